@@ -1,0 +1,3 @@
+//! The `evoku` command.
+
+fn main() {}
