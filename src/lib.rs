@@ -5,6 +5,10 @@ mod random;
 mod simd;
 mod text;
 
+pub mod arena;
+pub mod eval;
+mod evolve;
 pub mod game;
+pub mod search;
 
 pub use error::{Error, ErrorKind, Result};

@@ -14,6 +14,10 @@ pub trait Game: Clone + Send + Sync + 'static {
     /// What [`Game::undo`] needs besides the move.
     type Undo: Copy;
 
+    /// A promise that wherever [`Game::tactics`] is open, every move leads to a quiet position that
+    /// nobody has won. The search then scores its last ply without playing the moves.
+    const TACTICS_FORESEE_THE_END: bool = false;
+
     /// Whose turn it is. It passes to the other side after every move, the last one included.
     fn side_to_move(&self) -> Side;
 
@@ -87,6 +91,25 @@ pub trait Game: Clone + Send + Sync + 'static {
     fn move_slot(_mv: Self::Move) -> usize {
         0
     }
+
+    /// Appends the legal moves that attack with at least this force, where the tactics are open.
+    fn threats(&self, _force: Force, _moves: &mut Vec<Self::Move>) {}
+
+    /// Where the tactics are open, says whether the opponent threatens a [`Tactics::Win`]. If so,
+    /// appends every legal move that might avert it; all others must lose.
+    fn defences(&self, _moves: &mut Vec<Self::Move>) -> bool {
+        false
+    }
+}
+
+/// How little choice an attacking move leaves.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Force {
+    /// One reply: a four in gomoku.
+    Forcing,
+    /// A few replies: an open three in gomoku.
+    Threatening,
 }
 
 /// What the rules alone say about a position, whatever the evaluator.

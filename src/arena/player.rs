@@ -1,0 +1,123 @@
+//! The `Player` trait, and the players that need nothing from outside.
+
+use crate::{
+    Error, ErrorKind, Result,
+    eval::Evaluator,
+    game::{Game, Side},
+    random::Stream,
+    search::{Mind, Settings, Thinker},
+};
+use rand::seq::IndexedRandom;
+use std::sync::Arc;
+
+/// One side of one game at a time.
+pub(crate) trait Player<G: Game> {
+    /// Begins a game on `side`, at the `position` to which `opening` has led.
+    fn begin(&mut self, position: &G, opening: &[G::Move], side: Side);
+
+    /// Follows a move by either side.
+    fn follow(&mut self, mv: G::Move);
+
+    /// A legal move. An error forfeits the game. In a noisy game, equal moves are drawn at random.
+    fn choose(&mut self, position: &G, stream: &mut Stream, is_noisy: bool) -> Result<G::Move>;
+}
+
+/// Makes a player for each pair of games.
+pub(crate) trait Entrant<G: Game>: Send + Sync {
+    fn player(&self) -> Result<Box<dyn Player<G> + '_>>;
+}
+
+/// Someone who can be entered in matches, any number at once.
+#[derive(Clone)]
+pub struct Contestant<G: Game>(Arc<dyn Entrant<G>>);
+
+impl<G: Game> Contestant<G> {
+    /// The alpha-beta player with this evaluator.
+    pub fn new(evaluator: impl Evaluator<G>, settings: Settings) -> Self {
+        Self::thinking(Mind::new(evaluator), settings)
+    }
+
+    /// A player of uniformly random legal moves.
+    pub fn random() -> Self {
+        Self::from_entrant(RandomEntrant)
+    }
+
+    pub(crate) fn thinking(mind: Mind<G>, settings: Settings) -> Self {
+        Self::from_entrant(SearchEntrant { mind, settings })
+    }
+
+    pub(crate) fn from_entrant(entrant: impl Entrant<G> + 'static) -> Self {
+        Self(Arc::new(entrant))
+    }
+
+    pub(crate) fn player(&self) -> Result<Box<dyn Player<G> + '_>> {
+        self.0.player()
+    }
+}
+
+struct SearchEntrant<G: Game> {
+    mind: Mind<G>,
+    settings: Settings,
+}
+
+struct SearchPlayer<'a, G: Game> {
+    entrant: &'a SearchEntrant<G>,
+    thinker: Option<Box<dyn Thinker<G>>>,
+}
+
+impl<G: Game> Entrant<G> for SearchEntrant<G> {
+    fn player(&self) -> Result<Box<dyn Player<G> + '_>> {
+        Ok(Box::new(SearchPlayer { entrant: self, thinker: None }))
+    }
+}
+
+impl<G: Game> Player<G> for SearchPlayer<'_, G> {
+    fn begin(&mut self, position: &G, _opening: &[G::Move], side: Side) {
+        match &mut self.thinker {
+            Some(thinker) => thinker.reset(position, side),
+            None => self.thinker = Some(self.entrant.mind.thinker(position, side)),
+        }
+    }
+
+    fn follow(&mut self, mv: G::Move) {
+        if let Some(thinker) = &mut self.thinker {
+            thinker.follow(mv);
+        }
+    }
+
+    fn choose(&mut self, _position: &G, stream: &mut Stream, is_noisy: bool) -> Result<G::Move> {
+        let think =
+            |thinker: &mut Box<dyn Thinker<G>>| thinker.think(&self.entrant.settings, is_noisy.then_some(stream));
+        self.thinker.as_mut().and_then(think).map(|analysis| analysis.best).ok_or_else(no_move)
+    }
+}
+
+struct RandomEntrant;
+
+struct RandomPlayer<M>(Vec<M>);
+
+impl<G: Game> Entrant<G> for RandomEntrant {
+    fn player(&self) -> Result<Box<dyn Player<G> + '_>> {
+        Ok(Box::new(RandomPlayer(Vec::new())))
+    }
+}
+
+impl<G: Game> Player<G> for RandomPlayer<G::Move> {
+    fn begin(&mut self, _position: &G, _opening: &[G::Move], _side: Side) {}
+
+    fn follow(&mut self, _mv: G::Move) {}
+
+    fn choose(&mut self, position: &G, stream: &mut Stream, _is_noisy: bool) -> Result<G::Move> {
+        random_move(position, stream, &mut self.0)
+    }
+}
+
+pub(super) fn random_move<G: Game>(position: &G, stream: &mut Stream, scratch: &mut Vec<G::Move>) -> Result<G::Move> {
+    scratch.clear();
+    position.legal_moves(scratch);
+    scratch.choose(stream).copied().ok_or_else(no_move)
+}
+
+fn no_move() -> Error {
+    Error::new(ErrorKind::Player, "the game has no outcome, yet there is no move to play")
+}

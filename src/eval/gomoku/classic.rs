@@ -1,0 +1,87 @@
+//! Gomoku's hand-written evaluator: a value for each shape in a sliding window of six cells.
+
+use super::lines::{GAINS_MARGIN, Gains, LineEvaluator, LineScorer};
+use crate::{eval::Score, game::gomoku::Line};
+use std::sync::LazyLock;
+
+/// `x` is a stone of the side being scored, `.` is empty and `#` is a wall or an opposing stone.
+pub(super) const SHAPES: [(Score, &[&str]); 8] = [
+    (1, &[".x....", "..x...", "...x..", "....x."]),
+    (1, &["#xx...", "...xx#"]),
+    (20, &[".xx...", "..xx..", "...xx.", ".x.x..", "..x.x.", ".x..x."]),
+    (20, &["#xxx..", "..xxx#", "#xx.x.", ".x.xx#"]),
+    (400, &[".xxx..", "..xxx.", ".xx.x.", ".x.xx."]),
+    (500, &["#xxxx.", ".xxxx#", "xx.xx", "x.xxx", "xxx.x"]),
+    (10_000, &[".xxxx."]),
+    (500_000, &["xxxxx"]),
+];
+
+/// In tenths: the root player's shapes count 0.3 of the opponent's, so it leans to defence.
+const ROOT_WEIGHT: Score = 3;
+const OPPONENT_WEIGHT: Score = 10;
+
+const WINDOWS: usize = 1 << 12;
+
+/// For each window, the gain at its six cells, a zero, and its worth.
+static TABLES: LazyLock<[Vec<[Score; 8]>; 2]> =
+    LazyLock::new(|| [table(OPPONENT_WEIGHT, ROOT_WEIGHT), table(ROOT_WEIGHT, OPPONENT_WEIGHT)]);
+
+fn shape_value(window: usize, own_code: usize) -> Score {
+    let symbols = [0, 2, 4, 6, 8, 10].map(|bits| match window >> bits & 3 {
+        0 => b'.',
+        code if code == own_code => b'x',
+        _ => b'#',
+    });
+    let matches = |shape: &&str| symbols.starts_with(shape.as_bytes());
+    SHAPES.iter().filter(|(_, shapes)| shapes.iter().any(matches)).map(|(value, _)| value).sum()
+}
+
+fn table(own_weight: Score, other_weight: Score) -> Vec<[Score; 8]> {
+    let worth = |window| own_weight * shape_value(window, 1) - other_weight * shape_value(window, 2);
+    let worths: Vec<Score> = (0..WINDOWS).map(worth).collect();
+    let entry = |window: usize, index: usize| match index {
+        ..6 if window >> (2 * index) & 3 == 0 => worths[window | 1 << (2 * index)] - worths[window],
+        7 => worths[window],
+        _ => 0,
+    };
+    (0..WINDOWS).map(|window| std::array::from_fn(|index| entry(window, index))).collect()
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct ClassicLines(&'static [Vec<[Score; 8]>; 2]);
+
+pub(crate) fn classic() -> LineEvaluator<ClassicLines> {
+    LineEvaluator::new(ClassicLines(&TABLES))
+}
+
+impl ClassicLines {
+    /// The windows that lie on the line with one wall at either end, each with its second place.
+    #[inline(always)]
+    fn windows(&self, line: Line, by_root: bool) -> impl Iterator<Item = (usize, &[Score; 8])> {
+        let table = &self.0[usize::from(by_root)][..WINDOWS];
+        let places = line.extent();
+        (places.start..places.end.saturating_sub(3))
+            .map(move |place| (place, &table[line.codes_from(place, 1) % WINDOWS]))
+    }
+}
+
+impl LineScorer for ClassicLines {
+    #[inline(always)]
+    fn worth(&self, line: Line, by_root: bool) -> Score {
+        self.windows(line, by_root).map(|(_, entry)| entry[7]).sum()
+    }
+
+    #[inline(always)]
+    fn worth_and_gains(&self, line: Line, by_root: bool, gains: &mut Gains) -> Score {
+        let mut worth = 0;
+        for (place, entry) in self.windows(line, by_root) {
+            gains[place + GAINS_MARGIN - 1..][..6].iter_mut().zip(entry).for_each(|(gain, added)| *gain += added);
+            worth += entry[7];
+        }
+        worth
+    }
+
+    fn unit(&self) -> f64 {
+        OPPONENT_WEIGHT.into()
+    }
+}

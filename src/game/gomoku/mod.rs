@@ -1,0 +1,28 @@
+//! Gomoku: the first to put five stones in a row wins.
+//!
+//! ```
+//! use evoku::game::{Game, gomoku::{Cell, Gomoku}};
+//!
+//! let mut position = Gomoku::default();
+//! let centre = Cell::new(7, 7).unwrap();
+//! position.play(centre)?;
+//! assert!(position.play(centre).is_err());
+//! # Ok::<(), evoku::Error>(())
+//! ```
+
+mod board;
+mod cell;
+mod line;
+mod notation;
+mod position;
+mod renju;
+mod rule;
+#[cfg(test)]
+mod tests;
+mod threats;
+
+pub use cell::Cell;
+pub(crate) use cell::{LINES, LineSet, MAX_SIZE, MIN_SIZE};
+pub(crate) use line::{Line, Places};
+pub use position::{Gomoku, Undo};
+pub use rule::Rule;
