@@ -1,10 +1,19 @@
 //! The [`Game`] trait, and each built-in game's rules and notation.
 
+mod bits;
 mod diagram;
+pub mod draughts;
+mod grid;
 pub mod gomoku;
 pub(crate) mod notation;
+pub mod othello;
+pub(crate) mod perft;
+#[cfg(test)]
+pub(crate) mod properties;
+mod refusal;
 mod rules;
 mod side;
+pub mod tictactoe;
 
 pub(crate) use diagram::{Diagram, Look, Piece};
 pub(crate) use notation::Notation;

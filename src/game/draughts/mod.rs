@@ -1,0 +1,21 @@
+//! Russian draughts on bitboards: flying kings, and compulsory captures freely chosen.
+//!
+//! ```
+//! use evoku::game::{Game, draughts::Draughts};
+//!
+//! assert_eq!(Draughts::default().move_count(), 7);
+//! ```
+
+mod board;
+mod capture;
+mod draw;
+mod fen;
+mod geometry;
+mod moves;
+mod notation;
+mod position;
+#[cfg(test)]
+mod tests;
+
+pub use moves::Move;
+pub use position::Draughts;
