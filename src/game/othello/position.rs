@@ -21,9 +21,12 @@ pub struct Othello {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Move(pub(super) u8);
 
-/// What a move overwrites.
+/// What a move overwrites. Turning the discs back instead would make each move of a node wait for
+/// the one before it.
 #[derive(Clone, Copy, Debug)]
 pub struct Undo {
+    own: u64,
+    other: u64,
     playable: u64,
     last_flips: u64,
 }
@@ -116,7 +119,7 @@ impl Game for Othello {
 
     #[inline(always)]
     fn play_unchecked(&mut self, mv: Move) -> Undo {
-        let undo = Undo { playable: self.playable, last_flips: self.last_flips };
+        let Self { own, other, playable, last_flips, .. } = *self;
         simd::dispatch(
             #[inline(always)]
             || {
@@ -127,15 +130,12 @@ impl Game for Othello {
             },
         );
         self.side = !self.side;
-        undo
+        Undo { own, other, playable, last_flips }
     }
 
     #[inline(always)]
-    fn undo(&mut self, mv: Move, undo: Undo) {
-        (self.own, self.other) = (self.other ^ self.last_flips ^ mv.placed(), self.own ^ self.last_flips);
-        self.playable = undo.playable;
-        self.last_flips = undo.last_flips;
-        self.side = !self.side;
+    fn undo(&mut self, _mv: Move, Undo { own, other, playable, last_flips }: Undo) {
+        *self = Self { own, other, playable, last_flips, side: !self.side };
     }
 
     #[inline]

@@ -1,0 +1,3 @@
+//! Game records.
+
+pub(crate) mod pdn;
