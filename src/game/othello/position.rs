@@ -120,16 +120,15 @@ impl Game for Othello {
     #[inline(always)]
     fn play_unchecked(&mut self, mv: Move) -> Undo {
         let Self { own, other, playable, last_flips, .. } = *self;
-        simd::dispatch(
+        let (turned, replies) = simd::dispatch(
             #[inline(always)]
-            || {
-                let turned = if mv == Move::PASS { 0 } else { flips(self.own, self.other, mv.0) };
-                (self.own, self.other) = (self.other ^ turned, self.own ^ turned ^ mv.placed());
-                self.playable = mobility(self.own, self.other);
-                self.last_flips = turned;
+            move || {
+                let turned = if mv == Move::PASS { 0 } else { flips(own, other, mv.0) };
+                (turned, mobility(other ^ turned, own ^ turned ^ mv.placed()))
             },
         );
-        self.side = !self.side;
+        (self.own, self.other) = (other ^ turned, own ^ turned ^ mv.placed());
+        (self.playable, self.last_flips, self.side) = (replies, turned, !self.side);
         Undo { own, other, playable, last_flips }
     }
 
