@@ -29,12 +29,14 @@ pub enum ErrorKind {
     System,
     /// A player could not start or did not answer with a legal move.
     Player,
+    /// The work was asked to stop.
+    Interrupted,
 }
 
 impl ErrorKind {
     /// Whether the fault lies in what the user supplied.
     pub fn is_bad_input(self) -> bool {
-        !matches!(self, Self::Locked | Self::System | Self::Player)
+        !matches!(self, Self::Locked | Self::System | Self::Player | Self::Interrupted)
     }
 }
 
@@ -79,6 +81,10 @@ impl Error {
     /// The kind of failure.
     pub fn kind(&self) -> ErrorKind {
         self.0.kind
+    }
+
+    pub(crate) fn place(&self) -> Option<&str> {
+        self.0.place.as_deref()
     }
 
     /// Names the file, unless one is named already.

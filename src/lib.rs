@@ -1,17 +1,35 @@
 //! Evolves board-game evaluators by self-play.
+//!
+//! [`train::Trainer`] evolves genes, an [`eval::Model`] turns them into an [`eval::Evaluator`], one
+//! alpha-beta player searches with it, and [`arena::Match`] measures the result. To train a game of
+//! your own, implement [`game::Game`] and [`eval::Inputs`], as `examples/connect_four.rs` does.
 
+// Each room imports only from those above it.
 mod error;
-mod life;
 mod random;
 mod simd;
-mod store;
 mod text;
 
-pub mod arena;
-pub mod eval;
-mod evolve;
-pub mod cli;
 pub mod game;
+mod life;
+
+pub mod eval;
+
 pub mod search;
+
+pub mod arena;
+
+mod evolve;
+
+pub mod config;
+pub mod store;
+
+pub mod catalog;
+
+pub mod train;
+
+// The binaries' entry points, which are not part of the library's interface.
+#[doc(hidden)]
+pub mod cli;
 
 pub use error::{Error, ErrorKind, Result};

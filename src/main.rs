@@ -1,3 +1,5 @@
 //! The `evoku` command.
 
-fn main() {}
+fn main() -> std::process::ExitCode {
+    evoku::cli::main()
+}

@@ -17,7 +17,7 @@ pub(crate) enum Purpose {
     Challenge = 5,
     Measure = 6,
     Match = 7,
-    Replay = 8,
+    Plateau = 8,
 }
 
 /// A family of streams, one for each index.

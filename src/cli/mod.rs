@@ -1,24 +1,57 @@
-//! The command line.
+//! The command line: arguments, printing and exit codes. Each command has a file.
 
+mod inspect;
+mod interrupt;
 mod life;
+mod options;
+mod output;
+mod perft;
+mod pit;
+mod players;
+mod progress;
+mod resume;
+mod train;
+mod training;
 
+use crate::{ErrorKind, Result};
 use clap::Parser;
 use std::process::ExitCode;
 
+/// Evolves board-game evaluators by self-play, and pits them against each other.
 #[derive(Parser)]
+#[command(name = "evoku", version, after_help = "Start with `evoku train quick`, then `evoku pit RUN classic`.")]
 enum Command {
+    /// Evolve a population in a new run folder
+    Train(train::Args),
+    /// Continue a run from its checkpoint
+    Resume(resume::Args),
+    /// Play a match between two players
+    Pit(pit::Args),
+    /// Describe a genome or a checkpoint
+    Inspect(inspect::Args),
+    /// Count the leaves of a game's tree
+    Perft(perft::Args),
     /// Run Conway's Game of Life
     Life(life::Args),
 }
 
-/// Runs the command that the arguments name.
+/// Runs the command that the process's arguments name.
 pub fn main() -> ExitCode {
-    let Command::Life(args) = Command::parse();
-    life::run(args).map_or_else(
-        |error| {
-            eprintln!("error: {error}");
-            ExitCode::from(if error.kind().is_bad_input() { 2 } else { 1 })
-        },
-        |()| ExitCode::SUCCESS,
-    )
+    exit_code(match Command::parse() {
+        Command::Train(args) => train::run(args),
+        Command::Resume(args) => resume::run(args),
+        Command::Pit(args) => pit::run(args),
+        Command::Inspect(args) => inspect::run(args),
+        Command::Perft(args) => perft::run(args),
+        Command::Life(args) => life::run(args),
+    })
+}
+
+fn exit_code(result: Result<()>) -> ExitCode {
+    let Err(error) = result else { return ExitCode::SUCCESS };
+    if error.kind() == ErrorKind::Interrupted {
+        return ExitCode::from(interrupt::EXIT_CODE);
+    }
+    output::note(format_args!("error: {error}"));
+    ExitCode::from(if error.kind().is_bad_input() { 2 } else { 1 })
 }

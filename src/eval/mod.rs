@@ -1,14 +1,18 @@
 //! Evaluators: the [`Evaluator`] trait, the [`Model`] trait that makes them from genes, and the
 //! built-in networks and hand-written tables.
 
+mod blueprint;
 mod evaluator;
 pub(crate) mod gomoku;
 mod kernel;
 mod layer;
 mod model;
 mod network;
+mod sigmoid_network;
 
+pub(crate) use blueprint::{Blueprint, Tensors};
 pub use evaluator::{Evaluator, SCORE_LIMIT, Score};
 pub(crate) use model::GENE_LIMIT;
 pub use model::Model;
 pub(crate) use network::Network;
+pub use sigmoid_network::{Inputs, SigmoidEvaluator, SigmoidNetwork};

@@ -1,5 +1,6 @@
 //! The sigmoid network as plain matrices: the definition that every fast path is tested against.
 
+use super::{Tensors, blueprint::vector};
 use ndarray::{Array1, Array2, ArrayView1};
 
 /// One hidden layer of sigmoid units and a linear output.
@@ -37,6 +38,15 @@ impl Network {
             output_weights: Array1::from_shape_fn(hidden, |unit| gene(unit, inputs + 1)),
             output_bias: gene(hidden, 0),
         }
+    }
+
+    pub(crate) fn tensors(self) -> Tensors {
+        vec![
+            ("hidden_weights", self.hidden_weights.into_dyn()),
+            ("hidden_biases", self.hidden_biases.into_dyn()),
+            ("output_weights", self.output_weights.into_dyn()),
+            ("output_bias", vector(&[self.output_bias])),
+        ]
     }
 
     pub(crate) fn forward(&self, inputs: &[f32]) -> f32 {

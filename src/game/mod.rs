@@ -3,8 +3,8 @@
 mod bits;
 mod diagram;
 pub mod draughts;
-mod grid;
 pub mod gomoku;
+mod grid;
 pub(crate) mod notation;
 pub mod othello;
 pub(crate) mod perft;

@@ -1,5 +1,6 @@
 //! The one alpha-beta player, generic over game and evaluator.
 
+mod breed;
 mod fixed;
 mod move_stack;
 pub(crate) mod score;
@@ -9,6 +10,7 @@ mod settings;
 mod tests;
 mod trace;
 
+pub(crate) use breed::Breed;
 pub(crate) use searcher::{Analysis, Mind, Thinker};
 pub use settings::Settings;
 pub(crate) use settings::{Limit, MAX_BEAM, MAX_DEPTH};

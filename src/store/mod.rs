@@ -1,3 +1,18 @@
-//! File formats.
+//! Files: genomes, checkpoints, run folders and game records. See `docs/formats.md`.
 
+pub(crate) mod atomic;
+mod checkpoint;
+mod envelope;
+mod genome;
+pub(crate) mod metrics;
 pub(crate) mod record;
+mod run_folder;
+mod stored;
+#[cfg(test)]
+mod tests;
+
+pub(crate) use checkpoint::{Champion, Checkpoint, EarlyStop, Opponent};
+pub(crate) use envelope::{FORMAT_VERSION, FileKind, kind_of};
+pub use genome::Genome;
+pub use metrics::Metrics;
+pub(crate) use run_folder::{RunFolder, RunWriter};

@@ -1,7 +1,7 @@
 //! The network fed with the 15×15 board as it lies, every weight free.
 
 use crate::{
-    eval::{Evaluator, Model, Network, Score, layer::Layer},
+    eval::{Blueprint, Evaluator, Model, Network, Score, Tensors, layer::Layer},
     game::{
         Game, Side,
         gomoku::{Cell, Gomoku, Undo},
@@ -40,6 +40,16 @@ impl Model<Gomoku> for BoardNetwork {
 
     fn genes_per_neuron(&self) -> usize {
         INPUTS + 2
+    }
+}
+
+impl Blueprint for BoardNetwork {
+    fn layers(&self) -> Vec<usize> {
+        vec![INPUTS, self.hidden, 1]
+    }
+
+    fn tensors(&self, genes: &[f32]) -> Tensors {
+        Network::from_genes(genes, INPUTS, self.hidden).tensors()
     }
 }
 

@@ -9,12 +9,13 @@ use super::{
 };
 use crate::{
     eval::{
-        Model,
+        Blueprint, Model, Tensors,
         kernel::{exp2, hold, round},
         model::tame,
     },
     game::gomoku::Gomoku,
 };
+use ndarray::{Array2, Array3};
 
 pub(crate) const HEADS: usize = 4;
 /// A gene for each shape, then weights for its stones and frames, then the output weight.
@@ -67,6 +68,20 @@ pub(super) fn outputs(units: &[PatternUnit], shapes: [u8; 4]) -> [f32; HEADS] {
         }
     }
     outputs
+}
+
+impl Blueprint for PatternNetwork {
+    fn layers(&self) -> Vec<usize> {
+        vec![4 * SHAPES, self.hidden * HEADS, HEADS]
+    }
+
+    fn tensors(&self, genes: &[f32]) -> Tensors {
+        let units = self.units(genes);
+        let values =
+            Array3::from_shape_fn((HEADS, units.len(), SHAPES), |(head, unit, shape)| units[unit].shapes[shape][head]);
+        let outputs = Array2::from_shape_fn((HEADS, units.len()), |(head, unit)| units[unit].output[head]);
+        vec![("shape_values", values.into_dyn()), ("output_weights", outputs.into_dyn())]
+    }
 }
 
 impl Model<Gomoku> for PatternNetwork {

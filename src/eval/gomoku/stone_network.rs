@@ -9,7 +9,7 @@ use super::{
     stone_table::StoneTable,
 };
 use crate::{
-    eval::{Model, Network, model::tame},
+    eval::{Blueprint, Model, Network, Tensors, blueprint::vector, model::tame},
     game::gomoku::Gomoku,
 };
 
@@ -99,6 +99,19 @@ impl StoneNetwork {
             }
         }
         network
+    }
+}
+
+impl Blueprint for StoneNetwork {
+    fn layers(&self) -> Vec<usize> {
+        vec![INPUTS, self.hidden, 1]
+    }
+
+    fn tensors(&self, genes: &[f32]) -> Tensors {
+        let weights = self.weights(genes);
+        let feed = |feed: Feed| vector(&[feed.own, feed.opposing, feed.wall, feed.centre, feed.factor]);
+        let feeds = vec![("mover_feed", feed(weights.mover)), ("waiting_feed", feed(weights.waiting))];
+        [self.expand(&weights).tensors(), feeds].concat()
     }
 }
 

@@ -1,0 +1,113 @@
+//! What a game supplies in order to be built in, and the one list of those that are.
+
+use crate::{
+    Error, ErrorKind, Result,
+    config::{self, Board, GameKind, Setup, name_of},
+    eval::{Blueprint, Model},
+    game::{Game, Notation},
+    search::{Breed, Limit, Mind, Settings},
+    store::Genome,
+};
+use std::{ops::RangeInclusive, sync::Arc};
+
+pub(crate) trait BuiltIn: Notation {
+    const KIND: GameKind;
+    const CUSTOMS: Customs;
+    /// The bytes of the shipped champion's genome.
+    const CHAMPION: &'static [u8];
+
+    fn start(board: Board) -> Result<Self>;
+
+    /// The network of this description, if it can play on this position's board.
+    fn family(&self, network: &config::Network) -> Result<Family<Self>>;
+
+    /// The hand-written evaluator of this name. Every game has `classic`.
+    fn hand_written(name: &str) -> Option<Mind<Self>>;
+}
+
+/// How a game is played unless the user says otherwise.
+#[derive(Clone, Debug)]
+pub(crate) struct Customs {
+    pub depth: u8,
+    pub beam: usize,
+    pub opening_plies: usize,
+    /// Mean game lengths outside this range show that a population has lost attack or defence.
+    pub healthy_length: RangeInclusive<f64>,
+    /// A smaller share of distinct games shows that a population has collapsed.
+    pub healthy_distinct_share: f64,
+}
+
+impl Customs {
+    pub(crate) fn settings(&self, limit: Option<Limit>) -> Settings {
+        Settings::new(limit.unwrap_or(Limit::Depth(self.depth))).with_beam(self.beam)
+    }
+}
+
+/// A built-in network.
+pub(crate) struct Family<G: Game> {
+    pub breed: Breed<G>,
+    pub blueprint: Arc<dyn Blueprint>,
+}
+
+impl<G: Game> Family<G> {
+    pub(super) fn new(model: impl Model<G> + Blueprint + Clone) -> Self {
+        Self { blueprint: Arc::new(model.clone()), breed: Breed::new(model) }
+    }
+}
+
+impl<G: BuiltIn> Family<G> {
+    /// The network that a genome's genes are for, if it can play from `start`.
+    pub(crate) fn of(genome: &Genome, start: &G) -> Result<Self> {
+        if genome.setup.game != G::KIND {
+            return Err(Error::argument(format!("this genome plays {}, not {}", genome.setup.game, G::KIND))
+                .fix("choose players of one game, or leave out --game"));
+        }
+        let family = start.family(&genome.network)?;
+        if genome.genes.len() != family.breed.gene_count {
+            let problem =
+                format!("there are {} genes where its network has {}", genome.genes.len(), family.breed.gene_count);
+            return Err(Error::new(ErrorKind::Damaged, problem).fix("restore the file from a copy"));
+        }
+        Ok(family)
+    }
+}
+
+pub(super) fn no_such_network(network: &config::Network, game: GameKind, kinds: &str) -> Error {
+    Error::new(ErrorKind::Config, format!("{game} has no `{}` network", name_of(&network.kind)))
+        .at("network.kind")
+        .fix(format!("write {kinds}"))
+}
+
+/// Evaluates `$body`, a `Result`, with `$start` as the first position of the setup's game.
+macro_rules! with_game {
+    ($setup:expr, $start:ident => $body:expr) => {{
+        use $crate::{config::GameKind, game};
+        let setup: $crate::config::Setup = $setup;
+        match setup.game {
+            _ => with_game!(@one game::gomoku::Gomoku, setup, $start => $body),
+        }
+    }};
+    (@one $game:ty, $setup:ident, $start:ident => $body:expr) => {
+        match <$game as $crate::catalog::BuiltIn>::start($setup.board) {
+            Ok($start) => $body,
+            Err(error) => Err(error),
+        }
+    };
+}
+pub(crate) use with_game;
+
+impl Setup {
+    pub(crate) fn customs(self) -> Result<Customs> {
+        fn of<G: BuiltIn>(_: &G) -> Customs {
+            G::CUSTOMS
+        }
+        with_game!(self, start => Ok(of(&start)))
+    }
+}
+
+impl Genome {
+    /// The layout of its network, which is checked against its genes.
+    pub(crate) fn blueprint(&self) -> Result<Arc<dyn Blueprint>> {
+        with_game!(self.setup, start => Family::of(self, &start).map(|family| family.blueprint))
+    }
+}

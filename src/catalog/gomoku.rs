@@ -1,0 +1,48 @@
+//! Gomoku's registration.
+
+use super::{BuiltIn, Customs, Family, built_in::no_such_network};
+use crate::{
+    Error, ErrorKind, Result,
+    config::{self, Board, GameKind, NetworkKind},
+    eval::gomoku::{
+        BoardNetwork, PatternNetwork, StoneNetwork, board_network, classic, stone_network::UNITS_PER_GROUP,
+    },
+    game::gomoku::Gomoku,
+    search::Mind,
+};
+
+impl BuiltIn for Gomoku {
+    const KIND: GameKind = GameKind::Gomoku;
+    const CUSTOMS: Customs =
+        Customs { depth: 2, beam: 8, opening_plies: 4, healthy_length: 10.0..=100.0, healthy_distinct_share: 0.6 };
+    const CHAMPION: &'static [u8] = include_bytes!("../../checkpoints/gomoku-champion.genome");
+
+    fn start(board: Board) -> Result<Self> {
+        Self::new(board.size, board.rule)
+    }
+
+    fn family(&self, network: &config::Network) -> Result<Family<Self>> {
+        let &config::Network { kind, hidden, tempo, .. } = network;
+        let refuse = |key, problem: String, fix| Err(Error::new(ErrorKind::Config, problem).at(key).fix(fix));
+        match kind {
+            NetworkKind::Stones if hidden < UNITS_PER_GROUP => refuse(
+                "network.hidden",
+                "the stones network needs eight units for its lines".to_owned(),
+                "write 8 or more",
+            ),
+            NetworkKind::Stones => Ok(Family::new(StoneNetwork { hidden, tempo })),
+            NetworkKind::Board if self.size() != board_network::SIZE => refuse(
+                "network.kind",
+                format!("the board network has a weight for each cell of 15×15 and cannot play size {}", self.size()),
+                "use size 15, or a stones or patterns network",
+            ),
+            NetworkKind::Board => Ok(Family::new(BoardNetwork { hidden })),
+            NetworkKind::Patterns => Ok(Family::new(PatternNetwork { hidden })),
+            NetworkKind::Tuples => Err(no_such_network(network, Self::KIND, "stones, board or patterns")),
+        }
+    }
+
+    fn hand_written(name: &str) -> Option<Mind<Self>> {
+        (name == "classic").then(|| Mind::new(classic()))
+    }
+}

@@ -1,0 +1,21 @@
+//! The built-in games, their networks and their named players.
+//!
+//! ```
+//! use evoku::{arena::Match, catalog, game::gomoku::Gomoku, search::Settings};
+//!
+//! let (start, settings) = (Gomoku::default(), Settings::depth(2).with_beam(8));
+//! let classic = catalog::contestant("classic", &start, settings)?;
+//! let random = catalog::contestant("random", &start, settings)?;
+//! assert_eq!(Match::new(start).games(10).play(&classic, &random)?.wins(), 10);
+//! # Ok::<(), evoku::Error>(())
+//! ```
+
+mod built_in;
+mod gomoku;
+mod player_name;
+mod source;
+
+pub(crate) use built_in::{BuiltIn, Customs, Family, with_game};
+pub(crate) use player_name::{PlayerName, parse_duration};
+pub use source::contestant;
+pub(crate) use source::{Engines, NoEngines, Source, load_genome};

@@ -1,0 +1,45 @@
+//! `evoku perft`: counts the leaves of a game's tree, to check a move generator.
+
+use super::{options::GameOptions, output};
+use crate::{
+    Result,
+    catalog::{BuiltIn, with_game},
+    game::{notation::play_moves, perft::perft},
+};
+use std::time::Instant;
+
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  evoku perft --game othello --depth 9")]
+pub(super) struct Args {
+    #[command(flatten)]
+    game: GameOptions,
+    /// Plies to count to
+    #[arg(long, value_name = "D", value_parser = clap::value_parser!(u32).range(..=64))]
+    depth: u32,
+    /// Start from this position
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+    position: Option<String>,
+    /// Play these moves first
+    #[arg(long, value_name = "TEXT", default_value = "", hide_default_value = true)]
+    moves: String,
+    /// Print one JSON object
+    #[arg(long)]
+    json: bool,
+}
+
+pub(super) fn run(args: Args) -> Result<()> {
+    with_game!(args.game.setup(None)?, start => count(&args, start))
+}
+
+fn count<G: BuiltIn>(args: &Args, mut position: G) -> Result<()> {
+    if let Some(text) = &args.position {
+        position = position.read_position(text).map_err(|error| error.at("--position"))?;
+    }
+    play_moves(&mut position, &args.moves).map_err(|error| error.at("--moves"))?;
+    let began = Instant::now();
+    let (nodes, seconds) = (perft(&mut position, args.depth), began.elapsed().as_secs_f64());
+    match args.json {
+        true => output::result(serde_json::json!({"nodes": nodes, "seconds": seconds})),
+        false => output::result(format_args!("{nodes} leaves at depth {} in {seconds:.2}s", args.depth)),
+    }
+}

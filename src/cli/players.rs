@@ -1,0 +1,104 @@
+//! The players that a command names, and the conditions under which they meet.
+
+use super::{
+    options::{GameOptions, SearchOptions, Threads, parse_chance},
+    output,
+};
+use crate::{
+    Result,
+    arena::{Conditions, Contestant, Match, Openings},
+    catalog::{BuiltIn, NoEngines, PlayerName, Source},
+    config::Setup,
+    error::printable,
+    search::Limit,
+};
+
+/// A player as the user named it, looked up.
+pub(super) struct Named {
+    /// As typed, with any `@` suffix.
+    pub label: String,
+    pub name: String,
+    pub source: Source,
+    pub limit: Option<Limit>,
+}
+
+impl Named {
+    pub(super) fn find(text: &str) -> Result<Self> {
+        let PlayerName { name, limit } = PlayerName::parse(text)?;
+        Ok(Self { label: printable(text), name: name.to_owned(), source: Source::find(name)?, limit })
+    }
+}
+
+/// A player ready for a match.
+pub(super) struct Seated<G: BuiltIn> {
+    pub label: String,
+    pub contestant: Contestant<G>,
+    /// Its search settings in words.
+    pub search: String,
+    pub trained_against: Vec<String>,
+}
+
+#[derive(clap::Args)]
+pub(super) struct MatchOptions {
+    #[command(flatten)]
+    game: GameOptions,
+    #[command(flatten)]
+    search: SearchOptions,
+    /// random, balanced, none, or a file of openings; each is played with both colours
+    #[arg(long, value_name = "FILE", default_value = "random")]
+    openings: String,
+    /// The chance that either side plays a random move
+    #[arg(long, value_name = "P", default_value = "0", value_parser = parse_chance, allow_negative_numbers = true)]
+    pub epsilon: f64,
+    /// The seed of the openings and random moves
+    #[arg(long, value_name = "N", default_value_t = 1)]
+    pub seed: u64,
+    #[command(flatten)]
+    pub threads: Threads,
+}
+
+impl MatchOptions {
+    pub(super) fn setup(&self, players: &[Named]) -> Result<Setup> {
+        self.game.setup(players.iter().find_map(|player| player.source.saved()))
+    }
+
+    pub(super) fn seat<G: BuiltIn>(&self, player: &Named, start: &G) -> Result<Seated<G>> {
+        let settings = self.search.settings(player.limit, &G::CUSTOMS);
+        let contestant =
+            player.source.contestant(start, settings, &NoEngines).map_err(|error| error.in_file(&player.name))?;
+        let trained_against = player.source.genome(start)?.map(|genome| genome.trained_against).unwrap_or_default();
+        let search = if player.source == Source::Random { "no search".to_owned() } else { settings.to_string() };
+        Ok(Seated { label: player.label.clone(), contestant, search, trained_against })
+    }
+
+    pub(super) fn contest<G: BuiltIn>(&self, start: &G, games: u64) -> Result<Match<G>> {
+        if games % 2 == 1 {
+            output::note(format_args!(
+                "Each opening is played with both colours, so there will be {} games.",
+                games + 1
+            ));
+        }
+        let openings = match self.openings.to_lowercase().as_str() {
+            "none" => Openings::Random { plies: 0 },
+            _ => Openings::Random { plies: G::CUSTOMS.opening_plies },
+        };
+        Ok(Match::under(Conditions { start: start.clone(), openings, epsilon: self.epsilon })
+            .games(games)
+            .seed(self.seed))
+    }
+
+    pub(super) fn describe(&self) -> String {
+        let noise = if self.epsilon > 0.0 { format!(", epsilon {}", self.epsilon) } else { String::new() };
+        format!("openings: {}, seed {}{noise}", printable(&self.openings), self.seed)
+    }
+}
+
+impl<G: BuiltIn> Seated<G> {
+    /// A warning for results that involve an opponent which helped to select this player.
+    pub(super) fn caveat(&self) -> Option<String> {
+        let opponents = printable(&self.trained_against.join(", "));
+        (!opponents.is_empty()).then(|| {
+            format!("{} was trained against {opponents}; a score against those is no evidence of strength.", self.label)
+        })
+    }
+}

@@ -1,0 +1,190 @@
+//! What `train` and `resume` share: driving runs, showing their progress and saying what comes next.
+
+use super::{interrupt, options::Threads, output, progress::Progress};
+use crate::{
+    Result,
+    catalog::{PlayerName, Source, parse_duration},
+    config::name_of,
+    error::printable,
+    search::Limit,
+    simd,
+    store::{Checkpoint, EarlyStop, Metrics},
+    train::{Ending, Event, Listener, Run},
+};
+use serde_json::json;
+use std::{
+    path::Path,
+    time::{Duration, Instant},
+};
+
+#[derive(clap::Args)]
+pub(super) struct TrainingOptions {
+    #[command(flatten)]
+    threads: Threads,
+    /// Stop after the generation in which this much time has passed, such as 90s
+    #[arg(long, value_name = "T", value_parser = parse_duration)]
+    time: Option<Duration>,
+    /// Print one JSON object
+    #[arg(long)]
+    pub json: bool,
+}
+
+impl TrainingOptions {
+    pub(super) fn prepare(&self) -> Result<()> {
+        interrupt::watch();
+        self.threads.start()
+    }
+
+    /// Trains the runs in `path` one after another.
+    pub(super) fn train(&self, path: &Path, mut runs: Vec<Run>) -> Result<()> {
+        let began = Instant::now();
+        let mut ending = Ending::Finished;
+        for run in &mut runs {
+            if ending == Ending::Finished && !run.checkpoint().is_finished() {
+                introduce(run)?;
+                let mut display = Display::new(run.checkpoint());
+                ending = run.train(self.time.map(|time| began + time), interrupt::watch(), &mut display)?;
+            }
+        }
+        let seconds = began.elapsed().as_secs_f64();
+        let total = |count: fn(&Run) -> u64| runs.iter().map(count).sum::<u64>();
+        let (games, moves) = (total(|run| run.work().games), total(|run| run.work().moves));
+        let summary = summary(path, &runs, ending, (games, seconds))?;
+        if self.json {
+            output::note(summary);
+            let generation = runs.iter().map(|run| run.checkpoint().generation).min();
+            let folders: Vec<_> = runs.iter().map(|run| run.folder().path().to_string_lossy()).collect();
+            output::result(json!({
+                "run": path.to_string_lossy(),
+                "generation": generation,
+                "games": games,
+                "moves": moves,
+                "seconds": seconds,
+                "runs": folders,
+                "finished": ending == Ending::Finished,
+                "trained_against": runs.first().map(|run| &run.checkpoint().trained_against),
+            }))?;
+        } else {
+            output::result(summary)?;
+        }
+        if ending == Ending::Interrupted { Err(interrupt::error()) } else { Ok(()) }
+    }
+}
+
+fn introduce(run: &Run) -> Result<()> {
+    let (checkpoint, config) = (run.checkpoint(), &run.checkpoint().config);
+    let layers: Vec<String> = checkpoint.best().blueprint()?.layers().iter().map(usize::to_string).collect();
+    output::note(format_args!(
+        "Training {}: {}, {} {} networks ({}, {} genes), seed {}, {} threads, SIMD {}",
+        output::word(run.folder().path()),
+        config.setup(),
+        config.population.size,
+        layers.join("-"),
+        name_of(&config.network.kind),
+        checkpoint.incumbent.genes.len(),
+        config.seed,
+        rayon::current_num_threads(),
+        simd::name(),
+    ));
+    for opponent in checkpoint.opponents.iter().chain([&checkpoint.yardstick]) {
+        let PlayerName { name, limit } = PlayerName::parse(&opponent.name)?;
+        let is_engine = opponent.genome.is_none() && matches!(Source::find(name)?, Source::Engine(_));
+        if is_engine || matches!(limit, Some(Limit::Time(_))) {
+            let name = printable(&opponent.name);
+            output::warn(format_args!("{name} is a clocked or outside opponent, so this run is not reproducible"));
+        }
+    }
+    Ok(())
+}
+
+struct Display {
+    progress: Progress,
+    yardstick: String,
+    score: String,
+    began: Instant,
+    forfeits: u64,
+}
+
+impl Display {
+    fn new(checkpoint: &Checkpoint) -> Self {
+        Self {
+            progress: Progress::new("generation", checkpoint.generation.into(), checkpoint.config.generations.into()),
+            yardstick: printable(&checkpoint.yardstick.name),
+            score: String::new(),
+            began: Instant::now(),
+            forfeits: 0,
+        }
+    }
+}
+
+impl Listener for Display {
+    fn hear(&mut self, event: Event<'_>) {
+        match event {
+            Event::Generation { metrics, work } => {
+                if let Some(score) = metrics.score {
+                    self.score = format!(", {score:.2} against {}", self.yardstick);
+                }
+                let rate = (work.games as f64 / self.began.elapsed().as_secs_f64()) as u64;
+                self.progress
+                    .update(metrics.generation.into(), || format!("{} games/s{}", output::count(rate), self.score));
+                let new_forfeits = work.forfeits - std::mem::replace(&mut self.forfeits, work.forfeits);
+                if let Some(reason) = work.last_forfeit.as_ref().filter(|_| new_forfeits > 0) {
+                    self.progress.warn(format_args!("{new_forfeits} pairs of games had a forfeit; the last: {reason}"));
+                }
+            }
+            Event::Symptom { symptom, generation } => {
+                self.progress.warn(format_args!("generation {generation}: {symptom}"))
+            }
+            Event::Saved => {}
+        }
+    }
+}
+
+fn summary(path: &Path, runs: &[Run], ending: Ending, (games, seconds): (u64, f64)) -> Result<String> {
+    let mut lines = vec![match ending {
+        Ending::Finished if games == 0 => "The run is already finished; nothing was changed.".to_owned(),
+        Ending::Finished => format!("Finished: {} games in {seconds:.1}s.", output::count(games)),
+        Ending::OutOfTime => format!("Out of time, and saved: {} games in {seconds:.1}s.", output::count(games)),
+        Ending::Interrupted => "Interrupted, and saved.".to_owned(),
+    }];
+    for run in runs {
+        lines.extend(standing(run)?);
+    }
+    let Some(first) = runs.first() else { return Ok(lines.join("\n")) };
+    let (path, checkpoint) = (output::word(path), first.checkpoint());
+    lines.push(format!("\nNext:\n  evoku pit {} classic --games 2000", output::word(&first.folder().best_path())));
+    lines.push(match (ending, checkpoint.early_stop) {
+        (Ending::Finished, None) => {
+            format!("  evoku resume {path} --generations {}", checkpoint.generation.saturating_mul(2))
+        }
+        (Ending::Finished, Some(_)) => format!("  evoku train CONFIG --from {}", output::word(first.folder().path())),
+        _ => format!("  evoku resume {path}"),
+    });
+    Ok(lines.join("\n"))
+}
+
+fn standing(run: &Run) -> Result<Vec<String>> {
+    let (checkpoint, best) = (run.checkpoint(), output::word(&run.folder().best_path()));
+    let (generation, total) = (checkpoint.generation, checkpoint.config.generations);
+    let reason = match checkpoint.early_stop {
+        Some(EarlyStop::Plateau) => ", stopped at a plateau",
+        Some(EarlyStop::Target) => ", stopped at the target score",
+        None => "",
+    };
+    let mut lines = vec![format!("Best genome: {best} (generation {generation} of {total}{reason})")];
+    let measured = run.folder().metrics(generation)?.into_iter().rev().find_map(|row| match row {
+        Metrics { generation, score: Some(score), score_low: Some(low), score_high: Some(high), .. } => Some(format!(
+            "  {score:.3} (95%: {low:.3} to {high:.3}) against {} at generation {generation}: {} games, {}",
+            printable(&checkpoint.yardstick.name),
+            checkpoint.config.measure.games.next_multiple_of(2),
+            checkpoint.config.search.settings(),
+        )),
+        _ => None,
+    });
+    lines.extend(measured);
+    if !checkpoint.trained_against.is_empty() {
+        let opponents = printable(&checkpoint.trained_against.join(", "));
+        lines.push(format!("  Trained against {opponents}; a score against those is no evidence of strength."));
+    }
+    Ok(lines)
+}

@@ -1,0 +1,28 @@
+//! The generation loop: ask, play, tell, measure, save.
+//!
+//! ```
+//! use evoku::{config::Config, train::Trainer};
+//!
+//! let mut trainer = Trainer::new(&Config::parse("generations = 2\npopulation.size = 4")?)?;
+//! while let Some(metrics) = trainer.step()? {
+//!     println!("generation {}: {:?} against classic", metrics.generation, metrics.score);
+//! }
+//! assert_eq!(trainer.generation(), 2);
+//! # Ok::<(), evoku::Error>(())
+//! ```
+
+mod hall_of_fame;
+mod health;
+mod plan;
+mod run;
+mod start;
+mod strategy;
+mod tournament;
+mod trainer;
+mod venue;
+
+pub(crate) use health::Symptom;
+pub(crate) use plan::Plan;
+pub(crate) use run::{Ending, Event, Listener, Run};
+pub use trainer::Trainer;
+pub(crate) use venue::Work;
