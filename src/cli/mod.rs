@@ -1,5 +1,7 @@
 //! The command line: arguments, printing and exit codes. Each command has a file.
 
+mod analyze;
+mod board;
 mod inspect;
 mod interrupt;
 mod life;
@@ -10,6 +12,7 @@ mod pit;
 mod players;
 mod progress;
 mod resume;
+mod trace;
 mod train;
 mod training;
 
@@ -29,6 +32,8 @@ enum Command {
     Pit(pit::Args),
     /// Describe a genome or a checkpoint
     Inspect(inspect::Args),
+    /// Find the best move in a position
+    Analyze(analyze::Args),
     /// Count the leaves of a game's tree
     Perft(perft::Args),
     /// Run Conway's Game of Life
@@ -42,6 +47,7 @@ pub fn main() -> ExitCode {
         Command::Resume(args) => resume::run(args),
         Command::Pit(args) => pit::run(args),
         Command::Inspect(args) => inspect::run(args),
+        Command::Analyze(args) => analyze::run(args),
         Command::Perft(args) => perft::run(args),
         Command::Life(args) => life::run(args),
     })

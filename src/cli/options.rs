@@ -4,7 +4,11 @@ use crate::{
     Error, ErrorKind, Result,
     catalog::{Customs, parse_duration},
     config::{Board, GameKind, Setup, named},
-    game::gomoku::{MAX_SIZE, MIN_SIZE, Rule},
+    game::{
+        Notation,
+        gomoku::{MAX_SIZE, MIN_SIZE, Rule},
+        notation::play_moves,
+    },
     search::{Limit, MAX_BEAM, MAX_DEPTH, Settings},
     store::Genome,
 };
@@ -57,6 +61,26 @@ impl GameOptions {
             game,
             board: Board { size: self.size.unwrap_or(usual.board.size), rule: self.rule.unwrap_or(usual.board.rule) },
         })
+    }
+}
+
+#[derive(clap::Args)]
+pub(super) struct PositionOptions {
+    /// Start from this position
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+    position: Option<String>,
+    /// Play these moves first
+    #[arg(long, value_name = "TEXT")]
+    moves: Option<String>,
+}
+
+impl PositionOptions {
+    pub(super) fn reach<G: Notation>(&self, mut position: G) -> Result<G> {
+        if let Some(text) = &self.position {
+            position = position.read_position(text).map_err(|error| error.at("--position"))?;
+        }
+        play_moves(&mut position, self.moves.as_deref().unwrap_or_default()).map_err(|error| error.at("--moves"))?;
+        Ok(position)
     }
 }
 

@@ -1,10 +1,13 @@
 //! `evoku perft`: counts the leaves of a game's tree, to check a move generator.
 
-use super::{options::GameOptions, output};
+use super::{
+    options::{GameOptions, PositionOptions},
+    output,
+};
 use crate::{
     Result,
     catalog::{BuiltIn, with_game},
-    game::{notation::play_moves, perft::perft},
+    game::perft::perft,
 };
 use std::time::Instant;
 
@@ -16,26 +19,18 @@ pub(super) struct Args {
     /// Plies to count to
     #[arg(long, value_name = "D", value_parser = clap::value_parser!(u32).range(..=64))]
     depth: u32,
-    /// Start from this position
-    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
-    position: Option<String>,
-    /// Play these moves first
-    #[arg(long, value_name = "TEXT", default_value = "", hide_default_value = true)]
-    moves: String,
+    #[command(flatten)]
+    position: PositionOptions,
     /// Print one JSON object
     #[arg(long)]
     json: bool,
 }
 
 pub(super) fn run(args: Args) -> Result<()> {
-    with_game!(args.game.setup(None)?, start => count(&args, start))
+    with_game!(args.game.setup(None)?, start => count(&args, args.position.reach(start)?))
 }
 
 fn count<G: BuiltIn>(args: &Args, mut position: G) -> Result<()> {
-    if let Some(text) = &args.position {
-        position = position.read_position(text).map_err(|error| error.at("--position"))?;
-    }
-    play_moves(&mut position, &args.moves).map_err(|error| error.at("--moves"))?;
     let began = Instant::now();
     let (nodes, seconds) = (perft(&mut position, args.depth), began.elapsed().as_secs_f64());
     match args.json {

@@ -62,6 +62,12 @@ pub trait Game: Clone + Send + Sync + 'static {
         1
     }
 
+    /// In a game that fills its board, the moves left at most, passes aside. The solver then goes
+    /// straight to the end instead of deepening, and takes equal keys for equal results.
+    fn remaining_plies(&self) -> Option<usize> {
+        None
+    }
+
     /// Whether the position can be scored as it stands. The search plays on until it can.
     fn is_quiet(&self) -> bool {
         true
@@ -92,7 +98,8 @@ pub trait Game: Clone + Send + Sync + 'static {
         0
     }
 
-    /// Appends the legal moves that attack with at least this force, where the tactics are open.
+    /// Appends the legal moves that attack with at least this force, the most forcing first, where
+    /// the tactics are open.
     fn threats(&self, _force: Force, _moves: &mut Vec<Self::Move>) {}
 
     /// Where the tactics are open, says whether the opponent threatens a [`Tactics::Win`]. If so,

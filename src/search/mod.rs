@@ -1,17 +1,26 @@
 //! The one alpha-beta player, generic over game and evaluator.
 
 mod breed;
+mod budget;
+mod deepening;
 mod fixed;
+mod full;
+mod guarded;
+mod hints;
 mod move_stack;
 pub(crate) mod score;
 mod searcher;
 mod settings;
+mod solver;
+mod table;
 #[cfg(test)]
 mod tests;
+mod threats;
 mod trace;
 
 pub(crate) use breed::Breed;
 pub(crate) use searcher::{Analysis, Mind, Thinker};
 pub use settings::Settings;
 pub(crate) use settings::{Limit, MAX_BEAM, MAX_DEPTH};
+pub(crate) use solver::solve;
 pub(crate) use trace::Step;

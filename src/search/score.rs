@@ -32,6 +32,17 @@ pub(super) fn is_decided(score: Score) -> bool {
     score.abs() > WIN
 }
 
+/// The table counts a decided score's plies from its own position, and the search from the root.
+#[inline(always)]
+pub(super) fn for_table(score: Score, ply: usize) -> Score {
+    if is_decided(score) { score + score.signum() * ply as Score } else { score }
+}
+
+#[inline(always)]
+pub(super) fn from_table(score: Score, ply: usize) -> Score {
+    if is_decided(score) { score - score.signum() * ply as Score } else { score }
+}
+
 /// A score as people read it.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Verdict {

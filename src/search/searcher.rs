@@ -1,6 +1,9 @@
 //! A search's state, and the face it shows to callers who do not know its evaluator's type.
 
-use super::{Limit, Settings, Step, fixed::Node, move_stack::MoveStack};
+use super::{
+    Limit, Settings, Step, budget::Budget, fixed::Node, hints::Hints, move_stack::MoveStack, table::Table,
+    threats::Prover,
+};
 use crate::{
     eval::{Evaluator, Score},
     game::{Game, Side},
@@ -75,6 +78,13 @@ pub(super) struct Searcher<G: Game, E> {
     /// The best reply last found at the last ply.
     pub refutation: Option<G::Move>,
     pub nodes: u64,
+    pub prover: Prover<G>,
+    pub table: Table,
+    pub hints: Hints,
+    pub budget: Budget,
+    /// Whether the full search's last iteration stopped anywhere short of the game's end.
+    pub is_cut_short: bool,
+    pub variant: u64,
 }
 
 impl<G: Game, E: Evaluator<G>> Searcher<G, E> {
@@ -88,6 +98,12 @@ impl<G: Game, E: Evaluator<G>> Searcher<G, E> {
             root_moves: Vec::new(),
             refutation: None,
             nodes: 0,
+            prover: Prover::new(),
+            table: Table::default(),
+            hints: Hints::default(),
+            budget: Budget::new(Limit::Depth(1)),
+            is_cut_short: false,
+            variant: 0,
         }
     }
 
@@ -117,6 +133,9 @@ impl<G: Game, E: Evaluator<G>> Thinker<G> for Searcher<G, E> {
     fn reset(&mut self, position: &G, root: Side) {
         self.position.clone_from(position);
         self.evaluator.reset(position, root);
+        // A game must not depend on the one before, and scores belong to one root side.
+        self.prover.forget();
+        (self.table, self.hints) = Default::default();
     }
 
     fn follow(&mut self, mv: G::Move) {
@@ -129,12 +148,15 @@ impl<G: Game, E: Evaluator<G>> Thinker<G> for Searcher<G, E> {
             self.position.candidates(&mut self.root_moves);
             self.root_moves.shuffle(stream);
         }
-        let Limit::Depth(depth) = settings.limit else { return None };
-        let found = self.fixed(Node::root(depth), &mut ());
+        let Limit::Depth(depth) = settings.limit else { return self.deepen() };
+        let found = if settings.threats { self.guarded(depth) } else { self.fixed(Node::root(depth), &mut ()) };
         self.analysis(found, depth)
     }
 
     fn principal_variation(&mut self, analysis: &Analysis<G::Move>) -> Vec<G::Move> {
+        if !matches!(self.settings.limit, Limit::Depth(_)) {
+            return self.stored_line(analysis.best);
+        }
         let mut line = Vec::new();
         self.extend_line(analysis.best, analysis.depth, &mut line);
         line

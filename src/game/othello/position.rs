@@ -154,6 +154,11 @@ impl Game for Othello {
     }
 
     #[inline]
+    fn remaining_plies(&self) -> Option<usize> {
+        Some((self.own | self.other).count_zeros() as usize)
+    }
+
+    #[inline]
     fn is_candidate(&self, mv: Move) -> bool {
         if mv == Move::PASS { self.must_pass() } else { self.playable & mv.placed() != 0 }
     }

@@ -72,6 +72,10 @@ impl Game for TicTacToe {
         mix(u64::from(self.marks[0]) << 9 | u64::from(self.marks[1]))
     }
 
+    fn remaining_plies(&self) -> Option<usize> {
+        Some(self.move_count())
+    }
+
     fn move_count(&self) -> usize {
         self.playable().count_ones() as usize
     }
