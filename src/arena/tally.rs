@@ -83,7 +83,8 @@ impl Tally {
         elo(self.score())
     }
 
-    pub(crate) fn moves(&self) -> u64 {
+    /// The moves that the players made, openings aside.
+    pub fn moves(&self) -> u64 {
         self.moves
     }
 

@@ -3,12 +3,15 @@
 use super::{BuiltIn, Customs, Family, built_in::no_such_network};
 use crate::{
     Error, ErrorKind, Result,
+    arena::Contestant,
     config::{self, Board, GameKind, NetworkKind},
     eval::gomoku::{
-        BoardNetwork, PatternNetwork, StoneNetwork, board_network, classic, stone_network::UNITS_PER_GROUP,
+        BoardNetwork, PatternNetwork, PlainEvaluator, StoneNetwork, board_network, classic,
+        stone_network::UNITS_PER_GROUP,
     },
     game::gomoku::Gomoku,
-    search::Mind,
+    search::{Mind, Settings},
+    store::Genome,
 };
 
 impl BuiltIn for Gomoku {
@@ -45,4 +48,18 @@ impl BuiltIn for Gomoku {
     fn hand_written(name: &str) -> Option<Mind<Self>> {
         (name == "classic").then(|| Mind::new(classic()))
     }
+}
+
+/// A gomoku sigmoid network played by plain forward passes. It is here for the benchmark, and is not
+/// part of the library's interface.
+pub fn baseline(genome: &Genome, settings: Settings) -> Option<Contestant<Gomoku>> {
+    let config::Network { kind, hidden, tempo, .. } = genome.network;
+    let evaluator = match (genome.setup.game, kind) {
+        (GameKind::Gomoku, NetworkKind::Stones) => {
+            PlainEvaluator::from_stones(StoneNetwork { hidden, tempo }, &genome.genes)
+        }
+        (GameKind::Gomoku, NetworkKind::Board) => PlainEvaluator::from_board(BoardNetwork { hidden }, &genome.genes),
+        _ => return None,
+    };
+    Some(Contestant::new(evaluator, settings))
 }

@@ -16,6 +16,8 @@ mod player_name;
 mod source;
 
 pub(crate) use built_in::{BuiltIn, Customs, Family, with_game};
+#[doc(hidden)]
+pub use gomoku::baseline;
 pub(crate) use player_name::{PlayerName, parse_duration};
 pub use source::contestant;
 pub(crate) use source::{Engines, NoEngines, Source, load_genome};

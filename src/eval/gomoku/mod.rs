@@ -10,7 +10,7 @@ pub(crate) mod shape;
 pub(crate) mod stone_network;
 mod stone_table;
 #[cfg(test)]
-mod tests;
+pub(crate) mod tests;
 
 pub(crate) use board_network::BoardNetwork;
 pub(crate) use classic::classic;

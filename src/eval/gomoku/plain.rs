@@ -10,7 +10,7 @@ use crate::{
     eval::{Evaluator, Model, Network, Score},
     game::{
         Game, Side,
-        gomoku::{Cell, Gomoku},
+        gomoku::{Cell, Gomoku, MAX_SIZE},
     },
 };
 
@@ -40,20 +40,23 @@ impl PlainEvaluator {
         self.network.forward(&inputs)
     }
 
-    fn stone_output(&self, position: &Gomoku, centre: Cell, owner: Side, feed: Feed) -> f32 {
-        let on_board =
-            |centre: usize, offset: usize| (centre + offset).checked_sub(SIZE / 2).filter(|&at| at < position.size());
-        let mut inputs: [f32; INPUTS] = std::array::from_fn(|index| {
-            let cell = on_board(centre.column(), index % SIZE).zip(on_board(centre.row(), index / SIZE));
-            match cell.map(|(column, row)| position.stone(Cell::at(column, row))) {
-                None => feed.wall,
-                Some(None) => 0.0,
-                Some(Some(side)) if side == owner => feed.own,
-                Some(Some(_)) => feed.opposing,
+    /// The outputs summed over one side's stones.
+    fn stones_output(&self, position: &Gomoku, owner: Side, feed: Feed) -> f32 {
+        const REACH: usize = SIZE / 2;
+        let mut padded = [[feed.wall; MAX_SIZE as usize + 2 * REACH]; MAX_SIZE as usize + 2 * REACH];
+        padded[REACH..][..position.size()].iter_mut().for_each(|row| row[REACH..][..position.size()].fill(0.0));
+        for (cell, side) in position.stones() {
+            padded[REACH + cell.row()][REACH + cell.column()] = if side == owner { feed.own } else { feed.opposing };
+        }
+        let output = |(centre, _): (Cell, Side)| {
+            let mut inputs = [0.0; INPUTS];
+            for (row, source) in inputs.chunks_mut(SIZE).zip(&padded[centre.row()..]) {
+                row.copy_from_slice(&source[centre.column()..][..SIZE]);
             }
-        });
-        inputs[INPUTS / 2] = feed.centre;
-        feed.factor * self.network.forward(&inputs)
+            inputs[INPUTS / 2] = feed.centre;
+            self.network.forward(&inputs)
+        };
+        feed.factor * position.stones().filter(|&(_, side)| side == owner).map(output).sum::<f32>()
     }
 }
 
@@ -64,11 +67,8 @@ impl Evaluator<Gomoku> for PlainEvaluator {
             None if mover == self.root => self.board_output(position),
             None => -self.board_output(position),
             Some(weights) => {
-                let signed = |(cell, side)| match side == mover {
-                    true => self.stone_output(position, cell, side, weights.mover),
-                    false => -self.stone_output(position, cell, side, weights.waiting),
-                };
-                position.stones().map(signed).sum()
+                self.stones_output(position, mover, weights.mover)
+                    - self.stones_output(position, !mover, weights.waiting)
             }
         };
         (f64::from(output) * self.unit) as Score

@@ -13,6 +13,8 @@
 mod board;
 mod cell;
 mod line;
+#[cfg(test)]
+pub(crate) mod naive;
 mod notation;
 mod position;
 mod renju;

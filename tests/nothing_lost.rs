@@ -1,0 +1,97 @@
+//! A run survives signals, kills, damage and a full disk.
+#![cfg(unix)]
+
+mod common;
+
+use common::{Scratch, TINY};
+use std::{
+    fs,
+    process::{Child, Command, Stdio},
+    thread::sleep,
+    time::Duration,
+};
+
+fn spawn(scratch: &Scratch, arguments: &str) -> Child {
+    scratch.command(arguments).stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap()
+}
+
+fn rows(scratch: &Scratch) -> usize {
+    fs::read_to_string(scratch.path("run/metrics.csv")).map_or(0, |text| text.lines().count())
+}
+
+fn wait_for_more_rows(scratch: &Scratch, child: &mut Child) {
+    let before = rows(scratch).max(1);
+    while rows(scratch) <= before {
+        assert_eq!(child.try_wait().unwrap(), None);
+        sleep(Duration::from_millis(2));
+    }
+}
+
+/// Ends the run a little past its checkpoint, and compares it with one that was never stopped.
+fn finish_and_compare(scratch: &Scratch) {
+    let total = rows(scratch) + 3;
+    scratch.run(&format!("resume run --generations {total}"));
+    scratch.run(&format!("train {TINY} --out unbroken --generations {total}"));
+    scratch.assert_same_run("run", "unbroken");
+}
+
+#[test]
+fn twenty_kills_change_nothing() {
+    let scratch = Scratch::new();
+    scratch.run(&format!("train {TINY} --out run --generations 1"));
+    for kill in 0..20u64 {
+        let mut child = spawn(&scratch, "resume run --generations 100000");
+        if kill % 2 == 0 {
+            wait_for_more_rows(&scratch, &mut child);
+        }
+        sleep(Duration::from_micros(kill * kill * 7919 % 40_000));
+        child.kill().unwrap();
+        child.wait().unwrap();
+    }
+    assert!(rows(&scratch) > 2);
+    finish_and_compare(&scratch);
+}
+
+#[test]
+fn a_signal_saves_and_exits_130_and_a_running_folder_is_locked() {
+    for signal in ["-INT", "-TERM"] {
+        let scratch = Scratch::new();
+        let mut child = spawn(&scratch, &format!("train {TINY} --out run --generations 100000"));
+        wait_for_more_rows(&scratch, &mut child);
+        scratch.fails(1, "resume run", &["another evoku process"]);
+        assert!(Command::new("sh").args(["-c", &format!("kill {signal} {}", child.id())]).status().unwrap().success());
+        assert_eq!(child.wait().unwrap().code(), Some(130));
+        assert_eq!(scratch.json("inspect run/checkpoint.bin")["generation"], rows(&scratch) - 1);
+        finish_and_compare(&scratch);
+    }
+}
+
+#[test]
+fn a_damaged_checkpoint_falls_back_to_the_previous_one() {
+    let scratch = Scratch::new();
+    scratch.run(&format!("train {TINY} --out run --generations 4"));
+    scratch.write("run/checkpoint.bin", &scratch.read("run/checkpoint.bin")[..100]);
+    let output = scratch.command("resume run").output().unwrap();
+    assert!(output.status.success() && String::from_utf8_lossy(&output.stderr).contains("previous checkpoint"));
+    finish_and_compare(&scratch);
+}
+
+/// A limit on file size fails writes as a full disk does, and needs no privileges.
+#[test]
+fn a_failed_write_leaves_the_last_checkpoint_whole() {
+    let scratch = Scratch::new();
+    scratch.run(&format!("train {TINY} --set network.kind=board --out run --generations 2"));
+    let before = scratch.read("run/checkpoint.bin");
+    let script = "trap '' XFSZ; ulimit -f 40; exec \"$0\" resume run --generations 4";
+    let output = Command::new("sh")
+        .args(["-c", script, env!("CARGO_BIN_EXE_evoku")])
+        .current_dir(scratch.path(""))
+        .output()
+        .unwrap();
+    assert_eq!(output.status.code(), Some(1));
+    assert!(String::from_utf8_lossy(&output.stderr).contains("checkpoint.bin: cannot write"));
+    assert_eq!(scratch.read("run/checkpoint.bin"), before);
+    scratch.run("resume run");
+    scratch.run(&format!("train {TINY} --set network.kind=board --out unbroken --generations 4"));
+    scratch.assert_same_run("run", "unbroken");
+}
