@@ -84,7 +84,10 @@ macro_rules! with_game {
         use $crate::{config::GameKind, game};
         let setup: $crate::config::Setup = $setup;
         match setup.game {
-            _ => with_game!(@one game::gomoku::Gomoku, setup, $start => $body),
+            GameKind::Gomoku => with_game!(@one game::gomoku::Gomoku, setup, $start => $body),
+            GameKind::Othello => with_game!(@one game::othello::Othello, setup, $start => $body),
+            GameKind::Draughts => with_game!(@one game::draughts::Draughts, setup, $start => $body),
+            GameKind::TicTacToe => with_game!(@one game::tictactoe::TicTacToe, setup, $start => $body),
         }
     }};
     (@one $game:ty, $setup:ident, $start:ident => $body:expr) => {

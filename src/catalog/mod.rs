@@ -11,9 +11,12 @@
 //! ```
 
 mod built_in;
+mod draughts;
 mod gomoku;
+mod othello;
 mod player_name;
 mod source;
+mod tictactoe;
 
 pub(crate) use built_in::{BuiltIn, Customs, Family, with_game};
 #[doc(hidden)]

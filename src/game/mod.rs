@@ -15,6 +15,7 @@ mod rules;
 mod side;
 pub mod tictactoe;
 
+pub(crate) use bits::squares;
 pub(crate) use diagram::{Diagram, Look, Piece};
 pub(crate) use notation::Notation;
 pub use rules::{Force, Game, Tactics};

@@ -2,9 +2,9 @@
 
 use crate::game::{Side, notation::write_square};
 
-pub(super) const DARK: u64 = 0xaa55_aa55_aa55_aa55;
+pub(crate) const DARK: u64 = 0xaa55_aa55_aa55_aa55;
 /// a1 to h8.
-pub(super) const LONG_DIAGONAL: u64 = 0x8040_2010_0804_0201;
+pub(crate) const LONG_DIAGONAL: u64 = 0x8040_2010_0804_0201;
 
 /// A step along a diagonal, as a distance in bits.
 #[derive(Clone, Copy)]

@@ -17,5 +17,6 @@ mod position;
 #[cfg(test)]
 mod tests;
 
+pub(crate) use geometry::{DARK, LONG_DIAGONAL};
 pub use moves::Move;
 pub use position::Draughts;

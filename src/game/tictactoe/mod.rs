@@ -11,4 +11,5 @@ mod position;
 #[cfg(test)]
 mod tests;
 
+pub(crate) use position::LINES;
 pub use position::{Move, TicTacToe};

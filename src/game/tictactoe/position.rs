@@ -4,7 +4,7 @@ use crate::game::{Game, Outcome, Side, bits::squares};
 use crate::random::mix;
 
 /// One octal digit is one row.
-const LINES: [u16; 8] = [0o007, 0o070, 0o700, 0o111, 0o222, 0o444, 0o421, 0o124];
+pub(crate) const LINES: [u16; 8] = [0o007, 0o070, 0o700, 0o111, 0o222, 0o444, 0o421, 0o124];
 const BOARD: u16 = 0o777;
 
 /// A tic-tac-toe position; the default is the empty board, X to move.

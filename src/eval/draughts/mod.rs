@@ -1,0 +1,18 @@
+//! The evaluators of Russian draughts.
+
+mod classic;
+mod inputs;
+mod terrain;
+#[cfg(test)]
+mod tests;
+
+pub(crate) use classic::Classic;
+pub(crate) use terrain::Men;
+
+use crate::game::Side;
+
+/// A bitboard as `side` sees it, with its own back row as row 1.
+#[inline(always)]
+fn facing(side: Side, board: u64) -> u64 {
+    if side == Side::First { board } else { board.reverse_bits() }
+}
