@@ -28,6 +28,10 @@ pub mod catalog;
 
 pub mod train;
 
+mod draw;
+mod exchange;
+mod report;
+
 // The binaries' entry points, which are not part of the library's interface.
 #[doc(hidden)]
 pub mod cli;

@@ -1,5 +1,9 @@
 //! A match between two contestants.
 
+mod round_robin;
+
+pub(crate) use round_robin::{CrossTable, Share};
+
 use super::{Conditions, Contestant, Openings, PairResult, PlayedGame, Tally};
 use crate::{
     Result,

@@ -19,6 +19,7 @@ pub(crate) mod sprt;
 mod tally;
 
 pub use contest::Match;
+pub(crate) use contest::{CrossTable, Share};
 pub(crate) use opening::Openings;
 pub(crate) use pair::{Conditions, PairResult, PlayedGame};
 pub use player::Contestant;

@@ -2,6 +2,8 @@
 
 mod analyze;
 mod board;
+mod export;
+mod import;
 mod inspect;
 mod interrupt;
 mod life;
@@ -11,6 +13,9 @@ mod perft;
 mod pit;
 mod players;
 mod progress;
+mod rank;
+mod report;
+mod reporter;
 mod resume;
 mod trace;
 mod train;
@@ -30,6 +35,14 @@ enum Command {
     Resume(resume::Args),
     /// Play a match between two players
     Pit(pit::Args),
+    /// Rate players by a round-robin
+    Rank(rank::Args),
+    /// Rebuild a run's report.html
+    Report(report::Args),
+    /// Write a genome's weights as JSON or safetensors
+    Export(export::Args),
+    /// Make a genome from JSON or safetensors
+    Import(import::Args),
     /// Describe a genome or a checkpoint
     Inspect(inspect::Args),
     /// Find the best move in a position
@@ -46,6 +59,10 @@ pub fn main() -> ExitCode {
         Command::Train(args) => train::run(args),
         Command::Resume(args) => resume::run(args),
         Command::Pit(args) => pit::run(args),
+        Command::Rank(args) => rank::run(args),
+        Command::Report(args) => report::run(args),
+        Command::Export(args) => export::run(args),
+        Command::Import(args) => import::run(args),
         Command::Inspect(args) => inspect::run(args),
         Command::Analyze(args) => analyze::run(args),
         Command::Perft(args) => perft::run(args),

@@ -1,6 +1,6 @@
 //! What `train` and `resume` share: driving runs, showing their progress and saying what comes next.
 
-use super::{interrupt, options::Threads, output, progress::Progress};
+use super::{interrupt, options::Threads, output, progress::Progress, reporter::Reporter};
 use crate::{
     Result,
     catalog::{PlayerName, Source, parse_duration},
@@ -8,7 +8,7 @@ use crate::{
     error::printable,
     search::Limit,
     simd,
-    store::{Checkpoint, EarlyStop, Metrics},
+    store::{EarlyStop, Metrics, RunFolder},
     train::{Ending, Event, Listener, Run},
 };
 use serde_json::json;
@@ -39,17 +39,22 @@ impl TrainingOptions {
     pub(super) fn train(&self, path: &Path, mut runs: Vec<Run>) -> Result<()> {
         let began = Instant::now();
         let mut ending = Ending::Finished;
+        let mut reporter = Reporter::new(path);
         for run in &mut runs {
             if ending == Ending::Finished && !run.checkpoint().is_finished() {
                 introduce(run)?;
-                let mut display = Display::new(run.checkpoint());
+                reporter.begin(run.folder()).into_iter().for_each(output::warn);
+                let mut display = Display::new(run, &mut reporter);
                 ending = run.train(self.time.map(|time| began + time), interrupt::watch(), &mut display)?;
+                drop(display);
+                reporter.end(run, ending).into_iter().for_each(output::warn);
             }
         }
         let seconds = began.elapsed().as_secs_f64();
         let total = |count: fn(&Run) -> u64| runs.iter().map(count).sum::<u64>();
         let (games, moves) = (total(|run| run.work().games), total(|run| run.work().moves));
-        let summary = summary(path, &runs, ending, (games, seconds))?;
+        let report = Some(RunFolder::at(path).report_path()).filter(|report| report.is_file() && reporter.is_current());
+        let summary = summary(path, &runs, ending, (games, seconds), report.as_deref())?;
         if self.json {
             output::note(summary);
             let generation = runs.iter().map(|run| run.checkpoint().generation).min();
@@ -61,6 +66,7 @@ impl TrainingOptions {
                 "moves": moves,
                 "seconds": seconds,
                 "runs": folders,
+                "report": report.as_deref().map(Path::to_string_lossy),
                 "finished": ending == Ending::Finished,
                 "trained_against": runs.first().map(|run| &run.checkpoint().trained_against),
             }))?;
@@ -97,17 +103,24 @@ fn introduce(run: &Run) -> Result<()> {
     Ok(())
 }
 
-struct Display {
+struct Display<'a> {
+    reporter: &'a mut Reporter,
+    folder: RunFolder,
     progress: Progress,
     yardstick: String,
     score: String,
     began: Instant,
+    games: u64,
     forfeits: u64,
 }
 
-impl Display {
-    fn new(checkpoint: &Checkpoint) -> Self {
+impl<'a> Display<'a> {
+    fn new(run: &Run, reporter: &'a mut Reporter) -> Self {
+        let checkpoint = run.checkpoint();
         Self {
+            reporter,
+            folder: run.folder().clone(),
+            games: 0,
             progress: Progress::new("generation", checkpoint.generation.into(), checkpoint.config.generations.into()),
             yardstick: printable(&checkpoint.yardstick.name),
             score: String::new(),
@@ -117,10 +130,11 @@ impl Display {
     }
 }
 
-impl Listener for Display {
+impl Listener for Display<'_> {
     fn hear(&mut self, event: Event<'_>) {
         match event {
             Event::Generation { metrics, work } => {
+                self.games = work.games;
                 if let Some(score) = metrics.score {
                     self.score = format!(", {score:.2} against {}", self.yardstick);
                 }
@@ -135,12 +149,20 @@ impl Listener for Display {
             Event::Symptom { symptom, generation } => {
                 self.progress.warn(format_args!("generation {generation}: {symptom}"))
             }
-            Event::Saved => {}
+            Event::Saved => {
+                self.reporter.refresh(&self.folder, self.games).into_iter().for_each(|text| self.progress.warn(text))
+            }
         }
     }
 }
 
-fn summary(path: &Path, runs: &[Run], ending: Ending, (games, seconds): (u64, f64)) -> Result<String> {
+fn summary(
+    path: &Path,
+    runs: &[Run],
+    ending: Ending,
+    (games, seconds): (u64, f64),
+    report: Option<&Path>,
+) -> Result<String> {
     let mut lines = vec![match ending {
         Ending::Finished if games == 0 => "The run is already finished; nothing was changed.".to_owned(),
         Ending::Finished => format!("Finished: {} games in {seconds:.1}s.", output::count(games)),
@@ -150,6 +172,7 @@ fn summary(path: &Path, runs: &[Run], ending: Ending, (games, seconds): (u64, f6
     for run in runs {
         lines.extend(standing(run)?);
     }
+    lines.extend(report.map(|report| format!("Report: {}", output::word(report))));
     let Some(first) = runs.first() else { return Ok(lines.join("\n")) };
     let (path, checkpoint) = (output::word(path), first.checkpoint());
     lines.push(format!("\nNext:\n  evoku pit {} classic --games 2000", output::word(&first.folder().best_path())));

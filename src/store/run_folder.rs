@@ -123,6 +123,11 @@ impl RunFolder {
         numbered(&self.0.join(CHAMPIONS), |name| name.strip_suffix(".genome")?.parse().ok())
     }
 
+    /// The genome that became the best in one of [`Self::champion_generations`].
+    pub(crate) fn champion(&self, generation: u32) -> Result<Genome> {
+        Genome::load(self.champion_path(generation))
+    }
+
     /// The run's best genome as it stood after `generation`.
     pub(crate) fn best_at(&self, generation: u32) -> Result<Genome> {
         let checkpoint = self.load()?.checkpoint;

@@ -1,0 +1,9 @@
+//! SVG drawing that pages share. It carries its own colours, so it needs no style sheet.
+
+pub(crate) mod board;
+
+/// Makes text safe inside an element or a quoted attribute of HTML or SVG.
+pub(crate) fn escape(text: &str) -> String {
+    let entities = [('&', "&amp;"), ('<', "&lt;"), ('>', "&gt;"), ('"', "&quot;"), ('\'', "&#39;")];
+    entities.into_iter().fold(crate::error::printable(text), |text, (symbol, entity)| text.replace(symbol, entity))
+}
