@@ -41,7 +41,8 @@ pub(super) fn draw(tensors: &Tensors) -> Option<Drawing> {
     };
     let note = "What an empty cell (the red dot) gains from each shape on one of its lines, the other three being \
                 empty: its worth when Black is to move and when Black waits, and its rank as Black's attack and as \
-                White's defence. Each line drawn is one example of its shape.";
+                White's defence. Each line drawn is one example of its shape. In play, a cell's total is \
+                held within ±16,384.";
     let headings = ["shape", "to move", "waiting", "attack", "defence"];
     Some((note.to_owned(), html::table(&headings, (0..SHAPES).rev().map(row))))
 }

@@ -1,0 +1,82 @@
+"""Scores a gomoku position from an evoku export, with NumPy alone. See docs/networks.md.
+
+Usage: python score.py EXPORT.json MOVE...
+
+A board is indexed [row, column] from a1. It holds 1 for the stones of the side to move, -1 for
+the waiting side's and 0 for empty cells.
+"""
+
+import itertools
+import json
+import sys
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+Array = NDArray[np.float64]
+Tensors = dict[str, Array]
+
+SHAPES = [(0, 0), (1, 0), (1, 1), (1, 2), (1, 3), (1, 4), (2, 0), (2, 1)]
+SHAPES += [(2, 2), (2, 3), (3, 0), (3, 1), (3, 2), (4, 0), (4, 1), (5, 0)]
+
+
+def board_score(t: Tensors, board: Array) -> float:
+    sums = t["hidden_weights"] @ board.ravel() + t["hidden_biases"]
+    return float(t["output_weights"] @ (1 / (1 + np.exp(-sums))) + t["output_bias"][0])
+
+
+def stones_score(t: Tensors, board: Array) -> float:
+    score = 0.0
+    for side, feed in (1, "mover_feed"), (-1, "waiting_feed"):
+        own, opposing, wall, centre, factor = t[feed]
+        cells = own * (board == side) + opposing * (board == -side)
+        padded = np.pad(cells, 7, constant_values=wall)
+        for row, column in np.argwhere(board == side):
+            window = padded[row : row + 15, column : column + 15].copy()
+            window[7, 7] = centre
+            score += side * factor * board_score(t, window)
+    return score
+
+
+def shape(line: list[float]) -> int:
+    """The class of nine cells: 1 is an own stone, -1 a blocker, and the middle is the new stone."""
+    line = [*line[:4], 1, *line[5:]]
+    stones = max((sum(line[i : i + 5]) for i in range(5) if -1 not in line[i : i + 5]), default=0)
+    frames = [line[i + 1 : i + 5] for i in range(4) if line[i] == line[i + 5] == 0]
+    return SHAPES.index((int(stones), sum(-1 not in f and sum(f) == stones for f in frames)))
+
+
+def patterns_score(t: Tensors, board: Array) -> float:
+    score, steps = 0.0, np.arange(-4, 5)
+    for head, side in (0, 1), (1, -1):
+        padded = np.pad(side * board, 4, constant_values=-1)
+        for row, column in np.argwhere(board == 0) + 4:
+            directions = (0, 1), (1, 0), (1, 1), (1, -1)
+            lines = [padded[row + up * steps, column + right * steps] for up, right in directions]
+            values = [t["shape_values"][head, :, shape(line.tolist())] for line in lines]
+            units = np.sum([a * b for a, b in itertools.combinations(values, 2)], axis=0)
+            units[0] = sum(value[0] for value in values)
+            output = np.clip(t["output_weights"][head] @ units, -16384, 16384)
+            score += side * np.round(64 * output) / 64
+    return score
+
+
+SCORERS = {"board": board_score, "stones": stones_score, "patterns": patterns_score}
+
+
+def board_after(moves: list[str], size: int) -> Array:
+    board = np.zeros((size, size))
+    for move in moves:
+        board[int(move[1:]) - 1, ord(move[0].lower()) - ord("a")] = 1
+        board = -board
+    return board
+
+
+if __name__ == "__main__":
+    if len(sys.argv) < 2:
+        sys.exit(__doc__)
+    export = json.loads(Path(sys.argv[1]).read_text(encoding="utf-8"))
+    tensors = {name: np.array(values) for name, values in export["tensors"].items()}
+    position = board_after(sys.argv[2:], export["board"]["size"])
+    print(f"{SCORERS[export['network']['kind']](tensors, position):+.4f}")
