@@ -31,6 +31,7 @@ pub mod train;
 mod draw;
 mod exchange;
 mod report;
+mod protocol;
 
 // The binaries' entry points, which are not part of the library's interface.
 #[doc(hidden)]

@@ -18,6 +18,7 @@ pub(crate) enum Purpose {
     Measure = 6,
     Match = 7,
     Plateau = 8,
+    Balance = 20,
 }
 
 /// A family of streams, one for each index.

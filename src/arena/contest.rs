@@ -6,7 +6,7 @@ pub(crate) use round_robin::{CrossTable, Share};
 
 use super::{Conditions, Contestant, Openings, PairResult, PlayedGame, Tally};
 use crate::{
-    Result,
+    ErrorKind, Result,
     game::Game,
     random::{Purpose, Streams},
 };
@@ -65,7 +65,11 @@ impl<G: Game> Match<G> {
         while next < self.pairs {
             let (began, end) = (Instant::now(), self.pairs.min(next + batch));
             let play = |number| self.conditions.play_pair(contestants, streams, number);
-            for games in (next..end).into_par_iter().map(play).collect::<Result<Vec<_>>>()? {
+            for games in (next..end).into_par_iter().map(play).collect::<Vec<_>>() {
+                let games = match games {
+                    Err(error) if error.kind() == ErrorKind::Interrupted && tally.games() > 0 => return Ok(tally),
+                    games => games?,
+                };
                 tally.add(&PairResult::new(&games));
                 if watch(&games, &tally).is_break() {
                     return Ok(tally);

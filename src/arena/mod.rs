@@ -9,6 +9,7 @@
 //! # Ok::<(), evoku::Error>(())
 //! ```
 
+mod balance;
 mod contest;
 mod opening;
 mod pair;
@@ -18,6 +19,7 @@ pub(crate) mod schedule;
 pub(crate) mod sprt;
 mod tally;
 
+pub(crate) use balance::{Judge, scattered_opening};
 pub use contest::Match;
 pub(crate) use contest::{CrossTable, Share};
 pub(crate) use opening::Openings;

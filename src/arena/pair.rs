@@ -2,7 +2,7 @@
 
 use super::{Contestant, Openings, Player, player::random_move};
 use crate::{
-    Error, Result,
+    Error, ErrorKind, Result,
     game::{Game, Outcome, Side},
     random::{Stream, Streams, mix},
 };
@@ -71,8 +71,8 @@ impl<G: Game> Conditions<G> {
         let mut stream = streams.get(number);
         let (opening, position) = self.openings.draw(&self.start, number, &mut stream);
         let (mut a, mut b) = (a.player()?, b.player()?);
-        let first = self.play_game([&mut *a, &mut *b], &opening, position.clone(), &mut stream);
-        Ok([first, self.play_game([&mut *b, &mut *a], &opening, position, &mut stream)])
+        let first = self.play_game([&mut *a, &mut *b], &opening, position.clone(), &mut stream)?;
+        Ok([first, self.play_game([&mut *b, &mut *a], &opening, position, &mut stream)?])
     }
 
     fn play_game<'a>(
@@ -81,7 +81,7 @@ impl<G: Game> Conditions<G> {
         opening: &[G::Move],
         mut position: G,
         stream: &mut Stream,
-    ) -> PlayedGame<G::Move> {
+    ) -> Result<PlayedGame<G::Move>> {
         Side::BOTH.into_iter().for_each(|side| players[side.index()].begin(&position, opening, side));
         let (mut moves, mut scratch) = (Vec::with_capacity(128), Vec::new());
         moves.extend_from_slice(opening);
@@ -103,12 +103,13 @@ impl<G: Game> Conditions<G> {
                     moves.push(mv);
                     fingerprint = mix(fingerprint) ^ position.key();
                 }
+                Err(reason) if reason.kind() == ErrorKind::Interrupted => return Err(reason),
                 Err(reason) => {
                     forfeit = Some(reason);
                     break Outcome::Win(!side);
                 }
             }
         };
-        PlayedGame { moves, opening_plies: opening.len(), outcome, forfeit, fingerprint }
+        Ok(PlayedGame { moves, opening_plies: opening.len(), outcome, forfeit, fingerprint })
     }
 }

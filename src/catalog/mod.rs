@@ -14,13 +14,19 @@ mod built_in;
 mod draughts;
 mod gomoku;
 mod othello;
+mod openings;
 mod player_name;
+mod record_file;
+mod recorder;
 mod source;
 mod tictactoe;
 
 pub(crate) use built_in::{BuiltIn, Customs, Family, with_game};
 #[doc(hidden)]
 pub use gomoku::baseline;
+pub(crate) use openings::{balanced_openings, read_openings};
 pub(crate) use player_name::{PlayerName, parse_duration};
+pub(crate) use record_file::RecordFile;
+pub(crate) use recorder::Recorder;
 pub use source::contestant;
 pub(crate) use source::{Engines, NoEngines, Source, load_genome};

@@ -1,6 +1,6 @@
 //! Ctrl-C and SIGTERM: the first asks the command to save and stop, the second stops it at once.
 
-use crate::{Error, ErrorKind};
+use crate::{Error, ErrorKind, protocol};
 use std::sync::atomic::{AtomicBool, Ordering};
 
 pub(super) const EXIT_CODE: u8 = 130;
@@ -12,6 +12,8 @@ pub(super) fn watch() -> &'static AtomicBool {
     // Without a handler a signal ends the process, which every file is written to survive.
     let _ = ctrlc::set_handler(|| {
         if REQUESTED.swap(true, Ordering::Relaxed) {
+            // Exiting runs no destructor, so nothing else would end the engines.
+            protocol::kill_engines();
             std::process::exit(EXIT_CODE.into());
         }
     });

@@ -4,9 +4,11 @@ mod analyze;
 mod board;
 mod export;
 mod import;
+mod brain;
 mod inspect;
 mod interrupt;
 mod life;
+mod openings;
 mod options;
 mod output;
 mod perft;
@@ -47,6 +49,10 @@ enum Command {
     Inspect(inspect::Args),
     /// Find the best move in a position
     Analyze(analyze::Args),
+    /// Play gomoku through the Gomocup protocol
+    Brain(brain::Args),
+    /// Print balanced openings
+    Openings(openings::Args),
     /// Count the leaves of a game's tree
     Perft(perft::Args),
     /// Run Conway's Game of Life
@@ -65,9 +71,16 @@ pub fn main() -> ExitCode {
         Command::Import(args) => import::run(args),
         Command::Inspect(args) => inspect::run(args),
         Command::Analyze(args) => analyze::run(args),
+        Command::Brain(args) => brain::run(args),
+        Command::Openings(args) => openings::run(args),
         Command::Perft(args) => perft::run(args),
         Command::Life(args) => life::run(args),
     })
+}
+
+/// Runs `evoku brain` with the process's arguments.
+pub fn brain_main() -> ExitCode {
+    exit_code(brain::run(brain::Standalone::parse().args))
 }
 
 fn exit_code(result: Result<()>) -> ExitCode {

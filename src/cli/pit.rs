@@ -11,10 +11,10 @@ use crate::{
         Tally, elo,
         sprt::{Decision, Sprt},
     },
-    catalog::{BuiltIn, with_game},
+    catalog::{BuiltIn, Recorder, with_game},
 };
 use serde_json::json;
-use std::ops::ControlFlow;
+use std::{ops::ControlFlow, path::PathBuf};
 
 #[derive(clap::Args)]
 #[command(
@@ -34,6 +34,9 @@ pub(super) struct Args {
     sprt: Option<Sprt>,
     #[command(flatten)]
     options: MatchOptions,
+    /// Save the games in a new file: .sgf or .psq for gomoku, .pdn for draughts, .txt for any game
+    #[arg(long, value_name = "FILE")]
+    record: Option<PathBuf>,
     /// Print one JSON object
     #[arg(long)]
     json: bool,
@@ -57,13 +60,15 @@ pub(super) fn run(args: Args) -> Result<()> {
 fn pit<G: BuiltIn>(args: &Args, players: &[Named; 2], start: &G) -> Result<()> {
     let seated = [args.options.seat(&players[0], start)?, args.options.seat(&players[1], start)?];
     let games = args.games.unwrap_or(if args.sprt.is_some() { 100_000 } else { 1000 });
+    let create = |path| Recorder::create(path, start, games.next_multiple_of(2));
+    let mut recorder = args.record.as_deref().map(create).transpose()?;
     let contest = args.options.contest(start, games)?;
     let mut progress = Progress::new("game", 0, games.next_multiple_of(2));
-    let mut forfeits = 0;
+    let (mut forfeits, mut recorded) = (0, Ok(()));
     interrupt::watch();
     let tally = contest.play_watched(seated.each_ref().map(|player| &player.contestant), &mut |pair, tally| {
-        if interrupt::is_requested() {
-            return ControlFlow::Break(());
+        if let Some(recorder) = &mut recorder {
+            recorded = recorder.add(pair, seated.each_ref().map(|player| player.label.as_str()));
         }
         for (game, number) in pair.iter().zip(tally.games() - 1..) {
             if let Some(reason) = &game.forfeit {
@@ -72,7 +77,8 @@ fn pit<G: BuiltIn>(args: &Args, players: &[Named; 2], start: &G) -> Result<()> {
             }
         }
         progress.update(tally.games(), || format!("score {}", output::score(tally)));
-        if args.sprt.is_some_and(|sprt| sprt.decide(tally).is_some()) {
+        let is_decided = args.sprt.is_some_and(|sprt| sprt.decide(tally).is_some());
+        if is_decided || recorded.is_err() || interrupt::is_requested() {
             ControlFlow::Break(())
         } else {
             ControlFlow::Continue(())
@@ -89,6 +95,7 @@ fn pit<G: BuiltIn>(args: &Args, players: &[Named; 2], start: &G) -> Result<()> {
         true => output::result(as_json(args, &seated, &tally, forfeits))?,
         false => output::result(as_text(args, &args.options.setup(players)?.to_string(), &seated, &tally))?,
     }
+    recorded?;
     if interrupt::is_requested() { Err(interrupt::error()) } else { Ok(()) }
 }
 

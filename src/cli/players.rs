@@ -1,17 +1,24 @@
 //! The players that a command names, and the conditions under which they meet.
 
 use super::{
+    interrupt, openings,
     options::{GameOptions, SearchOptions, Threads, parse_chance},
     output,
 };
 use crate::{
-    Result,
+    Error, Result,
     arena::{Conditions, Contestant, Match, Openings},
-    catalog::{BuiltIn, NoEngines, PlayerName, Source},
+    catalog::{BuiltIn, PlayerName, Source, read_openings},
     config::Setup,
     error::printable,
+    protocol::{Launcher, engine_clock},
     search::Limit,
 };
+
+pub(super) const ENGINES: Launcher = Launcher { watch_signals: interrupt::watch };
+
+/// Longer matches go round their balanced openings again, which take a while to find.
+const MOST_BALANCED_OPENINGS: u64 = 2000;
 
 /// A player as the user named it, looked up.
 pub(super) struct Named {
@@ -64,10 +71,18 @@ impl MatchOptions {
 
     pub(super) fn seat<G: BuiltIn>(&self, player: &Named, start: &G) -> Result<Seated<G>> {
         let settings = self.search.settings(player.limit, &G::CUSTOMS);
+        let search = match (&player.source, player.limit) {
+            (Source::Random, _) => "no search".to_owned(),
+            (Source::Engine(_), Some(Limit::Depth(_) | Limit::Nodes(_))) => {
+                let error = Error::argument("an engine can be given only a clock").fix("write a time, as in @100ms");
+                return Err(error.in_file(&player.label));
+            }
+            (Source::Engine(_), _) => format!("{:?} a move", engine_clock(settings.limit)),
+            _ => settings.to_string(),
+        };
         let contestant =
-            player.source.contestant(start, settings, &NoEngines).map_err(|error| error.in_file(&player.name))?;
+            player.source.contestant(start, settings, &ENGINES).map_err(|error| error.in_file(&player.name))?;
         let trained_against = player.source.genome(start)?.map(|genome| genome.trained_against).unwrap_or_default();
-        let search = if player.source == Source::Random { "no search".to_owned() } else { settings.to_string() };
         Ok(Seated { label: player.label.clone(), contestant, search, trained_against })
     }
 
@@ -80,7 +95,11 @@ impl MatchOptions {
         }
         let openings = match self.openings.to_lowercase().as_str() {
             "none" => Openings::Random { plies: 0 },
-            _ => Openings::Random { plies: G::CUSTOMS.opening_plies },
+            "random" => Openings::Random { plies: G::CUSTOMS.opening_plies },
+            "balanced" => {
+                Openings::Listed(openings::find(start, games.div_ceil(2).min(MOST_BALANCED_OPENINGS), self.seed)?)
+            }
+            _ => Openings::Listed(read_openings(self.openings.as_ref(), start)?),
         };
         Ok(Match::under(Conditions { start: start.clone(), openings, epsilon: self.epsilon })
             .games(games)

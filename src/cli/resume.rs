@@ -1,7 +1,7 @@
 //! `evoku resume`: continues a run, or all the seeds of one.
 
-use super::{output, training::TrainingOptions};
-use crate::{Result, catalog::NoEngines, config::MAX_GENERATIONS, store::RunFolder, train::Run};
+use super::{output, players::ENGINES, training::TrainingOptions};
+use crate::{Result, config::MAX_GENERATIONS, store::RunFolder, train::Run};
 use std::path::PathBuf;
 
 #[derive(clap::Args)]
@@ -20,7 +20,7 @@ pub(super) fn run(args: Args) -> Result<()> {
     let (path, folders) = RunFolder::find_all(&args.run)?;
     args.options.prepare()?;
     let open = |folder| {
-        let (run, damage) = Run::open(folder, args.generations, &NoEngines)?;
+        let (run, damage) = Run::open(folder, args.generations, &ENGINES)?;
         if let Some(damage) = damage {
             let (problem, generation) = (damage.to_string(), run.checkpoint().generation);
             let problem = problem.lines().next().unwrap_or_default();

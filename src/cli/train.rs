@@ -1,9 +1,8 @@
 //! `evoku train`: starts a run, or one for each of several seeds.
 
-use super::{output, training::TrainingOptions};
+use super::{output, players::ENGINES, training::TrainingOptions};
 use crate::{
     Error, Result,
-    catalog::NoEngines,
     config::{Config, Draft, MAX_SEED},
     store::{RunFolder, RunWriter},
     train::{Plan, Run, Trainer},
@@ -75,9 +74,8 @@ pub(super) fn run(args: Args) -> Result<()> {
     let config = draft.resolve()?;
     args.options.prepare()?;
     let seeds = args.seeds.as_ref().map_or(vec![config.seed], |seeds| seeds.0.clone());
-    let start = |&seed: &u64| {
-        Trainer::start(&Config { seed, ..config.clone() }, &NoEngines).map_err(|error| draft.blame(error))
-    };
+    let start =
+        |&seed: &u64| Trainer::start(&Config { seed, ..config.clone() }, &ENGINES).map_err(|error| draft.blame(error));
     let trainers = seeds.iter().map(start).collect::<Result<Vec<_>>>()?;
     if args.dry_run {
         return dry_run(&config, seeds.len(), args.options.json);

@@ -16,6 +16,7 @@ mod line;
 #[cfg(test)]
 pub(crate) mod naive;
 mod notation;
+mod point;
 mod position;
 mod renju;
 mod rule;
@@ -26,5 +27,6 @@ mod threats;
 pub use cell::Cell;
 pub(crate) use cell::{LINES, LineSet, MAX_SIZE, MIN_SIZE};
 pub(crate) use line::{Line, Places};
+pub(crate) use point::Point;
 pub use position::{Gomoku, Undo};
 pub use rule::Rule;

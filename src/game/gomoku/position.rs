@@ -153,7 +153,7 @@ impl Gomoku {
     }
 
     /// The cells on which the side to move may play, were the game to go on.
-    pub(super) fn playable(&self) -> impl Iterator<Item = Cell> {
+    pub(crate) fn playable(&self) -> impl Iterator<Item = Cell> {
         self.cells().filter(|&cell| self.is_vacant(cell) && self.allows(cell, self.side_to_move))
     }
 

@@ -1,0 +1,55 @@
+//! The record formats, told apart by a file's extension.
+
+use super::{Record, cast, move_list, pdn, psq, sgf};
+use crate::{
+    Error, Result,
+    config::GameKind,
+    game::{Notation, draughts::Draughts},
+};
+use std::path::Path;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Format {
+    Psq,
+    Sgf,
+    Pdn,
+    Text,
+}
+
+impl Format {
+    pub(crate) fn of(path: &Path) -> Result<Self> {
+        match path.extension().unwrap_or_default().to_string_lossy().to_lowercase().as_str() {
+            "psq" => Ok(Self::Psq),
+            "sgf" => Ok(Self::Sgf),
+            "pdn" => Ok(Self::Pdn),
+            "txt" => Ok(Self::Text),
+            _ => Err(Error::argument("the extension names no record format")
+                .in_file(path)
+                .fix("end the name in .sgf or .psq for gomoku, .pdn for draughts, or .txt for any game")),
+        }
+    }
+
+    /// The only game that it holds, if it does not hold them all.
+    pub(crate) fn game(self) -> Option<GameKind> {
+        match self {
+            Self::Psq | Self::Sgf => Some(GameKind::Gomoku),
+            Self::Pdn => Some(GameKind::Draughts),
+            Self::Text => None,
+        }
+    }
+
+    /// One game's text. A game that the format cannot hold becomes a line of moves.
+    pub(crate) fn write<G: Notation>(self, record: &Record<G>) -> String {
+        let text = match self {
+            Self::Psq => cast(record).map(psq::write),
+            Self::Sgf => cast(record).map(sgf::write),
+            Self::Pdn => {
+                cast(record).map(|Record::<Draughts> { start, moves, names: [white, black], result, .. }| {
+                    pdn::write(start, moves, [white, black], *result)
+                })
+            }
+            Self::Text => None,
+        };
+        text.unwrap_or_else(|| move_list::write(&record.start, &record.moves) + "\n")
+    }
+}
