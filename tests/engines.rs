@@ -153,7 +153,7 @@ fn a_path_may_hold_spaces_without_quotes() {
 #[test]
 fn our_own_brain_plays_every_rule_with_random_moves_mixed_in() {
     for (rule, size) in [("freestyle", "20"), ("standard", "9"), ("renju", "15")] {
-        let mut command = pit(&format!("engine:'{BRAIN}' classic@5ms"));
+        let mut command = pit(&format!("engine:'{BRAIN}' classic --depth 2"));
         let (result, notes) = finish(command.args(["--rule", rule, "--size", size, "--epsilon", "0.2"]));
         assert!(result["forfeits"] == 0 && result["players"][0]["search"] == "100ms a move", "{notes}");
     }

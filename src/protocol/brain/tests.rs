@@ -51,9 +51,9 @@ fn board_takes_any_counts_in_any_order() {
 
 #[test]
 fn the_rule_decides_whether_six_win() {
-    let board = "BOARD|0,0,1|0,9,2|1,0,1|3,9,2|2,0,1|6,9,2|4,0,1|9,9,2|5,0,1|12,9,2|DONE";
-    let plays_six = |rule| talk(&format!("START 15|INFO rule {rule}|{board}"))[1] == "3,0";
-    assert_eq!([0, 1, 4].map(plays_six), [true, false, false]);
+    let board = "BOARD|0,0,1|0,11,2|1,0,1|0,12,2|2,0,1|0,13,2|4,0,1|9,9,2|5,0,1|0,14,2|DONE";
+    let reply = |rule| talk(&format!("START 15|INFO rule {rule}|{board}")).remove(1);
+    assert_eq!([0, 1, 4].map(reply), ["3,0", "0,10", "0,10"]);
 }
 
 #[test]
