@@ -30,8 +30,9 @@ pub mod train;
 
 mod draw;
 mod exchange;
-mod report;
+
 mod protocol;
+mod report;
 
 // The binaries' entry points, which are not part of the library's interface.
 #[doc(hidden)]

@@ -24,8 +24,6 @@ pub(crate) fn name() -> &'static str {
         Arch::Scalar => "off",
         #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
         Arch::V3(_) => "AVX2",
-        #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
-        Arch::V4(_) => "AVX-512",
         _ if cfg!(target_arch = "aarch64") => "NEON",
         _ => "on",
     }

@@ -27,32 +27,28 @@ pub(crate) fn rate(count: usize, meetings: &[Meeting]) -> Vec<Rating> {
     let openings = meetings.iter().map(|meeting| meeting.half_points.len()).min().unwrap_or(0);
     let resample = |index| {
         let mut stream = Streams::new(0, 0, Purpose::Schedule).get(index);
-        // A lost and a won opening among the draws keep a clean sweep from reading as certainty.
-        let drawn: Vec<usize> = (0..openings).map(|_| stream.random_range(0..=openings as u64) as usize).collect();
-        let upset = 4 * u8::from(stream.random_bool(0.5));
-        fit(
-            count,
-            meetings,
-            &|meeting| {
-                drawn.iter().map(|&opening| f64::from(*meeting.half_points.get(opening).unwrap_or(&upset))).sum()
-            },
-            openings,
-        )
+        // One more opening, which goes either way in each meeting, keeps a sweep from reading as certainty.
+        let drawn: Vec<usize> = (0..openings).map(|_| stream.random_range(0..=openings)).collect();
+        let mut resampled = |meeting: &Meeting| {
+            let upset = 4 * u8::from(stream.random_bool(0.5));
+            drawn.iter().map(|&opening| f64::from(*meeting.half_points.get(opening).unwrap_or(&upset))).sum()
+        };
+        fit(count, meetings, &mut resampled, openings)
     };
     let resamples: Vec<Vec<f64>> = (0..RESAMPLES).into_par_iter().map(resample).collect();
-    let all = |meeting: &Meeting| meeting.half_points[..openings].iter().map(|&points| f64::from(points)).sum();
+    let mut all = |meeting: &Meeting| meeting.half_points[..openings].iter().map(|&points| f64::from(points)).sum();
     let rating = |(player, elo): (usize, f64)| {
         let mut elos: Vec<f64> = resamples.iter().map(|elos| elos[player]).collect();
         elos.sort_by(f64::total_cmp);
         let tail = elos.len() / 40;
         Rating { elo, low: elos[tail].min(elo), high: elos[elos.len() - 1 - tail].max(elo) }
     };
-    fit(count, meetings, &all, openings).into_iter().enumerate().map(rating).collect()
+    fit(count, meetings, &mut all, openings).into_iter().enumerate().map(rating).collect()
 }
 
 /// Fits the Bradley-Terry model by Newman's iteration. One added draw in each meeting keeps the
 /// rating of a player who won or lost everything finite.
-fn fit(count: usize, meetings: &[Meeting], half_points: &dyn Fn(&Meeting) -> f64, openings: usize) -> Vec<f64> {
+fn fit(count: usize, meetings: &[Meeting], half_points: &mut dyn FnMut(&Meeting) -> f64, openings: usize) -> Vec<f64> {
     let mut points = Array2::<f64>::zeros((count, count));
     for meeting in meetings {
         let ([a, b], won) = (meeting.players, half_points(meeting) / 2.0);

@@ -13,8 +13,8 @@
 mod built_in;
 mod draughts;
 mod gomoku;
-mod othello;
 mod openings;
+mod othello;
 mod player_name;
 mod record_file;
 mod recorder;

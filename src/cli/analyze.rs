@@ -9,12 +9,12 @@ use super::{
 };
 use crate::{
     Error, ErrorKind, Result,
-    catalog::{BuiltIn, parse_duration, with_game},
+    catalog::{BuiltIn, RecordFile, parse_duration, with_game},
     game::{Outcome, notation::write_moves},
     search::{Limit, Thinker, score::Verdict, solve},
 };
 use serde_json::json;
-use std::time::Duration;
+use std::{path::PathBuf, time::Duration};
 
 /// The JSON `score` of a forced win, beyond every evaluator's output.
 const WON: f64 = 1e9;
@@ -30,6 +30,15 @@ pub(super) struct Args {
     game: GameOptions,
     #[command(flatten)]
     position: PositionOptions,
+    /// Take the position from a PSQ, SGF, PDN or text record
+    #[arg(long, value_name = "FILE", conflicts_with = "position")]
+    record: Option<PathBuf>,
+    /// Which game of the record
+    #[arg(long, value_name = "N", default_value_t = 1, requires = "record")]
+    record_game: usize,
+    /// Stop after this many of the record's moves [default: all]
+    #[arg(long, value_name = "N", requires = "record")]
+    ply: Option<usize>,
     #[command(flatten)]
     search: SearchOptions,
     /// Search to the end of the game for the exact result
@@ -57,8 +66,22 @@ struct Finding<M> {
 
 pub(super) fn run(args: Args) -> Result<()> {
     let player = Named::find(&args.player)?;
-    let setup = args.game.setup(player.source.saved())?;
-    with_game!(setup, start => analyze(&args, &player, args.position.reach(start)?))
+    let record = args.record.as_deref().map(|path| RecordFile::open(path, args.record_game)).transpose()?;
+    let usual = player.source.saved().map(|genome| genome.setup).unwrap_or_default();
+    let setup = args.game.setup_over(record.as_ref().map_or(usual, |record| record.setup_over(usual)))?;
+    with_game!(setup, start => analyze(&args, &player, args.position.reach(recorded(record.as_ref(), args.ply, start)?)?))
+}
+
+fn recorded<G: BuiltIn>(file: Option<&RecordFile>, ply: Option<usize>, start: G) -> Result<G> {
+    let Some(file) = file else { return Ok(start) };
+    let mut record = file.replay(&start)?;
+    let moves = record.moves.get(..ply.unwrap_or(record.moves.len())).ok_or_else(|| {
+        Error::argument(format!("the game has only {} moves", record.moves.len()))
+            .at("--ply")
+            .fix("give a smaller number")
+    })?;
+    moves.iter().for_each(|&mv| _ = record.start.play_unchecked(mv));
+    Ok(record.start)
 }
 
 fn analyze<G: BuiltIn>(args: &Args, player: &Named, position: G) -> Result<()> {

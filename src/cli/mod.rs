@@ -2,9 +2,9 @@
 
 mod analyze;
 mod board;
+mod brain;
 mod export;
 mod import;
-mod brain;
 mod inspect;
 mod interrupt;
 mod life;

@@ -168,5 +168,5 @@ fn selection_favours_the_fit() {
 #[test]
 fn random_draws_do_not_drift() {
     let mut stream = stream(0);
-    assert_eq!([(); 2].map(|()| normal(&mut stream)), [0.0, 0.0]);
+    assert_eq!([(); 2].map(|()| normal(&mut stream)), [-1.709742597069946, -0.10378175256006968]);
 }

@@ -1,9 +1,6 @@
 //! A run survives signals, kills, damage and a full disk.
-#![cfg(unix)]
 
-mod common;
-
-use common::{Scratch, TINY};
+use crate::scratch::{Scratch, TINY};
 use std::{
     fs,
     process::{Child, Command, Stdio},

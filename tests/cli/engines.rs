@@ -1,5 +1,4 @@
 //! Outside engines as players. The mocks are shell scripts.
-#![cfg(unix)]
 
 use rustix::process::{Pid, Signal, kill_process};
 use std::{

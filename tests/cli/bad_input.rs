@@ -1,8 +1,6 @@
 //! Bad input exits 2, names the file, the place and the fix, and loses nothing.
 
-mod common;
-
-use common::{Scratch, TINY, names_in};
+use crate::scratch::{Scratch, TINY, names_in};
 use std::fs::File;
 
 #[test]

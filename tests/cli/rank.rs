@@ -1,14 +1,12 @@
 //! `evoku rank`.
 
-mod sandbox;
-
-use sandbox::Sandbox;
+use crate::scratch::Scratch;
 
 #[test]
 fn players_are_ordered_by_strength_whatever_the_threads() {
-    let sandbox = Sandbox::new();
-    let ranking = sandbox.json("rank random classic@1 classic --games 60 --threads 1");
-    assert_eq!(ranking, sandbox.json("rank random classic@1 classic --games 60 --threads 2"));
+    let scratch = Scratch::new();
+    let ranking = scratch.json("rank random classic@1 classic --games 60 --threads 1");
+    assert_eq!(ranking, scratch.json("rank random classic@1 classic --games 60 --threads 2"));
     assert_eq!(ranking["games"], 180);
     let players = ranking["players"].as_array().unwrap();
     assert_eq!((&players[2]["name"], &players[2]["search"]), (&"random".into(), &"no search".into()));
@@ -23,9 +21,9 @@ fn players_are_ordered_by_strength_whatever_the_threads() {
 
 #[test]
 fn a_meeting_is_the_match_that_pit_plays() {
-    let sandbox = Sandbox::new();
-    let ranking = sandbox.json("rank classic@1 classic random --games 20 --seed 5");
-    let duel = sandbox.json("pit classic@1 classic --games 20 --seed 5");
+    let scratch = Scratch::new();
+    let ranking = scratch.json("rank classic@1 classic random --games 20 --seed 5");
+    let duel = scratch.json("pit classic@1 classic --games 20 --seed 5");
     for field in ["wins", "draws", "losses", "score_low", "distinct_games"] {
         assert_eq!(ranking["meetings"][0][field], duel[field], "{field}");
     }
@@ -33,9 +31,9 @@ fn a_meeting_is_the_match_that_pit_plays() {
 
 #[test]
 fn repeating_one_opening_does_not_narrow_the_intervals() {
-    let sandbox = Sandbox::new();
+    let scratch = Scratch::new();
     let low = |games: u32| {
-        sandbox.json(&format!("rank classic classic@1 --openings none --games {games}"))["players"][0]["elo_low"]
+        scratch.json(&format!("rank classic classic@1 --openings none --games {games}"))["players"][0]["elo_low"]
             .clone()
     };
     assert_eq!(low(2), low(40));
@@ -43,20 +41,20 @@ fn repeating_one_opening_does_not_narrow_the_intervals() {
 
 #[test]
 fn the_text_states_settings_and_caveats() {
-    let sandbox = Sandbox::new();
-    sandbox.train("run", r#"--set 'tournament.opponents=["classic"]'"#);
-    let before = sandbox.read("run/best.genome");
-    let text = sandbox.output("rank run classic@1 random --games 20");
+    let scratch = Scratch::new();
+    scratch.train("run", r#"--set 'tournament.opponents=["classic"]'"#);
+    let before = scratch.read("run/best.genome");
+    let text = scratch.run("rank run classic@1 random --games 20");
     for expected in ["20 games between every two", "depth 2", "depth 1", "1.000*", "run was trained against classic"] {
         assert!(text.contains(expected), "{expected} in {text}");
     }
-    assert_eq!(sandbox.read("run/best.genome"), before);
+    assert_eq!(scratch.read("run/best.genome"), before);
 }
 
 #[test]
 fn bad_fields_are_refused() {
-    let sandbox = Sandbox::new();
-    sandbox.refuses("rank classic", "2 to 32 players");
-    sandbox.refuses("rank classic nobody", "nobody: there is no such player");
-    sandbox.run("rank classic random --games 0").code(2);
+    let scratch = Scratch::new();
+    scratch.refuses("rank classic", "2 to 32 players");
+    scratch.refuses("rank classic nobody", "nobody: there is no such player");
+    scratch.assert("rank classic random --games 0").code(2);
 }

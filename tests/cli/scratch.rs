@@ -1,6 +1,6 @@
 //! Runs the real binary in a scratch folder.
-#![allow(dead_code, reason = "each test file uses its own share")]
 
+use assert_cmd::assert::{Assert, OutputAssertExt};
 use serde_json::Value;
 use std::{
     fs,
@@ -40,6 +40,20 @@ impl Scratch {
         let mut command = Command::new(env!("CARGO_BIN_EXE_evoku"));
         command.args(shell_words::split(arguments).unwrap()).current_dir(self.0.path());
         command
+    }
+
+    pub fn assert(&self, arguments: &str) -> Assert {
+        self.command(arguments).assert()
+    }
+
+    /// Trains a tiny run of three generations, with `options` over its settings.
+    pub fn train(&self, out: &str, options: &str) -> String {
+        self.run(&format!("train {TINY} --set generations=3 --threads 1 --out {out} {options}"))
+    }
+
+    /// Expects bad input, with this in the message and a fix.
+    pub fn refuses(&self, arguments: &str, expected: &str) {
+        self.fails(2, arguments, &[expected, "fix: "]);
     }
 
     /// Expects success, and returns stdout.

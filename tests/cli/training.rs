@@ -1,8 +1,6 @@
 //! `train`, `resume`, `pit` and `inspect`, as the command contract describes them.
 
-mod common;
-
-use common::{Scratch, TINY, names_in};
+use crate::scratch::{Scratch, TINY, names_in};
 use serde_json::json;
 
 #[test]

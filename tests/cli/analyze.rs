@@ -1,8 +1,6 @@
 //! `analyze`: moves, scores, lines, exact results and traces.
 
-mod common;
-
-use common::Scratch;
+use crate::scratch::Scratch;
 use serde_json::json;
 
 #[test]
@@ -51,4 +49,13 @@ fn a_trace_shows_boards_depths_values_and_cut_offs() {
 fn a_finished_game_has_a_result_and_no_move() {
     let found = Scratch::new().json("analyze --moves h8a1i8a2j8a3k8a4l8");
     assert_eq!((&found["move"], &found["verdict"]), (&json!(null), &json!("the game is over: Black won")));
+}
+
+#[test]
+fn a_record_gives_the_board_and_any_of_its_positions() {
+    let scratch = Scratch::new();
+    scratch.write("game.sgf", "(;SZ[9];B[ee];W[aa];B[fe];W[ac];B[ge];W[de];B[he];W[ai];B[ie])");
+    assert_eq!(scratch.json("analyze --record game.sgf --ply 8")["move"], "i5");
+    assert_eq!(scratch.json("analyze --record game.sgf")["move"], json!(null));
+    scratch.refuses("analyze --record game.sgf --ply 10", "only 9 moves");
 }

@@ -1,8 +1,6 @@
 //! The same config and seed give the same bytes, however the run is carried out.
 
-mod common;
-
-use common::{Scratch, TINY, in_repository, names_in};
+use crate::scratch::{Scratch, TINY, in_repository, names_in};
 use std::fs;
 
 fn check_sameness(settings: &str) {

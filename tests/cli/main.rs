@@ -1,0 +1,16 @@
+//! The commands, run as users run them.
+
+mod analyze;
+mod bad_input;
+mod brain;
+#[cfg(unix)]
+mod engines;
+mod export;
+#[cfg(unix)]
+mod nothing_lost;
+mod rank;
+mod records;
+mod report;
+mod sameness;
+mod scratch;
+mod training;
