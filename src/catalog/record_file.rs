@@ -20,7 +20,7 @@ pub(crate) struct RecordFile {
 
 enum Content {
     Gomoku(Transcript),
-    Draughts(pdn::Record),
+    Draughts(Box<pdn::Record>),
     Moves(String),
 }
 
@@ -30,7 +30,7 @@ impl RecordFile {
         let (format, text) = (Format::of(path)?, read_text(path, LARGEST_FILE)?);
         let find = || match format {
             Format::Psq => Ok((None, Content::Gomoku(pick([psq::read(&text)?], number)?))),
-            Format::Pdn => Ok((None, Content::Draughts(pick(pdn::read(&text)?, number)?))),
+            Format::Pdn => Ok((None, Content::Draughts(pick(pdn::read(&text)?, number)?.into()))),
             Format::Sgf => {
                 let place = format!("game {number}");
                 let transcript =
@@ -72,7 +72,7 @@ impl RecordFile {
                 cast(&transcript.replay(cast(start).ok_or_else(other_game)?)?).cloned().ok_or_else(other_game)
             }
             Content::Draughts(record) => {
-                let pdn::Record { start, moves, names, result } = record.clone();
+                let pdn::Record { start, moves, names, result } = pdn::Record::clone(record);
                 cast(&Record { start, moves, names, result, forfeit: None }).cloned().ok_or_else(other_game)
             }
             Content::Moves(text) => {
