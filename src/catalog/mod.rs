@@ -29,4 +29,4 @@ pub(crate) use player_name::{PlayerName, parse_duration};
 pub(crate) use record_file::RecordFile;
 pub(crate) use recorder::Recorder;
 pub use source::contestant;
-pub(crate) use source::{Engines, NoEngines, Source, load_genome};
+pub(crate) use source::{Engines, NoEngines, Source};

@@ -114,7 +114,7 @@ impl Opponent {
 }
 
 /// Loads a genome file, a run's best genome, or with `RUN:40` its best at that generation.
-pub(crate) fn load_genome(name: &str) -> Result<Genome> {
+fn load_genome(name: &str) -> Result<Genome> {
     let path = Path::new(name);
     let genome = match name.rsplit_once(':').and_then(|(run, generation)| Some((run, generation.parse().ok()?))) {
         Some((run, generation)) if !path.exists() => RunFolder::find(Path::new(run))?.best_at(generation)?,

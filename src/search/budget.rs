@@ -1,13 +1,10 @@
 //! When a search must stop.
 
 use super::Limit;
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 /// The clock is read once in this many nodes.
 const NODES_PER_CHECK: u64 = 128;
-
-/// A cautious speed, from which a clock's table and its share for threat search are sized.
-pub(super) const NODES_PER_SECOND: f64 = 2e6;
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Budget {
@@ -18,13 +15,14 @@ pub(super) struct Budget {
 }
 
 impl Budget {
+    pub(super) const UNLIMITED: Self = Self { deadline: None, most_nodes: u64::MAX, next_check: 0, is_spent: false };
+
     pub(super) fn new(limit: Limit) -> Self {
-        let (deadline, most_nodes) = match limit {
-            Limit::Time(time) => (Instant::now().checked_add(time), u64::MAX),
-            Limit::Nodes(nodes) => (None, nodes),
-            Limit::Depth(_) => (None, u64::MAX),
-        };
-        Self { deadline, most_nodes, next_check: 0, is_spent: false }
+        match limit {
+            Limit::Time(time) => Self { deadline: Instant::now().checked_add(time), ..Self::UNLIMITED },
+            Limit::Nodes(nodes) => Self::UNLIMITED.until(nodes),
+            Limit::Depth(_) => Self::UNLIMITED,
+        }
     }
 
     /// Whether to stop, now that this many nodes are searched. Once true it stays true.
@@ -38,10 +36,9 @@ impl Budget {
         self.is_spent
     }
 
-    /// Whether `more` nodes fit in, at the speed from which budgets are sized.
-    pub(super) fn has_room(&self, nodes: u64, more: u64) -> bool {
-        let time = Duration::from_secs_f64(more as f64 / NODES_PER_SECOND);
-        nodes + more <= self.most_nodes && self.deadline.is_none_or(|deadline| Instant::now() + time <= deadline)
+    /// This budget, ending after this many nodes in all at the latest.
+    pub(super) fn until(self, nodes: u64) -> Self {
+        Self { most_nodes: self.most_nodes.min(nodes), next_check: 0, ..self }
     }
 
     #[inline(always)]

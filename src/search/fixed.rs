@@ -119,18 +119,14 @@ impl<G: Game, E: Evaluator<G>> Searcher<G, E> {
         best
     }
 
-    #[inline(always)]
     fn fixed_child<T: Tracer<G::Move>>(&mut self, mv: G::Move, node: Node, tracer: &mut T) -> Score {
         let child = node.child(1);
         tracer.note(Step::Enter { mv, depth: child.depth, alpha: child.alpha, beta: child.beta });
-        let undo = self.evaluator.make(&mut self.position, mv);
-        let score = -self.fixed(child, tracer).0;
-        self.evaluator.unmake(&mut self.position, mv, undo);
+        let score = self.after(mv, |searcher| -searcher.fixed(child, tracer).0);
         tracer.note(Step::Leave { score });
         score
     }
 
-    #[inline(always)]
     fn list_candidates(&mut self, node: Node) {
         if node.ply == 0 && !self.root_moves.is_empty() {
             self.stack.moves.extend_from_slice(&self.root_moves);
@@ -139,7 +135,6 @@ impl<G: Game, E: Evaluator<G>> Searcher<G, E> {
         }
     }
 
-    #[inline(always)]
     pub(super) fn rank(&mut self, first: usize) {
         let (moves, ranks) = self.stack.ranked(first);
         self.evaluator.rank(&mut self.position, moves, ranks);

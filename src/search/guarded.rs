@@ -1,6 +1,6 @@
 //! The plain search with threat search around it: play a forced win, and do not allow one.
 
-use super::{fixed::Node, score, searcher::Searcher};
+use super::{fixed::Node, score, searcher::Searcher, threats::Proof};
 use crate::{
     eval::{Evaluator, Score},
     game::{Game, Tactics},
@@ -16,8 +16,7 @@ impl<G: Game, E: Evaluator<G>> Searcher<G, E> {
         if self.position.outcome().is_some() || self.position.tactics() != Tactics::Open {
             return self.fixed(Node::root(depth), &mut ());
         }
-        if let Some(proof) = self.prover.prove(&mut self.position, THREATENING_MOVES, NODES_PER_PROOF, &mut self.nodes)
-        {
+        if let Some(proof) = self.prove(THREATENING_MOVES, NODES_PER_PROOF) {
             return (score::win(1, proof.plies.into()), Some(proof.mv));
         }
         let mut longest_loss = None;
@@ -36,10 +35,15 @@ impl<G: Game, E: Evaluator<G>> Searcher<G, E> {
         longest_loss.unwrap_or((0, None))
     }
 
+    /// A forced win for the side to move, within this many more nodes and the search's own budget.
+    pub(super) fn prove(&mut self, threatening: u8, nodes: u64) -> Option<Proof<G::Move>> {
+        self.prover.prove(&mut self.position, threatening, self.budget.until(self.nodes + nodes), &mut self.nodes)
+    }
+
     /// The score of a root move after which the opponent has a forced win.
-    pub(super) fn loss_after(&mut self, mv: G::Move, threatening: u8, budget: u64) -> Option<Score> {
+    pub(super) fn loss_after(&mut self, mv: G::Move, threatening: u8, nodes: u64) -> Option<Score> {
         let undo = self.position.play_unchecked(mv);
-        let proof = self.prover.prove(&mut self.position, threatening, budget, &mut self.nodes);
+        let proof = self.prove(threatening, nodes);
         self.position.undo(mv, undo);
         proof.map(|proof| -score::win(1, 1 + usize::from(proof.plies)))
     }

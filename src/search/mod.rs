@@ -6,7 +6,6 @@ mod deepening;
 mod fixed;
 mod full;
 mod guarded;
-mod hints;
 mod move_stack;
 pub(crate) mod score;
 mod searcher;

@@ -32,6 +32,11 @@ pub(super) fn is_decided(score: Score) -> bool {
     score.abs() > WIN
 }
 
+#[inline(always)]
+pub(super) fn is_loss(score: Score) -> bool {
+    score < -WIN
+}
+
 /// The table counts a decided score's plies from its own position, and the search from the root.
 #[inline(always)]
 pub(super) fn for_table(score: Score, ply: usize) -> Score {

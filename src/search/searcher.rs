@@ -1,9 +1,6 @@
 //! A search's state, and the face it shows to callers who do not know its evaluator's type.
 
-use super::{
-    Limit, Settings, Step, budget::Budget, fixed::Node, hints::Hints, move_stack::MoveStack, table::Table,
-    threats::Prover,
-};
+use super::{Limit, Settings, Step, budget::Budget, fixed::Node, move_stack::MoveStack, table::Table, threats::Prover};
 use crate::{
     eval::{Evaluator, Score},
     game::{Game, Side},
@@ -80,11 +77,9 @@ pub(super) struct Searcher<G: Game, E> {
     pub nodes: u64,
     pub prover: Prover<G>,
     pub table: Table,
-    pub hints: Hints,
     pub budget: Budget,
     /// Whether the full search's last iteration stopped anywhere short of the game's end.
     pub is_cut_short: bool,
-    pub variant: u64,
 }
 
 impl<G: Game, E: Evaluator<G>> Searcher<G, E> {
@@ -100,15 +95,14 @@ impl<G: Game, E: Evaluator<G>> Searcher<G, E> {
             nodes: 0,
             prover: Prover::new(),
             table: Table::default(),
-            hints: Hints::default(),
-            budget: Budget::new(Limit::Depth(1)),
+            budget: Budget::UNLIMITED,
             is_cut_short: false,
-            variant: 0,
         }
     }
 
     fn begin(&mut self, settings: Settings) {
         self.settings = settings;
+        self.budget = Budget::new(settings.limit);
         self.root_moves.clear();
         self.refutation = None;
         self.nodes = 0;
@@ -120,12 +114,29 @@ impl<G: Game, E: Evaluator<G>> Searcher<G, E> {
 
     fn extend_line(&mut self, mv: G::Move, depth: u8, line: &mut Vec<G::Move>) {
         line.push(mv);
-        let undo = self.evaluator.make(&mut self.position, mv);
         let depth = depth.saturating_sub(1);
-        if let (_, Some(next)) = self.fixed(Node { ply: line.len(), ..Node::root(depth) }, &mut ()) {
-            self.extend_line(next, depth, line);
-        }
+        self.after(mv, |searcher| {
+            if let (_, Some(next)) = searcher.fixed(Node { ply: line.len(), ..Node::root(depth) }, &mut ()) {
+                searcher.extend_line(next, depth, line);
+            }
+        });
+    }
+
+    /// Makes a move, looks at the position, and takes the move back.
+    #[inline(always)]
+    pub(super) fn after<T>(&mut self, mv: G::Move, look: impl FnOnce(&mut Self) -> T) -> T {
+        let undo = self.evaluator.make(&mut self.position, mv);
+        let seen = look(self);
         self.evaluator.unmake(&mut self.position, mv, undo);
+        seen
+    }
+
+    /// Empties the move stack into a list by falling rank.
+    pub(super) fn take_ranked(&mut self) -> Vec<(G::Move, Score)> {
+        self.rank(0);
+        let ranked = std::iter::from_fn(|| self.stack.take_best(0)).collect();
+        self.stack.moves.clear();
+        ranked
     }
 }
 
@@ -135,7 +146,7 @@ impl<G: Game, E: Evaluator<G>> Thinker<G> for Searcher<G, E> {
         self.evaluator.reset(position, root);
         // A game must not depend on the one before, and scores belong to one root side.
         self.prover.forget();
-        (self.table, self.hints) = Default::default();
+        self.table = Table::default();
     }
 
     fn follow(&mut self, mv: G::Move) {
@@ -170,10 +181,7 @@ impl<G: Game, E: Evaluator<G>> Thinker<G> for Searcher<G, E> {
 
     fn ranked_moves(&mut self) -> Vec<(G::Move, Score)> {
         self.position.candidates(&mut self.stack.moves);
-        self.rank(0);
-        let ranked = std::iter::from_fn(|| self.stack.take_best(0)).collect();
-        self.stack.moves.clear();
-        ranked
+        self.take_ranked()
     }
 
     fn static_score(&mut self) -> Score {

@@ -1,4 +1,4 @@
-//! Solves a position exactly, from the rules alone.
+//! Solves a position exactly, from the rules alone, by principal-variation search.
 
 use super::{
     Limit,
@@ -35,7 +35,8 @@ pub(crate) fn solve<G: Game>(position: &G, patience: Duration) -> Option<Solutio
         horizon: MAX_PLY,
         met_horizon: false,
     };
-    if let Some(proof) = Prover::new().prove(&mut solver.position, 12, 1 << 21, &mut solver.nodes) {
+    if let Some(proof) = Prover::new().prove(&mut solver.position, 12, solver.budget.until(1 << 21), &mut solver.nodes)
+    {
         return Some(Solution { margin: 1, line: vec![proof.mv], nodes: solver.nodes });
     }
     // A game with no end in sight is searched to ever further horizons, and without the table, since
@@ -52,7 +53,7 @@ pub(crate) fn solve<G: Game>(position: &G, patience: Duration) -> Option<Solutio
     if solver.budget.is_spent() {
         return None;
     }
-    solver.budget = Budget::new(Limit::Nodes(u64::MAX));
+    solver.budget = Budget::UNLIMITED;
     let (mut line, mut expected) = (Vec::new(), margin);
     while let (_, Some(mv)) = solver.search(expected - 1, expected + 1, 0) {
         solver.position.play_unchecked(mv);

@@ -1,4 +1,4 @@
-use super::{Mind, Settings, fixed::MAX_PLY, score, solve, threats::Prover};
+use super::{Mind, Settings, budget::Budget, fixed::MAX_PLY, score, solve, threats::Prover};
 use crate::{
     eval::{
         Evaluator, Model, Score,
@@ -154,7 +154,8 @@ fn confirm_win(position: &Gomoku, prover: &mut Prover<Gomoku>, confirmed: &mut H
     if !grid.five_makers(attacker).is_empty() || !confirmed.insert(position.key()) {
         return;
     }
-    let attack = prover.prove(&mut position.clone(), 8, 1 << 22, &mut 0).expect("a reply escapes the claimed win").mv;
+    let attack =
+        prover.prove(&mut position.clone(), 8, Budget::UNLIMITED, &mut 0).expect("a reply escapes the claimed win").mv;
     assert!(grid.legal(attacker).contains(&attack));
     let attacked = after(position, attack);
     let grid = Grid::of(&attacked);
@@ -173,9 +174,9 @@ fn every_claimed_forced_win_survives_every_reply() {
         for seed in 0..150 {
             let mut position = random_position(9 + (seed % 3) as u8, rule, 14 + seed as usize % 24, seed);
             let mut prover = Prover::new();
-            let Some(proof) = prover.prove(&mut position, 3, 2000, &mut 0) else { continue };
+            let Some(proof) = prover.prove(&mut position, 3, Budget::UNLIMITED.until(2000), &mut 0) else { continue };
             confirm_win(&position, &mut prover, &mut HashSet::new());
-            match prover.prove(&mut position, 0, 2000, &mut 0) {
+            match prover.prove(&mut position, 0, Budget::UNLIMITED.until(2000), &mut 0) {
                 Some(_) => by_fours += usize::from(proof.plies > 3),
                 None => by_threes += 1,
             }

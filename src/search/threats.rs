@@ -2,6 +2,7 @@
 //!
 //! It uses the rules alone and no evaluator, so what it claims is certain.
 
+use super::budget::Budget;
 use crate::game::{Force, Game, Tactics};
 
 const FAILURES: usize = 1 << 13;
@@ -19,14 +20,15 @@ pub(super) struct Prover<G: Game> {
     moves: Vec<G::Move>,
     /// Positions with no proof, each with the number of threatening moves that was allowed.
     failures: Vec<(u64, u8)>,
-    nodes_left: u64,
+    nodes: u64,
+    budget: Budget,
     /// Whether allowing more threatening moves could have changed the last answer.
     was_cut_short: bool,
 }
 
 impl<G: Game> Prover<G> {
     pub(super) fn new() -> Self {
-        Self { moves: Vec::new(), failures: Vec::new(), nodes_left: 0, was_cut_short: false }
+        Self { moves: Vec::new(), failures: Vec::new(), nodes: 0, budget: Budget::UNLIMITED, was_cut_short: false }
     }
 
     pub(super) fn forget(&mut self) {
@@ -34,25 +36,24 @@ impl<G: Game> Prover<G> {
     }
 
     /// Looks for a win for the side to move by forcing moves alone, then with one threatening move
-    /// more at a time up to `threatening`. It visits at most `budget` nodes and adds them to `nodes`.
-    #[inline]
+    /// more at a time up to `threatening`. It counts on from `nodes` until the budget is spent.
     pub(super) fn prove(
         &mut self,
         position: &mut G,
         threatening: u8,
-        budget: u64,
+        budget: Budget,
         nodes: &mut u64,
     ) -> Option<Proof<G::Move>> {
-        self.nodes_left = budget;
+        (self.budget, self.nodes) = (budget, *nodes);
         let mut proof = None;
         for allowed in 0..=threatening {
             self.was_cut_short = false;
             proof = self.attack(position, allowed, 0);
-            if proof.is_some() || self.nodes_left == 0 || !self.was_cut_short {
+            if proof.is_some() || self.budget.is_spent() || !self.was_cut_short {
                 break;
             }
         }
-        *nodes += budget - self.nodes_left;
+        *nodes = self.nodes;
         proof
     }
 
@@ -86,7 +87,7 @@ impl<G: Game> Prover<G> {
                 let mv = self.moves[index];
                 self.try_attack(position, mv, allowed.saturating_sub((index >= forcing_end).into()), ply)
             });
-            if proof.is_none() && self.nodes_left > 0 {
+            if proof.is_none() && !self.budget.is_spent() {
                 self.failures[slot] = (key, allowed + 1);
             }
         }
@@ -133,7 +134,10 @@ impl<G: Game> Prover<G> {
         mv: G::Move,
         then: impl FnOnce(&mut Self, &mut G) -> Option<u8>,
     ) -> Option<u8> {
-        self.nodes_left = self.nodes_left.checked_sub(1)?;
+        if self.budget.check(self.nodes) {
+            return None;
+        }
+        self.nodes += 1;
         let undo = position.play_unchecked(mv);
         let plies = then(self, position);
         position.undo(mv, undo);

@@ -1,7 +1,10 @@
 //! Gomoku's hand-written evaluator: a value for each shape in a sliding window of six cells.
 
 use super::lines::{GAINS_MARGIN, Gains, LineEvaluator, LineScorer};
-use crate::{eval::Score, game::gomoku::Line};
+use crate::{
+    eval::Score,
+    game::gomoku::{Line, Rule},
+};
 use std::sync::LazyLock;
 
 /// `x` is a stone of the side being scored, `.` is empty and `#` is a wall or an opposing stone.
@@ -22,25 +25,34 @@ const OPPONENT_WEIGHT: Score = 10;
 
 const WINDOWS: usize = 1 << 12;
 
-/// For each window, the gain at its six cells, a zero, and its worth.
-static TABLES: LazyLock<[Vec<[Score; 8]>; 2]> =
-    LazyLock::new(|| [table(OPPONENT_WEIGHT, ROOT_WEIGHT), table(ROOT_WEIGHT, OPPONENT_WEIGHT)]);
+/// For each window, the gain at its six cells, a zero, and its worth; without and with `by_root`.
+type Tables = [Vec<[Score; 8]>; 2];
 
-fn shape_value(window: usize, own_code: usize) -> Score {
+static FREESTYLE: LazyLock<Tables> = LazyLock::new(|| tables(&SHAPES));
+/// The search sees true fives for itself, so here the last shape would only reward overlines.
+static EXACTLY_FIVE: LazyLock<Tables> = LazyLock::new(|| tables(&SHAPES[..SHAPES.len() - 1]));
+
+type Shapes = [(Score, &'static [&'static str])];
+
+fn tables(shapes: &Shapes) -> Tables {
+    [table(shapes, OPPONENT_WEIGHT, ROOT_WEIGHT), table(shapes, ROOT_WEIGHT, OPPONENT_WEIGHT)]
+}
+
+fn shape_value(shapes: &Shapes, window: usize, own_code: usize) -> Score {
     let symbols = [0, 2, 4, 6, 8, 10].map(|bits| match window >> bits & 3 {
         0 => b'.',
         code if code == own_code => b'x',
         _ => b'#',
     });
     let matches = |shape: &&str| symbols.starts_with(shape.as_bytes());
-    SHAPES.iter().filter(|(_, shapes)| shapes.iter().any(matches)).map(|(value, _)| value).sum()
+    shapes.iter().filter(|(_, shapes)| shapes.iter().any(matches)).map(|(value, _)| value).sum()
 }
 
-fn table(own_weight: Score, other_weight: Score) -> Vec<[Score; 8]> {
-    let worth = |window| own_weight * shape_value(window, 1) - other_weight * shape_value(window, 2);
+fn table(shapes: &Shapes, own_weight: Score, other_weight: Score) -> Vec<[Score; 8]> {
+    let worth = |window| own_weight * shape_value(shapes, window, 1) - other_weight * shape_value(shapes, window, 2);
     let worths: Vec<Score> = (0..WINDOWS).map(worth).collect();
     let entry = |window: usize, index: usize| match index {
-        ..6 if window >> (2 * index) & 3 == 0 => worths[window | 1 << (2 * index)] - worths[window],
+        0..=5 if window >> (2 * index) & 3 == 0 => worths[window | 1 << (2 * index)] - worths[window],
         7 => worths[window],
         _ => 0,
     };
@@ -48,10 +60,10 @@ fn table(own_weight: Score, other_weight: Score) -> Vec<[Score; 8]> {
 }
 
 #[derive(Clone, Debug)]
-pub(crate) struct ClassicLines(&'static [Vec<[Score; 8]>; 2]);
+pub(crate) struct ClassicLines(&'static Tables);
 
 pub(crate) fn classic() -> LineEvaluator<ClassicLines> {
-    LineEvaluator::new(ClassicLines(&TABLES))
+    LineEvaluator::new(ClassicLines(&FREESTYLE))
 }
 
 impl ClassicLines {
@@ -66,6 +78,10 @@ impl ClassicLines {
 }
 
 impl LineScorer for ClassicLines {
+    fn follow_rule(&mut self, rule: Rule) {
+        self.0 = if rule == Rule::Freestyle { &FREESTYLE } else { &EXACTLY_FIVE };
+    }
+
     #[inline(always)]
     fn worth(&self, line: Line, by_root: bool) -> Score {
         self.windows(line, by_root).map(|(_, entry)| entry[7]).sum()

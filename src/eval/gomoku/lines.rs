@@ -7,7 +7,7 @@ use crate::{
     eval::{Evaluator, Score},
     game::{
         Game, Side,
-        gomoku::{Cell, Gomoku, LINES, Line, LineSet, Undo},
+        gomoku::{Cell, Gomoku, LINES, Line, LineSet, Rule, Undo},
     },
     simd,
 };
@@ -21,6 +21,8 @@ pub(super) type Gains = [Score; 32];
 /// Scores single lines for the side that has just moved, whose stones the line shows as the first
 /// side's. `by_root` says whether that side is the one for whom the search is run.
 pub(crate) trait LineScorer: Clone + Send + Sync + 'static {
+    fn follow_rule(&mut self, _rule: Rule) {}
+
     fn worth(&self, line: Line, by_root: bool) -> Score;
 
     /// Fills in the gains, which start at zero, and returns the worth.
@@ -103,6 +105,7 @@ impl<S: LineScorer> Evaluator<Gomoku> for LineEvaluator<S> {
 
     fn reset(&mut self, position: &Gomoku, root: Side) {
         self.root = root;
+        self.scorer.follow_rule(position.rule());
         self.views.resize(2, View { worths: [0; LINES], gains: [[0; 32]; LINES] });
         self.views.iter_mut().for_each(|view| view.worths.fill(0));
         let lines = position.lines();

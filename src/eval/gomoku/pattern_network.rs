@@ -5,7 +5,7 @@
 
 use super::{
     pattern_table::{Entry, PatternEvaluator},
-    shape::{SHAPES, STONES_AND_FRAMES, TABLES},
+    shape::{MIX_TABLES, SHAPES, STONES_AND_FRAMES},
 };
 use crate::{
     eval::{
@@ -93,7 +93,7 @@ impl Model<Gomoku> for PatternNetwork {
 
     fn compile(&self, genes: &[f32]) -> PatternEvaluator {
         let units = self.units(genes);
-        PatternEvaluator::new(TABLES.members.iter().map(|&shapes| {
+        PatternEvaluator::new(MIX_TABLES.members.iter().map(|&shapes| {
             let [to_mover, to_waiting, attack, defence] =
                 outputs(&units, shapes).map(|output| round(hold(output * UNIT, ENTRY_LIMIT)));
             Entry { to_mover, to_waiting, attack, defence }

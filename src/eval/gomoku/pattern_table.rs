@@ -2,13 +2,13 @@
 
 use super::{
     pattern_network::UNIT,
-    shape::{MIXES, ShapeTables, TABLES},
+    shape::{MIX_TABLES, MIXES, shapes_under},
 };
 use crate::{
     eval::{Evaluator, Score},
     game::{
         Game, Side,
-        gomoku::{Cell, Gomoku, Line, Undo},
+        gomoku::{Cell, Gomoku, Line, Rule, Undo},
     },
 };
 use std::sync::Arc;
@@ -40,7 +40,8 @@ pub(crate) struct PatternEvaluator {
 #[derive(Clone)]
 struct Table {
     entries: Arc<[Entry; ENTRIES]>,
-    shapes: &'static ShapeTables,
+    shapes: &'static [u32; 1 << 16],
+    mixes: &'static [u16; 1 << 16],
 }
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -56,13 +57,13 @@ impl Table {
     #[inline(always)]
     fn shapes_on(&self, line: Line, place: usize, direction: usize) -> u32 {
         let (behind, ahead) = line.around(place);
-        self.shapes.shapes[usize::from(u16::from_le_bytes([behind, ahead]))] << (4 * direction)
+        self.shapes[usize::from(u16::from_le_bytes([behind, ahead]))] << (4 * direction)
     }
 
     #[inline(always)]
     fn state(&self, shapes: u32) -> CellState {
         let [first, second] = [shapes as u16, (shapes >> 16) as u16]
-            .map(|packed| &self.entries[usize::from(self.shapes.mixes[usize::from(packed)]) % ENTRIES]);
+            .map(|packed| &self.entries[usize::from(self.mixes[usize::from(packed)]) % ENTRIES]);
         CellState {
             shapes,
             worths: [first.to_mover - second.to_waiting, second.to_mover - first.to_waiting],
@@ -90,7 +91,13 @@ impl PatternEvaluator {
         let mut entries = Arc::new([Entry::default(); ENTRIES]);
         Arc::make_mut(&mut entries).iter_mut().zip(by_mix).for_each(|(slot, entry)| *slot = entry);
         let (cells, worths, earlier, journal) = Default::default();
-        Self { table: Table { entries, shapes: &TABLES }, cells, worths, earlier, journal }
+        Self {
+            table: Table { entries, shapes: shapes_under(Rule::Freestyle), mixes: &MIX_TABLES.by_shapes },
+            cells,
+            worths,
+            earlier,
+            journal,
+        }
     }
 }
 
@@ -103,6 +110,7 @@ impl Evaluator<Gomoku> for PatternEvaluator {
     }
 
     fn reset(&mut self, position: &Gomoku, _root: Side) {
+        self.table.shapes = shapes_under(position.rule());
         self.cells.resize(Cell::SLOTS, CellState::default());
         self.worths = [0; 2];
         self.earlier.clear();

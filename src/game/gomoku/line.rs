@@ -191,11 +191,6 @@ impl Windows {
 
 impl Places {
     #[inline(always)]
-    pub(crate) fn is_empty(self) -> bool {
-        self.0 == 0
-    }
-
-    #[inline(always)]
     pub(crate) fn contains(self, place: usize) -> bool {
         self.0 >> shift(place) & 1 != 0
     }

@@ -26,7 +26,7 @@ mod threats;
 
 pub use cell::Cell;
 pub(crate) use cell::{LINES, LineSet, MAX_SIZE, MIN_SIZE};
-pub(crate) use line::{Line, Places};
+pub(crate) use line::Line;
 pub(crate) use point::Point;
 pub use position::{Gomoku, Undo};
 pub use rule::Rule;
