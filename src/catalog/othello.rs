@@ -6,7 +6,7 @@ use crate::{
     config::{self, Board, GameKind, NetworkKind},
     eval::{
         SigmoidNetwork, TupleNetwork,
-        othello::{Classic, Discs, DiscsAndMobility, Heuristic},
+        othello::{Classic, Discs, DiscsAndFeatures, Heuristic},
     },
     game::othello::Othello,
     search::Mind,
@@ -28,7 +28,7 @@ impl BuiltIn for Othello {
             NetworkKind::Board => Ok(Family::new(SigmoidNetwork::new(hidden))),
             NetworkKind::Tuples => Ok(Family::new(TupleNetwork::<Discs>::new(tuple_length, phases, tempo))),
             NetworkKind::Patterns => {
-                Ok(Family::new(TupleNetwork::<DiscsAndMobility>::new(tuple_length, phases, tempo)))
+                Ok(Family::new(TupleNetwork::<DiscsAndFeatures>::new(tuple_length, phases, tempo)))
             }
             _ => Err(no_such_network(network, Self::KIND, "tuples, patterns or board")),
         }

@@ -55,6 +55,6 @@ impl Terrain for Men {
         let holds = |squares: u64| i32::from(own_kings & squares != 0) - i32::from(other_kings & squares != 0);
         let men = lead(position.men(!other), position.men(other));
         let kings = lead(own_kings, other_kings);
-        [16 * (men + kings), 16 * kings, 16 * holds(u64::MAX), 8 * holds(LONG_DIAGONAL), 2, 0]
+        [16 * (men + kings), 16 * kings, 16 * holds(u64::MAX), 8 * holds(LONG_DIAGONAL), 2, 0, 0, 0, 0, 0]
     }
 }

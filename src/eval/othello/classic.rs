@@ -1,7 +1,7 @@
 //! Othello's hand-written evaluator: corners and stable discs, mobility and potential mobility.
 
 use super::{
-    CORNERS,
+    CORNERS, X_SQUARES, count,
     stability::{neighbours, stable_discs},
 };
 use crate::{
@@ -18,7 +18,6 @@ const STABLE_DISC: Score = 100;
 /// A disc next to an empty corner, diagonally or along the edge, tends to give that corner away.
 const X_SQUARE: Score = -350;
 const C_SQUARE: Score = -100;
-const X_SQUARES: u64 = 0x0042_0000_0000_4200;
 /// For having all the moves, and all the empty squares beside opposing discs.
 const MOBILITY: Score = 1000;
 const POTENTIAL_MOBILITY: Score = 600;
@@ -58,11 +57,6 @@ fn worth(own: u64, other: u64, playable: u64) -> Score {
         + share(MOBILITY, playable, mobility(other, own))
         + share(POTENTIAL_MOBILITY, neighbours(other) & empty, neighbours(own) & empty)
         + DISC_PER_ENDGAME_MOVE * (ENDGAME_EMPTIES - count(empty)).max(0) * lead(u64::MAX)
-}
-
-#[inline(always)]
-fn count(squares: u64) -> Score {
-    squares.count_ones() as Score
 }
 
 /// A lead of one matters more when both sides have few.

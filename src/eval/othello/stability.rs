@@ -1,6 +1,6 @@
 //! Discs that can never be turned.
 
-use super::{COLUMN_A, COLUMN_H};
+use super::{COLUMN_A, COLUMN_H, CORNERS, ROW_1, ROW_8};
 
 /// For the row, the column and the two diagonals: the step in bits, and the squares that have no
 /// neighbour towards higher and towards lower bits.
@@ -10,8 +10,6 @@ const LINES: [(u32, u64, u64); 4] = [
     (9, COLUMN_H | ROW_8, COLUMN_A | ROW_1),
     (7, COLUMN_A | ROW_8, COLUMN_H | ROW_1),
 ];
-const ROW_1: u64 = 0xff;
-const ROW_8: u64 = ROW_1 << 56;
 
 #[inline(always)]
 fn beside(board: u64, (step, high_end, low_end): (u32, u64, u64)) -> u64 {
@@ -21,7 +19,8 @@ fn beside(board: u64, (step, high_end, low_end): (u32, u64, u64)) -> u64 {
 /// The squares that touch one of `board`'s.
 #[inline(always)]
 pub(super) fn neighbours(board: u64) -> u64 {
-    LINES.iter().fold(0, |all, &line| all | beside(board, line))
+    let sideways = beside(board, LINES[0]);
+    sideways | (board | sideways) << 8 | (board | sideways) >> 8
 }
 
 /// Each side's discs whose four lines are all full, or end at the disc, or have a stable friend
@@ -40,4 +39,22 @@ pub(super) fn stable_discs(discs: [u64; 2]) -> [u64; 2] {
             stable = grown;
         }
     })
+}
+
+/// The discs in an unbroken run along an edge from a corner: the stable discs that are quickest to find.
+#[inline(always)]
+pub(super) fn anchored_discs(own: u64) -> u64 {
+    let mut anchored = 0;
+    for (step, high_end, low_end) in [LINES[0], LINES[1]] {
+        let (mut up, mut down) = (own & CORNERS & low_end, own & CORNERS & high_end);
+        let (mut up_path, mut down_path) = (own, own);
+        for reach in [step, 2 * step, 4 * step] {
+            up |= up_path & up << reach;
+            down |= down_path & down >> reach;
+            up_path &= up_path << reach;
+            down_path &= down_path >> reach;
+        }
+        anchored |= up | down;
+    }
+    anchored
 }

@@ -1,4 +1,7 @@
-use super::{Classic, Discs, DiscsAndMobility, Heuristic, stability::stable_discs};
+use super::{
+    Classic, Discs, DiscsAndFeatures, Heuristic,
+    stability::{anchored_discs, stable_discs},
+};
 use crate::{
     arena::{Conditions, Contestant, Match, Openings},
     eval::{
@@ -43,7 +46,7 @@ fn check_symmetry(evaluator: impl Evaluator<Othello>) {
 #[test]
 fn tuples_match_their_definition_move_by_move() {
     check_terrain::<Discs>();
-    check_terrain::<DiscsAndMobility>();
+    check_terrain::<DiscsAndFeatures>();
 }
 
 #[test]
@@ -52,7 +55,7 @@ fn scores_ignore_rotation_reflection_and_colour() {
     check_symmetry(Heuristic);
     for length in 1..=6 {
         check_symmetry(evolved(TupleNetwork::<Discs>::new(length, 3, true)));
-        check_symmetry(evolved(TupleNetwork::<DiscsAndMobility>::new(length, 2, false)));
+        check_symmetry(evolved(TupleNetwork::<DiscsAndFeatures>::new(length, 2, false)));
     }
 }
 
@@ -82,9 +85,11 @@ fn stable_discs_are_never_turned() {
             let discs = Side::BOTH.map(|side| position.discs(side));
             assert_eq!([stable[0] & !discs[0], stable[1] & !discs[1]], [0, 0]);
             stable = stable_discs(discs);
+            assert!((0..2).all(|side| anchored_discs(discs[side]) & !stable[side] == 0));
         }
     }
     assert_eq!(stable_discs([0x0107, 0x08]), [0x0107, 0]);
+    assert_eq!(anchored_discs(0x0100_0377), 0x0107);
 }
 
 #[test]

@@ -12,7 +12,7 @@ use crate::{
 };
 use std::{marker::PhantomData, sync::Arc};
 
-/// The score of a weight of 1. Up to 300 tuples and features of 700 then stay below the score limit.
+/// The score of a weight of 1. Gains and features that add up to 1,040 then stay below the score limit.
 pub(super) const UNIT: f32 = 256.0;
 
 /// A weight of one phase plus 2³² × that of the next, so that one addition sums both.

@@ -36,7 +36,8 @@ pub(super) struct Layout {
     pub tuples: Vec<Tuple>,
     /// They lie end to end in an evaluator.
     pub tables: Vec<Table>,
-    pub weight_count: usize,
+    /// One for each of a phase's tuple weights.
+    pub gains: Vec<i32>,
     /// Where each window's table begins, which is its entry on an empty board.
     pub origins: Indices,
     /// What a piece of the first side on each square adds to the indices; the second's adds double.
@@ -76,7 +77,7 @@ impl Layout {
                 strides[usize::from(square)].0[window] = power(place) as u16;
             }
         }
-        Self { tuples, tables, weight_count: numbering.count(), origins, strides }
+        Self { tuples, tables, gains: numbering.gains::<T>(), origins, strides }
     }
 
     /// The entries of all tables, rounded up so that a mask can stand in for a bounds check.

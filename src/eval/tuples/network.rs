@@ -31,7 +31,7 @@ impl<T: Terrain> TupleNetwork<T> {
     }
 
     fn genes_per_phase(&self) -> usize {
-        self.layout.weight_count + T::FEATURES
+        self.layout.gains.len() + T::FEATURES
     }
 
     /// A weight is its gene plus that gene's mean over the phases, so what one phase learns helps all.
@@ -43,8 +43,9 @@ impl<T: Terrain> TupleNetwork<T> {
         let phase = |set: &[f32]| {
             let weight = |(gene, sum): (&f32, &f32)| round((gene + sum / self.phases as f32) * UNIT);
             let mut weights: Vec<i32> = set.iter().zip(&sums).map(weight).collect();
-            let features = weights.split_off(self.layout.weight_count);
-            let signed = weights.into_iter().flat_map(|weight| [weight, -weight]);
+            let features = weights.split_off(self.layout.gains.len());
+            let signed =
+                weights.iter().zip(&self.layout.gains).flat_map(|(weight, gain)| [weight * gain, -weight * gain]);
             Phase { tuples: [0].into_iter().chain(signed).collect(), features }
         };
         sets().map(phase).collect()

@@ -2,7 +2,7 @@
 
 use crate::game::{Game, Side};
 
-pub(crate) const MOST_FEATURES: usize = 6;
+pub(crate) const MOST_FEATURES: usize = 10;
 
 pub(crate) trait Terrain: Clone + Send + Sync + 'static {
     type Game: Game;
@@ -21,6 +21,12 @@ pub(crate) trait Terrain: Clone + Send + Sync + 'static {
         Vec::new()
     }
 
+    /// What the genes of a tuple on these squares are multiplied by. Rare tuples that decide games
+    /// need large weights, which would otherwise take most of a run to grow.
+    fn gain(_squares: u64) -> i32 {
+        1
+    }
+
     /// A bitboard under each symmetry of the rules, the identity included.
     fn images(board: u64) -> impl Iterator<Item = u64>;
 
@@ -33,7 +39,8 @@ pub(crate) trait Terrain: Clone + Send + Sync + 'static {
     /// How far the game has gone, below [`Terrain::STAGES`].
     fn stage(position: &Self::Game) -> usize;
 
-    /// Hand-written inputs, for the side that has just moved. Their sizes add up to at most 700.
+    /// Hand-written inputs, for the side that has just moved. Their sizes add up to at most 700,
+    /// and the tuples' gains to at most 340.
     fn features(position: &Self::Game) -> [i32; MOST_FEATURES];
 }
 

@@ -22,8 +22,11 @@ impl Numbering {
         Self { tempo, numbers: HashMap::new() }
     }
 
-    pub(super) fn count(&self) -> usize {
-        self.numbers.len()
+    /// The gain of each weight.
+    pub(super) fn gains<T: Terrain>(&self) -> Vec<i32> {
+        let mut gains = vec![0; self.numbers.len()];
+        self.numbers.iter().for_each(|(&[squares, ..], &number)| gains[number as usize] = T::gain(squares));
+        gains
     }
 
     /// A slot for each of the tuple's contents, as `viewer` sees them. Contents count in base 3 from
