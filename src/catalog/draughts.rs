@@ -15,7 +15,7 @@ use crate::{
 impl BuiltIn for Draughts {
     const KIND: GameKind = GameKind::Draughts;
     const CUSTOMS: Customs =
-        Customs { depth: 4, beam: 0, opening_plies: 6, healthy_length: 20.0..=150.0, healthy_distinct_share: 0.6 };
+        Customs { depth: 4, beam: 0, opening_plies: 4, healthy_length: 20.0..=150.0, healthy_distinct_share: 0.6 };
     const CHAMPION: &'static [u8] = include_bytes!("../../checkpoints/draughts-champion.genome");
 
     fn start(_board: Board) -> Result<Self> {

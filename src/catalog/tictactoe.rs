@@ -38,3 +38,33 @@ impl BuiltIn for TicTacToe {
         (name == "classic").then(|| Mind::new(Classic))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{
+        catalog::Source,
+        game::{Game, Outcome, Side, properties::moves_of},
+    };
+
+    /// Plays `side` against every sequence of replies.
+    fn can_lose(mind: &Mind<TicTacToe>, side: Side, position: &TicTacToe) -> bool {
+        if let Some(outcome) = position.outcome() {
+            return outcome == Outcome::Win(!side);
+        }
+        let chosen = || mind.thinker(position, side).think(&TicTacToe::CUSTOMS.settings(None), None).unwrap().best;
+        let moves = if position.side_to_move() == side { vec![chosen()] } else { moves_of(position) };
+        moves.into_iter().any(|mv| {
+            let mut next = position.clone();
+            next.play_unchecked(mv);
+            can_lose(mind, side, &next)
+        })
+    }
+
+    #[test]
+    fn the_champion_loses_to_no_sequence_of_replies() {
+        let start = TicTacToe::default();
+        let champion = Source::Champion.mind(&start).unwrap();
+        assert!(Side::BOTH.into_iter().all(|side| !can_lose(&champion, side, &start)));
+    }
+}
