@@ -6,6 +6,7 @@ mod brain;
 #[cfg(unix)]
 mod engines;
 mod export;
+mod games;
 #[cfg(unix)]
 mod nothing_lost;
 mod rank;

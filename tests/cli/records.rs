@@ -53,7 +53,7 @@ fn each_opening_of_a_file_is_played_twice() {
 fn a_bad_opening_names_its_line() {
     let scratch = Scratch::new();
     for line in ["h8h8", "0,0, 9,9", "0,0, 1", "hello", "a1b1a2b2a3b3a4b4a5"] {
-        scratch.write("book.txt", &format!("h8\n\n{line}\n"));
+        scratch.write("book.txt", format!("h8\n\n{line}\n"));
         assert!(pit(&scratch, "--openings book.txt", 2).contains("book.txt: line 3"), "{line}");
     }
     scratch.write("book.txt", "# nothing\n");
@@ -67,7 +67,7 @@ fn balanced_openings_depend_on_the_seed_alone() {
     let offsets = run(&scratch, "openings --count 2 --seed 5 --threads 1", 0);
     assert!(run(&scratch, "openings --count 3 --seed 5 --threads 2", 0).starts_with(&offsets));
     scratch.write("offsets", &offsets);
-    scratch.write("letters", &run(&scratch, "openings --count 2 --seed 5 --notation letters", 0));
+    scratch.write("letters", run(&scratch, "openings --count 2 --seed 5 --notation letters", 0));
     let games = ["balanced", "offsets", "letters"].map(|openings| {
         pit(&scratch, &format!("--seed 5 --openings {openings} --record {openings}.txt"), 0);
         let games = scratch.text(&format!("{openings}.txt"));

@@ -13,7 +13,6 @@ pub struct Othello {
     other: u64,
     /// Where the side to move may play: found once, as every node of a search asks twice.
     playable: u64,
-    last_flips: u64,
     side: Side,
 }
 
@@ -28,7 +27,6 @@ pub struct Undo {
     own: u64,
     other: u64,
     playable: u64,
-    last_flips: u64,
 }
 
 impl Move {
@@ -55,7 +53,7 @@ impl Default for Othello {
 impl Othello {
     pub(super) fn new(discs: [u64; 2], side: Side) -> Self {
         let (own, other) = (discs[side.index()], discs[(!side).index()]);
-        Self { own, other, playable: mobility(own, other), last_flips: 0, side }
+        Self { own, other, playable: mobility(own, other), side }
     }
 
     /// A side's discs: bit 0 is a1, bit 7 is h1 and bit 63 is h8.
@@ -68,12 +66,6 @@ impl Othello {
     #[inline(always)]
     pub(crate) fn playable(&self) -> u64 {
         self.playable
-    }
-
-    /// The discs that the last move turned; none after a pass or in a position just set up.
-    #[inline(always)]
-    pub(crate) fn last_flips(&self) -> u64 {
-        self.last_flips
     }
 
     #[inline(always)]
@@ -119,7 +111,7 @@ impl Game for Othello {
 
     #[inline(always)]
     fn play_unchecked(&mut self, mv: Move) -> Undo {
-        let Self { own, other, playable, last_flips, .. } = *self;
+        let Self { own, other, playable, .. } = *self;
         let (turned, replies) = simd::dispatch(
             #[inline(always)]
             move || {
@@ -128,13 +120,13 @@ impl Game for Othello {
             },
         );
         (self.own, self.other) = (other ^ turned, own ^ turned ^ mv.placed());
-        (self.playable, self.last_flips, self.side) = (replies, turned, !self.side);
-        Undo { own, other, playable, last_flips }
+        (self.playable, self.side) = (replies, !self.side);
+        Undo { own, other, playable }
     }
 
     #[inline(always)]
-    fn undo(&mut self, _mv: Move, Undo { own, other, playable, last_flips }: Undo) {
-        *self = Self { own, other, playable, last_flips, side: !self.side };
+    fn undo(&mut self, _mv: Move, Undo { own, other, playable }: Undo) {
+        *self = Self { own, other, playable, side: !self.side };
     }
 
     #[inline]

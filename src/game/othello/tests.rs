@@ -13,7 +13,7 @@ fn black_opens_on_the_usual_squares() {
     let mut start = Othello::default();
     assert_eq!(moves_of(&start).iter().map(|&mv| start.write_move(mv)).collect::<Vec<_>>(), ["d3", "c4", "f5", "e6"]);
     play_moves(&mut start, "f5").unwrap();
-    assert_eq!((start.last_flips(), start.discs(Side::Second)), (1 << 36, 1 << 27));
+    assert_eq!(start.discs(Side::Second), 1 << 27);
 }
 
 #[test]

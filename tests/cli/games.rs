@@ -1,8 +1,6 @@
 //! Othello, draughts and tic-tac-toe on the one trainer and player.
 
-mod common;
-
-use common::{Scratch, TINY, in_repository};
+use crate::scratch::{Scratch, TINY, in_repository};
 use std::fs;
 
 const GAMES: [&str; 3] = ["othello", "draughts", "tictactoe"];
