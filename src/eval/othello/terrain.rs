@@ -3,7 +3,7 @@
 use super::{CORNERS, EDGES, features::features};
 use crate::{
     eval::tuples::{MOST_FEATURES, Terrain, line},
-    game::{Game, Side, othello::Othello, squares},
+    game::{Side, othello::Othello, squares},
 };
 
 #[derive(Clone, Copy, Debug)]
