@@ -102,6 +102,15 @@ impl Error {
         self
     }
 
+    /// Makes this the fault of a config key. A file that the key named becomes part of the problem, so
+    /// that the config's own file and line can come first.
+    pub(crate) fn under(mut self, key: &str) -> Self {
+        for context in [self.0.place.take(), self.0.file.take()].into_iter().flatten() {
+            self.0.problem = format!("{context}: {}", self.0.problem);
+        }
+        self.at(key)
+    }
+
     /// Says what the user can do about it.
     pub(crate) fn fix(mut self, fix: impl Into<String>) -> Self {
         self.0.fix = Some(fix.into());

@@ -64,8 +64,9 @@ fn evaluations(strategy: &dyn Strategy, function: Function, size: usize, start: 
     counts[2]
 }
 
-/// In ten dimensions CMA-ES takes about 1,500 evaluations on the sphere and 6,000 on the ellipsoid
-/// and on Rosenbrock's function, however the axes are turned.
+/// Hansen's own pycma 4.6, from the same starts and without its active update, takes a median 1,511
+/// evaluations on the sphere, 5,651 on the ellipsoid and 6,001 on Rosenbrock's function, and 3,061 on
+/// the ellipsoid with a diagonal matrix. Turning the axes must make no difference to the full matrix.
 #[test]
 fn cma_es_takes_its_usual_number_of_evaluations() {
     let cma = Cma { covariance: Covariance::Full, first_sigma: 0.5 };

@@ -56,7 +56,7 @@ impl Trainer {
                 .fix("restore the file from a copy"));
         }
         let seat = |key: &str, opponent: &Opponent| {
-            opponent.contestant(&start, config.search.settings(), engines).map_err(|error| error.at(key))
+            opponent.contestant(&start, config.search.settings(), engines).map_err(|error| error.under(key))
         };
         let opponents = checkpoint.opponents.iter().map(|opponent| seat("tournament.opponents", opponent));
         let (opponents, yardstick) =
@@ -128,13 +128,13 @@ fn first_built_in_checkpoint<G: BuiltIn>(config: &Config, start: &G) -> Result<C
     let breed = start.family(&config.network)?.breed;
     let mut ancestors = Vec::new();
     for name in &config.population.start_from {
-        ancestors.extend(saved_genomes(name, config, start).map_err(|error| error.at("population.start_from"))?);
+        ancestors.extend(saved_genomes(name, config, start).map_err(|error| error.under("population.start_from"))?);
     }
     let mut trained_against: Vec<String> = ancestors.iter().flat_map(|genome| genome.trained_against.clone()).collect();
     trained_against.extend(config.tournament.opponents.iter().cloned());
     trained_against.sort();
     trained_against.dedup();
-    let find = |key: &str, name: &str| Opponent::find(name, start).map_err(|error| error.at(key));
+    let find = |key: &str, name: &str| Opponent::find(name, start).map_err(|error| error.under(key));
     Ok(Checkpoint {
         opponents: config
             .tournament

@@ -42,7 +42,7 @@ fn bad_configs_and_flags_write_nothing() {
         ("train --set population.size=1000000", &["--set", "4096"]),
         ("train --set mutation.rate=nan", &["NaN"]),
         ("train --set network.hidden=4", &["--set, network.hidden", "8 or more"]),
-        ("train --set tournament.opponents=nobody", &["nobody", "no such player"]),
+        ("train --set tournament.opponents=nobody", &["--set, tournament.opponents: nobody: there is no such player"]),
         ("train dense --set board.size=9", &["cannot play size 9"]),
         ("train --seed -1", &["--seed", "not negative"]),
         ("train --seeds 5..1", &["1..5"]),

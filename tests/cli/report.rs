@@ -65,7 +65,8 @@ fn names_stay_text_and_opponents_are_flagged() {
         assert!(page.contains("Score against &lt;i&gt;&amp; (trained against)"));
         assert!(!page.contains("<i>") && !page.contains("<u>"));
     }
-    scratch.refuses("report '<u>' --svg tiny.toml", "not an SVG");
+    scratch.write("notes.txt", "mine");
+    scratch.refuses("report '<u>' --svg notes.txt", "not an SVG");
 }
 
 #[test]

@@ -66,9 +66,8 @@ fn every_shipped_genome_has_a_config_that_sets_every_key() {
     for genome in genomes {
         let path = in_repository("checkpoints").join(&genome);
         let text = fs::read_to_string(path.with_extension("toml")).unwrap();
-        scratch.write("config.toml", &text);
         scratch.write("shipped.genome", fs::read(path).unwrap());
-        let resolved: toml::Table = scratch.run("train config.toml --dry-run").parse().unwrap();
+        let resolved: toml::Table = evoku::config::Config::parse(&text).unwrap().to_string().parse().unwrap();
         assert_eq!(resolved, text.parse().unwrap(), "{genome}");
         assert_eq!(scratch.json("inspect shipped.genome")["seed"].as_i64(), resolved["seed"].as_integer());
     }

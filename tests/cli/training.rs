@@ -20,7 +20,7 @@ fn a_dry_run_writes_nothing_and_counts_the_games_that_a_run_plays() {
     for format in ["round-robin", "knock-out", "sampled"] {
         let scratch = Scratch::new();
         let train = format!(
-            "train {TINY} --generations 3 --set tournament.format={format} --set tournament.sample=2 --set tournament.rounds=2"
+            "train {TINY} --generations 3 --set tournament.format={format} --set tournament.sample=2 --set tournament.rounds=2 --set tournament.hall_of_fame=1"
         );
         let planned = scratch.json(&format!("{train} --dry-run"));
         assert!(names_in(&scratch.path("")).is_empty());
