@@ -81,7 +81,7 @@ fn introduce(run: &Run) -> Result<()> {
     let (checkpoint, config) = (run.checkpoint(), &run.checkpoint().config);
     let layers: Vec<String> = checkpoint.best().blueprint()?.layers().iter().map(usize::to_string).collect();
     output::note(format_args!(
-        "Training {}: {}, {} {} networks ({}, {} genes), seed {}, {} threads, SIMD {}",
+        "Training {}: {}, {} {} networks ({}, {} genes), seed {}, threads {}, SIMD {}",
         output::word(run.folder().path()),
         config.setup(),
         config.population.size,

@@ -49,6 +49,12 @@ pub trait Evaluator<G: Game>: Clone + Send + Sync + 'static {
         }
     }
 
+    /// Like [`Evaluator::rank`], where only the highest rank need be exact and the rest only lower.
+    #[inline]
+    fn rank_highest(&mut self, position: &mut G, moves: &[G::Move], ranks: &mut [Score]) {
+        self.rank(position, moves, ranks);
+    }
+
     /// The score that stands for an output of 1.
     fn unit(&self) -> f64 {
         1.0

@@ -3,11 +3,16 @@
 
 use super::{
     Network, Score,
-    kernel::{TO_EXPONENT, round, scale_to_fit, weighted_sigmoid},
+    kernel::{TO_EXPONENT, exp2, hold, round, scale_to_fit, weighted_sigmoid},
 };
 
 /// Rows are padded to this many lanes, so that no loop over one needs a scalar tail.
 pub(super) const LANES: usize = 8;
+
+/// An estimate is this close to the output: a few parts in 100,000 of the largest score.
+pub(super) const ESTIMATE_ERROR: Score = 128;
+/// Estimates need every weight's exponent within ± this. A sum twice as large then saturates.
+const LARGEST_EXPONENT: f32 = 24.0;
 
 #[derive(Debug)]
 pub(super) struct Layer {
@@ -16,11 +21,14 @@ pub(super) struct Layer {
     step: f32,
     output_bias: f32,
     pub unit: f32,
+    pub can_estimate: bool,
 }
 
 #[derive(Debug)]
 struct Unit {
     weights: Vec<i32>,
+    /// What adding 1, and adding -1, to each input multiplies the sigmoid's exponential by.
+    factors: [Vec<f32>; 2],
     bias: i32,
     output: f32,
 }
@@ -34,10 +42,19 @@ impl Layer {
         let unit = scale_to_fit(magnitude(&mut network.output_weights.iter()) + network.output_bias.abs(), 21);
         let units = rows().zip(&network.output_weights).map(|((row, bias), output)| Unit {
             weights: row.iter().map(|weight| (weight * scale) as i32).chain([0; 2 * LANES]).collect(),
+            factors: [TO_EXPONENT, -TO_EXPONENT]
+                .map(|step| row.iter().map(|weight| exp2(weight * step)).chain([1.0; 2 * LANES]).collect()),
             bias: (bias * scale) as i32,
             output: output * unit,
         });
-        Self { units: units.collect(), step: TO_EXPONENT / scale, output_bias: network.output_bias * unit, unit }
+        let can_estimate = network.hidden_weights.iter().all(|weight| (weight * TO_EXPONENT).abs() <= LARGEST_EXPONENT);
+        Self {
+            can_estimate,
+            units: units.collect(),
+            step: TO_EXPONENT / scale,
+            output_bias: network.output_bias * unit,
+            unit,
+        }
     }
 
     /// The hidden sums of an empty board.
@@ -58,6 +75,25 @@ impl Layer {
     pub(super) fn output(&self, sums: &[i32]) -> Score {
         let term = |(unit, &sum): (&Unit, &i32)| weighted_sigmoid(unit.output, sum as f32 * self.step);
         round(self.units.iter().zip(sums).map(term).fold(self.output_bias, |total, term| total + term))
+    }
+
+    /// Each unit's exponential, for [`Layer::estimates_after`].
+    #[inline(always)]
+    pub(super) fn exponentials(&self, sums: &[i32], exponentials: &mut Vec<f32>) {
+        exponentials.clear();
+        exponentials.extend(sums.iter().map(|&sum| exp2(hold(sum as f32 * self.step, 2.0 * LARGEST_EXPONENT))));
+    }
+
+    /// [`Layer::outputs_after`] to within [`ESTIMATE_ERROR`], with a product in place of each exponential.
+    #[inline(always)]
+    pub(super) fn estimates_after<const N: usize>(&self, exponentials: &[f32], first: usize, sign: i32) -> [Score; N] {
+        let mut totals = [self.output_bias; N];
+        for (unit, exponential) in self.units.iter().zip(exponentials) {
+            for (total, factor) in totals.iter_mut().zip(&unit.factors[usize::from(sign < 0)][first..first + N]) {
+                *total += unit.output / (1.0 + exponential * factor);
+            }
+        }
+        totals.map(round)
     }
 
     /// What [`Layer::output`] would be after adding `sign` to each of `N` inputs from `first`.

@@ -75,7 +75,9 @@ impl<G: Game, E: Evaluator<G>> Searcher<G, E> {
             }
         }
         self.list_candidates(node);
-        self.rank(first);
+        let (moves, ranks) = self.stack.ranked(first);
+        self.evaluator.rank_highest(&mut self.position, moves, ranks);
+        self.stack.admit(first);
         self.nodes += (self.stack.moves.len() - first) as u64;
         let Some((mv, rank)) = self.stack.take_best(first) else { return (0, None) };
         self.refutation = Some(mv);

@@ -70,7 +70,7 @@ fn the_shipped_genomes_keep_their_strength() {
 }
 
 #[test]
-#[ignore = "trains for twenty CPU minutes; use --release"]
+#[ignore = "trains for half an hour of CPU; use --release"]
 fn the_shipped_genomes_come_from_their_configs() {
     let scratch = Scratch::new();
     let shipped = |file: String| fs::read(in_repository(&file)).unwrap();
@@ -80,7 +80,8 @@ fn the_shipped_genomes_come_from_their_configs() {
         scratch.read(&format!("{run}/best.genome"))
     };
     train("checkpoints/draughts-base");
-    for name in ["draughts-champion", "othello-base", "othello-champion", "othello-league", "tictactoe-champion"] {
+    let names = ["draughts-champion", "othello-base", "othello-champion", "othello-league", "tictactoe-champion"];
+    for name in ["gomoku-225-10-1", "gomoku-champion"].into_iter().chain(names) {
         let genome = train(&format!("checkpoints/{name}"));
         assert!(genome == shipped(format!("checkpoints/{name}.genome")), "{name}");
         scratch.write(&format!("checkpoints/{name}.genome"), genome);

@@ -1,7 +1,10 @@
 //! The network fed with the 15×15 board as it lies, every weight free.
 
 use crate::{
-    eval::{Blueprint, Evaluator, Model, Network, Score, Tensors, layer::Layer},
+    eval::{
+        Blueprint, Evaluator, Model, Network, SCORE_LIMIT, Score, Tensors,
+        layer::{ESTIMATE_ERROR, Layer},
+    },
     game::{
         Game, Side,
         gomoku::{Cell, Gomoku, Undo},
@@ -23,6 +26,7 @@ pub(crate) struct BoardNetwork {
 pub(crate) struct BoardEvaluator {
     layer: Arc<Layer>,
     sums: Vec<i32>,
+    exponentials: Vec<f32>,
     root: Side,
 }
 
@@ -35,7 +39,7 @@ impl Model<Gomoku> for BoardNetwork {
 
     fn compile(&self, genes: &[f32]) -> BoardEvaluator {
         let layer = Arc::new(Layer::new(&Network::from_genes(genes, INPUTS, self.hidden)));
-        BoardEvaluator { layer, sums: Vec::new(), root: Side::First }
+        BoardEvaluator { layer, sums: Vec::new(), exponentials: Vec::new(), root: Side::First }
     }
 
     fn genes_per_neuron(&self) -> usize {
@@ -56,6 +60,26 @@ impl Blueprint for BoardNetwork {
 #[inline(always)]
 pub(super) fn input(cell: Cell) -> usize {
     cell.row() * SIZE + cell.column()
+}
+
+const RUN: usize = 16;
+
+/// Ranks a run of neighbouring cells at once, one in each SIMD lane.
+#[inline(always)]
+fn rank_in_runs(cells: &[Cell], ranks: &mut [Score], sign: i32, outputs_from: impl Fn(usize) -> [Score; RUN]) {
+    simd::dispatch(
+        #[inline(always)]
+        || {
+            let (mut first, mut outputs) = (INPUTS, [0; RUN]);
+            for (&cell, rank) in cells.iter().zip(ranks) {
+                if input(cell).wrapping_sub(first) >= RUN {
+                    first = input(cell);
+                    outputs = outputs_from(first);
+                }
+                *rank = sign * outputs[(input(cell) - first) % RUN];
+            }
+        },
+    );
 }
 
 impl BoardEvaluator {
@@ -104,23 +128,45 @@ impl Evaluator<Gomoku> for BoardEvaluator {
         sign * output
     }
 
-    /// Scores a run of neighbouring cells at once, one in each SIMD lane.
     fn rank(&mut self, position: &mut Gomoku, cells: &[Cell], ranks: &mut [Score]) {
-        const RUN: usize = 16;
         let sign = self.sign(position.side_to_move());
-        simd::dispatch(
+        rank_in_runs(
+            cells,
+            ranks,
+            sign,
             #[inline(always)]
-            || {
-                let (mut first, mut outputs) = (INPUTS, [0; RUN]);
-                for (&cell, rank) in cells.iter().zip(ranks) {
-                    if input(cell).wrapping_sub(first) >= RUN {
-                        first = input(cell);
-                        outputs = self.layer.outputs_after(&self.sums, first, sign);
-                    }
-                    *rank = sign * outputs[(input(cell) - first) % RUN];
-                }
-            },
+            |first| self.layer.outputs_after(&self.sums, first, sign),
         );
+    }
+
+    /// Estimates every move, and scores only those that could be the highest.
+    fn rank_highest(&mut self, position: &mut Gomoku, cells: &[Cell], ranks: &mut [Score]) {
+        const MOST_SCORED_SINGLY: usize = 12;
+        if self.layer.can_estimate {
+            let sign = self.sign(position.side_to_move());
+            self.layer.exponentials(&self.sums, &mut self.exponentials);
+            rank_in_runs(
+                cells,
+                ranks,
+                sign,
+                #[inline(always)]
+                |first| self.layer.estimates_after(&self.exponentials, first, sign),
+            );
+            let (least, count) = simd::dispatch(
+                #[inline(always)]
+                || {
+                    let least = ranks.iter().copied().fold(-SCORE_LIMIT, Score::max) - 2 * ESTIMATE_ERROR;
+                    (least, ranks.iter().map(|&rank| u32::from(rank >= least)).sum::<u32>() as usize)
+                },
+            );
+            if count <= MOST_SCORED_SINGLY {
+                for (&cell, rank) in cells.iter().zip(ranks).filter(|(_, rank)| **rank >= least).take(count) {
+                    *rank = self.score_after(position, cell);
+                }
+                return;
+            }
+        }
+        self.rank(position, cells, ranks);
     }
 
     fn unit(&self) -> f64 {

@@ -106,14 +106,27 @@ impl<S: LineScorer> Evaluator<Gomoku> for LineEvaluator<S> {
     fn reset(&mut self, position: &Gomoku, root: Side) {
         self.root = root;
         self.scorer.follow_rule(position.rule());
-        self.views.resize(2, View { worths: [0; LINES], gains: [[0; 32]; LINES] });
-        self.views.iter_mut().for_each(|view| view.worths.fill(0));
-        let lines = position.lines();
-        self.state = State { stale: [lines; 2], ..State::default() };
-        for side in Side::BOTH {
-            self.refresh(position, side);
-            self.journal.clear();
+        self.views.resize_with(2, || View { worths: [0; LINES], gains: [[0; 32]; LINES] });
+        self.state = State::default();
+        let lines = LineSet::on_board(position.size());
+        for (side, view) in Side::BOTH.into_iter().zip(&mut self.views) {
+            let mut previous: Option<usize> = None;
+            for line in lines {
+                let content = position.line(line);
+                // Most rows and columns are empty, and so like the one before.
+                (view.worths[line], view.gains[line]) = match previous.filter(|&other| position.line(other) == content)
+                {
+                    Some(other) => (view.worths[other], view.gains[other]),
+                    None => {
+                        let mut gains = [0; 32];
+                        (self.scorer.worth_and_gains(content.seen_by(side), side == root, &mut gains), gains)
+                    }
+                };
+                self.state.totals[side.index()] += view.worths[line];
+                previous = Some(line);
+            }
         }
+        self.journal.clear();
         self.earlier.clear();
     }
 

@@ -1,6 +1,6 @@
 use super::{BoardNetwork, PatternNetwork, PlainEvaluator, StoneNetwork, classic, classic::SHAPES};
 use crate::{
-    eval::{Evaluator, GENE_LIMIT, Model, SCORE_LIMIT},
+    eval::{Evaluator, GENE_LIMIT, Model, SCORE_LIMIT, layer::ESTIMATE_ERROR},
     game::{
         Game, Side,
         gomoku::{
@@ -47,6 +47,10 @@ fn check_incremental<E: Evaluator<Gomoku>>(blank: &E, size: u8, mut seed: u64) {
                 fresh.reset(&position, root);
                 fresh.rank(&mut position, &moves, &mut expected);
                 assert_eq!(ranks, expected);
+                let highest = |ranks: &[i32]| (0..ranks.len()).map(|index| (-ranks[index], index)).min();
+                fresh.rank_highest(&mut position, &moves, &mut expected);
+                assert_eq!(highest(&ranks), highest(&expected));
+                assert!(ranks.iter().zip(&expected).all(|(rank, estimate)| (rank - estimate).abs() <= ESTIMATE_ERROR));
                 if E::RANK_IS_SCORE {
                     assert_eq!(
                         ranks,

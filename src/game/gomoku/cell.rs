@@ -58,6 +58,23 @@ impl Cell {
         usize::from(self.0) % Self::SLOTS
     }
 
+    /// The cells that `marks` picks from the eight that begin here, followed by filler.
+    #[inline(always)]
+    pub(super) fn marked_after(self, marks: u8) -> [Self; 8] {
+        static OFFSETS: [[u16; 8]; 256] = {
+            let (mut table, mut index) = ([[0; 8]; 256], 0);
+            while index < 256 * 8 {
+                let (marks, offset) = (index / 8, index % 8);
+                if marks >> offset & 1 == 1 {
+                    table[marks][(marks & ((1usize << offset) - 1)).count_ones() as usize] = offset as u16;
+                }
+                index += 1;
+            }
+            table
+        };
+        OFFSETS[usize::from(marks)].map(|offset| Self(self.0 + offset))
+    }
+
     /// How much the slot grows with each step along the lines of [`Cell::crossings`].
     pub(crate) const STEPS: [isize; 4] = [1, 32, 33, -31];
 
@@ -105,6 +122,15 @@ impl LineSet {
     pub(crate) fn set(&mut self, line: usize, is_member: bool) {
         let word = &mut self.0[line / 64 % 2];
         *word = *word & !(1 << (line % 64)) | u64::from(is_member) << (line % 64);
+    }
+
+    /// The lines that cross a board of this size.
+    pub(crate) fn on_board(size: usize) -> Self {
+        let run = |first: usize, count: usize| ((1u128 << count) - 1) << first;
+        let diagonals = 2 * size - 1;
+        let lines =
+            run(0, size) | run(COLUMNS, size) | run(DIAGONALS + 20 - size, diagonals) | run(ANTIDIAGONALS, diagonals);
+        Self([lines as u64, (lines >> 64) as u64])
     }
 
     /// The four lines through a cell.

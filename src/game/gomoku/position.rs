@@ -5,6 +5,7 @@ use crate::{
     Error, Result,
     game::{Force, Game, Outcome, Side, Tactics},
     random::mix,
+    simd,
 };
 
 /// Random openings stay this close to the centre: a square of 7×7.
@@ -104,13 +105,6 @@ impl Gomoku {
         self.board.line(line)
     }
 
-    /// The lines that cross the board.
-    pub(crate) fn lines(&self) -> LineSet {
-        let last = self.size() - 1;
-        let edges = (0..=last).flat_map(|step| [Cell::at(step, 0), Cell::at(0, step), Cell::at(last, step)]);
-        edges.fold(LineSet::default(), |lines, cell| lines.with(LineSet::through(cell)))
-    }
-
     /// Every cell, row by row from a1.
     pub(crate) fn cells(&self) -> impl Iterator<Item = Cell> + use<> {
         let size = self.size();
@@ -177,6 +171,23 @@ impl Gomoku {
         let Some(&[a, b, here, c, d]) = self.rows.get(row..row + 5) else { return 0 };
         let near = a | b | here | c | d;
         (near | near << 1 | near << 2 | near >> 1 | near >> 2) & !here & ((1 << self.size) - 1)
+    }
+
+    /// Every eight cells are written whole from a table and then cut to length, which spares a
+    /// mispredicted branch on every row.
+    #[inline(always)]
+    fn list_nearby(&self, moves: &mut Vec<Cell>) {
+        let mut cells = [Cell::at(0, 0); MAX_SIZE as usize * MAX_SIZE as usize + 8];
+        let mut count = 0;
+        for row in 0..self.size() {
+            let columns = self.nearby(row);
+            for first in (0..self.size()).step_by(8) {
+                let eight = (columns >> first) as u8;
+                cells[count..count + 8].copy_from_slice(&Cell::at(first, row).marked_after(eight));
+                count += eight.count_ones() as usize;
+            }
+        }
+        moves.extend_from_slice(&cells[..count]);
     }
 
     /// Flips the stone's share of everything but the board.
@@ -280,15 +291,10 @@ impl Game for Gomoku {
             return;
         }
         let first = moves.len();
-        for row in 0..self.size() {
-            let mut columns = self.nearby(row);
-            // An iterator of known length lets the vector skip its capacity checks.
-            moves.extend((0..columns.count_ones()).map(|_| {
-                let column = columns.trailing_zeros() as usize;
-                columns &= columns - 1;
-                Cell::at(column, row)
-            }));
-        }
+        simd::dispatch(
+            #[inline(always)]
+            || self.list_nearby(moves),
+        );
         if self.rule.restricts(self.side_to_move) {
             moves.extract_if(first.., |&mut cell| !self.allows(cell, self.side_to_move)).for_each(drop);
         }
