@@ -7,9 +7,9 @@ use crate::{
     error::excerpt,
     game::{Game, gomoku::Gomoku},
     search::{Mind, Settings},
-    store::{Checkpoint, FileKind, Genome, Opponent, RunFolder, kind_of},
+    store::{Checkpoint, FileKind, Genome, Opponent, RunFolder, kind_of, record::cast},
 };
-use std::{any::Any, path::Path};
+use std::path::Path;
 
 /// What a player's name stands for.
 #[derive(Clone, Debug, PartialEq)]
@@ -86,8 +86,8 @@ impl Source {
             Self::Random => Ok(Contestant::random()),
             Self::Engine(command) => {
                 let not_gomoku = || Error::argument("outside engines play gomoku only").fix("choose another player");
-                let start = (start as &dyn Any).downcast_ref().ok_or_else(not_gomoku)?;
-                same_game(&engines.contestant(command, start, settings)?).ok_or_else(not_gomoku)
+                let start = cast(start).ok_or_else(not_gomoku)?;
+                cast(&engines.contestant(command, start, settings)?).cloned().ok_or_else(not_gomoku)
             }
             _ => Ok(Contestant::thinking(self.mind(start)?, settings)),
         }
@@ -134,16 +134,14 @@ fn load_genome(name: &str) -> Result<Genome> {
     Ok(genome)
 }
 
-fn same_game<G: Game, H: Game>(contestant: &Contestant<G>) -> Option<Contestant<H>> {
-    (contestant as &dyn Any).downcast_ref().cloned()
-}
-
 /// The player of a built-in game with this name: a genome file, a run folder, `RUN:40`, `champion`,
 /// `classic` or `random`.
 pub fn contestant<G: Game>(name: &str, start: &G, settings: Settings) -> Result<Contestant<G>> {
     fn attempt<B: BuiltIn, G: Game>(_: &B, name: &str, start: &G, settings: Settings) -> Result<Option<Contestant<G>>> {
-        let Some(start) = (start as &dyn Any).downcast_ref::<B>() else { return Ok(None) };
-        Opponent::find(name, start)?.contestant(start, settings, &NoEngines).map(|contestant| same_game(&contestant))
+        let Some(start) = cast::<B>(start) else { return Ok(None) };
+        Opponent::find(name, start)?
+            .contestant(start, settings, &NoEngines)
+            .map(|contestant| cast(&contestant).cloned())
     }
     for game in crate::config::GameKind::ALL {
         let setup = crate::config::Setup { game, ..Default::default() };

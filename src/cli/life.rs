@@ -3,9 +3,10 @@
 mod terminal;
 mod viewer;
 
+use super::output;
 use crate::life::{Board, Edges, Pattern, Size, World};
 use crate::{Error, ErrorKind, Result};
-use std::io::{self, IsTerminal, Write};
+use std::io::{self, IsTerminal};
 use std::path::PathBuf;
 
 #[derive(clap::Args)]
@@ -43,12 +44,7 @@ pub(super) fn run(args: Args) -> Result<()> {
         let limit = args.generations.unwrap_or_else(|| unattended_limit(world.board().size()));
         while world.step(limit) {}
     }
-    match writeln!(io::stdout(), "{}", if args.json { json(&world) } else { summary(&world) }) {
-        Err(cause) if cause.kind() != io::ErrorKind::BrokenPipe => {
-            Err(Error::writing("standard output".as_ref(), &cause))
-        }
-        _ => Ok(()),
-    }
+    output::result(if args.json { json(&world) } else { summary(&world) })
 }
 
 fn first_board(args: &Args) -> Result<Board> {
