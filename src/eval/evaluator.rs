@@ -26,6 +26,12 @@ pub trait Evaluator<G: Game>: Clone + Send + Sync + 'static {
         position.play_unchecked(mv)
     }
 
+    /// Plays a legal move of the game itself. Neither it nor any before it will be taken back.
+    #[inline]
+    fn advance(&mut self, position: &mut G, mv: G::Move) {
+        self.make(position, mv);
+    }
+
     /// Takes back the last move made.
     #[inline]
     fn unmake(&mut self, position: &mut G, mv: G::Move, undo: G::Undo) {

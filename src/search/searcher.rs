@@ -150,7 +150,7 @@ impl<G: Game, E: Evaluator<G>> Thinker<G> for Searcher<G, E> {
     }
 
     fn follow(&mut self, mv: G::Move) {
-        self.evaluator.make(&mut self.position, mv);
+        self.evaluator.advance(&mut self.position, mv);
     }
 
     fn think(&mut self, settings: &Settings, ties: Option<&mut Stream>) -> Option<Analysis<G::Move>> {

@@ -89,11 +89,14 @@ impl LineScorer for ClassicLines {
 
     #[inline(always)]
     fn worth_and_gains(&self, line: Line, by_root: bool, gains: &mut Gains) -> Score {
-        let mut worth = 0;
+        // The gains of the five places that later windows still cover stay in registers.
+        let (mut worth, mut open, mut next) = (0, [0; 5], GAINS_MARGIN);
         for (place, entry) in self.windows(line, by_root) {
-            gains[place + GAINS_MARGIN - 1..][..6].iter_mut().zip(entry).for_each(|(gain, added)| *gain += added);
-            worth += entry[7];
+            gains[(place + GAINS_MARGIN - 1) % 32] = open[0] + entry[0];
+            open = [open[1] + entry[1], open[2] + entry[2], open[3] + entry[3], open[4] + entry[4], entry[5]];
+            (worth, next) = (worth + entry[7], place + GAINS_MARGIN);
         }
+        gains[next..][..5].copy_from_slice(&open);
         worth
     }
 

@@ -18,6 +18,17 @@ pub(super) const GAINS_MARGIN: usize = 5;
 /// What a stone would add at each place of a line. Entries for places that are not empty mean nothing.
 pub(super) type Gains = [Score; 32];
 
+/// For each cell's slot, where its four gains lie among those of all the lines, in 16 bits each.
+static GAINS_OF_CELL: [u64; Cell::SLOTS] = {
+    let (mut places, mut index) = ([0; Cell::SLOTS], 0);
+    while index < 4 * Cell::SLOTS {
+        let (line, place) = Cell::at(index / 4 % 32, index / 4 / 32).crossings()[index % 4];
+        places[index / 4] |= ((line % LINES * 32 + (place + GAINS_MARGIN) % 32) as u64) << (index % 4 * 16);
+        index += 1;
+    }
+    places
+};
+
 /// Scores single lines for the side that has just moved, whose stones the line shows as the first
 /// side's. `by_root` says whether that side is the one for whom the search is run.
 pub(crate) trait LineScorer: Clone + Send + Sync + 'static {
@@ -44,6 +55,7 @@ pub(crate) struct LineEvaluator<S> {
 }
 
 #[derive(Clone, Debug)]
+#[repr(align(64))]
 struct View {
     worths: [Score; LINES],
     gains: [Gains; LINES],
@@ -73,11 +85,33 @@ impl<S: LineScorer> LineEvaluator<S> {
     }
 
     #[inline(always)]
+    fn fill_view(&mut self, position: &Gomoku, side: Side) {
+        let view = &mut self.views[side.index()];
+        // Most rows and columns are empty, and so like the first one that is.
+        let mut empty_row = None;
+        for line in LineSet::on_board(position.size()) {
+            let content = position.line(line);
+            match empty_row.filter(|&row| position.line(row) == content) {
+                Some(row) => (view.worths[line], view.gains[line]) = (view.worths[row], view.gains[row]),
+                None => {
+                    view.gains[line] = [0; 32];
+                    view.worths[line] =
+                        self.scorer.worth_and_gains(content.seen_by(side), side == self.root, &mut view.gains[line]);
+                    empty_row = empty_row.or(content.occupied().next().is_none().then_some(line));
+                }
+            }
+            self.state.totals[side.index()] += view.worths[line];
+        }
+    }
+
+    #[inline(always)]
     fn refresh(&mut self, position: &Gomoku, side: Side) {
         let view = &mut self.views[side.index()];
         for line in std::mem::take(&mut self.state.stale[side.index()]) {
             let (worth, gains) = (&mut view.worths[line], &mut view.gains[line]);
-            self.journal.push(Replaced { side, line: line as u8, worth: *worth, gains: *gains });
+            if !self.earlier.is_empty() {
+                self.journal.push(Replaced { side, line: line as u8, worth: *worth, gains: *gains });
+            }
             *gains = [0; 32];
             let fresh = self.scorer.worth_and_gains(position.line(line).seen_by(side), side == self.root, gains);
             self.state.totals[side.index()] += fresh - std::mem::replace(worth, fresh);
@@ -107,27 +141,17 @@ impl<S: LineScorer> Evaluator<Gomoku> for LineEvaluator<S> {
         self.root = root;
         self.scorer.follow_rule(position.rule());
         self.views.resize_with(2, || View { worths: [0; LINES], gains: [[0; 32]; LINES] });
-        self.state = State::default();
-        let lines = LineSet::on_board(position.size());
-        for (side, view) in Side::BOTH.into_iter().zip(&mut self.views) {
-            let mut previous: Option<usize> = None;
-            for line in lines {
-                let content = position.line(line);
-                // Most rows and columns are empty, and so like the one before.
-                (view.worths[line], view.gains[line]) = match previous.filter(|&other| position.line(other) == content)
-                {
-                    Some(other) => (view.worths[other], view.gains[other]),
-                    None => {
-                        let mut gains = [0; 32];
-                        (self.scorer.worth_and_gains(content.seen_by(side), side == root, &mut gains), gains)
-                    }
-                };
-                self.state.totals[side.index()] += view.worths[line];
-                previous = Some(line);
-            }
-        }
-        self.journal.clear();
         self.earlier.clear();
+        self.journal.clear();
+        self.state = State::default();
+        simd::dispatch(
+            #[inline(always)]
+            || {
+                for side in Side::BOTH {
+                    self.fill_view(position, side);
+                }
+            },
+        );
     }
 
     #[inline]
@@ -143,6 +167,12 @@ impl<S: LineScorer> Evaluator<Gomoku> for LineEvaluator<S> {
         self.earlier.push(State { journal_length: self.journal.len(), ..self.state });
         self.state.stale = self.state.stale.map(|stale| stale.with(LineSet::through(cell)));
         position.play_unchecked(cell)
+    }
+
+    #[inline]
+    fn advance(&mut self, position: &mut Gomoku, cell: Cell) {
+        self.state.stale = self.state.stale.map(|stale| stale.with(LineSet::through(cell)));
+        position.play_unchecked(cell);
     }
 
     #[inline]
@@ -179,10 +209,10 @@ impl<S: LineScorer> Evaluator<Gomoku> for LineEvaluator<S> {
             #[inline(always)]
             || {
                 self.refresh(position, side);
-                let (gains, total) = (&self.views[side.index()].gains, self.state.totals[side.index()]);
+                let (gains, total) = (self.views[side.index()].gains.as_flattened(), self.state.totals[side.index()]);
                 for (cell, rank) in cells.iter().zip(ranks) {
-                    let gain = |&(line, place): &(usize, usize)| gains[line % LINES][(place + GAINS_MARGIN) % 32];
-                    *rank = total + cell.crossings().iter().map(gain).sum::<Score>();
+                    let gain = |shift: u32| gains[(GAINS_OF_CELL[cell.slot()] >> shift) as usize % (LINES * 32)];
+                    *rank = total + gain(0) + gain(16) + gain(32) + gain(48);
                 }
             },
         );

@@ -12,10 +12,13 @@ use crate::{
         Score,
         kernel::{TO_EXPONENT, round, scale_to_fit, weighted_sigmoid},
     },
-    game::{Side, gomoku::Line},
+    game::gomoku::{Line, MAX_SIZE},
     simd,
 };
-use std::sync::Arc;
+use std::sync::{
+    Arc,
+    atomic::{Ordering, compiler_fence},
+};
 
 const HALVES: usize = 121;
 /// A row of the table is padded to a whole number of SIMD vectors.
@@ -26,6 +29,45 @@ const ENTRIES: usize = 2 * MOVER_ENTRIES;
 const WALL: usize = 3;
 /// What a waiting side's stone at each distance adds to a half's number.
 const DIGITS: [usize; 4] = [1, 3, 9, 27];
+
+/// How far past a stone's entry lies the one with another stone four cells behind it.
+const REACH: usize = DIGITS[3] * ROW;
+
+/// The places of a line whose entries are numbered at once, a vector at a time.
+const PLACES: usize = 32;
+const VECTOR: usize = 16;
+type Numbers = [u16; PLACES];
+
+/// What a line's first place, its end, and a stone of either side add to the number of each place's
+/// entry. The middle of each array is the place of that wall or stone.
+static FROM_START: [u16; 2 * PLACES] = from_wall(true);
+static FROM_END: [u16; 2 * PLACES] = from_wall(false);
+static FROM_STONE: [[u16; 2 * PLACES]; 2] = [from_stone(1), from_stone(2)];
+
+const fn from_wall(is_start: bool) -> [u16; 2 * PLACES] {
+    let (mut added, mut cells, mut empty_half) = ([0; 2 * PLACES], 0, 0);
+    while cells < PLACES {
+        if is_start {
+            added[PLACES + cells] = (empty_half * ROW) as u16;
+        } else {
+            added[PLACES - 1 - cells] = empty_half as u16;
+        }
+        empty_half += if cells < 4 { DIGITS[cells] } else { 0 };
+        cells += 1;
+    }
+    added
+}
+
+const fn from_stone(code: usize) -> [u16; 2 * PLACES] {
+    let (mut added, mut distance) = ([0; 2 * PLACES], 0);
+    added[PLACES] = ((code - 1) * MOVER_ENTRIES) as u16;
+    while distance < 4 {
+        added[PLACES + 1 + distance] = (code * DIGITS[distance] * ROW) as u16;
+        added[PLACES - 1 - distance] = (code * DIGITS[distance]) as u16;
+        distance += 1;
+    }
+    added
+}
 
 /// A half's number from its cells' codes, which are nearest first for the half ahead.
 static AHEAD: [u8; 256] = half_numbers(false);
@@ -63,7 +105,8 @@ fn half_sums(weights: [f32; 4], inputs: [f32; 4]) -> [f32; ROW] {
 
 #[derive(Clone, Debug)]
 pub(crate) struct StoneTable {
-    entries: Arc<[Score; ENTRIES]>,
+    /// With room past the end, so that looking from any entry needs no range check.
+    entries: Arc<[Score; ENTRIES + REACH]>,
     unit: f32,
 }
 
@@ -73,7 +116,7 @@ impl StoneTable {
         let outputs: f32 = weights.groups.iter().map(|group| group.output.abs()).sum();
         // 400 stones × 8 units × 2¹⁷ stays below the score limit.
         let unit = scale_to_fit(outputs * waiting.factor.max(mover.factor), 17);
-        let mut entries = Arc::new([0; ENTRIES]);
+        let mut entries = Arc::new([0; ENTRIES + REACH]);
         let (for_waiting, for_mover) = Arc::make_mut(&mut entries).split_at_mut(MOVER_ENTRIES);
         fill(for_waiting, weights, waiting, [0.0, waiting.own, waiting.opposing, waiting.wall], unit);
         fill(for_mover, weights, mover, [0.0, mover.opposing, mover.own, mover.wall], -unit);
@@ -107,14 +150,30 @@ fn fill(entries: &mut [Score], weights: &StoneWeights, feed: Feed, inputs: [f32;
 }
 
 #[inline(always)]
-fn index_around(line: Line, place: usize) -> usize {
+fn index_of_stone(line: Line, place: usize) -> usize {
     let (behind, ahead) = line.around(place);
-    usize::from(BEHIND[usize::from(behind)]) * ROW + usize::from(AHEAD[usize::from(ahead)])
+    let around = usize::from(BEHIND[usize::from(behind)]) * ROW + usize::from(AHEAD[usize::from(ahead)]);
+    around + line.second_at(place) * MOVER_ENTRIES
+}
+
+/// Every place's entry: its stone's, or if it is empty, that of a waiting side's stone put there.
+#[inline(always)]
+fn numbers(line: Line) -> Numbers {
+    let (mut numbers, extent) = ([0; PLACES], line.extent());
+    add_around(&mut numbers, &FROM_START, extent.start);
+    add_around(&mut numbers, &FROM_END, extent.end);
+    for place in line.occupied() {
+        add_around(&mut numbers, &FROM_STONE[line.second_at(place)], place);
+    }
+    numbers
 }
 
 #[inline(always)]
-fn index_of_stone(line: Line, place: usize) -> usize {
-    index_around(line, place) + usize::from(line.stones(Side::Second).contains(place)) * MOVER_ENTRIES
+fn add_around(numbers: &mut Numbers, added: &[u16; 2 * PLACES], place: usize) {
+    let added = &added[PLACES - place % PLACES..][..PLACES];
+    for lane in 0..PLACES {
+        numbers[lane] = numbers[lane].wrapping_add(added[lane]);
+    }
 }
 
 impl LineScorer for StoneTable {
@@ -125,17 +184,25 @@ impl LineScorer for StoneTable {
 
     #[inline(always)]
     fn worth_and_gains(&self, line: Line, _by_root: bool, gains: &mut Gains) -> Score {
-        for place in line.extent() {
-            gains[(place + GAINS_MARGIN) % 32] = self.entry(index_around(line, place));
+        let numbers = numbers(line);
+        let entries = &*self.entries;
+        compiler_fence(Ordering::SeqCst);
+        for place in 0..VECTOR {
+            gains[place + GAINS_MARGIN] = entries[usize::from(numbers[place]) % ENTRIES];
+        }
+        for place in VECTOR..line.extent().end {
+            gains[(place + GAINS_MARGIN) % 32] = self.entry(numbers[place % PLACES].into());
         }
         let mut worth = 0;
-        for place in line.occupied() {
-            let index = index_of_stone(line, place);
-            let now = self.entry(index);
+        for place in line.occupied().map(|place| place.min(MAX_SIZE.into())) {
+            let entries = &entries[usize::from(numbers[place]) % ENTRIES..][..=REACH];
+            let (now, around) = (entries[0], &mut gains[place + GAINS_MARGIN - 4..][..9]);
             worth += now;
             for (distance, digit) in (1..).zip(DIGITS) {
-                gains[(place + GAINS_MARGIN - distance) % 32] += self.entry(index + digit * ROW) - now;
-                gains[(place + GAINS_MARGIN + distance) % 32] += self.entry(index + digit) - now;
+                around[4 - distance] += entries[digit * ROW] - now;
+                around[4 + distance] += entries[digit] - now;
+                // Keeps these single: a vector load would wait for the stores that it overlaps.
+                compiler_fence(Ordering::SeqCst);
             }
         }
         worth

@@ -26,7 +26,7 @@ impl Cell {
     }
 
     #[inline(always)]
-    pub(crate) fn at(column: usize, row: usize) -> Self {
+    pub(crate) const fn at(column: usize, row: usize) -> Self {
         Self((row << 5 | column) as u16)
     }
 
@@ -43,14 +43,14 @@ impl Cell {
 
     /// The column, from zero at the left.
     #[inline(always)]
-    pub fn column(self) -> usize {
-        usize::from(self.0 & 31)
+    pub const fn column(self) -> usize {
+        (self.0 & 31) as usize
     }
 
     /// The row, from zero at the bottom.
     #[inline(always)]
-    pub fn row(self) -> usize {
-        usize::from(self.0 >> 5 & 31)
+    pub const fn row(self) -> usize {
+        (self.0 >> 5 & 31) as usize
     }
 
     #[inline(always)]
@@ -80,7 +80,7 @@ impl Cell {
 
     /// The four lines through the cell, each with the cell's place on it.
     #[inline(always)]
-    pub(crate) fn crossings(self) -> [(usize, usize); 4] {
+    pub(crate) const fn crossings(self) -> [(usize, usize); 4] {
         let (column, row) = (self.column(), self.row());
         [
             (row, column),
@@ -136,9 +136,16 @@ impl LineSet {
     /// The four lines through a cell.
     #[inline(always)]
     pub(crate) fn through(cell: Cell) -> Self {
-        let [row, column, diagonal, antidiagonal] = cell.crossings().map(|(line, _)| line);
-        let diagonal = 1u128 << (diagonal % LINES);
-        Self([1 << row | 1 << column | diagonal as u64, 1 << (antidiagonal % 64) | (diagonal >> 64) as u64])
+        static THROUGH: [[u64; 2]; Cell::SLOTS] = {
+            let (mut sets, mut index) = ([[0; 2]; Cell::SLOTS], 0);
+            while index < 4 * Cell::SLOTS {
+                let line = Cell((index / 4) as u16).crossings()[index % 4].0 % LINES;
+                sets[index / 4][line / 64] |= 1 << (line % 64);
+                index += 1;
+            }
+            sets
+        };
+        Self(THROUGH[cell.slot()])
     }
 
     #[inline(always)]

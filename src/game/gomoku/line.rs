@@ -69,6 +69,12 @@ impl Line {
         (codes as u8, (codes >> 10) as u8)
     }
 
+    /// 1 if the stone at `place` is the second side's, and otherwise 0.
+    #[inline(always)]
+    pub(crate) fn second_at(self, place: usize) -> usize {
+        (self.0 >> shift(place) >> 1 & 1) as usize
+    }
+
     #[inline(always)]
     pub(crate) fn stones(self, side: Side) -> Places {
         Places(self.0 >> side.index() & !(self.0 >> (!side).index()) & LOW_BITS)
@@ -193,6 +199,18 @@ impl Places {
     #[inline(always)]
     pub(crate) fn contains(self, place: usize) -> bool {
         self.0 >> shift(place) & 1 != 0
+    }
+
+    /// Those within five cells of `place`: in a window with it, or just beyond one.
+    #[inline(always)]
+    pub(super) fn near_or_beside(self, place: usize) -> Self {
+        Self(self.0 & 0x15_5555 << (shift(place) - 10))
+    }
+
+    #[inline(always)]
+    pub(super) fn has_three(self) -> bool {
+        let without_first = |places: u64| places & places.wrapping_sub(1);
+        without_first(without_first(self.0)) != 0
     }
 
     /// Those within four cells of `place`.

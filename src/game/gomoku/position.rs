@@ -177,14 +177,22 @@ impl Gomoku {
     /// mispredicted branch on every row.
     #[inline(always)]
     fn list_nearby(&self, moves: &mut Vec<Cell>) {
-        let mut cells = [Cell::at(0, 0); MAX_SIZE as usize * MAX_SIZE as usize + 8];
-        let mut count = 0;
-        for row in 0..self.size() {
-            let columns = self.nearby(row);
-            for first in (0..self.size()).step_by(8) {
+        const ROOM: usize = 512;
+        let mut nearby = [0; MAX_SIZE as usize];
+        for (row, columns) in nearby.iter_mut().enumerate() {
+            *columns = self.nearby(row);
+        }
+        let (mut cells, mut count) = ([Cell::at(0, 0); ROOM + 8], 0);
+        for (row, &columns) in nearby.iter().enumerate().take(self.size()) {
+            let mut add_eight = |first: usize| {
                 let eight = (columns >> first) as u8;
-                cells[count..count + 8].copy_from_slice(&Cell::at(first, row).marked_after(eight));
+                cells[count % ROOM..][..8].copy_from_slice(&Cell::at(first, row).marked_after(eight));
                 count += eight.count_ones() as usize;
+            };
+            add_eight(0);
+            add_eight(8);
+            if self.size > 16 {
+                add_eight(16);
             }
         }
         moves.extend_from_slice(&cells[..count]);
@@ -210,7 +218,14 @@ impl Gomoku {
         for line in touched.without(touched.without(others_hot)) {
             self.reheat(line, !side);
         }
-        cell.crossings().iter().fold(false, |made_five, &(line, _)| made_five | self.reheat(line, side))
+        // Nor can it change its own side's, unless two more of that side's stones are near it.
+        let mut made_five = false;
+        for (line, place) in cell.crossings() {
+            if self.line(line).stones(side).near_or_beside(place).has_three() {
+                made_five |= self.reheat(line, side);
+            }
+        }
+        made_five
     }
 
     #[inline(always)]
