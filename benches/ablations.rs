@@ -14,8 +14,9 @@ const BASE: &str = "mutation.decay_generations=50 mutation.final_sigma=0.2 chall
 const ANTITHETIC: &str = "strategy.kind=antithetic";
 const PATTERNS: &str = "network.kind=patterns network.hidden=2";
 
-const ROWS: [(&str, &[&str]); 11] = [
+const ROWS: [(&str, &[&str]); 12] = [
     ("the default", &[]),
+    ("no weight decay", &["mutation.weight_decay=0"]),
     ("no hall of fame", &["tournament.hall_of_fame=0"]),
     ("no sharing: the board as it lies", &["network.kind=board population.initial_sigma=0.2 mutation.sigma=0.1"]),
     ("no tempo inputs", &["network.tempo=false"]),

@@ -83,6 +83,12 @@ impl Error {
         self.0.kind
     }
 
+    #[cfg(feature = "screen")]
+    pub(crate) fn of_kind(mut self, kind: ErrorKind) -> Self {
+        self.0.kind = kind;
+        self
+    }
+
     pub(crate) fn place(&self) -> Option<&str> {
         self.0.place.as_deref()
     }

@@ -30,9 +30,22 @@ pub mod train;
 
 mod draw;
 mod exchange;
+mod play;
+
+// Without its feature, each of these two is still built for its tests.
+#[cfg(any(test, feature = "mpi"))]
+mod cluster;
+#[cfg(any(test, feature = "screen"))]
+#[cfg_attr(not(feature = "screen"), allow(dead_code))]
+mod screen;
 
 mod protocol;
 mod report;
+mod web;
+
+#[cfg(any(test, fuzzing))]
+#[doc(hidden)]
+pub mod fuzz;
 
 // The binaries' entry points, which are not part of the library's interface.
 #[doc(hidden)]

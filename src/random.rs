@@ -19,23 +19,20 @@ pub(crate) enum Purpose {
     Match = 7,
     Plateau = 8,
     Balance = 20,
+    Play = 21,
 }
 
 /// A family of streams, one for each index.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Streams {
-    seed: u64,
-    generation: u32,
-    purpose: Purpose,
-}
+pub(crate) struct Streams(pub [u64; 3]);
 
 impl Streams {
     pub(crate) fn new(seed: u64, generation: u32, purpose: Purpose) -> Self {
-        Self { seed, generation, purpose }
+        Self([seed, generation.into(), purpose as u64])
     }
 
     pub(crate) fn get(self, index: u64) -> Stream {
-        let words = [self.seed, self.generation.into(), self.purpose as u64, index];
+        let words = [self.0[0], self.0[1], self.0[2], index];
         Stream::from_seed(std::array::from_fn(|byte| words[byte / 8].to_le_bytes()[byte % 8]))
     }
 }

@@ -13,7 +13,6 @@ from pathlib import Path
 
 import numpy as np
 from safetensors.numpy import load_file
-
 from score import SCORERS, board_after
 
 NETWORKS = [

@@ -5,9 +5,9 @@ use crate::{
     eval::Evaluator,
     game::{Game, Side},
     random::Stream,
-    search::{Mind, Settings, Thinker},
+    search::{Limit, Mind, Settings, Thinker},
 };
-use rand::seq::IndexedRandom;
+use rand::{RngExt, seq::IndexedRandom};
 use std::sync::Arc;
 
 /// One side of one game at a time.
@@ -85,7 +85,12 @@ impl<G: Game> Player<G> for SearchPlayer<'_, G> {
         }
     }
 
-    fn choose(&mut self, _position: &G, stream: &mut Stream, is_noisy: bool) -> Result<G::Move> {
+    fn choose(&mut self, position: &G, stream: &mut Stream, is_noisy: bool) -> Result<G::Move> {
+        if matches!(self.entrant.settings.limit, Limit::Level(level) if stream.random_bool(level.slip_chance())) {
+            let mut moves = Vec::new();
+            position.candidates(&mut moves);
+            return moves.choose(stream).copied().ok_or_else(no_move);
+        }
         let think =
             |thinker: &mut Box<dyn Thinker<G>>| thinker.think(&self.entrant.settings, is_noisy.then_some(stream));
         self.thinker.as_mut().and_then(think).map(|analysis| analysis.best).ok_or_else(no_move)

@@ -1,9 +1,9 @@
-//! A player as users write it: `NAME`, `NAME@4`, `NAME@100ms` or `NAME@5000nodes`.
+//! A player as users write it: `NAME`, `NAME@4`, `NAME@100ms`, `NAME@5000nodes` or `NAME@level3`.
 
 use crate::{
     Error, Result,
     error::excerpt,
-    search::{Limit, MAX_DEPTH},
+    search::{Level, Limit, MAX_DEPTH},
 };
 use std::{path::Path, time::Duration};
 
@@ -17,7 +17,9 @@ pub(crate) struct PlayerName<'a> {
 impl<'a> PlayerName<'a> {
     pub(crate) fn parse(text: &'a str) -> Result<Self> {
         let is_limit = |suffix: &str| {
-            suffix.starts_with(|c: char| c.is_ascii_digit() || c == '-') && !suffix.contains(['/', '\\', ' ', ':'])
+            let lowered = suffix.to_lowercase();
+            let number = lowered.strip_prefix("level").unwrap_or(suffix);
+            number.starts_with(|c: char| c.is_ascii_digit() || c == '-') && !suffix.contains(['/', '\\', ' ', ':'])
         };
         match text.rsplit_once('@') {
             Some((name, suffix)) if is_limit(suffix) && !Path::new(text).exists() => {
@@ -31,9 +33,13 @@ impl<'a> PlayerName<'a> {
 fn parse_limit(text: &str) -> Result<Limit> {
     let text = text.to_lowercase();
     let bad = || {
-        Error::argument(format!("`{}` is not a search limit", excerpt(&text)))
-            .fix(format!("write a depth from 1 to {MAX_DEPTH}, a time such as 100ms, or a budget such as 5000nodes"))
+        Error::argument(format!("`{}` is not a search limit", excerpt(&text))).fix(format!(
+            "write a depth from 1 to {MAX_DEPTH}, a time such as 100ms, a budget such as 5000nodes, or level1 to level5"
+        ))
     };
+    if let Some(number) = text.strip_prefix("level") {
+        return number.parse().ok().and_then(Level::new).map(Limit::Level).ok_or_else(bad);
+    }
     match (text.parse::<u8>(), text.strip_suffix("nodes")) {
         (Ok(depth @ 1..=MAX_DEPTH), _) => Ok(Limit::Depth(depth)),
         (_, Some(nodes)) => nodes.parse().ok().filter(|&nodes| nodes > 0).map(Limit::Nodes).ok_or_else(bad),
@@ -77,8 +83,13 @@ mod tests {
         assert_eq!(parsed("classic@4"), Ok(("classic", Some(Limit::Depth(4)))));
         assert_eq!(parsed("run:40@100MS"), Ok(("run:40", Some(Limit::Time(Duration::from_millis(100))))));
         assert_eq!(parsed("a@b@500nodes"), Ok(("a@b", Some(Limit::Nodes(500)))));
+        assert_eq!(parsed("a@Level5"), Ok(("a", Some(Limit::Level(Level::HIGHEST)))));
         assert_eq!(parsed("me@2026/best.genome"), Ok(("me@2026/best.genome", None)));
-        assert!(["classic@0", "classic@33", "classic@-1", "classic@4x"].into_iter().all(|text| parsed(text).is_err()));
+        assert!(
+            ["classic@0", "classic@33", "classic@-1", "classic@4x", "a@level6"]
+                .into_iter()
+                .all(|text| parsed(text).is_err())
+        );
     }
 
     #[test]

@@ -26,11 +26,7 @@ pub(crate) struct Recorder<G> {
 impl<G: BuiltIn> Recorder<G> {
     /// Checks, without writing yet, that the games can be saved and that no file will be lost.
     pub(crate) fn create(path: &Path, start: &G, most_games: u64) -> Result<Self> {
-        let format = Format::of(path)?;
-        if format.game().is_some_and(|game| game != G::KIND) {
-            let error = Error::argument(format!("this format cannot hold {}", G::KIND));
-            return Err(error.in_file(path).fix("end the name in .txt, which holds any game"));
-        }
+        let format = Format::holding(path, G::KIND)?;
         let folder = path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."));
         tempfile::tempfile_in(folder).map_err(|cause| {
             let error = Error::argument(format!("cannot write in this folder: {}", cause.kind()));

@@ -52,6 +52,10 @@ impl Source {
         }
     }
 
+    pub(crate) fn plays_any_game(&self) -> bool {
+        matches!(self, Self::Champion | Self::Random) || matches!(self, Self::HandWritten(name) if name == "classic")
+    }
+
     pub(crate) fn saved(&self) -> Option<&Genome> {
         if let Self::Saved(genome) = self { Some(genome) } else { None }
     }

@@ -9,7 +9,10 @@ use crate::{
 use std::io;
 
 #[derive(clap::Args)]
-#[command(after_help = "A manager such as Piskvork or c-gomoku-cli starts this. To try it, type START 15, then BEGIN.")]
+#[command(
+    after_help = "A manager such as Piskvork or c-gomoku-cli starts this. To try it, type START 15, then BEGIN.\n\n\
+                        Example:\n  evoku brain RUN@100ms"
+)]
 pub(super) struct Args {
     /// A genome file, a run folder, RUN:GENERATION, champion or classic; add @100ms to think no longer
     #[arg(default_value = "champion")]

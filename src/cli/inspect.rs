@@ -12,6 +12,7 @@ use serde_json::{Value, json};
 use std::path::Path;
 
 #[derive(clap::Args)]
+#[command(after_help = "Examples:\n  evoku inspect RUN/best.genome\n  evoku inspect RUN/checkpoint.bin --json")]
 pub(super) struct Args {
     /// A genome, a checkpoint, a run folder, RUN:GENERATION or champion
     file: String,

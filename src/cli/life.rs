@@ -10,6 +10,9 @@ use std::io::{self, IsTerminal};
 use std::path::PathBuf;
 
 #[derive(clap::Args)]
+#[command(
+    after_help = "Examples:\n  evoku life --size 80x40 --wrap\n  evoku life --pattern glider.rle --generations 100 --json"
+)]
 pub(super) struct Args {
     /// Start from this RLE or plaintext pattern, centred
     #[arg(long, value_name = "FILE", conflicts_with_all = ["density", "seed"])]

@@ -5,23 +5,29 @@ mod board;
 mod brain;
 mod export;
 mod import;
+mod input;
 mod inspect;
 mod interrupt;
 mod life;
+mod manual;
 mod openings;
 mod options;
 mod output;
 mod perft;
 mod pit;
+mod play;
 mod players;
 mod progress;
 mod rank;
+mod ranks;
 mod report;
 mod reporter;
 mod resume;
+mod screen;
 mod trace;
 mod train;
 mod training;
+mod watch;
 
 use crate::{ErrorKind, Result};
 use clap::Parser;
@@ -37,6 +43,8 @@ enum Command {
     Resume(resume::Args),
     /// Play a match between two players
     Pit(pit::Args),
+    /// Play a game yourself, in the terminal or the browser
+    Play(play::Args),
     /// Rate players by a round-robin
     Rank(rank::Args),
     /// Rebuild a run's report.html
@@ -51,12 +59,18 @@ enum Command {
     Analyze(analyze::Args),
     /// Play gomoku through the Gomocup protocol
     Brain(brain::Args),
+    /// Play Russian draughts on another program's board
+    Screen(screen::Args),
     /// Print balanced openings
     Openings(openings::Args),
     /// Count the leaves of a game's tree
     Perft(perft::Args),
     /// Run Conway's Game of Life
     Life(life::Args),
+    /// Print shell completions
+    Completions(manual::Completions),
+    /// Print or install the manual
+    Man(manual::Man),
 }
 
 /// Runs the command that the process's arguments name.
@@ -65,6 +79,7 @@ pub fn main() -> ExitCode {
         Command::Train(args) => train::run(args),
         Command::Resume(args) => resume::run(args),
         Command::Pit(args) => pit::run(args),
+        Command::Play(args) => play::run(args),
         Command::Rank(args) => rank::run(args),
         Command::Report(args) => report::run(args),
         Command::Export(args) => export::run(args),
@@ -72,9 +87,12 @@ pub fn main() -> ExitCode {
         Command::Inspect(args) => inspect::run(args),
         Command::Analyze(args) => analyze::run(args),
         Command::Brain(args) => brain::run(args),
+        Command::Screen(args) => screen::run(args),
         Command::Openings(args) => openings::run(args),
         Command::Perft(args) => perft::run(args),
         Command::Life(args) => life::run(args),
+        Command::Completions(args) => manual::completions(args),
+        Command::Man(args) => manual::man(args),
     })
 }
 

@@ -9,7 +9,7 @@ use crate::{
         gomoku::{MAX_SIZE, MIN_SIZE, Rule},
         notation::play_moves,
     },
-    search::{Limit, MAX_BEAM, MAX_DEPTH, Settings},
+    search::{Level, Limit, MAX_BEAM, MAX_DEPTH, Settings},
     store::Genome,
 };
 use clap::value_parser;
@@ -45,6 +45,10 @@ pub(super) struct GameOptions {
 }
 
 impl GameOptions {
+    pub(super) fn is_given(&self) -> bool {
+        self.game.is_some() || self.rule.is_some() || self.size.is_some()
+    }
+
     /// The flags, with whatever they leave open taken from the first genome.
     pub(super) fn setup(&self, genome: Option<&Genome>) -> Result<Setup> {
         self.setup_over(genome.map(|genome| genome.setup).unwrap_or_default())
@@ -118,4 +122,9 @@ impl SearchOptions {
 pub(super) fn parse_chance(text: &str) -> Result<f64> {
     let chance = text.trim().parse().ok().filter(|chance| (0.0..=1.0).contains(chance));
     chance.ok_or_else(|| Error::argument("this is not a chance").fix("write a number from 0 to 1, such as 0.1"))
+}
+
+pub(super) fn parse_level(text: &str) -> Result<Level> {
+    let level = text.trim().parse().ok().and_then(Level::new);
+    level.ok_or_else(|| Error::argument("this is not a level").fix("write a number from 1 to 5"))
 }

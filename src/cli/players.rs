@@ -73,7 +73,7 @@ impl MatchOptions {
         let settings = self.search.settings(player.limit, &G::CUSTOMS);
         let search = match (&player.source, player.limit) {
             (Source::Random, _) => "no search".to_owned(),
-            (Source::Engine(_), Some(Limit::Depth(_) | Limit::Nodes(_))) => {
+            (Source::Engine(_), Some(Limit::Depth(_) | Limit::Nodes(_) | Limit::Level(_))) => {
                 let error = Error::argument("an engine can be given only a clock").fix("write a time, as in @100ms");
                 return Err(error.in_file(&player.label));
             }

@@ -1,6 +1,11 @@
 //! `evoku resume`: continues a run, or all the seeds of one.
 
-use super::{output, players::ENGINES, training::TrainingOptions};
+use super::{
+    output,
+    players::ENGINES,
+    ranks::{self, Ranks},
+    training::TrainingOptions,
+};
 use crate::{Result, config::MAX_GENERATIONS, store::RunFolder, train::Run};
 use std::path::PathBuf;
 
@@ -17,8 +22,12 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: Args) -> Result<()> {
+    ranks::join(&args.options, |ranks| lead(&args, ranks))
+}
+
+fn lead(args: &Args, ranks: &Ranks) -> Result<()> {
     let (path, folders) = RunFolder::find_all(&args.run)?;
-    args.options.prepare()?;
+    let page = args.options.page()?;
     let open = |folder| {
         let (run, damage) = Run::open(folder, args.generations, &ENGINES)?;
         if let Some(damage) = damage {
@@ -28,5 +37,5 @@ pub(super) fn run(args: Args) -> Result<()> {
         }
         Ok(run)
     };
-    args.options.train(&path, folders.into_iter().map(open).collect::<Result<_>>()?)
+    args.options.train(&path, folders.into_iter().map(open).collect::<Result<_>>()?, ranks, page.as_deref())
 }

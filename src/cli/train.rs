@@ -1,6 +1,11 @@
 //! `evoku train`: starts a run, or one for each of several seeds.
 
-use super::{output, players::ENGINES, training::TrainingOptions};
+use super::{
+    output,
+    players::ENGINES,
+    ranks::{self, Ranks},
+    training::TrainingOptions,
+};
 use crate::{
     Error, Result,
     config::{Config, Draft, MAX_SEED},
@@ -70,9 +75,12 @@ fn parse_seeds(text: &str) -> Result<Seeds> {
 }
 
 pub(super) fn run(args: Args) -> Result<()> {
-    let draft = draft(&args)?;
+    ranks::join(&args.options, |ranks| lead(&args, ranks))
+}
+
+fn lead(args: &Args, ranks: &Ranks) -> Result<()> {
+    let draft = draft(args)?;
     let config = draft.resolve()?;
-    args.options.prepare()?;
     let seeds = args.seeds.as_ref().map_or(vec![config.seed], |seeds| seeds.0.clone());
     let start =
         |&seed: &u64| Trainer::start(&Config { seed, ..config.clone() }, &ENGINES).map_err(|error| draft.blame(error));
@@ -80,6 +88,7 @@ pub(super) fn run(args: Args) -> Result<()> {
     if args.dry_run {
         return dry_run(&config, seeds.len(), args.options.json);
     }
+    let page = args.options.page()?;
     let out = args.out.clone().map_or_else(|| new_folder(&args.config), Ok)?;
     let folders: Vec<RunFolder> = match args.seeds {
         Some(_) => seeds.iter().map(|&seed| RunFolder::for_seed(&out, seed)).collect(),
@@ -91,7 +100,7 @@ pub(super) fn run(args: Args) -> Result<()> {
     folders.iter().try_for_each(RunWriter::check_vacant)?;
     // Every seed's folder is made first, so that `resume` knows of them all.
     let runs = folders.into_iter().zip(trainers).map(|(folder, trainer)| Run::create(folder, trainer));
-    args.options.train(&out, runs.collect::<Result<_>>()?)
+    args.options.train(&out, runs.collect::<Result<_>>()?, ranks, page.as_deref())
 }
 
 fn draft(args: &Args) -> Result<Draft> {

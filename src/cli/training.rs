@@ -1,6 +1,14 @@
 //! What `train` and `resume` share: driving runs, showing their progress and saying what comes next.
 
-use super::{interrupt, options::Threads, output, progress::Progress, reporter::Reporter};
+use super::{
+    interrupt,
+    options::Threads,
+    output,
+    progress::Progress,
+    ranks::{self, Ranks},
+    reporter::Reporter,
+    watch,
+};
 use crate::{
     Result,
     catalog::{PlayerName, Source, parse_duration},
@@ -10,10 +18,12 @@ use crate::{
     simd,
     store::{EarlyStop, Metrics, RunFolder},
     train::{Ending, Event, Listener, Run},
+    web::Watching,
 };
 use serde_json::json;
 use std::{
     path::Path,
+    sync::Arc,
     time::{Duration, Instant},
 };
 
@@ -24,6 +34,12 @@ pub(super) struct TrainingOptions {
     /// Stop after the generation in which this much time has passed, such as 90s
     #[arg(long, value_name = "T", value_parser = parse_duration)]
     time: Option<Duration>,
+    /// Show the curves and a tournament game in the browser, live
+    #[arg(long)]
+    watch: bool,
+    /// The page's port; 0 is any that is free [default: 8715 if it is free]
+    #[arg(long, value_name = "N", requires = "watch")]
+    port: Option<u16>,
     /// Print one JSON object
     #[arg(long)]
     pub json: bool,
@@ -35,8 +51,14 @@ impl TrainingOptions {
         self.threads.start()
     }
 
+    /// Starts the page, if one is wanted. A port that is taken must show before any run is made.
+    pub(super) fn page(&self) -> Result<Option<Arc<Watching>>> {
+        self.watch.then(|| watch::serve(self.port)).transpose()
+    }
+
     /// Trains the runs in `path` one after another.
-    pub(super) fn train(&self, path: &Path, mut runs: Vec<Run>) -> Result<()> {
+    pub(super) fn train(&self, path: &Path, runs: Vec<Run>, ranks: &Ranks, page: Option<&Watching>) -> Result<()> {
+        let mut runs: Vec<Run> = runs.into_iter().map(|run| ranks.spread(run)).collect();
         let began = Instant::now();
         let mut ending = Ending::Finished;
         let mut reporter = Reporter::new(path);
@@ -44,7 +66,8 @@ impl TrainingOptions {
             if ending == Ending::Finished && !run.checkpoint().is_finished() {
                 introduce(run)?;
                 reporter.begin(run.folder()).into_iter().for_each(output::warn);
-                let mut display = Display::new(run, &mut reporter);
+                page.map(|page| watch::begin(page, run)).transpose()?;
+                let mut display = Display::new(run, &mut reporter, page);
                 ending = run.train(self.time.map(|time| began + time), interrupt::watch(), &mut display)?;
                 drop(display);
                 reporter.end(run, ending).into_iter().for_each(output::warn);
@@ -65,6 +88,8 @@ impl TrainingOptions {
                 "games": games,
                 "moves": moves,
                 "seconds": seconds,
+                "ranks": ranks::launched(),
+                "traffic": ranks.traffic(),
                 "runs": folders,
                 "report": report.as_deref().map(Path::to_string_lossy),
                 "finished": ending == Ending::Finished,
@@ -73,6 +98,7 @@ impl TrainingOptions {
         } else {
             output::result(summary)?;
         }
+        page.inspect(|page| page.end());
         if ending == Ending::Interrupted { Err(interrupt::error()) } else { Ok(()) }
     }
 }
@@ -81,7 +107,7 @@ fn introduce(run: &Run) -> Result<()> {
     let (checkpoint, config) = (run.checkpoint(), &run.checkpoint().config);
     let layers: Vec<String> = checkpoint.best().blueprint()?.layers().iter().map(usize::to_string).collect();
     output::note(format_args!(
-        "Training {}: {}, {} {} networks ({}, {} genes), seed {}, threads {}, SIMD {}",
+        "Training {}: {}, {} {} networks ({}, {} genes), seed {}, {}threads {}, SIMD {}",
         output::word(run.folder().path()),
         config.setup(),
         config.population.size,
@@ -89,6 +115,7 @@ fn introduce(run: &Run) -> Result<()> {
         name_of(&config.network.kind),
         checkpoint.incumbent.genes.len(),
         config.seed,
+        Some(ranks::launched()).filter(|&count| count > 1).map_or(String::new(), |count| format!("ranks {count}, ")),
         rayon::current_num_threads(),
         simd::name(),
     ));
@@ -105,6 +132,7 @@ fn introduce(run: &Run) -> Result<()> {
 
 struct Display<'a> {
     reporter: &'a mut Reporter,
+    page: Option<&'a Watching>,
     folder: RunFolder,
     progress: Progress,
     yardstick: String,
@@ -115,10 +143,11 @@ struct Display<'a> {
 }
 
 impl<'a> Display<'a> {
-    fn new(run: &Run, reporter: &'a mut Reporter) -> Self {
+    fn new(run: &Run, reporter: &'a mut Reporter, page: Option<&'a Watching>) -> Self {
         let checkpoint = run.checkpoint();
         Self {
             reporter,
+            page,
             folder: run.folder().clone(),
             games: 0,
             progress: Progress::new("generation", checkpoint.generation.into(), checkpoint.config.generations.into()),
@@ -139,6 +168,7 @@ impl Listener for Display<'_> {
                     self.score = format!(", {score:.2} against {}", self.yardstick);
                 }
                 let rate = (work.games as f64 / self.began.elapsed().as_secs_f64()) as u64;
+                self.page.inspect(|page| page.add(metrics, rate));
                 self.progress
                     .update(metrics.generation.into(), || format!("{} games/s{}", output::count(rate), self.score));
                 let new_forfeits = work.forfeits - std::mem::replace(&mut self.forfeits, work.forfeits);
@@ -152,7 +182,12 @@ impl Listener for Display<'_> {
             Event::Saved => {
                 self.reporter.refresh(&self.folder, self.games).into_iter().for_each(|text| self.progress.warn(text))
             }
+            Event::Game(game) => _ = self.page.map(|page| page.show(game)),
         }
+    }
+
+    fn wants_game(&self) -> bool {
+        self.page.is_some_and(Watching::wants_game)
     }
 }
 

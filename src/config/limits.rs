@@ -58,6 +58,7 @@ impl Config {
         within("mutation.sigma", mutation.sigma, 0.0..=100.0)?;
         within("mutation.final_sigma", mutation.final_sigma, 0.0..=100.0)?;
         within("mutation.decay_generations", mutation.decay_generations, 0..=MAX_GENERATIONS)?;
+        within("mutation.weight_decay", mutation.weight_decay, 0.0..=1.0)?;
         within("challenge.games", self.challenge.games, 2..=MAX_GAMES)?;
         within("measure.games", self.measure.games, 0..=MAX_GAMES)?;
         within("measure.every", self.measure.every, 1..=MAX_GENERATIONS)?;

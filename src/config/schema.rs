@@ -56,7 +56,7 @@ tables! {
     Strategy { kind: StrategyKind, learning_rate: f64 }
     Selection { kind: SelectionKind, parents: usize, tournament_size: usize, elites: usize }
     Crossover { kind: CrossoverKind }
-    Mutation { kind: MutationKind, rate: f64, sigma: f64, final_sigma: f64, decay_generations: u32 }
+    Mutation { kind: MutationKind, rate: f64, sigma: f64, final_sigma: f64, decay_generations: u32, weight_decay: f64 }
     Challenge { candidate: Candidate, games: usize }
     Measure { opponent: String, games: usize, every: u32 }
     Stop { plateau: u32, target_score: f64 }

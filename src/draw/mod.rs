@@ -1,6 +1,8 @@
 //! SVG drawing that pages share. It carries its own colours, so it needs no style sheet.
 
 pub(crate) mod board;
+pub(crate) mod chart;
+pub(crate) mod series;
 
 /// Makes text safe inside an element or a quoted attribute of HTML or SVG.
 pub(crate) fn escape(text: &str) -> String {

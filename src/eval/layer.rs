@@ -5,6 +5,7 @@ use super::{
     Network, Score,
     kernel::{TO_EXPONENT, exp2, hold, round, scale_to_fit, weighted_sigmoid},
 };
+use crate::simd;
 
 /// Rows are padded to this many lanes, so that no loop over one needs a scalar tail.
 pub(super) const LANES: usize = 8;
@@ -35,26 +36,37 @@ struct Unit {
 
 impl Layer {
     pub(super) fn new(network: &Network) -> Self {
-        let magnitude = |values: &mut dyn Iterator<Item = &f32>| values.map(|value| value.abs()).sum::<f32>();
-        let rows = || network.hidden_weights.rows().into_iter().zip(&network.hidden_biases);
-        let largest_sum = rows().map(|(row, bias)| magnitude(&mut row.iter()) + bias.abs()).fold(0.0, f32::max);
+        simd::dispatch(
+            #[inline(always)]
+            || Self::compile(network),
+        )
+    }
+
+    /// A knock-out compiles a genome for every few games, so these loops are kept plain enough to vectorise.
+    #[inline(always)]
+    fn compile(network: &Network) -> Self {
+        let magnitude = |values: &[f32]| values.iter().map(|value| value.abs()).sum::<f32>();
+        let rows: Vec<Vec<f32>> = network.hidden_weights.rows().into_iter().map(|row| row.to_vec()).collect();
+        let biases = &network.hidden_biases;
+        let largest_sum = rows.iter().zip(biases).map(|(row, bias)| magnitude(row) + bias.abs()).fold(0.0, f32::max);
         let scale = scale_to_fit(largest_sum, 28);
-        let unit = scale_to_fit(magnitude(&mut network.output_weights.iter()) + network.output_bias.abs(), 21);
-        let units = rows().zip(&network.output_weights).map(|((row, bias), output)| Unit {
-            weights: row.iter().map(|weight| (weight * scale) as i32).chain([0; 2 * LANES]).collect(),
-            factors: [TO_EXPONENT, -TO_EXPONENT]
-                .map(|step| row.iter().map(|weight| exp2(weight * step)).chain([1.0; 2 * LANES]).collect()),
-            bias: (bias * scale) as i32,
-            output: output * unit,
-        });
-        let can_estimate = network.hidden_weights.iter().all(|weight| (weight * TO_EXPONENT).abs() <= LARGEST_EXPONENT);
-        Self {
-            can_estimate,
-            units: units.collect(),
-            step: TO_EXPONENT / scale,
-            output_bias: network.output_bias * unit,
-            unit,
+        let unit = scale_to_fit(magnitude(&network.output_weights.to_vec()) + network.output_bias.abs(), 21);
+        let (mut units, mut can_estimate) = (Vec::with_capacity(rows.len()), true);
+        for ((row, bias), output) in rows.iter().zip(biases).zip(&network.output_weights) {
+            let padded = row.len() + 2 * LANES;
+            let (mut weights, mut factors) = (vec![0; padded], [vec![1.0; padded], vec![1.0; padded]]);
+            for (scaled, weight) in weights.iter_mut().zip(row) {
+                *scaled = (weight * scale) as i32;
+            }
+            for (factors, step) in factors.iter_mut().zip([TO_EXPONENT, -TO_EXPONENT]) {
+                for (factor, weight) in factors.iter_mut().zip(row) {
+                    *factor = exp2(weight * step);
+                    can_estimate &= (weight * step).abs() <= LARGEST_EXPONENT;
+                }
+            }
+            units.push(Unit { weights, factors, bias: (bias * scale) as i32, output: output * unit });
         }
+        Self { can_estimate, units, step: TO_EXPONENT / scale, output_bias: network.output_bias * unit, unit }
     }
 
     /// The hidden sums of an empty board.

@@ -25,6 +25,9 @@ pub(crate) const GENE_LIMIT: f32 = 1000.0;
 
 /// Exactly `count` finite genes within the limit, whatever was passed.
 pub(crate) fn tame(genes: &[f32], count: usize) -> Vec<f32> {
-    let tamed = genes.iter().map(|&gene| if gene.is_nan() { 0.0 } else { gene.clamp(-GENE_LIMIT, GENE_LIMIT) });
-    tamed.chain(std::iter::repeat(0.0)).take(count).collect()
+    let mut tamed = vec![0.0; count];
+    for (slot, &gene) in tamed.iter_mut().zip(genes) {
+        *slot = if gene.is_nan() { 0.0 } else { gene.clamp(-GENE_LIMIT, GENE_LIMIT) };
+    }
+    tamed
 }

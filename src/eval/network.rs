@@ -32,8 +32,12 @@ impl Network {
     pub(crate) fn from_genes(genes: &[f32], inputs: usize, hidden: usize) -> Self {
         let genes = super::model::tame(genes, Self::gene_count(inputs, hidden));
         let gene = |unit: usize, index: usize| genes[unit * (inputs + 2) + index];
+        let mut hidden_weights = Array2::zeros((hidden, inputs));
+        for (mut row, genes) in hidden_weights.rows_mut().into_iter().zip(genes.chunks(inputs + 2)) {
+            row.assign(&ArrayView1::from(&genes[..inputs]));
+        }
         Self {
-            hidden_weights: Array2::from_shape_fn((hidden, inputs), |(unit, input)| gene(unit, input)),
+            hidden_weights,
             hidden_biases: Array1::from_shape_fn(hidden, |unit| gene(unit, inputs)),
             output_weights: Array1::from_shape_fn(hidden, |unit| gene(unit, inputs + 1)),
             output_bias: gene(hidden, 0),

@@ -12,6 +12,9 @@ pub(crate) struct Genetic {
     pub best: usize,
     pub selection: Box<dyn Select>,
     pub crossover: Box<dyn Crossover>,
+    /// The share of each gene that a child loses. Without it, genes that selection barely feels drift
+    /// outwards until their units saturate.
+    pub weight_decay: f32,
     pub mutation: Box<dyn Mutate>,
 }
 
@@ -30,7 +33,7 @@ impl Strategy for Genetic {
             genes
         };
         State {
-            population: (0..origin.population_size).map(genome).collect(),
+            population: (0..origin.population_size).into_par_iter().map(genome).collect(),
             memory: vec![sigma; origin.population_size],
         }
     }
@@ -46,6 +49,7 @@ impl Strategy for Genetic {
             let [first, second] = [(); 2].map(|()| ranked(self.selection.select(ranking.len(), &mut stream)));
             let mut child = first.0.clone();
             self.crossover.cross(&mut child, second.0, &mut stream);
+            child.iter_mut().for_each(|gene| *gene *= 1.0 - self.weight_decay);
             let sigma = self.mutation.mutate(&mut child, (first.1 + second.1) / 2.0, generation, &mut stream);
             (child, sigma)
         };

@@ -3,6 +3,7 @@
 use super::Genes;
 use crate::eval::GENE_LIMIT;
 use ndarray::{Array1, ArrayView1};
+use rayon::prelude::*;
 
 /// A value as a gene: finite and within the limit.
 pub(super) fn gene(value: f64) -> f32 {
@@ -24,16 +25,17 @@ pub(crate) fn ranking(fitness: &[f64]) -> Vec<usize> {
     order
 }
 
-pub(crate) fn mean<'a>(genomes: impl ExactSizeIterator<Item = &'a Genes>) -> Genes {
+pub(crate) fn mean<'a>(mut genomes: impl ExactSizeIterator<Item = &'a Genes>) -> Genes {
     let count = genomes.len() as f64;
-    let sum = genomes.map(|genes| widen(genes)).reduce(|sum, genes| sum + genes);
-    sum.map(|sum| narrow(&(sum / count))).unwrap_or_default()
+    let Some(mut sum) = genomes.next().map(|genes| widen(genes)) else { return Genes::new() };
+    genomes.for_each(|genes| sum.zip_mut_with(&ArrayView1::from(genes), |sum, &gene| *sum += f64::from(gene)));
+    narrow(&(sum / count))
 }
 
 /// The root mean square of the genes' standard deviations across the population.
 pub(crate) fn diversity(genomes: &[Genes]) -> f64 {
     let centre = widen(&mean(genomes.iter()));
-    let squares: f64 =
-        genomes.iter().map(|genes| (widen(genes) - &centre).iter().map(|gap| gap * gap).sum::<f64>()).sum();
+    let square = |genes: &Genes| (widen(genes) - &centre).iter().map(|gap| gap * gap).sum::<f64>();
+    let squares: f64 = genomes.par_iter().map(square).collect::<Vec<_>>().iter().sum();
     (squares / (genomes.len() * centre.len()).max(1) as f64).sqrt()
 }

@@ -92,7 +92,16 @@ fn separable_cma_es_needs_a_separable_function() {
 
 fn genetic(mutation: impl Mutate + 'static) -> Genetic {
     let (selection, crossover) = (Box::new(Truncation { parents: 8 }), Box::new(Average));
-    Genetic { elites: 0, best: 8, selection, crossover, mutation: Box::new(mutation) }
+    Genetic { elites: 0, best: 8, selection, crossover, weight_decay: 0.0, mutation: Box::new(mutation) }
+}
+
+#[test]
+fn weight_decay_shrinks_children_and_spares_elites() {
+    let still = Gaussian { rate: 0.0, sigma: Schedule { first: 0.0, last: 0.0, generations: 0 } };
+    let strategy = Genetic { elites: 1, weight_decay: 0.25, ..genetic(still) };
+    let state = State { population: vec![vec![4.0, -8.0]; 8], memory: vec![0.0; 8] };
+    let (next, _) = strategy.tell(&state, &[0.5; 8], 0, Streams::new(1, 1, Purpose::Breeding));
+    assert_eq!(next.population[..2], [[4.0, -8.0], [3.0, -6.0]]);
 }
 
 /// Schwefel: self-adaptation converges on the sphere at a steady rate, where a fixed step size stalls.

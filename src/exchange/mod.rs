@@ -65,7 +65,7 @@ impl Format {
         self.import(&read_bytes(path, SIZE_LIMIT)?).map_err(|error| error.in_file(path))
     }
 
-    fn import(self, bytes: &[u8]) -> Result<Imported> {
+    pub(crate) fn import(self, bytes: &[u8]) -> Result<Imported> {
         if bytes.starts_with(b"EVOKU") {
             return Err(Error::new(ErrorKind::WrongFile, "this is one of evoku's own files, not an export")
                 .fix("use it as it is, or make an export with `evoku export`"));

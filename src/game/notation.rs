@@ -23,6 +23,11 @@ pub(crate) trait Notation: Game {
     /// The diagram's cells that a move visits, in order; none for a pass.
     fn path(&self, mv: Self::Move) -> Vec<usize>;
 
+    /// The diagram's cells of the line that has won, in games that are won so.
+    fn winning_line(&self) -> Vec<usize> {
+        Vec::new()
+    }
+
     /// A move that records may leave out, when it is due: Othello's pass.
     fn implied_move(&self, _upcoming: &str) -> Option<Self::Move> {
         None

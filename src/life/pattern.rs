@@ -23,7 +23,7 @@ impl Pattern {
     }
 
     /// Tells RLE from plaintext by the first line that is no comment.
-    pub(super) fn read(text: &str) -> Result<Self> {
+    pub(crate) fn read(text: &str) -> Result<Self> {
         let first = text.lines().map(str::trim).find(|line| !line.is_empty() && !line.starts_with(['#', '!']));
         match first {
             None => Err(Error::notation("there is no pattern").fix("give an RLE or plaintext (.cells) file")),

@@ -1,13 +1,17 @@
 //! Strength, diversity and game length by generation, for one run or the spread of several.
 
-use super::{
-    History,
-    chart::{Chart, INK},
-    history::measured,
-    html,
-    series::{self, MOST_POINTS, Point},
+use super::{History, history::measured, html};
+use crate::{
+    Error, Result,
+    arena::Share,
+    catalog::PlayerName,
+    draw::{
+        chart::{Chart, INK},
+        escape,
+        series::{self, MOST_POINTS, Point},
+    },
+    store::Metrics,
 };
-use crate::{Error, Result, arena::Share, catalog::PlayerName, draw::escape, store::Metrics};
 
 pub(super) fn sections(histories: &[History]) -> String {
     let section = |title: &str, note: &str, chart: Chart, class: &str| match chart.main.is_empty() {

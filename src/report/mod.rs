@@ -1,14 +1,12 @@
 //! `report.html`: one self-contained page about a run, or about the seeds of one. See `docs/report.md`.
 
 mod champions;
-mod chart;
 mod cross_table;
 mod curves;
 mod history;
 mod html;
 mod replay;
 mod run;
-mod series;
 mod spread;
 mod weights;
 

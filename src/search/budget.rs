@@ -21,6 +21,7 @@ impl Budget {
         match limit {
             Limit::Time(time) => Self { deadline: Instant::now().checked_add(time), ..Self::UNLIMITED },
             Limit::Nodes(nodes) => Self::UNLIMITED.until(nodes),
+            Limit::Level(level) => Self::UNLIMITED.until(level.nodes()),
             Limit::Depth(_) => Self::UNLIMITED,
         }
     }

@@ -31,6 +31,7 @@ impl<G: Game, E: Evaluator<G>> Searcher<G, E> {
         let expected_nodes = match self.settings.limit {
             Limit::Time(time) => (time.as_secs_f64() * NODES_PER_SECOND) as u64,
             Limit::Nodes(nodes) => nodes,
+            Limit::Level(level) => level.nodes(),
             Limit::Depth(_) => 0,
         };
         self.table.prepare(expected_nodes, self.settings.memory);

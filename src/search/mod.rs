@@ -6,6 +6,7 @@ mod deepening;
 mod fixed;
 mod full;
 mod guarded;
+mod level;
 mod move_stack;
 pub(crate) mod score;
 mod searcher;
@@ -18,6 +19,7 @@ mod threats;
 mod trace;
 
 pub(crate) use breed::Breed;
+pub(crate) use level::Level;
 pub(crate) use searcher::{Analysis, Mind, Thinker};
 pub use settings::Settings;
 pub(crate) use settings::{Limit, MAX_BEAM, MAX_DEPTH};

@@ -1,5 +1,6 @@
 //! How hard a player thinks.
 
+use super::Level;
 use std::{fmt, time::Duration};
 
 pub(crate) const MAX_DEPTH: u8 = 32;
@@ -11,6 +12,7 @@ pub(crate) enum Limit {
     Depth(u8),
     Time(Duration),
     Nodes(u64),
+    Level(Level),
 }
 
 /// A player's search settings.
@@ -60,6 +62,7 @@ impl fmt::Display for Settings {
         match self.limit {
             Limit::Time(time) => write!(f, "{time:?} a move"),
             Limit::Nodes(nodes) => write!(f, "{nodes} nodes a move"),
+            Limit::Level(level) => level.fmt(f),
             Limit::Depth(depth) => {
                 write!(f, "depth {depth}")?;
                 if self.beam > 0 {

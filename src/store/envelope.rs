@@ -63,12 +63,22 @@ fn settings() -> impl bincode::config::Config {
     bincode::config::standard().with_fixed_int_encoding().with_limit::<SIZE_LIMIT>()
 }
 
-pub(super) fn seal(kind: FileKind, contents: &impl bincode::Encode) -> Vec<u8> {
+/// A payload without its wrapping.
+pub(crate) fn pack(contents: &impl bincode::Encode) -> Vec<u8> {
     // Encoding to memory has no way to fail.
-    wrap(kind, &bincode::encode_to_vec(contents, settings()).unwrap_or_default())
+    bincode::encode_to_vec(contents, settings()).unwrap_or_default()
 }
 
-pub(super) fn wrap(kind: FileKind, payload: &[u8]) -> Vec<u8> {
+pub(crate) fn unpack<T: bincode::Decode<()>>(payload: &[u8]) -> Option<T> {
+    let (contents, used) = bincode::decode_from_slice(payload, settings()).ok()?;
+    (used == payload.len()).then_some(contents)
+}
+
+pub(super) fn seal(kind: FileKind, contents: &impl bincode::Encode) -> Vec<u8> {
+    wrap(kind, &pack(contents))
+}
+
+pub(crate) fn wrap(kind: FileKind, payload: &[u8]) -> Vec<u8> {
     let length = (payload.len() as u64).to_le_bytes();
     let mut bytes = [kind.magic().as_slice(), &FORMAT_VERSION.to_le_bytes(), &length, payload].concat();
     bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
@@ -104,8 +114,5 @@ pub(super) fn open<T: bincode::Decode<()>>(kind: FileKind, bytes: &[u8]) -> Resu
     if version == 0 || payload.len() as u64 != length || crc32fast::hash(sealed) != u32::from_le_bytes(*checksum) {
         return Err(damaged("the checksum does not match: the file was altered").at(format!("byte {}", sealed.len())));
     }
-    match bincode::decode_from_slice(payload, settings()) {
-        Ok((contents, used)) if used == payload.len() => Ok(contents),
-        _ => Err(damaged("the contents are malformed").at(format!("after byte {HEADER}"))),
-    }
+    unpack(payload).ok_or_else(|| damaged("the contents are malformed").at(format!("after byte {HEADER}")))
 }

@@ -66,7 +66,7 @@ pub(super) fn read(path: &Path, last: u32) -> Result<Vec<Metrics>> {
     parse(&text, last).map_err(|error| error.in_file(path))
 }
 
-pub(super) fn parse(text: &str, last: u32) -> Result<Vec<Metrics>> {
+pub(crate) fn parse(text: &str, last: u32) -> Result<Vec<Metrics>> {
     let mut reader = csv::ReaderBuilder::new().trim(csv::Trim::All).from_reader(text.as_bytes());
     let mut rows: Vec<Metrics> = Vec::new();
     for row in reader.deserialize::<Metrics>() {

@@ -12,7 +12,11 @@ mod stored;
 mod tests;
 
 pub(crate) use checkpoint::{Champion, Checkpoint, EarlyStop, Opponent};
+#[cfg(any(test, fuzzing))]
+pub(crate) use envelope::wrap;
 pub(crate) use envelope::{FORMAT_VERSION, FileKind, kind_of};
+#[cfg(any(test, feature = "mpi"))]
+pub(crate) use envelope::{pack, unpack};
 pub use genome::Genome;
 pub use metrics::Metrics;
 pub(crate) use run_folder::{RunFolder, RunWriter};

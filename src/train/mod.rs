@@ -14,6 +14,7 @@
 mod hall_of_fame;
 mod health;
 mod plan;
+mod preview;
 mod run;
 mod start;
 mod strategy;
@@ -23,6 +24,9 @@ mod venue;
 
 pub(crate) use health::Symptom;
 pub(crate) use plan::Plan;
+pub(crate) use preview::Preview;
 pub(crate) use run::{Ending, Event, Listener, Run};
 pub use trainer::Trainer;
 pub(crate) use venue::Work;
+#[cfg(any(test, feature = "mpi"))]
+pub(crate) use venue::{Batch, Pairing, PlayPairing, Seat, Venue};

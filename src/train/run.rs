@@ -1,6 +1,6 @@
 //! A trainer with a run folder: the loop that saves as it goes.
 
-use super::{Symptom, Trainer, Work};
+use super::{Preview, Symptom, Trainer, Work};
 use crate::{
     Error, ErrorKind, Result,
     catalog::Engines,
@@ -13,7 +13,7 @@ use std::{
 };
 
 /// A save waits until play has taken this many times as long as the last save did.
-const PLAY_PER_SAVE: u32 = 30;
+const PLAY_PER_SAVE: u32 = 60;
 const LONGEST_UNSAVED: Duration = Duration::from_secs(10);
 
 pub(crate) enum Event<'a> {
@@ -23,10 +23,14 @@ pub(crate) enum Event<'a> {
     Symptom { symptom: Symptom, generation: u32 },
     /// The folder is up to date.
     Saved,
+    /// A game of the tournament that is about to begin, for a listener that wants one.
+    Game(Preview),
 }
 
 pub(crate) trait Listener {
     fn hear(&mut self, event: Event<'_>);
+
+    fn wants_game(&self) -> bool;
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -76,6 +80,11 @@ impl Run {
         Ok((Self { trainer, writer }, loaded.damage))
     }
 
+    #[cfg(feature = "mpi")]
+    pub(crate) fn with_trainer(self, change: impl FnOnce(Trainer) -> Trainer) -> Self {
+        Self { trainer: change(self.trainer), ..self }
+    }
+
     pub(crate) fn folder(&self) -> &RunFolder {
         self.writer.folder()
     }
@@ -104,6 +113,9 @@ impl Run {
             }
             if deadline.is_some_and(|deadline| Instant::now() >= deadline) {
                 break Ok(Ending::OutOfTime);
+            }
+            if let Some(game) = listener.wants_game().then(|| self.trainer.preview()).flatten() {
+                listener.hear(Event::Game(game));
             }
             let metrics = match self.trainer.advance(interrupt) {
                 Ok(metrics) => metrics,

@@ -33,6 +33,7 @@ fn genetic(config: &Config, sigma: Schedule, genes_per_neuron: usize) -> Genetic
             CrossoverKind::PerNeuron => Box::new(crossover::Blocks { length: genes_per_neuron }),
             CrossoverKind::TwoPoint => Box::new(crossover::TwoPoint),
         },
+        weight_decay: config.mutation.weight_decay as f32,
         mutation: match config.mutation.kind {
             MutationKind::Gaussian => Box::new(mutation::Gaussian { rate, sigma }),
             MutationKind::SelfAdaptive => {

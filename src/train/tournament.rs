@@ -6,6 +6,7 @@ use crate::{
     arena::{PairResult, schedule},
     config::{self, Format},
     random::Streams,
+    store::Checkpoint,
 };
 use rand::seq::SliceRandom;
 use std::collections::HashSet;
@@ -16,6 +17,12 @@ const BATCH: usize = 1 << 14;
 const SHARED_OPENINGS: u64 = 1 << 62;
 
 pub(super) type PlayBatch<'a> = dyn FnMut(&[Seat<'_>], &[Pairing]) -> Result<Vec<PairResult>> + 'a;
+
+/// The population, then its guests: the hall of fame and the fixed opponents.
+pub(super) fn seats(now: &Checkpoint) -> Vec<Seat<'_>> {
+    let genomes = now.state.ask().iter().chain(now.hall_of_fame.iter().map(|champion| &champion.genes));
+    genomes.map(|genes| Seat::Genes(genes)).chain((0..now.opponents.len()).map(Seat::Opponent)).collect()
+}
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Standings {
@@ -45,7 +52,6 @@ impl Standings {
 
 pub(super) struct Tournament<'a> {
     rules: &'a config::Tournament,
-    /// The population, then its guests: the hall of fame and the fixed opponents.
     seats: &'a [Seat<'a>],
     play: &'a mut PlayBatch<'a>,
     standings: Standings,

@@ -2,7 +2,7 @@
 
 use super::{
     hall_of_fame,
-    tournament::{Standings, Tournament},
+    tournament::{self, Standings, Tournament},
     venue::{Batch, Pairing, Seat, Venue, Work},
 };
 use crate::{
@@ -117,6 +117,18 @@ impl Trainer {
     }
 }
 
+#[cfg(any(test, feature = "mpi"))]
+impl Trainer {
+    pub(crate) fn venue(&self) -> &dyn Venue {
+        &*self.venue
+    }
+
+    /// Has its games played elsewhere, by a venue that may use the present one.
+    pub(crate) fn move_venue(self, elsewhere: impl FnOnce(Box<dyn Venue>) -> Box<dyn Venue>) -> Self {
+        Self { venue: elsewhere(self.venue), ..self }
+    }
+}
+
 /// Plays and counts one generation's games.
 struct Games<'a> {
     venue: &'a dyn Venue,
@@ -139,9 +151,7 @@ impl Games<'_> {
     }
 
     fn tournament(&mut self, now: &Checkpoint) -> Result<Standings> {
-        let genomes = now.state.ask().iter().chain(now.hall_of_fame.iter().map(|champion| &champion.genes));
-        let seats: Vec<Seat<'_>> =
-            genomes.map(|genes| Seat::Genes(genes)).chain((0..now.opponents.len()).map(Seat::Opponent)).collect();
+        let seats = tournament::seats(now);
         let streams = self.streams(Purpose::Schedule);
         let mut play = |seats: &[Seat<'_>], pairings: &[Pairing]| self.play(seats, pairings, Purpose::Tournament);
         Tournament::hold(&now.config.tournament, &seats, now.state.ask().len(), streams, &mut play)

@@ -14,7 +14,7 @@ use std::sync::{
 };
 
 /// A player in a batch.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Seat<'a> {
     Genes(&'a [f32]),
     /// One of the run's fixed opponents.
@@ -37,10 +37,22 @@ pub(crate) struct Batch<'a> {
     pub interrupt: &'a AtomicBool,
 }
 
+/// Plays the pairing with this number.
+pub(crate) type PlayPairing<'a> = Box<dyn Fn(usize) -> Result<PairResult> + Sync + 'a>;
+
 /// Plays batches. It hides the game from the trainer.
 pub(crate) trait Venue: Send {
+    /// Makes ready to play any of a batch's pairings here.
+    fn seat<'a>(&'a self, batch: &'a Batch<'a>) -> PlayPairing<'a>;
+
     /// The results in the order of the pairings.
-    fn play(&self, batch: &Batch<'_>) -> Result<Vec<PairResult>>;
+    fn play(&self, batch: &Batch<'_>) -> Result<Vec<PairResult>> {
+        // Small pieces keep every thread busy to the end of the batch.
+        (0..batch.pairings.len()).into_par_iter().with_max_len(4).map(&*self.seat(batch)).collect()
+    }
+
+    /// The first game of one pairing, as each move's place in the list of legal moves.
+    fn first_game(&self, seats: [Seat<'_>; 2], streams: Streams, opening: u64) -> Result<Vec<usize>>;
 }
 
 /// A count of the games played.
@@ -75,24 +87,39 @@ pub(super) struct LocalVenue<G: Game> {
     pub yardstick: Contestant<G>,
 }
 
+impl<G: Game> LocalVenue<G> {
+    fn contestant(&self, seat: Seat<'_>) -> Contestant<G> {
+        match seat {
+            Seat::Genes(genes) => Contestant::thinking(self.breed.mind(genes), self.settings),
+            Seat::Opponent(index) => self.opponents[index].clone(),
+            Seat::Yardstick => self.yardstick.clone(),
+        }
+    }
+}
+
 impl<G: Game> Venue for LocalVenue<G> {
-    fn play(&self, batch: &Batch<'_>) -> Result<Vec<PairResult>> {
+    fn seat<'a>(&'a self, batch: &'a Batch<'a>) -> PlayPairing<'a> {
         let compiled: Vec<OnceLock<Contestant<G>>> = batch.seats.iter().map(|_| OnceLock::new()).collect();
-        let contestant = |seat: usize| match batch.seats[seat] {
-            Seat::Genes(genes) => {
-                compiled[seat].get_or_init(|| Contestant::thinking(self.breed.mind(genes), self.settings))
-            }
-            Seat::Opponent(index) => &self.opponents[index],
-            Seat::Yardstick => &self.yardstick,
-        };
-        let play = |pairing: &Pairing| {
+        Box::new(move |index| {
             if batch.interrupt.load(Ordering::Relaxed) {
                 return Err(Error::new(ErrorKind::Interrupted, "interrupted"));
             }
-            let games = self.conditions.play_pair(pairing.seats.map(contestant), batch.streams, pairing.opening)?;
-            Ok(PairResult::new(&games))
+            let Pairing { seats, opening } = batch.pairings[index];
+            let contestants = seats.map(|seat| compiled[seat].get_or_init(|| self.contestant(batch.seats[seat])));
+            Ok(PairResult::new(&self.conditions.play_pair(contestants, batch.streams, opening)?))
+        })
+    }
+
+    fn first_game(&self, seats: [Seat<'_>; 2], streams: Streams, opening: u64) -> Result<Vec<usize>> {
+        let [game, _] =
+            self.conditions.play_pair(seats.map(|seat| self.contestant(seat)).each_ref(), streams, opening)?;
+        let (mut position, mut legal) = (self.conditions.start.clone(), Vec::new());
+        let place = |mv| {
+            legal.clear();
+            position.legal_moves(&mut legal);
+            position.play_unchecked(mv);
+            legal.iter().position(|&other| other == mv)
         };
-        // Small pieces keep every thread busy to the end of the batch.
-        batch.pairings.par_iter().with_max_len(4).map(play).collect()
+        Ok(game.moves.into_iter().map_while(place).collect())
     }
 }

@@ -9,6 +9,7 @@ mod export;
 mod games;
 #[cfg(unix)]
 mod nothing_lost;
+mod play;
 mod rank;
 mod records;
 mod report;

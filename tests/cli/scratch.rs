@@ -9,7 +9,7 @@ use std::{
 };
 
 /// Settings that make a generation take milliseconds.
-pub const TINY: &str = "--set population.size=6 --set challenge.games=4 --set measure.games=4";
+pub const TINY: &str = "--set population.size=6 --set challenge.games=4 --set measure.games=4 --set measure.every=1";
 
 pub struct Scratch(tempfile::TempDir);
 

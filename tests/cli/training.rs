@@ -130,3 +130,12 @@ fn inspect_describes_both_kinds_of_file() {
         assert_eq!(json!(fields), json!([kind, 1, "gomoku", [225, 10, 1], 1]));
     }
 }
+
+#[cfg(not(feature = "mpi"))]
+#[test]
+fn a_build_without_mpi_refuses_to_run_as_several_ranks() {
+    let scratch = Scratch::new();
+    let output = scratch.command("train quick --out run").env("OMPI_COMM_WORLD_SIZE", "2").output().unwrap();
+    assert_eq!(output.status.code(), Some(2));
+    assert!(String::from_utf8_lossy(&output.stderr).contains("--features mpi") && !scratch.path("run").exists());
+}

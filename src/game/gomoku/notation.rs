@@ -3,7 +3,7 @@
 use super::{Cell, Gomoku};
 use crate::{
     Error, Result,
-    game::{Diagram, Game, Look, Notation, Piece, notation::read_square},
+    game::{Diagram, Game, Look, Notation, Piece, Side, notation::read_square},
 };
 
 impl Notation for Gomoku {
@@ -32,5 +32,10 @@ impl Notation for Gomoku {
 
     fn path(&self, cell: Cell) -> Vec<usize> {
         vec![(self.size() - 1 - cell.row()) * self.size() + cell.column()]
+    }
+
+    fn winning_line(&self) -> Vec<usize> {
+        let five = Side::BOTH.into_iter().find_map(|side| self.five_of(side));
+        five.into_iter().flatten().flat_map(|cell| self.path(cell)).collect()
     }
 }

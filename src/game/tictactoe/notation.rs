@@ -1,8 +1,8 @@
 //! Tic-tac-toe moves such as `b2`, with row 1 at the top, and positions such as `X---O---- X`.
 
-use super::{Move, TicTacToe};
+use super::{LINES, Move, TicTacToe};
 use crate::game::notation::{read_square, write_square};
-use crate::game::{Diagram, Game, Look, Notation, Side, grid, refusal::refuse};
+use crate::game::{Diagram, Game, Look, Notation, Side, grid, refusal::refuse, squares};
 use crate::{Error, Result};
 
 impl Notation for TicTacToe {
@@ -43,5 +43,10 @@ impl Notation for TicTacToe {
 
     fn path(&self, mv: Move) -> Vec<usize> {
         vec![mv.cell()]
+    }
+
+    fn winning_line(&self) -> Vec<usize> {
+        let whole = LINES.into_iter().filter(|line| self.marks.iter().any(|marks| line & !marks == 0));
+        squares(whole.fold(0, |cells, line| cells | line).into()).map(usize::from).collect()
     }
 }

@@ -27,7 +27,7 @@ const USUAL_CLOCK: Duration = Duration::from_millis(100);
 pub(crate) fn engine_clock(limit: Limit) -> Duration {
     match limit {
         Limit::Time(time) => Duration::from_millis(time.as_millis().clamp(1, i32::MAX as u128) as u64),
-        Limit::Depth(_) | Limit::Nodes(_) => USUAL_CLOCK,
+        Limit::Depth(_) | Limit::Nodes(_) | Limit::Level(_) => USUAL_CLOCK,
     }
 }
 

@@ -29,8 +29,31 @@ impl Format {
         }
     }
 
+    /// The format that a file's name asks for, if it can hold this game.
+    pub(crate) fn holding(path: &Path, game: GameKind) -> Result<Self> {
+        let format = Self::of(path)?;
+        if format.game().is_some_and(|only| only != game) {
+            let error = Error::argument(format!("this format cannot hold {game}"));
+            return Err(error.in_file(path).fix("end the name in .txt, which holds any game"));
+        }
+        Ok(format)
+    }
+
+    pub(crate) fn usual_for(game: GameKind) -> Self {
+        [Self::Sgf, Self::Pdn].into_iter().find(|format| format.game() == Some(game)).unwrap_or(Self::Text)
+    }
+
+    pub(crate) fn extension(self) -> &'static str {
+        match self {
+            Self::Psq => "psq",
+            Self::Sgf => "sgf",
+            Self::Pdn => "pdn",
+            Self::Text => "txt",
+        }
+    }
+
     /// The only game that it holds, if it does not hold them all.
-    pub(crate) fn game(self) -> Option<GameKind> {
+    fn game(self) -> Option<GameKind> {
         match self {
             Self::Psq | Self::Sgf => Some(GameKind::Gomoku),
             Self::Pdn => Some(GameKind::Draughts),

@@ -34,11 +34,18 @@ pub(super) fn write(record: &Record<Gomoku>) -> String {
         None => String::new(),
     };
     text.extend(forfeit.iter().map(|reason| format!("GC[{}]", escape(reason))));
-    for (ply, &cell) in moves.iter().enumerate() {
+    let point = |cell| {
         let Point { x, y } = Point::of(cell, size);
-        let [x, y] = [x, y].map(|steps| char::from(b'a' + steps as u8));
+        format!("[{}{}]", char::from(b'a' + x as u8), char::from(b'a' + y as u8))
+    };
+    for (side, colour) in Side::BOTH.into_iter().zip(COLOURS) {
+        let placed: String = start.stones().filter(|stone| stone.1 == side).map(|(cell, _)| point(cell)).collect();
+        text.extend((!placed.is_empty()).then(|| format!("A{colour}{placed}")));
+    }
+    text += if start.side_to_move() == Side::Second { "PL[W]" } else { "" };
+    for (ply, &cell) in moves.iter().enumerate() {
         let colour = COLOURS[(start.side_to_move().index() + ply) % 2];
-        text += &format!("{};{colour}[{x}{y}]", if ply % MOVES_A_LINE == 0 { "\n" } else { "" });
+        text += &format!("{};{colour}{}", if ply % MOVES_A_LINE == 0 { "\n" } else { "" }, point(cell));
     }
     text + ")\n"
 }

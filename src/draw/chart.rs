@@ -1,13 +1,12 @@
 //! A line chart as SVG. Places are percentages, so it fills any box while its text keeps its size.
 
-use super::series::Point;
-use crate::draw::escape;
+use super::{escape, series::Point};
 
 /// Mid tones, which read on white and on black.
-pub(super) const INK: &str = "#7d8590";
+pub(crate) const INK: &str = "#7d8590";
 const LINE: &str = "#2f81f7";
 
-pub(super) struct Chart {
+pub(crate) struct Chart {
     /// Drawn bold, in a band from its low to its high values.
     pub main: Vec<Point>,
     /// Drawn thin.
@@ -18,7 +17,7 @@ pub(super) struct Chart {
 
 impl Chart {
     /// An `svg` element with these attributes. The axes' labels lie outside its box.
-    pub(super) fn draw(&self, label: &str, attributes: &str) -> String {
+    pub(crate) fn draw(&self, label: &str, attributes: &str) -> String {
         let largest = |part: fn(&Point) -> f64| self.main.iter().map(part).fold(0.0, f64::max);
         let right = largest(|point| point.generation).max(1.0);
         let highest = Some(largest(|point| point.high)).filter(|&high| high > 0.0 && !self.is_score).unwrap_or(1.0);

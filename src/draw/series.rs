@@ -2,10 +2,10 @@
 
 use std::collections::BTreeMap;
 
-pub(super) const MOST_POINTS: usize = 200;
+pub(crate) const MOST_POINTS: usize = 200;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) struct Point {
+pub(crate) struct Point {
     pub generation: f64,
     pub value: f64,
     pub low: f64,
@@ -13,7 +13,7 @@ pub(super) struct Point {
 }
 
 /// Averages neighbours until few enough are left. The first and last points stay as they are.
-pub(super) fn bucketed(points: &[Point]) -> Vec<Point> {
+pub(crate) fn bucketed(points: &[Point]) -> Vec<Point> {
     let [first, middle @ .., last] = points else { return points.to_vec() };
     let average = |bucket: &[Point]| {
         let mean = |part: fn(&Point) -> f64| bucket.iter().map(part).sum::<f64>() / bucket.len() as f64;
@@ -29,7 +29,7 @@ pub(super) fn bucketed(points: &[Point]) -> Vec<Point> {
 }
 
 /// The mean, lowest and highest value of the runs that reached each generation.
-pub(super) fn across(runs: &[Vec<Point>]) -> Vec<Point> {
+pub(crate) fn across(runs: &[Vec<Point>]) -> Vec<Point> {
     let mut values: BTreeMap<u32, Vec<f64>> = BTreeMap::new();
     runs.iter().flatten().for_each(|point| values.entry(point.generation as u32).or_default().push(point.value));
     let point = |(generation, values): (u32, Vec<f64>)| Point {
