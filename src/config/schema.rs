@@ -5,7 +5,8 @@ use crate::{Error, Result, error::excerpt, search::Settings};
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use std::fmt;
 
-/// Every setting of a training run. It displays as TOML with every key resolved.
+/// Every setting of a training run. It displays as TOML with every key resolved. Read one with
+/// [`Config::parse`] or [`Config::load`], which fill in the keys that later releases add.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Config {
     pub(crate) game: GameKind,

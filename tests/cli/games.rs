@@ -62,15 +62,15 @@ fn the_champions_met_no_fixed_opponent() {
 #[test]
 fn the_shipped_genomes_keep_their_strength() {
     let league = in_repository("checkpoints/othello-league.genome");
-    assert!(score(&format!("{} {LEAGUE}", shell_words::quote(league.to_str().unwrap()))) > 0.92);
-    assert!(score(&format!("champion {LEAGUE}")) > 0.75);
+    assert!(score(&format!("{} {LEAGUE}", shell_words::quote(league.to_str().unwrap()))) > 0.96);
+    assert!(score(&format!("champion {LEAGUE}")) > 0.8);
     for game in ["othello", "draughts"] {
         assert!(score(&format!("champion classic --game {game} --games 200")) > 0.55, "{game}");
     }
 }
 
 #[test]
-#[ignore = "trains for half an hour of CPU; use --release"]
+#[ignore = "trains for 45 minutes of CPU; use --release"]
 fn the_shipped_genomes_come_from_their_configs() {
     let scratch = Scratch::new();
     let shipped = |file: String| fs::read(in_repository(&file)).unwrap();
@@ -80,7 +80,14 @@ fn the_shipped_genomes_come_from_their_configs() {
         scratch.read(&format!("{run}/best.genome"))
     };
     train("checkpoints/draughts-base");
-    let names = ["draughts-champion", "othello-base", "othello-champion", "othello-league", "tictactoe-champion"];
+    let names = [
+        "draughts-champion",
+        "othello-base",
+        "othello-deep",
+        "othello-champion",
+        "othello-league",
+        "tictactoe-champion",
+    ];
     for name in ["gomoku-225-10-1", "gomoku-champion"].into_iter().chain(names) {
         let genome = train(&format!("checkpoints/{name}"));
         assert!(genome == shipped(format!("checkpoints/{name}.genome")), "{name}");

@@ -32,6 +32,8 @@ pub(crate) struct PatternEvaluator {
     cells: Vec<CellState>,
     /// The position's worth to each side, were it to move.
     worths: [Score; 2],
+    /// The last move, until the cells follow it. Most positions are decided or scored without that.
+    pending: Option<Cell>,
     earlier: Vec<([Score; 2], usize)>,
     /// Cells that were overwritten, for `unmake` to put back.
     journal: Vec<(usize, CellState)>,
@@ -74,9 +76,9 @@ impl Table {
     /// Visits the empty cells whose shapes a move may change, each with its slot, the mask of the
     /// shapes that stay, and the shapes that replace the rest.
     #[inline(always)]
-    fn visit_neighbours(&self, position: &Gomoku, cell: Cell, mut visit: impl FnMut(usize, u32, u32)) {
+    fn visit_neighbours(&self, position: &Gomoku, cell: Cell, side: Side, mut visit: impl FnMut(usize, u32, u32)) {
         for (direction, (line, place)) in cell.crossings().into_iter().enumerate() {
-            let line = position.line(line).with(place, position.side_to_move());
+            let line = position.line(line).with(place, side);
             for other in line.empties().near(place) {
                 let offset = (other as isize - place as isize) * Cell::STEPS[direction];
                 let slot = cell.slot().wrapping_add_signed(offset) % Cell::SLOTS;
@@ -95,9 +97,37 @@ impl PatternEvaluator {
             table: Table { entries, shapes: shapes_under(Rule::Freestyle), mixes: &MIX_TABLES.by_shapes },
             cells,
             worths,
+            pending: None,
             earlier,
             journal,
         }
+    }
+
+    #[inline]
+    fn catch_up(&mut self, position: &Gomoku) {
+        let Some(cell) = self.pending.take() else { return };
+        self.earlier.push((self.worths, self.journal.len()));
+        let cells = &mut self.cells[..Cell::SLOTS];
+        let mut worths = [0, 1].map(|side| self.worths[side] - cells[cell.slot()].worths[side]);
+        self.table.visit_neighbours(position, cell, !position.side_to_move(), |slot, kept, changed| {
+            let new = self.table.state(cells[slot].shapes & kept | changed);
+            let old = std::mem::replace(&mut cells[slot], new);
+            worths = [0, 1].map(|side| worths[side] + new.worths[side] - old.worths[side]);
+            self.journal.push((slot, old));
+        });
+        self.worths = worths;
+    }
+
+    /// The worth to the other side once `mover` has a stone on a cell that the cells do not know of.
+    fn worth_after(&self, position: &Gomoku, cell: Cell, mover: Side) -> Score {
+        let (cells, replier) = (&self.cells[..Cell::SLOTS], (!mover).index());
+        let mut worth = self.worths[replier] - cells[cell.slot()].worths[replier];
+        self.table.visit_neighbours(position, cell, mover, |slot, kept, changed| {
+            // Swapping the sides' halves spares choosing between them in the loop.
+            let shapes = (cells[slot].shapes & kept | changed).rotate_right(16 * replier as u32);
+            worth += self.table.state(shapes).worths[0] - cells[slot].worths[replier];
+        });
+        worth
     }
 }
 
@@ -106,13 +136,14 @@ impl Evaluator<Gomoku> for PatternEvaluator {
 
     #[inline]
     fn score(&mut self, position: &Gomoku) -> Score {
-        self.worths[position.side_to_move().index()]
+        let side = position.side_to_move();
+        self.pending.map_or(self.worths[side.index()], |cell| self.worth_after(position, cell, !side))
     }
 
     fn reset(&mut self, position: &Gomoku, _root: Side) {
         self.table.shapes = shapes_under(position.rule());
         self.cells.resize(Cell::SLOTS, CellState::default());
-        self.worths = [0; 2];
+        (self.worths, self.pending) = ([0; 2], None);
         self.earlier.clear();
         self.journal.clear();
         for row in 0..position.size() {
@@ -127,23 +158,19 @@ impl Evaluator<Gomoku> for PatternEvaluator {
         }
     }
 
+    #[inline]
     fn make(&mut self, position: &mut Gomoku, cell: Cell) -> Undo {
-        self.earlier.push((self.worths, self.journal.len()));
-        let cells = &mut self.cells[..Cell::SLOTS];
-        let mut worths = [0, 1].map(|side| self.worths[side] - cells[cell.slot()].worths[side]);
-        self.table.visit_neighbours(position, cell, |slot, kept, changed| {
-            let new = self.table.state(cells[slot].shapes & kept | changed);
-            let old = std::mem::replace(&mut cells[slot], new);
-            worths = [0, 1].map(|side| worths[side] + new.worths[side] - old.worths[side]);
-            self.journal.push((slot, old));
-        });
-        self.worths = worths;
+        self.catch_up(position);
+        self.pending = Some(cell);
         position.play_unchecked(cell)
     }
 
     #[inline]
     fn unmake(&mut self, position: &mut Gomoku, cell: Cell, undo: Undo) {
         position.undo(cell, undo);
+        if self.pending.take().is_some() {
+            return;
+        }
         let Some((worths, journal_length)) = self.earlier.pop() else { return };
         self.worths = worths;
         let cells = &mut self.cells[..Cell::SLOTS];
@@ -151,18 +178,13 @@ impl Evaluator<Gomoku> for PatternEvaluator {
     }
 
     fn score_after(&mut self, position: &mut Gomoku, cell: Cell) -> Score {
-        let (cells, replier) = (&self.cells[..Cell::SLOTS], (!position.side_to_move()).index());
-        let mut worth = self.worths[replier] - cells[cell.slot()].worths[replier];
-        self.table.visit_neighbours(position, cell, |slot, kept, changed| {
-            // Swapping the sides' halves spares choosing between them in the loop.
-            let shapes = (cells[slot].shapes & kept | changed).rotate_right(16 * replier as u32);
-            worth += self.table.state(shapes).worths[0] - cells[slot].worths[replier];
-        });
-        -worth
+        self.catch_up(position);
+        -self.worth_after(position, cell, position.side_to_move())
     }
 
     #[inline]
     fn rank(&mut self, position: &mut Gomoku, moves: &[Cell], ranks: &mut [Score]) {
+        self.catch_up(position);
         let (cells, side) = (&self.cells[..Cell::SLOTS], position.side_to_move().index());
         moves.iter().zip(ranks).for_each(|(cell, rank)| *rank = cells[cell.slot()].ranks[side]);
     }

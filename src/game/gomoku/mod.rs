@@ -28,5 +28,6 @@ pub use cell::Cell;
 pub(crate) use cell::{LINES, LineSet, MAX_SIZE, MIN_SIZE};
 pub(crate) use line::Line;
 pub(crate) use point::Point;
-pub use position::{Gomoku, Undo};
+pub use position::Gomoku;
+pub(crate) use position::Undo;
 pub use rule::Rule;
