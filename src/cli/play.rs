@@ -16,6 +16,7 @@ use crate::{
     game::Side,
     play::{self, Seat, Sitting},
     search::{Level, Limit},
+    web::PERSON,
 };
 use std::{
     hash::{BuildHasher, RandomState},
@@ -78,9 +79,14 @@ impl Terms {
     }
 }
 
+/// The page calls a person `human`, so a file of that name goes by its path.
+fn find_player(text: &str) -> Result<Named> {
+    Named::find(if text == PERSON { "./human" } else { text })
+}
+
 pub(super) fn run(args: Args) -> Result<()> {
     interrupt::end_at_once();
-    let player = Named::find(&args.player)?;
+    let player = find_player(&args.player)?;
     let record = args.load.as_deref().map(|path| RecordFile::open(path, 1)).transpose()?;
     let asks = !args.web && io::stdin().is_terminal();
     let mut usual = player.source.saved().map(|genome| genome.setup).unwrap_or_default();

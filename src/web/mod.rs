@@ -15,5 +15,5 @@ pub(crate) use playing::Playing;
 pub(crate) use server::Server;
 #[cfg(any(test, fuzzing))]
 pub(crate) use server::respond;
-pub(crate) use table::{Offer, Table};
+pub(crate) use table::{Offer, PERSON, Table};
 pub(crate) use watching::{RunStatus, Watching};

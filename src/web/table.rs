@@ -23,7 +23,7 @@ use std::{
 };
 
 /// The name of a person's seat.
-const PERSON: &str = "human";
+pub(crate) const PERSON: &str = "human";
 /// A machine takes at least this long, so that its moves can be followed.
 const PACE: Duration = Duration::from_millis(250);
 const LONGEST_POLL: Duration = Duration::from_secs(10);

@@ -1,6 +1,6 @@
 //! `evoku play --web`.
 
-use super::{Args, Terms};
+use super::{Args, Terms, find_player};
 use crate::{
     Error, Result,
     catalog::Source,
@@ -17,7 +17,7 @@ use std::{sync::Arc, thread};
 pub(super) fn serve(args: &Args, player: Named, terms: &Terms, sitting: Box<dyn Sitting>) -> Result<()> {
     let others = args.also.iter().map(String::as_str).chain(["champion", "classic", "heuristic", "random"]);
     let mut offers: Vec<Offer> = Vec::new();
-    for player in [Ok(player)].into_iter().chain(others.map(Named::find)) {
+    for player in [Ok(player)].into_iter().chain(others.map(find_player)) {
         let Named { label, name, source, limit } = player?;
         // Levels are all that the page can ask for, and they bound its thinking time.
         if !matches!(limit, None | Some(Limit::Level(_))) {
