@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 import pytest
-from playwright.sync_api import BrowserContext, Page, Playwright, sync_playwright
+from playwright.sync_api import BrowserContext, Page, Playwright, expect, sync_playwright
 from programs import Programs
 
 QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking"]
@@ -22,6 +22,8 @@ def programs(tmp_path: Path) -> Iterator[Programs]:
 
 @pytest.fixture(scope="session")
 def playwright() -> Iterator[Playwright]:
+    # A busy machine is slow, and no test here is about time.
+    expect.set_options(timeout=60_000)
     with sync_playwright() as driver:
         yield driver
 

@@ -70,7 +70,7 @@ def test_keyboard_hint_heat_reload_undo_and_download(
     expect(moves.first).to_have_text("i9")
     page.keyboard.press("m")
     page.keyboard.press("h")
-    expect(page.locator(".hinted")).to_have_count(1, timeout=30_000)
+    expect(page.locator(".hinted")).to_have_count(1)
     page.reload()
     expect(moves).to_have_count(2)
     assert page.locator(".warm").count() > 20
