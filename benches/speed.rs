@@ -14,7 +14,7 @@ use evoku::{
 };
 use std::time::{Duration, Instant};
 
-const ROUNDS: usize = 5;
+const ROUNDS: usize = 15;
 const LEAST_TIME: Duration = Duration::from_millis(300);
 
 type Job<'a> = Box<dyn FnMut() -> Result<u64> + Send + 'a>;
