@@ -1,6 +1,9 @@
 //! Where games start.
 
-use crate::{game::Game, random::Stream};
+use crate::{
+    game::{Game, play_line},
+    random::Stream,
+};
 use rand::seq::IndexedRandom;
 
 #[derive(Clone, Debug)]
@@ -19,7 +22,7 @@ impl<M: Copy> Openings<M> {
         match self {
             Self::Listed(lines) => {
                 moves.extend(lines.get(number as usize % lines.len().max(1)).into_iter().flatten());
-                moves.iter().for_each(|&mv| _ = position.play_unchecked(mv));
+                play_line(&mut position, &moves);
             }
             Self::Random { plies } => {
                 let mut choices = Vec::new();

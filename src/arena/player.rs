@@ -4,7 +4,7 @@ use crate::{
     Error, ErrorKind, Result,
     eval::Evaluator,
     game::{Game, Side},
-    random::Stream,
+    random::{Purpose, Stream, Streams},
     search::{Limit, Mind, Settings, Thinker},
 };
 use rand::{RngExt, seq::IndexedRandom};
@@ -48,6 +48,13 @@ impl<G: Game> Contestant<G> {
 
     pub(crate) fn from_entrant(entrant: impl Entrant<G> + 'static) -> Self {
         Self(Arc::new(entrant))
+    }
+
+    /// One move in the `position` to which `moves` have led, with equal moves drawn at random.
+    pub(crate) fn choose_once(&self, position: &G, moves: &[G::Move], seed: u64) -> Result<G::Move> {
+        let mut player = self.player()?;
+        player.begin(position, moves, position.side_to_move());
+        player.choose(position, &mut Streams::new(seed, moves.len() as u32, Purpose::Play).get(position.key()), true)
     }
 
     pub(crate) fn player(&self) -> Result<Box<dyn Player<G> + '_>> {

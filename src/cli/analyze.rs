@@ -10,7 +10,7 @@ use super::{
 use crate::{
     Error, ErrorKind, Result,
     catalog::{BuiltIn, RecordFile, parse_duration, with_game},
-    game::{Outcome, notation::write_moves},
+    game::{Outcome, notation::write_moves, play_line},
     search::{Limit, Thinker, score::Verdict, solve},
 };
 use serde_json::json;
@@ -80,7 +80,7 @@ fn recorded<G: BuiltIn>(file: Option<&RecordFile>, ply: Option<usize>, start: G)
             .at("--ply")
             .fix("give a smaller number")
     })?;
-    moves.iter().for_each(|&mv| _ = record.start.play_unchecked(mv));
+    play_line(&mut record.start, moves);
     Ok(record.start)
 }
 

@@ -20,7 +20,7 @@ const PARTS_OF_SHARE: usize = 4;
 /// A rank keeps this many pairings in hand for each thread, to last until its next claim is answered.
 const IN_HAND: usize = 2;
 
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+pub(super) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 

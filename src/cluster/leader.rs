@@ -1,7 +1,8 @@
 //! Rank 0: it orders each batch, plays its part and puts the results in order.
 
 use super::{
-    Link, claims,
+    Link,
+    claims::{self, lock},
     message::{self, Entry, Order, Report},
 };
 use crate::{
@@ -11,7 +12,7 @@ use crate::{
     train::{Batch, PlayPairing, Seat, Trainer, Venue},
 };
 use std::{
-    sync::{Arc, Mutex, MutexGuard, PoisonError},
+    sync::{Arc, Mutex},
     time::Instant,
 };
 
@@ -55,11 +56,7 @@ impl Leader {
     }
 
     pub(crate) fn traffic(&self) -> Traffic {
-        self.team().traffic
-    }
-
-    fn team(&self) -> MutexGuard<'_, Team> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+        lock(&self.0).traffic
     }
 }
 
@@ -92,7 +89,7 @@ impl Drop for Team {
 
 impl Venue for SharedVenue {
     fn play(&self, batch: &Batch<'_>) -> Result<Vec<PairResult>> {
-        let team = &mut *self.leader.team();
+        let team = &mut *lock(&self.leader.0);
         let (mut bytes, began) = (message::write(&team.order(&self.run, batch)), Instant::now());
         team.link.broadcast(&mut bytes);
         let own = claims::grant(&*team.link, batch.pairings.len(), self.seat(batch));

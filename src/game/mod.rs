@@ -18,5 +18,6 @@ pub mod tictactoe;
 pub(crate) use bits::squares;
 pub(crate) use diagram::{Diagram, Look, Piece};
 pub(crate) use notation::Notation;
+pub(crate) use rules::play_line;
 pub use rules::{Force, Game, Tactics};
 pub use side::{Outcome, Side};

@@ -109,6 +109,11 @@ pub trait Game: Clone + Send + Sync + 'static {
     }
 }
 
+/// Plays a line of moves that are known to be legal.
+pub(crate) fn play_line<G: Game>(position: &mut G, moves: &[G::Move]) {
+    moves.iter().for_each(|&mv| _ = position.play_unchecked(mv));
+}
+
 /// How little choice an attacking move leaves.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]

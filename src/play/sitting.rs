@@ -7,8 +7,7 @@ use crate::{
     catalog::{BuiltIn, Engines, RecordFile, Source, with_game},
     config::Setup,
     error::excerpt,
-    game::Side,
-    random::{Purpose, Streams},
+    game::{Side, play_line},
     search::{Level, Limit, Mind},
     store::record::{Format, Record},
 };
@@ -98,7 +97,7 @@ impl<G: BuiltIn> Session<G> {
     fn go_back_to(&mut self, plies: usize) {
         self.moves.truncate(plies);
         self.position = self.start.clone();
-        self.moves.iter().for_each(|&mv| _ = self.position.play_unchecked(mv));
+        play_line(&mut self.position, &self.moves);
     }
 
     /// Every move so far, with the side that made it.
@@ -160,10 +159,8 @@ impl<G: BuiltIn> Sitting for Session<G> {
     fn choose(&self) -> Result<Step> {
         let (position, side) = (&self.position, self.position.side_to_move());
         let machine = self.machines[side.index()].as_ref().filter(|_| position.outcome().is_none());
-        let mut player = machine.ok_or_else(|| Error::new(ErrorKind::Player, "it is no machine's turn"))?.player()?;
-        let mut stream = Streams::new(self.seed, self.moves.len() as u32, Purpose::Play).get(position.key());
-        player.begin(position, &self.moves, side);
-        Ok(Step::new(position, player.choose(position, &mut stream, true)?))
+        let machine = machine.ok_or_else(|| Error::new(ErrorKind::Player, "it is no machine's turn"))?;
+        Ok(Step::new(position, machine.choose_once(position, &self.moves, self.seed)?))
     }
 
     fn hint(&self) -> Option<Step> {

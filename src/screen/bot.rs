@@ -9,6 +9,7 @@ use crate::{
     game::{
         Game, Notation, Outcome, Side,
         draughts::{Draughts, Move},
+        play_line,
     },
 };
 use std::time::Duration;
@@ -213,7 +214,7 @@ impl<'a> Bot<'a> {
             return Err(stop(format!("{clicked} was clicked, but the program played {made}")));
         }
         let mut reached = self.position.clone();
-        moves.iter().for_each(|&mv| _ = reached.play_unchecked(mv));
+        play_line(&mut reached, moves);
         self.eyes.learn_kings(glance, &reached);
         Ok(moves.to_vec())
     }

@@ -80,11 +80,12 @@ impl Eyes {
     /// Finds the board and learns its look from a picture of `position`, or of one move later.
     pub(crate) fn open(image: &Image, position: &Draughts) -> Result<Self> {
         let grid = Grid::find(image)?;
+        let glances = Side::BOTH.map(|bottom| (bottom, Glance::take(image, &grid, bottom)));
         for (_, shown) in lines(position, 1) {
-            for bottom in Side::BOTH {
-                let (first, cells) = (Glance::take(image, &grid, bottom), shown.diagram().cells);
+            let cells = shown.diagram().cells;
+            for &(bottom, ref first) in &glances {
                 let squares: Vec<_> = dark_cells().map(|cell| (&first.0[cell], cells[cell])).collect();
-                let eyes = Looks::learn(&squares).map(|looks| Self { grid, looks, bottom, first });
+                let eyes = Looks::learn(&squares).map(|looks| Self { grid, looks, bottom, first: first.clone() });
                 if let Some(eyes) = eyes.filter(|eyes| eyes.disagreements(&eyes.sights(&eyes.first), &shown).is_empty())
                 {
                     return Ok(eyes);

@@ -20,12 +20,14 @@ fn difference(a: Colour, b: Colour) -> f32 {
     (0..3).map(|part| (a[part] - b[part]).abs()).sum::<f32>() / 3.0
 }
 
+fn middle(values: impl Iterator<Item = f32>) -> f32 {
+    let mut values: Vec<f32> = values.collect();
+    values.sort_by(f32::total_cmp);
+    values.get(values.len() / 2).copied().unwrap_or_default()
+}
+
 fn median(colours: impl Iterator<Item = Colour> + Clone) -> Colour {
-    std::array::from_fn(|part| {
-        let mut values: Vec<f32> = colours.clone().map(|colour| colour[part]).collect();
-        values.sort_by(f32::total_cmp);
-        values.get(values.len() / 2).copied().unwrap_or_default()
-    })
+    std::array::from_fn(|part| middle(colours.clone().map(|colour| colour[part])))
 }
 
 impl Patch {
@@ -73,6 +75,6 @@ impl Patch {
 
     /// The median difference, which overlooks a crown or a marker.
     pub(super) fn rough_distance(&self, other: &Self) -> f32 {
-        median(self.differences(other).collect::<Vec<_>>().iter().map(|&difference| [difference; 3]))[0]
+        middle(self.differences(other))
     }
 }

@@ -15,7 +15,7 @@ use crate::{
     search::{Level, Limit},
     store::record::Format,
 };
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 use serde_json::{Value, json};
 use std::{
     sync::Mutex,
@@ -45,7 +45,7 @@ impl Offer {
     }
 }
 
-#[derive(Clone, Deserialize, Serialize)]
+#[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(super) struct Choice {
     player: String,

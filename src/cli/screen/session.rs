@@ -9,8 +9,8 @@ use crate::{
     game::{
         Game, Notation, Outcome, Side,
         draughts::{Draughts, Move},
+        play_line,
     },
-    random::{Purpose, Streams},
     screen::{Bot, Eyes, Image, Manners, Region, Seen, X11},
     search::Limit,
 };
@@ -47,9 +47,7 @@ pub(in crate::cli) fn run(args: Args) -> Result<()> {
 
 impl Session<'_> {
     fn think(&self, position: &Draughts) -> Result<Move> {
-        let mut player = self.player.player()?;
-        player.begin(position, &[], position.side_to_move());
-        player.choose(position, &mut Streams::new(self.args.seed, 0, Purpose::Play).get(position.key()), true)
+        self.player.choose_once(position, &[], self.args.seed)
     }
 
     fn say(&self, line: String) -> Result<()> {
@@ -125,7 +123,7 @@ impl Session<'_> {
         };
         let glance = eyes.glance(image);
         match eyes.moves_since(&glance, position, 2) {
-            Some(moves) => moves.into_iter().for_each(|mv| _ = position.play_unchecked(mv)),
+            Some(moves) => play_line(position, &moves),
             None => *position = eyes.position(&glance, self.side.unwrap_or(eyes.bottom))?,
         }
         eyes.learn_kings(&glance, position);
