@@ -24,7 +24,10 @@ fn rates<const N: usize>(mut jobs: [(usize, Job<'_>); N]) -> Result<[f64; N]> {
     let mut samples = [const { Vec::new() }; N];
     for _ in 0..ROUNDS {
         for ((threads, job), samples) in jobs.iter_mut().zip(&mut samples) {
-            let pool = rayon::ThreadPoolBuilder::new().num_threads(*threads).build().expect("threads start");
+            let pool = rayon::ThreadPoolBuilder::new()
+                .num_threads(*threads)
+                .build()
+                .expect("threads start");
             let (began, mut done) = (Instant::now(), 0);
             while began.elapsed() < LEAST_TIME {
                 done += pool.install(&mut *job)?;
@@ -43,11 +46,21 @@ fn settings() -> Settings {
 }
 
 fn self_play(player: Contestant<Gomoku>, games: u64) -> (usize, Job<'static>) {
-    (1, Box::new(move || Ok(Match::new(Gomoku::default()).games(games).play(&player, &player)?.moves())))
+    (
+        1,
+        Box::new(move || {
+            Ok(Match::new(Gomoku::default())
+                .games(games)
+                .play(&player, &player)?
+                .moves())
+        }),
+    )
 }
 
 fn config(name: &str, changes: &[&str]) -> Result<Config> {
-    changes.iter().try_fold(Config::load(name)?, |config, change| config.with(change))
+    changes
+        .iter()
+        .try_fold(Config::load(name)?, |config, change| config.with(change))
 }
 
 /// A briefly trained genome, whose games are of a realistic length.
@@ -62,7 +75,9 @@ fn generations(from: &str, changes: &[&str], threads: usize) -> Result<(usize, J
     let config = config("default", changes)?.with(&format!("population.start_from='{from}'"))?;
     let job = move || {
         let mut trainer = Trainer::new(&config)?;
-        std::iter::from_fn(|| trainer.step().transpose()).map(|metrics| Ok(metrics?.games)).sum()
+        std::iter::from_fn(|| trainer.step().transpose())
+            .map(|metrics| Ok(metrics?.games))
+            .sum()
     };
     Ok((threads, Box::new(job)))
 }
@@ -72,27 +87,48 @@ fn main() -> Result<()> {
     let path = |name: &str| folder.path().join(name).display().to_string();
     let named = |name: &str| catalog::contestant(name, &Gomoku::default(), settings());
 
-    println!("Moves a second on one thread, {}, in the same seeded games", settings());
+    println!(
+        "Moves a second on one thread, {}, in the same seeded games",
+        settings()
+    );
     for (name, games) in [("default", 12), ("dense", 40)] {
         let genome = trained(name)?;
         genome.save(path(name))?;
         let plain = catalog::baseline(&genome, settings()).expect("a sigmoid network");
-        let [tuned, plain] = rates([self_play(named(&path(name))?, games), self_play(plain, games)])?;
-        println!("  {name:<9} {tuned:>9.0} tuned, {plain:>6.0} with the plain forward pass: {:.0}×", tuned / plain);
+        let [tuned, plain] = rates([
+            self_play(named(&path(name))?, games),
+            self_play(plain, games),
+        ])?;
+        println!(
+            "  {name:<9} {tuned:>9.0} tuned, {plain:>6.0} with the plain forward pass: {:.0}×",
+            tuned / plain
+        );
     }
-    let [default, champion, classic] =
-        [&path("default"), "champion", "classic"].map(|name| named(name).map(|player| self_play(player, 1000)));
+    let [default, champion, classic] = [&path("default"), "champion", "classic"]
+        .map(|name| named(name).map(|player| self_play(player, 1000)));
     let [default, champion, classic] = rates([default?, champion?, classic?])?;
     println!("Moves a second on one thread, over 1,000 games");
-    for (name, rate) in [("default", default), ("champion", champion), ("classic", classic)] {
-        println!("  {name:<9} {rate:>9.0}: {:.2}× the default network", rate / default);
+    for (name, rate) in [
+        ("default", default),
+        ("champion", champion),
+        ("classic", classic),
+    ] {
+        println!(
+            "  {name:<9} {rate:>9.0}: {:.2}× the default network",
+            rate / default
+        );
     }
 
     println!("Tournament games a second in training");
     let (threads, start) = (rayon::current_num_threads(), path("default"));
-    let [one, all] =
-        rates([generations(&start, &["generations=5"], 1)?, generations(&start, &["generations=5"], threads)?])?;
-    println!("  {one:.0} on one thread, {all:.0} on {threads}: {:.2}×", all / one);
+    let [one, all] = rates([
+        generations(&start, &["generations=5"], 1)?,
+        generations(&start, &["generations=5"], threads)?,
+    ])?;
+    println!(
+        "  {one:.0} on one thread, {all:.0} on {threads}: {:.2}×",
+        all / one
+    );
     let round_robin = |size| {
         let bare = [
             "generations=1",
@@ -103,7 +139,13 @@ fn main() -> Result<()> {
         ];
         generations(&start, &[&bare[..], &[size]].concat(), threads)
     };
-    let [small, large] = rates([round_robin("population.size=32")?, round_robin("population.size=320")?])?;
-    println!("  {small:.0} in a round-robin of 32, {large:.0} of 320: {:.2}× the cost a game", small / large);
+    let [small, large] = rates([
+        round_robin("population.size=32")?,
+        round_robin("population.size=320")?,
+    ])?;
+    println!(
+        "  {small:.0} in a round-robin of 32, {large:.0} of 320: {:.2}× the cost a game",
+        small / large
+    );
     Ok(())
 }

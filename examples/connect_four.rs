@@ -39,7 +39,11 @@ impl Game for ConnectFour {
             let pairs = self.discs[last.index()] & self.discs[last.index()] >> step;
             pairs & pairs >> (2 * step) != 0
         });
-        if has_four { Some(Outcome::Win(last)) } else { (self.plies == COLUMNS * ROWS).then_some(Outcome::Draw) }
+        if has_four {
+            Some(Outcome::Win(last))
+        } else {
+            (self.plies == COLUMNS * ROWS).then_some(Outcome::Draw)
+        }
     }
 
     fn legal_moves(&self, moves: &mut Vec<usize>) {
@@ -94,15 +98,27 @@ fn main() -> evoku::Result<()> {
     let network = SigmoidNetwork::<ConnectFour>::new(4);
     let player = |genes: &[f32]| Contestant::new(network.compile(genes), Settings::depth(2));
 
-    let mut trainer = Trainer::with_model(&Config::parse(CONFIG)?, ConnectFour::default(), network.clone())?;
+    let mut trainer = Trainer::with_model(
+        &Config::parse(CONFIG)?,
+        ConnectFour::default(),
+        network.clone(),
+    )?;
     let untrained = player(trainer.best_genes());
     while trainer.step()?.is_some() {}
     let evolved = player(trainer.best_genes());
 
-    for (name, opponent) in [("random moves", Contestant::random()), ("random weights", untrained)] {
-        let tally = Match::new(ConnectFour::default()).games(1000).play(&evolved, &opponent)?;
+    for (name, opponent) in [
+        ("random moves", Contestant::random()),
+        ("random weights", untrained),
+    ] {
+        let tally = Match::new(ConnectFour::default())
+            .games(1000)
+            .play(&evolved, &opponent)?;
         let (low, high) = tally.interval();
-        println!("against {name}: {:.3} (95%: {low:.3} to {high:.3})", tally.score());
+        println!(
+            "against {name}: {:.3} (95%: {low:.3} to {high:.3})",
+            tally.score()
+        );
     }
     Ok(())
 }

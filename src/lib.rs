@@ -1,54 +1,33 @@
 //! Evolves board-game evaluators by self-play.
-//!
-//! [`train::Trainer`] evolves genes, an [`eval::Model`] turns them into an [`eval::Evaluator`], one
-//! alpha-beta player searches with it, and [`arena::Match`] measures the result. To train a game of
-//! your own, implement [`game::Game`] and [`eval::Inputs`], as `examples/connect_four.rs` does.
 
-// Each room imports only from those above it.
-mod error;
-mod random;
-mod simd;
-mod text;
+// Much of the library serves the command line alone.
+#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
-pub mod game;
-mod life;
+#[cfg(feature = "cli")]
+mod app;
+mod core;
+mod games;
 
-pub mod eval;
-
-pub mod search;
-
-pub mod arena;
-
-mod evolve;
-
-pub mod config;
-pub mod store;
-
-pub mod catalog;
-
-pub mod train;
-
-mod draw;
-mod exchange;
-mod play;
-
-// Without its feature, each of these two is still built for its tests.
-#[cfg(any(test, feature = "mpi"))]
-mod cluster;
-#[cfg(any(test, feature = "screen"))]
-#[cfg_attr(not(feature = "screen"), allow(dead_code))]
-mod screen;
-
-mod protocol;
-mod report;
-mod web;
-
-#[cfg(any(test, fuzzing))]
+pub use crate::core::error::{Error, ErrorKind, Result};
+#[cfg(feature = "cli")]
 #[doc(hidden)]
-pub mod fuzz;
-
-// The binaries' entry points, which are not part of the library's interface.
+pub use app::cli;
+#[cfg(all(feature = "cli", any(test, fuzzing)))]
 #[doc(hidden)]
-pub mod cli;
+pub use app::fuzz;
 
-pub use error::{Error, ErrorKind, Result};
+/// Rules.
+pub mod game {
+    pub use crate::core::game::*;
+    pub use crate::games::draughts::rules as draughts;
+    pub use crate::games::gomoku::rules as gomoku;
+    pub use crate::games::othello::rules as othello;
+    pub use crate::games::tictactoe::rules as tictactoe;
+}
+/// Players by name.
+pub mod catalog {
+    pub use crate::core::registry::contestant;
+    #[doc(hidden)]
+    pub use crate::games::gomoku::spec::baseline;
+}
+pub use crate::core::{arena, config, eval, search, store, train};

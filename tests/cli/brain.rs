@@ -9,18 +9,37 @@ use std::{
 
 #[test]
 fn both_binaries_answer_alike() {
-    let input = &b"about\r\n\xff\xfe\r\nSTART 20\r\nINFO rule 1\r\nBEGIN\r\nturn 9,9\r\nEND\r\nABOUT\r\n"[..];
+    let input =
+        &b"about\r\n\xff\xfe\r\nSTART 20\r\nINFO rule 1\r\nBEGIN\r\nturn 9,9\r\nEND\r\nABOUT\r\n"[..];
     let arguments = ["classic", "--depth", "2"];
-    let alone = cargo_bin_cmd!("pbrain-evoku").args(arguments).write_stdin(input).assert().success().stderr("");
+    let alone = cargo_bin_cmd!("pbrain-evoku")
+        .args(arguments)
+        .write_stdin(input)
+        .assert()
+        .success()
+        .stderr("");
     let replies = String::from_utf8(alone.get_output().stdout.clone()).unwrap();
-    assert!(replies.starts_with("name=\"evoku\"") && replies.lines().count() == 5, "{replies}");
-    cargo_bin_cmd!("evoku").arg("brain").args(arguments).write_stdin(input).assert().success().stdout(replies);
+    assert!(
+        replies.starts_with("name=\"evoku\"") && replies.lines().count() == 5,
+        "{replies}"
+    );
+    cargo_bin_cmd!("evoku")
+        .arg("brain")
+        .args(arguments)
+        .write_stdin(input)
+        .assert()
+        .success()
+        .stdout(replies);
 }
 
 #[test]
 fn a_player_without_an_evaluator_is_a_bad_argument() {
     for player in ["random", "no-such-file", "engine:x"] {
-        cargo_bin_cmd!("pbrain-evoku").arg(player).assert().code(2).stdout("");
+        cargo_bin_cmd!("pbrain-evoku")
+            .arg(player)
+            .assert()
+            .code(2)
+            .stdout("");
     }
 }
 
@@ -28,22 +47,52 @@ fn a_player_without_an_evaluator_is_a_bad_argument() {
 fn a_genome_says_which_size_it_cannot_play() {
     let folder = tempfile::tempdir().unwrap();
     let run = folder.path().join("run");
-    let settings = ["--set", "network.kind=board", "--set", "network.hidden=2", "--set", "population.size=4"];
-    cargo_bin_cmd!("evoku").args(["train", "--generations", "1", "--out"]).arg(&run).args(settings).assert().success();
-    let output = cargo_bin_cmd!("pbrain-evoku").arg(run).write_stdin("START 20\nSTART 15\n").unwrap();
+    let settings = [
+        "--set",
+        "network.kind=board",
+        "--set",
+        "network.hidden=2",
+        "--set",
+        "population.size=4",
+    ];
+    cargo_bin_cmd!("evoku")
+        .args(["train", "--generations", "1", "--out"])
+        .arg(&run)
+        .args(settings)
+        .assert()
+        .success();
+    let output = cargo_bin_cmd!("pbrain-evoku")
+        .arg(run)
+        .write_stdin("START 20\nSTART 15\n")
+        .unwrap();
     let replies = String::from_utf8(output.stdout).unwrap();
-    assert!(replies.starts_with("ERROR") && replies.contains("size 20") && replies.ends_with("\nOK\n"), "{replies}");
+    assert!(
+        replies.starts_with("ERROR") && replies.contains("size 20") && replies.ends_with("\nOK\n"),
+        "{replies}"
+    );
 }
 
 #[test]
 fn each_reply_is_flushed_and_keeps_to_the_game_clock() {
     let mut command = Command::new(env!("CARGO_BIN_EXE_pbrain-evoku"));
-    let mut brain = command.arg("classic").stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
-    let (mut input, mut replies) = (brain.stdin.take().unwrap(), BufReader::new(brain.stdout.take().unwrap()).lines());
+    let mut brain = command
+        .arg("classic")
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .spawn()
+        .unwrap();
+    let (mut input, mut replies) = (
+        brain.stdin.take().unwrap(),
+        BufReader::new(brain.stdout.take().unwrap()).lines(),
+    );
     writeln!(input, "START 15").unwrap();
     assert_eq!(replies.next().unwrap().unwrap(), "OK");
     let began = Instant::now();
-    writeln!(input, "INFO timeout_turn 30000\nINFO time_left 2000\nTURN 7,7").unwrap();
+    writeln!(
+        input,
+        "INFO timeout_turn 30000\nINFO time_left 2000\nTURN 7,7"
+    )
+    .unwrap();
     assert!(replies.next().unwrap().unwrap().contains(','));
     assert!(began.elapsed() < Duration::from_secs(2));
     drop(input);

@@ -45,12 +45,22 @@ impl Mock {
     }
 
     fn assert_all_gone(&self) {
-        let pids = self.read("pids").split_whitespace().collect::<Vec<_>>().join(",");
+        let pids = self
+            .read("pids")
+            .split_whitespace()
+            .collect::<Vec<_>>()
+            .join(",");
         assert!(!pids.is_empty());
         // An orphan stays a zombie where nothing reaps it.
         wait_until(|| {
-            let states = Command::new("ps").args(["-o", "stat=", "-p", &pids]).output().unwrap().stdout;
-            String::from_utf8_lossy(&states).split_whitespace().all(|state| state.starts_with('Z'))
+            let states = Command::new("ps")
+                .args(["-o", "stat=", "-p", &pids])
+                .output()
+                .unwrap()
+                .stdout;
+            String::from_utf8_lossy(&states)
+                .split_whitespace()
+                .all(|state| state.starts_with('Z'))
         });
     }
 }
@@ -65,12 +75,25 @@ fn wait_until(condition: impl Fn() -> bool) {
 
 fn pit(player: &str) -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_evoku"));
-    command.args(["pit", player, "classic", "--games", "2", "--threads", "1", "--json"]);
+    command.args([
+        "pit",
+        player,
+        "classic",
+        "--games",
+        "2",
+        "--threads",
+        "1",
+        "--json",
+    ]);
     command
 }
 
 fn finish(command: &mut Command) -> (serde_json::Value, String) {
-    let Output { status, stdout, stderr } = command.output().unwrap();
+    let Output {
+        status,
+        stdout,
+        stderr,
+    } = command.output().unwrap();
     let notes = String::from_utf8(stderr).unwrap();
     assert!(status.success(), "{notes}");
     (serde_json::from_slice(&stdout).unwrap(), notes)
@@ -79,7 +102,10 @@ fn finish(command: &mut Command) -> (serde_json::Value, String) {
 #[test]
 fn a_fault_forfeits_with_its_reason_and_leaves_nothing_behind() {
     let faults = [
-        ("echo hello; sleep 60", "no answer within 2.1s (its last line was `hello`)"),
+        (
+            "echo hello; sleep 60",
+            "no answer within 2.1s (its last line was `hello`)",
+        ),
         ("exit 3", "died (exit status: 3)"),
         ("exec >&-; sleep 60", "closed its output"),
         ("yes MESSAGE hello", "flooded"),
@@ -111,21 +137,37 @@ fn a_process_serves_many_games_if_it_can_restart() {
     for (restart, processes) in [("n=0; echo ok", 1), ("echo UNKNOWN", 2)] {
         let mock = Mock::new(&format!("{play}\nRESTART*) {restart};;"));
         let (result, notes) = finish(pit(&(mock.player() + "@70ms")).args(["--rule", "standard"]));
-        assert!(result["forfeits"] == 0 && result["players"][0]["search"] == "70ms a move", "{notes}");
+        assert!(
+            result["forfeits"] == 0 && result["players"][0]["search"] == "70ms a move",
+            "{notes}"
+        );
         assert_eq!(mock.read("pids").lines().count(), processes);
         let heard = mock.read("heard");
-        assert!(["timeout_turn 70", "rule 1", "BOARD", "TURN", "END"].iter().all(|word| heard.contains(word)));
+        assert!(
+            ["timeout_turn 70", "rule 1", "BOARD", "TURN", "END"]
+                .iter()
+                .all(|word| heard.contains(word))
+        );
         mock.assert_all_gone();
     }
 }
 
 #[test]
 fn a_signal_ends_the_engines() {
-    for signals in [&[Signal::INT][..], &[Signal::TERM], &[Signal::INT, Signal::TERM]] {
+    for signals in [
+        &[Signal::INT][..],
+        &[Signal::TERM],
+        &[Signal::INT, Signal::TERM],
+    ] {
         let mock = Mock::moving("sleep 60");
-        let mut child = pit(&(mock.player() + "@1m")).stdout(Stdio::null()).spawn().unwrap();
+        let mut child = pit(&(mock.player() + "@1m"))
+            .stdout(Stdio::null())
+            .spawn()
+            .unwrap();
         wait_until(|| mock.read("heard").contains("DONE"));
-        signals.iter().for_each(|&signal| kill_process(Pid::from_child(&child), signal).unwrap());
+        signals
+            .iter()
+            .for_each(|&signal| kill_process(Pid::from_child(&child), signal).unwrap());
         assert_eq!(child.wait().unwrap().code(), Some(130));
         mock.assert_all_gone();
     }
@@ -134,9 +176,18 @@ fn a_signal_ends_the_engines() {
 #[test]
 fn an_engine_that_cannot_play_is_a_bad_argument() {
     let refusing = Mock::new("START*) echo ERROR only 20;;");
-    for player in ["engine:", "engine:./no-such-engine", "engine:'open", "engine:sh@4", &refusing.player()] {
+    for player in [
+        "engine:",
+        "engine:./no-such-engine",
+        "engine:'open",
+        "engine:sh@4",
+        &refusing.player(),
+    ] {
         let output = pit(player).output().unwrap();
-        assert!(output.status.code() == Some(2) && output.stdout.is_empty(), "{player}");
+        assert!(
+            output.status.code() == Some(2) && output.stdout.is_empty(),
+            "{player}"
+        );
     }
     refusing.assert_all_gone();
 }
@@ -146,14 +197,21 @@ fn a_path_may_hold_spaces_without_quotes() {
     let mock = Mock::new("");
     std::os::unix::fs::symlink("/bin/sh", mock.path("it's an engine")).unwrap();
     let (result, notes) = finish(pit("engine:it's an engine").current_dir(mock.0.path()));
-    assert!(result["games"] == 2 && notes.contains("forfeited"), "{notes}");
+    assert!(
+        result["games"] == 2 && notes.contains("forfeited"),
+        "{notes}"
+    );
 }
 
 #[test]
 fn our_own_brain_plays_every_rule_with_random_moves_mixed_in() {
     for (rule, size) in [("freestyle", "20"), ("standard", "9"), ("renju", "15")] {
         let mut command = pit(&format!("engine:'{BRAIN}' classic --depth 2"));
-        let (result, notes) = finish(command.args(["--rule", rule, "--size", size, "--epsilon", "0.2"]));
-        assert!(result["forfeits"] == 0 && result["players"][0]["search"] == "100ms a move", "{notes}");
+        let (result, notes) =
+            finish(command.args(["--rule", rule, "--size", size, "--epsilon", "0.2"]));
+        assert!(
+            result["forfeits"] == 0 && result["players"][0]["search"] == "100ms a move",
+            "{notes}"
+        );
     }
 }

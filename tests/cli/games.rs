@@ -4,10 +4,13 @@ use crate::scratch::{Scratch, TINY, in_repository};
 use std::fs;
 
 const GAMES: [&str; 3] = ["othello", "draughts", "tictactoe"];
-const LEAGUE: &str = "heuristic --game othello --depth 1 --epsilon 0.1 --openings none --games 2000";
+const LEAGUE: &str =
+    "heuristic --game othello --depth 1 --epsilon 0.1 --openings none --games 2000";
 
 fn score(arguments: &str) -> f64 {
-    Scratch::new().json(&format!("pit {arguments}"))["score"].as_f64().unwrap()
+    Scratch::new().json(&format!("pit {arguments}"))["score"]
+        .as_f64()
+        .unwrap()
 }
 
 #[test]
@@ -24,31 +27,61 @@ fn every_network_trains_resumes_to_the_same_bytes_and_pits() {
         let scratch = Scratch::new();
         let train = format!("train {game} {TINY} --set network.kind={kind}");
         scratch.run(&format!("{train} --out whole --generations 4 --threads 2"));
-        let mut scalar = scratch.command(&format!("{train} --out resumed --generations 2 --threads 1"));
-        assert!(scalar.env("EVOKU_SIMD", "off").output().unwrap().status.success());
+        let mut scalar = scratch.command(&format!(
+            "{train} --out resumed --generations 2 --threads 1"
+        ));
+        assert!(
+            scalar
+                .env("EVOKU_SIMD", "off")
+                .output()
+                .unwrap()
+                .status
+                .success()
+        );
         scratch.run("resume resumed --generations 4");
         scratch.assert_same_run("whole", "resumed");
         assert_eq!(scratch.json("inspect whole/best.genome")["game"], game);
-        assert_eq!(scratch.json("pit whole classic --depth 2 --games 4")["games"], 4);
+        assert_eq!(
+            scratch.json("pit whole classic --depth 2 --games 4")["games"],
+            4
+        );
         scratch.run("export whole weights.json");
         scratch.run("import weights.json back.genome");
-        assert_eq!(scratch.read("back.genome"), scratch.read("whole/best.genome"));
+        assert_eq!(
+            scratch.read("back.genome"),
+            scratch.read("whole/best.genome")
+        );
     }
 }
 
 #[test]
 fn every_game_counts_its_lines() {
     for (game, nodes) in GAMES.into_iter().zip([1396, 7482, 15120]) {
-        assert_eq!(Scratch::new().json(&format!("perft --game {game} --depth 5"))["nodes"], nodes);
+        assert_eq!(
+            Scratch::new().json(&format!("perft --game {game} --depth 5"))["nodes"],
+            nodes
+        );
     }
 }
 
 #[test]
 fn a_network_or_player_of_another_game_is_refused() {
     let scratch = Scratch::new();
-    scratch.fails(2, "train tictactoe --set network.kind=tuples", &["network.kind", "write board"]);
-    scratch.fails(2, "train othello --set network.kind=stones", &["network.kind", "tuples"]);
-    scratch.fails(2, "pit heuristic classic --game draughts", &["no `heuristic` player"]);
+    scratch.fails(
+        2,
+        "train tictactoe --set network.kind=tuples",
+        &["network.kind", "write board"],
+    );
+    scratch.fails(
+        2,
+        "train othello --set network.kind=stones",
+        &["network.kind", "tuples"],
+    );
+    scratch.fails(
+        2,
+        "pit heuristic classic --game draughts",
+        &["no `heuristic` player"],
+    );
 }
 
 #[test]
@@ -62,10 +95,18 @@ fn the_champions_met_no_fixed_opponent() {
 #[test]
 fn the_shipped_genomes_keep_their_strength() {
     let league = in_repository("checkpoints/othello-league.genome");
-    assert!(score(&format!("{} {LEAGUE}", shell_words::quote(league.to_str().unwrap()))) > 0.96);
+    assert!(
+        score(&format!(
+            "{} {LEAGUE}",
+            shell_words::quote(league.to_str().unwrap())
+        )) > 0.96
+    );
     assert!(score(&format!("champion {LEAGUE}")) > 0.8);
     for game in ["othello", "draughts"] {
-        assert!(score(&format!("champion classic --game {game} --games 200")) > 0.55, "{game}");
+        assert!(
+            score(&format!("champion classic --game {game} --games 200")) > 0.55,
+            "{game}"
+        );
     }
 }
 
@@ -88,9 +129,15 @@ fn the_shipped_genomes_come_from_their_configs() {
         "othello-league",
         "tictactoe-champion",
     ];
-    for name in ["gomoku-225-10-1", "gomoku-champion"].into_iter().chain(names) {
+    for name in ["gomoku-225-10-1", "gomoku-champion"]
+        .into_iter()
+        .chain(names)
+    {
         let genome = train(&format!("checkpoints/{name}"));
-        assert!(genome == shipped(format!("checkpoints/{name}.genome")), "{name}");
+        assert!(
+            genome == shipped(format!("checkpoints/{name}.genome")),
+            "{name}"
+        );
         scratch.write(&format!("checkpoints/{name}.genome"), genome);
     }
 }

@@ -9,7 +9,12 @@ use std::{
 };
 
 fn spawn(scratch: &Scratch, arguments: &str) -> Child {
-    scratch.command(arguments).stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap()
+    scratch
+        .command(arguments)
+        .stdout(Stdio::null())
+        .stderr(Stdio::null())
+        .spawn()
+        .unwrap()
 }
 
 fn rows(scratch: &Scratch) -> usize {
@@ -28,7 +33,9 @@ fn wait_for_more_rows(scratch: &Scratch, child: &mut Child) {
 fn finish_and_compare(scratch: &Scratch) {
     let total = rows(scratch) + 3;
     scratch.run(&format!("resume run --generations {total}"));
-    scratch.run(&format!("train {TINY} --out unbroken --generations {total}"));
+    scratch.run(&format!(
+        "train {TINY} --out unbroken --generations {total}"
+    ));
     scratch.assert_same_run("run", "unbroken");
 }
 
@@ -53,12 +60,24 @@ fn twenty_kills_change_nothing() {
 fn a_signal_saves_and_exits_130_and_a_running_folder_is_locked() {
     for signal in ["-INT", "-TERM"] {
         let scratch = Scratch::new();
-        let mut child = spawn(&scratch, &format!("train {TINY} --out run --generations 100000"));
+        let mut child = spawn(
+            &scratch,
+            &format!("train {TINY} --out run --generations 100000"),
+        );
         wait_for_more_rows(&scratch, &mut child);
         scratch.fails(1, "resume run", &["another evoku process"]);
-        assert!(Command::new("sh").args(["-c", &format!("kill {signal} {}", child.id())]).status().unwrap().success());
+        assert!(
+            Command::new("sh")
+                .args(["-c", &format!("kill {signal} {}", child.id())])
+                .status()
+                .unwrap()
+                .success()
+        );
         assert_eq!(child.wait().unwrap().code(), Some(130));
-        assert_eq!(scratch.json("inspect run/checkpoint.bin")["generation"], rows(&scratch) - 1);
+        assert_eq!(
+            scratch.json("inspect run/checkpoint.bin")["generation"],
+            rows(&scratch) - 1
+        );
         finish_and_compare(&scratch);
     }
 }
@@ -67,9 +86,15 @@ fn a_signal_saves_and_exits_130_and_a_running_folder_is_locked() {
 fn a_damaged_checkpoint_falls_back_to_the_previous_one() {
     let scratch = Scratch::new();
     scratch.run(&format!("train {TINY} --out run --generations 4"));
-    scratch.write("run/checkpoint.bin", &scratch.read("run/checkpoint.bin")[..100]);
+    scratch.write(
+        "run/checkpoint.bin",
+        &scratch.read("run/checkpoint.bin")[..100],
+    );
     let output = scratch.command("resume run").output().unwrap();
-    assert!(output.status.success() && String::from_utf8_lossy(&output.stderr).contains("previous checkpoint"));
+    assert!(
+        output.status.success()
+            && String::from_utf8_lossy(&output.stderr).contains("previous checkpoint")
+    );
     finish_and_compare(&scratch);
 }
 
@@ -77,7 +102,9 @@ fn a_damaged_checkpoint_falls_back_to_the_previous_one() {
 #[test]
 fn a_failed_write_leaves_the_last_checkpoint_whole() {
     let scratch = Scratch::new();
-    scratch.run(&format!("train {TINY} --set network.kind=board --out run --generations 2"));
+    scratch.run(&format!(
+        "train {TINY} --set network.kind=board --out run --generations 2"
+    ));
     let before = scratch.read("run/checkpoint.bin");
     let script = "trap '' XFSZ; ulimit -f 40; exec \"$0\" resume run --generations 4";
     let output = Command::new("sh")
@@ -89,6 +116,8 @@ fn a_failed_write_leaves_the_last_checkpoint_whole() {
     assert!(String::from_utf8_lossy(&output.stderr).contains("checkpoint.bin: cannot write"));
     assert_eq!(scratch.read("run/checkpoint.bin"), before);
     scratch.run("resume run");
-    scratch.run(&format!("train {TINY} --set network.kind=board --out unbroken --generations 4"));
+    scratch.run(&format!(
+        "train {TINY} --set network.kind=board --out unbroken --generations 4"
+    ));
     scratch.assert_same_run("run", "unbroken");
 }

@@ -6,13 +6,26 @@ use crate::scratch::Scratch;
 fn players_are_ordered_by_strength_whatever_the_threads() {
     let scratch = Scratch::new();
     let ranking = scratch.json("rank random classic@1 classic --games 60 --threads 1");
-    assert_eq!(ranking, scratch.json("rank random classic@1 classic --games 60 --threads 2"));
+    assert_eq!(
+        ranking,
+        scratch.json("rank random classic@1 classic --games 60 --threads 2")
+    );
     assert_eq!(ranking["games"], 180);
     let players = ranking["players"].as_array().unwrap();
-    assert_eq!((&players[2]["name"], &players[2]["search"]), (&"random".into(), &"no search".into()));
+    assert_eq!(
+        (&players[2]["name"], &players[2]["search"]),
+        (&"random".into(), &"no search".into())
+    );
     let number = |player: usize, field: &str| players[player][field].as_f64().unwrap();
-    assert!((0..3).map(|player| number(player, "elo")).sum::<f64>().abs() < 1e-6);
-    assert!((0..3).all(|at| number(at, "elo_low") < number(at, "elo") && number(at, "elo") <= number(at, "elo_high")));
+    assert!(
+        (0..3)
+            .map(|player| number(player, "elo"))
+            .sum::<f64>()
+            .abs()
+            < 1e-6
+    );
+    assert!((0..3).all(|at| number(at, "elo_low") < number(at, "elo")
+        && number(at, "elo") <= number(at, "elo_high")));
     assert!(number(2, "elo_high") < number(1, "elo_low"));
     let cell = |row: usize, column: usize| players[row]["scores"][column].as_f64();
     assert_eq!(cell(0, 0), None);
@@ -33,7 +46,9 @@ fn a_meeting_is_the_match_that_pit_plays() {
 fn repeating_one_opening_does_not_narrow_the_intervals() {
     let scratch = Scratch::new();
     let low = |games: u32| {
-        scratch.json(&format!("rank classic classic@1 --openings none --games {games}"))["players"][0]["elo_low"]
+        scratch.json(&format!(
+            "rank classic classic@1 --openings none --games {games}"
+        ))["players"][0]["elo_low"]
             .clone()
     };
     assert_eq!(low(2), low(40));
@@ -45,7 +60,13 @@ fn the_text_states_settings_and_caveats() {
     scratch.train("run", r#"--set 'tournament.opponents=["classic"]'"#);
     let before = scratch.read("run/best.genome");
     let text = scratch.run("rank run classic@1 random --games 20");
-    for expected in ["20 games between every two", "depth 2", "depth 1", "1.000*", "run was trained against classic"] {
+    for expected in [
+        "20 games between every two",
+        "depth 2",
+        "depth 1",
+        "1.000*",
+        "run was trained against classic",
+    ] {
         assert!(text.contains(expected), "{expected} in {text}");
     }
     assert_eq!(scratch.read("run/best.genome"), before);

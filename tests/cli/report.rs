@@ -9,14 +9,32 @@ fn text(scratch: &Scratch, name: &str) -> String {
 
 #[test]
 fn training_writes_a_self_contained_report_of_every_network() {
-    for (kind, drawing) in [("stones", "units 1 to 8"), ("board", "unit 1, output"), ("patterns", "..XX*XX..")] {
+    for (kind, drawing) in [
+        ("stones", "units 1 to 8"),
+        ("board", "unit 1, output"),
+        ("patterns", "..XX*XX.."),
+    ] {
         let scratch = Scratch::new();
-        assert!(scratch.train("run", &format!("--set network.kind={kind}")).contains("report.html"));
+        assert!(
+            scratch
+                .train("run", &format!("--set network.kind={kind}"))
+                .contains("report.html")
+        );
         let page = text(&scratch, "run/report.html");
-        for expected in ["Score against classic", "Diversity", "of 3, finished", "Generation 3: ", drawing] {
+        for expected in [
+            "Score against classic",
+            "Diversity",
+            "of 3, finished",
+            "Generation 3: ",
+            drawing,
+        ] {
             assert!(page.contains(expected), "{expected} for {kind}");
         }
-        assert!(["http:", "https:", "src=", "url(", "NaN"].iter().all(|text| !page.contains(text)));
+        assert!(
+            ["http:", "https:", "src=", "url(", "NaN"]
+                .iter()
+                .all(|text| !page.contains(text))
+        );
     }
 }
 
@@ -25,16 +43,41 @@ fn rebuilding_plays_what_pit_plays_and_changes_nothing_else() {
     let scratch = Scratch::new();
     scratch.train("run", "--generations 12");
     let files = || {
-        ["checkpoint.bin", "best.genome", "metrics.csv", "config.toml"].map(|name| scratch.read(&format!("run/{name}")))
+        [
+            "checkpoint.bin",
+            "best.genome",
+            "metrics.csv",
+            "config.toml",
+        ]
+        .map(|name| scratch.read(&format!("run/{name}")))
     };
     let before = files();
     scratch.run("report run --games 20");
     let page = text(&scratch, "run/report.html");
     assert!(page.contains("20 games a cell at depth 2"));
     let last = &scratch.json("inspect run/best.genome")["generation"];
-    let first_cell = page.split(&format!("<tr><th>{last}</th>")).nth(1).unwrap().split("</td>").next().unwrap();
-    let score = scratch.json("pit run run:1 --games 20")["score"].as_f64().unwrap();
-    assert!((first_cell.rsplit('>').next().unwrap().parse::<f64>().unwrap() - score).abs() < 0.006, "{first_cell}");
+    let first_cell = page
+        .split(&format!("<tr><th>{last}</th>"))
+        .nth(1)
+        .unwrap()
+        .split("</td>")
+        .next()
+        .unwrap();
+    let score = scratch.json("pit run run:1 --games 20")["score"]
+        .as_f64()
+        .unwrap();
+    assert!(
+        (first_cell
+            .rsplit('>')
+            .next()
+            .unwrap()
+            .parse::<f64>()
+            .unwrap()
+            - score)
+            .abs()
+            < 0.006,
+        "{first_cell}"
+    );
     assert!(scratch.run("resume run").contains("report.html"));
     assert_eq!((files(), text(&scratch, "run/report.html")), (before, page));
 }
@@ -47,7 +90,10 @@ fn a_run_with_nothing_to_show_has_a_report() {
     assert!(text(&scratch, "unborn/report.html").contains("No generation is complete yet"));
     scratch.train("unmeasured", "--set measure.games=0");
     assert!(text(&scratch, "unmeasured/report.html").contains("It was not measured"));
-    scratch.refuses("report unmeasured --svg curve.svg", "no score has been measured");
+    scratch.refuses(
+        "report unmeasured --svg curve.svg",
+        "no score has been measured",
+    );
     fs::remove_dir_all(scratch.path("unmeasured/champions")).unwrap();
     scratch.run("report unmeasured");
     scratch.refuses("report nowhere", "there is no run here");
@@ -58,7 +104,10 @@ fn a_run_with_nothing_to_show_has_a_report() {
 fn names_stay_text_and_opponents_are_flagged() {
     let scratch = Scratch::new();
     scratch.train("'<i>&'", "");
-    scratch.train("'<u>'", r#"--set 'tournament.opponents=["<i>&@1"]' --set 'measure.opponent="<i>&"'"#);
+    scratch.train(
+        "'<u>'",
+        r#"--set 'tournament.opponents=["<i>&@1"]' --set 'measure.opponent="<i>&"'"#,
+    );
     scratch.run("report '<u>' --games 2 --svg curve.svg");
     for file in ["<u>/report.html", "curve.svg"] {
         let page = text(&scratch, file);
@@ -75,7 +124,11 @@ fn seeds_get_a_report_of_their_spread() {
     scratch.train("all", "--seeds 1..3");
     let page = text(&scratch, "all/report.html");
     assert!(page.contains("the 3 seeds") && page.contains(r#"href="seed-3/report.html""#));
-    assert_eq!(page.matches("<polyline").count(), 3 * 4, "three charts of three seeds and their mean");
+    assert_eq!(
+        page.matches("<polyline").count(),
+        3 * 4,
+        "three charts of three seeds and their mean"
+    );
     fs::remove_file(scratch.path("all/report.html")).unwrap();
     scratch.run("report all --games 0");
     assert_eq!(text(&scratch, "all/report.html"), page);
@@ -91,7 +144,13 @@ fn a_report_that_cannot_be_written_is_one_warning() {
     fs::create_dir(scratch.path("run/report.html")).unwrap();
     let resumed = scratch.assert("resume run --generations 5").success();
     let notes = String::from_utf8_lossy(&resumed.get_output().stderr);
-    assert_eq!(notes.matches("warning: the report is not up to date").count(), 1, "{notes}");
+    assert_eq!(
+        notes
+            .matches("warning: the report is not up to date")
+            .count(),
+        1,
+        "{notes}"
+    );
     assert_eq!(scratch.json("inspect run")["generation"], 5);
     scratch.assert("report run --games 0").code(1);
 }

@@ -8,13 +8,20 @@ fn check_sameness(settings: &str) {
     let train = |out: &str, flags: &str| format!("train {TINY} {settings} --out {out} {flags}");
     scratch.run(&train("plain", "--generations 6 --threads 2"));
     let mut scalar = scratch.command(&train("scalar", "--generations 6 --threads 1"));
-    assert!(String::from_utf8(scalar.env("EVOKU_SIMD", "off").output().unwrap().stderr).unwrap().contains("SIMD off"));
+    assert!(
+        String::from_utf8(scalar.env("EVOKU_SIMD", "off").output().unwrap().stderr)
+            .unwrap()
+            .contains("SIMD off")
+    );
     scratch.assert_same_run("plain", "scalar");
     scratch.run(&train("resumed", "--generations 2"));
     scratch.run("resume resumed/checkpoint.bin --generations 6 --threads 3");
     scratch.assert_same_run("plain", "resumed");
     scratch.run(&train("other", "--generations 6 --seed 0"));
-    assert_ne!(scratch.text("plain/metrics.csv"), scratch.text("other/metrics.csv"));
+    assert_ne!(
+        scratch.text("plain/metrics.csv"),
+        scratch.text("other/metrics.csv")
+    );
 }
 
 #[test]
@@ -22,19 +29,27 @@ fn for_every_strategy() {
     for kind in ["genetic", "antithetic", "cma", "separable-cma"] {
         check_sameness(&format!("--set strategy.kind={kind}"));
     }
-    check_sameness("--set mutation.kind=self-adaptive --set selection.kind=tournament --set crossover.kind=two-point");
+    check_sameness(
+        "--set mutation.kind=self-adaptive --set selection.kind=tournament --set crossover.kind=two-point",
+    );
 }
 
 #[test]
 fn for_every_network() {
     check_sameness("--set network.kind=board --set crossover.kind=per-neuron");
-    check_sameness("--set network.kind=patterns --set network.hidden=2 --set board.rule=renju --set board.size=11");
+    check_sameness(
+        "--set network.kind=patterns --set network.hidden=2 --set board.rule=renju --set board.size=11",
+    );
 }
 
 #[test]
 fn for_every_tournament() {
-    check_sameness("--set tournament.format=knock-out --set challenge.candidate=winner --set tournament.epsilon=0.1");
-    check_sameness("--set tournament.format=sampled --set tournament.sample=2 --set tournament.hall_of_fame=2");
+    check_sameness(
+        "--set tournament.format=knock-out --set challenge.candidate=winner --set tournament.epsilon=0.1",
+    );
+    check_sameness(
+        "--set tournament.format=sampled --set tournament.sample=2 --set tournament.hall_of_fame=2",
+    );
     check_sameness(
         "--set tournament.format=none --set tournament.opponents=classic@300nodes --set search.threats=true",
     );
@@ -44,11 +59,22 @@ fn for_every_tournament() {
 #[test]
 fn a_version_1_run_resumes_to_the_same_genome() {
     let scratch = Scratch::new();
-    for file in ["checkpoint.bin", "config.toml", "metrics.csv", "best.genome"] {
-        scratch.write(&format!("old/{file}"), fs::read(in_repository("tests/fixtures/v1").join(file)).unwrap());
+    for file in [
+        "checkpoint.bin",
+        "config.toml",
+        "metrics.csv",
+        "best.genome",
+    ] {
+        scratch.write(
+            &format!("old/{file}"),
+            fs::read(in_repository("tests/fixtures/v1").join(file)).unwrap(),
+        );
     }
     scratch.run("train old/config.toml --out again");
-    assert_eq!(scratch.read("again/best.genome"), scratch.read("old/best.genome"));
+    assert_eq!(
+        scratch.read("again/best.genome"),
+        scratch.read("old/best.genome")
+    );
     scratch.run("resume old --generations 6");
     assert_eq!(
         scratch.read("old/best.genome"),
@@ -60,15 +86,24 @@ fn a_version_1_run_resumes_to_the_same_genome() {
 #[test]
 fn every_shipped_genome_has_a_config_that_sets_every_key() {
     let scratch = Scratch::new();
-    let genomes: Vec<_> =
-        names_in(&in_repository("checkpoints")).into_iter().filter(|name| name.ends_with(".genome")).collect();
+    let genomes: Vec<_> = names_in(&in_repository("checkpoints"))
+        .into_iter()
+        .filter(|name| name.ends_with(".genome"))
+        .collect();
     assert!(!genomes.is_empty());
     for genome in genomes {
         let path = in_repository("checkpoints").join(&genome);
         let text = fs::read_to_string(path.with_extension("toml")).unwrap();
         scratch.write("shipped.genome", fs::read(path).unwrap());
-        let resolved: toml::Table = evoku::config::Config::parse(&text).unwrap().to_string().parse().unwrap();
+        let resolved: toml::Table = evoku::config::Config::parse(&text)
+            .unwrap()
+            .to_string()
+            .parse()
+            .unwrap();
         assert_eq!(resolved, text.parse().unwrap(), "{genome}");
-        assert_eq!(scratch.json("inspect shipped.genome")["seed"].as_i64(), resolved["seed"].as_integer());
+        assert_eq!(
+            scratch.json("inspect shipped.genome")["seed"].as_i64(),
+            resolved["seed"].as_integer()
+        );
     }
 }

@@ -9,7 +9,8 @@ use std::{
 };
 
 /// Settings that make a generation take milliseconds.
-pub const TINY: &str = "--set population.size=6 --set challenge.games=4 --set measure.games=4 --set measure.every=1";
+pub const TINY: &str =
+    "--set population.size=6 --set challenge.games=4 --set measure.games=4 --set measure.every=1";
 
 pub struct Scratch(tempfile::TempDir);
 
@@ -38,7 +39,9 @@ impl Scratch {
     /// `evoku` with these arguments, split as a shell would.
     pub fn command(&self, arguments: &str) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_evoku"));
-        command.args(shell_words::split(arguments).unwrap()).current_dir(self.0.path());
+        command
+            .args(shell_words::split(arguments).unwrap())
+            .current_dir(self.0.path());
         command
     }
 
@@ -48,7 +51,9 @@ impl Scratch {
 
     /// Trains a tiny run of three generations, with `options` over its settings.
     pub fn train(&self, out: &str, options: &str) -> String {
-        self.run(&format!("train {TINY} --set generations=3 --threads 1 --out {out} {options}"))
+        self.run(&format!(
+            "train {TINY} --set generations=3 --threads 1 --out {out} {options}"
+        ))
     }
 
     /// Expects bad input, with this in the message and a fix.
@@ -58,8 +63,16 @@ impl Scratch {
 
     /// Expects success, and returns stdout.
     pub fn run(&self, arguments: &str) -> String {
-        let Output { status, stdout, stderr } = self.command(arguments).output().unwrap();
-        assert!(status.success(), "evoku {arguments}: {}", String::from_utf8_lossy(&stderr));
+        let Output {
+            status,
+            stdout,
+            stderr,
+        } = self.command(arguments).output().unwrap();
+        assert!(
+            status.success(),
+            "evoku {arguments}: {}",
+            String::from_utf8_lossy(&stderr)
+        );
         String::from_utf8(stdout).unwrap()
     }
 
@@ -69,18 +82,38 @@ impl Scratch {
 
     /// Expects this exit code, nothing on stdout, and each of `words` on stderr.
     pub fn fails(&self, code: i32, arguments: &str, words: &[&str]) {
-        let Output { status, stdout, stderr } = self.command(arguments).output().unwrap();
+        let Output {
+            status,
+            stdout,
+            stderr,
+        } = self.command(arguments).output().unwrap();
         let message = String::from_utf8_lossy(&stderr);
-        assert_eq!((status.code(), stdout.len()), (Some(code), 0), "evoku {arguments}: {message}");
-        assert!(words.iter().all(|word| message.contains(word)), "evoku {arguments}: {message}");
+        assert_eq!(
+            (status.code(), stdout.len()),
+            (Some(code), 0),
+            "evoku {arguments}: {message}"
+        );
+        assert!(
+            words.iter().all(|word| message.contains(word)),
+            "evoku {arguments}: {message}"
+        );
     }
 
     /// Expects two runs to have left the same files, byte for byte.
     pub fn assert_same_run(&self, a: &str, b: &str) {
         let champions = |run: &str| names_in(&self.path(run).join("champions"));
         assert_eq!(champions(a), champions(b));
-        let files = ["best.genome", "metrics.csv", "checkpoint.bin", "config.toml"].map(str::to_owned);
-        for file in files.into_iter().chain(champions(a).iter().map(|name| format!("champions/{name}"))) {
+        let files = [
+            "best.genome",
+            "metrics.csv",
+            "checkpoint.bin",
+            "config.toml",
+        ]
+        .map(str::to_owned);
+        for file in files
+            .into_iter()
+            .chain(champions(a).iter().map(|name| format!("champions/{name}")))
+        {
             assert!(
                 self.read(&format!("{a}/{file}")) == self.read(&format!("{b}/{file}")),
                 "{file} differs in {a} and {b}"
@@ -90,8 +123,10 @@ impl Scratch {
 }
 
 pub fn names_in(folder: &Path) -> Vec<String> {
-    let mut names: Vec<_> =
-        fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().file_name().into_string().unwrap()).collect();
+    let mut names: Vec<_> = fs::read_dir(folder)
+        .unwrap()
+        .map(|entry| entry.unwrap().file_name().into_string().unwrap())
+        .collect();
     names.sort();
     names
 }

@@ -7,9 +7,14 @@ use serde_json::json;
 fn the_quick_config_learns_in_an_empty_folder() {
     let scratch = Scratch::new();
     let summary = scratch.run("train quick");
-    assert!(summary.contains("evoku pit checkpoints/quick-1/best.genome classic"), "{summary}");
+    assert!(
+        summary.contains("evoku pit checkpoints/quick-1/best.genome classic"),
+        "{summary}"
+    );
     let against = |opponent| {
-        scratch.json(&format!("pit checkpoints/quick-1 {opponent} --games 400"))["score_low"].as_f64().unwrap()
+        scratch.json(&format!("pit checkpoints/quick-1 {opponent} --games 400"))["score_low"]
+            .as_f64()
+            .unwrap()
     };
     assert!(against("classic") > 0.5);
     assert!(against("checkpoints/quick-1:1") > 0.8);
@@ -25,9 +30,18 @@ fn a_dry_run_writes_nothing_and_counts_the_games_that_a_run_plays() {
         let planned = scratch.json(&format!("{train} --dry-run"));
         assert!(names_in(&scratch.path("")).is_empty());
         let played = scratch.json(&train);
-        assert_eq!((&played["games"], &played["generation"]), (&planned["games"], &json!(3)));
+        assert_eq!(
+            (&played["games"], &played["generation"]),
+            (&planned["games"], &json!(3))
+        );
         assert!(played["moves"].as_u64() > played["games"].as_u64() && played["seconds"].is_f64());
-        assert_eq!(scratch.text(&format!("{}/metrics.csv", played["run"].as_str().unwrap())).lines().count(), 4);
+        assert_eq!(
+            scratch
+                .text(&format!("{}/metrics.csv", played["run"].as_str().unwrap()))
+                .lines()
+                .count(),
+            4
+        );
     }
 }
 
@@ -38,12 +52,28 @@ fn a_finished_run_is_neither_overwritten_nor_changed() {
     let stamps = || {
         names_in(&scratch.path("my run"))
             .iter()
-            .map(|name| scratch.path("my run").join(name).metadata().unwrap().modified().unwrap())
+            .map(|name| {
+                scratch
+                    .path("my run")
+                    .join(name)
+                    .metadata()
+                    .unwrap()
+                    .modified()
+                    .unwrap()
+            })
             .collect::<Vec<_>>()
     };
     let before = stamps();
-    scratch.fails(2, "train --out 'my run'", &["already holds a run", "evoku resume"]);
-    assert!(scratch.run("resume 'my run'").contains("evoku resume 'my run' --generations 4"));
+    scratch.fails(
+        2,
+        "train --out 'my run'",
+        &["already holds a run", "evoku resume"],
+    );
+    assert!(
+        scratch
+            .run("resume 'my run'")
+            .contains("evoku resume 'my run' --generations 4")
+    );
     assert_eq!(scratch.json("resume 'my run' --generations 1")["games"], 0);
     assert_eq!(stamps(), before);
 }
@@ -52,12 +82,21 @@ fn a_finished_run_is_neither_overwritten_nor_changed() {
 fn only_a_candidate_that_wins_its_match_becomes_the_best() {
     let scratch = Scratch::new();
     scratch.run(&format!("train {TINY} --generations 20 --out run"));
-    let rows: Vec<evoku::store::Metrics> =
-        csv::Reader::from_path(scratch.path("run/metrics.csv")).unwrap().deserialize().flatten().collect();
+    let rows: Vec<evoku::store::Metrics> = csv::Reader::from_path(scratch.path("run/metrics.csv"))
+        .unwrap()
+        .deserialize()
+        .flatten()
+        .collect();
     assert!(rows.iter().any(|row| row.best_generation < row.generation));
     for row in &rows[1..] {
-        assert_eq!(row.challenge_score > Some(0.5), row.best_generation == row.generation);
-        assert_eq!(scratch.json(&format!("inspect run:{}", row.generation))["generation"], row.best_generation);
+        assert_eq!(
+            row.challenge_score > Some(0.5),
+            row.best_generation == row.generation
+        );
+        assert_eq!(
+            scratch.json(&format!("inspect run:{}", row.generation))["generation"],
+            row.best_generation
+        );
     }
 }
 
@@ -65,39 +104,74 @@ fn only_a_candidate_that_wins_its_match_becomes_the_best() {
 fn the_measured_opponent_plays_no_part_in_selection() {
     let scratch = Scratch::new();
     scratch.run(&format!("train {TINY} --generations 8 --out measured"));
-    scratch.run(&format!("train {TINY} --generations 8 --out blind --set measure.games=0"));
-    assert_eq!(scratch.read("measured/best.genome"), scratch.read("blind/best.genome"));
+    scratch.run(&format!(
+        "train {TINY} --generations 8 --out blind --set measure.games=0"
+    ));
+    assert_eq!(
+        scratch.read("measured/best.genome"),
+        scratch.read("blind/best.genome")
+    );
 }
 
 #[test]
 fn an_opponent_that_was_trained_against_is_flagged_in_descendants_too() {
     let scratch = Scratch::new();
-    scratch.run(&format!("train {TINY} --generations 2 --out parent --set tournament.opponents=classic"));
-    scratch.run(&format!("train {TINY} --generations 1 --out child --from parent --set strategy.kind=cma"));
+    scratch.run(&format!(
+        "train {TINY} --generations 2 --out parent --set tournament.opponents=classic"
+    ));
+    scratch.run(&format!(
+        "train {TINY} --generations 1 --out child --from parent --set strategy.kind=cma"
+    ));
     assert_eq!(
-        scratch.read("child/champions/000000.genome").last_chunk::<40>().unwrap()[..36],
-        scratch.read("parent/best.genome").last_chunk::<40>().unwrap()[..36]
+        scratch
+            .read("child/champions/000000.genome")
+            .last_chunk::<40>()
+            .unwrap()[..36],
+        scratch
+            .read("parent/best.genome")
+            .last_chunk::<40>()
+            .unwrap()[..36]
     );
-    assert!(scratch.run("pit child classic --games 2").contains("child was trained against classic"));
-    scratch.fails(2, "train dense --from parent", &["parent", "network differs", "stones"]);
+    assert!(
+        scratch
+            .run("pit child classic --games 2")
+            .contains("child was trained against classic")
+    );
+    scratch.fails(
+        2,
+        "train dense --from parent",
+        &["parent", "network differs", "stones"],
+    );
 }
 
 #[test]
 fn a_run_stops_at_a_plateau_a_target_or_a_time() {
     let scratch = Scratch::new();
     let frozen = "--set mutation.rate=0 --set population.initial_sigma=0 --set board.size=7";
-    let plateau = scratch.command(&format!("train {TINY} {frozen} --set stop.plateau=2")).output().unwrap();
+    let plateau = scratch
+        .command(&format!("train {TINY} {frozen} --set stop.plateau=2"))
+        .output()
+        .unwrap();
     assert!(String::from_utf8_lossy(&plateau.stdout).contains("generation 2 of"));
     assert!(String::from_utf8_lossy(&plateau.stderr).contains("gene diversity has collapsed"));
     let target = "--set measure.opponent=random --set measure.games=40 --set stop.target_score=0.6";
-    assert!(scratch.run(&format!("train {TINY} {target}")).contains("stopped at the target score"));
-    assert_eq!(scratch.json(&format!("train {TINY} --generations 1000000 --time 50ms"))["finished"], false);
+    assert!(
+        scratch
+            .run(&format!("train {TINY} {target}"))
+            .contains("stopped at the target score")
+    );
+    assert_eq!(
+        scratch.json(&format!("train {TINY} --generations 1000000 --time 50ms"))["finished"],
+        false
+    );
 }
 
 #[test]
 fn several_seeds_equal_single_runs_and_resume_together() {
     let scratch = Scratch::new();
-    scratch.run(&format!("train {TINY} --generations 2 --seeds 1..2 --out many"));
+    scratch.run(&format!(
+        "train {TINY} --generations 2 --seeds 1..2 --out many"
+    ));
     scratch.run("resume many --generations 3");
     scratch.run(&format!("train {TINY} --generations 3 --seed 2 --out one"));
     scratch.assert_same_run("many/seed-2", "one");
@@ -107,17 +181,33 @@ fn several_seeds_equal_single_runs_and_resume_together() {
 fn pit_is_fair_reproducible_and_honest_about_repeats() {
     let scratch = Scratch::new();
     let mirror = scratch.json("pit classic classic --games 40");
-    assert_eq!((&mirror["score"], &mirror["elo"], &mirror["distinct_games"]), (&json!(0.5), &json!(0.0), &json!(20)));
+    assert_eq!(
+        (&mirror["score"], &mirror["elo"], &mirror["distinct_games"]),
+        (&json!(0.5), &json!(0.0), &json!(20))
+    );
     let sweep = scratch.json("pit classic random --games 20");
     assert_eq!(
-        (&sweep["wins"], &sweep["draws"], &sweep["losses"], &sweep["elo"]),
+        (
+            &sweep["wins"],
+            &sweep["draws"],
+            &sweep["losses"],
+            &sweep["elo"]
+        ),
         (&json!(20), &json!(0), &json!(0), &json!(null))
     );
     assert!(sweep["score_low"].as_f64() < Some(0.8) && sweep["score_high"] == 1.0);
     let repeated = scratch.json("pit classic@3 classic@1 --games 100 --openings none");
     assert!(repeated["distinct_games"] == 2 && repeated["score_low"].as_f64() < Some(0.5));
-    let sprt = |threads| scratch.json(&format!("pit classic@4 classic --sprt=0,100 --threads {threads}"));
-    assert!(sprt(1) == sprt(2) && sprt(1)["sprt"]["accepted"] == "high" && sprt(1)["games"].as_u64() < Some(1000));
+    let sprt = |threads| {
+        scratch.json(&format!(
+            "pit classic@4 classic --sprt=0,100 --threads {threads}"
+        ))
+    };
+    assert!(
+        sprt(1) == sprt(2)
+            && sprt(1)["sprt"]["accepted"] == "high"
+            && sprt(1)["games"].as_u64() < Some(1000)
+    );
 }
 
 #[test]
@@ -126,7 +216,8 @@ fn inspect_describes_both_kinds_of_file() {
     scratch.run(&format!("train {TINY} --generations 1 --out run"));
     for (file, kind) in [("best.genome", "genome"), ("checkpoint.bin", "checkpoint")] {
         let facts = scratch.json(&format!("inspect run/{file}"));
-        let fields = ["kind", "format_version", "game", "layers", "generation"].map(|name| facts[name].clone());
+        let fields = ["kind", "format_version", "game", "layers", "generation"]
+            .map(|name| facts[name].clone());
         assert_eq!(json!(fields), json!([kind, 1, "gomoku", [225, 10, 1], 1]));
     }
 }
@@ -135,7 +226,14 @@ fn inspect_describes_both_kinds_of_file() {
 #[test]
 fn a_build_without_mpi_refuses_to_run_as_several_ranks() {
     let scratch = Scratch::new();
-    let output = scratch.command("train quick --out run").env("OMPI_COMM_WORLD_SIZE", "2").output().unwrap();
+    let output = scratch
+        .command("train quick --out run")
+        .env("OMPI_COMM_WORLD_SIZE", "2")
+        .output()
+        .unwrap();
     assert_eq!(output.status.code(), Some(2));
-    assert!(String::from_utf8_lossy(&output.stderr).contains("--features mpi") && !scratch.path("run").exists());
+    assert!(
+        String::from_utf8_lossy(&output.stderr).contains("--features mpi")
+            && !scratch.path("run").exists()
+    );
 }

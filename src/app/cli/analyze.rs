@@ -1,0 +1,263 @@
+//! `evoku analyze`: the best move in a position, with its score and line.
+
+use super::{
+    board,
+    options::{GameOptions, PositionOptions, SearchOptions},
+    output,
+    players::Named,
+    trace::Tree,
+};
+use crate::{
+    Error, ErrorKind, Result,
+    core::{
+        game::{Outcome, notation::write_moves, play_line},
+        registry::{BuiltIn, RecordFile, parse_duration, with_game},
+        search::{DynSearcher, Limit, score::Verdict, solve},
+    },
+};
+use serde_json::json;
+use std::{path::PathBuf, time::Duration};
+
+/// The JSON `score` of a forced win, beyond every evaluator's output.
+const WON: f64 = 1e9;
+
+#[derive(clap::Args)]
+#[command(
+    after_help = "Examples:\n  evoku analyze --moves h8i9h9 --move-time 1s\n  \
+                        evoku analyze classic --game tictactoe --moves b2a1c3 --trace"
+)]
+pub(super) struct Args {
+    /// A genome file, a run folder, champion or classic
+    #[arg(default_value = "champion")]
+    player: String,
+    #[command(flatten)]
+    game: GameOptions,
+    #[command(flatten)]
+    position: PositionOptions,
+    /// Take the position from a PSQ, SGF, PDN or text record
+    #[arg(long, value_name = "FILE", conflicts_with = "position")]
+    record: Option<PathBuf>,
+    /// Which game of the record
+    #[arg(long, value_name = "N", default_value_t = 1, requires = "record")]
+    record_game: usize,
+    /// Stop after this many of the record's moves [default: all]
+    #[arg(long, value_name = "N", requires = "record")]
+    ply: Option<usize>,
+    #[command(flatten)]
+    search: SearchOptions,
+    /// Search to the end of the game for the exact result
+    #[arg(long, group = "limit")]
+    solve: bool,
+    /// How long --solve may take
+    #[arg(long, value_name = "T", default_value = "60s", value_parser = parse_duration)]
+    patience: Duration,
+    /// Print the plain search's tree, step by step
+    #[arg(long, conflicts_with_all = ["move_time", "nodes", "threats"])]
+    trace: bool,
+    /// Print one JSON object
+    #[arg(long)]
+    json: bool,
+}
+
+struct Finding<M> {
+    line: Vec<M>,
+    score: f64,
+    verdict: String,
+    depth: usize,
+    nodes: u64,
+    trace: Vec<String>,
+}
+
+pub(super) fn run(args: Args) -> Result<()> {
+    let player = Named::find(&args.player)?;
+    let record = args
+        .record
+        .as_deref()
+        .map(|path| RecordFile::open(path, args.record_game))
+        .transpose()?;
+    let usual = player
+        .source
+        .saved()
+        .map(|genome| genome.setup)
+        .unwrap_or_default();
+    let setup = args.game.setup_over(
+        record
+            .as_ref()
+            .map_or(usual, |record| record.setup_over(usual)),
+    )?;
+    with_game!(setup, start => analyze(&args, &player, args.position.reach(recorded(record.as_ref(), args.ply, start)?)?))
+}
+
+fn recorded<G: BuiltIn>(file: Option<&RecordFile>, ply: Option<usize>, start: G) -> Result<G> {
+    let Some(file) = file else { return Ok(start) };
+    let mut record = file.replay(&start)?;
+    let moves = record
+        .moves
+        .get(..ply.unwrap_or(record.moves.len()))
+        .ok_or_else(|| {
+            Error::argument(format!("the game has only {} moves", record.moves.len()))
+                .at("--ply")
+                .fix("give a smaller number")
+        })?;
+    play_line(&mut record.start, moves);
+    Ok(record.start)
+}
+
+fn analyze<G: BuiltIn>(args: &Args, player: &Named, position: G) -> Result<()> {
+    let evaluator = player
+        .source
+        .evaluator(&position)
+        .map_err(|error| error.in_file(&player.name))?;
+    let mut searcher = evaluator.searcher(&position, position.side_to_move());
+    let finding = match position.outcome() {
+        Some(outcome) => finished(&position, outcome, args.solve),
+        None if args.solve => solved(args, &position, &mut *searcher)?,
+        None => searched(args, player, &position, &mut *searcher)?,
+    };
+    let ranked = searcher.ranked_moves();
+    let Finding {
+        line,
+        score,
+        verdict,
+        depth,
+        nodes,
+        trace,
+    } = finding;
+    let pv = write_moves(&position, &line);
+    if args.json {
+        let heat = ranked
+            .iter()
+            .map(|&(mv, rank)| json!({"move": position.write_move(mv), "rank": f64::from(rank) / searcher.unit()}));
+        let score = if args.solve {
+            json!(score as i32)
+        } else {
+            json!(score)
+        };
+        let mut found = json!({"move": pv.first(), "score": score, "verdict": verdict, "depth": depth, "nodes": nodes, "pv": pv});
+        found["heat"] = heat.collect();
+        found["static_score"] = json!(f64::from(searcher.static_score()) / searcher.unit());
+        if args.trace {
+            found["trace"] = json!(trace);
+        }
+        return output::result(found);
+    }
+    // Ranks span orders of magnitude, so the map shows their order: each digit covers twice the moves.
+    let heat = |cell: usize| {
+        let place = ranked
+            .iter()
+            .position(|&(mv, _)| position.path(mv).last() == Some(&cell))?;
+        Some(9u32.saturating_sub((2 * place + 1).ilog2()) as u8)
+    };
+    let mut lines = [trace, board::draw(&position.diagram(), &heat)].concat();
+    if let Some(best) = pv.first() {
+        lines.push(
+            "Digits show the evaluator's order of the moves before any search; 9 is its first.\n"
+                .to_owned(),
+        );
+        lines.push(format!(
+            "move   {best} for {}",
+            G::SIDE_NAMES[position.side_to_move().index()]
+        ));
+        lines.push(format!("line   {}", pv.join(" ")));
+        lines.push(format!("depth  {depth}, {} nodes", output::count(nodes)));
+    }
+    lines.push(format!("score  {verdict}"));
+    output::result(lines.join("\n"))
+}
+
+fn finished<G: BuiltIn>(position: &G, outcome: Outcome, is_exact: bool) -> Finding<G::Move> {
+    let scale = if is_exact {
+        position.margin().into()
+    } else {
+        WON
+    };
+    let verdict = match outcome {
+        Outcome::Win(side) => format!("the game is over: {} won", G::SIDE_NAMES[side.index()]),
+        Outcome::Draw => "the game is over: a draw".to_owned(),
+    };
+    let score = f64::from(outcome.sign(position.side_to_move())) * scale;
+    Finding {
+        line: Vec::new(),
+        score,
+        verdict,
+        depth: 0,
+        nodes: 0,
+        trace: Vec::new(),
+    }
+}
+
+fn solved<G: BuiltIn>(
+    args: &Args,
+    position: &G,
+    searcher: &mut dyn DynSearcher<G>,
+) -> Result<Finding<G::Move>> {
+    let solution = solve(position, args.patience).ok_or_else(|| {
+        Error::new(
+            ErrorKind::Player,
+            format!("the position was not solved within {:?}", args.patience),
+        )
+        .fix("allow more --patience, or estimate it with --move-time")
+    })?;
+    let verdict = match solution.margin {
+        0 => "0, exact: a draw".to_owned(),
+        margin => format!(
+            "{margin:+}, exact: a {}",
+            if margin > 0 { "win" } else { "loss" }
+        ),
+    };
+    let (depth, mut trace) = (solution.line.len(), Vec::new());
+    if args.trace {
+        let mut tree = Tree::new(position.clone(), searcher.unit());
+        searcher.trace(
+            position.remaining_plies().unwrap_or(0).max(depth).min(32) as u8,
+            0,
+            &mut |step| tree.add(step),
+        );
+        trace = tree.into_lines();
+    }
+    Ok(Finding {
+        line: solution.line,
+        score: solution.margin.into(),
+        verdict,
+        depth,
+        nodes: solution.nodes,
+        trace,
+    })
+}
+
+fn searched<G: BuiltIn>(
+    args: &Args,
+    player: &Named,
+    position: &G,
+    searcher: &mut dyn DynSearcher<G>,
+) -> Result<Finding<G::Move>> {
+    let settings = args.search.settings(player.limit, &G::PLAY_DEFAULTS);
+    let mut tree = args
+        .trace
+        .then(|| Tree::new(position.clone(), searcher.unit()));
+    let analysis = match (&mut tree, settings.limit) {
+        (None, _) => searcher.search(&settings, None),
+        (Some(tree), Limit::Depth(depth)) => {
+            searcher.trace(depth, settings.beam, &mut |step| tree.add(step))
+        }
+        (Some(_), _) => {
+            return Err(Error::argument("only the plain search can be traced")
+                .fix("give the player a depth"));
+        }
+    };
+    let analysis =
+        analysis.ok_or_else(|| Error::new(ErrorKind::Player, "there is no move to play"))?;
+    let verdict = Verdict::new(analysis.score, searcher.unit());
+    let score = match verdict {
+        Verdict::Estimate(value) => value,
+        _ => WON * f64::from(analysis.score.signum()),
+    };
+    Ok(Finding {
+        line: searcher.principal_variation(&analysis),
+        score,
+        verdict: verdict.to_string(),
+        depth: analysis.depth.into(),
+        nodes: analysis.nodes,
+        trace: tree.map(Tree::into_lines).unwrap_or_default(),
+    })
+}

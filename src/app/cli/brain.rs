@@ -1,0 +1,41 @@
+//! `evoku brain`: a Gomocup engine on the standard streams.
+
+use crate::{
+    Result,
+    core::{
+        registry::{PlayerName, Source},
+        search::{Limit, MAX_DEPTH},
+    },
+    games::gomoku::protocol::Brain,
+};
+use std::io;
+
+#[derive(clap::Args)]
+#[command(
+    after_help = "A manager such as Piskvork or c-gomoku-cli starts this. To try it, type START 15, then BEGIN.\n\n\
+                        Example:\n  evoku brain RUN@100ms"
+)]
+pub(super) struct Args {
+    /// A genome file, a run folder, RUN:GENERATION, champion or classic; add @100ms to think no longer
+    #[arg(default_value = "champion")]
+    player: String,
+    /// Use the plain search to this depth, whatever the clock
+    #[arg(long, value_name = "D", value_parser = clap::value_parser!(u8).range(1..=i64::from(MAX_DEPTH)))]
+    depth: Option<u8>,
+}
+
+/// Plays gomoku through the Gomocup protocol.
+#[derive(clap::Parser)]
+#[command(name = "pbrain-evoku", version)]
+pub(super) struct Standalone {
+    #[command(flatten)]
+    pub args: Args,
+}
+
+pub(super) fn run(args: Args) -> Result<()> {
+    let PlayerName { name, limit } = PlayerName::parse(&args.player)?;
+    let brain = Brain::new(Source::find(name)?, limit.or(args.depth.map(Limit::Depth)));
+    brain
+        .map_err(|error| error.in_file(name))?
+        .serve(io::stdin().lock(), io::stdout().lock())
+}

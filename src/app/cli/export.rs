@@ -1,0 +1,122 @@
+//! `evoku export`: writes a genome's weights as JSON or safetensors.
+
+use super::{inspect::find_genome, options::GameOptions, output};
+use crate::{
+    Error, Result,
+    app::exchange::{Format, Sample},
+    core::{
+        config::{name_of, named},
+        game::notation::{play_moves, write_moves},
+        registry::{BuiltIn, GameNetwork, with_game},
+        store::{Genome, atomic},
+    },
+};
+use serde_json::{Map, Value, json};
+use std::path::{Path, PathBuf};
+
+#[derive(clap::Args)]
+#[command(
+    after_help = "Examples:\n  evoku export champion champion.safetensors\n  evoku export RUN weights.json --moves h8i9h9"
+)]
+pub(super) struct Args {
+    /// A genome file, a run folder, RUN:GENERATION or champion
+    player: String,
+    /// The file to write, ending with .json or .safetensors
+    file: PathBuf,
+    /// json or safetensors [default: by the file's extension]
+    #[arg(long, value_parser = named::<Format>)]
+    format: Option<Format>,
+    /// Include the evaluator's score after these moves, to check your own code against; may be repeated
+    #[arg(long, value_name = "TEXT")]
+    moves: Vec<String>,
+    #[command(flatten)]
+    game: GameOptions,
+    /// Replace the file if it exists
+    #[arg(long)]
+    force: bool,
+    /// Print one JSON object
+    #[arg(long)]
+    json: bool,
+}
+
+pub(super) fn run(args: Args) -> Result<()> {
+    let genome = find_genome(&args.player, &args.game)?;
+    let format = args.format.map_or_else(|| Format::of(&args.file), Ok)?;
+    let setup = args.game.setup(Some(&genome))?;
+    if setup != genome.setup {
+        return Err(Error::argument(format!(
+            "this genome is for {}, and an export says so",
+            genome.setup
+        ))
+        .in_file(&args.player)
+        .fix("leave out --game, --rule and --size"));
+    }
+    let samples = with_game!(setup, start => {
+        args.moves.iter().map(|moves| sample(&genome, &start, moves)).collect::<Result<Vec<_>>>()
+    })?;
+    write_new(
+        &args.file,
+        &format.export(&genome, samples.clone())?,
+        args.force,
+    )?;
+    let tensors = genome.layout()?.tensors(&genome.genes);
+    if args.json {
+        let shapes: Map<String, Value> = tensors
+            .iter()
+            .map(|(name, tensor)| ((*name).to_owned(), json!(tensor.shape())))
+            .collect();
+        return output::result(json!({
+            "file": args.file.to_string_lossy(),
+            "format": format,
+            "genes": genome.genes.len(),
+            "tensors": shapes,
+            "samples": samples,
+        }));
+    }
+    let (file, kind) = (output::word(&args.file), name_of(&genome.network.kind));
+    let mut lines = vec![format!(
+        "Wrote {file}: a {kind} network for {setup}, {} genes",
+        genome.genes.len()
+    )];
+    lines.extend(
+        tensors
+            .iter()
+            .map(|(name, tensor)| format!("  {name} {:?}", tensor.shape())),
+    );
+    lines.extend(samples.iter().map(|sample| {
+        format!(
+            "Score {:+.4} after [{}]",
+            sample.score,
+            sample.moves.join(" ")
+        )
+    }));
+    output::result(lines.join("\n"))
+}
+
+fn sample<G: BuiltIn>(genome: &Genome, start: &G, moves: &str) -> Result<Sample> {
+    let mut position = start.clone();
+    let moves = play_moves(&mut position, moves).map_err(|error| error.at("--moves"))?;
+    let mut searcher = GameNetwork::of(genome, start)?
+        .model
+        .evaluator(&genome.genes)
+        .searcher(&position, position.side_to_move());
+    Ok(Sample {
+        moves: write_moves(start, &moves),
+        score: f64::from(searcher.static_score()) / searcher.unit(),
+    })
+}
+
+/// Writes a file that must not exist yet, unless forced.
+pub(super) fn write_new(path: &Path, bytes: &[u8], force: bool) -> Result<()> {
+    if path.is_dir() {
+        return Err(Error::argument("this is a folder")
+            .in_file(path)
+            .fix("name a file"));
+    }
+    if !force && path.symlink_metadata().is_ok() {
+        return Err(Error::argument("this file exists")
+            .in_file(path)
+            .fix("choose another name, or add --force"));
+    }
+    atomic::write(path, bytes)
+}

@@ -1,0 +1,56 @@
+//! `evoku import`: makes a genome from JSON or safetensors.
+
+use super::{export::write_new, output};
+use crate::{
+    Result,
+    app::exchange::{Format, Imported},
+    core::config::{name_of, named},
+};
+use std::path::PathBuf;
+
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  evoku import weights.safetensors mine.genome")]
+pub(super) struct Args {
+    /// A .json or .safetensors file, laid out as `evoku export` writes them
+    file: PathBuf,
+    /// The genome file to write
+    out: PathBuf,
+    /// json or safetensors [default: by the file's extension]
+    #[arg(long, value_parser = named::<Format>)]
+    format: Option<Format>,
+    /// Replace the genome file if it exists
+    #[arg(long)]
+    force: bool,
+    /// Print one JSON object
+    #[arg(long)]
+    json: bool,
+}
+
+pub(super) fn run(args: Args) -> Result<()> {
+    let Imported { genome, is_altered } = args
+        .format
+        .map_or_else(|| Format::of(&args.file), Ok)?
+        .load(&args.file)?;
+    write_new(&args.out, &genome.to_bytes(), args.force)?;
+    if args.json {
+        return output::result(serde_json::json!({
+            "file": args.out.to_string_lossy(),
+            "game": genome.setup.game,
+            "network": genome.network.kind,
+            "genes": genome.genes.len(),
+            "altered": is_altered,
+        }));
+    }
+    let origin = match is_altered {
+        true => {
+            "It is not an unchanged export, so it is marked as imported weights and not as evolved."
+        }
+        false => "It is the genome that was exported, unchanged.",
+    };
+    let (out, kind) = (output::word(&args.out), name_of(&genome.network.kind));
+    output::result(format_args!(
+        "Wrote {out}: a {kind} network for {}, {} genes\n{origin}",
+        genome.setup,
+        genome.genes.len()
+    ))
+}

@@ -1,0 +1,85 @@
+//! `evoku openings`: balanced openings, for `--openings FILE` and for other managers.
+
+use super::{
+    interrupt,
+    options::{GameOptions, Threads},
+    output,
+    progress::Progress,
+};
+use crate::{
+    Error, Result,
+    core::{
+        config::GameKind,
+        record::move_list,
+        registry::{BuiltIn, balanced_openings, with_game},
+    },
+};
+
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  evoku openings --count 100 --rule renju > openings.txt")]
+pub(super) struct Args {
+    /// How many to print
+    #[arg(long, value_name = "N", default_value_t = 100, value_parser = clap::value_parser!(u64).range(1..=100_000))]
+    count: u64,
+    /// The seed; `pit --openings balanced` plays the same openings for the same seed
+    #[arg(long, value_name = "N", default_value_t = 1)]
+    seed: u64,
+    /// How to write the moves [default: offset for gomoku, otherwise letters]
+    #[arg(long, ignore_case = true)]
+    notation: Option<Style>,
+    #[command(flatten)]
+    game: GameOptions,
+    #[command(flatten)]
+    threads: Threads,
+}
+
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+enum Style {
+    /// From the centre, as in 0,0, 1,-1
+    Offset,
+    /// The game's own notation, as in h8i9
+    Letters,
+}
+
+pub(super) fn run(args: Args) -> Result<()> {
+    let setup = args.game.setup(None)?;
+    if args.notation == Some(Style::Offset) && setup.game != GameKind::Gomoku {
+        return Err(
+            Error::argument("only gomoku has an offset notation").fix("leave out --notation")
+        );
+    }
+    args.threads.start()?;
+    with_game!(setup, start => print(&args, &start))
+}
+
+fn print<G: BuiltIn>(args: &Args, start: &G) -> Result<()> {
+    find(start, args.count, args.seed)?
+        .iter()
+        .try_for_each(|moves| {
+            output::result(move_list::write_opening(
+                start,
+                moves,
+                args.notation != Some(Style::Letters),
+            ))
+        })
+}
+
+/// Finds balanced openings, showing progress.
+pub(super) fn find<G: BuiltIn>(start: &G, count: u64, seed: u64) -> Result<Vec<Vec<G::Move>>> {
+    let mut progress = Progress::new("opening", 0, count);
+    let openings = balanced_openings(start, count as usize, seed, &mut |found| {
+        progress.update(found as u64, || "judging candidates".to_owned());
+        if interrupt::is_requested() {
+            Err(interrupt::error())
+        } else {
+            Ok(())
+        }
+    })?;
+    if (openings.len() as u64) < count {
+        progress.warn(format_args!(
+            "only {} different balanced openings were found",
+            openings.len()
+        ));
+    }
+    Ok(openings)
+}

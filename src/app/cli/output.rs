@@ -1,0 +1,61 @@
+//! Results on stdout and notes on stderr, without the panic of `println!` on a closed pipe.
+
+use crate::{
+    Error, Result,
+    core::{arena::Tally, error::printable},
+};
+use std::{
+    fmt::Display,
+    io::{self, Write},
+    path::Path,
+};
+
+pub(super) fn result(text: impl Display) -> Result<()> {
+    match writeln!(io::stdout(), "{text}") {
+        Err(cause) if cause.kind() != io::ErrorKind::BrokenPipe => {
+            Err(Error::writing("standard output".as_ref(), &cause))
+        }
+        _ => Ok(()),
+    }
+}
+
+pub(super) fn note(text: impl Display) {
+    // With stderr gone there is nobody left to tell.
+    let _ = writeln!(io::stderr(), "{text}");
+}
+
+pub(super) fn warn(text: impl Display) {
+    note(format_args!("warning: {text}"));
+}
+
+/// A path as one word of a command that the user may paste.
+pub(super) fn word(path: &Path) -> String {
+    let text = printable(&path.to_string_lossy());
+    let text = if text.starts_with('-') {
+        format!("./{text}")
+    } else {
+        text
+    };
+    if cfg!(windows) {
+        format!("\"{text}\"")
+    } else {
+        shell_words::quote(&text).into_owned()
+    }
+}
+
+/// `1234567` as `1,234,567`.
+pub(super) fn count(number: impl Into<u128>) -> String {
+    let digits = number.into().to_string();
+    let groups: Vec<_> = digits
+        .as_bytes()
+        .rchunks(3)
+        .rev()
+        .map(String::from_utf8_lossy)
+        .collect();
+    groups.join(",")
+}
+
+pub(super) fn score(tally: &Tally) -> String {
+    let (low, high) = tally.interval();
+    format!("{:.3} (95%: {low:.3} to {high:.3})", tally.score())
+}

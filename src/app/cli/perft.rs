@@ -1,0 +1,48 @@
+//! `evoku perft`: counts the leaves of a game's tree, to check a move generator.
+
+use super::{
+    options::{GameOptions, PositionOptions},
+    output,
+};
+use crate::{
+    Result,
+    core::{
+        game::perft::perft,
+        registry::{BuiltIn, with_game},
+    },
+};
+use std::time::Instant;
+
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  evoku perft --game othello --depth 9")]
+pub(super) struct Args {
+    #[command(flatten)]
+    game: GameOptions,
+    /// Plies to count to
+    #[arg(long, value_name = "D", value_parser = clap::value_parser!(u32).range(..=64))]
+    depth: u32,
+    #[command(flatten)]
+    position: PositionOptions,
+    /// Print one JSON object
+    #[arg(long)]
+    json: bool,
+}
+
+pub(super) fn run(args: Args) -> Result<()> {
+    with_game!(args.game.setup(None)?, start => count(&args, args.position.reach(start)?))
+}
+
+fn count<G: BuiltIn>(args: &Args, mut position: G) -> Result<()> {
+    let began = Instant::now();
+    let (nodes, seconds) = (
+        perft(&mut position, args.depth),
+        began.elapsed().as_secs_f64(),
+    );
+    match args.json {
+        true => output::result(serde_json::json!({"nodes": nodes, "seconds": seconds})),
+        false => output::result(format_args!(
+            "{nodes} leaves at depth {} in {seconds:.2}s",
+            args.depth
+        )),
+    }
+}

@@ -1,0 +1,161 @@
+//! The players that a command names, and the conditions under which they meet.
+
+use super::{
+    interrupt, openings,
+    options::{GameOptions, SearchOptions, Threads, parse_chance},
+    output,
+};
+use crate::{
+    Error, Result,
+    core::{
+        arena::{Conditions, Contestant, Match, Openings},
+        config::Setup,
+        error::printable,
+        registry::{BuiltIn, PlayerName, Source, read_openings},
+        search::Limit,
+    },
+    games::gomoku::protocol::{Launcher, engine_clock},
+};
+
+pub(super) const ENGINES: Launcher = Launcher {
+    watch_signals: interrupt::watch,
+};
+
+/// Longer matches go round their balanced openings again, which take a while to find.
+const MOST_BALANCED_OPENINGS: u64 = 2000;
+
+/// A player as the user named it, looked up.
+pub(super) struct Named {
+    /// As typed, with any `@` suffix.
+    pub label: String,
+    pub name: String,
+    pub source: Source,
+    pub limit: Option<Limit>,
+}
+
+impl Named {
+    pub(super) fn find(text: &str) -> Result<Self> {
+        let PlayerName { name, limit } = PlayerName::parse(text)?;
+        Ok(Self {
+            label: printable(text),
+            name: name.to_owned(),
+            source: Source::find(name)?,
+            limit,
+        })
+    }
+}
+
+/// A player ready for a match.
+pub(super) struct Seated<G: BuiltIn> {
+    pub label: String,
+    pub contestant: Contestant<G>,
+    /// Its search settings in words.
+    pub search: String,
+    pub trained_against: Vec<String>,
+}
+
+#[derive(clap::Args)]
+pub(super) struct MatchOptions {
+    #[command(flatten)]
+    game: GameOptions,
+    #[command(flatten)]
+    search: SearchOptions,
+    /// random, balanced, none, or a file of openings; each is played with both colours
+    #[arg(long, value_name = "FILE", default_value = "random")]
+    openings: String,
+    /// The chance that either side plays a random move
+    #[arg(long, value_name = "P", default_value = "0", value_parser = parse_chance, allow_negative_numbers = true)]
+    pub epsilon: f64,
+    /// The seed of the openings and random moves
+    #[arg(long, value_name = "N", default_value_t = 1)]
+    pub seed: u64,
+    #[command(flatten)]
+    pub threads: Threads,
+}
+
+impl MatchOptions {
+    pub(super) fn setup(&self, players: &[Named]) -> Result<Setup> {
+        self.game
+            .setup(players.iter().find_map(|player| player.source.saved()))
+    }
+
+    pub(super) fn seat<G: BuiltIn>(&self, player: &Named, start: &G) -> Result<Seated<G>> {
+        let settings = self.search.settings(player.limit, &G::PLAY_DEFAULTS);
+        let search = match (&player.source, player.limit) {
+            (Source::Random, _) => "no search".to_owned(),
+            (Source::Engine(_), Some(Limit::Depth(_) | Limit::Nodes(_) | Limit::Level(_))) => {
+                let error = Error::argument("an engine can be given only a clock")
+                    .fix("write a time, as in @100ms");
+                return Err(error.in_file(&player.label));
+            }
+            (Source::Engine(_), _) => format!("{:?} a move", engine_clock(settings.limit)),
+            _ => settings.to_string(),
+        };
+        let contestant = player
+            .source
+            .contestant(start, settings, &ENGINES)
+            .map_err(|error| error.in_file(&player.name))?;
+        let trained_against = player
+            .source
+            .genome(start)?
+            .map(|genome| genome.trained_against)
+            .unwrap_or_default();
+        Ok(Seated {
+            label: player.label.clone(),
+            contestant,
+            search,
+            trained_against,
+        })
+    }
+
+    pub(super) fn contest<G: BuiltIn>(&self, start: &G, games: u64) -> Result<Match<G>> {
+        if games % 2 == 1 {
+            output::note(format_args!(
+                "Each opening is played with both colours, so there will be {} games.",
+                games + 1
+            ));
+        }
+        let openings = match self.openings.to_lowercase().as_str() {
+            "none" => Openings::Random { plies: 0 },
+            "random" => Openings::Random {
+                plies: G::PLAY_DEFAULTS.opening_plies,
+            },
+            "balanced" => Openings::Listed(openings::find(
+                start,
+                games.div_ceil(2).min(MOST_BALANCED_OPENINGS),
+                self.seed,
+            )?),
+            _ => Openings::Listed(read_openings(self.openings.as_ref(), start)?),
+        };
+        Ok(Match::under(Conditions {
+            start: start.clone(),
+            openings,
+            epsilon: self.epsilon,
+        })
+        .games(games)
+        .seed(self.seed))
+    }
+
+    pub(super) fn describe(&self) -> String {
+        let noise = if self.epsilon > 0.0 {
+            format!(", epsilon {}", self.epsilon)
+        } else {
+            String::new()
+        };
+        format!(
+            "openings: {}, seed {}{noise}",
+            printable(&self.openings),
+            self.seed
+        )
+    }
+}
+
+impl<G: BuiltIn> Seated<G> {
+    /// A warning for results that involve an opponent which helped to select this player.
+    pub(super) fn caveat(&self) -> Option<String> {
+        let opponents = printable(&self.trained_against.join(", "));
+        (!opponents.is_empty()).then(|| {
+            format!("{} was trained against {opponents}; a score against those is no evidence of strength.", self.label)
+        })
+    }
+}

@@ -1,0 +1,59 @@
+//! Progress on stderr: a bar on a terminal, and otherwise a line every few seconds.
+
+use super::output;
+use indicatif::{ProgressBar, ProgressStyle};
+use std::{
+    fmt::Display,
+    time::{Duration, Instant},
+};
+
+const LINE_INTERVAL: Duration = Duration::from_secs(5);
+
+pub(super) struct Progress {
+    bar: ProgressBar,
+    unit: &'static str,
+    last_line: Instant,
+}
+
+impl Progress {
+    pub(super) fn new(unit: &'static str, done: u64, total: u64) -> Self {
+        let template =
+            format!("{unit} {{pos}}/{{len}} {{bar:20.green/dim}} {{eta}} left  {{wide_msg}}");
+        let style = ProgressStyle::with_template(&template)
+            .unwrap_or_else(|_| ProgressStyle::default_bar());
+        let bar = ProgressBar::new(total)
+            .with_style(style.progress_chars("━╸─"))
+            .with_position(done);
+        bar.reset_eta();
+        Self {
+            bar,
+            unit,
+            last_line: Instant::now(),
+        }
+    }
+
+    pub(super) fn update(&mut self, done: u64, message: impl FnOnce() -> String) {
+        self.bar.set_position(done);
+        if !self.bar.is_hidden() {
+            self.bar.set_message(message());
+        } else if self.last_line.elapsed() >= LINE_INTERVAL {
+            self.last_line = Instant::now();
+            let (total, left) = (self.bar.length().unwrap_or(done), self.bar.eta().as_secs());
+            output::note(format_args!(
+                "{} {done}/{total}, {left}s left, {}",
+                self.unit,
+                message()
+            ));
+        }
+    }
+
+    pub(super) fn warn(&self, text: impl Display) {
+        self.bar.suspend(|| output::warn(text));
+    }
+}
+
+impl Drop for Progress {
+    fn drop(&mut self) {
+        self.bar.finish_and_clear();
+    }
+}

@@ -1,0 +1,96 @@
+//! `evoku report`: rebuilds a run's `report.html`.
+
+use super::{interrupt, options::Threads, output, progress::Progress};
+use crate::{
+    Error, Result,
+    app::report::{self, Effort, History},
+    core::store::{RunFolder, atomic},
+};
+use std::{ops::ControlFlow, path::PathBuf};
+
+#[derive(clap::Args)]
+#[command(
+    after_help = "Examples:\n  evoku report checkpoints/default-1 --games 1000\n  evoku report RUN --svg curve.svg"
+)]
+pub(super) struct Args {
+    /// The run folder, or the folder of a `train --seeds`
+    run: PathBuf,
+    /// Games between every two past champions; 0 leaves the cross-table out
+    #[arg(long, value_name = "N", default_value_t = 200, value_parser = clap::value_parser!(u64).range(..=100_000))]
+    games: u64,
+    /// Also write the learning curve alone, as an SVG image
+    #[arg(long, value_name = "FILE")]
+    svg: Option<PathBuf>,
+    #[command(flatten)]
+    threads: Threads,
+    /// Print one JSON object
+    #[arg(long)]
+    json: bool,
+}
+
+pub(super) fn run(args: Args) -> Result<()> {
+    let (path, folders) = RunFolder::find_all(&args.run)?;
+    let histories = folders
+        .iter()
+        .map(History::read)
+        .collect::<Result<Vec<_>>>()?;
+    if let Some(file) = &args.svg {
+        // A curve is redrawn often, so it may replace an image, but a slip must not replace anything else.
+        if file.exists()
+            && !file
+                .extension()
+                .is_some_and(|extension| extension.eq_ignore_ascii_case("svg"))
+        {
+            return Err(Error::argument("this exists and is not an SVG image")
+                .in_file(file)
+                .fix("name a .svg file"));
+        }
+        atomic::write(
+            file,
+            report::learning_curve(&histories)
+                .map_err(|error| error.in_file(&path))?
+                .as_bytes(),
+        )?;
+    }
+    args.threads.start()?;
+    interrupt::watch();
+    for history in &histories {
+        let mut progress = None;
+        let page = report::run_page(history, Effort::Games(args.games), &mut |done, total| {
+            progress
+                .get_or_insert_with(|| Progress::new("game", 0, total))
+                .update(done, || history.name());
+            if interrupt::is_requested() {
+                ControlFlow::Break(())
+            } else {
+                ControlFlow::Continue(())
+            }
+        })?;
+        drop(progress);
+        if interrupt::is_requested() {
+            output::note(format_args!(
+                "Interrupted; {} is as it was.",
+                output::word(&history.folder.report_path())
+            ));
+            return Err(interrupt::error());
+        }
+        atomic::write(&history.folder.report_path(), page.as_bytes())?;
+    }
+    let parent = RunFolder::at(&path);
+    if !folders.contains(&parent) {
+        report::write_spread(&path, &histories)?;
+    }
+    if args.json {
+        let svg = args.svg.as_ref().map(|file| file.to_string_lossy());
+        return output::result(
+            serde_json::json!({"report": parent.report_path().to_string_lossy(), "svg": svg}),
+        );
+    }
+    output::result(format_args!(
+        "Report: {}",
+        output::word(&parent.report_path())
+    ))?;
+    args.svg
+        .iter()
+        .try_for_each(|file| output::result(format_args!("Learning curve: {}", output::word(file))))
+}

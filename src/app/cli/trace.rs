@@ -1,0 +1,94 @@
+//! Turns a search's steps into an indented tree.
+
+use super::board;
+use crate::core::{
+    game::Notation,
+    search::{Step, score::Verdict},
+};
+
+/// A deep search has more steps than anyone reads or memory holds.
+const MOST_LINES: usize = 200_000;
+
+pub(super) struct Tree<G: Notation> {
+    position: G,
+    /// The moves that lead to the current node, each with its text and its line in the tree.
+    path: Vec<(G::Move, G::Undo, String, usize)>,
+    unit: f64,
+    lines: Vec<String>,
+    steps: usize,
+}
+
+impl<G: Notation> Tree<G> {
+    pub(super) fn new(position: G, unit: f64) -> Self {
+        let legend = "Each value is for the side that plays the move. [alpha, beta] is the range that still matters to it.";
+        Self {
+            position,
+            path: Vec::new(),
+            unit,
+            lines: vec![legend.to_owned()],
+            steps: 0,
+        }
+    }
+
+    pub(super) fn add(&mut self, step: Step<G::Move>) {
+        self.steps += 1;
+        if self.lines.len() >= MOST_LINES {
+            return;
+        }
+        let unit = self.unit;
+        let verdict = |score| Verdict::new(score, unit);
+        let mover = G::SIDE_NAMES[self.position.side_to_move().index()];
+        match step {
+            Step::Enter {
+                mv,
+                depth,
+                alpha,
+                beta,
+            } => {
+                let name = format!("{mover} {}", self.position.write_move(mv));
+                let undo = self.position.play_unchecked(mv);
+                let board = board::in_one_line(&self.position.diagram())
+                    .map_or(String::new(), |board| format!("  {board}"));
+                self.push(format!(
+                    "{name}{board}  depth {depth}  [{}, {}]",
+                    verdict(-beta),
+                    verdict(-alpha)
+                ));
+                self.path.push((mv, undo, name, self.lines.len()));
+            }
+            Step::Leave { score } => {
+                let Some((mv, undo, name, length)) = self.path.pop() else {
+                    return;
+                };
+                self.position.undo(mv, undo);
+                match self.lines.len() == length {
+                    true => self.lines[length - 1] += &format!("  = {}", verdict(score)),
+                    false => self.push(format!("{name} backs up {}", verdict(score))),
+                }
+            }
+            Step::KnownWin { mv } => self.push(format!(
+                "{mover} {} wins by force",
+                self.position.write_move(mv)
+            )),
+            Step::CutOff { skipped: 0 } => {}
+            Step::CutOff { skipped } => self.push(format!(
+                "cut-off: {mover}'s other moves ({skipped}) cannot matter"
+            )),
+        }
+    }
+
+    fn push(&mut self, text: String) {
+        self.lines
+            .push(format!("{}{text}", "| ".repeat(self.path.len())));
+    }
+
+    pub(super) fn into_lines(mut self) -> Vec<String> {
+        if self.lines.len() >= MOST_LINES {
+            self.lines.push(format!(
+                "The trace stops here; the search took {} steps. Use a smaller --depth.",
+                self.steps
+            ));
+        }
+        self.lines
+    }
+}

@@ -1,0 +1,197 @@
+//! `evoku train`: starts a run, or one for each of several seeds.
+
+use super::{
+    output,
+    players::ENGINES,
+    ranks::{self, Ranks},
+    training::TrainingOptions,
+};
+use crate::{
+    Error, Result,
+    core::{
+        config::{Config, ConfigBuilder, MAX_SEED},
+        store::{RunFolder, RunWriter},
+        train::{Plan, Run, Trainer},
+    },
+};
+use std::{
+    fs, io,
+    path::{Path, PathBuf},
+};
+
+const MOST_SEEDS: usize = 100;
+
+#[derive(clap::Args)]
+#[command(
+    after_help = "Examples:\n  evoku train\n  evoku train quick --seeds 1..5\n  evoku train my.toml --set population.size=64 --out runs/big"
+)]
+pub(super) struct Args {
+    /// A TOML file, or the name of an embedded config such as quick, dense or othello
+    #[arg(default_value = "default")]
+    config: PathBuf,
+    /// The run folder [default: a new one under checkpoints/]
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
+    /// Generations to run
+    #[arg(long, value_name = "N", allow_negative_numbers = true)]
+    generations: Option<String>,
+    /// The seed of every random draw
+    #[arg(long, value_name = "N", allow_negative_numbers = true)]
+    seed: Option<String>,
+    /// Repeat the run for each seed, as in 1..5 or 1,4,9, in folders inside the run folder
+    #[arg(long, value_name = "SEEDS", conflicts_with = "seed", value_parser = parse_seeds)]
+    seeds: Option<Seeds>,
+    /// Start from this genome, or from this run's population; may be repeated
+    #[arg(long, value_name = "PLAYER")]
+    from: Vec<String>,
+    /// Override a config key; may be repeated
+    #[arg(long, value_name = "KEY=VALUE")]
+    set: Vec<String>,
+    /// Print the resolved config and the number of games, and write nothing
+    #[arg(long)]
+    dry_run: bool,
+    #[command(flatten)]
+    options: TrainingOptions,
+}
+
+#[derive(Clone)]
+struct Seeds(Vec<u64>);
+
+fn parse_seeds(text: &str) -> Result<Seeds> {
+    let bad = || {
+        Error::argument("these are not seeds")
+            .fix(format!("write up to {MOST_SEEDS}, as in 1..5 or 1,4,9"))
+    };
+    let seed = |text: &str| {
+        text.trim_start_matches('=')
+            .trim()
+            .parse()
+            .ok()
+            .filter(|&seed: &u64| seed <= MAX_SEED)
+            .ok_or_else(bad)
+    };
+    let mut seeds = Vec::new();
+    for part in text.split(',') {
+        let (first, last) = part.split_once("..").unwrap_or((part, part));
+        let range = seed(first)?..=seed(last)?;
+        if range.is_empty() {
+            return Err(bad());
+        }
+        seeds.extend(range.take(MOST_SEEDS + 1));
+    }
+    seeds.sort_unstable();
+    seeds.dedup();
+    if seeds.len() > MOST_SEEDS {
+        Err(bad())
+    } else {
+        Ok(Seeds(seeds))
+    }
+}
+
+pub(super) fn run(args: Args) -> Result<()> {
+    ranks::join(&args.options, |ranks| lead(&args, ranks))
+}
+
+fn lead(args: &Args, ranks: &Ranks) -> Result<()> {
+    let draft = draft(args)?;
+    let config = draft.resolve()?;
+    let seeds = args
+        .seeds
+        .as_ref()
+        .map_or(vec![config.seed], |seeds| seeds.0.clone());
+    let start = |&seed: &u64| {
+        Trainer::start(
+            &Config {
+                seed,
+                ..config.clone()
+            },
+            &ENGINES,
+        )
+        .map_err(|error| draft.blame(error))
+    };
+    let trainers = seeds.iter().map(start).collect::<Result<Vec<_>>>()?;
+    if args.dry_run {
+        return dry_run(&config, seeds.len(), args.options.json);
+    }
+    let page = args.options.page()?;
+    let out = args
+        .out
+        .clone()
+        .map_or_else(|| new_folder(&args.config), Ok)?;
+    let folders: Vec<RunFolder> = match args.seeds {
+        Some(_) => seeds
+            .iter()
+            .map(|&seed| RunFolder::for_seed(&out, seed))
+            .collect(),
+        None => vec![RunFolder::at(&out)],
+    };
+    if args.seeds.is_some() && RunFolder::at(&out).holds_run() {
+        RunWriter::check_vacant(&RunFolder::at(&out))?;
+    }
+    folders.iter().try_for_each(RunWriter::check_vacant)?;
+    // Every seed's folder is made first, so that `resume` knows of them all.
+    let runs = folders
+        .into_iter()
+        .zip(trainers)
+        .map(|(folder, trainer)| Run::create(folder, trainer));
+    args.options
+        .train(&out, runs.collect::<Result<_>>()?, ranks, page.as_deref())
+}
+
+fn draft(args: &Args) -> Result<ConfigBuilder> {
+    let mut draft = ConfigBuilder::open(&args.config)?;
+    args.set
+        .iter()
+        .try_for_each(|assignment| draft.set(assignment, "--set"))?;
+    for (key, value) in [("generations", &args.generations), ("seed", &args.seed)] {
+        if let Some(value) = value {
+            draft.set(&format!("{key}={value}"), &format!("--{key}"))?;
+        }
+    }
+    if !args.from.is_empty() {
+        draft.set(
+            &format!(
+                "population.start_from={}",
+                toml::Value::from(args.from.clone())
+            ),
+            "--from",
+        )?;
+    }
+    Ok(draft)
+}
+
+fn dry_run(config: &Config, runs: usize, json: bool) -> Result<()> {
+    let plan = Plan::of(config);
+    let (games, per_generation) = (
+        plan.games * runs as u128,
+        plan.tournament_games_per_generation,
+    );
+    if json {
+        let games = u64::try_from(games).unwrap_or(u64::MAX);
+        return output::result(
+            serde_json::json!({"config": config, "games": games, "tournament_games": per_generation}),
+        );
+    }
+    output::result(format_args!(
+        "{config}\n# Up to {games} games in all; {per_generation} in each generation's tournament."
+    ))
+}
+
+/// Makes `checkpoints/NAME-1`, or the next number that is free.
+fn new_folder(config: &Path) -> Result<PathBuf> {
+    let (parent, name) = (
+        Path::new("checkpoints"),
+        config.file_stem().unwrap_or_default().to_string_lossy(),
+    );
+    fs::create_dir_all(parent).map_err(|cause| Error::writing(parent, &cause))?;
+    let mut number = 0u64;
+    loop {
+        number += 1;
+        let path = parent.join(format!("{name}-{number}"));
+        match fs::create_dir(&path) {
+            Ok(()) => return Ok(path),
+            Err(cause) if cause.kind() == io::ErrorKind::AlreadyExists => {}
+            Err(cause) => return Err(Error::writing(&path, &cause)),
+        }
+    }
+}

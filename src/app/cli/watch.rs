@@ -1,0 +1,46 @@
+//! `--watch`: the page that shows a run as it goes.
+
+use super::output;
+use crate::{
+    Result,
+    app::web::{RunStatus, Server, Watching},
+    core::train::Run,
+};
+use std::{sync::Arc, thread};
+
+pub(super) fn serve(port: Option<u16>) -> Result<Arc<Watching>> {
+    let (server, site) = (Server::bind(port)?, Arc::new(Watching::default()));
+    output::note(format_args!("Watch at {}", server.url()));
+    let served = site.clone();
+    thread::spawn(move || server.serve(served));
+    Ok(site)
+}
+
+pub(super) fn begin(site: &Watching, run: &Run) -> Result<()> {
+    let (checkpoint, config) = (run.checkpoint(), &run.checkpoint().config);
+    let (opponent, games) = (
+        &checkpoint.yardstick.name,
+        config.measure.games.next_multiple_of(2),
+    );
+    let caveat = if checkpoint.trained_against.contains(opponent) {
+        ", which it is trained against"
+    } else {
+        ""
+    };
+    let measure = match games {
+        0 => "It is not measured: measure.games is 0.".to_owned(),
+        _ => format!(
+            "The best genome against {opponent}{caveat}: {games} games at {}.",
+            config.search.settings()
+        ),
+    };
+    let name = run.folder().path().display().to_string();
+    let status = RunStatus {
+        name,
+        setup: config.setup(),
+        generations: config.generations,
+        measure,
+    };
+    site.begin(status, &run.folder().metrics(checkpoint.generation)?);
+    Ok(())
+}

@@ -1,0 +1,99 @@
+use super::*;
+use crate::core::{config::Config, train::Trainer};
+use proptest::{
+    collection::vec,
+    prelude::*,
+    sample::{Index, select},
+    test_runner::RngSeed,
+};
+use std::sync::LazyLock;
+
+const FORMATS: &[Format] = &[Format::Json, Format::Safetensors];
+
+static GENOMES: LazyLock<[Genome; 3]> = LazyLock::new(|| {
+    [("stones", 8), ("board", 1), ("patterns", 1)].map(|(kind, hidden)| {
+        let config =
+            Config::parse(&format!("[network]\nkind = '{kind}'\nhidden = {hidden}")).unwrap();
+        Genome {
+            generation: 7,
+            ..Trainer::new(&config).unwrap().best_genome().unwrap()
+        }
+    })
+});
+
+/// An import either fails as bad input or gives a genome that loads, and only the original is unmarked.
+fn assert_sound(format: Format, bytes: &[u8], original: &Genome) {
+    match format.import(bytes) {
+        Ok(Imported { genome, is_altered }) => {
+            assert!(
+                Genome::from_bytes(&genome.to_bytes())
+                    .unwrap()
+                    .layout()
+                    .is_ok()
+            );
+            assert_eq!(is_altered, genome != *original);
+        }
+        Err(error) => assert!(
+            error.kind().is_bad_input() && error.to_string().contains("fix: "),
+            "{error}"
+        ),
+    }
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
+
+    #[test]
+    fn any_genes_come_back_bit_for_bit(format in select(FORMATS), kind in 0..3usize, bits in vec(any::<u32>(), 228)) {
+        let mut genome = GENOMES[kind].clone();
+        for (gene, bits) in genome.genes.iter_mut().zip(bits) {
+            *gene = Some(f32::from_bits(bits)).filter(|value| value.abs() <= 1000.0).unwrap_or(-0.0);
+        }
+        let imported = format.import(&format.export(&genome, Vec::new()).unwrap()).unwrap();
+        prop_assert_eq!(imported.genome.to_bytes(), genome.to_bytes());
+    }
+
+    #[test]
+    fn no_bytes_panic_a_reader(format in select(FORMATS), bytes in vec(any::<u8>(), 0..200)) {
+        assert_sound(format, &bytes, &GENOMES[0]);
+    }
+
+    #[test]
+    fn no_damage_panics_a_reader(
+        format in select(FORMATS),
+        kind in 0..3usize,
+        edits in vec((any::<Index>(), any::<bool>(), prop_oneof![any::<u8>(), b'0'..=b'9']), 1..3),
+        cut in proptest::option::weighted(0.1, any::<Index>()),
+    ) {
+        let mut bytes = format.export(&GENOMES[kind], Vec::new()).unwrap();
+        for (place, is_in_header, byte) in edits {
+            let place = place.index(if is_in_header { 600 } else { bytes.len() });
+            bytes[place] = byte;
+        }
+        bytes.truncate(cut.map_or(bytes.len(), |cut| cut.index(bytes.len())));
+        assert_sound(format, &bytes, &GENOMES[kind]);
+    }
+
+    #[test]
+    fn no_shape_panics_a_reader(format in select(FORMATS), kind in 0..3usize, which: Index, shape in vec(0..3usize, 0..4)) {
+        let mut contents = format.read(&format.export(&GENOMES[kind], Vec::new()).unwrap()).unwrap();
+        let which = which.index(contents.arrays.len());
+        *contents.arrays.values_mut().nth(which).unwrap() = ArrayD::zeros(shape);
+        assert_sound(format, &format.write(&contents).unwrap(), &GENOMES[kind]);
+    }
+}
+
+#[test]
+fn offsets_near_the_end_of_the_address_space_are_refused() {
+    let length = usize::MAX / 8;
+    let tensor = |index: usize| {
+        let offsets = [index * length, (index + 1) * length];
+        format!(r#""{index}":{{"dtype":"U8","shape":[{length}],"data_offsets":{offsets:?}}}"#)
+    };
+    let header = format!("{{{}}}", (0..8).map(tensor).collect::<Vec<_>>().join(","));
+    assert_sound(
+        Format::Safetensors,
+        &[&(header.len() as u64).to_le_bytes(), header.as_bytes()].concat(),
+        &GENOMES[0],
+    );
+}

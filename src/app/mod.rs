@@ -1,0 +1,21 @@
+//! The third layer: the front ends. A module imports only from those above it.
+
+mod draw;
+mod exchange;
+mod life;
+mod play;
+
+// Without its feature, each of these two is still built for its tests.
+#[cfg(any(test, feature = "mpi"))]
+mod cluster;
+#[cfg(any(test, feature = "screen"))]
+#[cfg_attr(not(feature = "screen"), allow(dead_code))]
+mod screen;
+
+mod report;
+mod web;
+
+#[cfg(any(test, fuzzing))]
+pub mod fuzz;
+
+pub mod cli;

@@ -1,0 +1,11 @@
+//! One game among people and players, move by move, for the terminal, the page and the screen.
+
+mod seat;
+mod session;
+#[cfg(test)]
+mod tests;
+mod view;
+
+pub(crate) use seat::Seat;
+pub(crate) use session::{GameSession, open};
+pub(crate) use view::{Step, View};

@@ -1,0 +1,249 @@
+//! A painted program stands in for the desktop. `tests/system` plays real ones under Xvfb.
+
+use super::{
+    bot::{Bot, Desktop, Manners, Seen},
+    eyes::Eyes,
+    image::{Image, Region},
+};
+use crate::{
+    Result,
+    core::game::{Game, Notation, Piece, Side, properties::moves_of},
+    games::draughts::rules::Draughts,
+};
+use std::time::Duration;
+
+const MANNERS: Manners = Manners {
+    side: None,
+    settle: Duration::from_millis(150),
+    patience: Duration::from_secs(1),
+    is_dry_run: false,
+    shares_mouse: false,
+    skips_landings: false,
+};
+const MARGIN: f32 = 21.5;
+
+struct Program {
+    square: f32,
+    is_flipped: bool,
+    position: Draughts,
+    moves: Vec<String>,
+    highlighted: Vec<usize>,
+    clicked: Vec<usize>,
+    /// Pictures to show before the true one, as an animation would.
+    frames: Vec<Vec<Option<Piece>>>,
+    is_deaf: bool,
+    is_mouse_taken: bool,
+}
+
+impl Program {
+    fn new(square: f32, is_flipped: bool) -> Self {
+        let (position, moves, highlighted, clicked, frames) = Default::default();
+        Self {
+            square,
+            is_flipped,
+            position,
+            moves,
+            highlighted,
+            clicked,
+            frames,
+            is_deaf: false,
+            is_mouse_taken: false,
+        }
+    }
+
+    /// The cell at a point, and the point's distance from its centre.
+    fn locate(&self, x: usize, y: usize) -> Option<(usize, f32)> {
+        let [x, y] = [x, y].map(|place| (place as f32 + 0.5 - MARGIN) / self.square);
+        let cell = y as usize * 8 + x as usize;
+        let is_inside = (0.0..8.0).contains(&x) && (0.0..8.0).contains(&y);
+        is_inside.then(|| {
+            (
+                if self.is_flipped { 63 - cell } else { cell },
+                (x.fract() - 0.5).hypot(y.fract() - 0.5),
+            )
+        })
+    }
+
+    fn play(&mut self, mv: <Draughts as Game>::Move) {
+        self.moves.push(self.position.write_move(mv));
+        self.highlighted = self.position.path(mv);
+        // For a moment the piece seems to have made another legal move.
+        let mut other = self.position.clone();
+        other.play_unchecked(moves_of(&self.position)[0]);
+        self.frames = vec![other.diagram().cells; 2];
+        self.position.play_unchecked(mv);
+    }
+}
+
+impl Desktop for Program {
+    fn capture(&mut self) -> Result<Image> {
+        let cells = self
+            .frames
+            .pop()
+            .unwrap_or_else(|| self.position.diagram().cells);
+        let side = (2.0 * MARGIN + 8.0 * self.square) as usize;
+        let colour = |index: usize| match self.locate(index % side, index / side) {
+            None => [(index * 7919 % 251) as u8; 3],
+            Some((cell, radius)) => match cells[cell] {
+                Some(Piece { is_king: true, .. }) if radius < 0.24 => [40, 90, 250],
+                Some(piece) if radius < 0.4 => [[235, 225, 200], [120, 20, 20]][piece.side.index()],
+                _ if self.highlighted.contains(&cell) => [190, 190, 60],
+                _ => [[200, 200, 210], [70, 110, 90]][(cell / 8 + cell % 8) % 2],
+            },
+        };
+        Ok(Image {
+            width: side,
+            height: side,
+            pixels: (0..side * side).map(colour).collect(),
+        })
+    }
+
+    fn is_mouse_taken(&mut self) -> Result<bool> {
+        Ok(self.is_mouse_taken)
+    }
+
+    fn click(&mut self, (x, y): (usize, usize)) -> Result<()> {
+        self.clicked
+            .push(self.locate(x, y).expect("a click on the board").0);
+        let whole = moves_of(&self.position)
+            .into_iter()
+            .find(|&mv| self.position.path(mv) == self.clicked);
+        if let Some(mv) = whole.filter(|_| !self.is_deaf) {
+            self.clicked.clear();
+            self.play(mv);
+        }
+        Ok(())
+    }
+
+    fn wait(&mut self, _time: Duration) {
+        if (self.position.side_to_move() == Side::First) == self.is_flipped
+            && self.position.outcome().is_none()
+        {
+            self.play(some_move(&self.position));
+        }
+    }
+}
+
+fn some_move(position: &Draughts) -> <Draughts as Game>::Move {
+    let moves = moves_of(position);
+    moves[position.key() as usize % moves.len()]
+}
+
+/// The moves that the bot saw, and why it stopped early.
+fn play(
+    program: &mut Program,
+    start: &Draughts,
+    manners: Manners,
+) -> (Vec<String>, Option<String>) {
+    let mut seen = Vec::new();
+    let mut tell = |event| match event {
+        Seen::Move(_, text) => {
+            seen.push(text);
+            Ok(())
+        }
+        Seen::Advice(text) => Err(crate::Error::argument(format!("advice {text}"))),
+    };
+    let ending = Bot::sit_down(program, start.clone(), manners)
+        .and_then(|mut bot| bot.play(&mut |position| Ok(some_move(position)), &mut tell));
+    (seen, ending.err().map(|error| error.to_string()))
+}
+
+#[test]
+fn whole_games_are_read_through_highlights_and_animations() {
+    for (square, is_flipped) in [(17.3, false), (24.0, true)] {
+        let mut program = Program::new(square, is_flipped);
+        let (seen, failure) = play(&mut program, &Draughts::default(), MANNERS);
+        assert_eq!((&seen, failure), (&program.moves, None));
+        assert!(program.position.outcome().is_some());
+    }
+}
+
+#[test]
+fn it_stops_with_a_reason() {
+    let start = Draughts::default();
+    let reason = |change: fn(&mut Program), manners| {
+        let mut program = Program::new(20.0, false);
+        change(&mut program);
+        (
+            play(&mut program, &start, manners).1.unwrap(),
+            program.clicked.len() + program.moves.len(),
+        )
+    };
+    let (text, clicks) = reason(|program| program.is_mouse_taken = true, MANNERS);
+    assert!(
+        text.starts_with("you took the mouse") && text.contains("--position W:W") && clicks == 0,
+        "{text}"
+    );
+    assert!(
+        reason(|program| program.is_deaf = true, MANNERS)
+            .0
+            .contains("not taken the move")
+    );
+    assert!(
+        reason(|program| program.square = 1.0, MANNERS)
+            .0
+            .contains("no 8×8 board")
+    );
+    let (text, clicks) = reason(
+        |_| {},
+        Manners {
+            is_dry_run: true,
+            ..MANNERS
+        },
+    );
+    assert!(text.starts_with("advice") && clicks == 0);
+    let cheat = |program: &mut Program| {
+        let mut cells = program.position.diagram().cells;
+        cells[1] = None;
+        program.frames = [vec![cells; 100], vec![program.position.diagram().cells; 2]].concat();
+    };
+    let (text, clicks) = reason(cheat, MANNERS);
+    assert!(
+        text.contains("changed at b8, which is no legal move") && clicks == 0,
+        "{text}"
+    );
+}
+
+#[test]
+fn a_lone_picture_of_a_later_position_is_read() {
+    let position = Draughts::default()
+        .read_position("B:Wa1,c1,e3,Kf6:Bb6,d8,h8,Kh4")
+        .unwrap();
+    for is_flipped in [false, true] {
+        let mut program = Program {
+            position: position.clone(),
+            ..Program::new(41.7, is_flipped)
+        };
+        let image = program
+            .capture()
+            .unwrap()
+            .crop("370x400+9+3".parse().unwrap())
+            .unwrap();
+        assert!(Eyes::open(&image, &Draughts::default()).is_err());
+        let eyes = Eyes::open(&image, &position).unwrap();
+        assert_eq!(
+            eyes.position(&eyes.glance(&image), Side::Second).unwrap(),
+            position
+        );
+        assert_eq!(Eyes::guess(&image, None).unwrap().bottom, eyes.bottom);
+    }
+}
+
+#[test]
+fn a_region_is_written_either_way() {
+    let region = Region {
+        x: 1,
+        y: 2,
+        width: 30,
+        height: 40,
+    };
+    assert_eq!(
+        ["30x40+1+2", "1, 2, 30, 40"].map(|text| text.parse().ok()),
+        [Some(region); 2]
+    );
+    assert!(
+        ["", "1,2,0,4", "1,2,3", "1,2,3,99999"]
+            .iter()
+            .all(|text| text.parse::<Region>().is_err())
+    );
+}

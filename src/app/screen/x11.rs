@@ -1,0 +1,286 @@
+//! An X11 desktop: pictures from the root window, and clicks through the XTEST extension.
+
+use super::{
+    bot::Desktop,
+    image::{Image, Region},
+};
+use crate::{Error, ErrorKind, Result, core::error::excerpt};
+use std::time::Duration;
+use x11rb::{
+    connection::Connection,
+    errors::{ConnectionError, ReplyError},
+    protocol::{
+        xproto::{
+            self, AtomEnum, ConnectionExt, ImageFormat, ImageOrder, KeyButMask, MapState, Window,
+        },
+        xtest::ConnectionExt as _,
+    },
+    rust_connection::RustConnection,
+};
+
+/// Some programs want the pointer to arrive before they believe a press.
+const CLICK_PAUSE: Duration = Duration::from_millis(15);
+/// A mouse on a desk that shakes moves this far.
+const TREMOR: u16 = 2;
+
+pub(crate) struct X11 {
+    server: RustConnection,
+    root: Window,
+    window: Window,
+    region: Option<Region>,
+    /// Where on the screen the last picture's top left corner was.
+    origin: (i32, i32),
+    pointer: (i16, i16),
+}
+
+impl From<ReplyError> for Error {
+    fn from(cause: ReplyError) -> Self {
+        match cause {
+            ReplyError::X11Error(_) => Self::new(
+                ErrorKind::Player,
+                "the window has closed, or left the screen",
+            ),
+            ReplyError::ConnectionError(cause) => cause.into(),
+        }
+    }
+}
+
+impl From<ConnectionError> for Error {
+    fn from(cause: ConnectionError) -> Self {
+        Self::new(ErrorKind::System, format!("the X server failed: {cause}"))
+    }
+}
+
+impl X11 {
+    /// The window with this id or part of a title, or else the screen; `region` narrows either.
+    pub(crate) fn open(window: Option<&str>, region: Option<Region>) -> Result<Self> {
+        let (server, screen) = x11rb::connect(None).map_err(|cause| {
+            Error::new(
+                ErrorKind::System,
+                format!("cannot open the X display: {cause}"),
+            )
+            .fix("run this on an X11 desktop with DISPLAY set, or read a screenshot with --image")
+        })?;
+        let root = server.setup().roots[screen].root;
+        let mut desktop = Self {
+            server,
+            root,
+            window: root,
+            region,
+            origin: (0, 0),
+            pointer: (0, 0),
+        };
+        if let Some(name) = window {
+            desktop.window = desktop.find(name).map_err(|error| error.at("--window"))?;
+        }
+        Ok(desktop)
+    }
+
+    fn find(&self, name: &str) -> Result<Window> {
+        let id = name.strip_prefix("0x").map_or_else(
+            || name.parse().ok(),
+            |hex| Window::from_str_radix(hex, 16).ok(),
+        );
+        if let Some(id) = id.filter(|&id| self.is_shown(id).unwrap_or(false)) {
+            return Ok(id);
+        }
+        let mut all = Vec::new();
+        self.list_titles(self.root, &mut all)?;
+        // The terminal that runs this command may well have the name in its title.
+        let exact: Vec<_> = all
+            .iter()
+            .filter(|(_, title)| title.eq_ignore_ascii_case(name))
+            .collect();
+        let partial = all
+            .iter()
+            .filter(|(_, title)| title.to_lowercase().contains(&name.to_lowercase()))
+            .collect();
+        let (problem, choices) = match if exact.is_empty() { partial } else { exact } {
+            found if found.len() == 1 => return Ok(found[0].0),
+            found if found.is_empty() => ("no window has", all.iter().collect()),
+            found => ("several windows have", found),
+        };
+        let choices: Vec<_> = choices
+            .iter()
+            .map(|(id, title)| format!("{id:#x} ({})", excerpt(title)))
+            .collect();
+        let fix = if choices.is_empty() {
+            "open the program first".to_owned()
+        } else {
+            format!("name one of {}", choices.join(", "))
+        };
+        Err(Error::argument(format!("{problem} `{}` in the title", excerpt(name))).fix(fix))
+    }
+
+    fn is_shown(&self, window: Window) -> Result<bool> {
+        Ok(self
+            .server
+            .get_window_attributes(window)?
+            .reply()?
+            .map_state
+            == MapState::VIEWABLE)
+    }
+
+    fn list_titles(&self, parent: Window, found: &mut Vec<(Window, String)>) -> Result<()> {
+        let modern = self
+            .server
+            .intern_atom(false, b"_NET_WM_NAME")?
+            .reply()?
+            .atom;
+        for window in self.server.query_tree(parent)?.reply()?.children {
+            let read = |property| {
+                self.server
+                    .get_property(false, window, property, AtomEnum::ANY, 0, 256)
+                    .ok()?
+                    .reply()
+                    .ok()
+            };
+            let title = [modern, AtomEnum::WM_NAME.into()]
+                .into_iter()
+                .filter_map(read)
+                .find(|title| !title.value.is_empty());
+            match title {
+                _ if !self.is_shown(window).unwrap_or(false) => {}
+                Some(title) => {
+                    found.push((window, String::from_utf8_lossy(&title.value).into_owned()))
+                }
+                // A window may close while the list is made.
+                None => _ = self.list_titles(window, found),
+            }
+        }
+        Ok(())
+    }
+
+    /// The part of the screen to look at.
+    fn area(&self) -> Result<(i16, i16, u16, u16)> {
+        let size = self.server.get_geometry(self.window)?.reply()?;
+        let screen = self.server.get_geometry(self.root)?.reply()?;
+        let corner = self
+            .server
+            .translate_coordinates(self.window, self.root, 0, 0)?
+            .reply()?;
+        let whole = Region {
+            x: 0,
+            y: 0,
+            width: size.width.into(),
+            height: size.height.into(),
+        };
+        let Region {
+            x,
+            y,
+            width,
+            height,
+        } = self
+            .region
+            .unwrap_or(whole)
+            .within(whole.width, whole.height)?;
+        let clip = |corner: i16, offset: usize, length: usize, end: u16| {
+            let start = i32::from(corner) + offset as i32;
+            let [first, last] =
+                [start, start + length as i32].map(|place| place.clamp(0, end.into()));
+            (first as i16, (last - first) as u16)
+        };
+        let ((x, width), (y, height)) = (
+            clip(corner.dst_x, x, width, screen.width),
+            clip(corner.dst_y, y, height, screen.height),
+        );
+        Ok((x, y, width, height))
+    }
+
+    /// Whether a click at this point of the screen would reach our window.
+    fn is_on_top(&self, x: i16, y: i16) -> Result<bool> {
+        let mut window = self.root;
+        while window != self.window && window != x11rb::NONE {
+            window = self
+                .server
+                .translate_coordinates(self.root, window, x, y)?
+                .reply()?
+                .child;
+        }
+        Ok(window == self.window)
+    }
+
+    fn fake(&self, event: u8, button: u8, (x, y): (i16, i16)) -> Result<()> {
+        self.server
+            .xtest_fake_input(event, button, x11rb::CURRENT_TIME, self.root, x, y, 0)?
+            .check()?;
+        std::thread::sleep(CLICK_PAUSE);
+        Ok(())
+    }
+}
+
+impl Desktop for X11 {
+    fn capture(&mut self) -> Result<Image> {
+        let (x, y, width, height) = self.area()?;
+        let reply = self
+            .server
+            .get_image(
+                ImageFormat::Z_PIXMAP,
+                self.root,
+                x,
+                y,
+                width,
+                height,
+                u32::MAX,
+            )?
+            .reply()?;
+        let (width, height) = (usize::from(width), usize::from(height));
+        if !matches!(reply.depth, 24 | 32) || reply.data.len() != 4 * width * height {
+            return Err(Error::new(
+                ErrorKind::System,
+                format!("the display has {} bits of colour", reply.depth),
+            )
+            .fix("use 24"));
+        }
+        self.origin = (x.into(), y.into());
+        let is_blue_first = self.server.setup().image_byte_order == ImageOrder::LSB_FIRST;
+        let colour = |&[a, b, c, d]: &[u8; 4]| if is_blue_first { [c, b, a] } else { [b, c, d] };
+        Ok(Image {
+            width,
+            height,
+            pixels: reply.data.as_chunks().0.iter().map(colour).collect(),
+        })
+    }
+
+    fn is_mouse_taken(&mut self) -> Result<bool> {
+        let now = self.server.query_pointer(self.root)?.reply()?;
+        let (x, y) = std::mem::replace(&mut self.pointer, (now.root_x, now.root_y));
+        let is_held = now
+            .mask
+            .intersects(KeyButMask::BUTTON1 | KeyButMask::BUTTON2 | KeyButMask::BUTTON3);
+        Ok(is_held || now.root_x.abs_diff(x).max(now.root_y.abs_diff(y)) > TREMOR)
+    }
+
+    fn click(&mut self, (x, y): (usize, usize)) -> Result<()> {
+        let point = (
+            (self.origin.0 + x as i32) as i16,
+            (self.origin.1 + y as i32) as i16,
+        );
+        if !self.is_on_top(point.0, point.1)? {
+            return Err(Error::new(
+                ErrorKind::Player,
+                "another window covers the board",
+            ));
+        }
+        self.fake(xproto::MOTION_NOTIFY_EVENT, 0, point)?;
+        self.pointer = point;
+        // A press lands wherever the pointer is by then.
+        if self.is_mouse_taken()? {
+            return Err(Error::new(ErrorKind::Player, "you took the mouse"));
+        }
+        self.server.xtest_fake_input(
+            xproto::BUTTON_PRESS_EVENT,
+            1,
+            x11rb::CURRENT_TIME,
+            self.root,
+            0,
+            0,
+            0,
+        )?;
+        self.fake(xproto::BUTTON_RELEASE_EVENT, 1, point)
+    }
+
+    fn wait(&mut self, time: Duration) {
+        std::thread::sleep(time);
+    }
+}

@@ -1,0 +1,139 @@
+use super::*;
+use crate::{
+    app::play::{self, Seat},
+    core::{
+        config::Setup,
+        registry::{NoEngines, Source},
+    },
+};
+use serde_json::Value;
+
+const HEAD: &str = "HTTP/1.1\r\nHost: localhost:1\r\nContent-Type: application/json\r\n";
+
+/// Two people at gomoku. No thread moves for a machine, so its turn lasts.
+fn site() -> Playing {
+    let session = play::open(
+        Setup::default(),
+        [Seat::Person, Seat::Person],
+        None,
+        1,
+        &NoEngines,
+    )
+    .unwrap();
+    let offers = vec![Offer {
+        name: "champion".into(),
+        source: Source::Champion,
+    }];
+    Playing(Table::new(offers, Setup::default(), session, 1, &NoEngines))
+}
+
+fn post(path: &str, body: &str) -> String {
+    format!(
+        "POST /api/{path} {HEAD}Content-Length: {}\r\n\r\n{body}",
+        body.len()
+    )
+}
+
+fn new_game(second: &str, level: u8) -> String {
+    let seats =
+        format!(r#"[{{"player":"human","level":1}},{{"player":"{second}","level":{level}}}]"#);
+    post("new", &format!(r#"{{"game":"gomoku","seats":{seats}}}"#))
+}
+
+fn send(site: &Playing, request: &str) -> (u16, Value) {
+    let response = respond(site, &mut request.as_bytes());
+    (
+        response.status,
+        serde_json::from_str(&response.body).unwrap_or_default(),
+    )
+}
+
+#[test]
+fn bad_requests_are_refused_and_the_game_goes_on() {
+    let site = site();
+    assert_eq!(send(&site, &post("move", r#"{"move":"h8"}"#)).0, 200);
+    let get = |rest: &str| format!("GET /api/game HTTP/1.1\r\n{rest}\r\n\r\n");
+    for (status, request) in [
+        (400, "\u{1}nonsense\r\n\r\n".to_owned()),
+        (400, format!("GET /api/game {HEAD}")),
+        (400, get("Accept: */*")),
+        (400, get("Host: localhost\r\nHost: example.com")),
+        (400, format!("GET /api/game?after=x {HEAD}\r\n")),
+        (
+            400,
+            format!("POST /api/move {HEAD}Content-Length: -1\r\n\r\n"),
+        ),
+        (
+            400,
+            format!("POST /api/move {HEAD}Content-Length: 99\r\n\r\n{{}}"),
+        ),
+        (400, post("move", "{")),
+        (400, post("move", r#"{"move":8}"#)),
+        (400, post("move", &"[".repeat(4000))),
+        (403, get("Host: example.com")),
+        (403, get("Host: localhost.example.com:1")),
+        (403, get("Host: localhost:1\r\nOrigin: http://localhost:2")),
+        (403, get("Host: localhost:1\r\nOrigin: null")),
+        (403, get("Host: localhost:1\r\nSec-Fetch-Site: cross-site")),
+        (404, format!("GET /../Cargo.toml {HEAD}\r\n")),
+        (405, format!("GET /api/undo {HEAD}\r\n")),
+        (405, format!("DELETE / {HEAD}\r\n")),
+        (409, post("move", r#"{"move":"h9","revision":0}"#)),
+        (
+            411,
+            format!("POST /api/move {HEAD}Transfer-Encoding: chunked\r\n\r\n"),
+        ),
+        (413, post("move", &" ".repeat(5000))),
+        (
+            413,
+            format!(
+                "POST /api/move {HEAD}Content-Length: {}\r\n\r\n",
+                "9".repeat(30)
+            ),
+        ),
+        (
+            415,
+            post("undo", "{}").replace("application/json", "text/plain"),
+        ),
+        (422, post("move", r#"{"move":"h8"}"#)),
+        (422, new_game("champion", 6)),
+        (422, new_game("engine:true", 1)),
+        (422, new_game("checkpoints/gomoku-champion.genome", 1)),
+        (
+            431,
+            get(&format!(
+                "Host: localhost\r\nCookie: {}",
+                "a".repeat(40_000)
+            )),
+        ),
+    ] {
+        let (found, body) = send(&site, &request);
+        assert_eq!(
+            (found, body["error"].is_string()),
+            (status, true),
+            "{request:.200}"
+        );
+    }
+    assert_eq!(
+        send(&site, &post("move", r#"{"move":"h9","revision":1}"#)).1["moves"],
+        serde_json::json!(["h8", "h9"])
+    );
+}
+
+#[test]
+fn a_person_cannot_move_for_a_machine() {
+    let site = site();
+    let statuses = [
+        new_game("champion", 1),
+        post("undo", "{}"),
+        post("move", r#"{"move":"h8"}"#),
+        post("move", r#"{"move":"h9"}"#),
+        post("hint", "{}"),
+        post("undo", "{}"),
+        post("move", r#"{"move":"h9"}"#),
+    ];
+    assert_eq!(
+        statuses.map(|request| send(&site, &request).0),
+        [200, 409, 200, 409, 409, 200, 200]
+    );
+}

@@ -1,0 +1,165 @@
+//! The `Player` trait, and the players that need nothing from outside.
+
+use crate::{
+    Error, ErrorKind, Result,
+    core::{
+        eval::Evaluator,
+        game::{Game, Side},
+        random::{Purpose, Stream, Streams},
+        search::{DynEvaluator, DynSearcher, Limit, Settings},
+    },
+};
+use rand::{RngExt, seq::IndexedRandom};
+use std::sync::Arc;
+
+/// One side of one game at a time.
+pub(crate) trait Player<G: Game> {
+    /// Begins a game on `side`, at the `position` to which `opening` has led.
+    fn begin(&mut self, position: &G, opening: &[G::Move], side: Side);
+
+    /// Follows a move by either side.
+    fn follow(&mut self, mv: G::Move);
+
+    /// A legal move. An error forfeits the game. In a noisy game, equal moves are drawn at random.
+    fn choose(&mut self, position: &G, stream: &mut Stream, is_noisy: bool) -> Result<G::Move>;
+}
+
+/// Makes a player for each pair of games.
+pub(crate) trait PlayerFactory<G: Game>: Send + Sync {
+    fn player(&self) -> Result<Box<dyn Player<G> + '_>>;
+}
+
+/// Someone who can be entered in matches, any number at once.
+#[derive(Clone)]
+pub struct Contestant<G: Game>(Arc<dyn PlayerFactory<G>>);
+
+impl<G: Game> Contestant<G> {
+    /// The alpha-beta player with this evaluator.
+    pub fn new(evaluator: impl Evaluator<G>, settings: Settings) -> Self {
+        Self::searching(DynEvaluator::new(evaluator), settings)
+    }
+
+    /// A player of uniformly random legal moves.
+    pub fn random() -> Self {
+        Self::from_factory(RandomFactory)
+    }
+
+    pub(crate) fn searching(evaluator: DynEvaluator<G>, settings: Settings) -> Self {
+        Self::from_factory(SearchFactory {
+            evaluator,
+            settings,
+        })
+    }
+
+    pub(crate) fn from_factory(factory: impl PlayerFactory<G> + 'static) -> Self {
+        Self(Arc::new(factory))
+    }
+
+    /// One move in the `position` to which `moves` have led, with equal moves drawn at random.
+    pub(crate) fn choose_once(
+        &self,
+        position: &G,
+        moves: &[G::Move],
+        seed: u64,
+    ) -> Result<G::Move> {
+        let mut player = self.player()?;
+        player.begin(position, moves, position.side_to_move());
+        player.choose(
+            position,
+            &mut Streams::new(seed, moves.len() as u32, Purpose::Play).get(position.key()),
+            true,
+        )
+    }
+
+    pub(crate) fn player(&self) -> Result<Box<dyn Player<G> + '_>> {
+        self.0.player()
+    }
+}
+
+struct SearchFactory<G: Game> {
+    evaluator: DynEvaluator<G>,
+    settings: Settings,
+}
+
+struct SearchPlayer<'a, G: Game> {
+    factory: &'a SearchFactory<G>,
+    searcher: Option<Box<dyn DynSearcher<G>>>,
+}
+
+impl<G: Game> PlayerFactory<G> for SearchFactory<G> {
+    fn player(&self) -> Result<Box<dyn Player<G> + '_>> {
+        Ok(Box::new(SearchPlayer {
+            factory: self,
+            searcher: None,
+        }))
+    }
+}
+
+impl<G: Game> Player<G> for SearchPlayer<'_, G> {
+    fn begin(&mut self, position: &G, _opening: &[G::Move], side: Side) {
+        match &mut self.searcher {
+            Some(searcher) => searcher.reset(position, side),
+            None => self.searcher = Some(self.factory.evaluator.searcher(position, side)),
+        }
+    }
+
+    fn follow(&mut self, mv: G::Move) {
+        if let Some(searcher) = &mut self.searcher {
+            searcher.follow(mv);
+        }
+    }
+
+    fn choose(&mut self, position: &G, stream: &mut Stream, is_noisy: bool) -> Result<G::Move> {
+        if matches!(self.factory.settings.limit, Limit::Level(level) if stream.random_bool(level.slip_chance()))
+        {
+            let mut moves = Vec::new();
+            position.candidates(&mut moves);
+            return moves.choose(stream).copied().ok_or_else(no_move);
+        }
+        let search = |searcher: &mut Box<dyn DynSearcher<G>>| {
+            searcher.search(&self.factory.settings, is_noisy.then_some(stream))
+        };
+        self.searcher
+            .as_mut()
+            .and_then(search)
+            .map(|analysis| analysis.best)
+            .ok_or_else(no_move)
+    }
+}
+
+struct RandomFactory;
+
+struct RandomPlayer<M>(Vec<M>);
+
+impl<G: Game> PlayerFactory<G> for RandomFactory {
+    fn player(&self) -> Result<Box<dyn Player<G> + '_>> {
+        Ok(Box::new(RandomPlayer(Vec::new())))
+    }
+}
+
+impl<G: Game> Player<G> for RandomPlayer<G::Move> {
+    fn begin(&mut self, _position: &G, _opening: &[G::Move], _side: Side) {}
+
+    fn follow(&mut self, _mv: G::Move) {}
+
+    fn choose(&mut self, position: &G, stream: &mut Stream, _is_noisy: bool) -> Result<G::Move> {
+        random_move(position, stream, &mut self.0)
+    }
+}
+
+pub(super) fn random_move<G: Game>(
+    position: &G,
+    stream: &mut Stream,
+    scratch: &mut Vec<G::Move>,
+) -> Result<G::Move> {
+    scratch.clear();
+    position.legal_moves(scratch);
+    scratch.choose(stream).copied().ok_or_else(no_move)
+}
+
+fn no_move() -> Error {
+    Error::new(
+        ErrorKind::Player,
+        "the game has no outcome, yet there is no move to play",
+    )
+}

@@ -1,0 +1,189 @@
+//! A match's results, and how far they can be trusted.
+
+use super::PairResult;
+use crate::core::random::mix;
+use std::collections::HashSet;
+
+/// The 97.5th percentile of the normal distribution.
+const Z: f64 = 1.959_963_984_540_054;
+
+/// One contestant's results over pairs of games.
+#[derive(Clone, Debug, Default)]
+pub struct Tally {
+    /// Games by half points: losses, draws, wins.
+    games: [u64; 3],
+    /// Pairs by half points.
+    pairs: [u64; 5],
+    moves: u64,
+    distinct_games: HashSet<u64>,
+    distinct_pairs: HashSet<u64>,
+}
+
+impl Tally {
+    pub(crate) fn add(&mut self, pair: &PairResult) {
+        pair.half_points
+            .iter()
+            .for_each(|&half_points| self.games[usize::from(half_points)] += 1);
+        self.pairs[usize::from(pair.total())] += 1;
+        self.moves += pair
+            .moves
+            .iter()
+            .map(|&moves| u64::from(moves))
+            .sum::<u64>();
+        self.distinct_games.extend(pair.fingerprints);
+        self.distinct_pairs
+            .insert(mix(pair.fingerprints[0]) ^ pair.fingerprints[1]);
+    }
+
+    /// Games played.
+    pub fn games(&self) -> u64 {
+        self.games.iter().sum()
+    }
+
+    /// Games won.
+    pub fn wins(&self) -> u64 {
+        self.games[2]
+    }
+
+    /// Games drawn.
+    pub fn draws(&self) -> u64 {
+        self.games[1]
+    }
+
+    /// Games lost.
+    pub fn losses(&self) -> u64 {
+        self.games[0]
+    }
+
+    /// The number of different games among those played.
+    pub fn distinct_games(&self) -> u64 {
+        self.distinct_games.len() as u64
+    }
+
+    /// The share of the points, from 0 to 1; 0.5 before any game.
+    pub fn score(&self) -> f64 {
+        match self.games() {
+            0 => 0.5,
+            games => (self.wins() as f64 + self.draws() as f64 / 2.0) / games as f64,
+        }
+    }
+
+    /// The low and high ends of the score's 95% interval.
+    ///
+    /// The two games of an opening are not independent, so pairs are the samples, and a repeated
+    /// pair is no new evidence. It is a Wilson interval for the number of coin tosses that would
+    /// have the variance observed.
+    pub fn interval(&self) -> (f64, f64) {
+        if self.games() == 0 {
+            return (0.0, 1.0);
+        }
+        let (mean, variance) = self.smoothed();
+        let tosses = self.independent_pairs() * mean * (1.0 - mean) / variance;
+        let (score, pull) = (self.score(), Z * Z / tosses);
+        let radius = Z * (score * (1.0 - score) / tosses + pull / (4.0 * tosses)).sqrt();
+        let end = |radius: f64| (score + pull / 2.0 + radius) / (1.0 + pull);
+        (
+            end(-radius).clamp(0.0, score),
+            end(radius).clamp(score, 1.0),
+        )
+    }
+
+    /// The Elo difference that the score implies, unless every point went to one side.
+    pub fn elo(&self) -> Option<f64> {
+        elo(self.score())
+    }
+
+    /// The moves that the players made, openings aside.
+    pub fn moves(&self) -> u64 {
+        self.moves
+    }
+
+    pub(crate) fn independent_pairs(&self) -> f64 {
+        self.distinct_pairs.len() as f64
+    }
+
+    /// The mean and variance of a pair's score, with half a lost and half a won pair added so that
+    /// a run of equal results does not read as certainty.
+    pub(super) fn smoothed(&self) -> (f64, f64) {
+        let weight = self.independent_pairs() / (self.games() / 2).max(1) as f64;
+        let counts = [0, 1, 2, 3, 4].map(|index| {
+            self.pairs[index] as f64 * weight + if index % 4 == 0 { 0.5 } else { 0.0 }
+        });
+        let total: f64 = counts.iter().sum();
+        let average = |value: &dyn Fn(f64) -> f64| {
+            counts
+                .iter()
+                .zip(0..)
+                .map(|(count, half_points)| count * value(f64::from(half_points) / 4.0))
+                .sum::<f64>()
+                / total
+        };
+        let mean = average(&|score| score);
+        (mean, average(&|score| (score - mean) * (score - mean)))
+    }
+}
+
+/// The Elo difference at which this score is expected, where that is finite.
+pub(crate) fn elo(score: f64) -> Option<f64> {
+    Some(400.0 * libm::log10(score / (1.0 - score))).filter(|elo| elo.is_finite())
+}
+
+#[cfg(test)]
+pub(super) mod tests {
+    use super::*;
+    use crate::core::random::{Purpose, Streams};
+    use rand::RngExt;
+
+    pub(in crate::core::arena) fn pair(half_points: [u8; 2], id: u64) -> PairResult {
+        PairResult {
+            half_points,
+            moves: [1, 1],
+            fingerprints: [2 * id, 2 * id + 1],
+            forfeit: None,
+        }
+    }
+
+    fn tally(pairs: impl IntoIterator<Item = [u8; 2]>) -> Tally {
+        let mut tally = Tally::default();
+        pairs
+            .into_iter()
+            .zip(0..)
+            .for_each(|(half_points, id)| tally.add(&pair(half_points, id)));
+        tally
+    }
+
+    #[test]
+    fn the_interval_covers_the_true_score_95_times_in_100() {
+        let mut stream = Streams::new(1, 0, Purpose::Match).get(0);
+        // Half the openings decide the game for one colour; in the rest A wins 80%.
+        let mut random_pair = || match stream.random_bool(0.5) {
+            true => [2, 0],
+            false => [(); 2].map(|()| 2 * u8::from(stream.random_bool(0.8))),
+        };
+        let covers = |(low, high): (f64, f64)| (low..=high).contains(&0.65);
+        let covered = (0..2000)
+            .filter(|_| covers(tally((0..100).map(|_| random_pair())).interval()))
+            .count();
+        assert!((1870..=1950).contains(&covered), "{covered} of 2000");
+    }
+
+    #[test]
+    fn a_clean_sweep_is_not_certainty_and_has_no_elo() {
+        let sweep = tally([[2, 2]; 10]);
+        assert!((sweep.interval().0 - 0.722).abs() < 0.001);
+        assert_eq!((sweep.interval().1, sweep.elo()), (1.0, None));
+    }
+
+    #[test]
+    fn a_repeated_pair_is_no_new_evidence() {
+        let mut repeated = Tally::default();
+        (0..500).for_each(|_| repeated.add(&pair([2, 2], 0)));
+        assert_eq!(repeated.distinct_games(), 2);
+        assert!((repeated.interval().0 - tally([[2, 2]]).interval().0).abs() < 1e-9);
+    }
+
+    #[test]
+    fn three_points_in_four_are_191_elo() {
+        assert_eq!(tally([[2, 1]]).elo().map(f64::round), Some(191.0));
+    }
+}

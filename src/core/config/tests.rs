@@ -1,0 +1,137 @@
+use super::{Config, ConfigBuilder, embedded::CONFIGS};
+use crate::core::game::properties::{config, jumble};
+use proptest::prelude::*;
+
+fn refusal(text: &str) -> String {
+    ConfigBuilder::from_text(text, Some("my.toml"))
+        .and_then(|draft| draft.resolve())
+        .unwrap_err()
+        .to_string()
+}
+
+#[test]
+fn every_embedded_config_resolves_and_reads_back() {
+    for (name, _) in CONFIGS {
+        let config = Config::load(name).unwrap();
+        assert_eq!(Config::parse(&config.to_string()), Ok(config));
+    }
+}
+
+#[test]
+fn a_game_brings_its_own_defaults() {
+    assert_eq!(Config::parse("game = 'Othello'"), Config::load("othello"));
+    assert_eq!(Config::parse(""), Config::load("default"));
+}
+
+#[test]
+fn ordinary_spellings_read_like_clean_ones() {
+    let clean = Config::parse(
+        "seed = 0\n[mutation]\nrate = 1.0\nkind = \"self-adaptive\"\n[tournament]\nopponents = [\"classic\"]",
+    );
+    let casual = "\u{feff}Seed = 0\r\n\r\n[Mutation]\r\nRATE = 1\r\nkind = 'Self_Adaptive'\r\n[tournament]\r\nopponents = 'classic'\r\n[stop]";
+    assert_eq!(Config::parse(casual), clean);
+    assert_eq!(clean.unwrap().seed, 0);
+}
+
+#[test]
+fn a_fault_is_named_with_its_file_line_and_fix() {
+    for (text, place, fix) in [
+        (
+            "\n[population]\nsise = 8",
+            "line 3: unknown key `population.sise`",
+            "`population.size`",
+        ),
+        ("depth = 4", "line 1: unknown key `depth`", "`search.depth`"),
+        (
+            "[search]\nseed = 4",
+            "line 2: unknown key `search.seed`",
+            "`seed`",
+        ),
+        (
+            "population = 8",
+            "line 1, population: 8 does not fit",
+            "population.size",
+        ),
+        (
+            "seed = 'one'",
+            "line 1, seed: \"one\" does not fit",
+            "a whole number",
+        ),
+        ("seed = -1", "line 1, seed", "not negative"),
+        (
+            "search.depth = 2.5",
+            "line 1, search.depth",
+            "a whole number",
+        ),
+        ("search.depth = 300", "line 1, search.depth", "smaller"),
+        (
+            "search.depth = 13",
+            "line 1, search.depth: 13 is out of range",
+            "from 1 to 12",
+        ),
+        (
+            "mutation.rate = nan",
+            "line 1, mutation.rate: NaN is out of range",
+            "from 0 to 1",
+        ),
+        (
+            "mutation.sigma = inf",
+            "line 1, mutation.sigma: inf is out of range",
+            "from 0 to 100",
+        ),
+        (
+            "population.size = 1",
+            "line 1, population.size",
+            "from 2 to 4096",
+        ),
+        ("game = 'chess'", "line 1, game", "`othello`"),
+        (
+            "game = 'othello'\nboard.size = 9",
+            "line 2, board.size",
+            "remove",
+        ),
+        (
+            "seed = 1\nSEED = 2",
+            "line 2: `seed` is already set on line 1",
+            "remove one",
+        ),
+        ("seed = 1\nmutation.rate = 0,5", "line 2", "write TOML"),
+    ] {
+        let message = refusal(text);
+        let (first, second) = message.split_once("\n  fix: ").unwrap();
+        assert!(
+            first.starts_with(&format!("my.toml: {place}")) && second.contains(fix),
+            "{message}"
+        );
+    }
+}
+
+#[test]
+fn a_later_setting_wins_and_is_blamed() {
+    let mut draft = ConfigBuilder::from_text("seed = 5", None).unwrap();
+    draft.set("seed=6", "--set").unwrap();
+    draft.set("strategy.kind = cma", "--set").unwrap();
+    assert_eq!(
+        draft.resolve(),
+        Config::parse("seed = 6\nstrategy.kind = 'cma'")
+    );
+    draft.set("generations=0", "--generations").unwrap();
+    assert!(
+        draft
+            .resolve()
+            .unwrap_err()
+            .to_string()
+            .starts_with("--generations, generations: 0 is out of range")
+    );
+}
+
+proptest! {
+    #![proptest_config(config())]
+
+    #[test]
+    fn no_text_panics(text in jumble(&["seed", "[", "]", "=", "1", "-", "search", ".", "depth", "\"", "{", "}", "nan", "game", "''", "[[stop]]"])) {
+        if let Ok(config) = Config::parse(&text) {
+            prop_assert_eq!(config.check_limits(), Ok(()));
+        }
+    }
+}

@@ -1,0 +1,173 @@
+//! The library's one error type: what went wrong, where, and how to put it right.
+
+use std::{fmt, io, path::Path};
+
+/// A result whose error is an [`Error`].
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// The kinds of failure that a caller may want to tell apart.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum ErrorKind {
+    /// An argument is out of range or does not fit the others.
+    Argument,
+    /// A config has an unknown key or an unusable value.
+    Config,
+    /// A move, position or game record is malformed or against the rules.
+    Notation,
+    /// An input file is missing or may not be read.
+    Unreadable,
+    /// A file is truncated or altered.
+    Damaged,
+    /// A file is not of the kind that was asked for.
+    WrongFile,
+    /// A file was written by a later release.
+    Newer,
+    /// Another process is using the run folder.
+    Locked,
+    /// Writing failed, or the operating system refused a request.
+    System,
+    /// A player could not start or did not answer with a legal move.
+    Player,
+    /// The work was asked to stop.
+    Interrupted,
+}
+
+impl ErrorKind {
+    /// Whether the fault lies in what the user supplied.
+    pub fn is_bad_input(self) -> bool {
+        !matches!(
+            self,
+            Self::Locked | Self::System | Self::Player | Self::Interrupted
+        )
+    }
+}
+
+/// A failure, shown as `file: place: problem` with the fix on a second line.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{0}")]
+pub struct Error(Box<Details>);
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+struct Details {
+    kind: ErrorKind,
+    file: Option<String>,
+    place: Option<String>,
+    problem: String,
+    fix: Option<String>,
+}
+
+impl Error {
+    /// An error that states its problem.
+    pub fn new(kind: ErrorKind, problem: impl Into<String>) -> Self {
+        let problem = problem.into();
+        Self(Box::new(Details {
+            kind,
+            file: None,
+            place: None,
+            problem,
+            fix: None,
+        }))
+    }
+
+    pub(crate) fn argument(problem: impl Into<String>) -> Self {
+        Self::new(ErrorKind::Argument, problem)
+    }
+
+    pub(crate) fn notation(problem: impl Into<String>) -> Self {
+        Self::new(ErrorKind::Notation, problem)
+    }
+
+    /// A failure to write to `path`.
+    pub(crate) fn writing(path: &Path, cause: &io::Error) -> Self {
+        let fix = match cause.kind() {
+            io::ErrorKind::StorageFull | io::ErrorKind::QuotaExceeded => {
+                "free some disk space and try again"
+            }
+            _ => "check that the folder exists, is writable and has room",
+        };
+        Self::new(ErrorKind::System, format!("cannot write: {cause}"))
+            .in_file(path)
+            .fix(fix)
+    }
+
+    /// The kind of failure.
+    pub fn kind(&self) -> ErrorKind {
+        self.0.kind
+    }
+
+    #[cfg(feature = "screen")]
+    pub(crate) fn of_kind(mut self, kind: ErrorKind) -> Self {
+        self.0.kind = kind;
+        self
+    }
+
+    pub(crate) fn place(&self) -> Option<&str> {
+        self.0.place.as_deref()
+    }
+
+    /// Names the file, unless one is named already.
+    pub(crate) fn in_file(mut self, file: impl AsRef<Path>) -> Self {
+        self.0
+            .file
+            .get_or_insert_with(|| file.as_ref().display().to_string());
+        self
+    }
+
+    /// Names the place, such as `line 3`, in front of any narrower place named already.
+    pub(crate) fn at(mut self, place: impl fmt::Display) -> Self {
+        self.0.place = Some(match self.0.place.take() {
+            Some(narrower) => format!("{place}, {narrower}"),
+            None => place.to_string(),
+        });
+        self
+    }
+
+    /// Makes this the fault of a config key. A file that the key named becomes part of the problem, so
+    /// that the config's own file and line can come first.
+    pub(crate) fn under(mut self, key: &str) -> Self {
+        for context in [self.0.place.take(), self.0.file.take()]
+            .into_iter()
+            .flatten()
+        {
+            self.0.problem = format!("{context}: {}", self.0.problem);
+        }
+        self.at(key)
+    }
+
+    /// Says what the user can do about it.
+    pub(crate) fn fix(mut self, fix: impl Into<String>) -> Self {
+        self.0.fix = Some(fix.into());
+        self
+    }
+}
+
+impl fmt::Display for Details {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        for context in [&self.file, &self.place].into_iter().flatten() {
+            write!(f, "{}: ", printable(context))?;
+        }
+        f.write_str(&printable(&self.problem))?;
+        match &self.fix {
+            Some(fix) => write!(f, "\n  fix: {}", printable(fix)),
+            None => Ok(()),
+        }
+    }
+}
+
+/// Messages quote users' files, whose control characters must not reach a terminal.
+pub(crate) fn printable(text: &str) -> String {
+    text.chars()
+        .map(|c| if c.is_control() { '\u{fffd}' } else { c })
+        .collect()
+}
+
+/// The start of `text`, short enough to quote in a message.
+pub(crate) fn excerpt(text: &str) -> String {
+    const LONGEST: usize = 40;
+    let mut start: String = text.chars().take(LONGEST).collect();
+    if start.len() < text.len() {
+        start.push('…');
+    }
+    start
+}

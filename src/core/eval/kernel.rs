@@ -1,0 +1,71 @@
+//! Arithmetic that vectorises and gives the same bits on every CPU: no fused multiply-add, and no
+//! call to the platform's maths library.
+
+/// Adding this pushes a float's fraction out of its mantissa, which rounds it to a whole number.
+const ROUNDER: f32 = 12_582_912.0;
+
+/// The nearest integer to a value within ±2²². An `as` cast would saturate, which does not vectorise.
+#[inline(always)]
+pub(crate) fn round(value: f32) -> i32 {
+    ((value + ROUNDER).to_bits() as i32).wrapping_sub(ROUNDER.to_bits() as i32)
+}
+
+/// Holds a value within ±`limit` by two comparisons that compile to single instructions.
+#[inline(always)]
+pub(crate) fn hold(value: f32, limit: f32) -> f32 {
+    let value = if value < limit { value } else { limit };
+    if value > -limit { value } else { -limit }
+}
+
+/// 2 to a power within ±60, to a relative error below 1e-5.
+#[inline(always)]
+pub(crate) fn exp2(power: f32) -> f32 {
+    let power = hold(power, 60.0);
+    let shifted = power + ROUNDER;
+    let fraction = power - (shifted - ROUNDER);
+    // A least-squares fit of 2^x on [-0.5, 0.5].
+    let mantissa = 1.0
+        + fraction
+            * (0.693_121
+                + fraction * (0.240_223_5 + fraction * (0.055_922 + fraction * 0.009_666)));
+    f32::from_bits(mantissa.to_bits().wrapping_add(shifted.to_bits() << 23))
+}
+
+/// `output` × the sigmoid of x, given -x × log₂ e.
+#[inline(always)]
+pub(crate) fn weighted_sigmoid(output: f32, exponent: f32) -> f32 {
+    output / (1.0 + exp2(exponent))
+}
+
+/// Turns a sigmoid's argument into the exponent that [`weighted_sigmoid`] takes.
+pub(crate) const TO_EXPONENT: f32 = -std::f32::consts::LOG2_E;
+
+/// The largest power of two that keeps `magnitude` × it within 2^`bits`.
+pub(crate) fn scale_to_fit(magnitude: f32, bits: i32) -> f32 {
+    let (_, exponent) = libm::frexpf(magnitude.max(1e-6));
+    libm::ldexpf(1.0, bits - exponent)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn exp2_is_accurate_over_its_range() {
+        for step in -60_000..=60_000 {
+            let power = step as f32 / 1000.0;
+            assert!(
+                (f64::from(exp2(power)) / f64::from(power).exp2() - 1.0).abs() < 1e-5,
+                "at {power}"
+            );
+        }
+    }
+
+    #[test]
+    fn round_goes_to_the_nearest_integer() {
+        assert_eq!(
+            [-2.6, -0.4, 0.0, 1.4, 4_000_000.5].map(round),
+            [-3, 0, 0, 1, 4_000_000]
+        );
+    }
+}

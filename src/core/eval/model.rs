@@ -1,0 +1,37 @@
+//! The `Model` trait: a family of evaluators, one for each vector of genes.
+
+use super::Evaluator;
+use crate::core::game::Game;
+
+/// Turns genes into evaluators.
+pub trait Model<G: Game>: Send + Sync + 'static {
+    /// What the genes become.
+    type Evaluator: Evaluator<G>;
+
+    /// How many genes a genome has.
+    fn gene_count(&self) -> usize;
+
+    /// Builds an evaluator. Missing genes count as zero and surplus ones are ignored.
+    fn compile(&self, genes: &[f32]) -> Self::Evaluator;
+
+    /// How many consecutive genes belong to one neuron, for per-neuron crossover.
+    fn genes_per_neuron(&self) -> usize {
+        1
+    }
+}
+
+/// Genes are held within ± this, so that no sum of them overflows.
+pub(crate) const GENE_LIMIT: f32 = 1000.0;
+
+/// Exactly `count` finite genes within the limit, whatever was passed.
+pub(crate) fn sanitize_genes(genes: &[f32], count: usize) -> Vec<f32> {
+    let mut tamed = vec![0.0; count];
+    for (slot, &gene) in tamed.iter_mut().zip(genes) {
+        *slot = if gene.is_nan() {
+            0.0
+        } else {
+            gene.clamp(-GENE_LIMIT, GENE_LIMIT)
+        };
+    }
+    tamed
+}

@@ -1,0 +1,101 @@
+//! A sigmoid network for any game that can show its board as inputs of -1, 0 and 1.
+
+use super::{Evaluator, Model, Network, NetworkLayout, Score, Tensors, layer::Layer};
+use crate::core::game::{Game, Side};
+use std::{marker::PhantomData, sync::Arc};
+
+/// A game whose positions can be fed to a [`SigmoidNetwork`].
+pub trait Inputs: Game {
+    /// The number of inputs.
+    const INPUTS: usize;
+
+    /// Calls `set` with the index and value of each input that is not 0, as `side` sees the
+    /// position: typically 1 for its own pieces and -1 for the opponent's.
+    fn inputs(&self, side: Side, set: impl FnMut(usize, i8));
+}
+
+/// One layer of sigmoid units and a linear output, every weight free. It sees the board from the
+/// side for which the search is run.
+#[derive(Clone, Debug)]
+pub struct SigmoidNetwork<G> {
+    hidden: usize,
+    game: PhantomData<G>,
+}
+
+/// A [`SigmoidNetwork`] with its weights.
+#[derive(Clone, Debug)]
+pub struct SigmoidEvaluator {
+    layer: Arc<Layer>,
+    sums: Vec<i32>,
+    root: Side,
+}
+
+impl<G: Inputs> SigmoidNetwork<G> {
+    /// A network with this many hidden units, held within 1 to 256.
+    pub fn new(hidden: usize) -> Self {
+        Self {
+            hidden: hidden.clamp(1, 256),
+            game: PhantomData,
+        }
+    }
+}
+
+impl<G: Inputs> Model<G> for SigmoidNetwork<G> {
+    type Evaluator = SigmoidEvaluator;
+
+    fn gene_count(&self) -> usize {
+        Network::gene_count(G::INPUTS, self.hidden)
+    }
+
+    fn compile(&self, genes: &[f32]) -> SigmoidEvaluator {
+        let layer = Arc::new(Layer::new(&Network::from_genes(
+            genes,
+            G::INPUTS,
+            self.hidden,
+        )));
+        SigmoidEvaluator {
+            layer,
+            sums: Vec::new(),
+            root: Side::First,
+        }
+    }
+
+    fn genes_per_neuron(&self) -> usize {
+        G::INPUTS + 2
+    }
+}
+
+impl<G: Inputs> NetworkLayout for SigmoidNetwork<G> {
+    fn layers(&self) -> Vec<usize> {
+        vec![G::INPUTS, self.hidden, 1]
+    }
+
+    fn tensors(&self, genes: &[f32]) -> Tensors {
+        Network::from_genes(genes, G::INPUTS, self.hidden).tensors()
+    }
+}
+
+impl<G: Inputs> Evaluator<G> for SigmoidEvaluator {
+    fn score(&mut self, position: &G) -> Score {
+        self.layer.clear(&mut self.sums);
+        position.inputs(self.root, |input, value| {
+            if input < G::INPUTS {
+                self.layer.add(&mut self.sums, input, value.into());
+            }
+        });
+        let output = self.layer.output(&self.sums);
+        if position.side_to_move() == self.root {
+            output
+        } else {
+            -output
+        }
+    }
+
+    fn reset(&mut self, _position: &G, root: Side) {
+        self.root = root;
+    }
+
+    fn unit(&self) -> f64 {
+        self.layer.unit.into()
+    }
+}

@@ -1,0 +1,141 @@
+//! The `Game` trait: what the player and the trainer need to know of a game.
+
+use super::{Outcome, Side};
+use crate::{Error, Result};
+use std::fmt::Debug;
+
+/// A position of a two-player game in which the sides alternate; a pass is a move.
+///
+/// The required methods are the rules. The provided ones are hints that make the search faster or
+/// stronger, and their defaults are right for any game.
+pub trait Game: Clone + Send + Sync + 'static {
+    /// A move.
+    type Move: Copy + Eq + Debug + Send + Sync + 'static;
+    /// What [`Game::undo`] needs besides the move.
+    type Undo: Copy;
+
+    /// A promise that wherever [`Game::tactics`] is open, every move leads to a quiet position that
+    /// nobody has won. The search then scores its last ply without playing the moves.
+    const TACTICS_FORESEE_THE_END: bool = false;
+
+    /// Whose turn it is. It passes to the other side after every move, the last one included.
+    fn side_to_move(&self) -> Side;
+
+    /// The result, once the game is over.
+    fn outcome(&self) -> Option<Outcome>;
+
+    /// Appends every legal move, in an order that depends on the position alone. There is at least
+    /// one until the game is over, and none after.
+    fn legal_moves(&self, moves: &mut Vec<Self::Move>);
+
+    /// Plays a move without checking it. An illegal move leaves a meaningless position.
+    fn play_unchecked(&mut self, mv: Self::Move) -> Self::Undo;
+
+    /// Takes back the last move played.
+    fn undo(&mut self, mv: Self::Move, undo: Self::Undo);
+
+    /// A number that differs between positions, barring rare collisions.
+    fn key(&self) -> u64;
+
+    /// Plays a move after checking that it is legal.
+    fn play(&mut self, mv: Self::Move) -> Result<Self::Undo> {
+        self.check(mv)?;
+        Ok(self.play_unchecked(mv))
+    }
+
+    /// Says why a move is illegal, if it is.
+    fn check(&self, mv: Self::Move) -> Result<()> {
+        let mut moves = Vec::new();
+        self.legal_moves(&mut moves);
+        if moves.contains(&mv) {
+            Ok(())
+        } else {
+            Err(Error::notation(format!("{mv:?} is not a legal move")))
+        }
+    }
+
+    /// The number of legal moves, for games that can count them faster than they list them.
+    fn move_count(&self) -> usize {
+        let mut moves = Vec::new();
+        self.legal_moves(&mut moves);
+        moves.len()
+    }
+
+    /// By how much a won game was won, from 1 to 1,000: Othello's disc difference.
+    fn margin(&self) -> i32 {
+        1
+    }
+
+    /// In a game that fills its board, the moves left at most, passes aside. The solver then goes
+    /// straight to the end instead of deepening, and takes equal keys for equal results.
+    fn remaining_plies(&self) -> Option<usize> {
+        None
+    }
+
+    /// Whether the position can be scored as it stands. The search plays on until it can.
+    fn is_quiet(&self) -> bool {
+        true
+    }
+
+    /// What the rules alone say about an unfinished position.
+    fn tactics(&self) -> Tactics<Self::Move> {
+        Tactics::Open
+    }
+
+    /// Appends the legal moves worth searching: at least one until the game is over.
+    fn candidates(&self, moves: &mut Vec<Self::Move>) {
+        self.legal_moves(moves);
+    }
+
+    /// Whether a move from another position is among the candidates here. `false` is always safe.
+    fn is_candidate(&self, _mv: Self::Move) -> bool {
+        false
+    }
+
+    /// Appends the moves from which a random opening chooses.
+    fn opening_moves(&self, moves: &mut Vec<Self::Move>) {
+        self.legal_moves(moves);
+    }
+
+    /// A number below 1,024 under which the search remembers how well a move did.
+    fn move_slot(_mv: Self::Move) -> usize {
+        0
+    }
+
+    /// Appends the legal moves that attack with at least this force, the most forcing first, where
+    /// the tactics are open.
+    fn threats(&self, _force: Force, _moves: &mut Vec<Self::Move>) {}
+
+    /// Where the tactics are open, says whether the opponent threatens a [`Tactics::Win`]. If so,
+    /// appends every legal move that might avert it; all others must lose.
+    fn defences(&self, _moves: &mut Vec<Self::Move>) -> bool {
+        false
+    }
+}
+
+/// Plays a line of moves that are known to be legal.
+pub(crate) fn play_line<G: Game>(position: &mut G, moves: &[G::Move]) {
+    moves.iter().for_each(|&mv| _ = position.play_unchecked(mv));
+}
+
+/// How little choice an attacking move leaves.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Force {
+    /// One reply: a four in gomoku.
+    Forcing,
+    /// A few replies: an open three in gomoku.
+    Threatening,
+}
+
+/// What the rules alone say about a position, whatever the evaluator.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Tactics<M> {
+    /// Nothing: the search decides.
+    Open,
+    /// No other move does better than this one.
+    Forced(M),
+    /// This move wins within this many plies, itself included.
+    Win(M, u8),
+}

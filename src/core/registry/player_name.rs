@@ -1,0 +1,151 @@
+//! A player as users write it: `NAME`, `NAME@4`, `NAME@100ms`, `NAME@5000nodes` or `NAME@level3`.
+
+use crate::{
+    Error, Result,
+    core::{
+        error::excerpt,
+        search::{Level, Limit, MAX_DEPTH},
+    },
+};
+use std::{path::Path, time::Duration};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct PlayerName<'a> {
+    pub name: &'a str,
+    /// The player's own search, if it has one.
+    pub limit: Option<Limit>,
+}
+
+impl<'a> PlayerName<'a> {
+    pub(crate) fn parse(text: &'a str) -> Result<Self> {
+        let is_limit = |suffix: &str| {
+            let lowered = suffix.to_lowercase();
+            let number = lowered.strip_prefix("level").unwrap_or(suffix);
+            number.starts_with(|c: char| c.is_ascii_digit() || c == '-')
+                && !suffix.contains(['/', '\\', ' ', ':'])
+        };
+        match text.rsplit_once('@') {
+            Some((name, suffix)) if is_limit(suffix) && !Path::new(text).exists() => Ok(Self {
+                name,
+                limit: Some(parse_limit(suffix).map_err(|error| error.at(excerpt(text)))?),
+            }),
+            _ => Ok(Self {
+                name: text,
+                limit: None,
+            }),
+        }
+    }
+}
+
+fn parse_limit(text: &str) -> Result<Limit> {
+    let text = text.to_lowercase();
+    let bad = || {
+        Error::argument(format!("`{}` is not a search limit", excerpt(&text))).fix(format!(
+            "write a depth from 1 to {MAX_DEPTH}, a time such as 100ms, a budget such as 5000nodes, or level1 to level5"
+        ))
+    };
+    if let Some(number) = text.strip_prefix("level") {
+        return number
+            .parse()
+            .ok()
+            .and_then(Level::new)
+            .map(Limit::Level)
+            .ok_or_else(bad);
+    }
+    match (text.parse::<u8>(), text.strip_suffix("nodes")) {
+        (Ok(depth @ 1..=MAX_DEPTH), _) => Ok(Limit::Depth(depth)),
+        (_, Some(nodes)) => nodes
+            .parse()
+            .ok()
+            .filter(|&nodes| nodes > 0)
+            .map(Limit::Nodes)
+            .ok_or_else(bad),
+        _ => parse_duration(&text).map(Limit::Time).map_err(|_| bad()),
+    }
+}
+
+/// Reads a time with its units, such as `100ms`, `1.5s` or `1h30m`.
+pub(crate) fn parse_duration(text: &str) -> Result<Duration> {
+    const YEAR: f64 = 365.0 * 86_400.0;
+    let bad = || {
+        Error::argument(format!("`{}` is not a length of time", excerpt(text)))
+            .fix("write a number above 0 and its unit, as in 100ms, 90s, 5m or 2h")
+    };
+    let lowered = text.to_lowercase().replace(' ', "");
+    let (mut rest, mut seconds) = (lowered.as_str(), 0.0);
+    while !rest.is_empty() {
+        let (number, after) = rest.split_at(
+            rest.find(|c: char| c.is_ascii_alphabetic())
+                .ok_or_else(bad)?,
+        );
+        let (unit, after) = after.split_at(
+            after
+                .find(|c: char| !c.is_ascii_alphabetic())
+                .unwrap_or(after.len()),
+        );
+        let scale = match unit {
+            "ms" => 0.001,
+            "s" | "sec" => 1.0,
+            "m" | "min" => 60.0,
+            "h" => 3600.0,
+            "d" => 86_400.0,
+            _ => return Err(bad()),
+        };
+        seconds += scale
+            * number
+                .parse::<f64>()
+                .ok()
+                .filter(|&number| number >= 0.0)
+                .ok_or_else(bad)?;
+        rest = after;
+    }
+    (seconds > 0.0 && seconds <= YEAR)
+        .then(|| Duration::from_secs_f64(seconds))
+        .ok_or_else(bad)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_suffix_sets_the_players_own_search() {
+        let parsed = |text| PlayerName::parse(text).map(|player| (player.name, player.limit));
+        assert_eq!(parsed("classic@4"), Ok(("classic", Some(Limit::Depth(4)))));
+        assert_eq!(
+            parsed("run:40@100MS"),
+            Ok(("run:40", Some(Limit::Time(Duration::from_millis(100)))))
+        );
+        assert_eq!(parsed("a@b@500nodes"), Ok(("a@b", Some(Limit::Nodes(500)))));
+        assert_eq!(
+            parsed("a@Level5"),
+            Ok(("a", Some(Limit::Level(Level::HIGHEST))))
+        );
+        assert_eq!(
+            parsed("me@2026/best.genome"),
+            Ok(("me@2026/best.genome", None))
+        );
+        assert!(
+            [
+                "classic@0",
+                "classic@33",
+                "classic@-1",
+                "classic@4x",
+                "a@level6"
+            ]
+            .into_iter()
+            .all(|text| parsed(text).is_err())
+        );
+    }
+
+    #[test]
+    fn a_time_needs_a_unit_and_a_length() {
+        assert_eq!(parse_duration("1h 30m"), Ok(Duration::from_secs(5400)));
+        assert_eq!(parse_duration("1.5S"), Ok(Duration::from_millis(1500)));
+        assert!(
+            ["", "90", "0s", "-1s", "s", "1e99s", "999999h", "é"]
+                .iter()
+                .all(|text| parse_duration(text).is_err())
+        );
+    }
+}

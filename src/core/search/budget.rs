@@ -1,0 +1,63 @@
+//! When a search must stop.
+
+use super::Limit;
+use std::time::Instant;
+
+/// The clock is read once in this many nodes.
+const NODES_PER_CHECK: u64 = 128;
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Budget {
+    deadline: Option<Instant>,
+    most_nodes: u64,
+    next_check: u64,
+    is_spent: bool,
+}
+
+impl Budget {
+    pub(super) const UNLIMITED: Self = Self {
+        deadline: None,
+        most_nodes: u64::MAX,
+        next_check: 0,
+        is_spent: false,
+    };
+
+    pub(super) fn new(limit: Limit) -> Self {
+        match limit {
+            Limit::Time(time) => Self {
+                deadline: Instant::now().checked_add(time),
+                ..Self::UNLIMITED
+            },
+            Limit::Nodes(nodes) => Self::UNLIMITED.until(nodes),
+            Limit::Level(level) => Self::UNLIMITED.until(level.nodes()),
+            Limit::Depth(_) => Self::UNLIMITED,
+        }
+    }
+
+    /// Whether to stop, now that this many nodes are searched. Once true it stays true.
+    #[inline(always)]
+    pub(super) fn check(&mut self, nodes: u64) -> bool {
+        if nodes >= self.next_check && !self.is_spent {
+            self.next_check = (nodes + NODES_PER_CHECK).min(self.most_nodes);
+            self.is_spent = nodes >= self.most_nodes
+                || self
+                    .deadline
+                    .is_some_and(|deadline| Instant::now() >= deadline);
+        }
+        self.is_spent
+    }
+
+    /// This budget, ending after this many nodes in all at the latest.
+    pub(super) fn until(self, nodes: u64) -> Self {
+        Self {
+            most_nodes: self.most_nodes.min(nodes),
+            next_check: 0,
+            ..self
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn is_spent(&self) -> bool {
+        self.is_spent
+    }
+}

@@ -1,0 +1,28 @@
+//! A model whose evaluator's type is hidden, so that a config can choose it at run time.
+
+use super::DynEvaluator;
+use crate::core::{eval::Model, game::Game};
+use std::sync::Arc;
+
+#[derive(Clone)]
+pub(crate) struct DynModel<G: Game> {
+    compile: Arc<Compile<G>>,
+    pub gene_count: usize,
+    pub genes_per_neuron: usize,
+}
+
+type Compile<G> = dyn Fn(&[f32]) -> DynEvaluator<G> + Send + Sync;
+
+impl<G: Game> DynModel<G> {
+    pub(crate) fn new(model: impl Model<G>) -> Self {
+        Self {
+            gene_count: model.gene_count(),
+            genes_per_neuron: model.genes_per_neuron(),
+            compile: Arc::new(move |genes| DynEvaluator::new(model.compile(genes))),
+        }
+    }
+
+    pub(crate) fn evaluator(&self, genes: &[f32]) -> DynEvaluator<G> {
+        (self.compile)(genes)
+    }
+}

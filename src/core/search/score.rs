@@ -1,0 +1,106 @@
+//! Scores of decided positions. They lie beyond every evaluator's: wider wins first, then sooner.
+
+use crate::core::{
+    eval::{SCORE_LIMIT, Score},
+    game::{Game, Outcome},
+};
+
+const WIN: Score = 1 << 30;
+/// More than any line is long.
+const PLIES: Score = 1024;
+pub(super) const INFINITY: Score = WIN + PLIES * PLIES;
+
+/// A win by `margin` that comes `ply` plies from the root.
+#[inline(always)]
+pub(super) fn win(margin: i32, ply: usize) -> Score {
+    WIN + margin.clamp(1, 1000) * PLIES - (ply as Score).min(PLIES - 1)
+}
+
+/// The score of a finished game for the side to move.
+#[inline(always)]
+pub(super) fn finished<G: Game>(position: &G, outcome: Outcome, ply: usize) -> Score {
+    outcome.sign(position.side_to_move()) * win(position.margin(), ply)
+}
+
+#[inline(always)]
+pub(super) fn limited(score: Score) -> Score {
+    score.clamp(-SCORE_LIMIT, SCORE_LIMIT)
+}
+
+#[inline(always)]
+pub(super) fn is_decided(score: Score) -> bool {
+    score.abs() > WIN
+}
+
+#[inline(always)]
+pub(super) fn is_loss(score: Score) -> bool {
+    score < -WIN
+}
+
+/// The table counts a decided score's plies from its own position, and the search from the root.
+#[inline(always)]
+pub(super) fn for_table(score: Score, ply: usize) -> Score {
+    if is_decided(score) {
+        score + score.signum() * ply as Score
+    } else {
+        score
+    }
+}
+
+#[inline(always)]
+pub(super) fn from_table(score: Score, ply: usize) -> Score {
+    if is_decided(score) {
+        score - score.signum() * ply as Score
+    } else {
+        score
+    }
+}
+
+/// A score as people read it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Verdict {
+    /// The evaluator's output.
+    Estimate(f64),
+    /// A win, or with a negative margin a loss, within this many plies.
+    Decided { margin: i32, plies: i32 },
+    /// A window's edge that nothing has narrowed yet.
+    Unbounded { is_above: bool },
+}
+
+impl Verdict {
+    pub(crate) fn new(score: Score, unit: f64) -> Self {
+        if score.abs() >= INFINITY {
+            Self::Unbounded {
+                is_above: score > 0,
+            }
+        } else if is_decided(score) {
+            let margin = (score.abs() - WIN + PLIES - 1) / PLIES;
+            Self::Decided {
+                margin: score.signum() * margin,
+                plies: WIN + margin * PLIES - score.abs(),
+            }
+        } else {
+            Self::Estimate(f64::from(score) / unit)
+        }
+    }
+}
+
+impl std::fmt::Display for Verdict {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match *self {
+            Self::Estimate(value) => write!(f, "{value:+.4}"),
+            Self::Unbounded { is_above } => f.write_str(if is_above { "+inf" } else { "-inf" }),
+            Self::Decided { margin, plies } => {
+                f.write_str(if margin > 0 { "win" } else { "loss" })?;
+                if margin.abs() > 1 {
+                    write!(f, " by {}", margin.abs())?;
+                }
+                write!(
+                    f,
+                    " in {plies} {}",
+                    if plies == 1 { "ply" } else { "plies" }
+                )
+            }
+        }
+    }
+}

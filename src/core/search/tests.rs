@@ -1,0 +1,266 @@
+use super::{
+    DynEvaluator, Settings, budget::Budget, fixed::MAX_PLY, score, solve, threats::Prover,
+};
+use crate::{
+    core::{
+        eval::{Evaluator, Model, Score},
+        game::{
+            Game, Notation, Outcome, Side, Tactics,
+            notation::play_moves,
+            properties::{config, moves_of, random_line},
+        },
+        random::mix,
+    },
+    games::{
+        draughts::rules::Draughts,
+        gomoku::{
+            eval::{BoardNetwork, PatternNetwork, StoneNetwork, classic, tests::random_genes},
+            rules::{
+                Gomoku, Rule,
+                naive::{Grid, RULES, random_position},
+            },
+        },
+        othello::rules::Othello,
+        tictactoe::rules::TicTacToe,
+    },
+};
+use proptest::{prelude::*, sample::select};
+use std::{collections::HashSet, time::Duration};
+
+const PATIENCE: Duration = Duration::from_secs(600);
+
+/// Scores by a hash of the position, which gives move ordering no help.
+#[derive(Clone)]
+struct Noise;
+
+impl<G: Game> Evaluator<G> for Noise {
+    fn score(&mut self, position: &G) -> Score {
+        (mix(position.key()) % 200) as Score - 100
+    }
+}
+
+/// Minimax over the same tree, with no pruning, no shortcut and every evaluation from scratch.
+struct Minimax<E> {
+    evaluator: E,
+    root: Side,
+    beam: usize,
+}
+
+impl<E> Minimax<E> {
+    fn value<G: Game>(&mut self, position: &G, depth: u8, ply: usize) -> Score
+    where
+        E: Evaluator<G>,
+    {
+        if let Some(outcome) = position.outcome() {
+            return score::finished(position, outcome, ply);
+        }
+        self.evaluator.reset(position, self.root);
+        if depth == 0 && (position.is_quiet() || ply >= MAX_PLY) {
+            return self.evaluator.score(position);
+        }
+        let mut moves = Vec::new();
+        match position.tactics() {
+            Tactics::Win(_, plies) => return score::win(1, ply + usize::from(plies)),
+            Tactics::Forced(mv) => moves.push(mv),
+            Tactics::Open => position.candidates(&mut moves),
+        }
+        let mut ranks = vec![0; moves.len()];
+        self.evaluator
+            .rank(&mut position.clone(), &moves, &mut ranks);
+        let mut ranked: Vec<_> = moves.into_iter().zip(ranks).collect();
+        ranked.sort_by_key(|&(_, rank)| -rank);
+        ranked.truncate(if self.beam == 0 {
+            usize::MAX
+        } else {
+            self.beam
+        });
+        ranked
+            .into_iter()
+            .map(|(mv, _)| -self.value(&after(position, mv), depth.saturating_sub(1), ply + 1))
+            .max()
+            .unwrap()
+    }
+}
+
+fn after<G: Game>(position: &G, mv: G::Move) -> G {
+    let mut next = position.clone();
+    next.play_unchecked(mv);
+    next
+}
+
+fn check_against_minimax<G: Game>(
+    evaluator: impl Evaluator<G>,
+    position: &G,
+    depth: u8,
+    beam: usize,
+) {
+    let root = position.side_to_move();
+    let mut searcher = DynEvaluator::new(evaluator.clone()).searcher(position, root);
+    let found = searcher
+        .search(&Settings::depth(depth).with_beam(beam), None)
+        .unwrap();
+    let mut minimax = Minimax {
+        evaluator,
+        root,
+        beam,
+    };
+    assert_eq!(found.score, minimax.value(position, depth, 0));
+    if position.tactics() == Tactics::Open {
+        assert_eq!(
+            found.score,
+            -minimax.value(&after(position, found.best), depth - 1, 1)
+        );
+    }
+    let traced = searcher.trace(depth, beam, &mut |_| {}).unwrap();
+    assert_eq!((traced.best, traced.score), (found.best, found.score));
+}
+
+/// The position this many plies before the end of a random game.
+fn before_the_end<G: Game + Default>(seed: u64, plies: usize) -> G {
+    let line = random_line::<G>(seed).0;
+    line[..line.len().saturating_sub(plies)]
+        .iter()
+        .fold(G::default(), |position, &mv| after(&position, mv))
+}
+
+fn exact<G: Game>(position: &G) -> i32 {
+    match position.outcome() {
+        Some(outcome) => outcome.sign(position.side_to_move()) * position.margin(),
+        None => moves_of(position)
+            .into_iter()
+            .map(|mv| -exact(&after(position, mv)))
+            .max()
+            .unwrap(),
+    }
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { cases: 40, ..config() })]
+
+    #[test]
+    fn alpha_beta_equals_minimax_in_gomoku(rule in select(&RULES[..]), plies in 1..50usize, depth in 1..=4u8, beam in 1..5usize, seed: u64) {
+        let position = random_position(15, rule, plies, seed);
+        let (stones, board) = (StoneNetwork { hidden: 10, tempo: true }, BoardNetwork { hidden: 10 });
+        let patterns = PatternNetwork { hidden: 2 };
+        check_against_minimax(classic(), &position, depth, beam);
+        check_against_minimax(stones.compile(&random_genes(&stones, seed)), &position, depth, beam);
+        check_against_minimax(board.compile(&random_genes(&board, seed)), &position, depth, beam);
+        check_against_minimax(patterns.compile(&random_genes(&patterns, seed)), &position, depth, beam);
+        check_against_minimax(classic(), &random_position(6, rule, plies, seed), 2, 0);
+    }
+
+    #[test]
+    fn alpha_beta_equals_minimax_in_the_other_games(plies in 1..40usize, depth in 1..=4u8, beam in select(&[0, 0, 3][..]), seed: u64) {
+        check_against_minimax(Noise, &before_the_end::<Othello>(seed, plies), depth, beam);
+        check_against_minimax(Noise, &before_the_end::<Draughts>(seed, plies + 10), depth, beam);
+        check_against_minimax(Noise, &before_the_end::<TicTacToe>(seed, plies), depth, beam);
+    }
+
+    #[test]
+    fn the_solver_and_the_full_search_find_exact_endgames(plies in 1..9usize, seed: u64) {
+        let position = before_the_end::<Othello>(seed, plies);
+        prop_assume!(position.remaining_plies() < Some(9));
+        let (solution, margin) = (solve(&position, PATIENCE).unwrap(), exact(&position));
+        prop_assert_eq!(solution.margin, margin);
+        let end = solution.line.iter().fold(position.clone(), |position, &mv| after(&position, mv));
+        prop_assert_eq!(end.outcome().map(|outcome| outcome.sign(position.side_to_move()) * end.margin()), Some(margin));
+        let found = DynEvaluator::new(Noise).searcher(&position, position.side_to_move()).search(&Settings::nodes(200_000), None);
+        prop_assert_eq!(-exact(&after(&position, found.unwrap().best)), margin);
+    }
+
+    #[test]
+    fn any_budget_gives_the_same_legal_move_twice(rule in select(&RULES[..]), size in 5..=20u8, plies in 0..60usize, nodes in 1..3000u64, seed: u64) {
+        let position = random_position(size, rule, plies, seed);
+        for settings in [Settings::nodes(nodes).with_beam(8), Settings::depth(2).with_beam(8).with_threats(true)] {
+            let search = || DynEvaluator::new(classic()).searcher(&position, position.side_to_move()).search(&settings, None);
+            prop_assert_eq!(search(), search());
+            prop_assert_eq!(position.check(search().unwrap().best), Ok(()));
+        }
+    }
+}
+
+/// Plays the threat search's moves against every legal reply, judged by the naive rules alone.
+fn confirm_win(position: &Gomoku, prover: &mut Prover<Gomoku>, confirmed: &mut HashSet<u64>) {
+    let (attacker, grid) = (position.side_to_move(), Grid::of(position));
+    if !grid.five_makers(attacker).is_empty() || !confirmed.insert(position.key()) {
+        return;
+    }
+    let attack = prover
+        .prove(&mut position.clone(), 8, Budget::UNLIMITED, &mut 0)
+        .expect("a reply escapes the claimed win")
+        .mv;
+    assert!(grid.legal(attacker).contains(&attack));
+    let attacked = after(position, attack);
+    let grid = Grid::of(&attacked);
+    let (replies, fives) = (grid.legal(!attacker), grid.five_makers(attacker));
+    assert!(!replies.is_empty() && grid.five_makers(!attacker).is_empty());
+    // A reply that leaves a five to make needs no playing out.
+    for reply in replies
+        .into_iter()
+        .filter(|reply| fives.iter().all(|five| five == reply))
+    {
+        confirm_win(&after(&attacked, reply), prover, confirmed);
+    }
+}
+
+#[test]
+fn every_claimed_forced_win_survives_every_reply() {
+    for rule in RULES {
+        let (mut by_fours, mut by_threes) = (0, 0);
+        for seed in 0..150 {
+            let mut position =
+                random_position(9 + (seed % 3) as u8, rule, 14 + seed as usize % 24, seed);
+            let mut prover = Prover::new();
+            let Some(proof) = prover.prove(&mut position, 3, Budget::UNLIMITED.until(2000), &mut 0)
+            else {
+                continue;
+            };
+            confirm_win(&position, &mut prover, &mut HashSet::new());
+            match prover.prove(&mut position, 0, Budget::UNLIMITED.until(2000), &mut 0) {
+                Some(_) => by_fours += usize::from(proof.plies > 3),
+                None => by_threes += 1,
+            }
+        }
+        assert!(
+            by_fours >= 5 && by_threes >= 5,
+            "{rule}: too few claims ({by_fours}, {by_threes}) to mean anything"
+        );
+    }
+}
+
+#[test]
+fn threat_search_sees_a_double_three_for_either_side() {
+    let mut position = Gomoku::new(15, Rule::Freestyle).unwrap();
+    play_moves(&mut position, "f8 a1 g8 a15 h9 o1 h10").unwrap();
+    let search = |position: &Gomoku, threats| {
+        let settings = Settings::depth(1).with_threats(threats);
+        DynEvaluator::new(Noise)
+            .searcher(position, position.side_to_move())
+            .search(&settings, None)
+            .unwrap()
+    };
+    play_moves(&mut position, "o15").unwrap();
+    assert!(!score::is_decided(search(&position, false).score));
+    let attack = search(&position, true);
+    assert_eq!(attack.score, score::win(1, 5));
+    assert!(search(&after(&position, attack.best), true).score < -score::win(1, 9));
+}
+
+#[test]
+fn tic_tac_toe_is_a_draw_and_the_first_endgame_is_won_by_18() {
+    let solution = solve(&TicTacToe::default(), PATIENCE).unwrap();
+    let end = solution
+        .line
+        .iter()
+        .fold(TicTacToe::default(), |position, &mv| after(&position, mv));
+    assert_eq!((solution.margin, end.outcome()), (0, Some(Outcome::Draw)));
+
+    // Position 1 of the French Othello Federation's endgame set.
+    let text = "--XXXXX--OOOXX-O-OOOXXOX-OXOXOXXOXXXOXXX--XOXOXX-XXXOOO--OOOOO-- X";
+    let position = Othello::default().read_position(text).unwrap();
+    let solution = solve(&position, PATIENCE).unwrap();
+    assert_eq!(
+        (solution.margin, position.write_move(solution.line[0])),
+        (18, "g8".to_owned())
+    );
+}

@@ -1,0 +1,36 @@
+//! Chooses the widest instruction set at run time.
+//!
+//! Kernels are ordinary Rust, compiled once per instruction set. Rust neither fuses nor reorders
+//! float operations, so every copy gives the same bits.
+
+use pulp::Arch;
+use std::sync::LazyLock;
+
+static ARCH: LazyLock<Arch> = LazyLock::new(|| {
+    let is_off = |value: String| {
+        ["off", "0", "false", "scalar"].contains(&value.trim().to_ascii_lowercase().as_str())
+    };
+    if std::env::var("EVOKU_SIMD").is_ok_and(is_off) {
+        Arch::Scalar
+    } else {
+        Arch::new()
+    }
+});
+
+/// Runs `kernel` with the chosen instructions. Only code inlined into it gains from them, so mark
+/// the closure and whatever it calls `#[inline(always)]`.
+#[inline(always)]
+pub(crate) fn dispatch<T>(kernel: impl FnOnce() -> T) -> T {
+    ARCH.dispatch(kernel)
+}
+
+/// The name of the chosen instruction set.
+pub(crate) fn name() -> &'static str {
+    match *ARCH {
+        Arch::Scalar => "off",
+        #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+        Arch::V3(_) => "AVX2",
+        _ if cfg!(target_arch = "aarch64") => "NEON",
+        _ => "on",
+    }
+}

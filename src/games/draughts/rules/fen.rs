@@ -1,0 +1,134 @@
+//! Positions as PDN FEN with algebraic squares: `W:Wa1,Kc3:Bb6,h8`.
+
+use super::geometry::{DARK, crowning_row, square_name};
+use super::{Draughts, board::Board};
+use crate::core::game::{Notation, Side, bits::squares, notation::read_square};
+use crate::{Error, Result, core::error::excerpt};
+
+const MOST_PIECES: u32 = 12;
+const LETTERS: [char; 2] = ['W', 'B'];
+
+impl Draughts {
+    /// The position as PDN FEN, which leaves out the progress towards a draw.
+    pub(crate) fn write_position(&self) -> String {
+        let Board {
+            pieces,
+            kings,
+            side,
+        } = self.board;
+        let name = |square: u8| {
+            format!(
+                "{}{}",
+                if kings >> square & 1 == 1 { "K" } else { "" },
+                square_name(square)
+            )
+        };
+        let [white, black] =
+            pieces.map(|pieces| squares(pieces).map(name).collect::<Vec<_>>().join(","));
+        format!("{}:W{white}:B{black}", LETTERS[side.index()])
+    }
+}
+
+pub(super) fn read(text: &str) -> Result<Board> {
+    let compact = text
+        .split_whitespace()
+        .collect::<String>()
+        .to_ascii_lowercase();
+    let mut fields = compact.trim_end_matches('.').split(':');
+    let Some((side, "")) = fields.next().and_then(split_side) else {
+        return Err(malformed(format!(
+            "`{}` does not begin with the side to move",
+            excerpt(text)
+        )));
+    };
+    let mut board = Board {
+        pieces: [0; 2],
+        kings: 0,
+        side,
+    };
+    let mut is_listed = [false; 2];
+    for field in fields.filter(|field| !is_move_counter(field)) {
+        let (owner, list) = split_side(field)
+            .ok_or_else(|| malformed(format!("`{}` does not begin with W or B", excerpt(field))))?;
+        if std::mem::replace(&mut is_listed[owner.index()], true) {
+            return Err(malformed(format!("{} is listed twice", name(owner))));
+        }
+        for piece in list.split(',').filter(|piece| !piece.is_empty()) {
+            place(&mut board, owner, piece)
+                .map_err(|error| error.at(format!("{}'s pieces", name(owner))))?;
+        }
+    }
+    if let Some(missing) = Side::BOTH.into_iter().find(|side| !is_listed[side.index()]) {
+        return Err(malformed(format!(
+            "{}'s pieces are not listed",
+            name(missing)
+        )));
+    }
+    if board.other() == 0 {
+        return Err(
+            Error::notation(format!("{} has just moved, yet has no pieces", name(!side)))
+                .fix("give it a piece, or make it the side to move"),
+        );
+    }
+    Ok(board)
+}
+
+fn place(board: &mut Board, owner: Side, piece: &str) -> Result<()> {
+    let is_king = piece.starts_with('k');
+    let ((column, row), rest) = read_square(&piece[usize::from(is_king)..], 8)?;
+    let square = row * 8 + column;
+    let bit = 1 << square;
+    let impossible = |problem: &str, fix: &str| {
+        Err(Error::notation(format!("{} {problem}", square_name(square))).fix(fix))
+    };
+    if !rest.is_empty() {
+        return Err(malformed(format!("`{}` is not one piece", excerpt(piece))));
+    }
+    if bit & DARK == 0 {
+        return impossible(
+            "is a light square",
+            "use the dark squares, such as a1, c1 and b2",
+        );
+    }
+    if bit & board.empty() == 0 {
+        return impossible("is listed twice", "put one piece on a square");
+    }
+    if !is_king && bit & crowning_row(owner) != 0 {
+        return impossible(
+            "holds a man that would have been crowned",
+            "write K before the square",
+        );
+    }
+    if board.pieces[owner.index()].count_ones() == MOST_PIECES {
+        return impossible("holds a thirteenth piece", "give a side at most 12 pieces");
+    }
+    board.pieces[owner.index()] |= bit;
+    board.kings |= if is_king { bit } else { 0 };
+    Ok(())
+}
+
+fn split_side(field: &str) -> Option<(Side, &str)> {
+    let split = |side: Side| {
+        Some((
+            side,
+            field.strip_prefix(LETTERS[side.index()].to_ascii_lowercase())?,
+        ))
+    };
+    Side::BOTH.into_iter().find_map(split)
+}
+
+/// Some programs append counters, as in `:H0:F1`.
+fn is_move_counter(field: &str) -> bool {
+    field
+        .strip_prefix(['h', 'f'])
+        .is_some_and(|number| number.parse::<u32>().is_ok())
+}
+
+fn name(side: Side) -> &'static str {
+    Draughts::SIDE_NAMES[side.index()]
+}
+
+fn malformed(problem: String) -> Error {
+    Error::notation(problem)
+        .fix("write the side to move and both sides' pieces, as in W:Wa1,Kc3:Bb6,h8")
+}

@@ -1,0 +1,158 @@
+//! A game of Russian draughts: the board, and what the draw rules remember.
+
+use super::draw::{Clocks, History};
+use super::{Move, board::Board};
+use crate::core::game::{Game, Outcome, Side, bits::squares};
+use crate::core::random::mix;
+
+/// A position of Russian draughts; the default is the start, White to move.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Draughts {
+    pub(super) board: Board,
+    clocks: Clocks,
+    history: History,
+    /// The pieces that can capture. Like the outcome, it is found once for each position.
+    pub(super) capturers: u64,
+    outcome: Option<Outcome>,
+}
+
+/// What a move overwrites.
+#[derive(Clone, Copy, Debug)]
+pub struct Undo {
+    board: Board,
+    clocks: Clocks,
+    history_entry: u64,
+    capturers: u64,
+}
+
+impl Default for Draughts {
+    fn default() -> Self {
+        Self::new(Board::START)
+    }
+}
+
+impl Draughts {
+    pub(super) fn new(board: Board) -> Self {
+        let (clocks, history) = Default::default();
+        let mut position = Self {
+            board,
+            clocks,
+            history,
+            capturers: 0,
+            outcome: None,
+        };
+        position.history.record(clocks, &board);
+        position.judge();
+        position
+    }
+
+    /// A side's men: bit 0 is a1, bit 7 is h1 and bit 63 is h8. Light squares stay clear.
+    #[inline(always)]
+    pub(crate) fn men(&self, side: Side) -> u64 {
+        self.board.pieces[side.index()] & !self.board.kings
+    }
+
+    /// A side's kings, laid out as in [`Draughts::men`].
+    #[inline(always)]
+    pub(crate) fn kings(&self, side: Side) -> u64 {
+        self.board.pieces[side.index()] & self.board.kings
+    }
+
+    #[inline]
+    fn judge(&mut self) {
+        self.capturers = self.board.capturers();
+        self.outcome = if self.capturers == 0 && !self.board.can_step() {
+            Some(Outcome::Win(!self.board.side))
+        } else if self.clocks.have_run_out(&self.board) || self.history.is_threefold(self.clocks) {
+            Some(Outcome::Draw)
+        } else {
+            None
+        };
+    }
+}
+
+impl Game for Draughts {
+    type Move = Move;
+    type Undo = Undo;
+
+    #[inline(always)]
+    fn side_to_move(&self) -> Side {
+        self.board.side
+    }
+
+    #[inline(always)]
+    fn outcome(&self) -> Option<Outcome> {
+        self.outcome
+    }
+
+    #[inline]
+    fn legal_moves(&self, moves: &mut Vec<Move>) {
+        match (self.outcome, self.capturers) {
+            (Some(_), _) => {}
+            (None, 0) => self.board.steps(moves),
+            (None, capturers) => {
+                squares(capturers).for_each(|from| self.board.captures(from, moves))
+            }
+        }
+    }
+
+    #[inline]
+    fn play_unchecked(&mut self, mv: Move) -> Undo {
+        let Self {
+            board,
+            clocks,
+            capturers,
+            ..
+        } = *self;
+        self.board.play(mv);
+        self.clocks = clocks.advanced(&board, mv, &self.board);
+        let history_entry = self.history.record(self.clocks, &self.board);
+        self.judge();
+        Undo {
+            board,
+            clocks,
+            history_entry,
+            capturers,
+        }
+    }
+
+    #[inline]
+    fn undo(&mut self, _mv: Move, undo: Undo) {
+        self.history.restore(self.clocks, undo.history_entry);
+        (self.board, self.clocks, self.capturers) = (undo.board, undo.clocks, undo.capturers);
+        self.outcome = None;
+    }
+
+    /// Covers the pieces and the side to move, but not the progress towards a draw.
+    #[inline]
+    fn key(&self) -> u64 {
+        let Board {
+            pieces: [white, black],
+            kings,
+            side,
+        } = self.board;
+        // Mirroring the rows moves a bitboard onto the light squares, where it overlaps nothing.
+        mix(mix(white | black.swap_bytes()) ^ kings) ^ mix(side.index() as u64)
+    }
+
+    #[inline]
+    fn move_count(&self) -> usize {
+        match (self.outcome, self.capturers) {
+            (Some(_), _) => 0,
+            (None, 0) => self.board.step_count(),
+            (None, capturers) => squares(capturers)
+                .map(|from| self.board.capture_count(from))
+                .sum(),
+        }
+    }
+
+    #[inline(always)]
+    fn is_quiet(&self) -> bool {
+        self.capturers == 0
+    }
+
+    #[inline(always)]
+    fn move_slot(mv: Move) -> usize {
+        usize::from(mv.from / 2) * 32 + usize::from(mv.to / 2)
+    }
+}

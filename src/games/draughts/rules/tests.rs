@@ -1,0 +1,208 @@
+use super::geometry::{DARK, LONG_DIAGONAL, crowning_row};
+use super::{Draughts, board::Board};
+use crate::core::game::properties::{check_position, config, moves_of};
+use crate::core::game::{Game, Notation, Outcome, Side, bits::squares, notation::play_moves};
+use proptest::prelude::*;
+
+fn position(fen: &str) -> Draughts {
+    Draughts::default().read_position(fen).unwrap()
+}
+
+fn after(fen: &str, moves: &str) -> Draughts {
+    let mut position = position(fen);
+    play_moves(&mut position, moves).unwrap();
+    position
+}
+
+fn listed(fen: &str) -> String {
+    let position = position(fen);
+    check_position(&position);
+    let mut moves: Vec<String> = moves_of(&position)
+        .into_iter()
+        .map(|mv| position.write_move(mv))
+        .collect();
+    moves.sort();
+    moves.join(" ")
+}
+
+fn objection(fen: &str, text: &str) -> String {
+    position(fen).read_move(text).unwrap_err().to_string()
+}
+
+#[test]
+fn a_capture_is_compulsory_but_need_not_be_the_longest() {
+    assert_eq!(listed("W:Wc3,g1:Bb4,d4,f6"), "c3:a5 c3:e5:g7");
+    assert!(!position("W:Wc3,g1:Bb4").is_quiet() && Draughts::default().is_quiet());
+}
+
+#[test]
+fn men_step_forwards_and_capture_both_ways() {
+    assert_eq!(listed("B:Wa1:Bd4"), "d4-c3 d4-e3");
+    assert_eq!(listed("W:Wd4:Bc3"), "d4:b2");
+}
+
+#[test]
+fn kings_fly_and_must_land_where_the_capture_goes_on() {
+    assert_eq!(listed("W:WKa1:Be5,f6"), "a1-b2 a1-c3 a1-d4");
+    assert_eq!(listed("W:WKa1:Be5"), "a1:f6 a1:g7 a1:h8");
+    assert_eq!(listed("W:WKa1:Bc3,f4"), "a1:e5:g3 a1:e5:h2");
+}
+
+#[test]
+fn a_man_crowned_in_a_capture_goes_on_as_a_king() {
+    assert_eq!(listed("W:Wb6:Bc7,f6"), "b6:d8:g5 b6:d8:h4");
+    assert_eq!(after("W:Wb6:Bc7,f6", "b6:h4").write_position(), "B:WKh4:B");
+    assert_eq!(after("W:Wc7:Bf6", "c7-d8").write_position(), "B:WKd8:Bf6");
+}
+
+#[test]
+fn captured_pieces_block_and_are_not_jumped_twice() {
+    assert_eq!(listed("W:WKd4:Bb2,g7"), "d4:a1 d4:h8");
+    // From e1 the king could take d2, were c3 already lifted.
+    assert_eq!(listed("W:WKa1:Bc3,f4,f2,d2"), "a1:d4:g1 a1:e5:g3:e1");
+}
+
+#[test]
+fn routes_with_the_same_effect_are_one_move() {
+    let ring = "W:Wc1:Bb2,b4,d4,d2";
+    assert_eq!(listed(ring), "c1:a3:c5:e3:c1");
+    assert_eq!(after(ring, "c1xe3xc5xa3xc1").write_position(), "B:Wc1:B");
+    assert_eq!(
+        position(ring).path(moves_of(&position(ring))[0]),
+        [58, 40, 26, 44, 58]
+    );
+    assert_eq!(listed("W:WKa1:Bb2,g7"), "a1:c3:h8");
+}
+
+#[test]
+fn illegal_moves_are_explained() {
+    let fen = "W:Wc3,g1:Bb4,d4,f6";
+    assert!(
+        objection(fen, "g1-h2")
+            .ends_with("compulsory, and this is not one\n  fix: play one of c3:a5, c3:e5:g7")
+    );
+    assert!(objection(fen, "c3:e5").contains("must go on"));
+    assert!(objection(fen, "b4-a3").contains("White has no piece on b4"));
+    assert!(objection(fen, "c3").contains("has no end"));
+    assert!(objection("W:Wc3:Bh8", "c3-b2").contains("cannot move there"));
+    assert!(objection("W:We1:Bd2,d4,f2,f4,f6", "e1:g7").ends_with("e1:c3:e5:g7 or e1:g3:e5:g7"));
+}
+
+#[test]
+fn a_side_that_cannot_move_has_lost() {
+    assert_eq!(
+        position("W:Wa1:Bb2,c3").outcome(),
+        Some(Outcome::Win(Side::Second))
+    );
+    assert_eq!(
+        position("B:Wa1:B").outcome(),
+        Some(Outcome::Win(Side::First))
+    );
+}
+
+#[test]
+fn fen_is_read_leniently_unless_impossible() {
+    assert_eq!(
+        position(" b:B h8, B6:wkC3,a1:H0:F1.").write_position(),
+        "B:Wa1,Kc3:Bb6,h8"
+    );
+    for (fen, problem) in [
+        ("W:Wa2:Bh8", "light square"),
+        ("W:Wa1:BKa1", "a1 is listed twice"),
+        ("W:Wb8:Bh8", "crowned"),
+        (
+            "W:Wa1,c1,e1,g1,b2,d2,f2,h2,a3,c3,e3,g3,b4:Bh8",
+            "thirteenth",
+        ),
+        ("W:Wa1:B", "has no pieces"),
+        ("W:Wa1", "not listed"),
+        ("W:Wa1c1:Bh8", "not one piece"),
+        ("Wa1:Bh8", "side to move"),
+    ] {
+        assert!(
+            Draughts::default()
+                .read_position(fen)
+                .unwrap_err()
+                .to_string()
+                .contains(problem),
+            "{fen}"
+        );
+    }
+}
+
+#[test]
+fn the_third_occurrence_draws() {
+    let (fen, round) = ("W:WKe1,a3:BKb8,h6", "e1-h4 b8-a7 h4-e1 a7-b8 ");
+    assert_eq!(
+        after(fen, &format!("{round} e1-h4 b8-a7 h4-e1")).outcome(),
+        None
+    );
+    assert_eq!(after(fen, &round.repeat(2)).outcome(), Some(Outcome::Draw));
+}
+
+/// Plays to a draw with no capture, crowning or repetition, through positions that are `allowed`.
+/// Kings move, except that a man does every `man_every` plies.
+fn plies_to_draw(fen: &str, man_every: usize, allowed: fn(&Draughts) -> bool) -> usize {
+    fn wander(
+        at: &Draughts,
+        line: &mut Vec<u64>,
+        man_every: usize,
+        allowed: fn(&Draughts) -> bool,
+    ) -> bool {
+        line.push(at.key());
+        let wants_man = line.len().is_multiple_of(man_every);
+        let is_drawn = at.outcome() == Some(Outcome::Draw)
+            || moves_of(at).into_iter().any(|mv| {
+                let mut next = at.clone();
+                next.play_unchecked(mv);
+                let fits = (at.board.kings >> mv.from & 1 == 0) == wants_man
+                    && !mv.crowns
+                    && next.is_quiet();
+                fits && allowed(&next)
+                    && !line.contains(&next.key())
+                    && wander(&next, line, man_every, allowed)
+            });
+        line.truncate(line.len() - usize::from(!is_drawn));
+        is_drawn
+    }
+    let mut line = Vec::new();
+    assert!(wander(&position(fen), &mut line, man_every, allowed));
+    line.len() - 1
+}
+
+#[test]
+fn slow_endings_are_drawn_at_their_limits() {
+    let on_diagonal: fn(&Draughts) -> bool = |at| at.kings(Side::Second) & LONG_DIAGONAL != 0;
+    let off_diagonal: fn(&Draughts) -> bool = |at| at.kings(Side::Second) & LONG_DIAGONAL == 0;
+    assert_eq!(
+        plies_to_draw("W:WKe1,a1,a3,c1:BKb8,h8,h6,f8", usize::MAX, |_| true),
+        30
+    );
+    assert_eq!(plies_to_draw("W:WKe1,a3:BKb8", usize::MAX, |_| true), 10);
+    assert_eq!(
+        plies_to_draw("W:WKe1,Kc1,a3:BKh8", usize::MAX, on_diagonal),
+        10
+    );
+    assert_eq!(
+        plies_to_draw("W:WKe1,Kc1,Ka3:BKb8", usize::MAX, off_diagonal),
+        30
+    );
+    assert_eq!(plies_to_draw("W:WKe1,Kc1,Ka3,h2:BKb8", 25, |_| true), 30);
+    assert_eq!(plies_to_draw("W:WKe1,a3:BKb8,h6", 25, |_| true), 60);
+    assert_eq!(plies_to_draw("W:WKe1,a3,c1:BKb8,h6,f8", 25, |_| true), 120);
+}
+
+proptest! {
+    #![proptest_config(config())]
+
+    #[test]
+    fn crowded_boards_of_kings_are_sound(a: u64, b: u64, kings: u64) {
+        let first = |board: u64| squares(board & DARK).take(12).map(|square| 1 << square).sum::<u64>();
+        let black = first(a & 0x007e_7e7e_7e7e_7e00) | 1;
+        let (black, white) = (first(black), first(b & b >> 9 & !black));
+        let kings = white | black & (kings | crowning_row(Side::Second));
+        let start = Draughts::new(Board { pieces: [white, black], kings, side: Side::First });
+        check_position(&start);
+        prop_assert_eq!(position(&start.write_position()), start);
+    }
+}

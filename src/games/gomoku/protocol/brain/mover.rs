@@ -1,0 +1,76 @@
+//! One searcher for the whole conversation, so that a move profits from the search of the last.
+
+use crate::{
+    core::{
+        game::{Game, Side},
+        search::{DynEvaluator, DynSearcher, Limit, Settings},
+    },
+    games::gomoku::rules::{Cell, Gomoku},
+};
+
+const WARM_UP_NODES: u64 = 200;
+
+pub(super) struct Mover {
+    pub evaluator: DynEvaluator<Gomoku>,
+    searcher: Box<dyn DynSearcher<Gomoku>>,
+    /// Where the searcher stands.
+    position: Gomoku,
+    /// For whom it plays; `None` between games.
+    side: Option<Side>,
+}
+
+impl Mover {
+    pub(super) fn new(evaluator: DynEvaluator<Gomoku>) -> Self {
+        let position = Gomoku::default();
+        Self {
+            searcher: evaluator.searcher(&position, Side::First),
+            evaluator,
+            position,
+            side: None,
+        }
+    }
+
+    /// Has the search build its tables while no clock runs.
+    pub(super) fn warm_up(&mut self, empty: &Gomoku, settings: Settings) {
+        if !matches!(settings.limit, Limit::Depth(_)) {
+            // On the empty board there is one candidate, and so nothing to search.
+            let mut position = empty.clone();
+            position.play_unchecked(Cell::at(2, 2));
+            self.searcher.reset(&position, Side::Second);
+            self.searcher.search(
+                &Settings {
+                    limit: Limit::Nodes(WARM_UP_NODES),
+                    ..settings
+                },
+                None,
+            );
+        }
+        self.side = None;
+    }
+
+    /// Goes to `position`: by following the `last` stone if that leads there, and otherwise afresh.
+    pub(super) fn catch_up(&mut self, position: &Gomoku, last: Option<Cell>) {
+        let side = position.side_to_move();
+        match last {
+            Some(cell)
+                if self.side == Some(side)
+                    && self.position.play(cell).is_ok()
+                    && self.position == *position =>
+            {
+                self.searcher.follow(cell);
+            }
+            _ => {
+                self.searcher.reset(position, side);
+                (self.position, self.side) = (position.clone(), Some(side));
+            }
+        }
+    }
+
+    /// Searches, and plays the move that it finds.
+    pub(super) fn play(&mut self, settings: &Settings) -> Option<Cell> {
+        let cell = self.searcher.search(settings, None)?.best;
+        self.position.play(cell).ok()?;
+        self.searcher.follow(cell);
+        Some(cell)
+    }
+}

@@ -1,0 +1,60 @@
+//! Outside engines as players.
+
+mod command;
+mod player;
+mod process;
+mod running;
+mod session;
+
+pub(crate) use running::kill_engines;
+
+use crate::{
+    Result,
+    core::{
+        arena::Contestant,
+        registry::Engines,
+        search::{Limit, Settings},
+    },
+    games::gomoku::rules::Gomoku,
+};
+use command::EngineCommand;
+use player::Engine;
+use session::Terms;
+use std::{sync::atomic::AtomicBool, time::Duration};
+
+/// The protocol has no depth, so an engine gets this clock where the others get one.
+const USUAL_CLOCK: Duration = Duration::from_millis(100);
+
+/// The time for a move that an engine is told of: whole milliseconds, as the protocol has them.
+pub(crate) fn engine_clock(limit: Limit) -> Duration {
+    match limit {
+        Limit::Time(time) => {
+            Duration::from_millis(time.as_millis().clamp(1, i32::MAX as u128) as u64)
+        }
+        Limit::Depth(_) | Limit::Nodes(_) | Limit::Level(_) => USUAL_CLOCK,
+    }
+}
+
+pub(crate) struct Launcher {
+    /// Installs a signal handler and returns the flag that it sets. No engine starts before that,
+    /// since it would outlive a process that a signal ends.
+    pub watch_signals: fn() -> &'static AtomicBool,
+}
+
+impl Engines for Launcher {
+    fn contestant(
+        &self,
+        command: &str,
+        start: &Gomoku,
+        settings: Settings,
+    ) -> Result<Contestant<Gomoku>> {
+        let terms = Terms {
+            command: EngineCommand::parse(command)?,
+            size: start.size(),
+            rule: start.rule(),
+            clock: engine_clock(settings.limit),
+            interrupt: (self.watch_signals)(),
+        };
+        Engine::try_out(terms, format!("engine:{command}")).map(Contestant::from_factory)
+    }
+}

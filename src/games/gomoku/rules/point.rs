@@ -1,0 +1,63 @@
+//! Cells as other gomoku programs number them.
+
+use super::Cell;
+use crate::{Error, Result};
+use std::fmt;
+
+/// A column and a row from zero at the top left, which need not lie on the board.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Point {
+    pub x: i64,
+    pub y: i64,
+}
+
+impl Point {
+    pub(crate) fn of(cell: Cell, size: usize) -> Self {
+        Self {
+            x: cell.column() as i64,
+            y: size as i64 - 1 - cell.row() as i64,
+        }
+    }
+
+    /// Reads `x,y`.
+    pub(crate) fn parse(text: &str) -> Option<Self> {
+        let (x, y) = text.split_once(',')?;
+        Some(Self {
+            x: x.trim().parse().ok()?,
+            y: y.trim().parse().ok()?,
+        })
+    }
+
+    /// The same point in a numbering whose origin lies `steps` further up and to the left.
+    pub(crate) fn shifted(self, steps: i64) -> Self {
+        Self {
+            x: self.x.saturating_add(steps),
+            y: self.y.saturating_add(steps),
+        }
+    }
+
+    pub(crate) fn cell(self, size: usize) -> Result<Cell> {
+        self.shifted_cell(0, size)
+    }
+
+    /// The cell of the shifted point. An error quotes the point as it was written.
+    pub(crate) fn shifted_cell(self, steps: i64, size: usize) -> Result<Cell> {
+        let (Self { x, y }, board) = (self.shifted(steps), 0..size as i64);
+        if board.contains(&x) && board.contains(&y) {
+            return Ok(Cell::at(x as usize, size - 1 - y as usize));
+        }
+        Err(
+            Error::notation(format!("{self} is off the {size}x{size} board")).fix(format!(
+                "write numbers from {} to {}",
+                -steps,
+                board.end - 1 - steps
+            )),
+        )
+    }
+}
+
+impl fmt::Display for Point {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{},{}", self.x, self.y)
+    }
+}

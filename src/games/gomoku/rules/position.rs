@@ -1,0 +1,400 @@
+//! A gomoku position and its moves.
+
+use super::{Cell, Line, LineSet, MAX_SIZE, MIN_SIZE, Rule, board::Board, renju};
+use crate::{
+    Error, Result,
+    core::{
+        game::{Force, Game, Outcome, Side, Tactics},
+        random::mix,
+        simd,
+    },
+};
+
+/// Random openings stay this close to the centre: a square of 7×7.
+const OPENING_REACH: usize = 3;
+
+/// A gomoku position. The default is the empty 15×15 board under freestyle rules.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Gomoku {
+    pub(super) board: Board,
+    /// A bit for each stone, by row, with two spare rows at either end.
+    rows: [u32; MAX_SIZE as usize + 4],
+    pub(super) hot: HotLines,
+    key: u64,
+    stones: u16,
+    size: u8,
+    rule: Rule,
+    side_to_move: Side,
+    outcome: Option<Outcome>,
+}
+
+/// For each side, the lines on which it is close to five.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(super) struct HotLines {
+    pub with_four: [LineSet; 2],
+    pub with_three: [LineSet; 2],
+}
+
+/// What taking back a gomoku move needs.
+#[derive(Clone, Copy, Debug)]
+pub struct Undo(HotLines);
+
+impl Default for Gomoku {
+    fn default() -> Self {
+        Self::empty(15, Rule::Freestyle)
+    }
+}
+
+impl Gomoku {
+    /// An empty board of 5 to 20 cells a side.
+    pub fn new(size: u8, rule: Rule) -> Result<Self> {
+        if !(MIN_SIZE..=MAX_SIZE).contains(&size) {
+            return Err(
+                Error::argument(format!("there is no gomoku board of size {size}"))
+                    .fix(format!("choose a size from {MIN_SIZE} to {MAX_SIZE}")),
+            );
+        }
+        Ok(Self::empty(size, rule))
+    }
+
+    fn empty(size: u8, rule: Rule) -> Self {
+        Self {
+            board: Board::empty(size.into()),
+            rows: Default::default(),
+            hot: HotLines::default(),
+            key: 0,
+            stones: 0,
+            size,
+            rule,
+            side_to_move: Side::First,
+            outcome: None,
+        }
+    }
+
+    /// This position with more stones, in any order and number, and with the given side to move.
+    pub(crate) fn with_stones(&self, stones: &[(Cell, Side)], side_to_move: Side) -> Result<Self> {
+        let mut position = self.clone();
+        for &(cell, side) in stones {
+            position.check_vacant(cell)?;
+            position.put(cell, side);
+        }
+        position.side_to_move = side_to_move;
+        position.outcome = match Side::BOTH
+            .into_iter()
+            .find(|&side| position.five_of(side).is_some())
+        {
+            Some(winner) => Some(Outcome::Win(winner)),
+            None => position.is_stuck().then_some(Outcome::Draw),
+        };
+        Ok(position)
+    }
+
+    /// The number of cells along a side.
+    #[inline(always)]
+    pub fn size(&self) -> usize {
+        self.size.into()
+    }
+
+    /// The rules in force.
+    #[inline(always)]
+    pub fn rule(&self) -> Rule {
+        self.rule
+    }
+
+    /// Whose stone is on a cell.
+    #[inline]
+    pub fn stone(&self, cell: Cell) -> Option<Side> {
+        Side::BOTH
+            .into_iter()
+            .find(|&side| self.line(cell.row()).stones(side).contains(cell.column()))
+    }
+
+    #[inline(always)]
+    pub(crate) fn line(&self, line: usize) -> Line {
+        self.board.line(line)
+    }
+
+    /// Every cell, row by row from a1.
+    pub(crate) fn cells(&self) -> impl Iterator<Item = Cell> + use<> {
+        let size = self.size();
+        (0..size).flat_map(move |row| (0..size).map(move |column| Cell::at(column, row)))
+    }
+
+    /// Every stone, row by row from a1.
+    pub(crate) fn stones(&self) -> impl Iterator<Item = (Cell, Side)> {
+        (0..self.size()).flat_map(move |row| {
+            let cells = self
+                .line(row)
+                .occupied()
+                .map(move |column| Cell::at(column, row));
+            cells.filter_map(|cell| Some((cell, self.stone(cell)?)))
+        })
+    }
+
+    /// The cells of a five that `side` has made.
+    pub(crate) fn five_of(&self, side: Side) -> Option<Vec<Cell>> {
+        let line = (0..super::LINES).find(|&line| self.windows(line, side).has_five())?;
+        Some(
+            self.windows(line, side)
+                .five()
+                .map(|place| Cell::on_line(line, place))
+                .collect(),
+        )
+    }
+
+    #[inline(always)]
+    pub(super) fn empty_count(&self) -> usize {
+        self.size() * self.size() - usize::from(self.stones)
+    }
+
+    #[inline(always)]
+    pub(super) fn windows(&self, line: usize, side: Side) -> super::line::Windows {
+        self.line(line)
+            .windows(side, self.rule.needs_exactly_five(side))
+    }
+
+    /// Whether `side` may play on this empty cell.
+    #[inline(always)]
+    pub(super) fn allows(&self, cell: Cell, side: Side) -> bool {
+        !self.rule.restricts(side) || renju::foul(&self.board, cell).is_none()
+    }
+
+    #[inline(always)]
+    fn is_vacant(&self, cell: Cell) -> bool {
+        self.line(cell.row()).empties().contains(cell.column())
+    }
+
+    /// The cells on which the side to move may play, were the game to go on.
+    pub(crate) fn playable(&self) -> impl Iterator<Item = Cell> {
+        self.cells()
+            .filter(|&cell| self.is_vacant(cell) && self.allows(cell, self.side_to_move))
+    }
+
+    #[inline(always)]
+    fn is_stuck(&self) -> bool {
+        self.empty_count() == 0
+            || self.rule.restricts(self.side_to_move) && self.playable().next().is_none()
+    }
+
+    fn check_vacant(&self, cell: Cell) -> Result<()> {
+        let problem = match self.stone(cell) {
+            Some(_) => format!("{cell} is taken"),
+            None if self.is_vacant(cell) => return Ok(()),
+            None => format!("{cell} is off the board"),
+        };
+        Err(Error::notation(problem).fix("choose an empty cell"))
+    }
+
+    /// The empty cells of a row that lie within two cells of a stone.
+    #[inline(always)]
+    fn nearby(&self, row: usize) -> u32 {
+        let Some(&[a, b, here, c, d]) = self.rows.get(row..row + 5) else {
+            return 0;
+        };
+        let near = a | b | here | c | d;
+        (near | near << 1 | near << 2 | near >> 1 | near >> 2) & !here & ((1 << self.size) - 1)
+    }
+
+    /// Every eight cells are written whole from a table and then cut to length, which spares a
+    /// mispredicted branch on every row.
+    #[inline(always)]
+    fn list_nearby(&self, moves: &mut Vec<Cell>) {
+        const ROOM: usize = 512;
+        let mut nearby = [0; MAX_SIZE as usize];
+        for (row, columns) in nearby.iter_mut().enumerate() {
+            *columns = self.nearby(row);
+        }
+        let (mut cells, mut count) = ([Cell::at(0, 0); ROOM + 8], 0);
+        for (row, &columns) in nearby.iter().enumerate().take(self.size()) {
+            let mut add_eight = |first: usize| {
+                let eight = (columns >> first) as u8;
+                cells[count % ROOM..][..8]
+                    .copy_from_slice(&Cell::at(first, row).marked_after(eight));
+                count += eight.count_ones() as usize;
+            };
+            add_eight(0);
+            add_eight(8);
+            if self.size > 16 {
+                add_eight(16);
+            }
+        }
+        moves.extend_from_slice(&cells[..count]);
+    }
+
+    /// Flips the stone's share of everything but the board.
+    #[inline(always)]
+    fn toggle(&mut self, cell: Cell, side: Side) {
+        self.rows[cell.row() + 2] ^= 1 << cell.column();
+        self.key ^= mix((cell.slot() * 2 + side.index()) as u64);
+    }
+
+    /// Places a stone and says whether it made five.
+    #[inline(always)]
+    fn put(&mut self, cell: Cell, side: Side) -> bool {
+        self.board.put(cell, side);
+        self.toggle(cell, side);
+        self.stones += 1;
+        // A stone can only cool the other side's lines, and seldom touches one.
+        let other = (!side).index();
+        let touched = LineSet::through(cell);
+        let others_hot = self.hot.with_three[other].with(self.hot.with_four[other]);
+        for line in touched.without(touched.without(others_hot)) {
+            self.reheat(line, !side);
+        }
+        // Nor can it change its own side's, unless two more of that side's stones are near it.
+        let mut made_five = false;
+        for (line, place) in cell.crossings() {
+            if self
+                .line(line)
+                .stones(side)
+                .near_or_beside(place)
+                .has_three()
+            {
+                made_five |= self.reheat(line, side);
+            }
+        }
+        made_five
+    }
+
+    #[inline(always)]
+    fn reheat(&mut self, line: usize, side: Side) -> bool {
+        let windows = self.windows(line, side);
+        self.hot.with_four[side.index()].set(line, windows.has_four());
+        self.hot.with_three[side.index()].set(line, windows.has_three());
+        windows.has_five()
+    }
+}
+
+impl Game for Gomoku {
+    type Move = Cell;
+    type Undo = Undo;
+
+    const TACTICS_FORESEE_THE_END: bool = true;
+
+    #[inline(always)]
+    fn side_to_move(&self) -> Side {
+        self.side_to_move
+    }
+
+    #[inline(always)]
+    fn outcome(&self) -> Option<Outcome> {
+        self.outcome
+    }
+
+    fn legal_moves(&self, moves: &mut Vec<Cell>) {
+        if self.outcome.is_none() {
+            moves.extend(self.playable());
+        }
+    }
+
+    #[inline]
+    fn play_unchecked(&mut self, cell: Cell) -> Undo {
+        let (undo, side) = (Undo(self.hot), self.side_to_move);
+        self.side_to_move = !side;
+        self.outcome = if self.put(cell, side) {
+            Some(Outcome::Win(side))
+        } else {
+            self.is_stuck().then_some(Outcome::Draw)
+        };
+        undo
+    }
+
+    #[inline]
+    fn undo(&mut self, cell: Cell, undo: Undo) {
+        self.side_to_move = !self.side_to_move;
+        self.board.clear(cell);
+        self.toggle(cell, self.side_to_move);
+        self.stones = self.stones.saturating_sub(1);
+        self.hot = undo.0;
+        self.outcome = None;
+    }
+
+    #[inline(always)]
+    fn key(&self) -> u64 {
+        self.key ^ self.side_to_move.index() as u64
+    }
+
+    fn check(&self, cell: Cell) -> Result<()> {
+        if self.outcome.is_some() {
+            return Err(Error::notation(format!(
+                "{cell} follows the end of the game"
+            )));
+        }
+        self.check_vacant(cell)?;
+        match self
+            .rule
+            .restricts(self.side_to_move)
+            .then(|| renju::foul(&self.board, cell))
+            .flatten()
+        {
+            Some(foul) => Err(Error::notation(format!(
+                "{cell} makes {}, which renju forbids Black",
+                foul.name()
+            ))
+            .fix("choose another cell")),
+            None => Ok(()),
+        }
+    }
+
+    #[inline]
+    fn tactics(&self) -> Tactics<Cell> {
+        self.find_tactics()
+    }
+
+    #[inline]
+    fn candidates(&self, moves: &mut Vec<Cell>) {
+        if self.outcome.is_some() {
+            return;
+        }
+        let first = moves.len();
+        simd::dispatch(
+            #[inline(always)]
+            || self.list_nearby(moves),
+        );
+        if self.rule.restricts(self.side_to_move) {
+            moves
+                .extract_if(first.., |&mut cell| !self.allows(cell, self.side_to_move))
+                .for_each(drop);
+        }
+        if self.stones == 0 {
+            moves.push(Cell::at(self.size() / 2, self.size() / 2));
+        } else if moves.len() == first {
+            self.legal_moves(moves);
+        }
+    }
+
+    #[inline]
+    fn is_candidate(&self, cell: Cell) -> bool {
+        cell.row() < self.size()
+            && self.nearby(cell.row()) >> cell.column() & 1 != 0
+            && self.allows(cell, self.side_to_move)
+    }
+
+    fn opening_moves(&self, moves: &mut Vec<Cell>) {
+        let (first, centre) = (moves.len(), self.size() / 2);
+        let central =
+            centre.saturating_sub(OPENING_REACH)..(centre + OPENING_REACH + 1).min(self.size());
+        for row in central.clone() {
+            let cells = central.clone().map(|column| Cell::at(column, row));
+            moves.extend(
+                cells.filter(|&cell| self.is_vacant(cell) && self.allows(cell, self.side_to_move)),
+            );
+        }
+        if moves.len() == first {
+            self.legal_moves(moves);
+        }
+    }
+
+    #[inline(always)]
+    fn move_slot(cell: Cell) -> usize {
+        cell.slot()
+    }
+
+    fn threats(&self, force: Force, moves: &mut Vec<Cell>) {
+        self.find_threats(force, moves);
+    }
+
+    fn defences(&self, moves: &mut Vec<Cell>) -> bool {
+        self.find_defences(moves)
+    }
+}

@@ -1,0 +1,110 @@
+//! Black's forbidden moves, as the Renju International Federation defines them.
+
+use super::{Cell, Line, board::Board};
+use crate::core::game::Side;
+
+const BLACK: Side = Side::First;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Foul {
+    Overline,
+    DoubleFour,
+    DoubleThree,
+}
+
+impl Foul {
+    pub(super) fn name(self) -> &'static str {
+        match self {
+            Self::Overline => "an overline",
+            Self::DoubleFour => "a double four",
+            Self::DoubleThree => "a double three",
+        }
+    }
+}
+
+/// The foul that a black stone on this empty cell would be. A five is never one.
+pub(super) fn foul(board: &Board, cell: Cell) -> Option<Foul> {
+    let lines = board.lines_after(cell, BLACK);
+    // Every foul needs three stones on each of two lines, or five on one.
+    let stones = lines.map(|(line, place)| line.stones(BLACK).near(place).count());
+    if stones.iter().filter(|&&count| count >= 3).count() < 2
+        && stones.iter().all(|&count| count < 5)
+    {
+        return None;
+    }
+    if makes_five(board, cell) {
+        None
+    } else if lines
+        .iter()
+        .any(|&(line, place)| line.has_overline_through(place, BLACK))
+    {
+        Some(Foul::Overline)
+    } else if lines
+        .iter()
+        .map(|&(line, place)| fours(line, place))
+        .sum::<usize>()
+        >= 2
+    {
+        Some(Foul::DoubleFour)
+    } else {
+        (looks_like_double_three(board, cell) && true_threes(board, cell) >= 2)
+            .then_some(Foul::DoubleThree)
+    }
+}
+
+/// Whether a black stone here makes two threes, before false ones are ruled out.
+pub(super) fn looks_like_double_three(board: &Board, cell: Cell) -> bool {
+    let is_three =
+        |&(line, place): &(Line, usize)| straight_four_makers(line, place).next().is_some();
+    board
+        .lines_after(cell, BLACK)
+        .into_iter()
+        .filter(is_three)
+        .count()
+        >= 2
+}
+
+fn makes_five(board: &Board, cell: Cell) -> bool {
+    board
+        .lines_after(cell, BLACK)
+        .iter()
+        .any(|&(line, place)| line.windows(BLACK, true).through(place).has_five())
+}
+
+/// A straight four is one four, though two cells complete it.
+fn fours(line: Line, place: usize) -> usize {
+    let windows = line.windows(BLACK, true).through(place);
+    if windows.has_straight_four() {
+        1
+    } else {
+        windows.five_makers().count()
+    }
+}
+
+/// The places that turn a three through `place` into a straight four.
+fn straight_four_makers(line: Line, place: usize) -> impl Iterator<Item = usize> {
+    let windows = line.windows(BLACK, true).through(place);
+    let makers = if windows.has_four() {
+        Default::default()
+    } else {
+        windows.double_makers()
+    };
+    makers.filter(move |&maker| {
+        line.with(maker, BLACK)
+            .windows(BLACK, true)
+            .through(place)
+            .has_straight_four()
+    })
+}
+
+/// A three is false when every move that would make it a straight four is itself a foul or a five.
+fn true_threes(board: &Board, cell: Cell) -> usize {
+    let mut after = board.clone();
+    after.put(cell, BLACK);
+    let is_true = |&(line, place): &(usize, usize)| {
+        straight_four_makers(after.line(line), place)
+            .map(|maker| Cell::on_line(line, maker))
+            .any(|maker| !makes_five(&after, maker) && foul(&after, maker).is_none())
+    };
+    cell.crossings().into_iter().filter(is_true).count()
+}

@@ -1,0 +1,49 @@
+//! The hand-written inputs of the `patterns` network. Evolution sets their weights, signs included.
+
+use super::{
+    CORNERS, X_SQUARES, count,
+    stability::{anchored_discs, neighbours},
+};
+use crate::{
+    core::{eval::tuples::MOST_FEATURES, game::Game},
+    games::othello::rules::{Othello, mobility},
+};
+
+/// 8 × the square root of each count, rounded down: the first few moves matter most.
+static ROOTS: [u8; 65] = {
+    let mut roots = [0; 65];
+    let mut count: usize = 0;
+    while count <= 64 {
+        roots[count] = (64 * count).isqrt() as u8;
+        count += 1;
+    }
+    roots
+};
+
+/// For the side that has just moved. The factors set how fast each feature's one gene takes effect.
+#[inline(always)]
+pub(super) fn features(position: &Othello) -> [i32; MOST_FEATURES] {
+    let (own, other) = (
+        position.discs(!position.side_to_move()),
+        position.discs(position.side_to_move()),
+    );
+    let (moves, replies, empty) = (mobility(own, other), position.playable(), !(own | other));
+    let lead = |squares: u64| count(own & squares) - count(other & squares);
+    let root = |squares: u64| i32::from(ROOTS[squares.count_ones() as usize]);
+    let risky = neighbours(CORNERS & empty);
+    [
+        root(moves),
+        root(replies),
+        root(moves & !risky),
+        root(replies & !risky),
+        // With a gene of its own, a corner on offer comes to cost more than a corner lost, and a
+        // deeper search then gives corners away to be rid of the threat.
+        16 * lead(CORNERS) - 12 * i32::from(replies & CORNERS != 0),
+        8 * lead(risky & X_SQUARES),
+        3 * (count(anchored_discs(own)) - count(anchored_discs(other))),
+        count(neighbours(other) & empty) - count(neighbours(own) & empty),
+        lead(u64::MAX),
+        // A shallow search cannot see a side's last few discs being taken.
+        4 * (5 - count(own)).max(0),
+    ]
+}

@@ -1,0 +1,143 @@
+use super::{
+    Classic, Discs, DiscsAndFeatures, Heuristic,
+    stability::{anchored_discs, stable_discs},
+};
+use crate::{
+    core::{
+        arena::{Conditions, Contestant, Match, Openings},
+        eval::{
+            Evaluator, Model, SigmoidNetwork, TupleNetwork,
+            tuples::{
+                TupleBoard,
+                properties::{check_terrain, from_scratch, random_genes},
+            },
+        },
+        game::{Game, Notation, Side, properties::random_line},
+        search::Settings,
+    },
+    games::othello::rules::Othello,
+};
+
+fn positions(seed: u64) -> impl Iterator<Item = Othello> {
+    random_line::<Othello>(seed)
+        .0
+        .into_iter()
+        .scan(Othello::default(), |position, mv| {
+            position.play_unchecked(mv);
+            Some(position.clone())
+        })
+}
+
+fn set_up(black: u64, white: u64, side: Side) -> Othello {
+    let cell =
+        |square: u32| ['-', 'X', 'O'][((black >> square & 1) + 2 * (white >> square & 1)) as usize];
+    let text = format!(
+        "{} {}",
+        (0..64).map(cell).collect::<String>(),
+        ['X', 'O'][side.index()]
+    );
+    Othello::default().read_position(&text).unwrap()
+}
+
+fn evolved<M: Model<Othello>>(model: M) -> M::Evaluator {
+    model.compile(&random_genes(model.gene_count()))
+}
+
+fn check_symmetry(evaluator: impl Evaluator<Othello>) {
+    for position in positions(1) {
+        let (score, side) = (from_scratch(&evaluator, &position), position.side_to_move());
+        let [black, white] = Side::BOTH.map(|side| Discs::images(position.discs(side)));
+        for (black, white) in black.zip(white) {
+            assert_eq!(from_scratch(&evaluator, &set_up(black, white, side)), score);
+            assert_eq!(
+                from_scratch(&evaluator, &set_up(white, black, !side)),
+                score
+            );
+        }
+    }
+}
+
+#[test]
+fn tuples_match_their_definition_move_by_move() {
+    check_terrain::<Discs>();
+    check_terrain::<DiscsAndFeatures>();
+}
+
+#[test]
+fn scores_ignore_rotation_reflection_and_colour() {
+    check_symmetry(Classic);
+    check_symmetry(Heuristic);
+    for length in 1..=6 {
+        check_symmetry(evolved(TupleNetwork::<Discs>::new(length, 3, true)));
+        check_symmetry(evolved(TupleNetwork::<DiscsAndFeatures>::new(
+            length, 2, false,
+        )));
+    }
+}
+
+#[test]
+fn without_tempo_one_sides_gain_is_the_others_loss() {
+    let evaluator = evolved(TupleNetwork::<Discs>::new(3, 3, false));
+    for position in positions(2) {
+        let passed = set_up(
+            position.discs(Side::First),
+            position.discs(Side::Second),
+            !position.side_to_move(),
+        );
+        assert_eq!(
+            from_scratch(&evaluator, &passed),
+            -from_scratch(&evaluator, &position)
+        );
+    }
+}
+
+#[test]
+fn the_board_network_plays_both_colours_alike() {
+    let evaluator = evolved(SigmoidNetwork::<Othello>::new(4));
+    for position in positions(3) {
+        let swapped = set_up(
+            position.discs(Side::Second),
+            position.discs(Side::First),
+            !position.side_to_move(),
+        );
+        assert_eq!(
+            from_scratch(&evaluator, &swapped),
+            from_scratch(&evaluator, &position)
+        );
+    }
+}
+
+#[test]
+fn stable_discs_are_never_turned() {
+    for seed in 0..200 {
+        let mut stable = [0, 0];
+        for position in positions(seed) {
+            let discs = Side::BOTH.map(|side| position.discs(side));
+            assert_eq!([stable[0] & !discs[0], stable[1] & !discs[1]], [0, 0]);
+            stable = stable_discs(discs);
+            assert!((0..2).all(|side| anchored_discs(discs[side]) & !stable[side] == 0));
+        }
+    }
+    assert_eq!(stable_discs([0x0107, 0x08]), [0x0107, 0]);
+    assert_eq!(anchored_discs(0x0100_0377), 0x0107);
+}
+
+#[test]
+fn the_heuristic_gives_the_leagues_reference_scores() {
+    let conditions = Conditions {
+        start: Othello::default(),
+        openings: Openings::Random { plies: 0 },
+        epsilon: 0.1,
+    };
+    let (league, heuristic) = (
+        Match::under(conditions).games(4000),
+        Contestant::new(Heuristic, Settings::depth(1)),
+    );
+    for (player, expected) in [(&Contestant::random(), 0.198), (&heuristic, 0.5)] {
+        let score = league.play(player, &heuristic).unwrap().score();
+        assert!(
+            (score - expected).abs() < 0.025,
+            "{score} is not near {expected}"
+        );
+    }
+}

@@ -1,0 +1,106 @@
+//! Legal squares and flipped discs. Bit 0 is a1, bit 7 is h1 and bit 63 is h8.
+//!
+//! The four lines through a square are worked side by side without branches, so that the compiler
+//! can keep them in one vector register.
+
+/// One bitboard for each line: the row, the column and the two diagonals.
+type Lines = [u64; 4];
+
+/// The distance in bits between neighbours on each line.
+const STEPS: Lines = [1, 8, 9, 7];
+const INNER_COLUMNS: u64 = 0x7e7e_7e7e_7e7e_7e7e;
+/// Where a disc can be enclosed. Leaving out the edges also keeps shifts from wrapping.
+const ENCLOSABLE: Lines = [INNER_COLUMNS, u64::MAX, INNER_COLUMNS, INNER_COLUMNS];
+
+/// The squares beyond one square on each line, towards higher and lower bits.
+#[derive(Clone, Copy)]
+#[repr(align(64))]
+struct Rays {
+    up: Lines,
+    down: Lines,
+}
+
+static RAYS: [Rays; 64] = {
+    let mut rays = [Rays {
+        up: [0; 4],
+        down: [0; 4],
+    }; 64];
+    let mut square = 0;
+    while square < 64 {
+        rays[square as usize] = Rays {
+            up: [
+                ray(square, 1, 0),
+                ray(square, 0, 1),
+                ray(square, 1, 1),
+                ray(square, -1, 1),
+            ],
+            down: [
+                ray(square, -1, 0),
+                ray(square, 0, -1),
+                ray(square, -1, -1),
+                ray(square, 1, -1),
+            ],
+        };
+        square += 1;
+    }
+    rays
+};
+
+const fn ray(square: i32, across: i32, along: i32) -> u64 {
+    let (mut column, mut row, mut ray) = (square % 8 + across, square / 8 + along, 0);
+    while 0 <= column && column < 8 && 0 <= row && row < 8 {
+        ray |= 1 << (row * 8 + column);
+        column += across;
+        row += along;
+    }
+    ray
+}
+
+/// The squares on which `own` may play.
+#[inline(always)]
+pub(crate) fn mobility(own: u64, other: u64) -> u64 {
+    let mut ends = 0;
+    for line in 0..4 {
+        let step = STEPS[line];
+        let runs = other & ENCLOSABLE[line];
+        let pairs = runs & runs << step;
+        // A run is at most six discs long: two single steps, then two double ones.
+        let (mut up, mut down) = (runs & own << step, runs & own >> step);
+        up |= runs & up << step;
+        down |= runs & down >> step;
+        for _ in 0..2 {
+            up |= pairs & up << (2 * step);
+            down |= pairs >> step & down >> (2 * step);
+        }
+        ends |= up << step | down >> step;
+    }
+    ends & !(own | other)
+}
+
+/// The discs that `own` turns by playing on `square`.
+#[inline(always)]
+pub(super) fn flips(own: u64, other: u64, square: u8) -> u64 {
+    let Rays { up, down } = &RAYS[usize::from(square % 64)];
+    let mut flips = 0;
+    for line in 0..4 {
+        // Upwards, the run ends at the lowest bit that is not the opponent's.
+        let stops = up[line] & !other;
+        let through_end = (stops ^ stops.wrapping_sub(1)) & up[line];
+        flips |= through_end & other & all_if_any(through_end & own);
+
+        // Downwards it ends at the highest, which is smeared over the rest of the ray.
+        let step = STEPS[line];
+        let mut beyond = (down[line] & !other) >> step;
+        beyond |= beyond >> step;
+        beyond |= beyond >> (2 * step);
+        beyond |= beyond >> (4 * step);
+        let through_end = down[line] & !beyond;
+        flips |= through_end & other & all_if_any(through_end & own);
+    }
+    flips
+}
+
+#[inline(always)]
+fn all_if_any(board: u64) -> u64 {
+    u64::from(board != 0).wrapping_neg()
+}

@@ -1,0 +1,61 @@
+//! Othello moves such as `f5` and `pass`, with row 1 at the top, and positions of 64 symbols.
+
+use super::{Move, Othello};
+use crate::Result;
+use crate::core::game::notation::{read_square, write_square};
+use crate::core::game::{Diagram, Game, Look, Notation, Side, grid, refusal::refuse};
+
+impl Notation for Othello {
+    const SIDE_NAMES: [&'static str; 2] = ["Black", "White"];
+
+    fn write_move(&self, mv: Move) -> String {
+        if mv == Move::PASS {
+            "pass".to_owned()
+        } else {
+            write_square(mv.0 % 8, mv.0 / 8)
+        }
+    }
+
+    fn read_move<'a>(&self, text: &'a str) -> Result<(Move, &'a str)> {
+        let (mv, rest) = match strip_pass(text) {
+            Some(rest) => (Move::PASS, rest),
+            None => {
+                read_square(text, 8).map(|((column, row), rest)| (Move(row * 8 + column), rest))?
+            }
+        };
+        if self.is_candidate(mv) {
+            return Ok((mv, rest));
+        }
+        let taken = self.discs(Side::First) | self.discs(Side::Second);
+        let mover = Self::SIDE_NAMES[self.side_to_move().index()];
+        let problem = match mv.square() {
+            None => format!("{mover} has a move, and so may not pass"),
+            Some(square) if taken >> square & 1 == 1 => format!("{} is taken", self.write_move(mv)),
+            Some(_) => format!("{} turns no disc for {mover}", self.write_move(mv)),
+        };
+        Err(refuse(self, problem))
+    }
+
+    fn read_position(&self, text: &str) -> Result<Self> {
+        grid::read(text, 8).map(|(discs, side)| Self::new(discs, side))
+    }
+
+    fn diagram(&self) -> Diagram {
+        grid::diagram(Look::Discs, 8, Side::BOTH.map(|side| self.discs(side)))
+    }
+
+    fn path(&self, mv: Move) -> Vec<usize> {
+        mv.square().into_iter().collect()
+    }
+
+    fn implied_move(&self, upcoming: &str) -> Option<Move> {
+        (self.must_pass() && strip_pass(upcoming).is_none()).then_some(Move::PASS)
+    }
+}
+
+/// Other programs shorten a pass to the width of a square.
+fn strip_pass(text: &str) -> Option<&str> {
+    ["pass", "pa", "ps", "--"]
+        .into_iter()
+        .find_map(|word| text.strip_prefix(word))
+}

@@ -1,0 +1,131 @@
+use super::bitboard::{flips, mobility};
+use super::{Move, Othello};
+use crate::core::game::properties::{config, moves_of};
+use crate::core::game::{Game, Notation, Outcome, Side, notation::play_moves};
+use proptest::prelude::*;
+
+fn position(first_cells: &str, side: char) -> Othello {
+    Othello::default()
+        .read_position(&format!("{first_cells:-<64} {side}"))
+        .unwrap()
+}
+
+#[test]
+fn black_opens_on_the_usual_squares() {
+    let mut start = Othello::default();
+    assert_eq!(
+        moves_of(&start)
+            .iter()
+            .map(|&mv| start.write_move(mv))
+            .collect::<Vec<_>>(),
+        ["d3", "c4", "f5", "e6"]
+    );
+    play_moves(&mut start, "f5").unwrap();
+    assert_eq!(start.discs(Side::Second), 1 << 27);
+}
+
+#[test]
+fn a_forced_pass_may_be_written_or_left_out() {
+    let stuck = position("XO", 'O');
+    assert_eq!(
+        (stuck.outcome(), moves_of(&stuck)),
+        (None, vec![Move::PASS])
+    );
+    for text in ["c1", "pass c1", "PAc1"] {
+        assert_eq!(
+            play_moves(&mut stuck.clone(), text).unwrap(),
+            [Move::PASS, Move(2)]
+        );
+    }
+}
+
+#[test]
+fn illegal_moves_are_explained() {
+    for (text, problem) in [
+        ("pass", "may not pass"),
+        ("d4", "d4 is taken"),
+        ("a1", "turns no disc"),
+    ] {
+        let message = Othello::default().read_move(text).unwrap_err().to_string();
+        assert!(
+            message.contains(problem) && message.ends_with("d3, c4, f5, e6"),
+            "{message}"
+        );
+    }
+    assert!(Othello::default().play(Move::PASS).is_err());
+}
+
+#[test]
+fn empty_squares_go_to_the_winner() {
+    let result = |position: Othello| (position.outcome(), position.margin());
+    let mut wipeout = Othello::default();
+    play_moves(&mut wipeout, "e6f4e3f6g5d6e7f5c5").unwrap();
+    assert_eq!(result(wipeout), (Some(Outcome::Win(Side::First)), 64));
+    assert_eq!(
+        result(position("OOO--X", 'X')),
+        (Some(Outcome::Win(Side::Second)), 62)
+    );
+    assert_eq!(result(position("O--X", 'X')), (Some(Outcome::Draw), 0));
+}
+
+#[test]
+fn a_published_endgame_has_its_exact_score() {
+    fn solve(position: &mut Othello, mut alpha: i32, beta: i32) -> i32 {
+        if let Some(outcome) = position.outcome() {
+            return outcome.sign(position.side_to_move()) * position.margin();
+        }
+        for mv in moves_of(position) {
+            if alpha < beta {
+                let undo = position.play_unchecked(mv);
+                alpha = alpha.max(-solve(position, -beta, -alpha));
+                position.undo(mv, undo);
+            }
+        }
+        alpha
+    }
+    // Number 1 of the French Othello Federation's set.
+    let mut endgame = position(
+        "--XXXXX--OOOXX-O-OOOXXOX-OXOXOXXOXXXOXXX--XOXOXX-XXXOOO--OOOOO--",
+        'X',
+    );
+    assert_eq!(solve(&mut endgame, 17, 19), 18);
+}
+
+fn flips_by_walking(own: u64, other: u64, square: i32) -> u64 {
+    let along = |direction: i32| {
+        let cells = (1..).map(|n| {
+            (
+                square % 8 + n * (direction % 3 - 1),
+                square / 8 + n * (direction / 3 - 1),
+            )
+        });
+        let mut run = 0;
+        for (column, row) in
+            cells.take_while(|(column, row)| (0..8).contains(column) && (0..8).contains(row))
+        {
+            match 1 << (row * 8 + column) {
+                bit if other & bit != 0 => run |= bit,
+                bit => return if own & bit != 0 { run } else { 0 },
+            }
+        }
+        0
+    };
+    (0..9).map(along).sum()
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { cases: 2048, ..config() })]
+
+    #[test]
+    fn bitboards_agree_with_walking_the_board(a: u64, b: u64, c: u64) {
+        // Three squares in four are the opponent's, so that the longest runs occur.
+        let (own, other) = (c & !(a | b), a | b);
+        let mut playable = 0;
+        for square in (0..64).filter(|square| (own | other) >> square & 1 == 0) {
+            let turned = flips_by_walking(own, other, square.into());
+            prop_assert_eq!(flips(own, other, square), turned);
+            playable |= u64::from(turned != 0) << square;
+        }
+        prop_assert_eq!(mobility(own, other), playable);
+    }
+}

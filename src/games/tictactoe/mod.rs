@@ -1,0 +1,5 @@
+//! Tic-tac-toe: its rules and evaluators.
+
+pub(crate) mod eval;
+pub mod rules;
+pub(crate) mod spec;
