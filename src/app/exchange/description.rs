@@ -1,6 +1,6 @@
 //! Everything in an export but its arrays. Only the game and the network are required.
 
-use super::malformed;
+use super::{malformed, shorten};
 use crate::{
     Error, ErrorKind, Result,
     core::{
@@ -13,8 +13,11 @@ use crate::{
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use serde_json::{Map, Value};
 
+/// The version of the export format.
 const VERSION: u32 = 1;
 
+/// The checksum covers this struct's JSON, so the names and the order of the fields are part of
+/// the format.
 #[derive(Clone, Debug, Serialize)]
 pub(super) struct Description {
     version: u32,
@@ -24,7 +27,7 @@ pub(super) struct Description {
     seed: u64,
     generation: u32,
     trained_against: Vec<String>,
-    /// Of the fields above and the genes. It catches edits, not forgeries.
+    /// The CRC-32 of the fields above and the genes. It catches edits, not forgeries.
     checksum: Option<u32>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     samples: Vec<Sample>,
@@ -55,6 +58,7 @@ pub(crate) struct Sample {
 }
 
 impl Description {
+    /// Describes a genome in full, with its checksum.
     pub(super) fn of(genome: &Genome, samples: Vec<Sample>) -> Self {
         let config::Network {
             kind,
@@ -98,6 +102,7 @@ impl Description {
                 .at("version")
                 .fix("upgrade evoku"));
         }
+
         let missing = |key: &str, example: &str| {
             malformed("this is missing")
                 .at(key)
@@ -115,6 +120,8 @@ impl Description {
             checksum: take(&mut fields, "checksum")?,
             samples: Vec::new(),
         };
+
+        // Samples are only for other programs to check against, so they are not read.
         match fields.keys().find(|key| *key != "samples") {
             Some(key) => Err(malformed("this key is not known")
                 .at(excerpt(key))
@@ -125,10 +132,10 @@ impl Description {
 
     /// The genome that it describes, with the default config's value for anything left out.
     pub(super) fn without_genes(&self) -> Result<Genome> {
-        let usual = Config::parse("")?;
+        let defaults = Config::parse("")?;
         let board = config::Board {
-            size: self.board.size.unwrap_or(usual.board.size),
-            rule: self.board.rule.unwrap_or(usual.board.rule),
+            size: self.board.size.unwrap_or(defaults.board.size),
+            rule: self.board.rule.unwrap_or(defaults.board.rule),
         };
         if self.game != GameKind::Gomoku && board != config::Board::default() {
             return Err(malformed(format!("{} has no choice of board", self.game))
@@ -141,17 +148,19 @@ impl Description {
                 .at("board.size")
                 .fix(fix));
         }
+
         let network = config::Network {
             kind: self.network.kind,
-            hidden: self.network.hidden.unwrap_or(usual.network.hidden),
-            tempo: self.network.tempo.unwrap_or(usual.network.tempo),
+            hidden: self.network.hidden.unwrap_or(defaults.network.hidden),
+            tempo: self.network.tempo.unwrap_or(defaults.network.tempo),
             tuple_length: self
                 .network
                 .tuple_length
-                .unwrap_or(usual.network.tuple_length),
-            phases: self.network.phases.unwrap_or(usual.network.phases),
+                .unwrap_or(defaults.network.tuple_length),
+            phases: self.network.phases.unwrap_or(defaults.network.phases),
         };
         network.check_limits()?;
+
         Ok(Genome {
             setup: Setup {
                 game: self.game,
@@ -165,8 +174,8 @@ impl Description {
         })
     }
 
-    /// Whether it and these genes are as they were exported.
-    pub(super) fn vouches_for(&self, genes: &[f32]) -> bool {
+    /// Whether the description and these genes are as they were exported.
+    pub(super) fn matches_checksum(&self, genes: &[f32]) -> bool {
         self.checksum == Some(self.checksum_with(genes))
     }
 
@@ -182,7 +191,8 @@ impl Description {
     }
 }
 
+/// Removes and converts a field. A missing field and `null` both give `None`.
 fn take<T: DeserializeOwned>(fields: &mut Map<String, Value>, key: &str) -> Result<Option<T>> {
-    serde_json::from_value(fields.remove(key).unwrap_or_default())
-        .map_err(|cause| malformed(cause.to_string().chars().take(200).collect::<String>()).at(key))
+    let value = fields.remove(key).unwrap_or_default();
+    serde_json::from_value(value).map_err(|cause| malformed(shorten(&cause.to_string())).at(key))
 }

@@ -1,6 +1,6 @@
 //! Finds the genes that a file's arrays stand for, and refuses arrays that disagree.
 
-use super::{Arrays, GENES, malformed};
+use super::{Arrays, GENES, by_name, malformed};
 use crate::{
     Error, Result,
     core::{
@@ -13,7 +13,11 @@ use crate::{
 };
 use ndarray::{ArrayD, Dimension};
 
-/// `is_original` says whether genes are those that were exported, and so which copy was edited.
+/// Returns the genes that the arrays stand for.
+///
+/// An export holds the weights twice: as genes, and as the tensors that are made from them. Only a
+/// board network's tensors can be turned back into genes. When its two copies disagree, the edited
+/// one wins; `is_original` says whether genes are those that were exported.
 pub(super) fn recover(
     genome: &Genome,
     mut tensors: Arrays,
@@ -22,77 +26,111 @@ pub(super) fn recover(
     let (layout, count) = with_game!(genome.setup, start => {
         start.family(&genome.network).map(|family| (family.layout, family.model.gene_count))
     })?;
-    let given = tensors.remove(GENES);
-    if let Some(genes) = &given {
-        check_shape(GENES, genes, &[count])?;
-        check_range(GENES, genes)?;
-    }
-    let given: Option<Vec<f32>> = given.map(|genes| genes.into_iter().collect());
-    let implied = layout.tensors(given.as_deref().unwrap_or(&vec![0.0; count]));
-    for (name, tensor) in &tensors {
-        let Some((_, expected)) = implied.iter().find(|(known, _)| known == name) else {
-            let known: Vec<&str> = implied.iter().map(|(name, _)| *name).collect();
-            let fix = format!("the tensors are {}", known.join(", "));
-            return Err(malformed("this network has no such tensor")
-                .at(excerpt(name))
-                .fix(fix));
-        };
-        check_shape(name, tensor, expected.shape())?;
-    }
+    let genes = take_genes(&mut tensors, count)?;
+
+    // Without genes, zeros still give the names and shapes of the tensors.
+    let expected = layout.tensors(genes.as_deref().unwrap_or(&vec![0.0; count]));
+    check_names_and_shapes(&tensors, &expected)?;
+
     let kind = name_of(&genome.network.kind);
-    let is_free = genome.network.kind == NetworkKind::Board;
-    match (given, first_difference(&tensors, &implied)) {
-        (Some(genes), None) => Ok(genes),
-        (None, _) if is_free => from_free_weights(&tensors),
-        (None, _) => Err(malformed("these are missing").at(GENES).fix(format!(
-            "give the {count} genes; a {kind} network's tensors are made from them and cannot be imported"
-        ))),
-        (Some(_), Some(difference)) if !is_free => Err(difference.fix(format!(
-            "a {kind} network's tensors are made from its genes: edit the genes, and leave the tensors out"
-        ))),
-        (Some(genes), Some(difference)) => {
-            let mut all: Arrays = implied.into_iter().map(|(name, tensor)| (name.to_owned(), tensor)).collect();
-            all.extend(tensors);
-            let from_tensors = from_free_weights(&all)?;
-            match (is_original(&genes), is_original(&from_tensors)) {
-                (true, _) => Ok(from_tensors),
-                (_, true) => Ok(genes),
-                _ => Err(difference.fix("leave out the genes or the tensors, whichever are out of date")),
+    let can_import_tensors = genome.network.kind == NetworkKind::Board;
+    let Some(genes) = genes else {
+        if can_import_tensors {
+            return genes_of_board_network(&tensors);
+        }
+        return Err(malformed("these are missing").at(GENES).fix(format!(
+            "give the {count} genes; a {kind} network's tensors are made from them \
+             and cannot be imported"
+        )));
+    };
+    let Some(difference) = first_difference(&tensors, &expected) else {
+        return Ok(genes);
+    };
+    if !can_import_tensors {
+        return Err(difference.fix(format!(
+            "a {kind} network's tensors are made from its genes: edit the genes, \
+             and leave the tensors out"
+        )));
+    }
+
+    // The genes supply any tensors that the file leaves out.
+    let mut all_tensors = by_name(expected);
+    all_tensors.extend(tensors);
+    let from_tensors = genes_of_board_network(&all_tensors)?;
+    if is_original(&genes) {
+        Ok(from_tensors)
+    } else if is_original(&from_tensors) {
+        Ok(genes)
+    } else {
+        Err(difference.fix("leave out the genes or the tensors, whichever are out of date"))
+    }
+}
+
+/// Removes the genes from among the arrays, if they are there, and checks them.
+fn take_genes(arrays: &mut Arrays, count: usize) -> Result<Option<Vec<f32>>> {
+    let Some(genes) = arrays.remove(GENES) else {
+        return Ok(None);
+    };
+    check_shape(GENES, &genes, &[count])?;
+    check_range(GENES, &genes)?;
+    Ok(Some(genes.into_iter().collect()))
+}
+
+/// Lists each hidden unit's input weights, bias and output weight, and then the output bias.
+fn genes_of_board_network(tensors: &Arrays) -> Result<Vec<f32>> {
+    let hidden_weights = required_tensor(tensors, "hidden_weights")?;
+    let hidden_biases = required_tensor(tensors, "hidden_biases")?;
+    let output_weights = required_tensor(tensors, "output_weights")?;
+    let output_bias = required_tensor(tensors, "output_bias")?;
+
+    let mut genes = Vec::new();
+    let units = hidden_weights.rows().into_iter().zip(hidden_biases);
+    for ((input_weights, &bias), &output_weight) in units.zip(output_weights) {
+        genes.extend(input_weights);
+        genes.push(bias);
+        genes.push(output_weight);
+    }
+    genes.extend(output_bias);
+    Ok(genes)
+}
+
+fn required_tensor<'a>(tensors: &'a Arrays, name: &str) -> Result<&'a ArrayD<f32>> {
+    let tensor = tensors.get(name).ok_or_else(|| {
+        malformed("this tensor is missing")
+            .at(name)
+            .fix("give all four tensors, or the genes")
+    })?;
+    check_range(name, tensor)?;
+    Ok(tensor)
+}
+
+/// An error about the first weight that is not what the genes give, if there is one.
+fn first_difference(tensors: &Arrays, expected: &Tensors) -> Option<Error> {
+    for (name, expected_tensor) in expected {
+        let Some(tensor) = tensors.get(*name) else {
+            continue;
+        };
+        for ((index, found), expected) in tensor.indexed_iter().zip(expected_tensor) {
+            if found != expected {
+                let problem = format!("this is {found} where the genes give {expected}");
+                return Some(malformed(problem).at(format!("{name}{:?}", index.slice())));
             }
         }
     }
+    None
 }
 
-/// A board network's genes: each unit's input weights, bias and output weight, then the output bias.
-fn from_free_weights(tensors: &Arrays) -> Result<Vec<f32>> {
-    let tensor = |name: &str| {
-        let missing = || {
-            malformed("this tensor is missing")
-                .at(name)
-                .fix("give all four tensors, or the genes")
+fn check_names_and_shapes(tensors: &Arrays, expected: &Tensors) -> Result<()> {
+    for (name, tensor) in tensors {
+        let Some((_, expected_tensor)) = expected.iter().find(|(known, _)| known == name) else {
+            let known: Vec<&str> = expected.iter().map(|(name, _)| *name).collect();
+            return Err(malformed("this network has no such tensor")
+                .at(excerpt(name))
+                .fix(format!("the tensors are {}", known.join(", "))));
         };
-        let tensor = tensors.get(name).ok_or_else(missing)?;
-        check_range(name, tensor).map(|()| tensor)
-    };
-    let units = tensor("hidden_weights")?
-        .rows()
-        .into_iter()
-        .zip(tensor("hidden_biases")?)
-        .zip(tensor("output_weights")?);
-    let genes =
-        units.flat_map(|((weights, bias), output)| weights.into_iter().chain([bias, output]));
-    Ok(genes.chain(tensor("output_bias")?).copied().collect())
-}
-
-fn first_difference(tensors: &Arrays, implied: &Tensors) -> Option<Error> {
-    implied.iter().find_map(|(name, expected)| {
-        let mut pairs = tensors.get(*name)?.indexed_iter().zip(expected);
-        let ((index, found), expected) = pairs.find(|((_, found), expected)| found != expected)?;
-        Some(
-            malformed(format!("this is {found} where the genes give {expected}"))
-                .at(format!("{name}{:?}", index.slice())),
-        )
-    })
+        check_shape(name, tensor, expected_tensor.shape())?;
+    }
+    Ok(())
 }
 
 fn check_shape(name: &str, array: &ArrayD<f32>, expected: &[usize]) -> Result<()> {
@@ -108,13 +146,12 @@ fn check_shape(name: &str, array: &ArrayD<f32>, expected: &[usize]) -> Result<()
 }
 
 fn check_range(name: &str, array: &ArrayD<f32>) -> Result<()> {
-    match array
-        .indexed_iter()
-        .find(|(_, value)| !(-GENE_LIMIT..=GENE_LIMIT).contains(value))
-    {
-        Some((index, value)) => Err(malformed(format!("{value} is out of range"))
-            .at(format!("{name}{:?}", index.slice()))
-            .fix(format!("write a number within ±{GENE_LIMIT}"))),
-        None => Ok(()),
+    for (index, value) in array.indexed_iter() {
+        if !(-GENE_LIMIT..=GENE_LIMIT).contains(value) {
+            return Err(malformed(format!("{value} is out of range"))
+                .at(format!("{name}{:?}", index.slice()))
+                .fix(format!("write a number within ±{GENE_LIMIT}")));
+        }
     }
+    Ok(())
 }

@@ -11,18 +11,23 @@ pub(crate) use description::Sample;
 
 use crate::{
     Error, ErrorKind, Result,
-    core::{store::Genome, text::read_bytes},
+    core::{eval::Tensors, store::Genome, text::read_bytes},
 };
 use description::Description;
 use ndarray::{ArrayD, arr1};
 use std::{collections::BTreeMap, path::Path};
 
+/// The largest file that is imported, in bytes.
 const SIZE_LIMIT: u64 = 256 << 20;
+/// How many characters of a parser's message are quoted, since it may repeat the whole input.
+const MESSAGE_LIMIT: usize = 200;
+/// The name of the array that holds the genes.
 const GENES: &str = "genes";
-/// Joins the opponents of a genome that training did not make, since anything may have shaped it.
+/// Added to the training opponents of an edited genome, since anything may have shaped its weights.
 /// Every result shows that list, and every descendant inherits it.
 const UNKNOWN_ORIGIN: &str = "unknown opponents (imported weights)";
 
+/// A file format for exports.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub(crate) enum Format {
@@ -37,15 +42,18 @@ struct Contents {
     arrays: Arrays,
 }
 
+/// Arrays by name.
 type Arrays = BTreeMap<String, ArrayD<f32>>;
 
+/// The result of an import.
 pub(crate) struct Imported {
     pub genome: Genome,
-    /// Whether it is anything but an exported genome, unchanged.
+    /// Whether the file was edited after its export, or was written by another program.
     pub is_altered: bool,
 }
 
 impl Format {
+    /// The format that the file's extension names.
     pub(crate) fn of(path: &Path) -> Result<Self> {
         let named = path
             .extension()
@@ -57,22 +65,24 @@ impl Format {
         })
     }
 
+    /// Writes the genome's description, its genes, and the tensors that are made from them.
     pub(crate) fn export(self, genome: &Genome, samples: Vec<Sample>) -> Result<Vec<u8>> {
-        let tensors = genome.layout()?.tensors(&genome.genes).into_iter();
-        let arrays = tensors.chain([(GENES, arr1(&genome.genes).into_dyn())]);
+        let mut arrays = by_name(genome.layout()?.tensors(&genome.genes));
+        arrays.insert(GENES.to_owned(), arr1(&genome.genes).into_dyn());
+
         self.write(&Contents {
             description: Description::of(genome, samples),
-            arrays: arrays
-                .map(|(name, array)| (name.to_owned(), array))
-                .collect(),
+            arrays,
         })
     }
 
+    /// Imports a file.
     pub(crate) fn load(self, path: &Path) -> Result<Imported> {
         self.import(&read_bytes(path, SIZE_LIMIT)?)
             .map_err(|error| error.in_file(path))
     }
 
+    /// Reads a genome. One that does not match its checksum loses its seed and generation.
     pub(crate) fn import(self, bytes: &[u8]) -> Result<Imported> {
         if bytes.starts_with(b"EVOKU") {
             return Err(Error::new(
@@ -81,15 +91,19 @@ impl Format {
             )
             .fix("use it as it is, or make an export with `evoku export`"));
         }
+
         let Contents {
             description,
             arrays,
         } = self.read(bytes)?;
         let mut genome = description.without_genes()?;
-        genome.genes = genes::recover(&genome, arrays, &|genes| description.vouches_for(genes))?;
-        let is_altered = !description.vouches_for(&genome.genes);
+        let is_original = |genes: &[f32]| description.matches_checksum(genes);
+        genome.genes = genes::recover(&genome, arrays, &is_original)?;
+
+        let is_altered = !is_original(&genome.genes);
         if is_altered {
-            (genome.seed, genome.generation) = (0, 0);
+            genome.seed = 0;
+            genome.generation = 0;
             genome
                 .trained_against
                 .retain(|opponent| opponent != UNKNOWN_ORIGIN);
@@ -111,6 +125,18 @@ impl Format {
             Self::Safetensors => safetensors::read(bytes),
         }
     }
+}
+
+fn by_name(tensors: Tensors) -> Arrays {
+    tensors
+        .into_iter()
+        .map(|(name, tensor)| (name.to_owned(), tensor))
+        .collect()
+}
+
+/// Cuts a parser's message to [`MESSAGE_LIMIT`] characters.
+fn shorten(message: &str) -> String {
+    message.chars().take(MESSAGE_LIMIT).collect()
 }
 
 fn malformed(problem: impl Into<String>) -> Error {

@@ -1,6 +1,6 @@
 //! The safetensors form: the arrays as tensors, and the description as JSON in the metadata.
 
-use super::{Contents, Description, json, malformed};
+use super::{Arrays, Contents, Description, json, malformed, shorten};
 use crate::{Error, ErrorKind, Result, core::error::excerpt};
 use ndarray::ArrayD;
 use safetensors::{
@@ -11,67 +11,74 @@ use safetensors::{
 const METADATA_KEY: &str = "evoku";
 
 pub(super) fn write(contents: &Contents) -> Result<Vec<u8>> {
-    let to_bytes =
-        |array: &ArrayD<f32>| array.iter().flat_map(|value| value.to_le_bytes()).collect();
-    let data: Vec<Vec<u8>> = contents.arrays.values().map(to_bytes).collect();
-    let views = contents
-        .arrays
-        .iter()
-        .zip(&data)
-        .map(|((name, array), bytes)| {
-            TensorView::new(Dtype::F32, array.shape().to_vec(), bytes).map(|view| (name, view))
-        });
-    let metadata = [(
-        METADATA_KEY.to_owned(),
-        serde_json::json!(contents.description).to_string(),
-    )];
-    views
-        .collect::<Result<Vec<_>, _>>()
-        .and_then(|views| safetensors::serialize(views, Some(metadata.into())))
-        .map_err(|cause| {
-            Error::new(
-                ErrorKind::System,
-                format!("cannot encode the tensors: {cause}"),
-            )
-        })
-}
-
-pub(super) fn read(bytes: &[u8]) -> Result<Contents> {
-    let unreadable = |cause: SafeTensorError| {
-        malformed(format!(
-            "not a whole safetensors file: {}",
-            cause.to_string().chars().take(200).collect::<String>()
-        ))
-        .at("header")
-        .fix("check the format, and copy or export the file again")
-    };
-    let header = header(bytes).map_err(unreadable)?;
-    let place = format!("metadata `{METADATA_KEY}`");
-    let text = header.metadata().as_ref().and_then(|metadata| metadata.get(METADATA_KEY)).ok_or_else(|| {
-        malformed("the description is missing").at(&place).fix(
-            r#"save with the export's metadata, or with one such as {"game": "gomoku", "network": {"kind": "board"}} under that key"#,
+    serialize(contents).map_err(|cause| {
+        Error::new(
+            ErrorKind::System,
+            format!("cannot encode the tensors: {cause}"),
         )
-    })?;
-    let description = json::object(text)
-        .and_then(Description::read)
-        .map_err(|error| error.at(place))?;
-    let mut tensors = SafeTensors::deserialize(bytes)
-        .map_err(unreadable)?
-        .tensors();
-    // They come in no fixed order, and a file should always give the same error.
-    tensors.sort_by(|(a, _), (b, _)| a.cmp(b));
-    let named = |(name, view): (String, TensorView<'_>)| {
-        let array = array(&view).map_err(|error| error.at(excerpt(&name)))?;
-        Ok((name, array))
-    };
-    Ok(Contents {
-        description,
-        arrays: tensors.into_iter().map(named).collect::<Result<_>>()?,
     })
 }
 
-/// The crate's own reader adds the stated lengths unchecked, so they are held to the file's first.
-fn header(bytes: &[u8]) -> Result<Metadata, SafeTensorError> {
+fn serialize(contents: &Contents) -> Result<Vec<u8>, SafeTensorError> {
+    let data: Vec<Vec<u8>> = contents.arrays.values().map(to_bytes).collect();
+    let mut views = Vec::new();
+    for ((name, array), bytes) in contents.arrays.iter().zip(&data) {
+        let view = TensorView::new(Dtype::F32, array.shape().to_vec(), bytes)?;
+        views.push((name, view));
+    }
+
+    let description = serde_json::json!(contents.description).to_string();
+    let metadata = [(METADATA_KEY.to_owned(), description)];
+    safetensors::serialize(views, Some(metadata.into()))
+}
+
+fn to_bytes(array: &ArrayD<f32>) -> Vec<u8> {
+    array.iter().flat_map(|value| value.to_le_bytes()).collect()
+}
+
+pub(super) fn read(bytes: &[u8]) -> Result<Contents> {
+    let header = read_header(bytes).map_err(unreadable)?;
+    let description = read_description(&header)
+        .map_err(|error| error.at(format!("metadata `{METADATA_KEY}`")))?;
+
+    let file = SafeTensors::deserialize(bytes).map_err(unreadable)?;
+    let mut tensors = file.tensors();
+    // They come in no fixed order, and a file should always give the same error.
+    tensors.sort_by(|(left, _), (right, _)| left.cmp(right));
+
+    let mut arrays = Arrays::new();
+    for (name, view) in tensors {
+        let array = read_array(&view).map_err(|error| error.at(excerpt(&name)))?;
+        arrays.insert(name, array);
+    }
+    Ok(Contents {
+        description,
+        arrays,
+    })
+}
+
+fn unreadable(cause: SafeTensorError) -> Error {
+    let cause = shorten(&cause.to_string());
+    malformed(format!("not a whole safetensors file: {cause}"))
+        .at("header")
+        .fix("check the format, and copy or export the file again")
+}
+
+fn read_description(header: &Metadata) -> Result<Description> {
+    let metadata = header.metadata().as_ref();
+    let Some(text) = metadata.and_then(|metadata| metadata.get(METADATA_KEY)) else {
+        let example = r#"{"game": "gomoku", "network": {"kind": "board"}}"#;
+        return Err(malformed("the description is missing").fix(format!(
+            "save with the export's metadata, or with one such as {example} under that key"
+        )));
+    };
+    Description::read(json::parse_object(text)?)
+}
+
+/// Reads the header, and checks the lengths that it states against the file's.
+///
+/// The crate's own reader adds those lengths without checking for overflow, so this comes first.
+fn read_header(bytes: &[u8]) -> Result<Metadata, SafeTensorError> {
     let (length, rest) = bytes
         .split_first_chunk()
         .ok_or(SafeTensorError::HeaderTooSmall)?;
@@ -88,22 +95,17 @@ fn header(bytes: &[u8]) -> Result<Metadata, SafeTensorError> {
     }
 }
 
-fn array(view: &TensorView<'_>) -> Result<ArrayD<f32>> {
+fn read_array(view: &TensorView<'_>) -> Result<ArrayD<f32>> {
     let values = match view.dtype() {
-        Dtype::F32 => view
-            .data()
-            .as_chunks()
-            .0
-            .iter()
-            .map(|&bytes| f32::from_le_bytes(bytes))
-            .collect(),
-        Dtype::F64 => view
-            .data()
-            .as_chunks()
-            .0
-            .iter()
-            .map(|&bytes| f64::from_le_bytes(bytes) as f32)
-            .collect(),
+        Dtype::F32 => {
+            let (numbers, _) = view.data().as_chunks();
+            numbers.iter().copied().map(f32::from_le_bytes).collect()
+        }
+        Dtype::F64 => {
+            let (numbers, _) = view.data().as_chunks();
+            let narrow = |&bytes| f64::from_le_bytes(bytes) as f32;
+            numbers.iter().map(narrow).collect()
+        }
         other => {
             return Err(
                 malformed(format!("the type is {other:?}")).fix("save it as float32 or float64")

@@ -10,6 +10,9 @@ use std::sync::LazyLock;
 
 const FORMATS: &[Format] = &[Format::Json, Format::Safetensors];
 
+/// About how many bytes of an export come before its arrays.
+const HEADER_LENGTH: usize = 600;
+
 static GENOMES: LazyLock<[Genome; 3]> = LazyLock::new(|| {
     [("stones", 8), ("board", 1), ("patterns", 1)].map(|(kind, hidden)| {
         let config =
@@ -21,16 +24,13 @@ static GENOMES: LazyLock<[Genome; 3]> = LazyLock::new(|| {
     })
 });
 
-/// An import either fails as bad input or gives a genome that loads, and only the original is unmarked.
+/// Checks that an import fails as bad input or gives a genome that loads, and that every genome
+/// but the original is marked as altered.
 fn assert_sound(format: Format, bytes: &[u8], original: &Genome) {
     match format.import(bytes) {
         Ok(Imported { genome, is_altered }) => {
-            assert!(
-                Genome::from_bytes(&genome.to_bytes())
-                    .unwrap()
-                    .layout()
-                    .is_ok()
-            );
+            let reloaded = Genome::from_bytes(&genome.to_bytes()).unwrap();
+            assert!(reloaded.layout().is_ok());
             assert_eq!(is_altered, genome != *original);
         }
         Err(error) => assert!(
@@ -41,15 +41,25 @@ fn assert_sound(format: Format, bytes: &[u8], original: &Genome) {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
+    #![proptest_config(ProptestConfig {
+        rng_seed: RngSeed::Fixed(1),
+        failure_persistence: None,
+        ..ProptestConfig::default()
+    })]
 
     #[test]
-    fn any_genes_come_back_bit_for_bit(format in select(FORMATS), kind in 0..3usize, bits in vec(any::<u32>(), 228)) {
+    fn any_genes_come_back_bit_for_bit(
+        format in select(FORMATS),
+        kind in 0..3usize,
+        bits in vec(any::<u32>(), 228),
+    ) {
         let mut genome = GENOMES[kind].clone();
         for (gene, bits) in genome.genes.iter_mut().zip(bits) {
-            *gene = Some(f32::from_bits(bits)).filter(|value| value.abs() <= 1000.0).unwrap_or(-0.0);
+            let value = f32::from_bits(bits);
+            *gene = if value.abs() <= 1000.0 { value } else { -0.0 };
         }
-        let imported = format.import(&format.export(&genome, Vec::new()).unwrap()).unwrap();
+        let bytes = format.export(&genome, Vec::new()).unwrap();
+        let imported = format.import(&bytes).unwrap();
         prop_assert_eq!(imported.genome.to_bytes(), genome.to_bytes());
     }
 
@@ -62,21 +72,32 @@ proptest! {
     fn no_damage_panics_a_reader(
         format in select(FORMATS),
         kind in 0..3usize,
-        edits in vec((any::<Index>(), any::<bool>(), prop_oneof![any::<u8>(), b'0'..=b'9']), 1..3),
+        edits in vec(
+            (any::<Index>(), any::<bool>(), prop_oneof![any::<u8>(), b'0'..=b'9']),
+            1..3,
+        ),
         cut in proptest::option::weighted(0.1, any::<Index>()),
     ) {
         let mut bytes = format.export(&GENOMES[kind], Vec::new()).unwrap();
         for (place, is_in_header, byte) in edits {
-            let place = place.index(if is_in_header { 600 } else { bytes.len() });
+            let place = place.index(if is_in_header { HEADER_LENGTH } else { bytes.len() });
             bytes[place] = byte;
         }
-        bytes.truncate(cut.map_or(bytes.len(), |cut| cut.index(bytes.len())));
+        if let Some(cut) = cut {
+            bytes.truncate(cut.index(bytes.len()));
+        }
         assert_sound(format, &bytes, &GENOMES[kind]);
     }
 
     #[test]
-    fn no_shape_panics_a_reader(format in select(FORMATS), kind in 0..3usize, which: Index, shape in vec(0..3usize, 0..4)) {
-        let mut contents = format.read(&format.export(&GENOMES[kind], Vec::new()).unwrap()).unwrap();
+    fn no_shape_panics_a_reader(
+        format in select(FORMATS),
+        kind in 0..3usize,
+        which: Index,
+        shape in vec(0..3usize, 0..4),
+    ) {
+        let bytes = format.export(&GENOMES[kind], Vec::new()).unwrap();
+        let mut contents = format.read(&bytes).unwrap();
         let which = which.index(contents.arrays.len());
         *contents.arrays.values_mut().nth(which).unwrap() = ArrayD::zeros(shape);
         assert_sound(format, &format.write(&contents).unwrap(), &GENOMES[kind]);

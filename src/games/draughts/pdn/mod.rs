@@ -7,20 +7,24 @@ mod tokens;
 use crate::core::game::{Game, Notation, Outcome, Side, notation::write_moves};
 use crate::games::draughts::rules::{Draughts, Move};
 use crate::{Error, Result, core::error::excerpt};
+use std::iter::Peekable;
 use tokens::{Token, Tokens};
 
 /// PDN's number for Russian draughts.
 const GAME_TYPE: &str = "25";
+/// The longest line of moves that is written.
 const LINE_WIDTH: usize = 79;
+/// The tags that a game has only once, so that a repeat of one begins the next game.
+const UNIQUE_TAGS: [&str; 6] = ["event", "white", "black", "result", "gametype", "fen"];
 
 /// One game of a file.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Record {
     pub start: Draughts,
     pub moves: Vec<Move>,
-    /// White's and Black's; empty where the file gives none.
+    /// White's name and Black's, empty where the file gives none.
     pub names: [String; 2],
-    /// As the file states it, since a game may end by resignation or agreement.
+    /// The result as the file states it, since a game may end by resignation or agreement.
     pub result: Option<Outcome>,
 }
 
@@ -37,37 +41,53 @@ pub(crate) fn write(
         Some(Outcome::Draw) => "1/2-1/2",
         None => "*",
     };
-    let mut text = [
-        ("White", white),
-        ("Black", black),
-        ("Result", result),
-        ("GameType", GAME_TYPE),
-    ]
-    .map(tag)
-    .concat();
+
+    let mut text = write_tag("White", white);
+    text += &write_tag("Black", black);
+    text += &write_tag("Result", result);
+    text += &write_tag("GameType", GAME_TYPE);
     let fen = start.write_position();
     if fen != Draughts::default().write_position() {
-        text += &tag(("FEN", &fen));
+        text += &write_tag("FEN", &fen);
     }
-    let first_ply = start.side_to_move().index();
-    let numbered = (first_ply..)
-        .zip(write_moves(start, moves))
-        .map(|(ply, mv)| match ply % 2 {
-            0 => format!("{}. {mv}", ply / 2 + 1),
-            _ if ply == first_ply => format!("1... {mv}"),
-            _ => mv,
-        });
-    let mut column = LINE_WIDTH;
-    for word in numbered.chain([result.to_owned()]) {
-        let fits = column + 1 + word.len() <= LINE_WIDTH;
-        column = word.len() + if fits { column + 1 } else { 0 };
-        text.push(if fits { ' ' } else { '\n' });
-        text += &word;
-    }
-    text + "\n\n"
+
+    let mut words = numbered_moves(start, moves);
+    words.push(result.to_owned());
+    format!("{text}\n{}\n\n", wrap(&words))
 }
 
-fn tag((name, value): (&str, &str)) -> String {
+/// Writes each move, with a number before White's moves and before a first move by Black.
+fn numbered_moves(start: &Draughts, moves: &[Move]) -> Vec<String> {
+    let first_ply = start.side_to_move().index();
+    let mut words = Vec::new();
+    for (ply, written) in (first_ply..).zip(write_moves(start, moves)) {
+        if ply % 2 == 0 {
+            words.push(format!("{}. {written}", ply / 2 + 1));
+        } else if ply == first_ply {
+            words.push(format!("1... {written}"));
+        } else {
+            words.push(written);
+        }
+    }
+    words
+}
+
+/// Joins words into lines of at most [`LINE_WIDTH`] columns.
+fn wrap(words: &[String]) -> String {
+    let mut lines: Vec<String> = Vec::new();
+    for word in words {
+        match lines.last_mut() {
+            Some(line) if line.len() + 1 + word.len() <= LINE_WIDTH => {
+                line.push(' ');
+                line.push_str(word);
+            }
+            _ => lines.push(word.clone()),
+        }
+    }
+    lines.join("\n")
+}
+
+fn write_tag(name: &str, value: &str) -> String {
     let escaped = value
         .replace('\\', "\\\\")
         .replace('"', "\\\"")
@@ -80,10 +100,8 @@ pub(crate) fn read(text: &str) -> Result<Vec<Record>> {
     let mut tokens = Tokens::new(text).peekable();
     let mut records = Vec::new();
     while tokens.peek().is_some() {
-        records.push(
-            read_game(&mut tokens)
-                .map_err(|error| error.at(format!("game {}", records.len() + 1)))?,
-        );
+        let place = format!("game {}", records.len() + 1);
+        records.push(read_game(&mut tokens).map_err(|error| error.at(place))?);
     }
     if records.is_empty() {
         return Err(Error::notation("there is no game")
@@ -92,80 +110,80 @@ pub(crate) fn read(text: &str) -> Result<Vec<Record>> {
     Ok(records)
 }
 
-/// A game ends at its result, or where the tags of the next begin.
-fn read_game(tokens: &mut std::iter::Peekable<Tokens<'_>>) -> Result<Record> {
+/// Reads one game, which ends at its result or where the tags of the next begin.
+fn read_game(tokens: &mut Peekable<Tokens<'_>>) -> Result<Record> {
     let mut record = Record::default();
-    let mut seen = Vec::new();
-    while let Some(Ok(Token::Tag { name, value })) =
-        tokens.next_if(|token| matches!(token, Ok(Token::Tag { name, .. }) if !seen.contains(name)))
-    {
-        if record
-            .read_tag(&name, value)
-            .map_err(|error| error.at(format!("tag {name}")))?
-        {
-            seen.push(name);
-        }
-    }
-    let mut position = record.start.clone();
-    while let Some(token) = tokens.next_if(|token| !matches!(token, Ok(Token::Tag { .. }))) {
-        let number = (record.start.side_to_move().index() + record.moves.len()) / 2 + 1;
-        let mover = Draughts::SIDE_NAMES[position.side_to_move().index()];
-        let placed = |error: Error| error.at(format!("{mover}'s move {number}"));
-        // Before the first move, the fault may as well lie among the tags.
-        let token = token.map_err(|error| {
-            if record.moves.is_empty() {
-                error
-            } else {
-                placed(error)
-            }
-        })?;
-        let Token::Word(word) = token else { continue };
-        if let Some(result) = read_result(word) {
-            record.close(result)?;
-            break;
-        }
-        record.play(&mut position, word).map_err(placed)?;
-    }
+    record.read_tags(tokens)?;
+    record.read_moves(tokens)?;
     Ok(record)
 }
 
 impl Record {
-    /// Returns whether the tag is one that a game has only once.
-    fn read_tag(&mut self, name: &str, value: String) -> Result<bool> {
-        match name {
-            "white" => self.names[0] = value,
-            "black" => self.names[1] = value,
-            "fen" => self.start = self.start.read_position(&value)?,
-            "result" => self.result = read_result(value.trim()).flatten(),
-            "gametype" if value.split(',').next().map(str::trim) != Some(GAME_TYPE) => {
-                return Err(Error::notation(format!(
-                    "game type `{}` is not Russian draughts",
-                    excerpt(&value)
-                ))
-                .fix(format!("give games of type {GAME_TYPE}")));
+    fn read_tags(&mut self, tokens: &mut Peekable<Tokens<'_>>) -> Result<()> {
+        let mut seen = Vec::new();
+        while let Some(Ok(Token::Tag { name, value })) = tokens.peek() {
+            if seen.contains(name) {
+                break;
             }
-            _ => return Ok(matches!(name, "gametype" | "event")),
+            self.read_tag(name, value)
+                .map_err(|error| error.at(format!("tag {name}")))?;
+            if UNIQUE_TAGS.contains(&name.as_str()) {
+                seen.push(name.clone());
+            }
+            tokens.next();
         }
-        Ok(true)
+        Ok(())
+    }
+
+    fn read_tag(&mut self, name: &str, value: &str) -> Result<()> {
+        match name {
+            "white" => self.names[0] = value.to_owned(),
+            "black" => self.names[1] = value.to_owned(),
+            "fen" => self.start = self.start.read_position(value)?,
+            "result" => self.result = read_outcome(value.trim()),
+            "gametype" => check_game_type(value)?,
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn read_moves(&mut self, tokens: &mut Peekable<Tokens<'_>>) -> Result<()> {
+        let mut position = self.start.clone();
+        while let Some(token) = tokens.next_if(|token| !matches!(token, Ok(Token::Tag { .. }))) {
+            let number = (self.start.side_to_move().index() + self.moves.len()) / 2 + 1;
+            let mover = Draughts::SIDE_NAMES[position.side_to_move().index()];
+            let at_move = |error: Error| error.at(format!("{mover}'s move {number}"));
+
+            match token {
+                Ok(Token::Word(word)) if is_result(word) => return self.finish(read_outcome(word)),
+                Ok(Token::Word(word)) => self.play(&mut position, word).map_err(at_move)?,
+                Ok(Token::Tag { .. }) => {}
+                // Before the first move, the fault may as well lie among the tags.
+                Err(error) if self.moves.is_empty() => return Err(error),
+                Err(error) => return Err(at_move(error)),
+            }
+        }
+        Ok(())
     }
 
     /// Plays the moves in `word`, which may carry move numbers and marks such as `!?`.
     fn play(&mut self, position: &mut Draughts, word: &str) -> Result<()> {
         let lowered = word.to_lowercase();
-        let mut rest = skip_ornaments(&lowered);
+        let mut rest = skip_annotations(&lowered);
         while !rest.is_empty() {
             let (mv, after) = position.read_move(rest)?;
             position.play_unchecked(mv);
             self.moves.push(mv);
-            rest = skip_ornaments(after);
+            rest = skip_annotations(after);
         }
         Ok(())
     }
 
-    fn close(&mut self, result: Option<Outcome>) -> Result<()> {
-        if result
-            .zip(self.result)
-            .is_some_and(|(written, tagged)| written != tagged)
+    /// Takes the result that follows the moves, which must agree with the Result tag.
+    fn finish(&mut self, result: Option<Outcome>) -> Result<()> {
+        if let Some(written) = result
+            && let Some(tagged) = self.result
+            && written != tagged
         {
             return Err(
                 Error::notation("the result after the moves differs from the Result tag")
@@ -177,7 +195,18 @@ impl Record {
     }
 }
 
-fn skip_ornaments(text: &str) -> &str {
+/// Checks a GameType tag. The fields after its first comma describe the board, and are not read.
+fn check_game_type(value: &str) -> Result<()> {
+    let number = value.split(',').next().unwrap_or_default();
+    if number.trim() == GAME_TYPE {
+        return Ok(());
+    }
+    let problem = format!("game type `{}` is not Russian draughts", excerpt(value));
+    Err(Error::notation(problem).fix(format!("give games of type {GAME_TYPE}")))
+}
+
+/// Skips a leading move number, and marks such as `!?` on either side of it.
+fn skip_annotations(text: &str) -> &str {
     const MARKS: [char; 7] = ['.', '…', '!', '?', '*', '+', ','];
     let text = text.trim_start_matches(MARKS);
     let after_digits = text.trim_start_matches(|c: char| c.is_ascii_digit());
@@ -189,13 +218,17 @@ fn skip_ornaments(text: &str) -> &str {
     }
 }
 
-/// The outer `None` is a word that is no result; the inner, a game that has none.
-fn read_result(word: &str) -> Option<Option<Outcome>> {
+/// Whether the word ends a game. `*` and `0-0` do so without an outcome.
+fn is_result(word: &str) -> bool {
+    matches!(word, "*" | "0-0") || read_outcome(word).is_some()
+}
+
+/// A win is worth one point in some files and two in others.
+fn read_outcome(word: &str) -> Option<Outcome> {
     match word {
-        "1-0" | "2-0" => Some(Some(Outcome::Win(Side::First))),
-        "0-1" | "0-2" => Some(Some(Outcome::Win(Side::Second))),
-        "1-1" | "1/2-1/2" | "½-½" => Some(Some(Outcome::Draw)),
-        "*" | "0-0" => Some(None),
+        "1-0" | "2-0" => Some(Outcome::Win(Side::First)),
+        "0-1" | "0-2" => Some(Outcome::Win(Side::Second)),
+        "1-1" | "1/2-1/2" | "½-½" => Some(Outcome::Draw),
         _ => None,
     }
 }

@@ -9,8 +9,8 @@ fn problem(text: &str) -> String {
 #[test]
 fn a_game_from_a_set_position_is_written_with_its_fen() {
     let game = &read("[FEN \"B:Wc3:Bh8\"] h8-g7 c3-d4").unwrap()[0];
-    let expected = "[White \"a \\\"b\\\"\"]\n[Black \"c\\\\\"]\n[Result \"*\"]\n[GameType \"25\"]\n\
-                    [FEN \"B:Wc3:Bh8\"]\n\n1... h8-g7 2. c3-d4 *\n\n";
+    let expected = "[White \"a \\\"b\\\"\"]\n[Black \"c\\\\\"]\n[Result \"*\"]\n\
+                    [GameType \"25\"]\n[FEN \"B:Wc3:Bh8\"]\n\n1... h8-g7 2. c3-d4 *\n\n";
     assert_eq!(
         write(&game.start, &game.moves, ["a \"b\"", "c\\"], None),
         expected
@@ -19,7 +19,8 @@ fn a_game_from_a_set_position_is_written_with_its_fen() {
 
 #[test]
 fn only_the_main_line_is_read() {
-    let annotated = "% export\n[Event \"x ] {\"] [GameType \"25,W,8,8,A0,0\"]\n{ ( } 1.C3-D4! $1 (1. a3-b4 { ) } (1. g3-h4)) \
+    let annotated = "% export\n[Event \"x ] {\"] [GameType \"25,W,8,8,A0,0\"]\n\
+                     { ( } 1.C3-D4! $1 (1. a3-b4 { ) } (1. g3-h4)) \
                      1... f6-e5?! ; aside\n2. d4xf6 g7:e5(?) *";
     assert_eq!(
         read(annotated).unwrap(),
@@ -29,14 +30,12 @@ fn only_the_main_line_is_read() {
 
 #[test]
 fn games_end_at_a_result_or_the_next_tags() {
-    let text = "c3-d4 2-0 c3-d4 0-1 [Result \"1-1\"] c3-d4 [White \"a\"] [White \"b\"] 1/2-1/2 [Result \"0-2\"] *";
+    let text = "c3-d4 2-0 c3-d4 0-1 [Result \"1-1\"] c3-d4 \
+                [White \"a\"] [White \"b\"] 1/2-1/2 [Result \"0-2\"] *";
     let results: Vec<_> = read(text).unwrap().iter().map(|game| game.result).collect();
-    let [white, black, draw] = [
-        Outcome::Win(Side::First),
-        Outcome::Win(Side::Second),
-        Outcome::Draw,
-    ]
-    .map(Some);
+    let white = Some(Outcome::Win(Side::First));
+    let black = Some(Outcome::Win(Side::Second));
+    let draw = Some(Outcome::Draw);
     assert_eq!(results, [white, black, draw, None, draw, black]);
 }
 
@@ -79,6 +78,11 @@ fn errors_name_the_game_and_the_move() {
     assert!(problem(&"(".repeat(1 << 20)).contains("never closed"));
 }
 
+/// Pieces of PDN from which to build malformed text.
+const FRAGMENTS: &[&str] = &[
+    "[", "]", "FEN", "\"", "\\", "{", "}", "(", ")", "$", ";", "1.", "c3-d4", "2-0",
+];
+
 proptest! {
     #![proptest_config(config())]
 
@@ -87,12 +91,17 @@ proptest! {
         let (moves, end) = random_line::<Draughts>(seed);
         let text = write(&Draughts::default(), &moves, [&white, &black], end.outcome());
         prop_assert!(text.lines().all(|line| line.len() <= LINE_WIDTH));
-        let game = Record { start: Draughts::default(), moves, names: [white, black], result: end.outcome() };
+        let game = Record {
+            start: Draughts::default(),
+            moves,
+            names: [white, black],
+            result: end.outcome(),
+        };
         prop_assert_eq!(read(&text.repeat(2)).unwrap(), [game.clone(), game]);
     }
 
     #[test]
-    fn no_text_panics(text in jumble(&["[", "]", "FEN", "\"", "\\", "{", "}", "(", ")", "$", ";", "1.", "c3-d4", "2-0"])) {
+    fn no_text_panics(text in jumble(FRAGMENTS)) {
         let _ = read(&text);
     }
 }

@@ -9,7 +9,7 @@ pub(super) enum Token<'a> {
     Word(&'a str),
 }
 
-/// Ends after the first error.
+/// An iterator over the tokens of a text. It ends after the first error.
 pub(super) struct Tokens<'a> {
     rest: &'a str,
 }
@@ -18,7 +18,13 @@ impl<'a> Iterator for Tokens<'a> {
     type Item = Result<Token<'a>>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        self.read().inspect_err(|_| self.rest = "").transpose()
+        match self.read() {
+            Ok(token) => token.map(Ok),
+            Err(error) => {
+                self.rest = "";
+                Some(Err(error))
+            }
+        }
     }
 }
 
@@ -27,6 +33,7 @@ impl<'a> Tokens<'a> {
         Self { rest: text }
     }
 
+    /// Reads the next token of the main line, or `None` at the end of the text.
     fn read(&mut self) -> Result<Option<Token<'a>>> {
         // Nesting is counted, not recursed into, so that no depth of it exhausts the stack.
         let mut open_variations = 0usize;
@@ -41,13 +48,8 @@ impl<'a> Tokens<'a> {
             };
             let after = &self.rest[first.len_utf8()..];
             self.rest = match first {
-                '{' => {
-                    after
-                        .split_once('}')
-                        .ok_or_else(|| unclosed("comment", '}'))?
-                        .1
-                }
-                ';' | '%' => after.split_once('\n').map_or("", |(_, rest)| rest),
+                '{' => skip_comment(after)?,
+                ';' | '%' => skip_line(after),
                 '$' => after.trim_start_matches(|c: char| c.is_ascii_digit()),
                 '(' => {
                     open_variations += 1;
@@ -80,35 +82,49 @@ impl<'a> Tokens<'a> {
     }
 
     fn read_tag(&mut self) -> Result<Token<'a>> {
-        let (name, value, rest) = split_tag(&self.rest[1..]).ok_or_else(|| {
-            Error::notation(format!(
-                "`{}` is not a tag",
-                excerpt(self.rest.lines().next().unwrap_or_default())
-            ))
-            .fix(r#"write a tag as [White "name"], with \" for a quotation mark"#)
-        })?;
+        let Some((token, rest)) = split_tag(&self.rest[1..]) else {
+            let line = self.rest.lines().next().unwrap_or_default();
+            return Err(Error::notation(format!("`{}` is not a tag", excerpt(line)))
+                .fix(r#"write a tag as [White "name"], with \" for a quotation mark"#));
+        };
         self.rest = rest;
-        Ok(Token::Tag {
-            name: name.to_ascii_lowercase(),
-            value,
-        })
+        Ok(token)
     }
 }
 
-/// Splits `Name "value"] rest`.
-fn split_tag(text: &str) -> Option<(&str, String, &str)> {
+/// Returns what follows a comment whose `{` has been read.
+fn skip_comment(text: &str) -> Result<&str> {
+    match text.split_once('}') {
+        Some((_, rest)) => Ok(rest),
+        None => Err(unclosed("comment", '}')),
+    }
+}
+
+fn skip_line(text: &str) -> &str {
+    text.split_once('\n').map_or("", |(_, rest)| rest)
+}
+
+/// Splits `Name "value"] rest` into the tag and the rest.
+fn split_tag(text: &str) -> Option<(Token<'_>, &str)> {
     let (name, quoted) = text.split_once('"')?;
-    let name = Some(name.trim())
-        .filter(|name| !name.is_empty() && name.chars().all(|c| c.is_alphanumeric() || c == '_'))?;
+    let name = name.trim().to_ascii_lowercase();
+    if name.is_empty() || !name.chars().all(|c| c.is_alphanumeric() || c == '_') {
+        return None;
+    }
+
     let mut value = String::new();
     let mut chars = quoted.chars();
     loop {
-        match chars.next().filter(|&c| c != '\n')? {
-            '"' => return Some((name, value, chars.as_str().trim_start().strip_prefix(']')?)),
-            '\\' if chars.as_str().starts_with(['"', '\\']) => value.extend(chars.next()),
+        match chars.next()? {
+            '\n' => return None,
+            '"' => break,
+            '\\' if chars.as_str().starts_with(['"', '\\']) => value.push(chars.next()?),
             other => value.push(other),
         }
     }
+
+    let rest = chars.as_str().trim_start().strip_prefix(']')?;
+    Some((Token::Tag { name, value }, rest))
 }
 
 fn unclosed(what: &str, closer: char) -> Error {

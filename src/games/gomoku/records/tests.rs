@@ -1,13 +1,12 @@
 use super::*;
-use crate::core::{
-    game::{Game, Outcome},
-    record::{Format, move_list},
-};
 use crate::{
     Result,
-    core::game::{
-        Side,
-        notation::{play_moves, write_moves},
+    core::{
+        game::{
+            Game, Outcome, Side,
+            notation::{play_moves, write_moves},
+        },
+        record::{Format, move_list},
     },
     games::{
         gomoku::rules::{Gomoku, Rule},
@@ -30,10 +29,8 @@ fn sample() -> Record<Gomoku> {
 }
 
 fn replay(transcript: Transcript) -> Result<Record<Gomoku>> {
-    transcript.replay(&Gomoku::new(
-        transcript.size,
-        transcript.rule.unwrap_or_default(),
-    )?)
+    let empty = Gomoku::new(transcript.size, transcript.rule.unwrap_or_default())?;
+    transcript.replay(&empty)
 }
 
 fn read_sgf(text: &str) -> Result<Vec<Record<Gomoku>>> {
@@ -49,11 +46,10 @@ fn moves_of(record: &Record<Gomoku>) -> String {
 
 #[test]
 fn what_is_written_reads_back() {
-    let (sgf, psq) = (Format::Sgf.write(&sample()), Format::Psq.write(&sample()));
-    assert!(
-        sgf.contains(";B[aa];W[tt]")
-            && psq.starts_with("Piskvorky 20x20, 11:11, 0\n1,1,0\n20,20,0\n")
-    );
+    let sgf = Format::Sgf.write(&sample());
+    let psq = Format::Psq.write(&sample());
+    assert!(sgf.contains(";B[aa];W[tt]"));
+    assert!(psq.starts_with("Piskvorky 20x20, 11:11, 0\n1,1,0\n20,20,0\n"));
     assert_eq!(read_sgf(&sgf.repeat(2)), Ok(vec![sample(), sample()]));
     assert_eq!(
         psq::read(&psq).unwrap().replay(&sample().start),
@@ -67,10 +63,8 @@ fn sgf_follows_the_first_variation() {
         read_sgf("hello (;GM[4]RU[4]RE[W+R];B[hh]C[a \\] (;] (;W[ii](;B[aa])(;B[bb]))(;W[jj]))")
             .unwrap();
     assert_eq!(moves_of(&games[0]), "h8i7a15");
-    assert_eq!(
-        (games[0].start.rule(), games[0].result),
-        (Rule::Renju, Some(Outcome::Win(Side::Second)))
-    );
+    assert_eq!(games[0].start.rule(), Rule::Renju);
+    assert_eq!(games[0].result, Some(Outcome::Win(Side::Second)));
     assert!(read_sgf(&format!("{}{}", "(;".repeat(100_000), ")".repeat(100_000))).is_ok());
 }
 
@@ -79,10 +73,8 @@ fn sgf_sets_up_stones() {
     let game = read_sgf("(;AddBlack[aa:ba][cc]AW[dd]SZ[9];W[ee])")
         .unwrap()
         .remove(0);
-    assert_eq!(
-        (game.start.stones().count(), game.start.side_to_move()),
-        (4, Side::Second)
-    );
+    assert_eq!(game.start.stones().count(), 4);
+    assert_eq!(game.start.side_to_move(), Side::Second);
     assert_eq!(moves_of(&game), "e5");
 }
 
@@ -102,8 +94,9 @@ fn errors_name_the_place() {
         "(;B[aa];AB[bb])",
         "(;B[aa]",
     ] {
-        sgf(bad);
+        assert!(read_sgf(bad).is_err(), "{bad}");
     }
+
     let psq = |moves| {
         psq::read(&format!("Piskvorky 15x15, 11:11, 0\n{moves}"))
             .unwrap_err()
@@ -125,26 +118,27 @@ fn openings_read_in_both_notations() {
         "0,0, 1,1, -7,-7"
     );
     assert_eq!(move_list::write_opening(&start, &moves, false), "h8i7a15");
-    assert!(
-        ["0,0, 1", "0,0, 0,0", "8,0", "0.5,1", "h8h8", "()"]
-            .into_iter()
-            .all(|line| read(line).is_err())
-    );
+    for bad in ["0,0, 1", "0,0, 0,0", "8,0", "0.5,1", "h8h8", "()"] {
+        assert!(read(bad).is_err(), "{bad}");
+    }
     assert!(move_list::play(&mut Othello::default(), "0,0").is_err());
 }
 
+/// A pattern for text to splice into a record: any characters, punctuation, numbers or stones.
+const DAMAGE: &str = r"(?s).{0,3}|[()\[\];:,\\-]|-?[0-9]{1,20}|A[BW]\[[a-u:]{2,5}\]";
+
 proptest! {
     #![proptest_config(ProptestConfig {
-        cases: 2000, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default()
+        cases: 2000,
+        rng_seed: RngSeed::Fixed(1),
+        failure_persistence: None,
+        ..Default::default()
     })]
 
     #[test]
     fn no_damage_panics_a_reader(
         format in prop::sample::select(&[Format::Psq, Format::Sgf, Format::Text][..]),
-        edits in prop::collection::vec(
-            (any::<prop::sample::Index>(), 0..4usize, r"(?s).{0,3}|[()\[\];:,\\-]|-?[0-9]{1,20}|A[BW]\[[a-u:]{2,5}\]"),
-            1..5,
-        ),
+        edits in prop::collection::vec((any::<prop::sample::Index>(), 0..4usize, DAMAGE), 1..5),
     ) {
         let mut bytes = format.write(&sample()).into_bytes();
         for (index, length, text) in edits {
@@ -152,7 +146,10 @@ proptest! {
             bytes.splice(at..bytes.len().min(at + length), text.bytes());
         }
         let text = String::from_utf8_lossy(&bytes);
-        let _ = (read_sgf(&text), psq::read(&text).and_then(replay));
-        move_list::lines(&text).for_each(|(_, line)| _ = move_list::play(&mut sample().start, line));
+        let _ = read_sgf(&text);
+        let _ = psq::read(&text).and_then(replay);
+        for (_, line) in move_list::lines(&text) {
+            let _ = move_list::play(&mut sample().start, line);
+        }
     }
 }

@@ -10,48 +10,32 @@ use crate::{
     games::gomoku::rules::{Cell, Gomoku, MAX_SIZE, MIN_SIZE, Rule},
 };
 
+/// A game whose moves are on the board, but may be illegal until [`Self::replay`] checks them.
 #[derive(Clone, Debug)]
 pub(crate) struct Transcript {
     pub size: u8,
+    /// The rule, if the file names one.
     pub rule: Option<Rule>,
     /// The stones that stand before the first move.
     pub placed: Vec<(Cell, Side)>,
     pub first_to_move: Side,
-    /// Each with its line in the file.
+    /// Each move with the number of its line in the file.
     pub moves: Vec<(Cell, usize)>,
+    /// Black's name and White's, empty where the file gives none.
     pub names: [String; 2],
     pub result: Option<Outcome>,
 }
 
 impl Transcript {
-    /// No moves yet, on a board whose sides are written as `width` and `height`.
+    /// A game with no moves yet, on a board whose sides are written as `width` and `height`.
     pub(crate) fn on_board(width: &str, height: &str) -> Result<Self> {
-        let side = |text: &str| {
-            text.trim()
-                .parse()
-                .ok()
-                .filter(|size| (MIN_SIZE..=MAX_SIZE).contains(size))
-        };
-        let size = side(width)
-            .filter(|&size| side(height) == Some(size))
-            .ok_or_else(|| {
-                Error::notation(format!(
-                    "there is no board of {}x{}",
-                    excerpt(width.trim()),
-                    excerpt(height.trim())
-                ))
-                .fix(format!(
-                    "give a game on a square board of size {MIN_SIZE} to {MAX_SIZE}"
-                ))
-            })?;
-        let (placed, moves, names) = Default::default();
         Ok(Self {
-            size,
+            size: read_size(width.trim(), height.trim())?,
             rule: None,
-            placed,
+            placed: Vec::new(),
             first_to_move: Side::First,
-            moves,
-            names,
+            moves: Vec::new(),
+            names: Default::default(),
             result: None,
         })
     }
@@ -66,6 +50,7 @@ impl Transcript {
             ))
             .fix("leave out --size"));
         }
+
         let start = empty
             .with_stones(&self.placed, self.first_to_move)
             .map_err(|error| error.at("set-up stones"))?;
@@ -79,6 +64,7 @@ impl Transcript {
                 error.at(format!("line {line}, move {number}")).fix(fix)
             })?;
         }
+
         let moves = self.moves.iter().map(|&(cell, _)| cell).collect();
         Ok(Record {
             start,
@@ -88,4 +74,20 @@ impl Transcript {
             forfeit: None,
         })
     }
+}
+
+fn read_size(width: &str, height: &str) -> Result<u8> {
+    if let Ok(size) = width.parse()
+        && (MIN_SIZE..=MAX_SIZE).contains(&size)
+        && height.parse() == Ok(size)
+    {
+        return Ok(size);
+    }
+    let problem = format!(
+        "there is no board of {}x{}",
+        excerpt(width),
+        excerpt(height)
+    );
+    let fix = format!("give a game on a square board of size {MIN_SIZE} to {MAX_SIZE}");
+    Err(Error::notation(problem).fix(fix))
 }

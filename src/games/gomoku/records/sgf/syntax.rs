@@ -2,12 +2,22 @@
 
 use crate::{Error, Result};
 
+/// No standard name has three capitals, so a name that is cut to three is never taken for one.
+const NAME_LIMIT: usize = 3;
+
 /// One value of a property; `AB[aa][bb]` gives two.
 #[derive(Debug)]
 pub(crate) struct Property {
     pub name: String,
     pub value: String,
     pub line: usize,
+}
+
+impl Property {
+    /// Where it stands in the file, for an error.
+    pub(super) fn place(&self) -> String {
+        format!("line {}, {}", self.line, self.name)
+    }
 }
 
 /// For each game, the properties along the first variation at every fork.
@@ -19,23 +29,18 @@ pub(crate) fn main_lines(text: &str) -> Result<Vec<Vec<Property>>> {
     let mut games = Vec::new();
     while let Some(symbol) = scanner.next() {
         // Text may surround the games, as in an e-mail.
-        if symbol == '(' && scanner.rest.as_str().trim_start().starts_with(';') {
-            games.push(
-                scanner
-                    .game()
-                    .map_err(|error| error.at(format!("game {}", games.len() + 1)))?,
-            );
-        } else if symbol == ';'
-            && ["B[", "W["]
-                .iter()
-                .any(|mv| scanner.rest.as_str().starts_with(mv))
-        {
+        let rest = scanner.rest.as_str();
+        if symbol == '(' && rest.trim_start().starts_with(';') {
+            let place = format!("game {}", games.len() + 1);
+            games.push(scanner.read_game().map_err(|error| error.at(place))?);
+        } else if symbol == ';' && (rest.starts_with("B[") || rest.starts_with("W[")) {
             return Err(scanner.error(
                 "this move is outside any game",
                 "check the brackets before it",
             ));
         }
     }
+
     if games.is_empty() {
         return Err(
             Error::notation("there is no game").fix("give an SGF file, which begins like (;GM[4]")
@@ -44,6 +49,7 @@ pub(crate) fn main_lines(text: &str) -> Result<Vec<Vec<Property>>> {
     Ok(games)
 }
 
+/// Reads characters, and counts lines for errors.
 struct Scanner<'a> {
     rest: std::str::Chars<'a>,
     line: usize,
@@ -51,9 +57,11 @@ struct Scanner<'a> {
 
 impl Scanner<'_> {
     fn next(&mut self) -> Option<char> {
-        self.rest
-            .next()
-            .inspect(|&symbol| self.line += usize::from(symbol == '\n'))
+        let symbol = self.rest.next()?;
+        if symbol == '\n' {
+            self.line += 1;
+        }
+        Some(symbol)
     }
 
     fn error(&self, problem: &str, fix: &str) -> Error {
@@ -62,69 +70,80 @@ impl Scanner<'_> {
             .fix(fix)
     }
 
-    fn game(&mut self) -> Result<Vec<Property>> {
-        let (mut properties, mut word, mut name) = (Vec::new(), String::new(), String::new());
-        // The first bracket to close ends the main line.
-        let (mut depth, mut is_main) = (1usize, true);
+    /// Reads a game whose `(` has been read, and returns the properties of its main line.
+    fn read_game(&mut self) -> Result<Vec<Property>> {
+        let mut properties = Vec::new();
+        // The letters that no value has followed yet.
+        let mut word = String::new();
+        // The name of the property to which a further value would belong.
+        let mut name = String::new();
+        let mut depth = 1usize;
+        let mut is_main_line = true;
+
         while depth > 0 {
-            match self
-                .next()
-                .ok_or_else(|| self.error("the game has no end", "close it with )"))?
-            {
-                symbol if symbol.is_whitespace() => {}
+            let Some(symbol) = self.next() else {
+                return Err(self.error("the game has no end", "close it with )"));
+            };
+            match symbol {
+                space if space.is_whitespace() => {}
                 letter if letter.is_ascii_alphabetic() => word.push(letter),
-                '[' if !(word.is_empty() && name.is_empty()) => {
+                '[' if !word.is_empty() || !name.is_empty() => {
                     if !word.is_empty() {
-                        name = short_name(&std::mem::take(&mut word));
+                        name = short_name(&word);
+                        word.clear();
                     }
-                    let (line, value) = (self.line, self.value()?);
-                    properties.extend(is_main.then(|| Property {
-                        name: name.clone(),
-                        value,
-                        line,
-                    }));
+                    let line = self.line;
+                    let value = self.read_value()?;
+                    if is_main_line {
+                        let name = name.clone();
+                        properties.push(Property { name, value, line });
+                    }
                 }
                 ';' | '(' | ')' if !word.is_empty() => {
                     return Err(self.error("a property has no value", "write it as in B[hh]"));
                 }
                 ';' => name.clear(),
                 '(' => depth += 1,
-                ')' => (depth, is_main) = (depth - 1, false),
+                ')' => {
+                    depth -= 1;
+                    // The main line takes the first branch of every fork, so it ends first.
+                    is_main_line = false;
+                }
                 other => {
-                    return Err(self.error(
-                        &format!("`{other}` is out of place"),
-                        "write properties as in B[hh]",
-                    ));
+                    let problem = format!("`{other}` is out of place");
+                    return Err(self.error(&problem, "write properties as in B[hh]"));
                 }
             }
         }
         Ok(properties)
     }
 
-    fn value(&mut self) -> Result<String> {
-        let (opened, mut value) = (self.line, String::new());
+    /// Reads a value whose `[` has been read.
+    fn read_value(&mut self) -> Result<String> {
+        let first_line = self.line;
+        let mut value = String::new();
         while let Some(symbol) = self.next() {
             match symbol {
                 ']' => return Ok(value),
-                '\\' => value.extend(self.next().filter(|&escaped| escaped != '\n')),
+                '\\' => match self.next() {
+                    // An escaped line break only wraps the text.
+                    Some('\n') | None => {}
+                    Some(escaped) => value.push(escaped),
+                },
                 other => value.push(other),
             }
         }
-        self.line = opened;
+        self.line = first_line;
         Err(self.error("a value has no end", "close it with ]"))
     }
 }
 
-/// Old files pad names with small letters, as in `AddBlack`. No standard name has three capitals.
+/// Drops the small letters with which old files pad names, as in `AddBlack`. A name that has only
+/// small letters is read as if they were capitals.
 fn short_name(word: &str) -> String {
-    let capitals: String = word
-        .chars()
-        .filter(char::is_ascii_uppercase)
-        .take(3)
-        .collect();
-    if capitals.is_empty() {
-        word.chars().take(3).collect::<String>().to_uppercase()
-    } else {
-        capitals
+    let mut name: String = word.chars().filter(char::is_ascii_uppercase).collect();
+    if name.is_empty() {
+        name = word.to_ascii_uppercase();
     }
+    name.chars().take(NAME_LIMIT).collect()
 }
