@@ -1,114 +1,153 @@
-//! A [`Diagram`] as SVG, in parts that a page can combine. Cell 0 spans (0, 0) to (`CELL`, `CELL`).
+//! A [`Diagram`] as SVG, in parts that a page can combine.
+//!
+//! Cells are numbered row by row from the top left. Cell 0 spans (0, 0) to (`CELL`, `CELL`).
 
-use super::escape;
-use crate::core::game::{Diagram, Look, Piece, Side};
+use crate::core::{
+    error::printable,
+    game::{Diagram, Look, Piece, Side},
+};
+use maud::{Markup, html};
+use std::ops::Range;
 
+/// The width of a cell, in SVG units.
 pub(crate) const CELL: usize = 20;
 
+// These are shares of the board's width, so that coordinates look as large on a board of any size.
+const MARGIN_SHARE: f64 = 0.06;
+const FONT_SHARE: f64 = 0.034;
+
 /// The board with its coordinates but not its pieces, and `contents` on top.
-pub(crate) fn frame(diagram: &Diagram, label: &str, contents: &str) -> String {
-    let side = diagram.size * CELL;
-    // In proportion to the board, so that the coordinates are as large on one of any size.
-    let (margin, font) = (side as f64 * 0.06, side as f64 * 0.034);
-    let (whole, near, far) = (
-        side as f64 + 2.0 * margin,
-        -margin / 2.0,
-        side as f64 + margin / 2.0,
-    );
-    let (paper, ink) = match diagram.look {
+pub(crate) fn frame(diagram: &Diagram, label: &str, contents: Markup) -> Markup {
+    let width = (diagram.size * CELL) as f64;
+    let margin = width * MARGIN_SHARE;
+    let font_size = format!("{:.1}", width * FONT_SHARE);
+    let corner = format!("-{margin:.1}");
+    let outer_width = format!("{:.1}", width + 2.0 * margin);
+    let view_box = format!("{corner} {corner} {outer_width} {outer_width}");
+
+    let (background, text_colour) = match diagram.look {
         Look::Stones => ("#e3bf7f", "#5f4720"),
         Look::Discs => ("#23784f", "#d7efe1"),
         Look::Men => ("#ecd9b6", "#5f4720"),
         Look::Marks => ("#f4f1e8", "#5c5a54"),
     };
-    let coordinates: String = (0..diagram.size)
-        .zip('a'..)
-        .map(|(index, letter)| {
-            let (at, number) = (index * CELL + CELL / 2, diagram.row_number(index));
-            format!(r#"<text x="{at}" y="{far:.1}" dy=".35em">{letter}</text><text x="{near:.1}" y="{at}" dy=".35em">{number}</text>"#)
-        })
-        .collect();
-    format!(
-        r#"<svg class="board" viewBox="-{margin:.1} -{margin:.1} {whole:.1} {whole:.1}" role="img" aria-label="{}"><rect x="-{margin:.1}" y="-{margin:.1}" width="{whole:.1}" height="{whole:.1}" rx="{font:.1}" fill="{paper}"/>{}<g fill="{ink}" font-size="{font:.1}" text-anchor="middle">{coordinates}</g>{contents}</svg>"#,
-        escape(label),
-        ruling(diagram),
-    )
-}
 
-fn ruling(&Diagram { look, size, .. }: &Diagram) -> String {
-    let lines = |places: std::ops::Range<usize>, inset: usize, colour: &str| {
-        let end = size * CELL - inset;
-        let path: String = places
-            .map(|place| format!("M{inset} {0}H{end}M{0} {inset}V{end}", place * CELL + inset))
-            .collect();
-        format!(r#"<path d="{path}" stroke="{colour}" stroke-width=".6" stroke-linecap="square"/>"#)
-    };
-    match look {
-        Look::Stones => lines(0..size, CELL / 2, "#7a5c2b"),
-        Look::Discs => lines(0..size + 1, 0, "#124a2f"),
-        Look::Marks => lines(1..size, 0, "#5c5a54"),
-        Look::Men => {
-            let dark = (0..size * size).filter(|cell| (cell / size + cell % size) % 2 == 1);
-            format!(
-                r##"<path d="{}" fill="#a3764c"/>"##,
-                dark.map(|cell| square(size, cell)).collect::<String>()
-            )
+    html! {
+        svg class="board" viewBox=(view_box) role="img" aria-label=(printable(label)) {
+            rect x=(corner) y=(corner) width=(outer_width) height=(outer_width)
+                rx=(font_size) fill=(background) {}
+            (grid(diagram))
+            g fill=(text_colour) font-size=(font_size) text-anchor="middle" {
+                (coordinates(diagram, margin))
+            }
+            (contents)
         }
     }
+}
+
+/// The columns' letters below the board and the rows' numbers to its left.
+fn coordinates(diagram: &Diagram, margin: f64) -> Markup {
+    let width = (diagram.size * CELL) as f64;
+    let left = format!("{:.1}", -margin / 2.0);
+    let bottom = format!("{:.1}", width + margin / 2.0);
+
+    html! {
+        @for (index, letter) in (0..diagram.size).zip('a'..) {
+            @let middle = index * CELL + CELL / 2;
+            text x=(middle) y=(bottom) dy=".35em" { (letter) }
+            text x=(left) y=(middle) dy=".35em" { (diagram.row_number(index)) }
+        }
+    }
+}
+
+/// The lines or dark squares of the empty board.
+fn grid(diagram: &Diagram) -> Markup {
+    let size = diagram.size;
+    match diagram.look {
+        // Stones stand where lines cross, so the lines run through the middles of the cells.
+        Look::Stones => grid_lines(size, 0..size, CELL / 2, "#7a5c2b"),
+        Look::Discs => grid_lines(size, 0..size + 1, 0, "#124a2f"),
+        Look::Marks => grid_lines(size, 1..size, 0, "#5c5a54"),
+        Look::Men => dark_squares(size),
+    }
+}
+
+/// A line across and a line down for each index, all moved inwards by `inset`.
+fn grid_lines(size: usize, indices: Range<usize>, inset: usize, colour: &str) -> Markup {
+    let end = size * CELL - inset;
+    let mut path = String::new();
+    for index in indices {
+        let offset = index * CELL + inset;
+        path += &format!("M{inset} {offset}H{end}M{offset} {inset}V{end}");
+    }
+
+    html! { path d=(path) stroke=(colour) stroke-width=".6" stroke-linecap="square" {} }
+}
+
+fn dark_squares(size: usize) -> Markup {
+    let path: String = (0..size * size)
+        .filter(|cell| (cell / size + cell % size) % 2 == 1)
+        .map(|cell| square(size, cell))
+        .collect();
+
+    html! { path d=(path) fill="#a3764c" {} }
 }
 
 /// Path data for a cell's outline.
 pub(crate) fn square(size: usize, cell: usize) -> String {
-    format!(
-        "M{} {}h{CELL}v{CELL}h-{CELL}z",
-        cell % size * CELL,
-        cell / size * CELL
-    )
+    let left = cell % size * CELL;
+    let top = cell / size * CELL;
+    format!("M{left} {top}h{CELL}v{CELL}h-{CELL}z")
 }
 
+/// The x and y of a cell's centre.
 pub(crate) fn centre(size: usize, cell: usize) -> (usize, usize) {
-    (cell % size * CELL + CELL / 2, cell / size * CELL + CELL / 2)
+    let x = cell % size * CELL + CELL / 2;
+    let y = cell / size * CELL + CELL / 2;
+    (x, y)
 }
 
-pub(crate) fn piece(look: Look, (x, y): (usize, usize), piece: Piece) -> String {
+/// A piece with its centre at (`x`, `y`).
+pub(crate) fn piece(look: Look, (x, y): (usize, usize), piece: Piece) -> Markup {
+    const CROWN: &str = "m-4 3.5l-1-6 3 2.5 2-4.5 2 4.5 3-2.5-1 6z";
+    const CROSS: &str = "m-5-5l10 10m0-10l-10 10";
+
     let is_first = piece.side == Side::First;
-    let disc = |radius: f64, is_black: bool| {
-        let (fill, rim) = if is_black {
-            ("#1c1d21", "#000")
-        } else {
-            ("#fbfaf6", "#6b6558")
-        };
-        format!(
-            r#"<circle cx="{x}" cy="{y}" r="{radius}" fill="{fill}" stroke="{rim}" stroke-width=".5"/>"#
-        )
-    };
     match look {
-        Look::Stones => disc(9.2, is_first),
-        Look::Discs => disc(8.2, is_first),
-        Look::Men if piece.is_king => {
-            disc(8.0, !is_first)
-                + &format!(
-                    r##"<path d="M{x} {y}m-4 3.5l-1-6 3 2.5 2-4.5 2 4.5 3-2.5-1 6z" fill="#d69e1f"/>"##
-                )
-        }
-        Look::Men => disc(8.0, !is_first),
-        Look::Marks if is_first => format!(
-            r##"<path d="M{x} {y}m-5-5l10 10m0-10l-10 10" stroke="#2563c9" stroke-width="2" stroke-linecap="round"/>"##
-        ),
-        Look::Marks => {
-            format!(
-                r##"<circle cx="{x}" cy="{y}" r="5.5" fill="none" stroke="#c9541c" stroke-width="2"/>"##
-            )
-        }
+        Look::Stones => disc((x, y), 9.2, is_first),
+        Look::Discs => disc((x, y), 8.2, is_first),
+        Look::Men => html! {
+            (disc((x, y), 8.0, !is_first))
+            @if piece.is_king {
+                path d=(format!("M{x} {y}{CROWN}")) fill="#d69e1f" {}
+            }
+        },
+        Look::Marks if is_first => html! {
+            path d=(format!("M{x} {y}{CROSS}"))
+                stroke="#2563c9" stroke-width="2" stroke-linecap="round" {}
+        },
+        Look::Marks => html! {
+            circle cx=(x) cy=(y) r="5.5" fill="none" stroke="#c9541c" stroke-width="2" {}
+        },
     }
 }
 
+fn disc((x, y): (usize, usize), radius: f64, is_black: bool) -> Markup {
+    let fill = if is_black { "#1c1d21" } else { "#fbfaf6" };
+    let rim = if is_black { "#000" } else { "#6b6558" };
+
+    html! { circle cx=(x) cy=(y) r=(radius) fill=(fill) stroke=(rim) stroke-width=".5" {} }
+}
+
 /// Dots on the cells that a move visited.
-pub(crate) fn trail(diagram: &Diagram, cells: &[usize]) -> String {
+pub(crate) fn trail(diagram: &Diagram, cells: &[usize]) -> Markup {
+    // A small board is magnified more, so its dots are drawn smaller.
     let radius = (diagram.size as f64 * 0.25).min(3.0);
-    let dot = |&cell: &usize| {
-        let (x, y) = centre(diagram.size, cell);
-        format!(r##"<circle cx="{x}" cy="{y}" r="{radius}" fill="#ef4444"/>"##)
-    };
-    cells.iter().map(dot).collect()
+
+    html! {
+        @for &cell in cells {
+            @let (x, y) = centre(diagram.size, cell);
+            circle cx=(x) cy=(y) r=(radius) fill="#ef4444" {}
+        }
+    }
 }

@@ -1,61 +1,120 @@
-//! A quantity by generation, reduced to a bounded number of points.
+//! Turns rows of metrics into the series that charts show: one quantity by generation.
 
+use crate::core::store::Metrics;
 use std::collections::BTreeMap;
 
-pub(crate) const MOST_POINTS: usize = 200;
+/// A chart draws at most this many points of a series.
+pub(crate) const MAX_POINTS: usize = 200;
+/// No real diversity or game length comes near this.
+const MAX_VALUE: f64 = 1e9;
 
+/// A value at one generation, with the band that is drawn around it.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Point {
+    /// It may be fractional, since a point can be the mean of several.
     pub generation: f64,
     pub value: f64,
     pub low: f64,
     pub high: f64,
 }
 
-/// Averages neighbours until few enough are left. The first and last points stay as they are.
-pub(crate) fn bucketed(points: &[Point]) -> Vec<Point> {
+/// A part of the metrics that has a chart.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Quantity {
+    /// The best genome's score against the measured opponent, with its 95% interval.
+    Score,
+    Diversity,
+    GameLength,
+}
+
+impl Quantity {
+    pub(crate) const ALL: [Self; 3] = [Self::Score, Self::Diversity, Self::GameLength];
+
+    pub(crate) fn label(self) -> &'static str {
+        match self {
+            Self::Score => "Score",
+            Self::Diversity => "Diversity",
+            Self::GameLength => "Game length",
+        }
+    }
+
+    /// This quantity in one row, unless it was not measured or is out of range.
+    pub(crate) fn point(self, row: &Metrics) -> Option<Point> {
+        let numbers = match self {
+            Self::Score => [row.score?, row.score_low?, row.score_high?],
+            Self::Diversity => [row.diversity; 3],
+            Self::GameLength => [row.mean_game_length; 3],
+        };
+
+        // Rows come from a text file that anything may have edited.
+        let limit = if self == Self::Score { 1.0 } else { MAX_VALUE };
+        if !numbers.iter().all(|number| (0.0..=limit).contains(number)) {
+            return None;
+        }
+
+        let [value, low, high] = numbers;
+        Some(Point {
+            generation: row.generation.into(),
+            value,
+            low,
+            high,
+        })
+    }
+
+    /// This quantity in every row that has it.
+    pub(crate) fn series(self, rows: &[Metrics]) -> Vec<Point> {
+        rows.iter().filter_map(|row| self.point(row)).collect()
+    }
+}
+
+/// Averages neighbours until at most [`MAX_POINTS`] are left. The two ends stay as they are.
+pub(super) fn downsample(points: &[Point]) -> Vec<Point> {
     let [first, middle @ .., last] = points else {
         return points.to_vec();
     };
-    let average = |bucket: &[Point]| {
-        let mean =
-            |part: fn(&Point) -> f64| bucket.iter().map(part).sum::<f64>() / bucket.len() as f64;
-        Point {
-            generation: mean(|point| point.generation),
-            value: mean(|point| point.value),
-            low: mean(|point| point.low),
-            high: mean(|point| point.high),
-        }
-    };
-    let buckets = middle
-        .chunks(middle.len().div_ceil(MOST_POINTS - 2).max(1))
-        .map(average);
-    [*first].into_iter().chain(buckets).chain([*last]).collect()
+    let bucket_size = middle.len().div_ceil(MAX_POINTS - 2).max(1);
+
+    let mut kept = vec![*first];
+    kept.extend(middle.chunks(bucket_size).map(average));
+    kept.push(*last);
+    kept
+}
+
+fn average(points: &[Point]) -> Point {
+    let count = points.len() as f64;
+    let mean = |field: fn(&Point) -> f64| points.iter().map(field).sum::<f64>() / count;
+    Point {
+        generation: mean(|point| point.generation),
+        value: mean(|point| point.value),
+        low: mean(|point| point.low),
+        high: mean(|point| point.high),
+    }
 }
 
 /// The mean, lowest and highest value of the runs that reached each generation.
-pub(crate) fn across(runs: &[Vec<Point>]) -> Vec<Point> {
-    let mut values: BTreeMap<u32, Vec<f64>> = BTreeMap::new();
-    runs.iter().flatten().for_each(|point| {
-        values
-            .entry(point.generation as u32)
-            .or_default()
-            .push(point.value)
-    });
-    let point = |(generation, values): (u32, Vec<f64>)| Point {
-        generation: generation.into(),
-        value: values.iter().sum::<f64>() / values.len() as f64,
-        low: values.iter().copied().fold(f64::INFINITY, f64::min),
-        high: values.iter().copied().fold(f64::NEG_INFINITY, f64::max),
-    };
-    values.into_iter().map(point).collect()
+pub(super) fn mean_and_range(runs: &[Vec<Point>]) -> Vec<Point> {
+    let mut by_generation: BTreeMap<u32, Vec<f64>> = BTreeMap::new();
+    for point in runs.iter().flatten() {
+        let values = by_generation.entry(point.generation as u32).or_default();
+        values.push(point.value);
+    }
+
+    by_generation
+        .into_iter()
+        .map(|(generation, values)| Point {
+            generation: generation.into(),
+            value: values.iter().sum::<f64>() / values.len() as f64,
+            low: values.iter().copied().fold(f64::INFINITY, f64::min),
+            high: values.iter().copied().fold(f64::NEG_INFINITY, f64::max),
+        })
+        .collect()
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
 
-    fn line(count: u32, value: f64) -> Vec<Point> {
+    fn flat_series(count: u32, value: f64) -> Vec<Point> {
         (1..=count)
             .map(|generation| Point {
                 generation: generation.into(),
@@ -67,27 +126,31 @@ mod tests {
     }
 
     #[test]
-    fn any_run_is_few_points_with_the_same_ends() {
+    fn downsampling_bounds_the_points_and_keeps_the_ends() {
         for count in [0, 1, 2, 200, 201, 1_000_000] {
-            let all = line(count, 0.5);
-            let few = bucketed(&all);
-            assert!(few.len() <= MOST_POINTS && (all.len() > MOST_POINTS || few == all));
-            assert_eq!((few.first(), few.last()), (all.first(), all.last()));
+            let all = flat_series(count, 0.5);
+            let kept = downsample(&all);
+
+            assert!(kept.len() <= MAX_POINTS);
+            if all.len() <= MAX_POINTS {
+                assert_eq!(kept, all);
+            }
+            assert_eq!(kept.first(), all.first());
+            assert_eq!(kept.last(), all.last());
         }
     }
 
     #[test]
     fn a_shorter_run_counts_only_as_far_as_it_went() {
-        let spread = across(&[line(1, 0.25), line(2, 0.75)]);
-        assert_eq!(
-            spread[0],
-            Point {
-                generation: 1.0,
-                value: 0.5,
-                low: 0.25,
-                high: 0.75
-            }
-        );
-        assert_eq!(spread[1], line(2, 0.75)[1]);
+        let combined = mean_and_range(&[flat_series(1, 0.25), flat_series(2, 0.75)]);
+
+        let both_runs = Point {
+            generation: 1.0,
+            value: 0.5,
+            low: 0.25,
+            high: 0.75,
+        };
+        assert_eq!(combined[0], both_runs);
+        assert_eq!(combined[1], flat_series(2, 0.75)[1]);
     }
 }

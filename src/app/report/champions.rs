@@ -95,7 +95,7 @@ pub(super) fn contestant<G: BuiltIn>(
 }
 
 /// A match on the openings that `evoku pit` plays.
-pub(super) fn contest<G: BuiltIn>(start: &G, games: u64) -> Match<G> {
+pub(super) fn new_match<G: BuiltIn>(start: &G, games: u64) -> Match<G> {
     Match::new(start.clone())
         .opening_plies(G::PLAY_DEFAULTS.opening_plies)
         .games(games)

@@ -1,121 +1,162 @@
 //! Past champions against each other: steady progress, or a run that goes in circles.
 
-use super::{Effort, History, Watcher, champions, html};
+use super::{
+    champions::{self, Effort},
+    history::History,
+    html,
+};
 use crate::{
     Result,
     core::{arena::Share, registry::BuiltIn},
 };
+use maud::{Markup, html};
+use std::ops::ControlFlow;
 
 const TITLE: &str = "Past champions";
+const NO_EARLIER_CHAMPION: &str = "There is no earlier champion to play against.";
+const NOT_PLAYED: &str = "No games were played for this table; “evoku report RUN” plays them.";
 
+/// Is called with the number of games played and the number planned. If it breaks, the report has
+/// no cross-table.
+pub(super) type OnProgress<'a> = dyn FnMut(u64, u64) -> ControlFlow<()> + 'a;
+
+/// Plays a round robin between champions, and shows the results.
 pub(super) fn section<G: BuiltIn>(
     history: &History,
     start: &G,
     effort: Effort,
-    watch: &mut Watcher<'_>,
-) -> Result<String> {
-    let alone = || html::section(TITLE, "There is no earlier champion to play against.", "");
-    let unplayed = || {
-        html::section(
-            TITLE,
-            "No games were played for this table; “evoku report RUN” plays them.",
-            "",
-        )
-    };
+    on_progress: &mut OnProgress<'_>,
+) -> Result<Markup> {
     let available = champions::generations(history).len();
+    if available < 2 {
+        return Ok(html::empty_section(TITLE, NO_EARLIER_CHAMPION));
+    }
     let Some((count, games)) = effort.cross_table(available) else {
-        return Ok(if available < 2 { alone() } else { unplayed() });
+        return Ok(html::empty_section(TITLE, NOT_PLAYED));
     };
     let genomes = champions::choose(history, count);
     if genomes.len() < 2 {
-        return Ok(alone());
+        return Ok(html::empty_section(TITLE, NO_EARLIER_CHAMPION));
     }
+
     let contestants = genomes
         .iter()
-        .map(|genome| champions::contestant(history, genome, start));
-    let (mut done, total) = (0, games * (genomes.len() * (genomes.len() - 1) / 2) as u64);
-    let table = champions::contest(start, games).round_robin(
-        &contestants.collect::<Result<Vec<_>>>()?,
-        &mut |_, _| {
-            done += 2;
-            watch(done, total)
-        },
-    )?;
-    if done < total {
-        return Ok(unplayed());
+        .map(|genome| champions::contestant(history, genome, start))
+        .collect::<Result<Vec<_>>>()?;
+    let pairings = genomes.len() * (genomes.len() - 1) / 2;
+    let planned = games * pairings as u64;
+    let mut played = 0;
+    let table = champions::new_match(start, games).round_robin(&contestants, &mut |_, _| {
+        // Games are reported in pairs, one with each colour.
+        played += 2;
+        on_progress(played, planned)
+    })?;
+    if played < planned {
+        return Ok(html::empty_section(TITLE, NOT_PLAYED));
     }
-    let generations: Vec<u32> = genomes.iter().map(|genome| genome.generation).collect();
-    let row = |(player, generation): (usize, &u32)| {
-        let cells = (0..genomes.len())
-            .map(|opponent| cell(table.share(player, opponent), player < opponent));
-        format!("<th>{generation}</th>{}", cells.collect::<String>())
-    };
-    let labels: Vec<String> = generations.iter().map(u32::to_string).collect();
-    let headings: Vec<&str> = ["gen."]
-        .into_iter()
-        .chain(labels.iter().map(String::as_str))
-        .collect();
-    let grid = html::table(&headings, generations.iter().enumerate().map(row));
+
     let note = format!(
-        "The row's score against the column: {games} games a cell at {}, from random openings played with both \
-         colours. Coloured cells with an arrow are beyond noise (95%); between equals, one in twenty is by chance. \
-         Steady progress is blue below the diagonal.",
+        "The row's score against the column: {games} games a cell at {}, from random openings \
+         played with both colours. Coloured cells with an arrow are beyond noise (95%); between \
+         equals, one in twenty is by chance. Steady progress is blue below the diagonal.",
         history.config.search.settings(),
     );
-    let verdict = match setbacks(&generations, &|a, b| {
-        table.share(a, b).is_some_and(Share::is_clear_win)
-    }) {
-        Some(text) => html::flag(&text),
-        None => r#"<p class="verdict">No earlier champion beats a later one beyond noise.</p>"#
-            .to_owned(),
+    let generations: Vec<u32> = genomes.iter().map(|genome| genome.generation).collect();
+    let share = |player, opponent| table.share(player, opponent);
+    let beats = |player, opponent| share(player, opponent).is_some_and(Share::is_clear_win);
+    let contents = html! {
+        div class="cross" { (grid(&generations, &share)) }
+        @if let Some(text) = setbacks(&generations, &beats) {
+            (html::warning(&text))
+        } @else {
+            p class="verdict" { "No earlier champion beats a later one beyond noise." }
+        }
     };
-    Ok(html::section(
-        TITLE,
-        &note,
-        &format!(r#"<div class="cross">{grid}</div>{verdict}"#),
-    ))
+    Ok(html::section(TITLE, &note, contents))
 }
 
-fn cell(share: Option<Share>, is_earlier: bool) -> String {
-    let Some(share @ Share { score, low, high }) = share else {
-        return r#"<td class="self"></td>"#.to_owned();
+/// The table of scores. `share` takes two indices into `generations`: the row and the column.
+fn grid(generations: &[u32], share: &dyn Fn(usize, usize) -> Option<Share>) -> Markup {
+    let labels: Vec<String> = generations.iter().map(u32::to_string).collect();
+    let mut headings = vec!["gen."];
+    headings.extend(labels.iter().map(String::as_str));
+
+    let rows = labels.iter().enumerate().map(|(player, label)| {
+        html! {
+            th { (label) }
+            @for opponent in 0..labels.len() {
+                (cell(share(player, opponent), player < opponent))
+            }
+        }
+    });
+    html::table(&headings, rows)
+}
+
+/// One score. `is_earlier` says whether the row's champion came before the column's.
+fn cell(share: Option<Share>, is_earlier: bool) -> Markup {
+    let Some(share) = share else {
+        return html! { td class="self" {} };
     };
-    let class = match (share.is_clear_win(), share.is_clear_loss()) {
-        (true, _) if is_earlier => "win setback",
-        (true, _) => "win",
-        (_, true) => "loss",
-        _ => "noise",
+
+    let class = if share.is_clear_win() && is_earlier {
+        "win setback"
+    } else if share.is_clear_win() {
+        "win"
+    } else if share.is_clear_loss() {
+        "loss"
+    } else {
+        "noise"
     };
-    let tint = 15.0 + 80.0 * (score - 0.5).abs();
-    format!(
-        r#"<td class="{class}" style="--tint:{tint:.0}%" title="95%: {low:.2} to {high:.2}">{score:.2}</td>"#
-    )
+    // The colour deepens from 15% for an even score to 55% for a clean sweep.
+    let tint = 15.0 + 80.0 * (share.score - 0.5).abs();
+    let interval = format!("95%: {:.2} to {:.2}", share.low, share.high);
+
+    html! {
+        td class=(class) style=(format!("--tint:{tint:.0}%")) title=(interval) {
+            (format!("{:.2}", share.score))
+        }
+    }
 }
 
 /// Says which champions beat later ones, and names a cycle of three if there is one.
 fn setbacks(generations: &[u32], beats: &dyn Fn(usize, usize) -> bool) -> Option<String> {
     let count = generations.len();
-    let wins = || {
-        (0..count)
-            .flat_map(|a| (0..count).map(move |b| (a, b)))
-            .filter(|&(a, b)| beats(a, b))
-    };
-    let upsets: Vec<String> = wins()
-        .filter(|(a, b)| a < b)
-        .map(|(a, b)| format!("{} beats {}", generations[a], generations[b]))
-        .collect();
-    let cycle =
-        wins().find_map(|(a, b)| Some([a, b, (0..count).find(|&c| beats(b, c) && beats(c, a))?]));
-    let cycle = cycle.map_or(String::new(), |cycle| {
+    let mut upsets = Vec::new();
+    for earlier in 0..count {
+        for later in earlier + 1..count {
+            if beats(earlier, later) {
+                upsets.push(format!(
+                    "{} beats {}",
+                    generations[earlier], generations[later]
+                ));
+            }
+        }
+    }
+    if upsets.is_empty() {
+        return None;
+    }
+
+    let upsets = upsets.join(", ");
+    let mut text = format!("Earlier champions that beat later ones beyond noise: {upsets}.");
+    if let Some(cycle) = find_cycle(count, beats) {
         let [a, b, c] = cycle.map(|index| generations[index]);
-        format!(" A cycle: {a} beats {b}, which beats {c}, which beats {a}.")
-    });
-    (!upsets.is_empty()).then(|| {
-        format!(
-            "Earlier champions that beat later ones beyond noise: {}.{cycle}",
-            upsets.join(", ")
-        )
-    })
+        text += &format!(" A cycle: {a} beats {b}, which beats {c}, which beats {a}.");
+    }
+    Some(text)
+}
+
+/// The first three players of whom each beats the next, and the last beats the first.
+fn find_cycle(count: usize, beats: &dyn Fn(usize, usize) -> bool) -> Option<[usize; 3]> {
+    for a in 0..count {
+        for b in 0..count {
+            for c in 0..count {
+                if beats(a, b) && beats(b, c) && beats(c, a) {
+                    return Some([a, b, c]);
+                }
+            }
+        }
+    }
+    None
 }
 
 #[cfg(test)]

@@ -49,7 +49,7 @@ impl History {
         self.rows
             .iter()
             .rev()
-            .find_map(|row| Some((row.generation, measured(row)?)))
+            .find_map(|row| Some((row.generation, measured_score(row)?)))
     }
 
     pub(super) fn status(&self) -> &'static str {
@@ -80,7 +80,7 @@ impl History {
     }
 
     /// Whether the measured opponent, at any depth, took part in selection.
-    pub(super) fn trained_against_yardstick(&self) -> bool {
+    pub(super) fn trained_against_measured_opponent(&self) -> bool {
         let bare = |text: &str| {
             PlayerName::parse(text)
                 .map_or(text, |player| player.name)
@@ -93,7 +93,7 @@ impl History {
     }
 }
 
-pub(super) fn measured(row: &Metrics) -> Option<Share> {
+pub(super) fn measured_score(row: &Metrics) -> Option<Share> {
     Some(Share {
         score: row.score?,
         low: row.score_low?,

@@ -1,96 +1,168 @@
-//! The page around the sections, and the elements that they share. Parameters are plain text unless
-//! they are called `html`.
+//! The page around the sections, and the elements that they share.
+//!
+//! `maud` escapes all text. Text can come from a run's files, so these helpers also pass it through
+//! [`printable`], which replaces control characters.
 
-use super::History;
-use crate::app::draw::escape;
+use super::history::History;
+use crate::core::error::printable;
+use maud::{Markup, PreEscaped, html};
 use std::collections::BTreeSet;
 
-/// How every report begins, and so how one is told from a user's own file.
-pub(super) const SIGNATURE: &str = r#"<!doctype html><html lang="en"><meta charset="utf-8"><meta name="generator" content="evoku">"#;
+/// How every report begins, which tells a report from a user's own file.
+pub(super) const SIGNATURE: &str = concat!(
+    r#"<!doctype html><html lang="en">"#,
+    r#"<meta charset="utf-8"><meta name="generator" content="evoku">"#
+);
 
-pub(super) fn page(title: &str, subtitle: &str, html: &[String]) -> String {
-    let (title, subtitle, body) = (escape(title), escape(subtitle), html.join("\n"));
-    let (style, script) = (include_str!("page.css"), include_str!("replay.js"));
-    format!(
-        r#"{SIGNATURE}
-<meta name="viewport" content="width=device-width, initial-scale=1">
-<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'">
-<title>{title} · evoku report</title>
-<style>{style}</style>
-<main><header><p class="brand">evoku report</p><h1>{title}</h1><p>{subtitle}</p></header>
-{body}
-</main>
-<script>{script}</script></html>
-"#
-    )
+/// The page may use its own style and script, and load nothing.
+const CONTENT_SECURITY_POLICY: &str =
+    "default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'";
+
+/// A headline figure.
+pub(super) struct Fact {
+    pub name: String,
+    pub value: String,
+    /// Shown in small print after the value.
+    pub remark: String,
 }
 
-pub(super) fn section(title: &str, note: &str, html: &str) -> String {
-    format!(
-        "<section><h2>{}</h2><p>{}</p>{html}</section>",
-        escape(title),
-        escape(note)
-    )
-}
-
-pub(super) fn flag(text: &str) -> String {
-    format!(r#"<p class="flag">{}</p>"#, escape(text))
-}
-
-pub(super) fn figure(html: &str, caption: &str) -> String {
-    format!(
-        "<figure>{html}<figcaption>{}</figcaption></figure>",
-        escape(caption)
-    )
-}
-
-pub(super) fn table(headings: &[&str], rows_html: impl IntoIterator<Item = String>) -> String {
-    let head: String = headings
-        .iter()
-        .map(|heading| format!("<th>{}</th>", escape(heading)))
-        .collect();
-    let body: String = rows_html
-        .into_iter()
-        .map(|row| format!("<tr>{row}</tr>"))
-        .collect();
-    format!(
-        r#"<div class="scroll"><table><thead><tr>{head}</tr></thead><tbody>{body}</tbody></table></div>"#
-    )
-}
-
-/// Headline figures: each a name, a value and a remark.
-pub(super) fn facts(facts: impl IntoIterator<Item = [String; 3]>) -> String {
-    let fact = |fact: [String; 3]| {
-        let [name, value, remark] = fact.map(|text| escape(&text));
-        format!("<div><dt>{name}</dt><dd><b>{value}</b>{remark}</dd></div>")
+/// The text of a whole report.
+pub(super) fn page(title: &str, subtitle: &str, sections: &[Markup]) -> String {
+    let title = printable(title);
+    let page = html! {
+        // `maud::DOCTYPE` is in capitals, which would not match the signature.
+        (PreEscaped("<!doctype html>"))
+        html lang="en" {
+            meta charset="utf-8";
+            meta name="generator" content="evoku";
+            meta name="viewport" content="width=device-width, initial-scale=1";
+            meta http-equiv="Content-Security-Policy" content=(CONTENT_SECURITY_POLICY);
+            title { (title) " · evoku report" }
+            style { (PreEscaped(include_str!("page.css"))) }
+            main {
+                header {
+                    p class="brand" { "evoku report" }
+                    h1 { (title) }
+                    p { (printable(subtitle)) }
+                }
+                @for section in sections {
+                    "\n" (section)
+                }
+            }
+            script { (PreEscaped(include_str!("replay.js"))) }
+        }
+        "\n"
     };
-    format!(
-        r#"<dl class="facts">{}</dl>"#,
-        facts.into_iter().map(fact).collect::<String>()
-    )
+    page.into_string()
 }
 
-/// A flag if any of the runs had fixed opponents.
-pub(super) fn trained_against(histories: &[History]) -> String {
+pub(super) fn section(title: &str, note: &str, contents: Markup) -> Markup {
+    html! {
+        section {
+            h2 { (printable(title)) }
+            p { (printable(note)) }
+            (contents)
+        }
+    }
+}
+
+/// A section that only says why it has nothing to show.
+pub(super) fn empty_section(title: &str, reason: &str) -> Markup {
+    section(title, reason, Markup::default())
+}
+
+pub(super) fn warning(text: &str) -> Markup {
+    html! { p class="flag" { (printable(text)) } }
+}
+
+pub(super) fn figure(contents: Markup, caption: &str) -> Markup {
+    html! {
+        figure {
+            (contents)
+            figcaption { (printable(caption)) }
+        }
+    }
+}
+
+/// A table that scrolls sideways. Each of `rows` is the cells of one row.
+pub(super) fn table(headings: &[&str], rows: impl IntoIterator<Item = Markup>) -> Markup {
+    html! {
+        div class="scroll" {
+            table {
+                thead {
+                    tr {
+                        @for heading in headings {
+                            th { (printable(heading)) }
+                        }
+                    }
+                }
+                tbody {
+                    @for cells in rows {
+                        tr { (cells) }
+                    }
+                }
+            }
+        }
+    }
+}
+
+pub(super) fn facts(facts: &[Fact]) -> Markup {
+    html! {
+        dl class="facts" {
+            @for fact in facts {
+                div {
+                    dt { (printable(&fact.name)) }
+                    dd {
+                        b { (printable(&fact.value)) }
+                        (printable(&fact.remark))
+                    }
+                }
+            }
+        }
+    }
+}
+
+/// A warning if any of the runs had fixed opponents, and otherwise nothing.
+pub(super) fn trained_against(histories: &[History]) -> Markup {
     let opponents: BTreeSet<&str> = histories
         .iter()
         .flat_map(|run| &run.best.trained_against)
         .map(String::as_str)
         .collect();
     if opponents.is_empty() {
-        return String::new();
+        return Markup::default();
     }
-    flag(&format!(
-        "Trained against {}; a score against those is no evidence of strength.",
-        Vec::from_iter(opponents).join(", ")
+
+    let names = Vec::from_iter(opponents).join(", ");
+    warning(&format!(
+        "Trained against {names}; a score against those is no evidence of strength."
     ))
 }
 
-pub(super) fn config(history: &History) -> String {
-    let lines: Vec<String> = history.config.to_string().lines().map(escape).collect();
-    let seed = history.config.seed;
-    format!(
-        "<section><details><summary>Config of seed {seed}</summary><pre>{}</pre></details></section>",
-        lines.join("\n")
-    )
+/// The run's config, folded away.
+pub(super) fn config(history: &History) -> Markup {
+    let text = history.config.to_string();
+    let lines: Vec<String> = text.lines().map(printable).collect();
+
+    html! {
+        section {
+            details {
+                summary { "Config of seed " (history.config.seed) }
+                pre { (lines.join("\n")) }
+            }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_page_begins_with_the_signature_and_escapes_its_text() {
+        let page = page("<i>&\u{1b}", "", &[]);
+
+        assert!(page.starts_with(SIGNATURE));
+        assert!(page.contains("<h1>&lt;i&gt;&amp;\u{fffd}</h1>"));
+    }
 }

@@ -1,4 +1,6 @@
-//! `report.html`: one self-contained page about a run, or about the seeds of one. See `docs/report.md`.
+//! `report.html`: one self-contained page about a run, or about the seeds of one.
+//!
+//! See `docs/report.md`.
 
 mod champions;
 mod cross_table;
@@ -15,6 +17,3 @@ pub(crate) use curves::learning_curve;
 pub(crate) use history::History;
 pub(crate) use run::run_page;
 pub(crate) use spread::write_spread;
-
-/// Hears how many of the cross-table's games are played and how many are due; breaking drops the table.
-type Watcher<'a> = dyn FnMut(u64, u64) -> std::ops::ControlFlow<()> + 'a;

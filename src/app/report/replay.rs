@@ -1,100 +1,129 @@
 //! A game from the first generation and one from the last, to step through.
 
-use super::{Effort, History, champions, html};
+use super::{
+    champions::{self, Effort},
+    history::History,
+    html,
+};
 use crate::{
     Result,
-    app::draw::{board, escape},
+    app::draw::board,
     core::{
         arena::PlayedGame,
+        error::printable,
         game::{Diagram, Notation, Outcome, notation::write_moves},
         registry::BuiltIn,
     },
 };
+use maud::{Markup, html};
 use std::ops::ControlFlow;
 
 const TITLE: &str = "Then and now";
+const NOT_PLAYED: &str = "No games were played for the replays; “evoku report RUN” plays them.";
 
-pub(super) fn section<G: BuiltIn>(history: &History, start: &G, effort: Effort) -> Result<String> {
+pub(super) fn section<G: BuiltIn>(history: &History, start: &G, effort: Effort) -> Result<Markup> {
     if effort == Effort::NoGames {
-        return Ok(html::section(
-            TITLE,
-            "No games were played for the replays; “evoku report RUN” plays them.",
-            "",
-        ));
+        return Ok(html::empty_section(TITLE, NOT_PLAYED));
     }
-    let mut figures = String::new();
+
+    let mut figures = Vec::new();
     for genome in champions::choose(history, 2) {
         let player = champions::contestant(history, &genome, start)?;
+        // The present champion stands for the last generation, however long ago it was born.
         let generation = if genome == history.best {
             history.generation
         } else {
             genome.generation
         };
-        champions::contest(start, 2).play_watched([&player, &player], &mut |[game, _], _| {
-            figures += &figure(&format!("Generation {generation}"), start, game);
+        let title = format!("Generation {generation}");
+        champions::new_match(start, 2).play_watched([&player, &player], &mut |[game, _], _| {
+            figures.push(figure(&title, start, game));
             ControlFlow::Break(())
         })?;
     }
+
     let settings = history.config.search.settings();
     let note = format!(
         "A generation's best genome against itself at {settings}, from the same random opening."
     );
-    Ok(html::section(
-        TITLE,
-        &note,
-        &format!(r#"<div class="pair">{figures}</div>"#),
-    ))
+    let contents = html! {
+        div class="pair" {
+            @for figure in &figures { (figure) }
+        }
+    };
+    Ok(html::section(TITLE, &note, contents))
 }
 
-fn figure<G: Notation>(title: &str, start: &G, game: &PlayedGame<G::Move>) -> String {
-    let (mut position, plies) = (start.clone(), game.moves.len());
-    let (mut diagrams, mut trails) = (vec![start.diagram()], String::new());
-    for (&mv, ply) in game.moves.iter().zip(1..) {
-        trails += &shown(
-            ply,
-            ply,
-            plies,
-            &board::trail(&diagrams[0], &position.path(mv)),
-        );
-        position.play_unchecked(mv);
-        diagrams.push(position.diagram());
-    }
+/// One game, with the controls that `replay.js` uses to step through it.
+fn figure<G: Notation>(title: &str, start: &G, game: &PlayedGame<G::Move>) -> Markup {
+    let plies = game.moves.len();
+    let moves = write_moves(start, &game.moves).join(" ");
     let result = match game.outcome {
         Outcome::Win(side) => format!("{} wins", G::SIDE_NAMES[side.index()]),
         Outcome::Draw => "a draw".to_owned(),
     };
     let caption = format!("{title}: {result} after {plies} moves");
-    let board = board::frame(&diagrams[0], &caption, &(pieces(&diagrams) + &trails));
-    format!(
-        r#"<figure class="replay" data-moves="{}" data-opening="{}"><figcaption>{caption}</figcaption>{board}<div class="controls"><button aria-label="Previous move" data-step="-1">‹</button><input type="range" aria-label="Move" max="{plies}" value="{plies}"><button aria-label="Next move" data-step="1">›</button></div><output></output></figure>"#,
-        escape(&write_moves(start, &game.moves).join(" ")),
-        game.opening_plies,
-    )
+
+    html! {
+        figure class="replay" data-moves=(printable(&moves)) data-opening=(game.opening_plies) {
+            figcaption { (caption) }
+            (board::frame(&start.diagram(), &caption, all_positions(start, &game.moves)))
+            div class="controls" {
+                button aria-label="Previous move" data-step="-1" { "‹" }
+                input type="range" aria-label="Move" max=(plies) value=(plies);
+                button aria-label="Next move" data-step="1" { "›" }
+            }
+            output {}
+        }
+    }
 }
 
-/// Each piece once for every stay on a cell, which is far smaller than a board for every move.
-fn pieces(diagrams: &[Diagram]) -> String {
+/// The pieces and the last move's trail for every position of a game.
+fn all_positions<G: Notation>(start: &G, moves: &[G::Move]) -> Markup {
+    let mut position = start.clone();
+    let mut diagrams = vec![start.diagram()];
+    let mut trails = Vec::new();
+    for (&mv, ply) in moves.iter().zip(1..) {
+        let trail = board::trail(&diagrams[0], &position.path(mv));
+        trails.push(visible_between(ply, ply, moves.len(), trail));
+        position.play_unchecked(mv);
+        diagrams.push(position.diagram());
+    }
+
+    html! {
+        @for piece in pieces(&diagrams) { (piece) }
+        @for trail in trails { (trail) }
+    }
+}
+
+/// Draws each piece once for every stay on a cell. That is far smaller than a board for every move.
+fn pieces(diagrams: &[Diagram]) -> Vec<Markup> {
     let Some(&Diagram { look, size, .. }) = diagrams.first() else {
-        return String::new();
+        return Vec::new();
     };
-    let mut drawn = String::new();
+    let plies = diagrams.len() - 1;
+
+    let mut pieces = Vec::new();
     for cell in 0..size * size {
         let mut first = 0;
         for stay in diagrams.chunk_by(|a, b| a.cells[cell] == b.cells[cell]) {
+            let last = first + stay.len() - 1;
             if let Some(piece) = stay[0].cells[cell] {
-                let piece = board::piece(look, board::centre(size, cell), piece);
-                drawn += &shown(first, first + stay.len() - 1, diagrams.len() - 1, &piece);
+                let drawing = board::piece(look, board::centre(size, cell), piece);
+                pieces.push(visible_between(first, last, plies, drawing));
             }
-            first += stay.len();
+            first = last + 1;
         }
     }
-    drawn
+    pieces
 }
 
-/// A drawing for the plies from `first` to `last`. Without scripts, the last position shows.
-fn shown(first: usize, last: usize, plies: usize, drawing: &str) -> String {
-    let class = if last < plies { r#" class="gone""# } else { "" };
-    format!(r#"<g data-first="{first}" data-last="{last}"{class}>{drawing}</g>"#)
+/// A drawing that shows from ply `first` to ply `last` of a game of `plies`. Without scripts, the
+/// page shows the final position.
+fn visible_between(first: usize, last: usize, plies: usize, drawing: Markup) -> Markup {
+    let class = (last < plies).then_some("gone");
+
+    html! { g data-first=(first) data-last=(last) class=[class] { (drawing) } }
 }
 
 #[cfg(test)]
@@ -109,18 +138,19 @@ mod tests {
     };
 
     fn assert_last_position_shows<G: Notation + Default>() {
-        let (start, random) = (G::default(), Contestant::random());
+        let start = G::default();
+        let random = Contestant::random();
         let mut check = |[game, _]: &[PlayedGame<G::Move>; 2], _: &_| {
             let mut end = start.clone();
-            game.moves.iter().for_each(|&mv| _ = end.play_unchecked(mv));
-            let visible = figure("", &start, game)
-                .matches(&format!(r#"data-last="{}">"#, game.moves.len()))
-                .count();
-            assert_eq!(
-                visible,
-                end.diagram().cells.iter().flatten().count() + 1,
-                "the pieces and one trail"
-            );
+            for &mv in &game.moves {
+                end.play_unchecked(mv);
+            }
+            let pieces = end.diagram().cells.iter().flatten().count();
+
+            let figure = figure("", &start, game).into_string();
+            let visible_at_end = format!(r#"data-last="{}">"#, game.moves.len());
+            let visible = figure.matches(&visible_at_end).count();
+            assert_eq!(visible, pieces + 1, "the pieces and one trail");
             ControlFlow::Break(())
         };
         Match::new(start.clone())

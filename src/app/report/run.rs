@@ -1,6 +1,13 @@
 //! The page of one run.
 
-use super::{Effort, History, Watcher, cross_table, curves, html, replay, weights};
+use super::{
+    champions::Effort,
+    cross_table::{self, OnProgress},
+    curves,
+    history::History,
+    html::{self, Fact},
+    replay, weights,
+};
 use crate::{
     Result,
     core::{
@@ -8,27 +15,30 @@ use crate::{
         registry::{BuiltIn, with_game},
     },
 };
+use maud::Markup;
 
+/// The text of a run's report. It plays the games that `effort` allows.
 pub(crate) fn run_page(
     history: &History,
     effort: Effort,
-    watch: &mut Watcher<'_>,
+    on_progress: &mut OnProgress<'_>,
 ) -> Result<String> {
-    with_game!(history.config.setup(), start => page(history, &start, effort, watch))
+    with_game!(history.config.setup(), start => page(history, &start, effort, on_progress))
 }
 
 fn page<G: BuiltIn>(
     history: &History,
     start: &G,
     effort: Effort,
-    watch: &mut Watcher<'_>,
+    on_progress: &mut OnProgress<'_>,
 ) -> Result<String> {
-    let (alone, layout) = (std::slice::from_ref(history), history.best.layout()?);
+    let histories = std::slice::from_ref(history);
+    let layout = history.best.layout()?;
     let sections = [
-        html::trained_against(alone),
+        html::trained_against(histories),
         facts(history, &layout.layers()),
-        curves::sections(alone),
-        cross_table::section(history, start, effort, watch)?,
+        curves::sections(histories),
+        cross_table::section(history, start, effort, on_progress)?,
         weights::section(
             history.config.network.kind,
             &layout.tensors(&history.best.genes),
@@ -37,55 +47,48 @@ fn page<G: BuiltIn>(
         replay::section(history, start, effort)?,
         html::config(history),
     ];
-    Ok(html::page(
-        &history.name(),
-        &format!("{} · seed {}", history.outline(), history.config.seed),
-        &sections,
-    ))
+
+    let subtitle = format!("{} · seed {}", history.outline(), history.config.seed);
+    Ok(html::page(&history.name(), &subtitle, &sections))
 }
 
-fn facts(history: &History, layers: &[usize]) -> String {
-    let History {
-        config,
-        best,
-        generation,
-        ..
-    } = history;
-    let score = history
-        .last_score()
-        .map(|(generation, Share { score, low, high })| {
-            let remark = format!("95%: {low:.3} to {high:.3}, at generation {generation}");
-            [
-                format!("Against {}", config.measure.opponent),
-                format!("{score:.3}"),
-                remark,
-            ]
+fn facts(history: &History, layers: &[usize]) -> Markup {
+    let config = &history.config;
+    let best = &history.best;
+    let mut facts = Vec::new();
+
+    if let Some((generation, Share { score, low, high })) = history.last_score() {
+        facts.push(Fact {
+            name: format!("Against {}", config.measure.opponent),
+            value: format!("{score:.3}"),
+            remark: format!("95%: {low:.3} to {high:.3}, at generation {generation}"),
         });
-    let layers: Vec<String> = layers.iter().map(usize::to_string).collect();
-    let play = if best.trained_against.is_empty() {
+    }
+
+    facts.push(Fact {
+        name: "Generation".to_owned(),
+        value: history.generation.to_string(),
+        remark: format!("of {}, {}", config.generations, history.status()),
+    });
+
+    let layer_sizes: Vec<String> = layers.iter().map(usize::to_string).collect();
+    let gene_count = best.genes.len();
+    facts.push(Fact {
+        name: "Best genome".to_owned(),
+        value: layer_sizes.join("-"),
+        remark: format!("{gene_count} genes, from generation {}", best.generation),
+    });
+
+    let opponents = if best.trained_against.is_empty() {
         "self-play alone"
     } else {
         "with fixed opponents"
     };
-    html::facts(score.into_iter().chain([
-        [
-            "Generation".to_owned(),
-            generation.to_string(),
-            format!("of {}, {}", config.generations, history.status()),
-        ],
-        [
-            "Best genome".to_owned(),
-            layers.join("-"),
-            format!(
-                "{} genes, from generation {}",
-                best.genes.len(),
-                best.generation
-            ),
-        ],
-        [
-            "Tournament games".to_owned(),
-            history.tournament_games().to_string(),
-            play.to_owned(),
-        ],
-    ]))
+    facts.push(Fact {
+        name: "Tournament games".to_owned(),
+        value: history.tournament_games().to_string(),
+        remark: opponents.to_owned(),
+    });
+
+    html::facts(&facts)
 }

@@ -1,5 +1,6 @@
-//! The routes of `train --watch`. The trainer tells it things and never hears back, except that
-//! someone would like to see a game.
+//! The routes of `train --watch`.
+//!
+//! The trainer sends its progress here. All that it hears back is whether a page wants a game.
 
 use super::{
     http::{Answer, Request, Response},
@@ -11,7 +12,7 @@ use crate::{
     app::{
         draw::{
             chart::Chart,
-            series::{self, Point},
+            series::{Point, Quantity},
         },
         play::{self, Seat},
     },
@@ -20,11 +21,16 @@ use crate::{
 use serde_json::{Value, json};
 use std::time::Duration;
 
-/// Past this many, every other point is forgotten.
-const MOST_POINTS: usize = 20_000;
+/// When a series grows past this many points, every other one is dropped.
+const MAX_STORED_POINTS: usize = 20_000;
+/// How long a request waits for the trainer to send a fresh game.
 const WAIT_FOR_GAME: Duration = Duration::from_secs(1);
-const WAIT_FOR_FAREWELL: Duration = Duration::from_secs(2);
+/// How long a run that has ended waits for an open page to ask once more.
+const WAIT_FOR_LAST_POLL: Duration = Duration::from_secs(2);
+/// How long the answer to that request is given to reach the page.
+const WAIT_FOR_LAST_RESPONSE: Duration = Duration::from_millis(100);
 
+/// What the page says about the run as a whole.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct RunStatus {
     pub name: String,
@@ -39,31 +45,37 @@ struct State {
     run: RunStatus,
     generation: u32,
     games_per_second: u64,
-    /// The score, the diversity and the game length.
-    curves: [Vec<Point>; 3],
+    /// One series for each of [`Quantity::ALL`], so the score comes first.
+    series: [Vec<Point>; 3],
     game: Option<Preview>,
+    /// Whether the trainer should send a game of its next tournament.
     wants_game: bool,
     has_ended: bool,
     /// Whether a page has asked, and has yet to hear of the end.
-    has_audience: bool,
+    has_open_page: bool,
 }
 
+/// The site that shows a run while it trains.
 #[derive(Default)]
 pub(crate) struct Watching(Shared<State>);
 
 impl Watching {
+    /// Starts to show a run. A resumed run brings the rows of its `earlier` generations.
     pub(crate) fn begin(&self, run: RunStatus, earlier: &[Metrics]) {
         self.0.change(|state| {
             *state = State {
                 run,
                 wants_game: true,
-                has_audience: state.has_audience,
+                has_open_page: state.has_open_page,
                 ..State::default()
             };
-            earlier.iter().for_each(|row| state.add(row));
+            for row in earlier {
+                state.add(row);
+            }
         });
     }
 
+    /// Records a finished generation.
     pub(crate) fn add(&self, row: &Metrics, games_per_second: u64) {
         self.0.change(|state| {
             state.add(row);
@@ -76,41 +88,30 @@ impl Watching {
     }
 
     pub(crate) fn show(&self, game: Preview) {
-        self.0
-            .change(|state| (state.game, state.wants_game) = (Some(game), false));
+        self.0.change(|state| {
+            state.game = Some(game);
+            state.wants_game = false;
+        });
     }
 
     /// Gives an open page a moment to fetch the last figures.
     pub(crate) fn end(&self) {
         self.0.change(|state| state.has_ended = true);
-        if !self
+
+        let page_was_told = !self
             .0
-            .wait(WAIT_FOR_FAREWELL, |state| !state.has_audience)
-            .has_audience
-        {
-            // Its answer is still being written.
-            std::thread::sleep(Duration::from_millis(100));
+            .wait(WAIT_FOR_LAST_POLL, |state| !state.has_open_page)
+            .has_open_page;
+        if page_was_told {
+            std::thread::sleep(WAIT_FOR_LAST_RESPONSE);
         }
     }
 
+    /// The run's figures and charts.
     fn training(&self) -> Value {
         self.0.change(|state| {
-            state.has_audience = !state.has_ended;
-            let chart = |(points, label): (&Vec<Point>, &str)| {
-                let chart = Chart { main: series::bucketed(points), others: Vec::new(), is_score: label == "Score" };
-                chart.draw(label, "")
-            };
-            json!({
-                "run": state.run.name,
-                "title": state.run.setup.to_string(),
-                "measure": state.run.measure,
-                "generation": state.generation,
-                "generations": state.run.generations,
-                "games_per_second": state.games_per_second,
-                "score": state.curves[0].last().map(|point| [point.value, point.low, point.high]),
-                "charts": state.curves.iter().zip(["Score", "Diversity", "Game length"]).map(chart).collect::<Value>(),
-                "ended": state.has_ended,
-            })
+            state.has_open_page = !state.has_ended;
+            state.to_json()
         })
     }
 
@@ -120,55 +121,62 @@ impl Watching {
         let state = self
             .0
             .wait(WAIT_FOR_GAME, |state| !state.wants_game || state.has_ended);
-        let (
-            setup,
-            Preview {
-                generation,
-                names,
-                choices,
-            },
-        ) = (state.run.setup, state.game.clone()?);
+        let setup = state.run.setup;
+        let preview = state.game.clone()?;
         drop(state);
-        let mut session =
-            play::open(setup, [Seat::Person, Seat::Person], None, 0, &NoEngines).ok()?;
-        let mut now = session.view();
-        let mut boards = vec![view::board(&now)];
-        for choice in choices {
-            session.play(&now.legal.get(choice)?.text).ok()?;
-            now = session.view();
-            boards.push(view::board(&now));
+
+        let seats = [Seat::Person, Seat::Person];
+        let mut session = play::open(setup, seats, None, 0, &NoEngines).ok()?;
+        let mut position = session.view();
+        let mut boards = vec![view::board(&position)];
+        for choice in preview.choices {
+            let step = position.legal.get(choice)?;
+            session.play(&step.text).ok()?;
+            position = session.view();
+            boards.push(view::board(&position));
         }
-        Some(
-            json!({"generation": generation, "names": names, "boards": boards, "result": now.result()}),
-        )
+
+        Some(json!({
+            "generation": preview.generation,
+            "names": preview.names,
+            "boards": boards,
+            "result": position.result(),
+        }))
     }
 }
 
 impl State {
     fn add(&mut self, row: &Metrics) {
         self.generation = row.generation;
-        let score = row
-            .score
-            .zip(row.score_low.zip(row.score_high))
-            .map(|(score, (low, high))| [score, low, high]);
-        for (curve, values) in self.curves.iter_mut().zip([
-            score,
-            Some([row.diversity; 3]),
-            Some([row.mean_game_length; 3]),
-        ]) {
-            // Earlier rows come from a text file that anything may have edited.
-            let sane =
-                values.filter(|values| values.iter().all(|value| (0.0..=1e9).contains(value)));
-            curve.extend(sane.map(|[value, low, high]| Point {
-                generation: row.generation.into(),
-                value,
-                low,
-                high,
-            }));
-            if curve.len() > MOST_POINTS {
-                *curve = curve.iter().step_by(2).copied().collect();
+        for (quantity, points) in Quantity::ALL.into_iter().zip(&mut self.series) {
+            if let Some(point) = quantity.point(row) {
+                points.push(point);
+            }
+            if points.len() > MAX_STORED_POINTS {
+                *points = points.iter().step_by(2).copied().collect();
             }
         }
+    }
+
+    fn to_json(&self) -> Value {
+        let mut charts = Vec::new();
+        for (quantity, points) in Quantity::ALL.into_iter().zip(&self.series) {
+            let chart = Chart::of_run(quantity, points);
+            charts.push(chart.draw(quantity.label(), None).into_string());
+        }
+        let last_score = self.series[0].last();
+
+        json!({
+            "run": self.run.name,
+            "title": self.run.setup.to_string(),
+            "measure": self.run.measure,
+            "generation": self.generation,
+            "generations": self.run.generations,
+            "games_per_second": self.games_per_second,
+            "score": last_score.map(|point| [point.value, point.low, point.high]),
+            "charts": charts,
+            "ended": self.has_ended,
+        })
     }
 }
 
@@ -179,12 +187,14 @@ impl Site for Watching {
 
     fn answer(&self, request: &Request) -> Answer {
         match request.path.as_str() {
-            "/api/training" => request
-                .needs("GET")
-                .map(|()| Response::json(&self.training())),
-            "/api/training/game" => request
-                .needs("GET")
-                .map(|()| Response::json(&json!(self.game()))),
+            "/api/training" => {
+                request.needs("GET")?;
+                Ok(Response::json(&self.training()))
+            }
+            "/api/training/game" => {
+                request.needs("GET")?;
+                Ok(Response::json(&json!(self.game())))
+            }
             _ => Err(Response::not_found()),
         }
     }

@@ -32,9 +32,10 @@ pub(super) fn draw(tensors: &Tensors, diagram: &Diagram) -> Option<Drawing> {
                 cells.iter().copied().zip(weights.iter().copied()).collect();
             let board = heat::board(diagram.size, &values, scale, diagram.size <= 4);
             figures += &html::figure(
-                &board,
+                maud::PreEscaped(board),
                 &format!("unit {number}{plane}, output {output:+.2}"),
-            );
+            )
+            .into_string();
         }
     }
     let shown = if units.len() > MOST_UNITS {

@@ -12,7 +12,7 @@ use ndarray::{ArrayD, ArrayView, Dimension};
 /// A note on how to read a drawing, and its HTML.
 type Drawing = (String, String);
 
-pub(super) fn section(kind: NetworkKind, tensors: &Tensors, diagram: &Diagram) -> String {
+pub(super) fn section(kind: NetworkKind, tensors: &Tensors, diagram: &Diagram) -> maud::Markup {
     let drawing = match kind {
         NetworkKind::Stones => stones::draw(tensors),
         NetworkKind::Board => board::draw(tensors, diagram),
@@ -20,7 +20,11 @@ pub(super) fn section(kind: NetworkKind, tensors: &Tensors, diagram: &Diagram) -
         NetworkKind::Tuples => None,
     };
     let (note, drawing) = drawing.unwrap_or_else(|| summary(tensors));
-    html::section("What the best genome learned", &note, &drawing)
+    html::section(
+        "What the best genome learned",
+        &note,
+        maud::PreEscaped(drawing),
+    )
 }
 
 fn tensor<'a, D: Dimension>(tensors: &'a Tensors, name: &str) -> Option<ArrayView<'a, f32, D>> {
@@ -57,8 +61,9 @@ fn summary(tensors: &Tensors) -> Drawing {
         note.to_owned(),
         html::table(
             &["tensor", "shape", "lowest", "highest"],
-            tensors.iter().take(32).map(row),
-        ),
+            tensors.iter().take(32).map(row).map(maud::PreEscaped),
+        )
+        .into_string(),
     )
 }
 
@@ -78,6 +83,7 @@ mod tests {
         ] {
             assert!(
                 section(kind, &tensors, &Othello::default().diagram())
+                    .into_string()
                     .contains("<th>tables</th><td>2 × 9</td>")
             );
         }

@@ -58,7 +58,7 @@ pub(super) fn draw(tensors: &Tensors) -> Option<Drawing> {
     let headings = ["shape", "to move", "waiting", "attack", "defence"];
     Some((
         note.to_owned(),
-        html::table(&headings, (0..SHAPES).rev().map(row)),
+        html::table(&headings, (0..SHAPES).rev().map(row).map(maud::PreEscaped)).into_string(),
     ))
 }
 
@@ -87,8 +87,8 @@ fn line(example: &str) -> String {
     let cells = example.chars().enumerate().map(|(cell, symbol)| {
         let at @ (x, y) = board::centre(size, cell);
         match symbol {
-            'X' => board::piece(Look::Stones, at, Piece::plain(Side::First)),
-            'O' => board::piece(Look::Stones, at, Piece::plain(Side::Second)),
+            'X' => board::piece(Look::Stones, at, Piece::plain(Side::First)).into_string(),
+            'O' => board::piece(Look::Stones, at, Piece::plain(Side::Second)).into_string(),
             '*' => format!(r##"<circle cx="{x}" cy="{y}" r="4.5" fill="#dc2626"/>"##),
             _ => format!(r##"<path d="M{x} 0v{CELL}" stroke="#7a5c2b" stroke-width=".6"/>"##),
         }

@@ -35,10 +35,13 @@ pub(super) fn draw(tensors: &Tensors) -> Option<Drawing> {
             "units {} to {last}: bias {bias:+.2}, output {output:+.2}",
             first + 1
         );
-        Some(html::figure(
-            &heat::board(WINDOW, &star(units)?, scale, true),
-            &caption,
-        ))
+        Some(
+            html::figure(
+                maud::PreEscaped(heat::board(WINDOW, &star(units)?, scale, true)),
+                &caption,
+            )
+            .into_string(),
+        )
     };
     let shown = weights
         .axis_chunks_iter(Axis(0), UNITS_PER_GROUP)
@@ -61,8 +64,9 @@ pub(super) fn draw(tensors: &Tensors) -> Option<Drawing> {
     });
     let table = html::table(
         &["input", "around the mover's stones", "around the other's"],
-        rows,
-    );
+        rows.map(maud::PreEscaped),
+    )
+    .into_string();
     let more = if groups > MOST_GROUPS {
         format!(" These are {MOST_GROUPS} of {groups} groups.")
     } else {
