@@ -1,15 +1,17 @@
 //! When a search must stop.
 
-use super::Limit;
+use super::settings::Limit;
 use std::time::Instant;
 
 /// The clock is read once in this many nodes.
 const NODES_PER_CHECK: u64 = 128;
 
+/// A limit on time, on nodes, or on both.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Budget {
     deadline: Option<Instant>,
-    most_nodes: u64,
+    max_nodes: u64,
+    /// The node count at which the limits are next looked at.
     next_check: u64,
     is_spent: bool,
 }
@@ -17,7 +19,7 @@ pub(super) struct Budget {
 impl Budget {
     pub(super) const UNLIMITED: Self = Self {
         deadline: None,
-        most_nodes: u64::MAX,
+        max_nodes: u64::MAX,
         next_check: 0,
         is_spent: false,
     };
@@ -38,19 +40,22 @@ impl Budget {
     #[inline(always)]
     pub(super) fn check(&mut self, nodes: u64) -> bool {
         if nodes >= self.next_check && !self.is_spent {
-            self.next_check = (nodes + NODES_PER_CHECK).min(self.most_nodes);
-            self.is_spent = nodes >= self.most_nodes
-                || self
-                    .deadline
-                    .is_some_and(|deadline| Instant::now() >= deadline);
+            self.next_check = (nodes + NODES_PER_CHECK).min(self.max_nodes);
+            self.is_spent = nodes >= self.max_nodes || self.is_past_deadline();
         }
         self.is_spent
+    }
+
+    #[inline(always)]
+    fn is_past_deadline(&self) -> bool {
+        self.deadline
+            .is_some_and(|deadline| Instant::now() >= deadline)
     }
 
     /// This budget, ending after this many nodes in all at the latest.
     pub(super) fn until(self, nodes: u64) -> Self {
         Self {
-            most_nodes: self.most_nodes.min(nodes),
+            max_nodes: self.max_nodes.min(nodes),
             next_check: 0,
             ..self
         }

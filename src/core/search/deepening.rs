@@ -1,92 +1,102 @@
 //! The root of the full search: threat search, then iterative deepening until the budget is spent.
+//!
+//! Each iteration searches one ply deeper than the last, whose best moves it tries first. So there
+//! is always an answer to give, and the earlier iterations repay their cost in cut-offs.
 
 use super::{
-    Analysis, Limit,
-    fixed::{MAX_PLY, Node},
     score::{self, INFINITY},
-    searcher::Searcher,
+    settings::Limit,
+    state::{Analysis, MAX_PLY, Node, Searcher},
 };
 use crate::core::{
     eval::{Evaluator, Score},
     game::{Game, Tactics},
 };
 
-const DEEPEST: u8 = 80;
+const FIRST_ITERATION: u8 = 2;
+const LAST_ITERATION: u8 = 80;
+/// The most moves in a proof that threaten without forcing.
 const THREATENING_MOVES: u8 = 12;
 /// Shallower iterations change their mind too often for their choices to be worth checking.
 const CHECKED_FROM: u8 = 4;
 /// A cautious speed, from which a clock's table and its share for threat search are sized.
 const NODES_PER_SECOND: f64 = 2e6;
+/// One proof may use this fraction of the expected nodes, up to `MAX_PROOF_NODES`.
+const PROOF_SHARE_DIVISOR: u64 = 32;
+const MAX_PROOF_NODES: u64 = 1 << 20;
 
+/// A move at the root, and what earlier iterations learned about it.
 #[derive(Clone, Copy)]
 struct RootMove<M> {
     mv: M,
     /// Whether threat search has looked for the opponent's win after it.
     is_checked: bool,
+    /// Its score once it is known to lose. It is then not searched again.
     loss: Option<Score>,
 }
 
 impl<G: Game, E: Evaluator<G>> Searcher<G, E> {
+    /// Runs the full search, unless the game is over.
     pub(super) fn deepen(&mut self) -> Option<Analysis<G::Move>> {
-        let expected_nodes = match self.settings.limit {
-            Limit::Time(time) => (time.as_secs_f64() * NODES_PER_SECOND) as u64,
-            Limit::Nodes(nodes) => nodes,
-            Limit::Level(level) => level.nodes(),
-            Limit::Depth(_) => 0,
-        };
+        let expected_nodes = expected_nodes(self.settings.limit);
         self.table.prepare(expected_nodes, self.settings.memory);
+
         // Two plies cost next to nothing, and give an answer however soon the budget ends.
-        let found = self.fixed(Node::root(2), &mut ());
-        let mut best = self.analysis(found, 2)?;
+        let found = self.plain_root(FIRST_ITERATION);
+        let mut best = self.analysis(found, FIRST_ITERATION)?;
         if self.position.tactics() != Tactics::Open {
             return Some(best);
         }
-        let proof_nodes = (expected_nodes / 32).min(1 << 20);
+
+        // A proven win is certain, so nothing is left to search for.
+        let proof_nodes = (expected_nodes / PROOF_SHARE_DIVISOR).min(MAX_PROOF_NODES);
         if let Some(proof) = self.prove(THREATENING_MOVES, 2 * proof_nodes) {
-            return self.analysis(
-                (score::win(1, proof.plies.into()), Some(proof.mv)),
-                proof.plies,
-            );
+            let score = score::win(1, proof.plies.into());
+            return self.analysis((score, Some(proof.mv)), proof.plies);
         }
+
         let mut moves = self.root_order(best.best);
-        for depth in 2..=DEEPEST {
+        for depth in FIRST_ITERATION..=LAST_ITERATION {
             self.is_cut_short = false;
-            match self.search_root(&mut moves, depth, proof_nodes) {
-                // Time ran out just as the favourite proved lost. Any move not known to lose is better.
-                Some(score) if score::is_loss(score) && self.budget.is_spent() => {
-                    best.best = moves
-                        .iter()
-                        .find(|other| other.loss.is_none())
-                        .unwrap_or(&moves[0])
-                        .mv;
+            if let Some(score) = self.search_root(&mut moves, depth, proof_nodes) {
+                if score::is_loss(score) && self.budget.is_spent() {
+                    // The budget ran out just as the best move proved lost. Any move that is not
+                    // known to lose is better.
+                    let not_lost = moves.iter().find(|other| other.loss.is_none());
+                    best.best = not_lost.unwrap_or(&moves[0]).mv;
+                } else {
+                    best.best = moves[0].mv;
+                    best.score = score;
+                    best.depth = depth;
                 }
-                Some(score) => {
-                    best = Analysis {
-                        best: moves[0].mv,
-                        score,
-                        depth,
-                        nodes: 0,
-                    }
-                }
-                None => {}
             }
+
             // Where margins count, a deeper search may still find a wider win.
-            let is_settled =
-                score::is_decided(best.score) && self.position.remaining_plies().is_none();
-            if self.budget.is_spent() || !self.is_cut_short || is_settled || moves.len() == 1 {
+            let is_settled = score::is_decided(best.score) && !self.margins_count();
+            let saw_every_ending = !self.is_cut_short;
+            if self.budget.is_spent() || saw_every_ending || is_settled || moves.len() == 1 {
                 break;
             }
         }
+
         Some(Analysis {
             nodes: self.nodes,
             ..best
         })
     }
 
+    /// Whether a game can be won by more or by less, as games that fill their board can.
+    fn margins_count(&self) -> bool {
+        self.position.remaining_plies().is_some()
+    }
+
+    /// The root's moves by falling rank, with `best` first if it is among them.
     fn root_order(&mut self, best: G::Move) -> Vec<RootMove<G::Move>> {
         self.list_replies();
         let mut moves: Vec<_> = self.take_ranked().into_iter().map(|(mv, _)| mv).collect();
         moves.sort_by_key(|&mv| mv != best);
+
+        // A threat with no defence leaves no replies, but a move must still be played.
         if moves.is_empty() {
             moves.push(best);
         }
@@ -100,7 +110,9 @@ impl<G: Game, E: Evaluator<G>> Searcher<G, E> {
             .collect()
     }
 
-    /// Brings the best move to the front and returns its score, if any move was searched to the end.
+    /// Runs one iteration. Brings the best move to the front and returns its score, if any move was
+    /// searched to the end. An unfinished iteration still counts, because it began with the best
+    /// move of the one before.
     fn search_root(
         &mut self,
         moves: &mut [RootMove<G::Move>],
@@ -109,33 +121,36 @@ impl<G: Game, E: Evaluator<G>> Searcher<G, E> {
     ) -> Option<Score> {
         let mut best = -INFINITY;
         for index in 0..moves.len() {
-            let (root, node) = (
-                &mut moves[index],
-                Node {
-                    alpha: best,
-                    ..Node::root(depth)
-                },
-            );
-            let mut score = root
-                .loss
-                .unwrap_or_else(|| self.full_child(root.mv, node, index));
+            let root = &mut moves[index];
+            let node = Node {
+                alpha: best,
+                ..Node::root(depth)
+            };
+            let mut score = match root.loss {
+                Some(loss) => loss,
+                None => self.full_child(root.mv, node, index),
+            };
             if self.budget.is_spent() {
                 break;
             }
+
+            // Before a move becomes the best, threat search looks once for a forced win against it,
+            // which may lie far beyond this depth.
             if score > best
                 && depth >= CHECKED_FROM
                 && !root.is_checked
                 && !score::is_decided(score)
             {
                 root.is_checked = true;
-                score = self
-                    .loss_after(root.mv, THREATENING_MOVES, proof_nodes)
-                    .unwrap_or(score);
+                if let Some(loss) = self.loss_after(root.mv, THREATENING_MOVES, proof_nodes) {
+                    score = loss;
+                }
             }
+
             // A loss by a margin is only a bound, and may yet be the best there is.
-            root.loss = Some(score).filter(|&score| {
-                score::is_loss(score) && self.position.remaining_plies().is_none()
-            });
+            let is_lost = score::is_loss(score) && !self.margins_count();
+            root.loss = is_lost.then_some(score);
+
             if score > best {
                 best = score;
                 moves[..=index].rotate_right(1);
@@ -144,27 +159,44 @@ impl<G: Game, E: Evaluator<G>> Searcher<G, E> {
         (best > -INFINITY).then_some(best)
     }
 
-    /// The table's line from here, for as long as it has one.
+    /// The principal variation: `first`, then the table's best moves for as long as it has any.
     pub(super) fn stored_line(&self, first: G::Move) -> Vec<G::Move> {
-        let (mut position, mut line, mut moves) = (self.position.clone(), Vec::new(), Vec::new());
+        let mut position = self.position.clone();
+        let mut line = Vec::new();
         let mut next = Some(first);
-        while let Some(mv) = next.filter(|_| line.len() < MAX_PLY) {
+        while let Some(mv) = next
+            && line.len() < MAX_PLY
+        {
             line.push(mv);
             position.play_unchecked(mv);
-            moves.clear();
-            position.legal_moves(&mut moves);
-            let stored_slot = self
-                .table
-                .get(position.key())
-                .map(|entry| usize::from(entry.slot));
-            next = match moves.first().map(|_| position.tactics()) {
-                Some(Tactics::Win(mv, _) | Tactics::Forced(mv)) => Some(mv),
-                _ => moves
-                    .iter()
-                    .copied()
-                    .find(|&mv| Some(G::move_slot(mv)) == stored_slot),
-            };
+            next = self.stored_move(&position);
         }
         line
+    }
+
+    /// The move that the rules or the table give for a position. It is taken from the legal moves,
+    /// so a collision of keys cannot make it illegal.
+    fn stored_move(&self, position: &G) -> Option<G::Move> {
+        let mut moves = Vec::new();
+        position.legal_moves(&mut moves);
+        if moves.is_empty() {
+            return None;
+        }
+        if let Tactics::Win(mv, _) | Tactics::Forced(mv) = position.tactics() {
+            return Some(mv);
+        }
+
+        let slot = usize::from(self.table.get(position.key())?.slot);
+        moves.into_iter().find(|&mv| G::move_slot(mv) == slot)
+    }
+}
+
+/// About how many nodes the search will visit.
+fn expected_nodes(limit: Limit) -> u64 {
+    match limit {
+        Limit::Time(time) => (time.as_secs_f64() * NODES_PER_SECOND) as u64,
+        Limit::Nodes(nodes) => nodes,
+        Limit::Level(level) => level.nodes(),
+        Limit::Depth(_) => 0,
     }
 }

@@ -1,35 +1,40 @@
 //! The plain search with threat search around it: play a forced win, and do not allow one.
 
-use super::{fixed::Node, score, searcher::Searcher, threats::Proof};
+use super::{score, state::Searcher, threats::Proof};
 use crate::core::{
     eval::{Evaluator, Score},
     game::{Game, Tactics},
 };
 
-/// Configs name this search, so these may never change.
+// Configs name this search, so these may never change.
 const THREATENING_MOVES: u8 = 6;
 const NODES_PER_PROOF: u64 = 1000;
-const MOST_RETRIES: usize = 12;
+const MAX_RETRIES: usize = 12;
 
 impl<G: Game, E: Evaluator<G>> Searcher<G, E> {
+    /// Plays a proven win if there is one. Otherwise it takes the plain search's move, and searches
+    /// again without that move whenever the opponent has a proven win after it. If every move tried
+    /// loses, it plays the one that lasts longest.
     pub(super) fn guarded(&mut self, depth: u8) -> (Score, Option<G::Move>) {
         if self.position.outcome().is_some() || self.position.tactics() != Tactics::Open {
-            return self.fixed(Node::root(depth), &mut ());
+            return self.plain_root(depth);
         }
         if let Some(proof) = self.prove(THREATENING_MOVES, NODES_PER_PROOF) {
             return (score::win(1, proof.plies.into()), Some(proof.mv));
         }
+
         let mut longest_loss = None;
-        for _ in 0..=MOST_RETRIES {
-            let found @ (_, Some(mv)) = self.fixed(Node::root(depth), &mut ()) else {
+        for _ in 0..=MAX_RETRIES {
+            let (score, Some(mv)) = self.plain_root(depth) else {
                 break;
             };
             let Some(loss) = self.loss_after(mv, THREATENING_MOVES, NODES_PER_PROOF) else {
-                return found;
+                return (score, Some(mv));
             };
-            longest_loss = longest_loss
-                .filter(|&(longest, _)| longest >= loss)
-                .or(Some((loss, Some(mv))));
+            if longest_loss.is_none_or(|(longest, _)| loss > longest) {
+                longest_loss = Some((loss, Some(mv)));
+            }
+
             if self.root_moves.is_empty() {
                 self.position.candidates(&mut self.root_moves);
             }
@@ -43,12 +48,9 @@ impl<G: Game, E: Evaluator<G>> Searcher<G, E> {
 
     /// A forced win for the side to move, within this many more nodes and the search's own budget.
     pub(super) fn prove(&mut self, threatening: u8, nodes: u64) -> Option<Proof<G::Move>> {
-        self.prover.prove(
-            &mut self.position,
-            threatening,
-            self.budget.until(self.nodes + nodes),
-            &mut self.nodes,
-        )
+        let budget = self.budget.until(self.nodes + nodes);
+        self.prover
+            .prove(&mut self.position, threatening, budget, &mut self.nodes)
     }
 
     /// The score of a root move after which the opponent has a forced win.

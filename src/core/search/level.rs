@@ -2,16 +2,37 @@
 
 use std::fmt;
 
-/// Each level's nodes a move, and its chance of a random move instead.
-const LEVELS: [(u64, f64); 5] = [
-    (50, 0.4),
-    (300, 0.12),
-    (3_000, 0.03),
-    (25_000, 0.0),
-    (400_000, 0.0),
+struct Strength {
+    /// The nodes searched for each move.
+    nodes: u64,
+    /// The chance of playing a random move instead.
+    slip_chance: f64,
+}
+
+const LEVELS: [Strength; 5] = [
+    Strength {
+        nodes: 50,
+        slip_chance: 0.4,
+    },
+    Strength {
+        nodes: 300,
+        slip_chance: 0.12,
+    },
+    Strength {
+        nodes: 3_000,
+        slip_chance: 0.03,
+    },
+    Strength {
+        nodes: 25_000,
+        slip_chance: 0.0,
+    },
+    Strength {
+        nodes: 400_000,
+        slip_chance: 0.0,
+    },
 ];
 
-/// A node budget for the full search, with some random moves low down.
+/// A node budget for the full search, with some random moves at the lower levels.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Level(u8);
 
@@ -19,6 +40,7 @@ impl Level {
     pub(crate) const USUAL: Self = Self(3);
     pub(crate) const HIGHEST: Self = Self(LEVELS.len() as u8);
 
+    /// The level with this number, counted from 1.
     pub(crate) fn new(number: u8) -> Option<Self> {
         (1..=Self::HIGHEST.0)
             .contains(&number)
@@ -30,11 +52,12 @@ impl Level {
     }
 
     pub(super) fn nodes(self) -> u64 {
-        LEVELS[usize::from(self.0) - 1].0
+        LEVELS[usize::from(self.0) - 1].nodes
     }
 
+    /// The chance that a move is random instead of searched.
     pub(crate) fn slip_chance(self) -> f64 {
-        LEVELS[usize::from(self.0) - 1].1
+        LEVELS[usize::from(self.0) - 1].slip_chance
     }
 }
 

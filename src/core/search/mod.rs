@@ -1,27 +1,51 @@
 //! The one alpha-beta player, generic over game and evaluator.
+//!
+//! [`Settings`] choose the search. A depth gives the *plain* search that training uses, whose
+//! moves never change. A number of nodes or a time gives the stronger *full* search.
+//!
+//! ```
+//! use evoku::{arena::Match, catalog, game::gomoku::Gomoku, search::Settings};
+//!
+//! let plain = Settings::depth(2).with_beam(8);
+//! let full = Settings::nodes(500).with_beam(8);
+//! assert_eq!(plain.to_string(), "depth 2, beam 8");
+//! assert_eq!(full.to_string(), "500 nodes a move");
+//!
+//! // One evaluator plays itself, with a different search on each side.
+//! let start = Gomoku::default();
+//! let shallow = catalog::contestant("classic", &start, plain)?;
+//! let deep = catalog::contestant("classic", &start, full)?;
+//! let tally = Match::new(start).games(2).play(&deep, &shallow)?;
+//! assert_eq!(tally.games(), 2);
+//! # Ok::<(), evoku::Error>(())
+//! ```
 
+// `state` holds what a search works on. `plain`, `guarded`, `full` and `deepening` each add one
+// algorithm to it, and `dynamic` chooses among them. `threats` and `solver` need no evaluator.
 mod budget;
 mod deepening;
-mod fixed;
+mod dynamic;
 mod full;
 mod guarded;
 mod level;
 mod model;
 mod move_stack;
+mod plain;
 pub(crate) mod score;
-mod searcher;
 mod settings;
 mod solver;
+mod state;
 mod table;
 #[cfg(test)]
 mod tests;
 mod threats;
 mod trace;
 
+pub(crate) use dynamic::{DynEvaluator, DynSearcher};
 pub(crate) use level::Level;
 pub(crate) use model::DynModel;
-pub(crate) use searcher::{Analysis, DynEvaluator, DynSearcher};
 pub use settings::Settings;
 pub(crate) use settings::{Limit, MAX_BEAM, MAX_DEPTH};
 pub(crate) use solver::solve;
+pub(crate) use state::Analysis;
 pub(crate) use trace::Step;

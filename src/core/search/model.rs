@@ -1,9 +1,10 @@
 //! A model whose evaluator's type is hidden, so that a config can choose it at run time.
 
-use super::DynEvaluator;
+use super::dynamic::DynEvaluator;
 use crate::core::{eval::Model, game::Game};
 use std::sync::Arc;
 
+/// Turns genes into evaluators, as the [`Model`] that it was made from does.
 #[derive(Clone)]
 pub(crate) struct DynModel<G: Game> {
     compile: Arc<Compile<G>>,

@@ -8,10 +8,12 @@ const TAKEN: Score = Score::MIN;
 /// Ranks are scanned in whole vectors of this many.
 const LANES: usize = 8;
 
+/// A node pushes its moves, refers to them by the index `first` at which they begin, and truncates
+/// the stack to `first` before it returns.
 #[derive(Debug)]
 pub(super) struct MoveStack<M> {
     pub moves: Vec<M>,
-    /// A vector longer than `moves` once ranked; it never shrinks, so it is seldom filled.
+    /// Once ranked, at least `LANES` longer than `moves`. It never shrinks, so it is seldom filled.
     ranks: Vec<Score>,
 }
 
@@ -47,26 +49,39 @@ impl<M: Copy> MoveStack<M> {
             #[inline(always)]
             || index_of_highest(vectors),
         )?;
-        Some((
-            self.moves[first + index],
-            std::mem::replace(&mut ranks[index], TAKEN),
-        ))
+
+        let rank = std::mem::replace(&mut ranks[index], TAKEN);
+        Some((self.moves[first + index], rank))
     }
 
-    /// Makes the ranks from `first` on safe for [`MoveStack::take_best`].
+    /// The next move to try: the best one left if the moves are ranked, else the one at `index`.
     #[inline(always)]
-    pub(super) fn admit(&mut self, first: usize) {
-        self.ranked(first)
-            .1
-            .iter_mut()
-            .for_each(|rank| *rank = (*rank).max(TAKEN + 1));
+    pub(super) fn next_move(&mut self, first: usize, index: usize, is_ranked: bool) -> M {
+        if is_ranked && let Some((mv, _)) = self.take_best(first) {
+            mv
+        } else {
+            self.moves[index]
+        }
+    }
+
+    /// Raises the ranks from `first` on above `TAKEN`, so that no move is mistaken for a taken one.
+    #[inline(always)]
+    pub(super) fn clamp_ranks(&mut self, first: usize) {
+        let (_, ranks) = self.ranked(first);
+        for rank in ranks {
+            *rank = (*rank).max(TAKEN + 1);
+        }
     }
 }
 
-/// Each lane keeps its own highest rank and where it stood, so no branch depends on the ranks.
+/// The index of the first highest rank, unless all are taken.
+///
+/// Each lane keeps its own highest rank and the vector in which it stood. Comparisons become masks
+/// of all ones or all zeros, so no branch depends on the ranks and the loop vectorises.
 #[inline(always)]
 fn index_of_highest(vectors: &[[Score; LANES]]) -> Option<usize> {
-    let (mut highest, mut places) = ([TAKEN; LANES], [0; LANES]);
+    let mut highest = [TAKEN; LANES];
+    let mut places = [0; LANES];
     for (vector, number) in vectors.iter().zip(0u32..) {
         for lane in 0..LANES {
             let is_higher = u32::from(vector[lane] > highest[lane]).wrapping_neg();
@@ -74,13 +89,15 @@ fn index_of_highest(vectors: &[[Score; LANES]]) -> Option<usize> {
             highest[lane] = highest[lane].max(vector[lane]);
         }
     }
+
+    // A lane without the top rank gets the index `u32::MAX`, so the minimum passes it over.
     let top = highest.into_iter().fold(TAKEN, Score::max);
-    let index = |lane: usize| {
-        (places[lane] * LANES as u32 + lane as u32) | u32::from(highest[lane] != top).wrapping_neg()
+    let index_in_lane = |lane: usize| {
+        let index = places[lane] * LANES as u32 + lane as u32;
+        let is_lower = u32::from(highest[lane] != top).wrapping_neg();
+        index | is_lower
     };
-    (top != TAKEN).then_some(
-        std::array::from_fn::<_, LANES, _>(index)
-            .into_iter()
-            .fold(u32::MAX, u32::min) as usize,
-    )
+    let indices: [u32; LANES] = std::array::from_fn(index_in_lane);
+    let earliest = indices.into_iter().fold(u32::MAX, u32::min);
+    (top != TAKEN).then_some(earliest as usize)
 }

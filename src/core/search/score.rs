@@ -1,4 +1,7 @@
-//! Scores of decided positions. They lie beyond every evaluator's: wider wins first, then sooner.
+//! Scores of decided positions, known in chess engines as mate scores.
+//!
+//! A win scores `WIN + margin * PLIES - ply`, and a loss the negative of that. So every win lies
+//! beyond every evaluator's score, a wider win beats a narrower one, and then a sooner a later.
 
 use crate::core::{
     eval::{SCORE_LIMIT, Score},
@@ -8,12 +11,15 @@ use crate::core::{
 const WIN: Score = 1 << 30;
 /// More than any line is long.
 const PLIES: Score = 1024;
+/// The widest margin that [`Game::margin`] may give.
+const MAX_MARGIN: i32 = 1000;
+/// Beyond every score.
 pub(super) const INFINITY: Score = WIN + PLIES * PLIES;
 
 /// A win by `margin` that comes `ply` plies from the root.
 #[inline(always)]
 pub(super) fn win(margin: i32, ply: usize) -> Score {
-    WIN + margin.clamp(1, 1000) * PLIES - (ply as Score).min(PLIES - 1)
+    WIN + margin.clamp(1, MAX_MARGIN) * PLIES - (ply as Score).min(PLIES - 1)
 }
 
 /// The score of a finished game for the side to move.
@@ -22,8 +28,9 @@ pub(super) fn finished<G: Game>(position: &G, outcome: Outcome, ply: usize) -> S
     outcome.sign(position.side_to_move()) * win(position.margin(), ply)
 }
 
+/// Keeps an evaluator's score from being mistaken for a win or a loss.
 #[inline(always)]
-pub(super) fn limited(score: Score) -> Score {
+pub(super) fn clamp_estimate(score: Score) -> Score {
     score.clamp(-SCORE_LIMIT, SCORE_LIMIT)
 }
 
@@ -37,9 +44,10 @@ pub(super) fn is_loss(score: Score) -> bool {
     score < -WIN
 }
 
-/// The table counts a decided score's plies from its own position, and the search from the root.
+/// Counts a decided score's plies from its own position instead of from the root, so that the
+/// table's entry holds at whatever ply the position is met again.
 #[inline(always)]
-pub(super) fn for_table(score: Score, ply: usize) -> Score {
+pub(super) fn to_table(score: Score, ply: usize) -> Score {
     if is_decided(score) {
         score + score.signum() * ply as Score
     } else {
@@ -47,6 +55,7 @@ pub(super) fn for_table(score: Score, ply: usize) -> Score {
     }
 }
 
+/// The inverse of [`to_table`].
 #[inline(always)]
 pub(super) fn from_table(score: Score, ply: usize) -> Score {
     if is_decided(score) {
@@ -68,6 +77,7 @@ pub(crate) enum Verdict {
 }
 
 impl Verdict {
+    /// Decodes a score. `unit` is the score that stands for an evaluator output of 1.
     pub(crate) fn new(score: Score, unit: f64) -> Self {
         if score.abs() >= INFINITY {
             Self::Unbounded {
@@ -95,11 +105,8 @@ impl std::fmt::Display for Verdict {
                 if margin.abs() > 1 {
                     write!(f, " by {}", margin.abs())?;
                 }
-                write!(
-                    f,
-                    " in {plies} {}",
-                    if plies == 1 { "ply" } else { "plies" }
-                )
+                let unit = if plies == 1 { "ply" } else { "plies" };
+                write!(f, " in {plies} {unit}")
             }
         }
     }

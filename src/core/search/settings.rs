@@ -1,12 +1,13 @@
-//! How hard a player thinks.
+//! Which search a player uses, and its limits.
 
-use super::Level;
+use super::level::Level;
 use std::{fmt, time::Duration};
 
 pub(crate) const MAX_DEPTH: u8 = 32;
 pub(crate) const MAX_BEAM: usize = 400;
+const DEFAULT_TABLE_BYTES: usize = 16 << 20;
 
-/// What ends a search.
+/// What ends a search. A depth selects the plain search, and the others the full search.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Limit {
     Depth(u8),
@@ -19,8 +20,9 @@ pub(crate) enum Limit {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Settings {
     pub(crate) limit: Limit,
-    /// 0 searches every candidate.
+    /// How many of the best-ranked moves are tried at a node; 0 means all.
     pub(crate) beam: usize,
+    /// Whether the plain search has threat search around it.
     pub(crate) threats: bool,
     /// The most bytes for the transposition table.
     pub(crate) memory: usize,
@@ -32,7 +34,7 @@ impl Settings {
             limit,
             beam: 0,
             threats: false,
-            memory: 16 << 20,
+            memory: DEFAULT_TABLE_BYTES,
         }
     }
 
@@ -73,7 +75,10 @@ impl fmt::Display for Settings {
                 if self.beam > 0 {
                     write!(f, ", beam {}", self.beam)?;
                 }
-                f.write_str(if self.threats { ", threats" } else { "" })
+                if self.threats {
+                    f.write_str(", threats")?;
+                }
+                Ok(())
             }
         }
     }

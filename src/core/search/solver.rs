@@ -1,10 +1,10 @@
 //! Solves a position exactly, from the rules alone, by principal-variation search.
 
 use super::{
-    Limit,
     budget::Budget,
-    fixed::MAX_PLY,
     move_stack::MoveStack,
+    settings::Limit,
+    state::MAX_PLY,
     table::{Entry, Table},
     threats::Prover,
 };
@@ -15,6 +15,13 @@ use std::time::Duration;
 const UNBOUNDED: i32 = 10_000;
 /// This near the end, searching a move is cheaper than ordering or remembering it.
 const ORDERED_FROM: usize = 6;
+
+// The limits of the threat search that runs first.
+const THREATENING_MOVES: u8 = 12;
+const PROOF_NODES: u64 = 1 << 21;
+
+const TABLE_ENTRIES: u64 = 1 << 20;
+const TABLE_BYTES: usize = 16 << 20;
 
 /// The result of best play: the margin for the side to move, and a line that reaches it.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -35,39 +42,25 @@ pub(crate) fn solve<G: Game>(position: &G, patience: Duration) -> Option<Solutio
         horizon: MAX_PLY,
         met_horizon: false,
     };
-    if let Some(proof) = Prover::new().prove(
+
+    // Threat search finds a long forced win far sooner than a search of every move does.
+    let budget = solver.budget.until(PROOF_NODES);
+    let proof = Prover::new().prove(
         &mut solver.position,
-        12,
-        solver.budget.until(1 << 21),
+        THREATENING_MOVES,
+        budget,
         &mut solver.nodes,
-    ) {
+    );
+    if let Some(proof) = proof {
         return Some(Solution {
             margin: 1,
             line: vec![proof.mv],
             nodes: solver.nodes,
         });
     }
-    // A game with no end in sight is searched to ever further horizons, and without the table, since
-    // its draws may depend on the path taken.
-    let is_finite = position.remaining_plies().is_some();
-    if is_finite {
-        solver.table.prepare(1 << 20, 16 << 20);
-    }
-    let margin = (if is_finite { MAX_PLY } else { 1 }..=MAX_PLY).find_map(|horizon| {
-        (solver.horizon, solver.met_horizon) = (horizon, false);
-        let (margin, _) = solver.search(-UNBOUNDED, UNBOUNDED, 0);
-        (margin != 0 || !solver.met_horizon || solver.budget.is_spent()).then_some(margin)
-    })?;
-    if solver.budget.is_spent() {
-        return None;
-    }
-    solver.budget = Budget::UNLIMITED;
-    let (mut line, mut expected) = (Vec::new(), margin);
-    while let (_, Some(mv)) = solver.search(expected - 1, expected + 1, 0) {
-        solver.position.play_unchecked(mv);
-        line.push(mv);
-        (expected, solver.horizon) = (-expected, solver.horizon - 1);
-    }
+
+    let margin = solver.exact_margin()?;
+    let line = solver.best_line(margin);
     Some(Solution {
         margin,
         line,
@@ -83,22 +76,62 @@ struct Solver<G: Game> {
     nodes: u64,
     /// Positions this many plies away count as drawn.
     horizon: usize,
+    /// Whether any line was stopped before the game ended.
     met_horizon: bool,
 }
 
 impl<G: Game> Solver<G> {
+    /// The margin of best play, unless the budget ends first.
+    fn exact_margin(&mut self) -> Option<i32> {
+        // A game with no end in sight is searched to ever further horizons. It gets no table,
+        // because its draws may depend on the path taken.
+        let is_finite = self.position.remaining_plies().is_some();
+        if is_finite {
+            self.table.prepare(TABLE_ENTRIES, TABLE_BYTES);
+        }
+        let first_horizon = if is_finite { MAX_PLY } else { 1 };
+
+        for horizon in first_horizon..=MAX_PLY {
+            self.horizon = horizon;
+            self.met_horizon = false;
+            let (margin, _) = self.search(-UNBOUNDED, UNBOUNDED, 0);
+            if self.budget.is_spent() {
+                return None;
+            }
+            // The horizon yields only draws, so a win or a loss is real.
+            if margin != 0 || !self.met_horizon {
+                return Some(margin);
+            }
+        }
+        None
+    }
+
+    /// Plays out a line that reaches `margin`. With the result known, the narrowest window around
+    /// it finds each move.
+    fn best_line(&mut self, mut margin: i32) -> Vec<G::Move> {
+        self.budget = Budget::UNLIMITED;
+        let mut line = Vec::new();
+        while let (_, Some(mv)) = self.search(margin - 1, margin + 1, 0) {
+            self.position.play_unchecked(mv);
+            line.push(mv);
+            margin = -margin;
+            self.horizon -= 1;
+        }
+        line
+    }
+
+    /// The margin for the side to move, or a bound on it outside the window, and the best move.
     fn search(&mut self, mut alpha: i32, beta: i32, ply: usize) -> (i32, Option<G::Move>) {
         self.nodes += 1;
         if let Some(outcome) = self.position.outcome() {
-            return (
-                outcome.sign(self.position.side_to_move()) * self.position.margin(),
-                None,
-            );
+            let sign = outcome.sign(self.position.side_to_move());
+            return (sign * self.position.margin(), None);
         }
         if ply >= self.horizon || self.budget.check(self.nodes) {
             self.met_horizon = true;
             return (0, None);
         }
+
         let is_ordered = self
             .position
             .remaining_plies()
@@ -108,10 +141,18 @@ impl<G: Game> Solver<G> {
         } else {
             None
         };
-        if let Some(entry) = stored.filter(|entry| ply > 0 && entry.settles(alpha, beta)) {
+
+        // Every entry was searched to the end of the game, so depth does not matter. The root takes
+        // no cut-off, because it must return a move.
+        if let Some(entry) = stored
+            && ply > 0
+            && entry.allows_cutoff(alpha, beta)
+        {
             return (entry.score, None);
         }
-        let (first, window) = (self.stack.moves.len(), (alpha, beta));
+
+        let first = self.stack.moves.len();
+        let window = (alpha, beta);
         match self.position.tactics() {
             Tactics::Win(mv, _) => return (1, Some(mv)),
             Tactics::Forced(mv) => self.stack.moves.push(mv),
@@ -120,25 +161,27 @@ impl<G: Game> Solver<G> {
         if is_ordered {
             self.rank_by_replies(first, stored);
         }
-        let mut best = (-UNBOUNDED, None);
+
+        let mut best_margin = -UNBOUNDED;
+        let mut best_move = None;
         for index in first..self.stack.moves.len() {
-            let next = if is_ordered {
-                self.stack.take_best(first).map(|(mv, _)| mv)
-            } else {
-                None
-            };
-            let mv = next.unwrap_or(self.stack.moves[index]);
+            let mv = self.stack.next_move(first, index, is_ordered);
             let undo = self.position.play_unchecked(mv);
-            let is_tested = index > first && beta - alpha > 1;
-            let mut margin = -self
-                .search(if is_tested { -alpha - 1 } else { -beta }, -alpha, ply + 1)
-                .0;
-            if is_tested && alpha < margin && margin < beta {
+
+            // Principal-variation search assumes that the first move is the best, and asks of the
+            // others only whether they beat alpha, which a null window answers cheaply. One that
+            // does is searched again, so the result stays exact.
+            let is_null_window = index > first && beta - alpha > 1;
+            let test_beta = if is_null_window { alpha + 1 } else { beta };
+            let mut margin = -self.search(-test_beta, -alpha, ply + 1).0;
+            if is_null_window && alpha < margin && margin < beta {
                 margin = -self.search(-beta, -margin, ply + 1).0;
             }
             self.position.undo(mv, undo);
-            if margin > best.0 {
-                best = (margin, Some(mv));
+
+            if margin > best_margin {
+                best_margin = margin;
+                best_move = Some(mv);
                 alpha = alpha.max(margin);
                 if margin >= beta {
                     break;
@@ -146,16 +189,16 @@ impl<G: Game> Solver<G> {
             }
         }
         self.stack.moves.truncate(first);
-        if let (true, Some(mv)) = (is_ordered, best.1) {
-            self.table.put(
-                self.position.key(),
-                Entry::new(best.0, window, 0, G::move_slot(mv)),
-            );
+
+        if is_ordered && let Some(mv) = best_move {
+            let entry = Entry::new(best_margin, window, 0, G::move_slot(mv));
+            self.table.put(self.position.key(), entry);
         }
-        best
+        (best_margin, best_move)
     }
 
-    /// Fastest first: the fewer replies a move leaves, the smaller its tree.
+    /// Ranks the hash move highest, and the rest fastest first: the fewer replies a move leaves,
+    /// the smaller its tree.
     fn rank_by_replies(&mut self, first: usize, stored: Option<Entry>) {
         let (moves, ranks) = self.stack.ranked(first);
         for (&mv, rank) in moves.iter().zip(ranks) {

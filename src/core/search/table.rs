@@ -2,14 +2,26 @@
 
 use crate::core::eval::Score;
 
+const MIN_ENTRIES: usize = 1024;
+/// 2^64 divided by the golden ratio, the multiplier of Fibonacci hashing.
+const HASH_MULTIPLIER: u64 = 0x9e37_79b9_7f4a_7c15;
+
+// Where the fields lie in a packed entry. The score takes the low 32 bits.
+const SLOT_SHIFT: u32 = 32;
+const DEPTH_SHIFT: u32 = 48;
+const BOUND_SHIFT: u32 = 56;
+
 /// How an entry's score relates to the true one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Bound {
-    AtMost,
-    AtLeast,
+    /// The search failed low: the true score is at max_entries this.
+    Upper,
+    /// The search failed high: the true score is at least this.
+    Lower,
     Exact,
 }
 
+/// The result of searching one position to `depth`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Entry {
     pub score: Score,
@@ -22,10 +34,12 @@ pub(super) struct Entry {
 impl Entry {
     /// An entry for a search of the window from `alpha` to `beta`.
     pub(super) fn new(score: Score, (alpha, beta): (Score, Score), depth: u8, slot: usize) -> Self {
-        let bound = match score {
-            _ if score <= alpha => Bound::AtMost,
-            _ if score >= beta => Bound::AtLeast,
-            _ => Bound::Exact,
+        let bound = if score <= alpha {
+            Bound::Upper
+        } else if score >= beta {
+            Bound::Lower
+        } else {
+            Bound::Exact
         };
         Self {
             score,
@@ -36,25 +50,28 @@ impl Entry {
     }
 
     /// Whether the score answers a search of this window.
-    pub(super) fn settles(self, alpha: Score, beta: Score) -> bool {
+    pub(super) fn allows_cutoff(self, alpha: Score, beta: Score) -> bool {
         match self.bound {
-            Bound::AtMost => self.score <= alpha,
-            Bound::AtLeast => self.score >= beta,
+            Bound::Upper => self.score <= alpha,
+            Bound::Lower => self.score >= beta,
             Bound::Exact => true,
         }
     }
 }
 
-/// Keys beside packed entries. Plain zeroed words cost nothing until they are touched.
+/// Pairs of a key and a packed entry, a power of two in number. A new entry always replaces the old
+/// one. All zeros is an empty pair, so a new table costs nothing until it is touched.
 #[derive(Debug, Default)]
 pub(super) struct Table(Vec<[u64; 2]>);
 
 impl Table {
-    /// Makes room for about `entries` within `memory` bytes. A table that will do keeps its contents.
+    /// Makes room for about `entries` within `memory` bytes. A table of a suitable size keeps its
+    /// contents.
     pub(super) fn prepare(&mut self, entries: u64, memory: usize) {
-        let most = 1 << (memory / size_of::<[u64; 2]>()).max(1024).ilog2();
-        let wanted = (entries.clamp(1024, most) as usize).next_power_of_two();
-        if self.0.len() < wanted || self.0.len() as u64 > most {
+        let max_entries = 1 << (memory / size_of::<[u64; 2]>()).max(MIN_ENTRIES).ilog2();
+        let wanted = (entries.clamp(MIN_ENTRIES as u64, max_entries) as usize).next_power_of_two();
+        if self.0.len() < wanted || self.0.len() as u64 > max_entries {
+            // The old table is freed first, so that the two never take up memory together.
             self.0 = Vec::new();
             self.0 = vec![[0; 2]; wanted];
         }
@@ -62,25 +79,29 @@ impl Table {
 
     #[inline(always)]
     fn index(&self, key: u64) -> usize {
-        // A user's game may have keys that differ in a few bits only.
-        (key.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 32) as usize & self.0.len().wrapping_sub(1)
+        // The key is hashed again, because a user's game may have keys that differ in few bits.
+        let hash = (key.wrapping_mul(HASH_MULTIPLIER) >> 32) as usize;
+        hash & self.0.len().wrapping_sub(1)
     }
 
     #[inline(always)]
     pub(super) fn get(&self, key: u64) -> Option<Entry> {
         let &[stored_key, data] = self.0.get(self.index(key))?;
-        let bound = match data >> 56 {
-            _ if stored_key != key => return None,
-            1 => Bound::AtMost,
-            2 => Bound::AtLeast,
+        if stored_key != key {
+            return None;
+        }
+
+        let bound = match data >> BOUND_SHIFT {
+            1 => Bound::Upper,
+            2 => Bound::Lower,
             3 => Bound::Exact,
             _ => return None,
         };
         Some(Entry {
             score: data as Score,
             bound,
-            depth: (data >> 48) as u8,
-            slot: (data >> 32) as u16,
+            depth: (data >> DEPTH_SHIFT) as u8,
+            slot: (data >> SLOT_SHIFT) as u16,
         })
     }
 
@@ -92,10 +113,12 @@ impl Table {
             depth,
             slot,
         } = entry;
+
+        // Bounds are numbered from 1, which leaves 0 for an empty pair.
         let data = u64::from(score as u32)
-            | u64::from(slot) << 32
-            | u64::from(depth) << 48
-            | (bound as u64 + 1) << 56;
+            | u64::from(slot) << SLOT_SHIFT
+            | u64::from(depth) << DEPTH_SHIFT
+            | (bound as u64 + 1) << BOUND_SHIFT;
         let index = self.index(key);
         if let Some(stored) = self.0.get_mut(index) {
             *stored = [key, data];

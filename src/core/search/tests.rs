@@ -1,5 +1,5 @@
 use super::{
-    DynEvaluator, Settings, budget::Budget, fixed::MAX_PLY, score, solve, threats::Prover,
+    Analysis, DynEvaluator, Settings, budget::Budget, score, solve, state::MAX_PLY, threats::Prover,
 };
 use crate::{
     core::{
@@ -7,6 +7,7 @@ use crate::{
         game::{
             Game, Notation, Outcome, Side, Tactics,
             notation::play_moves,
+            play_line,
             properties::{config, moves_of, random_line},
         },
         random::mix,
@@ -69,11 +70,9 @@ impl<E> Minimax<E> {
             .rank(&mut position.clone(), &moves, &mut ranks);
         let mut ranked: Vec<_> = moves.into_iter().zip(ranks).collect();
         ranked.sort_by_key(|&(_, rank)| -rank);
-        ranked.truncate(if self.beam == 0 {
-            usize::MAX
-        } else {
-            self.beam
-        });
+        if self.beam > 0 {
+            ranked.truncate(self.beam);
+        }
         ranked
             .into_iter()
             .map(|(mv, _)| -self.value(&after(position, mv), depth.saturating_sub(1), ply + 1))
@@ -86,6 +85,22 @@ fn after<G: Game>(position: &G, mv: G::Move) -> G {
     let mut next = position.clone();
     next.play_unchecked(mv);
     next
+}
+
+/// Runs one search of `position` from a fresh start.
+fn search<G: Game>(
+    evaluator: impl Evaluator<G>,
+    position: &G,
+    settings: Settings,
+) -> Analysis<G::Move> {
+    let mut searcher = DynEvaluator::new(evaluator).searcher(position, position.side_to_move());
+    searcher.search(&settings, None).unwrap()
+}
+
+fn after_line<G: Game>(position: &G, line: &[G::Move]) -> G {
+    let mut end = position.clone();
+    play_line(&mut end, line);
+    end
 }
 
 fn check_against_minimax<G: Game>(
@@ -118,11 +133,10 @@ fn check_against_minimax<G: Game>(
 /// The position this many plies before the end of a random game.
 fn before_the_end<G: Game + Default>(seed: u64, plies: usize) -> G {
     let line = random_line::<G>(seed).0;
-    line[..line.len().saturating_sub(plies)]
-        .iter()
-        .fold(G::default(), |position, &mv| after(&position, mv))
+    after_line(&G::default(), &line[..line.len().saturating_sub(plies)])
 }
 
+/// The margin of best play, by trying every line.
 fn exact<G: Game>(position: &G) -> i32 {
     match position.outcome() {
         Some(outcome) => outcome.sign(position.side_to_move()) * position.margin(),
@@ -138,50 +152,82 @@ proptest! {
     #![proptest_config(ProptestConfig { cases: 40, ..config() })]
 
     #[test]
-    fn alpha_beta_equals_minimax_in_gomoku(rule in select(&RULES[..]), plies in 1..50usize, depth in 1..=4u8, beam in 1..5usize, seed: u64) {
+    fn alpha_beta_equals_minimax_in_gomoku(
+        rule in select(&RULES[..]),
+        plies in 1..50usize,
+        depth in 1..=4u8,
+        beam in 1..5usize,
+        seed: u64,
+    ) {
         let position = random_position(15, rule, plies, seed);
-        let (stones, board) = (StoneNetwork { hidden: 10, tempo: true }, BoardNetwork { hidden: 10 });
+        let stones = StoneNetwork { hidden: 10, tempo: true };
+        let board = BoardNetwork { hidden: 10 };
         let patterns = PatternNetwork { hidden: 2 };
+        let stones = stones.compile(&random_genes(&stones, seed));
+        let board = board.compile(&random_genes(&board, seed));
+        let patterns = patterns.compile(&random_genes(&patterns, seed));
+
         check_against_minimax(classic(), &position, depth, beam);
-        check_against_minimax(stones.compile(&random_genes(&stones, seed)), &position, depth, beam);
-        check_against_minimax(board.compile(&random_genes(&board, seed)), &position, depth, beam);
-        check_against_minimax(patterns.compile(&random_genes(&patterns, seed)), &position, depth, beam);
+        check_against_minimax(stones, &position, depth, beam);
+        check_against_minimax(board, &position, depth, beam);
+        check_against_minimax(patterns, &position, depth, beam);
         check_against_minimax(classic(), &random_position(6, rule, plies, seed), 2, 0);
     }
 
     #[test]
-    fn alpha_beta_equals_minimax_in_the_other_games(plies in 1..40usize, depth in 1..=4u8, beam in select(&[0, 0, 3][..]), seed: u64) {
+    fn alpha_beta_equals_minimax_in_the_other_games(
+        plies in 1..40usize,
+        depth in 1..=4u8,
+        beam in select(&[0, 0, 3][..]),
+        seed: u64,
+    ) {
         check_against_minimax(Noise, &before_the_end::<Othello>(seed, plies), depth, beam);
         check_against_minimax(Noise, &before_the_end::<Draughts>(seed, plies + 10), depth, beam);
         check_against_minimax(Noise, &before_the_end::<TicTacToe>(seed, plies), depth, beam);
     }
 
     #[test]
-    fn the_solver_and_the_full_search_find_exact_endgames(plies in 1..9usize, seed: u64) {
+    fn the_solver_and_the_full_search_find_exact_endgames(
+        plies in 1..9usize,
+        seed: u64,
+    ) {
         let position = before_the_end::<Othello>(seed, plies);
         prop_assume!(position.remaining_plies() < Some(9));
-        let (solution, margin) = (solve(&position, PATIENCE).unwrap(), exact(&position));
+        let margin = exact(&position);
+
+        let solution = solve(&position, PATIENCE).unwrap();
         prop_assert_eq!(solution.margin, margin);
-        let end = solution.line.iter().fold(position.clone(), |position, &mv| after(&position, mv));
-        prop_assert_eq!(end.outcome().map(|outcome| outcome.sign(position.side_to_move()) * end.margin()), Some(margin));
-        let found = DynEvaluator::new(Noise).searcher(&position, position.side_to_move()).search(&Settings::nodes(200_000), None);
-        prop_assert_eq!(-exact(&after(&position, found.unwrap().best)), margin);
+        let end = after_line(&position, &solution.line);
+        let sign = end.outcome().unwrap().sign(position.side_to_move());
+        prop_assert_eq!(sign * end.margin(), margin);
+
+        let found = search(Noise, &position, Settings::nodes(200_000));
+        prop_assert_eq!(-exact(&after(&position, found.best)), margin);
     }
 
     #[test]
-    fn any_budget_gives_the_same_legal_move_twice(rule in select(&RULES[..]), size in 5..=20u8, plies in 0..60usize, nodes in 1..3000u64, seed: u64) {
+    fn any_budget_gives_the_same_legal_move_twice(
+        rule in select(&RULES[..]),
+        size in 5..=20u8,
+        plies in 0..60usize,
+        nodes in 1..3000u64,
+        seed: u64,
+    ) {
         let position = random_position(size, rule, plies, seed);
-        for settings in [Settings::nodes(nodes).with_beam(8), Settings::depth(2).with_beam(8).with_threats(true)] {
-            let search = || DynEvaluator::new(classic()).searcher(&position, position.side_to_move()).search(&settings, None);
-            prop_assert_eq!(search(), search());
-            prop_assert_eq!(position.check(search().unwrap().best), Ok(()));
+        let full = Settings::nodes(nodes).with_beam(8);
+        let guarded = Settings::depth(2).with_beam(8).with_threats(true);
+        for settings in [full, guarded] {
+            let found = search(classic(), &position, settings);
+            prop_assert_eq!(found, search(classic(), &position, settings));
+            prop_assert_eq!(position.check(found.best), Ok(()));
         }
     }
 }
 
 /// Plays the threat search's moves against every legal reply, judged by the naive rules alone.
 fn confirm_win(position: &Gomoku, prover: &mut Prover<Gomoku>, confirmed: &mut HashSet<u64>) {
-    let (attacker, grid) = (position.side_to_move(), Grid::of(position));
+    let attacker = position.side_to_move();
+    let grid = Grid::of(position);
     if !grid.five_makers(attacker).is_empty() || !confirmed.insert(position.key()) {
         return;
     }
@@ -192,7 +238,8 @@ fn confirm_win(position: &Gomoku, prover: &mut Prover<Gomoku>, confirmed: &mut H
     assert!(grid.legal(attacker).contains(&attack));
     let attacked = after(position, attack);
     let grid = Grid::of(&attacked);
-    let (replies, fives) = (grid.legal(!attacker), grid.five_makers(attacker));
+    let replies = grid.legal(!attacker);
+    let fives = grid.five_makers(attacker);
     assert!(!replies.is_empty() && grid.five_makers(!attacker).is_empty());
     // A reply that leaves a five to make needs no playing out.
     for reply in replies
@@ -206,7 +253,8 @@ fn confirm_win(position: &Gomoku, prover: &mut Prover<Gomoku>, confirmed: &mut H
 #[test]
 fn every_claimed_forced_win_survives_every_reply() {
     for rule in RULES {
-        let (mut by_fours, mut by_threes) = (0, 0);
+        let mut by_fours = 0;
+        let mut by_threes = 0;
         for seed in 0..150 {
             let mut position =
                 random_position(9 + (seed % 3) as u8, rule, 14 + seed as usize % 24, seed);
@@ -233,11 +281,7 @@ fn threat_search_sees_a_double_three_for_either_side() {
     let mut position = Gomoku::new(15, Rule::Freestyle).unwrap();
     play_moves(&mut position, "f8 a1 g8 a15 h9 o1 h10").unwrap();
     let search = |position: &Gomoku, threats| {
-        let settings = Settings::depth(1).with_threats(threats);
-        DynEvaluator::new(Noise)
-            .searcher(position, position.side_to_move())
-            .search(&settings, None)
-            .unwrap()
+        search(Noise, position, Settings::depth(1).with_threats(threats))
     };
     play_moves(&mut position, "o15").unwrap();
     assert!(!score::is_decided(search(&position, false).score));
@@ -249,10 +293,7 @@ fn threat_search_sees_a_double_three_for_either_side() {
 #[test]
 fn tic_tac_toe_is_a_draw_and_the_first_endgame_is_won_by_18() {
     let solution = solve(&TicTacToe::default(), PATIENCE).unwrap();
-    let end = solution
-        .line
-        .iter()
-        .fold(TicTacToe::default(), |position, &mv| after(&position, mv));
+    let end = after_line(&TicTacToe::default(), &solution.line);
     assert_eq!((solution.margin, end.outcome()), (0, Some(Outcome::Draw)));
 
     // Position 1 of the French Othello Federation's endgame set.

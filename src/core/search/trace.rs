@@ -22,6 +22,7 @@ pub(crate) enum Step<M> {
 
 /// Receives the steps. `()` ignores them, at no cost.
 pub(super) trait Tracer<M> {
+    /// Whether the steps are wanted. The search then takes no shortcut that would hide one.
     const IS_ON: bool;
 
     fn note(&mut self, step: Step<M>);

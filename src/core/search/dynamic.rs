@@ -1,8 +1,11 @@
-//! A search's state, and the face it shows to callers who do not know its evaluator's type.
+//! The search as callers see it, with the evaluator's type hidden behind a trait object.
 
 use super::{
-    Limit, Settings, Step, budget::Budget, fixed::Node, move_stack::MoveStack, table::Table,
-    threats::Prover,
+    Analysis,
+    settings::{Limit, Settings},
+    state::{Node, Searcher},
+    table::Table,
+    trace::Step,
 };
 use crate::core::{
     eval::{Evaluator, Score},
@@ -11,16 +14,6 @@ use crate::core::{
 };
 use rand::seq::SliceRandom;
 use std::sync::Arc;
-
-/// What a search found.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Analysis<M> {
-    pub best: M,
-    /// For the side to move.
-    pub score: Score,
-    pub depth: u8,
-    pub nodes: u64,
-}
 
 /// A player that follows one game. Calls cross this trait once a move; the search behind it is
 /// compiled for its game and evaluator.
@@ -79,96 +72,6 @@ impl<G: Game> DynEvaluator<G> {
     }
 }
 
-pub(super) struct Searcher<G: Game, E> {
-    pub position: G,
-    pub evaluator: E,
-    pub settings: Settings,
-    pub stack: MoveStack<G::Move>,
-    /// When not empty, the only moves tried at the root, in this order among equals.
-    pub root_moves: Vec<G::Move>,
-    /// The best reply last found at the last ply.
-    pub refutation: Option<G::Move>,
-    pub nodes: u64,
-    pub prover: Prover<G>,
-    pub table: Table,
-    pub budget: Budget,
-    /// Whether the full search's last iteration stopped anywhere short of the game's end.
-    pub is_cut_short: bool,
-}
-
-impl<G: Game, E: Evaluator<G>> Searcher<G, E> {
-    pub(super) fn new(position: &G, root: Side, mut evaluator: E) -> Self {
-        evaluator.reset(position, root);
-        Self {
-            position: position.clone(),
-            evaluator,
-            settings: Settings::depth(1),
-            stack: MoveStack::new(),
-            root_moves: Vec::new(),
-            refutation: None,
-            nodes: 0,
-            prover: Prover::new(),
-            table: Table::default(),
-            budget: Budget::UNLIMITED,
-            is_cut_short: false,
-        }
-    }
-
-    fn begin(&mut self, settings: Settings) {
-        self.settings = settings;
-        self.budget = Budget::new(settings.limit);
-        self.root_moves.clear();
-        self.refutation = None;
-        self.nodes = 0;
-    }
-
-    pub(super) fn analysis(
-        &self,
-        (score, best): (Score, Option<G::Move>),
-        depth: u8,
-    ) -> Option<Analysis<G::Move>> {
-        Some(Analysis {
-            best: best?,
-            score,
-            depth,
-            nodes: self.nodes,
-        })
-    }
-
-    fn extend_line(&mut self, mv: G::Move, depth: u8, line: &mut Vec<G::Move>) {
-        line.push(mv);
-        let depth = depth.saturating_sub(1);
-        self.after(mv, |searcher| {
-            if let (_, Some(next)) = searcher.fixed(
-                Node {
-                    ply: line.len(),
-                    ..Node::root(depth)
-                },
-                &mut (),
-            ) {
-                searcher.extend_line(next, depth, line);
-            }
-        });
-    }
-
-    /// Makes a move, looks at the position, and takes the move back.
-    #[inline(always)]
-    pub(super) fn after<T>(&mut self, mv: G::Move, look: impl FnOnce(&mut Self) -> T) -> T {
-        let undo = self.evaluator.make(&mut self.position, mv);
-        let seen = look(self);
-        self.evaluator.unmake(&mut self.position, mv, undo);
-        seen
-    }
-
-    /// Empties the move stack into a list by falling rank.
-    pub(super) fn take_ranked(&mut self) -> Vec<(G::Move, Score)> {
-        self.rank(0);
-        let ranked = std::iter::from_fn(|| self.stack.take_best(0)).collect();
-        self.stack.moves.clear();
-        ranked
-    }
-}
-
 impl<G: Game, E: Evaluator<G>> DynSearcher<G> for Searcher<G, E> {
     fn reset(&mut self, position: &G, root: Side) {
         self.position.clone_from(position);
@@ -188,17 +91,20 @@ impl<G: Game, E: Evaluator<G>> DynSearcher<G> for Searcher<G, E> {
         ties: Option<&mut Stream>,
     ) -> Option<Analysis<G::Move>> {
         self.begin(*settings);
+
+        // The first of equal moves is kept, so a shuffled list breaks ties at random.
         if let Some(stream) = ties {
             self.position.candidates(&mut self.root_moves);
             self.root_moves.shuffle(stream);
         }
+
         let Limit::Depth(depth) = settings.limit else {
             return self.deepen();
         };
         let found = if settings.threats {
             self.guarded(depth)
         } else {
-            self.fixed(Node::root(depth), &mut ())
+            self.plain_root(depth)
         };
         self.analysis(found, depth)
     }
@@ -219,7 +125,7 @@ impl<G: Game, E: Evaluator<G>> DynSearcher<G> for Searcher<G, E> {
         mut note: &mut dyn FnMut(Step<G::Move>),
     ) -> Option<Analysis<G::Move>> {
         self.begin(Settings::depth(depth).with_beam(beam));
-        let found = self.fixed(Node::root(depth), &mut note);
+        let found = self.plain(Node::root(depth), &mut note);
         self.analysis(found, depth)
     }
 

@@ -1,0 +1,200 @@
+//! The plain search that training uses: fixed-depth negamax with alpha-beta pruning and a beam.
+//!
+//! In negamax every score is for the side to move, so a move's score is minus that of the position
+//! after it. Scores are fail-soft: one outside the window is a bound on the true score.
+//!
+//! Shipped genomes are reproduced with this search, so its moves must never change.
+
+use super::{
+    score::{self, INFINITY},
+    state::{MAX_PLY, Node, Searcher},
+    trace::{Step, Tracer},
+};
+use crate::core::{
+    eval::{Evaluator, Score},
+    game::{Game, Tactics},
+};
+
+impl<G: Game, E: Evaluator<G>> Searcher<G, E> {
+    /// Searches the current position to `depth` with a full window and no trace.
+    #[inline]
+    pub(super) fn plain_root(&mut self, depth: u8) -> (Score, Option<G::Move>) {
+        self.plain(Node::root(depth), &mut ())
+    }
+
+    /// The node's score and, unless it is a leaf, its best move: the first tried among equals.
+    pub(super) fn plain<T: Tracer<G::Move>>(
+        &mut self,
+        node: Node,
+        tracer: &mut T,
+    ) -> (Score, Option<G::Move>) {
+        self.nodes += 1;
+        if let Some(outcome) = self.position.outcome() {
+            return (score::finished(&self.position, outcome, node.ply), None);
+        }
+
+        // Quiescence: a score taken in the middle of an exchange would mislead, so the search goes
+        // on past its depth until the position is quiet.
+        if node.depth == 0 && (self.position.is_quiet() || node.ply >= MAX_PLY) {
+            return (
+                score::clamp_estimate(self.evaluator.score(&self.position)),
+                None,
+            );
+        }
+
+        // The rules vouch for a win or an only move, so no other move needs searching.
+        match self.position.tactics() {
+            Tactics::Win(mv, plies) => {
+                tracer.note(Step::KnownWin { mv });
+                return (score::win(1, node.ply + usize::from(plies)), Some(mv));
+            }
+            Tactics::Forced(mv) => return (self.plain_child(mv, node, tracer), Some(mv)),
+            Tactics::Open => {}
+        }
+
+        let first = self.stack.moves.len();
+        let ranks_are_leaf_scores = Self::can_score_without_playing::<T>(node) && E::RANK_IS_SCORE;
+        let best = if ranks_are_leaf_scores {
+            self.best_by_rank(node, first)
+        } else {
+            self.best_in_beam(node, first, tracer)
+        };
+        self.stack.moves.truncate(first);
+        best
+    }
+
+    /// Whether the node's children can be scored without being visited. That is safe at the last
+    /// ply of a game which promises that they are all quiet and not won. A trace shows every node,
+    /// so it takes no shortcut.
+    #[inline(always)]
+    fn can_score_without_playing<T: Tracer<G::Move>>(node: Node) -> bool {
+        node.depth == 1 && G::TACTICS_FORESEE_THE_END && !T::IS_ON
+    }
+
+    /// Searches the last ply for an evaluator whose rank for a move is the score after it. The
+    /// best-ranked move is then the best move, so none needs playing.
+    #[inline(always)]
+    fn best_by_rank(&mut self, node: Node, first: usize) -> (Score, Option<G::Move>) {
+        // Killer move: the best reply to the previous sibling mostly refutes this one too, which
+        // saves ranking every move. It is safe because the best move scores at least as much as
+        // any candidate, so it would reach beta as well.
+        if let Some(mv) = self.killer
+            && node.beta < INFINITY
+            && self.position.is_candidate(mv)
+        {
+            self.nodes += 1;
+            let score = score::clamp_estimate(self.evaluator.score_after(&mut self.position, mv));
+            if score >= node.beta {
+                return (score, Some(mv));
+            }
+        }
+
+        self.list_candidates(node);
+        let (moves, ranks) = self.stack.ranked(first);
+        self.evaluator
+            .rank_highest(&mut self.position, moves, ranks);
+        self.stack.clamp_ranks(first);
+        self.nodes += (self.stack.moves.len() - first) as u64;
+
+        let Some((mv, rank)) = self.stack.take_best(first) else {
+            return (0, None);
+        };
+        self.killer = Some(mv);
+        (score::clamp_estimate(rank), Some(mv))
+    }
+
+    /// Searches the best-ranked candidates in order of rank. The beam assumes that the best move is
+    /// among them, so unlike alpha-beta it can change the result.
+    #[inline(always)]
+    fn best_in_beam<T: Tracer<G::Move>>(
+        &mut self,
+        mut node: Node,
+        first: usize,
+        tracer: &mut T,
+    ) -> (Score, Option<G::Move>) {
+        self.list_candidates(node);
+        let count = self.stack.moves.len() - first;
+        let width = if self.settings.beam == 0 {
+            count
+        } else {
+            count.min(self.settings.beam)
+        };
+
+        // Good moves first make for early cut-offs. But at the last ply, ranking moves that will
+        // all be searched costs as much as searching them.
+        let is_ranked = width < count || (node.depth > 1 && count > 1);
+        if is_ranked {
+            self.rank(first);
+        }
+
+        let mut best_score = 0;
+        let mut best_move = None;
+        for tried in 0..width {
+            let mv = self.stack.next_move(first, first + tried, is_ranked);
+            let score = if Self::can_score_without_playing::<T>(node) {
+                self.nodes += 1;
+                score::clamp_estimate(self.evaluator.score_after(&mut self.position, mv))
+            } else {
+                self.plain_child(mv, node, tracer)
+            };
+            if tried == 0 || score > best_score {
+                best_score = score;
+                best_move = Some(mv);
+                node.alpha = node.alpha.max(score);
+            }
+
+            // Beta cut-off: the opponent already has a better line than this one and will avoid it,
+            // so the remaining moves cannot change the result.
+            if score >= node.beta {
+                tracer.note(Step::CutOff {
+                    skipped: width - tried - 1,
+                });
+                break;
+            }
+        }
+        (best_score, best_move)
+    }
+
+    /// The score of a move for the side that plays it.
+    fn plain_child<T: Tracer<G::Move>>(
+        &mut self,
+        mv: G::Move,
+        node: Node,
+        tracer: &mut T,
+    ) -> Score {
+        let child = node.child(1);
+        tracer.note(Step::Enter {
+            mv,
+            depth: child.depth,
+            alpha: child.alpha,
+            beta: child.beta,
+        });
+        let score = self.after(mv, |searcher| -searcher.plain(child, tracer).0);
+        tracer.note(Step::Leave { score });
+        score
+    }
+
+    /// Pushes the node's moves on the move stack.
+    fn list_candidates(&mut self, node: Node) {
+        if node.ply == 0 && !self.root_moves.is_empty() {
+            self.stack.moves.extend_from_slice(&self.root_moves);
+        } else {
+            self.position.candidates(&mut self.stack.moves);
+        }
+    }
+
+    /// Appends `mv` and the best play after it to `line`. The plain search stores no moves, so each
+    /// one is found by searching again with one ply less.
+    pub(super) fn extend_line(&mut self, mv: G::Move, depth: u8, line: &mut Vec<G::Move>) {
+        line.push(mv);
+        let node = Node {
+            ply: line.len(),
+            ..Node::root(depth.saturating_sub(1))
+        };
+        self.after(mv, |searcher| {
+            if let (_, Some(next)) = searcher.plain(node, &mut ()) {
+                searcher.extend_line(next, node.depth, line);
+            }
+        });
+    }
+}

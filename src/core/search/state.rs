@@ -1,0 +1,146 @@
+//! What a search works on. The algorithms are in sibling files, as further methods of `Searcher`.
+
+use super::{
+    budget::Budget, move_stack::MoveStack, score::INFINITY, settings::Settings, table::Table,
+    threats::Prover,
+};
+use crate::core::{
+    eval::{Evaluator, Score},
+    game::{Game, Side},
+};
+
+/// What a search found.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Analysis<M> {
+    pub best: M,
+    /// For the side to move.
+    pub score: Score,
+    pub depth: u8,
+    pub nodes: u64,
+}
+
+/// No line of captures or forced replies is followed further from the root than this.
+pub(super) const MAX_PLY: usize = 128;
+
+/// A place in the search tree. Only scores inside the window from `alpha` to `beta` can change the
+/// choice at the root.
+#[derive(Clone, Copy)]
+pub(super) struct Node {
+    /// The plies still to search.
+    pub depth: u8,
+    /// The plies from the root.
+    pub ply: usize,
+    /// The score that the side to move is already sure of.
+    pub alpha: Score,
+    /// The score at which the opponent would avoid this node.
+    pub beta: Score,
+}
+
+impl Node {
+    /// The root, with a full window.
+    pub(super) fn root(depth: u8) -> Self {
+        Self {
+            depth,
+            ply: 0,
+            alpha: -INFINITY,
+            beta: INFINITY,
+        }
+    }
+
+    /// The node after a move that uses up `plies` of depth. The window is negated and swapped,
+    /// because the other side is to move there.
+    #[inline(always)]
+    pub(super) fn child(self, plies: u8) -> Self {
+        Self {
+            depth: self.depth.saturating_sub(plies),
+            ply: self.ply + 1,
+            alpha: -self.beta,
+            beta: -self.alpha,
+        }
+    }
+}
+
+/// A position, an evaluator kept in step with it, and the memory that the searches reuse.
+pub(super) struct Searcher<G: Game, E> {
+    pub position: G,
+    pub evaluator: E,
+    pub settings: Settings,
+    pub stack: MoveStack<G::Move>,
+    /// When not empty, the only moves tried at the root, in this order among equals.
+    pub root_moves: Vec<G::Move>,
+    /// The killer move: the best reply last found at the last ply.
+    pub killer: Option<G::Move>,
+    /// The positions visited since this search began.
+    pub nodes: u64,
+    pub prover: Prover<G>,
+    pub table: Table,
+    pub budget: Budget,
+    /// Whether the full search's last iteration stopped anywhere short of the game's end.
+    pub is_cut_short: bool,
+}
+
+impl<G: Game, E: Evaluator<G>> Searcher<G, E> {
+    pub(super) fn new(position: &G, root: Side, mut evaluator: E) -> Self {
+        evaluator.reset(position, root);
+        Self {
+            position: position.clone(),
+            evaluator,
+            settings: Settings::depth(1),
+            stack: MoveStack::new(),
+            root_moves: Vec::new(),
+            killer: None,
+            nodes: 0,
+            prover: Prover::new(),
+            table: Table::default(),
+            budget: Budget::UNLIMITED,
+            is_cut_short: false,
+        }
+    }
+
+    /// Starts a new search. The transposition table stays, as it still holds for this game.
+    pub(super) fn begin(&mut self, settings: Settings) {
+        self.settings = settings;
+        self.budget = Budget::new(settings.limit);
+        self.root_moves.clear();
+        self.killer = None;
+        self.nodes = 0;
+    }
+
+    /// Adds the depth and node count to a result, unless it has no move.
+    pub(super) fn analysis(
+        &self,
+        (score, best): (Score, Option<G::Move>),
+        depth: u8,
+    ) -> Option<Analysis<G::Move>> {
+        Some(Analysis {
+            best: best?,
+            score,
+            depth,
+            nodes: self.nodes,
+        })
+    }
+
+    /// Makes a move, calls `visit` on the new position, and takes the move back.
+    #[inline(always)]
+    pub(super) fn after<T>(&mut self, mv: G::Move, visit: impl FnOnce(&mut Self) -> T) -> T {
+        let undo = self.evaluator.make(&mut self.position, mv);
+        let result = visit(self);
+        self.evaluator.unmake(&mut self.position, mv, undo);
+        result
+    }
+
+    /// Has the evaluator rank the moves on the stack from `first` on.
+    pub(super) fn rank(&mut self, first: usize) {
+        let (moves, ranks) = self.stack.ranked(first);
+        self.evaluator.rank(&mut self.position, moves, ranks);
+        self.stack.clamp_ranks(first);
+    }
+
+    /// Empties the move stack into a list by falling rank.
+    pub(super) fn take_ranked(&mut self) -> Vec<(G::Move, Score)> {
+        self.rank(0);
+        let ranked = std::iter::from_fn(|| self.stack.take_best(0)).collect();
+        self.stack.moves.clear();
+        ranked
+    }
+}
