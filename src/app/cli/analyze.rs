@@ -1,11 +1,12 @@
 //! `evoku analyze`: the best move in a position, with its score and line.
 
+mod trace;
+
 use super::{
     board,
     options::{GameOptions, PositionOptions, SearchOptions},
     output,
-    players::Named,
-    trace::Tree,
+    players::ResolvedPlayer,
 };
 use crate::{
     Error, ErrorKind, Result,
@@ -15,16 +16,19 @@ use crate::{
         search::{DynSearcher, Limit, score::Verdict, solve},
     },
 };
-use serde_json::json;
+use serde_json::{Value, json};
 use std::{path::PathBuf, time::Duration};
+use trace::Tree;
 
 /// The JSON `score` of a forced win, beyond every evaluator's output.
 const WON: f64 = 1e9;
+/// The deepest trace that `--solve` prints.
+const MAX_TRACE_DEPTH: usize = 32;
 
 #[derive(clap::Args)]
 #[command(
     after_help = "Examples:\n  evoku analyze --moves h8i9h9 --move-time 1s\n  \
-                        evoku analyze classic --game tictactoe --moves b2a1c3 --trace"
+                  evoku analyze classic --game tictactoe --moves b2a1c3 --trace"
 )]
 pub(super) struct Args {
     /// A genome file, a run folder, champion or classic
@@ -59,9 +63,12 @@ pub(super) struct Args {
     json: bool,
 }
 
-struct Finding<M> {
+/// What the search, the solver or the rules say of a position.
+struct Assessment<M> {
+    /// The best play for both sides.
     line: Vec<M>,
     score: f64,
+    /// The score in words.
     verdict: String,
     depth: usize,
     nodes: u64,
@@ -69,25 +76,24 @@ struct Finding<M> {
 }
 
 pub(super) fn run(args: Args) -> Result<()> {
-    let player = Named::find(&args.player)?;
-    let record = args
-        .record
-        .as_deref()
-        .map(|path| RecordFile::open(path, args.record_game))
-        .transpose()?;
-    let usual = player
-        .source
-        .saved()
-        .map(|genome| genome.setup)
-        .unwrap_or_default();
-    let setup = args.game.setup_over(
-        record
-            .as_ref()
-            .map_or(usual, |record| record.setup_over(usual)),
-    )?;
-    with_game!(setup, start => analyze(&args, &player, args.position.reach(recorded(record.as_ref(), args.ply, start)?)?))
+    let player = ResolvedPlayer::find(&args.player)?;
+    let record = match &args.record {
+        Some(path) => Some(RecordFile::open(path, args.record_game)?),
+        None => None,
+    };
+    let mut defaults = player.default_setup();
+    if let Some(record) = &record {
+        defaults = record.setup_over(defaults);
+    }
+
+    let setup = args.game.setup_over(defaults)?;
+    with_game!(setup, start => {
+        let position = recorded(record.as_ref(), args.ply, start)?;
+        analyze(&args, &player, args.position.reach(position)?)
+    })
 }
 
+/// The position after `ply` moves of the record, or `start` if there is no record.
 fn recorded<G: BuiltIn>(file: Option<&RecordFile>, ply: Option<usize>, start: G) -> Result<G> {
     let Some(file) = file else { return Ok(start) };
     let mut record = file.replay(&start)?;
@@ -103,45 +109,77 @@ fn recorded<G: BuiltIn>(file: Option<&RecordFile>, ply: Option<usize>, start: G)
     Ok(record.start)
 }
 
-fn analyze<G: BuiltIn>(args: &Args, player: &Named, position: G) -> Result<()> {
+fn analyze<G: BuiltIn>(args: &Args, player: &ResolvedPlayer, position: G) -> Result<()> {
     let evaluator = player
         .source
         .evaluator(&position)
         .map_err(|error| error.in_file(&player.name))?;
     let mut searcher = evaluator.searcher(&position, position.side_to_move());
-    let finding = match position.outcome() {
-        Some(outcome) => finished(&position, outcome, args.solve),
-        None if args.solve => solved(args, &position, &mut *searcher)?,
-        None => searched(args, player, &position, &mut *searcher)?,
+    let assessment = match position.outcome() {
+        Some(outcome) => assess_finished_game(&position, outcome, args.solve),
+        None if args.solve => solve_exactly(args, &position, &mut *searcher)?,
+        None => search(args, player, &position, &mut *searcher)?,
     };
-    let ranked = searcher.ranked_moves();
-    let Finding {
+    if args.json {
+        output::result(to_json(args, &position, assessment, &mut *searcher))
+    } else {
+        output::result(to_text(&position, assessment, &mut *searcher))
+    }
+}
+
+fn to_json<G: BuiltIn>(
+    args: &Args,
+    position: &G,
+    assessment: Assessment<G::Move>,
+    searcher: &mut dyn DynSearcher<G>,
+) -> Value {
+    let pv = write_moves(position, &assessment.line);
+    // The solver's score is a whole margin, and is written without a fraction.
+    let score = if args.solve {
+        json!(assessment.score as i32)
+    } else {
+        json!(assessment.score)
+    };
+    let mut heat = Vec::new();
+    for (mv, rank) in searcher.ranked_moves() {
+        let rank = f64::from(rank) / searcher.unit();
+        heat.push(json!({"move": position.write_move(mv), "rank": rank}));
+    }
+
+    let mut object = json!({
+        "move": pv.first(),
+        "score": score,
+        "verdict": assessment.verdict,
+        "depth": assessment.depth,
+        "nodes": assessment.nodes,
+        "pv": pv,
+        "heat": heat,
+        "static_score": f64::from(searcher.static_score()) / searcher.unit(),
+    });
+    if args.trace {
+        object["trace"] = json!(assessment.trace);
+    }
+    object
+}
+
+fn to_text<G: BuiltIn>(
+    position: &G,
+    assessment: Assessment<G::Move>,
+    searcher: &mut dyn DynSearcher<G>,
+) -> String {
+    let Assessment {
         line,
-        score,
         verdict,
         depth,
         nodes,
         trace,
-    } = finding;
-    let pv = write_moves(&position, &line);
-    if args.json {
-        let heat = ranked
-            .iter()
-            .map(|&(mv, rank)| json!({"move": position.write_move(mv), "rank": f64::from(rank) / searcher.unit()}));
-        let score = if args.solve {
-            json!(score as i32)
-        } else {
-            json!(score)
-        };
-        let mut found = json!({"move": pv.first(), "score": score, "verdict": verdict, "depth": depth, "nodes": nodes, "pv": pv});
-        found["heat"] = heat.collect();
-        found["static_score"] = json!(f64::from(searcher.static_score()) / searcher.unit());
-        if args.trace {
-            found["trace"] = json!(trace);
-        }
-        return output::result(found);
-    }
-    // Ranks span orders of magnitude, so the map shows their order: each digit covers twice the moves.
+        ..
+    } = assessment;
+    let pv = write_moves(position, &line);
+    let ranked = searcher.ranked_moves();
+
+    // Ranks span orders of magnitude, so the map shows their order instead. Each lower digit
+    // covers twice as many moves.
     let heat = |cell: usize| {
         let place = ranked
             .iter()
@@ -162,10 +200,14 @@ fn analyze<G: BuiltIn>(args: &Args, player: &Named, position: G) -> Result<()> {
         lines.push(format!("depth  {depth}, {} nodes", output::count(nodes)));
     }
     lines.push(format!("score  {verdict}"));
-    output::result(lines.join("\n"))
+    lines.join("\n")
 }
 
-fn finished<G: BuiltIn>(position: &G, outcome: Outcome, is_exact: bool) -> Finding<G::Move> {
+fn assess_finished_game<G: BuiltIn>(
+    position: &G,
+    outcome: Outcome,
+    is_exact: bool,
+) -> Assessment<G::Move> {
     let scale = if is_exact {
         position.margin().into()
     } else {
@@ -176,7 +218,7 @@ fn finished<G: BuiltIn>(position: &G, outcome: Outcome, is_exact: bool) -> Findi
         Outcome::Draw => "the game is over: a draw".to_owned(),
     };
     let score = f64::from(outcome.sign(position.side_to_move())) * scale;
-    Finding {
+    Assessment {
         line: Vec::new(),
         score,
         verdict,
@@ -186,11 +228,11 @@ fn finished<G: BuiltIn>(position: &G, outcome: Outcome, is_exact: bool) -> Findi
     }
 }
 
-fn solved<G: BuiltIn>(
+fn solve_exactly<G: BuiltIn>(
     args: &Args,
     position: &G,
     searcher: &mut dyn DynSearcher<G>,
-) -> Result<Finding<G::Move>> {
+) -> Result<Assessment<G::Move>> {
     let solution = solve(position, args.patience).ok_or_else(|| {
         Error::new(
             ErrorKind::Player,
@@ -205,17 +247,22 @@ fn solved<G: BuiltIn>(
             if margin > 0 { "win" } else { "loss" }
         ),
     };
-    let (depth, mut trace) = (solution.line.len(), Vec::new());
+    let depth = solution.line.len();
+    let mut trace = Vec::new();
     if args.trace {
         let mut tree = Tree::new(position.clone(), searcher.unit());
         searcher.trace(
-            position.remaining_plies().unwrap_or(0).max(depth).min(32) as u8,
+            position
+                .remaining_plies()
+                .unwrap_or(0)
+                .max(depth)
+                .min(MAX_TRACE_DEPTH) as u8,
             0,
             &mut |step| tree.add(step),
         );
         trace = tree.into_lines();
     }
-    Ok(Finding {
+    Ok(Assessment {
         line: solution.line,
         score: solution.margin.into(),
         verdict,
@@ -225,12 +272,12 @@ fn solved<G: BuiltIn>(
     })
 }
 
-fn searched<G: BuiltIn>(
+fn search<G: BuiltIn>(
     args: &Args,
-    player: &Named,
+    player: &ResolvedPlayer,
     position: &G,
     searcher: &mut dyn DynSearcher<G>,
-) -> Result<Finding<G::Move>> {
+) -> Result<Assessment<G::Move>> {
     let settings = args.search.settings(player.limit, &G::PLAY_DEFAULTS);
     let mut tree = args
         .trace
@@ -252,7 +299,7 @@ fn searched<G: BuiltIn>(
         Verdict::Estimate(value) => value,
         _ => WON * f64::from(analysis.score.signum()),
     };
-    Ok(Finding {
+    Ok(Assessment {
         line: searcher.principal_variation(&analysis),
         score,
         verdict: verdict.to_string(),

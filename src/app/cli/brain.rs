@@ -12,15 +12,18 @@ use std::io;
 
 #[derive(clap::Args)]
 #[command(
-    after_help = "A manager such as Piskvork or c-gomoku-cli starts this. To try it, type START 15, then BEGIN.\n\n\
-                        Example:\n  evoku brain RUN@100ms"
+    after_help = "A manager such as Piskvork or c-gomoku-cli starts this. \
+                  To try it, type START 15, then BEGIN.\n\n\
+                  Example:\n  evoku brain RUN@100ms"
 )]
 pub(super) struct Args {
-    /// A genome file, a run folder, RUN:GENERATION, champion or classic; add @100ms to think no longer
+    /// A genome file, a run folder, RUN:GENERATION, champion or classic; add @100ms to think no
+    /// longer
     #[arg(default_value = "champion")]
     player: String,
     /// Use the plain search to this depth, whatever the clock
-    #[arg(long, value_name = "D", value_parser = clap::value_parser!(u8).range(1..=i64::from(MAX_DEPTH)))]
+    #[arg(long, value_name = "D")]
+    #[arg(value_parser = clap::value_parser!(u8).range(1..=i64::from(MAX_DEPTH)))]
     depth: Option<u8>,
 }
 

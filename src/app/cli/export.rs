@@ -15,9 +15,9 @@ use serde_json::{Map, Value, json};
 use std::path::{Path, PathBuf};
 
 #[derive(clap::Args)]
-#[command(
-    after_help = "Examples:\n  evoku export champion champion.safetensors\n  evoku export RUN weights.json --moves h8i9h9"
-)]
+#[command(after_help = "Examples:\n  \
+                  evoku export champion champion.safetensors\n  \
+                  evoku export RUN weights.json --moves h8i9h9")]
 pub(super) struct Args {
     /// A genome file, a run folder, RUN:GENERATION or champion
     player: String,
@@ -26,7 +26,8 @@ pub(super) struct Args {
     /// json or safetensors [default: by the file's extension]
     #[arg(long, value_parser = named::<Format>)]
     format: Option<Format>,
-    /// Include the evaluator's score after these moves, to check your own code against; may be repeated
+    /// Include the evaluator's score after these moves, to check your own code against; may be
+    /// repeated
     #[arg(long, value_name = "TEXT")]
     moves: Vec<String>,
     #[command(flatten)]
@@ -41,7 +42,10 @@ pub(super) struct Args {
 
 pub(super) fn run(args: Args) -> Result<()> {
     let genome = find_genome(&args.player, &args.game)?;
-    let format = args.format.map_or_else(|| Format::of(&args.file), Ok)?;
+    let format = match args.format {
+        Some(format) => format,
+        None => Format::of(&args.file)?,
+    };
     let setup = args.game.setup(Some(&genome))?;
     if setup != genome.setup {
         return Err(Error::argument(format!(
@@ -73,26 +77,24 @@ pub(super) fn run(args: Args) -> Result<()> {
             "samples": samples,
         }));
     }
-    let (file, kind) = (output::word(&args.file), name_of(&genome.network.kind));
+
+    let file = output::shell_path(&args.file);
+    let kind = name_of(&genome.network.kind);
     let mut lines = vec![format!(
         "Wrote {file}: a {kind} network for {setup}, {} genes",
         genome.genes.len()
     )];
-    lines.extend(
-        tensors
-            .iter()
-            .map(|(name, tensor)| format!("  {name} {:?}", tensor.shape())),
-    );
-    lines.extend(samples.iter().map(|sample| {
-        format!(
-            "Score {:+.4} after [{}]",
-            sample.score,
-            sample.moves.join(" ")
-        )
-    }));
+    for (name, tensor) in &tensors {
+        lines.push(format!("  {name} {:?}", tensor.shape()));
+    }
+    for sample in &samples {
+        let moves = sample.moves.join(" ");
+        lines.push(format!("Score {:+.4} after [{moves}]", sample.score));
+    }
     output::result(lines.join("\n"))
 }
 
+/// The genome's score after `moves`, against which other code can check its own.
 fn sample<G: BuiltIn>(genome: &Genome, start: &G, moves: &str) -> Result<Sample> {
     let mut position = start.clone();
     let moves = play_moves(&mut position, moves).map_err(|error| error.at("--moves"))?;

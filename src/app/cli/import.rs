@@ -27,10 +27,11 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: Args) -> Result<()> {
-    let Imported { genome, is_altered } = args
-        .format
-        .map_or_else(|| Format::of(&args.file), Ok)?
-        .load(&args.file)?;
+    let format = match args.format {
+        Some(format) => format,
+        None => Format::of(&args.file)?,
+    };
+    let Imported { genome, is_altered } = format.load(&args.file)?;
     write_new(&args.out, &genome.to_bytes(), args.force)?;
     if args.json {
         return output::result(serde_json::json!({
@@ -41,13 +42,13 @@ pub(super) fn run(args: Args) -> Result<()> {
             "altered": is_altered,
         }));
     }
-    let origin = match is_altered {
-        true => {
-            "It is not an unchanged export, so it is marked as imported weights and not as evolved."
-        }
-        false => "It is the genome that was exported, unchanged.",
+    let origin = if is_altered {
+        "It is not an unchanged export, so it is marked as imported weights and not as evolved."
+    } else {
+        "It is the genome that was exported, unchanged."
     };
-    let (out, kind) = (output::word(&args.out), name_of(&genome.network.kind));
+    let out = output::shell_path(&args.out);
+    let kind = name_of(&genome.network.kind);
     output::result(format_args!(
         "Wrote {out}: a {kind} network for {}, {} genes\n{origin}",
         genome.setup,

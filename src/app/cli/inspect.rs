@@ -14,9 +14,9 @@ use serde_json::{Value, json};
 use std::path::Path;
 
 #[derive(clap::Args)]
-#[command(
-    after_help = "Examples:\n  evoku inspect RUN/best.genome\n  evoku inspect RUN/checkpoint.bin --json"
-)]
+#[command(after_help = "Examples:\n  \
+                  evoku inspect RUN/best.genome\n  \
+                  evoku inspect RUN/checkpoint.bin --json")]
 pub(super) struct Args {
     /// A genome, a checkpoint, a run folder, RUN:GENERATION or champion
     file: String,
@@ -66,6 +66,7 @@ pub(super) fn find_genome(name: &str, game: &GameOptions) -> Result<Genome> {
     })
 }
 
+/// Named values, in the order in which they are printed.
 type Facts = Vec<(&'static str, Value)>;
 
 fn facts(kind: FileKind, genome: &Genome, generation: u32) -> Result<Facts> {
@@ -107,6 +108,7 @@ fn checkpoint_facts(checkpoint: &Checkpoint) -> Result<Facts> {
     Ok(facts)
 }
 
+/// A value as the text output shows it. A list of numbers holds layer sizes, as in `8-4-1`.
 fn in_words(value: &Value) -> String {
     match value {
         Value::String(text) => printable(text),

@@ -1,8 +1,12 @@
 //! Ctrl-C and SIGTERM: the first asks the command to save and stop, the second stops it at once.
 
 use crate::{Error, ErrorKind, games::gomoku::protocol};
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::{
+    ops::ControlFlow,
+    sync::atomic::{AtomicBool, Ordering},
+};
 
+/// What shells report for a process that Ctrl-C ended: 128 plus the number of SIGINT.
 pub(super) const EXIT_CODE: u8 = 130;
 
 static REQUESTED: AtomicBool = AtomicBool::new(false);
@@ -31,6 +35,21 @@ pub(super) fn is_requested() -> bool {
     REQUESTED.load(Ordering::Relaxed)
 }
 
+/// Fails if a signal has arrived.
+pub(super) fn check() -> crate::Result<()> {
+    if is_requested() { Err(error()) } else { Ok(()) }
+}
+
+/// Tells a loop to stop if a signal has arrived.
+pub(super) fn control_flow() -> ControlFlow<()> {
+    if is_requested() {
+        ControlFlow::Break(())
+    } else {
+        ControlFlow::Continue(())
+    }
+}
+
+/// The error that ends a command quietly, with [`EXIT_CODE`].
 pub(super) fn error() -> Error {
     Error::new(ErrorKind::Interrupted, "interrupted")
 }

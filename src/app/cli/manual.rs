@@ -6,10 +6,9 @@ use clap::CommandFactory;
 use std::{fs, path::PathBuf};
 
 #[derive(clap::Args)]
-#[command(
-    after_help = "Examples:\n  evoku completions bash > ~/.local/share/bash-completion/completions/evoku\n  \
-                        evoku completions fish > ~/.config/fish/completions/evoku.fish"
-)]
+#[command(after_help = "Examples:\n  \
+                  evoku completions bash > ~/.local/share/bash-completion/completions/evoku\n  \
+                  evoku completions fish > ~/.config/fish/completions/evoku.fish")]
 pub(super) struct Completions {
     /// The shell to write them for
     #[arg(ignore_case = true)]

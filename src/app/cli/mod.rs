@@ -19,19 +19,19 @@ mod play;
 mod players;
 mod progress;
 mod rank;
-mod ranks;
 mod report;
-mod reporter;
 mod resume;
 mod screen;
-mod trace;
+mod side;
 mod train;
 mod training;
-mod watch;
 
 use crate::{ErrorKind, Result};
 use clap::Parser;
 use std::process::ExitCode;
+
+/// The exit code for a mistake in the arguments or in a file, as clap uses for its own errors.
+const BAD_INPUT_EXIT_CODE: u8 = 2;
 
 /// Evolves board-game evaluators by self-play, and pits them against each other.
 #[derive(Parser)]
@@ -113,5 +113,9 @@ fn exit_code(result: Result<()>) -> ExitCode {
         return ExitCode::from(interrupt::EXIT_CODE);
     }
     output::note(format_args!("error: {error}"));
-    ExitCode::from(if error.kind().is_bad_input() { 2 } else { 1 })
+    if error.kind().is_bad_input() {
+        ExitCode::from(BAD_INPUT_EXIT_CODE)
+    } else {
+        ExitCode::FAILURE
+    }
 }

@@ -19,7 +19,8 @@ use crate::{
 #[command(after_help = "Example:\n  evoku openings --count 100 --rule renju > openings.txt")]
 pub(super) struct Args {
     /// How many to print
-    #[arg(long, value_name = "N", default_value_t = 100, value_parser = clap::value_parser!(u64).range(1..=100_000))]
+    #[arg(long, value_name = "N", default_value_t = 100)]
+    #[arg(value_parser = clap::value_parser!(u64).range(1..=100_000))]
     count: u64,
     /// The seed; `pit --openings balanced` plays the same openings for the same seed
     #[arg(long, value_name = "N", default_value_t = 1)]
@@ -53,15 +54,11 @@ pub(super) fn run(args: Args) -> Result<()> {
 }
 
 fn print<G: BuiltIn>(args: &Args, start: &G) -> Result<()> {
-    find(start, args.count, args.seed)?
-        .iter()
-        .try_for_each(|moves| {
-            output::result(move_list::write_opening(
-                start,
-                moves,
-                args.notation != Some(Style::Letters),
-            ))
-        })
+    let as_offsets = args.notation != Some(Style::Letters);
+    for moves in find(start, args.count, args.seed)? {
+        output::result(move_list::write_opening(start, &moves, as_offsets))?;
+    }
+    Ok(())
 }
 
 /// Finds balanced openings, showing progress.
@@ -69,11 +66,7 @@ pub(super) fn find<G: BuiltIn>(start: &G, count: u64, seed: u64) -> Result<Vec<V
     let mut progress = Progress::new("opening", 0, count);
     let openings = balanced_openings(start, count as usize, seed, &mut |found| {
         progress.update(found as u64, || "judging candidates".to_owned());
-        if interrupt::is_requested() {
-            Err(interrupt::error())
-        } else {
-            Ok(())
-        }
+        interrupt::check()
     })?;
     if (openings.len() as u64) < count {
         progress.warn(format_args!(

@@ -22,6 +22,7 @@ pub(super) struct Threads {
 }
 
 impl Threads {
+    /// Starts the global thread pool.
     pub(super) fn start(&self) -> Result<()> {
         let pool = rayon::ThreadPoolBuilder::new().num_threads(self.threads.map_or(0, usize::from));
         pool.build_global().map_err(|cause| {
@@ -40,7 +41,8 @@ pub(super) struct GameOptions {
     #[arg(long, value_parser = named::<Rule>)]
     rule: Option<Rule>,
     /// Gomoku's board size [default: the genome's, or 15]
-    #[arg(long, value_name = "N", value_parser = value_parser!(u8).range(i64::from(MIN_SIZE)..=i64::from(MAX_SIZE)))]
+    #[arg(long, value_name = "N")]
+    #[arg(value_parser = value_parser!(u8).range(i64::from(MIN_SIZE)..=i64::from(MAX_SIZE)))]
     size: Option<u8>,
 }
 
@@ -54,8 +56,9 @@ impl GameOptions {
         self.setup_over(genome.map(|genome| genome.setup).unwrap_or_default())
     }
 
-    pub(super) fn setup_over(&self, usual: Setup) -> Result<Setup> {
-        let game = self.game.unwrap_or(usual.game);
+    /// The flags, with whatever they leave open taken from `defaults`.
+    pub(super) fn setup_over(&self, defaults: Setup) -> Result<Setup> {
+        let game = self.game.unwrap_or(defaults.game);
         if game != GameKind::Gomoku && (self.rule.is_some() || self.size.is_some()) {
             return Err(
                 Error::argument(format!("{game} has no choice of rule or size"))
@@ -65,8 +68,8 @@ impl GameOptions {
         Ok(Setup {
             game,
             board: Board {
-                size: self.size.unwrap_or(usual.board.size),
-                rule: self.rule.unwrap_or(usual.board.rule),
+                size: self.size.unwrap_or(defaults.board.size),
+                rule: self.rule.unwrap_or(defaults.board.rule),
             },
         })
     }
@@ -83,6 +86,7 @@ pub(super) struct PositionOptions {
 }
 
 impl PositionOptions {
+    /// The position that the flags describe, starting from `position`.
     pub(super) fn reach<G: Notation>(&self, mut position: G) -> Result<G> {
         if let Some(text) = &self.position {
             position = position
@@ -97,8 +101,10 @@ impl PositionOptions {
 
 #[derive(clap::Args)]
 pub(super) struct SearchOptions {
-    /// Use the plain search to this depth [default: 2 for gomoku, 4 for othello and draughts, 9 for tictactoe]
-    #[arg(long, value_name = "D", group = "limit", value_parser = value_parser!(u8).range(1..=i64::from(MAX_DEPTH)))]
+    /// Use the plain search to this depth [default: 2 for gomoku, 4 for othello and draughts, 9
+    /// for tictactoe]
+    #[arg(long, value_name = "D", group = "limit")]
+    #[arg(value_parser = value_parser!(u8).range(1..=i64::from(MAX_DEPTH)))]
     depth: Option<u8>,
     /// Use the full search for this long a move, such as 100ms
     #[arg(long, value_name = "T", group = "limit", value_parser = parse_duration)]
@@ -109,7 +115,8 @@ pub(super) struct SearchOptions {
     /// Add threat search to the plain search
     #[arg(long)]
     threats: bool,
-    /// Moves that the plain search tries at each node; 0 is all [default: 8 for gomoku, otherwise 0]
+    /// Moves that the plain search tries at each node; 0 is all [default: 8 for gomoku, otherwise
+    /// 0]
     #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(..=MAX_BEAM as i64))]
     beam: Option<u16>,
 }
@@ -124,14 +131,15 @@ impl SearchOptions {
 
     /// The settings of a player that may have a limit of its own.
     pub(super) fn settings(&self, own: Option<Limit>, play_defaults: &PlayDefaults) -> Settings {
-        let settings = play_defaults
+        let beam = self.beam.map_or(play_defaults.beam, usize::from);
+        play_defaults
             .settings(own.or(self.limit()))
-            .with_threats(self.threats);
-        settings.with_beam(self.beam.map_or(play_defaults.beam, usize::from))
+            .with_threats(self.threats)
+            .with_beam(beam)
     }
 }
 
-pub(super) fn parse_chance(text: &str) -> Result<f64> {
+pub(super) fn parse_probability(text: &str) -> Result<f64> {
     let chance = text
         .trim()
         .parse()

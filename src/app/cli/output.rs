@@ -10,6 +10,7 @@ use std::{
     path::Path,
 };
 
+/// Prints a line on stdout. A closed pipe is no error, so that `evoku ... | head` works.
 pub(super) fn result(text: impl Display) -> Result<()> {
     match writeln!(io::stdout(), "{text}") {
         Err(cause) if cause.kind() != io::ErrorKind::BrokenPipe => {
@@ -19,6 +20,7 @@ pub(super) fn result(text: impl Display) -> Result<()> {
     }
 }
 
+/// Prints a line on stderr.
 pub(super) fn note(text: impl Display) {
     // With stderr gone there is nobody left to tell.
     let _ = writeln!(io::stderr(), "{text}");
@@ -29,7 +31,7 @@ pub(super) fn warn(text: impl Display) {
 }
 
 /// A path as one word of a command that the user may paste.
-pub(super) fn word(path: &Path) -> String {
+pub(super) fn shell_path(path: &Path) -> String {
     let text = printable(&path.to_string_lossy());
     let text = if text.starts_with('-') {
         format!("./{text}")
@@ -55,6 +57,7 @@ pub(super) fn count(number: impl Into<u128>) -> String {
     groups.join(",")
 }
 
+/// A score with its 95% confidence interval.
 pub(super) fn score(tally: &Tally) -> String {
     let (low, high) = tally.interval();
     format!("{:.3} (95%: {low:.3} to {high:.3})", tally.score())

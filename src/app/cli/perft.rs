@@ -33,16 +33,16 @@ pub(super) fn run(args: Args) -> Result<()> {
 }
 
 fn count<G: BuiltIn>(args: &Args, mut position: G) -> Result<()> {
-    let began = Instant::now();
-    let (nodes, seconds) = (
-        perft(&mut position, args.depth),
-        began.elapsed().as_secs_f64(),
-    );
-    match args.json {
-        true => output::result(serde_json::json!({"nodes": nodes, "seconds": seconds})),
-        false => output::result(format_args!(
+    let started = Instant::now();
+    let nodes = perft(&mut position, args.depth);
+    let seconds = started.elapsed().as_secs_f64();
+
+    if args.json {
+        output::result(serde_json::json!({"nodes": nodes, "seconds": seconds}))
+    } else {
+        output::result(format_args!(
             "{nodes} leaves at depth {} in {seconds:.2}s",
             args.depth
-        )),
+        ))
     }
 }

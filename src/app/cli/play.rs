@@ -1,13 +1,13 @@
 //! `evoku play`: a game against a player, in the terminal or the browser.
 
 mod browser;
-mod set_up;
+mod questions;
 mod terminal;
 
 use super::{
     interrupt,
     options::{GameOptions, parse_level},
-    players::{ENGINES, Named},
+    players::{ENGINES, ResolvedPlayer},
 };
 use crate::{
     Result,
@@ -31,7 +31,7 @@ use std::{
 #[derive(clap::Args)]
 #[command(
     after_help = "Examples:\n  evoku play\n  evoku play RUN --level 5 --side second\n  \
-                        evoku play --game draughts --web\n  evoku play RUN --web --also RUN:10"
+                  evoku play --game draughts --web\n  evoku play RUN --web --also RUN:10"
 )]
 pub(super) struct Args {
     /// A genome file, a run folder, RUN:GENERATION, champion, classic, random or engine:COMMAND
@@ -64,20 +64,21 @@ pub(super) struct Args {
 
 /// What it takes to start a game, or another like it.
 #[derive(Clone)]
-struct Terms {
+struct GameSettings {
     setup: Setup,
+    /// The user's side.
     side: Side,
-    rival: Seat,
+    opponent: Seat,
     seed: u64,
 }
 
-impl Terms {
+impl GameSettings {
     fn open(&self, record: Option<&RecordFile>) -> Result<Box<dyn GameSession>> {
         let seats = Side::BOTH.map(|side| {
             if side == self.side {
                 Seat::Person
             } else {
-                self.rival.clone()
+                self.opponent.clone()
             }
         });
         play::open(self.setup, seats, record, self.seed, &ENGINES)
@@ -86,68 +87,98 @@ impl Terms {
     /// Opens a record, and takes on its game and board if that works.
     fn load(&mut self, path: &Path) -> Result<Box<dyn GameSession>> {
         let record = RecordFile::open(path, 1)?;
-        let terms = Self {
+        let settings = Self {
             setup: record.setup_over(self.setup),
             ..self.clone()
         };
-        terms.open(Some(&record)).inspect(|_| *self = terms)
+        let session = settings.open(Some(&record))?;
+        *self = settings;
+        Ok(session)
     }
 }
 
 /// The page calls a person `human`, so a file of that name goes by its path.
-fn find_player(text: &str) -> Result<Named> {
-    Named::find(if text == PERSON { "./human" } else { text })
+fn find_player(text: &str) -> Result<ResolvedPlayer> {
+    ResolvedPlayer::find(if text == PERSON { "./human" } else { text })
 }
 
 pub(super) fn run(args: Args) -> Result<()> {
     interrupt::end_at_once();
     let player = find_player(&args.player)?;
-    let record = args
-        .load
-        .as_deref()
-        .map(|path| RecordFile::open(path, 1))
-        .transpose()?;
-    let asks = !args.web && io::stdin().is_terminal();
-    let mut usual = player
-        .source
-        .saved()
-        .map(|genome| genome.setup)
-        .unwrap_or_default();
-    if let Some(record) = &record {
-        usual = record.setup_over(usual);
-    } else if asks && !args.game.is_given() && player.source.plays_any_game() {
-        let Some(game) = set_up::ask_game()? else {
-            return Ok(());
-        };
-        usual.game = game;
-    }
-    let setup = args.game.setup_over(usual)?;
-    let side = match &args.side {
-        Some(name) => Some(set_up::side_named(name, setup).map_err(|error| error.at("--side"))?),
-        None if asks => set_up::ask_side(setup)?,
-        None => Some(Side::First),
+    let record = match &args.load {
+        Some(path) => Some(RecordFile::open(path, 1)?),
+        None => None,
     };
-    let Some(side) = side else { return Ok(()) };
-    let limit = match player.limit.or(args.level.map(Limit::Level)) {
-        None if asks => set_up::ask_level()?.map(Limit::Level),
-        given => given.or(Some(Limit::Level(Level::USUAL))),
+
+    let Some(setup) = choose_setup(&args, &player, record.as_ref())? else {
+        return Ok(());
     };
-    let Some(limit) = limit else { return Ok(()) };
-    let rival = Seat::Machine {
+    let Some(side) = choose_side(&args, setup)? else {
+        return Ok(());
+    };
+    let Some(limit) = choose_limit(&args, &player)? else {
+        return Ok(());
+    };
+
+    let opponent = Seat::Machine {
         name: player.name.clone(),
         source: player.source.clone(),
         limit,
     };
-    let terms = Terms {
+    let settings = GameSettings {
         setup,
         side,
-        rival,
+        opponent,
         seed: args.seed.unwrap_or_else(|| RandomState::new().hash_one(())),
     };
-    let session = terms.open(record.as_ref())?;
+    let session = settings.open(record.as_ref())?;
     if args.web {
-        browser::serve(&args, player, &terms, session)
+        browser::serve(&args, player, &settings, session)
     } else {
-        terminal::play(terms, session)
+        terminal::play(settings, session)
+    }
+}
+
+/// Whether to ask for what the flags leave open.
+fn is_interactive(args: &Args) -> bool {
+    !args.web && io::stdin().is_terminal()
+}
+
+/// The game and board, or `None` if the input ends at the question.
+fn choose_setup(
+    args: &Args,
+    player: &ResolvedPlayer,
+    record: Option<&RecordFile>,
+) -> Result<Option<Setup>> {
+    let mut defaults = player.default_setup();
+    if let Some(record) = record {
+        defaults = record.setup_over(defaults);
+    } else if is_interactive(args) && !args.game.is_given() && player.source.plays_any_game() {
+        let Some(game) = questions::ask_game()? else {
+            return Ok(None);
+        };
+        defaults.game = game;
+    }
+    Ok(Some(args.game.setup_over(defaults)?))
+}
+
+/// The user's side, or `None` if the input ends at the question.
+fn choose_side(args: &Args, setup: Setup) -> Result<Option<Side>> {
+    match &args.side {
+        Some(name) => {
+            let side = questions::side_named(name, setup).map_err(|error| error.at("--side"))?;
+            Ok(Some(side))
+        }
+        None if is_interactive(args) => questions::ask_side(setup),
+        None => Ok(Some(Side::First)),
+    }
+}
+
+/// The opponent's search limit, or `None` if the input ends at the question.
+fn choose_limit(args: &Args, player: &ResolvedPlayer) -> Result<Option<Limit>> {
+    match player.limit.or(args.level.map(Limit::Level)) {
+        Some(limit) => Ok(Some(limit)),
+        None if is_interactive(args) => Ok(questions::ask_level()?.map(Limit::Level)),
+        None => Ok(Some(Limit::Level(Level::USUAL))),
     }
 }

@@ -2,7 +2,7 @@
 
 use super::{
     interrupt, openings,
-    options::{GameOptions, SearchOptions, Threads, parse_chance},
+    options::{GameOptions, SearchOptions, Threads, parse_probability},
     output,
 };
 use crate::{
@@ -17,23 +17,34 @@ use crate::{
     games::gomoku::protocol::{Launcher, engine_clock},
 };
 
+/// Starts outside engines, with the signal handler in place that ends them on Ctrl-C.
 pub(super) const ENGINES: Launcher = Launcher {
     watch_signals: interrupt::watch,
 };
 
-/// Longer matches go round their balanced openings again, which take a while to find.
-const MOST_BALANCED_OPENINGS: u64 = 2000;
+/// Longer matches reuse their balanced openings, which take a while to find.
+const MAX_BALANCED_OPENINGS: u64 = 2000;
 
 /// A player as the user named it, looked up.
-pub(super) struct Named {
+pub(super) struct ResolvedPlayer {
     /// As typed, with any `@` suffix.
     pub label: String,
+    /// Without the `@` suffix.
     pub name: String,
     pub source: Source,
+    /// The search limit that the `@` suffix gives.
     pub limit: Option<Limit>,
 }
 
-impl Named {
+impl ResolvedPlayer {
+    /// The game and board that its genome was trained for, or the default ones if it has no file.
+    pub(super) fn default_setup(&self) -> Setup {
+        self.source
+            .saved()
+            .map(|genome| genome.setup)
+            .unwrap_or_default()
+    }
+
     pub(super) fn find(text: &str) -> Result<Self> {
         let PlayerName { name, limit } = PlayerName::parse(text)?;
         Ok(Self {
@@ -46,11 +57,12 @@ impl Named {
 }
 
 /// A player ready for a match.
-pub(super) struct Seated<G: BuiltIn> {
+pub(super) struct MatchPlayer<G: BuiltIn> {
     pub label: String,
     pub contestant: Contestant<G>,
     /// Its search settings in words.
     pub search: String,
+    /// The opponents that helped to select its genome.
     pub trained_against: Vec<String>,
 }
 
@@ -64,7 +76,13 @@ pub(super) struct MatchOptions {
     #[arg(long, value_name = "FILE", default_value = "random")]
     openings: String,
     /// The chance that either side plays a random move
-    #[arg(long, value_name = "P", default_value = "0", value_parser = parse_chance, allow_negative_numbers = true)]
+    #[arg(
+        long,
+        value_name = "P",
+        default_value = "0",
+        allow_negative_numbers = true
+    )]
+    #[arg(value_parser = parse_probability)]
     pub epsilon: f64,
     /// The seed of the openings and random moves
     #[arg(long, value_name = "N", default_value_t = 1)]
@@ -74,12 +92,17 @@ pub(super) struct MatchOptions {
 }
 
 impl MatchOptions {
-    pub(super) fn setup(&self, players: &[Named]) -> Result<Setup> {
+    pub(super) fn setup(&self, players: &[ResolvedPlayer]) -> Result<Setup> {
         self.game
             .setup(players.iter().find_map(|player| player.source.saved()))
     }
 
-    pub(super) fn seat<G: BuiltIn>(&self, player: &Named, start: &G) -> Result<Seated<G>> {
+    /// Loads a player for the game of `start`, and settles how it searches.
+    pub(super) fn prepare<G: BuiltIn>(
+        &self,
+        player: &ResolvedPlayer,
+        start: &G,
+    ) -> Result<MatchPlayer<G>> {
         let settings = self.search.settings(player.limit, &G::PLAY_DEFAULTS);
         let search = match (&player.source, player.limit) {
             (Source::Random, _) => "no search".to_owned(),
@@ -100,7 +123,7 @@ impl MatchOptions {
             .genome(start)?
             .map(|genome| genome.trained_against)
             .unwrap_or_default();
-        Ok(Seated {
+        Ok(MatchPlayer {
             label: player.label.clone(),
             contestant,
             search,
@@ -108,7 +131,8 @@ impl MatchOptions {
         })
     }
 
-    pub(super) fn contest<G: BuiltIn>(&self, start: &G, games: u64) -> Result<Match<G>> {
+    /// A match of `games` games, rounded up to whole pairs.
+    pub(super) fn build_match<G: BuiltIn>(&self, start: &G, games: u64) -> Result<Match<G>> {
         if games % 2 == 1 {
             output::note(format_args!(
                 "Each opening is played with both colours, so there will be {} games.",
@@ -122,20 +146,20 @@ impl MatchOptions {
             },
             "balanced" => Openings::Listed(openings::find(
                 start,
-                games.div_ceil(2).min(MOST_BALANCED_OPENINGS),
+                games.div_ceil(2).min(MAX_BALANCED_OPENINGS),
                 self.seed,
             )?),
             _ => Openings::Listed(read_openings(self.openings.as_ref(), start)?),
         };
-        Ok(Match::under(Conditions {
+        let conditions = Conditions {
             start: start.clone(),
             openings,
             epsilon: self.epsilon,
-        })
-        .games(games)
-        .seed(self.seed))
+        };
+        Ok(Match::under(conditions).games(games).seed(self.seed))
     }
 
+    /// The conditions in words, for the head of a result.
     pub(super) fn describe(&self) -> String {
         let noise = if self.epsilon > 0.0 {
             format!(", epsilon {}", self.epsilon)
@@ -150,12 +174,17 @@ impl MatchOptions {
     }
 }
 
-impl<G: BuiltIn> Seated<G> {
+impl<G: BuiltIn> MatchPlayer<G> {
     /// A warning for results that involve an opponent which helped to select this player.
     pub(super) fn caveat(&self) -> Option<String> {
+        let label = &self.label;
         let opponents = printable(&self.trained_against.join(", "));
-        (!opponents.is_empty()).then(|| {
-            format!("{} was trained against {opponents}; a score against those is no evidence of strength.", self.label)
-        })
+        if opponents.is_empty() {
+            return None;
+        }
+        Some(format!(
+            "{label} was trained against {opponents}; \
+             a score against those is no evidence of strength."
+        ))
     }
 }

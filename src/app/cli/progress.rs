@@ -9,6 +9,7 @@ use std::{
 
 const LINE_INTERVAL: Duration = Duration::from_secs(5);
 
+/// Shows how many units of work are done. Dropping it clears the bar.
 pub(super) struct Progress {
     bar: ProgressBar,
     unit: &'static str,
@@ -32,13 +33,15 @@ impl Progress {
         }
     }
 
+    /// Moves the bar. `message` is called only when it will be shown.
     pub(super) fn update(&mut self, done: u64, message: impl FnOnce() -> String) {
         self.bar.set_position(done);
         if !self.bar.is_hidden() {
             self.bar.set_message(message());
         } else if self.last_line.elapsed() >= LINE_INTERVAL {
             self.last_line = Instant::now();
-            let (total, left) = (self.bar.length().unwrap_or(done), self.bar.eta().as_secs());
+            let total = self.bar.length().unwrap_or(done);
+            let left = self.bar.eta().as_secs();
             output::note(format_args!(
                 "{} {done}/{total}, {left}s left, {}",
                 self.unit,

@@ -6,17 +6,18 @@ use crate::{
     app::report::{self, Effort, History},
     core::store::{RunFolder, atomic},
 };
-use std::{ops::ControlFlow, path::PathBuf};
+use std::path::{Path, PathBuf};
 
 #[derive(clap::Args)]
-#[command(
-    after_help = "Examples:\n  evoku report checkpoints/default-1 --games 1000\n  evoku report RUN --svg curve.svg"
-)]
+#[command(after_help = "Examples:\n  \
+                  evoku report checkpoints/default-1 --games 1000\n  \
+                  evoku report RUN --svg curve.svg")]
 pub(super) struct Args {
     /// The run folder, or the folder of a `train --seeds`
     run: PathBuf,
     /// Games between every two past champions; 0 leaves the cross-table out
-    #[arg(long, value_name = "N", default_value_t = 200, value_parser = clap::value_parser!(u64).range(..=100_000))]
+    #[arg(long, value_name = "N", default_value_t = 200)]
+    #[arg(value_parser = clap::value_parser!(u64).range(..=100_000))]
     games: u64,
     /// Also write the learning curve alone, as an SVG image
     #[arg(long, value_name = "FILE")]
@@ -35,46 +36,15 @@ pub(super) fn run(args: Args) -> Result<()> {
         .map(History::read)
         .collect::<Result<Vec<_>>>()?;
     if let Some(file) = &args.svg {
-        // A curve is redrawn often, so it may replace an image, but a slip must not replace anything else.
-        if file.exists()
-            && !file
-                .extension()
-                .is_some_and(|extension| extension.eq_ignore_ascii_case("svg"))
-        {
-            return Err(Error::argument("this exists and is not an SVG image")
-                .in_file(file)
-                .fix("name a .svg file"));
-        }
-        atomic::write(
-            file,
-            report::learning_curve(&histories)
-                .map_err(|error| error.in_file(&path))?
-                .as_bytes(),
-        )?;
+        check_replaceable(file)?;
+        let curve = report::learning_curve(&histories).map_err(|error| error.in_file(&path))?;
+        atomic::write(file, curve.as_bytes())?;
     }
+
     args.threads.start()?;
     interrupt::watch();
     for history in &histories {
-        let mut progress = None;
-        let page = report::run_page(history, Effort::Games(args.games), &mut |done, total| {
-            progress
-                .get_or_insert_with(|| Progress::new("game", 0, total))
-                .update(done, || history.name());
-            if interrupt::is_requested() {
-                ControlFlow::Break(())
-            } else {
-                ControlFlow::Continue(())
-            }
-        })?;
-        drop(progress);
-        if interrupt::is_requested() {
-            output::note(format_args!(
-                "Interrupted; {} is as it was.",
-                output::word(&history.folder.report_path())
-            ));
-            return Err(interrupt::error());
-        }
-        atomic::write(&history.folder.report_path(), page.as_bytes())?;
+        write_page(history, args.games)?;
     }
     let parent = RunFolder::at(&path);
     if !folders.contains(&parent) {
@@ -88,9 +58,43 @@ pub(super) fn run(args: Args) -> Result<()> {
     }
     output::result(format_args!(
         "Report: {}",
-        output::word(&parent.report_path())
+        output::shell_path(&parent.report_path())
     ))?;
-    args.svg
-        .iter()
-        .try_for_each(|file| output::result(format_args!("Learning curve: {}", output::word(file))))
+    if let Some(file) = &args.svg {
+        output::result(format_args!("Learning curve: {}", output::shell_path(file)))?;
+    }
+    Ok(())
+}
+
+/// A curve is redrawn often, so it may replace an SVG image, but no other kind of file.
+fn check_replaceable(file: &Path) -> Result<()> {
+    let is_svg = file
+        .extension()
+        .is_some_and(|extension| extension.eq_ignore_ascii_case("svg"));
+    if file.exists() && !is_svg {
+        return Err(Error::argument("this exists and is not an SVG image")
+            .in_file(file)
+            .fix("name a .svg file"));
+    }
+    Ok(())
+}
+
+/// Plays the games of one run's report and writes it. An interrupt leaves the old one in place.
+fn write_page(history: &History, games: u64) -> Result<()> {
+    let mut progress = None;
+    let page = report::run_page(history, Effort::Games(games), &mut |done, total| {
+        progress
+            .get_or_insert_with(|| Progress::new("game", 0, total))
+            .update(done, || history.name());
+        interrupt::control_flow()
+    })?;
+    drop(progress);
+    if interrupt::is_requested() {
+        output::note(format_args!(
+            "Interrupted; {} is as it was.",
+            output::shell_path(&history.folder.report_path())
+        ));
+        return Err(interrupt::error());
+    }
+    atomic::write(&history.folder.report_path(), page.as_bytes())
 }

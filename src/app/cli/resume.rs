@@ -3,8 +3,7 @@
 use super::{
     output,
     players::ENGINES,
-    ranks::{self, Ranks},
-    training::TrainingOptions,
+    training::{self, Ranks, TrainingOptions},
 };
 use crate::{
     Result,
@@ -18,34 +17,37 @@ pub(super) struct Args {
     /// The run folder, or its checkpoint.bin
     run: PathBuf,
     /// The total to reach, counting the generations already done
-    #[arg(long, value_name = "TOTAL", value_parser = clap::value_parser!(u32).range(1..=i64::from(MAX_GENERATIONS)))]
+    #[arg(long, value_name = "TOTAL")]
+    #[arg(value_parser = clap::value_parser!(u32).range(1..=i64::from(MAX_GENERATIONS)))]
     generations: Option<u32>,
     #[command(flatten)]
     options: TrainingOptions,
 }
 
 pub(super) fn run(args: Args) -> Result<()> {
-    ranks::join(&args.options, |ranks| lead(&args, ranks))
+    training::launch(&args.options, |ranks| resume_runs(&args, ranks))
 }
 
-fn lead(args: &Args, ranks: &Ranks) -> Result<()> {
+fn resume_runs(args: &Args, ranks: &Ranks) -> Result<()> {
     let (path, folders) = RunFolder::find_all(&args.run)?;
-    let page = args.options.page()?;
-    let open = |folder| {
-        let (run, damage) = Run::open(folder, args.generations, &ENGINES)?;
-        if let Some(damage) = damage {
-            let (problem, generation) = (damage.to_string(), run.checkpoint().generation);
-            let problem = problem.lines().next().unwrap_or_default();
-            output::warn(format_args!(
-                "{problem}; going on from the previous checkpoint, at generation {generation}"
-            ));
-        }
-        Ok(run)
-    };
-    args.options.train(
-        &path,
-        folders.into_iter().map(open).collect::<Result<_>>()?,
-        ranks,
-        page.as_deref(),
-    )
+    let page = training::start_page(&args.options)?;
+    let mut runs = Vec::new();
+    for folder in folders {
+        runs.push(open_run(folder, args.generations)?);
+    }
+    training::train(&args.options, &path, runs, ranks, page.as_deref())
+}
+
+/// Opens a run, with a warning if its latest checkpoint is damaged.
+fn open_run(folder: RunFolder, generations: Option<u32>) -> Result<Run> {
+    let (run, damage) = Run::open(folder, generations, &ENGINES)?;
+    if let Some(damage) = damage {
+        let message = damage.to_string();
+        let problem = message.lines().next().unwrap_or_default();
+        let generation = run.checkpoint().generation;
+        output::warn(format_args!(
+            "{problem}; going on from the previous checkpoint, at generation {generation}"
+        ));
+    }
+    Ok(run)
 }

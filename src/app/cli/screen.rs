@@ -9,8 +9,13 @@ use std::{path::PathBuf, time::Duration};
 
 #[derive(clap::Args)]
 #[command(
-    group = clap::ArgGroup::new("where").required(true).multiple(true).args(["window", "region", "image"]),
-    after_help = "Examples:\n  evoku screen --window kcheckers\n  evoku screen --region 800x800+100+50 --dry-run\n  \
+    group = clap::ArgGroup::new("where")
+        .required(true)
+        .multiple(true)
+        .args(["window", "region", "image"]),
+    after_help = "Examples:\n  \
+                  evoku screen --window kcheckers\n  \
+                  evoku screen --region 800x800+100+50 --dry-run\n  \
                   evoku screen --image board.png\n\nMove the mouse to stop it."
 )]
 pub(super) struct Args {
@@ -26,8 +31,8 @@ pub(super) struct Args {
     /// Read a PNG screenshot instead, and print the move; repeat it for pictures of one game
     #[arg(long, value_name = "FILE")]
     image: Vec<PathBuf>,
-    /// The side to play [default: the one at the bottom]
-    #[arg(long, value_parser = ["white", "black"], ignore_case = true)]
+    /// The side to play: white, black, first or second [default: the one at the bottom]
+    #[arg(long)]
     side: Option<String>,
     /// What the board shows at first, as PDN FEN [default: the opening position]
     #[arg(long, value_name = "TEXT")]

@@ -3,8 +3,7 @@
 use super::{
     output,
     players::ENGINES,
-    ranks::{self, Ranks},
-    training::TrainingOptions,
+    training::{self, Ranks, TrainingOptions},
 };
 use crate::{
     Error, Result,
@@ -19,12 +18,13 @@ use std::{
     path::{Path, PathBuf},
 };
 
-const MOST_SEEDS: usize = 100;
+const MAX_SEEDS: usize = 100;
 
 #[derive(clap::Args)]
-#[command(
-    after_help = "Examples:\n  evoku train\n  evoku train quick --seeds 1..5\n  evoku train my.toml --set population.size=64 --out runs/big"
-)]
+#[command(after_help = "Examples:\n  \
+                  evoku train\n  \
+                  evoku train quick --seeds 1..5\n  \
+                  evoku train my.toml --set population.size=64 --out runs/big")]
 pub(super) struct Args {
     /// A TOML file, or the name of an embedded config such as quick, dense or othello
     #[arg(default_value = "default")]
@@ -57,10 +57,11 @@ pub(super) struct Args {
 #[derive(Clone)]
 struct Seeds(Vec<u64>);
 
+/// Reads seeds and inclusive ranges of seeds, separated by commas.
 fn parse_seeds(text: &str) -> Result<Seeds> {
     let bad = || {
         Error::argument("these are not seeds")
-            .fix(format!("write up to {MOST_SEEDS}, as in 1..5 or 1,4,9"))
+            .fix(format!("write up to {MAX_SEEDS}, as in 1..5 or 1,4,9"))
     };
     let seed = |text: &str| {
         text.trim_start_matches('=')
@@ -77,11 +78,11 @@ fn parse_seeds(text: &str) -> Result<Seeds> {
         if range.is_empty() {
             return Err(bad());
         }
-        seeds.extend(range.take(MOST_SEEDS + 1));
+        seeds.extend(range.take(MAX_SEEDS + 1));
     }
     seeds.sort_unstable();
     seeds.dedup();
-    if seeds.len() > MOST_SEEDS {
+    if seeds.len() > MAX_SEEDS {
         Err(bad())
     } else {
         Ok(Seeds(seeds))
@@ -89,35 +90,34 @@ fn parse_seeds(text: &str) -> Result<Seeds> {
 }
 
 pub(super) fn run(args: Args) -> Result<()> {
-    ranks::join(&args.options, |ranks| lead(&args, ranks))
+    training::launch(&args.options, |ranks| start_runs(&args, ranks))
 }
 
-fn lead(args: &Args, ranks: &Ranks) -> Result<()> {
-    let draft = draft(args)?;
-    let config = draft.resolve()?;
-    let seeds = args
-        .seeds
-        .as_ref()
-        .map_or(vec![config.seed], |seeds| seeds.0.clone());
-    let start = |&seed: &u64| {
-        Trainer::start(
-            &Config {
-                seed,
-                ..config.clone()
-            },
-            &ENGINES,
-        )
-        .map_err(|error| draft.blame(error))
+fn start_runs(args: &Args, ranks: &Ranks) -> Result<()> {
+    let builder = config_builder(args)?;
+    let config = builder.resolve()?;
+    let seeds = match &args.seeds {
+        Some(Seeds(seeds)) => seeds.clone(),
+        None => vec![config.seed],
     };
-    let trainers = seeds.iter().map(start).collect::<Result<Vec<_>>>()?;
+
+    let mut trainers = Vec::new();
+    for &seed in &seeds {
+        let config = Config {
+            seed,
+            ..config.clone()
+        };
+        let trainer = Trainer::start(&config, &ENGINES).map_err(|error| builder.blame(error))?;
+        trainers.push(trainer);
+    }
     if args.dry_run {
         return dry_run(&config, seeds.len(), args.options.json);
     }
-    let page = args.options.page()?;
-    let out = args
-        .out
-        .clone()
-        .map_or_else(|| new_folder(&args.config), Ok)?;
+    let page = training::start_page(&args.options)?;
+    let out = match &args.out {
+        Some(out) => out.clone(),
+        None => new_folder(&args.config)?,
+    };
     let folders: Vec<RunFolder> = match args.seeds {
         Some(_) => seeds
             .iter()
@@ -128,49 +128,47 @@ fn lead(args: &Args, ranks: &Ranks) -> Result<()> {
     if args.seeds.is_some() && RunFolder::at(&out).holds_run() {
         RunWriter::check_vacant(&RunFolder::at(&out))?;
     }
-    folders.iter().try_for_each(RunWriter::check_vacant)?;
+    for folder in &folders {
+        RunWriter::check_vacant(folder)?;
+    }
+
     // Every seed's folder is made first, so that `resume` knows of them all.
-    let runs = folders
-        .into_iter()
-        .zip(trainers)
-        .map(|(folder, trainer)| Run::create(folder, trainer));
-    args.options
-        .train(&out, runs.collect::<Result<_>>()?, ranks, page.as_deref())
+    let mut runs = Vec::new();
+    for (folder, trainer) in folders.into_iter().zip(trainers) {
+        runs.push(Run::create(folder, trainer)?);
+    }
+    training::train(&args.options, &out, runs, ranks, page.as_deref())
 }
 
-fn draft(args: &Args) -> Result<ConfigBuilder> {
-    let mut draft = ConfigBuilder::open(&args.config)?;
-    args.set
-        .iter()
-        .try_for_each(|assignment| draft.set(assignment, "--set"))?;
+/// The config file with the flags applied over it.
+fn config_builder(args: &Args) -> Result<ConfigBuilder> {
+    let mut builder = ConfigBuilder::open(&args.config)?;
+    for assignment in &args.set {
+        builder.set(assignment, "--set")?;
+    }
     for (key, value) in [("generations", &args.generations), ("seed", &args.seed)] {
         if let Some(value) = value {
-            draft.set(&format!("{key}={value}"), &format!("--{key}"))?;
+            builder.set(&format!("{key}={value}"), &format!("--{key}"))?;
         }
     }
     if !args.from.is_empty() {
-        draft.set(
-            &format!(
-                "population.start_from={}",
-                toml::Value::from(args.from.clone())
-            ),
-            "--from",
-        )?;
+        let players = toml::Value::from(args.from.clone());
+        builder.set(&format!("population.start_from={players}"), "--from")?;
     }
-    Ok(draft)
+    Ok(builder)
 }
 
 fn dry_run(config: &Config, runs: usize, json: bool) -> Result<()> {
     let plan = Plan::of(config);
-    let (games, per_generation) = (
-        plan.games * runs as u128,
-        plan.tournament_games_per_generation,
-    );
+    let games = plan.games * runs as u128;
+    let per_generation = plan.tournament_games_per_generation;
     if json {
         let games = u64::try_from(games).unwrap_or(u64::MAX);
-        return output::result(
-            serde_json::json!({"config": config, "games": games, "tournament_games": per_generation}),
-        );
+        return output::result(serde_json::json!({
+            "config": config,
+            "games": games,
+            "tournament_games": per_generation,
+        }));
     }
     output::result(format_args!(
         "{config}\n# Up to {games} games in all; {per_generation} in each generation's tournament."
@@ -179,10 +177,8 @@ fn dry_run(config: &Config, runs: usize, json: bool) -> Result<()> {
 
 /// Makes `checkpoints/NAME-1`, or the next number that is free.
 fn new_folder(config: &Path) -> Result<PathBuf> {
-    let (parent, name) = (
-        Path::new("checkpoints"),
-        config.file_stem().unwrap_or_default().to_string_lossy(),
-    );
+    let parent = Path::new("checkpoints");
+    let name = config.file_stem().unwrap_or_default().to_string_lossy();
     fs::create_dir_all(parent).map_err(|cause| Error::writing(parent, &cause))?;
     let mut number = 0u64;
     loop {

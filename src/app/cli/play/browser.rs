@@ -1,12 +1,12 @@
 //! `evoku play --web`.
 
-use super::{Args, Terms, find_player};
+use super::{Args, GameSettings, find_player};
 use crate::{
     Error, Result,
     app::{
         cli::{
             output,
-            players::{ENGINES, Named},
+            players::{ENGINES, ResolvedPlayer},
         },
         play::GameSession,
         web::{Offer, Playing, Server, Table},
@@ -15,20 +15,41 @@ use crate::{
 };
 use std::{sync::Arc, thread};
 
+/// Serves the page until a signal ends the process.
 pub(super) fn serve(
     args: &Args,
-    player: Named,
-    terms: &Terms,
+    player: ResolvedPlayer,
+    settings: &GameSettings,
     session: Box<dyn GameSession>,
 ) -> Result<()> {
+    let offers = list_opponents(player, &args.also)?;
+    let server = Server::bind(args.port)?;
+    let site = Arc::new(Playing(Table::new(
+        offers,
+        settings.setup,
+        session,
+        settings.seed,
+        &ENGINES,
+    )));
+    output::result(format_args!(
+        "Open {} in a browser; Ctrl-C stops the server.",
+        server.url()
+    ))?;
+    let served = site.clone();
+    thread::spawn(move || server.serve(served));
+    site.0.run_machines();
+    Ok(())
+}
+
+/// The opponents to choose from: `player`, those of `--also`, and the built-in ones.
+fn list_opponents(player: ResolvedPlayer, also: &[String]) -> Result<Vec<Offer>> {
     let others =
-        args.also
-            .iter()
+        also.iter()
             .map(String::as_str)
             .chain(["champion", "classic", "heuristic", "random"]);
     let mut offers: Vec<Offer> = Vec::new();
     for player in [Ok(player)].into_iter().chain(others.map(find_player)) {
-        let Named {
+        let ResolvedPlayer {
             label,
             name,
             source,
@@ -42,26 +63,15 @@ pub(super) fn serve(
                 .in_file(label)
                 .fix("leave out the @ and what follows it"));
         }
-        if offers.iter().all(|offer| {
-            offer.name != name && (offer.source != source || matches!(source, Source::Saved(_)))
-        }) {
+
+        // Two names for one built-in player are listed once, but every genome file is listed.
+        let is_file = matches!(source, Source::Saved(_));
+        let is_listed = offers
+            .iter()
+            .any(|offer| offer.name == name || (offer.source == source && !is_file));
+        if !is_listed {
             offers.push(Offer { name, source });
         }
     }
-    let server = Server::bind(args.port)?;
-    let site = Arc::new(Playing(Table::new(
-        offers,
-        terms.setup,
-        session,
-        terms.seed,
-        &ENGINES,
-    )));
-    output::result(format_args!(
-        "Open {} in a browser; Ctrl-C stops the server.",
-        server.url()
-    ))?;
-    let served = site.clone();
-    thread::spawn(move || server.serve(served));
-    site.0.run_machines();
-    Ok(())
+    Ok(offers)
 }

@@ -1,6 +1,6 @@
 //! A game in the terminal: show the board, read a line, do what it says.
 
-use super::Terms;
+use super::GameSettings;
 use crate::{
     Error, Result,
     app::{
@@ -21,59 +21,48 @@ const COMMANDS: [&str; 8] = [
 ];
 const HELP: &str = "Type a move, or undo, hint, moves, save FILE, load FILE, new, help or quit.";
 
+/// What the loop does after a line of input.
+enum Next {
+    /// The position is as it was, so ask again.
+    Prompt,
+    /// The position has changed, so let the opponent answer and show the board.
+    PlayOn,
+    Quit,
+}
+
 struct Terminal {
-    terms: Terms,
+    settings: GameSettings,
     session: Box<dyn GameSession>,
     /// The files that this game has written, and so may write again.
     saved: Vec<PathBuf>,
 }
 
-pub(super) fn play(terms: Terms, session: Box<dyn GameSession>) -> Result<()> {
-    let (view, rival) = (session.view(), printable(&terms.rival.label()));
+pub(super) fn play(settings: GameSettings, session: Box<dyn GameSession>) -> Result<()> {
+    let view = session.view();
+    let opponent = printable(&settings.opponent.label());
     output::result(format_args!(
-        "{}: you are {} against {rival}.\n{HELP}",
-        terms.setup,
-        view.name(terms.side)
+        "{}: you are {} against {opponent}.\n{HELP}",
+        settings.setup,
+        view.name(settings.side)
     ))?;
     let mut terminal = Terminal {
-        terms,
+        settings,
         session,
         saved: Vec::new(),
     };
-    terminal.go_on()?;
+    terminal.play_until_users_turn()?;
     while let Some(line) = input::line(&terminal.prompt())? {
-        let (word, rest) = line.split_once(char::is_whitespace).unwrap_or((&line, ""));
-        let outcome = match (
-            word.to_lowercase().as_str(),
-            rest.trim().trim_matches(['"', '\'']),
-        ) {
-            ("", _) => Ok(false),
-            ("quit" | "exit" | "q", "") => break,
-            ("help" | "?", "") => output::result(HELP).map(|()| false),
-            ("undo" | "u", "") => terminal.undo(),
-            ("hint", "") => terminal.hint().map(|()| false),
-            ("moves", "") => terminal.list_moves().map(|()| false),
-            ("new", "") => terminal.start_again().map(|()| true),
-            (command @ ("save" | "load"), "") => {
-                Err(Error::argument("which file?").fix(format!("write {command} FILE")))
-            }
-            ("save", name) => terminal.save(name).map(|()| false),
-            ("load", name) => terminal.load(name).map(|()| true),
-            (word, _) => terminal
-                .session
-                .play(&line)
-                .map(|()| true)
-                .map_err(|error| mistyped(word).unwrap_or(error)),
-        };
-        match outcome {
-            Ok(true) => terminal.go_on()?,
-            Ok(false) => {}
+        match terminal.execute(&line) {
+            Ok(Next::Prompt) => {}
+            Ok(Next::PlayOn) => terminal.play_until_users_turn()?,
+            Ok(Next::Quit) => break,
             Err(error) => output::note(error),
         }
     }
     Ok(())
 }
 
+/// An error that suggests the command one typing slip away from `word`, if there is one.
 fn mistyped(word: &str) -> Option<Error> {
     let near = COMMANDS
         .into_iter()
@@ -85,29 +74,54 @@ fn mistyped(word: &str) -> Option<Error> {
 }
 
 impl Terminal {
+    /// Carries out a line of input, which is a command or else a move.
+    fn execute(&mut self, line: &str) -> Result<Next> {
+        let (word, rest) = line.split_once(char::is_whitespace).unwrap_or((line, ""));
+        let command = word.to_lowercase();
+        let argument = rest.trim().trim_matches(['"', '\'']);
+        match (command.as_str(), argument) {
+            ("", _) => Ok(Next::Prompt),
+            ("quit" | "exit" | "q", "") => Ok(Next::Quit),
+            ("help" | "?", "") => output::result(HELP).and(Ok(Next::Prompt)),
+            ("undo" | "u", "") => self.undo().and(Ok(Next::PlayOn)),
+            ("hint", "") => self.hint().and(Ok(Next::Prompt)),
+            ("moves", "") => self.list_moves().and(Ok(Next::Prompt)),
+            ("new", "") => self.start_again().and(Ok(Next::PlayOn)),
+            ("save" | "load", "") => {
+                Err(Error::argument("which file?").fix(format!("write {command} FILE")))
+            }
+            ("save", name) => self.save(name).and(Ok(Next::Prompt)),
+            ("load", name) => self.load(name).and(Ok(Next::PlayOn)),
+            _ => match self.session.play(line) {
+                Ok(()) => Ok(Next::PlayOn),
+                Err(error) => Err(mistyped(&command).unwrap_or(error)),
+            },
+        }
+    }
+
     /// Plays whatever needs no choice of the user's, and shows where that leaves the game.
-    fn go_on(&mut self) -> Result<()> {
+    fn play_until_users_turn(&mut self) -> Result<()> {
         loop {
             let view = self.session.view();
             let step = match view.forced_pass() {
                 Some(pass) => pass.clone(),
-                None if view.outcome.is_none() && view.side_to_move != self.terms.side => {
+                None if view.outcome.is_none() && view.side_to_move != self.settings.side => {
                     self.session.choose()?
                 }
                 None => return self.show(&view),
             };
-            let deed = if step.is_pass() {
+            let action = if step.is_pass() {
                 "has no move, and passes".to_owned()
             } else {
                 format!("plays {}", step.text)
             };
-            output::result(format_args!("{} {deed}.", view.name(view.side_to_move)))?;
+            output::result(format_args!("{} {action}.", view.name(view.side_to_move)))?;
             self.session.play(&step.text)?;
         }
     }
 
     fn show(&self, view: &View) -> Result<()> {
-        let is_flipped = view.diagram.look == Look::Men && self.terms.side == Side::Second;
+        let is_flipped = view.diagram.look == Look::Men && self.settings.side == Side::Second;
         let mut lines = board::draw_game(view, is_flipped);
         if let Some([first, second]) = view.counts() {
             lines.push(format!(
@@ -126,18 +140,23 @@ impl Terminal {
         let view = self.session.view();
         match view.legal.get(view.legal.len() / 2) {
             Some(example) if view.history.len() < 2 => {
-                format!("{}, as in {}> ", view.name(self.terms.side), example.text)
+                format!(
+                    "{}, as in {}> ",
+                    view.name(self.settings.side),
+                    example.text
+                )
             }
-            Some(_) => format!("{}> ", view.name(self.terms.side)),
+            Some(_) => format!("{}> ", view.name(self.settings.side)),
             None => "> ".to_owned(),
         }
     }
 
-    fn undo(&mut self) -> Result<bool> {
-        self.session
-            .take_back()
-            .then_some(true)
-            .ok_or_else(|| Error::argument("you have no move to take back"))
+    fn undo(&mut self) -> Result<()> {
+        if self.session.take_back() {
+            Ok(())
+        } else {
+            Err(Error::argument("you have no move to take back"))
+        }
     }
 
     fn hint(&self) -> Result<()> {
@@ -164,26 +183,25 @@ impl Terminal {
     }
 
     fn start_again(&mut self) -> Result<()> {
-        self.terms.seed = self.terms.seed.wrapping_add(1);
-        self.session = self.terms.open(None)?;
+        self.settings.seed = self.settings.seed.wrapping_add(1);
+        self.session = self.settings.open(None)?;
         self.saved.clear();
         Ok(())
     }
 
+    /// The path of a record, with the game's usual extension if `name` has none.
     fn path(&self, name: &str) -> PathBuf {
         let path = Path::new(name);
-        path.with_extension(
-            path.extension().unwrap_or(
-                Format::usual_for(self.terms.setup.game)
-                    .extension()
-                    .as_ref(),
-            ),
-        )
+        let default_format = Format::usual_for(self.settings.setup.game);
+        let extension = path
+            .extension()
+            .unwrap_or(default_format.extension().as_ref());
+        path.with_extension(extension)
     }
 
     fn save(&mut self, name: &str) -> Result<()> {
         let path = self.path(name);
-        let format = Format::holding(&path, self.terms.setup.game)?;
+        let format = Format::holding(&path, self.settings.setup.game)?;
         if matches!(format, Format::Text | Format::Psq) && !self.session.began_as_usual() {
             let error =
                 Error::argument("this format cannot hold the position that this game began from");
@@ -195,13 +213,13 @@ impl Terminal {
                 .fix("choose another name"));
         }
         atomic::write(&path, self.session.record(format).as_bytes())?;
-        output::result(format_args!("Saved {}.", output::word(&path)))?;
+        output::result(format_args!("Saved {}.", output::shell_path(&path)))?;
         self.saved.push(path);
         Ok(())
     }
 
     fn load(&mut self, name: &str) -> Result<()> {
-        self.session = self.terms.load(&self.path(name))?;
+        self.session = self.settings.load(&self.path(name))?;
         self.saved.clear();
         Ok(())
     }

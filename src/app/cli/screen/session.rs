@@ -4,7 +4,7 @@ use super::Args;
 use crate::{
     Error, ErrorKind, Result,
     app::{
-        cli::{board, interrupt, output, players::Named},
+        cli::{board, interrupt, output, players::ResolvedPlayer, side::parse_side},
         screen::{Bot, Eyes, Image, Manners, Region, Seen, X11},
     },
     core::{
@@ -17,6 +17,7 @@ use crate::{
 };
 use serde_json::json;
 
+/// The arguments, read and checked.
 struct Session<'a> {
     args: &'a Args,
     player: Contestant<Draughts>,
@@ -25,36 +26,12 @@ struct Session<'a> {
     region: Option<Region>,
 }
 
-fn name(side: Side) -> &'static str {
+fn side_name(side: Side) -> &'static str {
     Draughts::SIDE_NAMES[side.index()]
 }
 
 pub(in crate::app::cli) fn run(args: Args) -> Result<()> {
-    let (named, usual) = (Named::find(&args.player)?, Draughts::default());
-    let settings = Draughts::PLAY_DEFAULTS.settings(named.limit.or(Some(Limit::Level(args.level))));
-    let start = args.position.as_deref().map(|text| {
-        usual
-            .read_position(text)
-            .map_err(|error| error.at("--position"))
-    });
-    let region = args
-        .region
-        .as_deref()
-        .map(|text| text.parse().map_err(|error: Error| error.at("--region")));
-    let session = Session {
-        player: named
-            .source
-            .contestant(&usual, settings, &NoEngines)
-            .map_err(|error| error.in_file(&named.name))?,
-        start: start.unwrap_or(Ok(usual))?,
-        side: Side::BOTH.into_iter().find(|&side| {
-            args.side
-                .as_ref()
-                .is_some_and(|text| name(side).eq_ignore_ascii_case(text))
-        }),
-        region: region.transpose()?,
-        args: &args,
-    };
+    let session = Session::new(&args)?;
     if args.image.is_empty() {
         session.play()
     } else {
@@ -62,12 +39,48 @@ pub(in crate::app::cli) fn run(args: Args) -> Result<()> {
     }
 }
 
-impl Session<'_> {
+impl<'a> Session<'a> {
+    fn new(args: &'a Args) -> Result<Self> {
+        let resolved = ResolvedPlayer::find(&args.player)?;
+        let limit = resolved.limit.unwrap_or(Limit::Level(args.level));
+        let settings = Draughts::PLAY_DEFAULTS.settings(Some(limit));
+        let mut start = Draughts::default();
+        let player = resolved
+            .source
+            .contestant(&start, settings, &NoEngines)
+            .map_err(|error| error.in_file(&resolved.name))?;
+
+        if let Some(text) = &args.position {
+            start = start
+                .read_position(text)
+                .map_err(|error| error.at("--position"))?;
+        }
+        let side = match &args.side {
+            Some(text) => {
+                let side = parse_side(text, Draughts::SIDE_NAMES, "draughts");
+                Some(side.map_err(|error| error.at("--side"))?)
+            }
+            None => None,
+        };
+        let region = match &args.region {
+            Some(text) => Some(text.parse().map_err(|error: Error| error.at("--region"))?),
+            None => None,
+        };
+        Ok(Self {
+            args,
+            player,
+            start,
+            side,
+            region,
+        })
+    }
+
     fn search(&self, position: &Draughts) -> Result<Move> {
         self.player.choose_once(position, &[], self.args.seed)
     }
 
-    fn say(&self, line: String) -> Result<()> {
+    /// Prints a line, on stderr if stdout is kept for the JSON object.
+    fn print_event(&self, line: String) -> Result<()> {
         if self.args.json {
             output::note(line);
             return Ok(());
@@ -95,7 +108,8 @@ impl Session<'_> {
         };
         let mut desktop = X11::open(self.args.window.as_deref(), self.region)?;
         let mut bot = Bot::sit_down(&mut desktop, self.start.clone(), manners)?;
-        let (side, mut moves) = (bot.side(), Vec::new());
+        let side = bot.side();
+        let mut moves = Vec::new();
         let how_to_stop = if dry_run || share_mouse {
             "Ctrl-C stops it"
         } else {
@@ -103,37 +117,40 @@ impl Session<'_> {
         };
         output::note(format_args!(
             "Found the board. Playing {}; {how_to_stop}.",
-            name(side)
+            side_name(side)
         ));
         let outcome = bot.play(
             &mut |position| self.search(position),
             &mut |seen| match seen {
-                Seen::Advice(text) => self.say(format!("Play {text}")),
-                Seen::Move(side, text) => self
-                    .say(format!("{} {text}", name(side)))
-                    .map(|()| moves.push(text)),
+                Seen::Advice(text) => self.print_event(format!("Play {text}")),
+                Seen::Move(side, text) => {
+                    self.print_event(format!("{} {text}", side_name(side)))?;
+                    moves.push(text);
+                    Ok(())
+                }
             },
         )?;
         let result = if let Outcome::Win(winner) = outcome {
-            format!("{} wins", name(winner))
+            format!("{} wins", side_name(winner))
         } else {
             "Draw".to_owned()
         };
-        match self.args.json {
-            true => output::result(json!({"side": name(side), "moves": moves, "result": result})),
-            false => output::result(result),
+        if self.args.json {
+            output::result(json!({"side": side_name(side), "moves": moves, "result": result}))
+        } else {
+            output::result(result)
         }
     }
 
     /// Follows the game through the pictures, and answers the last.
     fn read_pictures(&self) -> Result<()> {
-        let (mut known, mut position) = (None, self.start.clone());
+        let mut known = None;
+        let mut position = self.start.clone();
         for path in &self.args.image {
-            let image = Image::load(path)?;
-            let image = self
-                .region
-                .map(|region| image.crop(region))
-                .unwrap_or(Ok(image))?;
+            let mut image = Image::load(path)?;
+            if let Some(region) = self.region {
+                image = image.crop(region)?;
+            }
             let read = self.read_picture(&image, &mut known, &mut position);
             read.map_err(|error| error.of_kind(ErrorKind::WrongFile).in_file(path))?;
         }
@@ -142,30 +159,31 @@ impl Session<'_> {
             .or(known.map(|eyes| eyes.bottom))
             .unwrap_or(Side::First);
         let is_due = position.outcome().is_none() && position.side_to_move() == side;
-        let mv = is_due
-            .then(|| self.search(&position))
-            .transpose()?
-            .map(|mv| position.write_move(mv));
+        let mv = if is_due {
+            Some(position.write_move(self.search(&position)?))
+        } else {
+            None
+        };
+
         if self.args.json {
-            return output::result(
-                json!({"side": name(side), "position": position.write_position(), "move": mv}),
-            );
+            return output::result(json!({
+                "side": side_name(side),
+                "position": position.write_position(),
+                "move": mv,
+            }));
         }
         let advice = match mv {
             Some(mv) => format!("Play {mv}"),
             None if position.outcome().is_some() => "The game is over.".to_owned(),
-            None => format!("{} is to move.", name(!side)),
+            None => format!("{} is to move.", side_name(!side)),
         };
-        output::result(
-            [
-                board::draw(&position.diagram(), &|_| None),
-                vec![position.write_position(), advice],
-            ]
-            .concat()
-            .join("\n"),
-        )
+        let mut lines = board::draw(&position.diagram(), &|_| None);
+        lines.push(position.write_position());
+        lines.push(advice);
+        output::result(lines.join("\n"))
     }
 
+    /// Brings `position` up to date with one picture. The first picture also locates the board.
     fn read_picture(
         &self,
         image: &Image,
@@ -177,7 +195,10 @@ impl Session<'_> {
             None if self.args.position.is_some() => known.insert(Eyes::open(image, position)?),
             None => known.insert(Eyes::open(image, position).or_else(|_| {
                 let guessed = Eyes::guess(image, self.side)?;
-                output::warn("this is not the opening position, so the pieces' looks are guessed; check the result");
+                output::warn(
+                    "this is not the opening position, \
+                     so the pieces' looks are guessed; check the result",
+                );
                 Ok::<_, Error>(guessed)
             })?),
         };

@@ -1,27 +1,31 @@
 //! `--watch`: the page that shows a run as it goes.
 
-use super::output;
 use crate::{
     Result,
-    app::web::{RunStatus, Server, Watching},
+    app::{
+        cli::output,
+        web::{RunStatus, Server, Watching},
+    },
     core::train::Run,
 };
 use std::{sync::Arc, thread};
 
+/// Serves the page from a thread of its own.
 pub(super) fn serve(port: Option<u16>) -> Result<Arc<Watching>> {
-    let (server, site) = (Server::bind(port)?, Arc::new(Watching::default()));
+    let server = Server::bind(port)?;
+    let site = Arc::new(Watching::default());
     output::note(format_args!("Watch at {}", server.url()));
     let served = site.clone();
     thread::spawn(move || server.serve(served));
     Ok(site)
 }
 
+/// Points the page at `run`, with the metrics that it has so far.
 pub(super) fn begin(site: &Watching, run: &Run) -> Result<()> {
-    let (checkpoint, config) = (run.checkpoint(), &run.checkpoint().config);
-    let (opponent, games) = (
-        &checkpoint.yardstick.name,
-        config.measure.games.next_multiple_of(2),
-    );
+    let checkpoint = run.checkpoint();
+    let config = &checkpoint.config;
+    let opponent = &checkpoint.yardstick.name;
+    let games = config.measure.games.next_multiple_of(2);
     let caveat = if checkpoint.trained_against.contains(opponent) {
         ", which it is trained against"
     } else {

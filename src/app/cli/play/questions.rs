@@ -1,11 +1,10 @@
 //! The questions before a game. Each gives `None` at the end of input.
 
 use crate::{
-    Error, Result,
-    app::cli::{input, options::parse_level, output},
+    Result,
+    app::cli::{input, options::parse_level, output, side::parse_side},
     core::{
         config::{GameKind, Setup, named},
-        error::excerpt,
         game::Side,
         registry::{BuiltIn, with_game},
         search::Level,
@@ -37,9 +36,10 @@ pub(super) fn ask_level() -> Result<Option<Level>> {
     )
 }
 
-fn ask<T>(question: &str, usual: &str, read: impl Fn(&str) -> Result<T>) -> Result<Option<T>> {
-    while let Some(answer) = input::line(&format!("{question} [{usual}] "))? {
-        match read(if answer.is_empty() { usual } else { &answer }) {
+/// Asks until `read` accepts the answer. An empty answer stands for `default`.
+fn ask<T>(question: &str, default: &str, read: impl Fn(&str) -> Result<T>) -> Result<Option<T>> {
+    while let Some(answer) = input::line(&format!("{question} [{default}] "))? {
+        match read(if answer.is_empty() { default } else { &answer }) {
             Ok(value) => return Ok(Some(value)),
             Err(error) => output::note(error),
         }
@@ -54,19 +54,7 @@ fn side_names(setup: Setup) -> Result<[&'static str; 2]> {
     with_game!(setup, start => Ok(of(&start)))
 }
 
-/// A side by its colour, the colour's first letter, or its place in the order of play.
+/// The side that `name` stands for in the game of `setup`.
 pub(super) fn side_named(name: &str, setup: Setup) -> Result<Side> {
-    let colours = side_names(setup)?;
-    let is_named = |side: &Side| {
-        let (colour, order) = (colours[side.index()], ["first", "second"][side.index()]);
-        [colour, &colour[..1], order]
-            .iter()
-            .any(|known| known.eq_ignore_ascii_case(name.trim()))
-    };
-    Side::BOTH.into_iter().find(is_named).ok_or_else(|| {
-        Error::argument(format!("`{}` is no side in {}", excerpt(name), setup.game)).fix(format!(
-            "write {}, {}, first or second",
-            colours[0], colours[1]
-        ))
-    })
+    parse_side(name, side_names(setup)?, setup.game)
 }

@@ -1,18 +1,32 @@
 //! Turns a search's steps into an indented tree.
 
-use super::board;
+use crate::app::cli::board;
 use crate::core::{
     game::Notation,
     search::{Step, score::Verdict},
 };
 
 /// A deep search has more steps than anyone reads or memory holds.
-const MOST_LINES: usize = 200_000;
+const MAX_LINES: usize = 200_000;
 
+const LEGEND: &str = "Each value is for the side that plays the move. \
+                      [alpha, beta] is the range that still matters to it.";
+
+/// A move that the search has entered and not yet left.
+struct OpenMove<G: Notation> {
+    mv: G::Move,
+    undo: G::Undo,
+    name: String,
+    /// The number of lines just after the move's own was added.
+    line_count: usize,
+}
+
+/// The lines of the tree so far, and the position that the search has reached.
 pub(super) struct Tree<G: Notation> {
     position: G,
-    /// The moves that lead to the current node, each with its text and its line in the tree.
-    path: Vec<(G::Move, G::Undo, String, usize)>,
+    /// The moves that lead to the current node.
+    path: Vec<OpenMove<G>>,
+    /// The score that stands for an evaluator output of 1.
     unit: f64,
     lines: Vec<String>,
     steps: usize,
@@ -20,19 +34,18 @@ pub(super) struct Tree<G: Notation> {
 
 impl<G: Notation> Tree<G> {
     pub(super) fn new(position: G, unit: f64) -> Self {
-        let legend = "Each value is for the side that plays the move. [alpha, beta] is the range that still matters to it.";
         Self {
             position,
             path: Vec::new(),
             unit,
-            lines: vec![legend.to_owned()],
+            lines: vec![LEGEND.to_owned()],
             steps: 0,
         }
     }
 
     pub(super) fn add(&mut self, step: Step<G::Move>) {
         self.steps += 1;
-        if self.lines.len() >= MOST_LINES {
+        if self.lines.len() >= MAX_LINES {
             return;
         }
         let unit = self.unit;
@@ -54,16 +67,29 @@ impl<G: Notation> Tree<G> {
                     verdict(-beta),
                     verdict(-alpha)
                 ));
-                self.path.push((mv, undo, name, self.lines.len()));
+                self.path.push(OpenMove {
+                    mv,
+                    undo,
+                    name,
+                    line_count: self.lines.len(),
+                });
             }
             Step::Leave { score } => {
-                let Some((mv, undo, name, length)) = self.path.pop() else {
+                let Some(OpenMove {
+                    mv,
+                    undo,
+                    name,
+                    line_count,
+                }) = self.path.pop()
+                else {
                     return;
                 };
                 self.position.undo(mv, undo);
-                match self.lines.len() == length {
-                    true => self.lines[length - 1] += &format!("  = {}", verdict(score)),
-                    false => self.push(format!("{name} backs up {}", verdict(score))),
+                // A leaf gets its value on its own line.
+                if self.lines.len() == line_count {
+                    self.lines[line_count - 1] += &format!("  = {}", verdict(score));
+                } else {
+                    self.push(format!("{name} backs up {}", verdict(score)));
                 }
             }
             Step::KnownWin { mv } => self.push(format!(
@@ -83,7 +109,7 @@ impl<G: Notation> Tree<G> {
     }
 
     pub(super) fn into_lines(mut self) -> Vec<String> {
-        if self.lines.len() >= MOST_LINES {
+        if self.lines.len() >= MAX_LINES {
             self.lines.push(format!(
                 "The trace stops here; the search took {} steps. Use a smaller --depth.",
                 self.steps

@@ -1,16 +1,17 @@
 //! Keeps `report.html` current during training, within a small share of the time.
 
-use super::interrupt;
 use crate::{
     Result,
-    app::report::{self, Effort, History},
+    app::{
+        cli::interrupt,
+        report::{self, Effort, History},
+    },
     core::{
         store::{RunFolder, atomic},
         train::{Ending, Run},
     },
 };
 use std::{
-    ops::ControlFlow,
     path::Path,
     time::{Duration, Instant},
 };
@@ -26,16 +27,17 @@ const GAMES_BEFORE_REPLAYS: u64 = 1000;
 /// Its methods return a warning when writing starts to fail; the run goes on regardless.
 pub(super) struct Reporter {
     /// The run folder, or the parent of the seeds' folders.
-    top: RunFolder,
-    next: Instant,
+    root: RunFolder,
+    /// When the report may next be rewritten.
+    next_due: Instant,
     is_failing: bool,
 }
 
 impl Reporter {
     pub(super) fn new(path: &Path) -> Self {
         Self {
-            top: RunFolder::at(path),
-            next: Instant::now(),
+            root: RunFolder::at(path),
+            next_due: Instant::now(),
             is_failing: false,
         }
     }
@@ -50,16 +52,18 @@ impl Reporter {
 
     /// Rewrites the report, if it is due, once this process has played `games`.
     pub(super) fn refresh(&mut self, folder: &RunFolder, games: u64) -> Option<String> {
+        if Instant::now() < self.next_due {
+            return None;
+        }
         let effort = if games >= GAMES_BEFORE_REPLAYS {
             Effort::Games(0)
         } else {
             Effort::NoGames
         };
-        (Instant::now() >= self.next)
-            .then(|| self.write(folder, |_| effort))
-            .flatten()
+        self.write(folder, |_| effort)
     }
 
+    /// Writes the closing report, with as many games as the length of the run justifies.
     pub(super) fn end(&mut self, run: &Run, ending: Ending) -> Option<String> {
         self.write(run.folder(), |history| match ending {
             Ending::Finished => Effort::Budget(history.tournament_games() / GAMES_PER_REPORT_GAME),
@@ -74,9 +78,10 @@ impl Reporter {
         folder: &RunFolder,
         effort: impl FnOnce(&History) -> Effort,
     ) -> Option<String> {
-        let began = Instant::now();
+        let started = Instant::now();
         let failure = self.write_pages(folder, effort).err();
-        self.next = Instant::now() + (began.elapsed() * TRAINING_PER_REPORT).max(SHORTEST_WAIT);
+        self.next_due =
+            Instant::now() + (started.elapsed() * TRAINING_PER_REPORT).max(SHORTEST_WAIT);
         let was_failing = std::mem::replace(&mut self.is_failing, failure.is_some());
         failure
             .filter(|_| !was_failing)
@@ -89,27 +94,20 @@ impl Reporter {
         effort: impl FnOnce(&History) -> Effort,
     ) -> Result<()> {
         let history = History::read(folder)?;
-        let mut watch = |_, _| {
-            if interrupt::is_requested() {
-                ControlFlow::Break(())
-            } else {
-                ControlFlow::Continue(())
-            }
-        };
-        atomic::write(
-            &folder.report_path(),
-            report::run_page(&history, effort(&history), &mut watch)?.as_bytes(),
-        )?;
-        if *folder == self.top {
+        let page = report::run_page(&history, effort(&history), &mut |_, _| {
+            interrupt::control_flow()
+        })?;
+        atomic::write(&folder.report_path(), page.as_bytes())?;
+        if *folder == self.root {
             return Ok(());
         }
-        let (path, seeds) = RunFolder::find_all(self.top.path())?;
-        report::write_spread(
-            &path,
-            &seeds
-                .iter()
-                .map(History::read)
-                .collect::<Result<Vec<_>>>()?,
-        )
+
+        // The run is one of several seeds, which also have a page in common.
+        let (path, seeds) = RunFolder::find_all(self.root.path())?;
+        let histories = seeds
+            .iter()
+            .map(History::read)
+            .collect::<Result<Vec<_>>>()?;
+        report::write_spread(&path, &histories)
     }
 }

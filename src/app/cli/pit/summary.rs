@@ -1,0 +1,120 @@
+//! The result of a match, as text and as JSON.
+
+use crate::{
+    app::cli::{output, players::MatchPlayer},
+    core::{
+        arena::{
+            Tally, elo,
+            sprt::{Decision, Sprt},
+        },
+        registry::BuiltIn,
+    },
+};
+use serde_json::{Value, json};
+
+/// A match as the first player sees it.
+pub(super) struct Summary<'a, G: BuiltIn> {
+    pub players: &'a [MatchPlayer<G>; 2],
+    pub tally: &'a Tally,
+    pub sprt: Option<Sprt>,
+    pub forfeits: u64,
+}
+
+impl<G: BuiltIn> Summary<'_, G> {
+    pub(super) fn to_json(&self) -> Value {
+        let tally = self.tally;
+        let (low, high) = tally.interval();
+        json!({
+            "games": tally.games(),
+            "wins": tally.wins(),
+            "draws": tally.draws(),
+            "losses": tally.losses(),
+            "score": tally.score(),
+            "score_low": low,
+            "score_high": high,
+            "elo": tally.elo(),
+            "elo_low": elo(low),
+            "elo_high": elo(high),
+            "distinct_games": tally.distinct_games(),
+            "moves": tally.moves(),
+            "forfeits": self.forfeits,
+            "players": self.players.each_ref().map(player_json),
+            "sprt": self.sprt.map(|sprt| sprt_json(sprt, tally)),
+        })
+    }
+
+    pub(super) fn to_text(&self, conditions: &str) -> String {
+        let [a, b] = self.players;
+        let tally = self.tally;
+        let games = output::count(tally.games());
+        let wins = output::count(tally.wins());
+        let draws = output::count(tally.draws());
+        let losses = output::count(tally.losses());
+        let distinct = output::count(tally.distinct_games());
+        let (low, high) = tally.interval();
+
+        let mut lines = vec![
+            format!(
+                "{} ({}) against {} ({})",
+                a.label, a.search, b.label, b.search
+            ),
+            conditions.to_owned(),
+            format!(
+                "games  {games}: {wins} won, {draws} drawn, {losses} lost; {distinct} distinct"
+            ),
+            format!("score  {}", output::score(tally)),
+            format!(
+                "Elo    {} (95%: {} to {})",
+                elo_text(tally.score()),
+                elo_text(low),
+                elo_text(high)
+            ),
+        ];
+        if let Some(sprt) = self.sprt {
+            lines.push(format!("SPRT   {}", sprt_text(sprt, tally)));
+        }
+        lines.extend(a.caveat());
+        lines.extend(b.caveat());
+        lines.join("\n")
+    }
+}
+
+fn player_json<G: BuiltIn>(player: &MatchPlayer<G>) -> Value {
+    json!({
+        "name": player.label,
+        "search": player.search,
+        "trained_against": player.trained_against,
+    })
+}
+
+fn sprt_json(sprt: Sprt, tally: &Tally) -> Value {
+    let accepted = match sprt.decide(tally) {
+        Some(Decision::High) => Some("high"),
+        Some(Decision::Low) => Some("low"),
+        None => None,
+    };
+    json!({
+        "low": sprt.low,
+        "high": sprt.high,
+        "llr": sprt.log_likelihood_ratio(tally),
+        "accepted": accepted,
+    })
+}
+
+fn sprt_text(sprt: Sprt, tally: &Tally) -> String {
+    let Sprt { low, high } = sprt;
+    match sprt.decide(tally) {
+        Some(Decision::High) => format!("{high:+} Elo is accepted over {low:+}"),
+        Some(Decision::Low) => format!("{low:+} Elo is accepted over {high:+}"),
+        None => "undecided; allow more --games".to_owned(),
+    }
+}
+
+/// The Elo difference for a score. It is infinite for a score of 0 or 1.
+fn elo_text(score: f64) -> String {
+    match elo(score) {
+        Some(elo) => format!("{elo:+.0}"),
+        None if score > 0.5 => "+inf".to_owned(),
+        None => "-inf".to_owned(),
+    }
+}

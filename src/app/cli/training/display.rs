@@ -1,0 +1,159 @@
+//! What the user sees while a run trains: a header, a progress bar and warnings.
+
+use super::{ranks, reporter::Reporter};
+use crate::{
+    Result,
+    app::{
+        cli::{output, progress::Progress},
+        web::Watching,
+    },
+    core::{
+        config::name_of,
+        error::printable,
+        registry::{PlayerName, Source},
+        search::Limit,
+        simd,
+        store::{Metrics, RunFolder},
+        train::{Event, Listener, Run, Work},
+    },
+};
+use std::time::Instant;
+
+/// Says what is about to be trained, and on what hardware.
+pub(super) fn print_header(run: &Run) -> Result<()> {
+    let checkpoint = run.checkpoint();
+    let config = &checkpoint.config;
+    let layout = checkpoint.best().layout()?;
+    let layers: Vec<String> = layout.layers().iter().map(usize::to_string).collect();
+    let ranks = match ranks::count() {
+        0 | 1 => String::new(),
+        count => format!("ranks {count}, "),
+    };
+
+    output::note(format_args!(
+        "Training {}: {}, {} {} networks ({}, {} genes), seed {}, {ranks}threads {}, SIMD {}",
+        output::shell_path(run.folder().path()),
+        config.setup(),
+        config.population.size,
+        layers.join("-"),
+        name_of(&config.network.kind),
+        checkpoint.incumbent.genes.len(),
+        config.seed,
+        rayon::current_num_threads(),
+        simd::name(),
+    ));
+    Ok(())
+}
+
+/// Warns of each opponent whose moves depend on more than the seed.
+pub(super) fn warn_if_not_reproducible(run: &Run) -> Result<()> {
+    let checkpoint = run.checkpoint();
+    for opponent in checkpoint.opponents.iter().chain([&checkpoint.yardstick]) {
+        let PlayerName { name, limit } = PlayerName::parse(&opponent.name)?;
+        let is_engine =
+            opponent.genome.is_none() && matches!(Source::find(name)?, Source::Engine(_));
+        if is_engine || matches!(limit, Some(Limit::Time(_))) {
+            let name = printable(&opponent.name);
+            output::warn(format_args!(
+                "{name} is a clocked or outside opponent, so this run is not reproducible"
+            ));
+        }
+    }
+    Ok(())
+}
+
+/// Passes a run's events on to the progress bar, the report and the live page.
+pub(super) struct ProgressDisplay<'a> {
+    reporter: &'a mut Reporter,
+    page: Option<&'a Watching>,
+    folder: RunFolder,
+    progress: Progress,
+    /// The name of the opponent that the best genome is measured against.
+    yardstick: String,
+    /// The latest measured score in words, or nothing before the first.
+    score: String,
+    started: Instant,
+    /// The games that this process has played.
+    games: u64,
+    /// The forfeits that the user has been told of.
+    forfeits: u64,
+}
+
+impl<'a> ProgressDisplay<'a> {
+    pub(super) fn new(run: &Run, reporter: &'a mut Reporter, page: Option<&'a Watching>) -> Self {
+        let checkpoint = run.checkpoint();
+        let done = checkpoint.generation.into();
+        let total = checkpoint.config.generations.into();
+        Self {
+            reporter,
+            page,
+            folder: run.folder().clone(),
+            progress: Progress::new("generation", done, total),
+            yardstick: printable(&checkpoint.yardstick.name),
+            score: String::new(),
+            started: Instant::now(),
+            games: 0,
+            forfeits: 0,
+        }
+    }
+
+    fn show_generation(&mut self, metrics: &Metrics, work: &Work) {
+        self.games = work.games;
+        if let Some(score) = metrics.score {
+            self.score = format!(", {score:.2} against {}", self.yardstick);
+        }
+
+        let games_per_second = (work.games as f64 / self.started.elapsed().as_secs_f64()) as u64;
+        if let Some(page) = self.page {
+            page.add(metrics, games_per_second);
+        }
+        self.progress.update(metrics.generation.into(), || {
+            format!("{} games/s{}", output::count(games_per_second), self.score)
+        });
+    }
+
+    fn warn_of_new_forfeits(&mut self, work: &Work) {
+        let new_forfeits = work.forfeits - self.forfeits;
+        self.forfeits = work.forfeits;
+        if new_forfeits == 0 {
+            return;
+        }
+        if let Some(reason) = &work.last_forfeit {
+            self.progress.warn(format_args!(
+                "{new_forfeits} pairs of games had a forfeit; the last: {reason}"
+            ));
+        }
+    }
+}
+
+impl Listener for ProgressDisplay<'_> {
+    fn hear(&mut self, event: Event<'_>) {
+        match event {
+            Event::Generation { metrics, work } => {
+                self.show_generation(metrics, work);
+                self.warn_of_new_forfeits(work);
+            }
+            Event::Symptom {
+                symptom,
+                generation,
+            } => {
+                self.progress
+                    .warn(format_args!("generation {generation}: {symptom}"));
+            }
+            Event::Saved => {
+                if let Some(warning) = self.reporter.refresh(&self.folder, self.games) {
+                    self.progress.warn(warning);
+                }
+            }
+            Event::Game(game) => {
+                if let Some(page) = self.page {
+                    page.show(game);
+                }
+            }
+        }
+    }
+
+    fn wants_game(&self) -> bool {
+        self.page.is_some_and(Watching::wants_game)
+    }
+}
