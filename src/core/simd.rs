@@ -6,16 +6,21 @@
 use pulp::Arch;
 use std::sync::LazyLock;
 
+/// The instruction set, chosen at first use.
 static ARCH: LazyLock<Arch> = LazyLock::new(|| {
-    let is_off = |value: String| {
-        ["off", "0", "false", "scalar"].contains(&value.trim().to_ascii_lowercase().as_str())
-    };
-    if std::env::var("EVOKU_SIMD").is_ok_and(is_off) {
+    if is_turned_off() {
         Arch::Scalar
     } else {
         Arch::new()
     }
 });
+
+/// Whether the environment variable `EVOKU_SIMD` asks for scalar code.
+fn is_turned_off() -> bool {
+    let value = std::env::var("EVOKU_SIMD").unwrap_or_default();
+    let value = value.trim().to_ascii_lowercase();
+    matches!(value.as_str(), "off" | "0" | "false" | "scalar")
+}
 
 /// Runs `kernel` with the chosen instructions. Only code inlined into it gains from them, so mark
 /// the closure and whatever it calls `#[inline(always)]`.

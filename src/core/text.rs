@@ -18,10 +18,12 @@ pub(crate) fn read_bytes(path: &Path, limit: u64) -> Result<Vec<u8>> {
         .in_file(path)
         .fix("check that this is the file you meant")
     };
+
     let file = File::open(path).map_err(unreadable)?;
     if file.metadata().map_err(unreadable)?.len() > limit {
         return Err(too_large());
     }
+
     // Pipes and devices state no length, so the read is limited as well.
     let mut bytes = Vec::new();
     file.take(limit + 1)
@@ -39,63 +41,63 @@ pub(crate) fn read_text(path: &Path, limit: u64) -> Result<String> {
     decode(&read_bytes(path, limit)?).map_err(|error| error.in_file(path))
 }
 
-/// Decodes UTF-8, UTF-16 or Latin-1, drops a byte-order mark and ends every line with `\n`.
+/// Decodes UTF-8, or UTF-16 with a byte-order mark. Drops the mark and ends every line with `\n`.
+///
+/// Bytes that are not valid become U+FFFD. The keywords of every format are ASCII, so a legacy
+/// encoding can only affect comments and names.
 pub(crate) fn decode(bytes: &[u8]) -> Result<String> {
-    let text = match bytes {
-        [0xff, 0xfe, ..] | [1..=0x7f, 0, ..] => decode_utf16(bytes, u16::from_le_bytes),
-        [0xfe, 0xff, ..] | [0, 1..=0x7f, ..] => decode_utf16(bytes, u16::from_be_bytes),
-        // Every format's own words are ASCII, so a legacy encoding can only affect comments and names.
-        _ => Some(str::from_utf8(bytes).map_or_else(
-            |_| bytes.iter().map(|&b| char::from(b)).collect(),
-            str::to_owned,
-        )),
-    };
-    match text {
-        Some(text) if !text.contains('\0') => Ok(text
-            .trim_start_matches('\u{feff}')
-            .replace("\r\n", "\n")
-            .replace('\r', "\n")),
-        _ => Err(Error::new(ErrorKind::WrongFile, "not a text file")
-            .fix("check that this is the file you meant, and save it as UTF-8")),
-    }
-}
+    let (text, _encoding, _had_errors) = encoding_rs::UTF_8.decode(bytes);
 
-fn decode_utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> Option<String> {
-    let (pairs, rest) = bytes.as_chunks();
-    if !rest.is_empty() {
-        return None;
+    // Binary data has zero bytes, and so has UTF-16 without a mark.
+    if text.contains('\0') {
+        return Err(Error::new(ErrorKind::WrongFile, "not a text file")
+            .fix("check that this is the file you meant, and save it as UTF-8"));
     }
-    char::decode_utf16(pairs.iter().map(|&pair| unit(pair)))
-        .collect::<Result<_, _>>()
-        .ok()
+
+    // A tool that adds a mark to a file that has one leaves a second mark.
+    let text = text.trim_start_matches('\u{feff}');
+    Ok(text.replace("\r\n", "\n").replace('\r', "\n"))
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
 
+    fn utf16(text: &str, to_bytes: fn(u16) -> [u8; 2]) -> Vec<u8> {
+        text.encode_utf16().flat_map(to_bytes).collect()
+    }
+
     #[test]
     fn every_saved_form_reads_like_the_clean_one() {
-        let utf16 = |text: &str, unit: fn(u16) -> [u8; 2]| {
-            text.encode_utf16().flat_map(unit).collect::<Vec<_>>()
-        };
         for bytes in [
             "a = 1 # é\n".into(),
+            "a = 1 # é\r".into(),
             "\u{feff}a = 1 # é\r\n".into(),
-            b"a = 1 # \xe9\r".to_vec(),
+            "\u{feff}\u{feff}a = 1 # é\n".into(),
             utf16("\u{feff}a = 1 # é\r\n", u16::to_le_bytes),
             utf16("\u{feff}a = 1 # é\r\n", u16::to_be_bytes),
-            utf16("a = 1 # é\n", u16::to_le_bytes),
         ] {
             assert_eq!(decode(&bytes).unwrap(), "a = 1 # é\n");
         }
     }
 
     #[test]
+    fn bytes_that_are_not_utf8_are_replaced() {
+        assert_eq!(decode(b"a = 1 # \xe9\r").unwrap(), "a = 1 # \u{fffd}\n");
+    }
+
+    #[test]
+    fn utf16_without_a_mark_must_be_saved_as_utf8() {
+        for to_bytes in [u16::to_le_bytes, u16::to_be_bytes] {
+            let error = decode(&utf16("a = 1 # é\n", to_bytes)).unwrap_err();
+            assert_eq!(error.kind(), ErrorKind::WrongFile);
+            assert!(error.to_string().contains("save it as UTF-8"), "{error}");
+        }
+    }
+
+    #[test]
     fn binary_data_is_not_text() {
-        assert_eq!(
-            decode(b"EVOKU\0\0\x01").unwrap_err().kind(),
-            ErrorKind::WrongFile
-        );
+        let error = decode(b"EVOKU\0\0\x01").unwrap_err();
+        assert_eq!(error.kind(), ErrorKind::WrongFile);
     }
 }
