@@ -1,12 +1,14 @@
-//! Lines from a program that may send anything.
+//! Splits the output of another program into lines, whatever bytes it sends.
 
 use std::io::{BufRead, Bytes};
 
-pub(super) const LONGEST_LINE: usize = 64 << 10;
+/// Longer lines are cut, so that a line without an end cannot use up the memory.
+pub(super) const MAX_LINE_LENGTH: usize = 64 << 10;
 
+/// One line, without its line ending and the white space around it.
 pub(super) struct Line {
     pub text: String,
-    /// Whether it went on beyond the longest length.
+    /// Whether the line was longer than [`MAX_LINE_LENGTH`].
     pub is_cut: bool,
 }
 
@@ -18,14 +20,19 @@ impl Line {
     }
 }
 
+/// Splits `text` into its first word and the rest.
 pub(super) fn first_word(text: &str) -> (&str, &str) {
-    text.split_once(char::is_whitespace)
-        .map_or((text, ""), |(word, rest)| (word, rest.trim_start()))
+    match text.split_once(char::is_whitespace) {
+        Some((word, rest)) => (word, rest.trim_start()),
+        None => (text, ""),
+    }
 }
 
-/// Ends a line at CR or LF, so CRLF adds an empty one. A failed read ends the input.
+/// An iterator over lines. Both CR and LF end a line, so CRLF adds an empty one. A failed read
+/// ends the input.
 pub(super) struct Lines<R> {
     bytes: Bytes<R>,
+    /// Whether the rest of a cut line is still to be skipped.
     is_in_cut_line: bool,
 }
 
@@ -51,13 +58,14 @@ impl<R: BufRead> Iterator for Lines<R> {
                 Some(b'\r' | b'\n') => break,
                 Some(_) if self.is_in_cut_line => {}
                 // The line is given at once, as its end may never come.
-                Some(_) if line.len() == LONGEST_LINE => {
+                Some(_) if line.len() == MAX_LINE_LENGTH => {
                     self.is_in_cut_line = true;
                     break;
                 }
                 Some(byte) => line.push(byte),
             }
         }
+
         let text = String::from_utf8_lossy(&line)
             .trim_start_matches('\u{feff}')
             .trim()

@@ -2,20 +2,24 @@
 
 use std::time::Duration;
 
-/// For a manager that names no limit for a turn.
-const USUAL_TURN: Duration = Duration::from_secs(1);
-/// A move gets this fraction of the game's remaining time.
+/// The time for a move when neither the manager nor the player sets one.
+const DEFAULT_TURN_TIME: Duration = Duration::from_secs(1);
+/// The game's remaining time is shared out as if this many moves were still to play.
 const MOVES_TO_GO: u32 = 16;
-/// Kept back for the pipes and the scheduler: a fixed part, and a share of the turn up to a limit.
+/// The safety margin for the pipes and the scheduler is
+/// `min(FIXED_MARGIN + time / MARGIN_DIVISOR, MAX_MARGIN)`.
 const FIXED_MARGIN: Duration = Duration::from_millis(4);
-const MARGIN_SHARE: u32 = 40;
-const LARGEST_MARGIN: Duration = Duration::from_millis(200);
+const MARGIN_DIVISOR: u32 = 40;
+const MAX_MARGIN: Duration = Duration::from_millis(200);
 
+/// The manager's time limits. Each is `None` until it is known.
 #[derive(Default)]
 pub(super) struct Clock {
+    /// The limit for one move.
     turn: Option<Duration>,
-    /// Zero is no limit.
+    /// The limit for a whole game. Zero means no limit.
     game: Option<Duration>,
+    /// What remains of the game's time, if that is limited.
     left: Option<Duration>,
 }
 
@@ -31,7 +35,8 @@ impl Clock {
 
     pub(super) fn set_left(&mut self, time: Duration) {
         // Some managers send zero throughout a game that has no limit.
-        self.left = (!time.is_zero() || self.game != Some(Duration::ZERO)).then_some(time);
+        let is_unlimited = time.is_zero() && self.game == Some(Duration::ZERO);
+        self.left = if is_unlimited { None } else { Some(time) };
     }
 
     pub(super) fn begin_game(&mut self) {
@@ -40,22 +45,28 @@ impl Clock {
 
     /// Keeps count for a manager that sends no `time_left`.
     pub(super) fn spend(&mut self, time: Duration) {
-        self.left = self
-            .left
-            .map(|left| left.saturating_sub(time + FIXED_MARGIN));
+        if let Some(left) = &mut self.left {
+            *left = left.saturating_sub(time + FIXED_MARGIN);
+        }
     }
 
-    /// The time to think, which is never more than the player's `own`.
-    pub(super) fn budget(&self, own: Option<Duration>) -> Duration {
-        let less_margin = |time: Duration| {
-            time.saturating_sub(LARGEST_MARGIN.min(FIXED_MARGIN + time / MARGIN_SHARE))
+    /// The time to think about the next move, which is never more than `player_limit`.
+    pub(super) fn budget(&self, player_limit: Option<Duration>) -> Duration {
+        let manager_limit = self.turn.map(without_margin);
+        let turn = match (manager_limit, player_limit) {
+            (Some(manager), Some(player)) => manager.min(player),
+            (Some(limit), None) | (None, Some(limit)) => limit,
+            (None, None) => DEFAULT_TURN_TIME,
         };
-        let turn = [self.turn.map(less_margin), own]
-            .into_iter()
-            .flatten()
-            .min()
-            .unwrap_or(USUAL_TURN);
-        self.left
-            .map_or(turn, |left| turn.min(less_margin(left / MOVES_TO_GO)))
+
+        match self.left {
+            Some(left) => turn.min(without_margin(left / MOVES_TO_GO)),
+            None => turn,
+        }
     }
+}
+
+fn without_margin(time: Duration) -> Duration {
+    let margin = MAX_MARGIN.min(FIXED_MARGIN + time / MARGIN_DIVISOR);
+    time.saturating_sub(margin)
 }

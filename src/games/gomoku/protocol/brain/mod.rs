@@ -2,7 +2,7 @@
 
 mod clock;
 mod info;
-mod mover;
+mod searcher;
 mod stones;
 mod swap2;
 #[cfg(test)]
@@ -12,7 +12,7 @@ use super::lines::{Line, Lines};
 use crate::{
     Error, Result,
     core::{
-        error::excerpt,
+        error::{excerpt, printable},
         game::Game,
         registry::{BuiltIn, GameNetwork, Source},
         search::{Limit, Settings},
@@ -21,10 +21,10 @@ use crate::{
     games::gomoku::rules::{Cell, Gomoku, MAX_SIZE, MIN_SIZE, Point},
 };
 use info::Info;
-use mover::Mover;
+use searcher::GameSearcher;
 use std::{
     io::{self, BufRead, Write},
-    time::Instant,
+    time::{Duration, Instant},
 };
 use stones::{Owner, Stones};
 
@@ -34,12 +34,14 @@ const ABOUT: &str = concat!(
     r#"", author="the evoku authors""#
 );
 
+/// The engine side of the protocol, which calls an engine a "brain" and the program that runs the
+/// games a "manager".
 pub(crate) struct Brain {
     genome: Option<Genome>,
-    /// The player's own limit. Only a time yields to the manager's clock.
+    /// The player's own limit. The manager's clock can shorten a time, but no other kind of limit.
     limit: Option<Limit>,
     info: Info,
-    mover: Mover,
+    searcher: GameSearcher,
     /// `None` until `START`.
     stones: Option<Stones>,
 }
@@ -57,7 +59,7 @@ impl Brain {
             genome,
             limit,
             info: Info::default(),
-            mover: Mover::new(evaluator),
+            searcher: GameSearcher::new(evaluator),
             stones: None,
         })
     }
@@ -70,7 +72,7 @@ impl Brain {
             let reply = match command.as_str() {
                 "END" => break,
                 "INFO" => {
-                    self.info.take_in(argument);
+                    self.info.apply(argument);
                     continue;
                 }
                 "BOARD" | "SWAP2BOARD" => match read_block(&mut lines) {
@@ -80,13 +82,12 @@ impl Brain {
                 _ if line.is_cut => Err(Error::argument("the line is too long")),
                 _ => self.answer(&command, argument, &[]),
             };
+
+            // A reply is one line, so the error's fix joins its message.
             let reply = reply.unwrap_or_else(|error| {
                 format!("ERROR {}", error.to_string().replace("\n  fix:", ";"))
             });
-            match output
-                .write_all((reply + "\n").as_bytes())
-                .and_then(|()| output.flush())
-            {
+            match write_line(&mut output, reply) {
                 Err(cause) if cause.kind() == io::ErrorKind::BrokenPipe => break,
                 written => written.map_err(|cause| Error::writing("the reply".as_ref(), &cause))?,
             }
@@ -94,6 +95,7 @@ impl Brain {
         Ok(())
     }
 
+    /// The reply to one command. `block` holds the lines of a command that ends with `DONE`.
     fn answer(&mut self, command: &str, argument: &str, block: &[String]) -> Result<String> {
         let received = Instant::now();
         match command {
@@ -113,41 +115,49 @@ impl Brain {
                 Ok(argument.replace(char::is_whitespace, ""))
             }
             "BEGIN" => self.reply_to(self.stones()?, received),
-            "TURN" => self.reply_to(self.stones()?.with(argument, Owner::Opponent)?, received),
-            "BOARD" => self.reply_to(Stones::read(self.stones()?.size(), block)?, received),
+            "TURN" => {
+                let stones = self.stones()?.with(argument, Owner::Opponent)?;
+                self.reply_to(stones, received)
+            }
+            "BOARD" => {
+                let stones = Stones::read(self.stones()?.size(), block)?;
+                self.reply_to(stones, received)
+            }
             "SWAP2BOARD" => self.swap2(block, received),
-            _ => Ok(format!(
-                "UNKNOWN command {}",
-                crate::core::error::printable(&excerpt(command))
-            )),
+            _ => Ok(format!("UNKNOWN command {}", printable(&excerpt(command)))),
         }
     }
 
-    /// A copy, so that a command which fails changes nothing.
+    /// A copy of the stones, so that a command which fails changes nothing.
     fn stones(&self) -> Result<Stones> {
         self.stones
             .clone()
             .ok_or_else(|| Error::argument("there is no board yet").fix("send START first"))
     }
 
+    /// Begins a game. If that fails, there is no board until the next `START`.
     fn start(&mut self, size: &str) -> Result<String> {
         self.stones = None;
         let size = size.parse().map_err(|_| {
             Error::argument(format!("`{}` is not a board size", excerpt(size)))
                 .fix(format!("choose a size from {MIN_SIZE} to {MAX_SIZE}"))
         })?;
-        let empty = self.playable(Gomoku::new(size, self.info.rule().unwrap_or_default())?)?;
-        self.stones = Some(Stones::none(size));
+        let rule = self.info.rule().unwrap_or_default();
+        let empty = self.playable(Gomoku::new(size, rule)?)?;
+
+        self.stones = Some(Stones::empty(size));
         self.info.clock.begin_game();
-        self.mover.warm_up(&empty, self.settings(Instant::now()));
-        self.info.report().map(|()| "OK".to_owned())
+        self.searcher.warm_up(&empty, self.settings(Instant::now()));
+
+        self.info.report()?;
+        Ok("OK".to_owned())
     }
 
+    /// Hands the board back if the network can play on it.
     fn playable(&self, empty: Gomoku) -> Result<Gomoku> {
-        self.genome
-            .as_ref()
-            .map(|genome| GameNetwork::of(genome, &empty))
-            .transpose()?;
+        if let Some(genome) = &self.genome {
+            GameNetwork::of(genome, &empty)?;
+        }
         Ok(empty)
     }
 
@@ -157,6 +167,7 @@ impl Brain {
         self.playable(Gomoku::new(self.stones()?.size(), self.info.rule()?)?)
     }
 
+    /// Chooses a move, and keeps `stones` with that move as the new board.
     fn reply_to(&mut self, mut stones: Stones, received: Instant) -> Result<String> {
         let position = stones.position(&self.empty_board()?)?;
         let cell = self.choose(&position, stones.last(), received)?;
@@ -165,14 +176,16 @@ impl Brain {
         Ok(Point::of(cell, position.size()).to_string())
     }
 
+    /// Searches for a move. `last` is the newest stone of the position.
     fn choose(&mut self, position: &Gomoku, last: Option<Cell>, received: Instant) -> Result<Cell> {
-        self.mover.catch_up(position, last);
-        let searched = position
-            .outcome()
-            .is_none()
-            .then(|| self.mover.play(&self.settings(received)))
-            .flatten();
+        self.searcher.set_position(position, last);
+        let searched = if position.outcome().is_none() {
+            self.searcher.play(&self.settings(received))
+        } else {
+            None
+        };
         self.info.clock.spend(received.elapsed());
+
         // A manager may play on after five, or when renju forbids every cell.
         searched
             .or_else(|| position.playable().next())
@@ -184,26 +197,31 @@ impl Brain {
             .ok_or_else(|| Error::argument("the board is full"))
     }
 
-    /// The search for the rest of a turn that began at `received`.
+    /// The search settings for the rest of a turn that began at `received`.
     fn settings(&self, received: Instant) -> Settings {
-        let timed = |own| {
-            let time = self
-                .info
-                .clock
-                .budget(own)
-                .saturating_sub(received.elapsed());
-            (!time.is_zero()).then_some(Limit::Time(time))
-        };
-        let settings = Gomoku::PLAY_DEFAULTS.settings(match self.limit {
-            Some(Limit::Time(own)) => timed(Some(own)),
-            None => timed(None),
+        let limit = match self.limit {
+            Some(Limit::Time(time)) => self.time_limit(Some(time), received),
+            None => self.time_limit(None, received),
             fixed => fixed,
-        });
+        };
+        let settings = Gomoku::PLAY_DEFAULTS.settings(limit);
         Settings {
             memory: settings.memory.min(self.info.table_memory()),
             ..settings
         }
     }
+
+    /// What remains of the turn's time, or `None` if it has run out.
+    fn time_limit(&self, player_limit: Option<Duration>, received: Instant) -> Option<Limit> {
+        let budget = self.info.clock.budget(player_limit);
+        let time = budget.saturating_sub(received.elapsed());
+        (!time.is_zero()).then_some(Limit::Time(time))
+    }
+}
+
+fn write_line(output: &mut impl Write, line: String) -> io::Result<()> {
+    output.write_all((line + "\n").as_bytes())?;
+    output.flush()
 }
 
 /// The lines before `DONE`, or `None` if the conversation ends first.

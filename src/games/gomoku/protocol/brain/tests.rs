@@ -1,9 +1,13 @@
 use super::{clock::Clock, *};
-use crate::games::gomoku::protocol::lines::{LONGEST_LINE, first_word};
+use crate::games::gomoku::protocol::{
+    RULE_CODES,
+    lines::{MAX_LINE_LENGTH, first_word},
+};
 use proptest::{prelude::*, test_runner::RngSeed};
 use std::time::Duration;
 
-fn talk_within(limit: Limit, input: &[u8]) -> Vec<String> {
+/// The lines with which the classic player answers `input`.
+fn replies_within(limit: Limit, input: &[u8]) -> Vec<String> {
     let mut output = Vec::new();
     Brain::new(Source::find("classic").unwrap(), Some(limit))
         .unwrap()
@@ -18,29 +22,28 @@ fn talk_within(limit: Limit, input: &[u8]) -> Vec<String> {
 
 /// The replies to commands that are separated by `|`, with each error and move cut to its kind.
 fn kinds(commands: &str) -> String {
-    let kind = |reply: &String| {
-        if Point::parse(reply).is_some() {
-            "move"
-        } else {
-            first_word(reply).0
-        }
-        .to_owned()
-    };
-    talk(commands)
-        .iter()
-        .map(kind)
-        .collect::<Vec<_>>()
-        .join(" ")
+    let replies = replies_to(commands);
+    let kinds: Vec<&str> = replies.iter().map(|reply| kind_of(reply)).collect();
+    kinds.join(" ")
 }
 
-fn talk(commands: &str) -> Vec<String> {
-    talk_within(Limit::Depth(2), commands.replace('|', "\r\n").as_bytes())
+fn kind_of(reply: &str) -> &str {
+    if Point::parse(reply).is_some() {
+        "move"
+    } else {
+        first_word(reply).0
+    }
+}
+
+/// The replies to commands that are separated by `|`.
+fn replies_to(commands: &str) -> Vec<String> {
+    replies_within(Limit::Depth(2), commands.replace('|', "\r\n").as_bytes())
 }
 
 #[test]
 fn a_game_can_be_played_taken_back_and_restarted() {
     assert_eq!(
-        talk("start 15|Begin|takeback 7,7|PLAY 3, 4|restart|BEGIN"),
+        replies_to("start 15|Begin|takeback 7,7|PLAY 3, 4|restart|BEGIN"),
         ["OK", "7,7", "OK", "3,4", "OK", "7,7"]
     );
     assert_eq!(
@@ -55,13 +58,17 @@ fn a_bad_command_is_refused_and_changes_nothing() {
         kinds("BEGIN|RESTART|START|START 4|START 21|START x|HELLO"),
         "ERROR ".repeat(6) + "UNKNOWN"
     );
-    let bad = "TURN 7,7|TURN 15,0|TURN -1,0|TURN 1|TAKEBACK 0,0|BOARD|1,1,3|DONE|BOARD|1,1,1|1,1,2|DONE|BOARD|1,1|DONE";
+    let bad = "TURN 7,7|TURN 15,0|TURN -1,0|TURN 1|TAKEBACK 0,0|\
+               BOARD|1,1,3|DONE|BOARD|1,1,1|1,1,2|DONE|BOARD|1,1|DONE";
     assert_eq!(
         kinds(&format!("START 15|BEGIN|{bad}|TAKEBACK 7,7")),
         format!("OK move {}OK", "ERROR ".repeat(8))
     );
     assert_eq!(
-        kinds(&format!("START {}|START 15", "9".repeat(3 * LONGEST_LINE))),
+        kinds(&format!(
+            "START {}|START 15",
+            "9".repeat(3 * MAX_LINE_LENGTH)
+        )),
         "ERROR OK"
     );
 }
@@ -85,11 +92,11 @@ fn an_unmet_info_waits_for_a_reply() {
 #[test]
 fn board_takes_any_counts_in_any_order() {
     assert_eq!(
-        talk("START 15|BOARD|3,0,1|0,0,1|2,0,1|1,0,1|DONE")[1],
+        replies_to("START 15|BOARD|3,0,1|0,0,1|2,0,1|1,0,1|DONE")[1],
         "4,0"
     );
     assert_eq!(
-        talk("START 15|BOARD|0,3,2|0,0,2|9,9,1|0,2,2|0,1,2|DONE")[1],
+        replies_to("START 15|BOARD|0,3,2|0,0,2|9,9,1|0,2,2|0,1,2|DONE")[1],
         "0,4"
     );
     assert_eq!(
@@ -105,14 +112,16 @@ fn board_takes_any_counts_in_any_order() {
 #[test]
 fn the_rule_decides_whether_six_win() {
     let board = "BOARD|0,0,1|0,11,2|1,0,1|0,12,2|2,0,1|0,13,2|4,0,1|9,9,2|5,0,1|0,14,2|DONE";
-    let reply = |rule| talk(&format!("START 15|INFO rule {rule}|{board}")).remove(1);
+    let reply = |rule| replies_to(&format!("START 15|INFO rule {rule}|{board}")).remove(1);
     assert_eq!([0, 1, 4].map(reply), ["3,0", "0,10", "0,10"]);
 }
 
 #[test]
 fn swap2_takes_the_better_colour() {
-    let replies = talk(
-        "START 15|SWAP2BOARD|DONE|SWAP2BOARD|7,7|0,0|8,7|DONE|SWAP2BOARD|0,0|7,7|14,0|8,7|0,14|DONE",
+    let replies = replies_to(
+        "START 15|SWAP2BOARD|DONE|\
+         SWAP2BOARD|7,7|0,0|8,7|DONE|\
+         SWAP2BOARD|0,0|7,7|14,0|8,7|0,14|DONE",
     );
     assert_eq!(replies[1].split(' ').filter_map(Point::parse).count(), 3);
     assert_eq!(replies[2], "SWAP");
@@ -121,12 +130,14 @@ fn swap2_takes_the_better_colour() {
 
 #[test]
 fn the_budget_fits_the_turn_and_the_game() {
-    let (mut clock, millis) = (Clock::default(), Duration::from_millis);
+    let millis = Duration::from_millis;
+    let mut clock = Clock::default();
     clock.set_turn(millis(100));
     clock.set_game(Duration::ZERO);
     clock.set_left(Duration::ZERO);
     assert!((millis(90)..millis(98)).contains(&clock.budget(None)));
     assert_eq!(clock.budget(Some(millis(20))), millis(20));
+
     clock.set_game(millis(1000));
     for _ in 0..200 {
         clock.spend(clock.budget(None));
@@ -136,38 +147,57 @@ fn the_budget_fits_the_turn_and_the_game() {
     assert!((millis(30)..millis(70)).contains(&clock.budget(None)));
 }
 
+/// One line of input: mostly a command, valid or nearly so, and sometimes random bytes.
 fn command() -> impl Strategy<Value = Vec<u8>> {
     let text = prop_oneof![
         "(START|RECTSTART 5,) [4-7]|RESTART|BEGIN|BOARD|SWAP2BOARD|DONE|DONE|ABOUT",
         "(TURN|TAKEBACK|PLAY|) [0-5],[0-5](,[1-3])?",
         "INFO (rule|timeout_turn|timeout_match|time_left|max_memory) -?([0145]|[0-9]{1,40})",
     ];
-    prop_oneof![9 => text.prop_map(String::into_bytes), 1 => prop::collection::vec(any::<u8>(), 0..20)]
+    let noise = prop::collection::vec(any::<u8>(), 0..20);
+    prop_oneof![9 => text.prop_map(String::into_bytes), 1 => noise]
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
+    #![proptest_config(ProptestConfig {
+        rng_seed: RngSeed::Fixed(1),
+        failure_persistence: None,
+        ..Default::default()
+    })]
 
     #[test]
     fn no_input_breaks_the_protocol(commands in prop::collection::vec(command(), 0..60)) {
-        for reply in talk_within(Limit::Nodes(50), &[&b"START 6\n"[..], &commands.join(&b'\n')].concat()) {
+        let mut input = b"START 6\n".to_vec();
+        input.extend(commands.join(&b'\n'));
+
+        for reply in replies_within(Limit::Nodes(50), &input) {
             let word = first_word(&reply).0;
-            let is_known = ["OK", "ERROR", "UNKNOWN", "SWAP"].contains(&word) || Point::parse(word).is_some();
-            prop_assert!((is_known || reply == ABOUT) && !reply.contains(char::is_control), "{reply}");
+            let is_keyword = ["OK", "ERROR", "UNKNOWN", "SWAP"].contains(&word);
+            let is_move = Point::parse(word).is_some();
+            prop_assert!(is_keyword || is_move || reply == ABOUT, "{reply}");
+            prop_assert!(!reply.contains(char::is_control), "{reply}");
         }
     }
 
     #[test]
     fn any_board_gets_a_legal_move(
         fields in prop::collection::vec(prop::sample::select(&[0, 0, 0, 0, 1, 1, 2][..]), 64),
-        code in 0..3usize,
+        rule_index in 0..3usize,
     ) {
-        let (rule, code) = crate::games::gomoku::protocol::RULE_CODES[code];
-        let stones = fields.iter().enumerate().filter(|(_, field)| **field > 0);
-        let lines: Vec<_> = stones.map(|(cell, field)| format!("{},{},{field}", cell % 8, cell / 8)).collect();
+        let (rule, code) = RULE_CODES[rule_index];
+        let mut lines = Vec::new();
+        for (cell, &field) in fields.iter().enumerate() {
+            if field > 0 {
+                lines.push(format!("{},{},{field}", cell % 8, cell / 8));
+            }
+        }
         let input = format!("START 8\nINFO rule {code}\nBOARD\n{}\nDONE\n", lines.join("\n"));
-        let cell = Point::parse(&talk_within(Limit::Nodes(300), input.as_bytes())[1]).unwrap().cell(8).unwrap();
-        let position = Stones::read(8, &lines).unwrap().position(&Gomoku::new(8, rule).unwrap()).unwrap();
+
+        let replies = replies_within(Limit::Nodes(300), input.as_bytes());
+        let cell = Point::parse(&replies[1]).unwrap().cell(8).unwrap();
+
+        let empty = Gomoku::new(8, rule).unwrap();
+        let position = Stones::read(8, &lines).unwrap().position(&empty).unwrap();
         prop_assert!(position.playable().any(|legal| legal == cell));
     }
 }

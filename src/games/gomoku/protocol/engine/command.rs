@@ -13,21 +13,27 @@ pub(super) struct EngineCommand {
 }
 
 impl EngineCommand {
+    /// Splits `text` into words as a shell would, but expands nothing.
     pub(super) fn parse(text: &str) -> Result<Self> {
         let text = text.trim();
         // On Windows a backslash separates folders and escapes nothing.
-        let words = shell_words::split(&if cfg!(windows) {
+        let escaped = if cfg!(windows) {
             text.replace('\\', "\\\\")
         } else {
             text.to_owned()
-        });
+        };
+        let words = shell_words::split(&escaped);
+
+        // The path of an existing file needs no quoting, even if it has spaces or quotation marks.
+        let is_plain_word = words.as_ref().is_ok_and(|words| *words == [text]);
+        if !is_plain_word && Path::new(text).is_file() {
+            return Ok(Self {
+                program: Path::new(".").join(text),
+                arguments: Vec::new(),
+            });
+        }
+
         match words.as_deref() {
-            words if words.ok() != Some(&[text.to_owned()]) && Path::new(text).is_file() => {
-                Ok(Self {
-                    program: Path::new(".").join(text),
-                    arguments: Vec::new(),
-                })
-            }
             Ok([program, arguments @ ..]) => Ok(Self {
                 program: program.into(),
                 arguments: arguments.to_vec(),
@@ -65,10 +71,8 @@ mod tests {
             EngineCommand::parse(r#" 'my dir/go' $HOME; "a b" "#),
             Ok(expected)
         );
-        assert!(
-            ["", "  ", "'open"]
-                .iter()
-                .all(|text| EngineCommand::parse(text).is_err())
-        );
+        for text in ["", "  ", "'open"] {
+            assert!(EngineCommand::parse(text).is_err(), "{text}");
+        }
     }
 }

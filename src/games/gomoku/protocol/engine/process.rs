@@ -1,6 +1,9 @@
 //! An engine's pipes. A thread serves each, so that nothing the engine does can block a match.
 
-use super::{command::EngineCommand, running::Running};
+use super::{
+    command::EngineCommand,
+    running::{Pipes, RunningChild},
+};
 use crate::{
     core::error::excerpt,
     games::gomoku::protocol::lines::{Line, Lines},
@@ -16,25 +19,31 @@ use std::{
     time::{Duration, Instant},
 };
 
-/// More than this before one reply is a flood.
-const MOST_LINES: usize = 100_000;
-const MOST_BYTES: usize = 8 << 20;
-const QUEUE: usize = 64;
+/// An engine that prints more lines or bytes than this before one reply has flooded its output.
+const MAX_LINES: usize = 100_000;
+const MAX_BYTES: usize = 8 << 20;
+/// How many messages may wait for or from each pipe.
+const QUEUE_LENGTH: usize = 64;
+/// How often a wait checks whether the user has interrupted the match.
 const INTERRUPT_POLL: Duration = Duration::from_millis(50);
+/// A program that is exiting may close its output this long before it has a status.
+const EXIT_DELAY: Duration = Duration::from_millis(10);
+/// How many characters of an `ERROR` or `UNKNOWN` reply are quoted.
+const MAX_REFUSAL_LENGTH: usize = 200;
 
 /// What an engine did wrong.
 #[derive(Debug, thiserror::Error)]
 pub(super) enum Fault {
     #[error("cannot start `{0}`: {1}")]
-    Unstartable(String, io::Error),
+    CannotStart(String, io::Error),
     #[error("timed out: no answer within {0:?}{last}", last = quote_last(.1))]
-    Silent(Duration, String),
+    TimedOut(Duration, String),
     #[error("died ({0})")]
     Died(ExitStatus),
     #[error("closed its output")]
-    Closed,
+    OutputClosed,
     #[error("stopped reading its input")]
-    Deaf,
+    InputClosed,
     #[error("flooded its output")]
     Flooded,
     #[error("answered `{0}`")]
@@ -53,9 +62,11 @@ fn quote_last(line: &str) -> String {
     }
 }
 
+/// A running engine that takes lines and gives lines. Dropping it kills the engine.
 pub(super) struct Process {
-    running: Running,
+    child: RunningChild,
     commands: SyncSender<String>,
+    /// The thread that writes the commands. It ends early if the engine closes its input.
     writer: JoinHandle<io::Result<()>>,
     lines: Receiver<Line>,
     interrupt: &'static AtomicBool,
@@ -66,28 +77,39 @@ impl Process {
         command: &EngineCommand,
         interrupt: &'static AtomicBool,
     ) -> Result<Self, Fault> {
-        let attempt = || {
-            let (running, mut input, output) = Running::spawn(command.build())?;
-            let ((commands, unwritten), (read, lines)) =
-                (sync_channel::<String>(QUEUE), sync_channel(QUEUE));
-            let writer = thread::Builder::new().spawn(move || {
-                unwritten
-                    .into_iter()
-                    .try_for_each(|text| input.write_all(text.as_bytes()))
-            })?;
-            thread::Builder::new().spawn(move || {
-                Lines::new(BufReader::new(output)).try_for_each(|line| read.send(line))
-            })?;
-            Ok(Self {
-                running,
-                commands,
-                writer,
-                lines,
-                interrupt,
-            })
-        };
-        attempt()
-            .map_err(|cause| Fault::Unstartable(command.program().display().to_string(), cause))
+        Self::try_spawn(command, interrupt).map_err(|cause| {
+            let program = command.program().display().to_string();
+            Fault::CannotStart(program, cause)
+        })
+    }
+
+    fn try_spawn(command: &EngineCommand, interrupt: &'static AtomicBool) -> io::Result<Self> {
+        let (child, Pipes { mut input, output }) = RunningChild::spawn(command.build())?;
+
+        let (commands, command_receiver) = sync_channel::<String>(QUEUE_LENGTH);
+        let writer = thread::Builder::new().spawn(move || {
+            for text in command_receiver {
+                input.write_all(text.as_bytes())?;
+            }
+            Ok(())
+        })?;
+
+        let (line_sender, lines) = sync_channel(QUEUE_LENGTH);
+        thread::Builder::new().spawn(move || {
+            for line in Lines::new(BufReader::new(output)) {
+                if line_sender.send(line).is_err() {
+                    break;
+                }
+            }
+        })?;
+
+        Ok(Self {
+            child,
+            commands,
+            writer,
+            lines,
+            interrupt,
+        })
     }
 
     /// Queues lines. If they cannot be delivered, the wait for their answer will say so.
@@ -95,13 +117,18 @@ impl Process {
         let _ = self.commands.try_send(lines.join("\r\n") + "\r\n");
     }
 
-    /// Waits for the first line of which `read` makes something, skipping all chatter.
-    pub(super) fn expect<T>(
+    /// Waits up to `time` for the first line that `read` accepts. Other lines, such as `MESSAGE`
+    /// and `DEBUG`, are skipped.
+    pub(super) fn wait_for<T>(
         &self,
         time: Duration,
         mut read: impl FnMut(&Line) -> Option<T>,
     ) -> Result<T, Fault> {
-        let (began, mut bytes, mut count, mut last) = (Instant::now(), 0, 0, String::new());
+        let began = Instant::now();
+        let mut byte_count = 0;
+        let mut line_count = 0;
+        let mut last_line = String::new();
+
         while let Some(left) = time.checked_sub(began.elapsed()) {
             if self.interrupt.load(Ordering::Relaxed) {
                 return Err(Fault::Interrupted);
@@ -109,29 +136,43 @@ impl Process {
             let line = match self.lines.recv_timeout(left.min(INTERRUPT_POLL)) {
                 Ok(line) => line,
                 Err(RecvTimeoutError::Timeout) => continue,
-                Err(RecvTimeoutError::Disconnected) => return Err(self.unless_dead(Fault::Closed)),
+                Err(RecvTimeoutError::Disconnected) => {
+                    return Err(self.kill_and_diagnose(Fault::OutputClosed));
+                }
             };
-            (bytes, count) = (bytes + line.text.len(), count + 1);
-            if line.is_cut || bytes > MOST_BYTES || count > MOST_LINES {
+
+            byte_count += line.text.len();
+            line_count += 1;
+            if line.is_cut || byte_count > MAX_BYTES || line_count > MAX_LINES {
                 return Err(Fault::Flooded);
-            } else if let Some(answer) = read(&line) {
+            }
+            if let Some(answer) = read(&line) {
                 return Ok(answer);
-            } else if matches!(line.split().0.as_str(), "ERROR" | "UNKNOWN") {
-                return Err(Fault::Refused(line.text.chars().take(200).collect()));
-            } else if !line.text.is_empty() {
-                last = line.text;
+            }
+            let (word, _) = line.split();
+            if word == "ERROR" || word == "UNKNOWN" {
+                let refusal = line.text.chars().take(MAX_REFUSAL_LENGTH).collect();
+                return Err(Fault::Refused(refusal));
+            }
+            if !line.text.is_empty() {
+                last_line = line.text;
             }
         }
-        Err(self.unless_dead(if self.writer.is_finished() {
-            Fault::Deaf
+
+        let fault = if self.writer.is_finished() {
+            Fault::InputClosed
         } else {
-            Fault::Silent(time, last)
-        }))
+            Fault::TimedOut(time, last_line)
+        };
+        Err(self.kill_and_diagnose(fault))
     }
 
-    fn unless_dead(&self, fault: Fault) -> Fault {
-        // A program that is exiting may close its output a moment before it has a status.
-        thread::sleep(Duration::from_millis(10));
-        self.running.kill().map_or(fault, Fault::Died)
+    /// Kills the engine. If it had already died, that is the real fault, and `symptom` is dropped.
+    fn kill_and_diagnose(&self, symptom: Fault) -> Fault {
+        thread::sleep(EXIT_DELAY);
+        match self.child.kill() {
+            Some(status) => Fault::Died(status),
+            None => symptom,
+        }
     }
 }

@@ -7,46 +7,70 @@ use std::{
     sync::{Mutex, MutexGuard, PoisonError},
 };
 
-/// By a number that is never used twice. `None` once this process is about to exit.
-type Children = Option<BTreeMap<u64, Child>>;
+struct Children {
+    /// The id of the newest child. Unlike a process id, it is never used twice.
+    last_id: u64,
+    by_id: BTreeMap<u64, Child>,
+    /// Set once this process is about to exit, after which no child may start.
+    is_exiting: bool,
+}
 
-static CHILDREN: Mutex<(u64, Children)> = Mutex::new((0, Some(BTreeMap::new())));
+static CHILDREN: Mutex<Children> = Mutex::new(Children {
+    last_id: 0,
+    by_id: BTreeMap::new(),
+    is_exiting: false,
+});
 
-fn children() -> MutexGuard<'static, (u64, Children)> {
+fn lock_children() -> MutexGuard<'static, Children> {
     CHILDREN.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 /// A program that is killed when this is dropped: on Unix, with all that it has started.
-pub(super) struct Running(u64);
+pub(super) struct RunningChild {
+    id: u64,
+}
 
-impl Running {
-    pub(super) fn spawn(mut command: Command) -> io::Result<(Self, ChildStdin, ChildStdout)> {
+/// A child's standard input and output.
+pub(super) struct Pipes {
+    pub input: ChildStdin,
+    pub output: ChildStdout,
+}
+
+impl RunningChild {
+    pub(super) fn spawn(mut command: Command) -> io::Result<(Self, Pipes)> {
         command
             .stdin(Stdio::piped())
             .stdout(Stdio::piped())
             .stderr(Stdio::null());
+        // In a process group of its own, the child can be killed with all that it starts.
         #[cfg(unix)]
         std::os::unix::process::CommandExt::process_group(&mut command, 0);
+
         // The lock is held throughout, so that `kill_engines` cannot miss a child.
-        let (count, Some(children)) = &mut *children() else {
+        let mut children = lock_children();
+        if children.is_exiting {
             return Err(io::ErrorKind::Interrupted.into());
-        };
+        }
         let mut child = command.spawn()?;
         let pipes = child.stdin.take().zip(child.stdout.take());
-        *count += 1;
-        children.insert(*count, child);
-        pipes
-            .map(|(input, output)| (Self(*count), input, output))
-            .ok_or(io::ErrorKind::BrokenPipe.into())
+        children.last_id += 1;
+        let id = children.last_id;
+        children.by_id.insert(id, child);
+
+        let (input, output) = pipes.ok_or(io::ErrorKind::BrokenPipe)?;
+        Ok((Self { id }, Pipes { input, output }))
     }
 
     /// Kills it, and returns its status if it had ended by itself.
     pub(super) fn kill(&self) -> Option<ExitStatus> {
-        children().1.as_mut()?.remove(&self.0).and_then(kill)
+        // The lock is held until the child is dead, so that this process cannot exit before that.
+        let mut children = lock_children();
+        let child = children.by_id.remove(&self.id)?;
+        kill(child)
     }
 }
 
-impl Drop for Running {
+impl Drop for RunningChild {
     fn drop(&mut self) {
         self.kill();
     }
@@ -54,13 +78,11 @@ impl Drop for Running {
 
 /// Kills every engine and lets no more start, for an exit that runs no destructors.
 pub(crate) fn kill_engines() {
-    let mut guard = children();
-    guard
-        .1
-        .take()
-        .into_iter()
-        .flatten()
-        .for_each(|(_, child)| _ = kill(child));
+    let mut children = lock_children();
+    children.is_exiting = true;
+    while let Some((_, child)) = children.by_id.pop_first() {
+        kill(child);
+    }
 }
 
 #[cfg(unix)]

@@ -10,16 +10,17 @@ use crate::{
 
 const WARM_UP_NODES: u64 = 200;
 
-pub(super) struct Mover {
+/// A searcher that follows the manager's game from move to move.
+pub(super) struct GameSearcher {
     pub evaluator: DynEvaluator<Gomoku>,
     searcher: Box<dyn DynSearcher<Gomoku>>,
-    /// Where the searcher stands.
+    /// The position that the searcher holds.
     position: Gomoku,
-    /// For whom it plays; `None` between games.
+    /// The side that it plays, or `None` between games.
     side: Option<Side>,
 }
 
-impl Mover {
+impl GameSearcher {
     pub(super) fn new(evaluator: DynEvaluator<Gomoku>) -> Self {
         let position = Gomoku::default();
         Self {
@@ -37,32 +38,29 @@ impl Mover {
             let mut position = empty.clone();
             position.play_unchecked(Cell::at(2, 2));
             self.searcher.reset(&position, Side::Second);
-            self.searcher.search(
-                &Settings {
-                    limit: Limit::Nodes(WARM_UP_NODES),
-                    ..settings
-                },
-                None,
-            );
+            let short = Settings {
+                limit: Limit::Nodes(WARM_UP_NODES),
+                ..settings
+            };
+            self.searcher.search(&short, None);
         }
         self.side = None;
     }
 
-    /// Goes to `position`: by following the `last` stone if that leads there, and otherwise afresh.
-    pub(super) fn catch_up(&mut self, position: &Gomoku, last: Option<Cell>) {
+    /// Goes to `position`. If playing `last` leads there, the searcher keeps what it has learned.
+    /// Otherwise it is reset.
+    pub(super) fn set_position(&mut self, position: &Gomoku, last: Option<Cell>) {
         let side = position.side_to_move();
-        match last {
-            Some(cell)
-                if self.side == Some(side)
-                    && self.position.play(cell).is_ok()
-                    && self.position == *position =>
-            {
-                self.searcher.follow(cell);
-            }
-            _ => {
-                self.searcher.reset(position, side);
-                (self.position, self.side) = (position.clone(), Some(side));
-            }
+        if let Some(cell) = last
+            && self.side == Some(side)
+            && self.position.play(cell).is_ok()
+            && self.position == *position
+        {
+            self.searcher.follow(cell);
+        } else {
+            self.searcher.reset(position, side);
+            self.position = position.clone();
+            self.side = Some(side);
         }
     }
 
