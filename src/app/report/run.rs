@@ -39,11 +39,7 @@ fn page<G: BuiltIn>(
         facts(history, &layout.layers()),
         curves::sections(histories),
         cross_table::section(history, start, effort, on_progress)?,
-        weights::section(
-            history.config.network.kind,
-            &layout.tensors(&history.best.genes),
-            &start.diagram(),
-        ),
+        weights::section(&*layout, &history.best.genes, &start.diagram()),
         replay::section(history, start, effort)?,
         html::config(history),
     ];

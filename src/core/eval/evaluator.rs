@@ -5,7 +5,7 @@ use crate::core::game::{Game, Side};
 /// A position's worth in an evaluator's own units. Integers make sums exact in any order.
 pub type Score = i32;
 
-/// The search holds an evaluator's scores within ± this, below every win.
+/// The search clamps an evaluator's scores to ± this, which is below the score of every win.
 pub const SCORE_LIMIT: Score = 1 << 29;
 
 /// Scores positions. Only [`Evaluator::score`] is required; the rest lets an evaluator keep state
@@ -17,10 +17,10 @@ pub trait Evaluator<G: Game>: Clone + Send + Sync + 'static {
     /// The worth of the current position to the side to move.
     fn score(&mut self, position: &G) -> Score;
 
-    /// Starts afresh at `position`, for searches on behalf of `root`.
+    /// Starts afresh at `position`, for searches on behalf of `root`. Call it before scoring.
     fn reset(&mut self, _position: &G, _root: Side) {}
 
-    /// Plays a legal move.
+    /// Plays a legal move, and updates any state that the evaluator keeps.
     #[inline]
     fn make(&mut self, position: &mut G, mv: G::Move) -> G::Undo {
         position.play_unchecked(mv)
@@ -55,7 +55,8 @@ pub trait Evaluator<G: Game>: Clone + Send + Sync + 'static {
         }
     }
 
-    /// Like [`Evaluator::rank`], where only the highest rank need be exact and the rest only lower.
+    /// Like [`Evaluator::rank`], but only the highest rank must be exact. The others may be
+    /// estimates, as long as they stay below it.
     #[inline]
     fn rank_highest(&mut self, position: &mut G, moves: &[G::Move], ranks: &mut [Score]) {
         self.rank(position, moves, ranks);

@@ -1,37 +1,49 @@
 //! Arithmetic that vectorises and gives the same bits on every CPU: no fused multiply-add, and no
 //! call to the platform's maths library.
 
-/// Adding this pushes a float's fraction out of its mantissa, which rounds it to a whole number.
+/// The number of fraction bits in an `f32`. The exponent lies above them.
+const MANTISSA_BITS: u32 = 23;
+
+/// 1.5 × 2²³. Floats of this size are exactly 1 apart, so adding it to a small value rounds that
+/// value to a whole number, which can then be read from the low bits of the sum.
 const ROUNDER: f32 = 12_582_912.0;
 
-/// The nearest integer to a value within ±2²². An `as` cast would saturate, which does not vectorise.
+/// The nearest integer to a value within ±2²². An `as` cast would saturate, which does not
+/// vectorise.
 #[inline(always)]
 pub(crate) fn round(value: f32) -> i32 {
     ((value + ROUNDER).to_bits() as i32).wrapping_sub(ROUNDER.to_bits() as i32)
 }
 
-/// Holds a value within ±`limit` by two comparisons that compile to single instructions.
+/// Clamps a value to ±`limit` by two comparisons that compile to single instructions.
 #[inline(always)]
-pub(crate) fn hold(value: f32, limit: f32) -> f32 {
+pub(crate) fn clamp_magnitude(value: f32, limit: f32) -> f32 {
     let value = if value < limit { value } else { limit };
     if value > -limit { value } else { -limit }
 }
 
 /// 2 to a power within ±60, to a relative error below 1e-5.
+///
+/// The power is split into a whole number n and a fraction f. A polynomial gives 2^f, and adding n
+/// to the exponent bits of that result multiplies it by 2^n.
 #[inline(always)]
 pub(crate) fn exp2(power: f32) -> f32 {
-    let power = hold(power, 60.0);
+    let power = clamp_magnitude(power, 60.0);
     let shifted = power + ROUNDER;
     let fraction = power - (shifted - ROUNDER);
+
     // A least-squares fit of 2^x on [-0.5, 0.5].
     let mantissa = 1.0
         + fraction
             * (0.693_121
                 + fraction * (0.240_223_5 + fraction * (0.055_922 + fraction * 0.009_666)));
-    f32::from_bits(mantissa.to_bits().wrapping_add(shifted.to_bits() << 23))
+
+    let exponent_bits = shifted.to_bits() << MANTISSA_BITS;
+    f32::from_bits(mantissa.to_bits().wrapping_add(exponent_bits))
 }
 
-/// `output` × the sigmoid of x, given -x × log₂ e.
+/// `output` / (1 + e^-x), which is `output` times the sigmoid of x. The `exponent` is
+/// x × [`TO_EXPONENT`], a product that callers fold into their weights.
 #[inline(always)]
 pub(crate) fn weighted_sigmoid(output: f32, exponent: f32) -> f32 {
     output / (1.0 + exp2(exponent))
@@ -40,7 +52,8 @@ pub(crate) fn weighted_sigmoid(output: f32, exponent: f32) -> f32 {
 /// Turns a sigmoid's argument into the exponent that [`weighted_sigmoid`] takes.
 pub(crate) const TO_EXPONENT: f32 = -std::f32::consts::LOG2_E;
 
-/// The largest power of two that keeps `magnitude` × it within 2^`bits`.
+/// The largest power of two that keeps `magnitude` × it within 2^`bits`. Multiplying by a
+/// power of two is exact, so such a scale adds no rounding error.
 pub(crate) fn scale_to_fit(magnitude: f32, bits: i32) -> f32 {
     let (_, exponent) = libm::frexpf(magnitude.max(1e-6));
     libm::ldexpf(1.0, bits - exponent)

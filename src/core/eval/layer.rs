@@ -1,37 +1,60 @@
-//! A network with inputs of -1, 0 and 1 in the form that plays: integer hidden sums, which are
-//! exact however they were reached.
+//! The fast form of a [`Network`] whose inputs are -1, 0 and 1.
+//!
+//! The hidden weights are scaled to integers. A hidden sum can then be updated as pieces come and
+//! go, and is exact in whatever order they did so.
+//!
+//! To rank many moves there is a cheaper estimate. A move adds one weight w to a unit's sum s, and
+//! e^-(s + w) = e^-s × e^-w. The second factor is stored with the weight, so a position needs only
+//! one exponential for each unit, and a move needs none.
 
 use super::{
     Network, Score,
-    kernel::{TO_EXPONENT, exp2, hold, round, scale_to_fit, weighted_sigmoid},
+    kernel::{TO_EXPONENT, clamp_magnitude, exp2, round, scale_to_fit, weighted_sigmoid},
 };
 use crate::core::simd;
 
-/// Rows are padded to this many lanes, so that no loop over one needs a scalar tail.
-pub(crate) const LANES: usize = 8;
+/// Spare entries after a unit's last weight, so that a run of up to this many inputs can be read
+/// from any input, and no loop needs a scalar tail.
+const PADDING: usize = 16;
+
+/// Hidden sums are scaled to fit in this many bits.
+const SUM_BITS: i32 = 28;
+/// Outputs are scaled to fit in this many bits, which is within the range of [`round`].
+const OUTPUT_BITS: i32 = 21;
 
 /// An estimate is this close to the output: a few parts in 100,000 of the largest score.
 pub(crate) const ESTIMATE_ERROR: Score = 128;
-/// Estimates need every weight's exponent within ± this. A sum twice as large then saturates.
+/// Estimates need every weight's exponent within ± this. A sum twice as large can then be clamped,
+/// because its sigmoid stays saturated whichever weight is added.
 const LARGEST_EXPONENT: f32 = 24.0;
 
+/// The hidden layer and the output. The caller keeps the hidden sums, so a layer can be shared.
 #[derive(Debug)]
 pub(crate) struct Layer {
-    units: Vec<Unit>,
+    units: Vec<HiddenUnit>,
     /// What one step of a hidden sum adds to the sigmoid's exponent.
     step: f32,
     output_bias: f32,
+    /// The score that stands for an output of 1.
     pub unit: f32,
+    /// Whether the weights are small enough for [`Layer::estimates_after`].
     pub can_estimate: bool,
 }
 
 #[derive(Debug)]
-struct Unit {
+struct HiddenUnit {
+    /// The scaled weight of each input, followed by the padding.
     weights: Vec<i32>,
     /// What adding 1, and adding -1, to each input multiplies the sigmoid's exponential by.
     factors: [Vec<f32>; 2],
     bias: i32,
+    /// The output weight, in units of score.
     output: f32,
+}
+
+#[inline(always)]
+fn sum_of_magnitudes(values: &[f32]) -> f32 {
+    values.iter().map(|value| value.abs()).sum()
 }
 
 impl Layer {
@@ -42,10 +65,10 @@ impl Layer {
         )
     }
 
-    /// A knock-out compiles a genome for every few games, so these loops are kept plain enough to vectorise.
+    /// A knock-out tournament compiles a genome for every few games, so these loops are kept plain
+    /// enough to vectorise.
     #[inline(always)]
     fn compile(network: &Network) -> Self {
-        let magnitude = |values: &[f32]| values.iter().map(|value| value.abs()).sum::<f32>();
         let rows: Vec<Vec<f32>> = network
             .hidden_weights
             .rows()
@@ -53,37 +76,43 @@ impl Layer {
             .map(|row| row.to_vec())
             .collect();
         let biases = &network.hidden_biases;
+
+        // The scales are as large as they can be when every input and every unit is at its extreme.
         let largest_sum = rows
             .iter()
             .zip(biases)
-            .map(|(row, bias)| magnitude(row) + bias.abs())
+            .map(|(row, bias)| sum_of_magnitudes(row) + bias.abs())
             .fold(0.0, f32::max);
-        let scale = scale_to_fit(largest_sum, 28);
-        let unit = scale_to_fit(
-            magnitude(&network.output_weights.to_vec()) + network.output_bias.abs(),
-            21,
-        );
-        let (mut units, mut can_estimate) = (Vec::with_capacity(rows.len()), true);
+        let largest_output =
+            sum_of_magnitudes(&network.output_weights.to_vec()) + network.output_bias.abs();
+        let scale = scale_to_fit(largest_sum, SUM_BITS);
+        let unit = scale_to_fit(largest_output, OUTPUT_BITS);
+
+        let mut units = Vec::with_capacity(rows.len());
+        let mut can_estimate = true;
         for ((row, bias), output) in rows.iter().zip(biases).zip(&network.output_weights) {
-            let padded = row.len() + 2 * LANES;
-            let (mut weights, mut factors) =
-                (vec![0; padded], [vec![1.0; padded], vec![1.0; padded]]);
+            let padded = row.len() + PADDING;
+            let mut weights = vec![0; padded];
             for (scaled, weight) in weights.iter_mut().zip(row) {
                 *scaled = (weight * scale) as i32;
             }
+
+            let mut factors = [vec![1.0; padded], vec![1.0; padded]];
             for (factors, step) in factors.iter_mut().zip([TO_EXPONENT, -TO_EXPONENT]) {
                 for (factor, weight) in factors.iter_mut().zip(row) {
                     *factor = exp2(weight * step);
                     can_estimate &= (weight * step).abs() <= LARGEST_EXPONENT;
                 }
             }
-            units.push(Unit {
+
+            units.push(HiddenUnit {
                 weights,
                 factors,
                 bias: (bias * scale) as i32,
                 output: output * unit,
             });
         }
+
         Self {
             can_estimate,
             units,
@@ -93,7 +122,7 @@ impl Layer {
         }
     }
 
-    /// The hidden sums of an empty board.
+    /// Sets the hidden sums to those of an empty board.
     pub(crate) fn clear(&self, sums: &mut Vec<i32>) {
         sums.clear();
         sums.extend(self.units.iter().map(|unit| unit.bias));
@@ -107,30 +136,30 @@ impl Layer {
         }
     }
 
+    /// The network's output for these hidden sums, in units of score.
     #[inline(always)]
     pub(crate) fn output(&self, sums: &[i32]) -> Score {
-        let term =
-            |(unit, &sum): (&Unit, &i32)| weighted_sigmoid(unit.output, sum as f32 * self.step);
-        round(
-            self.units
-                .iter()
-                .zip(sums)
-                .map(term)
-                .fold(self.output_bias, |total, term| total + term),
-        )
+        let mut total = self.output_bias;
+        for (unit, &sum) in self.units.iter().zip(sums) {
+            total += weighted_sigmoid(unit.output, sum as f32 * self.step);
+        }
+        round(total)
     }
 
     /// Each unit's exponential, for [`Layer::estimates_after`].
     #[inline(always)]
     pub(crate) fn exponentials(&self, sums: &[i32], exponentials: &mut Vec<f32>) {
         exponentials.clear();
-        exponentials.extend(
-            sums.iter()
-                .map(|&sum| exp2(hold(sum as f32 * self.step, 2.0 * LARGEST_EXPONENT))),
-        );
+        exponentials.extend(sums.iter().map(|&sum| {
+            exp2(clamp_magnitude(
+                sum as f32 * self.step,
+                2.0 * LARGEST_EXPONENT,
+            ))
+        }));
     }
 
-    /// [`Layer::outputs_after`] to within [`ESTIMATE_ERROR`], with a product in place of each exponential.
+    /// [`Layer::outputs_after`] to within [`ESTIMATE_ERROR`], with a product in place of each
+    /// exponential.
     #[inline(always)]
     pub(crate) fn estimates_after<const N: usize>(
         &self,
@@ -140,10 +169,8 @@ impl Layer {
     ) -> [Score; N] {
         let mut totals = [self.output_bias; N];
         for (unit, exponential) in self.units.iter().zip(exponentials) {
-            for (total, factor) in totals
-                .iter_mut()
-                .zip(&unit.factors[usize::from(sign < 0)][first..first + N])
-            {
+            let factors = &unit.factors[usize::from(sign < 0)][first..first + N];
+            for (total, factor) in totals.iter_mut().zip(factors) {
                 *total += unit.output / (1.0 + exponential * factor);
             }
         }
@@ -163,8 +190,8 @@ impl Layer {
         let step = self.step * sign as f32;
         for (unit, &sum) in self.units.iter().zip(sums) {
             for (total, &weight) in totals.iter_mut().zip(&unit.weights[first..first + N]) {
-                *total +=
-                    weighted_sigmoid(unit.output, weight.wrapping_add(sum * sign) as f32 * step);
+                let sum_after = weight.wrapping_add(sum * sign);
+                *total += weighted_sigmoid(unit.output, sum_after as f32 * step);
             }
         }
         totals.map(round)

@@ -1,17 +1,28 @@
 //! A built-in network laid out as named arrays, for people and other programs to read.
 
+use super::figure::Drawing;
+use crate::core::game::Diagram;
 use ndarray::{ArrayD, arr1};
 
+/// Named arrays of weights, in the order in which they are exported.
 pub(crate) type Tensors = Vec<(&'static str, ArrayD<f32>)>;
 
+/// Describes a network to the commands that inspect, export and draw it.
 pub(crate) trait NetworkLayout: Send + Sync {
     /// The width of each layer, from the inputs to the output.
     fn layers(&self) -> Vec<usize>;
 
     /// The weights that the genes stand for. `docs/networks.md` says how they give a score.
     fn tensors(&self, genes: &[f32]) -> Tensors;
+
+    /// Figures that show what the genes have learned, for a game that is played on `board`.
+    /// Without them, a report lists the tensors.
+    fn figures(&self, _genes: &[f32], _board: &Diagram) -> Option<Drawing> {
+        None
+    }
 }
 
+/// A tensor with one dimension.
 pub(crate) fn vector(values: &[f32]) -> ArrayD<f32> {
     arr1(values).into_dyn()
 }

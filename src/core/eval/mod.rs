@@ -1,12 +1,39 @@
-//! Evaluators: the [`Evaluator`] trait, the [`Model`] trait that makes them from genes, and the
-//! built-in networks and hand-written tables.
+//! Evaluators score positions for the search.
+//!
+//! An [`Evaluator`] gives a position's worth to the side to move. A [`Model`] is a family of
+//! evaluators, one for each vector of genes, and is what evolution works on. [`SigmoidNetwork`] is
+//! a ready-made model for any game that implements [`Inputs`].
+//!
+//! ```
+//! use evoku::eval::{Evaluator, Model, SigmoidNetwork};
+//! use evoku::game::{Side, tictactoe::TicTacToe};
+//!
+//! // Each hidden unit has nine input weights, a bias and an output weight. The last gene is the
+//! // output bias.
+//! let model = SigmoidNetwork::<TicTacToe>::new(2);
+//! assert_eq!(model.gene_count(), 2 * 11 + 1);
+//!
+//! let mut genes = vec![0.0; model.gene_count()];
+//! genes[22] = 0.5;
+//! let mut evaluator = model.compile(&genes);
+//!
+//! let position = TicTacToe::default();
+//! evaluator.reset(&position, Side::First);
+//! let score = evaluator.score(&position);
+//!
+//! // Scores are integers. Dividing by the unit gives the network's output.
+//! let unit = Evaluator::<TicTacToe>::unit(&evaluator);
+//! assert_eq!(f64::from(score) / unit, 0.5);
+//! ```
 
 pub(crate) mod evaluator;
+pub(crate) mod figure;
 pub(crate) mod kernel;
 pub(crate) mod layer;
 pub(crate) mod layout;
 pub(crate) mod model;
 pub(crate) mod network;
+pub(crate) mod network_figures;
 pub(crate) mod sigmoid_network;
 pub(crate) mod tuples;
 

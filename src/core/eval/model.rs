@@ -20,18 +20,18 @@ pub trait Model<G: Game>: Send + Sync + 'static {
     }
 }
 
-/// Genes are held within ± this, so that no sum of them overflows.
+/// Genes are clamped to ± this, so that no sum of them overflows.
 pub(crate) const GENE_LIMIT: f32 = 1000.0;
 
-/// Exactly `count` finite genes within the limit, whatever was passed.
+/// Returns exactly `count` genes within the limit. A gene that is missing or NaN becomes zero.
 pub(crate) fn sanitize_genes(genes: &[f32], count: usize) -> Vec<f32> {
-    let mut tamed = vec![0.0; count];
-    for (slot, &gene) in tamed.iter_mut().zip(genes) {
+    let mut sanitized = vec![0.0; count];
+    for (slot, &gene) in sanitized.iter_mut().zip(genes) {
         *slot = if gene.is_nan() {
             0.0
         } else {
             gene.clamp(-GENE_LIMIT, GENE_LIMIT)
         };
     }
-    tamed
+    sanitized
 }

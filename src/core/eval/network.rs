@@ -1,9 +1,13 @@
 //! The sigmoid network as plain matrices: the definition that every fast path is tested against.
 
-use super::{Tensors, layout::vector};
+use super::{
+    layout::{Tensors, vector},
+    model::sanitize_genes,
+};
 use ndarray::{Array1, Array2, ArrayView1};
 
-/// One hidden layer of sigmoid units and a linear output.
+/// One hidden layer of sigmoid units and a linear output:
+/// `output_weights · sigmoid(hidden_weights × inputs + hidden_biases) + output_bias`.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Network {
     /// A row for each hidden unit, a column for each input.
@@ -23,31 +27,33 @@ impl Network {
         }
     }
 
-    /// The number of weights when all are free.
+    /// A hidden unit has a weight for each input, a bias and an output weight.
+    pub(crate) fn genes_per_unit(inputs: usize) -> usize {
+        inputs + 2
+    }
+
+    /// The number of weights when none is shared. The last one is the output bias.
     pub(crate) fn gene_count(inputs: usize, hidden: usize) -> usize {
-        (inputs + 2) * hidden + 1
+        Self::genes_per_unit(inputs) * hidden + 1
     }
 
     /// Reads each unit's input weights, bias and output weight in turn, then the output bias.
     pub(crate) fn from_genes(genes: &[f32], inputs: usize, hidden: usize) -> Self {
-        let genes = super::model::sanitize_genes(genes, Self::gene_count(inputs, hidden));
-        let gene = |unit: usize, index: usize| genes[unit * (inputs + 2) + index];
-        let mut hidden_weights = Array2::zeros((hidden, inputs));
-        for (mut row, genes) in hidden_weights
-            .rows_mut()
-            .into_iter()
-            .zip(genes.chunks(inputs + 2))
-        {
-            row.assign(&ArrayView1::from(&genes[..inputs]));
+        let genes = sanitize_genes(genes, Self::gene_count(inputs, hidden));
+        let mut network = Self::zeros(inputs, hidden);
+
+        let units = genes.chunks_exact(Self::genes_per_unit(inputs));
+        for (unit, unit_genes) in units.enumerate() {
+            let weights = ArrayView1::from(&unit_genes[..inputs]);
+            network.hidden_weights.row_mut(unit).assign(&weights);
+            network.hidden_biases[unit] = unit_genes[inputs];
+            network.output_weights[unit] = unit_genes[inputs + 1];
         }
-        Self {
-            hidden_weights,
-            hidden_biases: Array1::from_shape_fn(hidden, |unit| gene(unit, inputs)),
-            output_weights: Array1::from_shape_fn(hidden, |unit| gene(unit, inputs + 1)),
-            output_bias: gene(hidden, 0),
-        }
+        network.output_bias = genes[genes.len() - 1];
+        network
     }
 
+    /// The matrices under the names that an export gives them.
     pub(crate) fn tensors(self) -> Tensors {
         vec![
             ("hidden_weights", self.hidden_weights.into_dyn()),
@@ -57,10 +63,10 @@ impl Network {
         ]
     }
 
+    /// The output for these inputs. It uses the platform's `exp`, so training never calls it.
     pub(crate) fn forward(&self, inputs: &[f32]) -> f32 {
         let sums = self.hidden_weights.dot(&ArrayView1::from(inputs)) + &self.hidden_biases;
-        sums.mapv_into(|sum| 1.0 / (1.0 + (-sum).exp()))
-            .dot(&self.output_weights)
-            + self.output_bias
+        let activations = sums.mapv_into(|sum| 1.0 / (1.0 + (-sum).exp()));
+        activations.dot(&self.output_weights) + self.output_bias
     }
 }

@@ -1,8 +1,13 @@
 //! A sigmoid network for any game that can show its board as inputs of -1, 0 and 1.
 
-use super::{Evaluator, Model, Network, NetworkLayout, Score, Tensors, layer::Layer};
-use crate::core::game::{Game, Side};
+use super::{
+    Evaluator, Model, Network, NetworkLayout, Score, Tensors, figure::Drawing, layer::Layer,
+    network_figures,
+};
+use crate::core::game::{Diagram, Game, Side};
 use std::{marker::PhantomData, sync::Arc};
+
+const MAX_HIDDEN_UNITS: usize = 256;
 
 /// A game whose positions can be fed to a [`SigmoidNetwork`].
 pub trait Inputs: Game {
@@ -26,15 +31,17 @@ pub struct SigmoidNetwork<G> {
 #[derive(Clone, Debug)]
 pub struct SigmoidEvaluator {
     layer: Arc<Layer>,
+    /// Room for the hidden sums, which every score computes afresh.
     sums: Vec<i32>,
+    /// The side for which the search is run.
     root: Side,
 }
 
 impl<G: Inputs> SigmoidNetwork<G> {
-    /// A network with this many hidden units, held within 1 to 256.
+    /// A network with this many hidden units, clamped to between 1 and 256.
     pub fn new(hidden: usize) -> Self {
         Self {
-            hidden: hidden.clamp(1, 256),
+            hidden: hidden.clamp(1, MAX_HIDDEN_UNITS),
             game: PhantomData,
         }
     }
@@ -48,20 +55,16 @@ impl<G: Inputs> Model<G> for SigmoidNetwork<G> {
     }
 
     fn compile(&self, genes: &[f32]) -> SigmoidEvaluator {
-        let layer = Arc::new(Layer::new(&Network::from_genes(
-            genes,
-            G::INPUTS,
-            self.hidden,
-        )));
+        let network = Network::from_genes(genes, G::INPUTS, self.hidden);
         SigmoidEvaluator {
-            layer,
+            layer: Arc::new(Layer::new(&network)),
             sums: Vec::new(),
             root: Side::First,
         }
     }
 
     fn genes_per_neuron(&self) -> usize {
-        G::INPUTS + 2
+        Network::genes_per_unit(G::INPUTS)
     }
 }
 
@@ -73,6 +76,11 @@ impl<G: Inputs> NetworkLayout for SigmoidNetwork<G> {
     fn tensors(&self, genes: &[f32]) -> Tensors {
         Network::from_genes(genes, G::INPUTS, self.hidden).tensors()
     }
+
+    fn figures(&self, genes: &[f32], board: &Diagram) -> Option<Drawing> {
+        let network = Network::from_genes(genes, G::INPUTS, self.hidden);
+        network_figures::draw(&network, board)
+    }
 }
 
 impl<G: Inputs> Evaluator<G> for SigmoidEvaluator {
@@ -83,6 +91,7 @@ impl<G: Inputs> Evaluator<G> for SigmoidEvaluator {
                 self.layer.add(&mut self.sums, input, value.into());
             }
         });
+
         let output = self.layer.output(&self.sums);
         if position.side_to_move() == self.root {
             output

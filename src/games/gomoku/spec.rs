@@ -11,8 +11,8 @@ use crate::{
     },
     games::gomoku::{
         eval::{
-            BoardNetwork, PatternNetwork, PlainEvaluator, StoneNetwork, board_network, classic,
-            stone_network::UNITS_PER_GROUP,
+            BoardNetwork, PatternNetwork, PlainEvaluator, StoneNetwork, board, classic,
+            stones::UNITS_PER_GROUP,
         },
         rules::Gomoku,
     },
@@ -50,7 +50,7 @@ impl BuiltIn for Gomoku {
                 "write 8 or more",
             ),
             NetworkKind::Stones => Ok(GameNetwork::new(StoneNetwork { hidden, tempo })),
-            NetworkKind::Board if self.size() != board_network::SIZE => refuse(
+            NetworkKind::Board if self.size() != board::SIZE => refuse(
                 "network.kind",
                 format!(
                     "the board network has a weight for each cell of 15×15 and cannot play size {}",

@@ -1,60 +1,78 @@
-//! Signed values as colours on a square board.
+//! Signed values as colours, on a square grid or in a table.
 
-use crate::app::draw::board::{CELL, centre, square};
+use crate::{
+    app::draw::board::{CELL, centre, square},
+    core::eval::figure::HeatMap,
+};
+use maud::{Markup, html};
 use std::collections::BTreeMap;
 
+/// The number of shades on either side of zero.
 const SHADES: f32 = 12.0;
+/// The deepest shade is this opaque under a number, so that the number stays legible.
+const OPACITY_UNDER_NUMBERS: f32 = 0.7;
+/// The deepest tint of a table cell, in per cent.
+const DEEPEST_TINT: f32 = 55.0;
 
-/// Draws values by cell, row by row from the top left; ±`scale` is the deepest colour.
-pub(super) fn board(
-    size: usize,
-    values: &[(usize, f32)],
-    scale: f32,
-    shows_numbers: bool,
-) -> String {
-    // One path for each shade keeps a page of boards small.
-    let mut shades: BTreeMap<i32, String> = BTreeMap::new();
-    for &(cell, value) in values {
-        *shades
-            .entry((value / scale * SHADES).round() as i32)
-            .or_default() += &square(size, cell);
-    }
-    let deepest = if shows_numbers { 0.7 } else { 1.0 };
-    let fills = shades
-        .into_iter()
-        .filter(|&(shade, _)| shade != 0)
-        .map(|(shade, path)| {
-            let (class, opacity) = (
-                if shade > 0 { "plus" } else { "minus" },
-                deepest * (shade as f32).abs() / SHADES,
-            );
-            format!(r#"<path class="{class}" opacity="{opacity:.2}" d="{path}"/>"#)
-        });
-    let side = size * CELL;
-    let ruling: String = (1..size)
+pub(super) fn map(map: &HeatMap) -> Markup {
+    let side = map.size * CELL;
+    let grid: String = (1..map.size)
         .map(|line| format!("M0 {0}H{side}M{0} 0V{side}", line * CELL))
         .collect();
-    let numbers = values
-        .iter()
-        .filter(|_| shows_numbers)
-        .map(|&(cell, value)| {
-            let (x, y) = centre(size, cell);
-            format!(r#"<text x="{x}" y="{y}" dy=".35em">{value:.1}</text>"#)
-        });
-    format!(
-        r#"<svg class="heat" viewBox="0 0 {side} {side}" font-size="7" text-anchor="middle" role="img" aria-label="Weights by cell">{}<path class="ruling" d="{ruling}"/>{}</svg>"#,
-        fills.collect::<String>(),
-        numbers.collect::<String>(),
-    )
+
+    html! {
+        svg class="heat" viewBox=(format!("0 0 {side} {side}")) font-size="7"
+            text-anchor="middle" role="img" aria-label="Weights by cell" {
+            (shaded_cells(map))
+            path class="ruling" d=(grid) {}
+            @if map.shows_numbers {
+                @for &(cell, value) in &map.values {
+                    @let (x, y) = centre(map.size, cell);
+                    text x=(x) y=(y) dy=".35em" { (format!("{value:.1}")) }
+                }
+            }
+        }
+    }
 }
 
-/// A table cell that is coloured in the same way.
-pub(super) fn cell(value: f32, scale: f32) -> String {
-    // Values may span many powers of ten, and a root keeps the small ones visible.
-    let (class, tint) = (
-        if value > 0.0 { "plus" } else { "minus" },
-        55.0 * (value.abs() / scale).sqrt(),
-    );
+/// All the cells of one shade share a path, which keeps a page of heat maps small.
+fn shaded_cells(map: &HeatMap) -> Markup {
+    let mut paths: BTreeMap<i32, String> = BTreeMap::new();
+    for &(cell, value) in &map.values {
+        let shade = (value / map.scale * SHADES).round() as i32;
+        if shade != 0 {
+            paths
+                .entry(shade)
+                .or_default()
+                .push_str(&square(map.size, cell));
+        }
+    }
+
+    let deepest = if map.shows_numbers {
+        OPACITY_UNDER_NUMBERS
+    } else {
+        1.0
+    };
+    html! {
+        @for (shade, outline) in paths {
+            @let opacity = deepest * (shade as f32).abs() / SHADES;
+            path class=(sign_class(shade as f32)) opacity=(format!("{opacity:.2}")) d=(outline) {}
+        }
+    }
+}
+
+pub(super) fn table_cell(value: f32, scale: f32) -> Markup {
+    // Values may span many powers of ten, and a square root keeps the small ones visible.
+    let tint = DEEPEST_TINT * (value.abs() / scale).sqrt();
     let decimals = if value.abs() < 100.0 { 2 } else { 0 };
-    format!(r#"<td class="{class}" style="--tint:{tint:.0}%">{value:.decimals$}</td>"#)
+    html! {
+        td class=(sign_class(value)) style=(format!("--tint:{tint:.0}%")) {
+            (format!("{value:.decimals$}"))
+        }
+    }
+}
+
+/// The style sheet's class for the colour of a value.
+fn sign_class(value: f32) -> &'static str {
+    if value > 0.0 { "plus" } else { "minus" }
 }

@@ -1,6 +1,9 @@
 //! Gomoku's hand-written evaluator: a value for each shape in a sliding window of six cells.
+//!
+//! A window has two bits for each cell, so a table can hold all 4,096 of them. A line's worth is
+//! the sum over its windows, and the gain at a place is the sum over the windows that cover it.
 
-use super::lines::{GAINS_MARGIN, Gains, LineEvaluator, LineScorer};
+use super::line_cache::{GAINS_LENGTH, GAINS_MARGIN, Gains, LineEvaluator, LineScorer};
 use crate::{
     core::eval::Score,
     games::gomoku::rules::{Line, Rule},
@@ -26,10 +29,21 @@ pub(super) const SHAPES: [(Score, &[&str]); 8] = [
 const ROOT_WEIGHT: Score = 3;
 const OPPONENT_WEIGHT: Score = 10;
 
-const WINDOWS: usize = 1 << 12;
+const WINDOW_CELLS: usize = 6;
+const WINDOWS: usize = 1 << (2 * WINDOW_CELLS);
 
-/// For each window, the gain at its six cells, a zero, and its worth; without and with `by_root`.
-type Tables = [Vec<[Score; 8]>; 2];
+// The cell codes of a line, as the side that has just moved sees it.
+const EMPTY: usize = 0;
+const OWN: usize = 1;
+const OTHER: usize = 2;
+
+/// The gain at each of a window's six cells, a zero for padding, and the window's worth.
+type Entry = [Score; 8];
+/// Where an [`Entry`] has the worth.
+const WORTH: usize = 7;
+
+/// An entry for each window: first for the root player's opponent, then for the root player.
+type Tables = [Vec<Entry>; 2];
 
 static FREESTYLE: LazyLock<Tables> = LazyLock::new(|| tables(&SHAPES));
 /// The search sees true fives for itself, so here the last shape would only reward overlines.
@@ -44,37 +58,49 @@ fn tables(shapes: &Shapes) -> Tables {
     ]
 }
 
+fn code_at(window: usize, cell: usize) -> usize {
+    (window >> (2 * cell)) & 3
+}
+
+/// The value of the shapes that start at a window's first cell, for the side with `own_code`.
 fn shape_value(shapes: &Shapes, window: usize, own_code: usize) -> Score {
-    let symbols = [0, 2, 4, 6, 8, 10].map(|bits| match window >> bits & 3 {
-        0 => b'.',
+    let symbols: [u8; WINDOW_CELLS] = std::array::from_fn(|cell| match code_at(window, cell) {
+        EMPTY => b'.',
         code if code == own_code => b'x',
         _ => b'#',
     });
-    let matches = |shape: &&str| symbols.starts_with(shape.as_bytes());
-    shapes
-        .iter()
-        .filter(|(_, shapes)| shapes.iter().any(matches))
-        .map(|(value, _)| value)
-        .sum()
+
+    let mut total = 0;
+    for (value, forms) in shapes {
+        if forms
+            .iter()
+            .any(|form| symbols.starts_with(form.as_bytes()))
+        {
+            total += value;
+        }
+    }
+    total
 }
 
-fn table(shapes: &Shapes, own_weight: Score, other_weight: Score) -> Vec<[Score; 8]> {
+fn table(shapes: &Shapes, own_weight: Score, other_weight: Score) -> Vec<Entry> {
     let worth = |window| {
-        own_weight * shape_value(shapes, window, 1) - other_weight * shape_value(shapes, window, 2)
+        own_weight * shape_value(shapes, window, OWN)
+            - other_weight * shape_value(shapes, window, OTHER)
     };
     let worths: Vec<Score> = (0..WINDOWS).map(worth).collect();
-    let entry = |window: usize, index: usize| match index {
-        0..=5 if window >> (2 * index) & 3 == 0 => {
-            worths[window | 1 << (2 * index)] - worths[window]
+
+    let mut entries = vec![Entry::default(); WINDOWS];
+    for (window, entry) in entries.iter_mut().enumerate() {
+        entry[WORTH] = worths[window];
+        for cell in (0..WINDOW_CELLS).filter(|&cell| code_at(window, cell) == EMPTY) {
+            let with_stone = window | (OWN << (2 * cell));
+            entry[cell] = worths[with_stone] - worths[window];
         }
-        7 => worths[window],
-        _ => 0,
-    };
-    (0..WINDOWS)
-        .map(|window| std::array::from_fn(|index| entry(window, index)))
-        .collect()
+    }
+    entries
 }
 
+/// Scores lines with the tables for the current rule.
 #[derive(Clone, Debug)]
 pub(crate) struct ClassicLines(&'static Tables);
 
@@ -83,9 +109,10 @@ pub(crate) fn classic() -> LineEvaluator<ClassicLines> {
 }
 
 impl ClassicLines {
-    /// The windows that lie on the line with one wall at either end, each with its second place.
+    /// The entry of each window on the line, with the place of the window's second cell. The first
+    /// and the last window include the wall at their end of the line.
     #[inline(always)]
-    fn windows(&self, line: Line, by_root: bool) -> impl Iterator<Item = (usize, &[Score; 8])> {
+    fn windows(&self, line: Line, by_root: bool) -> impl Iterator<Item = (usize, &Entry)> {
         let table = &self.0[usize::from(by_root)][..WINDOWS];
         let places = line.extent();
         (places.start..places.end.saturating_sub(3))
@@ -94,7 +121,7 @@ impl ClassicLines {
 }
 
 impl LineScorer for ClassicLines {
-    fn follow_rule(&mut self, rule: Rule) {
+    fn set_rule(&mut self, rule: Rule) {
         self.0 = if rule == Rule::Freestyle {
             &FREESTYLE
         } else {
@@ -104,15 +131,19 @@ impl LineScorer for ClassicLines {
 
     #[inline(always)]
     fn worth(&self, line: Line, by_root: bool) -> Score {
-        self.windows(line, by_root).map(|(_, entry)| entry[7]).sum()
+        self.windows(line, by_root)
+            .map(|(_, entry)| entry[WORTH])
+            .sum()
     }
 
     #[inline(always)]
     fn worth_and_gains(&self, line: Line, by_root: bool, gains: &mut Gains) -> Score {
         // The gains of the five places that later windows still cover stay in registers.
-        let (mut worth, mut open, mut next) = (0, [0; 5], GAINS_MARGIN);
+        let mut open = [0; WINDOW_CELLS - 1];
+        let mut first_open = GAINS_MARGIN;
+        let mut worth = 0;
         for (place, entry) in self.windows(line, by_root) {
-            gains[(place + GAINS_MARGIN - 1) % 32] = open[0] + entry[0];
+            gains[(place + GAINS_MARGIN - 1) % GAINS_LENGTH] = open[0] + entry[0];
             open = [
                 open[1] + entry[1],
                 open[2] + entry[2],
@@ -120,9 +151,10 @@ impl LineScorer for ClassicLines {
                 open[4] + entry[4],
                 entry[5],
             ];
-            (worth, next) = (worth + entry[7], place + GAINS_MARGIN);
+            first_open = place + GAINS_MARGIN;
+            worth += entry[WORTH];
         }
-        gains[next..][..5].copy_from_slice(&open);
+        gains[first_open..][..open.len()].copy_from_slice(&open);
         worth
     }
 

@@ -1,19 +1,21 @@
 //! Gomoku's evaluators.
+//!
+//! Each network family is a folder: `stones`, `board` and `patterns`. Its `model.rs` ties together
+//! how the network is built from genes, evaluated, exported and drawn. Beside them lie the
+//! hand-written `classic`, the `plain` baseline, and the `line_cache` that serves every evaluator
+//! that is a sum over lines.
 
-pub(crate) mod board_network;
+pub(crate) mod board;
 mod classic;
-mod lines;
-pub(crate) mod pattern_network;
-mod pattern_table;
+mod line_cache;
+mod patterns;
 mod plain;
-pub(crate) mod shape;
-pub(crate) mod stone_network;
-mod stone_table;
+pub(crate) mod stones;
 #[cfg(test)]
 pub(crate) mod tests;
 
-pub(crate) use board_network::BoardNetwork;
+pub(crate) use board::BoardNetwork;
 pub(crate) use classic::classic;
-pub(crate) use pattern_network::PatternNetwork;
+pub(crate) use patterns::PatternNetwork;
 pub(crate) use plain::PlainEvaluator;
-pub(crate) use stone_network::StoneNetwork;
+pub(crate) use stones::StoneNetwork;

@@ -1,18 +1,21 @@
 //! The two sigmoid networks with no shortcut: one ndarray forward pass for each stone, or for each
-//! board. Tests hold the fast paths to these, and benchmarks measure against them.
+//! board. This is the baseline that tests and benchmarks compare the fast paths with.
 
 use super::{
-    BoardNetwork, StoneNetwork,
-    board_network::{INPUTS, SIZE, input},
-    stone_network::{Feed, StoneWeights},
+    board::{self, BoardNetwork},
+    stones::{Feed, StoneNetwork, StoneWeights, WINDOW_INPUTS, WINDOW_SIZE},
 };
 use crate::{
     core::{
         eval::{Evaluator, Model, Network, Score},
         game::{Game, Side},
     },
-    games::gomoku::rules::{Cell, Gomoku, MAX_SIZE},
+    games::gomoku::rules::{Gomoku, MAX_SIZE},
 };
+
+/// The walls around the board are this thick, so that a window fits around every cell.
+const MARGIN: usize = WINDOW_SIZE / 2;
+const PADDED_SIZE: usize = MAX_SIZE as usize + 2 * MARGIN;
 
 #[derive(Clone, Debug)]
 pub(crate) struct PlainEvaluator {
@@ -20,67 +23,64 @@ pub(crate) struct PlainEvaluator {
     /// Absent when the network reads the board as it lies.
     stones: Option<StoneWeights>,
     root: Side,
+    /// The fast evaluator's unit, so that the two give scores on one scale.
     unit: f64,
 }
 
 impl PlainEvaluator {
     pub(crate) fn from_stones(model: StoneNetwork, genes: &[f32]) -> Self {
-        let (weights, unit) = (model.weights(genes), model.compile(genes).unit());
+        let weights = model.weights(genes);
         Self {
-            network: model.expand(&weights),
+            network: weights.expand(model.hidden),
             stones: Some(weights),
             root: Side::First,
-            unit,
+            unit: model.compile(genes).unit(),
         }
     }
 
     pub(crate) fn from_board(model: BoardNetwork, genes: &[f32]) -> Self {
-        let network = Network::from_genes(genes, INPUTS, model.hidden);
         Self {
-            network,
+            network: model.weights(genes),
             stones: None,
             root: Side::First,
             unit: model.compile(genes).unit(),
         }
     }
 
+    /// The `board` network's output, which is the worth to the root player.
     fn board_output(&self, position: &Gomoku) -> f32 {
-        let mut inputs = [0.0; INPUTS];
-        position.stones().for_each(|(cell, side)| {
-            inputs[input(cell)] = if side == self.root { 1.0 } else { -1.0 }
-        });
+        let mut inputs = [0.0; board::INPUTS];
+        for (cell, side) in position.stones() {
+            inputs[board::input(cell)] = if side == self.root { 1.0 } else { -1.0 };
+        }
         self.network.forward(&inputs)
     }
 
-    /// The outputs summed over one side's stones.
+    /// The `stones` network's outputs, summed over one side's stones.
     fn stones_output(&self, position: &Gomoku, owner: Side, feed: Feed) -> f32 {
-        const REACH: usize = SIZE / 2;
-        let mut padded =
-            [[feed.wall; MAX_SIZE as usize + 2 * REACH]; MAX_SIZE as usize + 2 * REACH];
-        padded[REACH..][..position.size()]
-            .iter_mut()
-            .for_each(|row| row[REACH..][..position.size()].fill(0.0));
+        let mut padded = [[feed.wall; PADDED_SIZE]; PADDED_SIZE];
+        for row in &mut padded[MARGIN..][..position.size()] {
+            row[MARGIN..][..position.size()].fill(0.0);
+        }
         for (cell, side) in position.stones() {
-            padded[REACH + cell.row()][REACH + cell.column()] = if side == owner {
+            let input = if side == owner {
                 feed.own
             } else {
                 feed.opposing
             };
+            padded[MARGIN + cell.row()][MARGIN + cell.column()] = input;
         }
-        let output = |(centre, _): (Cell, Side)| {
-            let mut inputs = [0.0; INPUTS];
-            for (row, source) in inputs.chunks_mut(SIZE).zip(&padded[centre.row()..]) {
-                row.copy_from_slice(&source[centre.column()..][..SIZE]);
+
+        let mut total = 0.0;
+        for (centre, _) in position.stones().filter(|&(_, side)| side == owner) {
+            let mut inputs = [0.0; WINDOW_INPUTS];
+            for (row, source) in inputs.chunks_mut(WINDOW_SIZE).zip(&padded[centre.row()..]) {
+                row.copy_from_slice(&source[centre.column()..][..WINDOW_SIZE]);
             }
-            inputs[INPUTS / 2] = feed.centre;
-            self.network.forward(&inputs)
-        };
-        feed.factor
-            * position
-                .stones()
-                .filter(|&(_, side)| side == owner)
-                .map(output)
-                .sum::<f32>()
+            inputs[WINDOW_INPUTS / 2] = feed.centre;
+            total += self.network.forward(&inputs);
+        }
+        feed.factor * total
     }
 }
 

@@ -1,7 +1,13 @@
 //! Incremental evaluation for evaluators that are a sum over the board's lines.
 //!
-//! A stone changes only four lines. Each line's worth, and what a stone would add at each place on
-//! it, are kept until the line changes and recomputed only when a search asks.
+//! A stone changes only four lines. The cache keeps each line's *worth*, and its *gains*: what a
+//! stone would add at each place on it. The score after a move is then the total of the worths plus
+//! four gains, so ranking a move takes four lookups.
+//!
+//! A move only marks its lines as stale. They are scored again when a search needs them, and a
+//! journal of the overwritten entries lets `unmake` restore them without scoring anything.
+//!
+//! Indices are taken modulo a power of two where that lets the compiler drop a range check.
 
 use crate::{
     core::{
@@ -15,46 +21,64 @@ use crate::{
 /// Spare entries before place 0 of [`Gains`], so that updates around a stone need no range check.
 pub(super) const GAINS_MARGIN: usize = 5;
 
-/// What a stone would add at each place of a line. Entries for places that are not empty mean nothing.
-pub(super) type Gains = [Score; 32];
+/// Room for the longest line and its margins, rounded up to a power of two.
+pub(super) const GAINS_LENGTH: usize = 32;
+
+/// What a stone would add at each place of a line. Only the entries for empty places have meaning.
+pub(super) type Gains = [Score; GAINS_LENGTH];
 
 /// For each cell's slot, where its four gains lie among those of all the lines, in 16 bits each.
 static GAINS_OF_CELL: [u64; Cell::SLOTS] = {
-    let (mut places, mut index) = ([0; Cell::SLOTS], 0);
-    while index < 4 * Cell::SLOTS {
-        let (line, place) = Cell::at(index / 4 % 32, index / 4 / 32).crossings()[index % 4];
-        places[index / 4] |=
-            ((line % LINES * 32 + (place + GAINS_MARGIN) % 32) as u64) << (index % 4 * 16);
-        index += 1;
+    const SLOTS_PER_ROW: usize = Cell::SLOTS.isqrt();
+
+    let mut packed = [0; Cell::SLOTS];
+    let mut slot = 0;
+    while slot < Cell::SLOTS {
+        let crossings = Cell::at(slot % SLOTS_PER_ROW, slot / SLOTS_PER_ROW).crossings();
+        let mut direction = 0;
+        while direction < crossings.len() {
+            let (line, place) = crossings[direction];
+            let index = line % LINES * GAINS_LENGTH + (place + GAINS_MARGIN) % GAINS_LENGTH;
+            packed[slot] |= (index as u64) << (16 * direction);
+            direction += 1;
+        }
+        slot += 1;
     }
-    places
+    packed
 };
 
 /// Scores single lines for the side that has just moved, whose stones the line shows as the first
 /// side's. `by_root` says whether that side is the one for whom the search is run.
 pub(crate) trait LineScorer: Clone + Send + Sync + 'static {
-    fn follow_rule(&mut self, _rule: Rule) {}
+    /// Called at every reset, for a scorer whose values depend on the rule.
+    fn set_rule(&mut self, _rule: Rule) {}
 
+    /// The line's share of the score.
     fn worth(&self, line: Line, by_root: bool) -> Score;
 
     /// Fills in the gains, which start at zero, and returns the worth.
     fn worth_and_gains(&self, line: Line, by_root: bool, gains: &mut Gains) -> Score;
 
+    /// The score that stands for an output of 1.
     fn unit(&self) -> f64;
 }
 
+/// Makes an [`Evaluator`] of a [`LineScorer`].
 #[derive(Clone, Debug)]
 pub(crate) struct LineEvaluator<S> {
     scorer: S,
+    /// The side for which the search is run.
     root: Side,
     /// Every line as each side would see it just after moving; allocated by the first reset.
     views: Vec<View>,
     state: State,
+    /// The state before each move that can be taken back.
     earlier: Vec<State>,
     /// Entries that were overwritten, for `unmake` to put back.
-    journal: Vec<Replaced>,
+    journal: Vec<JournalEntry>,
 }
 
+/// The cached entries of every line, for one side.
 #[derive(Clone, Debug)]
 #[repr(align(64))]
 struct View {
@@ -62,17 +86,20 @@ struct View {
     gains: [Gains; LINES],
 }
 
+/// The part of the cache that is small enough to copy at every move.
 #[derive(Clone, Copy, Debug, Default)]
 struct State {
     /// The lines that have changed since each view's entries for them were made.
     stale: [LineSet; 2],
     /// The sum of each view's worths, stale ones included.
     totals: [Score; 2],
+    /// In a saved state, how long the journal was at the time.
     journal_length: usize,
 }
 
+/// A line's entries in one view, as they were before a refresh.
 #[derive(Clone, Debug)]
-struct Replaced {
+struct JournalEntry {
     side: Side,
     line: u8,
     worth: Score,
@@ -81,62 +108,70 @@ struct Replaced {
 
 impl<S: LineScorer> LineEvaluator<S> {
     pub(super) fn new(scorer: S) -> Self {
-        let (views, earlier, journal) = Default::default();
         Self {
             scorer,
             root: Side::First,
-            views,
+            views: Vec::new(),
             state: State::default(),
-            earlier,
-            journal,
+            earlier: Vec::new(),
+            journal: Vec::new(),
         }
     }
 
+    /// Scores every line from scratch.
     #[inline(always)]
     fn fill_view(&mut self, position: &Gomoku, side: Side) {
         let view = &mut self.views[side.index()];
-        // Most rows and columns are empty, and so like the first one that is.
+        // Most rows and columns are empty, so they can copy the entries of the first empty one.
         let mut empty_row = None;
         for line in LineSet::on_board(position.size()) {
             let content = position.line(line);
             match empty_row.filter(|&row| position.line(row) == content) {
                 Some(row) => {
-                    (view.worths[line], view.gains[line]) = (view.worths[row], view.gains[row])
+                    view.worths[line] = view.worths[row];
+                    view.gains[line] = view.gains[row];
                 }
                 None => {
-                    view.gains[line] = [0; 32];
+                    view.gains[line] = [0; GAINS_LENGTH];
                     view.worths[line] = self.scorer.worth_and_gains(
                         content.seen_by(side),
                         side == self.root,
                         &mut view.gains[line],
                     );
-                    empty_row = empty_row.or(content.occupied().next().is_none().then_some(line));
+                    if empty_row.is_none() && content.occupied().next().is_none() {
+                        empty_row = Some(line);
+                    }
                 }
             }
             self.state.totals[side.index()] += view.worths[line];
         }
     }
 
+    /// Scores the stale lines of one side's view again.
     #[inline(always)]
     fn refresh(&mut self, position: &Gomoku, side: Side) {
         let view = &mut self.views[side.index()];
         for line in std::mem::take(&mut self.state.stale[side.index()]) {
-            let (worth, gains) = (&mut view.worths[line], &mut view.gains[line]);
+            let worth = &mut view.worths[line];
+            let gains = &mut view.gains[line];
+            // With no move to take back, the old entries will never be needed.
             if !self.earlier.is_empty() {
-                self.journal.push(Replaced {
+                self.journal.push(JournalEntry {
                     side,
                     line: line as u8,
                     worth: *worth,
                     gains: *gains,
                 });
             }
-            *gains = [0; 32];
+
+            *gains = [0; GAINS_LENGTH];
             let fresh = self.scorer.worth_and_gains(
                 position.line(line).seen_by(side),
                 side == self.root,
                 gains,
             );
-            self.state.totals[side.index()] += fresh - std::mem::replace(worth, fresh);
+            self.state.totals[side.index()] += fresh - *worth;
+            *worth = fresh;
         }
     }
 
@@ -147,6 +182,14 @@ impl<S: LineScorer> LineEvaluator<S> {
             - self.views[side.index()].worths[line % LINES]
     }
 
+    /// Marks the four lines through a cell as stale in both views.
+    #[inline(always)]
+    fn mark_stale(&mut self, cell: Cell) {
+        let changed = LineSet::through(cell);
+        self.state.stale = self.state.stale.map(|stale| stale.with(changed));
+    }
+
+    /// The cached total for `side`, corrected for the `stale` lines without storing anything.
     #[inline(always)]
     fn total(&self, position: &Gomoku, side: Side, stale: LineSet) -> Score {
         let corrections = stale.map(|line| self.correction(side, line, position.line(line)));
@@ -162,10 +205,10 @@ impl<S: LineScorer> Evaluator<Gomoku> for LineEvaluator<S> {
 
     fn reset(&mut self, position: &Gomoku, root: Side) {
         self.root = root;
-        self.scorer.follow_rule(position.rule());
+        self.scorer.set_rule(position.rule());
         self.views.resize_with(2, || View {
             worths: [0; LINES],
-            gains: [[0; 32]; LINES],
+            gains: [[0; GAINS_LENGTH]; LINES],
         });
         self.earlier.clear();
         self.journal.clear();
@@ -194,19 +237,13 @@ impl<S: LineScorer> Evaluator<Gomoku> for LineEvaluator<S> {
             journal_length: self.journal.len(),
             ..self.state
         });
-        self.state.stale = self
-            .state
-            .stale
-            .map(|stale| stale.with(LineSet::through(cell)));
+        self.mark_stale(cell);
         position.play_unchecked(cell)
     }
 
     #[inline]
     fn advance(&mut self, position: &mut Gomoku, cell: Cell) {
-        self.state.stale = self
-            .state
-            .stale
-            .map(|stale| stale.with(LineSet::through(cell)));
+        self.mark_stale(cell);
         position.play_unchecked(cell);
     }
 
@@ -218,10 +255,8 @@ impl<S: LineScorer> Evaluator<Gomoku> for LineEvaluator<S> {
         };
         self.state = state;
         for replaced in self.journal[state.journal_length..].iter().rev() {
-            let (view, line) = (
-                &mut self.views[replaced.side.index()],
-                usize::from(replaced.line) % LINES,
-            );
+            let view = &mut self.views[replaced.side.index()];
+            let line = usize::from(replaced.line) % LINES;
             view.worths[line] = replaced.worth;
             view.gains[line] = replaced.gains;
         }
@@ -233,11 +268,13 @@ impl<S: LineScorer> Evaluator<Gomoku> for LineEvaluator<S> {
         let side = position.side_to_move();
         let stale = self.state.stale[side.index()];
         let mut score = self.total(position, side, stale.without(LineSet::through(cell)));
+
+        // A stale line's gains are out of date, so it is scored with the new stone on it.
         for (line, place) in cell.crossings() {
             score += if stale.contains(line) {
                 self.correction(side, line, position.line(line).with(place, side))
             } else {
-                self.views[side.index()].gains[line % LINES][(place + GAINS_MARGIN) % 32]
+                self.views[side.index()].gains[line % LINES][(place + GAINS_MARGIN) % GAINS_LENGTH]
             };
         }
         score
@@ -249,13 +286,12 @@ impl<S: LineScorer> Evaluator<Gomoku> for LineEvaluator<S> {
             #[inline(always)]
             || {
                 self.refresh(position, side);
-                let (gains, total) = (
-                    self.views[side.index()].gains.as_flattened(),
-                    self.state.totals[side.index()],
-                );
+                let gains = self.views[side.index()].gains.as_flattened();
+                let total = self.state.totals[side.index()];
                 for (cell, rank) in cells.iter().zip(ranks) {
                     let gain = |shift: u32| {
-                        gains[(GAINS_OF_CELL[cell.slot()] >> shift) as usize % (LINES * 32)]
+                        gains[(GAINS_OF_CELL[cell.slot()] >> shift) as usize
+                            % (LINES * GAINS_LENGTH)]
                     };
                     *rank = total + gain(0) + gain(16) + gain(32) + gain(48);
                 }

@@ -5,13 +5,16 @@
 use crate::{core::game::Side, games::gomoku::rules::Rule};
 use std::sync::{LazyLock, OnceLock};
 
-pub(crate) const SHAPES: usize = 16;
-/// The ways to choose four shapes regardless of order.
+pub(super) const SHAPES: usize = 16;
+/// A mix is four shapes regardless of their order, so there are C(16 + 3, 4) mixes.
 pub(super) const MIXES: usize = 3876;
 
-/// For each shape, the most own stones, the new one included, in five cells free of blockers; and
-/// the number of open frames: four cells that hold as many, with an empty cell at either end.
-pub(crate) const STONES_AND_FRAMES: [(u8, u8); SHAPES] = [
+/// The two counts that define each shape.
+///
+/// - *Stones*: the most own stones, the new one included, in five cells that are free of blockers.
+/// - *Frames*: how many runs of four cells hold that many stones and have an empty cell at either
+///   end. A shape with a frame is what players call open.
+pub(super) const STONES_AND_FRAMES: [(u8, u8); SHAPES] = [
     (0, 0),
     (1, 0),
     (1, 1),
@@ -30,6 +33,7 @@ pub(crate) const STONES_AND_FRAMES: [(u8, u8); SHAPES] = [
     (5, 0),
 ];
 
+/// The numbering of the mixes, which is that of their sorted shapes.
 pub(super) struct Mixes {
     /// The mix of four shapes, given four bits for each.
     pub by_shapes: Box<[u16; 1 << 16]>,
@@ -49,56 +53,80 @@ pub(super) static MIX_TABLES: LazyLock<Mixes> = LazyLock::new(|| {
         members.partition_point(|member| *member < shapes) as u16
     };
     Mixes {
-        by_shapes: boxed(mix),
+        by_shapes: tabulate(mix),
         members,
     }
 });
 
-/// By the codes of the four cells behind and the four ahead: the first side's shape in the low four
-/// bits, and the second side's sixteen bits above.
+/// The shapes under a rule, by the codes of the four cells behind a place and the four ahead of it.
+/// An entry has the first side's shape in its low four bits, and the second side's 16 bits above.
 pub(super) fn shapes_under(rule: Rule) -> &'static [u32; 1 << 16] {
     static TABLES: [OnceLock<Box<[u32; 1 << 16]>>; 3] = [const { OnceLock::new() }; 3];
-    let of = |codes, side: Side| {
+    let shape_of = |codes, side: Side| {
         shape(codes, side.index() + 1, rule.needs_exactly_five(side)) << (16 * side.index())
     };
-    TABLES[rule as usize]
-        .get_or_init(|| boxed(|codes| of(codes, Side::First) | of(codes, Side::Second)))
+    TABLES[rule as usize].get_or_init(|| {
+        tabulate(|codes| shape_of(codes, Side::First) | shape_of(codes, Side::Second))
+    })
 }
 
-fn boxed<T: Copy + Default>(entry: impl Fn(usize) -> T) -> Box<[T; 1 << 16]> {
+/// A table with an entry for every 16-bit index.
+fn tabulate<T: Copy + Default>(entry: impl Fn(usize) -> T) -> Box<[T; 1 << 16]> {
     let mut table = Box::new([T::default(); 1 << 16]);
-    table
-        .iter_mut()
-        .enumerate()
-        .for_each(|(index, slot)| *slot = entry(index));
+    for (index, slot) in table.iter_mut().enumerate() {
+        *slot = entry(index);
+    }
     table
 }
 
+/// The shape that a stone with `own_code` makes between the eight cells of `codes`. Below, a set of
+/// cells has one bit for each of the nine.
 fn shape(codes: usize, own_code: usize, exactly_five: bool) -> u32 {
-    let nine = codes & 0xff | own_code << 8 | codes >> 8 << 10;
-    let cells_with = |code| {
-        (0..9).fold(0u32, |cells, cell| {
-            cells | u32::from(nine >> (2 * cell) & 3 == code) << cell
-        })
-    };
-    let (own, empty) = (cells_with(own_code), cells_with(0));
+    const WINDOW: u32 = 0b11111;
+    const FRAME_INSIDE: u32 = 0b011110;
+    const FRAME_ENDS: u32 = 0b100001;
+
+    let behind = codes & 0xff;
+    let ahead = codes >> 8;
+    let nine_codes = behind | (own_code << 8) | (ahead << 10);
+    let own = cells_with_code(nine_codes, own_code);
+    let empty = cells_with_code(nine_codes, 0);
+    let blockers = !(own | empty);
+
     // The own stones in a run of cells, unless a blocker is among them.
-    let stones_in = |run: u32| (run & !(own | empty) == 0).then(|| (run & own).count_ones() as u8);
-    let is_overline = |run: u32| exactly_five && (run << 1 | run >> 1) & !run & own != 0;
+    let stones_in = |run: u32| (run & blockers == 0).then_some((run & own).count_ones() as u8);
+    // Filling a run that touches an own stone would make more than five in a row.
+    let is_overline = |run: u32| {
+        let neighbours = ((run << 1) | (run >> 1)) & !run;
+        exactly_five && neighbours & own != 0
+    };
+
     let windows = (0..5)
-        .map(|first| 0b11111 << first)
+        .map(|first| WINDOW << first)
         .filter(|&window| !is_overline(window));
     let stones = windows.filter_map(stones_in).max().unwrap_or(0);
+
     let is_frame = |&first: &u32| {
-        !empty & 0b100001 << first == 0
-            && !is_overline(0b111111 << first)
-            && stones_in(0b11110 << first) == Some(stones)
+        let inside = FRAME_INSIDE << first;
+        let ends = FRAME_ENDS << first;
+        ends & empty == ends && !is_overline(inside | ends) && stones_in(inside) == Some(stones)
     };
     let frames = (0..4).filter(is_frame).count() as u8;
-    STONES_AND_FRAMES
+
+    let shape = STONES_AND_FRAMES
         .iter()
-        .position(|&shape| shape == (stones, frames))
-        .unwrap_or(0) as u32
+        .position(|&counts| counts == (stones, frames));
+    shape.unwrap_or(0) as u32
+}
+
+/// A bit for each of nine cells that has this two-bit code.
+fn cells_with_code(nine_codes: usize, code: usize) -> u32 {
+    let mut cells = 0;
+    for cell in 0..9 {
+        let has_code = (nine_codes >> (2 * cell)) & 3 == code;
+        cells |= u32::from(has_code) << cell;
+    }
+    cells
 }
 
 #[cfg(test)]

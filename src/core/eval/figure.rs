@@ -1,0 +1,87 @@
+//! What a network has learned, described as data. A network chooses its figures, and a front end
+//! renders them without knowing the network or the game.
+
+use crate::core::game::{Look, Piece};
+
+/// Figures, with a note on how to read them.
+#[derive(Clone, Debug)]
+pub(crate) struct Drawing {
+    pub note: String,
+    pub arrangement: Arrangement,
+    pub figures: Vec<Figure>,
+}
+
+/// How the figures of a drawing share the page.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Arrangement {
+    /// Each figure takes the full width.
+    Stacked,
+    /// A few large figures lie beside each other.
+    SideBySide,
+    /// Many small figures fill a grid.
+    Thumbnails,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum Figure {
+    HeatMap(HeatMap),
+    Table(Table),
+}
+
+/// Signed values shown as colours on a square grid.
+#[derive(Clone, Debug)]
+pub(crate) struct HeatMap {
+    pub caption: String,
+    /// The number of cells along one side.
+    pub size: usize,
+    /// The cells that have a value, numbered row by row from the top left, each with its value.
+    pub values: Vec<(usize, f32)>,
+    /// The magnitude that gets the deepest colour.
+    pub scale: f32,
+    /// Whether each value is also written in its cell.
+    pub shows_numbers: bool,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Table {
+    pub headings: Vec<&'static str>,
+    pub rows: Vec<Vec<TableCell>>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum TableCell {
+    /// The name of a row.
+    Heading(String),
+    Text(String),
+    Number(f32),
+    /// A number on a colour, which is deepest at a magnitude of `scale`.
+    Heat {
+        value: f32,
+        scale: f32,
+    },
+    /// A picture that stands for the name of a row.
+    Line(PieceLine),
+}
+
+/// A short line of a board, with pieces on it.
+#[derive(Clone, Debug)]
+pub(crate) struct PieceLine {
+    /// The line as text, for readers who cannot see the picture.
+    pub label: String,
+    pub look: Look,
+    pub cells: Vec<LineCell>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum LineCell {
+    Empty,
+    /// The empty cell that the row is about.
+    Marked,
+    Piece(Piece),
+}
+
+/// A colour scale that fits these values: their largest magnitude, but never zero.
+pub(crate) fn colour_scale(values: impl IntoIterator<Item = f32>) -> f32 {
+    let magnitudes = values.into_iter().map(f32::abs);
+    magnitudes.fold(f32::MIN_POSITIVE, f32::max)
+}

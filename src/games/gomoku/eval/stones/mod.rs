@@ -1,0 +1,15 @@
+//! The `stones` network: a sigmoid layer seen from each stone, with weights shared along lines.
+//!
+//! The input is the 15×15 window centred on a stone, from its owner's side. A position is worth the
+//! outputs summed over the mover's stones, minus those summed over the waiting side's. Each hidden
+//! unit sees only one line through the stone, so the score is also a sum over the board's lines,
+//! and can be read from a table.
+
+mod figures;
+mod model;
+mod table;
+mod weights;
+
+pub(crate) use model::StoneNetwork;
+pub(crate) use weights::UNITS_PER_GROUP;
+pub(super) use weights::{Feed, StoneWeights, WINDOW_INPUTS, WINDOW_SIZE};

@@ -1,0 +1,66 @@
+//! How the `stones` network is built, exported and drawn.
+
+use super::{
+    figures,
+    table::StoneTable,
+    weights::{GENES_PER_GROUP, StoneWeights, UNITS_PER_GROUP, WINDOW_INPUTS},
+};
+use crate::{
+    core::{
+        eval::{Model, NetworkLayout, Tensors, figure::Drawing, layout::vector},
+        game::Diagram,
+    },
+    games::gomoku::{eval::line_cache::LineEvaluator, rules::Gomoku},
+};
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct StoneNetwork {
+    /// The number of hidden units. Those beyond a multiple of eight are idle.
+    pub hidden: usize,
+    /// Whether the side to move and the waiting side are told apart.
+    pub tempo: bool,
+}
+
+impl StoneNetwork {
+    fn groups(self) -> usize {
+        self.hidden / UNITS_PER_GROUP
+    }
+
+    pub(crate) fn weights(self, genes: &[f32]) -> StoneWeights {
+        StoneWeights::from_genes(genes, self.groups(), self.tempo)
+    }
+}
+
+impl Model<Gomoku> for StoneNetwork {
+    type Evaluator = LineEvaluator<StoneTable>;
+
+    fn gene_count(&self) -> usize {
+        StoneWeights::gene_count(self.groups(), self.tempo)
+    }
+
+    fn compile(&self, genes: &[f32]) -> Self::Evaluator {
+        LineEvaluator::new(StoneTable::new(&self.weights(genes)))
+    }
+
+    fn genes_per_neuron(&self) -> usize {
+        GENES_PER_GROUP
+    }
+}
+
+impl NetworkLayout for StoneNetwork {
+    fn layers(&self) -> Vec<usize> {
+        vec![WINDOW_INPUTS, self.hidden, 1]
+    }
+
+    fn tensors(&self, genes: &[f32]) -> Tensors {
+        let weights = self.weights(genes);
+        let mut tensors = weights.expand(self.hidden).tensors();
+        tensors.push(("mover_feed", vector(&weights.mover.values())));
+        tensors.push(("waiting_feed", vector(&weights.waiting.values())));
+        tensors
+    }
+
+    fn figures(&self, genes: &[f32], _board: &Diagram) -> Option<Drawing> {
+        Some(figures::draw(&self.weights(genes)))
+    }
+}
