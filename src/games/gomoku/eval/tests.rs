@@ -30,11 +30,10 @@ fn from_scratch(evaluator: &impl Evaluator<Gomoku>, position: &Gomoku, root: Sid
 
 /// Walks forwards and back at random, asking a random question at each step.
 fn check_incremental<E: Evaluator<Gomoku>>(blank: &E, size: u8, mut seed: u64) {
-    let (mut position, root) = (
-        random_position(size, Rule::Freestyle, 6, seed),
-        Side::BOTH[seed as usize % 2],
-    );
-    let (mut evaluator, mut played) = (blank.clone(), Vec::new());
+    let mut position = random_position(size, Rule::Freestyle, 6, seed);
+    let root = Side::BOTH[seed as usize % 2];
+    let mut evaluator = blank.clone();
+    let mut played = Vec::new();
     evaluator.reset(&position, root);
     for _ in 0..60 {
         seed = mix(seed);
@@ -46,10 +45,11 @@ fn check_incremental<E: Evaluator<Gomoku>>(blank: &E, size: u8, mut seed: u64) {
         after.play_unchecked(cell);
         match seed % 8 {
             0..3 => played.push((cell, evaluator.make(&mut position, cell))),
-            3 | 4 => played
-                .pop()
-                .into_iter()
-                .for_each(|(cell, undo)| evaluator.unmake(&mut position, cell, undo)),
+            3 | 4 => {
+                if let Some((cell, undo)) = played.pop() {
+                    evaluator.unmake(&mut position, cell, undo);
+                }
+            }
             5 => assert_eq!(
                 evaluator.score(&position),
                 from_scratch(blank, &position, root)
@@ -59,7 +59,8 @@ fn check_incremental<E: Evaluator<Gomoku>>(blank: &E, size: u8, mut seed: u64) {
                 -from_scratch(blank, &after, root)
             ),
             _ => {
-                let [mut ranks, mut expected] = [(); 2].map(|()| vec![0; moves.len()]);
+                let mut ranks = vec![0; moves.len()];
+                let mut expected = ranks.clone();
                 evaluator.rank(&mut position, &moves, &mut ranks);
                 let mut fresh = blank.clone();
                 fresh.reset(&position, root);
@@ -91,7 +92,8 @@ fn check_incremental<E: Evaluator<Gomoku>>(blank: &E, size: u8, mut seed: u64) {
 
 /// `classic` straight from its description: every window of every line, as text.
 fn classic_by_text(position: &Gomoku, root: Side) -> i32 {
-    let (grid, size) = (Grid::of(position), position.size() as i32);
+    let grid = Grid::of(position);
+    let size = position.size() as i32;
     let total = |side: Side| {
         let mut total = 0;
         for (x, y, (dx, dy)) in (-1..=size).flat_map(|x| {
@@ -111,12 +113,18 @@ fn classic_by_text(position: &Gomoku, root: Side) -> i32 {
         }
         total
     };
-    (3 * total(root) - 10 * total(!root))
-        * if position.side_to_move() == root {
-            1
-        } else {
-            -1
-        }
+    let worth = 3 * total(root) - 10 * total(!root);
+    if position.side_to_move() == root {
+        worth
+    } else {
+        -worth
+    }
+}
+
+/// A short run of genes that are zero, tiny, at the limit or not finite.
+fn extreme_genes() -> impl Strategy<Value = Vec<f32>> {
+    let values = vec![0.0, GENE_LIMIT, -GENE_LIMIT, f32::NAN, f32::INFINITY, 1e-30];
+    prop::collection::vec(prop::sample::select(values), 1..9)
 }
 
 proptest! {
@@ -124,28 +132,50 @@ proptest! {
 
     #[test]
     fn incremental_equals_from_scratch(size in 5..=20u8, seed: u64) {
-        let (stones, board) = (StoneNetwork { hidden: 10, tempo: true }, BoardNetwork { hidden: 10 });
+        let stones = StoneNetwork {
+            hidden: 10,
+            tempo: true,
+        };
+        let board = BoardNetwork { hidden: 10 };
         let patterns = PatternNetwork { hidden: 2 };
         check_incremental(&classic(), size, seed);
         check_incremental(&stones.compile(&random_genes(&stones, seed)), size, seed);
-        check_incremental(&patterns.compile(&random_genes(&patterns, seed)), size, seed);
+        check_incremental(
+            &patterns.compile(&random_genes(&patterns, seed)),
+            size,
+            seed,
+        );
         check_incremental(&board.compile(&random_genes(&board, seed)), 15, seed);
     }
 
     #[test]
-    fn the_stone_table_equals_the_forward_pass(size in 5..=20u8, hidden in 8..26usize, tempo: bool, plies in 1..60usize, seed: u64) {
-        let (model, position) = (StoneNetwork { hidden, tempo }, random_position(size, Rule::Freestyle, plies, seed));
+    fn the_stone_table_equals_the_forward_pass(
+        size in 5..=20u8,
+        hidden in 8..26usize,
+        tempo: bool,
+        plies in 1..60usize,
+        seed: u64,
+    ) {
+        let model = StoneNetwork { hidden, tempo };
+        let position = random_position(size, Rule::Freestyle, plies, seed);
         let genes = random_genes(&model, seed);
-        let plain = from_scratch(&PlainEvaluator::from_stones(model, &genes), &position, Side::First);
+        let plain = from_scratch(
+            &PlainEvaluator::from_stones(model, &genes),
+            &position,
+            Side::First,
+        );
         // Each stone has four entries, and each entry is rounded once for each group.
         let allowed = 1 + 4 * plies as i32 * hidden as i32 / 8;
-        prop_assert!((from_scratch(&model.compile(&genes), &position, Side::First) - plain).abs() <= allowed);
+        let fast = from_scratch(&model.compile(&genes), &position, Side::First);
+        prop_assert!((fast - plain).abs() <= allowed);
     }
 
     #[test]
     fn the_board_sums_equal_the_forward_pass(hidden in 1..20usize, plies in 0..60usize, seed: u64) {
-        let (model, position) = (BoardNetwork { hidden }, random_position(15, Rule::Freestyle, plies, seed));
-        let (genes, root) = (random_genes(&model, seed), Side::BOTH[seed as usize % 2]);
+        let model = BoardNetwork { hidden };
+        let position = random_position(15, Rule::Freestyle, plies, seed);
+        let genes = random_genes(&model, seed);
+        let root = Side::BOTH[seed as usize % 2];
         let plain = from_scratch(&PlainEvaluator::from_board(model, &genes), &position, root);
         // Scores reach 2²¹, so this is one part in 100,000.
         prop_assert!((from_scratch(&model.compile(&genes), &position, root) - plain).abs() <= 20);
@@ -153,29 +183,66 @@ proptest! {
 
     #[test]
     fn classic_equals_its_description(size in 5..=20u8, plies in 1..80usize, seed: u64) {
-        let (position, root) = (random_position(size, Rule::Freestyle, plies, seed), Side::BOTH[seed as usize % 2]);
-        prop_assert_eq!(from_scratch(&classic(), &position, root), classic_by_text(&position, root));
+        let position = random_position(size, Rule::Freestyle, plies, seed);
+        let root = Side::BOTH[seed as usize % 2];
+        prop_assert_eq!(
+            from_scratch(&classic(), &position, root),
+            classic_by_text(&position, root)
+        );
     }
 
     #[test]
     fn shared_weights_score_every_symmetry_alike(plies in 1..40usize, seed: u64) {
         let position = random_position(15, Rule::Freestyle, plies, seed);
-        let turned: Vec<_> = position.stones().map(|(cell, side)| (Cell::at(14 - cell.row(), cell.column()), side)).collect();
-        let turned = Gomoku::default().with_stones(&turned, position.side_to_move()).unwrap();
-        let (stones, patterns) = (StoneNetwork { hidden: 10, tempo: true }, PatternNetwork { hidden: 2 });
-        let (stones, patterns) = (stones.compile(&random_genes(&stones, seed)), patterns.compile(&random_genes(&patterns, seed)));
-        prop_assert_eq!(from_scratch(&stones, &position, Side::First), from_scratch(&stones, &turned, Side::First));
-        prop_assert_eq!(from_scratch(&patterns, &position, Side::First), from_scratch(&patterns, &turned, Side::First));
+        let turned: Vec<_> = position
+            .stones()
+            .map(|(cell, side)| (Cell::at(14 - cell.row(), cell.column()), side))
+            .collect();
+        let turned = Gomoku::default()
+            .with_stones(&turned, position.side_to_move())
+            .unwrap();
+        let stones = StoneNetwork {
+            hidden: 10,
+            tempo: true,
+        };
+        let patterns = PatternNetwork { hidden: 2 };
+        let stones = stones.compile(&random_genes(&stones, seed));
+        let patterns = patterns.compile(&random_genes(&patterns, seed));
+        prop_assert_eq!(
+            from_scratch(&stones, &position, Side::First),
+            from_scratch(&stones, &turned, Side::First)
+        );
+        prop_assert_eq!(
+            from_scratch(&patterns, &position, Side::First),
+            from_scratch(&patterns, &turned, Side::First)
+        );
     }
 
     #[test]
-    fn extreme_genes_do_not_overflow(pattern in prop::collection::vec(prop::sample::select(vec![0.0, GENE_LIMIT, -GENE_LIMIT, f32::NAN, f32::INFINITY, 1e-30]), 1..9), seed: u64) {
+    fn extreme_genes_do_not_overflow(pattern in extreme_genes(), seed: u64) {
         let genes: Vec<f32> = pattern.into_iter().cycle().take(3000).collect();
-        let (large, usual) = (random_position(20, Rule::Freestyle, 300, seed), random_position(15, Rule::Freestyle, 200, seed));
+        let large = random_position(20, Rule::Freestyle, 300, seed);
+        let usual = random_position(15, Rule::Freestyle, 200, seed);
         let scores = [
-            from_scratch(&StoneNetwork { hidden: 16, tempo: true }.compile(&genes), &large, Side::First),
-            from_scratch(&PatternNetwork { hidden: 3 }.compile(&genes), &large, Side::First),
-            from_scratch(&BoardNetwork { hidden: 10 }.compile(&genes), &usual, Side::First),
+            from_scratch(
+                &StoneNetwork {
+                    hidden: 16,
+                    tempo: true,
+                }
+                .compile(&genes),
+                &large,
+                Side::First,
+            ),
+            from_scratch(
+                &PatternNetwork { hidden: 3 }.compile(&genes),
+                &large,
+                Side::First,
+            ),
+            from_scratch(
+                &BoardNetwork { hidden: 10 }.compile(&genes),
+                &usual,
+                Side::First,
+            ),
         ];
         prop_assert!(scores.iter().all(|score| score.abs() < 2 * SCORE_LIMIT));
     }
