@@ -1,9 +1,13 @@
-//! A tuple network in the form that plays: tables, and each window's index kept move by move.
+//! A tuple network in the form that plays.
+//!
+//! A move changes few squares, so each window's table index is updated move by move rather than
+//! read from the board. A score is one lookup for each window plus the features. It is worked out
+//! for the phases before and after the position's stage, and blended linearly between the two.
 
 use super::{
     MOST_FEATURES, TupleBoard,
     layout::{Indices, Layout},
-    network::Phase,
+    phase::{Phase, UNIT},
 };
 use crate::core::{
     eval::{Evaluator, Score},
@@ -12,20 +16,34 @@ use crate::core::{
 };
 use std::{marker::PhantomData, sync::Arc};
 
-/// The score of a weight of 1. Gains and features that add up to 1,040 then stay below the score limit.
-pub(crate) const UNIT: f32 = 256.0;
+/// The number of positions for which room is made in advance, so that a search seldom allocates.
+const RESERVED_PLIES: usize = 80;
 
 /// A weight of one phase plus 2³² × that of the next, so that one addition sums both.
 type Pair = i64;
 
-/// The stages from one phase to the next.
+fn pack(early: i32, late: i32) -> Pair {
+    Pair::from(early) + (Pair::from(late) << 32)
+}
+
+/// The early and the late part of a sum of pairs. A negative early part has borrowed from the
+/// high half, so it is subtracted before the shift.
+#[inline(always)]
+fn unpack(pair: Pair) -> (i64, i64) {
+    let early = i64::from(pair as i32);
+    let late = (pair - early) >> 32;
+    (early, late)
+}
+
+/// The weights for the stages from one phase to the next.
 #[derive(Debug)]
 struct Span {
-    /// For each side that may have just moved.
+    /// All tables end to end, for each side that may have just moved.
     entries: [Vec<Pair>; 2],
     features: [Pair; MOST_FEATURES],
 }
 
+/// Scores positions with one genome's weights. Clones share the tables.
 #[derive(Clone, Debug)]
 pub(crate) struct TupleEvaluator<T> {
     layout: Arc<Layout>,
@@ -37,29 +55,35 @@ pub(crate) struct TupleEvaluator<T> {
 
 impl Span {
     fn new(layout: &Layout, early: &Phase, late: &Phase) -> Self {
-        let pair = |(&early, &late): (&i32, &i32)| Pair::from(early) + (Pair::from(late) << 32);
+        let pair = |(&early, &late): (&i32, &i32)| pack(early, late);
         let weights: Vec<Pair> = early.tuples.iter().zip(&late.tuples).map(pair).collect();
-        let entries = Side::BOTH.map(|side| {
-            let (mut entries, mut origin) = (vec![0; layout.padded_entries()], 0);
-            for table in &layout.tables {
-                for slots in &table.terms {
-                    let terms = entries[origin..].iter_mut().zip(&slots[side.index()]);
-                    terms.for_each(|(entry, &slot)| *entry += weights[slot as usize]);
-                }
-                origin += table.entries;
-            }
-            entries
-        });
-        let mut features = early.features.iter().zip(&late.features).map(pair);
-        Self {
-            entries,
-            features: std::array::from_fn(|_| features.next().unwrap_or(0)),
+        let entries = Side::BOTH.map(|side| fill_tables(layout, &weights, side));
+
+        let mut features = [0; MOST_FEATURES];
+        for (feature, weights) in early.features.iter().zip(&late.features).enumerate() {
+            features[feature] = pair(weights);
         }
+        Self { entries, features }
     }
 }
 
+/// Every table's entries, each the sum of the weights that its window's tuples select.
+fn fill_tables(layout: &Layout, weights: &[Pair], last_mover: Side) -> Vec<Pair> {
+    let mut entries = vec![0; layout.padded_entries()];
+    let mut origin = 0;
+    for table in &layout.tables {
+        for slots in &table.tuple_slots {
+            for (entry, &slot) in entries[origin..].iter_mut().zip(&slots[last_mover.index()]) {
+                *entry += weights[slot as usize];
+            }
+        }
+        origin += table.entries;
+    }
+    entries
+}
+
 impl<T: TupleBoard> TupleEvaluator<T> {
-    pub(crate) fn new(layout: Arc<Layout>, phases: &[Phase]) -> Self {
+    pub(super) fn new(layout: Arc<Layout>, phases: &[Phase]) -> Self {
         let spans = match phases {
             [only] => [Span::new(&layout, only, only)].into(),
             _ => phases
@@ -83,6 +107,7 @@ impl<T: TupleBoard> TupleEvaluator<T> {
         ]
     }
 
+    /// The indices of the current position, or of an empty board before the first reset.
     #[inline(always)]
     fn latest(&self) -> &Indices {
         self.line.last().unwrap_or(&self.layout.origins)
@@ -98,13 +123,13 @@ impl<T: TupleBoard> TupleEvaluator<T> {
             let digit = |[first, second]: [u64; 2]| {
                 (first >> square & 1) as u16 + 2 * (second >> square & 1) as u16
             };
-            let (rise, strides) = (
-                digit(after).wrapping_sub(digit(before)),
-                &self.layout.strides[square],
-            );
+
+            // A digit may fall. Wrapping arithmetic then subtracts the strides.
+            let change = digit(after).wrapping_sub(digit(before));
+            let strides = &self.layout.strides[square];
             for window in 0..T::WINDOWS {
                 indices.0[window] =
-                    indices.0[window].wrapping_add(rise.wrapping_mul(strides.0[window]));
+                    indices.0[window].wrapping_add(change.wrapping_mul(strides.0[window]));
             }
             changed &= changed - 1;
         }
@@ -112,14 +137,18 @@ impl<T: TupleBoard> TupleEvaluator<T> {
     }
 
     #[inline(always)]
-    fn worth_to_last_mover(&self, position: &T::Game) -> Score {
+    fn score_for_last_mover(&self, position: &T::Game) -> Score {
         let (stage, features) = simd::dispatch(
             #[inline(always)]
             || (T::stage(position), T::features(position)),
         );
+
+        // The quotient by `STAGES` picks the span, and the remainder is the way through it.
         let progress = stage * self.spans.len();
         let span = &self.spans[progress / T::STAGES];
         let entries = span.entries[(!position.side_to_move()).index()].as_slice();
+
+        // The length is a power of two, so the mask changes no index but saves a bounds check.
         let Some(mask) = entries.len().checked_sub(1) else {
             return 0;
         };
@@ -130,25 +159,23 @@ impl<T: TupleBoard> TupleEvaluator<T> {
         for (weight, &feature) in span.features.iter().zip(&features[..T::FEATURES]) {
             sum += weight * Pair::from(feature);
         }
-        let early = i64::from(sum as i32);
-        let (late, stages, share) = (
-            (sum - early) >> 32,
-            T::STAGES as i64,
-            (progress % T::STAGES) as i64,
-        );
-        ((early * (stages - share) + late * share) / stages) as Score
+
+        let (early, late) = unpack(sum);
+        let stages = T::STAGES as i64;
+        let late_share = (progress % T::STAGES) as i64;
+        ((early * (stages - late_share) + late * late_share) / stages) as Score
     }
 }
 
 impl<T: TupleBoard> Evaluator<T::Game> for TupleEvaluator<T> {
     #[inline]
     fn score(&mut self, position: &T::Game) -> Score {
-        -self.worth_to_last_mover(position)
+        -self.score_for_last_mover(position)
     }
 
     fn reset(&mut self, position: &T::Game, _root: Side) {
         self.line.clear();
-        self.line.reserve(80);
+        self.line.reserve(RESERVED_PLIES);
         self.push([0, 0], Self::pieces(position));
     }
 

@@ -2,27 +2,24 @@
 
 use super::{
     TupleBoard,
-    evaluator::{TupleEvaluator, UNIT},
+    evaluator::TupleEvaluator,
     layout::Layout,
-    weights::power,
+    phase::{Phase, UNIT},
+    weights::power_of_three,
 };
 use crate::core::eval::{Model, NetworkLayout, Tensors, kernel::round, model::sanitize_genes};
 use ndarray::{Array2, Array4};
 use std::{marker::PhantomData, sync::Arc};
 
+/// The shape of an n-tuple network. A genome lists each phase in turn: its tuple genes, then its
+/// feature genes.
 #[derive(Clone, Debug)]
 pub(crate) struct TupleNetwork<T> {
     layout: Arc<Layout>,
-    /// Sets of weights, spread evenly over a game's stages and blended in between.
+    /// The number of sets of weights. They are spread evenly over a game's stages, and blended in
+    /// between.
     phases: usize,
     tuple_board: PhantomData<T>,
-}
-
-/// One phase's weights, in [`UNIT`]s.
-pub(crate) struct Phase {
-    /// By slot.
-    pub tuples: Vec<i32>,
-    pub features: Vec<i32>,
 }
 
 impl<T: TupleBoard> TupleNetwork<T> {
@@ -38,31 +35,39 @@ impl<T: TupleBoard> TupleNetwork<T> {
         self.layout.gains.len() + T::FEATURES
     }
 
-    /// A weight is its gene plus that gene's mean over the phases, so what one phase learns helps all.
+    /// The weights of every phase. A weight is its gene plus that gene's mean over the phases, so
+    /// what one phase learns helps them all.
     fn phases(&self, genes: &[f32]) -> Vec<Phase> {
         let genes = sanitize_genes(genes, self.gene_count());
-        let sets = || genes.chunks_exact(self.genes_per_phase());
         let mut sums = vec![0.0; self.genes_per_phase()];
-        sets().for_each(|set| {
-            sums.iter_mut()
-                .zip(set)
-                .for_each(|(sum, gene)| *sum += gene)
-        });
-        let phase = |set: &[f32]| {
-            let weight =
-                |(gene, sum): (&f32, &f32)| round((gene + sum / self.phases as f32) * UNIT);
-            let mut weights: Vec<i32> = set.iter().zip(&sums).map(weight).collect();
-            let features = weights.split_off(self.layout.gains.len());
-            let signed = weights
-                .iter()
-                .zip(&self.layout.gains)
-                .flat_map(|(weight, gain)| [weight * gain, -weight * gain]);
-            Phase {
-                tuples: [0].into_iter().chain(signed).collect(),
-                features,
+        for phase_genes in genes.chunks_exact(self.genes_per_phase()) {
+            for (sum, gene) in sums.iter_mut().zip(phase_genes) {
+                *sum += gene;
             }
-        };
-        sets().map(phase).collect()
+        }
+
+        genes
+            .chunks_exact(self.genes_per_phase())
+            .map(|phase_genes| self.phase(phase_genes, &sums))
+            .collect()
+    }
+
+    /// The weights of one phase, from its genes and each gene's sum over all phases.
+    fn phase(&self, genes: &[f32], sums: &[f32]) -> Phase {
+        let mut weights = Vec::with_capacity(genes.len());
+        for (gene, sum) in genes.iter().zip(sums) {
+            let mean = sum / self.phases as f32;
+            weights.push(round((gene + mean) * UNIT));
+        }
+        let features = weights.split_off(self.layout.gains.len());
+
+        // The slots hold zero, and then each weight followed by its negation.
+        let mut tuples = Vec::with_capacity(1 + 2 * weights.len());
+        tuples.push(0);
+        for (weight, gain) in weights.iter().zip(&self.layout.gains) {
+            tuples.extend([weight * gain, -weight * gain]);
+        }
+        Phase { tuples, features }
     }
 }
 
@@ -84,19 +89,22 @@ impl<T: TupleBoard> NetworkLayout for TupleNetwork<T> {
     }
 
     fn tensors(&self, genes: &[f32]) -> Tensors {
-        let (phases, tuples) = (self.phases(genes), &self.layout.tuples);
+        let phases = self.phases(genes);
+        let tuples = &self.layout.tuples;
         let longest = tuples
             .iter()
             .map(|tuple| tuple.squares.len())
             .max()
             .unwrap_or(0);
+
+        // Shorter tuples are padded: their squares with -1, and their weights with 0.
         let squares = Array2::from_shape_fn((tuples.len(), longest), |(tuple, place)| {
             tuples[tuple]
                 .squares
                 .get(place)
                 .map_or(-1.0, |&square| square.into())
         });
-        let shape = (phases.len(), 2, tuples.len(), power(longest));
+        let shape = (phases.len(), 2, tuples.len(), power_of_three(longest));
         let weights = Array4::from_shape_fn(shape, |(phase, side, tuple, contents)| {
             tuples[tuple].slots[side]
                 .get(contents)
@@ -104,6 +112,7 @@ impl<T: TupleBoard> NetworkLayout for TupleNetwork<T> {
                     phases[phase].tuples[slot as usize] as f32 / UNIT
                 })
         });
+
         let mut tensors = vec![
             ("tuple_squares", squares.into_dyn()),
             ("tuple_weights", weights.into_dyn()),
@@ -111,10 +120,8 @@ impl<T: TupleBoard> NetworkLayout for TupleNetwork<T> {
         if T::FEATURES > 0 {
             let weight =
                 |(phase, feature): (usize, usize)| phases[phase].features[feature] as f32 / UNIT;
-            tensors.push((
-                "feature_weights",
-                Array2::from_shape_fn((phases.len(), T::FEATURES), weight).into_dyn(),
-            ));
+            let weights = Array2::from_shape_fn((phases.len(), T::FEATURES), weight);
+            tensors.push(("feature_weights", weights.into_dyn()));
         }
         tensors
     }

@@ -2,15 +2,20 @@
 
 use crate::core::game::{Game, Side};
 
+/// The most hand-written features that a game may give a network.
 pub(crate) const MOST_FEATURES: usize = 10;
 
+/// A game's board as a tuple network sees it. Square `8 * row + column` is that bit of a bitboard.
 pub(crate) trait TupleBoard: Clone + Send + Sync + 'static {
+    /// The game whose positions are scored.
     type Game: Game;
 
-    /// The lines, with those of more than six squares counted twice, and the blocks: at most 64.
+    /// The number of table lookups in a score, at most 64: one for each block and each line, and a
+    /// second for each line of more than six squares.
     const WINDOWS: usize;
     /// How many of [`TupleBoard::features`] are used.
     const FEATURES: usize;
+    /// The number of values that [`TupleBoard::stage`] can take.
     const STAGES: usize;
 
     /// The lines along which tuples slide.
@@ -28,10 +33,10 @@ pub(crate) trait TupleBoard: Clone + Send + Sync + 'static {
     }
 
     /// A bitboard under each symmetry of the rules, the identity included.
-    fn images(board: u64) -> impl Iterator<Item = u64>;
+    fn symmetries(board: u64) -> impl Iterator<Item = u64>;
 
     /// A bitboard as it looks from the other side of the table.
-    fn turned(board: u64) -> u64;
+    fn from_other_side(board: u64) -> u64;
 
     /// The pieces of one side that the tuples see.
     fn pieces(position: &Self::Game, side: Side) -> u64;

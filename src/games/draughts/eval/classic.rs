@@ -1,6 +1,6 @@
 //! The hand-written draughts evaluator: material, kings, advancement, the back row and the centre.
 
-use super::facing;
+use super::{facing, occupied};
 use crate::{
     core::{
         eval::{Evaluator, Score},
@@ -10,6 +10,12 @@ use crate::{
     games::draughts::rules::{DARK, Draughts, LONG_DIAGONAL},
 };
 
+/// A bonus for each man that stands on one of some squares.
+struct Region {
+    squares: u64,
+    bonus: Score,
+}
+
 const MAN: Score = 100;
 const KING: Score = 250;
 /// A first king is worth more than later ones: it can hold a draw, or stop men from crowning.
@@ -18,18 +24,32 @@ const KING_ON_LONG_DIAGONAL: Score = 20;
 /// A man's bonus on each row, from its own back row.
 const ADVANCEMENT: [Score; 7] = [0, 0, 1, 3, 6, 14, 28];
 /// c1, e1 and g1, while the opponent has no king. The man on a1 guards nothing.
-const BACK_ROW: (u64, Score) = (0x54, 10);
+const BACK_ROW: Region = Region {
+    squares: 0x54,
+    bonus: 10,
+};
 /// c3, e3, d4, f4, c5, e5, d6 and f6.
-const CENTRE: (u64, Score) = (0x0000_2814_2814_0000, 6);
-const SIDES: (u64, Score) = (0x8181_8181_8181_8181, -4);
+const CENTRE: Region = Region {
+    squares: 0x0000_2814_2814_0000,
+    bonus: 6,
+};
+/// Columns a and h, where a man has only one step.
+const SIDES: Region = Region {
+    squares: 0x8181_8181_8181_8181,
+    bonus: -4,
+};
+/// Columns a to d.
 const LEFT_WING: u64 = 0x0f0f_0f0f_0f0f_0f0f;
 /// For each man, beyond the first, by which one wing outnumbers the other.
 const LOPSIDED: Score = -3;
 /// For each step that a man has.
 const STEP: Score = 2;
-/// A lead in material counts this many pieces' share more with each piece gone, so the leader trades.
+/// A lead in material grows by one part in this many for each piece that has left the board, so the
+/// side that is ahead likes to trade.
 const TRADING: Score = 48;
+const STARTING_PIECES: Score = 24;
 
+/// The player named `classic`.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Classic;
 
@@ -39,12 +59,12 @@ impl Evaluator<Draughts> for Classic {
             #[inline(always)]
             || {
                 let side = position.side_to_move();
-                let all = Side::BOTH.iter().fold(0, |all, &side| {
-                    all | position.men(side) | position.kings(side)
-                });
+                let all = occupied(position);
                 let lead = material(position, side) - material(position, !side);
-                lead + lead * (24 - count(all)) / TRADING + placement(position, side, all)
-                    - placement(position, !side, all)
+                let trading_bonus = lead * (STARTING_PIECES - count(all)) / TRADING;
+                let placement_lead =
+                    placement(position, side, all) - placement(position, !side, all);
+                lead + trading_bonus + placement_lead
             },
         )
     }
@@ -59,30 +79,40 @@ fn count(squares: u64) -> Score {
     squares.count_ones() as Score
 }
 
+/// The value of a side's pieces, wherever they stand.
 #[inline(always)]
 fn material(position: &Draughts, side: Side) -> Score {
     let kings = count(position.kings(side));
     MAN * count(position.men(side)) + KING * kings + FIRST_KING * kings.min(1)
 }
 
+/// The score for where a side's pieces stand. `all` holds the pieces of both sides.
 #[inline(always)]
 fn placement(position: &Draughts, side: Side, all: u64) -> Score {
-    let (men, empty) = (facing(side, position.men(side)), facing(side, DARK & !all));
-    let on = |(squares, bonus): (u64, Score)| bonus * count(men & squares);
-    let advancement: Score = (0..7)
-        .map(|row| on((0xff << (8 * row), ADVANCEMENT[row])))
-        .sum();
+    let men = facing(side, position.men(side));
+    let empty = facing(side, DARK & !all);
+    let on = |region: Region| region.bonus * count(men & region.squares);
+
+    let mut advancement = 0;
+    for (row, bonus) in ADVANCEMENT.into_iter().enumerate() {
+        let squares = 0xff << (8 * row);
+        advancement += bonus * count(men & squares);
+    }
     let guard = if position.kings(!side) == 0 {
         on(BACK_ROW)
     } else {
         0
     };
     let imbalance = (count(men & LEFT_WING) - count(men & !LEFT_WING)).abs();
+    // Shifts of 7 and 9 bits are the two steps forwards.
+    let steps = count((men << 7) & empty) + count((men << 9) & empty);
+    let holds_long_diagonal = position.kings(side) & LONG_DIAGONAL != 0;
+
     advancement
         + guard
         + on(CENTRE)
         + on(SIDES)
         + LOPSIDED * (imbalance - 1).max(0)
-        + STEP * (count(men << 7 & empty) + count(men << 9 & empty))
-        + KING_ON_LONG_DIAGONAL * Score::from(position.kings(side) & LONG_DIAGONAL != 0)
+        + STEP * steps
+        + KING_ON_LONG_DIAGONAL * Score::from(holds_long_diagonal)
 }

@@ -3,7 +3,7 @@ use crate::{
     core::{
         eval::{
             Evaluator, Model, SigmoidNetwork, TupleNetwork,
-            tuples::properties::{check_terrain, from_scratch, random_genes},
+            tuples::properties::{check_tuple_board, from_scratch, random_genes},
         },
         game::{Game, Notation, Side, notation::write_square, properties::random_line, squares},
     },
@@ -26,12 +26,10 @@ fn turned(position: &Draughts) -> Draughts {
             .collect::<Vec<_>>()
             .join(",")
     };
-    read(&format!(
-        "{}:W{}:B{}",
-        ['B', 'W'][position.side_to_move().index()],
-        list(Side::Second),
-        list(Side::First)
-    ))
+    let side = ['B', 'W'][position.side_to_move().index()];
+    let white = list(Side::Second);
+    let black = list(Side::First);
+    read(&format!("{side}:W{white}:B{black}"))
 }
 
 fn check_symmetry(evaluator: impl Evaluator<Draughts>) {
@@ -47,21 +45,21 @@ fn check_symmetry(evaluator: impl Evaluator<Draughts>) {
     }
 }
 
-fn evolved<M: Model<Draughts>>(model: M) -> M::Evaluator {
+fn with_random_genes<M: Model<Draughts>>(model: M) -> M::Evaluator {
     model.compile(&random_genes(model.gene_count()))
 }
 
 #[test]
 fn tuples_match_their_definition_move_by_move() {
-    check_terrain::<Men>();
+    check_tuple_board::<Men>();
 }
 
 #[test]
 fn both_colours_are_scored_alike() {
     check_symmetry(Classic);
-    check_symmetry(evolved(SigmoidNetwork::<Draughts>::new(4)));
-    check_symmetry(evolved(TupleNetwork::<Men>::new(2, 3, false)));
-    check_symmetry(evolved(TupleNetwork::<Men>::new(3, 1, true)));
+    check_symmetry(with_random_genes(SigmoidNetwork::<Draughts>::new(4)));
+    check_symmetry(with_random_genes(TupleNetwork::<Men>::new(2, 3, false)));
+    check_symmetry(with_random_genes(TupleNetwork::<Men>::new(3, 1, true)));
 }
 
 #[test]

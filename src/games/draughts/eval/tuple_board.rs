@@ -1,5 +1,6 @@
-//! The tuple network's view of draughts: men along the rows, columns and diagonals, and piece counts.
+//! The tuple network's view of draughts: men along rows, columns and diagonals, and piece counts.
 
+use super::occupied;
 use crate::{
     core::{
         eval::tuples::{MOST_FEATURES, TupleBoard, line},
@@ -8,7 +9,8 @@ use crate::{
     games::draughts::rules::{Draughts, LONG_DIAGONAL},
 };
 
-/// Kings fly, so where they stand says little. The tuples leave them out, and the features count them.
+/// The board with its men only. Kings fly, so where they stand says little: the tuples leave them
+/// out, and the features count them.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Men;
 
@@ -17,8 +19,10 @@ impl TupleBoard for Men {
 
     const WINDOWS: usize = 32;
     const FEATURES: usize = 5;
+    /// A stage is the number of pieces captured, from 0 to 23.
     const STAGES: usize = 24;
 
+    /// The dark squares of each row and column, and the diagonals of at least two squares.
     fn lines() -> Vec<Vec<u8>> {
         let straight =
             (0..8).flat_map(|at| [line((at % 2, at), (2, 0)), line((at, at % 2), (0, 2))]);
@@ -29,12 +33,12 @@ impl TupleBoard for Men {
         straight.chain(rising).chain(falling).collect()
     }
 
-    /// A mirror would move the pieces onto the light squares.
-    fn images(board: u64) -> impl Iterator<Item = u64> {
+    /// There is only the identity, because a mirror would move the pieces onto the light squares.
+    fn symmetries(board: u64) -> impl Iterator<Item = u64> {
         std::iter::once(board)
     }
 
-    fn turned(board: u64) -> u64 {
+    fn from_other_side(board: u64) -> u64 {
         board.reverse_bits()
     }
 
@@ -45,34 +49,35 @@ impl TupleBoard for Men {
 
     #[inline(always)]
     fn stage(position: &Draughts) -> usize {
-        let all = Side::BOTH.iter().fold(0, |all, &side| {
-            all | position.men(side) | position.kings(side)
-        });
-        Self::STAGES.saturating_sub(all.count_ones().max(1) as usize)
+        let pieces = occupied(position).count_ones().max(1);
+        Self::STAGES.saturating_sub(pieces as usize)
     }
 
     /// The factors let these few genes grow as fast as the many that the tuples add up.
     #[inline(always)]
     fn features(position: &Draughts) -> [i32; MOST_FEATURES] {
         let other = position.side_to_move();
-        let (own_kings, other_kings) = (position.kings(!other), position.kings(other));
+        let own_kings = position.kings(!other);
+        let other_kings = position.kings(other);
         let lead = |own: u64, other: u64| own.count_ones() as i32 - other.count_ones() as i32;
-        let holds = |squares: u64| {
+        let king_presence = |squares: u64| {
             i32::from(own_kings & squares != 0) - i32::from(other_kings & squares != 0)
         };
         let men = lead(position.men(!other), position.men(other));
         let kings = lead(own_kings, other_kings);
-        [
+
+        let used = [
+            // The lead in pieces, and what a king adds to it.
             16 * (men + kings),
             16 * kings,
-            16 * holds(u64::MAX),
-            8 * holds(LONG_DIAGONAL),
+            // Having a king at all, and having one on the long diagonal.
+            16 * king_presence(u64::MAX),
+            8 * king_presence(LONG_DIAGONAL),
+            // A constant, whose weight is the value of having just moved.
             2,
-            0,
-            0,
-            0,
-            0,
-            0,
-        ]
+        ];
+        let mut features = [0; MOST_FEATURES];
+        features[..Self::FEATURES].copy_from_slice(&used);
+        features
     }
 }

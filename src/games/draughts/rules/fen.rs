@@ -5,7 +5,9 @@ use super::{Draughts, board::Board};
 use crate::core::game::{Notation, Side, bits::squares, notation::read_square};
 use crate::{Error, Result, core::error::excerpt};
 
+/// A side starts with this many pieces, and never gains one.
 const MOST_PIECES: u32 = 12;
+/// The letter of each side.
 const LETTERS: [char; 2] = ['W', 'B'];
 
 impl Draughts {
@@ -17,11 +19,8 @@ impl Draughts {
             side,
         } = self.board;
         let name = |square: u8| {
-            format!(
-                "{}{}",
-                if kings >> square & 1 == 1 { "K" } else { "" },
-                square_name(square)
-            )
+            let prefix = if kings >> square & 1 == 1 { "K" } else { "" };
+            format!("{prefix}{}", square_name(square))
         };
         let [white, black] =
             pieces.map(|pieces| squares(pieces).map(name).collect::<Vec<_>>().join(","));
@@ -29,6 +28,7 @@ impl Draughts {
     }
 }
 
+/// Reads a position, ignoring case, spaces, move counters and a final full stop.
 pub(super) fn read(text: &str) -> Result<Board> {
     let compact = text
         .split_whitespace()
@@ -41,6 +41,7 @@ pub(super) fn read(text: &str) -> Result<Board> {
             excerpt(text)
         )));
     };
+
     let mut board = Board {
         pieces: [0; 2],
         kings: 0,
@@ -50,14 +51,16 @@ pub(super) fn read(text: &str) -> Result<Board> {
     for field in fields.filter(|field| !is_move_counter(field)) {
         let (owner, list) = split_side(field)
             .ok_or_else(|| malformed(format!("`{}` does not begin with W or B", excerpt(field))))?;
-        if std::mem::replace(&mut is_listed[owner.index()], true) {
+        if is_listed[owner.index()] {
             return Err(malformed(format!("{} is listed twice", name(owner))));
         }
+        is_listed[owner.index()] = true;
         for piece in list.split(',').filter(|piece| !piece.is_empty()) {
             place(&mut board, owner, piece)
                 .map_err(|error| error.at(format!("{}'s pieces", name(owner))))?;
         }
     }
+
     if let Some(missing) = Side::BOTH.into_iter().find(|side| !is_listed[side.index()]) {
         return Err(malformed(format!(
             "{}'s pieces are not listed",
@@ -73,11 +76,14 @@ pub(super) fn read(text: &str) -> Result<Board> {
     Ok(board)
 }
 
+/// Puts a piece such as `a1` or `kc3` on the board, unless no game could have it there.
 fn place(board: &mut Board, owner: Side, piece: &str) -> Result<()> {
     let is_king = piece.starts_with('k');
-    let ((column, row), rest) = read_square(&piece[usize::from(is_king)..], 8)?;
+    let square_text = piece.strip_prefix('k').unwrap_or(piece);
+    let ((column, row), rest) = read_square(square_text, 8)?;
     let square = row * 8 + column;
     let bit = 1 << square;
+
     let impossible = |problem: &str, fix: &str| {
         Err(Error::notation(format!("{} {problem}", square_name(square))).fix(fix))
     };
@@ -102,19 +108,23 @@ fn place(board: &mut Board, owner: Side, piece: &str) -> Result<()> {
     if board.pieces[owner.index()].count_ones() == MOST_PIECES {
         return impossible("holds a thirteenth piece", "give a side at most 12 pieces");
     }
+
     board.pieces[owner.index()] |= bit;
-    board.kings |= if is_king { bit } else { 0 };
+    if is_king {
+        board.kings |= bit;
+    }
     Ok(())
 }
 
+/// The side whose letter begins a lower-case field, and the rest of the field.
 fn split_side(field: &str) -> Option<(Side, &str)> {
-    let split = |side: Side| {
-        Some((
-            side,
-            field.strip_prefix(LETTERS[side.index()].to_ascii_lowercase())?,
-        ))
-    };
-    Side::BOTH.into_iter().find_map(split)
+    for side in Side::BOTH {
+        let letter = LETTERS[side.index()].to_ascii_lowercase();
+        if let Some(rest) = field.strip_prefix(letter) {
+            return Some((side, rest));
+        }
+    }
+    None
 }
 
 /// Some programs append counters, as in `:H0:F1`.

@@ -2,8 +2,9 @@
 
 use crate::core::game::{Side, notation::write_square};
 
+/// The 32 squares on which the game is played.
 pub(crate) const DARK: u64 = 0xaa55_aa55_aa55_aa55;
-/// a1 to h8.
+/// The diagonal from a1 to h8.
 pub(crate) const LONG_DIAGONAL: u64 = 0x8040_2010_0804_0201;
 
 /// A step along a diagonal, as a distance in bits.
@@ -11,6 +12,8 @@ pub(crate) const LONG_DIAGONAL: u64 = 0x8040_2010_0804_0201;
 pub(super) struct Direction(i8);
 
 impl Direction {
+    /// Up and left, up and right, down and left, down and right. This order fixes that of the
+    /// moves.
     pub(super) const ALL: [Self; 4] = [Self(7), Self(9), Self(-9), Self(-7)];
 
     /// The two directions in which a side's men step.
@@ -30,17 +33,19 @@ impl Direction {
     /// Moves every square one step. A step over the side lands on a light square and is dropped.
     #[inline(always)]
     pub(super) fn step(self, squares: u64) -> u64 {
-        DARK & if self.0 > 0 {
+        let shifted = if self.0 > 0 {
             squares << self.0
         } else {
             squares >> -self.0
-        }
+        };
+        shifted & DARK
     }
 
     /// The empty squares that can be reached from `squares` without passing a piece.
     #[inline(always)]
     pub(super) fn slide(self, squares: u64, empty: u64) -> u64 {
-        let (mut reached, mut front) = (0, self.step(squares) & empty);
+        let mut reached = 0;
+        let mut front = self.step(squares) & empty;
         while front != 0 {
             reached |= front;
             front = self.step(front) & empty;

@@ -1,9 +1,20 @@
-//! Russian draughts on bitboards: flying kings, and compulsory captures freely chosen.
+//! Russian draughts on bitboards.
+//!
+//! Men step diagonally forwards, and capture both forwards and backwards. Kings fly: they move and
+//! capture over any distance. Capturing is compulsory, but any capture may be chosen. A side that
+//! cannot move has lost, and repetitions and slow endings are drawn.
 //!
 //! ```
-//! use evoku::game::{Game, draughts::Draughts};
+//! use evoku::game::{Game, Side, draughts::Draughts};
 //!
-//! assert_eq!(Draughts::default().move_count(), 7);
+//! let mut position = Draughts::default();
+//! let mut moves = Vec::new();
+//! position.legal_moves(&mut moves);
+//! assert_eq!(moves.len(), 7);
+//!
+//! position.play(moves[0])?;
+//! assert_eq!(position.side_to_move(), Side::Second);
+//! # Ok::<(), evoku::Error>(())
 //! ```
 
 mod board;

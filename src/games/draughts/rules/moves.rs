@@ -7,5 +7,6 @@ pub struct Move {
     pub(super) to: u8,
     /// Whether a man becomes a king, at the end or on the way.
     pub(super) crowns: bool,
+    /// The squares of the captured pieces; none for a step.
     pub(super) captured: u64,
 }

@@ -6,6 +6,7 @@ use crate::core::game::{
 };
 use crate::{Error, Result, core::error::excerpt};
 
+/// What may stand between two squares. Any of them is read for a step or a capture.
 const SEPARATORS: [char; 4] = ['-', ':', 'x', '×'];
 
 impl Notation for Draughts {
@@ -21,20 +22,15 @@ impl Notation for Draughts {
         let written = excerpt(&text[..text.len() - rest.len()]);
         match self.moves_along(&route)[..] {
             [mv] => Ok((mv, rest)),
-            [] => Err(refuse(
-                self,
-                format!("`{written}` is illegal: {}", self.objection(&route)),
-            )),
+            [] => {
+                let reason = self.why_illegal(&route);
+                Err(refuse(self, format!("`{written}` is illegal: {reason}")))
+            }
             ref several => {
                 let routes: Vec<String> = several.iter().map(|&mv| self.write_move(mv)).collect();
-                Err(Error::notation(format!(
-                    "`{written}` could be {} different captures",
-                    routes.len()
-                ))
-                .fix(format!(
-                    "write every landing square: {}",
-                    routes.join(" or ")
-                )))
+                let problem = format!("`{written}` could be {} different captures", routes.len());
+                let fix = format!("write every landing square: {}", routes.join(" or "));
+                Err(Error::notation(problem).fix(fix))
             }
         }
     }
@@ -85,18 +81,25 @@ impl Draughts {
     fn moves_along(&self, route: &[u8]) -> Vec<Move> {
         let mut moves = Vec::new();
         self.legal_moves(&mut moves);
+
         let mut exact = None;
         if self.capturers >> route[0] & 1 == 1 {
             self.board.visit_routes(route[0], |mv, found| {
-                exact = exact.or((found == route).then_some(mv))
+                if exact.is_none() && found == route {
+                    exact = Some(mv);
+                }
             });
         }
-        moves.retain(|&mv| exact.map_or(route == [mv.from, mv.to], |exact| mv == exact));
+
+        match exact {
+            Some(exact) => moves.retain(|&mv| mv == exact),
+            None => moves.retain(|mv| route == [mv.from, mv.to]),
+        }
         moves
     }
 
     /// Why no legal move follows `route`.
-    fn objection(&self, route: &[u8]) -> String {
+    fn why_illegal(&self, route: &[u8]) -> String {
         let from = route[0];
         if self.board.own() >> from & 1 == 0 {
             return format!(
@@ -112,47 +115,44 @@ impl Draughts {
         self.board
             .visit_routes(from, |_, found| stops_short |= found.starts_with(route));
         if stops_short {
-            "the capture must go on"
+            "the capture must go on".to_owned()
         } else {
-            "a capture is compulsory, and this is not one"
+            "a capture is compulsory, and this is not one".to_owned()
         }
-        .to_owned()
     }
 }
 
 /// Reads two or more squares. Two may be run together, as in `c3d4`.
 fn read_route(text: &str) -> Result<(Vec<u8>, &str)> {
-    let read = |text| match read_square(text, 8) {
-        Ok(((column, row), rest)) => Ok((row * 8 + column, rest)),
-        Err(error) => Err(error
-            .fix("write a step as c3-d4 and a capture as c3:e5:g7, with squares from a1 to h8")),
-    };
-    let (from, mut rest) = read(text)?;
-    if rest
-        .strip_prefix(SEPARATORS)
-        .unwrap_or(rest)
-        .chars()
-        .next()
-        .is_none_or(char::is_whitespace)
-    {
-        return Err(
-            Error::notation(format!("the move from {} has no end", square_name(from)))
-                .fix("write a step as c3-d4 and a capture as c3:e5:g7, without spaces"),
-        );
+    let (from, rest) = read_route_square(text)?;
+
+    // The separator after the first square may be left out.
+    let rest = rest.strip_prefix(SEPARATORS).unwrap_or(rest);
+    if rest.is_empty() || rest.starts_with(char::is_whitespace) {
+        let problem = format!("the move from {} has no end", square_name(from));
+        let fix = "write a step as c3-d4 and a capture as c3:e5:g7, without spaces";
+        return Err(Error::notation(problem).fix(fix));
     }
-    let mut route = vec![from];
-    while let Some(next) = rest
-        .strip_prefix(SEPARATORS)
-        .or((route.len() == 1).then_some(rest))
-    {
-        let (square, after) = read(next)?;
+    let (second, mut rest) = read_route_square(rest)?;
+
+    let mut route = vec![from, second];
+    while let Some(next) = rest.strip_prefix(SEPARATORS) {
+        let (square, after) = read_route_square(next)?;
         route.push(square);
         rest = after;
     }
     Ok((route, rest))
 }
 
-/// Turns a square into a diagram's cell and back: bits count from the bottom row, cells from the top.
+/// Reads one square of a route, and returns the text after it.
+fn read_route_square(text: &str) -> Result<(u8, &str)> {
+    let fix = "write a step as c3-d4 and a capture as c3:e5:g7, with squares from a1 to h8";
+    let ((column, row), rest) = read_square(text, 8).map_err(|error| error.fix(fix))?;
+    Ok((row * 8 + column, rest))
+}
+
+/// Turns a square into a diagram's cell and back. Squares count from the bottom row and cells from
+/// the top, so the three bits of the row are inverted.
 fn flip_rows(index: usize) -> usize {
-    index ^ 56
+    index ^ 0b111_000
 }

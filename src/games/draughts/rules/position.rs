@@ -32,17 +32,18 @@ impl Default for Draughts {
 }
 
 impl Draughts {
+    /// A position with no history, and so with no progress towards a draw.
     pub(super) fn new(board: Board) -> Self {
-        let (clocks, history) = Default::default();
+        let clocks = Clocks::default();
         let mut position = Self {
             board,
             clocks,
-            history,
+            history: History::default(),
             capturers: 0,
             outcome: None,
         };
         position.history.record(clocks, &board);
-        position.judge();
+        position.update_status();
         position
     }
 
@@ -58,8 +59,9 @@ impl Draughts {
         self.board.pieces[side.index()] & self.board.kings
     }
 
+    /// Finds the capturers and the outcome. A side that cannot move loses even if a draw is due.
     #[inline]
-    fn judge(&mut self) {
+    fn update_status(&mut self) {
         self.capturers = self.board.capturers();
         self.outcome = if self.capturers == 0 && !self.board.can_step() {
             Some(Outcome::Win(!self.board.side))
@@ -87,11 +89,14 @@ impl Game for Draughts {
 
     #[inline]
     fn legal_moves(&self, moves: &mut Vec<Move>) {
-        match (self.outcome, self.capturers) {
-            (Some(_), _) => {}
-            (None, 0) => self.board.steps(moves),
-            (None, capturers) => {
-                squares(capturers).for_each(|from| self.board.captures(from, moves))
+        if self.outcome.is_some() {
+            return;
+        }
+        if self.capturers == 0 {
+            self.board.steps(moves);
+        } else {
+            for from in squares(self.capturers) {
+                self.board.captures(from, moves);
             }
         }
     }
@@ -107,7 +112,7 @@ impl Game for Draughts {
         self.board.play(mv);
         self.clocks = clocks.advanced(&board, mv, &self.board);
         let history_entry = self.history.record(self.clocks, &self.board);
-        self.judge();
+        self.update_status();
         Undo {
             board,
             clocks,
@@ -119,7 +124,10 @@ impl Game for Draughts {
     #[inline]
     fn undo(&mut self, _mv: Move, undo: Undo) {
         self.history.restore(self.clocks, undo.history_entry);
-        (self.board, self.clocks, self.capturers) = (undo.board, undo.clocks, undo.capturers);
+        self.board = undo.board;
+        self.clocks = undo.clocks;
+        self.capturers = undo.capturers;
+        // A move was played from this position, so the game was not over.
         self.outcome = None;
     }
 
@@ -137,12 +145,14 @@ impl Game for Draughts {
 
     #[inline]
     fn move_count(&self) -> usize {
-        match (self.outcome, self.capturers) {
-            (Some(_), _) => 0,
-            (None, 0) => self.board.step_count(),
-            (None, capturers) => squares(capturers)
+        if self.outcome.is_some() {
+            0
+        } else if self.capturers == 0 {
+            self.board.step_count()
+        } else {
+            squares(self.capturers)
                 .map(|from| self.board.capture_count(from))
-                .sum(),
+                .sum()
         }
     }
 
@@ -151,6 +161,7 @@ impl Game for Draughts {
         self.capturers == 0
     }
 
+    /// Numbers a move by its start and end. Halving a square's number counts the 32 dark squares.
     #[inline(always)]
     fn move_slot(mv: Move) -> usize {
         usize::from(mv.from / 2) * 32 + usize::from(mv.to / 2)

@@ -14,6 +14,7 @@ fn after(fen: &str, moves: &str) -> Draughts {
     position
 }
 
+/// The legal moves in alphabetical order, after the checks that every position must pass.
 fn listed(fen: &str) -> String {
     let position = position(fen);
     check_position(&position);
@@ -25,7 +26,7 @@ fn listed(fen: &str) -> String {
     moves.join(" ")
 }
 
-fn objection(fen: &str, text: &str) -> String {
+fn error_message(fen: &str, text: &str) -> String {
     position(fen).read_move(text).unwrap_err().to_string()
 }
 
@@ -78,14 +79,16 @@ fn routes_with_the_same_effect_are_one_move() {
 fn illegal_moves_are_explained() {
     let fen = "W:Wc3,g1:Bb4,d4,f6";
     assert!(
-        objection(fen, "g1-h2")
+        error_message(fen, "g1-h2")
             .ends_with("compulsory, and this is not one\n  fix: play one of c3:a5, c3:e5:g7")
     );
-    assert!(objection(fen, "c3:e5").contains("must go on"));
-    assert!(objection(fen, "b4-a3").contains("White has no piece on b4"));
-    assert!(objection(fen, "c3").contains("has no end"));
-    assert!(objection("W:Wc3:Bh8", "c3-b2").contains("cannot move there"));
-    assert!(objection("W:We1:Bd2,d4,f2,f4,f6", "e1:g7").ends_with("e1:c3:e5:g7 or e1:g3:e5:g7"));
+    assert!(error_message(fen, "c3:e5").contains("must go on"));
+    assert!(error_message(fen, "b4-a3").contains("White has no piece on b4"));
+    assert!(error_message(fen, "c3").contains("has no end"));
+    assert!(error_message("W:Wc3:Bh8", "c3-b2").contains("cannot move there"));
+    assert!(
+        error_message("W:We1:Bd2,d4,f2,f4,f6", "e1:g7").ends_with("e1:c3:e5:g7 or e1:g3:e5:g7")
+    );
 }
 
 #[test]
@@ -119,20 +122,15 @@ fn fen_is_read_leniently_unless_impossible() {
         ("W:Wa1c1:Bh8", "not one piece"),
         ("Wa1:Bh8", "side to move"),
     ] {
-        assert!(
-            Draughts::default()
-                .read_position(fen)
-                .unwrap_err()
-                .to_string()
-                .contains(problem),
-            "{fen}"
-        );
+        let error = Draughts::default().read_position(fen).unwrap_err();
+        assert!(error.to_string().contains(problem), "{fen}");
     }
 }
 
 #[test]
 fn the_third_occurrence_draws() {
-    let (fen, round) = ("W:WKe1,a3:BKb8,h6", "e1-h4 b8-a7 h4-e1 a7-b8 ");
+    let fen = "W:WKe1,a3:BKb8,h6";
+    let round = "e1-h4 b8-a7 h4-e1 a7-b8 ";
     assert_eq!(
         after(fen, &format!("{round} e1-h4 b8-a7 h4-e1")).outcome(),
         None
@@ -143,30 +141,33 @@ fn the_third_occurrence_draws() {
 /// Plays to a draw with no capture, crowning or repetition, through positions that are `allowed`.
 /// Kings move, except that a man does every `man_every` plies.
 fn plies_to_draw(fen: &str, man_every: usize, allowed: fn(&Draughts) -> bool) -> usize {
-    fn wander(
+    fn find_draw(
         at: &Draughts,
         line: &mut Vec<u64>,
         man_every: usize,
         allowed: fn(&Draughts) -> bool,
     ) -> bool {
         line.push(at.key());
+        if at.outcome() == Some(Outcome::Draw) {
+            return true;
+        }
+
         let wants_man = line.len().is_multiple_of(man_every);
-        let is_drawn = at.outcome() == Some(Outcome::Draw)
-            || moves_of(at).into_iter().any(|mv| {
-                let mut next = at.clone();
-                next.play_unchecked(mv);
-                let fits = (at.board.kings >> mv.from & 1 == 0) == wants_man
-                    && !mv.crowns
-                    && next.is_quiet();
-                fits && allowed(&next)
-                    && !line.contains(&next.key())
-                    && wander(&next, line, man_every, allowed)
-            });
-        line.truncate(line.len() - usize::from(!is_drawn));
-        is_drawn
+        for mv in moves_of(at) {
+            let mut next = at.clone();
+            next.play_unchecked(mv);
+            let moves_man = at.board.kings >> mv.from & 1 == 0;
+            let fits = moves_man == wants_man && !mv.crowns && next.is_quiet() && allowed(&next);
+            if fits && !line.contains(&next.key()) && find_draw(&next, line, man_every, allowed) {
+                return true;
+            }
+        }
+        line.pop();
+        false
     }
+
     let mut line = Vec::new();
-    assert!(wander(&position(fen), &mut line, man_every, allowed));
+    assert!(find_draw(&position(fen), &mut line, man_every, allowed));
     line.len() - 1
 }
 
@@ -197,10 +198,14 @@ proptest! {
 
     #[test]
     fn crowded_boards_of_kings_are_sound(a: u64, b: u64, kings: u64) {
-        let first = |board: u64| squares(board & DARK).take(12).map(|square| 1 << square).sum::<u64>();
-        let black = first(a & 0x007e_7e7e_7e7e_7e00) | 1;
-        let (black, white) = (first(black), first(b & b >> 9 & !black));
-        let kings = white | black & (kings | crowning_row(Side::Second));
+        let first_twelve = |board: u64| -> u64 {
+            squares(board & DARK).take(12).map(|square| 1 << square).sum()
+        };
+        // Black stands off the edges, where it can be captured, and always has a piece on a1.
+        let off_the_edges = 0x007e_7e7e_7e7e_7e00;
+        let black = first_twelve(first_twelve(a & off_the_edges) | 1);
+        let white = first_twelve(b & (b >> 9) & !black);
+        let kings = white | (black & (kings | crowning_row(Side::Second)));
         let start = Draughts::new(Board { pieces: [white, black], kings, side: Side::First });
         check_position(&start);
         prop_assert_eq!(position(&start.write_position()), start);

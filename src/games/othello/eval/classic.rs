@@ -13,32 +13,33 @@ use crate::{
     games::othello::rules::{Othello, mobility},
 };
 
+/// The weights from here to `C_SQUARE` are for each disc.
 const CORNER: Score = 700;
 const STABLE_DISC: Score = 100;
 /// A disc next to an empty corner, diagonally or along the edge, tends to give that corner away.
 const X_SQUARE: Score = -350;
 const C_SQUARE: Score = -100;
-/// For having all the moves, and all the empty squares beside opposing discs.
+/// The weight of a lead in legal moves.
 const MOBILITY: Score = 1000;
+/// The weight of a lead in empty squares beside opposing discs, where later moves come from.
 const POTENTIAL_MOBILITY: Score = 600;
 /// Discs count for nothing until this many squares are empty, and then for more with each move.
 const ENDGAME_EMPTIES: Score = 12;
 const DISC_PER_ENDGAME_MOVE: Score = 6;
 
+/// The player named `classic`.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Classic;
 
 impl Evaluator<Othello> for Classic {
     fn score(&mut self, position: &Othello) -> Score {
         let side = position.side_to_move();
-        let (own, other, playable) = (
-            position.discs(side),
-            position.discs(!side),
-            position.playable(),
-        );
+        let own = position.discs(side);
+        let other = position.discs(!side);
+        let playable = position.playable();
         simd::dispatch(
             #[inline(always)]
-            move || worth(own, other, playable),
+            move || evaluate(own, other, playable),
         )
     }
 
@@ -47,32 +48,38 @@ impl Evaluator<Othello> for Classic {
     }
 }
 
+/// The score for `own`, who is to move and may play on `playable`.
 #[inline(always)]
-fn worth(own: u64, other: u64, playable: u64) -> Score {
+fn evaluate(own: u64, other: u64, playable: u64) -> Score {
     let empty = !(own | other);
     let lead = |squares: u64| count(own & squares) - count(other & squares);
     let risky = neighbours(CORNERS & empty);
+
     // Before a corner is taken there is seldom a stable disc to find.
     let [own_stable, other_stable] = if CORNERS & !empty == 0 {
         [0, 0]
     } else {
         stable_discs([own, other])
     };
-    CORNER * lead(CORNERS)
-        + STABLE_DISC * lead(own_stable | other_stable)
-        + X_SQUARE * lead(risky & X_SQUARES)
-        + C_SQUARE * lead(risky & !X_SQUARES)
-        + share(MOBILITY, playable, mobility(other, own))
-        + share(
-            POTENTIAL_MOBILITY,
-            neighbours(other) & empty,
-            neighbours(own) & empty,
-        )
-        + DISC_PER_ENDGAME_MOVE * (ENDGAME_EMPTIES - count(empty)).max(0) * lead(u64::MAX)
+    let stability = CORNER * lead(CORNERS) + STABLE_DISC * lead(own_stable | other_stable);
+    let corner_risk = X_SQUARE * lead(risky & X_SQUARES) + C_SQUARE * lead(risky & !X_SQUARES);
+
+    let moves = relative_lead(MOBILITY, playable, mobility(other, own));
+    let potential_moves = relative_lead(
+        POTENTIAL_MOBILITY,
+        neighbours(other) & empty,
+        neighbours(own) & empty,
+    );
+
+    let endgame_moves = (ENDGAME_EMPTIES - count(empty)).max(0);
+    let discs = DISC_PER_ENDGAME_MOVE * endgame_moves * lead(u64::MAX);
+
+    stability + corner_risk + moves + potential_moves + discs
 }
 
-/// A lead of one matters more when both sides have few.
+/// `weight` × (own − other) / (own + other + 2), counting squares. A lead of one matters more when
+/// both sides have few, and the 2 keeps the divisor above zero.
 #[inline(always)]
-fn share(weight: Score, own: u64, other: u64) -> Score {
+fn relative_lead(weight: Score, own: u64, other: u64) -> Score {
     weight * (count(own) - count(other)) / (count(own) + count(other) + 2)
 }

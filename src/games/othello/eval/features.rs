@@ -20,28 +20,37 @@ static ROOTS: [u8; 65] = {
     roots
 };
 
-/// For the side that has just moved. The factors set how fast each feature's one gene takes effect.
+/// The features, for the side that has just moved. The factors set how fast each feature's one gene
+/// takes effect.
 #[inline(always)]
 pub(super) fn features(position: &Othello) -> [i32; MOST_FEATURES] {
-    let (own, other) = (
-        position.discs(!position.side_to_move()),
-        position.discs(position.side_to_move()),
-    );
-    let (moves, replies, empty) = (mobility(own, other), position.playable(), !(own | other));
+    let own = position.discs(!position.side_to_move());
+    let other = position.discs(position.side_to_move());
+    let moves = mobility(own, other);
+    let replies = position.playable();
+    let empty = !(own | other);
+
     let lead = |squares: u64| count(own & squares) - count(other & squares);
     let root = |squares: u64| i32::from(ROOTS[squares.count_ones() as usize]);
     let risky = neighbours(CORNERS & empty);
+
     [
+        // Mobility: all moves, then those that are not beside an empty corner.
         root(moves),
         root(replies),
         root(moves & !risky),
         root(replies & !risky),
-        // With a gene of its own, a corner on offer comes to cost more than a corner lost, and a
-        // deeper search then gives corners away to be rid of the threat.
+        // Corners, less a corner that the opponent can take. With a gene of its own, that threat
+        // comes to cost more than a lost corner, and a deeper search then gives corners away to be
+        // rid of it.
         16 * lead(CORNERS) - 12 * i32::from(replies & CORNERS != 0),
+        // Discs diagonally next to an empty corner.
         8 * lead(risky & X_SQUARES),
+        // Stable discs on the edges.
         3 * (count(anchored_discs(own)) - count(anchored_discs(other))),
+        // Potential mobility.
         count(neighbours(other) & empty) - count(neighbours(own) & empty),
+        // The lead in discs.
         lead(u64::MAX),
         // A shallow search cannot see a side's last few discs being taken.
         4 * (5 - count(own)).max(0),

@@ -8,7 +8,7 @@ use crate::{
     games::othello::rules::Othello,
 };
 
-/// In hundredths. Rows 5 to 8 mirror these.
+/// The weights of rows 1 to 4, in hundredths. Rows 5 to 8 mirror these.
 const WEIGHTS: [[i16; 8]; 4] = [
     [100, -25, 10, 5, 5, 10, -25, 100],
     [-25, -25, 1, 1, 1, 1, -25, -25],
@@ -16,21 +16,25 @@ const WEIGHTS: [[i16; 8]; 4] = [
     [5, 1, 2, 1, 1, 2, 1, 5],
 ];
 
-/// The total for each set of squares in each row.
+/// The total weight of each set of squares in each row, so that a row costs one lookup.
 static ROW_TOTALS: [[i16; 256]; 4] = {
     let mut totals = [[0; 256]; 4];
     let mut index = 0;
     while index < 4 * 256 {
-        let (row, squares): (usize, usize) = (index / 256, index % 256);
+        let row = index / 256;
+        let squares: usize = index % 256;
         if squares != 0 {
-            totals[row][squares] = totals[row][squares & (squares - 1)]
-                + WEIGHTS[row][squares.trailing_zeros() as usize];
+            // The set without its lowest square is a smaller number, so its total is known.
+            let lowest = squares.trailing_zeros() as usize;
+            let rest = squares & (squares - 1);
+            totals[row][squares] = totals[row][rest] + WEIGHTS[row][lowest];
         }
         index += 1;
     }
     totals
 };
 
+/// The player named `heuristic`, a weighted piece counter.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Heuristic;
 
@@ -46,6 +50,7 @@ impl Evaluator<Othello> for Heuristic {
     }
 }
 
+/// The sum of the weights of the squares in `discs`.
 #[inline(always)]
 fn total(discs: u64) -> Score {
     let rows = discs.to_le_bytes();

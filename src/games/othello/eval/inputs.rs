@@ -13,7 +13,9 @@ impl Inputs for Othello {
 
     fn inputs(&self, side: Side, mut set: impl FnMut(usize, i8)) {
         for (owner, value) in [(side, 1), (!side, -1)] {
-            squares(self.discs(owner)).for_each(|square| set(square.into(), value));
+            for square in squares(self.discs(owner)) {
+                set(square.into(), value);
+            }
         }
     }
 }

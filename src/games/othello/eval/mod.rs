@@ -13,6 +13,7 @@ pub(crate) use classic::Classic;
 pub(crate) use heuristic::Heuristic;
 pub(crate) use tuple_board::{Discs, DiscsAndFeatures};
 
+/// a1, h1, a8 and h8.
 const CORNERS: u64 = 0x8100_0000_0000_0081;
 const COLUMN_A: u64 = 0x0101_0101_0101_0101;
 const COLUMN_H: u64 = COLUMN_A << 7;
@@ -22,6 +23,7 @@ const EDGES: u64 = COLUMN_A | COLUMN_H | ROW_1 | ROW_8;
 /// The corners' diagonal neighbours.
 const X_SQUARES: u64 = 0x0042_0000_0000_4200;
 
+/// The number of squares in a bitboard.
 #[inline(always)]
 fn count(squares: u64) -> i32 {
     squares.count_ones() as i32

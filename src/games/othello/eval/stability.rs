@@ -1,41 +1,83 @@
-//! Discs that can never be turned.
+//! Stable discs: those that can never be flipped.
 
 use super::{COLUMN_A, COLUMN_H, CORNERS, ROW_1, ROW_8};
 
-/// For the row, the column and the two diagonals: the step in bits, and the squares that have no
-/// neighbour towards higher and towards lower bits.
-const LINES: [(u32, u64, u64); 4] = [
-    (1, COLUMN_H, COLUMN_A),
-    (8, ROW_8, ROW_1),
-    (9, COLUMN_H | ROW_8, COLUMN_A | ROW_1),
-    (7, COLUMN_A | ROW_8, COLUMN_H | ROW_1),
-];
+/// One of the four axes along which discs are flipped.
+#[derive(Clone, Copy)]
+struct Axis {
+    /// The distance in bits between neighbours.
+    step: u32,
+    /// The squares that have no neighbour towards higher bits.
+    high_end: u64,
+    /// The squares that have no neighbour towards lower bits.
+    low_end: u64,
+}
 
-#[inline(always)]
-fn beside(board: u64, (step, high_end, low_end): (u32, u64, u64)) -> u64 {
-    (board & !high_end) << step | (board & !low_end) >> step
+const HORIZONTAL: Axis = Axis {
+    step: 1,
+    high_end: COLUMN_H,
+    low_end: COLUMN_A,
+};
+const VERTICAL: Axis = Axis {
+    step: 8,
+    high_end: ROW_8,
+    low_end: ROW_1,
+};
+const DIAGONAL: Axis = Axis {
+    step: 9,
+    high_end: COLUMN_H | ROW_8,
+    low_end: COLUMN_A | ROW_1,
+};
+const ANTIDIAGONAL: Axis = Axis {
+    step: 7,
+    high_end: COLUMN_A | ROW_8,
+    low_end: COLUMN_H | ROW_1,
+};
+const AXES: [Axis; 4] = [HORIZONTAL, VERTICAL, DIAGONAL, ANTIDIAGONAL];
+
+impl Axis {
+    /// The squares next to one of `board`'s on this axis.
+    #[inline(always)]
+    fn beside(self, board: u64) -> u64 {
+        ((board & !self.high_end) << self.step) | ((board & !self.low_end) >> self.step)
+    }
+
+    /// The squares where no disc can be flipped along this axis: those at the end of their line,
+    /// and those whose line is full.
+    #[inline(always)]
+    fn safe_squares(self, empty: u64) -> u64 {
+        // Seven steps spread an empty square over the whole of its line.
+        let mut open = empty;
+        for _ in 0..7 {
+            open |= self.beside(open);
+        }
+        !open | self.high_end | self.low_end
+    }
 }
 
 /// The squares that touch one of `board`'s.
 #[inline(always)]
 pub(super) fn neighbours(board: u64) -> u64 {
-    let sideways = beside(board, LINES[0]);
+    let sideways = HORIZONTAL.beside(board);
     sideways | (board | sideways) << 8 | (board | sideways) >> 8
 }
 
-/// Each side's discs whose four lines are all full, or end at the disc, or have a stable friend
-/// beside it. That finds most stable discs, and never an unstable one.
+/// Each side's stable discs.
+///
+/// A disc is stable if, on each of the four axes, its square is safe or it has a stable neighbour
+/// of its own colour. The set grows from nothing until a pass adds no disc. That finds most stable
+/// discs, and never an unstable one.
 #[inline(always)]
 pub(super) fn stable_discs(discs: [u64; 2]) -> [u64; 2] {
     let empty = !(discs[0] | discs[1]);
-    let safe = LINES
-        .map(|line| !(0..7).fold(empty, |open, _| open | beside(open, line)) | line.1 | line.2);
+    let safe = AXES.map(|axis| axis.safe_squares(empty));
     discs.map(|own| {
         let mut stable = 0;
         loop {
-            let grown = LINES.iter().zip(safe).fold(own, |all, (&line, safe)| {
-                all & (safe | beside(stable, line))
-            });
+            let mut grown = own;
+            for (axis, safe) in AXES.iter().zip(safe) {
+                grown &= safe | axis.beside(stable);
+            }
             if grown == stable {
                 return stable;
             }
@@ -44,18 +86,24 @@ pub(super) fn stable_discs(discs: [u64; 2]) -> [u64; 2] {
     })
 }
 
-/// The discs in an unbroken run along an edge from a corner: the stable discs that are quickest to find.
+/// The discs in an unbroken run along an edge from a corner: the stable discs that are quickest to
+/// find.
+///
+/// The corners spread through `own` by 1, 2 and 4 squares, which covers an edge in three shifts (a
+/// Kogge-Stone fill). A path holds the squares that end a run of `own` as long as the next shift.
 #[inline(always)]
 pub(super) fn anchored_discs(own: u64) -> u64 {
     let mut anchored = 0;
-    for (step, high_end, low_end) in [LINES[0], LINES[1]] {
-        let (mut up, mut down) = (own & CORNERS & low_end, own & CORNERS & high_end);
-        let (mut up_path, mut down_path) = (own, own);
-        for reach in [step, 2 * step, 4 * step] {
-            up |= up_path & up << reach;
-            down |= down_path & down >> reach;
-            up_path &= up_path << reach;
-            down_path &= down_path >> reach;
+    for axis in [HORIZONTAL, VERTICAL] {
+        let mut up = own & CORNERS & axis.low_end;
+        let mut down = own & CORNERS & axis.high_end;
+        let mut up_path = own;
+        let mut down_path = own;
+        for shift in [axis.step, 2 * axis.step, 4 * axis.step] {
+            up |= up_path & (up << shift);
+            down |= down_path & (down >> shift);
+            up_path &= up_path << shift;
+            down_path &= down_path >> shift;
         }
         anchored |= up | down;
     }

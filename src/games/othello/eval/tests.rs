@@ -9,7 +9,7 @@ use crate::{
             Evaluator, Model, SigmoidNetwork, TupleNetwork,
             tuples::{
                 TupleBoard,
-                properties::{check_terrain, from_scratch, random_genes},
+                properties::{check_tuple_board, from_scratch, random_genes},
             },
         },
         game::{Game, Notation, Side, properties::random_line},
@@ -18,14 +18,15 @@ use crate::{
     games::othello::rules::Othello,
 };
 
-fn positions(seed: u64) -> impl Iterator<Item = Othello> {
-    random_line::<Othello>(seed)
-        .0
-        .into_iter()
-        .scan(Othello::default(), |position, mv| {
-            position.play_unchecked(mv);
-            Some(position.clone())
-        })
+/// The position after each move of a random game.
+fn positions(seed: u64) -> Vec<Othello> {
+    let mut position = Othello::default();
+    let mut positions = Vec::new();
+    for mv in random_line::<Othello>(seed).0 {
+        position.play_unchecked(mv);
+        positions.push(position.clone());
+    }
+    positions
 }
 
 fn set_up(black: u64, white: u64, side: Side) -> Othello {
@@ -39,14 +40,15 @@ fn set_up(black: u64, white: u64, side: Side) -> Othello {
     Othello::default().read_position(&text).unwrap()
 }
 
-fn evolved<M: Model<Othello>>(model: M) -> M::Evaluator {
+fn with_random_genes<M: Model<Othello>>(model: M) -> M::Evaluator {
     model.compile(&random_genes(model.gene_count()))
 }
 
 fn check_symmetry(evaluator: impl Evaluator<Othello>) {
     for position in positions(1) {
-        let (score, side) = (from_scratch(&evaluator, &position), position.side_to_move());
-        let [black, white] = Side::BOTH.map(|side| Discs::images(position.discs(side)));
+        let score = from_scratch(&evaluator, &position);
+        let side = position.side_to_move();
+        let [black, white] = Side::BOTH.map(|side| Discs::symmetries(position.discs(side)));
         for (black, white) in black.zip(white) {
             assert_eq!(from_scratch(&evaluator, &set_up(black, white, side)), score);
             assert_eq!(
@@ -59,8 +61,8 @@ fn check_symmetry(evaluator: impl Evaluator<Othello>) {
 
 #[test]
 fn tuples_match_their_definition_move_by_move() {
-    check_terrain::<Discs>();
-    check_terrain::<DiscsAndFeatures>();
+    check_tuple_board::<Discs>();
+    check_tuple_board::<DiscsAndFeatures>();
 }
 
 #[test]
@@ -68,8 +70,10 @@ fn scores_ignore_rotation_reflection_and_colour() {
     check_symmetry(Classic);
     check_symmetry(Heuristic);
     for length in 1..=6 {
-        check_symmetry(evolved(TupleNetwork::<Discs>::new(length, 3, true)));
-        check_symmetry(evolved(TupleNetwork::<DiscsAndFeatures>::new(
+        check_symmetry(with_random_genes(TupleNetwork::<Discs>::new(
+            length, 3, true,
+        )));
+        check_symmetry(with_random_genes(TupleNetwork::<DiscsAndFeatures>::new(
             length, 2, false,
         )));
     }
@@ -77,7 +81,7 @@ fn scores_ignore_rotation_reflection_and_colour() {
 
 #[test]
 fn without_tempo_one_sides_gain_is_the_others_loss() {
-    let evaluator = evolved(TupleNetwork::<Discs>::new(3, 3, false));
+    let evaluator = with_random_genes(TupleNetwork::<Discs>::new(3, 3, false));
     for position in positions(2) {
         let passed = set_up(
             position.discs(Side::First),
@@ -93,7 +97,7 @@ fn without_tempo_one_sides_gain_is_the_others_loss() {
 
 #[test]
 fn the_board_network_plays_both_colours_alike() {
-    let evaluator = evolved(SigmoidNetwork::<Othello>::new(4));
+    let evaluator = with_random_genes(SigmoidNetwork::<Othello>::new(4));
     for position in positions(3) {
         let swapped = set_up(
             position.discs(Side::Second),
@@ -129,10 +133,8 @@ fn the_heuristic_gives_the_leagues_reference_scores() {
         openings: Openings::Random { plies: 0 },
         epsilon: 0.1,
     };
-    let (league, heuristic) = (
-        Match::under(conditions).games(4000),
-        Contestant::new(Heuristic, Settings::depth(1)),
-    );
+    let league = Match::under(conditions).games(4000);
+    let heuristic = Contestant::new(Heuristic, Settings::depth(1));
     for (player, expected) in [(&Contestant::random(), 0.198), (&heuristic, 0.5)] {
         let score = league.play(player, &heuristic).unwrap().score();
         assert!(

@@ -9,21 +9,26 @@ use crate::{
     games::othello::rules::Othello,
 };
 
+const STARTING_DISCS: u32 = 4;
+
+/// Othello's board, with or without hand-written features.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct OthelloTerrain<const HAS_FEATURES: bool>;
+pub(crate) struct OthelloBoard<const HAS_FEATURES: bool>;
 
 /// The `tuples` network sees the discs and nothing else.
-pub(crate) type Discs = OthelloTerrain<false>;
+pub(crate) type Discs = OthelloBoard<false>;
 /// The `patterns` network also has hand-written features.
-pub(crate) type DiscsAndFeatures = OthelloTerrain<true>;
+pub(crate) type DiscsAndFeatures = OthelloBoard<true>;
 
-impl<const HAS_FEATURES: bool> TupleBoard for OthelloTerrain<HAS_FEATURES> {
+impl<const HAS_FEATURES: bool> TupleBoard for OthelloBoard<HAS_FEATURES> {
     type Game = Othello;
 
     const WINDOWS: usize = 64;
     const FEATURES: usize = if HAS_FEATURES { MOST_FEATURES } else { 0 };
+    /// A stage is the number of discs placed, from 0 to 60.
     const STAGES: usize = 61;
 
+    /// The rows, the columns, and the diagonals of at least three squares.
     fn lines() -> Vec<Vec<u8>> {
         let straight = (0..8).flat_map(|at| [line((0, at), (1, 0)), line((at, 0), (0, 1))]);
         let from_top = (0..6).flat_map(|at| [line((at, 0), (1, 1)), line((7 - at, 0), (-1, 1))]);
@@ -31,6 +36,7 @@ impl<const HAS_FEATURES: bool> TupleBoard for OthelloTerrain<HAS_FEATURES> {
         straight.chain(from_top).chain(from_sides).collect()
     }
 
+    /// The 2×2 block at a1, mirrored into each corner by an exclusive or with that corner's number.
     fn blocks() -> Vec<Vec<u8>> {
         [0, 7, 56, 63]
             .map(|corner| [0, 1, 8, 9].map(|square| square ^ corner).to_vec())
@@ -38,15 +44,21 @@ impl<const HAS_FEATURES: bool> TupleBoard for OthelloTerrain<HAS_FEATURES> {
     }
 
     fn gain(squares: u64) -> i32 {
-        match (squares & CORNERS != 0, squares & !EDGES == 0) {
-            (true, _) => 3,
-            (false, true) => 2,
-            (false, false) => 1,
+        let has_corner = squares & CORNERS != 0;
+        let lies_on_edge = squares & !EDGES == 0;
+        if has_corner {
+            3
+        } else if lies_on_edge {
+            2
+        } else {
+            1
         }
     }
 
-    fn images(board: u64) -> impl Iterator<Item = u64> {
-        let flips = |board: u64| {
+    /// The eight rotations and reflections. Swapping the bytes mirrors the rows, and reversing the
+    /// bits is a half turn.
+    fn symmetries(board: u64) -> impl Iterator<Item = u64> {
+        let reflections = |board: u64| {
             [
                 board,
                 board.swap_bytes(),
@@ -54,10 +66,11 @@ impl<const HAS_FEATURES: bool> TupleBoard for OthelloTerrain<HAS_FEATURES> {
                 board.reverse_bits().swap_bytes(),
             ]
         };
-        [board, transposed(board)].into_iter().flat_map(flips)
+        [board, transposed(board)].into_iter().flat_map(reflections)
     }
 
-    fn turned(board: u64) -> u64 {
+    /// The rules have no forward direction, so both sides see the same board.
+    fn from_other_side(board: u64) -> u64 {
         board
     }
 
@@ -68,9 +81,8 @@ impl<const HAS_FEATURES: bool> TupleBoard for OthelloTerrain<HAS_FEATURES> {
 
     #[inline(always)]
     fn stage(position: &Othello) -> usize {
-        (position.discs(Side::First) | position.discs(Side::Second))
-            .count_ones()
-            .saturating_sub(4) as usize
+        let discs = position.discs(Side::First) | position.discs(Side::Second);
+        discs.count_ones().saturating_sub(STARTING_DISCS) as usize
     }
 
     #[inline(always)]
@@ -83,8 +95,13 @@ impl<const HAS_FEATURES: bool> TupleBoard for OthelloTerrain<HAS_FEATURES> {
     }
 }
 
+/// The board with its rows and columns exchanged.
 fn transposed(board: u64) -> u64 {
-    squares(board).fold(0, |image, square| {
-        image | 1 << (square % 8 * 8 + square / 8)
-    })
+    let mut image = 0;
+    for square in squares(board) {
+        let column = square % 8;
+        let row = square / 8;
+        image |= 1 << (column * 8 + row);
+    }
+    image
 }

@@ -20,6 +20,7 @@ struct Rays {
     down: Lines,
 }
 
+/// The rays from every square.
 static RAYS: [Rays; 64] = {
     let mut rays = [Rays {
         up: [0; 4],
@@ -46,8 +47,11 @@ static RAYS: [Rays; 64] = {
     rays
 };
 
+/// The squares from `square`, which is left out, to the edge in steps of `across` and `along`.
 const fn ray(square: i32, across: i32, along: i32) -> u64 {
-    let (mut column, mut row, mut ray) = (square % 8 + across, square / 8 + along, 0);
+    let mut column = square % 8 + across;
+    let mut row = square / 8 + along;
+    let mut ray = 0;
     while 0 <= column && column < 8 && 0 <= row && row < 8 {
         ray |= 1 << (row * 8 + column);
         column += across;
@@ -57,38 +61,49 @@ const fn ray(square: i32, across: i32, along: i32) -> u64 {
 }
 
 /// The squares on which `own` may play.
+///
+/// This is a parallel prefix (Kogge-Stone) fill. In each direction, all of `own`'s discs spread at
+/// once through adjoining discs of `other`. An empty square one step past such a run is a move.
 #[inline(always)]
 pub(crate) fn mobility(own: u64, other: u64) -> u64 {
     let mut ends = 0;
     for line in 0..4 {
         let step = STEPS[line];
         let runs = other & ENCLOSABLE[line];
-        let pairs = runs & runs << step;
+        // The upper disc of every two in a row. The fill can cross such a pair in one shift.
+        let pairs = runs & (runs << step);
+
         // A run is at most six discs long: two single steps, then two double ones.
-        let (mut up, mut down) = (runs & own << step, runs & own >> step);
-        up |= runs & up << step;
-        down |= runs & down >> step;
+        let mut up = runs & (own << step);
+        let mut down = runs & (own >> step);
+        up |= runs & (up << step);
+        down |= runs & (down >> step);
         for _ in 0..2 {
-            up |= pairs & up << (2 * step);
-            down |= pairs >> step & down >> (2 * step);
+            up |= pairs & (up << (2 * step));
+            down |= (pairs >> step) & (down >> (2 * step));
         }
-        ends |= up << step | down >> step;
+        ends |= (up << step) | (down >> step);
     }
     ends & !(own | other)
 }
 
-/// The discs that `own` turns by playing on `square`.
+/// The discs that `own` flips by playing on `square`.
+///
+/// On each ray, the opponent's run ends at the first square that is not the opponent's. The run is
+/// flipped if that square holds one of `own`'s discs.
 #[inline(always)]
 pub(super) fn flips(own: u64, other: u64, square: u8) -> u64 {
     let Rays { up, down } = &RAYS[usize::from(square % 64)];
     let mut flips = 0;
     for line in 0..4 {
-        // Upwards, the run ends at the lowest bit that is not the opponent's.
+        // Upwards, that square is the lowest bit of `stops`. For any x, `x ^ (x - 1)` sets the
+        // lowest bit of x and all the bits below it.
         let stops = up[line] & !other;
         let through_end = (stops ^ stops.wrapping_sub(1)) & up[line];
         flips |= through_end & other & all_if_any(through_end & own);
 
-        // Downwards it ends at the highest, which is smeared over the rest of the ray.
+        // Downwards it is the highest bit, which subtraction cannot find. Shifts of doubling length
+        // mark everything beyond it instead.
         let step = STEPS[line];
         let mut beyond = (down[line] & !other) >> step;
         beyond |= beyond >> step;
@@ -100,6 +115,7 @@ pub(super) fn flips(own: u64, other: u64, square: u8) -> u64 {
     flips
 }
 
+/// All ones if any bit is set, and otherwise zero: a condition without a branch.
 #[inline(always)]
 fn all_if_any(board: u64) -> u64 {
     u64::from(board != 0).wrapping_neg()

@@ -20,12 +20,14 @@ impl Notation for Othello {
         let (mv, rest) = match strip_pass(text) {
             Some(rest) => (Move::PASS, rest),
             None => {
-                read_square(text, 8).map(|((column, row), rest)| (Move(row * 8 + column), rest))?
+                let ((column, row), rest) = read_square(text, 8)?;
+                (Move(row * 8 + column), rest)
             }
         };
         if self.is_candidate(mv) {
             return Ok((mv, rest));
         }
+
         let taken = self.discs(Side::First) | self.discs(Side::Second);
         let mover = Self::SIDE_NAMES[self.side_to_move().index()];
         let problem = match mv.square() {
@@ -37,7 +39,8 @@ impl Notation for Othello {
     }
 
     fn read_position(&self, text: &str) -> Result<Self> {
-        grid::read(text, 8).map(|(discs, side)| Self::new(discs, side))
+        let (discs, side) = grid::read(text, 8)?;
+        Ok(Self::new(discs, side))
     }
 
     fn diagram(&self) -> Diagram {
@@ -48,12 +51,14 @@ impl Notation for Othello {
         mv.square().into_iter().collect()
     }
 
+    /// Game records often leave out a forced pass.
     fn implied_move(&self, upcoming: &str) -> Option<Move> {
         (self.must_pass() && strip_pass(upcoming).is_none()).then_some(Move::PASS)
     }
 }
 
-/// Other programs shorten a pass to the width of a square.
+/// The text after a leading pass, if there is one. Other programs shorten a pass to the width of a
+/// square.
 fn strip_pass(text: &str) -> Option<&str> {
     ["pass", "pa", "ps", "--"]
         .into_iter()

@@ -10,6 +10,7 @@ use std::cmp::Ordering;
 pub struct Othello {
     /// The discs of the side to move.
     own: u64,
+    /// The opponent's discs.
     other: u64,
     /// Where the side to move may play: found once, as every node of a search asks twice.
     playable: u64,
@@ -20,8 +21,8 @@ pub struct Othello {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Move(pub(super) u8);
 
-/// What a move overwrites. Turning the discs back instead would make each move of a node wait for
-/// the one before it.
+/// What a move overwrites. Restoring a copy is faster than flipping the discs back, which would
+/// make each move of a node wait for the one before it.
 #[derive(Clone, Copy, Debug)]
 pub struct Undo {
     own: u64,
@@ -30,6 +31,7 @@ pub struct Undo {
 }
 
 impl Move {
+    /// A pass is numbered just past the last square.
     pub(super) const PASS: Self = Self(64);
 
     /// The square's bit in [`Othello::discs`]; none for a pass.
@@ -38,6 +40,7 @@ impl Move {
         (self != Self::PASS).then_some(self.0.into())
     }
 
+    /// The bit of the new disc, or no bit for a pass.
     #[inline(always)]
     fn placed(self) -> u64 {
         1u64.unbounded_shl(self.0.into())
@@ -46,13 +49,16 @@ impl Move {
 
 impl Default for Othello {
     fn default() -> Self {
-        Self::new([1 << 28 | 1 << 35, 1 << 27 | 1 << 36], Side::First)
+        let black = (1 << 28) | (1 << 35); // e4 and d5
+        let white = (1 << 27) | (1 << 36); // d4 and e5
+        Self::new([black, white], Side::First)
     }
 }
 
 impl Othello {
     pub(super) fn new(discs: [u64; 2], side: Side) -> Self {
-        let (own, other) = (discs[side.index()], discs[(!side).index()]);
+        let own = discs[side.index()];
+        let other = discs[(!side).index()];
         Self {
             own,
             other,
@@ -77,6 +83,7 @@ impl Othello {
         self.playable
     }
 
+    /// Whether the side to move has no square to play on, yet the game goes on.
     #[inline(always)]
     pub(super) fn must_pass(&self) -> bool {
         self.playable == 0 && self.opponent_can_play()
@@ -126,19 +133,26 @@ impl Game for Othello {
             playable,
             ..
         } = *self;
-        let (turned, replies) = simd::dispatch(
+        let (flipped, replies) = simd::dispatch(
             #[inline(always)]
             move || {
-                let turned = if mv == Move::PASS {
+                let flipped = if mv == Move::PASS {
                     0
                 } else {
                     flips(own, other, mv.0)
                 };
-                (turned, mobility(other ^ turned, own ^ turned ^ mv.placed()))
+                (
+                    flipped,
+                    mobility(other ^ flipped, own ^ flipped ^ mv.placed()),
+                )
             },
         );
-        (self.own, self.other) = (other ^ turned, own ^ turned ^ mv.placed());
-        (self.playable, self.side) = (replies, !self.side);
+
+        // The sides change places, because `own` always belongs to the side to move.
+        self.own = other ^ flipped;
+        self.other = own ^ flipped ^ mv.placed();
+        self.playable = replies;
+        self.side = !self.side;
         Undo {
             own,
             other,
@@ -147,19 +161,11 @@ impl Game for Othello {
     }
 
     #[inline(always)]
-    fn undo(
-        &mut self,
-        _mv: Move,
-        Undo {
-            own,
-            other,
-            playable,
-        }: Undo,
-    ) {
+    fn undo(&mut self, _mv: Move, undo: Undo) {
         *self = Self {
-            own,
-            other,
-            playable,
+            own: undo.own,
+            other: undo.other,
+            playable: undo.playable,
             side: !self.side,
         };
     }
@@ -180,7 +186,8 @@ impl Game for Othello {
 
     /// The disc difference, with the empty squares counted for the winner; 0 for a draw.
     fn margin(&self) -> i32 {
-        let (own, other) = (self.own.count_ones() as i32, self.other.count_ones() as i32);
+        let own = self.own.count_ones() as i32;
+        let other = self.other.count_ones() as i32;
         if own == other {
             0
         } else {

@@ -4,6 +4,7 @@ use crate::core::game::properties::{config, moves_of};
 use crate::core::game::{Game, Notation, Outcome, Side, notation::play_moves};
 use proptest::prelude::*;
 
+/// A position with these first cells, and the rest empty.
 fn position(first_cells: &str, side: char) -> Othello {
     Othello::default()
         .read_position(&format!("{first_cells:-<64} {side}"))
@@ -13,13 +14,12 @@ fn position(first_cells: &str, side: char) -> Othello {
 #[test]
 fn black_opens_on_the_usual_squares() {
     let mut start = Othello::default();
-    assert_eq!(
-        moves_of(&start)
-            .iter()
-            .map(|&mv| start.write_move(mv))
-            .collect::<Vec<_>>(),
-        ["d3", "c4", "f5", "e6"]
-    );
+    let names: Vec<String> = moves_of(&start)
+        .into_iter()
+        .map(|mv| start.write_move(mv))
+        .collect();
+    assert_eq!(names, ["d3", "c4", "f5", "e6"]);
+
     play_moves(&mut start, "f5").unwrap();
     assert_eq!(start.discs(Side::Second), 1 << 27);
 }
@@ -27,10 +27,9 @@ fn black_opens_on_the_usual_squares() {
 #[test]
 fn a_forced_pass_may_be_written_or_left_out() {
     let stuck = position("XO", 'O');
-    assert_eq!(
-        (stuck.outcome(), moves_of(&stuck)),
-        (None, vec![Move::PASS])
-    );
+    assert_eq!(stuck.outcome(), None);
+    assert_eq!(moves_of(&stuck), [Move::PASS]);
+
     for text in ["c1", "pass c1", "PAc1"] {
         assert_eq!(
             play_moves(&mut stuck.clone(), text).unwrap(),
@@ -91,26 +90,29 @@ fn a_published_endgame_has_its_exact_score() {
     assert_eq!(solve(&mut endgame, 17, 19), 18);
 }
 
+/// The flipped discs, found the slow and obvious way.
 fn flips_by_walking(own: u64, other: u64, square: i32) -> u64 {
-    let along = |direction: i32| {
-        let cells = (1..).map(|n| {
-            (
-                square % 8 + n * (direction % 3 - 1),
-                square / 8 + n * (direction / 3 - 1),
-            )
-        });
-        let mut run = 0;
-        for (column, row) in
-            cells.take_while(|(column, row)| (0..8).contains(column) && (0..8).contains(row))
-        {
-            match 1 << (row * 8 + column) {
-                bit if other & bit != 0 => run |= bit,
-                bit => return if own & bit != 0 { run } else { 0 },
+    let mut flipped = 0;
+    for across in -1..=1 {
+        for along in -1..=1 {
+            let mut column = square % 8 + across;
+            let mut row = square / 8 + along;
+            let mut run = 0;
+            while (0..8).contains(&column) && (0..8).contains(&row) {
+                let bit = 1 << (row * 8 + column);
+                if own & bit != 0 {
+                    flipped |= run;
+                }
+                if other & bit == 0 {
+                    break;
+                }
+                run |= bit;
+                column += across;
+                row += along;
             }
         }
-        0
-    };
-    (0..9).map(along).sum()
+    }
+    flipped
 }
 
 proptest! {
@@ -119,12 +121,13 @@ proptest! {
     #[test]
     fn bitboards_agree_with_walking_the_board(a: u64, b: u64, c: u64) {
         // Three squares in four are the opponent's, so that the longest runs occur.
-        let (own, other) = (c & !(a | b), a | b);
+        let other = a | b;
+        let own = c & !other;
         let mut playable = 0;
         for square in (0..64).filter(|square| (own | other) >> square & 1 == 0) {
-            let turned = flips_by_walking(own, other, square.into());
-            prop_assert_eq!(flips(own, other, square), turned);
-            playable |= u64::from(turned != 0) << square;
+            let flipped = flips_by_walking(own, other, square.into());
+            prop_assert_eq!(flips(own, other, square), flipped);
+            playable |= u64::from(flipped != 0) << square;
         }
         prop_assert_eq!(mobility(own, other), playable);
     }

@@ -8,21 +8,28 @@ use crate::{
     games::tictactoe::rules::{LINES, TicTacToe},
 };
 
-/// The worth of a line that the opponent has not entered, by the marks on it.
-const LINE: [Score; 4] = [0, 1, 3, 9];
+/// The score of a line that the opponent has not entered, by the number of marks on it.
+const OPEN_LINE: [Score; 4] = [0, 1, 3, 9];
 
+/// The player named `classic`.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Classic;
 
 impl Evaluator<TicTacToe> for Classic {
     fn score(&mut self, position: &TicTacToe) -> Score {
-        let prospects = |side: Side| -> Score {
-            let open = LINES
-                .iter()
-                .filter(|&line| line & position.marks(!side) == 0);
-            open.map(|line| LINE[(line & position.marks(side)).count_ones() as usize])
-                .sum()
-        };
-        prospects(position.side_to_move()) - prospects(!position.side_to_move())
+        let side = position.side_to_move();
+        open_line_score(position, side) - open_line_score(position, !side)
     }
+}
+
+/// The total score of the lines that `side` can still complete.
+fn open_line_score(position: &TicTacToe, side: Side) -> Score {
+    let mut score = 0;
+    for line in LINES {
+        if line & position.marks(!side) == 0 {
+            let marks = (line & position.marks(side)).count_ones();
+            score += OPEN_LINE[marks as usize];
+        }
+    }
+    score
 }

@@ -13,7 +13,9 @@ impl Inputs for TicTacToe {
 
     fn inputs(&self, side: Side, mut set: impl FnMut(usize, i8)) {
         for (owner, value) in [(side, 1), (!side, -1)] {
-            squares(self.marks(owner).into()).for_each(|cell| set(cell.into(), value));
+            for cell in squares(self.marks(owner).into()) {
+                set(cell.into(), value);
+            }
         }
     }
 }

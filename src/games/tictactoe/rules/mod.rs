@@ -1,9 +1,17 @@
-//! Tic-tac-toe: small enough to search to the end.
+//! Tic-tac-toe: three in a row on a 3×3 board, small enough to search to the end.
 //!
 //! ```
-//! use evoku::game::{Game, tictactoe::TicTacToe};
+//! use evoku::game::{Game, Outcome, Side, tictactoe::TicTacToe};
 //!
-//! assert_eq!(TicTacToe::default().move_count(), 9);
+//! // If both sides always take the first free cell, X completes a diagonal.
+//! let mut position = TicTacToe::default();
+//! while position.outcome().is_none() {
+//!     let mut moves = Vec::new();
+//!     position.legal_moves(&mut moves);
+//!     position.play(moves[0])?;
+//! }
+//! assert_eq!(position.outcome(), Some(Outcome::Win(Side::First)));
+//! # Ok::<(), evoku::Error>(())
 //! ```
 
 mod notation;

@@ -26,6 +26,8 @@ impl Notation for TicTacToe {
         let position = Self {
             marks: marks.map(|marks| marks as u16),
         };
+
+        // Only positions that a game can reach are accepted.
         let name = Self::SIDE_NAMES[side.index()];
         let [crosses, noughts] = marks.map(u64::count_ones);
         if crosses != noughts + u32::from(side == Side::Second) {
@@ -52,11 +54,12 @@ impl Notation for TicTacToe {
     }
 
     fn winning_line(&self) -> Vec<usize> {
-        let whole = LINES
-            .into_iter()
-            .filter(|line| self.marks.iter().any(|marks| line & !marks == 0));
-        squares(whole.fold(0, |cells, line| cells | line).into())
-            .map(usize::from)
-            .collect()
+        let mut cells = 0;
+        for line in LINES {
+            if self.marks.iter().any(|marks| line & !marks == 0) {
+                cells |= line;
+            }
+        }
+        squares(cells.into()).map(usize::from).collect()
     }
 }

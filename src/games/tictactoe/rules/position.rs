@@ -3,13 +3,15 @@
 use crate::core::game::{Game, Outcome, Side, bits::squares};
 use crate::core::random::mix;
 
-/// One octal digit is one row.
+/// The rows, the columns and the diagonals. Each octal digit is one row of the board.
 pub(crate) const LINES: [u16; 8] = [0o007, 0o070, 0o700, 0o111, 0o222, 0o444, 0o421, 0o124];
+/// All nine cells.
 const BOARD: u16 = 0o777;
 
 /// A tic-tac-toe position; the default is the empty board, X to move.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct TicTacToe {
+    /// Each side's cells. Their number tells whose turn it is.
     pub(super) marks: [u16; 2],
 }
 
@@ -30,6 +32,7 @@ impl TicTacToe {
         self.marks[side.index()]
     }
 
+    /// Whether a side has three in a row.
     pub(super) fn has_line(&self, side: Side) -> bool {
         LINES.iter().any(|line| line & !self.marks(side) == 0)
     }
@@ -38,6 +41,7 @@ impl TicTacToe {
         self.marks[0] | self.marks[1]
     }
 
+    /// The empty cells, or none once the game is over.
     fn playable(&self) -> u16 {
         if self.outcome().is_some() {
             0
@@ -59,8 +63,10 @@ impl Game for TicTacToe {
         let last = !self.side_to_move();
         if self.has_line(last) {
             Some(Outcome::Win(last))
+        } else if self.taken() == BOARD {
+            Some(Outcome::Draw)
         } else {
-            (self.taken() == BOARD).then_some(Outcome::Draw)
+            None
         }
     }
 

@@ -4,6 +4,7 @@ use crate::core::game::{
 };
 use std::collections::HashSet;
 
+/// Calls `each` on every node of the game tree.
 fn visit(position: &TicTacToe, each: &mut impl FnMut(&TicTacToe)) {
     each(position);
     for mv in moves_of(position) {
@@ -15,7 +16,9 @@ fn visit(position: &TicTacToe, each: &mut impl FnMut(&TicTacToe)) {
 
 #[test]
 fn games_and_positions_are_as_many_as_published() {
-    let (mut keys, mut results) = (HashSet::new(), [0; 3]);
+    let mut keys = HashSet::new();
+    // Wins for X, wins for O, and draws.
+    let mut results = [0; 3];
     visit(&TicTacToe::default(), &mut |position| {
         keys.insert(position.key());
         match position.outcome() {
@@ -24,7 +27,8 @@ fn games_and_positions_are_as_many_as_published() {
             None => {}
         }
     });
-    assert_eq!((keys.len(), results), (5478, [131_184, 77_904, 46_080]));
+    assert_eq!(keys.len(), 5478);
+    assert_eq!(results, [131_184, 77_904, 46_080]);
 }
 
 #[test]
@@ -36,12 +40,8 @@ fn exactly_the_reachable_positions_can_be_read() {
     };
     let texts = (0..3usize.pow(9))
         .flat_map(|number| ["X", "O"].map(|side| format!("{} {side}", board(number))));
-    assert_eq!(
-        texts
-            .filter(|text| TicTacToe::default().read_position(text).is_ok())
-            .count(),
-        5478
-    );
+    let readable = texts.filter(|text| TicTacToe::default().read_position(text).is_ok());
+    assert_eq!(readable.count(), 5478);
 }
 
 #[test]
@@ -50,11 +50,7 @@ fn row_one_is_at_the_top() {
     play_moves(&mut position, "c1 a3").unwrap();
     assert_eq!(position, position.read_position("--X---O-- X").unwrap());
     assert_eq!(position.marks(Side::First), 0b100);
-    assert!(
-        position
-            .read_move("c1")
-            .unwrap_err()
-            .to_string()
-            .starts_with("c1 is taken")
-    );
+
+    let message = position.read_move("c1").unwrap_err().to_string();
+    assert!(message.starts_with("c1 is taken"));
 }
