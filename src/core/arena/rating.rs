@@ -6,6 +6,11 @@ use rand::RngExt;
 use rayon::prelude::*;
 
 const RESAMPLES: u64 = 400;
+/// One resample in this many, or 2.5%, lies beyond each end of the interval.
+const TAIL_DIVISOR: usize = 40;
+const MAX_ITERATIONS: usize = 10_000;
+/// The fit ends once no strength changes by this fraction.
+const TOLERANCE: f64 = 1e-7;
 
 /// A's half points in each pair of games against B. Every meeting plays the same openings.
 #[derive(Clone, Debug)]
@@ -22,89 +27,111 @@ pub(crate) struct Rating {
     pub high: f64,
 }
 
-/// Rates `count` players. The intervals resample whole openings, so they respect the pairing.
+/// Rates `count` players. The intervals are a percentile bootstrap: the ratings are fitted again to
+/// many resamples of the results, and the middle 95% are kept.
 pub(crate) fn rate(count: usize, meetings: &[Meeting]) -> Vec<Rating> {
     let openings = meetings
         .iter()
         .map(|meeting| meeting.half_points.len())
         .min()
         .unwrap_or(0);
-    let resample = |index| {
-        let mut stream = Streams::new(0, 0, Purpose::Schedule).get(index);
-        // One more opening, which goes either way in each meeting, keeps a sweep from reading as certainty.
-        let drawn: Vec<usize> = (0..openings)
-            .map(|_| stream.random_range(0..=openings))
-            .collect();
-        let mut resampled = |meeting: &Meeting| {
-            let upset = 4 * u8::from(stream.random_bool(0.5));
-            drawn
-                .iter()
-                .map(|&opening| f64::from(*meeting.half_points.get(opening).unwrap_or(&upset)))
-                .sum()
-        };
-        fit(count, meetings, &mut resampled, openings)
-    };
-    let resamples: Vec<Vec<f64>> = (0..RESAMPLES).into_par_iter().map(resample).collect();
-    let mut all = |meeting: &Meeting| {
+    let total = |meeting: &Meeting| {
         meeting.half_points[..openings]
             .iter()
             .map(|&points| f64::from(points))
             .sum()
     };
-    let rating = |(player, elo): (usize, f64)| {
-        let mut elos: Vec<f64> = resamples.iter().map(|elos| elos[player]).collect();
-        elos.sort_by(f64::total_cmp);
-        let tail = elos.len() / 40;
-        Rating {
-            elo,
-            low: elos[tail].min(elo),
-            high: elos[elos.len() - 1 - tail].max(elo),
-        }
+    let totals: Vec<f64> = meetings.iter().map(total).collect();
+    let elos = fit(count, meetings, &totals, openings);
+
+    let refit = |index| {
+        let totals = resample(meetings, openings, index);
+        fit(count, meetings, &totals, openings)
     };
-    fit(count, meetings, &mut all, openings)
-        .into_iter()
-        .enumerate()
-        .map(rating)
-        .collect()
+    let resamples: Vec<Vec<f64>> = (0..RESAMPLES).into_par_iter().map(refit).collect();
+
+    let mut ratings = Vec::new();
+    for (player, elo) in elos.into_iter().enumerate() {
+        let mut sorted: Vec<f64> = resamples.iter().map(|elos| elos[player]).collect();
+        sorted.sort_by(f64::total_cmp);
+        let tail = sorted.len() / TAIL_DIVISOR;
+        ratings.push(Rating {
+            elo,
+            low: sorted[tail].min(elo),
+            high: sorted[sorted.len() - 1 - tail].max(elo),
+        });
+    }
+    ratings
 }
 
-/// Fits the Bradley-Terry model by Newman's iteration. One added draw in each meeting keeps the
-/// rating of a player who won or lost everything finite.
-fn fit(
-    count: usize,
-    meetings: &[Meeting],
-    half_points: &mut dyn FnMut(&Meeting) -> f64,
-    openings: usize,
-) -> Vec<f64> {
-    let mut points = Array2::<f64>::zeros((count, count));
+/// A's half points in each meeting, over openings drawn with replacement. Every meeting gets the
+/// same draw of whole openings, because results from one opening are not independent.
+fn resample(meetings: &[Meeting], openings: usize, index: u64) -> Vec<f64> {
+    let mut stream = Streams::new(0, 0, Purpose::Schedule).get(index);
+    // The draw includes one imaginary opening, which goes either way in each meeting. It keeps a
+    // clean sweep from reading as certainty.
+    let drawn: Vec<usize> = (0..openings)
+        .map(|_| stream.random_range(0..=openings))
+        .collect();
+
+    let mut totals = Vec::new();
     for meeting in meetings {
-        let ([a, b], won) = (meeting.players, half_points(meeting) / 2.0);
+        let imaginary = 4 * u8::from(stream.random_bool(0.5));
+        let half_points =
+            |&opening: &usize| *meeting.half_points.get(opening).unwrap_or(&imaginary);
+        totals.push(drawn.iter().map(half_points).map(f64::from).sum());
+    }
+    totals
+}
+
+/// The Elo ratings, with a mean of 0, that best explain A's half points in each meeting. A rating
+/// is `400 * log10(strength)`. One added draw in each meeting keeps it finite for a player who won
+/// or lost everything.
+fn fit(count: usize, meetings: &[Meeting], half_points: &[f64], openings: usize) -> Vec<f64> {
+    let mut points = Array2::<f64>::zeros((count, count));
+    for (meeting, half_points) in meetings.iter().zip(half_points) {
+        let [a, b] = meeting.players;
+        let won = half_points / 2.0;
         points[(a, b)] += won + 0.5;
         points[(b, a)] += 2.0 * openings as f64 - won + 0.5;
     }
-    let mut strengths = vec![1.0; count];
-    for _ in 0..10_000 {
-        let mut largest_change: f64 = 0.0;
-        for a in 0..count {
-            let sum = |term: &dyn Fn(usize) -> f64| {
-                (0..count)
-                    .map(|b| term(b) / (strengths[a] + strengths[b]))
-                    .sum::<f64>()
-            };
-            let strength = sum(&|b| points[(a, b)] * strengths[b]) / sum(&|b| points[(b, a)]);
-            largest_change = largest_change.max((strength / strengths[a] - 1.0).abs());
-            strengths[a] = strength;
-        }
-        if largest_change < 1e-7 {
-            break;
-        }
-    }
-    let elos: Vec<f64> = strengths
-        .iter()
-        .map(|&strength| 400.0 * libm::log10(strength))
+
+    let elos: Vec<f64> = strengths(&points)
+        .into_iter()
+        .map(|strength| 400.0 * libm::log10(strength))
         .collect();
     let mean = elos.iter().sum::<f64>() / count as f64;
     elos.iter().map(|elo| elo - mean).collect()
+}
+
+/// Fits the Bradley-Terry model, in which `a` scores `s[a] / (s[a] + s[b])` against `b`, by
+/// Newman's iteration. With `points[a, b]` won by `a` from `b`, and sums over `b`:
+///
+/// ```text
+/// s[a] = sum(points[a, b] * s[b] / (s[a] + s[b])) / sum(points[b, a] / (s[a] + s[b]))
+/// ```
+fn strengths(points: &Array2<f64>) -> Vec<f64> {
+    let count = points.nrows();
+    let mut strengths = vec![1.0; count];
+    for _ in 0..MAX_ITERATIONS {
+        let mut largest_change: f64 = 0.0;
+        for a in 0..count {
+            let mut won = 0.0;
+            let mut lost = 0.0;
+            for b in 0..count {
+                let combined = strengths[a] + strengths[b];
+                won += points[(a, b)] * strengths[b] / combined;
+                lost += points[(b, a)] / combined;
+            }
+            let strength: f64 = won / lost;
+            largest_change = largest_change.max((strength / strengths[a] - 1.0).abs());
+            strengths[a] = strength;
+        }
+        if largest_change < TOLERANCE {
+            break;
+        }
+    }
+    strengths
 }
 
 #[cfg(test)]
@@ -134,13 +161,11 @@ mod tests {
 
     #[test]
     fn a_clean_sweep_has_a_finite_rating_and_an_interval() {
-        let winner = rate(
-            2,
-            &[Meeting {
-                players: [0, 1],
-                half_points: vec![4; 10],
-            }],
-        )[0];
+        let sweep = Meeting {
+            players: [0, 1],
+            half_points: vec![4; 10],
+        };
+        let winner = rate(2, &[sweep])[0];
         assert_eq!(winner.elo.round(), 323.0);
         assert!(winner.low < winner.elo - 50.0);
     }

@@ -6,7 +6,11 @@ const BLOCK: usize = 4;
 /// Every two of `count` players, once.
 pub(crate) fn round_robin(count: usize) -> impl Iterator<Item = [usize; 2]> {
     (0..count).step_by(BLOCK).flat_map(move |first| {
-        (first + 1..count).flat_map(move |b| (first..b.min(first + BLOCK)).map(move |a| [a, b]))
+        // Each later player meets the members of the block that come before it.
+        (first + 1..count).flat_map(move |b| {
+            let end = b.min(first + BLOCK);
+            (first..end).map(move |a| [a, b])
+        })
     })
 }
 
@@ -40,12 +44,8 @@ mod tests {
     fn a_ring_gives_everyone_the_same_number_of_games() {
         let order: Vec<usize> = (0..9).rev().collect();
         for player in 0..9 {
-            assert_eq!(
-                ring(&order, 4)
-                    .filter(|meeting| meeting.contains(&player))
-                    .count(),
-                4
-            );
+            let meetings = ring(&order, 4).filter(|meeting| meeting.contains(&player));
+            assert_eq!(meetings.count(), 4);
         }
     }
 }

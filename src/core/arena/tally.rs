@@ -6,30 +6,32 @@ use std::collections::HashSet;
 
 /// The 97.5th percentile of the normal distribution.
 const Z: f64 = 1.959_963_984_540_054;
+/// A pair's share of the points, by its half points.
+const PAIR_SCORES: [f64; 5] = [0.0, 0.25, 0.5, 0.75, 1.0];
 
 /// One contestant's results over pairs of games.
 #[derive(Clone, Debug, Default)]
 pub struct Tally {
-    /// Games by half points: losses, draws, wins.
+    /// The number of games that scored 0, 1 and 2 half points: losses, draws and wins.
     games: [u64; 3],
-    /// Pairs by half points.
+    /// The number of pairs that scored 0 to 4 half points: the pentanomial counts.
     pairs: [u64; 5],
     moves: u64,
+    /// Hashes of the games played, by which repeats are recognised.
     distinct_games: HashSet<u64>,
     distinct_pairs: HashSet<u64>,
 }
 
 impl Tally {
     pub(crate) fn add(&mut self, pair: &PairResult) {
-        pair.half_points
-            .iter()
-            .for_each(|&half_points| self.games[usize::from(half_points)] += 1);
+        for half_points in pair.half_points {
+            self.games[usize::from(half_points)] += 1;
+        }
         self.pairs[usize::from(pair.total())] += 1;
-        self.moves += pair
-            .moves
-            .iter()
-            .map(|&moves| u64::from(moves))
-            .sum::<u64>();
+        for moves in pair.moves {
+            self.moves += u64::from(moves);
+        }
+
         self.distinct_games.extend(pair.fingerprints);
         self.distinct_pairs
             .insert(mix(pair.fingerprints[0]) ^ pair.fingerprints[1]);
@@ -72,20 +74,27 @@ impl Tally {
     ///
     /// The two games of an opening are not independent, so pairs are the samples, and a repeated
     /// pair is no new evidence. It is a Wilson interval for the number of coin tosses that would
-    /// have the variance observed.
+    /// have the variance observed. With `p` the score and `z` = 1.96:
+    ///
+    /// ```text
+    /// n    = distinct pairs * mean * (1 - mean) / variance
+    /// ends = (p + z²/2n ± z * sqrt(p(1 - p)/n + z²/4n²)) / (1 + z²/n)
+    /// ```
     pub fn interval(&self) -> (f64, f64) {
         if self.games() == 0 {
             return (0.0, 1.0);
         }
+
         let (mean, variance) = self.smoothed();
         let tosses = self.independent_pairs() * mean * (1.0 - mean) / variance;
-        let (score, pull) = (self.score(), Z * Z / tosses);
-        let radius = Z * (score * (1.0 - score) / tosses + pull / (4.0 * tosses)).sqrt();
-        let end = |radius: f64| (score + pull / 2.0 + radius) / (1.0 + pull);
-        (
-            end(-radius).clamp(0.0, score),
-            end(radius).clamp(score, 1.0),
-        )
+        let score = self.score();
+        let correction = Z * Z / tosses;
+        let radius = Z * (score * (1.0 - score) / tosses + correction / (4.0 * tosses)).sqrt();
+
+        let end = |radius: f64| (score + correction / 2.0 + radius) / (1.0 + correction);
+        let low = end(-radius).clamp(0.0, score);
+        let high = end(radius).clamp(score, 1.0);
+        (low, high)
     }
 
     /// The Elo difference that the score implies, unless every point went to one side.
@@ -98,6 +107,7 @@ impl Tally {
         self.moves
     }
 
+    /// The sample size: the number of different pairs.
     pub(crate) fn independent_pairs(&self) -> f64 {
         self.distinct_pairs.len() as f64
     }
@@ -105,27 +115,32 @@ impl Tally {
     /// The mean and variance of a pair's score, with half a lost and half a won pair added so that
     /// a run of equal results does not read as certainty.
     pub(super) fn smoothed(&self) -> (f64, f64) {
+        // Repeats are discounted by scaling the counts down to the number of different pairs.
         let weight = self.independent_pairs() / (self.games() / 2).max(1) as f64;
-        let counts = [0, 1, 2, 3, 4].map(|index| {
-            self.pairs[index] as f64 * weight + if index % 4 == 0 { 0.5 } else { 0.0 }
-        });
-        let total: f64 = counts.iter().sum();
-        let average = |value: &dyn Fn(f64) -> f64| {
-            counts
-                .iter()
-                .zip(0..)
-                .map(|(count, half_points)| count * value(f64::from(half_points) / 4.0))
-                .sum::<f64>()
-                / total
-        };
-        let mean = average(&|score| score);
-        (mean, average(&|score| (score - mean) * (score - mean)))
+        let mut counts = self.pairs.map(|count| count as f64 * weight);
+        counts[0] += 0.5;
+        counts[4] += 0.5;
+
+        let mean = weighted_mean(PAIR_SCORES, counts);
+        let squared_errors = PAIR_SCORES.map(|score| (score - mean) * (score - mean));
+        (mean, weighted_mean(squared_errors, counts))
     }
 }
 
-/// The Elo difference at which this score is expected, where that is finite.
+fn weighted_mean(values: [f64; 5], weights: [f64; 5]) -> f64 {
+    let sum: f64 = weights
+        .iter()
+        .zip(values)
+        .map(|(weight, value)| weight * value)
+        .sum();
+    sum / weights.iter().sum::<f64>()
+}
+
+/// The Elo difference at which this score is expected, where that is finite: `400 * log10(score /
+/// (1 - score))`.
 pub(crate) fn elo(score: f64) -> Option<f64> {
-    Some(400.0 * libm::log10(score / (1.0 - score))).filter(|elo| elo.is_finite())
+    let elo = 400.0 * libm::log10(score / (1.0 - score));
+    elo.is_finite().then_some(elo)
 }
 
 #[cfg(test)]
@@ -145,10 +160,9 @@ pub(super) mod tests {
 
     fn tally(pairs: impl IntoIterator<Item = [u8; 2]>) -> Tally {
         let mut tally = Tally::default();
-        pairs
-            .into_iter()
-            .zip(0..)
-            .for_each(|(half_points, id)| tally.add(&pair(half_points, id)));
+        for (half_points, id) in pairs.into_iter().zip(0..) {
+            tally.add(&pair(half_points, id));
+        }
         tally
     }
 
@@ -156,9 +170,12 @@ pub(super) mod tests {
     fn the_interval_covers_the_true_score_95_times_in_100() {
         let mut stream = Streams::new(1, 0, Purpose::Match).get(0);
         // Half the openings decide the game for one colour; in the rest A wins 80%.
-        let mut random_pair = || match stream.random_bool(0.5) {
-            true => [2, 0],
-            false => [(); 2].map(|()| 2 * u8::from(stream.random_bool(0.8))),
+        let mut random_pair = || {
+            if stream.random_bool(0.5) {
+                [2, 0]
+            } else {
+                [(); 2].map(|()| 2 * u8::from(stream.random_bool(0.8)))
+            }
         };
         let covers = |(low, high): (f64, f64)| (low..=high).contains(&0.65);
         let covered = (0..2000)
@@ -177,7 +194,9 @@ pub(super) mod tests {
     #[test]
     fn a_repeated_pair_is_no_new_evidence() {
         let mut repeated = Tally::default();
-        (0..500).for_each(|_| repeated.add(&pair([2, 2], 0)));
+        for _ in 0..500 {
+            repeated.add(&pair([2, 2], 0));
+        }
         assert_eq!(repeated.distinct_games(), 2);
         assert!((repeated.interval().0 - tally([[2, 2]]).interval().0).abs() < 1e-9);
     }

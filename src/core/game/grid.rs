@@ -1,17 +1,19 @@
-//! Boards of `X`, `O` and `-`, as Othello and tic-tac-toe write and show them.
+//! Square boards of one kind of piece a side, written with `X`, `O` and `-`.
 
 use super::{Diagram, Look, Piece, Side, notation::write_square};
 use crate::{Error, Result};
 
-/// Reads every cell from a1, row by row, and then the side to move. `X` is the first side.
+/// Reads every cell from a1, row by row, and then the side to move. `X` is the first side. Returns
+/// each side's bitboard, and the side to move.
 pub(crate) fn read(text: &str, size: u8) -> Result<([u64; 2], Side)> {
     let cells = size * size;
     let corner = write_square(size - 1, size - 1);
-    let bad = |problem: String| {
+    let error = |problem: String| {
         Error::notation(problem).fix(format!(
             "write {cells} of X, O or - from a1 to {corner}, a space, and the side to move (X or O)"
         ))
     };
+
     let symbols: Vec<char> = text
         .trim()
         .trim_end_matches(';')
@@ -22,24 +24,26 @@ pub(crate) fn read(text: &str, size: u8) -> Result<([u64; 2], Side)> {
         .split_last()
         .filter(|(_, board)| board.len() == usize::from(cells))
     else {
-        return Err(bad(format!(
+        return Err(error(format!(
             "the position has {} symbols instead of {}",
             symbols.len(),
             cells + 1
         )));
     };
+
     let mut pieces = [0; 2];
     for (cell, symbol) in (0..cells).zip(board) {
         match side_of(*symbol) {
             Some(side) => pieces[side.index()] |= 1 << cell,
             None if matches!(symbol, '-' | '.') => {}
             None => {
-                return Err(bad(format!("`{symbol}` is not a piece"))
+                return Err(error(format!("`{symbol}` is not a piece"))
                     .at(write_square(cell % size, cell / size)));
             }
         }
     }
-    let side = side_of(*mover).ok_or_else(|| bad(format!("`{mover}` is not a side to move")))?;
+
+    let side = side_of(*mover).ok_or_else(|| error(format!("`{mover}` is not a side to move")))?;
     Ok((pieces, side))
 }
 

@@ -1,4 +1,18 @@
-//! The [`Game`] trait, and each built-in game's rules and notation.
+//! The [`Game`] trait: the rules of a two-player game, as the search and the trainer see them.
+//!
+//! ```
+//! use evoku::game::{Game, Outcome, Side, tictactoe::TicTacToe};
+//!
+//! // Both sides play their first legal move until the game ends.
+//! let mut position = TicTacToe::default();
+//! while position.outcome().is_none() {
+//!     let mut moves = Vec::new();
+//!     position.legal_moves(&mut moves);
+//!     position.play(moves[0])?;
+//! }
+//! assert_eq!(position.outcome(), Some(Outcome::Win(Side::First)));
+//! # Ok::<(), evoku::Error>(())
+//! ```
 
 pub(crate) mod bits;
 pub(crate) mod diagram;

@@ -11,6 +11,7 @@ pub(crate) fn perft<G: Game>(position: &mut G, depth: u32) -> u64 {
     }
 }
 
+/// Bulk counting: the last moves are counted without being played.
 #[inline(always)]
 fn last_ply<G: Game>(position: &G) -> u64 {
     position.move_count().max(1) as u64

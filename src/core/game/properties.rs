@@ -6,6 +6,7 @@ use crate::core::random::mix;
 use proptest::{prelude::*, sample::select, test_runner::RngSeed};
 use std::fmt::Debug;
 
+/// Seeded settings, so that a property test tries the same cases on every run.
 pub(crate) fn config() -> ProptestConfig {
     ProptestConfig {
         cases: 128,
@@ -29,12 +30,14 @@ pub(crate) fn moves_of<G: Game>(position: &G) -> Vec<G::Move> {
 
 /// A whole game of random moves, and its last position.
 pub(crate) fn random_line<G: Game + Default>(mut seed: u64) -> (Vec<G::Move>, G) {
-    let (mut line, mut position) = (Vec::new(), G::default());
+    let mut line = Vec::new();
+    let mut position = G::default();
     while position.outcome().is_none() {
         let moves = moves_of(&position);
         seed = mix(seed);
-        line.push(moves[seed as usize % moves.len()]);
-        position.play_unchecked(line[line.len() - 1]);
+        let mv = moves[seed as usize % moves.len()];
+        line.push(mv);
+        position.play_unchecked(mv);
     }
     (line, position)
 }
@@ -44,6 +47,7 @@ pub(crate) fn check_position<G: Notation + PartialEq + Debug>(position: &G) {
     let moves = moves_of(position);
     assert_eq!(position.move_count(), moves.len());
     assert_eq!(position.outcome().is_some(), moves.is_empty());
+
     let mut scratch = position.clone();
     for (index, &mv) in moves.iter().enumerate() {
         assert!(!moves[..index].contains(&mv) && G::move_slot(mv) < 1024);
@@ -62,6 +66,7 @@ pub(crate) fn check_position<G: Notation + PartialEq + Debug>(position: &G) {
     }
 }
 
+/// Plays a random game, takes it back, and reads it back from text.
 fn check_game<G: Notation + Default + PartialEq + Debug>(seed: u64) {
     let (line, end) = random_line::<G>(seed);
     let mut position = G::default();
@@ -71,16 +76,19 @@ fn check_game<G: Notation + Default + PartialEq + Debug>(seed: u64) {
         taken.push((position.clone(), mv, position.play_unchecked(mv)));
     }
     check_position(&end);
+
     for (before, mv, undo) in taken.into_iter().rev() {
         position.undo(mv, undo);
         assert_eq!(position, before);
     }
+
     for separator in ["", " ", ", "] {
         let text = write_moves(&position, &line).join(separator).to_uppercase();
         assert_eq!(play_moves(&mut G::default(), &text).as_ref(), Ok(&line));
     }
 }
 
+/// No text may cause a panic, or give a position that breaks the rules.
 fn read_anything<G: Notation + Default + PartialEq + Debug>(text: &str) {
     let _ = play_moves(&mut G::default(), text);
     let _ = G::default().read_move(text);
@@ -110,7 +118,11 @@ mod tests {
         }
 
         #[test]
-        fn no_text_panics(noise in jumble(PIECES), small in "[XO-]{9} [XO]", large in "[XO-]{64} [XO]") {
+        fn no_text_panics(
+            noise in jumble(PIECES),
+            small in "[XO-]{9} [XO]",
+            large in "[XO-]{64} [XO]",
+        ) {
             for text in [noise, small, large] {
                 read_anything::<Othello>(&text);
                 read_anything::<Draughts>(&text);

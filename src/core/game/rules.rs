@@ -14,8 +14,9 @@ pub trait Game: Clone + Send + Sync + 'static {
     /// What [`Game::undo`] needs besides the move.
     type Undo: Copy;
 
-    /// A promise that wherever [`Game::tactics`] is open, every move leads to a quiet position that
-    /// nobody has won. The search then scores its last ply without playing the moves.
+    /// A promise that wherever [`Game::tactics`] gives [`Tactics::Open`], every move leads to a
+    /// quiet position that nobody has won. The search then scores its last ply without playing the
+    /// moves.
     const TACTICS_FORESEE_THE_END: bool = false;
 
     /// Whose turn it is. It passes to the other side after every move, the last one included.
@@ -34,7 +35,8 @@ pub trait Game: Clone + Send + Sync + 'static {
     /// Takes back the last move played.
     fn undo(&mut self, mv: Self::Move, undo: Self::Undo);
 
-    /// A number that differs between positions, barring rare collisions.
+    /// A hash of the position, such as a Zobrist key. It differs between positions, barring rare
+    /// collisions.
     fn key(&self) -> u64;
 
     /// Plays a move after checking that it is legal.
@@ -61,7 +63,7 @@ pub trait Game: Clone + Send + Sync + 'static {
         moves.len()
     }
 
-    /// By how much a won game was won, from 1 to 1,000: Othello's disc difference.
+    /// By how much a won game was won, from 1 to 1,000, such as a difference in pieces.
     fn margin(&self) -> i32 {
         1
     }
@@ -97,7 +99,7 @@ pub trait Game: Clone + Send + Sync + 'static {
         self.legal_moves(moves);
     }
 
-    /// A number below 1,024 under which the search remembers how well a move did.
+    /// A number below 1,024 by which the transposition table remembers a position's best move.
     fn move_slot(_mv: Self::Move) -> usize {
         0
     }
@@ -115,16 +117,18 @@ pub trait Game: Clone + Send + Sync + 'static {
 
 /// Plays a line of moves that are known to be legal.
 pub(crate) fn play_line<G: Game>(position: &mut G, moves: &[G::Move]) {
-    moves.iter().for_each(|&mv| _ = position.play_unchecked(mv));
+    for &mv in moves {
+        position.play_unchecked(mv);
+    }
 }
 
 /// How little choice an attacking move leaves.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Force {
-    /// One reply: a four in gomoku.
+    /// One reply: four in a row, where five win.
     Forcing,
-    /// A few replies: an open three in gomoku.
+    /// A few replies: three in a row with both ends open.
     Threatening,
 }
 

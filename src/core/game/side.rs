@@ -5,7 +5,7 @@ use std::ops::Not;
 /// One of the two players; `!side` is the other.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Side {
-    /// Moves first: Black in gomoku and Othello, White in draughts, X in tic-tac-toe.
+    /// Moves first, whatever colour the game gives it.
     First,
     /// Moves second.
     Second,

@@ -3,18 +3,25 @@
 use super::{Cell, LINES, Line};
 use crate::core::game::Side;
 
+/// Every stone is stored four times, once in each line through it, so that a shape in any direction
+/// is found in one word.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) struct Board([Line; LINES]);
 
 impl Board {
     pub(super) fn empty(size: usize) -> Self {
         let mut board = Self([Line::WALLS; LINES]);
-        (0..size * size).for_each(|index| board.clear(Cell::at(index % size, index / size)));
+        for row in 0..size {
+            for column in 0..size {
+                board.clear(Cell::at(column, row));
+            }
+        }
         board
     }
 
     #[inline(always)]
     pub(super) fn line(&self, line: usize) -> Line {
+        // The remainder changes no line number, but lets the compiler drop the bounds check.
         self.0[line % LINES]
     }
 

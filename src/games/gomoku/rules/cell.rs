@@ -8,9 +8,13 @@ pub(crate) const MAX_SIZE: u8 = 20;
 
 /// Room for the 20 rows, 20 columns and 2 × 39 diagonals of the largest board.
 pub(crate) const LINES: usize = 128;
+
+// The number of the first line in each direction. Rows begin at 0.
 const COLUMNS: usize = 20;
 const DIAGONALS: usize = 40;
 const ANTIDIAGONALS: usize = 79;
+/// The diagonal through a1, on which the column equals the row.
+const MAIN_DIAGONAL: usize = DIAGONALS + MAX_SIZE as usize - 1;
 
 /// A place for a stone, and so a move.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -25,6 +29,7 @@ impl Cell {
         (column < MAX_SIZE && row < MAX_SIZE).then(|| Self::at(column.into(), row.into()))
     }
 
+    /// The cell in a column and row that are known to be on the board. Each takes five bits.
     #[inline(always)]
     pub(crate) const fn at(column: usize, row: usize) -> Self {
         Self((row << 5 | column) as u16)
@@ -36,7 +41,7 @@ impl Cell {
         match line {
             ..COLUMNS => Self::at(place, line),
             COLUMNS..DIAGONALS => Self::at(line - COLUMNS, place),
-            DIAGONALS..ANTIDIAGONALS => Self::at(place, place + DIAGONALS + 19 - line),
+            DIAGONALS..ANTIDIAGONALS => Self::at(place, place + MAIN_DIAGONAL - line),
             _ => Self::at(place, line - ANTIDIAGONALS - place),
         }
     }
@@ -53,21 +58,24 @@ impl Cell {
         (self.0 >> 5 & 31) as usize
     }
 
+    /// A number for indexing tables: `32 * row + column`.
     #[inline(always)]
     pub(crate) fn slot(self) -> usize {
         usize::from(self.0) % Self::SLOTS
     }
 
-    /// The cells that `marks` picks from the eight that begin here, followed by filler.
+    /// Of the eight cells that begin here, those whose bits are set in `marks`, followed by filler.
     #[inline(always)]
     pub(super) fn marked_after(self, marks: u8) -> [Self; 8] {
+        // For each byte, the positions of its set bits in rising order.
         static OFFSETS: [[u16; 8]; 256] = {
             let (mut table, mut index) = ([[0; 8]; 256], 0);
             while index < 256 * 8 {
-                let (marks, offset) = (index / 8, index % 8);
+                let marks = index / 8;
+                let offset = index % 8;
                 if marks >> offset & 1 == 1 {
-                    table[marks][(marks & ((1usize << offset) - 1)).count_ones() as usize] =
-                        offset as u16;
+                    let earlier_marks = marks & ((1usize << offset) - 1);
+                    table[marks][earlier_marks.count_ones() as usize] = offset as u16;
                 }
                 index += 1;
             }
@@ -79,14 +87,16 @@ impl Cell {
     /// How much the slot grows with each step along the lines of [`Cell::crossings`].
     pub(crate) const STEPS: [isize; 4] = [1, 32, 33, -31];
 
-    /// The four lines through the cell, each with the cell's place on it.
+    /// The row, column, diagonal and antidiagonal through the cell, each as a line number and the
+    /// place of the cell on that line.
     #[inline(always)]
     pub(crate) const fn crossings(self) -> [(usize, usize); 4] {
-        let (column, row) = (self.column(), self.row());
+        let column = self.column();
+        let row = self.row();
         [
             (row, column),
             (COLUMNS + column, row),
-            (DIAGONALS + 19 + column - row, column),
+            (MAIN_DIAGONAL + column - row, column),
             ((ANTIDIAGONALS + column + row) % LINES, column),
         ]
     }
@@ -119,6 +129,7 @@ impl LineSet {
         self.0[line / 64 % 2] >> (line % 64) & 1 != 0
     }
 
+    /// Adds or removes a line, without a branch.
     #[inline(always)]
     pub(crate) fn set(&mut self, line: usize, is_member: bool) {
         let word = &mut self.0[line / 64 % 2];
@@ -131,7 +142,7 @@ impl LineSet {
         let diagonals = 2 * size - 1;
         let lines = run(0, size)
             | run(COLUMNS, size)
-            | run(DIAGONALS + 20 - size, diagonals)
+            | run(MAIN_DIAGONAL + 1 - size, diagonals)
             | run(ANTIDIAGONALS, diagonals);
         Self([lines as u64, (lines >> 64) as u64])
     }
@@ -151,11 +162,13 @@ impl LineSet {
         Self(THROUGH[cell.slot()])
     }
 
+    /// The union.
     #[inline(always)]
     pub(crate) fn with(self, other: Self) -> Self {
         Self([self.0[0] | other.0[0], self.0[1] | other.0[1]])
     }
 
+    /// The difference.
     #[inline(always)]
     pub(crate) fn without(self, other: Self) -> Self {
         Self([self.0[0] & !other.0[0], self.0[1] & !other.0[1]])

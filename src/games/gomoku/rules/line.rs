@@ -1,10 +1,18 @@
 //! One line of the board in a word, and the shapes on it, found for all places at once.
+//!
+//! A *place* is a cell's index along the line. Each cell takes two bits, so a shift by `2 * n`
+//! brings the cell `n` places on into line with this one. A *window* is five cells in a row.
 
 use crate::core::game::Side;
 
 /// Wall cells before place 0, so that a window around any cell stays inside the word.
 const MARGIN: usize = 5;
+/// The low bit of every cell.
 const LOW_BITS: u64 = 0x5555_5555_5555_5555;
+// The low bits of a run of cells.
+const FIVE_CELLS: u64 = 0x155;
+const NINE_CELLS: u64 = 0x1_5555;
+const ELEVEN_CELLS: u64 = 0x15_5555;
 
 /// Two bits a cell: 0 empty, 1 the first side, 2 the second side, 3 wall.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -23,6 +31,7 @@ pub(super) struct Windows {
     with_five: u64,
 }
 
+/// The position of a place's low bit.
 #[inline(always)]
 const fn shift(place: usize) -> usize {
     2 * (place + MARGIN) % 64
@@ -37,6 +46,7 @@ fn spread(starts: u64, length: usize) -> u64 {
 impl Line {
     pub(super) const WALLS: Self = Self(u64::MAX);
 
+    /// The line with a stone on an empty place.
     #[inline(always)]
     pub(crate) fn with(self, place: usize, side: Side) -> Self {
         Self(self.0 | (side.index() as u64 + 1) << shift(place))
@@ -96,24 +106,33 @@ impl Line {
         match !(self.0 & self.0 >> 1) & LOW_BITS {
             0 => 0..0,
             cells => {
-                cells.trailing_zeros() as usize / 2 - MARGIN
-                    ..32 - MARGIN - cells.leading_zeros() as usize / 2
+                let start = cells.trailing_zeros() as usize / 2 - MARGIN;
+                let end = 32 - MARGIN - cells.leading_zeros() as usize / 2;
+                start..end
             }
         }
     }
 
-    /// With `exactly_five`, a window beside a further own stone does not count.
+    /// The windows that hold only empty cells and stones of `side`. With `exactly_five`, one beside
+    /// a further such stone does not count, as filling it would make an overline.
     #[inline(always)]
     pub(super) fn windows(self, side: Side, exactly_five: bool) -> Windows {
-        let (own, empty) = (self.stones(side).0, self.empties().0);
+        let own = self.stones(side).0;
+        let empty = self.empties().0;
         let mut open = (0..5).fold(LOW_BITS, |open, step| open & (own | empty) >> (2 * step));
         if exactly_five {
             open &= !(own << 2 | own >> 10);
         }
-        // Each pair of bits counts up to three, so add the window in two parts.
-        let (front, back) = (own + (own >> 2) + (own >> 4), (own >> 6) + (own >> 8));
-        let (odd, carry) = (front ^ back, front & back);
-        let (twos, fours) = (odd >> 1 ^ carry, carry >> 1 | odd >> 1 & carry);
+
+        // Count the stones of every window at once. Two bits count only up to three, so the first
+        // three cells and the last two are summed apart. A two-bit adder then gives the ones
+        // (`odd`), twos and fours of the total.
+        let front = own + (own >> 2) + (own >> 4);
+        let back = (own >> 6) + (own >> 8);
+        let odd = front ^ back;
+        let carry = front & back;
+        let twos = odd >> 1 ^ carry;
+        let fours = carry >> 1 | odd >> 1 & carry;
         Windows {
             empty,
             with_three: open & odd & twos,
@@ -125,21 +144,23 @@ impl Line {
     /// Whether `side` has six or more in a row through `place`.
     pub(super) fn has_overline_through(self, place: usize, side: Side) -> bool {
         let own = self.stones(side).0;
-        Places(spread(
-            (0..6).fold(own, |run, step| run & own >> (2 * step)),
-            6,
-        ))
-        .contains(place)
+        let starts = (0..6).fold(own, |run, step| run & own >> (2 * step));
+        Places(spread(starts, 6)).contains(place)
     }
 
     /// The places at which `side` turns two stones into an open three: one that can become a four
     /// with room at both ends.
     #[inline(always)]
     pub(super) fn open_three_makers(self, side: Side) -> Places {
-        let (own, empty) = (self.stones(side).0, self.empties().0);
+        let own = self.stones(side).0;
+        let empty = self.empties().0;
+
+        // A frame is six cells: two empty ends around four that are empty or our own.
         let frames = (1..5).fold(empty & empty >> 10, |open, step| {
             open & (own | empty) >> (2 * step)
         });
+
+        // Exactly two of the inner four are stones: one in each half, or both in one half.
         let [a, b, c, d] = [2, 4, 6, 8].map(|bits| own >> bits);
         let holds_two = (a ^ b) & (c ^ d) | (a & b ^ c & d) & !(a ^ b | c ^ d);
         Places(spread((frames & holds_two) << 2, 4) & empty)
@@ -149,7 +170,7 @@ impl Line {
 impl Windows {
     /// Only the windows that hold `place`.
     pub(super) fn through(self, place: usize) -> Self {
-        let starts = 0x155 << (shift(place) - 8);
+        let starts = FIVE_CELLS << (shift(place) - 8);
         Self {
             with_three: self.with_three & starts,
             with_four: self.with_four & starts,
@@ -173,6 +194,7 @@ impl Windows {
         self.with_three != 0
     }
 
+    /// The places that are part of a five.
     pub(super) fn five(&self) -> Places {
         Places(spread(self.with_five, 5))
     }
@@ -192,7 +214,10 @@ impl Windows {
     /// The places that leave two places which each complete a five.
     #[inline(always)]
     pub(super) fn double_makers(&self) -> Places {
-        let (mut once, mut twice) = (0, 0);
+        // A window with three stones has two empty places, and a stone on either leaves the other
+        // to complete five. So look for places with two partners, by distance and direction.
+        let mut once = 0;
+        let mut twice = 0;
         for distance in 1..5 {
             let pairs =
                 spread(self.with_three, 5 - distance) & self.empty & self.empty >> (2 * distance);
@@ -219,9 +244,10 @@ impl Places {
     /// Those within five cells of `place`: in a window with it, or just beyond one.
     #[inline(always)]
     pub(super) fn near_or_beside(self, place: usize) -> Self {
-        Self(self.0 & 0x15_5555 << (shift(place) - 10))
+        Self(self.0 & ELEVEN_CELLS << (shift(place) - 10))
     }
 
+    /// Whether there are at least three places.
     #[inline(always)]
     pub(super) fn has_three(self) -> bool {
         let without_first = |places: u64| places & places.wrapping_sub(1);
@@ -231,7 +257,7 @@ impl Places {
     /// Those within four cells of `place`.
     #[inline(always)]
     pub(crate) fn near(self, place: usize) -> Self {
-        Self(self.0 & 0x1_5555 << (shift(place) - 8))
+        Self(self.0 & NINE_CELLS << (shift(place) - 8))
     }
 }
 

@@ -33,9 +33,9 @@ impl Grid {
             rule: position.rule(),
             cells: [[None; 20]; 20],
         };
-        position
-            .cells()
-            .for_each(|cell| grid.set(point(cell), position.stone(cell)));
+        for cell in position.cells() {
+            grid.set(point(cell), position.stone(cell));
+        }
         grid
     }
 
@@ -49,11 +49,12 @@ impl Grid {
         self.cells[y as usize][x as usize] = stone;
     }
 
-    fn with<T>(&mut self, at: Point, side: Side, look: impl FnOnce(&mut Self) -> T) -> T {
+    /// Places a stone, calls `visit`, and removes the stone.
+    fn with<T>(&mut self, at: Point, side: Side, visit: impl FnOnce(&mut Self) -> T) -> T {
         self.set(at, Some(side));
-        let seen = look(self);
+        let result = visit(self);
         self.set(at, None);
-        seen
+        result
     }
 
     /// How far a row of `side`'s stones runs behind and ahead of a point.
@@ -95,10 +96,8 @@ impl Grid {
     }
 
     pub(crate) fn legal(&self, side: Side) -> Vec<Cell> {
-        let (is_restricted, mut grid) = (
-            self.rule == Rule::Renju && side == Side::First,
-            self.clone(),
-        );
+        let is_restricted = self.rule == Rule::Renju && side == Side::First;
+        let mut grid = self.clone();
         self.empties()
             .filter(|&cell| !(is_restricted && grid.is_foul(point(cell))))
             .collect()
@@ -125,6 +124,7 @@ impl Grid {
         self.length(at, direction, Side::First) == 4 && self.completions(at, direction).len() == 2
     }
 
+    /// Whether renju forbids a black stone here.
     fn is_foul(&mut self, at: Point) -> bool {
         const BLACK: Side = Side::First;
         if self.makes_five(at, BLACK) {
@@ -173,9 +173,11 @@ pub(crate) fn random_position(size: u8, rule: Rule, plies: usize, mut seed: u64)
         let mut moves = Vec::new();
         position.candidates(&mut moves);
         seed = mix(seed);
-        let (cell, side) = (moves[seed as usize % moves.len()], position.side_to_move());
+        let cell = moves[seed as usize % moves.len()];
+        let side = position.side_to_move();
         let undo = position.play_unchecked(cell);
-        if position.outcome().is_some() || !position.hot.with_four[side.index()].is_empty() {
+        if position.outcome().is_some() || !position.threat_lines.with_four[side.index()].is_empty()
+        {
             position.undo(cell, undo);
         }
     }

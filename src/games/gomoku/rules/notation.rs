@@ -28,8 +28,9 @@ impl Notation for Gomoku {
     fn diagram(&self) -> Diagram {
         let size = self.size();
         let piece = |index: usize| {
-            self.stone(Cell::at(index % size, size - 1 - index / size))
-                .map(Piece::plain)
+            // A diagram begins at the top row.
+            let cell = Cell::at(index % size, size - 1 - index / size);
+            self.stone(cell).map(Piece::plain)
         };
         Diagram {
             look: Look::Stones,

@@ -12,6 +12,7 @@ pub(crate) struct Point {
 }
 
 impl Point {
+    /// The point of a cell on a board of this size.
     pub(crate) fn of(cell: Cell, size: usize) -> Self {
         Self {
             x: cell.column() as i64,
@@ -36,23 +37,23 @@ impl Point {
         }
     }
 
+    /// The cell at this point, or an error if it is off the board.
     pub(crate) fn cell(self, size: usize) -> Result<Cell> {
         self.shifted_cell(0, size)
     }
 
     /// The cell of the shifted point. An error quotes the point as it was written.
     pub(crate) fn shifted_cell(self, steps: i64, size: usize) -> Result<Cell> {
-        let (Self { x, y }, board) = (self.shifted(steps), 0..size as i64);
+        let Self { x, y } = self.shifted(steps);
+        let board = 0..size as i64;
         if board.contains(&x) && board.contains(&y) {
             return Ok(Cell::at(x as usize, size - 1 - y as usize));
         }
-        Err(
-            Error::notation(format!("{self} is off the {size}x{size} board")).fix(format!(
-                "write numbers from {} to {}",
-                -steps,
-                board.end - 1 - steps
-            )),
-        )
+
+        let lowest = -steps;
+        let highest = board.end - 1 - steps;
+        let problem = format!("{self} is off the {size}x{size} board");
+        Err(Error::notation(problem).fix(format!("write numbers from {lowest} to {highest}")))
     }
 }
 

@@ -19,7 +19,8 @@ pub struct Gomoku {
     pub(super) board: Board,
     /// A bit for each stone, by row, with two spare rows at either end.
     rows: [u32; MAX_SIZE as usize + 4],
-    pub(super) hot: HotLines,
+    pub(super) threat_lines: ThreatLines,
+    /// The Zobrist key of the stones: the exclusive or of a hash of each.
     key: u64,
     stones: u16,
     size: u8,
@@ -28,16 +29,17 @@ pub struct Gomoku {
     outcome: Option<Outcome>,
 }
 
-/// For each side, the lines on which it is close to five.
+/// For each side, the lines with a window of five cells that it can still fill and that holds four
+/// or three of its stones. Tactics need to look at these lines only.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(super) struct HotLines {
+pub(super) struct ThreatLines {
     pub with_four: [LineSet; 2],
     pub with_three: [LineSet; 2],
 }
 
 /// What taking back a gomoku move needs.
 #[derive(Clone, Copy, Debug)]
-pub struct Undo(HotLines);
+pub struct Undo(ThreatLines);
 
 impl Default for Gomoku {
     fn default() -> Self {
@@ -61,7 +63,7 @@ impl Gomoku {
         Self {
             board: Board::empty(size.into()),
             rows: Default::default(),
-            hot: HotLines::default(),
+            threat_lines: ThreatLines::default(),
             key: 0,
             stones: 0,
             size,
@@ -79,10 +81,10 @@ impl Gomoku {
             position.put(cell, side);
         }
         position.side_to_move = side_to_move;
-        position.outcome = match Side::BOTH
+        let winner = Side::BOTH
             .into_iter()
-            .find(|&side| position.five_of(side).is_some())
-        {
+            .find(|&side| position.five_of(side).is_some());
+        position.outcome = match winner {
             Some(winner) => Some(Outcome::Win(winner)),
             None => position.is_stuck().then_some(Outcome::Draw),
         };
@@ -134,12 +136,8 @@ impl Gomoku {
     /// The cells of a five that `side` has made.
     pub(crate) fn five_of(&self, side: Side) -> Option<Vec<Cell>> {
         let line = (0..super::LINES).find(|&line| self.windows(line, side).has_five())?;
-        Some(
-            self.windows(line, side)
-                .five()
-                .map(|place| Cell::on_line(line, place))
-                .collect(),
-        )
+        let places = self.windows(line, side).five();
+        Some(places.map(|place| Cell::on_line(line, place)).collect())
     }
 
     #[inline(always)]
@@ -170,6 +168,7 @@ impl Gomoku {
             .filter(|&cell| self.is_vacant(cell) && self.allows(cell, self.side_to_move))
     }
 
+    /// Whether the side to move has no cell to play on, which is a draw.
     #[inline(always)]
     fn is_stuck(&self) -> bool {
         self.empty_count() == 0
@@ -185,7 +184,7 @@ impl Gomoku {
         Err(Error::notation(problem).fix("choose an empty cell"))
     }
 
-    /// The empty cells of a row that lie within two cells of a stone.
+    /// The empty cells of a row that lie within two cells of a stone, as a bit for each column.
     #[inline(always)]
     fn nearby(&self, row: usize) -> u32 {
         let Some(&[a, b, here, c, d]) = self.rows.get(row..row + 5) else {
@@ -195,16 +194,19 @@ impl Gomoku {
         (near | near << 1 | near << 2 | near >> 1 | near >> 2) & !here & ((1 << self.size) - 1)
     }
 
-    /// Every eight cells are written whole from a table and then cut to length, which spares a
-    /// mispredicted branch on every row.
+    /// Appends the empty cells within two cells of a stone. They are written eight at a time from a
+    /// table and then cut to length, which spares a mispredicted branch on every row.
     #[inline(always)]
     fn list_nearby(&self, moves: &mut Vec<Cell>) {
+        // A power of two above the number of cells, so that `% ROOM` spares a bounds check.
         const ROOM: usize = 512;
         let mut nearby = [0; MAX_SIZE as usize];
         for (row, columns) in nearby.iter_mut().enumerate() {
             *columns = self.nearby(row);
         }
-        let (mut cells, mut count) = ([Cell::at(0, 0); ROOM + 8], 0);
+
+        let mut cells = [Cell::at(0, 0); ROOM + 8];
+        let mut count = 0;
         for (row, &columns) in nearby.iter().enumerate().take(self.size()) {
             let mut add_eight = |first: usize| {
                 let eight = (columns >> first) as u8;
@@ -221,7 +223,7 @@ impl Gomoku {
         moves.extend_from_slice(&cells[..count]);
     }
 
-    /// Flips the stone's share of everything but the board.
+    /// Adds a stone to `rows` and `key`, or removes it from them.
     #[inline(always)]
     fn toggle(&mut self, cell: Cell, side: Side) {
         self.rows[cell.row() + 2] ^= 1 << cell.column();
@@ -234,35 +236,45 @@ impl Gomoku {
         self.board.put(cell, side);
         self.toggle(cell, side);
         self.stones += 1;
-        // A stone can only cool the other side's lines, and seldom touches one.
+
+        // A stone can only take the opponent's threats away, so only the opponent's threat lines
+        // through it need another look.
         let other = (!side).index();
         let touched = LineSet::through(cell);
-        let others_hot = self.hot.with_three[other].with(self.hot.with_four[other]);
-        for line in touched.without(touched.without(others_hot)) {
-            self.reheat(line, !side);
+        let opponent_lines =
+            self.threat_lines.with_three[other].with(self.threat_lines.with_four[other]);
+        for line in touched.without(touched.without(opponent_lines)) {
+            self.update_threat_lines(line, !side);
         }
-        // Nor can it change its own side's, unless two more of that side's stones are near it.
+
+        // It changes its own side's threats only on a line with two more of its stones near it.
         let mut made_five = false;
         for (line, place) in cell.crossings() {
-            if self
-                .line(line)
-                .stones(side)
-                .near_or_beside(place)
-                .has_three()
-            {
-                made_five |= self.reheat(line, side);
+            let near = self.line(line).stones(side).near_or_beside(place);
+            if near.has_three() {
+                made_five |= self.update_threat_lines(line, side);
             }
         }
         made_five
     }
 
+    /// Records whether `side` has a three or a four on a line, and says whether it has five.
     #[inline(always)]
-    fn reheat(&mut self, line: usize, side: Side) -> bool {
+    fn update_threat_lines(&mut self, line: usize, side: Side) -> bool {
         let windows = self.windows(line, side);
-        self.hot.with_four[side.index()].set(line, windows.has_four());
-        self.hot.with_three[side.index()].set(line, windows.has_three());
+        self.threat_lines.with_four[side.index()].set(line, windows.has_four());
+        self.threat_lines.with_three[side.index()].set(line, windows.has_three());
         windows.has_five()
     }
+}
+
+/// Like `Vec::retain`, for the moves from `first` on.
+#[inline(always)]
+pub(super) fn retain_from(moves: &mut Vec<Cell>, first: usize, keep: impl Fn(Cell) -> bool) {
+    // `extract_if` removes only as far as it is iterated.
+    moves
+        .extract_if(first.., |&mut cell| !keep(cell))
+        .for_each(drop);
 }
 
 impl Game for Gomoku {
@@ -289,7 +301,8 @@ impl Game for Gomoku {
 
     #[inline]
     fn play_unchecked(&mut self, cell: Cell) -> Undo {
-        let (undo, side) = (Undo(self.hot), self.side_to_move);
+        let undo = Undo(self.threat_lines);
+        let side = self.side_to_move;
         self.side_to_move = !side;
         self.outcome = if self.put(cell, side) {
             Some(Outcome::Win(side))
@@ -305,7 +318,7 @@ impl Game for Gomoku {
         self.board.clear(cell);
         self.toggle(cell, self.side_to_move);
         self.stones = self.stones.saturating_sub(1);
-        self.hot = undo.0;
+        self.threat_lines = undo.0;
         self.outcome = None;
     }
 
@@ -321,19 +334,14 @@ impl Game for Gomoku {
             )));
         }
         self.check_vacant(cell)?;
-        match self
-            .rule
-            .restricts(self.side_to_move)
-            .then(|| renju::foul(&self.board, cell))
-            .flatten()
+
+        if self.rule.restricts(self.side_to_move)
+            && let Some(foul) = renju::foul(&self.board, cell)
         {
-            Some(foul) => Err(Error::notation(format!(
-                "{cell} makes {}, which renju forbids Black",
-                foul.name()
-            ))
-            .fix("choose another cell")),
-            None => Ok(()),
+            let problem = format!("{cell} makes {}, which renju forbids Black", foul.name());
+            return Err(Error::notation(problem).fix("choose another cell"));
         }
+        Ok(())
     }
 
     #[inline]
@@ -352,10 +360,10 @@ impl Game for Gomoku {
             || self.list_nearby(moves),
         );
         if self.rule.restricts(self.side_to_move) {
-            moves
-                .extract_if(first.., |&mut cell| !self.allows(cell, self.side_to_move))
-                .for_each(drop);
+            retain_from(moves, first, |cell| self.allows(cell, self.side_to_move));
         }
+
+        // The first stone goes in the centre. Where no nearby cell is allowed, any cell will do.
         if self.stones == 0 {
             moves.push(Cell::at(self.size() / 2, self.size() / 2));
         } else if moves.len() == first {
@@ -371,7 +379,8 @@ impl Game for Gomoku {
     }
 
     fn opening_moves(&self, moves: &mut Vec<Cell>) {
-        let (first, centre) = (moves.len(), self.size() / 2);
+        let first = moves.len();
+        let centre = self.size() / 2;
         let central =
             centre.saturating_sub(OPENING_REACH)..(centre + OPENING_REACH + 1).min(self.size());
         for row in central.clone() {

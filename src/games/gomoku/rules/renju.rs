@@ -27,29 +27,26 @@ pub(super) fn foul(board: &Board, cell: Cell) -> Option<Foul> {
     let lines = board.lines_after(cell, BLACK);
     // Every foul needs three stones on each of two lines, or five on one.
     let stones = lines.map(|(line, place)| line.stones(BLACK).near(place).count());
-    if stones.iter().filter(|&&count| count >= 3).count() < 2
-        && stones.iter().all(|&count| count < 5)
-    {
+    let lines_with_three = stones.iter().filter(|&&count| count >= 3).count();
+    if lines_with_three < 2 && stones.iter().all(|&count| count < 5) {
         return None;
     }
     if makes_five(board, cell) {
-        None
-    } else if lines
-        .iter()
-        .any(|&(line, place)| line.has_overline_through(place, BLACK))
-    {
-        Some(Foul::Overline)
-    } else if lines
-        .iter()
-        .map(|&(line, place)| fours(line, place))
-        .sum::<usize>()
-        >= 2
-    {
-        Some(Foul::DoubleFour)
-    } else {
-        (looks_like_double_three(board, cell) && true_threes(board, cell) >= 2)
-            .then_some(Foul::DoubleThree)
+        return None;
     }
+
+    let is_overline = |&(line, place): &(Line, usize)| line.has_overline_through(place, BLACK);
+    if lines.iter().any(is_overline) {
+        return Some(Foul::Overline);
+    }
+
+    let four_count: usize = lines.iter().map(|&(line, place)| fours(line, place)).sum();
+    if four_count >= 2 {
+        return Some(Foul::DoubleFour);
+    }
+
+    let is_double_three = looks_like_double_three(board, cell) && true_threes(board, cell) >= 2;
+    is_double_three.then_some(Foul::DoubleThree)
 }
 
 /// Whether a black stone here makes two threes, before false ones are ruled out.
@@ -71,7 +68,7 @@ fn makes_five(board: &Board, cell: Cell) -> bool {
         .any(|&(line, place)| line.windows(BLACK, true).through(place).has_five())
 }
 
-/// A straight four is one four, though two cells complete it.
+/// The number of fours through `place`. A straight four is one, though two cells complete it.
 fn fours(line: Line, place: usize) -> usize {
     let windows = line.windows(BLACK, true).through(place);
     if windows.has_straight_four() {
@@ -97,7 +94,8 @@ fn straight_four_makers(line: Line, place: usize) -> impl Iterator<Item = usize>
     })
 }
 
-/// A three is false when every move that would make it a straight four is itself a foul or a five.
+/// The number of true threes that a black stone here makes. A three is false when every move that
+/// would make it a straight four is itself a foul or a five, so the test is recursive.
 fn true_threes(board: &Board, cell: Cell) -> usize {
     let mut after = board.clone();
     after.put(cell, BLACK);

@@ -19,11 +19,13 @@ pub enum Rule {
 }
 
 impl Rule {
+    /// Whether six or more in a row fail to win for `side`.
     #[inline(always)]
     pub(crate) fn needs_exactly_five(self, side: Side) -> bool {
         self == Self::Standard || self.restricts(side)
     }
 
+    /// Whether `side` has forbidden moves.
     #[inline(always)]
     pub(crate) fn restricts(self, side: Side) -> bool {
         self == Self::Renju && side == Side::First

@@ -112,7 +112,8 @@ fn moves_read_in_any_case_and_spacing() {
 
 fn check_tactics(position: &Gomoku, grid: &mut Grid, legal: &[Cell]) {
     let side = position.side_to_move();
-    let (wins, blocks) = (grid.five_makers(side), grid.five_makers(!side));
+    let wins = grid.five_makers(side);
+    let blocks = grid.five_makers(!side);
     match position.tactics() {
         Tactics::Win(cell, 1) => assert!(wins.contains(&cell)),
         _ if !wins.is_empty() => panic!("a five was missed"),
@@ -131,17 +132,24 @@ proptest! {
     #![proptest_config(config())]
 
     #[test]
-    fn whole_games_agree_with_the_naive_rules(size in 5..=9u8, rule in select(&RULES[..]), mut seed: u64) {
+    fn whole_games_agree_with_the_naive_rules(
+        size in 5..=9u8,
+        rule in select(&RULES[..]),
+        mut seed: u64,
+    ) {
         let mut position = Gomoku::new(size, rule).unwrap();
         while position.outcome().is_none() {
-            let (before, side, mut grid) = (position.clone(), position.side_to_move(), Grid::of(&position));
+            let before = position.clone();
+            let side = position.side_to_move();
+            let mut grid = Grid::of(&position);
             let legal = moves_of(&position);
             prop_assert_eq!(&legal, &grid.legal(side));
             check_tactics(&position, &mut grid, &legal);
             seed = mix(seed);
             let cell = legal[seed as usize % legal.len()];
             let undo = position.play_unchecked(cell);
-            prop_assert_eq!(position.outcome() == Some(Outcome::Win(side)), grid.wins(cell, side));
+            let has_won = position.outcome() == Some(Outcome::Win(side));
+            prop_assert_eq!(has_won, grid.wins(cell, side));
             let mut undone = position.clone();
             undone.undo(cell, undo);
             prop_assert_eq!(undone, before);
@@ -156,20 +164,27 @@ proptest! {
             5 => Some((cell, Side::Second)),
             _ => None,
         };
-        let position = empty.with_stones(&empty.cells().filter_map(stone).collect::<Vec<_>>(), Side::First).unwrap();
-        prop_assert_eq!(position.playable().collect::<Vec<_>>(), Grid::of(&position).legal(Side::First));
+        let stones: Vec<_> = empty.cells().filter_map(stone).collect();
+        let position = empty.with_stones(&stones, Side::First).unwrap();
+        let playable: Vec<_> = position.playable().collect();
+        prop_assert_eq!(playable, Grid::of(&position).legal(Side::First));
     }
 
     #[test]
     fn candidates_are_the_cells_near_a_stone(size in 5..=20u8, plies in 1..20usize, seed: u64) {
         let position = random_position(size, Rule::Freestyle, plies, seed);
         let is_near = |cell: &Cell| {
-            position.stones().any(|(stone, _)| stone.row().abs_diff(cell.row()).max(stone.column().abs_diff(cell.column())) <= 2)
+            position.stones().any(|(stone, _)| {
+                stone.row().abs_diff(cell.row()) <= 2 && stone.column().abs_diff(cell.column()) <= 2
+            })
         };
+        let near: Vec<_> = moves_of(&position).into_iter().filter(is_near).collect();
+        let tested: Vec<_> = position.cells().filter(|&cell| position.is_candidate(cell)).collect();
+
         let mut candidates = Vec::new();
         position.candidates(&mut candidates);
-        prop_assert_eq!(&candidates, &moves_of(&position).into_iter().filter(is_near).collect::<Vec<_>>());
-        prop_assert_eq!(candidates, position.cells().filter(|&cell| position.is_candidate(cell)).collect::<Vec<_>>());
+        prop_assert_eq!(&candidates, &near);
+        prop_assert_eq!(candidates, tested);
     }
 
     #[test]

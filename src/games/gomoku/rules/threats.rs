@@ -1,10 +1,13 @@
 //! What follows from the rules of five in a row: wins in one or three plies, threats and defences.
+//!
+//! A *five maker* is a cell that completes five. A *four maker* leaves a five maker, and so forces
+//! a block. A *double maker* leaves two, which wins because only one can be blocked.
 
-use super::{Cell, Gomoku, LINES, renju};
+use super::{Cell, Gomoku, LINES, position::retain_from, renju};
 use crate::core::game::{Force, Game, Side, Tactics};
 use std::ops::ControlFlow;
 
-/// A small set of cells.
+/// A set of cells, as a bit for each column of each row.
 #[derive(Default)]
 struct CellSet([u32; 32]);
 
@@ -42,7 +45,7 @@ impl Gomoku {
 
     #[inline(always)]
     fn five_maker(&self, side: Side) -> Option<Cell> {
-        let line = self.hot.with_four[side.index()].clone().next()?;
+        let line = self.threat_lines.with_four[side.index()].clone().next()?;
         self.windows(line, side)
             .five_makers()
             .next()
@@ -56,7 +59,7 @@ impl Gomoku {
         side: Side,
         mut visit: impl FnMut(Cell) -> ControlFlow<T>,
     ) -> ControlFlow<T> {
-        let lines = self.hot.with_three[side.index()];
+        let lines = self.threat_lines.with_three[side.index()];
         if lines.is_empty() {
             return ControlFlow::Continue(());
         }
@@ -66,8 +69,10 @@ impl Gomoku {
             let doubles = windows.double_makers();
             for place in windows.four_makers() {
                 let cell = Cell::on_line(line, place);
-                if (!four_makers.insert(cell) || doubles.contains(place)) && self.allows(cell, side)
-                {
+
+                // A cell makes two fours on two different lines, or on this line alone.
+                let is_double = !four_makers.insert(cell) || doubles.contains(place);
+                if is_double && self.allows(cell, side) {
                     visit(cell)?;
                 }
             }
@@ -75,6 +80,8 @@ impl Gomoku {
         ControlFlow::Continue(())
     }
 
+    /// Appends the moves that make a four and then, if `force` allows, those that make an open
+    /// three.
     pub(super) fn find_threats(&self, force: Force, moves: &mut Vec<Cell>) {
         let side = self.side_to_move();
         let mut seen = CellSet::default();
@@ -84,54 +91,54 @@ impl Gomoku {
                 moves.push(cell);
             }
         };
-        for line in self.hot.with_three[side.index()] {
-            self.windows(line, side)
-                .four_makers()
-                .for_each(|place| add(line, place));
+        for line in self.threat_lines.with_three[side.index()] {
+            for place in self.windows(line, side).four_makers() {
+                add(line, place);
+            }
         }
         if force == Force::Threatening {
             for line in 0..LINES {
-                self.line(line)
-                    .open_three_makers(side)
-                    .for_each(|place| add(line, place));
+                for place in self.line(line).open_three_makers(side) {
+                    add(line, place);
+                }
             }
         }
     }
 
-    /// A move that would leave two fives to make is stopped only on its own cell, on one of those
-    /// two, or by a four that forces a reply.
+    /// Says whether the opponent has a double maker, and if so appends the defences. A double maker
+    /// is stopped only on its own cell or on one of its two five makers, and a block must stop them
+    /// all. The only other defence is a four, which forces a reply.
     pub(super) fn find_defences(&self, moves: &mut Vec<Cell>) -> bool {
-        let (defender, attacker, first) = (self.side_to_move(), !self.side_to_move(), moves.len());
+        let defender = self.side_to_move();
+        let attacker = !self.side_to_move();
+        let first = moves.len();
         let mut is_threatened = false;
         let _ = self.visit_double_makers::<()>(attacker, |cell| {
-            // A white stone elsewhere could turn a false three here into a true one.
-            if !(self.rule().restricts(attacker)
-                && renju::looks_like_double_three(&self.board, cell))
+            // A white stone elsewhere could turn a false three here into a true one, and so forbid
+            // the move. Such a threat has defences that are not listed, so it is not counted.
+            if self.rule().restricts(attacker) && renju::looks_like_double_three(&self.board, cell)
             {
-                let (stops, count) = self.stops(cell, attacker);
-                if is_threatened {
-                    moves
-                        .extract_if(first.., |cell| !stops[..count].contains(cell))
-                        .for_each(drop);
-                } else {
-                    moves.extend(
-                        stops[..count]
-                            .iter()
-                            .filter(|&&stop| self.allows(stop, defender)),
-                    );
-                }
-                is_threatened = true;
+                return ControlFlow::Continue(());
             }
+
+            let (stops, count) = self.stops(cell, attacker);
+            let stops = &stops[..count];
+            if is_threatened {
+                retain_from(moves, first, |block| stops.contains(&block));
+            } else {
+                moves.extend(stops.iter().filter(|&&stop| self.allows(stop, defender)));
+            }
+            is_threatened = true;
             ControlFlow::Continue(())
         });
+
         if is_threatened {
-            let blocks = first..moves.len();
+            // Add the defender's fours, leaving out those already listed as blocks.
+            let blocks_end = moves.len();
             self.find_threats(Force::Forcing, moves);
-            for block in blocks.clone() {
-                let block = moves[block];
-                moves
-                    .extract_if(blocks.end.., |&mut four| four == block)
-                    .for_each(drop);
+            for index in first..blocks_end {
+                let block = moves[index];
+                retain_from(moves, blocks_end, |four| four != block);
             }
         }
         is_threatened
@@ -142,10 +149,9 @@ impl Gomoku {
         let (mut stops, mut count) = ([cell; 3], 1);
         for (line, place) in cell.crossings() {
             let after = self.line(line).with(place, attacker);
-            for maker in after
-                .windows(attacker, self.rule().needs_exactly_five(attacker))
-                .five_makers()
-            {
+            let windows = after.windows(attacker, self.rule().needs_exactly_five(attacker));
+            for maker in windows.five_makers() {
+                // With three five makers, blocking one still leaves two.
                 if count == stops.len() {
                     return (stops, 1);
                 }
