@@ -33,6 +33,8 @@ def random_moves(generator: random.Random, count: int) -> str:
 
 
 def check_network(evoku: str, settings: list[str], folder: Path) -> None:
+    """Trains a tiny network, exports it, and compares the scores of thirty positions."""
+
     def run(*arguments: str | Path) -> None:
         subprocess.run([evoku, *arguments], check=True, stdout=subprocess.DEVNULL)
 
@@ -41,12 +43,15 @@ def check_network(evoku: str, settings: list[str], folder: Path) -> None:
     positions = [f"--moves={random_moves(generator, count)}" for count in range(30)]
     run("export", folder, folder / "export.json", *positions)
     run("export", folder, folder / "export.safetensors")
+
     export = json.loads((folder / "export.json").read_text(encoding="utf-8"))
     tensors = {name: np.array(values) for name, values in export["tensors"].items()}
     saved = load_file(folder / "export.safetensors")
     if not all(np.array_equal(saved[name], tensor) for name, tensor in tensors.items()):
         sys.exit("the two formats hold different tensors")
-    kind, size = export["network"]["kind"], export["board"]["size"]
+
+    kind = export["network"]["kind"]
+    size = export["board"]["size"]
     errors = [
         abs(SCORERS[kind](tensors, board_after(sample["moves"], size)) - sample["score"])
         for sample in export["samples"]

@@ -17,6 +17,8 @@ from numpy.typing import NDArray
 Array = NDArray[np.float64]
 Tensors = dict[str, Array]
 
+# The 16 classes of a line, in the order of `shape_values`. Each is the most own stones in five
+# unblocked cells, and the number of four-cell frames with both ends empty that hold as many.
 SHAPES = [(0, 0), (1, 0), (1, 1), (1, 2), (1, 3), (1, 4), (2, 0), (2, 1)]
 SHAPES += [(2, 2), (2, 3), (3, 0), (3, 1), (3, 2), (4, 0), (4, 1), (5, 0)]
 
@@ -66,9 +68,12 @@ SCORERS = {"board": board_score, "stones": stones_score, "patterns": patterns_sc
 
 
 def board_after(moves: list[str], size: int) -> Array:
+    """Plays moves such as h8. Each flips the signs, so that the side to move is always 1."""
     board = np.zeros((size, size))
     for move in moves:
-        board[int(move[1:]) - 1, ord(move[0].lower()) - ord("a")] = 1
+        row = int(move[1:]) - 1
+        column = ord(move[0].lower()) - ord("a")
+        board[row, column] = 1
         board = -board
     return board
 

@@ -15,14 +15,12 @@ fn every_search_completes_a_five_and_blocks_one() {
         let win = scratch.json(&format!(
             "analyze {search} --moves 'h8 g8 i8 a1 j8 a3 k8 a5'"
         ));
-        assert_eq!(
-            (&win["move"], &win["pv"], &win["score"]),
-            (&json!("l8"), &json!(["l8"]), &json!(1e9))
-        );
-        assert_eq!(
-            scratch.json(&format!("analyze classic {search} --moves h8g8i8a1j8a3k8"))["move"],
-            "l8"
-        );
+        assert_eq!(win["move"], "l8");
+        assert_eq!(win["pv"], json!(["l8"]));
+        assert_eq!(win["score"], 1e9);
+
+        let block = scratch.json(&format!("analyze classic {search} --moves h8g8i8a1j8a3k8"));
+        assert_eq!(block["move"], "l8");
     }
 }
 
@@ -30,38 +28,30 @@ fn every_search_completes_a_five_and_blocks_one() {
 fn the_line_is_legal_and_as_long_as_the_depth() {
     let scratch = Scratch::new();
     let found = scratch.json("analyze classic --moves h8i9 --depth 4");
-    let line: Vec<&str> = found["pv"]
-        .as_array()
-        .unwrap()
-        .iter()
-        .map(|mv| mv.as_str().unwrap())
-        .collect();
-    assert_eq!(
-        (line.len(), line[0], &found["depth"]),
-        (4, found["move"].as_str().unwrap(), &json!(4))
-    );
-    assert_eq!(
-        scratch.json(&format!("analyze classic --moves h8i9{}", line.concat()))["static_score"],
-        found["score"]
-    );
+    let line: Vec<String> = serde_json::from_value(found["pv"].clone()).unwrap();
+    assert_eq!(line.len(), 4);
+    assert_eq!(line[0], found["move"].as_str().unwrap());
+    assert_eq!(found["depth"], 4);
+
+    let line_end = scratch.json(&format!("analyze classic --moves h8i9{}", line.concat()));
+    assert_eq!(line_end["static_score"], found["score"]);
 }
 
 #[test]
 fn solve_gives_exact_results_or_says_that_it_could_not() {
     let scratch = Scratch::new();
     let solve = |arguments: &str| scratch.json(&format!("analyze --solve {arguments}"));
-    let endgame = solve(
-        "--game othello --position '--XXXXX--OOOXX-O-OOOXXOX-OXOXOXXOXXXOXXX--XOXOXX-XXXOOO--OOOOO-- X'",
-    );
-    assert_eq!(
-        (&endgame["move"], &endgame["score"]),
-        (&json!("g8"), &json!(18))
-    );
-    assert_eq!(
-        ["", "b2b1", "b2b1a1"]
-            .map(|moves| solve(&format!("--game tictactoe --moves '{moves}'"))["score"].clone()),
-        [0, 1, -1]
-    );
+
+    let position = "--XXXXX--OOOXX-O-OOOXXOX-OXOXOXXOXXXOXXX--XOXOXX-XXXOOO--OOOOO-- X";
+    let endgame = solve(&format!("--game othello --position '{position}'"));
+    assert_eq!(endgame["move"], "g8");
+    assert_eq!(endgame["score"], 18);
+
+    for (moves, score) in [("", 0), ("b2b1", 1), ("b2b1a1", -1)] {
+        let solution = solve(&format!("--game tictactoe --moves '{moves}'"));
+        assert_eq!(solution["score"], score, "{moves}");
+    }
+
     assert_eq!(
         solve("--game draughts --position W:Wc3:Bd4,f6")["move"],
         "c3:e5:g7"
@@ -89,10 +79,8 @@ fn a_trace_shows_boards_depths_values_and_cut_offs() {
 #[test]
 fn a_finished_game_has_a_result_and_no_move() {
     let found = Scratch::new().json("analyze --moves h8a1i8a2j8a3k8a4l8");
-    assert_eq!(
-        (&found["move"], &found["verdict"]),
-        (&json!(null), &json!("the game is over: Black won"))
-    );
+    assert_eq!(found["move"], json!(null));
+    assert_eq!(found["verdict"], "the game is over: Black won");
 }
 
 #[test]

@@ -3,6 +3,17 @@
 use crate::scratch::{Scratch, TINY, names_in};
 use std::fs::File;
 
+/// Where a binary file keeps its format version: after eight bytes of magic.
+const VERSION_OFFSET: usize = 8;
+/// A place past the header, within the payload.
+const PAYLOAD_OFFSET: usize = 40;
+
+fn with_byte(bytes: &[u8], offset: usize, value: u8) -> Vec<u8> {
+    let mut changed = bytes.to_vec();
+    changed[offset] = value;
+    changed
+}
+
 #[test]
 fn damaged_foreign_newer_and_misplaced_files() {
     let scratch = Scratch::new();
@@ -12,13 +23,14 @@ fn damaged_foreign_newer_and_misplaced_files() {
         ("checkpoint.bin", "x/checkpoint.bin", "resume x"),
     ] {
         let good = scratch.read(&format!("run/{source}"));
-        let changed =
-            |index: usize| [&good[..index], &[good[index] + 1], &good[index + 1..]].concat();
+        let altered = with_byte(&good, PAYLOAD_OFFSET, !good[PAYLOAD_OFFSET]);
+        let newer = with_byte(&good, VERSION_OFFSET, 99);
+
         for (bytes, words) in [
-            (good[..40].to_vec(), ["byte 40", "truncated"]),
+            (good[..PAYLOAD_OFFSET].to_vec(), ["byte 40", "truncated"]),
             (Vec::new(), ["byte 0", "truncated"]),
-            (changed(40), ["checksum", "altered"]),
-            (changed(8), ["version 2 is newer", "upgrade"]),
+            (altered, ["checksum", "altered"]),
+            (newer, ["version 99 is newer", "upgrade"]),
             (b"\x89PNG and more".to_vec(), ["byte 0", "not an evoku"]),
         ] {
             scratch.write(name, &bytes);
@@ -115,12 +127,9 @@ fn configs_from_windows_editors_read_like_clean_ones() {
     let scratch = Scratch::new();
     let text = "\u{feff}seed = 0\r\n\r\n[mutation]\r\nrate = 1\r\n";
     scratch.write("utf8.toml", text);
-    scratch.write(
-        "utf16.toml",
-        text.encode_utf16()
-            .flat_map(u16::to_le_bytes)
-            .collect::<Vec<_>>(),
-    );
+    let utf16: Vec<u8> = text.encode_utf16().flat_map(u16::to_le_bytes).collect();
+    scratch.write("utf16.toml", utf16);
+
     let clean = scratch.run("train --dry-run --seed 0 --set mutation.rate=1.0");
     assert!(clean.contains("seed = 0\n"));
     assert_eq!(scratch.run("train utf8.toml --dry-run"), clean);

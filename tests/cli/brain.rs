@@ -1,5 +1,6 @@
 //! The two binaries that speak the Gomocup protocol.
 
+use crate::scratch::Scratch;
 use assert_cmd::cargo::cargo_bin_cmd;
 use std::{
     io::{BufRead, BufReader, Write},
@@ -9,8 +10,8 @@ use std::{
 
 #[test]
 fn both_binaries_answer_alike() {
-    let input =
-        &b"about\r\n\xff\xfe\r\nSTART 20\r\nINFO rule 1\r\nBEGIN\r\nturn 9,9\r\nEND\r\nABOUT\r\n"[..];
+    let input: &[u8] = b"about\r\n\xff\xfe\r\nSTART 20\r\nINFO rule 1\r\n\
+        BEGIN\r\nturn 9,9\r\nEND\r\nABOUT\r\n";
     let arguments = ["classic", "--depth", "2"];
     let alone = cargo_bin_cmd!("pbrain-evoku")
         .args(arguments)
@@ -19,10 +20,8 @@ fn both_binaries_answer_alike() {
         .success()
         .stderr("");
     let replies = String::from_utf8(alone.get_output().stdout.clone()).unwrap();
-    assert!(
-        replies.starts_with("name=\"evoku\"") && replies.lines().count() == 5,
-        "{replies}"
-    );
+    assert!(replies.starts_with("name=\"evoku\""), "{replies}");
+    assert_eq!(replies.lines().count(), 5, "{replies}");
     cargo_bin_cmd!("evoku")
         .arg("brain")
         .args(arguments)
@@ -45,31 +44,17 @@ fn a_player_without_an_evaluator_is_a_bad_argument() {
 
 #[test]
 fn a_genome_says_which_size_it_cannot_play() {
-    let folder = tempfile::tempdir().unwrap();
-    let run = folder.path().join("run");
-    let settings = [
-        "--set",
-        "network.kind=board",
-        "--set",
-        "network.hidden=2",
-        "--set",
-        "population.size=4",
-    ];
-    cargo_bin_cmd!("evoku")
-        .args(["train", "--generations", "1", "--out"])
-        .arg(&run)
-        .args(settings)
-        .assert()
-        .success();
+    let scratch = Scratch::new();
+    scratch.train("run", "--set network.kind=board --set network.hidden=2");
+
     let output = cargo_bin_cmd!("pbrain-evoku")
-        .arg(run)
+        .arg(scratch.path("run"))
         .write_stdin("START 20\nSTART 15\n")
         .unwrap();
     let replies = String::from_utf8(output.stdout).unwrap();
-    assert!(
-        replies.starts_with("ERROR") && replies.contains("size 20") && replies.ends_with("\nOK\n"),
-        "{replies}"
-    );
+    assert!(replies.starts_with("ERROR"), "{replies}");
+    assert!(replies.contains("size 20"), "{replies}");
+    assert!(replies.ends_with("\nOK\n"), "{replies}");
 }
 
 #[test]
@@ -81,12 +66,12 @@ fn each_reply_is_flushed_and_keeps_to_the_game_clock() {
         .stdout(Stdio::piped())
         .spawn()
         .unwrap();
-    let (mut input, mut replies) = (
-        brain.stdin.take().unwrap(),
-        BufReader::new(brain.stdout.take().unwrap()).lines(),
-    );
+    let mut input = brain.stdin.take().unwrap();
+    let mut replies = BufReader::new(brain.stdout.take().unwrap()).lines();
+
     writeln!(input, "START 15").unwrap();
     assert_eq!(replies.next().unwrap().unwrap(), "OK");
+
     let began = Instant::now();
     writeln!(
         input,

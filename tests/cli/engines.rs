@@ -1,10 +1,11 @@
 //! Outside engines as players. The mocks are shell scripts.
 
+use crate::scratch::{assert_contains_all, succeed};
 use rustix::process::{Pid, Signal, kill_process};
 use std::{
     fs,
     path::PathBuf,
-    process::{Command, Output, Stdio},
+    process::{Command, Stdio},
     thread::sleep,
     time::{Duration, Instant},
 };
@@ -20,14 +21,24 @@ impl Mock {
     fn new(cases: &str) -> Self {
         let mock = Self(tempfile::tempdir().unwrap());
         let script = format!(
-            "cd \"$(dirname \"$0\")\"\nsleep 60 </dev/null >/dev/null &\necho $$ $! >>pids\n\
-             while read -r line; do\necho \"$line\" >>heard\ncase $line in\n{cases}\n\
-             START*|RESTART*) echo OK;;\nEND*) exit;;\nesac\ndone\n"
+            r#"cd "$(dirname "$0")"
+            sleep 60 </dev/null >/dev/null &
+            echo $$ $! >>pids
+            while read -r line; do
+                echo "$line" >>heard
+                case $line in
+                    {cases}
+                    START*|RESTART*) echo OK;;
+                    END*) exit;;
+                esac
+            done
+            "#
         );
         fs::write(mock.path("my mock.sh"), script).unwrap();
         mock
     }
 
+    /// An engine that runs the shell command `action` when it is asked for a move.
     fn moving(action: &str) -> Self {
         Self::new(&format!("BEGIN*|TURN*|DONE*) {action};;"))
     }
@@ -88,15 +99,13 @@ fn pit(player: &str) -> Command {
     command
 }
 
+/// Expects success, and returns the match's result and the notes on stderr.
 fn finish(command: &mut Command) -> (serde_json::Value, String) {
-    let Output {
-        status,
-        stdout,
-        stderr,
-    } = command.output().unwrap();
-    let notes = String::from_utf8(stderr).unwrap();
-    assert!(status.success(), "{notes}");
-    (serde_json::from_slice(&stdout).unwrap(), notes)
+    let printed = succeed(command);
+    (
+        serde_json::from_str(&printed.stdout).unwrap(),
+        printed.stderr,
+    )
 }
 
 #[test]
@@ -121,10 +130,9 @@ fn a_fault_forfeits_with_its_reason_and_leaves_nothing_behind() {
             scope.spawn(move || {
                 let mock = Mock::moving(action);
                 let (result, notes) = finish(&mut pit(&mock.player()));
-                assert!(
-                    result["losses"] == 2 && result["forfeits"] == 2 && notes.contains(reason),
-                    "{action}: {notes}"
-                );
+                assert_eq!(result["losses"], 2, "{action}: {notes}");
+                assert_eq!(result["forfeits"], 2, "{action}: {notes}");
+                assert!(notes.contains(reason), "{action}: {notes}");
                 mock.assert_all_gone();
             });
         }
@@ -133,20 +141,20 @@ fn a_fault_forfeits_with_its_reason_and_leaves_nothing_behind() {
 
 #[test]
 fn a_process_serves_many_games_if_it_can_restart() {
-    let play = "BEGIN*|TURN*|DONE*) n=$((n+1)); printf 'DEBUG 1,1\\rSUGGEST %d,0\\r' $n;;\nPLAY*) echo $n,0;;";
+    // The mock suggests the next cell of the top row, and plays it when told to.
+    let play = "BEGIN*|TURN*|DONE*) n=$((n+1)); printf 'DEBUG 1,1\\rSUGGEST %d,0\\r' $n;;\n\
+                PLAY*) echo $n,0;;";
     for (restart, processes) in [("n=0; echo ok", 1), ("echo UNKNOWN", 2)] {
         let mock = Mock::new(&format!("{play}\nRESTART*) {restart};;"));
         let (result, notes) = finish(pit(&(mock.player() + "@70ms")).args(["--rule", "standard"]));
-        assert!(
-            result["forfeits"] == 0 && result["players"][0]["search"] == "70ms a move",
-            "{notes}"
-        );
+        assert_eq!(result["forfeits"], 0, "{notes}");
+        assert_eq!(result["players"][0]["search"], "70ms a move", "{notes}");
         assert_eq!(mock.read("pids").lines().count(), processes);
+
         let heard = mock.read("heard");
-        assert!(
-            ["timeout_turn 70", "rule 1", "BOARD", "TURN", "END"]
-                .iter()
-                .all(|word| heard.contains(word))
+        assert_contains_all(
+            &heard,
+            &["timeout_turn 70", "rule 1", "BOARD", "TURN", "END"],
         );
         mock.assert_all_gone();
     }
@@ -165,9 +173,9 @@ fn a_signal_ends_the_engines() {
             .spawn()
             .unwrap();
         wait_until(|| mock.read("heard").contains("DONE"));
-        signals
-            .iter()
-            .for_each(|&signal| kill_process(Pid::from_child(&child), signal).unwrap());
+        for &signal in signals {
+            kill_process(Pid::from_child(&child), signal).unwrap();
+        }
         assert_eq!(child.wait().unwrap().code(), Some(130));
         mock.assert_all_gone();
     }
@@ -184,10 +192,8 @@ fn an_engine_that_cannot_play_is_a_bad_argument() {
         &refusing.player(),
     ] {
         let output = pit(player).output().unwrap();
-        assert!(
-            output.status.code() == Some(2) && output.stdout.is_empty(),
-            "{player}"
-        );
+        assert_eq!(output.status.code(), Some(2), "{player}");
+        assert!(output.stdout.is_empty(), "{player}");
     }
     refusing.assert_all_gone();
 }
@@ -197,10 +203,8 @@ fn a_path_may_hold_spaces_without_quotes() {
     let mock = Mock::new("");
     std::os::unix::fs::symlink("/bin/sh", mock.path("it's an engine")).unwrap();
     let (result, notes) = finish(pit("engine:it's an engine").current_dir(mock.0.path()));
-    assert!(
-        result["games"] == 2 && notes.contains("forfeited"),
-        "{notes}"
-    );
+    assert_eq!(result["games"], 2, "{notes}");
+    assert!(notes.contains("forfeited"), "{notes}");
 }
 
 #[test]
@@ -209,9 +213,7 @@ fn our_own_brain_plays_every_rule_with_random_moves_mixed_in() {
         let mut command = pit(&format!("engine:'{BRAIN}' classic --depth 2"));
         let (result, notes) =
             finish(command.args(["--rule", rule, "--size", size, "--epsilon", "0.2"]));
-        assert!(
-            result["forfeits"] == 0 && result["players"][0]["search"] == "100ms a move",
-            "{notes}"
-        );
+        assert_eq!(result["forfeits"], 0, "{notes}");
+        assert_eq!(result["players"][0]["search"], "100ms a move", "{notes}");
     }
 }

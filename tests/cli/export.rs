@@ -28,11 +28,10 @@ fn remove(export: &mut Value, key: &str) {
 
 const IMPORT: &str = "import edited.json new.genome --force";
 
+/// Imports `edited.json`, expects it to count as altered, and returns one of its genes.
 fn imported_gene(scratch: &Scratch, index: usize) -> f32 {
     assert_eq!(scratch.json(IMPORT)["altered"], true);
-    evoku::store::Genome::load(scratch.path("new.genome"))
-        .unwrap()
-        .genes()[index]
+    scratch.genes("new.genome")[index]
 }
 
 #[test]
@@ -45,10 +44,8 @@ fn every_network_comes_back_byte_for_byte() {
             ("a.bin", "--format safetensors"),
         ] {
             scratch.run(&format!("export run {file} {format} --moves h8i9"));
-            assert_eq!(
-                scratch.json(&format!("import {file} back.genome --force {format}"))["altered"],
-                false
-            );
+            let imported = scratch.json(&format!("import {file} back.genome --force {format}"));
+            assert_eq!(imported["altered"], false);
             assert_eq!(
                 scratch.read("back.genome"),
                 scratch.read("run/best.genome"),
@@ -64,9 +61,13 @@ fn a_board_network_takes_whichever_copy_was_edited() {
     edit(&scratch, |export| {
         export["tensors"]["hidden_weights"][1][2] = json!(7)
     });
-    assert_eq!(imported_gene(&scratch, 227 + 2), 7.0);
+    // Each hidden unit has 225 weights, a bias and an output weight.
+    let genes_per_unit = 227;
+    assert_eq!(imported_gene(&scratch, genes_per_unit + 2), 7.0);
+
     edit(&scratch, |export| export["genes"][5] = json!(8));
     assert_eq!(imported_gene(&scratch, 5), 8.0);
+
     edit(&scratch, |export| {
         export["genes"][5] = json!(8);
         export["tensors"]["output_bias"][0] = json!(9);
@@ -79,11 +80,17 @@ fn own_weights_need_only_a_game_and_a_network_and_score_as_defined() {
     let scratch = Scratch::new();
     let mut weights = vec![0; 225];
     weights[1] = 100;
-    let tensors = json!({"hidden_weights": [weights], "hidden_biases": [0], "output_weights": [2], "output_bias": [1]});
+    let tensors = json!({
+        "hidden_weights": [weights],
+        "hidden_biases": [0],
+        "output_weights": [2],
+        "output_bias": [1],
+    });
     let file =
         json!({"game": "gomoku", "network": {"kind": "board", "hidden": 1}, "tensors": tensors});
     fs::write(scratch.path("edited.json"), file.to_string()).unwrap();
     assert_eq!(imported_gene(&scratch, 226), 2.0);
+
     let samples =
         &scratch.json("export new.genome out.json --moves a2 --moves b1 --moves b1h8")["samples"];
     assert_eq!(
@@ -104,6 +111,7 @@ fn derived_tensors_must_agree_with_the_genes() {
     edit(&scratch, |export| remove(export, "genes"));
     scratch.refuses(IMPORT, "genes: these are missing");
     assert!(!scratch.path("new.genome").exists());
+
     edit(&scratch, |export| {
         export["genes"][0] = json!(3);
         remove(export, "tensors");
@@ -117,25 +125,22 @@ fn an_altered_genome_and_its_descendants_do_not_pass_as_evolved() {
     edit(&scratch, |export| export["generation"] = json!(5000));
     scratch.run(IMPORT);
     assert_eq!(scratch.json("inspect new.genome")["generation"], 0);
+
     scratch.run("export new.genome again.json");
     scratch.run("import again.json again.genome");
-    assert!(
-        scratch
-            .run("pit again.genome random --games 2")
-            .contains("imported weights")
-    );
-    assert!(
-        scratch
-            .train("child", "--from new.genome --set network.hidden=8")
-            .contains("imported weights")
-    );
+
+    let result = scratch.run("pit again.genome random --games 2");
+    assert!(result.contains("imported weights"));
+
+    let summary = scratch.train("child", "--from new.genome --set network.hidden=8");
+    assert!(summary.contains("imported weights"));
 }
 
 #[test]
 fn bad_files_name_the_place() {
     let scratch = exported("board");
     for (pointer, value, place) in [
-        ("/version", json!(2), "version: 2 is newer"),
+        ("/version", json!(99), "version: 99 is newer"),
         ("/game", json!("chess"), "game: unknown variant"),
         ("/board/size", json!(99), "board.size"),
         ("/network/hidden", json!(0), "network.hidden"),
@@ -181,6 +186,7 @@ fn nothing_is_replaced_without_force() {
     scratch.refuses("export run mine.json", "--force");
     scratch.refuses("import all.json mine.json", "--force");
     assert_eq!(scratch.read("mine.json"), b"mine");
+
     scratch.run("export run mine.json --force");
     assert_eq!(scratch.read("mine.json"), scratch.read("all.json"));
 }

@@ -1,9 +1,10 @@
 //! Othello, draughts and tic-tac-toe on the one trainer and player.
 
-use crate::scratch::{Scratch, TINY, in_repository};
+use crate::scratch::{Scratch, TINY, in_repository, succeed};
 use std::fs;
 
 const GAMES: [&str; 3] = ["othello", "draughts", "tictactoe"];
+/// The opponent and conditions of the Othello League, in which a tenth of the moves are random.
 const LEAGUE: &str =
     "heuristic --game othello --depth 1 --epsilon 0.1 --openings none --games 2000";
 
@@ -30,14 +31,7 @@ fn every_network_trains_resumes_to_the_same_bytes_and_pits() {
         let mut scalar = scratch.command(&format!(
             "{train} --out resumed --generations 2 --threads 1"
         ));
-        assert!(
-            scalar
-                .env("EVOKU_SIMD", "off")
-                .output()
-                .unwrap()
-                .status
-                .success()
-        );
+        succeed(scalar.env("EVOKU_SIMD", "off"));
         scratch.run("resume resumed --generations 4");
         scratch.assert_same_run("whole", "resumed");
         assert_eq!(scratch.json("inspect whole/best.genome")["game"], game);
@@ -95,12 +89,8 @@ fn the_champions_met_no_fixed_opponent() {
 #[test]
 fn the_shipped_genomes_keep_their_strength() {
     let league = in_repository("checkpoints/othello-league.genome");
-    assert!(
-        score(&format!(
-            "{} {LEAGUE}",
-            shell_words::quote(league.to_str().unwrap())
-        )) > 0.96
-    );
+    let league = shell_words::quote(league.to_str().unwrap());
+    assert!(score(&format!("{league} {LEAGUE}")) > 0.96);
     assert!(score(&format!("champion {LEAGUE}")) > 0.8);
     for game in ["othello", "draughts"] {
         assert!(
@@ -121,7 +111,11 @@ fn the_shipped_genomes_come_from_their_configs() {
         scratch.read(&format!("{run}/best.genome"))
     };
     train("checkpoints/draughts-base");
+
+    // A genome comes after any that its run starts from.
     let names = [
+        "gomoku-225-10-1",
+        "gomoku-champion",
         "draughts-champion",
         "othello-base",
         "othello-deep",
@@ -129,15 +123,13 @@ fn the_shipped_genomes_come_from_their_configs() {
         "othello-league",
         "tictactoe-champion",
     ];
-    for name in ["gomoku-225-10-1", "gomoku-champion"]
-        .into_iter()
-        .chain(names)
-    {
+    for name in names {
         let genome = train(&format!("checkpoints/{name}"));
         assert!(
             genome == shipped(format!("checkpoints/{name}.genome")),
             "{name}"
         );
+
         scratch.write(&format!("checkpoints/{name}.genome"), genome);
     }
 }

@@ -1,6 +1,7 @@
 //! A run survives signals, kills, damage and a full disk.
 
-use crate::scratch::{Scratch, TINY};
+use crate::scratch::{Scratch, TINY, succeed};
+use rustix::process::{Pid, Signal, kill_process};
 use std::{
     fs,
     process::{Child, Command, Stdio},
@@ -17,6 +18,7 @@ fn spawn(scratch: &Scratch, arguments: &str) -> Child {
         .unwrap()
 }
 
+/// The lines of the run's `metrics.csv`, counting its header.
 fn rows(scratch: &Scratch) -> usize {
     fs::read_to_string(scratch.path("run/metrics.csv")).map_or(0, |text| text.lines().count())
 }
@@ -48,6 +50,7 @@ fn twenty_kills_change_nothing() {
         if kill % 2 == 0 {
             wait_for_more_rows(&scratch, &mut child);
         }
+        // The pauses are scattered over 40 ms, so that kills fall in every phase of a generation.
         sleep(Duration::from_micros(kill * kill * 7919 % 40_000));
         child.kill().unwrap();
         child.wait().unwrap();
@@ -58,7 +61,7 @@ fn twenty_kills_change_nothing() {
 
 #[test]
 fn a_signal_saves_and_exits_130_and_a_running_folder_is_locked() {
-    for signal in ["-INT", "-TERM"] {
+    for signal in [Signal::INT, Signal::TERM] {
         let scratch = Scratch::new();
         let mut child = spawn(
             &scratch,
@@ -66,13 +69,8 @@ fn a_signal_saves_and_exits_130_and_a_running_folder_is_locked() {
         );
         wait_for_more_rows(&scratch, &mut child);
         scratch.fails(1, "resume run", &["another evoku process"]);
-        assert!(
-            Command::new("sh")
-                .args(["-c", &format!("kill {signal} {}", child.id())])
-                .status()
-                .unwrap()
-                .success()
-        );
+
+        kill_process(Pid::from_child(&child), signal).unwrap();
         assert_eq!(child.wait().unwrap().code(), Some(130));
         assert_eq!(
             scratch.json("inspect run/checkpoint.bin")["generation"],
@@ -90,11 +88,9 @@ fn a_damaged_checkpoint_falls_back_to_the_previous_one() {
         "run/checkpoint.bin",
         &scratch.read("run/checkpoint.bin")[..100],
     );
-    let output = scratch.command("resume run").output().unwrap();
-    assert!(
-        output.status.success()
-            && String::from_utf8_lossy(&output.stderr).contains("previous checkpoint")
-    );
+
+    let resumed = succeed(&mut scratch.command("resume run"));
+    assert!(resumed.stderr.contains("previous checkpoint"));
     finish_and_compare(&scratch);
 }
 
@@ -115,6 +111,7 @@ fn a_failed_write_leaves_the_last_checkpoint_whole() {
     assert_eq!(output.status.code(), Some(1));
     assert!(String::from_utf8_lossy(&output.stderr).contains("checkpoint.bin: cannot write"));
     assert_eq!(scratch.read("run/checkpoint.bin"), before);
+
     scratch.run("resume run");
     scratch.run(&format!(
         "train {TINY} --set network.kind=board --out unbroken --generations 4"

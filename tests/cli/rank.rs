@@ -11,22 +11,20 @@ fn players_are_ordered_by_strength_whatever_the_threads() {
         scratch.json("rank random classic@1 classic --games 60 --threads 2")
     );
     assert_eq!(ranking["games"], 180);
+
     let players = ranking["players"].as_array().unwrap();
-    assert_eq!(
-        (&players[2]["name"], &players[2]["search"]),
-        (&"random".into(), &"no search".into())
-    );
+    assert_eq!(players[2]["name"], "random");
+    assert_eq!(players[2]["search"], "no search");
+
     let number = |player: usize, field: &str| players[player][field].as_f64().unwrap();
-    assert!(
-        (0..3)
-            .map(|player| number(player, "elo"))
-            .sum::<f64>()
-            .abs()
-            < 1e-6
-    );
-    assert!((0..3).all(|at| number(at, "elo_low") < number(at, "elo")
-        && number(at, "elo") <= number(at, "elo_high")));
+    let total_elo: f64 = (0..3).map(|player| number(player, "elo")).sum();
+    assert!(total_elo.abs() < 1e-6);
+    for player in 0..3 {
+        assert!(number(player, "elo_low") < number(player, "elo"));
+        assert!(number(player, "elo") <= number(player, "elo_high"));
+    }
     assert!(number(2, "elo_high") < number(1, "elo_low"));
+
     let cell = |row: usize, column: usize| players[row]["scores"][column].as_f64();
     assert_eq!(cell(0, 0), None);
     assert!((cell(0, 1).unwrap() + cell(1, 0).unwrap() - 1.0).abs() < 1e-12);
@@ -46,10 +44,10 @@ fn a_meeting_is_the_match_that_pit_plays() {
 fn repeating_one_opening_does_not_narrow_the_intervals() {
     let scratch = Scratch::new();
     let low = |games: u32| {
-        scratch.json(&format!(
+        let ranking = scratch.json(&format!(
             "rank classic classic@1 --openings none --games {games}"
-        ))["players"][0]["elo_low"]
-            .clone()
+        ));
+        ranking["players"][0]["elo_low"].clone()
     };
     assert_eq!(low(2), low(40));
 }

@@ -3,32 +3,29 @@
 use crate::scratch::Scratch;
 use std::fs;
 
-/// Checks the exit code, and returns stdout after a success or else stderr.
-fn run(scratch: &Scratch, arguments: &str, code: i32) -> String {
-    let assert = scratch.assert(arguments).code(code);
-    String::from_utf8_lossy(if code == 0 {
-        &assert.get_output().stdout
-    } else {
-        &assert.get_output().stderr
-    })
-    .into_owned()
+/// Plays a match of four games with these options.
+fn pit(scratch: &Scratch, options: &str) {
+    scratch.run(&format!("pit classic random --games 4 {options}"));
 }
 
-fn pit(scratch: &Scratch, arguments: &str, code: i32) -> String {
-    run(
-        scratch,
-        &format!("pit classic random --games 4 {arguments}"),
-        code,
-    )
+/// Expects the match to be refused as bad input, with this in the message.
+fn pit_refuses(scratch: &Scratch, options: &str, expected: &str) {
+    scratch.fails(
+        2,
+        &format!("pit classic random --games 4 {options}"),
+        &[expected],
+    );
 }
 
 #[test]
 fn the_extension_chooses_the_format() {
     let scratch = Scratch::new();
-    ["g.sgf", "g.psq", "g.txt"]
-        .iter()
-        .for_each(|name| _ = pit(&scratch, &format!("--record {name}"), 0));
-    let (sgf, text) = (scratch.text("g.sgf"), scratch.text("g.txt"));
+    for name in ["g.sgf", "g.psq", "g.txt"] {
+        pit(&scratch, &format!("--record {name}"));
+    }
+
+    let sgf = scratch.text("g.sgf");
+    let text = scratch.text("g.txt");
     assert_eq!(sgf.matches("PB[classic]PW[random]RE[B+]").count(), 2);
     assert_eq!(sgf.matches("PB[random]PW[classic]RE[W+]").count(), 2);
     assert_eq!(text.lines().count(), 4);
@@ -53,7 +50,7 @@ fn a_bad_record_path_is_refused_and_nothing_is_lost() {
         "games.pdn",
         "missing/games.sgf",
     ] {
-        assert!(pit(&scratch, &format!("--record {name}"), 2).contains("fix:"));
+        pit_refuses(&scratch, &format!("--record {name}"), "fix:");
     }
     assert_eq!(scratch.text("old.sgf"), "precious");
     assert_eq!(fs::read_dir(scratch.path("")).unwrap().count(), 2);
@@ -66,7 +63,7 @@ fn each_opening_of_a_file_is_played_twice() {
         "book.txt",
         "\u{feff}# two\r\n\r\n0,0, 1,-1 # offsets\r\nA1B2c3\r\n",
     );
-    pit(&scratch, "--openings book.txt --record games.txt", 0);
+    pit(&scratch, "--openings book.txt --record games.txt");
     let games = scratch.text("games.txt");
     let starts: Vec<_> = games.lines().map(|line| &line[..5]).collect();
     assert_eq!(starts, ["h8 i9", "h8 i9", "a1 b2", "a1 b2"]);
@@ -77,41 +74,36 @@ fn a_bad_opening_names_its_line() {
     let scratch = Scratch::new();
     for line in ["h8h8", "0,0, 9,9", "0,0, 1", "hello", "a1b1a2b2a3b3a4b4a5"] {
         scratch.write("book.txt", format!("h8\n\n{line}\n"));
-        assert!(
-            pit(&scratch, "--openings book.txt", 2).contains("book.txt: line 3"),
-            "{line}"
-        );
+        pit_refuses(&scratch, "--openings book.txt", "book.txt: line 3");
     }
     scratch.write("book.txt", "# nothing\n");
-    assert!(pit(&scratch, "--openings book.txt", 2).contains("no opening"));
-    assert!(pit(&scratch, "--openings balance", 2).contains("balanced"));
+    pit_refuses(&scratch, "--openings book.txt", "no opening");
+    pit_refuses(&scratch, "--openings balance", "balanced");
 }
 
 #[test]
 fn balanced_openings_depend_on_the_seed_alone() {
     let scratch = Scratch::new();
-    let offsets = run(&scratch, "openings --count 2 --seed 5 --threads 1", 0);
-    assert!(run(&scratch, "openings --count 3 --seed 5 --threads 2", 0).starts_with(&offsets));
-    scratch.write("offsets", &offsets);
-    scratch.write(
-        "letters",
-        run(
-            &scratch,
-            "openings --count 2 --seed 5 --notation letters",
-            0,
-        ),
-    );
-    let games = ["balanced", "offsets", "letters"].map(|openings| {
+    let offsets = scratch.run("openings --count 2 --seed 5 --threads 1");
+    let more_offsets = scratch.run("openings --count 3 --seed 5 --threads 2");
+    assert!(more_offsets.starts_with(&offsets));
+
+    let letters = scratch.run("openings --count 2 --seed 5 --notation letters");
+    scratch.write("offsets", offsets);
+    scratch.write("letters", letters);
+
+    let first_moves = |openings: &str| -> Vec<String> {
         pit(
             &scratch,
             &format!("--seed 5 --openings {openings} --record {openings}.txt"),
-            0,
         );
         let games = scratch.text(&format!("{openings}.txt"));
         games
             .lines()
             .map(|line| line.split(' ').take(3).collect())
-            .collect::<Vec<String>>()
-    });
-    assert!(games[0] == games[1] && games[1] == games[2]);
+            .collect()
+    };
+    let balanced = first_moves("balanced");
+    assert_eq!(first_moves("offsets"), balanced);
+    assert_eq!(first_moves("letters"), balanced);
 }

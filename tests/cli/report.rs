@@ -1,10 +1,16 @@
 //! `report.html`, as training and `evoku report` write it.
 
-use crate::scratch::Scratch;
+use crate::scratch::{RUN_FILES, Scratch};
 use std::fs;
 
-fn text(scratch: &Scratch, name: &str) -> String {
-    String::from_utf8(scratch.read(name)).unwrap()
+/// The first score in a generation's row of the cross table.
+fn first_score_in_row(page: &str, generation: u64) -> f64 {
+    let (_, row) = page
+        .split_once(&format!("<tr><th>{generation}</th>"))
+        .unwrap();
+    let (cell, _) = row.split_once("</td>").unwrap();
+    let (_, score) = cell.rsplit_once('>').unwrap();
+    score.parse().unwrap()
 }
 
 #[test]
@@ -15,12 +21,10 @@ fn training_writes_a_self_contained_report_of_every_network() {
         ("patterns", "..XX*XX.."),
     ] {
         let scratch = Scratch::new();
-        assert!(
-            scratch
-                .train("run", &format!("--set network.kind={kind}"))
-                .contains("report.html")
-        );
-        let page = text(&scratch, "run/report.html");
+        let summary = scratch.train("run", &format!("--set network.kind={kind}"));
+        assert!(summary.contains("report.html"));
+
+        let page = scratch.text("run/report.html");
         for expected in [
             "Score against classic",
             "Diversity",
@@ -30,11 +34,9 @@ fn training_writes_a_self_contained_report_of_every_network() {
         ] {
             assert!(page.contains(expected), "{expected} for {kind}");
         }
-        assert!(
-            ["http:", "https:", "src=", "url(", "NaN"]
-                .iter()
-                .all(|text| !page.contains(text))
-        );
+        for unwanted in ["http:", "https:", "src=", "url(", "NaN"] {
+            assert!(!page.contains(unwanted), "{unwanted} for {kind}");
+        }
     }
 }
 
@@ -42,44 +44,22 @@ fn training_writes_a_self_contained_report_of_every_network() {
 fn rebuilding_plays_what_pit_plays_and_changes_nothing_else() {
     let scratch = Scratch::new();
     scratch.train("run", "--generations 12");
-    let files = || {
-        [
-            "checkpoint.bin",
-            "best.genome",
-            "metrics.csv",
-            "config.toml",
-        ]
-        .map(|name| scratch.read(&format!("run/{name}")))
-    };
+    let files = || RUN_FILES.map(|name| scratch.read(&format!("run/{name}")));
     let before = files();
     scratch.run("report run --games 20");
-    let page = text(&scratch, "run/report.html");
+    let page = scratch.text("run/report.html");
     assert!(page.contains("20 games a cell at depth 2"));
-    let last = &scratch.json("inspect run/best.genome")["generation"];
-    let first_cell = page
-        .split(&format!("<tr><th>{last}</th>"))
-        .nth(1)
-        .unwrap()
-        .split("</td>")
-        .next()
-        .unwrap();
-    let score = scratch.json("pit run run:1 --games 20")["score"]
-        .as_f64()
-        .unwrap();
-    assert!(
-        (first_cell
-            .rsplit('>')
-            .next()
-            .unwrap()
-            .parse::<f64>()
-            .unwrap()
-            - score)
-            .abs()
-            < 0.006,
-        "{first_cell}"
-    );
+
+    let best = scratch.json("inspect run/best.genome");
+    let shown = first_score_in_row(&page, best["generation"].as_u64().unwrap());
+    let result = scratch.json("pit run run:1 --games 20");
+    let played = result["score"].as_f64().unwrap();
+    // The table rounds to two places.
+    assert!((shown - played).abs() < 0.006, "{shown} and {played}");
+
     assert!(scratch.run("resume run").contains("report.html"));
-    assert_eq!((files(), text(&scratch, "run/report.html")), (before, page));
+    assert_eq!(files(), before);
+    assert_eq!(scratch.text("run/report.html"), page);
 }
 
 #[test]
@@ -87,9 +67,18 @@ fn a_run_with_nothing_to_show_has_a_report() {
     let scratch = Scratch::new();
     scratch.train("unborn", "--time 0.000001ms");
     scratch.run("report unborn");
-    assert!(text(&scratch, "unborn/report.html").contains("No generation is complete yet"));
+    assert!(
+        scratch
+            .text("unborn/report.html")
+            .contains("No generation is complete yet")
+    );
+
     scratch.train("unmeasured", "--set measure.games=0");
-    assert!(text(&scratch, "unmeasured/report.html").contains("It was not measured"));
+    assert!(
+        scratch
+            .text("unmeasured/report.html")
+            .contains("It was not measured")
+    );
     scratch.refuses(
         "report unmeasured --svg curve.svg",
         "no score has been measured",
@@ -110,9 +99,10 @@ fn names_stay_text_and_opponents_are_flagged() {
     );
     scratch.run("report '<u>' --games 2 --svg curve.svg");
     for file in ["<u>/report.html", "curve.svg"] {
-        let page = text(&scratch, file);
+        let page = scratch.text(file);
         assert!(page.contains("Score against &lt;i&gt;&amp; (trained against)"));
-        assert!(!page.contains("<i>") && !page.contains("<u>"));
+        assert!(!page.contains("<i>"));
+        assert!(!page.contains("<u>"));
     }
     scratch.write("notes.txt", "mine");
     scratch.refuses("report '<u>' --svg notes.txt", "not an SVG");
@@ -122,8 +112,9 @@ fn names_stay_text_and_opponents_are_flagged() {
 fn seeds_get_a_report_of_their_spread() {
     let scratch = Scratch::new();
     scratch.train("all", "--seeds 1..3");
-    let page = text(&scratch, "all/report.html");
-    assert!(page.contains("the 3 seeds") && page.contains(r#"href="seed-3/report.html""#));
+    let page = scratch.text("all/report.html");
+    assert!(page.contains("the 3 seeds"));
+    assert!(page.contains(r#"href="seed-3/report.html""#));
     assert_eq!(
         page.matches("<polyline").count(),
         3 * 4,
@@ -131,7 +122,7 @@ fn seeds_get_a_report_of_their_spread() {
     );
     fs::remove_file(scratch.path("all/report.html")).unwrap();
     scratch.run("report all --games 0");
-    assert_eq!(text(&scratch, "all/report.html"), page);
+    assert_eq!(scratch.text("all/report.html"), page);
     fs::write(scratch.path("all/report.html"), "mine").unwrap();
     scratch.refuses("report all --games 0", "evoku did not write this file");
 }

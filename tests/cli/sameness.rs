@@ -1,18 +1,17 @@
 //! The same config and seed give the same bytes, however the run is carried out.
 
-use crate::scratch::{Scratch, TINY, in_repository, names_in};
+use crate::scratch::{Scratch, TINY, in_repository, names_in, succeed};
+use evoku::config::Config;
 use std::fs;
 
+/// Expects the same files from a run with other threads, without SIMD, and with a stop midway.
 fn check_sameness(settings: &str) {
     let scratch = Scratch::new();
     let train = |out: &str, flags: &str| format!("train {TINY} {settings} --out {out} {flags}");
     scratch.run(&train("plain", "--generations 6 --threads 2"));
     let mut scalar = scratch.command(&train("scalar", "--generations 6 --threads 1"));
-    assert!(
-        String::from_utf8(scalar.env("EVOKU_SIMD", "off").output().unwrap().stderr)
-            .unwrap()
-            .contains("SIMD off")
-    );
+    let printed = succeed(scalar.env("EVOKU_SIMD", "off"));
+    assert!(printed.stderr.contains("SIMD off"));
     scratch.assert_same_run("plain", "scalar");
     scratch.run(&train("resumed", "--generations 2"));
     scratch.run("resume resumed/checkpoint.bin --generations 6 --threads 3");
@@ -30,7 +29,8 @@ fn for_every_strategy() {
         check_sameness(&format!("--set strategy.kind={kind}"));
     }
     check_sameness(
-        "--set mutation.kind=self-adaptive --set selection.kind=tournament --set crossover.kind=two-point",
+        "--set mutation.kind=self-adaptive --set selection.kind=tournament \
+         --set crossover.kind=two-point",
     );
 }
 
@@ -38,20 +38,23 @@ fn for_every_strategy() {
 fn for_every_network() {
     check_sameness("--set network.kind=board --set crossover.kind=per-neuron");
     check_sameness(
-        "--set network.kind=patterns --set network.hidden=2 --set board.rule=renju --set board.size=11",
+        "--set network.kind=patterns --set network.hidden=2 --set board.rule=renju \
+         --set board.size=11",
     );
 }
 
 #[test]
 fn for_every_tournament() {
     check_sameness(
-        "--set tournament.format=knock-out --set challenge.candidate=winner --set tournament.epsilon=0.1",
+        "--set tournament.format=knock-out --set challenge.candidate=winner \
+         --set tournament.epsilon=0.1",
     );
     check_sameness(
         "--set tournament.format=sampled --set tournament.sample=2 --set tournament.hall_of_fame=2",
     );
     check_sameness(
-        "--set tournament.format=none --set tournament.opponents=classic@300nodes --set search.threats=true",
+        "--set tournament.format=none --set tournament.opponents=classic@300nodes \
+         --set search.threats=true",
     );
 }
 
@@ -64,6 +67,7 @@ fn a_version_1_run_resumes_to_the_same_genome() {
         "config.toml",
         "metrics.csv",
         "best.genome",
+        "resumed-to-6.genome",
     ] {
         scratch.write(
             &format!("old/{file}"),
@@ -72,13 +76,13 @@ fn a_version_1_run_resumes_to_the_same_genome() {
     }
     scratch.run("train old/config.toml --out again");
     assert_eq!(
-        scratch.read("again/best.genome"),
-        scratch.read("old/best.genome")
+        scratch.genes("again/best.genome"),
+        scratch.genes("old/best.genome")
     );
     scratch.run("resume old --generations 6");
     assert_eq!(
-        scratch.read("old/best.genome"),
-        fs::read(in_repository("tests/fixtures/v1/resumed-to-6.genome")).unwrap()
+        scratch.genes("old/best.genome"),
+        scratch.genes("old/resumed-to-6.genome")
     );
 }
 
@@ -95,11 +99,8 @@ fn every_shipped_genome_has_a_config_that_sets_every_key() {
         let path = in_repository("checkpoints").join(&genome);
         let text = fs::read_to_string(path.with_extension("toml")).unwrap();
         scratch.write("shipped.genome", fs::read(path).unwrap());
-        let resolved: toml::Table = evoku::config::Config::parse(&text)
-            .unwrap()
-            .to_string()
-            .parse()
-            .unwrap();
+        let config = Config::parse(&text).unwrap();
+        let resolved: toml::Table = config.to_string().parse().unwrap();
         assert_eq!(resolved, text.parse().unwrap(), "{genome}");
         assert_eq!(
             scratch.json("inspect shipped.genome")["seed"].as_i64(),

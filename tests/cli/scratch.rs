@@ -1,6 +1,7 @@
 //! Runs the real binary in a scratch folder.
 
 use assert_cmd::assert::{Assert, OutputAssertExt};
+use evoku::store::Genome;
 use serde_json::Value;
 use std::{
     fs,
@@ -12,6 +13,15 @@ use std::{
 pub const TINY: &str =
     "--set population.size=6 --set challenge.games=4 --set measure.games=4 --set measure.every=1";
 
+/// The files of a run that must not depend on how it was carried out.
+pub const RUN_FILES: [&str; 4] = [
+    "best.genome",
+    "metrics.csv",
+    "checkpoint.bin",
+    "config.toml",
+];
+
+/// A temporary folder in which commands run. File names are relative to it.
 pub struct Scratch(tempfile::TempDir);
 
 impl Scratch {
@@ -29,6 +39,11 @@ impl Scratch {
 
     pub fn text(&self, name: &str) -> String {
         String::from_utf8(self.read(name)).unwrap()
+    }
+
+    /// A genome's genes, which do not depend on the format of its file.
+    pub fn genes(&self, name: &str) -> Vec<f32> {
+        Genome::load(self.path(name)).unwrap().genes().to_vec()
     }
 
     pub fn write(&self, name: &str, contents: impl AsRef<[u8]>) {
@@ -63,57 +78,38 @@ impl Scratch {
 
     /// Expects success, and returns stdout.
     pub fn run(&self, arguments: &str) -> String {
-        let Output {
-            status,
-            stdout,
-            stderr,
-        } = self.command(arguments).output().unwrap();
-        assert!(
-            status.success(),
-            "evoku {arguments}: {}",
-            String::from_utf8_lossy(&stderr)
-        );
-        String::from_utf8(stdout).unwrap()
+        succeed(&mut self.command(arguments)).stdout
     }
 
+    /// Expects success with `--json`, and returns the object.
     pub fn json(&self, arguments: &str) -> Value {
         serde_json::from_str(&self.run(&format!("{arguments} --json"))).unwrap()
     }
 
     /// Expects this exit code, nothing on stdout, and each of `words` on stderr.
     pub fn fails(&self, code: i32, arguments: &str, words: &[&str]) {
-        let Output {
-            status,
-            stdout,
-            stderr,
-        } = self.command(arguments).output().unwrap();
-        let message = String::from_utf8_lossy(&stderr);
+        let output = self.command(arguments).output().unwrap();
+        let message = String::from_utf8_lossy(&output.stderr);
+
         assert_eq!(
-            (status.code(), stdout.len()),
-            (Some(code), 0),
+            output.status.code(),
+            Some(code),
             "evoku {arguments}: {message}"
         );
-        assert!(
-            words.iter().all(|word| message.contains(word)),
-            "evoku {arguments}: {message}"
-        );
+        assert!(output.stdout.is_empty(), "evoku {arguments}: {message}");
+        assert_contains_all(&message, words);
     }
 
     /// Expects two runs to have left the same files, byte for byte.
     pub fn assert_same_run(&self, a: &str, b: &str) {
         let champions = |run: &str| names_in(&self.path(run).join("champions"));
         assert_eq!(champions(a), champions(b));
-        let files = [
-            "best.genome",
-            "metrics.csv",
-            "checkpoint.bin",
-            "config.toml",
-        ]
-        .map(str::to_owned);
-        for file in files
-            .into_iter()
-            .chain(champions(a).iter().map(|name| format!("champions/{name}")))
-        {
+
+        let mut files = RUN_FILES.map(str::to_owned).to_vec();
+        for name in champions(a) {
+            files.push(format!("champions/{name}"));
+        }
+        for file in files {
             assert!(
                 self.read(&format!("{a}/{file}")) == self.read(&format!("{b}/{file}")),
                 "{file} differs in {a} and {b}"
@@ -122,6 +118,44 @@ impl Scratch {
     }
 }
 
+/// What a command printed.
+pub struct Printed {
+    pub stdout: String,
+    pub stderr: String,
+}
+
+impl From<Output> for Printed {
+    fn from(output: Output) -> Self {
+        Self {
+            stdout: String::from_utf8(output.stdout).unwrap(),
+            stderr: String::from_utf8(output.stderr).unwrap(),
+        }
+    }
+}
+
+/// Runs a command, and expects success.
+#[track_caller]
+pub fn succeed(command: &mut Command) -> Printed {
+    let output = command.output().unwrap();
+    let status = output.status;
+    let printed = Printed::from(output);
+    assert!(status.success(), "{command:?}: {}", printed.stderr);
+    printed
+}
+
+#[track_caller]
+pub fn assert_contains(text: &str, part: &str) {
+    assert!(text.contains(part), "`{part}` is not in:\n{text}");
+}
+
+#[track_caller]
+pub fn assert_contains_all(text: &str, parts: &[&str]) {
+    for part in parts {
+        assert_contains(text, part);
+    }
+}
+
+/// The names of a folder's entries, sorted.
 pub fn names_in(folder: &Path) -> Vec<String> {
     let mut names: Vec<_> = fs::read_dir(folder)
         .unwrap()

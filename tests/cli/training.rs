@@ -1,6 +1,6 @@
 //! `train`, `resume`, `pit` and `inspect`, as the command contract describes them.
 
-use crate::scratch::{Scratch, TINY, names_in};
+use crate::scratch::{Scratch, TINY, names_in, succeed};
 use serde_json::json;
 
 #[test]
@@ -11,6 +11,7 @@ fn the_quick_config_learns_in_an_empty_folder() {
         summary.contains("evoku pit checkpoints/quick-1/best.genome classic"),
         "{summary}"
     );
+
     let against = |opponent| {
         scratch.json(&format!("pit checkpoints/quick-1 {opponent} --games 400"))["score_low"]
             .as_f64()
@@ -25,23 +26,21 @@ fn a_dry_run_writes_nothing_and_counts_the_games_that_a_run_plays() {
     for format in ["round-robin", "knock-out", "sampled"] {
         let scratch = Scratch::new();
         let train = format!(
-            "train {TINY} --generations 3 --set tournament.format={format} --set tournament.sample=2 --set tournament.rounds=2 --set tournament.hall_of_fame=1"
+            "train {TINY} --generations 3 --set tournament.format={format} \
+             --set tournament.sample=2 --set tournament.rounds=2 --set tournament.hall_of_fame=1"
         );
         let planned = scratch.json(&format!("{train} --dry-run"));
         assert!(names_in(&scratch.path("")).is_empty());
+
         let played = scratch.json(&train);
-        assert_eq!(
-            (&played["games"], &played["generation"]),
-            (&planned["games"], &json!(3))
-        );
-        assert!(played["moves"].as_u64() > played["games"].as_u64() && played["seconds"].is_f64());
-        assert_eq!(
-            scratch
-                .text(&format!("{}/metrics.csv", played["run"].as_str().unwrap()))
-                .lines()
-                .count(),
-            4
-        );
+        assert_eq!(played["games"], planned["games"]);
+        assert_eq!(played["generation"], 3);
+        assert!(played["moves"].as_u64() > played["games"].as_u64());
+        assert!(played["seconds"].is_f64());
+
+        let run = played["run"].as_str().unwrap();
+        let metrics = scratch.text(&format!("{run}/metrics.csv"));
+        assert_eq!(metrics.lines().count(), 4);
     }
 }
 
@@ -49,33 +48,21 @@ fn a_dry_run_writes_nothing_and_counts_the_games_that_a_run_plays() {
 fn a_finished_run_is_neither_overwritten_nor_changed() {
     let scratch = Scratch::new();
     scratch.run(&format!("train {TINY} --generations 2 --out 'my run'"));
-    let stamps = || {
-        names_in(&scratch.path("my run"))
-            .iter()
-            .map(|name| {
-                scratch
-                    .path("my run")
-                    .join(name)
-                    .metadata()
-                    .unwrap()
-                    .modified()
-                    .unwrap()
-            })
-            .collect::<Vec<_>>()
+    let modified_times = || {
+        let run = scratch.path("my run");
+        let modified = |name| run.join(name).metadata().unwrap().modified().unwrap();
+        names_in(&run).into_iter().map(modified).collect::<Vec<_>>()
     };
-    let before = stamps();
+    let before = modified_times();
     scratch.fails(
         2,
         "train --out 'my run'",
         &["already holds a run", "evoku resume"],
     );
-    assert!(
-        scratch
-            .run("resume 'my run'")
-            .contains("evoku resume 'my run' --generations 4")
-    );
+    let advice = scratch.run("resume 'my run'");
+    assert!(advice.contains("evoku resume 'my run' --generations 4"));
     assert_eq!(scratch.json("resume 'my run' --generations 1")["games"], 0);
-    assert_eq!(stamps(), before);
+    assert_eq!(modified_times(), before);
 }
 
 #[test]
@@ -123,20 +110,11 @@ fn an_opponent_that_was_trained_against_is_flagged_in_descendants_too() {
         "train {TINY} --generations 1 --out child --from parent --set strategy.kind=cma"
     ));
     assert_eq!(
-        scratch
-            .read("child/champions/000000.genome")
-            .last_chunk::<40>()
-            .unwrap()[..36],
-        scratch
-            .read("parent/best.genome")
-            .last_chunk::<40>()
-            .unwrap()[..36]
+        scratch.genes("child/champions/000000.genome"),
+        scratch.genes("parent/best.genome")
     );
-    assert!(
-        scratch
-            .run("pit child classic --games 2")
-            .contains("child was trained against classic")
-    );
+    let result = scratch.run("pit child classic --games 2");
+    assert!(result.contains("child was trained against classic"));
     scratch.fails(
         2,
         "train dense --from parent",
@@ -148,18 +126,15 @@ fn an_opponent_that_was_trained_against_is_flagged_in_descendants_too() {
 fn a_run_stops_at_a_plateau_a_target_or_a_time() {
     let scratch = Scratch::new();
     let frozen = "--set mutation.rate=0 --set population.initial_sigma=0 --set board.size=7";
-    let plateau = scratch
-        .command(&format!("train {TINY} {frozen} --set stop.plateau=2"))
-        .output()
-        .unwrap();
-    assert!(String::from_utf8_lossy(&plateau.stdout).contains("generation 2 of"));
-    assert!(String::from_utf8_lossy(&plateau.stderr).contains("gene diversity has collapsed"));
+    let plateau =
+        succeed(&mut scratch.command(&format!("train {TINY} {frozen} --set stop.plateau=2")));
+    assert!(plateau.stdout.contains("generation 2 of"));
+    assert!(plateau.stderr.contains("gene diversity has collapsed"));
+
     let target = "--set measure.opponent=random --set measure.games=40 --set stop.target_score=0.6";
-    assert!(
-        scratch
-            .run(&format!("train {TINY} {target}"))
-            .contains("stopped at the target score")
-    );
+    let summary = scratch.run(&format!("train {TINY} {target}"));
+    assert!(summary.contains("stopped at the target score"));
+
     assert_eq!(
         scratch.json(&format!("train {TINY} --generations 1000000 --time 50ms"))["finished"],
         false
@@ -181,33 +156,31 @@ fn several_seeds_equal_single_runs_and_resume_together() {
 fn pit_is_fair_reproducible_and_honest_about_repeats() {
     let scratch = Scratch::new();
     let mirror = scratch.json("pit classic classic --games 40");
-    assert_eq!(
-        (&mirror["score"], &mirror["elo"], &mirror["distinct_games"]),
-        (&json!(0.5), &json!(0.0), &json!(20))
-    );
+    assert_eq!(mirror["score"], 0.5);
+    assert_eq!(mirror["elo"], 0.0);
+    assert_eq!(mirror["distinct_games"], 20);
+
     let sweep = scratch.json("pit classic random --games 20");
-    assert_eq!(
-        (
-            &sweep["wins"],
-            &sweep["draws"],
-            &sweep["losses"],
-            &sweep["elo"]
-        ),
-        (&json!(20), &json!(0), &json!(0), &json!(null))
-    );
-    assert!(sweep["score_low"].as_f64() < Some(0.8) && sweep["score_high"] == 1.0);
+    assert_eq!(sweep["wins"], 20);
+    assert_eq!(sweep["draws"], 0);
+    assert_eq!(sweep["losses"], 0);
+    assert_eq!(sweep["elo"], json!(null));
+    assert!(sweep["score_low"].as_f64() < Some(0.8));
+    assert_eq!(sweep["score_high"], 1.0);
+
     let repeated = scratch.json("pit classic@3 classic@1 --games 100 --openings none");
-    assert!(repeated["distinct_games"] == 2 && repeated["score_low"].as_f64() < Some(0.5));
+    assert_eq!(repeated["distinct_games"], 2);
+    assert!(repeated["score_low"].as_f64() < Some(0.5));
+
     let sprt = |threads| {
         scratch.json(&format!(
             "pit classic@4 classic --sprt=0,100 --threads {threads}"
         ))
     };
-    assert!(
-        sprt(1) == sprt(2)
-            && sprt(1)["sprt"]["accepted"] == "high"
-            && sprt(1)["games"].as_u64() < Some(1000)
-    );
+    let decided = sprt(1);
+    assert_eq!(decided, sprt(2));
+    assert_eq!(decided["sprt"]["accepted"], "high");
+    assert!(decided["games"].as_u64() < Some(1000));
 }
 
 #[test]
@@ -216,9 +189,11 @@ fn inspect_describes_both_kinds_of_file() {
     scratch.run(&format!("train {TINY} --generations 1 --out run"));
     for (file, kind) in [("best.genome", "genome"), ("checkpoint.bin", "checkpoint")] {
         let facts = scratch.json(&format!("inspect run/{file}"));
-        let fields = ["kind", "format_version", "game", "layers", "generation"]
-            .map(|name| facts[name].clone());
-        assert_eq!(json!(fields), json!([kind, 1, "gomoku", [225, 10, 1], 1]));
+        assert_eq!(facts["kind"], kind);
+        assert_eq!(facts["format_version"], 1);
+        assert_eq!(facts["game"], "gomoku");
+        assert_eq!(facts["layers"], json!([225, 10, 1]));
+        assert_eq!(facts["generation"], 1);
     }
 }
 
@@ -232,8 +207,6 @@ fn a_build_without_mpi_refuses_to_run_as_several_ranks() {
         .output()
         .unwrap();
     assert_eq!(output.status.code(), Some(2));
-    assert!(
-        String::from_utf8_lossy(&output.stderr).contains("--features mpi")
-            && !scratch.path("run").exists()
-    );
+    assert!(String::from_utf8_lossy(&output.stderr).contains("--features mpi"));
+    assert!(!scratch.path("run").exists());
 }

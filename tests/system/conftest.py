@@ -7,10 +7,23 @@ from collections.abc import Iterator
 from pathlib import Path
 
 import pytest
-from playwright.sync_api import BrowserContext, Page, Playwright, expect, sync_playwright
+from playwright.sync_api import (
+    BrowserContext,
+    ConsoleMessage,
+    Page,
+    Playwright,
+    expect,
+    sync_playwright,
+)
 from programs import Programs
 
-QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking"]
+# A page narrower than this is a phone's, and takes touches.
+PHONE_WIDTH_LIMIT = 500
+QUIET_FLAGS = ["--disable-gpu", "--disable-quic", "--disable-background-networking"]
+
+
+def pytest_configure(config: pytest.Config) -> None:
+    config.addinivalue_line("markers", "slow: run by .ci/long, and not by .ci/run")
 
 
 @pytest.fixture
@@ -37,6 +50,10 @@ class Browsers:
         self.contexts: list[BrowserContext] = []
         self.errors: list[str] = []
 
+    def note_console_message(self, message: ConsoleMessage) -> None:
+        if message.type == "error":
+            self.errors.append(message.text)
+
     def open(self, url: str, size: tuple[int, int], display: str | None = None) -> Page:
         """A headless page, or one in a window on an X display. Narrow ones take touches."""
         width, height = size
@@ -44,14 +61,14 @@ class Browsers:
             self.folder / f"profile-{len(self.contexts)}",
             executable_path=shutil.which(os.environ.get("CHROMIUM", "chromium")),
             headless=display is None,
-            args=[*QUIET, "--window-position=30,20"],
+            args=[*QUIET_FLAGS, "--window-position=30,20"],
             env={**os.environ, "DISPLAY": display or ""},
             viewport={"width": width, "height": height},
-            has_touch=display is None and width < 500,
+            has_touch=display is None and width < PHONE_WIDTH_LIMIT,
         )
         self.contexts.append(context)
         page = context.pages[0]
-        page.on("console", lambda note: self.errors.extend([note.text] * (note.type == "error")))
+        page.on("console", self.note_console_message)
         page.on("pageerror", lambda error: self.errors.append(str(error)))
         page.goto(url)
         page.wait_for_selector(".cell")
@@ -70,6 +87,7 @@ def browsers(playwright: Playwright, programs: Programs) -> Iterator[Browsers]:
 
 @pytest.fixture
 def display(programs: Programs) -> str:
+    """The name of a new X display."""
     server = programs.start(
         ["Xvfb", "-displayfd", "1", "-screen", "0", "1400x1100x24", "-nolisten", "tcp", "-noreset"],
         stderr=subprocess.DEVNULL,

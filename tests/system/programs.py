@@ -17,6 +17,8 @@ EVOKU = str(Path(os.environ.get("EVOKU", ROOT / "target/debug/evoku")).resolve()
 
 
 class Programs:
+    """The programs of one test, which all run in its folder."""
+
     def __init__(self, folder: Path) -> None:
         self.folder = folder
         self.started: list[subprocess.Popen[str]] = []
@@ -58,6 +60,7 @@ def address_in(line: str) -> str:
 
 
 def finish(process: subprocess.Popen[str], code: int = 0) -> tuple[str, str]:
+    """Waits for this exit code, and returns stdout and stderr."""
     output, errors = process.communicate(timeout=120)
     assert process.returncode == code, output + errors
     return output, errors

@@ -13,8 +13,9 @@ SETTINGS = "quick --set population.size=10 --set challenge.games=10 --set measur
 
 
 def mpirun(programs: Programs, ranks: int, arguments: str) -> subprocess.Popen[str]:
-    as_root = ["--allow-run-as-root"] * (os.geteuid() == 0)
-    launcher = ["mpirun", *as_root, "--oversubscribe", "--mca", "btl", "self,vader"]
+    launcher = ["mpirun", "--oversubscribe", "--mca", "btl", "self,vader"]
+    if os.geteuid() == 0:
+        launcher.append("--allow-run-as-root")
     return programs.start([*launcher, "-n", str(ranks), EVOKU, *shlex.split(arguments)])
 
 
@@ -26,7 +27,8 @@ def test_any_number_of_ranks_gives_the_bytes_of_one_process(programs: Programs) 
     train = f"train {SETTINGS} --generations 6 --threads 1 --json"
     finish(programs.evoku(f"{train} --out alone"))
     for ranks in [1, 2, 4]:
-        result = json.loads(finish(mpirun(programs, ranks, f"{train} --out {ranks}"))[0])
+        output, _ = finish(mpirun(programs, ranks, f"{train} --out {ranks}"))
+        result = json.loads(output)
         assert result["ranks"] == ranks
         assert files(programs.folder / str(ranks)) == files(programs.folder / "alone")
 
@@ -35,9 +37,11 @@ def test_a_run_survives_a_killed_rank_and_moves_between_rank_counts(programs: Pr
     job = mpirun(programs, 2, f"train {SETTINGS} --generations 9999 --threads 1 --out run")
     metrics = programs.folder / "run/metrics.csv"
     wait_until(lambda: metrics.exists() and metrics.read_text().count("\n") > 3)
+
     ranks = Path(f"/proc/{job.pid}/task/{job.pid}/children").read_text().split()
     os.kill(int(ranks[-1]), signal.SIGKILL)
     assert job.wait(60) != 0
+
     total = metrics.read_text().count("\n") + 3
     finish(mpirun(programs, 3, f"resume run --generations {total} --threads 1"))
     finish(programs.evoku(f"resume run --generations {total + 2}"))

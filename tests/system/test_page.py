@@ -5,6 +5,7 @@ import random
 import shutil
 import socket
 from pathlib import Path
+from string import ascii_lowercase
 from urllib.parse import urlparse
 
 import pytest
@@ -12,7 +13,8 @@ from conftest import Browsers
 from playwright.sync_api import Page, expect
 from programs import ROOT, Programs, address_in, call, finish
 
-DESKTOP, PHONE = (1280, 800), (375, 720)
+DESKTOP = (1280, 800)
+PHONE = (375, 720)
 
 
 def keep_picture(page: Page, name: str) -> None:
@@ -34,6 +36,7 @@ def test_a_game_is_finished_by_clicking(
         press("#swap")
     press("#new")
     expect(page.locator(".seats")).to_contain_text("level 2")
+
     choose = random.Random(1).choice
     while True:
         page.wait_for_selector(".playable, #status.over")
@@ -44,8 +47,10 @@ def test_a_game_is_finished_by_clicking(
                 press(f".cell[data-square={square(url, cell)}]")
         played = len(answer.value.json()["moves"])
         expect(page.locator("#moves li").nth(played - 1)).to_be_attached()
+
     state = call(url, "game")
-    assert state["game"] == game and state["result"]
+    assert state["game"] == game
+    assert state["result"]
     expect(page.locator("#status")).to_have_text(state["result"] + ".")
     expect(page.locator("#moves li")).to_have_text(state["moves"])
     expect(page.locator(".cell.winning")).to_have_count(len(state["board"]["winning"]))
@@ -54,9 +59,10 @@ def test_a_game_is_finished_by_clicking(
 
 
 def square(url: str, cell: int) -> str:
+    """The name of the cell with this index, such as h8."""
     board = call(url, "game")["board"]
     row, column = divmod(cell, board["size"])
-    return f"{chr(97 + column)}{board['rows'][row]}"
+    return f"{ascii_lowercase[column]}{board['rows'][row]}"
 
 
 def test_keyboard_hint_heat_reload_undo_and_download(
@@ -135,4 +141,5 @@ def test_a_watched_run_shows_itself_and_keeps_its_bytes(
     rows = (programs.folder / "a/metrics.csv").read_text().splitlines()
     finish(programs.evoku(f"train {settings} --generations {len(rows) - 1} --out b"))
     for name in ["best.genome", "metrics.csv"]:
-        assert len({(programs.folder / run / name).read_bytes() for run in "ab"}) == 1
+        watched_bytes = (programs.folder / "a" / name).read_bytes()
+        assert watched_bytes == (programs.folder / "b" / name).read_bytes()

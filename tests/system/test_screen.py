@@ -10,18 +10,22 @@ from conftest import Browsers
 from programs import Programs, call, finish, wait_until
 
 SCREEN = "screen --window evoku --settle 100ms --patience 30s --json"
-# CI plays one game from each side; ALL_GAMES=1 plays both at every size.
-GAMES = [
-    (size, side) for size in [(520, 620), (1300, 930), (900, 640)] for side in ["white", "black"]
-]
+WINDOW_SIZES = [(520, 620), (1300, 930), (900, 640)]
 
 
-def table(url: str, white: str, black: str) -> None:
+def squares_in(position: str) -> list[str]:
+    """The side to move and the occupied squares of a FEN, in a fixed order."""
+    return sorted(position.replace(":B", ",").replace(":W", ",").split(","))
+
+
+def start_game(url: str, white: str, black: str) -> None:
     seats = [{"player": player, "level": 1} for player in (white, black)]
     call(url, "new", {"game": "draughts", "seats": seats})
 
 
-@pytest.mark.parametrize("size, side", GAMES if os.environ.get("ALL_GAMES") else GAMES[::3])
+@pytest.mark.slow
+@pytest.mark.parametrize("size", WINDOW_SIZES)
+@pytest.mark.parametrize("side", ["white", "black"])
 def test_a_whole_game_is_played_with_no_misread(
     programs: Programs,
     display: str,
@@ -38,27 +42,32 @@ def test_a_whole_game_is_played_with_no_misread(
     assert game["board"]["cells"] != game["board"]["cells"].lower(), "no king is left"
 
 
+@pytest.mark.slow
 def test_two_bots_finish_a_game(programs: Programs, display: str, browsers: Browsers) -> None:
     url = programs.serve("")
-    table(url, "human", "human")
+    start_game(url, "human", "human")
     browsers.open(url, (900, 640), display)
     black = programs.evoku(f"{SCREEN} --share-mouse --side black --level 1", display)
-    assert black.stderr and "Found the board" in black.stderr.readline()
+    assert black.stderr
+    assert "Found the board" in black.stderr.readline()
     white = programs.evoku(f"{SCREEN} --share-mouse --side white --level 3", display)
     seen = [json.loads(finish(bot)[0])["moves"] for bot in (white, black)]
     game = call(url, "game")
-    assert game["result"] and seen == [game["moves"]] * 2
+    assert game["result"]
+    assert seen == [game["moves"]] * 2
 
 
 def test_a_dry_run_clicks_nothing_and_the_mouse_stops_a_real_one(
     programs: Programs, display: str, browsers: Browsers
 ) -> None:
     url = programs.serve("")
-    table(url, "human", "human")
+    start_game(url, "human", "human")
     page = browsers.open(url, (900, 640), display)
     adviser = programs.evoku("screen --window evoku --dry-run", display)
-    assert adviser.stdout and adviser.stdout.readline().startswith("Play ")
-    assert call(url, "game")["moves"] == [] and not page.query_selector(".picked")
+    assert adviser.stdout
+    assert adviser.stdout.readline().startswith("Play ")
+    assert call(url, "game")["moves"] == []
+    assert not page.query_selector(".picked")
     call(url, "move", {"move": "a3-b4"})
     assert adviser.stdout.readline() == "White a3-b4\n"
 
@@ -71,17 +80,16 @@ def test_a_dry_run_clicks_nothing_and_the_mouse_stops_a_real_one(
 def test_screenshots_are_read(programs: Programs, browsers: Browsers) -> None:
     position = "B:Wa1,c1,e1,e3,Kf6:Bb6,b8,d8,h8,Kh4"
     (programs.folder / "later.pdn").write_text(f'[FEN "{position}"]\n*')
-    for name, options in [("start", "--game draughts"), ("later", "--load later.pdn")]:
-        page = browsers.open(
-            programs.serve(f"{options} --side {'wb'[name == 'later']}"), (700, 900)
-        )
+    options_by_name = {"start": "--game draughts --side w", "later": "--load later.pdn --side b"}
+    for name, options in options_by_name.items():
+        page = browsers.open(programs.serve(options), (700, 900))
         page.screenshot(path=programs.folder / f"{name}.png", animations="disabled")
     start = json.loads(finish(programs.evoku("screen --image start.png --json"))[0])
-    assert start["side"] == "White" and start["move"][1] == "3"
+    assert start["side"] == "White"
+    assert start["move"][1] == "3"
     later = json.loads(finish(programs.evoku("screen --image later.png --json"))[0])
-    assert sorted(later["position"].replace(":B", ",").replace(":W", ",").split(",")) == sorted(
-        position.replace(":B", ",").replace(":W", ",").split(",")
-    )
+    assert squares_in(later["position"]) == squares_in(position)
+
     assert "no readable PNG" in finish(programs.evoku("screen --image later.pdn"), 2)[1]
     cropped = programs.evoku("screen --image start.png --region 300x300+0+0")
     assert "no 8×8 board" in finish(cropped, 2)[1]
@@ -95,11 +103,9 @@ def test_another_programs_board_is_played(programs: Programs, display: str) -> N
     programs.start(
         ["env", f"XDG_CONFIG_HOME={programs.folder}", kcheckers], display, subprocess.DEVNULL
     )
-    finish(
-        programs.start(
-            ["xdotool", "search", "--sync", "--onlyvisible", "--name", "checkers"], display
-        )
-    )
+    wait_for_window = ["xdotool", "search", "--sync", "--onlyvisible", "--name", "checkers"]
+    finish(programs.start(wait_for_window, display))
+
     bot = programs.evoku("screen --window checkers --ends-only", display)
     assert bot.stdout
     sides = [bot.stdout.readline().split(" ")[0] for _ in range(8)]
