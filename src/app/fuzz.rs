@@ -6,7 +6,7 @@ use crate::{
     app::{
         exchange, life,
         play::{self, Seat},
-        web::{self, Offer, Playing, Table},
+        web::{self, GameHost, Opponent, Playing},
     },
     core::{
         config::{Board, Config, GameKind, Setup},
@@ -186,11 +186,11 @@ pub fn web(bytes: &[u8]) -> bool {
     };
     let session = play::open(setup, [Seat::Person, Seat::Person], None, 1, &NoEngines)
         .expect("a built-in game");
-    let offers = vec![Offer {
+    let offers = vec![Opponent {
         name: "random".into(),
         source: Source::Random,
     }];
-    let site = Playing(Table::new(offers, setup, session, 1, &NoEngines));
+    let site = Playing(GameHost::new(offers, setup, session, 1, &NoEngines));
     // A poll waits and a hint thinks, which would leave no time to fuzz.
     let is_slow = |request: &[u8]| {
         request

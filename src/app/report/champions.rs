@@ -10,10 +10,11 @@ use crate::{
     },
 };
 
-const MOST_CHAMPIONS: u64 = 8;
-/// Fewer games in a meeting would show nothing but noise.
-const FEWEST_GAMES: u64 = 30;
-const MOST_GAMES: u64 = 1000;
+const MAX_CHAMPIONS: u64 = 8;
+/// Fewer games between two champions would show nothing but noise.
+const MIN_GAMES: u64 = 30;
+/// A budget never buys more games than this between two champions.
+const MAX_GAMES: u64 = 1000;
 
 /// How much play a report may spend.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -29,67 +30,97 @@ pub(crate) enum Effort {
 impl Effort {
     /// How many of the `available` champions meet, and for how many games each time.
     pub(super) fn cross_table(self, available: usize) -> Option<(usize, u64)> {
-        let mut counts = (2..=MOST_CHAMPIONS.min(available as u64)).rev();
-        let (count, games) = match self {
-            Self::NoGames | Self::Games(0) => return None,
-            Self::Games(games) => (counts.next()?, games.next_multiple_of(2)),
-            Self::Budget(total) => counts
-                .map(|count| (count, (total / (count * (count - 1)) * 2).min(MOST_GAMES)))
-                .find(|&(_, games)| games >= FEWEST_GAMES)?,
-        };
-        Some((count as usize, games))
+        let max_count = MAX_CHAMPIONS.min(available as u64);
+        if max_count < 2 {
+            return None;
+        }
+
+        match self {
+            Self::NoGames | Self::Games(0) => None,
+            Self::Games(games) => Some((max_count as usize, games.next_multiple_of(2))),
+            Self::Budget(total) => fit_to_budget(max_count, total),
+        }
     }
 }
 
-/// The generations that crowned a champion, the present one's last.
+/// The most champions that can all meet within `total` games, and the games for each pairing.
+fn fit_to_budget(max_count: u64, total: u64) -> Option<(usize, u64)> {
+    for count in (2..=max_count).rev() {
+        let pairings = count * (count - 1) / 2;
+        // Each opening is played with both colours, so the number is even.
+        let openings = total / pairings / 2;
+        let games = (2 * openings).min(MAX_GAMES);
+        if games >= MIN_GAMES {
+            return Some((count as usize, games));
+        }
+    }
+    None
+}
+
+/// The generations that had a new champion, ending with that of the present one.
 pub(super) fn generations(history: &History) -> Vec<u32> {
     // Generation 0 of a run from random genes is only a placeholder.
-    let first = u32::from(history.config.population.start_from.is_empty());
-    let earlier = history.folder.champion_generations().into_iter();
-    earlier
-        .filter(|saved| (first..history.best.generation).contains(saved))
-        .chain([history.best.generation])
-        .collect()
+    let is_from_random = history.config.population.start_from.is_empty();
+    let first = if is_from_random { 1 } else { 0 };
+    let present = history.best.generation;
+
+    let mut generations = history.folder.champion_generations();
+    generations.retain(|saved| (first..present).contains(saved));
+    generations.push(present);
+    generations
 }
 
 /// Up to `count` champions, evenly spread in time and ending with the present one.
 pub(super) fn choose(history: &History, count: usize) -> Vec<Genome> {
-    let earlier = spread(generations(history), count)
-        .into_iter()
-        .filter(|&saved| saved != history.best.generation);
-    // The run does not depend on these files, so users may have deleted or replaced some.
-    let is_ours = |genome: &Genome| genome.setup == history.best.setup && genome.layout().is_ok();
-    let loaded = earlier
-        .filter_map(|generation| history.folder.champion(generation).ok())
-        .filter(is_ours);
-    loaded.chain([history.best.clone()]).collect()
+    let mut champions = Vec::new();
+    for generation in spread(generations(history), count) {
+        if generation == history.best.generation {
+            continue;
+        }
+        // The run does not depend on these files, so users may have deleted or replaced some.
+        let Ok(genome) = history.folder.champion(generation) else {
+            continue;
+        };
+        if genome.setup == history.best.setup && genome.layout().is_ok() {
+            champions.push(genome);
+        }
+    }
+    champions.push(history.best.clone());
+    champions
 }
 
+/// Picks up to `count` of the sorted `generations`. It sets evenly spaced targets from the last to
+/// the first, and gives each target the nearest generation that is still free.
 fn spread(mut generations: Vec<u32>, count: usize) -> Vec<u32> {
     let (Some(&first), Some(&last)) = (generations.first(), generations.last()) else {
         return generations;
     };
+    let span = f64::from(last - first);
+    let steps = (count - 1).max(1) as f64;
+
     let mut chosen = Vec::new();
     for step in (0..count).rev() {
-        let target =
-            f64::from(first) + f64::from(last - first) * step as f64 / (count - 1).max(1) as f64;
+        let target = f64::from(first) + span * step as f64 / steps;
         let distance = |&index: &usize| (f64::from(generations[index]) - target).abs();
         let nearest = (0..generations.len()).min_by(|a, b| distance(a).total_cmp(&distance(b)));
-        chosen.extend(nearest.map(|index| generations.remove(index)));
+        if let Some(index) = nearest {
+            chosen.push(generations.remove(index));
+        }
     }
     chosen.sort_unstable();
     chosen
 }
 
+/// A player that uses `genome` with the run's search settings.
 pub(super) fn contestant<G: BuiltIn>(
     history: &History,
     genome: &Genome,
     start: &G,
 ) -> Result<Contestant<G>> {
+    let network = GameNetwork::of(genome, start)?;
+    let evaluator = network.model.evaluator(&genome.genes);
     Ok(Contestant::searching(
-        GameNetwork::of(genome, start)?
-            .model
-            .evaluator(&genome.genes),
+        evaluator,
         history.config.search.settings(),
     ))
 }

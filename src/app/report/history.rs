@@ -5,23 +5,27 @@ use crate::{
     core::{
         arena::Share,
         config::{Config, name_of},
+        error::printable,
         registry::PlayerName,
         store::{EarlyStop, Genome, Metrics, RunFolder},
     },
 };
 use std::path::Path;
 
+/// A run as of its latest checkpoint.
 pub(crate) struct History {
     pub folder: RunFolder,
     pub(super) config: Config,
+    /// How many generations are complete.
     pub(super) generation: u32,
     pub(super) best: Genome,
+    /// The metrics of each generation up to `generation`.
     pub(super) rows: Vec<Metrics>,
     early_stop: Option<EarlyStop>,
 }
 
 impl History {
-    /// Needs no lock: whatever a running trainer adds after the checkpoint is left out.
+    /// This needs no lock, since whatever a running trainer adds after the checkpoint is left out.
     pub(crate) fn read(folder: &RunFolder) -> Result<Self> {
         let checkpoint = folder.load()?.checkpoint;
         Ok(Self {
@@ -61,38 +65,32 @@ impl History {
         }
     }
 
+    /// One line on the game, the networks and the strategy.
     pub(super) fn outline(&self) -> String {
-        let Config {
-            population,
-            network,
-            strategy,
-            ..
-        } = &self.config;
-        let (setup, kind, strategy) = (
-            self.config.setup(),
-            name_of(&network.kind),
-            name_of(&strategy.kind),
-        );
-        format!(
-            "{setup} · {} {kind} networks · {strategy} strategy",
-            population.size
-        )
+        let setup = self.config.setup();
+        let size = self.config.population.size;
+        let network = name_of(&self.config.network.kind);
+        let strategy = name_of(&self.config.strategy.kind);
+        format!("{setup} · {size} {network} networks · {strategy} strategy")
     }
 
     /// Whether the measured opponent, at any depth, took part in selection.
     pub(super) fn trained_against_measured_opponent(&self) -> bool {
-        let bare = |text: &str| {
-            PlayerName::parse(text)
-                .map_or(text, |player| player.name)
-                .to_lowercase()
-        };
+        let measured = without_limit(&self.config.measure.opponent);
         self.best
             .trained_against
             .iter()
-            .any(|opponent| bare(opponent) == bare(&self.config.measure.opponent))
+            .any(|opponent| without_limit(opponent) == measured)
     }
 }
 
+/// A player's name in lower case, without its search limit.
+fn without_limit(player: &str) -> String {
+    let name = PlayerName::parse(player).map_or(player, |parsed| parsed.name);
+    name.to_lowercase()
+}
+
+/// The row's score against the measured opponent, if it has one.
 pub(super) fn measured_score(row: &Metrics) -> Option<Share> {
     Some(Share {
         score: row.score?,
@@ -101,8 +99,8 @@ pub(super) fn measured_score(row: &Metrics) -> Option<Share> {
     })
 }
 
-/// The last part alone, since a report that is passed on should not show where it was made.
+/// The last part of a path. A report may be passed on, so it should not show where it was made.
 pub(super) fn folder_name(path: &Path) -> String {
     let whole = path.canonicalize().unwrap_or_else(|_| path.to_owned());
-    crate::core::error::printable(&whole.file_name().unwrap_or_default().to_string_lossy())
+    printable(&whole.file_name().unwrap_or_default().to_string_lossy())
 }

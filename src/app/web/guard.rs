@@ -2,48 +2,57 @@
 
 use super::http::{Answer, Request, Response};
 
+/// Refuses a request that another site may have caused.
 pub(super) fn admit(request: &Request) -> Answer<()> {
-    let host = request
-        .header("host")?
-        .ok_or_else(|| Response::refusal(400, "the Host header is missing"))?;
+    let Some(host) = request.header("host")? else {
+        return Err(Response::refusal(400, "the Host header is missing"));
+    };
+    // Another site can point its own name at this machine, which is called DNS rebinding.
     if !is_loopback(host) {
         return Err(Response::refusal(
             403,
             "open the page as 127.0.0.1 or localhost",
         ));
     }
-    let is_foreign = request
-        .header("origin")?
-        .is_some_and(|origin| !origin.eq_ignore_ascii_case(&format!("http://{host}")));
-    // A link from elsewhere may open the page itself.
-    let is_embedded = request.path != "/"
-        && matches!(
-            request.header("sec-fetch-site")?,
-            Some("cross-site" | "same-site")
-        );
-    if is_foreign || is_embedded {
+    if is_from_another_site(request, host)? {
         return Err(Response::refusal(
             403,
             "requests from other sites are refused",
         ));
     }
+
     // A form cannot send JSON, even from a browser that leaves out its Origin.
-    let kind = request
-        .header("content-type")?
-        .and_then(|kind| kind.split(';').next())
-        .unwrap_or_default();
-    if request.method == "POST" && !kind.trim().eq_ignore_ascii_case("application/json") {
+    let content_type = request.header("content-type")?.unwrap_or_default();
+    if request.method == "POST" && !is_json(content_type) {
         return Err(Response::refusal(415, "send application/json"));
     }
     Ok(())
 }
 
+fn is_from_another_site(request: &Request, host: &str) -> Answer<bool> {
+    let own_origin = format!("http://{host}");
+    let origin = request.header("origin")?;
+    let is_foreign = origin.is_some_and(|origin| !origin.eq_ignore_ascii_case(&own_origin));
+
+    // A link from elsewhere may open the page itself.
+    if request.path == "/" {
+        return Ok(is_foreign);
+    }
+    let site = request.header("sec-fetch-site")?;
+    Ok(is_foreign || matches!(site, Some("cross-site" | "same-site")))
+}
+
+fn is_json(content_type: &str) -> bool {
+    let media_type = content_type.split(';').next().unwrap_or_default();
+    media_type.trim().eq_ignore_ascii_case("application/json")
+}
+
 /// Any port will do, since an SSH tunnel may have changed it.
 fn is_loopback(host: &str) -> bool {
-    let name = host
-        .rsplit_once(':')
-        .filter(|(_, port)| port.parse::<u16>().is_ok())
-        .map_or(host, |(name, _)| name);
+    let name = match host.rsplit_once(':') {
+        Some((name, port)) if port.parse::<u16>().is_ok() => name,
+        _ => host,
+    };
     ["127.0.0.1", "localhost", "[::1]"]
         .iter()
         .any(|known| known.eq_ignore_ascii_case(name))

@@ -3,20 +3,21 @@
 use serde_json::{Value, json};
 use std::io::{self, Read};
 
-const LONGEST_HEAD: usize = 16 << 10;
-const LONGEST_BODY: usize = 4 << 10;
-const MOST_HEADERS: usize = 64;
+const MAX_HEAD_BYTES: usize = 16 << 10;
+const MAX_BODY_BYTES: usize = 4 << 10;
+const MAX_HEADERS: usize = 64;
 
 /// The page may load its own files and call its own server, and nothing else.
-const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; \
-                      base-uri 'none'; form-action 'none'; frame-ancestors 'none'";
+const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; \
+                      connect-src 'self'; base-uri 'none'; form-action 'none'; \
+                      frame-ancestors 'none'";
 
 #[derive(Debug)]
 pub(crate) struct Request {
     pub method: String,
     pub path: String,
     pub query: String,
-    /// With their names in lower case.
+    /// Names and values, with the names in lower case.
     headers: Vec<(String, String)>,
     pub body: Vec<u8>,
 }
@@ -24,39 +25,19 @@ pub(crate) struct Request {
 #[derive(Debug)]
 pub(crate) struct Response {
     pub status: u16,
-    kind: &'static str,
+    content_type: &'static str,
     /// The name under which a browser should save it.
     download: Option<String>,
     pub body: String,
 }
 
-/// A refusal is a response too.
+/// A result whose error is the response that refuses the request.
 pub(crate) type Answer<T = Response> = Result<T, Response>;
 
 impl Request {
     pub(super) fn read(stream: &mut dyn Read) -> Answer<Self> {
-        let mut bytes = Vec::new();
-        let mut request = loop {
-            read_more(stream, &mut bytes)?;
-            match Self::parse(&bytes)? {
-                Some(request) => break request,
-                None if bytes.len() > LONGEST_HEAD => {
-                    return Err(Response::refusal(431, "the headers are too long"));
-                }
-                None => {}
-            }
-        };
-        if request.header("transfer-encoding")?.is_some() {
-            return Err(Response::refusal(411, "give the body's Content-Length"));
-        }
-        let digits = request.header("content-length")?.unwrap_or("0");
-        if digits.is_empty() || !digits.bytes().all(|byte| byte.is_ascii_digit()) {
-            return Err(Response::refusal(400, "the Content-Length is not a number"));
-        }
-        let length = digits.parse().ok().filter(|&length| length <= LONGEST_BODY);
-        let length = length.ok_or_else(|| {
-            Response::refusal(413, format!("a body may have {LONGEST_BODY} bytes"))
-        })?;
+        let mut request = Self::read_head(stream)?;
+        let length = request.body_length()?;
         while request.body.len() < length {
             read_more(stream, &mut request.body)?;
         }
@@ -64,9 +45,39 @@ impl Request {
         Ok(request)
     }
 
-    /// The request, once its head is whole, with as much of its body as has come.
+    fn read_head(stream: &mut dyn Read) -> Answer<Self> {
+        let mut bytes = Vec::new();
+        while bytes.len() <= MAX_HEAD_BYTES {
+            read_more(stream, &mut bytes)?;
+            if let Some(request) = Self::parse(&bytes)? {
+                return Ok(request);
+            }
+        }
+        Err(Response::refusal(431, "the headers are too long"))
+    }
+
+    /// The length of the body, as the headers state it.
+    fn body_length(&self) -> Answer<usize> {
+        if self.header("transfer-encoding")?.is_some() {
+            return Err(Response::refusal(411, "give the body's Content-Length"));
+        }
+        let digits = self.header("content-length")?.unwrap_or("0");
+        if digits.is_empty() || !digits.bytes().all(|byte| byte.is_ascii_digit()) {
+            return Err(Response::refusal(400, "the Content-Length is not a number"));
+        }
+
+        match digits.parse() {
+            Ok(length) if length <= MAX_BODY_BYTES => Ok(length),
+            _ => Err(Response::refusal(
+                413,
+                format!("a body may have {MAX_BODY_BYTES} bytes"),
+            )),
+        }
+    }
+
+    /// The request with as much of its body as has arrived, or `None` if its head is not yet whole.
     fn parse(bytes: &[u8]) -> Answer<Option<Self>> {
-        let mut headers = [httparse::EMPTY_HEADER; MOST_HEADERS];
+        let mut headers = [httparse::EMPTY_HEADER; MAX_HEADERS];
         let mut head = httparse::Request::new(&mut headers);
         let length = match head.parse(bytes) {
             Ok(httparse::Status::Complete(length)) => length,
@@ -83,7 +94,7 @@ impl Request {
         };
         let target = head.path.unwrap_or_default();
         let (path, query) = target.split_once('?').unwrap_or((target, ""));
-        let owned = |header: &httparse::Header<'_>| {
+        let name_and_value = |header: &httparse::Header<'_>| {
             (
                 header.name.to_ascii_lowercase(),
                 String::from_utf8_lossy(header.value).trim().to_owned(),
@@ -93,28 +104,27 @@ impl Request {
             method: head.method.unwrap_or_default().to_owned(),
             path: path.to_owned(),
             query: query.to_owned(),
-            headers: head.headers.iter().map(owned).collect(),
+            headers: head.headers.iter().map(name_and_value).collect(),
             body: bytes[length..].to_vec(),
         }))
     }
 
-    /// A header's value. Given twice, it could be read two ways.
+    /// A header's value. One that is given twice is refused, since it could be read two ways.
     pub(super) fn header(&self, name: &str) -> Answer<Option<&str>> {
         let mut values = self
             .headers
             .iter()
             .filter(|(known, _)| known == name)
             .map(|(_, value)| value.as_str());
-        match (values.next(), values.next()) {
-            (value, None) => Ok(value),
-            _ => Err(Response::refusal(
-                400,
-                format!("the header {name} is given twice"),
-            )),
+        let first = values.next();
+        if values.next().is_some() {
+            let reason = format!("the header {name} is given twice");
+            return Err(Response::refusal(400, reason));
         }
+        Ok(first)
     }
 
-    pub(super) fn needs(&self, method: &str) -> Answer<()> {
+    pub(super) fn require_method(&self, method: &str) -> Answer<()> {
         if self.method == method {
             Ok(())
         } else {
@@ -123,6 +133,7 @@ impl Request {
     }
 }
 
+/// Appends the next bytes that arrive.
 fn read_more(stream: &mut dyn Read, bytes: &mut Vec<u8>) -> Answer<()> {
     let mut chunk = [0; 2048];
     match stream.read(&mut chunk) {
@@ -137,10 +148,10 @@ fn read_more(stream: &mut dyn Read, bytes: &mut Vec<u8>) -> Answer<()> {
 }
 
 impl Response {
-    pub(super) fn file(kind: &'static str, body: &str) -> Self {
+    pub(super) fn file(content_type: &'static str, body: &str) -> Self {
         Self {
             status: 200,
-            kind,
+            content_type,
             download: None,
             body: body.to_owned(),
         }
@@ -150,7 +161,7 @@ impl Response {
         Self::file("application/json", &value.to_string())
     }
 
-    /// `name` must be of our own making.
+    /// A file to save. `name` goes into a header unescaped, so it must not come from a request.
     pub(super) fn download(name: String, body: &str) -> Self {
         Self {
             download: Some(name),
@@ -170,23 +181,20 @@ impl Response {
     }
 
     pub(super) fn to_bytes(&self) -> Vec<u8> {
-        let Self {
-            status,
-            kind,
-            download,
-            body,
-        } = self;
-        let reason = if *status == 200 { "OK" } else { "Refused" };
-        let download = download
-            .iter()
-            .map(|name| format!("Content-Disposition: attachment; filename=\"{name}\"\r\n"));
-        format!(
-            "HTTP/1.1 {status} {reason}\r\nContent-Type: {kind}; charset=utf-8\r\nContent-Length: {}\r\n{}\
-             Content-Security-Policy: {POLICY}\r\nX-Content-Type-Options: nosniff\r\nCache-Control: no-store\r\n\
-             Connection: close\r\n\r\n{body}",
-            body.len(),
-            download.collect::<String>(),
-        )
-        .into_bytes()
+        let reason = if self.status == 200 { "OK" } else { "Refused" };
+        let mut text = format!("HTTP/1.1 {} {reason}\r\n", self.status);
+
+        text += &format!("Content-Type: {}; charset=utf-8\r\n", self.content_type);
+        text += &format!("Content-Length: {}\r\n", self.body.len());
+        if let Some(name) = &self.download {
+            text += &format!("Content-Disposition: attachment; filename=\"{name}\"\r\n");
+        }
+        text += &format!("Content-Security-Policy: {POLICY}\r\n");
+        text += "X-Content-Type-Options: nosniff\r\n";
+        text += "Cache-Control: no-store\r\n";
+        text += "Connection: close\r\n\r\n";
+
+        text += &self.body;
+        text.into_bytes()
     }
 }

@@ -1,28 +1,28 @@
 //! The routes of `evoku play --web`.
 
 use super::{
-    Table,
+    host::{GameHost, SeatChoice},
     http::{Answer, Request, Response},
     server::Site,
-    table::Choice,
 };
 use crate::core::config::GameKind;
 use serde::{Deserialize, de::DeserializeOwned};
 
-pub(crate) struct Playing(pub Table);
+/// The site on which people play.
+pub(crate) struct Playing(pub GameHost);
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 struct NewGame {
     game: GameKind,
-    seats: [Choice; 2],
+    seats: [SeatChoice; 2],
 }
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 struct Move {
     r#move: String,
-    /// If given, the move is for the game as it stood then.
+    /// If this is given, the move is refused when the game has changed since.
     revision: Option<u64>,
 }
 
@@ -34,7 +34,7 @@ struct Pause {
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-struct Nothing {}
+struct NoFields {}
 
 impl Site for Playing {
     fn page(&self) -> &'static str {
@@ -42,42 +42,59 @@ impl Site for Playing {
     }
 
     fn answer(&self, request: &Request) -> Answer {
-        let table = &self.0;
+        let host = &self.0;
         match request.path.as_str() {
-            "/api/game" => return Ok(Response::json(&table.state(known_revision(request)?))),
-            "/api/record" => return request.needs("GET").map(|()| table.record()),
+            "/api/game" => {
+                request.require_method("GET")?;
+                let revision = known_revision(&request.query)?;
+                return Ok(Response::json(&host.state(revision)));
+            }
+            "/api/record" => {
+                request.require_method("GET")?;
+                return Ok(host.record());
+            }
             "/api/hint" => {
-                return Ok(Response::json(
-                    &posted(request).and_then(|Nothing {}| table.hint())?,
-                ));
+                let NoFields {} = posted(request)?;
+                return Ok(Response::json(&host.hint()?));
             }
             "/api/new" => {
-                posted(request).and_then(|NewGame { game, seats }| table.start(game, &seats))?
+                let NewGame { game, seats } = posted(request)?;
+                host.start(game, &seats)?;
             }
-            "/api/move" => posted(request)
-                .and_then(|Move { r#move, revision }| table.play(&r#move, revision))?,
-            "/api/undo" => posted(request).and_then(|Nothing {}| table.undo())?,
-            "/api/pause" => posted(request).and_then(|Pause { paused }| table.pause(paused))?,
+            "/api/move" => {
+                let Move { r#move, revision } = posted(request)?;
+                host.play(&r#move, revision)?;
+            }
+            "/api/undo" => {
+                let NoFields {} = posted(request)?;
+                host.undo()?;
+            }
+            "/api/pause" => {
+                let Pause { paused } = posted(request)?;
+                host.pause(paused)?;
+            }
             _ => return Err(Response::not_found()),
         }
-        Ok(Response::json(&table.state(None)))
+
+        // A request that changes the game is answered with its new state.
+        Ok(Response::json(&host.state(None)))
     }
 }
 
-fn known_revision(request: &Request) -> Answer<Option<u64>> {
-    request.needs("GET")?;
-    let revision = request
-        .query
-        .strip_prefix("after=")
-        .and_then(|digits| digits.parse().ok());
-    if revision.is_none() && !request.query.is_empty() {
-        return Err(Response::refusal(400, "the only query is after=REVISION"));
+/// The revision that the page already has, from the query `after=REVISION`.
+fn known_revision(query: &str) -> Answer<Option<u64>> {
+    if query.is_empty() {
+        return Ok(None);
     }
-    Ok(revision)
+    match query.strip_prefix("after=").map(str::parse) {
+        Some(Ok(revision)) => Ok(Some(revision)),
+        _ => Err(Response::refusal(400, "the only query is after=REVISION")),
+    }
 }
 
+/// The JSON body of a POST request.
 fn posted<T: DeserializeOwned>(request: &Request) -> Answer<T> {
-    request.needs("POST")?;
+    request.require_method("POST")?;
     serde_json::from_slice(&request.body)
         .map_err(|cause| Response::refusal(400, format!("malformed JSON: {cause}")))
 }

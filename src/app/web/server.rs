@@ -13,33 +13,26 @@ use std::{
     time::{Duration, Instant},
 };
 
-const USUAL_PORT: u16 = 8715;
-const MOST_CONNECTIONS: usize = 128;
+const DEFAULT_PORT: u16 = 8715;
+const MAX_CONNECTIONS: usize = 128;
+/// How long a client has to send its request, and to take the response.
 const TIME_TO_SEND: Duration = Duration::from_secs(5);
+/// How long the rest of a request is read and dropped after the response.
 const TIME_TO_DRAIN: Duration = Duration::from_secs(1);
+/// The pause after a connection could not be accepted, as when file descriptors have run out.
+const RETRY_DELAY: Duration = Duration::from_millis(50);
 
-const SCRIPT: &str = "text/javascript";
-/// Every file that can be served, apart from a site's own page.
-const FILES: [(&str, &str, &str); 6] = [
-    ("/board.js", SCRIPT, include_str!("page/board.js")),
-    ("/page.js", SCRIPT, include_str!("page/page.js")),
-    ("/play.js", SCRIPT, include_str!("page/play.js")),
-    ("/watch.js", SCRIPT, include_str!("page/watch.js")),
-    (
-        "/style.css",
-        "text/css",
-        concat!(
-            include_str!("page/layout.css"),
-            include_str!("page/board.css")
-        ),
-    ),
-    ("/icon.svg", "image/svg+xml", include_str!("page/icon.svg")),
-];
+const STYLE: &str = concat!(
+    include_str!("page/layout.css"),
+    include_str!("page/board.css")
+);
 
 /// A page and the routes behind it.
 pub(crate) trait Site: Send + Sync + 'static {
+    /// The HTML that is served at `/`.
     fn page(&self) -> &'static str;
 
+    /// Answers a request for anything but a static file.
     fn answer(&self, request: &Request) -> Answer;
 }
 
@@ -49,27 +42,24 @@ pub(crate) struct Server {
 }
 
 impl Server {
-    /// Takes the port or, given none, the usual one or else any that is free.
+    /// Listens on `port`. Given none, it tries the default port and then any that is free.
     pub(crate) fn bind(port: Option<u16>) -> Result<Self> {
-        let on = |port| TcpListener::bind((Ipv4Addr::LOCALHOST, port));
-        let bound = port.map_or_else(|| on(USUAL_PORT).or_else(|_| on(0)), on);
-        bound
-            .and_then(|listener| {
-                Ok(Self {
-                    address: listener.local_addr()?,
-                    listener,
-                })
-            })
-            .map_err(|cause| {
-                Error::new(
-                    ErrorKind::System,
-                    format!(
-                        "cannot listen on port {}: {cause}",
-                        port.unwrap_or(USUAL_PORT)
-                    ),
-                )
+        let bound = match port {
+            Some(port) => Self::listen(port),
+            None => Self::listen(DEFAULT_PORT).or_else(|_| Self::listen(0)),
+        };
+        bound.map_err(|cause| {
+            let port = port.unwrap_or(DEFAULT_PORT);
+            let message = format!("cannot listen on port {port}: {cause}");
+            Error::new(ErrorKind::System, message)
                 .fix("choose another with --port, or --port 0 for any that is free")
-            })
+        })
+    }
+
+    fn listen(port: u16) -> io::Result<Self> {
+        let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, port))?;
+        let address = listener.local_addr()?;
+        Ok(Self { listener, address })
     }
 
     pub(crate) fn url(&self) -> String {
@@ -78,73 +68,91 @@ impl Server {
 
     /// Serves for as long as the process lives.
     pub(crate) fn serve(self, site: Arc<dyn Site>) {
+        // Each connection holds a clone, so the reference count tells how many are open.
         let connections = Arc::new(());
         for stream in self.listener.incoming() {
-            match stream {
-                Ok(mut stream) if Arc::strong_count(&connections) > MOST_CONNECTIONS => {
-                    let _ = stream.write_all(
-                        &Response::refusal(429, "there are too many connections").to_bytes(),
-                    );
-                }
-                Ok(stream) => {
-                    let held = (site.clone(), connections.clone());
-                    // Without a thread the connection closes, and the page tries again.
-                    let _ = thread::Builder::new().spawn(move || {
-                        let (site, _connection) = held;
-                        converse(&*site, &stream)
-                    });
-                }
-                Err(_) => thread::sleep(Duration::from_millis(50)),
+            let Ok(mut stream) = stream else {
+                thread::sleep(RETRY_DELAY);
+                continue;
+            };
+            if Arc::strong_count(&connections) > MAX_CONNECTIONS {
+                let refusal = Response::refusal(429, "there are too many connections");
+                let _ = stream.write_all(&refusal.to_bytes());
+                continue;
             }
+
+            let site = Arc::clone(&site);
+            let connection = Arc::clone(&connections);
+            // If no thread can be started, the connection closes and the page tries again.
+            let _ = thread::Builder::new().spawn(move || {
+                let _ = handle_connection(&*site, &stream);
+                drop(connection);
+            });
         }
     }
 }
 
-fn converse(site: &dyn Site, mut stream: &TcpStream) -> io::Result<u64> {
+fn handle_connection(site: &dyn Site, mut stream: &TcpStream) -> io::Result<()> {
     stream.set_write_timeout(Some(TIME_TO_SEND))?;
-    let response = respond(
-        site,
-        &mut Hurried {
-            stream,
-            deadline: Instant::now() + TIME_TO_SEND,
-        },
-    );
+    let response = respond(site, &mut DeadlineReader::new(stream, TIME_TO_SEND));
     stream.write_all(&response.to_bytes())?;
     stream.shutdown(Shutdown::Write)?;
+
     // Closing with bytes unread would reset the connection before the client has read the refusal.
-    io::copy(
-        &mut Hurried {
-            stream,
-            deadline: Instant::now() + TIME_TO_DRAIN,
-        },
-        &mut io::sink(),
-    )
+    let mut unread = DeadlineReader::new(stream, TIME_TO_DRAIN);
+    io::copy(&mut unread, &mut io::sink())?;
+    Ok(())
 }
 
 /// Reads one request and answers it.
 pub(crate) fn respond(site: &dyn Site, stream: &mut dyn Read) -> Response {
-    let mut answer = || {
-        let request = Request::read(stream)?;
-        guard::admit(&request)?;
-        match FILES
-            .into_iter()
-            .chain([("/", "text/html", site.page())])
-            .find(|(path, ..)| *path == request.path)
-        {
-            Some((_, kind, text)) => request.needs("GET").map(|()| Response::file(kind, text)),
-            None => site.answer(&request),
-        }
+    route(site, stream).unwrap_or_else(|refusal| refusal)
+}
+
+fn route(site: &dyn Site, stream: &mut dyn Read) -> Answer {
+    let request = Request::read(stream)?;
+    guard::admit(&request)?;
+
+    let Some(file) = static_file(site, &request.path) else {
+        return site.answer(&request);
     };
-    answer().unwrap_or_else(|refusal| refusal)
+    request.require_method("GET")?;
+    Ok(file)
+}
+
+/// Every file that can be served is compiled in, so no path reaches the disk.
+fn static_file(site: &dyn Site, path: &str) -> Option<Response> {
+    const SCRIPT: &str = "text/javascript";
+
+    let (content_type, text) = match path {
+        "/" => ("text/html", site.page()),
+        "/board.js" => (SCRIPT, include_str!("page/board.js")),
+        "/page.js" => (SCRIPT, include_str!("page/page.js")),
+        "/play.js" => (SCRIPT, include_str!("page/play.js")),
+        "/watch.js" => (SCRIPT, include_str!("page/watch.js")),
+        "/style.css" => ("text/css", STYLE),
+        "/icon.svg" => ("image/svg+xml", include_str!("page/icon.svg")),
+        _ => return None,
+    };
+    Some(Response::file(content_type, text))
 }
 
 /// A stream with one deadline for all its reads, so that a trickle of bytes cannot hold a thread.
-struct Hurried<'a> {
+struct DeadlineReader<'a> {
     stream: &'a TcpStream,
     deadline: Instant,
 }
 
-impl Read for Hurried<'_> {
+impl<'a> DeadlineReader<'a> {
+    fn new(stream: &'a TcpStream, time_allowed: Duration) -> Self {
+        Self {
+            stream,
+            deadline: Instant::now() + time_allowed,
+        }
+    }
+}
+
+impl Read for DeadlineReader<'_> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         let left = self
             .deadline

@@ -5,6 +5,8 @@ use std::{
     time::Duration,
 };
 
+/// A value behind a lock, with a signal for changes. A poisoned lock is used anyway, so that one
+/// failed request cannot stop the server.
 #[derive(Default)]
 pub(super) struct Shared<T> {
     state: Mutex<T>,
@@ -23,6 +25,7 @@ impl<T> Shared<T> {
         self.state.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
+    /// Changes the state and wakes every thread that waits on it.
     pub(super) fn change<R>(&self, change: impl FnOnce(&mut T) -> R) -> R {
         let result = change(&mut self.read());
         self.changed.notify_all();
@@ -38,6 +41,7 @@ impl<T> Shared<T> {
         let waited = self
             .changed
             .wait_timeout_while(self.read(), longest, |state| !is_ready(state));
-        waited.unwrap_or_else(PoisonError::into_inner).0
+        let (state, _timed_out) = waited.unwrap_or_else(PoisonError::into_inner);
+        state
     }
 }

@@ -8,23 +8,24 @@ use crate::{
 };
 use serde_json::Value;
 
+/// What follows the path in a request that the server admits.
 const HEAD: &str = "HTTP/1.1\r\nHost: localhost:1\r\nContent-Type: application/json\r\n";
 
 /// Two people at gomoku. No thread moves for a machine, so its turn lasts.
 fn site() -> Playing {
-    let session = play::open(
-        Setup::default(),
-        [Seat::Person, Seat::Person],
-        None,
-        1,
-        &NoEngines,
-    )
-    .unwrap();
-    let offers = vec![Offer {
+    let seats = [Seat::Person, Seat::Person];
+    let session = play::open(Setup::default(), seats, None, 1, &NoEngines).unwrap();
+    let opponents = vec![Opponent {
         name: "champion".into(),
         source: Source::Champion,
     }];
-    Playing(Table::new(offers, Setup::default(), session, 1, &NoEngines))
+    Playing(GameHost::new(
+        opponents,
+        Setup::default(),
+        session,
+        1,
+        &NoEngines,
+    ))
 }
 
 fn post(path: &str, body: &str) -> String {
@@ -42,10 +43,8 @@ fn new_game(second: &str, level: u8) -> String {
 
 fn send(site: &Playing, request: &str) -> (u16, Value) {
     let response = respond(site, &mut request.as_bytes());
-    (
-        response.status,
-        serde_json::from_str(&response.body).unwrap_or_default(),
-    )
+    let body = serde_json::from_str(&response.body).unwrap_or_default();
+    (response.status, body)
 }
 
 #[test]
@@ -108,32 +107,26 @@ fn bad_requests_are_refused_and_the_game_goes_on() {
         ),
     ] {
         let (found, body) = send(&site, &request);
-        assert_eq!(
-            (found, body["error"].is_string()),
-            (status, true),
-            "{request:.200}"
-        );
+        assert_eq!(found, status, "{request:.200}");
+        assert!(body["error"].is_string(), "{request:.200}");
     }
-    assert_eq!(
-        send(&site, &post("move", r#"{"move":"h9","revision":1}"#)).1["moves"],
-        serde_json::json!(["h8", "h9"])
-    );
+
+    let (_, game) = send(&site, &post("move", r#"{"move":"h9","revision":1}"#));
+    assert_eq!(game["moves"], serde_json::json!(["h8", "h9"]));
 }
 
 #[test]
 fn a_person_cannot_move_for_a_machine() {
     let site = site();
-    let statuses = [
-        new_game("champion", 1),
-        post("undo", "{}"),
-        post("move", r#"{"move":"h8"}"#),
-        post("move", r#"{"move":"h9"}"#),
-        post("hint", "{}"),
-        post("undo", "{}"),
-        post("move", r#"{"move":"h9"}"#),
-    ];
-    assert_eq!(
-        statuses.map(|request| send(&site, &request).0),
-        [200, 409, 200, 409, 409, 200, 200]
-    );
+    for (status, request) in [
+        (200, new_game("champion", 1)),
+        (409, post("undo", "{}")),
+        (200, post("move", r#"{"move":"h8"}"#)),
+        (409, post("move", r#"{"move":"h9"}"#)),
+        (409, post("hint", "{}")),
+        (200, post("undo", "{}")),
+        (200, post("move", r#"{"move":"h9"}"#)),
+    ] {
+        assert_eq!(send(&site, &request).0, status, "{request}");
+    }
 }

@@ -12,12 +12,6 @@ pub(super) fn step(step: &Step) -> Value {
 
 pub(super) fn board(view: &View) -> Value {
     let diagram = &view.diagram;
-    let symbol = |cell: &Option<Piece>| match *cell {
-        None => '.',
-        Some(Piece { side, is_king }) => {
-            [['x', 'X'], ['o', 'O']][side.index()][usize::from(is_king)]
-        }
-    };
     json!({
         "look": match diagram.look {
             Look::Stones => "stones",
@@ -27,9 +21,25 @@ pub(super) fn board(view: &View) -> Value {
         },
         "size": diagram.size,
         "rows": (0..diagram.size).map(|row| diagram.row_number(row)).collect::<Vec<_>>(),
-        "cells": diagram.cells.iter().map(symbol).collect::<String>(),
+        "cells": diagram.cells.iter().copied().map(symbol).collect::<String>(),
         "sides": Side::BOTH.map(|side| view.name(side)),
         "last": view.last_path(),
         "winning": view.winning_line,
     })
+}
+
+/// A cell as one character. The first side is `x`, the second is `o`, and kings are in capitals.
+fn symbol(cell: Option<Piece>) -> char {
+    let Some(piece) = cell else {
+        return '.';
+    };
+    let letter = match piece.side {
+        Side::First => 'x',
+        Side::Second => 'o',
+    };
+    if piece.is_king {
+        letter.to_ascii_uppercase()
+    } else {
+        letter
+    }
 }

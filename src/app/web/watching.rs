@@ -188,11 +188,11 @@ impl Site for Watching {
     fn answer(&self, request: &Request) -> Answer {
         match request.path.as_str() {
             "/api/training" => {
-                request.needs("GET")?;
+                request.require_method("GET")?;
                 Ok(Response::json(&self.training()))
             }
             "/api/training/game" => {
-                request.needs("GET")?;
+                request.require_method("GET")?;
                 Ok(Response::json(&json!(self.game())))
             }
             _ => Err(Response::not_found()),

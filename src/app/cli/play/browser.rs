@@ -9,7 +9,7 @@ use crate::{
             players::{ENGINES, ResolvedPlayer},
         },
         play::GameSession,
-        web::{Offer, Playing, Server, Table},
+        web::{GameHost, Opponent, Playing, Server},
     },
     core::{registry::Source, search::Limit},
 };
@@ -24,7 +24,7 @@ pub(super) fn serve(
 ) -> Result<()> {
     let offers = list_opponents(player, &args.also)?;
     let server = Server::bind(args.port)?;
-    let site = Arc::new(Playing(Table::new(
+    let site = Arc::new(Playing(GameHost::new(
         offers,
         settings.setup,
         session,
@@ -42,12 +42,12 @@ pub(super) fn serve(
 }
 
 /// The opponents to choose from: `player`, those of `--also`, and the built-in ones.
-fn list_opponents(player: ResolvedPlayer, also: &[String]) -> Result<Vec<Offer>> {
+fn list_opponents(player: ResolvedPlayer, also: &[String]) -> Result<Vec<Opponent>> {
     let others =
         also.iter()
             .map(String::as_str)
             .chain(["champion", "classic", "heuristic", "random"]);
-    let mut offers: Vec<Offer> = Vec::new();
+    let mut offers: Vec<Opponent> = Vec::new();
     for player in [Ok(player)].into_iter().chain(others.map(find_player)) {
         let ResolvedPlayer {
             label,
@@ -70,7 +70,7 @@ fn list_opponents(player: ResolvedPlayer, also: &[String]) -> Result<Vec<Offer>>
             .iter()
             .any(|offer| offer.name == name || (offer.source == source && !is_file));
         if !is_listed {
-            offers.push(Offer { name, source });
+            offers.push(Opponent { name, source });
         }
     }
     Ok(offers)
