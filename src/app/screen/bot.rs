@@ -1,8 +1,8 @@
 //! One game on another program's board: wait for a still picture, read it, think, click.
 
 use super::{
-    eyes::{Eyes, Glance},
     image::Image,
+    reader::{BoardReader, Snapshot},
 };
 use crate::{
     Error, ErrorKind, Result,
@@ -11,9 +11,13 @@ use crate::{
 };
 use std::time::Duration;
 
-const TICK: Duration = Duration::from_millis(50);
-/// A board whose picture never rests is believed after this many times the usual wait.
-const RESTLESS_FACTOR: u32 = 6;
+/// The time between two pictures.
+const POLL_INTERVAL: Duration = Duration::from_millis(50);
+/// The shortest time between two attempts to find the board, which is slow work.
+const MIN_RETRY_PAUSE: Duration = Duration::from_millis(500);
+/// If the picture never comes to rest, moves are accepted once they have shown for this many times
+/// the settling time.
+const ANIMATED_SETTLE_FACTOR: u32 = 6;
 
 /// The user's desktop, or the part of it that holds the board.
 pub(crate) trait Desktop {
@@ -29,7 +33,7 @@ pub(crate) trait Desktop {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Manners {
+pub(crate) struct BotOptions {
     /// The side to play, if not the one at the bottom.
     pub side: Option<Side>,
     /// How long a picture must be still.
@@ -44,114 +48,127 @@ pub(crate) struct Manners {
     pub skips_landings: bool,
 }
 
-pub(crate) enum Seen {
+/// What the bot reports while it plays.
+pub(crate) enum BotEvent {
     /// A move has been made on the board.
     Move(Side, String),
     /// What a dry run would play.
     Advice(String),
 }
 
+/// Plays one side of a game by watching a desktop and clicking on it.
 pub(crate) struct Bot<'a> {
     desktop: &'a mut dyn Desktop,
-    manners: Manners,
-    eyes: Eyes,
+    options: BotOptions,
+    reader: BoardReader,
+    /// The last position that was read from the board.
     position: Draughts,
 }
 
+/// An error that ends the game, but after which the user can go on.
 fn stop(problem: impl Into<String>) -> Error {
     Error::new(ErrorKind::Player, problem)
 }
 
 impl<'a> Bot<'a> {
     /// Waits for the board to show `position`, or one move more.
-    pub(crate) fn sit_down(
+    pub(crate) fn attach(
         desktop: &'a mut dyn Desktop,
         position: Draughts,
-        manners: Manners,
+        options: BotOptions,
     ) -> Result<Self> {
-        let (mut waited, pause) = (Duration::ZERO, manners.settle.max(10 * TICK));
+        let retry_pause = options.settle.max(MIN_RETRY_PAUSE);
+        let mut waited = Duration::ZERO;
         loop {
-            let found = Eyes::open(&desktop.capture()?, &position);
-            desktop.wait(if found.is_ok() { manners.settle } else { pause });
-            waited += pause;
-            // Looks learned while the pieces were still appearing would not hold.
+            let found = BoardReader::open(&desktop.capture()?, &position);
+            let pause = if found.is_ok() {
+                options.settle
+            } else {
+                retry_pause
+            };
+            desktop.wait(pause);
+            waited += retry_pause;
+
+            // Templates learned while the pieces were still appearing fail on a later picture.
             let later = desktop.capture()?;
-            let held = found.and_then(|eyes| {
-                let is_held = eyes
-                    .moves_since(&eyes.glance(&later), &position, 1)
-                    .is_some();
-                is_held
-                    .then_some(eyes)
-                    .ok_or_else(|| stop("the board keeps changing"))
+            let confirmed = found.and_then(|reader| {
+                match reader.moves_since(&reader.snapshot(&later), &position, 1) {
+                    Some(_) => Ok(reader),
+                    None => Err(stop("the board keeps changing")),
+                }
             });
-            match held {
-                Ok(eyes) => {
+            match confirmed {
+                Ok(reader) => {
+                    // This notes where the pointer is, so that only later movement counts.
                     desktop.is_mouse_taken()?;
                     return Ok(Self {
                         desktop,
-                        manners,
-                        eyes,
+                        options,
+                        reader,
                         position,
                     });
                 }
-                Err(error) if waited >= manners.patience => return Err(error),
+                Err(error) if waited >= options.patience => return Err(error),
                 Err(_) => {}
             }
         }
     }
 
     pub(crate) fn side(&self) -> Side {
-        self.manners.side.unwrap_or(self.eyes.bottom)
+        self.options.side.unwrap_or(self.reader.bottom)
     }
 
     /// Plays to the end. A failure says how to go on from where it happened.
     pub(crate) fn play(
         &mut self,
         search: &mut dyn FnMut(&Draughts) -> Result<Move>,
-        tell: &mut dyn FnMut(Seen) -> Result<()>,
+        report: &mut dyn FnMut(BotEvent) -> Result<()>,
     ) -> Result<Outcome> {
         loop {
             if let Some(outcome) = self.position.outcome() {
                 return Ok(outcome);
             }
-            let turn = self.turn(search, tell);
-            let fix = || {
-                format!(
-                    "to go on from the last position that was read, add --position {}",
-                    self.position.write_position()
-                )
-            };
-            for mv in turn.map_err(|error| {
-                if error.kind() == ErrorKind::Player {
-                    error.fix(fix())
-                } else {
-                    error
-                }
-            })? {
-                tell(Seen::Move(
-                    self.position.side_to_move(),
-                    self.position.write_move(mv),
-                ))?;
+
+            let moves = self
+                .turn(search, report)
+                .map_err(|error| self.with_resume_hint(error))?;
+            for mv in moves {
+                let side = self.position.side_to_move();
+                report(BotEvent::Move(side, self.position.write_move(mv)))?;
                 self.position.play_unchecked(mv);
             }
         }
+    }
+
+    fn with_resume_hint(&self, error: Error) -> Error {
+        if error.kind() != ErrorKind::Player {
+            return error;
+        }
+        let position = self.position.write_position();
+        error.fix(format!(
+            "to go on from the last position that was read, add --position {position}"
+        ))
     }
 
     /// The next move or two on the board, whoever makes them.
     fn turn(
         &mut self,
         search: &mut dyn FnMut(&Draughts) -> Result<Move>,
-        tell: &mut dyn FnMut(Seen) -> Result<()>,
+        report: &mut dyn FnMut(BotEvent) -> Result<()>,
     ) -> Result<Vec<Move>> {
         if self.position.side_to_move() != self.side() {
-            return self.await_moves(if self.manners.is_dry_run { 2 } else { 1 }, None);
+            // In a dry run the user may reply before the opponent's move has been seen.
+            let plies = if self.options.is_dry_run { 2 } else { 1 };
+            return self.await_moves(plies, None);
         }
+
         let mv = search(&self.position)?;
-        if self.manners.is_dry_run {
-            tell(Seen::Advice(self.position.write_move(mv)))?;
+        if self.options.is_dry_run {
+            report(BotEvent::Advice(self.position.write_move(mv)))?;
             return self.await_moves(2, None);
         }
-        if self.manners.shares_mouse {
+
+        if self.options.shares_mouse {
             self.await_free_mouse()?;
         }
         let is_clicked = self.click_through(mv)?;
@@ -162,27 +179,32 @@ impl<'a> Bot<'a> {
     /// Clicks a move, unless the board has changed while it was being chosen. Says whether it did.
     fn click_through(&mut self, mv: Move) -> Result<bool> {
         let mut path = self.position.path(mv);
-        if self.manners.skips_landings {
+        if self.options.skips_landings {
             path.drain(1..path.len() - 1);
         }
         for (step, cell) in path.into_iter().enumerate() {
-            let glance = self.glance()?;
-            if step == 0 && self.eyes.moves_since(&glance, &self.position, 0).is_none() {
+            let snapshot = self.snapshot()?;
+            if step == 0
+                && self
+                    .reader
+                    .moves_since(&snapshot, &self.position, 0)
+                    .is_none()
+            {
                 return Ok(false);
             }
-            if !self.eyes.sees_board(&glance) {
-                return Err(self.eyes.objection(&glance, &self.position));
+            if !self.reader.sees_board(&snapshot) {
+                return Err(self.reader.mismatch_error(&snapshot, &self.position));
             }
             self.check_mouse()?;
-            self.desktop.click(self.eyes.centre(cell))?;
-            self.desktop.wait(self.manners.settle / 2);
+            self.desktop.click(self.reader.centre(cell))?;
+            self.desktop.wait(self.options.settle / 2);
         }
         Ok(true)
     }
 
     fn await_free_mouse(&mut self) -> Result<()> {
         while self.desktop.is_mouse_taken()? {
-            self.desktop.wait(self.manners.settle);
+            self.desktop.wait(self.options.settle);
         }
         Ok(())
     }
@@ -195,75 +217,89 @@ impl<'a> Bot<'a> {
         }
     }
 
-    fn glance(&mut self) -> Result<Glance> {
-        Ok(self.eyes.glance(&self.desktop.capture()?))
+    fn snapshot(&mut self) -> Result<Snapshot> {
+        Ok(self.reader.snapshot(&self.desktop.capture()?))
     }
 
     /// Waits until a still board shows legal moves, of which the first must be `clicked`.
     fn await_moves(&mut self, plies: usize, clicked: Option<Move>) -> Result<Vec<Move>> {
-        let Manners {
+        let BotOptions {
             settle,
             patience,
             is_dry_run,
             shares_mouse,
             ..
-        } = self.manners;
+        } = self.options;
         let is_our_turn = self.position.side_to_move() == self.side() && !is_dry_run;
-        let [mut still, mut same, mut stuck] = [Duration::ZERO; 3];
-        let (mut before, mut last_line) = (self.glance()?, None);
+
+        // How long the picture has been still, how long it has shown the same moves, and how long
+        // it has been unreadable or has lacked our move.
+        let mut still_for = Duration::ZERO;
+        let mut same_moves_for = Duration::ZERO;
+        let mut stuck_for = Duration::ZERO;
+        let mut previous_snapshot = self.snapshot()?;
+        let mut previous_line = None;
         loop {
-            self.desktop.wait(TICK);
+            self.desktop.wait(POLL_INTERVAL);
             if !is_dry_run && !shares_mouse {
                 self.check_mouse()?;
             }
-            let glance = self.glance()?;
-            let line = self.eyes.moves_since(&glance, &self.position, plies);
-            still = if glance.is_like(&before) {
-                still + TICK
+
+            let snapshot = self.snapshot()?;
+            let line = self.reader.moves_since(&snapshot, &self.position, plies);
+            if snapshot.is_like(&previous_snapshot) {
+                still_for += POLL_INTERVAL;
             } else {
-                Duration::ZERO
-            };
-            same = if line == last_line {
-                same + TICK
+                still_for = Duration::ZERO;
+            }
+            if line == previous_line {
+                same_moves_for += POLL_INTERVAL;
             } else {
-                Duration::ZERO
-            };
-            let has_settled = still >= settle || same >= settle * RESTLESS_FACTOR;
+                same_moves_for = Duration::ZERO;
+            }
+            let has_settled =
+                still_for >= settle || same_moves_for >= settle * ANIMATED_SETTLE_FACTOR;
+
             match line.as_deref() {
-                Some([]) if !is_our_turn => stuck = Duration::ZERO,
+                // The opponent may think for as long as it likes.
+                Some([]) if !is_our_turn => stuck_for = Duration::ZERO,
                 // Whatever kept us from clicking has gone.
                 Some([]) if clicked.is_none() => return Ok(Vec::new()),
                 Some(moves @ [_, ..]) if has_settled => {
-                    return self.believe(&glance, moves, clicked);
+                    return self.accept_moves(&snapshot, moves, clicked);
                 }
                 Some([_, ..]) => {}
-                Some([]) if stuck >= patience => {
+                Some([]) if stuck_for >= patience => {
                     return Err(stop("the program has not taken the move that was clicked"));
                 }
-                None if stuck >= patience => {
-                    return Err(self.eyes.objection(&glance, &self.position));
+                None if stuck_for >= patience => {
+                    return Err(self.reader.mismatch_error(&snapshot, &self.position));
                 }
-                _ => stuck += TICK,
+                _ => stuck_for += POLL_INTERVAL,
             }
-            (before, last_line) = (glance, line);
+            previous_snapshot = snapshot;
+            previous_line = line;
         }
     }
 
-    fn believe(
+    /// Checks that `moves` begin with the one that was clicked, and learns any new king.
+    fn accept_moves(
         &mut self,
-        glance: &Glance,
+        snapshot: &Snapshot,
         moves: &[Move],
         clicked: Option<Move>,
     ) -> Result<Vec<Move>> {
         if let Some(mv) = clicked.filter(|&mv| mv != moves[0]) {
-            let [clicked, made] = [mv, moves[0]].map(|mv| self.position.write_move(mv));
+            let clicked = self.position.write_move(mv);
+            let made = self.position.write_move(moves[0]);
             return Err(stop(format!(
                 "{clicked} was clicked, but the program played {made}"
             )));
         }
+
         let mut reached = self.position.clone();
         play_line(&mut reached, moves);
-        self.eyes.learn_kings(glance, &reached);
+        self.reader.learn_kings(snapshot, &reached);
         Ok(moves.to_vec())
     }
 }

@@ -1,8 +1,15 @@
 //! Finds the points where two light and two dark squares meet. Round pieces leave them bare.
+//!
+//! Around such a point, the two pixels on one diagonal are both brighter than the two on the other.
+//! Every pixel gets a sign that says which diagonal is the brighter, if either is. A corner shows
+//! as a small blob of one sign, and lies at the blob's centre.
 
 use super::image::{Image, brightness};
 
-const LEAST_CONTRAST: i16 = 12;
+/// Light and dark squares must differ in brightness by this much, out of 255.
+const MIN_CONTRAST: i16 = 12;
+/// A corner's blob extends at most this many radii from its centre.
+const MAX_BLOB_EXTENT: f32 = 1.5;
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Corner {
@@ -12,40 +19,56 @@ pub(super) struct Corner {
     pub is_light_first: bool,
 }
 
-/// The corners that show from `reach` pixels away, by rising `y`.
-pub(super) fn find(image: &Image, reach: usize) -> Vec<Corner> {
-    let (width, height) = (image.width, image.height);
-    let light: Vec<i16> = image
-        .pixels
-        .iter()
-        .map(|pixel| brightness(pixel.map(f32::from)) as i16)
-        .collect();
-    let mut signs = vec![0i8; light.len()];
-    for y in reach..height.saturating_sub(reach) {
-        for x in reach..width.saturating_sub(reach) {
-            let at = |x: usize, y: usize| light[y * width + x];
-            let falling = [at(x - reach, y - reach), at(x + reach, y + reach)];
-            let rising = [at(x + reach, y - reach), at(x - reach, y + reach)];
-            let outshines = |a: [i16; 2], b: [i16; 2]| {
-                let gap = a[0].min(a[1]) - b[0].max(b[1]);
-                i8::from(
-                    gap >= LEAST_CONTRAST && gap > (a[0] - a[1]).abs().max((b[0] - b[1]).abs()),
-                )
-            };
-            signs[y * width + x] = outshines(falling, rising) - outshines(rising, falling);
+/// The corners that show from `radius` pixels away, by rising `y`.
+pub(super) fn find(image: &Image, radius: usize) -> Vec<Corner> {
+    let mut signs = diagonal_signs(image, radius);
+    let mut corners = Vec::new();
+    for index in 0..signs.len() {
+        let sign = signs[index];
+        if sign != 0 {
+            let blob = take_blob(&mut signs, index, image.width);
+            corners.extend(corner_of(&blob, sign, image.width, radius));
         }
     }
-    let mut corners: Vec<_> = (0..signs.len())
-        .filter_map(|index| take_blob(&mut signs, index, width, reach))
-        .collect();
     corners.sort_by(|a, b| a.y.total_cmp(&b.y));
     corners
 }
 
-/// Clears the patch of one sign around `first`, and gives its centre if it is as compact as a corner's.
-fn take_blob(signs: &mut [i8], first: usize, width: usize, reach: usize) -> Option<Corner> {
-    let sign = Some(std::mem::take(&mut signs[first])).filter(|&sign| sign != 0)?;
-    let (mut blob, mut next) = (vec![first], 0);
+/// For each pixel: 1 if the diagonal from the top left is the brighter, -1 if the other is, or 0.
+fn diagonal_signs(image: &Image, radius: usize) -> Vec<i8> {
+    let levels: Vec<i16> = image
+        .pixels
+        .iter()
+        .map(|pixel| brightness(pixel.map(f32::from)) as i16)
+        .collect();
+    let at = |x: usize, y: usize| levels[y * image.width + x];
+
+    let mut signs = vec![0; levels.len()];
+    for y in radius..image.height.saturating_sub(radius) {
+        for x in radius..image.width.saturating_sub(radius) {
+            let falling = [at(x - radius, y - radius), at(x + radius, y + radius)];
+            let rising = [at(x + radius, y - radius), at(x - radius, y + radius)];
+            signs[y * image.width + x] =
+                i8::from(is_brighter(falling, rising)) - i8::from(is_brighter(rising, falling));
+        }
+    }
+    signs
+}
+
+/// Whether both of `light` are brighter than both of `dark`, by more than either pair differs
+/// within itself.
+fn is_brighter(light: [i16; 2], dark: [i16; 2]) -> bool {
+    let gap = light[0].min(light[1]) - dark[0].max(dark[1]);
+    let spread = (light[0] - light[1]).abs().max((dark[0] - dark[1]).abs());
+    gap >= MIN_CONTRAST && gap > spread
+}
+
+/// Flood-fills the pixels that are connected to `first` and share its sign. Clears their signs,
+/// and returns their indices.
+fn take_blob(signs: &mut [i8], first: usize, width: usize) -> Vec<usize> {
+    let sign = std::mem::take(&mut signs[first]);
+    let mut blob = vec![first];
+    let mut next = 0;
     while let Some(&index) = blob.get(next) {
         // The picture's rim has no sign, so every neighbour exists.
         for neighbour in [index - 1, index + 1, index - width, index + width] {
@@ -56,17 +79,25 @@ fn take_blob(signs: &mut [i8], first: usize, width: usize, reach: usize) -> Opti
         }
         next += 1;
     }
-    let mean = |part: &dyn Fn(usize) -> usize| {
-        blob.iter().map(|&index| part(index)).sum::<usize>() as f32 / blob.len() as f32
-    };
-    let (x, y) = (mean(&|index| index % width), mean(&|index| index / width));
-    let is_near = |&index: &usize| {
-        ((index % width) as f32 - x)
-            .abs()
-            .max(((index / width) as f32 - y).abs())
-            <= 1.5 * reach as f32
-    };
-    (blob.len() >= reach * reach && blob.iter().all(is_near)).then_some(Corner {
+    blob
+}
+
+/// The corner at the centre of a blob, if the blob is as large and as compact as a corner's.
+fn corner_of(blob: &[usize], sign: i8, width: usize, radius: usize) -> Option<Corner> {
+    let column_sum: usize = blob.iter().map(|index| index % width).sum();
+    let row_sum: usize = blob.iter().map(|index| index / width).sum();
+    let x = column_sum as f32 / blob.len() as f32;
+    let y = row_sum as f32 / blob.len() as f32;
+
+    let is_large = blob.len() >= radius * radius;
+    let is_compact = blob.iter().all(|index| {
+        let across = ((index % width) as f32 - x).abs();
+        let down = ((index / width) as f32 - y).abs();
+        across.max(down) <= MAX_BLOB_EXTENT * radius as f32
+    });
+
+    // A pixel's centre lies half a pixel beyond its coordinates.
+    (is_large && is_compact).then_some(Corner {
         x: x + 0.5,
         y: y + 0.5,
         is_light_first: sign > 0,

@@ -3,8 +3,10 @@
 use crate::{Error, Result};
 use std::str::FromStr;
 
+/// Red, green and blue, each from 0 to 255.
 pub(super) type Colour = [f32; 3];
 
+/// The luma of a colour, which weighs each part by how bright it looks.
 pub(super) fn brightness([red, green, blue]: Colour) -> f32 {
     0.3 * red + 0.59 * green + 0.11 * blue
 }
@@ -17,6 +19,7 @@ pub(crate) struct Image {
     pub pixels: Vec<[u8; 3]>,
 }
 
+/// A rectangle of pixels, with `x` and `y` at its top left corner.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Region {
     pub x: usize,
@@ -26,19 +29,20 @@ pub(crate) struct Region {
 }
 
 impl Image {
-    /// The mean colour within `reach` of a point; black beyond the picture.
-    pub(super) fn around(&self, (x, y): (f32, f32), reach: f32) -> Colour {
+    /// The mean colour within `radius` of a point; black beyond the picture.
+    pub(super) fn mean_colour(&self, (x, y): (f32, f32), radius: f32) -> Colour {
         let span = |middle: f32, end: usize| {
-            (middle - reach) as usize..((middle + reach) as usize + 1).min(end)
+            (middle - radius) as usize..((middle + radius) as usize + 1).min(end)
         };
-        let (mut sum, mut count) = ([0.0; 3], 0.0f32);
+        let mut sum = [0.0; 3];
+        let mut count = 0.0f32;
         for row in span(y, self.height) {
             for column in span(x, self.width) {
                 let pixel = self.pixels[row * self.width + column];
-                (sum, count) = (
-                    std::array::from_fn(|part| sum[part] + f32::from(pixel[part])),
-                    count + 1.0,
-                );
+                for (total, part) in sum.iter_mut().zip(pixel) {
+                    *total += f32::from(part);
+                }
+                count += 1.0;
             }
         }
         sum.map(|part| part / count.max(1.0))
@@ -81,6 +85,7 @@ impl Region {
 impl FromStr for Region {
     type Err = Error;
 
+    /// Reads X11's `WIDTHxHEIGHT+X+Y`, or `X,Y,WIDTH,HEIGHT`.
     fn from_str(text: &str) -> Result<Self> {
         let numbers = text
             .split([',', 'x', 'X', '+'])

@@ -1,14 +1,18 @@
 //! Plays Russian draughts on a board that another program shows. See `docs/screen.md`.
+//!
+//! A picture becomes a move in steps: `corners` finds where squares meet, `grid` fits a board to
+//! those points, `patch` samples each square, `templates` says what stands on it, and `reader`
+//! finds the legal moves that explain the picture. `bot` plays a game with them.
 
 mod bot;
 mod corners;
-mod eyes;
 mod grid;
 mod image;
-mod looks;
 mod patch;
 #[cfg(feature = "screen")]
 mod png;
+mod reader;
+mod templates;
 #[cfg(test)]
 mod tests;
 #[cfg(feature = "screen")]
@@ -16,8 +20,8 @@ mod x11;
 
 #[cfg(feature = "screen")]
 pub(crate) use {
-    bot::{Bot, Manners, Seen},
-    eyes::Eyes,
+    bot::{Bot, BotEvent, BotOptions},
     image::{Image, Region},
+    reader::BoardReader,
     x11::X11,
 };

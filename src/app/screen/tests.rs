@@ -1,18 +1,18 @@
 //! A painted program stands in for the desktop. `tests/system` plays real ones under Xvfb.
 
 use super::{
-    bot::{Bot, Desktop, Manners, Seen},
-    eyes::Eyes,
+    bot::{Bot, BotEvent, BotOptions, Desktop},
     image::{Image, Region},
+    reader::BoardReader,
 };
 use crate::{
     Result,
     core::game::{Game, Notation, Piece, Side, properties::moves_of},
-    games::draughts::rules::Draughts,
+    games::draughts::rules::{Draughts, Move},
 };
 use std::time::Duration;
 
-const MANNERS: Manners = Manners {
+const OPTIONS: BotOptions = BotOptions {
     side: None,
     settle: Duration::from_millis(150),
     patience: Duration::from_secs(1),
@@ -20,9 +20,12 @@ const MANNERS: Manners = Manners {
     shares_mouse: false,
     skips_landings: false,
 };
+/// The pixels of noise around the board.
 const MARGIN: f32 = 21.5;
 
+/// A draughts program that paints its board, takes clicks, and plays the side at the top.
 struct Program {
+    /// The side of a square, in pixels.
     square: f32,
     is_flipped: bool,
     position: Draughts,
@@ -31,22 +34,21 @@ struct Program {
     clicked: Vec<usize>,
     /// Pictures to show before the true one, as an animation would.
     frames: Vec<Vec<Option<Piece>>>,
-    is_deaf: bool,
+    ignores_clicks: bool,
     is_mouse_taken: bool,
 }
 
 impl Program {
     fn new(square: f32, is_flipped: bool) -> Self {
-        let (position, moves, highlighted, clicked, frames) = Default::default();
         Self {
             square,
             is_flipped,
-            position,
-            moves,
-            highlighted,
-            clicked,
-            frames,
-            is_deaf: false,
+            position: Draughts::default(),
+            moves: Vec::new(),
+            highlighted: Vec::new(),
+            clicked: Vec::new(),
+            frames: Vec::new(),
+            ignores_clicks: false,
             is_mouse_taken: false,
         }
     }
@@ -54,17 +56,16 @@ impl Program {
     /// The cell at a point, and the point's distance from its centre.
     fn locate(&self, x: usize, y: usize) -> Option<(usize, f32)> {
         let [x, y] = [x, y].map(|place| (place as f32 + 0.5 - MARGIN) / self.square);
-        let cell = y as usize * 8 + x as usize;
         let is_inside = (0.0..8.0).contains(&x) && (0.0..8.0).contains(&y);
-        is_inside.then(|| {
-            (
-                if self.is_flipped { 63 - cell } else { cell },
-                (x.fract() - 0.5).hypot(y.fract() - 0.5),
-            )
-        })
+        if !is_inside {
+            return None;
+        }
+        let shown = y as usize * 8 + x as usize;
+        let cell = if self.is_flipped { 63 - shown } else { shown };
+        Some((cell, (x.fract() - 0.5).hypot(y.fract() - 0.5)))
     }
 
-    fn play(&mut self, mv: <Draughts as Game>::Move) {
+    fn play(&mut self, mv: Move) {
         self.moves.push(self.position.write_move(mv));
         self.highlighted = self.position.path(mv);
         // For a moment the piece seems to have made another legal move.
@@ -103,12 +104,12 @@ impl Desktop for Program {
     }
 
     fn click(&mut self, (x, y): (usize, usize)) -> Result<()> {
-        self.clicked
-            .push(self.locate(x, y).expect("a click on the board").0);
+        let (cell, _) = self.locate(x, y).expect("a click on the board");
+        self.clicked.push(cell);
         let whole = moves_of(&self.position)
             .into_iter()
             .find(|&mv| self.position.path(mv) == self.clicked);
-        if let Some(mv) = whole.filter(|_| !self.is_deaf) {
+        if let Some(mv) = whole.filter(|_| !self.ignores_clicks) {
             self.clicked.clear();
             self.play(mv);
         }
@@ -116,15 +117,19 @@ impl Desktop for Program {
     }
 
     fn wait(&mut self, _time: Duration) {
-        if (self.position.side_to_move() == Side::First) == self.is_flipped
-            && self.position.outcome().is_none()
-        {
+        let top_side = if self.is_flipped {
+            Side::First
+        } else {
+            Side::Second
+        };
+        if self.position.side_to_move() == top_side && self.position.outcome().is_none() {
             self.play(some_move(&self.position));
         }
     }
 }
 
-fn some_move(position: &Draughts) -> <Draughts as Game>::Move {
+/// An arbitrary legal move, which is always the same for a position.
+fn some_move(position: &Draughts) -> Move {
     let moves = moves_of(position);
     moves[position.key() as usize % moves.len()]
 }
@@ -133,18 +138,18 @@ fn some_move(position: &Draughts) -> <Draughts as Game>::Move {
 fn play(
     program: &mut Program,
     start: &Draughts,
-    manners: Manners,
+    options: BotOptions,
 ) -> (Vec<String>, Option<String>) {
     let mut seen = Vec::new();
-    let mut tell = |event| match event {
-        Seen::Move(_, text) => {
+    let mut report = |event| match event {
+        BotEvent::Move(_, text) => {
             seen.push(text);
             Ok(())
         }
-        Seen::Advice(text) => Err(crate::Error::argument(format!("advice {text}"))),
+        BotEvent::Advice(text) => Err(crate::Error::argument(format!("advice {text}"))),
     };
-    let ending = Bot::sit_down(program, start.clone(), manners)
-        .and_then(|mut bot| bot.play(&mut |position| Ok(some_move(position)), &mut tell));
+    let ending = Bot::attach(program, start.clone(), options)
+        .and_then(|mut bot| bot.play(&mut |position| Ok(some_move(position)), &mut report));
     (seen, ending.err().map(|error| error.to_string()))
 }
 
@@ -152,56 +157,55 @@ fn play(
 fn whole_games_are_read_through_highlights_and_animations() {
     for (square, is_flipped) in [(17.3, false), (24.0, true)] {
         let mut program = Program::new(square, is_flipped);
-        let (seen, failure) = play(&mut program, &Draughts::default(), MANNERS);
+        let (seen, failure) = play(&mut program, &Draughts::default(), OPTIONS);
         assert_eq!((&seen, failure), (&program.moves, None));
         assert!(program.position.outcome().is_some());
     }
 }
 
+/// Why the bot stops on a program with this change, and how many clicks and moves came before.
+fn reason(change: fn(&mut Program), options: BotOptions) -> (String, usize) {
+    let mut program = Program::new(20.0, false);
+    change(&mut program);
+    let (_, failure) = play(&mut program, &Draughts::default(), options);
+    (
+        failure.unwrap(),
+        program.clicked.len() + program.moves.len(),
+    )
+}
+
 #[test]
 fn it_stops_with_a_reason() {
-    let start = Draughts::default();
-    let reason = |change: fn(&mut Program), manners| {
-        let mut program = Program::new(20.0, false);
-        change(&mut program);
-        (
-            play(&mut program, &start, manners).1.unwrap(),
-            program.clicked.len() + program.moves.len(),
-        )
+    let (text, clicks) = reason(|program| program.is_mouse_taken = true, OPTIONS);
+    assert!(text.starts_with("you took the mouse"), "{text}");
+    assert!(text.contains("--position W:W"), "{text}");
+    assert_eq!(clicks, 0);
+
+    let (text, _) = reason(|program| program.ignores_clicks = true, OPTIONS);
+    assert!(text.contains("not taken the move"), "{text}");
+
+    let (text, _) = reason(|program| program.square = 1.0, OPTIONS);
+    assert!(text.contains("no 8×8 board"), "{text}");
+
+    let dry_run = BotOptions {
+        is_dry_run: true,
+        ..OPTIONS
     };
-    let (text, clicks) = reason(|program| program.is_mouse_taken = true, MANNERS);
-    assert!(
-        text.starts_with("you took the mouse") && text.contains("--position W:W") && clicks == 0,
-        "{text}"
-    );
-    assert!(
-        reason(|program| program.is_deaf = true, MANNERS)
-            .0
-            .contains("not taken the move")
-    );
-    assert!(
-        reason(|program| program.square = 1.0, MANNERS)
-            .0
-            .contains("no 8×8 board")
-    );
-    let (text, clicks) = reason(
-        |_| {},
-        Manners {
-            is_dry_run: true,
-            ..MANNERS
-        },
-    );
-    assert!(text.starts_with("advice") && clicks == 0);
+    let (text, clicks) = reason(|_| {}, dry_run);
+    assert!(text.starts_with("advice"), "{text}");
+    assert_eq!(clicks, 0);
+
     let cheat = |program: &mut Program| {
         let mut cells = program.position.diagram().cells;
         cells[1] = None;
         program.frames = [vec![cells; 100], vec![program.position.diagram().cells; 2]].concat();
     };
-    let (text, clicks) = reason(cheat, MANNERS);
+    let (text, clicks) = reason(cheat, OPTIONS);
     assert!(
-        text.contains("changed at b8, which is no legal move") && clicks == 0,
+        text.contains("changed at b8, which is no legal move"),
         "{text}"
     );
+    assert_eq!(clicks, 0);
 }
 
 #[test]
@@ -219,13 +223,18 @@ fn a_lone_picture_of_a_later_position_is_read() {
             .unwrap()
             .crop("370x400+9+3".parse().unwrap())
             .unwrap();
-        assert!(Eyes::open(&image, &Draughts::default()).is_err());
-        let eyes = Eyes::open(&image, &position).unwrap();
+        assert!(BoardReader::open(&image, &Draughts::default()).is_err());
+        let reader = BoardReader::open(&image, &position).unwrap();
         assert_eq!(
-            eyes.position(&eyes.glance(&image), Side::Second).unwrap(),
+            reader
+                .position(&reader.snapshot(&image), Side::Second)
+                .unwrap(),
             position
         );
-        assert_eq!(Eyes::guess(&image, None).unwrap().bottom, eyes.bottom);
+        assert_eq!(
+            BoardReader::guess(&image, None).unwrap().bottom,
+            reader.bottom
+        );
     }
 }
 
@@ -241,9 +250,7 @@ fn a_region_is_written_either_way() {
         ["30x40+1+2", "1, 2, 30, 40"].map(|text| text.parse().ok()),
         [Some(region); 2]
     );
-    assert!(
-        ["", "1,2,0,4", "1,2,3", "1,2,3,99999"]
-            .iter()
-            .all(|text| text.parse::<Region>().is_err())
-    );
+    for text in ["", "1,2,0,4", "1,2,3", "1,2,3,99999"] {
+        assert!(text.parse::<Region>().is_err(), "{text}");
+    }
 }

@@ -11,25 +11,29 @@ use x11rb::{
     errors::{ConnectionError, ReplyError},
     protocol::{
         xproto::{
-            self, AtomEnum, ConnectionExt, ImageFormat, ImageOrder, KeyButMask, MapState, Window,
+            self, AtomEnum, ConnectionExt, ImageFormat, ImageOrder, KeyButMask, MapState,
+            Rectangle, Window,
         },
         xtest::ConnectionExt as _,
     },
     rust_connection::RustConnection,
 };
 
-/// Some programs want the pointer to arrive before they believe a press.
+/// Some programs want the pointer to arrive before they accept a press.
 const CLICK_PAUSE: Duration = Duration::from_millis(15);
-/// A mouse on a desk that shakes moves this far.
-const TREMOR: u16 = 2;
+/// The pointer may drift this many pixels, as on a desk that shakes, without counting as moved.
+const POINTER_TOLERANCE: u16 = 2;
 
+/// A connection to the X server, and the part of its screen that holds the board.
 pub(crate) struct X11 {
     server: RustConnection,
     root: Window,
+    /// The window to watch, which is the root if none was named.
     window: Window,
     region: Option<Region>,
     /// Where on the screen the last picture's top left corner was.
     origin: (i32, i32),
+    /// Where the pointer was last seen or put.
     pointer: (i16, i16),
 }
 
@@ -76,17 +80,19 @@ impl X11 {
         Ok(desktop)
     }
 
+    /// The one visible window that has `name` as its id, as its title, or in its title.
     fn find(&self, name: &str) -> Result<Window> {
-        let id = name.strip_prefix("0x").map_or_else(
-            || name.parse().ok(),
-            |hex| Window::from_str_radix(hex, 16).ok(),
-        );
+        let id = match name.strip_prefix("0x") {
+            Some(hex) => Window::from_str_radix(hex, 16).ok(),
+            None => name.parse().ok(),
+        };
         if let Some(id) = id.filter(|&id| self.is_shown(id).unwrap_or(false)) {
             return Ok(id);
         }
+
         let mut all = Vec::new();
         self.list_titles(self.root, &mut all)?;
-        // The terminal that runs this command may well have the name in its title.
+        // An exact title wins, as the terminal that runs this may have the name in its title too.
         let exact: Vec<_> = all
             .iter()
             .filter(|(_, title)| title.eq_ignore_ascii_case(name))
@@ -95,11 +101,13 @@ impl X11 {
             .iter()
             .filter(|(_, title)| title.to_lowercase().contains(&name.to_lowercase()))
             .collect();
-        let (problem, choices) = match if exact.is_empty() { partial } else { exact } {
-            found if found.len() == 1 => return Ok(found[0].0),
-            found if found.is_empty() => ("no window has", all.iter().collect()),
-            found => ("several windows have", found),
+        let found = if exact.is_empty() { partial } else { exact };
+        let (problem, choices) = match found.len() {
+            0 => ("no window has", all.iter().collect()),
+            1 => return Ok(found[0].0),
+            _ => ("several windows have", found),
         };
+
         let choices: Vec<_> = choices
             .iter()
             .map(|(id, title)| format!("{id:#x} ({})", excerpt(title)))
@@ -113,21 +121,23 @@ impl X11 {
     }
 
     fn is_shown(&self, window: Window) -> Result<bool> {
-        Ok(self
-            .server
-            .get_window_attributes(window)?
-            .reply()?
-            .map_state
-            == MapState::VIEWABLE)
+        let attributes = self.server.get_window_attributes(window)?.reply()?;
+        Ok(attributes.map_state == MapState::VIEWABLE)
     }
 
+    /// Adds the visible windows below `parent` that have a title. One without a title may be a
+    /// window manager's frame, so it is searched in turn.
     fn list_titles(&self, parent: Window, found: &mut Vec<(Window, String)>) -> Result<()> {
-        let modern = self
+        let utf8_name = self
             .server
             .intern_atom(false, b"_NET_WM_NAME")?
             .reply()?
             .atom;
         for window in self.server.query_tree(parent)?.reply()?.children {
+            if !self.is_shown(window).unwrap_or(false) {
+                continue;
+            }
+
             let read = |property| {
                 self.server
                     .get_property(false, window, property, AtomEnum::ANY, 0, 256)
@@ -135,24 +145,22 @@ impl X11 {
                     .reply()
                     .ok()
             };
-            let title = [modern, AtomEnum::WM_NAME.into()]
+            let title = [utf8_name, AtomEnum::WM_NAME.into()]
                 .into_iter()
                 .filter_map(read)
                 .find(|title| !title.value.is_empty());
-            match title {
-                _ if !self.is_shown(window).unwrap_or(false) => {}
-                Some(title) => {
-                    found.push((window, String::from_utf8_lossy(&title.value).into_owned()))
-                }
+            if let Some(title) = title {
+                found.push((window, String::from_utf8_lossy(&title.value).into_owned()));
+            } else {
                 // A window may close while the list is made.
-                None => _ = self.list_titles(window, found),
+                let _ = self.list_titles(window, found);
             }
         }
         Ok(())
     }
 
     /// The part of the screen to look at.
-    fn area(&self) -> Result<(i16, i16, u16, u16)> {
+    fn area(&self) -> Result<Rectangle> {
         let size = self.server.get_geometry(self.window)?.reply()?;
         let screen = self.server.get_geometry(self.root)?.reply()?;
         let corner = self
@@ -165,26 +173,26 @@ impl X11 {
             width: size.width.into(),
             height: size.height.into(),
         };
-        let Region {
-            x,
-            y,
-            width,
-            height,
-        } = self
+        let region = self
             .region
             .unwrap_or(whole)
             .within(whole.width, whole.height)?;
+
+        // The window may hang over the edge of the screen.
         let clip = |corner: i16, offset: usize, length: usize, end: u16| {
             let start = i32::from(corner) + offset as i32;
             let [first, last] =
                 [start, start + length as i32].map(|place| place.clamp(0, end.into()));
             (first as i16, (last - first) as u16)
         };
-        let ((x, width), (y, height)) = (
-            clip(corner.dst_x, x, width, screen.width),
-            clip(corner.dst_y, y, height, screen.height),
-        );
-        Ok((x, y, width, height))
+        let (x, width) = clip(corner.dst_x, region.x, region.width, screen.width);
+        let (y, height) = clip(corner.dst_y, region.y, region.height, screen.height);
+        Ok(Rectangle {
+            x,
+            y,
+            width,
+            height,
+        })
     }
 
     /// Whether a click at this point of the screen would reach our window.
@@ -200,7 +208,8 @@ impl X11 {
         Ok(window == self.window)
     }
 
-    fn fake(&self, event: u8, button: u8, (x, y): (i16, i16)) -> Result<()> {
+    /// Sends a mouse event as if the user had made it, and gives the program time to see it.
+    fn send_input(&self, event: u8, button: u8, (x, y): (i16, i16)) -> Result<()> {
         self.server
             .xtest_fake_input(event, button, x11rb::CURRENT_TIME, self.root, x, y, 0)?
             .check()?;
@@ -211,7 +220,12 @@ impl X11 {
 
 impl Desktop for X11 {
     fn capture(&mut self) -> Result<Image> {
-        let (x, y, width, height) = self.area()?;
+        let Rectangle {
+            x,
+            y,
+            width,
+            height,
+        } = self.area()?;
         let reply = self
             .server
             .get_image(
@@ -224,7 +238,9 @@ impl Desktop for X11 {
                 u32::MAX,
             )?
             .reply()?;
-        let (width, height) = (usize::from(width), usize::from(height));
+
+        let width = usize::from(width);
+        let height = usize::from(height);
         if !matches!(reply.depth, 24 | 32) || reply.data.len() != 4 * width * height {
             return Err(Error::new(
                 ErrorKind::System,
@@ -232,6 +248,7 @@ impl Desktop for X11 {
             )
             .fix("use 24"));
         }
+
         self.origin = (x.into(), y.into());
         let is_blue_first = self.server.setup().image_byte_order == ImageOrder::LSB_FIRST;
         let colour = |&[a, b, c, d]: &[u8; 4]| if is_blue_first { [c, b, a] } else { [b, c, d] };
@@ -248,7 +265,8 @@ impl Desktop for X11 {
         let is_held = now
             .mask
             .intersects(KeyButMask::BUTTON1 | KeyButMask::BUTTON2 | KeyButMask::BUTTON3);
-        Ok(is_held || now.root_x.abs_diff(x).max(now.root_y.abs_diff(y)) > TREMOR)
+        let moved = now.root_x.abs_diff(x).max(now.root_y.abs_diff(y));
+        Ok(is_held || moved > POINTER_TOLERANCE)
     }
 
     fn click(&mut self, (x, y): (usize, usize)) -> Result<()> {
@@ -262,7 +280,8 @@ impl Desktop for X11 {
                 "another window covers the board",
             ));
         }
-        self.fake(xproto::MOTION_NOTIFY_EVENT, 0, point)?;
+
+        self.send_input(xproto::MOTION_NOTIFY_EVENT, 0, point)?;
         self.pointer = point;
         // A press lands wherever the pointer is by then.
         if self.is_mouse_taken()? {
@@ -277,7 +296,7 @@ impl Desktop for X11 {
             0,
             0,
         )?;
-        self.fake(xproto::BUTTON_RELEASE_EVENT, 1, point)
+        self.send_input(xproto::BUTTON_RELEASE_EVENT, 1, point)
     }
 
     fn wait(&mut self, time: Duration) {

@@ -5,7 +5,7 @@ use crate::{
     Error, ErrorKind, Result,
     app::{
         cli::{board, interrupt, output, players::ResolvedPlayer, side::parse_side},
-        screen::{Bot, Eyes, Image, Manners, Region, Seen, X11},
+        screen::{BoardReader, Bot, BotEvent, BotOptions, Image, Region, X11},
     },
     core::{
         arena::Contestant,
@@ -98,7 +98,7 @@ impl<'a> Session<'a> {
             ends_only,
             ..
         } = self.args;
-        let manners = Manners {
+        let options = BotOptions {
             side: self.side,
             settle,
             patience,
@@ -107,7 +107,7 @@ impl<'a> Session<'a> {
             skips_landings: ends_only,
         };
         let mut desktop = X11::open(self.args.window.as_deref(), self.region)?;
-        let mut bot = Bot::sit_down(&mut desktop, self.start.clone(), manners)?;
+        let mut bot = Bot::attach(&mut desktop, self.start.clone(), options)?;
         let side = bot.side();
         let mut moves = Vec::new();
         let how_to_stop = if dry_run || share_mouse {
@@ -122,8 +122,8 @@ impl<'a> Session<'a> {
         let outcome = bot.play(
             &mut |position| self.search(position),
             &mut |seen| match seen {
-                Seen::Advice(text) => self.print_event(format!("Play {text}")),
-                Seen::Move(side, text) => {
+                BotEvent::Advice(text) => self.print_event(format!("Play {text}")),
+                BotEvent::Move(side, text) => {
                     self.print_event(format!("{} {text}", side_name(side)))?;
                     moves.push(text);
                     Ok(())
@@ -156,7 +156,7 @@ impl<'a> Session<'a> {
         }
         let side = self
             .side
-            .or(known.map(|eyes| eyes.bottom))
+            .or(known.map(|reader| reader.bottom))
             .unwrap_or(Side::First);
         let is_due = position.outcome().is_none() && position.side_to_move() == side;
         let mv = if is_due {
@@ -187,14 +187,16 @@ impl<'a> Session<'a> {
     fn read_picture(
         &self,
         image: &Image,
-        known: &mut Option<Eyes>,
+        known: &mut Option<BoardReader>,
         position: &mut Draughts,
     ) -> Result<()> {
-        let eyes = match known {
-            Some(eyes) => eyes,
-            None if self.args.position.is_some() => known.insert(Eyes::open(image, position)?),
-            None => known.insert(Eyes::open(image, position).or_else(|_| {
-                let guessed = Eyes::guess(image, self.side)?;
+        let reader = match known {
+            Some(reader) => reader,
+            None if self.args.position.is_some() => {
+                known.insert(BoardReader::open(image, position)?)
+            }
+            None => known.insert(BoardReader::open(image, position).or_else(|_| {
+                let guessed = BoardReader::guess(image, self.side)?;
                 output::warn(
                     "this is not the opening position, \
                      so the pieces' looks are guessed; check the result",
@@ -202,12 +204,12 @@ impl<'a> Session<'a> {
                 Ok::<_, Error>(guessed)
             })?),
         };
-        let glance = eyes.glance(image);
-        match eyes.moves_since(&glance, position, 2) {
+        let snapshot = reader.snapshot(image);
+        match reader.moves_since(&snapshot, position, 2) {
             Some(moves) => play_line(position, &moves),
-            None => *position = eyes.position(&glance, self.side.unwrap_or(eyes.bottom))?,
+            None => *position = reader.position(&snapshot, self.side.unwrap_or(reader.bottom))?,
         }
-        eyes.learn_kings(&glance, position);
+        reader.learn_kings(&snapshot, position);
         Ok(())
     }
 }

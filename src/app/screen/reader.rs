@@ -1,0 +1,303 @@
+//! Reads positions and moves off pictures of one board.
+//!
+//! A move is never read from the squares that changed. Instead every legal move is tried, until
+//! one leads to a position that agrees with the picture on every dark square.
+
+use super::{
+    grid::Grid,
+    image::Image,
+    patch::Patch,
+    templates::{Reading, Templates},
+};
+use crate::{
+    Error, ErrorKind, Result,
+    core::game::{Game, Notation, Piece, Side, notation::write_square},
+    games::draughts::rules::{Draughts, Move},
+};
+
+/// A picture whose squares have changed by less than this is still.
+const STILL_TOLERANCE: f32 = 1.5;
+/// The board is there while all but a few light squares are this close to the first snapshot.
+const LIGHT_TOLERANCE: f32 = 20.0;
+const MAX_CHANGED_LIGHT_SQUARES: usize = 4;
+
+/// Every square of one picture, in a diagram's order: from a8.
+#[derive(Clone)]
+pub(crate) struct Snapshot(Vec<Patch>);
+
+/// Knows where one board is in a picture, and how its pieces look.
+pub(crate) struct BoardReader {
+    grid: Grid,
+    templates: Templates,
+    /// The side whose men start at the bottom.
+    pub bottom: Side,
+    /// The picture in which the board was found.
+    first: Snapshot,
+}
+
+fn is_dark(cell: &usize) -> bool {
+    (cell / 8 + cell % 8) % 2 == 1
+}
+
+fn dark_cells() -> impl Iterator<Item = usize> {
+    (0..64).filter(is_dark)
+}
+
+fn square_name(cell: usize) -> String {
+    write_square(cell as u8 % 8, 7 - cell as u8 / 8)
+}
+
+/// Where the picture shows a diagram's cell. With Black at the bottom, the board is turned round.
+fn as_shown(cell: usize, bottom: Side) -> usize {
+    if bottom == Side::First {
+        cell
+    } else {
+        63 - cell
+    }
+}
+
+/// Every line of up to `plies` moves with the position that it reaches, the shortest first.
+fn lines(position: &Draughts, plies: usize) -> Vec<(Vec<Move>, Draughts)> {
+    let mut lines = vec![(Vec::new(), position.clone())];
+    let mut next = 0;
+    while let Some((line, reached)) = lines.get(next).cloned()
+        && line.len() < plies
+    {
+        let mut moves = Vec::new();
+        reached.legal_moves(&mut moves);
+        for mv in moves {
+            let mut longer = line.clone();
+            longer.push(mv);
+            let mut after = reached.clone();
+            after.play_unchecked(mv);
+            lines.push((longer, after));
+        }
+        next += 1;
+    }
+    lines
+}
+
+/// The side whose pieces stand lower on average, in a snapshot taken with White at the bottom.
+fn lower_side(templates: &Templates, upright: &Snapshot) -> Side {
+    let mean_row = |side: Side| {
+        let mut rows = Vec::new();
+        for cell in dark_cells() {
+            if let Reading::Known(Some(piece)) = templates.read(&upright.0[cell])
+                && piece.side == side
+            {
+                rows.push(cell / 8);
+            }
+        }
+        rows.iter().sum::<usize>() as f32 / rows.len() as f32
+    };
+    if mean_row(Side::Second) > mean_row(Side::First) {
+        Side::Second
+    } else {
+        Side::First
+    }
+}
+
+impl Snapshot {
+    fn take(image: &Image, grid: &Grid, bottom: Side) -> Self {
+        Self(
+            (0..64)
+                .map(|cell| Patch::take(image, grid, as_shown(cell, bottom)))
+                .collect(),
+        )
+    }
+
+    /// Whether no square differs visibly between the two.
+    pub(super) fn is_like(&self, other: &Self) -> bool {
+        self.0
+            .iter()
+            .zip(&other.0)
+            .all(|(a, b)| a.distance(b) < STILL_TOLERANCE)
+    }
+}
+
+impl BoardReader {
+    /// Finds the board and learns its templates from a picture of `position`, or of one move later.
+    pub(crate) fn open(image: &Image, position: &Draughts) -> Result<Self> {
+        let grid = Grid::find(image)?;
+        let glances = Side::BOTH.map(|bottom| (bottom, Snapshot::take(image, &grid, bottom)));
+        for (_, shown) in lines(position, 1) {
+            let cells = shown.diagram().cells;
+            for &(bottom, ref first) in &glances {
+                let squares: Vec<_> = dark_cells()
+                    .map(|cell| (&first.0[cell], cells[cell]))
+                    .collect();
+                let Some(templates) = Templates::learn(&squares) else {
+                    continue;
+                };
+                let reader = Self {
+                    grid,
+                    templates,
+                    bottom,
+                    first: first.clone(),
+                };
+                if reader
+                    .disagreements(&reader.readings(first), &shown)
+                    .is_empty()
+                {
+                    return Ok(reader);
+                }
+            }
+        }
+        Err(Error::new(
+            ErrorKind::Player,
+            "the board does not show the starting position",
+        )
+        .fix("start a new game there, or say what it shows with --position"))
+    }
+
+    /// Finds the board in a picture of an unknown position. Unless `bottom` is given, the side
+    /// that stands lower is taken to have started there.
+    pub(crate) fn guess(image: &Image, bottom: Option<Side>) -> Result<Self> {
+        let grid = Grid::find(image)?;
+        let upright = Snapshot::take(image, &grid, Side::First);
+        let patches: Vec<_> = dark_cells().map(|cell| &upright.0[cell]).collect();
+        let templates = Templates::guess(&patches).ok_or_else(|| {
+            Error::new(
+                ErrorKind::Player,
+                "the two sides' pieces cannot be told apart",
+            )
+            .fix("give a picture of the opening position first")
+        })?;
+
+        let bottom = bottom.unwrap_or_else(|| lower_side(&templates, &upright));
+        Ok(Self {
+            first: Snapshot::take(image, &grid, bottom),
+            grid,
+            templates,
+            bottom,
+        })
+    }
+
+    pub(crate) fn snapshot(&self, image: &Image) -> Snapshot {
+        Snapshot::take(image, &self.grid, self.bottom)
+    }
+
+    /// The centre of a diagram's cell in the picture.
+    pub(super) fn centre(&self, cell: usize) -> (usize, usize) {
+        let (x, y) = self.grid.point(as_shown(cell, self.bottom), (0.0, 0.0));
+        (x as usize, y as usize)
+    }
+
+    /// Whether the board is still where it was. No piece stands on a light square, so those change
+    /// only when the board moves or is covered.
+    pub(super) fn sees_board(&self, snapshot: &Snapshot) -> bool {
+        let has_changed =
+            |&cell: &usize| snapshot.0[cell].median_distance(&self.first.0[cell]) > LIGHT_TOLERANCE;
+        (0..64)
+            .filter(|cell| !is_dark(cell))
+            .filter(has_changed)
+            .count()
+            <= MAX_CHANGED_LIGHT_SQUARES
+    }
+
+    /// Each dark cell with what it shows.
+    fn readings(&self, snapshot: &Snapshot) -> Vec<(usize, Reading)> {
+        dark_cells()
+            .map(|cell| (cell, self.templates.read(&snapshot.0[cell])))
+            .collect()
+    }
+
+    /// The cells that do not show what `position` has on them.
+    fn disagreements(&self, readings: &[(usize, Reading)], position: &Draughts) -> Vec<usize> {
+        let cells = position.diagram().cells;
+        readings
+            .iter()
+            .filter(|&&(cell, reading)| !self.templates.agrees(reading, cells[cell]))
+            .map(|&(cell, _)| cell)
+            .collect()
+    }
+
+    /// The legal moves, `plies` at most, that lead from `position` to what is shown.
+    pub(crate) fn moves_since(
+        &self,
+        snapshot: &Snapshot,
+        position: &Draughts,
+        plies: usize,
+    ) -> Option<Vec<Move>> {
+        if !self.sees_board(snapshot) {
+            return None;
+        }
+
+        let readings = self.readings(snapshot);
+        let is_shown = |reached: &Draughts| self.disagreements(&readings, reached).is_empty();
+        // Nearly always nothing has happened, and then no line needs making.
+        if is_shown(position) {
+            return Some(Vec::new());
+        }
+        lines(position, plies)
+            .into_iter()
+            .find(|(_, reached)| is_shown(reached))
+            .map(|(line, _)| line)
+    }
+
+    /// Learns any new king of `position`, which the snapshot shows.
+    pub(crate) fn learn_kings(&mut self, snapshot: &Snapshot, position: &Draughts) {
+        for (patch, piece) in snapshot.0.iter().zip(position.diagram().cells) {
+            if let Some(Piece {
+                side,
+                is_king: true,
+            }) = piece
+            {
+                self.templates.learn_king(side, patch);
+            }
+        }
+    }
+
+    /// Why the snapshot shows neither `position` nor a legal move from it.
+    pub(super) fn mismatch_error(&self, snapshot: &Snapshot, position: &Draughts) -> Error {
+        let readings = self.readings(snapshot);
+        let wrong_cells = self.disagreements(&readings, position);
+        let names: Vec<_> = wrong_cells.iter().map(|&cell| square_name(cell)).collect();
+        let names = names.join(", ");
+        let is_unreadable = readings
+            .iter()
+            .any(|(cell, reading)| *reading == Reading::Unknown && wrong_cells.contains(cell));
+
+        let problem = if !self.sees_board(snapshot) {
+            "cannot read the board: it has moved, or is covered".to_owned()
+        } else if is_unreadable {
+            format!("cannot read the board at {names}")
+        } else {
+            format!("the board has changed at {names}, which is no legal move in Russian draughts")
+        };
+        Error::new(ErrorKind::Player, problem)
+    }
+
+    /// The position that is shown, whatever led to it.
+    pub(crate) fn position(&self, snapshot: &Snapshot, side_to_move: Side) -> Result<Draughts> {
+        let unreadable = |place: String| {
+            Error::new(ErrorKind::Player, format!("cannot read the board{place}"))
+                .fix("show it uncovered, and in the same place in every picture")
+        };
+        if !self.sees_board(snapshot) {
+            return Err(unreadable(String::new()));
+        }
+
+        let mut pieces = [Vec::new(), Vec::new()];
+        for (cell, reading) in self.readings(snapshot) {
+            let name = square_name(cell);
+            let Reading::Known(content) = reading else {
+                return Err(unreadable(format!(" at {name}")));
+            };
+            if let Some(Piece { side, is_king }) = content {
+                // A man on its last row is a king, even if its crown has yet to be drawn.
+                let last_row = [0, 7][side.index()];
+                let crown = if is_king || cell / 8 == last_row {
+                    "K"
+                } else {
+                    ""
+                };
+                pieces[side.index()].push(format!("{crown}{name}"));
+            }
+        }
+
+        let turn = ["W", "B"][side_to_move.index()];
+        let [white, black] = pieces.map(|squares| squares.join(","));
+        Draughts::default().read_position(&format!("{turn}:W{white}:B{black}"))
+    }
+}
