@@ -3,16 +3,24 @@
 mod terminal;
 mod viewer;
 
-use super::output;
+use super::{options::parse_chance, output};
 use crate::app::life::{Board, Edges, Pattern, Size, World};
 use crate::{Error, ErrorKind, Result};
 use std::io::{self, IsTerminal};
 use std::path::PathBuf;
 
+/// The most generations of a run that nobody watches, unless `--generations` says otherwise.
+const UNATTENDED_GENERATIONS: usize = 100_000;
+/// The most words that such a run computes over all its generations. It takes a few seconds.
+const UNATTENDED_WORDS: usize = 1 << 29;
+
+const EXAMPLES: &str = "\
+Examples:
+  evoku life --size 80x40 --wrap
+  evoku life --pattern glider.rle --generations 100 --json";
+
 #[derive(clap::Args)]
-#[command(
-    after_help = "Examples:\n  evoku life --size 80x40 --wrap\n  evoku life --pattern glider.rle --generations 100 --json"
-)]
+#[command(after_help = EXAMPLES)]
 pub(super) struct Args {
     /// Start from this RLE or plaintext pattern, centred
     #[arg(long, value_name = "FILE", conflicts_with_all = ["density", "seed"])]
@@ -22,19 +30,22 @@ pub(super) struct Args {
         long,
         value_name = "P",
         default_value_t = 0.3,
+        value_parser = parse_chance,
         allow_negative_numbers = true
     )]
     density: f64,
     /// The seed of the random start
     #[arg(long, value_name = "N", default_value_t = 0)]
     seed: u64,
-    /// The board's width and height, up to the area of 16384x16384 [default: 80x44, or room for the pattern]
+    /// The board's width and height, up to the area of 16384x16384 [default: 80x44, or room for
+    /// the pattern]
     #[arg(long, value_name = "WxH")]
     size: Option<String>,
     /// Join opposite edges; otherwise every cell beyond them is dead
     #[arg(long)]
     wrap: bool,
-    /// Stop at this generation at the latest [default: never on a terminal, otherwise at most 100000]
+    /// Stop at this generation at the latest [default: never on a terminal, otherwise at most
+    /// 100000]
     #[arg(long, value_name = "N")]
     generations: Option<u64>,
     /// Run without the display and print one JSON object
@@ -58,50 +69,42 @@ pub(super) fn run(args: Args) -> Result<()> {
             .unwrap_or_else(|| unattended_limit(world.board().size()));
         while world.step(limit) {}
     }
-    output::result(if args.json {
-        json(&world)
+
+    if args.json {
+        output::result(json(&world))
     } else {
-        summary(&world)
-    })
+        output::result(summary(&world))
+    }
 }
 
 fn first_board(args: &Args) -> Result<Board> {
-    let size = args
-        .size
-        .as_deref()
-        .map(str::parse::<Size>)
-        .transpose()
-        .map_err(|error| error.at("--size"))?;
+    let size = match &args.size {
+        Some(text) => Some(text.parse::<Size>().map_err(|error| error.at("--size"))?),
+        None => None,
+    };
     let edges = if args.wrap {
         Edges::Wrapping
     } else {
         Edges::Bounded
     };
-    if let Some(path) = &args.pattern {
-        let pattern = Pattern::load(path)?;
-        let size = size.map_or_else(|| pattern.roomy_size(), Ok);
-        return size
-            .and_then(|size| Board::centred(size, edges, &pattern))
-            .map_err(|error| error.in_file(path));
-    }
-    if !(0.0..=1.0).contains(&args.density) {
-        let problem = format!("{} is not a chance", args.density);
-        return Err(Error::argument(problem)
-            .at("--density")
-            .fix("give a number from 0 to 1, such as 0.3"));
-    }
-    Ok(Board::random(
-        size.unwrap_or(Size::DEFAULT),
-        edges,
-        args.density,
-        args.seed,
-    ))
+
+    let Some(path) = &args.pattern else {
+        let size = size.unwrap_or(Size::DEFAULT);
+        return Ok(Board::random(size, edges, args.density, args.seed));
+    };
+    let pattern = Pattern::load(path)?;
+    let size = match size {
+        Some(size) => size,
+        None => pattern
+            .size_with_margin()
+            .map_err(|error| error.in_file(path))?,
+    };
+    Board::centred(size, edges, &pattern).map_err(|error| error.in_file(path))
 }
 
 /// With nobody to press a key, a board that never repeats must still stop within seconds.
 fn unattended_limit(size: Size) -> u64 {
-    const WORD_STEPS: usize = 1 << 29;
-    (WORD_STEPS / size.words()).min(100_000) as u64
+    (UNATTENDED_WORDS / size.words()).min(UNATTENDED_GENERATIONS) as u64
 }
 
 fn json(world: &World) -> String {

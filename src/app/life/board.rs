@@ -1,6 +1,9 @@
-//! The cells and the rule, worked 64 cells at a time.
+//! The cells and the rule.
+//!
+//! A word holds 64 cells, and a count for each of them is spread over several words, one for each
+//! binary digit. Bitwise operations then act as 64 adders at once.
 
-use super::{Pattern, Size};
+use super::{Pattern, Size, cycle::Fingerprint, size::CELLS_PER_WORD};
 use crate::core::random::{Purpose, Streams, mix};
 use crate::{Error, Result};
 use rand::Rng;
@@ -31,10 +34,11 @@ struct Counts {
 }
 
 impl Counts {
-    fn of(a: u64, b: u64, c: u64) -> Self {
+    /// A full adder: the low digit is the parity of the inputs, and the high one their majority.
+    fn sum(a: u64, b: u64, c: u64) -> Self {
         Self {
             ones: a ^ b ^ c,
-            twos: a & b | c & (a ^ b),
+            twos: (a & b) | (c & (a ^ b)),
         }
     }
 }
@@ -56,7 +60,7 @@ impl Board {
         for row in 0..size.height() {
             for column in 0..size.width() {
                 if f64::from(stream.next_u32()) < threshold {
-                    board.revive(column, row);
+                    board.set_alive(column, row);
                 }
             }
         }
@@ -66,19 +70,17 @@ impl Board {
     /// A board with `pattern` in its centre.
     pub(crate) fn centred(size: Size, edges: Edges, pattern: &Pattern) -> Result<Self> {
         let (width, height) = pattern.extent();
-        let (Some(spare_columns), Some(spare_rows)) = (
-            size.width().checked_sub(width),
-            size.height().checked_sub(height),
-        ) else {
-            return Err(Error::argument(format!(
-                "the pattern is {width}x{height} and does not fit on {size}"
-            ))
-            .fix("give a larger --size, or none"));
-        };
+        if width > size.width() || height > size.height() {
+            let problem = format!("the pattern is {width}x{height} and does not fit on {size}");
+            return Err(Error::argument(problem).fix("give a larger --size, or none"));
+        }
+
+        let left = (size.width() - width) / 2;
+        let top = (size.height() - height) / 2;
         let mut board = Self::empty(size, edges);
-        pattern.cells().for_each(|(column, row)| {
-            board.revive(spare_columns / 2 + column, spare_rows / 2 + row)
-        });
+        for (column, row) in pattern.cells() {
+            board.set_alive(left + column, top + row);
+        }
         Ok(board)
     }
 
@@ -88,9 +90,11 @@ impl Board {
 
     /// Cells off the board are dead.
     pub(crate) fn is_alive(&self, column: usize, row: usize) -> bool {
-        column < self.size.width()
-            && row < self.size.height()
-            && self.row(row)[column / 64] >> (column % 64) & 1 == 1
+        if column >= self.size.width() || row >= self.size.height() {
+            return false;
+        }
+        let word = self.row(row)[column / CELLS_PER_WORD];
+        (word >> (column % CELLS_PER_WORD)) & 1 == 1
     }
 
     pub(super) fn population(&self) -> u64 {
@@ -100,73 +104,98 @@ impl Board {
             .sum()
     }
 
-    /// Two 64-bit hashes: enough that different boards never match in practice.
-    pub(super) fn fingerprint(&self) -> [u64; 2] {
-        let occupied = (0..).zip(&self.words).filter(|(_, word)| **word != 0);
-        occupied.fold([0; 2], |[first, second], (index, &word)| {
-            let place = mix(index);
-            [
-                mix(first ^ word).wrapping_add(place),
-                mix(second ^ place).wrapping_add(mix(word)),
-            ]
-        })
+    /// Hashes the words that hold live cells, with their places, in two different ways.
+    pub(super) fn fingerprint(&self) -> Fingerprint {
+        let mut first = 0;
+        let mut second = 0;
+        for (index, &word) in (0..).zip(&self.words) {
+            if word != 0 {
+                let place = mix(index);
+                first = mix(first ^ word).wrapping_add(place);
+                second = mix(second ^ place).wrapping_add(mix(word));
+            }
+        }
+        [first, second]
     }
 
     /// Writes the next generation into `next`, a board of the same size.
+    ///
+    /// Each row is summed across once, and its sums serve three rows of the result.
     pub(super) fn step_into(&self, next: &mut Self) {
-        let (height, length) = (self.size.height(), self.size.words_per_row());
+        let height = self.size.height();
+        let row_length = self.size.words_per_row();
+        let last_word_mask = u64::MAX >> (row_length * CELLS_PER_WORD - self.size.width());
         let wraps = self.edges == Edges::Wrapping;
-        let [mut above, mut level, mut below] = [(); 3].map(|()| vec![Counts::default(); length]);
-        self.count_triples(wraps.then_some(height - 1), &mut above);
-        self.count_triples(Some(0), &mut level);
-        for (row, words) in next.words.chunks_exact_mut(length).enumerate() {
-            self.count_triples(
-                (wraps || row + 1 < height).then_some((row + 1) % height),
-                &mut below,
-            );
-            for (index, (word, &alive)) in words.iter_mut().zip(self.row(row)).enumerate() {
-                *word = rule(alive, above[index], level[index], below[index]);
+
+        let mut above = vec![Counts::default(); row_length];
+        let mut middle = above.clone();
+        let mut below = above.clone();
+        if wraps {
+            self.count_triples(height - 1, &mut above);
+        }
+        self.count_triples(0, &mut middle);
+
+        for (row, words) in next.words.chunks_exact_mut(row_length).enumerate() {
+            if wraps || row + 1 < height {
+                self.count_triples((row + 1) % height, &mut below);
+            } else {
+                below.fill(Counts::default());
             }
-            words[length - 1] &= u64::MAX >> (length * 64 - self.size.width());
-            (above, level, below) = (level, below, above);
+            for (index, (word, &alive)) in words.iter_mut().zip(self.row(row)).enumerate() {
+                *word = next_cells(alive, above[index], middle[index], below[index]);
+            }
+            words[row_length - 1] &= last_word_mask;
+
+            // Move down a row, and reuse the oldest buffer.
+            std::mem::swap(&mut above, &mut middle);
+            std::mem::swap(&mut middle, &mut below);
         }
     }
 
-    /// Counts each cell of a row with its left and right neighbours; `None` is a row of dead cells.
-    fn count_triples(&self, row: Option<usize>, counts: &mut [Counts]) {
-        let Some(row) = row else {
-            return counts.fill(Counts::default());
-        };
-        let (words, last_column) = (self.row(row), self.size.width() - 1);
+    /// For each cell of a row, counts the live ones among it and its left and right neighbours.
+    fn count_triples(&self, row: usize, counts: &mut [Counts]) {
+        const LAST_BIT: usize = CELLS_PER_WORD - 1;
+        let words = self.row(row);
+        let last_column = self.size.width() - 1;
         let wrapped =
             |column| u64::from(self.edges == Edges::Wrapping && self.is_alive(column, row));
-        let (mut from_left, past_the_end) =
-            (wrapped(last_column), wrapped(0) << (last_column % 64));
+        let past_the_end = wrapped(0) << (last_column % CELLS_PER_WORD);
+
+        // A shift lines each cell up with a neighbour, and the adjoining word fills the gap.
+        let mut from_left = wrapped(last_column);
         for (index, (count, &word)) in counts.iter_mut().zip(words).enumerate() {
-            let from_right = words.get(index + 1).map_or(past_the_end, |next| next << 63);
-            *count = Counts::of(word << 1 | from_left, word, word >> 1 | from_right);
-            from_left = word >> 63;
+            let from_right = words
+                .get(index + 1)
+                .map_or(past_the_end, |next| next << LAST_BIT);
+            *count = Counts::sum((word << 1) | from_left, word, (word >> 1) | from_right);
+            from_left = word >> LAST_BIT;
         }
     }
 
     fn row(&self, row: usize) -> &[u64] {
-        &self.words[row * self.size.words_per_row()..][..self.size.words_per_row()]
+        let length = self.size.words_per_row();
+        &self.words[row * length..][..length]
     }
 
-    fn revive(&mut self, column: usize, row: usize) {
-        self.words[row * self.size.words_per_row() + column / 64] |= 1 << (column % 64);
+    fn set_alive(&mut self, column: usize, row: usize) {
+        let index = row * self.size.words_per_row() + column / CELLS_PER_WORD;
+        self.words[index] |= 1 << (column % CELLS_PER_WORD);
     }
 }
 
-/// A cell lives on if the nine around and including it hold three, or four and it is one of them.
-fn rule(alive: u64, above: Counts, level: Counts, below: Counts) -> u64 {
-    let low = Counts::of(above.ones, level.ones, below.ones);
-    let high = Counts::of(above.twos, level.twos, below.twos);
-    // The total modulo eight will do: eight and nine are as deadly as none and one.
-    let (ones, twos, fours) = (
-        low.ones,
-        low.twos ^ high.ones,
-        high.twos ^ (low.twos & high.ones),
-    );
-    ones & twos & !fours | alive & fours & !ones & !twos
+/// Conway's rule for 64 cells. A cell is alive next if its 3 × 3 square holds three live cells, or
+/// holds four and the cell is one of them.
+fn next_cells(alive: u64, above: Counts, middle: Counts, below: Counts) -> u64 {
+    let low = Counts::sum(above.ones, middle.ones, below.ones);
+    let high = Counts::sum(above.twos, middle.twos, below.twos);
+
+    // Three binary digits of the total are enough: a cell dies with eight or nine, as it does with
+    // none or one.
+    let ones = low.ones;
+    let twos = low.twos ^ high.ones;
+    let fours = high.twos ^ (low.twos & high.ones);
+
+    let is_three = ones & twos & !fours;
+    let is_four = fours & !ones & !twos;
+    is_three | (alive & is_four)
 }

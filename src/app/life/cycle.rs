@@ -1,6 +1,9 @@
-//! Notices when a board comes again, in bounded memory.
+//! Notices when a board repeats, in bounded memory.
 
 use std::collections::HashMap;
+
+/// A 128-bit hash of a board, which is long enough that different boards never match in practice.
+pub(super) type Fingerprint = [u64; 2];
 
 /// Remembers the fingerprints of evenly spaced generations, and doubles the spacing when full.
 ///
@@ -8,8 +11,10 @@ use std::collections::HashMap;
 /// repeat may be noticed some generations after it first happens.
 #[derive(Debug)]
 pub(super) struct CycleFinder {
-    generations: HashMap<[u64; 2], u64>,
+    generations: HashMap<Fingerprint, u64>,
+    /// Only generations that are multiples of this are kept.
     spacing: u64,
+    /// The most fingerprints to keep.
     capacity: usize,
 }
 
@@ -23,7 +28,7 @@ impl CycleFinder {
     }
 
     /// Takes each generation in turn, and returns the period if this board has been seen.
-    pub(super) fn observe(&mut self, generation: u64, fingerprint: [u64; 2]) -> Option<u64> {
+    pub(super) fn observe(&mut self, generation: u64, fingerprint: Fingerprint) -> Option<u64> {
         if let Some(earlier) = self.generations.get(&fingerprint) {
             return Some(generation - earlier);
         }
@@ -47,9 +52,11 @@ mod tests {
     fn a_small_memory_still_finds_the_exact_period() {
         for (lead_in, period) in [(0, 1), (3, 2), (1000, 1), (5, 777), (4321, 1234)] {
             let state = |generation: u64| {
-                generation
-                    .checked_sub(lead_in)
-                    .map_or(generation, |n| lead_in + n % period)
+                if generation < lead_in {
+                    generation
+                } else {
+                    lead_in + (generation - lead_in) % period
+                }
             };
             let mut finder = CycleFinder::new(16);
             let found = (0..2 * (lead_in + period))

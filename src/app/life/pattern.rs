@@ -4,7 +4,7 @@ use super::{Size, plaintext, rle};
 use crate::{Error, Result, core::text::read_text};
 use std::{ops::Range, path::Path};
 
-const LARGEST_FILE: u64 = 16 << 20;
+const FILE_SIZE_LIMIT: u64 = 16 << 20;
 /// The free cells on each side of a pattern that outgrows the default board.
 const MARGIN: usize = 16;
 
@@ -19,7 +19,7 @@ pub(crate) struct Pattern {
 
 impl Pattern {
     pub(crate) fn load(path: &Path) -> Result<Self> {
-        Self::read(&read_text(path, LARGEST_FILE)?).map_err(|error| error.in_file(path))
+        Self::read(&read_text(path, FILE_SIZE_LIMIT)?).map_err(|error| error.in_file(path))
     }
 
     /// Tells RLE from plaintext by the first line that is no comment.
@@ -42,7 +42,7 @@ impl Pattern {
     }
 
     /// The default board, enlarged to leave a margin where the size limit allows.
-    pub(crate) fn roomy_size(&self) -> Result<Size> {
+    pub(crate) fn size_with_margin(&self) -> Result<Size> {
         let width = (self.width + 2 * MARGIN).max(Size::DEFAULT.width());
         let height = (self.height + 2 * MARGIN).max(Size::DEFAULT.height());
         Size::new(width, height).or_else(|_| Size::new(self.width, self.height))
@@ -59,8 +59,10 @@ impl Pattern {
 
     /// Makes the rectangle at least this large.
     pub(super) fn cover(&mut self, width: usize, height: usize) -> Result<()> {
-        (self.width, self.height) = (self.width.max(width), self.height.max(height));
-        Size::new(self.width.max(1), self.height.max(1)).map(drop)
+        self.width = self.width.max(width);
+        self.height = self.height.max(height);
+        Size::new(self.width.max(1), self.height.max(1))?;
+        Ok(())
     }
 
     pub(super) fn add_run(&mut self, columns: Range<usize>, row: usize) -> Result<()> {

@@ -3,8 +3,10 @@
 use crate::{Error, Result, core::error::excerpt};
 use std::{fmt, str::FromStr};
 
-/// 16,384 × 16,384 cells, or 32 MiB. Each row takes whole words of 64 cells.
-const MOST_WORDS: usize = 1 << 22;
+/// A board keeps one bit for each cell, and each row takes a whole number of words.
+pub(super) const CELLS_PER_WORD: usize = u64::BITS as usize;
+/// Enough for 16,384 × 16,384 cells, which is 32 MiB.
+const MAX_WORDS: usize = 1 << 22;
 
 /// A width and a height, neither zero, within the limit.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -21,12 +23,18 @@ impl Size {
     };
 
     pub(crate) fn new(width: usize, height: usize) -> Result<Self> {
-        match width.div_ceil(64).saturating_mul(height) {
-            0 => Err(Error::argument(format!("{width}x{height} has no cells")).fix("make both sides at least 1")),
-            1..=MOST_WORDS => Ok(Self { width, height }),
-            _ => Err(Error::argument(format!("{width}x{height} is too large"))
-                .fix("keep to the area of 16384x16384, with the width rounded up to a multiple of 64")),
+        let words = width.div_ceil(CELLS_PER_WORD).saturating_mul(height);
+        if words == 0 {
+            let problem = format!("{width}x{height} has no cells");
+            return Err(Error::argument(problem).fix("make both sides at least 1"));
         }
+        if words > MAX_WORDS {
+            let problem = format!("{width}x{height} is too large");
+            let fix =
+                "keep to the area of 16384x16384, with the width rounded up to a multiple of 64";
+            return Err(Error::argument(problem).fix(fix));
+        }
+        Ok(Self { width, height })
     }
 
     pub(crate) fn width(self) -> usize {
@@ -38,7 +46,7 @@ impl Size {
     }
 
     pub(super) fn words_per_row(self) -> usize {
-        self.width.div_ceil(64)
+        self.width.div_ceil(CELLS_PER_WORD)
     }
 
     /// The number of words, to which the time and memory of a generation are proportional.
@@ -51,14 +59,14 @@ impl FromStr for Size {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        let sides = text.split_once(['x', 'X', '×']);
-        match sides.map(|(width, height)| (width.trim().parse(), height.trim().parse())) {
-            Some((Ok(width), Ok(height))) => Self::new(width, height),
-            _ => Err(
-                Error::argument(format!("`{}` is not a size", excerpt(text)))
-                    .fix("write the width and the height, as in 80x44"),
-            ),
+        if let Some((width, height)) = text.split_once(['x', 'X', '×'])
+            && let Ok(width) = width.trim().parse()
+            && let Ok(height) = height.trim().parse()
+        {
+            return Self::new(width, height);
         }
+        let problem = format!("`{}` is not a size", excerpt(text));
+        Err(Error::argument(problem).fix("write the width and the height, as in 80x44"))
     }
 }
 

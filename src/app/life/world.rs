@@ -3,12 +3,14 @@
 use super::{Board, cycle::CycleFinder};
 
 /// A repeat within this many generations is noticed at once. It costs a few megabytes.
-const REMEMBERED: usize = 100_000;
+const REMEMBERED_GENERATIONS: usize = 100_000;
 
+/// A board that evolves until it repeats.
 #[derive(Debug)]
 pub(crate) struct World {
     board: Board,
-    spare: Board,
+    /// The buffer into which the next generation is written.
+    next_board: Board,
     cycles: CycleFinder,
     generation: u64,
     population: u64,
@@ -18,31 +20,37 @@ pub(crate) struct World {
 
 impl World {
     pub(crate) fn new(board: Board) -> Self {
-        let mut cycles = CycleFinder::new(REMEMBERED);
+        let mut cycles = CycleFinder::new(REMEMBERED_GENERATIONS);
         cycles.observe(0, board.fingerprint());
-        let (spare, population) = (board.clone(), board.population());
         Self {
+            next_board: board.clone(),
+            population: board.population(),
             board,
-            spare,
             cycles,
             generation: 0,
-            population,
             steady_since: 0,
             period: None,
         }
     }
 
-    /// Advances a generation, unless the board has repeated or reached `limit`; says whether it did.
+    /// Whether the board has repeated, or has reached the generation `limit`.
+    pub(crate) fn has_stopped(&self, limit: u64) -> bool {
+        self.period.is_some() || self.generation >= limit
+    }
+
+    /// Advances one generation unless the run has stopped, and returns whether it advanced.
     pub(crate) fn step(&mut self, limit: u64) -> bool {
-        if self.period.is_some() || self.generation >= limit {
+        if self.has_stopped(limit) {
             return false;
         }
-        self.board.step_into(&mut self.spare);
-        std::mem::swap(&mut self.board, &mut self.spare);
+        self.board.step_into(&mut self.next_board);
+        std::mem::swap(&mut self.board, &mut self.next_board);
         self.generation += 1;
+
         let population = self.board.population();
         if population != self.population {
-            (self.population, self.steady_since) = (population, self.generation);
+            self.population = population;
+            self.steady_since = self.generation;
         }
         self.period = self
             .cycles
@@ -68,7 +76,7 @@ impl World {
         self.steady_since
     }
 
-    /// After how many generations the board comes again, once it has: 1 for a still board.
+    /// The generations between repeats, once the board has repeated. It is 1 for a still board.
     pub(crate) fn period(&self) -> Option<u64> {
         self.period
     }

@@ -1,18 +1,20 @@
 //! Takes over the terminal, and gives it back on every way out.
 
+use crate::app::cli::interrupt::EXIT_CODE;
 use crossterm::{cursor, execute, terminal};
 use std::io;
-
-const INTERRUPTED: i32 = 130;
 
 /// Raw keys and the alternate screen, until dropped.
 pub(super) struct FullScreen(());
 
 impl FullScreen {
     pub(super) fn enter() -> io::Result<Self> {
-        // This fails only if the program has a handler already, which then decides what a signal does.
+        // The other commands' handler would exit with the terminal still raw. Setting this one
+        // fails only if the program has a handler already, which then decides what a signal does.
         let _ = ctrlc::set_handler(|| interrupt());
         terminal::enable_raw_mode()?;
+
+        // From here on, an early return restores the terminal.
         let screen = Self(());
         execute!(
             io::stdout(),
@@ -32,9 +34,10 @@ impl Drop for FullScreen {
 
 /// Exits at once: after a hang-up, the thread that waits for a key may never wake.
 pub(super) fn interrupt() -> ! {
-    let _no_more_frames = io::stdout().lock();
+    // Holding the lock keeps another frame from being drawn after the screen is restored.
+    let _stdout = io::stdout().lock();
     restore();
-    std::process::exit(INTERRUPTED)
+    std::process::exit(EXIT_CODE.into())
 }
 
 /// Failures are ignored, as they mean that the terminal has gone.
