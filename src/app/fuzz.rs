@@ -157,8 +157,7 @@ pub fn records(bytes: &[u8]) -> bool {
 pub fn life(bytes: &[u8]) -> bool {
     let text = text(bytes);
     let run = |size| -> Result<bool> {
-        let board =
-            life::Board::centred(size, life::Edges::Wrapping, &life::Pattern::read(&text)?)?;
+        let board = life::formats::read_pattern(&text)?.to_board(Some(size), None)?;
         Ok(life::World::new(board).step(1))
     };
     life::Size::new(70, 40).and_then(run).is_ok() | text.parse::<life::Size>().is_ok()

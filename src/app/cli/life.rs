@@ -3,8 +3,8 @@
 mod terminal;
 mod viewer;
 
-use super::{options::parse_chance, output};
-use crate::app::life::{Board, Edges, Pattern, Size, World};
+use super::{options::parse_probability, output};
+use crate::app::life::{Board, Edges, Size, World, load_pattern};
 use crate::{Error, ErrorKind, Result};
 use std::io::{self, IsTerminal};
 use std::path::PathBuf;
@@ -22,7 +22,7 @@ Examples:
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub(super) struct Args {
-    /// Start from this RLE or plaintext pattern, centred
+    /// Start from this RLE, plaintext, Life 1.05 or Life 1.06 pattern
     #[arg(long, value_name = "FILE", conflicts_with_all = ["density", "seed"])]
     pattern: Option<PathBuf>,
     /// Start at random, each cell alive with this chance
@@ -30,7 +30,7 @@ pub(super) struct Args {
         long,
         value_name = "P",
         default_value_t = 0.3,
-        value_parser = parse_chance,
+        value_parser = parse_probability,
         allow_negative_numbers = true
     )]
     density: f64,
@@ -38,10 +38,11 @@ pub(super) struct Args {
     #[arg(long, value_name = "N", default_value_t = 0)]
     seed: u64,
     /// The board's width and height, up to the area of 16384x16384 [default: 80x44, or room for
-    /// the pattern]
+    /// the pattern, or its file's grid]
     #[arg(long, value_name = "WxH")]
     size: Option<String>,
-    /// Join opposite edges; otherwise every cell beyond them is dead
+    /// Join opposite edges; otherwise every cell beyond them is dead, unless the pattern's file
+    /// joins them
     #[arg(long)]
     wrap: bool,
     /// Stop at this generation at the latest [default: never on a terminal, otherwise at most
@@ -66,7 +67,7 @@ pub(super) fn run(args: Args) -> Result<()> {
     } else {
         let limit = args
             .generations
-            .unwrap_or_else(|| unattended_limit(world.board().size()));
+            .unwrap_or_else(|| unattended_limit(world.board()));
         while world.step(limit) {}
     }
 
@@ -82,29 +83,22 @@ fn first_board(args: &Args) -> Result<Board> {
         Some(text) => Some(text.parse::<Size>().map_err(|error| error.at("--size"))?),
         None => None,
     };
-    let edges = if args.wrap {
-        Edges::Wrapping
-    } else {
-        Edges::Bounded
-    };
+    let edges = args.wrap.then_some(Edges::Wrapping);
 
-    let Some(path) = &args.pattern else {
-        let size = size.unwrap_or(Size::DEFAULT);
-        return Ok(Board::random(size, edges, args.density, args.seed));
-    };
-    let pattern = Pattern::load(path)?;
-    let size = match size {
-        Some(size) => size,
-        None => pattern
-            .size_with_margin()
-            .map_err(|error| error.in_file(path))?,
-    };
-    Board::centred(size, edges, &pattern).map_err(|error| error.in_file(path))
+    if let Some(path) = &args.pattern {
+        let pattern = load_pattern(path)?;
+        return pattern
+            .to_board(size, edges)
+            .map_err(|error| error.in_file(path));
+    }
+    let size = size.unwrap_or(Size::DEFAULT);
+    let edges = edges.unwrap_or(Edges::Bounded);
+    Ok(Board::random(size, edges, args.density, args.seed))
 }
 
 /// With nobody to press a key, a board that never repeats must still stop within seconds.
-fn unattended_limit(size: Size) -> u64 {
-    (UNATTENDED_WORDS / size.words()).min(UNATTENDED_GENERATIONS) as u64
+fn unattended_limit(board: &Board) -> u64 {
+    (UNATTENDED_WORDS / board.step_cost()).clamp(1, UNATTENDED_GENERATIONS) as u64
 }
 
 fn json(world: &World) -> String {

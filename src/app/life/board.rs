@@ -3,19 +3,16 @@
 //! A word holds 64 cells, and a count for each of them is spread over several words, one for each
 //! binary digit. Bitwise operations then act as 64 adders at once.
 
-use super::{Pattern, Size, cycle::Fingerprint, size::CELLS_PER_WORD};
+use super::{
+    cycle::Fingerprint,
+    edges::Edges,
+    size::{CELLS_PER_WORD, Size},
+};
 use crate::core::random::{Purpose, Streams, mix};
-use crate::{Error, Result};
 use rand::Rng;
 
-/// What lies beyond the board.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Edges {
-    /// Cells that are always dead.
-    Bounded,
-    /// The opposite edge.
-    Wrapping,
-}
+/// About how many words can be stepped in the time that one cell takes on its own.
+const SINGLE_CELL_COST: usize = 16;
 
 /// Cells by column and row from the top left.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -44,7 +41,7 @@ impl Counts {
 }
 
 impl Board {
-    fn empty(size: Size, edges: Edges) -> Self {
+    pub(super) fn empty(size: Size, edges: Edges) -> Self {
         Self {
             size,
             edges,
@@ -67,23 +64,6 @@ impl Board {
         board
     }
 
-    /// A board with `pattern` in its centre.
-    pub(crate) fn centred(size: Size, edges: Edges, pattern: &Pattern) -> Result<Self> {
-        let (width, height) = pattern.extent();
-        if width > size.width() || height > size.height() {
-            let problem = format!("the pattern is {width}x{height} and does not fit on {size}");
-            return Err(Error::argument(problem).fix("give a larger --size, or none"));
-        }
-
-        let left = (size.width() - width) / 2;
-        let top = (size.height() - height) / 2;
-        let mut board = Self::empty(size, edges);
-        for (column, row) in pattern.cells() {
-            board.set_alive(left + column, top + row);
-        }
-        Ok(board)
-    }
-
     pub(crate) fn size(&self) -> Size {
         self.size
     }
@@ -93,8 +73,8 @@ impl Board {
         if column >= self.size.width() || row >= self.size.height() {
             return false;
         }
-        let word = self.row(row)[column / CELLS_PER_WORD];
-        (word >> (column % CELLS_PER_WORD)) & 1 == 1
+        let (index, bit) = self.locate(column, row);
+        self.words[index] & bit != 0
     }
 
     pub(super) fn population(&self) -> u64 {
@@ -118,10 +98,61 @@ impl Board {
         [first, second]
     }
 
+    /// Roughly how long a generation takes, in units of the time for one word.
+    pub(crate) fn step_cost(&self) -> usize {
+        let mut cost = self.size.words();
+        if self.has_special_edges() {
+            cost += 2 * (self.size.width() + self.size.height()) * SINGLE_CELL_COST;
+        }
+        cost
+    }
+
+    /// Whether the edges are joined in a way that stepping whole words does not handle.
+    fn has_special_edges(&self) -> bool {
+        !matches!(self.edges, Edges::Bounded | Edges::Wrapping)
+    }
+
     /// Writes the next generation into `next`, a board of the same size.
+    pub(super) fn step_into(&self, next: &mut Self) {
+        self.step_words(next);
+        if !self.has_special_edges() {
+            return;
+        }
+
+        // Only the outermost cells can see past an edge, so only they are worked out again.
+        for column in 0..self.size.width() {
+            self.step_cell(column, 0, next);
+            self.step_cell(column, self.size.height() - 1, next);
+        }
+        for row in 0..self.size.height() {
+            self.step_cell(0, row, next);
+            self.step_cell(self.size.width() - 1, row, next);
+        }
+    }
+
+    /// Steps one cell by counting the live cells of its 3 × 3 square.
+    fn step_cell(&self, column: usize, row: usize, next: &mut Self) {
+        let mut total = 0;
+        for y in row as i64 - 1..=row as i64 + 1 {
+            for x in column as i64 - 1..=column as i64 + 1 {
+                if let Some((seen_column, seen_row)) = self.edges.cell_at(self.size, x, y) {
+                    total += u8::from(self.is_alive(seen_column, seen_row));
+                }
+            }
+        }
+
+        let (index, bit) = self.locate(column, row);
+        if total == 3 || (total == 4 && self.is_alive(column, row)) {
+            next.words[index] |= bit;
+        } else {
+            next.words[index] &= !bit;
+        }
+    }
+
+    /// Steps every cell as if the board were a torus, or else were bounded.
     ///
     /// Each row is summed across once, and its sums serve three rows of the result.
-    pub(super) fn step_into(&self, next: &mut Self) {
+    fn step_words(&self, next: &mut Self) {
         let height = self.size.height();
         let row_length = self.size.words_per_row();
         let last_word_mask = u64::MAX >> (row_length * CELLS_PER_WORD - self.size.width());
@@ -177,9 +208,15 @@ impl Board {
         &self.words[row * length..][..length]
     }
 
-    fn set_alive(&mut self, column: usize, row: usize) {
+    pub(super) fn set_alive(&mut self, column: usize, row: usize) {
+        let (index, bit) = self.locate(column, row);
+        self.words[index] |= bit;
+    }
+
+    /// The index of a cell's word, and the mask of its bit.
+    fn locate(&self, column: usize, row: usize) -> (usize, u64) {
         let index = row * self.size.words_per_row() + column / CELLS_PER_WORD;
-        self.words[index] |= 1 << (column % CELLS_PER_WORD);
+        (index, 1 << (column % CELLS_PER_WORD))
     }
 }
 

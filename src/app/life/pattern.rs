@@ -1,10 +1,9 @@
-//! A starting pattern, from either of the usual file formats.
+//! A starting pattern, and how it is placed on a board.
 
-use super::{Size, plaintext, rle};
-use crate::{Error, Result, core::text::read_text};
-use std::{ops::Range, path::Path};
+use super::{board::Board, edges::Edges, grid::Grid, size::Size};
+use crate::{Error, Result};
+use std::ops::Range;
 
-const FILE_SIZE_LIMIT: u64 = 16 << 20;
 /// The free cells on each side of a pattern that outgrows the default board.
 const MARGIN: usize = 16;
 
@@ -15,37 +14,72 @@ pub(crate) struct Pattern {
     height: usize,
     /// Columns and a row. Runs take memory in proportion to the file, whatever counts it holds.
     runs: Vec<(Range<u32>, u32)>,
+    /// The board that the file asks for.
+    pub(super) grid: Grid,
+    /// Where the file puts the top left corner, counted from the middle of its grid.
+    pub(super) corner: Option<(i64, i64)>,
 }
 
 impl Pattern {
-    pub(crate) fn load(path: &Path) -> Result<Self> {
-        Self::read(&read_text(path, FILE_SIZE_LIMIT)?).map_err(|error| error.in_file(path))
+    /// A board that holds the pattern. `size` and `edges` replace those of the file's grid.
+    pub(crate) fn to_board(&self, size: Option<Size>, edges: Option<Edges>) -> Result<Board> {
+        let edges = edges.unwrap_or(self.grid.edges);
+        let Some(size) = size else {
+            return self.on_own_grid(edges);
+        };
+
+        if self.width > size.width() || self.height > size.height() {
+            return Err(self.does_not_fit(size).fix("give a larger --size, or none"));
+        }
+        if edges == Edges::Sphere && size.width() != size.height() {
+            let problem = format!("the pattern is on a sphere, and {size} is not square");
+            return Err(Error::argument(problem).fix("give a square --size, or none"));
+        }
+        let left = (size.width() - self.width) / 2;
+        let top = (size.height() - self.height) / 2;
+        Ok(self.placed(size, edges, left, top))
     }
 
-    /// Tells RLE from plaintext by the first line that is no comment.
-    pub(crate) fn read(text: &str) -> Result<Self> {
-        let first = text
-            .lines()
-            .map(str::trim)
-            .find(|line| !line.is_empty() && !line.starts_with(['#', '!']));
-        match first {
-            None => Err(Error::notation("there is no pattern")
-                .fix("give an RLE or plaintext (.cells) file")),
-            Some(line) if line.contains(['=', '$', '!']) => rle::read(text),
-            Some(_) => plaintext::read(text),
+    fn on_own_grid(&self, edges: Edges) -> Result<Board> {
+        let size = self.own_size()?;
+        let (x, y) = self.corner.unzip();
+        let left = offset(self.width, size.width(), self.grid.width.is_some(), x);
+        let top = offset(self.height, size.height(), self.grid.height.is_some(), y);
+        match left.zip(top) {
+            Some((left, top)) => Ok(self.placed(size, edges, left, top)),
+            None => Err(self
+                .does_not_fit(size)
+                .fix("correct the file's grid or position, or give --size")),
         }
     }
 
-    /// The width and height.
-    pub(super) fn extent(&self) -> (usize, usize) {
-        (self.width, self.height)
-    }
-
-    /// The default board, enlarged to leave a margin where the size limit allows.
-    pub(crate) fn size_with_margin(&self) -> Result<Size> {
+    /// The size of the file's grid. An infinite side is that of the default board, enlarged to
+    /// leave a margin where the size limit allows.
+    fn own_size(&self) -> Result<Size> {
+        let size_or = |width, height| {
+            Size::new(
+                self.grid.width.unwrap_or(width),
+                self.grid.height.unwrap_or(height),
+            )
+        };
         let width = (self.width + 2 * MARGIN).max(Size::DEFAULT.width());
         let height = (self.height + 2 * MARGIN).max(Size::DEFAULT.height());
-        Size::new(width, height).or_else(|_| Size::new(self.width, self.height))
+        size_or(width, height).or_else(|_| size_or(self.width.max(1), self.height.max(1)))
+    }
+
+    fn placed(&self, size: Size, edges: Edges, left: usize, top: usize) -> Board {
+        let mut board = Board::empty(size, edges);
+        for (column, row) in self.cells() {
+            board.set_alive(left + column, top + row);
+        }
+        board
+    }
+
+    fn does_not_fit(&self, size: Size) -> Error {
+        Error::argument(format!(
+            "the pattern is {}x{} and does not fit on {size}",
+            self.width, self.height
+        ))
     }
 
     /// The column and row of each live cell.
@@ -57,18 +91,36 @@ impl Pattern {
         })
     }
 
-    /// Makes the rectangle at least this large.
+    /// Makes the rectangle at least this large. If that is over the limit, nothing changes.
     pub(super) fn cover(&mut self, width: usize, height: usize) -> Result<()> {
-        self.width = self.width.max(width);
-        self.height = self.height.max(height);
-        Size::new(self.width.max(1), self.height.max(1))?;
+        let width = self.width.max(width);
+        let height = self.height.max(height);
+        Size::new(width.max(1), height.max(1))?;
+        self.width = width;
+        self.height = height;
         Ok(())
     }
 
+    /// Makes these cells of a row alive.
     pub(super) fn add_run(&mut self, columns: Range<usize>, row: usize) -> Result<()> {
         self.cover(columns.end, row.saturating_add(1))?;
         self.runs
             .push((columns.start as u32..columns.end as u32, row as u32));
         Ok(())
     }
+}
+
+/// Where a pattern of some `length` starts along one `side` of the board, or `None` if it would
+/// cross an edge.
+///
+/// A side that the file bounds is measured as Golly measures it, from the cell `side / 2`, because
+/// a single cell's distance from an edge can change what happens.
+fn offset(length: usize, side: usize, is_bounded: bool, corner: Option<i64>) -> Option<usize> {
+    let spare = side.checked_sub(length)?;
+    if !is_bounded {
+        return Some(spare / 2);
+    }
+    let corner = corner.unwrap_or(-(length as i64 / 2));
+    let start = usize::try_from(side as i64 / 2 + corner).ok()?;
+    (start <= spare).then_some(start)
 }

@@ -50,7 +50,7 @@ impl Size {
     }
 
     /// The number of words, to which the time and memory of a generation are proportional.
-    pub(crate) fn words(self) -> usize {
+    pub(super) fn words(self) -> usize {
         self.words_per_row() * self.height
     }
 }

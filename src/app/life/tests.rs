@@ -1,11 +1,11 @@
-use super::*;
+use super::{formats::read_pattern, grid::Grid, *};
 use proptest::{prelude::*, test_runner::RngSeed};
 
 const GLIDER: &str = "#N Glider\nx = 3, y = 3, rule = B3/S23\nbo$2bo$3o!";
 
 fn evolve(pattern: &str, size: &str, edges: Edges, limit: u64) -> World {
-    let pattern = Pattern::read(pattern).unwrap();
-    let board = Board::centred(size.parse().unwrap(), edges, &pattern).unwrap();
+    let pattern = read_pattern(pattern).unwrap();
+    let board = pattern.to_board(size.parse().ok(), Some(edges)).unwrap();
     let mut world = World::new(board);
     while world.step(limit) {}
     world
@@ -52,36 +52,14 @@ fn the_r_pentomino_settles_at_1103_while_its_gliders_fly_on() {
 }
 
 #[test]
-fn the_formats_agree() {
-    let cells = |text: &str| Pattern::read(text).unwrap().cells().collect::<Vec<_>>();
-    assert_eq!(cells(GLIDER), cells("!Name: Glider\n\n.O\n..O\nOOO\n\n"));
-    assert_eq!(
-        cells("x=11,y=3\no2$1\n0bo! ignored"),
-        cells("*\n\n..........*")
-    );
-}
-
-#[test]
-fn bad_patterns_and_sizes_are_explained() {
-    for (text, expected) in [
-        ("! nothing", "no pattern"),
-        ("..\n.Q", "line 2: `Q` is not a cell"),
-        ("x = 3, y = 1, rule = B36/S23\n3o!", "line 1: the rule"),
-        ("x = 3\n3o!", "not a header"),
-        ("x = 3, y = 1\n3o", "no closing"),
-        ("99999999999999999999999o!", "too large"),
-        ("99999999999999999999999$o!", "too large"),
-    ] {
-        let message = Pattern::read(text).unwrap_err().to_string();
-        assert!(message.contains(expected), "{text}: {message}");
-    }
+fn bad_sizes_are_refused() {
     for size in ["0x5", "5", "-1x5", "16385x16384"] {
         assert!(size.parse::<Size>().is_err(), "{size}");
     }
 
     let narrow = Size::new(2, 9).unwrap();
-    let glider = Pattern::read(GLIDER).unwrap();
-    assert!(Board::centred(narrow, Edges::Bounded, &glider).is_err());
+    let glider = read_pattern(GLIDER).unwrap();
+    assert!(glider.to_board(Some(narrow), None).is_err());
 }
 
 #[test]
@@ -93,6 +71,63 @@ fn a_random_board_follows_its_density_and_seed() {
     assert!((2800..3200).contains(&board(0.3, 1).population()));
     assert_eq!(board(0.3, 1), board(0.3, 1));
     assert_ne!(board(0.3, 1), board(0.3, 2));
+}
+
+/// The cells that are seen around a grid whose own cells are lettered row by row: those above it,
+/// to its left, to its right and below it. A dot is a cell that is always dead.
+fn surroundings(grid: &str) -> String {
+    let grid = Grid::read(grid).unwrap();
+    let size = Size::new(grid.width.unwrap_or(4), grid.height.unwrap_or(3)).unwrap();
+    let width = size.width() as i64;
+    let height = size.height() as i64;
+    let letter = |x, y| match grid.edges.cell_at(size, x, y) {
+        Some((column, row)) => char::from(b'A' + (row * size.width() + column) as u8),
+        None => '.',
+    };
+    let row = |y| (-1..=width).map(|x| letter(x, y)).collect::<String>();
+    let column = |x| (0..height).map(|y| letter(x, y)).collect::<String>();
+    [row(-1), column(-1), column(width), row(height)].join(" ")
+}
+
+#[test]
+fn edges_are_joined_as_golly_documents_them() {
+    for (grid, expected) in [
+        ("P4,3", "...... ... ... ......"),
+        ("t4,3", "LIJKLI DHL AEI DABCDA"),
+        ("T0,3", ".IJKL. ... ... .ABCD."),
+        ("T4,0", "...... DHL AEI ......"),
+        ("T4+1,3", "KLIJKL DHL AEI ABCDAB"),
+        ("T4,3+1", "HIJKLA LDH EIA LABCDE"),
+        ("K4*,3", "ILKJIL DHL AEI ADCBAD"),
+        ("K4,3*", "DIJKLA LHD IEA LABCDI"),
+        ("K4*+1,3", "JILKJI DHL AEI BADCBA"),
+        ("K3,4*+1", "FJKLD CLIF AJGD CABCA"),
+        ("C4,3", "ALKJID LHD IEA IDCBAL"),
+        ("S3", "AADGC ABC GHI GCFII"),
+    ] {
+        assert_eq!(surroundings(grid), expected, "{grid}");
+    }
+}
+
+#[test]
+fn impossible_grids_are_refused() {
+    for grid in [
+        "", "T", "Q4", "T4*,3", "T4+1,3+1", "T0,3+1", "K4,3", "K3*+1,4", "C0,3", "S4,3",
+    ] {
+        assert!(Grid::read(grid).is_err(), "{grid}");
+    }
+}
+
+#[test]
+fn a_glider_needs_two_laps_of_a_klein_bottle() {
+    // The first lap mirrors it, and the second mirrors it back.
+    let klein_bottle = Grid::read("K20*,20").unwrap().edges;
+    assert_stops(
+        &evolve(GLIDER, "20x20", klein_bottle, 999),
+        160,
+        5,
+        Some(160),
+    );
 }
 
 /// Counts a cell's live neighbours one at a time.
@@ -151,10 +186,19 @@ proptest! {
     }
 
     #[test]
-    fn no_text_panics(text in "(x ?= ?[0-9]{0,3}, y=[0-9]{0,22}\n)?[bo$!0-9.O#é \n]{0,30}") {
-        if let Ok(pattern) = Pattern::read(&text) {
-            let _ = pattern.size_with_margin();
-            let _ = Board::centred(Size::DEFAULT, Edges::Bounded, &pattern);
-        }
+    fn a_torus_with_no_shift_steps_as_a_plain_one(
+        width in 1..70usize,
+        height in 1..6usize,
+        seed: u64,
+    ) {
+        let size = Size::new(width, height).unwrap();
+        let unshifted = Edges::ShiftedTorus { shifted: edges::Pair::TopAndBottom, shift: 0 };
+        let [special, plain] = [unshifted, Edges::Wrapping].map(|edges| {
+            let board = Board::random(size, edges, 0.45, seed);
+            let mut next = board.clone();
+            board.step_into(&mut next);
+            next.fingerprint()
+        });
+        prop_assert_eq!(special, plain);
     }
 }

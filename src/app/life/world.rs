@@ -1,6 +1,6 @@
 //! A board through its generations.
 
-use super::{Board, cycle::CycleFinder};
+use super::{board::Board, cycle::CycleFinder};
 
 /// A repeat within this many generations is noticed at once. It costs a few megabytes.
 const REMEMBERED_GENERATIONS: usize = 100_000;
