@@ -28,6 +28,7 @@
 
 pub(crate) mod evaluator;
 pub(crate) mod figure;
+pub(crate) mod gradient;
 pub(crate) mod kernel;
 pub(crate) mod layer;
 pub(crate) mod layout;
@@ -38,6 +39,7 @@ pub(crate) mod sigmoid_network;
 pub(crate) mod tuples;
 
 pub use evaluator::{Evaluator, SCORE_LIMIT, Score};
+pub use gradient::{Example, Gradient, GradientSums, cross_entropy};
 pub(crate) use layout::{NetworkLayout, Tensors};
 pub(crate) use model::GENE_LIMIT;
 pub use model::Model;

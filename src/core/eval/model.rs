@@ -1,6 +1,7 @@
 //! The `Model` trait: a family of evaluators, one for each vector of genes.
 
 use super::Evaluator;
+use super::gradient::Gradient;
 use crate::core::game::Game;
 
 /// Turns genes into evaluators.
@@ -17,6 +18,11 @@ pub trait Model<G: Game>: Send + Sync + 'static {
     /// How many consecutive genes belong to one neuron, for per-neuron crossover.
     fn genes_per_neuron(&self) -> usize {
         1
+    }
+
+    /// Its gradient, if it has one. Only then can its genomes learn.
+    fn gradient(&self) -> Option<Box<dyn Gradient<G>>> {
+        None
     }
 }
 

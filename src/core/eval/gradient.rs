@@ -1,0 +1,149 @@
+//! The `Gradient` trait: what a network supplies so that its genomes can learn.
+
+use crate::core::game::Game;
+
+/// One position to learn from.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Example<'a> {
+    /// What [`Gradient::encode`] made of the position.
+    pub features: &'a [u16],
+    /// The chance of winning that the side to move should be given, a draw counting half.
+    pub target: f32,
+}
+
+impl<'a> Example<'a> {
+    /// An example from its parts.
+    pub fn new(features: &'a [u16], target: f32) -> Self {
+        Self { features, target }
+    }
+}
+
+/// The derivative of a network's loss with respect to its genes.
+///
+/// The loss is the cross-entropy between the target and the sigmoid of the network's output, so a
+/// learned evaluator's output is the log-odds that the side to move wins. A network may add terms
+/// of its own, such as one for its ranking of the moves.
+///
+/// To keep runs reproducible, add floats in a fixed order, and use neither fused multiply-add nor
+/// the platform's `exp`.
+pub trait Gradient<G: Game>: Send + Sync + 'static {
+    /// Appends all that [`Gradient::accumulate`] needs to know of an unfinished position in which
+    /// the search chose `best`. It is called once for a position, which is then learned many times.
+    fn encode(&self, position: &G, best: G::Move, features: &mut Vec<u16>);
+
+    /// Adds the gradient of the examples' summed loss to `sums`, and returns that loss.
+    fn accumulate(&self, genes: &[f32], examples: &[Example<'_>], sums: &mut GradientSums) -> f32;
+
+    /// Reshapes the random genes with which a learning run starts, such as by scaling each layer.
+    fn initialise(&self, _genes: &mut [f32]) {}
+
+    /// Brings the genes back within any limits of the network's own, after a step.
+    fn constrain(&self, _genes: &mut [f32]) {}
+}
+
+/// The gradient of one batch: a sum for each gene.
+///
+/// A network of large tables touches few genes in a batch. If it adds through
+/// [`GradientSums::add`] alone, a step costs only as much as the genes that it touched.
+#[derive(Clone, Debug)]
+pub struct GradientSums {
+    pub(crate) values: Vec<f32>,
+    /// The genes given to `add`, each once.
+    pub(crate) touched: Vec<u32>,
+    pub(crate) is_touched: Vec<bool>,
+    /// Whether any gene may have changed.
+    pub(crate) is_dense: bool,
+}
+
+impl GradientSums {
+    /// Zeros for so many genes.
+    pub fn new(gene_count: usize) -> Self {
+        Self {
+            values: vec![0.0; gene_count],
+            touched: Vec::new(),
+            is_touched: vec![false; gene_count],
+            is_dense: false,
+        }
+    }
+
+    /// Adds to one gene's sum. An index past the last gene is ignored.
+    #[inline(always)]
+    pub fn add(&mut self, gene: usize, amount: f32) {
+        let Some(is_touched) = self.is_touched.get_mut(gene) else {
+            return;
+        };
+        if !std::mem::replace(is_touched, true) {
+            self.touched.push(gene as u32);
+        }
+        self.values[gene] += amount;
+    }
+
+    /// Every gene's sum, to add to.
+    #[inline(always)]
+    pub fn all(&mut self) -> &mut [f32] {
+        self.is_dense = true;
+        &mut self.values
+    }
+
+    /// Every gene's sum so far.
+    pub fn values(&self) -> &[f32] {
+        &self.values
+    }
+}
+
+/// The cross-entropy between a chance and the sigmoid of `output`, and its derivative with respect
+/// to `output`. Both are the same on every machine.
+#[inline]
+pub fn cross_entropy(output: f32, target: f32) -> (f32, f32) {
+    // Written with e^-|x|, which cannot overflow.
+    let small = libm::expf(-output.abs());
+    let numerator = if output >= 0.0 { 1.0 } else { small };
+    let chance = numerator / (1.0 + small);
+    let loss = output.max(0.0) - output * target + libm::log1pf(small);
+    (loss, chance - target)
+}
+
+/// Asserts that a gradient agrees with finite differences, on up to 200 of the genes that it says
+/// matter and on as many others.
+#[cfg(test)]
+pub(crate) fn check_against_finite_differences<G: Game>(
+    gradient: &dyn Gradient<G>,
+    genes: &[f32],
+    examples: &[Example<'_>],
+) {
+    const STEP: f32 = 0.004;
+    const SAMPLE: usize = 200;
+    let loss =
+        |genes: &[f32]| gradient.accumulate(genes, examples, &mut GradientSums::new(genes.len()));
+    let mut sums = GradientSums::new(genes.len());
+    gradient.accumulate(genes, examples, &mut sums);
+
+    let (used, unused): (Vec<usize>, Vec<usize>) =
+        (0..genes.len()).partition(|&gene| sums.values[gene] != 0.0);
+    assert!(!used.is_empty(), "the gradient is zero");
+    let sample = |genes: Vec<usize>| {
+        let stride = genes.len().div_ceil(SAMPLE).max(1);
+        genes.into_iter().step_by(stride)
+    };
+
+    // A step across the kink of a ReLU spoils one difference, so the errors are judged together.
+    let mut squared_error = 0.0;
+    let mut squared_length = 0.0;
+    let mut moved = genes.to_vec();
+    for gene in sample(used).chain(sample(unused)) {
+        moved[gene] = genes[gene] + STEP;
+        let above = loss(&moved);
+        moved[gene] = genes[gene] - STEP;
+        let below = loss(&moved);
+        moved[gene] = genes[gene];
+        let difference = (above - below) / (2.0 * STEP);
+        squared_error += (difference - sums.values[gene]).powi(2);
+        squared_length += difference.powi(2);
+    }
+    let relative_error = (squared_error / squared_length).sqrt();
+    assert!(
+        relative_error < 0.02,
+        "the gradient is off by {relative_error}"
+    );
+}
