@@ -1,23 +1,22 @@
-//! The bodies of the targets in `fuzz/`. Each feeds bytes to a family of readers, panics if one of them
-//! breaks a promise, and says whether any accepted the input. See `docs/architecture.md`.
+//! The bodies of the targets in `fuzz/`. Each feeds bytes to a family of readers, panics if one of
+//! them breaks a promise, and says whether any accepted the input. See `docs/architecture.md`.
 
 use crate::{
     Result,
     app::{
         exchange, life,
-        play::{self, Seat},
+        play::{GameSession, Seat},
         web::{self, GameHost, Opponent, Playing},
     },
     core::{
-        config::{Board, Config, GameKind, Setup},
+        config::Config,
         game::{
             Notation,
             notation::{play_moves, write_moves},
         },
-        record::{Format, move_list},
-        registry::{NoEngines, PlayerName, Source, with_game},
+        registry::{PlayerName, Position, Registry, Source},
         search::Limit,
-        store::{self, Checkpoint, FileKind, Genome},
+        store::{self, FORMAT_VERSION, FileKind, Genome, checkpoint},
         text::decode,
     },
     games::{
@@ -26,42 +25,60 @@ use crate::{
             protocol::Brain,
             records::{Transcript, psq, sgf},
             rules::{Gomoku, Rule},
+            spec::spec as gomoku_spec,
         },
     },
 };
+use std::sync::LazyLock;
+
+static REGISTRY: LazyLock<Registry> = LazyLock::new(Registry::built_in);
+
+/// A small renju board, on which fouls come soon, and then every game's usual start.
+static STARTS: LazyLock<Vec<Position>> = LazyLock::new(|| {
+    let renju = Config::parse("board = { size = 5, rule = 'renju' }").expect("a config");
+    let usual = REGISTRY
+        .games()
+        .map(|game| REGISTRY.usual_start(Some(&game.name)));
+    let starts: Result<_> = [REGISTRY.start(&renju.setup())]
+        .into_iter()
+        .chain(usual)
+        .collect();
+    starts.expect("built-in games")
+});
 
 fn text(bytes: &[u8]) -> String {
     decode(bytes).unwrap_or_default()
 }
 
-/// Genomes and checkpoints, also behind a correct checksum, and exports.
+/// The bytes as they are, and as the payload of a file of each version with a correct checksum.
+fn as_files(kind: FileKind, bytes: &[u8]) -> impl Iterator<Item = Vec<u8>> {
+    let wrapped = (1..=FORMAT_VERSION).map(move |version| store::wrap(kind, version, bytes));
+    wrapped.chain([bytes.to_vec()])
+}
+
+/// Genomes, checkpoints and exports.
 pub fn stored(bytes: &[u8]) -> bool {
     let mut genomes = Vec::new();
-    genomes.extend(
-        [bytes, &store::wrap(FileKind::Genome, bytes)]
-            .into_iter()
-            .flat_map(Genome::from_bytes),
-    );
-    for checkpoint in [bytes, &store::wrap(FileKind::Checkpoint, bytes)]
-        .into_iter()
-        .flat_map(Checkpoint::from_bytes)
-    {
-        assert_eq!(
-            Checkpoint::from_bytes(&checkpoint.to_bytes()).as_ref(),
-            Ok(&checkpoint)
-        );
-        genomes.push(checkpoint.best());
+    for file in as_files(FileKind::Genome, bytes) {
+        genomes.extend(Genome::from_bytes(&file));
     }
-    let formats = [exchange::Format::Json, exchange::Format::Safetensors];
-    genomes.extend(
-        formats
-            .into_iter()
-            .flat_map(|format| format.import(bytes))
-            .map(|imported| imported.genome),
-    );
+    for file in as_files(FileKind::Checkpoint, bytes) {
+        if let Ok(state) = checkpoint::from_bytes(&file) {
+            let again = checkpoint::from_bytes(&checkpoint::to_bytes(&state));
+            assert_eq!(again.as_ref(), Ok(&state));
+            genomes.push(state.best());
+        }
+    }
+    for format in [exchange::Format::Json, exchange::Format::Safetensors] {
+        genomes.extend(
+            format
+                .import(&REGISTRY, bytes)
+                .map(|imported| imported.genome),
+        );
+    }
     for genome in &genomes {
         assert_eq!(Genome::from_bytes(&genome.to_bytes()).as_ref(), Ok(genome));
-        let _ = genome.layout();
+        let _ = REGISTRY.network_of(genome);
     }
     !genomes.is_empty()
 }
@@ -74,180 +91,136 @@ pub fn config(bytes: &[u8]) -> bool {
         assert_eq!(Config::parse(&config.to_string()).as_ref(), Ok(config));
     }
     let has_limit = PlayerName::parse(&text).is_ok_and(|player| player.limit.is_some());
-    config.is_ok() | has_limit | store::metrics::parse(&text, 9).is_ok_and(|rows| !rows.is_empty())
+    let has_rows = store::metrics::parse(&text, 9).is_ok_and(|rows| !rows.is_empty());
+    config.is_ok() || has_limit || has_rows
 }
 
 /// Every game's positions, moves and openings: a position or an opening, then a line of moves.
 pub fn notation(bytes: &[u8]) -> bool {
-    fn read<G: Notation>(start: &G, text: &str) -> Result<()> {
-        let (first, rest) = text.split_once('\n').unwrap_or((text, ""));
+    let text = text(bytes);
+    let (first_line, rest) = text.split_once('\n').unwrap_or((&text, ""));
+    let read = |start: &Position| -> Result<()> {
         let mut position = start.clone();
-        position = move_list::play(&mut position, first)
-            .map(|_| position)
-            .or_else(|_| start.read_position(first))?;
+        if position.play_listed_line(first_line).is_err() {
+            position = start.read_position(first_line)?;
+        }
         let moves = play_moves(&mut position.clone(), rest)?;
         let written = write_moves(&position, &moves).join(" ");
         assert_eq!(play_moves(&mut position, &written), Ok(moves));
         Ok(())
-    }
-    let text = text(bytes);
-    let renju = Setup {
-        game: GameKind::Gomoku,
-        board: Board {
-            size: 7,
-            rule: Rule::Renju,
-        },
     };
-    let setups = GameKind::ALL
-        .map(|game| Setup {
-            game,
-            ..Setup::default()
-        })
-        .into_iter()
-        .chain([renju]);
-    setups
-        .filter(|&setup| with_game!(setup, start => read(&start, &text)).is_ok())
-        .count()
-        > 0
+    STARTS.iter().filter(|start| read(start).is_ok()).count() > 0
 }
 
-/// PSQ, SGF and PDN.
+/// PSQ, SGF and PDN. What is read must be written and read again unchanged.
 pub fn records(bytes: &[u8]) -> bool {
     let text = text(bytes);
     let from_sgf = |text: &str| -> Vec<Transcript> {
-        sgf::main_lines(text)
-            .into_iter()
-            .flatten()
-            .flat_map(|line| sgf::read(&line))
-            .collect()
+        let main_lines = sgf::main_lines(text).into_iter().flatten();
+        main_lines.flat_map(|line| sgf::read(&line)).collect()
     };
     let replay = |game: &Transcript| {
-        game.replay(&Gomoku::new(
-            game.size,
-            game.rule.unwrap_or(Rule::Freestyle),
-        )?)
+        let rule = game.rule.unwrap_or(Rule::Freestyle);
+        game.replay(&Gomoku::new(game.size, rule)?)
     };
+
     let mut is_read = false;
     for record in from_sgf(&text)
         .iter()
         .chain(&psq::read(&text))
         .flat_map(replay)
     {
-        let again = replay(&from_sgf(&Format::Sgf.write(&record))[0]);
-        assert_eq!(
-            again.map(|again| (again.start, again.moves)),
-            Ok((record.start, record.moves))
-        );
+        let again = replay(&from_sgf(&sgf::write(&record))[0]).expect("our own SGF");
+        assert_eq!(again.start, record.start);
+        assert_eq!(again.moves, record.moves);
         is_read = true;
     }
     for game in pdn::read(&text).into_iter().flatten() {
-        let again = pdn::read(&pdn::write(
-            &game.start,
-            &game.moves,
-            game.names.each_ref().map(String::as_str),
-            game.result,
-        ));
-        assert_eq!(again.map(|games| games[0].moves.clone()), Ok(game.moves));
+        let names = game.names.each_ref().map(String::as_str);
+        let written = pdn::write(&game.start, &game.moves, names, game.result);
+        assert_eq!(
+            pdn::read(&written).expect("our own PDN")[0].moves,
+            game.moves
+        );
         is_read = true;
     }
     is_read
 }
 
-/// RLE and plaintext patterns, and sizes.
+/// Life patterns and sizes.
 pub fn life(bytes: &[u8]) -> bool {
     let text = text(bytes);
     let run = |size| -> Result<bool> {
         let board = life::formats::read_pattern(&text)?.to_board(Some(size), None)?;
         Ok(life::World::new(board).step(1))
     };
-    life::Size::new(70, 40).and_then(run).is_ok() | text.parse::<life::Size>().is_ok()
+    let is_size = text.parse::<life::Size>().is_ok();
+    life::Size::new(70, 40).and_then(run).is_ok() || is_size
 }
 
 /// A manager's side of the Gomocup protocol.
 pub fn protocol(bytes: &[u8]) -> bool {
+    let classic = Source::HandWritten("classic".into());
+    let brain =
+        Brain::new(gomoku_spec(), classic, Some(Limit::Depth(1))).expect("a built-in player");
     let mut replies = Vec::new();
-    let brain = Brain::new(Source::HandWritten("classic".into()), Some(Limit::Depth(1)));
-    assert_eq!(
-        brain.and_then(|brain| brain.serve(bytes, &mut replies)),
-        Ok(())
-    );
+    assert_eq!(brain.serve(bytes, &mut replies), Ok(()));
     replies.starts_with(b"OK")
 }
 
 /// Requests to the playing page, separated by form feeds.
 pub fn web(bytes: &[u8]) -> bool {
-    let setup = Setup {
-        game: GameKind::TicTacToe,
-        board: Board {
-            size: 5,
-            rule: Rule::Renju,
-        },
-    };
-    let session = play::open(setup, [Seat::Person, Seat::Person], None, 1, &NoEngines)
-        .expect("a built-in game");
-    let offers = vec![Opponent {
+    const FORM_FEED: u8 = 12;
+    let start = STARTS.last().expect("a game");
+    let session = GameSession::open(start, [Seat::Person, Seat::Person], None, 1).expect("a game");
+    let opponents = vec![Opponent {
         name: "random".into(),
         source: Source::Random,
     }];
-    let site = Playing(GameHost::new(offers, setup, session, 1, &NoEngines));
-    // A poll waits and a hint thinks, which would leave no time to fuzz.
-    let is_slow = |request: &[u8]| {
-        request
+    let site = Playing(GameHost::new(STARTS.clone(), opponents, session, 1));
+
+    let mut is_answered = false;
+    for mut request in bytes.split(|&byte| byte == FORM_FEED) {
+        // A poll waits and a hint searches, which would leave no time to fuzz.
+        if request
             .windows(5)
             .any(|word| word == b"after" || word == b"/hint")
-    };
-    let requests = bytes
-        .split(|&byte| byte == 12)
-        .filter(|request| !is_slow(request));
-    let statuses: Vec<u16> = requests
-        .map(|mut request| web::respond(&site, &mut request).status)
-        .collect();
-    assert!(
-        statuses
-            .iter()
-            .all(|status| matches!(status, 200 | 400..500))
-    );
-    statuses.contains(&200)
+        {
+            continue;
+        }
+        let status = web::respond(&site, &mut request).status;
+        assert!(matches!(status, 200 | 400..500));
+        is_answered |= status == 200;
+    }
+    is_answered
 }
 
 #[cfg(test)]
 mod tests {
     use std::{fs, path::Path};
 
+    type Target = fn(&[u8]) -> bool;
+
+    const TARGETS: [(&str, Target); 7] = [
+        ("config", super::config),
+        ("life", super::life),
+        ("notation", super::notation),
+        ("protocol", super::protocol),
+        ("records", super::records),
+        ("stored", super::stored),
+        ("web", super::web),
+    ];
+
     /// Findings are kept as `found-*`, and need only not panic.
     #[test]
     fn every_seed_is_accepted() {
-        let targets = [
-            super::config,
-            super::life,
-            super::notation,
-            super::protocol,
-            super::records,
-            super::stored,
-            super::web,
-        ];
-        for (name, target) in [
-            "config", "life", "notation", "protocol", "records", "stored", "web",
-        ]
-        .into_iter()
-        .zip(targets)
-        {
-            for seed in fs::read_dir(
-                Path::new(env!("CARGO_MANIFEST_DIR"))
-                    .join("fuzz/seeds")
-                    .join(name),
-            )
-            .unwrap()
-            {
-                let (seed, is_finding) = seed
-                    .map(|seed| {
-                        (
-                            seed.path(),
-                            seed.file_name().to_string_lossy().starts_with("found-"),
-                        )
-                    })
-                    .unwrap();
-                assert!(target(&fs::read(&seed).unwrap()) || is_finding, "{seed:?}");
+        let seeds = Path::new(env!("CARGO_MANIFEST_DIR")).join("fuzz/seeds");
+        for (name, target) in TARGETS {
+            for seed in fs::read_dir(seeds.join(name)).unwrap() {
+                let seed = seed.unwrap();
+                let is_finding = seed.file_name().to_string_lossy().starts_with("found-");
+                let is_accepted = target(&fs::read(seed.path()).unwrap());
+                assert!(is_accepted || is_finding, "{seed:?}");
             }
         }
     }

@@ -96,7 +96,7 @@ impl Error {
         self.0.kind
     }
 
-    #[cfg(feature = "screen")]
+    /// The same failure, counted as another kind.
     pub(crate) fn of_kind(mut self, kind: ErrorKind) -> Self {
         self.0.kind = kind;
         self
@@ -115,11 +115,17 @@ impl Error {
     }
 
     /// Names the place, such as `line 3`, in front of any narrower place named already.
-    pub(crate) fn at(mut self, place: impl fmt::Display) -> Self {
+    pub fn at(mut self, place: impl fmt::Display) -> Self {
         self.0.place = Some(match self.0.place.take() {
             Some(narrower) => format!("{place}, {narrower}"),
             None => place.to_string(),
         });
+        self
+    }
+
+    /// Names another place than the one named so far.
+    pub(crate) fn instead_at(mut self, place: &str) -> Self {
+        self.0.place = Some(place.to_owned());
         self
     }
 
@@ -136,7 +142,7 @@ impl Error {
     }
 
     /// Says what the user can do about it.
-    pub(crate) fn fix(mut self, fix: impl Into<String>) -> Self {
+    pub fn fix(mut self, fix: impl Into<String>) -> Self {
         self.0.fix = Some(fix.into());
         self
     }

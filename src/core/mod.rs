@@ -1,23 +1,25 @@
 //! The first layer: everything that suits any game. A module imports only from those above it.
 
 pub(crate) mod error;
+
+pub(crate) mod parameters;
 pub(crate) mod random;
 pub(crate) mod simd;
 pub(crate) mod text;
 
-pub mod game;
+pub(crate) mod game;
 
 pub mod eval;
+pub(crate) mod record;
 
 pub mod search;
 
 pub mod arena;
-
-pub(crate) mod evolve;
-
 pub mod config;
+pub mod evolve;
 
-pub(crate) mod record;
+pub(crate) mod state;
+
 pub mod store;
 
 pub(crate) mod registry;

@@ -4,3 +4,5 @@ pub(crate) mod draughts;
 pub(crate) mod gomoku;
 pub(crate) mod othello;
 pub(crate) mod tictactoe;
+
+pub(crate) mod built_in;

@@ -4,16 +4,16 @@ mod trace;
 
 use super::{
     board,
-    options::{GameOptions, PositionOptions, SearchOptions},
+    options::{GameOptions, PositionOptions, SearchOptions, default_setup},
     output,
     players::ResolvedPlayer,
 };
 use crate::{
     Error, ErrorKind, Result,
     core::{
-        game::{Outcome, notation::write_moves, play_line},
-        registry::{BuiltIn, RecordFile, parse_duration, with_game},
-        search::{DynSearcher, Limit, score::Verdict, solve},
+        game::{Game, MoveIndex, Notation, Outcome, notation::write_moves, play_line},
+        registry::{Position, PositionSearcher, RecordFile, Registry, parse_duration},
+        search::{Limit, score::Verdict},
     },
 };
 use serde_json::{Value, json};
@@ -31,9 +31,8 @@ const MAX_TRACE_DEPTH: usize = 32;
                   evoku analyze classic --game tictactoe --moves b2a1c3 --trace"
 )]
 pub(super) struct Args {
-    /// A genome file, a run folder, champion or classic
-    #[arg(default_value = "champion")]
-    player: String,
+    /// A genome file, a run folder, champion or classic [default: champion]
+    player: Option<String>,
     #[command(flatten)]
     game: GameOptions,
     #[command(flatten)]
@@ -64,9 +63,9 @@ pub(super) struct Args {
 }
 
 /// What the search, the solver or the rules say of a position.
-struct Assessment<M> {
+struct Assessment {
     /// The best play for both sides.
-    line: Vec<M>,
+    line: Vec<MoveIndex>,
     score: f64,
     /// The score in words.
     verdict: String,
@@ -75,26 +74,24 @@ struct Assessment<M> {
     trace: Vec<String>,
 }
 
-pub(super) fn run(args: Args) -> Result<()> {
-    let player = ResolvedPlayer::find(&args.player)?;
+pub(super) fn run(args: Args, registry: &Registry) -> Result<()> {
+    let player = ResolvedPlayer::find_or_strongest(registry, args.player.as_deref())?;
     let record = match &args.record {
-        Some(path) => Some(RecordFile::open(path, args.record_game)?),
+        Some(path) => Some(RecordFile::open(registry, path, args.record_game)?),
         None => None,
     };
-    let mut defaults = player.default_setup();
+    let mut defaults = default_setup(registry, player.source.saved())?;
     if let Some(record) = &record {
-        defaults = record.setup_over(defaults);
+        defaults = record.setup_over(registry, defaults)?;
     }
 
-    let setup = args.game.setup_over(defaults)?;
-    with_game!(setup, start => {
-        let position = recorded(record.as_ref(), args.ply, start)?;
-        analyze(&args, &player, args.position.reach(position)?)
-    })
+    let start = args.game.start_over(registry, defaults)?;
+    let position = recorded(record.as_ref(), args.ply, start)?;
+    analyze(&args, &player, args.position.reach(position)?)
 }
 
 /// The position after `ply` moves of the record, or `start` if there is no record.
-fn recorded<G: BuiltIn>(file: Option<&RecordFile>, ply: Option<usize>, start: G) -> Result<G> {
+fn recorded(file: Option<&RecordFile>, ply: Option<usize>, start: Position) -> Result<Position> {
     let Some(file) = file else { return Ok(start) };
     let mut record = file.replay(&start)?;
     let moves = record
@@ -109,12 +106,10 @@ fn recorded<G: BuiltIn>(file: Option<&RecordFile>, ply: Option<usize>, start: G)
     Ok(record.start)
 }
 
-fn analyze<G: BuiltIn>(args: &Args, player: &ResolvedPlayer, position: G) -> Result<()> {
-    let evaluator = player
-        .source
-        .evaluator(&position)
+fn analyze(args: &Args, player: &ResolvedPlayer, position: Position) -> Result<()> {
+    let mut searcher = position
+        .searcher(&player.source)
         .map_err(|error| error.in_file(&player.name))?;
-    let mut searcher = evaluator.searcher(&position, position.side_to_move());
     let assessment = match position.outcome() {
         Some(outcome) => assess_finished_game(&position, outcome, args.solve),
         None if args.solve => solve_exactly(args, &position, &mut *searcher)?,
@@ -127,11 +122,11 @@ fn analyze<G: BuiltIn>(args: &Args, player: &ResolvedPlayer, position: G) -> Res
     }
 }
 
-fn to_json<G: BuiltIn>(
+fn to_json(
     args: &Args,
-    position: &G,
-    assessment: Assessment<G::Move>,
-    searcher: &mut dyn DynSearcher<G>,
+    position: &Position,
+    assessment: Assessment,
+    searcher: &mut dyn PositionSearcher,
 ) -> Value {
     let pv = write_moves(position, &assessment.line);
     // The solver's score is a whole margin, and is written without a fraction.
@@ -162,10 +157,10 @@ fn to_json<G: BuiltIn>(
     object
 }
 
-fn to_text<G: BuiltIn>(
-    position: &G,
-    assessment: Assessment<G::Move>,
-    searcher: &mut dyn DynSearcher<G>,
+fn to_text(
+    position: &Position,
+    assessment: Assessment,
+    searcher: &mut dyn PositionSearcher,
 ) -> String {
     let Assessment {
         line,
@@ -194,7 +189,7 @@ fn to_text<G: BuiltIn>(
         );
         lines.push(format!(
             "move   {best} for {}",
-            G::SIDE_NAMES[position.side_to_move().index()]
+            position.side_names()[position.side_to_move().index()]
         ));
         lines.push(format!("line   {}", pv.join(" ")));
         lines.push(format!("depth  {depth}, {} nodes", output::count(nodes)));
@@ -203,18 +198,17 @@ fn to_text<G: BuiltIn>(
     lines.join("\n")
 }
 
-fn assess_finished_game<G: BuiltIn>(
-    position: &G,
-    outcome: Outcome,
-    is_exact: bool,
-) -> Assessment<G::Move> {
+fn assess_finished_game(position: &Position, outcome: Outcome, is_exact: bool) -> Assessment {
     let scale = if is_exact {
         position.margin().into()
     } else {
         WON
     };
     let verdict = match outcome {
-        Outcome::Win(side) => format!("the game is over: {} won", G::SIDE_NAMES[side.index()]),
+        Outcome::Win(side) => format!(
+            "the game is over: {} won",
+            position.side_names()[side.index()]
+        ),
         Outcome::Draw => "the game is over: a draw".to_owned(),
     };
     let score = f64::from(outcome.sign(position.side_to_move())) * scale;
@@ -228,12 +222,12 @@ fn assess_finished_game<G: BuiltIn>(
     }
 }
 
-fn solve_exactly<G: BuiltIn>(
+fn solve_exactly(
     args: &Args,
-    position: &G,
-    searcher: &mut dyn DynSearcher<G>,
-) -> Result<Assessment<G::Move>> {
-    let solution = solve(position, args.patience).ok_or_else(|| {
+    position: &Position,
+    searcher: &mut dyn PositionSearcher,
+) -> Result<Assessment> {
+    let solution = position.solve(args.patience).ok_or_else(|| {
         Error::new(
             ErrorKind::Player,
             format!("the position was not solved within {:?}", args.patience),
@@ -272,18 +266,20 @@ fn solve_exactly<G: BuiltIn>(
     })
 }
 
-fn search<G: BuiltIn>(
+fn search(
     args: &Args,
     player: &ResolvedPlayer,
-    position: &G,
-    searcher: &mut dyn DynSearcher<G>,
-) -> Result<Assessment<G::Move>> {
-    let settings = args.search.settings(player.limit, &G::PLAY_DEFAULTS);
+    position: &Position,
+    searcher: &mut dyn PositionSearcher,
+) -> Result<Assessment> {
+    let settings = args
+        .search
+        .settings(player.limit, &position.info().play_defaults);
     let mut tree = args
         .trace
         .then(|| Tree::new(position.clone(), searcher.unit()));
     let analysis = match (&mut tree, settings.limit) {
-        (None, _) => searcher.search(&settings, None),
+        (None, _) => searcher.search(&settings),
         (Some(tree), Limit::Depth(depth)) => {
             searcher.trace(depth, settings.beam, &mut |step| tree.add(step))
         }
@@ -300,7 +296,7 @@ fn search<G: BuiltIn>(
         _ => WON * f64::from(analysis.score.signum()),
     };
     Ok(Assessment {
-        line: searcher.principal_variation(&analysis),
+        line: searcher.principal_variation(),
         score,
         verdict: verdict.to_string(),
         depth: analysis.depth.into(),

@@ -3,10 +3,10 @@
 use crate::{
     Result,
     core::{
-        registry::{PlayerName, Source},
+        registry::{PlayerName, Registry},
         search::{Limit, MAX_DEPTH},
     },
-    games::gomoku::protocol::Brain,
+    games::gomoku::{protocol::Brain, spec::spec},
 };
 use std::io;
 
@@ -35,9 +35,13 @@ pub(super) struct Standalone {
     pub args: Args,
 }
 
-pub(super) fn run(args: Args) -> Result<()> {
+pub(super) fn run(args: Args, registry: &Registry) -> Result<()> {
     let PlayerName { name, limit } = PlayerName::parse(&args.player)?;
-    let brain = Brain::new(Source::find(name)?, limit.or(args.depth.map(Limit::Depth)));
+    let brain = Brain::new(
+        spec(),
+        registry.find_player(name)?,
+        limit.or(args.depth.map(Limit::Depth)),
+    );
     brain
         .map_err(|error| error.in_file(name))?
         .serve(io::stdin().lock(), io::stdout().lock())

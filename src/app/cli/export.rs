@@ -5,9 +5,9 @@ use crate::{
     Error, Result,
     app::exchange::{Format, Sample},
     core::{
-        config::{name_of, named},
+        config::named,
         game::notation::{play_moves, write_moves},
-        registry::{BuiltIn, GameNetwork, with_game},
+        registry::{Position, Registry, Source},
         store::{Genome, atomic},
     },
 };
@@ -40,30 +40,32 @@ pub(super) struct Args {
     json: bool,
 }
 
-pub(super) fn run(args: Args) -> Result<()> {
-    let genome = find_genome(&args.player, &args.game)?;
+pub(super) fn run(args: Args, registry: &Registry) -> Result<()> {
+    let genome = find_genome(registry, &args.player, &args.game)?;
     let format = match args.format {
         Some(format) => format,
         None => Format::of(&args.file)?,
     };
-    let setup = args.game.setup(Some(&genome))?;
-    if setup != genome.setup {
-        return Err(Error::argument(format!(
-            "this genome is for {}, and an export says so",
-            genome.setup
-        ))
-        .in_file(&args.player)
-        .fix("leave out --game, --rule and --size"));
+    let start = registry.start(&genome.setup)?;
+    let title = start.title();
+    if args.game.start(registry, Some(&genome))?.setup() != start.setup() {
+        return Err(
+            Error::argument(format!("this genome is for {title}, and an export says so"))
+                .in_file(&args.player)
+                .fix("leave out --game, --rule and --size"),
+        );
     }
-    let samples = with_game!(setup, start => {
-        args.moves.iter().map(|moves| sample(&genome, &start, moves)).collect::<Result<Vec<_>>>()
-    })?;
+    let samples = args
+        .moves
+        .iter()
+        .map(|moves| sample(&genome, &start, moves))
+        .collect::<Result<Vec<_>>>()?;
     write_new(
         &args.file,
-        &format.export(&genome, samples.clone())?,
+        &format.export(registry, &genome, samples.clone())?,
         args.force,
     )?;
-    let tensors = genome.layout()?.tensors(&genome.genes);
+    let tensors = start.network_of(&genome)?.layout.tensors(&genome.genes);
     if args.json {
         let shapes: Map<String, Value> = tensors
             .iter()
@@ -79,9 +81,9 @@ pub(super) fn run(args: Args) -> Result<()> {
     }
 
     let file = output::shell_path(&args.file);
-    let kind = name_of(&genome.network.kind);
+    let kind = &genome.network.kind;
     let mut lines = vec![format!(
-        "Wrote {file}: a {kind} network for {setup}, {} genes",
+        "Wrote {file}: a {kind} network for {title}, {} genes",
         genome.genes.len()
     )];
     for (name, tensor) in &tensors {
@@ -95,13 +97,10 @@ pub(super) fn run(args: Args) -> Result<()> {
 }
 
 /// The genome's score after `moves`, against which other code can check its own.
-fn sample<G: BuiltIn>(genome: &Genome, start: &G, moves: &str) -> Result<Sample> {
+fn sample(genome: &Genome, start: &Position, moves: &str) -> Result<Sample> {
     let mut position = start.clone();
     let moves = play_moves(&mut position, moves).map_err(|error| error.at("--moves"))?;
-    let mut searcher = GameNetwork::of(genome, start)?
-        .model
-        .evaluator(&genome.genes)
-        .searcher(&position, position.side_to_move());
+    let mut searcher = position.searcher(&Source::Saved(genome.clone().into()))?;
     Ok(Sample {
         moves: write_moves(start, &moves),
         score: f64::from(searcher.static_score()) / searcher.unit(),

@@ -4,7 +4,7 @@ use super::{export::write_new, output};
 use crate::{
     Result,
     app::exchange::{Format, Imported},
-    core::config::{name_of, named},
+    core::{config::named, registry::Registry},
 };
 use std::path::PathBuf;
 
@@ -26,12 +26,12 @@ pub(super) struct Args {
     json: bool,
 }
 
-pub(super) fn run(args: Args) -> Result<()> {
+pub(super) fn run(args: Args, registry: &Registry) -> Result<()> {
     let format = match args.format {
         Some(format) => format,
         None => Format::of(&args.file)?,
     };
-    let Imported { genome, is_altered } = format.load(&args.file)?;
+    let Imported { genome, is_altered } = format.load(registry, &args.file)?;
     write_new(&args.out, &genome.to_bytes(), args.force)?;
     if args.json {
         return output::result(serde_json::json!({
@@ -48,10 +48,10 @@ pub(super) fn run(args: Args) -> Result<()> {
         "It is the genome that was exported, unchanged."
     };
     let out = output::shell_path(&args.out);
-    let kind = name_of(&genome.network.kind);
+    let kind = &genome.network.kind;
     output::result(format_args!(
         "Wrote {out}: a {kind} network for {}, {} genes\n{origin}",
-        genome.setup,
+        registry.start(&genome.setup)?.title(),
         genome.genes.len()
     ))
 }

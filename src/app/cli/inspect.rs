@@ -4,10 +4,10 @@ use super::{options::GameOptions, output};
 use crate::{
     Error, Result,
     core::{
-        config::name_of,
         error::printable,
-        registry::{Source, with_game},
-        store::{Checkpoint, FORMAT_VERSION, FileKind, Genome, RunFolder, kind_of},
+        registry::Registry,
+        state::TrainingState,
+        store::{FORMAT_VERSION, FileKind, Genome, RunFolder, checkpoint, read_header},
     },
 };
 use serde_json::{Value, json};
@@ -27,20 +27,36 @@ pub(super) struct Args {
     json: bool,
 }
 
-pub(super) fn run(args: Args) -> Result<()> {
+pub(super) fn run(args: Args, registry: &Registry) -> Result<()> {
     let path = Path::new(&args.file);
-    let checkpoint_path = if path.is_dir() {
+    let file = if path.is_dir() {
         RunFolder::find(path)?.checkpoint_path()
     } else {
         path.to_owned()
     };
-    let facts = if path.exists() && kind_of(&checkpoint_path)? == FileKind::Checkpoint {
-        checkpoint_facts(&Checkpoint::load(&checkpoint_path)?)
-            .map_err(|error| error.in_file(&checkpoint_path))?
+    let header = if path.exists() {
+        Some(read_header(&file)?)
     } else {
-        let genome = find_genome(&args.file, &args.game)?;
-        facts(FileKind::Genome, &genome, genome.generation)?
+        None
     };
+    let kind = header.map_or(FileKind::Genome, |header| header.kind);
+
+    let mut facts = vec![
+        ("kind", json!(kind.name())),
+        (
+            "format_version",
+            json!(header.map_or(FORMAT_VERSION, |header| header.version)),
+        ),
+    ];
+    facts.extend(match kind {
+        FileKind::Checkpoint => checkpoint_facts(registry, &checkpoint::load(&file)?)
+            .map_err(|error| error.in_file(&file))?,
+        FileKind::Genome => {
+            let genome = find_genome(registry, &args.file, &args.game)?;
+            genome_facts(registry, &genome, genome.generation)?
+        }
+    });
+
     if args.json {
         return output::result(Value::Object(
             facts
@@ -57,9 +73,10 @@ pub(super) fn run(args: Args) -> Result<()> {
 }
 
 /// The genome of a player that has one.
-pub(super) fn find_genome(name: &str, game: &GameOptions) -> Result<Genome> {
-    let source = Source::find(name)?;
-    with_game!(game.setup(source.saved())?, start => source.genome(&start))?.ok_or_else(|| {
+pub(super) fn find_genome(registry: &Registry, name: &str, game: &GameOptions) -> Result<Genome> {
+    let source = registry.find_player(name)?;
+    let start = game.start(registry, source.saved())?;
+    source.genome(start.info())?.ok_or_else(|| {
         Error::argument("this player has no genome")
             .in_file(name)
             .fix("name a genome file, a run or champion")
@@ -69,21 +86,19 @@ pub(super) fn find_genome(name: &str, game: &GameOptions) -> Result<Genome> {
 /// Named values, in the order in which they are printed.
 type Facts = Vec<(&'static str, Value)>;
 
-fn facts(kind: FileKind, genome: &Genome, generation: u32) -> Result<Facts> {
-    let mut facts = vec![
-        ("kind", json!(kind.name())),
-        ("format_version", json!(FORMAT_VERSION)),
-        ("game", json!(genome.setup.game)),
-    ];
-    if genome.setup.game == crate::core::config::GameKind::Gomoku {
+fn genome_facts(registry: &Registry, genome: &Genome, generation: u32) -> Result<Facts> {
+    let start = registry.start(&genome.setup)?;
+    let layout = start.network_of(genome)?.layout;
+    let mut facts = vec![("game", json!(genome.setup.game))];
+    if start.info().has_board_choice {
         facts.extend([
             ("size", json!(genome.setup.board.size)),
             ("rule", json!(genome.setup.board.rule)),
         ]);
     }
     facts.extend([
-        ("network", json!(name_of(&genome.network.kind))),
-        ("layers", json!(genome.layout()?.layers())),
+        ("network", json!(genome.network.kind)),
+        ("layers", json!(layout.layers())),
         ("genes", json!(genome.genes.len())),
         ("seed", json!(genome.seed)),
         ("generation", json!(generation)),
@@ -92,18 +107,14 @@ fn facts(kind: FileKind, genome: &Genome, generation: u32) -> Result<Facts> {
     Ok(facts)
 }
 
-fn checkpoint_facts(checkpoint: &Checkpoint) -> Result<Facts> {
-    let mut facts = facts(
-        FileKind::Checkpoint,
-        &checkpoint.best(),
-        checkpoint.generation,
-    )?;
+fn checkpoint_facts(registry: &Registry, state: &TrainingState) -> Result<Facts> {
+    let mut facts = genome_facts(registry, &state.best(), state.generation)?;
     facts.extend([
-        ("generations", json!(checkpoint.config.generations)),
-        ("best_generation", json!(checkpoint.incumbent.generation)),
-        ("strategy", json!(checkpoint.config.strategy.kind)),
-        ("population", json!(checkpoint.config.population.size)),
-        ("finished", json!(checkpoint.is_finished())),
+        ("generations", json!(state.config.generations)),
+        ("best_generation", json!(state.incumbent.generation)),
+        ("strategy", json!(state.config.strategy.kind)),
+        ("population", json!(state.config.population.size)),
+        ("finished", json!(state.is_finished())),
     ]);
     Ok(facts)
 }

@@ -1,4 +1,16 @@
 //! The command line: arguments, printing and exit codes. Each command has a file.
+//!
+//! A program gets all of it for its own games and strategies by calling [`run`]:
+//!
+//! ```no_run
+//! use evoku::{GameSpec, Registry, game::tictactoe::TicTacToe};
+//!
+//! fn main() -> std::process::ExitCode {
+//!     let mut registry = Registry::new();
+//!     registry.add_game(GameSpec::new("noughts", TicTacToe::default()).sigmoid_network("board"));
+//!     evoku::cli::run(&registry)
+//! }
+//! ```
 
 mod analyze;
 mod board;
@@ -26,7 +38,10 @@ mod side;
 mod train;
 mod training;
 
-use crate::{ErrorKind, Result};
+use crate::{
+    ErrorKind, Result,
+    core::registry::{EngineOptions, Registry},
+};
 use clap::Parser;
 use std::process::ExitCode;
 
@@ -77,23 +92,35 @@ enum Command {
     Man(manual::Man),
 }
 
-/// Runs the command that the process's arguments name.
+/// Runs the command that the process's arguments name, for the built-in games.
 pub fn main() -> ExitCode {
+    run(&Registry::built_in())
+}
+
+/// Runs the command that the process's arguments name, for the games and strategies of `registry`.
+/// Unlike the rest of the library it prints, handles signals, and exits on a malformed argument.
+pub fn run(registry: &Registry) -> ExitCode {
+    let mut registry = registry.clone();
+    registry.engines = Some(EngineOptions {
+        watch_signals: interrupt::watch,
+    });
+    let registry = &registry;
+
     exit_code(match Command::parse() {
-        Command::Train(args) => train::run(args),
-        Command::Resume(args) => resume::run(args),
-        Command::Pit(args) => pit::run(args),
-        Command::Play(args) => play::run(args),
-        Command::Rank(args) => rank::run(args),
-        Command::Report(args) => report::run(args),
-        Command::Export(args) => export::run(args),
-        Command::Import(args) => import::run(args),
-        Command::Inspect(args) => inspect::run(args),
-        Command::Analyze(args) => analyze::run(args),
-        Command::Brain(args) => brain::run(args),
-        Command::Screen(args) => screen::run(args),
-        Command::Openings(args) => openings::run(args),
-        Command::Perft(args) => perft::run(args),
+        Command::Train(args) => train::run(args, registry),
+        Command::Resume(args) => resume::run(args, registry),
+        Command::Pit(args) => pit::run(args, registry),
+        Command::Play(args) => play::run(args, registry),
+        Command::Rank(args) => rank::run(args, registry),
+        Command::Report(args) => report::run(args, registry),
+        Command::Export(args) => export::run(args, registry),
+        Command::Import(args) => import::run(args, registry),
+        Command::Inspect(args) => inspect::run(args, registry),
+        Command::Analyze(args) => analyze::run(args, registry),
+        Command::Brain(args) => brain::run(args, registry),
+        Command::Screen(args) => screen::run(args, registry),
+        Command::Openings(args) => openings::run(args, registry),
+        Command::Perft(args) => perft::run(args, registry),
         Command::Life(args) => life::run(args),
         Command::Completions(args) => manual::completions(args),
         Command::Man(args) => manual::man(args),
@@ -101,8 +128,12 @@ pub fn main() -> ExitCode {
 }
 
 /// Runs `evoku brain` with the process's arguments.
+#[doc(hidden)]
 pub fn brain_main() -> ExitCode {
-    exit_code(brain::run(brain::Standalone::parse().args))
+    exit_code(brain::run(
+        brain::Standalone::parse().args,
+        &Registry::built_in(),
+    ))
 }
 
 fn exit_code(result: Result<()>) -> ExitCode {

@@ -9,9 +9,8 @@ use super::{
 use crate::{
     Error, Result,
     core::{
-        config::GameKind,
-        record::move_list,
-        registry::{BuiltIn, balanced_openings, with_game},
+        game::MoveIndex,
+        registry::{Position, Registry},
     },
 };
 
@@ -42,29 +41,27 @@ enum Style {
     Letters,
 }
 
-pub(super) fn run(args: Args) -> Result<()> {
-    let setup = args.game.setup(None)?;
-    if args.notation == Some(Style::Offset) && setup.game != GameKind::Gomoku {
+pub(super) fn run(args: Args, registry: &Registry) -> Result<()> {
+    let start = &args.game.start(registry, None)?;
+    if args.notation == Some(Style::Offset) && !start.has_offset_notation() {
         return Err(
-            Error::argument("only gomoku has an offset notation").fix("leave out --notation")
+            Error::argument(format!("{} has no offset notation", start.title()))
+                .fix("leave out --notation"),
         );
     }
     args.threads.start()?;
-    with_game!(setup, start => print(&args, &start))
-}
 
-fn print<G: BuiltIn>(args: &Args, start: &G) -> Result<()> {
     let as_offsets = args.notation != Some(Style::Letters);
     for moves in find(start, args.count, args.seed)? {
-        output::result(move_list::write_opening(start, &moves, as_offsets))?;
+        output::result(start.write_opening(&moves, as_offsets))?;
     }
     Ok(())
 }
 
 /// Finds balanced openings, showing progress.
-pub(super) fn find<G: BuiltIn>(start: &G, count: u64, seed: u64) -> Result<Vec<Vec<G::Move>>> {
+pub(super) fn find(start: &Position, count: u64, seed: u64) -> Result<Vec<Vec<MoveIndex>>> {
     let mut progress = Progress::new("opening", 0, count);
-    let openings = balanced_openings(start, count as usize, seed, &mut |found| {
+    let openings = start.balanced_openings(count as usize, seed, &mut |found| {
         progress.update(found as u64, || "judging candidates".to_owned());
         interrupt::check()
     })?;

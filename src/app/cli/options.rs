@@ -3,13 +3,13 @@
 use crate::{
     Error, ErrorKind, Result,
     core::{
-        config::{Board, GameKind, Setup, named},
+        config::Setup,
         game::{Notation, notation::play_moves},
-        registry::{PlayDefaults, parse_duration},
+        parameters::normal_name,
+        registry::{PlayDefaults, Position, Registry, parse_duration},
         search::{Level, Limit, MAX_BEAM, MAX_DEPTH, Settings},
         store::Genome,
     },
-    games::gomoku::rules::{MAX_SIZE, MIN_SIZE, Rule},
 };
 use clap::value_parser;
 use std::time::Duration;
@@ -34,15 +34,15 @@ impl Threads {
 
 #[derive(clap::Args)]
 pub(super) struct GameOptions {
-    /// gomoku, othello, draughts or tictactoe [default: the genome's game, or gomoku]
-    #[arg(long, value_name = "G", value_parser = named::<GameKind>)]
-    game: Option<GameKind>,
+    /// The game, such as gomoku, othello, draughts or tictactoe [default: the genome's game, or
+    /// the program's first]
+    #[arg(long, value_name = "G")]
+    game: Option<String>,
     /// Gomoku's rule: freestyle, standard or renju [default: the genome's, or freestyle]
-    #[arg(long, value_parser = named::<Rule>)]
-    rule: Option<Rule>,
+    #[arg(long)]
+    rule: Option<String>,
     /// Gomoku's board size [default: the genome's, or 15]
     #[arg(long, value_name = "N")]
-    #[arg(value_parser = value_parser!(u8).range(i64::from(MIN_SIZE)..=i64::from(MAX_SIZE)))]
     size: Option<u8>,
 }
 
@@ -51,27 +51,43 @@ impl GameOptions {
         self.game.is_some() || self.rule.is_some() || self.size.is_some()
     }
 
-    /// The flags, with whatever they leave open taken from the first genome.
-    pub(super) fn setup(&self, genome: Option<&Genome>) -> Result<Setup> {
-        self.setup_over(genome.map(|genome| genome.setup).unwrap_or_default())
+    /// The first position that the flags name, with whatever they leave open taken from a genome.
+    pub(super) fn start(&self, registry: &Registry, genome: Option<&Genome>) -> Result<Position> {
+        self.start_over(registry, default_setup(registry, genome)?)
     }
 
-    /// The flags, with whatever they leave open taken from `defaults`.
-    pub(super) fn setup_over(&self, defaults: Setup) -> Result<Setup> {
-        let game = self.game.unwrap_or(defaults.game);
-        if game != GameKind::Gomoku && (self.rule.is_some() || self.size.is_some()) {
-            return Err(
-                Error::argument(format!("{game} has no choice of rule or size"))
-                    .fix("leave out --rule and --size"),
-            );
+    /// The first position that the flags name, with whatever they leave open taken from `setup`.
+    pub(super) fn start_over(&self, registry: &Registry, mut setup: Setup) -> Result<Position> {
+        if let Some(name) = &self.game {
+            let usual = registry
+                .usual_start(Some(name))
+                .map_err(|error| error.at("--game"))?;
+            if usual.setup().game != setup.game {
+                setup = usual.setup().clone();
+            }
         }
-        Ok(Setup {
-            game,
-            board: Board {
-                size: self.size.unwrap_or(defaults.board.size),
-                rule: self.rule.unwrap_or(defaults.board.rule),
-            },
+        let game = registry.game(Some(&setup.game))?;
+        if !game.has_board_choice && (self.rule.is_some() || self.size.is_some()) {
+            let problem = format!("{} has no choice of rule or size", game.name);
+            return Err(Error::argument(problem).fix("leave out --rule and --size"));
+        }
+        setup.board.size = self.size.unwrap_or(setup.board.size);
+        setup.board.rule = self.rule.as_deref().map_or(setup.board.rule, normal_name);
+
+        // The game speaks of config keys, where the user gave flags.
+        registry.start(&setup).map_err(|error| match error.place() {
+            Some("board.size") if self.size.is_some() => error.instead_at("--size"),
+            Some("board.rule") if self.rule.is_some() => error.instead_at("--rule"),
+            _ => error,
         })
+    }
+}
+
+/// The game and board that a genome was trained for, or else the default ones.
+pub(super) fn default_setup(registry: &Registry, genome: Option<&Genome>) -> Result<Setup> {
+    match genome {
+        Some(genome) => Ok(genome.setup.clone()),
+        None => Ok(registry.usual_start(None)?.setup().clone()),
     }
 }
 

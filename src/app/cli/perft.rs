@@ -4,13 +4,7 @@ use super::{
     options::{GameOptions, PositionOptions},
     output,
 };
-use crate::{
-    Result,
-    core::{
-        game::perft::perft,
-        registry::{BuiltIn, with_game},
-    },
-};
+use crate::{Result, core::registry::Registry};
 use std::time::Instant;
 
 #[derive(clap::Args)]
@@ -28,13 +22,10 @@ pub(super) struct Args {
     json: bool,
 }
 
-pub(super) fn run(args: Args) -> Result<()> {
-    with_game!(args.game.setup(None)?, start => count(&args, args.position.reach(start)?))
-}
-
-fn count<G: BuiltIn>(args: &Args, mut position: G) -> Result<()> {
+pub(super) fn run(args: Args, registry: &Registry) -> Result<()> {
+    let position = args.position.reach(args.game.start(registry, None)?)?;
     let started = Instant::now();
-    let nodes = perft(&mut position, args.depth);
+    let nodes = position.perft(args.depth);
     let seconds = started.elapsed().as_secs_f64();
 
     if args.json {

@@ -11,7 +11,7 @@ use crate::{
     Error, Result,
     core::{
         arena::sprt::Sprt,
-        registry::{BuiltIn, Recorder, with_game},
+        registry::{Recorder, Registry},
     },
 };
 use std::{ops::ControlFlow, path::PathBuf};
@@ -73,43 +73,40 @@ fn parse_sprt(text: &str) -> Result<Sprt> {
     }
 }
 
-pub(super) fn run(args: Args) -> Result<()> {
+pub(super) fn run(args: Args, registry: &Registry) -> Result<()> {
     let players = [
-        ResolvedPlayer::find(&args.a)?,
-        ResolvedPlayer::find(&args.b)?,
+        ResolvedPlayer::find(registry, &args.a)?,
+        ResolvedPlayer::find(registry, &args.b)?,
     ];
     args.options.threads.start()?;
-    with_game!(args.options.setup(&players)?, start => pit(&args, &players, &start))
-}
-
-fn pit<G: BuiltIn>(args: &Args, players: &[ResolvedPlayer; 2], start: &G) -> Result<()> {
-    let setup = args.options.setup(players)?;
+    let start = &args.options.start(registry, &players)?;
+    let mut lineup = start.lineup();
     let players = [
-        args.options.prepare(&players[0], start)?,
-        args.options.prepare(&players[1], start)?,
+        args.options.enter(&players[0], start, &mut *lineup)?,
+        args.options.enter(&players[1], start, &mut *lineup)?,
     ];
     let labels = players.each_ref().map(|player| player.label.as_str());
-    let contestants = players.each_ref().map(|player| &player.contestant);
 
     let games = args.game_limit();
     let paired_games = games.next_multiple_of(2);
     let mut recorder = match &args.record {
-        Some(path) => Some(Recorder::create(path, start, paired_games)?),
+        Some(path) => Some(Recorder::create(registry, path, start, paired_games)?),
         None => None,
     };
-    let contest = args.options.build_match(start, games)?;
+    let mut contest = args.options.build_match(start, games)?;
+    contest.conditions.keeps_games = recorder.is_some();
 
     let mut progress = Progress::new("game", 0, paired_games);
     let mut forfeits = 0;
     // A failure to record stops the match, but is reported only after the result so far.
     let mut recorded = Ok(());
     interrupt::watch();
-    let tally = contest.play_watched(contestants, &mut |pair, tally| {
+    let tally = contest.play_match(&*lineup, [0, 1], &mut |pair, tally| {
         if let Some(recorder) = &mut recorder {
             recorded = recorder.add(pair, labels);
         }
-        for (game, number) in pair.iter().zip(tally.games() - 1..) {
-            if let Some(reason) = &game.forfeit {
+        for (forfeit, number) in pair.forfeits.iter().zip(tally.games() - 1..) {
+            if let Some(reason) = forfeit {
                 forfeits += 1;
                 progress.warn(format_args!("game {number} was forfeited: {reason}"));
             }
@@ -139,7 +136,7 @@ fn pit<G: BuiltIn>(args: &Args, players: &[ResolvedPlayer; 2], start: &G) -> Res
     if args.json {
         output::result(summary.to_json())?;
     } else {
-        let conditions = format!("{setup}; {}", args.options.describe());
+        let conditions = format!("{}; {}", start.title(), args.options.describe());
         output::result(summary.to_text(&conditions))?;
     }
     recorded?;

@@ -6,19 +6,18 @@ mod terminal;
 
 use super::{
     interrupt,
-    options::{GameOptions, parse_level},
-    players::{ENGINES, ResolvedPlayer},
+    options::{GameOptions, default_setup, parse_level},
+    players::ResolvedPlayer,
 };
 use crate::{
     Result,
     app::{
-        play::{self, GameSession, Seat},
+        play::{GameSession, Seat},
         web::PERSON,
     },
     core::{
-        config::Setup,
         game::Side,
-        registry::RecordFile,
+        registry::{Position, RecordFile, Registry},
         search::{Level, Limit},
     },
 };
@@ -35,8 +34,8 @@ use std::{
 )]
 pub(super) struct Args {
     /// A genome file, a run folder, RUN:GENERATION, champion, classic, random or engine:COMMAND
-    #[arg(default_value = "champion")]
-    player: String,
+    /// [default: champion]
+    player: Option<String>,
     #[command(flatten)]
     game: GameOptions,
     /// How well it plays, from 1 to 5 [default: 3]
@@ -65,7 +64,8 @@ pub(super) struct Args {
 /// What it takes to start a game, or another like it.
 #[derive(Clone)]
 struct GameSettings {
-    setup: Setup,
+    registry: Registry,
+    start: Position,
     /// The user's side.
     side: Side,
     opponent: Seat,
@@ -73,7 +73,7 @@ struct GameSettings {
 }
 
 impl GameSettings {
-    fn open(&self, record: Option<&RecordFile>) -> Result<Box<dyn GameSession>> {
+    fn open(&self, record: Option<&RecordFile>) -> Result<GameSession> {
         let seats = Side::BOTH.map(|side| {
             if side == self.side {
                 Seat::Person
@@ -81,14 +81,15 @@ impl GameSettings {
                 self.opponent.clone()
             }
         });
-        play::open(self.setup, seats, record, self.seed, &ENGINES)
+        GameSession::open(&self.start, seats, record, self.seed)
     }
 
     /// Opens a record, and takes on its game and board if that works.
-    fn load(&mut self, path: &Path) -> Result<Box<dyn GameSession>> {
-        let record = RecordFile::open(path, 1)?;
+    fn load(&mut self, path: &Path) -> Result<GameSession> {
+        let record = RecordFile::open(&self.registry, path, 1)?;
+        let setup = record.setup_over(&self.registry, self.start.setup().clone())?;
         let settings = Self {
-            setup: record.setup_over(self.setup),
+            start: self.registry.start(&setup)?,
             ..self.clone()
         };
         let session = settings.open(Some(&record))?;
@@ -98,22 +99,23 @@ impl GameSettings {
 }
 
 /// The page calls a person `human`, so a file of that name goes by its path.
-fn find_player(text: &str) -> Result<ResolvedPlayer> {
-    ResolvedPlayer::find(if text == PERSON { "./human" } else { text })
+fn find_player(registry: &Registry, text: Option<&str>) -> Result<ResolvedPlayer> {
+    let text = text.map(|text| if text == PERSON { "./human" } else { text });
+    ResolvedPlayer::find_or_strongest(registry, text)
 }
 
-pub(super) fn run(args: Args) -> Result<()> {
+pub(super) fn run(args: Args, registry: &Registry) -> Result<()> {
     interrupt::end_at_once();
-    let player = find_player(&args.player)?;
+    let player = find_player(registry, args.player.as_deref())?;
     let record = match &args.load {
-        Some(path) => Some(RecordFile::open(path, 1)?),
+        Some(path) => Some(RecordFile::open(registry, path, 1)?),
         None => None,
     };
 
-    let Some(setup) = choose_setup(&args, &player, record.as_ref())? else {
+    let Some(start) = choose_game(registry, &args, &player, record.as_ref())? else {
         return Ok(());
     };
-    let Some(side) = choose_side(&args, setup)? else {
+    let Some(side) = choose_side(&args, &start)? else {
         return Ok(());
     };
     let Some(limit) = choose_limit(&args, &player)? else {
@@ -126,7 +128,8 @@ pub(super) fn run(args: Args) -> Result<()> {
         limit,
     };
     let settings = GameSettings {
-        setup,
+        registry: registry.clone(),
+        start,
         side,
         opponent,
         seed: args.seed.unwrap_or_else(|| RandomState::new().hash_one(())),
@@ -144,32 +147,32 @@ fn is_interactive(args: &Args) -> bool {
     !args.web && io::stdin().is_terminal()
 }
 
-/// The game and board, or `None` if the input ends at the question.
-fn choose_setup(
+/// The game's first position, or `None` if the input ends at the question.
+fn choose_game(
+    registry: &Registry,
     args: &Args,
     player: &ResolvedPlayer,
     record: Option<&RecordFile>,
-) -> Result<Option<Setup>> {
-    let mut defaults = player.default_setup();
+) -> Result<Option<Position>> {
+    let mut defaults = default_setup(registry, player.source.saved())?;
+    let has_choice =
+        registry.games().count() > 1 && registry.games().all(|game| player.source.plays(game));
     if let Some(record) = record {
-        defaults = record.setup_over(defaults);
-    } else if is_interactive(args) && !args.game.is_given() && player.source.plays_any_game() {
-        let Some(game) = questions::ask_game()? else {
-            return Ok(None);
-        };
-        defaults.game = game;
+        defaults = record.setup_over(registry, defaults)?;
+    } else if is_interactive(args) && !args.game.is_given() && has_choice {
+        return questions::ask_game(registry);
     }
-    Ok(Some(args.game.setup_over(defaults)?))
+    args.game.start_over(registry, defaults).map(Some)
 }
 
 /// The user's side, or `None` if the input ends at the question.
-fn choose_side(args: &Args, setup: Setup) -> Result<Option<Side>> {
+fn choose_side(args: &Args, start: &Position) -> Result<Option<Side>> {
     match &args.side {
         Some(name) => {
-            let side = questions::side_named(name, setup).map_err(|error| error.at("--side"))?;
+            let side = questions::side_named(name, start).map_err(|error| error.at("--side"))?;
             Ok(Some(side))
         }
-        None if is_interactive(args) => questions::ask_side(setup),
+        None if is_interactive(args) => questions::ask_side(start),
         None => Ok(Some(Side::First)),
     }
 }

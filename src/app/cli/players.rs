@@ -1,25 +1,18 @@
 //! The players that a command names, and the conditions under which they meet.
 
 use super::{
-    interrupt, openings,
+    openings,
     options::{GameOptions, SearchOptions, Threads, parse_probability},
     output,
 };
 use crate::{
     Error, Result,
     core::{
-        arena::{Conditions, Contestant, Match, Openings},
-        config::Setup,
+        arena::{Conditions, Contest, Openings},
         error::printable,
-        registry::{BuiltIn, PlayerName, Source, read_openings},
+        registry::{Lineup, PlayerName, Position, Registry, Source, engine_clock, read_openings},
         search::Limit,
     },
-    games::gomoku::protocol::{Launcher, engine_clock},
-};
-
-/// Starts outside engines, with the signal handler in place that ends them on Ctrl-C.
-pub(super) const ENGINES: Launcher = Launcher {
-    watch_signals: interrupt::watch,
 };
 
 /// Longer matches reuse their balanced openings, which take a while to find.
@@ -37,29 +30,29 @@ pub(super) struct ResolvedPlayer {
 }
 
 impl ResolvedPlayer {
-    /// The game and board that its genome was trained for, or the default ones if it has no file.
-    pub(super) fn default_setup(&self) -> Setup {
-        self.source
-            .saved()
-            .map(|genome| genome.setup)
-            .unwrap_or_default()
+    /// The player that the user named, or else the strongest that comes with the default game.
+    pub(super) fn find_or_strongest(registry: &Registry, text: Option<&str>) -> Result<Self> {
+        Self::find(
+            registry,
+            text.unwrap_or(registry.game(None)?.strongest_player()),
+        )
     }
 
-    pub(super) fn find(text: &str) -> Result<Self> {
+    pub(super) fn find(registry: &Registry, text: &str) -> Result<Self> {
         let PlayerName { name, limit } = PlayerName::parse(text)?;
         Ok(Self {
             label: printable(text),
             name: name.to_owned(),
-            source: Source::find(name)?,
+            source: registry.find_player(name)?,
             limit,
         })
     }
 }
 
 /// A player ready for a match.
-pub(super) struct MatchPlayer<G: BuiltIn> {
+pub(super) struct MatchPlayer {
     pub label: String,
-    pub contestant: Contestant<G>,
+
     /// Its search settings in words.
     pub search: String,
     /// The opponents that helped to select its genome.
@@ -92,18 +85,26 @@ pub(super) struct MatchOptions {
 }
 
 impl MatchOptions {
-    pub(super) fn setup(&self, players: &[ResolvedPlayer]) -> Result<Setup> {
-        self.game
-            .setup(players.iter().find_map(|player| player.source.saved()))
+    /// The first position of the game that the flags and the first genome name.
+    pub(super) fn start(
+        &self,
+        registry: &Registry,
+        players: &[ResolvedPlayer],
+    ) -> Result<Position> {
+        let genome = players.iter().find_map(|player| player.source.saved());
+        self.game.start(registry, genome)
     }
 
-    /// Loads a player for the game of `start`, and settles how it searches.
-    pub(super) fn prepare<G: BuiltIn>(
+    /// Settles how a player searches, and enters it in the line-up of the game of `start`.
+    pub(super) fn enter(
         &self,
         player: &ResolvedPlayer,
-        start: &G,
-    ) -> Result<MatchPlayer<G>> {
-        let settings = self.search.settings(player.limit, &G::PLAY_DEFAULTS);
+        start: &Position,
+        lineup: &mut dyn Lineup,
+    ) -> Result<MatchPlayer> {
+        let settings = self
+            .search
+            .settings(player.limit, &start.info().play_defaults);
         let search = match (&player.source, player.limit) {
             (Source::Random, _) => "no search".to_owned(),
             (Source::Engine(_), Some(Limit::Depth(_) | Limit::Nodes(_) | Limit::Level(_))) => {
@@ -114,25 +115,24 @@ impl MatchOptions {
             (Source::Engine(_), _) => format!("{:?} a move", engine_clock(settings.limit)),
             _ => settings.to_string(),
         };
-        let contestant = player
-            .source
-            .contestant(start, settings, &ENGINES)
+        lineup
+            .add(&player.source, settings)
             .map_err(|error| error.in_file(&player.name))?;
         let trained_against = player
             .source
-            .genome(start)?
+            .genome(start.info())?
             .map(|genome| genome.trained_against)
             .unwrap_or_default();
         Ok(MatchPlayer {
             label: player.label.clone(),
-            contestant,
+
             search,
             trained_against,
         })
     }
 
     /// A match of `games` games, rounded up to whole pairs.
-    pub(super) fn build_match<G: BuiltIn>(&self, start: &G, games: u64) -> Result<Match<G>> {
+    pub(super) fn build_match(&self, start: &Position, games: u64) -> Result<Contest> {
         if games % 2 == 1 {
             output::note(format_args!(
                 "Each opening is played with both colours, so there will be {} games.",
@@ -142,7 +142,7 @@ impl MatchOptions {
         let openings = match self.openings.to_lowercase().as_str() {
             "none" => Openings::Random { plies: 0 },
             "random" => Openings::Random {
-                plies: G::PLAY_DEFAULTS.opening_plies,
+                plies: start.info().play_defaults.opening_plies,
             },
             "balanced" => Openings::Listed(openings::find(
                 start,
@@ -152,11 +152,14 @@ impl MatchOptions {
             _ => Openings::Listed(read_openings(self.openings.as_ref(), start)?),
         };
         let conditions = Conditions {
-            start: start.clone(),
             openings,
             epsilon: self.epsilon,
+            keeps_games: false,
         };
-        Ok(Match::under(conditions).games(games).seed(self.seed))
+        Ok(Contest {
+            seed: self.seed,
+            ..Contest::new(conditions, games)
+        })
     }
 
     /// The conditions in words, for the head of a result.
@@ -174,7 +177,7 @@ impl MatchOptions {
     }
 }
 
-impl<G: BuiltIn> MatchPlayer<G> {
+impl MatchPlayer {
     /// A warning for results that involve an opponent which helped to select this player.
     pub(super) fn caveat(&self) -> Option<String> {
         let label = &self.label;

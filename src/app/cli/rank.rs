@@ -11,8 +11,7 @@ use crate::{
     Error, Result,
     core::{
         arena::CrossTable,
-        game::{Outcome, Side},
-        registry::{BuiltIn, with_game},
+        registry::{Position, Registry},
     },
 };
 use std::ops::ControlFlow;
@@ -40,7 +39,7 @@ pub(super) struct Args {
     json: bool,
 }
 
-pub(super) fn run(args: Args) -> Result<()> {
+pub(super) fn run(args: Args, registry: &Registry) -> Result<()> {
     if !(2..=MAX_PLAYERS).contains(&args.players.len()) {
         return Err(Error::argument(format!(
             "a ranking takes 2 to {MAX_PLAYERS} players, not {}",
@@ -51,11 +50,11 @@ pub(super) fn run(args: Args) -> Result<()> {
     let players = args
         .players
         .iter()
-        .map(|name| ResolvedPlayer::find(name))
+        .map(|name| ResolvedPlayer::find(registry, name))
         .collect::<Result<Vec<_>>>()?;
     args.options.threads.start()?;
-    let setup = args.options.setup(&players)?;
-    let (ranking, table) = with_game!(setup, start => play(&args, &players, &start))?;
+    let start = args.options.start(registry, &players)?;
+    let (ranking, table) = play(&args, &players, &start)?;
     let games = table.games_per_meeting();
     if games == 0 {
         output::note("Interrupted before every two players had met.");
@@ -72,26 +71,23 @@ pub(super) fn run(args: Args) -> Result<()> {
     if args.json {
         output::result(summary::to_json(&ranking, &table))?;
     } else {
-        let conditions = format!("{setup}; {}", args.options.describe());
+        let conditions = format!("{}; {}", start.title(), args.options.describe());
         output::result(summary::to_text(&conditions, &ranking, &table))?;
     }
     interrupt::check()
 }
 
 /// Plays the round-robin. Returns the players, strongest first, and the cross-table.
-fn play<G: BuiltIn>(
+fn play(
     args: &Args,
     players: &[ResolvedPlayer],
-    start: &G,
+    start: &Position,
 ) -> Result<(Vec<RankedPlayer>, CrossTable)> {
+    let mut lineup = start.lineup();
     let players = players
         .iter()
-        .map(|player| args.options.prepare(player, start))
+        .map(|player| args.options.enter(player, start, &mut *lineup))
         .collect::<Result<Vec<_>>>()?;
-    let contestants: Vec<_> = players
-        .iter()
-        .map(|player| player.contestant.clone())
-        .collect();
     let contest = args.options.build_match(start, args.games)?;
 
     let count = players.len();
@@ -100,19 +96,15 @@ fn play<G: BuiltIn>(
     let mut played = 0;
     let mut forfeits = vec![0; count];
     interrupt::watch();
-    let table = contest.round_robin(&contestants, &mut |[a, b], pair| {
+    let table = contest.play_round_robin(&*lineup, count, &mut |[a, b], pair| {
         if interrupt::is_requested() {
             return ControlFlow::Break(());
         }
-        for (game, [first, second]) in pair.iter().zip([[a, b], [b, a]]) {
-            let Some(reason) = &game.forfeit else {
+        for (forfeit, half_points) in pair.forfeits.iter().zip(pair.half_points) {
+            let Some(reason) = forfeit else {
                 continue;
             };
-            let loser = if game.outcome == Outcome::Win(Side::First) {
-                second
-            } else {
-                first
-            };
+            let loser = if half_points == 0 { a } else { b };
             forfeits[loser] += 1;
             if forfeits[loser] == 1 {
                 progress.warn(format_args!(
@@ -129,8 +121,8 @@ fn play<G: BuiltIn>(
     Ok((rank_players(&players, &table, &forfeits), table))
 }
 
-fn rank_players<G: BuiltIn>(
-    players: &[MatchPlayer<G>],
+fn rank_players(
+    players: &[MatchPlayer],
     table: &CrossTable,
     forfeits: &[u64],
 ) -> Vec<RankedPlayer> {

@@ -4,7 +4,10 @@ use super::{interrupt, options::Threads, output, progress::Progress};
 use crate::{
     Error, Result,
     app::report::{self, Effort, History},
-    core::store::{RunFolder, atomic},
+    core::{
+        registry::Registry,
+        store::{RunFolder, atomic},
+    },
 };
 use std::path::{Path, PathBuf};
 
@@ -29,11 +32,11 @@ pub(super) struct Args {
     json: bool,
 }
 
-pub(super) fn run(args: Args) -> Result<()> {
+pub(super) fn run(args: Args, registry: &Registry) -> Result<()> {
     let (path, folders) = RunFolder::find_all(&args.run)?;
     let histories = folders
         .iter()
-        .map(History::read)
+        .map(|folder| History::read(registry, folder))
         .collect::<Result<Vec<_>>>()?;
     if let Some(file) = &args.svg {
         check_replaceable(file)?;

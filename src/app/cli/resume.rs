@@ -2,12 +2,11 @@
 
 use super::{
     output,
-    players::ENGINES,
     training::{self, Ranks, TrainingOptions},
 };
 use crate::{
     Result,
-    core::{config::MAX_GENERATIONS, store::RunFolder, train::Run},
+    core::{config::MAX_GENERATIONS, registry::Registry, store::RunFolder, train::Run},
 };
 use std::path::PathBuf;
 
@@ -24,27 +23,29 @@ pub(super) struct Args {
     options: TrainingOptions,
 }
 
-pub(super) fn run(args: Args) -> Result<()> {
-    training::launch(&args.options, |ranks| resume_runs(&args, ranks))
+pub(super) fn run(args: Args, registry: &Registry) -> Result<()> {
+    training::launch(registry, &args.options, |ranks| {
+        resume_runs(registry, &args, ranks)
+    })
 }
 
-fn resume_runs(args: &Args, ranks: &Ranks) -> Result<()> {
+fn resume_runs(registry: &Registry, args: &Args, ranks: &Ranks) -> Result<()> {
     let (path, folders) = RunFolder::find_all(&args.run)?;
     let page = training::start_page(&args.options)?;
     let mut runs = Vec::new();
     for folder in folders {
-        runs.push(open_run(folder, args.generations)?);
+        runs.push(open_run(registry, folder, args.generations)?);
     }
-    training::train(&args.options, &path, runs, ranks, page.as_deref())
+    training::train(registry, &args.options, &path, runs, ranks, page.as_deref())
 }
 
 /// Opens a run, with a warning if its latest checkpoint is damaged.
-fn open_run(folder: RunFolder, generations: Option<u32>) -> Result<Run> {
-    let (run, damage) = Run::open(folder, generations, &ENGINES)?;
+fn open_run(registry: &Registry, folder: RunFolder, generations: Option<u32>) -> Result<Run> {
+    let (run, damage) = Run::open(registry, folder, generations)?;
     if let Some(damage) = damage {
         let message = damage.to_string();
         let problem = message.lines().next().unwrap_or_default();
-        let generation = run.checkpoint().generation;
+        let generation = run.state().generation;
         output::warn(format_args!(
             "{problem}; going on from the previous checkpoint, at generation {generation}"
         ));

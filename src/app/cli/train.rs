@@ -2,13 +2,13 @@
 
 use super::{
     output,
-    players::ENGINES,
     training::{self, Ranks, TrainingOptions},
 };
 use crate::{
     Error, Result,
     core::{
         config::{Config, ConfigBuilder, MAX_SEED},
+        registry::Registry,
         store::{RunFolder, RunWriter},
         train::{Plan, Run, Trainer},
     },
@@ -89,13 +89,15 @@ fn parse_seeds(text: &str) -> Result<Seeds> {
     }
 }
 
-pub(super) fn run(args: Args) -> Result<()> {
-    training::launch(&args.options, |ranks| start_runs(&args, ranks))
+pub(super) fn run(args: Args, registry: &Registry) -> Result<()> {
+    training::launch(registry, &args.options, |ranks| {
+        start_runs(registry, &args, ranks)
+    })
 }
 
-fn start_runs(args: &Args, ranks: &Ranks) -> Result<()> {
-    let builder = config_builder(args)?;
-    let config = builder.resolve()?;
+fn start_runs(registry: &Registry, args: &Args, ranks: &Ranks) -> Result<()> {
+    let builder = config_builder(registry, args)?;
+    let config = registry.resolve(&builder)?;
     let seeds = match &args.seeds {
         Some(Seeds(seeds)) => seeds.clone(),
         None => vec![config.seed],
@@ -107,7 +109,8 @@ fn start_runs(args: &Args, ranks: &Ranks) -> Result<()> {
             seed,
             ..config.clone()
         };
-        let trainer = Trainer::start(&config, &ENGINES).map_err(|error| builder.blame(error))?;
+        let trainer =
+            Trainer::with_registry(registry, &config).map_err(|error| builder.locate(error))?;
         trainers.push(trainer);
     }
     if args.dry_run {
@@ -135,14 +138,14 @@ fn start_runs(args: &Args, ranks: &Ranks) -> Result<()> {
     // Every seed's folder is made first, so that `resume` knows of them all.
     let mut runs = Vec::new();
     for (folder, trainer) in folders.into_iter().zip(trainers) {
-        runs.push(Run::create(folder, trainer)?);
+        runs.push(Run::create(registry, folder, trainer)?);
     }
-    training::train(&args.options, &out, runs, ranks, page.as_deref())
+    training::train(registry, &args.options, &out, runs, ranks, page.as_deref())
 }
 
 /// The config file with the flags applied over it.
-fn config_builder(args: &Args) -> Result<ConfigBuilder> {
-    let mut builder = ConfigBuilder::open(&args.config)?;
+fn config_builder(registry: &Registry, args: &Args) -> Result<ConfigBuilder> {
+    let mut builder = registry.open_config(&args.config)?;
     for assignment in &args.set {
         builder.set(assignment, "--set")?;
     }

@@ -14,6 +14,7 @@ use crate::{
     Result,
     app::web::Watching,
     core::{
+        registry::Registry,
         store::RunFolder,
         train::{Ending, Run},
     },
@@ -25,12 +26,13 @@ use summary::Summary;
 
 /// Sets up signals, threads and MPI, and runs `command` in the process that directs the training.
 pub(super) fn launch(
+    registry: &Registry,
     options: &TrainingOptions,
     command: impl FnOnce(&Ranks) -> Result<()>,
 ) -> Result<()> {
     interrupt::watch();
     options.threads.start()?;
-    ranks::run_on_first(command)
+    ranks::run_on_first(registry, command)
 }
 
 /// Starts the live page, if one is wanted. Call it before any run folder is made, so that a port
@@ -44,6 +46,7 @@ pub(super) fn start_page(options: &TrainingOptions) -> Result<Option<Arc<Watchin
 
 /// Trains the runs in `path` one after another, and prints the summary.
 pub(super) fn train(
+    registry: &Registry,
     options: &TrainingOptions,
     path: &Path,
     runs: Vec<Run>,
@@ -53,11 +56,11 @@ pub(super) fn train(
     let mut runs: Vec<Run> = runs.into_iter().map(|run| ranks.distribute(run)).collect();
     let started = Instant::now();
     let deadline = options.time.map(|time| started + time);
-    let mut reporter = Reporter::new(path);
+    let mut reporter = Reporter::new(registry, path);
 
     let mut ending = Ending::Finished;
     for run in &mut runs {
-        if ending == Ending::Finished && !run.checkpoint().is_finished() {
+        if ending == Ending::Finished && !run.state().is_finished() {
             ending = train_one(run, deadline, &mut reporter, page)?;
         }
     }

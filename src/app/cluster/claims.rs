@@ -1,10 +1,11 @@
 //! Ranks claim a batch's pairings as they go, so a fast rank plays more and all end together.
 //!
-//! A claim is a range of numbers. Each rank's main thread plays like its other threads, and sees to
-//! the messages between its games, so no core is spent on waiting for them.
+//! A claim is a range of indices, and claims shrink as the batch runs out (guided
+//! self-scheduling). Each rank's main thread plays like its other threads, and sees to the
+//! messages between its games, so no core is spent on waiting for them.
 
 use super::{Link, message::Report};
-use crate::{Result, core::train::PlayPairing};
+use crate::{Result, core::arena::PlayPairing};
 use std::{
     collections::VecDeque,
     ops::Range,
@@ -17,11 +18,78 @@ use std::{
 
 /// A claim is at most this fraction of an equal share of what is left.
 const PARTS_OF_SHARE: usize = 4;
-/// A rank keeps this many pairings in hand for each thread, to last until its next claim is answered.
-const IN_HAND: usize = 2;
+/// A rank keeps this many pairings in reserve for each thread, to last until its next claim is
+/// answered.
+const RESERVE_PER_THREAD: usize = 2;
 
 pub(super) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// Rank 0's part: plays single pairings, and grants claims until every rank has had an empty one.
+pub(super) fn grant(link: &dyn Link, count: usize, play: PlayPairing<'_>) -> Report {
+    let taken = AtomicUsize::new(first_claim(link, count, link.ranks()).start);
+    let busy_ranks = AtomicUsize::new(link.ranks() - 1);
+    let take = |wanted: usize| -> Range<usize> {
+        let first = taken.fetch_add(wanted, SeqCst).min(count);
+        first..(first + wanted).min(count)
+    };
+    let answer_requests = || {
+        while let Some((rank, [least, _])) = link.receive() {
+            let left = count.saturating_sub(taken.load(SeqCst));
+            let claim = take((left / (PARTS_OF_SHARE * link.ranks())).max(least as usize));
+            if claim.is_empty() {
+                busy_ranks.fetch_sub(1, SeqCst);
+            }
+            link.send(rank, [claim.start as u32, claim.end as u32]);
+        }
+    };
+    let next_pairing = |is_main_thread: bool| {
+        if is_main_thread {
+            answer_requests();
+        }
+        take(1).next()
+    };
+
+    let report = play_all(Ok(play), &next_pairing);
+    while busy_ranks.load(SeqCst) > 0 {
+        answer_requests();
+        thread::yield_now();
+    }
+    report
+}
+
+/// Any other rank's part: claims and plays until a claim comes back empty.
+pub(super) fn claim(link: &dyn Link, count: usize, play: Result<PlayPairing<'_>>) -> Report {
+    let claimed = Mutex::new(VecDeque::from_iter(first_claim(link, count, link.rank())));
+    let reserve = RESERVE_PER_THREAD * rayon::current_num_threads();
+    let is_waiting = AtomicBool::new(false);
+    let is_batch_taken = AtomicBool::new(false);
+
+    let top_up = || {
+        if let Some((_, [first, end])) = link.receive() {
+            lock(&claimed).extend(first as usize..end as usize);
+            is_batch_taken.store(first == end, SeqCst);
+            is_waiting.store(false, SeqCst);
+        }
+        let needs_more = lock(&claimed).len() <= reserve && !is_batch_taken.load(SeqCst);
+        if needs_more && !is_waiting.swap(true, SeqCst) {
+            link.send(0, [reserve as u32, 0]);
+        }
+    };
+    let next_pairing = |is_main_thread: bool| loop {
+        if is_main_thread {
+            top_up();
+        }
+        // Read first: once it is set, nothing more can join the queue.
+        let was_batch_taken = is_batch_taken.load(SeqCst);
+        let index = lock(&claimed).pop_front();
+        if was_batch_taken || index.is_some() {
+            return index;
+        }
+        thread::yield_now();
+    };
+    play_all(play, &next_pairing)
 }
 
 /// What a rank holds before it has asked, so that it can start at once.
@@ -30,91 +98,31 @@ fn first_claim(link: &dyn Link, count: usize, rank: usize) -> Range<usize> {
     (rank - 1) * length..rank * length
 }
 
-/// Plays what `next` gives, on all threads, until it gives nothing. Only this thread passes `true`.
+/// Plays what `next_pairing` gives, on all threads, until it gives nothing. Only the calling thread
+/// passes it `true`, since only that one may use the link.
 fn play_all(
     play: Result<PlayPairing<'_>>,
-    next: &(dyn Fn(bool) -> Option<usize> + Sync),
+    next_pairing: &(dyn Fn(bool) -> Option<usize> + Sync),
 ) -> Report {
-    let report = Mutex::new(
-        play.as_ref()
-            .map_or_else(Report::failure, |_| Report::Played(Vec::new())),
-    );
-    let work = |is_main: bool| {
-        while let Some(index) = next(is_main) {
+    let report = Mutex::new(match &play {
+        Ok(_) => Report::Played(Vec::new()),
+        Err(error) => Report::failure(error),
+    });
+    let work = |is_main_thread: bool| {
+        while let Some(index) = next_pairing(is_main_thread) {
             // After a failure the rest are claimed and dropped, which ends the batch soon.
-            let is_going = matches!(*lock(&report), Report::Played(_));
-            if let (true, Ok(play)) = (is_going, &play) {
+            let has_failed = !matches!(*lock(&report), Report::Played(_));
+            if !has_failed && let Ok(play) = &play {
                 let result = play(index);
                 lock(&report).add(index, result);
             }
         }
     };
     rayon::in_place_scope(|scope| {
-        (1..rayon::current_num_threads()).for_each(|_| scope.spawn(|_| work(false)));
+        for _ in 1..rayon::current_num_threads() {
+            scope.spawn(|_| work(false));
+        }
         work(true);
     });
     report.into_inner().unwrap_or_else(PoisonError::into_inner)
-}
-
-/// Rank 0's part: plays single pairings, and grants claims until every rank has had an empty one.
-pub(super) fn grant(link: &dyn Link, count: usize, play: PlayPairing<'_>) -> Report {
-    let (taken, unfinished) = (
-        AtomicUsize::new(first_claim(link, count, link.ranks()).start),
-        AtomicUsize::new(link.ranks() - 1),
-    );
-    let take = |wanted: usize| -> Range<usize> {
-        let first = taken.fetch_add(wanted, SeqCst).min(count);
-        first..(first + wanted).min(count)
-    };
-    let answer = || {
-        while let Some((rank, [least, _])) = link.receive() {
-            let left = count.saturating_sub(taken.load(SeqCst));
-            let claim = take((left / (PARTS_OF_SHARE * link.ranks())).max(least as usize));
-            unfinished.fetch_sub(claim.is_empty().into(), SeqCst);
-            link.send(rank, [claim.start as u32, claim.end as u32]);
-        }
-    };
-    let next = |is_main: bool| {
-        if is_main {
-            answer();
-        }
-        take(1).next()
-    };
-    let report = play_all(Ok(play), &next);
-    while unfinished.load(SeqCst) > 0 {
-        answer();
-        thread::yield_now();
-    }
-    report
-}
-
-/// Any other rank's part: claims and plays until a claim comes back empty.
-pub(super) fn claim(link: &dyn Link, count: usize, play: Result<PlayPairing<'_>>) -> Report {
-    let (in_hand, enough) = (
-        Mutex::new(VecDeque::from_iter(first_claim(link, count, link.rank()))),
-        IN_HAND * rayon::current_num_threads(),
-    );
-    let (has_asked, is_last) = (AtomicBool::new(false), AtomicBool::new(false));
-    let top_up = || {
-        if let Some((_, [first, end])) = link.receive() {
-            lock(&in_hand).extend(first as usize..end as usize);
-            is_last.store(first == end, SeqCst);
-            has_asked.store(false, SeqCst);
-        }
-        if lock(&in_hand).len() <= enough && !is_last.load(SeqCst) && !has_asked.swap(true, SeqCst)
-        {
-            link.send(0, [enough as u32, 0]);
-        }
-    };
-    let next = |is_main: bool| loop {
-        if is_main {
-            top_up();
-        }
-        let (was_last, index) = (is_last.load(SeqCst), lock(&in_hand).pop_front());
-        if was_last || index.is_some() {
-            return index;
-        }
-        thread::yield_now();
-    };
-    play_all(play, &next)
 }

@@ -3,14 +3,14 @@
 use super::{
     Link,
     claims::{self, lock},
-    message::{self, Entry, Order, Report},
+    message::{self, Order, Report, SentParticipant},
 };
 use crate::{
     Result,
     core::{
-        arena::PairResult,
-        random::Streams,
-        train::{Batch, GameRunner, PlayPairing, Seat, Trainer},
+        arena::{Batch, Conditions, GameRunner, PairResult, PlayPairing},
+        store::checkpoint,
+        train::Trainer,
     },
 };
 use std::{
@@ -20,13 +20,14 @@ use std::{
 
 /// The other ranks work until every clone of this is dropped.
 #[derive(Clone)]
-pub(crate) struct Leader(Arc<Mutex<Team>>);
+pub(crate) struct Leader(Arc<Mutex<Workers>>);
 
-struct Team {
+/// The link to the other ranks, and what they have been sent.
+struct Workers {
     link: Box<dyn Link>,
-    /// The run and the players that the ranks have now.
     run: Option<Arc<Vec<u8>>>,
-    entries: Vec<Entry>,
+    participants: Vec<SentParticipant>,
+    conditions: Option<Conditions>,
     traffic: Traffic,
 }
 
@@ -40,25 +41,28 @@ pub(crate) struct Traffic {
     pub parallel_seconds: f64,
 }
 
+/// Shares one run's batches among the ranks.
 struct ClusterRunner {
     leader: Leader,
     local: Box<dyn GameRunner>,
+    /// A checkpoint of the run, from which the others set up its game and players.
     run: Arc<Vec<u8>>,
 }
 
 impl Leader {
     pub(crate) fn new(link: Box<dyn Link>) -> Self {
-        Self(Arc::new(Mutex::new(Team {
+        Self(Arc::new(Mutex::new(Workers {
             link,
             run: None,
-            entries: Vec::new(),
+            participants: Vec::new(),
+            conditions: None,
             traffic: Traffic::default(),
         })))
     }
 
     /// Has all the ranks play this trainer's games.
     pub(crate) fn spread(&self, trainer: Trainer) -> Trainer {
-        let run = Arc::new(trainer.checkpoint().to_bytes());
+        let run = Arc::new(checkpoint::to_bytes(trainer.state()));
         trainer.replace_runner(|local| {
             Box::new(ClusterRunner {
                 leader: self.clone(),
@@ -73,34 +77,43 @@ impl Leader {
     }
 }
 
-impl Team {
+impl Workers {
+    /// The order for a batch, without what the ranks have already.
     fn order(&mut self, run: &Arc<Vec<u8>>, batch: &Batch<'_>) -> Order {
-        let is_new_run = !self
-            .run
-            .replace(run.clone())
-            .is_some_and(|known| Arc::ptr_eq(&known, run));
-        let are_known = self
-            .entries
-            .iter()
-            .map(Entry::seat)
-            .eq(batch.seats.iter().copied());
-        if !are_known {
-            self.entries = batch.seats.iter().map(Entry::new).collect();
-        }
-        Order {
-            run: is_new_run.then(|| run.to_vec()),
-            entries: (!are_known).then(|| self.entries.clone()),
-            pairings: batch
-                .pairings
-                .iter()
-                .map(|pairing| (pairing.seats.map(|seat| seat as u16), pairing.opening))
+        let pairings = batch.pairings.iter();
+        let mut order = Order {
+            pairings: pairings
+                .map(|pairing| (pairing.players.map(|player| player as u16), pairing.opening))
                 .collect(),
             streams: batch.streams.0,
+            ..Order::default()
+        };
+        if !self
+            .run
+            .as_ref()
+            .is_some_and(|known| Arc::ptr_eq(known, run))
+        {
+            self.run = Some(run.clone());
+            order.run = Some(run.to_vec());
         }
+        let known = self.participants.iter().map(SentParticipant::borrow);
+        if !known.eq(batch.participants.iter().copied()) {
+            self.participants = batch
+                .participants
+                .iter()
+                .map(SentParticipant::new)
+                .collect();
+            order.participants = Some(self.participants.clone());
+        }
+        if self.conditions.as_ref() != Some(batch.conditions) {
+            self.conditions = Some(batch.conditions.clone());
+            order.conditions.clone_from(&self.conditions);
+        }
+        order
     }
 }
 
-impl Drop for Team {
+impl Drop for Workers {
     fn drop(&mut self) {
         // An empty order is the last.
         self.link.broadcast(&mut Vec::new());
@@ -108,48 +121,42 @@ impl Drop for Team {
 }
 
 impl GameRunner for ClusterRunner {
+    fn prepare<'a>(&'a self, batch: &'a Batch<'a>) -> PlayPairing<'a> {
+        self.local.prepare(batch)
+    }
+
     fn play(&self, batch: &Batch<'_>) -> Result<Vec<PairResult>> {
-        let team = &mut *lock(&self.leader.0);
-        let (mut bytes, began) = (
-            message::write(&team.order(&self.run, batch)),
-            Instant::now(),
-        );
-        team.link.broadcast(&mut bytes);
-        let own = claims::grant(&*team.link, batch.pairings.len(), self.seat(batch));
-        let reports = team.link.gather(message::write(&own));
-        team.traffic.parallel_seconds += began.elapsed().as_secs_f64();
-        team.traffic.batches += 1;
-        team.traffic.bytes_broadcast += bytes.len() as u64;
-        team.traffic.bytes_gathered += reports.iter().map(Vec::len).sum::<usize>() as u64;
+        let workers = &mut *lock(&self.leader.0);
+        let mut order = message::write(&workers.order(&self.run, batch));
+        let began = Instant::now();
+        workers.link.broadcast(&mut order);
+        let own_report = claims::grant(&*workers.link, batch.pairings.len(), self.prepare(batch));
+        let reports = workers.link.gather(message::write(&own_report));
 
-        let mut results = Vec::new();
-        for (rank, report) in reports.iter().enumerate() {
-            results.extend(
-                message::read(report)
-                    .and_then(Report::open)
-                    .map_err(|error| error.at(format!("rank {rank}")))?,
-            );
-        }
-        results.sort_by_key(|&(index, _)| index);
-        let is_whole = results
-            .iter()
-            .map(|&(index, _)| index as usize)
-            .eq(0..batch.pairings.len());
-        is_whole
-            .then(|| results.into_iter().map(|(_, result)| result).collect())
-            .ok_or_else(message::mismatch)
-    }
+        let traffic = &mut workers.traffic;
+        traffic.parallel_seconds += began.elapsed().as_secs_f64();
+        traffic.batches += 1;
+        traffic.bytes_broadcast += order.len() as u64;
+        traffic.bytes_gathered += reports.iter().map(Vec::len).sum::<usize>() as u64;
 
-    fn seat<'a>(&'a self, batch: &'a Batch<'a>) -> PlayPairing<'a> {
-        self.local.seat(batch)
+        in_order(&reports, batch.pairings.len())
     }
+}
 
-    fn first_game(
-        &self,
-        seats: [Seat<'_>; 2],
-        streams: Streams,
-        opening: u64,
-    ) -> Result<Vec<usize>> {
-        self.local.first_game(seats, streams, opening)
+/// The results of all the ranks' reports, which must hold each of `count` pairings once.
+fn in_order(reports: &[Vec<u8>], count: usize) -> Result<Vec<PairResult>> {
+    let mut results = Vec::new();
+    for (rank, report) in reports.iter().enumerate() {
+        let played = message::read(report).and_then(Report::open);
+        results.extend(played.map_err(|error| error.at(format!("rank {rank}")))?);
     }
+    results.sort_by_key(|&(index, _)| index);
+    if !results
+        .iter()
+        .map(|&(index, _)| index as usize)
+        .eq(0..count)
+    {
+        return Err(message::mismatch());
+    }
+    Ok(results.into_iter().map(|(_, result)| result).collect())
 }

@@ -2,36 +2,52 @@
 
 use crate::{
     Error, ErrorKind, Result,
-    core::{arena::PairResult, store, train::Seat},
+    core::{
+        arena::{Conditions, PairResult, Participant, PlayedGame},
+        store,
+    },
 };
 use bincode::{Decode, Encode};
 
 /// Ranks of different releases might play differently.
 const RELEASE: &str = env!("CARGO_PKG_VERSION");
 
+/// A [`Participant`] that owns its genes.
 #[derive(Clone, Debug, PartialEq, Encode, Decode)]
-pub(super) enum Entry {
+pub(super) enum SentParticipant {
     Genes(Vec<f32>),
-    Opponent(usize),
-    Yardstick,
+    Fixed(usize),
 }
 
+/// A batch to play. What the ranks already know is left out.
 #[derive(Default, Encode, Decode)]
 pub(super) struct Order {
     /// A checkpoint of the run, with its first batch. No rank but 0 needs to see its files.
     pub run: Option<Vec<u8>>,
     /// The players, unless they are those of the last batch.
-    pub entries: Option<Vec<Entry>>,
+    pub participants: Option<Vec<SentParticipant>>,
+    /// Likewise the conditions, which may hold a long list of openings.
+    pub conditions: Option<Conditions>,
+    /// Each pairing's players and opening.
     pub pairings: Vec<([u16; 2], u64)>,
     pub streams: [u64; 3],
 }
 
-/// A pairing's number, then the fields of its result.
-type Pair = (u32, [u8; 2], [u32; 2], [u64; 2], Option<String>);
+/// A [`PairResult`] with the index of its pairing.
+#[derive(Encode, Decode)]
+pub(super) struct SentResult {
+    index: u32,
+    half_points: [u8; 2],
+    moves: [u32; 2],
+    fingerprints: [u64; 2],
+    forfeits: [Option<String>; 2],
+    games: Vec<PlayedGame>,
+}
 
+/// What became of a rank's part of a batch.
 #[derive(Encode, Decode)]
 pub(super) enum Report {
-    Played(Vec<Pair>),
+    Played(Vec<SentResult>),
     Interrupted,
     Failed(String),
 }
@@ -41,10 +57,10 @@ pub(super) fn write(message: &impl Encode) -> Vec<u8> {
 }
 
 pub(super) fn read<T: Decode<()>>(bytes: &[u8]) -> Result<T> {
-    store::unpack::<(String, T)>(bytes)
-        .filter(|(release, _)| release == RELEASE)
-        .map(|(_, message)| message)
-        .ok_or_else(mismatch)
+    match store::unpack::<(String, T)>(bytes) {
+        Some((release, message)) if release == RELEASE => Ok(message),
+        _ => Err(mismatch()),
+    }
 }
 
 pub(super) fn mismatch() -> Error {
@@ -52,73 +68,68 @@ pub(super) fn mismatch() -> Error {
         .fix("run the same build on every machine")
 }
 
-impl Entry {
-    pub(super) fn new(seat: &Seat<'_>) -> Self {
-        match *seat {
-            Seat::Genes(genes) => Self::Genes(genes.to_vec()),
-            Seat::Opponent(index) => Self::Opponent(index),
-            Seat::Yardstick => Self::Yardstick,
+impl SentParticipant {
+    pub(super) fn new(participant: &Participant<'_>) -> Self {
+        match *participant {
+            Participant::Genes(genes) => Self::Genes(genes.to_vec()),
+            Participant::Fixed(index) => Self::Fixed(index),
         }
     }
 
-    pub(super) fn seat(&self) -> Seat<'_> {
+    pub(super) fn borrow(&self) -> Participant<'_> {
         match self {
-            Self::Genes(genes) => Seat::Genes(genes),
-            Self::Opponent(index) => Seat::Opponent(*index),
-            Self::Yardstick => Seat::Yardstick,
+            Self::Genes(genes) => Participant::Genes(genes),
+            Self::Fixed(index) => Participant::Fixed(*index),
         }
+    }
+}
+
+impl SentResult {
+    fn new(index: usize, result: PairResult) -> Self {
+        Self {
+            index: index as u32,
+            half_points: result.half_points,
+            moves: result.moves,
+            fingerprints: result.fingerprints,
+            forfeits: result.forfeits.map(|reason| reason.as_ref().map(one_line)),
+            games: result.games,
+        }
+    }
+
+    fn open(self) -> (u32, PairResult) {
+        let forfeit = |reason| Error::new(ErrorKind::Player, reason);
+        let result = PairResult {
+            half_points: self.half_points,
+            moves: self.moves,
+            fingerprints: self.fingerprints,
+            forfeits: self.forfeits.map(|reason| reason.map(forfeit)),
+            games: self.games,
+        };
+        (self.index, result)
     }
 }
 
 impl Report {
     pub(super) fn failure(error: &Error) -> Self {
-        if error.kind() == ErrorKind::Interrupted {
-            Self::Interrupted
-        } else {
-            Self::Failed(one_line(error))
+        match error.kind() {
+            ErrorKind::Interrupted => Self::Interrupted,
+            _ => Self::Failed(one_line(error)),
         }
     }
 
+    /// Adds a pairing's result. A failure replaces all that was played.
     pub(super) fn add(&mut self, index: usize, result: Result<PairResult>) {
         match (self, result) {
-            (
-                Self::Played(pairs),
-                Ok(PairResult {
-                    half_points,
-                    moves,
-                    fingerprints,
-                    forfeit,
-                }),
-            ) => {
-                pairs.push((
-                    index as u32,
-                    half_points,
-                    moves,
-                    fingerprints,
-                    forfeit.as_ref().map(one_line),
-                ));
-            }
+            (Self::Played(results), Ok(result)) => results.push(SentResult::new(index, result)),
             (report, Err(error)) => *report = Self::failure(&error),
             _ => {}
         }
     }
 
-    /// The rank's results, each with its pairing's number.
+    /// The rank's results, each with its pairing's index.
     pub(super) fn open(self) -> Result<Vec<(u32, PairResult)>> {
-        let as_result = |(index, half_points, moves, fingerprints, forfeit): Pair| {
-            let forfeit = forfeit.map(|reason| Error::new(ErrorKind::Player, reason));
-            (
-                index,
-                PairResult {
-                    half_points,
-                    moves,
-                    fingerprints,
-                    forfeit,
-                },
-            )
-        };
         match self {
-            Self::Played(pairs) => Ok(pairs.into_iter().map(as_result).collect()),
+            Self::Played(results) => Ok(results.into_iter().map(SentResult::open).collect()),
             Self::Interrupted => Err(Error::new(ErrorKind::Interrupted, "interrupted")),
             Self::Failed(reason) => Err(Error::new(ErrorKind::System, reason)),
         }

@@ -3,7 +3,7 @@
 use super::*;
 use crate::{
     ErrorKind,
-    core::{config::Config, registry::NoEngines, train::Trainer},
+    core::{config::Config, registry::Registry, store::checkpoint, train::Trainer},
 };
 use std::{
     sync::{Arc, Barrier, Mutex, atomic::AtomicBool},
@@ -85,7 +85,7 @@ fn with_ranks(ranks: usize, interrupt: &AtomicBool, lead: impl FnOnce(Leader) + 
                 rank,
                 ..link.clone()
             };
-            scope.spawn(move || on_own_threads(|| work(&link, &NoEngines, interrupt)));
+            scope.spawn(move || on_own_threads(|| work(&link, &Registry::built_in(), interrupt)));
         }
         on_own_threads(|| lead(Leader::new(Box::new(link))));
     });
@@ -99,7 +99,7 @@ fn trainer(settings: &str) -> Trainer {
 fn finish(mut trainer: Trainer) -> (Vec<crate::core::store::Metrics>, Vec<u8>) {
     (
         std::iter::from_fn(|| trainer.step().unwrap()).collect(),
-        trainer.checkpoint().to_bytes(),
+        checkpoint::to_bytes(trainer.state()),
     )
 }
 
@@ -130,7 +130,7 @@ fn a_knock_out_sends_its_genomes_once() {
         let before = leader.traffic().bytes_broadcast;
         trainer.step().unwrap();
         // The population, its hall of fame, and the two of the challenge.
-        let genomes = 8 + trainer.checkpoint().hall_of_fame.len() as u64 + 2;
+        let genomes = 8 + trainer.state().hall_of_fame.len() as u64 + 2;
         assert!(leader.traffic().bytes_broadcast - before < (genomes + 2) * 2271 * 4);
     });
 }

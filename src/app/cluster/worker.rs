@@ -2,60 +2,68 @@
 
 use super::{
     Link, claims,
-    message::{self, Entry, Order},
+    message::{self, Order, SentParticipant},
 };
 use crate::{
     Result,
     core::{
+        arena::{Batch, Conditions, Pairing},
         random::Streams,
-        registry::Engines,
-        store::Checkpoint,
-        train::{Batch, Pairing, Trainer},
+        registry::Registry,
+        store::checkpoint,
+        train::Trainer,
     },
 };
 use std::sync::atomic::AtomicBool;
 
 /// Serves until the last order. A failure goes to rank 0, which alone decides to stop.
-pub(crate) fn work(link: &dyn Link, engines: &dyn Engines, interrupt: &AtomicBool) {
-    let (mut trainer, mut entries, mut bytes) = (Err(message::mismatch()), Vec::new(), Vec::new());
+pub(crate) fn work(link: &dyn Link, registry: &Registry, interrupt: &AtomicBool) {
+    // What earlier orders have said.
+    let mut trainer: Result<Trainer> = Err(message::mismatch());
+    let mut sent_participants = Vec::new();
+    let mut conditions = Conditions::random_openings(0);
+
+    let mut bytes = Vec::new();
     loop {
         link.broadcast(&mut bytes);
         if bytes.is_empty() {
             return;
         }
-        let order: Result<Order> = message::read(&bytes);
-        let Order {
-            run,
-            entries: newer,
-            pairings,
-            streams,
-        } = order.unwrap_or_else(|error| {
+        let order: Order = message::read(&bytes).unwrap_or_else(|error| {
             trainer = Err(error);
             Order::default()
         });
-        if let Some(run) = run {
+        if let Some(run) = order.run {
             trainer =
-                Checkpoint::from_bytes(&run).and_then(|run| Trainer::from_checkpoint(run, engines));
+                checkpoint::from_bytes(&run).and_then(|state| Trainer::from_state(registry, state));
         }
-        entries = newer.unwrap_or(entries);
-        let seats: Vec<_> = entries.iter().map(Entry::seat).collect();
-        let pairings: Vec<_> = pairings
-            .into_iter()
-            .map(|(seats, opening)| Pairing {
-                seats: seats.map(usize::from),
-                opening,
-            })
+        sent_participants = order.participants.unwrap_or(sent_participants);
+        conditions = order.conditions.unwrap_or(conditions);
+
+        let participants: Vec<_> = sent_participants
+            .iter()
+            .map(SentParticipant::borrow)
             .collect();
+        let pairing = |(players, opening): ([u16; 2], u64)| Pairing {
+            players: players.map(usize::from),
+            opening,
+        };
+        let pairings: Vec<_> = order.pairings.into_iter().map(pairing).collect();
         let batch = Batch {
-            seats: &seats,
+            participants: &participants,
             pairings: &pairings,
-            streams: Streams(streams),
+            conditions: &conditions,
+            streams: Streams(order.streams),
             interrupt,
         };
-        let play = trainer
-            .as_ref()
-            .map(|trainer| trainer.runner().seat(&batch))
-            .map_err(Clone::clone);
-        link.gather(message::write(&claims::claim(link, pairings.len(), play)));
+        let play_pairing = match &trainer {
+            Ok(trainer) => Ok(trainer.runner().prepare(&batch)),
+            Err(error) => Err(error.clone()),
+        };
+        link.gather(message::write(&claims::claim(
+            link,
+            pairings.len(),
+            play_pairing,
+        )));
     }
 }

@@ -4,11 +4,11 @@ use super::{malformed, shorten};
 use crate::{
     Error, ErrorKind, Result,
     core::{
-        config::{self, Config, GameKind, NetworkKind, Setup},
+        config::{self, Setup},
         error::excerpt,
+        registry::Registry,
         store::Genome,
     },
-    games::gomoku::rules::{MAX_SIZE, MIN_SIZE, Rule},
 };
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use serde_json::{Map, Value};
@@ -21,7 +21,7 @@ const VERSION: u32 = 1;
 #[derive(Clone, Debug, Serialize)]
 pub(super) struct Description {
     version: u32,
-    game: GameKind,
+    game: String,
     board: Board,
     network: Network,
     seed: u64,
@@ -37,17 +37,19 @@ pub(super) struct Description {
 #[serde(deny_unknown_fields)]
 struct Board {
     size: Option<u8>,
-    rule: Option<Rule>,
+    rule: Option<String>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
 struct Network {
-    kind: NetworkKind,
+    kind: String,
     hidden: Option<usize>,
     tempo: Option<bool>,
     tuple_length: Option<usize>,
     phases: Option<usize>,
+    /// Keys from after version 1 of the config, where they differ from their defaults.
+    #[serde(flatten)]
+    later_keys: Map<String, Value>,
 }
 
 /// A position, and the evaluator's output for its side to move, against which to check a port.
@@ -57,30 +59,66 @@ pub(crate) struct Sample {
     pub score: f64,
 }
 
+impl Network {
+    fn of(network: &config::Network) -> Self {
+        let defaults = as_object(&config::Network::default());
+        let mut later_keys = as_object(network);
+        later_keys.retain(|key, value| {
+            let is_first_key =
+                ["kind", "hidden", "tempo", "tuple_length", "phases"].contains(&key.as_str());
+            !is_first_key && defaults.get(key) != Some(value)
+        });
+        Self {
+            kind: network.kind.clone(),
+            hidden: Some(network.hidden),
+            tempo: Some(network.tempo),
+            tuple_length: Some(network.tuple_length),
+            phases: Some(network.phases),
+            later_keys,
+        }
+    }
+
+    fn with_defaults(&self) -> Result<config::Network> {
+        let mut keys = as_object(&config::Network::default());
+        for (key, value) in as_object(self) {
+            let Some(slot) = keys.get_mut(&key) else {
+                return Err(unknown_key(&key).at("network"));
+            };
+            if !value.is_null() {
+                *slot = value;
+            }
+        }
+        let network: config::Network = serde_json::from_value(keys.into())
+            .map_err(|cause| malformed(shorten(&cause.to_string())).at("network"))?;
+        network.check_limits()?;
+        Ok(network)
+    }
+}
+
+fn as_object(fields: &impl Serialize) -> Map<String, Value> {
+    match serde_json::to_value(fields) {
+        Ok(Value::Object(object)) => object,
+        _ => Map::new(),
+    }
+}
+
+fn unknown_key(key: &str) -> Error {
+    malformed("this key is not known")
+        .at(excerpt(key))
+        .fix("check its spelling, or remove it")
+}
+
 impl Description {
     /// Describes a genome in full, with its checksum.
     pub(super) fn of(genome: &Genome, samples: Vec<Sample>) -> Self {
-        let config::Network {
-            kind,
-            hidden,
-            tempo,
-            tuple_length,
-            phases,
-        } = genome.network;
         let description = Self {
             version: VERSION,
-            game: genome.setup.game,
+            game: genome.setup.game.clone(),
             board: Board {
                 size: Some(genome.setup.board.size),
-                rule: Some(genome.setup.board.rule),
+                rule: Some(genome.setup.board.rule.clone()),
             },
-            network: Network {
-                kind,
-                hidden: Some(hidden),
-                tempo: Some(tempo),
-                tuple_length: Some(tuple_length),
-                phases: Some(phases),
-            },
+            network: Network::of(&genome.network),
             seed: genome.seed,
             generation: genome.generation,
             trained_against: genome.trained_against.clone(),
@@ -123,50 +161,24 @@ impl Description {
 
         // Samples are only for other programs to check against, so they are not read.
         match fields.keys().find(|key| *key != "samples") {
-            Some(key) => Err(malformed("this key is not known")
-                .at(excerpt(key))
-                .fix("check its spelling, or remove it")),
+            Some(key) => Err(unknown_key(key)),
             None => Ok(description),
         }
     }
 
-    /// The genome that it describes, with the default config's value for anything left out.
-    pub(super) fn without_genes(&self) -> Result<Genome> {
-        let defaults = Config::parse("")?;
+    /// The genome that it describes, with the config's default for anything left out.
+    pub(super) fn without_genes(&self, registry: &Registry) -> Result<Genome> {
+        let usual = registry
+            .usual_start(Some(&self.game))
+            .map_err(|error| error.at("game"))?;
+        let Setup { game, board } = usual.setup().clone();
         let board = config::Board {
-            size: self.board.size.unwrap_or(defaults.board.size),
-            rule: self.board.rule.unwrap_or(defaults.board.rule),
+            size: self.board.size.unwrap_or(board.size),
+            rule: self.board.rule.clone().unwrap_or(board.rule),
         };
-        if self.game != GameKind::Gomoku && board != config::Board::default() {
-            return Err(malformed(format!("{} has no choice of board", self.game))
-                .at("board")
-                .fix("remove the key"));
-        }
-        if !(MIN_SIZE..=MAX_SIZE).contains(&board.size) {
-            let fix = format!("write a number from {MIN_SIZE} to {MAX_SIZE}");
-            return Err(malformed(format!("{} is out of range", board.size))
-                .at("board.size")
-                .fix(fix));
-        }
-
-        let network = config::Network {
-            kind: self.network.kind,
-            hidden: self.network.hidden.unwrap_or(defaults.network.hidden),
-            tempo: self.network.tempo.unwrap_or(defaults.network.tempo),
-            tuple_length: self
-                .network
-                .tuple_length
-                .unwrap_or(defaults.network.tuple_length),
-            phases: self.network.phases.unwrap_or(defaults.network.phases),
-        };
-        network.check_limits()?;
-
         Ok(Genome {
-            setup: Setup {
-                game: self.game,
-                board,
-            },
-            network,
+            setup: registry.start(&Setup { game, board })?.setup().clone(),
+            network: self.network.with_defaults()?,
             seed: self.seed,
             generation: self.generation,
             trained_against: self.trained_against.clone(),

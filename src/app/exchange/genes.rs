@@ -4,11 +4,9 @@ use super::{Arrays, GENES, by_name, malformed};
 use crate::{
     Error, Result,
     core::{
-        config::{NetworkKind, name_of},
         error::excerpt,
         eval::{GENE_LIMIT, Tensors},
-        registry::{BuiltIn, with_game},
-        store::Genome,
+        registry::NetworkInfo,
     },
 };
 use ndarray::{ArrayD, Dimension};
@@ -19,21 +17,21 @@ use ndarray::{ArrayD, Dimension};
 /// board network's tensors can be turned back into genes. When its two copies disagree, the edited
 /// one wins; `is_original` says whether genes are those that were exported.
 pub(super) fn recover(
-    genome: &Genome,
+    kind: &str,
+    network: &NetworkInfo,
     mut tensors: Arrays,
     is_original: &dyn Fn(&[f32]) -> bool,
 ) -> Result<Vec<f32>> {
-    let (layout, count) = with_game!(genome.setup, start => {
-        start.family(&genome.network).map(|family| (family.layout, family.model.gene_count))
-    })?;
+    let count = network.gene_count;
     let genes = take_genes(&mut tensors, count)?;
 
     // Without genes, zeros still give the names and shapes of the tensors.
-    let expected = layout.tensors(genes.as_deref().unwrap_or(&vec![0.0; count]));
+    let expected = network
+        .layout
+        .tensors(genes.as_deref().unwrap_or(&vec![0.0; count]));
     check_names_and_shapes(&tensors, &expected)?;
 
-    let kind = name_of(&genome.network.kind);
-    let can_import_tensors = genome.network.kind == NetworkKind::Board;
+    let can_import_tensors = network.layout.are_tensors_the_genes();
     let Some(genes) = genes else {
         if can_import_tensors {
             return genes_of_board_network(&tensors);

@@ -11,7 +11,7 @@ pub(crate) use description::Sample;
 
 use crate::{
     Error, ErrorKind, Result,
-    core::{eval::Tensors, store::Genome, text::read_bytes},
+    core::{eval::Tensors, registry::Registry, store::Genome, text::read_bytes},
 };
 use description::Description;
 use ndarray::{ArrayD, arr1};
@@ -66,8 +66,13 @@ impl Format {
     }
 
     /// Writes the genome's description, its genes, and the tensors that are made from them.
-    pub(crate) fn export(self, genome: &Genome, samples: Vec<Sample>) -> Result<Vec<u8>> {
-        let mut arrays = by_name(genome.layout()?.tensors(&genome.genes));
+    pub(crate) fn export(
+        self,
+        registry: &Registry,
+        genome: &Genome,
+        samples: Vec<Sample>,
+    ) -> Result<Vec<u8>> {
+        let mut arrays = by_name(registry.network_of(genome)?.layout.tensors(&genome.genes));
         arrays.insert(GENES.to_owned(), arr1(&genome.genes).into_dyn());
 
         self.write(&Contents {
@@ -77,13 +82,13 @@ impl Format {
     }
 
     /// Imports a file.
-    pub(crate) fn load(self, path: &Path) -> Result<Imported> {
-        self.import(&read_bytes(path, SIZE_LIMIT)?)
+    pub(crate) fn load(self, registry: &Registry, path: &Path) -> Result<Imported> {
+        self.import(registry, &read_bytes(path, SIZE_LIMIT)?)
             .map_err(|error| error.in_file(path))
     }
 
     /// Reads a genome. One that does not match its checksum loses its seed and generation.
-    pub(crate) fn import(self, bytes: &[u8]) -> Result<Imported> {
+    pub(crate) fn import(self, registry: &Registry, bytes: &[u8]) -> Result<Imported> {
         if bytes.starts_with(b"EVOKU") {
             return Err(Error::new(
                 ErrorKind::WrongFile,
@@ -96,9 +101,10 @@ impl Format {
             description,
             arrays,
         } = self.read(bytes)?;
-        let mut genome = description.without_genes()?;
+        let mut genome = description.without_genes(registry)?;
+        let network = registry.start(&genome.setup)?.network(&genome.network)?;
         let is_original = |genes: &[f32]| description.matches_checksum(genes);
-        genome.genes = genes::recover(&genome, arrays, &is_original)?;
+        genome.genes = genes::recover(&genome.network.kind, &network, arrays, &is_original)?;
 
         let is_altered = !is_original(&genome.genes);
         if is_altered {

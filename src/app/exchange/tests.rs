@@ -27,10 +27,10 @@ static GENOMES: LazyLock<[Genome; 3]> = LazyLock::new(|| {
 /// Checks that an import fails as bad input or gives a genome that loads, and that every genome
 /// but the original is marked as altered.
 fn assert_sound(format: Format, bytes: &[u8], original: &Genome) {
-    match format.import(bytes) {
+    match format.import(&Registry::built_in(), bytes) {
         Ok(Imported { genome, is_altered }) => {
             let reloaded = Genome::from_bytes(&genome.to_bytes()).unwrap();
-            assert!(reloaded.layout().is_ok());
+            assert!(Registry::built_in().network_of(&reloaded).is_ok());
             assert_eq!(is_altered, genome != *original);
         }
         Err(error) => assert!(
@@ -58,8 +58,8 @@ proptest! {
             let value = f32::from_bits(bits);
             *gene = if value.abs() <= 1000.0 { value } else { -0.0 };
         }
-        let bytes = format.export(&genome, Vec::new()).unwrap();
-        let imported = format.import(&bytes).unwrap();
+        let bytes = format.export(&Registry::built_in(), &genome, Vec::new()).unwrap();
+        let imported = format.import(&Registry::built_in(), &bytes).unwrap();
         prop_assert_eq!(imported.genome.to_bytes(), genome.to_bytes());
     }
 
@@ -78,7 +78,7 @@ proptest! {
         ),
         cut in proptest::option::weighted(0.1, any::<Index>()),
     ) {
-        let mut bytes = format.export(&GENOMES[kind], Vec::new()).unwrap();
+        let mut bytes = format.export(&Registry::built_in(), &GENOMES[kind], Vec::new()).unwrap();
         for (place, is_in_header, byte) in edits {
             let place = place.index(if is_in_header { HEADER_LENGTH } else { bytes.len() });
             bytes[place] = byte;
@@ -96,7 +96,7 @@ proptest! {
         which: Index,
         shape in vec(0..3usize, 0..4),
     ) {
-        let bytes = format.export(&GENOMES[kind], Vec::new()).unwrap();
+        let bytes = format.export(&Registry::built_in(), &GENOMES[kind], Vec::new()).unwrap();
         let mut contents = format.read(&bytes).unwrap();
         let which = which.index(contents.arrays.len());
         *contents.arrays.values_mut().nth(which).unwrap() = ArrayD::zeros(shape);

@@ -7,5 +7,5 @@ mod tests;
 mod view;
 
 pub(crate) use seat::Seat;
-pub(crate) use session::{GameSession, open};
+pub(crate) use session::GameSession;
 pub(crate) use view::{Step, View};

@@ -1,81 +1,53 @@
-//! A game in progress, behind a trait that hides which game it is.
+//! A game in progress.
 
-use super::{Seat, Step, View};
+use super::{
+    seat::Seat,
+    view::{Step, View},
+};
 use crate::{
     Error, ErrorKind, Result,
     core::{
-        arena::Contestant,
-        config::Setup,
         error::excerpt,
-        game::{Side, play_line},
-        record::{Format, Record},
-        registry::{BuiltIn, Engines, RecordFile, Source, with_game},
-        search::{DynEvaluator, Level, Limit},
+        game::{Game, MoveIndex, Notation, Side, play_line},
+        record::Record,
+        registry::{Lineup, Position, PositionSearcher, RecordFile, Source},
+        search::{Level, Limit},
     },
 };
+use std::sync::Arc;
 
-pub(crate) trait GameSession: Send + Sync {
-    fn view(&self) -> View;
-
-    fn seats(&self) -> &[Seat; 2];
-
-    /// A copy to think about while this one stays free.
-    fn copy(&self) -> Box<dyn GameSession>;
-
-    /// Plays one move as people write it, or says why not.
-    fn play(&mut self, text: &str) -> Result<()>;
-
-    /// Goes back to a person's last choice, or with no person by one move. Says whether it could.
-    fn take_back(&mut self) -> bool;
-
-    /// The move of the machine whose turn it is.
-    fn choose(&self) -> Result<Step>;
-
-    /// What the adviser would play at the highest level.
-    fn hint(&self) -> Option<Step>;
-
-    /// The adviser's ranks for the moves before any search, the best first.
-    fn heat(&self) -> Vec<(Step, f64)>;
-
-    fn record(&self, format: Format) -> String;
-
-    /// Whether it began from the game's first position.
-    fn began_as_usual(&self) -> bool;
-}
-
-/// Starts a game, or goes on from a record. The adviser is the first seat that has an evaluator, or
-/// else the champion.
-pub(crate) fn open(
-    setup: Setup,
-    seats: [Seat; 2],
-    record: Option<&RecordFile>,
-    seed: u64,
-    engines: &dyn Engines,
-) -> Result<Box<dyn GameSession>> {
-    with_game!(setup, start => Session::open(start, seats, record, seed, engines))
-}
-
+/// A game among people and players. A clone can search while this one stays free.
 #[derive(Clone)]
-struct Session<G: BuiltIn> {
-    start: G,
+pub(crate) struct GameSession {
+    start: Position,
     began_as_usual: bool,
-    moves: Vec<G::Move>,
-    position: G,
+    moves: Vec<MoveIndex>,
+    position: Position,
     seats: [Seat; 2],
-    machines: [Option<Contestant<G>>; 2],
-    adviser: DynEvaluator<G>,
+    lineup: Arc<dyn Lineup>,
+    /// Each side's number in the line-up, unless a person plays it.
+    machines: [Option<usize>; 2],
+    /// The player whose evaluator gives hints, if the game has one.
+    adviser: Option<Source>,
     seed: u64,
 }
 
-impl<G: BuiltIn> Session<G> {
-    fn open(
-        start: G,
+impl GameSession {
+    /// Starts a game, or goes on from a record.
+    pub(crate) fn open(
+        usual_start: &Position,
         seats: [Seat; 2],
         record: Option<&RecordFile>,
         seed: u64,
-        engines: &dyn Engines,
-    ) -> Result<Box<dyn GameSession>> {
-        let (mut machines, mut adviser) = ([None, None], None);
+    ) -> Result<Self> {
+        let mut start = usual_start.clone();
+        let mut moves = Vec::new();
+        if let Some(file) = record {
+            Record { start, moves, .. } = file.replay(usual_start)?;
+        }
+
+        let mut lineup = start.lineup();
+        let mut machines = [None, None];
         for (seat, machine) in seats.iter().zip(&mut machines) {
             if let Seat::Machine {
                 name,
@@ -83,62 +55,41 @@ impl<G: BuiltIn> Session<G> {
                 limit,
             } = seat
             {
-                let contestant =
-                    source.contestant(&start, G::PLAY_DEFAULTS.settings(Some(*limit)), engines);
-                *machine = Some(contestant.map_err(|error| error.in_file(name))?);
-                adviser = adviser.or_else(|| source.evaluator(&start).ok());
+                let settings = start.info().play_defaults.settings(Some(*limit));
+                *machine = Some(
+                    lineup
+                        .add(source, settings)
+                        .map_err(|error| error.in_file(name))?,
+                );
             }
         }
-        let adviser = adviser.map_or_else(|| Source::Champion.evaluator(&start), Ok)?;
-        let usual = start.diagram();
-        let (start, moves) = match record {
-            Some(file) => file
-                .replay(&start)
-                .map(|record| (record.start, record.moves))?,
-            None => (start, Vec::new()),
-        };
-        let began_as_usual = start.diagram() == usual && start.side_to_move() == Side::First;
-        let mut session = Self {
-            position: start.clone(),
+
+        let mut position = start.clone();
+        play_line(&mut position, &moves);
+        Ok(Self {
+            began_as_usual: start.diagram() == usual_start.diagram()
+                && start.side_to_move() == Side::First,
+            adviser: choose_adviser(&seats, &start),
+            lineup: lineup.into(),
             start,
-            began_as_usual,
             moves,
+            position,
             seats,
             machines,
-            adviser,
             seed,
-        };
-        session.go_back_to(session.moves.len());
-        Ok(Box::new(session))
-    }
-
-    fn go_back_to(&mut self, plies: usize) {
-        self.moves.truncate(plies);
-        self.position = self.start.clone();
-        play_line(&mut self.position, &self.moves);
-    }
-
-    /// Every move so far, with the side that made it.
-    fn history(&self) -> impl Iterator<Item = (Side, Step)> {
-        let mut position = self.start.clone();
-        self.moves.iter().map(move |&mv| {
-            let played = (position.side_to_move(), Step::new(&position, mv));
-            position.play_unchecked(mv);
-            played
         })
     }
-}
 
-impl<G: BuiltIn> GameSession for Session<G> {
-    fn view(&self) -> View {
-        let (position, mut legal) = (&self.position, Vec::new());
+    pub(crate) fn view(&self) -> View {
+        let position = &self.position;
+        let mut legal = Vec::new();
         position.legal_moves(&mut legal);
         View {
             diagram: position.diagram(),
-            side_names: G::SIDE_NAMES,
+            side_names: position.side_names(),
             side_to_move: position.side_to_move(),
             outcome: position.outcome(),
-            history: self.history().map(|(_, step)| step).collect(),
+            history: self.history().into_iter().map(|(_, step)| step).collect(),
             legal: legal
                 .into_iter()
                 .map(|mv| Step::new(position, mv))
@@ -147,15 +98,22 @@ impl<G: BuiltIn> GameSession for Session<G> {
         }
     }
 
-    fn seats(&self) -> &[Seat; 2] {
+    pub(crate) fn seats(&self) -> &[Seat; 2] {
         &self.seats
     }
 
-    fn copy(&self) -> Box<dyn GameSession> {
-        Box::new(self.clone())
+    /// The position from which the game began.
+    pub(crate) fn start(&self) -> &Position {
+        &self.start
     }
 
-    fn play(&mut self, text: &str) -> Result<()> {
+    /// Whether it began from the game's first position.
+    pub(crate) fn began_as_usual(&self) -> bool {
+        self.began_as_usual
+    }
+
+    /// Plays one move as people write it, or says why not.
+    pub(crate) fn play(&mut self, text: &str) -> Result<()> {
         if self.position.outcome().is_some() {
             return Err(Error::notation("the game is over").fix("undo a move, or start a new game"));
         }
@@ -172,67 +130,89 @@ impl<G: BuiltIn> GameSession for Session<G> {
         Ok(())
     }
 
-    fn take_back(&mut self) -> bool {
+    /// Goes back to a person's last choice, or with no person by one move. Says whether it could.
+    pub(crate) fn take_back(&mut self) -> bool {
         let has_person = self.seats.iter().any(Seat::is_person);
         let is_choice = |(side, step): &(Side, Step)| {
-            !has_person || self.seats[side.index()].is_person() && !step.is_pass()
+            let is_persons = self.seats[side.index()].is_person() && !step.is_pass();
+            is_persons || !has_person
         };
-        let last = self
-            .history()
-            .enumerate()
-            .filter(|(_, played)| is_choice(played))
-            .last();
-        last.map(|(plies, _)| self.go_back_to(plies)).is_some()
+        let Some(plies) = self.history().iter().rposition(is_choice) else {
+            return false;
+        };
+        for mv in self.moves.drain(plies..).rev() {
+            self.position.undo(mv, ());
+        }
+        true
     }
 
-    fn choose(&self) -> Result<Step> {
-        let (position, side) = (&self.position, self.position.side_to_move());
-        let machine = self.machines[side.index()]
-            .as_ref()
-            .filter(|_| position.outcome().is_none());
-        let machine =
-            machine.ok_or_else(|| Error::new(ErrorKind::Player, "it is no machine's turn"))?;
-        Ok(Step::new(
-            position,
-            machine.choose_once(position, &self.moves, self.seed)?,
-        ))
+    /// The move of the machine whose turn it is.
+    pub(crate) fn choose(&self) -> Result<Step> {
+        let machine = self.machines[self.position.side_to_move().index()];
+        let Some(machine) = machine.filter(|_| self.position.outcome().is_none()) else {
+            return Err(Error::new(ErrorKind::Player, "it is no machine's turn"));
+        };
+        let mv = self.lineup.choose(machine, &self.moves, self.seed)?;
+        Ok(Step::new(&self.position, mv))
     }
 
-    fn hint(&self) -> Option<Step> {
-        let settings = G::PLAY_DEFAULTS.settings(Some(Limit::Level(Level::HIGHEST)));
-        let analysis = self
-            .adviser
-            .searcher(&self.position, self.position.side_to_move())
-            .search(&settings, None)?;
+    /// What the adviser would play at the highest level.
+    pub(crate) fn hint(&self) -> Option<Step> {
+        let settings = self
+            .start
+            .info()
+            .play_defaults
+            .settings(Some(Limit::Level(Level::HIGHEST)));
+        let analysis = self.advisers_search()?.search(&settings)?;
         Some(Step::new(&self.position, analysis.best))
     }
 
-    fn heat(&self) -> Vec<(Step, f64)> {
-        let mut searcher = self
-            .adviser
-            .searcher(&self.position, self.position.side_to_move());
+    /// The adviser's ranks for the moves before any search, the best first.
+    pub(crate) fn heat(&self) -> Vec<(Step, f64)> {
+        let Some(mut searcher) = self.advisers_search() else {
+            return Vec::new();
+        };
+        let unit = searcher.unit();
         let ranked = searcher.ranked_moves().into_iter();
         ranked
-            .map(|(mv, rank)| {
-                (
-                    Step::new(&self.position, mv),
-                    f64::from(rank) / searcher.unit(),
-                )
-            })
+            .map(|(mv, rank)| (Step::new(&self.position, mv), f64::from(rank) / unit))
             .collect()
     }
 
-    fn record(&self, format: Format) -> String {
-        format.write(&Record {
+    /// The game so far, in the format of this extension.
+    pub(crate) fn record(&self, extension: &str) -> String {
+        let record = Record {
             start: self.start.clone(),
             moves: self.moves.clone(),
             names: self.seats.each_ref().map(Seat::label),
             result: self.position.outcome(),
             forfeit: None,
-        })
+        };
+        record.write(extension)
     }
 
-    fn began_as_usual(&self) -> bool {
-        self.began_as_usual
+    fn advisers_search(&self) -> Option<Box<dyn PositionSearcher>> {
+        self.position.searcher(self.adviser.as_ref()?).ok()
     }
+
+    /// Every move so far, with the side that made it.
+    fn history(&self) -> Vec<(Side, Step)> {
+        let mut position = self.start.clone();
+        let mut history = Vec::new();
+        for &mv in &self.moves {
+            history.push((position.side_to_move(), Step::new(&position, mv)));
+            position.play_unchecked(mv);
+        }
+        history
+    }
+}
+
+/// The first seat that has an evaluator, or else the game's own strongest player.
+fn choose_adviser(seats: &[Seat; 2], start: &Position) -> Option<Source> {
+    let seated = seats.iter().filter_map(|seat| match seat {
+        Seat::Machine { source, .. } => Some(source.clone()),
+        Seat::Person => None,
+    });
+    let mut sources = seated.chain(Source::built_in(start.info()));
+    sources.find(|source| start.searcher(source).is_ok())
 }

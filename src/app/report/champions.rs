@@ -4,8 +4,8 @@ use super::History;
 use crate::{
     Result,
     core::{
-        arena::{Contestant, Match},
-        registry::{BuiltIn, GameNetwork},
+        arena::{Conditions, Contest},
+        registry::{Lineup, Source},
         store::Genome,
     },
 };
@@ -81,7 +81,7 @@ pub(super) fn choose(history: &History, count: usize) -> Vec<Genome> {
         let Ok(genome) = history.folder.champion(generation) else {
             continue;
         };
-        if genome.setup == history.best.setup && genome.layout().is_ok() {
+        if genome.setup == history.best.setup && history.start.network_of(&genome).is_ok() {
             champions.push(genome);
         }
     }
@@ -111,25 +111,22 @@ fn spread(mut generations: Vec<u32>, count: usize) -> Vec<u32> {
     chosen
 }
 
-/// A player that uses `genome` with the run's search settings.
-pub(super) fn contestant<G: BuiltIn>(
-    history: &History,
-    genome: &Genome,
-    start: &G,
-) -> Result<Contestant<G>> {
-    let network = GameNetwork::of(genome, start)?;
-    let evaluator = network.model.evaluator(&genome.genes);
-    Ok(Contestant::searching(
-        evaluator,
-        history.config.search.settings(),
-    ))
+/// The genomes as fixed players, with the run's search settings.
+pub(super) fn lineup(history: &History, genomes: &[Genome]) -> Result<Box<dyn Lineup>> {
+    let mut lineup = history.start.lineup();
+    for genome in genomes {
+        lineup.add(
+            &Source::Saved(genome.clone().into()),
+            history.config.search.settings(),
+        )?;
+    }
+    Ok(lineup)
 }
 
-/// A match on the openings that `evoku pit` plays.
-pub(super) fn new_match<G: BuiltIn>(start: &G, games: u64) -> Match<G> {
-    Match::new(start.clone())
-        .opening_plies(G::PLAY_DEFAULTS.opening_plies)
-        .games(games)
+/// Meetings of so many games, on the openings that `evoku pit` plays.
+pub(super) fn contest(history: &History, games: u64) -> Contest {
+    let plies = history.start.info().play_defaults.opening_plies;
+    Contest::new(Conditions::random_openings(plies), games)
 }
 
 #[cfg(test)]

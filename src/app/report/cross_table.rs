@@ -5,10 +5,7 @@ use super::{
     history::History,
     html,
 };
-use crate::{
-    Result,
-    core::{arena::Share, registry::BuiltIn},
-};
+use crate::{Result, core::arena::Share};
 use maud::{Markup, html};
 use std::ops::ControlFlow;
 
@@ -21,9 +18,9 @@ const NOT_PLAYED: &str = "No games were played for this table; “evoku report R
 pub(super) type OnProgress<'a> = dyn FnMut(u64, u64) -> ControlFlow<()> + 'a;
 
 /// Plays a round robin between champions, and shows the results.
-pub(super) fn section<G: BuiltIn>(
+pub(super) fn section(
     history: &History,
-    start: &G,
+
     effort: Effort,
     on_progress: &mut OnProgress<'_>,
 ) -> Result<Markup> {
@@ -39,18 +36,19 @@ pub(super) fn section<G: BuiltIn>(
         return Ok(html::empty_section(TITLE, NO_EARLIER_CHAMPION));
     }
 
-    let contestants = genomes
-        .iter()
-        .map(|genome| champions::contestant(history, genome, start))
-        .collect::<Result<Vec<_>>>()?;
+    let lineup = champions::lineup(history, &genomes)?;
     let pairings = genomes.len() * (genomes.len() - 1) / 2;
     let planned = games * pairings as u64;
     let mut played = 0;
-    let table = champions::new_match(start, games).round_robin(&contestants, &mut |_, _| {
-        // Games are reported in pairs, one with each colour.
-        played += 2;
-        on_progress(played, planned)
-    })?;
+    let table = champions::contest(history, games).play_round_robin(
+        &*lineup,
+        genomes.len(),
+        &mut |_, _| {
+            // Games are reported in pairs, one with each colour.
+            played += 2;
+            on_progress(played, planned)
+        },
+    )?;
     if played < planned {
         return Ok(html::empty_section(TITLE, NOT_PLAYED));
     }

@@ -126,17 +126,16 @@ impl Strength {
 
         Some(Self {
             title,
-            conditions: conditions(config),
+            conditions: conditions(config, &histories[0].start.title()),
             legend: legend(histories),
             chart,
         })
     }
 }
 
-fn conditions(config: &Config) -> String {
+fn conditions(config: &Config, game: &str) -> String {
     let mut conditions = format!(
-        "{}; the best genome plays {} games a measurement at {}",
-        config.setup(),
+        "{game}; the best genome plays {} games a measurement at {}",
         config.measure.games.next_multiple_of(2),
         config.search.settings(),
     );

@@ -4,10 +4,11 @@ use crate::{
     Result,
     core::{
         arena::Share,
-        config::{Config, name_of},
+        config::Config,
         error::printable,
-        registry::PlayerName,
-        store::{EarlyStop, Genome, Metrics, RunFolder},
+        registry::{PlayerName, Position, Registry},
+        state::EarlyStop,
+        store::{Genome, Metrics, RunFolder},
     },
 };
 use std::path::Path;
@@ -16,6 +17,8 @@ use std::path::Path;
 pub(crate) struct History {
     pub folder: RunFolder,
     pub(super) config: Config,
+    /// The first position of its game.
+    pub(super) start: Position,
     /// How many generations are complete.
     pub(super) generation: u32,
     pub(super) best: Genome,
@@ -26,15 +29,17 @@ pub(crate) struct History {
 
 impl History {
     /// This needs no lock, since whatever a running trainer adds after the checkpoint is left out.
-    pub(crate) fn read(folder: &RunFolder) -> Result<Self> {
-        let checkpoint = folder.load()?.checkpoint;
+    pub(crate) fn read(registry: &Registry, folder: &RunFolder) -> Result<Self> {
+        let state = folder.load()?.state;
+        let start = registry.start(&state.config.setup());
         Ok(Self {
+            start: start.map_err(|error| error.in_file(folder.path()))?,
             folder: folder.clone(),
-            rows: folder.metrics(checkpoint.generation)?,
-            best: checkpoint.best(),
-            generation: checkpoint.generation,
-            early_stop: checkpoint.early_stop,
-            config: checkpoint.config,
+            rows: folder.metrics(state.generation)?,
+            best: state.best(),
+            generation: state.generation,
+            early_stop: state.early_stop,
+            config: state.config,
         })
     }
 
@@ -67,10 +72,10 @@ impl History {
 
     /// One line on the game, the networks and the strategy.
     pub(super) fn outline(&self) -> String {
-        let setup = self.config.setup();
+        let setup = self.start.title();
         let size = self.config.population.size;
-        let network = name_of(&self.config.network.kind);
-        let strategy = name_of(&self.config.strategy.kind);
+        let network = &self.config.network.kind;
+        let strategy = &self.config.strategy.kind;
         format!("{setup} · {size} {network} networks · {strategy} strategy")
     }
 

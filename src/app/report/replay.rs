@@ -11,8 +11,8 @@ use crate::{
     core::{
         arena::PlayedGame,
         error::printable,
-        game::{Diagram, Notation, Outcome, notation::write_moves},
-        registry::BuiltIn,
+        game::{Diagram, Game, MoveIndex, Notation, Outcome, notation::write_moves},
+        registry::Position,
     },
 };
 use maud::{Markup, html};
@@ -21,14 +21,17 @@ use std::ops::ControlFlow;
 const TITLE: &str = "Then and now";
 const NOT_PLAYED: &str = "No games were played for the replays; “evoku report RUN” plays them.";
 
-pub(super) fn section<G: BuiltIn>(history: &History, start: &G, effort: Effort) -> Result<Markup> {
+pub(super) fn section(history: &History, effort: Effort) -> Result<Markup> {
     if effort == Effort::NoGames {
         return Ok(html::empty_section(TITLE, NOT_PLAYED));
     }
 
     let mut figures = Vec::new();
-    for genome in champions::choose(history, 2) {
-        let player = champions::contestant(history, &genome, start)?;
+    let genomes = champions::choose(history, 2);
+    let lineup = champions::lineup(history, &genomes)?;
+    let mut contest = champions::contest(history, 2);
+    contest.conditions.keeps_games = true;
+    for (player, genome) in genomes.into_iter().enumerate() {
         // The present champion stands for the last generation, however long ago it was born.
         let generation = if genome == history.best {
             history.generation
@@ -36,8 +39,8 @@ pub(super) fn section<G: BuiltIn>(history: &History, start: &G, effort: Effort) 
             genome.generation
         };
         let title = format!("Generation {generation}");
-        champions::new_match(start, 2).play_watched([&player, &player], &mut |[game, _], _| {
-            figures.push(figure(&title, start, game));
+        contest.play_match(&*lineup, [player, player], &mut |pair, _| {
+            figures.push(figure(&title, &history.start, &pair.games[0]));
             ControlFlow::Break(())
         })?;
     }
@@ -55,11 +58,11 @@ pub(super) fn section<G: BuiltIn>(history: &History, start: &G, effort: Effort) 
 }
 
 /// One game, with the controls that `replay.js` uses to step through it.
-fn figure<G: Notation>(title: &str, start: &G, game: &PlayedGame<G::Move>) -> Markup {
+fn figure(title: &str, start: &Position, game: &PlayedGame) -> Markup {
     let plies = game.moves.len();
     let moves = write_moves(start, &game.moves).join(" ");
     let result = match game.outcome {
-        Outcome::Win(side) => format!("{} wins", G::SIDE_NAMES[side.index()]),
+        Outcome::Win(side) => format!("{} wins", start.side_names()[side.index()]),
         Outcome::Draw => "a draw".to_owned(),
     };
     let caption = format!("{title}: {result} after {plies} moves");
@@ -79,7 +82,7 @@ fn figure<G: Notation>(title: &str, start: &G, game: &PlayedGame<G::Move>) -> Ma
 }
 
 /// The pieces and the last move's trail for every position of a game.
-fn all_positions<G: Notation>(start: &G, moves: &[G::Move]) -> Markup {
+fn all_positions(start: &Position, moves: &[MoveIndex]) -> Markup {
     let mut position = start.clone();
     let mut diagrams = vec![start.diagram()];
     let mut trails = Vec::new();
@@ -129,41 +132,38 @@ fn visible_between(first: usize, last: usize, plies: usize, drawing: Markup) -> 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::{
-        core::arena::{Contestant, Match},
-        games::{
-            draughts::rules::Draughts, gomoku::rules::Gomoku, othello::rules::Othello,
-            tictactoe::rules::TicTacToe,
-        },
+    use crate::core::{
+        arena::{Conditions, Contest},
+        game::play_line,
+        registry::{Registry, Source},
+        search::Settings,
     };
 
-    fn assert_last_position_shows<G: Notation + Default>() {
-        let start = G::default();
-        let random = Contestant::random();
-        let mut check = |[game, _]: &[PlayedGame<G::Move>; 2], _: &_| {
-            let mut end = start.clone();
-            for &mv in &game.moves {
-                end.play_unchecked(mv);
-            }
-            let pieces = end.diagram().cells.iter().flatten().count();
+    fn assert_last_position_shows(start: &Position, game: &PlayedGame) {
+        let mut end = start.clone();
+        play_line(&mut end, &game.moves);
+        let pieces = end.diagram().cells.iter().flatten().count();
 
-            let figure = figure("", &start, game).into_string();
-            let visible_at_end = format!(r#"data-last="{}">"#, game.moves.len());
-            let visible = figure.matches(&visible_at_end).count();
-            assert_eq!(visible, pieces + 1, "the pieces and one trail");
-            ControlFlow::Break(())
-        };
-        Match::new(start.clone())
-            .games(2)
-            .play_watched([&random, &random], &mut check)
-            .unwrap();
+        let figure = figure("", start, game).into_string();
+        let visible_at_end = format!(r#"data-last="{}">"#, game.moves.len());
+        let visible = figure.matches(&visible_at_end).count();
+        assert_eq!(visible, pieces + 1, "the pieces and one trail");
     }
 
     #[test]
     fn every_game_opens_on_its_last_position() {
-        assert_last_position_shows::<Gomoku>();
-        assert_last_position_shows::<Othello>();
-        assert_last_position_shows::<Draughts>();
-        assert_last_position_shows::<TicTacToe>();
+        let registry = Registry::built_in();
+        for game in registry.games() {
+            let start = registry.usual_start(Some(&game.name)).unwrap();
+            let mut lineup = start.lineup();
+            lineup.add(&Source::Random, Settings::depth(1)).unwrap();
+            let mut contest = Contest::new(Conditions::random_openings(4), 2);
+            contest.conditions.keeps_games = true;
+            let tally = contest.play_match(&*lineup, [0, 0], &mut |pair, _| {
+                assert_last_position_shows(&start, &pair.games[0]);
+                ControlFlow::Continue(())
+            });
+            assert_eq!(tally.unwrap().games(), 2);
+        }
     }
 }

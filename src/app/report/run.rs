@@ -10,10 +10,7 @@ use super::{
 };
 use crate::{
     Result,
-    core::{
-        arena::Share,
-        registry::{BuiltIn, with_game},
-    },
+    core::{arena::Share, game::Notation},
 };
 use maud::Markup;
 
@@ -23,24 +20,16 @@ pub(crate) fn run_page(
     effort: Effort,
     on_progress: &mut OnProgress<'_>,
 ) -> Result<String> {
-    with_game!(history.config.setup(), start => page(history, &start, effort, on_progress))
-}
-
-fn page<G: BuiltIn>(
-    history: &History,
-    start: &G,
-    effort: Effort,
-    on_progress: &mut OnProgress<'_>,
-) -> Result<String> {
+    let start = &history.start;
     let histories = std::slice::from_ref(history);
-    let layout = history.best.layout()?;
+    let layout = start.network_of(&history.best)?.layout;
     let sections = [
         html::trained_against(histories),
         facts(history, &layout.layers()),
         curves::sections(histories),
-        cross_table::section(history, start, effort, on_progress)?,
+        cross_table::section(history, effort, on_progress)?,
         weights::section(&*layout, &history.best.genes, &start.diagram()),
-        replay::section(history, start, effort)?,
+        replay::section(history, effort)?,
         html::config(history),
     ];
 

@@ -7,12 +7,12 @@ use super::{
 };
 use crate::{
     Result,
-    app::play::{self, GameSession, Seat, Step, View},
+    app::play::{GameSession, Seat, Step, View},
     core::{
-        config::{Board, GameKind, Setup},
         error::excerpt,
-        record::Format,
-        registry::{Engines, Source},
+        game::Notation,
+        parameters::same_name,
+        registry::{Position, Source},
         search::{Level, Limit},
     },
 };
@@ -37,17 +37,6 @@ pub(crate) struct Opponent {
     pub source: Source,
 }
 
-impl Opponent {
-    fn plays(&self, game: GameKind) -> bool {
-        match &self.source {
-            Source::Saved(genome) => genome.setup.game == game,
-            Source::Engine(_) => game == GameKind::Gomoku,
-            Source::HandWritten(name) if name == "heuristic" => game == GameKind::Othello,
-            _ => true,
-        }
-    }
-}
-
 /// Who the page wants on one side of a new game.
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -59,17 +48,16 @@ pub(super) struct SeatChoice {
 /// Holds the game, carries out the page's requests and moves for the machines.
 pub(crate) struct GameHost {
     opponents: Vec<Opponent>,
-    board: Board,
-    engines: &'static dyn Engines,
+    /// The first positions of new games. Where a game has several, the first counts.
+    starts: Vec<Position>,
     game: Shared<Game>,
     /// Held while a hint is computed, so that requests cannot pile up work.
     hint_lock: Mutex<()>,
 }
 
 struct Game {
-    kind: GameKind,
     seed: u64,
-    session: Box<dyn GameSession>,
+    session: GameSession,
     is_paused: bool,
     /// Why a machine could not move.
     error: Option<String>,
@@ -116,16 +104,14 @@ impl Game {
 }
 
 impl GameHost {
-    /// Hosts `session`, which is a game of `setup`.
+    /// Hosts `session`, and later any game from one of `starts`.
     pub(crate) fn new(
+        starts: Vec<Position>,
         opponents: Vec<Opponent>,
-        setup: Setup,
-        session: Box<dyn GameSession>,
+        session: GameSession,
         seed: u64,
-        engines: &'static dyn Engines,
     ) -> Self {
         let game = Game {
-            kind: setup.game,
             seed,
             session,
             is_paused: false,
@@ -134,8 +120,7 @@ impl GameHost {
         };
         Self {
             opponents,
-            board: setup.board,
-            engines,
+            starts,
             game: Shared::new(game),
             hint_lock: Mutex::new(()),
         }
@@ -149,7 +134,7 @@ impl GameHost {
                 continue;
             }
             // The search runs on a copy without the lock, so that requests are still answered.
-            let session = game.session.copy();
+            let session = game.session.clone();
             let revision = game.revision;
             drop(game);
 
@@ -178,9 +163,10 @@ impl GameHost {
 
         json!({
             "revision": game.revision,
-            "game": game.kind,
-            "title": self.setup(game.kind).to_string(),
+            "game": game.session.start().setup().game,
+            "title": game.session.start().title(),
             "players": self.opponents_by_game(),
+            "games": self.games(),
             "seats": game.session.seats().each_ref().map(seat_json),
             "board": view::board(&view),
             "turn": view.side_to_move.index(),
@@ -189,7 +175,7 @@ impl GameHost {
             "moves": view.history.iter().map(|step| step.text.as_str()).collect::<Value>(),
             "legal": view.legal.iter().map(view::step).collect::<Value>(),
             "heat": game.session.heat().into_iter().map(move_value_json).collect::<Value>(),
-            "can_undo": game.session.copy().take_back(),
+            "can_undo": game.session.clone().take_back(),
             "paused": game.is_paused,
             "trouble": game.error,
         })
@@ -198,22 +184,27 @@ impl GameHost {
     /// The names of the opponents that can play each game.
     fn opponents_by_game(&self) -> serde_json::Map<String, Value> {
         let mut by_game = serde_json::Map::new();
-        for game in GameKind::ALL {
-            let names = self
+        for game in self.starts.iter().map(|start| start.info()) {
+            let able = self
                 .opponents
                 .iter()
-                .filter(|opponent| opponent.plays(game))
-                .map(|opponent| opponent.name.as_str());
-            by_game.insert(game.to_string(), names.collect());
+                .filter(|opponent| opponent.source.plays(game));
+            let names = able.map(|opponent| opponent.name.as_str());
+            by_game.insert(game.name.clone(), names.collect());
         }
         by_game
     }
 
-    fn setup(&self, game: GameKind) -> Setup {
-        Setup {
-            game,
-            board: self.board,
+    /// Each game's name and the names of its sides.
+    fn games(&self) -> Vec<Value> {
+        let mut games = Vec::new();
+        for start in &self.starts {
+            let game = json!({"name": start.info().name, "sides": start.side_names()});
+            if !games.contains(&game) {
+                games.push(game);
+            }
         }
+        games
     }
 
     /// Applies a change. If it succeeds, the game gets a new revision and its error is cleared.
@@ -226,7 +217,7 @@ impl GameHost {
         })
     }
 
-    fn seat(&self, kind: GameKind, choice: &SeatChoice) -> Answer<Seat> {
+    fn seat(&self, start: &Position, choice: &SeatChoice) -> Answer<Seat> {
         let Some(level) = Level::new(choice.level) else {
             return Err(Response::refusal(422, "the levels are 1 to 5"));
         };
@@ -234,7 +225,7 @@ impl GameHost {
         let opponent = self
             .opponents
             .iter()
-            .find(|opponent| opponent.name == choice.player && opponent.plays(kind));
+            .find(|opponent| opponent.name == choice.player && opponent.source.plays(start.info()));
         match opponent {
             Some(opponent) => Ok(Seat::Machine {
                 name: opponent.name.clone(),
@@ -243,22 +234,31 @@ impl GameHost {
             }),
             None if choice.player == PERSON => Ok(Seat::Person),
             None => {
-                let reason = format!("`{}` is no player of {kind}", excerpt(&choice.player));
+                let reason = format!(
+                    "`{}` is no player of {}",
+                    excerpt(&choice.player),
+                    start.info().name
+                );
                 Err(Response::refusal(422, reason))
             }
         }
     }
 
     /// Replaces the game with a new one.
-    pub(super) fn start(&self, kind: GameKind, [first, second]: &[SeatChoice; 2]) -> Answer<()> {
-        let seats = [self.seat(kind, first)?, self.seat(kind, second)?];
+    pub(super) fn start(&self, game: &str, [first, second]: &[SeatChoice; 2]) -> Answer<()> {
+        let is_named = |start: &&Position| same_name(&start.info().name, game);
+        let Some(start) = self.starts.iter().find(is_named) else {
+            return Err(Response::refusal(
+                400,
+                format!("`{}` is no game", excerpt(game)),
+            ));
+        };
+        let seats = [self.seat(start, first)?, self.seat(start, second)?];
         let seed = self.game.read().seed.wrapping_add(1);
-        let setup = self.setup(kind);
-        let session = unprocessable(play::open(setup, seats, None, seed, self.engines))?;
+        let session = unprocessable(GameSession::open(start, seats, None, seed))?;
 
         self.change(|game| {
             *game = Game {
-                kind,
                 seed,
                 session,
                 is_paused: false,
@@ -302,7 +302,7 @@ impl GameHost {
 
         let game = self.game.read();
         game.require_persons_turn(None)?;
-        let session = game.session.copy();
+        let session = game.session.clone();
         let revision = game.revision;
         drop(game);
 
@@ -313,9 +313,10 @@ impl GameHost {
     /// The game so far, as a file to download.
     pub(super) fn record(&self) -> Response {
         let game = self.game.read();
-        let format = Format::usual_for(game.kind);
-        let file_name = format!("{}.{}", game.kind, format.extension());
-        Response::download(file_name, &game.session.record(format))
+        let start = game.session.start();
+        let extension = start.usual_record_extension();
+        let file_name = format!("{}.{extension}", start.info().name);
+        Response::download(file_name, &game.session.record(extension))
     }
 }
 

@@ -5,7 +5,7 @@ use super::{
     http::{Answer, Request, Response},
     server::Site,
 };
-use crate::core::config::GameKind;
+
 use serde::{Deserialize, de::DeserializeOwned};
 
 /// The site on which people play.
@@ -14,7 +14,7 @@ pub(crate) struct Playing(pub GameHost);
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 struct NewGame {
-    game: GameKind,
+    game: String,
     seats: [SeatChoice; 2],
 }
 
@@ -59,7 +59,7 @@ impl Site for Playing {
             }
             "/api/new" => {
                 let NewGame { game, seats } = posted(request)?;
-                host.start(game, &seats)?;
+                host.start(&game, &seats)?;
             }
             "/api/move" => {
                 let Move { r#move, revision } = posted(request)?;

@@ -1,10 +1,7 @@
 use super::*;
 use crate::{
-    app::play::{self, Seat},
-    core::{
-        config::Setup,
-        registry::{NoEngines, Source},
-    },
+    app::play::{GameSession, Seat},
+    core::registry::{Registry, Source},
 };
 use serde_json::Value;
 
@@ -14,18 +11,13 @@ const HEAD: &str = "HTTP/1.1\r\nHost: localhost:1\r\nContent-Type: application/j
 /// Two people at gomoku. No thread moves for a machine, so its turn lasts.
 fn site() -> Playing {
     let seats = [Seat::Person, Seat::Person];
-    let session = play::open(Setup::default(), seats, None, 1, &NoEngines).unwrap();
+    let start = Registry::built_in().usual_start(None).unwrap();
+    let session = GameSession::open(&start, seats, None, 1).unwrap();
     let opponents = vec![Opponent {
         name: "champion".into(),
-        source: Source::Champion,
+        source: Source::Champion("champion".into()),
     }];
-    Playing(GameHost::new(
-        opponents,
-        Setup::default(),
-        session,
-        1,
-        &NoEngines,
-    ))
+    Playing(GameHost::new(vec![start], opponents, session, 1))
 }
 
 fn post(path: &str, body: &str) -> String {

@@ -14,9 +14,9 @@ use crate::{
             chart::Chart,
             series::{Point, Quantity},
         },
-        play::{self, Seat},
+        play::{GameSession, Seat},
     },
-    core::{config::Setup, registry::NoEngines, store::Metrics, train::Preview},
+    core::{registry::Position, store::Metrics, train::Preview},
 };
 use serde_json::{Value, json};
 use std::time::Duration;
@@ -34,7 +34,8 @@ const WAIT_FOR_LAST_RESPONSE: Duration = Duration::from_millis(100);
 #[derive(Clone, Debug, Default)]
 pub(crate) struct RunStatus {
     pub name: String,
-    pub setup: Setup,
+    /// The first position of its game, once there is a run.
+    pub start: Option<Position>,
     pub generations: u32,
     /// What the score is, and how it is measured.
     pub measure: String,
@@ -121,16 +122,16 @@ impl Watching {
         let state = self
             .0
             .wait(WAIT_FOR_GAME, |state| !state.wants_game || state.has_ended);
-        let setup = state.run.setup;
+        let start = state.run.start.clone()?;
         let preview = state.game.clone()?;
         drop(state);
 
         let seats = [Seat::Person, Seat::Person];
-        let mut session = play::open(setup, seats, None, 0, &NoEngines).ok()?;
+        let mut session = GameSession::open(&start, seats, None, 0).ok()?;
         let mut position = session.view();
         let mut boards = vec![view::board(&position)];
-        for choice in preview.choices {
-            let step = position.legal.get(choice)?;
+        for mv in preview.moves {
+            let step = position.legal.get(mv.0 as usize)?;
             session.play(&step.text).ok()?;
             position = session.view();
             boards.push(view::board(&position));
@@ -168,7 +169,7 @@ impl State {
 
         json!({
             "run": self.run.name,
-            "title": self.run.setup.to_string(),
+            "title": self.run.start.as_ref().map(Position::title).unwrap_or_default(),
             "measure": self.run.measure,
             "generation": self.generation,
             "generations": self.run.generations,

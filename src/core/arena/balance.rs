@@ -1,4 +1,7 @@
-//! Openings that favour neither side.
+//! Openings that favour neither side, for matches.
+//!
+//! Candidates are drawn at random. One is kept if an evaluator, playing it out against itself many
+//! times with some variety, wins about as often with either side.
 
 use crate::{
     Result,
@@ -12,9 +15,10 @@ use rand::{RngExt, seq::IndexedRandom};
 use rayon::prelude::*;
 use std::{collections::HashSet, ops::RangeInclusive};
 
-const PLAYOUTS: i32 = 40;
-/// The most by which one side's wins may exceed the other's: in the end, and on the way there.
+const PLAYOUTS: usize = 40;
+/// The most by which one side's wins may exceed the other's in the end.
 const FINAL_LEAD: i32 = 4;
+/// A larger lead on the way rejects the candidate at once.
 const PASSING_LEAD: i32 = 7;
 /// Playouts differ because each of their first moves is any of the best few.
 const NOISY_PLIES: usize = 6;
@@ -23,6 +27,7 @@ const LONGEST_PLAYOUT: usize = 200;
 const FORCED_WIN_DEPTH: u8 = 4;
 /// The search gives up after this many candidates in a row, as a small game runs out of openings.
 const PATIENCE: u64 = 2000;
+const CANDIDATES_PER_THREAD: u64 = 16;
 
 /// Tells how level a position is by playing it out against itself.
 pub(crate) struct Judge<G: Game> {
@@ -41,54 +46,58 @@ impl<G: Game> Judge<G> {
         seed: u64,
         watch: &mut dyn FnMut(usize) -> Result<()>,
     ) -> Result<Vec<Vec<G::Move>>> {
-        let (streams, batch) = (
-            Streams::new(seed, 0, Purpose::Balance),
-            16 * rayon::current_num_threads() as u64,
-        );
-        let (mut openings, mut seen, mut next, mut last_kept) = (Vec::new(), HashSet::new(), 0, 0);
+        let streams = Streams::new(seed, 0, Purpose::Balance);
+        let batch_size = CANDIDATES_PER_THREAD * rayon::current_num_threads() as u64;
+        let mut openings = Vec::new();
+        let mut seen_keys = HashSet::new();
+        let mut first = 0;
+        let mut last_kept = 0;
         loop {
-            let judge = |number| {
+            let try_candidate = |number| {
                 let mut stream = streams.get(number);
-                let (moves, position) =
-                    scattered_opening(start, stream.random_range(plies.clone()), &mut stream)?;
-                (!seen.contains(&position.key()) && self.is_level(&position, &mut stream))
-                    .then(|| (moves, position.key()))
+                let length = stream.random_range(plies.clone());
+                let (moves, position) = scattered_opening(start, length, &mut stream)?;
+                let key = position.key();
+                let is_kept = !seen_keys.contains(&key) && self.is_level(&position, &mut stream);
+                is_kept.then_some((moves, key))
             };
-            let verdicts: Vec<_> = (next..next + batch).into_par_iter().map(judge).collect();
-            for (number, verdict) in (next..).zip(verdicts) {
+            let numbers = first..first + batch_size;
+            let candidates: Vec<_> = numbers.clone().into_par_iter().map(try_candidate).collect();
+
+            // Taken in order, so that the result does not depend on the size of the batch.
+            for (number, candidate) in numbers.zip(candidates) {
                 if openings.len() == count || number - last_kept > PATIENCE {
                     return Ok(openings);
                 }
-                if let Some((moves, _)) = verdict.filter(|&(_, key)| seen.insert(key)) {
+                if let Some((moves, key)) = candidate
+                    && seen_keys.insert(key)
+                {
                     openings.push(moves);
                     last_kept = number;
                 }
             }
-            next += batch;
+            first += batch_size;
             watch(openings.len())?;
         }
     }
 
     fn is_level(&self, position: &G, stream: &mut Stream) -> bool {
         let mut lead = 0;
-        let stays_close = self
-            .playouts(position, stream)
-            .take(PLAYOUTS as usize)
-            .all(|result| {
-                lead += result;
-                lead.abs() <= PASSING_LEAD
-            });
-        stays_close && lead.abs() <= FINAL_LEAD && !self.has_forced_win(position)
+        for result in self.playouts(position, stream).take(PLAYOUTS) {
+            lead += result;
+            if lead.abs() > PASSING_LEAD {
+                return false;
+            }
+        }
+        lead.abs() <= FINAL_LEAD && !self.has_forced_win(position)
     }
 
     fn has_forced_win(&self, position: &G) -> bool {
         let settings = Settings::depth(FORCED_WIN_DEPTH)
             .with_beam(self.settings.beam)
             .with_threats(true);
-        let analysis = self
-            .evaluator
-            .searcher(position, position.side_to_move())
-            .search(&settings, None);
+        let mut searcher = self.evaluator.searcher(position, position.side_to_move());
+        let analysis = searcher.search(&settings, None);
         analysis
             .is_none_or(|found| matches!(Verdict::new(found.score, 1.0), Verdict::Decided { .. }))
     }
@@ -97,8 +106,8 @@ impl<G: Game> Judge<G> {
     pub(crate) fn playouts(&self, position: &G, stream: &mut Stream) -> impl Iterator<Item = i32> {
         let mut searchers = Side::BOTH.map(|side| self.evaluator.searcher(position, side));
         std::iter::repeat_with(move || {
-            self.play_out(position.clone(), &mut searchers, stream)
-                .sign(Side::First)
+            let outcome = self.play_out(position.clone(), &mut searchers, stream);
+            outcome.sign(Side::First)
         })
     }
 
@@ -108,17 +117,15 @@ impl<G: Game> Judge<G> {
         searchers: &mut [Box<dyn DynSearcher<G>>; 2],
         stream: &mut Stream,
     ) -> Outcome {
-        Side::BOTH
-            .into_iter()
-            .for_each(|side| searchers[side.index()].reset(&position, side));
+        for side in Side::BOTH {
+            searchers[side.index()].reset(&position, side);
+        }
         for ply in 0..LONGEST_PLAYOUT {
             if position.outcome().is_some() {
                 break;
             }
             let searcher = &mut searchers[position.side_to_move().index()];
-            let is_free =
-                || position.tactics() == Tactics::Open && !position.defences(&mut Vec::new());
-            let choice = if ply < NOISY_PLIES && is_free() {
+            let choice = if ply < NOISY_PLIES && has_free_choice(&position) {
                 let mut ranked = searcher.ranked_moves();
                 ranked.truncate(NOISY_CHOICES);
                 ranked.choose(stream).map(|&(mv, _)| mv)
@@ -127,30 +134,39 @@ impl<G: Game> Judge<G> {
                     .search(&self.settings, None)
                     .map(|analysis| analysis.best)
             };
-            let Some(mv) = choice else { break };
+            let Some(mv) = choice else {
+                break;
+            };
             position.play_unchecked(mv);
-            searchers
-                .iter_mut()
-                .for_each(|searcher| searcher.follow(mv));
+            for searcher in searchers.iter_mut() {
+                searcher.follow(mv);
+            }
         }
         position.outcome().unwrap_or(Outcome::Draw)
     }
 }
 
-/// Any legal move and then random candidates, which in gomoku makes a cluster anywhere on the
-/// board. `None` if the game ends.
+/// Whether the side to move has neither a win at hand nor a threat to answer.
+fn has_free_choice<G: Game>(position: &G) -> bool {
+    position.tactics() == Tactics::Open && !position.defences(&mut Vec::new())
+}
+
+/// Any legal move and then random candidates. Where candidates lie near the earlier moves, that
+/// makes a cluster anywhere on the board. `None` if the game ends.
 pub(crate) fn scattered_opening<G: Game>(
     start: &G,
     plies: usize,
     stream: &mut Stream,
 ) -> Option<(Vec<G::Move>, G)> {
-    let (mut position, mut moves, mut choices) = (start.clone(), Vec::new(), Vec::new());
+    let mut position = start.clone();
+    let mut moves = Vec::new();
+    let mut choices = Vec::new();
     for ply in 0..plies {
         choices.clear();
         if ply == 0 {
-            position.legal_moves(&mut choices)
+            position.legal_moves(&mut choices);
         } else {
-            position.candidates(&mut choices)
+            position.candidates(&mut choices);
         }
         let &mv = choices.choose(stream)?;
         position.play_unchecked(mv);

@@ -1,106 +1,136 @@
-//! A match between two contestants.
+//! Matches and round-robins among a runner's fixed players.
 
-mod round_robin;
-
-pub(crate) use round_robin::{CrossTable, Share};
-
-use super::{Conditions, Contestant, Openings, PairResult, PlayedGame, Tally};
+use super::{
+    cross_table::CrossTable,
+    pair::Conditions,
+    result::PairResult,
+    runner::{Batch, GameRunner, Pairing, Participant},
+    schedule,
+    tally::Tally,
+};
 use crate::{
     ErrorKind, Result,
-    core::{
-        game::Game,
-        random::{Purpose, Streams},
-    },
+    core::random::{Purpose, Streams},
 };
 use rayon::prelude::*;
 use std::{
     ops::ControlFlow,
+    sync::atomic::AtomicBool,
     time::{Duration, Instant},
 };
 
-/// A match of seeded random openings, each played with both colours, on all of rayon's threads.
-/// Its openings are ones that no training run draws.
-#[derive(Clone)]
-pub struct Match<G: Game> {
-    conditions: Conditions<G>,
-    pairs: u64,
-    seed: u64,
+/// Batches grow until one takes this long: threads then seldom wait, and progress still shows.
+const BATCH_TIME: Duration = Duration::from_millis(250);
+
+/// The terms on which every two players meet. Its openings are ones that no training run draws.
+#[derive(Clone, Debug)]
+pub(crate) struct Contest {
+    pub conditions: Conditions,
+    /// Openings for each meeting, each played with both colours.
+    pub pairs: u64,
+    pub seed: u64,
 }
 
-impl<G: Game> Match<G> {
-    /// 1,000 games from `start` after four random moves, with seed 1.
-    pub fn new(start: G) -> Self {
-        Self::under(Conditions {
-            start,
-            openings: Openings::Random { plies: 4 },
-            epsilon: 0.0,
-        })
-    }
-
-    pub(crate) fn under(conditions: Conditions<G>) -> Self {
+impl Contest {
+    /// So many games, rounded up to whole pairs, with seed 1.
+    pub(crate) fn new(conditions: Conditions, games: u64) -> Self {
         Self {
             conditions,
-            pairs: 500,
+            pairs: games.div_ceil(2),
             seed: 1,
         }
     }
 
-    /// Sets the number of games, rounded up to whole pairs.
-    pub fn games(self, games: u64) -> Self {
-        Self {
-            pairs: games.div_ceil(2),
-            ..self
+    /// Plays a match between two fixed players, and returns the first one's results.
+    ///
+    /// `watch` sees each pair with the tally so far, until it breaks. An interrupted match returns
+    /// what was played.
+    pub(crate) fn play_match(
+        &self,
+        runner: &dyn GameRunner,
+        players: [usize; 2],
+        watch: &mut dyn FnMut(&PairResult, &Tally) -> ControlFlow<()>,
+    ) -> Result<Tally> {
+        let mut tally = Tally::default();
+        let ending = self.play_in_order(runner, &[players], &mut |_, result| {
+            tally.add(&result);
+            watch(&result, &tally)
+        });
+        match ending {
+            Err(error) if error.kind() != ErrorKind::Interrupted || tally.games() == 0 => {
+                Err(error)
+            }
+            _ => Ok(tally),
         }
     }
 
-    /// Sets the seed of the openings and of any random moves.
-    pub fn seed(self, seed: u64) -> Self {
-        Self { seed, ..self }
-    }
-
-    /// Sets how many random moves open each game.
-    pub fn opening_plies(mut self, plies: usize) -> Self {
-        self.conditions.openings = Openings::Random { plies };
-        self
-    }
-
-    /// Plays the match and returns `a`'s results.
-    pub fn play(&self, a: &Contestant<G>, b: &Contestant<G>) -> Result<Tally> {
-        self.play_watched([a, b], &mut |_, _| ControlFlow::Continue(()))
-    }
-
-    /// Shows `watch` each pair in order, with the tally so far, until it breaks. Where the match
-    /// stops therefore does not depend on the number of threads.
-    pub(crate) fn play_watched(
+    /// Plays a match between every two of the first `count` fixed players.
+    ///
+    /// It goes opening by opening, so that the table is whole and fair wherever `watch` breaks.
+    pub(crate) fn play_round_robin(
         &self,
-        contestants: [&Contestant<G>; 2],
-        watch: &mut Watcher<'_, G>,
-    ) -> Result<Tally> {
-        const BATCH_TIME: Duration = Duration::from_millis(250);
-        let streams = Streams::new(self.seed, 0, Purpose::Match);
-        let (mut tally, mut next, mut batch) =
-            (Tally::default(), 0, 2 * rayon::current_num_threads() as u64);
-        while next < self.pairs {
-            let (began, end) = (Instant::now(), self.pairs.min(next + batch));
-            let play = |number| self.conditions.play_pair(contestants, streams, number);
-            for games in (next..end).into_par_iter().map(play).collect::<Vec<_>>() {
-                let games = match games {
-                    Err(error) if error.kind() == ErrorKind::Interrupted && tally.games() > 0 => {
-                        return Ok(tally);
-                    }
-                    games => games?,
-                };
-                tally.add(&PairResult::new(&games));
-                if watch(&games, &tally).is_break() {
-                    return Ok(tally);
+        runner: &dyn GameRunner,
+        count: usize,
+        watch: &mut dyn FnMut([usize; 2], &PairResult) -> ControlFlow<()>,
+    ) -> Result<CrossTable> {
+        let meetings: Vec<[usize; 2]> = schedule::round_robin(count).collect();
+        let mut table = CrossTable::new(count);
+        let mut this_opening = Vec::new();
+        self.play_in_order(runner, &meetings, &mut |players, result| {
+            let flow = watch(players, &result);
+            this_opening.push(result);
+            if this_opening.len() == meetings.len() {
+                table.add_opening(&this_opening);
+                this_opening.clear();
+            }
+            flow
+        })?;
+        Ok(table)
+    }
+
+    /// Plays each opening in every meeting, on all threads, and hands over the results in order
+    /// until `take` breaks. Where play stops therefore does not depend on the number of threads.
+    fn play_in_order(
+        &self,
+        runner: &dyn GameRunner,
+        meetings: &[[usize; 2]],
+        take: &mut dyn FnMut([usize; 2], PairResult) -> ControlFlow<()>,
+    ) -> Result<()> {
+        let player_count = meetings.iter().flatten().max().map_or(0, |last| last + 1);
+        let participants: Vec<_> = (0..player_count).map(Participant::Fixed).collect();
+        let mut unplayed = (0..self.pairs).flat_map(|opening| {
+            meetings
+                .iter()
+                .map(move |&players| Pairing { players, opening })
+        });
+
+        let mut batch_size = 2 * rayon::current_num_threads();
+        loop {
+            let pairings: Vec<Pairing> = unplayed.by_ref().take(batch_size).collect();
+            if pairings.is_empty() {
+                return Ok(());
+            }
+            let batch = Batch {
+                participants: &participants,
+                pairings: &pairings,
+                conditions: &self.conditions,
+                streams: Streams::new(self.seed, 0, Purpose::Match),
+                interrupt: &AtomicBool::new(false),
+            };
+            let began = Instant::now();
+            let play_pairing = runner.prepare(&batch);
+            let results: Vec<_> = (0..pairings.len())
+                .into_par_iter()
+                .map(&*play_pairing)
+                .collect();
+            if began.elapsed() < BATCH_TIME {
+                batch_size *= 2;
+            }
+            for (pairing, result) in pairings.iter().zip(results) {
+                if take(pairing.players, result?).is_break() {
+                    return Ok(());
                 }
             }
-            next = end;
-            batch *= if began.elapsed() < BATCH_TIME { 2 } else { 1 };
         }
-        Ok(tally)
     }
 }
-
-type Watcher<'a, G> =
-    dyn FnMut(&[PlayedGame<<G as Game>::Move>; 2], &Tally) -> ControlFlow<()> + 'a;

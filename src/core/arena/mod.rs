@@ -10,21 +10,31 @@
 //! ```
 
 mod balance;
-mod contest;
 mod opening;
-mod pair;
 mod player;
+mod result;
+
 pub(crate) mod rating;
 pub(crate) mod schedule;
 pub(crate) mod sprt;
 mod tally;
 
+mod cross_table;
+mod pair;
+mod runner;
+
+mod contest;
+mod typed_match;
+
 pub(crate) use balance::{Judge, scattered_opening};
-pub use contest::Match;
-pub(crate) use contest::{CrossTable, Share};
+pub(crate) use contest::Contest;
+pub(crate) use cross_table::{CrossTable, Share};
 pub(crate) use opening::Openings;
-pub(crate) use pair::{Conditions, PairResult, PlayedGame};
+pub(crate) use pair::Conditions;
 pub use player::Contestant;
 pub(crate) use player::{Player, PlayerFactory};
+pub(crate) use result::{PairResult, PlayedGame};
+pub(crate) use runner::{Batch, GameRunner, LocalRunner, Pairing, Participant, PlayPairing};
 pub use tally::Tally;
 pub(crate) use tally::elo;
+pub use typed_match::Match;

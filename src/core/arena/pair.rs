@@ -1,133 +1,143 @@
 //! The unit of all play: one opening, played once with each colour.
 
-use super::{Contestant, Openings, Player, player::random_move};
+use super::{
+    opening::{Opening, Openings},
+    player::{Contestant, Player, random_move},
+    result::{PairResult, PlayedGame},
+};
 use crate::{
     Error, ErrorKind, Result,
     core::{
-        game::{Game, Outcome, Side},
-        random::{Stream, Streams, mix},
+        game::{Game, MoveIndexer, Outcome, Side},
+        random::{Stream, mix},
     },
 };
-use rand::RngExt;
+use bincode::{Decode, Encode};
 
-/// A game that lasts this long is a draw. Only a user's game without a rule against repetition can.
+/// A game that lasts this long is a draw. Only one without a rule against repetition can.
 const LONGEST_GAME: usize = 10_000;
+/// Room for this many moves spares most games a second allocation.
+const USUAL_LENGTH: usize = 128;
 
 /// What all the games of a match or tournament share.
-#[derive(Clone)]
-pub(crate) struct Conditions<G: Game> {
-    pub start: G,
-    pub openings: Openings<G::Move>,
+#[derive(Clone, Debug, PartialEq, Encode, Decode)]
+pub(crate) struct Conditions {
+    pub openings: Openings,
     /// The chance that a move is random.
     pub epsilon: f64,
+    /// Whether results hand back the games' moves and search values.
+    pub keeps_games: bool,
 }
 
-#[derive(Clone, Debug)]
-pub(crate) struct PlayedGame<M> {
-    /// The opening, then the players' moves.
-    pub moves: Vec<M>,
-    pub opening_plies: usize,
-    pub outcome: Outcome,
-    /// Why the loser forfeited, if it did.
-    pub forfeit: Option<Error>,
+/// A finished game, in the game's own moves.
+struct FinishedGame<M> {
+    moves: Vec<M>,
+    values: Vec<Option<f32>>,
+    outcome: Outcome,
+    forfeit: Option<Error>,
     fingerprint: u64,
 }
 
-/// A pair of games between A and B, in the first of which A has the first side.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct PairResult {
-    /// A's half points in each game: 0, 1 or 2.
-    pub half_points: [u8; 2],
-    /// The moves that the players made in each game.
-    pub moves: [u32; 2],
-    /// Equal for games with the same moves.
-    pub fingerprints: [u64; 2],
-    /// Why a game was forfeited, if one was.
-    pub forfeit: Option<Error>,
-}
-
-impl PairResult {
-    pub(crate) fn new<M>(games: &[PlayedGame<M>; 2]) -> Self {
+impl Conditions {
+    /// Games after this many random moves, and with none later.
+    pub(crate) fn random_openings(plies: usize) -> Self {
         Self {
-            half_points: Side::BOTH.map(|side| (games[side.index()].outcome.sign(side) + 1) as u8),
-            moves: games
-                .each_ref()
-                .map(|game| (game.moves.len() - game.opening_plies) as u32),
-            fingerprints: games.each_ref().map(|game| game.fingerprint),
-            forfeit: games.iter().find_map(|game| game.forfeit.clone()),
+            openings: Openings::Random { plies },
+            epsilon: 0.0,
+            keeps_games: false,
         }
     }
 
-    /// A's half points from both games: 0 to 4.
-    pub(crate) fn total(&self) -> u8 {
-        self.half_points[0] + self.half_points[1]
-    }
-}
-
-impl<G: Game> Conditions<G> {
-    /// Plays opening `number` twice. The games depend on the players, streams and number alone.
-    pub(crate) fn play_pair(
+    /// Plays opening `number` twice. The games depend on the players, stream and number alone.
+    pub(super) fn play_pair<G: Game>(
         &self,
+        start: &G,
         [a, b]: [&Contestant<G>; 2],
-        streams: Streams,
         number: u64,
-    ) -> Result<[PlayedGame<G::Move>; 2]> {
-        let mut stream = streams.get(number);
-        let (opening, position) = self.openings.draw(&self.start, number, &mut stream);
-        let (mut a, mut b) = (a.player()?, b.player()?);
-        let first = self.play_game([&mut *a, &mut *b], &opening, position.clone(), &mut stream)?;
-        Ok([
-            first,
-            self.play_game([&mut *b, &mut *a], &opening, position, &mut stream)?,
-        ])
+        stream: &mut Stream,
+    ) -> Result<PairResult> {
+        let opening = self.openings.draw(start, number, stream);
+        let mut a = a.player()?;
+        let mut b = b.player()?;
+        let games = [
+            self.play_game([&mut *a, &mut *b], &opening, stream)?,
+            self.play_game([&mut *b, &mut *a], &opening, stream)?,
+        ];
+
+        let opening_plies = opening.moves.len();
+        let mut result = PairResult {
+            // A has the first side in the first game, and the second side in the second.
+            half_points: Side::BOTH.map(|side| (games[side.index()].outcome.sign(side) + 1) as u8),
+            moves: games
+                .each_ref()
+                .map(|game| (game.moves.len() - opening_plies) as u32),
+            fingerprints: games.each_ref().map(|game| game.fingerprint),
+            forfeits: games.each_ref().map(|game| game.forfeit.clone()),
+            games: Vec::new(),
+        };
+        if self.keeps_games {
+            let mut indexer = MoveIndexer::new();
+            result.games.extend(games.map(|game| PlayedGame {
+                moves: indexer.indices_of(start, &game.moves),
+                opening_plies,
+                values: game.values,
+                outcome: game.outcome,
+            }));
+        }
+        Ok(result)
     }
 
-    fn play_game<'a>(
+    fn play_game<'a, G: Game>(
         &self,
         mut players: [&mut (dyn Player<G> + 'a); 2],
-        opening: &[G::Move],
-        mut position: G,
+        opening: &Opening<G>,
         stream: &mut Stream,
-    ) -> Result<PlayedGame<G::Move>> {
-        Side::BOTH
-            .into_iter()
-            .for_each(|side| players[side.index()].begin(&position, opening, side));
-        let (mut moves, mut scratch) = (Vec::with_capacity(128), Vec::new());
-        moves.extend_from_slice(opening);
-        let (mut fingerprint, mut forfeit, is_noisy) = (position.key(), None, self.epsilon > 0.0);
-        let outcome = loop {
-            if let Some(outcome) = position
-                .outcome()
-                .or((moves.len() >= LONGEST_GAME).then_some(Outcome::Draw))
-            {
-                break outcome;
-            }
+    ) -> Result<FinishedGame<G::Move>> {
+        let mut position = opening.position.clone();
+        for side in Side::BOTH {
+            players[side.index()].begin(&position, &opening.moves, side);
+        }
+        let mut game = FinishedGame {
+            moves: Vec::with_capacity(USUAL_LENGTH),
+            values: Vec::new(),
+            outcome: Outcome::Draw,
+            forfeit: None,
+            fingerprint: position.key(),
+        };
+        game.moves.extend_from_slice(&opening.moves);
+
+        let is_noisy = self.epsilon > 0.0;
+        let mut legal_moves = Vec::new();
+        while position.outcome().is_none() && game.moves.len() < LONGEST_GAME {
             let side = position.side_to_move();
-            let choice = if is_noisy && stream.random::<f64>() < self.epsilon {
-                random_move(&position, stream, &mut scratch)
+            let player = &mut players[side.index()];
+            let is_random = is_noisy && stream.uniform() < self.epsilon;
+            let choice = if is_random {
+                random_move(&position, stream, &mut legal_moves)
             } else {
-                players[side.index()].choose(&position, stream, is_noisy)
+                player.choose(&position, stream, is_noisy)
             };
-            match choice {
-                Ok(mv) => {
-                    position.play_unchecked(mv);
-                    players.iter_mut().for_each(|player| player.follow(mv));
-                    moves.push(mv);
-                    fingerprint = mix(fingerprint) ^ position.key();
-                }
+            let mv = match choice {
+                Ok(mv) => mv,
                 Err(reason) if reason.kind() == ErrorKind::Interrupted => return Err(reason),
                 Err(reason) => {
-                    forfeit = Some(reason);
-                    break Outcome::Win(!side);
+                    game.forfeit = Some(reason);
+                    game.outcome = Outcome::Win(!side);
+                    return Ok(game);
                 }
+            };
+            if self.keeps_games {
+                game.values.push(player.last_value().filter(|_| !is_random));
             }
-        };
-        Ok(PlayedGame {
-            moves,
-            opening_plies: opening.len(),
-            outcome,
-            forfeit,
-            fingerprint,
-        })
+
+            position.play_unchecked(mv);
+            for player in &mut players {
+                player.follow(mv);
+            }
+            game.moves.push(mv);
+            game.fingerprint = mix(game.fingerprint) ^ position.key();
+        }
+        game.outcome = position.outcome().unwrap_or(Outcome::Draw);
+        Ok(game)
     }
 }

@@ -3,10 +3,10 @@
 use crate::{
     Error, ErrorKind, Result,
     core::{
-        eval::Evaluator,
+        eval::{Evaluator, Score},
         game::{Game, Side},
         random::{Purpose, Stream, Streams},
-        search::{DynEvaluator, DynSearcher, Limit, Settings},
+        search::{DynEvaluator, DynSearcher, Limit, Settings, score::Verdict},
     },
 };
 use rand::{RngExt, seq::IndexedRandom};
@@ -22,6 +22,12 @@ pub(crate) trait Player<G: Game> {
 
     /// A legal move. An error forfeits the game. In a noisy game, equal moves are drawn at random.
     fn choose(&mut self, position: &G, stream: &mut Stream, is_noisy: bool) -> Result<G::Move>;
+
+    /// The value of the search that chose the last move, if one did: the evaluator's output, or ±∞
+    /// for a forced result.
+    fn last_value(&self) -> Option<f32> {
+        None
+    }
 }
 
 /// Makes a player for each pair of games.
@@ -62,13 +68,10 @@ impl<G: Game> Contestant<G> {
         moves: &[G::Move],
         seed: u64,
     ) -> Result<G::Move> {
+        let mut stream = Streams::new(seed, moves.len() as u32, Purpose::Play).get(position.key());
         let mut player = self.player()?;
         player.begin(position, moves, position.side_to_move());
-        player.choose(
-            position,
-            &mut Streams::new(seed, moves.len() as u32, Purpose::Play).get(position.key()),
-            true,
-        )
+        player.choose(position, &mut stream, true)
     }
 
     pub(crate) fn player(&self) -> Result<Box<dyn Player<G> + '_>> {
@@ -83,7 +86,9 @@ struct SearchFactory<G: Game> {
 
 struct SearchPlayer<'a, G: Game> {
     factory: &'a SearchFactory<G>,
+    /// Made for the first game, and used again for the second.
     searcher: Option<Box<dyn DynSearcher<G>>>,
+    last_score: Option<Score>,
 }
 
 impl<G: Game> PlayerFactory<G> for SearchFactory<G> {
@@ -91,6 +96,7 @@ impl<G: Game> PlayerFactory<G> for SearchFactory<G> {
         Ok(Box::new(SearchPlayer {
             factory: self,
             searcher: None,
+            last_score: None,
         }))
     }
 }
@@ -110,25 +116,36 @@ impl<G: Game> Player<G> for SearchPlayer<'_, G> {
     }
 
     fn choose(&mut self, position: &G, stream: &mut Stream, is_noisy: bool) -> Result<G::Move> {
-        if matches!(self.factory.settings.limit, Limit::Level(level) if stream.random_bool(level.slip_chance()))
+        let settings = &self.factory.settings;
+        self.last_score = None;
+        // The low levels make a careless move now and then.
+        if let Limit::Level(level) = settings.limit
+            && stream.random_bool(level.slip_chance())
         {
             let mut moves = Vec::new();
             position.candidates(&mut moves);
             return moves.choose(stream).copied().ok_or_else(no_move);
         }
-        let search = |searcher: &mut Box<dyn DynSearcher<G>>| {
-            searcher.search(&self.factory.settings, is_noisy.then_some(stream))
-        };
-        self.searcher
-            .as_mut()
-            .and_then(search)
-            .map(|analysis| analysis.best)
-            .ok_or_else(no_move)
+        let searcher = self.searcher.as_mut().ok_or_else(no_move)?;
+        let analysis = searcher
+            .search(settings, is_noisy.then_some(stream))
+            .ok_or_else(no_move)?;
+        self.last_score = Some(analysis.score);
+        Ok(analysis.best)
+    }
+
+    fn last_value(&self) -> Option<f32> {
+        let score = self.last_score?;
+        Some(match Verdict::new(score, self.searcher.as_ref()?.unit()) {
+            Verdict::Estimate(value) => value as f32,
+            _ => f32::INFINITY.copysign(score as f32),
+        })
     }
 }
 
 struct RandomFactory;
 
+/// Holds a list for the legal moves, so that no move allocates.
 struct RandomPlayer<M>(Vec<M>);
 
 impl<G: Game> PlayerFactory<G> for RandomFactory {
@@ -150,11 +167,11 @@ impl<G: Game> Player<G> for RandomPlayer<G::Move> {
 pub(super) fn random_move<G: Game>(
     position: &G,
     stream: &mut Stream,
-    scratch: &mut Vec<G::Move>,
+    legal_moves: &mut Vec<G::Move>,
 ) -> Result<G::Move> {
-    scratch.clear();
-    position.legal_moves(scratch);
-    scratch.choose(stream).copied().ok_or_else(no_move)
+    legal_moves.clear();
+    position.legal_moves(legal_moves);
+    legal_moves.choose(stream).copied().ok_or_else(no_move)
 }
 
 fn no_move() -> Error {

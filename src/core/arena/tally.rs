@@ -154,7 +154,8 @@ pub(super) mod tests {
             half_points,
             moves: [1, 1],
             fingerprints: [2 * id, 2 * id + 1],
-            forfeit: None,
+            forfeits: [None, None],
+            games: Vec::new(),
         }
     }
 

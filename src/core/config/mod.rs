@@ -6,17 +6,23 @@
 //! # Ok::<(), evoku::Error>(())
 //! ```
 
-pub(crate) mod embedded;
 mod layer;
-mod limits;
-mod load;
+mod names;
+mod table;
+
 mod schema;
-mod setup;
+
+mod agreement;
+mod version_1;
+
+mod builder;
+mod edit;
 #[cfg(test)]
 mod tests;
 
-pub(crate) use limits::{MAX_GENERATIONS, MAX_SEED};
-pub(crate) use load::ConfigBuilder;
-pub use schema::Config;
+pub use crate::core::parameters::Parameters;
+pub(crate) use builder::ConfigBuilder;
+pub(crate) use names::named;
 pub(crate) use schema::*;
-pub(crate) use setup::{Board, GameKind, Setup};
+pub use schema::{Board, Config};
+pub(crate) use version_1::pin_champion;

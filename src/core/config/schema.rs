@@ -1,87 +1,246 @@
-//! The config's keys and their types. Their defaults are in `configs/default.toml`.
+//! Every key of the config, with its type, default and limits.
+//!
+//! A stored config lacks the keys that were added after it was written, and takes their defaults.
+//! So a default here must never change, and a new key's must keep the old behaviour. A game's own
+//! config lies over these defaults, and may improve.
 
-use super::{Board, GameKind, Setup};
+use super::table::table;
 use crate::{
-    Error, Result,
-    core::{error::excerpt, search::Settings},
+    Result,
+    core::{
+        parameters::Parameters,
+        search::{MAX_BEAM, Settings},
+    },
 };
-use serde::{Deserialize, Serialize, de::DeserializeOwned};
-use std::fmt;
+use serde::{Deserialize, Serialize};
+use std::{collections::BTreeMap, fmt};
 
-/// Every setting of a training run. It displays as TOML with every key resolved. Read one with
-/// [`Config::parse`] or [`Config::load`], which fill in the keys that later releases add.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Config {
-    pub(crate) game: GameKind,
-    pub(crate) seed: u64,
-    pub(crate) generations: u32,
-    pub(crate) board: Board,
-    pub(crate) network: Network,
-    pub(crate) population: Population,
-    pub(crate) search: Search,
-    pub(crate) tournament: Tournament,
-    pub(crate) strategy: Strategy,
-    pub(crate) selection: Selection,
-    pub(crate) crossover: Crossover,
-    pub(crate) mutation: Mutation,
-    pub(crate) challenge: Challenge,
-    pub(crate) measure: Measure,
-    pub(crate) stop: Stop,
-}
+/// The version of the config's format.
+pub(crate) const CONFIG_FORMAT: u32 = 2;
+/// TOML's integers are signed.
+pub(crate) const MAX_SEED: u64 = i64::MAX as u64;
+pub(crate) const MAX_GENERATIONS: u32 = 1_000_000;
+const MAX_POPULATION: usize = 4096;
+const MAX_GAMES: usize = 1_000_000;
 
-macro_rules! tables {
-    ($($name:ident { $($key:ident: $type:ty),* $(,)? })*) => {$(
-        #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-        pub(crate) struct $name { $(pub $key: $type),* }
-    )*};
-}
-
-macro_rules! choices {
-    ($($name:ident { $($choice:ident),* $(,)? })*) => {$(
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-        #[serde(rename_all = "kebab-case")]
-        pub(crate) enum $name { $($choice),* }
-    )*};
-}
-
-tables! {
-    Network { kind: NetworkKind, hidden: usize, tempo: bool, tuple_length: usize, phases: usize }
-    Population { size: usize, initial_sigma: f64, start_from: Vec<String> }
-    Search { depth: u8, beam: usize, threats: bool }
-    Tournament {
-        format: Format,
-        sample: usize,
-        rounds: usize,
-        opening_plies: usize,
-        epsilon: f64,
-        hall_of_fame: usize,
-        opponents: Vec<String>,
+table! {
+    /// Every setting of a training run. It displays as TOML with every key resolved. Read one with
+    /// [`Config::parse`] or [`Config::load`], or for a game of your own with
+    /// [`Registry::parse_config`](crate::Registry::parse_config).
+    pub struct Config as "" {
+        format: u32 = CONFIG_FORMAT, within 1..=CONFIG_FORMAT;
+        /// The registry fills in its first game.
+        game: String = String::new();
+        seed: u64 = 1, within 0..=MAX_SEED;
+        generations: u32 = 300, within 1..=MAX_GENERATIONS;
+        board: Board = Board::default();
+        network: Network = Network::default();
+        population: Population = Population::default();
+        search: Search = Search::default();
+        tournament: Tournament = Tournament::default();
+        strategy: Strategy = Strategy::default();
+        selection: Selection = Selection::default();
+        crossover: Crossover = Crossover::default();
+        mutation: Mutation = Mutation::default();
+        challenge: Challenge = Challenge::default();
+        measure: Measure = Measure::default();
+        stop: Stop = Stop::default();
+        /// Numbers under any names, for a user's own strategies and operators.
+        #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+        custom: BTreeMap<String, f64> = BTreeMap::new();
     }
-    Strategy { kind: StrategyKind, learning_rate: f64 }
-    Selection { kind: SelectionKind, parents: usize, tournament_size: usize, elites: usize }
-    Crossover { kind: CrossoverKind }
-    Mutation { kind: MutationKind, rate: f64, sigma: f64, final_sigma: f64, decay_generations: u32, weight_decay: f64 }
-    Challenge { candidate: Candidate, games: usize }
-    Measure { opponent: String, games: usize, every: u32 }
-    Stop { plateau: u32, target_score: f64 }
 }
 
-choices! {
-    NetworkKind { Stones, Board, Patterns, Tuples }
-    Format { RoundRobin, Sampled, KnockOut, None }
-    StrategyKind { Genetic, Antithetic, Cma, SeparableCma }
-    SelectionKind { Truncation, Tournament }
-    CrossoverKind { Average, Uniform, PerNeuron, TwoPoint }
-    MutationKind { Gaussian, SelfAdaptive }
-    Candidate { Mean, Winner }
+table! {
+    /// The size and rule of the board, in a game that has a choice of them.
+    pub struct Board as "board." {
+        size: u8 = 15;
+        rule: String = "freestyle".into();
+    }
+}
+
+table! {
+    /// The network that the genes stand for. Each kind reads only some of the keys.
+    pub(crate) struct Network as "network." {
+        /// The registry fills in the game's first kind.
+        kind: String = String::new();
+        hidden: usize = 10, within 1..=256;
+        /// Whether the side to move and the waiting side are told apart.
+        tempo: bool = true;
+        tuple_length: usize = 2, within 1..=6;
+        /// Sets of tables, for the stages of a game.
+        phases: usize = 1, within 1..=16;
+    }
+}
+
+table! {
+    pub(crate) struct Population as "population." {
+        size: usize = 32, within 2..=MAX_POPULATION;
+        /// The standard deviation of the first random genes.
+        initial_sigma: f64 = 0.5, within 0.0..=100.0;
+        /// Genome files or run folders to start from instead.
+        start_from: Vec<String> = Vec::new();
+    }
+}
+
+table! {
+    /// The plain search with which every training game is played.
+    pub(crate) struct Search as "search." {
+        depth: u8 = 2, within 1..=12;
+        /// Moves tried at each node; 0 is all.
+        beam: usize = 8, within 0..=MAX_BEAM;
+        threats: bool = false;
+    }
+}
+
+table! {
+    pub(crate) struct Tournament as "tournament." {
+        format: Format = Format::RoundRobin;
+        /// How many others each genome meets in a sampled tournament.
+        sample: usize = 16, within 2..=MAX_POPULATION;
+        /// Openings for each meeting, each played with both colours.
+        rounds: usize = 1, within 1..=10_000;
+        opening_plies: usize = 4, within 0..=40;
+        /// The chance that a move is random.
+        epsilon: f64 = 0.0, within 0.0..=1.0;
+        /// Past champions that every genome also meets.
+        hall_of_fame: usize = 4, within 0..=64;
+        /// Fixed players that every genome also meets.
+        opponents: Vec<String> = Vec::new();
+    }
+}
+
+table! {
+    pub(crate) struct Strategy as "strategy." {
+        kind: String = "genetic".into();
+        learning_rate: f64 = 2.0, within 0.0..=100.0;
+    }
+}
+
+table! {
+    pub(crate) struct Selection as "selection." {
+        kind: String = "truncation".into();
+        parents: usize = 8, within 1..=MAX_POPULATION;
+        tournament_size: usize = 3, within 1..=MAX_POPULATION;
+        elites: usize = 2, within 0..=MAX_POPULATION;
+    }
+}
+
+table! {
+    pub(crate) struct Crossover as "crossover." {
+        kind: String = "average".into();
+    }
+}
+
+table! {
+    pub(crate) struct Mutation as "mutation." {
+        kind: String = "gaussian".into();
+        /// The chance that a gene changes.
+        rate: f64 = 1.0, within 0.0..=1.0;
+        sigma: f64 = 0.4, within 0.0..=100.0;
+        final_sigma: f64 = 0.1, within 0.0..=100.0;
+        decay_generations: u32 = 300, within 0..=MAX_GENERATIONS;
+        /// The share of each gene that a child loses.
+        weight_decay: f64 = 0.005, within 0.0..=1.0;
+    }
+}
+
+table! {
+    /// The match that a candidate must win to become the run's best genome.
+    pub(crate) struct Challenge as "challenge." {
+        candidate: Candidate = Candidate::Mean;
+        games: usize = 200, within 2..=MAX_GAMES;
+    }
+}
+
+table! {
+    /// The score that is shown and logged, and never used in selection.
+    pub(crate) struct Measure as "measure." {
+        opponent: String = "classic".into();
+        games: usize = 200, within 0..=MAX_GAMES;
+        every: u32 = 5, within 1..=MAX_GENERATIONS;
+    }
+}
+
+table! {
+    /// Reasons to stop early; 0 turns one off.
+    pub(crate) struct Stop as "stop." {
+        /// Stop when this many generations bring no clear gain.
+        plateau: u32 = 0, within 0..=MAX_GENERATIONS;
+        target_score: f64 = 0.0, within 0.0..=1.0;
+    }
+}
+
+/// Who plays whom in a tournament.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub(crate) enum Format {
+    RoundRobin,
+    Sampled,
+    KnockOut,
+    None,
+}
+
+/// Which genome challenges the best one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub(crate) enum Candidate {
+    /// The strategy's best guess.
+    Mean,
+    /// The fittest genome of the tournament.
+    Winner,
+}
+
+/// Which game is played, and on what board.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Setup {
+    pub game: String,
+    pub board: Board,
 }
 
 impl Config {
     pub(crate) fn setup(&self) -> Setup {
         Setup {
-            game: self.game,
-            board: self.board,
+            game: self.game.clone(),
+            board: self.board.clone(),
         }
+    }
+
+    /// Checks every number of every table against its range.
+    pub(super) fn check_all_limits(&self) -> Result<()> {
+        self.check_limits()?;
+        self.board.check_limits()?;
+        self.network.check_limits()?;
+        self.population.check_limits()?;
+        self.search.check_limits()?;
+        self.tournament.check_limits()?;
+        self.strategy.check_limits()?;
+        self.selection.check_limits()?;
+        self.crossover.check_limits()?;
+        self.mutation.check_limits()?;
+        self.challenge.check_limits()?;
+        self.measure.check_limits()?;
+        self.stop.check_limits()
+    }
+}
+
+impl Board {
+    /// `board.size`.
+    pub fn size(&self) -> u8 {
+        self.size
+    }
+
+    /// `board.rule`, in lower case.
+    pub fn rule(&self) -> &str {
+        &self.rule
+    }
+}
+
+impl Network {
+    /// The keys from which a network is built. A genome holds these and no others, so that it can
+    /// be played without its run.
+    pub(crate) fn parameters(&self) -> Parameters {
+        Parameters::of(&BTreeMap::from([("network", self)]))
     }
 }
 
@@ -97,26 +256,4 @@ impl fmt::Display for Config {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(&toml::to_string(self).map_err(|_| fmt::Error)?)
     }
-}
-
-/// A choice's name in a config.
-pub(crate) fn name_of(choice: &impl Serialize) -> String {
-    toml::Value::try_from(choice)
-        .ok()
-        .and_then(|value| value.as_str().map(str::to_owned))
-        .unwrap_or_default()
-}
-
-/// The choice with this name, in any letter case.
-pub(crate) fn named<T: DeserializeOwned>(name: &str) -> Result<T> {
-    toml::Value::String(name.trim().to_lowercase())
-        .try_into()
-        .map_err(|error: toml::de::Error| {
-            let choices = error
-                .message()
-                .rsplit_once(", expected ")
-                .map_or("another name", |(_, choices)| choices);
-            Error::argument(format!("`{}` is not known", excerpt(name)))
-                .fix(format!("write {choices}"))
-        })
 }

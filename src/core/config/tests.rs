@@ -1,17 +1,18 @@
-use super::{Config, ConfigBuilder, embedded::CONFIGS};
+use super::{Config, ConfigBuilder};
+use crate::Registry;
 use crate::core::game::properties::{config, jumble};
 use proptest::prelude::*;
 
 fn refusal(text: &str) -> String {
     ConfigBuilder::from_text(text, Some("my.toml"))
-        .and_then(|draft| draft.resolve())
+        .and_then(|builder| Registry::built_in().resolve(&builder))
         .unwrap_err()
         .to_string()
 }
 
 #[test]
 fn every_embedded_config_resolves_and_reads_back() {
-    for (name, _) in CONFIGS {
+    for name in Registry::built_in().embedded_config_names() {
         let config = Config::load(name).unwrap();
         assert_eq!(Config::parse(&config.to_string()), Ok(config));
     }
@@ -108,21 +109,55 @@ fn a_fault_is_named_with_its_file_line_and_fix() {
 
 #[test]
 fn a_later_setting_wins_and_is_blamed() {
-    let mut draft = ConfigBuilder::from_text("seed = 5", None).unwrap();
-    draft.set("seed=6", "--set").unwrap();
-    draft.set("strategy.kind = cma", "--set").unwrap();
+    let mut builder = ConfigBuilder::from_text("seed = 5", None).unwrap();
+    builder.set("seed=6", "--set").unwrap();
+    builder.set("strategy.kind = cma", "--set").unwrap();
     assert_eq!(
-        draft.resolve(),
+        Registry::built_in().resolve(&builder),
         Config::parse("seed = 6\nstrategy.kind = 'cma'")
     );
-    draft.set("generations=0", "--generations").unwrap();
+    builder.set("generations=0", "--generations").unwrap();
     assert!(
-        draft
-            .resolve()
+        Registry::built_in()
+            .resolve(&builder)
             .unwrap_err()
             .to_string()
             .starts_with("--generations, generations: 0 is out of range")
     );
+}
+
+const VERSION_1: &str = include_str!("../../../checkpoints/gomoku-champion.toml");
+
+#[test]
+fn champion_keeps_its_meaning_in_a_config_of_version_1() {
+    let old = VERSION_1.replace(r#"opponent = "classic""#, r#"opponent = "Champion@4""#);
+    let opponent = |text: &str| Config::parse(text).unwrap().measure.opponent;
+    assert_eq!(opponent(&old), "champion-1@4");
+    assert_eq!(opponent(&format!("format = 2\n{old}")), "Champion@4");
+    assert_eq!(opponent("measure.opponent = 'champion'"), "champion");
+    assert!(
+        Config::parse(&old)
+            .unwrap()
+            .to_string()
+            .starts_with("format = 2\n")
+    );
+    assert!(refusal("format = 3\nnew_key = 1").contains("upgrade evoku"));
+}
+
+#[test]
+fn an_edit_keeps_the_comments() {
+    let text = format!(
+        "# mine\n{}",
+        VERSION_1.replace("\n\n[board]", " # last\n\n[board]")
+    );
+    let config = Config::parse(&text)
+        .unwrap()
+        .with("generations=12345")
+        .unwrap();
+    let edited = config.edit_text(&text);
+    assert!(edited.starts_with("# mine\n"), "{edited}");
+    assert!(edited.contains("generations = 12345 # last\n"), "{edited}");
+    assert_eq!(Config::parse(&edited), Ok(config));
 }
 
 proptest! {
@@ -131,7 +166,7 @@ proptest! {
     #[test]
     fn no_text_panics(text in jumble(&["seed", "[", "]", "=", "1", "-", "search", ".", "depth", "\"", "{", "}", "nan", "game", "''", "[[stop]]"])) {
         if let Ok(config) = Config::parse(&text) {
-            prop_assert_eq!(config.check_limits(), Ok(()));
+            prop_assert_eq!(config.check(), Ok(()));
         }
     }
 }

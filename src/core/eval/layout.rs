@@ -15,6 +15,12 @@ pub(crate) trait NetworkLayout: Send + Sync {
     /// The weights that the genes stand for. `docs/networks.md` says how they give a score.
     fn tensors(&self, genes: &[f32]) -> Tensors;
 
+    /// Whether the tensors are those of a plain sigmoid network and hold every gene once, so that
+    /// an import can turn them back into genes.
+    fn are_tensors_the_genes(&self) -> bool {
+        false
+    }
+
     /// Figures that show what the genes have learned, for a game that is played on `board`.
     /// Without them, a report lists the tensors.
     fn figures(&self, _genes: &[f32], _board: &Diagram) -> Option<Drawing> {

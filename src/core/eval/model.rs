@@ -20,6 +20,13 @@ pub trait Model<G: Game>: Send + Sync + 'static {
         1
     }
 
+    /// How many of its first genes are weights that the whole network shares. The others must
+    /// change nothing while they are zero, which they stay until `learning.start`: evolution can
+    /// then tune the few before learning frees the rest.
+    fn shared_genes(&self) -> usize {
+        self.gene_count()
+    }
+
     /// Its gradient, if it has one. Only then can its genomes learn.
     fn gradient(&self) -> Option<Box<dyn Gradient<G>>> {
         None

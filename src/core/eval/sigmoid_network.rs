@@ -73,6 +73,10 @@ impl<G: Inputs> NetworkLayout for SigmoidNetwork<G> {
         vec![G::INPUTS, self.hidden, 1]
     }
 
+    fn are_tensors_the_genes(&self) -> bool {
+        true
+    }
+
     fn tensors(&self, genes: &[f32]) -> Tensors {
         Network::from_genes(genes, G::INPUTS, self.hidden).tensors()
     }

@@ -1,58 +1,134 @@
-//! CMA-ES with Hansen's default parameters, and its separable form (Ros and Hansen 2008).
+//! CMA-ES with Hansen's default parameters ("The CMA Evolution Strategy: A Tutorial"), and its
+//! separable form (Ros and Hansen 2008).
+//!
+//! Genomes are drawn from a normal distribution. Its mean moves to the better half's, its
+//! covariance stretches along the steps that paid, and its step size grows while successive steps
+//! point the same way.
 //!
 //! Its memory is the step size, the mean, the two evolution paths and the covariance matrix.
 
 use super::{
-    Covariance, Genes, Origin, State, Strategy,
-    covariance::dot,
-    population::{gene, ranking},
+    covariance::{Covariance, dot},
+    operators::Operators,
+    population::{Genes, ranking, to_gene},
+    strategy::{Origin, State, Strategy, Update},
 };
-use crate::core::{
-    eval::GENE_LIMIT,
-    random::{Streams, normal},
+use crate::{
+    Error, ErrorKind, Result,
+    core::{eval::GENE_LIMIT, parameters::Parameters, random::Streams},
 };
 use rayon::prelude::*;
 
-pub(crate) struct Cma {
+/// The full matrix grows with the square of the genes, and must fit in a checkpoint.
+const MOST_GENES_FOR_FULL_MATRIX: usize = 2500;
+const LEAST_SIGMA: f64 = 1e-20;
+
+pub(super) struct Cma {
     pub covariance: Covariance,
     pub first_sigma: f64,
 }
 
+pub(super) fn build_full(parameters: &Parameters, _: &Operators) -> Result<Box<dyn Strategy>> {
+    let genes = parameters.count("network.genes")?;
+    if genes > MOST_GENES_FOR_FULL_MATRIX {
+        let problem = format!("cma takes up to {MOST_GENES_FOR_FULL_MATRIX} genes, not {genes}");
+        return Err(Error::new(ErrorKind::Config, problem)
+            .at("strategy.kind")
+            .fix("write separable-cma"));
+    }
+    build(Covariance::Full, parameters)
+}
+
+pub(super) fn build_separable(parameters: &Parameters, _: &Operators) -> Result<Box<dyn Strategy>> {
+    build(Covariance::Diagonal, parameters)
+}
+
+fn build(covariance: Covariance, parameters: &Parameters) -> Result<Box<dyn Strategy>> {
+    let first_sigma = parameters.number("mutation.sigma")?;
+    Ok(Box::new(Cma {
+        covariance,
+        first_sigma,
+    }))
+}
+
+/// The search distribution: the strategy's memory, with its parts named.
 struct Distribution {
     sigma: f64,
     mean: Vec<f64>,
+    /// A fading sum of the mean's steps with the covariance taken out. It sets the step size.
     sigma_path: Vec<f64>,
+    /// A fading sum of the mean's steps as they are. It stretches the covariance.
     covariance_path: Vec<f64>,
     matrix: Vec<f64>,
 }
 
+impl Distribution {
+    fn from_memory(memory: &[f64], genes: usize) -> Self {
+        let vector = |index: usize| memory[1 + index * genes..][..genes].to_vec();
+        Self {
+            sigma: memory[0],
+            mean: vector(0),
+            sigma_path: vector(1),
+            covariance_path: vector(2),
+            matrix: memory[1 + 3 * genes..].to_vec(),
+        }
+    }
+
+    fn into_memory(self) -> Vec<f64> {
+        [
+            vec![self.sigma],
+            self.mean,
+            self.sigma_path,
+            self.covariance_path,
+            self.matrix,
+        ]
+        .concat()
+    }
+
+    /// How far a genome lies from the mean, in step sizes.
+    fn offset(&self, genes: &Genes) -> Vec<f64> {
+        let pairs = genes.iter().zip(&self.mean);
+        pairs
+            .map(|(&gene, mean)| (f64::from(gene) - mean) / self.sigma)
+            .collect()
+    }
+}
+
+/// The tutorial's default weights and learning rates, with its symbols.
 struct Rates {
+    /// w: the weight of each of the better half.
     weights: Vec<f64>,
+    /// μ_eff: how many equally weighted parents would give the same variance.
     effective_parents: f64,
+    /// c_σ
     sigma_path: f64,
+    /// d_σ
     damping: f64,
+    /// c_c
     covariance_path: f64,
+    /// c_1
     rank_one: f64,
-    rank_many: f64,
+    /// c_μ
+    rank_mu: f64,
 }
 
 impl Rates {
     fn new(genes: usize, population: usize, covariance: Covariance) -> Self {
-        let (n, parents) = (genes as f64, population / 2);
-        let raw: Vec<f64> = (1..=parents)
-            .map(|rank| libm::log((population as f64 + 1.0) / 2.0 / rank as f64))
-            .collect();
-        let total: f64 = raw.iter().sum();
-        let weights: Vec<f64> = raw.iter().map(|weight| weight / total).collect();
+        let n = genes as f64;
+        let raw_weight = |rank: usize| libm::log((population as f64 + 1.0) / 2.0 / rank as f64);
+        let raw_weights: Vec<f64> = (1..=population / 2).map(raw_weight).collect();
+        let total: f64 = raw_weights.iter().sum();
+        let weights: Vec<f64> = raw_weights.iter().map(|weight| weight / total).collect();
         let mu = 1.0 / dot(&weights, &weights);
-        let sigma_path = (mu + 2.0) / (n + mu + 5.0);
+
         // A diagonal has fewer entries to learn, so it can learn faster.
-        let haste = if covariance == Covariance::Diagonal {
-            (n + 2.0) / 3.0
-        } else {
-            1.0
+        let speed_up = match covariance {
+            Covariance::Diagonal => (n + 2.0) / 3.0,
+            Covariance::Full => 1.0,
         };
-        let rank_one = (haste * 2.0 / ((n + 1.3) * (n + 1.3) + mu)).min(1.0);
+        let sigma_path = (mu + 2.0) / (n + mu + 5.0);
+        let rank_one = (speed_up * 2.0 / ((n + 1.3) * (n + 1.3) + mu)).min(1.0);
+        let rank_mu = speed_up * 2.0 * (mu - 2.0 + 1.0 / mu) / ((n + 2.0) * (n + 2.0) + mu);
         Self {
             weights,
             effective_parents: mu,
@@ -60,17 +136,17 @@ impl Rates {
             damping: 1.0 + 2.0 * (((mu - 1.0) / (n + 1.0)).sqrt() - 1.0).max(0.0) + sigma_path,
             covariance_path: (4.0 + mu / n) / (n + 4.0 + 2.0 * mu / n),
             rank_one,
-            rank_many: (haste * 2.0 * (mu - 2.0 + 1.0 / mu) / ((n + 2.0) * (n + 2.0) + mu))
-                .min(1.0 - rank_one),
+            rank_mu: rank_mu.min(1.0 - rank_one),
         }
     }
 
-    /// Fades a path at `rate` and adds a step, scaled so that random steps keep its length.
-    fn advance(&self, path: &mut [f64], rate: f64, step: &[f64], share: f64) {
+    /// Fades a path at `rate` and adds a `share` of a step, scaled so that random steps would keep
+    /// the path's length.
+    fn extend_path(&self, path: &mut [f64], rate: f64, step: &[f64], share: f64) {
         let scale = share * (rate * (2.0 - rate) * self.effective_parents).sqrt();
-        path.iter_mut()
-            .zip(step)
-            .for_each(|(value, step)| *value = (1.0 - rate) * *value + scale * step);
+        for (value, step) in path.iter_mut().zip(step) {
+            *value = (1.0 - rate) * *value + scale * step;
+        }
     }
 }
 
@@ -79,23 +155,66 @@ impl Cma {
         let Distribution {
             sigma,
             mean,
-            sigma_path,
-            covariance_path,
             matrix,
-        } = distribution;
-        let factor = self.covariance.factor(&matrix, mean.len());
+            ..
+        } = &distribution;
+        let factor = self.covariance.factor(matrix, mean.len());
         let genome = |index: usize| {
             let mut stream = streams.get(index as u64);
-            let noise: Vec<f64> = mean.iter().map(|_| normal(&mut stream)).collect();
+            let noise: Vec<f64> = mean.iter().map(|_| stream.normal()).collect();
+            let offset = self.covariance.multiply(&factor, &noise);
             mean.iter()
-                .zip(self.covariance.multiply(&factor, &noise))
-                .map(|(mean, step)| gene(mean + sigma * step))
+                .zip(offset)
+                .map(|(mean, offset)| to_gene(mean + sigma * offset))
                 .collect()
         };
         let population = (0..size).into_par_iter().map(genome).collect();
-        State {
-            population,
-            memory: [vec![sigma], mean, sigma_path, covariance_path, matrix].concat(),
+        State::new(population, distribution.into_memory())
+    }
+
+    /// Cumulative step-size adaptation. Returns the path's length relative to a random walk's:
+    /// above 1 the steps agree and should be longer, and below 1 they cancel.
+    fn adapt_sigma(&self, distribution: &mut Distribution, rates: &Rates, step: &[f64]) -> f64 {
+        let factor = self.covariance.factor(&distribution.matrix, step.len());
+        let whitened_step = self.covariance.solve(&factor, step);
+        let path = &mut distribution.sigma_path;
+        rates.extend_path(path, rates.sigma_path, &whitened_step, 1.0);
+
+        let n = step.len() as f64;
+        let random_length = n.sqrt() * (1.0 - 0.25 / n + 1.0 / (21.0 * n * n));
+        let length = dot(path, path).sqrt() / random_length;
+        let growth = (rates.sigma_path / rates.damping * (length - 1.0)).min(1.0);
+        let sigma = distribution.sigma * libm::exp(growth);
+        distribution.sigma = sigma.clamp(LEAST_SIGMA, GENE_LIMIT.into());
+        length
+    }
+
+    /// The rank-one update from the path, and the rank-μ update from the parents' offsets.
+    fn adapt_covariance(
+        &self,
+        distribution: &mut Distribution,
+        rates: &Rates,
+        step: &[f64],
+        offsets: &[Vec<f64>],
+        is_path_stalled: bool,
+    ) {
+        let Distribution {
+            covariance_path: path,
+            matrix,
+            ..
+        } = distribution;
+        let share = if is_path_stalled { 0.0 } else { 1.0 };
+        rates.extend_path(path, rates.covariance_path, step, share);
+
+        let withheld = (1.0 - share) * rates.covariance_path * (2.0 - rates.covariance_path);
+        let kept = 1.0 - rates.rank_one * (1.0 - withheld) - rates.rank_mu;
+        for entry in matrix.iter_mut() {
+            *entry *= kept;
+        }
+        self.covariance.add_outer(matrix, rates.rank_one, path);
+        for (offset, weight) in offsets.iter().zip(&rates.weights) {
+            self.covariance
+                .add_outer(matrix, rates.rank_mu * weight, offset);
         }
     }
 }
@@ -112,82 +231,44 @@ impl Strategy for Cma {
         self.sample(distribution, origin.population_size, streams)
     }
 
-    fn tell(
-        &self,
-        state: &State,
-        fitness: &[f64],
-        generation: u32,
-        streams: Streams,
-    ) -> (State, Genes) {
-        let n = state.population[0].len();
-        let rates = Rates::new(n, fitness.len(), self.covariance);
-        let part = |index: usize| state.memory[1 + index * n..][..n].to_vec();
-        let (sigma, matrix) = (state.memory[0], state.memory[1 + 3 * n..].to_vec());
-        let mut next = Distribution {
-            sigma,
-            mean: part(0),
-            sigma_path: part(1),
-            covariance_path: part(2),
-            matrix,
-        };
+    fn tell(&self, state: &State, fitness: &[f64], generation: u32, streams: Streams) -> Update {
+        let genes = state.gene_count();
+        let rates = Rates::new(genes, fitness.len(), self.covariance);
+        let mut distribution = Distribution::from_memory(&state.memory, genes);
 
-        let offset = |index: usize| {
-            state.population[index]
-                .iter()
-                .zip(&next.mean)
-                .map(|(&x, mean)| (f64::from(x) - mean) / sigma)
-                .collect()
-        };
-        let offsets: Vec<Vec<f64>> = ranking(fitness)
-            .into_iter()
-            .take(rates.weights.len())
-            .map(offset)
+        // The mean moves by the weighted offsets of the better half.
+        let parents = ranking(fitness).into_iter().take(rates.weights.len());
+        let offsets: Vec<Vec<f64>> = parents
+            .map(|index| distribution.offset(&state.population[index]))
             .collect();
-        let step: Vec<f64> = (0..n)
-            .map(|gene| {
-                offsets
-                    .iter()
-                    .zip(&rates.weights)
-                    .map(|(y, w)| w * y[gene])
-                    .sum()
-            })
-            .collect();
-        next.mean
-            .iter_mut()
-            .zip(&step)
-            .for_each(|(mean, step)| *mean += sigma * step);
-
-        let whitened = self
-            .covariance
-            .solve(&self.covariance.factor(&next.matrix, n), &step);
-        rates.advance(&mut next.sigma_path, rates.sigma_path, &whitened, 1.0);
-        let dimensions = n as f64;
-        let random_length =
-            dimensions.sqrt() * (1.0 - 0.25 / dimensions + 1.0 / (21.0 * dimensions * dimensions));
-        let length = dot(&next.sigma_path, &next.sigma_path).sqrt() / random_length;
-        let growth = (rates.sigma_path / rates.damping * (length - 1.0)).min(1.0);
-        next.sigma = (sigma * libm::exp(growth)).clamp(1e-20, GENE_LIMIT.into());
-
-        // While the step size is far too small, the path would stretch the matrix instead.
-        let warmed_up =
-            (1.0 - libm::pow(1.0 - rates.sigma_path, 2.0 * f64::from(generation + 1))).sqrt();
-        let share = f64::from(length / warmed_up < 1.4 + 2.0 / (dimensions + 1.0));
-        rates.advance(
-            &mut next.covariance_path,
-            rates.covariance_path,
-            &step,
-            share,
-        );
-        let withheld = (1.0 - share) * rates.covariance_path * (2.0 - rates.covariance_path);
-        let kept = 1.0 - rates.rank_one * (1.0 - withheld) - rates.rank_many;
-        next.matrix.iter_mut().for_each(|entry| *entry *= kept);
-        self.covariance
-            .add_outer(&mut next.matrix, rates.rank_one, &next.covariance_path);
-        for (offset, weight) in offsets.iter().zip(&rates.weights) {
-            self.covariance
-                .add_outer(&mut next.matrix, rates.rank_many * weight, offset);
+        let weighted_offset = |gene: usize| -> f64 {
+            let pairs = offsets.iter().zip(&rates.weights);
+            pairs.map(|(offset, weight)| weight * offset[gene]).sum()
+        };
+        let step: Vec<f64> = (0..genes).map(weighted_offset).collect();
+        for (mean, step) in distribution.mean.iter_mut().zip(&step) {
+            *mean += distribution.sigma * step;
         }
-        let mean = next.mean.iter().map(|&value| gene(value)).collect();
-        (self.sample(next, fitness.len(), streams), mean)
+
+        let length = self.adapt_sigma(&mut distribution, &rates, &step);
+
+        // While the step size is far too small, the path would stretch the matrix instead, so it
+        // is stalled. A young path is short, and its length is corrected for that first.
+        let age = 2.0 * (f64::from(generation) + 1.0);
+        let warm_up = (1.0 - libm::pow(1.0 - rates.sigma_path, age)).sqrt();
+        let is_usual_length = length / warm_up < 1.4 + 2.0 / (genes as f64 + 1.0);
+        self.adapt_covariance(&mut distribution, &rates, &step, &offsets, !is_usual_length);
+
+        let mean = distribution
+            .mean
+            .iter()
+            .map(|&value| to_gene(value))
+            .collect();
+        Update::new(self.sample(distribution, fitness.len(), streams), mean)
+    }
+
+    fn accepts(&self, state: &State) -> bool {
+        let genes = state.gene_count();
+        state.memory.len() == 1 + 3 * genes + self.covariance.entries(genes)
     }
 }

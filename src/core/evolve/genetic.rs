@@ -1,24 +1,88 @@
-//! The genetic algorithm: elites survive, and the rest are crossed and mutated children.
+//! The genetic algorithm: the elites survive, and the rest are crossed and mutated children.
 //!
 //! Its memory is each genome's mutation step size.
 
 use super::{
-    Genes, Origin, State, Strategy, crossover::Crossover, mutation::Mutate, population,
-    selection::Select,
+    crossover::Crossover,
+    mutation::Mutation,
+    operators::Operators,
+    population::{self, Genes},
+    selection::Selection,
+    strategy::{Origin, State, Strategy, Update},
 };
-use crate::core::random::Streams;
+use crate::{
+    Result,
+    core::{
+        parameters::Parameters,
+        random::{Stream, Streams},
+    },
+};
 use rayon::prelude::*;
 
-pub(crate) struct Genetic {
+pub(super) struct Genetic {
+    /// How many of the fittest go on unchanged.
     pub elites: usize,
-    /// How many of the fittest make up the mean that [`Strategy::tell`] returns.
-    pub best: usize,
-    pub selection: Box<dyn Select>,
+    /// How many of the fittest make up the mean of an [`Update`].
+    pub mean_of: usize,
+    pub selection: Box<dyn Selection>,
     pub crossover: Box<dyn Crossover>,
-    /// The share of each gene that a child loses. Without it, genes that selection barely feels drift
-    /// outwards until their units saturate.
+    /// The share of each gene that a child loses. Without it, genes that selection barely feels
+    /// drift outwards until their units saturate.
     pub weight_decay: f32,
-    pub mutation: Box<dyn Mutate>,
+    pub mutation: Box<dyn Mutation>,
+}
+
+/// A genome of the next generation.
+struct Child {
+    genes: Genes,
+    sigma: f64,
+    parents: Vec<usize>,
+}
+
+pub(super) fn build(parameters: &Parameters, operators: &Operators) -> Result<Box<dyn Strategy>> {
+    Ok(Box::new(Genetic {
+        elites: parameters.count("selection.elites")?,
+        mean_of: parameters.count("selection.parents")?,
+        selection: operators.selection(parameters)?,
+        crossover: operators.crossover(parameters)?,
+        weight_decay: parameters.number("mutation.weight_decay")? as f32,
+        mutation: operators.mutation(parameters)?,
+    }))
+}
+
+impl Genetic {
+    /// Selects two parents, crosses them and mutates the child.
+    fn breed(
+        &self,
+        state: &State,
+        ranking: &[usize],
+        generation: u32,
+        stream: &mut Stream,
+    ) -> Child {
+        let mut select = || {
+            let rank = self.selection.select(ranking.len(), stream);
+            ranking[rank.min(ranking.len() - 1)]
+        };
+        let first = select();
+        let second = select();
+
+        let mut genes = state.population[first].clone();
+        self.crossover
+            .cross(&mut genes, &state.population[second], stream);
+        for gene in &mut genes {
+            *gene *= 1.0 - self.weight_decay;
+        }
+
+        let inherited_sigma = (state.memory[first] + state.memory[second]) / 2.0;
+        let sigma = self
+            .mutation
+            .mutate(&mut genes, inherited_sigma, generation, stream);
+        Child {
+            genes,
+            sigma,
+            parents: vec![first, second],
+        }
+    }
 }
 
 impl Strategy for Genetic {
@@ -29,57 +93,51 @@ impl Strategy for Genetic {
             if origin.saved.is_empty() {
                 return origin.random_genes(&mut stream);
             }
+            // Each saved genome appears once as it is, and mutated copies fill the population.
             let mut genes = origin.saved[index % origin.saved.len()].clone();
             if index >= origin.saved.len() {
                 self.mutation.mutate(&mut genes, sigma, 0, &mut stream);
             }
             genes
         };
-        State {
-            population: (0..origin.population_size)
-                .into_par_iter()
-                .map(genome)
-                .collect(),
-            memory: vec![sigma; origin.population_size],
-        }
+        let population = (0..origin.population_size)
+            .into_par_iter()
+            .map(genome)
+            .collect();
+        State::new(population, vec![sigma; origin.population_size])
     }
 
-    fn tell(
-        &self,
-        state: &State,
-        fitness: &[f64],
-        generation: u32,
-        streams: Streams,
-    ) -> (State, Genes) {
+    fn tell(&self, state: &State, fitness: &[f64], generation: u32, streams: Streams) -> Update {
         let ranking = population::ranking(fitness);
-        let ranked = |rank: usize| {
-            (
-                &state.population[ranking[rank]],
-                state.memory[ranking[rank]],
-            )
-        };
-        let breed = |index: usize| {
-            if index < self.elites {
-                return (ranked(index).0.clone(), ranked(index).1);
+        // The counts are meant for the usual population, and must leave a small one room to select.
+        let half = ranking.len() / 2;
+        let elites = self.elites.min(half);
+
+        let child = |index: usize| {
+            if index >= elites {
+                return self.breed(state, &ranking, generation, &mut streams.get(index as u64));
             }
-            let mut stream = streams.get(index as u64);
-            let [first, second] =
-                [(); 2].map(|()| ranked(self.selection.select(ranking.len(), &mut stream)));
-            let mut child = first.0.clone();
-            self.crossover.cross(&mut child, second.0, &mut stream);
-            child
-                .iter_mut()
-                .for_each(|gene| *gene *= 1.0 - self.weight_decay);
-            let sigma = self.mutation.mutate(
-                &mut child,
-                (first.1 + second.1) / 2.0,
-                generation,
-                &mut stream,
-            );
-            (child, sigma)
+            let elite = ranking[index];
+            Child {
+                genes: state.population[elite].clone(),
+                sigma: state.memory[elite],
+                parents: vec![elite],
+            }
         };
-        let (population, memory) = (0..ranking.len()).into_par_iter().map(breed).unzip();
-        let best = (0..self.best.min(ranking.len())).map(|rank| ranked(rank).0);
-        (State { population, memory }, population::mean(best))
+        let children: Vec<Child> = (0..ranking.len()).into_par_iter().map(child).collect();
+
+        let fittest = &ranking[..self.mean_of.min(half).max(1)];
+        let mean = population::mean(fittest.iter().map(|&index| &state.population[index]));
+        let mut update = Update::new(State::new(Vec::new(), Vec::new()), mean);
+        for child in children {
+            update.state.population.push(child.genes);
+            update.state.memory.push(child.sigma);
+            update.parents.push(child.parents);
+        }
+        update
+    }
+
+    fn accepts(&self, state: &State) -> bool {
+        state.memory.len() == state.population.len()
     }
 }

@@ -1,19 +1,54 @@
-//! Strategies that improve vectors of genes, behind one ask/tell interface. They know no game.
+//! Strategies that improve vectors of genes, behind one ask-and-tell interface. They know no game.
+//!
+//! An [`Optimizer`] runs a [`Strategy`] on any problem: ask it for genomes, and tell it how fit
+//! each one is.
+//!
+//! ```
+//! use evoku::{Registry, evolve::{Optimizer, Origin}};
+//!
+//! let registry = Registry::built_in();
+//! let strategy = registry.strategy(&registry.parse_config("strategy.kind = 'cma'")?)?;
+//! let mut optimizer = Optimizer::new(strategy, &Origin::random(12, 3, 1.0), 1)?;
+//!
+//! // The fittest genes are all 2.
+//! let fitness = |genes: &Vec<f32>| -genes.iter().map(|x| f64::from(x - 2.0).powi(2)).sum::<f64>();
+//! for _ in 0..60 {
+//!     let scores: Vec<f64> = optimizer.ask().iter().map(fitness).collect();
+//!     optimizer.tell(&scores)?;
+//! }
+//! assert!(fitness(&optimizer.ask()[0]) > -0.001);
+//! # Ok::<(), evoku::Error>(())
+//! ```
+//!
+//! To train with a strategy or an operator of your own, implement [`Strategy`], [`Selection`],
+//! [`Crossover`] or [`Mutation`], and add it to a [`Registry`](crate::Registry).
+
+pub(crate) mod population;
+mod schedule;
+mod strategy;
+
+mod crossover;
+mod mutation;
+mod selection;
+
+mod operators;
 
 mod antithetic;
 mod cma;
 mod covariance;
-pub(crate) mod crossover;
 mod genetic;
-pub(crate) mod mutation;
-pub(crate) mod population;
-pub(crate) mod selection;
-mod strategy;
+
+mod optimizer;
+mod strategies;
 #[cfg(test)]
 mod tests;
 
-pub(crate) use antithetic::Antithetic;
-pub(crate) use cma::Cma;
-pub(crate) use covariance::Covariance;
-pub(crate) use genetic::Genetic;
-pub(crate) use strategy::{Genes, Origin, Schedule, State, Strategy};
+pub use crate::core::random::{Stream, Streams};
+pub use crossover::Crossover;
+pub use mutation::Mutation;
+pub use operators::Operators;
+pub use optimizer::Optimizer;
+pub use population::Genes;
+pub use selection::Selection;
+pub(crate) use strategies::Strategies;
+pub use strategy::{Origin, State, Strategy, Update};

@@ -1,25 +1,27 @@
 //! Arithmetic on whole populations. Sums run genome by genome, so their order is fixed.
 
-use super::Genes;
 use crate::core::eval::GENE_LIMIT;
 use ndarray::{Array1, ArrayView1};
 use rayon::prelude::*;
 
+/// One genome's genes.
+pub type Genes = Vec<f32>;
+
 /// A value as a gene: finite and within the limit.
-pub(super) fn gene(value: f64) -> f32 {
+pub(crate) fn to_gene(value: f64) -> f32 {
     if value.is_nan() {
-        0.0
-    } else {
-        (value as f32).clamp(-GENE_LIMIT, GENE_LIMIT)
+        return 0.0;
     }
+    (value as f32).clamp(-GENE_LIMIT, GENE_LIMIT)
 }
 
-pub(super) fn widen(genes: &[f32]) -> Array1<f64> {
+/// Genes in double precision, in which the strategies calculate.
+pub(super) fn to_doubles(genes: &[f32]) -> Array1<f64> {
     ArrayView1::from(genes).mapv(f64::from)
 }
 
-pub(super) fn narrow(values: &Array1<f64>) -> Genes {
-    values.iter().map(|&value| gene(value)).collect()
+pub(super) fn to_genes(values: &Array1<f64>) -> Genes {
+    values.iter().map(|&value| to_gene(value)).collect()
 }
 
 /// The genomes' indices, fittest first and earliest among equals.
@@ -29,33 +31,31 @@ pub(crate) fn ranking(fitness: &[f64]) -> Vec<usize> {
     order
 }
 
+/// The mean of each gene.
 pub(crate) fn mean<'a>(mut genomes: impl ExactSizeIterator<Item = &'a Genes>) -> Genes {
     let count = genomes.len() as f64;
-    let Some(mut sum) = genomes.next().map(|genes| widen(genes)) else {
+    let Some(first) = genomes.next() else {
         return Genes::new();
     };
-    genomes.for_each(|genes| {
-        sum.zip_mut_with(&ArrayView1::from(genes), |sum, &gene| {
-            *sum += f64::from(gene)
-        })
-    });
-    narrow(&(sum / count))
+    let mut sums = to_doubles(first);
+    for genes in genomes {
+        for (sum, &gene) in sums.iter_mut().zip(genes) {
+            *sum += f64::from(gene);
+        }
+    }
+    to_genes(&(sums / count))
 }
 
 /// The root mean square of the genes' standard deviations across the population.
 pub(crate) fn diversity(genomes: &[Genes]) -> f64 {
-    let centre = widen(&mean(genomes.iter()));
-    let square = |genes: &Genes| {
-        (widen(genes) - &centre)
-            .iter()
-            .map(|gap| gap * gap)
-            .sum::<f64>()
+    let centre = mean(genomes.iter());
+    let squared_distance = |genes: &Genes| -> f64 {
+        let pairs = genes.iter().zip(&centre);
+        let gaps = pairs.map(|(&gene, &mean)| f64::from(gene) - f64::from(mean));
+        gaps.map(|gap| gap * gap).sum()
     };
-    let squares: f64 = genomes
-        .par_iter()
-        .map(square)
-        .collect::<Vec<_>>()
-        .iter()
-        .sum();
-    (squares / (genomes.len() * centre.len()).max(1) as f64).sqrt()
+    // Collected first, because a parallel sum would add in an order that depends on the threads.
+    let distances: Vec<f64> = genomes.par_iter().map(squared_distance).collect();
+    let gene_count = (genomes.len() * centre.len()).max(1);
+    (distances.iter().sum::<f64>() / gene_count as f64).sqrt()
 }

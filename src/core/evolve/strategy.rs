@@ -1,45 +1,136 @@
-//! The ask/tell interface, on explicit state and with the randomness passed in.
+//! The `Strategy` trait: ask and tell, on explicit state and with the randomness passed in.
 
-use super::population;
-use crate::core::random::{Stream, Streams, normal};
+use super::population::{self, Genes, to_gene};
+use crate::{
+    Error, ErrorKind, Result,
+    core::{
+        eval::GENE_LIMIT,
+        random::{Stream, Streams},
+    },
+};
 
-pub(crate) type Genes = Vec<f32>;
+/// A way to improve a population.
+///
+/// A strategy keeps nothing in itself. Whatever it must remember goes in the [`State`], which a
+/// checkpoint saves, and it draws only from the given streams. A run then resumes byte for byte.
+pub trait Strategy: Send + Sync {
+    /// The state before the first generation.
+    fn start(&self, origin: &Origin, streams: Streams) -> State;
+
+    /// The next state, from the fitness of each genome of `generation` (the first is 0). The
+    /// population must keep its size.
+    fn tell(&self, state: &State, fitness: &[f64], generation: u32, streams: Streams) -> Update;
+
+    /// Whether [`Strategy::tell`] can use this state's memory. It is asked of every saved state,
+    /// whose file may have been altered.
+    fn accepts(&self, _state: &State) -> bool {
+        true
+    }
+}
 
 /// Everything that a strategy carries from one generation to the next.
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) struct State {
-    /// The genomes that play next.
+#[non_exhaustive]
+pub struct State {
+    /// The genomes whose fitness is needed next.
     pub population: Vec<Genes>,
-    /// The strategy's own numbers; how many there are never changes.
+    /// The strategy's own numbers, as many as it likes. They must be finite.
     pub memory: Vec<f64>,
 }
 
 impl State {
-    /// The genomes whose fitness [`Strategy::tell`] needs.
-    pub(crate) fn ask(&self) -> &[Genes] {
-        &self.population
+    /// A state from its parts.
+    pub fn new(population: Vec<Genes>, memory: Vec<f64>) -> Self {
+        Self { population, memory }
+    }
+
+    /// How many genes each genome has.
+    pub fn gene_count(&self) -> usize {
+        self.population.first().map_or(0, Vec::len)
+    }
+
+    /// Checks the state that a strategy made, which may be a user's, before anything relies on it.
+    pub(crate) fn check(&self, population_size: usize, gene_count: usize) -> Result<()> {
+        if self.population.len() != population_size {
+            let made = self.population.len();
+            return Err(broken_strategy(format!(
+                "{made} genomes instead of {population_size}"
+            )));
+        }
+        if !self.memory.iter().all(|value| value.is_finite()) {
+            return Err(broken_strategy("a memory that is not finite"));
+        }
+        self.population
+            .iter()
+            .try_for_each(|genes| check_genes(genes, gene_count))
     }
 }
 
-pub(crate) trait Strategy: Send + Sync {
-    /// The state before the first generation.
-    fn start(&self, origin: &Origin, streams: Streams) -> State;
+/// What a strategy makes of one generation's fitness.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Update {
+    /// The next state.
+    pub state: State,
+    /// The strategy's best guess, such as the mean of the fittest genomes.
+    pub mean: Genes,
+    /// For each new genome, the indices of its parents. Empty if the strategy has no parents.
+    pub parents: Vec<Vec<usize>>,
+}
 
-    /// From the fitness of each genome in `generation` (the first is 0), the next state and the
-    /// mean of the best genomes.
-    fn tell(
-        &self,
-        state: &State,
-        fitness: &[f64],
-        generation: u32,
-        streams: Streams,
-    ) -> (State, Genes);
+impl Update {
+    /// An update whose genomes have no parents of their own.
+    pub fn new(state: State, mean: Genes) -> Self {
+        Self {
+            state,
+            mean,
+            parents: Vec::new(),
+        }
+    }
+
+    /// Checks that it can follow `previous`.
+    pub(crate) fn check(&self, previous: &State) -> Result<()> {
+        let size = previous.population.len();
+        self.state.check(size, previous.gene_count())?;
+        check_genes(&self.mean, previous.gene_count())?;
+        if self.parents.iter().flatten().any(|&parent| parent >= size) {
+            return Err(broken_strategy("a parent that is not in the population"));
+        }
+        Ok(())
+    }
+}
+
+fn check_genes(genes: &[f32], gene_count: usize) -> Result<()> {
+    if genes.len() != gene_count {
+        return Err(broken_strategy(format!(
+            "{} genes instead of {gene_count}",
+            genes.len()
+        )));
+    }
+    // No early exit, so that the loop vectorises.
+    let in_range = genes
+        .iter()
+        .fold(true, |all, gene| all & (gene.abs() <= GENE_LIMIT));
+    if !in_range {
+        return Err(broken_strategy(format!(
+            "a gene that is not a number within ±{GENE_LIMIT}"
+        )));
+    }
+    Ok(())
+}
+
+fn broken_strategy(what: impl std::fmt::Display) -> Error {
+    Error::new(ErrorKind::Argument, format!("the strategy made {what}"))
+        .fix("correct the strategy or its operators")
 }
 
 /// Where a run starts.
 #[derive(Clone, Debug)]
-pub(crate) struct Origin {
+#[non_exhaustive]
+pub struct Origin {
+    /// How many genomes there are.
     pub population_size: usize,
+    /// How many genes each has.
     pub gene_count: usize,
     /// The standard deviation of random genes.
     pub sigma: f64,
@@ -48,38 +139,31 @@ pub(crate) struct Origin {
 }
 
 impl Origin {
-    pub(super) fn random_genes(&self, stream: &mut Stream) -> Genes {
+    /// A start from normally distributed genes with this standard deviation.
+    pub fn random(population_size: usize, gene_count: usize, sigma: f64) -> Self {
+        Self {
+            population_size,
+            gene_count,
+            sigma,
+            saved: Vec::new(),
+        }
+    }
+
+    /// A random genome.
+    pub fn random_genes(&self, stream: &mut Stream) -> Genes {
         (0..self.gene_count)
-            .map(|_| population::gene(self.sigma * normal(stream)))
+            .map(|_| to_gene(self.sigma * stream.normal()))
             .collect()
     }
 
     /// The centre of a search distribution: the saved genomes' mean, or a random genome.
     pub(super) fn centre(&self, streams: Streams) -> Vec<f64> {
-        let genes = match self.saved.as_slice() {
-            [] => self.random_genes(&mut streams.get(u64::MAX)),
-            saved => population::mean(saved.iter()),
+        let genes = if self.saved.is_empty() {
+            // The low indices belong to the samples.
+            self.random_genes(&mut streams.get(u64::MAX))
+        } else {
+            population::mean(self.saved.iter())
         };
         genes.into_iter().map(f64::from).collect()
-    }
-}
-
-/// A value that moves geometrically from `first` to `last` and then stays. It depends on the
-/// generation alone, so extending a run does not change its past.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Schedule {
-    pub first: f64,
-    pub last: f64,
-    /// 0 keeps `first` for ever.
-    pub generations: u32,
-}
-
-impl Schedule {
-    pub(super) fn at(self, generation: u32) -> f64 {
-        if self.generations == 0 {
-            return self.first;
-        }
-        let progress = f64::from(generation.min(self.generations)) / f64::from(self.generations);
-        libm::pow(self.first, 1.0 - progress) * libm::pow(self.last, progress)
     }
 }

@@ -1,13 +1,18 @@
 //! Each strategy on textbook functions, against what is published of it.
 
 use super::{
-    Antithetic, Cma, Covariance, Genetic, Origin, Schedule, State, Strategy,
-    crossover::{Average, Blocks, Crossover, TwoPoint},
-    mutation::{Gaussian, Mutate, SelfAdaptive},
+    Crossover, Mutation, Optimizer, Origin, Selection, State, Strategy,
+    antithetic::Antithetic,
+    cma::Cma,
+    covariance::Covariance,
+    crossover::{average::Average, blocks::Blocks, two_point::TwoPoint},
+    genetic::Genetic,
+    mutation::{gaussian::Gaussian, self_adaptive::SelfAdaptive},
     population,
-    selection::{Select, Tournament, Truncation},
+    schedule::Schedule,
+    selection::{tournament::Tournament, truncation::Truncation},
 };
-use crate::core::random::{Purpose, Stream, Streams, normal};
+use crate::core::random::{Purpose, Stream, Streams};
 
 const N: usize = 10;
 type Function = fn(&[f64]) -> f64;
@@ -63,9 +68,9 @@ fn descent(
     let mut state = strategy.start(&origin, Streams::new(seed, 0, Purpose::Start));
     (0..).map(move |generation| {
         let fitness: Vec<f64> = state
-            .ask()
+            .population
             .iter()
-            .map(|genes| -function(&population::widen(genes).to_vec()))
+            .map(|genes| -function(&population::to_doubles(genes).to_vec()))
             .collect();
         state = strategy
             .tell(
@@ -74,7 +79,7 @@ fn descent(
                 generation,
                 Streams::new(seed, generation + 1, Purpose::Breeding),
             )
-            .0;
+            .state;
         -fitness[population::ranking(&fitness)[0]]
     })
 }
@@ -124,11 +129,12 @@ fn separable_cma_es_needs_a_separable_function() {
     assert_eq!(evaluations(&separable, turned_ellipsoid, 10, 1.0), 30_000);
 }
 
-fn genetic(mutation: impl Mutate + 'static) -> Genetic {
-    let (selection, crossover) = (Box::new(Truncation { parents: 8 }), Box::new(Average));
+fn genetic(mutation: impl Mutation + 'static) -> Genetic {
+    let selection = Box::new(Truncation { parents: 8 });
+    let crossover = Box::new(Average);
     Genetic {
         elites: 0,
-        best: 8,
+        mean_of: 8,
         selection,
         crossover,
         weight_decay: 0.0,
@@ -155,8 +161,8 @@ fn weight_decay_shrinks_children_and_spares_elites() {
         population: vec![vec![4.0, -8.0]; 8],
         memory: vec![0.0; 8],
     };
-    let (next, _) = strategy.tell(&state, &[0.5; 8], 0, Streams::new(1, 1, Purpose::Breeding));
-    assert_eq!(next.population[..2], [[4.0, -8.0], [3.0, -6.0]]);
+    let next = strategy.tell(&state, &[0.5; 8], 0, Streams::new(1, 1, Purpose::Breeding));
+    assert_eq!(next.state.population[..2], [[4.0, -8.0], [3.0, -6.0]]);
 }
 
 /// Schwefel: self-adaptation converges on the sphere at a steady rate, where a fixed step size stalls.
@@ -211,11 +217,11 @@ fn the_antithetic_strategy_follows_the_gradient() {
         let streams = Streams::new(1, 0, Purpose::Start);
         let state: State = strategy.start(&origin, streams);
         let fitness: Vec<f64> = state
-            .ask()
+            .population
             .iter()
-            .map(|genes| function(&population::widen(genes).to_vec()))
+            .map(|genes| function(&population::to_doubles(genes).to_vec()))
             .collect();
-        strategy.tell(&state, &fitness, 0, streams).0.memory
+        strategy.tell(&state, &fitness, 0, streams).state.memory
     };
     assert!(sphere(&step(sphere)) < 1e-20);
     let uphill = step(|x| x[0]);
@@ -282,7 +288,7 @@ fn mutation_has_its_rate_and_scheduled_size() {
 
 #[test]
 fn selection_favours_the_fit() {
-    let ranks = |selection: &dyn Select| {
+    let ranks = |selection: &dyn Selection| {
         (0..2000)
             .map(|index| selection.select(100, &mut stream(index)))
             .collect::<Vec<_>>()
@@ -296,7 +302,35 @@ fn selection_favours_the_fit() {
 fn random_draws_do_not_drift() {
     let mut stream = stream(0);
     assert_eq!(
-        [(); 2].map(|()| normal(&mut stream)),
+        [(); 2].map(|()| stream.normal()),
         [-1.709742597069946, -0.10378175256006968]
     );
+}
+
+#[test]
+fn an_optimizer_resumes_exactly_and_refuses_what_does_not_fit() {
+    let cma = || {
+        Box::new(Cma {
+            covariance: Covariance::Full,
+            first_sigma: 0.5,
+        })
+    };
+    let advance = |optimizer: &mut Optimizer| {
+        let fitness: Vec<f64> = optimizer
+            .ask()
+            .iter()
+            .map(|genes| genes[0].into())
+            .collect();
+        optimizer.tell(&fitness).unwrap()
+    };
+    let mut unbroken = Optimizer::new(cma(), &Origin::random(6, 3, 1.0), 7).unwrap();
+    advance(&mut unbroken);
+    let mut resumed = Optimizer::resume(cma(), unbroken.state().clone(), 7, 1).unwrap();
+    assert_eq!(advance(&mut resumed), advance(&mut unbroken));
+
+    assert!(unbroken.tell(&[0.0; 5]).is_err());
+    assert!(unbroken.tell(&[f64::NAN; 6]).is_err());
+    assert!(Optimizer::new(cma(), &Origin::random(1, 3, 1.0), 7).is_err());
+    let forgetful = State::new(unbroken.ask().to_vec(), Vec::new());
+    assert!(Optimizer::resume(cma(), forgetful, 7, 2).is_err());
 }

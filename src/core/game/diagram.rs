@@ -1,10 +1,14 @@
 //! A board as a plain grid, which terminals and pages can draw without knowing the game.
 
-use super::Side;
+use super::side::Side;
+
+/// Columns are lettered, so there can be no more than this.
+const LARGEST_SIZE: usize = 26;
 
 /// How a game's board and pieces look.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Look {
+#[non_exhaustive]
+pub enum Look {
     /// Stones on the crossings of a grid, black first, row 1 at the bottom.
     Stones,
     /// Discs in squares, black first, row 1 at the top.
@@ -30,15 +34,40 @@ impl Piece {
     }
 }
 
-/// A square board whose cells run row by row from the top left, as it is shown.
+/// A square board whose cells run row by row from the top left, as it is shown. A game whose board
+/// is not square leaves some cells unused.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Diagram {
-    pub look: Look,
-    pub size: usize,
-    pub cells: Vec<Option<Piece>>,
+pub struct Diagram {
+    pub(crate) look: Look,
+    pub(crate) size: usize,
+    pub(crate) cells: Vec<Option<Piece>>,
 }
 
 impl Diagram {
+    /// An empty board with this many cells a side, held within 1 to 26.
+    pub fn new(look: Look, size: usize) -> Self {
+        let size = size.clamp(1, LARGEST_SIZE);
+        Self {
+            look,
+            size,
+            cells: vec![None; size * size],
+        }
+    }
+
+    /// The cell in this column and row, both counted from zero at a1.
+    pub fn cell(&self, column: usize, row: usize) -> usize {
+        let last = self.size - 1;
+        // Rows are numbered from the top or the bottom; either mapping is its own inverse.
+        let row_from_top = self.row_number(row.min(last)) - 1;
+        row_from_top * self.size + column.min(last)
+    }
+
+    /// Puts a piece in this column and row, both counted from zero at a1.
+    pub fn put(&mut self, column: usize, row: usize, side: Side) {
+        let cell = self.cell(column, row);
+        self.cells[cell] = Some(Piece::plain(side));
+    }
+
     /// The number written beside the row that is `row` rows from the top.
     pub(crate) fn row_number(&self, row: usize) -> usize {
         match self.look {

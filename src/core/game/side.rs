@@ -3,7 +3,7 @@
 use std::ops::Not;
 
 /// One of the two players; `!side` is the other.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, bincode::Encode, bincode::Decode)]
 pub enum Side {
     /// Moves first, whatever colour the game gives it.
     First,
@@ -35,7 +35,7 @@ impl Not for Side {
 }
 
 /// The result of a finished game.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, bincode::Encode, bincode::Decode)]
 pub enum Outcome {
     /// This side has won.
     Win(Side),

@@ -1,91 +1,73 @@
-//! The record formats, told apart by a file's extension.
+//! A recorded game, and what a game supplies for a file format of its own.
 
-use super::{Record, cast, move_list};
-use crate::games::{
-    draughts::pdn,
-    gomoku::records::{psq, sgf},
-};
 use crate::{
     Error, Result,
-    core::{config::GameKind, game::Notation},
-    games::draughts::rules::Draughts,
+    core::game::{Game, Outcome},
 };
-use std::path::Path;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Format {
-    Psq,
-    Sgf,
-    Pdn,
-    Text,
+/// One game of legal moves, in whatever format.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Record<G: Game> {
+    pub start: G,
+    pub moves: Vec<G::Move>,
+    /// The first and second side's; empty where the file gives none.
+    pub names: [String; 2],
+    pub result: Option<Outcome>,
+    /// Why the loser forfeited, if it did.
+    pub forfeit: Option<String>,
 }
 
-impl Format {
-    pub(crate) fn of(path: &Path) -> Result<Self> {
-        match path.extension().unwrap_or_default().to_string_lossy().to_lowercase().as_str() {
-            "psq" => Ok(Self::Psq),
-            "sgf" => Ok(Self::Sgf),
-            "pdn" => Ok(Self::Pdn),
-            "txt" => Ok(Self::Text),
-            _ => Err(Error::argument("the extension names no record format")
-                .in_file(path)
-                .fix("end the name in .sgf or .psq for gomoku, .pdn for draughts, or .txt for any game")),
+impl<G: Game> Record<G> {
+    /// The same game, with its start and moves in another game's types.
+    pub(crate) fn with_line<H: Game>(&self, start: H, moves: Vec<H::Move>) -> Record<H> {
+        Record {
+            start,
+            moves,
+            names: self.names.clone(),
+            result: self.result,
+            forfeit: self.forfeit.clone(),
         }
     }
+}
 
-    /// The format that a file's name asks for, if it can hold this game.
-    pub(crate) fn holding(path: &Path, game: GameKind) -> Result<Self> {
-        let format = Self::of(path)?;
-        if format.game().is_some_and(|only| only != game) {
-            let error = Error::argument(format!("this format cannot hold {game}"));
-            return Err(error
-                .in_file(path)
-                .fix("end the name in .txt, which holds any game"));
-        }
-        Ok(format)
-    }
+/// A file format that holds games of `G`.
+pub(crate) struct RecordFormat<G: Game> {
+    /// In lower case, without the dot.
+    pub extension: &'static str,
+    pub holds_many_games: bool,
+    /// Whether a game may begin at any position.
+    pub holds_setup: bool,
+    pub write: fn(&Record<G>) -> String,
+    /// Finds the game with this number, counted from one, in a file's text.
+    pub find: fn(&str, usize) -> Result<FoundGame<G>>,
+}
 
-    pub(crate) fn usual_for(game: GameKind) -> Self {
-        [Self::Sgf, Self::Pdn]
-            .into_iter()
-            .find(|format| format.game() == Some(game))
-            .unwrap_or(Self::Text)
-    }
+/// A game that has been found in its file, but not yet checked against the rules. Those may depend
+/// on flags as well as on the file.
+pub(crate) struct FoundGame<G: Game> {
+    /// The board, as far as the file states it.
+    pub size: Option<u8>,
+    pub rule: Option<String>,
+    pub replay: Box<Replay<G>>,
+}
 
-    pub(crate) fn extension(self) -> &'static str {
-        match self {
-            Self::Psq => "psq",
-            Self::Sgf => "sgf",
-            Self::Pdn => "pdn",
-            Self::Text => "txt",
-        }
-    }
+/// Plays a found game under the rules of a first position.
+type Replay<G> = dyn Fn(&G) -> Result<Record<G>>;
 
-    /// The only game that it holds, if it does not hold them all.
-    fn game(self) -> Option<GameKind> {
-        match self {
-            Self::Psq | Self::Sgf => Some(GameKind::Gomoku),
-            Self::Pdn => Some(GameKind::Draughts),
-            Self::Text => None,
+/// The game with this number, counted from one.
+pub(crate) fn pick_game<T>(games: impl IntoIterator<Item = T>, number: usize) -> Result<T> {
+    let mut count = 0;
+    for game in games {
+        count += 1;
+        if count == number {
+            return Ok(game);
         }
     }
-
-    /// One game's text. A game that the format cannot hold becomes a line of moves.
-    pub(crate) fn write<G: Notation>(self, record: &Record<G>) -> String {
-        let text = match self {
-            Self::Psq => cast(record).map(psq::write),
-            Self::Sgf => cast(record).map(sgf::write),
-            Self::Pdn => cast(record).map(
-                |Record::<Draughts> {
-                     start,
-                     moves,
-                     names: [white, black],
-                     result,
-                     ..
-                 }| { pdn::write(start, moves, [white, black], *result) },
-            ),
-            Self::Text => None,
-        };
-        text.unwrap_or_else(|| move_list::write(&record.start, &record.moves) + "\n")
+    if count == 0 {
+        return Err(
+            Error::notation("there is no game").fix("check that this is the file you meant")
+        );
     }
+    Err(Error::argument(format!("there is no game {number}"))
+        .fix(format!("choose a game from 1 to {count}")))
 }

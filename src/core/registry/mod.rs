@@ -1,26 +1,41 @@
-//! The built-in games, their networks and their named players.
+//! Games, strategies and players by name.
 //!
-//! ```
-//! use evoku::{arena::Match, catalog, game::gomoku::Gomoku, search::Settings};
-//!
-//! let (start, settings) = (Gomoku::default(), Settings::depth(2).with_beam(8));
-//! let classic = catalog::contestant("classic", &start, settings)?;
-//! let random = catalog::contestant("random", &start, settings)?;
-//! assert_eq!(Match::new(start).games(10).play(&classic, &random)?.wins(), 10);
-//! # Ok::<(), evoku::Error>(())
-//! ```
+//! A [`GameSpec`] describes one game in its own types. The [`Registry`] hides those types behind
+//! [`Position`], so that the trainer and the front ends are written once for all games.
 
-pub(crate) mod built_in;
-mod openings;
+mod engine_options;
+mod game_info;
+mod network;
 mod player_name;
-mod record_file;
-mod recorder;
 mod source;
 
-pub(crate) use built_in::{BuiltIn, GameNetwork, PlayDefaults, with_game};
-pub(crate) use openings::{balanced_openings, read_openings};
+mod game_spec;
+
+mod lineup;
+mod position;
+mod position_searcher;
+mod typed_position;
+
+mod catalog;
+
+mod configs;
+mod openings;
+mod players;
+mod record_file;
+mod recorder;
+
+pub use catalog::Registry;
+pub(crate) use engine_options::{EngineOptions, engine_clock};
+pub(crate) use game_info::PlayDefaults;
+pub use game_spec::GameSpec;
+pub(crate) use game_spec::OpeningNotation;
+pub(crate) use lineup::Lineup;
+pub use network::GameNetwork;
+pub(crate) use network::NetworkInfo;
+pub(crate) use openings::read_openings;
 pub(crate) use player_name::{PlayerName, parse_duration};
+pub(crate) use position::Position;
+pub(crate) use position_searcher::PositionSearcher;
 pub(crate) use record_file::RecordFile;
 pub(crate) use recorder::Recorder;
-pub use source::contestant;
-pub(crate) use source::{Engines, NoEngines, Source};
+pub(crate) use source::Source;

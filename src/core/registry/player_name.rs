@@ -9,6 +9,8 @@ use crate::{
 };
 use std::{path::Path, time::Duration};
 
+const SECONDS_IN_A_YEAR: f64 = 365.0 * 86_400.0;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct PlayerName<'a> {
     pub name: &'a str,
@@ -18,90 +20,86 @@ pub(crate) struct PlayerName<'a> {
 
 impl<'a> PlayerName<'a> {
     pub(crate) fn parse(text: &'a str) -> Result<Self> {
-        let is_limit = |suffix: &str| {
-            let lowered = suffix.to_lowercase();
-            let number = lowered.strip_prefix("level").unwrap_or(suffix);
-            number.starts_with(|c: char| c.is_ascii_digit() || c == '-')
-                && !suffix.contains(['/', '\\', ' ', ':'])
-        };
-        match text.rsplit_once('@') {
-            Some((name, suffix)) if is_limit(suffix) && !Path::new(text).exists() => Ok(Self {
+        // An `@` may also be part of a path or of an engine's command.
+        if let Some((name, suffix)) = text.rsplit_once('@')
+            && looks_like_limit(suffix)
+            && !Path::new(text).exists()
+        {
+            let limit = parse_limit(suffix).map_err(|error| error.at(excerpt(text)))?;
+            return Ok(Self {
                 name,
-                limit: Some(parse_limit(suffix).map_err(|error| error.at(excerpt(text)))?),
-            }),
-            _ => Ok(Self {
-                name: text,
-                limit: None,
-            }),
+                limit: Some(limit),
+            });
         }
+        Ok(Self {
+            name: text,
+            limit: None,
+        })
     }
+}
+
+fn looks_like_limit(suffix: &str) -> bool {
+    let lowered = suffix.to_lowercase();
+    let number = lowered.strip_prefix("level").unwrap_or(suffix);
+    let begins_like_number = number.starts_with(|c: char| c.is_ascii_digit() || c == '-');
+    begins_like_number && !suffix.contains(['/', '\\', ' ', ':'])
 }
 
 fn parse_limit(text: &str) -> Result<Limit> {
     let text = text.to_lowercase();
-    let bad = || {
-        Error::argument(format!("`{}` is not a search limit", excerpt(&text))).fix(format!(
-            "write a depth from 1 to {MAX_DEPTH}, a time such as 100ms, a budget such as 5000nodes, or level1 to level5"
-        ))
-    };
-    if let Some(number) = text.strip_prefix("level") {
-        return number
-            .parse()
-            .ok()
-            .and_then(Level::new)
-            .map(Limit::Level)
-            .ok_or_else(bad);
-    }
-    match (text.parse::<u8>(), text.strip_suffix("nodes")) {
-        (Ok(depth @ 1..=MAX_DEPTH), _) => Ok(Limit::Depth(depth)),
-        (_, Some(nodes)) => nodes
+    let limit = if let Some(number) = text.strip_prefix("level") {
+        number.parse().ok().and_then(Level::new).map(Limit::Level)
+    } else if let Some(number) = text.strip_suffix("nodes") {
+        number
             .parse()
             .ok()
             .filter(|&nodes| nodes > 0)
             .map(Limit::Nodes)
-            .ok_or_else(bad),
-        _ => parse_duration(&text).map(Limit::Time).map_err(|_| bad()),
-    }
+    } else if let Ok(depth @ 1..=MAX_DEPTH) = text.parse() {
+        Some(Limit::Depth(depth))
+    } else {
+        parse_duration(&text).ok().map(Limit::Time)
+    };
+    limit.ok_or_else(|| {
+        Error::argument(format!("`{}` is not a search limit", excerpt(&text))).fix(format!(
+            "write a depth from 1 to {MAX_DEPTH}, a time such as 100ms, a budget such as \
+             5000nodes, or level1 to level5"
+        ))
+    })
 }
 
 /// Reads a time with its units, such as `100ms`, `1.5s` or `1h30m`.
 pub(crate) fn parse_duration(text: &str) -> Result<Duration> {
-    const YEAR: f64 = 365.0 * 86_400.0;
-    let bad = || {
-        Error::argument(format!("`{}` is not a length of time", excerpt(text)))
-            .fix("write a number above 0 and its unit, as in 100ms, 90s, 5m or 2h")
-    };
-    let lowered = text.to_lowercase().replace(' ', "");
-    let (mut rest, mut seconds) = (lowered.as_str(), 0.0);
-    while !rest.is_empty() {
-        let (number, after) = rest.split_at(
-            rest.find(|c: char| c.is_ascii_alphabetic())
-                .ok_or_else(bad)?,
-        );
-        let (unit, after) = after.split_at(
-            after
-                .find(|c: char| !c.is_ascii_alphabetic())
-                .unwrap_or(after.len()),
-        );
-        let scale = match unit {
+    match total_seconds(&text.to_lowercase().replace(' ', "")) {
+        Some(seconds) if seconds > 0.0 && seconds <= SECONDS_IN_A_YEAR => {
+            Ok(Duration::from_secs_f64(seconds))
+        }
+        _ => Err(
+            Error::argument(format!("`{}` is not a length of time", excerpt(text)))
+                .fix("write a number above 0 and its unit, as in 100ms, 90s, 5m or 2h"),
+        ),
+    }
+}
+
+fn total_seconds(mut text: &str) -> Option<f64> {
+    let mut seconds = 0.0;
+    while !text.is_empty() {
+        let (number, rest) = text.split_at(text.find(|c: char| c.is_ascii_alphabetic())?);
+        let unit_end = rest.find(|c: char| !c.is_ascii_alphabetic());
+        let (unit, rest) = rest.split_at(unit_end.unwrap_or(rest.len()));
+        let unit_seconds = match unit {
             "ms" => 0.001,
             "s" | "sec" => 1.0,
             "m" | "min" => 60.0,
             "h" => 3600.0,
             "d" => 86_400.0,
-            _ => return Err(bad()),
+            _ => return None,
         };
-        seconds += scale
-            * number
-                .parse::<f64>()
-                .ok()
-                .filter(|&number| number >= 0.0)
-                .ok_or_else(bad)?;
-        rest = after;
+        let number: f64 = number.parse().ok().filter(|&number| number >= 0.0)?;
+        seconds += number * unit_seconds;
+        text = rest;
     }
-    (seconds > 0.0 && seconds <= YEAR)
-        .then(|| Duration::from_secs_f64(seconds))
-        .ok_or_else(bad)
+    Some(seconds)
 }
 
 #[cfg(test)]

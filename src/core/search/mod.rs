@@ -46,6 +46,6 @@ pub(crate) use level::Level;
 pub(crate) use model::DynModel;
 pub use settings::Settings;
 pub(crate) use settings::{Limit, MAX_BEAM, MAX_DEPTH};
-pub(crate) use solver::solve;
+pub(crate) use solver::{Solution, solve};
 pub(crate) use state::Analysis;
 pub(crate) use trace::Step;

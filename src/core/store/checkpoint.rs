@@ -1,161 +1,131 @@
-//! Everything that a run needs in order to go on.
+//! Checkpoints: a trainer's state as a file.
 
 use super::{
-    FileKind, Genome,
-    envelope::{self, damaged},
-    genome::check_genes,
-    stored::{ChampionV1, CheckpointV1, OpponentV1},
+    envelope::{self, FileKind, damaged, unknown_part},
+    genome::{self, check_genes},
+    version_1::CheckpointV1,
+    version_2::{ChampionV2, CheckpointV2, OpponentV2},
 };
 use crate::{
     Result,
     core::{
-        config::Config,
-        evolve::{Genes, State},
+        config::ConfigBuilder,
+        evolve::State,
+        state::{Champion, EarlyStop, Opponent, TrainingState},
     },
 };
 use std::path::Path;
 
-/// A run's best genome at some time.
-#[derive(Clone, Debug, PartialEq)]
-pub(crate) struct Champion {
-    /// The generation in which it became the best.
-    pub generation: u32,
-    pub genes: Genes,
+/// Each reason to stop, at its number in a file.
+const EARLY_STOPS: [Option<EarlyStop>; 3] =
+    [None, Some(EarlyStop::Plateau), Some(EarlyStop::Target)];
+
+pub(crate) fn load(path: &Path) -> Result<TrainingState> {
+    from_bytes(&envelope::read(path)?).map_err(|error| error.in_file(path))
 }
 
-/// A fixed player. A genome is copied in, so that the run does not depend on its file.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub(crate) struct Opponent {
-    pub name: String,
-    pub genome: Option<Genome>,
+pub(crate) fn to_bytes(state: &TrainingState) -> Vec<u8> {
+    let early_stop = EARLY_STOPS
+        .iter()
+        .position(|&stop| stop == state.early_stop);
+    let stored = CheckpointV2 {
+        config: state.config.to_string(),
+        generation: state.generation,
+        population: state.strategy.population.clone(),
+        memory: state.strategy.memory.clone(),
+        incumbent: store_champion(&state.incumbent),
+        plateau_baseline: store_champion(&state.plateau_baseline),
+        hall_of_fame: state.hall_of_fame.iter().map(store_champion).collect(),
+        opponents: state.opponents.iter().map(store_opponent).collect(),
+        measure_opponent: store_opponent(&state.measure_opponent),
+        trained_against: state.trained_against.clone(),
+        early_stop: early_stop.unwrap_or(0) as u8,
+        sections: Vec::new(),
+    };
+    envelope::write(FileKind::Checkpoint, &stored)
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum EarlyStop {
-    Plateau = 1,
-    Target = 2,
+/// Reads a checkpoint of any format version.
+pub(crate) fn from_bytes(bytes: &[u8]) -> Result<TrainingState> {
+    let stored = envelope::open::<CheckpointV1, CheckpointV2>(FileKind::Checkpoint, bytes)?;
+    if let Some(section) = stored.sections.first() {
+        return Err(unknown_part(&section.name));
+    }
+    let config = ConfigBuilder::from_text(&stored.config, None)
+        .and_then(|text| text.build(&[]))
+        .map_err(|error| error.at("its config"))?;
+    let state = TrainingState {
+        config,
+        generation: stored.generation,
+        strategy: State::new(stored.population, stored.memory),
+        incumbent: read_champion(stored.incumbent),
+        plateau_baseline: read_champion(stored.plateau_baseline),
+        hall_of_fame: stored.hall_of_fame.into_iter().map(read_champion).collect(),
+        opponents: stored
+            .opponents
+            .into_iter()
+            .map(read_opponent)
+            .collect::<Result<_>>()?,
+        measure_opponent: read_opponent(stored.measure_opponent)?,
+        trained_against: stored.trained_against,
+        early_stop: EARLY_STOPS
+            .get(usize::from(stored.early_stop))
+            .copied()
+            .flatten(),
+    };
+    check(&state)?;
+    Ok(state)
 }
 
-#[derive(Clone, Debug, PartialEq)]
-pub(crate) struct Checkpoint {
-    pub config: Config,
-    /// The generations completed.
-    pub generation: u32,
-    pub state: State,
-    pub incumbent: Champion,
-    /// The incumbent at the last plateau test.
-    pub anchor: Champion,
-    pub hall_of_fame: Vec<Champion>,
-    pub opponents: Vec<Opponent>,
-    /// Whom the score is measured against.
-    pub yardstick: Opponent,
-    pub trained_against: Vec<String>,
-    pub early_stop: Option<EarlyStop>,
+/// A checksum shows that a file is intact, but not that evoku wrote it.
+fn check(state: &TrainingState) -> Result<()> {
+    let State { population, memory } = &state.strategy;
+    let champions = || {
+        [&state.incumbent, &state.plateau_baseline]
+            .into_iter()
+            .chain(&state.hall_of_fame)
+    };
+    let genomes = || {
+        population
+            .iter()
+            .chain(champions().map(|champion| &champion.genes))
+    };
+
+    let is_consistent = population.len() == state.config.population.size
+        && memory.iter().all(|value| value.is_finite())
+        && champions().all(|champion| champion.generation <= state.generation)
+        && genomes().all(|genes| genes.len() == state.incumbent.genes.len());
+    if !is_consistent {
+        return Err(damaged("its parts do not agree with each other"));
+    }
+    genomes().try_for_each(|genes| check_genes(genes))
 }
 
-impl Checkpoint {
-    pub(crate) fn load(path: &Path) -> Result<Self> {
-        Self::from_bytes(&envelope::read(path)?).map_err(|error| error.in_file(path))
+fn store_champion(champion: &Champion) -> ChampionV2 {
+    ChampionV2 {
+        generation: champion.generation,
+        genes: champion.genes.clone(),
     }
+}
 
-    pub(crate) fn is_finished(&self) -> bool {
-        self.early_stop.is_some() || self.generation >= self.config.generations
+fn read_champion(stored: ChampionV2) -> Champion {
+    Champion {
+        generation: stored.generation,
+        genes: stored.genes,
     }
+}
 
-    pub(crate) fn best(&self) -> Genome {
-        self.genome(&self.incumbent)
+fn store_opponent(opponent: &Opponent) -> OpponentV2 {
+    OpponentV2 {
+        name: opponent.name.clone(),
+        genome: opponent.genome.as_ref().map(genome::to_stored),
     }
+}
 
-    pub(crate) fn genome(&self, champion: &Champion) -> Genome {
-        Genome {
-            setup: self.config.setup(),
-            network: self.config.network.clone(),
-            seed: self.config.seed,
-            generation: champion.generation,
-            trained_against: self.trained_against.clone(),
-            genes: champion.genes.clone(),
-        }
-    }
-
-    pub(crate) fn to_bytes(&self) -> Vec<u8> {
-        let champion = |champion: &Champion| (champion.generation, champion.genes.clone());
-        let opponent = |opponent: &Opponent| {
-            (
-                opponent.name.clone(),
-                opponent.genome.as_ref().map(Genome::to_stored),
-            )
-        };
-        let stored = CheckpointV1 {
-            config: self.config.to_string(),
-            generation: self.generation,
-            population: self.state.population.clone(),
-            memory: self.state.memory.clone(),
-            incumbent: champion(&self.incumbent),
-            anchor: champion(&self.anchor),
-            hall_of_fame: self.hall_of_fame.iter().map(champion).collect(),
-            opponents: self.opponents.iter().map(opponent).collect(),
-            yardstick: opponent(&self.yardstick),
-            trained_against: self.trained_against.clone(),
-            early_stop: self.early_stop.map_or(0, |stop| stop as u8),
-        };
-        envelope::seal(FileKind::Checkpoint, &stored)
-    }
-
-    pub(crate) fn from_bytes(bytes: &[u8]) -> Result<Self> {
-        let stored: CheckpointV1 = envelope::open(FileKind::Checkpoint, bytes)?;
-        let config = Config::parse(&stored.config).map_err(|error| error.at("its config"))?;
-        let (gene_count, completed) = (stored.incumbent.1.len(), stored.generation);
-        let inconsistent = || damaged("its parts do not agree with each other");
-        let genes = |genes: Genes| match genes.len() == gene_count {
-            true => check_genes(&genes).map(|()| genes),
-            false => Err(inconsistent()),
-        };
-        let champion = |(generation, stored): ChampionV1| match generation <= completed {
-            true => Ok(Champion {
-                generation,
-                genes: genes(stored)?,
-            }),
-            false => Err(inconsistent()),
-        };
-        let opponent = |(name, genome): OpponentV1| {
-            Ok(Opponent {
-                name,
-                genome: genome.map(Genome::from_stored).transpose()?,
-            })
-        };
-        if stored.population.len() != config.population.size
-            || !stored.memory.iter().all(|value| value.is_finite())
-        {
-            return Err(inconsistent());
-        }
-        Ok(Self {
-            config,
-            generation: completed,
-            state: State {
-                population: stored
-                    .population
-                    .into_iter()
-                    .map(genes)
-                    .collect::<Result<_>>()?,
-                memory: stored.memory,
-            },
-            incumbent: champion(stored.incumbent)?,
-            anchor: champion(stored.anchor)?,
-            hall_of_fame: stored
-                .hall_of_fame
-                .into_iter()
-                .map(champion)
-                .collect::<Result<_>>()?,
-            opponents: stored
-                .opponents
-                .into_iter()
-                .map(opponent)
-                .collect::<Result<_>>()?,
-            yardstick: opponent(stored.yardstick)?,
-            trained_against: stored.trained_against,
-            early_stop: [EarlyStop::Plateau, EarlyStop::Target]
-                .into_iter()
-                .find(|&stop| stop as u8 == stored.early_stop),
-        })
-    }
+fn read_opponent(stored: OpponentV2) -> Result<Opponent> {
+    let genome = stored.genome.map(genome::from_stored).transpose()?;
+    Ok(Opponent {
+        name: stored.name,
+        genome,
+    })
 }

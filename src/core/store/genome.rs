@@ -1,33 +1,23 @@
-//! A saved evaluator: its genes, and what they mean.
+//! Genome files.
 
 use super::{
-    FileKind, atomic,
-    envelope::{self, damaged},
-    stored::GenomeV1,
+    atomic,
+    envelope::{self, FileKind, damaged, unknown_part},
+    version_1::GenomeV1,
+    version_2::GenomeV2,
 };
 use crate::{
     Result,
     core::{
-        config::{Board, Network, Setup, name_of, named},
+        config::{Board, Network, Setup},
         eval::GENE_LIMIT,
+        state::Genome,
     },
 };
 use std::path::Path;
 
-/// The genes of one of the built-in networks, with the game and network that they are for.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Genome {
-    pub(crate) setup: Setup,
-    pub(crate) network: Network,
-    pub(crate) seed: u64,
-    pub(crate) generation: u32,
-    /// The fixed opponents that took part in selecting it, its ancestors' included.
-    pub(crate) trained_against: Vec<String>,
-    pub(crate) genes: Vec<f32>,
-}
-
 impl Genome {
-    /// Reads a genome file.
+    /// Reads a genome file of any format version.
     pub fn load(path: impl AsRef<Path>) -> Result<Self> {
         let path = path.as_ref();
         Self::from_bytes(&envelope::read(path)?).map_err(|error| error.in_file(path))
@@ -38,83 +28,74 @@ impl Genome {
         atomic::write(path.as_ref(), &self.to_bytes())
     }
 
-    /// Reads the bytes of a genome file.
+    /// Reads the bytes of a genome file of any format version.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
-        Self::from_stored(envelope::open(FileKind::Genome, bytes)?)
+        from_stored(envelope::open::<GenomeV1, GenomeV2>(
+            FileKind::Genome,
+            bytes,
+        )?)
     }
 
     /// The bytes of its file.
     pub fn to_bytes(&self) -> Vec<u8> {
-        envelope::seal(FileKind::Genome, &self.to_stored())
-    }
-
-    /// The genes, in the order that `docs/networks.md` gives.
-    pub fn genes(&self) -> &[f32] {
-        &self.genes
-    }
-
-    /// The generation in which it became its run's best.
-    pub fn generation(&self) -> u32 {
-        self.generation
-    }
-
-    pub(super) fn to_stored(&self) -> GenomeV1 {
-        GenomeV1 {
-            game: name_of(&self.setup.game),
-            rule: name_of(&self.setup.board.rule),
-            size: self.setup.board.size,
-            network: name_of(&self.network.kind),
-            hidden: self.network.hidden as u32,
-            tempo: self.network.tempo,
-            tuple_length: self.network.tuple_length as u32,
-            phases: self.network.phases as u32,
-            seed: self.seed,
-            generation: self.generation,
-            trained_against: self.trained_against.clone(),
-            genes: self.genes.clone(),
-        }
-    }
-
-    pub(super) fn from_stored(stored: GenomeV1) -> Result<Self> {
-        let unknown =
-            |error: crate::Error| error.fix("upgrade evoku, if a later release wrote the file");
-        let board = Board {
-            size: stored.size,
-            rule: named(&stored.rule).map_err(unknown)?,
-        };
-        let network = Network {
-            kind: named(&stored.network).map_err(unknown)?,
-            hidden: stored.hidden as usize,
-            tempo: stored.tempo,
-            tuple_length: stored.tuple_length as usize,
-            phases: stored.phases as usize,
-        };
-        network.check_limits()?;
-        check_genes(&stored.genes)?;
-        Ok(Self {
-            setup: Setup {
-                game: named(&stored.game).map_err(unknown)?,
-                board,
-            },
-            network,
-            seed: stored.seed,
-            generation: stored.generation,
-            trained_against: stored.trained_against,
-            genes: stored.genes,
-        })
+        envelope::write(FileKind::Genome, &to_stored(self))
     }
 }
 
-pub(super) fn check_genes(genes: &[f32]) -> Result<()> {
-    match genes
-        .iter()
-        .position(|gene| !(-GENE_LIMIT..=GENE_LIMIT).contains(gene))
-    {
-        Some(index) => Err(damaged(format!(
-            "{} is not a number within ±{GENE_LIMIT}",
-            genes[index]
-        ))
-        .at(format!("gene {index}"))),
-        None => Ok(()),
+pub(super) fn to_stored(genome: &Genome) -> GenomeV2 {
+    GenomeV2 {
+        game: genome.setup.game.clone(),
+        size: genome.setup.board.size,
+        rule: genome.setup.board.rule.clone(),
+        network: toml::to_string(&genome.network).unwrap_or_default(),
+        seed: genome.seed,
+        generation: genome.generation,
+        trained_against: genome.trained_against.clone(),
+        genes: genome.genes.clone(),
+        sections: Vec::new(),
     }
+}
+
+pub(super) fn from_stored(stored: GenomeV2) -> Result<Genome> {
+    if let Some(section) = stored.sections.first() {
+        return Err(unknown_part(&section.name));
+    }
+    check_genes(&stored.genes)?;
+    let board = Board {
+        size: stored.size,
+        rule: stored.rule,
+    };
+    Ok(Genome {
+        setup: Setup {
+            game: stored.game,
+            board,
+        },
+        network: read_network(&stored.network)?,
+        seed: stored.seed,
+        generation: stored.generation,
+        trained_against: stored.trained_against,
+        genes: stored.genes,
+    })
+}
+
+/// A key that this release lacks could change what the genes mean, so it is refused.
+fn read_network(text: &str) -> Result<Network> {
+    let malformed = |_| damaged("the description of its network is malformed");
+    let table: toml::Table = text.parse().map_err(malformed)?;
+    let known = toml::Table::try_from(Network::default()).unwrap_or_default();
+    if let Some(key) = table.keys().find(|&key| !known.contains_key(key)) {
+        return Err(unknown_part(&format!("network.{key}")));
+    }
+    let network: Network = table.try_into().map_err(malformed)?;
+    network.check_limits()?;
+    Ok(network)
+}
+
+pub(super) fn check_genes(genes: &[f32]) -> Result<()> {
+    let is_out_of_range = |gene: &f32| !(-GENE_LIMIT..=GENE_LIMIT).contains(gene);
+    let Some(index) = genes.iter().position(is_out_of_range) else {
+        return Ok(());
+    };
+    let problem = format!("{} is not a number within ±{GENE_LIMIT}", genes[index]);
+    Err(damaged(problem).at(format!("gene {index}")))
 }

@@ -1,21 +1,33 @@
-//! Files: genomes, checkpoints, run folders and game records. See `docs/formats.md`.
+//! Files: genomes, checkpoints and run folders. See `docs/formats.md`.
+//!
+//! ```
+//! use evoku::{config::Config, store::Genome, train::Trainer};
+//!
+//! let trainer = Trainer::new(&Config::load("quick")?)?;
+//! let genome = trainer.best_genome().expect("the game is registered");
+//! assert_eq!(Genome::from_bytes(&genome.to_bytes())?, genome);
+//! # Ok::<(), evoku::Error>(())
+//! ```
 
 pub(crate) mod atomic;
-mod checkpoint;
 mod envelope;
+mod version_1;
+mod version_2;
+
+pub(crate) mod checkpoint;
 mod genome;
 pub(crate) mod metrics;
+
 mod run_folder;
-mod stored;
+mod run_writer;
 #[cfg(test)]
 mod tests;
 
-pub(crate) use checkpoint::{Champion, Checkpoint, EarlyStop, Opponent};
+pub use crate::core::state::{Genome, Metrics};
 #[cfg(any(test, fuzzing))]
 pub(crate) use envelope::wrap;
-pub(crate) use envelope::{FORMAT_VERSION, FileKind, kind_of};
+pub(crate) use envelope::{FORMAT_VERSION, FileKind, read_header};
 #[cfg(any(test, feature = "mpi"))]
 pub(crate) use envelope::{pack, unpack};
-pub use genome::Genome;
-pub use metrics::Metrics;
-pub(crate) use run_folder::{RunFolder, RunWriter};
+pub(crate) use run_folder::RunFolder;
+pub(crate) use run_writer::RunWriter;

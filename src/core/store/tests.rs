@@ -1,7 +1,7 @@
-use super::{Checkpoint, FileKind, Genome, envelope, metrics};
+use super::{FileKind, Genome, checkpoint, envelope, metrics};
 use crate::{
-    ErrorKind,
-    core::{game::properties::config, registry::NoEngines, train::Trainer},
+    ErrorKind, Registry,
+    core::{game::properties::config, text::decode, train::Trainer},
 };
 use proptest::{collection::vec, prelude::*, sample::Index};
 
@@ -9,33 +9,37 @@ const GENOME: &[u8] = include_bytes!("../../../tests/fixtures/v1/best.genome");
 const CHECKPOINT: &[u8] = include_bytes!("../../../tests/fixtures/v1/checkpoint.bin");
 
 #[test]
-fn version_1_files_read_and_write_back_unchanged() {
-    assert_eq!(Genome::from_bytes(GENOME).unwrap().to_bytes(), GENOME);
-    let checkpoint = Checkpoint::from_bytes(CHECKPOINT).unwrap();
-    assert_eq!(checkpoint.best().to_bytes(), GENOME);
+fn version_1_files_migrate_whole() {
+    let genome = Genome::from_bytes(GENOME).unwrap();
+    assert_eq!(Genome::from_bytes(&genome.to_bytes()).as_ref(), Ok(&genome));
+    let state = checkpoint::from_bytes(CHECKPOINT).unwrap();
+    assert_eq!(state.best(), genome);
     assert_eq!(
-        Checkpoint::from_bytes(&checkpoint.to_bytes()),
-        Ok(checkpoint)
+        checkpoint::from_bytes(&checkpoint::to_bytes(&state)),
+        Ok(state)
     );
 }
 
 #[test]
 fn every_truncation_and_every_flipped_bit_is_refused() {
-    for length in 0..GENOME.len() {
-        assert_eq!(
-            Genome::from_bytes(&GENOME[..length]).unwrap_err().kind(),
-            ErrorKind::Damaged
-        );
-    }
-    for bit in 0..8 * GENOME.len() {
-        let mut altered = GENOME.to_vec();
-        altered[bit / 8] ^= 1 << (bit % 8);
-        assert!(
-            Genome::from_bytes(&altered)
-                .unwrap_err()
-                .kind()
-                .is_bad_input()
-        );
+    for file in [
+        GENOME.to_vec(),
+        Genome::from_bytes(GENOME).unwrap().to_bytes(),
+    ] {
+        for length in 0..file.len() {
+            let error = Genome::from_bytes(&file[..length]).unwrap_err();
+            assert_eq!(error.kind(), ErrorKind::Damaged);
+        }
+        for bit in 0..8 * file.len() {
+            let mut altered = file.clone();
+            altered[bit / 8] ^= 1 << (bit % 8);
+            assert!(
+                Genome::from_bytes(&altered)
+                    .unwrap_err()
+                    .kind()
+                    .is_bad_input()
+            );
+        }
     }
 }
 
@@ -43,49 +47,61 @@ fn every_truncation_and_every_flipped_bit_is_refused() {
 fn a_gene_that_is_not_a_number_is_refused() {
     let mut genome = Genome::from_bytes(GENOME).unwrap();
     genome.genes[3] = f32::NAN;
-    assert!(
-        Genome::from_bytes(&genome.to_bytes())
-            .unwrap_err()
-            .to_string()
-            .starts_with("gene 3: NaN is not a number")
-    );
+    let error = Genome::from_bytes(&genome.to_bytes()).unwrap_err();
+    assert!(error.to_string().starts_with("gene 3: NaN is not a number"));
 }
 
 #[test]
 fn rows_past_the_checkpoint_are_dropped_even_when_torn() {
     let whole = include_str!("../../../tests/fixtures/v1/metrics.csv");
-    let generations = |text: &str, last| {
-        metrics::parse(text, last)
-            .unwrap()
-            .iter()
-            .map(|row| row.generation)
-            .collect::<Vec<_>>()
+    let generations = |text: &str, last| -> Vec<u32> {
+        let rows = metrics::parse(text, last).unwrap();
+        rows.iter().map(|row| row.generation).collect()
     };
     assert_eq!(generations(&format!("{whole}4,3"), 3), [1, 2, 3]);
     assert_eq!(generations(whole, 2), [1, 2]);
 }
 
-/// The file with some payload bytes overwritten and a fresh checksum, so the change reaches the decoder.
-fn resealed(kind: FileKind, file: &[u8], changes: &[(Index, u8)]) -> Vec<u8> {
+/// The file with some payload bytes overwritten and a fresh checksum, so that the change reaches
+/// the decoder.
+fn altered(kind: FileKind, file: &[u8], changes: &[(Index, u8)]) -> Vec<u8> {
+    let version = file[8].into();
     let mut payload = file[20..file.len() - 4].to_vec();
-    changes
-        .iter()
-        .for_each(|(index, byte)| *index.get_mut(&mut payload) = *byte);
-    envelope::wrap(kind, &payload)
+    for (index, byte) in changes {
+        *index.get_mut(&mut payload) = *byte;
+    }
+    envelope::wrap(kind, version, &payload)
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { cases: 400, ..config() })]
+    #![proptest_config(ProptestConfig { cases: 200, ..config() })]
 
     #[test]
-    fn no_bytes_panic_a_reader(noise in vec(any::<u8>(), 0..200), changes in vec(any::<(Index, u8)>(), 1..4)) {
-        prop_assert!(Genome::from_bytes(&noise).is_err() && Checkpoint::from_bytes(&noise).is_err());
-        prop_assert!(Genome::from_bytes(&envelope::wrap(FileKind::Genome, &noise)).is_err());
-        prop_assert!(Checkpoint::from_bytes(&envelope::wrap(FileKind::Checkpoint, &noise)).is_err());
-        let _ = metrics::parse(&format!("{}{}", metrics::HEADER, String::from_utf8_lossy(&noise)), 9);
-        let _ = crate::core::text::decode(&noise);
-        let _ = Genome::from_bytes(&resealed(FileKind::Genome, GENOME, &changes)).and_then(|genome| genome.layout());
-        let checkpoint = Checkpoint::from_bytes(&resealed(FileKind::Checkpoint, CHECKPOINT, &changes));
-        let _ = checkpoint.and_then(|checkpoint| Trainer::from_checkpoint(checkpoint, &NoEngines));
+    fn no_noise_panics_a_reader(noise in vec(any::<u8>(), 0..200), version in 1..=2u32) {
+        let wrapped = |kind| envelope::wrap(kind, version, &noise);
+        prop_assert!(Genome::from_bytes(&noise).is_err());
+        prop_assert!(checkpoint::from_bytes(&noise).is_err());
+        prop_assert!(Genome::from_bytes(&wrapped(FileKind::Genome)).is_err());
+        prop_assert!(checkpoint::from_bytes(&wrapped(FileKind::Checkpoint)).is_err());
+        let rows = [metrics::header(), noise.clone()].concat();
+        let _ = metrics::parse(&String::from_utf8_lossy(&rows), 9);
+        let _ = decode(&noise);
+    }
+
+    #[test]
+    fn no_altered_file_panics(changes in vec(any::<(Index, u8)>(), 1..4)) {
+        let registry = Registry::built_in();
+        let state = checkpoint::from_bytes(CHECKPOINT).unwrap();
+        for file in [GENOME, &state.best().to_bytes()] {
+            if let Ok(genome) = Genome::from_bytes(&altered(FileKind::Genome, file, &changes)) {
+                let _ = registry.network_of(&genome);
+            }
+        }
+        for file in [CHECKPOINT, &checkpoint::to_bytes(&state)] {
+            let file = altered(FileKind::Checkpoint, file, &changes);
+            if let Ok(state) = checkpoint::from_bytes(&file) {
+                let _ = Trainer::from_state(&registry, state);
+            }
+        }
     }
 }

@@ -1,18 +1,22 @@
 //! Keeps a bounded set of past champions that spans the whole run.
+//!
+//! Every genome meets them too, so the population cannot forget how to beat its ancestors and go
+//! round in circles (Rosin and Belew 1997).
 
-use crate::core::store::Champion;
+use crate::core::state::Champion;
 
 /// Admits a champion. Once the hall is full, the member whose neighbours are closest in time
 /// leaves, so the oldest and the newest stay.
 pub(super) fn admit(hall: &mut Vec<Champion>, champion: Champion, capacity: usize) {
     hall.push(champion);
     while hall.len() > capacity {
-        let gap = |&index: &usize| {
+        let gap_without = |&index: &usize| {
             hall[index + 1]
                 .generation
                 .abs_diff(hall[index - 1].generation)
         };
-        hall.remove((1..hall.len() - 1).min_by_key(gap).unwrap_or(0));
+        let least_missed = (1..hall.len() - 1).min_by_key(gap_without);
+        hall.remove(least_missed.unwrap_or(0));
     }
 }
 
@@ -23,7 +27,7 @@ mod tests {
     #[test]
     fn a_full_hall_spans_the_run() {
         let mut hall = Vec::new();
-        (1..=1000).for_each(|generation| {
+        for generation in 1..=1000 {
             admit(
                 &mut hall,
                 Champion {
@@ -31,12 +35,11 @@ mod tests {
                     genes: Vec::new(),
                 },
                 8,
-            )
-        });
-        assert_eq!(
-            (hall.len(), hall[0].generation, hall[7].generation),
-            (8, 1, 1000)
-        );
+            );
+        }
+        assert_eq!(hall.len(), 8);
+        assert_eq!(hall[0].generation, 1);
+        assert_eq!(hall[7].generation, 1000);
         assert!(
             hall.windows(2)
                 .all(|pair| pair[1].generation - pair[0].generation <= 300)

@@ -1,10 +1,11 @@
 //! Signs that a population has stopped learning.
 
-use crate::core::{registry::PlayDefaults, store::Metrics};
+use crate::core::{registry::PlayDefaults, state::Metrics};
 use std::fmt;
 
-/// Random players' games say nothing about a population, so their length is not judged before this.
-const SETTLED: u32 = 20;
+/// Random players' games say nothing about a population, so their length is not judged before this
+/// generation.
+const FIRST_JUDGED_GENERATION: u32 = 20;
 const LEAST_DIVERSITY: f64 = 1e-3;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -16,30 +17,22 @@ pub(crate) enum Symptom {
 }
 
 impl Symptom {
-    pub(super) fn in_generation(
-        metrics: &Metrics,
-        play_defaults: &PlayDefaults,
-    ) -> impl Iterator<Item = Self> + use<> {
-        let (length, is_settled) = (metrics.mean_game_length, metrics.generation >= SETTLED);
-        let signs = [
-            (Self::SameGenes, metrics.diversity < LEAST_DIVERSITY),
-            (
-                Self::SameGames,
-                (metrics.distinct_games as f64)
-                    < play_defaults.healthy_distinct_share * metrics.games as f64,
-            ),
-            (
-                Self::ShortGames,
-                is_settled && length < *play_defaults.healthy_length.start(),
-            ),
-            (
-                Self::LongGames,
-                is_settled && length > *play_defaults.healthy_length.end(),
-            ),
-        ];
-        signs
-            .into_iter()
-            .filter_map(|(symptom, is_shown)| is_shown.then_some(symptom))
+    pub(super) fn in_generation(metrics: &Metrics, usual: &PlayDefaults) -> Vec<Self> {
+        let mut symptoms = Vec::new();
+        if metrics.diversity < LEAST_DIVERSITY {
+            symptoms.push(Self::SameGenes);
+        }
+        if (metrics.distinct_games as f64) < usual.healthy_distinct_share * metrics.games as f64 {
+            symptoms.push(Self::SameGames);
+        }
+        if metrics.generation >= FIRST_JUDGED_GENERATION {
+            if metrics.mean_game_length < *usual.healthy_length.start() {
+                symptoms.push(Self::ShortGames);
+            } else if metrics.mean_game_length > *usual.healthy_length.end() {
+                symptoms.push(Self::LongGames);
+            }
+        }
+        symptoms
     }
 }
 

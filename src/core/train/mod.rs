@@ -11,22 +11,23 @@
 //! # Ok::<(), evoku::Error>(())
 //! ```
 
+mod games;
 mod hall_of_fame;
 mod health;
-mod plan;
-mod preview;
-mod run;
-mod runner;
-mod start;
-mod strategy;
 mod tournament;
+
+mod generation;
 mod trainer;
 
-pub(crate) use health::Symptom;
+mod ancestors;
+mod plan;
+mod preview;
+mod start;
+
+mod run;
+
+pub(crate) use games::Work;
 pub(crate) use plan::Plan;
 pub(crate) use preview::Preview;
 pub(crate) use run::{Ending, Event, Listener, Run};
-pub(crate) use runner::Work;
-#[cfg(any(test, feature = "mpi"))]
-pub(crate) use runner::{Batch, GameRunner, Pairing, PlayPairing, Seat};
 pub use trainer::Trainer;

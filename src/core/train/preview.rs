@@ -1,58 +1,71 @@
 //! A look at one game of the coming tournament, which changes nothing.
 
 use super::{
-    Trainer,
-    runner::{Pairing, Seat},
+    generation::conditions,
     tournament::{self, Tournament},
+    trainer::Trainer,
 };
 use crate::{
     Error, ErrorKind,
-    core::random::{Purpose, Streams},
+    core::{
+        arena::{Batch, Conditions, Pairing, Participant},
+        game::MoveIndex,
+        random::{Purpose, Streams},
+    },
 };
+use std::sync::atomic::AtomicBool;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Preview {
     pub generation: u32,
     pub names: [String; 2],
-    /// Each move's place in the list of legal moves, which needs no notation.
-    pub choices: Vec<usize>,
+    pub moves: Vec<MoveIndex>,
 }
 
 impl Trainer {
     /// The first game of the next generation's tournament.
     pub(super) fn preview(&self) -> Option<Preview> {
-        let (now, generation) = (&self.checkpoint, self.checkpoint.generation + 1);
-        let streams = |purpose| Streams::new(now.config.seed, generation, purpose);
-        let (seats, size, mut first) = (tournament::seats(now), now.state.ask().len(), None);
-        let mut stop_at_first = |_: &[Seat<'_>], pairings: &[Pairing]| {
+        let state = &self.state;
+        let generation = state.generation + 1;
+        let streams = |purpose| Streams::new(state.config.seed, generation, purpose);
+        let participants = tournament::participants(state);
+        let pairing = self.first_pairing(streams(Purpose::Schedule))?;
+
+        let batch = Batch {
+            participants: &participants,
+            pairings: &[pairing],
+            conditions: &Conditions {
+                keeps_games: true,
+                ..conditions(&state.config)
+            },
+            streams: streams(Purpose::Tournament),
+            interrupt: &AtomicBool::new(false),
+        };
+        let result = self.runner.prepare(&batch)(0).ok()?;
+
+        let name = |player: usize| match participants[player] {
+            Participant::Fixed(index) => state.opponents[index].name.clone(),
+            _ if player < state.strategy.population.len() => format!("genome {}", player + 1),
+            _ => "a past champion".to_owned(),
+        };
+        let moves = result.games.into_iter().next()?.moves;
+        Some(Preview {
+            generation,
+            names: pairing.players.map(name),
+            moves,
+        })
+    }
+
+    fn first_pairing(&self, streams: Streams) -> Option<Pairing> {
+        let mut first = None;
+        let mut stop_at_first = |pairings: &[Pairing]| {
             first = pairings.first().copied();
             Err(Error::new(
                 ErrorKind::Interrupted,
                 "only the first pairing is wanted",
             ))
         };
-        let _ = Tournament::hold(
-            &now.config.tournament,
-            &seats,
-            size,
-            streams(Purpose::Schedule),
-            &mut stop_at_first,
-        );
-        let pairing = first?;
-        let name = |seat: usize| match seats[seat] {
-            Seat::Opponent(index) => now.opponents[index].name.clone(),
-            _ if seat < size => format!("genome {}", seat + 1),
-            _ => "a past champion".to_owned(),
-        };
-        let players = pairing.seats.map(|seat| seats[seat]);
-        let choices = self
-            .runner
-            .first_game(players, streams(Purpose::Tournament), pairing.opening)
-            .ok()?;
-        Some(Preview {
-            generation,
-            names: pairing.seats.map(name),
-            choices,
-        })
+        let _ = Tournament::play(&self.state, streams, &mut stop_at_first);
+        first
     }
 }

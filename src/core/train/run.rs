@@ -1,12 +1,13 @@
 //! A trainer with a run folder: the loop that saves as it goes.
 
-use super::{Preview, Symptom, Trainer, Work};
+use super::{games::Work, health::Symptom, preview::Preview, trainer::Trainer};
 use crate::{
     Error, ErrorKind, Result,
     core::{
         config::Config,
-        registry::Engines,
-        store::{Checkpoint, Metrics, RunFolder, RunWriter},
+        registry::{Position, Registry},
+        state::{Metrics, TrainingState},
+        store::{RunFolder, RunWriter},
     },
 };
 use std::{
@@ -18,6 +19,7 @@ use std::{
 const PLAY_PER_SAVE: u32 = 60;
 const LONGEST_UNSAVED: Duration = Duration::from_secs(10);
 
+/// What a run tells its listener.
 pub(crate) enum Event<'a> {
     /// A generation is complete. The work is all that this process has done.
     Generation {
@@ -33,11 +35,13 @@ pub(crate) enum Event<'a> {
 }
 
 pub(crate) trait Listener {
-    fn hear(&mut self, event: Event<'_>);
+    fn on_event(&mut self, event: Event<'_>);
 
+    /// Whether to play an [`Event::Game`] before the next generation.
     fn wants_game(&self) -> bool;
 }
 
+/// Why training returned.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Ending {
     Finished,
@@ -48,47 +52,59 @@ pub(crate) enum Ending {
 pub(crate) struct Run {
     trainer: Trainer,
     writer: RunWriter,
+    registry: Registry,
+    start: Position,
+    /// The symptoms that this process has reported.
+    symptoms: Vec<Symptom>,
 }
 
 impl Run {
-    pub(crate) fn create(folder: RunFolder, trainer: Trainer) -> Result<Self> {
-        Ok(Self {
-            writer: RunWriter::create(folder, trainer.checkpoint())?,
-            trainer,
-        })
+    pub(crate) fn create(registry: &Registry, folder: RunFolder, trainer: Trainer) -> Result<Self> {
+        let writer = RunWriter::create(folder, trainer.state())?;
+        Self::new(registry, trainer, writer)
     }
 
-    /// Opens a run, to go on to `generations` if given. Also says why the latest checkpoint could not
-    /// be used, if the previous one had to be.
+    /// Opens a run, to go on to `generations` if given. Also says why the latest checkpoint could
+    /// not be used, if the previous one had to be.
     pub(crate) fn open(
+        registry: &Registry,
         folder: RunFolder,
         generations: Option<u32>,
-        engines: &dyn Engines,
     ) -> Result<(Self, Option<Error>)> {
         let writer = RunWriter::lock(folder)?;
-        let (folder, loaded) = (writer.folder(), writer.folder().load()?);
-        let mut checkpoint = loaded.checkpoint;
-        let written_total = written_generations(folder, &checkpoint.config)?;
-        // A total that is already passed leaves the run as it is.
+        let folder = writer.folder();
+        let loaded = folder.load()?;
+        let mut state = loaded.state;
+
+        let written_total = written_generations(registry, folder, &state.config)?;
         let total = generations.unwrap_or(written_total);
-        checkpoint.config.generations = if total >= checkpoint.generation {
-            total
-        } else {
-            checkpoint.config.generations
-        };
-        let is_passed = total < checkpoint.generation;
-        if is_passed && !checkpoint.is_finished() {
-            return Err(Error::argument(format!(
+        if total >= state.generation {
+            state.config.generations = total;
+        } else if !state.is_finished() {
+            let problem = format!(
                 "the run is already at generation {}, past {total}",
-                checkpoint.generation
-            ))
-            .in_file(folder.path())
-            .fix("give the total number of generations, not the number to add"));
+                state.generation
+            );
+            return Err(Error::argument(problem)
+                .in_file(folder.path())
+                .fix("give the total number of generations, not the number to add"));
         }
-        let trainer = Trainer::from_checkpoint(checkpoint, engines)
+
+        let trainer = Trainer::from_state(registry, state)
             .map_err(|error| error.in_file(folder.checkpoint_path()))?;
-        writer.mend(trainer.checkpoint())?;
-        Ok((Self { trainer, writer }, loaded.damage))
+        writer.repair(trainer.state())?;
+        Ok((Self::new(registry, trainer, writer)?, loaded.damage))
+    }
+
+    fn new(registry: &Registry, trainer: Trainer, writer: RunWriter) -> Result<Self> {
+        let start = registry.start(&trainer.state().config.setup())?;
+        Ok(Self {
+            trainer,
+            writer,
+            registry: registry.clone(),
+            start,
+            symptoms: Vec::new(),
+        })
     }
 
     #[cfg(feature = "mpi")]
@@ -103,8 +119,17 @@ impl Run {
         self.writer.folder()
     }
 
-    pub(crate) fn checkpoint(&self) -> &Checkpoint {
-        self.trainer.checkpoint()
+    pub(crate) fn state(&self) -> &TrainingState {
+        self.trainer.state()
+    }
+
+    pub(crate) fn registry(&self) -> &Registry {
+        &self.registry
+    }
+
+    /// The first position of its game.
+    pub(crate) fn start(&self) -> &Position {
+        &self.start
     }
 
     pub(crate) fn work(&self) -> &Work {
@@ -119,83 +144,84 @@ impl Run {
         interrupt: &AtomicBool,
         listener: &mut dyn Listener,
     ) -> Result<Ending> {
-        let play_defaults = self.checkpoint().config.setup().play_defaults()?;
-        let (mut next_save, mut symptoms) = (Instant::now(), Vec::new());
+        let mut next_save = Instant::now();
         let ending = loop {
-            if self.checkpoint().is_finished() {
+            if self.state().is_finished() {
                 break Ok(Ending::Finished);
             }
             if deadline.is_some_and(|deadline| Instant::now() >= deadline) {
                 break Ok(Ending::OutOfTime);
             }
-            if let Some(game) = listener
-                .wants_game()
-                .then(|| self.trainer.preview())
-                .flatten()
-            {
-                listener.hear(Event::Game(game));
-            }
-            let metrics = match self.trainer.advance(interrupt) {
-                Ok(metrics) => metrics,
+            match self.play_generation(interrupt, listener) {
+                Ok(()) => {}
                 Err(error) if error.kind() == ErrorKind::Interrupted => {
                     break Ok(Ending::Interrupted);
                 }
                 Err(error) => break Err(error),
-            };
-            self.writer.record(self.trainer.checkpoint(), &metrics);
-            listener.hear(Event::Generation {
-                metrics: &metrics,
-                work: self.work(),
-            });
-            for symptom in Symptom::in_generation(&metrics, &play_defaults) {
-                if !symptoms.contains(&symptom) {
-                    symptoms.push(symptom);
-                    listener.hear(Event::Symptom {
-                        symptom,
-                        generation: metrics.generation,
-                    });
-                }
             }
             let began = Instant::now();
             if began >= next_save {
-                self.writer.save(self.trainer.checkpoint())?;
+                self.writer.save(self.trainer.state())?;
                 next_save = Instant::now() + (began.elapsed() * PLAY_PER_SAVE).min(LONGEST_UNSAVED);
-                listener.hear(Event::Saved);
+                listener.on_event(Event::Saved);
             }
         };
-        self.writer.save(self.trainer.checkpoint())?;
+        self.writer.save(self.trainer.state())?;
         ending
+    }
+
+    fn play_generation(
+        &mut self,
+        interrupt: &AtomicBool,
+        listener: &mut dyn Listener,
+    ) -> Result<()> {
+        if listener.wants_game()
+            && let Some(game) = self.trainer.preview()
+        {
+            listener.on_event(Event::Game(game));
+        }
+        let metrics = self.trainer.advance(interrupt)?;
+        self.writer.record(self.trainer.state(), &metrics);
+        listener.on_event(Event::Generation {
+            metrics: &metrics,
+            work: self.work(),
+        });
+
+        for symptom in Symptom::in_generation(&metrics, &self.start.info().play_defaults) {
+            if !self.symptoms.contains(&symptom) {
+                self.symptoms.push(symptom);
+                listener.on_event(Event::Symptom {
+                    symptom,
+                    generation: metrics.generation,
+                });
+            }
+        }
+        Ok(())
     }
 }
 
 /// The total in `config.toml`. Any other edit there is refused, since it would be silently unused.
-fn written_generations(folder: &RunFolder, config: &Config) -> Result<u32> {
-    if !folder.config_path().exists() {
+fn written_generations(registry: &Registry, folder: &RunFolder, config: &Config) -> Result<u32> {
+    let path = folder.config_path();
+    if !path.exists() {
         return Ok(config.generations);
     }
-    let written = Config::load(folder.config_path())?;
-    let (theirs, ours) = (
-        Config {
-            generations: config.generations,
-            ..written.clone()
-        }
-        .to_string(),
-        config.to_string(),
-    );
-    match theirs
-        .lines()
-        .zip(ours.lines())
-        .find(|(theirs, ours)| theirs != ours)
-    {
-        None => Ok(written.generations),
-        Some((theirs, ours)) => Err(Error::new(
-            ErrorKind::Config,
-            format!("`{theirs}` was `{ours}` when the run began"),
-        )
-        .in_file(folder.config_path())
+    let mut written = registry.load_config(&path)?;
+    let total = std::mem::replace(&mut written.generations, config.generations);
+    if written == *config {
+        return Ok(total);
+    }
+    let written_text = written.to_string();
+    let own_text = config.to_string();
+    let mut lines = written_text.lines().zip(own_text.lines());
+    let problem = match lines.find(|(written, own)| written != own) {
+        Some((written, own)) => format!("`{written}` was `{own}` when the run began"),
+        None => "its [custom] keys differ from those with which the run began".to_owned(),
+    };
+    Err(Error::new(ErrorKind::Config, problem)
+        .in_file(path)
         .fix(format!(
             "change it back, or start a new run from this one with `evoku train CONFIG --from {}`",
             folder.path().display()
-        ))),
-    }
+        )))
 }

@@ -1,260 +1,202 @@
-//! Sets a trainer up: from a config, from a checkpoint, or for a user's own game.
+//! Sets a trainer up: from a config, from a saved state, or for a game that is not registered.
 
-use super::{Trainer, runner::LocalRunner, strategy};
+use super::{ancestors, trainer::Trainer};
 use crate::{
     Error, ErrorKind, Result,
     core::{
-        arena::{Conditions, Contestant, Openings},
-        config::{Config, StrategyKind},
+        arena::{Contestant, LocalRunner},
+        config::Config,
         eval::Model,
-        evolve::{Genes, Origin},
+        evolve::{Genes, Origin, Strategy},
         game::Game,
         random::{Purpose, Streams},
-        registry::{BuiltIn, Engines, GameNetwork, NoEngines, Source, with_game},
+        registry::Registry,
         search::DynModel,
-        store::{Champion, Checkpoint, Genome, Opponent, RunFolder},
+        state::{Champion, Opponent, TrainingState},
+        store::checkpoint,
     },
 };
 use std::path::Path;
 
-/// These keep a checkpoint within the size that can be read back.
+/// This keeps a checkpoint within the size that can be read back.
 const MOST_GENES_IN_ALL: usize = 1 << 24;
-const MOST_GENES_FOR_FULL_CMA: usize = 2500;
 
 impl Trainer {
-    /// A trainer for the built-in game and network that the config names.
-    pub fn new(config: &Config) -> Result<Self> {
-        Self::start(config, &NoEngines)
+    /// A trainer for the game, network and strategy that the config names in this registry.
+    pub fn with_registry(registry: &Registry, config: &Config) -> Result<Self> {
+        config.check()?;
+        let start = registry.start(&config.setup())?;
+        let network = start.network(&config.network)?;
+        let ancestors = ancestors::load(registry, config, &start)
+            .map_err(|error| error.under("population.start_from"))?;
+
+        let mut trained_against = config.tournament.opponents.clone();
+        trained_against.extend(
+            ancestors
+                .iter()
+                .flat_map(|genome| genome.trained_against.clone()),
+        );
+        trained_against.sort();
+        trained_against.dedup();
+
+        let find = |key: &str, name: &str| {
+            registry
+                .find_opponent(name, start.info())
+                .map_err(|error| error.under(key))
+        };
+        let opponents = config
+            .tournament
+            .opponents
+            .iter()
+            .map(|name| find("tournament.opponents", name));
+        let opponents = opponents.collect::<Result<_>>()?;
+        let measure_opponent = find("measure.opponent", &config.measure.opponent)?;
+
+        check_size(config, network.gene_count)?;
+        let strategy =
+            registry.strategy_for_genes(config, network.gene_count, network.genes_per_neuron)?;
+        let saved = ancestors.into_iter().map(|genome| genome.genes).collect();
+        let first_state = first_state(config, &*strategy, network.gene_count, saved)?;
+        let state = TrainingState {
+            opponents,
+            measure_opponent,
+            trained_against,
+            ..first_state
+        };
+        Self::from_state(registry, state)
     }
 
-    /// A trainer for your own game and model, by self-play, with scores measured against random
-    /// play. The config's `game`, `board`, `network` and `measure.opponent` are not used.
+    /// Goes on from a checkpoint, exactly as the trainer that saved it would have.
+    pub fn load(registry: &Registry, path: impl AsRef<Path>) -> Result<Self> {
+        let path = path.as_ref();
+        Self::from_state(registry, checkpoint::load(path)?).map_err(|error| error.in_file(path))
+    }
+
+    /// A trainer for a game and model that are not registered, by self-play, with scores measured
+    /// against random play. The config's `game`, `board`, `network` and `measure.opponent` are not
+    /// used. To save such a run, register the game with a [`GameSpec`](crate::GameSpec) instead.
     pub fn with_model<G: Game>(config: &Config, start: G, model: impl Model<G>) -> Result<Self> {
+        config.check()?;
         if !config.tournament.opponents.is_empty() || !config.population.start_from.is_empty() {
-            return Err(refusal(
-                "tournament.opponents, population.start_from",
-                "these name players of the built-in games",
+            return Err(Error::new(
+                ErrorKind::Config,
+                "these name players of the registered games",
             )
+            .at("tournament.opponents, population.start_from")
             .fix("leave them empty for a game of your own"));
         }
         let model = DynModel::new(model);
-        let checkpoint = first_checkpoint(config, &model, Vec::new())?;
-        Ok(Self::assemble(
-            checkpoint,
+        check_size(config, model.gene_count)?;
+        let strategy =
+            Registry::new().strategy_for_genes(config, model.gene_count, model.genes_per_neuron)?;
+        let state = first_state(config, &*strategy, model.gene_count, Vec::new())?;
+        let runner = Box::new(LocalRunner {
             start,
-            model,
-            Vec::new(),
-            Contestant::random(),
-            false,
-        ))
+            network: Some((model, config.search.settings())),
+            fixed_players: vec![Contestant::random()],
+        });
+        Ok(Self {
+            state,
+            strategy,
+            runner,
+            is_registered: false,
+            work: Default::default(),
+        })
     }
 
-    pub(crate) fn start(config: &Config, engines: &dyn Engines) -> Result<Self> {
-        config.check_limits()?;
-        with_game!(config.setup(), start => Self::from_checkpoint(first_built_in_checkpoint(config, &start)?, engines))
-    }
-
-    pub(crate) fn from_checkpoint(checkpoint: Checkpoint, engines: &dyn Engines) -> Result<Self> {
-        with_game!(checkpoint.config.setup(), start => Self::built_in(checkpoint, start, engines))
-    }
-
-    fn built_in<G: BuiltIn>(
-        checkpoint: Checkpoint,
-        start: G,
-        engines: &dyn Engines,
-    ) -> Result<Self> {
-        let (config, model) = (
-            &checkpoint.config,
-            GameNetwork::of(&checkpoint.best(), &start)?.model,
-        );
-        if first_checkpoint(config, &model, Vec::new())?
-            .state
-            .memory
-            .len()
-            != checkpoint.state.memory.len()
-        {
+    pub(crate) fn from_state(registry: &Registry, state: TrainingState) -> Result<Self> {
+        let config = &state.config;
+        let start = registry.start(&config.setup())?;
+        let network = start.network_of(&state.best())?;
+        let strategy =
+            registry.strategy_for_genes(config, network.gene_count, network.genes_per_neuron)?;
+        if !strategy.accepts(&state.strategy) {
             return Err(Error::new(
                 ErrorKind::Damaged,
                 "the strategy's state does not fit the config",
             )
             .fix("restore the file from a copy"));
         }
-        let seat = |key: &str, opponent: &Opponent| {
-            opponent
-                .contestant(&start, config.search.settings(), engines)
-                .map_err(|error| error.under(key))
-        };
-        let opponents = checkpoint
+
+        let settings = config.search.settings();
+        let mut lineup = start.lineup();
+        lineup.set_network(&config.network, settings)?;
+        let opponents = state
             .opponents
             .iter()
-            .map(|opponent| seat("tournament.opponents", opponent));
-        let (opponents, yardstick) = (
-            opponents.collect::<Result<_>>()?,
-            seat("measure.opponent", &checkpoint.yardstick)?,
-        );
-        Ok(Self::assemble(
-            checkpoint, start, model, opponents, yardstick, true,
-        ))
-    }
-
-    fn assemble<G: Game>(
-        checkpoint: Checkpoint,
-        start: G,
-        model: DynModel<G>,
-        opponents: Vec<Contestant<G>>,
-        yardstick: Contestant<G>,
-        is_built_in: bool,
-    ) -> Self {
-        let (config, rules) = (&checkpoint.config, &checkpoint.config.tournament);
-        let conditions = Conditions {
-            start,
-            openings: Openings::Random {
-                plies: rules.opening_plies,
-            },
-            epsilon: rules.epsilon,
-        };
-        let strategy = strategy::build(config, model.genes_per_neuron);
-        let runner = Box::new(LocalRunner {
-            conditions,
-            model,
-            settings: config.search.settings(),
-            opponents,
-            yardstick,
-        });
-        Self {
-            checkpoint,
-            strategy,
-            runner,
-            is_built_in,
-            work: Default::default(),
+            .map(|opponent| ("tournament.opponents", opponent));
+        for (key, opponent) in opponents.chain([("measure.opponent", &state.measure_opponent)]) {
+            registry
+                .resolve_opponent(opponent, settings)
+                .and_then(|(source, settings)| lineup.add(&source, settings))
+                .map_err(|error| error.under(key))?;
         }
+        Ok(Self {
+            state,
+            strategy,
+            runner: lineup,
+            is_registered: true,
+            work: Default::default(),
+        })
     }
 }
 
-fn refusal(key: &str, problem: impl Into<String>) -> Error {
-    Error::new(ErrorKind::Config, problem).at(key)
+fn check_size(config: &Config, gene_count: usize) -> Result<()> {
+    let size = config.population.size;
+    let all_genes = gene_count.saturating_mul(size + config.tournament.hall_of_fame);
+    if (1..=MOST_GENES_IN_ALL).contains(&all_genes) {
+        return Ok(());
+    }
+    Err(Error::new(
+        ErrorKind::Config,
+        format!("{size} genomes of {gene_count} genes cannot be trained"),
+    )
+    .at("population.size")
+    .fix(format!("keep the product from 1 to {MOST_GENES_IN_ALL}")))
 }
 
-fn first_checkpoint<G: Game>(
+/// The state before the first generation, with no fixed players.
+fn first_state(
     config: &Config,
-    model: &DynModel<G>,
+    strategy: &dyn Strategy,
+    gene_count: usize,
     saved: Vec<Genes>,
-) -> Result<Checkpoint> {
-    config.check_limits()?;
-    let (gene_count, population_size) = (model.gene_count, config.population.size);
-    if gene_count == 0
-        || gene_count.saturating_mul(population_size + config.tournament.hall_of_fame)
-            > MOST_GENES_IN_ALL
-    {
-        return Err(refusal(
-            "population.size",
-            format!("{population_size} genomes of {gene_count} genes cannot be trained"),
-        )
-        .fix(format!("keep the product from 1 to {MOST_GENES_IN_ALL}")));
-    }
-    if config.strategy.kind == StrategyKind::Cma && gene_count > MOST_GENES_FOR_FULL_CMA {
-        return Err(refusal(
-            "strategy.kind",
-            format!("cma takes up to {MOST_GENES_FOR_FULL_CMA} genes, not {gene_count}"),
-        )
-        .fix("write separable-cma"));
-    }
-    let given = saved.first().cloned();
+) -> Result<TrainingState> {
     let origin = Origin {
-        population_size,
-        gene_count,
-        sigma: config.population.initial_sigma,
         saved,
+        ..Origin::random(
+            config.population.size,
+            gene_count,
+            config.population.initial_sigma,
+        )
     };
-    let state = strategy::build(config, model.genes_per_neuron)
-        .start(&origin, Streams::new(config.seed, 0, Purpose::Start));
+    let first_population = strategy.start(&origin, Streams::new(config.seed, 0, Purpose::Start));
+    first_population.check(origin.population_size, gene_count)?;
+
+    // A random genome only holds the place until the first generation's candidate takes it.
+    let genes = origin
+        .saved
+        .first()
+        .unwrap_or(&first_population.population[0])
+        .clone();
     let incumbent = Champion {
         generation: 0,
-        genes: given.unwrap_or_else(|| state.population[0].clone()),
+        genes,
     };
-    Ok(Checkpoint {
+    let mut hall_of_fame = Vec::new();
+    if config.tournament.hall_of_fame > 0 {
+        hall_of_fame.push(incumbent.clone());
+    }
+    Ok(TrainingState {
         config: config.clone(),
         generation: 0,
-        state,
-        anchor: incumbent.clone(),
-        hall_of_fame: std::iter::repeat_n(incumbent.clone(), config.tournament.hall_of_fame.min(1))
-            .collect(),
+        strategy: first_population,
+        plateau_baseline: incumbent.clone(),
         incumbent,
+        hall_of_fame,
         opponents: Vec::new(),
-        yardstick: Opponent::default(),
+        measure_opponent: Opponent::default(),
         trained_against: Vec::new(),
         early_stop: None,
     })
-}
-
-fn first_built_in_checkpoint<G: BuiltIn>(config: &Config, start: &G) -> Result<Checkpoint> {
-    let model = start.family(&config.network)?.model;
-    let mut ancestors = Vec::new();
-    for name in &config.population.start_from {
-        ancestors.extend(
-            saved_genomes(name, config, start)
-                .map_err(|error| error.under("population.start_from"))?,
-        );
-    }
-    let mut trained_against: Vec<String> = ancestors
-        .iter()
-        .flat_map(|genome| genome.trained_against.clone())
-        .collect();
-    trained_against.extend(config.tournament.opponents.iter().cloned());
-    trained_against.sort();
-    trained_against.dedup();
-    let find =
-        |key: &str, name: &str| Opponent::find(name, start).map_err(|error| error.under(key));
-    Ok(Checkpoint {
-        opponents: config
-            .tournament
-            .opponents
-            .iter()
-            .map(|name| find("tournament.opponents", name))
-            .collect::<Result<_>>()?,
-        yardstick: find("measure.opponent", &config.measure.opponent)?,
-        trained_against,
-        ..first_checkpoint(
-            config,
-            &model,
-            ancestors.into_iter().map(|genome| genome.genes).collect(),
-        )?
-    })
-}
-
-/// A run's best genome and then its population, or the one genome that any other name stands for.
-fn saved_genomes<G: BuiltIn>(name: &str, config: &Config, start: &G) -> Result<Vec<Genome>> {
-    let genomes = match RunFolder::find(Path::new(name)) {
-        Ok(folder) => {
-            let checkpoint = folder.load()?.checkpoint;
-            let member = |genes: &Genes| Genome {
-                genes: genes.clone(),
-                ..checkpoint.best()
-            };
-            [checkpoint.best()]
-                .into_iter()
-                .chain(checkpoint.state.population.iter().map(member))
-                .collect()
-        }
-        Err(_) => Vec::from_iter(Source::find(name)?.genome(start)?),
-    };
-    let Some(first) = genomes.first() else {
-        return Err(Error::argument(format!("`{name}` has no genes"))
-            .fix("name a genome file, a run folder or champion"));
-    };
-    let (theirs, ours) = (
-        GameNetwork::of(first, start).map_err(|error| error.in_file(name))?,
-        start.family(&config.network)?,
-    );
-    let shape = |family: &GameNetwork<G>| (family.layout.layers(), family.model.gene_count);
-    if first.network.kind != config.network.kind || shape(&theirs) != shape(&ours) {
-        let network = toml::to_string(&first.network)
-            .unwrap_or_default()
-            .trim()
-            .replace('\n', ", ");
-        return Err(Error::argument("its network differs from the config's")
-            .in_file(name)
-            .fix(format!("set [network] to {network}")));
-    }
-    Ok(genomes)
 }

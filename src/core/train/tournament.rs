@@ -1,102 +1,125 @@
 //! One generation's tournament, from the population to each genome's fitness.
 
-use super::runner::{Pairing, Seat};
 use crate::{
     Result,
     core::{
-        arena::{PairResult, schedule},
+        arena::{PairResult, Pairing, Participant, schedule},
         config::{self, Format},
         random::Streams,
-        store::Checkpoint,
+        state::TrainingState,
     },
 };
 use rand::seq::SliceRandom;
 use std::collections::HashSet;
 
 /// Pairings are played this many at a time, so memory does not grow with their number.
-const BATCH: usize = 1 << 14;
+const BATCH_SIZE: usize = 1 << 14;
 /// Openings from this number on are those that every genome plays against the same guest.
-const SHARED_OPENINGS: u64 = 1 << 62;
+const FIRST_SHARED_OPENING: u64 = 1 << 62;
 
-pub(super) type PlayBatch<'a> = dyn FnMut(&[Seat<'_>], &[Pairing]) -> Result<Vec<PairResult>> + 'a;
+pub(super) type PlayBatch<'a> = dyn FnMut(&[Pairing]) -> Result<Vec<PairResult>> + 'a;
 
 /// The population, then its guests: the hall of fame and the fixed opponents.
-pub(super) fn seats(now: &Checkpoint) -> Vec<Seat<'_>> {
-    let genomes = now
-        .state
-        .ask()
-        .iter()
-        .chain(now.hall_of_fame.iter().map(|champion| &champion.genes));
+pub(super) fn participants(state: &TrainingState) -> Vec<Participant<'_>> {
+    let past_champions = state.hall_of_fame.iter().map(|champion| &champion.genes);
+    let genomes = state.strategy.population.iter().chain(past_champions);
+    let opponents = (0..state.opponents.len()).map(Participant::Fixed);
     genomes
-        .map(|genes| Seat::Genes(genes))
-        .chain((0..now.opponents.len()).map(Seat::Opponent))
+        .map(|genes| Participant::Genes(genes))
+        .chain(opponents)
         .collect()
 }
 
+/// How each genome has done, and totals over all the games.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Standings {
-    half_points: Vec<u64>,
-    games_played: Vec<u64>,
-    /// In a knock-out, the rounds that each genome survived.
-    survived: Vec<u32>,
+    genomes: Vec<Standing>,
     pub games: u64,
     /// Counted within each batch.
     pub distinct_games: u64,
     pub moves: u64,
 }
 
+#[derive(Clone, Debug, Default)]
+struct Standing {
+    half_points: u64,
+    games: u64,
+    /// In a knock-out, the rounds that it survived.
+    rounds_survived: u32,
+}
+
+impl Standing {
+    /// Its share of the points that it played for.
+    fn share(&self) -> f64 {
+        self.half_points as f64 / (2 * self.games.max(1)) as f64
+    }
+}
+
 impl Standings {
-    /// Each genome's share of the points that it played for.
-    pub(super) fn shares(&self) -> impl Iterator<Item = f64> {
-        self.half_points
-            .iter()
-            .zip(&self.games_played)
-            .map(|(&points, &games)| points as f64 / (2 * games.max(1)) as f64)
+    /// A round survived counts for more than any share of the points.
+    pub(super) fn fitness(&self) -> Vec<f64> {
+        let fitness = |genome: &Standing| genome.share() + 2.0 * f64::from(genome.rounds_survived);
+        self.genomes.iter().map(fitness).collect()
     }
 
-    pub(super) fn fitness(&self) -> Vec<f64> {
-        self.shares()
-            .zip(&self.survived)
-            .map(|(share, &rounds)| share + 2.0 * f64::from(rounds))
-            .collect()
+    pub(super) fn top_share(&self) -> f64 {
+        self.genomes.iter().map(Standing::share).fold(0.0, f64::max)
     }
+
+    fn add(&mut self, pairing: &Pairing, result: &PairResult) {
+        let half_points = [result.total(), 4 - result.total()];
+        for (player, half_points) in pairing.players.into_iter().zip(half_points) {
+            // Guests have no standing.
+            if let Some(genome) = self.genomes.get_mut(player) {
+                genome.half_points += u64::from(half_points);
+                genome.games += 2;
+            }
+        }
+        self.games += 2;
+        self.moves += result.total_moves();
+    }
+}
+
+/// How far the first player of a knock-out meeting is ahead. Points count first.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+struct Lead {
+    points: i64,
+    /// The moves of its lost games less those of its won games: better if it won sooner.
+    speed: i64,
 }
 
 pub(super) struct Tournament<'a> {
     rules: &'a config::Tournament,
-    seats: &'a [Seat<'a>],
     play: &'a mut PlayBatch<'a>,
     standings: Standings,
-    next_opening: u64,
+    last_opening: u64,
 }
 
 impl<'a> Tournament<'a> {
-    pub(super) fn hold(
-        rules: &'a config::Tournament,
-        seats: &'a [Seat<'a>],
-        size: usize,
+    /// Plays the tournament among [`participants`], by handing batches of pairings to `play`.
+    pub(super) fn play(
+        state: &'a TrainingState,
         streams: Streams,
         play: &'a mut PlayBatch<'a>,
     ) -> Result<Standings> {
-        let zeros = vec![0; size];
+        let rules = &state.config.tournament;
+        let size = state.strategy.population.len();
         let standings = Standings {
-            half_points: zeros.clone(),
-            games_played: zeros,
-            survived: vec![0; size],
-            ..Default::default()
+            genomes: vec![Standing::default(); size],
+            ..Standings::default()
         };
         let mut tournament = Self {
             rules,
-            seats,
             play,
             standings,
-            next_opening: 0,
+            last_opening: 0,
         };
+
         let mut order: Vec<usize> = (0..size).collect();
         order.shuffle(&mut streams.get(0));
         match rules.format {
             Format::Sampled if rules.sample + 1 < size => {
-                tournament.meet(schedule::ring(&order, rules.sample), |_, _| {})?
+                tournament.meet(schedule::ring(&order, rules.sample), |_, _| {})?;
             }
             Format::RoundRobin | Format::Sampled => {
                 tournament.meet(schedule::round_robin(size), |_, _| {})?
@@ -104,16 +127,7 @@ impl<'a> Tournament<'a> {
             Format::KnockOut => tournament.knock_out(order)?,
             Format::None => {}
         }
-        let rounds = rules.rounds;
-        let visit = move |genome, guest| {
-            (0..rounds).map(move |round| Pairing {
-                seats: [genome, guest],
-                opening: SHARED_OPENINGS + ((guest - size) * rounds + round) as u64,
-            })
-        };
-        let visits = (0..size)
-            .flat_map(|genome| (size..seats.len()).flat_map(move |guest| visit(genome, guest)));
-        tournament.play_all(visits, |_, _| {})?;
+        tournament.meet_guests(state.hall_of_fame.len() + state.opponents.len())?;
         Ok(tournament.standings)
     }
 
@@ -123,15 +137,55 @@ impl<'a> Tournament<'a> {
         meetings: impl Iterator<Item = [usize; 2]>,
         note: impl FnMut(&Pairing, &PairResult),
     ) -> Result<()> {
-        let (rounds, mut opening) = (self.rules.rounds, self.next_opening);
-        let numbered = meetings
-            .flat_map(|seats| std::iter::repeat_n(seats, rounds))
-            .map(|seats| {
-                opening += 1;
-                Pairing { seats, opening }
-            });
-        self.play_all(numbered, note)?;
-        self.next_opening = opening;
+        let rounds = self.rules.rounds;
+        let mut opening = self.last_opening;
+        let repeated = meetings.flat_map(|players| std::iter::repeat_n(players, rounds));
+        let pairings = repeated.map(|players| {
+            opening += 1;
+            Pairing { players, opening }
+        });
+        self.play_all(pairings, note)?;
+        self.last_opening = opening;
+        Ok(())
+    }
+
+    /// All genomes play the same openings against a guest, so that luck does not separate them.
+    fn meet_guests(&mut self, guests: usize) -> Result<()> {
+        let size = self.standings.genomes.len();
+        let rounds = self.rules.rounds;
+        let pairings = (0..size).flat_map(|genome| {
+            (0..guests * rounds).map(move |visit| Pairing {
+                players: [genome, size + visit / rounds],
+                opening: FIRST_SHARED_OPENING + visit as u64,
+            })
+        });
+        self.play_all(pairings, |_, _| {})
+    }
+
+    /// A level meeting goes to whoever won sooner and lost later. The odd one out has a bye.
+    fn knock_out(&mut self, mut remaining: Vec<usize>) -> Result<()> {
+        while remaining.len() > 1 {
+            let (meetings, bye) = remaining.as_chunks::<2>();
+            let mut leads = vec![Lead::default(); self.standings.genomes.len()];
+            self.meet(meetings.iter().copied(), |pairing, result| {
+                let lead = &mut leads[pairing.players[0]];
+                for (half_points, moves) in result.half_points.into_iter().zip(result.moves) {
+                    let sign = i64::from(half_points) - 1;
+                    lead.points += sign;
+                    lead.speed -= sign * i64::from(moves);
+                }
+            })?;
+
+            let winner = |&[a, b]: &[usize; 2]| if leads[a] >= Lead::default() { a } else { b };
+            remaining = bye
+                .iter()
+                .copied()
+                .chain(meetings.iter().map(winner))
+                .collect();
+            for &genome in &remaining {
+                self.standings.genomes[genome].rounds_survived += 1;
+            }
+        }
         Ok(())
     }
 
@@ -141,55 +195,18 @@ impl<'a> Tournament<'a> {
         mut note: impl FnMut(&Pairing, &PairResult),
     ) -> Result<()> {
         loop {
-            let batch: Vec<Pairing> = pairings.by_ref().take(BATCH).collect();
+            let batch: Vec<Pairing> = pairings.by_ref().take(BATCH_SIZE).collect();
             if batch.is_empty() {
                 return Ok(());
             }
-            let results = (self.play)(self.seats, &batch)?;
-            let standings = &mut self.standings;
+            let results = (self.play)(&batch)?;
+            let mut fingerprints = HashSet::with_capacity(2 * results.len());
             for (pairing, result) in batch.iter().zip(&results) {
-                for (seat, points) in pairing
-                    .seats
-                    .into_iter()
-                    .zip([result.total(), 4 - result.total()])
-                {
-                    if seat < standings.half_points.len() {
-                        standings.half_points[seat] += u64::from(points);
-                        standings.games_played[seat] += 2;
-                    }
-                }
-                standings.games += 2;
-                standings.moves += u64::from(result.moves[0] + result.moves[1]);
+                self.standings.add(pairing, result);
+                fingerprints.extend(result.fingerprints);
                 note(pairing, result);
             }
-            standings.distinct_games += results
-                .iter()
-                .flat_map(|result| result.fingerprints)
-                .collect::<HashSet<_>>()
-                .len() as u64;
+            self.standings.distinct_games += fingerprints.len() as u64;
         }
-    }
-
-    /// A level meeting goes to whoever won sooner and lost later. The odd one out has a bye.
-    fn knock_out(&mut self, mut alive: Vec<usize>) -> Result<()> {
-        while alive.len() > 1 {
-            let (meetings, bye) = alive.as_chunks::<2>();
-            let mut leads = vec![(0i64, 0i64); self.standings.survived.len()];
-            self.meet(meetings.iter().copied(), |pairing, result| {
-                let (points, haste) = &mut leads[pairing.seats[0]];
-                for (half_points, moves) in result.half_points.into_iter().zip(result.moves) {
-                    *points += i64::from(half_points) - 1;
-                    *haste -= (i64::from(half_points) - 1) * i64::from(moves);
-                }
-            })?;
-            let winners = meetings
-                .iter()
-                .map(|&[a, b]| if leads[a] >= (0, 0) { a } else { b });
-            alive = bye.iter().copied().chain(winners).collect();
-            alive
-                .iter()
-                .for_each(|&genome| self.standings.survived[genome] += 1);
-        }
-        Ok(())
     }
 }

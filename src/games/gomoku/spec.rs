@@ -1,94 +1,102 @@
 //! Gomoku's registration.
 
-use crate::core::registry::{BuiltIn, GameNetwork, PlayDefaults, built_in::no_such_network};
+use super::{
+    eval::{
+        BoardNetwork, PatternNetwork, PlainEvaluator, StoneNetwork, board, classic,
+        stones::UNITS_PER_GROUP,
+    },
+    protocol::launch_engine,
+    records,
+    rules::{Gomoku, MAX_SIZE, MIN_SIZE},
+};
 use crate::{
     Error, ErrorKind, Result,
     core::{
         arena::Contestant,
-        config::{self, Board, GameKind, NetworkKind},
-        search::{DynEvaluator, Settings},
-        store::Genome,
-    },
-    games::gomoku::{
-        eval::{
-            BoardNetwork, PatternNetwork, PlainEvaluator, StoneNetwork, board, classic,
-            stones::UNITS_PER_GROUP,
-        },
-        rules::Gomoku,
+        config::{Board, Network, Parameters, named},
+        registry::{GameNetwork, GameSpec},
+        search::Settings,
+        state::Genome,
     },
 };
 
-impl BuiltIn for Gomoku {
-    const KIND: GameKind = GameKind::Gomoku;
-    const PLAY_DEFAULTS: PlayDefaults = PlayDefaults {
-        depth: 2,
-        beam: 8,
-        opening_plies: 4,
-        healthy_length: 10.0..=100.0,
-        healthy_distinct_share: 0.6,
-    };
-    const CHAMPION: &'static [u8] = include_bytes!("../../../checkpoints/gomoku-champion.genome");
+const NAME: &str = "gomoku";
+const CHAMPION_1: &[u8] = include_bytes!("../../../checkpoints/gomoku-champion.genome");
 
-    fn start(board: Board) -> Result<Self> {
-        Self::new(board.size, board.rule)
-    }
-
-    fn family(&self, network: &config::Network) -> Result<GameNetwork<Self>> {
-        let &config::Network {
-            kind,
-            hidden,
-            tempo,
-            ..
-        } = network;
-        let refuse = |key, problem: String, fix| {
-            Err(Error::new(ErrorKind::Config, problem).at(key).fix(fix))
-        };
-        match kind {
-            NetworkKind::Stones if hidden < UNITS_PER_GROUP => refuse(
-                "network.hidden",
-                "the stones network needs eight units for its lines".to_owned(),
-                "write 8 or more",
-            ),
-            NetworkKind::Stones => Ok(GameNetwork::new(StoneNetwork { hidden, tempo })),
-            NetworkKind::Board if self.size() != board::SIZE => refuse(
-                "network.kind",
-                format!(
-                    "the board network has a weight for each cell of 15×15 and cannot play size {}",
-                    self.size()
-                ),
-                "use size 15, or a stones or patterns network",
-            ),
-            NetworkKind::Board => Ok(GameNetwork::new(BoardNetwork { hidden })),
-            NetworkKind::Patterns => Ok(GameNetwork::new(PatternNetwork { hidden })),
-            NetworkKind::Tuples => Err(no_such_network(
-                network,
-                Self::KIND,
-                "stones, board or patterns",
-            )),
-        }
-    }
-
-    fn hand_written(name: &str) -> Option<DynEvaluator<Self>> {
-        (name == "classic").then(|| DynEvaluator::new(classic()))
-    }
+pub(crate) fn spec() -> GameSpec<Gomoku> {
+    GameSpec::with_boards(NAME, start)
+        .network("stones", stones_network)
+        .network("board", board_network)
+        .network("patterns", patterns_network)
+        .hand_written("classic", classic)
+        .champion("champion", CHAMPION_1)
+        .champion("champion-1", CHAMPION_1)
+        .config("default", include_str!("../../../configs/default.toml"))
+        .config("quick", include_str!("../../../configs/quick.toml"))
+        .config("dense", include_str!("../../../configs/dense.toml"))
+        .config("original", include_str!("../../../configs/original.toml"))
+        .search(2, 8)
+        .opening_plies(4)
+        .healthy_games(10.0..=100.0, 0.6)
+        .record_format(records::SGF)
+        .record_format(records::PSQ)
+        .opening_notation(records::OFFSETS)
+        .engines(launch_engine)
 }
 
-/// A gomoku sigmoid network played by plain forward passes. It is here for the benchmark, and is not
-/// part of the library's interface.
+fn start(board: &Board) -> Result<Gomoku> {
+    let size = board.size();
+    if !(MIN_SIZE..=MAX_SIZE).contains(&size) {
+        let fix = format!("write a number from {MIN_SIZE} to {MAX_SIZE}");
+        return Err(refusal("board.size", format!("{size} is out of range")).fix(fix));
+    }
+    let rule =
+        named(board.rule()).map_err(|error| error.of_kind(ErrorKind::Config).at("board.rule"))?;
+    Gomoku::new(size, rule)
+}
+
+fn stones_network(_start: &Gomoku, parameters: &Parameters) -> Result<GameNetwork<Gomoku>> {
+    let hidden = parameters.count("network.hidden")?;
+    if hidden < UNITS_PER_GROUP {
+        let problem = "the stones network needs eight units for its lines";
+        return Err(refusal("network.hidden", problem).fix("write 8 or more"));
+    }
+    let tempo = parameters.flag("network.tempo")?;
+    Ok(GameNetwork::with_layout(StoneNetwork { hidden, tempo }))
+}
+
+fn board_network(start: &Gomoku, parameters: &Parameters) -> Result<GameNetwork<Gomoku>> {
+    let size = start.size();
+    if size != board::SIZE {
+        let problem = format!(
+            "the board network has a weight for each cell of 15×15 and cannot play size {size}"
+        );
+        return Err(
+            refusal("network.kind", problem).fix("use size 15, or a stones or patterns network")
+        );
+    }
+    let hidden = parameters.count("network.hidden")?;
+    Ok(GameNetwork::with_layout(BoardNetwork { hidden }))
+}
+
+fn patterns_network(_start: &Gomoku, parameters: &Parameters) -> Result<GameNetwork<Gomoku>> {
+    let hidden = parameters.count("network.hidden")?;
+    Ok(GameNetwork::with_layout(PatternNetwork { hidden }))
+}
+
+fn refusal(key: &str, problem: impl Into<String>) -> Error {
+    Error::new(ErrorKind::Config, problem).at(key)
+}
+
+/// A gomoku sigmoid network played by plain forward passes. It is here for the benchmark, and is
+/// not part of the library's interface.
 pub fn baseline(genome: &Genome, settings: Settings) -> Option<Contestant<Gomoku>> {
-    let config::Network {
-        kind,
-        hidden,
-        tempo,
-        ..
-    } = genome.network;
-    let evaluator = match (genome.setup.game, kind) {
-        (GameKind::Gomoku, NetworkKind::Stones) => {
+    let Network { hidden, tempo, .. } = genome.network;
+    let evaluator = match (genome.setup.game.as_str(), genome.network.kind.as_str()) {
+        (NAME, "stones") => {
             PlainEvaluator::from_stones(StoneNetwork { hidden, tempo }, &genome.genes)
         }
-        (GameKind::Gomoku, NetworkKind::Board) => {
-            PlainEvaluator::from_board(BoardNetwork { hidden }, &genome.genes)
-        }
+        (NAME, "board") => PlainEvaluator::from_board(BoardNetwork { hidden }, &genome.genes),
         _ => return None,
     };
     Some(Contestant::new(evaluator, settings))

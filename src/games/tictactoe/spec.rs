@@ -1,45 +1,20 @@
 //! Tic-tac-toe's registration.
 
-use crate::core::registry::{BuiltIn, GameNetwork, PlayDefaults, built_in::no_such_network};
-use crate::{
-    Result,
-    core::{
-        config::{self, Board, GameKind, NetworkKind},
-        eval::SigmoidNetwork,
-        search::DynEvaluator,
-    },
-    games::tictactoe::{eval::Classic, rules::TicTacToe},
-};
+use super::{eval::Classic, rules::TicTacToe};
+use crate::core::registry::GameSpec;
 
-impl BuiltIn for TicTacToe {
-    const KIND: GameKind = GameKind::TicTacToe;
-    const PLAY_DEFAULTS: PlayDefaults = PlayDefaults {
-        depth: 9,
-        beam: 0,
-        opening_plies: 2,
-        // Good play repeats a few short games, so neither is a sign of trouble.
-        healthy_length: 0.0..=9.0,
-        healthy_distinct_share: 0.0,
-    };
-    const CHAMPION: &'static [u8] =
-        include_bytes!("../../../checkpoints/tictactoe-champion.genome");
+const CHAMPION: &[u8] = include_bytes!("../../../checkpoints/tictactoe-champion.genome");
 
-    fn start(_board: Board) -> Result<Self> {
-        Ok(Self::default())
-    }
-
-    fn family(&self, network: &config::Network) -> Result<GameNetwork<Self>> {
-        let &config::Network { kind, hidden, .. } = network;
-        match kind {
-            NetworkKind::Board => Ok(GameNetwork::new(SigmoidNetwork::new(hidden))),
-
-            _ => Err(no_such_network(network, Self::KIND, "board")),
-        }
-    }
-
-    fn hand_written(name: &str) -> Option<DynEvaluator<Self>> {
-        (name == "classic").then(|| DynEvaluator::new(Classic))
-    }
+/// Good play repeats a few short games, so no length or repetition is a sign of trouble here.
+pub(crate) fn spec() -> GameSpec<TicTacToe> {
+    GameSpec::new("tictactoe", TicTacToe::default())
+        .sigmoid_network("board")
+        .hand_written("classic", || Classic)
+        .champion("champion", CHAMPION)
+        .champion("champion-1", CHAMPION)
+        .config("tictactoe", include_str!("../../../configs/tictactoe.toml"))
+        .search(9, 0)
+        .opening_plies(2)
 }
 
 #[cfg(test)]
@@ -48,6 +23,7 @@ mod tests {
     use crate::core::{
         game::{Game, Outcome, Side, properties::moves_of},
         registry::Source,
+        search::{DynEvaluator, Settings},
     };
 
     /// Plays `side` against every sequence of replies.
@@ -55,15 +31,11 @@ mod tests {
         if let Some(outcome) = position.outcome() {
             return outcome == Outcome::Win(!side);
         }
-        let chosen = || {
-            evaluator
-                .searcher(position, side)
-                .search(&TicTacToe::PLAY_DEFAULTS.settings(None), None)
-                .unwrap()
-                .best
-        };
         let moves = if position.side_to_move() == side {
-            vec![chosen()]
+            let analysis = evaluator
+                .searcher(position, side)
+                .search(&Settings::depth(9), None);
+            vec![analysis.unwrap().best]
         } else {
             moves_of(position)
         };
@@ -77,11 +49,11 @@ mod tests {
     #[test]
     fn the_champion_loses_to_no_sequence_of_replies() {
         let start = TicTacToe::default();
-        let champion = Source::Champion.evaluator(&start).unwrap();
-        assert!(
-            Side::BOTH
-                .into_iter()
-                .all(|side| !can_lose(&champion, side, &start))
-        );
+        let champion = spec()
+            .evaluator(&Source::Champion("champion".into()), &start)
+            .unwrap();
+        for side in Side::BOTH {
+            assert!(!can_lose(&champion, side, &start));
+        }
     }
 }

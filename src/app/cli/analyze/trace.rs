@@ -50,7 +50,7 @@ impl<G: Notation> Tree<G> {
         }
         let unit = self.unit;
         let verdict = |score| Verdict::new(score, unit);
-        let mover = G::SIDE_NAMES[self.position.side_to_move().index()];
+        let mover = self.position.side_names()[self.position.side_to_move().index()];
         match step {
             Step::Enter {
                 mv,

@@ -2,25 +2,22 @@
 
 use crate::{
     app::cli::{output, players::MatchPlayer},
-    core::{
-        arena::{
-            Tally, elo,
-            sprt::{Decision, Sprt},
-        },
-        registry::BuiltIn,
+    core::arena::{
+        Tally, elo,
+        sprt::{Decision, Sprt},
     },
 };
 use serde_json::{Value, json};
 
 /// A match as the first player sees it.
-pub(super) struct Summary<'a, G: BuiltIn> {
-    pub players: &'a [MatchPlayer<G>; 2],
+pub(super) struct Summary<'a> {
+    pub players: &'a [MatchPlayer; 2],
     pub tally: &'a Tally,
     pub sprt: Option<Sprt>,
     pub forfeits: u64,
 }
 
-impl<G: BuiltIn> Summary<'_, G> {
+impl Summary<'_> {
     pub(super) fn to_json(&self) -> Value {
         let tally = self.tally;
         let (low, high) = tally.interval();
@@ -79,7 +76,7 @@ impl<G: BuiltIn> Summary<'_, G> {
     }
 }
 
-fn player_json<G: BuiltIn>(player: &MatchPlayer<G>) -> Value {
+fn player_json(player: &MatchPlayer) -> Value {
     json!({
         "name": player.label,
         "search": player.search,

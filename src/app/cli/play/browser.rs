@@ -4,14 +4,14 @@ use super::{Args, GameSettings, find_player};
 use crate::{
     Error, Result,
     app::{
-        cli::{
-            output,
-            players::{ENGINES, ResolvedPlayer},
-        },
+        cli::{output, players::ResolvedPlayer},
         play::GameSession,
         web::{GameHost, Opponent, Playing, Server},
     },
-    core::{registry::Source, search::Limit},
+    core::{
+        registry::{Registry, Source},
+        search::Limit,
+    },
 };
 use std::{sync::Arc, thread};
 
@@ -20,16 +20,21 @@ pub(super) fn serve(
     args: &Args,
     player: ResolvedPlayer,
     settings: &GameSettings,
-    session: Box<dyn GameSession>,
+    session: GameSession,
 ) -> Result<()> {
-    let offers = list_opponents(player, &args.also)?;
+    let registry = &settings.registry;
+    let opponents = list_opponents(registry, player, &args.also)?;
+    // The board that was asked for comes first, and so holds for every new game of its kind.
+    let mut starts = vec![settings.start.clone()];
+    for game in registry.games() {
+        starts.push(registry.usual_start(Some(&game.name))?);
+    }
     let server = Server::bind(args.port)?;
     let site = Arc::new(Playing(GameHost::new(
-        offers,
-        settings.setup,
+        starts,
+        opponents,
         session,
         settings.seed,
-        &ENGINES,
     )));
     output::result(format_args!(
         "Open {} in a browser; Ctrl-C stops the server.",
@@ -42,13 +47,23 @@ pub(super) fn serve(
 }
 
 /// The opponents to choose from: `player`, those of `--also`, and the built-in ones.
-fn list_opponents(player: ResolvedPlayer, also: &[String]) -> Result<Vec<Opponent>> {
-    let others =
-        also.iter()
-            .map(String::as_str)
-            .chain(["champion", "classic", "heuristic", "random"]);
-    let mut offers: Vec<Opponent> = Vec::new();
-    for player in [Ok(player)].into_iter().chain(others.map(find_player)) {
+fn list_opponents(
+    registry: &Registry,
+    player: ResolvedPlayer,
+    also: &[String],
+) -> Result<Vec<Opponent>> {
+    let mut names: Vec<&str> = also.iter().map(String::as_str).collect();
+    for game in registry.games() {
+        names.extend(game.champions.names());
+        names.extend(game.hand_written.iter().map(String::as_str));
+    }
+    names.push("random");
+
+    let others = names
+        .into_iter()
+        .map(|name| find_player(registry, Some(name)));
+    let mut opponents: Vec<Opponent> = Vec::new();
+    for player in [Ok(player)].into_iter().chain(others) {
         let ResolvedPlayer {
             label,
             name,
@@ -66,12 +81,12 @@ fn list_opponents(player: ResolvedPlayer, also: &[String]) -> Result<Vec<Opponen
 
         // Two names for one built-in player are listed once, but every genome file is listed.
         let is_file = matches!(source, Source::Saved(_));
-        let is_listed = offers
+        let is_listed = opponents
             .iter()
-            .any(|offer| offer.name == name || (offer.source == source && !is_file));
+            .any(|listed| listed.name == name || (listed.source == source && !is_file));
         if !is_listed {
-            offers.push(Opponent { name, source });
+            opponents.push(Opponent { name, source });
         }
     }
-    Ok(offers)
+    Ok(opponents)
 }

@@ -4,27 +4,26 @@ use crate::{
     Result,
     app::cli::{input, options::parse_level, output, side::parse_side},
     core::{
-        config::{GameKind, Setup, named},
-        game::Side,
-        registry::{BuiltIn, with_game},
+        game::{Notation, Side},
+        registry::{Position, Registry},
         search::Level,
     },
 };
 
-pub(super) fn ask_game() -> Result<Option<GameKind>> {
-    ask(
-        "Game: gomoku, othello, draughts or tictactoe",
-        "gomoku",
-        named,
-    )
+pub(super) fn ask_game(registry: &Registry) -> Result<Option<Position>> {
+    let names: Vec<&str> = registry.games().map(|game| game.name.as_str()).collect();
+    let question = format!("Game: {}", names.join(", "));
+    ask(&question, &registry.game(None)?.name, |name| {
+        registry.usual_start(Some(name))
+    })
 }
 
-pub(super) fn ask_side(setup: Setup) -> Result<Option<Side>> {
-    let [first, second] = side_names(setup)?;
+pub(super) fn ask_side(start: &Position) -> Result<Option<Side>> {
+    let [first, second] = start.side_names();
     ask(
         &format!("Your side: {first}, who moves first, or {second}"),
         first,
-        |name| side_named(name, setup),
+        |name| side_named(name, start),
     )
 }
 
@@ -47,14 +46,7 @@ fn ask<T>(question: &str, default: &str, read: impl Fn(&str) -> Result<T>) -> Re
     Ok(None)
 }
 
-fn side_names(setup: Setup) -> Result<[&'static str; 2]> {
-    fn of<G: BuiltIn>(_: &G) -> [&'static str; 2] {
-        G::SIDE_NAMES
-    }
-    with_game!(setup, start => Ok(of(&start)))
-}
-
-/// The side that `name` stands for in the game of `setup`.
-pub(super) fn side_named(name: &str, setup: Setup) -> Result<Side> {
-    parse_side(name, side_names(setup)?, setup.game)
+/// The side that `name` stands for in the game of `start`.
+pub(super) fn side_named(name: &str, start: &Position) -> Result<Side> {
+    parse_side(name, start.side_names(), &start.setup().game)
 }

@@ -10,7 +10,6 @@ use crate::{
     core::{
         error::{excerpt, printable},
         game::{Look, Side},
-        record::Format,
         store::atomic,
     },
 };
@@ -32,17 +31,17 @@ enum Next {
 
 struct Terminal {
     settings: GameSettings,
-    session: Box<dyn GameSession>,
+    session: GameSession,
     /// The files that this game has written, and so may write again.
     saved: Vec<PathBuf>,
 }
 
-pub(super) fn play(settings: GameSettings, session: Box<dyn GameSession>) -> Result<()> {
+pub(super) fn play(settings: GameSettings, session: GameSession) -> Result<()> {
     let view = session.view();
     let opponent = printable(&settings.opponent.label());
     output::result(format_args!(
         "{}: you are {} against {opponent}.\n{HELP}",
-        settings.setup,
+        settings.start.title(),
         view.name(settings.side)
     ))?;
     let mut terminal = Terminal {
@@ -192,17 +191,17 @@ impl Terminal {
     /// The path of a record, with the game's usual extension if `name` has none.
     fn path(&self, name: &str) -> PathBuf {
         let path = Path::new(name);
-        let default_format = Format::usual_for(self.settings.setup.game);
-        let extension = path
-            .extension()
-            .unwrap_or(default_format.extension().as_ref());
+        let start = &self.settings.start;
+        let usual_extension = start.usual_record_extension();
+        let extension = path.extension().unwrap_or(usual_extension.as_ref());
         path.with_extension(extension)
     }
 
     fn save(&mut self, name: &str) -> Result<()> {
         let path = self.path(name);
-        let format = Format::holding(&path, self.settings.setup.game)?;
-        if matches!(format, Format::Text | Format::Psq) && !self.session.began_as_usual() {
+        let start = &self.settings.start;
+        let extension = self.settings.registry.record_extension_for(&path, start)?;
+        if !start.can_record_setup(extension) && !self.session.began_as_usual() {
             let error =
                 Error::argument("this format cannot hold the position that this game began from");
             return Err(error.in_file(path).fix("leave out the extension"));
@@ -212,7 +211,7 @@ impl Terminal {
                 .in_file(path)
                 .fix("choose another name"));
         }
-        atomic::write(&path, self.session.record(format).as_bytes())?;
+        atomic::write(&path, self.session.record(extension).as_bytes())?;
         output::result(format_args!("Saved {}.", output::shell_path(&path)))?;
         self.saved.push(path);
         Ok(())

@@ -10,10 +10,13 @@ use crate::{
     core::{
         arena::Contestant,
         game::{Game, Notation, Outcome, Side, play_line},
-        registry::{BuiltIn, NoEngines},
+        registry::Registry,
         search::Limit,
     },
-    games::draughts::rules::{Draughts, Move},
+    games::draughts::{
+        rules::{Draughts, Move},
+        spec::spec,
+    },
 };
 use serde_json::json;
 
@@ -27,11 +30,11 @@ struct Session<'a> {
 }
 
 fn side_name(side: Side) -> &'static str {
-    Draughts::SIDE_NAMES[side.index()]
+    Draughts::default().side_names()[side.index()]
 }
 
-pub(in crate::app::cli) fn run(args: Args) -> Result<()> {
-    let session = Session::new(&args)?;
+pub(in crate::app::cli) fn run(args: Args, registry: &Registry) -> Result<()> {
+    let session = Session::new(&args, registry)?;
     if args.image.is_empty() {
         session.play()
     } else {
@@ -40,14 +43,14 @@ pub(in crate::app::cli) fn run(args: Args) -> Result<()> {
 }
 
 impl<'a> Session<'a> {
-    fn new(args: &'a Args) -> Result<Self> {
-        let resolved = ResolvedPlayer::find(&args.player)?;
+    fn new(args: &'a Args, registry: &Registry) -> Result<Self> {
+        let resolved = ResolvedPlayer::find(registry, &args.player)?;
+        let spec = spec();
         let limit = resolved.limit.unwrap_or(Limit::Level(args.level));
-        let settings = Draughts::PLAY_DEFAULTS.settings(Some(limit));
+        let settings = spec.info().play_defaults.settings(Some(limit));
         let mut start = Draughts::default();
-        let player = resolved
-            .source
-            .contestant(&start, settings, &NoEngines)
+        let player = spec
+            .contestant(&resolved.source, &start, settings, None)
             .map_err(|error| error.in_file(&resolved.name))?;
 
         if let Some(text) = &args.position {
@@ -57,7 +60,7 @@ impl<'a> Session<'a> {
         }
         let side = match &args.side {
             Some(text) => {
-                let side = parse_side(text, Draughts::SIDE_NAMES, "draughts");
+                let side = parse_side(text, start.side_names(), "draughts");
                 Some(side.map_err(|error| error.at("--side"))?)
             }
             None => None,

@@ -8,9 +8,8 @@ use crate::{
         web::Watching,
     },
     core::{
-        config::name_of,
         error::printable,
-        registry::{PlayerName, Source},
+        registry::Source,
         search::Limit,
         simd,
         store::{Metrics, RunFolder},
@@ -21,9 +20,9 @@ use std::time::Instant;
 
 /// Says what is about to be trained, and on what hardware.
 pub(super) fn print_header(run: &Run) -> Result<()> {
-    let checkpoint = run.checkpoint();
-    let config = &checkpoint.config;
-    let layout = checkpoint.best().layout()?;
+    let state = run.state();
+    let config = &state.config;
+    let layout = run.start().network(&config.network)?.layout;
     let layers: Vec<String> = layout.layers().iter().map(usize::to_string).collect();
     let ranks = match ranks::count() {
         0 | 1 => String::new(),
@@ -33,11 +32,11 @@ pub(super) fn print_header(run: &Run) -> Result<()> {
     output::note(format_args!(
         "Training {}: {}, {} {} networks ({}, {} genes), seed {}, {ranks}threads {}, SIMD {}",
         output::shell_path(run.folder().path()),
-        config.setup(),
+        run.start().title(),
         config.population.size,
         layers.join("-"),
-        name_of(&config.network.kind),
-        checkpoint.incumbent.genes.len(),
+        config.network.kind,
+        state.incumbent.genes.len(),
         config.seed,
         rayon::current_num_threads(),
         simd::name(),
@@ -47,12 +46,12 @@ pub(super) fn print_header(run: &Run) -> Result<()> {
 
 /// Warns of each opponent whose moves depend on more than the seed.
 pub(super) fn warn_if_not_reproducible(run: &Run) -> Result<()> {
-    let checkpoint = run.checkpoint();
-    for opponent in checkpoint.opponents.iter().chain([&checkpoint.yardstick]) {
-        let PlayerName { name, limit } = PlayerName::parse(&opponent.name)?;
-        let is_engine =
-            opponent.genome.is_none() && matches!(Source::find(name)?, Source::Engine(_));
-        if is_engine || matches!(limit, Some(Limit::Time(_))) {
+    let state = run.state();
+    for opponent in state.opponents.iter().chain([&state.measure_opponent]) {
+        let (source, settings) = run
+            .registry()
+            .resolve_opponent(opponent, state.config.search.settings())?;
+        if matches!(source, Source::Engine(_)) || matches!(settings.limit, Limit::Time(_)) {
             let name = printable(&opponent.name);
             output::warn(format_args!(
                 "{name} is a clocked or outside opponent, so this run is not reproducible"
@@ -69,7 +68,7 @@ pub(super) struct ProgressDisplay<'a> {
     folder: RunFolder,
     progress: Progress,
     /// The name of the opponent that the best genome is measured against.
-    yardstick: String,
+    measure_opponent: String,
     /// The latest measured score in words, or nothing before the first.
     score: String,
     started: Instant,
@@ -81,15 +80,15 @@ pub(super) struct ProgressDisplay<'a> {
 
 impl<'a> ProgressDisplay<'a> {
     pub(super) fn new(run: &Run, reporter: &'a mut Reporter, page: Option<&'a Watching>) -> Self {
-        let checkpoint = run.checkpoint();
-        let done = checkpoint.generation.into();
-        let total = checkpoint.config.generations.into();
+        let state = run.state();
+        let done = state.generation.into();
+        let total = state.config.generations.into();
         Self {
             reporter,
             page,
             folder: run.folder().clone(),
             progress: Progress::new("generation", done, total),
-            yardstick: printable(&checkpoint.yardstick.name),
+            measure_opponent: printable(&state.measure_opponent.name),
             score: String::new(),
             started: Instant::now(),
             games: 0,
@@ -100,7 +99,7 @@ impl<'a> ProgressDisplay<'a> {
     fn show_generation(&mut self, metrics: &Metrics, work: &Work) {
         self.games = work.games;
         if let Some(score) = metrics.score {
-            self.score = format!(", {score:.2} against {}", self.yardstick);
+            self.score = format!(", {score:.2} against {}", self.measure_opponent);
         }
 
         let games_per_second = (work.games as f64 / self.started.elapsed().as_secs_f64()) as u64;
@@ -127,7 +126,7 @@ impl<'a> ProgressDisplay<'a> {
 }
 
 impl Listener for ProgressDisplay<'_> {
-    fn hear(&mut self, event: Event<'_>) {
+    fn on_event(&mut self, event: Event<'_>) {
         match event {
             Event::Generation { metrics, work } => {
                 self.show_generation(metrics, work);

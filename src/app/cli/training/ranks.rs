@@ -1,6 +1,9 @@
 //! Training under `mpirun`: rank 0 runs the command, and the others play its games.
 
-use crate::{Result, core::train::Run};
+use crate::{
+    Result,
+    core::{registry::Registry, train::Run},
+};
 use std::env;
 
 /// The job's other ranks, if it has any.
@@ -22,16 +25,19 @@ pub(super) fn count() -> usize {
 }
 
 /// Runs `command` on rank 0, or in the only process. Other ranks play games until it ends.
-pub(super) fn run_on_first(command: impl FnOnce(&Ranks) -> Result<()>) -> Result<()> {
+pub(super) fn run_on_first(
+    registry: &Registry,
+    command: impl FnOnce(&Ranks) -> Result<()>,
+) -> Result<()> {
     if count() > 1 {
-        run_under_mpi(command)
+        run_under_mpi(registry, command)
     } else {
         command(&Ranks::default())
     }
 }
 
 #[cfg(not(feature = "mpi"))]
-fn run_under_mpi(_command: impl FnOnce(&Ranks) -> Result<()>) -> Result<()> {
+fn run_under_mpi(_registry: &Registry, _command: impl FnOnce(&Ranks) -> Result<()>) -> Result<()> {
     Err(crate::Error::argument(format!(
         "this build has no MPI, and cannot run as {} ranks",
         count()
@@ -40,8 +46,8 @@ fn run_under_mpi(_command: impl FnOnce(&Ranks) -> Result<()>) -> Result<()> {
 }
 
 #[cfg(feature = "mpi")]
-fn run_under_mpi(command: impl FnOnce(&Ranks) -> Result<()>) -> Result<()> {
-    use crate::app::cli::{interrupt, players::ENGINES};
+fn run_under_mpi(registry: &Registry, command: impl FnOnce(&Ranks) -> Result<()>) -> Result<()> {
+    use crate::app::cli::interrupt;
     use crate::app::cluster::{Leader, World, work};
 
     let world = World::start()?;
@@ -59,7 +65,7 @@ fn run_under_mpi(command: impl FnOnce(&Ranks) -> Result<()>) -> Result<()> {
             leader: Some(Leader::new(link)),
         });
     }
-    work(&*link, &ENGINES, interrupt::watch());
+    work(&*link, registry, interrupt::watch());
     Ok(())
 }
 

@@ -7,6 +7,7 @@ use crate::{
         report::{self, Effort, History},
     },
     core::{
+        registry::Registry,
         store::{RunFolder, atomic},
         train::{Ending, Run},
     },
@@ -26,6 +27,7 @@ const GAMES_BEFORE_REPLAYS: u64 = 1000;
 
 /// Its methods return a warning when writing starts to fail; the run goes on regardless.
 pub(super) struct Reporter {
+    registry: Registry,
     /// The run folder, or the parent of the seeds' folders.
     root: RunFolder,
     /// When the report may next be rewritten.
@@ -34,8 +36,9 @@ pub(super) struct Reporter {
 }
 
 impl Reporter {
-    pub(super) fn new(path: &Path) -> Self {
+    pub(super) fn new(registry: &Registry, path: &Path) -> Self {
         Self {
+            registry: registry.clone(),
             root: RunFolder::at(path),
             next_due: Instant::now(),
             is_failing: false,
@@ -93,7 +96,7 @@ impl Reporter {
         folder: &RunFolder,
         effort: impl FnOnce(&History) -> Effort,
     ) -> Result<()> {
-        let history = History::read(folder)?;
+        let history = History::read(&self.registry, folder)?;
         let page = report::run_page(&history, effort(&history), &mut |_, _| {
             interrupt::control_flow()
         })?;
@@ -106,7 +109,7 @@ impl Reporter {
         let (path, seeds) = RunFolder::find_all(self.root.path())?;
         let histories = seeds
             .iter()
-            .map(History::read)
+            .map(|seed| History::read(&self.registry, seed))
             .collect::<Result<Vec<_>>>()?;
         report::write_spread(&path, &histories)
     }

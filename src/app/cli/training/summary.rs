@@ -6,7 +6,7 @@ use crate::{
     app::cli::output,
     core::{
         error::printable,
-        store::EarlyStop,
+        state::EarlyStop,
         train::{Ending, Run},
     },
 };
@@ -27,7 +27,7 @@ pub(super) struct Summary<'a> {
 impl Summary<'_> {
     pub(super) fn to_json(&self, ranks: &Ranks) -> Value {
         let runs = self.runs;
-        let generation = runs.iter().map(|run| run.checkpoint().generation).min();
+        let generation = runs.iter().map(|run| run.state().generation).min();
         let moves: u64 = runs.iter().map(|run| run.work().moves).sum();
         let folders: Vec<_> = runs
             .iter()
@@ -44,7 +44,7 @@ impl Summary<'_> {
             "runs": folders,
             "report": self.report.map(Path::to_string_lossy),
             "finished": self.ending == Ending::Finished,
-            "trained_against": runs.first().map(|run| &run.checkpoint().trained_against),
+            "trained_against": runs.first().map(|run| &run.state().trained_against),
         })
     }
 
@@ -59,7 +59,8 @@ impl Summary<'_> {
         if let Some(first) = self.runs.first() {
             let best = output::shell_path(&first.folder().best_path());
             lines.push("\nNext:".to_owned());
-            lines.push(format!("  evoku pit {best} classic --games 2000"));
+            let baseline = first.start().info().baseline_player();
+            lines.push(format!("  evoku pit {best} {baseline} --games 2000"));
             lines.push(format!("  {}", self.command_to_continue(first)));
         }
         Ok(lines.join("\n"))
@@ -89,25 +90,25 @@ impl Summary<'_> {
     /// The command that trains further. A run that stopped early can only seed a new one.
     fn command_to_continue(&self, run: &Run) -> String {
         let path = output::shell_path(self.path);
-        let checkpoint = run.checkpoint();
+        let state = run.state();
         if self.ending != Ending::Finished {
             format!("evoku resume {path}")
-        } else if checkpoint.early_stop.is_some() {
+        } else if state.early_stop.is_some() {
             let folder = output::shell_path(run.folder().path());
             format!("evoku train CONFIG --from {folder}")
         } else {
-            let generations = checkpoint.generation.saturating_mul(2);
+            let generations = state.generation.saturating_mul(2);
             format!("evoku resume {path} --generations {generations}")
         }
     }
 }
 
 fn describe_best_genome(run: &Run) -> Result<Vec<String>> {
-    let checkpoint = run.checkpoint();
+    let state = run.state();
     let best = output::shell_path(&run.folder().best_path());
-    let generation = checkpoint.generation;
-    let total = checkpoint.config.generations;
-    let reason = match checkpoint.early_stop {
+    let generation = state.generation;
+    let total = state.config.generations;
+    let reason = match state.early_stop {
         Some(EarlyStop::Plateau) => ", stopped at a plateau",
         Some(EarlyStop::Target) => ", stopped at the target score",
         None => "",
@@ -117,8 +118,8 @@ fn describe_best_genome(run: &Run) -> Result<Vec<String>> {
         "Best genome: {best} (generation {generation} of {total}{reason})"
     )];
     lines.extend(describe_latest_score(run)?);
-    if !checkpoint.trained_against.is_empty() {
-        let opponents = printable(&checkpoint.trained_against.join(", "));
+    if !state.trained_against.is_empty() {
+        let opponents = printable(&state.trained_against.join(", "));
         lines.push(format!(
             "  Trained against {opponents}; a score against those is no evidence of strength."
         ));
@@ -128,17 +129,17 @@ fn describe_best_genome(run: &Run) -> Result<Vec<String>> {
 
 /// The score of the last generation that was measured, if any was.
 fn describe_latest_score(run: &Run) -> Result<Option<String>> {
-    let checkpoint = run.checkpoint();
-    let rows = run.folder().metrics(checkpoint.generation)?;
+    let state = run.state();
+    let rows = run.folder().metrics(state.generation)?;
     for row in rows.iter().rev() {
         let (Some(score), Some(low), Some(high)) = (row.score, row.score_low, row.score_high)
         else {
             continue;
         };
-        let opponent = printable(&checkpoint.yardstick.name);
+        let opponent = printable(&state.measure_opponent.name);
         let generation = row.generation;
-        let games = checkpoint.config.measure.games.next_multiple_of(2);
-        let search = checkpoint.config.search.settings();
+        let games = state.config.measure.games.next_multiple_of(2);
+        let search = state.config.search.settings();
         return Ok(Some(format!(
             "  {score:.3} (95%: {low:.3} to {high:.3}) against {opponent} \
              at generation {generation}: {games} games, {search}"

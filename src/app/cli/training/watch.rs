@@ -22,11 +22,11 @@ pub(super) fn serve(port: Option<u16>) -> Result<Arc<Watching>> {
 
 /// Points the page at `run`, with the metrics that it has so far.
 pub(super) fn begin(site: &Watching, run: &Run) -> Result<()> {
-    let checkpoint = run.checkpoint();
-    let config = &checkpoint.config;
-    let opponent = &checkpoint.yardstick.name;
+    let state = run.state();
+    let config = &state.config;
+    let opponent = &state.measure_opponent.name;
     let games = config.measure.games.next_multiple_of(2);
-    let caveat = if checkpoint.trained_against.contains(opponent) {
+    let caveat = if state.trained_against.contains(opponent) {
         ", which it is trained against"
     } else {
         ""
@@ -41,10 +41,10 @@ pub(super) fn begin(site: &Watching, run: &Run) -> Result<()> {
     let name = run.folder().path().display().to_string();
     let status = RunStatus {
         name,
-        setup: config.setup(),
+        start: Some(run.start().clone()),
         generations: config.generations,
         measure,
     };
-    site.begin(status, &run.folder().metrics(checkpoint.generation)?);
+    site.begin(status, &run.folder().metrics(state.generation)?);
     Ok(())
 }

@@ -2,9 +2,8 @@
 //!
 //! A tuple is a short list of squares. Each square is empty or holds a piece of either side, so a
 //! tuple of n squares has 3ⁿ possible contents, and the network has a weight for each. A position's
-//! score is the sum of the weights that its tuples select (Lucas, "Learning to Play Othello with
-//! N-Tuple Systems", 2008). The tuples are all the straight runs of one length rather than random
-//! walks, after Jaśkowski ("Systematic N-Tuple Networks for Position Evaluation", 2014).
+//! score is the sum of the weights that its tuples select (Lucas 2008). The tuples are all the
+//! straight runs of one length rather than random walks, after Jaśkowski (arXiv 1406.1509).
 //!
 //! A position is always seen by the side that has just moved, so one function serves every depth.
 //!

@@ -8,6 +8,7 @@ use super::{
     weights::power_of_three,
 };
 use crate::core::eval::{Model, NetworkLayout, Tensors, kernel::round, model::sanitize_genes};
+use crate::{Result, core::parameters::Parameters};
 use ndarray::{Array2, Array4};
 use std::{marker::PhantomData, sync::Arc};
 
@@ -29,6 +30,15 @@ impl<T: TupleBoard> TupleNetwork<T> {
             phases: phases.max(1),
             tuple_board: PhantomData,
         }
+    }
+
+    /// The network that the `network.*` keys describe.
+    pub(crate) fn from_parameters(parameters: &Parameters) -> Result<Self> {
+        Ok(Self::new(
+            parameters.count("network.tuple_length")?,
+            parameters.count("network.phases")?,
+            parameters.flag("network.tempo")?,
+        ))
     }
 
     fn genes_per_phase(&self) -> usize {

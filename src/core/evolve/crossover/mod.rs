@@ -1,16 +1,14 @@
 //! Ways to make one child from two parents.
 
-mod average;
-mod blocks;
-mod two_point;
-
-pub(crate) use average::Average;
-pub(crate) use blocks::Blocks;
-pub(crate) use two_point::TwoPoint;
+pub(super) mod average;
+pub(super) mod blocks;
+pub(super) mod two_point;
 
 use crate::core::random::Stream;
 
-pub(crate) trait Crossover: Send + Sync {
-    /// Mixes `other` into `child`, which starts as a copy of the first parent.
+/// Makes one child from two parents.
+pub trait Crossover: Send + Sync {
+    /// Mixes `other` into `child`, which starts as a copy of the first parent. Both have the same
+    /// length.
     fn cross(&self, child: &mut [f32], other: &[f32], stream: &mut Stream);
 }

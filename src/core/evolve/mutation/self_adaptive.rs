@@ -1,9 +1,10 @@
-//! Gaussian noise whose size is inherited and mutated too, by Schwefel's log-normal rule.
+//! Gaussian noise whose size is inherited and mutated too, by Schwefel's log-normal rule:
+//! σ' = σ × exp(τ × N(0, 1)), with τ = 1 / √(2n) for n genes.
 
-use super::{Mutate, gaussian::add_noise};
-use crate::core::{
-    eval::GENE_LIMIT,
-    random::{Stream, normal},
+use super::{Mutation, gaussian::add_noise};
+use crate::{
+    Result,
+    core::{eval::GENE_LIMIT, parameters::Parameters, random::Stream},
 };
 
 pub(crate) struct SelfAdaptive {
@@ -14,23 +15,24 @@ pub(crate) struct SelfAdaptive {
     pub least_sigma: f64,
 }
 
-impl Mutate for SelfAdaptive {
-    fn first_sigma(&self) -> f64 {
-        self.first_sigma
+pub(crate) fn build(parameters: &Parameters) -> Result<Box<dyn Mutation>> {
+    Ok(Box::new(SelfAdaptive {
+        rate: parameters.number("mutation.rate")?,
+        first_sigma: parameters.number("mutation.sigma")?,
+        least_sigma: parameters.number("mutation.final_sigma")?,
+    }))
+}
+
+impl Mutation for SelfAdaptive {
+    fn mutate(&self, genes: &mut [f32], sigma: f64, _generation: u32, stream: &mut Stream) -> f64 {
+        let tau = 1.0 / (2.0 * genes.len() as f64).sqrt();
+        let mutated_sigma = sigma * libm::exp(tau * stream.normal());
+        let own_sigma = mutated_sigma.max(self.least_sigma).min(GENE_LIMIT.into());
+        add_noise(genes, self.rate, own_sigma, stream);
+        own_sigma
     }
 
-    fn mutate(
-        &self,
-        genes: &mut [f32],
-        inherited: f64,
-        _generation: u32,
-        stream: &mut Stream,
-    ) -> f64 {
-        let learning_rate = 1.0 / (2.0 * genes.len() as f64).sqrt();
-        let sigma = (inherited * libm::exp(learning_rate * normal(stream)))
-            .max(self.least_sigma)
-            .min(GENE_LIMIT.into());
-        add_noise(genes, self.rate, sigma, stream);
-        sigma
+    fn first_sigma(&self) -> f64 {
+        self.first_sigma
     }
 }

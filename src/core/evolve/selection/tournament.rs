@@ -1,18 +1,23 @@
-//! The fittest of a few genomes drawn at random.
+//! Tournament selection: the fittest of a few genomes drawn at random.
 
-use super::Select;
-use crate::core::random::Stream;
-use rand::RngExt;
+use super::Selection;
+use crate::{
+    Result,
+    core::{parameters::Parameters, random::Stream},
+};
 
 pub(crate) struct Tournament {
     pub size: usize,
 }
 
-impl Select for Tournament {
+pub(crate) fn build(parameters: &Parameters) -> Result<Box<dyn Selection>> {
+    let size = parameters.count("selection.tournament_size")?;
+    Ok(Box::new(Tournament { size }))
+}
+
+impl Selection for Tournament {
     fn select(&self, count: usize, stream: &mut Stream) -> usize {
-        (0..self.size)
-            .map(|_| stream.random_range(0..count))
-            .min()
-            .unwrap_or(0)
+        let ranks = (0..self.size).map(|_| stream.below(count));
+        ranks.min().unwrap_or(0)
     }
 }

@@ -1,15 +1,23 @@
-//! Any of the fittest few, with equal chance.
+//! Truncation selection: any of the fittest few, with equal chance.
 
-use super::Select;
-use crate::core::random::Stream;
-use rand::RngExt;
+use super::Selection;
+use crate::{
+    Result,
+    core::{parameters::Parameters, random::Stream},
+};
 
 pub(crate) struct Truncation {
     pub parents: usize,
 }
 
-impl Select for Truncation {
+pub(crate) fn build(parameters: &Parameters) -> Result<Box<dyn Selection>> {
+    let parents = parameters.count("selection.parents")?;
+    Ok(Box::new(Truncation { parents }))
+}
+
+impl Selection for Truncation {
     fn select(&self, count: usize, stream: &mut Stream) -> usize {
-        stream.random_range(0..self.parents.min(count))
+        // At most the better half, or a small population would not be selected at all.
+        stream.below(self.parents.min(count / 2))
     }
 }

@@ -5,6 +5,7 @@ mod tests;
 mod tokens;
 
 use crate::core::game::{Game, Notation, Outcome, Side, notation::write_moves};
+use crate::core::record::{self, FoundGame, RecordFormat, pick_game};
 use crate::games::draughts::rules::{Draughts, Move};
 use crate::{Error, Result, core::error::excerpt};
 use std::iter::Peekable;
@@ -16,6 +17,40 @@ const GAME_TYPE: &str = "25";
 const LINE_WIDTH: usize = 79;
 /// The tags that a game has only once, so that a repeat of one begins the next game.
 const UNIQUE_TAGS: [&str; 6] = ["event", "white", "black", "result", "gametype", "fen"];
+
+pub(super) const FORMAT: RecordFormat<Draughts> = RecordFormat {
+    extension: "pdn",
+    holds_many_games: true,
+    holds_setup: true,
+    write: write_record,
+    find: find_record,
+};
+
+fn write_record(record: &record::Record<Draughts>) -> String {
+    let names = record.names.each_ref().map(String::as_str);
+    write(&record.start, &record.moves, names, record.result)
+}
+
+fn find_record(text: &str, number: usize) -> Result<FoundGame<Draughts>> {
+    let Record {
+        start,
+        moves,
+        names,
+        result,
+    } = pick_game(read(text)?, number)?;
+    let record = record::Record {
+        start,
+        moves,
+        names,
+        result,
+        forfeit: None,
+    };
+    Ok(FoundGame {
+        size: None,
+        rule: None,
+        replay: Box::new(move |_| Ok(record.clone())),
+    })
+}
 
 /// One game of a file.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -151,7 +186,7 @@ impl Record {
         let mut position = self.start.clone();
         while let Some(token) = tokens.next_if(|token| !matches!(token, Ok(Token::Tag { .. }))) {
             let number = (self.start.side_to_move().index() + self.moves.len()) / 2 + 1;
-            let mover = Draughts::SIDE_NAMES[position.side_to_move().index()];
+            let mover = position.side_names()[position.side_to_move().index()];
             let at_move = |error: Error| error.at(format!("{mover}'s move {number}"));
 
             match token {

@@ -135,7 +135,7 @@ fn is_move_counter(field: &str) -> bool {
 }
 
 fn name(side: Side) -> &'static str {
-    Draughts::SIDE_NAMES[side.index()]
+    Draughts::default().side_names()[side.index()]
 }
 
 fn malformed(problem: String) -> Error {

@@ -10,7 +10,9 @@ use crate::{Error, Result, core::error::excerpt};
 const SEPARATORS: [char; 4] = ['-', ':', 'x', '×'];
 
 impl Notation for Draughts {
-    const SIDE_NAMES: [&'static str; 2] = ["White", "Black"];
+    fn side_names(&self) -> [&'static str; 2] {
+        ["White", "Black"]
+    }
 
     fn write_move(&self, mv: Move) -> String {
         let names: Vec<String> = self.route(mv).into_iter().map(square_name).collect();
@@ -104,7 +106,7 @@ impl Draughts {
         if self.board.own() >> from & 1 == 0 {
             return format!(
                 "{} has no piece on {}",
-                Self::SIDE_NAMES[self.board.side.index()],
+                self.side_names()[self.board.side.index()],
                 square_name(from)
             );
         }

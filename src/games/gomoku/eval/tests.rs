@@ -6,7 +6,7 @@ use crate::{
             Game, Side,
             properties::{config, moves_of},
         },
-        random::{Purpose, Streams, mix, normal},
+        random::{Purpose, Streams, mix},
     },
     games::gomoku::rules::{
         Cell, Gomoku, Rule,
@@ -18,7 +18,7 @@ use proptest::prelude::*;
 pub(crate) fn random_genes(model: &impl Model<Gomoku>, seed: u64) -> Vec<f32> {
     let mut stream = Streams::new(seed, 0, Purpose::Start).get(0);
     (0..model.gene_count())
-        .map(|_| normal(&mut stream) as f32 * 0.7)
+        .map(|_| stream.normal() as f32 * 0.7)
         .collect()
 }
 

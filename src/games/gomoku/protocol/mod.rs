@@ -6,7 +6,7 @@ mod engine;
 mod lines;
 
 pub(crate) use brain::Brain;
-pub(crate) use engine::{Launcher, engine_clock, kill_engines};
+pub(crate) use engine::{kill_engines, launch_engine};
 
 use crate::games::gomoku::rules::Rule;
 

@@ -6,12 +6,9 @@ use crate::{
             Game, Outcome, Side,
             notation::{play_moves, write_moves},
         },
-        record::{Format, move_list},
+        record::move_list,
     },
-    games::{
-        gomoku::rules::{Gomoku, Rule},
-        othello::rules::Othello,
-    },
+    games::gomoku::rules::{Gomoku, Rule},
 };
 use proptest::{prelude::*, test_runner::RngSeed};
 
@@ -46,8 +43,8 @@ fn moves_of(record: &Record<Gomoku>) -> String {
 
 #[test]
 fn what_is_written_reads_back() {
-    let sgf = Format::Sgf.write(&sample());
-    let psq = Format::Psq.write(&sample());
+    let sgf = sgf::write(&sample());
+    let psq = psq::write(&sample());
     assert!(sgf.contains(";B[aa];W[tt]"));
     assert!(psq.starts_with("Piskvorky 20x20, 11:11, 0\n1,1,0\n20,20,0\n"));
     assert_eq!(read_sgf(&sgf.repeat(2)), Ok(vec![sample(), sample()]));
@@ -109,19 +106,18 @@ fn errors_name_the_place() {
 
 #[test]
 fn openings_read_in_both_notations() {
-    let start = Gomoku::default();
-    let read = |line| move_list::play(&mut start.clone(), line);
+    let registry = crate::Registry::built_in();
+    let start = registry.usual_start(None).unwrap();
+    let read = |line| start.clone().play_listed_line(line);
     let moves = read("0,0, 1,1, -7,-7").unwrap();
     assert_eq!(read("H8 i7a15"), Ok(moves.clone()));
-    assert_eq!(
-        move_list::write_opening(&start, &moves, true),
-        "0,0, 1,1, -7,-7"
-    );
-    assert_eq!(move_list::write_opening(&start, &moves, false), "h8i7a15");
+    assert_eq!(start.write_opening(&moves, true), "0,0, 1,1, -7,-7");
+    assert_eq!(start.write_opening(&moves, false), "h8i7a15");
     for bad in ["0,0, 1", "0,0, 0,0", "8,0", "0.5,1", "h8h8", "()"] {
         assert!(read(bad).is_err(), "{bad}");
     }
-    assert!(move_list::play(&mut Othello::default(), "0,0").is_err());
+    let mut othello = registry.usual_start(Some("othello")).unwrap();
+    assert!(othello.play_listed_line("0,0").is_err());
 }
 
 /// A pattern for text to splice into a record: any characters, punctuation, numbers or stones.
@@ -137,10 +133,12 @@ proptest! {
 
     #[test]
     fn no_damage_panics_a_reader(
-        format in prop::sample::select(&[Format::Psq, Format::Sgf, Format::Text][..]),
+        format in 0..3usize,
         edits in prop::collection::vec((any::<prop::sample::Index>(), 0..4usize, DAMAGE), 1..5),
     ) {
-        let mut bytes = format.write(&sample()).into_bytes();
+        let game = sample();
+        let texts = [psq::write(&game), sgf::write(&game), move_list::write(&game.start, &game.moves)];
+        let mut bytes = texts[format].clone().into_bytes();
         for (index, length, text) in edits {
             let at = index.index(bytes.len());
             bytes.splice(at..bytes.len().min(at + length), text.bytes());
@@ -149,7 +147,8 @@ proptest! {
         let _ = read_sgf(&text);
         let _ = psq::read(&text).and_then(replay);
         for (_, line) in move_list::lines(&text) {
-            let _ = move_list::play(&mut sample().start, line);
+            let _ = offsets::translate(&game.start, line)
+                .and_then(|line| move_list::play(&mut sample().start, &line));
         }
     }
 }

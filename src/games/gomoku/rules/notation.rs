@@ -7,7 +7,9 @@ use crate::{
 };
 
 impl Notation for Gomoku {
-    const SIDE_NAMES: [&'static str; 2] = ["Black", "White"];
+    fn side_names(&self) -> [&'static str; 2] {
+        ["Black", "White"]
+    }
 
     fn write_move(&self, cell: Cell) -> String {
         cell.to_string()

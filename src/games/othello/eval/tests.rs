@@ -4,7 +4,7 @@ use super::{
 };
 use crate::{
     core::{
-        arena::{Conditions, Contestant, Match, Openings},
+        arena::{Conditions, Contest, Contestant, LocalRunner},
         eval::{
             Evaluator, Model, SigmoidNetwork, TupleNetwork,
             tuples::{
@@ -17,6 +17,7 @@ use crate::{
     },
     games::othello::rules::Othello,
 };
+use std::ops::ControlFlow;
 
 /// The position after each move of a random game.
 fn positions(seed: u64) -> Vec<Othello> {
@@ -129,14 +130,21 @@ fn stable_discs_are_never_turned() {
 #[test]
 fn the_heuristic_gives_the_leagues_reference_scores() {
     let conditions = Conditions {
-        start: Othello::default(),
-        openings: Openings::Random { plies: 0 },
         epsilon: 0.1,
+        ..Conditions::random_openings(0)
     };
-    let league = Match::under(conditions).games(4000);
-    let heuristic = Contestant::new(Heuristic, Settings::depth(1));
-    for (player, expected) in [(&Contestant::random(), 0.198), (&heuristic, 0.5)] {
-        let score = league.play(player, &heuristic).unwrap().score();
+    let league = Contest::new(conditions, 4000);
+    let runner = LocalRunner {
+        start: Othello::default(),
+        network: None,
+        fixed_players: vec![
+            Contestant::random(),
+            Contestant::new(Heuristic, Settings::depth(1)),
+        ],
+    };
+    for (player, expected) in [(0, 0.198), (1, 0.5)] {
+        let tally = league.play_match(&runner, [player, 1], &mut |_, _| ControlFlow::Continue(()));
+        let score = tally.unwrap().score();
         assert!(
             (score - expected).abs() < 0.025,
             "{score} is not near {expected}"

@@ -6,7 +6,9 @@ use crate::core::game::notation::{read_square, write_square};
 use crate::core::game::{Diagram, Game, Look, Notation, Side, grid, refusal::refuse};
 
 impl Notation for Othello {
-    const SIDE_NAMES: [&'static str; 2] = ["Black", "White"];
+    fn side_names(&self) -> [&'static str; 2] {
+        ["Black", "White"]
+    }
 
     fn write_move(&self, mv: Move) -> String {
         if mv == Move::PASS {
@@ -29,7 +31,7 @@ impl Notation for Othello {
         }
 
         let taken = self.discs(Side::First) | self.discs(Side::Second);
-        let mover = Self::SIDE_NAMES[self.side_to_move().index()];
+        let mover = self.side_names()[self.side_to_move().index()];
         let problem = match mv.square() {
             None => format!("{mover} has a move, and so may not pass"),
             Some(square) if taken >> square & 1 == 1 => format!("{} is taken", self.write_move(mv)),

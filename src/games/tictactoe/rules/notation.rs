@@ -6,7 +6,9 @@ use crate::core::game::{Diagram, Game, Look, Notation, Side, grid, refusal::refu
 use crate::{Error, Result};
 
 impl Notation for TicTacToe {
-    const SIDE_NAMES: [&'static str; 2] = ["X", "O"];
+    fn side_names(&self) -> [&'static str; 2] {
+        ["X", "O"]
+    }
 
     fn write_move(&self, mv: Move) -> String {
         write_square(mv.0 % 3, mv.0 / 3)
@@ -28,7 +30,7 @@ impl Notation for TicTacToe {
         };
 
         // Only positions that a game can reach are accepted.
-        let name = Self::SIDE_NAMES[side.index()];
+        let name = self.side_names()[side.index()];
         let [crosses, noughts] = marks.map(u64::count_ones);
         if crosses != noughts + u32::from(side == Side::Second) {
             return Err(Error::notation(format!(

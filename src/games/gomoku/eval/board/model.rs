@@ -42,6 +42,10 @@ impl NetworkLayout for BoardNetwork {
         vec![INPUTS, self.hidden, 1]
     }
 
+    fn are_tensors_the_genes(&self) -> bool {
+        true
+    }
+
     fn tensors(&self, genes: &[f32]) -> Tensors {
         self.weights(genes).tensors()
     }

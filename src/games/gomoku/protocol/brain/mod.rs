@@ -14,7 +14,7 @@ use crate::{
     core::{
         error::{excerpt, printable},
         game::Game,
-        registry::{BuiltIn, GameNetwork, Source},
+        registry::{GameSpec, Source},
         search::{Limit, Settings},
         store::Genome,
     },
@@ -37,6 +37,7 @@ const ABOUT: &str = concat!(
 /// The engine side of the protocol, which calls an engine a "brain" and the program that runs the
 /// games a "manager".
 pub(crate) struct Brain {
+    spec: GameSpec<Gomoku>,
     genome: Option<Genome>,
     /// The player's own limit. The manager's clock can shorten a time, but no other kind of limit.
     limit: Option<Limit>,
@@ -47,15 +48,16 @@ pub(crate) struct Brain {
 }
 
 impl Brain {
-    pub(crate) fn new(source: Source, limit: Option<Limit>) -> Result<Self> {
-        let genome = source.genome(&Gomoku::default())?;
-        let evaluator = source.evaluator(&Gomoku::start(
-            genome
-                .as_ref()
-                .map(|genome| genome.setup.board)
-                .unwrap_or_default(),
-        )?)?;
+    pub(crate) fn new(
+        spec: GameSpec<Gomoku>,
+        source: Source,
+        limit: Option<Limit>,
+    ) -> Result<Self> {
+        let genome = source.genome(spec.info())?;
+        let board = genome.as_ref().map(|genome| genome.setup.board.clone());
+        let evaluator = spec.evaluator(&source, &spec.start(&board.unwrap_or_default())?)?;
         Ok(Self {
+            spec,
             genome,
             limit,
             info: Info::default(),
@@ -156,7 +158,7 @@ impl Brain {
     /// Hands the board back if the network can play on it.
     fn playable(&self, empty: Gomoku) -> Result<Gomoku> {
         if let Some(genome) = &self.genome {
-            GameNetwork::of(genome, &empty)?;
+            self.spec.network_of(genome, &empty)?;
         }
         Ok(empty)
     }
@@ -204,7 +206,7 @@ impl Brain {
             None => self.time_limit(None, received),
             fixed => fixed,
         };
-        let settings = Gomoku::PLAY_DEFAULTS.settings(limit);
+        let settings = self.spec.info().play_defaults.settings(limit);
         Settings {
             memory: settings.memory.min(self.info.table_memory()),
             ..settings

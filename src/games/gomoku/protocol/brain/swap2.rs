@@ -12,8 +12,8 @@ use crate::{
     core::{
         arena::{Judge, scattered_opening},
         random::{Purpose, Streams},
-        registry::BuiltIn,
         search::Limit,
+        search::Settings,
     },
     games::gomoku::rules::{Cell, Gomoku, Point},
 };
@@ -32,7 +32,7 @@ impl Brain {
         let playouts = Playouts {
             judge: Judge {
                 evaluator: self.searcher.evaluator.clone(),
-                settings: Gomoku::PLAY_DEFAULTS.settings(None),
+                settings: Settings::depth(2).with_beam(8),
             },
             streams: Streams::new(0, 0, Purpose::Balance),
             deadline: self.playout_deadline(received),

@@ -9,10 +9,14 @@ use std::time::Duration;
 /// The lines with which the classic player answers `input`.
 fn replies_within(limit: Limit, input: &[u8]) -> Vec<String> {
     let mut output = Vec::new();
-    Brain::new(Source::find("classic").unwrap(), Some(limit))
-        .unwrap()
-        .serve(input, &mut output)
-        .unwrap();
+    Brain::new(
+        crate::games::gomoku::spec::spec(),
+        Source::HandWritten("classic".into()),
+        Some(limit),
+    )
+    .unwrap()
+    .serve(input, &mut output)
+    .unwrap();
     String::from_utf8(output)
         .unwrap()
         .lines()

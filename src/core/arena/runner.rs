@@ -1,0 +1,115 @@
+//! Plays batches of games. This is where the type of the game is hidden from its callers: one
+//! dynamic call starts a batch, and everything inside it is compiled for the game.
+
+use super::{pair::Conditions, player::Contestant, result::PairResult};
+use crate::{
+    Error, ErrorKind, Result,
+    core::{
+        game::Game,
+        random::Streams,
+        search::{DynModel, Settings},
+    },
+};
+use rayon::prelude::*;
+use std::sync::{
+    OnceLock,
+    atomic::{AtomicBool, Ordering},
+};
+
+/// Threads take at most this many pairings at a time, so that all stay busy to the batch's end.
+const LARGEST_TASK: usize = 4;
+
+/// A player in a batch.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Participant<'a> {
+    /// A genome of the runner's network.
+    Genes(&'a [f32]),
+    /// One of the runner's fixed players.
+    Fixed(usize),
+}
+
+/// Two of a batch's participants, and the opening that they play with both colours.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Pairing {
+    pub players: [usize; 2],
+    pub opening: u64,
+}
+
+/// Pairs of games that can be played in any order.
+pub(crate) struct Batch<'a> {
+    pub participants: &'a [Participant<'a>],
+    pub pairings: &'a [Pairing],
+    pub conditions: &'a Conditions,
+    /// Each opening has the stream of its number.
+    pub streams: Streams,
+    /// Once this is set, the batch is given up.
+    pub interrupt: &'a AtomicBool,
+}
+
+/// Plays the pairing with this index.
+pub(crate) type PlayPairing<'a> = Box<dyn Fn(usize) -> Result<PairResult> + Sync + 'a>;
+
+/// Plays batches of one game, from one starting position.
+pub(crate) trait GameRunner: Send + Sync {
+    /// Makes ready to play any of a batch's pairings in this process.
+    fn prepare<'a>(&'a self, batch: &'a Batch<'a>) -> PlayPairing<'a>;
+
+    /// The results in the order of the pairings.
+    fn play(&self, batch: &Batch<'_>) -> Result<Vec<PairResult>> {
+        let play_pairing = self.prepare(batch);
+        let indices = (0..batch.pairings.len()).into_par_iter();
+        indices
+            .with_max_len(LARGEST_TASK)
+            .map(&*play_pairing)
+            .collect()
+    }
+}
+
+/// Plays on this machine's threads.
+pub(crate) struct LocalRunner<G: Game> {
+    pub start: G,
+    /// What genes stand for, and how their players search.
+    pub network: Option<(DynModel<G>, Settings)>,
+    pub fixed_players: Vec<Contestant<G>>,
+}
+
+impl<G: Game> LocalRunner<G> {
+    fn contestant(&self, participant: Participant<'_>) -> Option<Contestant<G>> {
+        match participant {
+            Participant::Genes(genes) => {
+                let (model, settings) = self.network.as_ref()?;
+                Some(Contestant::searching(model.evaluator(genes), *settings))
+            }
+            Participant::Fixed(index) => self.fixed_players.get(index).cloned(),
+        }
+    }
+}
+
+impl<G: Game> GameRunner for LocalRunner<G> {
+    fn prepare<'a>(&'a self, batch: &'a Batch<'a>) -> PlayPairing<'a> {
+        // A genome is compiled by the first thread that needs it.
+        let compiled: Vec<OnceLock<_>> =
+            batch.participants.iter().map(|_| OnceLock::new()).collect();
+        Box::new(move |index| {
+            if batch.interrupt.load(Ordering::Relaxed) {
+                return Err(Error::new(ErrorKind::Interrupted, "interrupted"));
+            }
+            let contestant = |player: usize| {
+                let compile = || self.contestant(batch.participants[player]);
+                let contestant = compiled
+                    .get(player)
+                    .and_then(|slot| slot.get_or_init(compile).as_ref());
+                contestant.ok_or_else(|| Error::new(ErrorKind::Player, "a pairing names no player"))
+            };
+            let Pairing {
+                players: [a, b],
+                opening,
+            } = batch.pairings[index];
+            let contestants = [contestant(a)?, contestant(b)?];
+            let mut stream = batch.streams.get(opening);
+            batch
+                .conditions
+                .play_pair(&self.start, contestants, opening, &mut stream)
+        })
+    }
+}

@@ -1,0 +1,67 @@
+//! The keys that must agree with each other.
+
+use super::{
+    schema::{Config, Format},
+    table::within,
+};
+use crate::{Error, ErrorKind, Result};
+
+const MOST_OPPONENTS: usize = 64;
+
+impl Config {
+    /// Checks all that can be checked without knowing the game: the limits, and that keys agree.
+    pub(crate) fn check(&self) -> Result<()> {
+        self.check_all_limits()?;
+        for (name, value) in &self.custom {
+            within(&format!("custom.{name}"), *value, -1e12..=1e12)?;
+        }
+        self.check_strategy()?;
+        self.check_tournament()?;
+        if self.stop.target_score > 0.0 && self.measure.games == 0 {
+            return refuse(
+                "stop.target_score",
+                "no score is measured",
+                "set measure.games above 0",
+            );
+        }
+        Ok(())
+    }
+
+    fn check_strategy(&self) -> Result<()> {
+        let kind = self.strategy.kind.as_str();
+        if kind == "antithetic" && self.population.size % 2 == 1 {
+            let problem = "the antithetic strategy samples in pairs";
+            return refuse("population.size", problem, "write an even number");
+        }
+        let samples = matches!(kind, "antithetic" | "cma" | "separable-cma");
+        if samples && self.mutation.sigma == 0.0 {
+            let problem = "this strategy cannot sample with a step size of 0";
+            return refuse("mutation.sigma", problem, "write a number above 0");
+        }
+        Ok(())
+    }
+
+    fn check_tournament(&self) -> Result<()> {
+        let tournament = &self.tournament;
+        within(
+            "tournament.opponents",
+            tournament.opponents.len(),
+            0..=MOST_OPPONENTS,
+        )?;
+        if tournament.format == Format::Sampled && tournament.sample % 2 == 1 {
+            let problem = "each genome meets as many on either side of it";
+            return refuse("tournament.sample", problem, "write an even number");
+        }
+        let has_guests = !tournament.opponents.is_empty() || tournament.hall_of_fame > 0;
+        if tournament.format == Format::None && !has_guests {
+            let fix =
+                "set tournament.opponents or tournament.hall_of_fame, or choose another format";
+            return refuse("tournament.format", "nobody would play", fix);
+        }
+        Ok(())
+    }
+}
+
+fn refuse(key: &str, problem: &str, fix: &str) -> Result<()> {
+    Err(Error::new(ErrorKind::Config, problem).at(key).fix(fix))
+}

@@ -1,0 +1,235 @@
+//! Lays settings over the defaults, and traces a fault to the line or flag that caused it.
+
+use super::{
+    layer::{self, Setting},
+    names::expected_names,
+    schema::{CONFIG_FORMAT, Config},
+    version_1,
+};
+use crate::{
+    Error, ErrorKind, Result,
+    core::{error::excerpt, parameters::normal_name, text::read_text},
+};
+use std::path::Path;
+use toml::{Table, Value};
+
+const SIZE_LIMIT: u64 = 1 << 20;
+/// Keys that end so hold a name, whose letter case does not matter. Other texts may be paths.
+const NAME_KEYS: [&str; 5] = ["game", "kind", "rule", "format", "candidate"];
+
+/// Settings as the user wrote them; later ones win.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct ConfigBuilder {
+    settings: Vec<Setting>,
+    /// How many of them came from the text. The rest came from flags.
+    from_text: usize,
+}
+
+impl ConfigBuilder {
+    pub(crate) fn from_text(text: &str, file: Option<&str>) -> Result<Self> {
+        let settings = layer::read_text(text, file)?;
+        Ok(Self {
+            from_text: settings.len(),
+            settings,
+        })
+    }
+
+    pub(crate) fn from_file(path: &Path) -> Result<Self> {
+        Self::from_text(&read_text(path, SIZE_LIMIT)?, Some(&path.to_string_lossy()))
+    }
+
+    /// Adds `KEY=VALUE`, given with `flag`.
+    pub(crate) fn set(&mut self, assignment: &str, flag: &str) -> Result<()> {
+        self.settings
+            .push(layer::read_assignment(assignment, flag)?);
+        Ok(())
+    }
+
+    /// The game that the settings name, if they do.
+    pub(crate) fn game(&self) -> Option<&str> {
+        self.last("game")?.value.as_str()
+    }
+
+    /// The config, with the keys that are left out taken from `game_defaults`, of which later ones
+    /// win. Names are not checked here, since only a registry knows them.
+    pub(crate) fn build(&self, game_defaults: &[&str]) -> Result<Config> {
+        self.check_format()?;
+        let mut defaults = Vec::new();
+        if !self.is_resolved() {
+            for text in game_defaults {
+                defaults.extend(layer::read_text(text, Some("the game's defaults"))?);
+            }
+        }
+
+        let mut table =
+            Table::try_from(Config::default()).map_err(|cause| problem(cause.to_string()))?;
+        table.insert("custom".to_owned(), Table::new().into());
+        for setting in defaults.iter().chain(&self.settings) {
+            apply(&mut table, setting).map_err(|error| setting.locate(error))?;
+        }
+        let mut config = deserialize(table).map_err(|error| self.locate(error))?;
+        config.check().map_err(|error| self.locate(error))?;
+
+        if config.format == 1 || self.is_resolved() && self.last("format").is_none() {
+            let flags = &self.settings[self.from_text..];
+            version_1::migrate(&mut config, |key| !flags.iter().any(|flag| flag.key == key));
+        }
+        Ok(config)
+    }
+
+    /// Points an error about a key at the line or flag that set it.
+    pub(crate) fn locate(&self, error: Error) -> Error {
+        if let Some(setting) = error.place().and_then(|key| self.last(key)) {
+            return setting.locate(error);
+        }
+        match self
+            .settings
+            .first()
+            .and_then(|setting| setting.file.as_ref())
+        {
+            Some(file) if error.kind() == ErrorKind::Config => error.in_file(file),
+            _ => error,
+        }
+    }
+
+    /// Whether the text is a resolved config, which must mean what it meant when it was written.
+    fn is_resolved(&self) -> bool {
+        let text = &self.settings[..self.from_text];
+        version_1::KEYS
+            .iter()
+            .all(|key| text.iter().any(|setting| setting.key == *key))
+    }
+
+    /// A later format is named before its keys are refused as unknown.
+    fn check_format(&self) -> Result<()> {
+        match self
+            .last("format")
+            .and_then(|setting| setting.value.as_integer())
+        {
+            Some(format) if format > CONFIG_FORMAT.into() => {
+                let problem =
+                    format!("{format} is newer than this release reads ({CONFIG_FORMAT})");
+                let error = Error::new(ErrorKind::Newer, problem)
+                    .at("format")
+                    .fix("upgrade evoku");
+                Err(self.locate(error))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    fn last(&self, key: &str) -> Option<&Setting> {
+        self.settings.iter().rfind(|setting| setting.key == key)
+    }
+}
+
+fn problem(text: impl Into<String>) -> Error {
+    Error::new(ErrorKind::Config, text)
+}
+
+fn misfit(key: &str, value: &Value, fix: String) -> Error {
+    problem(format!("{} does not fit here", excerpt(&value.to_string())))
+        .at(key)
+        .fix(fix)
+}
+
+fn value_at<'a>(table: &'a mut Table, key: &str) -> Option<&'a mut Value> {
+    match key.split_once('.') {
+        Some(("custom", name)) => {
+            let custom = table.get_mut("custom")?.as_table_mut()?;
+            Some(custom.entry(name).or_insert(Value::Float(0.5)))
+        }
+        Some((outer, inner)) => table.get_mut(outer)?.get_mut(inner),
+        None => table.get_mut(key),
+    }
+}
+
+/// Puts a setting in the table, whose present value shows the type that the key takes.
+fn apply(table: &mut Table, setting: &Setting) -> Result<()> {
+    let Setting { key, value, .. } = setting;
+    let Some(slot) = value_at(table, key) else {
+        return Err(unknown_key(table, key));
+    };
+    *slot = match (&*slot, value) {
+        (Value::Table(_), Value::Table(_)) => return Ok(()),
+        (Value::Table(inner), _) => {
+            let keys: Vec<String> = inner.keys().map(|name| format!("{key}.{name}")).collect();
+            let fix = format!("`{key}` is a table; set one of {}", keys.join(", "));
+            return Err(misfit(key, value, fix));
+        }
+        (Value::Float(_), &Value::Integer(whole)) => Value::Float(whole as f64),
+        (Value::Array(_), Value::String(_)) => Value::Array(vec![value.clone()]),
+        (Value::String(_), Value::String(name)) if NAME_KEYS.contains(&last_part(key)) => {
+            normal_name(name).into()
+        }
+        (old, _) if old.same_type(value) => value.clone(),
+        (old, _) => {
+            return Err(misfit(
+                key,
+                value,
+                format!("write {}, such as {old}", describe(old)),
+            ));
+        }
+    };
+    Ok(())
+}
+
+/// The table as a config. Its values have the right TOML types, but a number may still not fit its
+/// field, or a name be unknown.
+fn deserialize(mut table: Table) -> Result<Config> {
+    let failure = match serde_path_to_error::deserialize(table.clone()) {
+        Ok(config) => return Ok(config),
+        Err(failure) => failure,
+    };
+    let path = failure.path().to_string();
+    // An item of a list is at `key[2]`.
+    let key = path.split('[').next().unwrap_or_default();
+    let Some(value) = value_at(&mut table, key) else {
+        return Err(problem(failure.inner().message()));
+    };
+    let fix = match value {
+        Value::String(_) => format!("write {}", expected_names(failure.inner())),
+        Value::Integer(..0) => "write a number that is not negative".to_owned(),
+        Value::Integer(_) => "write a smaller number; docs/config.md lists the limits".to_owned(),
+        _ => "write a list of texts in quotes".to_owned(),
+    };
+    Err(misfit(key, value, fix))
+}
+
+fn describe(value: &Value) -> &'static str {
+    match value {
+        Value::Integer(_) => "a whole number",
+        Value::Float(_) => "a number",
+        Value::Boolean(_) => "true or false",
+        Value::Array(_) => "a list of texts in quotes",
+        _ => "a text in quotes",
+    }
+}
+
+fn last_part(key: &str) -> &str {
+    key.rsplit('.').next().unwrap_or(key)
+}
+
+/// The error for an unknown key, which suggests the nearest known one.
+fn unknown_key(table: &Table, key: &str) -> Error {
+    let mut known_keys = Vec::new();
+    for (outer, value) in table {
+        let inner_keys = value.as_table().into_iter().flat_map(Table::keys);
+        known_keys.extend(inner_keys.map(|inner| format!("{outer}.{inner}")));
+        known_keys.push(outer.clone());
+    }
+    let key = excerpt(key);
+    // The right name under the wrong heading counts as two slips.
+    let distance = |known: &String| {
+        let whole = strsim::damerau_levenshtein(known, &key);
+        let name_alone = strsim::damerau_levenshtein(last_part(known), last_part(&key));
+        (whole.min(2 * name_alone + 2), whole)
+    };
+    let nearest = known_keys
+        .into_iter()
+        .min_by_key(distance)
+        .unwrap_or_default();
+    problem(format!("unknown key `{key}`")).fix(format!(
+        "did you mean `{nearest}`? `evoku train --dry-run` lists every key"
+    ))
+}

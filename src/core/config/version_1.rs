@@ -1,0 +1,89 @@
+//! Configs of format version 1, which had no `format` key.
+
+use super::schema::{CONFIG_FORMAT, Config};
+use std::borrow::Cow;
+
+/// Every key of version 1. A config that sets them all was written out by evoku, or is as good as
+/// one, and takes nothing from its game's defaults.
+pub(super) const KEYS: [&str; 43] = [
+    "game",
+    "seed",
+    "generations",
+    "board.size",
+    "board.rule",
+    "network.kind",
+    "network.hidden",
+    "network.tempo",
+    "network.tuple_length",
+    "network.phases",
+    "population.size",
+    "population.initial_sigma",
+    "population.start_from",
+    "search.depth",
+    "search.beam",
+    "search.threats",
+    "tournament.format",
+    "tournament.sample",
+    "tournament.rounds",
+    "tournament.opening_plies",
+    "tournament.epsilon",
+    "tournament.hall_of_fame",
+    "tournament.opponents",
+    "strategy.kind",
+    "strategy.learning_rate",
+    "selection.kind",
+    "selection.parents",
+    "selection.tournament_size",
+    "selection.elites",
+    "crossover.kind",
+    "mutation.kind",
+    "mutation.rate",
+    "mutation.sigma",
+    "mutation.final_sigma",
+    "mutation.decay_generations",
+    "mutation.weight_decay",
+    "challenge.candidate",
+    "challenge.games",
+    "measure.opponent",
+    "measure.games",
+    "measure.every",
+    "stop.plateau",
+    "stop.target_score",
+];
+
+/// Makes a config of version 1 say, in today's terms, what it meant then. `is_old` tells whether
+/// the value of a key dates from then, and was not set since.
+pub(super) fn migrate(config: &mut Config, is_old: impl Fn(&str) -> bool) {
+    config.format = CONFIG_FORMAT;
+    let players = [
+        (
+            "population.start_from",
+            config.population.start_from.as_mut_slice(),
+        ),
+        (
+            "tournament.opponents",
+            config.tournament.opponents.as_mut_slice(),
+        ),
+        (
+            "measure.opponent",
+            std::slice::from_mut(&mut config.measure.opponent),
+        ),
+    ];
+    for (key, names) in players {
+        if is_old(key) {
+            for name in names {
+                *name = pin_champion(name).into_owned();
+            }
+        }
+    }
+}
+
+/// A player's name from version 1, in which `champion` meant today's `champion-1`.
+pub(crate) fn pin_champion(player: &str) -> Cow<'_, str> {
+    let (name, limit) = player.split_at(player.find('@').unwrap_or(player.len()));
+    if name.eq_ignore_ascii_case("champion") {
+        format!("champion-1{limit}").into()
+    } else {
+        player.into()
+    }
+}

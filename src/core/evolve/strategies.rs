@@ -1,0 +1,49 @@
+//! The strategies by name.
+
+use super::{antithetic, cma, genetic, operators::Operators, strategy::Strategy};
+use crate::{
+    Result,
+    core::parameters::{Choices, Parameters},
+};
+use std::sync::Arc;
+
+/// Makes a strategy from the config's values, with whatever operators it needs.
+type Build = Arc<dyn Fn(&Parameters, &Operators) -> Result<Box<dyn Strategy>> + Send + Sync>;
+
+/// The strategies among which a config chooses, and their operators.
+#[derive(Clone)]
+pub(crate) struct Strategies {
+    pub kinds: Choices<Build>,
+    pub operators: Operators,
+}
+
+impl Strategies {
+    pub(crate) fn built_in() -> Self {
+        let mut kinds = Choices::<Build>::default();
+        kinds.add("genetic", Arc::new(genetic::build));
+        kinds.add("antithetic", Arc::new(antithetic::build));
+        kinds.add("cma", Arc::new(cma::build_full));
+        kinds.add("separable-cma", Arc::new(cma::build_separable));
+        Self {
+            kinds,
+            operators: Operators::built_in(),
+        }
+    }
+
+    /// The strategy that `strategy.kind` names.
+    pub(crate) fn build(&self, parameters: &Parameters) -> Result<Box<dyn Strategy>> {
+        let name = parameters.text("strategy.kind")?;
+        self.kinds.choose("strategy.kind", name)?(parameters, &self.operators)
+    }
+
+    /// Checks every name, whether or not the strategy uses that operator.
+    pub(crate) fn check_names(&self, parameters: &Parameters) -> Result<()> {
+        fn check<T>(choices: &Choices<T>, key: &str, parameters: &Parameters) -> Result<()> {
+            choices.choose(key, parameters.text(key)?).map(drop)
+        }
+        check(&self.kinds, "strategy.kind", parameters)?;
+        check(&self.operators.selections, "selection.kind", parameters)?;
+        check(&self.operators.crossovers, "crossover.kind", parameters)?;
+        check(&self.operators.mutations, "mutation.kind", parameters)
+    }
+}

@@ -1,0 +1,272 @@
+//! The registry itself.
+
+use super::{
+    engine_options::EngineOptions,
+    game_info::GameInfo,
+    game_spec::GameSpec,
+    network::NetworkInfo,
+    position::{AnyPosition, Position},
+    typed_position::TypedPosition,
+};
+use crate::{
+    Error, ErrorKind, Result,
+    core::{
+        config::{Board, Config, Setup},
+        error::excerpt,
+        evolve::{Crossover, Mutation, Operators, Selection, Strategies, Strategy},
+        game::{MoveIndexer, Notation},
+        parameters::{Choices, Parameters},
+        record::FoundGame,
+        state::Genome,
+    },
+};
+use std::sync::Arc;
+
+/// The games, strategies and operators that configs and files can name.
+///
+/// Add your own, and pass the registry to
+/// [`Trainer::with_registry`](crate::train::Trainer::with_registry), or to `evoku::cli::run` for
+/// the whole command line. Something added under a name that is taken replaces what was there.
+///
+/// ```
+/// use evoku::{Registry, evolve::{Crossover, Stream}, train::Trainer};
+///
+/// /// Each gene is the larger of the parents'.
+/// struct Largest;
+///
+/// impl Crossover for Largest {
+///     fn cross(&self, child: &mut [f32], other: &[f32], _stream: &mut Stream) {
+///         for (gene, other) in child.iter_mut().zip(other) {
+///             *gene = gene.max(*other);
+///         }
+///     }
+/// }
+///
+/// let mut registry = Registry::built_in();
+/// registry.add_crossover("largest", |_parameters| Ok(Box::new(Largest)));
+/// let config = registry.parse_config("population.size = 4\ncrossover.kind = 'largest'")?;
+/// assert!(Trainer::with_registry(&registry, &config)?.step()?.is_some());
+/// # Ok::<(), evoku::Error>(())
+/// ```
+#[derive(Clone)]
+pub struct Registry {
+    games: Choices<Arc<dyn RegisteredGame>>,
+    pub(crate) strategies: Strategies,
+    /// Set by a program that lets outside engines play.
+    pub(crate) engines: Option<EngineOptions>,
+}
+
+impl Default for Registry {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl Registry {
+    /// The built-in strategies and operators, and no game.
+    pub fn new() -> Self {
+        Self {
+            games: Choices::default(),
+            strategies: Strategies::built_in(),
+            engines: None,
+        }
+    }
+
+    /// Adds a game. The first is played unless another is named.
+    pub fn add_game<G: Notation>(&mut self, spec: GameSpec<G>) -> &mut Self {
+        let name = spec.info.name.clone();
+        self.games.add(&name, Arc::new(Arc::new(spec)));
+        self
+    }
+
+    /// Adds a value of `strategy.kind`. `build` gets the config's keys, and may use the operators
+    /// that the config names. Besides the keys it can read `network.genes` and
+    /// `network.genes_per_neuron`.
+    pub fn add_strategy(
+        &mut self,
+        name: &str,
+        build: impl Fn(&Parameters, &Operators) -> Result<Box<dyn Strategy>> + Send + Sync + 'static,
+    ) -> &mut Self {
+        self.strategies.kinds.add(name, Arc::new(build));
+        self
+    }
+
+    /// Adds a value of `selection.kind`.
+    pub fn add_selection(
+        &mut self,
+        name: &str,
+        build: impl Fn(&Parameters) -> Result<Box<dyn Selection>> + Send + Sync + 'static,
+    ) -> &mut Self {
+        self.strategies
+            .operators
+            .selections
+            .add(name, Arc::new(build));
+        self
+    }
+
+    /// Adds a value of `crossover.kind`.
+    pub fn add_crossover(
+        &mut self,
+        name: &str,
+        build: impl Fn(&Parameters) -> Result<Box<dyn Crossover>> + Send + Sync + 'static,
+    ) -> &mut Self {
+        self.strategies
+            .operators
+            .crossovers
+            .add(name, Arc::new(build));
+        self
+    }
+
+    /// Adds a value of `mutation.kind`.
+    pub fn add_mutation(
+        &mut self,
+        name: &str,
+        build: impl Fn(&Parameters) -> Result<Box<dyn Mutation>> + Send + Sync + 'static,
+    ) -> &mut Self {
+        self.strategies
+            .operators
+            .mutations
+            .add(name, Arc::new(build));
+        self
+    }
+
+    /// The strategy that a config names, for an [`Optimizer`](crate::evolve::Optimizer). No network
+    /// is involved, so per-neuron crossover treats every gene as a neuron.
+    pub fn strategy(&self, config: &Config) -> Result<Box<dyn Strategy>> {
+        self.strategy_for_genes(config, 1, 1)
+    }
+
+    pub(crate) fn strategy_for_genes(
+        &self,
+        config: &Config,
+        gene_count: usize,
+        genes_per_neuron: usize,
+    ) -> Result<Box<dyn Strategy>> {
+        let mut parameters = Parameters::of(config);
+        parameters.add("network.genes", gene_count as i64);
+        parameters.add("network.genes_per_neuron", genes_per_neuron as i64);
+        self.strategies.build(&parameters)
+    }
+
+    /// Every game, the default one first.
+    pub(crate) fn games(&self) -> impl Iterator<Item = &GameInfo> {
+        self.games.values().map(|game| game.info())
+    }
+
+    /// The game of this name, or without a name the default one.
+    pub(crate) fn game(&self, name: Option<&str>) -> Result<&GameInfo> {
+        Ok(self.registered_game(name)?.info())
+    }
+
+    /// The first position of a game.
+    pub(crate) fn start(&self, setup: &Setup) -> Result<Position> {
+        let game = self.registered_game(Some(&setup.game))?;
+        let info = game.info();
+        let usual = Board::default();
+        if !info.has_board_choice && setup.board != usual {
+            let key = if setup.board.size == usual.size {
+                "board.rule"
+            } else {
+                "board.size"
+            };
+            let problem = format!("{} has no choice of board", info.name);
+            return Err(Error::new(ErrorKind::Config, problem)
+                .at(key)
+                .fix("remove the key"));
+        }
+        let setup = Setup {
+            game: info.name.clone(),
+            board: setup.board.clone(),
+        };
+        Ok(Position::new(
+            game.start(&setup.board)?,
+            setup,
+            self.engines.clone(),
+        ))
+    }
+
+    /// The network of a genome, which is checked against its genes.
+    pub(crate) fn network_of(&self, genome: &Genome) -> Result<NetworkInfo> {
+        self.start(&genome.setup)?.network_of(genome)
+    }
+
+    pub(super) fn registered_game(&self, name: Option<&str>) -> Result<&dyn RegisteredGame> {
+        let game = match name {
+            Some(name) => self.games.get(name),
+            None => self.games.values().next(),
+        };
+        game.map(|game| &**game)
+            .ok_or_else(|| self.unknown_game(name.unwrap_or_default()))
+    }
+
+    fn unknown_game(&self, name: &str) -> Error {
+        let names: Vec<String> = self.games.names().map(|name| format!("`{name}`")).collect();
+        let fix = if names.is_empty() {
+            "add a game to the registry".to_owned()
+        } else {
+            format!(
+                "this program plays {}; use one that registers that game",
+                names.join(", ")
+            )
+        };
+        let problem = format!("the game `{}` is not registered", excerpt(name));
+        Error::new(ErrorKind::Config, problem).fix(fix)
+    }
+}
+
+/// A [`GameSpec`] whose game's type is hidden.
+pub(super) trait RegisteredGame: Send + Sync {
+    fn info(&self) -> &GameInfo;
+
+    fn start(&self, board: &Board) -> Result<Box<dyn AnyPosition>>;
+
+    /// Finds a game in the text of a record, if this game has a format of that extension.
+    fn find_record(
+        &self,
+        extension: &str,
+        text: &str,
+        number: usize,
+    ) -> Option<Result<FoundGame<Position>>>;
+}
+
+impl<G: Notation> RegisteredGame for Arc<GameSpec<G>> {
+    fn info(&self) -> &GameInfo {
+        &self.info
+    }
+
+    fn start(&self, board: &Board) -> Result<Box<dyn AnyPosition>> {
+        Ok(TypedPosition::boxed(self, GameSpec::start(self, board)?))
+    }
+
+    fn find_record(
+        &self,
+        extension: &str,
+        text: &str,
+        number: usize,
+    ) -> Option<Result<FoundGame<Position>>> {
+        let format = self
+            .record_formats
+            .iter()
+            .find(|format| format.extension == extension)?;
+        Some((format.find)(text, number).map(|found| hide_game_type(self.clone(), found)))
+    }
+}
+
+fn hide_game_type<G: Notation>(spec: Arc<GameSpec<G>>, found: FoundGame<G>) -> FoundGame<Position> {
+    let replay = move |start: &Position| {
+        let Setup { game, board } = start.setup();
+        if *game != spec.info.name {
+            return Err(Error::argument(format!("this is no record of {game}"))
+                .fix("leave out --game, or choose another file"));
+        }
+        let record = (found.replay)(&GameSpec::start(&spec, board)?)?;
+        let moves = MoveIndexer::new().indices_of(&record.start, &record.moves);
+        let first_position = start.with_rules(TypedPosition::boxed(&spec, record.start.clone()));
+        Ok(record.with_line(first_position, moves))
+    };
+    FoundGame {
+        size: found.size,
+        rule: found.rule,
+        replay: Box::new(replay),
+    }
+}

@@ -1,0 +1,107 @@
+//! Configs of registered games: their defaults, the embedded ones, and the names in them.
+
+use super::{catalog::Registry, position::Position};
+use crate::{
+    Error, ErrorKind, Result,
+    core::{
+        config::{Config, ConfigBuilder},
+        parameters::{Parameters, unknown_name},
+    },
+};
+use std::path::Path;
+
+impl Registry {
+    /// Reads TOML text. Keys that it leaves out take their game's defaults.
+    pub fn parse_config(&self, text: &str) -> Result<Config> {
+        self.resolve(&ConfigBuilder::from_text(text, None)?)
+    }
+
+    /// Reads a TOML file or, if there is no such file, the embedded config of that name. `default`
+    /// is the first game's defaults.
+    pub fn load_config(&self, path_or_name: impl AsRef<Path>) -> Result<Config> {
+        self.resolve(&self.open_config(path_or_name.as_ref())?)
+    }
+
+    /// A config with one key changed, written as `population.size=64`.
+    pub fn change_config(&self, config: &Config, assignment: &str) -> Result<Config> {
+        let mut builder = ConfigBuilder::from_text(&config.to_string(), None)?;
+        builder.set(assignment, "the change")?;
+        self.resolve(&builder)
+    }
+
+    /// The settings of a file or an embedded config, to which more can be added.
+    pub(crate) fn open_config(&self, path: &Path) -> Result<ConfigBuilder> {
+        // A run folder may well be called `quick` too, so only a file comes first.
+        if path.is_file() {
+            return ConfigBuilder::from_file(path);
+        }
+        let typed_name = path.to_string_lossy();
+        let lowered = typed_name.to_lowercase();
+        let name = lowered
+            .trim_start_matches("configs/")
+            .trim_end_matches(".toml");
+        if name == "default" {
+            return Ok(ConfigBuilder::default());
+        }
+        for (index, game) in self.games().enumerate() {
+            if let Some(text) = game.configs.get(name) {
+                let mut builder = ConfigBuilder::from_text(text, Some(&typed_name))?;
+                if index > 0 && builder.game().is_none() {
+                    builder.set(&format!("game='{}'", game.name), "its game")?;
+                }
+                return Ok(builder);
+            }
+        }
+        if path.exists() {
+            return ConfigBuilder::from_file(path);
+        }
+        let names: Vec<&str> = self.embedded_config_names().collect();
+        Err(Error::new(
+            ErrorKind::Unreadable,
+            "there is no such file or embedded config",
+        )
+        .in_file(path)
+        .fix(format!("name a TOML file or one of: {}", names.join(", "))))
+    }
+
+    pub(crate) fn embedded_config_names(&self) -> impl Iterator<Item = &str> {
+        self.games().flat_map(|game| game.configs.names())
+    }
+
+    /// Fills in the game's defaults, and checks every name.
+    pub(crate) fn resolve(&self, builder: &ConfigBuilder) -> Result<Config> {
+        let game = self
+            .game(builder.game())
+            .map_err(|error| builder.locate(error.at("game")))?;
+        let own_defaults = game.configs.values().next().copied().unwrap_or_default();
+        let mut config = builder.build(&[&game.implied_config(), own_defaults])?;
+        config.game.clone_from(&game.name);
+        self.check_names(&config)
+            .map_err(|error| builder.locate(error))?;
+        Ok(config)
+    }
+
+    /// The first position of a game, or of the default one, on the board that its defaults name.
+    pub(crate) fn usual_start(&self, game: Option<&str>) -> Result<Position> {
+        let mut builder = ConfigBuilder::default();
+        builder.set(&format!("game='{}'", self.game(game)?.name), "the game")?;
+        self.start(&self.resolve(&builder)?.setup())
+    }
+
+    /// Whether the network suits the game is left to the trainer, so that a config can have its
+    /// game and its network changed one after the other.
+    fn check_names(&self, config: &Config) -> Result<()> {
+        self.start(&config.setup())?;
+        let mut kinds: Vec<&str> = self
+            .games()
+            .flat_map(|game| &game.network_kinds)
+            .map(String::as_str)
+            .collect();
+        kinds.sort_unstable();
+        kinds.dedup();
+        if !kinds.is_empty() && !kinds.contains(&config.network.kind.as_str()) {
+            return Err(unknown_name(&config.network.kind, kinds.into_iter()).at("network.kind"));
+        }
+        self.strategies.check_names(&Parameters::of(config))
+    }
+}

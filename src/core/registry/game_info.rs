@@ -1,0 +1,108 @@
+//! The facts about a registered game that need none of its types.
+
+use crate::{
+    Result,
+    core::{
+        parameters::Choices,
+        search::{Limit, Settings},
+        state::Genome,
+    },
+};
+use std::ops::RangeInclusive;
+
+#[derive(Clone)]
+pub(crate) struct GameInfo {
+    pub name: String,
+    /// Whether `[board]`, `--size` and `--rule` mean anything.
+    pub has_board_choice: bool,
+    pub play_defaults: PlayDefaults,
+    /// Embedded configs as TOML. The first holds the game's defaults.
+    pub configs: Choices<&'static str>,
+    /// The bytes of the shipped genomes.
+    pub champions: Choices<&'static [u8]>,
+    pub network_kinds: Vec<String>,
+    pub hand_written: Vec<String>,
+    /// The game's own record formats, the usual one first.
+    pub record_formats: Vec<RecordFormatInfo>,
+    pub plays_engines: bool,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct RecordFormatInfo {
+    pub extension: &'static str,
+    pub holds_many_games: bool,
+    pub holds_setup: bool,
+}
+
+/// How a game is played unless the user says otherwise.
+#[derive(Clone, Debug)]
+pub(crate) struct PlayDefaults {
+    pub depth: u8,
+    pub beam: usize,
+    pub opening_plies: usize,
+    /// Mean game lengths outside this range show that a population has lost attack or defence.
+    pub healthy_length: RangeInclusive<f64>,
+    /// A smaller share of distinct games shows that a population has collapsed.
+    pub healthy_distinct_share: f64,
+}
+
+impl Default for PlayDefaults {
+    fn default() -> Self {
+        Self {
+            depth: 2,
+            beam: 0,
+            opening_plies: 4,
+            healthy_length: 0.0..=f64::INFINITY,
+            healthy_distinct_share: 0.0,
+        }
+    }
+}
+
+impl PlayDefaults {
+    /// The usual search, or the usual beam with this limit.
+    pub(crate) fn settings(&self, limit: Option<Limit>) -> Settings {
+        Settings::new(limit.unwrap_or(Limit::Depth(self.depth))).with_beam(self.beam)
+    }
+}
+
+impl GameInfo {
+    /// The shipped genome of this name, if there is one.
+    pub(crate) fn champion(&self, name: &str) -> Result<Option<Genome>> {
+        self.champions
+            .get(name)
+            .map(|bytes| Genome::from_bytes(bytes))
+            .transpose()
+    }
+
+    /// The hand-written evaluator against which a game is measured, or else `random`.
+    pub(crate) fn baseline_player(&self) -> &str {
+        self.hand_written.first().map_or("random", String::as_str)
+    }
+
+    /// The strongest player that comes with the game.
+    pub(crate) fn strongest_player(&self) -> &str {
+        self.champions
+            .names()
+            .next()
+            .unwrap_or(self.baseline_player())
+    }
+
+    /// The keys that follow from the registration, as TOML. The game's first config lies over them.
+    pub(super) fn implied_config(&self) -> String {
+        let game = self.name.as_str();
+        let kind = self.network_kinds.first().map_or("", String::as_str);
+        let opponent = self.baseline_player();
+        let depth = self.play_defaults.depth;
+        let beam = self.play_defaults.beam as u32;
+        let opening_plies = self.play_defaults.opening_plies as u32;
+        let table = toml::toml! {
+            game = game
+            network.kind = kind
+            search.depth = depth
+            search.beam = beam
+            tournament.opening_plies = opening_plies
+            measure.opponent = opponent
+        };
+        table.to_string()
+    }
+}

@@ -1,0 +1,294 @@
+//! All that evoku needs to know of a game besides its rules.
+
+use super::{
+    engine_options::EngineOptions,
+    game_info::{GameInfo, PlayDefaults, RecordFormatInfo},
+    network::GameNetwork,
+    source::{Source, no_such_player},
+};
+use crate::{
+    Error, ErrorKind, Result,
+    core::{
+        arena::Contestant,
+        config::{Board, Network},
+        error::excerpt,
+        eval::{Evaluator, Inputs},
+        game::Notation,
+        parameters::{Choices, Parameters, normal_name},
+        record::RecordFormat,
+        search::{DynEvaluator, MAX_BEAM, Settings},
+        state::Genome,
+    },
+};
+
+type Start<G> = Box<dyn Fn(&Board) -> Result<G> + Send + Sync>;
+type BuildNetwork<G> = Box<dyn Fn(&G, &Parameters) -> Result<GameNetwork<G>> + Send + Sync>;
+type MakeEvaluator<G> = Box<dyn Fn() -> DynEvaluator<G> + Send + Sync>;
+/// Starts the engine of a command, to play from this first position.
+type LaunchEngine<G> = fn(&str, &G, Settings, &EngineOptions) -> Result<Contestant<G>>;
+
+/// A game's name, first position, networks, players and defaults. Added to a
+/// [`Registry`](crate::Registry), it gives the game every command.
+///
+/// ```
+/// use evoku::{GameSpec, Registry, game::tictactoe::TicTacToe};
+///
+/// let spec = GameSpec::new("noughts", TicTacToe::default())
+///     .sigmoid_network("board")
+///     .config("default", "generations = 3\npopulation.size = 8");
+/// let mut registry = Registry::new();
+/// registry.add_game(spec);
+/// assert!(registry.load_config("default")?.to_string().contains(r#"game = "noughts""#));
+/// # Ok::<(), evoku::Error>(())
+/// ```
+pub struct GameSpec<G: Notation> {
+    pub(super) info: GameInfo,
+    start: Start<G>,
+    networks: Choices<BuildNetwork<G>>,
+    hand_written: Choices<MakeEvaluator<G>>,
+    pub(super) record_formats: Vec<RecordFormat<G>>,
+    pub(super) opening_notation: Option<OpeningNotation<G>>,
+    launch_engine: Option<LaunchEngine<G>>,
+}
+
+/// The forms in which other programs write a game's openings.
+pub(crate) struct OpeningNotation<G: Notation> {
+    /// A line in the game's own notation, from one in any of those forms.
+    pub translate: fn(&G, &str) -> Result<String>,
+    /// An opening as offsets from the centre, or else as moves run together.
+    pub write: fn(&G, &[G::Move], bool) -> String,
+}
+
+impl<G: Notation> GameSpec<G> {
+    /// A game that always begins at `start`. Its files carry this name, so keep it for good.
+    pub fn new(name: &str, start: G) -> Self {
+        let mut spec = Self::with_boards(name, move |_| Ok(start.clone()));
+        spec.info.has_board_choice = false;
+        spec
+    }
+
+    /// A game whose first position depends on `[board]`, or on `--size` and `--rule`.
+    pub fn with_boards(
+        name: &str,
+        start: impl Fn(&Board) -> Result<G> + Send + Sync + 'static,
+    ) -> Self {
+        Self {
+            info: GameInfo {
+                name: normal_name(name),
+                has_board_choice: true,
+                play_defaults: PlayDefaults::default(),
+                configs: Choices::default(),
+                champions: Choices::default(),
+                network_kinds: Vec::new(),
+                hand_written: Vec::new(),
+                record_formats: Vec::new(),
+                plays_engines: false,
+            },
+            start: Box::new(start),
+            networks: Choices::default(),
+            hand_written: Choices::default(),
+            record_formats: Vec::new(),
+            opening_notation: None,
+            launch_engine: None,
+        }
+    }
+
+    /// Adds a value of `network.kind`; the first is the default. `build` gets the first position
+    /// and the `network.*` keys.
+    pub fn network(
+        mut self,
+        kind: &str,
+        build: impl Fn(&G, &Parameters) -> Result<GameNetwork<G>> + Send + Sync + 'static,
+    ) -> Self {
+        self.networks.add(kind, Box::new(build));
+        self.info.network_kinds = self.networks.names().map(str::to_owned).collect();
+        self
+    }
+
+    /// Adds a [`SigmoidNetwork`](crate::eval::SigmoidNetwork) of `network.hidden` units.
+    pub fn sigmoid_network(self, kind: &str) -> Self
+    where
+        G: Inputs,
+    {
+        self.network(kind, |_, parameters| {
+            Ok(GameNetwork::sigmoid(parameters.count("network.hidden")?))
+        })
+    }
+
+    /// Adds a player with a hand-written evaluator, which `make` builds when it is needed. Runs
+    /// are measured against the first, which is by custom called `classic`.
+    pub fn hand_written<E: Evaluator<G>>(
+        mut self,
+        name: &str,
+        make: impl Fn() -> E + Send + Sync + 'static,
+    ) -> Self {
+        self.hand_written
+            .add(name, Box::new(move || DynEvaluator::new(make())));
+        self.info.hand_written = self.hand_written.names().map(str::to_owned).collect();
+        self
+    }
+
+    /// Adds a player from the bytes of a genome file. Add the strongest first, as `champion`.
+    pub fn champion(mut self, name: &str, genome: &'static [u8]) -> Self {
+        self.info.champions.add(name, genome);
+        self
+    }
+
+    /// Adds an embedded config. The first one holds the game's defaults.
+    pub fn config(mut self, name: &str, toml: &'static str) -> Self {
+        self.info.configs.add(name, toml);
+        self
+    }
+
+    /// Sets the usual search: its depth (2 unless set), and how many moves it tries at each node
+    /// (0, for all, unless set).
+    pub fn search(mut self, depth: u8, beam: usize) -> Self {
+        self.info.play_defaults.depth = depth.clamp(1, 12);
+        self.info.play_defaults.beam = beam.min(MAX_BEAM);
+        self
+    }
+
+    /// Sets how many random moves usually open a game (4 unless set).
+    pub fn opening_plies(mut self, plies: usize) -> Self {
+        self.info.play_defaults.opening_plies = plies.min(40);
+        self
+    }
+
+    /// Has training warn when the mean length of its games leaves this range, or when a smaller
+    /// share of them than this are distinct.
+    pub fn healthy_games(
+        mut self,
+        length: std::ops::RangeInclusive<f64>,
+        distinct_share: f64,
+    ) -> Self {
+        self.info.play_defaults.healthy_length = length;
+        self.info.play_defaults.healthy_distinct_share = distinct_share;
+        self
+    }
+
+    /// Adds a record format; the first is the usual one.
+    pub(crate) fn record_format(mut self, format: RecordFormat<G>) -> Self {
+        let RecordFormat {
+            extension,
+            holds_many_games,
+            holds_setup,
+            ..
+        } = format;
+        self.info.record_formats.push(RecordFormatInfo {
+            extension,
+            holds_many_games,
+            holds_setup,
+        });
+        self.record_formats.push(format);
+        self
+    }
+
+    pub(crate) fn opening_notation(mut self, notation: OpeningNotation<G>) -> Self {
+        self.opening_notation = Some(notation);
+        self
+    }
+
+    /// Lets `engine:COMMAND` play.
+    pub(crate) fn engines(mut self, launch: LaunchEngine<G>) -> Self {
+        self.launch_engine = Some(launch);
+        self.info.plays_engines = true;
+        self
+    }
+}
+
+/// Looking things up in the game's own types.
+impl<G: Notation> GameSpec<G> {
+    pub(crate) fn info(&self) -> &GameInfo {
+        &self.info
+    }
+
+    pub(crate) fn start(&self, board: &Board) -> Result<G> {
+        (self.start)(board)
+    }
+
+    /// The network of this description, if it can play on the board of `start`.
+    pub(crate) fn build_network(&self, network: &Network, start: &G) -> Result<GameNetwork<G>> {
+        let Some(build) = self.networks.get(&network.kind) else {
+            let problem = format!(
+                "{} has no `{}` network",
+                self.info.name,
+                excerpt(&network.kind)
+            );
+            let fix = format!("write one of {}", self.info.network_kinds.join(", "));
+            return Err(Error::new(ErrorKind::Config, problem)
+                .at("network.kind")
+                .fix(fix));
+        };
+        build(start, &network.parameters())
+    }
+
+    /// The network that a genome's genes are for, if it can play on the board of `start`.
+    pub(crate) fn network_of(&self, genome: &Genome, start: &G) -> Result<GameNetwork<G>> {
+        if genome.setup.game != self.info.name {
+            let problem = format!(
+                "this genome plays {}, not {}",
+                excerpt(&genome.setup.game),
+                self.info.name
+            );
+            return Err(
+                Error::argument(problem).fix("choose players of one game, or leave out --game")
+            );
+        }
+        let network = self.build_network(&genome.network, start)?;
+        let found = genome.genes.len();
+        let needed = network.model.gene_count;
+        if found != needed {
+            let problem = format!("there are {found} genes where its network has {needed}");
+            return Err(Error::new(ErrorKind::Damaged, problem).fix("restore the file from a copy"));
+        }
+        Ok(network)
+    }
+
+    /// A player's evaluator, if it has one.
+    pub(crate) fn evaluator(&self, source: &Source, start: &G) -> Result<DynEvaluator<G>> {
+        if let Some(genome) = source.genome(&self.info)? {
+            return Ok(self
+                .network_of(&genome, start)?
+                .model
+                .evaluator(&genome.genes));
+        }
+        let Source::HandWritten(name) = source else {
+            return Err(Error::argument("this player has no evaluator")
+                .fix("name a genome, a run, champion or classic"));
+        };
+        let make = self
+            .hand_written
+            .get(name)
+            .ok_or_else(|| no_such_player(&self.info, name))?;
+        Ok(make())
+    }
+
+    /// A player, ready for matches. Without `engines`, an outside engine is refused.
+    pub(crate) fn contestant(
+        &self,
+        source: &Source,
+        start: &G,
+        settings: Settings,
+        engines: Option<&EngineOptions>,
+    ) -> Result<Contestant<G>> {
+        let command = match source {
+            Source::Random => return Ok(Contestant::random()),
+            Source::Engine(command) => command,
+            _ => {
+                return Ok(Contestant::searching(
+                    self.evaluator(source, start)?,
+                    settings,
+                ));
+            }
+        };
+        let Some(launch) = self.launch_engine else {
+            let problem = format!("outside engines cannot play {}", self.info.name);
+            return Err(Error::argument(problem).fix("choose another player"));
+        };
+        let Some(options) = engines else {
+            return Err(Error::argument("an outside engine cannot play here")
+                .fix("name a genome, a run, champion or classic"));
+        };
+        launch(command, start, settings, options)
+    }
+}

@@ -1,0 +1,83 @@
+//! The players of a match or a run, entered by name.
+
+use super::{engine_options::EngineOptions, game_spec::GameSpec, source::Source};
+use crate::{
+    Error, ErrorKind, Result,
+    core::{
+        arena::{Batch, GameRunner, LocalRunner, PlayPairing},
+        config::Network,
+        game::{MoveIndex, MoveIndexer, Notation},
+        search::Settings,
+    },
+};
+use std::sync::Arc;
+
+/// A runner to which players can still be added.
+pub(crate) trait Lineup: GameRunner {
+    /// Enters a fixed player. They are numbered from zero in the order of entry.
+    fn add(&mut self, source: &Source, settings: Settings) -> Result<usize>;
+
+    /// Lets genes play, as this network with this search.
+    fn set_network(&mut self, network: &Network, settings: Settings) -> Result<()>;
+
+    /// A fixed player's move after these moves from the start, with equal moves drawn at random.
+    fn choose(&self, player: usize, moves: &[MoveIndex], seed: u64) -> Result<MoveIndex>;
+}
+
+pub(super) struct TypedLineup<G: Notation> {
+    spec: Arc<GameSpec<G>>,
+    engines: Option<EngineOptions>,
+    runner: LocalRunner<G>,
+}
+
+impl<G: Notation> TypedLineup<G> {
+    pub(super) fn new(spec: Arc<GameSpec<G>>, start: G, engines: Option<EngineOptions>) -> Self {
+        let runner = LocalRunner {
+            start,
+            network: None,
+            fixed_players: Vec::new(),
+        };
+        Self {
+            spec,
+            engines,
+            runner,
+        }
+    }
+}
+
+impl<G: Notation> GameRunner for TypedLineup<G> {
+    fn prepare<'a>(&'a self, batch: &'a Batch<'a>) -> PlayPairing<'a> {
+        self.runner.prepare(batch)
+    }
+}
+
+impl<G: Notation> Lineup for TypedLineup<G> {
+    fn add(&mut self, source: &Source, settings: Settings) -> Result<usize> {
+        let LocalRunner {
+            start,
+            fixed_players,
+            ..
+        } = &mut self.runner;
+        fixed_players.push(
+            self.spec
+                .contestant(source, start, settings, self.engines.as_ref())?,
+        );
+        Ok(fixed_players.len() - 1)
+    }
+
+    fn set_network(&mut self, network: &Network, settings: Settings) -> Result<()> {
+        let model = self.spec.build_network(network, &self.runner.start)?.model;
+        self.runner.network = Some((model, settings));
+        Ok(())
+    }
+
+    fn choose(&self, player: usize, moves: &[MoveIndex], seed: u64) -> Result<MoveIndex> {
+        let no_move = || Error::new(ErrorKind::Player, "the player has no legal move");
+        let contestant = self.runner.fixed_players.get(player).ok_or_else(no_move)?;
+        let mut indexer = MoveIndexer::new();
+        let mut position = self.runner.start.clone();
+        let moves = indexer.play(&mut position, moves);
+        let mv = contestant.choose_once(&position, &moves, seed)?;
+        indexer.index_of(&position, mv).ok_or_else(no_move)
+    }
+}

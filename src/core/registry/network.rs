@@ -1,0 +1,70 @@
+//! A network that a config can choose.
+
+use crate::core::{
+    eval::{Inputs, Model, NetworkLayout, SigmoidNetwork, Tensors},
+    game::Game,
+    search::DynModel,
+};
+use std::sync::Arc;
+
+/// A [`Model`] of any type, as a [`GameSpec`](crate::GameSpec) hands it to the trainer.
+pub struct GameNetwork<G: Game> {
+    pub(crate) model: DynModel<G>,
+    layout: Arc<dyn NetworkLayout>,
+}
+
+/// The facts about a network that need none of its game's types.
+#[derive(Clone)]
+pub(crate) struct NetworkInfo {
+    pub layout: Arc<dyn NetworkLayout>,
+    pub gene_count: usize,
+    pub genes_per_neuron: usize,
+}
+
+impl<G: Game> GameNetwork<G> {
+    /// A model of your own. Exports and reports show it as one list of genes.
+    pub fn new(model: impl Model<G>) -> Self {
+        let layout = Arc::new(GeneList(model.gene_count()));
+        Self {
+            model: DynModel::new(model),
+            layout,
+        }
+    }
+
+    /// A [`SigmoidNetwork`] with this many hidden units. Exports and reports show its matrices.
+    pub fn sigmoid(hidden: usize) -> Self
+    where
+        G: Inputs,
+    {
+        Self::with_layout(SigmoidNetwork::<G>::new(hidden))
+    }
+
+    /// A model that says how it is exported and drawn.
+    pub(crate) fn with_layout(model: impl Model<G> + NetworkLayout + Clone) -> Self {
+        Self {
+            layout: Arc::new(model.clone()),
+            model: DynModel::new(model),
+        }
+    }
+
+    pub(crate) fn info(&self) -> NetworkInfo {
+        NetworkInfo {
+            layout: self.layout.clone(),
+            gene_count: self.model.gene_count,
+            genes_per_neuron: self.model.genes_per_neuron,
+        }
+    }
+}
+
+/// The layout of a model of which only the number of genes is known.
+struct GeneList(usize);
+
+impl NetworkLayout for GeneList {
+    fn layers(&self) -> Vec<usize> {
+        vec![self.0, 1]
+    }
+
+    fn tensors(&self, _genes: &[f32]) -> Tensors {
+        Tensors::new()
+    }
+}

@@ -1,0 +1,111 @@
+//! From a player's name to what it stands for.
+
+use super::{catalog::Registry, game_info::GameInfo, player_name::PlayerName, source::Source};
+use crate::{
+    Error, ErrorKind, Result,
+    core::{
+        error::excerpt,
+        search::Settings,
+        state::{Genome, Opponent},
+        store::{FileKind, RunFolder, checkpoint, read_header},
+    },
+};
+use std::path::Path;
+
+/// A longer name is no path, and is cut short in messages.
+const LONGEST_NAME: usize = 500;
+
+impl Registry {
+    /// Looks a player up. The built-in names come first; a file called `classic` is `./classic`.
+    pub(crate) fn find_player(&self, name: &str) -> Result<Source> {
+        if let Some(source) = self.built_in_player(name) {
+            return Ok(source);
+        }
+        let genome = load_genome(name)?;
+        self.network_of(&genome)
+            .map_err(|error| error.in_file(name))?;
+        Ok(Source::Saved(genome.into()))
+    }
+
+    /// The player of this name, if it is not a file's or a run's.
+    pub(crate) fn built_in_player(&self, name: &str) -> Option<Source> {
+        if let Some((prefix, command)) = name.split_once(':')
+            && prefix.eq_ignore_ascii_case("engine")
+        {
+            return Some(Source::Engine(command.to_owned()));
+        }
+        let name = name.to_lowercase();
+        let is_champion = |game: &GameInfo| game.champions.names().any(|known| known == name);
+        if name == "random" {
+            Some(Source::Random)
+        } else if name == "champion" || self.games().any(is_champion) {
+            Some(Source::Champion(name))
+        } else if name == "classic" || self.games().any(|game| game.hand_written.contains(&name)) {
+            Some(Source::HandWritten(name))
+        } else {
+            None
+        }
+    }
+
+    /// Looks a run's fixed player up once, and keeps its genome.
+    pub(crate) fn find_opponent(&self, text: &str, game: &GameInfo) -> Result<Opponent> {
+        let source = self.find_player(PlayerName::parse(text)?.name)?;
+        Ok(Opponent {
+            name: text.to_owned(),
+            genome: source.genome(game)?,
+        })
+    }
+
+    /// Who a run's fixed player is, and how it searches: as `usual`, unless its name has a limit.
+    pub(crate) fn resolve_opponent(
+        &self,
+        opponent: &Opponent,
+        usual: Settings,
+    ) -> Result<(Source, Settings)> {
+        let PlayerName { name, limit } = PlayerName::parse(&opponent.name)?;
+        let source = match &opponent.genome {
+            Some(genome) => Source::Saved(genome.clone().into()),
+            None => self.find_player(name)?,
+        };
+        Ok((
+            source,
+            Settings {
+                limit: limit.unwrap_or(usual.limit),
+                ..usual
+            },
+        ))
+    }
+}
+
+/// Loads a genome file, a run's best genome, or with `RUN:40` its best at that generation.
+fn load_genome(name: &str) -> Result<Genome> {
+    let path = Path::new(name);
+    if path.is_dir() {
+        let best_path = RunFolder::at(path).best_path();
+        if best_path.exists() {
+            return Genome::load(best_path);
+        }
+        return Ok(RunFolder::find(path)?.load()?.state.best());
+    }
+    if path.exists() {
+        return match read_header(path)?.kind {
+            FileKind::Checkpoint => Ok(checkpoint::load(path)?.best()),
+            FileKind::Genome => Genome::load(path),
+        };
+    }
+    if let Some((run, generation)) = name.rsplit_once(':')
+        && let Ok(generation) = generation.parse()
+    {
+        return RunFolder::find(Path::new(run))?.best_at(generation);
+    }
+    let shown = if name.len() > LONGEST_NAME {
+        excerpt(name)
+    } else {
+        name.to_owned()
+    };
+    Err(
+        Error::new(ErrorKind::Unreadable, "there is no such player or file")
+            .in_file(shown)
+            .fix("name a genome file, a run folder, champion, classic, random or engine:COMMAND"),
+    )
+}

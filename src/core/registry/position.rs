@@ -1,0 +1,258 @@
+//! A position of any registered game.
+
+use super::{
+    engine_options::EngineOptions, game_info::GameInfo, lineup::Lineup, network::NetworkInfo,
+    position_searcher::PositionSearcher, source::Source,
+};
+use crate::{
+    Error, Result,
+    core::{
+        config::{Network, Setup},
+        game::{Diagram, Game, MoveIndex, Notation, Outcome, Side},
+        record::{Record, move_list},
+        search::Solution,
+        state::Genome,
+    },
+};
+use std::{fmt, ops::Deref, time::Duration};
+
+/// A position whose game is chosen at run time.
+///
+/// It is a [`Game`] itself, with indices for moves, so notation and drawing work on it as on any
+/// other. That costs a dynamic call and a list of legal moves at each step, which suits a front
+/// end. Whatever must be fast, such as a search or a match, it hands to code that is compiled for
+/// its game: see [`GameServices`], to which it dereferences.
+pub(crate) struct Position {
+    rules: Box<dyn AnyPosition>,
+    setup: Setup,
+    engines: Option<EngineOptions>,
+}
+
+/// What a game's registration can do at a position.
+pub(crate) trait GameServices: Send + Sync {
+    fn info(&self) -> &GameInfo;
+
+    /// The network of this description, if it can play on this board.
+    fn network(&self, network: &Network) -> Result<NetworkInfo>;
+
+    /// The network that a genome's genes are for, if it can play on this board.
+    fn network_of(&self, genome: &Genome) -> Result<NetworkInfo>;
+
+    /// A search of this position with a player's evaluator.
+    fn searcher(&self, source: &Source) -> Result<Box<dyn PositionSearcher>>;
+
+    /// The result of best play, unless finding it takes longer than `patience`.
+    fn solve(&self, patience: Duration) -> Option<Solution<MoveIndex>>;
+
+    /// The number of lines of so many plies.
+    fn perft(&self, depth: u32) -> u64;
+
+    /// From one to `count` openings that the game's hand-written evaluator finds level. `watch`
+    /// hears how many there are so far, and may stop the work with an error.
+    fn balanced_openings(
+        &self,
+        count: usize,
+        seed: u64,
+        watch: &mut dyn FnMut(usize) -> Result<()>,
+    ) -> Result<Vec<Vec<MoveIndex>>>;
+
+    /// Whether openings can be written as offsets from the centre.
+    fn has_offset_notation(&self) -> bool;
+
+    /// An opening from here as other programs read it: if possible as offsets, when asked.
+    fn write_opening(&self, moves: &[MoveIndex], as_offsets: bool) -> String;
+}
+
+/// The rules and notation of a game, with indices for moves. [`Game`] and [`Notation`] explain the
+/// methods that they share with it.
+pub(super) trait AnyPosition: GameServices {
+    fn boxed_clone(&self) -> Box<dyn AnyPosition>;
+    fn side_to_move(&self) -> Side;
+    fn outcome(&self) -> Option<Outcome>;
+    fn move_count(&self) -> usize;
+    fn play(&mut self, index: MoveIndex);
+    fn undo(&mut self);
+    fn key(&self) -> u64;
+    fn margin(&self) -> i32;
+    fn remaining_plies(&self) -> Option<usize>;
+
+    fn write_move(&self, index: MoveIndex) -> String;
+    fn read_move<'a>(&self, text: &'a str) -> Result<(MoveIndex, &'a str)>;
+    fn diagram(&self) -> Diagram;
+    fn path(&self, index: MoveIndex) -> Vec<usize>;
+    fn side_names(&self) -> [&'static str; 2];
+    fn read_position(&self, text: &str) -> Result<Box<dyn AnyPosition>>;
+    fn winning_line(&self) -> Vec<usize>;
+    fn implied_move(&self, upcoming: &str) -> Option<MoveIndex>;
+
+    /// A line of a text file in the game's own notation, from any form that it knows.
+    fn translate_line(&self, line: &str) -> Result<String>;
+
+    /// An empty line-up that plays from here.
+    fn lineup(&self, engines: Option<EngineOptions>) -> Box<dyn Lineup>;
+
+    /// A game from here in one of the game's own formats, if it has that one.
+    fn write_record(&self, extension: &str, record: &Record<Position>) -> Option<String>;
+}
+
+impl Position {
+    pub(super) fn new(
+        rules: Box<dyn AnyPosition>,
+        setup: Setup,
+        engines: Option<EngineOptions>,
+    ) -> Self {
+        Self {
+            rules,
+            setup,
+            engines,
+        }
+    }
+
+    /// Another position of the same game and board.
+    pub(super) fn with_rules(&self, rules: Box<dyn AnyPosition>) -> Self {
+        Self::new(rules, self.setup.clone(), self.engines.clone())
+    }
+
+    pub(crate) fn setup(&self) -> &Setup {
+        &self.setup
+    }
+
+    /// The game and its board, in words.
+    pub(crate) fn title(&self) -> String {
+        let Setup { game, board } = &self.setup;
+        if self.info().has_board_choice {
+            format!("{game} ({0}×{0}, {1})", board.size, board.rule)
+        } else {
+            game.clone()
+        }
+    }
+
+    /// An empty line-up that plays from here.
+    pub(crate) fn lineup(&self) -> Box<dyn Lineup> {
+        self.rules.lineup(self.engines.clone())
+    }
+
+    /// Plays a line of a text file of games or openings.
+    pub(crate) fn play_listed_line(&mut self, line: &str) -> Result<Vec<MoveIndex>> {
+        if line == move_list::NO_MOVES {
+            return Ok(Vec::new());
+        }
+        // A spreadsheet quotes its cells.
+        let line = self.rules.translate_line(&line.replace('"', " "))?;
+        move_list::play(self, &line)
+    }
+
+    /// Whether a record of this extension can begin at another position than the usual one.
+    pub(crate) fn can_record_setup(&self, extension: &str) -> bool {
+        let mut formats = self.info().record_formats.iter();
+        formats.any(|format| format.extension == extension && format.holds_setup)
+    }
+
+    /// The extension under which this game is usually saved.
+    pub(crate) fn usual_record_extension(&self) -> &'static str {
+        let formats = &self.info().record_formats;
+        formats
+            .first()
+            .map_or(move_list::EXTENSION, |format| format.extension)
+    }
+}
+
+impl Record<Position> {
+    /// The game's text in the format of this extension, or else as a line of moves.
+    pub(crate) fn write(&self, extension: &str) -> String {
+        let text = self.start.rules.write_record(extension, self);
+        text.unwrap_or_else(|| move_list::write(&self.start, &self.moves) + "\n")
+    }
+}
+
+impl Deref for Position {
+    type Target = dyn GameServices;
+
+    fn deref(&self) -> &Self::Target {
+        &*self.rules
+    }
+}
+
+impl Clone for Position {
+    fn clone(&self) -> Self {
+        self.with_rules(self.rules.boxed_clone())
+    }
+}
+
+impl fmt::Debug for Position {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "a position of {}", self.title())
+    }
+}
+
+impl Game for Position {
+    type Move = MoveIndex;
+    /// The position keeps what the game needs to take a move back.
+    type Undo = ();
+
+    fn side_to_move(&self) -> Side {
+        self.rules.side_to_move()
+    }
+
+    fn outcome(&self) -> Option<Outcome> {
+        self.rules.outcome()
+    }
+
+    fn legal_moves(&self, moves: &mut Vec<MoveIndex>) {
+        moves.extend((0..self.rules.move_count() as u32).map(MoveIndex));
+    }
+
+    fn play_unchecked(&mut self, index: MoveIndex) {
+        self.rules.play(index);
+    }
+
+    fn undo(&mut self, _index: MoveIndex, (): ()) {
+        self.rules.undo();
+    }
+
+    fn key(&self) -> u64 {
+        self.rules.key()
+    }
+
+    fn margin(&self) -> i32 {
+        self.rules.margin()
+    }
+
+    fn remaining_plies(&self) -> Option<usize> {
+        self.rules.remaining_plies()
+    }
+}
+
+impl Notation for Position {
+    fn write_move(&self, index: MoveIndex) -> String {
+        self.rules.write_move(index)
+    }
+
+    fn read_move<'a>(&self, text: &'a str) -> Result<(MoveIndex, &'a str)> {
+        self.rules.read_move(text)
+    }
+
+    fn diagram(&self) -> Diagram {
+        self.rules.diagram()
+    }
+
+    fn path(&self, index: MoveIndex) -> Vec<usize> {
+        self.rules.path(index)
+    }
+
+    fn side_names(&self) -> [&'static str; 2] {
+        self.rules.side_names()
+    }
+
+    fn read_position(&self, text: &str) -> Result<Self, Error> {
+        Ok(self.with_rules(self.rules.read_position(text)?))
+    }
+
+    fn winning_line(&self) -> Vec<usize> {
+        self.rules.winning_line()
+    }
+
+    fn implied_move(&self, upcoming: &str) -> Option<MoveIndex> {
+        self.rules.implied_move(upcoming)
+    }
+}

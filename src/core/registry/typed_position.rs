@@ -1,0 +1,249 @@
+//! Joins a game's own types to the traits behind [`Position`].
+
+use super::{
+    engine_options::EngineOptions,
+    game_info::GameInfo,
+    game_spec::GameSpec,
+    lineup::{Lineup, TypedLineup},
+    network::NetworkInfo,
+    position::{AnyPosition, GameServices, Position},
+    position_searcher::{PositionSearcher, TypedSearcher},
+    source::Source,
+};
+use crate::{
+    Error, Result,
+    core::{
+        arena::Judge,
+        config::Network,
+        game::{Diagram, MoveIndex, MoveIndexer, Notation, Outcome, Side, perft::perft},
+        record::{Record, move_list},
+        search::{Limit, Solution, solve},
+        state::Genome,
+    },
+};
+use std::{sync::Arc, time::Duration};
+
+/// The depth at which the judge of balanced openings plays them out.
+const JUDGE_DEPTH: u8 = 2;
+
+#[derive(Clone)]
+pub(super) struct TypedPosition<G: Notation> {
+    spec: Arc<GameSpec<G>>,
+    position: G,
+    /// The positions before each move. `Game::Undo` need not be `Send`, so it cannot be kept.
+    earlier: Vec<G>,
+}
+
+impl<G: Notation> TypedPosition<G> {
+    pub(super) fn boxed(spec: &Arc<GameSpec<G>>, position: G) -> Box<dyn AnyPosition> {
+        Box::new(Self {
+            spec: spec.clone(),
+            position,
+            earlier: Vec::new(),
+        })
+    }
+
+    fn move_at(&self, index: MoveIndex) -> Option<G::Move> {
+        MoveIndexer::new().move_at(&self.position, index)
+    }
+
+    fn index_of(&self, mv: G::Move) -> Option<MoveIndex> {
+        MoveIndexer::new().index_of(&self.position, mv)
+    }
+
+    /// A line from here in the game's own moves.
+    fn typed_line(&self, line: &[MoveIndex]) -> Vec<G::Move> {
+        MoveIndexer::new().play(&mut self.position.clone(), line)
+    }
+
+    fn indexed_line(&self, line: &[G::Move]) -> Vec<MoveIndex> {
+        MoveIndexer::new().indices_of(&self.position, line)
+    }
+}
+
+impl<G: Notation> GameServices for TypedPosition<G> {
+    fn info(&self) -> &GameInfo {
+        &self.spec.info
+    }
+
+    fn network(&self, network: &Network) -> Result<NetworkInfo> {
+        Ok(self.spec.build_network(network, &self.position)?.info())
+    }
+
+    fn network_of(&self, genome: &Genome) -> Result<NetworkInfo> {
+        Ok(self.spec.network_of(genome, &self.position)?.info())
+    }
+
+    fn searcher(&self, source: &Source) -> Result<Box<dyn PositionSearcher>> {
+        let evaluator = self.spec.evaluator(source, &self.position)?;
+        Ok(Box::new(TypedSearcher::new(&self.position, &evaluator)))
+    }
+
+    fn solve(&self, patience: Duration) -> Option<Solution<MoveIndex>> {
+        let Solution {
+            margin,
+            line,
+            nodes,
+        } = solve(&self.position, patience)?;
+        Some(Solution {
+            margin,
+            line: self.indexed_line(&line),
+            nodes,
+        })
+    }
+
+    fn perft(&self, depth: u32) -> u64 {
+        perft(&mut self.position.clone(), depth)
+    }
+
+    fn balanced_openings(
+        &self,
+        count: usize,
+        seed: u64,
+        watch: &mut dyn FnMut(usize) -> Result<()>,
+    ) -> Result<Vec<Vec<MoveIndex>>> {
+        let none_found = |problem: &str| Error::argument(problem).fix("use random openings");
+        let Some(name) = self.info().hand_written.first() else {
+            return Err(none_found(
+                "this game has no hand-written evaluator to judge openings",
+            ));
+        };
+        let defaults = &self.info().play_defaults;
+        let judge = Judge {
+            evaluator: self
+                .spec
+                .evaluator(&Source::HandWritten(name.clone()), &self.position)?,
+            settings: defaults.settings(Some(Limit::Depth(JUDGE_DEPTH))),
+        };
+        let plies = defaults.opening_plies.saturating_sub(1).max(1)..=defaults.opening_plies + 2;
+        let openings = judge.openings(&self.position, plies, count, seed, watch)?;
+        if openings.is_empty() {
+            return Err(none_found("no balanced opening was found for this game"));
+        }
+        Ok(openings
+            .iter()
+            .map(|line| self.indexed_line(line))
+            .collect())
+    }
+
+    fn has_offset_notation(&self) -> bool {
+        self.spec.opening_notation.is_some()
+    }
+
+    fn write_opening(&self, moves: &[MoveIndex], as_offsets: bool) -> String {
+        let moves = self.typed_line(moves);
+        match &self.spec.opening_notation {
+            Some(notation) => (notation.write)(&self.position, &moves, as_offsets),
+            None => move_list::write(&self.position, &moves),
+        }
+    }
+}
+
+impl<G: Notation> AnyPosition for TypedPosition<G> {
+    fn boxed_clone(&self) -> Box<dyn AnyPosition> {
+        Box::new(self.clone())
+    }
+
+    fn side_to_move(&self) -> Side {
+        self.position.side_to_move()
+    }
+
+    fn outcome(&self) -> Option<Outcome> {
+        self.position.outcome()
+    }
+
+    fn move_count(&self) -> usize {
+        self.position.move_count()
+    }
+
+    fn play(&mut self, index: MoveIndex) {
+        self.earlier.push(self.position.clone());
+        if let Some(mv) = self.move_at(index) {
+            self.position.play_unchecked(mv);
+        }
+    }
+
+    fn undo(&mut self) {
+        if let Some(position) = self.earlier.pop() {
+            self.position = position;
+        }
+    }
+
+    fn key(&self) -> u64 {
+        self.position.key()
+    }
+
+    fn margin(&self) -> i32 {
+        self.position.margin()
+    }
+
+    fn remaining_plies(&self) -> Option<usize> {
+        self.position.remaining_plies()
+    }
+
+    fn write_move(&self, index: MoveIndex) -> String {
+        self.move_at(index)
+            .map(|mv| self.position.write_move(mv))
+            .unwrap_or_default()
+    }
+
+    fn read_move<'a>(&self, text: &'a str) -> Result<(MoveIndex, &'a str)> {
+        let (mv, rest) = self.position.read_move(text)?;
+        // A user's notation might accept an illegal move, or read nothing and so never end.
+        match self.index_of(mv) {
+            Some(index) if rest.len() < text.len() => Ok((index, rest)),
+            _ => Err(Error::notation(format!("{mv:?} is not a legal move")).fix("choose another")),
+        }
+    }
+
+    fn diagram(&self) -> Diagram {
+        self.position.diagram()
+    }
+
+    fn path(&self, index: MoveIndex) -> Vec<usize> {
+        self.move_at(index)
+            .map(|mv| self.position.path(mv))
+            .unwrap_or_default()
+    }
+
+    fn side_names(&self) -> [&'static str; 2] {
+        self.position.side_names()
+    }
+
+    fn read_position(&self, text: &str) -> Result<Box<dyn AnyPosition>> {
+        Ok(Self::boxed(&self.spec, self.position.read_position(text)?))
+    }
+
+    fn winning_line(&self) -> Vec<usize> {
+        self.position.winning_line()
+    }
+
+    fn implied_move(&self, upcoming: &str) -> Option<MoveIndex> {
+        self.index_of(self.position.implied_move(upcoming)?)
+    }
+
+    fn translate_line(&self, line: &str) -> Result<String> {
+        match &self.spec.opening_notation {
+            Some(notation) => (notation.translate)(&self.position, line),
+            None => Ok(line.to_owned()),
+        }
+    }
+
+    fn lineup(&self, engines: Option<EngineOptions>) -> Box<dyn Lineup> {
+        Box::new(TypedLineup::new(
+            self.spec.clone(),
+            self.position.clone(),
+            engines,
+        ))
+    }
+
+    fn write_record(&self, extension: &str, record: &Record<Position>) -> Option<String> {
+        let format = self
+            .spec
+            .record_formats
+            .iter()
+            .find(|format| format.extension == extension)?;
+        let typed = record.with_line(self.position.clone(), self.typed_line(&record.moves));
+        Some((format.write)(&typed))
+    }
+}

@@ -1,0 +1,27 @@
+//! An evaluator's genes, and what they mean.
+
+use crate::core::config::{Network, Setup};
+
+/// A network's genes, with the names of the game and the network that they are for.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Genome {
+    pub(crate) setup: Setup,
+    pub(crate) network: Network,
+    pub(crate) seed: u64,
+    pub(crate) generation: u32,
+    /// The fixed opponents that took part in selecting it, its ancestors' included.
+    pub(crate) trained_against: Vec<String>,
+    pub(crate) genes: Vec<f32>,
+}
+
+impl Genome {
+    /// The genes, in the order that `docs/networks.md` gives.
+    pub fn genes(&self) -> &[f32] {
+        &self.genes
+    }
+
+    /// The generation in which it became its run's best.
+    pub fn generation(&self) -> u32 {
+        self.generation
+    }
+}

@@ -1,0 +1,67 @@
+//! Everything that a run needs in order to go on.
+
+use super::genome::Genome;
+use crate::core::{
+    config::Config,
+    evolve::{Genes, State},
+};
+
+/// A run's best genome at some time.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Champion {
+    /// The generation in which it became the best.
+    pub generation: u32,
+    pub genes: Genes,
+}
+
+/// A fixed player. A genome is copied in, so that the run does not depend on its file.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct Opponent {
+    pub name: String,
+    pub genome: Option<Genome>,
+}
+
+/// Why a run ended before its last generation.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum EarlyStop {
+    Plateau,
+    Target,
+}
+
+/// A run between two generations.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct TrainingState {
+    pub config: Config,
+    /// The generations completed.
+    pub generation: u32,
+    /// The population that plays next, and the strategy's memory.
+    pub strategy: State,
+    /// The best genome so far.
+    pub incumbent: Champion,
+    /// The incumbent at the last test for a plateau.
+    pub plateau_baseline: Champion,
+    pub hall_of_fame: Vec<Champion>,
+    pub opponents: Vec<Opponent>,
+    /// Whom the score is measured against.
+    pub measure_opponent: Opponent,
+    pub trained_against: Vec<String>,
+    pub early_stop: Option<EarlyStop>,
+}
+
+impl TrainingState {
+    pub(crate) fn is_finished(&self) -> bool {
+        self.early_stop.is_some() || self.generation >= self.config.generations
+    }
+
+    /// The incumbent, in a form that can be saved.
+    pub(crate) fn best(&self) -> Genome {
+        Genome {
+            setup: self.config.setup(),
+            network: self.config.network.clone(),
+            seed: self.config.seed,
+            generation: self.incumbent.generation,
+            trained_against: self.trained_against.clone(),
+            genes: self.incumbent.genes.clone(),
+        }
+    }
+}

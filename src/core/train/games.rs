@@ -1,0 +1,89 @@
+//! Plays and counts one generation's games.
+
+use crate::{
+    Error, Result,
+    core::{
+        arena::{Batch, Conditions, GameRunner, PairResult, Pairing, Participant, Tally},
+        random::{Purpose, Streams},
+    },
+};
+use std::sync::atomic::AtomicBool;
+
+/// A count of the games played.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Work {
+    pub games: u64,
+    pub moves: u64,
+    /// The pairs in which an outside engine forfeited, and the latest reason.
+    pub forfeits: u64,
+    pub last_forfeit: Option<Error>,
+}
+
+impl Work {
+    fn add(&mut self, result: &PairResult) {
+        self.games += 2;
+        self.moves += result.total_moves();
+        if let Some(reason) = result.forfeits.iter().flatten().next() {
+            self.forfeits += 1;
+            self.last_forfeit = Some(reason.clone());
+        }
+    }
+}
+
+/// What the games of one generation share.
+pub(super) struct Games<'a> {
+    pub runner: &'a dyn GameRunner,
+    pub work: &'a mut Work,
+    pub seed: u64,
+    /// The generation being played, from 1.
+    pub generation: u32,
+    pub interrupt: &'a AtomicBool,
+}
+
+impl Games<'_> {
+    pub(super) fn streams(&self, purpose: Purpose) -> Streams {
+        Streams::new(self.seed, self.generation, purpose)
+    }
+
+    pub(super) fn play(
+        &mut self,
+        participants: &[Participant<'_>],
+        pairings: &[Pairing],
+        conditions: &Conditions,
+        purpose: Purpose,
+    ) -> Result<Vec<PairResult>> {
+        let results = self.runner.play(&Batch {
+            participants,
+            pairings,
+            conditions,
+            streams: self.streams(purpose),
+            interrupt: self.interrupt,
+        })?;
+        for result in &results {
+            self.work.add(result);
+        }
+        Ok(results)
+    }
+
+    /// The first player's results in a match of so many games.
+    pub(super) fn play_match(
+        &mut self,
+        players: [Participant<'_>; 2],
+        games: usize,
+        conditions: &Conditions,
+        purpose: Purpose,
+    ) -> Result<Tally> {
+        let openings = 0..games.div_ceil(2) as u64;
+        let pairings: Vec<Pairing> = openings
+            .map(|opening| Pairing {
+                players: [0, 1],
+                opening,
+            })
+            .collect();
+        let mut tally = Tally::default();
+        for result in self.play(&players, &pairings, conditions, purpose)? {
+            tally.add(&result);
+        }
+        Ok(tally)
+    }
+}
