@@ -22,6 +22,8 @@ RustPath = tuple[str, ...]
 LAYERS = ["core", "games", "app"]
 # Everything else at the root is the public map, which would hide an import's direction.
 ALLOWED_AT_ROOT = {"Error", "ErrorKind", "Result"}
+# The one module of `games` that is no game: it registers them all.
+LIST_OF_GAMES = "built_in"
 GAME_NAME = re.compile(r"(?i)gomoku|renju|othello|reversi(?!ng|b)|draughts|checkers|tic.?tac.?toe")
 
 COMMENT_OR_LITERAL = re.compile(
@@ -181,7 +183,7 @@ def broken_rule(entry: Import, module_order: dict[str, list[str]]) -> str | None
     order = module_order[layer]
     if target_module == module or target_module not in order:
         return None
-    if layer == "games":
+    if layer == "games" and module != LIST_OF_GAMES:
         return "a game may not import another"
     if order.index(target_module) > order.index(module):
         return f"{target_module} is below {module} in {layer}/mod.rs"

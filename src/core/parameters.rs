@@ -127,7 +127,7 @@ pub(crate) fn normal_name(name: &str) -> String {
     name.trim().to_lowercase().replace('_', "-")
 }
 
-/// Names match whatever their letter case and hyphens, so `Tic_Tac_Toe` is `tictactoe`.
+/// Names match whatever their letter case and hyphens, so `Two_Point` is `twopoint`.
 pub(crate) fn same_name(a: &str, b: &str) -> bool {
     normal_name(a).replace('-', "") == normal_name(b).replace('-', "")
 }

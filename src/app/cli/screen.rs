@@ -67,7 +67,7 @@ pub(super) struct Args {
 pub(super) use session::run;
 
 #[cfg(not(feature = "screen"))]
-pub(super) fn run(_args: Args, _registry: &crate::Registry) -> crate::Result<()> {
+pub(super) fn run(_args: Args, _registry: &crate::core::registry::Registry) -> crate::Result<()> {
     Err(crate::Error::argument("this build cannot see the screen")
         .fix("build with `cargo install --path . --features screen`"))
 }
