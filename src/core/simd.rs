@@ -29,6 +29,12 @@ pub(crate) fn dispatch<T>(kernel: impl FnOnce() -> T) -> T {
     ARCH.dispatch(kernel)
 }
 
+/// Like [`dispatch`], for kernels whose arrays fill the widest vectors.
+#[inline(always)]
+pub(crate) fn dispatch_wide<T>(kernel: impl FnOnce() -> T) -> T {
+    dispatch(kernel)
+}
+
 /// The name of the chosen instruction set.
 pub(crate) fn name() -> &'static str {
     match *ARCH {

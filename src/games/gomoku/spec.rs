@@ -2,7 +2,7 @@
 
 use super::{
     eval::{
-        BoardNetwork, PatternNetwork, PlainEvaluator, StoneNetwork, board, classic,
+        BoardNetwork, LineNetwork, PatternNetwork, PlainEvaluator, StoneNetwork, board, classic,
         stones::UNITS_PER_GROUP,
     },
     protocol::launch_engine,
@@ -28,6 +28,7 @@ pub(crate) fn spec() -> GameSpec<Gomoku> {
         .network("stones", stones_network)
         .network("board", board_network)
         .network("patterns", patterns_network)
+        .network("lines", lines_network)
         .hand_written("classic", classic)
         .champion("champion", CHAMPION_1)
         .champion("champion-1", CHAMPION_1)
@@ -82,6 +83,11 @@ fn board_network(start: &Gomoku, parameters: &Parameters) -> Result<GameNetwork<
 fn patterns_network(_start: &Gomoku, parameters: &Parameters) -> Result<GameNetwork<Gomoku>> {
     let hidden = parameters.count("network.hidden")?;
     Ok(GameNetwork::with_layout(PatternNetwork { hidden }))
+}
+
+fn lines_network(_start: &Gomoku, parameters: &Parameters) -> Result<GameNetwork<Gomoku>> {
+    let channels = parameters.count("network.hidden")?;
+    Ok(GameNetwork::with_layout(LineNetwork::new(channels)?))
 }
 
 fn refusal(key: &str, problem: impl Into<String>) -> Error {

@@ -1,13 +1,14 @@
 //! Gomoku's evaluators.
 //!
-//! Each network family is a folder: `stones`, `board` and `patterns`. Its `model.rs` ties together
-//! how the network is built from genes, evaluated, exported and drawn. Beside them lie the
+//! Each network family is a folder: `stones`, `board`, `patterns` and `lines`. Its `model.rs` ties
+//! together how the network is built from genes, evaluated, exported and drawn. Beside them lie the
 //! hand-written `classic`, the `plain` baseline, and the `line_cache` that serves every evaluator
 //! that is a sum over lines.
 
 pub(crate) mod board;
 mod classic;
 mod line_cache;
+mod lines;
 mod patterns;
 mod plain;
 pub(crate) mod stones;
@@ -16,6 +17,7 @@ pub(crate) mod tests;
 
 pub(crate) use board::BoardNetwork;
 pub(crate) use classic::classic;
+pub(crate) use lines::LineNetwork;
 pub(crate) use patterns::PatternNetwork;
 pub(crate) use plain::PlainEvaluator;
 pub(crate) use stones::StoneNetwork;

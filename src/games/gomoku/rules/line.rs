@@ -79,6 +79,13 @@ impl Line {
         (codes as u8, (codes >> 10) as u8)
     }
 
+    /// The codes of the cells from eight before `place` to eight after it, lowest bits first. The
+    /// word is rotated, so the walls at its far end stand in for those that the margin lacks.
+    #[inline(always)]
+    pub(crate) fn eight_each_way(self, place: usize) -> u64 {
+        self.0.rotate_right(shift(place) as u32).rotate_left(16)
+    }
+
     /// 1 if the stone at `place` is the second side's, and otherwise 0.
     #[inline(always)]
     pub(crate) fn second_at(self, place: usize) -> usize {

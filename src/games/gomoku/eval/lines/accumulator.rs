@@ -1,0 +1,377 @@
+//! Every cell's sums, kept up to date stone by stone.
+//!
+//! A *view* is the board as it looks with one side to move; both views are kept. A stone changes
+//! one pair of patterns in each of the 32 cells within four steps of it. All 32 are updated, with
+//! no branch to mispredict: those that are taken or off the board hold a sum so low that ReLU
+//! always gives zero.
+
+use super::{
+    pattern::{PAIR_SLOTS, Patterns, REACH, surroundings},
+    quantised::{Quantised, WEIGHT_LIMIT},
+    vector::Aligned,
+};
+use crate::{
+    core::{
+        eval::Score,
+        game::{Game, Side},
+        simd,
+    },
+    games::gomoku::rules::{Cell, Gomoku, MAX_SIZE},
+};
+use std::sync::Arc;
+
+/// The width of the grid of sums: the largest board, with a margin that a stone's reach stays in.
+const WIDTH: usize = MAX_SIZE as usize + 2 * REACH;
+
+/// How the index into the grid grows with each step along the lines of [`Cell::crossings`].
+const STEPS: [isize; 4] = [1, WIDTH as isize, WIDTH as isize + 1, 1 - WIDTH as isize];
+
+/// The steps from a stone to the cells that it changes on one line.
+const OFFSETS: [isize; 2 * REACH] = [-4, -3, -2, -1, 1, 2, 3, 4];
+
+/// How far an index can be from that of the stone which changes it.
+const SPAN: usize = REACH * (WIDTH + 1);
+
+/// The sum that a cell is given when it is taken or off the board. Each of its four lines can move
+/// it by twice the weight limit, so it stays negative and within an `i16`.
+const UNAVAILABLE: i16 = -8 * WEIGHT_LIMIT - 1;
+
+/// A stone about to be placed, with all that is needed to update the sums later.
+#[derive(Clone, Copy)]
+pub(super) struct Placement {
+    cell: Cell,
+    side: Side,
+    /// In each direction, the codes of the seventeen cells around the stone, without it.
+    codes: [u64; 4],
+}
+
+impl Placement {
+    #[inline(always)]
+    pub(super) fn new(position: &Gomoku, cell: Cell) -> Self {
+        let mut codes = [0; 4];
+        for (codes, (line, place)) in codes.iter_mut().zip(cell.crossings()) {
+            *codes = position.line(line).eight_each_way(place);
+        }
+        Self {
+            cell,
+            side: position.side_to_move(),
+            codes,
+        }
+    }
+
+    /// What the stone does to the cell that lies `offset` steps from it.
+    #[inline(always)]
+    fn change(&self, patterns: &Patterns, direction: usize, offset: isize) -> Change {
+        let shift = 2 * REACH.wrapping_add_signed(offset);
+        let stone = (self.side.index() as u64 + 1) << (4 * REACH);
+        let before = surroundings(self.codes[direction] >> shift);
+        Change {
+            old_pair: patterns.pair_index(before),
+            new_pair: patterns.pair_index(before | surroundings(stone >> shift)),
+        }
+    }
+}
+
+/// A cell's pair of patterns in one direction before and after a stone, in the first side's view.
+#[derive(Clone, Copy)]
+struct Change {
+    old_pair: usize,
+    new_pair: usize,
+}
+
+impl Change {
+    /// Returns the cell's new sums in one view, and adds the change in its activations to `growth`.
+    #[inline(always)]
+    fn apply<const C: usize>(
+        self,
+        vectors: &[[i16; C]; PAIR_SLOTS],
+        view: Side,
+        sums: &[i16; C],
+        growth: &mut [i16; C],
+    ) -> [i16; C] {
+        let old = &vectors[self.old_pair ^ view.index()];
+        let new = &vectors[self.new_pair ^ view.index()];
+        let mut updated = [0; C];
+        for channel in 0..C {
+            updated[channel] = sums[channel] + (new[channel] - old[channel]);
+            growth[channel] += updated[channel].max(0) - sums[channel].max(0);
+        }
+        updated
+    }
+}
+
+/// An [`Accumulator`] of any width, so that the search is compiled once for them all.
+pub(super) trait DynAccumulator: Send + Sync {
+    /// Computes every sum from scratch.
+    fn reset(&mut self, position: &Gomoku);
+
+    /// Places a stone.
+    fn place(&mut self, placement: &Placement);
+
+    /// Takes back the last stone placed.
+    fn take_back(&mut self);
+
+    /// Drops what is needed to take back the stones placed so far.
+    fn forget_history(&mut self);
+
+    /// The score for `side`, with it to move.
+    fn score(&self, side: Side) -> Score;
+
+    /// The score for the other side, were this stone placed.
+    fn score_after(&self, placement: &Placement) -> Score;
+
+    /// Ranks empty cells as moves of `side`.
+    fn rank(&self, side: Side, moves: &[Cell], ranks: &mut [Score]);
+
+    fn boxed_clone(&self) -> Box<dyn DynAccumulator>;
+}
+
+/// A cell's sums before ReLU, in each view.
+type CellSums<const C: usize> = Aligned<[[i16; C]; 2]>;
+
+/// What a stone overwrote.
+#[derive(Clone)]
+struct Saved<const C: usize> {
+    cell: Cell,
+    centre: CellSums<C>,
+    neighbours: [[CellSums<C>; OFFSETS.len()]; 4],
+    pooled: [[i32; C]; 2],
+}
+
+/// The state of a network with `C` channels and `H` hidden units.
+#[derive(Clone)]
+pub(super) struct Accumulator<const C: usize, const H: usize> {
+    weights: Arc<Quantised<C, H>>,
+    /// The grid, by [`grid_index`]. It is empty until the first reset, which keeps clones cheap.
+    cells: Vec<CellSums<C>>,
+    /// The sum of all cells' activations, in each view.
+    pooled: [[i32; C]; 2],
+    /// An entry for each stone that can be taken back, and then spare ones.
+    history: Vec<Saved<C>>,
+    history_length: usize,
+}
+
+impl<const C: usize, const H: usize> Accumulator<C, H> {
+    const UNAVAILABLE_CELL: CellSums<C> = Aligned([[UNAVAILABLE; C]; 2]);
+
+    pub(super) fn new(genes: &[f32]) -> Self {
+        let weights = simd::dispatch_wide(
+            #[inline(always)]
+            || Quantised::new(genes),
+        );
+        Self {
+            weights: Arc::new(weights),
+            cells: Vec::new(),
+            pooled: [[0; C]; 2],
+            history: Vec::new(),
+            history_length: 0,
+        }
+    }
+
+    /// Sets the sums of an empty cell, and pools them.
+    #[inline(always)]
+    fn compute_cell(&mut self, position: &Gomoku, cell: Cell) {
+        let weights = &*self.weights;
+        let mut sums = [weights.cell_biases; 2];
+        for (line, place) in cell.crossings() {
+            let pair = weights.patterns.pair_at(position.line(line), place);
+            for (view, sums) in sums.iter_mut().enumerate() {
+                for (sum, weight) in sums.iter_mut().zip(&weights.pair_vectors.0[pair ^ view]) {
+                    *sum += weight;
+                }
+            }
+        }
+
+        self.cells[grid_index(cell)].0 = sums;
+        for (pooled, sums) in self.pooled.iter_mut().zip(&sums) {
+            for channel in 0..C {
+                pooled[channel] += i32::from(sums[channel].max(0));
+            }
+        }
+    }
+
+    #[cold]
+    fn grow_history(&mut self, cell: Cell) {
+        self.history.push(Saved {
+            cell,
+            centre: Self::UNAVAILABLE_CELL,
+            neighbours: [[Self::UNAVAILABLE_CELL; OFFSETS.len()]; 4],
+            pooled: self.pooled,
+        });
+    }
+
+    /// Updates both views for a stone, and saves what that overwrites.
+    #[inline(always)]
+    fn update(&mut self, placement: &Placement) {
+        if self.history_length == self.history.len() {
+            self.grow_history(placement.cell);
+        }
+        let saved = &mut self.history[self.history_length];
+        self.history_length += 1;
+
+        let patterns = self.weights.patterns;
+        let vectors = &self.weights.pair_vectors.0;
+        let area = &mut self.cells[area_start(placement.cell)..][..=2 * SPAN];
+        let mut pooled = self.pooled;
+        saved.cell = placement.cell;
+        saved.pooled = pooled;
+        saved.centre = std::mem::replace(&mut area[SPAN], Self::UNAVAILABLE_CELL);
+        for (pooled, sums) in pooled.iter_mut().zip(&saved.centre.0) {
+            remove_cell(pooled, sums);
+        }
+
+        for (direction, saved_line) in saved.neighbours.iter_mut().enumerate() {
+            let mut growth = [[0; C]; 2];
+            for (saved_sums, offset) in saved_line.iter_mut().zip(OFFSETS) {
+                let change = placement.change(patterns, direction, offset);
+                let sums = &mut area[area_index(direction, offset)].0;
+                for view in Side::BOTH {
+                    let index = view.index();
+                    let old_sums = sums[index];
+                    sums[index] = change.apply(vectors, view, &old_sums, &mut growth[index]);
+                    saved_sums.0[index] = old_sums;
+                }
+            }
+            for (pooled, growth) in pooled.iter_mut().zip(&growth) {
+                add_growth(pooled, growth);
+            }
+        }
+        self.pooled = pooled;
+    }
+
+    /// What the other side's view would pool after a stone.
+    #[inline(always)]
+    fn pooled_after(&self, placement: &Placement) -> [i32; C] {
+        let view = !placement.side;
+        let patterns = self.weights.patterns;
+        let vectors = &self.weights.pair_vectors.0;
+        let area = &self.cells[area_start(placement.cell)..][..=2 * SPAN];
+        let mut pooled = self.pooled[view.index()];
+        remove_cell(&mut pooled, &area[SPAN].0[view.index()]);
+
+        for direction in 0..4 {
+            let mut growth = [0; C];
+            for offset in OFFSETS {
+                let change = placement.change(patterns, direction, offset);
+                let sums = &area[area_index(direction, offset)].0[view.index()];
+                change.apply(vectors, view, sums, &mut growth);
+            }
+            add_growth(&mut pooled, &growth);
+        }
+        pooled
+    }
+}
+
+impl<const C: usize, const H: usize> DynAccumulator for Accumulator<C, H> {
+    fn reset(&mut self, position: &Gomoku) {
+        self.history_length = 0;
+        self.pooled = [[0; C]; 2];
+        self.cells.clear();
+        simd::dispatch_wide(
+            #[inline(always)]
+            || {
+                self.cells.resize(WIDTH * WIDTH, Self::UNAVAILABLE_CELL);
+                for row in 0..position.size() {
+                    for column in position.line(row).empties() {
+                        self.compute_cell(position, Cell::at(column, row));
+                    }
+                }
+            },
+        );
+    }
+
+    fn place(&mut self, placement: &Placement) {
+        simd::dispatch_wide(
+            #[inline(always)]
+            || self.update(placement),
+        );
+    }
+
+    fn take_back(&mut self) {
+        let Some(last) = self.history_length.checked_sub(1) else {
+            return;
+        };
+        self.history_length = last;
+        simd::dispatch_wide(
+            #[inline(always)]
+            || {
+                let saved = &self.history[last];
+                let area = &mut self.cells[area_start(saved.cell)..][..=2 * SPAN];
+                self.pooled = saved.pooled;
+                area[SPAN] = saved.centre;
+                for (direction, line) in saved.neighbours.iter().enumerate() {
+                    for (sums, offset) in line.iter().zip(OFFSETS) {
+                        area[area_index(direction, offset)] = *sums;
+                    }
+                }
+            },
+        );
+    }
+
+    fn forget_history(&mut self) {
+        self.history_length = 0;
+    }
+
+    fn score(&self, side: Side) -> Score {
+        simd::dispatch_wide(
+            #[inline(always)]
+            || self.weights.score(&self.pooled[side.index()]),
+        )
+    }
+
+    fn score_after(&self, placement: &Placement) -> Score {
+        simd::dispatch_wide(
+            #[inline(always)]
+            || self.weights.score(&self.pooled_after(placement)),
+        )
+    }
+
+    fn rank(&self, side: Side, moves: &[Cell], ranks: &mut [Score]) {
+        simd::dispatch_wide(
+            #[inline(always)]
+            || {
+                let weights = &*self.weights;
+                for (&cell, rank) in moves.iter().zip(ranks) {
+                    *rank = weights.rank(&self.cells[grid_index(cell)].0[side.index()]);
+                }
+            },
+        );
+    }
+
+    fn boxed_clone(&self) -> Box<dyn DynAccumulator> {
+        Box::new(self.clone())
+    }
+}
+
+/// Adds to the pool what the activations on one line have grown by.
+#[inline(always)]
+fn add_growth<const C: usize>(pooled: &mut [i32; C], growth: &[i16; C]) {
+    for channel in 0..C {
+        pooled[channel] += i32::from(growth[channel]);
+    }
+}
+
+/// Takes a cell's activations out of the pool.
+#[inline(always)]
+fn remove_cell<const C: usize>(pooled: &mut [i32; C], sums: &[i16; C]) {
+    for channel in 0..C {
+        pooled[channel] -= i32::from(sums[channel].max(0));
+    }
+}
+
+#[inline(always)]
+fn grid_index(cell: Cell) -> usize {
+    area_start(cell) + SPAN
+}
+
+/// The first index of a cell's *area*: the stretch of the grid that a stone there can change.
+#[inline(always)]
+fn area_start(cell: Cell) -> usize {
+    cell.row() * WIDTH + cell.column()
+}
+
+/// The index within an area of the cell that lies `offset` steps from its centre.
+#[inline(always)]
+fn area_index(direction: usize, offset: isize) -> usize {
+    SPAN.wrapping_add_signed(STEPS[direction] * offset)
+}

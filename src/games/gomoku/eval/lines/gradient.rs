@@ -1,0 +1,255 @@
+//! The loss of the `lines` network and its gradient, by backpropagation in floats.
+//!
+//! The loss of a position is the cross-entropy of its value, plus a quarter of the cross-entropy
+//! between the search's choice and the softmax of the candidate cells' ranks.
+
+use super::{
+    features::{self, Features, MAX_CELLS},
+    genes::{GeneLayout, POOL_SCALE, array, cell_bias},
+    value_head::ValueHead,
+    vector::{Aligned, LANES, add, add_scaled, dot, exp_of_negative, relu, sum_lanes},
+};
+use crate::{
+    core::{
+        eval::{Example, Gradient, GradientSums, cross_entropy},
+        simd,
+    },
+    games::gomoku::rules::{Cell, Gomoku},
+};
+
+/// The weight of the ranking's loss beside the value's.
+pub(super) const RANK_LOSS_WEIGHT: f32 = 0.25;
+
+/// What a learning run multiplies the random pattern vectors by.
+const INITIAL_PATTERN_SCALE: f32 = 0.2;
+/// The same for the weights that lead straight to an output. They start small, so that the first
+/// games are not played on strong and wrong opinions.
+const INITIAL_OUTPUT_SCALE: f32 = 0.1;
+
+/// The gradient of a network with `C` channels and `H` hidden units.
+pub(super) struct LineGradient<const C: usize, const H: usize>;
+
+impl<const C: usize, const H: usize> Gradient<Gomoku> for LineGradient<C, H> {
+    fn encode(&self, position: &Gomoku, best: Cell, features: &mut Vec<u16>) {
+        features::encode(position, best, features);
+    }
+
+    fn accumulate(&self, genes: &[f32], examples: &[Example<'_>], sums: &mut GradientSums) -> f32 {
+        let gene_count = GeneLayout::new(C, H).gene_count();
+        let sums = sums.all();
+        if genes.len() < gene_count || sums.len() < gene_count {
+            return 0.0;
+        }
+
+        simd::dispatch_wide(
+            #[inline(always)]
+            || {
+                let mut batch = Batch::<C, H>::new(genes);
+                let mut loss = 0.0;
+                for example in examples {
+                    if let Some(features) = Features::read(example.features) {
+                        loss += batch.learn(&features, example.target, sums);
+                    }
+                }
+                batch.finish(genes, sums);
+                loss
+            },
+        )
+    }
+
+    fn initialise(&self, genes: &mut [f32]) {
+        let layout = GeneLayout::new(C, H);
+        let scales = [
+            (layout.pattern_vectors, INITIAL_PATTERN_SCALE),
+            (layout.cell_biases, 0.0),
+            (layout.rank_weights, INITIAL_OUTPUT_SCALE),
+            (layout.linear_weights, INITIAL_OUTPUT_SCALE),
+            (layout.hidden_weights, 1.0 / (C as f32).sqrt()),
+            (layout.hidden_biases, 0.0),
+            (layout.output_weights, INITIAL_OUTPUT_SCALE),
+            (layout.output_bias..layout.output_bias + 1, 0.0),
+        ];
+        for (range, scale) in scales {
+            for gene in genes.get_mut(range).unwrap_or_default() {
+                *gene *= scale;
+            }
+        }
+    }
+
+    fn constrain(&self, genes: &mut [f32]) {
+        let biases = GeneLayout::new(C, H).cell_biases;
+        for gene in genes.get_mut(biases).unwrap_or_default() {
+            *gene = cell_bias(*gene);
+        }
+    }
+}
+
+/// The weights, the gradients of all but the pattern vectors, and working memory for one position.
+struct Batch<'a, const C: usize, const H: usize> {
+    vectors: &'a [[f32; C]],
+    cell_biases: [f32; C],
+    rank_weights: [f32; C],
+    head: ValueHead<C, H>,
+
+    cell_bias_gradient: [f32; C],
+    rank_weight_gradient: [f32; C],
+    head_gradient: ValueHead<C, H>,
+
+    /// Each cell's channels after ReLU.
+    activations: Aligned<[[f32; C]; MAX_CELLS]>,
+    /// Each candidate's rank, and later the loss's derivative with respect to it.
+    ranks: Aligned<[f32; MAX_CELLS]>,
+}
+
+impl<'a, const C: usize, const H: usize> Batch<'a, C, H> {
+    #[inline(always)]
+    fn new(genes: &'a [f32]) -> Self {
+        let layout = GeneLayout::new(C, H);
+        Self {
+            vectors: genes[layout.pattern_vectors].as_chunks().0,
+            cell_biases: array(&genes[layout.cell_biases]).map(cell_bias),
+            rank_weights: array(&genes[layout.rank_weights]),
+            head: ValueHead::from_genes(genes),
+            cell_bias_gradient: [0.0; C],
+            rank_weight_gradient: [0.0; C],
+            head_gradient: ValueHead::ZERO,
+            activations: Aligned([[0.0; C]; MAX_CELLS]),
+            ranks: Aligned([0.0; MAX_CELLS]),
+        }
+    }
+
+    /// Adds one position's gradient and returns its loss.
+    #[inline(always)]
+    fn learn(&mut self, features: &Features<'_>, target: f32, sums: &mut [f32]) -> f32 {
+        let mut pooled = self.forward_cells(features);
+        for sum in &mut pooled {
+            *sum *= POOL_SCALE;
+        }
+        let hidden = self.head.hidden(&pooled);
+        let (value_loss, error) = cross_entropy(self.head.output(&pooled, &hidden), target);
+        let rank_loss = self.rank_loss(features);
+
+        let mut pool_errors = self
+            .head
+            .backward(&pooled, &hidden, error, &mut self.head_gradient);
+        for error in &mut pool_errors {
+            *error *= POOL_SCALE;
+        }
+        let vector_sums = &mut sums[GeneLayout::new(C, H).pattern_vectors];
+        self.backward_cells(features, &pool_errors, vector_sums.as_chunks_mut().0);
+
+        value_loss + RANK_LOSS_WEIGHT * rank_loss
+    }
+
+    /// Computes every cell's activations and returns their sum.
+    #[inline(always)]
+    fn forward_cells(&mut self, features: &Features<'_>) -> [f32; C] {
+        let mut pooled = [0.0; C];
+        let mut next = 0;
+        for group in &features.groups {
+            for cell in 0..group.cell_count {
+                let mut sums = self.cell_biases;
+                for &index in group.cell(cell) {
+                    if let Some(vector) = self.vectors.get(usize::from(index)) {
+                        add(&mut sums, vector);
+                    }
+                }
+                for sum in &mut sums {
+                    *sum = relu(*sum);
+                }
+                add(&mut pooled, &sums);
+                self.activations.0[next] = sums;
+                next += 1;
+            }
+        }
+        pooled
+    }
+
+    /// Returns the ranking's cross-entropy, and leaves in `ranks` the derivative of its weighted
+    /// loss: the softmax, less 1 for the chosen move.
+    #[inline(always)]
+    fn rank_loss(&mut self, features: &Features<'_>) -> f32 {
+        let count = features.candidate_count;
+        let ranks = &mut self.ranks.0[..count.next_multiple_of(LANES)];
+        let mut highest = f32::MIN;
+        for (rank, activations) in ranks[..count].iter_mut().zip(&self.activations.0) {
+            *rank = dot(activations, &self.rank_weights);
+            highest = if *rank > highest { *rank } else { highest };
+        }
+        let chosen_rank = ranks[features.chosen];
+
+        // Subtracting the highest rank changes no share, and keeps the powers from overflowing.
+        ranks[count..].fill(highest);
+        for rank in ranks.iter_mut() {
+            *rank = exp_of_negative(*rank - highest);
+        }
+        ranks[count..].fill(0.0);
+        let mut totals = [0.0; LANES];
+        for powers in ranks.as_chunks().0 {
+            add(&mut totals, powers);
+        }
+        let total = sum_lanes(totals);
+
+        let factor = RANK_LOSS_WEIGHT / total;
+        for power in ranks.iter_mut() {
+            *power *= factor;
+        }
+        ranks[features.chosen] -= RANK_LOSS_WEIGHT;
+        libm::logf(total) + (highest - chosen_rank)
+    }
+
+    /// Carries the errors of the pool and of the ranks back through each cell to its vectors.
+    #[inline(always)]
+    fn backward_cells(
+        &mut self,
+        features: &Features<'_>,
+        pool_errors: &[f32; C],
+        vector_sums: &mut [[f32; C]],
+    ) {
+        let mut rank_weight_gradient = self.rank_weight_gradient;
+        let rank_errors = &self.ranks.0[..features.candidate_count];
+        for (&error, activations) in rank_errors.iter().zip(&self.activations.0) {
+            add_scaled(&mut rank_weight_gradient, error, activations);
+        }
+        self.rank_weight_gradient = rank_weight_gradient;
+
+        let mut bias_gradient = self.cell_bias_gradient;
+        let mut next = 0;
+        for group in &features.groups {
+            for cell in 0..group.cell_count {
+                let mut errors = *pool_errors;
+                if let Some(&rank_error) = rank_errors.get(next) {
+                    add_scaled(&mut errors, rank_error, &self.rank_weights);
+                }
+                for (error, &activation) in errors.iter_mut().zip(&self.activations.0[next]) {
+                    *error = if activation > 0.0 { *error } else { 0.0 };
+                }
+                next += 1;
+
+                add(&mut bias_gradient, &errors);
+                for &index in group.cell(cell) {
+                    if let Some(sums) = vector_sums.get_mut(usize::from(index)) {
+                        add(sums, &errors);
+                    }
+                }
+            }
+        }
+        self.cell_bias_gradient = bias_gradient;
+    }
+
+    /// Adds the gradients that were kept here to `sums`.
+    #[inline(always)]
+    fn finish(&self, genes: &[f32], sums: &mut [f32]) {
+        let layout = GeneLayout::new(C, H);
+        for (gene, gradient) in layout.cell_biases.zip(self.cell_bias_gradient) {
+            // A positive gene acts as zero, so a small change to it does nothing.
+            if genes[gene] <= 0.0 {
+                sums[gene] += gradient;
+            }
+        }
+        for (gene, gradient) in layout.rank_weights.zip(self.rank_weight_gradient) {
+            sums[gene] += gradient;
+        }
+        self.head_gradient.add_to(sums);
+    }
+}

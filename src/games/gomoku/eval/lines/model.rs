@@ -1,0 +1,120 @@
+//! How the `lines` network is built, exported and drawn.
+
+use super::{
+    accumulator::Accumulator,
+    evaluator::LineEvaluator,
+    figures,
+    genes::{GeneLayout, POOL_SCALE, cell_bias, vector_index},
+    gradient::LineGradient,
+    pattern::STONE_PATTERNS,
+};
+use crate::{
+    Error, ErrorKind, Result,
+    core::{
+        eval::{Gradient, Model, NetworkLayout, Tensors, figure::Drawing, model::sanitize_genes},
+        game::Diagram,
+    },
+    games::gomoku::rules::Gomoku,
+};
+use ndarray::{Array1, Array2, Array3, arr1};
+
+/// The `lines` network at one of the widths that it is compiled for.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct LineNetwork {
+    pub(super) channels: usize,
+    /// The number of hidden units in the value head.
+    pub(super) units: usize,
+    evaluator: fn(&[f32]) -> LineEvaluator,
+    gradient: fn() -> Box<dyn Gradient<Gomoku>>,
+}
+
+impl LineNetwork {
+    pub(crate) fn new(channels: usize) -> Result<Self> {
+        match channels {
+            16 => Ok(Self::with_widths::<16, 16>()),
+            32 => Ok(Self::with_widths::<32, 32>()),
+            48 => Ok(Self::with_widths::<48, 32>()),
+            64 => Ok(Self::with_widths::<64, 32>()),
+            _ => {
+                let problem = format!("the lines network cannot have {channels} channels");
+                Err(Error::new(ErrorKind::Config, problem)
+                    .at("network.hidden")
+                    .fix("write 16, 32, 48 or 64"))
+            }
+        }
+    }
+
+    fn with_widths<const C: usize, const H: usize>() -> Self {
+        Self {
+            channels: C,
+            units: H,
+            evaluator: |genes| LineEvaluator::new(Box::new(Accumulator::<C, H>::new(genes))),
+            gradient: || Box::new(LineGradient::<C, H>),
+        }
+    }
+
+    pub(super) fn layout(&self) -> GeneLayout {
+        GeneLayout::new(self.channels, self.units)
+    }
+}
+
+impl Model<Gomoku> for LineNetwork {
+    type Evaluator = LineEvaluator;
+
+    fn gene_count(&self) -> usize {
+        self.layout().gene_count()
+    }
+
+    fn compile(&self, genes: &[f32]) -> LineEvaluator {
+        (self.evaluator)(&sanitize_genes(genes, self.gene_count()))
+    }
+
+    fn genes_per_neuron(&self) -> usize {
+        self.channels
+    }
+
+    fn gradient(&self) -> Option<Box<dyn Gradient<Gomoku>>> {
+        Some((self.gradient)())
+    }
+}
+
+impl NetworkLayout for LineNetwork {
+    fn layers(&self) -> Vec<usize> {
+        vec![2 * STONE_PATTERNS, self.channels, self.units, 1]
+    }
+
+    /// The pattern with no stone is exported as zeros, and the pool's scale is folded into the
+    /// weights that read it.
+    fn tensors(&self, genes: &[f32]) -> Tensors {
+        let genes = sanitize_genes(genes, self.gene_count());
+        let layout = self.layout();
+        let vector = |range| -> Array1<f32> { arr1(&genes[range]) };
+
+        let shape = (STONE_PATTERNS + 1, 2, self.channels);
+        let pattern_vectors = Array3::from_shape_fn(shape, |(pattern, role, channel)| {
+            let index = vector_index(pattern as u16, role);
+            index.map_or(0.0, |index| genes[index * self.channels + channel])
+        });
+        let shape = (self.units, self.channels);
+        let hidden_weights = Array2::from_shape_fn(shape, |(unit, channel)| {
+            genes[layout.hidden_weights.start + channel * self.units + unit] * POOL_SCALE
+        });
+        let cell_biases = vector(layout.cell_biases).mapv(cell_bias);
+        let linear_weights = vector(layout.linear_weights) * POOL_SCALE;
+
+        vec![
+            ("pattern_vectors", pattern_vectors.into_dyn()),
+            ("cell_biases", cell_biases.into_dyn()),
+            ("rank_weights", vector(layout.rank_weights).into_dyn()),
+            ("linear_weights", linear_weights.into_dyn()),
+            ("hidden_weights", hidden_weights.into_dyn()),
+            ("hidden_biases", vector(layout.hidden_biases).into_dyn()),
+            ("output_weights", vector(layout.output_weights).into_dyn()),
+            ("output_bias", arr1(&[genes[layout.output_bias]]).into_dyn()),
+        ]
+    }
+
+    fn figures(&self, genes: &[f32], _board: &Diagram) -> Option<Drawing> {
+        Some(figures::draw(self.compile(genes)))
+    }
+}
