@@ -31,6 +31,8 @@ pub enum ErrorKind {
     Player,
     /// The work was asked to stop.
     Interrupted,
+    /// Learning made the loss or the weights grow without bound.
+    Diverged,
 }
 
 impl ErrorKind {
@@ -38,7 +40,7 @@ impl ErrorKind {
     pub fn is_bad_input(self) -> bool {
         !matches!(
             self,
-            Self::Locked | Self::System | Self::Player | Self::Interrupted
+            Self::Locked | Self::System | Self::Player | Self::Interrupted | Self::Diverged
         )
     }
 }

@@ -18,6 +18,8 @@ pub mod arena;
 pub mod config;
 pub mod evolve;
 
+pub(crate) mod learn;
+
 pub(crate) mod state;
 
 pub mod store;

@@ -19,6 +19,7 @@ pub(crate) enum Purpose {
     Measure = 6,
     Match = 7,
     Plateau = 8,
+    Learning = 9,
     Balance = 20,
     Play = 21,
 }

@@ -5,6 +5,7 @@ use crate::{
     Error, Result,
     core::{
         error::printable,
+        learn::SettingGenes,
         registry::Registry,
         state::TrainingState,
         store::{FORMAT_VERSION, FileKind, Genome, RunFolder, checkpoint, read_header},
@@ -100,6 +101,7 @@ fn genome_facts(registry: &Registry, genome: &Genome, generation: u32) -> Result
         ("network", json!(genome.network.kind)),
         ("layers", json!(layout.layers())),
         ("genes", json!(genome.genes.len())),
+        ("method", json!(genome.method.name())),
         ("seed", json!(genome.seed)),
         ("generation", json!(generation)),
         ("trained_against", json!(genome.trained_against)),
@@ -116,7 +118,26 @@ fn checkpoint_facts(registry: &Registry, state: &TrainingState) -> Result<Facts>
         ("population", json!(state.config.population.size)),
         ("finished", json!(state.is_finished())),
     ]);
+    facts.extend(learning_facts(state));
     Ok(facts)
+}
+
+/// The buffer's size, and where evolution has taken the population's learning settings.
+fn learning_facts(state: &TrainingState) -> Facts {
+    let genomes = &state.learning.genomes;
+    if genomes.is_empty() {
+        return Facts::new();
+    }
+    let settings = SettingGenes::mean(genomes.iter().map(|genome| genome.settings));
+    let rounded = |value: f64| json!((value * 1000.0).round() / 1000.0);
+    vec![
+        ("buffer", json!(state.learning.buffer.positions())),
+        ("rate_factor", rounded(settings.rate_factor())),
+        (
+            "lambda",
+            rounded(settings.lambda(state.config.learning.lambda)),
+        ),
+    ]
 }
 
 /// A value as the text output shows it. A list of numbers holds layer sizes, as in `8-4-1`.

@@ -149,11 +149,15 @@ impl MatchOptions {
                 games.div_ceil(2).min(MAX_BALANCED_OPENINGS),
                 self.seed,
             )?),
-            _ => Openings::Listed(read_openings(self.openings.as_ref(), start)?),
+            _ => {
+                let fix = "give --openings random, balanced, none or a file of openings";
+                Openings::Listed(read_openings(self.openings.as_ref(), start, fix)?)
+            }
         };
         let conditions = Conditions {
             openings,
             epsilon: self.epsilon,
+            rank_noise: 0.0,
             keeps_games: false,
         };
         Ok(Contest {

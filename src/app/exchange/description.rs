@@ -7,7 +7,7 @@ use crate::{
         config::{self, Setup},
         error::excerpt,
         registry::Registry,
-        store::Genome,
+        state::{Genome, Method},
     },
 };
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
@@ -27,6 +27,9 @@ pub(super) struct Description {
     seed: u64,
     generation: u32,
     trained_against: Vec<String>,
+    /// Left out for evolution alone, which was all that the first exports knew.
+    #[serde(skip_serializing_if = "Method::is_evolution")]
+    method: Method,
     /// The CRC-32 of the fields above and the genes. It catches edits, not forgeries.
     checksum: Option<u32>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
@@ -122,6 +125,7 @@ impl Description {
             seed: genome.seed,
             generation: genome.generation,
             trained_against: genome.trained_against.clone(),
+            method: genome.method,
             checksum: None,
             samples,
         };
@@ -155,6 +159,7 @@ impl Description {
             seed: take(&mut fields, "seed")?.unwrap_or(0),
             generation: take(&mut fields, "generation")?.unwrap_or(0),
             trained_against: take(&mut fields, "trained_against")?.unwrap_or_default(),
+            method: take(&mut fields, "method")?.unwrap_or_default(),
             checksum: take(&mut fields, "checksum")?,
             samples: Vec::new(),
         };
@@ -182,6 +187,7 @@ impl Description {
             seed: self.seed,
             generation: self.generation,
             trained_against: self.trained_against.clone(),
+            method: self.method,
             genes: Vec::new(),
         })
     }

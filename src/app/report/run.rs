@@ -64,6 +64,12 @@ fn facts(history: &History, layers: &[usize]) -> Markup {
         remark: format!("{gene_count} genes, from generation {}", best.generation),
     });
 
+    facts.push(Fact {
+        name: "Method".to_owned(),
+        value: best.method.name().replace('+', " + "),
+        remark: best.method.description().to_owned(),
+    });
+
     let opponents = if best.trained_against.is_empty() {
         "self-play alone"
     } else {

@@ -158,14 +158,24 @@ pub(crate) fn scattered_opening<G: Game>(
     plies: usize,
     stream: &mut Stream,
 ) -> Option<(Vec<G::Move>, G)> {
+    let mut first_moves = Vec::new();
+    start.legal_moves(&mut first_moves);
+    scattered_from(start, &first_moves, plies, stream)
+}
+
+/// The same, beginning with one of `first_moves`.
+pub(super) fn scattered_from<G: Game>(
+    start: &G,
+    first_moves: &[G::Move],
+    plies: usize,
+    stream: &mut Stream,
+) -> Option<(Vec<G::Move>, G)> {
     let mut position = start.clone();
     let mut moves = Vec::new();
-    let mut choices = Vec::new();
+    let mut choices = first_moves.to_vec();
     for ply in 0..plies {
-        choices.clear();
-        if ply == 0 {
-            position.legal_moves(&mut choices);
-        } else {
+        if ply > 0 {
+            choices.clear();
             position.candidates(&mut choices);
         }
         let &mv = choices.choose(stream)?;

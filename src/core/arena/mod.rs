@@ -16,6 +16,7 @@ mod result;
 
 pub(crate) mod rating;
 pub(crate) mod schedule;
+mod self_balance;
 pub(crate) mod sprt;
 mod tally;
 
@@ -29,7 +30,7 @@ mod typed_match;
 pub(crate) use balance::{Judge, scattered_opening};
 pub(crate) use contest::Contest;
 pub(crate) use cross_table::{CrossTable, Share};
-pub(crate) use opening::Openings;
+pub(crate) use opening::{OpeningLines, Openings};
 pub(crate) use pair::Conditions;
 pub use player::Contestant;
 pub(crate) use player::{Player, PlayerFactory};

@@ -1,11 +1,19 @@
 //! Where games start.
 
-use crate::core::{
-    game::{Game, MoveIndex, MoveIndexer},
-    random::Stream,
+use super::{player::Contestant, self_balance::level_opening};
+use crate::{
+    Result,
+    core::{
+        game::{Game, MoveIndex, MoveIndexer},
+        random::Stream,
+    },
 };
 use bincode::{Decode, Encode};
 use rand::seq::IndexedRandom;
+use std::sync::Arc;
+
+/// Legal lines of moves, which are cheap to hand around.
+pub(crate) type OpeningLines = Arc<Vec<Vec<MoveIndex>>>;
 
 /// The moves that are made for the players before a game begins.
 #[derive(Clone, Debug, PartialEq, Encode, Decode)]
@@ -14,6 +22,10 @@ pub(crate) enum Openings {
     Random { plies: usize },
     /// Legal lines, taken in turn.
     Listed(Vec<Vec<MoveIndex>>),
+    /// Legal lines, drawn at random.
+    Sampled(OpeningLines),
+    /// About this many random moves, after which the participant `judge` thinks the game level.
+    SelfBalanced { plies: usize, judge: usize },
 }
 
 /// A line of moves, and the position that it reaches.
@@ -23,17 +35,33 @@ pub(super) struct Opening<G: Game> {
 }
 
 impl Openings {
-    /// The opening with this number.
-    pub(super) fn draw<G: Game>(&self, start: &G, number: u64, stream: &mut Stream) -> Opening<G> {
+    /// The opening with this number. `participant` finds a player of the batch by its index.
+    pub(super) fn draw<'a, G: Game>(
+        &self,
+        start: &G,
+        number: u64,
+        participant: impl FnOnce(usize) -> Result<&'a Contestant<G>>,
+        stream: &mut Stream,
+    ) -> Result<Opening<G>> {
         let mut position = start.clone();
+        let mut play_line = |line: Option<&Vec<MoveIndex>>| {
+            MoveIndexer::new().play(&mut position, line.map_or(&[], Vec::as_slice))
+        };
         let moves = match self {
             Self::Random { plies } => play_random_moves(&mut position, *plies, stream),
-            Self::Listed(lines) => match lines.get((number % lines.len().max(1) as u64) as usize) {
-                Some(line) => MoveIndexer::new().play(&mut position, line),
-                None => Vec::new(),
-            },
+            Self::Listed(lines) => {
+                play_line(lines.get((number % lines.len().max(1) as u64) as usize))
+            }
+            Self::Sampled(lines) => play_line(lines.choose(stream)),
+            Self::SelfBalanced { plies, judge } => {
+                let moves = level_opening(start, *plies, participant(*judge)?, stream)?;
+                for &mv in &moves {
+                    position.play_unchecked(mv);
+                }
+                moves
+            }
         };
-        Opening { moves, position }
+        Ok(Opening { moves, position })
     }
 }
 

@@ -25,6 +25,8 @@ pub(crate) struct Conditions {
     pub openings: Openings,
     /// The chance that a move is random.
     pub epsilon: f64,
+    /// The scale of the noise on genomes' ranking of the moves at the root.
+    pub rank_noise: f32,
     /// Whether results hand back the games' moves and search values.
     pub keeps_games: bool,
 }
@@ -44,24 +46,24 @@ impl Conditions {
         Self {
             openings: Openings::Random { plies },
             epsilon: 0.0,
+            rank_noise: 0.0,
             keeps_games: false,
         }
     }
 
-    /// Plays opening `number` twice. The games depend on the players, stream and number alone.
+    /// Plays an opening twice. The games depend on it, the players and the stream alone.
     pub(super) fn play_pair<G: Game>(
         &self,
         start: &G,
         [a, b]: [&Contestant<G>; 2],
-        number: u64,
+        opening: &Opening<G>,
         stream: &mut Stream,
     ) -> Result<PairResult> {
-        let opening = self.openings.draw(start, number, stream);
         let mut a = a.player()?;
         let mut b = b.player()?;
         let games = [
-            self.play_game([&mut *a, &mut *b], &opening, stream)?,
-            self.play_game([&mut *b, &mut *a], &opening, stream)?,
+            self.play_game([&mut *a, &mut *b], opening, stream)?,
+            self.play_game([&mut *b, &mut *a], opening, stream)?,
         ];
 
         let opening_plies = opening.moves.len();
@@ -79,6 +81,7 @@ impl Conditions {
             let mut indexer = MoveIndexer::new();
             result.games.extend(games.map(|game| PlayedGame {
                 moves: indexer.indices_of(start, &game.moves),
+                first_mover: start.side_to_move(),
                 opening_plies,
                 values: game.values,
                 outcome: game.outcome,
@@ -106,7 +109,7 @@ impl Conditions {
         };
         game.moves.extend_from_slice(&opening.moves);
 
-        let is_noisy = self.epsilon > 0.0;
+        let is_noisy = self.epsilon > 0.0 || self.rank_noise > 0.0;
         let mut legal_moves = Vec::new();
         while position.outcome().is_none() && game.moves.len() < LONGEST_GAME {
             let side = position.side_to_move();

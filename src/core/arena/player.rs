@@ -6,7 +6,7 @@ use crate::{
         eval::{Evaluator, Score},
         game::{Game, Side},
         random::{Purpose, Stream, Streams},
-        search::{DynEvaluator, DynSearcher, Limit, Settings, score::Verdict},
+        search::{DynEvaluator, DynSearcher, Limit, Noise, Settings, score::Verdict},
     },
 };
 use rand::{RngExt, seq::IndexedRandom};
@@ -51,9 +51,19 @@ impl<G: Game> Contestant<G> {
     }
 
     pub(crate) fn searching(evaluator: DynEvaluator<G>, settings: Settings) -> Self {
+        Self::exploring(evaluator, settings, 0.0)
+    }
+
+    /// A searching player that, in noisy games, draws its moves at the root with this much noise.
+    pub(super) fn exploring(
+        evaluator: DynEvaluator<G>,
+        settings: Settings,
+        rank_noise: f32,
+    ) -> Self {
         Self::from_factory(SearchFactory {
             evaluator,
             settings,
+            rank_noise,
         })
     }
 
@@ -82,6 +92,7 @@ impl<G: Game> Contestant<G> {
 struct SearchFactory<G: Game> {
     evaluator: DynEvaluator<G>,
     settings: Settings,
+    rank_noise: f32,
 }
 
 struct SearchPlayer<'a, G: Game> {
@@ -127,9 +138,11 @@ impl<G: Game> Player<G> for SearchPlayer<'_, G> {
             return moves.choose(stream).copied().ok_or_else(no_move);
         }
         let searcher = self.searcher.as_mut().ok_or_else(no_move)?;
-        let analysis = searcher
-            .search(settings, is_noisy.then_some(stream))
-            .ok_or_else(no_move)?;
+        let noise = is_noisy.then_some(Noise {
+            stream,
+            rank_scale: self.factory.rank_noise,
+        });
+        let analysis = searcher.search(settings, noise).ok_or_else(no_move)?;
         self.last_score = Some(analysis.score);
         Ok(analysis.best)
     }

@@ -2,7 +2,7 @@
 
 use crate::{
     Error,
-    core::game::{MoveIndex, Outcome},
+    core::game::{MoveIndex, Outcome, Side},
 };
 
 /// A game, move by move.
@@ -10,6 +10,8 @@ use crate::{
 pub(crate) struct PlayedGame {
     /// The opening, then the players' moves.
     pub moves: Vec<MoveIndex>,
+    /// Who made the first of them.
+    pub first_mover: Side,
     pub opening_plies: usize,
     /// For each move after the opening, what the search found the position worth to the side to
     /// move: the evaluator's output, or ±∞ for a forced result. A move that no search chose has

@@ -74,11 +74,15 @@ pub(crate) struct LocalRunner<G: Game> {
 }
 
 impl<G: Game> LocalRunner<G> {
-    fn contestant(&self, participant: Participant<'_>) -> Option<Contestant<G>> {
+    fn contestant(&self, participant: Participant<'_>, rank_noise: f32) -> Option<Contestant<G>> {
         match participant {
             Participant::Genes(genes) => {
                 let (model, settings) = self.network.as_ref()?;
-                Some(Contestant::searching(model.evaluator(genes), *settings))
+                Some(Contestant::exploring(
+                    model.evaluator(genes),
+                    *settings,
+                    rank_noise,
+                ))
             }
             Participant::Fixed(index) => self.fixed_players.get(index).cloned(),
         }
@@ -90,12 +94,13 @@ impl<G: Game> GameRunner for LocalRunner<G> {
         // A genome is compiled by the first thread that needs it.
         let compiled: Vec<OnceLock<_>> =
             batch.participants.iter().map(|_| OnceLock::new()).collect();
+        let conditions = batch.conditions;
         Box::new(move |index| {
             if batch.interrupt.load(Ordering::Relaxed) {
                 return Err(Error::new(ErrorKind::Interrupted, "interrupted"));
             }
             let contestant = |player: usize| {
-                let compile = || self.contestant(batch.participants[player]);
+                let compile = || self.contestant(batch.participants[player], conditions.rank_noise);
                 let contestant = compiled
                     .get(player)
                     .and_then(|slot| slot.get_or_init(compile).as_ref());
@@ -107,9 +112,11 @@ impl<G: Game> GameRunner for LocalRunner<G> {
             } = batch.pairings[index];
             let contestants = [contestant(a)?, contestant(b)?];
             let mut stream = batch.streams.get(opening);
-            batch
-                .conditions
-                .play_pair(&self.start, contestants, opening, &mut stream)
+            let opening =
+                conditions
+                    .openings
+                    .draw(&self.start, opening, contestant, &mut stream)?;
+            conditions.play_pair(&self.start, contestants, &opening, &mut stream)
         })
     }
 }

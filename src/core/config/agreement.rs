@@ -1,7 +1,7 @@
 //! The keys that must agree with each other.
 
 use super::{
-    schema::{Config, Format},
+    schema::{Config, Format, LearningKind, MAX_POPULATION},
     table::within,
 };
 use crate::{Error, ErrorKind, Result};
@@ -11,6 +11,9 @@ const MOST_OPPONENTS: usize = 64;
 impl Config {
     /// Checks all that can be checked without knowing the game: the limits, and that keys agree.
     pub(crate) fn check(&self) -> Result<()> {
+        if !self.learning.is_on_in(1) {
+            within("population.size", self.population.size, 2..=MAX_POPULATION)?;
+        }
         self.check_all_limits()?;
         for (name, value) in &self.custom {
             within(&format!("custom.{name}"), *value, -1e12..=1e12)?;
@@ -34,6 +37,14 @@ impl Config {
             return refuse("population.size", problem, "write an even number");
         }
         let samples = matches!(kind, "antithetic" | "cma" | "separable-cma");
+        if samples && self.learning.kind != LearningKind::None {
+            let problem = "this strategy samples afresh, so nothing learned would be inherited";
+            return refuse(
+                "strategy.kind",
+                problem,
+                "write \"genetic\", or set learning.kind to \"none\"",
+            );
+        }
         if samples && self.mutation.sigma == 0.0 {
             let problem = "this strategy cannot sample with a step size of 0";
             return refuse("mutation.sigma", problem, "write a number above 0");

@@ -8,7 +8,7 @@ use super::table::table;
 use crate::{
     Result,
     core::{
-        parameters::Parameters,
+        parameters::{Parameters, same_name},
         search::{MAX_BEAM, Settings},
     },
 };
@@ -20,7 +20,7 @@ pub(crate) const CONFIG_FORMAT: u32 = 2;
 /// TOML's integers are signed.
 pub(crate) const MAX_SEED: u64 = i64::MAX as u64;
 pub(crate) const MAX_GENERATIONS: u32 = 1_000_000;
-const MAX_POPULATION: usize = 4096;
+pub(crate) const MAX_POPULATION: usize = 4096;
 const MAX_GAMES: usize = 1_000_000;
 
 table! {
@@ -42,6 +42,7 @@ table! {
         selection: Selection = Selection::default();
         crossover: Crossover = Crossover::default();
         mutation: Mutation = Mutation::default();
+        learning: Learning = Learning::default();
         challenge: Challenge = Challenge::default();
         measure: Measure = Measure::default();
         stop: Stop = Stop::default();
@@ -75,7 +76,8 @@ table! {
 
 table! {
     pub(crate) struct Population as "population." {
-        size: usize = 32, within 2..=MAX_POPULATION;
+        /// Only a learning run may have a single genome.
+        size: usize = 32, within 1..=MAX_POPULATION;
         /// The standard deviation of the first random genes.
         initial_sigma: f64 = 0.5, within 0.0..=100.0;
         /// Genome files or run folders to start from instead.
@@ -100,6 +102,8 @@ table! {
         sample: usize = 16, within 2..=MAX_POPULATION;
         /// Openings for each meeting, each played with both colours.
         rounds: usize = 1, within 1..=10_000;
+        /// `random`, `self-balanced` or a file.
+        openings: String = "random".into();
         opening_plies: usize = 4, within 0..=40;
         /// The chance that a move is random.
         epsilon: f64 = 0.0, within 0.0..=1.0;
@@ -146,10 +150,42 @@ table! {
 }
 
 table! {
+    /// Gradient steps on the tournament's positions, which children inherit.
+    pub(crate) struct Learning as "learning." {
+        kind: LearningKind = LearningKind::None;
+        /// The generations of evolution alone that come first.
+        start: u32 = 0, within 0..=MAX_GENERATIONS;
+        /// The positions that the replay buffer keeps.
+        buffer: usize = 100_000, within 1..=4_000_000;
+        /// How often a position is learned on average, by all the genomes together.
+        reuse: f64 = 2.0, within 0.0..=1000.0;
+        /// The positions in one step of one genome.
+        batch: usize = 32, within 1..=65_536;
+        rate: f64 = 0.01, within 0.0..=1000.0;
+        final_rate: f64 = 0.0005, within 0.0..=1000.0;
+        decay_generations: u32 = 300, within 0..=MAX_GENERATIONS;
+        /// How much of a target comes from later in the game.
+        lambda: f64 = 0.6, within 0.0..=1.0;
+        /// The share of the old running mean in the new one.
+        averaging: f64 = 0.9, within 0.0..=0.9999;
+        /// The mutation of each genome's own rate and λ.
+        sigma: f64 = 0.05, within 0.0..=4.0;
+        /// What is left of the mutation's step size and weight decay.
+        mutation_scale: f64 = 0.005, within 0.0..=1.0;
+        /// The chance that a move of the tournament is random.
+        epsilon: f64 = 0.05, within 0.0..=1.0;
+        /// The scale of the noise on a learned ranking of the moves.
+        rank_noise: f64 = 1.0, within 0.0..=100.0;
+    }
+}
+
+table! {
     /// The match that a candidate must win to become the run's best genome.
     pub(crate) struct Challenge as "challenge." {
         candidate: Candidate = Candidate::Mean;
         games: usize = 200, within 2..=MAX_GAMES;
+        /// After so many generations, a challenge is played only once in so many.
+        every: u32 = 1, within 1..=MAX_GENERATIONS;
     }
 }
 
@@ -179,6 +215,23 @@ pub(crate) enum Format {
     Sampled,
     KnockOut,
     None,
+}
+
+/// Where the openings of a run's games come from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum OpeningSource<'a> {
+    Random,
+    SelfBalanced,
+    File(&'a str),
+}
+
+/// How genomes learn.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub(crate) enum LearningKind {
+    None,
+    /// Temporal-difference learning from the search's values.
+    Td,
 }
 
 /// Which genome challenges the best one.
@@ -218,6 +271,7 @@ impl Config {
         self.selection.check_limits()?;
         self.crossover.check_limits()?;
         self.mutation.check_limits()?;
+        self.learning.check_limits()?;
         self.challenge.check_limits()?;
         self.measure.check_limits()?;
         self.stop.check_limits()
@@ -241,6 +295,31 @@ impl Network {
     /// be played without its run.
     pub(crate) fn parameters(&self) -> Parameters {
         Parameters::of(&BTreeMap::from([("network", self)]))
+    }
+}
+
+impl Tournament {
+    pub(crate) fn opening_source(&self) -> OpeningSource<'_> {
+        match self.openings.as_str() {
+            name if same_name(name, "random") => OpeningSource::Random,
+            name if same_name(name, "self-balanced") => OpeningSource::SelfBalanced,
+            path => OpeningSource::File(path),
+        }
+    }
+}
+
+impl Learning {
+    /// Whether this generation, counted from 1, is learned from.
+    pub(crate) fn is_on_in(&self, generation: u32) -> bool {
+        self.kind != LearningKind::None && generation > self.start
+    }
+}
+
+impl Challenge {
+    /// Whether this generation has a challenge. All the first ones do, so that a short run ends with
+    /// a genome of its own.
+    pub(crate) fn is_due_in(&self, generation: u32) -> bool {
+        generation <= self.every || generation.is_multiple_of(self.every)
     }
 }
 

@@ -29,20 +29,23 @@
 pub(crate) mod evaluator;
 pub(crate) mod figure;
 pub(crate) mod gradient;
+mod inputs;
 pub(crate) mod kernel;
 pub(crate) mod layer;
 pub(crate) mod layout;
 pub(crate) mod model;
 pub(crate) mod network;
 pub(crate) mod network_figures;
+mod sigmoid_gradient;
 pub(crate) mod sigmoid_network;
 pub(crate) mod tuples;
 
 pub use evaluator::{Evaluator, SCORE_LIMIT, Score};
 pub use gradient::{Example, Gradient, GradientSums, cross_entropy};
+pub use inputs::Inputs;
 pub(crate) use layout::{NetworkLayout, Tensors};
 pub(crate) use model::GENE_LIMIT;
 pub use model::Model;
 pub(crate) use network::Network;
-pub use sigmoid_network::{Inputs, SigmoidEvaluator, SigmoidNetwork};
+pub use sigmoid_network::{SigmoidEvaluator, SigmoidNetwork};
 pub(crate) use tuples::TupleNetwork;

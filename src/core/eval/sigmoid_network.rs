@@ -1,23 +1,16 @@
 //! A sigmoid network for any game that can show its board as inputs of -1, 0 and 1.
 
 use super::{
-    Evaluator, Model, Network, NetworkLayout, Score, Tensors, figure::Drawing, layer::Layer,
+    Evaluator, Gradient, Inputs, Model, Network, NetworkLayout, Score, Tensors,
+    figure::Drawing,
+    layer::Layer,
     network_figures,
+    sigmoid_gradient::{MOST_INPUTS, SigmoidGradient},
 };
-use crate::core::game::{Diagram, Game, Side};
+use crate::core::game::{Diagram, Side};
 use std::{marker::PhantomData, sync::Arc};
 
 const MAX_HIDDEN_UNITS: usize = 256;
-
-/// A game whose positions can be fed to a [`SigmoidNetwork`].
-pub trait Inputs: Game {
-    /// The number of inputs.
-    const INPUTS: usize;
-
-    /// Calls `set` with the index and value of each input that is not 0, as `side` sees the
-    /// position: typically 1 for its own pieces and -1 for the opponent's.
-    fn inputs(&self, side: Side, set: impl FnMut(usize, i8));
-}
 
 /// One layer of sigmoid units and a linear output, every weight free. It sees the board from the
 /// side for which the search is run.
@@ -65,6 +58,14 @@ impl<G: Inputs> Model<G> for SigmoidNetwork<G> {
 
     fn genes_per_neuron(&self) -> usize {
         Network::genes_per_unit(G::INPUTS)
+    }
+
+    fn gradient(&self) -> Option<Box<dyn Gradient<G>>> {
+        let gradient = SigmoidGradient {
+            inputs: G::INPUTS,
+            hidden: self.hidden,
+        };
+        (G::INPUTS <= MOST_INPUTS).then(|| Box::new(gradient) as _)
     }
 }
 

@@ -17,6 +17,7 @@ use crate::{
         random::{Stream, Streams},
     },
 };
+use rand::seq::SliceRandom;
 use rayon::prelude::*;
 
 pub(super) struct Genetic {
@@ -108,7 +109,12 @@ impl Strategy for Genetic {
     }
 
     fn tell(&self, state: &State, fitness: &[f64], generation: u32, streams: Streams) -> Update {
-        let ranking = population::ranking(fitness);
+        let mut ranking = population::ranking(fitness);
+        if !self.selection.uses_fitness() {
+            ranking.sort_unstable();
+            // The low indices belong to the children.
+            ranking.shuffle(&mut streams.get(u64::MAX));
+        }
         // The counts are meant for the usual population, and must leave a small one room to select.
         let half = ranking.len() / 2;
         let elites = self.elites.min(half);

@@ -27,6 +27,7 @@ impl Operators {
         let mut selections = Choices::<Build<dyn Selection>>::default();
         selections.add("truncation", Arc::new(selection::truncation::build));
         selections.add("tournament", Arc::new(selection::tournament::build));
+        selections.add("random", Arc::new(selection::random::build));
 
         let mut crossovers = Choices::<Build<dyn Crossover>>::default();
         crossovers.add("average", Arc::new(crossover::average::build));

@@ -3,6 +3,7 @@
 use crate::core::{
     eval::{Inputs, Model, NetworkLayout, SigmoidNetwork, Tensors},
     game::Game,
+    learn::{DynGradient, erase_game},
     search::DynModel,
 };
 use std::sync::Arc;
@@ -19,6 +20,8 @@ pub(crate) struct NetworkInfo {
     pub layout: Arc<dyn NetworkLayout>,
     pub gene_count: usize,
     pub genes_per_neuron: usize,
+    pub shared_genes: usize,
+    pub gradient: Option<Arc<dyn DynGradient>>,
 }
 
 impl<G: Game> GameNetwork<G> {
@@ -47,11 +50,15 @@ impl<G: Game> GameNetwork<G> {
         }
     }
 
-    pub(crate) fn info(&self) -> NetworkInfo {
+    /// Its facts, for games that begin at `start`.
+    pub(crate) fn info(&self, start: &G) -> NetworkInfo {
+        let gradient = self.model.gradient.clone();
         NetworkInfo {
             layout: self.layout.clone(),
             gene_count: self.model.gene_count,
             genes_per_neuron: self.model.genes_per_neuron,
+            shared_genes: self.model.shared_genes,
+            gradient: gradient.map(|gradient| erase_game(gradient, start.clone())),
         }
     }
 }

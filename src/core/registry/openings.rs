@@ -13,12 +13,15 @@ use std::path::Path;
 
 const LARGEST_FILE: u64 = 64 << 20;
 
-/// Every opening of a file. There is at least one, and each leaves a game to play.
-pub(crate) fn read_openings(path: &Path, start: &Position) -> Result<Vec<Vec<MoveIndex>>> {
+/// Every opening of a file. There is at least one, and each leaves a game to play. `missing_fix`
+/// says what to do if there is no such file.
+pub(crate) fn read_openings(
+    path: &Path,
+    start: &Position,
+    missing_fix: &str,
+) -> Result<Vec<Vec<MoveIndex>>> {
     let text = read_text(path, LARGEST_FILE).map_err(|error| match error.kind() {
-        ErrorKind::Unreadable => {
-            error.fix("give --openings random, balanced, none or a file of openings")
-        }
+        ErrorKind::Unreadable => error.fix(missing_fix),
         _ => error,
     })?;
     let mut openings = Vec::new();

@@ -67,11 +67,17 @@ impl<G: Notation> GameServices for TypedPosition<G> {
     }
 
     fn network(&self, network: &Network) -> Result<NetworkInfo> {
-        Ok(self.spec.build_network(network, &self.position)?.info())
+        Ok(self
+            .spec
+            .build_network(network, &self.position)?
+            .info(&self.position))
     }
 
     fn network_of(&self, genome: &Genome) -> Result<NetworkInfo> {
-        Ok(self.spec.network_of(genome, &self.position)?.info())
+        Ok(self
+            .spec
+            .network_of(genome, &self.position)?
+            .info(&self.position))
     }
 
     fn searcher(&self, source: &Source) -> Result<Box<dyn PositionSearcher>> {

@@ -2,6 +2,7 @@
 
 use super::{
     Analysis,
+    exploration::Noise,
     settings::{Limit, Settings},
     state::{Node, Searcher},
     table::Table,
@@ -10,9 +11,7 @@ use super::{
 use crate::core::{
     eval::{Evaluator, Score},
     game::{Game, Side},
-    random::Stream,
 };
-use rand::seq::SliceRandom;
 use std::sync::Arc;
 
 /// A player that follows one game. Calls cross this trait once a move; the search behind it is
@@ -24,12 +23,12 @@ pub(crate) trait DynSearcher<G: Game>: Send {
     /// Follows a legal move by either side.
     fn follow(&mut self, mv: G::Move);
 
-    /// Searches the current position, unless the game is over. With `ties`, the plain search
-    /// chooses among equal moves at random.
+    /// Searches the current position, unless the game is over. With `noise`, the plain search
+    /// leaves some of its choice to chance.
     fn search(
         &mut self,
         settings: &Settings,
-        ties: Option<&mut Stream>,
+        noise: Option<Noise<'_>>,
     ) -> Option<Analysis<G::Move>>;
 
     /// The line that the last search expects, beginning with its best move.
@@ -88,14 +87,12 @@ impl<G: Game, E: Evaluator<G>> DynSearcher<G> for Searcher<G, E> {
     fn search(
         &mut self,
         settings: &Settings,
-        ties: Option<&mut Stream>,
+        noise: Option<Noise<'_>>,
     ) -> Option<Analysis<G::Move>> {
         self.begin(*settings);
 
-        // The first of equal moves is kept, so a shuffled list breaks ties at random.
-        if let Some(stream) = ties {
-            self.position.candidates(&mut self.root_moves);
-            self.root_moves.shuffle(stream);
+        if let Some(noise) = noise {
+            self.list_root_moves(noise);
         }
 
         let Limit::Depth(depth) = settings.limit else {

@@ -25,6 +25,7 @@
 mod budget;
 mod deepening;
 mod dynamic;
+mod exploration;
 mod full;
 mod guarded;
 mod level;
@@ -42,6 +43,7 @@ mod threats;
 mod trace;
 
 pub(crate) use dynamic::{DynEvaluator, DynSearcher};
+pub(crate) use exploration::Noise;
 pub(crate) use level::Level;
 pub(crate) use model::DynModel;
 pub use settings::Settings;

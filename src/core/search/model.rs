@@ -1,7 +1,10 @@
 //! A model whose evaluator's type is hidden, so that a config can choose it at run time.
 
 use super::dynamic::DynEvaluator;
-use crate::core::{eval::Model, game::Game};
+use crate::core::{
+    eval::{Gradient, Model},
+    game::Game,
+};
 use std::sync::Arc;
 
 /// Turns genes into evaluators, as the [`Model`] that it was made from does.
@@ -10,6 +13,8 @@ pub(crate) struct DynModel<G: Game> {
     compile: Arc<Compile<G>>,
     pub gene_count: usize,
     pub genes_per_neuron: usize,
+    pub shared_genes: usize,
+    pub gradient: Option<Arc<dyn Gradient<G>>>,
 }
 
 type Compile<G> = dyn Fn(&[f32]) -> DynEvaluator<G> + Send + Sync;
@@ -19,6 +24,8 @@ impl<G: Game> DynModel<G> {
         Self {
             gene_count: model.gene_count(),
             genes_per_neuron: model.genes_per_neuron(),
+            shared_genes: model.shared_genes(),
+            gradient: model.gradient().map(Arc::from),
             compile: Arc::new(move |genes| DynEvaluator::new(model.compile(genes))),
         }
     }

@@ -1,5 +1,6 @@
 //! An evaluator's genes, and what they mean.
 
+use super::method::Method;
 use crate::core::config::{Network, Setup};
 
 /// A network's genes, with the names of the game and the network that they are for.
@@ -11,6 +12,7 @@ pub struct Genome {
     pub(crate) generation: u32,
     /// The fixed opponents that took part in selecting it, its ancestors' included.
     pub(crate) trained_against: Vec<String>,
+    pub(crate) method: Method,
     pub(crate) genes: Vec<f32>,
 }
 

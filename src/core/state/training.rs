@@ -1,9 +1,11 @@
 //! Everything that a run needs in order to go on.
 
-use super::genome::Genome;
+use super::{genome::Genome, method::Method};
 use crate::core::{
+    arena::OpeningLines,
     config::Config,
     evolve::{Genes, State},
+    learn::LearningState,
 };
 
 /// A run's best genome at some time.
@@ -36,6 +38,7 @@ pub(crate) struct TrainingState {
     pub generation: u32,
     /// The population that plays next, and the strategy's memory.
     pub strategy: State,
+    pub learning: LearningState,
     /// The best genome so far.
     pub incumbent: Champion,
     /// The incumbent at the last test for a plateau.
@@ -45,6 +48,10 @@ pub(crate) struct TrainingState {
     /// Whom the score is measured against.
     pub measure_opponent: Opponent,
     pub trained_against: Vec<String>,
+    /// The method of the genomes from which the run began, unless they were random.
+    pub ancestors_method: Option<Method>,
+    /// The lines of a file of openings, copied in so that the run does not depend on the file.
+    pub openings: OpeningLines,
     pub early_stop: Option<EarlyStop>,
 }
 
@@ -61,7 +68,18 @@ impl TrainingState {
             seed: self.config.seed,
             generation: self.incumbent.generation,
             trained_against: self.trained_against.clone(),
+            method: self.method(),
             genes: self.incumbent.genes.clone(),
+        }
+    }
+
+    /// How the incumbent came by its genes.
+    fn method(&self) -> Method {
+        let own = Method::of_run(&self.config, self.incumbent.generation);
+        match self.ancestors_method {
+            Some(inherited) if self.incumbent.generation == 0 => inherited,
+            Some(inherited) => inherited.and(own),
+            None => own,
         }
     }
 }

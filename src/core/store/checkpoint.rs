@@ -1,8 +1,10 @@
 //! Checkpoints: a trainer's state as a file.
 
 use super::{
-    envelope::{self, FileKind, damaged, unknown_part},
+    envelope::{self, FileKind, damaged},
     genome::{self, check_genes},
+    learning,
+    sections::Sections,
     version_1::CheckpointV1,
     version_2::{ChampionV2, CheckpointV2, OpponentV2},
 };
@@ -11,6 +13,7 @@ use crate::{
     core::{
         config::ConfigBuilder,
         evolve::State,
+        learn::LearningState,
         state::{Champion, EarlyStop, Opponent, TrainingState},
     },
 };
@@ -19,6 +22,10 @@ use std::path::Path;
 /// Each reason to stop, at its number in a file.
 const EARLY_STOPS: [Option<EarlyStop>; 3] =
     [None, Some(EarlyStop::Plateau), Some(EarlyStop::Target)];
+
+/// The names of its own sections.
+const LEARNING: &str = "learning";
+const OPENINGS: &str = "openings";
 
 pub(crate) fn load(path: &Path) -> Result<TrainingState> {
     from_bytes(&envelope::read(path)?).map_err(|error| error.in_file(path))
@@ -40,24 +47,50 @@ pub(crate) fn to_bytes(state: &TrainingState) -> Vec<u8> {
         measure_opponent: store_opponent(&state.measure_opponent),
         trained_against: state.trained_against.clone(),
         early_stop: early_stop.unwrap_or(0) as u8,
-        sections: Vec::new(),
+        sections: sections_of(state).0,
     };
     envelope::write(FileKind::Checkpoint, &stored)
+}
+
+fn sections_of(state: &TrainingState) -> Sections {
+    let mut sections = Sections::default();
+    if let Some(method) = state.ancestors_method {
+        sections.put_method(method);
+    }
+    if !state.openings.is_empty() {
+        sections.put(OPENINGS, &state.openings);
+    }
+    if !state.learning.genomes.is_empty() {
+        sections.put(LEARNING, &learning::to_stored(&state.learning));
+    }
+    sections
 }
 
 /// Reads a checkpoint of any format version.
 pub(crate) fn from_bytes(bytes: &[u8]) -> Result<TrainingState> {
     let stored = envelope::open::<CheckpointV1, CheckpointV2>(FileKind::Checkpoint, bytes)?;
-    if let Some(section) = stored.sections.first() {
-        return Err(unknown_part(&section.name));
-    }
     let config = ConfigBuilder::from_text(&stored.config, None)
         .and_then(|text| text.build(&[]))
         .map_err(|error| error.at("its config"))?;
+
+    let mut sections = Sections(stored.sections);
+    let ancestors_method = sections.take_method()?;
+    let openings = sections.take(OPENINGS)?.unwrap_or_default();
+    let learning = match sections.take(LEARNING)? {
+        Some(section) => learning::from_stored(
+            section,
+            stored.population.len(),
+            stored.incumbent.genes.len(),
+        )?,
+        None => LearningState::default(),
+    };
+    sections.finish()?;
+
     let state = TrainingState {
         config,
         generation: stored.generation,
         strategy: State::new(stored.population, stored.memory),
+        learning,
         incumbent: read_champion(stored.incumbent),
         plateau_baseline: read_champion(stored.plateau_baseline),
         hall_of_fame: stored.hall_of_fame.into_iter().map(read_champion).collect(),
@@ -68,6 +101,8 @@ pub(crate) fn from_bytes(bytes: &[u8]) -> Result<TrainingState> {
             .collect::<Result<_>>()?,
         measure_opponent: read_opponent(stored.measure_opponent)?,
         trained_against: stored.trained_against,
+        ancestors_method,
+        openings,
         early_stop: EARLY_STOPS
             .get(usize::from(stored.early_stop))
             .copied()

@@ -6,7 +6,7 @@ use bincode::{Decode, Encode};
 use std::path::Path;
 
 pub(crate) const FORMAT_VERSION: u32 = 2;
-const SIZE_LIMIT: usize = 256 << 20;
+pub(super) const SIZE_LIMIT: usize = 256 << 20;
 
 const MAGIC_END: usize = 8;
 const VERSION_END: usize = MAGIC_END + 4;

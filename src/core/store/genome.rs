@@ -3,6 +3,7 @@
 use super::{
     atomic,
     envelope::{self, FileKind, damaged, unknown_part},
+    sections::Sections,
     version_1::GenomeV1,
     version_2::GenomeV2,
 };
@@ -43,6 +44,10 @@ impl Genome {
 }
 
 pub(super) fn to_stored(genome: &Genome) -> GenomeV2 {
+    let mut sections = Sections::default();
+    if !genome.method.is_evolution() {
+        sections.put_method(genome.method);
+    }
     GenomeV2 {
         game: genome.setup.game.clone(),
         size: genome.setup.board.size,
@@ -52,14 +57,14 @@ pub(super) fn to_stored(genome: &Genome) -> GenomeV2 {
         generation: genome.generation,
         trained_against: genome.trained_against.clone(),
         genes: genome.genes.clone(),
-        sections: Vec::new(),
+        sections: sections.0,
     }
 }
 
 pub(super) fn from_stored(stored: GenomeV2) -> Result<Genome> {
-    if let Some(section) = stored.sections.first() {
-        return Err(unknown_part(&section.name));
-    }
+    let mut sections = Sections(stored.sections);
+    let method = sections.take_method()?.unwrap_or_default();
+    sections.finish()?;
     check_genes(&stored.genes)?;
     let board = Board {
         size: stored.size,
@@ -74,6 +79,7 @@ pub(super) fn from_stored(stored: GenomeV2) -> Result<Genome> {
         seed: stored.seed,
         generation: stored.generation,
         trained_against: stored.trained_against,
+        method,
         genes: stored.genes,
     })
 }

@@ -14,8 +14,11 @@ mod envelope;
 mod version_1;
 mod version_2;
 
+mod sections;
+
 pub(crate) mod checkpoint;
 mod genome;
+mod learning;
 pub(crate) mod metrics;
 
 mod run_folder;
@@ -29,5 +32,6 @@ pub(crate) use envelope::wrap;
 pub(crate) use envelope::{FORMAT_VERSION, FileKind, read_header};
 #[cfg(any(test, feature = "mpi"))]
 pub(crate) use envelope::{pack, unpack};
+pub(crate) use learning::check_size as check_learning_size;
 pub(crate) use run_folder::RunFolder;
 pub(crate) use run_writer::RunWriter;

@@ -56,3 +56,28 @@ pub(super) struct Section {
     pub name: String,
     pub bytes: Vec<u8>,
 }
+
+/// A checkpoint's section `learning`.
+#[derive(Encode, Decode)]
+pub(super) struct LearningV2 {
+    pub genomes: Vec<InheritanceV2>,
+    pub average: Vec<f32>,
+    pub games: Vec<ReplayGameV2>,
+}
+
+#[derive(Encode, Decode)]
+pub(super) struct InheritanceV2 {
+    pub steps: u64,
+    pub means: Vec<f32>,
+    pub mean_squares: Vec<f32>,
+    pub rate_gene: f64,
+    pub lambda_gene: f64,
+}
+
+#[derive(Encode, Decode)]
+pub(super) struct ReplayGameV2 {
+    /// Each move's place among the legal moves of its position.
+    pub moves: Vec<u32>,
+    pub chances: Vec<Option<f32>>,
+    pub result: f32,
+}

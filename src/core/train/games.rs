@@ -65,10 +65,10 @@ impl Games<'_> {
         Ok(results)
     }
 
-    /// The first player's results in a match of so many games.
+    /// The first participant's results against the second, in a match of so many games.
     pub(super) fn play_match(
         &mut self,
-        players: [Participant<'_>; 2],
+        participants: &[Participant<'_>],
         games: usize,
         conditions: &Conditions,
         purpose: Purpose,
@@ -81,7 +81,7 @@ impl Games<'_> {
             })
             .collect();
         let mut tally = Tally::default();
-        for result in self.play(&players, &pairings, conditions, purpose)? {
+        for result in self.play(participants, &pairings, conditions, purpose)? {
             tally.add(&result);
         }
         Ok(tally)

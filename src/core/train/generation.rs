@@ -4,6 +4,8 @@
 //! a generation that fails or is interrupted leaves no trace.
 
 use super::{
+    algorithm::Algorithm,
+    conditions,
     games::Games,
     hall_of_fame,
     tournament::{self, Standings, Tournament},
@@ -11,13 +13,15 @@ use super::{
 use crate::{
     Result,
     core::{
-        arena::{Conditions, Participant, Share, Tally},
-        config::{Candidate, Config},
-        evolve::{Genes, State, Strategy, Update, population},
+        arena::{PairResult, Pairing, Participant, Share, Tally},
+        config::Candidate,
+        evolve::{Genes, State, Update, population},
+        learn::{LearningState, Lesson, ReplayBuffer, ReplayGame},
         random::Purpose,
         state::{Champion, EarlyStop, Metrics, TrainingState},
     },
 };
+use std::sync::Arc;
 
 /// The games of the match that tests for a plateau.
 pub(super) const PLATEAU_GAMES: usize = 1000;
@@ -25,7 +29,7 @@ pub(super) const PLATEAU_GAMES: usize = 1000;
 /// A generation that is being played.
 pub(super) struct Generation<'a> {
     pub state: &'a TrainingState,
-    pub strategy: &'a dyn Strategy,
+    pub algorithm: &'a Algorithm,
     pub games: Games<'a>,
 }
 
@@ -33,29 +37,24 @@ pub(super) struct Generation<'a> {
 pub(super) struct Outcome {
     metrics: Metrics,
     next_population: State,
+    next_learning: LearningState,
     /// The candidate, if it is now the best genome.
     new_champion: Option<Champion>,
     was_plateau_tested: bool,
     early_stop: Option<EarlyStop>,
 }
 
-/// How a run's games begin, and how often a move is random.
-pub(super) fn conditions(config: &Config) -> Conditions {
-    Conditions {
-        epsilon: config.tournament.epsilon,
-        ..Conditions::random_openings(config.tournament.opening_plies)
-    }
-}
-
 impl Generation<'_> {
     pub(super) fn play(mut self) -> Result<Outcome> {
-        let standings = self.play_tournament()?;
+        let (standings, games) = self.play_tournament()?;
         let fitness = standings.fitness();
-        let update = self.breed(&fitness)?;
+        let mut update = self.breed(&fitness)?;
+        let learning = self.learn(&mut update, games)?;
 
         let candidate = self.choose_candidate(&fitness, update.mean);
         let challenge = self.challenge_incumbent(&candidate.genes)?;
-        let is_promoted = challenge.as_ref().is_none_or(|tally| tally.score() > 0.5);
+        let is_promoted =
+            self.has_no_incumbent() || challenge.as_ref().is_some_and(|tally| tally.score() > 0.5);
         let best = if is_promoted {
             &candidate
         } else {
@@ -68,32 +67,66 @@ impl Generation<'_> {
         Ok(Outcome {
             metrics: self.metrics(&standings, challenge, best, measured),
             next_population: update.state,
+            next_learning: learning,
             was_plateau_tested: gain.is_some(),
             early_stop: self.reason_to_stop(measured, gain),
             new_champion: is_promoted.then_some(candidate),
         })
     }
 
-    /// The population plays itself, the hall of fame and any fixed opponents.
-    fn play_tournament(&mut self) -> Result<Standings> {
+    /// The population plays itself, the hall of fame and any fixed opponents. The games are kept if
+    /// they are to be learned from.
+    fn play_tournament(&mut self) -> Result<(Standings, ReplayBuffer)> {
         let participants = tournament::participants(self.state);
-        let conditions = conditions(&self.state.config);
+        let conditions = conditions::of_tournament(self.state, participants.len() - 1);
         let streams = self.games.streams(Purpose::Schedule);
-        Tournament::play(self.state, streams, &mut |pairings| {
-            self.games
-                .play(&participants, pairings, &conditions, Purpose::Tournament)
-        })
+        let mut kept = ReplayBuffer::default();
+        let standings = Tournament::play(self.state, streams, &mut |pairings| {
+            let mut results =
+                self.games
+                    .play(&participants, pairings, &conditions, Purpose::Tournament)?;
+            let pairs = pairings.iter().zip(&mut results);
+            let games = pairs.flat_map(|(pairing, result)| replays(&participants, pairing, result));
+            kept.extend(games, self.state.config.learning.buffer);
+            Ok(results)
+        })?;
+        Ok((standings, kept))
     }
 
     /// The strategy makes the next population.
     fn breed(&self, fitness: &[f64]) -> Result<Update> {
-        let streams = self.games.streams(Purpose::Breeding);
+        let generation = self.games.generation;
         let present = &self.state.strategy;
-        let update = self
-            .strategy
-            .tell(present, fitness, self.state.generation, streams);
+        // A lone learner is neither crossed nor mutated.
+        if let [genes] = &present.population[..] {
+            return Ok(Update::new(present.clone(), genes.clone()));
+        }
+
+        let streams = self.games.streams(Purpose::Breeding);
+        let strategy = self.algorithm.strategy(generation);
+        let mut update = strategy.tell(present, fitness, self.state.generation, streams);
         update.check(present)?;
+        for genes in update.state.population.iter_mut().chain([&mut update.mean]) {
+            self.algorithm.clear_unshared_genes(generation, genes);
+        }
         Ok(update)
+    }
+
+    /// Each child learns from the latest games, and their running mean becomes the best guess.
+    fn learn(&self, update: &mut Update, games: ReplayBuffer) -> Result<LearningState> {
+        let Some(learner) = self.algorithm.learner(self.games.generation) else {
+            return Ok(LearningState::default());
+        };
+        let lesson = Lesson {
+            games,
+            parents: &update.parents,
+            age: self.state.generation - self.state.config.learning.start,
+            streams: self.games.streams(Purpose::Learning),
+            interrupt: self.games.interrupt,
+        };
+        let learning = learner.teach(&self.state.learning, &mut update.state.population, lesson)?;
+        update.mean.clone_from(&learning.average);
+        Ok(learning)
     }
 
     fn choose_candidate(&self, fitness: &[f64], mean: Genes) -> Champion {
@@ -109,26 +142,23 @@ impl Generation<'_> {
         }
     }
 
-    /// The candidate's results against the best genome so far. A run from random genes has none
-    /// to beat in its first generation.
+    /// A run from random genes has no best genome to beat in its first generation.
+    fn has_no_incumbent(&self) -> bool {
+        self.state.generation == 0 && self.state.config.population.start_from.is_empty()
+    }
+
+    /// The candidate's results against the best genome so far, when a challenge is due.
     fn challenge_incumbent(&mut self, candidate: &[f32]) -> Result<Option<Tally>> {
-        let TrainingState {
-            config,
-            incumbent,
-            generation,
-            ..
-        } = self.state;
-        if *generation == 0 && config.population.start_from.is_empty() {
+        let challenge = &self.state.config.challenge;
+        if self.has_no_incumbent() || !challenge.is_due_in(self.games.generation) {
             return Ok(None);
         }
-        let opponent = Participant::Genes(&incumbent.genes);
-        self.play_match(
-            candidate,
-            opponent,
-            config.challenge.games,
-            Purpose::Challenge,
-        )
-        .map(Some)
+        let players = [candidate, &self.state.incumbent.genes].map(Participant::Genes);
+        let conditions = conditions::of_selection(self.state, 1);
+        let tally =
+            self.games
+                .play_match(&players, challenge.games, &conditions, Purpose::Challenge)?;
+        Ok(Some(tally))
     }
 
     /// The best genome's score against `measure.opponent`, when it is due. Nothing that selects
@@ -142,7 +172,11 @@ impl Generation<'_> {
         }
         // The runner has it after the tournament's opponents.
         let opponent = Participant::Fixed(self.state.opponents.len());
-        let tally = self.play_match(best, opponent, measure.games, Purpose::Measure)?;
+        let players = [Participant::Genes(best), opponent];
+        let conditions = conditions::of_measure(&self.state.config);
+        let tally =
+            self.games
+                .play_match(&players, measure.games, &conditions, Purpose::Measure)?;
         Ok(Some(Share::of(&tally)))
     }
 
@@ -152,8 +186,11 @@ impl Generation<'_> {
         if period == 0 || !self.games.generation.is_multiple_of(period) {
             return Ok(None);
         }
-        let opponent = Participant::Genes(&self.state.plateau_baseline.genes);
-        let tally = self.play_match(best, opponent, PLATEAU_GAMES, Purpose::Plateau)?;
+        let players = [best, &self.state.plateau_baseline.genes].map(Participant::Genes);
+        let conditions = conditions::of_selection(self.state, 0);
+        let tally =
+            self.games
+                .play_match(&players, PLATEAU_GAMES, &conditions, Purpose::Plateau)?;
         Ok(Some(Share::of(&tally)))
     }
 
@@ -167,18 +204,6 @@ impl Generation<'_> {
         } else {
             None
         }
-    }
-
-    fn play_match(
-        &mut self,
-        genes: &[f32],
-        opponent: Participant<'_>,
-        games: usize,
-        purpose: Purpose,
-    ) -> Result<Tally> {
-        let players = [Participant::Genes(genes), opponent];
-        self.games
-            .play_match(players, games, &conditions(&self.state.config), purpose)
     }
 
     fn metrics(
@@ -204,11 +229,32 @@ impl Generation<'_> {
     }
 }
 
+/// Takes a pair's games out of its result, to learn from. A forfeit says nothing about positions.
+fn replays(
+    participants: &[Participant<'_>],
+    pairing: &Pairing,
+    result: &mut PairResult,
+) -> Vec<Arc<ReplayGame>> {
+    let is_genome = pairing
+        .players
+        .map(|player| matches!(participants[player], Participant::Genes(_)));
+    let mut replays = Vec::new();
+    for (number, game) in result.games.drain(..).enumerate() {
+        if result.forfeits[number % 2].is_none() {
+            // The players change sides for the second game.
+            let replay = ReplayGame::of(game, |side| is_genome[(side.index() + number) % 2]);
+            replays.push(Arc::new(replay));
+        }
+    }
+    replays
+}
+
 impl Outcome {
     /// Moves the state on to the next generation.
     pub(super) fn apply(self, state: &mut TrainingState) -> Metrics {
         state.generation = self.metrics.generation;
         state.strategy = self.next_population;
+        state.learning = self.next_learning;
         if let Some(champion) = self.new_champion {
             let capacity = state.config.tournament.hall_of_fame;
             hall_of_fame::admit(&mut state.hall_of_fame, champion.clone(), capacity);

@@ -1,6 +1,6 @@
 //! Signs that a population has stopped learning.
 
-use crate::core::{registry::PlayDefaults, state::Metrics};
+use crate::core::{config::Config, registry::PlayDefaults, state::Metrics};
 use std::fmt;
 
 /// Random players' games say nothing about a population, so their length is not judged before this
@@ -17,9 +17,15 @@ pub(crate) enum Symptom {
 }
 
 impl Symptom {
-    pub(super) fn in_generation(metrics: &Metrics, usual: &PlayDefaults) -> Vec<Self> {
+    pub(super) fn in_generation(
+        metrics: &Metrics,
+        config: &Config,
+        usual: &PlayDefaults,
+    ) -> Vec<Self> {
         let mut symptoms = Vec::new();
-        if metrics.diversity < LEAST_DIVERSITY {
+        // Learners are close relatives, and move on by their gradients.
+        let is_learning = config.learning.is_on_in(metrics.generation);
+        if metrics.diversity < LEAST_DIVERSITY && !is_learning {
             symptoms.push(Self::SameGenes);
         }
         if (metrics.distinct_games as f64) < usual.healthy_distinct_share * metrics.games as f64 {

@@ -11,6 +11,8 @@
 //! # Ok::<(), evoku::Error>(())
 //! ```
 
+mod algorithm;
+mod conditions;
 mod games;
 mod hall_of_fame;
 mod health;

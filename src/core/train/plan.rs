@@ -16,7 +16,9 @@ impl Plan {
         let tournament_games = tournament_games(config);
 
         // A run from random genes has no challenge in its first generation, which is always measured.
-        let challenges = generations - u32::from(config.population.start_from.is_empty());
+        let every = config.challenge.every;
+        let due = generations.min(every) + (generations / every).saturating_sub(1);
+        let challenges = due - u32::from(config.population.start_from.is_empty());
         let measurements = generations / config.measure.every + u32::from(config.measure.every > 1);
         let plateau_tests = generations.checked_div(config.stop.plateau).unwrap_or(0);
         let matches =
@@ -37,10 +39,11 @@ fn tournament_games(config: &Config) -> u64 {
     let size = config.population.size as u64;
     let rules = &config.tournament;
     let meetings = match rules.format {
+        Format::None => 0,
+        _ if size == 1 => 1,
         Format::RoundRobin => size * (size - 1) / 2,
         Format::Sampled => size * (size - 1).min(rules.sample as u64) / 2,
         Format::KnockOut => size - 1,
-        Format::None => 0,
     };
     let guests = (rules.hall_of_fame + rules.opponents.len()) as u64;
     2 * rules.rounds as u64 * (meetings + size * guests)

@@ -1,7 +1,7 @@
 //! A look at one game of the coming tournament, which changes nothing.
 
 use super::{
-    generation::conditions,
+    conditions,
     tournament::{self, Tournament},
     trainer::Trainer,
 };
@@ -36,7 +36,7 @@ impl Trainer {
             pairings: &[pairing],
             conditions: &Conditions {
                 keeps_games: true,
-                ..conditions(&state.config)
+                ..conditions::of_tournament(state, participants.len() - 1)
             },
             streams: streams(Purpose::Tournament),
             interrupt: &AtomicBool::new(false),

@@ -4,7 +4,7 @@ use super::{games::Work, health::Symptom, preview::Preview, trainer::Trainer};
 use crate::{
     Error, ErrorKind, Result,
     core::{
-        config::Config,
+        config::{Config, LearningKind},
         registry::{Position, Registry},
         state::{Metrics, TrainingState},
         store::{RunFolder, RunWriter},
@@ -18,6 +18,8 @@ use std::{
 /// A save waits until play has taken this many times as long as the last save did.
 const PLAY_PER_SAVE: u32 = 60;
 const LONGEST_UNSAVED: Duration = Duration::from_secs(10);
+/// A learning run's checkpoint is far larger.
+const LONGEST_UNSAVED_LEARNING: Duration = Duration::from_secs(60);
 
 /// What a run tells its listener.
 pub(crate) enum Event<'a> {
@@ -144,6 +146,10 @@ impl Run {
         interrupt: &AtomicBool,
         listener: &mut dyn Listener,
     ) -> Result<Ending> {
+        let longest_unsaved = match self.state().config.learning.kind {
+            LearningKind::None => LONGEST_UNSAVED,
+            LearningKind::Td => LONGEST_UNSAVED_LEARNING,
+        };
         let mut next_save = Instant::now();
         let ending = loop {
             if self.state().is_finished() {
@@ -162,7 +168,7 @@ impl Run {
             let began = Instant::now();
             if began >= next_save {
                 self.writer.save(self.trainer.state())?;
-                next_save = Instant::now() + (began.elapsed() * PLAY_PER_SAVE).min(LONGEST_UNSAVED);
+                next_save = Instant::now() + (began.elapsed() * PLAY_PER_SAVE).min(longest_unsaved);
                 listener.on_event(Event::Saved);
             }
         };
@@ -187,7 +193,8 @@ impl Run {
             work: self.work(),
         });
 
-        for symptom in Symptom::in_generation(&metrics, &self.start.info().play_defaults) {
+        let usual = &self.start.info().play_defaults;
+        for symptom in Symptom::in_generation(&metrics, &self.state().config, usual) {
             if !self.symptoms.contains(&symptom) {
                 self.symptoms.push(symptom);
                 listener.on_event(Event::Symptom {

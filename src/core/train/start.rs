@@ -1,25 +1,24 @@
 //! Sets a trainer up: from a config, from a saved state, or for a game that is not registered.
 
-use super::{ancestors, trainer::Trainer};
+use super::{algorithm::Algorithm, ancestors, trainer::Trainer};
 use crate::{
     Error, ErrorKind, Result,
     core::{
-        arena::{Contestant, LocalRunner},
-        config::Config,
+        arena::{Contestant, LocalRunner, OpeningLines},
+        config::{Config, OpeningSource},
         eval::Model,
-        evolve::{Genes, Origin, Strategy},
+        evolve::Genes,
         game::Game,
-        random::{Purpose, Streams},
-        registry::Registry,
-        search::DynModel,
-        state::{Champion, Opponent, TrainingState},
+        learn::LearningState,
+        registry::{GameNetwork, Position, Registry, read_openings},
+        state::{Champion, Method, Opponent, TrainingState},
         store::checkpoint,
     },
 };
 use std::path::Path;
 
-/// This keeps a checkpoint within the size that can be read back.
-const MOST_GENES_IN_ALL: usize = 1 << 24;
+/// A checkpoint holds a run's openings, and this keeps them a small part of it.
+const MOST_OPENING_MOVES: usize = 2_000_000;
 
 impl Trainer {
     /// A trainer for the game, network and strategy that the config names in this registry.
@@ -52,15 +51,18 @@ impl Trainer {
         let opponents = opponents.collect::<Result<_>>()?;
         let measure_opponent = find("measure.opponent", &config.measure.opponent)?;
 
-        check_size(config, network.gene_count)?;
-        let strategy =
-            registry.strategy_for_genes(config, network.gene_count, network.genes_per_neuron)?;
+        let algorithm = Algorithm::new(registry, config, network)?;
+        let methods = ancestors.iter().map(|genome| genome.method);
+        let ancestors_method = methods.reduce(Method::and);
         let saved = ancestors.into_iter().map(|genome| genome.genes).collect();
-        let first_state = first_state(config, &*strategy, network.gene_count, saved)?;
+        let first_state = first_state(config, &algorithm, saved)?;
         let state = TrainingState {
             opponents,
             measure_opponent,
             trained_against,
+            ancestors_method,
+            openings: load_openings(config, &start)
+                .map_err(|error| error.under("tournament.openings"))?,
             ..first_state
         };
         Self::from_state(registry, state)
@@ -85,19 +87,25 @@ impl Trainer {
             .at("tournament.opponents, population.start_from")
             .fix("leave them empty for a game of your own"));
         }
-        let model = DynModel::new(model);
-        check_size(config, model.gene_count)?;
-        let strategy =
-            Registry::new().strategy_for_genes(config, model.gene_count, model.genes_per_neuron)?;
-        let state = first_state(config, &*strategy, model.gene_count, Vec::new())?;
+        if let OpeningSource::File(_) = config.tournament.opening_source() {
+            return Err(Error::new(
+                ErrorKind::Config,
+                "only a registered game can read openings",
+            )
+            .at("tournament.openings")
+            .fix("write \"random\" or \"self-balanced\""));
+        }
+        let network = GameNetwork::new(model);
+        let algorithm = Algorithm::new(&Registry::new(), config, network.info(&start))?;
+        let state = first_state(config, &algorithm, Vec::new())?;
         let runner = Box::new(LocalRunner {
             start,
-            network: Some((model, config.search.settings())),
+            network: Some((network.model, config.search.settings())),
             fixed_players: vec![Contestant::random()],
         });
         Ok(Self {
             state,
-            strategy,
+            algorithm,
             runner,
             is_registered: false,
             work: Default::default(),
@@ -108,8 +116,8 @@ impl Trainer {
         let config = &state.config;
         let start = registry.start(&config.setup())?;
         let network = start.network_of(&state.best())?;
-        let strategy =
-            registry.strategy_for_genes(config, network.gene_count, network.genes_per_neuron)?;
+        let algorithm = Algorithm::new(registry, config, network)?;
+        let strategy = algorithm.strategy(state.generation.saturating_add(1));
         if !strategy.accepts(&state.strategy) {
             return Err(Error::new(
                 ErrorKind::Damaged,
@@ -133,7 +141,7 @@ impl Trainer {
         }
         Ok(Self {
             state,
-            strategy,
+            algorithm,
             runner: lineup,
             is_registered: true,
             work: Default::default(),
@@ -141,44 +149,28 @@ impl Trainer {
     }
 }
 
-fn check_size(config: &Config, gene_count: usize) -> Result<()> {
-    let size = config.population.size;
-    let all_genes = gene_count.saturating_mul(size + config.tournament.hall_of_fame);
-    if (1..=MOST_GENES_IN_ALL).contains(&all_genes) {
-        return Ok(());
+/// The lines of the config's file of openings, if it names one.
+fn load_openings(config: &Config, start: &Position) -> Result<OpeningLines> {
+    let OpeningSource::File(path) = config.tournament.opening_source() else {
+        return Ok(OpeningLines::default());
+    };
+    let fix = "write \"random\", \"self-balanced\" or the path of a file of openings";
+    let lines = read_openings(Path::new(path), start, fix)?;
+    if lines.iter().map(|line| line.len().max(1)).sum::<usize>() > MOST_OPENING_MOVES {
+        return Err(Error::argument("there are too many openings to train on")
+            .in_file(path)
+            .fix(format!("keep to {MOST_OPENING_MOVES} moves in all")));
     }
-    Err(Error::new(
-        ErrorKind::Config,
-        format!("{size} genomes of {gene_count} genes cannot be trained"),
-    )
-    .at("population.size")
-    .fix(format!("keep the product from 1 to {MOST_GENES_IN_ALL}")))
+    Ok(lines.into())
 }
 
 /// The state before the first generation, with no fixed players.
-fn first_state(
-    config: &Config,
-    strategy: &dyn Strategy,
-    gene_count: usize,
-    saved: Vec<Genes>,
-) -> Result<TrainingState> {
-    let origin = Origin {
-        saved,
-        ..Origin::random(
-            config.population.size,
-            gene_count,
-            config.population.initial_sigma,
-        )
-    };
-    let first_population = strategy.start(&origin, Streams::new(config.seed, 0, Purpose::Start));
-    first_population.check(origin.population_size, gene_count)?;
+fn first_state(config: &Config, algorithm: &Algorithm, saved: Vec<Genes>) -> Result<TrainingState> {
+    let first_saved = saved.first().cloned();
+    let first_population = algorithm.first_population(config, saved)?;
 
     // A random genome only holds the place until the first generation's candidate takes it.
-    let genes = origin
-        .saved
-        .first()
-        .unwrap_or(&first_population.population[0])
-        .clone();
+    let genes = first_saved.unwrap_or_else(|| first_population.population[0].clone());
     let incumbent = Champion {
         generation: 0,
         genes,
@@ -191,12 +183,15 @@ fn first_state(
         config: config.clone(),
         generation: 0,
         strategy: first_population,
+        learning: LearningState::default(),
         plateau_baseline: incumbent.clone(),
         incumbent,
         hall_of_fame,
         opponents: Vec::new(),
         measure_opponent: Opponent::default(),
         trained_against: Vec::new(),
+        ancestors_method: None,
+        openings: OpeningLines::default(),
         early_stop: None,
     })
 }

@@ -19,7 +19,8 @@ const FIRST_SHARED_OPENING: u64 = 1 << 62;
 
 pub(super) type PlayBatch<'a> = dyn FnMut(&[Pairing]) -> Result<Vec<PairResult>> + 'a;
 
-/// The population, then its guests: the hall of fame and the fixed opponents.
+/// The population, then its guests: the hall of fame and the fixed opponents. Last comes the best
+/// genome, which does not play but may judge the openings.
 pub(super) fn participants(state: &TrainingState) -> Vec<Participant<'_>> {
     let past_champions = state.hall_of_fame.iter().map(|champion| &champion.genes);
     let genomes = state.strategy.population.iter().chain(past_champions);
@@ -27,6 +28,7 @@ pub(super) fn participants(state: &TrainingState) -> Vec<Participant<'_>> {
     genomes
         .map(|genes| Participant::Genes(genes))
         .chain(opponents)
+        .chain([Participant::Genes(&state.incumbent.genes)])
         .collect()
 }
 
@@ -118,6 +120,9 @@ impl<'a> Tournament<'a> {
         let mut order: Vec<usize> = (0..size).collect();
         order.shuffle(&mut streams.get(0));
         match rules.format {
+            Format::None => {}
+            // A lone learner plays itself.
+            _ if size == 1 => tournament.meet([[0, 0]].into_iter(), |_, _| {})?,
             Format::Sampled if rules.sample + 1 < size => {
                 tournament.meet(schedule::ring(&order, rules.sample), |_, _| {})?;
             }
@@ -125,7 +130,6 @@ impl<'a> Tournament<'a> {
                 tournament.meet(schedule::round_robin(size), |_, _| {})?
             }
             Format::KnockOut => tournament.knock_out(order)?,
-            Format::None => {}
         }
         tournament.meet_guests(state.hall_of_fame.len() + state.opponents.len())?;
         Ok(tournament.standings)

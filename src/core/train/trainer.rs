@@ -1,6 +1,7 @@
-//! The trainer: a run's state, with the strategy and the games that move it on.
+//! The trainer: a run's state, with the algorithm and the games that move it on.
 
 use super::{
+    algorithm::Algorithm,
     games::{Games, Work},
     generation::Generation,
 };
@@ -8,7 +9,6 @@ use crate::{
     Error, Result,
     core::{
         arena::GameRunner,
-        evolve::Strategy,
         state::{Genome, Metrics, TrainingState},
         store::{atomic, checkpoint},
     },
@@ -19,7 +19,7 @@ use std::{path::Path, sync::atomic::AtomicBool};
 /// on any machine.
 pub struct Trainer {
     pub(super) state: TrainingState,
-    pub(super) strategy: Box<dyn Strategy>,
+    pub(super) algorithm: Algorithm,
     /// Its fixed players are the tournament's opponents, and then the measured one.
     pub(super) runner: Box<dyn GameRunner>,
     /// Whether the config names the game and the network, so that files can too.
@@ -68,7 +68,7 @@ impl Trainer {
     pub(super) fn advance(&mut self, interrupt: &AtomicBool) -> Result<Metrics> {
         let generation = Generation {
             state: &self.state,
-            strategy: &*self.strategy,
+            algorithm: &self.algorithm,
             games: Games {
                 runner: &*self.runner,
                 work: &mut self.work,

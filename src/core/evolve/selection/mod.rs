@@ -1,5 +1,6 @@
 //! Ways to choose a parent.
 
+pub(super) mod random;
 pub(super) mod tournament;
 pub(super) mod truncation;
 
@@ -9,4 +10,9 @@ use crate::core::random::Stream;
 pub trait Selection: Send + Sync {
     /// A rank below `count`, where 0 is the fittest.
     fn select(&self, count: usize, stream: &mut Stream) -> usize;
+
+    /// Whether fitness has a say. If not, it chooses neither the elites nor the mean either.
+    fn uses_fitness(&self) -> bool {
+        true
+    }
 }

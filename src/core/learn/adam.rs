@@ -1,0 +1,134 @@
+//! The Adam optimiser (Kingma and Ba, 2015).
+//!
+//! It keeps a running mean of each gene's gradient and of its square, and steps by
+//! `rate × mean / √(mean square)`. Every gene thus moves at about the same pace, whether its
+//! gradient is large or small, common or rare.
+
+use crate::core::{eval::GradientSums, simd};
+
+/// The share of the old value that each running mean keeps at a step.
+const MEAN_DECAY: f32 = 0.9;
+const SQUARE_DECAY: f32 = 0.999;
+/// Keeps the divisor away from zero.
+const EPSILON: f32 = 1e-8;
+/// The means of an unused gene would fade into subnormal floats, on which processors are a hundred
+/// times slower. They are kept at zero or above this.
+const NEGLIGIBLE: f32 = 1e-24;
+
+/// The optimiser's state for one genome.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Adam {
+    /// The steps taken, its ancestors' included.
+    pub steps: u64,
+    pub means: Vec<f32>,
+    pub mean_squares: Vec<f32>,
+}
+
+/// What all genes share in one step.
+#[derive(Clone, Copy)]
+struct Step {
+    /// Turns a batch's sum into its mean.
+    scale: f32,
+    rate: f32,
+}
+
+impl Adam {
+    pub(super) fn new(gene_count: usize) -> Self {
+        Self {
+            steps: 0,
+            means: vec![0.0; gene_count],
+            mean_squares: vec![0.0; gene_count],
+        }
+    }
+
+    /// The mean of the parents' states, unless there are none.
+    pub(super) fn inherit(parents: &[&Self]) -> Option<Self> {
+        let (&first, others) = parents.split_first()?;
+        let mut child = first.clone();
+        for parent in others {
+            child.steps = child.steps.max(parent.steps);
+            add(&mut child.means, &parent.means);
+            add(&mut child.mean_squares, &parent.mean_squares);
+        }
+        let share = 1.0 / parents.len() as f32;
+        for value in child.means.iter_mut().chain(&mut child.mean_squares) {
+            *value *= share;
+        }
+        Some(child)
+    }
+
+    /// Moves the genes against the gradient of a batch of so many examples, and clears `sums`.
+    pub(super) fn step(
+        &mut self,
+        genes: &mut [f32],
+        sums: &mut GradientSums,
+        batch_size: usize,
+        rate: f64,
+    ) {
+        self.steps = self.steps.saturating_add(1);
+        // Both means start at zero, so they are too small at first. This makes up for it.
+        let filled = |decay: f32| 1.0 - libm::pow(decay.into(), self.steps as f64);
+        let step = Step {
+            scale: 1.0 / batch_size as f32,
+            rate: (rate * filled(SQUARE_DECAY).sqrt() / filled(MEAN_DECAY)) as f32,
+        };
+
+        if sums.is_dense {
+            self.step_all(genes, &mut sums.values, step);
+        } else {
+            self.step_touched(genes, sums, step);
+        }
+        sums.is_dense = false;
+        for gene in sums.touched.drain(..) {
+            sums.is_touched[gene as usize] = false;
+        }
+    }
+
+    fn step_all(&mut self, genes: &mut [f32], sums: &mut [f32], step: Step) {
+        let moments = self.means.iter_mut().zip(&mut self.mean_squares);
+        let all = genes.iter_mut().zip(sums).zip(moments);
+        simd::dispatch(
+            #[inline(always)]
+            || {
+                for ((gene, sum), (mean, mean_square)) in all {
+                    step.apply(gene, sum, mean, mean_square);
+                }
+            },
+        );
+    }
+
+    /// Lazy Adam: a gene that the batch did not touch keeps its value and its means.
+    fn step_touched(&mut self, genes: &mut [f32], sums: &mut GradientSums, step: Step) {
+        for &gene in &sums.touched {
+            let gene = gene as usize;
+            step.apply(
+                &mut genes[gene],
+                &mut sums.values[gene],
+                &mut self.means[gene],
+                &mut self.mean_squares[gene],
+            );
+        }
+    }
+}
+
+impl Step {
+    #[inline(always)]
+    fn apply(self, gene: &mut f32, sum: &mut f32, mean: &mut f32, mean_square: &mut f32) {
+        let gradient = std::mem::take(sum) * self.scale;
+        let new_mean = MEAN_DECAY * *mean + (1.0 - MEAN_DECAY) * gradient;
+        *mean = if new_mean.abs() < NEGLIGIBLE {
+            0.0
+        } else {
+            new_mean
+        };
+        let square = gradient * gradient + NEGLIGIBLE;
+        *mean_square = SQUARE_DECAY * *mean_square + (1.0 - SQUARE_DECAY) * square;
+        *gene -= self.rate * *mean / (mean_square.sqrt() + EPSILON);
+    }
+}
+
+fn add(sums: &mut [f32], values: &[f32]) {
+    for (sum, value) in sums.iter_mut().zip(values) {
+        *sum += value;
+    }
+}

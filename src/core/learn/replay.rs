@@ -1,0 +1,135 @@
+//! The replay buffer: the latest games, and the target of each position in them.
+
+use super::network::{DynGradient, GameFeatures};
+use crate::core::{
+    arena::PlayedGame,
+    eval::Example,
+    game::{MoveIndex, Side},
+    random::Stream,
+};
+use rayon::prelude::*;
+use std::sync::{Arc, OnceLock};
+
+/// A game to learn from. Every chance is that of winning, with a draw counting half.
+#[derive(Debug)]
+pub(crate) struct ReplayGame {
+    pub moves: Vec<MoveIndex>,
+    /// For each move, the chance that the search gave the side that made it. A move of the opening,
+    /// a random one and a fixed opponent's have none.
+    pub chances: Vec<Option<f32>>,
+    /// The result, for the side that would have moved next.
+    pub result: f32,
+    /// Made when first needed. It is far larger than the rest, and is never saved.
+    features: OnceLock<GameFeatures>,
+}
+
+impl PartialEq for ReplayGame {
+    fn eq(&self, other: &Self) -> bool {
+        self.moves == other.moves && self.chances == other.chances && self.result == other.result
+    }
+}
+
+impl ReplayGame {
+    pub(crate) fn new(moves: Vec<MoveIndex>, chances: Vec<Option<f32>>, result: f32) -> Self {
+        Self {
+            moves,
+            chances,
+            result,
+            features: OnceLock::new(),
+        }
+    }
+
+    /// A played game, of which only the values of the sides that were genomes count. Other players'
+    /// values are not log-odds.
+    pub(crate) fn of(game: PlayedGame, is_genome: impl Fn(Side) -> bool) -> Self {
+        let mover = |ply: usize| Side::BOTH[(game.first_mover.index() + ply) % 2];
+        let mut chances = vec![None; game.opening_plies];
+        for value in &game.values {
+            let value = value.filter(|value| !value.is_nan() && is_genome(mover(chances.len())));
+            chances.push(value.map(|log_odds| 1.0 / (1.0 + libm::expf(-log_odds))));
+        }
+        let sign = game.outcome.sign(mover(game.moves.len()));
+        Self::new(game.moves, chances, (sign + 1) as f32 / 2.0)
+    }
+
+    /// The λ-return of the position before a searched move (Sutton, 1988):
+    /// `(1 - λ) × its own chance + λ × (1 - the next position's return)`.
+    ///
+    /// With λ = 0 that is the search's value alone, and with λ = 1 the result of the game. The chain
+    /// ends before a move that no search chose, since what follows says little about good play.
+    pub(super) fn target(&self, ply: usize, lambda: f32) -> f32 {
+        let chain = &self.chances[ply..];
+        let length = chain.iter().take_while(|chance| chance.is_some()).count();
+        let mut next_return = (length == chain.len()).then_some(self.result);
+        for &own in chain[..length].iter().rev().flatten() {
+            let later = next_return.map_or(own, |opponents| 1.0 - opponents);
+            next_return = Some((1.0 - lambda) * own + lambda * later);
+        }
+        next_return.unwrap_or(0.5)
+    }
+
+    fn features(&self, gradient: &dyn DynGradient) -> &GameFeatures {
+        let was_searched = |ply: usize| self.chances.get(ply).is_some_and(Option::is_some);
+        self.features
+            .get_or_init(|| gradient.encode(&self.moves, &was_searched))
+    }
+}
+
+/// The latest games, oldest first. They are shared, so that one generation's buffer is cheap to make
+/// from the last one's.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct ReplayBuffer {
+    pub games: Vec<Arc<ReplayGame>>,
+}
+
+impl ReplayBuffer {
+    /// How many positions it holds, searched or not.
+    pub(crate) fn positions(&self) -> usize {
+        self.games.iter().map(|game| game.moves.len()).sum()
+    }
+
+    /// Adds games, and drops the oldest until at most `capacity` positions or one game is left.
+    pub(crate) fn extend(&mut self, games: impl Iterator<Item = Arc<ReplayGame>>, capacity: usize) {
+        self.games.extend(games);
+        let mut positions = self.positions();
+        let mut dropped = 0;
+        while positions > capacity && dropped + 1 < self.games.len() {
+            positions -= self.games[dropped].moves.len();
+            dropped += 1;
+        }
+        self.games.drain(..dropped);
+    }
+
+    /// Encodes any games that are new, on all threads.
+    pub(super) fn examples<'a>(&'a self, gradient: &dyn DynGradient) -> Examples<'a> {
+        let encode = |game: &'a Arc<ReplayGame>| (&**game, game.features(gradient));
+        let games: Vec<_> = self.games.par_iter().map(encode).collect();
+        let mut starts = vec![0];
+        for (index, (_, features)) in games.iter().enumerate() {
+            starts.push(starts[index] + features.len());
+        }
+        Examples { games, starts }
+    }
+}
+
+/// Every searched position of a buffer.
+pub(super) struct Examples<'a> {
+    games: Vec<(&'a ReplayGame, &'a GameFeatures)>,
+    /// How many come before each game, and at last how many there are.
+    starts: Vec<usize>,
+}
+
+impl<'a> Examples<'a> {
+    pub(super) fn len(&self) -> usize {
+        self.starts[self.games.len()]
+    }
+
+    /// Any one of them, with equal chance. There must be one.
+    pub(super) fn draw(&self, lambda: f32, stream: &mut Stream) -> Example<'a> {
+        let number = stream.below(self.len());
+        let index = self.starts.partition_point(|&start| start <= number) - 1;
+        let (game, features) = self.games[index];
+        let (ply, features) = features.get(number - self.starts[index]);
+        Example::new(features, game.target(ply, lambda))
+    }
+}

@@ -1,0 +1,68 @@
+//! Noise on the ranking at the root, for training games.
+//!
+//! A network learns its ranking from the moves that the search chose, but the search tries only the
+//! best-ranked moves. A good move with a poor rank would thus never be found. Adding Gumbel noise to
+//! the ranks and keeping the highest draws the beam from their softmax without replacement (Kool,
+//! van Hoof and Welling, 2019), so that every move is tried now and then.
+
+use super::state::Searcher;
+use crate::core::{
+    eval::{Evaluator, Score},
+    game::{Game, Tactics},
+    random::Stream,
+};
+use rand::{Rng, seq::SliceRandom};
+use std::sync::LazyLock;
+
+const QUANTILES: usize = 1024;
+
+/// Evenly spaced quantiles of the Gumbel distribution, which spare each draw two logarithms.
+static GUMBEL: LazyLock<[f32; QUANTILES]> = LazyLock::new(|| {
+    std::array::from_fn(|index| {
+        let share = (index as f32 + 0.5) / QUANTILES as f32;
+        -libm::logf(-libm::logf(share))
+    })
+});
+
+/// What a search leaves to chance.
+pub(crate) struct Noise<'a> {
+    pub stream: &'a mut Stream,
+    /// The scale of the noise on the ranks, in the evaluator's outputs. With 0, chance only decides
+    /// among equal moves.
+    pub rank_scale: f32,
+}
+
+impl<G: Game, E: Evaluator<G>> Searcher<G, E> {
+    /// Lists the moves to try at the root.
+    pub(super) fn list_root_moves(&mut self, Noise { stream, rank_scale }: Noise<'_>) {
+        // A ranking that is just the score after each move is not learned from the search's choices.
+        let is_ranking_learned = rank_scale > 0.0 && !E::RANK_IS_SCORE;
+        if is_ranking_learned && self.settings.beam > 0 && self.position.tactics() == Tactics::Open
+        {
+            self.draw_beam(rank_scale, stream);
+        } else {
+            // The first of equal moves is kept, so a shuffled list breaks ties at random.
+            self.position.candidates(&mut self.root_moves);
+            self.root_moves.shuffle(stream);
+        }
+    }
+
+    fn draw_beam(&mut self, scale: f32, stream: &mut Stream) {
+        let beam = self.settings.beam;
+        self.position.candidates(&mut self.stack.moves);
+        self.rank(0);
+
+        let scale = scale * self.evaluator.unit() as f32;
+        let quantiles = &*GUMBEL;
+        for rank in self.stack.ranked(0).1 {
+            let noise = scale * quantiles[stream.next_u32() as usize % QUANTILES];
+            *rank = rank.saturating_add(noise as Score);
+        }
+        self.stack.clamp_ranks(0);
+
+        let highest = std::iter::from_fn(|| self.stack.take_best(0));
+
+        self.root_moves.extend(highest.take(beam).map(|(mv, _)| mv));
+        self.stack.moves.clear();
+    }
+}

@@ -1,0 +1,149 @@
+//! What makes each population from the last: a strategy and, in a learning run, a learner.
+
+use crate::{
+    Error, ErrorKind, Result,
+    core::{
+        config::{Config, LearningKind},
+        evolve::{Genes, Origin, State, Strategy},
+        learn::Learner,
+        parameters::Parameters,
+        random::{Purpose, Streams},
+        registry::{NetworkInfo, Registry},
+        store,
+    },
+};
+
+/// This keeps a checkpoint within the size that can be read back.
+const MOST_GENES_IN_ALL: usize = 1 << 24;
+
+pub(super) struct Algorithm {
+    network: NetworkInfo,
+    strategy: Box<dyn Strategy>,
+    learning: Option<Learning>,
+}
+
+struct Learning {
+    /// The generations of evolution alone that come first.
+    start: u32,
+    /// The same strategy with its mutation scaled down. The steps that suit a search among a few
+    /// genes would wipe out what was learned.
+    strategy: Box<dyn Strategy>,
+    learner: Learner,
+}
+
+impl Algorithm {
+    pub(super) fn new(registry: &Registry, config: &Config, network: NetworkInfo) -> Result<Self> {
+        check_size(config, network.gene_count)?;
+        let learning = match config.learning.kind {
+            LearningKind::None => None,
+            LearningKind::Td => Some(Learning::new(registry, config, &network)?),
+        };
+        Ok(Self {
+            strategy: build_strategy(registry, config, &network)?,
+            learning,
+            network,
+        })
+    }
+
+    /// The strategy that breeds at the end of a generation.
+    pub(super) fn strategy(&self, generation: u32) -> &dyn Strategy {
+        match self.learning_in(generation) {
+            Some(learning) => &*learning.strategy,
+            None => &*self.strategy,
+        }
+    }
+
+    /// The learner, if the children of this generation learn.
+    pub(super) fn learner(&self, generation: u32) -> Option<&Learner> {
+        Some(&self.learning_in(generation)?.learner)
+    }
+
+    fn learning_in(&self, generation: u32) -> Option<&Learning> {
+        let learning = self.learning.as_ref();
+        learning.filter(|learning| generation > learning.start)
+    }
+
+    /// Until a learning run begins to learn, evolution works on the shared genes alone.
+    pub(super) fn clear_unshared_genes(&self, generation: u32, genes: &mut [f32]) {
+        if self.learning.is_some() && self.learning_in(generation).is_none() {
+            let unshared = genes.get_mut(self.network.shared_genes..);
+            unshared.unwrap_or_default().fill(0.0);
+        }
+    }
+
+    /// The population before the first generation, from saved genomes or at random.
+    pub(super) fn first_population(&self, config: &Config, saved: Vec<Genes>) -> Result<State> {
+        let size = config.population.size;
+        let gene_count = self.network.gene_count;
+        let streams = Streams::new(config.seed, 0, Purpose::Start);
+        let mut origin = Origin::random(size, gene_count, config.population.initial_sigma);
+        origin.saved = saved;
+        let is_random = origin.saved.is_empty();
+
+        // Learners descend from one random network. In unrelated ones the same weight would come to
+        // mean different things, and their children would be neither.
+        if let Some(gradient) = &self.network.gradient
+            && is_random
+            && self.learning_in(1).is_some()
+        {
+            // The low indices belong to the genomes.
+            let mut genes = origin.random_genes(&mut streams.get(u64::MAX));
+            gradient.initialise(&mut genes);
+            origin.saved.push(genes);
+        }
+
+        let mut state = self.strategy(1).start(&origin, streams);
+        if is_random {
+            for genes in &mut state.population {
+                self.clear_unshared_genes(1, genes);
+            }
+        }
+        state.check(size, gene_count)?;
+        Ok(state)
+    }
+}
+
+impl Learning {
+    fn new(registry: &Registry, config: &Config, network: &NetworkInfo) -> Result<Self> {
+        let Some(gradient) = network.gradient.clone() else {
+            let problem = format!("the `{}` network has no gradient", config.network.kind);
+            return Err(Error::new(ErrorKind::Config, problem)
+                .at("learning.kind")
+                .fix("write \"none\", or choose a network.kind that docs/learning.md lists"));
+        };
+        store::check_learning_size(config, network.gene_count)?;
+
+        let scale = config.learning.mutation_scale;
+        let mut scaled = config.clone();
+        scaled.mutation.sigma *= scale;
+        scaled.mutation.final_sigma *= scale;
+        scaled.mutation.weight_decay *= scale;
+        Ok(Self {
+            start: config.learning.start,
+            strategy: build_strategy(registry, &scaled, network)?,
+            learner: Learner::new(&Parameters::of(config), gradient)?,
+        })
+    }
+}
+
+fn build_strategy(
+    registry: &Registry,
+    config: &Config,
+    network: &NetworkInfo,
+) -> Result<Box<dyn Strategy>> {
+    registry.strategy_for_genes(config, network.gene_count, network.genes_per_neuron)
+}
+
+fn check_size(config: &Config, gene_count: usize) -> Result<()> {
+    let size = config.population.size;
+    let all_genes = gene_count.saturating_mul(size + config.tournament.hall_of_fame);
+    if (1..=MOST_GENES_IN_ALL).contains(&all_genes) {
+        return Ok(());
+    }
+    Err(Error::new(
+        ErrorKind::Config,
+        format!("{size} genomes of {gene_count} genes cannot be trained"),
+    )
+    .at("population.size")
+    .fix(format!("keep the product from 1 to {MOST_GENES_IN_ALL}")))
+}
