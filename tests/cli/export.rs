@@ -141,7 +141,11 @@ fn bad_files_name_the_place() {
     let scratch = exported("board");
     for (pointer, value, place) in [
         ("/version", json!(99), "version: 99 is newer"),
-        ("/game", json!("chess"), "game: unknown variant"),
+        (
+            "/game",
+            json!("chess"),
+            "game: the game `chess` is not registered",
+        ),
         ("/board/size", json!(99), "board.size"),
         ("/network/hidden", json!(0), "network.hidden"),
         ("/network/hidden", json!(9), "genes: the shape is [1817]"),

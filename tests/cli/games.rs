@@ -1,6 +1,7 @@
 //! Othello, draughts and tic-tac-toe on the one trainer and player.
 
 use crate::scratch::{Scratch, TINY, in_repository, succeed};
+use evoku::store::Genome;
 use std::fs;
 
 const GAMES: [&str; 3] = ["othello", "draughts", "tictactoe"];
@@ -125,10 +126,9 @@ fn the_shipped_genomes_come_from_their_configs() {
     ];
     for name in names {
         let genome = train(&format!("checkpoints/{name}"));
-        assert!(
-            genome == shipped(format!("checkpoints/{name}.genome")),
-            "{name}"
-        );
+        // A file of an earlier format version is compared as it would be written today.
+        let expected = Genome::from_bytes(&shipped(format!("checkpoints/{name}.genome"))).unwrap();
+        assert!(genome == expected.to_bytes(), "{name}");
 
         scratch.write(&format!("checkpoints/{name}.genome"), genome);
     }

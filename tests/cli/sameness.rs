@@ -2,7 +2,7 @@
 
 use crate::scratch::{Scratch, TINY, in_repository, names_in, succeed};
 use evoku::config::Config;
-use std::fs;
+use std::{collections::BTreeSet, fs};
 
 /// Expects the same files from a run with other threads, without SIMD, and with a stop midway.
 fn check_sameness(settings: &str) {
@@ -86,10 +86,24 @@ fn a_version_1_run_resumes_to_the_same_genome() {
     );
 }
 
-/// A key left out would follow the defaults, which may be retuned.
+/// A config's keys, as in `population.size`.
+fn keys_of(text: &str) -> BTreeSet<String> {
+    let mut keys = BTreeSet::new();
+    for (name, value) in text.parse::<toml::Table>().unwrap() {
+        match value.as_table() {
+            Some(table) => keys.extend(table.keys().map(|key| format!("{name}.{key}"))),
+            None => _ = keys.insert(name),
+        }
+    }
+    keys
+}
+
+/// A config that lacks a key of version 1 follows its game's defaults, which may be retuned. One
+/// that has them all takes the later keys from the schema, whose defaults never change.
 #[test]
 fn every_shipped_genome_has_a_config_that_sets_every_key() {
     let scratch = Scratch::new();
+    let version_1 = fs::read_to_string(in_repository("tests/fixtures/v1/config.toml")).unwrap();
     let genomes: Vec<_> = names_in(&in_repository("checkpoints"))
         .into_iter()
         .filter(|name| name.ends_with(".genome"))
@@ -98,10 +112,11 @@ fn every_shipped_genome_has_a_config_that_sets_every_key() {
     for genome in genomes {
         let path = in_repository("checkpoints").join(&genome);
         let text = fs::read_to_string(path.with_extension("toml")).unwrap();
+        assert!(keys_of(&text).is_superset(&keys_of(&version_1)), "{genome}");
+
         scratch.write("shipped.genome", fs::read(path).unwrap());
         let config = Config::parse(&text).unwrap();
         let resolved: toml::Table = config.to_string().parse().unwrap();
-        assert_eq!(resolved, text.parse().unwrap(), "{genome}");
         assert_eq!(
             scratch.json("inspect shipped.genome")["seed"].as_i64(),
             resolved["seed"].as_integer()

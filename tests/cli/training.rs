@@ -190,7 +190,7 @@ fn inspect_describes_both_kinds_of_file() {
     for (file, kind) in [("best.genome", "genome"), ("checkpoint.bin", "checkpoint")] {
         let facts = scratch.json(&format!("inspect run/{file}"));
         assert_eq!(facts["kind"], kind);
-        assert_eq!(facts["format_version"], 1);
+        assert_eq!(facts["format_version"], 2);
         assert_eq!(facts["game"], "gomoku");
         assert_eq!(facts["layers"], json!([225, 10, 1]));
         assert_eq!(facts["generation"], 1);

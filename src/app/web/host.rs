@@ -195,11 +195,15 @@ impl GameHost {
         by_game
     }
 
-    /// Each game's name and the names of its sides.
+    /// Each game's name, its label in the menu, and the names of its sides.
     fn games(&self) -> Vec<Value> {
         let mut games = Vec::new();
         for start in &self.starts {
-            let game = json!({"name": start.info().name, "sides": start.side_names()});
+            let game = json!({
+                "name": start.info().name,
+                "label": start.info().label,
+                "sides": start.side_names(),
+            });
             if !games.contains(&game) {
                 games.push(game);
             }

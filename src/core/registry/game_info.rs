@@ -13,6 +13,8 @@ use std::ops::RangeInclusive;
 #[derive(Clone)]
 pub(crate) struct GameInfo {
     pub name: String,
+    /// The name that a menu shows.
+    pub label: String,
     /// Whether `[board]`, `--size` and `--rule` mean anything.
     pub has_board_choice: bool,
     pub play_defaults: PlayDefaults,

@@ -75,6 +75,7 @@ impl<G: Notation> GameSpec<G> {
         Self {
             info: GameInfo {
                 name: normal_name(name),
+                label: name.to_owned(),
                 has_board_choice: true,
                 play_defaults: PlayDefaults::default(),
                 configs: Choices::default(),
@@ -91,6 +92,12 @@ impl<G: Notation> GameSpec<G> {
             opening_notation: None,
             launch_engine: None,
         }
+    }
+
+    /// Sets the name that the page's menu shows, such as `Connect Four`.
+    pub fn label(mut self, label: &str) -> Self {
+        label.clone_into(&mut self.info.label);
+        self
     }
 
     /// Adds a value of `network.kind`; the first is the default. `build` gets the first position
@@ -214,7 +221,7 @@ impl<G: Notation> GameSpec<G> {
                 self.info.name,
                 excerpt(&network.kind)
             );
-            let fix = format!("write one of {}", self.info.network_kinds.join(", "));
+            let fix = format!("write {}", self.info.network_kinds.join(" or "));
             return Err(Error::new(ErrorKind::Config, problem)
                 .at("network.kind")
                 .fix(fix));

@@ -14,6 +14,7 @@ const CHAMPION_1: &[u8] = include_bytes!("../../../checkpoints/draughts-champion
 
 pub(crate) fn spec() -> GameSpec<Draughts> {
     GameSpec::new("draughts", Draughts::default())
+        .label("Russian draughts")
         .network("tuples", |_, parameters| {
             TupleNetwork::<Men>::from_parameters(parameters).map(GameNetwork::with_layout)
         })

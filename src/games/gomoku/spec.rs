@@ -25,6 +25,7 @@ const CHAMPION_1: &[u8] = include_bytes!("../../../checkpoints/gomoku-champion.g
 
 pub(crate) fn spec() -> GameSpec<Gomoku> {
     GameSpec::with_boards(NAME, start)
+        .label("Gomoku")
         .network("stones", stones_network)
         .network("board", board_network)
         .network("patterns", patterns_network)

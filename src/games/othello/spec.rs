@@ -13,6 +13,7 @@ const CHAMPION_1: &[u8] = include_bytes!("../../../checkpoints/othello-champion.
 
 pub(crate) fn spec() -> GameSpec<Othello> {
     GameSpec::new("othello", Othello::default())
+        .label("Othello")
         .network("tuples", |_, parameters| {
             TupleNetwork::<Discs>::from_parameters(parameters).map(GameNetwork::with_layout)
         })

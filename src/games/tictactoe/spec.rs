@@ -8,6 +8,7 @@ const CHAMPION: &[u8] = include_bytes!("../../../checkpoints/tictactoe-champion.
 /// Good play repeats a few short games, so no length or repetition is a sign of trouble here.
 pub(crate) fn spec() -> GameSpec<TicTacToe> {
     GameSpec::new("tictactoe", TicTacToe::default())
+        .label("Tic-tac-toe")
         .sigmoid_network("board")
         .hand_written("classic", || Classic)
         .champion("champion", CHAMPION)

@@ -10,6 +10,7 @@ import { byId, call, showSeats, sleep } from "./page.js";
  * @property {number} revision
  * @property {string} game
  * @property {string} title
+ * @property {{name: string, label: string, sides: string[]}[]} games Those that the server can play.
  * @property {Record<string, string[]>} players
  * @property {(Choice & {label: string})[]} seats
  * @property {import("./board.js").Board} board
@@ -27,8 +28,6 @@ import { byId, call, showSeats, sleep } from "./page.js";
 const PERSON = "human";
 const SIDES = [0, 1];
 const LEVELS = ["1 · Beginner", "2 · Casual", "3 · Club", "4 · Strong", "5 · Strongest"];
-/** @type {Record<string, string[]>} */
-const SIDE_NAMES = { draughts: ["White", "Black"], tictactoe: ["X", "O"] };
 /** @type {Record<string, string>} */
 const KEYS = { u: "undo", h: "hint", p: "pause", m: "heat", f: "flip" };
 
@@ -96,6 +95,7 @@ function accept(next, isFresh = false) {
   if (!isFresh && next.revision <= game.revision) return;
   const isNewTable = isFresh || JSON.stringify([game.game, game.seats]) !== JSON.stringify([next.game, next.seats]);
   [game, picked, hint, notice, isSending] = [next, [], null, "", false];
+  if (isFresh) select("game").replaceChildren(...game.games.map(({ name, label }) => new Option(label, name)));
   if (isNewTable) fillForm(game.game, game.seats);
   show();
 }
@@ -154,9 +154,10 @@ function choices() {
  */
 function fillForm(kind, seats) {
   const players = [PERSON, ...game.players[kind]];
+  const sides = game.games.find(({ name }) => name === kind)?.sides ?? [];
   select("game").value = kind;
   seats.forEach(({ player, level }, side) => {
-    byId(`side-${side}`).textContent = (SIDE_NAMES[kind] ?? ["Black", "White"])[side];
+    byId(`side-${side}`).textContent = sides[side];
     select(`player-${side}`).replaceChildren(...players.map((name) => new Option(name === PERSON ? "You" : name, name)));
     select(`player-${side}`).value = players.includes(player) ? player : players[1];
     select(`level-${side}`).replaceChildren(...LEVELS.map((name, index) => new Option(name, String(index + 1))));
