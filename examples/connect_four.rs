@@ -1,27 +1,51 @@
-//! Defines Connect Four, evolves an evaluator for it by self-play, and pits that against the one it
-//! began with.
+//! Registers Connect Four, and so gets the whole command line for it. `docs/own-game.md` explains
+//! each part.
 //!
-//! `cargo run --release --example connect_four`
+//! ```sh
+//! cargo run --release --example connect_four -- train --out four
+//! cargo run --release --example connect_four -- pit four classic
+//! cargo run --release --example connect_four -- play four
+//! ```
 
 use evoku::{
-    arena::{Contestant, Match},
-    config::Config,
-    eval::{Inputs, Model, SigmoidNetwork},
-    game::{Game, Outcome, Side},
-    search::Settings,
-    train::Trainer,
+    Error, ErrorKind, GameSpec, Registry,
+    eval::{Evaluator, Inputs, Score},
+    game::{Diagram, Game, Look, Notation, Outcome, Side},
 };
+use std::process::ExitCode;
 
 const COLUMNS: usize = 7;
 const ROWS: usize = 6;
-/// A spare bit above each column keeps lines from wrapping into the next.
+/// The bits of a column. A spare one on top keeps lines from wrapping into the next column.
 const STRIDE: usize = ROWS + 1;
 
 #[derive(Clone, Default)]
 struct ConnectFour {
+    /// Each side's discs, with a bit for each cell.
     discs: [u64; 2],
     heights: [usize; COLUMNS],
     plies: usize,
+}
+
+impl ConnectFour {
+    /// The column and row of each of a side's discs.
+    fn discs_of(&self, side: Side) -> impl Iterator<Item = (usize, usize)> {
+        let mut remaining = self.discs[side.index()];
+        std::iter::from_fn(move || {
+            let bit = remaining.trailing_zeros() as usize;
+            remaining &= remaining.checked_sub(1)?;
+            Some((bit / STRIDE, bit % STRIDE))
+        })
+    }
+
+    fn has_four(&self, side: Side) -> bool {
+        let discs = self.discs[side.index()];
+        // A step up, along either diagonal, or to the right.
+        [1, STRIDE - 1, STRIDE + 1, STRIDE].into_iter().any(|step| {
+            let pairs = discs & (discs >> step);
+            pairs & (pairs >> (2 * step)) != 0
+        })
+    }
 }
 
 impl Game for ConnectFour {
@@ -34,16 +58,11 @@ impl Game for ConnectFour {
     }
 
     fn outcome(&self) -> Option<Outcome> {
-        let last = !self.side_to_move();
-        let has_four = [1, STRIDE - 1, STRIDE, STRIDE + 1].into_iter().any(|step| {
-            let pairs = self.discs[last.index()] & self.discs[last.index()] >> step;
-            pairs & pairs >> (2 * step) != 0
-        });
-        if has_four {
-            Some(Outcome::Win(last))
-        } else {
-            (self.plies == COLUMNS * ROWS).then_some(Outcome::Draw)
+        let last_mover = !self.side_to_move();
+        if self.has_four(last_mover) {
+            return Some(Outcome::Win(last_mover));
         }
+        (self.plies == COLUMNS * ROWS).then_some(Outcome::Draw)
     }
 
     fn legal_moves(&self, moves: &mut Vec<usize>) {
@@ -70,55 +89,87 @@ impl Game for ConnectFour {
     }
 }
 
+/// A move is the letter of its column.
+impl Notation for ConnectFour {
+    fn write_move(&self, column: usize) -> String {
+        char::from(b'a' + column as u8).to_string()
+    }
+
+    fn read_move<'a>(&self, text: &'a str) -> evoku::Result<(usize, &'a str)> {
+        let mut columns = Vec::new();
+        self.legal_moves(&mut columns);
+        for column in columns {
+            if let Some(rest) = text.strip_prefix(&self.write_move(column)) {
+                return Ok((column, rest));
+            }
+        }
+        let error = Error::new(ErrorKind::Notation, "no disc can be dropped there");
+        Err(error.fix("write a column from a to g that is not full"))
+    }
+
+    /// Diagrams are square, so the top row stays empty.
+    fn diagram(&self) -> Diagram {
+        let mut diagram = Diagram::new(Look::Stones, COLUMNS);
+        for side in Side::BOTH {
+            for (column, row) in self.discs_of(side) {
+                diagram.put(column, row, side);
+            }
+        }
+        diagram
+    }
+
+    fn path(&self, column: usize) -> Vec<usize> {
+        vec![self.diagram().cell(column, self.heights[column])]
+    }
+}
+
+/// The network sees each cell as 1 for its own disc, -1 for the opponent's and 0 if it is empty.
 impl Inputs for ConnectFour {
     const INPUTS: usize = COLUMNS * ROWS;
 
     fn inputs(&self, side: Side, mut set: impl FnMut(usize, i8)) {
-        for (column, &height) in self.heights.iter().enumerate() {
-            for row in 0..height {
-                let is_own = self.discs[side.index()] >> (column * STRIDE + row) & 1 == 1;
-                set(column * ROWS + row, if is_own { 1 } else { -1 });
+        for (owner, value) in [(side, 1), (!side, -1)] {
+            for (column, row) in self.discs_of(owner) {
+                set(column * ROWS + row, value);
             }
         }
     }
 }
 
-const CONFIG: &str = r#"
-generations = 40
+/// A hand-written yardstick: a disc is worth more the nearer it is to the middle column.
+#[derive(Clone)]
+struct Classic;
+
+impl Evaluator<ConnectFour> for Classic {
+    fn score(&mut self, position: &ConnectFour) -> Score {
+        const WORTH: [Score; COLUMNS] = [1, 2, 3, 4, 3, 2, 1];
+        let total = |side| -> Score {
+            let discs = position.discs_of(side);
+            discs.map(|(column, _)| WORTH[column]).sum()
+        };
+        let side = position.side_to_move();
+        total(side) - total(!side)
+    }
+}
+
+/// What differs from evoku's defaults.
+const DEFAULTS: &str = r#"
+generations = 100
+network = { hidden = 4 }
 population = { size = 64, initial_sigma = 0.1 }
-search = { depth = 2, beam = 0 }
-tournament = { format = "sampled", sample = 8, rounds = 1, opening_plies = 4, hall_of_fame = 0 }
-strategy = { kind = "antithetic", learning_rate = 2.0 }
+tournament = { format = "sampled", sample = 8, hall_of_fame = 0 }
+strategy = { kind = "antithetic" }
 mutation = { sigma = 0.1, decay_generations = 0 }
-challenge = { candidate = "mean", games = 10 }
-measure = { games = 0 }
 "#;
 
-fn main() -> evoku::Result<()> {
-    let network = SigmoidNetwork::<ConnectFour>::new(4);
-    let player = |genes: &[f32]| Contestant::new(network.compile(genes), Settings::depth(2));
+pub(crate) fn main() -> ExitCode {
+    let spec = GameSpec::new("connect-four", ConnectFour::default())
+        .label("Connect Four")
+        .sigmoid_network("board")
+        .hand_written("classic", || Classic)
+        .config("default", DEFAULTS);
 
-    let mut trainer = Trainer::with_model(
-        &Config::parse(CONFIG)?,
-        ConnectFour::default(),
-        network.clone(),
-    )?;
-    let untrained = player(trainer.best_genes());
-    while trainer.step()?.is_some() {}
-    let evolved = player(trainer.best_genes());
-
-    for (name, opponent) in [
-        ("random moves", Contestant::random()),
-        ("random weights", untrained),
-    ] {
-        let tally = Match::new(ConnectFour::default())
-            .games(1000)
-            .play(&evolved, &opponent)?;
-        let (low, high) = tally.interval();
-        println!(
-            "against {name}: {:.3} (95%: {low:.3} to {high:.3})",
-            tally.score()
-        );
-    }
-    Ok(())
+    let mut registry = Registry::new();
+    registry.add_game(spec);
+    evoku::cli::run(&registry)
 }

@@ -2,38 +2,11 @@
 
 use crate::scratch::{Scratch, TINY, succeed};
 use rustix::process::{Pid, Signal, kill_process};
-use std::{
-    fs,
-    process::{Child, Command, Stdio},
-    thread::sleep,
-    time::Duration,
-};
-
-fn spawn(scratch: &Scratch, arguments: &str) -> Child {
-    scratch
-        .command(arguments)
-        .stdout(Stdio::null())
-        .stderr(Stdio::null())
-        .spawn()
-        .unwrap()
-}
-
-/// The lines of the run's `metrics.csv`, counting its header.
-fn rows(scratch: &Scratch) -> usize {
-    fs::read_to_string(scratch.path("run/metrics.csv")).map_or(0, |text| text.lines().count())
-}
-
-fn wait_for_more_rows(scratch: &Scratch, child: &mut Child) {
-    let before = rows(scratch).max(1);
-    while rows(scratch) <= before {
-        assert_eq!(child.try_wait().unwrap(), None);
-        sleep(Duration::from_millis(2));
-    }
-}
+use std::{process::Command, thread::sleep, time::Duration};
 
 /// Ends the run a little past its checkpoint, and compares it with one that was never stopped.
 fn finish_and_compare(scratch: &Scratch) {
-    let total = rows(scratch) + 3;
+    let total = scratch.rows() + 3;
     scratch.run(&format!("resume run --generations {total}"));
     scratch.run(&format!(
         "train {TINY} --out unbroken --generations {total}"
@@ -46,16 +19,16 @@ fn twenty_kills_change_nothing() {
     let scratch = Scratch::new();
     scratch.run(&format!("train {TINY} --out run --generations 1"));
     for kill in 0..20u64 {
-        let mut child = spawn(&scratch, "resume run --generations 100000");
+        let mut child = scratch.spawn("resume run --generations 100000");
         if kill % 2 == 0 {
-            wait_for_more_rows(&scratch, &mut child);
+            scratch.wait_for_more_rows(&mut child);
         }
         // The pauses are scattered over 40 ms, so that kills fall in every phase of a generation.
         sleep(Duration::from_micros(kill * kill * 7919 % 40_000));
         child.kill().unwrap();
         child.wait().unwrap();
     }
-    assert!(rows(&scratch) > 2);
+    assert!(scratch.rows() > 2);
     finish_and_compare(&scratch);
 }
 
@@ -63,18 +36,15 @@ fn twenty_kills_change_nothing() {
 fn a_signal_saves_and_exits_130_and_a_running_folder_is_locked() {
     for signal in [Signal::INT, Signal::TERM] {
         let scratch = Scratch::new();
-        let mut child = spawn(
-            &scratch,
-            &format!("train {TINY} --out run --generations 100000"),
-        );
-        wait_for_more_rows(&scratch, &mut child);
+        let mut child = scratch.spawn(&format!("train {TINY} --out run --generations 100000"));
+        scratch.wait_for_more_rows(&mut child);
         scratch.fails(1, "resume run", &["another evoku process"]);
 
         kill_process(Pid::from_child(&child), signal).unwrap();
         assert_eq!(child.wait().unwrap().code(), Some(130));
         assert_eq!(
             scratch.json("inspect run/checkpoint.bin")["generation"],
-            rows(&scratch) - 1
+            scratch.rows() - 1
         );
         finish_and_compare(&scratch);
     }

@@ -6,7 +6,9 @@ use serde_json::Value;
 use std::{
     fs,
     path::{Path, PathBuf},
-    process::{Command, Output},
+    process::{Child, Command, Output, Stdio},
+    thread::sleep,
+    time::Duration,
 };
 
 /// Settings that make a generation take milliseconds.
@@ -22,15 +24,31 @@ pub const RUN_FILES: [&str; 4] = [
 ];
 
 /// A temporary folder in which commands run. File names are relative to it.
-pub struct Scratch(tempfile::TempDir);
+pub struct Scratch {
+    folder: tempfile::TempDir,
+    program: fn() -> Command,
+}
+
+/// The `evoku` binary.
+pub fn evoku() -> Command {
+    Command::new(env!("CARGO_BIN_EXE_evoku"))
+}
 
 impl Scratch {
     pub fn new() -> Self {
-        Self(tempfile::tempdir().unwrap())
+        Self::for_program(evoku)
+    }
+
+    /// A folder for another program that has evoku's command line.
+    pub fn for_program(program: fn() -> Command) -> Self {
+        Self {
+            folder: tempfile::tempdir().unwrap(),
+            program,
+        }
     }
 
     pub fn path(&self, name: &str) -> PathBuf {
-        self.0.path().join(name)
+        self.folder.path().join(name)
     }
 
     pub fn read(&self, name: &str) -> Vec<u8> {
@@ -51,12 +69,12 @@ impl Scratch {
         fs::write(self.path(name), contents).unwrap();
     }
 
-    /// `evoku` with these arguments, split as a shell would.
+    /// The program with these arguments, split as a shell would.
     pub fn command(&self, arguments: &str) -> Command {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_evoku"));
+        let mut command = (self.program)();
         command
             .args(shell_words::split(arguments).unwrap())
-            .current_dir(self.0.path());
+            .current_dir(self.folder.path());
         command
     }
 
@@ -98,6 +116,29 @@ impl Scratch {
         );
         assert!(output.stdout.is_empty(), "evoku {arguments}: {message}");
         assert_contains_all(&message, words);
+    }
+
+    /// Starts the program, and does not wait for it.
+    pub fn spawn(&self, arguments: &str) -> Child {
+        self.command(arguments)
+            .stdout(Stdio::null())
+            .stderr(Stdio::null())
+            .spawn()
+            .unwrap()
+    }
+
+    /// The lines of `run/metrics.csv`, counting its header.
+    pub fn rows(&self) -> usize {
+        fs::read_to_string(self.path("run/metrics.csv")).map_or(0, |text| text.lines().count())
+    }
+
+    /// Waits until `child`, which trains in `run`, has written another generation.
+    pub fn wait_for_more_rows(&self, child: &mut Child) {
+        let before = self.rows().max(1);
+        while self.rows() <= before {
+            assert_eq!(child.try_wait().unwrap(), None);
+            sleep(Duration::from_millis(2));
+        }
     }
 
     /// Expects two runs to have left the same files, byte for byte.
