@@ -4,6 +4,7 @@ use crate::{
     Error, Result,
     core::{arena::Tally, error::printable},
 };
+use serde_json::Value;
 use std::{
     fmt::Display,
     io::{self, Write},
@@ -61,4 +62,17 @@ pub(super) fn count(number: impl Into<u128>) -> String {
 pub(super) fn score(tally: &Tally) -> String {
     let (low, high) = tally.interval();
     format!("{:.3} (95%: {low:.3} to {high:.3})", tally.score())
+}
+
+/// The JSON object `others`, with the fields that describe any match's result added.
+pub(super) fn with_tally(mut others: Value, tally: &Tally) -> Value {
+    let (low, high) = tally.interval();
+    others["wins"] = tally.wins().into();
+    others["draws"] = tally.draws().into();
+    others["losses"] = tally.losses().into();
+    others["score"] = tally.score().into();
+    others["score_low"] = low.into();
+    others["score_high"] = high.into();
+    others["distinct_games"] = tally.distinct_games().into();
+    others
 }

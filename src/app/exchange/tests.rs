@@ -1,10 +1,9 @@
 use super::*;
-use crate::core::{config::Config, train::Trainer};
+use crate::core::{config::Config, game::properties::seeded, train::Trainer};
 use proptest::{
     collection::vec,
     prelude::*,
     sample::{Index, select},
-    test_runner::RngSeed,
 };
 use std::sync::LazyLock;
 
@@ -41,11 +40,7 @@ fn assert_sound(format: Format, bytes: &[u8], original: &Genome) {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig {
-        rng_seed: RngSeed::Fixed(1),
-        failure_persistence: None,
-        ..ProptestConfig::default()
-    })]
+    #![proptest_config(seeded(256))]
 
     #[test]
     fn any_genes_come_back_bit_for_bit(

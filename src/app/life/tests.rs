@@ -1,5 +1,6 @@
 use super::{formats::read_pattern, grid::Grid, *};
-use proptest::{prelude::*, test_runner::RngSeed};
+use crate::core::game::properties::seeded;
+use proptest::prelude::*;
 
 const GLIDER: &str = "#N Glider\nx = 3, y = 3, rule = B3/S23\nbo$2bo$3o!";
 
@@ -155,11 +156,7 @@ fn live_neighbours(board: &Board, column: usize, row: usize, wraps: bool) -> usi
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig {
-        rng_seed: RngSeed::Fixed(1),
-        failure_persistence: None,
-        ..Default::default()
-    })]
+    #![proptest_config(seeded(256))]
 
     #[test]
     fn words_step_as_single_cells_do(

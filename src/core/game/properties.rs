@@ -7,13 +7,18 @@ use proptest::{prelude::*, sample::select, test_runner::RngSeed};
 use std::fmt::Debug;
 
 /// Seeded settings, so that a property test tries the same cases on every run.
-pub(crate) fn config() -> ProptestConfig {
+pub(crate) fn seeded(cases: u32) -> ProptestConfig {
     ProptestConfig {
-        cases: 128,
+        cases,
         rng_seed: RngSeed::Fixed(1),
         failure_persistence: None,
         ..Default::default()
     }
+}
+
+/// The settings for tests that play a game in each case.
+pub(crate) fn config() -> ProptestConfig {
+    seeded(128)
 }
 
 /// Text from a format's own pieces, which gets further into a reader than noise does.

@@ -21,23 +21,17 @@ impl Summary<'_> {
     pub(super) fn to_json(&self) -> Value {
         let tally = self.tally;
         let (low, high) = tally.interval();
-        json!({
+        let fields = json!({
             "games": tally.games(),
-            "wins": tally.wins(),
-            "draws": tally.draws(),
-            "losses": tally.losses(),
-            "score": tally.score(),
-            "score_low": low,
-            "score_high": high,
             "elo": tally.elo(),
             "elo_low": elo(low),
             "elo_high": elo(high),
-            "distinct_games": tally.distinct_games(),
             "moves": tally.moves(),
             "forfeits": self.forfeits,
             "players": self.players.each_ref().map(player_json),
             "sprt": self.sprt.map(|sprt| sprt_json(sprt, tally)),
-        })
+        });
+        output::with_tally(fields, tally)
     }
 
     pub(super) fn to_text(&self, conditions: &str) -> String {

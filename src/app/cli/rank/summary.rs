@@ -45,17 +45,7 @@ pub(super) fn to_json(ranking: &[RankedPlayer], table: &CrossTable) -> Value {
     };
     let meeting = |(players, tally): ([usize; 2], &Tally)| {
         let place_of = |index| ranking.iter().position(|player| player.index == index);
-        let (low, high) = tally.interval();
-        json!({
-            "players": players.map(place_of),
-            "wins": tally.wins(),
-            "draws": tally.draws(),
-            "losses": tally.losses(),
-            "score": tally.score(),
-            "score_low": low,
-            "score_high": high,
-            "distinct_games": tally.distinct_games(),
-        })
+        output::with_tally(json!({"players": players.map(place_of)}), tally)
     };
     json!({
         "games": total_games(table),

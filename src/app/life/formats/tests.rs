@@ -1,6 +1,7 @@
 use super::*;
 use crate::app::life::{Board, Edges, Size, World};
-use proptest::{prelude::*, test_runner::RngSeed};
+use crate::core::game::properties::seeded;
+use proptest::prelude::*;
 use std::path::PathBuf;
 
 const BLINKER: [(usize, usize); 3] = [(0, 0), (1, 0), (2, 0)];
@@ -207,11 +208,7 @@ const RLE_LIKE: &str = "(#CXRLE Pos=-?[0-9]{1,11},-?[0-9]\n)?\
 const LIF_LIKE: &str = "#Life 1.05\n((#P )?-?[0-9]{1,11} -?[0-9]{1,2}\n|[*.#é ]{0,4}\n){0,5}";
 
 proptest! {
-    #![proptest_config(ProptestConfig {
-        rng_seed: RngSeed::Fixed(1),
-        failure_persistence: None,
-        ..Default::default()
-    })]
+    #![proptest_config(seeded(256))]
 
     #[test]
     fn no_text_panics(text in prop_oneof![RLE_LIKE, LIF_LIKE]) {

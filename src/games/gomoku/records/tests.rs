@@ -5,12 +5,13 @@ use crate::{
         game::{
             Game, Outcome, Side,
             notation::{play_moves, write_moves},
+            properties::seeded,
         },
         record::move_list,
     },
     games::gomoku::rules::{Gomoku, Rule},
 };
-use proptest::{prelude::*, test_runner::RngSeed};
+use proptest::prelude::*;
 
 fn sample() -> Record<Gomoku> {
     let start = Gomoku::new(20, Rule::Renju).unwrap();
@@ -124,12 +125,7 @@ fn openings_read_in_both_notations() {
 const DAMAGE: &str = r"(?s).{0,3}|[()\[\];:,\\-]|-?[0-9]{1,20}|A[BW]\[[a-u:]{2,5}\]";
 
 proptest! {
-    #![proptest_config(ProptestConfig {
-        cases: 2000,
-        rng_seed: RngSeed::Fixed(1),
-        failure_persistence: None,
-        ..Default::default()
-    })]
+    #![proptest_config(seeded(2000))]
 
     #[test]
     fn no_damage_panics_a_reader(

@@ -1,9 +1,10 @@
 use super::{clock::Clock, *};
+use crate::core::game::properties::seeded;
 use crate::games::gomoku::protocol::{
     RULE_CODES,
     lines::{MAX_LINE_LENGTH, first_word},
 };
-use proptest::{prelude::*, test_runner::RngSeed};
+use proptest::prelude::*;
 use std::time::Duration;
 
 /// The lines with which the classic player answers `input`.
@@ -163,11 +164,7 @@ fn command() -> impl Strategy<Value = Vec<u8>> {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig {
-        rng_seed: RngSeed::Fixed(1),
-        failure_persistence: None,
-        ..Default::default()
-    })]
+    #![proptest_config(seeded(256))]
 
     #[test]
     fn no_input_breaks_the_protocol(commands in prop::collection::vec(command(), 0..60)) {
