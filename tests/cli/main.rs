@@ -7,6 +7,7 @@ mod brain;
 mod engines;
 mod export;
 mod games;
+mod learning;
 #[cfg(unix)]
 mod nothing_lost;
 mod play;

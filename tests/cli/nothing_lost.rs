@@ -1,24 +1,27 @@
 //! A run survives signals, kills, damage and a full disk.
 
+use crate::learning::LINES;
 use crate::scratch::{Scratch, TINY, succeed};
 use rustix::process::{Pid, Signal, kill_process};
 use std::{process::Command, thread::sleep, time::Duration};
 
 /// Ends the run a little past its checkpoint, and compares it with one that was never stopped.
-fn finish_and_compare(scratch: &Scratch) {
+fn finish_and_compare(scratch: &Scratch, settings: &str) {
     let total = scratch.rows() + 3;
     scratch.run(&format!("resume run --generations {total}"));
     scratch.run(&format!(
-        "train {TINY} --out unbroken --generations {total}"
+        "train {TINY} {settings} --out unbroken --generations {total}"
     ));
     scratch.assert_same_run("run", "unbroken");
 }
 
-#[test]
-fn twenty_kills_change_nothing() {
+/// Kills a run so many times, and expects the bytes of an unbroken one.
+fn check_kills(settings: &str, kills: u64) {
     let scratch = Scratch::new();
-    scratch.run(&format!("train {TINY} --out run --generations 1"));
-    for kill in 0..20u64 {
+    scratch.run(&format!(
+        "train {TINY} {settings} --out run --generations 1"
+    ));
+    for kill in 0..kills {
         let mut child = scratch.spawn("resume run --generations 100000");
         if kill % 2 == 0 {
             scratch.wait_for_more_rows(&mut child);
@@ -29,7 +32,23 @@ fn twenty_kills_change_nothing() {
         child.wait().unwrap();
     }
     assert!(scratch.rows() > 2);
-    finish_and_compare(&scratch);
+    finish_and_compare(&scratch, settings);
+}
+
+#[test]
+fn twenty_kills_change_nothing() {
+    check_kills("", 20);
+}
+
+#[test]
+fn kills_change_nothing_in_a_learning_run() {
+    check_kills(LINES, 6);
+}
+
+#[test]
+#[ignore = "slow; .ci/long runs it"]
+fn a_hundred_kills_change_nothing_in_a_learning_run() {
+    check_kills(LINES, 100);
 }
 
 #[test]
@@ -46,7 +65,7 @@ fn a_signal_saves_and_exits_130_and_a_running_folder_is_locked() {
             scratch.json("inspect run/checkpoint.bin")["generation"],
             scratch.rows() - 1
         );
-        finish_and_compare(&scratch);
+        finish_and_compare(&scratch, "");
     }
 }
 
@@ -61,7 +80,7 @@ fn a_damaged_checkpoint_falls_back_to_the_previous_one() {
 
     let resumed = succeed(&mut scratch.command("resume run"));
     assert!(resumed.stderr.contains("previous checkpoint"));
-    finish_and_compare(&scratch);
+    finish_and_compare(&scratch, "");
 }
 
 /// A limit on file size fails writes as a full disk does, and needs no privileges.

@@ -1,10 +1,11 @@
 //! The same config and seed give the same bytes, however the run is carried out.
 
+use crate::learning::LINES;
 use crate::scratch::{Scratch, TINY, in_repository, names_in, succeed};
 use evoku::config::Config;
 use std::{collections::BTreeSet, fs};
 
-/// Expects the same files from a run with other threads, without SIMD, and with a stop midway.
+/// Expects the same files from a run with other threads, with less SIMD, and with a stop midway.
 fn check_sameness(settings: &str) {
     let scratch = Scratch::new();
     let train = |out: &str, flags: &str| format!("train {TINY} {settings} --out {out} {flags}");
@@ -13,6 +14,9 @@ fn check_sameness(settings: &str) {
     let printed = succeed(scalar.env("EVOKU_SIMD", "off"));
     assert!(printed.stderr.contains("SIMD off"));
     scratch.assert_same_run("plain", "scalar");
+    let mut narrow = scratch.command(&train("narrow", "--generations 6 --threads 1"));
+    succeed(narrow.env("EVOKU_SIMD", "avx2"));
+    scratch.assert_same_run("plain", "narrow");
     scratch.run(&train("resumed", "--generations 2"));
     scratch.run("resume resumed/checkpoint.bin --generations 6 --threads 3");
     scratch.assert_same_run("plain", "resumed");
@@ -41,6 +45,17 @@ fn for_every_network() {
         "--set network.kind=patterns --set network.hidden=2 --set board.rule=renju \
          --set board.size=11",
     );
+}
+
+#[test]
+fn with_learning() {
+    check_sameness(LINES);
+    check_sameness(&format!(
+        "{LINES} --set population.size=1 --set tournament.rounds=4"
+    ));
+    check_sameness(&format!(
+        "{LINES} --set learning.start=3 --set tournament.opponents=classic --set population.size=3"
+    ));
 }
 
 #[test]
