@@ -82,5 +82,5 @@ pub mod game {
 pub mod catalog {
     pub use crate::games::built_in::contestant;
     #[doc(hidden)]
-    pub use crate::games::gomoku::spec::baseline;
+    pub use crate::games::gomoku::{eval::lines::benchmark::LinesLearner, spec::baseline};
 }

@@ -20,10 +20,11 @@ NETWORKS = [
     ["network.kind=stones", "network.hidden=16", "network.tempo=false", "board.size=12"],
     ["network.kind=board"],
     ["network.kind=patterns", "network.hidden=3"],
+    ["network.kind=lines", "network.hidden=16", "population.initial_sigma=0.1"],
 ]
 TINY_RUN = ["generations=1", "population.size=4", "measure.games=0"]
 # evoku plays with rounded weights. For patterns, a few cells may round to another 64th.
-TOLERANCE = {"stones": 0.001, "board": 0.001, "patterns": 0.05}
+TOLERANCE = {"stones": 0.001, "board": 0.001, "patterns": 0.05, "lines": 0.01}
 
 
 def random_moves(generator: random.Random, count: int) -> str:

@@ -22,6 +22,11 @@ Tensors = dict[str, Array]
 SHAPES = [(0, 0), (1, 0), (1, 1), (1, 2), (1, 3), (1, 4), (2, 0), (2, 1)]
 SHAPES += [(2, 2), (2, 3), (3, 0), (3, 1), (3, 2), (4, 0), (4, 1), (5, 0)]
 
+# The number of each pair of rays that holds a stone, in the order of `pattern_vectors`.
+RAY_PAIRS = [(high, low) for high in range(1, 32) for low in range(1, high + 1)]
+STONE_PAIRS = [pair for pair in RAY_PAIRS if max(map(int.bit_count, pair)) > 1]
+PATTERNS = {pair: number for number, pair in enumerate(STONE_PAIRS, start=1)}
+
 
 def board_score(t: Tensors, board: Array) -> float:
     sums = t["hidden_weights"] @ board.ravel() + t["hidden_biases"]
@@ -64,7 +69,33 @@ def patterns_score(t: Tensors, board: Array) -> float:
     return score
 
 
-SCORERS = {"board": board_score, "stones": stones_score, "patterns": patterns_score}
+def ray(cells: Array) -> int:
+    """Four cells, nearest first, in binary: a 1 for each own stone, and one more at the end."""
+    length = [*cells, -1].index(-1)
+    return sum(1 << i for i in range(length) if cells[i] == 1) + (1 << length)
+
+
+def lines_score(t: Tensors, board: Array) -> float:
+    ways = np.arange(1, 5), -np.arange(1, 5)
+    empty_cells = np.argwhere(board == 0) + 4
+    sums = np.tile(t["cell_biases"], (len(empty_cells), 1))
+    for role, side in enumerate((1, -1)):
+        padded = np.pad(side * board, 4, constant_values=-1)
+        for cell, (row, column) in enumerate(empty_cells):
+            for up, right in (0, 1), (1, 0), (1, 1), (1, -1):
+                rays = [ray(padded[row + up * way, column + right * way]) for way in ways]
+                sums[cell] += t["pattern_vectors"][PATTERNS.get((max(rays), min(rays)), 0), role]
+    pooled = np.maximum(sums, 0).sum(axis=0)
+    hidden = np.maximum(t["hidden_weights"] @ pooled + t["hidden_biases"], 0)
+    return float(t["linear_weights"] @ pooled + t["output_weights"] @ hidden + t["output_bias"][0])
+
+
+SCORERS = {
+    "board": board_score,
+    "stones": stones_score,
+    "patterns": patterns_score,
+    "lines": lines_score,
+}
 
 
 def board_after(moves: list[str], size: int) -> Array:

@@ -8,7 +8,7 @@
 pub(crate) mod board;
 mod classic;
 mod line_cache;
-mod lines;
+pub(crate) mod lines;
 mod patterns;
 mod plain;
 pub(crate) mod stones;

@@ -14,7 +14,7 @@ use crate::{
 
 /// Follows a search lazily. Many positions are settled by the rules or the transposition table and
 /// never scored, so a move reaches the accumulator only when a score or a rank is asked for.
-pub(crate) struct LineEvaluator {
+pub(crate) struct LinesEvaluator {
     accumulator: Box<dyn DynAccumulator>,
     /// The moves made that the accumulator has not seen yet.
     pending: Vec<Placement>,
@@ -22,7 +22,7 @@ pub(crate) struct LineEvaluator {
     is_started: bool,
 }
 
-impl LineEvaluator {
+impl LinesEvaluator {
     pub(super) fn new(accumulator: Box<dyn DynAccumulator>) -> Self {
         Self {
             accumulator,
@@ -44,7 +44,7 @@ impl LineEvaluator {
     }
 }
 
-impl Clone for LineEvaluator {
+impl Clone for LinesEvaluator {
     fn clone(&self) -> Self {
         Self {
             accumulator: self.accumulator.boxed_clone(),
@@ -54,7 +54,7 @@ impl Clone for LineEvaluator {
     }
 }
 
-impl Evaluator<Gomoku> for LineEvaluator {
+impl Evaluator<Gomoku> for LinesEvaluator {
     const RANK_IS_SCORE: bool = false;
 
     #[inline]

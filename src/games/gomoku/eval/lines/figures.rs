@@ -1,7 +1,7 @@
 //! Draws the `lines` network: what it makes of a few stones in a row.
 
 use super::{
-    evaluator::LineEvaluator,
+    evaluator::LinesEvaluator,
     pattern::{PATTERNS, REACH},
 };
 use crate::{
@@ -40,7 +40,7 @@ struct Judgement {
     ranks: [f32; 2],
 }
 
-pub(super) fn draw(mut evaluator: LineEvaluator) -> Drawing {
+pub(super) fn draw(mut evaluator: LinesEvaluator) -> Drawing {
     let mut judgements: Vec<Judgement> = PATTERNS
         .rays
         .iter()
@@ -97,7 +97,7 @@ fn black_count(stones: &Stones) -> usize {
 }
 
 /// Evaluates a board that holds only these stones.
-fn judge(evaluator: &mut LineEvaluator, stones: Stones) -> Option<Judgement> {
+fn judge(evaluator: &mut LinesEvaluator, stones: Stones) -> Option<Judgement> {
     let mut placed = Vec::new();
     for (index, stone) in stones.into_iter().enumerate() {
         if let Some(side) = stone {

@@ -14,6 +14,7 @@
 //! `accumulator` and `quantised`, and learning through `features` and `gradient`.
 
 mod accumulator;
+pub(crate) mod benchmark;
 mod evaluator;
 mod features;
 mod figures;

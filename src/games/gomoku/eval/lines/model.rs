@@ -2,7 +2,7 @@
 
 use super::{
     accumulator::Accumulator,
-    evaluator::LineEvaluator,
+    evaluator::LinesEvaluator,
     figures,
     genes::{GeneLayout, POOL_SCALE, cell_bias, vector_index},
     gradient::LineGradient,
@@ -24,8 +24,8 @@ pub(crate) struct LineNetwork {
     pub(super) channels: usize,
     /// The number of hidden units in the value head.
     pub(super) units: usize,
-    evaluator: fn(&[f32]) -> LineEvaluator,
-    gradient: fn() -> Box<dyn Gradient<Gomoku>>,
+    evaluator: fn(&[f32]) -> LinesEvaluator,
+    pub(super) gradient: fn() -> Box<dyn Gradient<Gomoku>>,
 }
 
 impl LineNetwork {
@@ -48,7 +48,7 @@ impl LineNetwork {
         Self {
             channels: C,
             units: H,
-            evaluator: |genes| LineEvaluator::new(Box::new(Accumulator::<C, H>::new(genes))),
+            evaluator: |genes| LinesEvaluator::new(Box::new(Accumulator::<C, H>::new(genes))),
             gradient: || Box::new(LineGradient::<C, H>),
         }
     }
@@ -59,13 +59,13 @@ impl LineNetwork {
 }
 
 impl Model<Gomoku> for LineNetwork {
-    type Evaluator = LineEvaluator;
+    type Evaluator = LinesEvaluator;
 
     fn gene_count(&self) -> usize {
         self.layout().gene_count()
     }
 
-    fn compile(&self, genes: &[f32]) -> LineEvaluator {
+    fn compile(&self, genes: &[f32]) -> LinesEvaluator {
         (self.evaluator)(&sanitize_genes(genes, self.gene_count()))
     }
 
