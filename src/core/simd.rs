@@ -2,46 +2,69 @@
 //!
 //! Kernels are ordinary Rust, compiled once per instruction set. Rust neither fuses nor reorders
 //! float operations, so every copy gives the same bits.
+//!
+//! The environment variable `EVOKU_SIMD` caps the choice: `avx2` rules out AVX-512, and `off` asks
+//! for the instructions that every CPU of the architecture has.
 
-use pulp::Arch;
+#[cfg(target_arch = "x86_64")]
+use pulp::x86::{V3, V4};
 use std::sync::LazyLock;
 
-/// The instruction set, chosen at first use.
-static ARCH: LazyLock<Arch> = LazyLock::new(|| {
-    if is_turned_off() {
-        Arch::Scalar
-    } else {
-        Arch::new()
+/// The instruction sets that the CPU has and that may be used.
+#[derive(Default)]
+struct Allowed {
+    #[cfg(target_arch = "x86_64")]
+    avx2: Option<V3>,
+    #[cfg(target_arch = "x86_64")]
+    avx512: Option<V4>,
+    is_on: bool,
+}
+
+static ALLOWED: LazyLock<Allowed> = LazyLock::new(|| {
+    let cap = std::env::var("EVOKU_SIMD").unwrap_or_default();
+    let cap = cap.trim().to_ascii_lowercase();
+    if matches!(cap.as_str(), "off" | "0" | "false" | "scalar") {
+        return Allowed::default();
+    }
+    Allowed {
+        #[cfg(target_arch = "x86_64")]
+        avx2: V3::try_new(),
+        #[cfg(target_arch = "x86_64")]
+        avx512: V4::try_new().filter(|_| cap != "avx2"),
+        is_on: true,
     }
 });
 
-/// Whether the environment variable `EVOKU_SIMD` asks for scalar code.
-fn is_turned_off() -> bool {
-    let value = std::env::var("EVOKU_SIMD").unwrap_or_default();
-    let value = value.trim().to_ascii_lowercase();
-    matches!(value.as_str(), "off" | "0" | "false" | "scalar")
-}
-
-/// Runs `kernel` with the chosen instructions. Only code inlined into it gains from them, so mark
-/// the closure and whatever it calls `#[inline(always)]`.
+/// Runs `kernel` with the chosen instructions, up to AVX2. Only code inlined into it gains from
+/// them, so mark the closure and whatever it calls `#[inline(always)]`.
 #[inline(always)]
 pub(crate) fn dispatch<T>(kernel: impl FnOnce() -> T) -> T {
-    ARCH.dispatch(kernel)
+    #[cfg(target_arch = "x86_64")]
+    if let Some(avx2) = ALLOWED.avx2 {
+        return avx2.vectorize(kernel);
+    }
+    kernel()
 }
 
-/// Like [`dispatch`], for kernels whose arrays fill the widest vectors.
+/// Like [`dispatch`], but up to AVX-512. It is for kernels whose arrays fill 64-byte vectors, since
+/// the others would take longer to compile and gain nothing.
 #[inline(always)]
 pub(crate) fn dispatch_wide<T>(kernel: impl FnOnce() -> T) -> T {
+    #[cfg(target_arch = "x86_64")]
+    if let Some(avx512) = ALLOWED.avx512 {
+        return avx512.vectorize(kernel);
+    }
     dispatch(kernel)
 }
 
-/// The name of the chosen instruction set.
+/// The name of the widest instruction set that may be used.
 pub(crate) fn name() -> &'static str {
-    match *ARCH {
-        Arch::Scalar => "off",
-        #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
-        Arch::V3(_) => "AVX2",
-        _ if cfg!(target_arch = "aarch64") => "NEON",
-        _ => "on",
+    match &*ALLOWED {
+        #[cfg(target_arch = "x86_64")]
+        allowed if allowed.avx512.is_some() => "AVX-512",
+        #[cfg(target_arch = "x86_64")]
+        allowed if allowed.avx2.is_some() => "AVX2",
+        allowed if allowed.is_on && cfg!(target_arch = "aarch64") => "NEON",
+        _ => "off",
     }
 }

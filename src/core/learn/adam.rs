@@ -33,7 +33,7 @@ struct Step {
 }
 
 impl Adam {
-    pub(super) fn new(gene_count: usize) -> Self {
+    pub(crate) fn new(gene_count: usize) -> Self {
         Self {
             steps: 0,
             means: vec![0.0; gene_count],
@@ -58,7 +58,7 @@ impl Adam {
     }
 
     /// Moves the genes against the gradient of a batch of so many examples, and clears `sums`.
-    pub(super) fn step(
+    pub(crate) fn step(
         &mut self,
         genes: &mut [f32],
         sums: &mut GradientSums,
