@@ -107,6 +107,12 @@ impl Line {
         Places(!(self.0 | self.0 >> 1) & LOW_BITS)
     }
 
+    /// The empty places within four cells of a stone.
+    #[inline(always)]
+    pub(crate) fn empties_near_stones(self) -> Places {
+        Places(spread(self.occupied().0 >> 8, 9) & self.empties().0)
+    }
+
     /// The places that are on the board.
     #[inline(always)]
     pub(crate) fn extent(self) -> std::ops::Range<usize> {

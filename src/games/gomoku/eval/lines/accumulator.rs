@@ -6,9 +6,9 @@
 //! always gives zero.
 
 use super::{
-    pattern::{PAIR_SLOTS, Patterns, REACH, surroundings},
+    pattern::{PAIR_SLOTS, Patterns, REACH},
     quantised::{Quantised, WEIGHT_LIMIT},
-    vector::Aligned,
+    vector::{Aligned, whole},
 };
 use crate::{
     core::{
@@ -31,6 +31,26 @@ const OFFSETS: [isize; 2 * REACH] = [-4, -3, -2, -1, 1, 2, 3, 4];
 
 /// How far an index can be from that of the stone which changes it.
 const SPAN: usize = REACH * (WIDTH + 1);
+
+/// The length of a cell's *area*: the stretch of the grid that a stone there can change, padded so
+/// that a byte indexes it with no bounds check.
+const AREA: usize = 256;
+const _: () = assert!(2 * SPAN < AREA);
+
+const GRID_LENGTH: usize = WIDTH * WIDTH + AREA - 2 * SPAN;
+
+/// For each direction and offset, the index of that cell within the stone's area.
+const NEIGHBOURS: [[u8; OFFSETS.len()]; 4] = {
+    let mut indices = [[0; OFFSETS.len()]; 4];
+    let mut neighbour = 0;
+    while neighbour < 4 * OFFSETS.len() {
+        let direction = neighbour / OFFSETS.len();
+        let step = neighbour % OFFSETS.len();
+        indices[direction][step] = (SPAN as isize + STEPS[direction] * OFFSETS[step]) as u8;
+        neighbour += 1;
+    }
+    indices
+};
 
 /// The sum that a cell is given when it is taken or off the board. Each of its four lines can move
 /// it by twice the weight limit, so it stays negative and within an `i16`.
@@ -59,21 +79,23 @@ impl Placement {
         }
     }
 
-    /// What the stone does to the cell that lies `offset` steps from it.
+    /// What the stone does to the cells of one line, by [`OFFSETS`].
     #[inline(always)]
-    fn change(&self, patterns: &Patterns, direction: usize, offset: isize) -> Change {
-        let shift = 2 * REACH.wrapping_add_signed(offset);
-        let stone = (self.side.index() as u64 + 1) << (4 * REACH);
-        let before = surroundings(self.codes[direction] >> shift);
-        Change {
-            old_pair: patterns.pair_index(before),
-            new_pair: patterns.pair_index(before | surroundings(stone >> shift)),
+    fn changes(&self, patterns: &Patterns, direction: usize) -> [Change; OFFSETS.len()] {
+        let before = self.codes[direction];
+        let after = before | (self.side.index() as u64 + 1) << (4 * REACH);
+        let mut changes = [Change::default(); OFFSETS.len()];
+        for (change, offset) in changes.iter_mut().zip(OFFSETS) {
+            let shift = 2 * REACH.wrapping_add_signed(offset);
+            change.old_pair = patterns.pair_index(before >> shift);
+            change.new_pair = patterns.pair_index(after >> shift);
         }
+        changes
     }
 }
 
 /// A cell's pair of patterns in one direction before and after a stone, in the first side's view.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 struct Change {
     old_pair: usize,
     new_pair: usize,
@@ -89,8 +111,8 @@ impl Change {
         sums: &[i16; C],
         growth: &mut [i16; C],
     ) -> [i16; C] {
-        let old = &vectors[self.old_pair ^ view.index()];
-        let new = &vectors[self.new_pair ^ view.index()];
+        let old = &vectors[(self.old_pair ^ view.index()) % PAIR_SLOTS];
+        let new = &vectors[(self.new_pair ^ view.index()) % PAIR_SLOTS];
         let mut updated = [0; C];
         for channel in 0..C {
             updated[channel] = sums[channel] + (new[channel] - old[channel]);
@@ -211,7 +233,7 @@ impl<const C: usize, const H: usize> Accumulator<C, H> {
 
         let patterns = self.weights.patterns;
         let vectors = &self.weights.pair_vectors.0;
-        let area = &mut self.cells[area_start(placement.cell)..][..=2 * SPAN];
+        let area = &mut self.cells[area_start(placement.cell)..][..AREA];
         let mut pooled = self.pooled;
         saved.cell = placement.cell;
         saved.pooled = pooled;
@@ -222,9 +244,10 @@ impl<const C: usize, const H: usize> Accumulator<C, H> {
 
         for (direction, saved_line) in saved.neighbours.iter_mut().enumerate() {
             let mut growth = [[0; C]; 2];
-            for (saved_sums, offset) in saved_line.iter_mut().zip(OFFSETS) {
-                let change = placement.change(patterns, direction, offset);
-                let sums = &mut area[area_index(direction, offset)].0;
+            let changes = placement.changes(patterns, direction);
+            for (step, saved_sums) in saved_line.iter_mut().enumerate() {
+                let change = changes[step];
+                let sums = &mut area[usize::from(NEIGHBOURS[direction][step])].0;
                 for view in Side::BOTH {
                     let index = view.index();
                     let old_sums = sums[index];
@@ -245,20 +268,20 @@ impl<const C: usize, const H: usize> Accumulator<C, H> {
         let view = !placement.side;
         let patterns = self.weights.patterns;
         let vectors = &self.weights.pair_vectors.0;
-        let area = &self.cells[area_start(placement.cell)..][..=2 * SPAN];
+        let area = &self.cells[area_start(placement.cell)..][..AREA];
         let mut pooled = self.pooled[view.index()];
         remove_cell(&mut pooled, &area[SPAN].0[view.index()]);
 
-        for direction in 0..4 {
+        for (direction, neighbours) in NEIGHBOURS.iter().enumerate() {
             let mut growth = [0; C];
-            for offset in OFFSETS {
-                let change = placement.change(patterns, direction, offset);
-                let sums = &area[area_index(direction, offset)].0[view.index()];
+            let changes = placement.changes(patterns, direction);
+            for (change, &neighbour) in changes.iter().zip(neighbours) {
+                let sums = &area[usize::from(neighbour)].0[view.index()];
                 change.apply(vectors, view, sums, &mut growth);
             }
             add_growth(&mut pooled, &growth);
         }
-        pooled
+        whole(pooled)
     }
 }
 
@@ -270,7 +293,7 @@ impl<const C: usize, const H: usize> DynAccumulator for Accumulator<C, H> {
         simd::dispatch_wide(
             #[inline(always)]
             || {
-                self.cells.resize(WIDTH * WIDTH, Self::UNAVAILABLE_CELL);
+                self.cells.resize(GRID_LENGTH, Self::UNAVAILABLE_CELL);
                 for row in 0..position.size() {
                     for column in position.line(row).empties() {
                         self.compute_cell(position, Cell::at(column, row));
@@ -296,13 +319,12 @@ impl<const C: usize, const H: usize> DynAccumulator for Accumulator<C, H> {
             #[inline(always)]
             || {
                 let saved = &self.history[last];
-                let area = &mut self.cells[area_start(saved.cell)..][..=2 * SPAN];
+                let area = &mut self.cells[area_start(saved.cell)..][..AREA];
                 self.pooled = saved.pooled;
                 area[SPAN] = saved.centre;
-                for (direction, line) in saved.neighbours.iter().enumerate() {
-                    for (sums, offset) in line.iter().zip(OFFSETS) {
-                        area[area_index(direction, offset)] = *sums;
-                    }
+                let neighbours = NEIGHBOURS.as_flattened();
+                for (sums, &neighbour) in saved.neighbours.as_flattened().iter().zip(neighbours) {
+                    area[usize::from(neighbour)] = *sums;
                 }
             },
         );
@@ -331,9 +353,10 @@ impl<const C: usize, const H: usize> DynAccumulator for Accumulator<C, H> {
             #[inline(always)]
             || {
                 let weights = &*self.weights;
-                for (&cell, rank) in moves.iter().zip(ranks) {
-                    *rank = weights.rank(&self.cells[grid_index(cell)].0[side.index()]);
-                }
+                let cells = self.cells.as_slice();
+                let view = side.index();
+                let sums = moves.iter().map(|&cell| &cells[grid_index(cell)].0[view]);
+                weights.rank(sums, ranks);
             },
         );
     }
@@ -364,14 +387,8 @@ fn grid_index(cell: Cell) -> usize {
     area_start(cell) + SPAN
 }
 
-/// The first index of a cell's *area*: the stretch of the grid that a stone there can change.
+/// The index into the grid at which a cell's area begins.
 #[inline(always)]
 fn area_start(cell: Cell) -> usize {
     cell.row() * WIDTH + cell.column()
-}
-
-/// The index within an area of the cell that lies `offset` steps from its centre.
-#[inline(always)]
-fn area_index(direction: usize, offset: isize) -> usize {
-    SPAN.wrapping_add_signed(STEPS[direction] * offset)
 }

@@ -7,11 +7,15 @@
 //! and then the cells' vector indices, group by group. The first nine groups are the candidates
 //! with 0 to 8 vectors, and the next nine the other cells. Other cells with no vector are left out.
 
-use super::{genes::vector_index, pattern::PATTERNS};
-use crate::{
-    core::game::Game,
-    games::gomoku::rules::{Cell, Gomoku, LINES, Line, MAX_SIZE},
+use super::{
+    genes::vector_index,
+    pattern::{PAIR_SLOTS, PATTERNS},
 };
+use crate::{
+    core::{game::Game, simd},
+    games::gomoku::rules::{Cell, Gomoku, LINES, MAX_SIZE},
+};
+use std::sync::LazyLock;
 
 pub(super) const MAX_CELLS: usize = MAX_SIZE as usize * MAX_SIZE as usize;
 
@@ -20,95 +24,116 @@ const MAX_VECTORS: usize = 8;
 const CANDIDATE_GROUPS: usize = MAX_VECTORS + 1;
 const GROUPS: usize = 2 * CANDIDATE_GROUPS;
 
-/// An empty cell, while the cells are being sorted into groups.
+/// The number of cell slots up to the last row of the largest board.
+const SLOTS: usize = 32 * MAX_SIZE as usize;
+
+/// The vectors of one pair of patterns: the first `count` of `indices`.
 #[derive(Clone, Copy, Default)]
+#[repr(align(8))]
+struct PairVectors {
+    indices: [u16; 2],
+    count: u8,
+}
+
+/// Those of each pair, by its index.
+static PAIR_VECTORS: LazyLock<[PairVectors; PAIR_SLOTS]> = LazyLock::new(|| {
+    let mut table = [PairVectors::default(); PAIR_SLOTS];
+    for (entry, pair) in table.iter_mut().zip(&PATTERNS.pairs) {
+        for index in (0..2).filter_map(|role| vector_index(pair[role], role)) {
+            entry.indices[usize::from(entry.count)] = index as u16;
+            entry.count += 1;
+        }
+    }
+    table
+});
+
+/// The vector indices of every empty cell, by its slot.
 struct CellVectors {
-    indices: [u16; MAX_VECTORS],
-    group: u8,
-    /// How many cells of the group come before it.
-    place_in_group: u16,
+    indices: [[u16; MAX_VECTORS]; SLOTS],
+    counts: [u8; SLOTS],
+}
+
+impl CellVectors {
+    /// Adds each line's vectors. Only cells within reach of a stone on the line can have any.
+    #[inline(always)]
+    fn gather(&mut self, position: &Gomoku) {
+        let patterns = &*PATTERNS;
+        let pair_vectors = &*PAIR_VECTORS;
+        let mover = position.side_to_move();
+        for number in 0..LINES {
+            let line = position.line(number).seen_by(mover);
+            for place in line.empties_near_stones() {
+                let vectors = &pair_vectors[patterns.pair_at(line, place)];
+                let slot = Cell::on_line(number, place).slot();
+
+                // Both indices are written and only the real ones counted, which spares a branch.
+                let count = usize::from(self.counts[slot]);
+                self.indices[slot][count..][..2].copy_from_slice(&vectors.indices);
+                self.counts[slot] += vectors.count;
+            }
+        }
+    }
 }
 
 /// Appends the features of a position in which the search chose `best`.
 pub(super) fn encode(position: &Gomoku, best: Cell, features: &mut Vec<u16>) {
-    let patterns = &*PATTERNS;
-    let mover = position.side_to_move();
-    let lines: [Line; LINES] = std::array::from_fn(|line| position.line(line).seen_by(mover));
-    let is_candidate = candidate_table(position, best);
+    let mut vectors = CellVectors {
+        indices: [[0; MAX_VECTORS]; SLOTS],
+        counts: [0; SLOTS],
+    };
+    simd::dispatch(
+        #[inline(always)]
+        || vectors.gather(position),
+    );
 
-    let mut cells = [CellVectors::default(); MAX_CELLS];
-    let mut cell_count = 0;
+    // Sort the cells into their groups, row by row.
+    let first_groups = first_groups(position, best);
+    let group_of = |slot: usize| usize::from(first_groups[slot] + vectors.counts[slot]);
+    let mut members = [[0u16; MAX_CELLS]; GROUPS];
     let mut sizes = [0u16; GROUPS];
-    let mut chosen = CellVectors::default();
     for row in 0..position.size() {
-        for column in lines[row].empties() {
-            let cell = Cell::at(column, row);
-            let entry = &mut cells[cell_count];
-
-            // Every index is written, and kept only if it is real, which spares a branch.
-            let mut count = 0;
-            for (line, place) in cell.crossings() {
-                let pair = patterns.pairs[patterns.pair_at(lines[line % LINES], place)];
-                for (role, pattern) in pair.into_iter().enumerate() {
-                    let index = vector_index(pattern, role);
-                    entry.indices[count % MAX_VECTORS] = index.unwrap_or(0) as u16;
-                    count += usize::from(index.is_some());
-                }
-            }
-
-            let group = count + CANDIDATE_GROUPS * usize::from(!is_candidate[cell.slot()]);
-            let is_kept = group != CANDIDATE_GROUPS;
-            entry.group = group as u8;
-            entry.place_in_group = sizes[group];
-            sizes[group] += u16::from(is_kept);
-            cell_count += usize::from(is_kept);
-            if cell == best {
-                chosen = *entry;
-            }
+        for column in position.line(row).empties() {
+            let slot = Cell::at(column, row).slot();
+            let group = group_of(slot);
+            members[group][usize::from(sizes[group])] = slot as u16;
+            sizes[group] += 1;
         }
     }
+    sizes[CANDIDATE_GROUPS] = 0;
+    let members_of = |group: usize| &members[group][..usize::from(sizes[group])];
 
-    let before_chosen: u16 = sizes[..usize::from(chosen.group)].iter().sum();
-    features.push(before_chosen + chosen.place_in_group);
+    let mut candidates = (0..CANDIDATE_GROUPS).flat_map(members_of);
+    let chosen = candidates.position(|&slot| usize::from(slot) == best.slot());
+    features.push(chosen.unwrap_or(0) as u16);
     features.extend_from_slice(&sizes);
-    append_groups(&cells[..cell_count], &sizes, features);
+
+    // Each cell writes all its slots, and the next one overwrites those that were unused.
+    let group_length = |group: usize| usize::from(sizes[group]) * (group % CANDIDATE_GROUPS);
+    let length: usize = (0..GROUPS).map(group_length).sum();
+    let mut end = features.len();
+    features.resize(end + length + MAX_VECTORS, 0);
+    for group in 0..GROUPS {
+        let count = group % CANDIDATE_GROUPS;
+        for &slot in members_of(group) {
+            features[end..][..MAX_VECTORS].copy_from_slice(&vectors.indices[usize::from(slot)]);
+            end += count;
+        }
+    }
+    features.truncate(end);
 }
 
-/// Whether each cell, by its slot, competes in the ranking. The chosen move always does.
-fn candidate_table(position: &Gomoku, best: Cell) -> [bool; Cell::SLOTS] {
+/// For each cell's slot, the group that it would join if it had no vector. The chosen move always
+/// counts as a candidate.
+fn first_groups(position: &Gomoku, best: Cell) -> [u8; Cell::SLOTS] {
     let mut candidates = Vec::with_capacity(MAX_CELLS);
     position.candidates(&mut candidates);
 
-    let mut is_candidate = [false; Cell::SLOTS];
-    is_candidate[best.slot()] = true;
+    let mut groups = [CANDIDATE_GROUPS as u8; Cell::SLOTS];
+    groups[best.slot()] = 0;
     for cell in candidates {
-        is_candidate[cell.slot()] = true;
+        groups[cell.slot()] = 0;
     }
-    is_candidate
-}
-
-/// Appends the cells' vector indices in order of group.
-fn append_groups(cells: &[CellVectors], sizes: &[u16; GROUPS], features: &mut Vec<u16>) {
-    let mut starts = [0; GROUPS];
-    let mut length = 0;
-    for group in 0..GROUPS {
-        starts[group] = length;
-        length += usize::from(sizes[group]);
-    }
-    let mut order = [0u16; MAX_CELLS];
-    for (index, cell) in cells.iter().enumerate() {
-        order[starts[usize::from(cell.group)] + usize::from(cell.place_in_group)] = index as u16;
-    }
-
-    // Each cell writes all its slots, and the next one overwrites those that were unused.
-    let mut indices = [0; MAX_CELLS * MAX_VECTORS];
-    let mut end = 0;
-    for &index in &order[..length] {
-        let cell = &cells[usize::from(index)];
-        indices[end..][..MAX_VECTORS].copy_from_slice(&cell.indices);
-        end += usize::from(cell.group) % CANDIDATE_GROUPS;
-    }
-    features.extend_from_slice(&indices[..end]);
+    groups
 }
 
 /// Cells that have equally many vectors.
@@ -116,15 +141,7 @@ fn append_groups(cells: &[CellVectors], sizes: &[u16; GROUPS], features: &mut Ve
 pub(super) struct Group<'a> {
     pub cell_count: usize,
     pub vectors_per_cell: usize,
-    indices: &'a [u16],
-}
-
-impl<'a> Group<'a> {
-    /// The vector indices of one of its cells.
-    #[inline(always)]
-    pub(super) fn cell(&self, cell: usize) -> &'a [u16] {
-        &self.indices[cell * self.vectors_per_cell..][..self.vectors_per_cell]
-    }
+    pub indices: &'a [u16],
 }
 
 /// What [`encode`] wrote.

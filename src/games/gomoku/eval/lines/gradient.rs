@@ -5,9 +5,9 @@
 
 use super::{
     features::{self, Features, MAX_CELLS},
-    genes::{GeneLayout, POOL_SCALE, array, cell_bias},
+    genes::{GeneLayout, POOL_SCALE, VECTORS, array, cell_bias},
     value_head::ValueHead,
-    vector::{Aligned, LANES, add, add_scaled, dot, exp_of_negative, relu, sum_lanes},
+    vector::{Aligned, LANES, add, add_scaled, dot, exp_of_negative, relu, sum_lanes, whole},
 };
 use crate::{
     core::{
@@ -84,6 +84,12 @@ impl<const C: usize, const H: usize> Gradient<Gomoku> for LineGradient<C, H> {
     }
 }
 
+/// A vector's index, held in range with no branch. Only features of another network need that.
+#[inline(always)]
+fn checked(index: u16) -> usize {
+    usize::from(index).min(VECTORS - 1)
+}
+
 /// The weights, the gradients of all but the pattern vectors, and working memory for one position.
 struct Batch<'a, const C: usize, const H: usize> {
     vectors: &'a [[f32; C]],
@@ -144,25 +150,28 @@ impl<'a, const C: usize, const H: usize> Batch<'a, C, H> {
     /// Computes every cell's activations and returns their sum.
     #[inline(always)]
     fn forward_cells(&mut self, features: &Features<'_>) -> [f32; C] {
+        let vectors = &self.vectors[..VECTORS];
+        let biases = self.cell_biases;
         let mut pooled = [0.0; C];
-        let mut next = 0;
+        let mut first = 0;
         for group in &features.groups {
-            for cell in 0..group.cell_count {
-                let mut sums = self.cell_biases;
-                for &index in group.cell(cell) {
-                    if let Some(vector) = self.vectors.get(usize::from(index)) {
-                        add(&mut sums, vector);
-                    }
+            let mut rest = group.indices;
+            for activations in &mut self.activations.0[first..][..group.cell_count] {
+                let indices;
+                (indices, rest) = rest.split_at(group.vectors_per_cell);
+                let mut sums = biases;
+                for &index in indices {
+                    add(&mut sums, &vectors[checked(index)]);
                 }
                 for sum in &mut sums {
                     *sum = relu(*sum);
                 }
                 add(&mut pooled, &sums);
-                self.activations.0[next] = sums;
-                next += 1;
+                *activations = sums;
             }
+            first += group.cell_count;
         }
-        pooled
+        whole(pooled)
     }
 
     /// Returns the ranking's cross-entropy, and leaves in `ranks` the derivative of its weighted
@@ -213,24 +222,27 @@ impl<'a, const C: usize, const H: usize> Batch<'a, C, H> {
         }
         self.rank_weight_gradient = rank_weight_gradient;
 
+        let vector_sums = &mut vector_sums[..VECTORS];
+        let rank_weights = self.rank_weights;
         let mut bias_gradient = self.cell_bias_gradient;
         let mut next = 0;
         for group in &features.groups {
-            for cell in 0..group.cell_count {
+            let mut rest = group.indices;
+            for activations in &self.activations.0[next..][..group.cell_count] {
                 let mut errors = *pool_errors;
                 if let Some(&rank_error) = rank_errors.get(next) {
-                    add_scaled(&mut errors, rank_error, &self.rank_weights);
+                    add_scaled(&mut errors, rank_error, &rank_weights);
                 }
-                for (error, &activation) in errors.iter_mut().zip(&self.activations.0[next]) {
+                for (error, &activation) in errors.iter_mut().zip(activations) {
                     *error = if activation > 0.0 { *error } else { 0.0 };
                 }
                 next += 1;
 
                 add(&mut bias_gradient, &errors);
-                for &index in group.cell(cell) {
-                    if let Some(sums) = vector_sums.get_mut(usize::from(index)) {
-                        add(sums, &errors);
-                    }
+                let indices;
+                (indices, rest) = rest.split_at(group.vectors_per_cell);
+                for &index in indices {
+                    add(&mut vector_sums[checked(index)], &errors);
                 }
             }
         }

@@ -8,7 +8,7 @@
 //! as one.
 
 use crate::games::gomoku::rules::Line;
-use std::{collections::HashMap, sync::LazyLock};
+use std::{array::from_fn, collections::HashMap, sync::LazyLock};
 
 /// How many cells a ray can cover.
 pub(super) const REACH: usize = 4;
@@ -27,8 +27,12 @@ const WAITER: usize = 2;
 /// One more than the highest ray.
 const RAYS: usize = 2 << REACH;
 
-/// The number of ways to fill the four cells on either side of a cell.
-const SURROUNDINGS: usize = 1 << (4 * REACH);
+/// The number of ways to fill the four cells on one side of a cell.
+const FILLINGS: usize = 1 << (2 * REACH);
+
+/// A power of two above the number of *halves*: the 57 ways in which the two sides' rays can look
+/// together along the same four cells.
+const HALF_SLOTS: usize = 64;
 
 /// The tables, which are built at first use.
 pub(super) static PATTERNS: LazyLock<Patterns> = LazyLock::new(Patterns::find);
@@ -40,8 +44,13 @@ pub(super) struct Patterns {
     /// The mover's and the waiting side's patterns that can share a cell and a direction. Looking
     /// up both at once halves the work. Flipping an index's lowest bit swaps the two sides.
     pub pairs: Vec<[u16; 2]>,
-    /// The index into `pairs` for each result of [`surroundings`].
-    pair_indices: Box<[u16; SURROUNDINGS]>,
+    /// For the codes of the four cells before a cell, their half's number times [`HALF_SLOTS`].
+    halves_before: [u16; FILLINGS],
+    /// For the codes of the four cells after a cell, their half's number.
+    halves_after: [u16; FILLINGS],
+    /// The index into `pairs` for the sum of those two. One table by all eight codes would be
+    /// simpler, but too large for the fastest cache.
+    pair_indices: [u16; HALF_SLOTS * HALF_SLOTS],
 }
 
 impl Patterns {
@@ -59,51 +68,61 @@ impl Patterns {
             }
         }
 
+        let mut halves = Vec::new();
+        let mut number_half = |codes: usize, cells: [usize; REACH]| {
+            let half = [MOVER, WAITER].map(|side| read_ray(codes, cells, side));
+            let known = halves.iter().position(|&other| other == half);
+            known.unwrap_or_else(|| {
+                halves.push(half);
+                halves.len() - 1
+            })
+        };
+        let halves_before = from_fn(|codes| (number_half(codes, [3, 2, 1, 0]) * HALF_SLOTS) as u16);
+        let halves_after = from_fn(|codes| number_half(codes, [0, 1, 2, 3]) as u16);
+
         let mut pairs = Vec::new();
         let mut known_pairs = HashMap::new();
-        let mut pair_indices = Box::new([0; SURROUNDINGS]);
-        for (codes, pair_index) in pair_indices.iter_mut().enumerate() {
-            let pair = [MOVER, WAITER].map(|side| {
-                let before = read_ray(codes, [3, 2, 1, 0], side);
-                let after = read_ray(codes, [4, 5, 6, 7], side);
-                numbers[before][after]
-            });
-            if !known_pairs.contains_key(&pair) {
-                for entry in [pair, [pair[1], pair[0]]] {
-                    known_pairs.entry(entry).or_insert(pairs.len() as u16);
-                    pairs.push(entry);
+        let mut pair_indices = [0; HALF_SLOTS * HALF_SLOTS];
+        for (row, before) in halves.iter().enumerate() {
+            for (column, after) in halves.iter().enumerate() {
+                let pair = [0, 1].map(|role| numbers[before[role]][after[role]]);
+                if !known_pairs.contains_key(&pair) {
+                    for entry in [pair, [pair[1], pair[0]]] {
+                        known_pairs.entry(entry).or_insert(pairs.len() as u16);
+                        pairs.push(entry);
+                    }
                 }
+                pair_indices[row * HALF_SLOTS + column] = known_pairs[&pair];
             }
-            *pair_index = known_pairs[&pair];
         }
 
         Self {
             rays,
             pairs,
+            halves_before,
+            halves_after,
             pair_indices,
         }
     }
 
-    /// The index into `pairs` of the patterns in these surroundings.
+    /// The index into `pairs` for the middle one of nine cells in a row, whose codes are the lowest
+    /// bits of `codes`, with the first side to move.
     #[inline(always)]
-    pub(super) fn pair_index(&self, surroundings: u16) -> usize {
-        usize::from(self.pair_indices[usize::from(surroundings)]) % PAIR_SLOTS
+    pub(super) fn pair_index(&self, codes: u64) -> usize {
+        let before = self.halves_before[codes as usize % FILLINGS];
+        let after = self.halves_after[(codes >> (2 * REACH + 2)) as usize % FILLINGS];
+        let halves = usize::from(before | after) % self.pair_indices.len();
+        usize::from(self.pair_indices[halves]) % PAIR_SLOTS
     }
 
-    /// The index into `pairs` of the patterns at a place on a line, with the first side to move.
+    /// The same for a place on a line.
     #[inline(always)]
     pub(super) fn pair_at(&self, line: Line, place: usize) -> usize {
-        self.pair_index(surroundings(line.codes_from(place, REACH) as u64))
+        self.pair_index(line.codes_from(place, REACH) as u64)
     }
 }
 
-/// Takes the codes of nine cells in a row and drops the middle one.
-#[inline(always)]
-pub(super) fn surroundings(codes: u64) -> u16 {
-    (codes & 0x00ff | codes >> 2 & 0xff00) as u16
-}
-
-/// The ray that `side` sees along these cells of its surroundings, the nearest first.
+/// The ray that `side` sees along these of four cells, the nearest first.
 fn read_ray(codes: usize, cells: [usize; REACH], side: usize) -> usize {
     let mut stones = 0;
     for (distance, cell) in cells.into_iter().enumerate() {

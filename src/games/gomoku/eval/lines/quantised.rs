@@ -8,7 +8,7 @@ use super::{
     genes::{GeneLayout, POOL_SCALE, array, cell_bias, vector_index},
     pattern::{PAIR_SLOTS, PATTERNS, Patterns},
     value_head::ValueHead,
-    vector::{Aligned, ROUNDER, add},
+    vector::{Aligned, ROUNDER, add, whole},
 };
 use crate::core::eval::{SCORE_LIMIT, Score};
 
@@ -94,18 +94,24 @@ impl<const C: usize, const H: usize> Quantised<C, H> {
         for channel in 0..C {
             inputs[channel] = pooled[channel] as f32;
         }
+        let inputs = whole(inputs);
         let output = self.head.output(&inputs, &self.head.hidden(&inputs));
         ((output * UNIT) as Score).clamp(-SCORE_LIMIT, SCORE_LIMIT)
     }
 
-    /// The rank of a cell with these sums.
+    /// Ranks cells by their sums.
     #[inline(always)]
-    pub(super) fn rank(&self, sums: &[i16; C]) -> Score {
-        let mut product = 0;
-        for (&sum, &weight) in sums.iter().zip(&self.rank_weights) {
-            product += i32::from(sum.max(0)) * i32::from(weight);
+    pub(super) fn rank<'a>(&self, cells: impl Iterator<Item = &'a [i16; C]>, ranks: &mut [Score]) {
+        // Copies stay in registers, as no write to a rank can change them.
+        let weights = self.rank_weights;
+        let factor = self.rank_factor;
+        for (sums, rank) in cells.zip(ranks) {
+            let mut product = 0;
+            for (&sum, &weight) in sums.iter().zip(&weights) {
+                product += i32::from(sum.max(0)) * i32::from(weight);
+            }
+            *rank = ((i64::from(product) * factor) >> RANK_FACTOR_BITS) as Score;
         }
-        ((i64::from(product) * self.rank_factor) >> RANK_FACTOR_BITS) as Score
     }
 }
 

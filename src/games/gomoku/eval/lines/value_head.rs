@@ -2,7 +2,7 @@
 
 use super::{
     genes::{GeneLayout, array},
-    vector::{add, add_scaled, dot, relu},
+    vector::{add, add_scaled, dot, relu, whole},
 };
 
 /// `linear_weights · x + output_weights · relu(x × hidden_weights + hidden_biases) + output_bias`,
@@ -84,7 +84,7 @@ impl<const C: usize, const H: usize> ValueHead<C, H> {
         for sum in &mut sums {
             *sum = relu(*sum);
         }
-        sums
+        whole(sums)
     }
 
     #[inline(always)]
@@ -111,6 +111,7 @@ impl<const C: usize, const H: usize> ValueHead<C, H> {
             let through = error * self.output_weights[unit];
             hidden_errors[unit] = if hidden[unit] > 0.0 { through } else { 0.0 };
         }
+        let hidden_errors = whole(hidden_errors);
         add(&mut gradient.hidden_biases, &hidden_errors);
 
         let mut input_errors = [0.0; C];
@@ -120,6 +121,6 @@ impl<const C: usize, const H: usize> ValueHead<C, H> {
             input_errors[channel] = dot(&self.hidden_weights[channel], &hidden_errors);
         }
         add_scaled(&mut input_errors, error, &self.linear_weights);
-        input_errors
+        whole(input_errors)
     }
 }

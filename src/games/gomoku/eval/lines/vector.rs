@@ -13,6 +13,13 @@ pub(super) const ROUNDER: f32 = 12_582_912.0;
 #[repr(align(64))]
 pub(super) struct Aligned<T>(pub T);
 
+/// Passes an array through memory. Without that, the optimiser splits the loops before a sum across
+/// lanes into pairs of floats, to suit the sum's last step, and they take several times as long.
+#[inline(always)]
+pub(super) fn whole<T, const N: usize>(values: [T; N]) -> [T; N] {
+    std::hint::black_box(values)
+}
+
 #[inline(always)]
 pub(super) fn relu(value: f32) -> f32 {
     if value > 0.0 { value } else { 0.0 }
@@ -61,7 +68,7 @@ pub(super) fn lane_products<const N: usize>(left: &[f32; N], right: &[f32; N]) -
 
 #[inline(always)]
 pub(super) fn sum_lanes(lanes: [f32; LANES]) -> f32 {
-    let [a, b, c, d, e, f, g, h] = lanes;
+    let [a, b, c, d, e, f, g, h] = whole(lanes);
     ((a + e) + (c + g)) + ((b + f) + (d + h))
 }
 
