@@ -1,7 +1,7 @@
 //! `analyze`: moves, scores, lines, exact results and traces.
 
-use crate::scratch::Scratch;
-use serde_json::json;
+use crate::scratch::{Scratch, assert_contains_all, succeed};
+use serde_json::{Value, json};
 
 #[test]
 fn every_search_completes_a_five_and_blocks_one() {
@@ -99,4 +99,116 @@ fn a_record_gives_the_board_and_any_of_its_positions() {
         json!(null)
     );
     scratch.refuses("analyze --record game.sgf --ply 10", "only 9 moves");
+}
+
+fn column(rows: &Value, field: &str) -> Vec<Value> {
+    let rows = rows.as_array().unwrap().iter();
+    rows.map(|row| row[field].clone()).collect()
+}
+
+#[test]
+fn lines_are_different_moves_with_the_best_first() {
+    let scratch = Scratch::new();
+    for position in [
+        "--moves h8i9 --depth 3",
+        "--moves h8i9 --depth 2 --threats",
+        "--moves h8i9 --nodes 5000",
+        "--moves h8i9 --nodes 1",
+        "--moves h8g8i8a1j8a3k8 --nodes 2000",
+        "--moves h8g8i8a1j8a3k8a5 --nodes 2000",
+        "--game othello --nodes 5000",
+        "--game draughts --depth 3",
+    ] {
+        let found = scratch.json(&format!("analyze classic {position} --lines 3"));
+        let moves = column(&found["lines"], "move");
+        assert_eq!(moves.len(), 3, "{position}");
+        assert!(moves[0] != moves[1] && moves[1] != moves[2] && moves[0] != moves[2]);
+        for field in ["move", "score", "pv"] {
+            assert_eq!(found["lines"][0][field], found[field], "{position}");
+        }
+        let scores = column(&found["lines"], "score");
+        assert!(scores.is_sorted_by(|a, b| a.as_f64() >= b.as_f64()));
+        assert_eq!(found["win_chance"], json!(null));
+    }
+}
+
+#[test]
+fn each_line_has_its_exact_score_where_the_end_is_in_sight() {
+    let scratch = Scratch::new();
+    // Against an opening in the centre, the corners draw and the edges lose.
+    for search in ["--depth 9", "--nodes 200000"] {
+        let command = format!("analyze classic --game tictactoe --moves b2 --lines 20 {search}");
+        let scores = column(&scratch.json(&command)["lines"], "score");
+        assert_eq!(scores, [0.0, 0.0, 0.0, 0.0, -1e9, -1e9, -1e9, -1e9]);
+    }
+}
+
+#[test]
+fn each_depth_is_shown_as_it_is_reached() {
+    let command = "analyze classic --moves h8i9 --lines 2 --nodes 5000";
+    let printed = succeed(&mut Scratch::new().command(command));
+    assert_contains_all(&printed.stderr, &["depth  2", "depth  3", " 1. ", " 2. "]);
+    assert_contains_all(&printed.stdout, &[" 1. ", " 2. "]);
+}
+
+#[test]
+fn a_forced_move_does_not_end_the_analysis() {
+    let moves = "g5 i5 f6 h9 f5 h4 g6 g3 j6 h6 g7 g4 f7 f4 e4 i4";
+    let command = format!("analyze champion-1 --moves '{moves}' --nodes 2000000");
+    let found = Scratch::new().json(&command);
+    assert_eq!(found["move"], "j4");
+    assert_eq!(found["score"], 1e9);
+
+    let only_block = Scratch::new().json("analyze classic --moves h8g8i8a1j8a3k8 --nodes 3000");
+    assert!(only_block["depth"].as_u64() > Some(2), "{only_block}");
+}
+
+#[test]
+fn a_genome_that_has_learned_gives_a_chance_of_winning() {
+    let scratch = Scratch::new();
+    scratch.train(
+        "run",
+        "tictactoe --set strategy.kind=genetic --set learning.kind=td --set search.depth=2",
+    );
+    let found = scratch.json("analyze run --moves b2 --depth 1");
+    let log_odds = found["score"].as_f64().unwrap();
+    let chance = found["win_chance"].as_f64().unwrap();
+    assert!((chance - 1.0 / (1.0 + (-log_odds).exp())).abs() < 1e-9);
+
+    let review = &scratch.json("analyze run --moves b2b1 --review")["review"];
+    assert_eq!(review[1]["win_chance"], 0.0);
+    assert_eq!(review[1]["loss"], 0.5);
+}
+
+#[test]
+fn a_review_marks_the_moves_that_change_the_result() {
+    let scratch = Scratch::new();
+    // O's edge loses. X's second move gives the win away, and O's second loses again.
+    let game = "analyze classic --game tictactoe --moves b2b1b3a2a3c1c3 --review";
+    for search in ["", "--depth 9"] {
+        let review = &scratch.json(&format!("{game} {search}"))["review"];
+        assert_eq!(column(review, "ply"), [1, 2, 3, 4, 5, 6, 7]);
+        for (row, ply) in review.as_array().unwrap().iter().zip(1..) {
+            let is_blunder = [2, 3, 4].contains(&ply);
+            assert_eq!(row["mark"] == "blunder", is_blunder, "{row}");
+            assert_eq!(row["loss"].as_f64() > Some(0.0), is_blunder, "{row}");
+            assert!(row["best"] != row["move"] || !is_blunder, "{row}");
+        }
+    }
+    assert_contains_all(
+        &scratch.run(game),
+        &["X: a blunder at ply 3", "O: blunders at plies 2, 4"],
+    );
+    scratch.refuses("analyze --review", "no move to review");
+}
+
+#[test]
+fn a_review_blames_a_move_whose_refutation_is_beyond_the_depth() {
+    let scratch = Scratch::new();
+    // White ignores an open three with the sixth move. One ply cannot see that, but the end can.
+    scratch.write("game.txt", "h8 h9 i8 i9 j8 a1 g8 f8 k8");
+    let review = &scratch.json("analyze classic --record game.txt --review --depth 1")["review"];
+    assert_eq!(review[5]["move"], "a1");
+    assert_eq!(review[5]["mark"], "blunder");
+    assert_eq!(review[7]["loss"], 0.0);
 }

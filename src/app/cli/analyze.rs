@@ -1,5 +1,7 @@
-//! `evoku analyze`: the best move in a position, with its score and line.
+//! `evoku analyze`: the best moves in a position with their scores and lines, or a game's review.
 
+mod lines;
+mod review;
 mod trace;
 
 use super::{
@@ -12,22 +14,33 @@ use crate::{
     Error, ErrorKind, Result,
     core::{
         game::{Game, MoveIndex, Notation, Outcome, notation::write_moves, play_line},
-        registry::{Position, PositionSearcher, RecordFile, Registry, parse_duration},
-        search::{Limit, score::Verdict},
+        registry::{Evaluation, Position, PositionSearcher, RecordFile, Registry, parse_duration},
+        search::{Limit, Query, Settings, Variation, Variations},
     },
 };
+use lines::{LineWriter, percentage};
+use review::Review;
 use serde_json::{Value, json};
-use std::{path::PathBuf, time::Duration};
+use std::{
+    io::{self, IsTerminal},
+    ops::ControlFlow,
+    path::PathBuf,
+    time::Duration,
+};
 use trace::Tree;
 
-/// The JSON `score` of a forced win, beyond every evaluator's output.
-const WON: f64 = 1e9;
+/// The full search's budgets for `--lines` and for each move of `--review`, unless flags choose a
+/// search. The plain search's usual depth is too shallow for either.
+const LINES_NODES: u64 = 2_000_000;
+const REVIEW_NODES: u64 = 200_000;
 /// The deepest trace that `--solve` prints.
 const MAX_TRACE_DEPTH: usize = 32;
 
 #[derive(clap::Args)]
 #[command(
     after_help = "Examples:\n  evoku analyze --moves h8i9h9 --move-time 1s\n  \
+                  evoku analyze --moves h8i9h9 --lines 3\n  \
+                  evoku analyze --record game.sgf --review\n  \
                   evoku analyze classic --game tictactoe --moves b2a1c3 --trace"
 )]
 pub(super) struct Args {
@@ -48,6 +61,15 @@ pub(super) struct Args {
     ply: Option<usize>,
     #[command(flatten)]
     search: SearchOptions,
+    /// Show this many of the best moves, at each depth as it is reached; it searches 2000000 nodes
+    /// unless told otherwise
+    #[arg(long, value_name = "N", conflicts_with_all = ["solve", "trace"])]
+    #[arg(value_parser = clap::value_parser!(u16).range(1..=1000))]
+    lines: Option<u16>,
+    /// Judge every move of --record or --moves, and mark the blunders; it searches 200000 nodes a
+    /// move unless told otherwise
+    #[arg(long, conflicts_with_all = ["solve", "trace"])]
+    review: bool,
     /// Search to the end of the game for the exact result
     #[arg(long, group = "limit")]
     solve: bool,
@@ -69,6 +91,9 @@ struct Assessment {
     score: f64,
     /// The score in words.
     verdict: String,
+    win_chance: Option<f64>,
+    /// The best moves that a search scored.
+    variations: Vec<Variation<MoveIndex>>,
     depth: usize,
     nodes: u64,
     trace: Vec<String>,
@@ -86,14 +111,64 @@ pub(super) fn run(args: Args, registry: &Registry) -> Result<()> {
     }
 
     let start = args.game.start_over(registry, defaults)?;
-    let position = recorded(record.as_ref(), args.ply, start)?;
-    analyze(&args, &player, args.position.reach(position)?)
+    let (mut start, mut moves) = recorded(record.as_ref(), args.ply, start)?;
+    args.position.set_up(&mut start)?;
+    let mut position = start.clone();
+    play_line(&mut position, &moves);
+    moves.extend(args.position.play(&mut position)?);
+
+    let searcher = &mut *position
+        .searcher(&player.source)
+        .map_err(|error| error.in_file(&player.name))?;
+    let settings = args.settings(&player, &position);
+    let review = args
+        .review
+        .then(|| Review::of(&start, &moves, &player.source, &settings))
+        .transpose()?;
+    let assessment = match position.outcome() {
+        Some(outcome) => assess_finished_game(&position, outcome, args.solve, searcher),
+        None if args.solve => solve_exactly(&args, &position, searcher)?,
+        None => search(&args, &settings, &position, searcher)?,
+    };
+
+    if args.json {
+        let mut object = to_json(&args, &position, assessment, searcher);
+        if let Some(review) = review {
+            object["review"] = review.to_json();
+        }
+        return output::result(object);
+    }
+    output::result(to_text(&position, assessment, searcher))?;
+    match review {
+        Some(review) => output::result(format_args!("\n{}", review.to_text())),
+        None => Ok(()),
+    }
 }
 
-/// The position after `ply` moves of the record, or `start` if there is no record.
-fn recorded(file: Option<&RecordFile>, ply: Option<usize>, start: Position) -> Result<Position> {
-    let Some(file) = file else { return Ok(start) };
-    let mut record = file.replay(&start)?;
+impl Args {
+    fn settings(&self, player: &ResolvedPlayer, position: &Position) -> Settings {
+        let usual_nodes = if self.search.is_given() {
+            None
+        } else if self.review {
+            Some(REVIEW_NODES)
+        } else {
+            self.lines.map(|_| LINES_NODES)
+        };
+        let limit = player.limit.or(usual_nodes.map(Limit::Nodes));
+        self.search.settings(limit, &position.info().play_defaults)
+    }
+}
+
+/// The record's first position and its first `ply` moves, or `start` if there is no record.
+fn recorded(
+    file: Option<&RecordFile>,
+    ply: Option<usize>,
+    start: Position,
+) -> Result<(Position, Vec<MoveIndex>)> {
+    let Some(file) = file else {
+        return Ok((start, Vec::new()));
+    };
+    let record = file.replay(&start)?;
     let moves = record
         .moves
         .get(..ply.unwrap_or(record.moves.len()))
@@ -102,24 +177,7 @@ fn recorded(file: Option<&RecordFile>, ply: Option<usize>, start: Position) -> R
                 .at("--ply")
                 .fix("give a smaller number")
         })?;
-    play_line(&mut record.start, moves);
-    Ok(record.start)
-}
-
-fn analyze(args: &Args, player: &ResolvedPlayer, position: Position) -> Result<()> {
-    let mut searcher = position
-        .searcher(&player.source)
-        .map_err(|error| error.in_file(&player.name))?;
-    let assessment = match position.outcome() {
-        Some(outcome) => assess_finished_game(&position, outcome, args.solve),
-        None if args.solve => solve_exactly(args, &position, &mut *searcher)?,
-        None => search(args, player, &position, &mut *searcher)?,
-    };
-    if args.json {
-        output::result(to_json(args, &position, assessment, &mut *searcher))
-    } else {
-        output::result(to_text(&position, assessment, &mut *searcher))
-    }
+    Ok((record.start, moves.to_vec()))
 }
 
 fn to_json(
@@ -141,10 +199,28 @@ fn to_json(
         heat.push(json!({"move": position.write_move(mv), "rank": rank}));
     }
 
+    let writer = LineWriter {
+        position,
+        scale: searcher.scale(),
+    };
+    let variations = assessment.variations.iter();
+    let mut lines: Vec<Value> = variations.map(|line| writer.to_json(line)).collect();
+    if args.solve && !pv.is_empty() {
+        lines.push(json!({
+            "move": pv.first(),
+            "score": score,
+            "verdict": assessment.verdict,
+            "win_chance": assessment.win_chance,
+            "pv": pv,
+        }));
+    }
+
     let mut object = json!({
         "move": pv.first(),
         "score": score,
         "verdict": assessment.verdict,
+        "win_chance": assessment.win_chance,
+        "lines": lines,
         "depth": assessment.depth,
         "nodes": assessment.nodes,
         "pv": pv,
@@ -165,6 +241,8 @@ fn to_text(
     let Assessment {
         line,
         verdict,
+        win_chance,
+        variations,
         depth,
         nodes,
         trace,
@@ -195,14 +273,30 @@ fn to_text(
         lines.push(format!("depth  {depth}, {} nodes", output::count(nodes)));
     }
     lines.push(format!("score  {verdict}"));
+    if let Some(chance) = win_chance.filter(|_| !pv.is_empty()) {
+        lines.push(format!("chance {} of winning", percentage(chance)));
+    }
+    if variations.len() > 1 {
+        let writer = LineWriter {
+            position,
+            scale: searcher.scale(),
+        };
+        lines.push(String::new());
+        lines.extend(writer.to_rows(&variations));
+    }
     lines.join("\n")
 }
 
-fn assess_finished_game(position: &Position, outcome: Outcome, is_exact: bool) -> Assessment {
+fn assess_finished_game(
+    position: &Position,
+    outcome: Outcome,
+    is_exact: bool,
+    searcher: &dyn PositionSearcher,
+) -> Assessment {
     let scale = if is_exact {
         position.margin().into()
     } else {
-        WON
+        Evaluation::WON
     };
     let verdict = match outcome {
         Outcome::Win(side) => format!(
@@ -211,11 +305,13 @@ fn assess_finished_game(position: &Position, outcome: Outcome, is_exact: bool) -
         ),
         Outcome::Draw => "the game is over: a draw".to_owned(),
     };
-    let score = f64::from(outcome.sign(position.side_to_move())) * scale;
+    let sign = outcome.sign(position.side_to_move());
     Assessment {
         line: Vec::new(),
-        score,
+        score: f64::from(sign) * scale,
         verdict,
+        win_chance: searcher.scale().exact_chance(sign),
+        variations: Vec::new(),
         depth: 0,
         nodes: 0,
         trace: Vec::new(),
@@ -260,6 +356,8 @@ fn solve_exactly(
         line: solution.line,
         score: solution.margin.into(),
         verdict,
+        win_chance: searcher.scale().exact_chance(solution.margin),
+        variations: Vec::new(),
         depth,
         nodes: solution.nodes,
         trace,
@@ -268,39 +366,79 @@ fn solve_exactly(
 
 fn search(
     args: &Args,
-    player: &ResolvedPlayer,
+    settings: &Settings,
     position: &Position,
     searcher: &mut dyn PositionSearcher,
 ) -> Result<Assessment> {
-    let settings = args
-        .search
-        .settings(player.limit, &position.info().play_defaults);
-    let mut tree = args
-        .trace
-        .then(|| Tree::new(position.clone(), searcher.unit()));
-    let analysis = match (&mut tree, settings.limit) {
-        (None, _) => searcher.search(&settings),
-        (Some(tree), Limit::Depth(depth)) => {
-            searcher.trace(depth, settings.beam, &mut |step| tree.add(step))
-        }
-        (Some(_), _) => {
-            return Err(Error::argument("only the plain search can be traced")
-                .fix("give the player a depth"));
-        }
+    let mut trace = Vec::new();
+    let found = if args.trace {
+        let mut tree = Tree::new(position.clone(), searcher.unit());
+        let found = traced_search(settings, &mut tree, searcher)?;
+        trace = tree.into_lines();
+        found
+    } else {
+        search_lines(args.lines, settings, position, searcher)
     };
-    let analysis =
-        analysis.ok_or_else(|| Error::new(ErrorKind::Player, "there is no move to play"))?;
-    let verdict = Verdict::new(analysis.score, searcher.unit());
-    let score = match verdict {
-        Verdict::Estimate(value) => value,
-        _ => WON * f64::from(analysis.score.signum()),
-    };
+    let found = found.ok_or_else(|| Error::new(ErrorKind::Player, "there is no move to play"))?;
+
+    let best = &found.lines[0];
+    let evaluation = searcher.scale().evaluate(best.score);
     Ok(Assessment {
-        line: searcher.principal_variation(),
-        score,
-        verdict: verdict.to_string(),
-        depth: analysis.depth.into(),
-        nodes: analysis.nodes,
-        trace: tree.map(Tree::into_lines).unwrap_or_default(),
+        line: best.moves.clone(),
+        score: evaluation.number(),
+        verdict: evaluation.verdict.to_string(),
+        win_chance: evaluation.win_chance,
+        variations: found.lines,
+        depth: found.depth.into(),
+        nodes: found.nodes,
+        trace,
     })
+}
+
+/// Searches for the best `count` moves, and shows each depth to whoever is waiting for it.
+fn search_lines(
+    count: Option<u16>,
+    settings: &Settings,
+    position: &Position,
+    searcher: &mut dyn PositionSearcher,
+) -> Option<Variations<MoveIndex>> {
+    let query = Query::best(count.map_or(1, usize::from));
+    let beam = settings.beam;
+    if matches!(settings.limit, Limit::Depth(_)) && (1..query.count).contains(&beam) {
+        output::warn(format_args!(
+            "the plain search tries only {beam} moves; a wider --beam gives more --lines"
+        ));
+    }
+    let writer = LineWriter {
+        position,
+        scale: searcher.scale(),
+    };
+    let is_watched = count.is_some() || io::stderr().is_terminal();
+    searcher.variations(settings, query, &mut |found| {
+        if is_watched {
+            writer.show_progress(found);
+        }
+        ControlFlow::Continue(())
+    })
+}
+
+fn traced_search(
+    settings: &Settings,
+    tree: &mut Tree<Position>,
+    searcher: &mut dyn PositionSearcher,
+) -> Result<Option<Variations<MoveIndex>>> {
+    let Limit::Depth(depth) = settings.limit else {
+        return Err(
+            Error::argument("only the plain search can be traced").fix("give the player a depth")
+        );
+    };
+    let analysis = searcher.trace(depth, settings.beam, &mut |step| tree.add(step));
+    Ok(analysis.map(|analysis| Variations {
+        lines: vec![Variation {
+            score: analysis.score,
+            moves: searcher.principal_variation(),
+        }],
+        depth,
+        nodes: analysis.nodes,
+    }))
 }

@@ -104,14 +104,25 @@ pub(super) struct PositionOptions {
 impl PositionOptions {
     /// The position that the flags describe, starting from `position`.
     pub(super) fn reach<G: Notation>(&self, mut position: G) -> Result<G> {
+        self.set_up(&mut position)?;
+        self.play(&mut position)?;
+        Ok(position)
+    }
+
+    /// Replaces the position with that of `--position`, if it is given.
+    pub(super) fn set_up<G: Notation>(&self, position: &mut G) -> Result<()> {
         if let Some(text) = &self.position {
-            position = position
+            *position = position
                 .read_position(text)
                 .map_err(|error| error.at("--position"))?;
         }
-        play_moves(&mut position, self.moves.as_deref().unwrap_or_default())
-            .map_err(|error| error.at("--moves"))?;
-        Ok(position)
+        Ok(())
+    }
+
+    /// Plays `--moves`, and returns them.
+    pub(super) fn play<G: Notation>(&self, position: &mut G) -> Result<Vec<G::Move>> {
+        play_moves(position, self.moves.as_deref().unwrap_or_default())
+            .map_err(|error| error.at("--moves"))
     }
 }
 
@@ -143,6 +154,11 @@ impl SearchOptions {
             .map(Limit::Depth)
             .or(self.move_time.map(Limit::Time))
             .or(self.nodes.map(Limit::Nodes))
+    }
+
+    /// Whether any flag asks for one search or the other.
+    pub(super) fn is_given(&self) -> bool {
+        self.limit().is_some() || self.threats || self.beam.is_some()
     }
 
     /// The settings of a player that may have a limit of its own.

@@ -4,6 +4,7 @@
 //! [`Position`], so that the trainer and the front ends are written once for all games.
 
 mod engine_options;
+mod evaluation;
 mod game_info;
 mod network;
 mod player_name;
@@ -23,9 +24,11 @@ mod openings;
 mod players;
 mod record_file;
 mod recorder;
+mod review;
 
 pub use catalog::Registry;
 pub(crate) use engine_options::{EngineOptions, engine_clock};
+pub(crate) use evaluation::{Evaluation, Scale};
 pub(crate) use game_info::PlayDefaults;
 pub use game_spec::GameSpec;
 pub(crate) use game_spec::OpeningNotation;
@@ -38,4 +41,5 @@ pub(crate) use position::Position;
 pub(crate) use position_searcher::PositionSearcher;
 pub(crate) use record_file::RecordFile;
 pub(crate) use recorder::Recorder;
+pub(crate) use review::{Mark, ReviewedMove, review};
 pub(crate) use source::Source;

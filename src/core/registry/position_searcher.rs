@@ -1,15 +1,27 @@
 //! Searches one position of any game.
 
+use super::evaluation::Scale;
 use crate::core::{
     eval::Score,
     game::{Game, MoveIndex, MoveIndexer},
-    search::{Analysis, DynEvaluator, DynSearcher, Settings, Step},
+    search::{
+        Analysis, DynEvaluator, DynSearcher, OnDepth, Query, Settings, Step, Variation, Variations,
+    },
 };
 
 /// A [`DynSearcher`] at one position, which speaks of moves by their indices.
 pub(crate) trait PositionSearcher: Send {
     /// Searches, unless the game is over.
     fn search(&mut self, settings: &Settings) -> Option<Analysis<MoveIndex>>;
+
+    /// Scores several moves, each with its line, unless the game is over. Unlike `search`, it uses
+    /// its budget even where there is no choice.
+    fn variations(
+        &mut self,
+        settings: &Settings,
+        query: Query<MoveIndex>,
+        on_depth: &mut OnDepth<'_, MoveIndex>,
+    ) -> Option<Variations<MoveIndex>>;
 
     /// The line that the last search expects, beginning with its best move.
     fn principal_variation(&mut self) -> Vec<MoveIndex>;
@@ -29,7 +41,12 @@ pub(crate) trait PositionSearcher: Send {
     fn static_score(&mut self) -> Score;
 
     /// The score that stands for an evaluator output of 1.
-    fn unit(&self) -> f64;
+    fn unit(&self) -> f64 {
+        self.scale().unit
+    }
+
+    /// What its scores mean, as verdicts and as chances of winning.
+    fn scale(&self) -> Scale;
 }
 
 pub(super) struct TypedSearcher<G: Game> {
@@ -37,15 +54,17 @@ pub(super) struct TypedSearcher<G: Game> {
     searcher: Box<dyn DynSearcher<G>>,
     indexer: MoveIndexer<G>,
     last_analysis: Option<Analysis<G::Move>>,
+    gives_chance: bool,
 }
 
 impl<G: Game> TypedSearcher<G> {
-    pub(super) fn new(position: &G, evaluator: &DynEvaluator<G>) -> Self {
+    pub(super) fn new(position: &G, evaluator: &DynEvaluator<G>, gives_chance: bool) -> Self {
         Self {
             position: position.clone(),
             searcher: evaluator.searcher(position, position.side_to_move()),
             indexer: MoveIndexer::new(),
             last_analysis: None,
+            gives_chance,
         }
     }
 
@@ -70,6 +89,38 @@ impl<G: Game> PositionSearcher for TypedSearcher<G> {
     fn search(&mut self, settings: &Settings) -> Option<Analysis<MoveIndex>> {
         self.last_analysis = self.searcher.search(settings, None);
         self.indexed_analysis()
+    }
+
+    fn variations(
+        &mut self,
+        settings: &Settings,
+        query: Query<MoveIndex>,
+        on_depth: &mut OnDepth<'_, MoveIndex>,
+    ) -> Option<Variations<MoveIndex>> {
+        let position = &self.position;
+        let indexer = &mut self.indexer;
+        let query = Query {
+            count: query.count,
+            played: query
+                .played
+                .and_then(|index| indexer.move_at(position, index)),
+            played_score: query.played_score,
+        };
+        let mut indexed = |found: &Variations<G::Move>| {
+            let indexed_line = |line: &Variation<G::Move>| Variation {
+                score: line.score,
+                moves: indexer.indices_of(position, &line.moves),
+            };
+            Variations {
+                lines: found.lines.iter().map(indexed_line).collect(),
+                depth: found.depth,
+                nodes: found.nodes,
+            }
+        };
+        let found = self
+            .searcher
+            .variations(settings, query, &mut |found| on_depth(&indexed(found)))?;
+        Some(indexed(&found))
     }
 
     fn principal_variation(&mut self) -> Vec<MoveIndex> {
@@ -136,7 +187,10 @@ impl<G: Game> PositionSearcher for TypedSearcher<G> {
         self.searcher.static_score()
     }
 
-    fn unit(&self) -> f64 {
-        self.searcher.unit()
+    fn scale(&self) -> Scale {
+        Scale {
+            unit: self.searcher.unit(),
+            gives_chance: self.gives_chance,
+        }
     }
 }

@@ -82,7 +82,13 @@ impl<G: Notation> GameServices for TypedPosition<G> {
 
     fn searcher(&self, source: &Source) -> Result<Box<dyn PositionSearcher>> {
         let evaluator = self.spec.evaluator(source, &self.position)?;
-        Ok(Box::new(TypedSearcher::new(&self.position, &evaluator)))
+        let genome = source.genome(self.info())?;
+        let has_learned = genome.is_some_and(|genome| !genome.method.is_evolution());
+        Ok(Box::new(TypedSearcher::new(
+            &self.position,
+            &evaluator,
+            has_learned,
+        )))
     }
 
     fn solve(&self, patience: Duration) -> Option<Solution<MoveIndex>> {

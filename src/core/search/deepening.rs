@@ -13,10 +13,10 @@ use crate::core::{
     game::{Game, Tactics},
 };
 
-const FIRST_ITERATION: u8 = 2;
-const LAST_ITERATION: u8 = 80;
+pub(super) const FIRST_ITERATION: u8 = 2;
+pub(super) const LAST_ITERATION: u8 = 80;
 /// The most moves in a proof that threaten without forcing.
-const THREATENING_MOVES: u8 = 12;
+pub(super) const THREATENING_MOVES: u8 = 12;
 /// Shallower iterations change their mind too often for their choices to be worth checking.
 const CHECKED_FROM: u8 = 4;
 /// A cautious speed, from which a clock's table and its share for threat search are sized.
@@ -27,19 +27,28 @@ const MAX_PROOF_NODES: u64 = 1 << 20;
 
 /// A move at the root, and what earlier iterations learned about it.
 #[derive(Clone, Copy)]
-struct RootMove<M> {
-    mv: M,
+pub(super) struct RootMove<M> {
+    pub mv: M,
     /// Whether threat search has looked for the opponent's win after it.
     is_checked: bool,
     /// Its score once it is known to lose. It is then not searched again.
-    loss: Option<Score>,
+    pub loss: Option<Score>,
+}
+
+impl<M> RootMove<M> {
+    pub(super) fn new(mv: M) -> Self {
+        Self {
+            mv,
+            is_checked: false,
+            loss: None,
+        }
+    }
 }
 
 impl<G: Game, E: Evaluator<G>> Searcher<G, E> {
     /// Runs the full search, unless the game is over.
     pub(super) fn deepen(&mut self) -> Option<Analysis<G::Move>> {
-        let expected_nodes = expected_nodes(self.settings.limit);
-        self.table.prepare(expected_nodes, self.settings.memory);
+        let proof_nodes = self.prepare_to_deepen();
 
         // Two plies cost next to nothing, and give an answer however soon the budget ends.
         let found = self.plain_root(FIRST_ITERATION);
@@ -49,7 +58,6 @@ impl<G: Game, E: Evaluator<G>> Searcher<G, E> {
         }
 
         // A proven win is certain, so nothing is left to search for.
-        let proof_nodes = (expected_nodes / PROOF_SHARE_DIVISOR).min(MAX_PROOF_NODES);
         if let Some(proof) = self.prove(THREATENING_MOVES, 2 * proof_nodes) {
             let score = score::win(1, proof.plies.into());
             return self.analysis((score, Some(proof.mv)), proof.plies);
@@ -85,13 +93,20 @@ impl<G: Game, E: Evaluator<G>> Searcher<G, E> {
         })
     }
 
+    /// Sizes the table for the budget, and returns the nodes that one proof may use.
+    pub(super) fn prepare_to_deepen(&mut self) -> u64 {
+        let expected_nodes = expected_nodes(self.settings.limit);
+        self.table.prepare(expected_nodes, self.settings.memory);
+        (expected_nodes / PROOF_SHARE_DIVISOR).min(MAX_PROOF_NODES)
+    }
+
     /// Whether a game can be won by more or by less, as games that fill their board can.
-    fn margins_count(&self) -> bool {
+    pub(super) fn margins_count(&self) -> bool {
         self.position.remaining_plies().is_some()
     }
 
     /// The root's moves by falling rank, with `best` first if it is among them.
-    fn root_order(&mut self, best: G::Move) -> Vec<RootMove<G::Move>> {
+    pub(super) fn root_order(&mut self, best: G::Move) -> Vec<RootMove<G::Move>> {
         self.list_replies();
         let mut moves: Vec<_> = self.take_ranked().into_iter().map(|(mv, _)| mv).collect();
         moves.sort_by_key(|&mv| mv != best);
@@ -100,20 +115,13 @@ impl<G: Game, E: Evaluator<G>> Searcher<G, E> {
         if moves.is_empty() {
             moves.push(best);
         }
-        moves
-            .into_iter()
-            .map(|mv| RootMove {
-                mv,
-                is_checked: false,
-                loss: None,
-            })
-            .collect()
+        moves.into_iter().map(RootMove::new).collect()
     }
 
     /// Runs one iteration. Brings the best move to the front and returns its score, if any move was
     /// searched to the end. An unfinished iteration still counts, because it began with the best
     /// move of the one before.
-    fn search_root(
+    pub(super) fn search_root(
         &mut self,
         moves: &mut [RootMove<G::Move>],
         depth: u8,

@@ -7,6 +7,7 @@ use super::{
     state::{Node, Searcher},
     table::Table,
     trace::Step,
+    variations::{OnDepth, Query, Variations},
 };
 use crate::core::{
     eval::{Evaluator, Score},
@@ -30,6 +31,15 @@ pub(crate) trait DynSearcher<G: Game>: Send {
         settings: &Settings,
         noise: Option<Noise<'_>>,
     ) -> Option<Analysis<G::Move>>;
+
+    /// Scores several moves, each with its line, unless the game is over. Unlike `search`, it uses
+    /// its budget even where there is no choice.
+    fn variations(
+        &mut self,
+        settings: &Settings,
+        query: Query<G::Move>,
+        on_depth: &mut OnDepth<'_, G::Move>,
+    ) -> Option<Variations<G::Move>>;
 
     /// The line that the last search expects, beginning with its best move.
     fn principal_variation(&mut self, analysis: &Analysis<G::Move>) -> Vec<G::Move>;
@@ -104,6 +114,16 @@ impl<G: Game, E: Evaluator<G>> DynSearcher<G> for Searcher<G, E> {
             self.plain_root(depth)
         };
         self.analysis(found, depth)
+    }
+
+    fn variations(
+        &mut self,
+        settings: &Settings,
+        query: Query<G::Move>,
+        on_depth: &mut OnDepth<'_, G::Move>,
+    ) -> Option<Variations<G::Move>> {
+        self.begin(*settings);
+        self.find_variations(query, on_depth)
     }
 
     fn principal_variation(&mut self, analysis: &Analysis<G::Move>) -> Vec<G::Move> {

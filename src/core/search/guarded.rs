@@ -28,7 +28,7 @@ impl<G: Game, E: Evaluator<G>> Searcher<G, E> {
             let (score, Some(mv)) = self.plain_root(depth) else {
                 break;
             };
-            let Some(loss) = self.loss_after(mv, THREATENING_MOVES, NODES_PER_PROOF) else {
+            let Some(loss) = self.guarded_loss_after(mv) else {
                 return (score, Some(mv));
             };
             if longest_loss.is_none_or(|(longest, _)| loss > longest) {
@@ -44,6 +44,11 @@ impl<G: Game, E: Evaluator<G>> Searcher<G, E> {
             }
         }
         longest_loss.unwrap_or((0, None))
+    }
+
+    /// The score of a root move that this search would give up as lost.
+    pub(super) fn guarded_loss_after(&mut self, mv: G::Move) -> Option<Score> {
+        self.loss_after(mv, THREATENING_MOVES, NODES_PER_PROOF)
     }
 
     /// A forced win for the side to move, within this many more nodes and the search's own budget.

@@ -20,8 +20,9 @@
 //! # Ok::<(), evoku::Error>(())
 //! ```
 
-// `state` holds what a search works on. `plain`, `guarded`, `full` and `deepening` each add one
-// algorithm to it, and `dynamic` chooses among them. `threats` and `solver` need no evaluator.
+// `state` holds what a search works on. `plain`, `guarded`, `full`, `deepening` and `variations`
+// each add one algorithm to it, and `dynamic` chooses among them. `threats` and `solver` need no
+// evaluator.
 mod budget;
 mod deepening;
 mod dynamic;
@@ -41,6 +42,7 @@ mod table;
 mod tests;
 mod threats;
 mod trace;
+mod variations;
 
 pub(crate) use dynamic::{DynEvaluator, DynSearcher};
 pub(crate) use exploration::Noise;
@@ -51,3 +53,4 @@ pub(crate) use settings::{Limit, MAX_BEAM, MAX_DEPTH};
 pub(crate) use solver::{Solution, solve};
 pub(crate) use state::Analysis;
 pub(crate) use trace::Step;
+pub(crate) use variations::{OnDepth, Query, Variation, Variations};

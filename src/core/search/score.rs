@@ -44,6 +44,15 @@ pub(super) fn is_loss(score: Score) -> bool {
     score < -WIN
 }
 
+pub(super) fn is_win(score: Score) -> bool {
+    score > WIN
+}
+
+/// The score of the move that leads to a position with this score, if that is decided.
+pub(crate) fn decided_before_move(score: Score) -> Option<Score> {
+    is_decided(score).then(|| -from_table(score, 1))
+}
+
 /// Counts a decided score's plies from its own position instead of from the root, so that the
 /// table's entry holds at whatever ply the position is met again.
 #[inline(always)]
