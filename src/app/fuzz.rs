@@ -11,25 +11,18 @@ use crate::{
     core::{
         config::Config,
         game::{
-            Notation,
+            Game, Notation,
             notation::{play_moves, write_moves},
         },
-        registry::{PlayerName, Position, Registry, Source},
+        record::Record,
+        registry::{PlayerName, Position, RecordFile, Registry, Source},
         search::Limit,
         store::{self, FORMAT_VERSION, FileKind, Genome, checkpoint},
         text::decode,
     },
-    games::{
-        draughts::pdn,
-        gomoku::{
-            protocol::Brain,
-            records::{Transcript, psq, sgf},
-            rules::{Gomoku, Rule},
-            spec::spec as gomoku_spec,
-        },
-    },
+    games::gomoku::{protocol::Brain, spec::spec as gomoku_spec},
 };
-use std::sync::LazyLock;
+use std::{path::Path, sync::LazyLock};
 
 static REGISTRY: LazyLock<Registry> = LazyLock::new(Registry::built_in);
 
@@ -112,37 +105,29 @@ pub fn notation(bytes: &[u8]) -> bool {
     STARTS.iter().filter(|start| read(start).is_ok()).count() > 0
 }
 
-/// PSQ, SGF and PDN. What is read must be written and read again unchanged.
+/// The first games of a record in each format. What is read must be written and read again unchanged.
 pub fn records(bytes: &[u8]) -> bool {
-    let text = text(bytes);
-    let from_sgf = |text: &str| -> Vec<Transcript> {
-        let main_lines = sgf::main_lines(text).into_iter().flatten();
-        main_lines.flat_map(|line| sgf::read(&line)).collect()
-    };
-    let replay = |game: &Transcript| {
-        let rule = game.rule.unwrap_or(Rule::Freestyle);
-        game.replay(&Gomoku::new(game.size, rule)?)
+    let read = |extension: &str, bytes: &[u8], number: usize| -> Result<Record<Position>> {
+        let path = Path::new("game").with_extension(extension);
+        let file = RecordFile::from_bytes(&REGISTRY, &path, bytes, number)?.with_game_stated(true);
+        let usual = REGISTRY.usual_start(None)?.setup().clone();
+        file.replay(&REGISTRY.start(&file.setup_over(&REGISTRY, usual)?)?)
     };
 
     let mut is_read = false;
-    for record in from_sgf(&text)
-        .iter()
-        .chain(&psq::read(&text))
-        .flat_map(replay)
-    {
-        let again = replay(&from_sgf(&sgf::write(&record))[0]).expect("our own SGF");
-        assert_eq!(again.start, record.start);
-        assert_eq!(again.moves, record.moves);
-        is_read = true;
-    }
-    for game in pdn::read(&text).into_iter().flatten() {
-        let names = game.names.each_ref().map(String::as_str);
-        let written = pdn::write(&game.start, &game.moves, names, game.result);
-        assert_eq!(
-            pdn::read(&written).expect("our own PDN")[0].moves,
-            game.moves
-        );
-        is_read = true;
+    for extension in ["sgf", "psq", "pdn", "pgn", "txt"] {
+        for record in (1..=3).flat_map(|number| read(extension, bytes, number)) {
+            is_read = true;
+            let usual = REGISTRY.start(record.start.setup()).expect("its own board");
+            let extension = usual.usual_record_extension();
+            if record.start.key() != usual.key() && !usual.can_record_setup(extension) {
+                continue;
+            }
+            let written = record.write_file(extension);
+            let again = read(extension, written.as_bytes(), 1).expect("our own record");
+            assert_eq!(again.start.key(), record.start.key());
+            assert_eq!(again.moves, record.moves);
+        }
     }
     is_read
 }

@@ -1,7 +1,10 @@
 //! Reads users' files: with a size limit, and as text in the encodings that editors save.
 
 use crate::{Error, ErrorKind, Result};
-use std::{fs::File, io::Read, path::Path};
+use std::{borrow::Cow, fs::File, io::Read, path::Path};
+
+/// The Ctrl-Z with which DOS programs and Windows' `copy` end a file.
+pub(crate) const END_OF_FILE: char = '\u{1a}';
 
 /// Reads a whole file of at most `limit` bytes.
 pub(crate) fn read_bytes(path: &Path, limit: u64) -> Result<Vec<u8>> {
@@ -46,17 +49,37 @@ pub(crate) fn read_text(path: &Path, limit: u64) -> Result<String> {
 /// Bytes that are not valid become U+FFFD. The keywords of every format are ASCII, so a legacy
 /// encoding can only affect comments and names.
 pub(crate) fn decode(bytes: &[u8]) -> Result<String> {
-    let (text, _encoding, _had_errors) = encoding_rs::UTF_8.decode(bytes);
+    let text = decode_keeping_line_ends(bytes)?;
+    // A tool that adds a mark to a file that has one leaves a second mark.
+    let text = text.trim_start_matches('\u{feff}');
+    let text = text.trim_end_matches(END_OF_FILE);
 
-    // Binary data has zero bytes, and so has UTF-16 without a mark.
-    if text.contains('\0') {
+    let mut pieces = text.split('\r');
+    let mut decoded = String::with_capacity(text.len());
+    decoded.extend(pieces.next());
+    for piece in pieces {
+        if !piece.starts_with('\n') {
+            decoded.push('\n');
+        }
+        decoded.push_str(piece);
+    }
+    Ok(decoded)
+}
+
+/// Like [`decode`], for a reader that knows every line end. It makes no copy of valid UTF-8.
+pub(crate) fn decode_keeping_line_ends(bytes: &[u8]) -> Result<Cow<'_, str>> {
+    let (text, _encoding, _had_errors) = encoding_rs::UTF_8.decode(bytes);
+    check_text(text.as_bytes())?;
+    Ok(text)
+}
+
+/// Refuses zero bytes, which binary data has, and so has UTF-16 without a mark.
+pub(crate) fn check_text(bytes: &[u8]) -> Result<()> {
+    if bytes.contains(&0) {
         return Err(Error::new(ErrorKind::WrongFile, "not a text file")
             .fix("check that this is the file you meant, and save it as UTF-8"));
     }
-
-    // A tool that adds a mark to a file that has one leaves a second mark.
-    let text = text.trim_start_matches('\u{feff}');
-    Ok(text.replace("\r\n", "\n").replace('\r', "\n"))
+    Ok(())
 }
 
 #[cfg(test)]
@@ -72,6 +95,7 @@ mod tests {
         for bytes in [
             "a = 1 # é\n".into(),
             "a = 1 # é\r".into(),
+            "a = 1 # é\r\n\u{1a}".into(),
             "\u{feff}a = 1 # é\r\n".into(),
             "\u{feff}\u{feff}a = 1 # é\n".into(),
             utf16("\u{feff}a = 1 # é\r\n", u16::to_le_bytes),

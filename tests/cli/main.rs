@@ -12,6 +12,7 @@ mod learning;
 mod nothing_lost;
 mod play;
 mod rank;
+mod record_files;
 mod records;
 mod report;
 mod sameness;

@@ -68,7 +68,7 @@ fn a_game_is_won_taken_back_saved_and_loaded() {
     assert!(stdout.contains(" O (O)"), "{stdout}");
     assert_eq!(stdout.matches("Hint: c1").count(), 1);
     assert!(stderr.contains("nearly.txt: this file exists already"));
-    assert_eq!(scratch.text("won.txt"), "a1 a2 b1 b2\n");
+    assert_eq!(scratch.text("won.txt"), "# game: tictactoe\na1 a2 b1 b2\n");
 
     scratch.write("problem.sgf", "(;SZ[9]AB[aa][bb]AW[cc]PL[W])");
     let Printed { stderr, .. } = play(

@@ -50,7 +50,7 @@ pub(super) struct Args {
     game: GameOptions,
     #[command(flatten)]
     position: PositionOptions,
-    /// Take the position from a PSQ, SGF, PDN or text record
+    /// Take the position from a PSQ, SGF, PDN, PGN or text record
     #[arg(long, value_name = "FILE", conflicts_with = "position")]
     record: Option<PathBuf>,
     /// Which game of the record
@@ -102,16 +102,16 @@ struct Assessment {
 pub(super) fn run(args: Args, registry: &Registry) -> Result<()> {
     let player = ResolvedPlayer::find_or_strongest(registry, args.player.as_deref())?;
     let record = match &args.record {
-        Some(path) => Some(RecordFile::open(registry, path, args.record_game)?),
+        Some(path) => Some(args.game.open_record(registry, path, args.record_game)?),
         None => None,
     };
-    let mut defaults = default_setup(registry, player.source.saved())?;
-    if let Some(record) = &record {
-        defaults = record.setup_over(registry, defaults)?;
-    }
-
-    let start = args.game.start_over(registry, defaults)?;
-    let (mut start, mut moves) = recorded(record.as_ref(), args.ply, start)?;
+    let defaults = default_setup(registry, player.source.saved())?;
+    let start = args
+        .game
+        .start_of_record(registry, defaults, record.as_ref())?;
+    let (mut start, mut moves, foul) = recorded(record.as_ref(), args.ply, start)?;
+    // Further moves take the foul's place.
+    let foul = foul.filter(|_| !args.position.is_given());
     args.position.set_up(&mut start)?;
     let mut position = start.clone();
     play_line(&mut position, &moves);
@@ -125,10 +125,11 @@ pub(super) fn run(args: Args, registry: &Registry) -> Result<()> {
         .review
         .then(|| Review::of(&start, &moves, &player.source, &settings))
         .transpose()?;
-    let assessment = match position.outcome() {
-        Some(outcome) => assess_finished_game(&position, outcome, args.solve, searcher),
-        None if args.solve => solve_exactly(&args, &position, searcher)?,
-        None => search(&args, &settings, &position, searcher)?,
+    let assessment = match (position.outcome(), foul) {
+        (Some(outcome), _) => assess_finished_game(&position, outcome, args.solve, searcher),
+        (None, Some(foul)) => assess_foul(&position, &foul, searcher),
+        (None, None) if args.solve => solve_exactly(&args, &position, searcher)?,
+        (None, None) => search(&args, &settings, &position, searcher)?,
     };
 
     if args.json {
@@ -159,25 +160,28 @@ impl Args {
     }
 }
 
-/// The record's first position and its first `ply` moves, or `start` if there is no record.
+/// The record's first position and its first `ply` moves, or `start` if there is no record. If the
+/// last of them is a foul, it is given in words instead.
 fn recorded(
     file: Option<&RecordFile>,
     ply: Option<usize>,
     start: Position,
-) -> Result<(Position, Vec<MoveIndex>)> {
+) -> Result<(Position, Vec<MoveIndex>, Option<String>)> {
     let Some(file) = file else {
-        return Ok((start, Vec::new()));
+        return Ok((start, Vec::new(), None));
     };
-    let record = file.replay(&start)?;
-    let moves = record
-        .moves
-        .get(..ply.unwrap_or(record.moves.len()))
-        .ok_or_else(|| {
-            Error::argument(format!("the game has only {} moves", record.moves.len()))
-                .at("--ply")
-                .fix("give a smaller number")
-        })?;
-    Ok((record.start, moves.to_vec()))
+    let mut record = file.replay(&start)?;
+    let length = record.moves.len() + usize::from(record.forfeit.is_some());
+    let ply = ply.unwrap_or(length);
+    if ply > length {
+        let problem = format!("the game has only {length} moves");
+        return Err(Error::argument(problem)
+            .at("--ply")
+            .fix("give a smaller number"));
+    }
+    record.moves.truncate(ply);
+    let foul = record.forfeit.filter(|_| ply == length);
+    Ok((record.start, record.moves, foul))
 }
 
 fn to_json(
@@ -316,6 +320,14 @@ fn assess_finished_game(
         nodes: 0,
         trace: Vec::new(),
     }
+}
+
+/// The end of a game that the side to move lost by a foul.
+fn assess_foul(position: &Position, foul: &str, searcher: &dyn PositionSearcher) -> Assessment {
+    let outcome = Outcome::Win(!position.side_to_move());
+    let mut assessment = assess_finished_game(position, outcome, false, searcher);
+    assessment.verdict += &format!("; {foul}");
+    assessment
 }
 
 fn solve_exactly(

@@ -1,18 +1,19 @@
 //! Flags that several commands share.
 
+use super::output;
 use crate::{
     Error, ErrorKind, Result,
     core::{
         config::Setup,
         game::{Notation, notation::play_moves},
         parameters::normal_name,
-        registry::{PlayDefaults, Position, Registry, parse_duration},
+        registry::{PlayDefaults, Position, RecordFile, Registry, parse_duration},
         search::{Level, Limit, MAX_BEAM, MAX_DEPTH, Settings},
         store::Genome,
     },
 };
 use clap::value_parser;
-use std::time::Duration;
+use std::{path::Path, time::Duration};
 
 #[derive(clap::Args)]
 pub(super) struct Threads {
@@ -54,6 +55,35 @@ impl GameOptions {
     /// The first position that the flags name, with whatever they leave open taken from a genome.
     pub(super) fn start(&self, registry: &Registry, genome: Option<&Genome>) -> Result<Position> {
         self.start_over(registry, default_setup(registry, genome)?)
+    }
+
+    /// Finds a game of a record file, which may need these flags to say what game it is.
+    pub(super) fn open_record(
+        &self,
+        registry: &Registry,
+        path: &Path,
+        number: usize,
+    ) -> Result<RecordFile> {
+        let is_stated = self.game.is_some() || self.rule.is_some();
+        Ok(RecordFile::open(registry, path, number)?.with_game_stated(is_stated))
+    }
+
+    /// Like [`Self::start_over`], with what a record states laid over `setup`. Tells the user what
+    /// had to be assumed.
+    pub(super) fn start_of_record(
+        &self,
+        registry: &Registry,
+        setup: Setup,
+        record: Option<&RecordFile>,
+    ) -> Result<Position> {
+        let Some(record) = record else {
+            return self.start_over(registry, setup);
+        };
+        let start = self.start_over(registry, record.setup_over(registry, setup)?)?;
+        if let Some(note) = record.note(&start) {
+            output::warn(note);
+        }
+        Ok(start)
     }
 
     /// The first position that the flags name, with whatever they leave open taken from `setup`.
@@ -102,6 +132,10 @@ pub(super) struct PositionOptions {
 }
 
 impl PositionOptions {
+    pub(super) fn is_given(&self) -> bool {
+        self.position.is_some() || self.moves.is_some()
+    }
+
     /// The position that the flags describe, starting from `position`.
     pub(super) fn reach<G: Notation>(&self, mut position: G) -> Result<G> {
         self.set_up(&mut position)?;

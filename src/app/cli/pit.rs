@@ -42,7 +42,8 @@ pub(super) struct Args {
     sprt: Option<Sprt>,
     #[command(flatten)]
     options: MatchOptions,
-    /// Save the games in a new file: .sgf or .psq for gomoku, .pdn for draughts, .txt for any game
+    /// Save the games in a new file: .sgf or .psq for gomoku, .pdn for draughts, .pgn for othello,
+    /// .txt for any game
     #[arg(long, value_name = "FILE")]
     record: Option<PathBuf>,
     /// Print one JSON object

@@ -7,6 +7,7 @@ mod terminal;
 use super::{
     interrupt,
     options::{GameOptions, default_setup, parse_level},
+    output,
     players::ResolvedPlayer,
 };
 use crate::{
@@ -86,13 +87,17 @@ impl GameSettings {
 
     /// Opens a record, and takes on its game and board if that works.
     fn load(&mut self, path: &Path) -> Result<GameSession> {
-        let record = RecordFile::open(&self.registry, path, 1)?;
+        // The game that is being played says what a doubtful file holds.
+        let record = RecordFile::open(&self.registry, path, 1)?.with_game_stated(true);
         let setup = record.setup_over(&self.registry, self.start.setup().clone())?;
         let settings = Self {
             start: self.registry.start(&setup)?,
             ..self.clone()
         };
         let session = settings.open(Some(&record))?;
+        if let Some(note) = record.note(&settings.start) {
+            output::warn(note);
+        }
         *self = settings;
         Ok(session)
     }
@@ -108,7 +113,7 @@ pub(super) fn run(args: Args, registry: &Registry) -> Result<()> {
     interrupt::end_at_once();
     let player = find_player(registry, args.player.as_deref())?;
     let record = match &args.load {
-        Some(path) => Some(RecordFile::open(registry, path, 1)?),
+        Some(path) => Some(args.game.open_record(registry, path, 1)?),
         None => None,
     };
 
@@ -154,15 +159,15 @@ fn choose_game(
     player: &ResolvedPlayer,
     record: Option<&RecordFile>,
 ) -> Result<Option<Position>> {
-    let mut defaults = default_setup(registry, player.source.saved())?;
+    let defaults = default_setup(registry, player.source.saved())?;
     let has_choice =
         registry.games().count() > 1 && registry.games().all(|game| player.source.plays(game));
-    if let Some(record) = record {
-        defaults = record.setup_over(registry, defaults)?;
-    } else if is_interactive(args) && !args.game.is_given() && has_choice {
+    if record.is_none() && is_interactive(args) && !args.game.is_given() && has_choice {
         return questions::ask_game(registry);
     }
-    args.game.start_over(registry, defaults).map(Some)
+    args.game
+        .start_of_record(registry, defaults, record)
+        .map(Some)
 }
 
 /// The user's side, or `None` if the input ends at the question.

@@ -188,7 +188,7 @@ impl GameSession {
             result: self.position.outcome(),
             forfeit: None,
         };
-        record.write(extension)
+        record.write_file(extension)
     }
 
     fn advisers_search(&self) -> Option<Box<dyn PositionSearcher>> {

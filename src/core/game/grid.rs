@@ -3,8 +3,8 @@
 use super::{Diagram, Look, Piece, Side, notation::write_square};
 use crate::{Error, Result};
 
-/// Reads every cell from a1, row by row, and then the side to move. `X` is the first side. Returns
-/// each side's bitboard, and the side to move.
+/// Reads every cell from a1, row by row, and then the side to move. `X` or `*` is the first side.
+/// Returns each side's bitboard, and the side to move.
 pub(crate) fn read(text: &str, size: u8) -> Result<([u64; 2], Side)> {
     let cells = size * size;
     let corner = write_square(size - 1, size - 1);
@@ -49,7 +49,7 @@ pub(crate) fn read(text: &str, size: u8) -> Result<([u64; 2], Side)> {
 
 fn side_of(symbol: char) -> Option<Side> {
     match symbol {
-        'X' | 'x' => Some(Side::First),
+        'X' | 'x' | '*' => Some(Side::First),
         'O' | 'o' => Some(Side::Second),
         _ => None,
     }

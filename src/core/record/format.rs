@@ -5,6 +5,9 @@ use crate::{
     core::game::{Game, Outcome},
 };
 
+/// The longest game that is read.
+pub(crate) const MOST_PLIES: usize = 10_000;
+
 /// One game of legal moves, in whatever format.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Record<G: Game> {
@@ -13,7 +16,7 @@ pub(crate) struct Record<G: Game> {
     /// The first and second side's; empty where the file gives none.
     pub names: [String; 2],
     pub result: Option<Outcome>,
-    /// Why the loser forfeited, if it did.
+    /// Why the loser forfeited, if it did. A foul is told here, since it is not among the moves.
     pub forfeit: Option<String>,
 }
 
@@ -34,12 +37,14 @@ impl<G: Game> Record<G> {
 pub(crate) struct RecordFormat<G: Game> {
     /// In lower case, without the dot.
     pub extension: &'static str,
+    /// Whether a game is saved in this format when the user names none.
+    pub is_usual: bool,
     pub holds_many_games: bool,
     /// Whether a game may begin at any position.
     pub holds_setup: bool,
     pub write: fn(&Record<G>) -> String,
-    /// Finds the game with this number, counted from one, in a file's text.
-    pub find: fn(&str, usize) -> Result<FoundGame<G>>,
+    /// Finds the game with this number, counted from one, in a file's bytes.
+    pub find: fn(&[u8], usize) -> Result<FoundGame<G>>,
 }
 
 /// A game that has been found in its file, but not yet checked against the rules. Those may depend
@@ -48,7 +53,29 @@ pub(crate) struct FoundGame<G: Game> {
     /// The board, as far as the file states it.
     pub size: Option<u8>,
     pub rule: Option<String>,
+    /// The error to give unless the user says that the file holds this game.
+    pub doubt: Option<Error>,
+    /// What the user should know of how it was read.
+    pub note: Option<String>,
     pub replay: Box<Replay<G>>,
+}
+
+impl<G: Game> FoundGame<G> {
+    /// A game that states nothing of its board.
+    pub(crate) fn new(replay: impl Fn(&G) -> Result<Record<G>> + 'static) -> Self {
+        Self {
+            size: None,
+            rule: None,
+            doubt: None,
+            note: None,
+            replay: Box::new(replay),
+        }
+    }
+
+    /// A game whose rules depend on no flag, and which has been checked already.
+    pub(crate) fn of(record: Record<G>) -> Self {
+        Self::new(move |_| Ok(record.clone()))
+    }
 }
 
 /// Plays a found game under the rules of a first position.

@@ -1,5 +1,6 @@
 //! Text with a game or an opening on each line, in the game's own notation.
 
+use super::tagged::is_blank;
 use crate::{
     Error, Result,
     core::{
@@ -18,12 +19,52 @@ pub(crate) const NO_MOVES: &str = "-";
 /// The lines that hold something, numbered from one and without their comments.
 pub(crate) fn lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
     // A spreadsheet adds quotation marks, and separators for its empty cells.
-    let is_padding = |c: char| c.is_whitespace() || "\",;\u{feff}".contains(c);
+    let is_padding = |c: char| is_blank(c) || "\",;".contains(c);
     let contents = text.lines().map(move |line| {
         let before_comment = line.split('#').next().unwrap_or(line);
         before_comment.trim_matches(is_padding)
     });
     (1..).zip(contents).filter(|(_, line)| !line.is_empty())
+}
+
+/// A comment such as `# game: NAME, size: 15, rule: NAME`, which describes the lines below it.
+#[derive(Debug, Default)]
+pub(crate) struct Heading {
+    pub game: String,
+    pub size: Option<u8>,
+    pub rule: Option<String>,
+}
+
+impl Heading {
+    /// The heading that a line is, if it is one.
+    pub(crate) fn read(line: &str) -> Option<Self> {
+        let is_padding = |c: char| is_blank(c) || c == '"';
+        let comment = line.trim_start_matches(is_padding).strip_prefix('#')?;
+        let mut heading = Self::default();
+        for field in comment.to_lowercase().split([',', ';']) {
+            let (key, value) = field.split_once(':').unwrap_or_default();
+            let value = value.trim_matches(is_padding);
+            match key.trim_matches(is_padding) {
+                "game" => value.clone_into(&mut heading.game),
+                "size" => heading.size = value.parse().ok(),
+                "rule" => heading.rule = Some(value.to_owned()),
+                _ => {}
+            }
+        }
+        (!heading.game.is_empty()).then_some(heading)
+    }
+
+    /// The whole line.
+    pub(crate) fn write(&self) -> String {
+        let mut line = format!("# game: {}", self.game);
+        if let Some(size) = self.size {
+            line += &format!(", size: {size}");
+        }
+        if let Some(rule) = &self.rule {
+            line += &format!(", rule: {rule}");
+        }
+        line + "\n"
+    }
 }
 
 /// Plays one line.

@@ -220,11 +220,11 @@ pub(super) trait RegisteredGame: Send + Sync {
 
     fn start(&self, board: &Board) -> Result<Box<dyn AnyPosition>>;
 
-    /// Finds a game in the text of a record, if this game has a format of that extension.
+    /// Finds a game in the bytes of a record, if this game has a format of that extension.
     fn find_record(
         &self,
         extension: &str,
-        text: &str,
+        bytes: &[u8],
         number: usize,
     ) -> Option<Result<FoundGame<Position>>>;
 }
@@ -241,14 +241,14 @@ impl<G: Notation> RegisteredGame for Arc<GameSpec<G>> {
     fn find_record(
         &self,
         extension: &str,
-        text: &str,
+        bytes: &[u8],
         number: usize,
     ) -> Option<Result<FoundGame<Position>>> {
         let format = self
             .record_formats
             .iter()
             .find(|format| format.extension == extension)?;
-        Some((format.find)(text, number).map(|found| hide_game_type(self.clone(), found)))
+        Some((format.find)(bytes, number).map(|found| hide_game_type(self.clone(), found)))
     }
 }
 
@@ -267,6 +267,8 @@ fn hide_game_type<G: Notation>(spec: Arc<GameSpec<G>>, found: FoundGame<G>) -> F
     FoundGame {
         size: found.size,
         rule: found.rule,
+        doubt: found.doubt,
+        note: found.note,
         replay: Box::new(replay),
     }
 }

@@ -24,7 +24,7 @@ pub(crate) struct GameInfo {
     pub champions: Choices<&'static [u8]>,
     pub network_kinds: Vec<String>,
     pub hand_written: Vec<String>,
-    /// The game's own record formats, the usual one first.
+    /// The game's own record formats.
     pub record_formats: Vec<RecordFormatInfo>,
     pub plays_engines: bool,
 }
@@ -32,6 +32,7 @@ pub(crate) struct GameInfo {
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct RecordFormatInfo {
     pub extension: &'static str,
+    pub is_usual: bool,
     pub holds_many_games: bool,
     pub holds_setup: bool,
 }

@@ -173,16 +173,18 @@ impl<G: Notation> GameSpec<G> {
         self
     }
 
-    /// Adds a record format; the first is the usual one.
+    /// Adds a record format.
     pub(crate) fn record_format(mut self, format: RecordFormat<G>) -> Self {
         let RecordFormat {
             extension,
+            is_usual,
             holds_many_games,
             holds_setup,
             ..
         } = format;
         self.info.record_formats.push(RecordFormatInfo {
             extension,
+            is_usual,
             holds_many_games,
             holds_setup,
         });

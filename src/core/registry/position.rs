@@ -148,16 +148,38 @@ impl Position {
         formats.any(|format| format.extension == extension && format.holds_setup)
     }
 
+    /// The comment with which a list of moves names this game and board.
+    pub(crate) fn list_heading(&self) -> String {
+        let Setup { game, board } = &self.setup;
+        let has_board = self.info().has_board_choice;
+        let heading = move_list::Heading {
+            game: game.clone(),
+            size: has_board.then_some(board.size),
+            rule: has_board.then(|| board.rule.clone()),
+        };
+        heading.write()
+    }
+
     /// The extension under which this game is usually saved.
     pub(crate) fn usual_record_extension(&self) -> &'static str {
         let formats = &self.info().record_formats;
         formats
-            .first()
+            .iter()
+            .find(|format| format.is_usual)
             .map_or(move_list::EXTENSION, |format| format.extension)
     }
 }
 
 impl Record<Position> {
+    /// A file that holds this game alone, and names which game it is.
+    pub(crate) fn write_file(&self, extension: &str) -> String {
+        if extension == move_list::EXTENSION {
+            self.start.list_heading() + &self.write(extension)
+        } else {
+            self.write(extension)
+        }
+    }
+
     /// The game's text in the format of this extension, or else as a line of moves.
     pub(crate) fn write(&self, extension: &str) -> String {
         let text = self.start.rules.write_record(extension, self);

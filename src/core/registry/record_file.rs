@@ -5,9 +5,14 @@ use crate::{
     Error, Result,
     core::{
         config::Setup,
+        error::printable,
         game::Game,
-        record::{FoundGame, Record, move_list, pick_game},
-        text::read_text,
+        record::{
+            FoundGame, Record,
+            move_list::{self, Heading},
+            pick_game, tagged,
+        },
+        text::{decode, read_bytes},
     },
 };
 use std::path::{Path, PathBuf};
@@ -17,30 +22,52 @@ const LARGEST_FILE: u64 = 256 << 20;
 /// A game that has been found in its file, but not yet checked against the rules.
 pub(crate) struct RecordFile {
     path: PathBuf,
-    /// The game whose format the file has. Plain text suits any.
+    /// The game that the file's format or heading names. A bare list of moves suits any.
     game: Option<String>,
     found: FoundGame<Position>,
+    is_game_stated: bool,
 }
 
 impl RecordFile {
     /// Finds the game with this number, counted from one.
     pub(crate) fn open(registry: &Registry, path: &Path, number: usize) -> Result<Self> {
+        registry.record_extension(path)?;
+        Self::from_bytes(registry, path, &read_bytes(path, LARGEST_FILE)?, number)
+    }
+
+    /// Like [`Self::open`], for a file that is in memory. `path` gives its format and its name.
+    pub(crate) fn from_bytes(
+        registry: &Registry,
+        path: &Path,
+        bytes: &[u8],
+        number: usize,
+    ) -> Result<Self> {
         let extension = registry.record_extension(path)?;
-        let text = read_text(path, LARGEST_FILE)?;
-        let file = |game: Option<&str>, found: Result<_>| {
-            Ok(Self {
-                path: path.to_owned(),
-                game: game.map(str::to_owned),
-                found: found.map_err(|error| error.in_file(path))?,
-            })
+        let (game, found) =
+            find_game(registry, extension, bytes, number).map_err(|error| error.in_file(path))?;
+        Ok(Self {
+            path: path.to_owned(),
+            game,
+            found,
+            is_game_stated: false,
+        })
+    }
+
+    /// Says whether the user has named the game, which settles what the file leaves open.
+    pub(crate) fn with_game_stated(mut self, is_stated: bool) -> Self {
+        self.is_game_stated = is_stated;
+        self
+    }
+
+    /// What the user should know of how the file is read under the rules of `start`.
+    pub(crate) fn note(&self, start: &Position) -> Option<String> {
+        let note = if self.game.is_none() && !self.is_game_stated {
+            let game = start.title();
+            format!("the file names no game, so {game} is assumed; --game chooses another")
+        } else {
+            self.found.note.clone()?
         };
-        for info in registry.games() {
-            let game = registry.registered_game(Some(&info.name))?;
-            if let Some(found) = game.find_record(extension, &text, number) {
-                return file(Some(&info.name), found);
-            }
-        }
-        file(None, find_line_of_moves(&text, number))
+        Some(printable(&format!("{}: {note}", self.path.display())))
     }
 
     /// What the file says of the game, size and rule, with the rest taken from `usual`.
@@ -56,7 +83,11 @@ impl RecordFile {
 
     /// The game's first position and its legal moves, under the rules of `start`.
     pub(crate) fn replay(&self, start: &Position) -> Result<Record<Position>> {
-        (self.found.replay)(start).map_err(|error| error.in_file(&self.path))
+        let record = match &self.found.doubt {
+            Some(doubt) if !self.is_game_stated => Err(doubt.clone()),
+            _ => (self.found.replay)(start),
+        };
+        record.map_err(|error| error.in_file(&self.path))
     }
 }
 
@@ -109,10 +140,64 @@ impl Registry {
     }
 }
 
-fn find_line_of_moves(text: &str, number: usize) -> Result<FoundGame<Position>> {
+/// A game of a file, after the name of what is played if the file gives it.
+type NamedGame = (Option<String>, FoundGame<Position>);
+
+fn find_game(
+    registry: &Registry,
+    extension: &str,
+    bytes: &[u8],
+    number: usize,
+) -> Result<NamedGame> {
+    if let Some(game) = find_in_own_format(registry, extension, bytes, number)? {
+        return Ok(game);
+    }
+    let text = decode(bytes)?;
+    if tagged::has_tags(&text)
+        && let Some(game) = find_in_own_format(registry, tagged::EXTENSION, bytes, number)?
+    {
+        return Ok(game);
+    }
+    find_line_of_moves(registry, &text, number)
+}
+
+/// Asks the game that has a format of this extension, if there is one.
+fn find_in_own_format(
+    registry: &Registry,
+    extension: &str,
+    bytes: &[u8],
+    number: usize,
+) -> Result<Option<NamedGame>> {
+    for info in registry.games() {
+        let game = registry.registered_game(Some(&info.name))?;
+        if let Some(found) = game.find_record(extension, bytes, number) {
+            return Ok(Some((Some(info.name.clone()), found?)));
+        }
+    }
+    Ok(None)
+}
+
+fn find_line_of_moves(registry: &Registry, text: &str, number: usize) -> Result<NamedGame> {
     let (line_number, line) = pick_game(move_list::lines(text), number)?;
     let line = line.to_owned();
-    let replay = move |start: &Position| {
+
+    // A comment such as `# game: the final` names no game that is known, and so is no heading.
+    let mut game = None;
+    let mut heading = Heading::default();
+    for candidate in text.lines().take(line_number).filter_map(Heading::read) {
+        if let Ok(info) = registry.game(Some(&candidate.game)) {
+            game = Some(info.name.clone());
+            heading = candidate;
+        }
+    }
+
+    let named_game = game.clone();
+    let mut found = FoundGame::new(move |start: &Position| {
+        let played = &start.setup().game;
+        if let Some(named) = named_game.as_ref().filter(|named| *named != played) {
+            let problem = format!("this is a record of {named}, not of {played}");
+            return Err(Error::argument(problem).fix("leave out --game, or choose another file"));
+        }
         let mut end = start.clone();
         let moves = end
             .play_listed_line(&line)
@@ -124,12 +209,10 @@ fn find_line_of_moves(text: &str, number: usize) -> Result<FoundGame<Position>> 
             result: end.outcome(),
             forfeit: None,
         })
-    };
-    Ok(FoundGame {
-        size: None,
-        rule: None,
-        replay: Box::new(replay),
-    })
+    });
+    found.size = heading.size;
+    found.rule = heading.rule;
+    Ok((game, found))
 }
 
 #[cfg(test)]
@@ -143,7 +226,7 @@ mod tests {
         let usual = registry.parse_config("").unwrap().setup();
         let folder = tempfile::tempdir().unwrap();
         let path = folder.path().join("games.SGF");
-        std::fs::write(&path, "(;SZ[15];B[])\r\n(;SZ[9]RU[renju];B[ee];W[aa])").unwrap();
+        std::fs::write(&path, "(;SZ[15];B[z])\r\n(;SZ[9]RU[renju];B[ee];W[aa])").unwrap();
 
         let file = RecordFile::open(&registry, &path, 2).unwrap();
         let setup = file.setup_over(&registry, usual.clone()).unwrap();

@@ -3,7 +3,11 @@
 use super::{catalog::Registry, position::Position};
 use crate::{
     Error, Result,
-    core::{arena::PairResult, record::Record, store::atomic::folder_of},
+    core::{
+        arena::PairResult,
+        record::{Record, move_list},
+        store::atomic::folder_of,
+    },
 };
 use std::{
     ffi::OsString,
@@ -16,6 +20,8 @@ pub(crate) struct Recorder {
     path: PathBuf,
     extension: &'static str,
     start: Position,
+    /// What a new file begins with.
+    heading: String,
     /// Whether each game needs a numbered file of its own.
     has_file_per_game: bool,
     /// The one file of a format that holds many games, once there is a game.
@@ -41,10 +47,18 @@ impl Recorder {
         let mut formats = start.info().record_formats.iter();
         let holds_one_game =
             formats.any(|format| format.extension == extension && !format.holds_many_games);
+        // A list that names no game is read as the default one, and stays a plain line a game.
+        let is_default_game = registry.usual_start(None)?.setup() == start.setup();
+        let heading = if extension == move_list::EXTENSION && !is_default_game {
+            start.list_heading()
+        } else {
+            String::new()
+        };
         let recorder = Self {
             path: path.to_owned(),
             extension,
             start: start.clone(),
+            heading,
             has_file_per_game: holds_one_game && most_games > 1,
             file: None,
             written: 0,
@@ -83,7 +97,11 @@ impl Recorder {
     fn append(&mut self, path: &Path, text: &str) -> io::Result<()> {
         let mut file = match self.file.take() {
             Some(file) => file,
-            None => File::create_new(path)?,
+            None => {
+                let mut file = File::create_new(path)?;
+                file.write_all(self.heading.as_bytes())?;
+                file
+            }
         };
         file.write_all(text.as_bytes())?;
         if !self.has_file_per_game {

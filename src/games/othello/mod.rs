@@ -1,5 +1,6 @@
 //! Othello: its rules and evaluators.
 
 pub(crate) mod eval;
+mod pgn;
 pub mod rules;
 pub(crate) mod spec;

@@ -2,6 +2,7 @@
 
 use super::{
     eval::{Classic, Discs, DiscsAndFeatures, Heuristic},
+    pgn,
     rules::Othello,
 };
 use crate::core::{
@@ -30,4 +31,5 @@ pub(crate) fn spec() -> GameSpec<Othello> {
         .search(4, 0)
         .opening_plies(8)
         .healthy_games(15.0..=70.0, 0.6)
+        .record_format(pgn::FORMAT)
 }

@@ -2,19 +2,71 @@ use super::*;
 use crate::core::game::properties::{config, jumble, random_line};
 use proptest::prelude::*;
 
+/// Every game, of which there is at least one.
+fn read(text: &str) -> Result<Vec<Record<Draughts>>> {
+    let count = tagged::games(text, reader::is_result).count().max(1);
+    let game = |number| (find(text.as_bytes(), number)?.replay)(&Draughts::default());
+    (1..=count).map(game).collect()
+}
+
 fn problem(text: &str) -> String {
     read(text).unwrap_err().to_string()
 }
 
 #[test]
+fn every_notation_gives_the_same_game() {
+    let clean = read("c3-d4 f6-e5 d4:f6 g7:e5").unwrap();
+    for text in [
+        "1. 22-18 11-15 2. 18x11 08x15",
+        "1. 22 - 18 11- 15 2. 18 x11 8x15",
+        "1. cd4 fe5 2. d:f6 ge5",
+        "[FEN \"W:W21-32:B1-11,12.\"] 1.22-18 11-15 2.18:11 8:15",
+        "[GameType \"25,W,8,8,N1,0\"] [FEN \"W:W1-12:B21-32\"] 11-15 22-18 15x22 25x18",
+        "[GameType \"25,W,8,8,N0,0\"] 10-14 23-19 14x23 28x19",
+        "[GameType \"25,W,8,8,N3,0\"] 23-19 10-14 19x10 5x14",
+        "% a comment\r1. c3-d4 f6-e5\r2. d4:f6 g7:e5",
+        "1. a3-b4 /FEN \"W:W21-32:B1-12\"/ c3-d4 f6-e5 d4:f6 g7:e5",
+    ] {
+        assert_eq!(read(text).as_ref(), Ok(&clean), "{text}");
+    }
+}
+
+#[test]
+fn a_fault_spoils_only_its_own_game() {
+    for bad in [
+        "c3-c4 *",
+        "c3-d4 ) *",
+        "[White \"torn",
+        "c3-d4 ( a3",
+        "c3-d4 { a",
+    ] {
+        let text = format!("[White \"a\"]\n{bad}\n[White \"b\"] e3-f4 *");
+        assert!(find(text.as_bytes(), 1).is_err(), "{bad}");
+        let second = (find(text.as_bytes(), 2).unwrap().replay)(&Draughts::default()).unwrap();
+        assert_eq!(write_moves(&second.start, &second.moves), ["e3-f4"]);
+    }
+}
+
+#[test]
+fn the_draw_rules_return_after_the_last_draw_that_went_unclaimed() {
+    let cycle = "c1-d2 f8-e7 d2-c1 e7-f8 ";
+    let text = format!("[FEN \"W:WKc1,a3:BKf8,h6\"] {}", cycle.repeat(3));
+    let Record {
+        mut start, moves, ..
+    } = read(&text).unwrap().remove(0);
+    for mv in moves {
+        start.play(mv).unwrap();
+    }
+    assert_eq!(start.outcome(), Some(Outcome::Draw));
+}
+
+#[test]
 fn a_game_from_a_set_position_is_written_with_its_fen() {
-    let game = &read("[FEN \"B:Wc3:Bh8\"] h8-g7 c3-d4").unwrap()[0];
+    let mut game = read("[FEN \"B:Wc3:Bh8\"] h8-g7 c3-d4").unwrap().remove(0);
+    game.names = ["a \"b\"".into(), "c\\".into()];
     let expected = "[White \"a \\\"b\\\"\"]\n[Black \"c\\\\\"]\n[Result \"*\"]\n\
                     [GameType \"25\"]\n[FEN \"B:Wc3:Bh8\"]\n\n1... h8-g7 2. c3-d4 *\n\n";
-    assert_eq!(
-        write(&game.start, &game.moves, ["a \"b\"", "c\\"], None),
-        expected
-    );
+    assert_eq!(write(&game), expected);
 }
 
 #[test]
@@ -55,8 +107,8 @@ fn errors_name_the_game_and_the_move() {
             "game 1, Black's move 1: a variation is never closed",
         ),
         (
-            "1. 22-18",
-            "game 1, White's move 1: `22-18` is not a square",
+            "1. 33-28",
+            "game 1, White's move 1: there is no square `33`",
         ),
         (
             "[GameType \"20\"]",
@@ -80,7 +132,8 @@ fn errors_name_the_game_and_the_move() {
 
 /// Pieces of PDN from which to build malformed text.
 const FRAGMENTS: &[&str] = &[
-    "[", "]", "FEN", "\"", "\\", "{", "}", "(", ")", "$", ";", "1.", "c3-d4", "2-0",
+    "[", "]", "FEN", "\"", "\\", "{", "}", "(", ")", "$", ";", "1.", "c3-d4", "2-0", "/", "22-",
+    "cd4",
 ];
 
 proptest! {
@@ -89,14 +142,15 @@ proptest! {
     #[test]
     fn written_games_read_back(seed: u64, white in "\\PC{0,12}", black in "[\"\\\\\\]a ]{0,6}") {
         let (moves, end) = random_line::<Draughts>(seed);
-        let text = write(&Draughts::default(), &moves, [&white, &black], end.outcome());
-        prop_assert!(text.lines().all(|line| line.len() <= LINE_WIDTH));
         let game = Record {
             start: Draughts::default(),
             moves,
             names: [white, black],
             result: end.outcome(),
+            forfeit: None,
         };
+        let text = write(&game);
+        prop_assert!(text.lines().all(|line| line.len() <= tagged::LINE_WIDTH));
         prop_assert_eq!(read(&text.repeat(2)).unwrap(), [game.clone(), game]);
     }
 

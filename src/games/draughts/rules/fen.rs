@@ -1,6 +1,7 @@
-//! Positions as PDN FEN with algebraic squares: `W:Wa1,Kc3:Bb6,h8`.
+//! Positions as PDN FEN such as `W:Wa1,Kc3:Bb6,h8`, or with numbers `W:W29,K22:B1-4`.
 
 use super::geometry::{DARK, crowning_row, square_name};
+use super::numbering::{Numbering, begins_with_number, read_number};
 use super::{Draughts, board::Board};
 use crate::core::game::{Notation, Side, bits::squares, notation::read_square};
 use crate::{Error, Result, core::error::excerpt};
@@ -11,6 +12,10 @@ const MOST_PIECES: u32 = 12;
 const LETTERS: [char; 2] = ['W', 'B'];
 
 impl Draughts {
+    pub(crate) fn from_fen(text: &str, numbering: Numbering) -> Result<Self> {
+        read(text, numbering).map(Self::new)
+    }
+
     /// The position as PDN FEN, which leaves out the progress towards a draw.
     pub(crate) fn write_position(&self) -> String {
         let Board {
@@ -29,7 +34,7 @@ impl Draughts {
 }
 
 /// Reads a position, ignoring case, spaces, move counters and a final full stop.
-pub(super) fn read(text: &str) -> Result<Board> {
+fn read(text: &str, numbering: Numbering) -> Result<Board> {
     let compact = text
         .split_whitespace()
         .collect::<String>()
@@ -56,7 +61,7 @@ pub(super) fn read(text: &str) -> Result<Board> {
         }
         is_listed[owner.index()] = true;
         for piece in list.split(',').filter(|piece| !piece.is_empty()) {
-            place(&mut board, owner, piece)
+            place_pieces(&mut board, owner, piece, numbering)
                 .map_err(|error| error.at(format!("{}'s pieces", name(owner))))?;
         }
     }
@@ -76,20 +81,38 @@ pub(super) fn read(text: &str) -> Result<Board> {
     Ok(board)
 }
 
-/// Puts a piece such as `a1` or `kc3` on the board, unless no game could have it there.
-fn place(board: &mut Board, owner: Side, piece: &str) -> Result<()> {
-    let is_king = piece.starts_with('k');
-    let square_text = piece.strip_prefix('k').unwrap_or(piece);
-    let ((column, row), rest) = read_square(square_text, 8)?;
-    let square = row * 8 + column;
+/// Places a piece such as `a1`, `kc3` or `22`, or a range of them such as `1-12`.
+fn place_pieces(board: &mut Board, owner: Side, text: &str, numbering: Numbering) -> Result<()> {
+    let is_king = text.starts_with('k');
+    let square_text = text.strip_prefix('k').unwrap_or(text);
+    let (squares, rest): (Vec<u8>, _) = if begins_with_number(square_text) {
+        let (first, rest) = read_number(square_text)?;
+        let (last, rest) = match rest.strip_prefix('-') {
+            Some(last) => read_number(last)?,
+            None => (first, rest),
+        };
+        let squares = (first..=last).map(|number| numbering.square(number));
+        (squares.collect(), rest)
+    } else {
+        let ((column, row), rest) = read_square(square_text, 8)?;
+        (vec![row * 8 + column], rest)
+    };
+    if !rest.is_empty() || squares.is_empty() {
+        return Err(malformed(format!("`{}` is not one piece", excerpt(text))));
+    }
+    for square in squares {
+        place(board, owner, square, is_king)?;
+    }
+    Ok(())
+}
+
+/// Puts a piece on the board, unless no game could have it there.
+fn place(board: &mut Board, owner: Side, square: u8, is_king: bool) -> Result<()> {
     let bit = 1 << square;
 
     let impossible = |problem: &str, fix: &str| {
         Err(Error::notation(format!("{} {problem}", square_name(square))).fix(fix))
     };
-    if !rest.is_empty() {
-        return Err(malformed(format!("`{}` is not one piece", excerpt(piece))));
-    }
     if bit & DARK == 0 {
         return impossible(
             "is a light square",

@@ -24,10 +24,13 @@ mod fen;
 mod geometry;
 mod moves;
 mod notation;
+mod numbering;
 mod position;
 #[cfg(test)]
 mod tests;
 
 pub(crate) use geometry::{DARK, LONG_DIAGONAL};
 pub use moves::Move;
+pub(crate) use notation::SEPARATORS;
+pub(crate) use numbering::Numbering;
 pub use position::Draughts;

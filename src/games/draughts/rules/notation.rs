@@ -1,13 +1,15 @@
-//! Draughts moves such as `c3-d4` and `c3:e5:g7`, with row 1 at the bottom.
+//! Draughts moves such as `c3-d4` and `c3:e5:g7`, with row 1 at the bottom. They are also read
+//! with numbers, as `22-18`, and in short, as `cd4`.
 
-use super::{Draughts, Move, fen, geometry::square_name};
+use super::numbering::{Numbering, begins_with_number, read_number};
+use super::{Draughts, Move, geometry::square_name};
 use crate::core::game::{
     Diagram, Game, Look, Notation, Piece, Side, notation::read_square, refusal::refuse,
 };
 use crate::{Error, Result, core::error::excerpt};
 
 /// What may stand between two squares. Any of them is read for a step or a capture.
-const SEPARATORS: [char; 4] = ['-', ':', 'x', '×'];
+pub(crate) const SEPARATORS: [char; 4] = ['-', ':', 'x', '×'];
 
 impl Notation for Draughts {
     fn side_names(&self) -> [&'static str; 2] {
@@ -20,25 +22,11 @@ impl Notation for Draughts {
     }
 
     fn read_move<'a>(&self, text: &'a str) -> Result<(Move, &'a str)> {
-        let (route, rest) = read_route(text)?;
-        let written = excerpt(&text[..text.len() - rest.len()]);
-        match self.moves_along(&route)[..] {
-            [mv] => Ok((mv, rest)),
-            [] => {
-                let reason = self.why_illegal(&route);
-                Err(refuse(self, format!("`{written}` is illegal: {reason}")))
-            }
-            ref several => {
-                let routes: Vec<String> = several.iter().map(|&mv| self.write_move(mv)).collect();
-                let problem = format!("`{written}` could be {} different captures", routes.len());
-                let fix = format!("write every landing square: {}", routes.join(" or "));
-                Err(Error::notation(problem).fix(fix))
-            }
-        }
+        self.read_numbered_move(text, Numbering::default())
     }
 
     fn read_position(&self, text: &str) -> Result<Self> {
-        fen::read(text).map(Self::new)
+        Self::from_fen(text, Numbering::default())
     }
 
     fn diagram(&self) -> Diagram {
@@ -68,6 +56,52 @@ impl Notation for Draughts {
 }
 
 impl Draughts {
+    /// Like [`Notation::read_move`], for a file that says how its squares are numbered.
+    pub(crate) fn read_numbered_move<'a>(
+        &self,
+        text: &'a str,
+        numbering: Numbering,
+    ) -> Result<(Move, &'a str)> {
+        if let Some((column, to, rest)) = split_short_move(text) {
+            let written = &text[..text.len() - rest.len()];
+            return Ok((self.only_move_from_column(column, to, written)?, rest));
+        }
+        let (route, rest) = read_route(text, numbering)?;
+        let written = excerpt(&text[..text.len() - rest.len()]);
+        match self.moves_along(&route)[..] {
+            [mv] => Ok((mv, rest)),
+            [] => {
+                let reason = self.why_illegal(&route);
+                Err(refuse(self, format!("`{written}` is illegal: {reason}")))
+            }
+            ref several => Err(self.ambiguity(&written, several)),
+        }
+    }
+
+    /// The legal move that short notation means.
+    fn only_move_from_column(&self, column: u8, to: u8, written: &str) -> Result<Move> {
+        let mut moves = Vec::new();
+        self.legal_moves(&mut moves);
+        moves.retain(|mv| mv.from % 8 == column && mv.to == to);
+        match moves[..] {
+            [mv] => Ok(mv),
+            [] => Err(refuse(self, format!("`{written}` is illegal"))),
+            ref several => Err(self.ambiguity(written, several)),
+        }
+    }
+
+    fn ambiguity(&self, written: &str, moves: &[Move]) -> Error {
+        let routes: Vec<String> = moves.iter().map(|&mv| self.write_move(mv)).collect();
+        let kind = if self.capturers == 0 {
+            "moves"
+        } else {
+            "captures"
+        };
+        let problem = format!("`{written}` could be {} different {kind}", routes.len());
+        let fix = format!("write every landing square: {}", routes.join(" or "));
+        Error::notation(problem).fix(fix)
+    }
+
     /// The start and every landing square, by the first route if there are several.
     fn route(&self, mv: Move) -> Vec<u8> {
         let mut first = None;
@@ -116,17 +150,31 @@ impl Draughts {
         let mut stops_short = false;
         self.board
             .visit_routes(from, |_, found| stops_short |= found.starts_with(route));
+        let is_capturing_man = (self.capturers & !self.board.kings) >> from & 1 == 1;
+        let flies = |hop: &[u8]| (hop[0] / 8).abs_diff(hop[1] / 8) > 2;
         if stops_short {
             "the capture must go on".to_owned()
+        } else if is_capturing_man && route.windows(2).any(flies) {
+            "a man lands just behind the piece it takes".to_owned()
         } else {
             "a capture is compulsory, and this is not one".to_owned()
         }
     }
 }
 
+/// Splits `cd4` or `c:e5` into the column that the piece leaves, its last square and the rest.
+fn split_short_move(text: &str) -> Option<(u8, u8, &str)> {
+    let from @ b'a'..=b'h' = text.bytes().next()? else {
+        return None;
+    };
+    let rest = text[1..].strip_prefix(SEPARATORS).unwrap_or(&text[1..]);
+    let ((column, row), rest) = read_square(rest, 8).ok()?;
+    Some((from - b'a', row * 8 + column, rest))
+}
+
 /// Reads two or more squares. Two may be run together, as in `c3d4`.
-fn read_route(text: &str) -> Result<(Vec<u8>, &str)> {
-    let (from, rest) = read_route_square(text)?;
+fn read_route(text: &str, numbering: Numbering) -> Result<(Vec<u8>, &str)> {
+    let (from, rest) = read_route_square(text, numbering)?;
 
     // The separator after the first square may be left out.
     let rest = rest.strip_prefix(SEPARATORS).unwrap_or(rest);
@@ -135,11 +183,11 @@ fn read_route(text: &str) -> Result<(Vec<u8>, &str)> {
         let fix = "write a step as c3-d4 and a capture as c3:e5:g7, without spaces";
         return Err(Error::notation(problem).fix(fix));
     }
-    let (second, mut rest) = read_route_square(rest)?;
+    let (second, mut rest) = read_route_square(rest, numbering)?;
 
     let mut route = vec![from, second];
     while let Some(next) = rest.strip_prefix(SEPARATORS) {
-        let (square, after) = read_route_square(next)?;
+        let (square, after) = read_route_square(next, numbering)?;
         route.push(square);
         rest = after;
     }
@@ -147,7 +195,11 @@ fn read_route(text: &str) -> Result<(Vec<u8>, &str)> {
 }
 
 /// Reads one square of a route, and returns the text after it.
-fn read_route_square(text: &str) -> Result<(u8, &str)> {
+fn read_route_square(text: &str, numbering: Numbering) -> Result<(u8, &str)> {
+    if begins_with_number(text) {
+        let (number, rest) = read_number(text)?;
+        return Ok((numbering.square(number), rest));
+    }
     let fix = "write a step as c3-d4 and a capture as c3:e5:g7, with squares from a1 to h8";
     let ((column, row), rest) = read_square(text, 8).map_err(|error| error.fix(fix))?;
     Ok((row * 8 + column, rest))

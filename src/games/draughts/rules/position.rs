@@ -11,6 +11,8 @@ pub struct Draughts {
     pub(super) board: Board,
     clocks: Clocks,
     history: History,
+    /// For how many more plies a draw goes unclaimed. Only a recorded game has any.
+    plies_without_draws: u16,
     /// The pieces that can capture. Like the outcome, it is found once for each position.
     pub(super) capturers: u64,
     outcome: Option<Outcome>,
@@ -22,6 +24,7 @@ pub struct Undo {
     board: Board,
     clocks: Clocks,
     history_entry: u64,
+    plies_without_draws: u16,
     capturers: u64,
 }
 
@@ -39,12 +42,19 @@ impl Draughts {
             board,
             clocks,
             history: History::default(),
+            plies_without_draws: 0,
             capturers: 0,
             outcome: None,
         };
         position.history.record(clocks, &board);
         position.update_status();
         position
+    }
+
+    /// Suspends the draw rules until so many moves have been played.
+    pub(crate) fn postpone_draws(&mut self, plies: u16) {
+        self.plies_without_draws = plies;
+        self.update_status();
     }
 
     /// A side's men: bit 0 is a1, bit 7 is h1 and bit 63 is h8. Light squares stay clear.
@@ -66,7 +76,7 @@ impl Draughts {
         self.outcome = if self.capturers == 0 && !self.board.can_step() {
             Some(Outcome::Win(!self.board.side))
         } else if self.clocks.have_run_out(&self.board) || self.history.is_threefold(self.clocks) {
-            Some(Outcome::Draw)
+            (self.plies_without_draws == 0).then_some(Outcome::Draw)
         } else {
             None
         };
@@ -106,10 +116,12 @@ impl Game for Draughts {
         let Self {
             board,
             clocks,
+            plies_without_draws,
             capturers,
             ..
         } = *self;
         self.board.play(mv);
+        self.plies_without_draws = plies_without_draws.saturating_sub(1);
         self.clocks = clocks.advanced(&board, mv, &self.board);
         let history_entry = self.history.record(self.clocks, &self.board);
         self.update_status();
@@ -117,6 +129,7 @@ impl Game for Draughts {
             board,
             clocks,
             history_entry,
+            plies_without_draws,
             capturers,
         }
     }
@@ -126,6 +139,7 @@ impl Game for Draughts {
         self.history.restore(self.clocks, undo.history_entry);
         self.board = undo.board;
         self.clocks = undo.clocks;
+        self.plies_without_draws = undo.plies_without_draws;
         self.capturers = undo.capturers;
         // A move was played from this position, so the game was not over.
         self.outcome = None;

@@ -37,6 +37,12 @@ fn a_capture_is_compulsory_but_need_not_be_the_longest() {
 }
 
 #[test]
+fn a_man_that_flies_is_told_where_to_land() {
+    let message = error_message("W:Wa1:Bb2,h8", "a1:d4");
+    assert!(message.contains("lands just behind"), "{message}");
+}
+
+#[test]
 fn men_step_forwards_and_capture_both_ways() {
     assert_eq!(listed("B:Wa1:Bd4"), "d4-c3 d4-e3");
     assert_eq!(listed("W:Wd4:Bc3"), "d4:b2");

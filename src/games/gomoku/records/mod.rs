@@ -1,13 +1,12 @@
 //! Gomoku's record formats. See `docs/records.md`.
 
 mod offsets;
-pub(crate) mod psq;
-pub(crate) mod sgf;
+mod psq;
+mod rule_name;
+mod sgf;
 #[cfg(test)]
 mod tests;
 mod transcript;
-
-pub(crate) use transcript::Transcript;
 
 use super::rules::Gomoku;
 use crate::{
@@ -15,11 +14,14 @@ use crate::{
     core::{
         record::{FoundGame, Record, RecordFormat, pick_game},
         registry::OpeningNotation,
+        text::decode,
     },
 };
+use transcript::Transcript;
 
 pub(super) const SGF: RecordFormat<Gomoku> = RecordFormat {
     extension: "sgf",
+    is_usual: true,
     holds_many_games: true,
     holds_setup: true,
     write: sgf::write,
@@ -28,6 +30,7 @@ pub(super) const SGF: RecordFormat<Gomoku> = RecordFormat {
 
 pub(super) const PSQ: RecordFormat<Gomoku> = RecordFormat {
     extension: "psq",
+    is_usual: false,
     holds_many_games: false,
     holds_setup: false,
     write: psq::write,
@@ -39,15 +42,13 @@ pub(super) const OFFSETS: OpeningNotation<Gomoku> = OpeningNotation {
     write: offsets::write,
 };
 
-fn find_in_sgf(text: &str, number: usize) -> Result<FoundGame<Gomoku>> {
+fn find_in_sgf(bytes: &[u8], number: usize) -> Result<FoundGame<Gomoku>> {
     let at_game = move |error: Error| error.at(format!("game {number}"));
-    let main_line = pick_game(sgf::main_lines(text)?, number)?;
-    let transcript = sgf::read(&main_line).map_err(at_game)?;
-    Ok(found_game(transcript, at_game))
+    Ok(found_game(sgf::read(bytes, number)?, at_game))
 }
 
-fn find_in_psq(text: &str, number: usize) -> Result<FoundGame<Gomoku>> {
-    let transcript = pick_game([psq::read(text)?], number)?;
+fn find_in_psq(bytes: &[u8], number: usize) -> Result<FoundGame<Gomoku>> {
+    let transcript = pick_game([psq::read(&decode(bytes)?)?], number)?;
     Ok(found_game(transcript, |error| error))
 }
 
@@ -58,6 +59,12 @@ fn found_game(
     FoundGame {
         size: Some(transcript.size),
         rule: transcript.rule.map(|rule| rule.to_string()),
+        doubt: transcript.doubt.clone().map(&locate),
+        note: transcript.restart_line.map(|line| {
+            format!(
+                "a side passes or stones are set up by line {line}, so the game is read from there"
+            )
+        }),
         replay: Box::new(move |empty| transcript.replay(empty).map_err(&locate)),
     }
 }

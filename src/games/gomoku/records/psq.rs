@@ -1,10 +1,14 @@
 //! Piskvork's format: a header, a move on each line, and then the players' names and a code.
+//! Gomocup's files end with one more line, such as `2,Renju`: which name won, and the league.
 
-use super::{Record, Transcript};
+use super::{Record, Transcript, rule_name};
 use crate::{
     Error, Result,
-    core::error::{excerpt, printable},
-    games::gomoku::rules::{Gomoku, Point},
+    core::{
+        error::{excerpt, printable},
+        game::Outcome,
+    },
+    games::gomoku::rules::{Gomoku, Point, Rule},
 };
 
 /// Writes a game that began on the empty board.
@@ -23,7 +27,18 @@ pub(crate) fn write(record: &Record<Gomoku>) -> String {
             lines.push(printable(name));
         }
     }
-    lines.join("\n") + "\n0\n"
+    lines.push("0".to_owned());
+
+    // A file without a league is read as freestyle.
+    let rule = record.start.rule();
+    if rule != Rule::Freestyle {
+        let winner = match record.result {
+            Some(Outcome::Win(side)) => side.index() + 1,
+            _ => 0,
+        };
+        lines.push(format!("{winner},{rule:?}"));
+    }
+    lines.join("\n") + "\n"
 }
 
 /// Reads the file's one game.
@@ -46,17 +61,30 @@ pub(crate) fn read(text: &str) -> Result<Transcript> {
                 .shifted_cell(-1, transcript.size.into())
                 .map_err(|error| error.at(format!("line {number}")))?;
             transcript.moves.push((cell, number));
-        } else if trailer.is_empty() && is_damaged_move(line) {
+        } else if trailer.is_empty() && is_damaged_move(line) && read_league(line).is_none() {
             return Err(not_a_move(number, line));
         } else {
             trailer.push((number, line));
         }
     }
 
+    let mut winner = 0;
+    if let Some(&(number, line)) = trailer.last()
+        && let Some((code, league)) = read_league(line)
+    {
+        transcript.rule =
+            rule_name::read(league).map_err(|error| error.at(format!("line {number}")))?;
+        winner = code;
+        trailer.pop();
+    }
     if let [(_, first), (_, second), ..] = trailer[..]
         && !is_integer(first)
     {
         transcript.names = [first.to_owned(), second.to_owned()];
+        // Gomocup lists first whoever moved first after the opening, which may be White.
+        transcript.winner = winner
+            .checked_sub(1)
+            .map(|index| transcript.names[index].clone());
         // The header's last number says which of the two players began.
         if header.ends_with('1') {
             transcript.names.reverse();
@@ -93,6 +121,14 @@ fn read_move(line: &str) -> Option<Point> {
         [x, y] | [x, y, _] => Some(Point { x, y }),
         _ => None,
     }
+}
+
+/// Splits a line such as `2,Renju` into the winner, with 0 for none, and the league.
+fn read_league(line: &str) -> Option<(usize, &str)> {
+    let (winner, league) = line.split_once(',')?;
+    let winner = winner.trim().parse().ok().filter(|&winner| winner <= 2)?;
+    let letters = league.trim().chars().take_while(char::is_ascii_alphabetic);
+    (letters.count() >= "Caro".len()).then_some((winner, league))
 }
 
 fn is_integer(line: &str) -> bool {

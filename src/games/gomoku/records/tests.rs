@@ -31,11 +31,8 @@ fn replay(transcript: Transcript) -> Result<Record<Gomoku>> {
     transcript.replay(&empty)
 }
 
-fn read_sgf(text: &str) -> Result<Vec<Record<Gomoku>>> {
-    sgf::main_lines(text)?
-        .iter()
-        .map(|game| replay(sgf::read(game)?))
-        .collect()
+fn read_sgf(bytes: impl AsRef<[u8]>, number: usize) -> Result<Record<Gomoku>> {
+    replay(sgf::read(bytes.as_ref(), number)?)
 }
 
 fn moves_of(record: &Record<Gomoku>) -> String {
@@ -48,51 +45,99 @@ fn what_is_written_reads_back() {
     let psq = psq::write(&sample());
     assert!(sgf.contains(";B[aa];W[tt]"));
     assert!(psq.starts_with("Piskvorky 20x20, 11:11, 0\n1,1,0\n20,20,0\n"));
-    assert_eq!(read_sgf(&sgf.repeat(2)), Ok(vec![sample(), sample()]));
-    assert_eq!(
-        psq::read(&psq).unwrap().replay(&sample().start),
-        Ok(sample())
-    );
+    assert_eq!(read_sgf(sgf.repeat(2), 2), Ok(sample()));
+    assert_eq!(psq::read(&psq).and_then(replay), Ok(sample()));
 }
 
 #[test]
 fn sgf_follows_the_first_variation() {
-    let games =
-        read_sgf("hello (;GM[4]RU[4]RE[W+R];B[hh]C[a \\] (;] (;W[ii](;B[aa])(;B[bb]))(;W[jj]))")
-            .unwrap();
-    assert_eq!(moves_of(&games[0]), "h8i7a15");
-    assert_eq!(games[0].start.rule(), Rule::Renju);
-    assert_eq!(games[0].result, Some(Outcome::Win(Side::Second)));
-    assert!(read_sgf(&format!("{}{}", "(;".repeat(100_000), ")".repeat(100_000))).is_ok());
+    let game = read_sgf(
+        "hello (;GM[4]RU[4]RE[W+R];B[hh]C[a \\] (;] (;W[ii](;B[aa])(;B[bb]))(;W[jj]))",
+        1,
+    )
+    .unwrap();
+    assert_eq!(moves_of(&game), "h8i7a15");
+    assert_eq!(game.start.rule(), Rule::Renju);
+    assert_eq!(game.result, Some(Outcome::Win(Side::Second)));
+    assert!(read_sgf("(;".repeat(100_000) + &")".repeat(100_000), 1).is_ok());
 }
 
 #[test]
 fn sgf_sets_up_stones() {
-    let game = read_sgf("(;AddBlack[aa:ba][cc]AW[dd]SZ[9];W[ee])")
-        .unwrap()
-        .remove(0);
+    let game = read_sgf("(;AddBlack[aa:ba][cc]AW[dd]SZ[9];W[ee])", 1).unwrap();
     assert_eq!(game.start.stones().count(), 4);
     assert_eq!(game.start.side_to_move(), Side::Second);
     assert_eq!(moves_of(&game), "e5");
 }
 
 #[test]
+fn sgf_goes_on_from_a_pass_or_a_later_set_up() {
+    for (text, stones, moves) in [
+        ("(;B[aa];W[bb];B[];W[tt])", 0, "a15b14"),
+        ("(;B[aa];W[];B[];W[bb])", 0, "a15b14"),
+        ("(;B[aa];W[];B[bb])", 1, "b14"),
+        ("(;B[aa];W[bb];AE[aa]AW[cc]AB[bb];B[aa])", 2, "a15"),
+    ] {
+        let game = read_sgf(text, 1).unwrap();
+        assert_eq!(game.start.stones().count(), stones, "{text}");
+        assert_eq!(moves_of(&game), moves, "{text}");
+    }
+}
+
+#[test]
+fn each_sgf_game_has_its_own_encoding() {
+    let bytes = b"(;PB[\x95\\]CA[Shift_JIS];B[hh])(;CA[gbk]PB[\xb0]];B[hh])(;CA[latin1]PB[\xe9])";
+    for (number, name) in [(1, "表"), (2, "癩"), (3, "é")] {
+        assert_eq!(read_sgf(bytes, number).unwrap().names[0], name);
+    }
+    let saved_again = read_sgf("\u{feff}(;CA[Shift_JIS]PB[表];B[hh])", 1);
+    assert_eq!(saved_again.unwrap().names[0], "表");
+    assert!(read_sgf(b"(;B[hh]C[\x95\\];W[ii])", 1).is_err());
+}
+
+#[test]
+fn a_torn_sgf_game_spares_the_next() {
+    for torn in ["(;GM[4];B[h", "(;GM[4];B[hh]", "(;GM[4];B", "(;GM[4]?)"] {
+        let text = format!("{torn}\n(;GM[4];B[aa])");
+        assert!(read_sgf(&text, 1).is_err(), "{torn}");
+        assert_eq!(moves_of(&read_sgf(&text, 2).unwrap()), "a15", "{torn}");
+    }
+}
+
+#[test]
+fn a_refereed_game_may_end_on_a_cell_that_is_taken() {
+    let game = "Piskvorky 15x15, 11:11, 0\n8,8,0\n8,8,0\na\nb\n-1\n";
+    assert!(psq::read(game).and_then(replay).is_err());
+    let refereed = psq::read(&format!("{game}1,Renju")).and_then(replay);
+    assert_eq!(refereed.unwrap().result, Some(Outcome::Win(Side::First)));
+}
+
+#[test]
+fn gomocups_winner_decides_who_had_black() {
+    let text = psq::write(&sample()).replace("1,Renju", "2,Renju");
+    let game = psq::read(&text).and_then(replay).unwrap();
+    assert_eq!(game.names[0], sample().names[1]);
+}
+
+#[test]
 fn errors_name_the_place() {
-    let sgf = |text| read_sgf(text).unwrap_err().to_string();
+    let sgf = |text| read_sgf(text, 1).unwrap_err().to_string();
     assert!(sgf("(;B[aa]\n;W[aa])").starts_with("line 2, move 2: a15 is taken"));
     assert!(sgf("(;B[aa];B[bb])").contains("move 2 is out of turn"));
-    assert!(sgf("(;B[aa])\n(;C[open\n\n").starts_with("game 2, line 2: a value has no end"));
+    assert!(sgf("(;B[aa]\r\n\r;C[open\n\n").starts_with("game 1, line 3: a value has no end"));
     for bad in [
         "",
-        "(;GM[1])",
+        "(;GM[2])",
+        "(;GM[1]SZ[19]KM[6.5];B[pd])",
+        "(;GM[1]RU[Japanese];B[dd])",
         "(;SZ[26])",
         "(;SZ[9:8])",
         "(;RU[8])",
-        "(;B[])",
-        "(;B[aa];AB[bb])",
+        "(;B[aa]);W[bb])",
+        "(;B[aa]C[open;W[bb])",
         "(;B[aa]",
     ] {
-        assert!(read_sgf(bad).is_err(), "{bad}");
+        assert!(read_sgf(bad, 1).is_err(), "{bad}");
     }
 
     let psq = |moves| {
@@ -140,7 +185,7 @@ proptest! {
             bytes.splice(at..bytes.len().min(at + length), text.bytes());
         }
         let text = String::from_utf8_lossy(&bytes);
-        let _ = read_sgf(&text);
+        let _ = read_sgf(&bytes, 1);
         let _ = psq::read(&text).and_then(replay);
         for (_, line) in move_list::lines(&text) {
             let _ = offsets::translate(&game.start, line)

@@ -5,7 +5,7 @@ use crate::{
     Error, Result,
     core::{
         error::excerpt,
-        game::{Game, Outcome, Side},
+        game::{Game, Notation, Outcome, Side},
     },
     games::gomoku::rules::{Cell, Gomoku, MAX_SIZE, MIN_SIZE, Rule},
 };
@@ -24,6 +24,12 @@ pub(crate) struct Transcript {
     /// Black's name and White's, empty where the file gives none.
     pub names: [String; 2],
     pub result: Option<Outcome>,
+    /// The winner's name, where the file gives that and not the colours that the names played.
+    pub winner: Option<String>,
+    /// The error to give unless the user says that this is gomoku.
+    pub doubt: Option<Error>,
+    /// The line of the latest [`Self::begin_again`].
+    pub restart_line: Option<usize>,
 }
 
 impl Transcript {
@@ -37,7 +43,24 @@ impl Transcript {
             moves: Vec::new(),
             names: Default::default(),
             result: None,
+            winner: None,
+            doubt: None,
+            restart_line: None,
         })
+    }
+
+    pub(crate) fn side_to_move(&self) -> Side {
+        Side::BOTH[(self.first_to_move.index() + self.moves.len()) % 2]
+    }
+
+    /// Turns the moves so far into placed stones, since what follows at this line is not a move
+    /// that a game can hold.
+    pub(crate) fn begin_again(&mut self, line: usize) {
+        for (cell, _) in std::mem::take(&mut self.moves) {
+            self.placed.push((cell, self.first_to_move));
+            self.first_to_move = !self.first_to_move;
+            self.restart_line = Some(line);
+        }
     }
 
     /// Checks the moves under the rule of the `empty` board.
@@ -55,7 +78,16 @@ impl Transcript {
             .with_stones(&self.placed, self.first_to_move)
             .map_err(|error| error.at("set-up stones"))?;
         let mut position = start.clone();
+        let mut moves = Vec::new();
+        let mut forfeit = None;
         for (number, &(cell, line)) in (1..).zip(&self.moves) {
+            if number == self.moves.len() {
+                forfeit = self.loss_by_last_move(&position, cell);
+                if forfeit.is_some() {
+                    break;
+                }
+            }
+            moves.push(cell);
             position.play(cell).map_err(|error| {
                 let fix = format!(
                     "correct the move, or give --rule if the game was not {}",
@@ -65,14 +97,37 @@ impl Transcript {
             })?;
         }
 
-        let moves = self.moves.iter().map(|&(cell, _)| cell).collect();
+        let result = match forfeit {
+            Some(_) => Some(Outcome::Win(!position.side_to_move())),
+            None => self.result.or(position.outcome()),
+        };
+        let mut names = self.names.clone();
+        if let Some(Outcome::Win(side)) = result
+            && self.winner.as_ref() == Some(&names[(!side).index()])
+        {
+            names.reverse();
+        }
         Ok(Record {
             start,
             moves,
-            names: self.names.clone(),
-            result: self.result.or(position.outcome()),
-            forfeit: None,
+            names,
+            result,
+            forfeit,
         })
+    }
+
+    /// Why the last move lost the game, if it is illegal and the file allows for that.
+    fn loss_by_last_move(&self, position: &Gomoku, cell: Cell) -> Option<String> {
+        if let Some(foul) = position.foul(cell) {
+            let has_black_won = self.result == Some(Outcome::Win(Side::First));
+            return (!has_black_won)
+                .then(|| format!("Black lost by a foul, since {cell} makes {foul}"));
+        }
+        // A tournament's referee writes down even the move with which an engine forfeits.
+        let is_forfeit =
+            self.winner.is_some() && position.outcome().is_none() && position.stone(cell).is_some();
+        let loser = position.side_names()[position.side_to_move().index()];
+        is_forfeit.then(|| format!("{loser} lost by an illegal move, since {cell} is taken"))
     }
 }
 

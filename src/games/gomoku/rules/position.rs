@@ -157,6 +157,14 @@ impl Gomoku {
         !self.rule.restricts(side) || renju::foul(&self.board, cell).is_none()
     }
 
+    /// The name of the foul that the side to move would commit by playing here, if any.
+    pub(crate) fn foul(&self, cell: Cell) -> Option<&'static str> {
+        let may_foul = self.outcome.is_none()
+            && self.rule.restricts(self.side_to_move)
+            && self.is_vacant(cell);
+        Some(may_foul.then(|| renju::foul(&self.board, cell))??.name())
+    }
+
     #[inline(always)]
     fn is_vacant(&self, cell: Cell) -> bool {
         self.line(cell.row()).empties().contains(cell.column())
@@ -335,10 +343,8 @@ impl Game for Gomoku {
         }
         self.check_vacant(cell)?;
 
-        if self.rule.restricts(self.side_to_move)
-            && let Some(foul) = renju::foul(&self.board, cell)
-        {
-            let problem = format!("{cell} makes {}, which renju forbids Black", foul.name());
+        if let Some(foul) = self.foul(cell) {
+            let problem = format!("{cell} makes {foul}, which renju forbids Black");
             return Err(Error::notation(problem).fix("choose another cell"));
         }
         Ok(())
