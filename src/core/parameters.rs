@@ -2,7 +2,10 @@
 
 use crate::{Error, ErrorKind, Result, core::error::excerpt};
 use serde::Serialize;
-use std::{cell::RefCell, collections::BTreeSet};
+use std::{
+    cell::RefCell,
+    collections::{BTreeMap, BTreeSet},
+};
 use toml::{Table, Value};
 
 /// The values of a config, by dotted keys such as `mutation.rate`.
@@ -11,7 +14,32 @@ use toml::{Table, Value};
 #[derive(Debug, Default)]
 pub struct Parameters {
     values: Table,
-    read_keys: RefCell<BTreeSet<String>>,
+    key_use: RefCell<KeyUse>,
+}
+
+/// What has been made of a config's keys.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct KeyUse {
+    read: BTreeSet<String>,
+    /// The value in effect, where that is not the one given.
+    rounded: BTreeMap<String, usize>,
+}
+
+impl KeyUse {
+    pub(crate) fn was_read(&self, key: &str) -> bool {
+        self.read.contains(key)
+    }
+
+    pub(crate) fn rounded(&self, key: &str) -> Option<usize> {
+        self.rounded.get(key).copied()
+    }
+
+    /// The uses of two readers together.
+    pub(crate) fn and(mut self, other: Self) -> Self {
+        self.read.extend(other.read);
+        self.rounded.extend(other.rounded);
+        self
+    }
 }
 
 impl Parameters {
@@ -19,13 +47,57 @@ impl Parameters {
     pub(crate) fn of(tables: &impl Serialize) -> Self {
         Self {
             values: Table::try_from(tables).unwrap_or_default(),
-            read_keys: RefCell::default(),
+            key_use: RefCell::default(),
         }
+    }
+
+    /// A config's values, with the facts about its network that a strategy may need.
+    pub(crate) fn for_strategy(
+        config: &impl Serialize,
+        gene_count: usize,
+        genes_per_neuron: usize,
+    ) -> Self {
+        let mut parameters = Self::of(config);
+        parameters.add("network.genes", gene_count as i64);
+        parameters.add("network.genes_per_neuron", genes_per_neuron as i64);
+        parameters
     }
 
     /// Adds a value that follows from the config without being part of it.
     pub(crate) fn add(&mut self, key: &str, value: impl Into<Value>) {
         self.values.insert(key.to_owned(), value.into());
+    }
+
+    /// Every value by its dotted key.
+    pub(crate) fn by_key(self) -> BTreeMap<String, Value> {
+        let mut values = BTreeMap::new();
+        for (outer, value) in self.values {
+            match value {
+                Value::Table(table) => {
+                    values.extend(
+                        table
+                            .into_iter()
+                            .map(|(inner, value)| (format!("{outer}.{inner}"), value)),
+                    );
+                }
+                value => values.extend([(outer, value)]),
+            }
+        }
+        values
+    }
+
+    pub(crate) fn key_use(&self) -> KeyUse {
+        self.key_use.borrow().clone()
+    }
+
+    /// States that a whole number acts as `used`, so that the user is told if they differ.
+    pub(crate) fn note_rounding(&self, key: &str, used: usize) {
+        if self.count(key) != Ok(used) {
+            self.key_use
+                .borrow_mut()
+                .rounded
+                .insert(key.to_owned(), used);
+        }
     }
 
     /// A number, whole or not.
@@ -58,7 +130,7 @@ impl Parameters {
     }
 
     fn get(&self, key: &str) -> Result<&Value> {
-        self.read_keys.borrow_mut().insert(key.to_owned());
+        self.key_use.borrow_mut().read.insert(key.to_owned());
         let in_table = key
             .split_once('.')
             .and_then(|(table, name)| self.values.get(table)?.get(name));

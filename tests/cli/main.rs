@@ -17,4 +17,5 @@ mod records;
 mod report;
 mod sameness;
 mod scratch;
+mod settings;
 mod training;

@@ -1,8 +1,10 @@
 //! `evoku train`: starts a run, or one for each of several seeds.
 
+mod notices;
+
 use super::{
     output,
-    training::{self, Ranks, TrainingOptions},
+    training::{self, Ranks, TrainingOptions, memory},
 };
 use crate::{
     Error, Result,
@@ -10,7 +12,7 @@ use crate::{
         config::{Config, ConfigBuilder, MAX_SEED},
         registry::Registry,
         store::{RunFolder, RunWriter},
-        train::{Plan, Run, Trainer},
+        train::{Plan, Run, Trainer, adopt_from_ancestor},
     },
 };
 use std::{
@@ -41,13 +43,13 @@ pub(super) struct Args {
     /// Repeat the run for each seed, as in 1..5 or 1,4,9, in folders inside the run folder
     #[arg(long, value_name = "SEEDS", conflicts_with = "seed", value_parser = parse_seeds)]
     seeds: Option<Seeds>,
-    /// Start from this genome, or from this run's population; may be repeated
+    /// Start from this genome, or from this run's population, with its game and network; may be repeated
     #[arg(long, value_name = "PLAYER")]
     from: Vec<String>,
     /// Override a config key; may be repeated
     #[arg(long, value_name = "KEY=VALUE")]
     set: Vec<String>,
-    /// Print the resolved config and the number of games, and write nothing
+    /// Print the resolved config, the number of games and the peak memory, and write nothing
     #[arg(long)]
     dry_run: bool,
     #[command(flatten)]
@@ -113,9 +115,13 @@ fn start_runs(registry: &Registry, args: &Args, ranks: &Ranks) -> Result<()> {
             Trainer::with_registry(registry, &config).map_err(|error| builder.locate(error))?;
         trainers.push(trainer);
     }
+    notices::print(registry, &builder, &config)?;
+    let estimate = trainers[0].estimate_memory(registry)?;
+    let peak_memory = estimate.peak + estimate.held * (seeds.len() as u64 - 1);
     if args.dry_run {
-        return dry_run(&config, seeds.len(), args.options.json);
+        return dry_run(&config, seeds.len(), peak_memory, args.options.json);
     }
+    memory::check_fit(peak_memory)?;
     let page = training::start_page(&args.options)?;
     let out = match &args.out {
         Some(out) => out.clone(),
@@ -158,10 +164,15 @@ fn config_builder(registry: &Registry, args: &Args) -> Result<ConfigBuilder> {
         let players = toml::Value::from(args.from.clone());
         builder.set(&format!("population.start_from={players}"), "--from")?;
     }
+    adopt_from_ancestor(registry, &mut builder)?;
     Ok(builder)
 }
 
-fn dry_run(config: &Config, runs: usize, json: bool) -> Result<()> {
+fn dry_run(config: &Config, runs: usize, peak_memory: u64, json: bool) -> Result<()> {
+    // The run itself may be meant for a larger machine.
+    if let Err(misfit) = memory::check_fit(peak_memory) {
+        output::warn(misfit);
+    }
     let plan = Plan::of(config);
     let games = plan.games * runs as u128;
     let per_generation = plan.tournament_games_per_generation;
@@ -171,10 +182,13 @@ fn dry_run(config: &Config, runs: usize, json: bool) -> Result<()> {
             "config": config,
             "games": games,
             "tournament_games": per_generation,
+            "peak_memory_bytes": peak_memory,
         }));
     }
     output::result(format_args!(
-        "{config}\n# Up to {games} games in all; {per_generation} in each generation's tournament."
+        "{config}\n# Up to {games} games in all; {per_generation} in each generation's tournament.\n\
+         # About {} of memory at the peak.",
+        memory::in_words(peak_memory)
     ))
 }
 

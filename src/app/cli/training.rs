@@ -1,6 +1,7 @@
 //! What `train` and `resume` share: driving runs, showing their progress and summing them up.
 
 mod display;
+pub(super) mod memory;
 mod options;
 mod ranks;
 mod reporter;

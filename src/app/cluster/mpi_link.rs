@@ -17,10 +17,16 @@ struct MpiLink;
 
 impl World {
     pub(crate) fn start() -> Result<Self> {
-        let started = mpi::initialize_with_threading(Threading::Funneled);
-        started
-            .map(|(universe, _)| Self(universe))
-            .ok_or_else(|| Error::new(ErrorKind::System, "MPI is running already"))
+        let (universe, granted) = mpi::initialize_with_threading(Threading::Funneled)
+            .ok_or_else(|| Error::new(ErrorKind::System, "MPI is running already"))?;
+        // A library may grant less than was asked for, and then the process may have no other thread.
+        if granted < Threading::Funneled {
+            let problem = "this MPI library allows no threads (MPI_THREAD_SINGLE)";
+            return Err(Error::new(ErrorKind::System, problem).fix(
+                "build evoku with one that grants MPI_THREAD_FUNNELED, or start one process",
+            ));
+        }
+        Ok(Self(universe))
     }
 
     pub(crate) fn link(&self) -> Box<dyn Link> {

@@ -20,6 +20,7 @@ mod self_balance;
 pub(crate) mod sprt;
 mod tally;
 
+pub(crate) mod compiled;
 mod cross_table;
 mod pair;
 mod runner;

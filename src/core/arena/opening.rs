@@ -36,11 +36,11 @@ pub(super) struct Opening<G: Game> {
 
 impl Openings {
     /// The opening with this number. `participant` finds a player of the batch by its index.
-    pub(super) fn draw<'a, G: Game>(
+    pub(super) fn draw<G: Game>(
         &self,
         start: &G,
         number: u64,
-        participant: impl FnOnce(usize) -> Result<&'a Contestant<G>>,
+        participant: impl FnOnce(usize) -> Result<Contestant<G>>,
         stream: &mut Stream,
     ) -> Result<Opening<G>> {
         let mut position = start.clone();
@@ -54,7 +54,7 @@ impl Openings {
             }
             Self::Sampled(lines) => play_line(lines.choose(stream)),
             Self::SelfBalanced { plies, judge } => {
-                let moves = level_opening(start, *plies, participant(*judge)?, stream)?;
+                let moves = level_opening(start, *plies, &participant(*judge)?, stream)?;
                 for &mv in &moves {
                     position.play_unchecked(mv);
                 }

@@ -1,7 +1,12 @@
 //! Plays batches of games. This is where the type of the game is hidden from its callers: one
 //! dynamic call starts a batch, and everything inside it is compiled for the game.
 
-use super::{pair::Conditions, player::Contestant, result::PairResult};
+use super::{
+    compiled::{self, CompiledPlayers},
+    pair::Conditions,
+    player::Contestant,
+    result::PairResult,
+};
 use crate::{
     Error, ErrorKind, Result,
     core::{
@@ -11,10 +16,7 @@ use crate::{
     },
 };
 use rayon::prelude::*;
-use std::sync::{
-    OnceLock,
-    atomic::{AtomicBool, Ordering},
-};
+use std::sync::atomic::{AtomicBool, Ordering};
 
 /// Threads take at most this many pairings at a time, so that all stay busy to the batch's end.
 const LARGEST_TASK: usize = 4;
@@ -91,9 +93,12 @@ impl<G: Game> LocalRunner<G> {
 
 impl<G: Game> GameRunner for LocalRunner<G> {
     fn prepare<'a>(&'a self, batch: &'a Batch<'a>) -> PlayPairing<'a> {
-        // A genome is compiled by the first thread that needs it.
-        let compiled: Vec<OnceLock<_>> =
-            batch.participants.iter().map(|_| OnceLock::new()).collect();
+        let network = self.network.as_ref();
+        let compiled = CompiledPlayers::new(
+            batch.participants.len(),
+            batch.pairings.iter().flat_map(|pairing| pairing.players),
+            compiled::capacity(network.map_or(0, |(model, _)| model.evaluator_bytes)),
+        );
         let conditions = batch.conditions;
         Box::new(move |index| {
             if batch.interrupt.load(Ordering::Relaxed) {
@@ -101,9 +106,7 @@ impl<G: Game> GameRunner for LocalRunner<G> {
             }
             let contestant = |player: usize| {
                 let compile = || self.contestant(batch.participants[player], conditions.rank_noise);
-                let contestant = compiled
-                    .get(player)
-                    .and_then(|slot| slot.get_or_init(compile).as_ref());
+                let contestant = compiled.get(player, compile);
                 contestant.ok_or_else(|| Error::new(ErrorKind::Player, "a pairing names no player"))
             };
             let Pairing {
@@ -116,7 +119,9 @@ impl<G: Game> GameRunner for LocalRunner<G> {
                 conditions
                     .openings
                     .draw(&self.start, opening, contestant, &mut stream)?;
-            conditions.play_pair(&self.start, contestants, &opening, &mut stream)
+            compiled.release(a);
+            compiled.release(b);
+            conditions.play_pair(&self.start, contestants.each_ref(), &opening, &mut stream)
         })
     }
 }

@@ -23,6 +23,16 @@ pub struct Tally {
 }
 
 impl Tally {
+    /// The best that can come of so many pairs: all are different, and all are won.
+    pub(crate) fn clean_sweep(pairs: u64) -> Self {
+        Self {
+            games: [0, 0, 2 * pairs],
+            pairs: [0, 0, 0, 0, pairs],
+            distinct_pairs: (0..pairs).collect(),
+            ..Self::default()
+        }
+    }
+
     pub(crate) fn add(&mut self, pair: &PairResult) {
         for half_points in pair.half_points {
             self.games[usize::from(half_points)] += 1;

@@ -45,6 +45,26 @@ impl ConfigBuilder {
         Ok(())
     }
 
+    /// Gives a key the value that the run's ancestor has, unless it is set already.
+    pub(crate) fn adopt(&mut self, key: &str, value: Value) {
+        if self.last(key).is_none() {
+            self.settings.push(Setting {
+                key: key.to_owned(),
+                value,
+                file: None,
+                place: "the genome that the run starts from".to_owned(),
+            });
+        }
+    }
+
+    /// The first name in `population.start_from`, if the settings have one.
+    pub(crate) fn first_ancestor(&self) -> Option<&str> {
+        match &self.last("population.start_from")?.value {
+            Value::Array(names) => names.first()?.as_str(),
+            name => name.as_str(),
+        }
+    }
+
     /// The game that the settings name, if they do.
     pub(crate) fn game(&self) -> Option<&str> {
         self.last("game")?.value.as_str()
@@ -93,7 +113,7 @@ impl ConfigBuilder {
     }
 
     /// Whether the text is a resolved config, which must mean what it meant when it was written.
-    fn is_resolved(&self) -> bool {
+    pub(crate) fn is_resolved(&self) -> bool {
         let text = &self.settings[..self.from_text];
         version_1::KEYS
             .iter()

@@ -82,6 +82,8 @@ table! {
         initial_sigma: f64 = 0.5, within 0.0..=100.0;
         /// Genome files or run folders to start from instead.
         start_from: Vec<String> = Vec::new();
+        /// Whether they give their genomes in turns, so that none crowds the others out.
+        interleave: bool = false;
     }
 }
 

@@ -145,6 +145,17 @@ fn champion_keeps_its_meaning_in_a_config_of_version_1() {
 }
 
 #[test]
+fn a_step_size_of_version_1_still_drops_to_zero_at_once() {
+    let mut old: toml::Table = VERSION_1.parse().unwrap();
+    old["strategy"]["kind"] = "antithetic".into();
+    old["mutation"]["final_sigma"] = 0.0.into();
+    old["mutation"]["decay_generations"] = 50.into();
+    let decay = |text: &str| Config::parse(text).unwrap().mutation.decay_generations;
+    assert_eq!(decay(&old.to_string()), 1);
+    assert_eq!(decay(&format!("format = 2\n{old}")), 50);
+}
+
+#[test]
 fn an_edit_keeps_the_comments() {
     let text = format!(
         "# mine\n{}",

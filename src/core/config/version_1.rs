@@ -55,6 +55,9 @@ pub(super) const KEYS: [&str; 43] = [
 /// the value of a key dates from then, and was not set since.
 pub(super) fn migrate(config: &mut Config, is_old: impl Fn(&str) -> bool) {
     config.format = CONFIG_FORMAT;
+    if is_old("mutation.final_sigma") && is_old("mutation.decay_generations") {
+        keep_drop_to_zero(config);
+    }
     let players = [
         (
             "population.start_from",
@@ -75,6 +78,18 @@ pub(super) fn migrate(config: &mut Config, is_old: impl Fn(&str) -> bool) {
                 *name = pin_champion(name).into_owned();
             }
         }
+    }
+}
+
+/// In version 1, a step size that was to fall to zero got there in one generation.
+fn keep_drop_to_zero(config: &mut Config) {
+    let has_schedule = match config.strategy.kind.as_str() {
+        "genetic" => config.mutation.kind == "gaussian",
+        kind => kind == "antithetic",
+    };
+    let mutation = &mut config.mutation;
+    if has_schedule && mutation.final_sigma == 0.0 {
+        mutation.decay_generations = mutation.decay_generations.min(1);
     }
 }
 

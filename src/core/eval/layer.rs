@@ -58,6 +58,11 @@ fn sum_of_magnitudes(values: &[f32]) -> f32 {
 }
 
 impl Layer {
+    /// The memory of a layer with so many weights, each of which has an integer and two factors.
+    pub(crate) fn bytes(weights: usize) -> usize {
+        weights * (size_of::<i32>() + 2 * size_of::<f32>())
+    }
+
     pub(crate) fn new(network: &Network) -> Self {
         simd::dispatch(
             #[inline(always)]

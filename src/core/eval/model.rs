@@ -15,6 +15,13 @@ pub trait Model<G: Game>: Send + Sync + 'static {
     /// Builds an evaluator. Missing genes count as zero and surplus ones are ignored.
     fn compile(&self, genes: &[f32]) -> Self::Evaluator;
 
+    /// About how much memory an evaluator holds that others do not share. It decides how many are
+    /// kept at once, and goes into the estimate of a run's memory. State it if an evaluator has
+    /// tables that are much larger than its genes.
+    fn evaluator_bytes(&self) -> usize {
+        self.gene_count().saturating_mul(size_of::<f32>())
+    }
+
     /// How many consecutive genes belong to one neuron, for per-neuron crossover.
     fn genes_per_neuron(&self) -> usize {
         1

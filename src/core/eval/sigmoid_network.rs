@@ -47,6 +47,10 @@ impl<G: Inputs> Model<G> for SigmoidNetwork<G> {
         Network::gene_count(G::INPUTS, self.hidden)
     }
 
+    fn evaluator_bytes(&self) -> usize {
+        Layer::bytes(self.gene_count())
+    }
+
     fn compile(&self, genes: &[f32]) -> SigmoidEvaluator {
         let network = Network::from_genes(genes, G::INPUTS, self.hidden);
         SigmoidEvaluator {

@@ -33,6 +33,26 @@ impl Schedule {
             return self.first;
         }
         let progress = f64::from(generation.min(self.generations)) / f64::from(self.generations);
+        // A geometric fall never reaches zero, so that one is a straight line.
+        if self.last == 0.0 {
+            return self.first * (1.0 - progress);
+        }
         libm::pow(self.first, 1.0 - progress) * libm::pow(self.last, progress)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_fall_to_zero_takes_all_its_generations() {
+        let schedule = Schedule {
+            first: 1.0,
+            last: 0.0,
+            generations: 4,
+        };
+        let values = [0, 1, 2, 4, 9].map(|generation| schedule.at(generation));
+        assert_eq!(values, [1.0, 0.75, 0.5, 0.0, 0.0]);
     }
 }

@@ -78,14 +78,20 @@ struct Course<'a> {
 
 impl Learner {
     pub(crate) fn new(parameters: &Parameters, gradient: Arc<dyn DynGradient>) -> Result<Self> {
+        let first_rate = parameters.number("learning.rate")?;
+        let decay_generations = parameters.count("learning.decay_generations")?;
+        let final_rate = match decay_generations {
+            0 => first_rate,
+            _ => parameters.number("learning.final_rate")?,
+        };
         Ok(Self {
             gradient,
             capacity: parameters.count("learning.buffer")?,
             reuse: parameters.number("learning.reuse")?,
             batch_size: parameters.count("learning.batch")?,
-            first_rate: parameters.number("learning.rate")?,
-            final_rate: parameters.number("learning.final_rate")?,
-            decay_generations: parameters.count("learning.decay_generations")?,
+            first_rate,
+            final_rate,
+            decay_generations,
             lambda: parameters.number("learning.lambda")?,
             averaging: parameters.number("learning.averaging")? as f32,
             sigma: parameters.number("learning.sigma")?,

@@ -20,6 +20,11 @@ impl GameFeatures {
         self.positions.len()
     }
 
+    /// The memory that the features themselves take.
+    pub(crate) fn value_bytes(&self) -> usize {
+        size_of_val(&self.values[..])
+    }
+
     /// The ply and the features of one of its positions.
     pub(super) fn get(&self, index: usize) -> (usize, &[u16]) {
         let start = index

@@ -142,9 +142,7 @@ impl Registry {
         gene_count: usize,
         genes_per_neuron: usize,
     ) -> Result<Box<dyn Strategy>> {
-        let mut parameters = Parameters::of(config);
-        parameters.add("network.genes", gene_count as i64);
-        parameters.add("network.genes_per_neuron", genes_per_neuron as i64);
+        let parameters = Parameters::for_strategy(config, gene_count, genes_per_neuron);
         self.strategies.build(&parameters)
     }
 

@@ -45,6 +45,9 @@ impl Registry {
         }
         for (index, game) in self.games().enumerate() {
             if let Some(text) = game.configs.get(name) {
+                // A game's first config is its defaults, which give way to what `--from` brings.
+                let is_defaults = game.configs.values().next() == Some(text);
+                let text = if is_defaults { "" } else { text };
                 let mut builder = ConfigBuilder::from_text(text, Some(&typed_name))?;
                 if index > 0 && builder.game().is_none() {
                     builder.set(&format!("game='{}'", game.name), "its game")?;
@@ -83,9 +86,14 @@ impl Registry {
 
     /// The first position of a game, or of the default one, on the board that its defaults name.
     pub(crate) fn usual_start(&self, game: Option<&str>) -> Result<Position> {
+        self.start(&self.usual_config(game)?.setup())
+    }
+
+    /// The defaults of a game, or of the default one.
+    pub(crate) fn usual_config(&self, game: Option<&str>) -> Result<Config> {
         let mut builder = ConfigBuilder::default();
         builder.set(&format!("game='{}'", self.game(game)?.name), "the game")?;
-        self.start(&self.resolve(&builder)?.setup())
+        self.resolve(&builder)
     }
 
     /// Whether the network suits the game is left to the trainer, so that a config can have its

@@ -101,6 +101,7 @@ impl GameInfo {
         let table = toml::toml! {
             game = game
             network.kind = kind
+            population.interleave = true
             search.depth = depth
             search.beam = beam
             tournament.opening_plies = opening_plies

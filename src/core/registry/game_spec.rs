@@ -228,7 +228,10 @@ impl<G: Notation> GameSpec<G> {
                 .at("network.kind")
                 .fix(fix));
         };
-        build(start, &network.parameters())
+        let parameters = network.parameters();
+        let mut built = build(start, &parameters)?;
+        built.keys = parameters.key_use();
+        Ok(built)
     }
 
     /// The network that a genome's genes are for, if it can play on the board of `start`.

@@ -4,6 +4,7 @@ use crate::core::{
     eval::{Inputs, Model, NetworkLayout, SigmoidNetwork, Tensors},
     game::Game,
     learn::{DynGradient, erase_game},
+    parameters::KeyUse,
     search::DynModel,
 };
 use std::sync::Arc;
@@ -12,6 +13,8 @@ use std::sync::Arc;
 pub struct GameNetwork<G: Game> {
     pub(crate) model: DynModel<G>,
     layout: Arc<dyn NetworkLayout>,
+    /// The keys from which it was built.
+    pub(super) keys: KeyUse,
 }
 
 /// The facts about a network that need none of its game's types.
@@ -21,6 +24,8 @@ pub(crate) struct NetworkInfo {
     pub gene_count: usize,
     pub genes_per_neuron: usize,
     pub shared_genes: usize,
+    pub evaluator_bytes: usize,
+    pub keys: KeyUse,
     pub gradient: Option<Arc<dyn DynGradient>>,
 }
 
@@ -30,6 +35,7 @@ impl<G: Game> GameNetwork<G> {
         let layout = Arc::new(GeneList(model.gene_count()));
         Self {
             model: DynModel::new(model),
+            keys: KeyUse::default(),
             layout,
         }
     }
@@ -47,6 +53,7 @@ impl<G: Game> GameNetwork<G> {
         Self {
             layout: Arc::new(model.clone()),
             model: DynModel::new(model),
+            keys: KeyUse::default(),
         }
     }
 
@@ -58,6 +65,8 @@ impl<G: Game> GameNetwork<G> {
             gene_count: self.model.gene_count,
             genes_per_neuron: self.model.genes_per_neuron,
             shared_genes: self.model.shared_genes,
+            evaluator_bytes: self.model.evaluator_bytes,
+            keys: self.keys.clone(),
             gradient: gradient.map(|gradient| erase_game(gradient, start.clone())),
         }
     }

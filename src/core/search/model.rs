@@ -14,6 +14,7 @@ pub(crate) struct DynModel<G: Game> {
     pub gene_count: usize,
     pub genes_per_neuron: usize,
     pub shared_genes: usize,
+    pub evaluator_bytes: usize,
     pub gradient: Option<Arc<dyn Gradient<G>>>,
 }
 
@@ -25,6 +26,7 @@ impl<G: Game> DynModel<G> {
             gene_count: model.gene_count(),
             genes_per_neuron: model.genes_per_neuron(),
             shared_genes: model.shared_genes(),
+            evaluator_bytes: model.evaluator_bytes(),
             gradient: model.gradient().map(Arc::from),
             compile: Arc::new(move |genes| DynEvaluator::new(model.compile(genes))),
         }

@@ -3,7 +3,8 @@
 use crate::{
     Error, Result,
     core::{
-        config::Config,
+        config::{Config, ConfigBuilder},
+        parameters::Parameters,
         registry::{Position, Registry},
         state::Genome,
         store::RunFolder,
@@ -11,9 +12,42 @@ use crate::{
 };
 use std::path::Path;
 
+/// Gives a config the game, board and network of the first genome that it starts from, wherever it
+/// states none of its own.
+pub(crate) fn adopt_from_ancestor(registry: &Registry, builder: &mut ConfigBuilder) -> Result<()> {
+    // A name that leads nowhere is reported when the run is set up.
+    let first_name = builder.first_ancestor();
+    let Some(source) = first_name.and_then(|name| registry.find_player(name).ok()) else {
+        return Ok(());
+    };
+    if let Some(genome) = source.saved() {
+        builder.adopt("game", genome.setup.game.as_str().into());
+    }
+    let Ok(game) = registry.game(builder.game()) else {
+        return Ok(());
+    };
+    let genome = source.genome(game)?;
+    let Some(genome) = genome.filter(|genome| genome.setup.game == game.name) else {
+        return Ok(());
+    };
+
+    let keys_read = registry.network_of(&genome)?.keys;
+    let theirs = Config {
+        board: genome.setup.board,
+        network: genome.network,
+        ..Config::default()
+    };
+    for (key, value) in Parameters::of(&theirs).by_key() {
+        if key.starts_with("board.") || key == "network.kind" || keys_read.was_read(&key) {
+            builder.adopt(&key, value);
+        }
+    }
+    Ok(())
+}
+
 /// Every genome that `population.start_from` names.
 pub(super) fn load(registry: &Registry, config: &Config, start: &Position) -> Result<Vec<Genome>> {
-    let mut ancestors = Vec::new();
+    let mut families = Vec::new();
     for name in &config.population.start_from {
         let genomes = genomes_of(registry, name, start)?;
         let Some(first) = genomes.first() else {
@@ -21,14 +55,23 @@ pub(super) fn load(registry: &Registry, config: &Config, start: &Position) -> Re
                 .fix("name a genome file, a run folder or champion"));
         };
         check_network(first, config, start).map_err(|error| error.in_file(name))?;
-        ancestors.extend(genomes);
+        families.push(genomes);
     }
-    Ok(ancestors)
+
+    let numbered = |genomes: Vec<Genome>| genomes.into_iter().enumerate();
+    let mut ancestors: Vec<_> = families.into_iter().flat_map(numbered).collect();
+    // A population takes the first ones, so each name gives its first before any gives its second.
+    if config.population.interleave {
+        ancestors.sort_by_key(|&(place, _)| place);
+    }
+    Ok(ancestors.into_iter().map(|(_, genome)| genome).collect())
 }
 
 /// A run's best genome and then its population, or the one genome that any other name stands for.
 fn genomes_of(registry: &Registry, name: &str, start: &Position) -> Result<Vec<Genome>> {
-    let Ok(folder) = RunFolder::find(Path::new(name)) else {
+    let is_built_in = registry.built_in_player(name).is_some();
+    let folder = RunFolder::find(Path::new(name)).ok();
+    let Some(folder) = folder.filter(|_| !is_built_in) else {
         return Ok(Vec::from_iter(
             registry.find_player(name)?.genome(start.info())?,
         ));

@@ -11,6 +11,7 @@
 //! # Ok::<(), evoku::Error>(())
 //! ```
 
+mod advice;
 mod algorithm;
 mod conditions;
 mod games;
@@ -22,12 +23,15 @@ mod generation;
 mod trainer;
 
 mod ancestors;
+mod memory;
 mod plan;
 mod preview;
 mod start;
 
 mod run;
 
+pub(crate) use advice::advise;
+pub(crate) use ancestors::adopt_from_ancestor;
 pub(crate) use games::Work;
 pub(crate) use plan::Plan;
 pub(crate) use preview::Preview;

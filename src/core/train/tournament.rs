@@ -13,7 +13,7 @@ use rand::seq::SliceRandom;
 use std::collections::HashSet;
 
 /// Pairings are played this many at a time, so memory does not grow with their number.
-const BATCH_SIZE: usize = 1 << 14;
+pub(super) const BATCH_SIZE: usize = 1 << 14;
 /// Openings from this number on are those that every genome plays against the same guest.
 const FIRST_SHARED_OPENING: u64 = 1 << 62;
 

@@ -63,6 +63,7 @@ fn stones_network(_start: &Gomoku, parameters: &Parameters) -> Result<GameNetwor
         let problem = "the stones network needs eight units for its lines";
         return Err(refusal("network.hidden", problem).fix("write 8 or more"));
     }
+    parameters.note_rounding("network.hidden", hidden - hidden % UNITS_PER_GROUP);
     let tempo = parameters.flag("network.tempo")?;
     Ok(GameNetwork::with_layout(StoneNetwork { hidden, tempo }))
 }

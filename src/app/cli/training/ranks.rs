@@ -15,11 +15,22 @@ pub(in crate::app::cli) struct Ranks {
 
 /// How many copies of this command a launcher has started as one MPI job.
 pub(super) fn count() -> usize {
-    let read = |name| env::var(name).ok()?.trim().parse().ok();
-    // Plain `srun` starts independent tasks; with PMIx they are ranks.
-    let under_slurm = || env::var_os("PMIX_RANK").and_then(|_| read("SLURM_STEP_NUM_TASKS"));
-    read("OMPI_COMM_WORLD_SIZE")
-        .or_else(|| read("PMI_SIZE"))
+    count_in(|name| env::var(name).ok())
+}
+
+fn count_in(variable: impl Fn(&str) -> Option<String>) -> usize {
+    let number = |name| variable(name)?.trim().parse().ok();
+    let is_set = |name| variable(name).is_some();
+
+    // The tasks of `srun --mpi=none` are independent, whatever they inherit from an outer job step.
+    // But the `mpirun` of Open MPI and that of MPICH start their own ranks from such a step.
+    let is_from_mpirun = is_set("OMPI_COMM_WORLD_SIZE") || is_set("MPI_LOCALNRANKS");
+    if !is_from_mpirun && variable("SLURM_MPI_TYPE").is_some_and(|kind| kind == "none") {
+        return 1;
+    }
+    let under_slurm = || number("SLURM_STEP_NUM_TASKS").filter(|_| is_set("PMIX_RANK"));
+    number("OMPI_COMM_WORLD_SIZE")
+        .or_else(|| number("PMI_SIZE"))
         .or_else(under_slurm)
         .unwrap_or(1)
 }
@@ -86,5 +97,28 @@ impl Ranks {
             return serde_json::json!(leader.traffic());
         }
         serde_json::Value::Null
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn only_an_mpi_launch_has_ranks() {
+        for (variables, ranks) in [
+            ("SLURM_STEP_NUM_TASKS=4", 1),
+            ("SLURM_STEP_NUM_TASKS=4 PMIX_RANK=0", 4),
+            ("SLURM_STEP_NUM_TASKS=4 PMIX_RANK=0 SLURM_MPI_TYPE=none", 1),
+            ("PMI_SIZE=4 SLURM_MPI_TYPE=pmi2", 4),
+            ("PMI_SIZE=4 SLURM_MPI_TYPE=none", 1),
+            ("PMI_SIZE=4 MPI_LOCALNRANKS=2 SLURM_MPI_TYPE=none", 4),
+            ("OMPI_COMM_WORLD_SIZE=4 SLURM_MPI_TYPE=none", 4),
+        ] {
+            let variable = |name: &str| {
+                let mut pairs = variables.split(' ').filter_map(|pair| pair.split_once('='));
+                let (_, value) = pairs.find(|&(found, _)| found == name)?;
+                Some(value.to_owned())
+            };
+            assert_eq!(super::count_in(variable), ranks, "{variables}");
+        }
     }
 }

@@ -88,6 +88,12 @@ impl<T: TupleBoard> Model<T::Game> for TupleNetwork<T> {
         self.phases * self.genes_per_phase()
     }
 
+    fn evaluator_bytes(&self) -> usize {
+        // Between each two phases lies a table of pairs of weights for each side.
+        let spans = self.phases.max(2) - 1;
+        spans * 2 * self.layout.padded_entries() * size_of::<i64>()
+    }
+
     fn compile(&self, genes: &[f32]) -> TupleEvaluator<T> {
         TupleEvaluator::new(self.layout.clone(), &self.phases(genes))
     }

@@ -3,7 +3,9 @@
 use super::{evaluator::BoardEvaluator, inputs::INPUTS};
 use crate::{
     core::{
-        eval::{Model, Network, NetworkLayout, Tensors, figure::Drawing, network_figures},
+        eval::{
+            Model, Network, NetworkLayout, Tensors, figure::Drawing, layer::Layer, network_figures,
+        },
         game::Diagram,
     },
     games::gomoku::rules::Gomoku,
@@ -26,6 +28,10 @@ impl Model<Gomoku> for BoardNetwork {
 
     fn gene_count(&self) -> usize {
         Network::gene_count(INPUTS, self.hidden)
+    }
+
+    fn evaluator_bytes(&self) -> usize {
+        Layer::bytes(self.gene_count())
     }
 
     fn compile(&self, genes: &[f32]) -> BoardEvaluator {

@@ -6,7 +6,7 @@ use super::{
     figures,
     genes::{GeneLayout, POOL_SCALE, cell_bias, vector_index},
     gradient::LineGradient,
-    pattern::STONE_PATTERNS,
+    pattern::{PAIR_SLOTS, STONE_PATTERNS},
 };
 use crate::{
     Error, ErrorKind, Result,
@@ -63,6 +63,10 @@ impl Model<Gomoku> for LineNetwork {
 
     fn gene_count(&self) -> usize {
         self.layout().gene_count()
+    }
+
+    fn evaluator_bytes(&self) -> usize {
+        PAIR_SLOTS * self.channels * size_of::<i16>()
     }
 
     fn compile(&self, genes: &[f32]) -> LinesEvaluator {

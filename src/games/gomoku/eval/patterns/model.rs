@@ -35,6 +35,10 @@ impl Model<Gomoku> for PatternNetwork {
         PatternWeights::gene_count(self.hidden)
     }
 
+    fn evaluator_bytes(&self) -> usize {
+        PatternTable::BYTES
+    }
+
     fn compile(&self, genes: &[f32]) -> PatternEvaluator {
         PatternEvaluator::new(PatternTable::new(&self.weights(genes)))
     }

@@ -63,6 +63,8 @@ pub(super) struct CellState {
 }
 
 impl PatternTable {
+    pub(super) const BYTES: usize = ENTRIES * size_of::<Entry>();
+
     pub(super) fn new(weights: &PatternWeights) -> Self {
         let to_score = |output: f32| round(clamp_magnitude(output * UNIT, ENTRY_LIMIT));
         let mut entries = Arc::new([Entry::default(); ENTRIES]);

@@ -38,6 +38,10 @@ impl Model<Gomoku> for StoneNetwork {
         StoneWeights::gene_count(self.groups(), self.tempo)
     }
 
+    fn evaluator_bytes(&self) -> usize {
+        StoneTable::BYTES
+    }
+
     fn compile(&self, genes: &[f32]) -> Self::Evaluator {
         LineEvaluator::new(StoneTable::new(&self.weights(genes)))
     }

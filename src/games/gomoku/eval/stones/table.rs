@@ -149,6 +149,8 @@ pub(crate) struct StoneTable {
 }
 
 impl StoneTable {
+    pub(crate) const BYTES: usize = ENTRIES * size_of::<Score>();
+
     pub(super) fn new(weights: &StoneWeights) -> Self {
         let waiting = weights.waiting;
         let mover = weights.mover;
