@@ -17,12 +17,15 @@ use crate::{
         record::Record,
         registry::{PlayerName, Position, RecordFile, Registry, Source},
         search::Limit,
-        store::{self, FORMAT_VERSION, FileKind, Genome, checkpoint},
+        store::{self, FORMAT_VERSION, FileKind, Genome, SeedList, Sweep, checkpoint},
         text::decode,
     },
     games::gomoku::{protocol::Brain, spec::spec as gomoku_spec},
 };
-use std::{path::Path, sync::LazyLock};
+use std::{
+    path::{Component, Path},
+    sync::LazyLock,
+};
 
 static REGISTRY: LazyLock<Registry> = LazyLock::new(Registry::built_in);
 
@@ -84,8 +87,27 @@ pub fn config(bytes: &[u8]) -> bool {
         assert_eq!(Config::parse(&config.to_string()).as_ref(), Ok(config));
     }
     let has_limit = PlayerName::parse(&text).is_ok_and(|player| player.limit.is_some());
-    let has_rows = store::metrics::parse(&text, 9).is_ok_and(|rows| !rows.is_empty());
+    let has_rows = store::metrics::parse(&text, 9).is_ok_and(|table| !table.rows.is_empty());
     config.is_ok() || has_limit || has_rows
+}
+
+/// `sweep.toml` and `seeds.toml`. No run of a sweep may lie outside its folder.
+pub fn sweep(bytes: &[u8]) -> bool {
+    let text = text(bytes);
+    let sweep = Sweep::parse(&text);
+    if let Ok(sweep) = &sweep {
+        assert_eq!(Sweep::parse(&sweep.to_text()).as_ref(), Ok(sweep));
+        let root = Path::new("study");
+        for (run, _) in sweep.runs(root) {
+            let parts: Vec<_> = run.path().components().collect();
+            assert!(matches!(
+                parts[..],
+                [_, Component::Normal(_), Component::Normal(_)]
+            ));
+            assert!(run.path().starts_with(root));
+        }
+    }
+    sweep.is_ok() || SeedList::parse(&text).is_ok()
 }
 
 /// Every game's positions, moves and openings: a position or an opening, then a line of moves.
@@ -186,13 +208,14 @@ mod tests {
 
     type Target = fn(&[u8]) -> bool;
 
-    const TARGETS: [(&str, Target); 7] = [
+    const TARGETS: [(&str, Target); 8] = [
         ("config", super::config),
         ("life", super::life),
         ("notation", super::notation),
         ("protocol", super::protocol),
         ("records", super::records),
         ("stored", super::stored),
+        ("sweep", super::sweep),
         ("web", super::web),
     ];
 

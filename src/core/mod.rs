@@ -27,3 +27,5 @@ pub mod store;
 pub(crate) mod registry;
 
 pub mod train;
+
+pub(crate) mod experiment;

@@ -3,6 +3,7 @@
 mod analyze;
 mod bad_input;
 mod brain;
+mod changing_course;
 #[cfg(unix)]
 mod engines;
 mod export;
@@ -15,7 +16,9 @@ mod rank;
 mod record_files;
 mod records;
 mod report;
+mod resuming;
 mod sameness;
 mod scratch;
 mod settings;
+mod sweep;
 mod training;

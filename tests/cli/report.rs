@@ -117,8 +117,8 @@ fn seeds_get_a_report_of_their_spread() {
     assert!(page.contains(r#"href="seed-3/report.html""#));
     assert_eq!(
         page.matches("<polyline").count(),
-        3 * 4,
-        "three charts of three seeds and their mean"
+        4 * 4,
+        "four charts of three seeds and their mean"
     );
     fs::remove_file(scratch.path("all/report.html")).unwrap();
     scratch.run("report all --games 0");

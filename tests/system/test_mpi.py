@@ -41,6 +41,18 @@ def test_a_learning_run_gives_the_bytes_of_one_process(programs: Programs) -> No
     assert files(programs.folder / "shared") == files(programs.folder / "alone")
 
 
+def test_a_sweep_with_a_change_of_settings_gives_the_figures_of_one_process(
+    programs: Programs,
+) -> None:
+    change = "changes=[{generation=1, key='search.depth', before=1}]"
+    sweep = f'sweep {SETTINGS} --set "{change}" --vary crossover.kind=average,none --seeds 1..2'
+    finish(programs.evoku(f"{sweep} --games 200 --threads 1 --out alone"))
+    finish(mpirun(programs, 2, f"{sweep} --games 200 --threads 1 --out shared"))
+    for name in ["curves.csv", "report.html", "crossover.kind=none/seed-2/checkpoint.bin"]:
+        alone, shared = (programs.folder / out / name for out in ["alone", "shared"])
+        assert shared.read_bytes() == alone.read_bytes()
+
+
 def test_a_run_survives_a_killed_rank_and_moves_between_rank_counts(programs: Programs) -> None:
     job = mpirun(programs, 2, f"train {SETTINGS} --generations 9999 --threads 1 --out run")
     metrics = programs.folder / "run/metrics.csv"

@@ -1,14 +1,15 @@
-//! `evoku export`: writes a genome's weights as JSON or safetensors.
+//! `evoku export`: writes a genome's weights, or a run's population, for other programs.
 
-use super::{inspect::find_genome, options::GameOptions, output};
+use super::{inspect::find_genome, interrupt, options::GameOptions, output};
 use crate::{
     Error, Result,
-    app::exchange::{Format, Sample},
+    app::exchange::{Format, Population, Sample},
     core::{
         config::named,
         game::notation::{play_moves, write_moves},
         registry::{Position, Registry, Source},
-        store::{Genome, atomic},
+        store::{Genome, RunFolder, atomic},
+        train::Resumption,
     },
 };
 use serde_json::{Map, Value, json};
@@ -17,7 +18,8 @@ use std::path::{Path, PathBuf};
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  \
                   evoku export champion champion.safetensors\n  \
-                  evoku export RUN weights.json --moves h8i9h9")]
+                  evoku export RUN weights.json --moves h8i9h9\n  \
+                  evoku export RUN population.csv --population")]
 pub(super) struct Args {
     /// A genome file, a run folder, RUN:GENERATION or champion
     player: String,
@@ -30,6 +32,9 @@ pub(super) struct Args {
     /// repeated
     #[arg(long, value_name = "TEXT")]
     moves: Vec<String>,
+    /// Write a run's whole population with its fitness; the file may also be .csv
+    #[arg(long, conflicts_with_all = ["moves", "game", "rule", "size"])]
+    population: bool,
     #[command(flatten)]
     game: GameOptions,
     /// Replace the file if it exists
@@ -40,12 +45,18 @@ pub(super) struct Args {
     json: bool,
 }
 
+impl Args {
+    fn format(&self) -> Result<Format> {
+        self.format.map_or_else(|| Format::of(&self.file), Ok)
+    }
+}
+
 pub(super) fn run(args: Args, registry: &Registry) -> Result<()> {
+    if args.population {
+        return export_population(&args, registry);
+    }
     let genome = find_genome(registry, &args.player, &args.game)?;
-    let format = match args.format {
-        Some(format) => format,
-        None => Format::of(&args.file)?,
-    };
+    let format = args.format()?;
     let start = registry.start(&genome.setup)?;
     let title = start.title();
     if args.game.start(registry, Some(&genome))?.setup() != start.setup() {
@@ -96,6 +107,45 @@ pub(super) fn run(args: Args, registry: &Registry) -> Result<()> {
     output::result(lines.join("\n"))
 }
 
+/// A checkpoint holds the population that has yet to play, so its tournament is played here.
+fn export_population(args: &Args, registry: &Registry) -> Result<()> {
+    let extension = args.file.extension().unwrap_or_default();
+    let is_csv = args.format.is_none() && extension.eq_ignore_ascii_case("csv");
+    let format = (!is_csv).then(|| args.format()).transpose()?;
+    check_new(&args.file, args.force)?;
+
+    let folder = RunFolder::find(Path::new(&args.player))?;
+    let (mut trainer, warning) = Resumption::as_saved(registry, &folder)?;
+    warning.into_iter().for_each(output::warn);
+    let fitness = trainer.population_fitness(interrupt::watch())?;
+    let population = Population {
+        state: trainer.state(),
+        fitness: &fitness,
+    };
+    let bytes = match format {
+        Some(format) => population.export(format)?,
+        None => population.to_csv(),
+    };
+    write_new(&args.file, &bytes, args.force)?;
+
+    let genomes = fitness.len();
+    let genes = trainer.state().strategy.gene_count();
+    let generation = trainer.generation().saturating_add(1);
+    if args.json {
+        return output::result(json!({
+            "file": args.file.to_string_lossy(),
+            "format": format.map_or(json!("csv"), |format| json!(format)),
+            "population": genomes,
+            "genes": genes,
+            "generation": generation,
+        }));
+    }
+    output::result(format_args!(
+        "Wrote {}: {genomes} genomes of {genes} genes, with their fitness in generation {generation}",
+        output::shell_path(&args.file)
+    ))
+}
+
 /// The genome's score after `moves`, against which other code can check its own.
 fn sample(genome: &Genome, start: &Position, moves: &str) -> Result<Sample> {
     let mut position = start.clone();
@@ -109,6 +159,11 @@ fn sample(genome: &Genome, start: &Position, moves: &str) -> Result<Sample> {
 
 /// Writes a file that must not exist yet, unless forced.
 pub(super) fn write_new(path: &Path, bytes: &[u8], force: bool) -> Result<()> {
+    check_new(path, force)?;
+    atomic::write(path, bytes)
+}
+
+fn check_new(path: &Path, force: bool) -> Result<()> {
     if path.is_dir() {
         return Err(Error::argument("this is a folder")
             .in_file(path)
@@ -119,5 +174,5 @@ pub(super) fn write_new(path: &Path, bytes: &[u8], force: bool) -> Result<()> {
             .in_file(path)
             .fix("choose another name, or add --force"));
     }
-    atomic::write(path, bytes)
+    Ok(())
 }

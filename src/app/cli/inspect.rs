@@ -1,25 +1,27 @@
-//! `evoku inspect`: describes a genome or a checkpoint.
+//! `evoku inspect`: describes a genome, a checkpoint, or a folder of runs.
 
 use super::{options::GameOptions, output};
 use crate::{
     Error, Result,
     core::{
         error::printable,
+        experiment::{Collection, Kind, Member},
         learn::SettingGenes,
         registry::Registry,
         state::TrainingState,
         store::{FORMAT_VERSION, FileKind, Genome, RunFolder, checkpoint, read_header},
+        train::{command_of, players_after},
     },
 };
 use serde_json::{Value, json};
-use std::path::Path;
+use std::{collections::BTreeSet, path::Path};
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  \
                   evoku inspect RUN/best.genome\n  \
                   evoku inspect RUN/checkpoint.bin --json")]
 pub(super) struct Args {
-    /// A genome, a checkpoint, a run folder, RUN:GENERATION or champion
+    /// A genome, a checkpoint, a run folder, a folder of seeds, a sweep, RUN:GENERATION or champion
     file: String,
     #[command(flatten)]
     game: GameOptions,
@@ -30,33 +32,11 @@ pub(super) struct Args {
 
 pub(super) fn run(args: Args, registry: &Registry) -> Result<()> {
     let path = Path::new(&args.file);
-    let file = if path.is_dir() {
-        RunFolder::find(path)?.checkpoint_path()
+    let facts = if path.is_dir() || RunFolder::is_checkpoint_of_run(path) {
+        folder_facts(registry, &Collection::find(path)?)?
     } else {
-        path.to_owned()
+        file_facts(registry, &args)?
     };
-    let header = if path.exists() {
-        Some(read_header(&file)?)
-    } else {
-        None
-    };
-    let kind = header.map_or(FileKind::Genome, |header| header.kind);
-
-    let mut facts = vec![
-        ("kind", json!(kind.name())),
-        (
-            "format_version",
-            json!(header.map_or(FORMAT_VERSION, |header| header.version)),
-        ),
-    ];
-    facts.extend(match kind {
-        FileKind::Checkpoint => checkpoint_facts(registry, &checkpoint::load(&file)?)
-            .map_err(|error| error.in_file(&file))?,
-        FileKind::Genome => {
-            let genome = find_genome(registry, &args.file, &args.game)?;
-            genome_facts(registry, &genome, genome.generation)?
-        }
-    });
 
     if args.json {
         return output::result(Value::Object(
@@ -71,6 +51,88 @@ pub(super) fn run(args: Args, registry: &Registry) -> Result<()> {
         .map(|(name, value)| format!("{:<17}{}", name.replace('_', " "), in_words(value)))
         .collect();
     output::result(lines.join("\n"))
+}
+
+fn file_facts(registry: &Registry, args: &Args) -> Result<Facts> {
+    let path = Path::new(&args.file);
+    let header = path.exists().then(|| read_header(path)).transpose()?;
+    let kind = header.map_or(FileKind::Genome, |header| header.kind);
+    let mut facts = header_facts(kind, header.map_or(FORMAT_VERSION, |header| header.version));
+    match kind {
+        FileKind::Checkpoint => {
+            let state = checkpoint::load(path)?;
+            facts.extend(checkpoint_facts(registry, &state).map_err(|error| error.in_file(path))?);
+            facts.push(commands_fact(registry, players_of(registry, &state, None)?));
+        }
+        FileKind::Genome => {
+            let genome = find_genome(registry, &args.file, &args.game)?;
+            facts.extend(genome_facts(registry, &genome, genome.generation)?);
+        }
+    }
+    Ok(facts)
+}
+
+/// A run as `resume` would find it, or what a folder of runs holds.
+fn folder_facts(registry: &Registry, collection: &Collection) -> Result<Facts> {
+    let mut facts = Facts::new();
+    let mut players = Vec::new();
+    let mut finished = 0;
+    for folder in collection.saved() {
+        let loaded = folder.load()?;
+        loaded.warning().into_iter().for_each(output::warn);
+        players.extend(players_of(registry, &loaded.state, Some(folder))?);
+        finished += usize::from(loaded.state.is_finished());
+        if matches!(collection.kind, Kind::Run) {
+            let own_facts = checkpoint_facts(registry, &loaded.state);
+            facts = header_facts(FileKind::Checkpoint, read_header(&loaded.path)?.version);
+            facts.extend(own_facts.map_err(|error| error.in_file(&loaded.path))?);
+        }
+    }
+    for member in &collection.members {
+        if let Member::Unbegun(_, config) = member {
+            players.extend(players_after(config, 0)?);
+        }
+    }
+
+    if facts.is_empty() {
+        let is_sweep = matches!(collection.kind, Kind::Sweep(_));
+        facts = vec![
+            ("kind", json!(if is_sweep { "sweep" } else { "seeds" })),
+            ("runs", json!(collection.members.len())),
+            ("finished_runs", json!(finished)),
+        ];
+    }
+    facts.push(commands_fact(registry, players));
+    Ok(facts)
+}
+
+fn header_facts(kind: FileKind, version: u32) -> Facts {
+    vec![
+        ("kind", json!(kind.name())),
+        ("format_version", json!(version)),
+    ]
+}
+
+/// Every player that a run may yet meet, whether its checkpoint or its `config.toml` names it.
+fn players_of(
+    registry: &Registry,
+    state: &TrainingState,
+    folder: Option<&RunFolder>,
+) -> Result<Vec<String>> {
+    let stored = state.opponents.iter().chain([&state.measure_opponent]);
+    let mut players: Vec<String> = stored.map(|player| player.name.clone()).collect();
+    players.extend(players_after(state.whole_config(), state.generation)?);
+    // A config that cannot be read starts nothing, since `resume` refuses it.
+    if let Some(Ok(config)) = folder.map(|folder| registry.load_config(folder.config_path())) {
+        players.extend(players_after(&config, state.generation)?);
+    }
+    Ok(players)
+}
+
+/// The commands that these players start.
+fn commands_fact(registry: &Registry, players: Vec<String>) -> (&'static str, Value) {
+    let commands = players.iter().filter_map(|name| command_of(registry, name));
+    ("commands", json!(commands.collect::<BTreeSet<_>>()))
 }
 
 /// The genome of a player that has one.
@@ -113,11 +175,18 @@ fn checkpoint_facts(registry: &Registry, state: &TrainingState) -> Result<Facts>
     let mut facts = genome_facts(registry, &state.best(), state.generation)?;
     facts.extend([
         ("generations", json!(state.config.generations)),
+        (
+            "total_games",
+            json!((state.total_games > 0).then_some(state.total_games)),
+        ),
         ("best_generation", json!(state.incumbent.generation)),
         ("strategy", json!(state.config.strategy.kind)),
         ("population", json!(state.config.population.size)),
         ("finished", json!(state.is_finished())),
     ]);
+    let changes = state.whole_config().describe_changes().into_iter();
+    let dated = |(generation, change)| format!("{change} after generation {generation}");
+    facts.push(("changes", changes.map(dated).collect()));
     facts.extend(learning_facts(state));
     Ok(facts)
 }

@@ -1,9 +1,14 @@
-//! Ctrl-C and SIGTERM: the first asks the command to save and stop, the second stops it at once.
+//! Ctrl-C, SIGTERM and SIGHUP: the first asks the command to save and stop, and the second stops it
+//! at once.
 
+use super::output;
 use crate::{Error, ErrorKind, games::gomoku::protocol};
 use std::{
     ops::ControlFlow,
-    sync::atomic::{AtomicBool, Ordering},
+    sync::{
+        Once,
+        atomic::{AtomicBool, Ordering},
+    },
 };
 
 /// What shells report for a process that Ctrl-C ended: 128 plus the number of SIGINT.
@@ -11,6 +16,7 @@ pub(super) const EXIT_CODE: u8 = 130;
 
 static REQUESTED: AtomicBool = AtomicBool::new(false);
 static ENDS_AT_ONCE: AtomicBool = AtomicBool::new(false);
+static IS_ANNOUNCED: AtomicBool = AtomicBool::new(false);
 
 /// For a command with nothing to save: the first signal ends it.
 pub(super) fn end_at_once() {
@@ -18,17 +24,65 @@ pub(super) fn end_at_once() {
     watch();
 }
 
+/// For a command that may take a moment to stop: the first signal gets an answer at once.
+pub(super) fn announce() {
+    IS_ANNOUNCED.store(true, Ordering::Relaxed);
+}
+
 /// Starts listening, and returns the flag that a signal sets.
 pub(super) fn watch() -> &'static AtomicBool {
-    // Without a handler a signal ends the process, which every file is written to survive.
-    let _ = ctrlc::set_handler(|| {
-        if REQUESTED.swap(true, Ordering::Relaxed) || ENDS_AT_ONCE.load(Ordering::Relaxed) {
-            // Exiting runs no destructor, so nothing else would end the engines.
-            protocol::kill_engines();
-            std::process::exit(EXIT_CODE.into());
-        }
+    static LISTENING: Once = Once::new();
+    LISTENING.call_once(|| {
+        // Without a handler a signal ends the process, which every file is written to survive.
+        // SIGINT is heard even if it was ignored: a script's background jobs all start that way,
+        // and `kill -INT` must still stop them.
+        let _ = ctrlc::set_handler(on_signal);
+        #[cfg(unix)]
+        watch_termination();
     });
     &REQUESTED
+}
+
+fn on_signal() {
+    if ENDS_AT_ONCE.swap(true, Ordering::Relaxed) {
+        // Exiting runs no destructor, so nothing else would end the engines.
+        protocol::kill_engines();
+        std::process::exit(EXIT_CODE.into());
+    }
+    if IS_ANNOUNCED.load(Ordering::Relaxed) {
+        output::note("\nStopping and saving. Press Ctrl-C again to stop at once.");
+    }
+    REQUESTED.store(true, Ordering::Relaxed);
+}
+
+/// Listens for SIGTERM and SIGHUP, unless the process was started with them ignored, as by `nohup`.
+#[cfg(unix)]
+fn watch_termination() {
+    use signal_hook::{
+        consts::{SIGHUP, SIGTERM},
+        iterator::Signals,
+    };
+
+    // Where the system does not say, SIGHUP is left as it is, which suits `nohup` too.
+    let bit = |signal: i32| 1 << (signal - 1);
+    let ignored = ignored_signals().unwrap_or(bit(SIGHUP));
+    let heard = [SIGTERM, SIGHUP]
+        .into_iter()
+        .filter(|&signal| ignored & bit(signal) == 0);
+    if let Ok(mut signals) = Signals::new(heard) {
+        let listen = move || signals.forever().for_each(|_| on_signal());
+        let _ = std::thread::Builder::new().spawn(listen);
+    }
+}
+
+/// A bit for each signal that this process ignores.
+#[cfg(unix)]
+fn ignored_signals() -> Option<u64> {
+    let status = std::fs::read_to_string("/proc/self/status").ok()?;
+    let mask = status
+        .lines()
+        .find_map(|line| line.strip_prefix("SigIgn:"))?;
+    u64::from_str_radix(mask.trim(), 16).ok()
 }
 
 pub(super) fn is_requested() -> bool {

@@ -15,6 +15,7 @@
 mod analyze;
 mod board;
 mod brain;
+mod compare;
 mod export;
 mod import;
 mod input;
@@ -35,6 +36,7 @@ mod report;
 mod resume;
 mod screen;
 mod side;
+mod sweep;
 mod train;
 mod training;
 
@@ -60,6 +62,10 @@ enum Command {
     Train(train::Args),
     /// Continue a run from its checkpoint
     Resume(resume::Args),
+    /// Train every combination of some settings with several seeds, and compare them
+    Sweep(sweep::Args),
+    /// Tell which groups of runs differ beyond noise
+    Compare(compare::Args),
     /// Play a match between two players
     Pit(pit::Args),
     /// Play a game yourself, in the terminal or the browser
@@ -109,6 +115,8 @@ pub fn run(registry: &Registry) -> ExitCode {
     exit_code(match Command::parse() {
         Command::Train(args) => train::run(args, registry),
         Command::Resume(args) => resume::run(args, registry),
+        Command::Sweep(args) => sweep::run(args, registry),
+        Command::Compare(args) => compare::run(args, registry),
         Command::Pit(args) => pit::run(args, registry),
         Command::Play(args) => play::run(args, registry),
         Command::Rank(args) => rank::run(args, registry),

@@ -68,6 +68,10 @@ pub(super) struct MatchOptions {
     /// random, balanced, none, or a file of openings; each is played with both colours
     #[arg(long, value_name = "FILE", default_value = "random")]
     openings: String,
+    /// The moves of a random opening [default: the game's usual number]
+    #[arg(long, value_name = "N", conflicts_with = "openings")]
+    #[arg(value_parser = clap::value_parser!(u8).range(..=40))]
+    opening_plies: Option<u8>,
     /// The chance that either side plays a random move
     #[arg(
         long,
@@ -142,7 +146,9 @@ impl MatchOptions {
         let openings = match self.openings.to_lowercase().as_str() {
             "none" => Openings::Random { plies: 0 },
             "random" => Openings::Random {
-                plies: start.info().play_defaults.opening_plies,
+                plies: self
+                    .opening_plies
+                    .map_or(start.info().play_defaults.opening_plies, usize::from),
             },
             "balanced" => Openings::Listed(openings::find(
                 start,

@@ -33,6 +33,12 @@ impl Progress {
         }
     }
 
+    /// Moves the bar past work that took no time, and so says nothing of the time left.
+    pub(super) fn skip_to(&self, done: u64) {
+        self.bar.set_position(done);
+        self.bar.reset_eta();
+    }
+
     /// Moves the bar. `message` is called only when it will be shown.
     pub(super) fn update(&mut self, done: u64, message: impl FnOnce() -> String) {
         self.bar.set_position(done);

@@ -1,12 +1,14 @@
 //! `evoku report`: rebuilds a run's `report.html`.
 
-use super::{interrupt, options::Threads, output, progress::Progress};
+use super::{compare, interrupt, options::Threads, output, progress::Progress};
 use crate::{
     Error, Result,
-    app::report::{self, Effort, History},
+    app::report::{self, ComparisonFiles, Effort},
     core::{
+        experiment::{Collection, Kind},
         registry::Registry,
         store::{RunFolder, atomic},
+        train::History,
     },
 };
 use std::path::{Path, PathBuf};
@@ -16,7 +18,7 @@ use std::path::{Path, PathBuf};
                   evoku report checkpoints/default-1 --games 1000\n  \
                   evoku report RUN --svg curve.svg")]
 pub(super) struct Args {
-    /// The run folder, or the folder of a `train --seeds`
+    /// The run folder, a folder of seeds, or a sweep
     run: PathBuf,
     /// Games between every two past champions; 0 leaves the cross-table out
     #[arg(long, value_name = "N", default_value_t = 200)]
@@ -33,9 +35,16 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: Args, registry: &Registry) -> Result<()> {
-    let (path, folders) = RunFolder::find_all(&args.run)?;
-    let histories = folders
-        .iter()
+    let collection = Collection::find(&args.run)?;
+    let path = collection.path.clone();
+    let is_sweep = matches!(collection.kind, Kind::Sweep(_));
+    if is_sweep && args.svg.is_some() {
+        return Err(Error::argument("a sweep's curves are in its curves.svg")
+            .in_file(&path)
+            .fix("leave out --svg"));
+    }
+    let histories = collection
+        .saved()
         .map(|folder| History::read(registry, folder))
         .collect::<Result<Vec<_>>>()?;
     if let Some(file) = &args.svg {
@@ -49,10 +58,17 @@ pub(super) fn run(args: Args, registry: &Registry) -> Result<()> {
     for history in &histories {
         write_page(history, args.games)?;
     }
-    let parent = RunFolder::at(&path);
-    if !folders.contains(&parent) {
-        report::write_spread(&path, &histories)?;
+    report::update_spreads_in(registry, &collection)?;
+    if is_sweep {
+        compare::write(
+            registry,
+            &[collection],
+            &ComparisonFiles::of_sweep(&path),
+            None,
+        )?;
     }
+
+    let parent = RunFolder::at(&path);
     if args.json {
         let svg = args.svg.as_ref().map(|file| file.to_string_lossy());
         return output::result(

@@ -1,54 +1,201 @@
-//! `evoku resume`: continues a run, or all the seeds of one.
+//! `evoku resume`: continues a run, all the seeds of one, or a sweep.
 
 use super::{
-    output,
-    training::{self, Ranks, TrainingOptions},
+    output, sweep,
+    training::{self, Ranks, Runs, TrainingOptions, memory},
 };
 use crate::{
-    Result,
-    core::{config::MAX_GENERATIONS, registry::Registry, store::RunFolder, train::Run},
+    Error, Result,
+    core::{
+        config::{MAX_BUDGET, MAX_GENERATIONS},
+        experiment::{Collection, Kind, Member},
+        registry::Registry,
+        store::{RunFolder, RunWriter, Sweep},
+        train::{Amendment, Resumption, Run, Trainer},
+    },
 };
-use std::path::PathBuf;
+use std::{
+    collections::HashSet,
+    path::{Path, PathBuf},
+};
 
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  evoku resume checkpoints/default-1 --generations 400")]
+#[command(after_help = "Examples:\n  \
+                  evoku resume checkpoints/default-1 --generations 400\n  \
+                  evoku resume RUN --set mutation.sigma=0.1 --generations 400 --out BRANCH")]
 pub(super) struct Args {
-    /// The run folder, or its checkpoint.bin
+    /// The run folder or its checkpoint.bin, a folder of seeds, or a sweep
     run: PathBuf,
     /// The total to reach, counting the generations already done
     #[arg(long, value_name = "TOTAL")]
     #[arg(value_parser = clap::value_parser!(u32).range(1..=i64::from(MAX_GENERATIONS)))]
     generations: Option<u32>,
+    /// The total of tournament games to reach, counting those already played
+    #[arg(long, value_name = "TOTAL", conflicts_with = "generations")]
+    #[arg(value_parser = clap::value_parser!(u64).range(1..=MAX_BUDGET))]
+    games: Option<u64>,
+    /// Go on with another value of a config key; may be repeated
+    #[arg(long, value_name = "KEY=VALUE")]
+    set: Vec<String>,
+    /// Go on in this new folder, and leave the run as it is
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
     #[command(flatten)]
     options: TrainingOptions,
 }
 
 pub(super) fn run(args: Args, registry: &Registry) -> Result<()> {
-    training::launch(registry, &args.options, |ranks| {
-        resume_runs(registry, &args, ranks)
+    training::launch(registry, &args.options.common, |ranks| {
+        resume(registry, &args, ranks)
     })
 }
 
-fn resume_runs(registry: &Registry, args: &Args, ranks: &Ranks) -> Result<()> {
-    let (path, folders) = RunFolder::find_all(&args.run)?;
-    let page = training::start_page(&args.options)?;
-    let mut runs = Vec::new();
-    for folder in folders {
-        runs.push(open_run(registry, folder, args.generations)?);
+fn resume(registry: &Registry, args: &Args, ranks: &Ranks) -> Result<()> {
+    let collection = Collection::find(&args.run)?;
+    let amendment = Amendment {
+        generations: args.generations,
+        games: args.games,
+        settings: args.set.clone(),
+    };
+    if let Kind::Sweep(plan) = &collection.kind {
+        check_flags_for_sweep(args)?;
+        let plan = lengthen_sweep(registry, &collection, plan.clone(), &amendment)?;
+        return sweep::train(
+            registry,
+            &args.options.common,
+            &collection.path,
+            plan,
+            ranks,
+        );
     }
-    training::train(registry, &args.options, &path, runs, ranks, page.as_deref())
+
+    let page = training::start_page(&args.options)?;
+    let runs = match &args.out {
+        Some(out) => branch_runs(registry, &collection, out, &amendment)?,
+        None => open_runs(registry, &collection, &amendment)?,
+    };
+    training::train(registry, &args.options, runs, ranks, page.as_deref())
 }
 
-/// Opens a run, with a warning if its latest checkpoint is damaged.
-fn open_run(registry: &Registry, folder: RunFolder, generations: Option<u32>) -> Result<Run> {
-    let (run, damage) = Run::open(registry, folder, generations)?;
-    if let Some(damage) = damage {
-        let message = damage.to_string();
-        let problem = message.lines().next().unwrap_or_default();
-        let generation = run.state().generation;
-        output::warn(format_args!(
-            "{problem}; going on from the previous checkpoint, at generation {generation}"
-        ));
+fn open_runs(registry: &Registry, collection: &Collection, amendment: &Amendment) -> Result<Runs> {
+    check_all(registry, collection, amendment)?;
+    let mut runs = Runs::in_folder(&collection.path);
+    let mut warned = HashSet::new();
+    for member in &collection.members {
+        if let Member::Unbegun(folder, config) = member {
+            let path = output::shell_path(folder.path());
+            output::note(format_args!("{path} is missing, and begins afresh."));
+            Run::create(
+                registry,
+                folder.clone(),
+                Trainer::with_registry(registry, config)?,
+            )?;
+        }
+        if !matches!(member, Member::Lost(_)) {
+            let (run, warnings) = Run::open(registry, member.folder().clone(), amendment)?;
+            warn_once(&mut warned, warnings);
+            runs.add(run);
+        }
     }
-    Ok(run)
+    runs.lost = collection.lost();
+    if collection.saved().next().is_none() && runs.lost.len() == collection.members.len() {
+        training::check_none_lost(&runs.lost)?;
+    }
+    Ok(runs)
+}
+
+fn branch_runs(
+    registry: &Registry,
+    collection: &Collection,
+    out: &Path,
+    amendment: &Amendment,
+) -> Result<Runs> {
+    if let Some(member) = collection
+        .members
+        .iter()
+        .find(|one| !one.folder().holds_run())
+    {
+        return Err(
+            Error::argument("this seed has no checkpoint to branch from")
+                .in_file(member.folder().path())
+                .fix("first resume its folder without --out"),
+        );
+    }
+    let branch_of = |original: &RunFolder| match (&collection.kind, original.seed()) {
+        (Kind::Seeds, Some(seed)) => RunFolder::for_seed(out, seed),
+        _ => RunFolder::at(out),
+    };
+    RunWriter::check_vacant(&RunFolder::at(out))?;
+    for original in collection.saved() {
+        RunWriter::check_vacant(&branch_of(original))?;
+    }
+    check_all(registry, collection, amendment)?;
+
+    let mut runs = Runs::in_folder(out);
+    let mut warned = HashSet::new();
+    for original in collection.saved() {
+        let (run, warnings) = Run::branch(registry, original, branch_of(original), amendment)?;
+        warn_once(&mut warned, warnings);
+        runs.add(run);
+    }
+    Ok(runs)
+}
+
+/// Makes sure that every run can go on as asked, before any of them is changed.
+fn check_all(registry: &Registry, collection: &Collection, amendment: &Amendment) -> Result<()> {
+    if amendment.is_empty() {
+        return Ok(());
+    }
+    let is_one_run = matches!(collection.kind, Kind::Run);
+    for folder in collection.saved() {
+        let trainer = Resumption::of(registry, folder, amendment)?.trainer;
+        if amendment.settings.is_empty() {
+            continue;
+        }
+        memory::check_fit(trainer.estimate_memory(registry)?)?;
+        let state = trainer.state();
+        if !is_one_run && state.whole_config().seed != state.config.seed {
+            return Err(Error::argument("these runs are told apart by their seeds")
+                .at("--set, seed")
+                .fix("change the seed of one run at a time"));
+        }
+    }
+    Ok(())
+}
+
+/// Seeds often share a warning, which is then given once.
+fn warn_once(warned: &mut HashSet<String>, warnings: Vec<String>) {
+    for warning in warnings {
+        if warned.insert(warning.clone()) {
+            output::warn(warning);
+        }
+    }
+}
+
+fn check_flags_for_sweep(args: &Args) -> Result<()> {
+    if args.set.is_empty() && args.out.is_none() && !args.options.watch {
+        return Ok(());
+    }
+    Err(Error::argument("a sweep takes no --set, --out or --watch")
+        .in_file(&args.run)
+        .fix("resume one of the folders inside it, or start another sweep"))
+}
+
+/// Gives every run of a sweep the length that was asked for, if one was.
+fn lengthen_sweep(
+    registry: &Registry,
+    collection: &Collection,
+    mut plan: Sweep,
+    amendment: &Amendment,
+) -> Result<Sweep> {
+    if amendment.is_empty() {
+        return Ok(plan);
+    }
+    check_all(registry, collection, amendment)?;
+    for variant in &mut plan.variants {
+        let wanted = amendment.apply(registry, &variant.config)?;
+        variant.config = variant.config.clone().with_length_of(&wanted);
+    }
+    plan.save(&collection.path)?;
+    Ok(plan)
 }

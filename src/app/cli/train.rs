@@ -4,14 +4,14 @@ mod notices;
 
 use super::{
     output,
-    training::{self, Ranks, TrainingOptions, memory},
+    training::{self, ConfigOptions, Ranks, Runs, Seeds, TrainingOptions, memory, parse_seeds},
 };
 use crate::{
     Error, Result,
     core::{
-        config::{Config, ConfigBuilder, MAX_SEED},
+        config::{Config, ConfigBuilder},
         registry::Registry,
-        store::{RunFolder, RunWriter},
+        store::{RunFolder, RunWriter, SeedList},
         train::{Plan, Run, Trainer, adopt_from_ancestor},
     },
 };
@@ -20,23 +20,17 @@ use std::{
     path::{Path, PathBuf},
 };
 
-const MAX_SEEDS: usize = 100;
-
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  \
                   evoku train\n  \
                   evoku train quick --seeds 1..5\n  \
                   evoku train my.toml --set population.size=64 --out runs/big")]
 pub(super) struct Args {
-    /// A TOML file, or the name of an embedded config such as quick, dense or othello
-    #[arg(default_value = "default")]
-    config: PathBuf,
+    #[command(flatten)]
+    config: ConfigOptions,
     /// The run folder [default: a new one under checkpoints/]
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
-    /// Generations to run
-    #[arg(long, value_name = "N", allow_negative_numbers = true)]
-    generations: Option<String>,
     /// The seed of every random draw
     #[arg(long, value_name = "N", allow_negative_numbers = true)]
     seed: Option<String>,
@@ -46,9 +40,6 @@ pub(super) struct Args {
     /// Start from this genome, or from this run's population, with its game and network; may be repeated
     #[arg(long, value_name = "PLAYER")]
     from: Vec<String>,
-    /// Override a config key; may be repeated
-    #[arg(long, value_name = "KEY=VALUE")]
-    set: Vec<String>,
     /// Print the resolved config, the number of games and the peak memory, and write nothing
     #[arg(long)]
     dry_run: bool,
@@ -56,43 +47,8 @@ pub(super) struct Args {
     options: TrainingOptions,
 }
 
-#[derive(Clone)]
-struct Seeds(Vec<u64>);
-
-/// Reads seeds and inclusive ranges of seeds, separated by commas.
-fn parse_seeds(text: &str) -> Result<Seeds> {
-    let bad = || {
-        Error::argument("these are not seeds")
-            .fix(format!("write up to {MAX_SEEDS}, as in 1..5 or 1,4,9"))
-    };
-    let seed = |text: &str| {
-        text.trim_start_matches('=')
-            .trim()
-            .parse()
-            .ok()
-            .filter(|&seed: &u64| seed <= MAX_SEED)
-            .ok_or_else(bad)
-    };
-    let mut seeds = Vec::new();
-    for part in text.split(',') {
-        let (first, last) = part.split_once("..").unwrap_or((part, part));
-        let range = seed(first)?..=seed(last)?;
-        if range.is_empty() {
-            return Err(bad());
-        }
-        seeds.extend(range.take(MAX_SEEDS + 1));
-    }
-    seeds.sort_unstable();
-    seeds.dedup();
-    if seeds.len() > MAX_SEEDS {
-        Err(bad())
-    } else {
-        Ok(Seeds(seeds))
-    }
-}
-
 pub(super) fn run(args: Args, registry: &Registry) -> Result<()> {
-    training::launch(registry, &args.options, |ranks| {
+    training::launch(registry, &args.options.common, |ranks| {
         start_runs(registry, &args, ranks)
     })
 }
@@ -100,65 +56,54 @@ pub(super) fn run(args: Args, registry: &Registry) -> Result<()> {
 fn start_runs(registry: &Registry, args: &Args, ranks: &Ranks) -> Result<()> {
     let builder = config_builder(registry, args)?;
     let config = registry.resolve(&builder)?;
-    let seeds = match &args.seeds {
-        Some(Seeds(seeds)) => seeds.clone(),
-        None => vec![config.seed],
-    };
-
-    let mut trainers = Vec::new();
-    for &seed in &seeds {
-        let config = Config {
-            seed,
-            ..config.clone()
-        };
-        let trainer =
-            Trainer::with_registry(registry, &config).map_err(|error| builder.locate(error))?;
-        trainers.push(trainer);
-    }
+    let trainer =
+        Trainer::with_registry(registry, &config).map_err(|error| builder.locate(error))?;
     notices::print(registry, &builder, &config)?;
-    let estimate = trainers[0].estimate_memory(registry)?;
-    let peak_memory = estimate.peak + estimate.held * (seeds.len() as u64 - 1);
+    let peak_memory = trainer.estimate_memory(registry)?;
     if args.dry_run {
-        return dry_run(&config, seeds.len(), peak_memory, args.options.json);
+        let run_count = args.seeds.as_ref().map_or(1, |seeds| seeds.0.len());
+        return dry_run(&config, run_count, peak_memory, args.options.common.json);
     }
     memory::check_fit(peak_memory)?;
     let page = training::start_page(&args.options)?;
     let out = match &args.out {
         Some(out) => out.clone(),
-        None => new_folder(&args.config)?,
+        None => new_folder(&args.config.config)?,
     };
-    let folders: Vec<RunFolder> = match args.seeds {
-        Some(_) => seeds
-            .iter()
-            .map(|&seed| RunFolder::for_seed(&out, seed))
-            .collect(),
-        None => vec![RunFolder::at(&out)],
-    };
-    if args.seeds.is_some() && RunFolder::at(&out).holds_run() {
-        RunWriter::check_vacant(&RunFolder::at(&out))?;
+
+    let mut runs = Runs::in_folder(&out);
+    if let Some(Seeds(seeds)) = args.seeds.clone() {
+        drop(trainer);
+        create_seeds(registry, &out, SeedList { seeds, config }, &mut runs)?;
+    } else {
+        runs.add(Run::create(registry, RunFolder::at(&out), trainer)?);
     }
-    for folder in &folders {
-        RunWriter::check_vacant(folder)?;
+    training::train(registry, &args.options, runs, ranks, page.as_deref())
+}
+
+/// Lists the seeds in their folder, and makes a run for each.
+fn create_seeds(registry: &Registry, out: &Path, list: SeedList, runs: &mut Runs) -> Result<()> {
+    let parent = RunFolder::at(out);
+    if parent.holds_run() || out.is_file() {
+        RunWriter::check_vacant(&parent)?;
+    }
+    for (folder, _) in list.runs(out) {
+        RunWriter::check_vacant(&folder)?;
     }
 
-    // Every seed's folder is made first, so that `resume` knows of them all.
-    let mut runs = Vec::new();
-    for (folder, trainer) in folders.into_iter().zip(trainers) {
-        runs.push(Run::create(registry, folder, trainer)?);
+    list.clone().save(out)?;
+    for (folder, config) in list.runs(out) {
+        let trainer = Trainer::with_registry(registry, &config)?;
+        runs.add(Run::create(registry, folder, trainer)?);
     }
-    training::train(registry, &args.options, &out, runs, ranks, page.as_deref())
+    Ok(())
 }
 
 /// The config file with the flags applied over it.
 fn config_builder(registry: &Registry, args: &Args) -> Result<ConfigBuilder> {
-    let mut builder = registry.open_config(&args.config)?;
-    for assignment in &args.set {
-        builder.set(assignment, "--set")?;
-    }
-    for (key, value) in [("generations", &args.generations), ("seed", &args.seed)] {
-        if let Some(value) = value {
-            builder.set(&format!("{key}={value}"), &format!("--{key}"))?;
-        }
+    let mut builder = args.config.builder(registry)?;
+    if let Some(seed) = &args.seed {
+        builder.set(&format!("seed={seed}"), "--seed")?;
     }
     if !args.from.is_empty() {
         let players = toml::Value::from(args.from.clone());

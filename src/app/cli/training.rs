@@ -1,14 +1,23 @@
-//! What `train` and `resume` share: driving runs, showing their progress and summing them up.
+//! What the training commands share: driving runs, showing their progress and summing them up.
 
+mod config;
 mod display;
 pub(super) mod memory;
 mod options;
 mod ranks;
 mod reporter;
+mod runs;
 mod summary;
 mod watch;
 
-pub(super) use {options::TrainingOptions, ranks::Ranks};
+pub(super) use {
+    config::{ConfigOptions, Seeds, parse_seeds},
+    display::reproducibility_warnings,
+    options::{CommonOptions, TrainingOptions},
+    ranks::{Ranks, count as rank_count},
+    reporter::Reporter,
+    runs::{Runs, check_none_lost},
+};
 
 use super::{interrupt, output};
 use crate::{
@@ -17,23 +26,25 @@ use crate::{
     core::{
         registry::Registry,
         store::RunFolder,
-        train::{Ending, Run},
+        train::{Ending, Run, Work},
     },
 };
 use display::ProgressDisplay;
-use reporter::Reporter;
-use std::{path::Path, sync::Arc, time::Instant};
+use std::{sync::Arc, time::Instant};
 use summary::Summary;
 
 /// Sets up signals, threads and MPI, and runs `command` in the process that directs the training.
 pub(super) fn launch(
     registry: &Registry,
-    options: &TrainingOptions,
+    options: &CommonOptions,
     command: impl FnOnce(&Ranks) -> Result<()>,
 ) -> Result<()> {
     interrupt::watch();
     options.threads.start()?;
-    ranks::run_on_first(registry, command)
+    ranks::run_on_first(registry, |ranks| {
+        interrupt::announce();
+        command(ranks)
+    })
 }
 
 /// Starts the live page, if one is wanted. Call it before any run folder is made, so that a port
@@ -45,41 +56,50 @@ pub(super) fn start_page(options: &TrainingOptions) -> Result<Option<Arc<Watchin
     Ok(Some(watch::serve(options.port)?))
 }
 
-/// Trains the runs in `path` one after another, and prints the summary.
+/// Trains the runs one after another, and prints the summary.
 pub(super) fn train(
     registry: &Registry,
     options: &TrainingOptions,
-    path: &Path,
-    runs: Vec<Run>,
+    mut runs: Runs,
     ranks: &Ranks,
     page: Option<&Watching>,
 ) -> Result<()> {
-    let mut runs: Vec<Run> = runs.into_iter().map(|run| ranks.distribute(run)).collect();
     let started = Instant::now();
-    let deadline = options.time.map(|time| started + time);
-    let mut reporter = Reporter::new(registry, path);
+    let deadline = options.common.time.map(|time| started + time);
+    let mut reporter = Reporter::for_folder(registry, &runs.path);
+    let mut has_written = runs.has_written;
+    let mut work = Work::default();
+    let mut histories = Vec::new();
 
     let mut ending = Ending::Finished;
-    for run in &mut runs {
-        if ending == Ending::Finished && !run.state().is_finished() {
-            ending = train_one(run, deadline, &mut reporter, page)?;
+    for run in runs.open_each(registry) {
+        let mut run = ranks.distribute(run?);
+        if ending == Ending::Finished {
+            ending = train_one(&mut run, deadline, &mut reporter, page)?;
         }
+        has_written |= run.has_written();
+        work.include(run.work());
+        histories.push(run.history()?);
     }
+    reporter.finish().into_iter().for_each(output::warn);
 
-    let report = RunFolder::at(path).report_path();
+    let report = RunFolder::at(&runs.path).report_path();
     let has_report = report.is_file() && reporter.is_current();
     let summary = Summary {
-        path,
-        runs: &runs,
+        path: &runs.path,
+        runs: &histories,
+        lost: &runs.lost,
+        work: &work,
+        has_written: has_written || reporter.has_written(),
         ending,
         seconds: started.elapsed().as_secs_f64(),
         report: has_report.then_some(&report),
     };
-    if options.json {
-        output::note(summary.to_text()?);
+    if options.common.json {
+        output::note(summary.to_text());
         output::result(summary.to_json(ranks))?;
     } else {
-        output::result(summary.to_text()?)?;
+        output::result(summary.to_text())?;
     }
 
     if let Some(page) = page {
@@ -88,7 +108,7 @@ pub(super) fn train(
     if ending == Ending::Interrupted {
         return Err(interrupt::error());
     }
-    Ok(())
+    check_none_lost(&runs.lost)
 }
 
 /// Trains one run until it finishes, the deadline passes or a signal arrives.
@@ -98,21 +118,27 @@ fn train_one(
     reporter: &mut Reporter,
     page: Option<&Watching>,
 ) -> Result<Ending> {
-    display::print_header(run)?;
-    display::warn_if_not_reproducible(run)?;
-    if let Some(warning) = reporter.begin(run.folder()) {
-        output::warn(warning);
-    }
     if let Some(page) = page {
         watch::begin(page, run)?;
     }
+    if !run.has_work() {
+        reporter.complete(run).into_iter().for_each(output::warn);
+        return Ok(Ending::Finished);
+    }
+
+    display::print_header(run)?;
+    reproducibility_warnings(run)?
+        .into_iter()
+        .for_each(output::warn);
+    reporter
+        .begin(run.folder())
+        .into_iter()
+        .for_each(output::warn);
 
     let mut display = ProgressDisplay::new(run, reporter, page);
     let ending = run.train(deadline, interrupt::watch(), &mut display)?;
     drop(display);
 
-    if let Some(warning) = reporter.end(run, ending) {
-        output::warn(warning);
-    }
+    reporter.end(run, ending).into_iter().for_each(output::warn);
     Ok(ending)
 }

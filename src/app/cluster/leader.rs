@@ -62,14 +62,14 @@ impl Leader {
 
     /// Has all the ranks play this trainer's games.
     pub(crate) fn spread(&self, trainer: Trainer) -> Trainer {
-        let run = Arc::new(checkpoint::to_bytes(trainer.state()));
-        trainer.replace_runner(|local| {
+        let leader = self.clone();
+        trainer.with_wrapped_runner(Arc::new(move |state, local| {
             Box::new(ClusterRunner {
-                leader: self.clone(),
+                leader: leader.clone(),
                 local,
-                run,
+                run: Arc::new(checkpoint::to_bytes(state)),
             })
-        })
+        }))
     }
 
     pub(crate) fn traffic(&self) -> Traffic {

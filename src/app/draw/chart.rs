@@ -6,21 +6,87 @@ use super::series::{self, Point, Quantity};
 use crate::core::error::printable;
 use maud::{Markup, html};
 
-// Both colours are mid tones, which can be read on white and on black.
+// Every colour is a mid tone, which can be read on white and on black.
 pub(crate) const TEXT_COLOUR: &str = "#7d8590";
-const LINE_COLOUR: &str = "#2f81f7";
+/// One for each curve of a chart. They differ in their dashes too, for eyes that confuse colours.
+pub(crate) const PENS: [Pen; 6] = [
+    Pen::new("#2f81f7", "none"),
+    Pen::new("#e07020", "8 3"),
+    Pen::new("#1a9e6f", "2 3"),
+    Pen::new("#c060c8", "10 3 2 3"),
+    Pen::new("#a89000", "4 4"),
+    Pen::new("#e5484d", "16 3"),
+];
 
 /// An axis is divided into at most this many steps.
 const MAX_STEPS: f64 = 5.0;
 
-/// One quantity by generation, for one run or several.
+/// How a curve is drawn.
+#[derive(Clone, Copy)]
+pub(crate) struct Pen {
+    pub colour: &'static str,
+    dashes: &'static str,
+}
+
+impl Pen {
+    pub(crate) const GREY: Self = Self::new(TEXT_COLOUR, "none");
+
+    const fn new(colour: &'static str, dashes: &'static str) -> Self {
+        Self { colour, dashes }
+    }
+
+    /// A stretch of its line across an `svg` element, for a legend.
+    pub(crate) fn sample(self) -> Markup {
+        html! {
+            line x2="100%" y1="50%" y2="50%" stroke=(self.colour) stroke-width="3"
+                stroke-dasharray=(self.dashes) {}
+        }
+    }
+}
+
+/// What runs along the bottom of a chart.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Axis {
+    Generations,
+    Games,
+}
+
+impl Axis {
+    fn place(self, point: &Point) -> f64 {
+        match self {
+            Self::Generations => point.generation,
+            Self::Games => point.games,
+        }
+    }
+
+    fn title(self) -> &'static str {
+        match self {
+            Self::Generations => "generation",
+            Self::Games => "tournament games",
+        }
+    }
+
+    /// Numbers of games are shortened, so that their labels fit side by side on a phone.
+    fn label(self, place: f64) -> String {
+        match (self, place) {
+            (Self::Games, 1e6..) => format!("{}M", place / 1e6),
+            (Self::Games, 1e3..) => format!("{}k", place / 1e3),
+            _ => place.to_string(),
+        }
+    }
+}
+
+/// One quantity in the course of training: for one run, several seeds, or groups of them.
 pub(crate) struct Chart {
-    /// Drawn bold, in a band from its low to its high values.
-    main: Vec<Point>,
+    /// Each is drawn bold, in a band from its low to its high values.
+    curves: Vec<(Pen, Vec<Point>)>,
     /// Drawn thin.
     others: Vec<Vec<Point>>,
     /// Scores run from 0 to 1, with a dashed line at a half.
     is_score: bool,
+    axis: Axis,
+    /// The places along the axis at which settings changed.
+    marks: Vec<f64>,
 }
 
 /// Where a chart lies within a larger SVG image.
@@ -35,9 +101,29 @@ pub(crate) struct Bounds {
 impl Chart {
     pub(crate) fn of_run(quantity: Quantity, points: &[Point]) -> Self {
         Self {
-            main: series::downsample(points),
+            curves: vec![(PENS[0], series::downsample(points))],
             others: Vec::new(),
             is_score: quantity == Quantity::Score,
+            axis: Axis::Generations,
+            marks: Vec::new(),
+        }
+    }
+
+    /// The scores of several groups, by games.
+    pub(crate) fn of_groups(curves: impl IntoIterator<Item = (Pen, Vec<Point>)>) -> Self {
+        Self {
+            curves: curves.into_iter().collect(),
+            axis: Axis::Games,
+            ..Self::of_run(Quantity::Score, &[])
+        }
+    }
+
+    /// The same chart along this axis, with a dashed line at each of the marks.
+    pub(crate) fn along(self, axis: Axis, marks: Vec<f64>) -> Self {
+        Self {
+            axis,
+            marks,
+            ..self
         }
     }
 
@@ -53,15 +139,17 @@ impl Chart {
     }
 
     pub(crate) fn is_empty(&self) -> bool {
-        self.main.is_empty()
+        self.points().next().is_none()
+    }
+
+    fn points(&self) -> impl Iterator<Item = &Point> {
+        self.curves.iter().flat_map(|(_, points)| points)
     }
 
     /// An `svg` element, which the page sizes unless `bounds` are given. The labels of the axes lie
     /// outside its box.
     pub(crate) fn draw(&self, label: &str, bounds: Option<Bounds>) -> Markup {
         let scale = self.scale();
-        let upper_edge = scale.trace(self.main.iter(), |point| point.high);
-        let lower_edge = scale.trace(self.main.iter().rev(), |point| point.low);
 
         html! {
             svg x=[bounds.map(|bounds| bounds.x)]
@@ -72,46 +160,65 @@ impl Chart {
             {
                 g class="axes" fill=(TEXT_COLOUR) font-size="12" {
                     (self.value_axis(&scale))
-                    (generation_axis(&scale))
+                    (bottom_axis(&scale))
+                }
+                @for &mark in &self.marks {
+                    @let x = format!("{:.2}%", scale.x(mark));
+                    line class="change" x1=(x) x2=(x) y2="100%" stroke=(PENS[1].colour) stroke-dasharray="3 3" {}
                 }
                 // A list of points cannot hold percentages, so this box stretches 100 units.
                 svg viewBox="0 0 100 100" preserveAspectRatio="none" overflow="visible" {
-                    polygon points={ (upper_edge) (lower_edge) } fill=(LINE_COLOUR) opacity=".18" {}
-                    g fill="none" stroke=(LINE_COLOUR) stroke-linejoin="round" {
+                    @for (pen, points) in &self.curves {
+                        (self.band(&scale, *pen, points))
+                    }
+                    g fill="none" stroke-linejoin="round" {
                         @for run in &self.others {
-                            (line(&scale, run, "1", "0.4"))
+                            (line(&scale, PENS[0], run, "1", "0.4"))
                         }
-                        (line(&scale, &self.main, "2.2", "1"))
+                        @for (pen, points) in &self.curves {
+                            (line(&scale, *pen, points, "2.2", "1"))
+                        }
                     }
                 }
                 // Without this dot, a run with one point would show nothing.
-                @if let Some(last) = self.main.last() {
-                    circle cx=(format!("{:.2}%", scale.x(last.generation)))
-                        cy=(format!("{:.1}%", scale.y(last.value)))
-                        r="3.5" fill=(LINE_COLOUR) {}
+                @for (pen, points) in &self.curves {
+                    @if let Some(last) = points.last() {
+                        circle cx=(format!("{:.2}%", scale.x(self.axis.place(last))))
+                            cy=(format!("{:.1}%", scale.y(last.value)))
+                            r="3.5" fill=(pen.colour) {}
+                    }
                 }
             }
         }
     }
 
+    /// Bands are fainter where several may overlap.
+    fn band(&self, scale: &Scale, pen: Pen, points: &[Point]) -> Markup {
+        let upper_edge = scale.trace(points.iter(), |point| point.high);
+        let lower_edge = scale.trace(points.iter().rev(), |point| point.low);
+        let opacity = if self.curves.len() > 3 { ".1" } else { ".18" };
+        html! { polygon points={ (upper_edge) (lower_edge) } fill=(pen.colour) opacity=(opacity) {} }
+    }
+
     fn scale(&self) -> Scale {
-        let largest = |field: fn(&Point) -> f64| self.main.iter().map(field).fold(0.0, f64::max);
-        let last_generation = largest(|point| point.generation).max(1.0);
+        let places = self.points().map(|point| self.axis.place(point));
+        let for_scores = Scale {
+            axis: self.axis,
+            last_place: places.chain(self.marks.iter().copied()).fold(1.0, f64::max),
+            top_value: 1.0,
+            value_step: 0.25,
+        };
         if self.is_score {
-            return Scale {
-                last_generation,
-                top_value: 1.0,
-                value_step: 0.25,
-            };
+            return for_scores;
         }
 
-        let highest = largest(|point| point.high);
+        let highest = self.points().map(|point| point.high).fold(0.0, f64::max);
         let span = if highest > 0.0 { highest } else { 1.0 };
         let value_step = round_step(span);
         Scale {
-            last_generation,
             top_value: (span / value_step).ceil() * value_step,
             value_step,
+            ..for_scores
         }
     }
 
@@ -138,17 +245,18 @@ impl Chart {
     }
 }
 
-/// Maps generations and values to percentages of the chart's box. Both axes start at zero.
+/// Maps places and values to percentages of the chart's box. Both axes start at zero.
 struct Scale {
-    last_generation: f64,
+    axis: Axis,
+    last_place: f64,
     top_value: f64,
     /// The distance between two horizontal grid lines.
     value_step: f64,
 }
 
 impl Scale {
-    fn x(&self, generation: f64) -> f64 {
-        100.0 * generation / self.last_generation
+    fn x(&self, place: f64) -> f64 {
+        100.0 * place / self.last_place
     }
 
     fn y(&self, value: f64) -> f64 {
@@ -163,7 +271,7 @@ impl Scale {
     ) -> String {
         let mut trace = String::new();
         for point in points {
-            let x = self.x(point.generation);
+            let x = self.x(self.axis.place(point));
             let y = self.y(field(point));
             trace += &format!("{x:.2},{y:.1} ");
         }
@@ -171,22 +279,23 @@ impl Scale {
     }
 }
 
-fn line(scale: &Scale, points: &[Point], width: &str, opacity: &str) -> Markup {
+fn line(scale: &Scale, pen: Pen, points: &[Point], width: &str, opacity: &str) -> Markup {
     html! {
         polyline points=(scale.trace(points.iter(), |point| point.value))
-            stroke-width=(width) opacity=(opacity) vector-effect="non-scaling-stroke" {}
+            stroke=(pen.colour) stroke-dasharray=(pen.dashes) stroke-width=(width)
+            opacity=(opacity) vector-effect="non-scaling-stroke" {}
     }
 }
 
-fn generation_axis(scale: &Scale) -> Markup {
-    let step = round_step(scale.last_generation).max(1.0);
+fn bottom_axis(scale: &Scale) -> Markup {
+    let step = round_step(scale.last_place).max(1.0);
 
     html! {
-        @for generation in ticks(scale.last_generation, step) {
-            @let x = format!("{:.1}%", scale.x(generation));
-            text x=(x) y="100%" dy="18" text-anchor="middle" { (generation.to_string()) }
+        @for place in ticks(scale.last_place, step) {
+            @let x = format!("{:.1}%", scale.x(place));
+            text x=(x) y="100%" dy="18" text-anchor="middle" { (scale.axis.label(place)) }
         }
-        text x="50%" y="100%" dy="35" text-anchor="middle" { "generation" }
+        text x="50%" y="100%" dy="35" text-anchor="middle" { (scale.axis.title()) }
     }
 }
 

@@ -13,6 +13,8 @@ const MAX_VALUE: f64 = 1e9;
 pub(crate) struct Point {
     /// It may be fractional, since a point can be the mean of several.
     pub generation: f64,
+    /// The tournament games until then.
+    pub games: f64,
     pub value: f64,
     pub low: f64,
     pub high: f64,
@@ -55,6 +57,7 @@ impl Quantity {
         let [value, low, high] = numbers;
         Some(Point {
             generation: row.generation.into(),
+            games: row.total_games as f64,
             value,
             low,
             high,
@@ -85,6 +88,7 @@ fn average(points: &[Point]) -> Point {
     let mean = |field: fn(&Point) -> f64| points.iter().map(field).sum::<f64>() / count;
     Point {
         generation: mean(|point| point.generation),
+        games: mean(|point| point.games),
         value: mean(|point| point.value),
         low: mean(|point| point.low),
         high: mean(|point| point.high),
@@ -93,21 +97,21 @@ fn average(points: &[Point]) -> Point {
 
 /// The mean, lowest and highest value of the runs that reached each generation.
 pub(super) fn mean_and_range(runs: &[Vec<Point>]) -> Vec<Point> {
-    let mut by_generation: BTreeMap<u32, Vec<f64>> = BTreeMap::new();
+    let mut by_generation: BTreeMap<u32, Vec<Point>> = BTreeMap::new();
     for point in runs.iter().flatten() {
-        let values = by_generation.entry(point.generation as u32).or_default();
-        values.push(point.value);
+        let points = by_generation.entry(point.generation as u32).or_default();
+        points.push(*point);
     }
 
-    by_generation
-        .into_iter()
-        .map(|(generation, values)| Point {
-            generation: generation.into(),
-            value: values.iter().sum::<f64>() / values.len() as f64,
-            low: values.iter().copied().fold(f64::INFINITY, f64::min),
-            high: values.iter().copied().fold(f64::NEG_INFINITY, f64::max),
-        })
-        .collect()
+    let combine = |points: Vec<Point>| {
+        let values = || points.iter().map(|point| point.value);
+        Point {
+            low: values().fold(f64::INFINITY, f64::min),
+            high: values().fold(f64::NEG_INFINITY, f64::max),
+            ..average(&points)
+        }
+    };
+    by_generation.into_values().map(combine).collect()
 }
 
 #[cfg(test)]
@@ -118,6 +122,7 @@ mod tests {
         (1..=count)
             .map(|generation| Point {
                 generation: generation.into(),
+                games: 0.0,
                 value,
                 low: value,
                 high: value,
@@ -146,6 +151,7 @@ mod tests {
 
         let both_runs = Point {
             generation: 1.0,
+            games: 0.0,
             value: 0.5,
             low: 0.25,
             high: 0.75,

@@ -3,11 +3,13 @@
 mod description;
 mod genes;
 mod json;
+mod population;
 mod safetensors;
 #[cfg(test)]
 mod tests;
 
 pub(crate) use description::Sample;
+pub(crate) use population::Population;
 
 use crate::{
     Error, ErrorKind, Result,

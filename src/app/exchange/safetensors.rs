@@ -11,7 +11,11 @@ use safetensors::{
 const METADATA_KEY: &str = "evoku";
 
 pub(super) fn write(contents: &Contents) -> Result<Vec<u8>> {
-    serialize(contents).map_err(|cause| {
+    write_arrays(&contents.arrays, &serde_json::json!(contents.description))
+}
+
+pub(super) fn write_arrays(arrays: &Arrays, description: &serde_json::Value) -> Result<Vec<u8>> {
+    serialize(arrays, description.to_string()).map_err(|cause| {
         Error::new(
             ErrorKind::System,
             format!("cannot encode the tensors: {cause}"),
@@ -19,15 +23,14 @@ pub(super) fn write(contents: &Contents) -> Result<Vec<u8>> {
     })
 }
 
-fn serialize(contents: &Contents) -> Result<Vec<u8>, SafeTensorError> {
-    let data: Vec<Vec<u8>> = contents.arrays.values().map(to_bytes).collect();
+fn serialize(arrays: &Arrays, description: String) -> Result<Vec<u8>, SafeTensorError> {
+    let data: Vec<Vec<u8>> = arrays.values().map(to_bytes).collect();
     let mut views = Vec::new();
-    for ((name, array), bytes) in contents.arrays.iter().zip(&data) {
+    for ((name, array), bytes) in arrays.iter().zip(&data) {
         let view = TensorView::new(Dtype::F32, array.shape().to_vec(), bytes)?;
         views.push((name, view));
     }
 
-    let description = serde_json::json!(contents.description).to_string();
     let metadata = [(METADATA_KEY.to_owned(), description)];
     safetensors::serialize(views, Some(metadata.into()))
 }

@@ -1,12 +1,12 @@
 //! Which of a run's past champions a report plays, and how much.
 
-use super::History;
 use crate::{
     Result,
     core::{
         arena::{Conditions, Contest},
         registry::{Lineup, Source},
         store::Genome,
+        train::History,
     },
 };
 
@@ -21,6 +21,8 @@ const MAX_GAMES: u64 = 1000;
 pub(crate) enum Effort {
     /// Neither replays nor a cross-table.
     NoGames,
+    /// Replays alone.
+    Replays,
     /// Replays, and this many games between every two champions.
     Games(u64),
     /// Replays, and a cross-table of at most this many games in all.
@@ -28,6 +30,11 @@ pub(crate) enum Effort {
 }
 
 impl Effort {
+    /// Whether the report is the last word on a run, and not one that is written in passing.
+    pub(super) fn is_closing(self) -> bool {
+        matches!(self, Self::Games(_) | Self::Budget(_))
+    }
+
     /// How many of the `available` champions meet, and for how many games each time.
     pub(super) fn cross_table(self, available: usize) -> Option<(usize, u64)> {
         let max_count = MAX_CHAMPIONS.min(available as u64);
@@ -36,7 +43,7 @@ impl Effort {
         }
 
         match self {
-            Self::NoGames | Self::Games(0) => None,
+            Self::NoGames | Self::Replays | Self::Games(0) => None,
             Self::Games(games) => Some((max_count as usize, games.next_multiple_of(2))),
             Self::Budget(total) => fit_to_budget(max_count, total),
         }

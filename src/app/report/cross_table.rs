@@ -2,10 +2,12 @@
 
 use super::{
     champions::{self, Effort},
-    history::History,
-    html,
+    html, previous,
 };
-use crate::{Result, core::arena::Share};
+use crate::{
+    Result,
+    core::{arena::Share, train::History},
+};
 use maud::{Markup, html};
 use std::ops::ControlFlow;
 
@@ -13,14 +15,13 @@ const TITLE: &str = "Past champions";
 const NO_EARLIER_CHAMPION: &str = "There is no earlier champion to play against.";
 const NOT_PLAYED: &str = "No games were played for this table; “evoku report RUN” plays them.";
 
-/// Is called with the number of games played and the number planned. If it breaks, the report has
-/// no cross-table.
+/// Is called with the number of games played and the number planned. If it breaks, the report gets
+/// no new cross-table.
 pub(super) type OnProgress<'a> = dyn FnMut(u64, u64) -> ControlFlow<()> + 'a;
 
 /// Plays a round robin between champions, and shows the results.
 pub(super) fn section(
     history: &History,
-
     effort: Effort,
     on_progress: &mut OnProgress<'_>,
 ) -> Result<Markup> {
@@ -29,7 +30,7 @@ pub(super) fn section(
         return Ok(html::empty_section(TITLE, NO_EARLIER_CHAMPION));
     }
     let Some((count, games)) = effort.cross_table(available) else {
-        return Ok(html::empty_section(TITLE, NOT_PLAYED));
+        return Ok(unplayed_section(history, effort));
     };
     let genomes = champions::choose(history, count);
     if genomes.len() < 2 {
@@ -50,13 +51,15 @@ pub(super) fn section(
         },
     )?;
     if played < planned {
-        return Ok(html::empty_section(TITLE, NOT_PLAYED));
+        return Ok(unplayed_section(history, effort));
     }
 
     let note = format!(
-        "The row's score against the column: {games} games a cell at {}, from random openings \
+        "Played at generation {}. \
+         The row's score against the column: {games} games a cell at {}, from random openings \
          played with both colours. Coloured cells with an arrow are beyond noise (95%); between \
          equals, one in twenty is by chance. Steady progress is blue below the diagonal.",
+        history.generation,
         history.config.search.settings(),
     );
     let generations: Vec<u32> = genomes.iter().map(|genome| genome.generation).collect();
@@ -71,6 +74,14 @@ pub(super) fn section(
         }
     };
     Ok(html::section(TITLE, &note, contents))
+}
+
+/// The table of the report that is being replaced, if it has one. A run's past does not change, so
+/// that table stays true. It is dropped only on request.
+fn unplayed_section(history: &History, effort: Effort) -> Markup {
+    previous::section(history, TITLE, r#"<div class="cross">"#)
+        .filter(|_| effort != Effort::Games(0))
+        .unwrap_or_else(|| html::empty_section(TITLE, NOT_PLAYED))
 }
 
 /// The table of scores. `share` takes two indices into `generations`: the row and the column.
@@ -91,7 +102,7 @@ fn grid(generations: &[u32], share: &dyn Fn(usize, usize) -> Option<Share>) -> M
 }
 
 /// One score. `is_earlier` says whether the row's champion came before the column's.
-fn cell(share: Option<Share>, is_earlier: bool) -> Markup {
+pub(super) fn cell(share: Option<Share>, is_earlier: bool) -> Markup {
     let Some(share) = share else {
         return html! { td class="self" {} };
     };

@@ -1,16 +1,15 @@
-//! Strength, diversity and game length by generation, for one run or several seeds.
+//! Strength, diversity and game length in the course of training, for one run or several seeds.
 
-use super::{
-    history::{History, measured_score},
-    html,
-};
+use super::html;
 use crate::{
     Error, Result,
     app::draw::{
-        chart::{Bounds, Chart, TEXT_COLOUR},
+        chart::{Axis, Bounds, Chart, TEXT_COLOUR},
         series::{MAX_POINTS, Quantity},
     },
-    core::{config::Config, error::printable, registry::PlayerName},
+    core::{
+        config::Config, error::printable, registry::PlayerName, state::Metrics, train::History,
+    },
 };
 use maud::{Markup, html};
 
@@ -70,16 +69,21 @@ fn strength_section(histories: &[History]) -> Markup {
         return html::empty_section("Strength", reason);
     };
 
+    let by_games = chart(histories, Quantity::Score, Axis::Games);
     let note = format!("{}. {}.", strength.conditions, strength.legend);
     let contents = html! {
         div class="chart tall" { (strength.chart.draw(&strength.title, None)) }
+        details {
+            summary { "By games played" }
+            div class="chart tall" { (by_games.draw(&format!("{}, by games", strength.title), None)) }
+        }
     };
     html::section(&strength.title, &note, contents)
 }
 
 fn quantity_section(histories: &[History], quantity: Quantity, note: &str) -> Markup {
     let title = quantity.label();
-    let chart = chart(histories, quantity);
+    let chart = chart(histories, quantity, Axis::Generations);
     if chart.is_empty() {
         return html::empty_section(title, "No generation is complete yet.");
     }
@@ -88,12 +92,32 @@ fn quantity_section(histories: &[History], quantity: Quantity, note: &str) -> Ma
     html::section(title, note, contents)
 }
 
-fn chart(histories: &[History], quantity: Quantity) -> Chart {
+fn chart(histories: &[History], quantity: Quantity, axis: Axis) -> Chart {
     let runs: Vec<_> = histories
         .iter()
         .map(|run| quantity.series(&run.rows))
         .collect();
-    Chart::of_runs(quantity, &runs)
+    let mut marks: Vec<f64> = histories.iter().flat_map(|run| marks(run, axis)).collect();
+    marks.sort_by(f64::total_cmp);
+    marks.dedup();
+    Chart::of_runs(quantity, &runs).along(axis, marks)
+}
+
+/// Where along the axis a run's settings changed.
+fn marks(run: &History, axis: Axis) -> impl Iterator<Item = f64> {
+    run.config
+        .changes
+        .iter()
+        .filter_map(move |change| match axis {
+            Axis::Generations => Some(change.generation.into()),
+            Axis::Games => {
+                let row = run
+                    .rows
+                    .iter()
+                    .find(|row| row.generation == change.generation)?;
+                Some(row.total_games as f64)
+            }
+        })
 }
 
 /// The chart of the measured score, with the text that explains it.
@@ -109,7 +133,7 @@ struct Strength {
 impl Strength {
     /// Returns `None` if no run has a measured score.
     fn of(histories: &[History]) -> Option<Self> {
-        let chart = chart(histories, Quantity::Score);
+        let chart = chart(histories, Quantity::Score, Axis::Generations);
         if chart.is_empty() {
             return None;
         }
@@ -119,7 +143,7 @@ impl Strength {
         let mut title = format!("Score against {}", config.measure.opponent);
         if histories
             .iter()
-            .any(History::trained_against_measured_opponent)
+            .any(|run| run.was_trained_against(&run.config.measure.opponent))
         {
             title += " (trained against)";
         }
@@ -137,12 +161,19 @@ fn conditions(config: &Config, game: &str) -> String {
     let mut conditions = format!(
         "{game}; the best genome plays {} games a measurement at {}",
         config.measure.games.next_multiple_of(2),
-        config.search.settings(),
+        config.describe_play(),
     );
 
     let opponent = PlayerName::parse(&config.measure.opponent);
     if opponent.is_ok_and(|player| player.limit.is_some()) {
         conditions += ", its opponent as named";
+    }
+    if config
+        .changes
+        .iter()
+        .any(|change| Config::affects_measure(&change.key))
+    {
+        conditions += "; these terms changed at a dashed line";
     }
     conditions
 }
@@ -155,7 +186,7 @@ fn legend(histories: &[History]) -> String {
         ),
     };
 
-    let measurements = |run: &History| run.rows.iter().filter_map(measured_score).count();
+    let measurements = |run: &History| run.rows.iter().filter_map(Metrics::measured_score).count();
     if histories.iter().any(|run| measurements(run) > MAX_POINTS) {
         legend += "; neighbouring generations are averaged";
     }

@@ -3,8 +3,7 @@
 //! `maud` escapes all text. Text can come from a run's files, so these helpers also pass it through
 //! [`printable`], which replaces control characters.
 
-use super::history::History;
-use crate::core::error::printable;
+use crate::core::{error::printable, train::History};
 use maud::{Markup, PreEscaped, html};
 use std::collections::BTreeSet;
 

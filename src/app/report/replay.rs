@@ -2,7 +2,6 @@
 
 use super::{
     champions::{self, Effort},
-    history::History,
     html,
 };
 use crate::{
@@ -13,6 +12,7 @@ use crate::{
         error::printable,
         game::{Diagram, Game, MoveIndex, Notation, Outcome, notation::write_moves},
         registry::Position,
+        train::History,
     },
 };
 use maud::{Markup, html};

@@ -4,15 +4,14 @@ use super::{
     champions::Effort,
     cross_table::{self, OnProgress},
     curves,
-    history::History,
     html::{self, Fact},
-    replay, weights,
+    previous, replay, weights,
 };
 use crate::{
     Result,
-    core::{arena::Share, game::Notation},
+    core::{arena::Share, error::printable, game::Notation, train::History},
 };
-use maud::Markup;
+use maud::{Markup, PreEscaped, html};
 
 /// The text of a run's report. It plays the games that `effort` allows.
 pub(crate) fn run_page(
@@ -23,18 +22,44 @@ pub(crate) fn run_page(
     let start = &history.start;
     let histories = std::slice::from_ref(history);
     let layout = start.network_of(&history.best)?.layout;
+    let mut is_complete = effort.is_closing();
+    let cross_table = cross_table::section(history, effort, &mut |done, total| {
+        let flow = on_progress(done, total);
+        is_complete &= flow.is_continue();
+        flow
+    })?;
     let sections = [
         html::trained_against(histories),
         facts(history, &layout.layers()),
         curves::sections(histories),
-        cross_table::section(history, effort, on_progress)?,
+        changes(history),
+        cross_table,
         weights::section(&*layout, &history.best.genes, &start.diagram()),
         replay::section(history, effort)?,
         html::config(history),
+        html! { @if is_complete { (PreEscaped(previous::completion_mark(history))) } },
     ];
 
     let subtitle = format!("{} · seed {}", history.outline(), history.config.seed);
     Ok(html::page(&history.name(), &subtitle, &sections))
+}
+
+/// The settings that changed in the course of the run, if any did.
+fn changes(history: &History) -> Markup {
+    let changes = history.config.describe_changes();
+    if changes.is_empty() {
+        return Markup::default();
+    }
+    let rows = changes.iter().map(|(generation, change)| {
+        html! { th { (printable(change)) } td { (generation) } }
+    });
+    let table = html::table(&["change", "after generation"], rows);
+    let note = "The dashed upright lines in the charts mark them.";
+    html::section(
+        "Changes of settings",
+        note,
+        html! { div class="listing" { (table) } },
+    )
 }
 
 fn facts(history: &History, layers: &[usize]) -> Markup {
@@ -43,17 +68,21 @@ fn facts(history: &History, layers: &[usize]) -> Markup {
     let mut facts = Vec::new();
 
     if let Some((generation, Share { score, low, high })) = history.last_score() {
+        let whose = match history.score_of_best() {
+            Some(_) => "",
+            None => ", by an earlier best genome",
+        };
         facts.push(Fact {
             name: format!("Against {}", config.measure.opponent),
             value: format!("{score:.3}"),
-            remark: format!("95%: {low:.3} to {high:.3}, at generation {generation}"),
+            remark: format!("95%: {low:.3} to {high:.3}, at generation {generation}{whose}"),
         });
     }
 
     facts.push(Fact {
         name: "Generation".to_owned(),
         value: history.generation.to_string(),
-        remark: format!("of {}, {}", config.generations, history.status()),
+        remark: format!("{}, {}", history.out_of(), history.status()),
     });
 
     let layer_sizes: Vec<String> = layers.iter().map(usize::to_string).collect();
@@ -77,7 +106,7 @@ fn facts(history: &History, layers: &[usize]) -> Markup {
     };
     facts.push(Fact {
         name: "Tournament games".to_owned(),
-        value: history.tournament_games().to_string(),
+        value: history.tournament_games.to_string(),
         remark: opponents.to_owned(),
     });
 

@@ -2,39 +2,66 @@
 
 use super::{
     curves,
-    history::{History, folder_name},
     html::{self, Fact},
+    previous,
 };
 use crate::{
-    Error, Result,
+    Result,
     core::{
         arena::Share,
         config::Config,
         error::printable,
+        experiment::{Collection, Kind, folder_name},
+        registry::Registry,
         store::{RunFolder, atomic},
-        text::read_bytes,
+        train::History,
     },
 };
 use maud::{Markup, html};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-/// The most bytes that are read of a file that a report is about to replace.
-const SIZE_LIMIT: u64 = 64 << 20;
-
-/// Writes the report of the folder that holds these runs.
-pub(crate) fn write_spread(parent: &Path, histories: &[History]) -> Result<()> {
-    let Some(first) = histories.first() else {
-        return Ok(());
+/// Brings the report of a folder of seeds up to date, and says whether that changed it.
+pub(crate) fn update_spread(registry: &Registry, parent: &Path) -> Result<bool> {
+    let mut seeds = RunFolder::seeds_in(parent);
+    seeds.retain(RunFolder::holds_run);
+    let histories = seeds.iter().map(|seed| History::read(registry, seed));
+    let Some(page) = page(parent, &histories.collect::<Result<Vec<_>>>()?) else {
+        return Ok(false);
     };
+
     let path = RunFolder::at(parent).report_path();
-
-    // Unlike a run folder, this one may hold the user's own files.
-    if path.exists() && !read_bytes(&path, SIZE_LIMIT)?.starts_with(html::SIGNATURE.as_bytes()) {
-        return Err(Error::argument("evoku did not write this file")
-            .in_file(path)
-            .fix("move it away"));
+    if atomic::holds(&path, page.as_bytes()) {
+        return Ok(false);
     }
+    previous::check_replaceable(&path)?;
+    atomic::write(&path, page.as_bytes())?;
+    Ok(true)
+}
 
+/// Brings the report of each folder of seeds in a collection up to date.
+pub(crate) fn update_spreads_in(registry: &Registry, collection: &Collection) -> Result<()> {
+    match &collection.kind {
+        Kind::Run => {}
+        Kind::Seeds => _ = update_spread(registry, &collection.path)?,
+        Kind::Sweep(sweep) => {
+            for variant in &sweep.variants {
+                update_spread(registry, &collection.path.join(&variant.folder))?;
+            }
+        }
+    }
+    Ok(())
+}
+
+/// The folder of seeds of which this run is one, if that has a report.
+pub(crate) fn seed_folder_around(run: &Path) -> Option<PathBuf> {
+    let run = run.canonicalize().ok()?;
+    let parent = RunFolder::at(run.parent()?);
+    let is_seed = RunFolder::at(&run).seed().is_some() && !parent.holds_run();
+    (is_seed && previous::is_own_page(&parent.report_path())).then(|| parent.path().to_owned())
+}
+
+fn page(parent: &Path, histories: &[History]) -> Option<String> {
+    let first = histories.first()?;
     let seeds = html::table(
         &["seed", "generation", "status", "last score", "95% interval"],
         histories.iter().map(row),
@@ -52,8 +79,11 @@ pub(crate) fn write_spread(parent: &Path, histories: &[History]) -> Result<()> {
         html::config(first),
     ];
 
-    let page = html::page(&folder_name(parent), &first.outline(), &sections);
-    atomic::write(&path, page.as_bytes())
+    Some(html::page(
+        &folder_name(parent),
+        &first.outline(),
+        &sections,
+    ))
 }
 
 /// A warning if any run differs from `first` in more than its seed and its length.
@@ -61,10 +91,9 @@ fn mixed_settings_warning(first: &Config, histories: &[History]) -> Markup {
     let is_like_first = |run: &History| {
         let comparable = Config {
             seed: first.seed,
-            generations: first.generations,
             ..run.config.clone()
         };
-        comparable == *first
+        comparable.with_length_of(first) == *first
     };
     if histories.iter().all(is_like_first) {
         return Markup::default();
@@ -103,7 +132,7 @@ fn facts(histories: &[History]) -> Markup {
 
     let games = histories
         .iter()
-        .map(History::tournament_games)
+        .map(|run| run.tournament_games)
         .fold(0, u64::saturating_add);
     facts.push(Fact {
         name: "Tournament games".to_owned(),
@@ -127,7 +156,7 @@ fn row(run: &History) -> Markup {
                 (folder)
             }
         }
-        td { (run.generation) " of " (run.config.generations) }
+        td { (run.generation) " " (run.out_of()) }
         td { (run.status()) }
         @if let Some((_, Share { score, low, high })) = run.last_score() {
             td { (format!("{score:.3}")) }

@@ -13,6 +13,7 @@ use crate::{
     },
 };
 use bincode::{Decode, Encode};
+use std::sync::atomic::{AtomicBool, Ordering};
 
 /// A game that lasts this long is a draw. Only one without a rule against repetition can.
 const LONGEST_GAME: usize = 10_000;
@@ -58,12 +59,13 @@ impl Conditions {
         [a, b]: [&Contestant<G>; 2],
         opening: &Opening<G>,
         stream: &mut Stream,
+        interrupt: &AtomicBool,
     ) -> Result<PairResult> {
         let mut a = a.player()?;
         let mut b = b.player()?;
         let games = [
-            self.play_game([&mut *a, &mut *b], opening, stream)?,
-            self.play_game([&mut *b, &mut *a], opening, stream)?,
+            self.play_game([&mut *a, &mut *b], opening, stream, interrupt)?,
+            self.play_game([&mut *b, &mut *a], opening, stream, interrupt)?,
         ];
 
         let opening_plies = opening.moves.len();
@@ -95,6 +97,7 @@ impl Conditions {
         mut players: [&mut (dyn Player<G> + 'a); 2],
         opening: &Opening<G>,
         stream: &mut Stream,
+        interrupt: &AtomicBool,
     ) -> Result<FinishedGame<G::Move>> {
         let mut position = opening.position.clone();
         for side in Side::BOTH {
@@ -112,6 +115,10 @@ impl Conditions {
         let is_noisy = self.epsilon > 0.0 || self.rank_noise > 0.0;
         let mut legal_moves = Vec::new();
         while position.outcome().is_none() && game.moves.len() < LONGEST_GAME {
+            // With a deep search, one game can take minutes.
+            if interrupt.load(Ordering::Relaxed) {
+                return Err(Error::new(ErrorKind::Interrupted, "interrupted"));
+            }
             let side = position.side_to_move();
             let player = &mut players[side.index()];
             let is_random = is_noisy && stream.uniform() < self.epsilon;

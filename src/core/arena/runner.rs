@@ -121,7 +121,13 @@ impl<G: Game> GameRunner for LocalRunner<G> {
                     .draw(&self.start, opening, contestant, &mut stream)?;
             compiled.release(a);
             compiled.release(b);
-            conditions.play_pair(&self.start, contestants.each_ref(), &opening, &mut stream)
+            conditions.play_pair(
+                &self.start,
+                contestants.each_ref(),
+                &opening,
+                &mut stream,
+                batch.interrupt,
+            )
         })
     }
 }

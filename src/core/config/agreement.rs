@@ -37,7 +37,7 @@ impl Config {
             return refuse("population.size", problem, "write an even number");
         }
         let samples = matches!(kind, "antithetic" | "cma" | "separable-cma");
-        if samples && self.learning.kind != LearningKind::None {
+        if (samples || kind == "random-search") && self.learning.kind != LearningKind::None {
             let problem = "this strategy samples afresh, so nothing learned would be inherited";
             return refuse(
                 "strategy.kind",

@@ -65,6 +65,20 @@ impl ConfigBuilder {
         }
     }
 
+    /// A flag that sets `generations` lifts the text's budget of games, which would override it.
+    pub(crate) fn prefer_given_generations(&mut self) -> Result<()> {
+        if self.has_flag_for("generations") && !self.has_flag_for("stop.games") {
+            self.set("stop.games=0", "--generations")?;
+        }
+        Ok(())
+    }
+
+    /// Whether a flag sets this key.
+    pub(crate) fn has_flag_for(&self, key: &str) -> bool {
+        let flags = &self.settings[self.from_text..];
+        flags.iter().any(|flag| flag.key == key)
+    }
+
     /// The game that the settings name, if they do.
     pub(crate) fn game(&self) -> Option<&str> {
         self.last("game")?.value.as_str()
@@ -84,11 +98,13 @@ impl ConfigBuilder {
         let mut table =
             Table::try_from(Config::default()).map_err(|cause| problem(cause.to_string()))?;
         table.insert("custom".to_owned(), Table::new().into());
+        table.insert("changes".to_owned(), Value::Array(Vec::new()));
         for setting in defaults.iter().chain(&self.settings) {
             apply(&mut table, setting).map_err(|error| setting.locate(error))?;
         }
         let mut config = deserialize(table).map_err(|error| self.locate(error))?;
         config.check().map_err(|error| self.locate(error))?;
+        config.check_changes().map_err(|error| self.locate(error))?;
 
         if config.format == 1 || self.is_resolved() && self.last("format").is_none() {
             let flags = &self.settings[self.from_text..];
@@ -204,6 +220,11 @@ fn deserialize(mut table: Table) -> Result<Config> {
     let path = failure.path().to_string();
     // An item of a list is at `key[2]`.
     let key = path.split('[').next().unwrap_or_default();
+    if key == "changes" {
+        return Err(problem(failure.inner().message())
+            .at(key)
+            .fix("give each [[changes]] a `generation`, a `key` and a `before`"));
+    }
     let Some(value) = value_at(&mut table, key) else {
         return Err(problem(failure.inner().message()));
     };

@@ -14,6 +14,9 @@ impl Config {
         ) else {
             return fresh_text;
         };
+        if self.changes.is_empty() {
+            document.remove("changes");
+        }
         update(document.as_table_mut(), fresh.as_table());
 
         let edited_text = document.to_string();
@@ -46,5 +49,17 @@ fn update_item(item: &mut Item, fresh: &Item) {
         let decor = value.decor().clone();
         *value = fresh.clone();
         *value.decor_mut() = decor;
+    } else if let (Some(list), Some(fresh)) =
+        (item.as_array_of_tables_mut(), fresh.as_array_of_tables())
+    {
+        while list.len() > fresh.len() {
+            list.remove(fresh.len());
+        }
+        for (index, fresh_table) in fresh.iter().enumerate() {
+            match list.get_mut(index) {
+                Some(table) => update(table, fresh_table),
+                None => list.push(fresh_table.clone()),
+            }
+        }
     }
 }

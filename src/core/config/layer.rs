@@ -92,7 +92,7 @@ pub(super) fn read_assignment(assignment: &str, flag: &str) -> Result<Setting> {
     })
 }
 
-pub(super) fn normal_key(key: &str) -> String {
+pub(crate) fn normal_key(key: &str) -> String {
     key.trim().to_lowercase().replace('-', "_")
 }
 

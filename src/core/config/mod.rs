@@ -13,6 +13,7 @@ mod table;
 mod schema;
 
 mod agreement;
+mod changes;
 mod version_1;
 
 mod builder;
@@ -22,6 +23,8 @@ mod tests;
 
 pub use crate::core::parameters::Parameters;
 pub(crate) use builder::ConfigBuilder;
+pub(crate) use changes::value_in_words;
+pub(crate) use layer::normal_key;
 pub(crate) use names::named;
 pub(crate) use schema::*;
 pub use schema::{Board, Config};

@@ -21,6 +21,7 @@ pub(crate) const CONFIG_FORMAT: u32 = 2;
 pub(crate) const MAX_SEED: u64 = i64::MAX as u64;
 pub(crate) const MAX_GENERATIONS: u32 = 1_000_000;
 pub(crate) const MAX_POPULATION: usize = 4096;
+pub(crate) const MAX_BUDGET: u64 = 1_000_000_000_000;
 const MAX_GAMES: usize = 1_000_000;
 
 table! {
@@ -46,9 +47,13 @@ table! {
         challenge: Challenge = Challenge::default();
         measure: Measure = Measure::default();
         stop: Stop = Stop::default();
+        log: Log = Log::default();
         /// Numbers under any names, for a user's own strategies and operators.
         #[serde(skip_serializing_if = "BTreeMap::is_empty")]
         custom: BTreeMap<String, f64> = BTreeMap::new();
+        /// The keys that had other values earlier in the run, in order of generation.
+        #[serde(skip_serializing_if = "Vec::is_empty")]
+        changes: Vec<Change> = Vec::new();
     }
 }
 
@@ -206,7 +211,28 @@ table! {
         /// Stop when this many generations bring no clear gain.
         plateau: u32 = 0, within 0..=MAX_GENERATIONS;
         target_score: f64 = 0.0, within 0.0..=1.0;
+        /// Train until the tournaments have had this many games, whatever `generations` says.
+        games: u64 = 0, within 0..=MAX_BUDGET;
     }
+}
+
+table! {
+    /// Files that a run writes only on request.
+    pub(crate) struct Log as "log." {
+        /// Each genome's fitness and parents.
+        lineage: bool = false;
+    }
+}
+
+/// A key that took a new value in the course of a run.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Change {
+    /// The last generation with the old value.
+    pub generation: u32,
+    pub key: String,
+    /// The old value. A `[custom]` key may have had none.
+    pub before: Option<toml::Value>,
 }
 
 /// Who plays whom in a tournament.
@@ -261,6 +287,27 @@ impl Config {
         }
     }
 
+    /// How both sides choose their moves in the games that measure, as in `depth 1, epsilon 0.1`.
+    pub(crate) fn describe_play(&self) -> String {
+        match self.tournament.epsilon {
+            0.0 => self.search.settings().to_string(),
+            epsilon => format!("{}, epsilon {epsilon}", self.search.settings()),
+        }
+    }
+
+    /// Whether scores that were measured with different values of this key mean different things.
+    pub(crate) fn affects_measure(key: &str) -> bool {
+        const STARTS: [&str; 6] = [
+            "game",
+            "board.",
+            "search.",
+            "measure.opponent",
+            "tournament.opening_plies",
+            "tournament.epsilon",
+        ];
+        STARTS.iter().any(|start| key.starts_with(start))
+    }
+
     /// Checks every number of every table against its range.
     pub(super) fn check_all_limits(&self) -> Result<()> {
         self.check_limits()?;
@@ -276,7 +323,8 @@ impl Config {
         self.learning.check_limits()?;
         self.challenge.check_limits()?;
         self.measure.check_limits()?;
-        self.stop.check_limits()
+        self.stop.check_limits()?;
+        self.log.check_limits()
     }
 }
 
@@ -315,6 +363,11 @@ impl Learning {
     pub(crate) fn is_on_in(&self, generation: u32) -> bool {
         self.kind != LearningKind::None && generation > self.start
     }
+
+    /// Whether this generation comes before the first that is learned from.
+    pub(crate) fn is_awaited_in(&self, generation: u32) -> bool {
+        self.kind != LearningKind::None && generation <= self.start
+    }
 }
 
 impl Challenge {
@@ -322,6 +375,13 @@ impl Challenge {
     /// a genome of its own.
     pub(crate) fn is_due_in(&self, generation: u32) -> bool {
         generation <= self.every || generation.is_multiple_of(self.every)
+    }
+}
+
+impl Measure {
+    /// Whether this generation's best genome is measured, however long the run is.
+    pub(crate) fn is_due_in(&self, generation: u32) -> bool {
+        self.games > 0 && (generation == 1 || generation.is_multiple_of(self.every))
     }
 }
 

@@ -65,7 +65,11 @@ impl Genetic {
             ranking[rank.min(ranking.len() - 1)]
         };
         let first = select();
-        let second = select();
+        let mut parents = vec![first];
+        if self.crossover.uses_other_parent() {
+            parents.push(select());
+        }
+        let second = parents[parents.len() - 1];
 
         let mut genes = state.population[first].clone();
         self.crossover
@@ -81,7 +85,7 @@ impl Genetic {
         Child {
             genes,
             sigma,
-            parents: vec![first, second],
+            parents,
         }
     }
 }

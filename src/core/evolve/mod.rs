@@ -37,6 +37,7 @@ mod antithetic;
 mod cma;
 mod covariance;
 mod genetic;
+mod random_search;
 
 mod optimizer;
 mod strategies;

@@ -34,6 +34,7 @@ impl Operators {
         crossovers.add("uniform", Arc::new(crossover::blocks::build_uniform));
         crossovers.add("per-neuron", Arc::new(crossover::blocks::build_per_neuron));
         crossovers.add("two-point", Arc::new(crossover::two_point::build));
+        crossovers.add("none", Arc::new(crossover::none::build));
 
         let mut mutations = Choices::<Build<dyn Mutation>>::default();
         mutations.add("gaussian", Arc::new(mutation::gaussian::build));

@@ -1,6 +1,6 @@
 //! The strategies by name.
 
-use super::{antithetic, cma, genetic, operators::Operators, strategy::Strategy};
+use super::{antithetic, cma, genetic, operators::Operators, random_search, strategy::Strategy};
 use crate::{
     Result,
     core::parameters::{Choices, Parameters},
@@ -24,6 +24,7 @@ impl Strategies {
         kinds.add("antithetic", Arc::new(antithetic::build));
         kinds.add("cma", Arc::new(cma::build_full));
         kinds.add("separable-cma", Arc::new(cma::build_separable));
+        kinds.add("random-search", Arc::new(random_search::build));
         Self {
             kinds,
             operators: Operators::built_in(),

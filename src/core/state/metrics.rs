@@ -1,5 +1,6 @@
 //! The figures of one generation.
 
+use crate::core::arena::Share;
 use serde::{Deserialize, Serialize};
 
 /// What one generation did.
@@ -28,4 +29,26 @@ pub struct Metrics {
     pub score_low: Option<f64>,
     /// The high end of that score's 95% interval.
     pub score_high: Option<f64>,
+    /// The tournament games of this and all earlier generations.
+    #[serde(default)]
+    pub total_games: u64,
+}
+
+impl Metrics {
+    /// The score against the measured opponent, if there is one. Rows come from a text file that
+    /// anything may have edited, so one that is out of range counts as none.
+    pub(crate) fn measured_score(&self) -> Option<Share> {
+        let valid = |score: Option<f64>| score.filter(|score| (0.0..=1.0).contains(score));
+        Some(Share {
+            score: valid(self.score)?,
+            low: valid(self.score_low)?,
+            high: valid(self.score_high)?,
+        })
+    }
+
+    pub(crate) fn set_score(&mut self, share: Share) {
+        self.score = Some(share.score);
+        self.score_low = Some(share.low);
+        self.score_high = Some(share.high);
+    }
 }

@@ -1,11 +1,14 @@
 //! Everything that a run needs in order to go on.
 
 use super::{genome::Genome, method::Method};
-use crate::core::{
-    arena::OpeningLines,
-    config::Config,
-    evolve::{Genes, State},
-    learn::LearningState,
+use crate::{
+    Result,
+    core::{
+        arena::{OpeningLines, Share},
+        config::{Config, MAX_GENERATIONS},
+        evolve::{Genes, State},
+        learn::LearningState,
+    },
 };
 
 /// A run's best genome at some time.
@@ -33,11 +36,18 @@ pub(crate) enum EarlyStop {
 /// A run between two generations.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct TrainingState {
+    /// The config under which the last generation was played.
     pub config: Config,
+    /// The config of the whole run, if it has changes that are still to come.
+    pub planned: Option<Config>,
     /// The generations completed.
     pub generation: u32,
+    /// The games of their tournaments; 0 in a checkpoint of format version 1.
+    pub total_games: u64,
     /// The population that plays next, and the strategy's memory.
     pub strategy: State,
+    /// For each of those genomes its parents, if the run logs its lineage.
+    pub parents: Vec<Vec<usize>>,
     pub learning: LearningState,
     /// The best genome so far.
     pub incumbent: Champion,
@@ -53,11 +63,44 @@ pub(crate) struct TrainingState {
     /// The lines of a file of openings, copied in so that the run does not depend on the file.
     pub openings: OpeningLines,
     pub early_stop: Option<EarlyStop>,
+    /// The incumbent's score, if the run ended at a generation in which no measure was due.
+    pub closing_score: Option<Share>,
 }
 
 impl TrainingState {
     pub(crate) fn is_finished(&self) -> bool {
-        self.early_stop.is_some() || self.generation >= self.config.generations
+        let is_long_enough = match self.config.stop.games {
+            0 => self.generation >= self.config.generations,
+            budget => self.total_games >= budget || self.generation >= MAX_GENERATIONS,
+        };
+        is_long_enough || self.has_stopped()
+    }
+
+    /// Whether the run ended early. A change of settings lets it go on.
+    pub(crate) fn has_stopped(&self) -> bool {
+        self.early_stop.is_some() && !self.has_change_due()
+    }
+
+    /// Whether the next generation has other settings than the last.
+    pub(crate) fn has_change_due(&self) -> bool {
+        let mut changes = self.planned.iter().flat_map(|config| &config.changes);
+        changes.any(|change| change.generation == self.generation)
+    }
+
+    /// The config with all its changes, past and to come, as the run's files hold it.
+    pub(crate) fn whole_config(&self) -> &Config {
+        self.planned.as_ref().unwrap_or(&self.config)
+    }
+
+    pub(crate) fn set_whole_config(&mut self, whole: Config) -> Result<()> {
+        self.config = whole.as_of(self.generation)?;
+        self.planned = (whole != self.config).then_some(whole);
+        Ok(())
+    }
+
+    /// The config under which the next generation is played.
+    pub(crate) fn next_config(&self) -> Result<Config> {
+        self.whole_config().as_of(self.generation.saturating_add(1))
     }
 
     /// The incumbent, in a form that can be saved.

@@ -25,11 +25,16 @@ pub(super) fn write_keeping(path: &Path, bytes: &[u8], previous: &Path) -> Resul
 
 /// Like [`write`], but does not touch a file that already holds these bytes.
 pub(crate) fn update(path: &Path, bytes: &[u8]) -> Result<()> {
-    let has_same_length = fs::metadata(path).is_ok_and(|old| old.len() == bytes.len() as u64);
-    if has_same_length && fs::read(path).is_ok_and(|old| old == bytes) {
+    if holds(path, bytes) {
         return Ok(());
     }
     write(path, bytes)
+}
+
+/// Whether a file has exactly these bytes.
+pub(crate) fn holds(path: &Path, bytes: &[u8]) -> bool {
+    let has_same_length = fs::metadata(path).is_ok_and(|old| old.len() == bytes.len() as u64);
+    has_same_length && fs::read(path).is_ok_and(|old| old == bytes)
 }
 
 /// The folder in which a file lies.

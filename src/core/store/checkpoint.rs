@@ -11,6 +11,7 @@ use super::{
 use crate::{
     Result,
     core::{
+        arena::Share,
         config::ConfigBuilder,
         evolve::State,
         learn::LearningState,
@@ -26,6 +27,9 @@ const EARLY_STOPS: [Option<EarlyStop>; 3] =
 /// The names of its own sections.
 const LEARNING: &str = "learning";
 const OPENINGS: &str = "openings";
+const TOTAL_GAMES: &str = "total_games";
+const PARENTS: &str = "parents";
+const CLOSING_SCORE: &str = "closing_score";
 
 pub(crate) fn load(path: &Path) -> Result<TrainingState> {
     from_bytes(&envelope::read(path)?).map_err(|error| error.in_file(path))
@@ -36,7 +40,7 @@ pub(crate) fn to_bytes(state: &TrainingState) -> Vec<u8> {
         .iter()
         .position(|&stop| stop == state.early_stop);
     let stored = CheckpointV2 {
-        config: state.config.to_string(),
+        config: state.whole_config().to_string(),
         generation: state.generation,
         population: state.strategy.population.clone(),
         memory: state.strategy.memory.clone(),
@@ -63,6 +67,13 @@ fn sections_of(state: &TrainingState) -> Sections {
     if !state.learning.genomes.is_empty() {
         sections.put(LEARNING, &learning::to_stored(&state.learning));
     }
+    sections.put(TOTAL_GAMES, &state.total_games);
+    if !state.parents.is_empty() {
+        sections.put(PARENTS, &state.parents);
+    }
+    if let Some(Share { score, low, high }) = state.closing_score {
+        sections.put(CLOSING_SCORE, &[score, low, high]);
+    }
     sections
 }
 
@@ -84,11 +95,19 @@ pub(crate) fn from_bytes(bytes: &[u8]) -> Result<TrainingState> {
         )?,
         None => LearningState::default(),
     };
+    let total_games = sections.take(TOTAL_GAMES)?.unwrap_or_default();
+    let parents = sections.take(PARENTS)?.unwrap_or_default();
+    let closing_score: Option<[f64; 3]> = sections.take(CLOSING_SCORE)?;
     sections.finish()?;
 
+    let played = config.as_of(stored.generation)?;
     let state = TrainingState {
-        config,
+        planned: (config != played).then_some(config),
+        config: played,
         generation: stored.generation,
+        total_games,
+        parents,
+        closing_score: closing_score.map(|[score, low, high]| Share { score, low, high }),
         strategy: State::new(stored.population, stored.memory),
         learning,
         incumbent: read_champion(stored.incumbent),
@@ -126,7 +145,13 @@ fn check(state: &TrainingState) -> Result<()> {
             .chain(champions().map(|champion| &champion.genes))
     };
 
+    let mut scores = state
+        .closing_score
+        .iter()
+        .flat_map(|share| [share.score, share.low, share.high]);
+
     let is_consistent = population.len() == state.config.population.size
+        && scores.all(|score| (0.0..=1.0).contains(&score))
         && memory.iter().all(|value| value.is_finite())
         && champions().all(|champion| champion.generation <= state.generation)
         && genomes().all(|genes| genes.len() == state.incumbent.genes.len());

@@ -122,7 +122,7 @@ where
 }
 
 fn checked_payload(header: Header, bytes: &[u8]) -> Result<&[u8]> {
-    let Some((covered, checksum)) = bytes.split_last_chunk::<CHECKSUM_LENGTH>() else {
+    let Some((covered, _checksum)) = bytes.split_last_chunk::<CHECKSUM_LENGTH>() else {
         return Err(truncated(bytes));
     };
     let payload = covered.get(HEADER_END..).ok_or_else(|| truncated(bytes))?;
@@ -130,21 +130,29 @@ fn checked_payload(header: Header, bytes: &[u8]) -> Result<&[u8]> {
     if version > FORMAT_VERSION {
         let problem =
             format!("format version {version} is newer than this release reads ({FORMAT_VERSION})");
-        return Err(Error::new(ErrorKind::Newer, problem)
-            .at("byte 8")
-            .fix("upgrade evoku"));
+        let fix = if matches_checksum(bytes) {
+            "upgrade evoku"
+        } else {
+            "upgrade evoku, or restore the file from a copy: its checksum does not match either"
+        };
+        return Err(Error::new(ErrorKind::Newer, problem).at("byte 8").fix(fix));
     }
     if (payload.len() as u64) < header.payload_length {
         return Err(truncated(bytes));
     }
-    let is_intact = version > 0
-        && payload.len() as u64 == header.payload_length
-        && crc32fast::hash(covered) == u32::from_le_bytes(*checksum);
+    let is_intact =
+        version > 0 && payload.len() as u64 == header.payload_length && matches_checksum(bytes);
     if !is_intact {
         let place = format!("byte {}", covered.len());
         return Err(damaged("the checksum does not match: the file was altered").at(place));
     }
     Ok(payload)
+}
+
+/// Whether a file is as it was written. Every version ends with this checksum.
+pub(super) fn matches_checksum(bytes: &[u8]) -> bool {
+    let parts = bytes.split_last_chunk::<CHECKSUM_LENGTH>();
+    parts.is_some_and(|(covered, sum)| crc32fast::hash(covered) == u32::from_le_bytes(*sum))
 }
 
 fn settings() -> impl bincode::config::Config {

@@ -4,6 +4,7 @@
 use crate::{
     Error, ErrorKind, Result,
     core::{
+        error::excerpt,
         state::Metrics,
         text::{decode, read_bytes},
     },
@@ -27,6 +28,7 @@ struct Row {
     score: Option<String>,
     score_low: Option<String>,
     score_high: Option<String>,
+    total_games: u64,
 }
 
 impl Row {
@@ -44,6 +46,7 @@ impl Row {
             score: metrics.score.map(share),
             score_low: metrics.score_low.map(share),
             score_high: metrics.score_high.map(share),
+            total_games: metrics.total_games,
         }
     }
 }
@@ -73,42 +76,96 @@ fn to_csv(rows: impl IntoIterator<Item = Row>, has_header: bool) -> Vec<u8> {
     writer.into_inner().unwrap_or_default()
 }
 
+/// The file's rows, in order of generation.
+#[derive(Default)]
+pub(crate) struct Contents {
+    pub rows: Vec<Metrics>,
+    /// What the user has done to the file that writing the rows back would undo.
+    pub edit: Option<String>,
+}
+
 /// Reads the rows up to generation `last`. Any after it, whole or torn, were never checkpointed.
-pub(super) fn read(path: &Path, last: u32) -> Result<Vec<Metrics>> {
+pub(super) fn read(path: &Path, last: u32) -> Result<Contents> {
     if !path.exists() {
-        return Ok(Vec::new());
+        return Ok(Contents::default());
     }
     let mut bytes = read_bytes(path, SIZE_LIMIT)?;
     // A power cut can leave zeros where the last rows should be.
-    if bytes.starts_with(b"generation,") {
-        bytes.retain(|&byte| byte != 0);
+    if bytes.starts_with(b"generation,")
+        && let Some(first_zero) = bytes.iter().position(|&byte| byte == 0)
+    {
+        bytes.truncate(first_zero);
     }
     decode(&bytes)
         .and_then(|text| parse(&text, last))
         .map_err(|error| error.in_file(path))
 }
 
-pub(crate) fn parse(text: &str, last: u32) -> Result<Vec<Metrics>> {
+pub(crate) fn parse(text: &str, last: u32) -> Result<Contents> {
     let mut reader = csv::ReaderBuilder::new()
         .trim(csv::Trim::All)
         .from_reader(text.as_bytes());
+    let mut edit = reader.headers().ok().and_then(edited_columns);
     let mut rows: Vec<Metrics> = Vec::new();
-    for row in reader.deserialize::<Metrics>() {
-        if rows.last().map_or(0, |row| row.generation) >= last {
-            break;
+    let mut latest = 0;
+
+    let mut records = reader.deserialize::<Metrics>().peekable();
+    while let Some(record) = records.next() {
+        match record {
+            Ok(row) => {
+                if row.generation <= latest {
+                    edit.get_or_insert("its rows are not in order of generation".to_owned());
+                }
+                latest = latest.max(row.generation);
+                rows.push(row);
+            }
+            Err(cause) => {
+                let line = cause.position().map_or(1, csv::Position::line);
+                if latest < last {
+                    return Err(foreign_row(line));
+                }
+                let is_torn = records.peek().is_none() && !text.ends_with('\n');
+                if !is_torn {
+                    edit.get_or_insert(format!("line {line} is not a row as evoku writes them"));
+                }
+            }
         }
-        let row = row.map_err(|cause| {
-            Error::new(ErrorKind::Damaged, "not a row as evoku writes them")
-                .at(format!(
-                    "line {}",
-                    cause.position().map_or(1, csv::Position::line)
-                ))
-                .fix("restore the file, or move it away to go on without the earlier rows")
-        })?;
-        if row.generation > last {
-            break;
-        }
-        rows.push(row);
     }
-    Ok(rows)
+
+    rows.retain(|row| row.generation <= last);
+    rows.sort_by_key(|row| row.generation);
+    count_games(&mut rows);
+    Ok(Contents { rows, edit })
+}
+
+/// Says how these columns differ from ours, if they do. Version 1 lacked only the last.
+fn edited_columns(columns: &csv::StringRecord) -> Option<String> {
+    let header = header();
+    let own_columns = header.trim_ascii_end().split(|&byte| byte == b',');
+    let own_columns = own_columns.map(Some).chain([None]);
+    let (column, _) = columns
+        .iter()
+        .zip(own_columns)
+        .find(|(column, own)| Some(column.as_bytes()) != *own)?;
+    Some(format!(
+        "its column `{}` was added or moved",
+        excerpt(column)
+    ))
+}
+
+fn foreign_row(line: u64) -> Error {
+    Error::new(ErrorKind::Damaged, "not a row as evoku writes them")
+        .at(format!("line {line}"))
+        .fix("restore the file, or move it away to go on without the earlier rows")
+}
+
+/// Fills in `total_games`, which the files of version 1 lack.
+fn count_games(rows: &mut [Metrics]) {
+    let mut total: u64 = 0;
+    for row in rows {
+        if row.total_games == 0 {
+            row.total_games = total.saturating_add(row.games);
+        }
+        total = row.total_games;
+    }
 }

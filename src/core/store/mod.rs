@@ -19,10 +19,13 @@ mod sections;
 pub(crate) mod checkpoint;
 mod genome;
 mod learning;
+mod lineage;
 pub(crate) mod metrics;
 
 mod run_folder;
 mod run_writer;
+mod seed_folder;
+mod sweep_file;
 #[cfg(test)]
 mod tests;
 
@@ -35,3 +38,5 @@ pub(crate) use envelope::{pack, unpack};
 pub(crate) use learning::check_size as check_learning_size;
 pub(crate) use run_folder::RunFolder;
 pub(crate) use run_writer::RunWriter;
+pub(crate) use seed_folder::SeedList;
+pub(crate) use sweep_file::{MOST_RUNS, MOST_VARIANTS, Sweep, Variant, folder_name_for};

@@ -1,6 +1,6 @@
 //! A run folder's layout, and reading from it.
 
-use super::{atomic::folder_of, checkpoint, metrics};
+use super::{atomic::folder_of, checkpoint, envelope, metrics};
 use crate::{
     Error, ErrorKind, Result,
     core::state::{Genome, Metrics, TrainingState},
@@ -19,8 +19,22 @@ pub(crate) struct RunFolder(PathBuf);
 /// What a run's checkpoint holds.
 pub(crate) struct Loaded {
     pub state: TrainingState,
+    /// The file that held it.
+    pub path: PathBuf,
     /// Why the latest checkpoint could not be used, if this is the previous one.
-    pub damage: Option<Error>,
+    damage: Option<Error>,
+}
+
+impl Loaded {
+    /// What to tell the user if this is the previous checkpoint.
+    pub(crate) fn warning(&self) -> Option<String> {
+        let message = self.damage.as_ref()?.to_string();
+        let problem = message.lines().next().unwrap_or_default();
+        let generation = self.state.generation;
+        Some(format!(
+            "{problem}; using the previous checkpoint, from generation {generation}"
+        ))
+    }
 }
 
 impl RunFolder {
@@ -56,19 +70,23 @@ impl RunFolder {
         .fix("name a folder that `evoku train` made, or start a run with `evoku train`"))
     }
 
-    /// The folder that `path` names and its runs: itself, or those of `train --seeds` by seed.
-    pub(crate) fn find_all(path: &Path) -> Result<(PathBuf, Vec<Self>)> {
-        let error = match Self::find(path) {
-            Ok(run) => return Ok((run.0.clone(), vec![run])),
-            Err(error) => error,
-        };
-        let seeds = numbered(path, |name| name.strip_prefix("seed-")?.parse::<u64>().ok());
-        let folders = seeds.into_iter().map(|seed| Self::for_seed(path, seed));
-        let runs: Vec<Self> = folders.filter(Self::holds_run).collect();
-        if runs.is_empty() {
-            return Err(error);
-        }
-        Ok((path.to_owned(), runs))
+    /// Whether `path` is the latest checkpoint of a run that has an earlier one to fall back on.
+    pub(crate) fn is_checkpoint_of_run(path: &Path) -> bool {
+        path.ends_with(CHECKPOINT)
+            && Self::at(folder_of(path))
+                .previous_checkpoint_path()
+                .is_file()
+    }
+
+    /// The seeds' folders inside `parent`, by seed, whether or not they hold a checkpoint.
+    pub(crate) fn seeds_in(parent: &Path) -> Vec<Self> {
+        let seeds = numbered(parent, seed_in_name).into_iter();
+        seeds.map(|seed| Self::for_seed(parent, seed)).collect()
+    }
+
+    /// The seed in the folder's name, if it is named as one of several seeds.
+    pub(crate) fn seed(&self) -> Option<u64> {
+        seed_in_name(self.0.file_name()?.to_str()?)
     }
 
     pub(crate) fn for_seed(parent: &Path, seed: u64) -> Self {
@@ -103,8 +121,12 @@ impl RunFolder {
         self.0.join("report.html")
     }
 
-    pub(super) fn metrics_path(&self) -> PathBuf {
+    pub(crate) fn metrics_path(&self) -> PathBuf {
         self.0.join("metrics.csv")
+    }
+
+    pub(super) fn lineage_path(&self) -> PathBuf {
+        self.0.join("lineage.csv")
     }
 
     pub(super) fn champions_path(&self) -> PathBuf {
@@ -122,11 +144,14 @@ impl RunFolder {
             Ok(state) => {
                 return Ok(Loaded {
                     state,
+                    path: self.checkpoint_path(),
                     damage: None,
                 });
             }
             // Falling back from a later release's checkpoint would throw its work away.
-            Err(error) if error.kind() == ErrorKind::Newer => return Err(error),
+            Err(error) if error.kind() == ErrorKind::Newer && self.is_checkpoint_intact() => {
+                return Err(error);
+            }
             Err(error) => error,
         };
         let Ok(state) = checkpoint::load(&self.previous_checkpoint_path()) else {
@@ -134,12 +159,34 @@ impl RunFolder {
         };
         // A kill between a save's two renames leaves no latest checkpoint, and is no damage.
         let damage = self.checkpoint_path().exists().then_some(error);
-        Ok(Loaded { state, damage })
+        Ok(Loaded {
+            state,
+            path: self.previous_checkpoint_path(),
+            damage,
+        })
+    }
+
+    fn is_checkpoint_intact(&self) -> bool {
+        let bytes = envelope::read(&self.checkpoint_path());
+        bytes.is_ok_and(|bytes| envelope::matches_checksum(&bytes))
     }
 
     /// The rows of the generations up to `last`.
     pub(crate) fn metrics(&self, last: u32) -> Result<Vec<Metrics>> {
-        metrics::read(&self.metrics_path(), last)
+        Ok(metrics::read(&self.metrics_path(), last)?.rows)
+    }
+
+    /// Like [`Self::metrics`], but refuses a file that holds the user's own work.
+    pub(crate) fn metrics_to_rewrite(&self, last: u32) -> Result<Vec<Metrics>> {
+        let path = self.metrics_path();
+        let contents = metrics::read(&path, last)?;
+        let Some(edit) = contents.edit else {
+            return Ok(contents.rows);
+        };
+        let problem = format!("{edit}, and going on would overwrite that");
+        Err(Error::argument(problem).in_file(path).fix(
+            "keep your version under another name, and undo the edit here or delete this file",
+        ))
     }
 
     /// The generations in which a new best genome was saved, in order.
@@ -178,6 +225,10 @@ impl RunFolder {
         };
         self.champion(due)
     }
+}
+
+fn seed_in_name(name: &str) -> Option<u64> {
+    name.strip_prefix("seed-")?.parse().ok()
 }
 
 /// The numbers in the names of a folder's entries, in rising order.

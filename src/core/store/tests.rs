@@ -55,7 +55,7 @@ fn a_gene_that_is_not_a_number_is_refused() {
 fn rows_past_the_checkpoint_are_dropped_even_when_torn() {
     let whole = include_str!("../../../tests/fixtures/v1/metrics.csv");
     let generations = |text: &str, last| -> Vec<u32> {
-        let rows = metrics::parse(text, last).unwrap();
+        let rows = metrics::parse(text, last).unwrap().rows;
         rows.iter().map(|row| row.generation).collect()
     };
     assert_eq!(generations(&format!("{whole}4,3"), 3), [1, 2, 3]);

@@ -101,6 +101,23 @@ impl Algorithm {
         state.check(size, gene_count)?;
         Ok(state)
     }
+
+    /// The strategy's state begun afresh after `generation`, from the genomes that it has now.
+    pub(super) fn restart(&self, config: &Config, generation: u32, old: &State) -> Result<State> {
+        let size = config.population.size;
+        let gene_count = self.network.gene_count;
+        let mut origin = Origin::random(size, gene_count, config.population.initial_sigma);
+        origin.saved.clone_from(&old.population);
+
+        let next = generation.saturating_add(1);
+        let streams = Streams::new(config.seed, generation, Purpose::Start);
+        let mut state = self.strategy(next).start(&origin, streams);
+        for genes in &mut state.population {
+            self.clear_unshared_genes(next, genes);
+        }
+        state.check(size, gene_count)?;
+        Ok(state)
+    }
 }
 
 impl Learning {

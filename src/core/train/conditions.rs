@@ -7,7 +7,7 @@ use crate::core::{
 };
 
 /// The measure's games begin at random, as those of `evoku pit` do, whatever the run trains on.
-pub(super) fn of_measure(config: &Config) -> Conditions {
+pub(crate) fn of_measure(config: &Config) -> Conditions {
     Conditions {
         epsilon: config.tournament.epsilon,
         ..Conditions::random_openings(config.tournament.opening_plies)

@@ -20,6 +20,13 @@ pub(crate) struct Work {
 }
 
 impl Work {
+    /// Counts another's games too.
+    pub(crate) fn include(&mut self, other: &Self) {
+        self.games += other.games;
+        self.moves += other.moves;
+        self.forfeits += other.forfeits;
+    }
+
     fn add(&mut self, result: &PairResult) {
         self.games += 2;
         self.moves += result.total_moves();

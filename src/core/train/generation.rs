@@ -18,7 +18,7 @@ use crate::{
         evolve::{Genes, State, Update, population},
         learn::{LearningState, Lesson, ReplayBuffer, ReplayGame},
         random::Purpose,
-        state::{Champion, EarlyStop, Metrics, TrainingState},
+        state::{Champion, Descent, EarlyStop, Metrics, TrainingState},
     },
 };
 use std::sync::Arc;
@@ -36,7 +36,9 @@ pub(super) struct Generation<'a> {
 /// What a generation found.
 pub(super) struct Outcome {
     metrics: Metrics,
+    fitness: Vec<f64>,
     next_population: State,
+    next_parents: Vec<Vec<usize>>,
     next_learning: LearningState,
     /// The candidate, if it is now the best genome.
     new_champion: Option<Champion>,
@@ -61,12 +63,15 @@ impl Generation<'_> {
             &self.state.incumbent
         };
 
-        let measured = self.measure(&best.genes)?;
+        let is_measured = self.state.config.measure.is_due_in(self.games.generation);
+        let measured = is_measured.then(|| self.measure(&best.genes)).transpose()?;
         let gain = self.test_for_plateau(&best.genes)?;
 
         Ok(Outcome {
             metrics: self.metrics(&standings, challenge, best, measured),
+            fitness,
             next_population: update.state,
+            next_parents: update.parents,
             next_learning: learning,
             was_plateau_tested: gain.is_some(),
             early_stop: self.reason_to_stop(measured, gain),
@@ -76,7 +81,7 @@ impl Generation<'_> {
 
     /// The population plays itself, the hall of fame and any fixed opponents. The games are kept if
     /// they are to be learned from.
-    fn play_tournament(&mut self) -> Result<(Standings, ReplayBuffer)> {
+    pub(super) fn play_tournament(&mut self) -> Result<(Standings, ReplayBuffer)> {
         let participants = tournament::participants(self.state);
         let conditions = conditions::of_tournament(self.state, participants.len() - 1);
         let streams = self.games.streams(Purpose::Schedule);
@@ -161,15 +166,9 @@ impl Generation<'_> {
         Ok(Some(tally))
     }
 
-    /// The best genome's score against `measure.opponent`, when it is due. Nothing that selects
-    /// reads it.
-    fn measure(&mut self, best: &[f32]) -> Result<Option<Share>> {
+    /// The best genome's score against `measure.opponent`. Nothing that selects reads it.
+    pub(super) fn measure(&mut self, best: &[f32]) -> Result<Share> {
         let measure = &self.state.config.measure;
-        let generation = self.games.generation;
-        let is_due = generation == 1 || generation.is_multiple_of(measure.every);
-        if measure.games == 0 || !is_due {
-            return Ok(None);
-        }
         // The runner has it after the tournament's opponents.
         let opponent = Participant::Fixed(self.state.opponents.len());
         let players = [Participant::Genes(best), opponent];
@@ -177,7 +176,7 @@ impl Generation<'_> {
         let tally =
             self.games
                 .play_match(&players, measure.games, &conditions, Purpose::Measure)?;
-        Ok(Some(Share::of(&tally)))
+        Ok(Share::of(&tally))
     }
 
     /// The best genome's score against the best of `stop.plateau` generations ago, when it is due.
@@ -225,6 +224,7 @@ impl Generation<'_> {
             score: measured.map(|share| share.score),
             score_low: measured.map(|share| share.low),
             score_high: measured.map(|share| share.high),
+            total_games: self.state.total_games.saturating_add(standings.games),
         }
     }
 }
@@ -250,9 +250,21 @@ fn replays(
 }
 
 impl Outcome {
-    /// Moves the state on to the next generation.
-    pub(super) fn apply(self, state: &mut TrainingState) -> Metrics {
+    /// Moves the state on to the next generation, and returns the record of this one.
+    pub(super) fn apply(self, state: &mut TrainingState) -> (Metrics, Vec<Descent>) {
+        let mut parents = std::mem::take(&mut state.parents).into_iter();
+        let descent = |fitness| Descent {
+            fitness,
+            parents: parents.next().unwrap_or_default(),
+        };
+        let genomes = self.fitness.into_iter().map(descent).collect();
+        if state.config.log.lineage {
+            state.parents = self.next_parents;
+        }
+
         state.generation = self.metrics.generation;
+        state.total_games = self.metrics.total_games;
+        state.closing_score = None;
         state.strategy = self.next_population;
         state.learning = self.next_learning;
         if let Some(champion) = self.new_champion {
@@ -264,6 +276,6 @@ impl Outcome {
             state.plateau_baseline = state.incumbent.clone();
         }
         state.early_stop = self.early_stop;
-        self.metrics
+        (self.metrics, genomes)
     }
 }

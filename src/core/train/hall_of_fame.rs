@@ -5,10 +5,14 @@
 
 use crate::core::state::Champion;
 
-/// Admits a champion. Once the hall is full, the member whose neighbours are closest in time
-/// leaves, so the oldest and the newest stay.
 pub(super) fn admit(hall: &mut Vec<Champion>, champion: Champion, capacity: usize) {
     hall.push(champion);
+    trim(hall, capacity);
+}
+
+/// While the hall is too full, the member whose neighbours are closest in time leaves, so the
+/// oldest and the newest stay.
+pub(super) fn trim(hall: &mut Vec<Champion>, capacity: usize) {
     while hall.len() > capacity {
         let gap_without = |&index: &usize| {
             hall[index + 1]

@@ -33,14 +33,6 @@ const COPIES_TO_SAVE: f64 = 3.0;
 /// The pairs of games that show how long games are, and how large their features.
 const SAMPLE_PAIRS: u64 = 8;
 
-/// A run's memory, in bytes.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct MemoryEstimate {
-    /// What it holds between generations.
-    pub held: u64,
-    pub peak: u64,
-}
-
 /// The means over some games of a learning run.
 #[derive(Default)]
 struct GameSample {
@@ -49,9 +41,13 @@ struct GameSample {
 }
 
 impl Trainer {
-    /// The memory that the rest of the run needs on rayon's present number of threads.
-    pub(crate) fn estimate_memory(&self, registry: &Registry) -> Result<MemoryEstimate> {
+    /// The most bytes that the rest of the run needs on rayon's present number of threads.
+    pub(crate) fn estimate_memory(&self, registry: &Registry) -> Result<u64> {
+        if let Some(changed) = self.after_change()? {
+            return changed.estimate_memory(registry);
+        }
         let config = &self.state.config;
+        let plan = Plan::of(config);
         let start = registry.start(&config.setup())?;
         let network = start.network(&config.network)?;
         let threads = rayon::current_num_threads() as f64;
@@ -70,11 +66,11 @@ impl Trainer {
         let champions = config
             .tournament
             .hall_of_fame
-            .min(config.generations as usize)
+            .min(plan.generations as usize)
             + 3;
 
-        let games = Plan::of(config).tournament_games_per_generation as f64;
-        let learning_generations = config.generations.saturating_sub(config.learning.start);
+        let games = plan.tournament_games_per_generation as f64;
+        let learning_generations = plan.generations.saturating_sub(config.learning.start);
         let capacity = config.learning.buffer as f64;
         let new_positions = capacity.min(games * sample.plies);
         let positions = capacity.min(new_positions * f64::from(learning_generations));
@@ -94,10 +90,7 @@ impl Trainer {
         let saving = COPIES_TO_SAVE * saved;
 
         let passing = playing.max(breeding).max(saving);
-        Ok(MemoryEstimate {
-            held: held as u64,
-            peak: (PROGRAM_BYTES + threads * THREAD_BYTES + held + passing) as u64,
-        })
+        Ok((PROGRAM_BYTES + threads * THREAD_BYTES + held + passing) as u64)
     }
 
     /// Has the best genome play itself a few times. The search is shallow, so this takes no time.

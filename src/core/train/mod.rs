@@ -17,23 +17,31 @@ mod conditions;
 mod games;
 mod hall_of_fame;
 mod health;
+mod inputs;
 mod tournament;
 
+mod change;
 mod generation;
 mod trainer;
 
 mod ancestors;
+mod history;
 mod memory;
 mod plan;
 mod preview;
 mod start;
 
+mod resume;
 mod run;
 
 pub(crate) use advice::advise;
 pub(crate) use ancestors::adopt_from_ancestor;
+pub(crate) use conditions::of_measure as measure_conditions;
 pub(crate) use games::Work;
+pub(crate) use history::History;
+pub(crate) use inputs::{command_of, players_after};
 pub(crate) use plan::Plan;
 pub(crate) use preview::Preview;
+pub(crate) use resume::{Amendment, Resumption};
 pub(crate) use run::{Ending, Event, Listener, Run};
 pub use trainer::Trainer;

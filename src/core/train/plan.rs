@@ -1,25 +1,36 @@
 //! How many games a config will play.
 
 use super::generation::PLATEAU_GAMES;
-use crate::core::config::{Config, Format};
+use crate::core::{
+    config::{Config, Format, MAX_GENERATIONS},
+    state::TrainingState,
+};
 
 /// The games of a whole run. An early stop, or a hall of fame that is not yet full, makes it fewer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Plan {
+    pub generations: u32,
     pub tournament_games_per_generation: u64,
     pub games: u128,
 }
 
 impl Plan {
     pub(crate) fn of(config: &Config) -> Self {
-        let generations = config.generations;
         let tournament_games = tournament_games(config);
+        let generations = match config.stop.games {
+            0 => config.generations,
+            budget => {
+                let needed = budget.div_ceil(tournament_games.max(1));
+                needed.min(MAX_GENERATIONS.into()) as u32
+            }
+        };
 
         // A run from random genes has no challenge in its first generation, which is always measured.
         let every = config.challenge.every;
         let due = generations.min(every) + (generations / every).saturating_sub(1);
         let challenges = due - u32::from(config.population.start_from.is_empty());
-        let measurements = generations / config.measure.every + u32::from(config.measure.every > 1);
+        let period = config.measure.every;
+        let measurements = generations.div_ceil(period) + u32::from(period > 1 && generations > 1);
         let plateau_tests = generations.checked_div(config.stop.plateau).unwrap_or(0);
         let matches =
             |count: u32, games: usize| u128::from(count) * games.next_multiple_of(2) as u128;
@@ -29,9 +40,26 @@ impl Plan {
             + matches(measurements, config.measure.games)
             + matches(plateau_tests, PLATEAU_GAMES);
         Self {
+            generations,
             tournament_games_per_generation: tournament_games,
             games,
         }
+    }
+
+    /// The generation with which a run is expected to end, if it goes on under `config`.
+    pub(crate) fn last_generation(state: &TrainingState, config: &Config) -> u32 {
+        if config.stop.games == 0 {
+            return config.generations;
+        }
+        let games_left = config.stop.games.saturating_sub(state.total_games);
+        let generations_left = games_left.div_ceil(tournament_games(config).max(1));
+        (generations_left + u64::from(state.generation)).min(MAX_GENERATIONS.into()) as u32
+    }
+
+    /// The games of all its tournaments.
+    pub(crate) fn tournament_games(&self) -> u64 {
+        self.tournament_games_per_generation
+            .saturating_mul(self.generations.into())
     }
 }
 

@@ -1,10 +1,17 @@
 //! A trainer with a run folder: the loop that saves as it goes.
 
-use super::{games::Work, health::Symptom, preview::Preview, trainer::Trainer};
+use super::{
+    games::Work,
+    health::Symptom,
+    history::History,
+    preview::Preview,
+    resume::{Amendment, Resumption},
+    trainer::Trainer,
+};
 use crate::{
-    Error, ErrorKind, Result,
+    ErrorKind, Result,
     core::{
-        config::{Config, LearningKind},
+        config::LearningKind,
         registry::{Position, Registry},
         state::{Metrics, TrainingState},
         store::{RunFolder, RunWriter},
@@ -58,6 +65,10 @@ pub(crate) struct Run {
     start: Position,
     /// The symptoms that this process has reported.
     symptoms: Vec<Symptom>,
+    /// A run that ended under the first release is left as it is, without a closing score.
+    may_measure_end: bool,
+    /// Whether this process has written to the folder.
+    has_written: bool,
 }
 
 impl Run {
@@ -66,36 +77,34 @@ impl Run {
         Self::new(registry, trainer, writer)
     }
 
-    /// Opens a run, to go on to `generations` if given. Also says why the latest checkpoint could
-    /// not be used, if the previous one had to be.
+    /// Opens a run to go on with it, and returns what the user should be warned of.
     pub(crate) fn open(
         registry: &Registry,
         folder: RunFolder,
-        generations: Option<u32>,
-    ) -> Result<(Self, Option<Error>)> {
+        amendment: &Amendment,
+    ) -> Result<(Self, Vec<String>)> {
         let writer = RunWriter::lock(folder)?;
-        let folder = writer.folder();
-        let loaded = folder.load()?;
-        let mut state = loaded.state;
+        let resumption = Resumption::of(registry, writer.folder(), amendment)?;
+        let trainer = resumption.trainer;
+        let run = Self {
+            has_written: writer.repair(trainer.state())?,
+            may_measure_end: !(resumption.is_uncounted && trainer.state().is_finished()),
+            ..Self::new(registry, trainer, writer)?
+        };
+        Ok((run, resumption.warnings))
+    }
 
-        let written_total = written_generations(registry, folder, &state.config)?;
-        let total = generations.unwrap_or(written_total);
-        if total >= state.generation {
-            state.config.generations = total;
-        } else if !state.is_finished() {
-            let problem = format!(
-                "the run is already at generation {}, past {total}",
-                state.generation
-            );
-            return Err(Error::argument(problem)
-                .in_file(folder.path())
-                .fix("give the total number of generations, not the number to add"));
-        }
-
-        let trainer = Trainer::from_state(registry, state)
-            .map_err(|error| error.in_file(folder.checkpoint_path()))?;
-        writer.repair(trainer.state())?;
-        Ok((Self::new(registry, trainer, writer)?, loaded.damage))
+    /// Like [`Run::open`], but goes on in `folder` and leaves `original` as it is.
+    pub(crate) fn branch(
+        registry: &Registry,
+        original: &RunFolder,
+        folder: RunFolder,
+        amendment: &Amendment,
+    ) -> Result<(Self, Vec<String>)> {
+        let resumption = Resumption::of(registry, original, amendment)?;
+        let writer = RunWriter::branch(folder, original, resumption.trainer.state())?;
+        let run = Self::new(registry, resumption.trainer, writer)?;
+        Ok((run, resumption.warnings))
     }
 
     fn new(registry: &Registry, trainer: Trainer, writer: RunWriter) -> Result<Self> {
@@ -106,6 +115,8 @@ impl Run {
             registry: registry.clone(),
             start,
             symptoms: Vec::new(),
+            may_measure_end: true,
+            has_written: true,
         })
     }
 
@@ -138,6 +149,20 @@ impl Run {
         &self.trainer.work
     }
 
+    pub(crate) fn has_written(&self) -> bool {
+        self.has_written
+    }
+
+    /// The run as it was last saved.
+    pub(crate) fn history(&self) -> Result<History> {
+        History::of(&self.registry, self.folder(), self.state())
+    }
+
+    /// Whether [`Run::train`] has games to play.
+    pub(crate) fn has_work(&self) -> bool {
+        !self.state().is_finished() || self.may_measure_end && self.trainer.lacks_closing_score()
+    }
+
     /// Trains until the run is finished, a generation ends after the deadline, or `interrupt` is
     /// set. However it ends, every completed generation is saved.
     pub(crate) fn train(
@@ -146,34 +171,56 @@ impl Run {
         interrupt: &AtomicBool,
         listener: &mut dyn Listener,
     ) -> Result<Ending> {
-        let longest_unsaved = match self.state().config.learning.kind {
-            LearningKind::None => LONGEST_UNSAVED,
-            LearningKind::Td => LONGEST_UNSAVED_LEARNING,
-        };
+        let ending = self.play_to_end(deadline, interrupt, listener);
+        if self.writer.has_unsaved() {
+            self.save()?;
+        }
+        match ending {
+            Err(error) if error.kind() == ErrorKind::Interrupted => Ok(Ending::Interrupted),
+            ending => ending,
+        }
+    }
+
+    fn play_to_end(
+        &mut self,
+        deadline: Option<Instant>,
+        interrupt: &AtomicBool,
+        listener: &mut dyn Listener,
+    ) -> Result<Ending> {
         let mut next_save = Instant::now();
-        let ending = loop {
-            if self.state().is_finished() {
-                break Ok(Ending::Finished);
-            }
-            if deadline.is_some_and(|deadline| Instant::now() >= deadline) {
-                break Ok(Ending::OutOfTime);
-            }
-            match self.play_generation(interrupt, listener) {
-                Ok(()) => {}
-                Err(error) if error.kind() == ErrorKind::Interrupted => {
-                    break Ok(Ending::Interrupted);
-                }
-                Err(error) => break Err(error),
-            }
+        let is_late = || deadline.is_some_and(|deadline| Instant::now() >= deadline);
+        while !self.state().is_finished() && !is_late() {
+            self.play_generation(interrupt, listener)?;
             let began = Instant::now();
             if began >= next_save {
-                self.writer.save(self.trainer.state())?;
-                next_save = Instant::now() + (began.elapsed() * PLAY_PER_SAVE).min(longest_unsaved);
+                self.save()?;
+                let wait = began.elapsed() * PLAY_PER_SAVE;
+                next_save = Instant::now() + wait.min(self.longest_unsaved());
                 listener.on_event(Event::Saved);
             }
-        };
-        self.writer.save(self.trainer.state())?;
-        ending
+        }
+
+        if self.may_measure_end && self.trainer.lacks_closing_score() {
+            self.trainer.measure_closing_score(interrupt)?;
+            self.save()?;
+        }
+        Ok(if self.state().is_finished() {
+            Ending::Finished
+        } else {
+            Ending::OutOfTime
+        })
+    }
+
+    fn longest_unsaved(&self) -> Duration {
+        match self.state().config.learning.kind {
+            LearningKind::None => LONGEST_UNSAVED,
+            LearningKind::Td => LONGEST_UNSAVED_LEARNING,
+        }
+    }
+
+    fn save(&mut self) -> Result<()> {
+        self.has_written = true;
+        self.writer.save(self.trainer.state())
     }
 
     fn play_generation(
@@ -186,8 +233,8 @@ impl Run {
         {
             listener.on_event(Event::Game(game));
         }
-        let metrics = self.trainer.advance(interrupt)?;
-        self.writer.record(self.trainer.state(), &metrics);
+        let (metrics, genomes) = self.trainer.advance(interrupt)?;
+        self.writer.record(self.trainer.state(), &metrics, &genomes);
         listener.on_event(Event::Generation {
             metrics: &metrics,
             work: self.work(),
@@ -205,30 +252,4 @@ impl Run {
         }
         Ok(())
     }
-}
-
-/// The total in `config.toml`. Any other edit there is refused, since it would be silently unused.
-fn written_generations(registry: &Registry, folder: &RunFolder, config: &Config) -> Result<u32> {
-    let path = folder.config_path();
-    if !path.exists() {
-        return Ok(config.generations);
-    }
-    let mut written = registry.load_config(&path)?;
-    let total = std::mem::replace(&mut written.generations, config.generations);
-    if written == *config {
-        return Ok(total);
-    }
-    let written_text = written.to_string();
-    let own_text = config.to_string();
-    let mut lines = written_text.lines().zip(own_text.lines());
-    let problem = match lines.find(|(written, own)| written != own) {
-        Some((written, own)) => format!("`{written}` was `{own}` when the run began"),
-        None => "its [custom] keys differ from those with which the run began".to_owned(),
-    };
-    Err(Error::new(ErrorKind::Config, problem)
-        .in_file(path)
-        .fix(format!(
-            "change it back, or start a new run from this one with `evoku train CONFIG --from {}`",
-            folder.path().display()
-        )))
 }

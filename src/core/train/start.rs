@@ -1,6 +1,6 @@
 //! Sets a trainer up: from a config, from a saved state, or for a game that is not registered.
 
-use super::{algorithm::Algorithm, ancestors, trainer::Trainer};
+use super::{algorithm::Algorithm, ancestors, inputs, trainer::Trainer};
 use crate::{
     Error, ErrorKind, Result,
     core::{
@@ -10,62 +10,47 @@ use crate::{
         evolve::Genes,
         game::Game,
         learn::LearningState,
-        registry::{GameNetwork, Position, Registry, read_openings},
+        registry::{GameNetwork, Registry},
         state::{Champion, Method, Opponent, TrainingState},
         store::checkpoint,
     },
 };
 use std::path::Path;
 
-/// A checkpoint holds a run's openings, and this keeps them a small part of it.
-const MOST_OPENING_MOVES: usize = 2_000_000;
-
 impl Trainer {
     /// A trainer for the game, network and strategy that the config names in this registry.
     pub fn with_registry(registry: &Registry, config: &Config) -> Result<Self> {
         config.check()?;
+        config.check_changes()?;
+        let whole_config = config;
+        let config = &whole_config.as_of(0)?;
         let start = registry.start(&config.setup())?;
         let network = start.network(&config.network)?;
         let ancestors = ancestors::load(registry, config, &start)
             .map_err(|error| error.under("population.start_from"))?;
 
-        let mut trained_against = config.tournament.opponents.clone();
-        trained_against.extend(
-            ancestors
-                .iter()
-                .flat_map(|genome| genome.trained_against.clone()),
-        );
-        trained_against.sort();
-        trained_against.dedup();
-
-        let find = |key: &str, name: &str| {
-            registry
-                .find_opponent(name, start.info())
-                .map_err(|error| error.under(key))
-        };
-        let opponents = config
-            .tournament
-            .opponents
+        let trained_against = ancestors
             .iter()
-            .map(|name| find("tournament.opponents", name));
-        let opponents = opponents.collect::<Result<_>>()?;
-        let measure_opponent = find("measure.opponent", &config.measure.opponent)?;
+            .flat_map(|genome| genome.trained_against.clone())
+            .collect();
 
         let algorithm = Algorithm::new(registry, config, network)?;
         let methods = ancestors.iter().map(|genome| genome.method);
         let ancestors_method = methods.reduce(Method::and);
         let saved = ancestors.into_iter().map(|genome| genome.genes).collect();
         let first_state = first_state(config, &algorithm, saved)?;
-        let state = TrainingState {
-            opponents,
-            measure_opponent,
+        let mut state = TrainingState {
             trained_against,
             ancestors_method,
-            openings: load_openings(config, &start)
-                .map_err(|error| error.under("tournament.openings"))?,
+            openings: inputs::load_openings(config, &start)?,
             ..first_state
         };
-        Self::from_state(registry, state)
+        inputs::find_players(registry, &start, &mut state)?;
+        state.set_whole_config(whole_config.clone())?;
+
+        let trainer = Self::from_state(registry, state)?;
+        trainer.check_planned_changes()?;
+        Ok(trainer)
     }
 
     /// Goes on from a checkpoint, exactly as the trainer that saved it would have.
@@ -95,6 +80,14 @@ impl Trainer {
             .at("tournament.openings")
             .fix("write \"random\" or \"self-balanced\""));
         }
+        if !config.changes.is_empty() {
+            return Err(Error::new(
+                ErrorKind::Config,
+                "only a registered game can change its settings",
+            )
+            .at("changes")
+            .fix("leave them out"));
+        }
         let network = GameNetwork::new(model);
         let algorithm = Algorithm::new(&Registry::new(), config, network.info(&start))?;
         let state = first_state(config, &algorithm, Vec::new())?;
@@ -107,7 +100,8 @@ impl Trainer {
             state,
             algorithm,
             runner,
-            is_registered: false,
+            registry: None,
+            wrap: None,
             work: Default::default(),
         })
     }
@@ -143,25 +137,11 @@ impl Trainer {
             state,
             algorithm,
             runner: lineup,
-            is_registered: true,
+            registry: Some(registry.clone()),
+            wrap: None,
             work: Default::default(),
         })
     }
-}
-
-/// The lines of the config's file of openings, if it names one.
-fn load_openings(config: &Config, start: &Position) -> Result<OpeningLines> {
-    let OpeningSource::File(path) = config.tournament.opening_source() else {
-        return Ok(OpeningLines::default());
-    };
-    let fix = "write \"random\", \"self-balanced\" or the path of a file of openings";
-    let lines = read_openings(Path::new(path), start, fix)?;
-    if lines.iter().map(|line| line.len().max(1)).sum::<usize>() > MOST_OPENING_MOVES {
-        return Err(Error::argument("there are too many openings to train on")
-            .in_file(path)
-            .fix(format!("keep to {MOST_OPENING_MOVES} moves in all")));
-    }
-    Ok(lines.into())
 }
 
 /// The state before the first generation, with no fixed players.
@@ -181,8 +161,11 @@ fn first_state(config: &Config, algorithm: &Algorithm, saved: Vec<Genes>) -> Res
     }
     Ok(TrainingState {
         config: config.clone(),
+        planned: None,
         generation: 0,
+        total_games: 0,
         strategy: first_population,
+        parents: Vec::new(),
         learning: LearningState::default(),
         plateau_baseline: incumbent.clone(),
         incumbent,
@@ -193,5 +176,6 @@ fn first_state(config: &Config, algorithm: &Algorithm, saved: Vec<Genes>) -> Res
         ancestors_method: None,
         openings: OpeningLines::default(),
         early_stop: None,
+        closing_score: None,
     })
 }

@@ -9,11 +9,11 @@ use crate::{
     },
     core::{
         error::printable,
-        registry::Source,
+        registry::PlayerName,
         search::Limit,
         simd,
         store::{Metrics, RunFolder},
-        train::{Event, Listener, Run, Work},
+        train::{Event, Listener, Run, Work, command_of, players_after},
     },
 };
 use std::time::Instant;
@@ -21,7 +21,7 @@ use std::time::Instant;
 /// Says what is about to be trained, and on what hardware.
 pub(super) fn print_header(run: &Run) -> Result<()> {
     let state = run.state();
-    let config = &state.config;
+    let config = &state.next_config()?;
     let layout = run.start().network(&config.network)?.layout;
     let layers: Vec<String> = layout.layers().iter().map(usize::to_string).collect();
     let ranks = match ranks::count() {
@@ -44,21 +44,20 @@ pub(super) fn print_header(run: &Run) -> Result<()> {
     Ok(())
 }
 
-/// Warns of each opponent whose moves depend on more than the seed.
-pub(super) fn warn_if_not_reproducible(run: &Run) -> Result<()> {
+/// A warning for each opponent whose moves depend on more than the seed.
+pub(in crate::app::cli) fn reproducibility_warnings(run: &Run) -> Result<Vec<String>> {
     let state = run.state();
-    for opponent in state.opponents.iter().chain([&state.measure_opponent]) {
-        let (source, settings) = run
-            .registry()
-            .resolve_opponent(opponent, state.config.search.settings())?;
-        if matches!(source, Source::Engine(_)) || matches!(settings.limit, Limit::Time(_)) {
-            let name = printable(&opponent.name);
-            output::warn(format_args!(
-                "{name} is a clocked or outside opponent, so this run is not reproducible"
+    let mut warnings = Vec::new();
+    for name in players_after(state.whole_config(), state.generation)? {
+        let is_clocked = matches!(PlayerName::parse(&name)?.limit, Some(Limit::Time(_)));
+        if is_clocked || command_of(run.registry(), &name).is_some() {
+            warnings.push(format!(
+                "{} is a clocked or outside opponent, so this run is not reproducible",
+                printable(&name)
             ));
         }
     }
-    Ok(())
+    Ok(warnings)
 }
 
 /// Passes a run's events on to the progress bar, the report and the live page.
@@ -67,6 +66,8 @@ pub(super) struct ProgressDisplay<'a> {
     page: Option<&'a Watching>,
     folder: RunFolder,
     progress: Progress,
+    /// Whether the bar counts tournament games, and not generations.
+    has_budget: bool,
     /// The name of the opponent that the best genome is measured against.
     measure_opponent: String,
     /// The latest measured score in words, or nothing before the first.
@@ -81,14 +82,21 @@ pub(super) struct ProgressDisplay<'a> {
 impl<'a> ProgressDisplay<'a> {
     pub(super) fn new(run: &Run, reporter: &'a mut Reporter, page: Option<&'a Watching>) -> Self {
         let state = run.state();
-        let done = state.generation.into();
-        let total = state.config.generations.into();
+        let progress = match state.config.stop.games {
+            0 => Progress::new(
+                "generation",
+                state.generation.into(),
+                state.config.generations.into(),
+            ),
+            budget => Progress::new("game", state.total_games, budget),
+        };
         Self {
             reporter,
             page,
             folder: run.folder().clone(),
-            progress: Progress::new("generation", done, total),
-            measure_opponent: printable(&state.measure_opponent.name),
+            progress,
+            has_budget: state.config.stop.games > 0,
+            measure_opponent: printable(&state.whole_config().measure.opponent),
             score: String::new(),
             started: Instant::now(),
             games: 0,
@@ -106,7 +114,12 @@ impl<'a> ProgressDisplay<'a> {
         if let Some(page) = self.page {
             page.add(metrics, games_per_second);
         }
-        self.progress.update(metrics.generation.into(), || {
+        let done = if self.has_budget {
+            metrics.total_games
+        } else {
+            metrics.generation.into()
+        };
+        self.progress.update(done, || {
             format!("{} games/s{}", output::count(games_per_second), self.score)
         });
     }

@@ -14,7 +14,7 @@ pub(in crate::app::cli) struct Ranks {
 }
 
 /// How many copies of this command a launcher has started as one MPI job.
-pub(super) fn count() -> usize {
+pub(in crate::app::cli) fn count() -> usize {
     count_in(|name| env::var(name).ok())
 }
 
@@ -82,7 +82,7 @@ fn run_under_mpi(registry: &Registry, command: impl FnOnce(&Ranks) -> Result<()>
 
 impl Ranks {
     /// Makes the run share its games among the ranks, if there are any.
-    pub(super) fn distribute(&self, run: Run) -> Run {
+    pub(in crate::app::cli) fn distribute(&self, run: Run) -> Run {
         #[cfg(feature = "mpi")]
         if let Some(leader) = &self.leader {
             return run.with_trainer(|trainer| leader.spread(trainer));
@@ -91,7 +91,7 @@ impl Ranks {
     }
 
     /// What has passed between the ranks.
-    pub(super) fn traffic(&self) -> serde_json::Value {
+    pub(in crate::app::cli) fn traffic(&self) -> serde_json::Value {
         #[cfg(feature = "mpi")]
         if let Some(leader) = &self.leader {
             return serde_json::json!(leader.traffic());

@@ -4,16 +4,16 @@ use crate::{
     Result,
     app::{
         cli::interrupt,
-        report::{self, Effort, History},
+        report::{self, Effort},
     },
     core::{
         registry::Registry,
         store::{RunFolder, atomic},
-        train::{Ending, Run},
+        train::{Ending, History, Run},
     },
 };
 use std::{
-    path::Path,
+    path::{Path, PathBuf},
     time::{Duration, Instant},
 };
 
@@ -26,27 +26,47 @@ const GAMES_PER_REPORT_GAME: u64 = 80;
 const GAMES_BEFORE_REPLAYS: u64 = 1000;
 
 /// Its methods return a warning when writing starts to fail; the run goes on regardless.
-pub(super) struct Reporter {
+pub(in crate::app::cli) struct Reporter {
     registry: Registry,
-    /// The run folder, or the parent of the seeds' folders.
-    root: RunFolder,
+    /// The folder of seeds that the runs lie in, whose page is kept current too.
+    parent: Option<PathBuf>,
     /// When the report may next be rewritten.
     next_due: Instant,
     is_failing: bool,
+    has_written: bool,
 }
 
 impl Reporter {
-    pub(super) fn new(registry: &Registry, path: &Path) -> Self {
+    /// For runs that have their own pages and no other.
+    pub(in crate::app::cli) fn new(registry: &Registry) -> Self {
         Self {
             registry: registry.clone(),
-            root: RunFolder::at(path),
+            parent: None,
             next_due: Instant::now(),
             is_failing: false,
+            has_written: false,
+        }
+    }
+
+    /// For the run or the seeds in this folder. One run may be a seed that was named by itself.
+    pub(super) fn for_folder(registry: &Registry, path: &Path) -> Self {
+        let parent = if RunFolder::at(path).holds_run() {
+            report::seed_folder_around(path)
+        } else {
+            Some(path.to_owned())
+        };
+        Self {
+            parent,
+            ..Self::new(registry)
         }
     }
 
     pub(super) fn is_current(&self) -> bool {
         !self.is_failing
+    }
+
+    pub(super) fn has_written(&self) -> bool {
+        self.has_written
     }
 
     pub(super) fn begin(&mut self, folder: &RunFolder) -> Option<String> {
@@ -59,7 +79,7 @@ impl Reporter {
             return None;
         }
         let effort = if games >= GAMES_BEFORE_REPLAYS {
-            Effort::Games(0)
+            Effort::Replays
         } else {
             Effort::NoGames
         };
@@ -67,13 +87,31 @@ impl Reporter {
     }
 
     /// Writes the closing report, with as many games as the length of the run justifies.
-    pub(super) fn end(&mut self, run: &Run, ending: Ending) -> Option<String> {
+    pub(in crate::app::cli) fn end(&mut self, run: &Run, ending: Ending) -> Option<String> {
         self.write(run.folder(), |history| match ending {
-            Ending::Finished => Effort::Budget(history.tournament_games() / GAMES_PER_REPORT_GAME),
+            Ending::Finished => Effort::Budget(history.tournament_games / GAMES_PER_REPORT_GAME),
             // The user's clock has run out, however long the run was before.
             Ending::OutOfTime => Effort::Budget(run.work().games / GAMES_PER_REPORT_GAME),
             Ending::Interrupted => Effort::NoGames,
         })
+    }
+
+    /// Writes a finished run's closing report, if a kill kept it from being written.
+    pub(in crate::app::cli) fn complete(&mut self, run: &Run) -> Option<String> {
+        let saved = History::read(&self.registry, run.folder());
+        if saved.is_ok_and(|history| report::is_complete(&history)) {
+            return None;
+        }
+        self.end(run, Ending::Finished)
+    }
+
+    /// Brings the page of the folder of seeds up to date, if there is one.
+    pub(super) fn finish(&mut self) -> Option<String> {
+        let outcome = self.write_parent_page();
+        if self.is_failing {
+            return None;
+        }
+        self.note(outcome)
     }
 
     fn write(
@@ -82,17 +120,22 @@ impl Reporter {
         effort: impl FnOnce(&History) -> Effort,
     ) -> Option<String> {
         let started = Instant::now();
-        let failure = self.write_pages(folder, effort).err();
+        let outcome = self.write_pages(folder, effort);
         self.next_due =
             Instant::now() + (started.elapsed() * TRAINING_PER_REPORT).max(SHORTEST_WAIT);
-        let was_failing = std::mem::replace(&mut self.is_failing, failure.is_some());
-        failure
-            .filter(|_| !was_failing)
-            .map(|error| format!("the report is not up to date: {error}"))
+        self.has_written = true;
+        self.note(outcome)
+    }
+
+    /// The warning for a failure that does not follow another.
+    fn note(&mut self, outcome: Result<()>) -> Option<String> {
+        let was_failing = std::mem::replace(&mut self.is_failing, outcome.is_err());
+        let error = outcome.err().filter(|_| !was_failing)?;
+        Some(format!("the report is not up to date: {error}"))
     }
 
     fn write_pages(
-        &self,
+        &mut self,
         folder: &RunFolder,
         effort: impl FnOnce(&History) -> Effort,
     ) -> Result<()> {
@@ -101,16 +144,13 @@ impl Reporter {
             interrupt::control_flow()
         })?;
         atomic::write(&folder.report_path(), page.as_bytes())?;
-        if *folder == self.root {
-            return Ok(());
-        }
+        self.write_parent_page()
+    }
 
-        // The run is one of several seeds, which also have a page in common.
-        let (path, seeds) = RunFolder::find_all(self.root.path())?;
-        let histories = seeds
-            .iter()
-            .map(|seed| History::read(&self.registry, seed))
-            .collect::<Result<Vec<_>>>()?;
-        report::write_spread(&path, &histories)
+    fn write_parent_page(&mut self) -> Result<()> {
+        if let Some(parent) = &self.parent {
+            self.has_written |= report::update_spread(&self.registry, parent)?;
+        }
+        Ok(())
     }
 }

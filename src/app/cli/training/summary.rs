@@ -2,12 +2,13 @@
 
 use super::ranks::{self, Ranks};
 use crate::{
-    Result,
     app::cli::output,
     core::{
+        arena::Share,
         error::printable,
         state::EarlyStop,
-        train::{Ending, Run},
+        store::RunFolder,
+        train::{Ending, History, Work},
     },
 };
 use serde_json::{Value, json};
@@ -17,7 +18,13 @@ use std::path::Path;
 pub(super) struct Summary<'a> {
     /// The run folder, or the parent of the seeds' folders.
     pub path: &'a Path,
-    pub runs: &'a [Run],
+    pub runs: &'a [History],
+    /// Seeds that have no checkpoint.
+    pub lost: &'a [RunFolder],
+    /// What this command played, not counting the games before a resume.
+    pub work: &'a Work,
+    /// Whether this command changed any file.
+    pub has_written: bool,
     pub ending: Ending,
     pub seconds: f64,
     /// The report, if there is one and it is up to date.
@@ -27,58 +34,55 @@ pub(super) struct Summary<'a> {
 impl Summary<'_> {
     pub(super) fn to_json(&self, ranks: &Ranks) -> Value {
         let runs = self.runs;
-        let generation = runs.iter().map(|run| run.state().generation).min();
-        let moves: u64 = runs.iter().map(|run| run.work().moves).sum();
-        let folders: Vec<_> = runs
-            .iter()
-            .map(|run| run.folder().path().to_string_lossy())
-            .collect();
+        let path_of = |folder: &RunFolder| folder.path().to_string_lossy().into_owned();
+        let score = match runs {
+            [only] => only.score_of_best(),
+            _ => None,
+        };
         json!({
             "run": self.path.to_string_lossy(),
-            "generation": generation,
-            "games": self.games(),
-            "moves": moves,
+            "generation": runs.iter().map(|run| run.generation).min(),
+            "total_games": runs.iter().map(|run| run.tournament_games).min(),
+            "score": score.map(|share| share.score),
+            "score_low": score.map(|share| share.low),
+            "score_high": score.map(|share| share.high),
+            "games": self.work.games,
+            "moves": self.work.moves,
             "seconds": self.seconds,
             "ranks": ranks::count(),
             "traffic": ranks.traffic(),
-            "runs": folders,
+            "runs": runs.iter().map(|run| path_of(&run.folder)).collect::<Value>(),
+            "missing": self.lost.iter().map(path_of).collect::<Value>(),
             "report": self.report.map(Path::to_string_lossy),
-            "finished": self.ending == Ending::Finished,
-            "trained_against": runs.first().map(|run| &run.state().trained_against),
+            "finished": self.ending == Ending::Finished && self.lost.is_empty(),
+            "trained_against": runs.first().map(|run| &run.best.trained_against),
         })
     }
 
-    pub(super) fn to_text(&self) -> Result<String> {
+    pub(super) fn to_text(&self) -> String {
         let mut lines = vec![self.headline()];
         for run in self.runs {
-            lines.extend(describe_best_genome(run)?);
+            lines.extend(describe_best_genome(run));
         }
         if let Some(report) = self.report {
             lines.push(format!("Report: {}", output::shell_path(report)));
         }
         if let Some(first) = self.runs.first() {
-            let best = output::shell_path(&first.folder().best_path());
             lines.push("\nNext:".to_owned());
-            let baseline = first.start().info().baseline_player();
-            lines.push(format!("  evoku pit {best} {baseline} --games 2000"));
+            lines.push(format!("  {}", command_to_measure(first)));
             lines.push(format!("  {}", self.command_to_continue(first)));
         }
-        Ok(lines.join("\n"))
-    }
-
-    /// The games that this command played, not counting those before a resume.
-    fn games(&self) -> u64 {
-        self.runs.iter().map(|run| run.work().games).sum()
+        lines.join("\n")
     }
 
     fn headline(&self) -> String {
-        let work = format!(
-            "{} games in {:.1}s",
-            output::count(self.games()),
-            self.seconds
-        );
+        let games = self.work.games;
+        let work = format!("{} games in {:.1}s", output::count(games), self.seconds);
         match self.ending {
-            Ending::Finished if self.games() == 0 => {
+            Ending::Finished if games == 0 && self.has_written => {
+                "The run is already finished; its files were brought up to date.".to_owned()
+            }
+            Ending::Finished if games == 0 => {
                 "The run is already finished; nothing was changed.".to_owned()
             }
             Ending::Finished => format!("Finished: {work}."),
@@ -87,63 +91,90 @@ impl Summary<'_> {
         }
     }
 
-    /// The command that trains further. A run that stopped early can only seed a new one.
-    fn command_to_continue(&self, run: &Run) -> String {
-        let path = output::shell_path(self.path);
-        let state = run.state();
+    /// The command that trains further. A run that stopped early needs its reason lifted.
+    fn command_to_continue(&self, run: &History) -> String {
+        let mut command = format!("evoku resume {}", output::shell_path(self.path));
         if self.ending != Ending::Finished {
-            format!("evoku resume {path}")
-        } else if state.early_stop.is_some() {
-            let folder = output::shell_path(run.folder().path());
-            format!("evoku train CONFIG --from {folder}")
-        } else {
-            let generations = state.generation.saturating_mul(2);
-            format!("evoku resume {path} --generations {generations}")
+            return command;
         }
+        command += match run.early_stop {
+            Some(EarlyStop::Plateau) => " --set stop.plateau=0",
+            Some(EarlyStop::Target) => " --set stop.target_score=0",
+            None => "",
+        };
+        let config = &run.config;
+        match config.stop.games {
+            0 if run.generation >= config.generations => {
+                command += &format!(" --generations {}", run.generation.saturating_mul(2));
+            }
+            budget if (1..=run.tournament_games).contains(&budget) => {
+                command += &format!(" --games {}", budget.saturating_mul(2));
+            }
+            _ => {}
+        }
+        command
     }
 }
 
-fn describe_best_genome(run: &Run) -> Result<Vec<String>> {
-    let state = run.state();
-    let best = output::shell_path(&run.folder().best_path());
-    let generation = state.generation;
-    let total = state.config.generations;
-    let reason = match state.early_stop {
+/// The match that repeats the run's measure, with more games and on other openings.
+fn command_to_measure(run: &History) -> String {
+    let config = &run.config;
+    let usual = &run.start.info().play_defaults;
+    let best = output::shell_path(&run.folder.best_path());
+    let opponent = output::shell_path(Path::new(&config.measure.opponent));
+    let depth = config.search.depth;
+
+    let mut command = format!("evoku pit {best} {opponent} --games 2000 --depth {depth}");
+    if config.search.beam != usual.beam {
+        command += &format!(" --beam {}", config.search.beam);
+    }
+    if config.search.threats {
+        command += " --threats";
+    }
+    if config.tournament.epsilon > 0.0 {
+        command += &format!(" --epsilon {}", config.tournament.epsilon);
+    }
+    if config.tournament.opening_plies != usual.opening_plies {
+        command += &format!(" --opening-plies {}", config.tournament.opening_plies);
+    }
+    command
+}
+
+fn describe_best_genome(run: &History) -> Vec<String> {
+    let reason = match run.early_stop {
         Some(EarlyStop::Plateau) => ", stopped at a plateau",
         Some(EarlyStop::Target) => ", stopped at the target score",
         None => "",
     };
-
     let mut lines = vec![format!(
-        "Best genome: {best} (generation {generation} of {total}{reason})"
+        "Best genome: {}, from generation {} (the run is at generation {} {}{reason})",
+        output::shell_path(&run.folder.best_path()),
+        run.best.generation,
+        run.generation,
+        run.out_of(),
     )];
-    lines.extend(describe_latest_score(run)?);
-    if !state.trained_against.is_empty() {
-        let opponents = printable(&state.trained_against.join(", "));
+    lines.extend(describe_latest_score(run));
+    if !run.best.trained_against.is_empty() {
+        let opponents = printable(&run.best.trained_against.join(", "));
         lines.push(format!(
             "  Trained against {opponents}; a score against those is no evidence of strength."
         ));
     }
-    Ok(lines)
+    lines
 }
 
 /// The score of the last generation that was measured, if any was.
-fn describe_latest_score(run: &Run) -> Result<Option<String>> {
-    let state = run.state();
-    let rows = run.folder().metrics(state.generation)?;
-    for row in rows.iter().rev() {
-        let (Some(score), Some(low), Some(high)) = (row.score, row.score_low, row.score_high)
-        else {
-            continue;
-        };
-        let opponent = printable(&state.measure_opponent.name);
-        let generation = row.generation;
-        let games = state.config.measure.games.next_multiple_of(2);
-        let search = state.config.search.settings();
-        return Ok(Some(format!(
-            "  {score:.3} (95%: {low:.3} to {high:.3}) against {opponent} \
-             at generation {generation}: {games} games, {search}"
-        )));
-    }
-    Ok(None)
+fn describe_latest_score(run: &History) -> Option<String> {
+    let (generation, Share { score, low, high }) = run.last_score()?;
+    let whose = match run.score_of_best() {
+        Some(_) => "",
+        None => "An earlier best genome scored ",
+    };
+    let opponent = printable(&run.measure_opponent.name);
+    let games = run.config.measure.games.next_multiple_of(2);
+    let play = run.config.describe_play();
+    Some(format!(
+        "  {whose}{score:.3} (95%: {low:.3} to {high:.3}) against {opponent} \
+         at generation {generation}: {games} games, {play}"
+    ))
 }

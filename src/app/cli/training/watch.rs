@@ -6,7 +6,7 @@ use crate::{
         cli::output,
         web::{RunStatus, Server, Watching},
     },
-    core::train::Run,
+    core::train::{Plan, Run},
 };
 use std::{sync::Arc, thread};
 
@@ -23,8 +23,8 @@ pub(super) fn serve(port: Option<u16>) -> Result<Arc<Watching>> {
 /// Points the page at `run`, with the metrics that it has so far.
 pub(super) fn begin(site: &Watching, run: &Run) -> Result<()> {
     let state = run.state();
-    let config = &state.config;
-    let opponent = &state.measure_opponent.name;
+    let config = &state.next_config()?;
+    let opponent = &config.measure.opponent;
     let games = config.measure.games.next_multiple_of(2);
     let caveat = if state.trained_against.contains(opponent) {
         ", which it is trained against"
@@ -35,14 +35,14 @@ pub(super) fn begin(site: &Watching, run: &Run) -> Result<()> {
         0 => "It is not measured: measure.games is 0.".to_owned(),
         _ => format!(
             "The best genome against {opponent}{caveat}: {games} games at {}.",
-            config.search.settings()
+            config.describe_play()
         ),
     };
     let name = run.folder().path().display().to_string();
     let status = RunStatus {
         name,
         start: Some(run.start().clone()),
-        generations: config.generations,
+        generations: Plan::last_generation(state, config),
         measure,
     };
     site.begin(status, &run.folder().metrics(state.generation)?);

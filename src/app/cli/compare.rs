@@ -1,0 +1,90 @@
+//! `evoku compare`: says which groups of runs differ, on a page and in the terminal.
+
+mod summary;
+
+use super::{interrupt, options::Threads, output, progress::Progress};
+use crate::{
+    Result,
+    app::report::ComparisonFiles,
+    core::{
+        experiment::{Collection, Comparison, Kind},
+        registry::Registry,
+    },
+};
+use serde_json::Value;
+use std::path::{Path, PathBuf};
+
+#[derive(clap::Args)]
+#[command(after_help = "Examples:\n  \
+                  evoku compare runs/small runs/large --out size.html\n  \
+                  evoku compare study --games 2000")]
+pub(super) struct Args {
+    /// Runs, folders of seeds or sweeps. Runs that differ only in their seeds form a group
+    #[arg(value_name = "RUN", required = true)]
+    runs: Vec<PathBuf>,
+    /// The page, beside which its CSV and SVG files are written [default: comparison.html, or a
+    /// lone sweep's report.html]
+    #[arg(long, value_name = "FILE")]
+    out: Option<PathBuf>,
+    /// Games between every two groups' best genomes; 0 plays none [default: from 40 to 1000, by
+    /// the length of the runs]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(..=100_000))]
+    games: Option<u64>,
+    #[command(flatten)]
+    threads: Threads,
+    /// Print one JSON object
+    #[arg(long)]
+    json: bool,
+}
+
+/// A comparison as it is printed.
+pub(super) struct Outcome {
+    pub text: String,
+    pub json: Value,
+}
+
+pub(super) fn run(args: Args, registry: &Registry) -> Result<()> {
+    let found = args.runs.iter().map(|path| Collection::find(path));
+    let collections: Vec<Collection> = found.collect::<Result<_>>()?;
+    let files = match (&args.out, &collections[..]) {
+        (Some(page), _) => ComparisonFiles::at(page),
+        (None, [only]) if matches!(only.kind, Kind::Sweep(_)) => {
+            ComparisonFiles::of_sweep(&only.path)
+        }
+        (None, _) => ComparisonFiles::at(Path::new("comparison.html")),
+    };
+    args.threads.start()?;
+    interrupt::watch();
+
+    let outcome = write(registry, &collections, &files, args.games)?;
+    if args.json {
+        output::note(outcome.text);
+        return output::result(outcome.json);
+    }
+    output::result(outcome.text)
+}
+
+/// Compares the runs and writes the files. `games` is for each meeting of two best genomes.
+pub(super) fn write(
+    registry: &Registry,
+    collections: &[Collection],
+    files: &ComparisonFiles,
+    games: Option<u64>,
+) -> Result<Outcome> {
+    files.check_replaceable()?;
+    // There may be two rounds of play, each with a bar of its own.
+    let mut bar: Option<(u64, Progress)> = None;
+    let comparison = Comparison::of(registry, collections, games, &mut |done, total| {
+        bar.take_if(|(shown_total, _)| *shown_total != total);
+        let (_, progress) = bar.get_or_insert_with(|| (total, Progress::new("game", 0, total)));
+        progress.update(done, || "comparing".to_owned());
+        interrupt::control_flow()
+    })?;
+    drop(bar);
+
+    files.write(&comparison)?;
+    Ok(Outcome {
+        text: summary::to_text(&comparison, files),
+        json: summary::to_json(&comparison, files),
+    })
+}

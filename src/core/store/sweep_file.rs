@@ -1,0 +1,153 @@
+//! `sweep.toml`: every run of a sweep, written before the first begins.
+//!
+//! It is all the state that a sweep has. How far each run has come is in that run's folder.
+
+use super::{
+    run_folder::RunFolder,
+    seed_folder::{
+        checked_seeds, load_toml, malformed, parse_toml, read_config, save_text, to_toml,
+    },
+};
+use crate::{
+    Result,
+    core::{config::Config, error::excerpt},
+};
+use serde::{Deserialize, Serialize};
+use std::{
+    collections::HashSet,
+    path::{Path, PathBuf},
+};
+
+pub(crate) const MOST_VARIANTS: usize = 100;
+pub(crate) const MOST_RUNS: usize = 10_000;
+const LONGEST_FOLDER_NAME: usize = 100;
+
+/// Variants of a config, each of which is trained with each of the seeds.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Sweep {
+    pub seeds: Vec<u64>,
+    pub variants: Vec<Variant>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Variant {
+    pub name: String,
+    /// The name of the folder that holds its seeds.
+    pub folder: String,
+    pub config: Config,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct StoredSweep {
+    seeds: Vec<u64>,
+    variants: Vec<StoredVariant>,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct StoredVariant {
+    name: String,
+    folder: String,
+    config: toml::Table,
+}
+
+impl Sweep {
+    pub(crate) fn path_in(folder: &Path) -> PathBuf {
+        folder.join("sweep.toml")
+    }
+
+    /// The sweep in this folder, if it holds one.
+    pub(crate) fn load(folder: &Path) -> Result<Option<Self>> {
+        load_toml(&Self::path_in(folder), Self::parse)
+    }
+
+    pub(crate) fn parse(text: &str) -> Result<Self> {
+        let stored: StoredSweep = parse_toml(text)?;
+        let seeds = checked_seeds(stored.seeds)?;
+        let count = stored.variants.len();
+        if !(1..=MOST_VARIANTS).contains(&count) || count * seeds.len() > MOST_RUNS {
+            return Err(malformed(format!(
+                "a sweep has 1 to {MOST_VARIANTS} variants, and at most {MOST_RUNS} runs"
+            )));
+        }
+
+        let mut variants = Vec::new();
+        let mut folders = HashSet::new();
+        for StoredVariant {
+            name,
+            folder,
+            config,
+        } in stored.variants
+        {
+            let place = format!("variant `{}`", excerpt(&name));
+            if folder != folder_name_for(&folder) || !folders.insert(folder.to_lowercase()) {
+                return Err(malformed("its folder is not a plain name of its own").at(place));
+            }
+            let config = read_config(&config).map_err(|error| error.at(place))?;
+            variants.push(Variant {
+                name,
+                folder,
+                config,
+            });
+        }
+        Ok(Self { seeds, variants })
+    }
+
+    pub(crate) fn to_text(&self) -> String {
+        let store = |variant: &Variant| StoredVariant {
+            name: variant.name.clone(),
+            folder: variant.folder.clone(),
+            config: toml::Table::try_from(&variant.config).unwrap_or_default(),
+        };
+        to_toml(&StoredSweep {
+            seeds: self.seeds.clone(),
+            variants: self.variants.iter().map(store).collect(),
+        })
+    }
+
+    pub(crate) fn save(&self, folder: &Path) -> Result<()> {
+        save_text(&Self::path_in(folder), &self.to_text())
+    }
+
+    /// Each run's folder and config. Every variant gets its first seed before any gets its second,
+    /// so a sweep that is cut short is still a fair comparison.
+    pub(crate) fn runs(&self, folder: &Path) -> Vec<(RunFolder, Config)> {
+        let mut runs = Vec::new();
+        for &seed in &self.seeds {
+            for variant in &self.variants {
+                let config = Config {
+                    seed,
+                    ..variant.config.clone()
+                };
+                runs.push((
+                    RunFolder::for_seed(&folder.join(&variant.folder), seed),
+                    config,
+                ));
+            }
+        }
+        runs
+    }
+
+    /// Whether this sweep has every run of `other`.
+    pub(crate) fn includes(&self, other: &Self) -> bool {
+        let mut seeds = other.seeds.iter();
+        let mut variants = other.variants.iter();
+        seeds.all(|seed| self.seeds.contains(seed))
+            && variants.all(|variant| self.variants.contains(variant))
+    }
+}
+
+/// A name that any file system takes, that stays inside its folder, and that no shell or player's
+/// name reads as something else.
+pub(crate) fn folder_name_for(name: &str) -> String {
+    let is_plain = |letter: char| letter.is_ascii_alphanumeric() || "._-+=,".contains(letter);
+    let letters = name.chars().take(LONGEST_FOLDER_NAME);
+    let plain: String = letters
+        .map(|letter| if is_plain(letter) { letter } else { '_' })
+        .collect();
+    match plain.trim_matches(['.', '-']) {
+        "" => "variant".to_owned(),
+        trimmed => trimmed.to_owned(),
+    }
+}

@@ -1,0 +1,245 @@
+//! Settles how a saved run goes on: from which checkpoint, under what config, and for how long.
+//!
+//! `config.toml` has the last word on the future, and must agree with the checkpoint on the past.
+//! So whatever a resumed run does, or starts, stands in a file that its user can read.
+
+use super::{
+    advice::advise,
+    inputs::{command_of, players_after},
+    trainer::Trainer,
+};
+use crate::{
+    Error, ErrorKind, Result,
+    core::{
+        config::{Config, ConfigBuilder, value_in_words},
+        error::excerpt,
+        registry::Registry,
+        state::TrainingState,
+        store::RunFolder,
+    },
+};
+
+/// What the user wants to be different from now on.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct Amendment {
+    /// The total of generations to reach.
+    pub generations: Option<u32>,
+    /// The total of tournament games to reach.
+    pub games: Option<u64>,
+    /// Each is `KEY=VALUE`.
+    pub settings: Vec<String>,
+}
+
+impl Amendment {
+    /// Makes a run as long as one with this config.
+    pub(crate) fn to_length_of(config: &Config) -> Self {
+        Self {
+            generations: Some(config.generations),
+            games: Some(config.stop.games),
+            settings: Vec::new(),
+        }
+    }
+
+    pub(crate) fn is_empty(&self) -> bool {
+        *self == Self::default()
+    }
+
+    /// The config with these values, and without its changes.
+    pub(crate) fn apply(&self, registry: &Registry, config: &Config) -> Result<Config> {
+        registry.resolve(&self.over(config)?)
+    }
+
+    /// A warning for each of its settings that would not do what it seems to.
+    fn warnings(&self, registry: &Registry, config: &Config) -> Result<Vec<String>> {
+        if self.settings.is_empty() {
+            return Ok(Vec::new());
+        }
+        let builder = self.over(config)?;
+        let mut warnings = advise(registry, &builder, &registry.resolve(&builder)?)?;
+        warnings.retain(|warning| {
+            warning
+                .place()
+                .is_some_and(|place| place.starts_with("--set"))
+        });
+        Ok(warnings.iter().map(Error::to_string).collect())
+    }
+
+    fn over(&self, config: &Config) -> Result<ConfigBuilder> {
+        let unchanging = Config {
+            changes: Vec::new(),
+            ..config.clone()
+        };
+        let mut builder = ConfigBuilder::from_text(&unchanging.to_string(), None)?;
+        for assignment in &self.settings {
+            builder.set(assignment, "--set")?;
+        }
+        if let Some(generations) = self.generations {
+            builder.set(&format!("generations={generations}"), "--generations")?;
+        }
+        if let Some(games) = self.games {
+            builder.set(&format!("stop.games={games}"), "--games")?;
+        }
+        builder.prefer_given_generations()?;
+        Ok(builder)
+    }
+}
+
+/// A run that has been checked and can go on. Nothing has been written yet.
+pub(crate) struct Resumption {
+    pub trainer: Trainer,
+    pub warnings: Vec<String>,
+    /// Whether its checkpoint is from before games were counted and ends were measured.
+    pub(super) is_uncounted: bool,
+}
+
+impl Resumption {
+    pub(crate) fn of(
+        registry: &Registry,
+        folder: &RunFolder,
+        amendment: &Amendment,
+    ) -> Result<Self> {
+        let loaded = folder.load()?;
+        let mut warnings = Vec::from_iter(loaded.warning());
+        let mut state = loaded.state;
+        check_opponents(&state).map_err(|error| error.in_file(folder.checkpoint_path()))?;
+
+        let rows = folder.metrics_to_rewrite(state.generation)?;
+        let missing_rows = (state.generation as usize).saturating_sub(rows.len());
+        if missing_rows > 0 {
+            warnings.push(format!(
+                "{} lacks {missing_rows} of the run's {} rows, and the curves will lack them too",
+                folder.metrics_path().display(),
+                state.generation
+            ));
+        }
+        let is_uncounted = state.total_games == 0 && state.generation > 0;
+        if is_uncounted {
+            state.total_games = rows.last().map_or(0, |row| row.total_games);
+        }
+
+        let written = written_config(registry, folder, &state)?;
+        let wanted = amendment.apply(registry, &written)?;
+        let amended = written.changed_after(state.generation, wanted)?;
+        warnings.extend(amendment.warnings(registry, &written)?);
+        if !amendment.settings.is_empty() && amended == written {
+            warnings.push("--set changes nothing: the run has these settings already".to_owned());
+        }
+        adopt(&mut state, &written, amended).map_err(|error| error.in_file(folder.path()))?;
+        if state.is_finished() && state.has_change_due() {
+            warnings.push(
+                "the run is at its end, so the new settings wait for --generations or --games"
+                    .to_owned(),
+            );
+        }
+
+        let trainer = Trainer::from_state(registry, state)
+            .map_err(|error| error.in_file(folder.checkpoint_path()))?;
+        trainer.check_planned_changes()?;
+        Ok(Self {
+            trainer,
+            warnings,
+            is_uncounted,
+        })
+    }
+
+    /// A trainer that is to play without going on, and a warning if its checkpoint is the previous
+    /// one. Its opponents are checked as for a resume.
+    pub(crate) fn as_saved(
+        registry: &Registry,
+        folder: &RunFolder,
+    ) -> Result<(Trainer, Option<String>)> {
+        let loaded = folder.load()?;
+        let warning = loaded.warning();
+        let in_checkpoint = |error: Error| error.in_file(folder.checkpoint_path());
+        check_opponents(&loaded.state).map_err(in_checkpoint)?;
+        written_config(registry, folder, &loaded.state)?;
+        let trainer = Trainer::from_state(registry, loaded.state).map_err(in_checkpoint)?;
+        Ok((trainer, warning))
+    }
+}
+
+/// Makes `amended` the run's config, if its length makes sense.
+fn adopt(state: &mut TrainingState, written: &Config, amended: Config) -> Result<()> {
+    let saved = state.whole_config().clone();
+    let was_finished = state.is_finished();
+    state.set_whole_config(amended.clone())?;
+
+    let is_past_end = amended.stop.games == 0 && amended.generations < state.generation;
+    if is_past_end && was_finished {
+        state.set_whole_config(amended.with_length_of(&saved))?;
+    } else if is_past_end {
+        let problem = format!(
+            "the run is already at generation {}, past {}",
+            state.generation, amended.generations
+        );
+        return Err(Error::argument(problem)
+            .fix("give the total number of generations, not the number to add"));
+    } else if state.has_stopped() {
+        // A new length does not make a stopped run go on, so it is not written down either.
+        state.set_whole_config(amended.with_length_of(written))?;
+    }
+    Ok(())
+}
+
+/// The players of a checkpoint are stored apart from its config, and must be those that it names.
+fn check_opponents(state: &TrainingState) -> Result<()> {
+    let config = &state.config;
+    let named = config.tournament.opponents.iter();
+    let named: Vec<_> = named.chain([&config.measure.opponent]).collect();
+    let players = state.opponents.iter().chain([&state.measure_opponent]);
+    let stored: Vec<_> = players.map(|player| &player.name).collect();
+    if stored == named {
+        return Ok(());
+    }
+    let problem = match stored.iter().find(|name| !named.contains(name)) {
+        Some(name) => format!("it has the opponent `{name}`, which its config does not name"),
+        None => "its opponents are not those that its config names".to_owned(),
+    };
+    Err(Error::new(ErrorKind::Damaged, problem)
+        .fix("restore the file from a copy; `evoku inspect` shows the commands that it holds"))
+}
+
+/// What `config.toml` says. An edit of the past is refused, since it would be silently unused.
+fn written_config(
+    registry: &Registry,
+    folder: &RunFolder,
+    state: &TrainingState,
+) -> Result<Config> {
+    let path = folder.config_path();
+    if !path.exists() {
+        check_no_commands(registry, state).map_err(|error| error.in_file(&path))?;
+        return Ok(state.whole_config().clone());
+    }
+    let written = registry.load_config(&path)?;
+    let past = written.as_of(state.generation)?;
+    let past = past.with_length_of(&state.config);
+    if past == state.config {
+        return Ok(written);
+    }
+
+    let mut problem = "its [[changes]] are not those that the run made".to_owned();
+    let mut fix = "change it back".to_owned();
+    if let Some(key) = past.differing_keys(&state.config).first() {
+        let [new, old] = [&past, &state.config].map(|config| {
+            let value = config.settings().get(key).map(value_in_words);
+            excerpt(value.as_deref().unwrap_or("unset"))
+        });
+        problem = format!("`{key} = {new}` was `{key} = {old}` when the run last played");
+        fix += &format!(
+            ", and then use `evoku resume RUN --set {key}=VALUE` or `evoku train CONFIG --from RUN`"
+        );
+    }
+    Err(Error::new(ErrorKind::Config, problem)
+        .in_file(path)
+        .fix(fix))
+}
+
+fn check_no_commands(registry: &Registry, state: &TrainingState) -> Result<()> {
+    let players = players_after(state.whole_config(), state.generation)?;
+    let Some(command) = players.iter().find_map(|name| command_of(registry, name)) else {
+        return Ok(());
+    };
+    let problem = format!("this file is missing, and the checkpoint would start `{command}`");
+    Err(Error::new(ErrorKind::Config, problem)
+        .fix("if you trust that command, restore the file; report.html ends with a copy of it"))
+}
