@@ -31,7 +31,8 @@ LOSS_TOLERANCE = 0.001
 # These follow src/games/gomoku/eval/lines, where features.rs explains the groups.
 VECTORS = 2 * 481
 POOL_SCALE = 1 / 16
-RANK_LOSS_WEIGHT = 0.25
+RANK_LOSS_WEIGHT = 0.04
+HEAD_RATE_FACTOR = 0.2
 CANDIDATE_GROUPS = 9
 GROUPS = 2 * CANDIDATE_GROUPS
 
@@ -94,7 +95,12 @@ class Learner:
             name: part.reshape(shape).clone().requires_grad_()
             for (name, shape), part in zip(shapes.items(), parts, strict=True)
         }
-        self.optimiser = torch.optim.Adam(self.weights.values(), learning_rate, fused=True)
+        pattern_vectors, cell_biases, *head = self.weights.values()
+        groups: list[dict[str, Any]] = [
+            {"params": [pattern_vectors, cell_biases]},
+            {"params": head, "lr": learning_rate * HEAD_RATE_FACTOR},
+        ]
+        self.optimiser = torch.optim.Adam(groups, learning_rate, fused=True)
 
     def loss(self, batch: Batch) -> Tensor:
         w = self.weights

@@ -38,6 +38,11 @@ pub trait Gradient<G: Game>: Send + Sync + 'static {
     /// Reshapes the random genes with which a learning run starts, such as by scaling each layer.
     fn initialise(&self, _genes: &mut [f32]) {}
 
+    /// What one gene multiplies the learning rate by, so that layers can learn at different rates.
+    fn rate_factor(&self, _gene: usize) -> f32 {
+        1.0
+    }
+
     /// Brings the genes back within any limits of the network's own, after a step.
     fn constrain(&self, _genes: &mut [f32]) {}
 }

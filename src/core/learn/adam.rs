@@ -4,7 +4,9 @@
 //! `rate × mean / √(mean square)`. Every gene thus moves at about the same pace, whether its
 //! gradient is large or small, common or rare.
 
+use super::rate_factors::RateFactors;
 use crate::core::{eval::GradientSums, simd};
+use std::ops::Range;
 
 /// The share of the old value that each running mean keeps at a step.
 const MEAN_DECAY: f32 = 0.9;
@@ -64,6 +66,7 @@ impl Adam {
         sums: &mut GradientSums,
         batch_size: usize,
         rate: f64,
+        factors: &RateFactors,
     ) {
         self.steps = self.steps.saturating_add(1);
         // Both means start at zero, so they are too small at first. This makes up for it.
@@ -74,9 +77,11 @@ impl Adam {
         };
 
         if sums.is_dense {
-            self.step_all(genes, &mut sums.values, step);
+            for (run, factor) in factors.runs() {
+                self.step_run(genes, &mut sums.values, run, step.scaled(factor));
+            }
         } else {
-            self.step_touched(genes, sums, step);
+            self.step_touched(genes, sums, step, factors);
         }
         sums.is_dense = false;
         for gene in sums.touched.drain(..) {
@@ -84,9 +89,13 @@ impl Adam {
         }
     }
 
-    fn step_all(&mut self, genes: &mut [f32], sums: &mut [f32], step: Step) {
-        let moments = self.means.iter_mut().zip(&mut self.mean_squares);
-        let all = genes.iter_mut().zip(sums).zip(moments);
+    fn step_run(&mut self, genes: &mut [f32], sums: &mut [f32], run: Range<usize>, step: Step) {
+        let means = self.means[run.clone()].iter_mut();
+        let moments = means.zip(&mut self.mean_squares[run.clone()]);
+        let all = genes[run.clone()]
+            .iter_mut()
+            .zip(&mut sums[run])
+            .zip(moments);
         simd::dispatch(
             #[inline(always)]
             || {
@@ -98,10 +107,16 @@ impl Adam {
     }
 
     /// Lazy Adam: a gene that the batch did not touch keeps its value and its means.
-    fn step_touched(&mut self, genes: &mut [f32], sums: &mut GradientSums, step: Step) {
+    fn step_touched(
+        &mut self,
+        genes: &mut [f32],
+        sums: &mut GradientSums,
+        step: Step,
+        factors: &RateFactors,
+    ) {
         for &gene in &sums.touched {
             let gene = gene as usize;
-            step.apply(
+            step.scaled(factors.of(gene)).apply(
                 &mut genes[gene],
                 &mut sums.values[gene],
                 &mut self.means[gene],
@@ -112,6 +127,13 @@ impl Adam {
 }
 
 impl Step {
+    fn scaled(self, factor: f32) -> Self {
+        Self {
+            rate: self.rate * factor,
+            ..self
+        }
+    }
+
     #[inline(always)]
     fn apply(self, gene: &mut f32, sum: &mut f32, mean: &mut f32, mean_square: &mut f32) {
         let gradient = std::mem::take(sum) * self.scale;

@@ -3,6 +3,7 @@
 use super::{
     adam::Adam,
     network::DynGradient,
+    rate_factors::RateFactors,
     replay::{Examples, ReplayBuffer},
     settings::SettingGenes,
 };
@@ -57,6 +58,7 @@ pub(crate) struct Lesson<'a> {
 /// The config's `[learning]` table, and the network that it trains.
 pub(crate) struct Learner {
     gradient: Arc<dyn DynGradient>,
+    rate_factors: RateFactors,
     capacity: usize,
     reuse: f64,
     batch_size: usize,
@@ -77,7 +79,11 @@ struct Course<'a> {
 }
 
 impl Learner {
-    pub(crate) fn new(parameters: &Parameters, gradient: Arc<dyn DynGradient>) -> Result<Self> {
+    pub(crate) fn new(
+        parameters: &Parameters,
+        gradient: Arc<dyn DynGradient>,
+        gene_count: usize,
+    ) -> Result<Self> {
         let first_rate = parameters.number("learning.rate")?;
         let decay_generations = parameters.count("learning.decay_generations")?;
         let final_rate = match decay_generations {
@@ -85,6 +91,7 @@ impl Learner {
             _ => parameters.number("learning.final_rate")?,
         };
         Ok(Self {
+            rate_factors: RateFactors::new(gene_count, |gene| gradient.rate_factor(gene)),
             gradient,
             capacity: parameters.count("learning.buffer")?,
             reuse: parameters.number("learning.reuse")?,
@@ -169,6 +176,7 @@ impl Learner {
             return Ok(());
         }
         let rate = course.rate * child.settings.rate_factor();
+        let factors = &self.rate_factors;
         let lambda = child.settings.lambda(self.lambda) as f32;
         let mut sums = GradientSums::new(genes.len());
         let mut batch = Vec::with_capacity(self.batch_size);
@@ -181,7 +189,9 @@ impl Learner {
             batch.clear();
             batch.extend((0..self.batch_size).map(|_| course.examples.draw(lambda, stream)));
             loss += f64::from(self.gradient.accumulate(genes, &batch, &mut sums));
-            child.optimiser.step(genes, &mut sums, batch.len(), rate);
+            child
+                .optimiser
+                .step(genes, &mut sums, batch.len(), rate, factors);
             self.gradient.constrain(genes);
         }
         let mean_loss = loss / (course.steps * self.batch_size).max(1) as f64;

@@ -11,6 +11,7 @@
 
 mod adam;
 mod network;
+mod rate_factors;
 mod replay;
 mod settings;
 
@@ -21,5 +22,6 @@ mod tests;
 pub(crate) use adam::Adam;
 pub(crate) use learner::{Inheritance, Learner, LearningState, Lesson};
 pub(crate) use network::{DynGradient, erase_game};
+pub(crate) use rate_factors::RateFactors;
 pub(crate) use replay::{ReplayBuffer, ReplayGame};
 pub(crate) use settings::SettingGenes;

@@ -42,6 +42,7 @@ pub(crate) trait DynGradient: Send + Sync {
 
     fn accumulate(&self, genes: &[f32], examples: &[Example<'_>], sums: &mut GradientSums) -> f32;
     fn initialise(&self, genes: &mut [f32]);
+    fn rate_factor(&self, gene: usize) -> f32;
     fn constrain(&self, genes: &mut [f32]);
 }
 
@@ -86,6 +87,10 @@ impl<G: Game> DynGradient for TypedGradient<G> {
 
     fn initialise(&self, genes: &mut [f32]) {
         self.gradient.initialise(genes);
+    }
+
+    fn rate_factor(&self, gene: usize) -> f32 {
+        self.gradient.rate_factor(gene)
     }
 
     fn constrain(&self, genes: &mut [f32]) {

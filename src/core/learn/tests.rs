@@ -1,4 +1,4 @@
-use super::{Adam, ReplayBuffer, ReplayGame, SettingGenes};
+use super::{Adam, RateFactors, ReplayBuffer, ReplayGame, SettingGenes};
 use crate::core::{
     arena::PlayedGame,
     eval::GradientSums,
@@ -60,19 +60,24 @@ fn the_buffer_drops_its_oldest_games() {
 #[test]
 fn adam_steps_as_published_whether_dense_or_sparse() {
     for is_dense in [true, false] {
-        let mut adam = Adam::new(2);
-        let mut genes = [1.0, 7.0];
-        let mut sums = GradientSums::new(2);
+        // The second gene has no gradient, and the third learns at half the rate.
+        let factors = RateFactors::new(3, |gene| if gene == 2 { 0.5 } else { 1.0 });
+        let mut adam = Adam::new(3);
+        let mut genes = [1.0, 7.0, 1.0];
+        let mut sums = GradientSums::new(3);
         for (sum, expected) in [(4.0, 0.9), (-2.0, 0.873_366_3)] {
-            if is_dense {
-                sums.all()[0] += sum;
-            } else {
-                sums.add(0, sum);
+            for gene in [0, 2] {
+                if is_dense {
+                    sums.all()[gene] += sum;
+                } else {
+                    sums.add(gene, sum);
+                }
             }
-            adam.step(&mut genes, &mut sums, 2, 0.1);
+            adam.step(&mut genes, &mut sums, 2, 0.1, &factors);
             assert_near(genes[0], expected);
             assert_eq!(genes[1], 7.0);
-            assert_eq!(sums.values(), [0.0, 0.0]);
+            assert_near(genes[2], (1.0 + expected) / 2.0);
+            assert_eq!(sums.values(), [0.0; 3]);
         }
     }
 }

@@ -138,7 +138,7 @@ impl Learning {
         Ok(Self {
             start: config.learning.start,
             strategy: build_strategy(registry, &scaled, network)?,
-            learner: Learner::new(&Parameters::of(config), gradient)?,
+            learner: Learner::new(&Parameters::of(config), gradient, network.gene_count)?,
         })
     }
 }

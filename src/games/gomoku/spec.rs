@@ -35,6 +35,7 @@ pub(crate) fn spec() -> GameSpec<Gomoku> {
         .champion("champion-1", CHAMPION_1)
         .config("default", include_str!("../../../configs/default.toml"))
         .config("quick", include_str!("../../../configs/quick.toml"))
+        .config("strong", include_str!("../../../configs/strong.toml"))
         .config("dense", include_str!("../../../configs/dense.toml"))
         .config("original", include_str!("../../../configs/original.toml"))
         .search(2, 8)

@@ -6,7 +6,7 @@ use crate::{
     core::{
         eval::{Example, Gradient, GradientSums, Model},
         game::{Game, Side},
-        learn::Adam,
+        learn::{Adam, RateFactors},
         random::{Purpose, Stream, Streams},
         search::{DynEvaluator, Settings},
     },
@@ -26,6 +26,7 @@ pub struct LinesLearner {
     pub positions: Vec<(Vec<u16>, f32)>,
     gradient: Box<dyn Gradient<Gomoku>>,
     optimiser: Adam,
+    rate_factors: RateFactors,
     sums: GradientSums,
     /// The number of positions learned so far.
     learned: usize,
@@ -51,6 +52,7 @@ impl LinesLearner {
 
         Ok(Self {
             optimiser: Adam::new(genes.len()),
+            rate_factors: RateFactors::new(genes.len(), |gene| gradient.rate_factor(gene)),
             sums: GradientSums::new(genes.len()),
             genes,
             positions,
@@ -70,7 +72,8 @@ impl LinesLearner {
 
         let sums = &mut self.sums;
         let loss = self.gradient.accumulate(&self.genes, &batch, sums);
-        self.optimiser.step(&mut self.genes, sums, batch_size, rate);
+        self.optimiser
+            .step(&mut self.genes, sums, batch_size, rate, &self.rate_factors);
         self.gradient.constrain(&mut self.genes);
         loss / batch_size as f32
     }

@@ -1,6 +1,6 @@
 //! The loss of the `lines` network and its gradient, by backpropagation in floats.
 //!
-//! The loss of a position is the cross-entropy of its value, plus a quarter of the cross-entropy
+//! The loss of a position is the cross-entropy of its value, plus a small share of the cross-entropy
 //! between the search's choice and the softmax of the candidate cells' ranks.
 
 use super::{
@@ -17,14 +17,22 @@ use crate::{
     games::gomoku::rules::{Cell, Gomoku},
 };
 
-/// The weight of the ranking's loss beside the value's.
-pub(super) const RANK_LOSS_WEIGHT: f32 = 0.25;
+/// The weight of the ranking's loss beside the value's. The two share the channels, and the search's
+/// choice is a noisy label, so a larger weight costs the value more than the ranking gains.
+pub(super) const RANK_LOSS_WEIGHT: f32 = 0.04;
+
+/// The share of the learning rate for the weights that read the channels. A pattern is rare and
+/// needs large steps. These weights all read positive sums, so Adam moves them in step, and at the
+/// full rate most hidden units fall silent for good within a few batches.
+const HEAD_RATE_FACTOR: f32 = 0.2;
 
 /// What a learning run multiplies the random pattern vectors by.
 const INITIAL_PATTERN_SCALE: f32 = 0.2;
-/// The same for the weights that lead straight to an output. They start small, so that the first
+/// The same for the weights from the channels to an output. They start small, so that the first
 /// games are not played on strong and wrong opinions.
-const INITIAL_OUTPUT_SCALE: f32 = 0.1;
+const INITIAL_DIRECT_SCALE: f32 = 0.1;
+/// The same for the weights from the hidden units to the value.
+const INITIAL_OUTPUT_SCALE: f32 = 0.5;
 
 /// The gradient of a network with `C` channels and `H` hidden units.
 pub(super) struct LineGradient<const C: usize, const H: usize>;
@@ -62,9 +70,9 @@ impl<const C: usize, const H: usize> Gradient<Gomoku> for LineGradient<C, H> {
         let scales = [
             (layout.pattern_vectors, INITIAL_PATTERN_SCALE),
             (layout.cell_biases, 0.0),
-            (layout.rank_weights, INITIAL_OUTPUT_SCALE),
-            (layout.linear_weights, INITIAL_OUTPUT_SCALE),
-            (layout.hidden_weights, 1.0 / (C as f32).sqrt()),
+            (layout.rank_weights, INITIAL_DIRECT_SCALE),
+            (layout.linear_weights, INITIAL_DIRECT_SCALE),
+            (layout.hidden_weights, 2.0 / (C as f32).sqrt()),
             (layout.hidden_biases, 0.0),
             (layout.output_weights, INITIAL_OUTPUT_SCALE),
             (layout.output_bias..layout.output_bias + 1, 0.0),
@@ -73,6 +81,14 @@ impl<const C: usize, const H: usize> Gradient<Gomoku> for LineGradient<C, H> {
             for gene in genes.get_mut(range).unwrap_or_default() {
                 *gene *= scale;
             }
+        }
+    }
+
+    fn rate_factor(&self, gene: usize) -> f32 {
+        if gene < GeneLayout::new(C, H).cell_biases.end {
+            1.0
+        } else {
+            HEAD_RATE_FACTOR
         }
     }
 
