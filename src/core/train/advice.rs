@@ -71,7 +71,7 @@ fn keys_in_use(registry: &Registry, config: &Config) -> Result<KeyUse> {
         registry.strategies.build(&parameters)?;
     }
     if let (LearningKind::Td, Some(gradient)) = (config.learning.kind, network.gradient) {
-        Learner::new(&parameters, gradient)?;
+        Learner::new(&parameters, gradient, network.gene_count)?;
     }
     Ok(parameters.key_use().and(network.keys))
 }

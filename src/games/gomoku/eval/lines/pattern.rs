@@ -56,17 +56,18 @@ pub(super) struct Patterns {
 impl Patterns {
     fn find() -> Self {
         let mut rays = Vec::new();
-        let mut numbers = [[0; RAYS]; RAYS];
         for high in 1..RAYS {
             for low in 1..=high {
                 let has_stone = !high.is_power_of_two() || !low.is_power_of_two();
                 if has_stone {
                     rays.push([high, low]);
-                    numbers[high][low] = rays.len() as u16;
-                    numbers[low][high] = rays.len() as u16;
                 }
             }
         }
+        let number_of = |one: usize, other: usize| {
+            let found = rays.binary_search(&[one.max(other), one.min(other)]);
+            found.map_or(0, |index| index as u16 + 1)
+        };
 
         let mut halves = Vec::new();
         let mut number_half = |codes: usize, cells: [usize; REACH]| {
@@ -85,7 +86,7 @@ impl Patterns {
         let mut pair_indices = [0; HALF_SLOTS * HALF_SLOTS];
         for (row, before) in halves.iter().enumerate() {
             for (column, after) in halves.iter().enumerate() {
-                let pair = [0, 1].map(|role| numbers[before[role]][after[role]]);
+                let pair = [0, 1].map(|role| number_of(before[role], after[role]));
                 if !known_pairs.contains_key(&pair) {
                     for entry in [pair, [pair[1], pair[0]]] {
                         known_pairs.entry(entry).or_insert(pairs.len() as u16);
