@@ -5,10 +5,12 @@ use crate::{
     Result,
     app::{
         exchange, life,
+        match_state::{LineWriter, StateReader, Terms},
         play::{GameSession, Seat},
         web::{self, GameHost, Opponent, Playing},
     },
     core::{
+        arena::Tally,
         config::Config,
         game::{
             Game, Notation,
@@ -20,7 +22,11 @@ use crate::{
         store::{self, FORMAT_VERSION, FileKind, Genome, SeedList, Sweep, checkpoint},
         text::decode,
     },
-    games::gomoku::{protocol::Brain, spec::spec as gomoku_spec},
+    games::gomoku::{
+        protocol::{Brain, moves_in_replies},
+        rules::{Gomoku, Rule},
+        spec::spec as gomoku_spec,
+    },
 };
 use std::{
     path::{Component, Path},
@@ -175,6 +181,41 @@ pub fn protocol(bytes: &[u8]) -> bool {
     replies.starts_with(b"OK")
 }
 
+/// An engine's side of the Gomocup protocol. Each move is checked as a manager would check it.
+pub fn replies(bytes: &[u8]) -> bool {
+    let mut position = Gomoku::new(5, Rule::Renju).expect("a board");
+    let mut has_moved = false;
+    for point in moves_in_replies(bytes) {
+        assert_eq!(moves_in_replies(point.to_string().as_bytes()), [point]);
+        has_moved |= point.cell(5).and_then(|cell| position.play(cell)).is_ok();
+    }
+    has_moved
+}
+
+/// A match's state: the bytes as they are, and as pairs of games with correct checksums.
+pub fn match_state(bytes: &[u8]) -> bool {
+    let mut writer = LineWriter::default();
+    let mut wrapped = writer.heading(&Terms::default());
+    wrapped.extend(text(bytes).lines().map(|json| writer.line(json)));
+
+    let mut tally = Tally::default();
+    for file in [bytes, wrapped.as_bytes()] {
+        let Ok((mut reader, terms)) = StateReader::new(file) else {
+            continue;
+        };
+        while let Ok(Some(pair)) = reader.next_pair() {
+            let mut writer = LineWriter::default();
+            let written = writer.heading(&terms) + &writer.pair(&pair);
+            let (mut again, _) = StateReader::new(written.as_bytes()).expect("our own state");
+            let again = again.next_pair().expect("our own line").expect("a pair");
+            assert_eq!(again.games, pair.games);
+            assert_eq!(again.times, pair.times);
+            tally.add(&pair);
+        }
+    }
+    tally.games() > 0
+}
+
 /// Requests to the playing page, separated by form feeds.
 pub fn web(bytes: &[u8]) -> bool {
     const FORM_FEED: u8 = 12;
@@ -208,12 +249,14 @@ mod tests {
 
     type Target = fn(&[u8]) -> bool;
 
-    const TARGETS: [(&str, Target); 8] = [
+    const TARGETS: [(&str, Target); 10] = [
         ("config", super::config),
         ("life", super::life),
+        ("match_state", super::match_state),
         ("notation", super::notation),
         ("protocol", super::protocol),
         ("records", super::records),
+        ("replies", super::replies),
         ("stored", super::stored),
         ("sweep", super::sweep),
         ("web", super::web),

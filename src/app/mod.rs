@@ -3,6 +3,7 @@
 mod draw;
 mod exchange;
 mod life;
+mod match_state;
 mod play;
 
 // Without its feature, each of these two is still built for its tests.

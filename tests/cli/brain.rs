@@ -83,3 +83,23 @@ fn each_reply_is_flushed_and_keeps_to_the_game_clock() {
     drop(input);
     assert!(brain.wait().unwrap().success());
 }
+
+#[test]
+fn end_stops_a_search_and_nothing_is_printed() {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_pbrain-evoku"));
+    let mut brain = command
+        .arg("classic")
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .spawn()
+        .unwrap();
+    let mut input = brain.stdin.take().unwrap();
+    let mut replies = BufReader::new(brain.stdout.take().unwrap()).lines();
+
+    writeln!(input, "START 15\nINFO timeout_turn 30000\nTURN 7,7").unwrap();
+    assert_eq!(replies.next().unwrap().unwrap(), "OK");
+    std::thread::sleep(Duration::from_millis(400));
+    writeln!(input, "END").unwrap();
+    assert!(replies.next().is_none());
+    assert!(brain.wait().unwrap().success());
+}

@@ -11,6 +11,7 @@ mod games;
 mod learning;
 #[cfg(unix)]
 mod nothing_lost;
+mod pit;
 mod play;
 mod rank;
 mod record_files;

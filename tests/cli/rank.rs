@@ -1,6 +1,7 @@
 //! `evoku rank`.
 
-use crate::scratch::Scratch;
+use crate::scratch::{Scratch, assert_contains_all};
+use serde_json::{Value, json};
 
 #[test]
 fn players_are_ordered_by_strength_whatever_the_threads() {
@@ -17,17 +18,59 @@ fn players_are_ordered_by_strength_whatever_the_threads() {
     assert_eq!(players[2]["search"], "no search");
 
     let number = |player: usize, field: &str| players[player][field].as_f64().unwrap();
-    let total_elo: f64 = (0..3).map(|player| number(player, "elo")).sum();
-    assert!(total_elo.abs() < 1e-6);
-    for player in 0..3 {
+    for player in 0..2 {
         assert!(number(player, "elo_low") < number(player, "elo"));
-        assert!(number(player, "elo") <= number(player, "elo_high"));
+        assert!(number(player, "elo") < number(player, "elo_high"));
     }
     assert!(number(2, "elo_high") < number(1, "elo_low"));
 
     let cell = |row: usize, column: usize| players[row]["scores"][column].as_f64();
     assert_eq!(cell(0, 0), None);
     assert!((cell(0, 1).unwrap() + cell(1, 0).unwrap() - 1.0).abs() < 1e-12);
+}
+
+#[test]
+fn a_winless_player_is_a_bound_and_moves_nobody_else() {
+    let scratch = Scratch::new();
+    let with = scratch.json("rank classic@1 classic random --games 20");
+    let without = scratch.json("rank classic@1 classic --games 20");
+    for player in 0..2 {
+        for field in ["name", "elo", "elo_low", "elo_high"] {
+            assert_eq!(
+                with["players"][player][field],
+                without["players"][player][field]
+            );
+        }
+    }
+    assert_eq!(with["players"][2]["bound"], "upper");
+    assert_eq!(with["players"][2]["elo_low"], json!(null));
+}
+
+#[test]
+fn repeated_games_give_the_gap_that_pit_finds() {
+    let scratch = Scratch::new();
+    let terms = "classic@2 classic@1 --game draughts --openings none --epsilon 0.005 --games 200";
+    let duel = scratch.json(&format!("pit {terms}"));
+    assert!(duel["distinct_games"].as_u64() < Some(100));
+
+    let players = &scratch.json(&format!("rank {terms}"))["players"];
+    let elo = |of: &Value| of["elo"].as_f64().unwrap();
+    let gap = elo(&players[0]) - elo(&players[1]);
+    assert!((gap - elo(&duel).abs()).abs() < 0.01, "{gap}: {duel}");
+}
+
+#[test]
+fn a_gauntlet_plays_only_the_first_against_the_others() {
+    let scratch = Scratch::new();
+    let command = "rank classic@1 classic@2 heuristic@1 random --game othello --gauntlet --games 4";
+    let ranking = scratch.json(command);
+    assert_eq!(ranking["games"], 12);
+    for player in ranking["players"].as_array().unwrap() {
+        let scores = player["scores"].as_array().unwrap();
+        let met = scores.iter().filter(|score| !score.is_null()).count();
+        assert_eq!(met, if player["name"] == "classic@1" { 3 } else { 1 });
+    }
+    assert_contains_all(&scratch.run(command), &["classic@1 and each other player"]);
 }
 
 #[test]
@@ -63,6 +106,7 @@ fn the_text_states_settings_and_caveats() {
         "depth 2",
         "depth 1",
         "1.000*",
+        "-inf to",
         "run was trained against classic",
     ] {
         assert!(text.contains(expected), "{expected} in {text}");

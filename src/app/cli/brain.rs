@@ -44,5 +44,11 @@ pub(super) fn run(args: Args, registry: &Registry) -> Result<()> {
     );
     brain
         .map_err(|error| error.in_file(name))?
-        .serve(io::stdin().lock(), io::stdout().lock())
+        .serve_live(io::stdin(), io::stdout(), end_now)
+}
+
+/// Exits in the middle of a search. With the lock held, no move can be printed on the way out.
+fn end_now() {
+    let _lock = io::stdout().lock();
+    std::process::exit(0);
 }

@@ -22,6 +22,7 @@ mod input;
 mod inspect;
 mod interrupt;
 mod life;
+mod lookalike;
 mod manual;
 mod openings;
 mod options;
@@ -32,6 +33,7 @@ mod play;
 mod players;
 mod progress;
 mod rank;
+mod referee;
 mod report;
 mod resume;
 mod screen;
@@ -107,12 +109,20 @@ pub fn main() -> ExitCode {
 /// Unlike the rest of the library it prints, handles signals, and exits on a malformed argument.
 pub fn run(registry: &Registry) -> ExitCode {
     let mut registry = registry.clone();
-    registry.engines = Some(EngineOptions {
-        watch_signals: interrupt::watch,
-    });
+    registry.engines = Some(EngineOptions::new(interrupt::watch, |text| {
+        output::warn(text)
+    }));
     let registry = &registry;
 
-    exit_code(match Command::parse() {
+    let command = match Command::try_parse() {
+        Ok(command) => command,
+        Err(error) => {
+            return exit_code(Err(
+                lookalike::explain(&error).unwrap_or_else(|| error.exit())
+            ));
+        }
+    };
+    exit_code(match command {
         Command::Train(args) => train::run(args, registry),
         Command::Resume(args) => resume::run(args, registry),
         Command::Sweep(args) => sweep::run(args, registry),

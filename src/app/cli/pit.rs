@@ -4,13 +4,15 @@ mod summary;
 
 use super::{
     interrupt, output,
-    players::{MatchOptions, ResolvedPlayer},
-    progress::Progress,
+    referee::{MatchOptions, Referee, Scorer},
 };
 use crate::{
     Error, Result,
     core::{
-        arena::sprt::Sprt,
+        arena::{
+            PairResult, Tally,
+            sprt::{Sprt, SprtProgress},
+        },
         registry::{Recorder, Registry},
     },
 };
@@ -26,6 +28,7 @@ const MAX_SPRT_ELO: f64 = 1000.0;
 #[command(after_help = "Examples:\n  \
                   evoku pit champion classic --games 2000\n  \
                   evoku pit RUN RUN:10 --sprt\n  \
+                  evoku pit champion engine:./pbrain-pela --move-time 1s --state match.state\n  \
                   evoku pit champion@2 classic@4")]
 pub(super) struct Args {
     /// A genome file, a run folder, RUN:GENERATION, champion, classic, random or engine:COMMAND;
@@ -69,59 +72,42 @@ fn parse_sprt(text: &str) -> Result<Sprt> {
         Some((low, high)) if -MAX_SPRT_ELO <= low && low < high && high <= MAX_SPRT_ELO => {
             Ok(Sprt { low, high })
         }
+        Some((low, high)) if low < high => Err(Error::argument(format!(
+            "the bounds must lie within the limit of -{MAX_SPRT_ELO} to {MAX_SPRT_ELO} Elo"
+        ))
+        .fix("write smaller ones, as in --sprt=-100,0")),
         _ => Err(Error::argument("these are not Elo bounds")
             .fix("write two rising numbers, as in --sprt=0,20")),
     }
 }
 
 pub(super) fn run(args: Args, registry: &Registry) -> Result<()> {
-    let players = [
-        ResolvedPlayer::find(registry, &args.a)?,
-        ResolvedPlayer::find(registry, &args.b)?,
-    ];
-    args.options.threads.start()?;
-    let start = &args.options.start(registry, &players)?;
-    let mut lineup = start.lineup();
-    let players = [
-        args.options.enter(&players[0], start, &mut *lineup)?,
-        args.options.enter(&players[1], start, &mut *lineup)?,
-    ];
-    let labels = players.each_ref().map(|player| player.label.as_str());
-
+    let mut referee = Referee::new(registry, &args.options, &[args.a.clone(), args.b.clone()])?;
     let games = args.game_limit();
-    let paired_games = games.next_multiple_of(2);
-    let mut recorder = match &args.record {
-        Some(path) => Some(Recorder::create(registry, path, start, paired_games)?),
-        None => None,
+    let create_recorder = |path: &PathBuf| {
+        Recorder::create(registry, path, &referee.start, games.next_multiple_of(2))
     };
-    let mut contest = args.options.build_match(start, games)?;
+    let recorder = args.record.as_ref().map(create_recorder).transpose()?;
+    let mut contest = referee.contest(games)?;
     contest.conditions.keeps_games = recorder.is_some();
 
-    let mut progress = Progress::new("game", 0, paired_games);
-    let mut forfeits = 0;
-    // A failure to record stops the match, but is reported only after the result so far.
-    let mut recorded = Ok(());
-    interrupt::watch();
-    let tally = contest.play_match(&*lineup, [0, 1], &mut |pair, tally| {
-        if let Some(recorder) = &mut recorder {
-            recorded = recorder.add(pair, labels);
-        }
-        for (forfeit, number) in pair.forfeits.iter().zip(tally.games() - 1..) {
-            if let Some(reason) = forfeit {
-                forfeits += 1;
-                progress.warn(format_args!("game {number} was forfeited: {reason}"));
-            }
-        }
-        progress.update(tally.games(), || format!("score {}", output::score(tally)));
-        let is_decided = args.sprt.is_some_and(|sprt| sprt.decide(tally).is_some());
-        if is_decided || recorded.is_err() || interrupt::is_requested() {
-            ControlFlow::Break(())
-        } else {
-            ControlFlow::Continue(())
-        }
-    })?;
-    drop(progress);
+    let openings = contest.conditions.openings.count();
+    let start_test = |sprt| SprtProgress::new(sprt, openings, referee.is_repeatable());
+    let mut scorer = MatchScorer {
+        tally: Tally::default(),
+        sprt: args.sprt.map(start_test),
+        recorder,
+        labels: [0, 1].map(|player| referee.players[player].label.clone()),
+        held_back: args.options.state.as_ref().map(|_| Vec::new()),
+        recorded: Ok(()),
+    };
+    referee.play(&contest, &[[0, 1]], &mut scorer)?;
+    scorer.record_held_back();
 
+    let tally = &scorer.tally;
+    if tally.games() == 0 {
+        return Err(interrupt::error());
+    }
     if tally.distinct_games() * 2 < tally.games() {
         output::warn(format_args!(
             "only {} of the games differ, and the interval counts only those",
@@ -129,17 +115,70 @@ pub(super) fn run(args: Args, registry: &Registry) -> Result<()> {
         ));
     }
     let summary = Summary {
-        players: &players,
-        tally: &tally,
-        sprt: args.sprt,
-        forfeits,
+        referee: &referee,
+        tally,
+        sprt: scorer.sprt.as_ref(),
     };
     if args.json {
         output::result(summary.to_json())?;
     } else {
-        let conditions = format!("{}; {}", start.title(), args.options.describe());
-        output::result(summary.to_text(&conditions))?;
+        referee.print(&summary.to_text())?;
     }
-    recorded?;
+    scorer.recorded?;
     interrupt::check()
+}
+
+/// The first player's results, and the games for `--record`.
+struct MatchScorer {
+    tally: Tally,
+    sprt: Option<SprtProgress>,
+    recorder: Option<Recorder>,
+    labels: [String; 2],
+    /// With `--state` the record is written only once the match is over. A match that goes on
+    /// would otherwise find its own half-written record in the way.
+    held_back: Option<Vec<PairResult>>,
+    /// A failure to record stops the match, but is reported only after the result so far.
+    recorded: Result<()>,
+}
+
+impl MatchScorer {
+    fn record(&mut self, pair: PairResult) {
+        let Some(recorder) = self.recorder.as_mut().filter(|_| self.recorded.is_ok()) else {
+            return;
+        };
+        match &mut self.held_back {
+            Some(pairs) => pairs.push(pair),
+            None => self.recorded = recorder.add(&pair, self.labels.each_ref().map(String::as_str)),
+        }
+    }
+
+    fn record_held_back(&mut self) {
+        let pairs = self.held_back.take().unwrap_or_default();
+        if !interrupt::is_requested() {
+            pairs.into_iter().for_each(|pair| self.record(pair));
+        } else if !pairs.is_empty() {
+            output::note("The record is written once the match is over; --state has its games.");
+        }
+    }
+}
+
+impl Scorer for MatchScorer {
+    fn add(&mut self, pair: PairResult) -> ControlFlow<()> {
+        self.tally.add(&pair);
+        if let Some(sprt) = &mut self.sprt {
+            sprt.add(&pair);
+        }
+        self.record(pair);
+
+        let ending = self.sprt.as_ref().and_then(SprtProgress::ending);
+        if ending.is_some() || self.recorded.is_err() {
+            ControlFlow::Break(())
+        } else {
+            ControlFlow::Continue(())
+        }
+    }
+
+    fn status(&self) -> String {
+        format!("score {}", output::score(&self.tally))
+    }
 }

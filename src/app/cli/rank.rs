@@ -1,21 +1,20 @@
-//! `evoku rank`: a round-robin among any players, with a cross-table and Elo ratings.
+//! `evoku rank`: a round-robin or a gauntlet among any players, with a cross-table and Elo ratings.
 
 mod summary;
 
 use super::{
     interrupt, output,
-    players::{MatchOptions, MatchPlayer, ResolvedPlayer},
-    progress::Progress,
+    referee::{MatchOptions, Referee, Scorer},
 };
 use crate::{
     Error, Result,
     core::{
-        arena::CrossTable,
-        registry::{Position, Registry},
+        arena::{CrossTable, PairResult, schedule},
+        registry::Registry,
     },
 };
 use std::ops::ControlFlow;
-use summary::RankedPlayer;
+use summary::Ranking;
 
 const MAX_PLAYERS: usize = 32;
 
@@ -28,7 +27,10 @@ pub(super) struct Args {
     /// engine:COMMAND; add @4 or @100ms for a player's own depth or clock
     #[arg(value_name = "PLAYER", required = true)]
     players: Vec<String>,
-    /// Games between every two players
+    /// Play only the first player against each of the others
+    #[arg(long)]
+    gauntlet: bool,
+    /// Games between every two players that meet
     #[arg(long, value_name = "N", default_value_t = 400)]
     #[arg(value_parser = clap::value_parser!(u64).range(1..=100_000))]
     games: u64,
@@ -47,100 +49,46 @@ pub(super) fn run(args: Args, registry: &Registry) -> Result<()> {
         ))
         .fix("name them as in `evoku rank RUN classic random`"));
     }
-    let players = args
-        .players
-        .iter()
-        .map(|name| ResolvedPlayer::find(registry, name))
-        .collect::<Result<Vec<_>>>()?;
-    args.options.threads.start()?;
-    let start = args.options.start(registry, &players)?;
-    let (ranking, table) = play(&args, &players, &start)?;
-    let games = table.games_per_meeting();
-    if games == 0 {
+    let count = args.players.len();
+    let meetings: Vec<[usize; 2]> = if args.gauntlet {
+        schedule::gauntlet(count).collect()
+    } else {
+        schedule::round_robin(count).collect()
+    };
+    let mut referee = Referee::new(registry, &args.options, &args.players)?;
+    let contest = referee.contest(args.games)?;
+    let mut table = CrossTable::new(count, &meetings);
+    referee.play(&contest, &meetings, &mut table)?;
+
+    let pairs = table.games_per_meeting() / 2;
+    if pairs == 0 {
         output::note("Interrupted before every two players had met.");
         return Err(interrupt::error());
     }
-    if table.distinct_openings() * 4 < games {
-        let distinct = table.distinct_openings();
-        let all = games / 2;
+    let distinct = table.fewest_distinct_pairs();
+    if distinct * 2 < pairs {
         output::warn(format_args!(
-            "only {distinct} of the {all} openings differ, and the ratings count only those"
+            "in one meeting only {distinct} of the {pairs} pairs of games differ, \
+             and the intervals count only those"
         ));
     }
 
+    let ranking = Ranking::new(&referee, &table);
     if args.json {
-        output::result(summary::to_json(&ranking, &table))?;
+        output::result(ranking.to_json())?;
     } else {
-        let conditions = format!("{}; {}", start.title(), args.options.describe());
-        output::result(summary::to_text(&conditions, &ranking, &table))?;
+        referee.print(&ranking.to_text(args.gauntlet))?;
     }
     interrupt::check()
 }
 
-/// Plays the round-robin. Returns the players, strongest first, and the cross-table.
-fn play(
-    args: &Args,
-    players: &[ResolvedPlayer],
-    start: &Position,
-) -> Result<(Vec<RankedPlayer>, CrossTable)> {
-    let mut lineup = start.lineup();
-    let players = players
-        .iter()
-        .map(|player| args.options.enter(player, start, &mut *lineup))
-        .collect::<Result<Vec<_>>>()?;
-    let contest = args.options.build_match(start, args.games)?;
-
-    let count = players.len();
-    let meetings = (count * (count - 1) / 2) as u64;
-    let mut progress = Progress::new("game", 0, args.games.next_multiple_of(2) * meetings);
-    let mut played = 0;
-    let mut forfeits = vec![0; count];
-    interrupt::watch();
-    let table = contest.play_round_robin(&*lineup, count, &mut |[a, b], pair| {
-        if interrupt::is_requested() {
-            return ControlFlow::Break(());
-        }
-        for (forfeit, half_points) in pair.forfeits.iter().zip(pair.half_points) {
-            let Some(reason) = forfeit else {
-                continue;
-            };
-            let loser = if half_points == 0 { a } else { b };
-            forfeits[loser] += 1;
-            if forfeits[loser] == 1 {
-                progress.warn(format_args!(
-                    "{} forfeited a game: {reason}",
-                    players[loser].label
-                ));
-            }
-        }
-        played += 2;
-        progress.update(played, || format!("{count} players"));
+impl Scorer for CrossTable {
+    fn add(&mut self, pair: PairResult) -> ControlFlow<()> {
+        CrossTable::add(self, pair);
         ControlFlow::Continue(())
-    })?;
-
-    Ok((rank_players(&players, &table, &forfeits), table))
-}
-
-fn rank_players(
-    players: &[MatchPlayer],
-    table: &CrossTable,
-    forfeits: &[u64],
-) -> Vec<RankedPlayer> {
-    let mut ranking = Vec::new();
-    for (index, (player, rating)) in players.iter().zip(table.ratings()).enumerate() {
-        let shares = (0..players.len()).filter_map(|other| table.share(index, other));
-        let total_score: f64 = shares.map(|share| share.score).sum();
-        ranking.push(RankedPlayer {
-            index,
-            name: player.label.clone(),
-            search: player.search.clone(),
-            trained_against: player.trained_against.clone(),
-            caveat: player.caveat(),
-            rating,
-            score: total_score / (players.len() - 1) as f64,
-            forfeits: forfeits[index],
-        });
     }
-    ranking.sort_by(|a, b| b.rating.elo.total_cmp(&a.rating.elo));
-    ranking
+
+    fn status(&self) -> String {
+        format!("{} games in each meeting", self.games_per_meeting())
+    }
 }

@@ -103,6 +103,7 @@ impl SentResult {
             moves: self.moves,
             fingerprints: self.fingerprints,
             forfeits: self.forfeits.map(|reason| reason.map(forfeit)),
+            times: Default::default(),
             games: self.games,
         };
         (self.index, result)

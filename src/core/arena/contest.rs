@@ -22,6 +22,8 @@ use std::{
 /// Batches grow until one takes this long: threads then seldom wait, and progress still shows.
 const BATCH_TIME: Duration = Duration::from_millis(250);
 
+static NO_INTERRUPT: AtomicBool = AtomicBool::new(false);
+
 /// The terms on which every two players meet. Its openings are ones that no training run draws.
 #[derive(Clone, Debug)]
 pub(crate) struct Contest {
@@ -52,7 +54,7 @@ impl Contest {
         watch: &mut dyn FnMut(&PairResult, &Tally) -> ControlFlow<()>,
     ) -> Result<Tally> {
         let mut tally = Tally::default();
-        let ending = self.play_in_order(runner, &[players], &mut |_, result| {
+        let ending = self.play_in_order(runner, &[players], 0, &NO_INTERRUPT, &mut |_, result| {
             tally.add(&result);
             watch(&result, &tally)
         });
@@ -74,36 +76,43 @@ impl Contest {
         watch: &mut dyn FnMut([usize; 2], &PairResult) -> ControlFlow<()>,
     ) -> Result<CrossTable> {
         let meetings: Vec<[usize; 2]> = schedule::round_robin(count).collect();
-        let mut table = CrossTable::new(count);
-        let mut this_opening = Vec::new();
-        self.play_in_order(runner, &meetings, &mut |players, result| {
-            let flow = watch(players, &result);
-            this_opening.push(result);
-            if this_opening.len() == meetings.len() {
-                table.add_opening(&this_opening);
-                this_opening.clear();
-            }
-            flow
-        })?;
+        let mut table = CrossTable::new(count, &meetings);
+        self.play_in_order(
+            runner,
+            &meetings,
+            0,
+            &NO_INTERRUPT,
+            &mut |players, result| {
+                let flow = watch(players, &result);
+                table.add(result);
+                flow
+            },
+        )?;
         Ok(table)
     }
 
     /// Plays each opening in every meeting, on all threads, and hands over the results in order
     /// until `take` breaks. Where play stops therefore does not depend on the number of threads.
-    fn play_in_order(
+    ///
+    /// The first `played` pairs are left out. The others are the same as in an unbroken contest.
+    /// Setting `interrupt` gives up the games in progress, with an error.
+    pub(crate) fn play_in_order(
         &self,
         runner: &dyn GameRunner,
         meetings: &[[usize; 2]],
+        played: usize,
+        interrupt: &AtomicBool,
         take: &mut dyn FnMut([usize; 2], PairResult) -> ControlFlow<()>,
     ) -> Result<()> {
         let player_count = meetings.iter().flatten().max().map_or(0, |last| last + 1);
         let participants: Vec<_> = (0..player_count).map(Participant::Fixed).collect();
-        let mut unplayed = (0..self.pairs).flat_map(|opening| {
+        let all = (0..self.pairs).flat_map(|opening| {
             meetings
                 .iter()
                 .map(move |&players| Pairing { players, opening })
         });
 
+        let mut unplayed = all.skip(played);
         let mut batch_size = 2 * rayon::current_num_threads();
         loop {
             let pairings: Vec<Pairing> = unplayed.by_ref().take(batch_size).collect();
@@ -115,7 +124,7 @@ impl Contest {
                 pairings: &pairings,
                 conditions: &self.conditions,
                 streams: Streams::new(self.seed, 0, Purpose::Match),
-                interrupt: &AtomicBool::new(false),
+                interrupt,
             };
             let began = Instant::now();
             let play_pairing = runner.prepare(&batch);

@@ -1,13 +1,10 @@
-//! The results of a round-robin.
+//! The results of a tournament.
 
 use super::{
     rating::{self, Meeting, Rating},
     result::PairResult,
-    schedule,
     tally::Tally,
 };
-use crate::core::random::mix;
-use std::collections::HashSet;
 
 /// One player's share of the points against another, with its 95% interval.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -45,41 +42,42 @@ impl Share {
     }
 }
 
-/// The results of a round-robin in which every meeting has played equally many games.
+/// The results of a tournament in which every meeting has played equally many games.
 pub(crate) struct CrossTable {
     players: usize,
-    /// Without repeated openings, which are no new evidence for a rating.
     meetings: Vec<Meeting>,
     tallies: Vec<Tally>,
-    distinct_openings: HashSet<u64>,
+    /// The results of an opening that some meetings have still to play.
+    unfinished: Vec<PairResult>,
 }
 
 impl CrossTable {
-    pub(super) fn new(players: usize) -> Self {
-        let meeting = |players| Meeting {
+    pub(crate) fn new(players: usize, meetings: &[[usize; 2]]) -> Self {
+        let meeting = |&players| Meeting {
             players,
             half_points: Vec::new(),
+            distinct_pairs: 0,
         };
-        let meetings: Vec<Meeting> = schedule::round_robin(players).map(meeting).collect();
         Self {
             players,
+            meetings: meetings.iter().map(meeting).collect(),
             tallies: vec![Tally::default(); meetings.len()],
-            meetings,
-            distinct_openings: HashSet::new(),
+            unfinished: Vec::new(),
         }
     }
 
-    /// Adds one opening's result in every meeting.
-    pub(super) fn add_opening(&mut self, results: &[PairResult]) {
-        let games = results.iter().flat_map(|result| result.fingerprints);
-        let fingerprint = games.fold(0, |so_far, game| mix(so_far) ^ game);
-        if self.distinct_openings.insert(fingerprint) {
-            for (meeting, result) in self.meetings.iter_mut().zip(results) {
-                meeting.half_points.push(result.total());
-            }
+    /// Adds the next result, in the order of the meetings for each opening. An opening counts once
+    /// every meeting has played it, so that the table is whole and fair wherever play stops.
+    pub(crate) fn add(&mut self, result: PairResult) {
+        self.unfinished.push(result);
+        if self.unfinished.len() < self.meetings.len() {
+            return;
         }
-        for (tally, result) in self.tallies.iter_mut().zip(results) {
-            tally.add(result);
+        let meetings = self.meetings.iter_mut().zip(&mut self.tallies);
+        for ((meeting, tally), result) in meetings.zip(self.unfinished.drain(..)) {
+            tally.add(&result);
+            meeting.half_points.push(result.total());
+            meeting.distinct_pairs = tally.independent_pairs() as usize;
         }
     }
 
@@ -87,11 +85,13 @@ impl CrossTable {
         self.tallies.first().map_or(0, Tally::games)
     }
 
-    pub(crate) fn distinct_openings(&self) -> u64 {
-        self.distinct_openings.len() as u64
+    /// The number of different pairs of games in the meeting that has the fewest.
+    pub(crate) fn fewest_distinct_pairs(&self) -> u64 {
+        let counts = self.meetings.iter().map(|meeting| meeting.distinct_pairs);
+        counts.min().unwrap_or(0) as u64
     }
 
-    /// Every two players, with the results of the first.
+    /// Every meeting's players, with the results of the first.
     pub(crate) fn tallies(&self) -> impl Iterator<Item = ([usize; 2], &Tally)> {
         self.meetings
             .iter()
@@ -99,7 +99,7 @@ impl CrossTable {
             .zip(&self.tallies)
     }
 
-    /// How `player` did against `opponent`, unless they are the same.
+    /// How `player` did against `opponent`, if they met.
     pub(crate) fn share(&self, player: usize, opponent: usize) -> Option<Share> {
         let in_order = [player.min(opponent), player.max(opponent)];
         let (_, tally) = self.tallies().find(|(players, _)| *players == in_order)?;
@@ -111,6 +111,7 @@ impl CrossTable {
         })
     }
 
+    /// Each player's rating. At least one opening must have been played.
     pub(crate) fn ratings(&self) -> Vec<Rating> {
         rating::rate(self.players, &self.meetings)
     }

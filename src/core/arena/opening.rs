@@ -35,6 +35,15 @@ pub(super) struct Opening<G: Game> {
 }
 
 impl Openings {
+    /// How many there are, if they are taken in turn.
+    pub(crate) fn count(&self) -> Option<u64> {
+        match self {
+            Self::Random { plies: 0 } => Some(1),
+            Self::Listed(lines) => Some(lines.len() as u64),
+            _ => None,
+        }
+    }
+
     /// The opening with this number. `participant` finds a player of the batch by its index.
     pub(super) fn draw<G: Game>(
         &self,

@@ -77,6 +77,7 @@ impl Conditions {
                 .map(|game| (game.moves.len() - opening_plies) as u32),
             fingerprints: games.each_ref().map(|game| game.fingerprint),
             forfeits: games.each_ref().map(|game| game.forfeit.clone()),
+            times: [a.times(), b.times()].map(Option::unwrap_or_default),
             games: Vec::new(),
         };
         if self.keeps_games {
@@ -129,7 +130,8 @@ impl Conditions {
             };
             let mv = match choice {
                 Ok(mv) => mv,
-                Err(reason) if reason.kind() == ErrorKind::Interrupted => return Err(reason),
+                // A failure that is not the player's own must not become a result.
+                Err(error) if error.kind() != ErrorKind::Player => return Err(error),
                 Err(reason) => {
                     game.forfeit = Some(reason);
                     game.outcome = Outcome::Win(!side);

@@ -1,5 +1,6 @@
 //! The `Player` trait, and the players that need nothing from outside.
 
+use super::result::MoveTimes;
 use crate::{
     Error, ErrorKind, Result,
     core::{
@@ -20,12 +21,18 @@ pub(crate) trait Player<G: Game> {
     /// Follows a move by either side.
     fn follow(&mut self, mv: G::Move);
 
-    /// A legal move. An error forfeits the game. In a noisy game, equal moves are drawn at random.
+    /// A legal move. In a noisy game, equal moves are drawn at random. An error of the kind
+    /// `Player` forfeits the game, and any other ends the match.
     fn choose(&mut self, position: &G, stream: &mut Stream, is_noisy: bool) -> Result<G::Move>;
 
     /// The value of the search that chose the last move, if one did: the evaluator's output, or ±∞
     /// for a forced result.
     fn last_value(&self) -> Option<f32> {
+        None
+    }
+
+    /// How long it has taken over its moves, if it is timed.
+    fn times(&self) -> Option<MoveTimes> {
         None
     }
 }

@@ -165,6 +165,7 @@ pub(super) mod tests {
             moves: [1, 1],
             fingerprints: [2 * id, 2 * id + 1],
             forfeits: [None, None],
+            times: Default::default(),
             games: Vec::new(),
         }
     }

@@ -1,7 +1,7 @@
 //! How outside engines are run.
 
 use crate::core::search::Limit;
-use std::{sync::atomic::AtomicBool, time::Duration};
+use std::{path::PathBuf, sync::atomic::AtomicBool, time::Duration};
 
 /// Engines can be given only a time, so they get this when the match has another kind of limit.
 const DEFAULT_MOVE_TIME: Duration = Duration::from_millis(100);
@@ -13,6 +13,27 @@ pub(crate) struct EngineOptions {
     /// Installs a signal handler and returns the flag that it sets. No engine starts before that,
     /// since it would outlive a process that a signal ends.
     pub watch_signals: fn() -> &'static AtomicBool,
+    /// Tells the user of something that fails no game.
+    pub warn: fn(&str),
+    /// How long an engine may take to answer `START`.
+    pub start_time: Duration,
+    /// How far a move may overrun its clock before it forfeits.
+    pub time_margin: Duration,
+    /// Where each process's lines are saved.
+    pub log_folder: Option<PathBuf>,
+}
+
+impl EngineOptions {
+    /// The usual times, which allow for a busy machine, and no log.
+    pub(crate) fn new(watch_signals: fn() -> &'static AtomicBool, warn: fn(&str)) -> Self {
+        Self {
+            watch_signals,
+            warn,
+            start_time: Duration::from_secs(5),
+            time_margin: Duration::from_secs(2),
+            log_folder: None,
+        }
+    }
 }
 
 /// The time for a move that an engine is told of, in whole milliseconds.

@@ -10,12 +10,15 @@ use crate::{
         search::Settings,
     },
 };
-use std::sync::Arc;
+use std::{sync::Arc, time::Duration};
 
 /// A runner to which players can still be added.
 pub(crate) trait Lineup: GameRunner {
     /// Enters a fixed player. They are numbered from zero in the order of entry.
     fn add(&mut self, source: &Source, settings: Settings) -> Result<usize>;
+
+    /// Has results say how long a fixed player took, against `clock` if it has one.
+    fn time_moves(&mut self, player: usize, clock: Option<Duration>);
 
     /// Lets genes play, as this network with this search.
     fn set_network(&mut self, network: &Network, settings: Settings) -> Result<()>;
@@ -63,6 +66,12 @@ impl<G: Notation> Lineup for TypedLineup<G> {
                 .contestant(source, start, settings, self.engines.as_ref())?,
         );
         Ok(fixed_players.len() - 1)
+    }
+
+    fn time_moves(&mut self, player: usize, clock: Option<Duration>) {
+        if let Some(contestant) = self.runner.fixed_players.get_mut(player) {
+            *contestant = contestant.timed(clock);
+        }
     }
 
     fn set_network(&mut self, network: &Network, settings: Settings) -> Result<()> {

@@ -10,10 +10,15 @@ use crate::{
         store::{FileKind, RunFolder, checkpoint, read_header},
     },
 };
-use std::path::Path;
+use std::{
+    fs,
+    path::{Path, PathBuf},
+};
 
 /// A longer name is no path, and is cut short in messages.
 const LONGEST_NAME: usize = 500;
+/// A message names at most this many of the runs in a folder.
+const NAMED_RUNS: usize = 8;
 
 impl Registry {
     /// Looks a player up. The built-in names come first; a file called `classic` is `./classic`.
@@ -85,7 +90,8 @@ fn load_genome(name: &str) -> Result<Genome> {
         if best_path.exists() {
             return Genome::load(best_path);
         }
-        return Ok(RunFolder::find(path)?.load()?.state.best());
+        let run = RunFolder::find(path).map_err(|error| runs_inside(path).unwrap_or(error))?;
+        return Ok(run.load()?.state.best());
     }
     if path.exists() {
         return match read_header(path)?.kind {
@@ -108,4 +114,28 @@ fn load_genome(name: &str) -> Result<Genome> {
             .in_file(shown)
             .fix("name a genome file, a run folder, champion, classic, random or engine:COMMAND"),
     )
+}
+
+/// The error for a folder that is no run but holds some, as one of several seeds does.
+fn runs_inside(folder: &Path) -> Option<Error> {
+    let entries = |folder: &Path| {
+        let entries = fs::read_dir(folder).into_iter().flatten().flatten();
+        entries.map(|entry| entry.path()).collect::<Vec<PathBuf>>()
+    };
+    let children = entries(folder);
+    let grandchildren = children.iter().flat_map(|child| entries(child));
+    let mut runs: Vec<PathBuf> = children.iter().cloned().chain(grandchildren).collect();
+    runs.retain(|path| RunFolder::at(path).holds_run());
+    // Shorter names go first, which puts seed-2 before seed-10.
+    runs.sort_by_key(|path| (path.as_os_str().len(), path.clone()));
+
+    let named = runs.iter().take(NAMED_RUNS);
+    let mut names: Vec<String> = named.map(|path| path.display().to_string()).collect();
+    if runs.len() > NAMED_RUNS {
+        names.push(format!("or {} more", runs.len() - NAMED_RUNS));
+    }
+    let error = Error::argument("this is a folder of runs, and a player is one run")
+        .in_file(folder)
+        .fix(format!("name one of them: {}", names.join(", ")));
+    (!runs.is_empty()).then_some(error)
 }

@@ -30,7 +30,7 @@ impl Work {
     fn add(&mut self, result: &PairResult) {
         self.games += 2;
         self.moves += result.total_moves();
-        if let Some(reason) = result.forfeits.iter().flatten().next() {
+        if let Some(reason) = result.any_forfeit() {
             self.forfeits += 1;
             self.last_forfeit = Some(reason.clone());
         }
@@ -72,7 +72,8 @@ impl Games<'_> {
         Ok(results)
     }
 
-    /// The first participant's results against the second, in a match of so many games.
+    /// The first participant's results against the second, in a match of so many games. A pair with
+    /// a forfeit says nothing of strength, and is left out.
     pub(super) fn play_match(
         &mut self,
         participants: &[Participant<'_>],
@@ -89,7 +90,17 @@ impl Games<'_> {
             .collect();
         let mut tally = Tally::default();
         for result in self.play(participants, &pairings, conditions, purpose)? {
-            tally.add(&result);
+            if result.any_forfeit().is_none() {
+                tally.add(&result);
+            }
+        }
+        if let Some(reason) = &self.work.last_forfeit
+            && tally.games() == 0
+            && games > 0
+        {
+            let problem = format!("every pair of games had a forfeit; the last: {reason}");
+            return Err(Error::new(reason.kind(), problem)
+                .fix("try the engine with `evoku pit`, then resume the run"));
         }
         Ok(tally)
     }

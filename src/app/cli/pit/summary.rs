@@ -1,41 +1,43 @@
 //! The result of a match, as text and as JSON.
 
 use crate::{
-    app::cli::{output, players::MatchPlayer},
+    app::cli::{output, referee::Referee},
     core::arena::{
         Tally, elo,
-        sprt::{Decision, Sprt},
+        sprt::{Decision, Ending, Sprt, SprtProgress},
     },
 };
 use serde_json::{Value, json};
 
 /// A match as the first player sees it.
 pub(super) struct Summary<'a> {
-    pub players: &'a [MatchPlayer; 2],
+    pub referee: &'a Referee<'a>,
     pub tally: &'a Tally,
-    pub sprt: Option<Sprt>,
-    pub forfeits: u64,
+    pub sprt: Option<&'a SprtProgress>,
 }
 
 impl Summary<'_> {
     pub(super) fn to_json(&self) -> Value {
         let tally = self.tally;
         let (low, high) = tally.interval();
+        let players = &self.referee.players;
+        let shows_times = self.referee.has_clock();
         let fields = json!({
             "games": tally.games(),
             "elo": tally.elo(),
             "elo_low": elo(low),
             "elo_high": elo(high),
             "moves": tally.moves(),
-            "forfeits": self.forfeits,
-            "players": self.players.each_ref().map(player_json),
-            "sprt": self.sprt.map(|sprt| sprt_json(sprt, tally)),
+            "forfeits": players.iter().map(|player| player.forfeits).sum::<u64>(),
+            "overruns": players.iter().map(|player| player.times.overruns).fold(0, u64::saturating_add),
+            "players": Value::from_iter(players.iter().map(|player| player.to_json(shows_times))),
+            "sprt": self.sprt.map(sprt_json),
         });
         output::with_tally(fields, tally)
     }
 
-    pub(super) fn to_text(&self, conditions: &str) -> String {
-        let [a, b] = self.players;
+    pub(super) fn to_text(&self) -> String {
+        let [a, b] = [0, 1].map(|player| &self.referee.players[player]);
         let tally = self.tally;
         let games = output::count(tally.games());
         let wins = output::count(tally.wins());
@@ -49,7 +51,7 @@ impl Summary<'_> {
                 "{} ({}) against {} ({})",
                 a.label, a.search, b.label, b.search
             ),
-            conditions.to_owned(),
+            self.referee.describe(),
             format!(
                 "games  {games}: {wins} won, {draws} drawn, {losses} lost; {distinct} distinct"
             ),
@@ -62,42 +64,43 @@ impl Summary<'_> {
             ),
         ];
         if let Some(sprt) = self.sprt {
-            lines.push(format!("SPRT   {}", sprt_text(sprt, tally)));
+            lines.push(format!("SPRT   {}", sprt_text(sprt)));
         }
-        lines.extend(a.caveat());
-        lines.extend(b.caveat());
         lines.join("\n")
     }
 }
 
-fn player_json(player: &MatchPlayer) -> Value {
-    json!({
-        "name": player.label,
-        "search": player.search,
-        "trained_against": player.trained_against,
-    })
-}
-
-fn sprt_json(sprt: Sprt, tally: &Tally) -> Value {
-    let accepted = match sprt.decide(tally) {
-        Some(Decision::High) => Some("high"),
-        Some(Decision::Low) => Some("low"),
-        None => None,
+fn sprt_json(progress: &SprtProgress) -> Value {
+    let (accepted, gave_up) = match progress.ending() {
+        Some(Ending::Decided(Decision::High)) => (Some("high"), None),
+        Some(Ending::Decided(Decision::Low)) => (Some("low"), None),
+        Some(Ending::NothingNew) => (None, Some("repeats")),
+        Some(Ending::Forfeits) => (None, Some("forfeits")),
+        None => (None, None),
     };
     json!({
-        "low": sprt.low,
-        "high": sprt.high,
-        "llr": sprt.log_likelihood_ratio(tally),
+        "low": progress.sprt.low,
+        "high": progress.sprt.high,
+        "llr": progress.log_likelihood_ratio(),
         "accepted": accepted,
+        "gave_up": gave_up,
     })
 }
 
-fn sprt_text(sprt: Sprt, tally: &Tally) -> String {
-    let Sprt { low, high } = sprt;
-    match sprt.decide(tally) {
-        Some(Decision::High) => format!("{high:+} Elo is accepted over {low:+}"),
-        Some(Decision::Low) => format!("{low:+} Elo is accepted over {high:+}"),
-        None => "undecided; allow more --games".to_owned(),
+fn sprt_text(progress: &SprtProgress) -> String {
+    let Sprt { low, high } = progress.sprt;
+    let verdict = match progress.ending() {
+        Some(Ending::Decided(Decision::High)) => &format!("{high:+} Elo is accepted over {low:+}"),
+        Some(Ending::Decided(Decision::Low)) => &format!("{low:+} Elo is accepted over {high:+}"),
+        Some(Ending::NothingNew) => {
+            "undecided: further games would only repeat these; use more --openings, or --epsilon"
+        }
+        Some(Ending::Forfeits) => "undecided: too many games were forfeited",
+        None => "undecided; allow more --games",
+    };
+    match progress.forfeited_pairs() {
+        0 => verdict.to_owned(),
+        pairs => format!("{verdict} (pairs left out for a forfeit: {pairs})"),
     }
 }
 

@@ -6,6 +6,8 @@ mod engine;
 mod lines;
 
 pub(crate) use brain::Brain;
+#[cfg(any(test, fuzzing))]
+pub(crate) use engine::moves_in_replies;
 pub(crate) use engine::{kill_engines, launch_engine};
 
 use crate::games::gomoku::rules::Rule;

@@ -2,15 +2,16 @@
 
 mod clock;
 mod info;
+mod listener;
 mod searcher;
 mod stones;
 mod swap2;
 #[cfg(test)]
 mod tests;
 
-use super::lines::{Line, Lines};
+use super::lines::Line;
 use crate::{
-    Error, Result,
+    Error, ErrorKind, Result,
     core::{
         error::{excerpt, printable},
         game::Game,
@@ -23,7 +24,7 @@ use crate::{
 use info::Info;
 use searcher::GameSearcher;
 use std::{
-    io::{self, BufRead, Write},
+    io::{self, Read, Write},
     time::{Duration, Instant},
 };
 use stones::{Owner, Stones};
@@ -66,9 +67,32 @@ impl Brain {
         })
     }
 
+    /// Answers a manager. If its `END` comes during a search, `end_now` must end the process.
+    pub(crate) fn serve_live(
+        self,
+        input: impl Read + Send + 'static,
+        output: impl Write,
+        end_now: fn(),
+    ) -> Result<()> {
+        let lines = listener::listen(input, end_now).map_err(|cause| {
+            Error::new(ErrorKind::System, format!("cannot start a thread: {cause}"))
+        })?;
+        self.answer_all(lines.into_iter(), output)
+    }
+
+    /// Answers commands that are all there already.
+    #[cfg(any(test, fuzzing))]
+    pub(crate) fn serve(self, input: &[u8], output: impl Write) -> Result<()> {
+        let lines = super::lines::Lines::new(input).filter(|line| !line.text.is_empty());
+        self.answer_all(lines, output)
+    }
+
     /// Answers commands until `END`, the end of the input, or a manager that no longer listens.
-    pub(crate) fn serve(mut self, input: impl BufRead, mut output: impl Write) -> Result<()> {
-        let mut lines = Lines::new(input).filter(|line| !line.text.is_empty());
+    fn answer_all(
+        mut self,
+        mut lines: impl Iterator<Item = Line>,
+        mut output: impl Write,
+    ) -> Result<()> {
         while let Some(line) = lines.next() {
             let (command, argument) = line.split();
             let reply = match command.as_str() {

@@ -1,15 +1,21 @@
-//! An engine's command line, which no shell ever sees.
+//! An engine's command line, which no shell ever sees. It may begin with `dir=FOLDER` and
+//! `start-time=TIME`.
 
-use crate::{Error, Result};
+use crate::{Error, Result, core::registry::parse_duration};
 use std::{
-    path::{Path, PathBuf},
+    io,
+    path::{self, Path, PathBuf},
     process::Command,
+    time::Duration,
 };
 
-#[derive(Debug, PartialEq)]
+#[derive(Debug, Default, PartialEq)]
 pub(super) struct EngineCommand {
     program: PathBuf,
     arguments: Vec<String>,
+    /// The folder in which it runs, and from which a relative `program` is found.
+    folder: Option<PathBuf>,
+    start_time: Option<Duration>,
 }
 
 impl EngineCommand {
@@ -29,27 +35,64 @@ impl EngineCommand {
         if !is_plain_word && Path::new(text).is_file() {
             return Ok(Self {
                 program: Path::new(".").join(text),
-                arguments: Vec::new(),
+                ..Self::default()
             });
         }
 
-        match words.as_deref() {
-            Ok([program, arguments @ ..]) => Ok(Self {
-                program: program.into(),
-                arguments: arguments.to_vec(),
-            }),
-            Ok([]) => Err(Error::argument("there is no command")
-                .fix("name a program, as in engine:./pbrain-pela")),
-            Err(_) => Err(
-                Error::argument("a quotation mark in the command is never closed").fix("close it"),
-            ),
-        }
+        Self::from_words(words.map_err(|_| {
+            Error::argument("a quotation mark in the command is never closed").fix("close it")
+        })?)
     }
 
-    pub(super) fn build(&self) -> Command {
-        let mut command = Command::new(&self.program);
+    fn from_words(words: Vec<String>) -> Result<Self> {
+        let mut command = Self::default();
+        let mut words = words.into_iter();
+        while let Some(word) = words.next() {
+            match word.split_once('=') {
+                Some(("dir", folder)) if Path::new(folder).is_dir() => {
+                    command.folder = Some(folder.into());
+                }
+                Some(("dir", _)) => {
+                    return Err(Error::argument("there is no such folder")
+                        .at(word)
+                        .fix("name the folder in which the engine is to run"));
+                }
+                Some(("start-time", time)) => {
+                    let time = parse_duration(time).map_err(|error| error.at("start-time"))?;
+                    command.start_time = Some(time);
+                }
+                _ => {
+                    command.program = word.into();
+                    command.arguments = words.collect();
+                    return Ok(command);
+                }
+            }
+        }
+        Err(Error::argument("there is no command")
+            .fix("name a program, as in engine:./pbrain-pela"))
+    }
+
+    pub(super) fn build(&self) -> io::Result<Command> {
+        // Platforms differ on which folder a relative path starts from, so it is made absolute. A
+        // bare name is still looked up in `PATH`.
+        let is_path = self.program.components().count() > 1;
+        let mut command = match &self.folder {
+            Some(folder) if is_path => Command::new(path::absolute(folder.join(&self.program))?),
+            _ => Command::new(&self.program),
+        };
         command.args(&self.arguments);
-        command
+        if let Some(folder) = &self.folder {
+            command.current_dir(folder);
+        }
+        Ok(command)
+    }
+
+    pub(super) fn folder(&self) -> Option<&Path> {
+        self.folder.as_deref()
+    }
+
+    pub(super) fn start_time(&self) -> Option<Duration> {
+        self.start_time
     }
 
     pub(super) fn program(&self) -> &Path {
@@ -66,12 +109,20 @@ mod tests {
         let expected = EngineCommand {
             program: "my dir/go".into(),
             arguments: vec!["$HOME;".into(), "a b".into()],
+            ..EngineCommand::default()
         };
         assert_eq!(
             EngineCommand::parse(r#" 'my dir/go' $HOME; "a b" "#),
             Ok(expected)
         );
-        for text in ["", "  ", "'open"] {
+        for text in [
+            "",
+            "  ",
+            "'open",
+            "dir=.",
+            "dir=none/such go",
+            "start-time=6 go",
+        ] {
             assert!(EngineCommand::parse(text).is_err(), "{text}");
         }
     }

@@ -1,11 +1,16 @@
 //! Outside engines as players.
 
+mod advice;
 mod command;
+mod log;
 mod player;
 mod process;
+mod reply;
 mod running;
 mod session;
 
+#[cfg(any(test, fuzzing))]
+pub(crate) use reply::moves_in_replies;
 pub(crate) use running::kill_engines;
 
 use crate::{
@@ -29,11 +34,13 @@ pub(crate) fn launch_engine(
     options: &EngineOptions,
 ) -> Result<Contestant<Gomoku>> {
     let config = EngineConfig {
+        name: format!("engine:{command}"),
         command: EngineCommand::parse(command)?,
         size: start.size(),
         rule: start.rule(),
         clock: engine_clock(settings.limit),
+        options: options.clone(),
         interrupt: (options.watch_signals)(),
     };
-    Engine::launch(config, format!("engine:{command}")).map(Contestant::from_factory)
+    Engine::launch(config).map(Contestant::from_factory)
 }

@@ -1,13 +1,17 @@
 //! An engine in the arena. Its processes go from game to game until one misbehaves.
+//!
+//! Only a fault in the middle of play forfeits a game. An engine that cannot start, or has never
+//! made a move, is an error: a score against it would measure nothing.
 
 use super::{
+    advice,
     process::Fault,
-    session::{EngineConfig, START_TIMEOUT, Session},
+    session::{EngineConfig, Session},
 };
 use crate::{
     Error, ErrorKind, Result,
     core::{
-        arena::{Player, PlayerFactory},
+        arena::{MoveTimes, Player, PlayerFactory},
         game::Side,
         random::Stream,
     },
@@ -16,44 +20,43 @@ use crate::{
 use std::{
     sync::{
         Mutex, MutexGuard, PoisonError,
-        atomic::{AtomicBool, Ordering},
+        atomic::{AtomicBool, AtomicU32, Ordering},
     },
     time::Duration,
 };
 
-/// How long the trial start waits for `OK`. A slower engine gets the full time in its first game.
-const FIRST_START_TIMEOUT: Duration = Duration::from_secs(1);
+/// How long an engine may take to exit after `END`, as when it saves what it has learned.
+const END_TIMEOUT: Duration = Duration::from_secs(5);
+/// What is left of that for an engine that has overstayed it once, and may be ended at every game.
+const SHORT_END_TIMEOUT: Duration = Duration::from_millis(500);
+/// An engine that is late or illegal with its first move in this many games is given up.
+const MAX_FORFEITS_WITHOUT_A_MOVE: u32 = 10;
 
 /// An outside engine, with a pool of its processes. Each game that is under way uses one.
 pub(super) struct Engine {
     config: EngineConfig,
-    name: String,
     /// The processes that no game is using.
     idle: Mutex<Vec<Session>>,
     /// `RESTART` is optional; an engine without it gets a new process for each game.
     can_restart: AtomicBool,
+    /// Whether any process has made a legal move.
+    has_played: AtomicBool,
+    forfeits: AtomicU32,
+    /// Whether any process had to be killed after `END`.
+    has_overstayed: AtomicBool,
 }
 
 impl Engine {
-    /// Starts it once, so that a wrong command or a refused size is an error before any game.
-    pub(super) fn launch(config: EngineConfig, name: String) -> Result<Self> {
-        let session = match Session::start(&config, FIRST_START_TIMEOUT) {
-            Err(fault @ Fault::CannotStart(..)) => {
-                let fix = "give the path of a program that you may run, as in engine:./pbrain-pela";
-                return Err(Error::argument(fault.to_string()).fix(fix));
-            }
-            Err(fault @ Fault::Refused(_)) => {
-                let error = Error::argument(format!("to START {} it {fault}", config.size));
-                return Err(error.fix("choose a --size that the engine supports"));
-            }
-            // Any other fault will recur in a game, and forfeit it.
-            other => other.ok(),
-        };
+    /// Starts it once, so that an engine that cannot start is an error before any game.
+    pub(super) fn launch(config: EngineConfig) -> Result<Self> {
+        let session = Session::start(&config)?;
         Ok(Self {
             config,
-            name,
-            idle: Mutex::new(session.into_iter().collect()),
+            idle: Mutex::new(vec![session]),
             can_restart: AtomicBool::new(true),
+            has_played: AtomicBool::new(false),
+            forfeits: AtomicU32::new(0),
+            has_overstayed: AtomicBool::new(false),
         })
     }
 
@@ -62,7 +65,7 @@ impl Engine {
     }
 
     /// A process with an empty board: the `used` one if it can be cleared, or else a new one.
-    fn empty_session(&self, used: Option<Session>) -> Result<Session, Fault> {
+    fn empty_session(&self, used: Option<Session>) -> Result<Session> {
         if let Some(mut session) = used {
             if session.has_empty_board() {
                 return Ok(session);
@@ -72,15 +75,55 @@ impl Engine {
                 return Ok(session);
             }
             self.can_restart.store(false, Ordering::Relaxed);
-            Session::end_all(vec![session]);
+            self.end(vec![session]);
         }
-        Session::start(&self.config, START_TIMEOUT)
+        Session::start(&self.config)
+    }
+
+    /// Ends processes, and warns the first time that one has to be killed.
+    fn end(&self, sessions: Vec<Session>) {
+        let timeout = if self.has_overstayed.load(Ordering::Relaxed) {
+            SHORT_END_TIMEOUT
+        } else {
+            END_TIMEOUT
+        };
+        let was_killed = Session::end_all(sessions, timeout);
+        if was_killed && !self.has_overstayed.swap(true, Ordering::Relaxed) {
+            (self.config.options.warn)(&format!(
+                "{} was still running {timeout:?} after END, and was killed",
+                self.config.name
+            ));
+        }
+    }
+
+    /// What follows from a fault in answer to a request for a move: a forfeit, which is an error
+    /// of the kind `Player`, or else an error that ends the match.
+    fn judge(&self, session: &Session, fault: &Fault) -> Error {
+        let account = session.account_of(fault);
+        let name = &self.config.name;
+        if let Err(interruption) = self.config.check_interrupt() {
+            return interruption;
+        }
+
+        let forfeits = self.forfeits.fetch_add(1, Ordering::Relaxed) + 1;
+        let is_broken = matches!(
+            fault,
+            Fault::Died(..) | Fault::OutputClosed | Fault::Refused(_)
+        );
+        let is_hopeless = is_broken || forfeits >= MAX_FORFEITS_WITHOUT_A_MOVE;
+        if is_hopeless && !self.has_played.load(Ordering::Relaxed) {
+            return Error::argument(format!("it has never made a move: it {account}"))
+                .in_file(name)
+                .fix(advice::for_no_move(&self.config.command, fault));
+        }
+        Error::new(ErrorKind::Player, format!("{name} {account}"))
     }
 }
 
 impl Drop for Engine {
     fn drop(&mut self) {
-        Session::end_all(std::mem::take(&mut self.idle()));
+        let sessions = std::mem::take(&mut *self.idle());
+        self.end(sessions);
     }
 }
 
@@ -91,6 +134,7 @@ impl PlayerFactory<Gomoku> for Engine {
             session: self.idle().pop(),
             moves: Vec::new(),
             has_moved: false,
+            times: MoveTimes::default(),
         }))
     }
 }
@@ -103,19 +147,36 @@ struct EnginePlayer<'a> {
     moves: Vec<Cell>,
     /// Whether the engine has moved in this game. Until then its board may hold an earlier game.
     has_moved: bool,
+    times: MoveTimes,
 }
 
 impl EnginePlayer<'_> {
     /// Asks for a move. The session is put back only on success, so any fault kills the process.
-    fn ask(&mut self, position: &Gomoku) -> Result<Cell, Fault> {
+    fn ask(&mut self, position: &Gomoku) -> Result<Cell> {
+        let engine = self.engine;
         let mut session = match self.session.take() {
             Some(session) if self.has_moved && session.is_one_behind(&self.moves) => session,
-            used => self.engine.empty_session(used)?,
+            used => engine.empty_session(used)?,
         };
-        let cell = session.ask(&self.engine.config, position, &self.moves)?;
-        self.session = Some(session);
-        self.has_moved = true;
-        Ok(cell)
+        let follows_own_move = !session.has_empty_board();
+        let answer = session.ask(&engine.config, position, &self.moves, &mut self.times);
+        session.check_log()?;
+
+        match answer {
+            Ok(cell) => {
+                self.session = Some(session);
+                self.has_moved = true;
+                engine.has_played.store(true, Ordering::Relaxed);
+                Ok(cell)
+            }
+            // An engine that was still busy with its last move may have lost part of the request,
+            // and refused the rest. A new process gets the whole board, and no further chance.
+            Err(Fault::Refused(_)) if follows_own_move => {
+                drop(session);
+                self.ask(position)
+            }
+            Err(fault) => Err(engine.judge(&session, &fault)),
+        }
     }
 }
 
@@ -130,16 +191,11 @@ impl Player<Gomoku> for EnginePlayer<'_> {
     }
 
     fn choose(&mut self, position: &Gomoku, _stream: &mut Stream, _is_noisy: bool) -> Result<Cell> {
-        self.ask(position).map_err(|fault| {
-            // A signal to all processes may reach the engine first, which is no fault of its own.
-            let is_interrupted = self.engine.config.interrupt.load(Ordering::Relaxed);
-            let kind = if is_interrupted {
-                ErrorKind::Interrupted
-            } else {
-                ErrorKind::Player
-            };
-            Error::new(kind, format!("{} {fault}", self.engine.name))
-        })
+        self.ask(position)
+    }
+
+    fn times(&self) -> Option<MoveTimes> {
+        Some(self.times)
     }
 }
 

@@ -3,7 +3,7 @@
 use std::{
     collections::BTreeMap,
     io,
-    process::{Child, ChildStdin, ChildStdout, Command, ExitStatus, Stdio},
+    process::{Child, ChildStderr, ChildStdin, ChildStdout, Command, ExitStatus, Stdio},
     sync::{Mutex, MutexGuard, PoisonError},
 };
 
@@ -30,10 +30,11 @@ pub(super) struct RunningChild {
     id: u64,
 }
 
-/// A child's standard input and output.
+/// A child's standard streams.
 pub(super) struct Pipes {
     pub input: ChildStdin,
     pub output: ChildStdout,
+    pub errors: ChildStderr,
 }
 
 impl RunningChild {
@@ -41,7 +42,7 @@ impl RunningChild {
         command
             .stdin(Stdio::piped())
             .stdout(Stdio::piped())
-            .stderr(Stdio::null());
+            .stderr(Stdio::piped());
         // In a process group of its own, the child can be killed with all that it starts.
         #[cfg(unix)]
         std::os::unix::process::CommandExt::process_group(&mut command, 0);
@@ -52,13 +53,31 @@ impl RunningChild {
             return Err(io::ErrorKind::Interrupted.into());
         }
         let mut child = command.spawn()?;
-        let pipes = child.stdin.take().zip(child.stdout.take());
+        let pipes = child
+            .stdin
+            .take()
+            .zip(child.stdout.take())
+            .zip(child.stderr.take());
         children.last_id += 1;
         let id = children.last_id;
         children.by_id.insert(id, child);
 
-        let (input, output) = pipes.ok_or(io::ErrorKind::BrokenPipe)?;
-        Ok((Self { id }, Pipes { input, output }))
+        let ((input, output), errors) = pipes.ok_or(io::ErrorKind::BrokenPipe)?;
+        Ok((
+            Self { id },
+            Pipes {
+                input,
+                output,
+                errors,
+            },
+        ))
+    }
+
+    pub(super) fn has_exited(&self) -> bool {
+        lock_children()
+            .by_id
+            .get_mut(&self.id)
+            .is_none_or(has_exited)
     }
 
     /// Kills it, and returns its status if it had ended by itself.
@@ -83,6 +102,22 @@ pub(crate) fn kill_engines() {
     while let Some((_, child)) = children.by_id.pop_first() {
         kill(child);
     }
+}
+
+#[cfg(unix)]
+fn has_exited(child: &mut Child) -> bool {
+    use rustix::process::{Pid, WaitId, WaitIdOptions, waitid};
+    // The child is not reaped, because `kill` still needs its number to end its group.
+    let options = WaitIdOptions::EXITED | WaitIdOptions::NOHANG | WaitIdOptions::NOWAIT;
+    !matches!(
+        waitid(WaitId::Pid(Pid::from_child(child)), options),
+        Ok(None)
+    )
+}
+
+#[cfg(not(unix))]
+fn has_exited(child: &mut Child) -> bool {
+    !matches!(child.try_wait(), Ok(None))
 }
 
 #[cfg(unix)]

@@ -1,41 +1,64 @@
 //! The manager's side of the conversation with one engine process.
 
 use super::{
+    advice,
     command::EngineCommand,
+    log::Log,
     process::{Fault, Process},
+    reply::Reply,
 };
 use crate::{
-    Error,
-    core::game::Game,
+    Error, ErrorKind, Result,
+    core::{
+        arena::{MoveTimes, Stopwatch},
+        game::Game,
+        registry::EngineOptions,
+    },
     games::gomoku::{
-        protocol::{RULE_CODES, lines::Line},
+        protocol::RULE_CODES,
         rules::{Cell, Gomoku, Point, Rule},
     },
 };
 use std::{
-    sync::atomic::AtomicBool,
+    sync::atomic::{AtomicBool, Ordering},
+    thread,
     time::{Duration, Instant},
 };
 
-/// How long an engine may take to answer `START`.
-pub(super) const START_TIMEOUT: Duration = Duration::from_secs(5);
-/// How far a move may overrun its clock, as it will on a busy machine.
-const GRACE_TIME: Duration = Duration::from_secs(2);
-/// How long engines may take to exit after `END`, before they are killed.
-const END_TIMEOUT: Duration = Duration::from_millis(500);
+/// Some engines drop a command that comes the instant after their move, so it is held back this
+/// long. One that has refused a command all the same gets the longer pause. Neither is on a clock.
+const SHORT_PAUSE: Duration = Duration::from_millis(1);
+const LONG_PAUSE: Duration = Duration::from_millis(20);
 /// The memory that an engine is allowed. It is small because some engines clear all of it on the
 /// clock of their first move.
 const MAX_MEMORY: usize = 32 << 20;
 
 /// How every process of one engine is started and set up.
 pub(super) struct EngineConfig {
+    /// As a player, with its `engine:`.
+    pub name: String,
     pub command: EngineCommand,
     pub size: usize,
     pub rule: Rule,
     /// The time for one move.
     pub clock: Duration,
+    pub options: EngineOptions,
     /// Becomes true when the user interrupts the match.
     pub interrupt: &'static AtomicBool,
+}
+
+impl EngineConfig {
+    fn start_time(&self) -> Duration {
+        self.command.start_time().unwrap_or(self.options.start_time)
+    }
+
+    /// A signal to all processes may reach the engine first, so this comes before any blame.
+    pub(super) fn check_interrupt(&self) -> Result<()> {
+        if self.interrupt.load(Ordering::Relaxed) {
+            return Err(Error::new(ErrorKind::Interrupted, "interrupted"));
+        }
+        Ok(())
+    }
 }
 
 /// One engine process and the state of its board. Dropping it kills the engine.
@@ -43,33 +66,69 @@ pub(super) struct Session {
     process: Process,
     /// The moves on the engine's board.
     moves: Vec<Cell>,
+    pause: Duration,
+    /// When the pause after its last move ends.
+    ready_at: Instant,
 }
 
 impl Session {
-    pub(super) fn start(config: &EngineConfig, timeout: Duration) -> Result<Self, Fault> {
+    /// Starts a process. A failure here is never a forfeit, since no game has been played.
+    pub(super) fn start(config: &EngineConfig) -> Result<Self> {
+        let command = &config.command;
+        let log_folder = config.options.log_folder.as_deref();
+        let log = Log::new(log_folder, command.program(), &config.name)?;
+        let process = Process::spawn(command, log, config.interrupt)
+            .map_err(|cause| advice::cannot_start(command, &cause).in_file(&config.name))?;
         let mut session = Self {
-            process: Process::spawn(&config.command, config.interrupt)?,
+            process,
             moves: Vec::new(),
+            pause: SHORT_PAUSE,
+            ready_at: Instant::now(),
         };
-        session.new_game(format!("START {}", config.size), config, timeout)?;
-        Ok(session)
+
+        let start = format!("START {}", config.size);
+        let Err(fault) = session.new_game(&start, config) else {
+            return Ok(session);
+        };
+        let problem = format!("asked to {start}, it {}", session.account_of(&fault));
+        config.check_interrupt()?;
+        Err(Error::argument(problem)
+            .in_file(&config.name)
+            .fix(advice::for_failed_start(command, &fault)))
     }
 
     pub(super) fn restart(&mut self, config: &EngineConfig) -> Result<(), Fault> {
-        self.new_game("RESTART".to_owned(), config, GRACE_TIME)
+        self.new_game("RESTART", config)
+    }
+
+    /// Kills the engine, and describes its fault with whatever it wrote on standard error.
+    pub(super) fn account_of(&self, fault: &Fault) -> String {
+        match self.process.last_words().as_str() {
+            "" => fault.to_string(),
+            words => format!("{fault}; its stderr ends `{words}`"),
+        }
+    }
+
+    /// Fails if the log could not be written.
+    pub(super) fn check_log(&self) -> Result<()> {
+        self.process.log.check()
+    }
+
+    fn send(&self, lines: &[String]) {
+        thread::sleep(self.ready_at.saturating_duration_since(Instant::now()));
+        self.process.send(lines);
     }
 
     /// Sends `START` or `RESTART`, waits for `OK`, and then sends the settings.
-    fn new_game(
-        &mut self,
-        command: String,
-        config: &EngineConfig,
-        timeout: Duration,
-    ) -> Result<(), Fault> {
+    fn new_game(&mut self, command: &str, config: &EngineConfig) -> Result<(), Fault> {
         self.moves.clear();
-        self.process.send(&[command]);
-        self.process
-            .wait_for(timeout, |line| (line.split().0 == "OK").then_some(()))?;
+        self.send(&[command.to_owned()]);
+        let answer = |reply| match reply {
+            Reply::Ok => Some(Ok(())),
+            Reply::Refusal(line) => Some(Err(Fault::Refused(line))),
+            _ => None,
+        };
+        self.process.wait_for(config.start_time(), answer)??;
 
         let rule = RULE_CODES
             .iter()
@@ -102,12 +161,16 @@ impl Session {
         config: &EngineConfig,
         position: &Gomoku,
         moves: &[Cell],
+        times: &mut MoveTimes,
     ) -> Result<Cell, Fault> {
-        self.process.send(&self.move_request(moves, config.size));
-        let timeout = config.clock + GRACE_TIME;
-        let answer = self
-            .process
-            .wait_for(timeout, |line| self.read_move(line))?;
+        self.send(&self.move_request(moves, config.size));
+        let stopwatch = Stopwatch::start();
+        let answer = self.wait_for_move(config.clock + config.options.time_margin);
+        if matches!(answer, Ok(_) | Err(Fault::TimedOut(..))) {
+            times.add_move(stopwatch.elapsed(), Some(config.clock));
+        }
+        let answer = answer?;
+        self.ready_at = Instant::now() + self.pause;
 
         let illegal = |error: Error| {
             let message = error.to_string();
@@ -143,28 +206,42 @@ impl Session {
         request
     }
 
-    /// The move on a line, if it holds one. A `SUGGEST` is confirmed with `PLAY`, which the engine
-    /// then answers with the move.
-    fn read_move(&self, line: &Line) -> Option<Point> {
-        let (word, rest) = line.split();
-        if word == "SUGGEST" {
-            let point = Point::parse(rest)?;
-            self.process.send(&[format!("PLAY {point}")]);
+    /// Waits for a move. A `SUGGEST` is confirmed with `PLAY`, which the engine then answers with
+    /// the move. A refusal may be the answer to an `INFO`, so it is a fault only if no move follows.
+    fn wait_for_move(&mut self, time: Duration) -> Result<Point, Fault> {
+        let mut refusal = None;
+        let answer = self.process.wait_for(time, |reply| {
+            match reply {
+                Reply::Move(point) => return Some(point),
+                Reply::Suggestion(point) => self.process.send(&[format!("PLAY {point}")]),
+                Reply::Refusal(line) => refusal = Some(line),
+                Reply::Ok | Reply::Chatter => {}
+            }
+            None
+        });
+        if refusal.is_some() {
+            self.pause = LONG_PAUSE;
         }
-        Point::parse(&line.text)
+        match (answer, refusal) {
+            (Err(Fault::TimedOut(..)), Some(line)) => Err(Fault::Refused(line)),
+            (answer, _) => answer,
+        }
     }
 
     /// Sends `END` to all the engines, and gives them one shared timeout to exit by themselves.
-    pub(super) fn end_all(sessions: Vec<Self>) {
-        for session in &sessions {
-            session.process.send(&["END".to_owned()]);
+    /// Returns whether any had to be killed.
+    pub(super) fn end_all(mut sessions: Vec<Self>, timeout: Duration) -> bool {
+        for session in &mut sessions {
+            session.send(&["END".to_owned()]);
+            session.process.close_input();
         }
 
-        let began = Instant::now();
+        let stopwatch = Stopwatch::start();
+        let mut was_killed = false;
         for session in sessions {
-            // No line is accepted, so the wait lasts until the output closes or the time is up.
-            let time_left = END_TIMEOUT.saturating_sub(began.elapsed());
-            let _ = session.process.wait_for(time_left, |_| None::<()>);
+            let time_left = timeout.saturating_sub(stopwatch.elapsed());
+            was_killed |= session.process.outlasts(time_left);
         }
+        was_killed
     }
 }

@@ -1,0 +1,140 @@
+//! A player in a match, and how it has kept to the rules and the clock.
+
+use crate::{
+    Error, Result,
+    app::cli::{options::SearchOptions, players::ResolvedPlayer},
+    core::{
+        arena::MoveTimes,
+        error::printable,
+        registry::{Lineup, Position, Source, engine_clock},
+        search::Limit,
+    },
+};
+use serde_json::{Value, json};
+use std::time::Duration;
+
+pub(in crate::app::cli) struct MatchPlayer {
+    pub label: String,
+    /// Its search settings in words.
+    pub search: String,
+    /// The opponents that helped to select its genome.
+    trained_against: Vec<String>,
+    /// Who it is, in words that stay when its file is renamed and differ when its genes do.
+    pub(super) identity: String,
+    /// Its time for a move. With one, its moves depend on the machine.
+    pub(super) clock: Option<Duration>,
+    pub(super) is_engine: bool,
+    pub(super) makes_random_moves: bool,
+    pub forfeits: u64,
+    pub times: MoveTimes,
+}
+
+impl MatchPlayer {
+    /// Settles how a player searches, and enters it in the line-up of the game of `start`.
+    pub(super) fn enter(
+        player: &ResolvedPlayer,
+        options: &SearchOptions,
+        start: &Position,
+        lineup: &mut dyn Lineup,
+    ) -> Result<Self> {
+        let settings = options.settings(player.limit, &start.info().play_defaults);
+        let is_engine = matches!(player.source, Source::Engine(_));
+        let is_random = player.source == Source::Random;
+        if is_engine && !matches!(player.limit, None | Some(Limit::Time(_))) {
+            return Err(Error::argument("an engine can be given only a clock")
+                .fix("write a time, as in @100ms")
+                .in_file(&player.label));
+        }
+        let clock = match settings.limit {
+            limit if is_engine => Some(engine_clock(limit)),
+            Limit::Time(time) if !is_random => Some(time),
+            _ => None,
+        };
+        let search = match clock {
+            _ if is_random => "no search".to_owned(),
+            Some(clock) => format!("{clock:?} a move"),
+            None => settings.to_string(),
+        };
+
+        let index = lineup
+            .add(&player.source, settings)
+            .map_err(|error| error.in_file(&player.name))?;
+        lineup.time_moves(index, clock);
+
+        let genome = player.source.genome(start.info())?;
+        let who = match (&genome, &player.source) {
+            (Some(genome), _) => {
+                let genes = genome.genes().iter().flat_map(|gene| gene.to_le_bytes());
+                let checksum = crc32fast::hash(&genes.collect::<Vec<u8>>());
+                format!("{} genome {checksum:08x}", genome.network.kind)
+            }
+            (None, Source::Engine(_)) => player.name.clone(),
+            (None, _) => player.name.to_lowercase(),
+        };
+        let mut identity = format!("{who}, {search}");
+        if !is_engine && !is_random && !matches!(settings.limit, Limit::Depth(_)) {
+            identity += &format!(", beam {}", settings.beam);
+        }
+
+        let slips = matches!(settings.limit, Limit::Level(level) if level.slip_chance() > 0.0);
+        Ok(Self {
+            label: player.label.clone(),
+            search,
+            trained_against: genome.map_or(Vec::new(), |genome| genome.trained_against),
+            identity,
+            clock,
+            is_engine,
+            makes_random_moves: is_random || slips,
+            forfeits: 0,
+            times: MoveTimes::default(),
+        })
+    }
+
+    /// The fields that `pit` and `rank` give every player.
+    pub(in crate::app::cli) fn to_json(&self, shows_times: bool) -> Value {
+        json!({
+            "name": self.label,
+            "search": self.search,
+            "trained_against": self.trained_against,
+            "forfeits": self.forfeits,
+            "overruns": self.times.overruns,
+            "seconds_per_move": self.times.mean_seconds().filter(|_| shows_times),
+        })
+    }
+
+    /// Its mean time a move, as in `97.3 ms`.
+    pub(super) fn mean_time(&self) -> String {
+        match self.times.mean_seconds().map(|seconds| 1000.0 * seconds) {
+            None => "no move".to_owned(),
+            Some(millis) if millis < 1.0 => format!("{millis:.3} ms"),
+            Some(millis) => format!("{millis:.1} ms"),
+        }
+    }
+
+    /// What a reader must know before trusting a result of this player's.
+    pub(super) fn caveats(&self) -> Vec<String> {
+        let label = &self.label;
+        let mut caveats = Vec::new();
+        match self.forfeits {
+            0 => {}
+            1 => caveats.push(format!("{label} forfeited 1 game, which counts as a loss.")),
+            games => caveats.push(format!(
+                "{label} forfeited {games} games, which count as losses."
+            )),
+        }
+        if self.times.overruns > 0 {
+            caveats.push(format!(
+                "{label} overran its clock in {} of its {} moves.",
+                self.times.overruns, self.times.moves
+            ));
+        }
+        if !self.trained_against.is_empty() {
+            caveats.push(format!(
+                "{label} was trained against {}; \
+                 a score against those is no evidence of strength.",
+                printable(&self.trained_against.join(", "))
+            ));
+        }
+        caveats
+    }
+}
