@@ -68,24 +68,6 @@ impl Parameters {
         self.values.insert(key.to_owned(), value.into());
     }
 
-    /// Every value by its dotted key.
-    pub(crate) fn by_key(self) -> BTreeMap<String, Value> {
-        let mut values = BTreeMap::new();
-        for (outer, value) in self.values {
-            match value {
-                Value::Table(table) => {
-                    values.extend(
-                        table
-                            .into_iter()
-                            .map(|(inner, value)| (format!("{outer}.{inner}"), value)),
-                    );
-                }
-                value => values.extend([(outer, value)]),
-            }
-        }
-        values
-    }
-
     pub(crate) fn key_use(&self) -> KeyUse {
         self.key_use.borrow().clone()
     }

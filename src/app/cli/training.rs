@@ -126,6 +126,8 @@ fn train_one(
         return Ok(Ending::Finished);
     }
 
+    // A run may be resumed on a smaller machine than it began on.
+    memory::check_fit(run.estimate_memory()?)?;
     display::print_header(run)?;
     reproducibility_warnings(run)?
         .into_iter()

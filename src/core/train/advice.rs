@@ -4,6 +4,7 @@
 //! remembers them. So one check finds every key that was changed and then left unread, also for a
 //! user's own parts.
 
+use super::plan::Plan;
 use crate::{
     Error, ErrorKind, Result,
     core::{
@@ -41,14 +42,12 @@ pub(crate) fn advise(
         usual: registry.usual_config(Some(&config.game))?,
         keys: keys_in_use(registry, config)?,
     };
-    let usual = Parameters::of(&adviser.usual).by_key();
+    let usual = adviser.usual.settings();
     // A resolved config may hold the defaults of an earlier release.
-    let earlier = builder
-        .is_resolved()
-        .then(|| Parameters::of(&Config::default()).by_key());
+    let earlier = builder.is_resolved().then(|| Config::default().settings());
 
     let mut warnings = Vec::new();
-    for (key, value) in Parameters::of(config).by_key() {
+    for (key, value) in config.settings() {
         let mut defaults = earlier.iter().chain([&usual]);
         if !defaults.any(|settings| settings.get(&key) == Some(&value)) {
             warnings.extend(adviser.about_changed_key(&key));
@@ -56,6 +55,8 @@ pub(crate) fn advise(
     }
     warnings.extend(adviser.rising_schedules());
     warnings.extend(unreachable_target(config));
+    warnings.extend(learning_never_begun(config));
+    warnings.extend(adviser.crowded_out_ancestors());
     Ok(warnings
         .into_iter()
         .map(|warning| builder.locate(warning))
@@ -152,7 +153,8 @@ impl Adviser<'_> {
             ..
         } = self.config;
         let has_opening_file = matches!(tournament.opening_source(), OpeningSource::File(_));
-        let is_capped = |count: usize, usual: usize| count.min(usual) >= population.size / 2;
+        let half = population.size / 2;
+        let is_capped = |count: usize, usual: usize| count > half && usual >= half;
         let usual = &self.usual.selection;
         let at_most_half = "it counts for at most half the population";
 
@@ -161,6 +163,9 @@ impl Adviser<'_> {
                 if !population.start_from.is_empty() && !self.keys.was_read(key) =>
             {
                 "the run starts from saved genomes"
+            }
+            "population.interleave" if population.start_from.len() < 2 => {
+                "the run does not start from several players"
             }
             "tournament.sample" if tournament.format != Format::Sampled => {
                 "tournament.format is not `sampled`"
@@ -189,6 +194,17 @@ impl Adviser<'_> {
         Some(reason.to_owned())
     }
 
+    /// A strategy that selects parents begins with no more saved genomes than it has places.
+    fn crowded_out_ancestors(&self) -> Option<Error> {
+        let population = &self.config.population;
+        let size = population.size;
+        let has_places = size == 1 || self.keys.was_read("selection.kind");
+        (has_places && population.start_from.len() > size).then(|| {
+            let problem = format!("only the first {size} of these have a place in the population");
+            warning("population.start_from", problem, "raise population.size")
+        })
+    }
+
     fn rising_schedules(&self) -> Vec<Error> {
         let values = Parameters::of(self.config);
         let mut warnings = Vec::new();
@@ -204,6 +220,14 @@ impl Adviser<'_> {
         }
         warnings
     }
+}
+
+fn learning_never_begun(config: &Config) -> Option<Error> {
+    let last = Plan::of(config).generations;
+    config.learning.is_awaited_in(last).then(|| {
+        let problem = format!("the run ends at generation {last}, before anything is learned");
+        warning("learning.start", problem, "lower it, or train for longer")
+    })
 }
 
 /// A run stops on the low end of its score's interval, which even a clean sweep leaves below 1.
@@ -267,6 +291,11 @@ mod tests {
             ),
             ("measure.games=0 measure.every=7", "measure.games is 0"),
             ("population.size=4 selection.elites=3", "at most half"),
+            ("population.interleave=false", "several players"),
+            (
+                "population.size=2 population.start_from=['a','b','c']",
+                "first 2",
+            ),
             ("custom.bias=1", "no strategy or operator"),
             ("learning.rate=0.5", "learning.kind is `none`"),
             (
@@ -280,6 +309,10 @@ mod tests {
             (
                 &format!("{learning} learning.rate=0.0001"),
                 "the step rises",
+            ),
+            (
+                &format!("{learning} generations=5 learning.start=5"),
+                "before anything",
             ),
             ("mutation.sigma=0.001", "the step rises"),
             (

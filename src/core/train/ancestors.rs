@@ -4,7 +4,6 @@ use crate::{
     Error, Result,
     core::{
         config::{Config, ConfigBuilder},
-        parameters::Parameters,
         registry::{Position, Registry},
         state::Genome,
         store::RunFolder,
@@ -37,7 +36,7 @@ pub(crate) fn adopt_from_ancestor(registry: &Registry, builder: &mut ConfigBuild
         network: genome.network,
         ..Config::default()
     };
-    for (key, value) in Parameters::of(&theirs).by_key() {
+    for (key, value) in theirs.settings() {
         if key.starts_with("board.") || key == "network.kind" || keys_read.was_read(&key) {
             builder.adopt(&key, value);
         }

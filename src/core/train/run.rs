@@ -145,6 +145,11 @@ impl Run {
         &self.start
     }
 
+    /// The most bytes that the rest of it needs.
+    pub(crate) fn estimate_memory(&self) -> Result<u64> {
+        self.trainer.estimate_memory(&self.registry)
+    }
+
     pub(crate) fn work(&self) -> &Work {
         &self.trainer.work
     }
