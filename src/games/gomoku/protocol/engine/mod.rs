@@ -3,6 +3,7 @@
 mod advice;
 mod command;
 mod log;
+mod pause;
 mod player;
 mod process;
 mod reply;
@@ -23,6 +24,7 @@ use crate::{
     games::gomoku::rules::Gomoku,
 };
 use command::EngineCommand;
+use pause::Pause;
 use player::Engine;
 use session::EngineConfig;
 
@@ -39,6 +41,7 @@ pub(crate) fn launch_engine(
         size: start.size(),
         rule: start.rule(),
         clock: engine_clock(settings.limit),
+        pause: Pause::new(),
         options: options.clone(),
         interrupt: (options.watch_signals)(),
     };

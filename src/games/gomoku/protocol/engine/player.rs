@@ -172,6 +172,7 @@ impl EnginePlayer<'_> {
             // An engine that was still busy with its last move may have lost part of the request,
             // and refused the rest. A new process gets the whole board, and no further chance.
             Err(Fault::Refused(_)) if follows_own_move => {
+                engine.config.pause.note_lost_request();
                 drop(session);
                 self.ask(position)
             }

@@ -4,6 +4,7 @@ use super::{
     advice,
     command::EngineCommand,
     log::Log,
+    pause::Pause,
     process::{Fault, Process},
     reply::Reply,
 };
@@ -25,10 +26,6 @@ use std::{
     time::{Duration, Instant},
 };
 
-/// Some engines drop a command that comes the instant after their move, so it is held back this
-/// long. One that has refused a command all the same gets the longer pause. Neither is on a clock.
-const SHORT_PAUSE: Duration = Duration::from_millis(1);
-const LONG_PAUSE: Duration = Duration::from_millis(20);
 /// The memory that an engine is allowed. It is small because some engines clear all of it on the
 /// clock of their first move.
 const MAX_MEMORY: usize = 32 << 20;
@@ -42,6 +39,7 @@ pub(super) struct EngineConfig {
     pub rule: Rule,
     /// The time for one move.
     pub clock: Duration,
+    pub pause: Pause,
     pub options: EngineOptions,
     /// Becomes true when the user interrupts the match.
     pub interrupt: &'static AtomicBool,
@@ -66,7 +64,6 @@ pub(super) struct Session {
     process: Process,
     /// The moves on the engine's board.
     moves: Vec<Cell>,
-    pause: Duration,
     /// When the pause after its last move ends.
     ready_at: Instant,
 }
@@ -82,7 +79,6 @@ impl Session {
         let mut session = Self {
             process,
             moves: Vec::new(),
-            pause: SHORT_PAUSE,
             ready_at: Instant::now(),
         };
 
@@ -165,12 +161,12 @@ impl Session {
     ) -> Result<Cell, Fault> {
         self.send(&self.move_request(moves, config.size));
         let stopwatch = Stopwatch::start();
-        let answer = self.wait_for_move(config.clock + config.options.time_margin);
+        let answer = self.wait_for_move(config);
         if matches!(answer, Ok(_) | Err(Fault::TimedOut(..))) {
             times.add_move(stopwatch.elapsed(), Some(config.clock));
         }
         let answer = answer?;
-        self.ready_at = Instant::now() + self.pause;
+        self.ready_at = Instant::now() + config.pause.get();
 
         let illegal = |error: Error| {
             let message = error.to_string();
@@ -208,7 +204,8 @@ impl Session {
 
     /// Waits for a move. A `SUGGEST` is confirmed with `PLAY`, which the engine then answers with
     /// the move. A refusal may be the answer to an `INFO`, so it is a fault only if no move follows.
-    fn wait_for_move(&mut self, time: Duration) -> Result<Point, Fault> {
+    fn wait_for_move(&self, config: &EngineConfig) -> Result<Point, Fault> {
+        let time = config.clock + config.options.time_margin;
         let mut refusal = None;
         let answer = self.process.wait_for(time, |reply| {
             match reply {
@@ -220,7 +217,7 @@ impl Session {
             None
         });
         if refusal.is_some() {
-            self.pause = LONG_PAUSE;
+            config.pause.note_refusal();
         }
         match (answer, refusal) {
             (Err(Fault::TimedOut(..)), Some(line)) => Err(Fault::Refused(line)),
