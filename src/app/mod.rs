@@ -20,3 +20,6 @@ mod web;
 pub mod fuzz;
 
 pub mod cli;
+
+#[cfg(feature = "python")]
+mod python;

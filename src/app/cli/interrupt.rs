@@ -52,7 +52,7 @@ fn on_signal() {
     if IS_ANNOUNCED.load(Ordering::Relaxed) {
         output::note("\nStopping and saving. Press Ctrl-C again to stop at once.");
     }
-    REQUESTED.store(true, Ordering::Relaxed);
+    request_stop();
 }
 
 /// Listens for SIGTERM and SIGHUP, unless the process was started with them ignored, as by `nohup`.
@@ -83,6 +83,11 @@ fn ignored_signals() -> Option<u64> {
         .lines()
         .find_map(|line| line.strip_prefix("SigIgn:"))?;
     u64::from_str_radix(mask.trim(), 16).ok()
+}
+
+/// Asks the command to save and stop, as the first signal does.
+pub(crate) fn request_stop() {
+    REQUESTED.store(true, Ordering::Relaxed);
 }
 
 pub(super) fn is_requested() -> bool {

@@ -42,12 +42,15 @@ mod sweep;
 mod train;
 mod training;
 
+#[cfg(feature = "python")]
+pub(crate) use interrupt::request_stop;
+
 use crate::{
     ErrorKind, Result,
     core::registry::{EngineOptions, Registry},
 };
 use clap::Parser;
-use std::process::ExitCode;
+use std::{env, ffi::OsString, process::ExitCode};
 
 /// The exit code for a mistake in the arguments or in a file, as clap uses for its own errors.
 const BAD_INPUT_EXIT_CODE: u8 = 2;
@@ -108,13 +111,18 @@ pub fn main() -> ExitCode {
 /// Runs the command that the process's arguments name, for the games and strategies of `registry`.
 /// Unlike the rest of the library it prints, handles signals, and exits on a malformed argument.
 pub fn run(registry: &Registry) -> ExitCode {
+    run_with(registry, env::args_os().collect()).into()
+}
+
+/// Like [`run`], for these arguments, of which the first is the program's name.
+pub(crate) fn run_with(registry: &Registry, arguments: Vec<OsString>) -> u8 {
     let mut registry = registry.clone();
     registry.engines = Some(EngineOptions::new(interrupt::watch, |text| {
         output::warn(text)
     }));
     let registry = &registry;
 
-    let command = match Command::try_parse() {
+    let command = match Command::try_parse_from(arguments) {
         Ok(command) => command,
         Err(error) => {
             return exit_code(Err(
@@ -152,19 +160,20 @@ pub fn brain_main() -> ExitCode {
         brain::Standalone::parse().args,
         &Registry::built_in(),
     ))
+    .into()
 }
 
-fn exit_code(result: Result<()>) -> ExitCode {
+fn exit_code(result: Result<()>) -> u8 {
     let Err(error) = result else {
-        return ExitCode::SUCCESS;
+        return 0;
     };
     if error.kind() == ErrorKind::Interrupted {
-        return ExitCode::from(interrupt::EXIT_CODE);
+        return interrupt::EXIT_CODE;
     }
     output::note(format_args!("error: {error}"));
     if error.kind().is_bad_input() {
-        ExitCode::from(BAD_INPUT_EXIT_CODE)
+        BAD_INPUT_EXIT_CODE
     } else {
-        ExitCode::FAILURE
+        1
     }
 }

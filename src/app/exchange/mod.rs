@@ -27,7 +27,7 @@ const MESSAGE_LIMIT: usize = 200;
 const GENES: &str = "genes";
 /// Added to the training opponents of an edited genome, since anything may have shaped its weights.
 /// Every result shows that list, and every descendant inherits it.
-const UNKNOWN_ORIGIN: &str = "unknown opponents (imported weights)";
+pub(crate) const UNKNOWN_ORIGIN: &str = "unknown opponents (imported weights)";
 
 /// A file format for exports.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]

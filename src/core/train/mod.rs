@@ -26,6 +26,8 @@ mod trainer;
 
 mod ancestors;
 mod history;
+#[cfg(feature = "python")]
+mod judge;
 mod memory;
 mod plan;
 mod preview;
@@ -40,6 +42,8 @@ pub(crate) use conditions::of_measure as measure_conditions;
 pub(crate) use games::Work;
 pub(crate) use history::History;
 pub(crate) use inputs::{command_of, players_after};
+#[cfg(feature = "python")]
+pub(crate) use judge::Judge;
 pub(crate) use plan::Plan;
 pub(crate) use preview::Preview;
 pub(crate) use resume::{Amendment, Resumption};
