@@ -225,15 +225,14 @@ pub fn web(bytes: &[u8]) -> bool {
         name: "random".into(),
         source: Source::Random,
     }];
-    let site = Playing(GameHost::new(STARTS.clone(), opponents, session, 1));
+    let site = Playing::new(GameHost::new(&REGISTRY, start, opponents, session).expect("a host"));
 
     let mut is_answered = false;
     for mut request in bytes.split(|&byte| byte == FORM_FEED) {
-        // A poll waits and a hint searches, which would leave no time to fuzz.
-        if request
-            .windows(5)
-            .any(|word| word == b"after" || word == b"/hint")
-        {
+        // A poll waits and the others search, which would leave no time to fuzz.
+        let text = String::from_utf8_lossy(request);
+        let slow = ["after", "/hint", "/standing", "/review"];
+        if slow.iter().any(|word| text.contains(word)) {
             continue;
         }
         let status = web::respond(&site, &mut request).status;

@@ -1,25 +1,19 @@
-"""Fixtures that start the real programs: evoku, Xvfb and Chromium. See docs/architecture.md."""
+"""Fixtures that start the real programs: evoku, Xvfb and the browsers. See docs/architecture.md."""
 
-import os
-import shutil
 import subprocess
 from collections.abc import Iterator
+from itertools import product
 from pathlib import Path
 
 import pytest
-from playwright.sync_api import (
-    BrowserContext,
-    ConsoleMessage,
-    Page,
-    Playwright,
-    expect,
-    sync_playwright,
-)
+from browsers import DESKTOP, PHONE, Browser, Setting
 from programs import Programs
 
-# A page narrower than this is a phone's, and takes touches.
-PHONE_WIDTH_LIMIT = 500
-QUIET_FLAGS = ["--disable-gpu", "--disable-quic", "--disable-background-networking"]
+# Every test of a page runs in each of these. All but the first are left to `.ci/long`.
+SETTINGS = [
+    Setting(*choice)
+    for choice in product(["chromium", "firefox"], ["light", "dark"], [DESKTOP, PHONE])
+]
 
 
 def pytest_configure(config: pytest.Config) -> None:
@@ -33,55 +27,25 @@ def programs(tmp_path: Path) -> Iterator[Programs]:
     started.end_all()
 
 
-@pytest.fixture(scope="session")
-def playwright() -> Iterator[Playwright]:
-    # A busy machine is slow, and no test here is about time.
-    expect.set_options(timeout=60_000)
-    with sync_playwright() as driver:
-        yield driver
-
-
-class Browsers:
-    """Opens pages, and remembers every error in their consoles."""
-
-    def __init__(self, playwright: Playwright, folder: Path) -> None:
-        self.playwright = playwright
-        self.folder = folder
-        self.contexts: list[BrowserContext] = []
-        self.errors: list[str] = []
-
-    def note_console_message(self, message: ConsoleMessage) -> None:
-        if message.type == "error":
-            self.errors.append(message.text)
-
-    def open(self, url: str, size: tuple[int, int], display: str | None = None) -> Page:
-        """A headless page, or one in a window on an X display. Narrow ones take touches."""
-        width, height = size
-        context = self.playwright.chromium.launch_persistent_context(
-            self.folder / f"profile-{len(self.contexts)}",
-            executable_path=shutil.which(os.environ.get("CHROMIUM", "chromium")),
-            headless=display is None,
-            args=[*QUIET_FLAGS, "--window-position=30,20"],
-            env={**os.environ, "DISPLAY": display or ""},
-            viewport={"width": width, "height": height},
-            has_touch=display is None and width < PHONE_WIDTH_LIMIT,
-        )
-        self.contexts.append(context)
-        page = context.pages[0]
-        page.on("console", self.note_console_message)
-        page.on("pageerror", lambda error: self.errors.append(str(error)))
-        page.goto(url)
-        page.wait_for_selector(".cell")
-        return page
+@pytest.fixture(
+    scope="session",
+    params=[SETTINGS[0], *(pytest.param(rest, marks=pytest.mark.slow) for rest in SETTINGS[1:])],
+    ids=str,
+)
+def shared_browser(
+    request: pytest.FixtureRequest, tmp_path_factory: pytest.TempPathFactory
+) -> Iterator[Browser]:
+    started = Browser(request.param, tmp_path_factory.mktemp("downloads"))
+    yield started
+    started.driver.quit()
 
 
 @pytest.fixture
-def browsers(playwright: Playwright, programs: Programs) -> Iterator[Browsers]:
-    opened = Browsers(playwright, programs.folder)
-    yield opened
-    errors = list(opened.errors)
-    for context in opened.contexts:
-        context.close()
+def browser(shared_browser: Browser) -> Iterator[Browser]:
+    """A headless browser. The test fails if a page's script does."""
+    yield shared_browser
+    errors = list(shared_browser.errors)
+    shared_browser.reset()
     assert errors == []
 
 
@@ -94,3 +58,12 @@ def display(programs: Programs) -> str:
     )
     assert server.stdout
     return f":{server.stdout.readline().strip()}"
+
+
+@pytest.fixture
+def window(display: str, tmp_path: Path) -> Iterator[Browser]:
+    """Chromium in a window on the display."""
+    started = Browser(Setting(), tmp_path, display)
+    yield started
+    started.driver.quit()
+    assert started.errors == []

@@ -47,6 +47,14 @@ class Programs:
         assert server.stdout
         return address_in(server.stdout.readline())
 
+    def serve_people(self, game: str, record: str = "-", flags: str = "") -> str:
+        """Serves a game between two people, which goes on from a line of moves or a PDN record."""
+        url = self.serve(f"classic --game {game} {flags}")
+        call(url, "new", {"game": game, "seats": [{"player": "human", "level": 1}] * 2})
+        extension = "pdn" if record.startswith("[") else "txt"
+        call(url, f"open?game={game}&format={extension}&number=1", record.encode())
+        return url
+
     def end_all(self) -> None:
         for process in reversed(self.started):
             process.terminate()
@@ -68,14 +76,18 @@ def finish(process: subprocess.Popen[str], code: int = 0) -> tuple[str, str]:
 
 def call(url: str, path: str, body: object = None) -> Any:
     """Asks the server directly, through no proxy."""
-    data = None if body is None else json.dumps(body).encode()
-    request = urllib.request.Request(f"{url}api/{path}", data, {"Content-Type": "application/json"})
+    if isinstance(body, bytes):
+        data, media_type = body, "application/octet-stream"
+    else:
+        data, media_type = None if body is None else json.dumps(body).encode(), "application/json"
+    request = urllib.request.Request(f"{url}api/{path}", data, {"Content-Type": media_type})
     with urllib.request.build_opener(urllib.request.ProxyHandler({})).open(request) as response:
         return json.load(response)
 
 
-def wait_until(is_ready: Callable[[], object]) -> None:
-    deadline = time.monotonic() + 120
+def wait_until(is_ready: Callable[[], object], describe: Callable[[], object] = str) -> None:
+    """Waits for a condition. If it never holds, `describe` says how things stand instead."""
+    deadline = time.monotonic() + float(os.environ.get("PATIENCE", "120"))
     while not is_ready():
-        assert time.monotonic() < deadline
-        time.sleep(0.05)
+        assert time.monotonic() < deadline, describe()
+        time.sleep(0.1)

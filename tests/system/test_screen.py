@@ -6,7 +6,7 @@ import shutil
 import subprocess
 
 import pytest
-from conftest import Browsers
+from browsers import Browser
 from programs import Programs, call, finish, wait_until
 
 SCREEN = "screen --window evoku --settle 100ms --patience 30s --json"
@@ -29,12 +29,12 @@ def start_game(url: str, white: str, black: str) -> None:
 def test_a_whole_game_is_played_with_no_misread(
     programs: Programs,
     display: str,
-    browsers: Browsers,
+    window: Browser,
     size: tuple[int, int],
     side: str,
 ) -> None:
     url = programs.serve(f"--game draughts --level 1 --side {side} --seed 1")
-    browsers.open(url, size, display)
+    window.open(url, size)
     played = json.loads(finish(programs.evoku(f"{SCREEN} --level 3", display))[0])
     game = call(url, "game")
     assert played == {"side": side.title(), "moves": game["moves"], "result": game["result"]}
@@ -43,10 +43,10 @@ def test_a_whole_game_is_played_with_no_misread(
 
 
 @pytest.mark.slow
-def test_two_bots_finish_a_game(programs: Programs, display: str, browsers: Browsers) -> None:
+def test_two_bots_finish_a_game(programs: Programs, display: str, window: Browser) -> None:
     url = programs.serve("")
     start_game(url, "human", "human")
-    browsers.open(url, (900, 640), display)
+    window.open(url, (900, 640))
     black = programs.evoku(f"{SCREEN} --share-mouse --side black --level 1", display)
     assert black.stderr
     assert "Found the board" in black.stderr.readline()
@@ -58,16 +58,16 @@ def test_two_bots_finish_a_game(programs: Programs, display: str, browsers: Brow
 
 
 def test_a_dry_run_clicks_nothing_and_the_mouse_stops_a_real_one(
-    programs: Programs, display: str, browsers: Browsers
+    programs: Programs, display: str, window: Browser
 ) -> None:
     url = programs.serve("")
     start_game(url, "human", "human")
-    page = browsers.open(url, (900, 640), display)
+    page = window.open(url, (900, 640))
     adviser = programs.evoku("screen --window evoku --dry-run", display)
     assert adviser.stdout
     assert adviser.stdout.readline().startswith("Play ")
     assert call(url, "game")["moves"] == []
-    assert not page.query_selector(".picked")
+    assert page.squares(".picked") == []
     call(url, "move", {"move": "a3-b4"})
     assert adviser.stdout.readline() == "White a3-b4\n"
 
@@ -77,13 +77,14 @@ def test_a_dry_run_clicks_nothing_and_the_mouse_stops_a_real_one(
     assert "you took the mouse" in finish(bot, 1)[1]
 
 
-def test_screenshots_are_read(programs: Programs, browsers: Browsers) -> None:
+def test_screenshots_are_read(programs: Programs, window: Browser) -> None:
     position = "B:Wa1,c1,e1,e3,Kf6:Bb6,b8,d8,h8,Kh4"
     (programs.folder / "later.pdn").write_text(f'[FEN "{position}"]\n*')
     options_by_name = {"start": "--game draughts --side w", "later": "--load later.pdn --side b"}
     for name, options in options_by_name.items():
-        page = browsers.open(programs.serve(options), (700, 900))
-        page.screenshot(path=programs.folder / f"{name}.png", animations="disabled")
+        page = window.open(programs.serve(options), (700, 900))
+        page.evaluate("document.getAnimations().forEach((each) => each.finish())")
+        page.driver.save_screenshot(programs.folder / f"{name}.png")
     start = json.loads(finish(programs.evoku("screen --image start.png --json"))[0])
     assert start["side"] == "White"
     assert start["move"][1] == "3"

@@ -14,7 +14,10 @@ use crate::{
     Error, ErrorKind, Result,
     core::{
         game::{Game, MoveIndex, Notation, Outcome, notation::write_moves, play_line},
-        registry::{Evaluation, Position, PositionSearcher, RecordFile, Registry, parse_duration},
+        registry::{
+            Evaluation, Position, PositionSearcher, REVIEW_NODES, RecordFile, Registry,
+            parse_duration,
+        },
         search::{Limit, Query, Settings, Variation, Variations},
     },
 };
@@ -29,10 +32,9 @@ use std::{
 };
 use trace::Tree;
 
-/// The full search's budgets for `--lines` and for each move of `--review`, unless flags choose a
-/// search. The plain search's usual depth is too shallow for either.
+/// The full search's budget for `--lines`, unless flags choose a search. The plain search's usual
+/// depth is too shallow for it.
 const LINES_NODES: u64 = 2_000_000;
-const REVIEW_NODES: u64 = 200_000;
 /// The deepest trace that `--solve` prints.
 const MAX_TRACE_DEPTH: usize = 32;
 

@@ -103,7 +103,7 @@ pub(super) fn train(
     }
 
     if let Some(page) = page {
-        page.end();
+        watch::end(page, &summary.to_text());
     }
     if ending == Ending::Interrupted {
         return Err(interrupt::error());

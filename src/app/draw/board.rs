@@ -46,7 +46,7 @@ pub(crate) fn frame(diagram: &Diagram, label: &str, contents: Markup) -> Markup 
 }
 
 /// The columns' letters below the board and the rows' numbers to its left.
-fn coordinates(diagram: &Diagram, margin: f64) -> Markup {
+pub(crate) fn coordinates(diagram: &Diagram, margin: f64) -> Markup {
     let width = (diagram.size * CELL) as f64;
     let left = format!("{:.1}", -margin / 2.0);
     let bottom = format!("{:.1}", width + margin / 2.0);

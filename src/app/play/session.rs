@@ -1,27 +1,29 @@
 //! A game in progress.
 
 use super::{
+    judge::Judge,
     seat::Seat,
-    view::{Step, View},
+    view::{RankedStep, Step, View},
 };
 use crate::{
     Error, ErrorKind, Result,
     core::{
         error::excerpt,
-        game::{Game, MoveIndex, Notation, Side, play_line},
+        game::{Game, MoveIndex, Notation, Outcome, Side, notation::square_of_cell, play_line},
         record::Record,
         registry::{Lineup, Position, PositionSearcher, RecordFile, Source},
         search::{Level, Limit},
     },
 };
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 /// A game among people and players. A clone can search while this one stays free.
 #[derive(Clone)]
 pub(crate) struct GameSession {
-    start: Position,
+    /// The start and the moves so far. Its names and result are set only if they came from a file
+    /// and still hold.
+    record: Record<Position>,
     began_as_usual: bool,
-    moves: Vec<MoveIndex>,
     position: Position,
     seats: [Seat; 2],
     lineup: Arc<dyn Lineup>,
@@ -29,6 +31,8 @@ pub(crate) struct GameSession {
     machines: [Option<usize>; 2],
     /// The player whose evaluator gives hints, if the game has one.
     adviser: Option<Source>,
+    /// It is chosen when first asked for, since that may load several genomes.
+    judge: Arc<OnceLock<Option<Judge>>>,
     seed: u64,
 }
 
@@ -40,12 +44,22 @@ impl GameSession {
         record: Option<&RecordFile>,
         seed: u64,
     ) -> Result<Self> {
-        let mut start = usual_start.clone();
-        let mut moves = Vec::new();
-        if let Some(file) = record {
-            Record { start, moves, .. } = file.replay(usual_start)?;
-        }
+        let record = match record {
+            Some(file) => file.replay(usual_start)?,
+            None => bare_record(usual_start, &[]),
+        };
+        let line = bare_record(&record.start, &record.moves);
+        Self::of_record(usual_start, seats, &line, seed)
+    }
 
+    /// A recorded game, with the record's own names and result.
+    pub(crate) fn of_record(
+        usual_start: &Position,
+        seats: [Seat; 2],
+        record: &Record<Position>,
+        seed: u64,
+    ) -> Result<Self> {
+        let start = &record.start;
         let mut lineup = start.lineup();
         let mut machines = [None, None];
         for (seat, machine) in seats.iter().zip(&mut machines) {
@@ -65,18 +79,36 @@ impl GameSession {
         }
 
         let mut position = start.clone();
-        play_line(&mut position, &moves);
+        play_line(&mut position, &record.moves);
         Ok(Self {
             began_as_usual: start.diagram() == usual_start.diagram()
                 && start.side_to_move() == Side::First,
-            adviser: choose_adviser(&seats, &start),
+            adviser: choose_adviser(&seats, start),
+            judge: Arc::default(),
             lineup: lineup.into(),
-            start,
-            moves,
+            record: record.clone(),
             position,
             seats,
             machines,
             seed,
+        })
+    }
+
+    /// The same game with other players.
+    pub(crate) fn with_seats(&self, seats: [Seat; 2]) -> Result<Self> {
+        let line = bare_record(self.start(), &self.record.moves);
+        Ok(Self {
+            began_as_usual: self.began_as_usual,
+            ..Self::of_record(self.start(), seats, &line, self.seed)?
+        })
+    }
+
+    /// The game as it stood after so many moves, if it has that many.
+    pub(crate) fn at_ply(&self, ply: usize) -> Option<Self> {
+        (ply <= self.record.moves.len()).then(|| {
+            let mut earlier = self.clone();
+            earlier.go_back_to(ply);
+            earlier
         })
     }
 
@@ -95,6 +127,8 @@ impl GameSession {
                 .map(|mv| Step::new(position, mv))
                 .collect(),
             winning_line: position.winning_line(),
+            forbidden_cells: position.forbidden_cells(),
+            end_reason: position.end_reason(),
         }
     }
 
@@ -102,9 +136,51 @@ impl GameSession {
         &self.seats
     }
 
+    /// Each side's name: the one in its record, or else its seat's.
+    pub(crate) fn labels(&self) -> [String; 2] {
+        [0, 1].map(|side| match self.record.names[side].as_str() {
+            "" => self.seats[side].label(),
+            name => name.to_owned(),
+        })
+    }
+
+    /// The result that the record gives to a game that did not end on the board, in words.
+    pub(crate) fn recorded_result(&self) -> Option<String> {
+        if self.position.outcome().is_some() {
+            return None;
+        }
+        let result = match self.record.result? {
+            Outcome::Win(side) => format!("{} wins", self.position.side_names()[side.index()]),
+            Outcome::Draw => "Draw".to_owned(),
+        };
+        Some(match &self.record.forfeit {
+            Some(reason) => format!("{result} by forfeit: {reason}"),
+            None => result,
+        })
+    }
+
+    /// The player that says who is ahead, if the game has one with an evaluator.
+    pub(crate) fn judge(&self) -> Option<&Judge> {
+        let choose = || Judge::choose(&self.seats, self.start());
+        self.judge.get_or_init(choose).as_ref()
+    }
+
+    /// The start and the moves so far.
+    pub(crate) fn line(&self) -> &Record<Position> {
+        &self.record
+    }
+
+    pub(crate) fn position(&self) -> &Position {
+        &self.position
+    }
+
+    pub(crate) fn seed(&self) -> u64 {
+        self.seed
+    }
+
     /// The position from which the game began.
     pub(crate) fn start(&self) -> &Position {
-        &self.start
+        &self.record.start
     }
 
     /// Whether it began from the game's first position.
@@ -126,8 +202,41 @@ impl GameSession {
             );
         }
         self.position.play_unchecked(mv);
-        self.moves.push(mv);
+        self.record.moves.push(mv);
+        self.forget_recorded_result();
         Ok(())
+    }
+
+    /// Why no legal move begins by visiting these cells, or `None` if one does.
+    pub(crate) fn why_illegal(&self, cells: &[usize]) -> Option<Error> {
+        let View { diagram, legal, .. } = self.view();
+        let mut paths = legal.iter().flat_map(Step::paths);
+        if paths.any(|path| path.starts_with(cells)) {
+            return None;
+        }
+
+        // The rules give their reasons for text, so this needs a game whose moves are written as
+        // the squares that they visit.
+        let begins_with_its_square = |step: &Step| {
+            let square = step
+                .path
+                .first()
+                .and_then(|&cell| square_of_cell(&diagram, cell));
+            square.is_some_and(|square| step.text.starts_with(&square))
+        };
+        let squares: Option<Vec<_>> = cells
+            .iter()
+            .map(|&cell| square_of_cell(&diagram, cell))
+            .collect();
+        let Some(squares) = squares.filter(|_| legal.iter().all(begins_with_its_square)) else {
+            return Some(Error::notation("no legal move goes there"));
+        };
+        Some(match self.clone().play(&squares.join("-")) {
+            Err(reason) => reason,
+            // Text may give a capture by its two ends alone.
+            Ok(()) => Error::notation("this capture lands elsewhere first")
+                .fix("choose each landing square in turn"),
+        })
     }
 
     /// Goes back to a person's last choice, or with no person by one move. Says whether it could.
@@ -140,10 +249,20 @@ impl GameSession {
         let Some(plies) = self.history().iter().rposition(is_choice) else {
             return false;
         };
-        for mv in self.moves.drain(plies..).rev() {
+        self.go_back_to(plies);
+        true
+    }
+
+    fn go_back_to(&mut self, ply: usize) {
+        for mv in self.record.moves.drain(ply..).rev() {
             self.position.undo(mv, ());
         }
-        true
+        self.forget_recorded_result();
+    }
+
+    fn forget_recorded_result(&mut self) {
+        self.record.result = None;
+        self.record.forfeit = None;
     }
 
     /// The move of the machine whose turn it is.
@@ -152,14 +271,14 @@ impl GameSession {
         let Some(machine) = machine.filter(|_| self.position.outcome().is_none()) else {
             return Err(Error::new(ErrorKind::Player, "it is no machine's turn"));
         };
-        let mv = self.lineup.choose(machine, &self.moves, self.seed)?;
+        let mv = self.lineup.choose(machine, &self.record.moves, self.seed)?;
         Ok(Step::new(&self.position, mv))
     }
 
     /// What the adviser would play at the highest level.
     pub(crate) fn hint(&self) -> Option<Step> {
         let settings = self
-            .start
+            .start()
             .info()
             .play_defaults
             .settings(Some(Limit::Level(Level::HIGHEST)));
@@ -167,26 +286,32 @@ impl GameSession {
         Some(Step::new(&self.position, analysis.best))
     }
 
-    /// The adviser's ranks for the moves before any search, the best first.
-    pub(crate) fn heat(&self) -> Vec<(Step, f64)> {
+    /// The moves before any search: those that win at once, those that block, and then the rest.
+    /// Each group is in the adviser's order.
+    pub(crate) fn heat(&self) -> Vec<RankedStep> {
         let Some(mut searcher) = self.advisers_search() else {
             return Vec::new();
         };
-        let unit = searcher.unit();
-        let ranked = searcher.ranked_moves().into_iter();
-        ranked
-            .map(|(mv, rank)| (Step::new(&self.position, mv), f64::from(rank) / unit))
-            .collect()
+        let urgent = self.position.urgent_moves();
+        let mut heat = Vec::new();
+        for (mv, rank) in searcher.ranked_moves() {
+            let found = urgent.iter().find(|(other, _)| *other == mv);
+            heat.push(RankedStep {
+                step: Step::new(&self.position, mv),
+                value: f64::from(rank) / searcher.unit(),
+                urgency: found.map(|&(_, urgency)| urgency),
+            });
+        }
+        heat.sort_by_key(|ranked| (ranked.urgency.is_none(), ranked.urgency));
+        heat
     }
 
     /// The game so far, in the format of this extension.
     pub(crate) fn record(&self, extension: &str) -> String {
         let record = Record {
-            start: self.start.clone(),
-            moves: self.moves.clone(),
-            names: self.seats.each_ref().map(Seat::label),
-            result: self.position.outcome(),
-            forfeit: None,
+            names: self.labels(),
+            result: self.position.outcome().or(self.record.result),
+            ..self.record.clone()
         };
         record.write_file(extension)
     }
@@ -197,13 +322,24 @@ impl GameSession {
 
     /// Every move so far, with the side that made it.
     fn history(&self) -> Vec<(Side, Step)> {
-        let mut position = self.start.clone();
+        let mut position = self.start().clone();
         let mut history = Vec::new();
-        for &mv in &self.moves {
+        for &mv in &self.record.moves {
             history.push((position.side_to_move(), Step::new(&position, mv)));
             position.play_unchecked(mv);
         }
         history
+    }
+}
+
+/// A record with no names and no result.
+fn bare_record(start: &Position, moves: &[MoveIndex]) -> Record<Position> {
+    Record {
+        start: start.clone(),
+        moves: moves.to_vec(),
+        names: Default::default(),
+        result: None,
+        forfeit: None,
     }
 }
 

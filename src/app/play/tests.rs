@@ -1,5 +1,6 @@
 use super::*;
 use crate::core::{
+    game::{Notation, urgency::Urgency},
     registry::{Position, RecordFile, Registry, Source},
     search::{Level, Limit},
 };
@@ -91,4 +92,74 @@ fn a_refused_move_changes_nothing() {
         assert!(game.play(text).is_err(), "{text}");
     }
     assert_eq!(game.view().history.len(), 1);
+}
+
+/// Two people at draughts, from this position and after these moves.
+fn draughts(position: &str, moves: &str) -> GameSession {
+    let start = start("draughts").read_position(position).unwrap();
+    let mut session = GameSession::open(&start, people(), None, 1).unwrap();
+    for mv in moves.split_whitespace() {
+        session.play(mv).unwrap();
+    }
+    session
+}
+
+#[test]
+fn wins_and_blocks_lead_the_heat_map() {
+    let urgent = |game, moves| {
+        let heat = session(game, people(), moves).heat().into_iter();
+        let leading = heat.map_while(|ranked| Some((ranked.urgency?, ranked.step.text)));
+        let mut leading: Vec<_> = leading.collect();
+        assert!(leading.is_sorted_by_key(|(urgency, _)| *urgency));
+        leading.sort();
+        leading
+    };
+    let wins = |text: &str| (Urgency::Wins, text.to_owned());
+    let blocks = |text: &str| (Urgency::Blocks, text.to_owned());
+
+    assert_eq!(
+        urgent("tictactoe", "a1 a2 b1 b2"),
+        [wins("c1"), blocks("c2")]
+    );
+    assert_eq!(
+        urgent("gomoku", "h8 a1 i8 a3 j8 a5 k8"),
+        [blocks("g8"), blocks("l8")]
+    );
+    assert_eq!(urgent("gomoku", "h8 h9"), []);
+}
+
+#[test]
+fn every_ending_of_draughts_has_its_reason() {
+    let shuffle = "c1-d2 h8-g7 d2-c1 g7-h8 ".repeat(2);
+    let wander = "c1-d2 h8-g7 d2-e1 g7-f8 e1-f2 f8-e7 f2-g1 e7-d8 g1-h2 d8-a5";
+    for (position, moves, reason) in [
+        ("W:Wc3:Bd4", "c3:e5", "Black has no piece left"),
+        ("W:Wg1,c3:Bh2", "c3-d4", "Black cannot move"),
+        ("W:WKc1,a3:BKh8,a7", &shuffle, "three times"),
+        ("W:WKc1:BKh8", wander, "no capture or crowning for 5 moves"),
+    ] {
+        let found = draughts(position, moves).view().end_reason.unwrap();
+        assert!(found.contains(reason), "{found}");
+    }
+    assert_eq!(draughts("W:WKc1:BKh8", "c1-d2").view().end_reason, None);
+}
+
+#[test]
+fn cells_that_begin_no_move_are_explained() {
+    let game = draughts("W:Wc1,h2:Bb2,b4,d4,d2,h8", "");
+    let diagram = game.view().diagram;
+    let reason = |squares: &[(usize, usize)]| {
+        let cells = squares
+            .iter()
+            .map(|&(column, row)| diagram.cell(column, row));
+        let error = game.why_illegal(&Vec::from_iter(cells));
+        error.map_or(String::new(), |error| error.to_string())
+    };
+
+    assert_eq!(reason(&[(2, 0), (4, 2)]), "");
+    assert_eq!(reason(&[(2, 0), (0, 2)]), "");
+    assert!(reason(&[(7, 1)]).starts_with("a capture is compulsory"));
+    assert!(reason(&[(7, 7)]).starts_with("White has no piece on h8"));
+    assert!(reason(&[(2, 0), (2, 0)]).contains("each landing square"));
+    assert!(game.why_illegal(&[usize::MAX]).is_some());
 }

@@ -1,25 +1,42 @@
 //! A game as a face needs it, with no trace of its rules.
 
-use crate::core::game::{Diagram, Look, Notation, Outcome, Side};
+use crate::core::game::{Diagram, Look, Notation, Outcome, Side, urgency::Urgency};
 
 /// A move as text, and the diagram's cells that it visits.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Step {
     pub text: String,
     pub path: Vec<usize>,
+    /// Other paths that make the same move, as a king's captures may have.
+    pub other_paths: Vec<Vec<usize>>,
 }
 
 impl Step {
-    pub(super) fn new<G: Notation>(position: &G, mv: G::Move) -> Self {
+    pub(crate) fn new<G: Notation>(position: &G, mv: G::Move) -> Self {
+        let mut paths = position.paths(mv).into_iter();
         Self {
             text: position.write_move(mv),
-            path: position.path(mv),
+            path: paths.next().unwrap_or_default(),
+            other_paths: paths.collect(),
         }
+    }
+
+    pub(crate) fn paths(&self) -> impl Iterator<Item = &Vec<usize>> {
+        std::iter::once(&self.path).chain(&self.other_paths)
     }
 
     pub(crate) fn is_pass(&self) -> bool {
         self.path.is_empty()
     }
+}
+
+/// A move of the heat map.
+#[derive(Clone, Debug)]
+pub(crate) struct RankedStep {
+    pub step: Step,
+    /// The evaluator's rank for it, before any search.
+    pub value: f64,
+    pub urgency: Option<Urgency>,
 }
 
 #[derive(Clone, Debug)]
@@ -31,6 +48,8 @@ pub(crate) struct View {
     pub history: Vec<Step>,
     pub legal: Vec<Step>,
     pub winning_line: Vec<usize>,
+    pub forbidden_cells: Vec<usize>,
+    pub end_reason: Option<String>,
 }
 
 impl View {

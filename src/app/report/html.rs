@@ -86,7 +86,7 @@ pub(super) fn figure(contents: Markup, caption: &str) -> Markup {
 /// A table that scrolls sideways. Each of `rows` is the cells of one row.
 pub(super) fn table(headings: &[&str], rows: impl IntoIterator<Item = Markup>) -> Markup {
     html! {
-        div class="scroll" {
+        div class="scroll" tabindex="0" {
             table {
                 thead {
                     tr {

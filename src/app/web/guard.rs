@@ -2,8 +2,8 @@
 
 use super::http::{Answer, Request, Response};
 
-/// Refuses a request that another site may have caused.
-pub(super) fn admit(request: &Request) -> Answer<()> {
+/// Refuses a request that another site may have caused. A POST must be of `media_type`.
+pub(super) fn admit(request: &Request, media_type: &str) -> Answer<()> {
     let Some(host) = request.header("host")? else {
         return Err(Response::refusal(400, "the Host header is missing"));
     };
@@ -21,10 +21,10 @@ pub(super) fn admit(request: &Request) -> Answer<()> {
         ));
     }
 
-    // A form cannot send JSON, even from a browser that leaves out its Origin.
+    // A form can send neither JSON nor raw bytes, even from a browser that leaves out its Origin.
     let content_type = request.header("content-type")?.unwrap_or_default();
-    if request.method == "POST" && !is_json(content_type) {
-        return Err(Response::refusal(415, "send application/json"));
+    if request.method == "POST" && !is_of_type(content_type, media_type) {
+        return Err(Response::refusal(415, format!("send {media_type}")));
     }
     Ok(())
 }
@@ -42,9 +42,9 @@ fn is_from_another_site(request: &Request, host: &str) -> Answer<bool> {
     Ok(is_foreign || matches!(site, Some("cross-site" | "same-site")))
 }
 
-fn is_json(content_type: &str) -> bool {
+fn is_of_type(content_type: &str, expected: &str) -> bool {
     let media_type = content_type.split(';').next().unwrap_or_default();
-    media_type.trim().eq_ignore_ascii_case("application/json")
+    media_type.trim().eq_ignore_ascii_case(expected)
 }
 
 /// Any port will do, since an SSH tunnel may have changed it.

@@ -1,135 +1,71 @@
-//! The one game that a server holds, and the thread that moves for its machines.
+//! Carries out the page's requests on the game, and moves for its machines.
 
 use super::{
+    hosted_game::HostedGame,
     http::{Answer, Response},
+    seating::{Opponent, Opponents, SeatChoice, seat_json},
     shared::Shared,
     view,
 };
 use crate::{
     Result,
-    app::play::{GameSession, Seat, Step, View},
+    app::play::{GameSession, Seat},
     core::{
         error::excerpt,
-        game::Notation,
         parameters::same_name,
-        registry::{Position, Source},
-        search::{Level, Limit},
+        registry::{Position, RecordFile, Registry},
     },
 };
-use serde::Deserialize;
 use serde_json::{Value, json};
 use std::{
+    path::Path,
     sync::Mutex,
     time::{Duration, Instant},
 };
 
-/// The name of a person's seat.
-pub(crate) const PERSON: &str = "human";
 /// A machine's move takes at least this long, so that a person can follow the game.
 const MIN_MOVE_TIME: Duration = Duration::from_millis(250);
+/// A pass leaves the board as it was, so it takes longer to notice.
+const PASS_TIME: Duration = Duration::from_secs(1);
 /// How long a request waits for the game to change before it is answered anyway.
 const LONGEST_POLL: Duration = Duration::from_secs(10);
 
-/// A player that the page may choose. The page can name only these, and so never a file or a
-/// command.
-pub(crate) struct Opponent {
-    pub name: String,
-    pub source: Source,
-}
-
-/// Who the page wants on one side of a new game.
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-pub(super) struct SeatChoice {
-    player: String,
-    level: u8,
-}
-
-/// Holds the game, carries out the page's requests and moves for the machines.
 pub(crate) struct GameHost {
-    opponents: Vec<Opponent>,
+    registry: Registry,
+    opponents: Opponents,
     /// The first positions of new games. Where a game has several, the first counts.
     starts: Vec<Position>,
-    game: Shared<Game>,
+    game: Shared<HostedGame>,
     /// Held while a hint is computed, so that requests cannot pile up work.
     hint_lock: Mutex<()>,
 }
 
-struct Game {
-    seed: u64,
-    session: GameSession,
-    is_paused: bool,
-    /// Why a machine could not move.
-    error: Option<String>,
-    /// Grows with every change, so that a move meant for an earlier position can be refused.
-    revision: u64,
-}
-
-impl Game {
-    fn is_persons_turn(&self, view: &View) -> bool {
-        self.session.seats()[view.side_to_move.index()].is_person()
-    }
-
-    /// Whether the next move needs no person: it is a machine's, or a forced pass.
-    fn moves_by_itself(&self) -> bool {
-        let view = self.session.view();
-        if self.is_paused || view.outcome.is_some() {
-            return false;
-        }
-        !self.is_persons_turn(&view) || view.forced_pass().is_some()
-    }
-
-    /// Refuses unless a person is to move, and the game is still at `revision` if one is given.
-    fn require_persons_turn(&self, revision: Option<u64>) -> Answer<()> {
-        if revision.is_some_and(|revision| revision != self.revision) {
-            return Err(Response::refusal(409, "the game has moved on"));
-        }
-        let view = self.session.view();
-        if view.outcome.is_some() {
-            return Err(Response::refusal(409, "the game is over"));
-        }
-        if !self.is_persons_turn(&view) {
-            return Err(Response::refusal(409, "it is not your turn"));
-        }
-        Ok(())
-    }
-
-    /// Plays a move that no person made. If there is an error, it pauses the game to show it.
-    fn play_automatic_move(&mut self, choice: Result<Step>) {
-        let played = choice.and_then(|step| self.session.play(&step.text));
-        self.error = played.err().map(|error| error.to_string());
-        self.is_paused = self.error.is_some();
-        self.revision += 1;
-    }
-}
-
 impl GameHost {
-    /// Hosts `session`, and later any game from one of `starts`.
+    /// Hosts `session`, and later any game of the registry.
     pub(crate) fn new(
-        starts: Vec<Position>,
+        registry: &Registry,
+        start: &Position,
         opponents: Vec<Opponent>,
         session: GameSession,
-        seed: u64,
-    ) -> Self {
-        let game = Game {
-            seed,
-            session,
-            is_paused: false,
-            error: None,
-            revision: 0,
-        };
-        Self {
-            opponents,
-            starts,
-            game: Shared::new(game),
-            hint_lock: Mutex::new(()),
+    ) -> Result<Self> {
+        // The board that was asked for comes first, and so holds for every new game of its kind.
+        let mut starts = vec![start.clone()];
+        for game in registry.games() {
+            starts.push(registry.usual_start(Some(&game.name))?);
         }
+        Ok(Self {
+            registry: registry.clone(),
+            opponents: Opponents(opponents),
+            starts,
+            game: Shared::new(HostedGame::new(session)),
+            hint_lock: Mutex::new(()),
+        })
     }
 
     /// Moves for the machines, for as long as the process lives.
     pub(crate) fn run_machines(&self) {
         loop {
-            let game = self.game.wait(LONGEST_POLL, Game::moves_by_itself);
+            let game = self.game.wait(LONGEST_POLL, HostedGame::moves_by_itself);
             if !game.moves_by_itself() {
                 continue;
             }
@@ -139,11 +75,11 @@ impl GameHost {
             drop(game);
 
             let began = Instant::now();
-            let choice = match session.view().forced_pass() {
-                Some(pass) => Ok(pass.clone()),
-                None => session.choose(),
+            let (choice, least_time) = match session.view().forced_pass() {
+                Some(pass) => (Ok(pass.clone()), PASS_TIME),
+                None => (session.choose(), MIN_MOVE_TIME),
             };
-            let delay = MIN_MOVE_TIME.saturating_sub(began.elapsed());
+            let delay = least_time.saturating_sub(began.elapsed());
             drop(self.game.wait(delay, |game| game.revision != revision));
 
             self.game.change(|game| {
@@ -156,40 +92,64 @@ impl GameHost {
 
     /// The game as the page receives it. Given a `revision`, it first waits for a later one.
     pub(super) fn state(&self, revision: Option<u64>) -> Value {
-        let game = self
-            .game
-            .wait(LONGEST_POLL, |game| Some(game.revision) != revision);
-        let view = game.session.view();
+        let is_news = |game: &HostedGame| Some(game.revision) != revision;
+        let game = self.game.wait(LONGEST_POLL, is_news).clone();
+        let session = &game.session;
+        let view = session.view();
+        let seats = session.seats().iter().zip(session.labels());
 
-        json!({
+        let mut state = json!({
             "revision": game.revision,
-            "game": game.session.start().setup().game,
-            "title": game.session.start().title(),
+            "game": session.start().setup().game,
+            "title": session.start().title(),
             "players": self.opponents_by_game(),
             "games": self.games(),
-            "seats": game.session.seats().each_ref().map(seat_json),
-            "board": view::board(&view),
-            "turn": view.side_to_move.index(),
+            "seats": seats.map(|(seat, label)| seat_json(seat, &label)).collect::<Value>(),
             "result": view.result(),
-            "counts": view.counts(),
+            "reason": view.end_reason,
+            "recorded_result": session.recorded_result(),
             "moves": view.history.iter().map(|step| step.text.as_str()).collect::<Value>(),
             "legal": view.legal.iter().map(view::step).collect::<Value>(),
-            "heat": game.session.heat().into_iter().map(move_value_json).collect::<Value>(),
-            "can_undo": game.session.clone().take_back(),
+            "number": game.number,
+            "can_undo": session.clone().take_back(),
+            "previous": game.previous.as_ref().map(view::summary),
             "paused": game.is_paused,
             "trouble": game.error,
-        })
+        });
+        for (name, value) in view::position(session, &view) {
+            state[name] = value;
+        }
+        state
+    }
+
+    /// A copy of the game, to work on without holding up other requests.
+    pub(super) fn snapshot(&self) -> HostedGame {
+        self.game.read().clone()
+    }
+
+    pub(super) fn revision(&self) -> u64 {
+        self.game.read().revision
+    }
+
+    /// The game as it stood after so many moves.
+    pub(super) fn session_at(&self, ply: usize, revision: Option<u64>) -> Answer<GameSession> {
+        let game = self.game.read();
+        game.require_revision(revision)?;
+        let session = game.session.at_ply(ply);
+        session.ok_or_else(|| Response::refusal(422, format!("the game has no move {ply}")))
+    }
+
+    /// The position after so many moves, for stepping through the game.
+    pub(super) fn position(&self, ply: usize) -> Answer<Value> {
+        let session = self.session_at(ply, None)?;
+        Ok(Value::from_iter(view::position(&session, &session.view())))
     }
 
     /// The names of the opponents that can play each game.
     fn opponents_by_game(&self) -> serde_json::Map<String, Value> {
         let mut by_game = serde_json::Map::new();
-        for game in self.starts.iter().map(|start| start.info()) {
-            let able = self
-                .opponents
-                .iter()
-                .filter(|opponent| opponent.source.plays(game));
-            let names = able.map(|opponent| opponent.name.as_str());
+        for game in self.registry.games() {
+            let names = self.opponents.of(game).map(|known| known.name.as_str());
             by_game.insert(game.name.clone(), names.collect());
         }
         by_game
@@ -198,12 +158,7 @@ impl GameHost {
     /// Each game's name, its label in the menu, and the names of its sides.
     fn games(&self) -> Vec<Value> {
         let mut games = Vec::new();
-        for start in &self.starts {
-            let game = json!({
-                "name": start.info().name,
-                "label": start.info().label,
-                "sides": start.side_names(),
-            });
+        for game in self.starts.iter().map(view::menu_entry) {
             if !games.contains(&game) {
                 games.push(game);
             }
@@ -212,7 +167,7 @@ impl GameHost {
     }
 
     /// Applies a change. If it succeeds, the game gets a new revision and its error is cleared.
-    fn change(&self, change: impl FnOnce(&mut Game) -> Answer<()>) -> Answer<()> {
+    pub(super) fn change(&self, change: impl FnOnce(&mut HostedGame) -> Answer<()>) -> Answer<()> {
         self.game.change(|game| {
             change(game)?;
             game.revision += 1;
@@ -221,81 +176,102 @@ impl GameHost {
         })
     }
 
-    fn seat(&self, start: &Position, choice: &SeatChoice) -> Answer<Seat> {
-        let Some(level) = Level::new(choice.level) else {
-            return Err(Response::refusal(422, "the levels are 1 to 5"));
-        };
+    fn start_of(&self, game: &str) -> Answer<&Position> {
+        let is_named = |start: &&Position| same_name(&start.info().name, game);
+        let start = self.starts.iter().find(is_named);
+        start.ok_or_else(|| Response::refusal(400, format!("`{}` is no game", excerpt(game))))
+    }
 
-        let opponent = self
-            .opponents
-            .iter()
-            .find(|opponent| opponent.name == choice.player && opponent.source.plays(start.info()));
-        match opponent {
-            Some(opponent) => Ok(Seat::Machine {
-                name: opponent.name.clone(),
-                source: opponent.source.clone(),
-                limit: Limit::Level(level),
-            }),
-            None if choice.player == PERSON => Ok(Seat::Person),
-            None => {
-                let reason = format!(
-                    "`{}` is no player of {}",
-                    excerpt(&choice.player),
-                    start.info().name
-                );
-                Err(Response::refusal(422, reason))
-            }
-        }
+    fn next_seed(&self) -> u64 {
+        self.game.read().session.seed().wrapping_add(1)
+    }
+
+    fn replace(&self, session: GameSession) -> Answer<()> {
+        self.change(|game| {
+            game.replace(session);
+            Ok(())
+        })
     }
 
     /// Replaces the game with a new one.
-    pub(super) fn start(&self, game: &str, [first, second]: &[SeatChoice; 2]) -> Answer<()> {
-        let is_named = |start: &&Position| same_name(&start.info().name, game);
-        let Some(start) = self.starts.iter().find(is_named) else {
-            return Err(Response::refusal(
-                400,
-                format!("`{}` is no game", excerpt(game)),
-            ));
-        };
-        let seats = [self.seat(start, first)?, self.seat(start, second)?];
-        let seed = self.game.read().seed.wrapping_add(1);
-        let session = unprocessable(GameSession::open(start, seats, None, seed))?;
+    pub(super) fn start(&self, game: &str, seats: &[SeatChoice; 2]) -> Answer<()> {
+        let start = self.start_of(game)?;
+        let seats = self.opponents.seats(start.info(), seats)?;
+        let session = GameSession::open(start, seats, None, self.next_seed());
+        self.replace(unprocessable(session)?)
+    }
 
+    /// Replaces the game with its first `ply` moves, from which these seats play on.
+    pub(super) fn play_on(&self, ply: usize, seats: &[SeatChoice; 2]) -> Answer<()> {
+        let session = self.session_at(ply, None)?;
+        let seats = self.opponents.seats(session.start().info(), seats)?;
+        self.replace(unprocessable(session.with_seats(seats))?)
+    }
+
+    /// Replaces the game with one from a record file, and returns what the user should know of how
+    /// it was read. A file that names no game is of `game`.
+    pub(super) fn open(
+        &self,
+        game: &str,
+        name: &Path,
+        bytes: &[u8],
+        number: usize,
+    ) -> Answer<Option<String>> {
+        let assumed = self.start_of(game)?.setup().clone();
+        let file = unprocessable(RecordFile::from_bytes(&self.registry, name, bytes, number))?;
+        let file = file.with_game_stated(true);
+        let setup = unprocessable(file.setup_over(&self.registry, assumed))?;
+        let start = unprocessable(self.registry.start(&setup))?;
+        let session = unprocessable(self.seat_record(&file, &start))?;
         self.change(|game| {
-            *game = Game {
-                seed,
-                session,
-                is_paused: false,
-                error: None,
-                revision: game.revision,
-            };
+            game.replace_from_file(session);
             Ok(())
-        })
+        })?;
+
+        if file.names_game() {
+            return Ok(file.note(&start));
+        }
+        let title = start.title();
+        Ok(Some(format!(
+            "the file names no game, so {title} is assumed; the Game menu chooses another"
+        )))
+    }
+
+    /// A record's game, with the players that it names. If it names none and is unfinished, the
+    /// present players go on with it.
+    fn seat_record(&self, file: &RecordFile, start: &Position) -> Result<GameSession> {
+        let mut record = file.replay(start)?;
+        let is_nameless = record.names.iter().all(String::is_empty);
+        let seats = if is_nameless && record.result.is_none() {
+            self.game.read().session.seats().clone()
+        } else {
+            for name in record.names.iter_mut().filter(|name| name.is_empty()) {
+                "unnamed".clone_into(name);
+            }
+            let seat = |name: &String| self.opponents.recorded_as(start.info(), name);
+            record.names.each_ref().map(seat)
+        };
+
+        // A player may not fit the record's game or board. The game can still be looked at.
+        let seed = self.next_seed();
+        GameSession::of_record(start, seats, &record, seed)
+            .or_else(|_| GameSession::of_record(start, [Seat::Person, Seat::Person], &record, seed))
     }
 
     pub(super) fn play(&self, text: &str, revision: Option<u64>) -> Answer<()> {
         self.change(|game| {
-            game.require_persons_turn(revision)?;
-            unprocessable(game.session.play(text))
+            game.require_revision(revision)?;
+            game.require_persons_turn()?;
+            unprocessable(game.play(text))
         })
     }
 
-    pub(super) fn undo(&self) -> Answer<()> {
-        self.change(|game| {
-            if !game.session.take_back() {
-                return Err(Response::refusal(409, "there is no move to take back"));
-            }
-            // Otherwise two machines would play the move again at once.
-            game.is_paused |= !game.session.seats().iter().any(Seat::is_person);
-            Ok(())
-        })
-    }
-
-    pub(super) fn pause(&self, is_paused: bool) -> Answer<()> {
-        self.change(|game| {
-            game.is_paused = is_paused;
-            Ok(())
-        })
+    /// Why no legal move visits these cells in this order.
+    pub(super) fn explain(&self, cells: &[usize]) -> Answer<Value> {
+        let game = self.game.read();
+        game.require_persons_turn()?;
+        let reason = game.session.why_illegal(cells);
+        Ok(json!({"reason": reason.map(|error| error.to_string())}))
     }
 
     pub(super) fn hint(&self) -> Answer<Value> {
@@ -304,41 +280,24 @@ impl GameHost {
             .try_lock()
             .map_err(|_| Response::refusal(429, "another hint is being worked out"))?;
 
-        let game = self.game.read();
-        game.require_persons_turn(None)?;
-        let session = game.session.clone();
-        let revision = game.revision;
-        drop(game);
-
-        let hint = session.hint();
-        Ok(json!({"revision": revision, "hint": hint.as_ref().map(view::step)}))
+        let game = self.snapshot();
+        game.require_persons_turn()?;
+        let hint = game.session.hint();
+        Ok(json!({"revision": game.revision, "hint": hint.as_ref().map(view::step)}))
     }
 
-    /// The game so far, as a file to download.
-    pub(super) fn record(&self) -> Response {
+    /// The game so far, as a file to download. Plain text has no room for the players' names, so
+    /// `with_names` prefers a format of the game's own.
+    pub(super) fn record(&self, with_names: bool) -> Response {
         let game = self.game.read();
         let start = game.session.start();
-        let extension = start.usual_record_extension();
+        let extension = match start.info().record_formats.first() {
+            Some(format) if with_names => format.extension,
+            _ => start.usual_record_extension(),
+        };
         let file_name = format!("{}.{extension}", start.info().name);
         Response::download(file_name, &game.session.record(extension))
     }
-}
-
-fn seat_json(seat: &Seat) -> Value {
-    let (player, level) = match seat {
-        Seat::Machine {
-            name,
-            limit: Limit::Level(level),
-            ..
-        } => (name.as_str(), *level),
-        _ => (PERSON, Level::USUAL),
-    };
-    json!({"player": player, "level": level.number(), "label": seat.label()})
-}
-
-/// A move with its value, for the page's heat map.
-fn move_value_json((step, value): (Step, f64)) -> Value {
-    json!({"move": step.text, "path": step.path, "value": value})
 }
 
 /// Turns an error into a refusal with the status 422, Unprocessable Content.

@@ -1,10 +1,12 @@
 //! As much of HTTP/1.1 as the page needs: one small request on each connection.
 
 use serde_json::{Value, json};
-use std::io::{self, Read};
+use std::{
+    io::{self, Read},
+    str::FromStr,
+};
 
 const MAX_HEAD_BYTES: usize = 16 << 10;
-const MAX_BODY_BYTES: usize = 4 << 10;
 const MAX_HEADERS: usize = 64;
 
 /// The page may load its own files and call its own server, and nothing else.
@@ -35,17 +37,17 @@ pub(crate) struct Response {
 pub(crate) type Answer<T = Response> = Result<T, Response>;
 
 impl Request {
-    pub(super) fn read(stream: &mut dyn Read) -> Answer<Self> {
-        let mut request = Self::read_head(stream)?;
-        let length = request.body_length()?;
-        while request.body.len() < length {
-            read_more(stream, &mut request.body)?;
+    /// Reads the rest of a body of at most `limit` bytes.
+    pub(super) fn read_body(&mut self, stream: &mut dyn Read, limit: usize) -> Answer<()> {
+        let length = self.body_length(limit)?;
+        while self.body.len() < length {
+            read_more(stream, &mut self.body)?;
         }
-        request.body.truncate(length);
-        Ok(request)
+        self.body.truncate(length);
+        Ok(())
     }
 
-    fn read_head(stream: &mut dyn Read) -> Answer<Self> {
+    pub(super) fn read_head(stream: &mut dyn Read) -> Answer<Self> {
         let mut bytes = Vec::new();
         while bytes.len() <= MAX_HEAD_BYTES {
             read_more(stream, &mut bytes)?;
@@ -57,7 +59,7 @@ impl Request {
     }
 
     /// The length of the body, as the headers state it.
-    fn body_length(&self) -> Answer<usize> {
+    fn body_length(&self, limit: usize) -> Answer<usize> {
         if self.header("transfer-encoding")?.is_some() {
             return Err(Response::refusal(411, "give the body's Content-Length"));
         }
@@ -67,10 +69,10 @@ impl Request {
         }
 
         match digits.parse() {
-            Ok(length) if length <= MAX_BODY_BYTES => Ok(length),
+            Ok(length) if length <= limit => Ok(length),
             _ => Err(Response::refusal(
                 413,
-                format!("a body may have {MAX_BODY_BYTES} bytes"),
+                format!("a body may have {limit} bytes"),
             )),
         }
     }
@@ -122,6 +124,17 @@ impl Request {
             return Err(Response::refusal(400, reason));
         }
         Ok(first)
+    }
+
+    /// The value of `name=VALUE` in the query.
+    pub(super) fn parameter<T: FromStr>(&self, name: &str) -> Answer<T> {
+        let mut pairs = self
+            .query
+            .split('&')
+            .filter_map(|pair| pair.split_once('='));
+        let value = pairs.find(|(known, _)| *known == name);
+        let value = value.and_then(|(_, value)| value.parse().ok());
+        value.ok_or_else(|| Response::refusal(400, format!("the query lacks a valid `{name}`")))
     }
 
     pub(super) fn require_method(&self, method: &str) -> Answer<()> {

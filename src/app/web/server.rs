@@ -1,7 +1,7 @@
 //! Listens on the loopback address, and gives each connection a thread and a deadline.
 
 use super::{
-    guard,
+    files, guard,
     http::{Answer, Request, Response},
 };
 use crate::{Error, ErrorKind, Result};
@@ -15,6 +15,8 @@ use std::{
 
 const DEFAULT_PORT: u16 = 8715;
 const MAX_CONNECTIONS: usize = 128;
+const MAX_JSON_BYTES: usize = 4 << 10;
+const MAX_FILE_BYTES: usize = 32 << 20;
 /// How long a client has to send its request, and to take the response.
 const TIME_TO_SEND: Duration = Duration::from_secs(5);
 /// How long the rest of a request is read and dropped after the response.
@@ -22,15 +24,15 @@ const TIME_TO_DRAIN: Duration = Duration::from_secs(1);
 /// The pause after a connection could not be accepted, as when file descriptors have run out.
 const RETRY_DELAY: Duration = Duration::from_millis(50);
 
-const STYLE: &str = concat!(
-    include_str!("page/layout.css"),
-    include_str!("page/board.css")
-);
-
 /// A page and the routes behind it.
 pub(crate) trait Site: Send + Sync + 'static {
     /// The HTML that is served at `/`.
     fn page(&self) -> &'static str;
+
+    /// Whether the body that is posted to this path is a user's file, and not JSON.
+    fn takes_file(&self, _path: &str) -> bool {
+        false
+    }
 
     /// Answers a request for anything but a static file.
     fn answer(&self, request: &Request) -> Answer;
@@ -60,6 +62,10 @@ impl Server {
         let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, port))?;
         let address = listener.local_addr()?;
         Ok(Self { listener, address })
+    }
+
+    pub(crate) fn port(&self) -> u16 {
+        self.address.port()
     }
 
     pub(crate) fn url(&self) -> String {
@@ -110,31 +116,20 @@ pub(crate) fn respond(site: &dyn Site, stream: &mut dyn Read) -> Response {
 }
 
 fn route(site: &dyn Site, stream: &mut dyn Read) -> Answer {
-    let request = Request::read(stream)?;
-    guard::admit(&request)?;
+    let mut request = Request::read_head(stream)?;
+    let (media_type, limit) = if site.takes_file(&request.path) {
+        ("application/octet-stream", MAX_FILE_BYTES)
+    } else {
+        ("application/json", MAX_JSON_BYTES)
+    };
+    guard::admit(&request, media_type)?;
+    request.read_body(stream, limit)?;
 
-    let Some(file) = static_file(site, &request.path) else {
+    let Some(file) = files::find(site.page(), &request.path) else {
         return site.answer(&request);
     };
     request.require_method("GET")?;
     Ok(file)
-}
-
-/// Every file that can be served is compiled in, so no path reaches the disk.
-fn static_file(site: &dyn Site, path: &str) -> Option<Response> {
-    const SCRIPT: &str = "text/javascript";
-
-    let (content_type, text) = match path {
-        "/" => ("text/html", site.page()),
-        "/board.js" => (SCRIPT, include_str!("page/board.js")),
-        "/page.js" => (SCRIPT, include_str!("page/page.js")),
-        "/play.js" => (SCRIPT, include_str!("page/play.js")),
-        "/watch.js" => (SCRIPT, include_str!("page/watch.js")),
-        "/style.css" => ("text/css", STYLE),
-        "/icon.svg" => ("image/svg+xml", include_str!("page/icon.svg")),
-        _ => return None,
-    };
-    Some(Response::file(content_type, text))
 }
 
 /// A stream with one deadline for all its reads, so that a trickle of bytes cannot hold a thread.

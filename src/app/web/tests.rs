@@ -11,13 +11,14 @@ const HEAD: &str = "HTTP/1.1\r\nHost: localhost:1\r\nContent-Type: application/j
 /// Two people at gomoku. No thread moves for a machine, so its turn lasts.
 fn site() -> Playing {
     let seats = [Seat::Person, Seat::Person];
-    let start = Registry::built_in().usual_start(None).unwrap();
+    let registry = Registry::built_in();
+    let start = registry.usual_start(None).unwrap();
     let session = GameSession::open(&start, seats, None, 1).unwrap();
     let opponents = vec![Opponent {
         name: "champion".into(),
         source: Source::Champion("champion".into()),
     }];
-    Playing(GameHost::new(vec![start], opponents, session, 1))
+    Playing::new(GameHost::new(&registry, &start, opponents, session).unwrap())
 }
 
 fn post(path: &str, body: &str) -> String {
@@ -25,6 +26,10 @@ fn post(path: &str, body: &str) -> String {
         "POST /api/{path} {HEAD}Content-Length: {}\r\n\r\n{body}",
         body.len()
     )
+}
+
+fn open(query: &str, file: &str) -> String {
+    post(&format!("open?{query}"), file).replace("json", "octet-stream")
 }
 
 fn new_game(second: &str, level: u8) -> String {
@@ -87,6 +92,18 @@ fn bad_requests_are_refused_and_the_game_goes_on() {
             post("undo", "{}").replace("application/json", "text/plain"),
         ),
         (422, post("move", r#"{"move":"h8"}"#)),
+        (400, format!("GET /api/position?ply=-1 {HEAD}\r\n")),
+        (422, format!("GET /api/position?ply=2 {HEAD}\r\n")),
+        (409, post("restore", "{}")),
+        (415, post("open?game=gomoku&format=txt&number=1", "h8")),
+        (400, open("game=chess&format=txt&number=1", "h8")),
+        (400, open("game=gomoku&format=txt", "h8")),
+        (422, open("game=gomoku&format=exe&number=1", "h8")),
+        (422, open("game=gomoku&format=txt&number=2", "h8")),
+        (
+            422,
+            open("game=gomoku&format=sgf&number=1", "(;B[hh];W[hh])"),
+        ),
         (422, new_game("champion", 6)),
         (422, new_game("engine:true", 1)),
         (422, new_game("checkpoints/gomoku-champion.genome", 1)),
@@ -121,4 +138,33 @@ fn a_person_cannot_move_for_a_machine() {
     ] {
         assert_eq!(send(&site, &request).0, status, "{request}");
     }
+}
+
+#[test]
+fn a_new_game_that_nobody_has_played_in_keeps_the_one_before() {
+    let site = site();
+    send(&site, &post("move", r#"{"move":"h8"}"#));
+    send(&site, &new_game("champion", 1));
+    send(&site, &new_game("champion", 2));
+
+    let (_, game) = send(&site, &post("restore", "{}"));
+    assert_eq!(game["moves"], serde_json::json!(["h8"]));
+    assert_eq!(game["seats"][1]["player"], "human");
+    assert!(game["previous"].is_null());
+}
+
+#[test]
+fn a_record_keeps_its_names_and_result_and_seats_only_players_on_offer() {
+    let site = site();
+    let query = "game=othello&format=sgf&number=1";
+    let file = "(;GM[4]SZ[15]PB[engine:true]PW[champion, level 2]RE[B+R];B[hh])";
+    let (_, game) = send(&site, &open(query, file));
+
+    assert_eq!(game["game"], "gomoku");
+    assert_eq!(game["seats"][0]["player"], "human");
+    assert_eq!(game["seats"][0]["label"], "engine:true");
+    assert_eq!(game["seats"][1]["player"], "champion");
+    assert_eq!(game["seats"][1]["level"], 2);
+    assert_eq!(game["recorded_result"], "Black wins");
+    assert_eq!(game["paused"], true);
 }

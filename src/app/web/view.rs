@@ -1,13 +1,48 @@
-//! A board as the page receives it.
+//! Positions, boards and moves as the page receives them.
 
 use crate::{
-    app::play::{Step, View},
-    core::game::{Look, Piece, Side},
+    app::play::{GameSession, RankedStep, Step, View},
+    core::{
+        game::{Look, Notation, Piece, Side, urgency::Urgency},
+        registry::Position,
+    },
 };
 use serde_json::{Value, json};
 
 pub(super) fn step(step: &Step) -> Value {
-    json!({"move": step.text, "path": step.path})
+    json!({"move": step.text, "path": step.path, "paths": Vec::from_iter(step.paths())})
+}
+
+/// The fields that describe one position of a game.
+pub(super) fn position(session: &GameSession, view: &View) -> [(&'static str, Value); 4] {
+    [
+        ("board", board(view)),
+        ("turn", json!(view.side_to_move.index())),
+        ("counts", json!(view.counts())),
+        ("heat", session.heat().iter().map(ranked_step).collect()),
+    ]
+}
+
+fn ranked_step(ranked: &RankedStep) -> Value {
+    json!({
+        "move": ranked.step.text,
+        "path": ranked.step.path,
+        "value": ranked.value,
+        "urgency": ranked.urgency.map(|urgency| match urgency {
+            Urgency::Wins => "wins",
+            Urgency::Blocks => "blocks",
+        }),
+    })
+}
+
+/// A game that is not on the board, in brief.
+pub(super) fn summary(session: &GameSession) -> Value {
+    json!({"label": session.start().info().label, "moves": session.view().history.len()})
+}
+
+/// A kind of game, for the page's menu.
+pub(super) fn menu_entry(start: &Position) -> Value {
+    json!({"name": start.info().name, "label": start.info().label, "sides": start.side_names()})
 }
 
 pub(super) fn board(view: &View) -> Value {
@@ -25,6 +60,7 @@ pub(super) fn board(view: &View) -> Value {
         "sides": Side::BOTH.map(|side| view.name(side)),
         "last": view.last_path(),
         "winning": view.winning_line,
+        "forbidden": view.forbidden_cells,
     })
 }
 

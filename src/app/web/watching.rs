@@ -19,15 +19,23 @@ use crate::{
     core::{registry::Position, store::Metrics, train::Preview},
 };
 use serde_json::{Value, json};
-use std::time::Duration;
+use std::{
+    collections::HashMap,
+    time::{Duration, Instant},
+};
 
 /// When a series grows past this many points, every other one is dropped.
 const MAX_STORED_POINTS: usize = 20_000;
 /// How long a request waits for the trainer to send a fresh game.
 const WAIT_FOR_GAME: Duration = Duration::from_secs(1);
-/// How long a run that has ended waits for an open page to ask once more.
-const WAIT_FOR_LAST_POLL: Duration = Duration::from_secs(2);
-/// How long the answer to that request is given to reach the page.
+/// How long a page's request for the figures is held, unless the run ends. The server sets the pace
+/// because a browser slows the timers of a tab in the background.
+const POLL_INTERVAL: Duration = Duration::from_millis(500);
+/// A page that has not asked for this long counts as closed.
+const PAGE_TIMEOUT: Duration = Duration::from_secs(3);
+/// A run that is over sooner is served for this long, so that waiting pages can reconnect.
+const SHORTEST_SERVICE: Duration = Duration::from_secs(2);
+/// How long the last answer to a client that does not confirm the end is given to reach it.
 const WAIT_FOR_LAST_RESPONSE: Duration = Duration::from_millis(100);
 
 /// What the page says about the run as a whole.
@@ -44,6 +52,8 @@ pub(crate) struct RunStatus {
 #[derive(Default)]
 struct State {
     run: RunStatus,
+    /// What the page shows until it has a game.
+    first_board: Option<Value>,
     generation: u32,
     games_per_second: u64,
     /// One series for each of [`Quantity::ALL`], so the score comes first.
@@ -51,23 +61,41 @@ struct State {
     game: Option<Preview>,
     /// Whether the trainer should send a game of its next tournament.
     wants_game: bool,
-    has_ended: bool,
-    /// Whether a page has asked, and has yet to hear of the end.
-    has_open_page: bool,
+    /// Once the run has ended, its result and the commands that may come next.
+    summary: Option<String>,
+    /// The pages that have yet to hear of the end, and when each last asked. Clients that give no
+    /// number share the key `None`.
+    open_pages: HashMap<Option<u32>, Instant>,
 }
 
 /// The site that shows a run while it trains.
-#[derive(Default)]
-pub(crate) struct Watching(Shared<State>);
+pub(crate) struct Watching {
+    port: u16,
+    began: Instant,
+    state: Shared<State>,
+}
 
 impl Watching {
+    pub(crate) fn new(port: u16) -> Self {
+        Self {
+            port,
+            began: Instant::now(),
+            state: Shared::default(),
+        }
+    }
+
+    pub(crate) fn port(&self) -> u16 {
+        self.port
+    }
+
     /// Starts to show a run. A resumed run brings the rows of its `earlier` generations.
     pub(crate) fn begin(&self, run: RunStatus, earlier: &[Metrics]) {
-        self.0.change(|state| {
+        self.state.change(|state| {
             *state = State {
+                first_board: run.start.as_ref().and_then(first_board),
                 run,
                 wants_game: true,
-                has_open_page: state.has_open_page,
+                open_pages: std::mem::take(&mut state.open_pages),
                 ..State::default()
             };
             for row in earlier {
@@ -78,50 +106,65 @@ impl Watching {
 
     /// Records a finished generation.
     pub(crate) fn add(&self, row: &Metrics, games_per_second: u64) {
-        self.0.change(|state| {
+        self.state.change(|state| {
             state.add(row);
             state.games_per_second = games_per_second;
         });
     }
 
     pub(crate) fn wants_game(&self) -> bool {
-        self.0.read().wants_game
+        self.state.read().wants_game
     }
 
     pub(crate) fn show(&self, game: Preview) {
-        self.0.change(|state| {
+        self.state.change(|state| {
             state.game = Some(game);
             state.wants_game = false;
         });
     }
 
-    /// Gives an open page a moment to fetch the last figures.
-    pub(crate) fn end(&self) {
-        self.0.change(|state| state.has_ended = true);
-
-        let page_was_told = !self
-            .0
-            .wait(WAIT_FOR_LAST_POLL, |state| !state.has_open_page)
-            .has_open_page;
-        if page_was_told {
+    /// Publishes the result, and waits until every open page has it.
+    pub(crate) fn end(&self, summary: String) {
+        let has_open_page = self.state.change(|state| {
+            state.summary = Some(summary);
+            state.forget_closed_pages();
+            !state.open_pages.is_empty()
+        });
+        std::thread::sleep(SHORTEST_SERVICE.saturating_sub(self.began.elapsed()));
+        if has_open_page {
+            drop(
+                self.state
+                    .wait(PAGE_TIMEOUT, |state| state.open_pages.is_empty()),
+            );
             std::thread::sleep(WAIT_FOR_LAST_RESPONSE);
         }
     }
 
-    /// The run's figures and charts.
-    fn training(&self) -> Value {
-        self.0.change(|state| {
-            state.has_open_page = !state.has_ended;
-            state.to_json()
-        })
+    /// The run's figures and charts. A page that gives its number is answered at the server's pace,
+    /// and then awaited until it confirms the end.
+    fn training(&self, page: Option<u32>) -> Value {
+        let is_known = self.state.change(|state| {
+            state.forget_closed_pages();
+            if state.has_ended() {
+                state.open_pages.remove(&None);
+                return false;
+            }
+            state.open_pages.insert(page, Instant::now()).is_some()
+        });
+        let delay = if is_known && page.is_some() {
+            POLL_INTERVAL
+        } else {
+            Duration::ZERO
+        };
+        self.state.wait(delay, State::has_ended).to_json(self.port)
     }
 
     /// A game of the tournament now being played, with the board after each move.
     fn game(&self) -> Option<Value> {
-        self.0.change(|state| state.wants_game = true);
-        let state = self
-            .0
-            .wait(WAIT_FOR_GAME, |state| !state.wants_game || state.has_ended);
+        self.state.change(|state| state.wants_game = true);
+        let state = self.state.wait(WAIT_FOR_GAME, |state| {
+            !state.wants_game || state.has_ended()
+        });
         let start = state.run.start.clone()?;
         let preview = state.game.clone()?;
         drop(state);
@@ -147,6 +190,15 @@ impl Watching {
 }
 
 impl State {
+    fn has_ended(&self) -> bool {
+        self.summary.is_some()
+    }
+
+    fn forget_closed_pages(&mut self) {
+        self.open_pages
+            .retain(|_, last_asked| last_asked.elapsed() < PAGE_TIMEOUT);
+    }
+
     fn add(&mut self, row: &Metrics) {
         self.generation = row.generation;
         for (quantity, points) in Quantity::ALL.into_iter().zip(&mut self.series) {
@@ -159,7 +211,7 @@ impl State {
         }
     }
 
-    fn to_json(&self) -> Value {
+    fn to_json(&self, port: u16) -> Value {
         let mut charts = Vec::new();
         for (quantity, points) in Quantity::ALL.into_iter().zip(&self.series) {
             let chart = Chart::of_run(quantity, points);
@@ -176,9 +228,17 @@ impl State {
             "games_per_second": self.games_per_second,
             "score": last_score.map(|point| [point.value, point.low, point.high]),
             "charts": charts,
-            "ended": self.has_ended,
+            "ended": self.has_ended(),
+            "summary": self.summary,
+            "port": port,
+            "board": self.first_board,
         })
     }
+}
+
+fn first_board(start: &Position) -> Option<Value> {
+    let session = GameSession::open(start, [Seat::Person, Seat::Person], None, 0).ok()?;
+    Some(view::board(&session.view()))
 }
 
 impl Site for Watching {
@@ -190,7 +250,14 @@ impl Site for Watching {
         match request.path.as_str() {
             "/api/training" => {
                 request.require_method("GET")?;
-                Ok(Response::json(&self.training()))
+                let page = request.parameter("page").ok();
+                Ok(Response::json(&self.training(page)))
+            }
+            "/api/training/seen" => {
+                request.require_method("POST")?;
+                let page = Some(request.parameter("page")?);
+                self.state.change(|state| state.open_pages.remove(&page));
+                Ok(Response::json(&json!({})))
             }
             "/api/training/game" => {
                 request.require_method("GET")?;

@@ -25,6 +25,8 @@ pub(crate) enum Arrangement {
 #[derive(Clone, Debug)]
 pub(crate) enum Figure {
     HeatMap(HeatMap),
+    /// A heat map whose cells are those of the game's board.
+    BoardMap(HeatMap),
     Table(Table),
 }
 

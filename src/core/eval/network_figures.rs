@@ -24,7 +24,7 @@ pub(crate) fn draw(network: &Network, board: &Diagram) -> Option<Drawing> {
     for &unit in units.iter().take(MAX_UNITS_DRAWN) {
         let row = network.hidden_weights.row(unit).to_vec();
         for (plane, weights) in planes.iter().zip(row.chunks(cells.len())) {
-            figures.push(Figure::HeatMap(HeatMap {
+            figures.push(Figure::BoardMap(HeatMap {
                 caption: format!("unit {}{plane}, output {:+.2}", unit + 1, outputs[unit]),
                 size: board.size,
                 values: cells.iter().copied().zip(weights.iter().copied()).collect(),
@@ -35,7 +35,7 @@ pub(crate) fn draw(network: &Network, board: &Diagram) -> Option<Drawing> {
     }
 
     Some(Drawing {
-        note: note(units.len(), scale),
+        note: note(units.len()),
         arrangement: Arrangement::Thumbnails,
         figures,
     })
@@ -52,16 +52,15 @@ fn plane_names(look: Look, inputs: usize, cells: usize) -> Option<&'static [&'st
     }
 }
 
-fn note(units: usize, scale: f32) -> String {
+fn note(units: usize) -> String {
     let shown = if units > MAX_UNITS_DRAWN {
         format!("first {MAX_UNITS_DRAWN} of {units} ")
     } else {
         String::new()
     };
     format!(
-        "Each hidden unit's weight for an own piece on every cell: blue is positive, orange \
-         negative, and the deepest colour is ±{scale:.2}. The {shown}units are in order of the \
-         size of their output weights."
+        "Each hidden unit's weight for an own piece on every cell. The {shown}units are in order \
+         of the size of their output weights."
     )
 }
 

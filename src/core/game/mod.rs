@@ -11,6 +11,7 @@ pub(crate) mod properties;
 pub(crate) mod refusal;
 pub(crate) mod rules;
 pub(crate) mod side;
+pub(crate) mod urgency;
 
 pub(crate) use bits::squares;
 pub(crate) use diagram::Piece;

@@ -17,6 +17,11 @@ pub trait Notation: Game {
     /// The diagram's cells that a legal move visits, in order; none for a pass.
     fn path(&self, mv: Self::Move) -> Vec<usize>;
 
+    /// Every path by which a legal move can be made, beginning with [`Notation::path`].
+    fn paths(&self, mv: Self::Move) -> Vec<Vec<usize>> {
+        vec![self.path(mv)]
+    }
+
     /// The names of the first and second side.
     fn side_names(&self) -> [&'static str; 2] {
         ["Black", "White"]
@@ -30,6 +35,16 @@ pub trait Notation: Game {
     /// The diagram's cells of the line that has won, in games that are won so.
     fn winning_line(&self) -> Vec<usize> {
         Vec::new()
+    }
+
+    /// The diagram's empty cells that a special rule denies to the side to move.
+    fn forbidden_cells(&self) -> Vec<usize> {
+        Vec::new()
+    }
+
+    /// Why the game has ended, such as "the board is full", unless a winning line shows it.
+    fn end_reason(&self) -> Option<String> {
+        None
     }
 
     /// A move that records may leave out, such as a forced pass, if it is due before the
@@ -122,4 +137,12 @@ pub(crate) fn read_square(text: &str, size: u8) -> Result<((u8, u8), &str)> {
 /// Writes the square at a column and row counted from zero.
 pub(crate) fn write_square(column: u8, row: u8) -> String {
     format!("{}{}", char::from(b'a' + column), row + 1)
+}
+
+/// The square of a diagram's cell, such as `h8`, if the board has that cell.
+pub(crate) fn square_of_cell(diagram: &Diagram, cell: usize) -> Option<String> {
+    diagram.cells.get(cell)?;
+    let column = cell % diagram.size;
+    let row = diagram.row_number(cell / diagram.size) - 1;
+    Some(write_square(column as u8, row as u8))
 }

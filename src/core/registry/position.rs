@@ -8,7 +8,7 @@ use crate::{
     Error, Result,
     core::{
         config::{Network, Setup},
-        game::{Diagram, Game, MoveIndex, Notation, Outcome, Side},
+        game::{Diagram, Game, MoveIndex, Notation, Outcome, Side, urgency::Urgency},
         record::{Record, move_list},
         search::Solution,
         state::Genome,
@@ -43,6 +43,9 @@ pub(crate) trait GameServices: Send + Sync {
 
     /// The result of best play, unless finding it takes longer than `patience`.
     fn solve(&self, patience: Duration) -> Option<Solution<MoveIndex>>;
+
+    /// The moves that win at once or block such a win.
+    fn urgent_moves(&self) -> Vec<(MoveIndex, Urgency)>;
 
     /// The number of lines of so many plies.
     fn perft(&self, depth: u32) -> u64;
@@ -80,9 +83,12 @@ pub(super) trait AnyPosition: GameServices {
     fn read_move<'a>(&self, text: &'a str) -> Result<(MoveIndex, &'a str)>;
     fn diagram(&self) -> Diagram;
     fn path(&self, index: MoveIndex) -> Vec<usize>;
+    fn paths(&self, index: MoveIndex) -> Vec<Vec<usize>>;
     fn side_names(&self) -> [&'static str; 2];
     fn read_position(&self, text: &str) -> Result<Box<dyn AnyPosition>>;
     fn winning_line(&self) -> Vec<usize>;
+    fn forbidden_cells(&self) -> Vec<usize>;
+    fn end_reason(&self) -> Option<String>;
     fn implied_move(&self, upcoming: &str) -> Option<MoveIndex>;
 
     /// A line of a text file in the game's own notation, from any form that it knows.
@@ -262,6 +268,10 @@ impl Notation for Position {
         self.rules.path(index)
     }
 
+    fn paths(&self, index: MoveIndex) -> Vec<Vec<usize>> {
+        self.rules.paths(index)
+    }
+
     fn side_names(&self) -> [&'static str; 2] {
         self.rules.side_names()
     }
@@ -272,6 +282,14 @@ impl Notation for Position {
 
     fn winning_line(&self) -> Vec<usize> {
         self.rules.winning_line()
+    }
+
+    fn forbidden_cells(&self) -> Vec<usize> {
+        self.rules.forbidden_cells()
+    }
+
+    fn end_reason(&self) -> Option<String> {
+        self.rules.end_reason()
     }
 
     fn implied_move(&self, upcoming: &str) -> Option<MoveIndex> {

@@ -59,6 +59,11 @@ impl RecordFile {
         self
     }
 
+    /// Whether the file says which game it holds.
+    pub(crate) fn names_game(&self) -> bool {
+        self.game.is_some()
+    }
+
     /// What the user should know of how the file is read under the rules of `start`.
     pub(crate) fn note(&self, start: &Position) -> Option<String> {
         let note = if self.game.is_none() && !self.is_game_stated {

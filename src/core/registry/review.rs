@@ -15,6 +15,9 @@ use crate::{
 };
 use std::ops::ControlFlow;
 
+/// The full search's usual budget for each move of a review.
+pub(crate) const REVIEW_NODES: u64 = 200_000;
+
 /// A move that gives away this much of the chance of winning is a mistake, or a blunder.
 const MISTAKE_LOSS: f64 = 0.1;
 const BLUNDER_LOSS: f64 = 0.25;

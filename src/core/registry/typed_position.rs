@@ -15,7 +15,11 @@ use crate::{
     core::{
         arena::Judge,
         config::Network,
-        game::{Diagram, MoveIndex, MoveIndexer, Notation, Outcome, Side, perft::perft},
+        game::{
+            Diagram, MoveIndex, MoveIndexer, Notation, Outcome, Side,
+            perft::perft,
+            urgency::{Urgency, urgent_moves},
+        },
         record::{Record, move_list},
         search::{Limit, Solution, solve},
         state::Genome,
@@ -102,6 +106,13 @@ impl<G: Notation> GameServices for TypedPosition<G> {
             line: self.indexed_line(&line),
             nodes,
         })
+    }
+
+    fn urgent_moves(&self) -> Vec<(MoveIndex, Urgency)> {
+        let urgent = urgent_moves(&self.position).into_iter();
+        urgent
+            .filter_map(|(mv, urgency)| Some((self.index_of(mv)?, urgency)))
+            .collect()
     }
 
     fn perft(&self, depth: u32) -> u64 {
@@ -218,6 +229,12 @@ impl<G: Notation> AnyPosition for TypedPosition<G> {
             .unwrap_or_default()
     }
 
+    fn paths(&self, index: MoveIndex) -> Vec<Vec<usize>> {
+        self.move_at(index)
+            .map(|mv| self.position.paths(mv))
+            .unwrap_or_default()
+    }
+
     fn side_names(&self) -> [&'static str; 2] {
         self.position.side_names()
     }
@@ -228,6 +245,14 @@ impl<G: Notation> AnyPosition for TypedPosition<G> {
 
     fn winning_line(&self) -> Vec<usize> {
         self.position.winning_line()
+    }
+
+    fn forbidden_cells(&self) -> Vec<usize> {
+        self.position.forbidden_cells()
+    }
+
+    fn end_reason(&self) -> Option<String> {
+        self.position.end_reason()
     }
 
     fn implied_move(&self, upcoming: &str) -> Option<MoveIndex> {

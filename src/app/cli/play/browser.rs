@@ -24,25 +24,16 @@ pub(super) fn serve(
 ) -> Result<()> {
     let registry = &settings.registry;
     let opponents = list_opponents(registry, player, &args.also)?;
-    // The board that was asked for comes first, and so holds for every new game of its kind.
-    let mut starts = vec![settings.start.clone()];
-    for game in registry.games() {
-        starts.push(registry.usual_start(Some(&game.name))?);
-    }
+    let host = GameHost::new(registry, &settings.start, opponents, session)?;
     let server = Server::bind(args.port)?;
-    let site = Arc::new(Playing(GameHost::new(
-        starts,
-        opponents,
-        session,
-        settings.seed,
-    )));
+    let site = Arc::new(Playing::new(host));
     output::result(format_args!(
         "Open {} in a browser; Ctrl-C stops the server.",
         server.url()
     ))?;
     let served = site.clone();
     thread::spawn(move || server.serve(served));
-    site.0.run_machines();
+    site.host.run_machines();
     Ok(())
 }
 

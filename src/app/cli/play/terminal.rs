@@ -128,10 +128,12 @@ impl Terminal {
                 view.side_names[0], view.side_names[1]
             ));
         }
-        lines.extend(
-            view.result()
-                .map(|result| format!("{result}. Type new, undo, save FILE or quit.")),
-        );
+        if let Some(mut result) = view.result() {
+            if let Some(reason) = &view.end_reason {
+                result += &format!(": {reason}");
+            }
+            lines.push(format!("{result}. Type new, undo, save FILE or quit."));
+        }
         output::result(format_args!("\n{}\n", lines.join("\n")))
     }
 

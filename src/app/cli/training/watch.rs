@@ -13,7 +13,7 @@ use std::{sync::Arc, thread};
 /// Serves the page from a thread of its own.
 pub(super) fn serve(port: Option<u16>) -> Result<Arc<Watching>> {
     let server = Server::bind(port)?;
-    let site = Arc::new(Watching::default());
+    let site = Arc::new(Watching::new(server.port()));
     output::note(format_args!("Watch at {}", server.url()));
     let served = site.clone();
     thread::spawn(move || server.serve(served));
@@ -47,4 +47,18 @@ pub(super) fn begin(site: &Watching, run: &Run) -> Result<()> {
     };
     site.begin(status, &run.folder().metrics(state.generation)?);
     Ok(())
+}
+
+/// Leaves the summary on every open page.
+pub(super) fn end(site: &Watching, summary: &str) {
+    // With these flags, the command that goes on brings the open pages back to life.
+    let with_page = |line: &str| {
+        if line.trim_start().starts_with("evoku resume ") {
+            format!("{line} --watch --port {}", site.port())
+        } else {
+            line.to_owned()
+        }
+    };
+    let lines: Vec<String> = summary.lines().map(with_page).collect();
+    site.end(lines.join("\n"));
 }

@@ -20,18 +20,29 @@ pub(super) fn section(layout: &dyn NetworkLayout, genes: &[f32], board: &Diagram
         .figures(genes, board)
         .unwrap_or_else(|| list_tensors(&layout.tensors(genes)));
 
-    let figures = html! { @for item in &drawing.figures { (figure(item)) } };
+    let figures = html! { @for item in &drawing.figures { (figure(item, board)) } };
     let contents = match drawing.arrangement {
         Arrangement::Stacked => figures,
         Arrangement::SideBySide => html! { div class="pair stars" { (figures) } },
         Arrangement::Thumbnails => html! { div class="units" { (figures) } },
     };
+    let contents = html! { (legend(&drawing.figures)) (contents) };
     html::section("What the best genome learned", &drawing.note, contents)
 }
 
-fn figure(figure: &Figure) -> Markup {
+/// The legend of a drawing's heat maps, which all have one scale.
+fn legend(figures: &[Figure]) -> Markup {
+    let first_map = figures.iter().find_map(|figure| match figure {
+        Figure::HeatMap(map) | Figure::BoardMap(map) => Some(map),
+        Figure::Table(_) => None,
+    });
+    first_map.map(heat::legend).unwrap_or_default()
+}
+
+fn figure(figure: &Figure, board: &Diagram) -> Markup {
     match figure {
         Figure::HeatMap(map) => html::figure(heat::map(map), &map.caption),
+        Figure::BoardMap(map) => html::figure(heat::board_map(map, board), &map.caption),
         Figure::Table(table) => {
             let rows = table.rows.iter().map(|row| table_row(row));
             html::table(&table.headings, rows)

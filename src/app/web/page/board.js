@@ -1,5 +1,7 @@
 // Draws any of the boards as a grid of buttons. It knows no rule.
 
+import { make } from "./page.js";
+
 /**
  * @typedef {object} Board
  * @property {string} look
@@ -9,36 +11,43 @@
  * @property {string[]} sides
  * @property {number[]} last
  * @property {number[]} winning
+ * @property {number[]} forbidden
+ */
+
+/**
+ * @typedef {object} Heat
+ * @property {number} warmth From 0 to 1.
+ * @property {string} urgency `wins`, `blocks` or nothing.
+ * @property {string} note
  */
 
 /**
  * @typedef {object} Marks
  * @property {Record<string, number[]>} [classes] The cells that get each class.
- * @property {Map<number, {warmth: number, note: string}>} [heat]
+ * @property {Map<number, Heat>} [heat]
+ * @property {number[]} [trail] The cells that a line runs through.
  */
 
 /** @type {Record<string, number[]>} */
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
+const SVG = "http://www.w3.org/2000/svg";
 
 /** @param {number} column */
-const letter = (column) => String.fromCharCode(97 + column);
+export const letter = (column) => String.fromCharCode(97 + column);
 
 /**
- * @param {string} tag
- * @param {string} className
- * @param {(Node | string)[]} children
+ * The name of a cell, such as h8.
+ * @param {Board} board
+ * @param {number} cell
  */
-function make(tag, className, ...children) {
-  const element = document.createElement(tag);
-  element.className = className;
-  element.append(...children);
-  return element;
+export function squareName({ size, rows }, cell) {
+  return letter(cell % size) + rows[Math.floor(cell / size)];
 }
 
 export class BoardView {
   /**
    * @param {HTMLElement} root
-   * @param {(cell: number) => void} onPick
+   * @param {(cell: number, pointer: string) => void} onPick The pointer is `key`, `mouse`, `pen` or `touch`.
    */
   constructor(root, onPick) {
     this.root = root;
@@ -46,6 +55,12 @@ export class BoardView {
     this.layout = "";
     /** @type {HTMLElement[]} */
     this.cells = [];
+    /** The one cell that is a stop for the Tab key. */
+    this.cursor = 0;
+    this.trail = document.createElementNS(SVG, "polyline");
+    // Not every browser's click says what made it.
+    this.pointer = "mouse";
+    root.onpointerdown = ({ pointerType }) => (this.pointer = pointerType);
   }
 
   /**
@@ -53,69 +68,93 @@ export class BoardView {
    * @param {boolean} isFlipped
    * @param {Marks} marks
    */
-  show(board, isFlipped, { classes = {}, heat } = {}) {
+  show(board, isFlipped, { classes = {}, heat, trail = [] } = {}) {
     const layout = [board.look, board.size, isFlipped].join();
     if (layout !== this.layout) this.build(board, isFlipped);
     this.layout = layout;
-    const marked = Object.entries({ last: board.last, winning: board.winning, ...classes });
+
+    const { last, winning, forbidden } = board;
+    const marked = Object.entries({ last, winning, forbidden, ...classes });
     this.cells.forEach((cell, index) => {
-      const [symbol, warm] = [board.cells[index], heat?.get(index)];
+      const symbol = board.cells[index];
       const side = ["x", "o"].indexOf(symbol.toLowerCase());
       const king = "XO".includes(symbol) ? " king" : "";
+      const warm = heat?.get(index);
       const names = marked.filter(([, cells]) => cells.includes(index)).map(([name]) => name);
-      cell.className = ["cell", ...names, warm ? "warm" : ""].join(" ");
+      const content = side < 0 ? "empty" : board.sides[side] + king;
+
+      cell.className = ["cell", ...names, ...(warm ? ["warm", warm.urgency] : [])].join(" ");
       cell.children[0].className = side < 0 ? "" : `piece ${side ? "second" : "first"}${king}`;
       cell.style.setProperty("--warmth", String(warm?.warmth ?? 0));
       cell.title = warm?.note ?? "";
-      const content = side < 0 ? "empty" : board.sides[side] + king;
       cell.ariaLabel = [cell.dataset.square, content, ...names].join(", ");
     });
+
+    const seen = trail.map((cell) => (isFlipped ? this.cells.length - 1 - cell : cell));
+    const centres = seen.map((cell) => `${(cell % board.size) + 0.5},${Math.floor(cell / board.size) + 0.5}`);
+    this.trail.setAttribute("points", centres.join(" "));
   }
 
   /**
    * @param {Board} board
    * @param {boolean} isFlipped
    */
-  build({ look, size, rows }, isFlipped) {
+  build(board, isFlipped) {
+    const { look, size, rows } = board;
+    const hadFocus = this.root.contains(document.activeElement);
+    if (this.cells.length !== size * size) this.cursor = Math.floor(size / 2) * (size + 1);
+    this.cells = Array.from({ length: size * size }, (_, index) => this.makeCell(board, index, isFlipped));
+
     /** @type {<T>(items: T[]) => T[]} */
     const asSeen = (items) => (isFlipped ? [...items].reverse() : items);
-    this.cells = Array.from({ length: size * size }, (_, index) => {
-      const [column, row] = [index % size, Math.floor(index / size)];
-      const cell = make("button", "cell", make("i", ""));
-      cell.dataset.square = letter(column) + rows[row];
-      cell.dataset.shade = (column + row) % 2 ? "dark" : "light";
-      cell.tabIndex = -1;
-      cell.onclick = () => {
-        this.focus(index);
-        this.onPick(index);
-      };
-      cell.onkeydown = (event) => {
-        if (!(event.key in ARROWS)) return;
-        event.preventDefault();
-        const [right, down] = ARROWS[event.key].map((step) => (isFlipped ? -step : step));
-        const [x, y] = [column + right, row + down].map((place) => Math.max(0, Math.min(size - 1, place)));
-        this.focus(y * size + x);
-      };
-      return cell;
-    });
-    this.cells[Math.floor(size / 2) * (size + 1)].tabIndex = 0;
     const grid = make("div", "grid", ...asSeen(this.cells));
     grid.role = "group";
     grid.ariaLabel = "Board; arrow keys move, Enter plays";
     const numbers = make("div", "numbers", ...asSeen(rows).map((row) => make("span", "", String(row))));
     const letters = make("div", "letters", ...asSeen(rows.map((_, column) => make("span", "", letter(column)))));
-    numbers.ariaHidden = letters.ariaHidden = "true";
+    const overlay = document.createElementNS(SVG, "svg");
+    overlay.setAttribute("viewBox", `0 0 ${size} ${size}`);
+    overlay.append(this.trail);
+    numbers.ariaHidden = letters.ariaHidden = overlay.ariaHidden = "true";
+
     this.root.className = look;
     this.root.style.setProperty("--size", String(size));
-    this.root.replaceChildren(grid, numbers, letters);
+    this.root.replaceChildren(grid, numbers, letters, overlay);
+    if (hadFocus) this.focus();
   }
 
   /**
-   * One cell at a time is a stop for the Tab key.
+   * @param {Board} board
    * @param {number} index
+   * @param {boolean} isFlipped
    */
-  focus(index) {
-    this.cells.forEach((cell, other) => (cell.tabIndex = other === index ? 0 : -1));
+  makeCell(board, index, isFlipped) {
+    const column = index % board.size;
+    const row = Math.floor(index / board.size);
+    const cell = make("button", "cell", make("i", ""));
+    cell.dataset.square = squareName(board, index);
+    cell.dataset.shade = (column + row) % 2 ? "dark" : "light";
+    cell.tabIndex = index === this.cursor ? 0 : -1;
+    cell.onclick = (event) => {
+      this.focus(index);
+      // `detail` counts clicks, and a key makes none.
+      this.onPick(index, event.detail ? this.pointer : "key");
+    };
+    cell.onkeydown = (event) => {
+      if (!(event.key in ARROWS)) return;
+      event.preventDefault();
+      const [right, down] = ARROWS[event.key].map((step) => (isFlipped ? -step : step));
+      const [x, y] = [column + right, row + down].map((place) => Math.max(0, Math.min(board.size - 1, place)));
+      this.focus(y * board.size + x);
+    };
+    return cell;
+  }
+
+  /** @param {number} index */
+  focus(index = this.cursor) {
+    this.cells[this.cursor].tabIndex = -1;
+    this.cursor = index;
+    this.cells[index].tabIndex = 0;
     this.cells[index].focus({ preventScroll: true });
   }
 }

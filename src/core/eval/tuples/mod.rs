@@ -12,6 +12,7 @@
 //! `phase`, and `evaluator` scores positions with them.
 
 mod evaluator;
+mod figures;
 mod layout;
 mod network;
 mod phase;

@@ -3,12 +3,16 @@
 use super::{
     TupleBoard,
     evaluator::TupleEvaluator,
+    figures,
     layout::Layout,
     phase::{Phase, UNIT},
     weights::power_of_three,
 };
 use crate::core::eval::{Model, NetworkLayout, Tensors, kernel::round, model::sanitize_genes};
-use crate::{Result, core::parameters::Parameters};
+use crate::{
+    Result,
+    core::{eval::figure::Drawing, game::Diagram, parameters::Parameters},
+};
 use ndarray::{Array2, Array4};
 use std::{marker::PhantomData, sync::Arc};
 
@@ -102,6 +106,14 @@ impl<T: TupleBoard> Model<T::Game> for TupleNetwork<T> {
 impl<T: TupleBoard> NetworkLayout for TupleNetwork<T> {
     fn layers(&self) -> Vec<usize> {
         vec![self.layout.tuples.len() + T::FEATURES, 1]
+    }
+
+    fn figures(&self, genes: &[f32], board: &Diagram) -> Option<Drawing> {
+        Some(figures::draw::<T>(
+            &self.layout.tuples,
+            &self.phases(genes),
+            board,
+        ))
     }
 
     fn tensors(&self, genes: &[f32]) -> Tensors {

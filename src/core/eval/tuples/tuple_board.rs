@@ -18,6 +18,13 @@ pub(crate) trait TupleBoard: Clone + Send + Sync + 'static {
     /// The number of values that [`TupleBoard::stage`] can take.
     const STAGES: usize;
 
+    /// For reports: what each feature counts, and by how much it grows with each one.
+    const FEATURE_NAMES: &[(&str, i32)];
+    /// For reports: whether a piece that is lost becomes the opponent's, and does not just vanish.
+    const PIECES_CHANGE_SIDES: bool;
+    /// For reports: the squares on which the tuples can see a piece of the first side.
+    const REACHABLE: u64 = u64::MAX;
+
     /// The lines along which tuples slide.
     fn lines() -> Vec<Vec<u8>>;
 

@@ -2,7 +2,8 @@ use super::{Classic, Men};
 use crate::{
     core::{
         eval::{
-            Evaluator, Model, SigmoidNetwork, TupleNetwork,
+            Evaluator, Model, NetworkLayout, SigmoidNetwork, TupleNetwork,
+            figure::{Figure, TableCell},
             tuples::properties::{check_tuple_board, from_scratch, random_genes},
         },
         game::{Game, Notation, Side, notation::write_square, properties::random_line, squares},
@@ -52,6 +53,31 @@ fn with_random_genes<M: Model<Draughts>>(model: M) -> M::Evaluator {
 #[test]
 fn tuples_match_their_definition_move_by_move() {
     check_tuple_board::<Men>();
+}
+
+/// With tuples of one square, a man's worth does not depend on what stands nearby.
+#[test]
+fn the_figures_add_up_to_what_a_man_is_worth() {
+    let network = TupleNetwork::<Men>::new(1, 1, false);
+    let genes = random_genes(network.gene_count());
+    let board = Draughts::default().diagram();
+    let figures = network.figures(&genes, &board).unwrap().figures;
+    let [Figure::BoardMap(map), Figure::Table(features)] = &figures[..] else {
+        panic!("{figures:?}");
+    };
+    let TableCell::Number(anywhere) = features.rows[0][1] else {
+        panic!("{features:?}");
+    };
+    let is_c3 = |&&(cell, _): &&(usize, f32)| cell == board.cell(2, 2);
+    let (_, on_c3) = map.values.iter().find(is_c3).unwrap();
+
+    let evaluator = network.compile(&genes);
+    let for_black = |fen| f64::from(from_scratch(&evaluator, &read(fen))) / evaluator.unit();
+    let worth = for_black("B:Wa1:Bh8") - for_black("B:Wa1,c3:Bh8");
+    assert!(
+        (worth - f64::from(anywhere + on_c3)).abs() < 1e-3,
+        "{worth}"
+    );
 }
 
 #[test]

@@ -22,6 +22,17 @@ impl TupleBoard for Men {
     /// A stage is the number of pieces captured, from 0 to 23.
     const STAGES: usize = 24;
 
+    const FEATURE_NAMES: &[(&str, i32)] = &[
+        ("a piece more than the opponent", 16),
+        ("what a king adds to that", 16),
+        ("having a king at all", 16),
+        ("a king on the long diagonal", 8),
+        ("having just moved", 2),
+    ];
+    const PIECES_CHANGE_SIDES: bool = false;
+    /// On the far row a man is crowned.
+    const REACHABLE: u64 = u64::MAX >> 8;
+
     /// The dark squares of each row and column, and the diagonals of at least two squares.
     fn lines() -> Vec<Vec<u8>> {
         let straight =

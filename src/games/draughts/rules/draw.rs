@@ -60,6 +60,22 @@ impl Clocks {
             || self.long_diagonal >= LONG_DIAGONAL_PLIES
             || material_limit(board).is_some_and(|limit| self.same_material >= limit)
     }
+
+    /// The limit that has been reached, in words, if any has.
+    pub(super) fn describe_limit(self, board: &Board) -> Option<String> {
+        let (plies, what) = if self.kings_only >= KING_PLIES {
+            (KING_PLIES, "only kings have moved, with no capture,")
+        } else if self.long_diagonal >= LONG_DIAGONAL_PLIES {
+            (
+                LONG_DIAGONAL_PLIES,
+                "a lone king has held the long diagonal",
+            )
+        } else {
+            let limit = material_limit(board).filter(|&limit| self.same_material >= limit)?;
+            (limit, "this ending has had no capture or crowning")
+        };
+        Some(format!("{what} for {} moves each", plies / 2))
+    }
 }
 
 #[inline]

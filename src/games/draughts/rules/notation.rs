@@ -4,7 +4,7 @@
 use super::numbering::{Numbering, begins_with_number, read_number};
 use super::{Draughts, Move, geometry::square_name};
 use crate::core::game::{
-    Diagram, Game, Look, Notation, Piece, Side, notation::read_square, refusal::refuse,
+    Diagram, Game, Look, Notation, Outcome, Piece, Side, notation::read_square, refusal::refuse,
 };
 use crate::{Error, Result, core::error::excerpt};
 
@@ -17,11 +17,21 @@ impl Notation for Draughts {
     }
 
     fn write_move(&self, mv: Move) -> String {
-        let names: Vec<String> = self.route(mv).into_iter().map(square_name).collect();
+        let names: Vec<String> = self.routes(mv)[0]
+            .iter()
+            .copied()
+            .map(square_name)
+            .collect();
         names.join(if mv.captured == 0 { "-" } else { ":" })
     }
 
     fn read_move<'a>(&self, text: &'a str) -> Result<(Move, &'a str)> {
+        // A square alone is no move, but if its piece has none, that is the better reason.
+        if let Ok(((column, row), "")) = read_square(text, 8)
+            && let Some(reason) = self.why_immovable(row * 8 + column)
+        {
+            return Err(refuse(self, reason));
+        }
         self.read_numbered_move(text, Numbering::default())
     }
 
@@ -48,10 +58,23 @@ impl Notation for Draughts {
     }
 
     fn path(&self, mv: Move) -> Vec<usize> {
-        self.route(mv)
-            .into_iter()
-            .map(|square| flip_rows(square.into()))
+        cells_of(&self.routes(mv)[0])
+    }
+
+    fn paths(&self, mv: Move) -> Vec<Vec<usize>> {
+        self.routes(mv)
+            .iter()
+            .map(|route| cells_of(route))
             .collect()
+    }
+
+    fn end_reason(&self) -> Option<String> {
+        let loser = self.side_names()[self.board.side.index()];
+        Some(match self.outcome()? {
+            Outcome::Draw => self.draw_reason(),
+            Outcome::Win(_) if self.board.own() == 0 => format!("{loser} has no piece left"),
+            Outcome::Win(_) => format!("{loser} cannot move"),
+        })
     }
 }
 
@@ -102,15 +125,18 @@ impl Draughts {
         Error::notation(problem).fix(fix)
     }
 
-    /// The start and every landing square, by the first route if there are several.
-    fn route(&self, mv: Move) -> Vec<u8> {
-        let mut first = None;
+    /// The start and every landing square, for each of a move's routes. There is at least one.
+    fn routes(&self, mv: Move) -> Vec<Vec<u8>> {
+        let mut routes = Vec::new();
         self.board.visit_routes(mv.from, |found, route| {
             if found == mv {
-                first.get_or_insert_with(|| route.to_vec());
+                routes.push(route.to_vec());
             }
         });
-        first.unwrap_or_else(|| vec![mv.from, mv.to])
+        if routes.is_empty() {
+            routes.push(vec![mv.from, mv.to]);
+        }
+        routes
     }
 
     /// The legal move with exactly this route, or else those that a start and an end could mean.
@@ -134,15 +160,33 @@ impl Draughts {
         moves
     }
 
+    /// Says so if the side to move has no piece on this square.
+    fn missing_piece(&self, square: u8) -> Option<String> {
+        let side = self.side_names()[self.board.side.index()];
+        let is_missing = self.board.own() >> square & 1 == 0;
+        is_missing.then(|| format!("{side} has no piece on {}", square_name(square)))
+    }
+
+    /// Why no legal move begins on this square, if none does.
+    fn why_immovable(&self, from: u8) -> Option<String> {
+        let mut moves = Vec::new();
+        self.legal_moves(&mut moves);
+        if moves.iter().any(|mv| mv.from == from) {
+            return None;
+        }
+        let square = square_name(from);
+        Some(match self.missing_piece(from) {
+            Some(reason) => reason,
+            None if self.capturers == 0 => format!("the piece on {square} is blocked"),
+            None => format!("a capture is compulsory, and the piece on {square} has none"),
+        })
+    }
+
     /// Why no legal move follows `route`.
     fn why_illegal(&self, route: &[u8]) -> String {
         let from = route[0];
-        if self.board.own() >> from & 1 == 0 {
-            return format!(
-                "{} has no piece on {}",
-                self.side_names()[self.board.side.index()],
-                square_name(from)
-            );
+        if let Some(reason) = self.missing_piece(from) {
+            return reason;
         }
         if self.capturers == 0 {
             return format!("the piece on {} cannot move there", square_name(from));
@@ -203,6 +247,14 @@ fn read_route_square(text: &str, numbering: Numbering) -> Result<(u8, &str)> {
     let fix = "write a step as c3-d4 and a capture as c3:e5:g7, with squares from a1 to h8";
     let ((column, row), rest) = read_square(text, 8).map_err(|error| error.fix(fix))?;
     Ok((row * 8 + column, rest))
+}
+
+/// The diagram's cells along a route.
+fn cells_of(route: &[u8]) -> Vec<usize> {
+    route
+        .iter()
+        .map(|&square| flip_rows(square.into()))
+        .collect()
 }
 
 /// Turns a square into a diagram's cell and back. Squares count from the bottom row and cells from

@@ -69,6 +69,12 @@ impl Draughts {
         self.board.pieces[side.index()] & self.board.kings
     }
 
+    /// The rule by which a drawn game is drawn, in words.
+    pub(super) fn draw_reason(&self) -> String {
+        let limit = self.clocks.describe_limit(&self.board);
+        limit.unwrap_or_else(|| "the same position has stood three times".to_owned())
+    }
+
     /// Finds the capturers and the outcome. A side that cannot move loses even if a draw is due.
     #[inline]
     fn update_status(&mut self) {

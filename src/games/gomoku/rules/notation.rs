@@ -3,7 +3,7 @@
 use super::{Cell, Gomoku};
 use crate::{
     Error, Result,
-    core::game::{Diagram, Game, Look, Notation, Piece, Side, notation::read_square},
+    core::game::{Diagram, Game, Look, Notation, Outcome, Piece, Side, notation::read_square},
 };
 
 impl Notation for Gomoku {
@@ -43,6 +43,24 @@ impl Notation for Gomoku {
 
     fn path(&self, cell: Cell) -> Vec<usize> {
         vec![(self.size() - 1 - cell.row()) * self.size() + cell.column()]
+    }
+
+    fn forbidden_cells(&self) -> Vec<usize> {
+        let is_forbidden = |&cell: &Cell| {
+            self.outcome().is_none()
+                && self.stone(cell).is_none()
+                && !self.allows(cell, self.side_to_move())
+        };
+        let forbidden = self.cells().filter(is_forbidden);
+        forbidden.flat_map(|cell| self.path(cell)).collect()
+    }
+
+    fn end_reason(&self) -> Option<String> {
+        let reason = match self.empty_count() {
+            0 => "the board is full, and nobody has five in a row",
+            _ => "renju forbids Black every empty cell",
+        };
+        (self.outcome() == Some(Outcome::Draw)).then(|| reason.to_owned())
     }
 
     fn winning_line(&self) -> Vec<usize> {

@@ -20,6 +20,20 @@ static ROOTS: [u8; 65] = {
     roots
 };
 
+/// What each of the [`features`] counts, and its factor.
+pub(super) const NAMES: [(&str, i32); MOST_FEATURES] = [
+    ("√ of own moves", 8),
+    ("√ of the opponent's moves", 8),
+    ("√ of own moves not beside an empty corner", 8),
+    ("√ of the opponent's such moves", 8),
+    ("a corner more than the opponent", 16),
+    ("a disc more diagonally next to an empty corner", 8),
+    ("a stable edge disc more", 3),
+    ("an empty square more beside the opponent's discs", 1),
+    ("a disc more", 1),
+    ("each disc short of five", 4),
+];
+
 /// The features, for the side that has just moved. The factors set how fast each feature's one gene
 /// takes effect.
 #[inline(always)]

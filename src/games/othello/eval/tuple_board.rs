@@ -1,6 +1,9 @@
 //! The tuple networks' view of Othello: rows, columns, diagonals and the 2×2 corners.
 
-use super::{CORNERS, EDGES, features::features};
+use super::{
+    CORNERS, EDGES,
+    features::{NAMES, features},
+};
 use crate::{
     core::{
         eval::tuples::{MOST_FEATURES, TupleBoard, line},
@@ -27,6 +30,9 @@ impl<const HAS_FEATURES: bool> TupleBoard for OthelloBoard<HAS_FEATURES> {
     const FEATURES: usize = if HAS_FEATURES { MOST_FEATURES } else { 0 };
     /// A stage is the number of discs placed, from 0 to 60.
     const STAGES: usize = 61;
+
+    const FEATURE_NAMES: &[(&str, i32)] = &NAMES;
+    const PIECES_CHANGE_SIDES: bool = true;
 
     /// The rows, the columns, and the diagonals of at least three squares.
     fn lines() -> Vec<Vec<u8>> {

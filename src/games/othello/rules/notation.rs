@@ -3,7 +3,7 @@
 use super::{Move, Othello};
 use crate::Result;
 use crate::core::game::notation::{read_square, write_square};
-use crate::core::game::{Diagram, Game, Look, Notation, Side, grid, refusal::refuse};
+use crate::core::game::{Diagram, Game, Look, Notation, Outcome, Side, grid, refusal::refuse};
 
 impl Notation for Othello {
     fn side_names(&self) -> [&'static str; 2] {
@@ -51,6 +51,14 @@ impl Notation for Othello {
 
     fn path(&self, mv: Move) -> Vec<usize> {
         mv.square().into_iter().collect()
+    }
+
+    fn end_reason(&self) -> Option<String> {
+        let [black, white] = Side::BOTH.map(|side| self.discs(side).count_ones());
+        match self.outcome()? {
+            Outcome::Draw => Some(format!("each side has {black} discs")),
+            Outcome::Win(_) => (black + white < 64).then(|| "neither side can move".to_owned()),
+        }
     }
 
     /// Game records often leave out a forced pass.

@@ -2,7 +2,9 @@
 
 use super::{LINES, Move, TicTacToe};
 use crate::core::game::notation::{read_square, write_square};
-use crate::core::game::{Diagram, Game, Look, Notation, Side, grid, refusal::refuse, squares};
+use crate::core::game::{
+    Diagram, Game, Look, Notation, Outcome, Side, grid, refusal::refuse, squares,
+};
 use crate::{Error, Result};
 
 impl Notation for TicTacToe {
@@ -53,6 +55,11 @@ impl Notation for TicTacToe {
 
     fn path(&self, mv: Move) -> Vec<usize> {
         vec![mv.cell()]
+    }
+
+    fn end_reason(&self) -> Option<String> {
+        let is_drawn = self.outcome() == Some(Outcome::Draw);
+        is_drawn.then(|| "the board is full, and nobody has three in a row".to_owned())
     }
 
     fn winning_line(&self) -> Vec<usize> {

@@ -1,0 +1,128 @@
+// All that the playing page knows.
+
+/** @typedef {{move: string, path: number[], paths: number[][]}} Step */
+/** @typedef {{move: string, path: number[], value: number, urgency: string | null}} RankedStep */
+/** @typedef {{player: string, level: number}} Choice */
+/** @typedef {{score: number, win_chance: number | null}} Standing What a position is worth to the first side. */
+
+/**
+ * @typedef {object} ReviewedMove
+ * @property {number} ply
+ * @property {number} side
+ * @property {Step} best
+ * @property {number} loss
+ * @property {string | null} mark
+ * @property {Standing} standing After the move.
+ */
+
+/** @typedef {{revision: number, judge: string, nodes: number, review: ReviewedMove[]}} Review */
+
+/**
+ * @typedef {object} Position
+ * @property {import("../board.js").Board} board
+ * @property {number} turn
+ * @property {number[] | null} counts
+ * @property {RankedStep[]} heat
+ */
+
+/**
+ * @typedef {object} GameFields
+ * @property {number} revision
+ * @property {number} number It changes whenever another game is put on the board.
+ * @property {string} game
+ * @property {string} title
+ * @property {{name: string, label: string, sides: string[]}[]} games Those that the server can play.
+ * @property {Record<string, string[]>} players
+ * @property {(Choice & {label: string})[]} seats
+ * @property {string | null} result
+ * @property {string | null} reason Why the game has ended.
+ * @property {string | null} recorded_result A record's word on a game that did not end on the board.
+ * @property {string[]} moves
+ * @property {Step[]} legal
+ * @property {boolean} can_undo
+ * @property {{label: string, moves: number} | null} previous The game that this one replaced.
+ * @property {boolean} paused
+ * @property {string | null} trouble
+ */
+
+/** @typedef {Position & GameFields} Game */
+
+export const PERSON = "human";
+
+export const state = {
+  /** It is missing until the server first answers, and nothing is drawn before. */
+  game: /** @type {Game} */ (/** @type {unknown} */ (undefined)),
+  /** An earlier position that is shown in place of the latest. */
+  earlier: /** @type {(Position & {ply: number}) | null} */ (null),
+  /** The cells chosen so far for a move of several. */
+  picked: /** @type {number[]} */ ([]),
+  /** A small cell that has been chosen once, and is played when it is chosen again. */
+  unconfirmed: /** @type {number | null} */ (null),
+  hint: /** @type {Step | null} */ (null),
+  /** The review of the game as it stands, once it has been asked for. */
+  review: /** @type {Review | null} */ (null),
+  /** Why the user's last request was refused. */
+  notice: "",
+  isSending: false,
+  isHinting: false,
+  isConnected: true,
+  /** Counts the times that the server has been found, each of which may be another server. */
+  connection: 0,
+  // These two outlast a reload.
+  showsHeat: sessionStorage.getItem("heat") === "true",
+  isFlipped: sessionStorage.getItem("flip") === "true",
+};
+
+/** @type {(() => void)[]} */
+const listeners = [];
+
+/** @param {() => void} listener */
+export function onUpdate(listener) {
+  listeners.push(listener);
+}
+
+/** @param {Partial<typeof state>} changes */
+export function update(changes) {
+  Object.assign(state, changes);
+  sessionStorage.setItem("heat", String(state.showsHeat));
+  sessionStorage.setItem("flip", String(state.isFlipped));
+  if (state.game) listeners.forEach((listener) => listener());
+}
+
+/** Drops a move that is half made. */
+export function putDown() {
+  update({ picked: [], unconfirmed: null, notice: "" });
+}
+
+export const shownPosition = () => state.earlier ?? state.game;
+export const shownPly = () => state.earlier?.ply ?? state.game.moves.length;
+
+/** The review's word on the move that follows the position shown, if that move is marked. */
+export function markedMove() {
+  const judged = state.review?.review[shownPly()];
+  return judged?.mark ? judged : null;
+}
+
+/** Whether the side to move has no choice but to pass, which the server then plays. */
+export const mustPass = () => state.game.legal[0]?.path.length === 0;
+
+/** Whether a person can move on the board that is shown. */
+export function isMyTurn() {
+  const { game, earlier, isConnected } = state;
+  return isConnected && !earlier && !game.result && !mustPass() && game.seats[game.turn].player === PERSON;
+}
+
+/**
+ * Every way to finish a move that begins on these cells.
+ * @param {number[]} cells
+ */
+export function routesFrom(cells) {
+  if (!isMyTurn()) return [];
+  const routes = state.game.legal.flatMap(({ move, paths }) => paths.map((path) => ({ move, path })));
+  return routes.filter(({ path }) => cells.every((cell, index) => path[index] === cell));
+}
+
+/** The cells that can be chosen next. */
+export function nextCells() {
+  return [...new Set(routesFrom(state.picked).map(({ path }) => path[state.picked.length]))];
+}

@@ -1,0 +1,67 @@
+// The title, and the line under the board that says what is going on.
+
+import { squareName } from "../board.js";
+import { byId, setText } from "../page.js";
+import { asSentence } from "./server.js";
+import { PERSON, markedMove, mustPass, nextCells, onUpdate, state } from "./state.js";
+
+/** A pass leaves the board as it was, so it is told until both sides have moved on. */
+function recentPass() {
+  const { moves, turn, board } = state.game;
+  const mover = board.sides[turn];
+  const other = board.sides[1 - turn];
+  if (moves.at(-1) === "pass") return `${other} had no move, and passed. `;
+  if (moves.at(-2) === "pass") return `${mover} had no move, and passed; ${other} played ${moves.at(-1)}. `;
+  return "";
+}
+
+/** What a person can do next. */
+function prompt() {
+  const { game, picked, unconfirmed, hint } = state;
+  const name = (/** @type {number} */ cell) => squareName(game.board, cell);
+  if (unconfirmed !== null) return `Choose ${name(unconfirmed)} again to play it.`;
+  if (picked.length) {
+    const soFar = picked.length > 1 ? `So far ${picked.map(name).join(":")}` : `From ${name(picked[0])}`;
+    return `${soFar}. Land on ${nextCells().map(name).join(" or ")}.`;
+  }
+  if (state.isHinting) return "Looking for a hint…";
+  if (hint) return `Try ${hint.move}.`;
+
+  const forbidden = game.board.forbidden.length ? " Crossed cells are forbidden." : "";
+  return `${recentPass()}${game.board.sides[game.turn]} to move.${forbidden}`;
+}
+
+/** @returns {string[]} The text, and the class that styles it. */
+function status() {
+  const { game, earlier, notice } = state;
+  const side = game.board.sides[game.turn];
+  if (notice) return [notice, "notice"];
+  const marked = markedMove();
+  if (marked) {
+    const played = `${game.board.sides[marked.side]} played ${game.moves[marked.ply - 1]}`;
+    return [`Here ${played}, a ${marked.mark}. Better was ${marked.best.move}.`, ""];
+  }
+  if (earlier) {
+    const place = earlier.ply ? `Move ${earlier.ply} of ${game.moves.length}: ${game.moves[earlier.ply - 1]}` : "The start";
+    return [`${place}. Press » to return to the last move.`, ""];
+  }
+  if (game.result) return [game.reason ? `${game.result}: ${game.reason}.` : `${game.result}.`, "over"];
+  if (!state.isConnected) return ["The game has stopped with the server.", "notice"];
+  if (game.trouble) return [asSentence(game.trouble), "notice"];
+
+  const isIdle = !state.picked.length && state.unconfirmed === null && !state.hint && !state.isHinting;
+  if (game.recorded_result && isIdle) return [`The record ends here. ${asSentence(game.recorded_result)}`, "over"];
+
+  const isPerson = game.seats[game.turn].player === PERSON;
+  if (game.paused && !isPerson) return [`Paused. Resume lets ${side} move.`, ""];
+  if (mustPass()) return [`${side} has no move, and must pass.`, "pass"];
+  const text = isPerson ? prompt() : `${recentPass()}${side} is thinking…`;
+  return [text, recentPass() && isIdle ? "pass" : ""];
+}
+
+onUpdate(() => {
+  const [text, className] = status();
+  setText("title", state.game.title);
+  setText("status", text);
+  byId("status").className = className;
+});

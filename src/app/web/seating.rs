@@ -1,0 +1,91 @@
+//! The players that the page may put in a seat.
+
+use super::http::{Answer, Response};
+use crate::{
+    app::play::Seat,
+    core::{
+        error::excerpt,
+        registry::{GameInfo, Source},
+        search::{Level, Limit},
+    },
+};
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+/// The name of a person's seat.
+pub(crate) const PERSON: &str = "human";
+
+/// A player that the page may choose. The page can name only these, and so never a file or a
+/// command.
+pub(crate) struct Opponent {
+    pub name: String,
+    pub source: Source,
+}
+
+impl Opponent {
+    fn seat(&self, level: Level) -> Seat {
+        Seat::Machine {
+            name: self.name.clone(),
+            source: self.source.clone(),
+            limit: Limit::Level(level),
+        }
+    }
+}
+
+/// Who the page wants on one side of a game.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct SeatChoice {
+    player: String,
+    level: u8,
+}
+
+/// Every player on offer.
+pub(super) struct Opponents(pub Vec<Opponent>);
+
+impl Opponents {
+    /// Those that can play this game.
+    pub(super) fn of(&self, game: &GameInfo) -> impl Iterator<Item = &Opponent> {
+        self.0.iter().filter(|opponent| opponent.source.plays(game))
+    }
+
+    pub(super) fn seats(&self, game: &GameInfo, choices: &[SeatChoice; 2]) -> Answer<[Seat; 2]> {
+        Ok([self.seat(game, &choices[0])?, self.seat(game, &choices[1])?])
+    }
+
+    fn seat(&self, game: &GameInfo, choice: &SeatChoice) -> Answer<Seat> {
+        let Some(level) = Level::new(choice.level) else {
+            return Err(Response::refusal(422, "the levels are 1 to 5"));
+        };
+        match self.of(game).find(|known| known.name == choice.player) {
+            Some(opponent) => Ok(opponent.seat(level)),
+            None if choice.player == PERSON => Ok(Seat::Person),
+            None => {
+                let player = excerpt(&choice.player);
+                let reason = format!("`{player}` is no player of {}", game.name);
+                Err(Response::refusal(422, reason))
+            }
+        }
+    }
+
+    /// The seat that the page would have recorded under this name, or else a person's.
+    pub(super) fn recorded_as(&self, game: &GameInfo, name: &str) -> Seat {
+        let levels = || (1..=Level::HIGHEST.number()).filter_map(Level::new);
+        self.of(game)
+            .flat_map(|opponent| levels().map(|level| opponent.seat(level)))
+            .find(|seat| seat.label() == name)
+            .unwrap_or(Seat::Person)
+    }
+}
+
+pub(super) fn seat_json(seat: &Seat, label: &str) -> Value {
+    let (player, level) = match seat {
+        Seat::Machine {
+            name,
+            limit: Limit::Level(level),
+            ..
+        } => (name.as_str(), *level),
+        _ => (PERSON, Level::USUAL),
+    };
+    json!({"player": player, "level": level.number(), "label": label})
+}

@@ -1,0 +1,77 @@
+"""The page of `train --watch`."""
+
+import re
+import signal
+import subprocess
+
+from browsers import Browser, Tab
+from programs import Programs, address_in, call, finish
+
+SMALL_RUN = "quick --set population.size=8 --set measure.games=20 --threads 1"
+
+
+def watch(programs: Programs, generations: int) -> tuple[subprocess.Popen[str], str]:
+    """Starts a run in the folder `a`, and returns it with its page's address."""
+    run = programs.evoku(f"train {SMALL_RUN} --generations {generations} --out a --watch --port 0")
+    assert run.stderr
+    return run, address_in(run.stderr.readline())
+
+
+def generations_done(programs: Programs) -> int:
+    return len((programs.folder / "a/metrics.csv").read_text().splitlines()) - 1
+
+
+def points_of_diversity(page: Tab) -> int:
+    return int(page.each("#chart-1 polyline", "each.points.length")[0])
+
+
+def test_every_tab_keeps_the_end_of_a_run_and_follows_its_resumption(
+    programs: Programs, browser: Browser
+) -> None:
+    run, url = watch(programs, 9999)
+    tabs = [browser.open(url), browser.open(url)]
+    tabs[1].wait_for("#board .piece.second")
+    tabs[1].wait_for_text("#score", "95%")
+    run.send_signal(signal.SIGINT)
+    finish(run, 130)
+
+    stopped_at = generations_done(programs)
+    for page in tabs:
+        page.bring_to_front()
+        page.wait_for_text("#progress-text", f"{stopped_at} of 9999 · the run has ended")
+        assert "Interrupted, and saved." in page.visible_text("#summary")
+
+    # The page's own advice brings it back, and this time the run comes to its end.
+    advice = re.search(r"evoku (resume .*)", tabs[1].visible_text("#summary"))
+    assert advice
+    total = stopped_at + 3
+    printed, _ = finish(programs.evoku(f"{advice[1]} --generations {total} --threads 1"))
+    for page in tabs:
+        page.bring_to_front()
+        page.wait_for_text("#progress-text", f"{total} of {total} · the run has ended")
+        summary = page.visible_text("#summary")
+        assert summary.startswith("Finished")
+        assert all(line in summary for line in printed.splitlines())
+        assert "Next:" in summary
+        assert page.visible_text("#connection") == ""
+        assert len(page.texts(".chart polyline")) == 3
+        # A long run's curve is averaged down to at most 200 points.
+        assert points_of_diversity(page) == total or points_of_diversity(page) >= 100
+    tabs[1].assert_sound("watch")
+
+    # Being watched and stopped has changed nothing.
+    finish(programs.evoku(f"train {SMALL_RUN} --generations {total} --out b"))
+    for name in ["best.genome", "metrics.csv"]:
+        watched_bytes = (programs.folder / "a" / name).read_bytes()
+        assert watched_bytes == (programs.folder / "b" / name).read_bytes()
+
+
+def test_a_killed_run_is_noticed_and_its_curves_stay(programs: Programs, browser: Browser) -> None:
+    run, url = watch(programs, 9999)
+    page = browser.open(url)
+    page.wait_for_text("#score", "95%")
+    port = call(url, "training")["port"]
+    run.kill()
+    page.wait_for_text("#connection", f"--watch --port {port}")
+    assert points_of_diversity(page) > 0
+    page.assert_sound("killed")
