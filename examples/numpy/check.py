@@ -16,6 +16,9 @@ from safetensors.numpy import load_file
 from score import SCORERS, board_after
 
 NETWORKS = [
+    ["network.kind=window"],
+    ["network.kind=window", "network.hidden=21", "network.tempo=false", "board.size=12"],
+    ["network.kind=free-window", "learning.kind=td"],
     ["network.kind=stones"],
     ["network.kind=stones", "network.hidden=16", "network.tempo=false", "board.size=12"],
     ["network.kind=board"],
@@ -25,6 +28,7 @@ NETWORKS = [
 TINY_RUN = ["generations=1", "population.size=4", "measure.games=0"]
 # evoku plays with rounded weights. For patterns, a few cells may round to another 64th.
 TOLERANCE = {"stones": 0.001, "board": 0.001, "patterns": 0.05, "lines": 0.01}
+TOLERANCE |= {"window": 0.005, "free-window": 0.005}
 
 
 def random_moves(generator: random.Random, count: int) -> str:

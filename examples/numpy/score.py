@@ -46,6 +46,11 @@ def stones_score(t: Tensors, board: Array) -> float:
     return score
 
 
+def window_score(t: Tensors, board: Array) -> float:
+    counts = [1, np.sum(board == 1), np.sum(board == -1)]
+    return stones_score(t, board) + float(t["score_biases"] @ counts)
+
+
 def shape(line: list[float]) -> int:
     """The class of nine cells: 1 is an own stone, -1 a blocker, and the middle is the new stone."""
     line = [*line[:4], 1, *line[5:]]
@@ -93,6 +98,8 @@ def lines_score(t: Tensors, board: Array) -> float:
 SCORERS = {
     "board": board_score,
     "stones": stones_score,
+    "window": window_score,
+    "free-window": window_score,
     "patterns": patterns_score,
     "lines": lines_score,
 }

@@ -36,7 +36,7 @@ fn imported_gene(scratch: &Scratch, index: usize) -> f32 {
 
 #[test]
 fn every_network_comes_back_byte_for_byte() {
-    for kind in ["stones", "board", "patterns"] {
+    for kind in ["window", "free-window", "stones", "board", "patterns"] {
         let scratch = exported(kind);
         for (file, format) in [
             ("a.json", ""),

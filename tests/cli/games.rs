@@ -116,6 +116,7 @@ fn the_shipped_genomes_come_from_their_configs() {
     // A genome comes after any that its run starts from.
     let names = [
         "gomoku-225-10-1",
+        "gomoku-window",
         "gomoku-champion",
         "draughts-champion",
         "othello-base",

@@ -7,6 +7,9 @@ pub const LINES: &str = "--set network.kind=lines --set network.hidden=16 \
     --set learning.kind=td --set learning.buffer=1500 --set tournament.openings=self-balanced \
     --set tournament.hall_of_fame=0";
 
+/// The `full` config on a small board, with two generations of evolution before it learns.
+pub const FREE_WINDOW: &str = "full --set learning.start=2 --set board.size=8";
+
 /// Tic-tac-toe stands for any game that only has a `SigmoidNetwork`.
 const TIC_TAC_TOE: &str = "train tictactoe --set strategy.kind=genetic --set learning.kind=td \
     --set tournament.format=round-robin --set measure.games=0 --set challenge.games=20 \
@@ -23,6 +26,44 @@ fn a_sigmoid_network_learns_alone_and_in_a_population() {
         let result = scratch.json(&format!("pit {run} {run}:0 --depth 1 --games 400"));
         assert!(result["score_low"].as_f64().unwrap() > 0.6, "{result}");
     }
+}
+
+#[test]
+fn the_full_config_evolves_the_shared_genes_and_then_frees_every_weight() {
+    const SHARED_GENES: usize = 24;
+    const WEIGHTS: usize = 2271;
+    let scratch = Scratch::new();
+    let train = format!("train {FREE_WINDOW} --set board.size=15 --set population.size=4");
+    let offsets_after = |generations: u32| {
+        let run = format!("run-{generations}");
+        // A candidate that loses its challenge is not saved, so each generation gets a chance.
+        scratch.run(&format!(
+            "{train} --generations {generations} --out {run} --set measure.games=0 \
+             --set challenge.games=2 --set challenge.every=1 --set learning.mutation_scale=0"
+        ));
+        assert_eq!(scratch.json(&format!("inspect {run}"))["live_units"], 10);
+        let genes = scratch.genes(&format!("{run}/best.genome"));
+        let offsets = genes[SHARED_GENES..][..WEIGHTS].iter();
+        offsets.filter(|&&offset| offset != 0.0).count()
+    };
+    assert_eq!(offsets_after(2), 0);
+    assert_eq!(offsets_after(12), WEIGHTS);
+}
+
+#[test]
+fn an_opening_of_no_moves_stays_empty_when_it_is_balanced() {
+    let scratch = Scratch::new();
+    for openings in ["random", "self-balanced"] {
+        let options = format!("--set tournament.openings={openings}");
+        scratch.train(
+            openings,
+            &format!("{options} --set tournament.opening_plies=0"),
+        );
+    }
+    assert_eq!(
+        scratch.text("random/metrics.csv"),
+        scratch.text("self-balanced/metrics.csv")
+    );
 }
 
 #[test]

@@ -16,6 +16,8 @@ fn first_score_in_row(page: &str, generation: u64) -> f64 {
 #[test]
 fn training_writes_a_self_contained_report_of_every_network() {
     for (kind, drawing) in [
+        ("window", "units 9 to 10"),
+        ("free-window", "unit 1, output"),
         ("stones", "units 1 to 8"),
         ("board", "unit 1, output"),
         ("patterns", "..XX*XX.."),

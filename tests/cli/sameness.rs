@@ -1,6 +1,6 @@
 //! The same config and seed give the same bytes, however the run is carried out.
 
-use crate::learning::LINES;
+use crate::learning::{FREE_WINDOW, LINES};
 use crate::scratch::{Scratch, TINY, in_repository, names_in, succeed};
 use evoku::config::Config;
 use std::{collections::BTreeSet, fs};
@@ -40,6 +40,7 @@ fn for_every_strategy() {
 
 #[test]
 fn for_every_network() {
+    check_sameness("--set network.kind=stones --set tournament.openings=random");
     check_sameness("--set network.kind=board --set crossover.kind=per-neuron");
     check_sameness(
         "--set network.kind=patterns --set network.hidden=2 --set board.rule=renju \
@@ -50,6 +51,7 @@ fn for_every_network() {
 #[test]
 fn with_learning() {
     check_sameness(LINES);
+    check_sameness(FREE_WINDOW);
     check_sameness(&format!(
         "{LINES} --set population.size=1 --set tournament.rounds=4"
     ));

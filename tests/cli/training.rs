@@ -118,7 +118,7 @@ fn an_opponent_that_was_trained_against_is_flagged_in_descendants_too() {
     scratch.fails(
         2,
         "train dense --from parent",
-        &["parent", "network differs", "stones"],
+        &["parent", "network differs", "window"],
     );
 }
 

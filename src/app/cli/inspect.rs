@@ -162,6 +162,7 @@ fn genome_facts(registry: &Registry, genome: &Genome, generation: u32) -> Result
     facts.extend([
         ("network", json!(genome.network.kind)),
         ("layers", json!(layout.layers())),
+        ("live_units", json!(layout.live_units(&genome.genes))),
         ("genes", json!(genome.genes.len())),
         ("method", json!(genome.method.name())),
         ("seed", json!(genome.seed)),
@@ -213,6 +214,7 @@ fn learning_facts(state: &TrainingState) -> Facts {
 fn in_words(value: &Value) -> String {
     match value {
         Value::String(text) => printable(text),
+        Value::Null => "not applicable".to_owned(),
         Value::Array(items) if items.is_empty() => "none".to_owned(),
         Value::Array(items) => items
             .iter()

@@ -17,13 +17,16 @@ const ANYWHERE_ONE_IN: usize = 2;
 /// An opening has from half of the usual length to this many plies more than it.
 const EXTRA_PLIES: usize = 3;
 
-/// The most level of a few openings of about this length.
+/// The most level of a few openings of about this length. A length of 0 asks for no opening.
 pub(super) fn level_opening<G: Game>(
     start: &G,
     plies: usize,
     judge: &Contestant<G>,
     stream: &mut Stream,
 ) -> Result<Vec<G::Move>> {
+    if plies == 0 {
+        return Ok(Vec::new());
+    }
     let mut first_moves = Vec::new();
     if stream.below(ANYWHERE_ONE_IN) == 0 {
         start.legal_moves(&mut first_moves);

@@ -6,7 +6,7 @@ const MANTISSA_BITS: u32 = 23;
 
 /// 1.5 × 2²³. Floats of this size are exactly 1 apart, so adding it to a small value rounds that
 /// value to a whole number, which can then be read from the low bits of the sum.
-const ROUNDER: f32 = 12_582_912.0;
+pub(crate) const ROUNDER: f32 = 12_582_912.0;
 
 /// The nearest integer to a value within ±2²². An `as` cast would saturate, which does not
 /// vectorise.

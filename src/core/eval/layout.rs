@@ -12,6 +12,12 @@ pub(crate) trait NetworkLayout: Send + Sync {
     /// The width of each layer, from the inputs to the output.
     fn layers(&self) -> Vec<usize>;
 
+    /// How many hidden units have an output that depends on the board and reaches the score, if
+    /// the network has hidden units.
+    fn live_units(&self, _genes: &[f32]) -> Option<usize> {
+        None
+    }
+
     /// The weights that the genes stand for. `docs/networks.md` says how they give a score.
     fn tensors(&self, genes: &[f32]) -> Tensors;
 

@@ -53,6 +53,14 @@ impl Network {
         network
     }
 
+    /// How many hidden units have both a weight for some input and an output weight.
+    pub(crate) fn live_units(&self) -> usize {
+        let rows = self.hidden_weights.rows().into_iter();
+        rows.zip(&self.output_weights)
+            .filter(|&(row, &output)| output != 0.0 && row.iter().any(|&weight| weight != 0.0))
+            .count()
+    }
+
     /// The matrices under the names that an export gives them.
     pub(crate) fn tensors(self) -> Tensors {
         vec![

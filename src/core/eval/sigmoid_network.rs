@@ -78,6 +78,10 @@ impl<G: Inputs> NetworkLayout for SigmoidNetwork<G> {
         vec![G::INPUTS, self.hidden, 1]
     }
 
+    fn live_units(&self, genes: &[f32]) -> Option<usize> {
+        Some(Network::from_genes(genes, G::INPUTS, self.hidden).live_units())
+    }
+
     fn are_tensors_the_genes(&self) -> bool {
         true
     }

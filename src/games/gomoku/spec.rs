@@ -2,8 +2,8 @@
 
 use super::{
     eval::{
-        BoardNetwork, LineNetwork, PatternNetwork, PlainEvaluator, StoneNetwork, board, classic,
-        stones::UNITS_PER_GROUP,
+        BoardNetwork, FreeWindowNetwork, LineNetwork, PatternNetwork, PlainEvaluator, StoneNetwork,
+        WindowNetwork, board, classic, stones::UNITS_PER_GROUP,
     },
     protocol::launch_engine,
     records,
@@ -14,6 +14,7 @@ use crate::{
     core::{
         arena::Contestant,
         config::{Board, Network, Parameters, named},
+        eval::Model,
         registry::{GameNetwork, GameSpec},
         search::Settings,
         state::Genome,
@@ -26,6 +27,8 @@ const CHAMPION_1: &[u8] = include_bytes!("../../../checkpoints/gomoku-champion.g
 pub(crate) fn spec() -> GameSpec<Gomoku> {
     GameSpec::with_boards(NAME, start)
         .label("Gomoku")
+        .network("window", window_network)
+        .network("free-window", free_window_network)
         .network("stones", stones_network)
         .network("board", board_network)
         .network("patterns", patterns_network)
@@ -35,6 +38,7 @@ pub(crate) fn spec() -> GameSpec<Gomoku> {
         .champion("champion-1", CHAMPION_1)
         .config("default", include_str!("../../../configs/default.toml"))
         .config("quick", include_str!("../../../configs/quick.toml"))
+        .config("full", include_str!("../../../configs/full.toml"))
         .config("strong", include_str!("../../../configs/strong.toml"))
         .config("dense", include_str!("../../../configs/dense.toml"))
         .config("original", include_str!("../../../configs/original.toml"))
@@ -59,14 +63,34 @@ fn start(board: &Board) -> Result<Gomoku> {
 }
 
 fn stones_network(_start: &Gomoku, parameters: &Parameters) -> Result<GameNetwork<Gomoku>> {
-    let hidden = parameters.count("network.hidden")?;
-    if hidden < UNITS_PER_GROUP {
-        let problem = "the stones network needs eight units for its lines";
-        return Err(refusal("network.hidden", problem).fix("write 8 or more"));
-    }
-    parameters.note_rounding("network.hidden", hidden - hidden % UNITS_PER_GROUP);
+    let hidden = line_units(parameters, "stones")?;
     let tempo = parameters.flag("network.tempo")?;
     Ok(GameNetwork::with_layout(StoneNetwork { hidden, tempo }))
+}
+
+fn window_network(_start: &Gomoku, parameters: &Parameters) -> Result<GameNetwork<Gomoku>> {
+    Ok(GameNetwork::with_layout(window(parameters)?))
+}
+
+fn free_window_network(_start: &Gomoku, parameters: &Parameters) -> Result<GameNetwork<Gomoku>> {
+    FreeWindowNetwork::new(window(parameters)?).map(GameNetwork::with_layout)
+}
+
+fn window(parameters: &Parameters) -> Result<WindowNetwork> {
+    Ok(WindowNetwork {
+        hidden: line_units(parameters, "window")?,
+        tempo: parameters.flag("network.tempo")?,
+    })
+}
+
+/// The hidden units of a network that reads each line through a stone both ways.
+fn line_units(parameters: &Parameters, kind: &str) -> Result<usize> {
+    let hidden = parameters.count("network.hidden")?;
+    if hidden < UNITS_PER_GROUP {
+        let problem = format!("the {kind} network needs eight units for its lines");
+        return Err(refusal("network.hidden", problem).fix("write 8 or more"));
+    }
+    Ok(hidden)
 }
 
 fn board_network(start: &Gomoku, parameters: &Parameters) -> Result<GameNetwork<Gomoku>> {
@@ -76,7 +100,7 @@ fn board_network(start: &Gomoku, parameters: &Parameters) -> Result<GameNetwork<
             "the board network has a weight for each cell of 15×15 and cannot play size {size}"
         );
         return Err(
-            refusal("network.kind", problem).fix("use size 15, or a stones or patterns network")
+            refusal("network.kind", problem).fix("use size 15, or a window or patterns network")
         );
     }
     let hidden = parameters.count("network.hidden")?;
@@ -101,11 +125,17 @@ fn refusal(key: &str, problem: impl Into<String>) -> Error {
 /// not part of the library's interface.
 pub fn baseline(genome: &Genome, settings: Settings) -> Option<Contestant<Gomoku>> {
     let Network { hidden, tempo, .. } = genome.network;
+    let genes = &genome.genes;
     let evaluator = match (genome.setup.game.as_str(), genome.network.kind.as_str()) {
         (NAME, "stones") => {
-            PlainEvaluator::from_stones(StoneNetwork { hidden, tempo }, &genome.genes)
+            let model = StoneNetwork { hidden, tempo };
+            PlainEvaluator::from_stones(model.matrices(genes), &model.compile(genes))
         }
-        (NAME, "board") => PlainEvaluator::from_board(BoardNetwork { hidden }, &genome.genes),
+        (NAME, "window") => {
+            let model = WindowNetwork { hidden, tempo };
+            PlainEvaluator::from_stones(model.matrices(genes), &model.compile(genes))
+        }
+        (NAME, "board") => PlainEvaluator::from_board(BoardNetwork { hidden }, genes),
         _ => return None,
     };
     Some(Contestant::new(evaluator, settings))

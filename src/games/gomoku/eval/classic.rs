@@ -3,7 +3,9 @@
 //! A window has two bits for each cell, so a table can hold all 4,096 of them. A line's worth is
 //! the sum over its windows, and the gain at a place is the sum over the windows that cover it.
 
-use super::line_cache::{GAINS_LENGTH, GAINS_MARGIN, Gains, LineEvaluator, LineScorer};
+use super::line_cache::{
+    GAINS_LENGTH, GAINS_MARGIN, Gains, LineContext, LineEvaluator, LineScorer,
+};
 use crate::{
     core::eval::Score,
     games::gomoku::rules::{Line, Rule},
@@ -130,19 +132,19 @@ impl LineScorer for ClassicLines {
     }
 
     #[inline(always)]
-    fn worth(&self, line: Line, by_root: bool) -> Score {
-        self.windows(line, by_root)
+    fn worth(&self, line: Line, context: LineContext) -> Score {
+        self.windows(line, context.by_root)
             .map(|(_, entry)| entry[WORTH])
             .sum()
     }
 
     #[inline(always)]
-    fn worth_and_gains(&self, line: Line, by_root: bool, gains: &mut Gains) -> Score {
+    fn worth_and_gains(&self, line: Line, context: LineContext, gains: &mut Gains) -> Score {
         // The gains of the five places that later windows still cover stay in registers.
         let mut open = [0; WINDOW_CELLS - 1];
         let mut first_open = GAINS_MARGIN;
         let mut worth = 0;
-        for (place, entry) in self.windows(line, by_root) {
+        for (place, entry) in self.windows(line, context.by_root) {
             gains[(place + GAINS_MARGIN - 1) % GAINS_LENGTH] = open[0] + entry[0];
             open = [
                 open[1] + entry[1],

@@ -15,7 +15,7 @@ use crate::{
         game::{Game, Side},
         simd,
     },
-    games::gomoku::rules::{Cell, Gomoku, LINES, Line, LineSet, Rule, Undo},
+    games::gomoku::rules::{Cell, DIAGONALS, Gomoku, LINES, Line, LineSet, Rule, Undo},
 };
 
 /// Spare entries before place 0 of [`Gains`], so that updates around a stone need no range check.
@@ -47,17 +47,35 @@ static GAINS_OF_CELL: [u64; Cell::SLOTS] = {
     packed
 };
 
+/// What a scorer may know of a line besides its cells.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct LineContext {
+    /// Whether the side that has just moved is the one for whom the search is run.
+    pub by_root: bool,
+    pub is_diagonal: bool,
+}
+
+impl LineContext {
+    #[inline(always)]
+    fn new(line: usize, by_root: bool) -> Self {
+        Self {
+            by_root,
+            is_diagonal: line >= DIAGONALS,
+        }
+    }
+}
+
 /// Scores single lines for the side that has just moved, whose stones the line shows as the first
-/// side's. `by_root` says whether that side is the one for whom the search is run.
+/// side's.
 pub(crate) trait LineScorer: Clone + Send + Sync + 'static {
     /// Called at every reset, for a scorer whose values depend on the rule.
     fn set_rule(&mut self, _rule: Rule) {}
 
     /// The line's share of the score.
-    fn worth(&self, line: Line, by_root: bool) -> Score;
+    fn worth(&self, line: Line, context: LineContext) -> Score;
 
     /// Fills in the gains, which start at zero, and returns the worth.
-    fn worth_and_gains(&self, line: Line, by_root: bool, gains: &mut Gains) -> Score;
+    fn worth_and_gains(&self, line: Line, context: LineContext, gains: &mut Gains) -> Score;
 
     /// The score that stands for an output of 1.
     fn unit(&self) -> f64;
@@ -126,7 +144,8 @@ impl<S: LineScorer> LineEvaluator<S> {
         let mut empty_row = None;
         for line in LineSet::on_board(position.size()) {
             let content = position.line(line);
-            match empty_row.filter(|&row| position.line(row) == content) {
+            let context = LineContext::new(line, side == self.root);
+            match empty_row.filter(|&row| !context.is_diagonal && position.line(row) == content) {
                 Some(row) => {
                     view.worths[line] = view.worths[row];
                     view.gains[line] = view.gains[row];
@@ -135,7 +154,7 @@ impl<S: LineScorer> LineEvaluator<S> {
                     view.gains[line] = [0; GAINS_LENGTH];
                     view.worths[line] = self.scorer.worth_and_gains(
                         content.seen_by(side),
-                        side == self.root,
+                        context,
                         &mut view.gains[line],
                     );
                     if empty_row.is_none() && content.occupied().next().is_none() {
@@ -167,7 +186,7 @@ impl<S: LineScorer> LineEvaluator<S> {
             *gains = [0; GAINS_LENGTH];
             let fresh = self.scorer.worth_and_gains(
                 position.line(line).seen_by(side),
-                side == self.root,
+                LineContext::new(line, side == self.root),
                 gains,
             );
             self.state.totals[side.index()] += fresh - *worth;
@@ -178,7 +197,8 @@ impl<S: LineScorer> LineEvaluator<S> {
     /// How far a line's true worth to `side` is from its entry.
     #[inline(always)]
     fn correction(&self, side: Side, line: usize, content: Line) -> Score {
-        self.scorer.worth(content.seen_by(side), side == self.root)
+        let context = LineContext::new(line, side == self.root);
+        self.scorer.worth(content.seen_by(side), context)
             - self.views[side.index()].worths[line % LINES]
     }
 

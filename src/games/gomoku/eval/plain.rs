@@ -1,9 +1,9 @@
-//! The two sigmoid networks with no shortcut: one ndarray forward pass for each stone, or for each
+//! The sigmoid networks with no shortcut: one ndarray forward pass for each stone, or for each
 //! board. This is the baseline that tests and benchmarks compare the fast paths with.
 
 use super::{
     board::{self, BoardNetwork},
-    stones::{Feed, StoneNetwork, StoneWeights, WINDOW_INPUTS, WINDOW_SIZE},
+    stones::{Feed, StoneMatrices, WINDOW_INPUTS, WINDOW_SIZE},
 };
 use crate::{
     core::{
@@ -20,28 +20,31 @@ const PADDED_SIZE: usize = MAX_SIZE as usize + 2 * MARGIN;
 #[derive(Clone, Debug)]
 pub(crate) struct PlainEvaluator {
     network: Network,
-    /// Absent when the network reads the board as it lies.
-    stones: Option<StoneWeights>,
+    /// For the mover's stones and the waiting side's; absent when the board is read as it lies.
+    feeds: Option<[Feed; 2]>,
+    score_biases: [f32; 3],
     root: Side,
     /// The fast evaluator's unit, so that the two give scores on one scale.
     unit: f64,
 }
 
 impl PlainEvaluator {
-    pub(crate) fn from_stones(model: StoneNetwork, genes: &[f32]) -> Self {
-        let weights = model.weights(genes);
+    /// A network that is seen from each stone, on the scale of the `fast` evaluator.
+    pub(crate) fn from_stones(matrices: StoneMatrices, fast: &impl Evaluator<Gomoku>) -> Self {
         Self {
-            network: weights.expand(model.hidden),
-            stones: Some(weights),
+            network: matrices.network,
+            feeds: Some(matrices.feeds),
+            score_biases: matrices.score_biases.unwrap_or_default(),
             root: Side::First,
-            unit: model.compile(genes).unit(),
+            unit: fast.unit(),
         }
     }
 
     pub(crate) fn from_board(model: BoardNetwork, genes: &[f32]) -> Self {
         Self {
             network: model.weights(genes),
-            stones: None,
+            feeds: None,
+            score_biases: [0.0; 3],
             root: Side::First,
             unit: model.compile(genes).unit(),
         }
@@ -56,8 +59,8 @@ impl PlainEvaluator {
         self.network.forward(&inputs)
     }
 
-    /// The `stones` network's outputs, summed over one side's stones.
-    fn stones_output(&self, position: &Gomoku, owner: Side, feed: Feed) -> f32 {
+    /// The network's outputs, summed over one side's stones, and a bias for each of them.
+    fn stones_output(&self, position: &Gomoku, owner: Side, feed: Feed, bias: f32) -> f32 {
         let mut padded = [[feed.wall; PADDED_SIZE]; PADDED_SIZE];
         for row in &mut padded[MARGIN..][..position.size()] {
             row[MARGIN..][..position.size()].fill(0.0);
@@ -78,21 +81,22 @@ impl PlainEvaluator {
                 row.copy_from_slice(&source[centre.column()..][..WINDOW_SIZE]);
             }
             inputs[WINDOW_INPUTS / 2] = feed.centre;
-            total += self.network.forward(&inputs);
+            total += feed.factor * self.network.forward(&inputs) + bias;
         }
-        feed.factor * total
+        total
     }
 }
 
 impl Evaluator<Gomoku> for PlainEvaluator {
     fn score(&mut self, position: &Gomoku) -> Score {
         let mover = position.side_to_move();
-        let output = match &self.stones {
+        let output = match self.feeds {
             None if mover == self.root => self.board_output(position),
             None => -self.board_output(position),
-            Some(weights) => {
-                self.stones_output(position, mover, weights.mover)
-                    - self.stones_output(position, !mover, weights.waiting)
+            Some([for_mover, for_waiting]) => {
+                let [once, per_mover, per_waiting] = self.score_biases;
+                once + self.stones_output(position, mover, for_mover, per_mover)
+                    - self.stones_output(position, !mover, for_waiting, -per_waiting)
             }
         };
         (f64::from(output) * self.unit) as Score

@@ -22,14 +22,18 @@ pub(crate) fn random_genes(model: &impl Model<Gomoku>, seed: u64) -> Vec<f32> {
         .collect()
 }
 
-fn from_scratch(evaluator: &impl Evaluator<Gomoku>, position: &Gomoku, root: Side) -> i32 {
+pub(super) fn from_scratch(
+    evaluator: &impl Evaluator<Gomoku>,
+    position: &Gomoku,
+    root: Side,
+) -> i32 {
     let mut fresh = evaluator.clone();
     fresh.reset(position, root);
     fresh.score(position)
 }
 
 /// Walks forwards and back at random, asking a random question at each step.
-fn check_incremental<E: Evaluator<Gomoku>>(blank: &E, size: u8, mut seed: u64) {
+pub(super) fn check_incremental<E: Evaluator<Gomoku>>(blank: &E, size: u8, mut seed: u64) {
     let mut position = random_position(size, Rule::Freestyle, 6, seed);
     let root = Side::BOTH[seed as usize % 2];
     let mut evaluator = blank.clone();
@@ -122,7 +126,7 @@ fn classic_by_text(position: &Gomoku, root: Side) -> i32 {
 }
 
 /// A short run of genes that are zero, tiny, at the limit or not finite.
-fn extreme_genes() -> impl Strategy<Value = Vec<f32>> {
+pub(super) fn extreme_genes() -> impl Strategy<Value = Vec<f32>> {
     let values = vec![0.0, GENE_LIMIT, -GENE_LIMIT, f32::NAN, f32::INFINITY, 1e-30];
     prop::collection::vec(prop::sample::select(values), 1..9)
 }
@@ -160,7 +164,7 @@ proptest! {
         let position = random_position(size, Rule::Freestyle, plies, seed);
         let genes = random_genes(&model, seed);
         let plain = from_scratch(
-            &PlainEvaluator::from_stones(model, &genes),
+            &PlainEvaluator::from_stones(model.matrices(&genes), &model.compile(&genes)),
             &position,
             Side::First,
         );

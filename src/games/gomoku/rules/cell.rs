@@ -11,7 +11,7 @@ pub(crate) const LINES: usize = 128;
 
 // The number of the first line in each direction. Rows begin at 0.
 const COLUMNS: usize = 20;
-const DIAGONALS: usize = 40;
+pub(crate) const DIAGONALS: usize = 40;
 const ANTIDIAGONALS: usize = 79;
 /// The diagonal through a1, on which the column equals the row.
 const MAIN_DIAGONAL: usize = DIAGONALS + MAX_SIZE as usize - 1;

@@ -25,7 +25,7 @@ mod tests;
 mod threats;
 
 pub use cell::Cell;
-pub(crate) use cell::{LINES, LineSet, MAX_SIZE, MIN_SIZE};
+pub(crate) use cell::{DIAGONALS, LINES, LineSet, MAX_SIZE, MIN_SIZE};
 pub(crate) use line::Line;
 pub(crate) use point::Point;
 pub use position::Gomoku;

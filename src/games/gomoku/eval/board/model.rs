@@ -48,6 +48,10 @@ impl NetworkLayout for BoardNetwork {
         vec![INPUTS, self.hidden, 1]
     }
 
+    fn live_units(&self, genes: &[f32]) -> Option<usize> {
+        Some(self.weights(genes).live_units())
+    }
+
     fn are_tensors_the_genes(&self) -> bool {
         true
     }

@@ -87,6 +87,36 @@ impl NetworkLayout for LineNetwork {
         vec![2 * STONE_PATTERNS, self.channels, self.units, 1]
     }
 
+    /// Counts the channels and the value head's units together.
+    fn live_units(&self, genes: &[f32]) -> Option<usize> {
+        let genes = sanitize_genes(genes, self.gene_count());
+        let layout = self.layout();
+        let vectors = &genes[layout.pattern_vectors];
+        let linear_weights = &genes[layout.linear_weights];
+        let hidden_weights = &genes[layout.hidden_weights];
+        let output_weights = &genes[layout.output_weights];
+
+        // A channel's bias is never positive, so it takes a positive entry to pass its ReLU.
+        let varies = |channel: usize| {
+            let mut entries = vectors.iter().skip(channel).step_by(self.channels);
+            entries.any(|&entry| entry > 0.0)
+        };
+        let mut is_unit_live = vec![false; self.units];
+        let mut live_channels = 0;
+        for channel in (0..self.channels).filter(|&channel| varies(channel)) {
+            let mut reaches_score = linear_weights[channel] != 0.0;
+            for (unit, is_live) in is_unit_live.iter_mut().enumerate() {
+                let weight = hidden_weights[channel * self.units + unit];
+                if weight != 0.0 && output_weights[unit] != 0.0 {
+                    *is_live = true;
+                    reaches_score = true;
+                }
+            }
+            live_channels += usize::from(reaches_score);
+        }
+        Some(live_channels + is_unit_live.into_iter().filter(|&is_live| is_live).count())
+    }
+
     /// The pattern with no stone is exported as zeros, and the pool's scale is folded into the
     /// weights that read it.
     fn tensors(&self, genes: &[f32]) -> Tensors {

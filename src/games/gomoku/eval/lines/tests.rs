@@ -8,8 +8,8 @@ use super::{
 use crate::{
     core::{
         eval::{
-            Evaluator, Example, GradientSums, Model, SCORE_LIMIT, Score, cross_entropy,
-            gradient::check_against_finite_differences,
+            Evaluator, Example, GradientSums, Model, NetworkLayout, SCORE_LIMIT, Score,
+            cross_entropy, gradient::check_against_finite_differences,
         },
         game::{Game, Side, properties::moves_of},
         random::mix,
@@ -162,6 +162,16 @@ fn every_pattern_is_found_and_occurs() {
         patterns.dedup();
         assert_eq!(patterns.len(), STONE_PATTERNS + 1);
     }
+}
+
+#[test]
+fn a_unit_without_an_output_weight_is_not_live() {
+    let (network, mut genes) = network(16, 1);
+    assert_eq!(network.live_units(&genes), Some(32));
+    genes[network.layout().output_weights.start] = 0.0;
+    assert_eq!(network.live_units(&genes), Some(31));
+    genes[network.layout().pattern_vectors].fill(0.0);
+    assert_eq!(network.live_units(&genes), Some(0));
 }
 
 #[test]

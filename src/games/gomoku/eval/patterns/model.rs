@@ -53,6 +53,20 @@ impl NetworkLayout for PatternNetwork {
         vec![4 * SHAPES, self.hidden * HEADS, HEADS]
     }
 
+    fn live_units(&self, genes: &[f32]) -> Option<usize> {
+        // The other two heads only order moves.
+        const SCORING_HEADS: usize = 2;
+        let mut live = 0;
+        for unit in self.weights(genes).units {
+            for head in 0..SCORING_HEADS {
+                let values = unit.shapes.map(|heads| heads[head]);
+                let tells_shapes_apart = values.iter().any(|&value| value != values[0]);
+                live += usize::from(tells_shapes_apart && unit.output[head] != 0.0);
+            }
+        }
+        Some(live)
+    }
+
     fn tensors(&self, genes: &[f32]) -> Tensors {
         let units = self.weights(genes).units;
         let values = Array3::from_shape_fn((HEADS, units.len(), SHAPES), |(head, unit, shape)| {

@@ -4,6 +4,7 @@ use super::weights::{DIRECTIONS, Group, REACH, StoneWeights, UNITS_PER_GROUP};
 use crate::core::eval::figure::{
     Arrangement, Drawing, Figure, HeatMap, Table, TableCell, colour_scale,
 };
+use std::ops::Range;
 
 const MAX_GROUPS_DRAWN: usize = 4;
 /// The side of the square that a group's lines fit in.
@@ -18,16 +19,16 @@ const FEED_NAMES: [&str; 5] = [
     "factor on the output",
 ];
 
-pub(super) fn draw(weights: &StoneWeights) -> Drawing {
+pub(crate) fn draw(weights: &StoneWeights) -> Drawing {
     let groups = &weights.groups;
-    let line_weights = groups
-        .iter()
-        .flat_map(|group| (-REACH..=REACH).map(|steps| group.weight_at(steps)));
-    let scale = colour_scale(line_weights);
+    let scale = scale_of(groups);
 
     let mut figures = Vec::new();
     for (index, group) in groups.iter().take(MAX_GROUPS_DRAWN).enumerate() {
-        figures.push(Figure::HeatMap(group_map(index, group, scale)));
+        let units = index * UNITS_PER_GROUP..(index + 1) * UNITS_PER_GROUP;
+        // Each line is drawn as it is read one way.
+        let directions = DIRECTIONS.into_iter().step_by(2);
+        figures.push(Figure::HeatMap(line_map(group, units, directions, scale)));
     }
     figures.push(Figure::Table(feed_table(weights)));
 
@@ -47,10 +48,21 @@ pub(super) fn draw(weights: &StoneWeights) -> Drawing {
     }
 }
 
-/// The weights of a group along its four lines, each read one way.
-fn group_map(index: usize, group: &Group, scale: f32) -> HeatMap {
+/// A colour scale that fits the weights of these groups.
+pub(crate) fn scale_of<'a>(groups: impl IntoIterator<Item = &'a Group>) -> f32 {
+    let along_line = |group: &'a Group| (-REACH..=REACH).map(|steps| group.weight_at(steps));
+    colour_scale(groups.into_iter().flat_map(along_line))
+}
+
+/// The weights that some units share, along a line in each of these directions.
+pub(crate) fn line_map(
+    group: &Group,
+    units: Range<usize>,
+    directions: impl IntoIterator<Item = (isize, isize)>,
+    scale: f32,
+) -> HeatMap {
     let mut values = Vec::new();
-    for (line, (right, up)) in DIRECTIONS.into_iter().step_by(2).enumerate() {
+    for (line, (right, up)) in directions.into_iter().enumerate() {
         // The rows of a heat map run downwards.
         let stride = right - up * MAP_SIZE as isize;
         for steps in -REACH..=REACH {
@@ -62,8 +74,8 @@ fn group_map(index: usize, group: &Group, scale: f32) -> HeatMap {
         }
     }
 
-    let first = index * UNITS_PER_GROUP + 1;
-    let last = (index + 1) * UNITS_PER_GROUP;
+    let first = units.start + 1;
+    let last = units.end;
     HeatMap {
         caption: format!(
             "units {first} to {last}: bias {:+.2}, output {:+.2}",

@@ -6,10 +6,14 @@
 //! and can be read from a table.
 
 mod figures;
+mod matrices;
 mod model;
 mod table;
 mod weights;
 
+pub(super) use figures::{draw, line_map, scale_of};
+pub(crate) use matrices::StoneMatrices;
 pub(crate) use model::StoneNetwork;
+pub(super) use table::StoneTable;
 pub(crate) use weights::UNITS_PER_GROUP;
-pub(super) use weights::{Feed, StoneWeights, WINDOW_INPUTS, WINDOW_SIZE};
+pub(super) use weights::{FEED_GENES, Feed, Group, StoneWeights, WINDOW_INPUTS, WINDOW_SIZE};

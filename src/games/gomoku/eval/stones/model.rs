@@ -2,12 +2,13 @@
 
 use super::{
     figures,
+    matrices::StoneMatrices,
     table::StoneTable,
     weights::{GENES_PER_GROUP, StoneWeights, UNITS_PER_GROUP, WINDOW_INPUTS},
 };
 use crate::{
     core::{
-        eval::{Model, NetworkLayout, Tensors, figure::Drawing, layout::vector},
+        eval::{Model, NetworkLayout, Tensors, figure::Drawing},
         game::Diagram,
     },
     games::gomoku::{eval::line_cache::LineEvaluator, rules::Gomoku},
@@ -26,8 +27,12 @@ impl StoneNetwork {
         self.hidden / UNITS_PER_GROUP
     }
 
-    pub(crate) fn weights(self, genes: &[f32]) -> StoneWeights {
+    fn weights(self, genes: &[f32]) -> StoneWeights {
         StoneWeights::from_genes(genes, self.groups(), self.tempo)
+    }
+
+    pub(crate) fn matrices(self, genes: &[f32]) -> StoneMatrices {
+        self.weights(genes).matrices(self.hidden)
     }
 }
 
@@ -56,12 +61,12 @@ impl NetworkLayout for StoneNetwork {
         vec![WINDOW_INPUTS, self.hidden, 1]
     }
 
+    fn live_units(&self, genes: &[f32]) -> Option<usize> {
+        Some(self.matrices(genes).live_units())
+    }
+
     fn tensors(&self, genes: &[f32]) -> Tensors {
-        let weights = self.weights(genes);
-        let mut tensors = weights.expand(self.hidden).tensors();
-        tensors.push(("mover_feed", vector(&weights.mover.values())));
-        tensors.push(("waiting_feed", vector(&weights.waiting.values())));
-        tensors
+        self.matrices(genes).tensors()
     }
 
     fn figures(&self, genes: &[f32], _board: &Diagram) -> Option<Drawing> {

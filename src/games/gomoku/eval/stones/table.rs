@@ -17,7 +17,7 @@
 //!
 //! Entries are worths to the waiting side, which has just moved.
 
-use super::weights::{Feed, StoneWeights};
+use super::weights::{Group, StoneWeights};
 use crate::{
     core::{
         eval::{
@@ -27,7 +27,7 @@ use crate::{
         simd,
     },
     games::gomoku::{
-        eval::line_cache::{GAINS_LENGTH, GAINS_MARGIN, Gains, LineScorer},
+        eval::line_cache::{GAINS_LENGTH, GAINS_MARGIN, Gains, LineContext, LineScorer},
         rules::{Line, MAX_SIZE},
     },
 };
@@ -152,52 +152,80 @@ impl StoneTable {
     pub(crate) const BYTES: usize = ENTRIES * size_of::<Score>();
 
     pub(super) fn new(weights: &StoneWeights) -> Self {
-        let waiting = weights.waiting;
-        let mover = weights.mover;
-        let outputs: f32 = weights.groups.iter().map(|group| group.output.abs()).sum();
-        let unit = scale_to_fit(outputs * waiting.factor.max(mover.factor), OUTPUT_BITS);
+        Self::with_room(weights, 0.0, [0.0; 2])
+    }
 
-        let mut entries = Arc::new([0; ENTRIES + MAX_STEP]);
-        let (for_waiting, for_mover) = Arc::make_mut(&mut entries).split_at_mut(MOVER_ENTRIES);
+    /// A table whose scale leaves room for further units, whose output weights sum to
+    /// `other_outputs`. The `deductions` are taken from the worth of each stone to its owner: the
+    /// first from the waiting side's stones, the second from the mover's.
+    pub(crate) fn with_room(
+        weights: &StoneWeights,
+        other_outputs: f32,
+        deductions: [f32; 2],
+    ) -> Self {
+        let outputs: f32 = weights.groups.iter().map(|group| group.output.abs()).sum();
+        let largest = (outputs + other_outputs) * weights.waiting.factor.max(weights.mover.factor);
+        let mut table = Self {
+            entries: Arc::new([0; ENTRIES + MAX_STEP]),
+            unit: scale_to_fit(largest, OUTPUT_BITS),
+        };
+
+        // A stone has an entry on each of its four lines.
+        let [from_waiting, from_mover] = deductions.map(|worth| round(worth * table.unit / 4.0));
+        let entries = Arc::make_mut(&mut table.entries);
+        entries[..MOVER_ENTRIES].fill(-from_waiting);
+        entries[MOVER_ENTRIES..ENTRIES].fill(from_mover);
+
+        for group in &weights.groups {
+            table.add_units::<true>(weights, group);
+        }
+        table
+    }
+
+    /// Adds one unit whose weights are the same behind the centre as ahead of it.
+    pub(crate) fn add_symmetric_unit(&mut self, feeds: &StoneWeights, unit: &Group) {
+        self.add_units::<false>(feeds, unit);
+    }
+
+    /// Adds the unit that reads the line forwards and, with `BOTH_WAYS`, its mirror image.
+    fn add_units<const BOTH_WAYS: bool>(&mut self, feeds: &StoneWeights, group: &Group) {
+        let StoneWeights { waiting, mover, .. } = *feeds;
+        let (for_waiting, for_mover) = Arc::make_mut(&mut self.entries).split_at_mut(MOVER_ENTRIES);
 
         // The cell codes are: empty, the waiting side's stone, the mover's stone, wall.
         let waiting_inputs = [0.0, waiting.own, waiting.opposing, waiting.wall];
         let mover_inputs = [0.0, mover.opposing, mover.own, mover.wall];
-        fill(for_waiting, weights, waiting, waiting_inputs, unit);
-        fill(for_mover, weights, mover, mover_inputs, -unit);
-
-        Self { entries, unit }
+        for (entries, feed, inputs, scale) in [
+            (for_waiting, waiting, waiting_inputs, self.unit),
+            (for_mover, mover, mover_inputs, -self.unit),
+        ] {
+            let behind = half_sums(group.behind, inputs);
+            let ahead = half_sums(group.ahead, inputs);
+            let bias = (group.bias + group.centre * feed.centre) * TO_EXPONENT;
+            let output = group.output * feed.factor * scale;
+            simd::dispatch(
+                #[inline(always)]
+                || {
+                    let (rows, _) = entries.as_chunks_mut::<ROW>();
+                    for (first, row) in rows.iter_mut().enumerate().take(HALVES) {
+                        for second in 0..ROW {
+                            let forwards = bias + (behind[first] + ahead[second]);
+                            let mut outputs = weighted_sigmoid(output, forwards);
+                            if BOTH_WAYS {
+                                let backwards = bias + (behind[second] + ahead[first]);
+                                outputs += weighted_sigmoid(output, backwards);
+                            }
+                            row[second] += round(outputs);
+                        }
+                    }
+                },
+            );
+        }
     }
 
     #[inline(always)]
     fn entry(&self, index: usize) -> Score {
         self.entries[index % ENTRIES]
-    }
-}
-
-/// Fills the entries for one side's stones. Each group adds the two units that read the line
-/// forwards and backwards.
-fn fill(entries: &mut [Score], weights: &StoneWeights, feed: Feed, inputs: [f32; 4], scale: f32) {
-    for group in &weights.groups {
-        let behind = half_sums(group.behind, inputs);
-        let ahead = half_sums(group.ahead, inputs);
-        let bias = (group.bias + group.centre * feed.centre) * TO_EXPONENT;
-        let output = group.output * feed.factor * scale;
-        simd::dispatch(
-            #[inline(always)]
-            || {
-                let (rows, _) = entries.as_chunks_mut::<ROW>();
-                for (first, row) in rows.iter_mut().enumerate().take(HALVES) {
-                    for second in 0..ROW {
-                        let forwards =
-                            weighted_sigmoid(output, bias + (behind[first] + ahead[second]));
-                        let backwards =
-                            weighted_sigmoid(output, bias + (behind[second] + ahead[first]));
-                        row[second] += round(forwards + backwards);
-                    }
-                }
-            },
-        );
     }
 }
 
@@ -235,14 +263,14 @@ fn add_around(indices: &mut Indices, added: &[u16; 2 * PLACES], place: usize) {
 
 impl LineScorer for StoneTable {
     #[inline(always)]
-    fn worth(&self, line: Line, _by_root: bool) -> Score {
+    fn worth(&self, line: Line, _context: LineContext) -> Score {
         line.occupied()
             .map(|place| self.entry(index_of_stone(line, place)))
             .sum()
     }
 
     #[inline(always)]
-    fn worth_and_gains(&self, line: Line, _by_root: bool, gains: &mut Gains) -> Score {
+    fn worth_and_gains(&self, line: Line, _context: LineContext, gains: &mut Gains) -> Score {
         let indices = indices_of_line(line);
         let entries = &*self.entries;
 

@@ -7,6 +7,7 @@
 //! | 4, with tempo | how the mover's [`Feed`] differs from the waiting side's |
 //! | 1 for each group, with tempo | the weight of the centre |
 
+use super::matrices::StoneMatrices;
 use crate::core::eval::{Network, model::sanitize_genes};
 
 /// The side of the square window around a stone.
@@ -32,12 +33,13 @@ pub(super) const DIRECTIONS: [(isize, isize); UNITS_PER_GROUP] = [
 pub(super) const GENES_PER_GROUP: usize = 10;
 const INPUT_GENES: usize = 2;
 const TEMPO_GENES: usize = 4;
+pub(crate) const FEED_GENES: usize = INPUT_GENES + TEMPO_GENES;
 /// The logarithm of a feed's factor is clamped to ± this.
 const MAX_LOG_FACTOR: f32 = 4.0;
 
-/// The weights that eight line units share.
+/// The weights that several units share, each along a line of its own.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Group {
+pub(crate) struct Group {
     /// For the four cells behind the centre, nearest first.
     pub behind: [f32; 4],
     /// For the four cells ahead of the centre, nearest first.
@@ -56,6 +58,22 @@ impl Group {
             1.. => self.ahead[steps.unsigned_abs() - 1],
         }
     }
+
+    /// Gives these weights to one unit of a network, along the line in a direction.
+    pub(crate) fn write_unit(
+        &self,
+        network: &mut Network,
+        unit: usize,
+        (right, up): (isize, isize),
+    ) {
+        let stride = up * WINDOW_SIZE as isize + right;
+        for steps in -REACH..=REACH {
+            let input = (WINDOW_INPUTS / 2).wrapping_add_signed(steps * stride);
+            network.hidden_weights[(unit, input)] = self.weight_at(steps);
+        }
+        network.hidden_biases[unit] = self.bias;
+        network.output_weights[unit] = self.output;
+    }
 }
 
 /// The input for each kind of cell in the window around one side's stones. An empty cell is 0.
@@ -71,6 +89,18 @@ pub(crate) struct Feed {
 }
 
 impl Feed {
+    /// Reads the two genes for the inputs and the four for tempo. `sign` is 1 for the mover and -1
+    /// for the waiting side.
+    pub(crate) fn from_genes(inputs: &[f32], tempo: &[f32], sign: f32) -> Self {
+        Self {
+            centre: sign,
+            own: 1.0 + sign * tempo[0] / 4.0,
+            opposing: inputs[0] - 1.0 + sign * tempo[1],
+            wall: inputs[1] - 1.0 + sign * tempo[2],
+            factor: libm::expf((sign * tempo[3] / 2.0).clamp(-MAX_LOG_FACTOR, MAX_LOG_FACTOR)),
+        }
+    }
+
     /// The values in the order in which they are exported and drawn.
     pub(super) fn values(self) -> [f32; 5] {
         [self.own, self.opposing, self.wall, self.centre, self.factor]
@@ -79,7 +109,7 @@ impl Feed {
 
 #[derive(Clone, Debug)]
 pub(crate) struct StoneWeights {
-    pub(super) groups: Vec<Group>,
+    pub groups: Vec<Group>,
     /// For the stones of the side to move.
     pub mover: Feed,
     /// For the stones of the other side.
@@ -108,39 +138,29 @@ impl StoneWeights {
             bias: 2.0 * genes[8],
             output: genes[9],
         };
-        let feed = |sign: f32| Feed {
-            centre: sign,
-            own: 1.0 + sign * tempo[0] / 4.0,
-            opposing: inputs[0] - 1.0 + sign * tempo[1],
-            wall: inputs[1] - 1.0 + sign * tempo[2],
-            factor: libm::expf((sign * tempo[3] / 2.0).clamp(-MAX_LOG_FACTOR, MAX_LOG_FACTOR)),
-        };
         Self {
             groups: shared
                 .chunks(GENES_PER_GROUP)
                 .zip(centres)
                 .map(group)
                 .collect(),
-            mover: feed(1.0),
-            waiting: feed(-1.0),
+            mover: Feed::from_genes(inputs, tempo, 1.0),
+            waiting: Feed::from_genes(inputs, tempo, -1.0),
         }
     }
 
     /// The full matrices, with `hidden` units, that the shared weights stand for.
-    pub(crate) fn expand(&self, hidden: usize) -> Network {
+    pub(crate) fn matrices(&self, hidden: usize) -> StoneMatrices {
         let mut network = Network::zeros(WINDOW_INPUTS, hidden);
         for (index, group) in self.groups.iter().enumerate() {
-            let first_unit = index * UNITS_PER_GROUP;
-            for (unit, (right, up)) in (first_unit..).zip(DIRECTIONS) {
-                let stride = up * WINDOW_SIZE as isize + right;
-                for steps in -REACH..=REACH {
-                    let input = (WINDOW_INPUTS / 2).wrapping_add_signed(steps * stride);
-                    network.hidden_weights[(unit, input)] = group.weight_at(steps);
-                }
-                network.hidden_biases[unit] = group.bias;
-                network.output_weights[unit] = group.output;
+            for (unit, direction) in (index * UNITS_PER_GROUP..).zip(DIRECTIONS) {
+                group.write_unit(&mut network, unit, direction);
             }
         }
-        network
+        StoneMatrices {
+            network,
+            feeds: [self.mover, self.waiting],
+            score_biases: None,
+        }
     }
 }
