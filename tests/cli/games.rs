@@ -50,6 +50,34 @@ fn every_network_trains_resumes_to_the_same_bytes_and_pits() {
 }
 
 #[test]
+fn tuple_networks_learn_to_the_same_bytes_and_are_exported_and_drawn() {
+    let runs = [
+        ("othello-strong", "large-tuples", "a piece in the ending"),
+        ("draughts-strong", "large-tuples", "a king in the ending"),
+        ("othello-strong", "tuples", "<svg"),
+    ];
+    for (config, kind, figure) in runs {
+        let scratch = Scratch::new();
+        let train = format!(
+            "train {config} {TINY} --set network.kind={kind} --set network.phases=1 \
+             --set tournament.rounds=1"
+        );
+        scratch.run(&format!("{train} --out whole --generations 2 --threads 2"));
+        let mut scalar = scratch.command(&format!(
+            "{train} --out resumed --generations 1 --threads 1"
+        ));
+        succeed(scalar.env("EVOKU_SIMD", "off"));
+        scratch.run("resume resumed --generations 2");
+        scratch.assert_same_run("whole", "resumed");
+        assert!(scratch.text("whole/report.html").contains(figure));
+
+        scratch.run("export whole weights.safetensors");
+        scratch.run("import weights.safetensors back.genome");
+        assert!(scratch.read("back.genome") == scratch.read("whole/best.genome"));
+    }
+}
+
+#[test]
 fn every_game_counts_its_lines() {
     for (game, nodes) in GAMES.into_iter().zip([1396, 7482, 15120]) {
         assert_eq!(
@@ -92,17 +120,20 @@ fn the_shipped_genomes_keep_their_strength() {
     let league = in_repository("checkpoints/othello-league.genome");
     let league = shell_words::quote(league.to_str().unwrap());
     assert!(score(&format!("{league} {LEAGUE}")) > 0.96);
-    assert!(score(&format!("champion {LEAGUE}")) > 0.8);
+    assert!(score(&format!("champion-1 {LEAGUE}")) > 0.8);
+    assert!(score(&format!("champion {LEAGUE}")) > 0.84);
     for game in ["othello", "draughts"] {
         assert!(
-            score(&format!("champion classic --game {game} --games 200")) > 0.55,
+            score(&format!("champion-1 classic --game {game} --games 200")) > 0.55,
             "{game}"
         );
+        let rivals = format!("champion champion-1 --game {game} --depth 2 --games 200");
+        assert!(score(&rivals) > 0.6, "{game}");
     }
 }
 
 #[test]
-#[ignore = "trains for 45 minutes of CPU; use --release"]
+#[ignore = "trains for 55 minutes of CPU; use --release"]
 fn the_shipped_genomes_come_from_their_configs() {
     let scratch = Scratch::new();
     let shipped = |file: String| fs::read(in_repository(&file)).unwrap();
@@ -119,10 +150,12 @@ fn the_shipped_genomes_come_from_their_configs() {
         "gomoku-window",
         "gomoku-champion",
         "draughts-champion",
+        "draughts-strong",
         "othello-base",
         "othello-deep",
         "othello-champion",
         "othello-league",
+        "othello-strong",
         "tictactoe-champion",
     ];
     for name in names {

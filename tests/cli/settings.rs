@@ -20,6 +20,22 @@ fn a_key_with_no_effect_is_named_with_its_line() {
 }
 
 #[test]
+fn large_tuple_networks_round_their_units_and_alone_take_a_piece_bonus() {
+    let scratch = Scratch::new();
+    let said = |options| notes(&scratch, options);
+    assert!(!said("othello-strong").contains("warning"));
+    assert!(!said("draughts-strong").contains("warning"));
+    assert_contains(
+        &said("othello-strong --set network.hidden=17"),
+        "same effect as 32",
+    );
+    assert_contains(
+        &said("othello-strong --set network.kind=tuples"),
+        "bonus for pieces",
+    );
+}
+
+#[test]
 fn naming_a_game_in_any_way_gives_its_defaults() {
     let scratch = Scratch::new();
     scratch.write("my.toml", "game = 'tic_tac_toe'");

@@ -28,6 +28,8 @@ pub(crate) struct Conditions {
     pub epsilon: f64,
     /// The scale of the noise on genomes' ranking of the moves at the root.
     pub rank_noise: f32,
+    /// The deviation of the bonus for pieces that a genome draws for each game.
+    pub piece_noise: f32,
     /// Whether results hand back the games' moves and search values.
     pub keeps_games: bool,
 }
@@ -48,6 +50,7 @@ impl Conditions {
             openings: Openings::Random { plies },
             epsilon: 0.0,
             rank_noise: 0.0,
+            piece_noise: 0.0,
             keeps_games: false,
         }
     }
@@ -113,7 +116,7 @@ impl Conditions {
         };
         game.moves.extend_from_slice(&opening.moves);
 
-        let is_noisy = self.epsilon > 0.0 || self.rank_noise > 0.0;
+        let is_noisy = self.epsilon > 0.0 || self.rank_noise > 0.0 || self.piece_noise > 0.0;
         let mut legal_moves = Vec::new();
         while position.outcome().is_none() && game.moves.len() < LONGEST_GAME {
             // With a deep search, one game can take minutes.

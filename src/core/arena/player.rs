@@ -58,19 +58,21 @@ impl<G: Game> Contestant<G> {
     }
 
     pub(crate) fn searching(evaluator: DynEvaluator<G>, settings: Settings) -> Self {
-        Self::exploring(evaluator, settings, 0.0)
+        Self::exploring(evaluator, settings, 0.0, 0.0)
     }
 
-    /// A searching player that, in noisy games, draws its moves at the root with this much noise.
+    /// A searching player that, in noisy games, explores with this much noise of each kind.
     pub(super) fn exploring(
         evaluator: DynEvaluator<G>,
         settings: Settings,
         rank_noise: f32,
+        piece_noise: f32,
     ) -> Self {
         Self::from_factory(SearchFactory {
             evaluator,
             settings,
             rank_noise,
+            piece_noise,
         })
     }
 
@@ -100,6 +102,7 @@ struct SearchFactory<G: Game> {
     evaluator: DynEvaluator<G>,
     settings: Settings,
     rank_noise: f32,
+    piece_noise: f32,
 }
 
 struct SearchPlayer<'a, G: Game> {
@@ -107,6 +110,8 @@ struct SearchPlayer<'a, G: Game> {
     /// Made for the first game, and used again for the second.
     searcher: Option<Box<dyn DynSearcher<G>>>,
     last_score: Option<Score>,
+    /// Drawn at its first move of each game.
+    piece_bonus: Option<f32>,
 }
 
 impl<G: Game> PlayerFactory<G> for SearchFactory<G> {
@@ -115,12 +120,14 @@ impl<G: Game> PlayerFactory<G> for SearchFactory<G> {
             factory: self,
             searcher: None,
             last_score: None,
+            piece_bonus: None,
         }))
     }
 }
 
 impl<G: Game> Player<G> for SearchPlayer<'_, G> {
     fn begin(&mut self, position: &G, _opening: &[G::Move], side: Side) {
+        self.piece_bonus = None;
         match &mut self.searcher {
             Some(searcher) => searcher.reset(position, side),
             None => self.searcher = Some(self.factory.evaluator.searcher(position, side)),
@@ -145,9 +152,14 @@ impl<G: Game> Player<G> for SearchPlayer<'_, G> {
             return moves.choose(stream).copied().ok_or_else(no_move);
         }
         let searcher = self.searcher.as_mut().ok_or_else(no_move)?;
+        let piece_noise = self.factory.piece_noise;
+        if is_noisy && piece_noise > 0.0 && self.piece_bonus.is_none() {
+            self.piece_bonus = Some(piece_noise * stream.normal() as f32);
+        }
         let noise = is_noisy.then_some(Noise {
             stream,
             rank_scale: self.factory.rank_noise,
+            piece_bonus: self.piece_bonus.unwrap_or(0.0),
         });
         let analysis = searcher.search(settings, noise).ok_or_else(no_move)?;
         self.last_score = Some(analysis.score);

@@ -76,14 +76,19 @@ pub(crate) struct LocalRunner<G: Game> {
 }
 
 impl<G: Game> LocalRunner<G> {
-    fn contestant(&self, participant: Participant<'_>, rank_noise: f32) -> Option<Contestant<G>> {
+    fn contestant(
+        &self,
+        participant: Participant<'_>,
+        conditions: &Conditions,
+    ) -> Option<Contestant<G>> {
         match participant {
             Participant::Genes(genes) => {
                 let (model, settings) = self.network.as_ref()?;
                 Some(Contestant::exploring(
                     model.evaluator(genes),
                     *settings,
-                    rank_noise,
+                    conditions.rank_noise,
+                    conditions.piece_noise,
                 ))
             }
             Participant::Fixed(index) => self.fixed_players.get(index).cloned(),
@@ -105,7 +110,7 @@ impl<G: Game> GameRunner for LocalRunner<G> {
                 return Err(Error::new(ErrorKind::Interrupted, "interrupted"));
             }
             let contestant = |player: usize| {
-                let compile = || self.contestant(batch.participants[player], conditions.rank_noise);
+                let compile = || self.contestant(batch.participants[player], conditions);
                 let contestant = compiled.get(player, compile);
                 contestant.ok_or_else(|| Error::new(ErrorKind::Player, "a pairing names no player"))
             };

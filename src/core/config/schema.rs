@@ -183,6 +183,8 @@ table! {
         epsilon: f64 = 0.05, within 0.0..=1.0;
         /// The scale of the noise on a learned ranking of the moves.
         rank_noise: f64 = 1.0, within 0.0..=100.0;
+        /// The deviation of the bonus for pieces that each player draws for a game.
+        piece_noise: f64 = 0.0, within 0.0..=100.0;
     }
 }
 

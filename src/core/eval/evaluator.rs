@@ -62,6 +62,11 @@ pub trait Evaluator<G: Game>: Clone + Send + Sync + 'static {
         self.rank(position, moves, ranks);
     }
 
+    /// For a training game: adds `bonus` to the output for each piece by which the lead of the side
+    /// to move has grown since `root`. Only large tuple networks do.
+    #[doc(hidden)]
+    fn set_piece_bonus(&mut self, _root: &G, _bonus: f32) {}
+
     /// The score that stands for an output of 1.
     fn unit(&self) -> f64 {
         1.0

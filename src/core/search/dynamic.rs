@@ -102,6 +102,8 @@ impl<G: Game, E: Evaluator<G>> DynSearcher<G> for Searcher<G, E> {
         self.begin(*settings);
 
         if let Some(noise) = noise {
+            self.evaluator
+                .set_piece_bonus(&self.position, noise.piece_bonus);
             self.list_root_moves(noise);
         }
 

@@ -1,9 +1,14 @@
-//! Noise on the ranking at the root, for training games.
+//! Noise at the root, for training games.
 //!
 //! A network learns its ranking from the moves that the search chose, but the search tries only the
 //! best-ranked moves. A good move with a poor rank would thus never be found. Adding Gumbel noise to
 //! the ranks and keeping the highest draws the beam from their softmax without replacement (Kool,
 //! van Hoof and Welling, 2019), so that every move is tried now and then.
+//!
+//! A player may also keep a random bonus for pieces through a whole game. The bonus stays in the
+//! values that are learned. Players with a high one gather pieces and think well of that, and the
+//! others do the reverse, so the network comes to value pieces a little more than self-play alone
+//! would teach. That costs some strength, but guards against opponents that grab every piece.
 
 use super::state::Searcher;
 use crate::core::{
@@ -30,11 +35,18 @@ pub(crate) struct Noise<'a> {
     /// The scale of the noise on the ranks, in the evaluator's outputs. With 0, chance only decides
     /// among equal moves.
     pub rank_scale: f32,
+    /// What this player adds to the output for each piece that it gains.
+    pub piece_bonus: f32,
 }
 
 impl<G: Game, E: Evaluator<G>> Searcher<G, E> {
     /// Lists the moves to try at the root.
-    pub(super) fn list_root_moves(&mut self, Noise { stream, rank_scale }: Noise<'_>) {
+    pub(super) fn list_root_moves(
+        &mut self,
+        Noise {
+            stream, rank_scale, ..
+        }: Noise<'_>,
+    ) {
         // A ranking that is just the score after each move is not learned from the search's choices.
         let is_ranking_learned = rank_scale > 0.0 && !E::RANK_IS_SCORE;
         if is_ranking_learned && self.settings.beam > 0 && self.position.tactics() == Tactics::Open

@@ -10,6 +10,7 @@ use crate::{
     core::{
         arena::Tally,
         config::{Config, ConfigBuilder, Format, LearningKind, OpeningSource},
+        eval::tuples::large,
         learn::Learner,
         parameters::{KeyUse, Parameters},
         registry::Registry,
@@ -187,6 +188,9 @@ impl Adviser<'_> {
                 if learning.epsilon.max(self.usual.learning.epsilon) <= tournament.epsilon =>
             {
                 "tournament.epsilon is at least as high"
+            }
+            "learning.piece_noise" if self.config.network.kind != large::KIND => {
+                "only `large-tuples` networks take a bonus for pieces"
             }
             "measure.opponent" | "measure.every" if measure.games == 0 => "measure.games is 0",
             _ => return None,

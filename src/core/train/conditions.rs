@@ -39,6 +39,7 @@ pub(super) fn of_tournament(state: &TrainingState, best: usize) -> Conditions {
     Conditions {
         epsilon: conditions.epsilon.max(learning.epsilon),
         rank_noise: learning.rank_noise as f32,
+        piece_noise: learning.piece_noise as f32,
         keeps_games: true,
         ..conditions
     }

@@ -1,15 +1,19 @@
 //! Russian draughts' registration.
 
 use super::{
-    eval::{Classic, Men},
+    eval::{Blocks, Classic, Men},
     pdn,
     rules::Draughts,
 };
 use crate::core::{
-    eval::TupleNetwork,
+    eval::{
+        TupleNetwork,
+        tuples::large::{self, LargeTupleNetwork},
+    },
     registry::{GameNetwork, GameSpec},
 };
 
+const CHAMPION: &[u8] = include_bytes!("../../../checkpoints/draughts-strong.genome");
 const CHAMPION_1: &[u8] = include_bytes!("../../../checkpoints/draughts-champion.genome");
 
 pub(crate) fn spec() -> GameSpec<Draughts> {
@@ -18,11 +22,18 @@ pub(crate) fn spec() -> GameSpec<Draughts> {
         .network("tuples", |_, parameters| {
             TupleNetwork::<Men>::from_parameters(parameters).map(GameNetwork::with_layout)
         })
+        .network(large::KIND, |_, parameters| {
+            LargeTupleNetwork::<Blocks>::from_parameters(parameters).map(GameNetwork::with_layout)
+        })
         .sigmoid_network("board")
         .hand_written("classic", || Classic)
-        .champion("champion", CHAMPION_1)
+        .champion("champion", CHAMPION)
         .champion("champion-1", CHAMPION_1)
         .config("draughts", include_str!("../../../configs/draughts.toml"))
+        .config(
+            "draughts-strong",
+            include_str!("../../../configs/draughts-strong.toml"),
+        )
         .search(4, 0)
         .opening_plies(4)
         .healthy_games(20.0..=150.0, 0.6)

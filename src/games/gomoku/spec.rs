@@ -63,7 +63,7 @@ fn start(board: &Board) -> Result<Gomoku> {
 }
 
 fn stones_network(_start: &Gomoku, parameters: &Parameters) -> Result<GameNetwork<Gomoku>> {
-    let hidden = line_units(parameters, "stones")?;
+    let hidden = line_units(parameters, "stones", UNITS_PER_GROUP)?;
     let tempo = parameters.flag("network.tempo")?;
     Ok(GameNetwork::with_layout(StoneNetwork { hidden, tempo }))
 }
@@ -78,18 +78,20 @@ fn free_window_network(_start: &Gomoku, parameters: &Parameters) -> Result<GameN
 
 fn window(parameters: &Parameters) -> Result<WindowNetwork> {
     Ok(WindowNetwork {
-        hidden: line_units(parameters, "window")?,
+        hidden: line_units(parameters, "window", 2)?,
         tempo: parameters.flag("network.tempo")?,
     })
 }
 
-/// The hidden units of a network that reads each line through a stone both ways.
-fn line_units(parameters: &Parameters, kind: &str) -> Result<usize> {
+/// The hidden units of a network that reads each line through a stone both ways. Units come
+/// in multiples of `step`.
+fn line_units(parameters: &Parameters, kind: &str, step: usize) -> Result<usize> {
     let hidden = parameters.count("network.hidden")?;
     if hidden < UNITS_PER_GROUP {
         let problem = format!("the {kind} network needs eight units for its lines");
         return Err(refusal("network.hidden", problem).fix("write 8 or more"));
     }
+    parameters.note_rounding("network.hidden", hidden - hidden % step);
     Ok(hidden)
 }
 

@@ -1,15 +1,19 @@
 //! Othello's registration.
 
 use super::{
-    eval::{Classic, Discs, DiscsAndFeatures, Heuristic},
+    eval::{Classic, Discs, DiscsAndFeatures, Heuristic, LinesAndCorners},
     pgn,
     rules::Othello,
 };
 use crate::core::{
-    eval::TupleNetwork,
+    eval::{
+        TupleNetwork,
+        tuples::large::{self, LargeTupleNetwork},
+    },
     registry::{GameNetwork, GameSpec},
 };
 
+const CHAMPION: &[u8] = include_bytes!("../../../checkpoints/othello-strong.genome");
 const CHAMPION_1: &[u8] = include_bytes!("../../../checkpoints/othello-champion.genome");
 
 pub(crate) fn spec() -> GameSpec<Othello> {
@@ -22,12 +26,20 @@ pub(crate) fn spec() -> GameSpec<Othello> {
             TupleNetwork::<DiscsAndFeatures>::from_parameters(parameters)
                 .map(GameNetwork::with_layout)
         })
+        .network(large::KIND, |_, parameters| {
+            LargeTupleNetwork::<LinesAndCorners>::from_parameters(parameters)
+                .map(GameNetwork::with_layout)
+        })
         .sigmoid_network("board")
         .hand_written("classic", || Classic)
         .hand_written("heuristic", || Heuristic)
-        .champion("champion", CHAMPION_1)
+        .champion("champion", CHAMPION)
         .champion("champion-1", CHAMPION_1)
         .config("othello", include_str!("../../../configs/othello.toml"))
+        .config(
+            "othello-strong",
+            include_str!("../../../configs/othello-strong.toml"),
+        )
         .search(4, 0)
         .opening_plies(8)
         .healthy_games(15.0..=70.0, 0.6)

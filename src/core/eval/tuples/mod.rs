@@ -9,10 +9,14 @@
 //!
 //! A game describes its board in `tuple_board`. From that, `weights` decides which contents share a
 //! weight, and `layout` plans the lookup tables. `network` turns genes into the weights of each
-//! `phase`, and `evaluator` scores positions with them.
+//! `phase`, and `evaluator` scores positions with them. `gradient` lets its genomes learn.
+//!
+//! `large` is a second family, with tables that only learning can fill.
 
 mod evaluator;
 mod figures;
+mod gradient;
+pub(crate) mod large;
 mod layout;
 mod network;
 mod phase;

@@ -8,7 +8,7 @@ use super::{
     phase::{Phase, UNIT},
     weights::power_of_three,
 };
-use crate::core::eval::{Model, NetworkLayout, Tensors, kernel::round, model::sanitize_genes};
+use crate::core::eval::{Gradient, Model, NetworkLayout, Tensors, kernel::round, model::sanitize_genes};
 use crate::{
     Result,
     core::{eval::figure::Drawing, game::Diagram, parameters::Parameters},
@@ -20,10 +20,10 @@ use std::{marker::PhantomData, sync::Arc};
 /// feature genes.
 #[derive(Clone, Debug)]
 pub(crate) struct TupleNetwork<T> {
-    layout: Arc<Layout>,
+    pub(super) layout: Arc<Layout>,
     /// The number of sets of weights. They are spread evenly over a game's stages, and blended in
     /// between.
-    phases: usize,
+    pub(super) phases: usize,
     tuple_board: PhantomData<T>,
 }
 
@@ -45,7 +45,7 @@ impl<T: TupleBoard> TupleNetwork<T> {
         ))
     }
 
-    fn genes_per_phase(&self) -> usize {
+    pub(super) fn genes_per_phase(&self) -> usize {
         self.layout.gains.len() + T::FEATURES
     }
 
@@ -101,6 +101,10 @@ impl<T: TupleBoard> Model<T::Game> for TupleNetwork<T> {
     fn compile(&self, genes: &[f32]) -> TupleEvaluator<T> {
         TupleEvaluator::new(self.layout.clone(), &self.phases(genes))
     }
+
+    fn gradient(&self) -> Option<Box<dyn Gradient<T::Game>>> {
+        Some(Box::new(self.clone()))
+    }
 }
 
 impl<T: TupleBoard> NetworkLayout for TupleNetwork<T> {
@@ -119,19 +123,11 @@ impl<T: TupleBoard> NetworkLayout for TupleNetwork<T> {
     fn tensors(&self, genes: &[f32]) -> Tensors {
         let phases = self.phases(genes);
         let tuples = &self.layout.tuples;
-        let longest = tuples
-            .iter()
-            .map(|tuple| tuple.squares.len())
-            .max()
-            .unwrap_or(0);
+        let squares: Vec<&[u8]> = tuples.iter().map(|tuple| &tuple.squares[..]).collect();
+        let squares = padded_squares(&squares);
+        let longest = squares.ncols();
 
-        // Shorter tuples are padded: their squares with -1, and their weights with 0.
-        let squares = Array2::from_shape_fn((tuples.len(), longest), |(tuple, place)| {
-            tuples[tuple]
-                .squares
-                .get(place)
-                .map_or(-1.0, |&square| square.into())
-        });
+        // The weights of shorter tuples are padded with 0.
         let shape = (phases.len(), 2, tuples.len(), power_of_three(longest));
         let weights = Array4::from_shape_fn(shape, |(phase, side, tuple, contents)| {
             tuples[tuple].slots[side]
@@ -153,4 +149,14 @@ impl<T: TupleBoard> NetworkLayout for TupleNetwork<T> {
         }
         tensors
     }
+}
+
+/// A row of squares for each tuple, padded with -1 to the length of the longest.
+pub(super) fn padded_squares(tuples: &[&[u8]]) -> Array2<f32> {
+    let longest = tuples.iter().map(|squares| squares.len()).max();
+    Array2::from_shape_fn((tuples.len(), longest.unwrap_or(0)), |(tuple, place)| {
+        tuples[tuple]
+            .get(place)
+            .map_or(-1.0, |&square| square.into())
+    })
 }

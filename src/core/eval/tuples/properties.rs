@@ -2,7 +2,10 @@
 
 use super::{TupleBoard, TupleNetwork, phase::UNIT, weights::power_of_three};
 use crate::core::{
-    eval::{Evaluator, GENE_LIMIT, Model, NetworkLayout, SCORE_LIMIT, Score, Tensors},
+    eval::{
+        Evaluator, Example, GENE_LIMIT, GradientSums, Model, NetworkLayout, SCORE_LIMIT, Score,
+        Tensors, gradient::check_against_finite_differences,
+    },
     game::{
         Game, Side,
         properties::{moves_of, random_line},
@@ -22,6 +25,55 @@ pub(crate) fn from_scratch<G: Game>(evaluator: &impl Evaluator<G>, position: &G)
     let mut evaluator = evaluator.clone();
     evaluator.reset(position, position.side_to_move());
     evaluator.score(position)
+}
+
+/// Small multiples of 1/64. They and their means over 2 or 4 phases lose nothing in an evaluator's
+/// rounding.
+pub(crate) fn exact_genes(count: usize) -> Vec<f32> {
+    let genes = random_genes(count).into_iter();
+    genes.map(|gene| (gene * 2.0).round() / 64.0).collect()
+}
+
+/// [`check_gradient_at`] some [`exact_genes`].
+pub(crate) fn check_gradient<G: Game + Default>(model: &impl Model<G>) {
+    check_gradient_at(model, &exact_genes(model.gene_count()));
+}
+
+/// Checks along a random game that the gradient's loss is that of the evaluator's score, and that
+/// its derivatives match finite differences.
+pub(crate) fn check_gradient_at<G: Game + Default>(model: &impl Model<G>, genes: &[f32]) {
+    let evaluator = model.compile(genes);
+    let gradient = model.gradient().unwrap();
+
+    let mut encoded = Vec::new();
+    let mut position = G::default();
+    for mv in random_line::<G>(7).0 {
+        let mut features = Vec::new();
+        gradient.encode(&position, mv, &mut features);
+
+        // The losses for a certain loss and a certain win differ by exactly the output.
+        let loss = |target| {
+            let sums = &mut GradientSums::new(genes.len());
+            gradient.accumulate(genes, &[Example::new(&features, target)], sums)
+        };
+        let output = loss(0.0) - loss(1.0);
+        let score = f64::from(from_scratch(&evaluator, &position)) / evaluator.unit();
+        let played = if position.is_quiet() { score } else { 0.0 };
+        assert!(
+            (f64::from(output) - played).abs() < 0.01,
+            "{output} is not {played}"
+        );
+
+        encoded.push(features);
+        position.play_unchecked(mv);
+    }
+
+    let examples: Vec<Example<'_>> = encoded
+        .iter()
+        .step_by(encoded.len().div_ceil(8))
+        .map(|features| Example::new(features, 0.8))
+        .collect();
+    check_against_finite_differences(&*gradient, genes, &examples);
 }
 
 /// The score that `docs/games.md` derives from the exported tensors.

@@ -13,6 +13,13 @@ pub(crate) type Slot = u32;
 /// The slot that always holds zero.
 const ZERO_SLOT: Slot = 0;
 
+/// The number of the weight in a slot and its sign, unless the slot holds zero.
+pub(crate) fn weight_in(slot: Slot) -> Option<(usize, i32)> {
+    let place = slot.checked_sub(1)? as usize;
+    let sign = if place.is_multiple_of(2) { 1 } else { -1 };
+    Some((place / 2, sign))
+}
+
 /// A tuple's contents as one side sees them, in bitboards.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 struct Pattern {

@@ -2,11 +2,13 @@
 
 mod classic;
 mod inputs;
+mod large_tuple_board;
 #[cfg(test)]
 mod tests;
 mod tuple_board;
 
 pub(crate) use classic::Classic;
+pub(crate) use large_tuple_board::Blocks;
 pub(crate) use tuple_board::Men;
 
 use crate::{core::game::Side, games::draughts::rules::Draughts};

@@ -1,10 +1,13 @@
-use super::{Classic, Men};
+use super::{Blocks, Classic, Men};
 use crate::{
     core::{
         eval::{
             Evaluator, Model, NetworkLayout, SigmoidNetwork, TupleNetwork,
-            figure::{Figure, TableCell},
-            tuples::properties::{check_tuple_board, from_scratch, random_genes},
+figure::{Figure, TableCell},
+            tuples::{
+                large::{LargeTupleNetwork, properties::check_large_tuple_board},
+                properties::{check_gradient, check_tuple_board, from_scratch, random_genes},
+            },
         },
         game::{Game, Notation, Side, notation::write_square, properties::random_line, squares},
     },
@@ -81,8 +84,26 @@ fn the_figures_add_up_to_what_a_man_is_worth() {
 }
 
 #[test]
+fn the_gradient_of_tuples_is_that_of_their_scores() {
+    check_gradient(&TupleNetwork::<Men>::new(2, 2, false));
+    check_gradient(&TupleNetwork::<Men>::new(6, 4, true));
+}
+
+#[test]
+fn large_tuples_match_their_definition_and_their_gradient() {
+    check_large_tuple_board::<Blocks>(|position, square| {
+        let mover = position.side_to_move();
+        let square = [square, 63 - square][mover.index()];
+        let holds = |board: u64| (board >> square & 1) as i32;
+        let piece = |side| holds(position.men(side)) + 2 * holds(position.kings(side));
+        piece(mover) - piece(!mover)
+    });
+}
+
+#[test]
 fn both_colours_are_scored_alike() {
     check_symmetry(Classic);
+    check_symmetry(with_random_genes(LargeTupleNetwork::<Blocks>::new(2, 16)));
     check_symmetry(with_random_genes(SigmoidNetwork::<Draughts>::new(4)));
     check_symmetry(with_random_genes(TupleNetwork::<Men>::new(2, 3, false)));
     check_symmetry(with_random_genes(TupleNetwork::<Men>::new(3, 1, true)));

@@ -4,6 +4,7 @@ mod classic;
 mod features;
 mod heuristic;
 mod inputs;
+mod large_tuple_board;
 mod stability;
 #[cfg(test)]
 mod tests;
@@ -11,6 +12,7 @@ mod tuple_board;
 
 pub(crate) use classic::Classic;
 pub(crate) use heuristic::Heuristic;
+pub(crate) use large_tuple_board::LinesAndCorners;
 pub(crate) use tuple_board::{Discs, DiscsAndFeatures};
 
 /// a1, h1, a8 and h8.

@@ -1,5 +1,5 @@
 use super::{
-    Classic, Discs, DiscsAndFeatures, Heuristic,
+    Classic, Discs, DiscsAndFeatures, Heuristic, LinesAndCorners,
     stability::{anchored_discs, stable_discs},
 };
 use crate::{
@@ -9,7 +9,8 @@ use crate::{
             Evaluator, Model, SigmoidNetwork, TupleNetwork,
             tuples::{
                 TupleBoard,
-                properties::{check_tuple_board, from_scratch, random_genes},
+                large::{LargeTupleNetwork, properties::check_large_tuple_board},
+                properties::{check_gradient, check_tuple_board, from_scratch, random_genes},
             },
         },
         game::{Game, Notation, Side, properties::random_line},
@@ -67,9 +68,26 @@ fn tuples_match_their_definition_move_by_move() {
 }
 
 #[test]
+fn the_gradient_of_tuples_is_that_of_their_scores() {
+    check_gradient(&TupleNetwork::<Discs>::new(6, 1, true));
+    check_gradient(&TupleNetwork::<DiscsAndFeatures>::new(2, 4, false));
+}
+
+#[test]
+fn large_tuples_match_their_definition_and_their_gradient() {
+    check_large_tuple_board::<LinesAndCorners>(|position, square| {
+        let holds = |side| (position.discs(side) >> square & 1) as i32;
+        holds(position.side_to_move()) - holds(!position.side_to_move())
+    });
+}
+
+#[test]
 fn scores_ignore_rotation_reflection_and_colour() {
     check_symmetry(Classic);
     check_symmetry(Heuristic);
+    check_symmetry(with_random_genes(
+        LargeTupleNetwork::<LinesAndCorners>::new(2, 16),
+    ));
     for length in 1..=6 {
         check_symmetry(with_random_genes(TupleNetwork::<Discs>::new(
             length, 3, true,
