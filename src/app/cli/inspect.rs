@@ -169,6 +169,9 @@ fn genome_facts(registry: &Registry, genome: &Genome, generation: u32) -> Result
         ("generation", json!(generation)),
         ("trained_against", json!(genome.trained_against)),
     ]);
+    if !genome.search_genes.is_empty() {
+        facts.push(("evolved_search", json!(genome.tuning())));
+    }
     Ok(facts)
 }
 
@@ -221,6 +224,13 @@ fn in_words(value: &Value) -> String {
             .map(in_words)
             .collect::<Vec<_>>()
             .join(if items[0].is_number() { "-" } else { ", " }),
+        Value::Object(settings) => {
+            let line = |(name, value): (&String, &Value)| {
+                let number = value.as_f64().unwrap_or_default();
+                format!("\n  {:<21}{number:.3}", name.replace('_', " "))
+            };
+            settings.iter().map(line).collect()
+        }
         other => other.to_string(),
     }
 }

@@ -41,6 +41,7 @@ mod side;
 mod sweep;
 mod train;
 mod training;
+mod tune;
 
 #[cfg(feature = "python")]
 pub(crate) use interrupt::request_stop;
@@ -67,6 +68,8 @@ enum Command {
     Train(train::Args),
     /// Continue a run from its checkpoint
     Resume(resume::Args),
+    /// Evolve a player's search settings in a new run folder
+    Tune(tune::Args),
     /// Train every combination of some settings with several seeds, and compare them
     Sweep(sweep::Args),
     /// Tell which groups of runs differ beyond noise
@@ -133,6 +136,7 @@ pub(crate) fn run_with(registry: &Registry, arguments: Vec<OsString>) -> u8 {
     exit_code(match command {
         Command::Train(args) => train::run(args, registry),
         Command::Resume(args) => resume::run(args, registry),
+        Command::Tune(args) => tune::run(args, registry),
         Command::Sweep(args) => sweep::run(args, registry),
         Command::Compare(args) => compare::run(args, registry),
         Command::Pit(args) => pit::run(args, registry),

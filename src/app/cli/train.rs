@@ -28,6 +28,18 @@ use std::{
 pub(super) struct Args {
     #[command(flatten)]
     config: ConfigOptions,
+    /// Start from this genome, or from this run's population, with its game and network; may be repeated
+    #[arg(long, value_name = "PLAYER")]
+    from: Vec<String>,
+    #[command(flatten)]
+    runs: NewRuns,
+    #[command(flatten)]
+    options: TrainingOptions,
+}
+
+/// Which runs to make of a config, and where.
+#[derive(clap::Args)]
+pub(super) struct NewRuns {
     /// The run folder [default: a new one under checkpoints/]
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
@@ -37,24 +49,31 @@ pub(super) struct Args {
     /// Repeat the run for each seed, as in 1..5 or 1,4,9, in folders inside the run folder
     #[arg(long, value_name = "SEEDS", conflicts_with = "seed", value_parser = parse_seeds)]
     seeds: Option<Seeds>,
-    /// Start from this genome, or from this run's population, with its game and network; may be repeated
-    #[arg(long, value_name = "PLAYER")]
-    from: Vec<String>,
     /// Print the resolved config, the number of games and the peak memory, and write nothing
     #[arg(long)]
     dry_run: bool,
-    #[command(flatten)]
-    options: TrainingOptions,
 }
 
 pub(super) fn run(args: Args, registry: &Registry) -> Result<()> {
     training::launch(registry, &args.options.common, |ranks| {
-        start_runs(registry, &args, ranks)
+        let builder = config_builder(registry, &args)?;
+        let name = &args.config.config;
+        start_runs(registry, builder, name, &args.runs, &args.options, ranks)
     })
 }
 
-fn start_runs(registry: &Registry, args: &Args, ranks: &Ranks) -> Result<()> {
-    let builder = config_builder(registry, args)?;
+/// Makes the runs and trains them. Without `--out`, their folder is named after `config_name`.
+pub(super) fn start_runs(
+    registry: &Registry,
+    mut builder: ConfigBuilder,
+    config_name: &Path,
+    args: &NewRuns,
+    options: &TrainingOptions,
+    ranks: &Ranks,
+) -> Result<()> {
+    if let Some(seed) = &args.seed {
+        builder.set(&format!("seed={seed}"), "--seed")?;
+    }
     let config = registry.resolve(&builder)?;
     let trainer =
         Trainer::with_registry(registry, &config).map_err(|error| builder.locate(error))?;
@@ -62,13 +81,13 @@ fn start_runs(registry: &Registry, args: &Args, ranks: &Ranks) -> Result<()> {
     let peak_memory = trainer.estimate_memory(registry)?;
     if args.dry_run {
         let run_count = args.seeds.as_ref().map_or(1, |seeds| seeds.0.len());
-        return dry_run(&config, run_count, peak_memory, args.options.common.json);
+        return dry_run(&config, run_count, peak_memory, options.common.json);
     }
     memory::check_fit(peak_memory)?;
-    let page = training::start_page(&args.options)?;
+    let page = training::start_page(options)?;
     let out = match &args.out {
         Some(out) => out.clone(),
-        None => new_folder(&args.config.config)?,
+        None => new_folder(config_name)?,
     };
 
     let mut runs = Runs::in_folder(&out);
@@ -78,7 +97,7 @@ fn start_runs(registry: &Registry, args: &Args, ranks: &Ranks) -> Result<()> {
     } else {
         runs.add(Run::create(registry, RunFolder::at(&out), trainer)?);
     }
-    training::train(registry, &args.options, runs, ranks, page.as_deref())
+    training::train(registry, options, runs, ranks, page.as_deref())
 }
 
 /// Lists the seeds in their folder, and makes a run for each.
@@ -102,9 +121,6 @@ fn create_seeds(registry: &Registry, out: &Path, list: SeedList, runs: &mut Runs
 /// The config file with the flags applied over it.
 fn config_builder(registry: &Registry, args: &Args) -> Result<ConfigBuilder> {
     let mut builder = args.config.builder(registry)?;
-    if let Some(seed) = &args.seed {
-        builder.set(&format!("seed={seed}"), "--seed")?;
-    }
     if !args.from.is_empty() {
         let players = toml::Value::from(args.from.clone());
         builder.set(&format!("population.start_from={players}"), "--from")?;

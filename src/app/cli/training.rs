@@ -11,7 +11,7 @@ mod summary;
 mod watch;
 
 pub(super) use {
-    config::{ConfigOptions, Seeds, parse_seeds},
+    config::{ConfigOptions, RunSettings, Seeds, parse_seeds},
     display::reproducibility_warnings,
     options::{CommonOptions, TrainingOptions},
     ranks::{Ranks, count as rank_count},

@@ -8,6 +8,7 @@ use crate::{
         error::excerpt,
         registry::Registry,
         state::{Genome, Method},
+        store::check_search_genes,
     },
 };
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
@@ -30,6 +31,9 @@ pub(super) struct Description {
     /// Left out for evolution alone, which was all that the first exports knew.
     #[serde(skip_serializing_if = "Method::is_evolution")]
     method: Method,
+    /// Left out unless the search was tuned.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    search_genes: Vec<f64>,
     /// The CRC-32 of the fields above and the genes. It catches edits, not forgeries.
     checksum: Option<u32>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
@@ -126,6 +130,7 @@ impl Description {
             generation: genome.generation,
             trained_against: genome.trained_against.clone(),
             method: genome.method,
+            search_genes: genome.search_genes.iter().copied().map(f64::from).collect(),
             checksum: None,
             samples,
         };
@@ -160,6 +165,7 @@ impl Description {
             generation: take(&mut fields, "generation")?.unwrap_or(0),
             trained_against: take(&mut fields, "trained_against")?.unwrap_or_default(),
             method: take(&mut fields, "method")?.unwrap_or_default(),
+            search_genes: read_search_genes(&mut fields)?,
             checksum: take(&mut fields, "checksum")?,
             samples: Vec::new(),
         };
@@ -189,6 +195,7 @@ impl Description {
             trained_against: self.trained_against.clone(),
             method: self.method,
             genes: Vec::new(),
+            search_genes: self.search_genes.iter().map(|&gene| gene as f32).collect(),
         })
     }
 
@@ -207,6 +214,14 @@ impl Description {
         bytes.extend(genes.iter().flat_map(|gene| gene.to_le_bytes()));
         crc32fast::hash(&bytes)
     }
+}
+
+/// They are rounded as a genome holds them, so that the checksum does not depend on their spelling.
+fn read_search_genes(fields: &mut Map<String, Value>) -> Result<Vec<f64>> {
+    let key = "search_genes";
+    let genes: Vec<f32> = take(fields, key)?.unwrap_or_default();
+    check_search_genes(&genes).map_err(|error| error.under(key))?;
+    Ok(genes.into_iter().map(f64::from).collect())
 }
 
 /// Removes and converts a field. A missing field and `null` both give `None`.

@@ -17,6 +17,7 @@ static GENOMES: LazyLock<[Genome; 3]> = LazyLock::new(|| {
         let config =
             Config::parse(&format!("[network]\nkind = '{kind}'\nhidden = {hidden}")).unwrap();
         Genome {
+            search_genes: vec![0.1, -0.7],
             generation: 7,
             ..Trainer::new(&config).unwrap().best_genome().unwrap()
         }

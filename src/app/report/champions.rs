@@ -67,7 +67,7 @@ fn fit_to_budget(max_count: u64, total: u64) -> Option<(usize, u64)> {
 /// The generations that had a new champion, ending with that of the present one.
 pub(super) fn generations(history: &History) -> Vec<u32> {
     // Generation 0 of a run from random genes is only a placeholder.
-    let is_from_random = history.config.population.start_from.is_empty();
+    let is_from_random = history.config.starts_at_random();
     let first = if is_from_random { 1 } else { 0 };
     let present = history.best.generation;
 

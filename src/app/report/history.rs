@@ -30,6 +30,11 @@ impl History {
         let size = self.config.population.size;
         let network = &self.config.network.kind;
         let strategy = &self.config.strategy.kind;
-        format!("{setup} · {size} {network} networks · {strategy} strategy")
+        let genomes = if self.config.tuning.is_on() {
+            format!("search settings for one {network} network")
+        } else {
+            format!("{network} networks")
+        };
+        format!("{setup} · {size} {genomes} · {strategy} strategy")
     }
 }

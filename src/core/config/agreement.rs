@@ -20,6 +20,7 @@ impl Config {
         }
         self.check_strategy()?;
         self.check_tournament()?;
+        self.check_tuning()?;
         if self.stop.target_score > 0.0 && self.measure.games == 0 {
             return refuse(
                 "stop.target_score",
@@ -48,6 +49,30 @@ impl Config {
         if samples && self.mutation.sigma == 0.0 {
             let problem = "this strategy cannot sample with a step size of 0";
             return refuse("mutation.sigma", problem, "write a number above 0");
+        }
+        Ok(())
+    }
+
+    fn check_tuning(&self) -> Result<()> {
+        let has_nodes = self.search.nodes > 0;
+        if !self.tuning.is_on() {
+            if has_nodes {
+                let problem = "networks train on the plain search, whose moves never change";
+                return refuse("search.nodes", problem, "write 0, or use `evoku tune`");
+            }
+            return Ok(());
+        }
+        if !has_nodes {
+            let problem = "only the full search has settings to tune";
+            return refuse("search.nodes", problem, "write a number such as 2000");
+        }
+        if self.learning.kind != LearningKind::None {
+            let problem = "search settings have no gradient";
+            return refuse("learning.kind", problem, "write \"none\"");
+        }
+        if !self.population.start_from.is_empty() {
+            let problem = "a tuning run starts from tuning.player";
+            return refuse("population.start_from", problem, "leave it out");
         }
         Ok(())
     }

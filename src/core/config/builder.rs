@@ -57,12 +57,13 @@ impl ConfigBuilder {
         }
     }
 
-    /// The first name in `population.start_from`, if the settings have one.
+    /// The first name in `population.start_from`, or else the player to tune, if there is one.
     pub(crate) fn first_ancestor(&self) -> Option<&str> {
-        match &self.last("population.start_from")?.value {
+        let first_name = |key| match &self.last(key)?.value {
             Value::Array(names) => names.first()?.as_str(),
-            name => name.as_str(),
-        }
+            name => name.as_str().filter(|name| !name.is_empty()),
+        };
+        first_name("population.start_from").or_else(|| first_name("tuning.player"))
     }
 
     /// A flag that sets `generations` lifts the text's budget of games, which would override it.

@@ -44,6 +44,7 @@ table! {
         crossover: Crossover = Crossover::default();
         mutation: Mutation = Mutation::default();
         learning: Learning = Learning::default();
+        tuning: Tuning = Tuning::default();
         challenge: Challenge = Challenge::default();
         measure: Measure = Measure::default();
         stop: Stop = Stop::default();
@@ -93,12 +94,14 @@ table! {
 }
 
 table! {
-    /// The plain search with which every training game is played.
+    /// The search with which every training game is played.
     pub(crate) struct Search as "search." {
         depth: u8 = 2, within 1..=12;
         /// Moves tried at each node; 0 is all.
         beam: usize = 8, within 0..=MAX_BEAM;
         threats: bool = false;
+        /// In a tuning run, the nodes of the full search, which takes the plain one's place.
+        nodes: u64 = 0, within 0..=1_000_000_000;
     }
 }
 
@@ -185,6 +188,13 @@ table! {
         rank_noise: f64 = 1.0, within 0.0..=100.0;
         /// The deviation of the bonus for pieces that each player draws for a game.
         piece_noise: f64 = 0.0, within 0.0..=100.0;
+    }
+}
+
+table! {
+    /// A run that evolves a player's search settings instead of a network.
+    pub(crate) struct Tuning as "tuning." {
+        player: String = String::new();
     }
 }
 
@@ -289,6 +299,11 @@ impl Config {
         }
     }
 
+    /// Whether the first genes are random, and not those of a saved genome.
+    pub(crate) fn starts_at_random(&self) -> bool {
+        self.population.start_from.is_empty() && !self.tuning.is_on()
+    }
+
     /// How both sides choose their moves in the games that measure, as in `depth 1, epsilon 0.1`.
     pub(crate) fn describe_play(&self) -> String {
         match self.tournament.epsilon {
@@ -323,6 +338,7 @@ impl Config {
         self.crossover.check_limits()?;
         self.mutation.check_limits()?;
         self.learning.check_limits()?;
+        self.tuning.check_limits()?;
         self.challenge.check_limits()?;
         self.measure.check_limits()?;
         self.stop.check_limits()?;
@@ -372,6 +388,12 @@ impl Learning {
     }
 }
 
+impl Tuning {
+    pub(crate) fn is_on(&self) -> bool {
+        !self.player.is_empty()
+    }
+}
+
 impl Challenge {
     /// Whether this generation has a challenge. All the first ones do, so that a short run ends with
     /// a genome of its own.
@@ -389,6 +411,9 @@ impl Measure {
 
 impl Search {
     pub(crate) fn settings(&self) -> Settings {
+        if self.nodes > 0 {
+            return Settings::nodes(self.nodes).with_beam(self.beam);
+        }
         Settings::depth(self.depth)
             .with_beam(self.beam)
             .with_threats(self.threats)

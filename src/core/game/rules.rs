@@ -108,6 +108,13 @@ pub trait Game: Clone + Send + Sync + 'static {
     /// the tactics are open.
     fn threats(&self, _force: Force, _moves: &mut Vec<Self::Move>) {}
 
+    /// Appends the forcing moves that may lead on to others, where the tactics are open. `last` is
+    /// this side's previous move, if they are to build on it. Leaving a move out is always safe.
+    #[doc(hidden)]
+    fn combinations(&self, _last: Option<Self::Move>, moves: &mut Vec<Self::Move>) {
+        self.threats(Force::Forcing, moves);
+    }
+
     /// Where the tactics are open, says whether the opponent threatens a [`Tactics::Win`]. If so,
     /// appends every legal move that might avert it; all others must lose.
     fn defences(&self, _moves: &mut Vec<Self::Move>) -> bool {

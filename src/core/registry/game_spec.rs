@@ -259,10 +259,8 @@ impl<G: Notation> GameSpec<G> {
     /// A player's evaluator, if it has one.
     pub(crate) fn evaluator(&self, source: &Source, start: &G) -> Result<DynEvaluator<G>> {
         if let Some(genome) = source.genome(&self.info)? {
-            return Ok(self
-                .network_of(&genome, start)?
-                .model
-                .evaluator(&genome.genes));
+            let model = self.network_of(&genome, start)?.model;
+            return Ok(model.evaluator(&genome.genes).with_tuning(genome.tuning()));
         }
         let Source::HandWritten(name) = source else {
             return Err(Error::argument("this player has no evaluator")

@@ -7,7 +7,8 @@ use crate::{
         arena::{Batch, GameRunner, LocalRunner, PlayPairing},
         config::Network,
         game::{MoveIndex, MoveIndexer, Notation},
-        search::Settings,
+        search::{DynModel, Settings},
+        state::Genome,
     },
 };
 use std::{sync::Arc, time::Duration};
@@ -22,6 +23,9 @@ pub(crate) trait Lineup: GameRunner {
 
     /// Lets genes play, as this network with this search.
     fn set_network(&mut self, network: &Network, settings: Settings) -> Result<()>;
+
+    /// Lets genes play, as the search settings of this genome.
+    fn set_tuned_player(&mut self, player: &Genome, settings: Settings) -> Result<()>;
 
     /// A fixed player's move after these moves from the start, with equal moves drawn at random.
     fn choose(&self, player: usize, moves: &[MoveIndex], seed: u64) -> Result<MoveIndex>;
@@ -76,6 +80,14 @@ impl<G: Notation> Lineup for TypedLineup<G> {
 
     fn set_network(&mut self, network: &Network, settings: Settings) -> Result<()> {
         let model = self.spec.build_network(network, &self.runner.start)?.model;
+        self.runner.network = Some((model, settings));
+        Ok(())
+    }
+
+    fn set_tuned_player(&mut self, player: &Genome, settings: Settings) -> Result<()> {
+        let network = self.spec.network_of(player, &self.runner.start)?;
+        let evaluator = network.model.evaluator(&player.genes);
+        let model = DynModel::tuning(evaluator, player.gives_chance());
         self.runner.network = Some((model, settings));
         Ok(())
     }

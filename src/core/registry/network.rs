@@ -72,6 +72,21 @@ impl<G: Game> GameNetwork<G> {
     }
 }
 
+impl NetworkInfo {
+    /// The facts about so many genes that are no network's.
+    pub(crate) fn of_list(gene_count: usize) -> Self {
+        Self {
+            layout: Arc::new(GeneList(gene_count)),
+            gene_count,
+            genes_per_neuron: 1,
+            shared_genes: gene_count,
+            evaluator_bytes: gene_count * size_of::<f32>(),
+            keys: KeyUse::default(),
+            gradient: None,
+        }
+    }
+}
+
 /// The layout of a model of which only the number of genes is known.
 struct GeneList(usize);
 

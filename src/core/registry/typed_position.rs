@@ -87,11 +87,11 @@ impl<G: Notation> GameServices for TypedPosition<G> {
     fn searcher(&self, source: &Source) -> Result<Box<dyn PositionSearcher>> {
         let evaluator = self.spec.evaluator(source, &self.position)?;
         let genome = source.genome(self.info())?;
-        let has_learned = genome.is_some_and(|genome| !genome.method.is_evolution());
+        let gives_chance = genome.is_some_and(|genome| genome.gives_chance());
         Ok(Box::new(TypedSearcher::new(
             &self.position,
             &evaluator,
-            has_learned,
+            gives_chance,
         )))
     }
 

@@ -4,9 +4,10 @@
 //! is always an answer to give, and the earlier iterations repay their cost in cut-offs.
 
 use super::{
+    full::{FullNode, Reply},
     score::{self, INFINITY},
     settings::Limit,
-    state::{Analysis, MAX_PLY, Node, Searcher},
+    state::{Analysis, MAX_PLY, Searcher},
 };
 use crate::core::{
     eval::{Evaluator, Score},
@@ -21,8 +22,8 @@ pub(super) const THREATENING_MOVES: u8 = 12;
 const CHECKED_FROM: u8 = 4;
 /// A cautious speed, from which a clock's table and its share for threat search are sized.
 const NODES_PER_SECOND: f64 = 2e6;
-/// One proof may use this fraction of the expected nodes, up to `MAX_PROOF_NODES`.
-const PROOF_SHARE_DIVISOR: u64 = 32;
+/// Whatever the tuning, one proof uses no larger a share of the expected nodes, and no more nodes.
+const MAX_PROOF_SHARE: f32 = 0.25;
 const MAX_PROOF_NODES: u64 = 1 << 20;
 
 /// A move at the root, and what earlier iterations learned about it.
@@ -33,6 +34,9 @@ pub(super) struct RootMove<M> {
     is_checked: bool,
     /// Its score once it is known to lose. It is then not searched again.
     pub loss: Option<Score>,
+    /// Its score when it was last the best.
+    last_score: Option<Score>,
+    reply: Reply,
 }
 
 impl<M> RootMove<M> {
@@ -41,6 +45,8 @@ impl<M> RootMove<M> {
             mv,
             is_checked: false,
             loss: None,
+            last_score: None,
+            reply: Reply::FIRST,
         }
     }
 }
@@ -97,7 +103,9 @@ impl<G: Game, E: Evaluator<G>> Searcher<G, E> {
     pub(super) fn prepare_to_deepen(&mut self) -> u64 {
         let expected_nodes = expected_nodes(self.settings.limit);
         self.table.prepare(expected_nodes, self.settings.memory);
-        (expected_nodes / PROOF_SHARE_DIVISOR).min(MAX_PROOF_NODES)
+        self.history.clear();
+        let share = self.tuning.proof_share.min(MAX_PROOF_SHARE);
+        ((expected_nodes as f32 * share) as u64).min(MAX_PROOF_NODES)
     }
 
     /// Whether a game can be won by more or by less, as games that fill their board can.
@@ -107,15 +115,24 @@ impl<G: Game, E: Evaluator<G>> Searcher<G, E> {
 
     /// The root's moves by falling rank, with `best` first if it is among them.
     pub(super) fn root_order(&mut self, best: G::Move) -> Vec<RootMove<G::Move>> {
-        self.list_replies();
-        let mut moves: Vec<_> = self.take_ranked().into_iter().map(|(mv, _)| mv).collect();
-        moves.sort_by_key(|&mv| mv != best);
-
+        let is_defence = self.list_replies();
+        let ranked = self.take_ranked();
         // A threat with no defence leaves no replies, but a move must still be played.
-        if moves.is_empty() {
-            moves.push(best);
-        }
-        moves.into_iter().map(RootMove::new).collect()
+        let Some(&(_, top_rank)) = ranked.first() else {
+            return vec![RootMove::new(best)];
+        };
+
+        let root_move = |(mv, rank)| RootMove {
+            reply: Reply {
+                rank_gap: self.rank_gap(top_rank, rank),
+                is_defence,
+                ..Reply::FIRST
+            },
+            ..RootMove::new(mv)
+        };
+        let mut moves: Vec<_> = ranked.into_iter().map(root_move).collect();
+        moves.sort_by_key(|root| root.mv != best);
+        moves
     }
 
     /// Runs one iteration. Brings the best move to the front and returns its score, if any move was
@@ -130,14 +147,7 @@ impl<G: Game, E: Evaluator<G>> Searcher<G, E> {
         let mut best = -INFINITY;
         for index in 0..moves.len() {
             let root = &mut moves[index];
-            let node = Node {
-                alpha: best,
-                ..Node::root(depth)
-            };
-            let mut score = match root.loss {
-                Some(loss) => loss,
-                None => self.full_child(root.mv, node, index),
-            };
+            let mut score = self.root_score(root, index, depth, best);
             if self.budget.is_spent() {
                 break;
             }
@@ -161,10 +171,34 @@ impl<G: Game, E: Evaluator<G>> Searcher<G, E> {
 
             if score > best {
                 best = score;
+                root.last_score = Some(score);
+                // The search has now said more for it than its rank did.
+                root.reply.rank_gap = 0.0;
                 moves[..=index].rotate_right(1);
             }
         }
         (best > -INFINITY).then_some(best)
+    }
+
+    /// The score of the move tried after `order` others, or a bound if it does not beat `best`.
+    fn root_score(
+        &mut self,
+        root: &RootMove<G::Move>,
+        order: usize,
+        depth: u8,
+        best: Score,
+    ) -> Score {
+        if let Some(loss) = root.loss {
+            return loss;
+        }
+        if order == 0 {
+            return self.score_by_aspiration(root.mv, depth, root.reply, root.last_score);
+        }
+        let reply = Reply {
+            order,
+            ..root.reply
+        };
+        self.score_of(root.mv, FullNode::root(depth, best), reply)
     }
 
     /// The principal variation: `first`, then the table's best moves for as long as it has any.

@@ -7,6 +7,7 @@ use super::{
     state::{Node, Searcher},
     table::Table,
     trace::Step,
+    tuning::Tuning,
     variations::{OnDepth, Query, Variations},
 };
 use crate::core::{
@@ -64,20 +65,31 @@ pub(crate) trait DynSearcher<G: Game>: Send {
 
 /// An evaluator of any type, from which searchers are made.
 #[derive(Clone)]
-pub(crate) struct DynEvaluator<G: Game>(Arc<MakeSearcher<G>>);
+pub(crate) struct DynEvaluator<G: Game> {
+    make_searcher: Arc<MakeSearcher<G>>,
+    tuning: Tuning,
+}
 
-type MakeSearcher<G> = dyn Fn(&G, Side) -> Box<dyn DynSearcher<G>> + Send + Sync;
+type MakeSearcher<G> = dyn Fn(&G, Side, Tuning) -> Box<dyn DynSearcher<G>> + Send + Sync;
 
 impl<G: Game> DynEvaluator<G> {
     pub(crate) fn new(evaluator: impl Evaluator<G>) -> Self {
-        Self(Arc::new(move |position, root| {
-            Box::new(Searcher::new(position, root, evaluator.clone()))
-        }))
+        Self {
+            make_searcher: Arc::new(move |position, root, tuning| {
+                Box::new(Searcher::new(position, root, evaluator.clone(), tuning))
+            }),
+            tuning: Tuning::default(),
+        }
+    }
+
+    /// The same evaluator, with these settings for its full search.
+    pub(crate) fn with_tuning(self, tuning: Tuning) -> Self {
+        Self { tuning, ..self }
     }
 
     /// A searcher at `position`, playing for `root`.
     pub(crate) fn searcher(&self, position: &G, root: Side) -> Box<dyn DynSearcher<G>> {
-        self.0(position, root)
+        (self.make_searcher)(position, root, self.tuning)
     }
 }
 

@@ -42,6 +42,7 @@ mod table;
 mod tests;
 mod threats;
 mod trace;
+mod tuning;
 mod variations;
 
 pub(crate) use dynamic::{DynEvaluator, DynSearcher};
@@ -53,4 +54,5 @@ pub(crate) use settings::{Limit, MAX_BEAM, MAX_DEPTH};
 pub(crate) use solver::{Solution, solve};
 pub(crate) use state::Analysis;
 pub(crate) use trace::Step;
+pub(crate) use tuning::Tuning;
 pub(crate) use variations::{OnDepth, Query, Variation, Variations};

@@ -1,6 +1,6 @@
 //! A model whose evaluator's type is hidden, so that a config can choose it at run time.
 
-use super::dynamic::DynEvaluator;
+use super::{dynamic::DynEvaluator, tuning::Tuning};
 use crate::core::{
     eval::{Gradient, Model},
     game::Game,
@@ -29,6 +29,22 @@ impl<G: Game> DynModel<G> {
             evaluator_bytes: model.evaluator_bytes(),
             gradient: model.gradient().map(Arc::from),
             compile: Arc::new(move |genes| DynEvaluator::new(model.compile(genes))),
+        }
+    }
+
+    /// The model of a tuning run: one evaluator, whose search settings are the genes.
+    pub(crate) fn tuning(evaluator: DynEvaluator<G>, gives_chance: bool) -> Self {
+        let compile = move |genes: &[f32]| {
+            let tuning = Tuning::from_genes(genes, gives_chance);
+            evaluator.clone().with_tuning(tuning)
+        };
+        Self {
+            gene_count: Tuning::GENES,
+            genes_per_neuron: 1,
+            shared_genes: Tuning::GENES,
+            evaluator_bytes: size_of::<Tuning>(),
+            gradient: None,
+            compile: Arc::new(compile),
         }
     }
 

@@ -1,8 +1,8 @@
 //! What a search works on. The algorithms are in sibling files, as further methods of `Searcher`.
 
 use super::{
-    budget::Budget, move_stack::MoveStack, score::INFINITY, settings::Settings, table::Table,
-    threats::Prover,
+    budget::Budget, full::History, move_stack::MoveStack, score::INFINITY, settings::Settings,
+    table::Table, threats::Prover, tuning::Tuning,
 };
 use crate::core::{
     eval::{Evaluator, Score},
@@ -74,13 +74,15 @@ pub(super) struct Searcher<G: Game, E> {
     pub nodes: u64,
     pub prover: Prover<G>,
     pub table: Table,
+    pub tuning: Tuning,
+    pub history: History,
     pub budget: Budget,
     /// Whether the full search's last iteration stopped anywhere short of the game's end.
     pub is_cut_short: bool,
 }
 
 impl<G: Game, E: Evaluator<G>> Searcher<G, E> {
-    pub(super) fn new(position: &G, root: Side, mut evaluator: E) -> Self {
+    pub(super) fn new(position: &G, root: Side, mut evaluator: E, tuning: Tuning) -> Self {
         evaluator.reset(position, root);
         Self {
             position: position.clone(),
@@ -92,6 +94,8 @@ impl<G: Game, E: Evaluator<G>> Searcher<G, E> {
             nodes: 0,
             prover: Prover::new(),
             table: Table::default(),
+            tuning,
+            history: History::default(),
             budget: Budget::UNLIMITED,
             is_cut_short: false,
         }

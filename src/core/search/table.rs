@@ -1,5 +1,6 @@
 //! The transposition table: what earlier searches learned about a position.
 
+use super::score;
 use crate::core::eval::Score;
 
 const MIN_ENTRIES: usize = 1024;
@@ -14,7 +15,7 @@ const BOUND_SHIFT: u32 = 56;
 /// How an entry's score relates to the true one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Bound {
-    /// The search failed low: the true score is at max_entries this.
+    /// The search failed low: the true score is at most this.
     Upper,
     /// The search failed high: the true score is at least this.
     Lower,
@@ -47,6 +48,12 @@ impl Entry {
             depth,
             slot: slot as u16,
         }
+    }
+
+    /// Whether it shows a forced win or loss, which no deeper search can overturn.
+    pub(super) fn is_proof(self) -> bool {
+        score::is_win(self.score) && self.bound != Bound::Upper
+            || score::is_loss(self.score) && self.bound != Bound::Lower
     }
 
     /// Whether the score answers a search of this window.

@@ -1,7 +1,10 @@
 //! An evaluator's genes, and what they mean.
 
 use super::method::Method;
-use crate::core::config::{Network, Setup};
+use crate::core::{
+    config::{Network, Setup},
+    search::Tuning,
+};
 
 /// A network's genes, with the names of the game and the network that they are for.
 #[derive(Clone, Debug, PartialEq)]
@@ -14,6 +17,8 @@ pub struct Genome {
     pub(crate) trained_against: Vec<String>,
     pub(crate) method: Method,
     pub(crate) genes: Vec<f32>,
+    /// The genes of its search settings, or none if they were never tuned.
+    pub(crate) search_genes: Vec<f32>,
 }
 
 impl Genome {
@@ -25,5 +30,15 @@ impl Genome {
     /// The generation in which it became its run's best.
     pub fn generation(&self) -> u32 {
         self.generation
+    }
+
+    /// Whether its network's output is the log-odds of winning, as learning makes it.
+    pub(crate) fn gives_chance(&self) -> bool {
+        !self.method.is_evolution()
+    }
+
+    /// The settings of its full search.
+    pub(crate) fn tuning(&self) -> Tuning {
+        Tuning::from_genes(&self.search_genes, self.gives_chance())
     }
 }

@@ -60,6 +60,8 @@ pub(crate) struct TrainingState {
     pub trained_against: Vec<String>,
     /// The method of the genomes from which the run began, unless they were random.
     pub ancestors_method: Option<Method>,
+    /// In a tuning run, the player whose search settings are the genes.
+    pub tuned_player: Option<Genome>,
     /// The lines of a file of openings, copied in so that the run does not depend on the file.
     pub openings: OpeningLines,
     pub early_stop: Option<EarlyStop>,
@@ -105,14 +107,30 @@ impl TrainingState {
 
     /// The incumbent, in a form that can be saved.
     pub(crate) fn best(&self) -> Genome {
-        Genome {
+        self.genome_with(self.incumbent.genes.clone())
+    }
+
+    /// The incumbent with other genes of this run.
+    pub(crate) fn genome_with(&self, genes: Genes) -> Genome {
+        let genome = Genome {
             setup: self.config.setup(),
             network: self.config.network.clone(),
             seed: self.config.seed,
             generation: self.incumbent.generation,
             trained_against: self.trained_against.clone(),
             method: self.method(),
-            genes: self.incumbent.genes.clone(),
+            genes,
+            search_genes: Vec::new(),
+        };
+        match &self.tuned_player {
+            Some(player) => Genome {
+                network: player.network.clone(),
+                method: player.method,
+                genes: player.genes.clone(),
+                search_genes: genome.genes,
+                ..genome
+            },
+            None => genome,
         }
     }
 

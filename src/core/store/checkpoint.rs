@@ -15,6 +15,7 @@ use crate::{
         config::ConfigBuilder,
         evolve::State,
         learn::LearningState,
+        search::Tuning,
         state::{Champion, EarlyStop, Opponent, TrainingState},
     },
 };
@@ -30,6 +31,7 @@ const OPENINGS: &str = "openings";
 const TOTAL_GAMES: &str = "total_games";
 const PARENTS: &str = "parents";
 const CLOSING_SCORE: &str = "closing_score";
+const TUNED_PLAYER: &str = "tuned_player";
 
 pub(crate) fn load(path: &Path) -> Result<TrainingState> {
     from_bytes(&envelope::read(path)?).map_err(|error| error.in_file(path))
@@ -74,6 +76,9 @@ fn sections_of(state: &TrainingState) -> Sections {
     if let Some(Share { score, low, high }) = state.closing_score {
         sections.put(CLOSING_SCORE, &[score, low, high]);
     }
+    if let Some(player) = &state.tuned_player {
+        sections.put(TUNED_PLAYER, &genome::to_stored(player));
+    }
     sections
 }
 
@@ -98,6 +103,7 @@ pub(crate) fn from_bytes(bytes: &[u8]) -> Result<TrainingState> {
     let total_games = sections.take(TOTAL_GAMES)?.unwrap_or_default();
     let parents = sections.take(PARENTS)?.unwrap_or_default();
     let closing_score: Option<[f64; 3]> = sections.take(CLOSING_SCORE)?;
+    let tuned_player = sections.take(TUNED_PLAYER)?;
     sections.finish()?;
 
     let played = config.as_of(stored.generation)?;
@@ -121,6 +127,7 @@ pub(crate) fn from_bytes(bytes: &[u8]) -> Result<TrainingState> {
         measure_opponent: read_opponent(stored.measure_opponent)?,
         trained_against: stored.trained_against,
         ancestors_method,
+        tuned_player: tuned_player.map(genome::from_stored).transpose()?,
         openings,
         early_stop: EARLY_STOPS
             .get(usize::from(stored.early_stop))
@@ -151,6 +158,8 @@ fn check(state: &TrainingState) -> Result<()> {
         .flat_map(|share| [share.score, share.low, share.high]);
 
     let is_consistent = population.len() == state.config.population.size
+        && state.tuned_player.is_some() == state.config.tuning.is_on()
+        && (state.tuned_player.is_none() || state.incumbent.genes.len() == Tuning::GENES)
         && scores.all(|score| (0.0..=1.0).contains(&score))
         && memory.iter().all(|value| value.is_finite())
         && champions().all(|champion| champion.generation <= state.generation)

@@ -12,10 +12,14 @@ use crate::{
     core::{
         config::{Board, Network, Setup},
         eval::GENE_LIMIT,
+        search::Tuning,
         state::Genome,
     },
 };
 use std::path::Path;
+
+/// The name of the section that holds the search settings.
+const SEARCH_GENES: &str = "search_genes";
 
 impl Genome {
     /// Reads a genome file of any format version.
@@ -48,6 +52,9 @@ pub(super) fn to_stored(genome: &Genome) -> GenomeV2 {
     if !genome.method.is_evolution() {
         sections.put_method(genome.method);
     }
+    if !genome.search_genes.is_empty() {
+        sections.put(SEARCH_GENES, &genome.search_genes);
+    }
     GenomeV2 {
         game: genome.setup.game.clone(),
         size: genome.setup.board.size,
@@ -64,7 +71,9 @@ pub(super) fn to_stored(genome: &Genome) -> GenomeV2 {
 pub(super) fn from_stored(stored: GenomeV2) -> Result<Genome> {
     let mut sections = Sections(stored.sections);
     let method = sections.take_method()?.unwrap_or_default();
+    let search_genes: Vec<f32> = sections.take(SEARCH_GENES)?.unwrap_or_default();
     sections.finish()?;
+    check_search_genes(&search_genes)?;
     check_genes(&stored.genes)?;
     let board = Board {
         size: stored.size,
@@ -81,6 +90,7 @@ pub(super) fn from_stored(stored: GenomeV2) -> Result<Genome> {
         trained_against: stored.trained_against,
         method,
         genes: stored.genes,
+        search_genes,
     })
 }
 
@@ -95,6 +105,14 @@ fn read_network(text: &str) -> Result<Network> {
     let network: Network = table.try_into().map_err(malformed)?;
     network.check_limits()?;
     Ok(network)
+}
+
+/// More genes than this release has settings come from a later one.
+pub(crate) fn check_search_genes(genes: &[f32]) -> Result<()> {
+    if genes.len() > Tuning::GENES {
+        return Err(unknown_part(&format!("search gene {}", Tuning::GENES + 1)));
+    }
+    check_genes(genes)
 }
 
 pub(super) fn check_genes(genes: &[f32]) -> Result<()> {

@@ -35,6 +35,8 @@ pub(crate) use envelope::wrap;
 pub(crate) use envelope::{FORMAT_VERSION, FileKind, read_header};
 #[cfg(any(test, feature = "mpi"))]
 pub(crate) use envelope::{pack, unpack};
+#[cfg(feature = "cli")]
+pub(crate) use genome::check_search_genes;
 pub(crate) use learning::check_size as check_learning_size;
 pub(crate) use run_folder::RunFolder;
 pub(crate) use run_writer::RunWriter;

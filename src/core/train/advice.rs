@@ -4,7 +4,7 @@
 //! remembers them. So one check finds every key that was changed and then left unread, also for a
 //! user's own parts.
 
-use super::plan::Plan;
+use super::{plan::Plan, tuning};
 use crate::{
     Error, ErrorKind, Result,
     core::{
@@ -66,8 +66,10 @@ pub(crate) fn advise(
 
 /// Builds the run's parts, to see what they read.
 fn keys_in_use(registry: &Registry, config: &Config) -> Result<KeyUse> {
-    let network = registry.start(&config.setup())?.network(&config.network)?;
-    let parameters = Parameters::for_strategy(config, network.gene_count, network.genes_per_neuron);
+    let start = registry.start(&config.setup())?;
+    let network = start.network(&config.network)?;
+    let genes = tuning::genes_of_run(&start, config)?;
+    let parameters = Parameters::for_strategy(config, genes.gene_count, genes.genes_per_neuron);
     // A lone learner is never bred.
     if config.population.size > 1 {
         registry.strategies.build(&parameters)?;
@@ -161,9 +163,12 @@ impl Adviser<'_> {
 
         let reason = match key {
             "population.initial_sigma"
-                if !population.start_from.is_empty() && !self.keys.was_read(key) =>
+                if !self.config.starts_at_random() && !self.keys.was_read(key) =>
             {
                 "the run starts from saved genomes"
+            }
+            "search.depth" | "search.threats" if self.config.tuning.is_on() => {
+                "a tuning run uses the full search"
             }
             "population.interleave" if population.start_from.len() < 2 => {
                 "the run does not start from several players"

@@ -76,13 +76,9 @@ fn genomes_of(registry: &Registry, name: &str, start: &Position) -> Result<Vec<G
         ));
     };
     let state = folder.load()?.state;
-    let best = state.best();
-    let mut genomes = vec![best.clone()];
-    for genes in state.strategy.population {
-        genomes.push(Genome {
-            genes,
-            ..best.clone()
-        });
+    let mut genomes = vec![state.best()];
+    for genes in &state.strategy.population {
+        genomes.push(state.genome_with(genes.clone()));
     }
     Ok(genomes)
 }

@@ -1,6 +1,6 @@
 //! Takes a run from one stage of its config to the next.
 
-use super::{algorithm::Algorithm, hall_of_fame, inputs};
+use super::{algorithm::Algorithm, hall_of_fame, inputs, tuning};
 use crate::{
     Result,
     core::{
@@ -37,7 +37,7 @@ pub(super) fn apply(registry: &Registry, state: &TrainingState) -> Result<Traini
     hall_of_fame::trim(&mut next.hall_of_fame, new.tournament.hall_of_fame);
 
     if needs_restart(old, new) {
-        let algorithm = Algorithm::new(registry, new, start.network(&new.network)?)?;
+        let algorithm = Algorithm::new(registry, new, tuning::genes_of_run(&start, new)?)?;
         next.strategy = algorithm.restart(new, state.generation, &state.strategy)?;
         next.parents.clear();
         let learners = state.learning.genomes.iter().cycle();

@@ -149,7 +149,7 @@ impl Generation<'_> {
 
     /// A run from random genes has no best genome to beat in its first generation.
     fn has_no_incumbent(&self) -> bool {
-        self.state.generation == 0 && self.state.config.population.start_from.is_empty()
+        self.state.generation == 0 && self.state.config.starts_at_random()
     }
 
     /// The candidate's results against the best genome so far, when a challenge is due.

@@ -9,7 +9,7 @@ use crate::{
         eval::GENE_LIMIT,
         evolve::Genes,
         registry::{Registry, Source},
-        state::{Genome, Method},
+        state::Genome,
     },
 };
 use std::{ops::ControlFlow, sync::atomic::AtomicBool};
@@ -102,9 +102,7 @@ impl Judge {
         self.check(&genes)?;
         Ok(Genome {
             seed: 0,
-            method: Method::default(),
-            genes,
-            ..self.trainer.state().best()
+            ..self.trainer.state().genome_with(genes)
         })
     }
 

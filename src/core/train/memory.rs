@@ -4,7 +4,7 @@
 //! the peak comes in whichever of them needs most. `docs/performance.md` compares the estimate with
 //! measurements.
 
-use super::{plan::Plan, tournament::BATCH_SIZE, trainer::Trainer};
+use super::{plan::Plan, tournament::BATCH_SIZE, trainer::Trainer, tuning};
 use crate::{
     Result,
     core::{
@@ -49,7 +49,7 @@ impl Trainer {
         let config = &self.state.config;
         let plan = Plan::of(config);
         let start = registry.start(&config.setup())?;
-        let network = start.network(&config.network)?;
+        let network = tuning::genes_of_run(&start, config)?;
         let threads = rayon::current_num_threads() as f64;
         let size = config.population.size as f64;
         let genome = (network.gene_count * size_of::<f32>()) as f64;

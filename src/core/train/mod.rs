@@ -23,6 +23,7 @@ mod tournament;
 mod change;
 mod generation;
 mod trainer;
+mod tuning;
 
 mod ancestors;
 mod history;

@@ -28,7 +28,7 @@ impl Plan {
         // A run from random genes has no challenge in its first generation, which is always measured.
         let every = config.challenge.every;
         let due = generations.min(every) + (generations / every).saturating_sub(1);
-        let challenges = due - u32::from(config.population.start_from.is_empty());
+        let challenges = due - u32::from(config.starts_at_random());
         let period = config.measure.every;
         let measurements = generations.div_ceil(period) + u32::from(period > 1 && generations > 1);
         let plateau_tests = generations.checked_div(config.stop.plateau).unwrap_or(0);

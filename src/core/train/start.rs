@@ -1,6 +1,6 @@
 //! Sets a trainer up: from a config, from a saved state, or for a game that is not registered.
 
-use super::{algorithm::Algorithm, ancestors, inputs, trainer::Trainer};
+use super::{algorithm::Algorithm, ancestors, inputs, trainer::Trainer, tuning};
 use crate::{
     Error, ErrorKind, Result,
     core::{
@@ -25,23 +25,31 @@ impl Trainer {
         let whole_config = config;
         let config = &whole_config.as_of(0)?;
         let start = registry.start(&config.setup())?;
-        let network = start.network(&config.network)?;
+        let network = tuning::genes_of_run(&start, config)?;
         let ancestors = ancestors::load(registry, config, &start)
             .map_err(|error| error.under("population.start_from"))?;
 
+        let tuned_player = tuning::load_player(registry, config, &start)
+            .map_err(|error| error.under("tuning.player"))?;
+
         let trained_against = ancestors
             .iter()
+            .chain(&tuned_player)
             .flat_map(|genome| genome.trained_against.clone())
             .collect();
 
         let algorithm = Algorithm::new(registry, config, network)?;
         let methods = ancestors.iter().map(|genome| genome.method);
         let ancestors_method = methods.reduce(Method::and);
-        let saved = ancestors.into_iter().map(|genome| genome.genes).collect();
+        let saved = match &tuned_player {
+            Some(player) => vec![tuning::first_genes(player)],
+            None => ancestors.into_iter().map(|genome| genome.genes).collect(),
+        };
         let first_state = first_state(config, &algorithm, saved)?;
         let mut state = TrainingState {
             trained_against,
             ancestors_method,
+            tuned_player,
             openings: inputs::load_openings(config, &start)?,
             ..first_state
         };
@@ -64,12 +72,12 @@ impl Trainer {
     /// used. To save such a run, register the game with a [`GameSpec`](crate::GameSpec) instead.
     pub fn with_model<G: Game>(config: &Config, start: G, model: impl Model<G>) -> Result<Self> {
         config.check()?;
-        if !config.tournament.opponents.is_empty() || !config.population.start_from.is_empty() {
+        if !config.tournament.opponents.is_empty() || !config.starts_at_random() {
             return Err(Error::new(
                 ErrorKind::Config,
                 "these name players of the registered games",
             )
-            .at("tournament.opponents, population.start_from")
+            .at("tournament.opponents, population.start_from, tuning.player")
             .fix("leave them empty for a game of your own"));
         }
         if let OpeningSource::File(_) = config.tournament.opening_source() {
@@ -109,7 +117,8 @@ impl Trainer {
     pub(crate) fn from_state(registry: &Registry, state: TrainingState) -> Result<Self> {
         let config = &state.config;
         let start = registry.start(&config.setup())?;
-        let network = start.network_of(&state.best())?;
+        start.network_of(&state.best())?;
+        let network = tuning::genes_of_run(&start, config)?;
         let algorithm = Algorithm::new(registry, config, network)?;
         let strategy = algorithm.strategy(state.generation.saturating_add(1));
         if !strategy.accepts(&state.strategy) {
@@ -122,7 +131,10 @@ impl Trainer {
 
         let settings = config.search.settings();
         let mut lineup = start.lineup();
-        lineup.set_network(&config.network, settings)?;
+        match &state.tuned_player {
+            Some(player) => lineup.set_tuned_player(player, settings)?,
+            None => lineup.set_network(&config.network, settings)?,
+        }
         let opponents = state
             .opponents
             .iter()
@@ -174,6 +186,7 @@ fn first_state(config: &Config, algorithm: &Algorithm, saved: Vec<Genes>) -> Res
         measure_opponent: Opponent::default(),
         trained_against: Vec::new(),
         ancestors_method: None,
+        tuned_player: None,
         openings: OpeningLines::default(),
         early_stop: None,
         closing_score: None,

@@ -1,4 +1,4 @@
-//! The config, length and seeds of new runs, as `train` and `sweep` take them.
+//! The config, length and seeds of new runs, as `train`, `tune` and `sweep` take them.
 
 use crate::{
     Error, Result,
@@ -17,6 +17,13 @@ pub(in crate::app::cli) struct ConfigOptions {
     /// A TOML file, or the name of an embedded config such as quick, dense or othello
     #[arg(default_value = "default")]
     pub config: PathBuf,
+    #[command(flatten)]
+    settings: RunSettings,
+}
+
+/// The flags that lie over a config.
+#[derive(clap::Args)]
+pub(in crate::app::cli) struct RunSettings {
     /// Generations to run
     #[arg(long, value_name = "N", allow_negative_numbers = true)]
     generations: Option<String>,
@@ -35,6 +42,13 @@ impl ConfigOptions {
     /// The config file with these flags applied over it.
     pub(in crate::app::cli) fn builder(&self, registry: &Registry) -> Result<ConfigBuilder> {
         let mut builder = registry.open_config(&self.config)?;
+        self.settings.apply(&mut builder)?;
+        Ok(builder)
+    }
+}
+
+impl RunSettings {
+    pub(in crate::app::cli) fn apply(&self, builder: &mut ConfigBuilder) -> Result<()> {
         for assignment in &self.set {
             builder.set(assignment, "--set")?;
         }
@@ -50,8 +64,7 @@ impl ConfigOptions {
         if self.lineage {
             builder.set("log.lineage=true", "--lineage")?;
         }
-        builder.prefer_given_generations()?;
-        Ok(builder)
+        builder.prefer_given_generations()
     }
 }
 

@@ -24,18 +24,24 @@ pub(super) fn print_header(run: &Run) -> Result<()> {
     let config = &state.next_config()?;
     let layout = run.start().network(&config.network)?.layout;
     let layers: Vec<String> = layout.layers().iter().map(usize::to_string).collect();
+    let genomes = if config.tuning.is_on() {
+        format!(
+            "settings for the search of {} (",
+            printable(&config.tuning.player)
+        )
+    } else {
+        format!("{} networks ({}, ", layers.join("-"), config.network.kind)
+    };
     let ranks = match ranks::count() {
         0 | 1 => String::new(),
         count => format!("ranks {count}, "),
     };
 
     output::note(format_args!(
-        "Training {}: {}, {} {} networks ({}, {} genes), seed {}, {ranks}threads {}, SIMD {}",
+        "Training {}: {}, {} {genomes}{} genes), seed {}, {ranks}threads {}, SIMD {}",
         output::shell_path(run.folder().path()),
         run.start().title(),
         config.population.size,
-        layers.join("-"),
-        config.network.kind,
         state.incumbent.genes.len(),
         config.seed,
         rayon::current_num_threads(),

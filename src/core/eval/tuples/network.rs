@@ -8,7 +8,9 @@ use super::{
     phase::{Phase, UNIT},
     weights::power_of_three,
 };
-use crate::core::eval::{Gradient, Model, NetworkLayout, Tensors, kernel::round, model::sanitize_genes};
+use crate::core::eval::{
+    Gradient, Model, NetworkLayout, Tensors, kernel::round, model::sanitize_genes,
+};
 use crate::{
     Result,
     core::{eval::figure::Drawing, game::Diagram, parameters::Parameters},

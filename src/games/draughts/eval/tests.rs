@@ -3,7 +3,7 @@ use crate::{
     core::{
         eval::{
             Evaluator, Model, NetworkLayout, SigmoidNetwork, TupleNetwork,
-figure::{Figure, TableCell},
+            figure::{Figure, TableCell},
             tuples::{
                 large::{LargeTupleNetwork, properties::check_large_tuple_board},
                 properties::{check_gradient, check_tuple_board, from_scratch, random_genes},

@@ -409,6 +409,11 @@ impl Game for Gomoku {
         self.find_threats(force, moves);
     }
 
+    #[inline]
+    fn combinations(&self, last: Option<Cell>, moves: &mut Vec<Cell>) {
+        self.find_combinations(last, moves);
+    }
+
     fn defences(&self, moves: &mut Vec<Cell>) -> bool {
         self.find_defences(moves)
     }

@@ -3,7 +3,7 @@
 //! A *five maker* is a cell that completes five. A *four maker* leaves a five maker, and so forces
 //! a block. A *double maker* leaves two, which wins because only one can be blocked.
 
-use super::{Cell, Gomoku, LINES, position::retain_from, renju};
+use super::{Cell, Gomoku, LINES, LineSet, position::retain_from, renju};
 use crate::core::game::{Force, Game, Side, Tactics};
 use std::ops::ControlFlow;
 
@@ -19,6 +19,14 @@ impl CellSet {
         self.0[cell.row()] |= 1 << cell.column();
         self.0[cell.row()] != before
     }
+}
+
+/// Three stones in a window. A closed three can become a four, and an open one a double four.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Three {
+    None,
+    Closed,
+    Open,
 }
 
 impl Gomoku {
@@ -103,6 +111,54 @@ impl Gomoku {
                 }
             }
         }
+    }
+
+    /// Appends the fours that also make a three on another line, on the lines through `last` if
+    /// there is one. A four-three comes first: it wins, unless the block makes a four.
+    #[inline]
+    pub(super) fn find_combinations(&self, last: Option<Cell>, moves: &mut Vec<Cell>) {
+        let side = self.side_to_move();
+        let mut lines = self.threat_lines.with_three[side.index()];
+        if let Some(last) = last {
+            lines = lines.without(lines.without(LineSet::through(last)));
+        }
+
+        let first = moves.len();
+        for line in lines {
+            for place in self.windows(line, side).four_makers() {
+                let cell = Cell::on_line(line, place);
+                let three = self.three_beside_four(cell, line);
+                if three == Three::None || !self.allows(cell, side) {
+                    continue;
+                }
+                moves.push(cell);
+                if three == Three::Open {
+                    moves[first..].rotate_right(1);
+                }
+            }
+        }
+    }
+
+    /// The best three that a stone on `cell` makes on a line other than that of its four.
+    #[inline(always)]
+    fn three_beside_four(&self, cell: Cell, line_of_four: usize) -> Three {
+        let side = self.side_to_move();
+        let mut best = Three::None;
+        for (line, place) in cell.crossings() {
+            let after = self.line(line).with(place, side);
+            if line == line_of_four || !after.stones(side).near(place).has_three() {
+                continue;
+            }
+            let windows = after.windows(side, self.rule().needs_exactly_five(side));
+            let windows = windows.through(place);
+            if windows.double_makers().next().is_some() {
+                return Three::Open;
+            }
+            if windows.has_three() {
+                best = Three::Closed;
+            }
+        }
+        best
     }
 
     /// Says whether the opponent has a double maker, and if so appends the defences. A double maker

@@ -1,0 +1,240 @@
+//! The tree of the full search: a selective principal variation search.
+//!
+//! Only the first move of a node gets the node's window. The others get a *null window*, which asks
+//! no more than whether they beat it, and most of them are searched less deeply or not at all.
+//!
+//! Any of this can overlook a good move, but none of it can invent a forced result. A pruned node
+//! returns an estimate, and no move is pruned while all those before it lose.
+
+mod forcing;
+mod history;
+mod node;
+mod pruning;
+mod reductions;
+mod windows;
+
+pub(super) use history::History;
+pub(super) use node::{FullNode, Reply};
+
+use super::{
+    score::{self, INFINITY},
+    state::{MAX_PLY, Searcher},
+    table::Entry,
+    threats::PLIES_AFTER_IGNORED_THREAT,
+};
+use crate::core::{
+    eval::{Evaluator, Score},
+    game::{Game, Tactics},
+};
+use history::Tried;
+
+/// The moves of a node, which lie on the move stack from `first` on.
+#[derive(Clone, Copy)]
+struct Replies<M> {
+    first: usize,
+    /// Whether they are the defences against a threat.
+    is_threatened: bool,
+    /// The move that was best in an earlier search of this position.
+    hash_move: Option<M>,
+}
+
+/// The best of a node's moves so far.
+struct Best {
+    score: Score,
+    slot: usize,
+    tried: Tried,
+}
+
+impl<G: Game, E: Evaluator<G>> Searcher<G, E> {
+    /// The node's score, which means nothing if the budget is spent on return.
+    fn full(&mut self, node: FullNode) -> Score {
+        self.nodes += 1;
+        if let Some(outcome) = self.position.outcome() {
+            return score::finished(&self.position, outcome, node.ply);
+        }
+        if self.budget.check(self.nodes) || node.ply >= MAX_PLY {
+            return self.estimate();
+        }
+
+        match self.position.tactics() {
+            Tactics::Win(_, plies) => return score::win(1, node.ply + usize::from(plies)),
+            // Forced-move extension: an only move does not widen the tree, so it costs no depth.
+            Tactics::Forced(mv) => {
+                return self.after(mv, |searcher| -searcher.full(node.child(0.0)));
+            }
+            Tactics::Open => {}
+        }
+        if self.is_leaf(node) {
+            return self.leaf(node);
+        }
+
+        let key = self.position.key();
+        let stored = self.table.get(key).map(|entry| Entry {
+            score: score::from_table(entry.score, node.ply),
+            ..entry
+        });
+        if let Some(score) = stored.and_then(|entry| self.transposition_cutoff(node, entry)) {
+            return score;
+        }
+
+        let first = self.stack.moves.len();
+        let found = self.search_replies(node, first, stored);
+        self.stack.moves.truncate(first);
+
+        // An interrupted search has no score worth storing.
+        if let (score, Some(slot)) = found
+            && !self.budget.is_spent()
+        {
+            let mut entry = Entry::new(score, (node.alpha, node.beta), node.table_depth(), slot);
+            entry.score = score::to_table(score, node.ply);
+            self.table.put(key, entry);
+        }
+        found.0
+    }
+
+    /// Past its depth the search goes on to a quiet position. Without a chance of winning it also
+    /// goes on to the root side's turn: an evaluator that was evolved at one depth has never had to
+    /// agree with itself across the two turns.
+    fn is_leaf(&self, node: FullNode) -> bool {
+        let is_comparable = self.tuning.gives_chance || node.ply.is_multiple_of(2);
+        node.depth <= 0.0 && is_comparable && self.position.is_quiet()
+    }
+
+    /// The estimate, unless that falls short of beta and forcing moves win.
+    fn leaf(&mut self, node: FullNode) -> Score {
+        let estimate = self.estimate();
+        if estimate >= node.beta {
+            return estimate;
+        }
+        self.win_by_forcing(node.ply).unwrap_or(estimate)
+    }
+
+    /// The evaluator's score, for a line that stops before the game does.
+    fn estimate(&mut self) -> Score {
+        self.is_cut_short = true;
+        score::clamp_estimate(self.evaluator.score(&self.position))
+    }
+
+    /// A search at least as deep, or a proof of any depth, has already answered for this window. It
+    /// assumes that equal keys are equal positions, however they were reached.
+    fn transposition_cutoff(&mut self, node: FullNode, entry: Entry) -> Option<Score> {
+        let is_enough =
+            entry.depth >= node.table_depth() || entry.is_proof() && !self.margins_count();
+        let is_cutoff = is_enough && entry.allows_cutoff(node.alpha, node.beta);
+        // The entry does not say whether its search saw the end of the game, so assume it did not.
+        self.is_cut_short |= is_cutoff;
+        is_cutoff.then_some(entry.score)
+    }
+
+    /// Lists the defences against a threat or, when there is none, the candidates. Returns whether
+    /// there is a threat. Leaving out the other moves is safe, as the rules say that they lose.
+    pub(super) fn list_replies(&mut self) -> bool {
+        let is_threatened = self.position.defences(&mut self.stack.moves);
+        if !is_threatened {
+            self.position.candidates(&mut self.stack.moves);
+        }
+        is_threatened
+    }
+
+    /// The node's score and, unless it is settled before any move is tried, its best move's slot.
+    fn search_replies(
+        &mut self,
+        node: FullNode,
+        first: usize,
+        stored: Option<Entry>,
+    ) -> (Score, Option<usize>) {
+        let is_threatened = self.position.defences(&mut self.stack.moves);
+        if let Some(score) = self.score_without_moves(node, is_threatened, stored) {
+            return (score, None);
+        }
+        if !is_threatened {
+            self.position.candidates(&mut self.stack.moves);
+        }
+
+        let hash_move = stored.and_then(|entry| {
+            let mut moves = self.stack.moves[first..].iter().copied();
+            moves.find(|&mv| G::move_slot(mv) == usize::from(entry.slot))
+        });
+        let replies = Replies {
+            first,
+            is_threatened,
+            hash_move,
+        };
+        let mut best = Best::before_any_move(node, is_threatened);
+
+        // The hash move often gives a cut-off, and the others then need no ranking.
+        if let (Some(mv), Some(entry)) = (hash_move, stored)
+            && best.score < node.beta
+        {
+            let reply = Reply {
+                is_defence: is_threatened,
+                extension: self.singular_extension(node, replies, entry),
+                ..Reply::FIRST
+            };
+            self.try_move(mv, node, reply, &mut best);
+        }
+        self.try_by_rank(node, replies, &mut best);
+
+        if best.score >= node.beta {
+            let side = self.position.side_to_move();
+            self.history
+                .reward(side, best.slot, &best.tried, node.depth);
+        }
+        (best.score, Some(best.slot))
+    }
+
+    /// Tries the moves other than the hash move, until one gives a cut-off or the rest are pruned.
+    fn try_by_rank(&mut self, node: FullNode, replies: Replies<G::Move>, best: &mut Best) {
+        let mut top_rank = None;
+        while best.score < node.beta && !self.budget.is_spent() {
+            if top_rank.is_none() {
+                self.rank_with_history(replies.first);
+            }
+            let Some((mv, rank)) = self.stack.take_best(replies.first) else {
+                break;
+            };
+            let top_rank = *top_rank.get_or_insert(rank);
+            if Some(mv) == replies.hash_move {
+                continue;
+            }
+
+            let reply = Reply {
+                order: best.tried.count(),
+                rank_gap: self.rank_gap(top_rank, rank),
+                is_defence: replies.is_threatened,
+                extension: 0.0,
+            };
+            if !score::is_loss(best.score) && self.is_too_late(node, reply) {
+                self.is_cut_short = true;
+                break;
+            }
+            self.try_move(mv, node, reply, best);
+        }
+    }
+
+    fn try_move(&mut self, mv: G::Move, mut node: FullNode, reply: Reply, best: &mut Best) {
+        node.alpha = node.alpha.max(best.score);
+        let score = self.score_of(mv, node, reply);
+        if score > best.score || reply.order == 0 {
+            best.score = best.score.max(score);
+            best.slot = G::move_slot(mv);
+        }
+        best.tried.add(G::move_slot(mv));
+    }
+}
+
+impl Best {
+    /// A threatened side can always ignore the threat and lose, even if it has no defence.
+    fn before_any_move(node: FullNode, is_threatened: bool) -> Self {
+        let score = if is_threatened {
+            -score::win(1, node.ply + usize::from(PLIES_AFTER_IGNORED_THREAT))
+        } else {
+            -INFINITY
+        };
+        Self {
+            score,
+            slot: 0,
+            tried: Tried::default(),
+        }
+    }
+}

@@ -1,0 +1,102 @@
+//! The margins and reductions of the full search. They have no gradient, so they are evolved.
+//!
+//! Each setting has a gene, which multiplies its starting value by `exp(gene)`. So genes of zero
+//! give the starting values, which were chosen by hand, and no setting can change its sign.
+
+use serde::Serialize;
+
+/// No gene counts for more than this, which keeps every margin finite.
+const LARGEST_GENE: f32 = 4.0;
+
+/// Margins and gaps are in log-odds of winning, and depths and reductions in plies. A `growth` is
+/// what its setting gains with each ply of depth. The functions that read them say what they do.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+pub(crate) struct Tuning {
+    /// Whether scores are log-odds of winning. If not, nothing that needs a margin or a gap is used.
+    #[serde(skip)]
+    pub(super) gives_chance: bool,
+    pub(super) futility_margin: f32,
+    pub(super) futility_growth: f32,
+    pub(super) razor_margin: f32,
+    pub(super) razor_growth: f32,
+    pub(super) aspiration_margin: f32,
+    pub(super) late_moves: f32,
+    pub(super) late_moves_growth: f32,
+    pub(super) rank_gap: f32,
+    pub(super) rank_gap_growth: f32,
+    pub(super) reduction_by_order: f32,
+    pub(super) reduction_by_rank: f32,
+    /// What is left of a reduction on the principal variation.
+    pub(super) principal_share: f32,
+    pub(super) cut_node_reduction: f32,
+    pub(super) defence_plies: f32,
+    pub(super) forcing_plies: f32,
+    pub(super) history_weight: f32,
+    pub(super) singular_depth: f32,
+    pub(super) singular_growth: f32,
+    pub(super) singular_extension: f32,
+    /// The most forcing moves in a row that the search by forcing moves plays.
+    pub(super) forcing_moves: f32,
+    /// The share of a move's nodes that one run of threat search may use.
+    pub(super) proof_share: f32,
+}
+
+impl Tuning {
+    pub(crate) const GENES: usize = 21;
+
+    /// Missing genes count as zero. Stored genomes depend on this order and these starting values,
+    /// so a new setting goes at the end.
+    pub(crate) fn from_genes(genes: &[f32], gives_chance: bool) -> Self {
+        let mut genes = genes.iter();
+        let mut from = |start: f32| match genes.next() {
+            Some(gene) => start * libm::expf(gene.min(LARGEST_GENE)),
+            None => start,
+        };
+        Self {
+            gives_chance,
+            futility_margin: from(0.2),
+            futility_growth: from(0.3),
+            razor_margin: from(0.5),
+            razor_growth: from(0.4),
+            aspiration_margin: from(0.3),
+            late_moves: from(3.0),
+            late_moves_growth: from(2.0),
+            rank_gap: from(2.0),
+            rank_gap_growth: from(0.6),
+            reduction_by_order: from(0.25),
+            reduction_by_rank: from(0.4),
+            principal_share: from(0.7),
+            cut_node_reduction: from(0.5),
+            defence_plies: from(0.6),
+            forcing_plies: from(1.0),
+            history_weight: from(0.5),
+            singular_depth: from(5.0),
+            singular_growth: from(0.06),
+            singular_extension: from(0.7),
+            forcing_moves: from(6.0),
+            proof_share: from(0.03),
+        }
+    }
+}
+
+impl Default for Tuning {
+    /// The starting values, for an evaluator that gives no chance of winning.
+    fn default() -> Self {
+        Self::from_genes(&[], false)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_gene_has_a_setting_and_no_other_does() {
+        for index in 0..=Tuning::GENES {
+            let mut genes = [0.0; Tuning::GENES + 1];
+            genes[index] = 0.5;
+            let has_effect = Tuning::from_genes(&genes, false) != Tuning::default();
+            assert_eq!(has_effect, index < Tuning::GENES);
+        }
+    }
+}
