@@ -126,7 +126,10 @@ fn a_run_that_cannot_learn_is_refused_at_the_start() {
     let refusals = [
         ("--set network.kind=stones", "no gradient"),
         ("--set strategy.kind=antithetic", "inherited"),
-        ("--set population.size=1000", "too large to save"),
+        (
+            "--set population.size=1000 --set learning.buffer=4000000 --generations 1",
+            "too large to save",
+        ),
         (
             "--set population.size=1 --set learning.kind=none",
             "population.size",

@@ -23,3 +23,4 @@ mod scratch;
 mod settings;
 mod sweep;
 mod training;
+mod tune;

@@ -8,6 +8,7 @@ mod golden;
 mod public_paths;
 mod stored;
 mod support;
+mod version_2;
 
 /// The example as it was released. Its `main` is private, so the test sits beside it.
 mod connect_four {

@@ -2,21 +2,8 @@
 //!
 //! Each folder in `runs` stopped after generation 4 of the `config.toml` in it.
 
-use crate::support::{Fingerprint, evoku, fixture, hash_genes};
-use std::{fs, path::Path};
-
-fn copy_folder(from: &Path, to: &Path) {
-    fs::create_dir(to).unwrap();
-    for entry in fs::read_dir(from).unwrap() {
-        let source = entry.unwrap().path();
-        let copy = to.join(source.file_name().unwrap());
-        if source.is_dir() {
-            copy_folder(&source, &copy);
-        } else {
-            fs::copy(&source, &copy).unwrap();
-        }
-    }
-}
+use crate::support::{Fingerprint, copy_folder, evoku, fixture, hash_genes};
+use std::fs;
 
 /// Resumes to generation 12 in one go, and again by way of a checkpoint in today's format.
 fn assert_resumes_to(name: &str, genes: u32, diversity: f64) {

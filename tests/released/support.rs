@@ -4,6 +4,7 @@ use assert_cmd::assert::OutputAssertExt;
 use evoku::store::Genome;
 use serde::Deserialize;
 use std::{
+    fs,
     path::{Path, PathBuf},
     process::Command,
 };
@@ -54,4 +55,17 @@ pub fn evoku(folder: &Path, arguments: &[&str]) -> String {
     command.args(arguments).current_dir(folder);
     let finished = command.assert().success();
     String::from_utf8(finished.get_output().stdout.clone()).unwrap()
+}
+
+pub fn copy_folder(from: &Path, to: &Path) {
+    fs::create_dir(to).unwrap();
+    for entry in fs::read_dir(from).unwrap() {
+        let source = entry.unwrap().path();
+        let copy = to.join(source.file_name().unwrap());
+        if source.is_dir() {
+            copy_folder(&source, &copy);
+        } else {
+            fs::copy(&source, &copy).unwrap();
+        }
+    }
 }

@@ -1,5 +1,6 @@
 use super::{
-    Analysis, DynEvaluator, Settings, budget::Budget, score, solve, state::MAX_PLY, threats::Prover,
+    Analysis, DynEvaluator, Settings, Tuning, budget::Budget, score, solve, state::MAX_PLY,
+    threats::Prover,
 };
 use crate::{
     core::{
@@ -274,6 +275,67 @@ fn every_claimed_forced_win_survives_every_reply() {
             "{rule}: too few claims ({by_fours}, {by_threes}) to mean anything"
         );
     }
+}
+
+/// The full search with a chance of winning, and with settings that prune far more than is wise.
+fn reckless_search<G: Game>(position: &G, nodes: u64, seed: u64) -> Analysis<G::Move> {
+    let gene = |index| (mix(seed ^ mix(index)) % 600) as f32 / 100.0 - 3.0;
+    let genes: Vec<f32> = (0..Tuning::GENES as u64).map(gene).collect();
+    let evaluator = DynEvaluator::new(Noise).with_tuning(Tuning::from_genes(&genes, true));
+    let mut searcher = evaluator.searcher(position, position.side_to_move());
+    let settings = Settings::nodes(nodes).with_beam(8);
+    searcher.search(&settings, None).unwrap()
+}
+
+#[test]
+fn no_settings_make_the_full_search_claim_a_false_result() {
+    let mut claims = 0;
+    for seed in 0..300 {
+        // On this board the solver can tell the truth.
+        let rule = RULES[seed as usize % RULES.len()];
+        let position = random_position(6, rule, 22 + seed as usize % 5, seed);
+        if position.tactics() != Tactics::Open {
+            continue;
+        }
+        let found = reckless_search(&position, 3000, seed);
+        assert_eq!(position.check(found.best), Ok(()));
+        if score::is_decided(found.score) {
+            let after_move = solve(&after(&position, found.best), PATIENCE).unwrap();
+            assert_eq!(-after_move.margin, found.score.signum(), "seed {seed}");
+            assert_eq!(
+                solve(&position, PATIENCE).unwrap().margin,
+                found.score.signum()
+            );
+            claims += 1;
+        }
+    }
+    assert!(claims >= 10, "{claims} claims are too few to mean anything");
+}
+
+#[test]
+fn no_settings_keep_the_full_search_from_an_exact_endgame() {
+    for seed in 0..30 {
+        let position = before_the_end::<Othello>(seed, 7);
+        if position.remaining_plies() < Some(9) {
+            let found = reckless_search(&position, 200_000, seed);
+            assert_eq!(-exact(&after(&position, found.best)), exact(&position));
+        }
+    }
+}
+
+#[test]
+fn a_combination_is_a_four_that_makes_a_three_and_a_four_three_comes_first() {
+    let mut position = Gomoku::default();
+    // Black has three on row 8, an open two on the h-file, and a closed two on the i-file.
+    play_moves(
+        &mut position,
+        "e8 d8 f8 a1 g8 o1 i9 i11 i10 a15 h9 o15 h10 a3",
+    )
+    .unwrap();
+    let mut moves = Vec::new();
+    position.combinations(None, &mut moves);
+    let names: Vec<String> = moves.iter().map(|&mv| position.write_move(mv)).collect();
+    assert_eq!(names, ["h8", "i8"]);
 }
 
 #[test]

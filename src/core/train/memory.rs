@@ -175,14 +175,17 @@ mod tests {
                 .map(|_| stream.normal() as f32)
                 .collect();
             // The first also makes the tables that all share.
-            let mut evaluator = model.evaluator(&genes);
-            let first = evaluator.clone();
-            let usage = allocation_counter::measure(|| evaluator = model.evaluator(&genes));
-            drop((first, evaluator));
+            let mut evaluators = vec![model.evaluator(&genes); 3];
+            // A network may have another form while only its shared genes are in use.
+            let mut largest = 0;
+            for (place, count) in [(1, model.gene_count), (2, model.shared_genes)] {
+                let compile = || evaluators[place] = model.evaluator(&genes[..count]);
+                largest = largest.max(allocation_counter::measure(compile).bytes_current);
+            }
 
             let stated = model.evaluator_bytes as i64;
-            if (usage.bytes_current - stated).abs() > SLACK + stated / 5 {
-                wrong.push(format!("{kind}: {}, not {stated}", usage.bytes_current));
+            if (largest - stated).abs() > SLACK + stated / 5 {
+                wrong.push(format!("{kind}: {largest}, not {stated}"));
             }
         }
         wrong

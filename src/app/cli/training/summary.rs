@@ -122,9 +122,12 @@ fn command_to_measure(run: &History) -> String {
     let usual = &run.start.info().play_defaults;
     let best = output::shell_path(&run.folder.best_path());
     let opponent = output::shell_path(Path::new(&config.measure.opponent));
-    let depth = config.search.depth;
+    let limit = match config.search.nodes {
+        0 => format!("--depth {}", config.search.depth),
+        nodes => format!("--nodes {nodes}"),
+    };
 
-    let mut command = format!("evoku pit {best} {opponent} --games 2000 --depth {depth}");
+    let mut command = format!("evoku pit {best} {opponent} --games 2000 {limit}");
     if config.search.beam != usual.beam {
         command += &format!(" --beam {}", config.search.beam);
     }

@@ -2,7 +2,7 @@
 
 use super::{
     evaluator::{FreeEvaluator, FreeWindowEvaluator},
-    tables::LANES,
+    tables::{LANES, Rows, Tables},
     weights::FreeWeights,
 };
 use crate::{
@@ -56,6 +56,12 @@ impl Model<Gomoku> for FreeWindowNetwork {
         } else {
             FreeWindowEvaluator::Free(FreeEvaluator::new(&self.weights(genes)))
         }
+    }
+
+    /// Before it learns it holds the tables of `window`, which may be the larger.
+    fn evaluator_bytes(&self) -> usize {
+        let free = size_of::<Tables>() + size_of::<Rows>();
+        free.max(self.window.evaluator_bytes())
     }
 
     fn genes_per_neuron(&self) -> usize {

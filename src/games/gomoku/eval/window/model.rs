@@ -3,7 +3,7 @@
 use super::{
     figures,
     table::{WindowEvaluator, WindowTables},
-    weights::{GENES_PER_GROUP, WindowWeights},
+    weights::{GENES_PER_GROUP, UNITS_PER_PAIR, WindowWeights},
 };
 use crate::{
     core::{
@@ -11,7 +11,7 @@ use crate::{
         game::Diagram,
     },
     games::gomoku::{
-        eval::stones::{StoneMatrices, WINDOW_INPUTS},
+        eval::stones::{StoneMatrices, StoneTable, UNITS_PER_GROUP, WINDOW_INPUTS},
         rules::Gomoku,
     },
 };
@@ -43,6 +43,12 @@ impl Model<Gomoku> for WindowNetwork {
 
     fn compile(&self, genes: &[f32]) -> WindowEvaluator {
         WindowEvaluator::new(WindowTables::new(&self.weights(genes)))
+    }
+
+    /// Without a pair of units, the two tables are one.
+    fn evaluator_bytes(&self) -> usize {
+        let has_pair = self.hidden % UNITS_PER_GROUP >= UNITS_PER_PAIR;
+        (1 + usize::from(has_pair)) * StoneTable::BYTES
     }
 
     fn genes_per_neuron(&self) -> usize {

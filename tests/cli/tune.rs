@@ -1,0 +1,90 @@
+//! `evoku tune`, which evolves a player's search settings.
+
+use crate::scratch::{Scratch, assert_contains};
+
+/// A tuning run of a few games a generation.
+const SMALL: &str = "--nodes 60 --set population.size=4 --set tournament.sample=2 \
+    --set challenge.games=2 --set challenge.every=1 --set measure.games=2";
+
+#[test]
+fn a_tuning_run_resumes_to_the_same_bytes_and_leaves_the_network_alone() {
+    let scratch = Scratch::new();
+    scratch.run("export champion champion.json");
+    scratch.run("import champion.json player.genome");
+    let tune = format!("tune player.genome {SMALL}");
+    scratch.run(&format!("{tune} --out whole --generations 6 --threads 2"));
+    scratch.run(&format!("{tune} --out resumed --generations 2 --threads 1"));
+
+    // The run has its own copy of the player.
+    let network = scratch.genes("player.genome");
+    let before = scratch.json("inspect player.genome");
+    std::fs::remove_file(scratch.path("player.genome")).unwrap();
+    scratch.run("resume resumed --generations 6");
+    scratch.assert_same_run("whole", "resumed");
+
+    assert!(scratch.genes("whole/best.genome") == network);
+    let after = scratch.json("inspect whole/best.genome");
+    assert_eq!(after["method"], before["method"]);
+    assert_ne!(after["evolved_search"], before["evolved_search"]);
+    assert_contains(&scratch.text("whole/report.html"), "search settings");
+
+    for file in ["tuned.json", "tuned.safetensors"] {
+        scratch.run(&format!("export whole {file}"));
+        scratch.run(&format!("import {file} back.genome --force"));
+        assert!(scratch.read("back.genome") == scratch.read("whole/best.genome"));
+    }
+}
+
+#[test]
+fn search_settings_change_the_full_search_and_not_the_plain_one() {
+    let scratch = Scratch::new();
+    let mut export: serde_json::Value = {
+        scratch.run("export champion champion.json");
+        serde_json::from_str(&scratch.text("champion.json")).unwrap()
+    };
+    export["search_genes"] = serde_json::json!([3.0, 3.0, 3.0, 3.0]);
+    scratch.write("cautious.json", export.to_string());
+    scratch.run("import cautious.json cautious.genome");
+
+    let analyse = |player: &str, limit: &str| {
+        let result = scratch.json(&format!("analyze {player} --moves h8i9j8 {limit}"));
+        (result["score"].clone(), result["pv"].clone())
+    };
+    for (limit, is_same) in [("--depth 3", true), ("--nodes 5000", false)] {
+        let results = ["champion", "cautious.genome"].map(|player| analyse(player, limit));
+        assert_eq!(results[0] == results[1], is_same, "{limit}");
+    }
+
+    export["search_genes"] = vec![0.0; 100].into();
+    scratch.write("later.json", export.to_string());
+    scratch.fails(2, "import later.json later.genome", &["search_genes"]);
+}
+
+#[test]
+fn every_game_and_an_evolved_genome_can_be_tuned() {
+    let scratch = Scratch::new();
+    for game in ["gomoku", "othello", "draughts", "tictactoe"] {
+        let tune = format!("tune champion-1 --game {game} {SMALL} --games 8 --out {game}");
+        let printed = scratch.assert(&tune).success().get_output().stderr.clone();
+        assert!(!String::from_utf8_lossy(&printed).contains("no effect"));
+        assert_eq!(scratch.json(&format!("inspect {game}"))["total_games"], 8);
+        scratch.run(&format!("pit {game} champion-1 --nodes 50 --games 2"));
+    }
+}
+
+#[test]
+fn what_cannot_be_tuned_is_refused_at_the_start() {
+    let scratch = Scratch::new();
+    for (command, words) in [
+        ("tune classic", "no genome"),
+        ("tune champion --set search.nodes=0", "search.nodes"),
+        (
+            "tune champion --set population.start_from=champion",
+            "tuning.player",
+        ),
+        ("train quick --set search.nodes=100", "plain search"),
+    ] {
+        scratch.refuses(&format!("{command} --out run"), words);
+        assert!(!scratch.path("run").exists());
+    }
+}
