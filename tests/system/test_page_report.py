@@ -5,8 +5,8 @@ from browsers import Browser
 from programs import Programs, finish
 
 SMALL = (
-    "--threads 1 --set population.size=8 --set tournament.sample=2 --set selection.parents=2 --set search.depth=1 "
-    "--set measure.games=2 --set challenge.games=2"
+    "--threads 1 --set population.size=8 --set tournament.sample=2 --set selection.parents=2 "
+    "--set search.depth=1 --set measure.games=2 --set challenge.games=2"
 )
 
 

@@ -9,6 +9,8 @@ use crate::{
     Result,
     core::{
         arena::{Batch, Conditions, GameRunner, PairResult, PlayPairing},
+        learn::LearningState,
+        state::TrainingState,
         store::checkpoint,
         train::Trainer,
     },
@@ -67,7 +69,7 @@ impl Leader {
             Box::new(ClusterRunner {
                 leader: leader.clone(),
                 local,
-                run: Arc::new(checkpoint::to_bytes(state)),
+                run: Arc::new(describe_run(state)),
             })
         }))
     }
@@ -75,6 +77,18 @@ impl Leader {
     pub(crate) fn traffic(&self) -> Traffic {
         lock(&self.0).traffic
     }
+}
+
+/// A checkpoint from which another rank plays as this state's runner does.
+fn describe_run(state: &TrainingState) -> Vec<u8> {
+    let mut state = state.clone();
+    // A checkpoint opens with the settings of its last generation, which a change may just have
+    // replaced. Without the changes it has only the present ones.
+    state.planned = None;
+    state.config.changes.clear();
+    // Only rank 0 learns.
+    state.learning = LearningState::default();
+    checkpoint::to_bytes(&state)
 }
 
 impl Workers {

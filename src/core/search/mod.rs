@@ -29,6 +29,7 @@ mod dynamic;
 mod exploration;
 mod full;
 mod guarded;
+mod history;
 mod level;
 mod model;
 mod move_stack;

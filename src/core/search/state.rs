@@ -1,7 +1,7 @@
 //! What a search works on. The algorithms are in sibling files, as further methods of `Searcher`.
 
 use super::{
-    budget::Budget, full::History, move_stack::MoveStack, score::INFINITY, settings::Settings,
+    budget::Budget, history::History, move_stack::MoveStack, score::INFINITY, settings::Settings,
     table::Table, threats::Prover, tuning::Tuning,
 };
 use crate::core::{

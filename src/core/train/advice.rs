@@ -157,7 +157,8 @@ impl Adviser<'_> {
         } = self.config;
         let has_opening_file = matches!(tournament.opening_source(), OpeningSource::File(_));
         let half = population.size / 2;
-        let is_capped = |count: usize, usual: usize| count > half && usual >= half;
+        // A lower count is no mistake: it may come from a config for a larger population.
+        let is_capped = |count: usize, usual: usize| count > usual && usual >= half;
         let usual = &self.usual.selection;
         let at_most_half = "it counts for at most half the population";
 

@@ -1,4 +1,4 @@
-//! The search by forcing moves: in gomoku, a win by fours.
+//! The search by forcing moves: where five in a row win, the search by fours.
 //!
 //! It runs at most nodes, so unlike threat search it follows only moves that build on the last one,
 //! and keeps no table. It uses the rules alone. It can miss a win, but what it claims is certain.

@@ -7,16 +7,15 @@
 //! returns an estimate, and no move is pruned while all those before it lose.
 
 mod forcing;
-mod history;
 mod node;
 mod pruning;
 mod reductions;
 mod windows;
 
-pub(super) use history::History;
 pub(super) use node::{FullNode, Reply};
 
 use super::{
+    history::Tried,
     score::{self, INFINITY},
     state::{MAX_PLY, Searcher},
     table::Entry,
@@ -26,7 +25,6 @@ use crate::core::{
     eval::{Evaluator, Score},
     game::{Game, Tactics},
 };
-use history::Tried;
 
 /// The moves of a node, which lie on the move stack from `first` on.
 #[derive(Clone, Copy)]
@@ -210,6 +208,22 @@ impl<G: Game, E: Evaluator<G>> Searcher<G, E> {
             }
             self.try_move(mv, node, reply, best);
         }
+    }
+
+    /// Ranks the moves from `first` on by the evaluator and by their history.
+    fn rank_with_history(&mut self, first: usize) {
+        self.rank(first);
+        if !self.tuning.gives_chance {
+            return;
+        }
+        let weight = self.in_score_units(self.tuning.history_weight) as f32;
+        let side = self.position.side_to_move();
+        let (moves, ranks) = self.stack.ranked(first);
+        for (&mv, rank) in moves.iter().zip(ranks) {
+            let bonus = (weight * self.history.value(side, G::move_slot(mv))) as Score;
+            *rank = rank.saturating_add(bonus);
+        }
+        self.stack.clamp_ranks(first);
     }
 
     fn try_move(&mut self, mv: G::Move, mut node: FullNode, reply: Reply, best: &mut Best) {

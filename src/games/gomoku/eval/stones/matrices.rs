@@ -1,6 +1,6 @@
 //! Any network that is seen from each stone, with its weights written out in full.
 
-use super::weights::{Feed, WINDOW_INPUTS};
+use super::weights::{DIRECTIONS, Feed, StoneWeights, UNITS_PER_GROUP, WINDOW_INPUTS};
 use crate::core::eval::{Network, Tensors, layout::vector};
 
 /// A network over the window around a stone, and how that window is fed.
@@ -31,5 +31,22 @@ impl StoneMatrices {
         let mut centres = self.network.hidden_weights.column_mut(WINDOW_INPUTS / 2);
         centres.fill(0.0);
         self.network.live_units()
+    }
+}
+
+impl StoneWeights {
+    /// The full matrices, with `hidden` units, that the shared weights stand for.
+    pub(crate) fn matrices(&self, hidden: usize) -> StoneMatrices {
+        let mut network = Network::zeros(WINDOW_INPUTS, hidden);
+        for (index, group) in self.groups.iter().enumerate() {
+            for (unit, direction) in (index * UNITS_PER_GROUP..).zip(DIRECTIONS) {
+                group.write_unit(&mut network, unit, direction);
+            }
+        }
+        StoneMatrices {
+            network,
+            feeds: [self.mover, self.waiting],
+            score_biases: None,
+        }
     }
 }

@@ -7,7 +7,6 @@
 //! | 4, with tempo | how the mover's [`Feed`] differs from the waiting side's |
 //! | 1 for each group, with tempo | the weight of the centre |
 
-use super::matrices::StoneMatrices;
 use crate::core::eval::{Network, model::sanitize_genes};
 
 /// The side of the square window around a stone.
@@ -146,21 +145,6 @@ impl StoneWeights {
                 .collect(),
             mover: Feed::from_genes(inputs, tempo, 1.0),
             waiting: Feed::from_genes(inputs, tempo, -1.0),
-        }
-    }
-
-    /// The full matrices, with `hidden` units, that the shared weights stand for.
-    pub(crate) fn matrices(&self, hidden: usize) -> StoneMatrices {
-        let mut network = Network::zeros(WINDOW_INPUTS, hidden);
-        for (index, group) in self.groups.iter().enumerate() {
-            for (unit, direction) in (index * UNITS_PER_GROUP..).zip(DIRECTIONS) {
-                group.write_unit(&mut network, unit, direction);
-            }
-        }
-        StoneMatrices {
-            network,
-            feeds: [self.mover, self.waiting],
-            score_biases: None,
         }
     }
 }

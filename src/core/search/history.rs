@@ -1,13 +1,9 @@
 //! The history heuristic, which assumes that a move that gave a cut-off in one position is good in
 //! the similar positions around it. The evaluator's ranking knows nothing of this search.
 
-use crate::core::{
-    eval::{Evaluator, Score},
-    game::{Game, Side},
-    search::state::Searcher,
-};
+use crate::core::game::Side;
 
-/// [`Game::move_slot`] is below this.
+/// A move's slot is below this.
 const SLOTS: usize = 1024;
 /// Only so many of the moves that failed before a cut-off are marked down.
 const MOST_TRIED: usize = 8;
@@ -17,7 +13,7 @@ const LARGEST_STEP: f32 = 0.25;
 
 /// For each side and slot, a value from -1 to 1. It is empty until the full search needs it.
 #[derive(Default)]
-pub(in crate::core::search) struct History(Vec<[f32; SLOTS]>);
+pub(super) struct History(Vec<[f32; SLOTS]>);
 
 /// The moves tried at a node.
 #[derive(Default)]
@@ -41,9 +37,14 @@ impl Tried {
 
 impl History {
     /// Starts afresh, as each move's search does.
-    pub(in crate::core::search) fn clear(&mut self) {
+    pub(super) fn clear(&mut self) {
         self.0.clear();
         self.0.resize(Side::BOTH.len(), [0.0; SLOTS]);
+    }
+
+    #[inline(always)]
+    pub(super) fn value(&self, side: Side, slot: usize) -> f32 {
+        self.0[side.index()][slot % SLOTS]
     }
 
     /// Raises the move that gave a cut-off, and lowers those that were tried before it.
@@ -57,23 +58,5 @@ impl History {
         }
         let value = &mut values[best % SLOTS];
         *value += step * (1.0 - *value);
-    }
-}
-
-impl<G: Game, E: Evaluator<G>> Searcher<G, E> {
-    /// Ranks the moves from `first` on by the evaluator and by their history.
-    pub(super) fn rank_with_history(&mut self, first: usize) {
-        self.rank(first);
-        if !self.tuning.gives_chance {
-            return;
-        }
-        let weight = self.in_score_units(self.tuning.history_weight) as f32;
-        let values = &self.history.0[self.position.side_to_move().index()];
-        let (moves, ranks) = self.stack.ranked(first);
-        for (&mv, rank) in moves.iter().zip(ranks) {
-            let bonus = (weight * values[G::move_slot(mv) % SLOTS]) as Score;
-            *rank = rank.saturating_add(bonus);
-        }
-        self.stack.clamp_ranks(first);
     }
 }
