@@ -117,6 +117,8 @@ fn the_champions_met_no_fixed_opponent() {
 
 #[test]
 fn the_shipped_genomes_keep_their_strength() {
+    assert!(score("champion champion-1 --games 400") > 0.66);
+
     let league = in_repository("checkpoints/othello-league.genome");
     let league = shell_words::quote(league.to_str().unwrap());
     assert!(score(&format!("{league} {LEAGUE}")) > 0.96);
@@ -133,7 +135,7 @@ fn the_shipped_genomes_keep_their_strength() {
 }
 
 #[test]
-#[ignore = "trains for 55 minutes of CPU; use --release"]
+#[ignore = "trains for 90 minutes of CPU; use --release"]
 fn the_shipped_genomes_come_from_their_configs() {
     let scratch = Scratch::new();
     let shipped = |file: String| fs::read(in_repository(&file)).unwrap();
@@ -149,6 +151,8 @@ fn the_shipped_genomes_come_from_their_configs() {
         "gomoku-225-10-1",
         "gomoku-window",
         "gomoku-champion",
+        "gomoku-lines",
+        "gomoku-tuned",
         "draughts-champion",
         "draughts-strong",
         "othello-base",

@@ -22,6 +22,7 @@ use crate::{
 };
 
 const NAME: &str = "gomoku";
+const CHAMPION: &[u8] = include_bytes!("../../../checkpoints/gomoku-tuned.genome");
 const CHAMPION_1: &[u8] = include_bytes!("../../../checkpoints/gomoku-champion.genome");
 
 pub(crate) fn spec() -> GameSpec<Gomoku> {
@@ -34,12 +35,13 @@ pub(crate) fn spec() -> GameSpec<Gomoku> {
         .network("patterns", patterns_network)
         .network("lines", lines_network)
         .hand_written("classic", classic)
-        .champion("champion", CHAMPION_1)
+        .champion("champion", CHAMPION)
         .champion("champion-1", CHAMPION_1)
         .config("default", include_str!("../../../configs/default.toml"))
         .config("quick", include_str!("../../../configs/quick.toml"))
         .config("full", include_str!("../../../configs/full.toml"))
         .config("strong", include_str!("../../../configs/strong.toml"))
+        .config("champion", include_str!("../../../configs/champion.toml"))
         .config("dense", include_str!("../../../configs/dense.toml"))
         .config("original", include_str!("../../../configs/original.toml"))
         .search(2, 8)
