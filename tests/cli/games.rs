@@ -152,7 +152,6 @@ fn the_shipped_genomes_come_from_their_configs() {
         "gomoku-window",
         "gomoku-champion",
         "gomoku-lines",
-        "gomoku-tuned",
         "draughts-champion",
         "draughts-strong",
         "othello-base",

@@ -4,7 +4,7 @@ use crate::scratch::{Scratch, assert_contains};
 
 /// A tuning run of a few games a generation.
 const SMALL: &str = "--nodes 60 --set population.size=4 --set tournament.sample=2 \
-    --set challenge.games=2 --set challenge.every=1 --set measure.games=2";
+    --set challenge.games=16 --set challenge.every=1 --set measure.games=2";
 
 #[test]
 fn a_tuning_run_resumes_to_the_same_bytes_and_leaves_the_network_alone() {
@@ -25,7 +25,8 @@ fn a_tuning_run_resumes_to_the_same_bytes_and_leaves_the_network_alone() {
     assert!(scratch.genes("whole/best.genome") == network);
     let after = scratch.json("inspect whole/best.genome");
     assert_eq!(after["method"], before["method"]);
-    assert_ne!(after["evolved_search"], before["evolved_search"]);
+    assert!(before["evolved_search"].is_null());
+    assert_ne!(after["evolved_search"]["late_moves"].as_f64().unwrap(), 3.0);
     assert_contains(&scratch.text("whole/report.html"), "search settings");
 
     for file in ["tuned.json", "tuned.safetensors"] {
