@@ -7,7 +7,13 @@ use std::{
     process::{Command, ExitCode},
 };
 
-/// The default config, shortened. Each run is measured at its start and its end.
+/// The genetic algorithm on `stones` networks.
+const CONFIG: &str = concat!(
+    env!("CARGO_MANIFEST_DIR"),
+    "/checkpoints/gomoku-225-10-1.toml"
+);
+
+/// That config, shortened. Each run is measured at its start and its end.
 const SETTINGS: [&str; 5] = [
     "mutation.decay_generations=50",
     "mutation.final_sigma=0.2",
@@ -17,7 +23,7 @@ const SETTINGS: [&str; 5] = [
 ];
 
 const CASES: [&str; 15] = [
-    "the default",
+    "no change",
     "no weight decay: mutation.weight_decay=0",
     "no hall of fame: tournament.hall_of_fame=0",
     "no sharing: network.kind=board population.initial_sigma=0.2 mutation.sigma=0.1",
@@ -41,7 +47,7 @@ fn main() -> io::Result<ExitCode> {
         .tempdir_in(Path::new(env!("CARGO_TARGET_TMPDIR")))?
         .keep();
     let status = Command::new(env!("CARGO_BIN_EXE_evoku"))
-        .args(["sweep", "--seeds=1..5", "--games=50000"])
+        .args(["sweep", CONFIG, "--seeds=1..5", "--games=50000"])
         .args(SETTINGS.map(|setting| format!("--set={setting}")))
         .args(CASES.map(|case| format!("--case={case}")))
         .arg("--out")

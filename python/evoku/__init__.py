@@ -8,7 +8,7 @@ games for genes of your own.
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from evoku._arguments import Flag, Path, Setting, assignments, value_text
+from evoku._arguments import Flag, Path, Setting, assignments, choice_text
 from evoku._command import run_command
 from evoku._native import Arena, __version__
 
@@ -40,7 +40,9 @@ def sweep(
     **flags: Flag,
 ) -> dict[str, Any]:
     """Trains every combination of the values in `vary` with several seeds, and compares them."""
-    factors = [f"{key}={','.join(map(value_text, values))}" for key, values in (vary or {}).items()]
+    factors = [
+        f"{key}={','.join(map(choice_text, values))}" for key, values in (vary or {}).items()
+    ]
     return run_command("sweep", [config], {"vary": factors, "set": assignments(set), **flags})
 
 

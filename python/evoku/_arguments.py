@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 from collections.abc import Mapping, Sequence
 from numbers import Real
 
@@ -9,6 +10,8 @@ Path = str | os.PathLike[str]
 # The value of a config key, or a table of them.
 Setting = bool | float | Path | Sequence[Path] | Mapping[str, "Setting"]
 Flag = bool | float | Path | Sequence[int] | Sequence[Path] | None
+
+TOML_WORDS = ("true", "false", "inf", "nan")
 
 
 def value_text(value: object) -> str:
@@ -22,6 +25,12 @@ def value_text(value: object) -> str:
     if isinstance(value, Sequence):
         return f"[{', '.join(map(value_text, value))}]"
     raise TypeError(f"a config takes numbers, texts and lists, not {value!r}")
+
+
+def choice_text(value: object) -> str:
+    """One of a sweep's values. A plain word goes without quotes, since it also names a folder."""
+    is_word = isinstance(value, str) and re.fullmatch(r"[a-z][a-z-]*", value)
+    return str(value) if is_word and value not in TOML_WORDS else value_text(value)
 
 
 def assignments(settings: Mapping[str, Setting] | None, prefix: str = "") -> list[str]:
