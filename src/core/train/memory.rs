@@ -9,7 +9,7 @@ use crate::{
     Result,
     core::{
         arena::{Batch, Conditions, PairResult, Pairing, Participant, compiled},
-        config::{Config, Format, LearningKind},
+        config::{Config, Format},
         learn::DynGradient,
         random::{Purpose, Streams},
         registry::{NetworkInfo, Position, Registry},
@@ -19,7 +19,11 @@ use crate::{
 use std::sync::atomic::AtomicBool;
 
 /// The program itself, with its report and its games' fixed tables.
-const PROGRAM_BYTES: f64 = (10 << 20) as f64;
+const PROGRAM_BYTES: f64 = (11 << 20) as f64;
+/// What the allocator holds for each byte that is in use.
+const ALLOCATOR_FACTOR: f64 = 1.25;
+/// Evaluators cost more still: each thread has its own heap, and one may free what another made.
+const EVALUATOR_FACTOR: f64 = 1.5;
 /// A thread's stack, searches and spare heap.
 const THREAD_BYTES: f64 = (256 << 10) as f64;
 /// A pairing, its result before and after the threads' results are joined, and its fingerprints.
@@ -57,7 +61,9 @@ impl Trainer {
         // A learner has two numbers of its optimiser for each gene.
         let mut population = size * genome;
         let mut sample = GameSample::default();
-        if let (LearningKind::Td, Some(gradient)) = (config.learning.kind, &network.gradient) {
+        if let Some(gradient) = &network.gradient
+            && config.learning.is_on_in(plan.generations)
+        {
             population *= 3.0;
             sample = self.sample_games(&start, &**gradient)?;
         }
@@ -81,7 +87,8 @@ impl Trainer {
 
         let largest_match = config.challenge.games.max(config.measure.games) as f64;
         let batch = (games / 2.0).min(BATCH_SIZE as f64);
-        let playing = evaluators_in_hand(config, &network) as f64 * network.evaluator_bytes as f64
+        let evaluators = evaluators_in_hand(config, &network) * network.evaluator_bytes;
+        let playing = EVALUATOR_FACTOR * evaluators as f64
             + batch.max(largest_match / 2.0) * PAIRING_BYTES as f64
             + 2.0 * batch * sample.plies * MOVE_BYTES;
         // The old generation stays whole until the new one is complete.
@@ -90,7 +97,7 @@ impl Trainer {
         let saving = COPIES_TO_SAVE * saved;
 
         let passing = playing.max(breeding).max(saving);
-        Ok((PROGRAM_BYTES + threads * THREAD_BYTES + held + passing) as u64)
+        Ok((PROGRAM_BYTES + threads * THREAD_BYTES + ALLOCATOR_FACTOR * (held + passing)) as u64)
     }
 
     /// Has the best genome play itself a few times. The search is shallow, so this takes no time.
