@@ -105,5 +105,7 @@ fn write_cell(cell: Cell, size: usize) -> String {
 fn escape(text: &str) -> String {
     text.replace('\\', "\\\\")
         .replace(']', "\\]")
+        // A text that ends like `;B[hh` would be taken for a value that lost its bracket.
+        .replace('[', "\\[")
         .replace(char::is_control, " ")
 }

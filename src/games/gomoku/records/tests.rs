@@ -96,6 +96,15 @@ fn each_sgf_game_has_its_own_encoding() {
 }
 
 #[test]
+fn a_name_that_looks_like_sgf_stays_a_name() {
+    let names = ["a;B[hh".to_owned(), "(;GM[4".to_owned()];
+    let record = Record { names, ..sample() };
+    let again = read_sgf(sgf::write(&record), 1).unwrap();
+    assert_eq!(again.names, record.names);
+    assert_eq!(again.moves, record.moves);
+}
+
+#[test]
 fn a_torn_sgf_game_spares_the_next() {
     for torn in ["(;GM[4];B[h", "(;GM[4];B[hh]", "(;GM[4];B", "(;GM[4]?)"] {
         let text = format!("{torn}\n(;GM[4];B[aa])");
