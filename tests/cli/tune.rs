@@ -48,7 +48,7 @@ fn search_settings_change_the_full_search_and_not_the_plain_one() {
     scratch.run("import cautious.json cautious.genome");
 
     let analyse = |player: &str, limit: &str| {
-        let result = scratch.json(&format!("analyze {player} --moves h8i9j8 {limit}"));
+        let result = scratch.json(&format!("analyze {player} --moves h8h7g6g7 {limit}"));
         (result["score"].clone(), result["pv"].clone())
     };
     for (limit, is_same) in [("--depth 3", true), ("--nodes 5000", false)] {
