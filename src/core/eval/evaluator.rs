@@ -17,6 +17,14 @@ pub trait Evaluator<G: Game>: Clone + Send + Sync + 'static {
     /// The worth of the current position to the side to move.
     fn score(&mut self, position: &G) -> Score;
 
+    /// The same as [`Evaluator::score`], for a position in which the search will probably go no
+    /// further. An evaluator may then skip the work that only deeper positions need.
+    #[doc(hidden)]
+    #[inline]
+    fn score_leaf(&mut self, position: &G) -> Score {
+        self.score(position)
+    }
+
     /// Starts afresh at `position`, for searches on behalf of `root`. Call it before scoring.
     fn reset(&mut self, _position: &G, _root: Side) {}
 

@@ -4,7 +4,7 @@
 //! is always an answer to give, and the earlier iterations repay their cost in cut-offs.
 
 use super::{
-    full::{FullNode, Reply},
+    full::{CORRECTIONS, FullNode, Reply},
     score::{self, INFINITY},
     settings::Limit,
     state::{Analysis, MAX_PLY, Searcher},
@@ -103,7 +103,8 @@ impl<G: Game, E: Evaluator<G>> Searcher<G, E> {
     pub(super) fn prepare_to_deepen(&mut self) -> u64 {
         let expected_nodes = expected_nodes(self.settings.limit);
         self.table.prepare(expected_nodes, self.settings.memory);
-        self.history.clear();
+        self.history.prepare();
+        self.corrections.resize(CORRECTIONS, 0.0);
         let share = self.tuning.proof_share.min(MAX_PROOF_SHARE);
         ((expected_nodes as f32 * share) as u64).min(MAX_PROOF_NODES)
     }
@@ -115,7 +116,11 @@ impl<G: Game, E: Evaluator<G>> Searcher<G, E> {
 
     /// The root's moves by falling rank, with `best` first if it is among them.
     pub(super) fn root_order(&mut self, best: G::Move) -> Vec<RootMove<G::Move>> {
-        let is_defence = self.list_replies();
+        // Against a threat only the defences are tried, as the rules say that the others lose.
+        let is_defence = self.position.defences(&mut self.stack.moves);
+        if !is_defence {
+            self.position.candidates(&mut self.stack.moves);
+        }
         let ranked = self.take_ranked();
         // A threat with no defence leaves no replies, but a move must still be played.
         let Some(&(_, top_rank)) = ranked.first() else {

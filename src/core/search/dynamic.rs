@@ -3,6 +3,7 @@
 use super::{
     Analysis,
     exploration::Noise,
+    history::History,
     settings::{Limit, Settings},
     state::{Node, Searcher},
     table::Table,
@@ -100,6 +101,8 @@ impl<G: Game, E: Evaluator<G>> DynSearcher<G> for Searcher<G, E> {
         // A game must not depend on the one before, and scores belong to one root side.
         self.prover.forget();
         self.table = Table::default();
+        self.history = History::default();
+        self.corrections.clear();
     }
 
     fn follow(&mut self, mv: G::Move) {

@@ -39,10 +39,25 @@ pub(crate) struct Tuning {
     pub(super) forcing_moves: f32,
     /// The share of a move's nodes that one run of threat search may use.
     pub(super) proof_share: f32,
+    pub(super) threat_plies: f32,
+    pub(super) forcing_reduction: f32,
+    /// The part of every reduction that is let off.
+    pub(super) reduction_allowance: f32,
+    pub(super) new_node_reduction: f32,
+    pub(super) history_step: f32,
+    pub(super) continuation_weight: f32,
+    pub(super) killer_bonus: f32,
+    pub(super) countermove_bonus: f32,
+    pub(super) correction_weight: f32,
+    pub(super) lookahead_depth: f32,
+    pub(super) lookahead_weight: f32,
+    /// What a threat adds to the margins of futility pruning and of razoring.
+    pub(super) threatened_futility_margin: f32,
+    pub(super) threatened_razor_margin: f32,
 }
 
 impl Tuning {
-    pub(crate) const GENES: usize = 21;
+    pub(crate) const GENES: usize = 34;
 
     /// Missing genes count as zero. Stored genomes depend on this order and these starting values,
     /// so a new setting goes at the end.
@@ -75,6 +90,19 @@ impl Tuning {
             singular_extension: from(0.7),
             forcing_moves: from(6.0),
             proof_share: from(0.03),
+            threat_plies: from(0.8),
+            forcing_reduction: from(0.5),
+            reduction_allowance: from(0.5),
+            new_node_reduction: from(0.5),
+            history_step: from(0.03),
+            continuation_weight: from(1.0),
+            killer_bonus: from(0.5),
+            countermove_bonus: from(0.5),
+            correction_weight: from(0.4),
+            lookahead_depth: from(5.0),
+            lookahead_weight: from(1.0),
+            threatened_futility_margin: from(1.0),
+            threatened_razor_margin: from(1.5),
         }
     }
 }

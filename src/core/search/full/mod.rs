@@ -6,12 +6,15 @@
 //! Any of this can overlook a good move, but none of it can invent a forced result. A pruned node
 //! returns an estimate, and no move is pruned while all those before it lose.
 
+mod correction;
 mod forcing;
 mod node;
+mod ordering;
 mod pruning;
 mod reductions;
 mod windows;
 
+pub(super) use correction::CORRECTIONS;
 pub(super) use node::{FullNode, Reply};
 
 use super::{
@@ -58,6 +61,7 @@ impl<G: Game, E: Evaluator<G>> Searcher<G, E> {
             Tactics::Win(_, plies) => return score::win(1, node.ply + usize::from(plies)),
             // Forced-move extension: an only move does not widen the tree, so it costs no depth.
             Tactics::Forced(mv) => {
+                self.line[node.ply + 1] = G::move_slot(mv) as u16;
                 return self.after(mv, |searcher| -searcher.full(node.child(0.0)));
             }
             Tactics::Open => {}
@@ -101,6 +105,7 @@ impl<G: Game, E: Evaluator<G>> Searcher<G, E> {
     /// The estimate, unless that falls short of beta and forcing moves win.
     fn leaf(&mut self, node: FullNode) -> Score {
         let estimate = self.estimate();
+        let estimate = self.corrected(estimate, node.ply);
         if estimate >= node.beta {
             return estimate;
         }
@@ -110,7 +115,7 @@ impl<G: Game, E: Evaluator<G>> Searcher<G, E> {
     /// The evaluator's score, for a line that stops before the game does.
     fn estimate(&mut self) -> Score {
         self.is_cut_short = true;
-        score::clamp_estimate(self.evaluator.score(&self.position))
+        score::clamp_estimate(self.evaluator.score_leaf(&self.position))
     }
 
     /// A search at least as deep, or a proof of any depth, has already answered for this window. It
@@ -124,29 +129,24 @@ impl<G: Game, E: Evaluator<G>> Searcher<G, E> {
         is_cutoff.then_some(entry.score)
     }
 
-    /// Lists the defences against a threat or, when there is none, the candidates. Returns whether
-    /// there is a threat. Leaving out the other moves is safe, as the rules say that they lose.
-    pub(super) fn list_replies(&mut self) -> bool {
-        let is_threatened = self.position.defences(&mut self.stack.moves);
-        if !is_threatened {
-            self.position.candidates(&mut self.stack.moves);
-        }
-        is_threatened
-    }
-
     /// The node's score and, unless it is settled before any move is tried, its best move's slot.
     fn search_replies(
         &mut self,
-        node: FullNode,
+        mut node: FullNode,
         first: usize,
         stored: Option<Entry>,
     ) -> (Score, Option<usize>) {
         let is_threatened = self.position.defences(&mut self.stack.moves);
-        if let Some(score) = self.score_without_moves(node, is_threatened, stored) {
+        let estimate = self.estimate_to_prune_by(node);
+        if let Some(score) = self.score_without_moves(node, estimate, is_threatened, stored) {
             return (score, None);
         }
+        // Against a threat only the defences are tried, as the rules say that the others lose.
         if !is_threatened {
             self.position.candidates(&mut self.stack.moves);
+        }
+        if stored.is_none() {
+            node.depth -= self.new_node_reduction(node);
         }
 
         let hash_move = stored.and_then(|entry| {
@@ -174,9 +174,13 @@ impl<G: Game, E: Evaluator<G>> Searcher<G, E> {
         self.try_by_rank(node, replies, &mut best);
 
         if best.score >= node.beta {
-            let side = self.position.side_to_move();
-            self.history
-                .reward(side, best.slot, &best.tried, node.depth);
+            self.remember_cutoff(node, &best, is_threatened);
+        }
+        if let Some(estimate) = estimate
+            && !is_threatened
+            && !self.budget.is_spent()
+        {
+            self.learn_correction(node, estimate, best.score);
         }
         (best.score, Some(best.slot))
     }
@@ -186,7 +190,7 @@ impl<G: Game, E: Evaluator<G>> Searcher<G, E> {
         let mut top_rank = None;
         while best.score < node.beta && !self.budget.is_spent() {
             if top_rank.is_none() {
-                self.rank_with_history(replies.first);
+                self.order_moves(node, replies.first);
             }
             let Some((mv, rank)) = self.stack.take_best(replies.first) else {
                 break;
@@ -210,20 +214,14 @@ impl<G: Game, E: Evaluator<G>> Searcher<G, E> {
         }
     }
 
-    /// Ranks the moves from `first` on by the evaluator and by their history.
-    fn rank_with_history(&mut self, first: usize) {
-        self.rank(first);
-        if !self.tuning.gives_chance {
-            return;
+    fn remember_cutoff(&mut self, node: FullNode, best: &Best, is_defence: bool) {
+        let step = self.tuning.history_step * node.depth;
+        let context = self.context(node);
+        self.history.reward(context, best.slot, &best.tried, step);
+        // A defence answers one threat, which the other nodes of its ply do not face.
+        if !is_defence {
+            self.history.set_killer(node.ply, best.slot);
         }
-        let weight = self.in_score_units(self.tuning.history_weight) as f32;
-        let side = self.position.side_to_move();
-        let (moves, ranks) = self.stack.ranked(first);
-        for (&mv, rank) in moves.iter().zip(ranks) {
-            let bonus = (weight * self.history.value(side, G::move_slot(mv))) as Score;
-            *rank = rank.saturating_add(bonus);
-        }
-        self.stack.clamp_ranks(first);
     }
 
     fn try_move(&mut self, mv: G::Move, mut node: FullNode, reply: Reply, best: &mut Best) {

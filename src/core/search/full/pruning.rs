@@ -8,20 +8,23 @@ use crate::core::{
 };
 
 impl<G: Game, E: Evaluator<G>> Searcher<G, E> {
+    /// The evaluator's own estimate, where it is a chance of winning that can be relied on.
+    pub(super) fn estimate_to_prune_by(&mut self, node: FullNode) -> Option<Score> {
+        let is_reliable =
+            self.tuning.gives_chance && self.position.is_quiet() && !self.reaches_the_end(node);
+        (is_reliable && !node.is_principal()).then(|| self.estimate())
+    }
+
     /// The node's score, if its estimate or a line of forcing moves settles it.
     pub(super) fn score_without_moves(
         &mut self,
         node: FullNode,
+        estimate: Option<Score>,
         is_threatened: bool,
         stored: Option<Entry>,
     ) -> Option<Score> {
-        let may_prune = self.tuning.gives_chance
-            && !node.is_principal()
-            && !is_threatened
-            && self.position.is_quiet()
-            && !self.reaches_the_end(node);
-        let estimate = may_prune.then(|| self.estimate_with(stored));
-        if estimate.is_some_and(|estimate| self.is_futile(node, estimate)) {
+        let estimate = estimate.map(|estimate| self.refined(estimate, node, stored));
+        if estimate.is_some_and(|estimate| self.is_futile(node, estimate, is_threatened)) {
             return estimate;
         }
 
@@ -32,12 +35,12 @@ impl<G: Game, E: Evaluator<G>> Searcher<G, E> {
         {
             return Some(win);
         }
-        estimate.filter(|&estimate| self.is_razored(node, estimate))
+        estimate.filter(|&estimate| self.is_razored(node, estimate, is_threatened))
     }
 
-    /// The evaluator's score, moved to any bound that an earlier search has set on it.
-    fn estimate_with(&mut self, stored: Option<Entry>) -> Score {
-        let estimate = self.estimate();
+    /// An estimate, corrected and then moved to any bound that an earlier search has set on it.
+    fn refined(&self, estimate: Score, node: FullNode, stored: Option<Entry>) -> Score {
+        let estimate = self.corrected(estimate, node.ply);
         match stored {
             Some(entry) if entry.allows_cutoff(estimate, estimate) => {
                 score::clamp_estimate(entry.score)
@@ -48,15 +51,21 @@ impl<G: Game, E: Evaluator<G>> Searcher<G, E> {
 
     /// Futility pruning assumes that a side so far above beta will not fall below it in the plies
     /// that are left.
-    fn is_futile(&self, node: FullNode, estimate: Score) -> bool {
-        let margin = self.tuning.futility_margin + self.tuning.futility_growth * node.depth;
+    fn is_futile(&self, node: FullNode, estimate: Score, is_threatened: bool) -> bool {
+        let mut margin = self.tuning.futility_margin + self.tuning.futility_growth * node.depth;
+        if is_threatened {
+            margin += self.tuning.threatened_futility_margin;
+        }
         estimate - self.in_score_units(margin) >= node.beta
     }
 
     /// Razoring assumes that a side so far below alpha can be saved only by forcing moves, which
     /// have been tried. Where alpha is a win, only a search can tell whether there is a better one.
-    fn is_razored(&self, node: FullNode, estimate: Score) -> bool {
-        let margin = self.tuning.razor_margin + self.tuning.razor_growth * node.depth;
+    fn is_razored(&self, node: FullNode, estimate: Score, is_threatened: bool) -> bool {
+        let mut margin = self.tuning.razor_margin + self.tuning.razor_growth * node.depth;
+        if is_threatened {
+            margin += self.tuning.threatened_razor_margin;
+        }
         estimate + self.in_score_units(margin) <= node.alpha && !score::is_win(node.alpha)
     }
 

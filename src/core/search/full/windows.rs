@@ -3,7 +3,7 @@
 use super::{FullNode, Reply};
 use crate::core::{
     eval::{Evaluator, Score},
-    game::Game,
+    game::{Game, Tactics},
     search::{
         score::{self, INFINITY},
         state::Searcher,
@@ -28,8 +28,10 @@ impl<G: Game, E: Evaluator<G>> Searcher<G, E> {
         reply: Reply,
     ) -> Score {
         let is_exact = self.reaches_the_end(node);
+        self.line[node.ply + 1] = G::move_slot(mv) as u16;
         self.after(mv, |searcher| {
-            let mut plies = searcher.plies_used(reply);
+            let is_forcing = matches!(searcher.tactics_if_unfinished(), Some(Tactics::Forced(_)));
+            let mut plies = searcher.plies_used(reply, is_forcing);
             if is_exact {
                 plies = plies.min(1.0);
             }
@@ -37,7 +39,7 @@ impl<G: Game, E: Evaluator<G>> Searcher<G, E> {
             if reply.order > 0 {
                 let null = node.with_null_window();
                 let full_depth = null.child(plies);
-                let reduced = null.child(plies + searcher.reduction(node, reply));
+                let reduced = null.child(plies + searcher.reduction(node, reply, is_forcing));
                 if reduced.depth < full_depth.depth && !is_exact {
                     let score = -searcher.full(reduced);
                     if score <= node.alpha {

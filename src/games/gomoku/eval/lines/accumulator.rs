@@ -1,13 +1,12 @@
 //! Every cell's sums, kept up to date stone by stone.
 //!
 //! A *view* is the board as it looks with one side to move; both views are kept. A stone changes
-//! one pair of patterns in each of the 32 cells within four steps of it. All 32 are updated, with
-//! no branch to mispredict: those that are taken or off the board hold a sum so low that ReLU
-//! always gives zero.
+//! one pair of patterns in each of its *neighbours*: the empty cells among the 32 that lie within
+//! four steps of it on a line.
 
 use super::{
     pattern::{PAIR_SLOTS, Patterns, REACH},
-    quantised::{Quantised, WEIGHT_LIMIT},
+    quantised::Quantised,
     vector::{Aligned, whole},
 };
 use crate::{
@@ -26,8 +25,14 @@ const WIDTH: usize = MAX_SIZE as usize + 2 * REACH;
 /// How the index into the grid grows with each step along the lines of [`Cell::crossings`].
 const STEPS: [isize; 4] = [1, WIDTH as isize, WIDTH as isize + 1, 1 - WIDTH as isize];
 
-/// The steps from a stone to the cells that it changes on one line.
-const OFFSETS: [isize; 2 * REACH] = [-4, -3, -2, -1, 1, 2, 3, 4];
+/// The most neighbours that a stone has.
+const MOST_NEIGHBOURS: usize = 4 * 2 * REACH;
+
+/// The changes to this many cells add up within an `i16`.
+const CELLS_PER_SUM: usize = 8;
+
+/// Of the nine cells that a stone is the middle of, the low bit of each one's code but its own.
+const AROUND_STONE: u64 = 0x1_5455;
 
 /// How far an index can be from that of the stone which changes it.
 const SPAN: usize = REACH * (WIDTH + 1);
@@ -38,23 +43,6 @@ const AREA: usize = 256;
 const _: () = assert!(2 * SPAN < AREA);
 
 const GRID_LENGTH: usize = WIDTH * WIDTH + AREA - 2 * SPAN;
-
-/// For each direction and offset, the index of that cell within the stone's area.
-const NEIGHBOURS: [[u8; OFFSETS.len()]; 4] = {
-    let mut indices = [[0; OFFSETS.len()]; 4];
-    let mut neighbour = 0;
-    while neighbour < 4 * OFFSETS.len() {
-        let direction = neighbour / OFFSETS.len();
-        let step = neighbour % OFFSETS.len();
-        indices[direction][step] = (SPAN as isize + STEPS[direction] * OFFSETS[step]) as u8;
-        neighbour += 1;
-    }
-    indices
-};
-
-/// The sum that a cell is given when it is taken or off the board. Each of its four lines can move
-/// it by twice the weight limit, so it stays negative and within an `i16`.
-const UNAVAILABLE: i16 = -8 * WEIGHT_LIMIT - 1;
 
 /// A stone about to be placed, with all that is needed to update the sums later.
 #[derive(Clone, Copy)]
@@ -79,26 +67,37 @@ impl Placement {
         }
     }
 
-    /// What the stone does to the cells of one line, by [`OFFSETS`].
+    /// Lists what the stone does to each neighbour. Doing that first leaves the arithmetic as one
+    /// loop with no branch in it.
     #[inline(always)]
-    fn changes(&self, patterns: &Patterns, direction: usize) -> [Change; OFFSETS.len()] {
-        let before = self.codes[direction];
-        let after = before | (self.side.index() as u64 + 1) << (4 * REACH);
-        let mut changes = [Change::default(); OFFSETS.len()];
-        for (change, offset) in changes.iter_mut().zip(OFFSETS) {
-            let shift = 2 * REACH.wrapping_add_signed(offset);
-            change.old_pair = patterns.pair_index(before >> shift);
-            change.new_pair = patterns.pair_index(after >> shift);
+    fn list_changes(&self, patterns: &Patterns, changes: &mut [Change; MOST_NEIGHBOURS]) -> usize {
+        let mut count = 0;
+        for (before, step) in self.codes.into_iter().zip(STEPS) {
+            let after = before | (self.side.index() as u64 + 1) << (4 * REACH);
+            let empties = !(before | before >> 1) >> (2 * REACH) & AROUND_STONE;
+            for place in [0, 1, 2, 3, 5, 6, 7, 8] {
+                // Every cell is written and only the empty ones counted, which spares a branch.
+                let shift = 2 * place;
+                changes[count % MOST_NEIGHBOURS] = Change {
+                    old_pair: patterns.pair_index(before >> shift) as u16,
+                    new_pair: patterns.pair_index(after >> shift) as u16,
+                    index: (SPAN as isize + step * (place as isize - REACH as isize)) as u8,
+                };
+                count += (empties >> shift & 1) as usize;
+            }
         }
-        changes
+        count.min(MOST_NEIGHBOURS)
     }
 }
 
 /// A cell's pair of patterns in one direction before and after a stone, in the first side's view.
 #[derive(Clone, Copy, Default)]
+#[repr(align(8))]
 struct Change {
-    old_pair: usize,
-    new_pair: usize,
+    old_pair: u16,
+    new_pair: u16,
+    /// The cell's index within the stone's area.
+    index: u8,
 }
 
 impl Change {
@@ -111,8 +110,8 @@ impl Change {
         sums: &[i16; C],
         growth: &mut [i16; C],
     ) -> [i16; C] {
-        let old = &vectors[(self.old_pair ^ view.index()) % PAIR_SLOTS];
-        let new = &vectors[(self.new_pair ^ view.index()) % PAIR_SLOTS];
+        let old = &vectors[(usize::from(self.old_pair) ^ view.index()) % PAIR_SLOTS];
+        let new = &vectors[(usize::from(self.new_pair) ^ view.index()) % PAIR_SLOTS];
         let mut updated = [0; C];
         for channel in 0..C {
             updated[channel] = sums[channel] + (new[channel] - old[channel]);
@@ -155,8 +154,9 @@ type CellSums<const C: usize> = Aligned<[[i16; C]; 2]>;
 #[derive(Clone)]
 struct Saved<const C: usize> {
     cell: Cell,
-    centre: CellSums<C>,
-    neighbours: [[CellSums<C>; OFFSETS.len()]; 4],
+    changes: [Change; MOST_NEIGHBOURS],
+    change_count: usize,
+    neighbours: [CellSums<C>; MOST_NEIGHBOURS],
     pooled: [[i32; C]; 2],
 }
 
@@ -174,7 +174,7 @@ pub(super) struct Accumulator<const C: usize, const H: usize> {
 }
 
 impl<const C: usize, const H: usize> Accumulator<C, H> {
-    const UNAVAILABLE_CELL: CellSums<C> = Aligned([[UNAVAILABLE; C]; 2]);
+    const ZEROS: CellSums<C> = Aligned([[0; C]; 2]);
 
     pub(super) fn new(genes: &[f32]) -> Self {
         let weights = simd::dispatch_wide(
@@ -216,8 +216,9 @@ impl<const C: usize, const H: usize> Accumulator<C, H> {
     fn grow_history(&mut self, cell: Cell) {
         self.history.push(Saved {
             cell,
-            centre: Self::UNAVAILABLE_CELL,
-            neighbours: [[Self::UNAVAILABLE_CELL; OFFSETS.len()]; 4],
+            changes: [Change::default(); MOST_NEIGHBOURS],
+            change_count: 0,
+            neighbours: [Self::ZEROS; MOST_NEIGHBOURS],
             pooled: self.pooled,
         });
     }
@@ -237,17 +238,18 @@ impl<const C: usize, const H: usize> Accumulator<C, H> {
         let mut pooled = self.pooled;
         saved.cell = placement.cell;
         saved.pooled = pooled;
-        saved.centre = std::mem::replace(&mut area[SPAN], Self::UNAVAILABLE_CELL);
-        for (pooled, sums) in pooled.iter_mut().zip(&saved.centre.0) {
+        saved.change_count = placement.list_changes(patterns, &mut saved.changes);
+
+        // The stone's own cell keeps its sums, which nothing reads until it is empty again.
+        for (pooled, sums) in pooled.iter_mut().zip(&area[SPAN].0) {
             remove_cell(pooled, sums);
         }
 
-        for (direction, saved_line) in saved.neighbours.iter_mut().enumerate() {
+        let changes = saved.changes[..saved.change_count].chunks(CELLS_PER_SUM);
+        for (changes, saved_cells) in changes.zip(saved.neighbours.chunks_mut(CELLS_PER_SUM)) {
             let mut growth = [[0; C]; 2];
-            let changes = placement.changes(patterns, direction);
-            for (step, saved_sums) in saved_line.iter_mut().enumerate() {
-                let change = changes[step];
-                let sums = &mut area[usize::from(NEIGHBOURS[direction][step])].0;
+            for (change, saved_sums) in changes.iter().zip(saved_cells) {
+                let sums = &mut area[usize::from(change.index)].0;
                 for view in Side::BOTH {
                     let index = view.index();
                     let old_sums = sums[index];
@@ -272,11 +274,12 @@ impl<const C: usize, const H: usize> Accumulator<C, H> {
         let mut pooled = self.pooled[view.index()];
         remove_cell(&mut pooled, &area[SPAN].0[view.index()]);
 
-        for (direction, neighbours) in NEIGHBOURS.iter().enumerate() {
+        let mut changes = [Change::default(); MOST_NEIGHBOURS];
+        let count = placement.list_changes(patterns, &mut changes);
+        for changes in changes[..count].chunks(CELLS_PER_SUM) {
             let mut growth = [0; C];
-            let changes = placement.changes(patterns, direction);
-            for (change, &neighbour) in changes.iter().zip(neighbours) {
-                let sums = &area[usize::from(neighbour)].0[view.index()];
+            for change in changes {
+                let sums = &area[usize::from(change.index)].0[view.index()];
                 change.apply(vectors, view, sums, &mut growth);
             }
             add_growth(&mut pooled, &growth);
@@ -293,7 +296,7 @@ impl<const C: usize, const H: usize> DynAccumulator for Accumulator<C, H> {
         simd::dispatch_wide(
             #[inline(always)]
             || {
-                self.cells.resize(GRID_LENGTH, Self::UNAVAILABLE_CELL);
+                self.cells.resize(GRID_LENGTH, Self::ZEROS);
                 for row in 0..position.size() {
                     for column in position.line(row).empties() {
                         self.compute_cell(position, Cell::at(column, row));
@@ -321,10 +324,9 @@ impl<const C: usize, const H: usize> DynAccumulator for Accumulator<C, H> {
                 let saved = &self.history[last];
                 let area = &mut self.cells[area_start(saved.cell)..][..AREA];
                 self.pooled = saved.pooled;
-                area[SPAN] = saved.centre;
-                let neighbours = NEIGHBOURS.as_flattened();
-                for (sums, &neighbour) in saved.neighbours.as_flattened().iter().zip(neighbours) {
-                    area[usize::from(neighbour)] = *sums;
+                let changes = &saved.changes[..saved.change_count];
+                for (change, sums) in changes.iter().zip(&saved.neighbours) {
+                    area[usize::from(change.index)] = *sums;
                 }
             },
         );
@@ -366,7 +368,7 @@ impl<const C: usize, const H: usize> DynAccumulator for Accumulator<C, H> {
     }
 }
 
-/// Adds to the pool what the activations on one line have grown by.
+/// Adds to the pool what some cells' activations have grown by.
 #[inline(always)]
 fn add_growth<const C: usize>(pooled: &mut [i32; C], growth: &[i16; C]) {
     for channel in 0..C {

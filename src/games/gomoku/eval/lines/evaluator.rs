@@ -63,6 +63,19 @@ impl Evaluator<Gomoku> for LinesEvaluator {
         self.accumulator.score(position.side_to_move())
     }
 
+    /// The last move stays pending, as its score needs only one view and nothing to take back.
+    #[inline]
+    fn score_leaf(&mut self, position: &Gomoku) -> Score {
+        if self.is_started
+            && let Some(last) = self.pending.pop()
+        {
+            self.catch_up(position);
+            self.pending.push(last);
+            return self.accumulator.score_after(&last);
+        }
+        self.score(position)
+    }
+
     fn reset(&mut self, position: &Gomoku, _root: Side) {
         self.accumulator.reset(position);
         self.pending.clear();
