@@ -4,7 +4,7 @@
 //! is always an answer to give, and the earlier iterations repay their cost in cut-offs.
 
 use super::{
-    full::{CORRECTIONS, FullNode, Reply},
+    full::{FullNode, Reply},
     score::{self, INFINITY},
     settings::Limit,
     state::{Analysis, MAX_PLY, Searcher},
@@ -104,7 +104,6 @@ impl<G: Game, E: Evaluator<G>> Searcher<G, E> {
         let expected_nodes = expected_nodes(self.settings.limit);
         self.table.prepare(expected_nodes, self.settings.memory);
         self.history.prepare();
-        self.corrections.resize(CORRECTIONS, 0.0);
         let share = self.tuning.proof_share.min(MAX_PROOF_SHARE);
         ((expected_nodes as f32 * share) as u64).min(MAX_PROOF_NODES)
     }

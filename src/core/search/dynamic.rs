@@ -102,7 +102,6 @@ impl<G: Game, E: Evaluator<G>> DynSearcher<G> for Searcher<G, E> {
         self.prover.forget();
         self.table = Table::default();
         self.history = History::default();
-        self.corrections.clear();
     }
 
     fn follow(&mut self, mv: G::Move) {

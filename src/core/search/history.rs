@@ -135,3 +135,43 @@ impl History {
         self.killers[ply] = (slot % SLOTS) as u16;
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_cut_off_counts_most_where_it_happened_and_only_for_its_side() {
+        let here = Context {
+            side: Side::First,
+            ply: 3,
+            last_slot: 100,
+        };
+        let mut tried = Tried::default();
+        tried.add(7);
+        tried.add(9);
+        let mut history = History::default();
+        history.prepare();
+        history.reward(here, 9, &tried, 0.1);
+        history.set_killer(here.ply, 9);
+
+        let tuning = Tuning::default();
+        let bonus = |context, slot| history.bonuses(context, &tuning)(slot);
+        let other_ply = Context { ply: 5, ..here };
+        let other_move = Context {
+            last_slot: 101,
+            ..other_ply
+        };
+        let other_side = Context {
+            side: Side::Second,
+            ply: 4,
+            ..here
+        };
+        assert!(bonus(here, 9) > bonus(other_ply, 9));
+        assert!(bonus(other_ply, 9) > bonus(other_move, 9));
+        assert!(bonus(other_move, 9) > 0.0);
+        assert!(bonus(here, 7) < bonus(other_move, 7));
+        assert!(bonus(other_move, 7) < 0.0);
+        assert_eq!((bonus(here, 8), bonus(other_side, 9)), (0.0, 0.0));
+    }
+}

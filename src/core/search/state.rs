@@ -76,8 +76,6 @@ pub(super) struct Searcher<G: Game, E> {
     pub table: Table,
     pub tuning: Tuning,
     pub history: History,
-    /// The evaluator's mean error after each pair of moves. It is empty until the full search runs.
-    pub corrections: Vec<f32>,
     /// For each ply of the full search's current line, the slot of the move that led to it.
     pub line: [u16; MAX_PLY + 1],
     pub budget: Budget,
@@ -100,7 +98,6 @@ impl<G: Game, E: Evaluator<G>> Searcher<G, E> {
             table: Table::default(),
             tuning,
             history: History::default(),
-            corrections: Vec::new(),
             line: [0; MAX_PLY + 1],
             budget: Budget::UNLIMITED,
             is_cut_short: false,

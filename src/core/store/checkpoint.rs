@@ -157,9 +157,10 @@ fn check(state: &TrainingState) -> Result<()> {
         .iter()
         .flat_map(|share| [share.score, share.low, share.high]);
 
+    // A tuning run that began before a setting was added goes on without a gene for it.
     let is_consistent = population.len() == state.config.population.size
         && state.tuned_player.is_some() == state.config.tuning.is_on()
-        && (state.tuned_player.is_none() || state.incumbent.genes.len() == Tuning::GENES)
+        && (state.tuned_player.is_none() || state.incumbent.genes.len() <= Tuning::GENES)
         && scores.all(|score| (0.0..=1.0).contains(&score))
         && memory.iter().all(|value| value.is_finite())
         && champions().all(|champion| champion.generation <= state.generation)

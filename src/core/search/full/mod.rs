@@ -6,7 +6,6 @@
 //! Any of this can overlook a good move, but none of it can invent a forced result. A pruned node
 //! returns an estimate, and no move is pruned while all those before it lose.
 
-mod correction;
 mod forcing;
 mod node;
 mod ordering;
@@ -14,7 +13,6 @@ mod pruning;
 mod reductions;
 mod windows;
 
-pub(super) use correction::CORRECTIONS;
 pub(super) use node::{FullNode, Reply};
 
 use super::{
@@ -105,7 +103,6 @@ impl<G: Game, E: Evaluator<G>> Searcher<G, E> {
     /// The estimate, unless that falls short of beta and forcing moves win.
     fn leaf(&mut self, node: FullNode) -> Score {
         let estimate = self.estimate();
-        let estimate = self.corrected(estimate, node.ply);
         if estimate >= node.beta {
             return estimate;
         }
@@ -137,8 +134,7 @@ impl<G: Game, E: Evaluator<G>> Searcher<G, E> {
         stored: Option<Entry>,
     ) -> (Score, Option<usize>) {
         let is_threatened = self.position.defences(&mut self.stack.moves);
-        let estimate = self.estimate_to_prune_by(node);
-        if let Some(score) = self.score_without_moves(node, estimate, is_threatened, stored) {
+        if let Some(score) = self.score_without_moves(node, is_threatened, stored) {
             return (score, None);
         }
         // Against a threat only the defences are tried, as the rules say that the others lose.
@@ -175,12 +171,6 @@ impl<G: Game, E: Evaluator<G>> Searcher<G, E> {
 
         if best.score >= node.beta {
             self.remember_cutoff(node, &best, is_threatened);
-        }
-        if let Some(estimate) = estimate
-            && !is_threatened
-            && !self.budget.is_spent()
-        {
-            self.learn_correction(node, estimate, best.score);
         }
         (best.score, Some(best.slot))
     }

@@ -8,22 +8,18 @@ use crate::core::{
 };
 
 impl<G: Game, E: Evaluator<G>> Searcher<G, E> {
-    /// The evaluator's own estimate, where it is a chance of winning that can be relied on.
-    pub(super) fn estimate_to_prune_by(&mut self, node: FullNode) -> Option<Score> {
-        let is_reliable =
-            self.tuning.gives_chance && self.position.is_quiet() && !self.reaches_the_end(node);
-        (is_reliable && !node.is_principal()).then(|| self.estimate())
-    }
-
     /// The node's score, if its estimate or a line of forcing moves settles it.
     pub(super) fn score_without_moves(
         &mut self,
         node: FullNode,
-        estimate: Option<Score>,
         is_threatened: bool,
         stored: Option<Entry>,
     ) -> Option<Score> {
-        let estimate = estimate.map(|estimate| self.refined(estimate, node, stored));
+        let may_prune = self.tuning.gives_chance
+            && !node.is_principal()
+            && self.position.is_quiet()
+            && !self.reaches_the_end(node);
+        let estimate = may_prune.then(|| self.estimate_with(stored));
         if estimate.is_some_and(|estimate| self.is_futile(node, estimate, is_threatened)) {
             return estimate;
         }
@@ -38,9 +34,9 @@ impl<G: Game, E: Evaluator<G>> Searcher<G, E> {
         estimate.filter(|&estimate| self.is_razored(node, estimate, is_threatened))
     }
 
-    /// An estimate, corrected and then moved to any bound that an earlier search has set on it.
-    fn refined(&self, estimate: Score, node: FullNode, stored: Option<Entry>) -> Score {
-        let estimate = self.corrected(estimate, node.ply);
+    /// The evaluator's score, moved to any bound that an earlier search has set on it.
+    fn estimate_with(&mut self, stored: Option<Entry>) -> Score {
+        let estimate = self.estimate();
         match stored {
             Some(entry) if entry.allows_cutoff(estimate, estimate) => {
                 score::clamp_estimate(entry.score)

@@ -54,10 +54,13 @@ pub(super) fn check_incremental<E: Evaluator<Gomoku>>(blank: &E, size: u8, mut s
                     evaluator.unmake(&mut position, cell, undo);
                 }
             }
-            5 => assert_eq!(
-                evaluator.score(&position),
-                from_scratch(blank, &position, root)
-            ),
+            5 => {
+                let expected = from_scratch(blank, &position, root);
+                assert_eq!(evaluator.score_leaf(&position), expected);
+                if seed & 8 == 0 {
+                    assert_eq!(evaluator.score(&position), expected);
+                }
+            }
             6 => assert_eq!(
                 evaluator.score_after(&mut position, cell),
                 -from_scratch(blank, &after, root)
