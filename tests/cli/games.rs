@@ -135,7 +135,7 @@ fn the_shipped_genomes_keep_their_strength() {
 }
 
 #[test]
-#[ignore = "trains for 90 minutes of CPU; use --release"]
+#[ignore = "trains for two and a half hours of CPU; use --release"]
 fn the_shipped_genomes_come_from_their_configs() {
     let scratch = Scratch::new();
     let shipped = |file: String| fs::read(in_repository(&file)).unwrap();
@@ -152,6 +152,7 @@ fn the_shipped_genomes_come_from_their_configs() {
         "gomoku-window",
         "gomoku-champion",
         "gomoku-lines",
+        "gomoku-tuned",
         "draughts-champion",
         "draughts-strong",
         "othello-base",

@@ -1,16 +1,19 @@
 //! `evoku tune`, which evolves a player's search settings.
 
-use crate::scratch::{Scratch, assert_contains};
+use crate::scratch::{Scratch, assert_contains, in_repository};
 
 /// A tuning run of a few games a generation.
 const SMALL: &str = "--nodes 60 --set population.size=4 --set tournament.sample=2 \
     --set challenge.games=16 --set challenge.every=1 --set measure.games=2";
 
+fn untuned_champion() -> Vec<u8> {
+    std::fs::read(in_repository("checkpoints/gomoku-lines.genome")).unwrap()
+}
+
 #[test]
 fn a_tuning_run_resumes_to_the_same_bytes_and_leaves_the_network_alone() {
     let scratch = Scratch::new();
-    scratch.run("export champion champion.json");
-    scratch.run("import champion.json player.genome");
+    scratch.write("player.genome", untuned_champion());
     let tune = format!("tune player.genome {SMALL}");
     scratch.run(&format!("{tune} --out whole --generations 6 --threads 2"));
     scratch.run(&format!("{tune} --out resumed --generations 2 --threads 1"));
@@ -34,6 +37,16 @@ fn a_tuning_run_resumes_to_the_same_bytes_and_leaves_the_network_alone() {
         scratch.run(&format!("import {file} back.genome --force"));
         assert!(scratch.read("back.genome") == scratch.read("whole/best.genome"));
     }
+}
+
+#[test]
+fn the_gomoku_champion_is_the_shipped_network_with_evolved_settings() {
+    let scratch = Scratch::new();
+    scratch.write("lines.genome", untuned_champion());
+    scratch.run("export champion champion.json");
+    scratch.run("import champion.json champion.genome");
+    assert!(scratch.genes("champion.genome") == scratch.genes("lines.genome"));
+    assert!(scratch.json("inspect champion")["evolved_search"].is_object());
 }
 
 #[test]

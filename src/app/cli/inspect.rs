@@ -227,7 +227,7 @@ fn in_words(value: &Value) -> String {
         Value::Object(settings) => {
             let line = |(name, value): (&String, &Value)| {
                 let number = value.as_f64().unwrap_or_default();
-                format!("\n  {:<21}{number:.3}", name.replace('_', " "))
+                format!("\n  {:<27} {number:.3}", name.replace('_', " "))
             };
             settings.iter().map(line).collect()
         }

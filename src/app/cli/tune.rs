@@ -17,7 +17,7 @@ const CONFIG: &str = include_str!("../../../configs/tune.toml");
 #[command(after_help = "Examples:\n  \
                   evoku tune champion --out tuned\n  \
                   evoku tune RUN --out tuned --nodes 5000 --games 20000\n  \
-                  evoku pit tuned RUN --nodes 5000 --sprt")]
+                  evoku pit tuned RUN --nodes 5000 --openings balanced --sprt")]
 pub(super) struct Args {
     /// A genome file, a run or champion
     player: String,

@@ -34,8 +34,6 @@ pub(super) struct RootMove<M> {
     is_checked: bool,
     /// Its score once it is known to lose. It is then not searched again.
     pub loss: Option<Score>,
-    /// Its score when it was last the best.
-    last_score: Option<Score>,
     reply: Reply,
 }
 
@@ -45,7 +43,6 @@ impl<M> RootMove<M> {
             mv,
             is_checked: false,
             loss: None,
-            last_score: None,
             reply: Reply::FIRST,
         }
     }
@@ -103,7 +100,7 @@ impl<G: Game, E: Evaluator<G>> Searcher<G, E> {
     pub(super) fn prepare_to_deepen(&mut self) -> u64 {
         let expected_nodes = expected_nodes(self.settings.limit);
         self.table.prepare(expected_nodes, self.settings.memory);
-        self.history.prepare();
+        self.history.prepare(MAX_PLY);
         let share = self.tuning.proof_share.min(MAX_PROOF_SHARE);
         ((expected_nodes as f32 * share) as u64).min(MAX_PROOF_NODES)
     }
@@ -175,7 +172,6 @@ impl<G: Game, E: Evaluator<G>> Searcher<G, E> {
 
             if score > best {
                 best = score;
-                root.last_score = Some(score);
                 // The search has now said more for it than its rank did.
                 root.reply.rank_gap = 0.0;
                 moves[..=index].rotate_right(1);
@@ -194,9 +190,6 @@ impl<G: Game, E: Evaluator<G>> Searcher<G, E> {
     ) -> Score {
         if let Some(loss) = root.loss {
             return loss;
-        }
-        if order == 0 {
-            return self.score_by_aspiration(root.mv, depth, root.reply, root.last_score);
         }
         let reply = Reply {
             order,

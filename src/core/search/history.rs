@@ -7,7 +7,7 @@
 //! - its *continuation history*: the same, as the reply to one particular move;
 //! - the *killer move* of a ply, and the *countermove* to a move: the last that gave a cut-off.
 
-use super::{state::MAX_PLY, tuning::Tuning};
+use super::tuning::Tuning;
 use crate::core::game::Side;
 
 /// A move's slot is below this.
@@ -84,11 +84,11 @@ impl Tried {
 }
 
 impl History {
-    /// Makes room, and keeps what is already known.
-    pub(super) fn prepare(&mut self) {
+    /// Makes room for a tree of this many plies, and keeps what is already known.
+    pub(super) fn prepare(&mut self, plies: usize) {
         self.moves.resize(Side::BOTH.len(), [0.0; SLOTS]);
         self.continuations.resize(ROW_STARTS + SLOTS, 0.0);
-        self.killers.resize(MAX_PLY, NO_SLOT);
+        self.killers.resize(plies, NO_SLOT);
         self.countermoves.resize(Side::BOTH.len() * SLOTS, NO_SLOT);
     }
 
@@ -151,7 +151,7 @@ mod tests {
         tried.add(7);
         tried.add(9);
         let mut history = History::default();
-        history.prepare();
+        history.prepare(8);
         history.reward(here, 9, &tried, 0.1);
         history.set_killer(here.ply, 9);
 

@@ -17,9 +17,11 @@ pub(crate) struct Tuning {
     pub(super) gives_chance: bool,
     pub(super) futility_margin: f32,
     pub(super) futility_growth: f32,
-    pub(super) razor_margin: f32,
-    pub(super) razor_growth: f32,
-    pub(super) aspiration_margin: f32,
+    /// What a threat adds to the margin of futility pruning.
+    pub(super) threatened_futility_margin: f32,
+    pub(super) forcing_reduction: f32,
+    /// The part of every reduction that is let off.
+    pub(super) reduction_allowance: f32,
     pub(super) late_moves: f32,
     pub(super) late_moves_growth: f32,
     pub(super) rank_gap: f32,
@@ -32,32 +34,19 @@ pub(crate) struct Tuning {
     pub(super) defence_plies: f32,
     pub(super) forcing_plies: f32,
     pub(super) history_weight: f32,
-    pub(super) singular_depth: f32,
-    pub(super) singular_growth: f32,
-    pub(super) singular_extension: f32,
+    pub(super) history_step: f32,
+    pub(super) continuation_weight: f32,
+    pub(super) killer_bonus: f32,
     /// The most forcing moves in a row that the search by forcing moves plays.
     pub(super) forcing_moves: f32,
     /// The share of a move's nodes that one run of threat search may use.
     pub(super) proof_share: f32,
-    pub(super) threat_plies: f32,
-    pub(super) forcing_reduction: f32,
-    /// The part of every reduction that is let off.
-    pub(super) reduction_allowance: f32,
-    pub(super) new_node_reduction: f32,
-    pub(super) history_step: f32,
-    pub(super) continuation_weight: f32,
-    pub(super) killer_bonus: f32,
     pub(super) countermove_bonus: f32,
-    pub(super) correction_weight: f32,
-    pub(super) lookahead_depth: f32,
-    pub(super) lookahead_weight: f32,
-    /// What a threat adds to the margins of futility pruning and of razoring.
-    pub(super) threatened_futility_margin: f32,
-    pub(super) threatened_razor_margin: f32,
+    pub(super) threat_plies: f32,
 }
 
 impl Tuning {
-    pub(crate) const GENES: usize = 34;
+    pub(crate) const GENES: usize = 23;
 
     /// Missing genes count as zero. Stored genomes depend on this order and these starting values,
     /// so a new setting goes at the end.
@@ -71,9 +60,9 @@ impl Tuning {
             gives_chance,
             futility_margin: from(0.2),
             futility_growth: from(0.3),
-            razor_margin: from(0.5),
-            razor_growth: from(0.4),
-            aspiration_margin: from(0.3),
+            threatened_futility_margin: from(1.0),
+            forcing_reduction: from(0.5),
+            reduction_allowance: from(0.5),
             late_moves: from(3.0),
             late_moves_growth: from(2.0),
             rank_gap: from(2.0),
@@ -85,24 +74,13 @@ impl Tuning {
             defence_plies: from(0.6),
             forcing_plies: from(1.0),
             history_weight: from(0.5),
-            singular_depth: from(5.0),
-            singular_growth: from(0.06),
-            singular_extension: from(0.7),
-            forcing_moves: from(6.0),
-            proof_share: from(0.03),
-            threat_plies: from(0.8),
-            forcing_reduction: from(0.5),
-            reduction_allowance: from(0.5),
-            new_node_reduction: from(0.5),
             history_step: from(0.03),
             continuation_weight: from(1.0),
             killer_bonus: from(0.5),
+            forcing_moves: from(6.0),
+            proof_share: from(0.03),
             countermove_bonus: from(0.5),
-            correction_weight: from(0.4),
-            lookahead_depth: from(5.0),
-            lookahead_weight: from(1.0),
-            threatened_futility_margin: from(1.0),
-            threatened_razor_margin: from(1.5),
+            threat_plies: from(0.8),
         }
     }
 }

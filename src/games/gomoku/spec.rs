@@ -22,7 +22,7 @@ use crate::{
 };
 
 const NAME: &str = "gomoku";
-const CHAMPION: &[u8] = include_bytes!("../../../checkpoints/gomoku-lines.genome");
+const CHAMPION: &[u8] = include_bytes!("../../../checkpoints/gomoku-tuned.genome");
 const CHAMPION_1: &[u8] = include_bytes!("../../../checkpoints/gomoku-champion.genome");
 
 pub(crate) fn spec() -> GameSpec<Gomoku> {

@@ -129,7 +129,7 @@ impl<G: Game, E: Evaluator<G>> Searcher<G, E> {
     /// The node's score and, unless it is settled before any move is tried, its best move's slot.
     fn search_replies(
         &mut self,
-        mut node: FullNode,
+        node: FullNode,
         first: usize,
         stored: Option<Entry>,
     ) -> (Score, Option<usize>) {
@@ -140,9 +140,6 @@ impl<G: Game, E: Evaluator<G>> Searcher<G, E> {
         // Against a threat only the defences are tried, as the rules say that the others lose.
         if !is_threatened {
             self.position.candidates(&mut self.stack.moves);
-        }
-        if stored.is_none() {
-            node.depth -= self.new_node_reduction(node);
         }
 
         let hash_move = stored.and_then(|entry| {
@@ -157,12 +154,11 @@ impl<G: Game, E: Evaluator<G>> Searcher<G, E> {
         let mut best = Best::before_any_move(node, is_threatened);
 
         // The hash move often gives a cut-off, and the others then need no ranking.
-        if let (Some(mv), Some(entry)) = (hash_move, stored)
+        if let Some(mv) = hash_move
             && best.score < node.beta
         {
             let reply = Reply {
                 is_defence: is_threatened,
-                extension: self.singular_extension(node, replies, entry),
                 ..Reply::FIRST
             };
             self.try_move(mv, node, reply, &mut best);
@@ -194,7 +190,6 @@ impl<G: Game, E: Evaluator<G>> Searcher<G, E> {
                 order: best.tried.count(),
                 rank_gap: self.rank_gap(top_rank, rank),
                 is_defence: replies.is_threatened,
-                extension: 0.0,
             };
             if !score::is_loss(best.score) && self.is_too_late(node, reply) {
                 self.is_cut_short = true;

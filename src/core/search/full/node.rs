@@ -59,11 +59,6 @@ impl FullNode {
     pub(super) fn table_depth(self) -> u8 {
         (self.depth * TABLE_STEPS_PER_PLY) as u8
     }
-
-    /// Whether a depth from the table is at least this node's, less `plies`.
-    pub(super) fn is_within(self, plies: f32, table_depth: u8) -> bool {
-        f32::from(table_depth) / TABLE_STEPS_PER_PLY + plies >= self.depth
-    }
 }
 
 /// What decides how deeply a move is searched.
@@ -75,8 +70,6 @@ pub(in crate::core::search) struct Reply {
     pub rank_gap: f32,
     /// Whether it answers a threat.
     pub is_defence: bool,
-    /// Plies added to its search.
-    pub extension: f32,
 }
 
 impl Reply {
@@ -84,6 +77,5 @@ impl Reply {
         order: 0,
         rank_gap: 0.0,
         is_defence: false,
-        extension: 0.0,
     };
 }

@@ -19,19 +19,18 @@ impl<G: Game, E: Evaluator<G>> Searcher<G, E> {
             && !node.is_principal()
             && self.position.is_quiet()
             && !self.reaches_the_end(node);
-        let estimate = may_prune.then(|| self.estimate_with(stored));
-        if estimate.is_some_and(|estimate| self.is_futile(node, estimate, is_threatened)) {
-            return estimate;
+        if may_prune {
+            let estimate = self.estimate_with(stored);
+            if self.is_futile(node, estimate, is_threatened) {
+                return Some(estimate);
+            }
         }
 
-        // A position in the table has been through this before.
-        if stored.is_none()
-            && !self.margins_count()
-            && let Some(win) = self.win_by_forcing(node.ply)
-        {
-            return Some(win);
+        // A position in the table has been through the search by forcing moves before.
+        if stored.is_some() || self.margins_count() {
+            return None;
         }
-        estimate.filter(|&estimate| self.is_razored(node, estimate, is_threatened))
+        self.win_by_forcing(node.ply)
     }
 
     /// The evaluator's score, moved to any bound that an earlier search has set on it.
@@ -55,16 +54,6 @@ impl<G: Game, E: Evaluator<G>> Searcher<G, E> {
         estimate - self.in_score_units(margin) >= node.beta
     }
 
-    /// Razoring assumes that a side so far below alpha can be saved only by forcing moves, which
-    /// have been tried. Where alpha is a win, only a search can tell whether there is a better one.
-    fn is_razored(&self, node: FullNode, estimate: Score, is_threatened: bool) -> bool {
-        let mut margin = self.tuning.razor_margin + self.tuning.razor_growth * node.depth;
-        if is_threatened {
-            margin += self.tuning.threatened_razor_margin;
-        }
-        estimate + self.in_score_units(margin) <= node.alpha && !score::is_win(node.alpha)
-    }
-
     /// Late move pruning assumes that a move is not the best if it comes this late in the ranking,
     /// or this far behind its top. Only a game that needs a beam has so many moves.
     pub(super) fn is_too_late(&self, node: FullNode, reply: Reply) -> bool {
@@ -83,7 +72,7 @@ impl<G: Game, E: Evaluator<G>> Searcher<G, E> {
     }
 
     /// A margin in log-odds as a score: at least 1, and small enough to add to any estimate.
-    pub(super) fn in_score_units(&self, log_odds: f32) -> Score {
+    fn in_score_units(&self, log_odds: f32) -> Score {
         ((log_odds * self.evaluator.unit() as f32) as Score).clamp(1, SCORE_LIMIT / 2)
     }
 

@@ -4,16 +4,8 @@ use super::{FullNode, Reply};
 use crate::core::{
     eval::{Evaluator, Score},
     game::{Game, Tactics},
-    search::{
-        score::{self, INFINITY},
-        state::Searcher,
-    },
+    search::state::Searcher,
 };
-
-/// An aspiration window that has failed this often gives way to a full one.
-const ASPIRATION_TRIES: usize = 4;
-/// Each failure widens it by this factor.
-const ASPIRATION_WIDENING: f32 = 2.0;
 
 impl<G: Game, E: Evaluator<G>> Searcher<G, E> {
     /// The score of a move for the side that plays it, or a bound beyond the node's window.
@@ -53,36 +45,5 @@ impl<G: Game, E: Evaluator<G>> Searcher<G, E> {
             }
             -searcher.full(node.child(plies))
         })
-    }
-
-    /// The exact score of the root's first move. An aspiration window assumes that it lies near
-    /// that of the last iteration, and is widened whenever the score falls outside.
-    pub(in crate::core::search) fn score_by_aspiration(
-        &mut self,
-        mv: G::Move,
-        depth: u8,
-        reply: Reply,
-        mut expected: Option<Score>,
-    ) -> Score {
-        let root = FullNode::root(depth, -INFINITY);
-        let mut margin = self.tuning.aspiration_margin;
-        for _ in 0..ASPIRATION_TRIES {
-            let is_usable = |&score: &Score| self.tuning.gives_chance && !score::is_decided(score);
-            let Some(centre) = expected.filter(is_usable) else {
-                break;
-            };
-            let node = FullNode {
-                alpha: centre - self.in_score_units(margin),
-                beta: centre + self.in_score_units(margin),
-                ..root
-            };
-            let score = self.score_of(mv, node, reply);
-            if node.alpha < score && score < node.beta || self.budget.is_spent() {
-                return score;
-            }
-            expected = Some(score);
-            margin *= ASPIRATION_WIDENING;
-        }
-        self.score_of(mv, root, reply)
     }
 }

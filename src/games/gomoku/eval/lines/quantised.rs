@@ -16,7 +16,7 @@ use crate::core::eval::{SCORE_LIMIT, Score};
 pub(super) const UNIT: f32 = 16_384.0;
 
 /// The largest size of a pair's weight or a bias. A stone then changes a cell by at most twice
-/// this, and the changes to the eight cells of a line add up within an `i16`.
+/// this, and the changes to eight cells add up within an `i16`.
 pub(super) const WEIGHT_LIMIT: i16 = 2047;
 
 /// The largest size of a rank weight. An activation is below 2^13 and there are at most 2^6

@@ -185,7 +185,7 @@ fn check_incremental(blank: &impl Evaluator<Gomoku>, mut position: Gomoku, mut s
     let mut evaluator = blank.clone();
     evaluator.reset(&position, Side::First);
     let mut played = Vec::new();
-    for _ in 0..60 {
+    for _ in 0..100 {
         seed = mix(seed);
         let moves = moves_of(&position);
         let Some(&cell) = moves.get((seed >> 8) as usize % moves.len().max(1)) else {
@@ -209,6 +209,10 @@ fn check_incremental(blank: &impl Evaluator<Gomoku>, mut position: Gomoku, mut s
                 assert_eq!(score, -fresh_opinion(blank, &after).0);
                 assert!(score.abs() <= SCORE_LIMIT);
             }
+            14 => assert_eq!(
+                evaluator.score_leaf(&position),
+                fresh_opinion(blank, &position).0
+            ),
             _ => assert_eq!(
                 opinion(&mut evaluator, &position),
                 fresh_opinion(blank, &position)
