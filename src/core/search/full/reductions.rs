@@ -1,7 +1,11 @@
 //! How deeply each move is searched.
 
 use super::{FullNode, Reply};
-use crate::core::{eval::Evaluator, game::Game, search::state::Searcher};
+use crate::core::{
+    eval::Evaluator,
+    game::Game,
+    search::{state::Searcher, tuning::Tuning},
+};
 
 /// Whatever the tuning, a move that is not forced costs at least this, so every line ends.
 const LEAST_PLIES: f32 = 0.25;
@@ -37,6 +41,9 @@ impl<G: Game, E: Evaluator<G>> Searcher<G, E> {
     /// real question.
     pub(super) fn reduction(&self, node: FullNode, reply: Reply, is_forcing: bool) -> f32 {
         let tuning = &self.tuning;
+        if !tuning.gives_chance {
+            return reduction_by_order_alone(tuning, node.depth, reply.order);
+        }
         let by_order = tuning.reduction_by_order * (reply.order as f32 * node.depth).sqrt();
         let by_rank = tuning.reduction_by_rank * reply.rank_gap;
         let mut reduction = by_order + by_rank - tuning.reduction_allowance;
@@ -50,5 +57,28 @@ impl<G: Game, E: Evaluator<G>> Searcher<G, E> {
         } else {
             reduction
         }
+    }
+}
+
+/// Where ranks have no scale, the order must say all that the gap would, so it counts for more.
+/// The result is in whole plies, as such a search has leaves only on every other ply.
+fn reduction_by_order_alone(tuning: &Tuning, depth: f32, order: usize) -> f32 {
+    let log_order = order.max(1).ilog2();
+    let log_depth = (depth as u32 + 1).ilog2();
+    (2.0 * tuning.reduction_by_order * (log_order * log_depth) as f32).floor()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn without_rank_gaps_late_moves_lose_whole_plies() {
+        let at_depth = |depth| {
+            [1, 2, 4, 8].map(|order| reduction_by_order_alone(&Tuning::default(), depth, order))
+        };
+        assert_eq!(at_depth(0.0), [0.0; 4]);
+        assert_eq!(at_depth(3.0), [0.0, 1.0, 2.0, 3.0]);
+        assert_eq!(at_depth(7.5), [0.0, 1.0, 3.0, 4.0]);
     }
 }
