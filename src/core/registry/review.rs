@@ -59,6 +59,20 @@ impl ReviewedMove {
         worth(self.best_evaluation) - worth(self.played_evaluation)
     }
 
+    /// What is wrong with a marked move, in words.
+    pub(crate) fn explanation(&self) -> Option<String> {
+        self.mark()?;
+        let played = self.played_evaluation;
+        Some(if played.forced_result() < 0 {
+            format!("allows a forced {}", played.verdict)
+        } else if self.best_evaluation.forced_result() > 0 {
+            format!("gives up a forced {}", self.best_evaluation.verdict)
+        } else {
+            let lost = 100.0 * self.loss();
+            format!("gives away {lost:.0}% of the chance of winning")
+        })
+    }
+
     /// Without a chance of winning no loss can be called large, so only forced results are marked.
     pub(crate) fn mark(&self) -> Option<Mark> {
         let result = self.played_evaluation.forced_result();

@@ -59,6 +59,15 @@ impl Level {
     pub(crate) fn slip_chance(self) -> f64 {
         LEVELS[usize::from(self.0) - 1].slip_chance
     }
+
+    /// How the level is weakened, in words.
+    pub(crate) fn description(self) -> String {
+        let search = format!("{} nodes a move", self.nodes());
+        match self.slip_chance() {
+            0.0 => format!("{search}, and no random moves"),
+            chance => format!("{search}, and {:.0}% of moves at random", 100.0 * chance),
+        }
+    }
 }
 
 impl fmt::Display for Level {
