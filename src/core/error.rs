@@ -179,3 +179,23 @@ pub(crate) fn excerpt(text: &str) -> String {
     }
     start
 }
+
+/// A path as one word of a command that the user may paste.
+pub(crate) fn shell_path(path: &Path) -> String {
+    let text = path.to_string_lossy();
+    if text.starts_with('-') {
+        shell_word(&format!("./{text}"))
+    } else {
+        shell_word(&text)
+    }
+}
+
+/// Any text as one word of a command that the user may paste.
+pub(crate) fn shell_word(text: &str) -> String {
+    let text = printable(text);
+    if cfg!(windows) {
+        format!("\"{text}\"")
+    } else {
+        shell_words::quote(&text).into_owned()
+    }
+}

@@ -1,14 +1,12 @@
 //! Results on stdout and notes on stderr, without the panic of `println!` on a closed pipe.
 
-use crate::{
-    Error, Result,
-    core::{arena::Tally, error::printable},
-};
+pub(super) use crate::core::error::shell_path;
+
+use crate::{Error, Result, core::arena::Tally};
 use serde_json::Value;
 use std::{
     fmt::Display,
     io::{self, Write},
-    path::Path,
 };
 
 /// Prints a line on stdout. A closed pipe is no error, so that `evoku ... | head` works.
@@ -29,21 +27,6 @@ pub(super) fn note(text: impl Display) {
 
 pub(super) fn warn(text: impl Display) {
     note(format_args!("warning: {text}"));
-}
-
-/// A path as one word of a command that the user may paste.
-pub(super) fn shell_path(path: &Path) -> String {
-    let text = printable(&path.to_string_lossy());
-    let text = if text.starts_with('-') {
-        format!("./{text}")
-    } else {
-        text
-    };
-    if cfg!(windows) {
-        format!("\"{text}\"")
-    } else {
-        shell_words::quote(&text).into_owned()
-    }
 }
 
 /// `1234567` as `1,234,567`.

@@ -3,6 +3,7 @@
 //! A [`GameSpec`] describes one game in its own types. The [`Registry`] hides those types behind
 //! [`Position`], so that the trainer and the front ends are written once for all games.
 
+mod commands;
 mod engine_options;
 mod evaluation;
 mod game_info;
@@ -27,6 +28,7 @@ mod recorder;
 mod review;
 
 pub use catalog::Registry;
+pub(crate) use commands::AllowedCommands;
 pub(crate) use engine_options::{EngineOptions, engine_clock};
 pub(crate) use evaluation::{Evaluation, Scale};
 pub(crate) use game_info::{GameInfo, PlayDefaults};
