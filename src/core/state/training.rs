@@ -60,6 +60,8 @@ pub(crate) struct TrainingState {
     pub trained_against: Vec<String>,
     /// The method of the genomes from which the run began, unless they were random.
     pub ancestors_method: Option<Method>,
+    /// The search settings of the first of those genomes, which the run's genomes keep.
+    pub search_genes: Vec<f32>,
     /// In a tuning run, the player whose search settings are the genes.
     pub tuned_player: Option<Genome>,
     /// The lines of a file of openings, copied in so that the run does not depend on the file.
@@ -120,7 +122,7 @@ impl TrainingState {
             trained_against: self.trained_against.clone(),
             method: self.method(),
             genes,
-            search_genes: Vec::new(),
+            search_genes: self.search_genes.clone(),
         };
         match &self.tuned_player {
             Some(player) => Genome {

@@ -31,6 +31,7 @@ const OPENINGS: &str = "openings";
 const TOTAL_GAMES: &str = "total_games";
 const PARENTS: &str = "parents";
 const CLOSING_SCORE: &str = "closing_score";
+const SEARCH_GENES: &str = "search_genes";
 const TUNED_PLAYER: &str = "tuned_player";
 
 pub(crate) fn load(path: &Path) -> Result<TrainingState> {
@@ -76,6 +77,9 @@ fn sections_of(state: &TrainingState) -> Sections {
     if let Some(Share { score, low, high }) = state.closing_score {
         sections.put(CLOSING_SCORE, &[score, low, high]);
     }
+    if !state.search_genes.is_empty() {
+        sections.put(SEARCH_GENES, &state.search_genes);
+    }
     if let Some(player) = &state.tuned_player {
         sections.put(TUNED_PLAYER, &genome::to_stored(player));
     }
@@ -103,6 +107,8 @@ pub(crate) fn from_bytes(bytes: &[u8]) -> Result<TrainingState> {
     let total_games = sections.take(TOTAL_GAMES)?.unwrap_or_default();
     let parents = sections.take(PARENTS)?.unwrap_or_default();
     let closing_score: Option<[f64; 3]> = sections.take(CLOSING_SCORE)?;
+    let search_genes: Vec<f32> = sections.take(SEARCH_GENES)?.unwrap_or_default();
+    genome::check_search_genes(&search_genes)?;
     let tuned_player = sections.take(TUNED_PLAYER)?;
     sections.finish()?;
 
@@ -127,6 +133,7 @@ pub(crate) fn from_bytes(bytes: &[u8]) -> Result<TrainingState> {
         measure_opponent: read_opponent(stored.measure_opponent)?,
         trained_against: stored.trained_against,
         ancestors_method,
+        search_genes,
         tuned_player: tuned_player.map(genome::from_stored).transpose()?,
         openings,
         early_stop: EARLY_STOPS

@@ -41,6 +41,7 @@ impl Trainer {
         let algorithm = Algorithm::new(registry, config, network)?;
         let methods = ancestors.iter().map(|genome| genome.method);
         let ancestors_method = methods.reduce(Method::and);
+        let search_genes = ancestors.first().map(|genome| genome.search_genes.clone());
         let saved = match &tuned_player {
             Some(player) => vec![tuning::first_genes(player)],
             None => ancestors.into_iter().map(|genome| genome.genes).collect(),
@@ -49,6 +50,7 @@ impl Trainer {
         let mut state = TrainingState {
             trained_against,
             ancestors_method,
+            search_genes: search_genes.unwrap_or_default(),
             tuned_player,
             openings: inputs::load_openings(config, &start)?,
             ..first_state
@@ -186,6 +188,7 @@ fn first_state(config: &Config, algorithm: &Algorithm, saved: Vec<Genes>) -> Res
         measure_opponent: Opponent::default(),
         trained_against: Vec::new(),
         ancestors_method: None,
+        search_genes: Vec::new(),
         tuned_player: None,
         openings: OpeningLines::default(),
         early_stop: None,
