@@ -1,6 +1,7 @@
 //! A board as a plain grid, which terminals and pages can draw without knowing the game.
 
 use super::side::Side;
+use crate::core::random::mix;
 
 /// Columns are lettered, so there can be no more than this.
 const LARGEST_SIZE: usize = 26;
@@ -66,6 +67,24 @@ impl Diagram {
     pub fn put(&mut self, column: usize, row: usize, side: Side) {
         let cell = self.cell(column, row);
         self.cells[cell] = Some(Piece::plain(side));
+    }
+
+    /// A hash that is the same for the board's eight rotations and reflections. It knows a piece
+    /// only by whether it is `side`'s.
+    pub(crate) fn symmetric_key(&self, side: Side) -> u64 {
+        let last = self.size - 1;
+        let mut keys = [0; 8];
+        for (cell, piece) in self.cells.iter().enumerate() {
+            let Some(piece) = piece else { continue };
+            let (x, y) = (cell % self.size, cell / self.size);
+            let mirrored = [(x, y), (last - x, y), (x, last - y), (last - x, last - y)];
+            let images = mirrored.into_iter().flat_map(|(x, y)| [(x, y), (y, x)]);
+            for (key, (x, y)) in keys.iter_mut().zip(images) {
+                let code = 2 * (y * self.size + x) + usize::from(piece.side == side);
+                *key ^= mix(code as u64 + 1);
+            }
+        }
+        keys.into_iter().fold(u64::MAX, u64::min)
     }
 
     /// The number written beside the row that is `row` rows from the top.
