@@ -30,10 +30,9 @@ fn the_extension_chooses_the_format() {
     assert_eq!(sgf.matches("PB[random]PW[classic]RE[W+]").count(), 2);
     assert_eq!(text.lines().count(), 4);
     for (number, line) in (1..).zip(text.lines()) {
-        assert_eq!(
-            scratch.text(&format!("g-{number}.psq")).lines().count(),
-            line.split(' ').count() + 4
-        );
+        let moves = line.strip_suffix(" # dealt: 4").unwrap();
+        let psq = scratch.text(&format!("g-{number}.psq"));
+        assert_eq!(psq.matches(",0\n").count(), moves.split(' ').count());
     }
 }
 

@@ -337,6 +337,7 @@ fn bare_record(start: &Position, moves: &[MoveIndex]) -> Record<Position> {
     Record {
         start: start.clone(),
         moves: moves.to_vec(),
+        dealt: 0,
         names: Default::default(),
         result: None,
         forfeit: None,

@@ -13,6 +13,8 @@ pub(crate) const MOST_PLIES: usize = 10_000;
 pub(crate) struct Record<G: Game> {
     pub start: G,
     pub moves: Vec<G::Move>,
+    /// How many of the first moves were dealt as an opening, which nobody chose.
+    pub dealt: usize,
     /// The first and second side's; empty where the file gives none.
     pub names: [String; 2],
     pub result: Option<Outcome>,
@@ -26,6 +28,7 @@ impl<G: Game> Record<G> {
         Record {
             start,
             moves,
+            dealt: self.dealt,
             names: self.names.clone(),
             result: self.result,
             forfeit: self.forfeit.clone(),

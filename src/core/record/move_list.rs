@@ -1,6 +1,6 @@
 //! Text with a game or an opening on each line, in the game's own notation.
 
-use super::tagged::is_blank;
+use super::{Record, tagged::is_blank};
 use crate::{
     Error, Result,
     core::{
@@ -15,16 +15,37 @@ use crate::{
 pub(crate) const EXTENSION: &str = "txt";
 /// Stands for no moves, since a blank line is skipped.
 pub(crate) const NO_MOVES: &str = "-";
+/// Begins the note that says how many moves were dealt, as in `dealt: 4`.
+const DEALT: &str = "dealt:";
 
 /// The lines that hold something, numbered from one and without their comments.
 pub(crate) fn lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
-    // A spreadsheet adds quotation marks, and separators for its empty cells.
-    let is_padding = |c: char| is_blank(c) || "\",;".contains(c);
-    let contents = text.lines().map(move |line| {
+    let contents = text.lines().map(|line| {
         let before_comment = line.split('#').next().unwrap_or(line);
         before_comment.trim_matches(is_padding)
     });
     (1..).zip(contents).filter(|(_, line)| !line.is_empty())
+}
+
+/// The note that says how many of a game's moves were dealt, if any were.
+pub(crate) fn write_dealt(dealt: usize) -> Option<String> {
+    (dealt > 0).then(|| format!("{DEALT} {dealt}"))
+}
+
+/// The number in a note that [`write_dealt`] wrote.
+pub(crate) fn read_dealt(note: &str) -> Option<usize> {
+    let note = note.trim_matches(is_padding).to_lowercase();
+    note.strip_prefix(DEALT)?.trim().parse().ok()
+}
+
+/// How many moves the comment at the end of a line says were dealt.
+pub(crate) fn dealt_in(line: &str) -> usize {
+    line.split('#').skip(1).find_map(read_dealt).unwrap_or(0)
+}
+
+/// A spreadsheet adds quotation marks, and separators for its empty cells.
+fn is_padding(symbol: char) -> bool {
+    is_blank(symbol) || "\",;".contains(symbol)
 }
 
 /// A comment such as `# game: NAME, size: 15, rule: NAME`, which describes the lines below it.
@@ -80,6 +101,15 @@ pub(crate) fn play<G: Notation>(position: &mut G, line: &str) -> Result<Vec<G::M
         );
     }
     Ok(moves)
+}
+
+/// A game's whole line.
+pub(crate) fn write_game<G: Notation>(record: &Record<G>) -> String {
+    let moves = write(&record.start, &record.moves);
+    match write_dealt(record.dealt) {
+        Some(note) => format!("{moves} # {note}\n"),
+        None => moves + "\n",
+    }
 }
 
 pub(crate) fn write<G: Notation>(start: &G, moves: &[G::Move]) -> String {

@@ -42,6 +42,14 @@ impl<'a> TaggedGame<'a> {
         Some(value)
     }
 
+    /// How many of the first moves were dealt as an opening.
+    pub(crate) fn dealt(&self) -> usize {
+        let count = self
+            .tag("dealt")
+            .and_then(|value| value.trim().parse().ok());
+        count.unwrap_or(0)
+    }
+
     fn add_tag(&mut self, tag: Result<(String, String)>) {
         match tag {
             Ok(_) if self.tags.len() == MOST_TAGS => self.spoil(too_long()),
@@ -121,8 +129,9 @@ fn split_game<'a>(
     game
 }
 
-/// Writes one game. It ends with a blank line, so games can be joined into a file.
-pub(crate) fn write(tags: &[(&str, &str)], words: &[String]) -> String {
+/// Writes one game, of which so many moves were dealt. It ends with a blank line, so games can be
+/// joined into a file.
+pub(crate) fn write(tags: &[(&str, &str)], dealt: usize, words: &[String]) -> String {
     let mut text = String::new();
     for (name, value) in tags {
         let escaped = value
@@ -130,6 +139,9 @@ pub(crate) fn write(tags: &[(&str, &str)], words: &[String]) -> String {
             .replace('"', "\\\"")
             .replace(char::is_control, " ");
         text += &format!("[{name} \"{escaped}\"]\n");
+    }
+    if dealt > 0 {
+        text += &format!("[Dealt \"{dealt}\"]\n");
     }
     format!("{text}\n{}\n\n", wrap(words))
 }

@@ -189,7 +189,7 @@ impl Record<Position> {
     /// The game's text in the format of this extension, or else as a line of moves.
     pub(crate) fn write(&self, extension: &str) -> String {
         let text = self.start.rules.write_record(extension, self);
-        text.unwrap_or_else(|| move_list::write(&self.start, &self.moves) + "\n")
+        text.unwrap_or_else(|| move_list::write_game(self))
     }
 }
 

@@ -185,6 +185,10 @@ fn find_in_own_format(
 fn find_line_of_moves(registry: &Registry, text: &str, number: usize) -> Result<NamedGame> {
     let (line_number, line) = pick_game(move_list::lines(text), number)?;
     let line = line.to_owned();
+    let dealt = text
+        .lines()
+        .nth(line_number - 1)
+        .map_or(0, move_list::dealt_in);
 
     // A comment such as `# game: the final` names no game that is known, and so is no heading.
     let mut game = None;
@@ -209,6 +213,7 @@ fn find_line_of_moves(registry: &Registry, text: &str, number: usize) -> Result<
             .map_err(|error| error.at(format!("line {line_number}")))?;
         Ok(Record {
             start: start.clone(),
+            dealt: dealt.min(moves.len()),
             moves,
             names: Default::default(),
             result: end.outcome(),

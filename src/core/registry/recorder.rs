@@ -82,6 +82,7 @@ impl Recorder {
             let record = Record {
                 start: self.start.clone(),
                 moves: game.moves.clone(),
+                dealt: game.opening_plies,
                 names: names.map(str::to_owned),
                 result: Some(game.outcome),
                 forfeit: forfeit.as_ref().map(Error::to_string),

@@ -50,6 +50,7 @@ fn read(game: &TaggedGame<'_>) -> Result<Record<Othello>> {
     let mut results = game.result.into_iter().chain(game.tag("result"));
     Ok(Record {
         start,
+        dealt: game.dealt().min(moves.len()),
         moves,
         names: ["black", "white"].map(name),
         result: results.find_map(read_outcome),
@@ -104,5 +105,5 @@ fn write(record: &Record<Othello>) -> String {
         ("White", white),
         ("Result", &result),
     ];
-    tagged::write(&tags, &words)
+    tagged::write(&tags, record.dealt, &words)
 }

@@ -53,7 +53,7 @@ fn write(record: &Record<Draughts>) -> String {
 
     let mut words = numbered_moves(&record.start, &record.moves);
     words.push(result.to_owned());
-    tagged::write(&tags, &words)
+    tagged::write(&tags, record.dealt, &words)
 }
 
 /// Writes each move, with a number before White's moves and before a first move by Black.

@@ -45,8 +45,10 @@ pub(super) fn read(game: &TaggedGame<'_>) -> Result<FoundGame<Draughts>> {
     }
 
     let name = |tag| game.tag(tag).unwrap_or_default().to_owned();
+    let dealt = game.dealt().saturating_sub(reader.dropped_moves);
     let mut found = FoundGame::of(Record {
         start: reader.start,
+        dealt: dealt.min(reader.moves.len()),
         moves: reader.moves,
         names: ["white", "black"].map(name),
         result: read_result(game)?,

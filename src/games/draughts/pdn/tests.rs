@@ -144,6 +144,7 @@ proptest! {
         let (moves, end) = random_line::<Draughts>(seed);
         let game = Record {
             start: Draughts::default(),
+            dealt: moves.len().min(seed as usize % 5),
             moves,
             names: [white, black],
             result: end.outcome(),

@@ -7,6 +7,7 @@ use crate::{
     core::{
         error::{excerpt, printable},
         game::Outcome,
+        record::move_list::{read_dealt, write_dealt},
     },
     games::gomoku::rules::{Gomoku, Point, Rule},
 };
@@ -28,6 +29,8 @@ pub(crate) fn write(record: &Record<Gomoku>) -> String {
         }
     }
     lines.push("0".to_owned());
+    // Piskvork reads nothing after the names.
+    lines.extend(write_dealt(record.dealt));
 
     // A file without a league is read as freestyle.
     let rule = record.start.rule();
@@ -67,6 +70,9 @@ pub(crate) fn read(text: &str) -> Result<Transcript> {
             trailer.push((number, line));
         }
     }
+
+    let mut notes = trailer.iter().skip(2);
+    transcript.dealt = notes.find_map(|(_, line)| read_dealt(line)).unwrap_or(0);
 
     let mut winner = 0;
     if let Some(&(number, line)) = trailer.last()

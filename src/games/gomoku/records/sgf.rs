@@ -21,6 +21,8 @@ use syntax::MainLines;
 const GAME_TYPE: &str = "4";
 /// SGF's letters for the sides, by [`Side::index`].
 const COLOURS: [&str; 2] = ["B", "W"];
+/// The comment on a move that was dealt, in the words that c-gomoku-cli uses too.
+const DEALT_COMMENT: &str = "opening move";
 const MOVES_PER_LINE: usize = 12;
 
 /// Reads the game with this number, counted from one.
@@ -48,6 +50,9 @@ pub(crate) fn write(record: &Record<Gomoku>) -> String {
         }
         let colour = COLOURS[(start.side_to_move().index() + ply) % 2];
         text += &format!(";{colour}{}", write_cell(cell, start.size()));
+        if ply < record.dealt {
+            text += &format!("C[{DEALT_COMMENT}]");
+        }
     }
     text + ")\n"
 }

@@ -20,6 +20,7 @@ fn sample() -> Record<Gomoku> {
     Record {
         start,
         moves,
+        dealt: 3,
         names,
         result: Some(Outcome::Win(Side::First)),
         forfeit: None,
@@ -43,7 +44,7 @@ fn moves_of(record: &Record<Gomoku>) -> String {
 fn what_is_written_reads_back() {
     let sgf = sgf::write(&sample());
     let psq = psq::write(&sample());
-    assert!(sgf.contains(";B[aa];W[tt]"));
+    assert!(sgf.contains(";B[aa]C[opening move];W[tt]"));
     assert!(psq.starts_with("Piskvorky 20x20, 11:11, 0\n1,1,0\n20,20,0\n"));
     assert_eq!(read_sgf(sgf.repeat(2), 2), Ok(sample()));
     assert_eq!(psq::read(&psq).and_then(replay), Ok(sample()));

@@ -21,6 +21,8 @@ pub(crate) struct Transcript {
     pub first_to_move: Side,
     /// Each move with the number of its line in the file.
     pub moves: Vec<(Cell, usize)>,
+    /// How many of the first moves were dealt as an opening.
+    pub dealt: usize,
     /// Black's name and White's, empty where the file gives none.
     pub names: [String; 2],
     pub result: Option<Outcome>,
@@ -41,6 +43,7 @@ impl Transcript {
             placed: Vec::new(),
             first_to_move: Side::First,
             moves: Vec::new(),
+            dealt: 0,
             names: Default::default(),
             result: None,
             winner: None,
@@ -56,6 +59,7 @@ impl Transcript {
     /// Turns the moves so far into placed stones, since what follows at this line is not a move
     /// that a game can hold.
     pub(crate) fn begin_again(&mut self, line: usize) {
+        self.dealt = 0;
         for (cell, _) in std::mem::take(&mut self.moves) {
             self.placed.push((cell, self.first_to_move));
             self.first_to_move = !self.first_to_move;
@@ -109,6 +113,7 @@ impl Transcript {
         }
         Ok(Record {
             start,
+            dealt: self.dealt.min(moves.len()),
             moves,
             names,
             result,

@@ -112,6 +112,8 @@ impl Reader {
             "AE" => self.set_up(None, value, property.line)?,
             "B" | "W" if self.is_pass(value) => self.has_passed = true,
             "B" | "W" => self.add_move(side, value, property.line)?,
+            // The only comment that is kept marks a dealt move. An opening has no gaps.
+            "C" if self.game.dealt + 1 == self.game.moves.len() => self.game.dealt += 1,
             _ => {}
         }
         Ok(())

@@ -3,13 +3,17 @@
 //!
 //! The file is scanned as bytes, because each game names its own encoding.
 
-use super::charset::{self, root_node};
+use super::{
+    DEALT_COMMENT,
+    charset::{self, root_node},
+};
 use crate::{Error, Result};
 use encoding_rs::{Encoding, UTF_8};
 
-/// The properties that affect a game. Comments, labels and the like are not kept.
-const KEPT: [&str; 13] = [
-    "GM", "SZ", "RU", "KM", "RE", "PB", "PW", "PL", "AB", "AW", "AE", "B", "W",
+/// The properties that affect a game. Labels and the like are not kept, nor is any comment but that
+/// on a dealt move.
+const KEPT: [&str; 14] = [
+    "GM", "SZ", "RU", "KM", "RE", "PB", "PW", "PL", "AB", "AW", "AE", "B", "W", "C",
 ];
 /// Ten for each cell of the largest board.
 const MOST_PROPERTIES: usize = 4000;
@@ -154,6 +158,7 @@ impl<'a> MainLines<'a> {
             let Some(value) = self.read_value(tree) else {
                 return;
             };
+            let name = name.filter(|&name| name != "C" || is_dealt_comment(value));
             if tree.properties.len() == MOST_PROPERTIES {
                 tree.spoil(|| self.error("the game is too long", "keep one game in a tree"));
             } else if let Some(name) = name {
@@ -205,6 +210,12 @@ impl Tree {
             self.fault = Some(fault());
         }
     }
+}
+
+fn is_dealt_comment(value: &[u8]) -> bool {
+    value
+        .trim_ascii()
+        .eq_ignore_ascii_case(DEALT_COMMENT.as_bytes())
 }
 
 /// Whether the bytes open a tree with a property that only a game's first node may have.
