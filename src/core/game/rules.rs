@@ -39,6 +39,12 @@ pub trait Game: Clone + Send + Sync + 'static {
     /// collisions.
     fn key(&self) -> u64;
 
+    /// Like [`Game::key`], but equal for positions that a symmetry of the rules maps onto each
+    /// other. Matches count such openings as repeats. It is not used in a search, so it may be slow.
+    fn symmetric_key(&self) -> u64 {
+        self.key()
+    }
+
     /// Plays a move after checking that it is legal.
     fn play(&mut self, mv: Self::Move) -> Result<Self::Undo> {
         self.check(mv)?;

@@ -6,10 +6,14 @@ use std::time::Instant;
 /// The clock is read once in this many nodes.
 const NODES_PER_CHECK: u64 = 128;
 
+/// Says whether a search on a clock must end before its time is up.
+pub(crate) type Hurry = &'static (dyn Fn() -> bool + Sync);
+
 /// A limit on time, on nodes, or on both.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy)]
 pub(super) struct Budget {
     deadline: Option<Instant>,
+    hurry: Option<Hurry>,
     max_nodes: u64,
     /// The node count at which the limits are next looked at.
     next_check: u64,
@@ -19,6 +23,7 @@ pub(super) struct Budget {
 impl Budget {
     pub(super) const UNLIMITED: Self = Self {
         deadline: None,
+        hurry: None,
         max_nodes: u64::MAX,
         next_check: 0,
         is_spent: false,
@@ -36,6 +41,11 @@ impl Budget {
         }
     }
 
+    /// This budget, whose deadline `hurry` can bring forward.
+    pub(super) fn hurried_by(self, hurry: Option<Hurry>) -> Self {
+        Self { hurry, ..self }
+    }
+
     /// Whether to stop, now that this many nodes are searched. Once true it stays true.
     #[inline(always)]
     pub(super) fn check(&mut self, nodes: u64) -> bool {
@@ -48,8 +58,9 @@ impl Budget {
 
     #[inline(always)]
     fn is_past_deadline(&self) -> bool {
-        self.deadline
-            .is_some_and(|deadline| Instant::now() >= deadline)
+        self.deadline.is_some_and(|deadline| {
+            Instant::now() >= deadline || self.hurry.is_some_and(|hurry| hurry())
+        })
     }
 
     /// This budget, ending after this many nodes in all at the latest.

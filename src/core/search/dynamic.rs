@@ -2,6 +2,7 @@
 
 use super::{
     Analysis,
+    budget::Hurry,
     exploration::Noise,
     history::History,
     settings::{Limit, Settings},
@@ -25,6 +26,9 @@ pub(crate) trait DynSearcher<G: Game>: Send {
 
     /// Follows a legal move by either side.
     fn follow(&mut self, mv: G::Move);
+
+    /// Has every search on a clock end as soon as `hurry` says so.
+    fn heed(&mut self, hurry: Hurry);
 
     /// Searches the current position, unless the game is over. With `noise`, the plain search
     /// leaves some of its choice to chance.
@@ -106,6 +110,10 @@ impl<G: Game, E: Evaluator<G>> DynSearcher<G> for Searcher<G, E> {
 
     fn follow(&mut self, mv: G::Move) {
         self.evaluator.advance(&mut self.position, mv);
+    }
+
+    fn heed(&mut self, hurry: Hurry) {
+        self.hurry = Some(hurry);
     }
 
     fn search(

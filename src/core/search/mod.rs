@@ -46,6 +46,7 @@ mod trace;
 mod tuning;
 mod variations;
 
+pub(crate) use budget::Hurry;
 pub(crate) use dynamic::{DynEvaluator, DynSearcher};
 pub(crate) use exploration::Noise;
 pub(crate) use level::Level;

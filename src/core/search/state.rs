@@ -1,8 +1,14 @@
 //! What a search works on. The algorithms are in sibling files, as further methods of `Searcher`.
 
 use super::{
-    budget::Budget, history::History, move_stack::MoveStack, score::INFINITY, settings::Settings,
-    table::Table, threats::Prover, tuning::Tuning,
+    budget::{Budget, Hurry},
+    history::History,
+    move_stack::MoveStack,
+    score::INFINITY,
+    settings::Settings,
+    table::Table,
+    threats::Prover,
+    tuning::Tuning,
 };
 use crate::core::{
     eval::{Evaluator, Score},
@@ -79,6 +85,7 @@ pub(super) struct Searcher<G: Game, E> {
     /// For each ply of the full search's current line, the slot of the move that led to it.
     pub line: [u16; MAX_PLY + 1],
     pub budget: Budget,
+    pub hurry: Option<Hurry>,
     /// Whether the full search's last iteration stopped anywhere short of the game's end.
     pub is_cut_short: bool,
 }
@@ -100,6 +107,7 @@ impl<G: Game, E: Evaluator<G>> Searcher<G, E> {
             history: History::default(),
             line: [0; MAX_PLY + 1],
             budget: Budget::UNLIMITED,
+            hurry: None,
             is_cut_short: false,
         }
     }
@@ -107,7 +115,7 @@ impl<G: Game, E: Evaluator<G>> Searcher<G, E> {
     /// Starts a new search. The transposition table stays, as it still holds for this game.
     pub(super) fn begin(&mut self, settings: Settings) {
         self.settings = settings;
-        self.budget = Budget::new(settings.limit);
+        self.budget = Budget::new(settings.limit).hurried_by(self.hurry);
         self.root_moves.clear();
         self.killer = None;
         self.nodes = 0;

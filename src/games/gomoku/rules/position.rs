@@ -4,7 +4,7 @@ use super::{Cell, Line, LineSet, MAX_SIZE, MIN_SIZE, Rule, board::Board, renju};
 use crate::{
     Error, Result,
     core::{
-        game::{Force, Game, Outcome, Side, Tactics},
+        game::{Force, Game, Notation, Outcome, Side, Tactics},
         random::mix,
         simd,
     },
@@ -333,6 +333,11 @@ impl Game for Gomoku {
     #[inline(always)]
     fn key(&self) -> u64 {
         self.key ^ self.side_to_move.index() as u64
+    }
+
+    fn symmetric_key(&self) -> u64 {
+        // Renju treats the colours differently.
+        self.diagram().symmetric_key(Side::First) ^ self.side_to_move.index() as u64
     }
 
     fn check(&self, cell: Cell) -> Result<()> {
