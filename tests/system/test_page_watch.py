@@ -5,9 +5,10 @@ import signal
 import subprocess
 
 from browsers import Browser, Tab
-from programs import Programs, address_in, call, finish
+from programs import Programs, address_in, call, finish, wait_until
 
 SMALL_RUN = "quick --set population.size=8 --set measure.games=20 --threads 1"
+TINY_RUN = "tictactoe --set population.size=8 --set measure.games=20 --threads 1"
 
 
 def watch(programs: Programs, generations: int) -> tuple[subprocess.Popen[str], str]:
@@ -22,7 +23,7 @@ def generations_done(programs: Programs) -> int:
 
 
 def points_of_diversity(page: Tab) -> int:
-    return int(page.each("#chart-1 polyline", "each.points.length")[0])
+    return int(sum(page.each("#chart-1 polyline", "each.points.length")))
 
 
 def test_every_tab_keeps_the_end_of_a_run_and_follows_its_resumption(
@@ -64,6 +65,71 @@ def test_every_tab_keeps_the_end_of_a_run_and_follows_its_resumption(
     for name in ["best.genome", "metrics.csv"]:
         watched_bytes = (programs.folder / "a" / name).read_bytes()
         assert watched_bytes == (programs.folder / "b" / name).read_bytes()
+
+
+def test_the_page_ends_on_the_terminals_score(programs: Programs, browser: Browser) -> None:
+    # Only the first generation is measured in turn, and the last when the run ends.
+    command = f"train {TINY_RUN} --set measure.every=999999 --watch"
+    run = programs.evoku(f"{command} --generations 999999 --out a --port 0")
+    assert run.stderr
+    url = address_in(run.stderr.readline())
+    page = browser.open(url)
+    wait_until(lambda: points_of_diversity(page) > 1)
+    assert page.visible_text("#score").endswith("at generation 1")
+    port = call(url, "training")["port"]
+    run.kill()
+    run.wait()
+
+    printed, _ = finish(programs.evoku(f"{command} --generations 8 --out b --port {port}"))
+    page.wait_for_text("#progress-text", "8 of 8 · the run has ended")
+    found = re.search(r"(\S+ \(95%.*\)) against \S+ (at generation 8)", printed)
+    assert found
+    assert page.visible_text("#score") == f"Score {found[1]} {found[2]}"
+
+
+def test_another_run_on_the_port_shows_nothing_of_the_last(
+    programs: Programs, browser: Browser
+) -> None:
+    run, url = watch(programs, 9999)
+    page = browser.open(url)
+    page.wait_for("#board .piece.second")
+    port = call(url, "training")["port"]
+    run.kill()
+    run.wait()
+
+    # With no generation to play, the next run has no game that could cover the old one.
+    finish(programs.evoku(f"train {SMALL_RUN} --generations 1 --out b"))
+    resumed = programs.evoku(f"resume b --watch --port {port}")
+    page.wait_for_text("#title", "b · ")
+    finish(resumed)
+    assert page.squares(".cell:has(.piece)") == []
+    assert page.texts(".seat span, #status") == ["Black", "White", ""]
+
+
+def test_a_change_of_opponent_breaks_the_curve(programs: Programs, browser: Browser) -> None:
+    settings = "--set measure.every=1 --set measure.opponent=classic"
+    finish(programs.evoku(f"train {TINY_RUN} {settings} --generations 3 --out a"))
+    run = programs.evoku(
+        "resume a --set measure.opponent=random --generations 999999 --watch --port 0"
+    )
+    assert run.stderr
+    page = browser.open(address_in(next(line for line in run.stderr if "Watch at" in line)))
+    page.wait_for_text("#measure", "after generation 3: measure.opponent classic to random")
+    run.send_signal(signal.SIGINT)
+    finish(run, 130)
+
+    def assert_broken(shown: Tab, chart: str) -> None:
+        assert len(shown.texts(f"{chart} .change")) == 1
+        earlier, _later = shown.each(f"{chart} polyline", "each.points.length")
+        assert earlier == 3
+
+    assert_broken(page, "#chart-0")
+    assert len(page.texts("#chart-1 polyline")) == 1
+    page.assert_sound("changed")
+    report = browser.open((programs.folder / "a/report.html").as_uri())
+    assert_broken(report, "section > .chart.tall")
+    assert "Score against classic, then random" in report.visible_text("h2")
+    report.assert_sound("changed-report")
 
 
 def test_a_killed_run_is_noticed_and_its_curves_stay(programs: Programs, browser: Browser) -> None:

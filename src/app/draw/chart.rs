@@ -99,9 +99,11 @@ pub(crate) struct Bounds {
 }
 
 impl Chart {
-    pub(crate) fn of_run(quantity: Quantity, points: &[Point]) -> Self {
+    /// The curve is broken after each of the generations in `cuts`, which are in order.
+    pub(crate) fn of_run(quantity: Quantity, points: &[Point], cuts: &[u32]) -> Self {
+        let parts = series::parts(points, cuts).map(series::downsample);
         Self {
-            curves: vec![(PENS[0], series::downsample(points))],
+            curves: parts.map(|part| (PENS[0], part)).collect(),
             others: Vec::new(),
             is_score: quantity == Quantity::Score,
             axis: Axis::Generations,
@@ -114,7 +116,7 @@ impl Chart {
         Self {
             curves: curves.into_iter().collect(),
             axis: Axis::Games,
-            ..Self::of_run(Quantity::Score, &[])
+            ..Self::of_run(Quantity::Score, &[], &[])
         }
     }
 
@@ -128,14 +130,23 @@ impl Chart {
     }
 
     /// Several runs are drawn thin, with their mean in bold and their range as the band.
-    pub(crate) fn of_runs(quantity: Quantity, runs: &[Vec<Point>]) -> Self {
+    pub(crate) fn of_runs(quantity: Quantity, runs: &[Vec<Point>], cuts: &[u32]) -> Self {
         if let [run] = runs {
-            return Self::of_run(quantity, run);
+            return Self::of_run(quantity, run, cuts);
         }
+        let parts = runs.iter().flat_map(|run| series::parts(run, cuts));
         Self {
-            others: runs.iter().map(|run| series::downsample(run)).collect(),
-            ..Self::of_run(quantity, &series::mean_and_range(runs))
+            others: parts.map(series::downsample).collect(),
+            ..Self::of_run(quantity, &series::mean_and_range(runs), cuts)
         }
+    }
+
+    /// The same chart without the bold parts that begin after this generation.
+    pub(crate) fn bold_until(mut self, generation: u32) -> Self {
+        let is_early = |point: &Point| point.generation <= generation.into();
+        self.curves
+            .retain(|(_, part)| part.first().is_some_and(is_early));
+        self
     }
 
     pub(crate) fn is_empty(&self) -> bool {
@@ -143,7 +154,8 @@ impl Chart {
     }
 
     fn points(&self) -> impl Iterator<Item = &Point> {
-        self.curves.iter().flat_map(|(_, points)| points)
+        let bold = self.curves.iter().flat_map(|(_, points)| points);
+        bold.chain(self.others.iter().flatten())
     }
 
     /// An `svg` element, which the page sizes unless `bounds` are given. The labels of the axes lie

@@ -1,6 +1,6 @@
 //! Turns rows of metrics into the series that charts show: one quantity by generation.
 
-use crate::core::store::Metrics;
+use crate::core::{config::Config, store::Metrics};
 use std::collections::BTreeMap;
 
 /// A chart draws at most this many points of a series.
@@ -64,10 +64,26 @@ impl Quantity {
         })
     }
 
+    /// The generations, in order, after which this quantity was measured on other terms.
+    pub(crate) fn cuts(self, config: &Config) -> Vec<u32> {
+        let changes = config.changes.iter();
+        changes
+            .filter(|change| self == Self::Score && Config::affects_measure(&change.key))
+            .map(|change| change.generation)
+            .collect()
+    }
+
     /// This quantity in every row that has it.
     pub(crate) fn series(self, rows: &[Metrics]) -> Vec<Point> {
         rows.iter().filter_map(|row| self.point(row)).collect()
     }
+}
+
+/// The series in parts, cut after each of these generations.
+pub(super) fn parts<'a>(points: &'a [Point], cuts: &'a [u32]) -> impl Iterator<Item = &'a [Point]> {
+    let cuts_before =
+        |point: &Point| cuts.partition_point(|&cut| f64::from(cut) < point.generation);
+    points.chunk_by(move |left, right| cuts_before(left) == cuts_before(right))
 }
 
 /// Averages neighbours until at most [`MAX_POINTS`] are left. The two ends stay as they are.

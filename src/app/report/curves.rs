@@ -100,7 +100,40 @@ fn chart(histories: &[History], quantity: Quantity, axis: Axis) -> Chart {
     let mut marks: Vec<f64> = histories.iter().flat_map(|run| marks(run, axis)).collect();
     marks.sort_by(f64::total_cmp);
     marks.dedup();
-    Chart::of_runs(quantity, &runs).along(axis, marks)
+    let mut cuts: Vec<u32> = histories
+        .iter()
+        .flat_map(|run| quantity.cuts(&run.config))
+        .collect();
+    cuts.sort_unstable();
+
+    let chart = Chart::of_runs(quantity, &runs, &cuts).along(axis, marks);
+    match measures_part_after(histories) {
+        Some(generation) if quantity == Quantity::Score => chart.bold_until(generation),
+        _ => chart,
+    }
+}
+
+/// The first generation after which the runs were measured on unlike terms, if there is one.
+fn measures_part_after(histories: &[History]) -> Option<u32> {
+    let cuts = histories
+        .iter()
+        .flat_map(|run| Quantity::Score.cuts(&run.config));
+    let parts_the_runs = |&cut: &u32| {
+        let going_on = histories.iter().filter(|run| run.generation > cut);
+        let configs: Vec<Config> = going_on
+            .filter_map(|run| run.config.as_of(cut + 1).ok())
+            .collect();
+        !are_measured_alike(&configs.iter().collect::<Vec<_>>())
+    };
+    cuts.filter(parts_the_runs).min()
+}
+
+/// Whether scores under these configs mean the same.
+pub(super) fn are_measured_alike(configs: &[&Config]) -> bool {
+    configs.windows(2).all(|pair| {
+        let keys = pair[0].differing_keys(pair[1]);
+        !keys.iter().any(|key| Config::affects_measure(key))
+    })
 }
 
 /// Where along the axis a run's settings changed.
@@ -137,24 +170,35 @@ impl Strength {
         if chart.is_empty() {
             return None;
         }
-        let measured_run = histories.iter().find(|run| run.last_score().is_some())?;
-        let config = &measured_run.config;
-
-        let mut title = format!("Score against {}", config.measure.opponent);
-        if histories
-            .iter()
-            .any(|run| run.was_trained_against(&run.config.measure.opponent))
-        {
-            title += " (trained against)";
-        }
+        let measured_run = histories.iter().find(|run| run.last_score().is_some());
+        let config = &measured_run.or(histories.first())?.config;
 
         Some(Self {
-            title,
+            title: title(histories),
             conditions: conditions(config, &histories[0].start.title()),
             legend: legend(histories),
             chart,
         })
     }
+}
+
+/// Names every opponent that a part of a curve was measured against.
+fn title(histories: &[History]) -> String {
+    let mut opponents: Vec<String> = Vec::new();
+    let stages = histories.iter().flat_map(|run| run.config.stages());
+    for stage in stages.flatten() {
+        let mut opponent = stage.measure.opponent;
+        if histories
+            .iter()
+            .any(|run| run.was_trained_against(&opponent))
+        {
+            opponent += " (trained against)";
+        }
+        if !opponents.contains(&opponent) {
+            opponents.push(opponent);
+        }
+    }
+    format!("Score against {}", opponents.join(", then "))
 }
 
 fn conditions(config: &Config, game: &str) -> String {
@@ -168,12 +212,8 @@ fn conditions(config: &Config, game: &str) -> String {
     if opponent.is_ok_and(|player| player.limit.is_some()) {
         conditions += ", its opponent as named";
     }
-    if config
-        .changes
-        .iter()
-        .any(|change| Config::affects_measure(&change.key))
-    {
-        conditions += "; these terms changed at a dashed line";
+    if let Some(generation) = Quantity::Score.cuts(config).last() {
+        conditions += &format!("; other terms until generation {generation}");
     }
     conditions
 }
@@ -185,6 +225,10 @@ fn legend(histories: &[History]) -> String {
             "Thin lines are the {seeds} seeds, the bold line their mean and the band their range"
         ),
     };
+
+    if let Some(generation) = measures_part_after(histories) {
+        legend += &format!(", until their terms part after generation {generation}");
+    }
 
     let measurements = |run: &History| run.rows.iter().filter_map(Metrics::measured_score).count();
     if histories.iter().any(|run| measurements(run) > MAX_POINTS) {

@@ -113,7 +113,10 @@ fn facts(histories: &[History]) -> Markup {
         .map(|(_, share)| share.score)
         .collect();
     scores.sort_by(f64::total_cmp);
-    if let (Some(lowest), Some(highest)) = (scores.first(), scores.last()) {
+    let configs: Vec<&Config> = histories.iter().map(|run| &run.config).collect();
+    if let (Some(lowest), Some(highest)) = (scores.first(), scores.last())
+        && curves::are_measured_alike(&configs)
+    {
         let count = scores.len();
         let mean = scores.iter().sum::<f64>() / count as f64;
         facts.push(Fact {

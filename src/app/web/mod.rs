@@ -13,6 +13,7 @@ mod shared;
 #[cfg(test)]
 mod tests;
 mod view;
+mod watched_run;
 mod watching;
 
 pub(crate) use host::GameHost;
@@ -21,4 +22,5 @@ pub(crate) use seating::{Opponent, PERSON};
 pub(crate) use server::Server;
 #[cfg(any(test, fuzzing))]
 pub(crate) use server::respond;
-pub(crate) use watching::{RunStatus, Watching};
+pub(crate) use watched_run::RunStatus;
+pub(crate) use watching::Watching;

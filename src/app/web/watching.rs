@@ -7,25 +7,19 @@ use super::{
     server::Site,
     shared::Shared,
     view,
+    watched_run::{RunStatus, WatchedRun},
 };
 use crate::{
-    app::{
-        draw::{
-            chart::Chart,
-            series::{Point, Quantity},
-        },
-        play::{GameSession, Seat},
-    },
+    app::play::{GameSession, Seat},
     core::{registry::Position, store::Metrics, train::Preview},
 };
 use serde_json::{Value, json};
 use std::{
     collections::HashMap,
+    hash::{BuildHasher, RandomState},
     time::{Duration, Instant},
 };
 
-/// When a series grows past this many points, every other one is dropped.
-const MAX_STORED_POINTS: usize = 20_000;
 /// How long a request waits for the trainer to send a fresh game.
 const WAIT_FOR_GAME: Duration = Duration::from_secs(1);
 /// How long a page's request for the figures is held, unless the run ends. The server sets the pace
@@ -38,26 +32,14 @@ const SHORTEST_SERVICE: Duration = Duration::from_secs(2);
 /// How long the last answer to a client that does not confirm the end is given to reach it.
 const WAIT_FOR_LAST_RESPONSE: Duration = Duration::from_millis(100);
 
-/// What the page says about the run as a whole.
-#[derive(Clone, Debug, Default)]
-pub(crate) struct RunStatus {
-    pub name: String,
-    /// The first position of its game, once there is a run.
-    pub start: Option<Position>,
-    pub generations: u32,
-    /// What the score is, and how it is measured.
-    pub measure: String,
-}
-
 #[derive(Default)]
 struct State {
-    run: RunStatus,
+    run: Option<WatchedRun>,
+    /// Drawn anew for each run, so that a page can tell it from the last one on this port.
+    run_id: String,
     /// What the page shows until it has a game.
     first_board: Option<Value>,
-    generation: u32,
     games_per_second: u64,
-    /// One series for each of [`Quantity::ALL`], so the score comes first.
-    series: [Vec<Point>; 3],
     game: Option<Preview>,
     /// Whether the trainer should send a game of its next tournament.
     wants_game: bool,
@@ -92,22 +74,28 @@ impl Watching {
     pub(crate) fn begin(&self, run: RunStatus, earlier: &[Metrics]) {
         self.state.change(|state| {
             *state = State {
-                first_board: run.start.as_ref().and_then(first_board),
-                run,
+                first_board: first_board(&run.start),
+                run: Some(WatchedRun::new(run, earlier)),
+                run_id: RandomState::new().hash_one(()).to_string(),
                 wants_game: true,
                 open_pages: std::mem::take(&mut state.open_pages),
                 ..State::default()
             };
-            for row in earlier {
-                state.add(row);
-            }
         });
+    }
+
+    /// Replaces the figures of the run that is shown.
+    pub(crate) fn update(&self, run: RunStatus, rows: &[Metrics]) {
+        self.state
+            .change(|state| state.run = Some(WatchedRun::new(run, rows)));
     }
 
     /// Records a finished generation.
     pub(crate) fn add(&self, row: &Metrics, games_per_second: u64) {
         self.state.change(|state| {
-            state.add(row);
+            if let Some(run) = &mut state.run {
+                run.add(row);
+            }
             state.games_per_second = games_per_second;
         });
     }
@@ -165,7 +153,8 @@ impl Watching {
         let state = self.state.wait(WAIT_FOR_GAME, |state| {
             !state.wants_game || state.has_ended()
         });
-        let start = state.run.start.clone()?;
+        let start = state.run.as_ref()?.status.start.clone();
+        let run_id = state.run_id.clone();
         let preview = state.game.clone()?;
         drop(state);
 
@@ -181,6 +170,7 @@ impl Watching {
         }
 
         Some(json!({
+            "run_id": run_id,
             "generation": preview.generation,
             "names": preview.names,
             "boards": boards,
@@ -199,40 +189,18 @@ impl State {
             .retain(|_, last_asked| last_asked.elapsed() < PAGE_TIMEOUT);
     }
 
-    fn add(&mut self, row: &Metrics) {
-        self.generation = row.generation;
-        for (quantity, points) in Quantity::ALL.into_iter().zip(&mut self.series) {
-            if let Some(point) = quantity.point(row) {
-                points.push(point);
-            }
-            if points.len() > MAX_STORED_POINTS {
-                *points = points.iter().step_by(2).copied().collect();
-            }
-        }
-    }
-
     fn to_json(&self, port: u16) -> Value {
-        let mut charts = Vec::new();
-        for (quantity, points) in Quantity::ALL.into_iter().zip(&self.series) {
-            let chart = Chart::of_run(quantity, points);
-            charts.push(chart.draw(quantity.label(), None).into_string());
-        }
-        let last_score = self.series[0].last();
-
-        json!({
-            "run": self.run.name,
-            "title": self.run.start.as_ref().map(Position::title).unwrap_or_default(),
-            "measure": self.run.measure,
-            "generation": self.generation,
-            "generations": self.run.generations,
-            "games_per_second": self.games_per_second,
-            "score": last_score.map(|point| [point.value, point.low, point.high]),
-            "charts": charts,
-            "ended": self.has_ended(),
-            "summary": self.summary,
-            "port": port,
-            "board": self.first_board,
-        })
+        let mut answer = match &self.run {
+            Some(run) => run.to_json(),
+            None => json!({"run": "", "generation": 0}),
+        };
+        answer["run_id"] = json!(self.run_id);
+        answer["games_per_second"] = json!(self.games_per_second);
+        answer["ended"] = json!(self.has_ended());
+        answer["summary"] = json!(self.summary);
+        answer["port"] = json!(port);
+        answer["board"] = json!(self.first_board);
+        answer
     }
 }
 

@@ -8,6 +8,7 @@ use crate::{
         web::Watching,
     },
     core::{
+        config::Config,
         error::printable,
         registry::PlayerName,
         search::Limit,
@@ -74,10 +75,10 @@ pub(super) struct ProgressDisplay<'a> {
     progress: Progress,
     /// Whether the bar counts tournament games, and not generations.
     has_budget: bool,
-    /// The name of the opponent that the best genome is measured against.
-    measure_opponent: String,
-    /// The latest measured score in words, or nothing before the first.
-    score: String,
+    /// With all its changes, so that each score is told with the opponent of its time.
+    config: Config,
+    /// The latest measurement's generation and score.
+    score: Option<(u32, f64)>,
     started: Instant,
     /// The games that this process has played.
     games: u64,
@@ -102,8 +103,8 @@ impl<'a> ProgressDisplay<'a> {
             folder: run.folder().clone(),
             progress,
             has_budget: state.config.stop.games > 0,
-            measure_opponent: printable(&state.whole_config().measure.opponent),
-            score: String::new(),
+            config: state.whole_config().clone(),
+            score: None,
             started: Instant::now(),
             games: 0,
             forfeits: 0,
@@ -113,7 +114,7 @@ impl<'a> ProgressDisplay<'a> {
     fn show_generation(&mut self, metrics: &Metrics, work: &Work) {
         self.games = work.games;
         if let Some(score) = metrics.score {
-            self.score = format!(", {score:.2} against {}", self.measure_opponent);
+            self.score = Some((metrics.generation, score));
         }
 
         let games_per_second = (work.games as f64 / self.started.elapsed().as_secs_f64()) as u64;
@@ -126,7 +127,11 @@ impl<'a> ProgressDisplay<'a> {
             metrics.generation.into()
         };
         self.progress.update(done, || {
-            format!("{} games/s{}", output::count(games_per_second), self.score)
+            let score = self
+                .score
+                .and_then(|score| describe_score(&self.config, score));
+            let pace = output::count(games_per_second);
+            format!("{pace} games/s{}", score.unwrap_or_default())
         });
     }
 
@@ -142,6 +147,14 @@ impl<'a> ProgressDisplay<'a> {
             ));
         }
     }
+}
+
+/// The generation comes before the opponent, since a narrow terminal cuts off the line's end.
+fn describe_score(config: &Config, (generation, score): (u32, f64)) -> Option<String> {
+    let opponent = printable(&config.as_of(generation).ok()?.measure.opponent);
+    Some(format!(
+        ", {score:.2} at generation {generation} against {opponent}"
+    ))
 }
 
 impl Listener for ProgressDisplay<'_> {

@@ -22,31 +22,25 @@ pub(super) fn serve(port: Option<u16>) -> Result<Arc<Watching>> {
 
 /// Points the page at `run`, with the metrics that it has so far.
 pub(super) fn begin(site: &Watching, run: &Run) -> Result<()> {
-    let state = run.state();
-    let config = &state.next_config()?;
-    let opponent = &config.measure.opponent;
-    let games = config.measure.games.next_multiple_of(2);
-    let caveat = if state.trained_against.contains(opponent) {
-        ", which it is trained against"
-    } else {
-        ""
-    };
-    let measure = match games {
-        0 => "It is not measured: measure.games is 0.".to_owned(),
-        _ => format!(
-            "The best genome against {opponent}{caveat}: {games} games at {}.",
-            config.describe_play()
-        ),
-    };
-    let name = run.folder().path().display().to_string();
-    let status = RunStatus {
-        name,
-        start: Some(run.start().clone()),
-        generations: Plan::last_generation(state, config),
-        measure,
-    };
-    site.begin(status, &run.folder().metrics(state.generation)?);
+    site.begin(status(run)?, &run.history()?.rows);
     Ok(())
+}
+
+/// Shows the run as it has ended. Its closing score comes with no generation, and so only this way.
+pub(super) fn conclude(site: &Watching, run: &Run) -> Result<()> {
+    site.update(status(run)?, &run.history()?.rows);
+    Ok(())
+}
+
+fn status(run: &Run) -> Result<RunStatus> {
+    let state = run.state();
+    Ok(RunStatus {
+        name: run.folder().path().display().to_string(),
+        start: run.start().clone(),
+        generations: Plan::last_generation(state, &state.next_config()?),
+        config: state.whole_config().clone(),
+        trained_against: state.trained_against.clone(),
+    })
 }
 
 /// Leaves the summary on every open page.

@@ -8,12 +8,13 @@ import { byId, call, setText, showSeats, sleep } from "./page.js";
 /**
  * @typedef {object} Run
  * @property {string} run Its folder; empty until the server has opened it.
+ * @property {string} run_id It differs from that of any other run, and of any other server.
  * @property {string} title
  * @property {string} measure
  * @property {number} generation
  * @property {number} generations
  * @property {number} games_per_second
- * @property {number[] | null} score With the ends of its interval.
+ * @property {string | null} score_text The latest score, with its interval and its generation.
  * @property {string[]} charts
  * @property {boolean} ended
  * @property {string | null} summary
@@ -21,6 +22,7 @@ import { byId, call, setText, showSeats, sleep } from "./page.js";
  * @property {import("./board.js").Board | null} board
  */
 
+const WAITING = "Waiting for a game…";
 const RETRY_MILLISECONDS = 700;
 /** A replay's moves take this long each, unless the game would then outlast the second figure. */
 const MOVE_MILLISECONDS = 220;
@@ -37,13 +39,12 @@ let isLive = false;
 /** @param {Run} run */
 function showRun(run) {
   const pace = run.ended ? "the run has ended" : `${run.games_per_second.toLocaleString("en")} games a second`;
-  const [score, low, high] = (run.score ?? []).map((value) => value.toFixed(2));
   setText("connection", "");
   setText("title", `${run.run} · ${run.title}`);
   setText("progress-text", `Generation ${run.generation} of ${run.generations} · ${pace}`);
   setText("summary", run.summary ?? "");
   setText("measure", run.measure);
-  setText("score", score ? `Score ${score} (95%: ${low} to ${high})` : "Score");
+  setText("score", run.score_text ? `Score ${run.score_text}` : "Score");
   Object.assign(byId("progress"), { max: run.generations, value: run.generation });
   byId("afterword").hidden = !run.summary?.includes("--watch");
 
@@ -51,11 +52,12 @@ function showRun(run) {
   run.charts.forEach((svg, index) => {
     if (svg !== shown?.charts[index]) byId(`chart-${index}`).innerHTML = svg;
   });
-  if (run.board && run.title !== shown?.title) {
+  if (run.board && run.run_id !== shown?.run_id) {
     board.show(run.board, false);
     showSeats(run.board, ["", ""], null, null);
-    setText("status", run.ended ? "" : "Waiting for a game…");
+    setText("status", WAITING);
   }
+  if (run.ended && byId("status").textContent === WAITING) setText("status", "");
   shown = run;
 }
 
@@ -88,6 +90,7 @@ async function followGames() {
   for (;;) {
     const game = isLive ? await call("training/game").catch(() => null) : null;
     for (const [ply, position] of (game?.boards ?? []).entries()) {
+      if (game.run_id !== shown?.run_id) break;
       const ending = ply === game.boards.length - 1 && game.result ? `: ${game.result}` : "";
       board.show(position, false);
       showSeats(position, game.names, null, null);
