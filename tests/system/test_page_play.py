@@ -119,6 +119,27 @@ def test_wins_and_blocks_lead_the_heat_map(programs: Programs, browser: Browser)
     assert page.squares(".cell:is([title*='choice 1 of'], [title*='choice 2 of'])") == ["d8", "i8"]
 
 
+def test_the_chooser_says_what_will_play(programs: Programs, browser: Browser) -> None:
+    page = browser.open(programs.serve("classic --game tictactoe --also champion@level5"))
+    assert page.texts("#player-0 :checked, #level-0 :checked") == ["Human", "–"]
+    assert page.texts("#level-1 :checked")[0].endswith("3% of moves at random")
+    page.wait_for_text("#strength-1", "3% of moves at random")
+    page.select("#level-1", "1")
+    page.wait_for_text("#strength-1", "classic: 50 nodes a move, and 40% of moves at random.")
+    page.assert_sound("chooser")
+
+    for player, words, label in [
+        ("random", "every move at random", "O: random"),
+        ("champion@level5", "no random moves", "O: champion@level5"),
+        ("classic", "no random moves", "O: classic, level 5"),
+    ]:
+        page.select("#player-1", player)
+        page.wait_for_text("#strength-1", words)
+        assert page.each("#level-1", "each.disabled") == [player != "classic"]
+        page.press("#new")
+        page.wait_for_text("#seat-1", label)
+
+
 def test_a_new_game_can_be_undone(programs: Programs, browser: Browser) -> None:
     page = browser.open(programs.serve_people("othello", "f5 d6 c3"))
     page.select("#game", "tictactoe")

@@ -72,6 +72,50 @@ def test_a_matchs_record_is_stepped_through(
     page.wait_for(".playable")
 
 
+def test_playing_from_here_twice_loses_no_game(programs: Programs, browser: Browser) -> None:
+    original = ["b2", "b1", "a1", "c3", "a3"]
+    url = programs.serve_people("tictactoe", "c1")
+    call(url, "open?game=tictactoe&format=txt&number=1", " ".join(original).encode())
+    page = browser.open(url)
+    for ply, move in [(3, "c2"), (2, "b3")]:
+        page.press(f"#moves li:nth-child({ply})")
+        page.wait_for_text("#status", f"Move {ply} of")
+        page.press("#continue")
+        page.wait_for_moves(ply)
+        page.choose(move)
+        page.wait_for_moves(ply + 1)
+
+    page.wait_for_text("#restore", "(Tic-tac-toe, move 4), and 2 more behind it")
+    page.assert_sound("kept")
+    for moves in [[*original[:3], "c2"], original, ["c1"], [*original[:2], "b3"]]:
+        page.press("#restore")
+        page.wait_for_moves(len(moves))
+        assert page.texts("#moves li") == moves
+
+
+def test_a_records_names_stay(programs: Programs, browser: Browser) -> None:
+    record = programs.folder / "club.sgf"
+    record.write_text("(;GM[4]SZ[15]PB[Alice]PW[Bob]RE[B+R];B[hh];W[ii];B[hi])")
+    page = browser.open(programs.serve("classic --level 1 --load club.sgf"))
+    page.wait_for_text("#status", "The record ends here. Black wins")
+    assert page.texts(".seat span") == ["Black: Alice", "White: Bob"]
+    assert "PB[Alice]PW[Bob]" in page.download("#record", "gomoku.sgf").read_text()
+
+    # Bob is not credited with a machine's moves.
+    page.press("#pause")
+    page.wait_for_moves(4)
+    assert page.texts(".seat span") == ["Black: Alice", "White: Bob, then classic, level 1"]
+
+    page.upload(record)
+    page.wait_for_moves(3)
+    chosen = page.texts("[id^=player-] :checked")
+    assert chosen == ["Alice (human)", "Bob (human)"]
+    page.press("#continue")
+    page.wait_for_text("#status", "White to move")
+    assert page.texts(".seat span") == ["Black: Alice", "White: Bob"]
+    page.assert_sound("names")
+
+
 def test_a_bad_record_is_named_and_costs_nothing(programs: Programs, browser: Browser) -> None:
     page = browser.open(programs.serve_people("othello", "f5"))
     record = programs.folder / "<b>my game.sgf"

@@ -1,8 +1,11 @@
 //! `evoku play`: a game against a player, in the terminal or the browser.
 
 mod browser;
+mod levels;
 mod questions;
 mod terminal;
+
+pub(super) use levels::describe_levels;
 
 use super::{
     interrupt,
@@ -18,7 +21,7 @@ use crate::{
     },
     core::{
         game::Side,
-        registry::{Position, RecordFile, Registry},
+        registry::{Position, RecordFile, Registry, Source},
         search::{Level, Limit},
     },
 };
@@ -39,8 +42,8 @@ pub(super) struct Args {
     player: Option<String>,
     #[command(flatten)]
     game: GameOptions,
-    /// How well it plays, from 1 to 5 [default: 3]
     #[arg(long, value_name = "1..5", value_parser = parse_level)]
+    #[arg(help = describe_levels("How well it plays [default: 3]"))]
     level: Option<Level>,
     /// Your side: first, second, black, white, x or o [default: first]
     #[arg(long, visible_alias = "colour", alias = "color")]
@@ -184,9 +187,13 @@ fn choose_side(args: &Args, start: &Position) -> Result<Option<Side>> {
 
 /// The opponent's search limit, or `None` if the input ends at the question.
 fn choose_limit(args: &Args, player: &ResolvedPlayer) -> Result<Option<Limit>> {
+    let has_levels = !matches!(player.source, Source::Random | Source::Engine(_));
+    if args.level.is_some() && (player.limit.is_some() || !has_levels) {
+        output::warn(format_args!("--level has no effect on {}", player.label));
+    }
     match player.limit.or(args.level.map(Limit::Level)) {
         Some(limit) => Ok(Some(limit)),
-        None if is_interactive(args) => Ok(questions::ask_level()?.map(Limit::Level)),
+        None if is_interactive(args) && has_levels => Ok(questions::ask_level()?.map(Limit::Level)),
         None => Ok(Some(Limit::Level(Level::USUAL))),
     }
 }

@@ -37,8 +37,8 @@ pub(super) struct Args {
     /// What the board shows at first, as PDN FEN [default: the opening position]
     #[arg(long, value_name = "TEXT")]
     position: Option<String>,
-    /// How well it plays, from 1 to 5
     #[arg(long, value_name = "1..5", default_value = "4", value_parser = parse_level)]
+    #[arg(help = super::play::describe_levels("How well it plays"))]
     level: Level,
     /// The seed of its random choices
     #[arg(long, value_name = "N", default_value_t = 1)]

@@ -8,6 +8,6 @@ mod tests;
 mod view;
 
 pub(crate) use judge::{Judge, STANDING_NODES, Standing};
-pub(crate) use seat::Seat;
+pub(crate) use seat::{Seat, level_in_name, levels};
 pub(crate) use session::GameSession;
 pub(crate) use view::{RankedStep, Step, View};

@@ -1,6 +1,14 @@
 //! Who plays a side.
 
-use crate::core::{registry::Source, search::Limit};
+use crate::core::{
+    registry::{PlayerName, Source, engine_clock},
+    search::{Level, Limit},
+};
+
+/// Every level, the weakest first.
+pub(crate) fn levels() -> impl Iterator<Item = Level> {
+    (1..=Level::HIGHEST.number()).filter_map(Level::new)
+}
 
 #[derive(Clone, Debug)]
 pub(crate) enum Seat {
@@ -30,8 +38,29 @@ impl Seat {
                 name,
                 limit: Limit::Level(level),
                 ..
-            } => format!("{name}, {level}"),
+            } if level_in_name(name).is_none() => format!("{name}, {level}"),
             Self::Machine { name, .. } => name.clone(),
         }
+    }
+
+    /// What bounds its strength, in words, where its label does not say.
+    pub(crate) fn strength(&self) -> Option<String> {
+        let Self::Machine { source, limit, .. } = self else {
+            return None;
+        };
+        match (source, *limit) {
+            (Source::Random, _) => Some("every move at random".to_owned()),
+            (Source::Engine(_), limit) => Some(format!("{:?} a move", engine_clock(limit))),
+            (_, Limit::Level(level)) => Some(level.description()),
+            _ => None,
+        }
+    }
+}
+
+/// The level that a name such as `classic@level5` gives.
+pub(crate) fn level_in_name(name: &str) -> Option<Level> {
+    match PlayerName::parse(name).ok()?.limit? {
+        Limit::Level(level) => Some(level),
+        _ => None,
     }
 }

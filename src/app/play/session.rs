@@ -9,7 +9,7 @@ use crate::{
     Error, ErrorKind, Result,
     core::{
         error::excerpt,
-        game::{Game, MoveIndex, Notation, Outcome, Side, notation::square_of_cell, play_line},
+        game::{Game, Notation, Outcome, Side, notation::square_of_cell, play_line},
         record::Record,
         registry::{Lineup, Position, PositionSearcher, RecordFile, Source},
         search::{Level, Limit},
@@ -20,9 +20,11 @@ use std::sync::{Arc, OnceLock};
 /// A game among people and players. A clone can search while this one stays free.
 #[derive(Clone)]
 pub(crate) struct GameSession {
-    /// The start and the moves so far. Its names and result are set only if they came from a file
-    /// and still hold.
+    /// The start and the moves so far. Its names and result are set only if they came from a file,
+    /// and its result only while that still holds.
     record: Record<Position>,
+    /// How many of the moves are those of the players that the record names.
+    recorded_plies: usize,
     began_as_usual: bool,
     position: Position,
     seats: [Seat; 2],
@@ -46,10 +48,9 @@ impl GameSession {
     ) -> Result<Self> {
         let record = match record {
             Some(file) => file.replay(usual_start)?,
-            None => bare_record(usual_start, &[]),
+            None => empty_record(usual_start),
         };
-        let line = bare_record(&record.start, &record.moves);
-        Self::of_record(usual_start, seats, &line, seed)
+        Self::of_record(usual_start, seats, &record, seed)
     }
 
     /// A recorded game, with the record's own names and result.
@@ -87,6 +88,7 @@ impl GameSession {
             judge: Arc::default(),
             lineup: lineup.into(),
             record: record.clone(),
+            recorded_plies: record.moves.len(),
             position,
             seats,
             machines,
@@ -94,9 +96,18 @@ impl GameSession {
         })
     }
 
-    /// The same game with other players.
+    /// The same moves with other players. A side that stays a person's keeps its name.
     pub(crate) fn with_seats(&self, seats: [Seat; 2]) -> Result<Self> {
-        let line = bare_record(self.start(), &self.record.moves);
+        let mut line = Record {
+            result: None,
+            forfeit: None,
+            ..self.record.clone()
+        };
+        for (side, name) in line.names.iter_mut().enumerate() {
+            if !(self.seats[side].is_person() && seats[side].is_person()) {
+                name.clear();
+            }
+        }
         Ok(Self {
             began_as_usual: self.began_as_usual,
             ..Self::of_record(self.start(), seats, &line, self.seed)?
@@ -136,11 +147,22 @@ impl GameSession {
         &self.seats
     }
 
-    /// Each side's name: the one in its record, or else its seat's.
+    /// Each side's name: the one in its record, or else its seat's. A machine that has moved for a
+    /// recorded player is named after that player.
     pub(crate) fn labels(&self) -> [String; 2] {
-        [0, 1].map(|side| match self.record.names[side].as_str() {
-            "" => self.seats[side].label(),
-            name => name.to_owned(),
+        let later_moves = self.history().split_off(self.recorded_plies);
+        Side::BOTH.map(|side| {
+            let name = &self.record.names[side.index()];
+            let seat = &self.seats[side.index()];
+            let label = seat.label();
+            let has_moved = later_moves.iter().any(|(mover, _)| *mover == side);
+            if name.is_empty() {
+                label
+            } else if has_moved && !seat.is_person() && !name.ends_with(&label) {
+                format!("{name}, then {label}")
+            } else {
+                name.clone()
+            }
         })
     }
 
@@ -257,6 +279,8 @@ impl GameSession {
         for mv in self.record.moves.drain(ply..).rev() {
             self.position.undo(mv, ());
         }
+        self.recorded_plies = self.recorded_plies.min(ply);
+        self.record.dealt = self.record.dealt.min(ply);
         self.forget_recorded_result();
     }
 
@@ -332,11 +356,11 @@ impl GameSession {
     }
 }
 
-/// A record with no names and no result.
-fn bare_record(start: &Position, moves: &[MoveIndex]) -> Record<Position> {
+/// A record with no moves, no names and no result.
+fn empty_record(start: &Position) -> Record<Position> {
     Record {
         start: start.clone(),
-        moves: moves.to_vec(),
+        moves: Vec::new(),
         dealt: 0,
         names: Default::default(),
         result: None,

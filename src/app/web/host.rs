@@ -1,7 +1,7 @@
 //! Carries out the page's requests on the game, and moves for its machines.
 
 use super::{
-    hosted_game::HostedGame,
+    hosted_game::{HostedGame, Origin},
     http::{Answer, Response},
     seating::{Opponent, Opponents, SeatChoice, seat_json},
     shared::Shared,
@@ -9,11 +9,12 @@ use super::{
 };
 use crate::{
     Result,
-    app::play::{GameSession, Seat},
+    app::play::{GameSession, Seat, levels},
     core::{
         error::excerpt,
         parameters::same_name,
         registry::{Position, RecordFile, Registry},
+        search::Level,
     },
 };
 use serde_json::{Value, json};
@@ -103,16 +104,21 @@ impl GameHost {
             "game": session.start().setup().game,
             "title": session.start().title(),
             "players": self.opponents_by_game(),
+            "levels": levels().map(Level::description).collect::<Value>(),
+            "fixed_strengths": self.opponents.fixed_strengths(),
             "games": self.games(),
             "seats": seats.map(|(seat, label)| seat_json(seat, &label)).collect::<Value>(),
             "result": view.result(),
             "reason": view.end_reason,
             "recorded_result": session.recorded_result(),
             "moves": view.history.iter().map(|step| step.text.as_str()).collect::<Value>(),
+            "dealt": session.line().dealt,
             "legal": view.legal.iter().map(view::step).collect::<Value>(),
             "number": game.number,
             "can_undo": session.clone().take_back(),
-            "previous": game.previous.as_ref().map(view::summary),
+            "previous": game.kept.front().map(|kept| view::summary(&kept.session)),
+            "kept": game.kept.len(),
+            "review": game.review,
             "paused": game.is_paused,
             "trouble": game.error,
         });
@@ -186,9 +192,9 @@ impl GameHost {
         self.game.read().session.seed().wrapping_add(1)
     }
 
-    fn replace(&self, session: GameSession) -> Answer<()> {
+    fn replace(&self, session: GameSession, origin: Origin) -> Answer<()> {
         self.change(|game| {
-            game.replace(session);
+            game.replace(session, origin);
             Ok(())
         })
     }
@@ -198,14 +204,14 @@ impl GameHost {
         let start = self.start_of(game)?;
         let seats = self.opponents.seats(start.info(), seats)?;
         let session = GameSession::open(start, seats, None, self.next_seed());
-        self.replace(unprocessable(session)?)
+        self.replace(unprocessable(session)?, Origin::Board)
     }
 
     /// Replaces the game with its first `ply` moves, from which these seats play on.
     pub(super) fn play_on(&self, ply: usize, seats: &[SeatChoice; 2]) -> Answer<()> {
         let session = self.session_at(ply, None)?;
         let seats = self.opponents.seats(session.start().info(), seats)?;
-        self.replace(unprocessable(session.with_seats(seats))?)
+        self.replace(unprocessable(session.with_seats(seats))?, Origin::OtherGame)
     }
 
     /// Replaces the game with one from a record file, and returns what the user should know of how
@@ -223,10 +229,7 @@ impl GameHost {
         let setup = unprocessable(file.setup_over(&self.registry, assumed))?;
         let start = unprocessable(self.registry.start(&setup))?;
         let session = unprocessable(self.seat_record(&file, &start))?;
-        self.change(|game| {
-            game.replace_from_file(session);
-            Ok(())
-        })?;
+        self.replace(session, Origin::File)?;
 
         if file.names_game() {
             return Ok(file.note(&start));

@@ -5,14 +5,38 @@ use crate::{
     Result,
     app::play::{GameSession, Seat, Step, View},
 };
+use serde_json::Value;
+use std::{collections::VecDeque, sync::Arc};
+
+/// The server keeps this many of the games that others have replaced.
+const MOST_KEPT_GAMES: usize = 100;
+
+/// Where else the moves of a game are to be had.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Origin {
+    /// Nowhere.
+    Board,
+    File,
+    /// In the game of which they are the beginning.
+    OtherGame,
+}
+
+/// A game that another has replaced, to which the page can go back.
+#[derive(Clone)]
+pub(super) struct KeptGame {
+    pub session: GameSession,
+    review: Option<Value>,
+    is_paused: bool,
+}
 
 #[derive(Clone)]
 pub(super) struct HostedGame {
     pub session: GameSession,
-    /// The game that this one replaced, to which the page can go back.
-    pub previous: Option<GameSession>,
-    /// Whether the game is as a file has it, and so can be opened again.
-    is_from_file: bool,
+    origin: Origin,
+    /// The review of these moves as the page receives it, once there is one.
+    pub review: Option<Value>,
+    /// The next game to go back to comes first. They are shared, since the whole is often cloned.
+    pub kept: VecDeque<Arc<KeptGame>>,
     /// Whether the machines wait. People move regardless.
     pub is_paused: bool,
     /// Why a machine could not move.
@@ -25,15 +49,28 @@ pub(super) struct HostedGame {
 
 impl HostedGame {
     pub(super) fn new(session: GameSession) -> Self {
-        Self {
+        let mut game = Self {
             session,
-            previous: None,
-            is_from_file: false,
+            origin: Origin::Board,
+            review: None,
+            kept: VecDeque::new(),
             is_paused: false,
             error: None,
             revision: 0,
             number: 0,
+        };
+
+        // Other people's game is not added to before the user has seen it.
+        let line = game.session.line();
+        if line.result.is_some() || line.names.iter().any(|name| !name.is_empty()) {
+            game.is_paused = game.is_machines_turn();
         }
+        game
+    }
+
+    fn is_machines_turn(&self) -> bool {
+        let view = self.session.view();
+        view.outcome.is_none() && !self.is_persons_turn(&view)
     }
 
     fn is_persons_turn(&self, view: &View) -> bool {
@@ -71,7 +108,8 @@ impl HostedGame {
 
     pub(super) fn play(&mut self, text: &str) -> Result<()> {
         self.session.play(text)?;
-        self.is_from_file = false;
+        self.origin = Origin::Board;
+        self.review = None;
         Ok(())
     }
 
@@ -87,39 +125,53 @@ impl HostedGame {
         if !self.session.take_back() {
             return Err(Response::refusal(409, "there is no move to take back"));
         }
+        self.review = None;
         // Otherwise two machines would play the move again at once.
         self.is_paused |= !self.session.seats().iter().any(Seat::is_person);
         Ok(())
     }
 
-    /// Puts another game on the board, and keeps this one.
-    pub(super) fn replace(&mut self, session: GameSession) {
-        let replaced = std::mem::replace(&mut self.session, session);
-
-        // A game that nobody has played in must not push out one that would be lost.
-        let has_choices = replaced.clone().take_back();
-        if has_choices && (!self.is_from_file || self.previous.is_none()) {
-            self.previous = Some(replaced);
+    /// Puts another game on the board, and keeps this one. No machine adds to a file's game before
+    /// the user has seen it.
+    pub(super) fn replace(&mut self, session: GameSession, origin: Origin) {
+        if let Some(replaced) = self.swap(session, origin) {
+            self.kept.push_front(replaced);
+            self.kept.truncate(MOST_KEPT_GAMES);
         }
-        self.number += 1;
-        self.is_from_file = false;
-        self.is_paused = false;
+        self.is_paused = origin == Origin::File && self.is_machines_turn();
     }
 
-    /// Puts a file's game on the board. No machine adds to it before the user has seen it.
-    pub(super) fn replace_from_file(&mut self, session: GameSession) {
-        self.replace(session);
-        let view = self.session.view();
-        self.is_from_file = true;
-        self.is_paused = view.outcome.is_none() && !self.is_persons_turn(&view);
-    }
-
-    /// Goes back to the game that this one replaced.
+    /// Goes back to the game that this one replaced. This one goes behind all that are kept, so
+    /// that going back again and again reaches each of them.
     pub(super) fn restore(&mut self) -> Answer<()> {
-        let Some(previous) = self.previous.take() else {
+        let Some(previous) = self.kept.pop_front() else {
             return Err(Response::refusal(409, "there is no game to go back to"));
         };
-        self.replace(previous);
+        let replaced = self.swap(previous.session.clone(), Origin::Board);
+        self.kept.extend(replaced);
+        self.review.clone_from(&previous.review);
+        self.is_paused = previous.is_paused;
         Ok(())
+    }
+
+    /// Puts a game on the board, and returns the one that was there if it is worth keeping.
+    fn swap(&mut self, session: GameSession, origin: Origin) -> Option<Arc<KeptGame>> {
+        let is_elsewhere = match self.origin {
+            Origin::Board => false,
+            // Otherwise leafing through a file would keep every one of its games.
+            Origin::File => origin == Origin::File && !self.kept.is_empty(),
+            Origin::OtherGame => true,
+        };
+        let has_choices = self.session.clone().take_back();
+        let is_worth_keeping = self.review.is_some() || (has_choices && !is_elsewhere);
+
+        let replaced = KeptGame {
+            session: std::mem::replace(&mut self.session, session),
+            review: self.review.take(),
+            is_paused: self.is_paused,
+        };
+        self.origin = origin;
+        self.number += 1;
+        is_worth_keeping.then(|| Arc::new(replaced))
     }
 }

@@ -7,8 +7,9 @@ use super::{
 use crate::{
     app::play::{GameSession, Judge, STANDING_NODES, Standing, Step},
     core::{
-        game::Game,
-        registry::{Mark, REVIEW_NODES, ReviewedMove},
+        game::play_line,
+        record::Record,
+        registry::{Mark, Position, REVIEW_NODES, ReviewedMove},
     },
 };
 use serde_json::{Value, json};
@@ -43,7 +44,7 @@ impl Judging {
         }))
     }
 
-    /// Judges every move, unless the game changes first.
+    /// Judges every move, unless the game changes first. The review stays with the game.
     pub(super) fn review(&self, host: &GameHost) -> Answer<Value> {
         let _guard = self
             .review_lock
@@ -63,21 +64,18 @@ impl Judging {
             }
         });
         let reviewed = reviewed.map_err(|error| Response::refusal(422, error))?;
-        host.snapshot().require_revision(Some(game.revision))?;
 
-        let mut position = line.start.clone();
-        let mut moves = Vec::new();
-        for judged in &reviewed {
-            let best = judged.best_line.first().map(|&mv| Step::new(&position, mv));
-            moves.push(reviewed_json(judged, best));
-            position.play_unchecked(judged.played);
-        }
-        Ok(json!({
-            "revision": game.revision,
+        let review = json!({
             "judge": judge.name,
             "nodes": REVIEW_NODES,
-            "review": moves,
-        }))
+            "review": Value::from_iter(reviewed.iter().map(|judged| reviewed_json(line, judged))),
+        });
+        host.change(|hosted| {
+            hosted.require_revision(Some(game.revision))?;
+            hosted.review = Some(review.clone());
+            Ok(())
+        })?;
+        Ok(review)
     }
 
     pub(super) fn progress(&self) -> Value {
@@ -94,12 +92,19 @@ fn standing_json(standing: Standing) -> Value {
     json!({"score": standing.score, "win_chance": standing.win_chance})
 }
 
-fn reviewed_json(judged: &ReviewedMove, best: Option<Step>) -> Value {
+fn reviewed_json(game: &Record<Position>, judged: &ReviewedMove) -> Value {
+    let mut position = game.start.clone();
+    play_line(&mut position, &game.moves[..judged.ply - 1]);
+    let best = judged.best_line.first();
+    let has_better = best.is_some_and(|&mv| mv != judged.played);
+    let best = best.map(|&mv| Step::new(&position, mv));
     json!({
         "ply": judged.ply,
         "side": judged.side.index(),
         "best": best.as_ref().map(super::view::step),
+        "has_better": has_better,
         "loss": judged.loss(),
+        "explanation": judged.explanation(),
         "mark": judged.mark().map(Mark::name),
         "standing": standing_json(Standing::new(judged.played_evaluation, judged.side)),
     })

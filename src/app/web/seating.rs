@@ -2,7 +2,7 @@
 
 use super::http::{Answer, Response};
 use crate::{
-    app::play::Seat,
+    app::play::{Seat, level_in_name, levels},
     core::{
         error::excerpt,
         registry::{GameInfo, Source},
@@ -27,8 +27,15 @@ impl Opponent {
         Seat::Machine {
             name: self.name.clone(),
             source: self.source.clone(),
-            limit: Limit::Level(level),
+            limit: Limit::Level(level_in_name(&self.name).unwrap_or(level)),
         }
+    }
+
+    /// How it plays, if no choice of level changes that.
+    fn fixed_strength(&self) -> Option<String> {
+        let has_no_levels = matches!(self.source, Source::Random | Source::Engine(_));
+        let is_fixed = has_no_levels || level_in_name(&self.name).is_some();
+        self.seat(Level::USUAL).strength().filter(|_| is_fixed)
     }
 }
 
@@ -47,6 +54,12 @@ impl Opponents {
     /// Those that can play this game.
     pub(super) fn of(&self, game: &GameInfo) -> impl Iterator<Item = &Opponent> {
         self.0.iter().filter(|opponent| opponent.source.plays(game))
+    }
+
+    /// How each of those plays for which the page can choose no level, by name.
+    pub(super) fn fixed_strengths(&self) -> Value {
+        let entry = |known: &Opponent| Some((known.name.clone(), known.fixed_strength()?));
+        self.0.iter().filter_map(entry).collect()
     }
 
     pub(super) fn seats(&self, game: &GameInfo, choices: &[SeatChoice; 2]) -> Answer<[Seat; 2]> {
@@ -70,7 +83,6 @@ impl Opponents {
 
     /// The seat that the page would have recorded under this name, or else a person's.
     pub(super) fn recorded_as(&self, game: &GameInfo, name: &str) -> Seat {
-        let levels = || (1..=Level::HIGHEST.number()).filter_map(Level::new);
         self.of(game)
             .flat_map(|opponent| levels().map(|level| opponent.seat(level)))
             .find(|seat| seat.label() == name)

@@ -5,7 +5,7 @@ use crate::{
     Error, Result,
     app::{
         cli::{output, players::ResolvedPlayer},
-        play::GameSession,
+        play::{GameSession, level_in_name},
         web::{GameHost, Opponent, Playing, Server},
     },
     core::{
@@ -54,7 +54,7 @@ fn list_opponents(
         .into_iter()
         .map(|name| find_player(registry, Some(name)));
     let mut opponents: Vec<Opponent> = Vec::new();
-    for player in [Ok(player)].into_iter().chain(others) {
+    for (index, player) in [Ok(player)].into_iter().chain(others).enumerate() {
         let ResolvedPlayer {
             label,
             name,
@@ -70,11 +70,18 @@ fn list_opponents(
                 .fix("leave out the @ and what follows it"));
         }
 
+        // The first player's level is that of its seat. Any other is offered at its own level.
+        let name = match limit {
+            Some(Limit::Level(level)) if index > 0 => format!("{name}@level{}", level.number()),
+            _ => name,
+        };
+
         // Two names for one built-in player are listed once, but every genome file is listed.
         let is_file = matches!(source, Source::Saved(_));
-        let is_listed = opponents
-            .iter()
-            .any(|listed| listed.name == name || (listed.source == source && !is_file));
+        let is_listed = opponents.iter().any(|listed| {
+            let has_same_level = level_in_name(&listed.name) == level_in_name(&name);
+            listed.name == name || (listed.source == source && has_same_level && !is_file)
+        });
         if !is_listed {
             opponents.push(Opponent { name, source });
         }

@@ -1,5 +1,6 @@
 //! The questions before a game. Each gives `None` at the end of input.
 
+use super::describe_levels;
 use crate::{
     Result,
     app::cli::{input, options::parse_level, output, side::parse_side},
@@ -28,6 +29,7 @@ pub(super) fn ask_side(start: &Position) -> Result<Option<Side>> {
 }
 
 pub(super) fn ask_level() -> Result<Option<Level>> {
+    output::result(describe_levels("How well your opponent plays:"))?;
     ask(
         "Level: 1 to 5",
         &Level::USUAL.number().to_string(),

@@ -38,7 +38,10 @@ struct Terminal {
 
 pub(super) fn play(settings: GameSettings, session: GameSession) -> Result<()> {
     let view = session.view();
-    let opponent = printable(&settings.opponent.label());
+    let mut opponent = printable(&settings.opponent.label());
+    if let Some(strength) = settings.opponent.strength() {
+        opponent += &format!(" ({strength})");
+    }
     output::result(format_args!(
         "{}: you are {} against {opponent}.\n{HELP}",
         settings.start.title(),

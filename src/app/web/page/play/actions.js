@@ -41,6 +41,7 @@ onUpdate(() => {
   byId("restore").hidden = !game.previous;
   if (game.previous) {
     const { label, moves } = game.previous;
-    byId("restore").textContent = `Back to the last game (${label}, move ${moves})`;
+    const others = game.kept > 1 ? `, and ${game.kept - 1} more behind it` : "";
+    byId("restore").textContent = `Back to the last game (${label}, move ${moves})${others}`;
   }
 });

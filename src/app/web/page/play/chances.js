@@ -3,7 +3,7 @@
 import { Refusal, byId, call, setText } from "../page.js";
 import { goTo } from "./moves.js";
 import { asSentence } from "./server.js";
-import { PERSON, onUpdate, shownPly, state } from "./state.js";
+import { PERSON, onUpdate, reviewedMove, shownPly, state } from "./state.js";
 
 /** @typedef {import("./state.js").Standing} Standing */
 
@@ -62,7 +62,7 @@ function viewer() {
 /** The viewer's standing after each number of moves. A review has looked deeper, and so prevails. */
 function viewersStandings() {
   return Array.from({ length: state.game.moves.length + 1 }, (_, ply) => {
-    const standing = state.review?.review[ply - 1]?.standing ?? known.standings[ply];
+    const standing = reviewedMove(ply)?.standing ?? known.standings[ply];
     if (!standing || viewer() === 0) return standing;
     return { score: -standing.score, win_chance: standing.win_chance === null ? null : 1 - standing.win_chance };
   });
@@ -98,7 +98,7 @@ function drawCurve(standings) {
 function draw() {
   const standings = viewersStandings();
   const sample = standings.find(Boolean);
-  const source = state.review ?? method;
+  const source = state.game.review ?? method;
   drawCurve(standings);
   if (!sample || !source) {
     setText("chance", "Chance of winning: …");

@@ -2,7 +2,7 @@
 
 import { byId, call, enable, make, onPress } from "../page.js";
 import { complain } from "./server.js";
-import { onUpdate, shownPly, state, update } from "./state.js";
+import { onUpdate, reviewedMove, shownPly, state, update } from "./state.js";
 
 /** @type {Record<string, string>} */
 const KEYS = {
@@ -83,7 +83,7 @@ onUpdate(() => {
   if (!current?.ariaCurrent) list.scrollTop = (current?.offsetTop ?? 0) - list.clientHeight / 2;
   items.forEach((item, index) => {
     item.ariaCurrent = item === current ? "step" : null;
-    item.className = state.review?.review[index]?.mark ?? "";
+    item.className = reviewedMove(index + 1)?.mark ?? "";
   });
 
   for (const id of ["first", "back"]) enable(id, state.isConnected && ply > 0);

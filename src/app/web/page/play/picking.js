@@ -85,13 +85,14 @@ onUpdate(() => {
   const position = shownPosition();
   const [isFirstPerson, isSecondPerson] = game.seats.map(({ player }) => player === PERSON);
   const sitsOpposite = game.board.look === "men" && isSecondPerson && !isFirstPerson;
+  const marked = markedMove();
 
   board.show(withPieceMoved(position.board), sitsOpposite !== state.isFlipped, {
     classes: {
       playable: nextCells(),
       picked,
       unconfirmed: unconfirmed === null ? [] : [unconfirmed],
-      hinted: (hint ?? markedMove()?.best)?.path ?? [],
+      hinted: (hint ?? (marked?.has_better ? marked.best : null))?.path ?? [],
     },
     heat: state.showsHeat && !picked.length ? heatMap(position.heat) : undefined,
     trail: picked,

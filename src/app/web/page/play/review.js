@@ -1,15 +1,15 @@
-// The review of a game that has ended: its mistakes and blunders, each with a better move.
+// The review of a game that has ended: its mistakes and blunders, each explained.
 
 import { byId, call, enable, make, onPress, setText, sleep } from "../page.js";
 import { jumpTo } from "./moves.js";
-import { complain } from "./server.js";
+import { accept, complain } from "./server.js";
 import { onUpdate, state, update } from "./state.js";
 
 const PROGRESS_MILLISECONDS = 400;
 
 let isReviewing = false;
-/** The review whose marked moves are listed. */
-let listed = /** @type {import("./state.js").Review | null} */ (null);
+/** The marked moves that are listed, as text. The list is left alone while they stay the same. */
+let listed = "";
 
 async function showProgress() {
   for (let reviewed = 0; isReviewing; await sleep(PROGRESS_MILLISECONDS)) {
@@ -23,46 +23,61 @@ async function askForReview() {
   isReviewing = true;
   update({ notice: "" });
   showProgress();
-  const review = await call("review", {}).catch((error) => {
+  try {
+    await call("review", {});
+    const hadFocus = document.activeElement === byId("review");
+    accept(await call("game"));
+    // The button has gone, so the keyboard goes on from what took its place.
+    const hasLostFocus = hadFocus || document.activeElement === document.body;
+    if (hasLostFocus) (byId("marked").querySelector("button") ?? byId("moves")).focus({ preventScroll: true });
+    byId("reviewing").scrollIntoView({ block: "nearest" });
+  } catch (error) {
     if (game === state.game) complain(error);
-  });
+  }
   isReviewing = false;
-
-  const hadFocus = document.activeElement === byId("review");
-  update(review?.revision === state.game.revision ? { review } : {});
-  // The button has gone, so the keyboard goes on from what took its place.
-  if (hadFocus && state.review) (byId("marked").querySelector("button") ?? byId("moves")).focus();
+  update({});
 }
 
 /** @param {import("./state.js").ReviewedMove} judged */
-function makeItem({ ply, side, mark, best, loss, standing }) {
+function makeItem({ ply, side, mark, explanation, best, has_better }) {
   const { board, moves } = state.game;
-  const cost = standing.win_chance === null ? "" : ` (−${Math.round(loss * 100)}%)`;
-  const text = `${ply}. ${board.sides[side]} ${moves[ply - 1]}: ${mark}${cost}; better ${best.move}`;
+  const better = has_better ? `; better ${best.move}` : "";
+  const text = `${ply}. ${board.sides[side]} ${moves[ply - 1]}: ${mark}, ${explanation}${better}`;
   const button = make("button", "", text);
   button.onclick = () => jumpTo(ply - 1);
   return make("li", "", button);
 }
 
-/** @param {import("./state.js").Review | null} review */
-function list(review) {
-  const moves = review?.review ?? [];
+/** @param {import("./state.js").ReviewedMove[]} moves */
+function note(moves) {
+  const { dealt } = state.game;
+  const sentences = [moves.some(({ mark }) => mark) ? "Choose a move to see it on the board." : "No move is marked."];
+  if (dealt === 1) sentences.push("The first move was dealt, and is not judged.");
+  if (dealt > 1) sentences.push(`The first ${dealt} moves were dealt, and are not judged.`);
+  if (moves.every(({ standing }) => standing.win_chance === null)) {
+    sentences.push("Only moves that bear on a forced result are marked.");
+  }
+  return sentences.join(" ");
+}
+
+/** @param {import("./state.js").ReviewedMove[]} moves */
+function list(moves) {
   const marked = moves.filter(({ mark }) => mark);
-  const hasChance = moves.some(({ standing }) => standing.win_chance !== null);
-  const advice = marked.length ? "Choose a move to see the better one." : "No move is marked.";
-  const limit = hasChance ? "" : " Only moves that change a forced result are marked.";
-  byId("marked").replaceChildren(...marked.map(makeItem));
-  setText("review-note", review ? advice + limit : "");
-  listed = review;
+  const text = JSON.stringify([state.connection, state.game.number, marked]);
+  if (text !== listed) byId("marked").replaceChildren(...marked.map(makeItem));
+  listed = text;
 }
 
 onPress("review", askForReview);
 
 onUpdate(() => {
-  const { game, review } = state;
+  const { game } = state;
+  const { review } = game;
   const hasEnded = Boolean(game.result ?? game.recorded_result) && game.moves.length > 0;
-  byId("review").hidden = !hasEnded || review !== null;
+  byId("reviewing").hidden = !hasEnded && !review;
+  byId("review").hidden = review !== null;
   enable("review", state.isConnected && !isReviewing);
   if (!isReviewing) setText("review", "Review the game");
-  if (review !== listed) list(review);
+  setText("review-note", review ? note(review.review) : "");
+  list(review?.review ?? []);
 });

@@ -53,7 +53,7 @@ export function accept(game, isFresh = false) {
   const goesOn =
     !isFresh &&
     game.number === state.game.number &&
-    game.moves.length > state.game.moves.length &&
+    game.moves.length >= state.game.moves.length &&
     state.game.moves.every((move, ply) => move === game.moves[ply]);
   update({
     game,
@@ -61,7 +61,6 @@ export function accept(game, isFresh = false) {
     picked: [],
     unconfirmed: null,
     hint: null,
-    review: null,
     notice: "",
     isSending: false,
     isConnected: true,

@@ -10,12 +10,13 @@
  * @property {number} ply
  * @property {number} side
  * @property {Step} best
- * @property {number} loss
+ * @property {boolean} has_better Whether `best` is another move than the one played.
+ * @property {string | null} explanation What the move does, in words.
  * @property {string | null} mark
  * @property {Standing} standing After the move.
  */
 
-/** @typedef {{revision: number, judge: string, nodes: number, review: ReviewedMove[]}} Review */
+/** @typedef {{judge: string, nodes: number, review: ReviewedMove[]}} Review */
 
 /**
  * @typedef {object} Position
@@ -33,14 +34,19 @@
  * @property {string} title
  * @property {{name: string, label: string, sides: string[]}[]} games Those that the server can play.
  * @property {Record<string, string[]>} players
+ * @property {string[]} levels How each is weakened, from level 1 on.
+ * @property {Record<string, string>} fixed_strengths How those players play for which no level can be chosen.
  * @property {(Choice & {label: string})[]} seats
  * @property {string | null} result
  * @property {string | null} reason Why the game has ended.
  * @property {string | null} recorded_result A record's word on a game that did not end on the board.
  * @property {string[]} moves
+ * @property {number} dealt How many of the first moves were dealt as an opening.
+ * @property {Review | null} review The review of these moves, once it has been asked for.
  * @property {Step[]} legal
  * @property {boolean} can_undo
- * @property {{label: string, moves: number} | null} previous The game that this one replaced.
+ * @property {{label: string, moves: number} | null} previous The game to go back to.
+ * @property {number} kept How many games can be gone back to, one after another.
  * @property {boolean} paused
  * @property {string | null} trouble
  */
@@ -59,8 +65,6 @@ export const state = {
   /** A small cell that has been chosen once, and is played when it is chosen again. */
   unconfirmed: /** @type {number | null} */ (null),
   hint: /** @type {Step | null} */ (null),
-  /** The review of the game as it stands, once it has been asked for. */
-  review: /** @type {Review | null} */ (null),
   /** Why the user's last request was refused. */
   notice: "",
   isSending: false,
@@ -97,9 +101,15 @@ export function putDown() {
 export const shownPosition = () => state.earlier ?? state.game;
 export const shownPly = () => state.earlier?.ply ?? state.game.moves.length;
 
+/**
+ * The review's word on a move, which is missing for one that was dealt.
+ * @param {number} number Counted from one.
+ */
+export const reviewedMove = (number) => state.game.review?.review.find(({ ply }) => ply === number);
+
 /** The review's word on the move that follows the position shown, if that move is marked. */
 export function markedMove() {
-  const judged = state.review?.review[shownPly()];
+  const judged = reviewedMove(shownPly() + 1);
   return judged?.mark ? judged : null;
 }
 

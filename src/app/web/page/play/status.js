@@ -3,7 +3,7 @@
 import { squareName } from "../board.js";
 import { byId, setText } from "../page.js";
 import { asSentence } from "./server.js";
-import { PERSON, markedMove, mustPass, nextCells, onUpdate, state } from "./state.js";
+import { PERSON, markedMove, mustPass, nextCells, onUpdate, reviewedMove, state } from "./state.js";
 
 /** A pass leaves the board as it was, so it is told until both sides have moved on. */
 function recentPass() {
@@ -31,6 +31,13 @@ function prompt() {
   return `${recentPass()}${game.board.sides[game.turn]} to move.${forbidden}`;
 }
 
+/** @param {number} ply */
+function describeMove(ply) {
+  const { moves, dealt } = state.game;
+  const remark = ply <= dealt ? "dealt" : reviewedMove(ply)?.explanation;
+  return `Move ${ply} of ${moves.length}: ${moves[ply - 1]}${remark ? ` (${remark})` : ""}`;
+}
+
 /** @returns {string[]} The text, and the class that styles it. */
 function status() {
   const { game, earlier, notice } = state;
@@ -39,10 +46,11 @@ function status() {
   const marked = markedMove();
   if (marked) {
     const played = `${game.board.sides[marked.side]} played ${game.moves[marked.ply - 1]}`;
-    return [`Here ${played}, a ${marked.mark}. Better was ${marked.best.move}.`, ""];
+    const better = marked.has_better ? ` Better was ${marked.best.move}.` : "";
+    return [`Here ${played}, a ${marked.mark} (${marked.explanation}).${better}`, ""];
   }
   if (earlier) {
-    const place = earlier.ply ? `Move ${earlier.ply} of ${game.moves.length}: ${game.moves[earlier.ply - 1]}` : "The start";
+    const place = earlier.ply ? describeMove(earlier.ply) : "The start";
     return [`${place}. Press » to return to the last move.`, ""];
   }
   if (game.result) return [game.reason ? `${game.result}: ${game.reason}.` : `${game.result}.`, "over"];
