@@ -87,6 +87,14 @@ impl Game for ConnectFour {
     fn key(&self) -> u64 {
         self.discs[0] + (self.discs[0] | self.discs[1])
     }
+
+    /// Optional: with this, a match counts an opening and its mirror image as one.
+    fn symmetric_key(&self) -> u64 {
+        let key = self.key();
+        let column = |index: usize| key >> (index * STRIDE) & ((1 << STRIDE) - 1);
+        let mirrored = (0..COLUMNS).fold(0, |mirrored, index| mirrored << STRIDE | column(index));
+        key.min(mirrored)
+    }
 }
 
 /// A move is the letter of its column.

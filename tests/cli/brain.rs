@@ -103,3 +103,32 @@ fn end_stops_a_search_and_nothing_is_printed() {
     assert!(replies.next().is_none());
     assert!(brain.wait().unwrap().success());
 }
+
+#[test]
+fn a_shorter_turn_ends_a_search_with_a_move() {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_pbrain-evoku"));
+    let mut brain = command
+        .arg("classic")
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .spawn()
+        .unwrap();
+    let mut input = brain.stdin.take().unwrap();
+    let mut replies = BufReader::new(brain.stdout.take().unwrap()).lines();
+    let mut send = |text: &str| input.write_all(text.as_bytes()).unwrap();
+
+    for millis in [0, 500] {
+        send("START 15\n");
+        assert_eq!(replies.next().unwrap().unwrap(), "OK");
+        let began = Instant::now();
+        send("INFO timeout_turn 60000\nTURN 7,7\n");
+        std::thread::sleep(Duration::from_millis(200));
+        send(&format!("INFO timeout_turn {millis}\n"));
+        assert!(replies.next().unwrap().unwrap().contains(','));
+        // The cut in the first game does not hurry the second.
+        let expected = Duration::from_millis(millis * 9 / 10)..Duration::from_secs(20);
+        assert!(expected.contains(&began.elapsed()), "{:?}", began.elapsed());
+    }
+    drop(input);
+    assert!(brain.wait().unwrap().success());
+}

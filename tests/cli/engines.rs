@@ -97,7 +97,7 @@ fn pit(player: &str) -> Command {
     command.args([
         "pit",
         player,
-        "classic",
+        "classic@2",
         "--games",
         "2",
         "--threads",
@@ -260,7 +260,7 @@ fn an_engine_that_never_plays_is_an_error_that_quotes_it() {
     }
 
     let cheat = Mock::moving("echo 99,99");
-    let mut long_match = Scratch::new().command("pit classic --games 100");
+    let mut long_match = Scratch::new().command("pit classic@2 --games 100");
     long_match.current_dir(cheat.0.path()).arg(cheat.player());
     assert_contains(&fail(2, &mut long_match), "never made a move");
 }
@@ -271,7 +271,7 @@ fn forfeits_decide_no_sprt_and_reach_no_target() {
     let mock = Mock::failing("exit 3");
     let (result, _) = finish(
         scratch
-            .command("pit classic --sprt --json")
+            .command("pit classic@2 --sprt --json")
             .arg(mock.player()),
     );
     assert_eq!(result["forfeits"], 20);
@@ -279,7 +279,12 @@ fn forfeits_decide_no_sprt_and_reach_no_target() {
     assert_eq!(result["sprt"]["accepted"], serde_json::Value::Null);
     assert_eq!(result["sprt"]["gave_up"], "forfeits");
 
-    let text = succeed(scratch.command("pit classic --games 2").arg(mock.player())).stdout;
+    let text = succeed(
+        scratch
+            .command("pit classic@2 --games 2")
+            .arg(mock.player()),
+    )
+    .stdout;
     assert_contains(&text, "forfeited 2 games");
 
     let mut train = scratch.command(&format!("train {TINY} --set stop.target_score=0.1"));
@@ -393,7 +398,7 @@ fn an_engine_can_be_given_its_own_folder_and_a_log() {
     scratch.write("its own/weights", "");
     std::os::unix::fs::symlink("/bin/sh", scratch.path("its own/sh")).unwrap();
     let pit = |player: &str| {
-        let mut command = scratch.command("pit classic --games 2 --json --engine-log logs");
+        let mut command = scratch.command("pit classic@2 --games 2 --json --engine-log logs");
         command.arg(player);
         command
     };

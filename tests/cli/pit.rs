@@ -152,6 +152,7 @@ fn flags_that_do_nothing_or_do_not_exist_say_so() {
         "--shuffle",
         "--time-margin=0",
         "--start-time=1s",
+        "--memory=1GB",
         "--engine-log=x",
     ] {
         let notes = stderr_of(&scratch, &format!("pit random random --games 2 {flag}"));

@@ -32,7 +32,7 @@ const MAX_SPRT_ELO: f64 = 1000.0;
                   evoku pit champion@2 classic@4")]
 pub(super) struct Args {
     /// A genome file, a run folder, RUN:GENERATION, champion, classic, random or engine:COMMAND;
-    /// add @4 or @100ms for its own depth or clock
+    /// add @4 or @100ms for its own depth or clock. Without a limit, it gets its opponent's clock
     a: String,
     /// Its opponent
     b: String,

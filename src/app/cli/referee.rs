@@ -1,6 +1,7 @@
 //! What `pit` and `rank` share: it enters the players, has their games played and saved, and keeps
 //! count of their forfeits and their time.
 
+mod clock;
 mod options;
 mod player;
 
@@ -10,16 +11,18 @@ pub(super) use player::MatchPlayer;
 use super::{interrupt, output, players::ResolvedPlayer, progress::Progress};
 use crate::{
     ErrorKind, Result,
-    app::match_state::{StateFile, Terms},
+    app::match_state::{StateFile, Terms, saved_terms},
     core::{
-        arena::{Conditions, Contest, PairResult},
-        registry::{Lineup, Position, Registry},
+        arena::{Conditions, Contest, Origin, PairResult, Repeats},
+        registry::{EngineOptions, Lineup, Position, Registry},
     },
 };
-use std::{ops::ControlFlow, time::Duration};
+use std::ops::ControlFlow;
 
 /// The reasons for this many of a player's forfeits are shown. The rest are only counted.
 const SHOWN_FORFEITS: u64 = 10;
+/// What engines were told in a match whose terms are of the first revision.
+const FIRST_REVISION_MEMORY: u64 = 32 << 20;
 
 /// Turns results into a command's outcome.
 pub(super) trait Scorer {
@@ -35,8 +38,11 @@ pub(super) struct Referee<'a> {
     pub start: Position,
     pub players: Vec<MatchPlayer>,
     lineup: Box<dyn Lineup>,
-    /// The engines' margin, if any plays.
-    time_margin: Option<Duration>,
+    /// How engines are run, if any plays.
+    engines: Option<EngineOptions>,
+    /// Whether `--state` holds terms of the first revision. Such a match goes on as it began: with
+    /// less memory for engines, and with no clock shared.
+    has_first_terms: bool,
 }
 
 impl<'a> Referee<'a> {
@@ -46,12 +52,20 @@ impl<'a> Referee<'a> {
         options: &'a MatchOptions,
         names: &[String],
     ) -> Result<Self> {
+        let saved = options.state.as_deref().and_then(saved_terms);
+        let has_first_terms = saved.is_some_and(|terms| terms.is_first_revision());
         let mut registry = registry.clone();
         if let Some(engines) = &mut registry.engines {
+            if has_first_terms {
+                engines.memory = FIRST_REVISION_MEMORY;
+            }
             options.set_engine_options(engines);
         }
         let find = |name: &String| ResolvedPlayer::find(&registry, name);
-        let named = names.iter().map(find).collect::<Result<Vec<_>>>()?;
+        let mut named = names.iter().map(find).collect::<Result<Vec<_>>>()?;
+        if !has_first_terms {
+            clock::share(&mut named, options.search.limit());
+        }
         options.threads.start()?;
 
         // The flags and the first genome say which game it is.
@@ -65,13 +79,20 @@ impl<'a> Referee<'a> {
         if !has_engine {
             options.warn_of_engine_flags();
         }
-        let engines = registry.engines.filter(|_| has_engine);
+        let has_threats = options
+            .search
+            .settings(None, &start.info().play_defaults)
+            .threats;
+        if has_threats && !players.iter().any(|player| player.has_plain_search) {
+            output::warn("--threats has no effect, as nobody uses the plain search; add --depth");
+        }
         Ok(Self {
             options,
             start,
             players,
             lineup,
-            time_margin: engines.map(|engines| engines.time_margin),
+            engines: registry.engines.filter(|_| has_engine),
+            has_first_terms,
         })
     }
 
@@ -121,7 +142,10 @@ impl<'a> Referee<'a> {
     ) -> Result<()> {
         let interrupt = interrupt::watch();
         let terms = self.terms(contest, meetings);
+        let lineup = &*self.lineup;
         let mut results = Results {
+            repeats: Repeats::new(self.is_repeatable()),
+            origin: &|place| contest.origin(lineup, meetings, place),
             players: &mut self.players,
             meetings,
             scorer,
@@ -140,6 +164,14 @@ impl<'a> Referee<'a> {
             if state.is_none() {
                 return Ok(());
             }
+            let may_be_tuned =
+                |player: &MatchPlayer| player.genome_settings.is_some() && !player.has_plain_search;
+            if self.has_first_terms && results.players.iter().any(may_be_tuned) {
+                output::note(
+                    "An earlier evoku began this match, and did not note its genomes' tuned \
+                     search settings. They must be as they were then.",
+                );
+            }
         }
 
         let mut progress = Progress::new("game", results.games(), 2 * results.planned as u64);
@@ -156,7 +188,7 @@ impl<'a> Referee<'a> {
             progress.update(results.games(), || results.scorer.status());
             ControlFlow::Continue(())
         };
-        let ending = contest.play_in_order(&*self.lineup, meetings, played, interrupt, &mut take);
+        let ending = contest.play_in_order(lineup, meetings, played, interrupt, &mut take);
         match ending {
             // What was played before an interruption is still a result.
             Err(error) if error.kind() != ErrorKind::Interrupted => Err(error),
@@ -166,10 +198,22 @@ impl<'a> Referee<'a> {
 
     fn terms(&self, contest: &Contest, meetings: &[[usize; 2]]) -> Terms {
         let conditions = &contest.conditions;
-        let mut terms = Terms::default();
+        let mut terms = if self.has_first_terms {
+            Terms::default()
+        } else {
+            Terms::latest()
+        };
         terms.add("game", self.start.title());
         for (player, number) in self.players.iter().zip(1..) {
             terms.add(format!("player {number}"), &player.identity);
+            if !self.has_first_terms
+                && let Some(settings) = &player.genome_settings
+            {
+                terms.add(
+                    format!("set of search settings for player {number}"),
+                    settings,
+                );
+            }
         }
         terms.add("number of meetings", meetings.len());
         terms.add("seed", contest.seed);
@@ -179,8 +223,11 @@ impl<'a> Referee<'a> {
         );
         terms.add("epsilon", conditions.epsilon);
         terms.add("use of --record", conditions.keeps_games);
-        if let Some(margin) = self.time_margin {
-            terms.add("time margin", format!("{margin:?}"));
+        if let Some(engines) = &self.engines {
+            terms.add("time margin", format!("{:?}", engines.time_margin));
+            if !self.has_first_terms || engines.memory != FIRST_REVISION_MEMORY {
+                terms.add("memory for engines", format!("{} bytes", engines.memory));
+            }
         }
         // The full search may change its moves between releases.
         terms.add("release", env!("CARGO_PKG_VERSION"));
@@ -216,6 +263,9 @@ struct Results<'a> {
     players: &'a mut [MatchPlayer],
     meetings: &'a [[usize; 2]],
     scorer: &'a mut dyn Scorer,
+    repeats: Repeats,
+    /// Where a pair begins, by its place in the order of play.
+    origin: &'a dyn Fn(usize) -> Option<Origin>,
     /// The pairs so far.
     count: usize,
     planned: usize,
@@ -226,7 +276,7 @@ impl Results<'_> {
         2 * self.count as u64
     }
 
-    fn add(&mut self, pair: PairResult, warn: &dyn Fn(String)) -> ControlFlow<()> {
+    fn add(&mut self, mut pair: PairResult, warn: &dyn Fn(String)) -> ControlFlow<()> {
         let meeting = self.meetings[self.count % self.meetings.len()];
         for (player, times) in meeting.into_iter().zip(pair.times) {
             self.players[player].times.add(times);
@@ -247,6 +297,8 @@ impl Results<'_> {
             }
         }
 
+        self.repeats
+            .mark(meeting, (self.origin)(self.count), &mut pair);
         self.count += 1;
         self.scorer.add(pair)?;
         if self.count < self.planned {

@@ -8,8 +8,9 @@ use super::{
 use crate::{
     Result,
     core::{
-        arena::{Batch, Conditions, GameRunner, PairResult, PlayPairing},
+        arena::{Batch, Conditions, GameRunner, Origin, PairResult, Pairing, PlayPairing},
         learn::LearningState,
+        random::Streams,
         state::TrainingState,
         store::checkpoint,
         train::Trainer,
@@ -137,6 +138,15 @@ impl Drop for Workers {
 impl GameRunner for ClusterRunner {
     fn prepare<'a>(&'a self, batch: &'a Batch<'a>) -> PlayPairing<'a> {
         self.local.prepare(batch)
+    }
+
+    fn origin(
+        &self,
+        pairing: Pairing,
+        conditions: &Conditions,
+        streams: Streams,
+    ) -> Option<Origin> {
+        self.local.origin(pairing, conditions, streams)
     }
 
     fn play(&self, batch: &Batch<'_>) -> Result<Vec<PairResult>> {

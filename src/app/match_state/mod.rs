@@ -82,6 +82,14 @@ impl StateFile {
     }
 }
 
+/// The terms that a file holds, if it holds any. [`StateFile::open`] says what is wrong if not.
+pub(crate) fn saved_terms(path: &Path) -> Option<Terms> {
+    // Opening a pipe would wait for ever.
+    let file = path.is_file().then(|| File::open(path).ok())??;
+    let (_, terms) = StateReader::new(BufReader::new(file)).ok()?;
+    Some(terms)
+}
+
 fn open_locked(path: &Path) -> Result<File> {
     let unusable = |problem: String| {
         Error::argument(problem)

@@ -5,6 +5,8 @@ use serde::{Deserialize, Serialize};
 
 /// A message quotes this many characters of a term.
 const QUOTED_LENGTH: usize = 200;
+/// The term that says how the others are to be read. The first revision had no such term.
+const REVISION: &str = "revision of the terms";
 
 /// All that decides a match's games, as names and values in words. The number of games is not
 /// among them: a longer match begins with the games of a shorter one.
@@ -12,6 +14,15 @@ const QUOTED_LENGTH: usize = 200;
 pub(crate) struct Terms(Vec<(String, String)>);
 
 impl Terms {
+    /// The beginning of a new match's terms. [`Terms::default`] begins those of the first revision.
+    pub(crate) fn latest() -> Self {
+        Self(vec![(REVISION.to_owned(), "2".to_owned())])
+    }
+
+    pub(crate) fn is_first_revision(&self) -> bool {
+        self.get(REVISION).is_none()
+    }
+
     pub(crate) fn add(&mut self, name: impl ToString, value: impl ToString) {
         self.0.push((name.to_string(), value.to_string()));
     }

@@ -3,6 +3,7 @@
 use super::{
     cross_table::CrossTable,
     pair::Conditions,
+    repeats::{Origin, Repeats},
     result::PairResult,
     runner::{Batch, GameRunner, Pairing, Participant},
     schedule,
@@ -54,7 +55,7 @@ impl Contest {
         watch: &mut dyn FnMut(&PairResult, &Tally) -> ControlFlow<()>,
     ) -> Result<Tally> {
         let mut tally = Tally::default();
-        let ending = self.play_in_order(runner, &[players], 0, &NO_INTERRUPT, &mut |_, result| {
+        let ending = self.play_all(runner, &[players], &mut |_, result| {
             tally.add(&result);
             watch(&result, &tally)
         });
@@ -77,18 +78,47 @@ impl Contest {
     ) -> Result<CrossTable> {
         let meetings: Vec<[usize; 2]> = schedule::round_robin(count).collect();
         let mut table = CrossTable::new(count, &meetings);
-        self.play_in_order(
-            runner,
-            &meetings,
-            0,
-            &NO_INTERRUPT,
-            &mut |players, result| {
-                let flow = watch(players, &result);
-                table.add(result);
-                flow
-            },
-        )?;
+        self.play_all(runner, &meetings, &mut |players, result| {
+            let flow = watch(players, &result);
+            table.add(result);
+            flow
+        })?;
         Ok(table)
+    }
+
+    /// Plays the whole contest in order, and marks the pairs that are repeats.
+    fn play_all(
+        &self,
+        runner: &dyn GameRunner,
+        meetings: &[[usize; 2]],
+        take: &mut dyn FnMut([usize; 2], PairResult) -> ControlFlow<()>,
+    ) -> Result<()> {
+        let mut repeats = Repeats::default();
+        let mut count = 0;
+        let mut mark_and_take = |players, mut result| {
+            repeats.mark(players, self.origin(runner, meetings, count), &mut result);
+            count += 1;
+            take(players, result)
+        };
+        self.play_in_order(runner, meetings, 0, &NO_INTERRUPT, &mut mark_and_take)
+    }
+
+    /// Where the pair with this place in the order of play begins.
+    pub(crate) fn origin(
+        &self,
+        runner: &dyn GameRunner,
+        meetings: &[[usize; 2]],
+        place: usize,
+    ) -> Option<Origin> {
+        let pairing = Pairing {
+            players: meetings[place % meetings.len()],
+            opening: (place / meetings.len()) as u64,
+        };
+        runner.origin(pairing, &self.conditions, self.streams())
+    }
+
+    fn streams(&self) -> Streams {
+        Streams::new(self.seed, 0, Purpose::Match)
     }
 
     /// Plays each opening in every meeting, on all threads, and hands over the results in order
@@ -123,7 +153,7 @@ impl Contest {
                 participants: &participants,
                 pairings: &pairings,
                 conditions: &self.conditions,
-                streams: Streams::new(self.seed, 0, Purpose::Match),
+                streams: self.streams(),
                 interrupt,
             };
             let began = Instant::now();

@@ -25,6 +25,7 @@ mod tally;
 pub(crate) mod compiled;
 mod cross_table;
 mod pair;
+mod repeats;
 mod runner;
 
 mod contest;
@@ -37,6 +38,7 @@ pub(crate) use opening::{OpeningLines, Openings};
 pub(crate) use pair::Conditions;
 pub use player::Contestant;
 pub(crate) use player::{Player, PlayerFactory};
+pub(crate) use repeats::{Origin, Repeats};
 pub(crate) use result::{MoveTimes, PairResult, PlayedGame};
 pub(crate) use runner::{Batch, GameRunner, LocalRunner, Pairing, Participant, PlayPairing};
 pub(crate) use stopwatch::Stopwatch;

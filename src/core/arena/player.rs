@@ -40,6 +40,11 @@ pub(crate) trait Player<G: Game> {
 /// Makes a player for each pair of games.
 pub(crate) trait PlayerFactory<G: Game>: Send + Sync {
     fn player(&self) -> Result<Box<dyn Player<G> + '_>>;
+
+    /// The share of its moves that are known to be random.
+    fn random_share(&self) -> f64 {
+        0.0
+    }
 }
 
 /// Someone who can be entered in matches, any number at once.
@@ -96,6 +101,10 @@ impl<G: Game> Contestant<G> {
     pub(crate) fn player(&self) -> Result<Box<dyn Player<G> + '_>> {
         self.0.player()
     }
+
+    pub(super) fn random_share(&self) -> f64 {
+        self.0.random_share()
+    }
 }
 
 struct SearchFactory<G: Game> {
@@ -122,6 +131,13 @@ impl<G: Game> PlayerFactory<G> for SearchFactory<G> {
             last_score: None,
             piece_bonus: None,
         }))
+    }
+
+    fn random_share(&self) -> f64 {
+        match self.settings.limit {
+            Limit::Level(level) => level.slip_chance(),
+            _ => 0.0,
+        }
     }
 }
 
@@ -183,6 +199,10 @@ struct RandomPlayer<M>(Vec<M>);
 impl<G: Game> PlayerFactory<G> for RandomFactory {
     fn player(&self) -> Result<Box<dyn Player<G> + '_>> {
         Ok(Box::new(RandomPlayer(Vec::new())))
+    }
+
+    fn random_share(&self) -> f64 {
+        1.0
     }
 }
 

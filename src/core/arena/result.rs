@@ -63,7 +63,7 @@ pub(crate) struct PairResult {
     pub half_points: [u8; 2],
     /// How many moves the players made in each game.
     pub moves: [u32; 2],
-    /// Equal for games with the same moves.
+    /// Equal for games with the same moves, and for those that a contest counts as repeats.
     pub fingerprints: [u64; 2],
     /// Why the loser of each game forfeited it, if it did.
     pub forfeits: [Option<Error>; 2],

@@ -5,6 +5,7 @@ use super::{
     compiled::{self, CompiledPlayers},
     pair::Conditions,
     player::Contestant,
+    repeats::Origin,
     result::PairResult,
 };
 use crate::{
@@ -55,6 +56,10 @@ pub(crate) type PlayPairing<'a> = Box<dyn Fn(usize) -> Result<PairResult> + Sync
 pub(crate) trait GameRunner: Send + Sync {
     /// Makes ready to play any of a batch's pairings in this process.
     fn prepare<'a>(&'a self, batch: &'a Batch<'a>) -> PlayPairing<'a>;
+
+    /// Where a pairing of two fixed players begins, unless it cannot be played.
+    fn origin(&self, pairing: Pairing, conditions: &Conditions, streams: Streams)
+    -> Option<Origin>;
 
     /// The results in the order of the pairings.
     fn play(&self, batch: &Batch<'_>) -> Result<Vec<PairResult>> {
@@ -112,7 +117,7 @@ impl<G: Game> GameRunner for LocalRunner<G> {
             let contestant = |player: usize| {
                 let compile = || self.contestant(batch.participants[player], conditions);
                 let contestant = compiled.get(player, compile);
-                contestant.ok_or_else(|| Error::new(ErrorKind::Player, "a pairing names no player"))
+                contestant.ok_or_else(no_player)
             };
             let Pairing {
                 players: [a, b],
@@ -135,4 +140,33 @@ impl<G: Game> GameRunner for LocalRunner<G> {
             )
         })
     }
+
+    fn origin(
+        &self,
+        pairing: Pairing,
+        conditions: &Conditions,
+        streams: Streams,
+    ) -> Option<Origin> {
+        let player = |index: usize| self.fixed_players.get(index).cloned().ok_or_else(no_player);
+        let Pairing {
+            players: [a, b],
+            opening,
+        } = pairing;
+        let mut stream = streams.get(opening);
+        let opening = conditions
+            .openings
+            .draw(&self.start, opening, player, &mut stream)
+            .ok()?;
+        let share = |index| self.fixed_players.get(index).map(Contestant::random_share);
+        let players_share = share(a)?.midpoint(share(b)?);
+        Some(Origin {
+            key: opening.position.key(),
+            symmetric_key: opening.position.symmetric_key(),
+            random_share: conditions.epsilon.max(players_share),
+        })
+    }
+}
+
+fn no_player() -> Error {
+    Error::new(ErrorKind::Player, "a pairing names no player")
 }

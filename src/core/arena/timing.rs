@@ -43,6 +43,10 @@ impl<G: Game> PlayerFactory<G> for TimedFactory<G> {
             times: MoveTimes::default(),
         }))
     }
+
+    fn random_share(&self) -> f64 {
+        self.contestant.random_share()
+    }
 }
 
 impl<G: Game> Player<G> for TimedPlayer<'_, G> {

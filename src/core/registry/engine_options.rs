@@ -3,8 +3,8 @@
 use crate::core::search::Limit;
 use std::{path::PathBuf, sync::atomic::AtomicBool, time::Duration};
 
-/// Engines can be given only a time, so they get this when the match has another kind of limit.
-const DEFAULT_MOVE_TIME: Duration = Duration::from_millis(100);
+/// What Gomocup allows.
+const DEFAULT_MEMORY: u64 = 350 << 20;
 
 /// What starting an outside engine needs from the program around the library. A registry without
 /// these starts none.
@@ -19,11 +19,16 @@ pub(crate) struct EngineOptions {
     pub start_time: Duration,
     /// How far a move may overrun its clock before it forfeits.
     pub time_margin: Duration,
+    /// The bytes that an engine is told it may use; 0 means no limit.
+    pub memory: u64,
     /// Where each process's lines are saved.
     pub log_folder: Option<PathBuf>,
 }
 
 impl EngineOptions {
+    /// Engines can be given only a time, so they get this when the match has another kind of limit.
+    pub(crate) const DEFAULT_MOVE_TIME: Duration = Duration::from_millis(100);
+
     /// The usual times, which allow for a busy machine, and no log.
     pub(crate) fn new(watch_signals: fn() -> &'static AtomicBool, warn: fn(&str)) -> Self {
         Self {
@@ -31,6 +36,7 @@ impl EngineOptions {
             warn,
             start_time: Duration::from_secs(5),
             time_margin: Duration::from_secs(2),
+            memory: DEFAULT_MEMORY,
             log_folder: None,
         }
     }
@@ -43,6 +49,6 @@ pub(crate) fn engine_clock(limit: Limit) -> Duration {
             let millis = time.as_millis().clamp(1, i32::MAX as u128);
             Duration::from_millis(millis as u64)
         }
-        Limit::Depth(_) | Limit::Nodes(_) | Limit::Level(_) => DEFAULT_MOVE_TIME,
+        Limit::Depth(_) | Limit::Nodes(_) | Limit::Level(_) => EngineOptions::DEFAULT_MOVE_TIME,
     }
 }

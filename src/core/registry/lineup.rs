@@ -4,9 +4,10 @@ use super::{engine_options::EngineOptions, game_spec::GameSpec, source::Source};
 use crate::{
     Error, ErrorKind, Result,
     core::{
-        arena::{Batch, GameRunner, LocalRunner, PlayPairing},
+        arena::{Batch, Conditions, GameRunner, LocalRunner, Origin, Pairing, PlayPairing},
         config::Network,
         game::{MoveIndex, MoveIndexer, Notation},
+        random::Streams,
         search::{DynModel, Settings},
         state::Genome,
     },
@@ -55,6 +56,15 @@ impl<G: Notation> TypedLineup<G> {
 impl<G: Notation> GameRunner for TypedLineup<G> {
     fn prepare<'a>(&'a self, batch: &'a Batch<'a>) -> PlayPairing<'a> {
         self.runner.prepare(batch)
+    }
+
+    fn origin(
+        &self,
+        pairing: Pairing,
+        conditions: &Conditions,
+        streams: Streams,
+    ) -> Option<Origin> {
+        self.runner.origin(pairing, conditions, streams)
     }
 }
 

@@ -9,6 +9,7 @@ use crate::{
         eval::GENE_LIMIT,
         evolve::Genes,
         registry::{Registry, Source},
+        search::Limit,
         state::Genome,
     },
 };
@@ -70,6 +71,7 @@ impl Judge {
     }
 
     /// The genes' share of the points against a named player, on the openings of `evoku pit`.
+    /// Against a player on a clock they get the same clock.
     pub(crate) fn score(
         &self,
         genes: Genes,
@@ -81,11 +83,13 @@ impl Judge {
         let config = &self.trainer.state().config;
         let start = self.registry.start(&config.setup())?;
         let settings = config.search.settings();
-        let mut lineup = start.lineup();
-        lineup.add(&Source::Saved(self.genome(genes)?.into()), settings)?;
+        let genome = Source::Saved(self.genome(genes)?.into());
         let opponent = self.registry.find_opponent(opponent, start.info())?;
-        let (opponent, settings) = self.registry.resolve_opponent(&opponent, settings)?;
-        lineup.add(&opponent, settings)?;
+        let (opponent, its_settings) = self.registry.resolve_opponent(&opponent, settings)?;
+        let has_clock = matches!(its_settings.limit, Limit::Time(_)) && opponent != Source::Random;
+        let mut lineup = start.lineup();
+        lineup.add(&genome, if has_clock { its_settings } else { settings })?;
+        lineup.add(&opponent, its_settings)?;
 
         let mut contest = Contest::new(conditions::of_measure(config), games);
         contest.seed = seed;
@@ -121,5 +125,24 @@ impl Judge {
                 .fix(format!("give finite numbers within ±{GENE_LIMIT}"))),
             None => Ok(()),
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn against_a_player_on_a_clock_the_genes_get_the_same_clock() {
+        let registry = Registry::built_in();
+        let config = "game = 'tictactoe'\nsearch.depth = 1\ntournament.epsilon = 0.0";
+        let judge = Judge::new(&registry, &registry.parse_config(config).unwrap()).unwrap();
+        let score = |opponent| {
+            let genes = vec![0.0; judge.gene_count()];
+            judge.score(genes, opponent, 20, 1, &AtomicBool::new(false))
+        };
+        // A search to the end of the game needs no evaluator, and takes far less than the clock.
+        assert_eq!(score("classic@10s"), Ok(0.5));
+        assert!(score("classic@9").unwrap() < 0.5);
     }
 }

@@ -1,7 +1,7 @@
 //! The flags that `pit` and `rank` share.
 
 use crate::{
-    Result,
+    Error, Result,
     app::cli::{
         openings,
         options::{GameOptions, SearchOptions, Threads, parse_probability},
@@ -15,11 +15,12 @@ use crate::{
     },
 };
 use rand::seq::SliceRandom;
-use std::{path::PathBuf, time::Duration};
+use std::{ops::RangeInclusive, path::PathBuf, time::Duration};
 
 /// Longer matches reuse their balanced openings, which take a while to find.
 const MAX_BALANCED_OPENINGS: u64 = 2000;
 const DEFAULT_SEED: u64 = 1;
+const MEMORY_RANGE: RangeInclusive<f64> = (1u64 << 20) as f64..=(1u64 << 40) as f64;
 
 #[derive(clap::Args)]
 pub(in crate::app::cli) struct MatchOptions {
@@ -58,6 +59,9 @@ pub(in crate::app::cli) struct MatchOptions {
     /// How long an engine may take to start [default: 5s]
     #[arg(long, value_name = "T", value_parser = parse_duration)]
     start_time: Option<Duration>,
+    /// The memory that each engine is told it may use; 0 is no limit [default: 350MB]
+    #[arg(long, value_name = "SIZE", value_parser = parse_memory)]
+    memory: Option<u64>,
     /// Save all that each engine reads and writes, in files in this folder
     #[arg(long, value_name = "DIR")]
     engine_log: Option<PathBuf>,
@@ -82,6 +86,24 @@ fn parse_margin(text: &str) -> Result<Duration> {
     }
 }
 
+/// A size in bytes. As at Gomocup, a megabyte is 2^20 of them.
+fn parse_memory(text: &str) -> Result<u64> {
+    let text = text.to_lowercase().replace(' ', "");
+    let number = text.trim_end_matches(char::is_alphabetic);
+    let unit: Option<u64> = match &text[number.len()..] {
+        "m" | "mb" | "mib" => Some(1 << 20),
+        "g" | "gb" | "gib" => Some(1 << 30),
+        _ => None,
+    };
+    let bytes = unit.zip(number.parse::<f64>().ok());
+    match bytes.map(|(unit, number)| unit as f64 * number) {
+        _ if number == "0" => Ok(0),
+        Some(bytes) if MEMORY_RANGE.contains(&bytes) => Ok(bytes as u64),
+        _ => Err(Error::argument("this is not a size from 1MB to 1024GB")
+            .fix("write a number and its unit, as in 350MB or 2GB, or 0 for no limit")),
+    }
+}
+
 impl MatchOptions {
     pub(super) fn seed(&self) -> u64 {
         self.seed.unwrap_or(DEFAULT_SEED)
@@ -90,6 +112,7 @@ impl MatchOptions {
     pub(super) fn set_engine_options(&self, options: &mut EngineOptions) {
         options.start_time = self.start_time.unwrap_or(options.start_time);
         options.time_margin = self.time_margin.unwrap_or(options.time_margin);
+        options.memory = self.memory.unwrap_or(options.memory);
         options.log_folder.clone_from(&self.engine_log);
     }
 
@@ -97,6 +120,7 @@ impl MatchOptions {
         for (flag, is_given) in [
             ("--time-margin", self.time_margin.is_some()),
             ("--start-time", self.start_time.is_some()),
+            ("--memory", self.memory.is_some()),
             ("--engine-log", self.engine_log.is_some()),
         ] {
             if is_given {

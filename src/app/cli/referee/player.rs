@@ -8,6 +8,7 @@ use crate::{
         error::printable,
         registry::{Lineup, Position, Source, engine_clock},
         search::Limit,
+        state::Genome,
     },
 };
 use serde_json::{Value, json};
@@ -21,6 +22,9 @@ pub(in crate::app::cli) struct MatchPlayer {
     trained_against: Vec<String>,
     /// Who it is, in words that stay when its file is renamed and differ when its genes do.
     pub(super) identity: String,
+    /// What else a genome's moves depend on, in words.
+    pub(super) genome_settings: Option<String>,
+    pub(super) has_plain_search: bool,
     /// Its time for a move. With one, its moves depend on the machine.
     pub(super) clock: Option<Duration>,
     pub(super) is_engine: bool,
@@ -64,15 +68,19 @@ impl MatchPlayer {
         let genome = player.source.genome(start.info())?;
         let who = match (&genome, &player.source) {
             (Some(genome), _) => {
-                let genes = genome.genes().iter().flat_map(|gene| gene.to_le_bytes());
-                let checksum = crc32fast::hash(&genes.collect::<Vec<u8>>());
-                format!("{} genome {checksum:08x}", genome.network.kind)
+                format!(
+                    "{} genome {}",
+                    genome.network.kind,
+                    checksum(genome.genes())
+                )
             }
             (None, Source::Engine(_)) => player.name.clone(),
             (None, _) => player.name.to_lowercase(),
         };
         let mut identity = format!("{who}, {search}");
-        if !is_engine && !is_random && !matches!(settings.limit, Limit::Depth(_)) {
+        let searches = !is_engine && !is_random;
+        let has_depth = matches!(settings.limit, Limit::Depth(_));
+        if searches && !has_depth {
             identity += &format!(", beam {}", settings.beam);
         }
 
@@ -80,6 +88,8 @@ impl MatchPlayer {
         Ok(Self {
             label: player.label.clone(),
             search,
+            genome_settings: genome.as_ref().map(settings_of),
+            has_plain_search: searches && has_depth,
             trained_against: genome.map_or(Vec::new(), |genome| genome.trained_against),
             identity,
             clock,
@@ -137,4 +147,28 @@ impl MatchPlayer {
         }
         caveats
     }
+}
+
+fn checksum(genes: &[f32]) -> String {
+    let bytes: Vec<u8> = genes.iter().flat_map(|gene| gene.to_le_bytes()).collect();
+    format!("{:08x}", crc32fast::hash(&bytes))
+}
+
+/// All that a genome's file says of its moves, besides its network's kind and genes.
+fn settings_of(genome: &Genome) -> String {
+    let tuning = match genome.search_genes.as_slice() {
+        [] => "untuned".to_owned(),
+        genes => format!("tuned {}", checksum(genes)),
+    };
+    // The full search prunes by margins only where scores are chances of winning.
+    let scores = if genome.gives_chance() {
+        "chances"
+    } else {
+        "plain scores"
+    };
+    let network = &genome.network;
+    format!(
+        "{tuning}, {scores}, hidden {}, tempo {}, tuple_length {}, phases {}",
+        network.hidden, network.tempo, network.tuple_length, network.phases
+    )
 }

@@ -1,6 +1,6 @@
 //! The rules of tic-tac-toe.
 
-use crate::core::game::{Game, Outcome, Side, bits::squares};
+use crate::core::game::{Game, Notation, Outcome, Side, bits::squares};
 use crate::core::random::mix;
 
 /// The rows, the columns and the diagonals. Each octal digit is one row of the board.
@@ -84,6 +84,10 @@ impl Game for TicTacToe {
 
     fn key(&self) -> u64 {
         mix(u64::from(self.marks[0]) << 9 | u64::from(self.marks[1]))
+    }
+
+    fn symmetric_key(&self) -> u64 {
+        self.diagram().symmetric_key(Side::First)
     }
 
     fn remaining_plies(&self) -> Option<usize> {

@@ -66,7 +66,7 @@ impl Clock {
     }
 }
 
-fn without_margin(time: Duration) -> Duration {
+pub(super) fn without_margin(time: Duration) -> Duration {
     let margin = MAX_MARGIN.min(FIXED_MARGIN + time / MARGIN_DIVISOR);
     time.saturating_sub(margin)
 }

@@ -93,6 +93,13 @@ impl Info {
     }
 }
 
+/// The time for a turn that the text after `INFO` sets, if it sets one.
+pub(super) fn turn_time(text: &str) -> Option<Duration> {
+    let (key, value) = first_word(text);
+    let time = parse_millis(value).ok();
+    time.filter(|_| key.eq_ignore_ascii_case("timeout_turn"))
+}
+
 fn parse_number(text: &str) -> Result<i128> {
     text.parse()
         .map_err(|_| Error::argument(format!("`{}` is not a whole number", excerpt(text))))

@@ -8,6 +8,7 @@ mod stones;
 mod swap2;
 #[cfg(test)]
 mod tests;
+mod turn;
 
 use super::lines::Line;
 use crate::{
@@ -16,7 +17,7 @@ use crate::{
         error::{excerpt, printable},
         game::Game,
         registry::{GameSpec, Source},
-        search::{Limit, Settings},
+        search::{Hurry, Limit, Settings},
         store::Genome,
     },
     games::gomoku::rules::{Cell, Gomoku, MAX_SIZE, MIN_SIZE, Point},
@@ -28,6 +29,7 @@ use std::{
     time::{Duration, Instant},
 };
 use stones::{Owner, Stones};
+use turn::Turn;
 
 const ABOUT: &str = concat!(
     r#"name="evoku", version=""#,
@@ -44,6 +46,8 @@ pub(crate) struct Brain {
     limit: Option<Limit>,
     info: Info,
     searcher: GameSearcher,
+    /// Whether the manager has cut the time of this turn, and it has run out.
+    is_overdue: Hurry,
     /// `None` until `START`.
     stones: Option<Stones>,
 }
@@ -63,21 +67,27 @@ impl Brain {
             limit,
             info: Info::default(),
             searcher: GameSearcher::new(evaluator),
+            is_overdue: &|| false,
             stones: None,
         })
     }
 
     /// Answers a manager. If its `END` comes during a search, `end_now` must end the process.
     pub(crate) fn serve_live(
-        self,
+        mut self,
         input: impl Read + Send + 'static,
         output: impl Write,
         end_now: fn(),
     ) -> Result<()> {
-        let lines = listener::listen(input, end_now).map_err(|cause| {
+        // The listener's thread uses these until the process ends.
+        let turn: &Turn = Box::leak(Box::default());
+        self.is_overdue = Box::leak(Box::new(move || turn.is_overdue()));
+        self.searcher.heed(self.is_overdue);
+
+        let lines = listener::listen(input, end_now, turn).map_err(|cause| {
             Error::new(ErrorKind::System, format!("cannot start a thread: {cause}"))
         })?;
-        self.answer_all(lines.into_iter(), output)
+        self.answer_all(lines, output)
     }
 
     /// Answers commands that are all there already.

@@ -3,7 +3,7 @@
 use crate::{
     core::{
         game::{Game, Side},
-        search::{DynEvaluator, DynSearcher, Limit, Settings},
+        search::{DynEvaluator, DynSearcher, Hurry, Limit, Settings},
     },
     games::gomoku::rules::{Cell, Gomoku},
 };
@@ -29,6 +29,11 @@ impl GameSearcher {
             position,
             side: None,
         }
+    }
+
+    /// Has every search on a clock end as soon as `hurry` says so.
+    pub(super) fn heed(&mut self, hurry: Hurry) {
+        self.searcher.heed(hurry);
     }
 
     /// Has the search build its tables while no clock runs.

@@ -12,8 +12,7 @@ use crate::{
     core::{
         arena::{Judge, scattered_opening},
         random::{Purpose, Streams},
-        search::Limit,
-        search::Settings,
+        search::{Hurry, Limit, Settings},
     },
     games::gomoku::rules::{Cell, Gomoku, Point},
 };
@@ -36,6 +35,7 @@ impl Brain {
             },
             streams: Streams::new(0, 0, Purpose::Balance),
             deadline: self.playout_deadline(received),
+            is_overdue: self.is_overdue,
         };
 
         match block.len() {
@@ -93,12 +93,13 @@ struct Playouts {
     judge: Judge<Gomoku>,
     streams: Streams,
     deadline: Option<Instant>,
+    is_overdue: Hurry,
 }
 
 impl Playouts {
     fn has_time(&self) -> bool {
         self.deadline
-            .is_none_or(|deadline| Instant::now() < deadline)
+            .is_none_or(|deadline| Instant::now() < deadline && !(self.is_overdue)())
     }
 
     /// Black's result in each playout that there was time for.

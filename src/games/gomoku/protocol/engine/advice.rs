@@ -1,7 +1,11 @@
 //! The errors for an engine that cannot play at all, each with the fix that fits its fault.
 
 use super::{command::EngineCommand, process::Fault};
-use crate::{Error, ErrorKind, games::gomoku::rules::MIN_SIZE};
+use crate::{
+    Error, ErrorKind,
+    core::error::{shell_path, shell_word},
+    games::gomoku::rules::MIN_SIZE,
+};
 use std::{io, path::Path};
 
 const MORE_START_TIME: &str = "if it needs longer to load, allow more --start-time in pit and rank, \
@@ -55,11 +59,13 @@ pub(super) fn for_no_move(command: &EngineCommand, fault: &Fault) -> String {
     let folder = command.program().parent();
     let example = match folder.zip(command.program().file_name()) {
         Some((folder, name)) if folder != Path::new("") && folder != Path::new(".") => {
-            format!("dir={} ./{}", folder.display(), name.display())
+            let program = Path::new(".").join(name);
+            format!("dir={} {}", shell_path(folder), shell_path(&program))
         }
         _ => "dir=FOLDER COMMAND".to_owned(),
     };
-    format!("if it needs files from its own folder, name it as 'engine:{example}'; {look}")
+    let player = shell_word(&format!("engine:{example}"));
+    format!("if it needs files from its own folder, name it as {player}; {look}")
 }
 
 /// Whether a refusal of `START` gives no reason, or one that reads like the board's size.

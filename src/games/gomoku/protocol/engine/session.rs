@@ -26,10 +26,6 @@ use std::{
     time::{Duration, Instant},
 };
 
-/// The memory that an engine is allowed. It is small because some engines clear all of it on the
-/// clock of their first move.
-const MAX_MEMORY: usize = 32 << 20;
-
 /// How every process of one engine is started and set up.
 pub(super) struct EngineConfig {
     /// As a player, with its `engine:`.
@@ -133,7 +129,7 @@ impl Session {
         self.process.send(&[
             format!("INFO timeout_turn {}", config.clock.as_millis()),
             "INFO timeout_match 0".to_owned(),
-            format!("INFO max_memory {MAX_MEMORY}"),
+            format!("INFO max_memory {}", config.options.memory),
             "INFO game_type 1".to_owned(),
             format!("INFO rule {rule}"),
         ]);
