@@ -54,6 +54,8 @@ pub struct Registry {
     pub(crate) strategies: Strategies,
     /// Set by a program that lets outside engines play.
     pub(crate) engines: Option<EngineOptions>,
+    /// Which of the engines that a run names may be started.
+    pub(crate) commands: super::commands::AllowedCommands,
 }
 
 impl Default for Registry {
@@ -69,6 +71,7 @@ impl Registry {
             games: Choices::default(),
             strategies: Strategies::built_in(),
             engines: None,
+            commands: Default::default(),
         }
     }
 
