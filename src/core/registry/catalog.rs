@@ -221,6 +221,9 @@ pub(super) trait RegisteredGame: Send + Sync {
 
     fn start(&self, board: &Board) -> Result<Box<dyn AnyPosition>>;
 
+    /// The first position under this edition of the rules, counted from 1, if it is an earlier one.
+    fn earlier_start(&self, edition: u32) -> Option<Box<dyn AnyPosition>>;
+
     /// Finds a game in the bytes of a record, if this game has a format of that extension.
     fn find_record(
         &self,
@@ -237,6 +240,11 @@ impl<G: Notation> RegisteredGame for Arc<GameSpec<G>> {
 
     fn start(&self, board: &Board) -> Result<Box<dyn AnyPosition>> {
         Ok(TypedPosition::boxed(self, GameSpec::start(self, board)?))
+    }
+
+    fn earlier_start(&self, edition: u32) -> Option<Box<dyn AnyPosition>> {
+        let start = self.earlier_starts.get(edition.checked_sub(1)? as usize)?;
+        Some(TypedPosition::boxed(self, start.clone()))
     }
 
     fn find_record(

@@ -44,6 +44,8 @@ type LaunchEngine<G> = fn(&str, &G, Settings, &EngineOptions) -> Result<Contesta
 pub struct GameSpec<G: Notation> {
     pub(super) info: GameInfo,
     start: Start<G>,
+    /// The first position under each earlier edition of the rules, the oldest first.
+    pub(super) earlier_starts: Vec<G>,
     networks: Choices<BuildNetwork<G>>,
     hand_written: Choices<MakeEvaluator<G>>,
     pub(super) record_formats: Vec<RecordFormat<G>>,
@@ -86,12 +88,20 @@ impl<G: Notation> GameSpec<G> {
                 plays_engines: false,
             },
             start: Box::new(start),
+            earlier_starts: Vec::new(),
             networks: Choices::default(),
             hand_written: Choices::default(),
             record_formats: Vec::new(),
             opening_notation: None,
             launch_engine: None,
         }
+    }
+
+    /// Keeps an edition of the rules that has been corrected, for the configs whose `rules_edition`
+    /// names it. Add the oldest first, and give the game's defaults the number that follows.
+    pub(crate) fn earlier_rules(mut self, start: G) -> Self {
+        self.earlier_starts.push(start);
+        self
     }
 
     /// Sets the name that the page's menu shows, such as `Connect Four`.
