@@ -1,7 +1,7 @@
 //! The rules of Othello.
 
 use super::bitboard::{flips, mobility};
-use crate::core::game::{Game, Outcome, Side, bits::squares};
+use crate::core::game::{Game, Notation, Outcome, Side, bits::squares};
 use crate::core::{random::mix, simd};
 use std::cmp::Ordering;
 
@@ -173,6 +173,10 @@ impl Game for Othello {
     #[inline]
     fn key(&self) -> u64 {
         mix(mix(self.own) ^ self.other) ^ mix(self.side.index() as u64)
+    }
+
+    fn symmetric_key(&self) -> u64 {
+        self.diagram().symmetric_key(self.side)
     }
 
     #[inline(always)]
