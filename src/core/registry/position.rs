@@ -59,6 +59,10 @@ pub(crate) trait GameServices: Send + Sync {
         watch: &mut dyn FnMut(usize) -> Result<()>,
     ) -> Result<Vec<Vec<MoveIndex>>>;
 
+    /// How many moves a line of a file of openings has. It refuses what [`Position`] would, but
+    /// many times faster.
+    fn opening_length(&self, line: &str) -> Result<usize>;
+
     /// Whether openings can be written as offsets from the centre.
     fn has_offset_notation(&self) -> bool;
 

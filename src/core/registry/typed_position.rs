@@ -149,6 +149,12 @@ impl<G: Notation> GameServices for TypedPosition<G> {
             .collect())
     }
 
+    fn opening_length(&self, line: &str) -> Result<usize> {
+        super::openings::length(self.position.clone(), line, |line| {
+            self.translate_line(line)
+        })
+    }
+
     fn has_offset_notation(&self) -> bool {
         self.spec.opening_notation.is_some()
     }
