@@ -16,6 +16,19 @@ use serde_json::{Map, Value};
 
 /// The version of the export format.
 const VERSION: u32 = 1;
+/// The fields whose values [`Description::read`] needs.
+pub(super) const FIELDS: [&str; 10] = [
+    "version",
+    "game",
+    "board",
+    "network",
+    "seed",
+    "generation",
+    "trained_against",
+    "method",
+    "search_genes",
+    "checksum",
+];
 
 /// The checksum covers this struct's JSON, so the names and the order of the fields are part of
 /// the format.

@@ -23,7 +23,11 @@ pub(super) fn recover(
     is_original: &dyn Fn(&[f32]) -> bool,
 ) -> Result<Vec<f32>> {
     let count = network.gene_count;
-    let genes = take_genes(&mut tensors, count)?;
+    let genes = match take_genes(&mut tensors, count)? {
+        // With nothing to compare, the tensors need not be made. They can be far larger.
+        Some(genes) if tensors.is_empty() => return Ok(genes),
+        genes => genes,
+    };
 
     // Without genes, zeros still give the names and shapes of the tensors.
     let expected = network

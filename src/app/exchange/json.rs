@@ -1,12 +1,17 @@
 //! The JSON form: the description's fields, `genes`, and `tensors` as nested lists.
 
-use super::{Arrays, Contents, Description, GENES, malformed, shorten};
+use super::{
+    Arrays, Contents, Description, GENES, description::FIELDS, malformed, nested_list::NestedList,
+    shorten,
+};
 use crate::{
     Result,
     core::{error::excerpt, text},
 };
-use ndarray::{ArrayD, ArrayViewD};
+use ndarray::ArrayViewD;
+use serde::de::{Deserialize, DeserializeOwned, Deserializer, IgnoredAny, MapAccess, Visitor};
 use serde_json::{Map, Value, json};
+use std::{collections::BTreeMap, fmt};
 
 const TENSORS: &str = "tensors";
 
@@ -44,22 +49,20 @@ fn to_nested_list(array: ArrayViewD<'_, f32>) -> Value {
 }
 
 pub(super) fn read(bytes: &[u8]) -> Result<Contents> {
-    let mut fields = parse_object(&text::decode(bytes)?)?;
-    let mut lists = match fields.remove(TENSORS) {
-        Some(Value::Object(tensors)) if !tensors.contains_key(GENES) => tensors,
-        None => Map::new(),
-        Some(_) => {
-            return Err(malformed("this is not an object of the network's tensors").at(TENSORS));
-        }
-    };
-    if let Some(genes) = fields.remove(GENES) {
-        lists.insert(GENES.to_owned(), genes);
+    let text = text::decode_keeping_line_ends(bytes)?;
+    let text = text.trim_start_matches('\u{feff}');
+    let file: File = parse(text.trim_end_matches(text::END_OF_FILE))?;
+    let mut lists = file.tensors;
+    if lists.contains_key(GENES) {
+        return Err(malformed("this is not an object of the network's tensors").at(TENSORS));
     }
-    let description = Description::read(fields)?;
+    lists.extend(file.genes.map(|genes| (GENES.to_owned(), genes)));
+    let description = Description::read(file.fields)?;
 
     let mut arrays = Arrays::new();
     for (name, list) in lists {
-        let array = read_array(&list).map_err(|error| error.at(excerpt(&name)))?;
+        let array = list.into_array();
+        let array = array.map_err(|error| error.at(excerpt(&name)))?;
         arrays.insert(name, array);
     }
     Ok(Contents {
@@ -68,7 +71,16 @@ pub(super) fn read(bytes: &[u8]) -> Result<Contents> {
     })
 }
 
-pub(super) fn parse_object(text: &str) -> Result<Map<String, Value>> {
+/// Reads a description that stands alone.
+pub(super) fn read_description(text: &str) -> Result<Description> {
+    let file: File = parse(text)?;
+    if file.genes.is_some() || !file.tensors.is_empty() {
+        return Err(malformed("weights do not belong here").fix("save them as tensors"));
+    }
+    Description::read(file.fields)
+}
+
+fn parse<T: DeserializeOwned>(text: &str) -> Result<T> {
     serde_json::from_str(text).map_err(|cause| {
         // The parser ends its message with the place, which our errors put first.
         let message = cause.to_string();
@@ -78,36 +90,41 @@ pub(super) fn parse_object(text: &str) -> Result<Map<String, Value>> {
     })
 }
 
-/// Reads nested lists of numbers. The first list at each depth sets the length of that axis.
-fn read_array(list: &Value) -> Result<ArrayD<f32>> {
-    let mut shape = Vec::new();
-    let mut first = Some(list);
-    while let Some(Value::Array(items)) = first {
-        shape.push(items.len());
-        first = items.first();
-    }
-
-    let mut values = Vec::new();
-    flatten(list, &shape, &mut values)?;
-    ArrayD::from_shape_vec(shape, values).map_err(|cause| malformed(cause.to_string()))
+/// A file's object. Only the description is held as JSON values, which take eight times the memory
+/// of the numbers that they hold.
+#[derive(Default)]
+struct File {
+    fields: Map<String, Value>,
+    genes: Option<NestedList>,
+    tensors: BTreeMap<String, NestedList>,
 }
 
-/// Appends the numbers of `value` in row-major order, and checks that it has the given shape.
-fn flatten(value: &Value, shape: &[usize], values: &mut Vec<f32>) -> Result<()> {
-    let Some((&length, inner_shape)) = shape.split_first() else {
-        let number = value
-            .as_f64()
-            .ok_or_else(|| malformed("this is not a number").fix("write a finite number"))?;
-        values.push(number as f32);
-        return Ok(());
-    };
-
-    let Some(items) = value.as_array().filter(|items| items.len() == length) else {
-        let problem = format!("this is not a list of {length} like the first");
-        return Err(malformed(problem).fix("make the rows equally long"));
-    };
-    for (index, item) in items.iter().enumerate() {
-        flatten(item, inner_shape, values).map_err(|error| error.at(format!("item {index}")))?;
+impl<'de> Deserialize<'de> for File {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_map(Self::default())
     }
-    Ok(())
+}
+
+impl<'de> Visitor<'de> for File {
+    type Value = Self;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("an object")
+    }
+
+    fn visit_map<A: MapAccess<'de>>(mut self, mut map: A) -> Result<Self, A::Error> {
+        while let Some(key) = map.next_key::<String>()? {
+            match key.as_str() {
+                GENES => self.genes = Some(map.next_value()?),
+                TENSORS => self.tensors = map.next_value()?,
+                known if FIELDS.contains(&known) => _ = self.fields.insert(key, map.next_value()?),
+                // The name is enough for the description to refuse it, or to pass over it.
+                _ => {
+                    map.next_value::<IgnoredAny>()?;
+                    self.fields.insert(key, Value::Null);
+                }
+            }
+        }
+        Ok(self)
+    }
 }

@@ -3,6 +3,7 @@
 mod description;
 mod genes;
 mod json;
+mod nested_list;
 mod population;
 mod safetensors;
 #[cfg(test)]

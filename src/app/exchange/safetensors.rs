@@ -75,7 +75,7 @@ fn read_description(header: &Metadata) -> Result<Description> {
             "save with the export's metadata, or with one such as {example} under that key"
         )));
     };
-    Description::read(json::parse_object(text)?)
+    json::read_description(text)
 }
 
 /// Reads the header, and checks the lengths that it states against the file's.

@@ -101,6 +101,16 @@ proptest! {
 }
 
 #[test]
+fn reading_json_takes_a_small_multiple_of_its_size() {
+    let zeros = vec!["0"; 50_000].join(",");
+    for key in ["genes", "samples", "misspelt"] {
+        let file = format!(r#"{{"game":"gomoku","network":{{"kind":"lines"}},"{key}":[{zeros}]}}"#);
+        let peak = allocation_counter::measure(|| _ = Format::Json.read(file.as_bytes())).bytes_max;
+        assert!(peak < 5 * file.len() as u64, "{key}: {peak} bytes");
+    }
+}
+
+#[test]
 fn offsets_near_the_end_of_the_address_space_are_refused() {
     let length = usize::MAX / 8;
     let tensor = |index: usize| {
