@@ -48,7 +48,7 @@ fn config_builder(registry: &Registry, args: &Args) -> Result<ConfigBuilder> {
     let start = args.game.start(registry, source.saved())?;
     let setup = start.setup();
 
-    let mut builder = ConfigBuilder::from_text(CONFIG, Some("the config of `evoku tune`"))?;
+    let mut builder = ConfigBuilder::embedded(CONFIG, "the config of `evoku tune`")?;
     builder.adopt("game", setup.game.as_str().into());
     builder.adopt("board.size", i64::from(setup.board.size).into());
     builder.adopt("board.rule", setup.board.rule.as_str().into());

@@ -1,9 +1,10 @@
 //! Lays settings over the defaults, and traces a fault to the line or flag that caused it.
 
 use super::{
-    layer::{self, Setting},
+    layer::{self, Setting, last_part},
     names::expected_names,
     schema::{CONFIG_FORMAT, Config},
+    unknown_key::unknown_key,
     version_1,
 };
 use crate::{
@@ -16,6 +17,22 @@ use toml::{Table, Value};
 const SIZE_LIMIT: u64 = 1 << 20;
 /// Keys that end so hold a name, whose letter case does not matter. Other texts may be paths.
 const NAME_KEYS: [&str; 5] = ["game", "kind", "rule", "format", "candidate"];
+/// The place of every setting that was adopted.
+const ANCESTOR: &str = "the genome that the run starts from";
+
+/// Where a key's value comes from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Origin {
+    /// The game's defaults, or the genome that the run starts from.
+    Default,
+    /// A config that comes with evoku.
+    Embedded,
+    /// A resolved config, which lists every key whether or not its run uses it.
+    Resolved,
+    /// Any other config.
+    Text,
+    Flag,
+}
 
 /// Settings as the user wrote them; later ones win.
 #[derive(Clone, Debug, Default)]
@@ -23,6 +40,7 @@ pub(crate) struct ConfigBuilder {
     settings: Vec<Setting>,
     /// How many of them came from the text. The rest came from flags.
     from_text: usize,
+    is_embedded: bool,
 }
 
 impl ConfigBuilder {
@@ -31,6 +49,15 @@ impl ConfigBuilder {
         Ok(Self {
             from_text: settings.len(),
             settings,
+            is_embedded: false,
+        })
+    }
+
+    /// The settings of a config that comes with evoku.
+    pub(crate) fn embedded(text: &str, name: &str) -> Result<Self> {
+        Ok(Self {
+            is_embedded: true,
+            ..Self::from_text(text, Some(name))?
         })
     }
 
@@ -52,7 +79,7 @@ impl ConfigBuilder {
                 key: key.to_owned(),
                 value,
                 file: None,
-                place: "the genome that the run starts from".to_owned(),
+                place: ANCESTOR.to_owned(),
             });
         }
     }
@@ -80,6 +107,22 @@ impl ConfigBuilder {
         flags.iter().any(|flag| flag.key == key)
     }
 
+    pub(crate) fn origin(&self, key: &str) -> Origin {
+        match self.settings.iter().rposition(|setting| setting.key == key) {
+            None => Origin::Default,
+            Some(index) if self.settings[index].place == ANCESTOR => Origin::Default,
+            Some(index) if index >= self.from_text => Origin::Flag,
+            Some(_) if self.is_embedded => Origin::Embedded,
+            Some(_) if self.is_resolved() => Origin::Resolved,
+            Some(_) => Origin::Text,
+        }
+    }
+
+    /// The value that the settings give a key, if they do.
+    pub(crate) fn value(&self, key: &str) -> Option<&Value> {
+        Some(&self.last(key)?.value)
+    }
+
     /// The game that the settings name, if they do.
     pub(crate) fn game(&self) -> Option<&str> {
         self.last("game")?.value.as_str()
@@ -104,6 +147,9 @@ impl ConfigBuilder {
             apply(&mut table, setting).map_err(|error| setting.locate(error))?;
         }
         let mut config = deserialize(table).map_err(|error| self.locate(error))?;
+        if config.learning.rate == 0.0 && self.is_rate_set_alone() {
+            config.learning.final_rate = 0.0;
+        }
         config.check().map_err(|error| self.locate(error))?;
         config.check_changes().map_err(|error| self.locate(error))?;
 
@@ -135,6 +181,13 @@ impl ConfigBuilder {
         version_1::KEYS
             .iter()
             .all(|key| text.iter().any(|setting| setting.key == *key))
+    }
+
+    /// Whether `learning.rate` is set without a `final_rate` beside it. A rate of 0 then means no
+    /// learning, and must not rise to a last value that was meant for another first one.
+    fn is_rate_set_alone(&self) -> bool {
+        let [first, last] = ["learning.rate", "learning.final_rate"].map(|key| self.origin(key));
+        first != last && last != Origin::Flag
     }
 
     /// A later format is named before its keys are refused as unknown.
@@ -246,32 +299,4 @@ fn describe(value: &Value) -> &'static str {
         Value::Array(_) => "a list of texts in quotes",
         _ => "a text in quotes",
     }
-}
-
-fn last_part(key: &str) -> &str {
-    key.rsplit('.').next().unwrap_or(key)
-}
-
-/// The error for an unknown key, which suggests the nearest known one.
-fn unknown_key(table: &Table, key: &str) -> Error {
-    let mut known_keys = Vec::new();
-    for (outer, value) in table {
-        let inner_keys = value.as_table().into_iter().flat_map(Table::keys);
-        known_keys.extend(inner_keys.map(|inner| format!("{outer}.{inner}")));
-        known_keys.push(outer.clone());
-    }
-    let key = excerpt(key);
-    // The right name under the wrong heading counts as two slips.
-    let distance = |known: &String| {
-        let whole = strsim::damerau_levenshtein(known, &key);
-        let name_alone = strsim::damerau_levenshtein(last_part(known), last_part(&key));
-        (whole.min(2 * name_alone + 2), whole)
-    };
-    let nearest = known_keys
-        .into_iter()
-        .min_by_key(distance)
-        .unwrap_or_default();
-    problem(format!("unknown key `{key}`")).fix(format!(
-        "did you mean `{nearest}`? `evoku train --dry-run` lists every key"
-    ))
 }

@@ -96,6 +96,11 @@ pub(crate) fn normal_key(key: &str) -> String {
     key.trim().to_lowercase().replace('-', "_")
 }
 
+/// A key's name without its table's.
+pub(super) fn last_part(key: &str) -> &str {
+    key.rsplit('.').next().unwrap_or(key)
+}
+
 fn collect_entries(spans: &DeTable<'_>, values: &Table, prefix: &str, entries: &mut Vec<Entry>) {
     for (name, spanned) in spans {
         let Some(value) = values.get(name.get_ref().as_ref()) else {

@@ -9,6 +9,7 @@
 mod layer;
 mod names;
 mod table;
+mod unknown_key;
 
 mod schema;
 
@@ -22,7 +23,7 @@ mod edit;
 mod tests;
 
 pub use crate::core::parameters::Parameters;
-pub(crate) use builder::ConfigBuilder;
+pub(crate) use builder::{ConfigBuilder, Origin};
 pub(crate) use changes::value_in_words;
 pub(crate) use layer::normal_key;
 pub(crate) use names::named;

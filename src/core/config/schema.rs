@@ -32,6 +32,8 @@ table! {
         format: u32 = CONFIG_FORMAT, within 1..=CONFIG_FORMAT;
         /// The registry fills in its first game.
         game: String = String::new();
+        /// Rises when a game's rules are corrected, so that a stored run keeps those that it had.
+        rules_edition: u32 = 1, within 1..=u32::MAX;
         seed: u64 = 1, within 0..=MAX_SEED;
         generations: u32 = 300, within 1..=MAX_GENERATIONS;
         board: Board = Board::default();
@@ -314,8 +316,9 @@ impl Config {
 
     /// Whether scores that were measured with different values of this key mean different things.
     pub(crate) fn affects_measure(key: &str) -> bool {
-        const STARTS: [&str; 6] = [
+        const STARTS: [&str; 7] = [
             "game",
+            "rules_edition",
             "board.",
             "search.",
             "measure.opponent",
@@ -380,6 +383,15 @@ impl Learning {
     /// Whether this generation, counted from 1, is learned from.
     pub(crate) fn is_on_in(&self, generation: u32) -> bool {
         self.kind != LearningKind::None && generation > self.start
+    }
+
+    /// Whether gradient steps have changed any gene by the end of this generation.
+    pub(crate) fn has_taught_by(&self, generation: u32) -> bool {
+        // A rate that rises from 0 is above it from the second generation of learning on.
+        let has_risen = self.decay_generations > 0
+            && self.final_rate > 0.0
+            && self.is_on_in(generation.saturating_sub(1));
+        self.is_on_in(generation) && self.reuse > 0.0 && (self.rate > 0.0 || has_risen)
     }
 
     /// Whether this generation comes before the first that is learned from.

@@ -48,6 +48,13 @@ fn a_fault_is_named_with_its_file_line_and_fix() {
             "line 2: unknown key `search.seed`",
             "`seed`",
         ),
+        ("search.threads = 2", "line 1: unknown key", "`--threads N`"),
+        ("seeds = 5", "line 1: unknown key", "`--seeds"),
+        (
+            "rules_edition = 2",
+            "line 1, rules_edition: gomoku's rules have no edition 2",
+            "leave it out",
+        ),
         (
             "population = 8",
             "line 1, population: 8 does not fit",
@@ -105,6 +112,11 @@ fn a_fault_is_named_with_its_file_line_and_fix() {
             "{message}"
         );
     }
+}
+
+#[test]
+fn a_key_that_is_like_no_other_gets_no_guess() {
+    assert!(!refusal("search.quiescence = 1").contains("did you mean"));
 }
 
 #[test]

@@ -4,7 +4,7 @@ use super::{catalog::Registry, position::Position};
 use crate::{
     Error, ErrorKind, Result,
     core::{
-        config::{Config, ConfigBuilder},
+        config::{Config, ConfigBuilder, Setup},
         parameters::{Parameters, unknown_name},
     },
 };
@@ -48,7 +48,7 @@ impl Registry {
                 // A game's first config is its defaults, which give way to what `--from` brings.
                 let is_defaults = game.configs.values().next() == Some(text);
                 let text = if is_defaults { "" } else { text };
-                let mut builder = ConfigBuilder::from_text(text, Some(&typed_name))?;
+                let mut builder = ConfigBuilder::embedded(text, &typed_name)?;
                 if index > 0 && builder.game().is_none() {
                     builder.set(&format!("game='{}'", game.name), "its game")?;
                 }
@@ -89,6 +89,28 @@ impl Registry {
         self.start(&self.usual_config(game)?.setup())
     }
 
+    /// The first position of a run's games, under the edition of the rules that its config names.
+    pub(crate) fn start_of_run(&self, config: &Config) -> Result<Position> {
+        self.start_by_edition(&config.setup(), config.rules_edition)
+    }
+
+    /// The first position of a game under this edition of its rules, counted from 1.
+    pub(crate) fn start_by_edition(&self, setup: &Setup, edition: u32) -> Result<Position> {
+        let start = self.start(setup)?;
+        let game = self.registered_game(Some(&setup.game))?;
+        if let Some(rules) = game.earlier_start(edition) {
+            return Ok(start.with_rules(rules));
+        }
+        // Today's edition is the one after the last of the earlier ones.
+        if edition > 1 && game.earlier_start(edition - 1).is_none() {
+            let problem = format!("{}'s rules have no edition {edition}", setup.game);
+            return Err(Error::new(ErrorKind::Config, problem)
+                .at("rules_edition")
+                .fix("leave it out, or upgrade evoku if a later release wrote it"));
+        }
+        Ok(start)
+    }
+
     /// The defaults of a game, or of the default one.
     pub(crate) fn usual_config(&self, game: Option<&str>) -> Result<Config> {
         let mut builder = ConfigBuilder::default();
@@ -99,7 +121,7 @@ impl Registry {
     /// Whether the network suits the game is left to the trainer, so that a config can have its
     /// game and its network changed one after the other.
     fn check_names(&self, config: &Config) -> Result<()> {
-        self.start(&config.setup())?;
+        self.start_of_run(config)?;
         let mut kinds: Vec<&str> = self
             .games()
             .flat_map(|game| &game.network_kinds)

@@ -21,7 +21,7 @@ impl Method {
     /// What a run with this config has done to its genomes by the end of a generation.
     pub(crate) fn of_run(config: &Config, generation: u32) -> Self {
         let has_selection = config.population.size > 1 && config.selection.kind != "random";
-        if !config.learning.is_on_in(generation.max(1)) {
+        if !config.learning.has_taught_by(generation.max(1)) {
             Self::Evolution
         } else if has_selection {
             Self::Both

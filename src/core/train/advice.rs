@@ -4,18 +4,24 @@
 //! remembers them. So one check finds every key that was changed and then left unread, also for a
 //! user's own parts.
 
-use super::{plan::Plan, tuning};
+use super::{
+    adjustments::{Adjustment, adjustment},
+    plan::Plan,
+    tuning,
+};
 use crate::{
     Error, ErrorKind, Result,
     core::{
         arena::Tally,
-        config::{Config, ConfigBuilder, Format, LearningKind, OpeningSource},
+        config::{Config, ConfigBuilder, Format, LearningKind, OpeningSource, Origin},
         eval::tuples::large,
         learn::Learner,
         parameters::{KeyUse, Parameters},
         registry::Registry,
     },
 };
+use std::collections::BTreeMap;
+use toml::Value;
 
 /// The tables that a strategy and its operators read.
 const STRATEGY_TABLES: [&str; 4] = ["strategy.", "selection.", "crossover.", "mutation."];
@@ -25,10 +31,9 @@ const SCHEDULES: [[&str; 2]; 2] = [
     ["learning.rate", "learning.final_rate"],
 ];
 
+/// Judges the keys of one stage of a run.
 struct Adviser<'a> {
     config: &'a Config,
-    /// The defaults of the config's game.
-    usual: Config,
     keys: KeyUse,
 }
 
@@ -38,30 +43,114 @@ pub(crate) fn advise(
     builder: &ConfigBuilder,
     config: &Config,
 ) -> Result<Vec<Error>> {
-    let adviser = Adviser {
-        config,
-        usual: registry.usual_config(Some(&config.game))?,
-        keys: keys_in_use(registry, config)?,
-    };
-    let usual = adviser.usual.settings();
-    // A resolved config may hold the defaults of an earlier release.
-    let earlier = builder.is_resolved().then(|| Config::default().settings());
+    let adviser = Adviser::new(registry, config)?;
+    let usual = registry.usual_config(Some(&config.game))?.settings();
+    let chosen = chosen_keys(registry, builder, config)?;
 
     let mut warnings = Vec::new();
     for (key, value) in config.settings() {
-        let mut defaults = earlier.iter().chain([&usual]);
-        if !defaults.any(|settings| settings.get(&key) == Some(&value)) {
-            warnings.extend(adviser.about_changed_key(&key));
+        let is_chosen = chosen.contains(&key);
+        // A flag can undo the point of an embedded config's key. To turn the measure off does not.
+        let is_featured = builder.origin(&key) == Origin::Embedded && !key.starts_with("measure.");
+        if let Some(reason) = adviser.why_unused(&key) {
+            if (is_chosen || is_featured)
+                && usual.get(&key) != Some(&value)
+                && !is_used_earlier(registry, config, &key, &value)?
+            {
+                let problem = format!("this has no effect, since {reason}");
+                warnings.push(warning(&key, problem, "leave it out"));
+            }
+        } else if is_chosen && let Some(Adjustment { used, reason }) = adviser.adjustment(&key) {
+            let problem = format!("this has the same effect as {used}, since {reason}");
+            warnings.push(warning(&key, problem, format!("write {used}")));
         }
     }
     warnings.extend(adviser.rising_schedules());
     warnings.extend(unreachable_target(config));
     warnings.extend(learning_never_begun(config));
+    warnings.extend(learned_genes_cleared(registry, config));
     warnings.extend(adviser.crowded_out_ancestors());
     Ok(warnings
         .into_iter()
         .map(|warning| builder.locate(warning))
         .collect())
+}
+
+/// A sentence on the values that the user did not choose and that the run cannot use as they stand.
+/// They are no mistake, and so draw no warning.
+pub(crate) fn adjusted_defaults(
+    registry: &Registry,
+    builder: &ConfigBuilder,
+    config: &Config,
+) -> Result<Option<String>> {
+    let adviser = Adviser::new(registry, config)?;
+    let chosen = chosen_keys(registry, builder, config)?;
+    let mut adjusted = Vec::new();
+    for (key, value) in config.settings() {
+        if !chosen.contains(&key)
+            && let Some(Adjustment { used, .. }) = adviser.adjustment(&key)
+        {
+            adjusted.push(format!("{key} = {value} acts as {used}"));
+        }
+    }
+    Ok((!adjusted.is_empty()).then(|| format!("In this run, {}.", adjusted.join(", "))))
+}
+
+/// The settings that shape a run of this config, each with the value in effect. Two configs with
+/// the same ones train alike. Those of an earlier stage are a table under its last generation.
+pub(crate) fn settings_in_effect(
+    registry: &Registry,
+    config: &Config,
+) -> Result<BTreeMap<String, Value>> {
+    let mut settings = Adviser::new(registry, config)?.settings_in_effect();
+    for change in &config.changes {
+        let stage = config.as_of(change.generation)?;
+        let earlier = Adviser::new(registry, &stage)?.settings_in_effect();
+        settings.insert(change.generation.to_string(), earlier.into());
+    }
+    Ok(settings)
+}
+
+/// The keys whose values the user chose. A resolved config lists every key, so there a value counts
+/// only if it shows an edit: if it is neither zero nor one that evoku supplies, now or earlier.
+fn chosen_keys(
+    registry: &Registry,
+    builder: &ConfigBuilder,
+    config: &Config,
+) -> Result<Vec<String>> {
+    let mut supplied = vec![Config::default().settings()];
+    if builder.is_resolved() {
+        supplied.push(registry.usual_config(Some(&config.game))?.settings());
+        for text in registry.game(Some(&config.game))?.configs.values() {
+            let embedded = ConfigBuilder::from_text(text, None)?;
+            supplied.push(embedded.build(&[])?.settings());
+        }
+    }
+    let is_chosen = |(key, value): &(String, Value)| match builder.origin(key) {
+        Origin::Default | Origin::Embedded => false,
+        Origin::Text | Origin::Flag => true,
+        Origin::Resolved => {
+            let is_supplied = supplied.iter().any(|known| known.get(key) == Some(value));
+            let is_switched_off = key.starts_with("measure.") && config.measure.games == 0;
+            let is_level = key == "mutation.final_sigma"
+                && config.mutation.final_sigma == config.mutation.sigma;
+            !(is_supplied || is_switched_off || is_level) && value.as_float() != Some(0.0)
+        }
+    };
+    let chosen = config.settings().into_iter().filter(is_chosen);
+    Ok(chosen.map(|(key, _)| key).collect())
+}
+
+/// Whether the key has this value, and an effect, in a stage before the last.
+fn is_used_earlier(registry: &Registry, config: &Config, key: &str, value: &Value) -> Result<bool> {
+    for stage in config.stages()?.iter().rev().skip(1) {
+        if stage.settings().get(key) == Some(value)
+            && Adviser::new(registry, stage)?.why_unused(key).is_none()
+        {
+            return Ok(true);
+        }
+    }
+    Ok(false)
 }
 
 /// Builds the run's parts, to see what they read.
@@ -84,16 +173,30 @@ fn warning(key: &str, problem: impl Into<String>, fix: impl Into<String>) -> Err
     Error::new(ErrorKind::Config, problem).at(key).fix(fix)
 }
 
-impl Adviser<'_> {
-    fn about_changed_key(&self, key: &str) -> Option<Error> {
-        if let Some(used) = self.keys.rounded(key) {
-            let problem = format!("this has the same effect as {used}");
-            let fix = format!("write {used}, or a value that differs more");
-            return Some(warning(key, problem, fix));
+impl<'a> Adviser<'a> {
+    fn new(registry: &Registry, config: &'a Config) -> Result<Self> {
+        let keys = keys_in_use(registry, config)?;
+        Ok(Self { config, keys })
+    }
+
+    fn why_unused(&self, key: &str) -> Option<String> {
+        self.why_unread(key).or_else(|| self.why_idle(key))
+    }
+
+    /// For a key that is used, the value in effect, if that is another.
+    fn adjustment(&self, key: &str) -> Option<Adjustment> {
+        adjustment(self.config, &self.keys, key).filter(|_| self.why_unused(key).is_none())
+    }
+
+    fn settings_in_effect(&self) -> BTreeMap<String, Value> {
+        let mut settings = self.config.settings();
+        settings.retain(|key, _| self.why_unused(key).is_none());
+        for (key, value) in &mut settings {
+            if let Some(adjustment) = self.adjustment(key) {
+                *value = adjustment.used;
+            }
         }
-        let reason = self.why_unread(key).or_else(|| self.why_idle(key))?;
-        let problem = format!("this has no effect, since {reason}");
-        Some(warning(key, problem, "leave it out"))
+        settings
     }
 
     /// For a key that belongs to one of the run's parts, why that part did not read it.
@@ -150,17 +253,10 @@ impl Adviser<'_> {
         let Config {
             population,
             tournament,
-            selection,
-            learning,
             measure,
             ..
         } = self.config;
         let has_opening_file = matches!(tournament.opening_source(), OpeningSource::File(_));
-        let half = population.size / 2;
-        // A lower count is no mistake: it may come from a config for a larger population.
-        let is_capped = |count: usize, usual: usize| count > usual && usual >= half;
-        let usual = &self.usual.selection;
-        let at_most_half = "it counts for at most half the population";
 
         let reason = match key {
             "population.initial_sigma"
@@ -180,8 +276,6 @@ impl Adviser<'_> {
             "tournament.opening_plies" if has_opening_file && measure.games == 0 => {
                 "every opening comes from the file"
             }
-            "selection.parents" if is_capped(selection.parents, usual.parents) => at_most_half,
-            "selection.elites" if is_capped(selection.elites, usual.elites) => at_most_half,
             "mutation.sigma" | "mutation.final_sigma" | "mutation.decay_generations"
                 if self.keys.was_read("mutation.rate") && self.config.mutation.rate == 0.0 =>
             {
@@ -189,11 +283,6 @@ impl Adviser<'_> {
             }
             "learning.sigma" | "learning.mutation_scale" if population.size == 1 => {
                 "a lone genome is not bred"
-            }
-            "learning.epsilon"
-                if learning.epsilon.max(self.usual.learning.epsilon) <= tournament.epsilon =>
-            {
-                "tournament.epsilon is at least as high"
             }
             "learning.piece_noise" if self.config.network.kind != large::KIND => {
                 "only `large-tuples` networks take a bonus for pieces"
@@ -240,6 +329,22 @@ fn learning_never_begun(config: &Config) -> Option<Error> {
     })
 }
 
+/// While a run waits to learn, the genes that only learning sets are held at zero.
+fn learned_genes_cleared(registry: &Registry, config: &Config) -> Option<Error> {
+    if !config.learning.is_awaited_in(1) {
+        return None;
+    }
+    let source = registry.find_player(config.population.start_from.first()?);
+    let game = registry.game(Some(&config.game)).ok()?;
+    let ancestor = source.ok()?.genome(game).ok()??;
+    let network = registry.network_of(&ancestor).ok()?;
+    let unshared = ancestor.genes.get(network.shared_genes..)?;
+    unshared.iter().any(|&gene| gene != 0.0).then(|| {
+        let problem = "waiting for learning clears what the first genomes have learned";
+        warning("learning.start", problem, "write 0")
+    })
+}
+
 /// A run stops on the low end of its score's interval, which even a clean sweep leaves below 1.
 fn unreachable_target(config: &Config) -> Option<Error> {
     let target = config.stop.target_score;
@@ -279,6 +384,35 @@ mod tests {
     }
 
     #[test]
+    fn no_shipped_config_draws_a_warning() {
+        let folder = concat!(env!("CARGO_MANIFEST_DIR"), "/checkpoints");
+        let paths = std::fs::read_dir(folder).unwrap().flatten();
+        let names = paths.map(|entry| entry.path().to_string_lossy().into_owned());
+        let configs = names.filter(|name| name.ends_with(".toml"));
+        let drawn: Vec<_> = configs.flat_map(|name| warnings(&name, "")).collect();
+        assert!(drawn.is_empty(), "{drawn:#?}");
+    }
+
+    #[test]
+    fn a_key_that_an_earlier_stage_uses_draws_none() {
+        let now = "strategy.kind=cma selection.parents=5";
+        assert_eq!(warnings("default", now).len(), 1);
+        let earlier = "changes=[{generation=2,key='strategy.kind',before='genetic'}]";
+        assert_eq!(warnings("default", &format!("{now} {earlier}")), [""; 0]);
+    }
+
+    #[test]
+    fn values_with_one_effect_are_the_same_settings() {
+        let registry = Registry::built_in();
+        let in_effect = |parents: usize| {
+            let text = format!("population.size = 8\nselection.parents = {parents}");
+            settings_in_effect(&registry, &registry.parse_config(&text).unwrap()).unwrap()
+        };
+        assert_eq!(in_effect(40), in_effect(4));
+        assert_ne!(in_effect(3), in_effect(4));
+    }
+
+    #[test]
     fn the_last_setting_is_named_with_the_reason() {
         let learning = "game=tictactoe strategy.kind=genetic learning.kind=td";
         for (assignments, reason) in [
@@ -301,6 +435,15 @@ mod tests {
             ),
             ("measure.games=0 measure.every=7", "measure.games is 0"),
             ("population.size=4 selection.elites=3", "at most half"),
+            ("population.size=8 selection.parents=16", "as 4, since"),
+            ("population.size=8 selection.parents=5", "as 4, since"),
+            ("population.size=8 tournament.sample=10", "as 8, since"),
+            ("challenge.games=5", "as 6, since"),
+            ("measure.games=5", "as 6, since"),
+            (
+                &format!("{learning} learning.epsilon=0.05"),
+                "as 0.1, since",
+            ),
             ("population.interleave=false", "several players"),
             (
                 "population.size=2 population.start_from=['a','b','c']",

@@ -1,5 +1,6 @@
 //! The saved genomes from which a run starts.
 
+use super::schooling;
 use crate::{
     Error, Result,
     core::{
@@ -11,12 +12,14 @@ use crate::{
 };
 use std::path::Path;
 
-/// Gives a config the game, board and network of the first genome that it starts from, wherever it
-/// states none of its own.
+/// Gives a config the game, board, network and way of learning of the first genome that it starts
+/// from, wherever it states none of its own.
 pub(crate) fn adopt_from_ancestor(registry: &Registry, builder: &mut ConfigBuilder) -> Result<()> {
     // A name that leads nowhere is reported when the run is set up.
-    let first_name = builder.first_ancestor();
-    let Some(source) = first_name.and_then(|name| registry.find_player(name).ok()) else {
+    let Some(name) = builder.first_ancestor().map(str::to_owned) else {
+        return Ok(());
+    };
+    let Ok(source) = registry.find_player(&name) else {
         return Ok(());
     };
     if let Some(genome) = source.saved() {
@@ -32,14 +35,20 @@ pub(crate) fn adopt_from_ancestor(registry: &Registry, builder: &mut ConfigBuild
 
     let keys_read = registry.network_of(&genome)?.keys;
     let theirs = Config {
-        board: genome.setup.board,
-        network: genome.network,
+        board: genome.setup.board.clone(),
+        network: genome.network.clone(),
         ..Config::default()
     };
     for (key, value) in theirs.settings() {
         if key.starts_with("board.") || key == "network.kind" || keys_read.was_read(&key) {
             builder.adopt(&key, value);
         }
+    }
+
+    if schooling::is_wanted(builder, &genome) {
+        let run = run_named(registry, &name).map(|folder| folder.load());
+        let state = run.transpose()?.map(|loaded| loaded.state);
+        schooling::adopt(registry, builder, &genome, state.as_ref())?;
     }
     Ok(())
 }
@@ -68,9 +77,7 @@ pub(super) fn load(registry: &Registry, config: &Config, start: &Position) -> Re
 
 /// A run's best genome and then its population, or the one genome that any other name stands for.
 fn genomes_of(registry: &Registry, name: &str, start: &Position) -> Result<Vec<Genome>> {
-    let is_built_in = registry.built_in_player(name).is_some();
-    let folder = RunFolder::find(Path::new(name)).ok();
-    let Some(folder) = folder.filter(|_| !is_built_in) else {
+    let Some(folder) = run_named(registry, name) else {
         return Ok(Vec::from_iter(
             registry.find_player(name)?.genome(start.info())?,
         ));
@@ -81,6 +88,12 @@ fn genomes_of(registry: &Registry, name: &str, start: &Position) -> Result<Vec<G
         genomes.push(state.genome_with(genes.clone()));
     }
     Ok(genomes)
+}
+
+fn run_named(registry: &Registry, name: &str) -> Option<RunFolder> {
+    let is_built_in = registry.built_in_player(name).is_some();
+    let folder = RunFolder::find(Path::new(name)).ok();
+    folder.filter(|_| !is_built_in)
 }
 
 fn check_network(genome: &Genome, config: &Config, start: &Position) -> Result<()> {

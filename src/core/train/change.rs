@@ -14,7 +14,7 @@ use crate::{
 pub(super) fn apply(registry: &Registry, state: &TrainingState) -> Result<TrainingState> {
     let old = &state.config;
     let new = &state.next_config()?;
-    let start = registry.start(&new.setup())?;
+    let start = registry.start_of_run(new)?;
     let mut next = state.clone();
     next.early_stop = None;
     next.config = new.clone();

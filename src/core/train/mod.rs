@@ -11,6 +11,7 @@
 //! # Ok::<(), evoku::Error>(())
 //! ```
 
+mod adjustments;
 mod advice;
 mod algorithm;
 mod conditions;
@@ -18,6 +19,7 @@ mod games;
 mod hall_of_fame;
 mod health;
 mod inputs;
+mod schooling;
 mod tournament;
 
 mod change;
@@ -37,7 +39,7 @@ mod start;
 mod resume;
 mod run;
 
-pub(crate) use advice::advise;
+pub(crate) use advice::{adjusted_defaults, advise, settings_in_effect};
 pub(crate) use ancestors::adopt_from_ancestor;
 pub(crate) use conditions::of_measure as measure_conditions;
 pub(crate) use games::Work;

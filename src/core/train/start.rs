@@ -24,7 +24,7 @@ impl Trainer {
         config.check_changes()?;
         let whole_config = config;
         let config = &whole_config.as_of(0)?;
-        let start = registry.start(&config.setup())?;
+        let start = registry.start_of_run(config)?;
         let network = tuning::genes_of_run(&start, config)?;
         let ancestors = ancestors::load(registry, config, &start)
             .map_err(|error| error.under("population.start_from"))?;
@@ -118,7 +118,7 @@ impl Trainer {
 
     pub(crate) fn from_state(registry: &Registry, state: TrainingState) -> Result<Self> {
         let config = &state.config;
-        let start = registry.start(&config.setup())?;
+        let start = registry.start_of_run(config)?;
         start.network_of(&state.best())?;
         let network = tuning::genes_of_run(&start, config)?;
         let algorithm = Algorithm::new(registry, config, network)?;

@@ -139,8 +139,12 @@ impl Trainer {
         Ok(())
     }
 
-    /// The fitness that the present population gets in its tournament.
+    /// The fitness that the population gets in the next generation's tournament. A change of
+    /// settings that is due is made first, and may replace the population.
     pub(crate) fn population_fitness(&mut self, interrupt: &AtomicBool) -> Result<Vec<f64>> {
+        if let Some(changed) = self.after_change()? {
+            *self = changed;
+        }
         let next = self.state.generation.saturating_add(1);
         let (standings, _) = self
             .generation_numbered(next, interrupt)

@@ -3,7 +3,7 @@
 use super::{
     eval::{Blocks, Classic, Men},
     pdn,
-    rules::Draughts,
+    rules::{Counting, Draughts},
 };
 use crate::core::{
     eval::{
@@ -18,6 +18,7 @@ const CHAMPION_1: &[u8] = include_bytes!("../../../checkpoints/draughts-champion
 
 pub(crate) fn spec() -> GameSpec<Draughts> {
     GameSpec::new("draughts", Draughts::default())
+        .earlier_rules(Draughts::default().counted_by(Counting::FirstEdition))
         .label("Russian draughts")
         .network("tuples", |_, parameters| {
             TupleNetwork::<Men>::from_parameters(parameters).map(GameNetwork::with_layout)

@@ -5,12 +5,12 @@
 
 use super::geometry::LONG_DIAGONAL;
 use super::{Move, board::Board};
+use crate::core::random::mix;
 
 /// 7.2.5: fifteen moves each with kings alone and no capture.
 const KING_PLIES: u8 = 30;
 /// 7.2.7: five moves against a lone king on the long diagonal.
 const LONG_DIAGONAL_PLIES: u8 = 10;
-
 /// 7.2.8: five moves in an ending of at most three pieces.
 const THREE_PIECE_PLIES: u8 = 10;
 /// 7.2.4: fifteen moves for three or more kings to catch a lone king.
@@ -19,17 +19,40 @@ const LONE_KING_PLIES: u8 = 30;
 const FIVE_PIECE_PLIES: u8 = 60;
 /// 7.2.6: sixty moves in an ending of six or seven pieces.
 const SEVEN_PIECE_PLIES: u8 = 120;
-/// A position takes at least four plies to come back, and so eight to stand three times.
-const SHORTEST_THREEFOLD: usize = 8;
+/// A position takes at least four plies to come back.
+const SHORTEST_RETURN: usize = 4;
+
+/// How the five moves of 7.2.7 and 7.2.8 are counted.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum Counting {
+    /// From the beginning of the ending, as the rules say and lidraughts counts.
+    #[default]
+    Published,
+    /// Afresh after each capture or crowning, and whenever the lone king leaves the long diagonal.
+    /// Only runs with `rules_edition = 1` count so, to give the genes that they always gave.
+    FirstEdition,
+}
+
+/// The endings against a lone king that have a limit of five moves.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Ending {
+    /// 7.2.8: one or two pieces against it.
+    AtMostThreePieces,
+    /// 7.2.7: three pieces against it.
+    ThreeAgainstOne,
+}
 
 /// For how many plies each kind of play without progress has lasted.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(super) struct Clocks {
+    pub counting: Counting,
     /// Only kings have moved, and captured nothing.
     kings_only: u8,
     /// Nothing has been captured or crowned.
     same_material: u8,
-    /// With the same material, a lone king has held the long diagonal against three pieces.
+    /// The game has been in the same [`Ending`].
+    same_ending: u8,
+    /// Within that ending, the plies that left the lone king on the long diagonal.
     long_diagonal: u8,
 }
 
@@ -37,50 +60,88 @@ impl Clocks {
     /// The clocks once `mv` has turned `before` into `after`.
     #[inline]
     pub(super) fn advanced(self, before: &Board, mv: Move, after: &Board) -> Self {
-        if mv.captured != 0 || mv.crowns {
-            return Self::default();
-        }
-
+        let keeps_material = mv.captured == 0 && !mv.crowns;
         let king_moved = before.kings >> mv.from & 1 == 1;
-        let tick = |plies: u8, runs: bool| if runs { plies.saturating_add(1) } else { 0 };
+        let (same_ending, long_diagonal) = match (ending_of(after), self.counting) {
+            (None, _) => (0, 0),
+            (ending, Counting::Published) => {
+                let goes_on = ending_of(before) == ending;
+                let so_far = if goes_on { self.long_diagonal } else { 0 };
+                let long_diagonal = so_far.saturating_add(holds_long_diagonal(after).into());
+                (tick(self.same_ending, goes_on), long_diagonal)
+            }
+            (_, Counting::FirstEdition) => {
+                let stays = holds_long_diagonal(before) && holds_long_diagonal(after);
+                let long_diagonal = tick(self.long_diagonal, keeps_material && stays);
+                (tick(self.same_ending, keeps_material), long_diagonal)
+            }
+        };
         Self {
-            kings_only: tick(self.kings_only, king_moved),
-            same_material: tick(self.same_material, true),
-            long_diagonal: tick(
-                self.long_diagonal,
-                holds_long_diagonal(before) && holds_long_diagonal(after),
-            ),
+            counting: self.counting,
+            kings_only: tick(self.kings_only, keeps_material && king_moved),
+            same_material: tick(self.same_material, keeps_material),
+            same_ending,
+            long_diagonal,
         }
     }
 
-    /// Whether any clock has reached its limit, which draws the game.
+    /// The limit that has been reached, which draws the game: its plies, and what lasted so long.
     #[inline]
-    pub(super) fn have_run_out(self, board: &Board) -> bool {
-        self.kings_only >= KING_PLIES
-            || self.long_diagonal >= LONG_DIAGONAL_PLIES
-            || material_limit(board).is_some_and(|limit| self.same_material >= limit)
+    pub(super) fn reached_limit(self, board: &Board) -> Option<(u8, &'static str)> {
+        if self.kings_only >= KING_PLIES {
+            return Some((KING_PLIES, "only kings have moved, with no capture,"));
+        }
+        let plies_on_diagonal = self.long_diagonal.min(self.same_ending);
+        if plies_on_diagonal >= LONG_DIAGONAL_PLIES && holds_long_diagonal(board) {
+            let what = "a lone king has held the long diagonal";
+            return Some((LONG_DIAGONAL_PLIES, what));
+        }
+        if self.same_ending >= THREE_PIECE_PLIES
+            && ending_of(board) == Some(Ending::AtMostThreePieces)
+        {
+            let what = "a lone king has held out against one or two pieces";
+            return Some((THREE_PIECE_PLIES, what));
+        }
+        let limit = material_limit(board).filter(|&limit| self.same_material >= limit)?;
+        Some((limit, "this ending has had no capture or crowning"))
     }
 
-    /// The limit that has been reached, in words, if any has.
-    pub(super) fn describe_limit(self, board: &Board) -> Option<String> {
-        let (plies, what) = if self.kings_only >= KING_PLIES {
-            (KING_PLIES, "only kings have moved, with no capture,")
-        } else if self.long_diagonal >= LONG_DIAGONAL_PLIES {
-            (
-                LONG_DIAGONAL_PLIES,
-                "a lone king has held the long diagonal",
-            )
-        } else {
-            let limit = material_limit(board).filter(|&limit| self.same_material >= limit)?;
-            (limit, "this ending has had no capture or crowning")
-        };
-        Some(format!("{what} for {} moves each", plies / 2))
+    /// A number that differs wherever the counts that can still draw the game do.
+    #[inline]
+    pub(super) fn key(self, board: &Board) -> u64 {
+        // Only a capture or a crowning brings a limit, and that starts this count afresh.
+        let same_material = material_limit(board).map_or(0, |_| self.same_material);
+        let counts = [
+            self.kings_only,
+            same_material,
+            self.same_ending,
+            self.long_diagonal,
+        ];
+        u32::from_le_bytes(counts).into()
     }
+}
+
+/// A count after one more ply: longer if it still runs, and otherwise back at zero.
+#[inline]
+fn tick(plies: u8, runs: bool) -> u8 {
+    if runs { plies.saturating_add(1) } else { 0 }
 }
 
 #[inline]
 fn both_have_kings(board: &Board) -> bool {
     board.pieces.iter().all(|pieces| pieces & board.kings != 0)
+}
+
+#[inline]
+fn ending_of(board: &Board) -> Option<Ending> {
+    if !both_have_kings(board) {
+        return None;
+    }
+    match board.pieces.map(u64::count_ones) {
+        [1, 1 | 2] | [2, 1] => Some(Ending::AtMostThreePieces),
+        [1, 3] | [3, 1] => Some(Ending::ThreeAgainstOne),
+        _ => None,
+    }
 }
 
 /// Both ways to see the pieces as a stronger and a weaker side's.
@@ -112,7 +173,6 @@ fn material_limit(board: &Board) -> Option<u8> {
     let is_three_kings_against_one =
         |(strong, weak): (u64, u64)| is_lone(weak) && (strong & board.kings).count_ones() >= 3;
     match (board.own() | board.other()).count_ones() {
-        ..=3 => Some(THREE_PIECE_PLIES),
         _ if pairings(board).into_iter().any(is_three_kings_against_one) => Some(LONE_KING_PLIES),
         4..=5 => Some(FIVE_PIECE_PLIES),
         6..=7 => Some(SEVEN_PIECE_PLIES),
@@ -147,13 +207,30 @@ impl History {
     #[inline]
     pub(super) fn is_threefold(&self, clocks: Clocks) -> bool {
         let latest = history_index(clocks);
-        if latest < SHORTEST_THREEFOLD {
+        if latest < 2 * SHORTEST_RETURN {
             return false;
         }
 
         let same_side_to_move = self.0[..=latest].iter().rev().step_by(2);
         let occurrences = same_side_to_move.filter(|&&kings| kings == self.0[latest]);
         occurrences.count() >= 3
+    }
+
+    /// A number for the positions that have stood twice, and so draw if they come again. Those that
+    /// have stood once cannot spoil a win, since the shortest win visits no position twice.
+    #[inline]
+    pub(super) fn key(&self, clocks: Clocks) -> u64 {
+        let latest = history_index(clocks);
+        let mut key = 0;
+        for index in SHORTEST_RETURN..=latest {
+            let kings = self.0[index];
+            let mut earlier = self.0[..=index - SHORTEST_RETURN].iter().rev().step_by(2);
+            if earlier.any(|&other| other == kings) {
+                let side = (latest - index) % 2;
+                key ^= mix(mix(kings) ^ side as u64);
+            }
+        }
+        key
     }
 }
 

@@ -22,6 +22,7 @@ mod capture;
 mod draw;
 mod fen;
 mod geometry;
+mod illegal;
 mod moves;
 mod notation;
 mod numbering;
@@ -29,6 +30,7 @@ mod position;
 #[cfg(test)]
 mod tests;
 
+pub(crate) use draw::Counting;
 pub(crate) use geometry::{DARK, LONG_DIAGONAL};
 pub use moves::Move;
 pub(crate) use notation::SEPARATORS;

@@ -159,51 +159,6 @@ impl Draughts {
         }
         moves
     }
-
-    /// Says so if the side to move has no piece on this square.
-    fn missing_piece(&self, square: u8) -> Option<String> {
-        let side = self.side_names()[self.board.side.index()];
-        let is_missing = self.board.own() >> square & 1 == 0;
-        is_missing.then(|| format!("{side} has no piece on {}", square_name(square)))
-    }
-
-    /// Why no legal move begins on this square, if none does.
-    fn why_immovable(&self, from: u8) -> Option<String> {
-        let mut moves = Vec::new();
-        self.legal_moves(&mut moves);
-        if moves.iter().any(|mv| mv.from == from) {
-            return None;
-        }
-        let square = square_name(from);
-        Some(match self.missing_piece(from) {
-            Some(reason) => reason,
-            None if self.capturers == 0 => format!("the piece on {square} is blocked"),
-            None => format!("a capture is compulsory, and the piece on {square} has none"),
-        })
-    }
-
-    /// Why no legal move follows `route`.
-    fn why_illegal(&self, route: &[u8]) -> String {
-        let from = route[0];
-        if let Some(reason) = self.missing_piece(from) {
-            return reason;
-        }
-        if self.capturers == 0 {
-            return format!("the piece on {} cannot move there", square_name(from));
-        }
-        let mut stops_short = false;
-        self.board
-            .visit_routes(from, |_, found| stops_short |= found.starts_with(route));
-        let is_capturing_man = (self.capturers & !self.board.kings) >> from & 1 == 1;
-        let flies = |hop: &[u8]| (hop[0] / 8).abs_diff(hop[1] / 8) > 2;
-        if stops_short {
-            "the capture must go on".to_owned()
-        } else if is_capturing_man && route.windows(2).any(flies) {
-            "a man lands just behind the piece it takes".to_owned()
-        } else {
-            "a capture is compulsory, and this is not one".to_owned()
-        }
-    }
 }
 
 /// Splits `cd4` or `c:e5` into the column that the piece leaves, its last square and the rest.

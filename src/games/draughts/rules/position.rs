@@ -1,6 +1,6 @@
 //! A game of Russian draughts: the board, and what the draw rules remember.
 
-use super::draw::{Clocks, History};
+use super::draw::{Clocks, Counting, History};
 use super::{Move, board::Board};
 use crate::core::game::{Game, Outcome, Side, bits::squares};
 use crate::core::random::mix;
@@ -51,6 +51,12 @@ impl Draughts {
         position
     }
 
+    /// This position, in a game whose endings are counted so.
+    pub(crate) fn counted_by(mut self, counting: Counting) -> Self {
+        self.clocks.counting = counting;
+        self
+    }
+
     /// Suspends the draw rules until so many moves have been played.
     pub(crate) fn postpone_draws(&mut self, plies: u16) {
         self.plies_without_draws = plies;
@@ -71,8 +77,10 @@ impl Draughts {
 
     /// The rule by which a drawn game is drawn, in words.
     pub(super) fn draw_reason(&self) -> String {
-        let limit = self.clocks.describe_limit(&self.board);
-        limit.unwrap_or_else(|| "the same position has stood three times".to_owned())
+        match self.clocks.reached_limit(&self.board) {
+            Some((plies, what)) => format!("{what} for {} moves each", plies / 2),
+            None => "the same position has stood three times".to_owned(),
+        }
     }
 
     /// Finds the capturers and the outcome. A side that cannot move loses even if a draw is due.
@@ -81,7 +89,9 @@ impl Draughts {
         self.capturers = self.board.capturers();
         self.outcome = if self.capturers == 0 && !self.board.can_step() {
             Some(Outcome::Win(!self.board.side))
-        } else if self.clocks.have_run_out(&self.board) || self.history.is_threefold(self.clocks) {
+        } else if self.clocks.reached_limit(&self.board).is_some()
+            || self.history.is_threefold(self.clocks)
+        {
             (self.plies_without_draws == 0).then_some(Outcome::Draw)
         } else {
             None
@@ -151,7 +161,7 @@ impl Game for Draughts {
         self.outcome = None;
     }
 
-    /// Covers the pieces and the side to move, but not the progress towards a draw.
+    /// Covers the pieces, the side to move and the progress towards a draw.
     #[inline]
     fn key(&self) -> u64 {
         let Board {
@@ -160,7 +170,11 @@ impl Game for Draughts {
             side,
         } = self.board;
         // Mirroring the rows moves a bitboard onto the light squares, where it overlaps nothing.
-        mix(mix(white | black.swap_bytes()) ^ kings) ^ mix(side.index() as u64)
+        let pieces = mix(mix(white | black.swap_bytes()) ^ kings);
+        // The side takes bit 0, the postponement the next 16 bits, and the clocks 32 more.
+        let postponement = u64::from(self.plies_without_draws) << 1;
+        let counts = side.index() as u64 | postponement | self.clocks.key(&self.board) << 17;
+        pieces ^ mix(counts) ^ self.history.key(self.clocks)
     }
 
     #[inline]

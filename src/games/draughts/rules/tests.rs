@@ -1,5 +1,5 @@
 use super::geometry::{DARK, LONG_DIAGONAL, crowning_row};
-use super::{Draughts, board::Board};
+use super::{Counting, Draughts, board::Board};
 use crate::core::game::properties::{check_position, config, moves_of};
 use crate::core::game::{Game, Notation, Outcome, Side, bits::squares, notation::play_moves};
 use proptest::prelude::*;
@@ -149,11 +149,11 @@ fn the_third_occurrence_draws() {
 fn plies_to_draw(fen: &str, man_every: usize, allowed: fn(&Draughts) -> bool) -> usize {
     fn find_draw(
         at: &Draughts,
-        line: &mut Vec<u64>,
+        line: &mut Vec<Board>,
         man_every: usize,
         allowed: fn(&Draughts) -> bool,
     ) -> bool {
-        line.push(at.key());
+        line.push(at.board);
         if at.outcome() == Some(Outcome::Draw) {
             return true;
         }
@@ -164,7 +164,7 @@ fn plies_to_draw(fen: &str, man_every: usize, allowed: fn(&Draughts) -> bool) ->
             next.play_unchecked(mv);
             let moves_man = at.board.kings >> mv.from & 1 == 0;
             let fits = moves_man == wants_man && !mv.crowns && next.is_quiet() && allowed(&next);
-            if fits && !line.contains(&next.key()) && find_draw(&next, line, man_every, allowed) {
+            if fits && !line.contains(&next.board) && find_draw(&next, line, man_every, allowed) {
                 return true;
             }
         }
@@ -197,6 +197,81 @@ fn slow_endings_are_drawn_at_their_limits() {
     assert_eq!(plies_to_draw("W:WKe1,Kc1,Ka3,h2:BKb8", 25, |_| true), 30);
     assert_eq!(plies_to_draw("W:WKe1,a3:BKb8,h6", 25, |_| true), 60);
     assert_eq!(plies_to_draw("W:WKe1,a3,c1:BKb8,h6,f8", 25, |_| true), 120);
+}
+
+/// After how many of these moves the game is drawn, if it is: as published, and by the first edition.
+fn drawn_after(fen: &str, moves: &str) -> [Option<usize>; 2] {
+    [Counting::Published, Counting::FirstEdition].map(|counting| {
+        let mut position = position(fen).counted_by(counting);
+        let draws = |mv| {
+            play_moves(&mut position, mv).unwrap();
+            position.outcome() == Some(Outcome::Draw)
+        };
+        Some(moves.split_whitespace().position(draws)? + 1)
+    })
+}
+
+#[test]
+fn five_moves_against_a_lone_king_run_on_through_a_crowning_or_a_capture() {
+    let crowning = "c1-d2 h8-g7 a7-b8 g7-f8 d2-c1 f8-g7 b8-a7 g7-h8 a7-g1 h8-f6";
+    assert_eq!(drawn_after("W:WKc1,a7:BKh8", crowning), [Some(10), None]);
+    let capture = "c1-d2 h8-g7 a3-b4 g7-f8 d2-c1 f8:a3 c1-h6 a3-b4 h6-g5 b4-a5";
+    assert_eq!(drawn_after("W:WKc1,a3:BKh8", capture), [Some(10), None]);
+}
+
+#[test]
+fn five_moves_on_the_long_diagonal_are_counted_in_all() {
+    let fen = "W:WKc1,Ke1,a7:BKh8";
+    let crowning = "c1-a3 h8-g7 a7-b8 g7-a1 b8-h2 a1-h8 h2-g1 h8-g7 e1-a5 g7-a1";
+    assert_eq!(drawn_after(fen, crowning), [Some(10), None]);
+    // The two plies off the diagonal do not count, and do not undo those before them.
+    let leaving = "c1-a3 h8-g7 e1-a5 g7-h6 a5-e1 h6-g7 e1-h4 g7-a1 a3-f8 a1-b2 h4-e1 b2-a1";
+    assert_eq!(drawn_after(fen, leaving), [Some(12), None]);
+    // Once the king has arrived, its opponent has five moves.
+    let arriving = "h6-g7 e1-a5 g7-h8 a5-d8 h8-a1 a3-f8 a1-b2 d8-a5 b2-a1 a5-e1 a1-b2";
+    let fen = "B:WKa3,Ke1,a7:BKh6";
+    assert_eq!(drawn_after(fen, arriving), [Some(10), Some(11)]);
+}
+
+#[test]
+fn the_key_tells_apart_all_that_brings_a_draw_nearer() {
+    let fen = "W:WKe1,a3:BKb8,h6";
+    let key = |moves| after(fen, moves).key();
+    let round = "e1-h4 b8-a7 h4-e1 a7-b8";
+    assert_ne!(key(round), key(""));
+    assert_eq!(
+        key("e1-h4 b8-a7 h4-d8 a7-g1"),
+        key("e1-a5 b8-h2 a5-d8 h2-g1")
+    );
+    // The same counts, but only in the first has a position stood twice.
+    assert_ne!(
+        key(&format!("{round} e1-a5 b8-h2")),
+        key("e1-h4 b8-a7 h4-d8 a7-g1 d8-a5 g1-h2")
+    );
+    // Men's moves count for nothing until both sides have a king.
+    let opening = after("W:Wa1,g1:Bh8", "a1-b2 h8-g7");
+    assert_eq!(opening.key(), position(&opening.write_position()).key());
+}
+
+#[test]
+fn an_illegal_capture_gets_the_rule_that_it_breaks() {
+    let king = "W:WKa1,h2:Bc3,g5,c7,a7";
+    let crowned = "W:Wb6:Bc7,f6,g3";
+    for (fen, text, reason) in [
+        (king, "a1:d4", "capture goes on, which is on e5 or f6"),
+        (king, "a1:h8", "a king must land"),
+        (king, "a1-b2", "this is not one"),
+        (king, "a1:e5", "must go on"),
+        (king, "a1:g1", "none from a1 ends on g1"),
+        (king, "a1:f6:d8", "cannot jump from f6 to d8"),
+        (king, "a1:f6:h4:g3", "ends on h4"),
+        (crowned, "b6:d8:g5", "goes on, which is on h4"),
+        (crowned, "b6:d8:h4:f2:g1", "ends on f2"),
+        ("W:Wc3:Bd4,h8", "c3-h8", "none from c3 ends on h8"),
+    ] {
+        let message = error_message(fen, text);
+        assert!(message.contains(reason), "{message}");
+    }
 }
 
 proptest! {
