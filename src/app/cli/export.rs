@@ -35,6 +35,9 @@ pub(super) struct Args {
     /// Write a run's whole population with its fitness; the file may also be .csv
     #[arg(long, conflicts_with_all = ["moves", "game", "rule", "size"])]
     population: bool,
+    /// Start the `engine:` opponents that the run names, without asking
+    #[arg(long, requires = "population")]
+    allow_engines: bool,
     #[command(flatten)]
     game: GameOptions,
     /// Replace the file if it exists
@@ -109,6 +112,9 @@ pub(super) fn run(args: Args, registry: &Registry) -> Result<()> {
 
 /// A checkpoint holds the population that has yet to play, so its tournament is played here.
 fn export_population(args: &Args, registry: &Registry) -> Result<()> {
+    if args.allow_engines {
+        registry.commands.allow_all();
+    }
     let extension = args.file.extension().unwrap_or_default();
     let is_csv = args.format.is_none() && extension.eq_ignore_ascii_case("csv");
     let format = (!is_csv).then(|| args.format()).transpose()?;

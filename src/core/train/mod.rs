@@ -22,6 +22,8 @@ mod inputs;
 mod schooling;
 mod tournament;
 
+mod engines;
+
 mod change;
 mod generation;
 mod trainer;

@@ -1,6 +1,6 @@
 //! Sets a trainer up: from a config, from a saved state, or for a game that is not registered.
 
-use super::{algorithm::Algorithm, ancestors, inputs, trainer::Trainer, tuning};
+use super::{algorithm::Algorithm, ancestors, engines, inputs, trainer::Trainer, tuning};
 use crate::{
     Error, ErrorKind, Result,
     core::{
@@ -131,26 +131,11 @@ impl Trainer {
             .fix("restore the file from a copy"));
         }
 
-        let settings = config.search.settings();
-        let mut lineup = start.lineup();
-        match &state.tuned_player {
-            Some(player) => lineup.set_tuned_player(player, settings)?,
-            None => lineup.set_network(&config.network, settings)?,
-        }
-        let opponents = state
-            .opponents
-            .iter()
-            .map(|opponent| ("tournament.opponents", opponent));
-        for (key, opponent) in opponents.chain([("measure.opponent", &state.measure_opponent)]) {
-            registry
-                .resolve_opponent(opponent, settings)
-                .and_then(|(source, settings)| lineup.add(&source, settings))
-                .map_err(|error| error.under(key))?;
-        }
+        let runner = engines::runner(registry, &state)?;
         Ok(Self {
             state,
             algorithm,
-            runner: lineup,
+            runner,
             registry: Some(registry.clone()),
             wrap: None,
             work: Default::default(),
