@@ -143,7 +143,7 @@ pub fn records(bytes: &[u8]) -> bool {
     };
 
     let mut is_read = false;
-    for extension in ["sgf", "psq", "pdn", "pgn", "txt"] {
+    for extension in ["sgf", "psq", "pdn", "pgn", "ggf", "wtb", "txt"] {
         for record in (1..=3).flat_map(|number| read(extension, bytes, number)) {
             is_read = true;
             let usual = REGISTRY.start(record.start.setup()).expect("its own board");
@@ -155,6 +155,7 @@ pub fn records(bytes: &[u8]) -> bool {
             let again = read(extension, written.as_bytes(), 1).expect("our own record");
             assert_eq!(again.start.key(), record.start.key());
             assert_eq!(again.moves, record.moves);
+            assert_eq!(again.dealt, record.dealt);
         }
     }
     is_read

@@ -65,7 +65,9 @@ impl GameOptions {
         number: usize,
     ) -> Result<RecordFile> {
         let is_stated = self.game.is_some() || self.rule.is_some();
-        Ok(RecordFile::open(registry, path, number)?.with_game_stated(is_stated))
+        Ok(RecordFile::open(registry, path, number)?
+            .with_game_stated(is_stated)
+            .with_rule_stated(self.rule.is_some()))
     }
 
     /// Like [`Self::start_over`], with what a record states laid over `setup`. Tells the user what
@@ -81,7 +83,14 @@ impl GameOptions {
         };
         let start = self.start_over(registry, record.setup_over(registry, setup)?)?;
         if let Some(note) = record.note(&start) {
-            output::warn(note);
+            let hint = if !record.names_game() && self.game.is_none() {
+                "; --game chooses another"
+            } else if record.assumed_rule(&start).is_some() {
+                "; --rule chooses another"
+            } else {
+                ""
+            };
+            output::warn(note + hint);
         }
         Ok(start)
     }

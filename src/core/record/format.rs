@@ -45,7 +45,8 @@ pub(crate) struct RecordFormat<G: Game> {
     pub holds_many_games: bool,
     /// Whether a game may begin at any position.
     pub holds_setup: bool,
-    pub write: fn(&Record<G>) -> String,
+    /// None for a format that is only read.
+    pub write: Option<fn(&Record<G>) -> String>,
     /// Finds the game with this number, counted from one, in a file's bytes.
     pub find: fn(&[u8], usize) -> Result<FoundGame<G>>,
 }
@@ -60,7 +61,19 @@ pub(crate) struct FoundGame<G: Game> {
     pub doubt: Option<Error>,
     /// What the user should know of how it was read.
     pub note: Option<String>,
+    /// Where the players' names are, if the file only numbers them.
+    pub player_list: Option<PlayerList>,
     pub replay: Box<Replay<G>>,
+}
+
+/// A file of names that may lie beside a file of games.
+#[derive(Clone, Copy)]
+pub(crate) struct PlayerList {
+    pub file_name: &'static str,
+    /// The numbers of the first and second side's player.
+    pub players: [usize; 2],
+    /// Finds the name of the player with this number in the file's bytes.
+    pub read_name: fn(&[u8], usize) -> Option<String>,
 }
 
 impl<G: Game> FoundGame<G> {
@@ -71,6 +84,7 @@ impl<G: Game> FoundGame<G> {
             rule: None,
             doubt: None,
             note: None,
+            player_list: None,
             replay: Box::new(replay),
         }
     }

@@ -5,4 +5,4 @@ mod format;
 pub(crate) mod move_list;
 pub(crate) mod tagged;
 
-pub(crate) use format::{FoundGame, MOST_PLIES, Record, RecordFormat, pick_game};
+pub(crate) use format::{FoundGame, MOST_PLIES, PlayerList, Record, RecordFormat, pick_game};

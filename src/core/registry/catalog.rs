@@ -278,6 +278,7 @@ fn hide_game_type<G: Notation>(spec: Arc<GameSpec<G>>, found: FoundGame<G>) -> F
         rule: found.rule,
         doubt: found.doubt,
         note: found.note,
+        player_list: found.player_list,
         replay: Box::new(replay),
     }
 }

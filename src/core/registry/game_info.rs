@@ -33,6 +33,7 @@ pub(crate) struct GameInfo {
 pub(crate) struct RecordFormatInfo {
     pub extension: &'static str,
     pub is_usual: bool,
+    pub is_written: bool,
     pub holds_many_games: bool,
     pub holds_setup: bool,
 }

@@ -195,6 +195,7 @@ impl<G: Notation> GameSpec<G> {
         self.info.record_formats.push(RecordFormatInfo {
             extension,
             is_usual,
+            is_written: format.write.is_some(),
             holds_many_games,
             holds_setup,
         });

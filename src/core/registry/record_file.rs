@@ -8,14 +8,18 @@ use crate::{
         error::printable,
         game::Game,
         record::{
-            FoundGame, Record,
+            FoundGame, PlayerList, Record,
             move_list::{self, Heading},
             pick_game, tagged,
         },
+        store::atomic::folder_of,
         text::{decode, read_bytes},
     },
 };
-use std::path::{Path, PathBuf};
+use std::{
+    fs,
+    path::{Path, PathBuf},
+};
 
 const LARGEST_FILE: u64 = 256 << 20;
 
@@ -25,14 +29,25 @@ pub(crate) struct RecordFile {
     /// The game that the file's format or heading names. A bare list of moves suits any.
     game: Option<String>,
     found: FoundGame<Position>,
+    /// The players' names, if they come from another file.
+    listed_names: Option<[String; 2]>,
     is_game_stated: bool,
+    is_rule_stated: bool,
 }
 
 impl RecordFile {
     /// Finds the game with this number, counted from one.
     pub(crate) fn open(registry: &Registry, path: &Path, number: usize) -> Result<Self> {
         registry.record_extension(path)?;
-        Self::from_bytes(registry, path, &read_bytes(path, LARGEST_FILE)?, number)
+        let mut file = Self::from_bytes(registry, path, &read_bytes(path, LARGEST_FILE)?, number)?;
+        if let Some(list) = file.found.player_list {
+            match look_up_names(list, folder_of(path)) {
+                Ok(names) => file.listed_names = names,
+                // The game is of use without its names.
+                Err(error) => file.found.note = Some(format!("the names are left out: {error}")),
+            }
+        }
+        Ok(file)
     }
 
     /// Like [`Self::open`], for a file that is in memory. `path` gives its format and its name.
@@ -49,7 +64,9 @@ impl RecordFile {
             path: path.to_owned(),
             game,
             found,
+            listed_names: None,
             is_game_stated: false,
+            is_rule_stated: false,
         })
     }
 
@@ -59,6 +76,18 @@ impl RecordFile {
         self
     }
 
+    /// Says whether the user has named the rule, so that none is assumed.
+    pub(crate) fn with_rule_stated(mut self, is_stated: bool) -> Self {
+        self.is_rule_stated = is_stated;
+        self
+    }
+
+    /// The rule of `start`, if the game has several and neither the file nor the user named one.
+    pub(crate) fn assumed_rule<'a>(&self, start: &'a Position) -> Option<&'a str> {
+        let is_named = self.found.rule.is_some() || self.is_rule_stated;
+        (start.info().has_board_choice && !is_named).then_some(&start.setup().board.rule)
+    }
+
     /// Whether the file says which game it holds.
     pub(crate) fn names_game(&self) -> bool {
         self.game.is_some()
@@ -66,13 +95,17 @@ impl RecordFile {
 
     /// What the user should know of how the file is read under the rules of `start`.
     pub(crate) fn note(&self, start: &Position) -> Option<String> {
-        let note = if self.game.is_none() && !self.is_game_stated {
-            let game = start.title();
-            format!("the file names no game, so {game} is assumed; --game chooses another")
-        } else {
-            self.found.note.clone()?
-        };
-        Some(printable(&format!("{}: {note}", self.path.display())))
+        let mut notes = Vec::from_iter(self.found.note.clone());
+        if self.game.is_none() && !self.is_game_stated {
+            notes.push(format!(
+                "the file names no game, so {} is assumed",
+                start.title()
+            ));
+        } else if let Some(rule) = self.assumed_rule(start) {
+            notes.push(format!("the file names no rule, so {rule} is assumed"));
+        }
+        let note = format!("{}: {}", self.path.display(), notes.join("; "));
+        (!notes.is_empty()).then(|| printable(&note))
     }
 
     /// What the file says of the game, size and rule, with the rest taken from `usual`.
@@ -92,8 +125,31 @@ impl RecordFile {
             Some(doubt) if !self.is_game_stated => Err(doubt.clone()),
             _ => (self.found.replay)(start),
         };
-        record.map_err(|error| error.in_file(&self.path))
+        let mut record = record.map_err(|error| error.in_file(&self.path))?;
+        if let Some(names) = &self.listed_names {
+            record.names.clone_from(names);
+        }
+        Ok(record)
     }
+}
+
+/// The two players' names, if their list is in this folder, with its name in any letter case.
+fn look_up_names(list: PlayerList, folder: &Path) -> Result<Option<[String; 2]>> {
+    let entries = fs::read_dir(folder).into_iter().flatten().flatten();
+    let namesakes = entries.filter(|entry| entry.file_name().eq_ignore_ascii_case(list.file_name));
+    let Some(path) = namesakes
+        .map(|entry| entry.path())
+        .filter(|path| path.is_file())
+        .min()
+    else {
+        return Ok(None);
+    };
+    let bytes = read_bytes(&path, LARGEST_FILE)?;
+    let [first, second] = list.players.map(|player| {
+        let missing = || Error::notation(format!("there is no player {player}")).in_file(&path);
+        (list.read_name)(&bytes, player).ok_or_else(missing)
+    });
+    Ok(Some([first?, second?]))
 }
 
 impl Registry {
@@ -130,18 +186,22 @@ impl Registry {
     ) -> Result<&'static str> {
         let extension = self.record_extension(path)?;
         let game = position.info();
-        let is_own = game
+        let mut formats = game.record_formats.iter();
+        let problem = match formats.find(|format| format.extension == extension) {
+            Some(format) if format.is_written => return Ok(extension),
+            Some(_) => "this format is read, but not written".to_owned(),
+            None if extension == move_list::EXTENSION => return Ok(extension),
+            None => format!("this format cannot hold {}", game.name),
+        };
+        let written = game
             .record_formats
             .iter()
-            .any(|format| format.extension == extension);
-        if is_own || extension == move_list::EXTENSION {
-            return Ok(extension);
-        }
-        Err(
-            Error::argument(format!("this format cannot hold {}", game.name))
-                .in_file(path)
-                .fix("end the name in .txt, which holds any game"),
-        )
+            .filter(|format| format.is_written);
+        let mut choices: Vec<_> = written.map(|format| format.extension).collect();
+        choices.push(move_list::EXTENSION);
+        Err(Error::argument(problem)
+            .in_file(path)
+            .fix(format!("end the name in .{}", choices.join(" or ."))))
     }
 }
 

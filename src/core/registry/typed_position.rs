@@ -287,6 +287,6 @@ impl<G: Notation> AnyPosition for TypedPosition<G> {
             .iter()
             .find(|format| format.extension == extension)?;
         let typed = record.with_line(self.position.clone(), self.typed_line(&record.moves));
-        Some((format.write)(&typed))
+        format.write.map(|write| write(&typed))
     }
 }

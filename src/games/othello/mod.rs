@@ -1,6 +1,6 @@
-//! Othello: its rules and evaluators.
+//! Othello: its rules, evaluators and record formats.
 
 pub(crate) mod eval;
-mod pgn;
+mod records;
 pub mod rules;
 pub(crate) mod spec;

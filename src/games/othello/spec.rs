@@ -2,7 +2,7 @@
 
 use super::{
     eval::{Classic, Discs, DiscsAndFeatures, Heuristic, LinesAndCorners},
-    pgn,
+    records::{ggf, pgn, wthor},
     rules::Othello,
 };
 use crate::core::{
@@ -44,4 +44,6 @@ pub(crate) fn spec() -> GameSpec<Othello> {
         .opening_plies(8)
         .healthy_games(15.0..=70.0, 0.6)
         .record_format(pgn::FORMAT)
+        .record_format(ggf::FORMAT)
+        .record_format(wthor::FORMAT)
 }

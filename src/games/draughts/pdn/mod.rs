@@ -7,7 +7,7 @@ mod tests;
 use crate::{
     Result,
     core::{
-        game::{Game, Outcome, Side, notation::write_moves},
+        game::{Game, Notation, Outcome, Side, notation::square_of_cell},
         record::{FoundGame, Record, RecordFormat, pick_game, tagged},
         text::decode_keeping_line_ends,
     },
@@ -22,7 +22,7 @@ pub(crate) const FORMAT: RecordFormat<Draughts> = RecordFormat {
     is_usual: true,
     holds_many_games: true,
     holds_setup: true,
-    write,
+    write: Some(write),
     find,
 };
 
@@ -52,7 +52,8 @@ fn write(record: &Record<Draughts>) -> String {
     }
 
     let mut words = numbered_moves(&record.start, &record.moves);
-    words.push(result.to_owned());
+    // PDN 3.0 ends every game so, and leaves the result to its tag.
+    words.push("*".to_owned());
     tagged::write(&tags, record.dealt, &words)
 }
 
@@ -60,7 +61,10 @@ fn write(record: &Record<Draughts>) -> String {
 fn numbered_moves(start: &Draughts, moves: &[Move]) -> Vec<String> {
     let first_ply = start.side_to_move().index();
     let mut words = Vec::new();
-    for (ply, written) in (first_ply..).zip(write_moves(start, moves)) {
+    let mut position = start.clone();
+    for (ply, &mv) in (first_ply..).zip(moves) {
+        let written = write_move(&position, mv);
+        position.play_unchecked(mv);
         if ply % 2 == 0 {
             words.push(format!("{}. {written}", ply / 2 + 1));
         } else if ply == first_ply {
@@ -70,4 +74,42 @@ fn numbered_moves(start: &Draughts, moves: &[Move]) -> Vec<String> {
         }
     }
     words
+}
+
+/// Writes a move with its first and last square alone, unless another move has the same two.
+fn write_move(position: &Draughts, mv: Move) -> String {
+    let ends = |mv| {
+        let path = position.path(mv);
+        [path.first().copied(), path.last().copied()]
+    };
+    let mut moves = Vec::new();
+    position.legal_moves(&mut moves);
+    let is_ambiguous = moves
+        .iter()
+        .any(|&other| other != mv && ends(other) == ends(mv));
+
+    let diagram = position.diagram();
+    let cells: Vec<usize> = if is_ambiguous {
+        // A king that goes straight on must be said to land just behind the piece that it took,
+        // which is the path with the shortest hops first.
+        let row = |cell: usize| cell / diagram.size;
+        let hops = |path: &Vec<usize>| -> Vec<usize> {
+            path.windows(2)
+                .map(|hop| row(hop[0]).abs_diff(row(hop[1])))
+                .collect()
+        };
+        position
+            .paths(mv)
+            .into_iter()
+            .min_by_key(hops)
+            .unwrap_or_default()
+    } else {
+        ends(mv).into_iter().flatten().collect()
+    };
+    let squares: Vec<String> = cells
+        .iter()
+        .filter_map(|&cell| square_of_cell(&diagram, cell))
+        .collect();
+    let is_capture = position.write_move(mv).contains(':');
+    squares.join(if is_capture { ":" } else { "-" })
 }

@@ -1,5 +1,8 @@
 use super::*;
-use crate::core::game::properties::{config, jumble, random_line};
+use crate::core::game::{
+    notation::write_moves,
+    properties::{config, jumble, random_line},
+};
 use proptest::prelude::*;
 
 /// Every game, of which there is at least one.
@@ -67,6 +70,25 @@ fn a_game_from_a_set_position_is_written_with_its_fen() {
     let expected = "[White \"a \\\"b\\\"\"]\n[Black \"c\\\\\"]\n[Result \"*\"]\n\
                     [GameType \"25\"]\n[FEN \"B:Wc3:Bh8\"]\n\n1... h8-g7 2. c3-d4 *\n\n";
     assert_eq!(write(&game), expected);
+}
+
+#[test]
+fn a_capture_is_written_in_full_only_if_it_is_ambiguous() {
+    for (fen, played, expected) in [
+        ("W:Wc3:Bd4,f6,a7", "c3:e5:g7", "c3:g7"),
+        ("W:Wc1:Bb2,b4,d2,d4", "c1:a3:c5:e3:c1", "c1:c1"),
+        // Another capture ends on h4 too. The king may pause on e5 or f6, and f6 is written.
+        (
+            "W:WKh8:Bb4,b6,d4,g5,g7",
+            "h8:e5:c3:a5:d8:h4",
+            "h8:f6:c3:a5:d8:h4",
+        ),
+    ] {
+        let game = read(&format!("[FEN \"{fen}\"] {played}")).unwrap();
+        let text = write(&game[0]);
+        assert!(text.ends_with(&format!("\n1. {expected} *\n\n")), "{text}");
+        assert_eq!(read(&text).unwrap(), game);
+    }
 }
 
 #[test]

@@ -24,7 +24,7 @@ pub(super) const SGF: RecordFormat<Gomoku> = RecordFormat {
     is_usual: true,
     holds_many_games: true,
     holds_setup: true,
-    write: sgf::write,
+    write: Some(sgf::write),
     find: find_in_sgf,
 };
 
@@ -33,7 +33,7 @@ pub(super) const PSQ: RecordFormat<Gomoku> = RecordFormat {
     is_usual: false,
     holds_many_games: false,
     holds_setup: false,
-    write: psq::write,
+    write: Some(psq::write),
     find: find_in_psq,
 };
 
@@ -65,6 +65,7 @@ fn found_game(
                 "a side passes or stones are set up by line {line}, so the game is read from there"
             )
         }),
+        player_list: None,
         replay: Box::new(move |empty| transcript.replay(empty).map_err(&locate)),
     }
 }

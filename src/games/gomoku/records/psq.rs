@@ -12,35 +12,36 @@ use crate::{
     games::gomoku::rules::{Gomoku, Point, Rule},
 };
 
-/// Writes a game that began on the empty board.
+/// Piskvork's names for people. It takes a name that begins otherwise for an engine's file.
+const PEOPLE: [&str; 2] = ["homo-1", "homo-2"];
+/// Piskvork reads at most 255 bytes of a line, and would take the rest for the next name.
+const LONGEST_NAME: usize = 240;
+
+/// Writes a game that began on the empty board, as one between people.
 pub(crate) fn write(record: &Record<Gomoku>) -> String {
     let size = record.start.size();
-    let mut lines = vec![format!("Piskvorky {size}x{size}, 11:11, 0")];
+    // `0:0` are the two players' levels, of which any but zero stands for an engine.
+    let mut lines = vec![format!("Piskvorky {size}x{size}, 0:0, 0")];
     for &cell in &record.moves {
         // A move is its column and row, counted from 1, and its time in milliseconds.
         lines.push(format!("{},0", Point::of(cell, size).shifted(1)));
     }
-    for name in &record.names {
-        // Readers would take a name that begins like a number for a move.
-        if name.is_empty() || begins_like_number(name) {
-            lines.push(printable(&format!("_{name}")));
-        } else {
-            lines.push(printable(name));
+    for (person, name) in PEOPLE.iter().zip(&record.names) {
+        let mut name = printable(name);
+        while name.len() > LONGEST_NAME {
+            name.pop();
         }
+        lines.push(format!("{person} {name}").trim_end().to_owned());
     }
     lines.push("0".to_owned());
+
     // Piskvork reads nothing after the names.
     lines.extend(write_dealt(record.dealt));
-
-    // A file without a league is read as freestyle.
-    let rule = record.start.rule();
-    if rule != Rule::Freestyle {
-        let winner = match record.result {
-            Some(Outcome::Win(side)) => side.index() + 1,
-            _ => 0,
-        };
-        lines.push(format!("{winner},{rule:?}"));
-    }
+    let winner = match record.result {
+        Some(Outcome::Win(side)) => side.index() + 1,
+        _ => 0,
+    };
+    lines.push(format!("{winner},{:?}", record.start.rule()));
     lines.join("\n") + "\n"
 }
 
@@ -86,7 +87,7 @@ pub(crate) fn read(text: &str) -> Result<Transcript> {
     if let [(_, first), (_, second), ..] = trailer[..]
         && !is_integer(first)
     {
-        transcript.names = [first.to_owned(), second.to_owned()];
+        transcript.names = [first, second].map(read_name);
         // Gomocup lists first whoever moved first after the opening, which may be White.
         transcript.winner = winner
             .checked_sub(1)
@@ -97,6 +98,15 @@ pub(crate) fn read(text: &str) -> Result<Transcript> {
         }
     }
     Ok(transcript)
+}
+
+/// A player's name, without the word that marks a person.
+fn read_name(line: &str) -> String {
+    let (first_word, rest) = line.split_once(' ').unwrap_or((line, ""));
+    let is_person = PEOPLE
+        .iter()
+        .any(|word| word.eq_ignore_ascii_case(first_word));
+    if is_person { rest.trim_start() } else { line }.to_owned()
 }
 
 fn not_a_move(line_number: usize, line: &str) -> Error {

@@ -45,9 +45,27 @@ fn what_is_written_reads_back() {
     let sgf = sgf::write(&sample());
     let psq = psq::write(&sample());
     assert!(sgf.contains(";B[aa]C[opening move];W[tt]"));
-    assert!(psq.starts_with("Piskvorky 20x20, 11:11, 0\n1,1,0\n20,20,0\n"));
+    assert!(psq.starts_with("Piskvorky 20x20, 0:0, 0\n1,1,0\n20,20,0\n"));
     assert_eq!(read_sgf(sgf.repeat(2), 2), Ok(sample()));
     assert_eq!(psq::read(&psq).and_then(replay), Ok(sample()));
+}
+
+#[test]
+fn any_name_in_psq_is_a_persons() {
+    for name in ["", "8,8,0", "-1", "homo-2 x", "dealt: 9", "1,Renju"] {
+        let names = [name.to_owned(), "é".repeat(200)];
+        let text = psq::write(&Record { names, ..sample() });
+        let mut lines = text.lines().skip(1 + sample().moves.len()).take(2);
+        assert!(lines.all(|line| line.starts_with("homo-") && line.len() < 255));
+        let again = psq::read(&text).and_then(replay).unwrap();
+        assert_eq!((again.names[0].as_str(), again.dealt), (name, 3));
+    }
+}
+
+#[test]
+fn only_the_first_moves_of_sgf_can_be_dealt() {
+    let text = "(;C[opening move];B[aa]C[Opening move];W[bb]C[9ms];B[cc]C[opening move])";
+    assert_eq!(read_sgf(text, 1).unwrap().dealt, 1);
 }
 
 #[test]

@@ -41,7 +41,9 @@ impl Notation for Othello {
     }
 
     fn read_position(&self, text: &str) -> Result<Self> {
-        let (discs, side) = grid::read(text, 8)?;
+        // A line of Edax's `.obf` files goes on after a semicolon, with scored moves.
+        let position = text.split(';').next().unwrap_or(text);
+        let (discs, side) = grid::read(position, 8)?;
         Ok(Self::new(discs, side))
     }
 
@@ -64,6 +66,18 @@ impl Notation for Othello {
     /// Game records often leave out a forced pass.
     fn implied_move(&self, upcoming: &str) -> Option<Move> {
         (self.must_pass() && strip_pass(upcoming).is_none()).then_some(Move::PASS)
+    }
+}
+
+impl Othello {
+    /// The position as [`Notation::read_position`] reads it.
+    pub(crate) fn write_position(&self) -> String {
+        const SYMBOLS: [char; 2] = ['X', 'O'];
+        let cells = self.diagram().cells.into_iter();
+        let squares: String = cells
+            .map(|cell| cell.map_or('-', |disc| SYMBOLS[disc.side.index()]))
+            .collect();
+        format!("{squares} {}", SYMBOLS[self.side_to_move().index()])
     }
 }
 

@@ -1,6 +1,5 @@
 //! Othello games with tags, as in the PGN files that are made from the WTHOR database.
 
-use super::rules::Othello;
 use crate::{
     Result,
     core::{
@@ -14,15 +13,16 @@ use crate::{
         },
         text::decode_keeping_line_ends,
     },
+    games::othello::rules::Othello,
 };
 use std::cmp::Ordering;
 
-pub(super) const FORMAT: RecordFormat<Othello> = RecordFormat {
+pub(crate) const FORMAT: RecordFormat<Othello> = RecordFormat {
     extension: tagged::EXTENSION,
     is_usual: false,
     holds_many_games: true,
-    holds_setup: false,
-    write,
+    holds_setup: true,
+    write: Some(write),
     find,
 };
 
@@ -72,7 +72,7 @@ fn read_outcome(word: &str) -> Option<Outcome> {
     })
 }
 
-/// Writes a game from the usual start. Passes are left out, as other programs expect.
+/// Writes a game. Passes are left out, as other programs expect.
 fn write(record: &Record<Othello>) -> String {
     let written = write_moves(&record.start, &record.moves);
     let mut squares = Vec::new();
@@ -100,10 +100,14 @@ fn write(record: &Record<Othello>) -> String {
     }
     words.push(result.clone());
     let [black, white] = &record.names;
-    let tags = [
+    let mut tags = vec![
         ("Black", black.as_str()),
         ("White", white),
         ("Result", &result),
     ];
+    let position = record.start.write_position();
+    if record.start != Othello::default() {
+        tags.push(("FEN", &position));
+    }
     tagged::write(&tags, record.dealt, &words)
 }

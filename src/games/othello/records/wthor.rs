@@ -1,0 +1,110 @@
+//! The French Othello federation's WTHOR database. Each file has a header of 16 bytes, and then
+//! entries of one length: games in a `.wtb` file, and players' names in `WTHOR.JOU`. Numbers are
+//! little-endian.
+
+use crate::{
+    Error, ErrorKind, Result,
+    core::{
+        game::{
+            Outcome, Side,
+            notation::{play_moves, write_square},
+        },
+        record::{FoundGame, PlayerList, Record, RecordFormat, pick_game},
+    },
+    games::othello::rules::Othello,
+};
+use encoding_rs::WINDOWS_1252;
+use std::cmp::Ordering;
+
+pub(crate) const FORMAT: RecordFormat<Othello> = RecordFormat {
+    extension: "wtb",
+    is_usual: false,
+    holds_many_games: true,
+    holds_setup: false,
+    write: None,
+    find,
+};
+
+const HEADER_LENGTH: usize = 16;
+/// A game is its tournament (2 bytes), Black and White (2 each), Black's discs at the end (1) and
+/// with best play (1), and 60 moves (1 each).
+const GAME_LENGTH: usize = 68;
+const NAME_LENGTH: usize = 20;
+
+fn find(bytes: &[u8], number: usize) -> Result<FoundGame<Othello>> {
+    let (count, entries) = split_header(bytes)?;
+    let index = pick_game(0..count, number)?;
+    let Some(game) = entries.as_chunks::<GAME_LENGTH>().0.get(index) else {
+        let problem = format!("the file is cut short before the end of game {number}");
+        return Err(Error::notation(problem).fix("download it again"));
+    };
+
+    let start = Othello::default();
+    let moves = write_squares(&game[8..])
+        .and_then(|squares| play_moves(&mut start.clone(), &squares))
+        .map_err(|error| error.at(format!("game {number}")))?;
+    let mut found = FoundGame::of(Record {
+        start,
+        moves,
+        dealt: 0,
+        names: Default::default(),
+        result: read_result(game[6]),
+        forfeit: None,
+    });
+    let players = [2, 4].map(|at| u16::from_le_bytes([game[at], game[at + 1]]));
+    found.player_list = Some(PlayerList {
+        file_name: "WTHOR.JOU",
+        players: players.map(usize::from),
+        read_name,
+    });
+    Ok(found)
+}
+
+/// The number of games that the header states, and the bytes after it.
+fn split_header(bytes: &[u8]) -> Result<(usize, &[u8])> {
+    let refuse =
+        |problem| Error::new(ErrorKind::WrongFile, problem).fix("give a file such as WTH_2024.wtb");
+    let Some((header, entries)) = bytes.split_first_chunk::<HEADER_LENGTH>() else {
+        return Err(refuse("too short for a WTHOR file"));
+    };
+    let count = u32::from_le_bytes([header[4], header[5], header[6], header[7]]) as usize;
+    let (size, kind) = (header[12], header[13]);
+    match (size, kind) {
+        // Old files leave the size at zero.
+        (0 | 8, 0) => Ok((count, entries)),
+        (10, 0) => Err(refuse("these games are on a board of 10×10")),
+        _ => Err(refuse("not a WTHOR file of games")),
+    }
+}
+
+/// Writes a game's moves as text. Each is ten times its row plus its column, both counted from
+/// one. Passes are left out, and zeros fill up a short game.
+fn write_squares(codes: &[u8]) -> Result<String> {
+    let length = codes.iter().rposition(|&code| code != 0);
+    let mut squares = String::new();
+    for &code in &codes[..length.map_or(0, |last| last + 1)] {
+        let (row @ 1..=8, column @ 1..=8) = (code / 10, code % 10) else {
+            let problem = format!("{code} stands for no square");
+            return Err(Error::notation(problem).fix("download the file again"));
+        };
+        squares += &write_square(column - 1, row - 1);
+    }
+    Ok(squares)
+}
+
+/// The winner is given the empty squares, so half the board is a draw.
+fn read_result(black_discs: u8) -> Option<Outcome> {
+    (black_discs <= 64).then(|| match black_discs.cmp(&32) {
+        Ordering::Greater => Outcome::Win(Side::First),
+        Ordering::Less => Outcome::Win(Side::Second),
+        Ordering::Equal => Outcome::Draw,
+    })
+}
+
+/// The name of the player with this number, counted from zero, in the bytes of `WTHOR.JOU`.
+fn read_name(list: &[u8], player: usize) -> Option<String> {
+    let (names, _) = list.get(HEADER_LENGTH..)?.as_chunks::<NAME_LENGTH>();
+    let name = names.get(player)?.split(|&byte| byte == 0).next()?;
+    let (name, _had_errors) = WINDOWS_1252.decode_without_bom_handling(name);
+    Some(name.trim().to_owned())
+}
