@@ -80,6 +80,13 @@ impl Error {
         Self::new(ErrorKind::Notation, problem)
     }
 
+    /// A failure to read `path`.
+    pub(crate) fn reading(path: &Path, cause: &io::Error) -> Self {
+        Self::new(ErrorKind::Unreadable, format!("cannot read: {cause}"))
+            .in_file(path)
+            .fix("check that the path names a file that you may read")
+    }
+
     /// A failure to write to `path`.
     pub(crate) fn writing(path: &Path, cause: &io::Error) -> Self {
         let fix = match cause.kind() {

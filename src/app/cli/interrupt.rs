@@ -1,19 +1,25 @@
 //! Ctrl-C, SIGTERM and SIGHUP: the first asks the command to save and stop, and the second stops it
-//! at once.
+//! as soon as no save is in progress.
 
 use super::output;
-use crate::{Error, ErrorKind, games::gomoku::protocol};
+use crate::{Error, ErrorKind, core::store::saving, games::gomoku::protocol};
 use std::{
     ops::ControlFlow,
     sync::{
-        Once,
+        Once, OnceLock,
         atomic::{AtomicBool, Ordering},
     },
+    thread,
+    time::{Duration, Instant},
 };
 
 /// What shells report for a process that Ctrl-C ended: 128 plus the number of SIGINT.
 pub(super) const EXIT_CODE: u8 = 130;
 
+/// How long training has, after the first signal, to begin its save before a second one ends it.
+const TIME_TO_BEGIN_SAVING: Duration = Duration::from_secs(1);
+
+static FIRST_SIGNAL: OnceLock<Instant> = OnceLock::new();
 static REQUESTED: AtomicBool = AtomicBool::new(false);
 static ENDS_AT_ONCE: AtomicBool = AtomicBool::new(false);
 static IS_ANNOUNCED: AtomicBool = AtomicBool::new(false);
@@ -22,6 +28,14 @@ static IS_ANNOUNCED: AtomicBool = AtomicBool::new(false);
 pub(super) fn end_at_once() {
     ENDS_AT_ONCE.store(true, Ordering::Relaxed);
     watch();
+}
+
+/// Waits for the user, who may answer with Ctrl-C.
+pub(super) fn ending_at_once<T>(wait: impl FnOnce() -> T) -> T {
+    let before = ENDS_AT_ONCE.swap(true, Ordering::Relaxed);
+    let answer = wait();
+    ENDS_AT_ONCE.store(before, Ordering::Relaxed);
+    answer
 }
 
 /// For a command that may take a moment to stop: the first signal gets an answer at once.
@@ -44,15 +58,24 @@ pub(super) fn watch() -> &'static AtomicBool {
 }
 
 fn on_signal() {
-    if ENDS_AT_ONCE.swap(true, Ordering::Relaxed) {
+    let is_announced = IS_ANNOUNCED.load(Ordering::Relaxed);
+    let first_signal = *FIRST_SIGNAL.get_or_init(Instant::now);
+    if !ENDS_AT_ONCE.swap(true, Ordering::Relaxed) {
+        if is_announced {
+            output::note("\nStopping and saving. Press Ctrl-C again to wait only for the save.");
+        }
+        request_stop();
+        return;
+    }
+
+    if is_announced {
+        thread::sleep(TIME_TO_BEGIN_SAVING.saturating_sub(first_signal.elapsed()));
+    }
+    saving::between_saves(|| {
         // Exiting runs no destructor, so nothing else would end the engines.
         protocol::kill_engines();
         std::process::exit(EXIT_CODE.into());
-    }
-    if IS_ANNOUNCED.load(Ordering::Relaxed) {
-        output::note("\nStopping and saving. Press Ctrl-C again to stop at once.");
-    }
-    request_stop();
+    });
 }
 
 /// Listens for SIGTERM and SIGHUP, unless the process was started with them ignored, as by `nohup`.
@@ -71,7 +94,7 @@ fn watch_termination() {
         .filter(|&signal| ignored & bit(signal) == 0);
     if let Ok(mut signals) = Signals::new(heard) {
         let listen = move || signals.forever().for_each(|_| on_signal());
-        let _ = std::thread::Builder::new().spawn(listen);
+        let _ = thread::Builder::new().spawn(listen);
     }
 }
 

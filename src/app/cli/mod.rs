@@ -16,6 +16,7 @@ mod analyze;
 mod board;
 mod brain;
 mod compare;
+mod consent;
 mod export;
 mod import;
 mod input;
@@ -48,7 +49,7 @@ pub(crate) use interrupt::request_stop;
 
 use crate::{
     ErrorKind, Result,
-    core::registry::{EngineOptions, Registry},
+    core::registry::{AllowedCommands, EngineOptions, Registry},
 };
 use clap::Parser;
 use std::{env, ffi::OsString, process::ExitCode};
@@ -123,6 +124,7 @@ pub(crate) fn run_with(registry: &Registry, arguments: Vec<OsString>) -> u8 {
     registry.engines = Some(EngineOptions::new(interrupt::watch, |text| {
         output::warn(text)
     }));
+    registry.commands = AllowedCommands::asking(consent::ask);
     let registry = &registry;
 
     let command = match Command::try_parse_from(arguments) {

@@ -50,7 +50,7 @@ pub(super) fn run(args: Args, registry: &Registry) -> Result<()> {
     if let Some(file) = &args.svg {
         check_replaceable(file)?;
         let curve = report::learning_curve(&histories).map_err(|error| error.in_file(&path))?;
-        atomic::write(file, curve.as_bytes())?;
+        atomic::update(file, curve.as_bytes())?;
     }
 
     args.threads.start()?;
@@ -115,5 +115,5 @@ fn write_page(history: &History, games: u64) -> Result<()> {
         ));
         return Err(interrupt::error());
     }
-    atomic::write(&history.folder.report_path(), page.as_bytes())
+    atomic::update(&history.folder.report_path(), page.as_bytes())
 }

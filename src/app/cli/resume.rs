@@ -2,7 +2,7 @@
 
 use super::{
     output, sweep,
-    training::{self, Ranks, Runs, TrainingOptions, memory},
+    training::{self, NewFolders, Ranks, Runs, TrainingOptions, memory},
 };
 use crate::{
     Error, Result,
@@ -11,7 +11,7 @@ use crate::{
         experiment::{Collection, Kind, Member},
         registry::Registry,
         store::{RunFolder, RunWriter, Sweep},
-        train::{Amendment, Resumption, Run, Trainer},
+        train::{Amendment, Plan, Resumption, Run, Trainer},
     },
 };
 use std::{
@@ -24,7 +24,7 @@ use std::{
                   evoku resume checkpoints/default-1 --generations 400\n  \
                   evoku resume RUN --set mutation.sigma=0.1 --generations 400 --out BRANCH")]
 pub(super) struct Args {
-    /// The run folder or its checkpoint.bin, a folder of seeds, or a sweep
+    /// The run folder or one of its checkpoints, a folder of seeds, or a sweep
     run: PathBuf,
     /// The total to reach, counting the generations already done
     #[arg(long, value_name = "TOTAL")]
@@ -60,6 +60,14 @@ fn resume(registry: &Registry, args: &Args, ranks: &Ranks) -> Result<()> {
     if let Kind::Sweep(plan) = &collection.kind {
         check_flags_for_sweep(args)?;
         let plan = lengthen_sweep(registry, &collection, plan.clone(), &amendment)?;
+        training::try_engines(
+            registry,
+            &Collection::of_sweep(&collection.path, plan.clone()),
+            &amendment,
+        )?;
+        if !amendment.is_empty() {
+            plan.save(&collection.path)?;
+        }
         return sweep::train(
             registry,
             &args.options.common,
@@ -69,6 +77,7 @@ fn resume(registry: &Registry, args: &Args, ranks: &Ranks) -> Result<()> {
         );
     }
 
+    training::try_engines(registry, &collection, &amendment)?;
     let page = training::start_page(&args.options)?;
     let runs = match &args.out {
         Some(out) => branch_runs(registry, &collection, out, &amendment)?,
@@ -131,12 +140,14 @@ fn branch_runs(
     }
     check_all(registry, collection, amendment)?;
 
-    let mut runs = Runs::in_folder(out);
+    let mut runs = Runs::in_new_folder(out, NewFolders::at(out));
     let mut warned = HashSet::new();
     for original in collection.saved() {
-        let (run, warnings) = Run::branch(registry, original, branch_of(original), amendment)?;
-        warn_once(&mut warned, warnings);
-        runs.add(run);
+        runs.add_new(branch_of(original), |folder| {
+            let (run, warnings) = Run::branch(registry, original, folder, amendment)?;
+            warn_once(&mut warned, warnings);
+            Ok(run)
+        })?;
     }
     Ok(runs)
 }
@@ -181,7 +192,7 @@ fn check_flags_for_sweep(args: &Args) -> Result<()> {
         .fix("resume one of the folders inside it, or start another sweep"))
 }
 
-/// Gives every run of a sweep the length that was asked for, if one was.
+/// The sweep with the length that was asked for, if one was.
 fn lengthen_sweep(
     registry: &Registry,
     collection: &Collection,
@@ -191,11 +202,15 @@ fn lengthen_sweep(
     if amendment.is_empty() {
         return Ok(plan);
     }
-    check_all(registry, collection, amendment)?;
     for variant in &mut plan.variants {
         let wanted = amendment.apply(registry, &variant.config)?;
+        let games = |config| Plan::of(config).tournament_games();
+        if games(&wanted) < games(&variant.config) {
+            return Err(Error::argument("this would shorten the sweep's runs")
+                .in_file(&collection.path)
+                .fix("give a larger total, or none to finish the sweep as it is"));
+        }
         variant.config = variant.config.clone().with_length_of(&wanted);
     }
-    plan.save(&collection.path)?;
     Ok(plan)
 }

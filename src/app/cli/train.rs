@@ -4,7 +4,9 @@ mod notices;
 
 use super::{
     output,
-    training::{self, ConfigOptions, Ranks, Runs, Seeds, TrainingOptions, memory, parse_seeds},
+    training::{
+        self, ConfigOptions, NewFolders, Ranks, Runs, Seeds, TrainingOptions, memory, parse_seeds,
+    },
 };
 use crate::{
     Error, Result,
@@ -84,18 +86,28 @@ pub(super) fn start_runs(
         return dry_run(&config, run_count, peak_memory, options.common.json);
     }
     memory::check_fit(peak_memory)?;
+    registry.allow_typed_engines(&builder, &config);
+    registry
+        .try_engines(&config, 1)
+        .map_err(|error| builder.locate(error))?;
     let page = training::start_page(options)?;
     let out = match &args.out {
         Some(out) => out.clone(),
         None => new_folder(config_name)?,
     };
 
-    let mut runs = Runs::in_folder(&out);
+    let new_folders = match args.out {
+        Some(_) => NewFolders::at(&out),
+        None => NewFolders::at(&out).with_reserved_name(),
+    };
+    let mut runs = Runs::in_new_folder(&out, new_folders);
     if let Some(Seeds(seeds)) = args.seeds.clone() {
         drop(trainer);
         create_seeds(registry, &out, SeedList { seeds, config }, &mut runs)?;
     } else {
-        runs.add(Run::create(registry, RunFolder::at(&out), trainer)?);
+        runs.add_new(RunFolder::at(&out), |folder| {
+            Run::create(registry, folder, trainer)
+        })?;
     }
     training::train(registry, options, runs, ranks, page.as_deref())
 }
@@ -113,7 +125,7 @@ fn create_seeds(registry: &Registry, out: &Path, list: SeedList, runs: &mut Runs
     list.clone().save(out)?;
     for (folder, config) in list.runs(out) {
         let trainer = Trainer::with_registry(registry, &config)?;
-        runs.add(Run::create(registry, folder, trainer)?);
+        runs.add_new(folder, |folder| Run::create(registry, folder, trainer))?;
     }
     Ok(())
 }

@@ -2,7 +2,9 @@
 
 mod config;
 mod display;
+mod engines;
 pub(super) mod memory;
+mod new_folders;
 mod options;
 mod ranks;
 mod reporter;
@@ -13,10 +15,13 @@ mod watch;
 pub(super) use {
     config::{ConfigOptions, RunSettings, Seeds, parse_seeds},
     display::reproducibility_warnings,
+    engines::try_engines,
+    new_folders::NewFolders,
     options::{CommonOptions, TrainingOptions},
     ranks::{Ranks, count as rank_count},
     reporter::Reporter,
     runs::{Runs, check_none_lost},
+    summary::resume_command,
 };
 
 use super::{interrupt, output};
@@ -41,6 +46,9 @@ pub(super) fn launch(
 ) -> Result<()> {
     interrupt::watch();
     options.threads.start()?;
+    if options.allow_engines {
+        registry.commands.allow_all();
+    }
     ranks::run_on_first(registry, |ranks| {
         interrupt::announce();
         command(ranks)
@@ -75,7 +83,12 @@ pub(super) fn train(
     for run in runs.open_each(registry) {
         let mut run = ranks.distribute(run?);
         if ending == Ending::Finished {
-            ending = train_one(&mut run, deadline, &mut reporter, page)?;
+            let generation = run.state().generation;
+            let outcome = train_one(&mut run, deadline, &mut reporter, page);
+            if outcome.is_ok() || run.state().generation > generation {
+                runs.new_folders.keep();
+            }
+            ending = outcome?;
         }
         has_written |= run.has_written();
         work.include(run.work());
@@ -87,6 +100,7 @@ pub(super) fn train(
     let has_report = report.is_file() && reporter.is_current();
     let summary = Summary {
         path: &runs.path,
+        resume_command: resume_command(registry, &runs.path),
         runs: &histories,
         lost: &runs.lost,
         work: &work,
@@ -140,6 +154,9 @@ fn train_one(
     let mut display = ProgressDisplay::new(run, reporter, page);
     let ending = run.train(deadline, interrupt::watch(), &mut display)?;
     drop(display);
+    if let Some(page) = page {
+        watch::conclude(page, run)?;
+    }
 
     reporter.end(run, ending).into_iter().for_each(output::warn);
     Ok(ending)

@@ -10,7 +10,7 @@ use crate::{
     },
 };
 
-const MAX_CHAMPIONS: u64 = 8;
+pub(super) const MAX_CHAMPIONS: u64 = 8;
 /// Fewer games between two champions would show nothing but noise.
 const MIN_GAMES: u64 = 30;
 /// A budget never buys more games than this between two champions.

@@ -6,7 +6,7 @@ use super::{
 };
 use crate::{
     Result,
-    core::{arena::Share, train::History},
+    core::{arena::Share, config::Config, train::History},
 };
 use maud::{Markup, html};
 use std::ops::ControlFlow;
@@ -30,7 +30,7 @@ pub(super) fn section(
         return Ok(html::empty_section(TITLE, NO_EARLIER_CHAMPION));
     }
     let Some((count, games)) = effort.cross_table(available) else {
-        return Ok(unplayed_section(history, effort));
+        return unplayed_section(history, effort);
     };
     let genomes = champions::choose(history, count);
     if genomes.len() < 2 {
@@ -51,37 +51,126 @@ pub(super) fn section(
         },
     )?;
     if played < planned {
-        return Ok(unplayed_section(history, effort));
+        return unplayed_section(history, effort);
     }
 
+    let pairs = pairs(genomes.len());
+    let results = Results {
+        generation: history.generation,
+        games,
+        champions: genomes.iter().map(|genome| genome.generation).collect(),
+        shares: pairs.filter_map(|[a, b]| table.share(a, b)).collect(),
+    };
+    played_section(history, &results)
+}
+
+/// The results of a round robin. A page holds them as numbers, from which the next page is drawn.
+struct Results {
+    /// The generation that the run had reached.
+    generation: u32,
+    /// The games between every two champions.
+    games: u64,
+    /// The champions' generations.
+    champions: Vec<u32>,
+    /// The row's share for each of [`pairs`].
+    shares: Vec<Share>,
+}
+
+/// The row and the column of each cell that is off the diagonal.
+fn pairs(count: usize) -> impl Iterator<Item = [usize; 2]> {
+    let cells = (0..count).flat_map(move |row| (0..count).map(move |column| [row, column]));
+    cells.filter(|[row, column]| row != column)
+}
+
+impl Results {
+    fn share(&self, player: usize, opponent: usize) -> Option<Share> {
+        let index = pairs(self.champions.len()).position(|pair| pair == [player, opponent])?;
+        self.shares.get(index).copied()
+    }
+
+    /// Its numbers, after one that ties them to the run.
+    fn to_text(&self, history: &History) -> String {
+        let count = self.champions.len() as f64;
+        let mut numbers = vec![
+            mark_of(history, self.generation),
+            self.generation.into(),
+            self.games as f64,
+            count,
+        ];
+        numbers.extend(self.champions.iter().copied().map(f64::from));
+        for share in &self.shares {
+            numbers.extend([share.score, share.low, share.high]);
+        }
+        let words: Vec<String> = numbers.iter().map(f64::to_string).collect();
+        words.join(" ")
+    }
+
+    /// Reads the numbers of [`Self::to_text`], if they are whole and tell of this run's past.
+    fn from_numbers(numbers: &[f64], history: &History) -> Option<Self> {
+        let (&[mark, generation, games, count], rest) = numbers.split_first_chunk()?;
+        let (generation, count) = (generation as u32, count as usize);
+        let (champions, shares) = rest.split_at_checked(count)?;
+        let is_usable = (2..=champions::MAX_CHAMPIONS as usize).contains(&count)
+            && shares.len() == 3 * pairs(count).count()
+            && shares.iter().all(|share| (0.0..=1.0).contains(share))
+            && generation <= history.generation
+            && mark == mark_of(history, generation);
+        let (shares, _) = shares.as_chunks();
+        is_usable.then(|| Self {
+            generation,
+            games: games as u64,
+            champions: champions.iter().map(|&champion| champion as u32).collect(),
+            shares: shares
+                .iter()
+                .map(|&[score, low, high]| Share { score, low, high })
+                .collect(),
+        })
+    }
+}
+
+/// A checksum of the settings with which the run reached this generation, whatever its length.
+fn mark_of(history: &History, generation: u32) -> f64 {
+    let config = history.config.as_of(generation).unwrap_or_default();
+    let text = config.with_length_of(&Config::default()).to_string();
+    crc32fast::hash(text.as_bytes()).into()
+}
+
+fn played_section(history: &History, results: &Results) -> Result<Markup> {
+    let Results {
+        generation,
+        games,
+        champions,
+        ..
+    } = results;
     let note = format!(
-        "Played at generation {}. \
+        "Played at generation {generation}. \
          The row's score against the column: {games} games a cell at {}, from random openings \
          played with both colours. Coloured cells with an arrow are beyond noise (95%); between \
          equals, one in twenty is by chance. Steady progress is blue below the diagonal.",
-        history.generation,
-        history.config.search.settings(),
+        history.config.as_of(*generation)?.search.settings(),
     );
-    let generations: Vec<u32> = genomes.iter().map(|genome| genome.generation).collect();
-    let share = |player, opponent| table.share(player, opponent);
+    let share = |player, opponent| results.share(player, opponent);
     let beats = |player, opponent| share(player, opponent).is_some_and(Share::is_clear_win);
     let contents = html! {
-        div class="cross" { (grid(&generations, &share)) }
-        @if let Some(text) = setbacks(&generations, &beats) {
+        div class="cross" { (grid(champions, &share)) }
+        @if let Some(text) = setbacks(champions, &beats) {
             (html::warning(&text))
         } @else {
             p class="verdict" { "No earlier champion beats a later one beyond noise." }
         }
+        div hidden data-results=(results.to_text(history)) {}
     };
     Ok(html::section(TITLE, &note, contents))
 }
 
 /// The table of the report that is being replaced, if it has one. A run's past does not change, so
 /// that table stays true. It is dropped only on request.
-fn unplayed_section(history: &History, effort: Effort) -> Markup {
-    previous::section(history, TITLE, r#"<div class="cross">"#)
-        .filter(|_| effort != Effort::Games(0))
-        .unwrap_or_else(|| html::empty_section(TITLE, NOT_PLAYED))
+fn unplayed_section(history: &History, effort: Effort) -> Result<Markup> {
+    let numbers = previous::numbers(history, "data-results").filter(|_| effort != Effort::Games(0));
+    match numbers.and_then(|numbers| Results::from_numbers(&numbers, history)) {
+        Some(results) => played_section(history, &results),
+        None => Ok(html::empty_section(TITLE, NOT_PLAYED)),
+    }
 }
 
 /// The table of scores. `share` takes two indices into `generations`: the row and the column.

@@ -3,9 +3,8 @@
 use super::html::SIGNATURE;
 use crate::{
     Error, Result,
-    core::{text::read_bytes, train::History},
+    core::{store::plain, text::read_bytes, train::History},
 };
-use maud::{Markup, PreEscaped};
 use std::path::Path;
 
 /// The most bytes that are read of it.
@@ -13,6 +12,7 @@ const SIZE_LIMIT: u64 = 64 << 20;
 
 /// The page at this path, if evoku wrote it.
 fn own_page(path: &Path) -> Option<String> {
+    plain::check(path).ok()?;
     let page = String::from_utf8(read_bytes(path, SIZE_LIMIT).ok()?).ok()?;
     page.starts_with(SIGNATURE).then_some(page)
 }
@@ -23,6 +23,7 @@ pub(super) fn is_own_page(path: &Path) -> bool {
 
 /// Outside a run folder, a page's place may be taken by one of the user's own files.
 pub(super) fn check_replaceable(path: &Path) -> Result<()> {
+    plain::check(path)?;
     if path.exists() && !is_own_page(path) {
         return Err(Error::argument("evoku did not write this file")
             .in_file(path)
@@ -31,14 +32,13 @@ pub(super) fn check_replaceable(path: &Path) -> Result<()> {
     Ok(())
 }
 
-/// The section of a run's present report that has this title and holds this element.
-pub(super) fn section(history: &History, title: &str, element: &str) -> Option<Markup> {
+/// The numbers in an attribute of a run's present report. The page may be a stranger's, so nothing
+/// but numbers is ever taken from it.
+pub(super) fn numbers(history: &History, attribute: &str) -> Option<Vec<f64>> {
     let page = own_page(&history.folder.report_path())?;
-    let start = page.find(&format!("<section><h2>{title}</h2>"))?;
-    let section = page[start..].split_inclusive("</section>").next()?;
-    section
-        .contains(element)
-        .then(|| PreEscaped(section.to_owned()))
+    let (_, rest) = page.split_once(&format!(" {attribute}=\""))?;
+    let (value, _) = rest.split_once('"')?;
+    value.split(' ').map(|word| word.parse().ok()).collect()
 }
 
 /// A comment that ends a complete report, and says which state of the run it shows.

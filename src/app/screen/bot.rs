@@ -6,6 +6,7 @@ use super::{
 };
 use crate::{
     Error, ErrorKind, Result,
+    core::error::shell_word,
     core::game::{Game, Notation, Outcome, Side, play_line},
     games::draughts::rules::{Draughts, Move},
 };
@@ -144,7 +145,7 @@ impl<'a> Bot<'a> {
         if error.kind() != ErrorKind::Player {
             return error;
         }
-        let position = self.position.write_position();
+        let position = shell_word(&self.position.write_position());
         error.fix(format!(
             "to go on from the last position that was read, add --position {position}"
         ))

@@ -4,7 +4,7 @@ use super::{catalog::Registry, game_info::GameInfo, player_name::PlayerName, sou
 use crate::{
     Error, ErrorKind, Result,
     core::{
-        error::excerpt,
+        error::{excerpt, shell_path},
         search::Settings,
         state::{Genome, Opponent},
         store::{FileKind, RunFolder, checkpoint, read_header},
@@ -86,6 +86,7 @@ impl Registry {
 fn load_genome(name: &str) -> Result<Genome> {
     let path = Path::new(name);
     if path.is_dir() {
+        RunFolder::at(path).check_files()?;
         let best_path = RunFolder::at(path).best_path();
         if best_path.exists() {
             return Genome::load(best_path);
@@ -130,7 +131,7 @@ fn runs_inside(folder: &Path) -> Option<Error> {
     runs.sort_by_key(|path| (path.as_os_str().len(), path.clone()));
 
     let named = runs.iter().take(NAMED_RUNS);
-    let mut names: Vec<String> = named.map(|path| path.display().to_string()).collect();
+    let mut names: Vec<String> = named.map(|path| shell_path(path)).collect();
     if runs.len() > NAMED_RUNS {
         names.push(format!("or {} more", runs.len() - NAMED_RUNS));
     }

@@ -69,6 +69,8 @@ impl Header {
 }
 
 pub(crate) fn read_header(path: &Path) -> Result<Header> {
+    // The caller goes on to read the file again, which a pipe does not allow.
+    super::plain::check_target(path)?;
     Header::of(&read(path)?).map_err(|error| error.in_file(path))
 }
 

@@ -9,12 +9,16 @@
 //! # Ok::<(), evoku::Error>(())
 //! ```
 
+pub(crate) mod plain;
+pub(crate) mod saving;
+
 pub(crate) mod atomic;
 mod envelope;
 mod version_1;
 mod version_2;
 
 mod sections;
+mod table_file;
 
 pub(crate) mod checkpoint;
 mod genome;
@@ -22,7 +26,10 @@ mod learning;
 mod lineage;
 pub(crate) mod metrics;
 
+mod checksums;
 mod run_folder;
+
+mod own_tables;
 mod run_writer;
 mod seed_folder;
 mod sweep_file;

@@ -1,6 +1,6 @@
 //! A run folder's layout, and reading from it.
 
-use super::{atomic::folder_of, checkpoint, envelope, metrics};
+use super::{atomic::folder_of, checkpoint, envelope, metrics, plain};
 use crate::{
     Error, ErrorKind, Result,
     core::state::{Genome, Metrics, TrainingState},
@@ -14,7 +14,11 @@ const CHECKPOINT: &str = "checkpoint.bin";
 const PREVIOUS_CHECKPOINT: &str = "checkpoint.previous.bin";
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct RunFolder(PathBuf);
+pub(crate) struct RunFolder {
+    path: PathBuf,
+    /// Whether the user named the previous checkpoint, which then stands for the run.
+    names_previous: bool,
+}
 
 /// What a run's checkpoint holds.
 pub(crate) struct Loaded {
@@ -39,14 +43,20 @@ impl Loaded {
 
 impl RunFolder {
     pub(crate) fn at(path: impl Into<PathBuf>) -> Self {
-        Self(path.into())
+        Self {
+            path: path.into(),
+            names_previous: false,
+        }
     }
 
-    /// The run that `path` names: its folder, or its `checkpoint.bin`.
+    /// The run that `path` names: its folder, or one of its two checkpoints.
     pub(crate) fn find(path: &Path) -> Result<Self> {
         let name = path.file_name().unwrap_or_default();
         let folder = if name == CHECKPOINT || name == PREVIOUS_CHECKPOINT {
-            Self::at(folder_of(path))
+            Self {
+                names_previous: name == PREVIOUS_CHECKPOINT,
+                ..Self::at(folder_of(path))
+            }
         } else if path.is_file() {
             // Any other kind of file gets its own error here.
             checkpoint::load(path)?;
@@ -59,6 +69,7 @@ impl RunFolder {
         } else {
             Self::at(path)
         };
+        folder.check_files()?;
         if folder.holds_run() {
             return Ok(folder);
         }
@@ -86,51 +97,97 @@ impl RunFolder {
 
     /// The seed in the folder's name, if it is named as one of several seeds.
     pub(crate) fn seed(&self) -> Option<u64> {
-        seed_in_name(self.0.file_name()?.to_str()?)
+        seed_in_name(self.path.file_name()?.to_str()?)
     }
 
     pub(crate) fn for_seed(parent: &Path, seed: u64) -> Self {
-        Self(parent.join(format!("seed-{seed}")))
+        Self::at(parent.join(format!("seed-{seed}")))
     }
 
     pub(crate) fn holds_run(&self) -> bool {
         self.checkpoint_path().is_file() || self.previous_checkpoint_path().is_file()
     }
 
+    /// Fails if any file of the run is a link, a pipe or a device. The user's own files beside them
+    /// may be anything.
+    pub(crate) fn check_files(&self) -> Result<()> {
+        for path in self.files() {
+            plain::check(&path)?;
+        }
+        plain::check_with_entries(&self.champions_path())
+    }
+
+    /// Fails unless this folder of seeds, and every run in it, keeps all its files inside.
+    pub(crate) fn check_seeds_in(parent: &Path) -> Result<()> {
+        plain::check(&Self::at(parent).report_path())?;
+        for seed in Self::seeds_in(parent) {
+            plain::check(seed.path())?;
+            seed.check_files()?;
+        }
+        Ok(())
+    }
+
+    /// Every file that a run may have, but its champions.
+    pub(super) fn files(&self) -> [PathBuf; 9] {
+        [
+            self.checkpoint_path(),
+            self.previous_checkpoint_path(),
+            self.config_path(),
+            self.best_path(),
+            self.metrics_path(),
+            self.lineage_path(),
+            self.checksums_path(),
+            self.report_path(),
+            self.lock_path(),
+        ]
+    }
+
+    pub(crate) fn names_previous(&self) -> bool {
+        self.names_previous
+    }
+
     pub(crate) fn path(&self) -> &Path {
-        &self.0
+        &self.path
     }
 
     pub(crate) fn checkpoint_path(&self) -> PathBuf {
-        self.0.join(CHECKPOINT)
+        self.path.join(CHECKPOINT)
     }
 
     pub(super) fn previous_checkpoint_path(&self) -> PathBuf {
-        self.0.join(PREVIOUS_CHECKPOINT)
+        self.path.join(PREVIOUS_CHECKPOINT)
     }
 
     pub(crate) fn best_path(&self) -> PathBuf {
-        self.0.join("best.genome")
+        self.path.join("best.genome")
     }
 
     pub(crate) fn config_path(&self) -> PathBuf {
-        self.0.join("config.toml")
+        self.path.join("config.toml")
     }
 
     pub(crate) fn report_path(&self) -> PathBuf {
-        self.0.join("report.html")
+        self.path.join("report.html")
     }
 
     pub(crate) fn metrics_path(&self) -> PathBuf {
-        self.0.join("metrics.csv")
+        self.path.join("metrics.csv")
     }
 
     pub(super) fn lineage_path(&self) -> PathBuf {
-        self.0.join("lineage.csv")
+        self.path.join("lineage.csv")
+    }
+
+    pub(super) fn checksums_path(&self) -> PathBuf {
+        self.path.join(".checksums")
+    }
+
+    pub(super) fn lock_path(&self) -> PathBuf {
+        self.path.join(".lock")
     }
 
     pub(super) fn champions_path(&self) -> PathBuf {
-        self.0.join("champions")
+        self.path.join("champions")
     }
 
     pub(super) fn champion_path(&self, generation: u32) -> PathBuf {
@@ -138,8 +195,16 @@ impl RunFolder {
             .join(format!("{generation:06}.genome"))
     }
 
-    /// The latest checkpoint or, if that is missing or damaged, the one before it.
+    /// The latest checkpoint, or the one before it if that was named or the latest is of no use.
     pub(crate) fn load(&self) -> Result<Loaded> {
+        self.check_files()?;
+        if self.names_previous {
+            return Ok(Loaded {
+                state: checkpoint::load(&self.previous_checkpoint_path())?,
+                path: self.previous_checkpoint_path(),
+                damage: None,
+            });
+        }
         let error = match checkpoint::load(&self.checkpoint_path()) {
             Ok(state) => {
                 return Ok(Loaded {
@@ -208,7 +273,7 @@ impl RunFolder {
             return Err(Error::argument(format!(
                 "the run has not reached generation {generation}"
             ))
-            .in_file(&self.0)
+            .in_file(&self.path)
             .fix(format!("name a generation up to {}", state.generation)));
         }
         if generation >= state.incumbent.generation {

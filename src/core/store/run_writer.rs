@@ -5,24 +5,26 @@
 
 use super::{
     atomic::{self, TEMPORARY_PREFIX},
-    checkpoint, lineage, metrics,
+    checkpoint, checksums, lineage, metrics,
     run_folder::RunFolder,
+    saving::Saving,
+    table_file::{append, cut_back},
 };
 use crate::{
     Error, ErrorKind, Result,
     core::{
         config::{Config, ConfigBuilder},
+        error::shell_path,
         state::{Descent, Genome, Metrics, TrainingState},
         text::read_text,
     },
 };
 use std::{
     fs::{self, File, TryLockError},
-    io::{self, Write},
+    io,
     path::{Path, PathBuf},
 };
 
-const LOCK: &str = ".lock";
 const LARGEST_CONFIG: u64 = 1 << 20;
 
 pub(crate) struct RunWriter {
@@ -33,18 +35,20 @@ pub(crate) struct RunWriter {
     unsaved_champions: Vec<Genome>,
     /// Whole lines of `lineage.csv`.
     unsaved_lineage: Vec<u8>,
+    unsaved_checksums: Vec<u8>,
 }
 
 impl RunWriter {
     /// Fails unless a new run may start in this folder.
     pub(crate) fn check_vacant(folder: &RunFolder) -> Result<()> {
+        folder.check_files()?;
         let path = folder.path();
         let refuse = |problem: String, first_fix: String| {
             let fix = format!("{first_fix}choose another folder with --out");
             Err(Error::argument(problem).in_file(path).fix(fix))
         };
         if folder.holds_run() {
-            let fix = format!("continue it with `evoku resume {}`, or ", path.display());
+            let fix = format!("continue it with `evoku resume {}`, or ", shell_path(path));
             return refuse("this folder already holds a run".to_owned(), fix);
         }
         if path.exists() && !path.is_dir() {
@@ -67,7 +71,8 @@ impl RunWriter {
 
     /// Starts a new run.
     pub(crate) fn create(folder: RunFolder, state: &TrainingState) -> Result<Self> {
-        Self::claim(folder)?.begin(state)
+        // Once the checkpoint is there the run can be resumed, whatever else is missing.
+        Self::begin(folder, state, |folder| save_checkpoint(folder, state))
     }
 
     /// Starts a run that shares its past with `original`, which is only read.
@@ -76,24 +81,36 @@ impl RunWriter {
         original: &RunFolder,
         state: &TrainingState,
     ) -> Result<Self> {
-        let writer = Self::claim(folder)?;
-        let folder = &writer.folder;
-        create_folder(&folder.champions_path())?;
+        Self::begin(folder, state, |folder| {
+            copy_past(original, folder)?;
+            update_config(&folder.config_path(), state.whole_config())?;
+            save_checkpoint(folder, state)
+        })
+    }
 
-        let paths = [
-            RunFolder::config_path,
-            RunFolder::metrics_path,
-            RunFolder::lineage_path,
-        ];
-        for path_in in paths {
-            copy_if_present(&path_in(original), &path_in(folder))?;
+    /// Makes a new run whole, beginning with what `fill` puts there, or leaves no file of it.
+    fn begin(
+        folder: RunFolder,
+        state: &TrainingState,
+        fill: impl FnOnce(&RunFolder) -> Result<()>,
+    ) -> Result<Self> {
+        let _saving = Saving::begin();
+        let mut writer = Self::claim(folder)?;
+        match fill(&writer.folder).and_then(|()| writer.repair(state)) {
+            Ok(_) => Ok(writer),
+            Err(error) => {
+                writer.discard();
+                Err(error)
+            }
         }
-        for generation in original.champion_generations() {
-            let copy = folder.champion_path(generation);
-            copy_if_present(&original.champion_path(generation), &copy)?;
+    }
+
+    /// Removes every file of a run that has only just been made, as far as that is possible.
+    pub(crate) fn discard(self) {
+        let _ = fs::remove_dir_all(self.folder.champions_path());
+        for path in self.folder.files() {
+            let _ = fs::remove_file(path);
         }
-        update_config(&folder.config_path(), state.whole_config())?;
-        writer.begin(state)
     }
 
     /// Makes and locks a folder for a new run.
@@ -103,19 +120,15 @@ impl RunWriter {
         let writer = Self::lock(folder)?;
         // Another process may have started a run here before we had the lock.
         Self::check_vacant(&writer.folder)?;
+        // Checksums that were left by a deleted run would disown the rows of this one.
+        cut_back(&writer.folder.checksums_path(), 0)?;
         Ok(writer)
     }
 
-    fn begin(self, state: &TrainingState) -> Result<Self> {
-        // From here on the run can be resumed, whatever else is missing.
-        atomic::write(&self.folder.checkpoint_path(), &checkpoint::to_bytes(state))?;
-        self.repair(state)?;
-        Ok(self)
-    }
-
     pub(crate) fn lock(folder: RunFolder) -> Result<Self> {
-        let path = folder.path().join(LOCK);
-        let file = open_to_append(&path).map_err(|cause| Error::writing(&path, &cause))?;
+        folder.check_files()?;
+        let path = folder.lock_path();
+        let file = open_to_lock(&path).map_err(|cause| Error::writing(&path, &cause))?;
         match file.try_lock() {
             Ok(()) => Ok(Self {
                 folder,
@@ -123,6 +136,7 @@ impl RunWriter {
                 unsaved_rows: Vec::new(),
                 unsaved_champions: Vec::new(),
                 unsaved_lineage: Vec::new(),
+                unsaved_checksums: Vec::new(),
             }),
             Err(TryLockError::Error(cause)) => Err(Error::writing(&path, &cause)),
             Err(TryLockError::WouldBlock) => Err(Error::new(
@@ -140,33 +154,36 @@ impl RunWriter {
 
     /// Brings every file into line with the state, and says whether that changed any. A folder in
     /// order is left untouched.
-    pub(crate) fn repair(&self, state: &TrainingState) -> Result<bool> {
+    pub(crate) fn repair(&mut self, state: &TrainingState) -> Result<bool> {
+        let _saving = Saving::begin();
+        let goes_back = self.folder.names_previous();
+        self.folder = RunFolder::at(self.folder.path());
         let folder = &self.folder;
         let rows = folder.metrics_to_rewrite(state.generation)?;
         create_folder(&folder.champions_path())?;
-        self.remove_leftovers(state.generation)?;
 
         // The config goes first, since it has the last word on how the run goes on.
         let mut has_changed = update_config(&folder.config_path(), state.whole_config())?;
         // The next save must not move a damaged checkpoint over the good previous one.
         let saved = checkpoint::load(&folder.checkpoint_path());
-        if !saved.is_ok_and(|saved| saved.whole_config() == state.whole_config()) {
-            atomic::write(&folder.checkpoint_path(), &checkpoint::to_bytes(state))?;
+        if goes_back || !saved.is_ok_and(|saved| saved.whole_config() == state.whole_config()) {
+            save_checkpoint(folder, state)?;
             has_changed = true;
         }
+        self.remove_leftovers(state.generation)?;
 
         let best = state.best();
         // A champion's file tells how things stood when it won, so it is only replaced if it is lost.
         let champion_path = folder.champion_path(best.generation);
         if !Genome::load(&champion_path).is_ok_and(|saved| saved.genes == best.genes) {
-            best.save(champion_path)?;
+            atomic::update(&champion_path, &best.to_bytes())?;
             has_changed = true;
         }
         has_changed |= update_genome(&folder.best_path(), &best)?;
 
         let table = [metrics::header(), metrics::lines(&rows)].concat();
         if !atomic::holds(&folder.metrics_path(), &table) {
-            atomic::write(&folder.metrics_path(), &table)?;
+            atomic::update(&folder.metrics_path(), &table)?;
             has_changed = true;
         }
         Ok(has_changed)
@@ -178,10 +195,15 @@ impl RunWriter {
         if state.incumbent.generation == state.generation {
             self.unsaved_champions.push(state.best());
         }
-        if state.config.log.lineage {
-            let lines = lineage::lines(state.generation, genomes);
-            self.unsaved_lineage.extend(lines);
-        }
+        let logged = if state.config.log.lineage {
+            genomes
+        } else {
+            &[]
+        };
+        self.unsaved_lineage
+            .extend(lineage::lines(state.generation, logged));
+        self.unsaved_checksums
+            .extend(checksums::line(metrics, logged));
     }
 
     /// Whether generations have been recorded since the last save.
@@ -191,10 +213,13 @@ impl RunWriter {
 
     /// Commits the state, with the generations recorded since the last save.
     pub(crate) fn save(&mut self, state: &TrainingState) -> Result<()> {
+        let _saving = Saving::begin();
         let folder = &self.folder;
         for genome in self.unsaved_champions.drain(..) {
-            genome.save(folder.champion_path(genome.generation))?;
+            atomic::update(&folder.champion_path(genome.generation), &genome.to_bytes())?;
         }
+        let sums = std::mem::take(&mut self.unsaved_checksums);
+        append(&folder.checksums_path(), checksums::HEADER, &sums)?;
         let rows = metrics::lines(&std::mem::take(&mut self.unsaved_rows));
         append(&folder.metrics_path(), &metrics::header(), &rows)?;
         let genomes = std::mem::take(&mut self.unsaved_lineage);
@@ -224,12 +249,8 @@ impl RunWriter {
             fs::remove_file(&path).map_err(|cause| Error::writing(&path, &cause))?;
         }
 
-        let path = folder.lineage_path();
-        if path.exists() {
-            lineage::cut_back(&path, last_generation)
-                .map_err(|cause| Error::writing(&path, &cause))?;
-        }
-        Ok(())
+        cut_back(&folder.checksums_path(), last_generation)?;
+        cut_back(&folder.lineage_path(), last_generation)
     }
 }
 
@@ -237,37 +258,43 @@ fn create_folder(path: &Path) -> Result<()> {
     fs::create_dir_all(path).map_err(|cause| Error::writing(path, &cause))
 }
 
-fn open_to_append(path: &Path) -> io::Result<File> {
-    File::options().create(true).append(true).open(path)
+/// Not in append mode, in which Windows cannot lock a file.
+fn open_to_lock(path: &Path) -> io::Result<File> {
+    File::options()
+        .write(true)
+        .create(true)
+        .truncate(false)
+        .open(path)
 }
 
-/// Adds lines to a table, and begins it with its header if it is new.
-fn append(path: &Path, header: &[u8], lines: &[u8]) -> Result<()> {
-    if lines.is_empty() {
-        return Ok(());
-    }
-    let write = || {
-        let mut file = open_to_append(path)?;
-        if file.metadata()?.len() == 0 {
-            file.write_all(header)?;
+fn save_checkpoint(folder: &RunFolder, state: &TrainingState) -> Result<()> {
+    atomic::update(&folder.checkpoint_path(), &checkpoint::to_bytes(state))
+}
+
+/// Copies the files that a checkpoint cannot bring back.
+fn copy_past(original: &RunFolder, branch: &RunFolder) -> Result<()> {
+    let paths = [
+        RunFolder::config_path,
+        RunFolder::metrics_path,
+        RunFolder::lineage_path,
+        RunFolder::checksums_path,
+    ];
+    for path_in in paths {
+        if path_in(original).exists() {
+            atomic::copy(&path_in(original), &path_in(branch))?;
         }
-        file.write_all(lines)?;
-        file.sync_data()
-    };
-    write().map_err(|cause| Error::writing(path, &cause))
-}
-
-fn copy_if_present(original: &Path, copy: &Path) -> Result<()> {
-    let Ok(mut source) = File::open(original) else {
-        return Ok(());
-    };
-    // `fs::copy` would pass on the permissions of a run that is kept read-only.
-    let mut write = || {
-        let mut target = File::create(copy)?;
-        io::copy(&mut source, &mut target)?;
-        target.sync_data()
-    };
-    write().map_err(|cause| Error::writing(copy, &cause))
+    }
+    create_folder(&branch.champions_path())?;
+    for generation in original.champion_generations() {
+        // What is no genome may be a hard link to any file at all.
+        if original.champion(generation).is_ok() {
+            atomic::copy(
+                &original.champion_path(generation),
+                &branch.champion_path(generation),
+            )?;
+        }
+    }
+    Ok(())
 }
 
 /// Saves a genome and says so, unless the file holds it already, in whatever format version.
@@ -275,21 +302,21 @@ fn update_genome(path: &Path, genome: &Genome) -> Result<bool> {
     if Genome::load(path).as_ref() == Ok(genome) {
         return Ok(false);
     }
-    genome.save(path)?;
+    atomic::update(path, &genome.to_bytes())?;
     Ok(true)
 }
 
 /// Makes the file say what the config says, with its comments kept. Returns whether it changed.
 fn update_config(path: &Path, config: &Config) -> Result<bool> {
     let Ok(old_text) = read_text(path, LARGEST_CONFIG) else {
-        atomic::write(path, config.to_string().as_bytes())?;
+        atomic::update(path, config.to_string().as_bytes())?;
         return Ok(true);
     };
     let written = ConfigBuilder::from_text(&old_text, None).and_then(|text| text.build(&[]));
     if written.as_ref() == Ok(config) {
         return Ok(false);
     }
-    atomic::write(path, config.edit_text(&old_text).as_bytes())?;
+    atomic::update(path, config.edit_text(&old_text).as_bytes())?;
     Ok(true)
 }
 
@@ -305,4 +332,21 @@ fn unfinished_files(folder: &Path) -> Vec<PathBuf> {
         .filter(is_unfinished)
         .map(|entry| entry.path())
         .collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use std::io::{Seek, Write};
+
+    #[test]
+    fn the_lock_is_not_opened_in_append_mode() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join(".lock");
+        let mut file = open_to_lock(&path).unwrap();
+        file.write_all(b"a").unwrap();
+        file.rewind().unwrap();
+        file.write_all(b"b").unwrap();
+        assert_eq!(fs::read(path).unwrap(), b"b");
+    }
 }

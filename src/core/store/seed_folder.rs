@@ -2,7 +2,7 @@
 //!
 //! The list is written before any run, so `resume` knows of the seeds that were never begun.
 
-use super::{atomic, run_folder::RunFolder};
+use super::{atomic, plain, run_folder::RunFolder};
 use crate::{
     Error, ErrorKind, Result,
     core::{
@@ -34,9 +34,14 @@ struct StoredList {
 }
 
 impl SeedList {
-    /// The list in this folder, if it has one.
+    pub(crate) fn path_in(folder: &Path) -> PathBuf {
+        folder.join("seeds.toml")
+    }
+
+    /// The list in this folder, if it has one. A folder with links among its runs is refused.
     pub(crate) fn load(folder: &Path) -> Result<Option<Self>> {
-        load_toml(&path_in(folder), Self::parse)
+        RunFolder::check_seeds_in(folder)?;
+        load_toml(&Self::path_in(folder), Self::parse)
     }
 
     pub(crate) fn parse(text: &str) -> Result<Self> {
@@ -56,7 +61,7 @@ impl SeedList {
             seeds: checked_seeds(self.seeds)?,
             config: toml::Table::try_from(&self.config).unwrap_or_default(),
         };
-        save_text(&path_in(folder), &to_toml(&stored))
+        save_text(&Self::path_in(folder), &to_toml(&stored))
     }
 
     /// Each seed's folder inside `folder`, with its config.
@@ -71,12 +76,9 @@ impl SeedList {
     }
 }
 
-fn path_in(folder: &Path) -> PathBuf {
-    folder.join("seeds.toml")
-}
-
 /// Reads a file of ours, if it exists.
 pub(super) fn load_toml<T>(path: &Path, parse: fn(&str) -> Result<T>) -> Result<Option<T>> {
+    plain::check(path)?;
     if !path.is_file() {
         return Ok(None);
     }

@@ -34,7 +34,10 @@ pub(crate) struct History {
 impl History {
     /// This needs no lock, since whatever a running trainer adds after the checkpoint is left out.
     pub(crate) fn read(registry: &Registry, folder: &RunFolder) -> Result<Self> {
-        Self::of(registry, folder, &folder.load()?.state)
+        let state = folder.load()?.state;
+        let history = Self::of(registry, folder, &state)?;
+        folder.check_rows(&history.rows, &state)?;
+        Ok(history)
     }
 
     /// The history of a run whose saved state is at hand.

@@ -7,6 +7,7 @@ use crate::{
         config::{Config, OpeningSource},
         registry::{PlayerName, Position, Registry, Source, read_openings},
         state::{Opponent, TrainingState},
+        store::plain,
     },
 };
 use std::path::Path;
@@ -49,6 +50,7 @@ pub(super) fn load_openings(config: &Config, start: &Position) -> Result<Opening
     };
     let key = "tournament.openings";
     let fix = "write \"random\", \"self-balanced\" or the path of a file of openings";
+    plain::check_target(Path::new(path)).map_err(|error| error.under(key))?;
     let lines = read_openings(Path::new(path), start, fix).map_err(|error| error.under(key))?;
     if lines.iter().map(|line| line.len().max(1)).sum::<usize>() > MOST_OPENING_MOVES {
         return Err(Error::argument("there are too many openings to train on")

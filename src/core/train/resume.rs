@@ -12,7 +12,7 @@ use crate::{
     Error, ErrorKind, Result,
     core::{
         config::{Config, ConfigBuilder, value_in_words},
-        error::excerpt,
+        error::{excerpt, shell_path},
         registry::Registry,
         state::TrainingState,
         store::RunFolder,
@@ -46,7 +46,10 @@ impl Amendment {
 
     /// The config with these values, and without its changes.
     pub(crate) fn apply(&self, registry: &Registry, config: &Config) -> Result<Config> {
-        registry.resolve(&self.over(config)?)
+        let builder = self.over(config)?;
+        let amended = registry.resolve(&builder)?;
+        registry.allow_typed_engines(&builder, &amended);
+        Ok(amended)
     }
 
     /// A warning for each of its settings that would not do what it seems to.
@@ -88,8 +91,8 @@ impl Amendment {
 pub(crate) struct Resumption {
     pub trainer: Trainer,
     pub warnings: Vec<String>,
-    /// Whether its checkpoint is from before games were counted and ends were measured.
-    pub(super) is_uncounted: bool,
+    /// A run that ended under the first release is left as it is, without a closing score.
+    pub(super) may_measure_end: bool,
 }
 
 impl Resumption {
@@ -104,6 +107,7 @@ impl Resumption {
         check_opponents(&state).map_err(|error| error.in_file(folder.checkpoint_path()))?;
 
         let rows = folder.metrics_to_rewrite(state.generation)?;
+        folder.check_tables(&rows, &state)?;
         let missing_rows = (state.generation as usize).saturating_sub(rows.len());
         if missing_rows > 0 {
             warnings.push(format!(
@@ -136,10 +140,16 @@ impl Resumption {
             .map_err(|error| error.in_file(folder.checkpoint_path()))?;
         trainer.check_planned_changes()?;
         Ok(Self {
+            may_measure_end: !(is_uncounted && trainer.state().is_finished()),
             trainer,
             warnings,
-            is_uncounted,
         })
+    }
+
+    /// Whether it has games left to play.
+    pub(crate) fn has_work(&self) -> bool {
+        !self.trainer.state().is_finished()
+            || self.may_measure_end && self.trainer.lacks_closing_score()
     }
 
     /// A trainer that is to play without going on, and a warning if its checkpoint is the previous
@@ -151,9 +161,10 @@ impl Resumption {
         let loaded = folder.load()?;
         let warning = loaded.warning();
         let in_checkpoint = |error: Error| error.in_file(folder.checkpoint_path());
-        check_opponents(&loaded.state).map_err(in_checkpoint)?;
-        written_config(registry, folder, &loaded.state)?;
-        let trainer = Trainer::from_state(registry, loaded.state).map_err(in_checkpoint)?;
+        let mut state = loaded.state;
+        check_opponents(&state).map_err(in_checkpoint)?;
+        state.set_whole_config(written_config(registry, folder, &state)?)?;
+        let trainer = Trainer::from_state(registry, state).map_err(in_checkpoint)?;
         Ok((trainer, warning))
     }
 }
@@ -225,8 +236,9 @@ fn written_config(
             excerpt(value.as_deref().unwrap_or("unset"))
         });
         problem = format!("`{key} = {new}` was `{key} = {old}` when the run last played");
+        let run = shell_path(folder.path());
         fix += &format!(
-            ", and then use `evoku resume RUN --set {key}=VALUE` or `evoku train CONFIG --from RUN`"
+            ", and then use `evoku resume {run} --set {key}=VALUE` or `evoku train CONFIG --from {run}`"
         );
     }
     Err(Error::new(ErrorKind::Config, problem)

@@ -83,15 +83,22 @@ impl Run {
         folder: RunFolder,
         amendment: &Amendment,
     ) -> Result<(Self, Vec<String>)> {
-        let writer = RunWriter::lock(folder)?;
+        let mut writer = RunWriter::lock(folder)?;
         let resumption = Resumption::of(registry, writer.folder(), amendment)?;
         let trainer = resumption.trainer;
+        let mut warnings = resumption.warnings;
+        if writer.folder().names_previous() {
+            warnings.push(format!(
+                "the run goes back to its previous checkpoint, and forgets what it played after generation {}",
+                trainer.generation()
+            ));
+        }
         let run = Self {
             has_written: writer.repair(trainer.state())?,
-            may_measure_end: !(resumption.is_uncounted && trainer.state().is_finished()),
+            may_measure_end: resumption.may_measure_end,
             ..Self::new(registry, trainer, writer)?
         };
-        Ok((run, resumption.warnings))
+        Ok((run, warnings))
     }
 
     /// Like [`Run::open`], but goes on in `folder` and leaves `original` as it is.
@@ -176,6 +183,7 @@ impl Run {
         interrupt: &AtomicBool,
         listener: &mut dyn Listener,
     ) -> Result<Ending> {
+        self.check_engines_allowed(self.state().generation.saturating_add(1))?;
         let ending = self.play_to_end(deadline, interrupt, listener);
         if self.writer.has_unsaved() {
             self.save()?;
@@ -206,6 +214,7 @@ impl Run {
         }
 
         if self.may_measure_end && self.trainer.lacks_closing_score() {
+            self.check_engines_allowed(self.state().generation)?;
             self.trainer.measure_closing_score(interrupt)?;
             self.save()?;
         }
@@ -214,6 +223,12 @@ impl Run {
         } else {
             Ending::OutOfTime
         })
+    }
+
+    /// This must come before any game, since the other ranks of a cluster start what they are sent.
+    fn check_engines_allowed(&self, generation: u32) -> Result<()> {
+        self.registry
+            .check_engines_allowed(self.state().whole_config(), generation)
     }
 
     fn longest_unsaved(&self) -> Duration {

@@ -11,6 +11,9 @@ pub(in crate::app::cli) struct CommonOptions {
     /// Stop after the generation in which this much time has passed, such as 90s
     #[arg(long, value_name = "T", value_parser = parse_duration)]
     pub time: Option<Duration>,
+    /// Start the `engine:` opponents that a config or a run names, without asking
+    #[arg(long)]
+    pub(super) allow_engines: bool,
     /// Print one JSON object
     #[arg(long)]
     pub json: bool,

@@ -76,6 +76,8 @@ fn run_under_mpi(registry: &Registry, command: impl FnOnce(&Ranks) -> Result<()>
             leader: Some(Leader::new(link)),
         });
     }
+    // Rank 0 sends a run only once the user has allowed its engines.
+    registry.commands.allow_all();
     work(&*link, registry, interrupt::watch());
     Ok(())
 }

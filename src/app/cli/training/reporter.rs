@@ -96,10 +96,11 @@ impl Reporter {
         })
     }
 
-    /// Writes a finished run's closing report, if a kill kept it from being written.
+    /// Writes a finished run's closing report, if a kill kept it from being written or
+    /// the page that is there is not what the run's data gives.
     pub(in crate::app::cli) fn complete(&mut self, run: &Run) -> Option<String> {
         let saved = History::read(&self.registry, run.folder());
-        if saved.is_ok_and(|history| report::is_complete(&history)) {
+        if saved.is_ok_and(|history| has_closing_report(&history)) {
             return None;
         }
         self.end(run, Ending::Finished)
@@ -143,7 +144,7 @@ impl Reporter {
         let page = report::run_page(&history, effort(&history), &mut |_, _| {
             interrupt::control_flow()
         })?;
-        atomic::write(&folder.report_path(), page.as_bytes())?;
+        atomic::update(&folder.report_path(), page.as_bytes())?;
         self.write_parent_page()
     }
 
@@ -153,4 +154,16 @@ impl Reporter {
         }
         Ok(())
     }
+}
+
+fn has_closing_report(history: &History) -> bool {
+    // A budget of no games keeps the page's own cross-table.
+    let rebuild = || {
+        report::run_page(history, Effort::Budget(0), &mut |_, _| {
+            interrupt::control_flow()
+        })
+    };
+    let path = history.folder.report_path();
+    report::is_complete(history)
+        && rebuild().is_ok_and(|page| atomic::holds(&path, page.as_bytes()))
 }

@@ -1,5 +1,6 @@
 //! The runs that one command trains.
 
+use super::new_folders::NewFolders;
 use crate::{
     Error, ErrorKind, Result,
     app::cli::output,
@@ -22,6 +23,8 @@ pub(in crate::app::cli) struct Runs {
     pub lost: Vec<RunFolder>,
     /// Whether making them ready changed any file.
     pub(super) has_written: bool,
+    /// This comes after `first`, which must give up its lock before its folder can be removed.
+    pub(super) new_folders: NewFolders,
 }
 
 impl Runs {
@@ -32,7 +35,29 @@ impl Runs {
             others: Vec::new(),
             lost: Vec::new(),
             has_written: false,
+            new_folders: NewFolders::default(),
         }
+    }
+
+    /// For new runs, which are removed again if the command fails before it has played a generation.
+    pub(in crate::app::cli) fn in_new_folder(path: &Path, new_folders: NewFolders) -> Self {
+        Self {
+            new_folders,
+            ..Self::in_folder(path)
+        }
+    }
+
+    /// Adds the run that `make` begins in this folder.
+    pub(in crate::app::cli) fn add_new(
+        &mut self,
+        folder: RunFolder,
+        make: impl FnOnce(RunFolder) -> Result<Run>,
+    ) -> Result<()> {
+        self.new_folders.expect(&folder);
+        let run = make(folder)?;
+        self.new_folders.add(run.folder().clone());
+        self.add(run);
+        Ok(())
     }
 
     pub(in crate::app::cli) fn add(&mut self, run: Run) {
@@ -44,10 +69,14 @@ impl Runs {
     }
 
     /// Hands over each run, which is opened when its turn comes.
-    pub(super) fn open_each(&mut self, registry: &Registry) -> impl Iterator<Item = Result<Run>> {
+    pub(super) fn open_each<'a>(
+        &mut self,
+        registry: &'a Registry,
+    ) -> impl Iterator<Item = Result<Run>> + use<'a> {
         let open = |folder| Ok(Run::open(registry, folder, &Amendment::default())?.0);
         let first = self.first.take().map(Ok);
-        first.into_iter().chain(self.others.drain(..).map(open))
+        let others = std::mem::take(&mut self.others);
+        first.into_iter().chain(others.into_iter().map(open))
     }
 }
 

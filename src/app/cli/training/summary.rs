@@ -6,6 +6,7 @@ use crate::{
     core::{
         arena::Share,
         error::printable,
+        registry::Registry,
         state::EarlyStop,
         store::RunFolder,
         train::{Ending, History, Work},
@@ -18,6 +19,8 @@ use std::path::Path;
 pub(super) struct Summary<'a> {
     /// The run folder, or the parent of the seeds' folders.
     pub path: &'a Path,
+    /// The command that goes on with it as it is.
+    pub resume_command: String,
     pub runs: &'a [History],
     /// Seeds that have no checkpoint.
     pub lost: &'a [RunFolder],
@@ -93,7 +96,7 @@ impl Summary<'_> {
 
     /// The command that trains further. A run that stopped early needs its reason lifted.
     fn command_to_continue(&self, run: &History) -> String {
-        let mut command = format!("evoku resume {}", output::shell_path(self.path));
+        let mut command = self.resume_command.clone();
         if self.ending != Ending::Finished {
             return command;
         }
@@ -114,6 +117,15 @@ impl Summary<'_> {
         }
         command
     }
+}
+
+/// The command that resumes the runs at `path`, with the engines that the user has allowed.
+pub(in crate::app::cli) fn resume_command(registry: &Registry, path: &Path) -> String {
+    let command = format!("evoku resume {}", output::shell_path(path));
+    if registry.commands.was_used() {
+        return command + " --allow-engines";
+    }
+    command
 }
 
 /// The match that repeats the run's measure, with more games and on other openings.
