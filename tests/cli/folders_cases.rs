@@ -97,6 +97,52 @@ fn a_command_that_waits_in_a_folder_starts_only_when_allowed() {
 }
 
 #[test]
+fn a_command_in_a_sweep_starts_only_when_allowed() {
+    let scratch = with_engine();
+    let sweep = format!("sweep stranger.toml {} --seeds 1 --out study", brief());
+    let by_depth = format!("{sweep} --vary search.depth=1,2");
+    scratch.run(&format!("{by_depth} --dry-run"));
+    scratch.refuses(&by_depth, "--allow-engines");
+    assert!(!has_started(&scratch));
+    assert!(!scratch.path("study").exists());
+
+    scratch.run(&format!("{by_depth} --set 'measure.opponent={ENGINE}'"));
+    assert!(has_started(&scratch));
+    let plan = scratch.text("study/sweep.toml");
+    scratch.refuses("resume study --generations 2", "--allow-engines");
+    assert_eq!(scratch.text("study/sweep.toml"), plan);
+    scratch.run("resume study");
+    scratch.run("report study --games 0");
+    assert!(!has_started(&scratch));
+}
+
+#[test]
+fn nothing_in_a_sweep_leads_out_of_it() {
+    let scratch = Scratch::new();
+    scratch.run(&format!(
+        "sweep {} --seeds 1 --case a --case 'b: search.depth=1' --out study",
+        brief()
+    ));
+    for name in ["a", "b/seed-1", "b/report.html", "scores.csv", "sweep.toml"] {
+        let path = scratch.path("study").join(name);
+        fs::rename(&path, scratch.path("aside")).unwrap();
+        symlink(scratch.path("aside"), &path).unwrap();
+        for command in ["resume study", "report study --games 0"] {
+            scratch.fails(2, command, &[&format!("study/{name}: "), "symbolic link"]);
+        }
+        fs::remove_file(&path).unwrap();
+        fs::rename(scratch.path("aside"), &path).unwrap();
+    }
+
+    let plan = scratch.text("study/sweep.toml");
+    scratch.write(
+        "study/sweep.toml",
+        plan.replace("folder = \"a\"", "folder = \"../a\""),
+    );
+    scratch.refuses("resume study", "not a plain name");
+}
+
+#[test]
 fn links_and_pipes_in_a_run_are_refused_by_name() {
     let scratch = Scratch::new();
     scratch.run(&format!("train {} --lineage --out run", brief()));
