@@ -7,8 +7,9 @@ use super::inputs::{command_of, players_after};
 use crate::{
     Result,
     core::{
-        arena::{Batch, GameRunner, Participant, PlayPairing},
+        arena::{Batch, Conditions, GameRunner, Origin, Pairing, Participant, PlayPairing},
         config::{Config, ConfigBuilder},
+        random::Streams,
         registry::{Lineup, Registry, Source},
         search::Settings,
         state::{Genome, Opponent, TrainingState},
@@ -48,9 +49,12 @@ impl Registry {
             if command_of(self, &name).is_some() {
                 let key = key_of(config, &name);
                 let engine = Opponent { name, genome: None };
-                let (source, settings) = self.resolve_opponent(&engine, config.search.settings())?;
+                let (source, settings) =
+                    self.resolve_opponent(&engine, config.search.settings())?;
                 let mut lineup = self.start(&config.setup())?.lineup();
-                lineup.add(&source, settings).map_err(|error| error.under(key))?;
+                lineup
+                    .add(&source, settings)
+                    .map_err(|error| error.under(key))?;
             }
         }
         Ok(())
@@ -104,7 +108,7 @@ struct Entrants {
 
 impl Entrants {
     fn lineup(&self, starts_engines: bool) -> Result<Box<dyn Lineup>> {
-        let start = self.registry.start(&self.config.setup())?;
+        let start = self.registry.start_of_run(&self.config)?;
         let settings = self.config.search.settings();
         let mut lineup = start.lineup();
         match &self.tuned_player {
@@ -146,6 +150,15 @@ struct LateStarter {
 }
 
 impl GameRunner for LateStarter {
+    fn origin(
+        &self,
+        pairing: Pairing,
+        conditions: &Conditions,
+        streams: Streams,
+    ) -> Option<Origin> {
+        self.without_engines.origin(pairing, conditions, streams)
+    }
+
     fn prepare<'a>(&'a self, batch: &'a Batch<'a>) -> PlayPairing<'a> {
         let mut participants = batch.participants.iter();
         if !participants.any(|participant| self.entrants.is_engine(participant)) {

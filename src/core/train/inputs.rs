@@ -1,7 +1,7 @@
 //! What a run copies in from outside: its fixed players and its file of openings.
 
 use crate::{
-    Error, Result,
+    Result,
     core::{
         arena::OpeningLines,
         config::{Config, OpeningSource},
@@ -11,9 +11,6 @@ use crate::{
     },
 };
 use std::path::Path;
-
-/// A checkpoint holds a run's openings, and this keeps them a small part of it.
-const MOST_OPENING_MOVES: usize = 2_000_000;
 
 /// Gives the state the players that its config names. Those that it has already are kept.
 pub(super) fn find_players(
@@ -52,12 +49,6 @@ pub(super) fn load_openings(config: &Config, start: &Position) -> Result<Opening
     let fix = "write \"random\", \"self-balanced\" or the path of a file of openings";
     plain::check_target(Path::new(path)).map_err(|error| error.under(key))?;
     let lines = read_openings(Path::new(path), start, fix).map_err(|error| error.under(key))?;
-    if lines.iter().map(|line| line.len().max(1)).sum::<usize>() > MOST_OPENING_MOVES {
-        return Err(Error::argument("there are too many openings to train on")
-            .in_file(path)
-            .fix(format!("keep to {MOST_OPENING_MOVES} moves in all"))
-            .under(key));
-    }
     Ok(lines.into())
 }
 

@@ -115,7 +115,7 @@ impl Run {
     }
 
     fn new(registry: &Registry, trainer: Trainer, writer: RunWriter) -> Result<Self> {
-        let start = registry.start(&trainer.state().config.setup())?;
+        let start = registry.start_of_run(&trainer.state().config)?;
         Ok(Self {
             trainer,
             writer,
