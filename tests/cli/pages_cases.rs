@@ -63,14 +63,15 @@ fn the_progress_line_gives_the_generation_of_its_score() {
 }
 
 #[test]
-fn seeds_are_not_averaged_once_their_opponents_differ() {
+fn seeds_are_not_averaged_once_their_lengths_or_opponents_differ() {
     let scratch = Scratch::new();
     let measure = "--set measure.every=1 --set measure.opponent=classic";
     scratch.run(&format!(
         "{SMALL_RUN} {measure} --generations 2 --seeds 1..2 --out all"
     ));
-    scratch.run("resume all/seed-1 --generations 4");
     assert_contains(&scratch.text("all/report.html"), "Mean last score");
+    scratch.run("resume all/seed-1 --generations 4");
+    assert!(!scratch.text("all/report.html").contains("Mean last score"));
 
     scratch.run("resume all/seed-2 --generations 4 --set measure.opponent=random");
     let page = scratch.text("all/report.html");

@@ -54,6 +54,14 @@ def test_a_refused_cell_gets_the_rules_own_reason(programs: Programs, browser: B
     page.wait_for_text("#status", "a1 turns no disc for Black")
 
 
+def test_a_king_that_lands_wrongly_is_told_where_its_capture_goes_on(
+    programs: Programs, browser: Browser
+) -> None:
+    page = browser.open(programs.serve_people("draughts", '[FEN "W:WKa1,h2:Bc3,g5,c7,a7"] *'))
+    page.choose("a1", "d4")
+    page.wait_for_text("#status", "must land where its capture goes on, which is on e5 or f6")
+
+
 @pytest.mark.parametrize("by_keyboard", [False, True], ids=["pointer", "keyboard"])
 def test_every_route_of_a_capture_can_be_played(
     programs: Programs, browser: Browser, by_keyboard: bool

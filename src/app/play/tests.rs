@@ -136,7 +136,7 @@ fn every_ending_of_draughts_has_its_reason() {
         ("W:Wc3:Bd4", "c3:e5", "Black has no piece left"),
         ("W:Wg1,c3:Bh2", "c3-d4", "Black cannot move"),
         ("W:WKc1,a3:BKh8,a7", &shuffle, "three times"),
-        ("W:WKc1:BKh8", wander, "no capture or crowning for 5 moves"),
+        ("W:WKc1:BKh8", wander, "one or two pieces for 5 moves"),
     ] {
         let found = draughts(position, moves).view().end_reason.unwrap();
         assert!(found.contains(reason), "{found}");

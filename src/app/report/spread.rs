@@ -113,9 +113,8 @@ fn facts(histories: &[History]) -> Markup {
         .map(|(_, share)| share.score)
         .collect();
     scores.sort_by(f64::total_cmp);
-    let configs: Vec<&Config> = histories.iter().map(|run| &run.config).collect();
     if let (Some(lowest), Some(highest)) = (scores.first(), scores.last())
-        && curves::are_measured_alike(&configs)
+        && histories.iter().all(|run| share_a_mean(run, &histories[0]))
     {
         let count = scores.len();
         let mean = scores.iter().sum::<f64>() / count as f64;
@@ -144,6 +143,15 @@ fn facts(histories: &[History]) -> Markup {
     });
 
     html::facts(&facts)
+}
+
+/// Whether two seeds' last scores belong in one mean: they have had one budget, and one measure.
+fn share_a_mean(run: &History, other: &History) -> bool {
+    let has_same_length = run.config.clone().with_length_of(&other.config) == run.config;
+    let have_finished_alike = run.is_finished && other.is_finished && has_same_length;
+    (run.generation == other.generation || have_finished_alike)
+        && run.measure_opponent == other.measure_opponent
+        && curves::are_measured_alike(&[&run.config, &other.config])
 }
 
 /// The cells of one run in the table of seeds.

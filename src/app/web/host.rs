@@ -289,13 +289,13 @@ impl GameHost {
         Ok(json!({"revision": game.revision, "hint": hint.as_ref().map(view::step)}))
     }
 
-    /// The game so far, as a file to download. Plain text has no room for the players' names, so
-    /// `with_names` prefers a format of the game's own.
+    /// The game so far, as a file to download. Plain text has no room for the players' names or
+    /// for another first position, so those take a format of the game's own.
     pub(super) fn record(&self, with_names: bool) -> Response {
         let game = self.game.read();
         let start = game.session.start();
         let extension = match start.info().record_formats.first() {
-            Some(format) if with_names => format.extension,
+            Some(format) if with_names || !game.session.began_as_usual() => format.extension,
             _ => start.usual_record_extension(),
         };
         let file_name = format!("{}.{extension}", start.info().name);

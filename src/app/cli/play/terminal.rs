@@ -209,7 +209,12 @@ impl Terminal {
         if !start.can_record_setup(extension) && !self.session.began_as_usual() {
             let error =
                 Error::argument("this format cannot hold the position that this game began from");
-            return Err(error.in_file(path).fix("leave out the extension"));
+            let mut formats = start.info().record_formats.iter();
+            let able = formats.find(|format| format.holds_setup);
+            let extension = able.map_or(extension, |format| format.extension);
+            return Err(error
+                .in_file(path)
+                .fix(format!("end the name in .{extension}")));
         }
         if path.symlink_metadata().is_ok() && !self.saved.contains(&path) {
             return Err(Error::argument("this file exists already")

@@ -34,8 +34,8 @@ function prompt() {
 /** @param {number} ply */
 function describeMove(ply) {
   const { moves, dealt } = state.game;
-  const remark = ply <= dealt ? "dealt" : reviewedMove(ply)?.explanation;
-  return `Move ${ply} of ${moves.length}: ${moves[ply - 1]}${remark ? ` (${remark})` : ""}`;
+  const remark = ply <= dealt ? "it was dealt" : reviewedMove(ply)?.explanation;
+  return `Move ${ply} of ${moves.length}: ${moves[ply - 1]}.${remark ? ` ${asSentence(remark)}` : ""}`;
 }
 
 /** @returns {string[]} The text, and the class that styles it. */
@@ -50,8 +50,8 @@ function status() {
     return [`Here ${played}, a ${marked.mark} (${marked.explanation}).${better}`, ""];
   }
   if (earlier) {
-    const place = earlier.ply ? describeMove(earlier.ply) : "The start";
-    return [`${place}. Press » to return to the last move.`, ""];
+    const place = earlier.ply ? describeMove(earlier.ply) : "The start.";
+    return [`${place} Press » to return to the last move.`, ""];
   }
   if (game.result) return [game.reason ? `${game.result}: ${game.reason}.` : `${game.result}.`, "over"];
   if (!state.isConnected) return ["The game has stopped with the server.", "notice"];
