@@ -29,7 +29,7 @@ pub(crate) enum Counting {
     #[default]
     Published,
     /// Afresh after each capture or crowning, and whenever the lone king leaves the long diagonal.
-    /// Only runs with `rules_edition = 1` count so, to give the genes that they always gave.
+    /// Only stored runs and matches count so, to give the results that they always gave.
     FirstEdition,
 }
 

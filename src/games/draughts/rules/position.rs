@@ -171,10 +171,30 @@ impl Game for Draughts {
         } = self.board;
         // Mirroring the rows moves a bitboard onto the light squares, where it overlaps nothing.
         let pieces = mix(mix(white | black.swap_bytes()) ^ kings);
+        // Stored matches know their games by the keys that the first edition gave.
+        if self.clocks.counting == Counting::FirstEdition {
+            return pieces ^ mix(side.index() as u64);
+        }
         // The side takes bit 0, the postponement the next 16 bits, and the clocks 32 more.
         let postponement = u64::from(self.plies_without_draws) << 1;
         let counts = side.index() as u64 | postponement | self.clocks.key(&self.board) << 17;
         pieces ^ mix(counts) ^ self.history.key(self.clocks)
+    }
+
+    /// The one symmetry turns the board round and swaps the colours, so this hashes the board as
+    /// the side to move sees it.
+    fn symmetric_key(&self) -> u64 {
+        let Board {
+            pieces,
+            kings,
+            side,
+        } = self.board;
+        let seen = |bits: u64| match side {
+            Side::First => bits,
+            Side::Second => bits.reverse_bits(),
+        };
+        let [own, other] = [side, !side].map(|side| seen(pieces[side.index()]));
+        mix(mix(mix(own) ^ other) ^ seen(kings))
     }
 
     #[inline]
