@@ -9,7 +9,7 @@ use crate::{
         game::Outcome,
         record::move_list::{read_dealt, write_dealt},
     },
-    games::gomoku::rules::{Gomoku, Point, Rule},
+    games::gomoku::rules::{Gomoku, Point},
 };
 
 /// Piskvork's names for people. It takes a name that begins otherwise for an engine's file.
