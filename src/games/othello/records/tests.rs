@@ -121,7 +121,7 @@ proptest! {
         let (moves, end) = random_line::<Othello>(seed);
         let squares = moves.iter().filter_map(|mv| mv.square());
         let codes: Vec<u8> = squares.map(|at| (at / 8 * 10 + at % 8 + 11) as u8).collect();
-        let black_margin = end.margin() * if end.side_to_move() == Side::First { 1 } else { -1 };
+        let black_margin = end.margin() * end.outcome().unwrap().sign(Side::First);
         let file = wthor_file((32 + black_margin / 2) as u8, &codes);
         let game = read(&wthor::FORMAT, &file, 1).unwrap();
         prop_assert_eq!((game.moves, game.result), (moves, end.outcome()));
