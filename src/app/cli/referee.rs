@@ -41,7 +41,7 @@ pub(super) struct Referee<'a> {
     /// How engines are run, if any plays.
     engines: Option<EngineOptions>,
     /// Whether `--state` holds terms of the first revision. Such a match goes on as it began: with
-    /// less memory for engines, and with no clock shared.
+    /// the first edition of the rules, less memory for engines, and no clock shared.
     has_first_terms: bool,
 }
 
@@ -70,7 +70,10 @@ impl<'a> Referee<'a> {
 
         // The flags and the first genome say which game it is.
         let genome = named.iter().find_map(|player| player.source.saved());
-        let start = options.game.start(&registry, genome)?;
+        let mut start = options.game.start(&registry, genome)?;
+        if has_first_terms {
+            start = registry.start_by_edition(start.setup(), 1)?;
+        }
         let mut lineup = start.lineup();
         let enter = |player| MatchPlayer::enter(player, &options.search, &start, &mut *lineup);
         let players = named.iter().map(enter).collect::<Result<Vec<_>>>()?;

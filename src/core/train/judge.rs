@@ -81,7 +81,7 @@ impl Judge {
         interrupt: &AtomicBool,
     ) -> Result<f64> {
         let config = &self.trainer.state().config;
-        let start = self.registry.start(&config.setup())?;
+        let start = self.registry.start_of_run(config)?;
         let settings = config.search.settings();
         let genome = Source::Saved(self.genome(genes)?.into());
         let opponent = self.registry.find_opponent(opponent, start.info())?;
