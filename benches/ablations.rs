@@ -25,7 +25,7 @@ const SETTINGS: [&str; 5] = [
 const CASES: [&str; 15] = [
     "no change",
     "no weight decay: mutation.weight_decay=0",
-    "no hall of fame: tournament.hall_of_fame=0",
+    "no hall of fame: tournament.hall_of_fame=0 mutation.decay_generations=50",
     "no sharing: network.kind=board population.initial_sigma=0.2 mutation.sigma=0.1",
     "no tempo inputs: network.tempo=false",
     "16 hidden units: network.hidden=16",

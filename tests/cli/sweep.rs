@@ -18,7 +18,7 @@ const FIGURES: [&str; 6] = [
     "curves.svg",
 ];
 
-fn group_names(result: &Value) -> Vec<&str> {
+pub fn group_names(result: &Value) -> Vec<&str> {
     let groups = result["groups"].as_array().unwrap().iter();
     groups
         .map(|group| group["name"].as_str().unwrap())
@@ -83,10 +83,6 @@ fn a_sweep_that_is_killed_extended_and_given_more_seeds_ends_like_an_unbroken_on
     child.wait().unwrap();
 
     assert_eq!(scratch.json("resume broken --games 60")["finished"], true);
-    scratch.refuses(
-        &format!("sweep {TINY} {short} --out broken"),
-        "another sweep",
-    );
     for out in ["broken", "unbroken"] {
         scratch.run(&format!("sweep {TINY} {STUDY} --seeds 1..2 --out {out}"));
     }
@@ -182,7 +178,10 @@ fn runs_and_folders_of_seeds_are_grouped_by_their_settings() {
     let pooled = compare("a/seed-1 c b/seed-3");
     assert_eq!(
         group_names(&pooled),
-        ["mutation.rate=1.0", "mutation.rate=0.5"]
+        [
+            "seed-1, seed-3 (mutation.rate=1.0)",
+            "c (mutation.rate=0.5)"
+        ]
     );
     assert_eq!(pooled["groups"][0]["seeds"], json!([1, 3]));
     assert_eq!(pooled["groups"][1]["score_low"], json!(null));

@@ -46,13 +46,7 @@ pub(super) struct Outcome {
 pub(super) fn run(args: Args, registry: &Registry) -> Result<()> {
     let found = args.runs.iter().map(|path| Collection::find(path));
     let collections: Vec<Collection> = found.collect::<Result<_>>()?;
-    let files = match (&args.out, &collections[..]) {
-        (Some(page), _) => ComparisonFiles::at(page),
-        (None, [only]) if matches!(only.kind, Kind::Sweep(_)) => {
-            ComparisonFiles::of_sweep(&only.path)
-        }
-        (None, _) => ComparisonFiles::at(Path::new("comparison.html")),
-    };
+    let files = files_for(&collections, args.out.as_deref());
     args.threads.start()?;
     interrupt::watch();
 
@@ -62,6 +56,18 @@ pub(super) fn run(args: Args, registry: &Registry) -> Result<()> {
         return output::result(outcome.json);
     }
     output::result(outcome.text)
+}
+
+fn files_for(collections: &[Collection], out: Option<&Path>) -> ComparisonFiles {
+    if let [only] = collections
+        && matches!(only.kind, Kind::Sweep(_))
+    {
+        let own = ComparisonFiles::of_sweep(&only.path);
+        if out.is_none_or(|page| page == own.page()) {
+            return own;
+        }
+    }
+    ComparisonFiles::at(out.unwrap_or(Path::new("comparison.html")))
 }
 
 /// Compares the runs and writes the files. `games` is for each meeting of two best genomes.

@@ -1,25 +1,26 @@
 //! `evoku sweep`: trains every combination of some settings with several seeds, and compares them.
 
 mod display;
+mod session;
 
 use super::{
-    compare, interrupt, output,
-    training::{self, CommonOptions, ConfigOptions, Ranks, Reporter, Seeds, memory, parse_seeds},
+    compare::{self, Outcome},
+    interrupt, output,
+    training::{self, CommonOptions, ConfigOptions, Ranks, Seeds, memory, parse_seeds},
 };
 use crate::{
-    Error, Result,
+    Error, ErrorKind, Result,
     app::report::{self, ComparisonFiles},
     core::{
-        config::Config,
         error::printable,
-        experiment::{CheckedSweep, Collection, Design, Factor, Member},
+        experiment::{CheckedSweep, Collection, Design, Factor},
         registry::Registry,
         store::{RunFolder, RunWriter, Sweep},
-        train::{Amendment, Ending, Plan, Run, Trainer, Work},
+        train::{Ending, Plan},
     },
 };
-use display::SweepDisplay;
 use serde_json::{Value, json};
+use session::Session;
 use std::{
     path::{Path, PathBuf},
     time::Instant,
@@ -54,23 +55,27 @@ pub(super) struct Args {
 
 pub(super) fn run(args: Args, registry: &Registry) -> Result<()> {
     training::launch(registry, &args.options, |ranks| {
+        let earlier = Sweep::load(&args.out)?;
+        let checked = design(registry, &args, earlier.as_ref())?.check(registry)?;
         let CheckedSweep {
             sweep,
             warnings,
+            notes,
             peak_memory,
-        } = design(registry, &args)?.check(registry)?;
+        } = checked.ok_or_else(|| another_sweep(&args.out))?;
         warnings.into_iter().for_each(output::warn);
+        notes.into_iter().for_each(output::note);
         if args.dry_run {
             return dry_run(&sweep, args.options.json);
         }
         memory::check_fit(peak_memory)?;
-        check_folder(&args.out, &sweep)?;
+        check_folder(&args.out, &sweep, earlier.as_ref())?;
         sweep.save(&args.out)?;
         train(registry, &args.options, &args.out, sweep, ranks)
     })
 }
 
-fn design(registry: &Registry, args: &Args) -> Result<Design> {
+fn design<'a>(registry: &Registry, args: &Args, earlier: Option<&'a Sweep>) -> Result<Design<'a>> {
     let mut factors = Vec::new();
     if !args.case.is_empty() {
         factors.push(Factor::of_cases(&args.case)?);
@@ -82,6 +87,7 @@ fn design(registry: &Registry, args: &Args) -> Result<Design> {
         base: args.config.builder(registry)?,
         factors,
         seeds: args.seeds.0.clone(),
+        earlier,
     })
 }
 
@@ -106,25 +112,19 @@ fn dry_run(sweep: &Sweep, as_json: bool) -> Result<()> {
     output::result(lines.join("\n"))
 }
 
-/// Fails unless the folder holds a part of this sweep, or nothing that the sweep would replace.
-fn check_folder(out: &Path, sweep: &Sweep) -> Result<()> {
-    let earlier = Sweep::load(out)?;
-    if earlier
-        .as_ref()
-        .is_some_and(|earlier| !sweep.includes(earlier))
-    {
-        let path = output::shell_path(out);
-        return Err(Error::argument("this folder holds another sweep")
-            .in_file(out)
-            .fix(format!(
-                "continue it with `evoku resume {path}`, or choose another folder with --out"
-            )));
-    }
+fn another_sweep(out: &Path) -> Error {
+    let path = output::shell_path(out);
+    Error::argument("this folder holds another sweep, with a combination that this one lacks")
+        .in_file(out)
+        .fix(format!(
+            "give its settings and values too, continue it with `evoku resume {path}`, or choose \
+             another folder with --out"
+        ))
+}
 
-    let known_runs = earlier
-        .as_ref()
-        .map(|earlier| earlier.runs(out))
-        .unwrap_or_default();
+/// Fails if the sweep would replace anything that is not its own.
+fn check_folder(out: &Path, sweep: &Sweep, earlier: Option<&Sweep>) -> Result<()> {
+    let known_runs = earlier.map(|earlier| earlier.runs(out)).unwrap_or_default();
     for (folder, _) in sweep.runs(out) {
         if !known_runs.iter().any(|(known, _)| *known == folder) {
             RunWriter::check_vacant(&folder)?;
@@ -151,38 +151,31 @@ pub(super) fn train(
     ranks: &Ranks,
 ) -> Result<()> {
     let started = Instant::now();
-    let mut session = Session {
-        registry,
-        ranks,
-        deadline: options.time.map(|time| started + time),
-        display: SweepDisplay::new(path, &sweep),
-        reporter: Reporter::new(registry),
-        work: Work::default(),
-    };
-    let ending = session.train_all(path, &sweep)?;
-    let work = session.work;
-    drop(session.display);
-
-    let collection = Collection::of_sweep(path, sweep);
+    ComparisonFiles::of_sweep(path).check_replaceable()?;
+    let deadline = options.time.map(|time| started + time);
+    let mut session = Session::new(registry, ranks, path, sweep, deadline);
+    let ending = session.train_all();
+    let work = session.work().clone();
+    let collection = session.into_collection();
     let lost = collection.lost();
-    let mut fields = json!({"groups": null, "differences": null, "report": null});
-    let text = if ending == Ending::Finished {
-        let files = ComparisonFiles::of_sweep(path);
-        report::update_spreads_in(registry, &collection)?;
-        let outcome = compare::write(registry, &[collection], &files, None)?;
-        fields = outcome.json;
-        outcome.text
-    } else {
-        let reason = if ending == Ending::OutOfTime {
-            "Out of time"
-        } else {
-            "Interrupted"
-        };
-        format!(
-            "{reason}, and saved.\n\nNext:\n  evoku resume {}",
-            output::shell_path(path)
-        )
+
+    let outcome = match ending {
+        Ok(Ending::Finished) => compare_all(registry, &collection).map(Some),
+        _ => ending.clone().map(|_| None),
     };
+    if !matches!(outcome, Ok(Some(_)))
+        && let Err(error) = ComparisonFiles::update_unfinished(registry, &collection)
+    {
+        output::warn(format_args!("the report is not up to date: {error}"));
+    }
+    let (ending, outcome) = match outcome {
+        Err(error) if error.kind() == ErrorKind::Interrupted => (Ending::Interrupted, None),
+        outcome => (ending?, outcome?),
+    };
+    let Outcome {
+        text,
+        json: mut fields,
+    } = outcome.unwrap_or_else(|| unfinished(path, ending));
 
     if options.json {
         let own_fields = [
@@ -212,66 +205,25 @@ pub(super) fn train(
     training::check_none_lost(&lost)
 }
 
-/// What the runs of one command share.
-struct Session<'a> {
-    registry: &'a Registry,
-    ranks: &'a Ranks,
-    deadline: Option<Instant>,
-    display: SweepDisplay,
-    reporter: Reporter,
-    work: Work,
+fn compare_all(registry: &Registry, collection: &Collection) -> Result<Outcome> {
+    report::update_spreads_in(registry, collection)?;
+    let files = ComparisonFiles::of_sweep(&collection.path);
+    compare::write(registry, std::slice::from_ref(collection), &files, None)
 }
 
-impl Session<'_> {
-    fn train_all(&mut self, path: &Path, sweep: &Sweep) -> Result<Ending> {
-        let collection = Collection::of_sweep(path, sweep.clone());
-        for (member, (_, config)) in collection.members.into_iter().zip(sweep.runs(path)) {
-            if interrupt::is_requested() {
-                return Ok(Ending::Interrupted);
-            }
-            let Some(run) = self.open(member, &config)? else {
-                continue;
-            };
-            let ending = self.train_one(self.ranks.distribute(run), &config)?;
-            if ending != Ending::Finished {
-                return Ok(ending);
-            }
-        }
-        Ok(Ending::Finished)
-    }
-
-    /// Opens or begins a run. The sweep has the last word on its length.
-    fn open(&self, member: Member, config: &Config) -> Result<Option<Run>> {
-        match member {
-            Member::Lost(_) => Ok(None),
-            Member::Unbegun(folder, _) => {
-                let trainer = Trainer::with_registry(self.registry, config)?;
-                Run::create(self.registry, folder, trainer).map(Some)
-            }
-            Member::Saved(folder) => {
-                let (run, warnings) =
-                    Run::open(self.registry, folder, &Amendment::to_length_of(config))?;
-                warnings
-                    .iter()
-                    .for_each(|warning| self.display.warn(warning));
-                Ok(Some(run))
-            }
-        }
-    }
-
-    fn train_one(&mut self, mut run: Run, config: &Config) -> Result<Ending> {
-        self.display.begin(&run, config)?;
-        let mut ending = Ending::Finished;
-        let warning = if run.has_work() {
-            ending = run.train(self.deadline, interrupt::watch(), &mut self.display)?;
-            self.work.include(run.work());
-            self.reporter.end(&run, ending)
-        } else {
-            self.reporter.complete(&run)
-        };
-        warning
-            .iter()
-            .for_each(|warning| self.display.warn(warning));
-        Ok(ending)
+/// What is printed in place of a comparison.
+fn unfinished(path: &Path, ending: Ending) -> Outcome {
+    let reason = match ending {
+        Ending::OutOfTime => "Out of time",
+        _ => "Interrupted",
+    };
+    let page = RunFolder::at(path).report_path();
+    Outcome {
+        text: format!(
+            "{reason}, and saved.\nReport: {}\n\nNext:\n  evoku resume {}",
+            output::shell_path(&page),
+            output::shell_path(path)
+        ),
+        json: json!({"groups": null, "differences": null, "report": page.to_string_lossy()}),
     }
 }

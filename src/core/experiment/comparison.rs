@@ -5,13 +5,15 @@ use super::{
     curve::{self, CurvePoint},
     grouping::{Grouping, RunGroup},
     matches::{HeadToHead, Measure, OnProgress, unequal_terms},
-    statistics::{Estimate, Test, mean},
+    replicate::Replicate,
+    roster::{Failure, Roster},
+    statistics::{Estimate, Measurement, Test, mean},
 };
 use crate::{
     Error, Result,
-    core::{arena::schedule, error::printable, registry::Registry, train::History},
+    core::{arena::schedule, error::printable, registry::Registry},
 };
-use std::path::PathBuf;
+use std::{ops::ControlFlow, path::PathBuf};
 
 const MOST_GROUPS: usize = 200;
 /// With fewer seeds, only very large differences can show.
@@ -34,7 +36,11 @@ pub(crate) struct Comparison {
     /// One for every two groups.
     pub differences: Vec<Difference>,
     pub measure: Measure,
+    /// The keys that make the runs' own measurements, and so their curves, mean different things.
+    pub unequal_terms: Vec<String>,
     pub head_to_head: Option<HeadToHead>,
+    /// The runs of sweeps that diverged, which are in no group.
+    pub failures: Vec<Failure>,
     /// What the reader must know in order not to be misled.
     pub cautions: Vec<String>,
 }
@@ -45,9 +51,9 @@ pub(crate) struct Group {
     /// Its value of each of the comparison's keys.
     pub values: Vec<String>,
     pub folder: PathBuf,
-    pub runs: Vec<History>,
+    pub runs: Vec<Replicate>,
     /// Each run's final score.
-    pub scores: Vec<f64>,
+    finals: Vec<Measurement>,
     pub estimate: Estimate,
     pub curve: Vec<CurvePoint>,
 }
@@ -96,28 +102,33 @@ impl Difference {
 }
 
 impl Group {
-    fn new(group: RunGroup, scores: Vec<f64>) -> Self {
+    fn new(group: RunGroup, finals: Vec<Measurement>) -> Self {
         Self {
             name: group.name,
             values: group.values,
             folder: group.folder,
             curve: curve::of_runs(&group.runs),
             runs: group.runs,
-            estimate: Estimate::of_scores(&scores),
-            scores,
+            estimate: Estimate::of_scores(&finals),
+            finals,
         }
+    }
+
+    /// Each run's final score.
+    pub(crate) fn scores(&self) -> Vec<f64> {
+        self.finals.iter().map(|one| one.score).collect()
     }
 
     /// The tournament games of one of its runs, on average.
     pub(crate) fn mean_games(&self) -> f64 {
-        let games = self.runs.iter().map(|run| run.tournament_games as f64);
-        mean(&games.collect::<Vec<_>>())
+        mean(self.runs.iter().map(|run| run.tournament_games as f64))
     }
 
     /// Which run has the highest final score; the first, among equals.
     fn best_run(&self) -> usize {
-        let runs = 0..self.scores.len();
-        runs.min_by(|&a, &b| self.scores[b].total_cmp(&self.scores[a]))
+        let scores = self.scores();
+        (0..scores.len())
+            .min_by(|&a, &b| scores[b].total_cmp(&scores[a]))
             .unwrap_or(0)
     }
 }
@@ -130,14 +141,33 @@ impl Comparison {
         games: Option<u64>,
         on_progress: &mut OnProgress<'_>,
     ) -> Result<Self> {
-        let Grouping {
-            keys,
-            groups,
-            left_out,
-        } = Grouping::of(registry, collections)?;
+        let roster = Roster::of(registry, collections)?;
+        Self::of_roster(registry, roster, games, on_progress)
+    }
+
+    /// Compares the finished runs, if there are any and no game has to be played for that.
+    pub(crate) fn without_play(registry: &Registry, roster: Roster<'_>) -> Result<Option<Self>> {
+        let runs: Vec<&Replicate> = roster.runs().collect();
+        let have_finished = runs.iter().any(|run| run.is_finished);
+        if !have_finished || Measure::for_runs(registry, &runs).is_fresh {
+            return Ok(None);
+        }
+        let on_progress = &mut |_, _| ControlFlow::Continue(());
+        Self::of_roster(registry, roster, Some(0), on_progress).map(Some)
+    }
+
+    fn of_roster(
+        registry: &Registry,
+        roster: Roster<'_>,
+        games: Option<u64>,
+        on_progress: &mut OnProgress<'_>,
+    ) -> Result<Self> {
+        roster.check_any_run()?;
+        let Grouping { keys, groups } = Grouping::of(roster.sources);
         check_groups(&groups)?;
 
-        let runs: Vec<&History> = groups.iter().flat_map(|group| &group.runs).collect();
+        let runs: Vec<&Replicate> = groups.iter().flat_map(|group| &group.runs).collect();
+        let unequal_terms = unequal_terms(&runs);
         let measure = Measure::for_runs(registry, &runs);
         let mut scores = measure.scores(registry, &runs, on_progress)?.into_iter();
         let with_scores = |group: RunGroup| {
@@ -151,15 +181,17 @@ impl Comparison {
             differences: differences(&groups),
             groups,
             measure,
+            unequal_terms,
             head_to_head: None,
+            failures: roster.failures,
             cautions: Vec::new(),
         };
-        comparison.cautions = comparison.find_cautions(left_out);
+        comparison.cautions = comparison.find_cautions(roster.cautions);
         comparison.head_to_head = comparison.play_head_to_head(games, on_progress)?;
         Ok(comparison)
     }
 
-    pub(crate) fn runs(&self) -> impl Iterator<Item = &History> {
+    pub(crate) fn runs(&self) -> impl Iterator<Item = &Replicate> {
         self.groups.iter().flat_map(|group| &group.runs)
     }
 
@@ -212,7 +244,7 @@ impl Comparison {
         let leaders = self.ranking().into_iter().take(MOST_PLAYERS);
         let players: Vec<(usize, usize)> = leaders.map(best_of).collect();
         let run_of = |&(group, run): &(usize, usize)| &self.groups[group].runs[run];
-        let runs: Vec<&History> = players.iter().map(run_of).collect();
+        let runs: Vec<&Replicate> = players.iter().map(run_of).collect();
         let share_board = runs.iter().all(|run| run.best.setup == runs[0].best.setup);
         if runs.len() < 2 || games == Some(0) || !share_board {
             return Ok(None);
@@ -228,8 +260,8 @@ impl Comparison {
         Ok(Some(HeadToHead { players, table }))
     }
 
-    fn find_cautions(&self, left_out: usize) -> Vec<String> {
-        let mut cautions = Vec::new();
+    /// Adds to the cautions about single runs.
+    fn find_cautions(&self, mut cautions: Vec<String>) -> Vec<String> {
         let fewest = self.groups.iter().map(|group| group.runs.len()).min();
         if let Some(fewest @ ..ENOUGH_SEEDS) = fewest {
             let consequence = match fewest {
@@ -240,9 +272,11 @@ impl Comparison {
                 "Too few seeds ({fewest}): {consequence}. Train {ENOUGH_SEEDS} or more, with --seeds."
             ));
         }
-        if left_out > 0 {
+        if !self.failures.is_empty() {
             cautions.push(format!(
-                "Runs left out as unfinished or missing: {left_out}."
+                "Runs that diverged: {}. They have no score, so the other seeds of their \
+                 combinations flatter those settings.",
+                self.failures.len()
             ));
         }
         if self.runs().any(|run| !run.is_finished) {
@@ -258,7 +292,7 @@ impl Comparison {
             ));
         }
 
-        let terms = unequal_terms(&self.runs().collect::<Vec<_>>());
+        let terms = &self.unequal_terms;
         if !terms.is_empty() {
             cautions.push(format!(
                 "The groups differ in {}, so their curves do not compare. The final scores were \
@@ -266,8 +300,17 @@ impl Comparison {
                 terms.join(", ")
             ));
         }
+        if terms.iter().any(|key| key.starts_with("board.")) {
+            cautions.push(
+                "Each group played on its own board, so a difference may be the opponent's."
+                    .to_owned(),
+            );
+        }
         let opponent = &self.measure.config.measure.opponent;
-        if self.runs().any(|run| run.was_trained_against(opponent)) {
+        let has_met = |run: &Replicate| {
+            run.was_trained_against(opponent) || run.has_met(&self.measure.opponent)
+        };
+        if self.runs().any(has_met) {
             cautions.push(format!(
                 "Some runs were trained against {}; their scores are no evidence of strength.",
                 printable(opponent)
@@ -278,17 +321,11 @@ impl Comparison {
 }
 
 fn check_groups(groups: &[RunGroup]) -> Result<()> {
-    let Some(first) = groups.first() else {
-        return Err(
-            Error::argument("none of these runs has played a generation")
-                .fix("continue them with `evoku resume`"),
-        );
-    };
     if groups.len() > MOST_GROUPS {
         let problem = format!("there are {} groups", groups.len());
         return Err(Error::argument(problem).fix(format!("compare at most {MOST_GROUPS}")));
     }
-    let game = &first.runs[0].config.game;
+    let game = &groups[0].runs[0].config.game;
     match groups
         .iter()
         .find(|group| group.runs[0].config.game != *game)
@@ -308,7 +345,7 @@ fn differences(groups: &[Group]) -> Vec<Difference> {
         a,
         b,
         value: groups[a].estimate.mean - groups[b].estimate.mean,
-        test: Test::welch(&groups[a].scores, &groups[b].scores, pair_count),
+        test: Test::welch(&groups[a].finals, &groups[b].finals, pair_count),
     };
     schedule::round_robin(groups.len())
         .map(difference)

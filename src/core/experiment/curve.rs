@@ -1,7 +1,9 @@
 //! A group's strength against the games that it has played.
 
-use super::statistics::Estimate;
-use crate::core::train::History;
+use super::{
+    replicate::Replicate,
+    statistics::{Estimate, Measurement},
+};
 
 /// More points than this add nothing to a figure.
 const MOST_POINTS: usize = 60;
@@ -15,8 +17,8 @@ pub(crate) struct CurvePoint {
 
 /// The runs' mean over the stretch of games that they all cover. Runs need not be measured after
 /// the same numbers of games, so each is read off the straight lines between its measurements.
-pub(super) fn of_runs(runs: &[History]) -> Vec<CurvePoint> {
-    let mut curves: Vec<Vec<(f64, f64)>> = runs.iter().map(measurements).collect();
+pub(super) fn of_runs(runs: &[Replicate]) -> Vec<CurvePoint> {
+    let mut curves: Vec<Vec<(f64, Measurement)>> = runs.iter().map(measurements).collect();
     curves.retain(|curve| !curve.is_empty());
     let starts = curves.iter().map(|curve| curve[0].0);
     let ends = curves.iter().map(|curve| curve[curve.len() - 1].0);
@@ -35,7 +37,7 @@ pub(super) fn of_runs(runs: &[History]) -> Vec<CurvePoint> {
     places.dedup();
 
     let point = |games: f64| {
-        let scores: Vec<f64> = curves.iter().map(|curve| score_at(curve, games)).collect();
+        let scores: Vec<_> = curves.iter().map(|curve| score_at(curve, games)).collect();
         CurvePoint {
             games,
             estimate: Estimate::of_scores(&scores),
@@ -45,17 +47,17 @@ pub(super) fn of_runs(runs: &[History]) -> Vec<CurvePoint> {
 }
 
 /// Each measured score, after the games played until then, in rising order of games.
-fn measurements(run: &History) -> Vec<(f64, f64)> {
-    let rows = run.rows.iter();
-    let mut points: Vec<(f64, f64)> = rows
-        .filter_map(|row| Some((row.total_games as f64, row.measured_score()?.score)))
+fn measurements(run: &Replicate) -> Vec<(f64, Measurement)> {
+    let mut points: Vec<(f64, Measurement)> = run
+        .measurements()
+        .map(|(row, share)| (row.total_games as f64, Measurement::of(share)))
         .collect();
     points.sort_by(|a, b| a.0.total_cmp(&b.0));
     points
 }
 
 /// Linear interpolation, for a number of games within the curve.
-fn score_at(curve: &[(f64, f64)], games: f64) -> f64 {
+fn score_at(curve: &[(f64, Measurement)], games: f64) -> Measurement {
     let next = curve.partition_point(|&(at, _)| at < games);
     let (games_after, score_after) = curve[next.min(curve.len() - 1)];
     let (games_before, score_before) = curve[next.saturating_sub(1)];
@@ -63,7 +65,11 @@ fn score_at(curve: &[(f64, f64)], games: f64) -> f64 {
         return score_after;
     }
     let share = (games - games_before) / (games_after - games_before);
-    score_before + share * (score_after - score_before)
+    let between = |before: f64, after: f64| before + share * (after - before);
+    Measurement {
+        score: between(score_before.score, score_after.score),
+        error: between(score_before.error, score_after.error),
+    }
 }
 
 #[cfg(test)]
@@ -72,8 +78,9 @@ mod tests {
 
     #[test]
     fn a_score_between_measurements_lies_on_the_line_between_them() {
-        let curve = [(100.0, 0.25), (300.0, 0.75), (400.0, 0.5)];
-        let scores = [100.0, 150.0, 300.0, 400.0].map(|games| score_at(&curve, games));
+        let curve = [(100.0, 0.25), (300.0, 0.75), (400.0, 0.5)]
+            .map(|(games, score)| (games, Measurement { score, error: 0.1 }));
+        let scores = [100.0, 150.0, 300.0, 400.0].map(|games| score_at(&curve, games).score);
         assert_eq!(scores, [0.25, 0.375, 0.75, 0.5]);
     }
 }

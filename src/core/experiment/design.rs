@@ -1,111 +1,32 @@
 //! From what the user wants to vary to a sweep whose every variant is known to train.
 
+use super::{
+    budget::{games_in_generation, games_in_run, is_shorter},
+    combination::{Combination, Settings},
+    factor::Factor,
+    own_files::is_reserved,
+};
 use crate::{
     Error, Result,
     core::{
-        config::{Config, ConfigBuilder, MAX_BUDGET, normal_key},
-        error::excerpt,
+        config::{Config, ConfigBuilder, MAX_BUDGET},
+        error::{excerpt, printable},
         registry::Registry,
         store::{MOST_RUNS, MOST_VARIANTS, Sweep, Variant, folder_name_for},
-        train::{Plan, Trainer, adopt_from_ancestor, advise},
+        train::{adjusted_defaults, advise},
     },
 };
 use std::collections::BTreeSet;
 
-/// Alternatives, of which each variant takes one.
-#[derive(Clone, Debug, PartialEq)]
-pub(crate) struct Factor {
-    /// The flag that gave it.
-    flag: &'static str,
-    levels: Vec<Level>,
-}
-
-#[derive(Clone, Debug, PartialEq)]
-struct Level {
-    name: String,
-    /// Each is `KEY=VALUE`.
-    assignments: Vec<String>,
-}
-
-impl Factor {
-    /// Reads `KEY=V1,V2`.
-    pub(crate) fn of_key(text: &str) -> Result<Self> {
-        let (key, values) = text.split_once('=').unwrap_or((text, ""));
-        let values = split_outside_brackets(values, |letter| letter == ',');
-        if values.iter().any(|value| value.is_empty()) {
-            return Err(
-                Error::argument(format!("`{}` lacks a value", excerpt(text)))
-                    .at("--vary")
-                    .fix("write KEY=V1,V2, as in crossover.kind=average,none"),
-            );
-        }
-        let level = |value: &str| {
-            let assignment = format!("{}={value}", normal_key(key));
-            Level {
-                name: assignment.clone(),
-                assignments: vec![assignment],
-            }
-        };
-        Ok(Self {
-            flag: "--vary",
-            levels: values.into_iter().map(level).collect(),
-        })
-    }
-
-    /// Reads alternatives of the form `NAME: KEY=VALUE KEY=VALUE`.
-    pub(crate) fn of_cases(texts: &[String]) -> Result<Self> {
-        let level = |text: &String| {
-            let (name, assignments) = text.split_once(':').unwrap_or((text, ""));
-            if name.contains('=') || name.trim().is_empty() {
-                return Err(Error::argument(format!("`{}` has no name", excerpt(text)))
-                    .at("--case")
-                    .fix("write 'NAME: KEY=VALUE KEY=VALUE', as in 'calm: mutation.sigma=0.1'"));
-            }
-            let words = split_outside_brackets(assignments, char::is_whitespace).into_iter();
-            Ok(Level {
-                name: name.trim().to_owned(),
-                assignments: words
-                    .filter(|word| !word.is_empty())
-                    .map(str::to_owned)
-                    .collect(),
-            })
-        };
-        Ok(Self {
-            flag: "--case",
-            levels: texts.iter().map(level).collect::<Result<_>>()?,
-        })
-    }
-
-    fn keys(&self) -> BTreeSet<String> {
-        let assignments = self.levels.iter().flat_map(|level| &level.assignments);
-        let keys = assignments.filter_map(|assignment| assignment.split_once('='));
-        keys.map(|(key, _)| normal_key(key)).collect()
-    }
-}
-
-/// Splits text, but not within a list or quotes, since those belong to one value.
-fn split_outside_brackets(text: &str, is_separator: fn(char) -> bool) -> Vec<&str> {
-    let mut depth = 0usize;
-    let mut open_quote = None;
-    let separates = |letter: char| {
-        match (open_quote, letter) {
-            (Some(quote), _) if quote == letter => open_quote = None,
-            (Some(_), _) => {}
-            (None, '"' | '\'') => open_quote = Some(letter),
-            (None, '[') => depth += 1,
-            (None, ']') => depth = depth.saturating_sub(1),
-            (None, _) => return depth == 0 && is_separator(letter),
-        }
-        false
-    };
-    text.split(separates).map(str::trim).collect()
-}
+const LENGTH_KEYS: [&str; 2] = ["generations", "stop.games"];
 
 /// Every combination of the factors' levels, over a base config.
-pub(crate) struct Design {
+pub(crate) struct Design<'a> {
     pub base: ConfigBuilder,
     pub factors: Vec<Factor>,
     pub seeds: Vec<u64>,
+    /// The sweep that the folder holds already, to which this one adds.
+    pub earlier: Option<&'a Sweep>,
 }
 
 /// A sweep that is known to train.
@@ -113,55 +34,60 @@ pub(crate) struct CheckedSweep {
     pub sweep: Sweep,
     /// About settings that mislead, each once.
     pub warnings: BTreeSet<String>,
+    /// About settings that do not act as they are written.
+    pub notes: Vec<String>,
     /// The bytes that its largest run needs.
     pub peak_memory: u64,
 }
 
-impl Design {
-    /// The sweep, once a trainer has been made for each of its variants.
-    pub(crate) fn check(&self, registry: &Registry) -> Result<CheckedSweep> {
-        self.check_factors()?;
-        let mut variants: Vec<Variant> = Vec::new();
+impl Design<'_> {
+    /// The sweep, once a trainer has been made for each of its variants. There is none if the
+    /// earlier sweep has a variant that this one lacks.
+    pub(crate) fn check(&self, registry: &Registry) -> Result<Option<CheckedSweep>> {
+        let earlier_seeds = self.earlier.iter().flat_map(|sweep| &sweep.seeds);
+        let seeds: BTreeSet<u64> = earlier_seeds.chain(&self.seeds).copied().collect();
+        self.check_factors(seeds.len())?;
+        let mut combinations = self.combinations(registry)?;
+
+        let mut notes = Vec::new();
+        if self.keep_earlier_length(&mut combinations) {
+            notes.push("The sweep keeps the length that its runs have already.".to_owned());
+        }
+        self.equalise_budgets(&mut combinations);
+        let Some(variants) = self.variants(registry, &combinations)? else {
+            return Ok(None);
+        };
+
         let mut warnings = BTreeSet::new();
-        let mut peak_memory = 0;
-        for (name, mut builder) in self.combinations()? {
-            let in_variant = |error: Error| error.at(format!("in `{}`", excerpt(&name)));
-            adopt_from_ancestor(registry, &mut builder).map_err(in_variant)?;
-            let config = registry.resolve(&builder).map_err(in_variant)?;
-            let trainer = Trainer::with_registry(registry, &config)
-                .map_err(|error| in_variant(builder.locate(error)))?;
-
-            peak_memory = trainer.estimate_memory(registry)?.max(peak_memory);
-            let advice = advise(registry, &builder, &config)?;
+        let mut is_scaled = false;
+        for (combination, variant) in combinations.iter().zip(&variants) {
+            is_scaled |= !differ_in_length_alone(&combination.config, &variant.config);
+            let advice = advise(registry, &combination.builder, &variant.config)?;
             warnings.extend(advice.iter().map(Error::to_string));
-
-            let is_twin = |other: &&Variant| other.config == config || other.name == name;
-            if let Some(twin) = variants.iter().find(is_twin) {
-                let problem = format!("`{name}` repeats `{}`", twin.name);
-                return Err(Error::argument(problem).fix("leave one of them out"));
-            }
-            variants.push(Variant {
-                folder: free_folder_name(&name, &variants),
-                name,
-                config,
-            });
+            let adjusted = adjusted_defaults(registry, &combination.builder, &variant.config)?;
+            notes.extend(adjusted.map(|text| format!("{}: {text}", printable(&variant.name))));
         }
-
-        if !self.is_length_chosen() {
-            equalise_budgets(&mut variants);
+        if is_scaled {
+            notes.push(
+                "Schedules are scaled to last the same number of games in every run.".to_owned(),
+            );
         }
-        let seeds = self.seeds.clone();
-        Ok(CheckedSweep {
-            sweep: Sweep { seeds, variants },
+        let memories = combinations.iter().map(|one| one.memory);
+        Ok(Some(CheckedSweep {
+            sweep: Sweep {
+                seeds: Vec::from_iter(seeds),
+                variants,
+            },
             warnings,
-            peak_memory,
-        })
+            notes,
+            peak_memory: memories.max().unwrap_or(0),
+        }))
     }
 
-    fn check_factors(&self) -> Result<()> {
+    fn check_factors(&self, seed_count: usize) -> Result<()> {
         let counts = self.factors.iter().map(|factor| factor.levels.len());
         let count = counts.fold(1, usize::saturating_mul);
-        if count > MOST_VARIANTS || count * self.seeds.len() > MOST_RUNS {
+        if count > MOST_VARIANTS || count * seed_count > MOST_RUNS {
             let problem = format!("there would be {count} combinations");
             let fix = format!("keep to {MOST_VARIANTS}, and to {MOST_RUNS} runs in all");
             return Err(Error::argument(problem).fix(fix));
@@ -187,54 +113,176 @@ impl Design {
         Ok(())
     }
 
-    /// Each combination's name and settings. The last factor changes fastest.
-    fn combinations(&self) -> Result<Vec<(String, ConfigBuilder)>> {
-        let mut combinations = vec![(String::new(), self.base.clone())];
+    /// Each combination, of which no two are the same run. The last factor changes fastest.
+    fn combinations(&self, registry: &Registry) -> Result<Vec<Combination>> {
+        let mut all_settings = vec![Settings::over(&self.base)];
         for factor in &self.factors {
             let mut longer = Vec::new();
-            for (name, builder) in &combinations {
+            for settings in &all_settings {
                 for level in &factor.levels {
-                    let mut builder = builder.clone();
-                    for assignment in &level.assignments {
-                        builder.set(assignment, factor.flag)?;
-                    }
-                    builder.prefer_given_generations()?;
-                    let separator = if name.is_empty() { "" } else { ", " };
-                    longer.push((format!("{name}{separator}{}", level.name), builder));
+                    longer.push(settings.and(level, factor.flag)?);
                 }
             }
-            combinations = longer;
+            all_settings = longer;
+        }
+
+        let mut combinations: Vec<Combination> = Vec::new();
+        for settings in all_settings {
+            let combination = Combination::resolve(registry, settings)?;
+            for earlier in &combinations {
+                combination.check_differs_from(earlier)?;
+            }
+            combinations.push(combination);
         }
         Ok(combinations)
     }
 
+    fn is_length_varied(&self) -> bool {
+        let mut keys = self.factors.iter().flat_map(Factor::keys);
+        keys.any(|key| LENGTH_KEYS.contains(&key.as_str()))
+    }
+
     /// Whether the user has said how long the runs are, and not left it to the config.
     fn is_length_chosen(&self) -> bool {
-        ["generations", "stop.games"].into_iter().any(|key| {
-            let mut factors = self.factors.iter();
-            self.base.has_flag_for(key) || factors.any(|factor| factor.keys().contains(key))
-        })
+        self.is_length_varied() || LENGTH_KEYS.iter().any(|key| self.base.has_flag_for(key))
     }
-}
 
-/// If the variants would play different numbers of games, gives them all the first one's.
-fn equalise_budgets(variants: &mut [Variant]) {
-    let budget = |config: &Config| Plan::of(config).tournament_games();
-    let budgets: Vec<u64> = variants.iter().map(|one| budget(&one.config)).collect();
-    let has_budgets = variants.iter().all(|one| one.config.stop.games > 0);
-    if !has_budgets && budgets.iter().any(|&games| games != budgets[0]) {
-        for variant in variants {
-            variant.config.stop.games = budgets[0].min(MAX_BUDGET);
+    fn earlier_variants(&self) -> &[Variant] {
+        self.earlier.map_or(&[], |sweep| &sweep.variants)
+    }
+
+    /// Gives the combinations the earlier sweep's length, unless a flag asks for more. Says whether
+    /// that is another length than they had.
+    fn keep_earlier_length(&self, combinations: &mut [Combination]) -> bool {
+        let Some(Variant { config: kept, .. }) = self.earlier_variants().first() else {
+            return false;
+        };
+        let asked = kept.clone().with_length_of(&combinations[0].config);
+        if self.is_length_varied() || self.is_length_chosen() && !is_shorter(&asked, kept) {
+            return false;
+        }
+        for combination in combinations {
+            combination.config = combination.config.clone().with_length_of(kept);
+        }
+        games_in_run(&asked) != games_in_run(kept)
+    }
+
+    /// If nobody chose a length and the runs would play different numbers of games, gives them all
+    /// the first one's.
+    fn equalise_budgets(&self, combinations: &mut [Combination]) {
+        let earlier = self.earlier_variants().iter();
+        let earlier: Vec<u64> = earlier.map(|one| games_in_run(&one.config)).collect();
+        let own = combinations.iter().map(|one| games_in_run(&one.config));
+        let own: Vec<u64> = own.collect();
+        let budget = *earlier.first().unwrap_or(&own[0]);
+        let are_equal = |budgets: &[u64]| budgets.iter().all(|&games| games == budget);
+
+        let is_settled = self.is_length_chosen() || have_budgets(combinations);
+        // An earlier sweep of unequal budgets was made so on purpose.
+        if !is_settled && are_equal(&earlier) && !are_equal(&own) {
+            for combination in combinations {
+                combination.config.stop.games = budget.min(MAX_BUDGET);
+            }
         }
     }
+
+    /// The variants, under the first scale of schedules that gives the earlier sweep's too.
+    fn variants(
+        &self,
+        registry: &Registry,
+        combinations: &[Combination],
+    ) -> Result<Option<Vec<Variant>>> {
+        for scale in self.scales(registry, combinations) {
+            let configs = combinations.iter().map(|one| one.scaled_config(scale));
+            let configs = configs.collect::<Result<_>>()?;
+            if let Some(variants) = self.add_to_earlier(combinations, configs) {
+                return Ok(Some(variants));
+            }
+        }
+        Ok(None)
+    }
+
+    /// The scales to try. Each is the games of the generation in which schedules are counted, or
+    /// none if each run counts its own generations.
+    fn scales(&self, registry: &Registry, combinations: &[Combination]) -> Vec<Option<u64>> {
+        let earlier = self.earlier_variants().iter();
+        let mut scales: Vec<Option<u64>> = earlier
+            .map(|one| Some(games_in_generation(&one.config)))
+            .collect();
+        scales.dedup();
+        if !have_budgets(combinations) {
+            scales.insert(0, None);
+        } else if self.earlier.is_some() {
+            scales.push(None);
+        } else {
+            scales.push(Some(self.usual_generation(registry, combinations)));
+        }
+        scales
+    }
+
+    /// The games of a generation of the combination whose schedules stay as they are written. That
+    /// is the first, unless the budget is the user's and one is a control like the base config.
+    fn usual_generation(&self, registry: &Registry, combinations: &[Combination]) -> u64 {
+        let base = registry.resolve(&self.base).ok();
+        let control = base.map(|config| games_in_generation(&config));
+        let games = |one: &Combination| games_in_generation(&one.config);
+        let is_present = |&control: &u64| combinations.iter().any(|one| games(one) == control);
+        control
+            .filter(|control| self.is_length_chosen() && is_present(control))
+            .unwrap_or(games(&combinations[0]))
+    }
+
+    /// The combinations as variants with these configs, if every earlier variant is among them.
+    /// Those keep their folders, and are never shortened.
+    fn add_to_earlier(
+        &self,
+        combinations: &[Combination],
+        configs: Vec<Config>,
+    ) -> Option<Vec<Variant>> {
+        let mut unmatched: Vec<&Variant> = self.earlier_variants().iter().collect();
+        let mut folders: Vec<String> = unmatched.iter().map(|one| one.folder.clone()).collect();
+        let is_length_varied = self.is_length_varied();
+        let mut variants = Vec::new();
+        for (combination, config) in combinations.iter().zip(configs) {
+            let name = combination.name.clone();
+            let is_same = |earlier: &&Variant| {
+                let is_same_length = !is_length_varied || earlier.name == name;
+                earlier.config == config
+                    || is_same_length && differ_in_length_alone(&earlier.config, &config)
+            };
+            let mut variant = match unmatched.iter().position(is_same) {
+                Some(index) => unmatched.remove(index).clone(),
+                None => Variant {
+                    name: String::new(),
+                    folder: take_folder_name(&name, &mut folders),
+                    config: config.clone(),
+                    divergences: Vec::new(),
+                },
+            };
+            variant.name = name;
+            if !is_shorter(&config, &variant.config) {
+                variant.config = config;
+            }
+            variants.push(variant);
+        }
+        unmatched.is_empty().then_some(variants)
+    }
 }
 
-/// A folder name that no earlier variant has, even where letter case does not count.
-fn free_folder_name(name: &str, earlier: &[Variant]) -> String {
+/// Whether the runs end after a number of games, and not of generations.
+fn have_budgets(combinations: &[Combination]) -> bool {
+    combinations.iter().all(|one| one.config.stop.games > 0)
+}
+
+fn differ_in_length_alone(a: &Config, b: &Config) -> bool {
+    a.clone().with_length_of(b) == *b
+}
+
+/// Adds a folder name to those that are taken. It is none of them, whatever their letter case.
+fn take_folder_name(name: &str, taken: &mut Vec<String>) -> String {
     let name = name.replace(", ", ",");
     let is_taken = |folder: &str| {
-        let mut folders = earlier.iter().map(|variant| &variant.folder);
-        folders.any(|taken| taken.eq_ignore_ascii_case(folder))
+        is_reserved(folder) || taken.iter().any(|other| other.eq_ignore_ascii_case(folder))
     };
     let mut folder = folder_name_for(&name);
     let mut number = 1;
@@ -242,24 +290,6 @@ fn free_folder_name(name: &str, earlier: &[Variant]) -> String {
         number += 1;
         folder = folder_name_for(&format!("{number}-{name}"));
     }
+    taken.push(folder.clone());
     folder
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_list_or_a_quoted_text_is_one_value() {
-        let factor = Factor::of_key(r#"Tournament.Opponents=[], ["a", "b"],'c,d'"#).unwrap();
-        let names: Vec<&str> = factor.levels.iter().map(|level| &*level.name).collect();
-        assert_eq!(
-            names,
-            [
-                "tournament.opponents=[]",
-                r#"tournament.opponents=["a", "b"]"#,
-                "tournament.opponents='c,d'"
-            ]
-        );
-    }
 }

@@ -1,14 +1,14 @@
 //! Sorts runs into groups that differ only in their seeds, and names each by what sets it apart.
 
-use super::collection::{Collection, Kind};
-use crate::{
-    Result,
-    core::{
-        config::{Config, value_in_words},
-        error::printable,
-        registry::Registry,
-        train::History,
-    },
+use super::{
+    collection::Kind,
+    replicate::{Replicate, has_settings_of, length_of},
+    roster::{Source, variant_of},
+};
+use crate::core::{
+    config::{Config, value_in_words},
+    error::printable,
+    store::Variant,
 };
 use std::{
     collections::{BTreeMap, BTreeSet},
@@ -17,131 +17,138 @@ use std::{
 
 /// With more differing keys than this, a group goes by the name of its folder.
 const MOST_KEYS_IN_NAME: usize = 3;
+const MOST_RUNS_IN_NAME: usize = 3;
 /// Stands among the settings for those that changed in the course of a run.
 const CHANGES: &str = "changes";
 
-/// Runs of one config. There is at least one.
+/// Runs of one config and one budget. There is at least one.
 pub(super) struct RunGroup {
     pub name: String,
     /// The values of the keys in which the groups differ.
     pub values: Vec<String>,
-    pub runs: Vec<History>,
+    pub runs: Vec<Replicate>,
     /// The folder that holds the runs, or the first of them.
     pub folder: PathBuf,
-    /// Whether the user chose its name.
-    is_named: bool,
+    origin: Origin,
+}
+
+/// How a group came into the comparison.
+#[derive(Clone, Copy, PartialEq)]
+enum Origin {
+    /// Its runs were named one by one.
+    Runs,
+    Seeds,
+    Sweep,
 }
 
 pub(super) struct Grouping {
     /// The keys in which the groups differ.
     pub keys: Vec<String>,
     pub groups: Vec<RunGroup>,
-    /// Runs that have not begun, have no checkpoint, or lag behind finished ones of their group.
-    pub left_out: usize,
 }
 
 impl Grouping {
-    pub(super) fn of(registry: &Registry, collections: &[Collection]) -> Result<Self> {
-        let mut groups = Vec::new();
-        for collection in collections {
-            let histories = collection.saved().map(|run| History::read(registry, run));
-            let mut runs: Vec<History> = histories.collect::<Result<_>>()?;
-            runs.retain(|run| run.generation > 0);
-            add_collection(&mut groups, collection, runs);
-        }
+    pub(super) fn of(sources: Vec<Source<'_>>) -> Self {
+        let mut groups: Vec<RunGroup> = sources.into_iter().flat_map(groups_of).collect();
         pool_lone_runs(&mut groups);
-        for group in &mut groups {
-            if group.runs.iter().any(|run| run.is_finished) {
-                group.runs.retain(|run| run.is_finished);
-            }
-        }
-
         let keys = note_differences(&mut groups);
         name_groups(&mut groups, &keys);
-        let planned: usize = collections.iter().map(|one| one.members.len()).sum();
-        let kept: usize = groups.iter().map(|group| group.runs.len()).sum();
-        Ok(Self {
-            keys,
-            groups,
-            left_out: planned - kept,
-        })
+        Self { keys, groups }
     }
 }
 
-fn add_collection(groups: &mut Vec<RunGroup>, collection: &Collection, mut runs: Vec<History>) {
-    let Kind::Sweep(sweep) = &collection.kind else {
-        groups.extend(split_by_settings(&collection.path, runs));
-        return;
+impl RunGroup {
+    fn admits(&self, run: &Replicate) -> bool {
+        let is_peer = |own: &Replicate| own.config.seed != run.config.seed && own.replicates(run);
+        self.runs.iter().all(is_peer)
+    }
+
+    /// A run that has the group's budget. One that stopped early may have kept an older one.
+    fn typical_run(&self) -> &Replicate {
+        let whole = self.runs.iter().find(|run| run.early_stop.is_none());
+        whole.unwrap_or(&self.runs[0])
+    }
+}
+
+fn groups_of(source: Source<'_>) -> Vec<RunGroup> {
+    let Source {
+        collection,
+        name,
+        mut runs,
+    } = source;
+    let sweep = match &collection.kind {
+        Kind::Run => return split(runs, &name, &collection.path, Origin::Runs),
+        Kind::Seeds => return split(runs, &name, &collection.path, Origin::Seeds),
+        Kind::Sweep(sweep) => sweep,
     };
+
+    let mut groups = Vec::new();
     for variant in &sweep.variants {
-        let folder = collection.path.join(&variant.folder);
-        let is_own = |run: &mut History| run.folder.path().parent() == Some(&folder);
+        let is_own = |run: &mut Replicate| {
+            variant_of(collection, &run.folder).is_some_and(|own| own.folder == variant.folder)
+        };
         let own_runs = runs.extract_if(.., is_own).collect();
-        for mut group in split_by_settings(&folder, own_runs) {
-            // A run may have been resumed with other settings since.
-            group.is_named = differ_in_seed_alone(&group.runs[0].config, &variant.config);
-            if group.is_named {
-                group.name = printable(&variant.name);
-            }
+        let folder = collection.path.join(&variant.folder);
+        for mut group in split(own_runs, &variant.name, &folder, Origin::Sweep) {
+            group.name += &departure(group.typical_run(), variant);
             groups.push(group);
         }
     }
+    groups
 }
 
-fn split_by_settings(folder: &Path, runs: Vec<History>) -> Vec<RunGroup> {
+fn split(runs: Vec<Replicate>, name: &str, folder: &Path, origin: Origin) -> Vec<RunGroup> {
     let mut groups: Vec<RunGroup> = Vec::new();
     for run in runs {
-        let is_alike =
-            |group: &&mut RunGroup| differ_in_seed_alone(&group.runs[0].config, &run.config);
-        match groups.iter_mut().find(is_alike) {
+        match groups.iter_mut().find(|group| group.admits(&run)) {
             Some(group) => group.runs.push(run),
             None => groups.push(RunGroup {
-                name: folder_name(folder),
+                name: printable(name),
                 values: Vec::new(),
                 runs: vec![run],
                 folder: folder.to_owned(),
-                is_named: false,
+                origin,
             }),
         }
     }
     groups
 }
 
-fn differ_in_seed_alone(a: &Config, b: &Config) -> bool {
-    let reseeded = Config {
-        seed: b.seed,
-        ..a.clone()
-    };
-    reseeded.with_length_of(b) == *b
+/// What to add to a combination's name for a run that was resumed with another length or settings.
+fn departure(run: &Replicate, variant: &Variant) -> String {
+    let mut parts = Vec::new();
+    if !has_settings_of(&run.config, &variant.config) {
+        let mut changes = run.config.describe_changes();
+        let planned = variant.config.describe_changes();
+        changes.retain(|change| !planned.contains(change));
+        parts.extend(changes.into_iter().map(|(_, change)| change));
+    }
+    let (key, length) = length_of(&run.config);
+    if run.early_stop.is_none() && (key, length) != length_of(&variant.config) {
+        parts.push(format!("{key}={length}"));
+    }
+    if parts.is_empty() {
+        return String::new();
+    }
+    printable(&format!(" ({})", parts.join(", ")))
 }
 
 /// Runs that were named one by one are seeds of one group if nothing else sets them apart. If that
 /// would leave nothing to compare, they stay as they are.
 fn pool_lone_runs(groups: &mut Vec<RunGroup>) {
-    let is_lone = |group: &RunGroup| group.runs[0].folder.path() == group.folder;
-    let belongs_to = |pool: &RunGroup, run: &History| {
-        let first = &pool.runs[0].config;
-        let is_new_seed = pool
-            .runs
-            .iter()
-            .all(|own| own.config.seed != run.config.seed);
-        let is_as_long = first.clone().with_length_of(&run.config) == *first;
-        is_lone(pool) && is_new_seed && is_as_long && differ_in_seed_alone(first, &run.config)
+    let belongs_to = |pool: &RunGroup, group: &RunGroup| {
+        let are_lone = pool.origin == Origin::Runs && group.origin == Origin::Runs;
+        are_lone && pool.admits(&group.runs[0])
     };
     let Some((first, others)) = groups.split_first() else {
         return;
     };
-    if others
-        .iter()
-        .all(|group| is_lone(group) && belongs_to(first, &group.runs[0]))
-    {
+    if others.iter().all(|group| belongs_to(first, group)) {
         return;
     }
 
     for group in std::mem::take(groups) {
-        let is_its_pool =
-            |pool: &&mut RunGroup| is_lone(&group) && belongs_to(pool, &group.runs[0]);
-        match groups.iter_mut().find(is_its_pool) {
+        match groups.iter_mut().find(|pool| belongs_to(pool, &group)) {
             Some(pool) => pool.runs.extend(group.runs),
             None => groups.push(group),
         }
@@ -150,10 +157,13 @@ fn pool_lone_runs(groups: &mut Vec<RunGroup>) {
 
 /// Gives each group its values of the keys in which the groups differ, and returns those keys.
 fn note_differences(groups: &mut [RunGroup]) -> Vec<String> {
-    let settings: Vec<_> = groups
+    let runs: Vec<&Replicate> = groups.iter().map(RunGroup::typical_run).collect();
+    let mut settings: Vec<_> = runs
         .iter()
-        .map(|group| settings_in_words(&group.runs[0].config))
+        .map(|run| settings_in_words(&run.config))
         .collect();
+    mark_namesakes(&runs, &mut settings);
+
     let all_keys: BTreeSet<&String> = settings.iter().flat_map(BTreeMap::keys).collect();
     let differs = |&key: &&String| {
         settings
@@ -191,7 +201,25 @@ fn settings_in_words(config: &Config) -> BTreeMap<String, String> {
     settings
 }
 
-/// Names the groups by their settings, if those are few and tell them all apart.
+/// Where runs have one name for different contents, adds each one's checksum to the name.
+fn mark_namesakes(runs: &[&Replicate], settings: &mut [BTreeMap<String, String>]) {
+    let names = settings.to_vec();
+    for (run, own) in runs.iter().zip(settings) {
+        for (key, name) in own {
+            let is_namesake = |(other, names): (&&Replicate, &BTreeMap<String, String>)| {
+                run.inputs.differs_in(key, &other.inputs) && names.get(key) == Some(name)
+            };
+            if let Some(checksum) = run.inputs.checksum(key)
+                && runs.iter().zip(&names).any(is_namesake)
+            {
+                *name += &format!(" #{checksum:08x}");
+            }
+        }
+    }
+}
+
+/// Brings the groups' settings into their names, if those are few and tell them all apart. Runs
+/// that were named one by one keep their own names too.
 fn name_groups(groups: &mut [RunGroup], keys: &[String]) {
     let by_settings = |group: &RunGroup| {
         let pairs = keys
@@ -199,19 +227,21 @@ fn name_groups(groups: &mut [RunGroup], keys: &[String]) {
             .zip(&group.values)
             .filter(|(key, _)| *key != CHANGES);
         let parts: Vec<String> = pairs.map(|(key, value)| format!("{key}={value}")).collect();
-        parts.join(", ")
+        printable(&parts.join(", "))
     };
     let names: BTreeSet<String> = groups.iter().map(by_settings).collect();
     let key_count = keys.iter().filter(|key| *key != CHANGES).count();
-    if (1..=MOST_KEYS_IN_NAME).contains(&key_count) && names.len() == groups.len() {
-        for group in groups.iter_mut().filter(|group| !group.is_named) {
-            group.name = printable(&by_settings(group));
-        }
-    }
+    let are_telling = (1..=MOST_KEYS_IN_NAME).contains(&key_count) && names.len() == groups.len();
 
     let mut taken = BTreeSet::new();
     for group in groups {
-        let name = group.name.clone();
+        let name = match (group.origin, are_telling) {
+            (Origin::Runs, true) => format!("{} ({})", list_runs(group), by_settings(group)),
+            (Origin::Runs, false) => list_runs(group),
+            (Origin::Seeds, true) => by_settings(group),
+            (Origin::Seeds, false) | (Origin::Sweep, _) => group.name.clone(),
+        };
+        group.name = name.clone();
         let mut number = 1;
         while !taken.insert(group.name.clone()) {
             number += 1;
@@ -220,8 +250,11 @@ fn name_groups(groups: &mut [RunGroup], keys: &[String]) {
     }
 }
 
-/// The last part of a path. A report may be passed on, so it should not show where it was made.
-pub(crate) fn folder_name(path: &Path) -> String {
-    let whole = path.canonicalize().unwrap_or_else(|_| path.to_owned());
-    printable(&whole.file_name().unwrap_or_default().to_string_lossy())
+fn list_runs(group: &RunGroup) -> String {
+    let listed = group.runs.iter().take(MOST_RUNS_IN_NAME);
+    let labels: Vec<&str> = listed.map(|run| run.label.as_str()).collect();
+    match group.runs.len() - labels.len() {
+        0 => labels.join(", "),
+        more => format!("{} and {more} more", labels.join(", ")),
+    }
 }

@@ -1,13 +1,14 @@
 //! The games of a comparison: final scores on equal terms, and the best genomes head to head.
 
+use super::{inputs::MEASURED_OPPONENT, replicate::Replicate, statistics::Measurement};
 use crate::{
     Error, ErrorKind, Result,
     core::{
-        arena::{Contest, CrossTable},
+        arena::{Contest, CrossTable, Share},
         config::Config,
         registry::{Registry, Source},
         state::{EarlyStop, Genome, Opponent},
-        train::{History, command_of, measure_conditions},
+        train::{command_of, measure_conditions},
     },
 };
 use std::ops::ControlFlow;
@@ -30,27 +31,30 @@ pub(crate) struct HeadToHead {
 pub(crate) struct Measure {
     /// Its search, openings and random moves are those of every match.
     pub config: Config,
-    opponent: Opponent,
+    pub(super) opponent: Opponent,
     /// Whether the runs' own measurements would not compare, so that the games are played now.
     pub is_fresh: bool,
 }
 
 impl Measure {
     /// The runs' own measure if they share one, and otherwise that of the first.
-    pub(super) fn for_runs(registry: &Registry, runs: &[&History]) -> Self {
+    pub(super) fn for_runs(registry: &Registry, runs: &[&Replicate]) -> Self {
         let first = runs[0];
         // A score that ended its run was picked for being high.
-        let is_usable = |run: &&History| {
+        let is_usable = |run: &&Replicate| {
             run.score_of_best().is_some() && run.early_stop != Some(EarlyStop::Target)
         };
+        let games = |run: &&Replicate| run.config.measure.games.next_multiple_of(2);
+        let most_games = runs.iter().map(games).max().unwrap_or(0);
+        let are_alike =
+            unequal_terms(runs).is_empty() && runs.iter().all(|run| games(run) == most_games);
         let mut measure = Self {
             config: first.config.clone(),
             opponent: first.measure_opponent.clone(),
-            is_fresh: !runs.iter().all(is_usable) || !unequal_terms(runs).is_empty(),
+            is_fresh: !runs.iter().all(is_usable) || !are_alike,
         };
         if measure.is_fresh {
-            let games = &mut measure.config.measure.games;
-            *games = LEAST_MEASURE_GAMES.max(*games);
+            measure.config.measure.games = LEAST_MEASURE_GAMES.max(most_games);
             // Looking at runs must not start a command that one of them names.
             if command_of(registry, &measure.opponent.name).is_some() {
                 measure.opponent.name = first.start.info().baseline_player().to_owned();
@@ -64,21 +68,21 @@ impl Measure {
     pub(super) fn scores(
         &self,
         registry: &Registry,
-        runs: &[&History],
+        runs: &[&Replicate],
         on_progress: &mut OnProgress<'_>,
-    ) -> Result<Vec<f64>> {
+    ) -> Result<Vec<Measurement>> {
         let games = self.config.measure.games.next_multiple_of(2) as u64;
         let planned = games * runs.len() as u64;
         let mut scores = Vec::new();
         for run in runs {
             let played = games * scores.len() as u64;
-            scores.push(match run.score_of_best() {
-                // As in `metrics.csv`, so that a score does not depend on where it was read.
-                Some(share) if !self.is_fresh => (share.score * 1e4).round() / 1e4,
+            let share = match run.score_of_best() {
+                Some(share) if !self.is_fresh => share,
                 _ => self.play(registry, run, &mut |done, _| {
                     on_progress(played + done, planned)
                 })?,
-            });
+            };
+            scores.push(Measurement::of(share));
         }
         Ok(scores)
     }
@@ -86,9 +90,9 @@ impl Measure {
     fn play(
         &self,
         registry: &Registry,
-        run: &History,
+        run: &Replicate,
         on_progress: &mut OnProgress<'_>,
-    ) -> Result<f64> {
+    ) -> Result<Share> {
         let settings = self.config.search.settings();
         let mut lineup = run.start.lineup();
         lineup.add(&source_of(&run.best), settings)?;
@@ -102,13 +106,13 @@ impl Measure {
             on_progress(tally.games(), games)
         })?;
         check_complete(tally.games(), games)?;
-        Ok(tally.score())
+        Ok(Share::of(&tally))
     }
 
     /// A round-robin among these runs' best genomes, with so many games in each meeting.
     pub(super) fn round_robin(
         &self,
-        runs: &[&History],
+        runs: &[&Replicate],
         games: u64,
         on_progress: &mut OnProgress<'_>,
     ) -> Result<CrossTable> {
@@ -129,12 +133,19 @@ impl Measure {
 }
 
 /// The keys that make the runs' own scores mean different things.
-pub(super) fn unequal_terms(runs: &[&History]) -> Vec<String> {
-    let first = &runs[0].config;
-    let differing = runs.iter().flat_map(|run| run.config.differing_keys(first));
-    let mut keys: Vec<String> = differing
-        .filter(|key| Config::affects_measure(key))
-        .collect();
+pub(super) fn unequal_terms(runs: &[&Replicate]) -> Vec<String> {
+    let first = runs[0];
+    let mut keys = Vec::new();
+    for run in runs {
+        keys.extend(run.config.differing_keys(&first.config));
+    }
+    // An opponent is known by its contents, whatever its name.
+    keys.retain(|key| Config::affects_measure(key) && key != MEASURED_OPPONENT);
+    let has_other_opponent =
+        |run: &&Replicate| run.inputs.differs_in(MEASURED_OPPONENT, &first.inputs);
+    if runs.iter().any(has_other_opponent) {
+        keys.push(MEASURED_OPPONENT.to_owned());
+    }
     keys.sort();
     keys.dedup();
     keys

@@ -1,6 +1,7 @@
 //! `sweep.toml`: every run of a sweep, written before the first begins.
 //!
-//! It is all the state that a sweep has. How far each run has come is in that run's folder.
+//! It is all the state that a sweep has. How far each run has come is in that run's folder, and this
+//! only adds which runs have diverged.
 
 use super::{
     run_folder::RunFolder,
@@ -35,6 +36,31 @@ pub(crate) struct Variant {
     /// The name of the folder that holds its seeds.
     pub folder: String,
     pub config: Config,
+    pub divergences: Vec<Divergence>,
+}
+
+/// A run that could not go on, since its learning diverged.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Divergence {
+    seed: u64,
+    /// Its last good generation.
+    generation: u32,
+}
+
+impl Variant {
+    /// Whether this seed diverged when it last tried to go on from `generation`.
+    pub(crate) fn has_diverged(&self, seed: u64, generation: u32) -> bool {
+        self.divergences.contains(&Divergence { seed, generation })
+    }
+
+    /// Notes after which generation a seed has diverged, or that it has not.
+    pub(crate) fn note_divergence(&mut self, seed: u64, generation: Option<u32>) {
+        self.divergences.retain(|known| known.seed != seed);
+        self.divergences
+            .extend(generation.map(|generation| Divergence { seed, generation }));
+        self.divergences.sort_by_key(|known| known.seed);
+    }
 }
 
 #[derive(Serialize, Deserialize)]
@@ -50,6 +76,8 @@ struct StoredVariant {
     name: String,
     folder: String,
     config: toml::Table,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    divergences: Vec<Divergence>,
 }
 
 impl Sweep {
@@ -78,6 +106,7 @@ impl Sweep {
             name,
             folder,
             config,
+            divergences,
         } in stored.variants
         {
             let place = format!("variant `{}`", excerpt(&name));
@@ -89,6 +118,7 @@ impl Sweep {
                 name,
                 folder,
                 config,
+                divergences,
             });
         }
         Ok(Self { seeds, variants })
@@ -99,6 +129,7 @@ impl Sweep {
             name: variant.name.clone(),
             folder: variant.folder.clone(),
             config: toml::Table::try_from(&variant.config).unwrap_or_default(),
+            divergences: variant.divergences.clone(),
         };
         to_toml(&StoredSweep {
             seeds: self.seeds.clone(),
@@ -127,14 +158,6 @@ impl Sweep {
             }
         }
         runs
-    }
-
-    /// Whether this sweep has every run of `other`.
-    pub(crate) fn includes(&self, other: &Self) -> bool {
-        let mut seeds = other.seeds.iter();
-        let mut variants = other.variants.iter();
-        seeds.all(|seed| self.seeds.contains(seed))
-            && variants.all(|variant| self.variants.contains(variant))
     }
 }
 

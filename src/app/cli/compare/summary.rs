@@ -4,7 +4,7 @@ use crate::{
     app::{cli::output, report::ComparisonFiles},
     core::{
         error::printable,
-        experiment::{Comparison, Difference, Group},
+        experiment::{Comparison, Difference, Failure, Group},
     },
 };
 use serde_json::{Map, Value, json};
@@ -20,6 +20,7 @@ pub(super) fn to_json(comparison: &Comparison, files: &ComparisonFiles) -> Value
     json!({
         "groups": groups.map(|group| group_json(comparison, group)).collect::<Value>(),
         "differences": differences.map(|one| difference_json(comparison, one)).collect::<Value>(),
+        "failures": comparison.failures.iter().map(failure_json).collect::<Value>(),
         "head_to_head": head_to_head_json(comparison),
         "measure": {
             "opponent": config.measure.opponent,
@@ -45,11 +46,21 @@ fn group_json(comparison: &Comparison, group: &Group) -> Value {
         "settings": settings,
         "runs": runs().map(|run| path_json(run.folder.path())).collect::<Value>(),
         "seeds": runs().map(|run| run.config.seed).collect::<Value>(),
-        "scores": group.scores,
+        "scores": group.scores(),
         "total_games": group.mean_games(),
         "score": group.estimate.mean,
         "score_low": group.estimate.interval.map(|(low, _)| low),
         "score_high": group.estimate.interval.map(|(_, high)| high),
+    })
+}
+
+fn failure_json(failure: &Failure) -> Value {
+    json!({
+        "group": failure.group,
+        "seed": failure.seed,
+        "run": path_json(failure.folder.path()),
+        "generations": failure.generation,
+        "failure": failure.in_words(),
     })
 }
 
@@ -90,6 +101,9 @@ pub(super) fn to_text(comparison: &Comparison, files: &ComparisonFiles) -> Strin
         config.describe_play(),
     );
     let mut parts = vec![format!("{heading}\n{}", groups_table(comparison))];
+    if !comparison.failures.is_empty() {
+        parts.push(failures_table(&comparison.failures));
+    }
     if !comparison.differences.is_empty() {
         parts.push(differences_table(comparison));
     }
@@ -118,6 +132,15 @@ fn groups_table(comparison: &Comparison) -> String {
         ]);
     }
     align(&rows, 1)
+}
+
+fn failures_table(failures: &[Failure]) -> String {
+    let mut rows = vec![["group", "failure", "seed"].map(str::to_owned)];
+    for failure in failures {
+        let seed = failure.seed.to_string();
+        rows.push([failure.group.clone(), failure.in_words(), seed]);
+    }
+    format!("Failed runs\n{}", align(&rows, 2))
 }
 
 fn differences_table(comparison: &Comparison) -> String {

@@ -11,6 +11,7 @@ use crate::{
     },
 };
 use maud::{Markup, html};
+use std::collections::BTreeSet;
 
 const IMAGE_WIDTH: u32 = 760;
 /// The room for an image's title and note.
@@ -36,6 +37,55 @@ pub(super) fn conditions(comparison: &Comparison) -> String {
         "Each run's best genome plays {games} games at {}",
         config.describe_play()
     )
+}
+
+/// What the curves show. They are the runs' own measurements, even if the final scores are not.
+pub(super) struct CurveTerms {
+    pub title: String,
+    pub conditions: String,
+}
+
+impl CurveTerms {
+    pub(super) fn of(comparison: &Comparison) -> Self {
+        if !comparison.unequal_terms.is_empty() {
+            return Self {
+                title: "Score on each group's own terms".to_owned(),
+                conditions: "The groups were measured on different terms, so these curves do not \
+                             compare with each other"
+                    .to_owned(),
+            };
+        }
+        let config = &comparison.groups[0].runs[0].config;
+        let counts = comparison.runs().map(|run| run.config.measure.games);
+        let counts: BTreeSet<usize> = counts.map(|games| games.next_multiple_of(2)).collect();
+        let counts = counts.iter().filter(|&&games| games > 0);
+        let counts: Vec<String> = counts.map(usize::to_string).collect();
+        let conditions = match counts.join(" or ").as_str() {
+            "" => "The runs were not measured as they trained".to_owned(),
+            games => format!(
+                "Each run's best genome plays {games} games at {}",
+                config.describe_play()
+            ),
+        };
+        Self {
+            title: printable(&format!("Score against {}", config.measure.opponent)),
+            conditions,
+        }
+    }
+}
+
+/// A group's name, with any terms of its measurements that are its own.
+pub(super) fn curve_name(comparison: &Comparison, group: &Group) -> String {
+    let settings = comparison.keys.iter().zip(&group.values);
+    let terms: Vec<String> = settings
+        .filter(|(key, _)| comparison.unequal_terms.contains(key))
+        .map(|(key, value)| format!("{key}={value}"))
+        .filter(|term| !group.name.contains(term))
+        .collect();
+    if terms.is_empty() {
+        return group.name.clone();
+    }
+    format!("{}, measured with {}", group.name, terms.join(", "))
 }
 
 /// The groups that share a chart, each with its pen: all of them, or the best if pens run out.
@@ -78,7 +128,7 @@ impl ScoreRange {
     pub(super) fn of(comparison: &Comparison) -> Self {
         let mut values = Vec::new();
         for group in &comparison.groups {
-            values.extend(&group.scores);
+            values.extend(group.scores());
             values.extend(
                 group
                     .estimate
@@ -126,7 +176,7 @@ impl ScoreRange {
                 line x1=(self.x(low)) x2=(self.x(high)) y1="50%" y2="50%"
                     stroke=(colour) stroke-width="8" opacity=".35" {}
             }
-            @for &score in &group.scores {
+            @for score in group.scores() {
                 circle cx=(self.x(score)) cy="50%" r="2.5" fill=(TEXT_COLOUR) {}
             }
             circle cx=(self.x(group.estimate.mean)) cy="50%" r="5" fill=(colour) {}
@@ -136,6 +186,7 @@ impl ScoreRange {
 
 pub(super) fn curves_image(comparison: &Comparison) -> Vec<u8> {
     let groups = charted_groups(comparison);
+    let CurveTerms { title, conditions } = CurveTerms::of(comparison);
     let bounds = Bounds {
         x: 46,
         y: HEAD_HEIGHT,
@@ -145,17 +196,18 @@ pub(super) fn curves_image(comparison: &Comparison) -> Vec<u8> {
     let legend_top = bounds.y + bounds.height + 48;
     let legend_row = |index: usize| legend_top + LEGEND_ROW_HEIGHT * index as u32;
     let contents = html! {
-        (curves_chart(&groups).draw(&title(comparison), Some(bounds)))
+        (curves_chart(&groups).draw(&title, Some(bounds)))
         @for (index, (group, pen)) in groups.iter().enumerate() {
             svg x=(bounds.x) y=(legend_row(index)) width="28" height="14" { (pen.sample()) }
-            text x=(bounds.x + 36) y=(legend_row(index) + 11) font-size="13" { (group.name) }
+            text x=(bounds.x + 36) y=(legend_row(index) + 11) font-size="13" { (curve_name(comparison, group)) }
         }
     };
     let mut note = BAND_NOTE.to_owned();
     if groups.len() < comparison.groups.len() {
         note += &format!("; these are the best {} groups", groups.len());
     }
-    image(comparison, &note, legend_row(groups.len()) + 8, contents)
+    let height = legend_row(groups.len()) + 8;
+    image(&title, [&conditions, &note], height, contents)
 }
 
 pub(super) fn scores_image(comparison: &Comparison) -> Vec<u8> {
@@ -173,19 +225,24 @@ pub(super) fn scores_image(comparison: &Comparison) -> Vec<u8> {
         }
         svg x="24" y=(bottom) width=(width) height="16" overflow="visible" { (range.axis()) }
     };
-    image(comparison, DOTS_NOTE, bottom + 24, contents)
+    let conditions = conditions(comparison);
+    image(
+        &title(comparison),
+        [&conditions, DOTS_NOTE],
+        bottom + 24,
+        contents,
+    )
 }
 
 /// A whole SVG file with no background.
-fn image(comparison: &Comparison, note: &str, height: u32, contents: Markup) -> Vec<u8> {
-    let title = title(comparison);
+fn image(title: &str, [conditions, note]: [&str; 2], height: u32, contents: Markup) -> Vec<u8> {
     let image = html! {
         svg xmlns="http://www.w3.org/2000/svg" viewBox={ "0 0 " (IMAGE_WIDTH) " " (height) }
             width=(IMAGE_WIDTH) height=(height) font-family="system-ui, sans-serif" fill=(TEXT_COLOUR)
         {
             title { (title) }
             text x="12" y="22" font-size="17" font-weight="600" { (title) }
-            text x="12" y="42" font-size="12" { (conditions(comparison)) "." }
+            text x="12" y="42" font-size="12" { (conditions) "." }
             text x="12" y="58" font-size="12" { (note) "." }
             (contents)
         }

@@ -3,16 +3,25 @@
 mod figures;
 mod page;
 mod tables;
+mod unfinished;
 
-use super::previous;
+use super::{previous, spread::update_spreads_in};
 use crate::{
     Error, Result,
     core::{
-        experiment::Comparison,
+        experiment::{Collection, Comparison, Kind, Roster, check_not_own_file},
+        registry::Registry,
         store::{RunFolder, atomic},
+        text::read_bytes,
     },
 };
-use std::path::{Path, PathBuf};
+use std::{
+    fs,
+    path::{Path, PathBuf},
+};
+
+/// The most bytes that are read of a page that is to be replaced.
+const PAGE_SIZE_LIMIT: u64 = 64 << 20;
 
 /// Makes the contents of a file.
 type Make = fn(&Comparison) -> Vec<u8>;
@@ -69,19 +78,60 @@ impl ComparisonFiles {
         names.map(|(name, _)| format!("{}{name}", self.prefix))
     }
 
-    /// Fails if writing would replace a file of the user's. The page is written first, so other
-    /// files without it are not ours, unless they lie in a sweep's own folder.
+    /// Fails if writing would replace a file of the user's or of a run. The page is written first,
+    /// so other files without it are not ours, unless they lie in a sweep's own folder.
     pub(crate) fn check_replaceable(&self) -> Result<()> {
+        let refuse = |path: &Path, problem: &str| {
+            let error = Error::argument(problem).in_file(path);
+            Err(error.fix("move it away, or name another page with --out"))
+        };
+        let mut unnamed = self.attachments();
+        if self.is_of_sweep {
+            unnamed.push(self.page.clone());
+        } else {
+            check_not_own_file(&self.page)?;
+        }
+        for path in &unnamed {
+            // A link would lead the writing elsewhere, and a pipe would hold it up.
+            match path.symlink_metadata() {
+                Ok(found) if !found.is_file() => return refuse(path, "this is not a plain file"),
+                Ok(_) if !self.is_of_sweep && !self.page.exists() => {
+                    return refuse(path, "a comparison would overwrite this file");
+                }
+                _ => {}
+            }
+        }
+
         previous::check_replaceable(&self.page)?;
-        if self.is_of_sweep || self.page.exists() {
+        if !self.is_of_sweep && self.page.exists() {
+            let old_page = read_bytes(&self.page, PAGE_SIZE_LIMIT)?;
+            if !page::is_comparison(&String::from_utf8_lossy(&old_page)) {
+                return refuse(&self.page, "this report is not a comparison");
+            }
+        }
+        Ok(())
+    }
+
+    /// Makes a sweep's pages show what has finished so far. This plays no games, so it is quick.
+    pub(crate) fn update_unfinished(registry: &Registry, collection: &Collection) -> Result<()> {
+        let Kind::Sweep(sweep) = &collection.kind else {
             return Ok(());
+        };
+        let files = Self::of_sweep(&collection.path);
+        files.check_replaceable()?;
+        update_spreads_in(registry, collection)?;
+
+        let roster = Roster::of(registry, std::slice::from_ref(collection))?;
+        let plain_page = unfinished::text(&collection.path, sweep, &roster);
+        if let Some(comparison) = Comparison::without_play(registry, roster)? {
+            return files.write(&comparison);
         }
-        match self.attachments().iter().find(|path| path.exists()) {
-            Some(path) => Err(Error::argument("a comparison would overwrite this file")
-                .in_file(path)
-                .fix("move it away, or name another page with --out")),
-            None => Ok(()),
+        atomic::update(&files.page, plain_page.as_bytes())?;
+        // They would show an earlier state of the sweep.
+        for path in files.attachments().iter().filter(|path| path.exists()) {
+            fs::remove_file(path).map_err(|cause| Error::writing(path, &cause))?;
         }
+        Ok(())
     }
 
     pub(crate) fn write(&self, comparison: &Comparison) -> Result<()> {

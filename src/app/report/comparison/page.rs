@@ -1,6 +1,6 @@
 //! The sections of a comparison's page.
 
-use super::figures::{self, BAND_NOTE, DOTS_NOTE, ScoreRange};
+use super::figures::{self, BAND_NOTE, CurveTerms, DOTS_NOTE, ScoreRange};
 use crate::{
     app::{
         draw::chart::{PENS, Pen},
@@ -8,15 +8,23 @@ use crate::{
     },
     core::{
         error::printable,
-        experiment::{Comparison, Difference, Group, HeadToHead, folder_name},
+        experiment::{Comparison, Difference, Failure, Group, HeadToHead},
+        store::RunFolder,
     },
 };
 use maud::{Markup, html};
+use std::path::Path;
 
 /// So many differences are in plain view, and the page holds no more than so many.
 const SHOWN_DIFFERENCES: usize = 10;
 const MOST_DIFFERENCES: usize = 200;
 const MOST_KEYS_IN_TITLE: usize = 3;
+/// The title of the section that every comparison has, and no other report.
+const FILES_TITLE: &str = "To take away";
+
+pub(super) fn is_comparison(page: &str) -> bool {
+    page.contains(&format!("<h2>{FILES_TITLE}</h2>"))
+}
 
 pub(super) fn text(comparison: &Comparison, attachments: &[String], has_links: bool) -> String {
     let sections = [
@@ -27,6 +35,7 @@ pub(super) fn text(comparison: &Comparison, attachments: &[String], has_links: b
             }
         },
         scores(comparison, has_links),
+        failures(&comparison.failures),
         curves(comparison),
         differences(comparison),
         head_to_head(comparison),
@@ -58,7 +67,7 @@ fn scores(comparison: &Comparison, has_links: bool) -> Markup {
                 @let group = &comparison.groups[index];
                 p {
                     @if has_links {
-                        a href={ "./" (folder_name(&group.folder)) "/report.html" } { (group.name) }
+                        (link_to(&group.folder, &group.name))
                     } @else {
                         span { (group.name) }
                     }
@@ -72,6 +81,39 @@ fn scores(comparison: &Comparison, has_links: bool) -> Markup {
     let note = format!("{}. {DOTS_NOTE}.", figures::conditions(comparison));
     let title = format!("{} at the end", figures::title(comparison));
     html::section(&title, &note, contents)
+}
+
+/// A name that leads to the page in this folder of the sweep, if there is one.
+pub(super) fn link_to(folder: &Path, name: &str) -> Markup {
+    let name = printable(name);
+    let folder_name = folder.file_name().unwrap_or_default().to_string_lossy();
+    html! {
+        @if RunFolder::at(folder).report_path().is_file() {
+            a href={ "./" (folder_name) "/report.html" } { (name) }
+        } @else {
+            span { (name) }
+        }
+    }
+}
+
+pub(super) fn failures(failures: &[Failure]) -> Markup {
+    if failures.is_empty() {
+        return Markup::default();
+    }
+    let rows = failures.iter().map(|failure| {
+        html! {
+            th { (failure.group) }
+            td { (failure.seed) }
+            td { (failure.in_words()) }
+        }
+    });
+    let table = html::table(&["combination", "seed", "failure"], rows);
+    let note = "These runs could not go on, and have no score.";
+    html::section(
+        "Failed runs",
+        note,
+        html! { div class="listing" { (table) } },
+    )
 }
 
 fn score_in_words(group: &Group) -> Markup {
@@ -95,17 +137,18 @@ fn curves(comparison: &Comparison) -> Markup {
         return html::empty_section(TITLE, "The runs were not measured as they trained.");
     }
 
+    let terms = CurveTerms::of(comparison);
     let has_more = groups.len() < comparison.groups.len();
     let contents = html! {
         div class="chart tall" { (chart.draw(TITLE, None)) }
         ul class="legend" {
             @for (group, pen) in &groups {
-                li { svg aria-hidden="true" { (pen.sample()) } (group.name) }
+                li { svg aria-hidden="true" { (pen.sample()) } (figures::curve_name(comparison, group)) }
             }
         }
         @if has_more { (each_curve(comparison)) }
     };
-    let mut note = format!("{}. {BAND_NOTE}.", figures::title(comparison));
+    let mut note = format!("{}. {}. {BAND_NOTE}.", terms.title, terms.conditions);
     if has_more {
         note += &format!(" These are the best {} groups.", groups.len());
     }
@@ -124,7 +167,7 @@ fn each_curve(comparison: &Comparison) -> Markup {
                     @let group = &comparison.groups[index];
                     @let chart = figures::curves_chart(&[(best, Pen::GREY), (group, PENS[0])]);
                     div {
-                        p { (group.name) }
+                        p { (figures::curve_name(comparison, group)) }
                         div class="chart" { (chart.draw(&group.name, None)) }
                     }
                 }
@@ -160,9 +203,9 @@ fn differences(comparison: &Comparison) -> Markup {
         }
     };
     let note = format!(
-        "Welch's t-test over seeds, clearest first. The intervals and p-values allow for the number \
-         of pairs, {count} (Bonferroni): among equal groups, at most about one comparison in twenty \
-         shows any difference. Rows in bold are beyond noise."
+        "Welch's t-test over seeds, clearest first. The intervals and p-values allow for the luck of \
+         each seed's games, and for the number of pairs, {count} (Bonferroni): among equal groups, at \
+         most about one comparison in twenty shows any difference. Rows in bold are beyond noise."
     );
     html::section("Differences", &note, contents)
 }
@@ -259,9 +302,5 @@ fn files(names: &[String]) -> Markup {
             }
         }
     };
-    html::section(
-        "To take away",
-        "These files lie beside this page.",
-        contents,
-    )
+    html::section(FILES_TITLE, "These files lie beside this page.", contents)
 }

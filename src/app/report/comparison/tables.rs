@@ -2,21 +2,43 @@
 
 use crate::core::experiment::{Comparison, Group};
 
-/// A row for each run.
+/// A row for each run. One that failed has no score.
 pub(super) fn scores(comparison: &Comparison) -> Vec<u8> {
-    let columns = ["seed", "generations", "total_games", "score"];
+    let columns = [
+        "seed",
+        "generations",
+        "total_games",
+        "score",
+        "run",
+        "failure",
+    ];
     let mut rows = vec![group_header(comparison, &columns)];
     for group in &comparison.groups {
-        for (run, score) in group.runs.iter().zip(&group.scores) {
+        for (run, score) in group.runs.iter().zip(group.scores()) {
             let mut row = group_cells(group);
             row.extend([
                 run.config.seed.to_string(),
                 run.generation.to_string(),
                 run.tournament_games.to_string(),
                 format!("{score:.4}"),
+                as_text(&run.label),
+                String::new(),
             ]);
             rows.push(row);
         }
+    }
+    for failure in &comparison.failures {
+        let mut row = vec![as_text(&failure.group)];
+        row.resize(1 + comparison.keys.len(), String::new());
+        row.extend([
+            failure.seed.to_string(),
+            failure.generation.to_string(),
+            failure.games.to_string(),
+            String::new(),
+            as_text(&failure.label),
+            failure.in_words(),
+        ]);
+        rows.push(row);
     }
     to_csv(rows)
 }
@@ -34,10 +56,7 @@ pub(super) fn curves(comparison: &Comparison) -> Vec<u8> {
     let mut rows = vec![group_header(comparison, &columns)];
     for group in &comparison.groups {
         for run in &group.runs {
-            for metrics in &run.rows {
-                let Some(share) = metrics.measured_score() else {
-                    continue;
-                };
+            for (metrics, share) in run.measurements() {
                 let mut row = group_cells(group);
                 let counts = [
                     run.config.seed,
