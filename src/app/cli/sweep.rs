@@ -16,7 +16,7 @@ use crate::{
         experiment::{CheckedSweep, Collection, Design, Factor},
         registry::Registry,
         store::{RunFolder, RunWriter, Sweep},
-        train::{Ending, Plan},
+        train::{Amendment, Ending, Plan},
     },
 };
 use serde_json::{Value, json};
@@ -70,6 +70,8 @@ pub(super) fn run(args: Args, registry: &Registry) -> Result<()> {
         }
         memory::check_fit(peak_memory)?;
         check_folder(&args.out, &sweep, earlier.as_ref())?;
+        let collection = Collection::of_sweep(&args.out, sweep.clone());
+        training::try_engines(registry, &collection, &Amendment::default())?;
         sweep.save(&args.out)?;
         train(registry, &args.options, &args.out, sweep, ranks)
     })
@@ -175,7 +177,7 @@ pub(super) fn train(
     let Outcome {
         text,
         json: mut fields,
-    } = outcome.unwrap_or_else(|| unfinished(path, ending));
+    } = outcome.unwrap_or_else(|| unfinished(registry, path, ending));
 
     if options.json {
         let own_fields = [
@@ -212,7 +214,7 @@ fn compare_all(registry: &Registry, collection: &Collection) -> Result<Outcome> 
 }
 
 /// What is printed in place of a comparison.
-fn unfinished(path: &Path, ending: Ending) -> Outcome {
+fn unfinished(registry: &Registry, path: &Path, ending: Ending) -> Outcome {
     let reason = match ending {
         Ending::OutOfTime => "Out of time",
         _ => "Interrupted",
@@ -220,9 +222,9 @@ fn unfinished(path: &Path, ending: Ending) -> Outcome {
     let page = RunFolder::at(path).report_path();
     Outcome {
         text: format!(
-            "{reason}, and saved.\nReport: {}\n\nNext:\n  evoku resume {}",
+            "{reason}, and saved.\nReport: {}\n\nNext:\n  {}",
             output::shell_path(&page),
-            output::shell_path(path)
+            training::resume_command(registry, path)
         ),
         json: json!({"groups": null, "differences": null, "report": page.to_string_lossy()}),
     }

@@ -89,6 +89,7 @@ impl Combination {
         let in_combination = |error| locate(error, &name);
         adopt_from_ancestor(registry, &mut builder).map_err(in_combination)?;
         let config = registry.resolve(&builder).map_err(in_combination)?;
+        registry.allow_typed_engines(&builder, &config);
         let trainer = Trainer::with_registry(registry, &config)
             .map_err(|error| in_combination(builder.locate(error)))?;
 

@@ -4,6 +4,7 @@
 //! only adds which runs have diverged.
 
 use super::{
+    plain,
     run_folder::RunFolder,
     seed_folder::{
         checked_seeds, load_toml, malformed, parse_toml, read_config, save_text, to_toml,
@@ -87,7 +88,22 @@ impl Sweep {
 
     /// The sweep in this folder, if it holds one.
     pub(crate) fn load(folder: &Path) -> Result<Option<Self>> {
-        load_toml(&Self::path_in(folder), Self::parse)
+        let sweep = load_toml(&Self::path_in(folder), Self::parse)?;
+        if let Some(sweep) = &sweep {
+            sweep.check_inside(folder)?;
+        }
+        Ok(sweep)
+    }
+
+    /// Fails if a link could lead any of its files out of `folder`.
+    fn check_inside(&self, folder: &Path) -> Result<()> {
+        plain::check(&RunFolder::at(folder).report_path())?;
+        for variant in &self.variants {
+            let group = folder.join(&variant.folder);
+            plain::check(&group)?;
+            RunFolder::check_seeds_in(&group)?;
+        }
+        Ok(())
     }
 
     pub(crate) fn parse(text: &str) -> Result<Self> {
@@ -138,6 +154,7 @@ impl Sweep {
     }
 
     pub(crate) fn save(&self, folder: &Path) -> Result<()> {
+        self.check_inside(folder)?;
         save_text(&Self::path_in(folder), &self.to_text())
     }
 

@@ -11,7 +11,7 @@ use crate::{
     core::{
         experiment::{Collection, Comparison, Kind, Roster, check_not_own_file},
         registry::Registry,
-        store::{RunFolder, atomic},
+        store::{RunFolder, atomic, plain},
         text::read_bytes,
     },
 };
@@ -85,29 +85,21 @@ impl ComparisonFiles {
             let error = Error::argument(problem).in_file(path);
             Err(error.fix("move it away, or name another page with --out"))
         };
-        let mut unnamed = self.attachments();
+        let attachments = self.attachments();
+        attachments.iter().try_for_each(|path| plain::check(path))?;
         if self.is_of_sweep {
-            unnamed.push(self.page.clone());
-        } else {
-            check_not_own_file(&self.page)?;
-        }
-        for path in &unnamed {
-            // A link would lead the writing elsewhere, and a pipe would hold it up.
-            match path.symlink_metadata() {
-                Ok(found) if !found.is_file() => return refuse(path, "this is not a plain file"),
-                Ok(_) if !self.is_of_sweep && !self.page.exists() => {
-                    return refuse(path, "a comparison would overwrite this file");
-                }
-                _ => {}
-            }
+            return previous::check_replaceable(&self.page);
         }
 
+        check_not_own_file(&self.page)?;
         previous::check_replaceable(&self.page)?;
-        if !self.is_of_sweep && self.page.exists() {
+        if self.page.exists() {
             let old_page = read_bytes(&self.page, PAGE_SIZE_LIMIT)?;
             if !page::is_comparison(&String::from_utf8_lossy(&old_page)) {
                 return refuse(&self.page, "this report is not a comparison");
             }
+        } else if let Some(path) = attachments.iter().find(|path| path.exists()) {
+            return refuse(path, "a comparison would overwrite this file");
         }
         Ok(())
     }
