@@ -5,7 +5,7 @@ use crate::{
     Error, Result,
     app::report::{self, ComparisonFiles, Effort},
     core::{
-        experiment::{Collection, Kind},
+        experiment::{Collection, Kind, check_not_own_file},
         registry::Registry,
         store::{RunFolder, atomic},
         train::History,
@@ -87,6 +87,7 @@ pub(super) fn run(args: Args, registry: &Registry) -> Result<()> {
 
 /// A curve is redrawn often, so it may replace an SVG image, but no other kind of file.
 fn check_replaceable(file: &Path) -> Result<()> {
+    check_not_own_file(file)?;
     let is_svg = file
         .extension()
         .is_some_and(|extension| extension.eq_ignore_ascii_case("svg"));

@@ -8,10 +8,10 @@ use crate::{
     Error, Result,
     core::{
         config::{MAX_BUDGET, MAX_GENERATIONS},
-        experiment::{Collection, Kind, Member},
+        experiment::{Collection, Kind, Member, is_shorter},
         registry::Registry,
         store::{RunFolder, RunWriter, Sweep},
-        train::{Amendment, Plan, Resumption, Run, Trainer},
+        train::{Amendment, Resumption, Run, Trainer},
     },
 };
 use std::{
@@ -204,8 +204,7 @@ fn lengthen_sweep(
     }
     for variant in &mut plan.variants {
         let wanted = amendment.apply(registry, &variant.config)?;
-        let games = |config| Plan::of(config).tournament_games();
-        if games(&wanted) < games(&variant.config) {
+        if is_shorter(&wanted, &variant.config) {
             return Err(Error::argument("this would shorten the sweep's runs")
                 .in_file(&collection.path)
                 .fix("give a larger total, or none to finish the sweep as it is"));
