@@ -138,3 +138,18 @@ fn wthors_names_come_from_the_list_beside_it() {
         &["[Black \"Noir Max\"]", "[White \"Blanc Zoé\"]"],
     );
 }
+
+#[test]
+fn a_list_of_draughts_moves_goes_on_past_a_draw() {
+    let scratch = Scratch::new();
+    // This game was played under the first edition of the rules, which drew its ending later.
+    let game = include_str!("../fixtures/records/past-draw.txt");
+    scratch.write("game.txt", game);
+    scratch.write("game.pdn", game.lines().last().unwrap());
+    assert_eq!(
+        scratch.json(&format!("{ANALYZE} --record game.txt")),
+        scratch.json(&format!("{ANALYZE} --record game.pdn"))
+    );
+    scratch.write("bad.txt", format!("{} a1-a2", game.trim_end()));
+    scratch.refuses(&format!("{ANALYZE} --record bad.txt"), "line 2");
+}

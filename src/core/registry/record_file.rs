@@ -6,7 +6,7 @@ use crate::{
     core::{
         config::Setup,
         error::printable,
-        game::Game,
+        game::{Game, Outcome},
         record::{
             FoundGame, PlayerList, Record,
             move_list::{self, Heading},
@@ -242,6 +242,18 @@ fn find_in_own_format(
     Ok(None)
 }
 
+/// Reads a line of moves as a whole file of the format in which this game is usually saved.
+fn find_in_usual_format(
+    registry: &Registry,
+    game: &str,
+    line: &str,
+) -> Option<FoundGame<Position>> {
+    let formats = &registry.game(Some(game)).ok()?.record_formats;
+    let usual = formats.iter().find(|format| format.is_usual)?;
+    let game = registry.registered_game(Some(game)).ok()?;
+    game.find_record(usual.extension, line.as_bytes(), 1)?.ok()
+}
+
 fn find_line_of_moves(registry: &Registry, text: &str, number: usize) -> Result<NamedGame> {
     let (line_number, line) = pick_game(move_list::lines(text), number)?;
     let line = line.to_owned();
@@ -260,6 +272,9 @@ fn find_line_of_moves(registry: &Registry, text: &str, number: usize) -> Result<
         }
     }
 
+    let in_own_format = game
+        .as_deref()
+        .and_then(|game| find_in_usual_format(registry, game, &line));
     let named_game = game.clone();
     let mut found = FoundGame::new(move |start: &Position| {
         let played = &start.setup().game;
@@ -268,16 +283,27 @@ fn find_line_of_moves(registry: &Registry, text: &str, number: usize) -> Result<
             return Err(Error::argument(problem).fix("leave out --game, or choose another file"));
         }
         let mut end = start.clone();
-        let moves = end
-            .play_listed_line(&line)
-            .map_err(|error| error.at(format!("line {line_number}")))?;
+        let record = match end.play_listed_line(&line) {
+            Ok(moves) => Record {
+                start: start.clone(),
+                moves,
+                dealt: 0,
+                names: Default::default(),
+                result: end.outcome(),
+                forfeit: None,
+            },
+            Err(error) => {
+                // A game's own format may know that play goes on past a draw that nobody claimed.
+                let past_draw = in_own_format
+                    .as_ref()
+                    .filter(|_| end.outcome() == Some(Outcome::Draw));
+                let record = past_draw.and_then(|found| (found.replay)(start).ok());
+                record.ok_or_else(|| error.at(format!("line {line_number}")))?
+            }
+        };
         Ok(Record {
-            start: start.clone(),
-            dealt: dealt.min(moves.len()),
-            moves,
-            names: Default::default(),
-            result: end.outcome(),
-            forfeit: None,
+            dealt: dealt.min(record.moves.len()),
+            ..record
         })
     });
     found.size = heading.size;
