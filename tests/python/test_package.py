@@ -84,6 +84,14 @@ def test_a_saved_genome_scores_the_same_under_pit() -> None:
     assert arena.score(genes[0], "b.genome", games=100, seed=4) == expected
 
 
+def test_against_a_player_on_a_clock_the_genes_get_the_same_clock() -> None:
+    arena = evoku.Arena("tictactoe", set={"search.depth": 1, "tournament.epsilon": 0.0})
+    genes = np.zeros(arena.genes)
+    # A search to the end of the game needs no evaluator, and takes far less than the clock.
+    assert arena.score(genes, "classic@10s", games=20) == 0.5
+    assert arena.score(genes, "classic@9", games=20) < 0.5
+
+
 def test_wrong_genes_are_refused_with_the_reason() -> None:
     arena = evoku.Arena("quick")
     genes = random_genes(arena, 3)

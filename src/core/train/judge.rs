@@ -127,22 +127,3 @@ impl Judge {
         }
     }
 }
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn against_a_player_on_a_clock_the_genes_get_the_same_clock() {
-        let registry = Registry::built_in();
-        let config = "game = 'tictactoe'\nsearch.depth = 1\ntournament.epsilon = 0.0";
-        let judge = Judge::new(&registry, &registry.parse_config(config).unwrap()).unwrap();
-        let score = |opponent| {
-            let genes = vec![0.0; judge.gene_count()];
-            judge.score(genes, opponent, 20, 1, &AtomicBool::new(false))
-        };
-        // A search to the end of the game needs no evaluator, and takes far less than the clock.
-        assert_eq!(score("classic@10s"), Ok(0.5));
-        assert!(score("classic@9").unwrap() < 0.5);
-    }
-}
