@@ -11,11 +11,15 @@ SMALL_RUN = "quick --set population.size=8 --set measure.games=20 --threads 1"
 TINY_RUN = "tictactoe --set population.size=8 --set measure.games=20 --threads 1"
 
 
+def address_of(run: subprocess.Popen[str]) -> str:
+    assert run.stderr
+    return address_in(next(line for line in run.stderr if "Watch at" in line))
+
+
 def watch(programs: Programs, generations: int) -> tuple[subprocess.Popen[str], str]:
     """Starts a run in the folder `a`, and returns it with its page's address."""
     run = programs.evoku(f"train {SMALL_RUN} --generations {generations} --out a --watch --port 0")
-    assert run.stderr
-    return run, address_in(run.stderr.readline())
+    return run, address_of(run)
 
 
 def generations_done(programs: Programs) -> int:
@@ -71,8 +75,7 @@ def test_the_page_ends_on_the_terminals_score(programs: Programs, browser: Brows
     # Only the first generation is measured in turn, and the last when the run ends.
     command = f"train {TINY_RUN} --set measure.every=999999 --watch"
     run = programs.evoku(f"{command} --generations 999999 --out a --port 0")
-    assert run.stderr
-    url = address_in(run.stderr.readline())
+    url = address_of(run)
     page = browser.open(url)
     wait_until(lambda: points_of_diversity(page) > 1)
     assert page.visible_text("#score").endswith("at generation 1")
@@ -112,8 +115,7 @@ def test_a_change_of_opponent_breaks_the_curve(programs: Programs, browser: Brow
     run = programs.evoku(
         "resume a --set measure.opponent=random --generations 999999 --watch --port 0"
     )
-    assert run.stderr
-    page = browser.open(address_in(next(line for line in run.stderr if "Watch at" in line)))
+    page = browser.open(address_of(run))
     page.wait_for_text("#measure", "after generation 3: measure.opponent classic to random")
     run.send_signal(signal.SIGINT)
     finish(run, 130)
