@@ -162,7 +162,9 @@ fn a_lengthened_seed_stays_long_and_leaves_its_group() {
         assert_eq!(groups[1]["total_games"], 24.0);
         assert_eq!(groups[2]["name"], "mutation.rate=1 (stop.games=48)");
     }
-    scratch.refuses("resume study --games 12", "shorten");
+    for games in [12, 23] {
+        scratch.refuses(&format!("resume study --games {games}"), "shorten");
+    }
     assert_eq!(files().map(|file| scratch.text(&file)), before);
 
     let caught_up = scratch.json("resume study --games 48");
@@ -274,7 +276,7 @@ fn runs_keep_their_names_and_curves_state_their_own_terms() {
 }
 
 #[test]
-fn a_comparison_replaces_no_file_of_a_run() {
+fn no_output_replaces_a_file_of_a_run() {
     let scratch = scratch();
     train(&scratch, "a", "");
     train(&scratch, "b", "--seeds 2..3");
@@ -290,6 +292,7 @@ fn a_comparison_replaces_no_file_of_a_run() {
     ] {
         scratch.refuses(&format!("compare a b --out {out}"), "own file");
     }
+    scratch.refuses("report a --svg study/curves.svg", "own file");
     scratch.write("copy.html", &report);
     scratch.refuses("compare a b --out copy.html", "not a comparison");
     assert_eq!(scratch.read("a/report.html"), report);
