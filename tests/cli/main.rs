@@ -30,3 +30,4 @@ mod sweep;
 mod sweeps_cases;
 mod training;
 mod tune;
+mod verdicts;

@@ -2,6 +2,7 @@
 
 mod lines;
 mod review;
+mod solve;
 mod trace;
 
 use super::{
@@ -14,6 +15,7 @@ use crate::{
     Error, ErrorKind, Result,
     core::{
         game::{Game, MoveIndex, Notation, Outcome, notation::write_moves, play_line},
+        record::Record,
         registry::{
             Evaluation, Position, PositionSearcher, REVIEW_NODES, RecordFile, Registry,
             parse_duration,
@@ -32,15 +34,15 @@ use std::{
 };
 use trace::Tree;
 
-/// The full search's budget for `--lines`, unless flags choose a search. The plain search's usual
-/// depth is too shallow for it.
-const LINES_NODES: u64 = 2_000_000;
+/// The full search's budget unless flags choose a search: about a second's worth.
+const USUAL_NODES: u64 = 2_000_000;
 /// The deepest trace that `--solve` prints.
 const MAX_TRACE_DEPTH: usize = 32;
 
 #[derive(clap::Args)]
 #[command(
-    after_help = "Examples:\n  evoku analyze --moves h8i9h9 --move-time 1s\n  \
+    after_help = "Unless a flag chooses a search, it uses the full search for 2000000 nodes.\n\n\
+                  Examples:\n  evoku analyze --moves h8i9h9 --move-time 1s\n  \
                   evoku analyze --moves h8i9h9 --lines 3\n  \
                   evoku analyze --record game.sgf --review\n  \
                   evoku analyze classic --game tictactoe --moves b2a1c3 --trace"
@@ -52,7 +54,7 @@ pub(super) struct Args {
     game: GameOptions,
     #[command(flatten)]
     position: PositionOptions,
-    /// Take the position from a PSQ, SGF, PDN, PGN or text record
+    /// Take the position from an SGF, PSQ, PDN, PGN, GGF, WTHOR or text record
     #[arg(long, value_name = "FILE", conflicts_with = "position")]
     record: Option<PathBuf>,
     /// Which game of the record
@@ -63,8 +65,7 @@ pub(super) struct Args {
     ply: Option<usize>,
     #[command(flatten)]
     search: SearchOptions,
-    /// Show this many of the best moves, at each depth as it is reached; it searches 2000000 nodes
-    /// unless told otherwise
+    /// Show this many of the best moves, at each depth as it is reached
     #[arg(long, value_name = "N", conflicts_with_all = ["solve", "trace"])]
     #[arg(value_parser = clap::value_parser!(u16).range(1..=1000))]
     lines: Option<u16>,
@@ -93,6 +94,8 @@ struct Assessment {
     score: f64,
     /// The score in words.
     verdict: String,
+    /// The margin and whether it is exact, if there is one to tell.
+    margin: Option<(i32, bool)>,
     win_chance: Option<f64>,
     /// The best moves that a search scored.
     variations: Vec<Variation<MoveIndex>>,
@@ -111,13 +114,13 @@ pub(super) fn run(args: Args, registry: &Registry) -> Result<()> {
     let start = args
         .game
         .start_of_record(registry, defaults, record.as_ref())?;
-    let (mut start, mut moves, foul) = recorded(record.as_ref(), args.ply, start)?;
+    let mut game = recorded(record.as_ref(), args.ply, start)?;
     // Further moves take the foul's place.
-    let foul = foul.filter(|_| !args.position.is_given());
-    args.position.set_up(&mut start)?;
-    let mut position = start.clone();
-    play_line(&mut position, &moves);
-    moves.extend(args.position.play(&mut position)?);
+    let foul = game.forfeit.take().filter(|_| !args.position.is_given());
+    args.position.set_up(&mut game.start)?;
+    let mut position = game.start.clone();
+    play_line(&mut position, &game.moves);
+    game.moves.extend(args.position.play(&mut position)?);
 
     let searcher = &mut *position
         .searcher(&player.source)
@@ -125,7 +128,7 @@ pub(super) fn run(args: Args, registry: &Registry) -> Result<()> {
     let settings = args.settings(&player, &position);
     let review = args
         .review
-        .then(|| Review::of(&start, &moves, &player.source, &settings))
+        .then(|| Review::of(&game, &player.source, &settings))
         .transpose()?;
     let assessment = match (position.outcome(), foul) {
         (Some(outcome), _) => assess_finished_game(&position, outcome, args.solve, searcher),
@@ -142,6 +145,14 @@ pub(super) fn run(args: Args, registry: &Registry) -> Result<()> {
         return output::result(object);
     }
     output::result(to_text(&position, assessment, searcher))?;
+    if let Some(rule) = record
+        .as_ref()
+        .and_then(|file| file.assumed_rule(&position))
+    {
+        output::result(format_args!(
+            "rule   {rule}, assumed since the file names none"
+        ))?;
+    }
     match review {
         Some(review) => output::result(format_args!("\n{}", review.to_text())),
         None => Ok(()),
@@ -150,27 +161,34 @@ pub(super) fn run(args: Args, registry: &Registry) -> Result<()> {
 
 impl Args {
     fn settings(&self, player: &ResolvedPlayer, position: &Position) -> Settings {
-        let usual_nodes = if self.search.is_given() {
+        let usual_nodes = if self.search.is_given() || self.trace {
             None
         } else if self.review {
             Some(REVIEW_NODES)
         } else {
-            self.lines.map(|_| LINES_NODES)
+            Some(USUAL_NODES)
         };
         let limit = player.limit.or(usual_nodes.map(Limit::Nodes));
         self.search.settings(limit, &position.info().play_defaults)
     }
 }
 
-/// The record's first position and its first `ply` moves, or `start` if there is no record. If the
-/// last of them is a foul, it is given in words instead.
+/// The record's first `ply` moves, or none from `start` if there is no record. If the last of them
+/// is a foul, it is given in words instead, as the forfeit.
 fn recorded(
     file: Option<&RecordFile>,
     ply: Option<usize>,
     start: Position,
-) -> Result<(Position, Vec<MoveIndex>, Option<String>)> {
+) -> Result<Record<Position>> {
     let Some(file) = file else {
-        return Ok((start, Vec::new(), None));
+        return Ok(Record {
+            start,
+            moves: Vec::new(),
+            dealt: 0,
+            names: Default::default(),
+            result: None,
+            forfeit: None,
+        });
     };
     let mut record = file.replay(&start)?;
     let length = record.moves.len() + usize::from(record.forfeit.is_some());
@@ -182,8 +200,9 @@ fn recorded(
             .fix("give a smaller number"));
     }
     record.moves.truncate(ply);
-    let foul = record.forfeit.filter(|_| ply == length);
-    Ok((record.start, record.moves, foul))
+    record.dealt = record.dealt.min(ply);
+    record.forfeit = record.forfeit.filter(|_| ply == length);
+    Ok(record)
 }
 
 fn to_json(
@@ -199,6 +218,7 @@ fn to_json(
     } else {
         json!(assessment.score)
     };
+    let (margin, is_exact) = assessment.margin.unzip();
     let mut heat = Vec::new();
     for (mv, rank) in searcher.ranked_moves() {
         let rank = f64::from(rank) / searcher.unit();
@@ -216,6 +236,8 @@ fn to_json(
             "move": pv.first(),
             "score": score,
             "verdict": assessment.verdict,
+            "margin": margin,
+            "exact": is_exact,
             "win_chance": assessment.win_chance,
             "pv": pv,
         }));
@@ -225,6 +247,8 @@ fn to_json(
         "move": pv.first(),
         "score": score,
         "verdict": assessment.verdict,
+        "margin": margin,
+        "exact": is_exact,
         "win_chance": assessment.win_chance,
         "lines": lines,
         "depth": assessment.depth,
@@ -233,6 +257,8 @@ fn to_json(
         "heat": heat,
         "static_score": f64::from(searcher.static_score()) / searcher.unit(),
     });
+    let rule = &position.setup().board.rule;
+    object["rule"] = json!(position.info().has_board_choice.then_some(rule));
     if args.trace {
         object["trace"] = json!(assessment.trace);
     }
@@ -316,6 +342,7 @@ fn assess_finished_game(
         line: Vec::new(),
         score: f64::from(sign) * scale,
         verdict,
+        margin: position.outcome().map(|_| (sign * position.margin(), true)),
         win_chance: searcher.scale().exact_chance(sign),
         variations: Vec::new(),
         depth: 0,
@@ -337,13 +364,7 @@ fn solve_exactly(
     position: &Position,
     searcher: &mut dyn PositionSearcher,
 ) -> Result<Assessment> {
-    let solution = position.solve(args.patience).ok_or_else(|| {
-        Error::new(
-            ErrorKind::Player,
-            format!("the position was not solved within {:?}", args.patience),
-        )
-        .fix("allow more --patience, or estimate it with --move-time")
-    })?;
+    let solution = solve::solve(position, searcher, args.patience)?;
     let verdict = match solution.margin {
         0 => "0, exact: a draw".to_owned(),
         margin => format!(
@@ -370,6 +391,7 @@ fn solve_exactly(
         line: solution.line,
         score: solution.margin.into(),
         verdict,
+        margin: Some((solution.margin, true)),
         win_chance: searcher.scale().exact_chance(solution.margin),
         variations: Vec::new(),
         depth,
@@ -396,11 +418,12 @@ fn search(
     let found = found.ok_or_else(|| Error::new(ErrorKind::Player, "there is no move to play"))?;
 
     let best = &found.lines[0];
-    let evaluation = searcher.scale().evaluate(best.score);
+    let evaluation = searcher.scale().evaluate_line(best);
     Ok(Assessment {
         line: best.moves.clone(),
         score: evaluation.number(),
         verdict: evaluation.verdict.to_string(),
+        margin: evaluation.margin(),
         win_chance: evaluation.win_chance,
         variations: found.lines,
         depth: found.depth.into(),
@@ -446,13 +469,5 @@ fn traced_search(
             Error::argument("only the plain search can be traced").fix("give the player a depth")
         );
     };
-    let analysis = searcher.trace(depth, settings.beam, &mut |step| tree.add(step));
-    Ok(analysis.map(|analysis| Variations {
-        lines: vec![Variation {
-            score: analysis.score,
-            moves: searcher.principal_variation(),
-        }],
-        depth,
-        nodes: analysis.nodes,
-    }))
+    Ok(searcher.trace(depth, settings.beam, &mut |step| tree.add(step)))
 }

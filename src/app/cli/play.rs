@@ -48,7 +48,7 @@ pub(super) struct Args {
     /// Your side: first, second, black, white, x or o [default: first]
     #[arg(long, visible_alias = "colour", alias = "color")]
     side: Option<String>,
-    /// Go on from a PSQ, SGF, PDN or text record
+    /// Go on from an SGF, PSQ, PDN, PGN, GGF, WTHOR or text record
     #[arg(long, value_name = "FILE")]
     load: Option<PathBuf>,
     /// The seed of the player's random choices [default: a new one]

@@ -106,7 +106,7 @@ impl Judge {
         on_move: &mut dyn FnMut(&ReviewedMove) -> ControlFlow<()>,
     ) -> Result<Vec<ReviewedMove>> {
         let settings = settings(&game.start, REVIEW_NODES);
-        review(&game.start, &game.moves, &self.source, &settings, on_move)
+        review(game, &self.source, &settings, on_move)
     }
 }
 

@@ -19,6 +19,10 @@ pub trait Game: Clone + Send + Sync + 'static {
     /// moves.
     const TACTICS_FORESEE_THE_END: bool = false;
 
+    /// Whether a position has so many moves, as on a large board, that the full search does better
+    /// to drop those that the evaluator ranks last.
+    const HAS_MANY_MOVES: bool = false;
+
     /// Whose turn it is. It passes to the other side after every move, the last one included.
     fn side_to_move(&self) -> Side;
 
@@ -69,7 +73,8 @@ pub trait Game: Clone + Send + Sync + 'static {
         moves.len()
     }
 
-    /// By how much a won game was won, from 1 to 1,000, such as a difference in pieces.
+    /// By how much a won game was won, from 1 to 1,000, such as a difference in pieces. Without
+    /// [`Game::remaining_plies`], analysis gives only a lower bound on it.
     fn margin(&self) -> i32 {
         1
     }
@@ -105,7 +110,8 @@ pub trait Game: Clone + Send + Sync + 'static {
         self.legal_moves(moves);
     }
 
-    /// A number below 1,024 by which the transposition table remembers a position's best move.
+    /// A number below 1,024 for a move, wherever it is played. The full search tries a move earlier
+    /// if its slot did well in other positions. Moves may share a slot.
     fn move_slot(_mv: Self::Move) -> usize {
         0
     }

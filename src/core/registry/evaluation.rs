@@ -1,6 +1,9 @@
 //! A search's scores as people read them: a verdict, and a chance of winning.
 
-use crate::core::{eval::Score, search::score::Verdict};
+use crate::core::{
+    eval::Score,
+    search::{Variation, score::Verdict},
+};
 
 /// What an evaluator's scores mean.
 #[derive(Clone, Copy, Debug)]
@@ -23,14 +26,26 @@ pub(crate) struct Evaluation {
 impl Scale {
     pub(crate) fn evaluate(self, score: Score) -> Evaluation {
         let verdict = Verdict::new(score, self.unit);
-        let chance = match verdict {
-            Verdict::Estimate(log_odds) => 1.0 / (1.0 + libm::exp(-log_odds)),
-            _ if score > 0 => 1.0,
-            _ => 0.0,
+        let win_chance = match verdict {
+            Verdict::Estimate(log_odds) => self
+                .gives_chance
+                .then(|| 1.0 / (1.0 + libm::exp(-log_odds))),
+            _ => self.exact_chance(score),
         };
         Evaluation {
             verdict,
-            win_chance: self.gives_chance.then_some(chance),
+            win_chance,
+        }
+    }
+
+    /// Like [`Self::evaluate`], for a line, which knows whether its score is exact.
+    pub(crate) fn evaluate_line<M>(self, line: &Variation<M>) -> Evaluation {
+        if !line.is_exact {
+            return self.evaluate(line.score);
+        }
+        Evaluation {
+            verdict: Verdict::exact(line.score),
+            win_chance: self.exact_chance(line.score),
         }
     }
 
@@ -53,10 +68,25 @@ impl Evaluation {
         }
     }
 
+    pub(crate) fn is_proven(self) -> bool {
+        !matches!(self.verdict, Verdict::Estimate(_))
+    }
+
+    /// The margin and whether it is exact, if there is one to tell.
+    pub(crate) fn margin(self) -> Option<(i32, bool)> {
+        match self.verdict {
+            Verdict::Draw => Some((0, true)),
+            Verdict::Decided {
+                margin, is_exact, ..
+            } if is_exact || margin.abs() > 1 => Some((margin, is_exact)),
+            _ => None,
+        }
+    }
+
     /// 1 for a forced win, -1 for a forced loss, and otherwise 0.
     pub(crate) fn forced_result(self) -> i32 {
         match self.verdict {
-            Verdict::Estimate(_) => 0,
+            Verdict::Estimate(_) | Verdict::Draw => 0,
             Verdict::Decided { margin, .. } => margin.signum(),
             Verdict::Unbounded { is_above: true } => 1,
             Verdict::Unbounded { is_above: false } => -1,

@@ -10,11 +10,10 @@ use crate::{
         config::{Network, Setup},
         game::{Diagram, Game, MoveIndex, Notation, Outcome, Side, urgency::Urgency},
         record::{Record, move_list},
-        search::Solution,
         state::Genome,
     },
 };
-use std::{fmt, ops::Deref, time::Duration};
+use std::{fmt, ops::Deref};
 
 /// A position whose game is chosen at run time.
 ///
@@ -40,9 +39,6 @@ pub(crate) trait GameServices: Send + Sync {
 
     /// A search of this position with a player's evaluator.
     fn searcher(&self, source: &Source) -> Result<Box<dyn PositionSearcher>>;
-
-    /// The result of best play, unless finding it takes longer than `patience`.
-    fn solve(&self, patience: Duration) -> Option<Solution<MoveIndex>>;
 
     /// The moves that win at once or block such a win.
     fn urgent_moves(&self) -> Vec<(MoveIndex, Urgency)>;

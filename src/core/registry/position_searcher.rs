@@ -5,7 +5,8 @@ use crate::core::{
     eval::Score,
     game::{Game, MoveIndex, MoveIndexer},
     search::{
-        Analysis, DynEvaluator, DynSearcher, OnDepth, Query, Settings, Step, Variation, Variations,
+        Analysis, DynEvaluator, DynSearcher, Limit, OnDepth, Query, Settings, Solution, Step,
+        Variation, Variations, solve,
     },
 };
 
@@ -15,7 +16,7 @@ pub(crate) trait PositionSearcher: Send {
     fn search(&mut self, settings: &Settings) -> Option<Analysis<MoveIndex>>;
 
     /// Scores several moves, each with its line, unless the game is over. Unlike `search`, it uses
-    /// its budget even where there is no choice.
+    /// its budget even where there is no choice, and every forced result that it gives is proven.
     fn variations(
         &mut self,
         settings: &Settings,
@@ -23,16 +24,16 @@ pub(crate) trait PositionSearcher: Send {
         on_depth: &mut OnDepth<'_, MoveIndex>,
     ) -> Option<Variations<MoveIndex>>;
 
-    /// The line that the last search expects, beginning with its best move.
-    fn principal_variation(&mut self) -> Vec<MoveIndex>;
+    /// The result of best play, from the rules alone, unless finding it takes more than `limit`.
+    fn solve(&mut self, limit: Limit) -> Option<Solution<MoveIndex>>;
 
-    /// Runs the plain search with no shortcut, reporting every step.
+    /// Analyses with the plain search and no shortcut, reporting every step.
     fn trace(
         &mut self,
         depth: u8,
         beam: usize,
         note: &mut dyn FnMut(Step<MoveIndex>),
-    ) -> Option<Analysis<MoveIndex>>;
+    ) -> Option<Variations<MoveIndex>>;
 
     /// Every candidate move with the evaluator's rank for it, the highest first.
     fn ranked_moves(&mut self) -> Vec<(MoveIndex, Score)>;
@@ -53,7 +54,6 @@ pub(super) struct TypedSearcher<G: Game> {
     position: G,
     searcher: Box<dyn DynSearcher<G>>,
     indexer: MoveIndexer<G>,
-    last_analysis: Option<Analysis<G::Move>>,
     gives_chance: bool,
 }
 
@@ -63,32 +63,35 @@ impl<G: Game> TypedSearcher<G> {
             position: position.clone(),
             searcher: evaluator.searcher(position, position.side_to_move()),
             indexer: MoveIndexer::new(),
-            last_analysis: None,
             gives_chance,
         }
     }
+}
 
-    fn indexed_analysis(&mut self) -> Option<Analysis<MoveIndex>> {
-        let Analysis {
-            best,
-            score,
-            depth,
-            nodes,
-        } = self.last_analysis?;
-        let best = self.indexer.index_of(&self.position, best)?;
-        Some(Analysis {
-            best,
-            score,
-            depth,
-            nodes,
-        })
+/// The same lines from `position`, with indices for moves.
+fn indexed<G: Game>(position: &G, found: &Variations<G::Move>) -> Variations<MoveIndex> {
+    let mut indexer = MoveIndexer::new();
+    let indexed_line = |line: &Variation<G::Move>| Variation {
+        score: line.score,
+        is_exact: line.is_exact,
+        moves: indexer.indices_of(position, &line.moves),
+    };
+    Variations {
+        lines: found.lines.iter().map(indexed_line).collect(),
+        depth: found.depth,
+        nodes: found.nodes,
     }
 }
 
 impl<G: Game> PositionSearcher for TypedSearcher<G> {
     fn search(&mut self, settings: &Settings) -> Option<Analysis<MoveIndex>> {
-        self.last_analysis = self.searcher.search(settings, None);
-        self.indexed_analysis()
+        let found = self.searcher.search(settings, None)?;
+        Some(Analysis {
+            best: self.indexer.index_of(&self.position, found.best)?,
+            score: found.score,
+            depth: found.depth,
+            nodes: found.nodes,
+        })
     }
 
     fn variations(
@@ -99,36 +102,31 @@ impl<G: Game> PositionSearcher for TypedSearcher<G> {
     ) -> Option<Variations<MoveIndex>> {
         let position = &self.position;
         let indexer = &mut self.indexer;
+        let played = query
+            .played
+            .and_then(|index| indexer.move_at(position, index));
+        let typed_line = |line: &Variation<MoveIndex>| Variation {
+            score: line.score,
+            is_exact: line.is_exact,
+            moves: indexer.play(&mut position.clone(), &line.moves),
+        };
         let query = Query {
             count: query.count,
-            played: query
-                .played
-                .and_then(|index| indexer.move_at(position, index)),
-            played_score: query.played_score,
+            played,
+            known: query.known.iter().map(typed_line).collect(),
         };
-        let mut indexed = |found: &Variations<G::Move>| {
-            let indexed_line = |line: &Variation<G::Move>| Variation {
-                score: line.score,
-                moves: indexer.indices_of(position, &line.moves),
-            };
-            Variations {
-                lines: found.lines.iter().map(indexed_line).collect(),
-                depth: found.depth,
-                nodes: found.nodes,
-            }
-        };
-        let found = self
-            .searcher
-            .variations(settings, query, &mut |found| on_depth(&indexed(found)))?;
-        Some(indexed(&found))
+        let on_depth = &mut |found: &_| on_depth(&indexed(position, found));
+        let found = self.searcher.variations(settings, query, on_depth)?;
+        Some(indexed(position, &found))
     }
 
-    fn principal_variation(&mut self) -> Vec<MoveIndex> {
-        let Some(analysis) = &self.last_analysis else {
-            return Vec::new();
-        };
-        let line = self.searcher.principal_variation(analysis);
-        self.indexer.indices_of(&self.position, &line)
+    fn solve(&mut self, limit: Limit) -> Option<Solution<MoveIndex>> {
+        let solution = solve(&self.position, limit)?;
+        Some(Solution {
+            margin: solution.margin,
+            line: self.indexer.indices_of(&self.position, &solution.line),
+            nodes: solution.nodes,
+        })
     }
 
     fn trace(
@@ -136,7 +134,7 @@ impl<G: Game> PositionSearcher for TypedSearcher<G> {
         depth: u8,
         beam: usize,
         note: &mut dyn FnMut(Step<MoveIndex>),
-    ) -> Option<Analysis<MoveIndex>> {
+    ) -> Option<Variations<MoveIndex>> {
         // An index depends on its position, so a copy follows the search up and down its tree.
         let mut position = self.position.clone();
         let mut path = Vec::new();
@@ -172,8 +170,8 @@ impl<G: Game> PositionSearcher for TypedSearcher<G> {
                 Step::CutOff { skipped } => Step::CutOff { skipped },
             });
         };
-        self.last_analysis = self.searcher.trace(depth, beam, &mut translate);
-        self.indexed_analysis()
+        let found = self.searcher.trace(depth, beam, &mut translate)?;
+        Some(indexed(&self.position, &found))
     }
 
     fn ranked_moves(&mut self) -> Vec<(MoveIndex, Score)> {

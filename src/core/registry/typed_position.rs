@@ -21,11 +21,11 @@ use crate::{
             urgency::{Urgency, urgent_moves},
         },
         record::{Record, move_list},
-        search::{Limit, Solution, solve},
+        search::Limit,
         state::Genome,
     },
 };
-use std::{sync::Arc, time::Duration};
+use std::sync::Arc;
 
 /// The depth at which the judge of balanced openings plays them out.
 const JUDGE_DEPTH: u8 = 2;
@@ -93,19 +93,6 @@ impl<G: Notation> GameServices for TypedPosition<G> {
             &evaluator,
             gives_chance,
         )))
-    }
-
-    fn solve(&self, patience: Duration) -> Option<Solution<MoveIndex>> {
-        let Solution {
-            margin,
-            line,
-            nodes,
-        } = solve(&self.position, patience)?;
-        Some(Solution {
-            margin,
-            line: self.indexed_line(&line),
-            nodes,
-        })
     }
 
     fn urgent_moves(&self) -> Vec<(MoveIndex, Urgency)> {

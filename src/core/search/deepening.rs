@@ -5,9 +5,9 @@
 
 use super::{
     full::{FullNode, Reply},
+    move_tag::tagged,
     score::{self, INFINITY},
-    settings::Limit,
-    state::{Analysis, MAX_PLY, Searcher},
+    state::{Analysis, MAX_PLY, Searcher, list_other_moves},
 };
 use crate::core::{
     eval::{Evaluator, Score},
@@ -20,8 +20,6 @@ pub(super) const LAST_ITERATION: u8 = 80;
 pub(super) const THREATENING_MOVES: u8 = 12;
 /// Shallower iterations change their mind too often for their choices to be worth checking.
 const CHECKED_FROM: u8 = 4;
-/// A cautious speed, from which a clock's table and its share for threat search are sized.
-const NODES_PER_SECOND: f64 = 2e6;
 /// Whatever the tuning, one proof uses no larger a share of the expected nodes, and no more nodes.
 const MAX_PROOF_SHARE: f32 = 0.25;
 const MAX_PROOF_NODES: u64 = 1 << 20;
@@ -34,6 +32,8 @@ pub(super) struct RootMove<M> {
     is_checked: bool,
     /// Its score once it is known to lose. It is then not searched again.
     pub loss: Option<Score>,
+    /// Whether it is searched only while every move before it loses.
+    pub is_last_resort: bool,
     reply: Reply,
 }
 
@@ -43,6 +43,7 @@ impl<M> RootMove<M> {
             mv,
             is_checked: false,
             loss: None,
+            is_last_resort: false,
             reply: Reply::FIRST,
         }
     }
@@ -98,7 +99,7 @@ impl<G: Game, E: Evaluator<G>> Searcher<G, E> {
 
     /// Sizes the table for the budget, and returns the nodes that one proof may use.
     pub(super) fn prepare_to_deepen(&mut self) -> u64 {
-        let expected_nodes = expected_nodes(self.settings.limit);
+        let expected_nodes = self.settings.limit.expected_nodes();
         self.table.prepare(expected_nodes, self.settings.memory);
         self.history.prepare(MAX_PLY);
         let share = self.tuning.proof_share.min(MAX_PROOF_SHARE);
@@ -148,6 +149,10 @@ impl<G: Game, E: Evaluator<G>> Searcher<G, E> {
         let mut best = -INFINITY;
         for index in 0..moves.len() {
             let root = &mut moves[index];
+            if root.is_last_resort && !score::is_loss(best) {
+                self.is_cut_short = true;
+                continue;
+            }
             let mut score = self.root_score(root, index, depth, best);
             if self.budget.is_spent() {
                 break;
@@ -174,6 +179,7 @@ impl<G: Game, E: Evaluator<G>> Searcher<G, E> {
                 best = score;
                 // The search has now said more for it than its rank did.
                 root.reply.rank_gap = 0.0;
+                root.is_last_resort = false;
                 moves[..=index].rotate_right(1);
             }
         }
@@ -216,26 +222,20 @@ impl<G: Game, E: Evaluator<G>> Searcher<G, E> {
     /// The move that the rules or the table give for a position. It is taken from the legal moves,
     /// so a collision of keys cannot make it illegal.
     fn stored_move(&self, position: &G) -> Option<G::Move> {
-        let mut moves = Vec::new();
-        position.legal_moves(&mut moves);
-        if moves.is_empty() {
+        if position.outcome().is_some() {
             return None;
         }
         if let Tactics::Win(mv, _) | Tactics::Forced(mv) = position.tactics() {
             return Some(mv);
         }
 
-        let slot = usize::from(self.table.get(position.key())?.slot);
-        moves.into_iter().find(|&mv| G::move_slot(mv) == slot)
-    }
-}
-
-/// About how many nodes the search will visit.
-fn expected_nodes(limit: Limit) -> u64 {
-    match limit {
-        Limit::Time(time) => (time.as_secs_f64() * NODES_PER_SECOND) as u64,
-        Limit::Nodes(nodes) => nodes,
-        Limit::Level(level) => level.nodes(),
-        Limit::Depth(_) => 0,
+        // A tag counts on the order in which the search lists the moves.
+        let tag = self.table.get(position.key())?.tag;
+        let mut moves = Vec::new();
+        if !position.defences(&mut moves) {
+            position.candidates(&mut moves);
+            list_other_moves(position, &mut moves, 0);
+        }
+        tagged::<G>(&moves, tag)
     }
 }

@@ -10,7 +10,7 @@ use super::{
     table::Table,
     trace::Step,
     tuning::Tuning,
-    variations::{OnDepth, Query, Variations},
+    variations::{OnDepth, Query, Variation, Variations},
 };
 use crate::core::{
     eval::{Evaluator, Score},
@@ -39,7 +39,7 @@ pub(crate) trait DynSearcher<G: Game>: Send {
     ) -> Option<Analysis<G::Move>>;
 
     /// Scores several moves, each with its line, unless the game is over. Unlike `search`, it uses
-    /// its budget even where there is no choice.
+    /// its budget even where there is no choice, and every forced result that it gives is proven.
     fn variations(
         &mut self,
         settings: &Settings,
@@ -47,16 +47,13 @@ pub(crate) trait DynSearcher<G: Game>: Send {
         on_depth: &mut OnDepth<'_, G::Move>,
     ) -> Option<Variations<G::Move>>;
 
-    /// The line that the last search expects, beginning with its best move.
-    fn principal_variation(&mut self, analysis: &Analysis<G::Move>) -> Vec<G::Move>;
-
-    /// Runs the plain search with no shortcut, reporting every step.
+    /// Analyses with the plain search and no shortcut, reporting every step.
     fn trace(
         &mut self,
         depth: u8,
         beam: usize,
         note: &mut dyn FnMut(Step<G::Move>),
-    ) -> Option<Analysis<G::Move>>;
+    ) -> Option<Variations<G::Move>>;
 
     /// Every candidate move with the evaluator's rank for it.
     fn ranked_moves(&mut self) -> Vec<(G::Move, Score)>;
@@ -121,7 +118,7 @@ impl<G: Game, E: Evaluator<G>> DynSearcher<G> for Searcher<G, E> {
         settings: &Settings,
         noise: Option<Noise<'_>>,
     ) -> Option<Analysis<G::Move>> {
-        self.begin(*settings);
+        self.begin(*settings, false);
 
         if let Some(noise) = noise {
             self.evaluator
@@ -146,17 +143,11 @@ impl<G: Game, E: Evaluator<G>> DynSearcher<G> for Searcher<G, E> {
         query: Query<G::Move>,
         on_depth: &mut OnDepth<'_, G::Move>,
     ) -> Option<Variations<G::Move>> {
-        self.begin(*settings);
-        self.find_variations(query, on_depth)
-    }
-
-    fn principal_variation(&mut self, analysis: &Analysis<G::Move>) -> Vec<G::Move> {
-        if !matches!(self.settings.limit, Limit::Depth(_)) {
-            return self.stored_line(analysis.best);
+        self.begin(*settings, true);
+        match settings.limit {
+            Limit::Depth(depth) => self.plain_variations(&query, depth),
+            _ => self.full_variations(&query, on_depth),
         }
-        let mut line = Vec::new();
-        self.extend_line(analysis.best, analysis.depth, &mut line);
-        line
     }
 
     fn trace(
@@ -164,10 +155,22 @@ impl<G: Game, E: Evaluator<G>> DynSearcher<G> for Searcher<G, E> {
         depth: u8,
         beam: usize,
         mut note: &mut dyn FnMut(Step<G::Move>),
-    ) -> Option<Analysis<G::Move>> {
-        self.begin(Settings::depth(depth).with_beam(beam));
-        let found = self.plain(Node::root(depth), &mut note);
-        self.analysis(found, depth)
+    ) -> Option<Variations<G::Move>> {
+        self.begin(Settings::depth(depth).with_beam(beam), true);
+        self.is_cut_short = false;
+        let (score, best) = self.plain(Node::root(depth), &mut note);
+        let nodes = self.nodes;
+        let mut line = Variation {
+            score,
+            is_exact: self.is_exact(),
+            moves: Vec::new(),
+        };
+        self.extend_line(best?, depth, &mut line.moves);
+        Some(Variations {
+            lines: vec![line],
+            depth,
+            nodes,
+        })
     }
 
     fn ranked_moves(&mut self) -> Vec<(G::Move, Score)> {

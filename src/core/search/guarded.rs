@@ -12,15 +12,28 @@ const NODES_PER_PROOF: u64 = 1000;
 const MAX_RETRIES: usize = 12;
 
 impl<G: Game, E: Evaluator<G>> Searcher<G, E> {
-    /// Plays a proven win if there is one. Otherwise it takes the plain search's move, and searches
-    /// again without that move whenever the opponent has a proven win after it. If every move tried
-    /// loses, it plays the one that lasts longest.
+    /// Plays a proven win if there is one, and otherwise does not allow one.
     pub(super) fn guarded(&mut self, depth: u8) -> (Score, Option<G::Move>) {
-        if self.position.outcome().is_some() || self.position.tactics() != Tactics::Open {
-            return self.plain_root(depth);
+        match self.guarded_win() {
+            Some((score, mv)) => (score, Some(mv)),
+            None => self.guarded_defence(depth),
         }
-        if let Some(proof) = self.prove(THREATENING_MOVES, NODES_PER_PROOF) {
-            return (score::win(1, proof.plies.into()), Some(proof.mv));
+    }
+
+    /// The score and first move of a win by threats, where the rules alone do not decide the move.
+    pub(super) fn guarded_win(&mut self) -> Option<(Score, G::Move)> {
+        if self.tactics_if_unfinished() != Some(Tactics::Open) {
+            return None;
+        }
+        let proof = self.prove(THREATENING_MOVES, NODES_PER_PROOF)?;
+        Some((score::win(1, proof.plies.into()), proof.mv))
+    }
+
+    /// Takes the plain search's move, and searches again without that move whenever the opponent
+    /// has a proven win after it. If every move tried loses, it plays the one that lasts longest.
+    pub(super) fn guarded_defence(&mut self, depth: u8) -> (Score, Option<G::Move>) {
+        if self.tactics_if_unfinished() != Some(Tactics::Open) {
+            return self.plain_root(depth);
         }
 
         let mut longest_loss = None;

@@ -7,11 +7,9 @@
 //! - its *continuation history*: the same, as the reply to one particular move;
 //! - the *killer move* of a ply, and the *countermove* to a move: the last that gave a cut-off.
 
-use super::tuning::Tuning;
+use super::{move_tag::SLOTS, tuning::Tuning};
 use crate::core::game::Side;
 
-/// A move's slot is below this.
-const SLOTS: usize = 1024;
 /// Stands for no move.
 const NO_SLOT: u16 = u16::MAX;
 /// A row of continuations begins at one of this many places. Rows overlap, as most of each is never

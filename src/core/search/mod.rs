@@ -7,7 +7,7 @@
 //! use evoku::{arena::Match, catalog, game::gomoku::Gomoku, search::Settings};
 //!
 //! let plain = Settings::depth(2).with_beam(8);
-//! let full = Settings::nodes(500).with_beam(8);
+//! let full = Settings::nodes(500);
 //! assert_eq!(plain.to_string(), "depth 2, beam 8");
 //! assert_eq!(full.to_string(), "500 nodes a move");
 //!
@@ -33,7 +33,11 @@ mod history;
 mod level;
 mod model;
 mod move_stack;
+mod move_tag;
 mod plain;
+mod plain_variations;
+#[cfg(test)]
+mod proof_tests;
 pub(crate) mod score;
 mod settings;
 mod solver;

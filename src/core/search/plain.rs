@@ -36,6 +36,7 @@ impl<G: Game, E: Evaluator<G>> Searcher<G, E> {
         // Quiescence: a score taken in the middle of an exchange would mislead, so the search goes
         // on past its depth until the position is quiet.
         if node.depth == 0 && (self.position.is_quiet() || node.ply >= MAX_PLY) {
+            self.is_cut_short = true;
             return (
                 score::clamp_estimate(self.evaluator.score(&self.position)),
                 None,
@@ -52,6 +53,7 @@ impl<G: Game, E: Evaluator<G>> Searcher<G, E> {
             Tactics::Open => {}
         }
 
+        self.is_cut_short |= Self::can_score_without_playing::<T>(node);
         let first = self.stack.moves.len();
         let ranks_are_leaf_scores = Self::can_score_without_playing::<T>(node) && E::RANK_IS_SCORE;
         let best = if ranks_are_leaf_scores {
@@ -149,10 +151,52 @@ impl<G: Game, E: Evaluator<G>> Searcher<G, E> {
                 tracer.note(Step::CutOff {
                     skipped: width - tried - 1,
                 });
-                break;
+                return (best_score, best_move);
             }
         }
+        if self.is_proving {
+            return self.best_beyond_beam(node, first, width, (best_score, best_move), tracer);
+        }
         (best_score, best_move)
+    }
+
+    /// Goes on past the `tried` moves of the beam for as long as all lose: through the other
+    /// candidates, and then the other legal moves.
+    #[cold]
+    fn best_beyond_beam<T: Tracer<G::Move>>(
+        &mut self,
+        mut node: Node,
+        first: usize,
+        tried: usize,
+        mut best: (Score, Option<G::Move>),
+        tracer: &mut T,
+    ) -> (Score, Option<G::Move>) {
+        if !score::is_loss(best.0) {
+            self.is_cut_short = self.is_cut_short || tried < self.position.move_count();
+            return best;
+        }
+
+        let candidates = self.stack.moves.len() - first;
+        let mut others = Vec::new();
+        if tried < candidates {
+            let untried = std::iter::from_fn(|| self.stack.take_best(first));
+            others.extend(untried.map(|(mv, _)| mv));
+        }
+        self.list_other_moves(first);
+        others.extend(self.stack.moves.drain(first + candidates..));
+
+        for mv in others {
+            if !score::is_loss(best.0) || best.0 >= node.beta {
+                self.is_cut_short = true;
+                break;
+            }
+            let score = self.plain_child(mv, node, tracer);
+            if score > best.0 {
+                best = (score, Some(mv));
+                node.alpha = node.alpha.max(score);
+            }
+        }
+        best
     }
 
     /// The score of a move for the side that plays it.

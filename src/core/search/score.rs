@@ -35,22 +35,22 @@ pub(super) fn clamp_estimate(score: Score) -> Score {
 }
 
 #[inline(always)]
-pub(super) fn is_decided(score: Score) -> bool {
+pub(crate) fn is_decided(score: Score) -> bool {
     score.abs() > WIN
 }
 
 #[inline(always)]
-pub(super) fn is_loss(score: Score) -> bool {
+pub(crate) fn is_loss(score: Score) -> bool {
     score < -WIN
 }
 
-pub(super) fn is_win(score: Score) -> bool {
+pub(crate) fn is_win(score: Score) -> bool {
     score > WIN
 }
 
-/// The score of the move that leads to a position with this score, if that is decided.
-pub(crate) fn decided_before_move(score: Score) -> Option<Score> {
-    is_decided(score).then(|| -from_table(score, 1))
+/// The score of the move that leads to a position with this score.
+pub(crate) fn before_move(score: Score) -> Score {
+    -from_table(score, 1)
 }
 
 /// Counts a decided score's plies from its own position instead of from the root, so that the
@@ -79,8 +79,15 @@ pub(super) fn from_table(score: Score, ply: usize) -> Score {
 pub(crate) enum Verdict {
     /// The evaluator's output.
     Estimate(f64),
-    /// A win, or with a negative margin a loss, within this many plies.
-    Decided { margin: i32, plies: i32 },
+    /// Best play draws.
+    Draw,
+    /// A win, or with a negative margin a loss, within this many plies. Unless the margin is exact,
+    /// the true one may be wider.
+    Decided {
+        margin: i32,
+        plies: i32,
+        is_exact: bool,
+    },
     /// A window's edge that nothing has narrowed yet.
     Unbounded { is_above: bool },
 }
@@ -97,9 +104,22 @@ impl Verdict {
             Self::Decided {
                 margin: score.signum() * margin,
                 plies: WIN + margin * PLIES - score.abs(),
+                is_exact: false,
             }
         } else {
             Self::Estimate(f64::from(score) / unit)
+        }
+    }
+
+    /// Decodes the score of a search that followed every line to the end of the game.
+    pub(crate) fn exact(score: Score) -> Self {
+        match Self::new(score, 1.0) {
+            Self::Decided { margin, plies, .. } => Self::Decided {
+                margin,
+                plies,
+                is_exact: true,
+            },
+            _ => Self::Draw,
         }
     }
 }
@@ -109,13 +129,19 @@ impl std::fmt::Display for Verdict {
         match *self {
             Self::Estimate(value) => write!(f, "{value:+.4}"),
             Self::Unbounded { is_above } => f.write_str(if is_above { "+inf" } else { "-inf" }),
-            Self::Decided { margin, plies } => {
-                f.write_str(if margin > 0 { "win" } else { "loss" })?;
-                if margin.abs() > 1 {
-                    write!(f, " by {}", margin.abs())?;
+            Self::Draw => f.write_str("draw"),
+            Self::Decided {
+                margin,
+                plies,
+                is_exact,
+            } => {
+                let result = if margin > 0 { "win" } else { "loss" };
+                match margin.abs() {
+                    1 if plies == 1 => write!(f, "{result} in 1 ply"),
+                    1 => write!(f, "{result} in {plies} plies"),
+                    margin if is_exact => write!(f, "{result} by {margin}"),
+                    margin => write!(f, "{result} by at least {margin}"),
                 }
-                let unit = if plies == 1 { "ply" } else { "plies" };
-                write!(f, " in {plies} {unit}")
             }
         }
     }

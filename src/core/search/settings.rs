@@ -6,6 +6,8 @@ use std::{fmt, time::Duration};
 pub(crate) const MAX_DEPTH: u8 = 32;
 pub(crate) const MAX_BEAM: usize = 400;
 const DEFAULT_TABLE_BYTES: usize = 16 << 20;
+/// A cautious speed, from which a clock's table and its share for threat search are sized.
+const NODES_PER_SECOND: f64 = 2e6;
 
 /// What ends a search. A depth selects the plain search, and the others the full search.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -16,12 +18,26 @@ pub(crate) enum Limit {
     Level(Level),
 }
 
+impl Limit {
+    /// About how many nodes the full search will visit.
+    pub(crate) fn expected_nodes(self) -> u64 {
+        match self {
+            Self::Time(time) => (time.as_secs_f64() * NODES_PER_SECOND) as u64,
+            Self::Nodes(nodes) => nodes,
+            Self::Level(level) => level.nodes(),
+            Self::Depth(_) => 0,
+        }
+    }
+}
+
 /// A player's search settings.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Settings {
     pub(crate) limit: Limit,
     /// How many of the best-ranked moves are tried at a node; 0 means all.
     pub(crate) beam: usize,
+    /// Whether the full search drops late moves. Unless a beam says so, the game decides.
+    pub(crate) prunes_late_moves: Option<bool>,
     /// Whether the plain search has threat search around it.
     pub(crate) threats: bool,
     /// The most bytes for the transposition table.
@@ -33,6 +49,7 @@ impl Settings {
         Self {
             limit,
             beam: 0,
+            prunes_late_moves: None,
             threats: false,
             memory: DEFAULT_TABLE_BYTES,
         }
@@ -54,8 +71,25 @@ impl Settings {
     }
 
     /// Has the plain search try only this many of the best-ranked moves at a node; 0 means all.
+    ///
+    /// The full search needs no beam. If it is given one, 0 turns its late move pruning off and any
+    /// other turns it on.
     pub fn with_beam(self, beam: usize) -> Self {
-        Self { beam, ..self }
+        Self {
+            beam,
+            prunes_late_moves: Some(beam > 0),
+            ..self
+        }
+    }
+
+    /// The same search with ten times the nodes or time. Two more plies take about as much longer.
+    pub(crate) fn ten_times_as_long(self) -> Self {
+        let limit = match self.limit {
+            Limit::Depth(depth) => Limit::Depth((depth + 2).min(MAX_DEPTH)),
+            Limit::Time(time) => Limit::Time(time.saturating_mul(10)),
+            limit => Limit::Nodes(limit.expected_nodes().saturating_mul(10)),
+        };
+        Self { limit, ..self }
     }
 
     /// Adds threat search to the plain search. The full search always has it.

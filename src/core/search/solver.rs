@@ -3,13 +3,17 @@
 use super::{
     budget::Budget,
     move_stack::MoveStack,
+    move_tag::{tag_of, tagged},
+    score,
     settings::Limit,
     state::MAX_PLY,
     table::{Entry, Table},
     threats::Prover,
 };
-use crate::core::game::{Game, Tactics};
-use std::time::Duration;
+use crate::core::{
+    eval::Score,
+    game::{Game, Tactics},
+};
 
 /// Beyond every margin.
 const UNBOUNDED: i32 = 10_000;
@@ -31,13 +35,13 @@ pub(crate) struct Solution<M> {
     pub nodes: u64,
 }
 
-/// The solution, unless it takes longer than `patience`.
-pub(crate) fn solve<G: Game>(position: &G, patience: Duration) -> Option<Solution<G::Move>> {
+/// The solution, unless it takes more time or nodes than `limit`.
+pub(crate) fn solve<G: Game>(position: &G, limit: Limit) -> Option<Solution<G::Move>> {
     let mut solver = Solver {
         position: position.clone(),
         stack: MoveStack::new(),
         table: Table::default(),
-        budget: Budget::new(Limit::Time(patience)),
+        budget: Budget::new(limit),
         nodes: 0,
         horizon: MAX_PLY,
         met_horizon: false,
@@ -66,6 +70,13 @@ pub(crate) fn solve<G: Game>(position: &G, patience: Duration) -> Option<Solutio
         line,
         nodes: solver.nodes,
     })
+}
+
+impl<M> Solution<M> {
+    /// The margin as a search would score it.
+    pub(crate) fn score(&self) -> Score {
+        self.margin.signum() * score::win(self.margin.abs(), self.line.len())
+    }
 }
 
 struct Solver<G: Game> {
@@ -98,8 +109,9 @@ impl<G: Game> Solver<G> {
             if self.budget.is_spent() {
                 return None;
             }
-            // The horizon yields only draws, so a win or a loss is real.
-            if margin != 0 || !self.met_horizon {
+            // The horizon yields only draws, so a win or a loss is real. In a game with margins a
+            // wider one may lie beyond it.
+            if margin.abs() == 1 || !self.met_horizon {
                 return Some(margin);
             }
         }
@@ -159,7 +171,9 @@ impl<G: Game> Solver<G> {
             Tactics::Open => self.position.legal_moves(&mut self.stack.moves),
         }
         if is_ordered {
-            self.rank_by_replies(first, stored);
+            let moves = &self.stack.moves[first..];
+            let hash_move = stored.and_then(|entry| tagged::<G>(moves, entry.tag));
+            self.rank_by_replies(first, hash_move);
         }
 
         let mut best_margin = -UNBOUNDED;
@@ -188,23 +202,23 @@ impl<G: Game> Solver<G> {
                 }
             }
         }
-        self.stack.moves.truncate(first);
 
         if is_ordered && let Some(mv) = best_move {
-            let entry = Entry::new(best_margin, window, 0, G::move_slot(mv));
+            let tag = tag_of::<G>(&self.stack.moves[first..], mv);
+            let entry = Entry::new(best_margin, window, 0, tag);
             self.table.put(self.position.key(), entry);
         }
+        self.stack.moves.truncate(first);
         (best_margin, best_move)
     }
 
     /// Ranks the hash move highest, and the rest fastest first: the fewer replies a move leaves,
     /// the smaller its tree.
-    fn rank_by_replies(&mut self, first: usize, stored: Option<Entry>) {
+    fn rank_by_replies(&mut self, first: usize, hash_move: Option<G::Move>) {
         let (moves, ranks) = self.stack.ranked(first);
         for (&mv, rank) in moves.iter().zip(ranks) {
             let undo = self.position.play_unchecked(mv);
-            let is_stored = stored.is_some_and(|entry| G::move_slot(mv) == usize::from(entry.slot));
-            *rank = if is_stored {
+            *rank = if Some(mv) == hash_move {
                 1
             } else {
                 -(self.position.move_count() as i32)

@@ -12,7 +12,7 @@ use super::{
 };
 use crate::core::{
     eval::{Evaluator, Score},
-    game::{Game, Side},
+    game::{Game, Side, Tactics},
 };
 
 /// What a search found.
@@ -66,6 +66,27 @@ impl Node {
     }
 }
 
+/// The legal moves of a position.
+pub(super) struct RankedMoves<M> {
+    /// The candidates and then the others, each by falling rank.
+    pub all: Vec<M>,
+    pub candidates: usize,
+}
+
+/// Appends the legal moves that are not among `moves` from `first` on.
+pub(super) fn list_other_moves<G: Game>(position: &G, moves: &mut Vec<G::Move>, first: usize) {
+    let listed = moves.len();
+    position.legal_moves(moves);
+    let mut end = listed;
+    for index in listed..moves.len() {
+        if !moves[first..listed].contains(&moves[index]) {
+            moves[end] = moves[index];
+            end += 1;
+        }
+    }
+    moves.truncate(end);
+}
+
 /// A position, an evaluator kept in step with it, and the memory that the searches reuse.
 pub(super) struct Searcher<G: Game, E> {
     pub position: G,
@@ -86,8 +107,12 @@ pub(super) struct Searcher<G: Game, E> {
     pub line: [u16; MAX_PLY + 1],
     pub budget: Budget,
     pub hurry: Option<Hurry>,
-    /// Whether the full search's last iteration stopped anywhere short of the game's end.
+    /// Whether the search has stopped short of the game's end anywhere since this was cleared.
     pub is_cut_short: bool,
+    /// Whether every forced result must be proven, as in analysis. A player gives a node up once
+    /// the moves that it tried all lose. A proving search goes on to every other legal move, so a
+    /// win that it returns holds against every defence.
+    pub is_proving: bool,
 }
 
 impl<G: Game, E: Evaluator<G>> Searcher<G, E> {
@@ -109,11 +134,17 @@ impl<G: Game, E: Evaluator<G>> Searcher<G, E> {
             budget: Budget::UNLIMITED,
             hurry: None,
             is_cut_short: false,
+            is_proving: false,
         }
     }
 
-    /// Starts a new search. The transposition table stays, as it still holds for this game.
-    pub(super) fn begin(&mut self, settings: Settings) {
+    /// Starts a new search. The transposition table stays, as it still holds for this game, unless
+    /// it would hand a player's unproven results to a proving search.
+    pub(super) fn begin(&mut self, settings: Settings, is_proving: bool) {
+        if is_proving != self.is_proving {
+            self.table = Table::default();
+        }
+        self.is_proving = is_proving;
         self.settings = settings;
         self.budget = Budget::new(settings.limit).hurried_by(self.hurry);
         self.root_moves.clear();
@@ -144,11 +175,45 @@ impl<G: Game, E: Evaluator<G>> Searcher<G, E> {
         result
     }
 
+    #[inline(always)]
+    pub(super) fn tactics_if_unfinished(&self) -> Option<Tactics<G::Move>> {
+        let is_unfinished = self.position.outcome().is_none();
+        is_unfinished.then(|| self.position.tactics())
+    }
+
     /// Has the evaluator rank the moves on the stack from `first` on.
     pub(super) fn rank(&mut self, first: usize) {
         let (moves, ranks) = self.stack.ranked(first);
         self.evaluator.rank(&mut self.position, moves, ranks);
         self.stack.clamp_ranks(first);
+    }
+
+    /// Whether the search since `is_cut_short` was cleared has found the exact result, in a game
+    /// where equal keys have equal results.
+    pub(super) fn is_exact(&self) -> bool {
+        self.margins_count() && !self.is_cut_short && !self.budget.is_spent()
+    }
+
+    /// Pushes the legal moves that are not on the stack from `first` on.
+    pub(super) fn list_other_moves(&mut self, first: usize) {
+        list_other_moves(&self.position, &mut self.stack.moves, first);
+    }
+
+    /// Every legal move at the root.
+    pub(super) fn moves_by_rank(&mut self) -> RankedMoves<G::Move> {
+        let mut all = Vec::new();
+        self.position.candidates(&mut all);
+        let candidates = all.len();
+        list_other_moves(&self.position, &mut all, 0);
+
+        let (near, others) = all.split_at_mut(candidates);
+        for moves in [near, others].into_iter().filter(|moves| !moves.is_empty()) {
+            self.stack.moves.extend_from_slice(moves);
+            for (place, (mv, _)) in moves.iter_mut().zip(self.take_ranked()) {
+                *place = mv;
+            }
+        }
+        RankedMoves { all, candidates }
     }
 
     /// Empties the move stack into a list by falling rank.

@@ -8,9 +8,10 @@ const MIN_ENTRIES: usize = 1024;
 const HASH_MULTIPLIER: u64 = 0x9e37_79b9_7f4a_7c15;
 
 // Where the fields lie in a packed entry. The score takes the low 32 bits.
-const SLOT_SHIFT: u32 = 32;
-const DEPTH_SHIFT: u32 = 48;
-const BOUND_SHIFT: u32 = 56;
+const TAG_SHIFT: u32 = 32;
+const DEPTH_SHIFT: u32 = 54;
+const BOUND_SHIFT: u32 = 62;
+const TAG_MASK: usize = (1 << (DEPTH_SHIFT - TAG_SHIFT)) - 1;
 
 /// How an entry's score relates to the true one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -28,13 +29,16 @@ pub(super) struct Entry {
     pub score: Score,
     pub bound: Bound,
     pub depth: u8,
-    /// The best move's slot.
-    pub slot: u16,
+    /// The best move's [tag](super::move_tag).
+    pub tag: usize,
 }
 
 impl Entry {
+    /// The depth of a search that followed every line to the end of the game.
+    pub(super) const TO_THE_END: u8 = u8::MAX;
+
     /// An entry for a search of the window from `alpha` to `beta`.
-    pub(super) fn new(score: Score, (alpha, beta): (Score, Score), depth: u8, slot: usize) -> Self {
+    pub(super) fn new(score: Score, (alpha, beta): (Score, Score), depth: u8, tag: usize) -> Self {
         let bound = if score <= alpha {
             Bound::Upper
         } else if score >= beta {
@@ -46,7 +50,7 @@ impl Entry {
             score,
             bound,
             depth,
-            slot: slot as u16,
+            tag,
         }
     }
 
@@ -108,7 +112,7 @@ impl Table {
             score: data as Score,
             bound,
             depth: (data >> DEPTH_SHIFT) as u8,
-            slot: (data >> SLOT_SHIFT) as u16,
+            tag: (data >> TAG_SHIFT) as usize & TAG_MASK,
         })
     }
 
@@ -118,12 +122,12 @@ impl Table {
             score,
             bound,
             depth,
-            slot,
+            tag,
         } = entry;
 
         // Bounds are numbered from 1, which leaves 0 for an empty pair.
         let data = u64::from(score as u32)
-            | u64::from(slot) << SLOT_SHIFT
+            | ((tag & TAG_MASK) as u64) << TAG_SHIFT
             | u64::from(depth) << DEPTH_SHIFT
             | (bound as u64 + 1) << BOUND_SHIFT;
         let index = self.index(key);

@@ -1,6 +1,6 @@
 use super::{
-    Analysis, DynEvaluator, Settings, Tuning, budget::Budget, score, solve, state::MAX_PLY,
-    threats::Prover,
+    Analysis, DynEvaluator, Limit, Settings, Step, Tuning, budget::Budget, score, solve,
+    state::MAX_PLY, threats::Prover,
 };
 use crate::{
     core::{
@@ -27,13 +27,13 @@ use crate::{
     },
 };
 use proptest::{prelude::*, sample::select};
-use std::{collections::HashSet, time::Duration};
+use std::collections::HashSet;
 
-const PATIENCE: Duration = Duration::from_secs(600);
+const PATIENCE: Limit = Limit::Nodes(u64::MAX);
 
 /// Scores by a hash of the position, which gives move ordering no help.
 #[derive(Clone)]
-struct Noise;
+pub(super) struct Noise;
 
 impl<G: Game> Evaluator<G> for Noise {
     fn score(&mut self, position: &G) -> Score {
@@ -82,7 +82,7 @@ impl<E> Minimax<E> {
     }
 }
 
-fn after<G: Game>(position: &G, mv: G::Move) -> G {
+pub(super) fn after<G: Game>(position: &G, mv: G::Move) -> G {
     let mut next = position.clone();
     next.play_unchecked(mv);
     next
@@ -127,12 +127,18 @@ fn check_against_minimax<G: Game>(
             -minimax.value(&after(position, found.best), depth - 1, 1)
         );
     }
-    let traced = searcher.trace(depth, beam, &mut |_| {}).unwrap();
-    assert_eq!((traced.best, traced.score), (found.best, found.score));
+
+    // A trace searches the same tree, unless it has a forced result to prove.
+    let mut meets_result = false;
+    let traced = searcher.trace(depth, beam, &mut |step| {
+        meets_result |= matches!(step, Step::Leave { score } if score::is_decided(score));
+    });
+    let line = &traced.unwrap().lines[0];
+    assert!(meets_result || (line.moves[0], line.score) == (found.best, found.score));
 }
 
 /// The position this many plies before the end of a random game.
-fn before_the_end<G: Game + Default>(seed: u64, plies: usize) -> G {
+pub(super) fn before_the_end<G: Game + Default>(seed: u64, plies: usize) -> G {
     let line = random_line::<G>(seed).0;
     after_line(&G::default(), &line[..line.len().saturating_sub(plies)])
 }
@@ -321,6 +327,21 @@ fn no_settings_keep_the_full_search_from_an_exact_endgame() {
             assert_eq!(-exact(&after(&position, found.best)), exact(&position));
         }
     }
+}
+
+#[test]
+fn the_full_search_prunes_as_its_game_needs_unless_it_is_given_a_beam() {
+    let position = random_position(15, Rule::Freestyle, 4, 1);
+    let found = |settings| search(classic(), &position, settings);
+    let usual = Settings::nodes(20_000);
+    assert_eq!(found(usual), found(usual.with_beam(8)));
+    assert!(found(usual).depth > found(usual.with_beam(0)).depth);
+
+    let position = before_the_end::<Othello>(1, 30);
+    assert_eq!(
+        search(Noise, &position, usual),
+        search(Noise, &position, usual.with_beam(0))
+    );
 }
 
 #[test]

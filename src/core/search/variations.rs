@@ -3,13 +3,15 @@
 //! A player needs only its move, so it stops when there is no choice, and learns no more of the
 //! other moves than that they are worse. Analysis wants the scores. Each iteration therefore
 //! searches the root once for every line, leaving out the moves that already have one.
+//!
+//! People believe a verdict, so analysis proves its forced results. A line that wins does so against
+//! every legal defence, and the best line loses only if every legal move does.
 
 use super::{
     budget::Budget,
     deepening::{FIRST_ITERATION, LAST_ITERATION, RootMove, THREATENING_MOVES},
     score,
-    settings::Limit,
-    state::{MAX_PLY, Node, Searcher},
+    state::{MAX_PLY, Searcher},
     threats::Proof,
 };
 use crate::core::{
@@ -19,14 +21,14 @@ use crate::core::{
 use std::{cmp::Reverse, ops::ControlFlow};
 
 /// Which moves an analysis is to score.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Query<M> {
-    /// How many of the best.
+    /// How many of the best, apart from those that are `known`.
     pub count: usize,
     /// One more, however poor it is.
     pub played: Option<M>,
-    /// The score of `played`, if it is known already.
-    pub played_score: Option<Score>,
+    /// Lines whose scores are settled. They are not searched, and are part of the result.
+    pub known: Vec<Variation<M>>,
 }
 
 /// A move, and the best play after it.
@@ -34,6 +36,9 @@ pub(crate) struct Query<M> {
 pub(crate) struct Variation<M> {
     /// For the side to move at the root.
     pub score: Score,
+    /// Whether the score is the result of best play, margin and all. Otherwise it is an estimate, or
+    /// a forced result whose margin may be wider.
+    pub is_exact: bool,
     /// There is at least one.
     pub moves: Vec<M>,
 }
@@ -50,143 +55,56 @@ pub(crate) struct Variations<M> {
 /// Sees the variations after each iteration, and may end the analysis.
 pub(crate) type OnDepth<'a, M> = dyn FnMut(&Variations<M>) -> ControlFlow<()> + 'a;
 
+impl<M> Variation<M> {
+    /// Whether the score is a forced or exact result, rather than an estimate.
+    pub(crate) fn is_proven(&self) -> bool {
+        self.is_exact || score::is_decided(self.score)
+    }
+}
+
 impl<M: Copy + Eq> Query<M> {
     /// Asks for the best `count` moves.
     pub(crate) fn best(count: usize) -> Self {
         Self {
             count: count.max(1),
             played: None,
-            played_score: None,
+            known: Vec::new(),
         }
     }
 
-    fn known_variation(&self) -> Option<Variation<M>> {
-        Some(Variation {
-            score: self.played_score?,
-            moves: vec![self.played?],
-        })
+    pub(crate) fn is_known(&self, line: &Variation<M>) -> bool {
+        has_line_for(&self.known, line.moves[0])
     }
 
     /// Drops the lines that were not asked for, from a list with the best first.
-    fn trim(&self, lines: &mut Vec<Variation<M>>) {
+    pub(super) fn trim(&self, lines: &mut Vec<Variation<M>>) {
         let mut place = 0;
         lines.retain(|line| {
-            place += 1;
-            place <= self.count || Some(line.moves[0]) == self.played
+            place += usize::from(!self.is_known(line));
+            place <= self.count || self.is_known(line) || Some(line.moves[0]) == self.played
         });
     }
 }
 
-fn sort_best_first<M>(lines: &mut [Variation<M>]) {
+pub(super) fn sort_best_first<M>(lines: &mut [Variation<M>]) {
     lines.sort_by_key(|line| Reverse(line.score));
 }
 
-fn has_line_for<M: Eq>(lines: &[Variation<M>], mv: M) -> bool {
+pub(super) fn has_line_for<M: Eq>(lines: &[Variation<M>], mv: M) -> bool {
     lines.iter().any(|line| line.moves[0] == mv)
 }
 
 impl<G: Game, E: Evaluator<G>> Searcher<G, E> {
-    /// Scores the moves that `query` asks for, unless the game is over.
-    pub(super) fn find_variations(
-        &mut self,
-        query: Query<G::Move>,
-        on_depth: &mut OnDepth<'_, G::Move>,
-    ) -> Option<Variations<G::Move>> {
-        match self.settings.limit {
-            Limit::Depth(depth) => self.plain_variations(query, depth),
-            _ => self.full_variations(query, on_depth),
-        }
-    }
-
-    /// The plain search's own move, then the others in its beam, each searched with a full window.
-    fn plain_variations(
-        &mut self,
-        query: Query<G::Move>,
-        depth: u8,
-    ) -> Option<Variations<G::Move>> {
-        let (mut score, best) = if self.settings.threats {
-            self.guarded(depth)
-        } else {
-            self.plain_root(depth)
-        };
-        let best = best?;
-        if query.played.is_some() && !score::is_decided(score) {
-            // Two moves that are compared must be scored alike.
-            score = self.plain_score_of(best, depth);
-        }
-
-        let mut lines = Vec::from_iter(query.known_variation());
-        if !has_line_for(&lines, best) {
-            let moves = vec![best];
-            lines.insert(0, Variation { score, moves });
-        }
-        let needs_others = query.count > 1 || query.played_score.is_some();
-        let others = if needs_others { self.beam() } else { vec![] };
-        for mv in others.into_iter().chain(query.played) {
-            if !has_line_for(&lines, mv) {
-                let score = self.plain_score_of(mv, depth);
-                let moves = vec![mv];
-                lines.push(Variation { score, moves });
-            }
-        }
-        // The played move may lie outside the beam and be better than all in it. Otherwise the
-        // search's own move stays first.
-        let first_unsorted = usize::from(query.played.is_none());
-        sort_best_first(&mut lines[first_unsorted..]);
-        query.trim(&mut lines);
-
-        // Finding the lines again is no part of the search, so its nodes are not counted.
-        let nodes = self.nodes;
-        for line in &mut lines {
-            let first = line.moves[0];
-            line.moves.clear();
-            self.extend_line(first, depth, &mut line.moves);
-        }
-        Some(Variations {
-            lines,
-            depth,
-            nodes,
-        })
-    }
-
-    /// The moves that the plain search tries at the root.
-    fn beam(&mut self) -> Vec<G::Move> {
-        self.position.candidates(&mut self.stack.moves);
-        let mut ranked = self.take_ranked();
-        if self.settings.beam > 0 {
-            ranked.truncate(self.settings.beam);
-        }
-        ranked.into_iter().map(|(mv, _)| mv).collect()
-    }
-
-    fn plain_score_of(&mut self, mv: G::Move, depth: u8) -> Score {
-        let child = Node::root(depth).child(1);
-        let score = -self.after(mv, |searcher| {
-            // At its last ply the plain search would not ask the rules whether the move loses.
-            if searcher.position.outcome().is_none()
-                && let Tactics::Win(_, plies) = searcher.position.tactics()
-            {
-                return score::win(1, 1 + usize::from(plies));
-            }
-            searcher.plain(child, &mut ()).0
-        });
-        if self.settings.threats && !score::is_decided(score) {
-            self.guarded_loss_after(mv).unwrap_or(score)
-        } else {
-            score
-        }
-    }
-
     /// Iterative deepening until the budget is spent or every line's result is certain.
-    fn full_variations(
+    pub(super) fn full_variations(
         &mut self,
-        query: Query<G::Move>,
+        query: &Query<G::Move>,
         on_depth: &mut OnDepth<'_, G::Move>,
     ) -> Option<Variations<G::Move>> {
         let proof_nodes = self.prepare_to_deepen();
         let first = self.plain_root(FIRST_ITERATION).1?;
         let mut found = Variations {
-            lines: Vec::from_iter(query.known_variation()),
+            lines: query.known.clone(),
             depth: FIRST_ITERATION,
             nodes: 0,
         };
@@ -196,15 +114,16 @@ impl<G: Game, E: Evaluator<G>> Searcher<G, E> {
             found.depth = proof.plies.max(FIRST_ITERATION);
             found.lines.push(Variation {
                 score: score::win(1, proof.plies.into()),
+                is_exact: false,
                 moves: self.winning_line(proof.mv, proof_nodes),
             });
         }
 
-        // These lines need no search, and the wins among them are among the best.
+        // These lines need no search, and a win just proven is among the best.
         let certain = found.lines.clone();
-        let wins = certain.iter().filter(|line| score::is_win(line.score));
-        let mut moves = self.analysis_order(first, &query, &certain);
-        let count = query.count.saturating_sub(wins.count()).min(moves.len());
+        let wins = certain.len() - query.known.len();
+        let mut moves = self.analysis_order(first, &certain);
+        let count = query.count.saturating_sub(wins).min(moves.len());
         let played = query.played.filter(|&mv| !has_line_for(&certain, mv));
         sort_best_first(&mut found.lines);
 
@@ -252,33 +171,23 @@ impl<G: Game, E: Evaluator<G>> Searcher<G, E> {
         }
     }
 
-    /// The moves that a player would try, less those that are `certain`. If they are too few for
-    /// the query, the other candidates follow, and then the other legal moves.
+    /// Every legal move but those that are `certain`. Those that a player would try come first, and
+    /// the others are a last resort: they count if the query asks for so many, or if all else loses.
     fn analysis_order(
         &mut self,
         first: G::Move,
-        query: &Query<G::Move>,
         certain: &[Variation<G::Move>],
     ) -> Vec<RootMove<G::Move>> {
         let mut moves = match self.position.tactics() {
             Tactics::Open => self.root_order(first),
             _ => vec![RootMove::new(first)],
         };
-        let add = |moves: &mut Vec<RootMove<G::Move>>, mv| {
+        for mv in self.moves_by_rank().all {
             if moves.iter().all(|root| root.mv != mv) {
-                moves.push(RootMove::new(mv));
+                let mut root = RootMove::new(mv);
+                root.is_last_resort = true;
+                moves.push(root);
             }
-        };
-        for list in [G::candidates, G::legal_moves] {
-            if moves.len() < query.count + certain.len() {
-                list(&self.position, &mut self.stack.moves);
-                for (mv, _) in self.take_ranked() {
-                    add(&mut moves, mv);
-                }
-            }
-        }
-        if let Some(mv) = query.played {
-            add(&mut moves, mv);
         }
         moves.retain(|root| !has_line_for(certain, root.mv));
         moves
@@ -300,6 +209,9 @@ impl<G: Game, E: Evaluator<G>> Searcher<G, E> {
         if let Some(place) = (count..moves.len()).find(|&place| Some(moves[place].mv) == played) {
             lines.push(self.best_line_of(&mut moves[place..=place], depth, proof_nodes)?);
         }
+        for line in &mut lines {
+            line.is_exact = self.is_exact();
+        }
         Some(lines)
     }
 
@@ -316,32 +228,44 @@ impl<G: Game, E: Evaluator<G>> Searcher<G, E> {
             return None;
         }
         let moves = self.stored_line(moves[0].mv);
-        Some(Variation { score, moves })
+        Some(Variation {
+            score,
+            is_exact: false,
+            moves,
+        })
     }
 
-    /// Keeps the losses that an unfinished iteration proved. If no line survives them, a move that
-    /// is not known to lose takes the lead, with the old best score as its estimate.
+    /// Keeps the losses that an unfinished iteration proved. If they leave no line standing, another
+    /// move takes the lead: one that is not known to lose, with the old best score as its estimate,
+    /// or else the one that lasts longest.
     fn demote_lost_lines(&self, lines: &mut Vec<Variation<G::Move>>, moves: &[RootMove<G::Move>]) {
-        let Some(old_score) = lines.first().map(|line| line.score) else {
+        let root_of = |line: &Variation<_>| moves.iter().find(|root| root.mv == line.moves[0]);
+        let best_score = |lines: &[Variation<_>]| {
+            let searched = lines.iter().filter(|line| root_of(line).is_some());
+            searched.map(|line| line.score).max()
+        };
+        let Some(old_score) = best_score(lines) else {
             return;
         };
         for line in lines.iter_mut() {
-            let root = moves.iter().find(|root| root.mv == line.moves[0]);
-            line.score = root.and_then(|root| root.loss).unwrap_or(line.score);
+            line.score = root_of(line)
+                .and_then(|root| root.loss)
+                .unwrap_or(line.score);
+        }
+
+        let score_of = |root: &RootMove<_>| root.loss.unwrap_or(old_score);
+        let others = moves.iter().filter(|root| !has_line_for(lines, root.mv));
+        if best_score(lines).is_some_and(score::is_loss)
+            && !score::is_decided(old_score)
+            && let Some(root) = others.min_by_key(|root| Reverse(score_of(root)))
+        {
+            lines.push(Variation {
+                score: score_of(root),
+                is_exact: false,
+                moves: self.stored_line(root.mv),
+            });
         }
         sort_best_first(lines);
-
-        let is_open = |root: &&RootMove<_>| root.loss.is_none() && !has_line_for(lines, root.mv);
-        if score::is_loss(lines[0].score)
-            && !score::is_loss(old_score)
-            && let Some(root) = moves.iter().find(is_open)
-        {
-            let line = Variation {
-                score: old_score,
-                moves: self.stored_line(root.mv),
-            };
-            lines.insert(0, line);
-        }
     }
 
     /// Plays out a proven win from its `first` move, for as long as the budget lets threat search

@@ -18,12 +18,15 @@ pub(super) struct LineWriter<'a> {
 
 impl LineWriter<'_> {
     pub(super) fn to_json(&self, line: &Variation<MoveIndex>) -> Value {
-        let evaluation = self.scale.evaluate(line.score);
+        let evaluation = self.scale.evaluate_line(line);
         let pv = write_moves(self.position, &line.moves);
+        let (margin, is_exact) = evaluation.margin().unzip();
         json!({
             "move": pv.first(),
             "score": evaluation.number(),
             "verdict": evaluation.verdict.to_string(),
+            "margin": margin,
+            "exact": is_exact,
             "win_chance": evaluation.win_chance,
             "pv": pv,
         })
@@ -31,7 +34,7 @@ impl LineWriter<'_> {
 
     /// A numbered row for each line, with the scores in one column.
     pub(super) fn to_rows(&self, lines: &[Variation<MoveIndex>]) -> Vec<String> {
-        let score_of = |line: &Variation<_>| evaluation_text(self.scale.evaluate(line.score));
+        let score_of = |line: &Variation<_>| evaluation_text(self.scale.evaluate_line(line));
         let scores: Vec<String> = lines.iter().map(score_of).collect();
         let width = scores.iter().map(String::len).max().unwrap_or(0);
 

@@ -5,7 +5,8 @@ use crate::{
     Error, Result,
     app::cli::progress::Progress,
     core::{
-        game::{Game, MoveIndex, Notation, Side, notation::write_moves},
+        game::{Game, Notation, Side, notation::write_moves, play_line},
+        record::Record,
         registry::{Mark, Position, ReviewedMove, Source, review},
         search::Settings,
     },
@@ -25,30 +26,38 @@ struct Row {
 
 pub(super) struct Review {
     side_names: [&'static str; 2],
+    /// How many moves came before the first that somebody chose.
+    dealt: usize,
     rows: Vec<Row>,
 }
 
 impl Review {
     /// Reviews a game, showing progress.
     pub(super) fn of(
-        start: &Position,
-        moves: &[MoveIndex],
+        game: &Record<Position>,
         source: &Source,
         settings: &Settings,
     ) -> Result<Self> {
-        if moves.is_empty() {
+        let Record {
+            start,
+            moves,
+            dealt,
+            ..
+        } = game;
+        if moves.len() <= *dealt {
             return Err(Error::argument("there is no move to review")
                 .at("--review")
                 .fix("give a game with --record FILE or --moves"));
         }
-        let mut progress = Progress::new("move", 0, moves.len() as u64);
-        let reviewed = review(start, moves, source, settings, &mut |judged| {
+        let mut progress = Progress::new("move", 0, (moves.len() - dealt) as u64);
+        let reviewed = review(game, source, settings, &mut |judged| {
             let done = moves.len() - judged.ply + 1;
             progress.update(done as u64, || settings.to_string());
             ControlFlow::Continue(())
         })?;
 
         let mut position = start.clone();
+        play_line(&mut position, &moves[..*dealt]);
         let mut rows = Vec::new();
         for judged in reviewed {
             let played = position.write_move(judged.played);
@@ -62,6 +71,7 @@ impl Review {
         }
         Ok(Self {
             side_names: start.side_names(),
+            dealt: *dealt,
             rows,
         })
     }
@@ -69,29 +79,45 @@ impl Review {
     pub(super) fn to_json(&self) -> Value {
         let row_json = |row: &Row| {
             let judged = &row.judged;
+            let (margin, is_exact) = judged.played_evaluation.margin().unzip();
+            let (best_margin, is_best_exact) = judged.best_evaluation.margin().unzip();
             json!({
                 "ply": judged.ply,
                 "side": self.side_names[judged.side.index()],
                 "move": row.played,
                 "score": judged.played_evaluation.number(),
+                "verdict": judged.played_evaluation.verdict.to_string(),
+                "margin": margin,
+                "exact": is_exact,
                 "win_chance": judged.played_evaluation.win_chance,
                 "best": row.best_line.first(),
                 "best_score": judged.best_evaluation.number(),
+                "best_verdict": judged.best_evaluation.verdict.to_string(),
+                "best_margin": best_margin,
+                "best_exact": is_best_exact,
                 "pv": row.best_line,
                 "loss": judged.loss(),
                 "mark": judged.mark().map(Mark::name),
+                "explanation": judged.explanation(),
             })
         };
         self.rows.iter().map(row_json).collect()
     }
 
     pub(super) fn to_text(&self) -> String {
-        let headings = ["ply", "side", "move", "score", "best", "its score", ""];
+        let headings = ["ply", "side", "move", "score", "better", "its score", ""];
         let mut table = vec![headings.map(str::to_owned)];
         table.extend(self.rows.iter().map(|row| self.cells(row)));
 
         let mut lines = aligned(&table);
         lines.push(String::new());
+        match self.dealt {
+            0 => {}
+            1 => lines.push("The first move was dealt, and is not judged.".to_owned()),
+            dealt => lines.push(format!(
+                "The first {dealt} moves were dealt, and are not judged."
+            )),
+        }
         lines.extend(Side::BOTH.map(|side| self.summary_of(side)));
         let has_chance = |row: &Row| row.judged.best_evaluation.win_chance.is_some();
         if !self.rows.iter().any(has_chance) {
@@ -103,6 +129,11 @@ impl Review {
     fn cells(&self, row: &Row) -> [String; 7] {
         let judged = &row.judged;
         let better = row.best_line.first().filter(|&best| *best != row.played);
+        let explanation = judged.explanation().unwrap_or_default();
+        let comment = match judged.mark() {
+            Some(mark) => format!("{}: {explanation}", mark.name()),
+            None => explanation,
+        };
         [
             judged.ply.to_string(),
             self.side_names[judged.side.index()].to_owned(),
@@ -110,7 +141,7 @@ impl Review {
             evaluation_text(judged.played_evaluation),
             better.cloned().unwrap_or_default(),
             better.map_or(String::new(), |_| evaluation_text(judged.best_evaluation)),
-            judged.mark().map_or("", Mark::name).to_owned(),
+            comment,
         ]
     }
 

@@ -2,8 +2,9 @@
 
 use crate::app::cli::board;
 use crate::core::{
+    eval::Score,
     game::Notation,
-    search::{Step, score::Verdict},
+    search::{Step, score, score::Verdict},
 };
 
 /// A deep search has more steps than anyone reads or memory holds.
@@ -17,6 +18,8 @@ struct OpenMove<G: Notation> {
     mv: G::Move,
     undo: G::Undo,
     name: String,
+    /// The alpha and beta of the side that plays it.
+    window: (Score, Score),
     /// The number of lines just after the move's own was added.
     line_count: usize,
 }
@@ -71,6 +74,7 @@ impl<G: Notation> Tree<G> {
                     mv,
                     undo,
                     name,
+                    window: (-beta, -alpha),
                     line_count: self.lines.len(),
                 });
             }
@@ -79,15 +83,21 @@ impl<G: Notation> Tree<G> {
                     mv,
                     undo,
                     name,
+                    window: (alpha, beta),
                     line_count,
                 }) = self.path.pop()
                 else {
                     return;
                 };
                 self.position.undo(mv, undo);
-                // A leaf gets its value on its own line.
+                // A leaf gets its value on its own line. Outside the window a score is only a bound,
+                // so a win or a loss there is not proven.
                 if self.lines.len() == line_count {
                     self.lines[line_count - 1] += &format!("  = {}", verdict(score));
+                } else if score::is_win(score) && score <= alpha {
+                    self.push(format!("{name} backs up no more than alpha"));
+                } else if score::is_loss(score) && score >= beta {
+                    self.push(format!("{name} backs up no less than beta"));
                 } else {
                     self.push(format!("{name} backs up {}", verdict(score)));
                 }

@@ -57,10 +57,4 @@ impl<G: Game, E: Evaluator<G>> Searcher<G, E> {
         self.position.undo(answer, undo);
         plies.map(|plies| plies + 2)
     }
-
-    #[inline(always)]
-    pub(super) fn tactics_if_unfinished(&self) -> Option<Tactics<G::Move>> {
-        let is_unfinished = self.position.outcome().is_none();
-        is_unfinished.then(|| self.position.tactics())
-    }
 }

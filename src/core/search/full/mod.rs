@@ -4,7 +4,8 @@
 //! no more than whether they beat it, and most of them are searched less deeply or not at all.
 //!
 //! Any of this can overlook a good move, but none of it can invent a forced result. A pruned node
-//! returns an estimate, and no move is pruned while all those before it lose.
+//! returns an estimate, and no move is pruned while all those before it lose. A player takes a node
+//! for lost when all its candidates lose, and analysis only when all its legal moves do.
 
 mod forcing;
 mod node;
@@ -17,6 +18,7 @@ pub(super) use node::{FullNode, Reply};
 
 use super::{
     history::Tried,
+    move_tag::{tag_of, tagged},
     score::{self, INFINITY},
     state::{MAX_PLY, Searcher},
     table::Entry,
@@ -38,9 +40,9 @@ struct Replies<M> {
 }
 
 /// The best of a node's moves so far.
-struct Best {
+struct Best<M> {
     score: Score,
-    slot: usize,
+    mv: Option<M>,
     tried: Tried,
 }
 
@@ -77,15 +79,23 @@ impl<G: Game, E: Evaluator<G>> Searcher<G, E> {
             return score;
         }
 
+        // The flag is cleared to learn whether this node's own search reaches every ending.
+        let was_cut_short = std::mem::take(&mut self.is_cut_short);
         let first = self.stack.moves.len();
         let found = self.search_replies(node, first, stored);
         self.stack.moves.truncate(first);
+        let depth = if self.is_proving && self.is_exact() {
+            Entry::TO_THE_END
+        } else {
+            node.table_depth()
+        };
+        self.is_cut_short |= was_cut_short;
 
         // An interrupted search has no score worth storing.
-        if let (score, Some(slot)) = found
+        if let (score, Some(tag)) = found
             && !self.budget.is_spent()
         {
-            let mut entry = Entry::new(score, (node.alpha, node.beta), node.table_depth(), slot);
+            let mut entry = Entry::new(score, (node.alpha, node.beta), depth, tag);
             entry.score = score::to_table(score, node.ply);
             self.table.put(key, entry);
         }
@@ -121,12 +131,11 @@ impl<G: Game, E: Evaluator<G>> Searcher<G, E> {
         let is_enough =
             entry.depth >= node.table_depth() || entry.is_proof() && !self.margins_count();
         let is_cutoff = is_enough && entry.allows_cutoff(node.alpha, node.beta);
-        // The entry does not say whether its search saw the end of the game, so assume it did not.
-        self.is_cut_short |= is_cutoff;
+        self.is_cut_short |= is_cutoff && entry.depth != Entry::TO_THE_END;
         is_cutoff.then_some(entry.score)
     }
 
-    /// The node's score and, unless it is settled before any move is tried, its best move's slot.
+    /// The node's score and, unless it is settled before any move is tried, its best move's tag.
     fn search_replies(
         &mut self,
         node: FullNode,
@@ -142,10 +151,7 @@ impl<G: Game, E: Evaluator<G>> Searcher<G, E> {
             self.position.candidates(&mut self.stack.moves);
         }
 
-        let hash_move = stored.and_then(|entry| {
-            let mut moves = self.stack.moves[first..].iter().copied();
-            moves.find(|&mv| G::move_slot(mv) == usize::from(entry.slot))
-        });
+        let hash_move = stored.and_then(|entry| tagged::<G>(&self.stack.moves[first..], entry.tag));
         let replies = Replies {
             first,
             is_threatened,
@@ -164,15 +170,41 @@ impl<G: Game, E: Evaluator<G>> Searcher<G, E> {
             self.try_move(mv, node, reply, &mut best);
         }
         self.try_by_rank(node, replies, &mut best);
+        if self.is_proving && !is_threatened && best.score < node.beta {
+            self.try_other_moves(node, first, &mut best);
+        }
 
         if best.score >= node.beta {
             self.remember_cutoff(node, &best, is_threatened);
         }
-        (best.score, Some(best.slot))
+        let tag = best
+            .mv
+            .map(|mv| tag_of::<G>(&self.stack.moves[first..], mv));
+        (best.score, Some(tag.unwrap_or(0)))
+    }
+
+    /// Tries the legal moves that are not candidates, for as long as every move so far loses.
+    fn try_other_moves(&mut self, node: FullNode, first: usize, best: &mut Best<G::Move>) {
+        let listed = self.stack.moves.len();
+        if self.is_cut_short && !score::is_loss(best.score) {
+            return;
+        }
+        self.list_other_moves(first);
+        for index in listed..self.stack.moves.len() {
+            if !score::is_loss(best.score) || best.score >= node.beta || self.budget.is_spent() {
+                self.is_cut_short = true;
+                break;
+            }
+            let reply = Reply {
+                order: best.tried.count(),
+                ..Reply::FIRST
+            };
+            self.try_move(self.stack.moves[index], node, reply, best);
+        }
     }
 
     /// Tries the moves other than the hash move, until one gives a cut-off or the rest are pruned.
-    fn try_by_rank(&mut self, node: FullNode, replies: Replies<G::Move>, best: &mut Best) {
+    fn try_by_rank(&mut self, node: FullNode, replies: Replies<G::Move>, best: &mut Best<G::Move>) {
         let mut top_rank = None;
         while best.score < node.beta && !self.budget.is_spent() {
             if top_rank.is_none() {
@@ -199,28 +231,35 @@ impl<G: Game, E: Evaluator<G>> Searcher<G, E> {
         }
     }
 
-    fn remember_cutoff(&mut self, node: FullNode, best: &Best, is_defence: bool) {
+    fn remember_cutoff(&mut self, node: FullNode, best: &Best<G::Move>, is_defence: bool) {
+        let slot = best.mv.map_or(0, G::move_slot);
         let step = self.tuning.history_step * node.depth;
         let context = self.context(node);
-        self.history.reward(context, best.slot, &best.tried, step);
+        self.history.reward(context, slot, &best.tried, step);
         // A defence answers one threat, which the other nodes of its ply do not face.
         if !is_defence {
-            self.history.set_killer(node.ply, best.slot);
+            self.history.set_killer(node.ply, slot);
         }
     }
 
-    fn try_move(&mut self, mv: G::Move, mut node: FullNode, reply: Reply, best: &mut Best) {
+    fn try_move(
+        &mut self,
+        mv: G::Move,
+        mut node: FullNode,
+        reply: Reply,
+        best: &mut Best<G::Move>,
+    ) {
         node.alpha = node.alpha.max(best.score);
         let score = self.score_of(mv, node, reply);
         if score > best.score || reply.order == 0 {
             best.score = best.score.max(score);
-            best.slot = G::move_slot(mv);
+            best.mv = Some(mv);
         }
         best.tried.add(G::move_slot(mv));
     }
 }
 
-impl Best {
+impl<M> Best<M> {
     /// A threatened side can always ignore the threat and lose, even if it has no defence.
     fn before_any_move(node: FullNode, is_threatened: bool) -> Self {
         let score = if is_threatened {
@@ -230,7 +269,7 @@ impl Best {
         };
         Self {
             score,
-            slot: 0,
+            mv: None,
             tried: Tried::default(),
         }
     }

@@ -55,12 +55,13 @@ impl<G: Game, E: Evaluator<G>> Searcher<G, E> {
     }
 
     /// Late move pruning assumes that a move is not the best if it comes this late in the ranking,
-    /// or this far behind its top. Only a game that needs a beam has so many moves.
+    /// or this far behind its top. Only some games have so many moves.
     pub(super) fn is_too_late(&self, node: FullNode, reply: Reply) -> bool {
         let tuning = &self.tuning;
         let most_moves = tuning.late_moves + tuning.late_moves_growth * node.depth;
         let widest_gap = tuning.rank_gap + tuning.rank_gap_growth * node.depth;
-        let is_late = self.settings.beam > 0 && reply.order as f32 >= most_moves;
+        let has_many_moves = self.settings.prunes_late_moves.unwrap_or(G::HAS_MANY_MOVES);
+        let is_late = has_many_moves && reply.order as f32 >= most_moves;
         (is_late || reply.rank_gap > widest_gap) && !self.reaches_the_end(node)
     }
 

@@ -290,6 +290,7 @@ impl Game for Gomoku {
     type Undo = Undo;
 
     const TACTICS_FORESEE_THE_END: bool = true;
+    const HAS_MANY_MOVES: bool = true;
 
     #[inline(always)]
     fn side_to_move(&self) -> Side {

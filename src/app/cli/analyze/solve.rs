@@ -1,0 +1,72 @@
+//! `analyze --solve`: the result of best play, by whichever method finds it.
+
+use crate::{
+    Error, ErrorKind, Result,
+    core::{
+        game::{Game, MoveIndex},
+        registry::{Position, PositionSearcher},
+        search::{Limit, Query, Solution, score::Verdict},
+    },
+};
+use std::{
+    ops::ControlFlow,
+    time::{Duration, Instant},
+};
+
+/// The share of the time in which the solver settles small positions, before anything else runs.
+const FIRST_SHARE: f64 = 0.005;
+/// The search's share. It is guided by an evaluator, so it finds long wins that the solver cannot.
+const SEARCH_SHARE: f64 = 0.75;
+/// The search's share in a game with margins, whose endings the solver gets through far faster.
+const SEARCH_SHARE_WITH_MARGINS: f64 = 0.02;
+
+/// Tries the solver briefly, then the full search, and then the solver for the time that is left.
+pub(super) fn solve(
+    position: &Position,
+    searcher: &mut dyn PositionSearcher,
+    patience: Duration,
+) -> Result<Solution<MoveIndex>> {
+    let began = Instant::now();
+    if let Some(solution) = searcher.solve(Limit::Time(patience.mul_f64(FIRST_SHARE))) {
+        return Ok(solution);
+    }
+
+    let has_margins = position.remaining_plies().is_some();
+    let share = if has_margins {
+        SEARCH_SHARE_WITH_MARGINS
+    } else {
+        SEARCH_SHARE
+    };
+    let limit = Limit::Time(patience.mul_f64(share));
+    let settings = position.info().play_defaults.settings(Some(limit));
+    let found = searcher.variations(
+        &settings,
+        Query::best(1),
+        &mut |_| ControlFlow::Continue(()),
+    );
+
+    let mut problem = format!("the position was not solved within {patience:?}");
+    if let Some(mut found) = found {
+        let line = found.lines.swap_remove(0);
+        let verdict = searcher.scale().evaluate_line(&line).verdict;
+        if let Verdict::Decided {
+            margin, is_exact, ..
+        } = verdict
+        {
+            if is_exact || (!has_margins && margin.abs() == 1) {
+                return Ok(Solution {
+                    margin,
+                    line: line.moves,
+                    nodes: found.nodes,
+                });
+            }
+            problem += &format!(", but it is a {verdict}");
+        }
+    }
+
+    let time_left = patience.saturating_sub(began.elapsed());
+    searcher.solve(Limit::Time(time_left)).ok_or_else(|| {
+        Error::new(ErrorKind::Player, problem)
+            .fix("allow more --patience, or estimate it with --move-time")
+    })
+}

@@ -1,0 +1,125 @@
+//! Reviews whole games between unequal players, and holds each better move against a longer search.
+
+use super::review;
+use crate::core::{
+    game::{Game, MoveIndex, play_line},
+    random::mix,
+    record::Record,
+    registry::{Position, Registry, Source},
+    search::{Limit, Query, Settings, score},
+};
+use rayon::prelude::*;
+use std::ops::ControlFlow;
+
+const DEALT: usize = 4;
+
+/// A game of the champion against `classic` looking one ply ahead, who change sides with the seed.
+fn unequal_game(start: Position, seed: u64) -> Record<Position> {
+    let players = [
+        (Source::Champion("champion".to_owned()), 2),
+        (Source::HandWritten("classic".to_owned()), 1),
+    ];
+    let mut position = start.clone();
+    let mut moves = Vec::new();
+    while position.outcome().is_none() {
+        let (source, depth) = &players[(moves.len() + seed as usize) % 2];
+        let mut searcher = position.searcher(source).unwrap();
+        let mv = if moves.len() < DEALT {
+            let ranked = searcher.ranked_moves();
+            ranked[mix(mix(seed) ^ moves.len() as u64) as usize % ranked.len()].0
+        } else {
+            searcher
+                .search(&settings(&start, Limit::Depth(*depth)))
+                .unwrap()
+                .best
+        };
+        position.play_unchecked(mv);
+        moves.push(mv);
+    }
+    Record {
+        start,
+        moves,
+        dealt: DEALT,
+        names: Default::default(),
+        result: position.outcome(),
+        forfeit: None,
+    }
+}
+
+fn settings(position: &Position, limit: Limit) -> Settings {
+    position.info().play_defaults.settings(Some(limit))
+}
+
+/// Reviews one game, checks its better moves, and returns their number.
+fn check_review(game: &Record<Position>, nodes: u64, case: &str) -> usize {
+    let judge = Source::Champion("champion".to_owned());
+    let short = settings(&game.start, Limit::Nodes(nodes));
+    let long = settings(&game.start, Limit::Nodes(10 * nodes));
+    let reviewed = review(game, &judge, &short, &mut |_| ControlFlow::Continue(())).unwrap();
+    let plies: Vec<usize> = reviewed.iter().map(|judged| judged.ply).collect();
+    assert_eq!(
+        plies,
+        Vec::from_iter(DEALT + 1..=game.moves.len()),
+        "{case}"
+    );
+
+    let mut better_moves = 0;
+    for judged in reviewed {
+        let better = judged.best_line[0];
+        let case = format!("{case}, ply {}", judged.ply);
+        assert_eq!(better != judged.played, judged.mark().is_some(), "{case}");
+        if better == judged.played {
+            continue;
+        }
+        assert!(
+            judged.explanation().is_some() && judged.loss() >= 0.0,
+            "{case}"
+        );
+
+        // The opponent's winning score, which is the higher the sooner it wins.
+        let refutation = |mv: MoveIndex| {
+            let mut position = game.start.clone();
+            play_line(&mut position, &game.moves[..judged.ply - 1]);
+            position.play_unchecked(mv);
+            let go_on = &mut |_: &_| ControlFlow::Continue(());
+            let found =
+                position
+                    .searcher(&judge)
+                    .unwrap()
+                    .variations(&long, Query::best(1), go_on)?;
+            Some(found.lines[0].score).filter(|&score| score::is_win(score))
+        };
+        if let Some(of_better) = refutation(better) {
+            assert!(refutation(judged.played) >= Some(of_better), "{case}");
+        }
+        better_moves += 1;
+    }
+    better_moves
+}
+
+/// Half the games are gomoku, and the rest Othello and draughts.
+fn check_reviews(games: u64, nodes: u64) {
+    let registry = Registry::built_in();
+    let check_game = |seed: u64| {
+        let name = ["gomoku", "othello", "gomoku", "draughts"][(seed / 2 % 4) as usize];
+        let game = unequal_game(registry.usual_start(Some(name)).unwrap(), seed);
+        check_review(&game, nodes, &format!("{name}, seed {seed}"))
+    };
+    let better_moves: usize = (0..games).into_par_iter().map(check_game).sum();
+    println!("{games} games, {better_moves} better moves checked");
+    assert!(
+        better_moves as u64 >= games,
+        "{better_moves} are too few to mean anything"
+    );
+}
+
+#[test]
+fn a_better_move_survives_a_search_ten_times_as_long() {
+    check_reviews(8, 500);
+}
+
+#[test]
+#[ignore = "slow; .ci/long runs it"]
+fn a_better_move_survives_a_search_ten_times_as_long_in_200_games() {
+    check_reviews(200, 5_000);
+}
