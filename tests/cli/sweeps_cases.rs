@@ -292,7 +292,14 @@ fn no_output_replaces_a_file_of_a_run() {
     ] {
         scratch.refuses(&format!("compare a b --out {out}"), "own file");
     }
-    scratch.refuses("report a --svg study/curves.svg", "own file");
+    scratch.run("export a a.json");
+    for command in [
+        "export a a/metrics.csv --population --force",
+        "import a.json b/seed-2/best.genome --force",
+        "report a --svg study/curves.svg",
+    ] {
+        scratch.refuses(command, "own file");
+    }
     scratch.write("copy.html", &report);
     scratch.refuses("compare a b --out copy.html", "not a comparison");
     assert_eq!(scratch.read("a/report.html"), report);

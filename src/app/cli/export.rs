@@ -6,6 +6,7 @@ use crate::{
     app::exchange::{Format, Population, Sample},
     core::{
         config::named,
+        experiment::check_not_own_file,
         game::notation::{play_moves, write_moves},
         registry::{Position, Registry, Source},
         store::{Genome, RunFolder, atomic},
@@ -170,6 +171,7 @@ pub(super) fn write_new(path: &Path, bytes: &[u8], force: bool) -> Result<()> {
 }
 
 fn check_new(path: &Path, force: bool) -> Result<()> {
+    check_not_own_file(path)?;
     if path.is_dir() {
         return Err(Error::argument("this is a folder")
             .in_file(path)
