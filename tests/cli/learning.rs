@@ -23,7 +23,10 @@ fn a_sigmoid_network_learns_alone_and_in_a_population() {
             "{TIC_TAC_TOE} --set population.size={size} --set tournament.rounds={rounds} \
              --generations 40 --out {run}"
         ));
-        let result = scratch.json(&format!("pit {run} {run}:0 --depth 1 --games 400"));
+        // The board has few different openings, so random moves make the games differ.
+        let result = scratch.json(&format!(
+            "pit {run} {run}:0 --depth 1 --epsilon 0.2 --games 400"
+        ));
         assert!(result["score_low"].as_f64().unwrap() > 0.6, "{result}");
     }
 }
