@@ -296,7 +296,7 @@ impl Comparison {
         if !terms.is_empty() {
             cautions.push(format!(
                 "The groups differ in {}, so their curves do not compare. The final scores were \
-                 measured afresh, with the first group's search, openings and opponent.",
+                 measured afresh, all with one search, one set of openings and one opponent.",
                 terms.join(", ")
             ));
         }
