@@ -229,12 +229,18 @@ impl<'a> Comparer<'a> {
         if score::is_loss(rival.score) && plies_to_lose(rival.score) < Some(2 * soon) {
             return Ok(false);
         }
-        // A proof says how long a loss takes at most. Only a search of every move shows that there
-        // is no quicker one.
+        // The plies in which a search of the position after a move finds that it loses, if any.
+        let lasts = |line: &Line, settings: &Settings| -> Result<i32> {
+            let reply = self.proven_value(&after(position, line), settings)?;
+            let plies = reply.and_then(|reply| plies_to_lose(score::before_move(reply.score)));
+            Ok(plies.unwrap_or(i32::MAX))
+        };
+
+        // A proof says how long a loss takes at most, so the longer search must agree on the order.
+        // Only a search of every move shows that the rival has no loss as quick.
+        let longer = self.settings.ten_times_as_long();
         let every_move = Settings::depth((soon - 1) as u8);
-        let reply = self.proven_value(&after(position, rival), &every_move)?;
-        let plies = reply.and_then(|reply| plies_to_lose(score::before_move(reply.score)));
-        Ok(plies.is_none_or(|plies| plies > soon))
+        Ok(lasts(rival, &longer)? > lasts(played, &longer)? && lasts(rival, &every_move)? > soon)
     }
 
     /// A move's line after a longer search of the position that it leads to.

@@ -90,7 +90,10 @@ fn check_review(game: &Record<Position>, nodes: u64, case: &str) -> usize {
             Some(found.lines[0].score).filter(|&score| score::is_win(score))
         };
         if let Some(of_better) = refutation(better) {
-            assert!(refutation(judged.played) >= Some(of_better), "{case}");
+            assert!(
+                refutation(judged.played) >= Some(of_better),
+                "{case}: {judged:?}"
+            );
         }
         better_moves += 1;
     }
