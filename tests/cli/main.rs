@@ -4,12 +4,16 @@ mod analyze;
 mod bad_input;
 mod brain;
 mod changing_course;
+mod coevolution;
+#[cfg(unix)]
+mod engine_tuning;
 #[cfg(unix)]
 mod engines;
 mod export;
 mod fair_comparisons;
 mod fair_matches;
 mod games;
+mod gpu;
 mod kept_settings;
 mod labels;
 mod learning;

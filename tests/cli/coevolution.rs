@@ -1,0 +1,1 @@
+//! Who met whom, past champions against each other, and branches.

@@ -1,0 +1,1 @@
+//! Choosing where games are played.
