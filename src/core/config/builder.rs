@@ -143,6 +143,9 @@ impl ConfigBuilder {
             Table::try_from(Config::default()).map_err(|cause| problem(cause.to_string()))?;
         table.insert("custom".to_owned(), Table::new().into());
         table.insert("changes".to_owned(), Value::Array(Vec::new()));
+        if let Some(Value::Table(tuning)) = table.get_mut("tuning") {
+            tuning.insert("parameters".to_owned(), Value::Array(Vec::new()));
+        }
         for setting in defaults.iter().chain(&self.settings) {
             apply(&mut table, setting).map_err(|error| setting.locate(error))?;
         }
@@ -278,6 +281,11 @@ fn deserialize(mut table: Table) -> Result<Config> {
         return Err(problem(failure.inner().message())
             .at(key)
             .fix("give each [[changes]] a `generation`, a `key` and a `before`"));
+    }
+    if key == "tuning.parameters" {
+        return Err(problem(failure.inner().message())
+            .at(key)
+            .fix("give each [[tuning.parameters]] a `name`, a `start`, a `min` and a `max`"));
     }
     let Some(value) = value_at(&mut table, key) else {
         return Err(problem(failure.inner().message()));

@@ -34,16 +34,7 @@ struct Entry {
 /// The settings of a TOML text, in the order of its lines.
 pub(super) fn read_text(text: &str, file: Option<&str>) -> Result<Vec<Setting>> {
     let text = text.trim_start_matches('\u{feff}');
-    let malformed = |cause: toml::de::Error| {
-        let offset = cause.span().map_or(0, |span| span.start);
-        let error = Error::new(ErrorKind::Config, cause.message().trim())
-            .at(line_at(text, offset))
-            .fix(
-                "write TOML: `key = value` lines under `[table]` headings, with text in quotes \
-                 and a point in decimals",
-            );
-        in_file(error, file)
-    };
+    let malformed = |cause| in_file(malformed(text, &cause), file);
     // One parse gives the places of the keys, and the other their values.
     let spans = DeTable::parse(text).map_err(malformed)?;
     let values: Table = text.parse().map_err(malformed)?;
@@ -120,7 +111,18 @@ fn collect_entries(spans: &DeTable<'_>, values: &Table, prefix: &str, entries: &
     }
 }
 
-fn line_at(text: &str, offset: usize) -> String {
+/// The error for a text that is not TOML.
+pub(super) fn malformed(text: &str, cause: &toml::de::Error) -> Error {
+    let offset = cause.span().map_or(0, |span| span.start);
+    Error::new(ErrorKind::Config, cause.message().trim())
+        .at(line_at(text, offset))
+        .fix(
+            "write TOML: `key = value` lines under `[table]` headings, with text in quotes and a \
+             point in decimals",
+        )
+}
+
+pub(super) fn line_at(text: &str, offset: usize) -> String {
     let line_ends = text.bytes().take(offset).filter(|&byte| byte == b'\n');
     format!("line {}", 1 + line_ends.count())
 }
