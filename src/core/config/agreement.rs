@@ -19,6 +19,8 @@ impl Config {
             within(&format!("custom.{name}"), *value, -1e12..=1e12)?;
         }
         self.check_strategy()?;
+        self.check_islands()?;
+        self.check_sharing()?;
         self.check_tournament()?;
         self.check_tuning()?;
         if self.stop.target_score > 0.0 && self.measure.games == 0 {
@@ -51,6 +53,48 @@ impl Config {
             return refuse("mutation.sigma", problem, "write a number above 0");
         }
         Ok(())
+    }
+
+    fn check_islands(&self) -> Result<()> {
+        let count = self.islands.count;
+        if count == 1 {
+            return Ok(());
+        }
+        if self.strategy.kind != "genetic" {
+            let problem = "only the genetic strategy has islands";
+            return refuse("islands.count", problem, "write 1");
+        }
+        if self.learning.kind != LearningKind::None {
+            let problem = "learners share one buffer and one mean, so they cannot be kept apart";
+            return refuse("islands.count", problem, "write 1");
+        }
+        if self.population.size < 2 * count {
+            let fix = "write at most half of population.size";
+            return refuse("islands.count", "an island needs two genomes", fix);
+        }
+        Ok(())
+    }
+
+    fn check_sharing(&self) -> Result<()> {
+        let sharing = &self.sharing;
+        if !sharing.is_on() {
+            return Ok(());
+        }
+        let key = "sharing.free_after";
+        if !self.starts_at_random() || self.learning.kind != LearningKind::None {
+            let problem = "only a run from random genes that does not learn can share them";
+            return refuse(key, problem, "write [], so that every gene is free");
+        }
+        if !sharing.free_after.is_sorted() {
+            let fix = "write the generations from the earliest to the latest";
+            return refuse(key, "the stages are out of order", fix);
+        }
+        if sharing.scales.len() != sharing.free_after.len() {
+            let fix = "write one for each generation of sharing.free_after";
+            return refuse("sharing.scales", "each later stage needs a scale", fix);
+        }
+        let check = |&scale: &f64| within("sharing.scales", scale, 0.0..=100.0);
+        sharing.scales.iter().try_for_each(check)
     }
 
     fn check_tuning(&self) -> Result<()> {
@@ -87,6 +131,12 @@ impl Config {
         if tournament.format == Format::Sampled && tournament.sample % 2 == 1 {
             let problem = "each genome meets as many on either side of it";
             return refuse("tournament.sample", problem, "write an even number");
+        }
+        let is_in_pairs = self.population.size.is_multiple_of(2 * self.islands.count);
+        if tournament.format == Format::Mirrored && self.population.size > 1 && !is_in_pairs {
+            let problem = "a mirrored tournament plays in pairs";
+            let fix = "write an even number for each island";
+            return refuse("population.size", problem, fix);
         }
         let has_guests = !tournament.opponents.is_empty() || tournament.hall_of_fame > 0;
         if tournament.format == Format::None && !has_guests {

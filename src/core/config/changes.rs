@@ -13,12 +13,13 @@ const MOST_CHANGES: usize = 256;
 /// The keys that say when a run ends. Changing them does not alter any generation.
 const LENGTH_KEYS: [&str; 2] = ["generations", "stop.games"];
 /// Keys that begin so say what the genes mean or where they came from.
-const FIXED_KEYS: [&str; 9] = [
+const FIXED_KEYS: [&str; 10] = [
     "format",
     "game",
     "rules_edition",
     "board.",
     "network.",
+    "sharing.",
     "tuning.",
     "population.initial_sigma",
     "population.start_from",

@@ -39,6 +39,8 @@ table! {
         board: Board = Board::default();
         network: Network = Network::default();
         population: Population = Population::default();
+        islands: Islands = Islands::default();
+        sharing: Sharing = Sharing::default();
         search: Search = Search::default();
         tournament: Tournament = Tournament::default();
         strategy: Strategy = Strategy::default();
@@ -96,6 +98,27 @@ table! {
 }
 
 table! {
+    /// Parts of the population that play and breed apart.
+    pub(crate) struct Islands as "islands." {
+        count: usize = 1, within 1..=MAX_POPULATION / 2;
+        /// How many of each island's fittest are copied to the next island at a migration.
+        migrants: usize = 1, within 0..=MAX_POPULATION;
+        /// The generations from one migration to the next.
+        every: u32 = 10, within 1..=MAX_GENERATIONS;
+    }
+}
+
+table! {
+    /// A run that begins with genes which many weights share, and frees more in stages.
+    pub(crate) struct Sharing as "sharing." {
+        /// The generation after which each later stage begins. With none, all genes are free.
+        free_after: Vec<u32> = Vec::new();
+        /// What the genes that each later stage adds are multiplied by.
+        scales: Vec<f64> = Vec::new();
+    }
+}
+
+table! {
     /// The search with which every training game is played.
     pub(crate) struct Search as "search." {
         depth: u8 = 2, within 1..=12;
@@ -112,6 +135,8 @@ table! {
         format: Format = Format::RoundRobin;
         /// How many others each genome meets in a sampled tournament.
         sample: usize = 16, within 2..=MAX_POPULATION;
+        /// The most genomes in one round-robin of a tournament in groups.
+        group_size: usize = 16, within 3..=MAX_POPULATION;
         /// Openings for each meeting, each played with both colours.
         rounds: usize = 1, within 1..=10_000;
         /// `random`, `self-balanced` or a file.
@@ -119,6 +144,8 @@ table! {
         opening_plies: usize = 4, within 0..=40;
         /// The chance that a move is random.
         epsilon: f64 = 0.0, within 0.0..=1.0;
+        /// The points that the loser of a game pays the winner, for a game of no moves.
+        speed_bonus: f64 = 0.0, within 0.0..=100.0;
         /// Past champions that every genome also meets.
         hall_of_fame: usize = 4, within 0..=64;
         /// Fixed players that every genome also meets.
@@ -130,6 +157,11 @@ table! {
     pub(crate) struct Strategy as "strategy." {
         kind: String = "genetic".into();
         learning_rate: f64 = 2.0, within 0.0..=100.0;
+        optimiser: Optimiser = Optimiser::Plain;
+        /// The share of the last step in the next one.
+        momentum: f64 = 0.0, within 0.0..=0.999;
+        /// How fast each gene's own step size adapts.
+        step_rate: f64 = 0.0, within 0.0..=10.0;
     }
 }
 
@@ -139,12 +171,16 @@ table! {
         parents: usize = 8, within 1..=MAX_POPULATION;
         tournament_size: usize = 3, within 1..=MAX_POPULATION;
         elites: usize = 2, within 0..=MAX_POPULATION;
+        /// The generations from one selection to the next, all of whose games count.
+        every: u32 = 1, within 1..=MAX_GENERATIONS;
     }
 }
 
 table! {
     pub(crate) struct Crossover as "crossover." {
         kind: String = "average".into();
+        /// The chance that a child has two parents.
+        probability: f64 = 1.0, within 0.0..=1.0;
     }
 }
 
@@ -254,9 +290,21 @@ pub(crate) struct Change {
 #[serde(rename_all = "kebab-case")]
 pub(crate) enum Format {
     RoundRobin,
+    /// A round-robin within each of several groups, which are drawn afresh every generation.
+    Groups,
     Sampled,
+    /// The first genome against the second, the third against the fourth, and so on.
+    Mirrored,
     KnockOut,
     None,
+}
+
+/// How the antithetic strategy turns its estimate into a step.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub(crate) enum Optimiser {
+    Plain,
+    Adam,
 }
 
 /// Where the openings of a run's games come from.
@@ -334,6 +382,8 @@ impl Config {
         self.board.check_limits()?;
         self.network.check_limits()?;
         self.population.check_limits()?;
+        self.islands.check_limits()?;
+        self.sharing.check_limits()?;
         self.search.check_limits()?;
         self.tournament.check_limits()?;
         self.strategy.check_limits()?;
@@ -397,6 +447,12 @@ impl Learning {
     /// Whether this generation comes before the first that is learned from.
     pub(crate) fn is_awaited_in(&self, generation: u32) -> bool {
         self.kind != LearningKind::None && generation <= self.start
+    }
+}
+
+impl Sharing {
+    pub(crate) fn is_on(&self) -> bool {
+        !self.free_after.is_empty()
     }
 }
 

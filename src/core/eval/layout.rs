@@ -1,6 +1,6 @@
 //! A built-in network laid out as named arrays, for people and other programs to read.
 
-use super::figure::Drawing;
+use super::{figure::Drawing, sharing::Sharing};
 use crate::core::game::Diagram;
 use ndarray::{ArrayD, arr1};
 
@@ -30,6 +30,11 @@ pub(crate) trait NetworkLayout: Send + Sync {
     /// Figures that show what the genes have learned, for a game that is played on `board`.
     /// Without them, a report lists the tensors.
     fn figures(&self, _genes: &[f32], _board: &Diagram) -> Option<Drawing> {
+        None
+    }
+
+    /// The stages in which evolution can free its weights, if it has any.
+    fn sharing(&self) -> Option<Sharing> {
         None
     }
 }

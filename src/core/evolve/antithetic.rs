@@ -1,9 +1,10 @@
 //! An evolution strategy with mirrored samples and rank-shaped fitness (Salimans et al. 2017).
 //!
 //! The population is pairs of samples, `centre + offset` and `centre - offset`. Weighting each
-//! offset by its rank estimates the gradient of fitness, and the centre takes a step along it.
+//! offset by its rank estimates the direction in which fitness rises, and the centre takes a step
+//! along it. The estimate comes from the games' results alone: nothing is differentiated.
 //!
-//! Its memory is the centre.
+//! Its memory is the centre. If it keeps running means or step sizes, those follow.
 
 use super::{
     operators::Operators,
@@ -15,76 +16,199 @@ use crate::{
     Result,
     core::{parameters::Parameters, random::Streams},
 };
-use ndarray::Array1;
+use ndarray::{Array1, Zip, arr1};
 use rayon::prelude::*;
+
+/// The share of Adam's old mean square in the new one.
+const SQUARES_KEPT: f64 = 0.99;
+/// The logarithm of a gene's factor on the step size stays within ± this, a factor of 20.
+const LARGEST_LOG_STEP: f64 = 3.0;
 
 pub(super) struct Antithetic {
     pub sigma: Schedule,
     /// The step is this × the samples' mean offset, weighted by rank from -1 to 1.
     pub learning_rate: f64,
+    /// The share of the last step in the next one.
+    pub momentum: f64,
+    /// Whether each gene's step is divided by its usual size, as in Adam (Kingma and Ba 2015).
+    pub is_adam: bool,
+    /// How fast each gene's own step size adapts, as in separable natural evolution strategies
+    /// (Schaul, Glasmachers and Schmidhuber 2011).
+    pub step_rate: f64,
+}
+
+/// The strategy's memory, with a value for each gene.
+struct Memory {
+    centre: Array1<f64>,
+    /// The running mean of the estimates.
+    velocity: Array1<f64>,
+    /// The running mean of their squares.
+    squares: Array1<f64>,
+    /// The logarithm of the factor on the scheduled step size.
+    log_steps: Array1<f64>,
+    /// The weight that `squares` has gathered. It starts at 0 and tends to 1.
+    weight: f64,
 }
 
 pub(super) fn build(parameters: &Parameters, _operators: &Operators) -> Result<Box<dyn Strategy>> {
     Ok(Box::new(Antithetic {
         sigma: Schedule::of_sigma(parameters)?,
         learning_rate: parameters.number("strategy.learning_rate")?,
+        momentum: parameters.number("strategy.momentum")?,
+        is_adam: parameters.text("strategy.optimiser")? == "adam",
+        step_rate: parameters.number("strategy.step_rate")?,
     }))
 }
 
+impl Memory {
+    /// Reads what [`Memory::values`] wrote, or a centre alone.
+    fn read(values: &[f64], gene_count: usize) -> Self {
+        let part = |index: usize| match values.get(index * gene_count..(index + 1) * gene_count) {
+            Some(part) => arr1(part),
+            None => Array1::zeros(gene_count),
+        };
+        Self {
+            centre: part(0),
+            velocity: part(1),
+            squares: part(2).mapv(f64::abs),
+            log_steps: part(3).clamp(-LARGEST_LOG_STEP, LARGEST_LOG_STEP),
+            weight: values
+                .get(4 * gene_count)
+                .map_or(0.0, |weight| weight.abs()),
+        }
+    }
+
+    fn values(&self) -> Vec<f64> {
+        let parts = [&self.centre, &self.velocity, &self.squares, &self.log_steps];
+        let values = parts.into_iter().flatten().chain([&self.weight]);
+        values.copied().collect()
+    }
+
+    /// The deviation of each gene's offsets.
+    fn step_sizes(&self, sigma: f64) -> Array1<f64> {
+        self.log_steps.mapv(|log| sigma * libm::exp(log))
+    }
+}
+
+/// Each genome with its weight, the fittest first. That has the weight 1, and the least fit -1.
+/// Equal genomes share the mean of their weights, so a tie moves nothing.
+fn rank_weights(fitness: &[f64]) -> Vec<(usize, f64)> {
+    let size = fitness.len();
+    let mut weights = Vec::with_capacity(size);
+    for equals in ranking(fitness).chunk_by(|&a, &b| fitness[a] == fitness[b]) {
+        let fitter = weights.len();
+        let weight = 1.0 - (2 * fitter + equals.len() - 1) as f64 / (size - 1) as f64;
+        weights.extend(equals.iter().map(|&index| (index, weight)));
+    }
+    weights
+}
+
 impl Antithetic {
-    fn sample(&self, centre: Array1<f64>, size: usize, generation: u32, streams: Streams) -> State {
-        let sigma = self.sigma.at(generation);
+    /// Whether the centre is all that it remembers.
+    fn is_plain(&self) -> bool {
+        self.momentum == 0.0 && !self.is_adam && self.step_rate == 0.0
+    }
+
+    fn sample(&self, memory: Memory, size: usize, generation: u32, streams: Streams) -> State {
+        let step_sizes = memory.step_sizes(self.sigma.at(generation));
         let mirrored_pair = |pair: usize| {
             let mut stream = streams.get(pair as u64);
-            let offset = Array1::from_shape_simple_fn(centre.len(), || sigma * stream.normal());
+            let offset = step_sizes.mapv(|step_size| step_size * stream.normal());
             [
-                to_genes(&(&centre + &offset)),
-                to_genes(&(&centre - &offset)),
+                to_genes(&(&memory.centre + &offset)),
+                to_genes(&(&memory.centre - &offset)),
             ]
         };
         let population = (0..size / 2)
             .into_par_iter()
             .flat_map_iter(mirrored_pair)
             .collect();
-        State::new(population, centre.to_vec())
+        if self.is_plain() {
+            State::new(population, memory.centre.to_vec())
+        } else {
+            State::new(population, memory.values())
+        }
+    }
+
+    /// Moves the centre by the running mean of the estimates.
+    fn follow(&self, memory: &mut Memory, estimate: &Array1<f64>, step_sizes: &Array1<f64>) {
+        memory.velocity = self.momentum * &memory.velocity + (1.0 - self.momentum) * estimate;
+        if !self.is_adam {
+            memory
+                .centre
+                .scaled_add(self.learning_rate, &memory.velocity);
+            return;
+        }
+
+        let squared = estimate * estimate;
+        memory.squares = SQUARES_KEPT * &memory.squares + (1.0 - SQUARES_KEPT) * squared;
+        memory.weight = SQUARES_KEPT * memory.weight + (1.0 - SQUARES_KEPT);
+        let weight = memory.weight;
+        Zip::from(&mut memory.centre)
+            .and(&memory.velocity)
+            .and(&memory.squares)
+            .and(step_sizes)
+            .for_each(|centre, velocity, &square, step_size| {
+                if square > 0.0 {
+                    *centre += self.learning_rate * step_size * velocity / (square / weight).sqrt();
+                }
+            });
     }
 }
 
 impl Strategy for Antithetic {
     fn start(&self, origin: &Origin, streams: Streams) -> State {
-        self.sample(
-            origin.centre(streams).into(),
-            origin.population_size,
-            0,
-            streams,
-        )
+        let centre = origin.centre(streams);
+        let memory = Memory::read(&centre, centre.len());
+        self.sample(memory, origin.population_size, 0, streams)
     }
 
     fn tell(&self, state: &State, fitness: &[f64], generation: u32, streams: Streams) -> Update {
         let size = fitness.len();
-        let old_centre = Array1::from(state.memory.clone());
-        let mut centre = old_centre.clone();
+        let mut memory = Memory::read(&state.memory, state.gene_count());
+        let old_centre = memory.centre.clone();
+        let offsets = rank_weights(fitness).into_iter().map(|(index, weight)| {
+            let offset = to_doubles(&state.population[index]) - &old_centre;
+            (weight, offset)
+        });
 
-        // The fittest genome has the weight 1 and the least fit -1. Equal genomes share the mean of
-        // their weights, so a tie moves nothing.
-        let mut fitter = 0;
-        for equals in ranking(fitness).chunk_by(|&a, &b| fitness[a] == fitness[b]) {
-            let weight = 1.0 - (2 * fitter + equals.len() - 1) as f64 / (size - 1) as f64;
-            for &index in equals {
-                let offset = to_doubles(&state.population[index]) - &old_centre;
-                centre.scaled_add(self.learning_rate * weight / size as f64, &offset);
+        if self.is_plain() {
+            memory.log_steps.fill(0.0);
+            for (weight, offset) in offsets {
+                let factor = self.learning_rate * weight / size as f64;
+                memory.centre.scaled_add(factor, &offset);
             }
-            fitter += equals.len();
+        } else {
+            // The weighted mean of the offsets says where to go. That of their squares says, for
+            // each gene, whether large offsets did better than small ones.
+            let mut estimate = Array1::zeros(old_centre.len());
+            let mut spread = Array1::<f64>::zeros(old_centre.len());
+            for (weight, offset) in offsets {
+                estimate.scaled_add(weight / size as f64, &offset);
+                spread.scaled_add(weight / size as f64, &(&offset * &offset));
+            }
+            let step_sizes = memory.step_sizes(self.sigma.at(generation));
+            self.follow(&mut memory, &estimate, &step_sizes);
+            Zip::from(&mut memory.log_steps)
+                .and(&spread)
+                .and(&step_sizes)
+                .for_each(|log, spread, &step_size| {
+                    let change = self.step_rate * spread / (step_size * step_size);
+                    if change.is_finite() {
+                        *log = (*log + change).clamp(-LARGEST_LOG_STEP, LARGEST_LOG_STEP);
+                    }
+                });
         }
 
-        let mean = to_genes(&centre);
+        let mean = to_genes(&memory.centre);
         Update::new(
-            self.sample(centre, size, generation.saturating_add(1), streams),
+            self.sample(memory, size, generation.saturating_add(1), streams),
             mean,
         )
     }
 
     fn accepts(&self, state: &State) -> bool {
-        state.memory.len() == state.gene_count()
+        let genes = state.gene_count();
+        [genes, 4 * genes + 1].contains(&state.memory.len())
     }
 }

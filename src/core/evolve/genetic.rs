@@ -1,9 +1,14 @@
 //! The genetic algorithm: the elites survive, and the rest are crossed and mutated children.
 //!
-//! Its memory is each genome's mutation step size.
+//! The population may be split into islands, which breed apart and now and then pass on their
+//! fittest genomes. Selection may also wait for several generations, and judge them together.
+//!
+//! Its memory is each genome's mutation step size. While selection waits, the sum of each genome's
+//! fitness so far follows.
 
 use super::{
     crossover::Crossover,
+    islands::Islands,
     mutation::Mutation,
     operators::Operators,
     population::{self, Genes},
@@ -19,18 +24,30 @@ use crate::{
 };
 use rand::seq::SliceRandom;
 use rayon::prelude::*;
+use std::ops::Range;
 
 pub(super) struct Genetic {
-    /// How many of the fittest go on unchanged.
+    /// How many of each island's fittest go on unchanged.
     pub elites: usize,
     /// How many of the fittest make up the mean of an [`Update`].
     pub mean_of: usize,
     pub selection: Box<dyn Selection>,
+    /// The generations from one selection to the next.
+    pub selects_every: u32,
     pub crossover: Box<dyn Crossover>,
+    /// The chance that a child has two parents.
+    pub crossover_probability: f64,
     /// The share of each gene that a child loses. Without it, genes that selection barely feels
     /// drift outwards until their units saturate.
     pub weight_decay: f32,
     pub mutation: Box<dyn Mutation>,
+    pub islands: Islands,
+}
+
+/// One island's genomes, the fittest first.
+struct Ranking {
+    genomes: Vec<usize>,
+    fitness: Vec<f64>,
 }
 
 /// A genome of the next generation.
@@ -41,39 +58,74 @@ struct Child {
 }
 
 pub(super) fn build(parameters: &Parameters, operators: &Operators) -> Result<Box<dyn Strategy>> {
+    let crossover = operators.crossover(parameters)?;
+    let crossover_probability = if crossover.uses_other_parent() {
+        parameters.number("crossover.probability")?
+    } else {
+        1.0
+    };
     Ok(Box::new(Genetic {
         elites: parameters.count("selection.elites")?,
         mean_of: parameters.count("selection.parents")?,
         selection: operators.selection(parameters)?,
-        crossover: operators.crossover(parameters)?,
+        selects_every: parameters.count("selection.every")? as u32,
+        crossover,
+        crossover_probability,
         weight_decay: parameters.number("mutation.weight_decay")? as f32,
         mutation: operators.mutation(parameters)?,
+        islands: Islands::new(parameters)?,
     }))
 }
 
+impl Child {
+    /// A genome that goes on unchanged.
+    fn copy_of(state: &State, index: usize) -> Self {
+        Self {
+            genes: state.population[index].clone(),
+            sigma: state.memory[index],
+            parents: vec![index],
+        }
+    }
+}
+
 impl Genetic {
-    /// Selects two parents, crosses them and mutates the child.
+    fn rank(&self, island: Range<usize>, fitness: &[f64], stream: &mut Stream) -> Ranking {
+        let mut genomes: Vec<usize> = island.collect();
+        if self.selection.uses_fitness() {
+            genomes.sort_by(|&a, &b| fitness[b].total_cmp(&fitness[a]));
+        } else {
+            genomes.shuffle(stream);
+        }
+        let fitness = genomes.iter().map(|&genome| fitness[genome]).collect();
+        Ranking { genomes, fitness }
+    }
+
+    /// Selects one parent or two, crosses them and mutates the child.
     fn breed(
         &self,
         state: &State,
-        ranking: &[usize],
+        ranking: &Ranking,
         generation: u32,
         stream: &mut Stream,
     ) -> Child {
-        let mut select = || {
-            let rank = self.selection.select(ranking.len(), stream);
-            ranking[rank.min(ranking.len() - 1)]
+        let select = |stream: &mut Stream| {
+            let rank = self.selection.select_by_fitness(&ranking.fitness, stream);
+            ranking.genomes[rank.min(ranking.genomes.len() - 1)]
         };
-        let first = select();
+        let is_crossed =
+            self.crossover_probability >= 1.0 || stream.uniform() < self.crossover_probability;
+        let first = select(stream);
         let mut parents = vec![first];
-        if self.crossover.uses_other_parent() {
-            parents.push(select());
+        if is_crossed && self.crossover.uses_other_parent() {
+            parents.push(select(stream));
         }
         let second = parents[parents.len() - 1];
 
         let mut genes = state.population[first].clone();
-        self.crossover
-            .cross(&mut genes, &state.population[second], stream);
+        if is_crossed {
+            self.crossover
+                .cross(&mut genes, &state.population[second], stream);
+        }
         for gene in &mut genes {
             *gene *= 1.0 - self.weight_decay;
         }
@@ -87,6 +139,39 @@ impl Genetic {
             sigma,
             parents,
         }
+    }
+
+    /// Each island in turn: its elites, then its children, and last any migrants.
+    fn next_generation(
+        &self,
+        state: &State,
+        rankings: &[Ranking],
+        generation: u32,
+        streams: Streams,
+    ) -> Vec<Child> {
+        let migrants = self.islands.migrants_after(generation);
+        let mut children = Vec::with_capacity(state.population.len());
+        for (island, ranking) in rankings.iter().enumerate() {
+            // The counts are meant for the usual population, and must leave a small one room to select.
+            let size = ranking.genomes.len();
+            let elites = self.elites.min(size / 2);
+            let natives = size - migrants.min(size / 2);
+            let neighbour = &rankings[self.islands.source_of(island) % rankings.len()];
+
+            let first_index = children.len();
+            let child = |place: usize| {
+                if place < elites {
+                    Child::copy_of(state, ranking.genomes[place])
+                } else if place < natives {
+                    let mut stream = streams.get((first_index + place) as u64);
+                    self.breed(state, ranking, generation, &mut stream)
+                } else {
+                    Child::copy_of(state, neighbour.genomes[place - natives])
+                }
+            };
+            children.par_extend((0..size).into_par_iter().map(child));
+        }
+        children
     }
 }
 
@@ -113,41 +198,45 @@ impl Strategy for Genetic {
     }
 
     fn tell(&self, state: &State, fitness: &[f64], generation: u32, streams: Streams) -> Update {
-        let mut ranking = population::ranking(fitness);
-        if !self.selection.uses_fitness() {
-            ranking.sort_unstable();
-            // The low indices belong to the children.
-            ranking.shuffle(&mut streams.get(u64::MAX));
+        let size = fitness.len();
+        let mut totals = fitness.to_vec();
+        for (total, earlier) in totals.iter_mut().zip(&state.memory[size..]) {
+            *total += earlier;
         }
-        // The counts are meant for the usual population, and must leave a small one room to select.
-        let half = ranking.len() / 2;
-        let elites = self.elites.min(half);
 
-        let child = |index: usize| {
-            if index >= elites {
-                return self.breed(state, &ranking, generation, &mut streams.get(index as u64));
-            }
-            let elite = ranking[index];
-            Child {
-                genes: state.population[elite].clone(),
-                sigma: state.memory[elite],
-                parents: vec![elite],
-            }
-        };
-        let children: Vec<Child> = (0..ranking.len()).into_par_iter().map(child).collect();
+        // The low indices belong to the children.
+        let mut stream = streams.get(u64::MAX);
+        let rank = |island| self.rank(island, &totals, &mut stream);
+        let rankings: Vec<Ranking> = self.islands.members(size).map(rank).collect();
 
-        let fittest = &ranking[..self.mean_of.min(half).max(1)];
+        // The mean of genomes from different islands would be like none of them.
+        let judged = &rankings[stream.below(rankings.len())].genomes;
+        let fittest = &judged[..self.mean_of.min(judged.len() / 2).max(1)];
         let mean = population::mean(fittest.iter().map(|&index| &state.population[index]));
+
+        let is_due = (u64::from(generation) + 1).is_multiple_of(self.selects_every.into());
+        let children = if is_due {
+            self.next_generation(state, &rankings, generation, streams)
+        } else {
+            (0..size)
+                .map(|index| Child::copy_of(state, index))
+                .collect()
+        };
+
         let mut update = Update::new(State::new(Vec::new(), Vec::new()), mean);
         for child in children {
             update.state.population.push(child.genes);
             update.state.memory.push(child.sigma);
             update.parents.push(child.parents);
         }
+        if !is_due {
+            update.state.memory.extend(totals);
+        }
         update
     }
 
     fn accepts(&self, state: &State) -> bool {
-        state.memory.len() == state.population.len()
+        let size = state.population.len();
+        [size, 2 * size].contains(&state.memory.len())
     }
 }

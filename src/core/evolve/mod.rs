@@ -31,6 +31,7 @@ mod crossover;
 mod mutation;
 mod selection;
 
+pub(crate) mod islands;
 mod operators;
 
 mod antithetic;
@@ -40,6 +41,7 @@ mod genetic;
 mod random_search;
 
 mod optimizer;
+pub(crate) mod staged;
 mod strategies;
 #[cfg(test)]
 mod tests;

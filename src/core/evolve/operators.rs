@@ -27,12 +27,14 @@ impl Operators {
         let mut selections = Choices::<Build<dyn Selection>>::default();
         selections.add("truncation", Arc::new(selection::truncation::build));
         selections.add("tournament", Arc::new(selection::tournament::build));
+        selections.add("roulette", Arc::new(selection::roulette::build));
         selections.add("random", Arc::new(selection::random::build));
 
         let mut crossovers = Choices::<Build<dyn Crossover>>::default();
         crossovers.add("average", Arc::new(crossover::average::build));
         crossovers.add("uniform", Arc::new(crossover::blocks::build_uniform));
         crossovers.add("per-neuron", Arc::new(crossover::blocks::build_per_neuron));
+        crossovers.add("one-point", Arc::new(crossover::one_point::build));
         crossovers.add("two-point", Arc::new(crossover::two_point::build));
         crossovers.add("none", Arc::new(crossover::none::build));
 

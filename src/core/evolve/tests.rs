@@ -7,6 +7,7 @@ use super::{
     covariance::Covariance,
     crossover::{average::Average, blocks::Blocks, two_point::TwoPoint},
     genetic::Genetic,
+    islands::Islands,
     mutation::{gaussian::Gaussian, self_adaptive::SelfAdaptive},
     population,
     schedule::Schedule,
@@ -136,7 +137,10 @@ fn genetic(mutation: impl Mutation + 'static) -> Genetic {
         elites: 0,
         mean_of: 8,
         selection,
+        selects_every: 1,
         crossover,
+        crossover_probability: 1.0,
+        islands: Islands::ONE,
         weight_decay: 0.0,
         mutation: Box::new(mutation),
     }
@@ -206,6 +210,9 @@ fn the_antithetic_strategy_follows_the_gradient() {
             generations: 300,
         },
         learning_rate: 3.0,
+        momentum: 0.0,
+        is_adam: false,
+        step_rate: 0.0,
     };
     let step = |function: Function| {
         let origin = Origin {

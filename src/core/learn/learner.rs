@@ -68,6 +68,10 @@ pub(crate) struct Learner {
     lambda: f64,
     averaging: f32,
     sigma: f64,
+    /// The generations of evolution alone that came first.
+    start: usize,
+    /// The generations from one selection to the next.
+    selects_every: usize,
 }
 
 /// What every child of a generation does.
@@ -102,6 +106,11 @@ impl Learner {
             lambda: parameters.number("learning.lambda")?,
             averaging: parameters.number("learning.averaging")? as f32,
             sigma: parameters.number("learning.sigma")?,
+            start: parameters.count("learning.start")?,
+            selects_every: match parameters.count("population.size")? {
+                1 => 1,
+                _ => parameters.count("selection.every")?,
+            },
         })
     }
 
@@ -125,8 +134,11 @@ impl Learner {
             interrupt: lesson.interrupt,
         };
 
-        // Without a rival, nothing could select a change of settings.
-        let sigma = if population.len() > 1 {
+        // Without a rival, nothing could select a change of settings. Between two selections a
+        // genome keeps its settings, so that it is judged on them.
+        let generation = self.start + lesson.age as usize + 1;
+        let is_bred = lesson.age == 0 || generation.is_multiple_of(self.selects_every);
+        let sigma = if population.len() > 1 && is_bred {
             self.sigma
         } else {
             0.0

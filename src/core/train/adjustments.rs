@@ -11,7 +11,8 @@ pub(super) struct Adjustment {
 
 /// `keys` is what the run's parts have made of the config.
 pub(super) fn adjustment(config: &Config, keys: &KeyUse, key: &str) -> Option<Adjustment> {
-    let size = config.population.size;
+    // Each island selects and plays by itself, and the largest sets the limits.
+    let size = config.population.size.div_ceil(config.islands.count);
     let count = |given: usize, used: usize, reason| {
         let used_value = Value::Integer(used as i64);
         (given != used).then_some(Adjustment {
@@ -20,7 +21,10 @@ pub(super) fn adjustment(config: &Config, keys: &KeyUse, key: &str) -> Option<Ad
         })
     };
     let at_most_half = |given: usize| {
-        let reason = "it counts for at most half the population";
+        let reason = match config.islands.count {
+            1 => "it counts for at most half the population",
+            _ => "it counts for at most half of an island",
+        };
         count(given, given.min(size / 2), reason)
     };
     let in_pairs = |given: usize| {
@@ -30,6 +34,7 @@ pub(super) fn adjustment(config: &Config, keys: &KeyUse, key: &str) -> Option<Ad
     match key {
         "selection.parents" => at_most_half(config.selection.parents),
         "selection.elites" => at_most_half(config.selection.elites),
+        "islands.migrants" => at_most_half(config.islands.migrants),
         "challenge.games" => in_pairs(config.challenge.games),
         "measure.games" => in_pairs(config.measure.games),
         "tournament.sample" => {

@@ -238,6 +238,7 @@ impl<'a> Adviser<'a> {
         let config = self.config;
         let operators = [
             ("selection", &config.selection.kind),
+            ("crossover", &config.crossover.kind),
             ("mutation", &config.mutation.kind),
         ];
         for (table, kind) in operators {
@@ -258,6 +259,8 @@ impl<'a> Adviser<'a> {
         } = self.config;
         let has_opening_file = matches!(tournament.opening_source(), OpeningSource::File(_));
 
+        let has_guests = tournament.hall_of_fame > 0 || !tournament.opponents.is_empty();
+
         let reason = match key {
             "population.initial_sigma"
                 if !self.config.starts_at_random() && !self.keys.was_read(key) =>
@@ -272,6 +275,20 @@ impl<'a> Adviser<'a> {
             }
             "tournament.sample" if tournament.format != Format::Sampled => {
                 "tournament.format is not `sampled`"
+            }
+            "tournament.group_size" if tournament.format != Format::Groups => {
+                "tournament.format is not `groups`"
+            }
+            "islands.migrants" | "islands.every" if self.config.islands.count == 1 => {
+                "islands.count is 1"
+            }
+            "islands.every" if self.config.islands.migrants == 0 => "islands.migrants is 0",
+            "sharing.scales" if !self.config.sharing.is_on() => "sharing.free_after is empty",
+            "crossover.kind" if self.config.crossover.probability == 0.0 => {
+                "crossover.probability is 0"
+            }
+            "strategy.step_rate" if tournament.format == Format::Mirrored && !has_guests => {
+                "a pair that meets only itself shows nothing of its step sizes"
             }
             "tournament.opening_plies" if has_opening_file && measure.games == 0 => {
                 "every opening comes from the file"

@@ -4,7 +4,10 @@ use crate::{
     Error, ErrorKind, Result,
     core::{
         config::{Config, LearningKind},
-        evolve::{Genes, Origin, State, Strategy},
+        evolve::{
+            Genes, Origin, State, Strategy,
+            staged::{Stage, Staged},
+        },
         learn::Learner,
         parameters::Parameters,
         random::{Purpose, Streams},
@@ -19,6 +22,8 @@ const MOST_GENES_IN_ALL: usize = 1 << 24;
 pub(super) struct Algorithm {
     network: NetworkInfo,
     strategy: Box<dyn Strategy>,
+    /// What takes the strategy's place in a run that frees its genes in stages.
+    staged: Option<Staged>,
     learning: Option<Learning>,
 }
 
@@ -38,7 +43,12 @@ impl Algorithm {
             LearningKind::None => None,
             LearningKind::Td => Some(Learning::new(registry, config, &network)?),
         };
+        let staged = config
+            .sharing
+            .is_on()
+            .then(|| build_stages(registry, config, &network));
         Ok(Self {
+            staged: staged.transpose()?,
             strategy: build_strategy(registry, config, &network)?,
             learning,
             network,
@@ -47,9 +57,10 @@ impl Algorithm {
 
     /// The strategy that breeds at the end of a generation.
     pub(super) fn strategy(&self, generation: u32) -> &dyn Strategy {
-        match self.learning_in(generation) {
-            Some(learning) => &*learning.strategy,
-            None => &*self.strategy,
+        match (self.learning_in(generation), &self.staged) {
+            (Some(learning), _) => &*learning.strategy,
+            (None, Some(staged)) => staged,
+            (None, None) => &*self.strategy,
         }
     }
 
@@ -111,7 +122,10 @@ impl Algorithm {
 
         let next = generation.saturating_add(1);
         let streams = Streams::new(config.seed, generation, Purpose::Start);
-        let mut state = self.strategy(next).start(&origin, streams);
+        let mut state = match &self.staged {
+            Some(staged) => staged.restart(old, size, generation, streams),
+            None => self.strategy(next).start(&origin, streams),
+        };
         for genes in &mut state.population {
             self.clear_unshared_genes(next, genes);
         }
@@ -149,6 +163,37 @@ fn build_strategy(
     network: &NetworkInfo,
 ) -> Result<Box<dyn Strategy>> {
     registry.strategy_for_genes(config, network.gene_count, network.genes_per_neuron)
+}
+
+fn build_stages(registry: &Registry, config: &Config, network: &NetworkInfo) -> Result<Staged> {
+    let kind = &config.network.kind;
+    let refusal = |problem| Error::new(ErrorKind::Config, problem).at("sharing.free_after");
+    let Some(sharing) = network.layout.sharing() else {
+        let problem = format!("the `{kind}` network has no stages in which to free its genes");
+        return Err(refusal(problem).fix("write [], so that every gene is free"));
+    };
+    let later_stages = sharing.added_genes.len() - 1;
+    if config.sharing.free_after.len() != later_stages {
+        let problem = format!("the `{kind}` network has {later_stages} stages after its first");
+        return Err(refusal(problem).fix(format!("write {later_stages} generations")));
+    }
+
+    let starts = [&0].into_iter().chain(&config.sharing.free_after);
+    let scales = [&1.0].into_iter().chain(&config.sharing.scales);
+    let mut stages = Vec::new();
+    let mut genes = 0;
+    for ((&start, &scale), added) in starts.zip(scales).zip(&sharing.added_genes) {
+        genes += added;
+        stages.push(Stage {
+            start,
+            genes,
+            scale: scale as f32,
+            strategy: registry.strategy_for_genes(config, genes, network.genes_per_neuron)?,
+        });
+    }
+    // A checkpoint also holds each genotype, in doubles.
+    check_size(config, network.gene_count + 2 * genes)?;
+    Ok(Staged::new(sharing, stages))
 }
 
 fn check_size(config: &Config, gene_count: usize) -> Result<()> {

@@ -67,7 +67,12 @@ impl Trainer {
             population *= 3.0;
             sample = self.sample_games(&start, &**gradient)?;
         }
-        population += size_of_val(&self.state.strategy.memory[..]) as f64;
+        population += if config.sharing.is_on() {
+            // In the last stage the memory holds a double for each gene of each genome.
+            2.0 * size * genome
+        } else {
+            size_of_val(&self.state.strategy.memory[..]) as f64
+        };
         // Besides the hall of fame there are the best genome, the plateau's baseline and the mean.
         let champions = config
             .tournament
@@ -142,10 +147,11 @@ fn evaluators_in_hand(config: &Config, network: &NetworkInfo) -> usize {
     let threads = rayon::current_num_threads();
     let size = config.population.size;
     let among_themselves = match tournament.format {
-        Format::RoundRobin => size,
+        Format::RoundRobin => size.min(threads * size.div_ceil(config.islands.count)),
+        Format::Groups => size.min(threads * tournament.group_size),
         // Each thread holds the neighbours at both ends of its stretch of the ring.
         Format::Sampled => size.min(threads * (tournament.sample + 1)),
-        Format::KnockOut | Format::None => size.min(2 * threads),
+        Format::Mirrored | Format::KnockOut | Format::None => size.min(2 * threads),
     };
     let against_guests = tournament.hall_of_fame + threads.min(size);
     let needed = among_themselves.max(against_guests) + 1;

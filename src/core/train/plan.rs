@@ -3,6 +3,7 @@
 use super::generation::PLATEAU_GAMES;
 use crate::core::{
     config::{Config, Format, MAX_GENERATIONS},
+    evolve::islands::split_evenly,
     state::TrainingState,
 };
 
@@ -64,15 +65,22 @@ impl Plan {
 }
 
 fn tournament_games(config: &Config) -> u64 {
-    let size = config.population.size as u64;
+    let size = config.population.size;
     let rules = &config.tournament;
-    let meetings = match rules.format {
+    let round_robin = |size: usize| size * (size - 1) / 2;
+    let meetings_among = |size: usize| match rules.format {
         Format::None => 0,
         _ if size == 1 => 1,
-        Format::RoundRobin => size * (size - 1) / 2,
-        Format::Sampled => size * (size - 1).min(rules.sample as u64) / 2,
+        Format::RoundRobin => round_robin(size),
+        Format::Groups => split_evenly(0..size, size.div_ceil(rules.group_size))
+            .map(|group| round_robin(group.len()))
+            .sum(),
+        Format::Sampled => size * (size - 1).min(rules.sample) / 2,
+        Format::Mirrored => size / 2,
         Format::KnockOut => size - 1,
     };
-    let guests = (rules.hall_of_fame + rules.opponents.len()) as u64;
-    2 * rules.rounds as u64 * (meetings + size * guests)
+    let islands = split_evenly(0..size, config.islands.count);
+    let meetings: usize = islands.map(|island| meetings_among(island.len())).sum();
+    let guests = rules.hall_of_fame + rules.opponents.len();
+    2 * rules.rounds as u64 * (meetings + size * guests) as u64
 }

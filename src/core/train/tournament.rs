@@ -5,17 +5,21 @@ use crate::{
     core::{
         arena::{PairResult, Pairing, Participant, schedule},
         config::{self, Format},
+        evolve::islands::split_evenly,
         random::Streams,
         state::TrainingState,
     },
 };
 use rand::seq::SliceRandom;
-use std::collections::HashSet;
+use std::{collections::HashSet, ops::Range};
 
 /// Pairings are played this many at a time, so memory does not grow with their number.
 pub(super) const BATCH_SIZE: usize = 1 << 14;
 /// Openings from this number on are those that every genome plays against the same guest.
 const FIRST_SHARED_OPENING: u64 = 1 << 62;
+
+/// A game of this many moves carries half of the speed bonus.
+const HALF_BONUS_MOVES: f64 = 20.0;
 
 pub(super) type PlayBatch<'a> = dyn FnMut(&[Pairing]) -> Result<Vec<PairResult>> + 'a;
 
@@ -46,6 +50,8 @@ pub(super) struct Standings {
 struct Standing {
     half_points: u64,
     games: u64,
+    /// The points that it gained by winning soon, less those that it lost by losing soon.
+    bonus: f64,
     /// In a knock-out, the rounds that it survived.
     rounds_survived: u32,
 }
@@ -60,7 +66,10 @@ impl Standing {
 impl Standings {
     /// A round survived counts for more than any share of the points.
     pub(super) fn fitness(&self) -> Vec<f64> {
-        let fitness = |genome: &Standing| genome.share() + 2.0 * f64::from(genome.rounds_survived);
+        let fitness = |genome: &Standing| {
+            let bonus = genome.bonus / genome.games.max(1) as f64;
+            genome.share() + bonus + 2.0 * f64::from(genome.rounds_survived)
+        };
         self.genomes.iter().map(fitness).collect()
     }
 
@@ -68,12 +77,18 @@ impl Standings {
         self.genomes.iter().map(Standing::share).fold(0.0, f64::max)
     }
 
-    fn add(&mut self, pairing: &Pairing, result: &PairResult) {
-        let half_points = [result.total(), 4 - result.total()];
-        for (player, half_points) in pairing.players.into_iter().zip(half_points) {
+    fn add(&mut self, pairing: &Pairing, result: &PairResult, speed_bonus: f64) {
+        let mut bonus = 0.0;
+        for (half_points, moves) in result.half_points.into_iter().zip(result.moves) {
+            let sign = f64::from(half_points) - 1.0;
+            bonus += sign * speed_bonus * HALF_BONUS_MOVES / (HALF_BONUS_MOVES + f64::from(moves));
+        }
+        let gains = [(result.total(), bonus), (4 - result.total(), -bonus)];
+        for (player, (half_points, bonus)) in pairing.players.into_iter().zip(gains) {
             // Guests have no standing.
             if let Some(genome) = self.genomes.get_mut(player) {
                 genome.half_points += u64::from(half_points);
+                genome.bonus += bonus;
                 genome.games += 2;
             }
         }
@@ -88,6 +103,38 @@ struct Lead {
     points: i64,
     /// The moves of its lost games less those of its won games: better if it won sooner.
     speed: i64,
+}
+
+/// Genomes that play among themselves.
+struct Island {
+    members: Range<usize>,
+    /// The members in a random order.
+    order: Vec<usize>,
+}
+
+impl Island {
+    /// Who meets whom, in a format that settles this beforehand.
+    fn meetings(&self, rules: &config::Tournament) -> Box<dyn Iterator<Item = [usize; 2]> + '_> {
+        let first = self.members.start;
+        let size = self.members.len();
+        match rules.format {
+            Format::None => Box::new(std::iter::empty()),
+            // A lone learner plays itself.
+            _ if size == 1 => Box::new(std::iter::once([first, first])),
+            Format::Sampled if rules.sample + 1 < size => {
+                Box::new(schedule::ring(&self.order, rules.sample))
+            }
+            Format::Groups => {
+                let groups = split_evenly(0..size, size.div_ceil(rules.group_size));
+                Box::new(groups.flat_map(|places| {
+                    let group = &self.order[places];
+                    schedule::round_robin(group.len()).map(|pair| pair.map(|place| group[place]))
+                }))
+            }
+            Format::Mirrored => Box::new(self.members.clone().step_by(2).map(|a| [a, a + 1])),
+            _ => Box::new(schedule::round_robin(size).map(move |[a, b]| [first + a, first + b])),
+        }
+    }
 }
 
 pub(super) struct Tournament<'a> {
@@ -117,19 +164,21 @@ impl<'a> Tournament<'a> {
             last_opening: 0,
         };
 
-        let mut order: Vec<usize> = (0..size).collect();
-        order.shuffle(&mut streams.get(0));
-        match rules.format {
-            Format::None => {}
-            // A lone learner plays itself.
-            _ if size == 1 => tournament.meet([[0, 0]].into_iter(), |_, _| {})?,
-            Format::Sampled if rules.sample + 1 < size => {
-                tournament.meet(schedule::ring(&order, rules.sample), |_, _| {})?;
+        let mut stream = streams.get(0);
+        let draw = |members: Range<usize>| {
+            let mut order: Vec<usize> = members.clone().collect();
+            order.shuffle(&mut stream);
+            Island { members, order }
+        };
+        let islands = split_evenly(0..size, state.config.islands.count);
+        let islands: Vec<Island> = islands.map(draw).collect();
+        if rules.format == Format::KnockOut && size > 1 {
+            for island in islands {
+                tournament.knock_out(island.order)?;
             }
-            Format::RoundRobin | Format::Sampled => {
-                tournament.meet(schedule::round_robin(size), |_, _| {})?
-            }
-            Format::KnockOut => tournament.knock_out(order)?,
+        } else {
+            let meetings = islands.iter().flat_map(|island| island.meetings(rules));
+            tournament.meet(meetings, |_, _| {})?;
         }
         tournament.meet_guests(state.hall_of_fame.len() + state.opponents.len())?;
         Ok(tournament.standings)
@@ -206,7 +255,7 @@ impl<'a> Tournament<'a> {
             let results = (self.play)(&batch)?;
             let mut fingerprints = HashSet::with_capacity(2 * results.len());
             for (pairing, result) in batch.iter().zip(&results) {
-                self.standings.add(pairing, result);
+                self.standings.add(pairing, result, self.rules.speed_bonus);
                 fingerprints.extend(result.fingerprints);
                 note(pairing, result);
             }

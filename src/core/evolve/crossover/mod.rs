@@ -3,6 +3,7 @@
 pub(super) mod average;
 pub(super) mod blocks;
 pub(super) mod none;
+pub(super) mod one_point;
 pub(super) mod two_point;
 
 use crate::core::random::Stream;

@@ -10,6 +10,7 @@ mod evaluator;
 mod features;
 mod gradient;
 mod model;
+mod sharing;
 mod table_gradient;
 mod tables;
 #[cfg(test)]

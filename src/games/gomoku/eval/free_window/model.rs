@@ -2,13 +2,16 @@
 
 use super::{
     evaluator::{FreeEvaluator, FreeWindowEvaluator},
+    sharing::sharing,
     tables::{LANES, Rows, Tables},
     weights::FreeWeights,
 };
 use crate::{
     Error, ErrorKind, Result,
     core::{
-        eval::{Gradient, Model, NetworkLayout, Tensors, figure::Drawing, network_figures},
+        eval::{
+            Gradient, Model, NetworkLayout, Sharing, Tensors, figure::Drawing, network_figures,
+        },
         game::{Diagram, Notation},
     },
     games::gomoku::{eval::window::WindowNetwork, rules::Gomoku},
@@ -96,5 +99,9 @@ impl NetworkLayout for FreeWindowNetwork {
         let mut drawing = network_figures::draw(&self.weights(genes).matrices.network, &window)?;
         drawing.note += " Each square is the window around a stone, which stands at its centre.";
         Some(drawing)
+    }
+
+    fn sharing(&self) -> Option<Sharing> {
+        Some(sharing(self.window, self.shared_genes(), self.gene_count()))
     }
 }

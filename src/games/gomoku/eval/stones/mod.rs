@@ -16,4 +16,6 @@ pub(crate) use matrices::StoneMatrices;
 pub(crate) use model::StoneNetwork;
 pub(super) use table::StoneTable;
 pub(crate) use weights::UNITS_PER_GROUP;
-pub(super) use weights::{FEED_GENES, Feed, Group, StoneWeights, WINDOW_INPUTS, WINDOW_SIZE};
+pub(super) use weights::{
+    DIRECTIONS, FEED_GENES, Feed, Group, StoneWeights, WINDOW_INPUTS, WINDOW_SIZE,
+};

@@ -18,7 +18,7 @@ pub(super) const REACH: isize = 4;
 /// Four lines, each read both ways: the units that share one set of weights.
 pub(crate) const UNITS_PER_GROUP: usize = 8;
 /// The direction of each unit of a group, as steps right and up. Each pair shares a line.
-pub(super) const DIRECTIONS: [(isize, isize); UNITS_PER_GROUP] = [
+pub(crate) const DIRECTIONS: [(isize, isize); UNITS_PER_GROUP] = [
     (1, 0),
     (-1, 0),
     (0, 1),

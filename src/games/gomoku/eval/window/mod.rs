@@ -15,5 +15,6 @@ mod table;
 mod tests;
 mod weights;
 
+pub(super) use model::UnitLine;
 pub(crate) use model::WindowNetwork;
 pub(super) use table::WindowEvaluator;

@@ -11,7 +11,7 @@ use crate::{
         game::Diagram,
     },
     games::gomoku::{
-        eval::stones::{StoneMatrices, StoneTable, UNITS_PER_GROUP, WINDOW_INPUTS},
+        eval::stones::{DIRECTIONS, StoneMatrices, StoneTable, UNITS_PER_GROUP, WINDOW_INPUTS},
         rules::Gomoku,
     },
 };
@@ -24,6 +24,17 @@ pub(crate) struct WindowNetwork {
     pub tempo: bool,
 }
 
+/// The line that a hidden unit reads.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct UnitLine {
+    /// The number of its group or pair, whose units share their weights.
+    pub template: usize,
+    /// As steps right and up.
+    pub direction: (isize, isize),
+    /// Whether its weights are the same behind the centre as ahead of it.
+    pub reads_both_ways: bool,
+}
+
 impl WindowNetwork {
     fn weights(self, genes: &[f32]) -> WindowWeights {
         WindowWeights::from_genes(genes, self.hidden, self.tempo)
@@ -31,6 +42,29 @@ impl WindowNetwork {
 
     pub(crate) fn matrices(self, genes: &[f32]) -> StoneMatrices {
         self.weights(genes).matrices(self.hidden)
+    }
+
+    /// The line of each unit that is not idle, in order.
+    pub(crate) fn unit_lines(self) -> Vec<UnitLine> {
+        let weights = self.weights(&[]);
+        let groups = weights
+            .stones
+            .groups
+            .iter()
+            .map(|_| (DIRECTIONS.to_vec(), false));
+        let pairs = weights
+            .pairs
+            .iter()
+            .map(|pair| (pair.directions().to_vec(), true));
+        let mut lines = Vec::new();
+        for (template, (directions, reads_both_ways)) in groups.chain(pairs).enumerate() {
+            lines.extend(directions.into_iter().map(|direction| UnitLine {
+                template,
+                direction,
+                reads_both_ways,
+            }));
+        }
+        lines
     }
 }
 

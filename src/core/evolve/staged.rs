@@ -1,0 +1,141 @@
+//! Frees a network's genes in stages, from a few that its weights share to one for each weight.
+//!
+//! The games that evolution needs grow with the number of genes. So a strategy first works on a
+//! short *genotype*, which the network's [`Sharing`] expands into the genes that play. When a stage
+//! ends, every genotype gains zeros for the genes that are freed, and the strategy goes on from there.
+//!
+//! Its memory is the length of a genotype, then each genome's genotype, then the strategy's memory.
+
+use super::{
+    population::{Genes, to_gene},
+    strategy::{Origin, State, Strategy, Update},
+};
+use crate::core::{eval::Sharing, random::Streams};
+use rayon::prelude::*;
+
+pub(crate) struct Staged {
+    sharing: Sharing,
+    stages: Vec<Stage>,
+    /// What each gene of the longest genotype is multiplied by.
+    scales: Vec<f32>,
+}
+
+pub(crate) struct Stage {
+    /// The generations that come before it.
+    pub start: u32,
+    /// The length of its genotypes.
+    pub genes: usize,
+    /// What the genes that it adds count for. Small values keep their mutations from undoing what
+    /// the earlier stages found.
+    pub scale: f32,
+    pub strategy: Box<dyn Strategy>,
+}
+
+impl Staged {
+    /// There is a stage for each of the sharing's, in order, and the first starts at 0.
+    pub(crate) fn new(sharing: Sharing, stages: Vec<Stage>) -> Self {
+        let mut scales = Vec::new();
+        for stage in &stages {
+            scales.resize(stage.genes, stage.scale);
+        }
+        Self {
+            sharing,
+            stages,
+            scales,
+        }
+    }
+
+    /// Begins afresh at `generation` with a population of this size, from the genotypes of `old`.
+    pub(crate) fn restart(
+        &self,
+        old: &State,
+        size: usize,
+        generation: u32,
+        streams: Streams,
+    ) -> State {
+        let genotypes = self.unpack(old).map(|(_, inner)| inner.population);
+        self.enter(generation, genotypes.unwrap_or_default(), size, streams)
+    }
+
+    /// The stage of a generation, of which the first is 0.
+    fn stage_of(&self, generation: u32) -> &Stage {
+        let begun = self.stages.partition_point(|one| one.start <= generation);
+        &self.stages[begun.saturating_sub(1)]
+    }
+
+    /// Starts the strategy of a generation's stage from these genotypes, which may be shorter.
+    fn enter(&self, generation: u32, saved: Vec<Genes>, size: usize, streams: Streams) -> State {
+        let stage = self.stage_of(generation);
+        let mut origin = Origin::random(size, stage.genes, 0.0);
+        origin.saved = saved;
+        for genotype in &mut origin.saved {
+            genotype.resize(stage.genes, 0.0);
+        }
+        self.pack(stage, &stage.strategy.start(&origin, streams))
+    }
+
+    fn expand(&self, genotype: &[f32]) -> Genes {
+        let scaled = genotype.iter().zip(&self.scales);
+        let scaled: Genes = scaled.map(|(gene, scale)| gene * scale).collect();
+        let mut genes = (self.sharing.expand)(&scaled);
+        for gene in &mut genes {
+            *gene = to_gene(f64::from(*gene));
+        }
+        genes
+    }
+
+    /// The state that the trainer sees, for a state of genotypes.
+    fn pack(&self, stage: &Stage, inner: &State) -> State {
+        let genotypes = &inner.population;
+        let population = genotypes.par_iter().map(|one| self.expand(one)).collect();
+
+        let mut memory = Vec::with_capacity(1 + genotypes.len() * stage.genes + inner.memory.len());
+        memory.push(stage.genes as f64);
+        for genotype in genotypes {
+            memory.extend(genotype.iter().copied().map(f64::from));
+        }
+        memory.extend(&inner.memory);
+        State::new(population, memory)
+    }
+
+    /// The stage and the state of genotypes, unless the memory is not of this form.
+    fn unpack(&self, state: &State) -> Option<(&Stage, State)> {
+        let (&length, rest) = state.memory.split_first()?;
+        let stage = self.stages.iter().find(|one| one.genes as f64 == length)?;
+        let (genotypes, memory) = rest.split_at_checked(state.population.len() * stage.genes)?;
+        let to_genotype = |values: &[f64]| values.iter().copied().map(to_gene).collect();
+        let population = genotypes.par_chunks(stage.genes).map(to_genotype).collect();
+        Some((stage, State::new(population, memory.to_vec())))
+    }
+}
+
+impl Strategy for Staged {
+    /// Saved genomes have no genotypes, so the start is always random.
+    fn start(&self, origin: &Origin, streams: Streams) -> State {
+        let stage = self.stage_of(0);
+        let origin = Origin::random(origin.population_size, stage.genes, origin.sigma);
+        self.pack(stage, &stage.strategy.start(&origin, streams))
+    }
+
+    fn tell(&self, state: &State, fitness: &[f64], generation: u32, streams: Streams) -> Update {
+        let Some((stage, inner)) = self.unpack(state) else {
+            // Only a faulty strategy inside can lead here. The trainer refuses an empty population.
+            return Update::new(State::new(Vec::new(), Vec::new()), Vec::new());
+        };
+        let mut update = stage.strategy.tell(&inner, fitness, generation, streams);
+        update.mean = self.expand(&update.mean);
+
+        let next = generation.saturating_add(1);
+        update.state = if self.stage_of(next).genes == stage.genes {
+            self.pack(stage, &update.state)
+        } else {
+            self.enter(next, update.state.population, fitness.len(), streams)
+        };
+        update
+    }
+
+    fn accepts(&self, state: &State) -> bool {
+        self.unpack(state)
+            .is_some_and(|(stage, inner)| stage.strategy.accepts(&inner))
+    }
+}
