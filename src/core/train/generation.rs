@@ -55,8 +55,8 @@ impl Generation<'_> {
 
         let candidate = self.choose_candidate(&fitness, update.mean);
         let challenge = self.challenge_incumbent(&candidate.genes)?;
-        let is_promoted =
-            self.has_no_incumbent() || challenge.as_ref().is_some_and(|tally| tally.score() > 0.5);
+        let is_promoted = self.needs_no_challenge()
+            || challenge.as_ref().is_some_and(|tally| tally.score() > 0.5);
         let best = if is_promoted {
             &candidate
         } else {
@@ -147,15 +147,19 @@ impl Generation<'_> {
         }
     }
 
-    /// A run from random genes has no best genome to beat in its first generation.
-    fn has_no_incumbent(&self) -> bool {
-        self.state.generation == 0 && self.state.config.starts_at_random()
+    /// A run from random genes has no best genome to beat in its first generation, and a challenge
+    /// of no games is won unplayed.
+    fn needs_no_challenge(&self) -> bool {
+        let config = &self.state.config;
+        let has_no_incumbent = self.state.generation == 0 && config.starts_at_random();
+        let challenge = &config.challenge;
+        has_no_incumbent || challenge.games == 0 && challenge.is_due_in(self.games.generation)
     }
 
     /// The candidate's results against the best genome so far, when a challenge is due.
     fn challenge_incumbent(&mut self, candidate: &[f32]) -> Result<Option<Tally>> {
         let challenge = &self.state.config.challenge;
-        if self.has_no_incumbent() || !challenge.is_due_in(self.games.generation) {
+        if self.needs_no_challenge() || !challenge.is_due_in(self.games.generation) {
             return Ok(None);
         }
         let players = [candidate, &self.state.incumbent.genes].map(Participant::Genes);
