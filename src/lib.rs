@@ -31,6 +31,7 @@ mod app;
 
 pub use crate::core::{
     arena, config,
+    device::Device,
     error::{Error, ErrorKind, Result},
     eval, evolve,
     registry::{GameNetwork, GameSpec, Registry},

@@ -33,6 +33,8 @@ pub enum ErrorKind {
     Interrupted,
     /// Learning made the loss or the weights grow without bound.
     Diverged,
+    /// There is no GPU, or it was lost, ran out of memory or computed wrongly.
+    Device,
 }
 
 impl ErrorKind {
@@ -40,7 +42,12 @@ impl ErrorKind {
     pub fn is_bad_input(self) -> bool {
         !matches!(
             self,
-            Self::Locked | Self::System | Self::Player | Self::Interrupted | Self::Diverged
+            Self::Locked
+                | Self::System
+                | Self::Player
+                | Self::Interrupted
+                | Self::Diverged
+                | Self::Device
         )
     }
 }

@@ -22,6 +22,8 @@ pub(crate) mod learn;
 
 pub(crate) mod state;
 
+pub(crate) mod device;
+
 pub mod store;
 
 pub(crate) mod registry;

@@ -49,7 +49,10 @@ pub(crate) use interrupt::request_stop;
 
 use crate::{
     ErrorKind, Result,
-    core::registry::{AllowedCommands, EngineOptions, Registry},
+    core::{
+        device::Device,
+        registry::{AllowedCommands, EngineOptions, Registry},
+    },
 };
 use clap::Parser;
 use std::{env, ffi::OsString, process::ExitCode};
@@ -125,6 +128,8 @@ pub(crate) fn run_with(registry: &Registry, arguments: Vec<OsString>) -> u8 {
         output::warn(text)
     }));
     registry.commands = AllowedCommands::asking(consent::ask);
+    // Commands that have `--device` choose for themselves.
+    registry.set_device(Device::Cpu);
     let registry = &registry;
 
     let command = match Command::try_parse_from(arguments) {

@@ -5,6 +5,7 @@ use crate::{
     Error, ErrorKind, Result,
     core::{
         config::Setup,
+        device::Device,
         game::{Notation, notation::play_moves},
         parameters::normal_name,
         registry::{PlayDefaults, Position, RecordFile, Registry, parse_duration},
@@ -31,6 +32,13 @@ impl Threads {
                 .fix("ask for fewer with --threads")
         })
     }
+}
+
+#[derive(clap::Args)]
+pub(super) struct DeviceOption {
+    /// Where games are played; the results are the same. auto takes a real GPU when that is faster
+    #[arg(long, default_value = "auto", ignore_case = true)]
+    pub device: Device,
 }
 
 #[derive(clap::Args)]

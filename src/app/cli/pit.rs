@@ -3,7 +3,9 @@
 mod summary;
 
 use super::{
-    interrupt, output,
+    interrupt,
+    options::DeviceOption,
+    output,
     referee::{MatchOptions, Referee, Scorer},
 };
 use crate::{
@@ -45,6 +47,8 @@ pub(super) struct Args {
     sprt: Option<Sprt>,
     #[command(flatten)]
     options: MatchOptions,
+    #[command(flatten)]
+    device: DeviceOption,
     /// Save the games in a new file: .sgf or .psq for gomoku, .pdn for draughts, .pgn for othello,
     /// .txt for any game
     #[arg(long, value_name = "FILE")]
@@ -82,8 +86,10 @@ fn parse_sprt(text: &str) -> Result<Sprt> {
 }
 
 pub(super) fn run(args: Args, registry: &Registry) -> Result<()> {
+    registry.device.choose(args.device.device);
     let mut referee = Referee::new(registry, &args.options, &[args.a.clone(), args.b.clone()])?;
     let games = args.game_limit();
+    referee.check_device(args.record.is_some())?;
     let create_recorder = |path: &PathBuf| {
         Recorder::create(registry, path, &referee.start, games.next_multiple_of(2))
     };
@@ -116,6 +122,7 @@ pub(super) fn run(args: Args, registry: &Registry) -> Result<()> {
     }
     let summary = Summary {
         referee: &referee,
+        device: registry.device.name(),
         tally,
         sprt: scorer.sprt.as_ref(),
     };

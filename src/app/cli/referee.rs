@@ -13,7 +13,7 @@ use crate::{
     ErrorKind, Result,
     app::match_state::{StateFile, Terms, saved_terms},
     core::{
-        arena::{Conditions, Contest, Origin, PairResult, Repeats},
+        arena::{Conditions, Contest, Origin, PairResult, Participant, Repeats},
         registry::{EngineOptions, Lineup, Position, Registry},
     },
 };
@@ -75,6 +75,7 @@ impl<'a> Referee<'a> {
             start = registry.start_by_edition(start.setup(), 1)?;
         }
         let mut lineup = start.lineup();
+        lineup.set_device(&registry.device);
         let enter = |player| MatchPlayer::enter(player, &options.search, &start, &mut *lineup);
         let players = named.iter().map(enter).collect::<Result<Vec<_>>>()?;
 
@@ -97,6 +98,17 @@ impl<'a> Referee<'a> {
             engines: registry.engines.filter(|_| has_engine),
             has_first_terms,
         })
+    }
+
+    /// If the device must be a GPU, says why the match cannot be played on one, if it cannot.
+    pub(super) fn check_device(&self, keeps_games: bool) -> Result<()> {
+        let players: Vec<_> = (0..self.players.len()).map(Participant::Fixed).collect();
+        let conditions = Conditions {
+            epsilon: self.options.epsilon,
+            keeps_games,
+            ..Conditions::random_openings(0)
+        };
+        self.lineup.check_device(&players, &conditions)
     }
 
     /// A contest of `games` games a meeting, rounded up to whole pairs.
@@ -254,7 +266,9 @@ impl<'a> Referee<'a> {
         }
         lines.extend(self.players.iter().flat_map(MatchPlayer::caveats));
         output::result(lines.join("\n"))?;
-        if !self.has_clock() {
+        // A GPU plays many games at once, and times no move.
+        let is_timed = self.players.iter().any(|player| player.times.moves > 0);
+        if is_timed && !self.has_clock() {
             output::note(times);
         }
         Ok(())

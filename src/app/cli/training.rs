@@ -26,9 +26,10 @@ pub(super) use {
 
 use super::{interrupt, output};
 use crate::{
-    Result,
+    Error, Result,
     app::web::Watching,
     core::{
+        device::Device,
         registry::Registry,
         store::RunFolder,
         train::{Ending, Run, Work},
@@ -38,7 +39,7 @@ use display::ProgressDisplay;
 use std::{sync::Arc, time::Instant};
 use summary::Summary;
 
-/// Sets up signals, threads and MPI, and runs `command` in the process that directs the training.
+/// Sets up signals, threads, the device and MPI, and runs `command` in the process that directs the training.
 pub(super) fn launch(
     registry: &Registry,
     options: &CommonOptions,
@@ -46,6 +47,15 @@ pub(super) fn launch(
 ) -> Result<()> {
     interrupt::watch();
     options.threads.start()?;
+    registry.device.choose(match options.device.device {
+        device if rank_count() == 1 => device,
+        Device::Gpu => {
+            return Err(Error::argument("MPI ranks play on their CPUs only")
+                .at("--device gpu")
+                .fix("start one process, or use --device cpu"));
+        }
+        _ => Device::Cpu,
+    });
     if options.allow_engines {
         registry.commands.allow_all();
     }
@@ -106,6 +116,7 @@ pub(super) fn train(
         work: &work,
         has_written: has_written || reporter.has_written(),
         ending,
+        device: registry.device.name(),
         seconds: started.elapsed().as_secs_f64(),
         report: has_report.then_some(&report),
     };

@@ -2,7 +2,7 @@
 
 use super::{player::Contestant, self_balance::level_opening};
 use crate::{
-    Result,
+    Error, Result,
     core::{
         game::{Game, MoveIndex, MoveIndexer},
         random::Stream,
@@ -71,6 +71,22 @@ impl Openings {
             }
         };
         Ok(Opening { moves, position })
+    }
+
+    /// The moves of the opening with this number, unless it needs a judge or ends the game.
+    pub(crate) fn playable_line<G: Game>(
+        &self,
+        start: &G,
+        number: u64,
+        stream: &mut Stream,
+    ) -> Option<Vec<G::Move>> {
+        let no_judge = |_| Err(Error::argument("there is no judge"));
+        let opening = self.draw(start, number, no_judge, stream).ok()?;
+        opening
+            .position
+            .outcome()
+            .is_none()
+            .then_some(opening.moves)
     }
 }
 

@@ -55,6 +55,11 @@ impl Conditions {
         }
     }
 
+    /// Whether anything after the opening is left to chance.
+    pub(crate) fn is_noisy(&self) -> bool {
+        self.epsilon > 0.0 || self.rank_noise > 0.0 || self.piece_noise > 0.0
+    }
+
     /// Plays an opening twice. The games depend on it, the players and the stream alone.
     pub(super) fn play_pair<G: Game>(
         &self,
@@ -73,8 +78,7 @@ impl Conditions {
 
         let opening_plies = opening.moves.len();
         let mut result = PairResult {
-            // A has the first side in the first game, and the second side in the second.
-            half_points: Side::BOTH.map(|side| (games[side.index()].outcome.sign(side) + 1) as u8),
+            half_points: half_points(games.each_ref().map(|game| game.outcome)),
             moves: games
                 .each_ref()
                 .map(|game| (game.moves.len() - opening_plies) as u32),
@@ -116,7 +120,7 @@ impl Conditions {
         };
         game.moves.extend_from_slice(&opening.moves);
 
-        let is_noisy = self.epsilon > 0.0 || self.rank_noise > 0.0 || self.piece_noise > 0.0;
+        let is_noisy = self.is_noisy();
         let mut legal_moves = Vec::new();
         while position.outcome().is_none() && game.moves.len() < LONGEST_GAME {
             // With a deep search, one game can take minutes.
@@ -150,9 +154,50 @@ impl Conditions {
                 player.follow(mv);
             }
             game.moves.push(mv);
-            game.fingerprint = mix(game.fingerprint) ^ position.key();
+            game.fingerprint = extend_fingerprint(game.fingerprint, &position);
         }
         game.outcome = position.outcome().unwrap_or(Outcome::Draw);
         Ok(game)
     }
+}
+
+/// The result of a pair whose moves after the opening were chosen elsewhere, if they make two whole,
+/// legal games.
+pub(crate) fn replay_pair<G: Game>(
+    start: &G,
+    opening: &[G::Move],
+    games: [&[G::Move]; 2],
+) -> Option<PairResult> {
+    let mut opened = start.clone();
+    for &mv in opening {
+        opened.play_unchecked(mv);
+    }
+    let [first, second] = games.map(|moves| {
+        let mut position = opened.clone();
+        let mut fingerprint = position.key();
+        for &mv in moves {
+            position.play(mv).ok()?;
+            fingerprint = extend_fingerprint(fingerprint, &position);
+        }
+        Some((position.outcome()?, fingerprint))
+    });
+    let ends = [first?, second?];
+    Some(PairResult {
+        half_points: half_points(ends.map(|(outcome, _)| outcome)),
+        moves: games.map(|moves| moves.len() as u32),
+        fingerprints: ends.map(|(_, fingerprint)| fingerprint),
+        forfeits: [None, None],
+        times: Default::default(),
+        games: Vec::new(),
+    })
+}
+
+/// A's half points. It has the first side in the first game, and the second side in the second.
+fn half_points(outcomes: [Outcome; 2]) -> [u8; 2] {
+    Side::BOTH.map(|side| (outcomes[side.index()].sign(side) + 1) as u8)
+}
+
+/// A game's fingerprint once it has reached one more position.
+fn extend_fingerprint(fingerprint: u64, position: &impl Game) -> u64 {
+    mix(fingerprint) ^ position.key()
 }

@@ -19,9 +19,6 @@ use crate::{
 use rayon::prelude::*;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-/// Threads take at most this many pairings at a time, so that all stay busy to the batch's end.
-const LARGEST_TASK: usize = 4;
-
 /// A player in a batch.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Participant<'a> {
@@ -49,12 +46,18 @@ pub(crate) struct Batch<'a> {
     pub interrupt: &'a AtomicBool,
 }
 
+impl Batch<'_> {
+    /// Threads take at most this many pairings at a time, so that all stay busy to the batch's end.
+    pub(crate) const LARGEST_TASK: usize = 4;
+}
+
 /// Plays the pairing with this index.
 pub(crate) type PlayPairing<'a> = Box<dyn Fn(usize) -> Result<PairResult> + Sync + 'a>;
 
 /// Plays batches of one game, from one starting position.
 pub(crate) trait GameRunner: Send + Sync {
-    /// Makes ready to play any of a batch's pairings in this process.
+    /// Makes ready to play any of a batch's pairings in this process. A GPU plays its share of them
+    /// all at once, here.
     fn prepare<'a>(&'a self, batch: &'a Batch<'a>) -> PlayPairing<'a>;
 
     /// Where a pairing of two fixed players begins, unless it cannot be played.
@@ -66,7 +69,7 @@ pub(crate) trait GameRunner: Send + Sync {
         let play_pairing = self.prepare(batch);
         let indices = (0..batch.pairings.len()).into_par_iter();
         indices
-            .with_max_len(LARGEST_TASK)
+            .with_max_len(Batch::LARGEST_TASK)
             .map(&*play_pairing)
             .collect()
     }

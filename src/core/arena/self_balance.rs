@@ -24,8 +24,29 @@ pub(super) fn level_opening<G: Game>(
     judge: &Contestant<G>,
     stream: &mut Stream,
 ) -> Result<Vec<G::Move>> {
+    let candidates = level_candidates(start, plies, stream);
+    let mut judge = judge.player()?;
+    let mut leads = Vec::new();
+    for moves in &candidates {
+        let mut position = start.clone();
+        for &mv in moves {
+            position.play_unchecked(mv);
+        }
+        judge.begin(&position, moves, position.side_to_move());
+        judge.choose(&position, stream, false)?;
+        leads.push(judge.last_value().map_or(f32::INFINITY, f32::abs));
+    }
+    Ok(most_level(candidates, &leads))
+}
+
+/// The few openings among which the judge chooses. None of them ends the game.
+pub(crate) fn level_candidates<G: Game>(
+    start: &G,
+    plies: usize,
+    stream: &mut Stream,
+) -> Vec<Vec<G::Move>> {
     if plies == 0 {
-        return Ok(Vec::new());
+        return Vec::new();
     }
     let mut first_moves = Vec::new();
     if stream.below(ANYWHERE_ONE_IN) == 0 {
@@ -34,20 +55,18 @@ pub(super) fn level_opening<G: Game>(
         start.opening_moves(&mut first_moves);
     }
 
-    let mut judge = judge.player()?;
-    let mut best: Option<(f32, Vec<G::Move>)> = None;
     let shortest = plies / 2;
-    for _ in 0..CANDIDATES {
+    let draw = |_| {
         let length = shortest + stream.below(plies + EXTRA_PLIES - shortest + 1);
-        let Some((moves, position)) = scattered_from(start, &first_moves, length, stream) else {
-            continue;
-        };
-        judge.begin(&position, &moves, position.side_to_move());
-        judge.choose(&position, stream, false)?;
-        let lead = judge.last_value().map_or(f32::INFINITY, f32::abs);
-        if best.as_ref().is_none_or(|&(least, _)| lead < least) {
-            best = Some((lead, moves));
-        }
-    }
-    Ok(best.map(|(_, moves)| moves).unwrap_or_default())
+        let (moves, _) = scattered_from(start, &first_moves, length, stream)?;
+        Some(moves)
+    };
+    (0..CANDIDATES).filter_map(draw).collect()
+}
+
+/// The first candidate with the least lead, which is the size of its search value.
+pub(crate) fn most_level<M>(candidates: Vec<Vec<M>>, leads: &[f32]) -> Vec<M> {
+    let judged = candidates.into_iter().zip(leads);
+    let best = judged.min_by(|(_, one), (_, other)| one.total_cmp(other));
+    best.map(|(moves, _)| moves).unwrap_or_default()
 }

@@ -12,6 +12,7 @@ use crate::{
     Error, ErrorKind, Result,
     core::{
         config::{Board, Config, Setup},
+        device::{Device, DeviceChoice},
         error::excerpt,
         evolve::{Crossover, Mutation, Operators, Selection, Strategies, Strategy},
         game::{MoveIndexer, Notation},
@@ -56,6 +57,8 @@ pub struct Registry {
     pub(crate) engines: Option<EngineOptions>,
     /// Which of the engines that a run names may be started.
     pub(crate) commands: super::commands::AllowedCommands,
+    /// Where runs play their games.
+    pub(crate) device: DeviceChoice,
 }
 
 impl Default for Registry {
@@ -72,6 +75,7 @@ impl Registry {
             strategies: Strategies::built_in(),
             engines: None,
             commands: Default::default(),
+            device: DeviceChoice::default(),
         }
     }
 
@@ -79,6 +83,14 @@ impl Registry {
     pub fn add_game<G: Notation>(&mut self, spec: GameSpec<G>) -> &mut Self {
         let name = spec.info.name.clone();
         self.games.add(&name, Arc::new(Arc::new(spec)));
+        self
+    }
+
+    /// Sets where the trainers that are made from now on play their games: on the CPU, unless this
+    /// is called. A GPU needs the feature `gpu`.
+    pub fn set_device(&mut self, device: Device) -> &mut Self {
+        self.device = DeviceChoice::default();
+        self.device.choose(device);
         self
     }
 

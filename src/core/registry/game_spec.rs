@@ -11,6 +11,7 @@ use crate::{
     core::{
         arena::Contestant,
         config::{Board, Network},
+        device::Gpu,
         error::excerpt,
         eval::{Evaluator, Inputs},
         game::Notation,
@@ -20,6 +21,7 @@ use crate::{
         state::Genome,
     },
 };
+use std::sync::Arc;
 
 type Start<G> = Box<dyn Fn(&Board) -> Result<G> + Send + Sync>;
 type BuildNetwork<G> = Box<dyn Fn(&G, &Parameters) -> Result<GameNetwork<G>> + Send + Sync>;
@@ -51,6 +53,7 @@ pub struct GameSpec<G: Notation> {
     pub(super) record_formats: Vec<RecordFormat<G>>,
     pub(super) opening_notation: Option<OpeningNotation<G>>,
     launch_engine: Option<LaunchEngine<G>>,
+    pub(super) gpu: Option<Arc<dyn Gpu<G>>>,
 }
 
 /// The forms in which other programs write a game's openings.
@@ -94,6 +97,7 @@ impl<G: Notation> GameSpec<G> {
             record_formats: Vec::new(),
             opening_notation: None,
             launch_engine: None,
+            gpu: None,
         }
     }
 
@@ -205,6 +209,13 @@ impl<G: Notation> GameSpec<G> {
 
     pub(crate) fn opening_notation(mut self, notation: OpeningNotation<G>) -> Self {
         self.opening_notation = Some(notation);
+        self
+    }
+
+    /// Lets genomes play on a GPU.
+    #[cfg(feature = "gpu")]
+    pub(crate) fn gpu(mut self, gpu: impl Gpu<G> + 'static) -> Self {
+        self.gpu = Some(Arc::new(gpu));
         self
     }
 

@@ -4,8 +4,11 @@ use super::{engine_options::EngineOptions, game_spec::GameSpec, source::Source};
 use crate::{
     Error, ErrorKind, Result,
     core::{
-        arena::{Batch, Conditions, GameRunner, LocalRunner, Origin, Pairing, PlayPairing},
+        arena::{
+            Batch, Conditions, GameRunner, LocalRunner, Origin, Pairing, Participant, PlayPairing,
+        },
         config::Network,
+        device::{DeviceChoice, Offload},
         game::{MoveIndex, MoveIndexer, Notation},
         random::Streams,
         search::{DynModel, Settings},
@@ -28,6 +31,12 @@ pub(crate) trait Lineup: GameRunner {
     /// Lets genes play, as the search settings of this genome.
     fn set_tuned_player(&mut self, player: &Genome, settings: Settings) -> Result<()>;
 
+    /// Has its games played on this device, and not just on the CPU.
+    fn set_device(&mut self, device: &DeviceChoice);
+
+    /// If the device must be a GPU, says why these players cannot meet on one, if they cannot.
+    fn check_device(&self, players: &[Participant<'_>], conditions: &Conditions) -> Result<()>;
+
     /// A fixed player's move after these moves from the start, with equal moves drawn at random.
     fn choose(&self, player: usize, moves: &[MoveIndex], seed: u64) -> Result<MoveIndex>;
 }
@@ -36,10 +45,12 @@ pub(super) struct TypedLineup<G: Notation> {
     spec: Arc<GameSpec<G>>,
     engines: Option<EngineOptions>,
     runner: LocalRunner<G>,
+    offload: Offload<G>,
 }
 
 impl<G: Notation> TypedLineup<G> {
     pub(super) fn new(spec: Arc<GameSpec<G>>, start: G, engines: Option<EngineOptions>) -> Self {
+        let offload = Offload::new(spec.gpu.clone(), start.clone());
         let runner = LocalRunner {
             start,
             network: None,
@@ -49,13 +60,14 @@ impl<G: Notation> TypedLineup<G> {
             spec,
             engines,
             runner,
+            offload,
         }
     }
 }
 
 impl<G: Notation> GameRunner for TypedLineup<G> {
     fn prepare<'a>(&'a self, batch: &'a Batch<'a>) -> PlayPairing<'a> {
-        self.runner.prepare(batch)
+        self.offload.prepare(batch, self.runner.prepare(batch))
     }
 
     fn origin(
@@ -79,6 +91,9 @@ impl<G: Notation> Lineup for TypedLineup<G> {
             self.spec
                 .contestant(source, start, settings, self.engines.as_ref())?,
         );
+        let genome = source.genome(self.spec.info())?;
+        let player = genome.map(|genome| (genome, settings));
+        self.offload.fixed_players.push(player);
         Ok(fixed_players.len() - 1)
     }
 
@@ -91,6 +106,7 @@ impl<G: Notation> Lineup for TypedLineup<G> {
     fn set_network(&mut self, network: &Network, settings: Settings) -> Result<()> {
         let model = self.spec.build_network(network, &self.runner.start)?.model;
         self.runner.network = Some((model, settings));
+        self.offload.network = Some((network.clone(), settings));
         Ok(())
     }
 
@@ -100,6 +116,14 @@ impl<G: Notation> Lineup for TypedLineup<G> {
         let model = DynModel::tuning(evaluator, player.gives_chance());
         self.runner.network = Some((model, settings));
         Ok(())
+    }
+
+    fn set_device(&mut self, device: &DeviceChoice) {
+        self.offload.choice = device.clone();
+    }
+
+    fn check_device(&self, players: &[Participant<'_>], conditions: &Conditions) -> Result<()> {
+        self.offload.check(players, conditions)
     }
 
     fn choose(&self, player: usize, moves: &[MoveIndex], seed: u64) -> Result<MoveIndex> {

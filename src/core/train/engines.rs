@@ -3,12 +3,15 @@
 //! Setting a trainer up starts no engine. One starts when it is to play, and only if the user allows
 //! its command.
 
-use super::inputs::{command_of, players_after};
+use super::{
+    conditions,
+    inputs::{command_of, players_after},
+};
 use crate::{
     Result,
     core::{
         arena::{Batch, Conditions, GameRunner, Origin, Pairing, Participant, PlayPairing},
-        config::{Config, ConfigBuilder},
+        config::{Config, ConfigBuilder, LearningKind},
         random::Streams,
         registry::{Lineup, Registry, Source},
         search::Settings,
@@ -90,8 +93,15 @@ pub(super) fn runner(registry: &Registry, state: &TrainingState) -> Result<Box<d
         tuned_player: state.tuned_player.clone(),
         players,
     };
+    let without_engines = entrants.lineup(false)?;
+    // A GPU that was asked for must be able to play the genomes' games, in every generation.
+    let conditions = Conditions {
+        keeps_games: config.learning.kind != LearningKind::None,
+        ..conditions::of_measure(config)
+    };
+    without_engines.check_device(&[Participant::Genes(&[])], &conditions)?;
     Ok(Box::new(LateStarter {
-        without_engines: entrants.lineup(false)?,
+        without_engines,
         with_engines: OnceLock::new(),
         entrants,
     }))
@@ -111,6 +121,7 @@ impl Entrants {
         let start = self.registry.start_of_run(&self.config)?;
         let settings = self.config.search.settings();
         let mut lineup = start.lineup();
+        lineup.set_device(&self.registry.device);
         match &self.tuned_player {
             Some(player) => lineup.set_tuned_player(player, settings)?,
             None => lineup.set_network(&self.config.network, settings)?,

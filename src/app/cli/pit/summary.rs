@@ -12,6 +12,8 @@ use serde_json::{Value, json};
 /// A match as the first player sees it.
 pub(super) struct Summary<'a> {
     pub referee: &'a Referee<'a>,
+    /// `cpu`, or the name of the adapter that played.
+    pub device: String,
     pub tally: &'a Tally,
     pub sprt: Option<&'a SprtProgress>,
 }
@@ -28,6 +30,7 @@ impl Summary<'_> {
             "elo_low": elo(low),
             "elo_high": elo(high),
             "moves": tally.moves(),
+            "device": self.device,
             "forfeits": players.iter().map(|player| player.forfeits).sum::<u64>(),
             "overruns": players.iter().map(|player| player.times.overruns).fold(0, u64::saturating_add),
             "players": Value::from_iter(players.iter().map(|player| player.to_json(shows_times))),

@@ -1,6 +1,9 @@
 //! The flags that the training commands share.
 
-use crate::{app::cli::options::Threads, core::registry::parse_duration};
+use crate::{
+    app::cli::options::{DeviceOption, Threads},
+    core::registry::parse_duration,
+};
 use std::time::Duration;
 
 /// The flags of `train`, `resume` and `sweep`.
@@ -8,6 +11,8 @@ use std::time::Duration;
 pub(in crate::app::cli) struct CommonOptions {
     #[command(flatten)]
     pub(super) threads: Threads,
+    #[command(flatten)]
+    pub(super) device: DeviceOption,
     /// Stop after the generation in which this much time has passed, such as 90s
     #[arg(long, value_name = "T", value_parser = parse_duration)]
     pub time: Option<Duration>,

@@ -5,6 +5,7 @@ use crate::{
     app::cli::output,
     core::{
         arena::Share,
+        device::DeviceChoice,
         error::printable,
         registry::Registry,
         state::EarlyStop,
@@ -29,6 +30,8 @@ pub(super) struct Summary<'a> {
     /// Whether this command changed any file.
     pub has_written: bool,
     pub ending: Ending,
+    /// `cpu`, or the name of the adapter that played.
+    pub device: String,
     pub seconds: f64,
     /// The report, if there is one and it is up to date.
     pub report: Option<&'a Path>,
@@ -52,6 +55,7 @@ impl Summary<'_> {
             "games": self.work.games,
             "moves": self.work.moves,
             "seconds": self.seconds,
+            "device": self.device,
             "ranks": ranks::count(),
             "traffic": ranks.traffic(),
             "runs": runs.iter().map(|run| path_of(&run.folder)).collect::<Value>(),
@@ -80,7 +84,10 @@ impl Summary<'_> {
 
     fn headline(&self) -> String {
         let games = self.work.games;
-        let work = format!("{} games in {:.1}s", output::count(games), self.seconds);
+        let mut work = format!("{} games in {:.1}s", output::count(games), self.seconds);
+        if self.device != DeviceChoice::CPU {
+            work += &format!(" on {}", printable(&self.device));
+        }
         match self.ending {
             Ending::Finished if games == 0 && self.has_written => {
                 "The run is already finished; its files were brought up to date.".to_owned()
