@@ -152,7 +152,7 @@ impl Trainer {
         Ok(standings.fitness())
     }
 
-    fn generation_numbered<'a>(
+    pub(super) fn generation_numbered<'a>(
         &'a mut self,
         generation: u32,
         interrupt: &'a AtomicBool,
