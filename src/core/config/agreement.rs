@@ -1,7 +1,7 @@
 //! The keys that must agree with each other.
 
 use super::{
-    schema::{Config, Format, LearningKind, MAX_POPULATION},
+    schema::{Config, Format, LearningKind, MAX_POPULATION, OpeningSource},
     table::within,
 };
 use crate::{Error, ErrorKind, Result};
@@ -35,11 +35,11 @@ impl Config {
 
     fn check_strategy(&self) -> Result<()> {
         let kind = self.strategy.kind.as_str();
-        if kind == "antithetic" && self.population.size % 2 == 1 {
-            let problem = "the antithetic strategy samples in pairs";
-            return refuse("population.size", problem, "write an even number");
+        if matches!(kind, "antithetic" | "spsa") && self.population.size % 2 == 1 {
+            let problem = format!("the {kind} strategy samples in pairs");
+            return refuse("population.size", &problem, "write an even number");
         }
-        let samples = matches!(kind, "antithetic" | "cma" | "separable-cma");
+        let samples = matches!(kind, "antithetic" | "spsa" | "cma" | "separable-cma");
         if (samples || kind == "random-search") && self.learning.kind != LearningKind::None {
             let problem = "this strategy samples afresh, so nothing learned would be inherited";
             return refuse(
@@ -98,6 +98,7 @@ impl Config {
     }
 
     fn check_tuning(&self) -> Result<()> {
+        self.tuning.check_parameters()?;
         let has_nodes = self.search.nodes > 0;
         if !self.tuning.is_on() {
             if has_nodes {
@@ -106,7 +107,16 @@ impl Config {
             }
             return Ok(());
         }
-        if !has_nodes {
+        if self.tuning.is_of_engine() {
+            if has_nodes {
+                let problem = "an engine can be given only a clock";
+                return refuse("search.nodes", problem, "leave it out, and use --move-time");
+            }
+            if self.tournament.opening_source() == OpeningSource::SelfBalanced {
+                let problem = "an engine does not say which openings it thinks level";
+                return refuse("tournament.openings", problem, "write \"random\" or a file");
+            }
+        } else if !has_nodes {
             let problem = "only the full search has settings to tune";
             return refuse("search.nodes", problem, "write a number such as 2000");
         }

@@ -6,6 +6,7 @@
 //! # Ok::<(), evoku::Error>(())
 //! ```
 
+mod engine_parameter;
 mod layer;
 mod names;
 mod table;
@@ -15,6 +16,7 @@ mod schema;
 
 mod agreement;
 mod changes;
+mod tuned_engine;
 mod version_1;
 
 mod builder;
@@ -25,8 +27,10 @@ mod tests;
 pub use crate::core::parameters::Parameters;
 pub(crate) use builder::{ConfigBuilder, Origin};
 pub(crate) use changes::value_in_words;
+pub(crate) use engine_parameter::{EngineParameter, Number};
 pub(crate) use layer::normal_key;
 pub(crate) use names::named;
 pub(crate) use schema::*;
 pub use schema::{Board, Config};
+pub(crate) use tuned_engine::read_parameters;
 pub(crate) use version_1::pin_champion;

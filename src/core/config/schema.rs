@@ -4,7 +4,7 @@
 //! So a default here must never change, and a new key's must keep the old behaviour. A game's own
 //! config lies over these defaults, and may improve.
 
-use super::table::table;
+use super::{engine_parameter::EngineParameter, table::table};
 use crate::{
     Result,
     core::{
@@ -22,6 +22,8 @@ pub(crate) const MAX_SEED: u64 = i64::MAX as u64;
 pub(crate) const MAX_GENERATIONS: u32 = 1_000_000;
 pub(crate) const MAX_POPULATION: usize = 4096;
 pub(crate) const MAX_BUDGET: u64 = 1_000_000_000_000;
+/// The `measure.opponent` that stands for a tuned engine with its starting values.
+pub(crate) const THE_START: &str = "the start";
 const MAX_GAMES: usize = 1_000_000;
 
 table! {
@@ -230,9 +232,12 @@ table! {
 }
 
 table! {
-    /// A run that evolves a player's search settings instead of a network.
+    /// A run that evolves a player's search settings, or an engine's parameters, instead of a network.
     pub(crate) struct Tuning as "tuning." {
         player: String = String::new();
+        /// Those of a player that is an outside engine.
+        #[serde(skip_serializing_if = "Vec::is_empty")]
+        parameters: Vec<EngineParameter> = Vec::new();
     }
 }
 
@@ -240,7 +245,8 @@ table! {
     /// The match that a candidate must win to become the run's best genome.
     pub(crate) struct Challenge as "challenge." {
         candidate: Candidate = Candidate::Mean;
-        games: usize = 200, within 2..=MAX_GAMES;
+        /// With 0, the candidate takes the place unchallenged.
+        games: usize = 200, within 0..=MAX_GAMES;
         /// After so many generations, a challenge is played only once in so many.
         every: u32 = 1, within 1..=MAX_GENERATIONS;
     }
@@ -267,10 +273,14 @@ table! {
 }
 
 table! {
-    /// Files that a run writes only on request.
+    /// What a run keeps of its past.
     pub(crate) struct Log as "log." {
         /// Each genome's fitness and parents.
         lineage: bool = false;
+        /// The most generations whose champion and lineage are kept; 0 keeps all.
+        generations: u32 = 0, within 0..=MAX_GENERATIONS;
+        /// The room for earlier checkpoints, from which the past is played again; 0 keeps none.
+        snapshot_megabytes: u64 = 0, within 0..=1_000_000;
     }
 }
 
@@ -356,9 +366,13 @@ impl Config {
 
     /// How both sides choose their moves in the games that measure, as in `depth 1, epsilon 0.1`.
     pub(crate) fn describe_play(&self) -> String {
+        let search = match self.tuning.move_time() {
+            Some(time) => format!("{time} a move"),
+            None => self.search.settings().to_string(),
+        };
         match self.tournament.epsilon {
-            0.0 => self.search.settings().to_string(),
-            epsilon => format!("{}, epsilon {epsilon}", self.search.settings()),
+            0.0 => search,
+            epsilon => format!("{search}, epsilon {epsilon}"),
         }
     }
 
@@ -473,7 +487,9 @@ impl Challenge {
 impl Measure {
     /// Whether this generation's best genome is measured, however long the run is.
     pub(crate) fn is_due_in(&self, generation: u32) -> bool {
-        self.games > 0 && (generation == 1 || generation.is_multiple_of(self.every))
+        // The start is known to score a half against itself.
+        let needs_baseline = generation == 1 && self.opponent != THE_START;
+        self.games > 0 && (needs_baseline || generation.is_multiple_of(self.every))
     }
 }
 

@@ -39,6 +39,7 @@ mod cma;
 mod covariance;
 mod genetic;
 mod random_search;
+mod spsa;
 
 mod optimizer;
 pub(crate) mod staged;

@@ -1,6 +1,8 @@
 //! The strategies by name.
 
-use super::{antithetic, cma, genetic, operators::Operators, random_search, strategy::Strategy};
+use super::{
+    antithetic, cma, genetic, operators::Operators, random_search, spsa, strategy::Strategy,
+};
 use crate::{
     Result,
     core::parameters::{Choices, Parameters},
@@ -22,6 +24,7 @@ impl Strategies {
         let mut kinds = Choices::<Build>::default();
         kinds.add("genetic", Arc::new(genetic::build));
         kinds.add("antithetic", Arc::new(antithetic::build));
+        kinds.add("spsa", Arc::new(spsa::build));
         kinds.add("cma", Arc::new(cma::build_full));
         kinds.add("separable-cma", Arc::new(cma::build_separable));
         kinds.add("random-search", Arc::new(random_search::build));
