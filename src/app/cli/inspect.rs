@@ -1,6 +1,6 @@
 //! `evoku inspect`: describes a genome, a checkpoint, or a folder of runs.
 
-use super::{options::GameOptions, output};
+use super::{options::GameOptions, output, tuned_values::values_to_json};
 use crate::{
     Error, Result,
     core::{
@@ -48,7 +48,18 @@ pub(super) fn run(args: Args, registry: &Registry) -> Result<()> {
     }
     let lines: Vec<String> = facts
         .iter()
-        .map(|(name, value)| format!("{:<17}{}", name.replace('_', " "), in_words(value)))
+        .map(|(name, value)| {
+            let words = match value.as_object().filter(|_| *name == "parameters") {
+                // An engine's names and numbers are shown as they are.
+                Some(values) => values
+                    .iter()
+                    .map(|(name, value)| format!("\n  {name} = {value}"))
+                    .collect::<Vec<_>>()
+                    .concat(),
+                None => in_words(value),
+            };
+            format!("{:<17}{words}", name.replace('_', " "))
+        })
         .collect();
     output::result(lines.join("\n"))
 }
@@ -65,7 +76,10 @@ fn file_facts(registry: &Registry, args: &Args) -> Result<Facts> {
             facts.push(commands_fact(registry, players_of(registry, &state, None)?));
         }
         FileKind::Genome => {
-            let genome = find_genome(registry, &args.file, &args.game)?;
+            let genome = match registry.find_tuned_engine(&args.file) {
+                Some(genome) => genome,
+                None => find_genome(registry, &args.file, &args.game)?,
+            };
             facts.extend(genome_facts(registry, &genome, genome.generation)?);
         }
     }
@@ -151,7 +165,6 @@ type Facts = Vec<(&'static str, Value)>;
 
 fn genome_facts(registry: &Registry, genome: &Genome, generation: u32) -> Result<Facts> {
     let start = registry.start(&genome.setup)?;
-    let layout = start.network_of(genome)?.layout;
     let mut facts = vec![("game", json!(genome.setup.game))];
     if start.info().has_board_choice {
         facts.extend([
@@ -159,10 +172,20 @@ fn genome_facts(registry: &Registry, genome: &Genome, generation: u32) -> Result
             ("rule", json!(genome.setup.board.rule)),
         ]);
     }
+    if let Some(engine) = &genome.engine {
+        facts.extend([
+            ("engine", json!(engine.player_with(&genome.genes))),
+            ("parameters", values_to_json(genome)),
+        ]);
+    } else {
+        let layout = start.network_of(genome)?.layout;
+        facts.extend([
+            ("network", json!(genome.network.kind)),
+            ("layers", json!(layout.layers())),
+            ("live_units", json!(layout.live_units(&genome.genes))),
+        ]);
+    }
     facts.extend([
-        ("network", json!(genome.network.kind)),
-        ("layers", json!(layout.layers())),
-        ("live_units", json!(layout.live_units(&genome.genes))),
         ("genes", json!(genome.genes.len())),
         ("method", json!(genome.method.name())),
         ("seed", json!(genome.seed)),

@@ -17,6 +17,7 @@ mod board;
 mod brain;
 mod compare;
 mod consent;
+mod engine_flags;
 mod export;
 mod import;
 mod input;
@@ -43,6 +44,7 @@ mod sweep;
 mod train;
 mod training;
 mod tune;
+mod tuned_values;
 
 #[cfg(feature = "python")]
 pub(crate) use interrupt::request_stop;
@@ -72,7 +74,7 @@ enum Command {
     Train(train::Args),
     /// Continue a run from its checkpoint
     Resume(resume::Args),
-    /// Evolve a player's search settings in a new run folder
+    /// Evolve an engine's parameters, or a player's search settings, in a new run folder
     Tune(tune::Args),
     /// Train every combination of some settings with several seeds, and compare them
     Sweep(sweep::Args),

@@ -1,11 +1,12 @@
 //! The players that a command names.
 
 use crate::{
-    Result,
+    Error, Result,
     core::{
         error::printable,
-        registry::{PlayerName, Registry, Source},
+        registry::{PlayerName, Registry, Source, tuned_command},
         search::Limit,
+        state::Genome,
     },
 };
 
@@ -37,5 +38,36 @@ impl ResolvedPlayer {
             source: registry.find_player(name)?,
             limit,
         })
+    }
+
+    /// Like [`Self::find`], and a run that tuned an outside engine stands for that engine with its
+    /// values. Any genome that the name has is returned too.
+    pub(super) fn find_for_match(
+        registry: &Registry,
+        text: &str,
+    ) -> Result<(Self, Option<Genome>)> {
+        let PlayerName { name, limit } = PlayerName::parse(text)?;
+        let tuned = registry.find_tuned_engine(name);
+        let Some(Genome {
+            engine: Some(engine),
+            genes,
+            ..
+        }) = &tuned
+        else {
+            let player = Self::find(registry, text)?;
+            let genome = player.source.saved().cloned();
+            return Ok((player, genome));
+        };
+
+        let in_file = |error: Error| error.in_file(name);
+        let (command, _) = tuned_command(engine, genes).map_err(in_file)?;
+        registry.commands.check(&command).map_err(in_file)?;
+        let player = Self {
+            label: printable(text),
+            name: format!("engine:{command}"),
+            source: Source::Engine(command),
+            limit,
+        };
+        Ok((player, tuned))
     }
 }

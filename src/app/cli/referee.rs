@@ -61,15 +61,19 @@ impl<'a> Referee<'a> {
             }
             options.set_engine_options(engines);
         }
-        let find = |name: &String| ResolvedPlayer::find(&registry, name);
-        let mut named = names.iter().map(find).collect::<Result<Vec<_>>>()?;
+        if options.allow_engines {
+            registry.commands.allow_all();
+        }
+        let find = |name: &String| ResolvedPlayer::find_for_match(&registry, name);
+        let (mut named, genomes): (Vec<_>, Vec<_>) =
+            names.iter().map(find).collect::<Result<_>>()?;
         if !has_first_terms {
             clock::share(&mut named, options.search.limit());
         }
         options.threads.start()?;
 
         // The flags and the first genome say which game it is.
-        let genome = named.iter().find_map(|player| player.source.saved());
+        let genome = genomes.iter().flatten().next();
         let mut start = options.game.start(&registry, genome)?;
         if has_first_terms {
             start = registry.start_by_edition(start.setup(), 1)?;

@@ -84,6 +84,8 @@ pub(crate) struct Chart {
     others: Vec<Vec<Point>>,
     /// Scores run from 0 to 1, with a dashed line at a half.
     is_score: bool,
+    /// Whether the axis of values starts at zero, and not just below the lowest.
+    is_from_zero: bool,
     axis: Axis,
     /// The places along the axis at which settings changed.
     marks: Vec<f64>,
@@ -106,8 +108,19 @@ impl Chart {
             curves: parts.map(|part| (PENS[0], part)).collect(),
             others: Vec::new(),
             is_score: quantity == Quantity::Score,
+            is_from_zero: true,
             axis: Axis::Generations,
             marks: Vec::new(),
+        }
+    }
+
+    /// The values of a tuned parameter, which may be of any size and sign.
+    pub(crate) fn of_parameter(points: Vec<Point>) -> Self {
+        Self {
+            curves: vec![(PENS[0], points)],
+            is_score: false,
+            is_from_zero: false,
+            ..Self::of_run(Quantity::Score, &[], &[])
         }
     }
 
@@ -217,6 +230,7 @@ impl Chart {
         let for_scores = Scale {
             axis: self.axis,
             last_place: places.chain(self.marks.iter().copied()).fold(1.0, f64::max),
+            bottom_value: 0.0,
             top_value: 1.0,
             value_step: 0.25,
         };
@@ -224,11 +238,21 @@ impl Chart {
             return for_scores;
         }
 
-        let highest = self.points().map(|point| point.high).fold(0.0, f64::max);
-        let span = if highest > 0.0 { highest } else { 1.0 };
+        let lows = self.points().map(|point| point.low);
+        let lowest = lows
+            .reduce(f64::min)
+            .filter(|_| !self.is_from_zero)
+            .unwrap_or(0.0);
+        let highest = self.points().map(|point| point.high).fold(lowest, f64::max);
+        let span = if highest > lowest {
+            highest - lowest
+        } else {
+            1.0
+        };
         let value_step = round_step(span);
         Scale {
-            top_value: (span / value_step).ceil() * value_step,
+            bottom_value: (lowest / value_step).floor() * value_step,
+            top_value: ((lowest + span) / value_step).ceil() * value_step,
             value_step,
             ..for_scores
         }
@@ -244,7 +268,8 @@ impl Chart {
         };
 
         html! {
-            @for value in ticks(scale.top_value, scale.value_step) {
+            @for height in ticks(scale.top_value - scale.bottom_value, scale.value_step) {
+                @let value = scale.bottom_value + height;
                 @let y = format!("{:.1}%", scale.y(value));
                 @if self.is_score && value == 0.5 {
                     line x2="100%" y1=(y) y2=(y) stroke=(TEXT_COLOUR) stroke-dasharray="5 4" {}
@@ -257,10 +282,11 @@ impl Chart {
     }
 }
 
-/// Maps places and values to percentages of the chart's box. Both axes start at zero.
+/// Maps places and values to percentages of the chart's box.
 struct Scale {
     axis: Axis,
     last_place: f64,
+    bottom_value: f64,
     top_value: f64,
     /// The distance between two horizontal grid lines.
     value_step: f64,
@@ -272,7 +298,7 @@ impl Scale {
     }
 
     fn y(&self, value: f64) -> f64 {
-        100.0 - 100.0 * value / self.top_value
+        100.0 - 100.0 * (value - self.bottom_value) / (self.top_value - self.bottom_value)
     }
 
     /// One field of each point, as the `points` attribute of a line or polygon.

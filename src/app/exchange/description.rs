@@ -209,6 +209,7 @@ impl Description {
             method: self.method,
             genes: Vec::new(),
             search_genes: self.search_genes.iter().map(|&gene| gene as f32).collect(),
+            engine: None,
         })
     }
 

@@ -30,7 +30,9 @@ impl History {
         let size = self.config.population.size;
         let network = &self.config.network.kind;
         let strategy = &self.config.strategy.kind;
-        let genomes = if self.config.tuning.is_on() {
+        let genomes = if self.config.tuning.is_of_engine() {
+            format!("sets of parameters for {}", self.config.tuning.player)
+        } else if self.config.tuning.is_on() {
             format!("search settings for one {network} network")
         } else {
             format!("{network} networks")

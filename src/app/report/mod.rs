@@ -8,6 +8,7 @@ mod cross_table;
 mod curves;
 mod history;
 mod html;
+mod parameters;
 mod previous;
 mod replay;
 mod run;

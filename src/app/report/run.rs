@@ -5,7 +5,7 @@ use super::{
     cross_table::{self, OnProgress},
     curves,
     html::{self, Fact},
-    previous, replay, weights,
+    parameters, previous, replay, weights,
 };
 use crate::{
     Result,
@@ -19,26 +19,33 @@ pub(crate) fn run_page(
     effort: Effort,
     on_progress: &mut OnProgress<'_>,
 ) -> Result<String> {
-    let start = &history.start;
     let histories = std::slice::from_ref(history);
-    let layout = start.network_of(&history.best)?.layout;
     let mut is_complete = effort.is_closing();
-    let cross_table = cross_table::section(history, effort, &mut |done, total| {
-        let flow = on_progress(done, total);
-        is_complete &= flow.is_continue();
-        flow
-    })?;
-    let sections = [
+    let mut sections = vec![
         html::trained_against(histories),
-        facts(history, &layout.layers()),
+        facts(history)?,
+        parameters::section(history),
         curves::sections(histories),
         changes(history),
-        cross_table,
-        weights::section(&*layout, &history.best.genes, &start.diagram()),
-        replay::section(history, effort)?,
+    ];
+    // A report starts no outside engine, and a run that tunes one has no network to show.
+    if history.best.engine.is_none() {
+        let start = &history.start;
+        let layout = start.network_of(&history.best)?.layout;
+        sections.extend([
+            cross_table::section(history, effort, &mut |done, total| {
+                let flow = on_progress(done, total);
+                is_complete &= flow.is_continue();
+                flow
+            })?,
+            weights::section(&*layout, &history.best.genes, &start.diagram()),
+            replay::section(history, effort)?,
+        ]);
+    }
+    sections.extend([
         html::config(history),
         html! { @if is_complete { (PreEscaped(previous::completion_mark(history))) } },
-    ];
+    ]);
 
     let subtitle = format!("{} · seed {}", history.outline(), history.config.seed);
     Ok(html::page(&history.name(), &subtitle, &sections))
@@ -62,7 +69,7 @@ fn changes(history: &History) -> Markup {
     )
 }
 
-fn facts(history: &History, layers: &[usize]) -> Markup {
+fn facts(history: &History) -> Result<Markup> {
     let config = &history.config;
     let best = &history.best;
     let mut facts = Vec::new();
@@ -85,11 +92,17 @@ fn facts(history: &History, layers: &[usize]) -> Markup {
         remark: format!("{}, {}", history.out_of(), history.status()),
     });
 
-    let layer_sizes: Vec<String> = layers.iter().map(usize::to_string).collect();
+    let shape = if best.engine.is_some() {
+        "parameters".to_owned()
+    } else {
+        let layers = history.start.network_of(best)?.layout.layers();
+        let sizes: Vec<String> = layers.iter().map(usize::to_string).collect();
+        sizes.join("-")
+    };
     let gene_count = best.genes.len();
     facts.push(Fact {
         name: "Best genome".to_owned(),
-        value: layer_sizes.join("-"),
+        value: shape,
         remark: format!("{gene_count} genes, from generation {}", best.generation),
     });
 
@@ -110,5 +123,5 @@ fn facts(history: &History, layers: &[usize]) -> Markup {
         remark: opponents.to_owned(),
     });
 
-    html::facts(&facts)
+    Ok(html::facts(&facts))
 }

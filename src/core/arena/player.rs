@@ -45,6 +45,11 @@ pub(crate) trait PlayerFactory<G: Game>: Send + Sync {
     fn random_share(&self) -> f64 {
         0.0
     }
+
+    /// For an outside engine, the same one under another command. The two share their processes.
+    fn with_command(&self, _command: &str) -> Option<Result<Contestant<G>>> {
+        None
+    }
 }
 
 /// Someone who can be entered in matches, any number at once.
@@ -100,6 +105,10 @@ impl<G: Game> Contestant<G> {
 
     pub(crate) fn player(&self) -> Result<Box<dyn Player<G> + '_>> {
         self.0.player()
+    }
+
+    pub(crate) fn with_command(&self, command: &str) -> Option<Result<Self>> {
+        self.0.with_command(command)
     }
 
     pub(super) fn random_share(&self) -> f64 {

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 const LARGEST_NUMBER: f64 = 1e15;
 const LONGEST_NAME: usize = 64;
 /// Without a `step`, the range is this many steps wide.
-const USUAL_STEPS: f64 = 6.0;
+const USUAL_STEPS: f64 = 10.0;
 /// This bounds the decimals of a value.
 const SMALLEST_STEP: f64 = 1e-12;
 
@@ -153,9 +153,9 @@ mod tests {
     fn a_decimal_point_or_a_fine_step_allows_fractions() {
         for (keys, expected) in [
             ("start = 1, min = 0, max = 3", "1"),
-            ("start = 1.0, min = 0, max = 3", "1.1667"),
+            ("start = 1.0, min = 0, max = 3", "1.1"),
             ("start = 1, min = 0, max = 3, step = 0.1", "1.0333"),
-            ("start = 0, min = 0, max = 6e-7", "0.0000000333"),
+            ("start = 0, min = 0, max = 2e-7", "0.00000000667"),
         ] {
             assert_eq!(values(keys, [1.0 / 3.0]), [expected]);
         }

@@ -62,7 +62,7 @@ impl Tuning {
     }
 
     /// Checks that an engine has sound parameters, and that no other player has any.
-    pub(super) fn check_parameters(&self) -> Result<()> {
+    pub(crate) fn check_parameters(&self) -> Result<()> {
         let checked = match (self.is_of_engine(), self.parameters.is_empty()) {
             (true, _) => check_list(&self.parameters),
             (false, true) => Ok(()),

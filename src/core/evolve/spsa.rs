@@ -26,6 +26,8 @@ const STABILITY_SHARE: f64 = 0.1;
 
 struct Spsa {
     first_perturbation: f64,
+    /// The perturbation falls no lower than this, so that whole numbers go on differing.
+    least_perturbation: f64,
     /// The first move, in perturbations, if the same side of a gene wins every game.
     learning_rate: f64,
     /// The gain falls as if this many generations had been played before the first.
@@ -36,6 +38,7 @@ pub(super) fn build(parameters: &Parameters, _operators: &Operators) -> Result<B
     let expected_length = parameters.number("mutation.decay_generations")?;
     Ok(Box::new(Spsa {
         first_perturbation: parameters.number("mutation.sigma")?,
+        least_perturbation: parameters.number("mutation.final_sigma")?,
         learning_rate: parameters.number("strategy.learning_rate")?,
         stability: STABILITY_SHARE * expected_length,
     }))
@@ -43,8 +46,9 @@ pub(super) fn build(parameters: &Parameters, _operators: &Operators) -> Result<B
 
 impl Spsa {
     /// Spall's `c`, as a share of its first value.
-    fn perturbation_left(generation: u32) -> f64 {
-        libm::pow(f64::from(generation) + 1.0, -GAMMA)
+    fn perturbation_left(&self, generation: u32) -> f64 {
+        let least = self.least_perturbation / self.first_perturbation;
+        libm::pow(f64::from(generation) + 1.0, -GAMMA).max(least.min(1.0))
     }
 
     /// Spall's `a`, as a share of its first value.
@@ -53,7 +57,7 @@ impl Spsa {
     }
 
     fn sample(&self, centre: Array1<f64>, size: usize, generation: u32, streams: Streams) -> State {
-        let step = self.first_perturbation * Self::perturbation_left(generation);
+        let step = self.first_perturbation * self.perturbation_left(generation);
         let mut population = Vec::with_capacity(size);
         for pair in 0..size / 2 {
             let mut stream = streams.get(pair as u64);
@@ -77,7 +81,7 @@ impl Strategy for Spsa {
         let (results, _) = fitness.as_chunks::<2>();
 
         // An offset is ±c, so to multiply by it and divide by c² is to divide by it.
-        let shrinkage = Self::perturbation_left(generation);
+        let shrinkage = self.perturbation_left(generation);
         let gain = self.learning_rate * self.gain_left(generation) / (shrinkage * shrinkage);
         let mut centre = Array1::from(state.memory.clone());
         for ([up, down], [up_fitness, down_fitness]) in pairs.iter().zip(results) {
@@ -105,6 +109,7 @@ mod tests {
     fn the_centre_moves_by_spalls_formula() {
         let spsa = Spsa {
             first_perturbation: 0.5,
+            least_perturbation: 0.1,
             learning_rate: 2.0,
             stability: 10.0,
         };

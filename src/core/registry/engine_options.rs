@@ -1,10 +1,12 @@
 //! How outside engines are run.
 
-use crate::core::search::Limit;
-use std::{path::PathBuf, sync::atomic::AtomicBool, time::Duration};
+use super::player_name::parse_duration;
+use crate::{Error, Result, core::search::Limit};
+use std::{ops::RangeInclusive, path::PathBuf, sync::atomic::AtomicBool, time::Duration};
 
 /// What Gomocup allows.
 const DEFAULT_MEMORY: u64 = 350 << 20;
+const MEMORY_RANGE: RangeInclusive<f64> = (1u64 << 20) as f64..=(1u64 << 40) as f64;
 
 /// What starting an outside engine needs from the program around the library. A registry without
 /// these starts none.
@@ -50,5 +52,31 @@ pub(crate) fn engine_clock(limit: Limit) -> Duration {
             Duration::from_millis(millis as u64)
         }
         Limit::Depth(_) | Limit::Nodes(_) | Limit::Level(_) => EngineOptions::DEFAULT_MOVE_TIME,
+    }
+}
+
+/// A length of time, which may be zero.
+pub(crate) fn parse_margin(text: &str) -> Result<Duration> {
+    match text.trim().trim_end_matches(['m', 's']) {
+        "0" => Ok(Duration::ZERO),
+        _ => parse_duration(text),
+    }
+}
+
+/// A size in bytes. As at Gomocup, a megabyte is 2^20 of them.
+pub(crate) fn parse_memory(text: &str) -> Result<u64> {
+    let text = text.to_lowercase().replace(' ', "");
+    let number = text.trim_end_matches(char::is_alphabetic);
+    let unit: Option<u64> = match &text[number.len()..] {
+        "m" | "mb" | "mib" => Some(1 << 20),
+        "g" | "gb" | "gib" => Some(1 << 30),
+        _ => None,
+    };
+    let bytes = unit.zip(number.parse::<f64>().ok());
+    match bytes.map(|(unit, number)| unit as f64 * number) {
+        _ if number == "0" => Ok(0),
+        Some(bytes) if MEMORY_RANGE.contains(&bytes) => Ok(bytes as u64),
+        _ => Err(Error::argument("this is not a size from 1MB to 1024GB")
+            .fix("write a number and its unit, as in 350MB or 2GB, or 0 for no limit")),
     }
 }

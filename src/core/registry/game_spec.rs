@@ -12,7 +12,7 @@ use crate::{
         arena::Contestant,
         config::{Board, Network},
         device::Gpu,
-        error::excerpt,
+        error::{excerpt, shell_word},
         eval::{Evaluator, Inputs},
         game::Notation,
         parameters::{Choices, Parameters, normal_name},
@@ -258,6 +258,15 @@ impl<G: Notation> GameSpec<G> {
 
     /// The network that a genome's genes are for, if it can play on the board of `start`.
     pub(crate) fn network_of(&self, genome: &Genome, start: &G) -> Result<GameNetwork<G>> {
+        if let Some(engine) = &genome.engine {
+            let player = shell_word(&engine.player_with(&genome.genes));
+            return Err(Error::argument(
+                "this holds an outside engine's parameters, and no network",
+            )
+            .fix(format!(
+                "use it with `inspect`, `pit` or `rank`, or name the engine as {player}"
+            )));
+        }
         if genome.setup.game != self.info.name {
             let problem = format!(
                 "this genome plays {}, not {}",

@@ -4,15 +4,16 @@
 //! [`Position`], so that the trainer and the front ends are written once for all games.
 
 mod commands;
-mod engine_options;
 mod evaluation;
 mod game_info;
 mod network;
 mod player_name;
 mod source;
 
+mod engine_options;
 mod game_spec;
 
+mod engine_tuner;
 mod lineup;
 mod position;
 mod position_searcher;
@@ -29,7 +30,8 @@ mod review;
 
 pub use catalog::Registry;
 pub(crate) use commands::AllowedCommands;
-pub(crate) use engine_options::{EngineOptions, engine_clock};
+pub(crate) use engine_options::{EngineOptions, engine_clock, parse_margin, parse_memory};
+pub(crate) use engine_tuner::{Guest, tuned_command};
 pub(crate) use evaluation::{Evaluation, Scale};
 pub(crate) use game_info::{GameInfo, PlayDefaults};
 pub use game_spec::GameSpec;

@@ -32,6 +32,15 @@ impl Registry {
         Ok(Source::Saved(genome.into()))
     }
 
+    /// The genome of this name, if it holds the parameters of an outside engine.
+    pub(crate) fn find_tuned_engine(&self, name: &str) -> Option<Genome> {
+        if self.built_in_player(name).is_some() {
+            return None;
+        }
+        let genome = load_genome(name).ok()?;
+        genome.engine.is_some().then_some(genome)
+    }
+
     /// The player of this name, if it is not a file's or a run's.
     pub(crate) fn built_in_player(&self, name: &str) -> Option<Source> {
         if let Some((prefix, command)) = name.split_once(':')

@@ -1,13 +1,14 @@
 //! A position of any registered game.
 
 use super::{
-    engine_options::EngineOptions, game_info::GameInfo, lineup::Lineup, network::NetworkInfo,
-    position_searcher::PositionSearcher, source::Source,
+    engine_options::EngineOptions, engine_tuner::Guest, game_info::GameInfo, lineup::Lineup,
+    network::NetworkInfo, position_searcher::PositionSearcher, source::Source,
 };
 use crate::{
     Error, Result,
     core::{
-        config::{Network, Setup},
+        arena::GameRunner,
+        config::{Network, Setup, Tuning},
         game::{Diagram, Game, MoveIndex, Notation, Outcome, Side, urgency::Urgency},
         record::{Record, move_list},
         state::Genome,
@@ -97,6 +98,14 @@ pub(super) trait AnyPosition: GameServices {
     /// An empty line-up that plays from here.
     fn lineup(&self, engines: Option<EngineOptions>) -> Box<dyn Lineup>;
 
+    /// Starts a tuned engine and its guests, to play from here.
+    fn engine_tuner(
+        &self,
+        engines: Option<&EngineOptions>,
+        tuning: &Tuning,
+        guests: &[Guest],
+    ) -> Result<Box<dyn GameRunner>>;
+
     /// A game from here in one of the game's own formats, if it has that one.
     fn write_record(&self, extension: &str, record: &Record<Position>) -> Option<String>;
 }
@@ -136,6 +145,16 @@ impl Position {
     /// An empty line-up that plays from here.
     pub(crate) fn lineup(&self) -> Box<dyn Lineup> {
         self.rules.lineup(self.engines.clone())
+    }
+
+    /// Starts a tuned engine and its guests, to play from here.
+    pub(crate) fn engine_tuner(
+        &self,
+        tuning: &Tuning,
+        guests: &[Guest],
+    ) -> Result<Box<dyn GameRunner>> {
+        self.rules
+            .engine_tuner(self.engines.as_ref(), tuning, guests)
     }
 
     /// Plays a line of a text file of games or openings.

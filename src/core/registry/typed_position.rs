@@ -2,6 +2,7 @@
 
 use super::{
     engine_options::EngineOptions,
+    engine_tuner::{EngineTuner, Guest},
     game_info::GameInfo,
     game_spec::GameSpec,
     lineup::{Lineup, TypedLineup},
@@ -13,8 +14,8 @@ use super::{
 use crate::{
     Error, Result,
     core::{
-        arena::Judge,
-        config::Network,
+        arena::{GameRunner, Judge},
+        config::{Network, Tuning},
         game::{
             Diagram, MoveIndex, MoveIndexer, Notation, Outcome, Side,
             perft::perft,
@@ -265,6 +266,17 @@ impl<G: Notation> AnyPosition for TypedPosition<G> {
             self.position.clone(),
             engines,
         ))
+    }
+
+    fn engine_tuner(
+        &self,
+        engines: Option<&EngineOptions>,
+        tuning: &Tuning,
+        guests: &[Guest],
+    ) -> Result<Box<dyn GameRunner>> {
+        let start = self.position.clone();
+        let tuner = EngineTuner::start(&self.spec, start, engines, tuning, guests)?;
+        Ok(Box::new(tuner))
     }
 
     fn write_record(&self, extension: &str, record: &Record<Position>) -> Option<String> {

@@ -2,11 +2,12 @@
 
 use super::method::Method;
 use crate::core::{
-    config::{Network, Setup},
+    config::{self, Network, Number, Setup},
     search::Tuning,
 };
 
-/// A network's genes, with the names of the game and the network that they are for.
+/// A network's genes, with the names of the game and the network that they are for. A run
+/// that tunes an outside engine keeps its parameters in one, in place of a network.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Genome {
     pub(crate) setup: Setup,
@@ -19,6 +20,8 @@ pub struct Genome {
     pub(crate) genes: Vec<f32>,
     /// The genes of its search settings, or none if they were never tuned.
     pub(crate) search_genes: Vec<f32>,
+    /// The outside engine whose parameters the genes are, if they are not a network's.
+    pub(crate) engine: Option<config::Tuning>,
 }
 
 impl Genome {
@@ -40,5 +43,17 @@ impl Genome {
     /// The settings of its full search.
     pub(crate) fn tuning(&self) -> Tuning {
         Tuning::from_genes(&self.search_genes, self.gives_chance())
+    }
+
+    /// What tuning changes, by name: its engine's parameters, or else the settings of its search.
+    pub(crate) fn tuned_values(&self) -> Vec<(String, Number)> {
+        if let Some(engine) = &self.engine {
+            return engine.values(&self.genes);
+        }
+        let settings = toml::Table::try_from(self.tuning()).unwrap_or_default();
+        let rounded = |(name, value): (String, toml::Value)| {
+            Some((name, Number::Real((value.as_float()? * 1e4).round() / 1e4)))
+        };
+        settings.into_iter().filter_map(rounded).collect()
     }
 }

@@ -62,7 +62,7 @@ pub(crate) struct TrainingState {
     pub ancestors_method: Option<Method>,
     /// The search settings of the first of those genomes, which the run's genomes keep.
     pub search_genes: Vec<f32>,
-    /// In a tuning run, the player whose search settings are the genes.
+    /// In a tuning run, the player whose search settings or parameters are the genes.
     pub tuned_player: Option<Genome>,
     /// The lines of a file of openings, copied in so that the run does not depend on the file.
     pub openings: OpeningLines,
@@ -123,8 +123,13 @@ impl TrainingState {
             method: self.method(),
             genes,
             search_genes: self.search_genes.clone(),
+            engine: None,
         };
         match &self.tuned_player {
+            Some(player) if player.engine.is_some() => Genome {
+                engine: player.engine.clone(),
+                ..genome
+            },
             Some(player) => Genome {
                 network: player.network.clone(),
                 method: player.method,

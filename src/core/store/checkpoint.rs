@@ -164,10 +164,8 @@ fn check(state: &TrainingState) -> Result<()> {
         .iter()
         .flat_map(|share| [share.score, share.low, share.high]);
 
-    // A tuning run that began before a setting was added goes on without a gene for it.
     let is_consistent = population.len() == state.config.population.size
-        && state.tuned_player.is_some() == state.config.tuning.is_on()
-        && (state.tuned_player.is_none() || state.incumbent.genes.len() <= Tuning::GENES)
+        && has_tuned_player_of_config(state)
         && scores.all(|score| (0.0..=1.0).contains(&score))
         && memory.iter().all(|value| value.is_finite())
         && champions().all(|champion| champion.generation <= state.generation)
@@ -176,6 +174,17 @@ fn check(state: &TrainingState) -> Result<()> {
         return Err(damaged("its parts do not agree with each other"));
     }
     genomes().try_for_each(|genes| check_genes(genes))
+}
+
+fn has_tuned_player_of_config(state: &TrainingState) -> bool {
+    let tuning = &state.config.tuning;
+    let gene_count = state.incumbent.genes.len();
+    match state.tuned_player.as_ref().map(|player| &player.engine) {
+        None => !tuning.is_on(),
+        Some(Some(engine)) => engine == tuning && gene_count == tuning.parameters.len(),
+        // A tuning run that began before a setting was added goes on without a gene for it.
+        Some(None) => tuning.is_on() && !tuning.is_of_engine() && gene_count <= Tuning::GENES,
+    }
 }
 
 fn store_champion(champion: &Champion) -> ChampionV2 {

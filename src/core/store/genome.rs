@@ -10,7 +10,7 @@ use super::{
 use crate::{
     Result,
     core::{
-        config::{Board, Network, Setup},
+        config::{self, Board, Network, Setup},
         eval::GENE_LIMIT,
         search::Tuning,
         state::Genome,
@@ -20,6 +20,8 @@ use std::path::Path;
 
 /// The name of the section that holds the search settings.
 const SEARCH_GENES: &str = "search_genes";
+/// The name of the section that holds a tuned engine's command and parameters, as TOML.
+const ENGINE: &str = "engine";
 
 impl Genome {
     /// Reads a genome file of any format version.
@@ -55,6 +57,9 @@ pub(super) fn to_stored(genome: &Genome) -> GenomeV2 {
     if !genome.search_genes.is_empty() {
         sections.put(SEARCH_GENES, &genome.search_genes);
     }
+    if let Some(engine) = &genome.engine {
+        sections.put(ENGINE, &toml::to_string(engine).unwrap_or_default());
+    }
     GenomeV2 {
         game: genome.setup.game.clone(),
         size: genome.setup.board.size,
@@ -72,7 +77,9 @@ pub(super) fn from_stored(stored: GenomeV2) -> Result<Genome> {
     let mut sections = Sections(stored.sections);
     let method = sections.take_method()?.unwrap_or_default();
     let search_genes: Vec<f32> = sections.take(SEARCH_GENES)?.unwrap_or_default();
+    let engine: Option<String> = sections.take(ENGINE)?;
     sections.finish()?;
+    let engine = engine.map(|text| read_engine(&text, stored.genes.len()));
     check_search_genes(&search_genes)?;
     check_genes(&stored.genes)?;
     let board = Board {
@@ -91,7 +98,18 @@ pub(super) fn from_stored(stored: GenomeV2) -> Result<Genome> {
         method,
         genes: stored.genes,
         search_genes,
+        engine: engine.transpose()?,
     })
+}
+
+fn read_engine(text: &str, gene_count: usize) -> Result<config::Tuning> {
+    let is_sound = |engine: &config::Tuning| {
+        engine.is_of_engine()
+            && engine.parameters.len() == gene_count
+            && engine.check_parameters().is_ok()
+    };
+    let engine = toml::from_str(text).ok().filter(is_sound);
+    engine.ok_or_else(|| damaged("the description of its engine is malformed"))
 }
 
 /// A key that this release lacks could change what the genes mean, so it is refused.

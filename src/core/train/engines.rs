@@ -21,12 +21,18 @@ use crate::{
 use std::sync::OnceLock;
 
 const OPPONENTS: &str = "tournament.opponents";
+const TUNED: &str = "tuning.player";
 const MEASURED: &str = "measure.opponent";
 
 impl Registry {
     /// Allows the commands that the user has typed among the flags that made this config.
     pub(crate) fn allow_typed_engines(&self, builder: &ConfigBuilder, config: &Config) {
-        for (key, name) in players_of(config) {
+        let tuned = config
+            .tuning
+            .is_of_engine()
+            .then(|| config.tuning.player_with(&[]));
+        let tuned = tuned.iter().map(|name| (TUNED, name));
+        for (key, name) in players_of(config).chain(tuned) {
             if let Some(command) = command_of(self, name).filter(|_| builder.has_flag_for(key)) {
                 self.commands.allow(command);
             }
@@ -72,6 +78,9 @@ fn players_of(config: &Config) -> impl Iterator<Item = (&'static str, &String)> 
 
 /// The key that names this player.
 fn key_of(config: &Config, player: &str) -> &'static str {
+    if config.tuning.is_of_engine() && player == config.tuning.player_with(&[]) {
+        return TUNED;
+    }
     let found = players_of(config).find(|(_, name)| *name == player);
     found.map_or("changes", |(key, _)| key)
 }

@@ -45,6 +45,8 @@ pub(super) struct Games<'a> {
     /// The generation being played, from 1.
     pub generation: u32,
     pub interrupt: &'a AtomicBool,
+    /// Whether a match counts a forfeit as a loss. In a tuned engine, it may be the genes' fault.
+    pub counts_forfeits: bool,
 }
 
 impl Games<'_> {
@@ -72,8 +74,8 @@ impl Games<'_> {
         Ok(results)
     }
 
-    /// The first participant's results against the second, in a match of so many games. A pair with
-    /// a forfeit says nothing of strength, and is left out.
+    /// The first participant's results against the second, in a match of so many games. An opponent's
+    /// forfeit says nothing of the genes, so its pair is left out.
     pub(super) fn play_match(
         &mut self,
         participants: &[Participant<'_>],
@@ -90,7 +92,7 @@ impl Games<'_> {
             .collect();
         let mut tally = Tally::default();
         for result in self.play(participants, &pairings, conditions, purpose)? {
-            if result.any_forfeit().is_none() {
+            if self.counts_forfeits || result.any_forfeit().is_none() {
                 tally.add(&result);
             }
         }

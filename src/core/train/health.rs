@@ -31,7 +31,8 @@ impl Symptom {
         if (metrics.distinct_games as f64) < usual.healthy_distinct_share * metrics.games as f64 {
             symptoms.push(Self::SameGames);
         }
-        if metrics.generation >= FIRST_JUDGED_GENERATION {
+        // How long an outside engine's games are is its own affair.
+        if metrics.generation >= FIRST_JUDGED_GENERATION && !config.tuning.is_of_engine() {
             if metrics.mean_game_length < *usual.healthy_length.start() {
                 symptoms.push(Self::ShortGames);
             } else if metrics.mean_game_length > *usual.healthy_length.end() {

@@ -4,7 +4,7 @@ use crate::{
     Result,
     core::{
         arena::OpeningLines,
-        config::{Config, OpeningSource},
+        config::{Config, OpeningSource, THE_START},
         registry::{PlayerName, Position, Registry, Source, read_openings},
         state::{Opponent, TrainingState},
         store::plain,
@@ -23,6 +23,10 @@ pub(super) fn find_players(
         let mut known = state.opponents.iter().chain([&state.measure_opponent]);
         match known.find(|player| player.name == *name && !name.is_empty()) {
             Some(player) => Ok(player.clone()),
+            None if name == THE_START && config.tuning.is_of_engine() => Ok(Opponent {
+                name: name.clone(),
+                genome: None,
+            }),
             None => registry
                 .find_opponent(name, start.info())
                 .map_err(|error| error.under(key)),
@@ -52,7 +56,8 @@ pub(super) fn load_openings(config: &Config, start: &Position) -> Result<Opening
     Ok(lines.into())
 }
 
-/// The names of the fixed players that a run with this config meets after `generation`.
+/// The names of the fixed players that a run with this config meets after `generation`. An engine
+/// that it tunes is among them, with its starting values.
 pub(crate) fn players_after(config: &Config, generation: u32) -> Result<Vec<String>> {
     let stages = config.stages()?;
     let has_ended = |next: &Config| {
@@ -62,6 +67,9 @@ pub(crate) fn players_after(config: &Config, generation: u32) -> Result<Vec<Stri
     let ended = stages[1..].iter().filter(|next| has_ended(next)).count();
 
     let mut names = Vec::new();
+    if config.tuning.is_of_engine() {
+        names.push(config.tuning.player_with(&[]));
+    }
     for stage in stages.into_iter().skip(ended) {
         names.extend(stage.tournament.opponents);
         names.push(stage.measure.opponent);

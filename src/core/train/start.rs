@@ -119,7 +119,9 @@ impl Trainer {
     pub(crate) fn from_state(registry: &Registry, state: TrainingState) -> Result<Self> {
         let config = &state.config;
         let start = registry.start_of_run(config)?;
-        start.network_of(&state.best())?;
+        if !config.tuning.is_of_engine() {
+            start.network_of(&state.best())?;
+        }
         let network = tuning::genes_of_run(&start, config)?;
         let algorithm = Algorithm::new(registry, config, network)?;
         let strategy = algorithm.strategy(state.generation.saturating_add(1));
@@ -131,7 +133,11 @@ impl Trainer {
             .fix("restore the file from a copy"));
         }
 
-        let runner = engines::runner(registry, &state)?;
+        let runner = if config.tuning.is_of_engine() {
+            tuning::engine_runner(registry, &state)?
+        } else {
+            engines::runner(registry, &state)?
+        };
         Ok(Self {
             state,
             algorithm,

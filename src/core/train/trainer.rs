@@ -166,6 +166,7 @@ impl Trainer {
                 seed: self.state.config.seed,
                 generation,
                 interrupt,
+                counts_forfeits: self.state.config.tuning.is_of_engine(),
             },
         }
     }

@@ -1,8 +1,9 @@
 //! The flags that `pit` and `rank` share.
 
 use crate::{
-    Error, Result,
+    Result,
     app::cli::{
+        engine_flags::EngineFlags,
         openings,
         options::{GameOptions, SearchOptions, Threads, parse_probability},
         output,
@@ -11,16 +12,15 @@ use crate::{
         arena::Openings,
         error::printable,
         random::{Purpose, Streams},
-        registry::{EngineOptions, Position, parse_duration, read_openings},
+        registry::{EngineOptions, Position, read_openings},
     },
 };
 use rand::seq::SliceRandom;
-use std::{ops::RangeInclusive, path::PathBuf, time::Duration};
+use std::path::PathBuf;
 
 /// Longer matches reuse their balanced openings, which take a while to find.
 const MAX_BALANCED_OPENINGS: u64 = 2000;
 const DEFAULT_SEED: u64 = 1;
-const MEMORY_RANGE: RangeInclusive<f64> = (1u64 << 20) as f64..=(1u64 << 40) as f64;
 
 #[derive(clap::Args)]
 pub(in crate::app::cli) struct MatchOptions {
@@ -53,18 +53,11 @@ pub(in crate::app::cli) struct MatchOptions {
     /// Save each result in this file, and go on from the results that it holds
     #[arg(long, value_name = "FILE")]
     pub state: Option<PathBuf>,
-    /// How far an engine may overrun its clock before it forfeits [default: 2s]
-    #[arg(long, value_name = "T", value_parser = parse_margin)]
-    time_margin: Option<Duration>,
-    /// How long an engine may take to start [default: 5s]
-    #[arg(long, value_name = "T", value_parser = parse_duration)]
-    start_time: Option<Duration>,
-    /// The memory that each engine is told it may use; 0 is no limit [default: 350MB]
-    #[arg(long, value_name = "SIZE", value_parser = parse_memory)]
-    memory: Option<u64>,
-    /// Save all that each engine reads and writes, in files in this folder
-    #[arg(long, value_name = "DIR")]
-    engine_log: Option<PathBuf>,
+    #[command(flatten)]
+    engines: EngineFlags,
+    /// Start the engine of a run that tuned one, without asking
+    #[arg(long)]
+    pub(super) allow_engines: bool,
     #[command(flatten)]
     pub(super) threads: Threads,
 }
@@ -78,54 +71,19 @@ enum OpeningKind {
     File,
 }
 
-/// A length of time, which may be zero.
-fn parse_margin(text: &str) -> Result<Duration> {
-    match text.trim().trim_end_matches(['m', 's']) {
-        "0" => Ok(Duration::ZERO),
-        _ => parse_duration(text),
-    }
-}
-
-/// A size in bytes. As at Gomocup, a megabyte is 2^20 of them.
-fn parse_memory(text: &str) -> Result<u64> {
-    let text = text.to_lowercase().replace(' ', "");
-    let number = text.trim_end_matches(char::is_alphabetic);
-    let unit: Option<u64> = match &text[number.len()..] {
-        "m" | "mb" | "mib" => Some(1 << 20),
-        "g" | "gb" | "gib" => Some(1 << 30),
-        _ => None,
-    };
-    let bytes = unit.zip(number.parse::<f64>().ok());
-    match bytes.map(|(unit, number)| unit as f64 * number) {
-        _ if number == "0" => Ok(0),
-        Some(bytes) if MEMORY_RANGE.contains(&bytes) => Ok(bytes as u64),
-        _ => Err(Error::argument("this is not a size from 1MB to 1024GB")
-            .fix("write a number and its unit, as in 350MB or 2GB, or 0 for no limit")),
-    }
-}
-
 impl MatchOptions {
     pub(super) fn seed(&self) -> u64 {
         self.seed.unwrap_or(DEFAULT_SEED)
     }
 
     pub(super) fn set_engine_options(&self, options: &mut EngineOptions) {
-        options.start_time = self.start_time.unwrap_or(options.start_time);
-        options.time_margin = self.time_margin.unwrap_or(options.time_margin);
-        options.memory = self.memory.unwrap_or(options.memory);
-        options.log_folder.clone_from(&self.engine_log);
+        self.engines.apply(options);
     }
 
     pub(super) fn warn_of_engine_flags(&self) {
-        for (flag, is_given) in [
-            ("--time-margin", self.time_margin.is_some()),
-            ("--start-time", self.start_time.is_some()),
-            ("--memory", self.memory.is_some()),
-            ("--engine-log", self.engine_log.is_some()),
-        ] {
-            if is_given {
-                output::warn(format_args!("{flag} has no effect, as no engine plays"));
-            }
+        self.engines.warn_of_each();
+        if self.allow_engines {
+            output::warn("--allow-engines has no effect, as no engine plays");
         }
     }
 

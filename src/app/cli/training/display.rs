@@ -25,7 +25,12 @@ pub(super) fn print_header(run: &Run) -> Result<()> {
     let config = &state.next_config()?;
     let layout = run.start().network(&config.network)?.layout;
     let layers: Vec<String> = layout.layers().iter().map(usize::to_string).collect();
-    let genomes = if config.tuning.is_on() {
+    let genomes = if config.tuning.is_of_engine() {
+        format!(
+            "sets of parameters for {} (",
+            printable(&config.tuning.player)
+        )
+    } else if config.tuning.is_on() {
         format!(
             "settings for the search of {} (",
             printable(&config.tuning.player)

@@ -2,11 +2,15 @@
 
 use super::ranks::{self, Ranks};
 use crate::{
-    app::cli::output,
+    app::cli::{
+        output,
+        tuned_values::{values_in_lines, values_to_json},
+    },
     core::{
         arena::Share,
+        config::THE_START,
         device::DeviceChoice,
-        error::printable,
+        error::{printable, shell_word},
         registry::Registry,
         state::EarlyStop,
         store::RunFolder,
@@ -46,24 +50,28 @@ impl Summary<'_> {
             _ => None,
         };
         json!({
-            "run": self.path.to_string_lossy(),
-            "generation": runs.iter().map(|run| run.generation).min(),
-            "total_games": runs.iter().map(|run| run.tournament_games).min(),
-            "score": score.map(|share| share.score),
-            "score_low": score.map(|share| share.low),
-            "score_high": score.map(|share| share.high),
-            "games": self.work.games,
-            "moves": self.work.moves,
-            "seconds": self.seconds,
-            "device": self.device,
-            "ranks": ranks::count(),
-            "traffic": ranks.traffic(),
-            "runs": runs.iter().map(|run| path_of(&run.folder)).collect::<Value>(),
-            "missing": self.lost.iter().map(path_of).collect::<Value>(),
-            "report": self.report.map(Path::to_string_lossy),
-            "finished": self.ending == Ending::Finished && self.lost.is_empty(),
-            "trained_against": runs.first().map(|run| &run.best.trained_against),
-        })
+                    "run": self.path.to_string_lossy(),
+                    "generation": runs.iter().map(|run| run.generation).min(),
+                    "total_games": runs.iter().map(|run| run.tournament_games).min(),
+                    "score": score.map(|share| share.score),
+                    "score_low": score.map(|share| share.low),
+                    "score_high": score.map(|share| share.high),
+                    "games": self.work.games,
+                    "moves": self.work.moves,
+                    "seconds": self.seconds,
+                    "device": self.device,
+                    "ranks": ranks::count(),
+                    "traffic": ranks.traffic(),
+                    "runs": runs.iter().map(|run| path_of(&run.folder)).collect::<Value>(),
+                    "missing": self.lost.iter().map(path_of).collect::<Value>(),
+                    "report": self.report.map(Path::to_string_lossy),
+                    "finished": self.ending == Ending::Finished && self.lost.is_empty(),
+                    "parameters": match runs {
+         [only] if only.config.tuning.is_on() => values_to_json(&only.best),
+         _ => Value::Null,
+        },
+                    "trained_against": runs.first().map(|run| &run.best.trained_against),
+                })
     }
 
     pub(super) fn to_text(&self) -> String {
@@ -78,6 +86,13 @@ impl Summary<'_> {
             lines.push("\nNext:".to_owned());
             lines.push(format!("  {}", command_to_measure(first)));
             lines.push(format!("  {}", self.command_to_continue(first)));
+        }
+        for run in self.runs.iter().filter(|run| run.config.tuning.is_on()) {
+            let folder = output::shell_path(run.folder.path());
+            lines.push(format!(
+                "\nTuned values of {folder}:{}",
+                values_in_lines(&run.best)
+            ));
         }
         lines.join("\n")
     }
@@ -140,10 +155,14 @@ fn command_to_measure(run: &History) -> String {
     let config = &run.config;
     let usual = &run.start.info().play_defaults;
     let best = output::shell_path(&run.folder.best_path());
-    let opponent = output::shell_path(Path::new(&config.measure.opponent));
-    let limit = match config.search.nodes {
-        0 => format!("--depth {}", config.search.depth),
-        nodes => format!("--nodes {nodes}"),
+    let opponent = match config.measure.opponent.as_str() {
+        THE_START => format!("{}:0", output::shell_path(run.folder.path())),
+        name => output::shell_path(Path::new(name)),
+    };
+    let limit = match (config.tuning.move_time(), config.search.nodes) {
+        (Some(time), _) => format!("--move-time {} --allow-engines", shell_word(time)),
+        (None, 0) => format!("--depth {}", config.search.depth),
+        (None, nodes) => format!("--nodes {nodes}"),
     };
 
     let mut command = format!("evoku pit {best} {opponent} --games 2000 {limit}");

@@ -8,8 +8,8 @@ use crate::{
 };
 use std::{io, path::Path};
 
-const MORE_START_TIME: &str = "if it needs longer to load, allow more --start-time in pit and rank, \
-                               or name it anywhere as 'engine:start-time=20s COMMAND'";
+const MORE_START_TIME: &str = "if it needs longer to load, allow more --start-time in pit, rank and \
+                               tune, or name it anywhere as 'engine:start-time=20s COMMAND'";
 const OTHER_SIZE: &str = "choose a --size that the engine supports";
 
 /// The error for a program that the system would not start.
@@ -49,7 +49,7 @@ pub(super) fn for_failed_start(command: &EngineCommand, fault: &Fault) -> String
 
 /// The fix for an engine that has never made a move.
 pub(super) fn for_no_move(command: &EngineCommand, fault: &Fault) -> String {
-    let look = "--engine-log DIR in pit and rank saves all that it says";
+    let look = "--engine-log DIR in pit, rank and tune saves all that it says";
     if matches!(fault, Fault::TimedOut(..)) {
         return format!("give it more --time-margin if it is only slow; {look}");
     }

@@ -27,6 +27,7 @@ use command::EngineCommand;
 use pause::Pause;
 use player::Engine;
 use session::EngineConfig;
+use std::sync::Arc;
 
 /// Starts the outside engine that a player names as `engine:COMMAND`.
 pub(crate) fn launch_engine(
@@ -41,7 +42,7 @@ pub(crate) fn launch_engine(
         size: start.size(),
         rule: start.rule(),
         clock: engine_clock(settings.limit),
-        pause: Pause::new(),
+        pause: Arc::new(Pause::new()),
         options: options.clone(),
         interrupt: (options.watch_signals)(),
     };

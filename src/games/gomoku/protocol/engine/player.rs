@@ -5,13 +5,14 @@
 
 use super::{
     advice,
+    command::EngineCommand,
     process::Fault,
     session::{EngineConfig, Session},
 };
 use crate::{
     Error, ErrorKind, Result,
     core::{
-        arena::{MoveTimes, Player, PlayerFactory},
+        arena::{Contestant, MoveTimes, Player, PlayerFactory},
         game::Side,
         random::Stream,
     },
@@ -19,7 +20,7 @@ use crate::{
 };
 use std::{
     sync::{
-        Mutex, MutexGuard, PoisonError,
+        Arc, Mutex, MutexGuard, PoisonError,
         atomic::{AtomicBool, AtomicU32, Ordering},
     },
     time::Duration,
@@ -32,8 +33,15 @@ const SHORT_END_TIMEOUT: Duration = Duration::from_millis(500);
 /// An engine that is late or illegal with its first move in this many games is given up.
 const MAX_FORFEITS_WITHOUT_A_MOVE: u32 = 10;
 
-/// An outside engine, with a pool of its processes. Each game that is under way uses one.
+/// An outside engine under one command.
 pub(super) struct Engine {
+    config: EngineConfig,
+    pool: Arc<Pool>,
+}
+
+/// An engine's processes, under all its commands. Each game that is under way uses one.
+struct Pool {
+    /// With the command that it was launched with.
     config: EngineConfig,
     /// The processes that no game is using.
     idle: Mutex<Vec<Session>>,
@@ -50,18 +58,28 @@ impl Engine {
     /// Starts it once, so that an engine that cannot start is an error before any game.
     pub(super) fn launch(config: EngineConfig) -> Result<Self> {
         let session = Session::start(&config)?;
-        Ok(Self {
-            config,
+        let pool = Arc::new(Pool {
+            config: config.clone(),
             idle: Mutex::new(vec![session]),
             can_restart: AtomicBool::new(true),
             has_played: AtomicBool::new(false),
             forfeits: AtomicU32::new(0),
             has_overstayed: AtomicBool::new(false),
-        })
+        });
+        Ok(Self { config, pool })
     }
 
-    fn idle(&self) -> MutexGuard<'_, Vec<Session>> {
-        self.idle.lock().unwrap_or_else(PoisonError::into_inner)
+    /// An idle process of its command. If there is none, another is ended to make room for one.
+    fn idle_session(&self) -> Option<Session> {
+        let mut idle = self.pool.idle();
+        let suits = |session: &Session| session.command.starts_like(&self.config.command);
+        if let Some(index) = idle.iter().rposition(suits) {
+            return Some(idle.remove(index));
+        }
+        let oldest = (!idle.is_empty()).then(|| idle.remove(0));
+        drop(idle);
+        self.pool.end(Vec::from_iter(oldest));
+        None
     }
 
     /// A process with an empty board: the `used` one if it can be cleared, or else a new one.
@@ -70,14 +88,59 @@ impl Engine {
             if session.has_empty_board() {
                 return Ok(session);
             }
-            let can_restart = self.can_restart.load(Ordering::Relaxed);
+            let can_restart = self.pool.can_restart.load(Ordering::Relaxed);
             if can_restart && session.restart(&self.config).is_ok() {
                 return Ok(session);
             }
-            self.can_restart.store(false, Ordering::Relaxed);
-            self.end(vec![session]);
+            self.pool.can_restart.store(false, Ordering::Relaxed);
+            self.pool.end(vec![session]);
         }
-        Session::start(&self.config)
+        Session::start(&self.config).map_err(|error| self.judge_failed_start(error))
+    }
+
+    /// If the command that launched the engine still starts it, the fault lies in this one's values,
+    /// and forfeits the game.
+    fn judge_failed_start(&self, error: Error) -> Error {
+        let first = &self.pool.config;
+        if !error.kind().is_bad_input() || self.config.command.starts_like(&first.command) {
+            return error;
+        }
+        match Session::start(first) {
+            Ok(session) => {
+                self.pool.idle().push(session);
+                error.of_kind(ErrorKind::Player)
+            }
+            Err(error) => error,
+        }
+    }
+
+    /// What follows from a fault in answer to a request for a move: a forfeit, which is an error
+    /// of the kind `Player`, or else an error that ends the match.
+    fn judge(&self, session: &Session, fault: &Fault) -> Error {
+        let account = session.account_of(fault);
+        let name = &self.config.name;
+        if let Err(interruption) = self.config.check_interrupt() {
+            return interruption;
+        }
+
+        let forfeits = self.pool.forfeits.fetch_add(1, Ordering::Relaxed) + 1;
+        let is_broken = matches!(
+            fault,
+            Fault::Died(..) | Fault::OutputClosed | Fault::Refused(_)
+        );
+        let is_hopeless = is_broken || forfeits >= MAX_FORFEITS_WITHOUT_A_MOVE;
+        if is_hopeless && !self.pool.has_played.load(Ordering::Relaxed) {
+            return Error::argument(format!("it has never made a move: it {account}"))
+                .in_file(name)
+                .fix(advice::for_no_move(&self.config.command, fault));
+        }
+        Error::new(ErrorKind::Player, format!("{name} {account}"))
+    }
+}
+
+impl Pool {
+    fn idle(&self) -> MutexGuard<'_, Vec<Session>> {
+        self.idle.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     /// Ends processes, and warns the first time that one has to be killed.
@@ -95,32 +158,9 @@ impl Engine {
             ));
         }
     }
-
-    /// What follows from a fault in answer to a request for a move: a forfeit, which is an error
-    /// of the kind `Player`, or else an error that ends the match.
-    fn judge(&self, session: &Session, fault: &Fault) -> Error {
-        let account = session.account_of(fault);
-        let name = &self.config.name;
-        if let Err(interruption) = self.config.check_interrupt() {
-            return interruption;
-        }
-
-        let forfeits = self.forfeits.fetch_add(1, Ordering::Relaxed) + 1;
-        let is_broken = matches!(
-            fault,
-            Fault::Died(..) | Fault::OutputClosed | Fault::Refused(_)
-        );
-        let is_hopeless = is_broken || forfeits >= MAX_FORFEITS_WITHOUT_A_MOVE;
-        if is_hopeless && !self.has_played.load(Ordering::Relaxed) {
-            return Error::argument(format!("it has never made a move: it {account}"))
-                .in_file(name)
-                .fix(advice::for_no_move(&self.config.command, fault));
-        }
-        Error::new(ErrorKind::Player, format!("{name} {account}"))
-    }
 }
 
-impl Drop for Engine {
+impl Drop for Pool {
     fn drop(&mut self) {
         let sessions = std::mem::take(&mut *self.idle());
         self.end(sessions);
@@ -131,11 +171,23 @@ impl PlayerFactory<Gomoku> for Engine {
     fn player(&self) -> Result<Box<dyn Player<Gomoku> + '_>> {
         Ok(Box::new(EnginePlayer {
             engine: self,
-            session: self.idle().pop(),
+            session: self.idle_session(),
             moves: Vec::new(),
             has_moved: false,
             times: MoveTimes::default(),
         }))
+    }
+
+    fn with_command(&self, text: &str) -> Option<Result<Contestant<Gomoku>>> {
+        let engine = EngineCommand::parse(text).map(|command| Self {
+            config: EngineConfig {
+                name: format!("engine:{text}"),
+                command,
+                ..self.config.clone()
+            },
+            pool: self.pool.clone(),
+        });
+        Some(engine.map(Contestant::from_factory))
     }
 }
 
@@ -166,7 +218,7 @@ impl EnginePlayer<'_> {
             Ok(cell) => {
                 self.session = Some(session);
                 self.has_moved = true;
-                engine.has_played.store(true, Ordering::Relaxed);
+                engine.pool.has_played.store(true, Ordering::Relaxed);
                 Ok(cell)
             }
             // An engine that was still busy with its last move may have lost part of the request,
@@ -202,6 +254,6 @@ impl Player<Gomoku> for EnginePlayer<'_> {
 
 impl Drop for EnginePlayer<'_> {
     fn drop(&mut self) {
-        self.engine.idle().extend(self.session.take());
+        self.engine.pool.idle().extend(self.session.take());
     }
 }

@@ -21,12 +21,16 @@ use crate::{
     },
 };
 use std::{
-    sync::atomic::{AtomicBool, Ordering},
+    sync::{
+        Arc,
+        atomic::{AtomicBool, Ordering},
+    },
     thread,
     time::{Duration, Instant},
 };
 
 /// How every process of one engine is started and set up.
+#[derive(Clone)]
 pub(super) struct EngineConfig {
     /// As a player, with its `engine:`.
     pub name: String,
@@ -35,7 +39,7 @@ pub(super) struct EngineConfig {
     pub rule: Rule,
     /// The time for one move.
     pub clock: Duration,
-    pub pause: Pause,
+    pub pause: Arc<Pause>,
     pub options: EngineOptions,
     /// Becomes true when the user interrupts the match.
     pub interrupt: &'static AtomicBool,
@@ -43,7 +47,7 @@ pub(super) struct EngineConfig {
 
 impl EngineConfig {
     fn start_time(&self) -> Duration {
-        self.command.start_time().unwrap_or(self.options.start_time)
+        self.command.start_time.unwrap_or(self.options.start_time)
     }
 
     /// A signal to all processes may reach the engine first, so this comes before any blame.
@@ -58,6 +62,8 @@ impl EngineConfig {
 /// One engine process and the state of its board. Dropping it kills the engine.
 pub(super) struct Session {
     process: Process,
+    /// What started it.
+    pub command: EngineCommand,
     /// The moves on the engine's board.
     moves: Vec<Cell>,
     /// When the pause after its last move ends.
@@ -74,6 +80,7 @@ impl Session {
             .map_err(|cause| advice::cannot_start(command, &cause).in_file(&config.name))?;
         let mut session = Self {
             process,
+            command: command.clone(),
             moves: Vec::new(),
             ready_at: Instant::now(),
         };
@@ -126,10 +133,11 @@ impl Session {
             .iter()
             .find(|(rule, _)| *rule == config.rule)
             .map_or(0, |&(_, code)| code);
+        let memory = config.command.memory.unwrap_or(config.options.memory);
         self.process.send(&[
             format!("INFO timeout_turn {}", config.clock.as_millis()),
             "INFO timeout_match 0".to_owned(),
-            format!("INFO max_memory {}", config.options.memory),
+            format!("INFO max_memory {memory}"),
             "INFO game_type 1".to_owned(),
             format!("INFO rule {rule}"),
         ]);
@@ -155,7 +163,14 @@ impl Session {
         moves: &[Cell],
         times: &mut MoveTimes,
     ) -> Result<Cell, Fault> {
-        self.send(&self.move_request(moves, config.size));
+        // A process may play each game with other values, so they come with its first request.
+        let mut request = Vec::new();
+        if self.has_empty_board() {
+            let info = config.command.info.iter();
+            request.extend(info.map(|(name, value)| format!("INFO {name} {value}")));
+        }
+        request.extend(self.move_request(moves, config.size));
+        self.send(&request);
         let stopwatch = Stopwatch::start();
         let answer = self.wait_for_move(config);
         if matches!(answer, Ok(_) | Err(Fault::TimedOut(..))) {
@@ -201,7 +216,8 @@ impl Session {
     /// Waits for a move. A `SUGGEST` is confirmed with `PLAY`, which the engine then answers with
     /// the move. A refusal may be the answer to an `INFO`, so it is a fault only if no move follows.
     fn wait_for_move(&self, config: &EngineConfig) -> Result<Point, Fault> {
-        let time = config.clock + config.options.time_margin;
+        let margin = config.command.time_margin;
+        let time = config.clock + margin.unwrap_or(config.options.time_margin);
         let mut refusal = None;
         let answer = self.process.wait_for(time, |reply| {
             match reply {
