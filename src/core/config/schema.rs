@@ -278,7 +278,7 @@ table! {
         /// Each genome's fitness and parents.
         lineage: bool = false;
         /// The most generations whose champion and lineage are kept; 0 keeps all.
-        generations: u32 = 0, within 0..=MAX_GENERATIONS;
+        kept_generations: u32 = 0, within 0..=MAX_GENERATIONS;
         /// The room for earlier checkpoints, from which the past is played again; 0 keeps none.
         snapshot_megabytes: u64 = 0, within 0..=1_000_000;
     }
