@@ -3,8 +3,8 @@
 use crate::scratch::{Scratch, assert_contains, in_repository};
 
 /// A tuning run of a few games a generation.
-const SMALL: &str = "--nodes 60 --set population.size=4 --set tournament.sample=2 \
-    --set challenge.games=16 --set challenge.every=1 --set measure.games=2";
+const SMALL: &str = "--nodes 60 --set population.size=4 --set tournament.rounds=2 \
+    --set measure.games=2";
 
 fn untuned_champion() -> Vec<u8> {
     std::fs::read(in_repository("checkpoints/gomoku-lines.genome")).unwrap()
@@ -30,7 +30,9 @@ fn a_tuning_run_resumes_to_the_same_bytes_and_leaves_the_network_alone() {
     assert_eq!(after["method"], before["method"]);
     assert!(before["evolved_search"].is_null());
     assert_ne!(after["evolved_search"]["late_moves"].as_f64().unwrap(), 3.0);
-    assert_contains(&scratch.text("whole/report.html"), "search settings");
+    let report = scratch.text("whole/report.html");
+    assert_contains(&report, "search settings");
+    assert_contains(&report, "<th>late_moves</th><td>3</td>");
 
     for file in ["tuned.json", "tuned.safetensors"] {
         scratch.run(&format!("export whole {file}"));

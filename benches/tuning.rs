@@ -1,0 +1,110 @@
+//! Evolution against SPSA: both tune the gomoku champion's search from the same spoiled settings,
+//! with the same number of games. This gives the table of `docs/tuning.md`.
+
+use serde_json::{Value, json};
+use std::{error::Error, fs, path::Path, process::Command};
+
+type Result<T> = std::result::Result<T, Box<dyn Error>>;
+
+const SEEDS: [u64; 5] = [1, 2, 3, 4, 5];
+/// Student's t for a 95% interval around the mean of five.
+const T_95: f64 = 2.776;
+const NODES: u64 = 300;
+const TUNING_GAMES: u64 = 10_240;
+const MATCH_GAMES: u64 = 2000;
+
+/// Each setting is e², about 7.4, times too large or too small. Of six random draws of the signs,
+/// this played worst.
+const SPOILED_GENES: [i8; 23] = [
+    -2, 2, -2, 2, 2, -2, -2, -2, -2, 2, 2, -2, -2, 2, 2, -2, -2, 2, -2, -2, 2, 2, -2,
+];
+
+/// Each method's run folder, and its flags. Evolution has the defaults of `evoku tune`.
+const METHODS: [(&str, &str); 2] = [
+    ("evolution", ""),
+    (
+        "spsa",
+        "--set strategy.kind=spsa --set mutation.sigma=1.2 --set strategy.learning_rate=3",
+    ),
+];
+
+const MATCHES: [[&str; 2]; 3] = [
+    ["evolution", "spsa"],
+    ["evolution", "start"],
+    ["spsa", "start"],
+];
+
+/// Runs a command in this folder, and returns the object that it prints.
+fn evoku(folder: &Path, arguments: &str) -> Result<Value> {
+    let output = Command::new(env!("CARGO_BIN_EXE_evoku"))
+        .args(arguments.split_whitespace())
+        .arg("--json")
+        .current_dir(folder)
+        .output()?;
+    if !output.status.success() {
+        let message = String::from_utf8_lossy(&output.stderr);
+        return Err(format!("evoku {arguments}: {message}").into());
+    }
+    Ok(serde_json::from_slice(&output.stdout)?)
+}
+
+/// Saves the champion's network with spoiled search settings as the player `start`.
+fn spoil_champion(folder: &Path) -> Result<()> {
+    evoku(folder, "export champion start.json")?;
+    let path = folder.join("start.json");
+    let mut export: Value = serde_json::from_slice(&fs::read(&path)?)?;
+    export["search_genes"] = json!(SPOILED_GENES.map(f64::from));
+    fs::write(path, export.to_string())?;
+    evoku(folder, "import start.json start")?;
+    Ok(())
+}
+
+/// Tunes by both methods, and returns the first player's score in each of the matches.
+fn scores_of_seed(seed: u64) -> Result<Vec<f64>> {
+    let folder = tempfile::tempdir_in(env!("CARGO_TARGET_TMPDIR"))?;
+    let folder = folder.path();
+    spoil_champion(folder)?;
+
+    let common = format!("--nodes {NODES} --seed {seed}");
+    for (name, flags) in METHODS {
+        let length = format!("--games {TUNING_GAMES} --set measure.games=0");
+        let command = format!("tune start --out {name} {common} {length} {flags}");
+        let games = &evoku(folder, &command)?["games"];
+        if *games != TUNING_GAMES {
+            return Err(format!("{name} played {games} games, not {TUNING_GAMES}").into());
+        }
+    }
+
+    let mut scores = Vec::new();
+    for [a, b] in MATCHES {
+        let command = format!("pit {a} {b} {common} --games {MATCH_GAMES}");
+        let score = evoku(folder, &command)?["score"].as_f64();
+        scores.push(score.ok_or("the match has no score")?);
+    }
+    Ok(scores)
+}
+
+fn main() -> Result<()> {
+    println!(
+        "{TUNING_GAMES} games of tuning and {MATCH_GAMES} a match, at {NODES} nodes a move, \
+         for each of {} seeds",
+        SEEDS.len()
+    );
+    let mut by_seed = Vec::new();
+    for seed in SEEDS {
+        let scores = scores_of_seed(seed)?;
+        println!("  seed {seed}: {scores:.3?}");
+        by_seed.push(scores);
+    }
+
+    let count = SEEDS.len() as f64;
+    for (index, [a, b]) in MATCHES.into_iter().enumerate() {
+        let scores = || by_seed.iter().map(|scores| scores[index]);
+        let mean = scores().sum::<f64>() / count;
+        let squares: f64 = scores().map(|score| (score - mean).powi(2)).sum();
+        let margin = T_95 * (squares / (count - 1.0) / count).sqrt();
+        let [low, high] = [mean - margin, mean + margin];
+        println!("{a} against {b}: {mean:.3} (95%: {low:.3} to {high:.3})");
+    }
+    Ok(())
+}
