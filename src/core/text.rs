@@ -39,6 +39,16 @@ pub(crate) fn read_bytes(path: &Path, limit: u64) -> Result<Vec<u8>> {
     }
 }
 
+/// A user's text as a cell of a CSV file. A spreadsheet would run text that begins like a formula,
+/// unless an apostrophe comes first.
+pub(crate) fn as_text(text: &str) -> String {
+    if text.starts_with(['=', '+', '-', '@']) && text.parse::<f64>().is_err() {
+        format!("'{text}")
+    } else {
+        text.to_owned()
+    }
+}
+
 /// Reads a text file of at most `limit` bytes; see [`decode`].
 pub(crate) fn read_text(path: &Path, limit: u64) -> Result<String> {
     decode(&read_bytes(path, limit)?).map_err(|error| error.in_file(path))

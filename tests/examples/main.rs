@@ -12,6 +12,7 @@ mod own_strategy;
 
 mod own_algorithm;
 mod own_game;
+mod rock_paper_scissors;
 #[allow(dead_code)]
 #[path = "../cli/scratch.rs"]
 mod scratch;
@@ -33,6 +34,7 @@ fn main() -> ExitCode {
         Ok("ask_and_tell") => ask_and_tell::main().report(),
         Ok("connect_four") => connect_four::main(),
         Ok("own_strategy") => own_strategy::main(),
+        Ok("rock_paper_scissors") => rock_paper_scissors::main(),
         Ok(other) => panic!("there is no example `{other}`"),
         Err(_) => run_tests(),
     }
@@ -45,7 +47,12 @@ fn run_tests() -> ExitCode {
             Ok(())
         })
     };
-    let tests = own_game::TESTS.iter().chain(own_algorithm::TESTS);
+    let tests = [
+        own_game::TESTS,
+        own_algorithm::TESTS,
+        rock_paper_scissors::TESTS,
+    ];
+    let tests = tests.into_iter().flatten();
     libtest_mimic::run(&Arguments::from_args(), tests.map(trial).collect()).exit_code()
 }
 

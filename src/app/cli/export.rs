@@ -1,6 +1,13 @@
-//! `evoku export`: writes a genome's weights, or a run's population, for other programs.
+//! `evoku export`: writes a genome's weights, or a run's population or games, for other programs.
 
-use super::{inspect::find_genome, interrupt, options::GameOptions, output};
+mod games;
+
+use super::{
+    inspect::find_genome,
+    interrupt,
+    options::{GameOptions, Threads},
+    output,
+};
 use crate::{
     Error, Result,
     app::exchange::{Format, Population, Sample},
@@ -20,11 +27,12 @@ use std::path::{Path, PathBuf};
 #[command(after_help = "Examples:\n  \
                   evoku export champion champion.safetensors\n  \
                   evoku export RUN weights.json --moves h8i9h9\n  \
-                  evoku export RUN population.csv --population")]
+                  evoku export RUN population.csv --population\n  \
+                  evoku export RUN games.csv --games --generations 100..120")]
 pub(super) struct Args {
     /// A genome file, a run folder, RUN:GENERATION or champion
     player: String,
-    /// The file to write, ending with .json or .safetensors
+    /// The file to write, ending with .json, .safetensors or .csv
     file: PathBuf,
     /// json or safetensors [default: by the file's extension]
     #[arg(long, value_parser = named::<Format>)]
@@ -39,6 +47,14 @@ pub(super) struct Args {
     /// Start the `engine:` opponents that the run names, without asking
     #[arg(long, requires = "population")]
     allow_engines: bool,
+    /// Write who met whom in a run's tournaments, and the result, as CSV; this plays them again
+    #[arg(long, conflicts_with_all = ["population", "format", "moves", "game", "rule", "size"])]
+    games: bool,
+    /// The generations whose games are written, such as 40, 1..20 or 290.. [default: all]
+    #[arg(long, value_name = "RANGE", requires = "games", value_parser = games::parse_range)]
+    generations: Option<games::Generations>,
+    #[command(flatten)]
+    threads: Threads,
     #[command(flatten)]
     game: GameOptions,
     /// Replace the file if it exists
@@ -56,6 +72,10 @@ impl Args {
 }
 
 pub(super) fn run(args: Args, registry: &Registry) -> Result<()> {
+    args.threads.start()?;
+    if args.games {
+        return games::export(&args, registry);
+    }
     if args.population {
         return export_population(&args, registry);
     }

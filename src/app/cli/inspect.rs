@@ -1,5 +1,7 @@
 //! `evoku inspect`: describes a genome, a checkpoint, or a folder of runs.
 
+mod history;
+
 use super::{options::GameOptions, output, tuned_values::values_to_json};
 use crate::{
     Error, Result,
@@ -19,12 +21,15 @@ use std::{collections::BTreeSet, path::Path};
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  \
                   evoku inspect RUN/best.genome\n  \
-                  evoku inspect RUN/checkpoint.bin --json")]
+                  evoku inspect RUN/checkpoint.bin --json\n  \
+                  evoku inspect RUN --history")]
 pub(super) struct Args {
     /// A genome, a checkpoint, a run folder, a folder of seeds, a sweep, RUN:GENERATION or champion
     file: String,
     #[command(flatten)]
     game: GameOptions,
+    #[command(flatten)]
+    history: history::Options,
     /// Print one JSON object
     #[arg(long)]
     json: bool,
@@ -32,6 +37,9 @@ pub(super) struct Args {
 
 pub(super) fn run(args: Args, registry: &Registry) -> Result<()> {
     let path = Path::new(&args.file);
+    if args.history.history {
+        return history::run(registry, path, &args.history, args.json);
+    }
     let facts = if path.is_dir() || RunFolder::is_checkpoint_of_run(path) {
         folder_facts(registry, &Collection::find(path)?)?
     } else {

@@ -1,7 +1,9 @@
 //! `evoku resume`: continues a run, all the seeds of one, or a sweep.
 
 use super::{
-    output, sweep,
+    interrupt, output,
+    progress::Progress,
+    sweep,
     training::{self, NewFolders, Ranks, Runs, TrainingOptions, memory},
 };
 use crate::{
@@ -11,7 +13,7 @@ use crate::{
         experiment::{Collection, Kind, Member, is_shorter},
         registry::Registry,
         store::{RunFolder, RunWriter, Sweep},
-        train::{Amendment, Resumption, Run, Trainer},
+        train::{Amendment, Resumption, Rewind, Run, Trainer},
     },
 };
 use std::{
@@ -22,7 +24,8 @@ use std::{
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  \
                   evoku resume checkpoints/default-1 --generations 400\n  \
-                  evoku resume RUN --set mutation.sigma=0.1 --generations 400 --out BRANCH")]
+                  evoku resume RUN --set mutation.sigma=0.1 --generations 400 --out BRANCH\n  \
+                  evoku resume RUN --from-generation 100 --set seed=2 --out BRANCH")]
 pub(super) struct Args {
     /// The run folder or one of its checkpoints, a folder of seeds, or a sweep
     run: PathBuf,
@@ -40,6 +43,9 @@ pub(super) struct Args {
     /// Go on in this new folder, and leave the run as it is
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
+    /// Go on from the end of this earlier generation; 0 is the run's start
+    #[arg(long, value_name = "N", requires = "out")]
+    from_generation: Option<u32>,
     #[command(flatten)]
     options: TrainingOptions,
 }
@@ -77,10 +83,12 @@ fn resume(registry: &Registry, args: &Args, ranks: &Ranks) -> Result<()> {
         );
     }
 
-    training::try_engines(registry, &collection, &amendment)?;
+    if args.from_generation.is_none() {
+        training::try_engines(registry, &collection, &amendment)?;
+    }
     let page = training::start_page(&args.options)?;
     let runs = match &args.out {
-        Some(out) => branch_runs(registry, &collection, out, &amendment)?,
+        Some(out) => branch_runs(registry, &collection, out, &amendment, args.from_generation)?,
         None => open_runs(registry, &collection, &amendment)?,
     };
     training::train(registry, &args.options, runs, ranks, page.as_deref())
@@ -88,6 +96,7 @@ fn resume(registry: &Registry, args: &Args, ranks: &Ranks) -> Result<()> {
 
 fn open_runs(registry: &Registry, collection: &Collection, amendment: &Amendment) -> Result<Runs> {
     check_all(registry, collection, amendment)?;
+    check_seeds_kept(registry, collection, amendment)?;
     let mut runs = Runs::in_folder(&collection.path);
     let mut warned = HashSet::new();
     for member in &collection.members {
@@ -118,6 +127,7 @@ fn branch_runs(
     collection: &Collection,
     out: &Path,
     amendment: &Amendment,
+    from_generation: Option<u32>,
 ) -> Result<Runs> {
     if let Some(member) = collection
         .members
@@ -138,13 +148,28 @@ fn branch_runs(
     for original in collection.saved() {
         RunWriter::check_vacant(&branch_of(original))?;
     }
-    check_all(registry, collection, amendment)?;
+    if from_generation.is_none() {
+        check_all(registry, collection, amendment)?;
+    }
+    check_seeds_kept(registry, collection, amendment)?;
 
     let mut runs = Runs::in_new_folder(out, NewFolders::at(out));
     let mut warned = HashSet::new();
     for original in collection.saved() {
         runs.add_new(branch_of(original), |folder| {
-            let (run, warnings) = Run::branch(registry, original, folder, amendment)?;
+            let mut progress = None;
+            let mut on_progress = |done: u32, total: u32| {
+                progress
+                    .get_or_insert_with(|| Progress::new("generation", 0, total.into()))
+                    .update(done.into(), || "playing the past again".to_owned());
+            };
+            let rewind = from_generation.map(|generation| Rewind {
+                generation,
+                interrupt: interrupt::watch(),
+                on_progress: &mut on_progress,
+            });
+            let (run, warnings) = Run::branch(registry, original, folder, amendment, rewind)?;
+            drop(progress);
             warn_once(&mut warned, warnings);
             Ok(run)
         })?;
@@ -157,15 +182,26 @@ fn check_all(registry: &Registry, collection: &Collection, amendment: &Amendment
     if amendment.is_empty() {
         return Ok(());
     }
-    let is_one_run = matches!(collection.kind, Kind::Run);
     for folder in collection.saved() {
         let trainer = Resumption::of(registry, folder, amendment)?.trainer;
-        if amendment.settings.is_empty() {
-            continue;
+        if !amendment.settings.is_empty() {
+            memory::check_fit(trainer.estimate_memory(registry)?)?;
         }
-        memory::check_fit(trainer.estimate_memory(registry)?)?;
-        let state = trainer.state();
-        if !is_one_run && state.whole_config().seed != state.config.seed {
+    }
+    Ok(())
+}
+
+fn check_seeds_kept(
+    registry: &Registry,
+    collection: &Collection,
+    amendment: &Amendment,
+) -> Result<()> {
+    if matches!(collection.kind, Kind::Run) || amendment.settings.is_empty() {
+        return Ok(());
+    }
+    for folder in collection.saved() {
+        let state = folder.load()?.state;
+        if amendment.apply(registry, state.whole_config())?.seed != state.config.seed {
             return Err(Error::argument("these runs are told apart by their seeds")
                 .at("--set, seed")
                 .fix("change the seed of one run at a time"));

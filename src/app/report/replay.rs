@@ -1,9 +1,6 @@
 //! A game from the first generation and one from the last, to step through.
 
-use super::{
-    champions::{self, Effort},
-    html,
-};
+use super::{champions::Effort, html};
 use crate::{
     Result,
     app::draw::board,
@@ -27,9 +24,9 @@ pub(super) fn section(history: &History, effort: Effort) -> Result<Markup> {
     }
 
     let mut figures = Vec::new();
-    let genomes = champions::choose(history, 2);
-    let lineup = champions::lineup(history, &genomes)?;
-    let mut contest = champions::contest(history, 2);
+    let genomes = history.champions(2);
+    let lineup = history.lineup(&genomes)?;
+    let mut contest = history.contest(2);
     contest.conditions.keeps_games = true;
     for (player, genome) in genomes.into_iter().enumerate() {
         // The present champion stands for the last generation, however long ago it was born.

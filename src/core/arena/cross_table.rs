@@ -33,7 +33,7 @@ impl Share {
     }
 
     /// The other player's share.
-    fn reversed(self) -> Self {
+    pub(crate) fn reversed(self) -> Self {
         Self {
             score: 1.0 - self.score,
             low: 1.0 - self.high,

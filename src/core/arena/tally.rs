@@ -2,6 +2,7 @@
 
 use super::PairResult;
 use crate::core::random::mix;
+use statrs::distribution::{ContinuousCDF, Normal};
 use std::collections::HashSet;
 
 /// The 97.5th percentile of the normal distribution.
@@ -91,6 +92,17 @@ impl Tally {
     /// ends = (p + z²/2n ± z * sqrt(p(1 - p)/n + z²/4n²)) / (1 + z²/n)
     /// ```
     pub fn interval(&self) -> (f64, f64) {
+        self.interval_of_width(Z)
+    }
+
+    /// An interval so wide that this many of them all hold together at least 95 times in 100
+    /// (Bonferroni's correction).
+    pub(crate) fn interval_among(&self, count: usize) -> (f64, f64) {
+        let tail = 0.025 / count.max(1) as f64;
+        self.interval_of_width(-Normal::standard().inverse_cdf(tail))
+    }
+
+    fn interval_of_width(&self, z: f64) -> (f64, f64) {
         if self.games() == 0 {
             return (0.0, 1.0);
         }
@@ -98,8 +110,8 @@ impl Tally {
         let (mean, variance) = self.smoothed();
         let tosses = self.independent_pairs() * mean * (1.0 - mean) / variance;
         let score = self.score();
-        let correction = Z * Z / tosses;
-        let radius = Z * (score * (1.0 - score) / tosses + correction / (4.0 * tosses)).sqrt();
+        let correction = z * z / tosses;
+        let radius = z * (score * (1.0 - score) / tosses + correction / (4.0 * tosses)).sqrt();
 
         let end = |radius: f64| (score + correction / 2.0 + radius) / (1.0 + correction);
         let low = end(-radius).clamp(0.0, score);
@@ -194,6 +206,18 @@ pub(super) mod tests {
             .filter(|_| covers(tally((0..100).map(|_| random_pair())).interval()))
             .count();
         assert!((1870..=1950).contains(&covered), "{covered} of 2000");
+    }
+
+    #[test]
+    fn among_equals_few_tables_of_28_matches_show_any_win() {
+        let mut stream = Streams::new(1, 0, Purpose::Match).get(0);
+        let mut shows_win = || {
+            let mut toss = || [(); 2].map(|()| 2 * u8::from(stream.random_bool(0.5)));
+            let (low, high) = tally((0..50).map(|_| toss())).interval_among(28);
+            low > 0.5 || high < 0.5
+        };
+        let tables = (0..400).filter(|_| (0..28).any(|_| shows_win())).count();
+        assert!((5..=30).contains(&tables), "{tables} of 400");
     }
 
     #[test]

@@ -186,7 +186,7 @@ fn note_differences(groups: &mut [RunGroup]) -> Vec<String> {
 fn settings_in_words(config: &Config) -> BTreeMap<String, String> {
     let mut settings = config.settings();
     settings.remove("seed");
-    settings.remove("log.lineage");
+    settings.retain(|key, _| !key.starts_with("log."));
     if config.stop.games > 0 {
         settings.remove("generations");
     }

@@ -6,7 +6,7 @@ use crate::{
 };
 use std::path::Path;
 
-const OF_RUN: [&str; 9] = [
+const OF_RUN: [&str; 10] = [
     ".lock",
     "best.genome",
     "champions",
@@ -16,6 +16,7 @@ const OF_RUN: [&str; 9] = [
     "lineage.csv",
     "metrics.csv",
     "report.html",
+    "snapshots",
 ];
 const OF_SEEDS: [&str; 2] = ["report.html", "seeds.toml"];
 const OF_SWEEP: [&str; 7] = [
@@ -57,9 +58,10 @@ fn owner_of(path: &Path) -> Option<&'static str> {
     let is_among = |names: &[&str]| names.contains(&name.as_str());
     let folder = folder_of(path);
     let is_run = |folder: &Path| RunFolder::at(folder).holds_run();
-    let is_champion = folder.ends_with("champions") && is_run(folder_of(folder));
+    let is_subfolder = folder.ends_with("champions") || folder.ends_with("snapshots");
+    let is_of_past = is_subfolder && is_run(folder_of(folder));
 
-    if is_champion || is_among(&OF_RUN) && is_run(folder) {
+    if is_of_past || is_among(&OF_RUN) && is_run(folder) {
         Some("a run")
     } else if is_among(&OF_SWEEP) && Sweep::path_in(folder).exists() {
         Some("a sweep")

@@ -107,6 +107,8 @@ impl GameInfo {
             search.beam = beam
             tournament.opening_plies = opening_plies
             measure.opponent = opponent
+            log.kept_generations = 1000
+            log.snapshot_megabytes = 64
         };
         table.to_string()
     }

@@ -16,12 +16,17 @@ pub(super) const TEMPORARY_PREFIX: &str = ".evoku-unfinished-";
 
 /// Replaces a file that the user has named: whole and synced to disk, or not at all.
 pub(crate) fn write(path: &Path, bytes: &[u8]) -> Result<()> {
+    write_from(path, bytes)
+}
+
+/// Like [`write`], for contents that may be larger than memory.
+pub(crate) fn write_from(path: &Path, mut contents: impl Read) -> Result<()> {
     // A rename would replace a link or a device, where the user means what is behind it.
     let target = &fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
     let written = if fs::metadata(target).is_ok_and(|metadata| !metadata.is_file()) {
-        fs::write(target, bytes)
+        File::create(target).and_then(|mut file| io::copy(&mut contents, &mut file).map(drop))
     } else {
-        replace(target, bytes, None)
+        replace(target, contents, None)
     };
     written.map_err(|cause| Error::writing(path, &cause))
 }
@@ -52,6 +57,10 @@ pub(super) fn copy(original: &Path, copy: &Path) -> Result<()> {
 pub(crate) fn holds(path: &Path, bytes: &[u8]) -> bool {
     let has_same_length = fs::metadata(path).is_ok_and(|old| old.len() == bytes.len() as u64);
     has_same_length && fs::read(path).is_ok_and(|old| old == bytes)
+}
+
+pub(super) fn create_folder(path: &Path) -> Result<()> {
+    fs::create_dir_all(path).map_err(|cause| Error::writing(path, &cause))
 }
 
 /// The folder in which a file lies.

@@ -31,7 +31,7 @@ pub(super) fn of_row(row: &Metrics) -> u32 {
     crc32fast::hash(&metrics::lines(std::slice::from_ref(row)))
 }
 
-pub(super) fn of_tournament(row: &Metrics) -> u32 {
+pub(crate) fn of_tournament(row: &Metrics) -> u32 {
     of_row(&Metrics {
         score: None,
         score_low: None,

@@ -19,6 +19,7 @@ mod version_2;
 
 mod sections;
 mod table_file;
+mod thinning;
 
 pub(crate) mod checkpoint;
 mod genome;
@@ -30,6 +31,8 @@ mod checksums;
 mod run_folder;
 
 mod own_tables;
+mod snapshots;
+
 mod run_writer;
 mod seed_folder;
 mod sweep_file;
@@ -37,6 +40,7 @@ mod sweep_file;
 mod tests;
 
 pub use crate::core::state::{Genome, Metrics};
+pub(crate) use checksums::of_tournament as tournament_checksum;
 #[cfg(any(test, fuzzing))]
 pub(crate) use envelope::wrap;
 pub(crate) use envelope::{FORMAT_VERSION, FileKind, read_header};

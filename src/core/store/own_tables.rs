@@ -8,7 +8,7 @@ use crate::{
         state::{Metrics, TrainingState},
     },
 };
-use std::path::Path;
+use std::{collections::HashMap, path::Path};
 
 /// `metrics.csv` has six decimals of diversity.
 const DIVERSITY_ROUNDING: f64 = 1e-6;
@@ -27,6 +27,16 @@ impl RunFolder {
             Some(row) => Err(mismatch(&self.metrics_path(), row.generation)),
             None => Ok(()),
         }
+    }
+
+    /// For each generation that the run has a record of, the checksum of its tournament's columns.
+    pub(crate) fn tournament_checksums(&self, state: &TrainingState) -> Result<HashMap<u32, u32>> {
+        let rows = self.metrics(state.generation)?;
+        self.check_rows(&rows, state)?;
+        let known = checksums::read(&self.checksums_path())?.into_iter();
+        let of_row = |row: &Metrics| (row.generation, checksums::of_tournament(row));
+        let known = known.map(|(generation, own)| (generation, own.tournament));
+        Ok(known.chain(rows.iter().map(of_row)).collect())
     }
 
     /// Fails unless the run can go on writing to its tables. `rows` are those of `metrics.csv`.

@@ -1,9 +1,12 @@
 //! A run folder's layout, and reading from it.
 
-use super::{atomic::folder_of, checkpoint, envelope, metrics, plain};
+use super::{atomic::folder_of, checkpoint, envelope, metrics, plain, thinning::Spacing};
 use crate::{
     Error, ErrorKind, Result,
-    core::state::{Genome, Metrics, TrainingState},
+    core::{
+        error::shell_path,
+        state::{Genome, Metrics, TrainingState},
+    },
 };
 use std::{
     fs,
@@ -114,7 +117,8 @@ impl RunFolder {
         for path in self.files() {
             plain::check(&path)?;
         }
-        plain::check_with_entries(&self.champions_path())
+        plain::check_with_entries(&self.champions_path())?;
+        plain::check_with_entries(&self.snapshots_path())
     }
 
     /// Fails unless this folder of seeds, and every run in it, keeps all its files inside.
@@ -127,7 +131,7 @@ impl RunFolder {
         Ok(())
     }
 
-    /// Every file that a run may have, but its champions.
+    /// Every file that a run may have, but its champions and snapshots.
     pub(super) fn files(&self) -> [PathBuf; 9] {
         [
             self.checkpoint_path(),
@@ -190,9 +194,28 @@ impl RunFolder {
         self.path.join("champions")
     }
 
-    pub(super) fn champion_path(&self, generation: u32) -> PathBuf {
+    pub(crate) fn champion_path(&self, generation: u32) -> PathBuf {
         self.champions_path()
             .join(format!("{generation:06}.genome"))
+    }
+
+    pub(super) fn snapshots_path(&self) -> PathBuf {
+        self.path.join("snapshots")
+    }
+
+    pub(crate) fn snapshot_path(&self, generation: u32) -> PathBuf {
+        self.snapshots_path().join(format!("{generation:06}.bin"))
+    }
+
+    /// The generations after which a snapshot was saved, in order.
+    pub(crate) fn snapshot_generations(&self) -> Vec<u32> {
+        let generation_in = |name: &str| {
+            let generation = name.strip_suffix(".bin")?.parse().ok()?;
+            self.snapshot_path(generation)
+                .ends_with(name)
+                .then_some(generation)
+        };
+        numbered(&self.snapshots_path(), generation_in)
     }
 
     /// The latest checkpoint, or the one before it if that was named or the latest is of no use.
@@ -256,9 +279,13 @@ impl RunFolder {
 
     /// The generations in which a new best genome was saved, in order.
     pub(crate) fn champion_generations(&self) -> Vec<u32> {
-        numbered(&self.champions_path(), |name| {
-            name.strip_suffix(".genome")?.parse().ok()
-        })
+        let generation_in = |name: &str| {
+            let generation = name.strip_suffix(".genome")?.parse().ok()?;
+            self.champion_path(generation)
+                .ends_with(name)
+                .then_some(generation)
+        };
+        numbered(&self.champions_path(), generation_in)
     }
 
     /// The genome that became the best in one of [`Self::champion_generations`].
@@ -281,14 +308,31 @@ impl RunFolder {
         }
         // The metrics know which file is due, so a missing one is an error and not an older genome.
         let rows = self.metrics(generation).unwrap_or_default();
+        let spacing = Spacing::of(&state);
         let due = match rows.last() {
-            Some(row) if row.generation == generation => row.best_generation,
-            _ => {
+            Some(row) if row.generation == generation => Some(row.best_generation),
+            _ if spacing.keeps(generation) => {
                 let mut saved = self.champion_generations().into_iter();
-                saved.rfind(|&saved| saved <= generation).unwrap_or(0)
+                saved.rfind(|&saved| saved <= generation).or(Some(0))
             }
+            _ => None,
         };
-        self.champion(due)
+        if let Some(due) = due.filter(|&due| self.champion_path(due).exists()) {
+            return self.champion(due);
+        }
+
+        let mut fix = format!(
+            "get it back with `evoku resume {} --from-generation {generation} --generations {} --out NEW`",
+            shell_path(&self.path),
+            generation.max(1)
+        );
+        if !spacing.keeps(generation) {
+            fix = format!("name a multiple of {}, or {fix}", spacing.0);
+        }
+        let problem = format!("the run no longer has its best genome of generation {generation}");
+        Err(Error::new(ErrorKind::Unreadable, problem)
+            .in_file(due.map_or(self.champions_path(), |due| self.champion_path(due)))
+            .fix(fix))
     }
 }
 

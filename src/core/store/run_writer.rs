@@ -1,14 +1,17 @@
 //! The one process that may write to a run folder.
 //!
-//! The checkpoint is the commit point. Rows and champions reach the disk before it and are cut back
-//! to it on resuming; `best.genome` follows it and is repaired from it.
+//! The checkpoint is the commit point. Rows, champions and snapshots reach the disk before it and
+//! are cut back to it on resuming. `best.genome` and the thinning of the past follow it, and are
+//! repaired from it.
 
 use super::{
-    atomic::{self, TEMPORARY_PREFIX},
+    atomic::{self, TEMPORARY_PREFIX, create_folder},
     checkpoint, checksums, lineage, metrics,
     run_folder::RunFolder,
     saving::Saving,
-    table_file::{append, cut_back},
+    snapshots,
+    table_file::{self, append, cut_back},
+    thinning::Spacing,
 };
 use crate::{
     Error, ErrorKind, Result,
@@ -36,6 +39,8 @@ pub(crate) struct RunWriter {
     /// Whole lines of `lineage.csv`.
     unsaved_lineage: Vec<u8>,
     unsaved_checksums: Vec<u8>,
+    /// The spacing to which this process last thinned `lineage.csv`.
+    lineage_spacing: Spacing,
 }
 
 impl RunWriter {
@@ -60,6 +65,7 @@ impl RunWriter {
             folder.lineage_path(),
             folder.report_path(),
             folder.champions_path(),
+            folder.snapshots_path(),
             folder.config_path(),
         ];
         if let Some(file) = run_files.iter().find(|file| file.exists()) {
@@ -82,7 +88,7 @@ impl RunWriter {
         state: &TrainingState,
     ) -> Result<Self> {
         Self::begin(folder, state, |folder| {
-            copy_past(original, folder)?;
+            copy_past(original, folder, state.generation)?;
             update_config(&folder.config_path(), state.whole_config())?;
             save_checkpoint(folder, state)
         })
@@ -108,6 +114,7 @@ impl RunWriter {
     /// Removes every file of a run that has only just been made, as far as that is possible.
     pub(crate) fn discard(self) {
         let _ = fs::remove_dir_all(self.folder.champions_path());
+        let _ = fs::remove_dir_all(self.folder.snapshots_path());
         for path in self.folder.files() {
             let _ = fs::remove_file(path);
         }
@@ -137,6 +144,7 @@ impl RunWriter {
                 unsaved_champions: Vec::new(),
                 unsaved_lineage: Vec::new(),
                 unsaved_checksums: Vec::new(),
+                lineage_spacing: Spacing::KEEPS_ALL,
             }),
             Err(TryLockError::Error(cause)) => Err(Error::writing(&path, &cause)),
             Err(TryLockError::WouldBlock) => Err(Error::new(
@@ -186,6 +194,11 @@ impl RunWriter {
             atomic::update(&folder.metrics_path(), &table)?;
             has_changed = true;
         }
+
+        if state.generation == 0 {
+            snapshots::keep(folder, state)?;
+        }
+        self.thin(state)?;
         Ok(has_changed)
     }
 
@@ -200,8 +213,10 @@ impl RunWriter {
         } else {
             &[]
         };
-        self.unsaved_lineage
-            .extend(lineage::lines(state.generation, logged));
+        if Spacing::of(state).keeps(state.generation) {
+            self.unsaved_lineage
+                .extend(lineage::lines(state.generation, logged));
+        }
         self.unsaved_checksums
             .extend(checksums::line(metrics, logged));
     }
@@ -209,6 +224,12 @@ impl RunWriter {
     /// Whether generations have been recorded since the last save.
     pub(crate) fn has_unsaved(&self) -> bool {
         !self.unsaved_rows.is_empty()
+    }
+
+    /// Whether the run must be saved now, so that its files do not depend on when it is saved. A
+    /// change of settings may alter how much of the past is kept.
+    pub(crate) fn must_save(state: &TrainingState) -> bool {
+        snapshots::is_due(state) || state.has_change_due()
     }
 
     /// Commits the state, with the generations recorded since the last save.
@@ -224,6 +245,7 @@ impl RunWriter {
         append(&folder.metrics_path(), &metrics::header(), &rows)?;
         let genomes = std::mem::take(&mut self.unsaved_lineage);
         append(&folder.lineage_path(), lineage::HEADER, &genomes)?;
+        snapshots::keep(folder, state)?;
 
         let bytes = checkpoint::to_bytes(state);
         atomic::write_keeping(
@@ -232,6 +254,23 @@ impl RunWriter {
             &folder.previous_checkpoint_path(),
         )?;
         update_genome(&folder.best_path(), &state.best())?;
+        self.thin(state)
+    }
+
+    /// Removes the champions and the lineage for which `log.kept_generations` has no more room.
+    fn thin(&mut self, state: &TrainingState) -> Result<()> {
+        let spacing = Spacing::of(state);
+        if spacing == Spacing::KEEPS_ALL {
+            return Ok(());
+        }
+        let folder = &self.folder;
+        for generation in spacing.surplus(&folder.champion_generations()) {
+            remove(&folder.champion_path(generation))?;
+        }
+        if spacing != self.lineage_spacing {
+            table_file::retain(&folder.lineage_path(), |row| spacing.keeps(row))?;
+            self.lineage_spacing = spacing;
+        }
         Ok(())
     }
 
@@ -245,17 +284,21 @@ impl RunWriter {
                 leftovers.push(folder.champion_path(generation));
             }
         }
-        for path in leftovers {
-            fs::remove_file(&path).map_err(|cause| Error::writing(&path, &cause))?;
+        leftovers.extend(unfinished_files(&folder.snapshots_path()));
+        for generation in folder.snapshot_generations() {
+            if generation > last_generation {
+                leftovers.push(folder.snapshot_path(generation));
+            }
         }
+        leftovers.iter().try_for_each(|path| remove(path))?;
 
         cut_back(&folder.checksums_path(), last_generation)?;
         cut_back(&folder.lineage_path(), last_generation)
     }
 }
 
-fn create_folder(path: &Path) -> Result<()> {
-    fs::create_dir_all(path).map_err(|cause| Error::writing(path, &cause))
+fn remove(path: &Path) -> Result<()> {
+    fs::remove_file(path).map_err(|cause| Error::writing(path, &cause))
 }
 
 /// Not in append mode, in which Windows cannot lock a file.
@@ -271,8 +314,8 @@ fn save_checkpoint(folder: &RunFolder, state: &TrainingState) -> Result<()> {
     atomic::update(&folder.checkpoint_path(), &checkpoint::to_bytes(state))
 }
 
-/// Copies the files that a checkpoint cannot bring back.
-fn copy_past(original: &RunFolder, branch: &RunFolder) -> Result<()> {
+/// Copies the files that a checkpoint cannot bring back. The tables are cut back to `last` later.
+fn copy_past(original: &RunFolder, branch: &RunFolder, last: u32) -> Result<()> {
     let paths = [
         RunFolder::config_path,
         RunFolder::metrics_path,
@@ -287,11 +330,18 @@ fn copy_past(original: &RunFolder, branch: &RunFolder) -> Result<()> {
     create_folder(&branch.champions_path())?;
     for generation in original.champion_generations() {
         // What is no genome may be a hard link to any file at all.
-        if original.champion(generation).is_ok() {
+        if generation <= last && original.champion(generation).is_ok() {
             atomic::copy(
                 &original.champion_path(generation),
                 &branch.champion_path(generation),
             )?;
+        }
+    }
+    for generation in original.snapshot_generations() {
+        let snapshot = original.snapshot_path(generation);
+        if generation <= last && checkpoint::load(&snapshot).is_ok() {
+            create_folder(&branch.snapshots_path())?;
+            atomic::copy(&snapshot, &branch.snapshot_path(generation))?;
         }
     }
     Ok(())

@@ -45,6 +45,23 @@ pub(super) fn cut_back(path: &Path, last: u32) -> Result<()> {
         .map_err(|cause| Error::writing(path, &cause))
 }
 
+/// Removes the rows of the generations that are not to be kept, if there are any.
+pub(super) fn retain(path: &Path, keeps: impl Fn(u32) -> bool) -> Result<()> {
+    let mut kept = Vec::new();
+    let mut has_surplus = false;
+    for_each_line(path, |line| {
+        if generation_of(line).is_none_or(&keeps) {
+            kept.extend(line);
+        } else {
+            has_surplus = true;
+        }
+    })?;
+    if has_surplus {
+        super::atomic::update(path, &kept)?;
+    }
+    Ok(())
+}
+
 /// Hands over each line with its line end. A table can be far larger than memory, and one that is
 /// missing has no lines.
 pub(super) fn for_each_line(path: &Path, mut on_line: impl FnMut(&[u8])) -> Result<()> {

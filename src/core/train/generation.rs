@@ -26,6 +26,10 @@ use std::sync::Arc;
 /// The games of the match that tests for a plateau.
 pub(super) const PLATEAU_GAMES: usize = 1000;
 
+/// Is shown each pair of a tournament's games, with the participants that its pairing refers to.
+pub(super) type OnPair<'a> =
+    dyn FnMut(&[Participant<'_>], &Pairing, &PairResult) -> Result<()> + 'a;
+
 /// A generation that is being played.
 pub(super) struct Generation<'a> {
     pub state: &'a TrainingState,
@@ -47,8 +51,22 @@ pub(super) struct Outcome {
 }
 
 impl Generation<'_> {
-    pub(super) fn play(mut self) -> Result<Outcome> {
-        let (standings, games) = self.play_tournament()?;
+    pub(super) fn play(self) -> Result<Outcome> {
+        let is_measured = self.state.config.measure.is_due_in(self.games.generation);
+        self.play_steps(is_measured, None)
+    }
+
+    /// Plays a generation of the past again. The measure shaped nothing, and so is left out.
+    pub(super) fn replay(self, on_pair: Option<&mut OnPair<'_>>) -> Result<Outcome> {
+        self.play_steps(false, on_pair)
+    }
+
+    fn play_steps(
+        mut self,
+        is_measured: bool,
+        on_pair: Option<&mut OnPair<'_>>,
+    ) -> Result<Outcome> {
+        let (standings, games) = self.play_watched_tournament(on_pair)?;
         let fitness = standings.fitness();
         let mut update = self.breed(&fitness)?;
         let learning = self.learn(&mut update, games)?;
@@ -63,7 +81,6 @@ impl Generation<'_> {
             &self.state.incumbent
         };
 
-        let is_measured = self.state.config.measure.is_due_in(self.games.generation);
         let measured = is_measured.then(|| self.measure(&best.genes)).transpose()?;
         let gain = self.test_for_plateau(&best.genes)?;
 
@@ -82,17 +99,34 @@ impl Generation<'_> {
     /// The population plays itself, the hall of fame and any fixed opponents. The games are kept if
     /// they are to be learned from.
     pub(super) fn play_tournament(&mut self) -> Result<(Standings, ReplayBuffer)> {
+        self.play_watched_tournament(None)
+    }
+
+    fn play_watched_tournament(
+        &mut self,
+        mut on_pair: Option<&mut OnPair<'_>>,
+    ) -> Result<(Standings, ReplayBuffer)> {
         let participants = tournament::participants(self.state);
-        let conditions = conditions::of_tournament(self.state, participants.len() - 1);
+        let mut conditions = conditions::of_tournament(self.state, participants.len() - 1);
+        let is_learned_from = conditions.keeps_games;
+        conditions.keeps_games |= on_pair.is_some();
         let streams = self.games.streams(Purpose::Schedule);
         let mut kept = ReplayBuffer::default();
         let standings = Tournament::play(self.state, streams, &mut |pairings| {
             let mut results =
                 self.games
                     .play(&participants, pairings, &conditions, Purpose::Tournament)?;
-            let pairs = pairings.iter().zip(&mut results);
-            let games = pairs.flat_map(|(pairing, result)| replays(&participants, pairing, result));
-            kept.extend(games, self.state.config.learning.buffer);
+            if let Some(on_pair) = &mut on_pair {
+                for (pairing, result) in pairings.iter().zip(&results) {
+                    on_pair(&participants, pairing, result)?;
+                }
+            }
+            if is_learned_from {
+                let pairs = pairings.iter().zip(&mut results);
+                let games =
+                    pairs.flat_map(|(pairing, result)| replays(&participants, pairing, result));
+                kept.extend(games, self.state.config.learning.buffer);
+            }
             Ok(results)
         })?;
         Ok((standings, kept))

@@ -38,11 +38,15 @@ mod plan;
 mod preview;
 mod start;
 
+mod champions;
+mod replay;
+
 mod resume;
 mod run;
 
 pub(crate) use advice::{adjusted_defaults, advise, settings_in_effect};
 pub(crate) use ancestors::adopt_from_ancestor;
+pub(crate) use champions::{ChampionTable, USUAL_CHAMPIONS, USUAL_GAMES};
 pub(crate) use conditions::of_measure as measure_conditions;
 pub(crate) use games::Work;
 pub(crate) use history::History;
@@ -51,6 +55,7 @@ pub(crate) use inputs::{command_of, players_after};
 pub(crate) use judge::Judge;
 pub(crate) use plan::Plan;
 pub(crate) use preview::Preview;
-pub(crate) use resume::{Amendment, Resumption};
+pub(crate) use replay::{Entrant, Meeting, Replay};
+pub(crate) use resume::{Amendment, Resumption, Rewind};
 pub(crate) use run::{Ending, Event, Listener, Run};
 pub use trainer::Trainer;

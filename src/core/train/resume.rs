@@ -5,7 +5,8 @@
 
 use super::{
     advice::advise,
-    inputs::{command_of, players_after},
+    inputs::{command_of, load_openings, players_after},
+    replay::Replay,
     trainer::Trainer,
 };
 use crate::{
@@ -18,6 +19,7 @@ use crate::{
         store::RunFolder,
     },
 };
+use std::sync::atomic::AtomicBool;
 
 /// What the user wants to be different from now on.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -87,6 +89,14 @@ impl Amendment {
     }
 }
 
+/// The earlier generation from which a branch is to go on.
+pub(crate) struct Rewind<'a> {
+    pub generation: u32,
+    pub interrupt: &'a AtomicBool,
+    /// Is called with the generations that have been played again, and the number planned.
+    pub on_progress: &'a mut dyn FnMut(u32, u32),
+}
+
 /// A run that has been checked and can go on. Nothing has been written yet.
 pub(crate) struct Resumption {
     pub trainer: Trainer,
@@ -100,6 +110,19 @@ impl Resumption {
         registry: &Registry,
         folder: &RunFolder,
         amendment: &Amendment,
+    ) -> Result<Self> {
+        Self::rewound(registry, folder, amendment, None)
+    }
+
+    /// Like [`Self::of`], from an earlier generation if one is given.
+    ///
+    /// Left alone, the run then makes its later changes again, and so goes the way it went. New
+    /// settings take the place of those changes.
+    pub(super) fn rewound(
+        registry: &Registry,
+        folder: &RunFolder,
+        amendment: &Amendment,
+        rewind: Option<Rewind<'_>>,
     ) -> Result<Self> {
         let loaded = folder.load()?;
         let mut warnings = Vec::from_iter(loaded.warning());
@@ -121,12 +144,44 @@ impl Resumption {
             state.total_games = rows.last().map_or(0, |row| row.total_games);
         }
 
-        let written = written_config(registry, folder, &state)?;
+        let planned = written_config(registry, folder, &state)?;
+        let generation = rewind.as_ref().map_or(state.generation, |to| to.generation);
+        let mut written = planned.clone();
+        if rewind.is_some() && !amendment.settings.is_empty() {
+            written = planned.as_of(generation)?;
+            let later = planned.describe_changes().split_off(written.changes.len());
+            warnings.extend(later.iter().map(|(after, change)| {
+                format!("the branch leaves out the change of {change} after generation {after}")
+            }));
+        }
         let wanted = amendment.apply(registry, &written)?;
-        let amended = written.changed_after(state.generation, wanted)?;
+        let amended = written.changed_after(generation, wanted)?;
         warnings.extend(amendment.warnings(registry, &written)?);
-        if !amendment.settings.is_empty() && amended == written {
+        if !amendment.settings.is_empty() && amended == planned {
             warnings.push("--set changes nothing: the run has these settings already".to_owned());
+        }
+
+        // This can take long, so it comes after the checks of what the user has typed.
+        let is_latest = generation == state.generation;
+        if let Some(rewind) = rewind.filter(|_| !is_latest) {
+            if generation < state.generation {
+                check_length(&amended, generation)?;
+            }
+            let mut replay = Replay {
+                registry,
+                folder,
+                latest: &state,
+                interrupt: rewind.interrupt,
+                on_progress: rewind.on_progress,
+            };
+            let (mut earlier, warning) = replay.state_after(generation)?;
+            warnings.extend(warning);
+            check_opponents(&earlier).map_err(|error| error.in_file(folder.path()))?;
+            if amendment.settings.is_empty() {
+                warnings.extend(changed_files(registry, &earlier, &state)?);
+            }
+            earlier.set_whole_config(written.clone())?;
+            state = earlier;
         }
         adopt(&mut state, &written, amended).map_err(|error| error.in_file(folder.path()))?;
         if state.is_finished() && state.has_change_due() {
@@ -140,7 +195,7 @@ impl Resumption {
             .map_err(|error| error.in_file(folder.checkpoint_path()))?;
         trainer.check_planned_changes()?;
         Ok(Self {
-            may_measure_end: !(is_uncounted && trainer.state().is_finished()),
+            may_measure_end: !(is_uncounted && is_latest && trainer.state().is_finished()),
             trainer,
             warnings,
         })
@@ -169,22 +224,56 @@ impl Resumption {
     }
 }
 
+/// A warning for each file that a branch will read at a later change, and that no longer holds what
+/// the run read.
+fn changed_files(
+    registry: &Registry,
+    earlier: &TrainingState,
+    latest: &TrainingState,
+) -> Result<Vec<String>> {
+    let start = registry.start_of_run(&latest.config)?;
+    let mut names = Vec::new();
+    for player in latest.opponents.iter().chain([&latest.measure_opponent]) {
+        let is_at_hand = earlier.opponents.contains(player) || earlier.measure_opponent == *player;
+        let found = || registry.find_opponent(&player.name, start.info());
+        if !is_at_hand && found().is_ok_and(|found| found != *player) {
+            names.push(&player.name);
+        }
+    }
+    let found = || load_openings(&latest.config, &start);
+    if earlier.openings != latest.openings && found().is_ok_and(|found| found != latest.openings) {
+        names.push(&latest.config.tournament.openings);
+    }
+    names.dedup();
+    let warning = |name| {
+        format!("{name} has changed since the run read it, so the branch will go another way")
+    };
+    Ok(names.into_iter().map(warning).collect())
+}
+
+/// Fails if a run with this config would end before a generation that it has played.
+fn check_length(config: &Config, generation: u32) -> Result<()> {
+    if config.stop.games > 0 || config.generations >= generation {
+        return Ok(());
+    }
+    let problem = format!(
+        "the run is already at generation {generation}, past {}",
+        config.generations
+    );
+    Err(Error::argument(problem).fix("give the total number of generations, not the number to add"))
+}
+
 /// Makes `amended` the run's config, if its length makes sense.
 fn adopt(state: &mut TrainingState, written: &Config, amended: Config) -> Result<()> {
     let saved = state.whole_config().clone();
     let was_finished = state.is_finished();
     state.set_whole_config(amended.clone())?;
 
-    let is_past_end = amended.stop.games == 0 && amended.generations < state.generation;
-    if is_past_end && was_finished {
+    if let Err(error) = check_length(&amended, state.generation) {
+        if !was_finished {
+            return Err(error);
+        }
         state.set_whole_config(amended.with_length_of(&saved))?;
-    } else if is_past_end {
-        let problem = format!(
-            "the run is already at generation {}, past {}",
-            state.generation, amended.generations
-        );
-        return Err(Error::argument(problem)
-            .fix("give the total number of generations, not the number to add"));
     } else if state.has_stopped() {
         // A new length does not make a stopped run go on, so it is not written down either.
         state.set_whole_config(amended.with_length_of(written))?;

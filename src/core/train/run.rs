@@ -5,7 +5,7 @@ use super::{
     health::Symptom,
     history::History,
     preview::Preview,
-    resume::{Amendment, Resumption},
+    resume::{Amendment, Resumption, Rewind},
     trainer::Trainer,
 };
 use crate::{
@@ -101,14 +101,16 @@ impl Run {
         Ok((run, warnings))
     }
 
-    /// Like [`Run::open`], but goes on in `folder` and leaves `original` as it is.
+    /// Like [`Run::open`], but goes on in `folder` and leaves `original` as it is. With a
+    /// `rewind`, it goes on from an earlier generation.
     pub(crate) fn branch(
         registry: &Registry,
         original: &RunFolder,
         folder: RunFolder,
         amendment: &Amendment,
+        rewind: Option<Rewind<'_>>,
     ) -> Result<(Self, Vec<String>)> {
-        let resumption = Resumption::of(registry, original, amendment)?;
+        let resumption = Resumption::rewound(registry, original, amendment, rewind)?;
         let writer = RunWriter::branch(folder, original, resumption.trainer.state())?;
         let run = Self::new(registry, resumption.trainer, writer)?;
         Ok((run, resumption.warnings))
@@ -205,7 +207,7 @@ impl Run {
         while !self.state().is_finished() && !is_late() {
             self.play_generation(interrupt, listener)?;
             let began = Instant::now();
-            if began >= next_save {
+            if began >= next_save || RunWriter::must_save(self.state()) {
                 self.save()?;
                 let wait = began.elapsed() * PLAY_PER_SAVE;
                 next_save = Instant::now() + wait.min(self.longest_unsaved());

@@ -7,7 +7,7 @@ use crate::{
         config::{Config, ConfigBuilder},
         error::printable,
         registry::Registry,
-        train::{adjusted_defaults, advise},
+        train::{Plan, adjusted_defaults, advise},
     },
 };
 
@@ -22,6 +22,13 @@ pub(in crate::app::cli) fn print(
     }
     if let Some(sentence) = adjusted_defaults(registry, builder, config)? {
         output::note(sentence);
+    }
+    let kept = config.log.kept_generations;
+    if config.log.lineage && (1..Plan::of(config).generations).contains(&kept) {
+        output::note(format_args!(
+            "lineage.csv will keep at most {kept} generations, spread over the run. \
+             `--set log.kept_generations=0` keeps all."
+        ));
     }
     let edition = registry.usual_config(Some(&config.game))?.rules_edition;
     if config.rules_edition < edition {

@@ -1,6 +1,9 @@
 //! A comparison as tidy CSV: a row for each observation, and a column for each variable.
 
-use crate::core::experiment::{Comparison, Group};
+use crate::core::{
+    experiment::{Comparison, Group},
+    text::as_text,
+};
 
 /// A row for each run. One that failed has no score.
 pub(super) fn scores(comparison: &Comparison) -> Vec<u8> {
@@ -109,15 +112,6 @@ fn group_header(comparison: &Comparison, others: &[&str]) -> Vec<String> {
 fn group_cells(group: &Group) -> Vec<String> {
     let texts = [&group.name].into_iter().chain(&group.values);
     texts.map(|text| as_text(text)).collect()
-}
-
-/// A spreadsheet would run text that begins like a formula, unless an apostrophe comes first.
-fn as_text(text: &str) -> String {
-    if text.starts_with(['=', '+', '-', '@']) && text.parse::<f64>().is_err() {
-        format!("'{text}")
-    } else {
-        text.to_owned()
-    }
 }
 
 fn to_csv(rows: Vec<Vec<String>>) -> Vec<u8> {

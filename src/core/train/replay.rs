@@ -1,0 +1,332 @@
+//! Plays a run's generations again, and checks each against the run's metrics.
+//!
+//! A run is a function of its config and of what it copied in from files. So its games need not be
+//! stored: any of them can be had again, from the nearest snapshot or from the start.
+
+use super::{
+    change,
+    generation::OnPair,
+    inputs::{self, command_of},
+    trainer::Trainer,
+};
+use crate::{
+    Error, ErrorKind, Result,
+    core::{
+        arena::{PairResult, Pairing, Participant},
+        config::{Config, Format},
+        game::MoveIndex,
+        registry::{PlayerName, Registry},
+        search::Limit,
+        state::{Genome, Metrics, TrainingState},
+        store::{RunFolder, checkpoint, tournament_checksum},
+    },
+};
+use std::{collections::HashMap, ops::RangeInclusive, sync::atomic::AtomicBool};
+
+/// A player of a tournament.
+#[derive(Clone, Copy)]
+pub(crate) enum Entrant<'a> {
+    /// A genome, by its place in the population.
+    Genome(usize),
+    /// A past champion, by the generation in which it won.
+    Champion(u32),
+    /// A fixed opponent, by its name.
+    Opponent(&'a str),
+}
+
+/// Two games of a tournament, from one opening.
+pub(crate) struct Meeting<'a> {
+    pub generation: u32,
+    /// The first has the first side in the first game, and the second side in the second.
+    pub entrants: [Entrant<'a>; 2],
+    pub opening: &'a [MoveIndex],
+    pub result: &'a PairResult,
+}
+
+pub(crate) type OnMeeting<'a> = dyn FnMut(Meeting<'_>) -> Result<()> + 'a;
+
+/// A saved run, which is only read.
+pub(crate) struct Replay<'a> {
+    pub registry: &'a Registry,
+    pub folder: &'a RunFolder,
+    /// What its checkpoint holds.
+    pub latest: &'a TrainingState,
+    pub interrupt: &'a AtomicBool,
+    /// Is called with the generations that have been played again, and the number planned.
+    pub on_progress: &'a mut dyn FnMut(u32, u32),
+}
+
+impl Replay<'_> {
+    /// The run's state after an earlier generation, and a warning if that could not be checked.
+    pub(super) fn state_after(
+        &mut self,
+        generation: u32,
+    ) -> Result<(TrainingState, Option<String>)> {
+        self.check_reached(generation)?;
+        let saved = self.saved_by(generation);
+        let is_rebuilt = saved.is_none();
+        let state = saved.map_or_else(|| self.first_state(), Ok)?;
+        if generation > 0 || !is_rebuilt || self.latest.config.starts_at_random() {
+            return self.play(state, generation, None);
+        }
+        // The genomes have been read again from files. Only their games show that they are the same.
+        let (_, warning) = self.play(state.clone(), 1, None)?;
+        Ok((state, warning))
+    }
+
+    /// Hands over the tournament games of these generations, in the order of play. Returns a warning
+    /// if they could not be checked.
+    pub(crate) fn meetings(
+        &mut self,
+        generations: RangeInclusive<u32>,
+        on_meeting: &mut OnMeeting<'_>,
+    ) -> Result<Option<String>> {
+        let (first, last) = generations.into_inner();
+        self.check_reached(last)?;
+        let saved = self.saved_by(first.saturating_sub(1));
+        let state = saved.map_or_else(|| self.first_state(), Ok)?;
+        let (_, warning) = self.play(state, last, Some((first, on_meeting)))?;
+        Ok(warning)
+    }
+
+    fn check_reached(&self, generation: u32) -> Result<()> {
+        let reached = self.latest.generation;
+        if generation <= reached {
+            return Ok(());
+        }
+        Err(
+            Error::argument(format!("the run has not reached generation {generation}"))
+                .in_file(self.folder.path())
+                .fix(format!("name a generation up to {reached}")),
+        )
+    }
+
+    /// Plays on from `state` to the end of generation `last`. A `watcher` is a generation, and what
+    /// is shown the meetings from there on.
+    fn play(
+        &mut self,
+        mut state: TrainingState,
+        last: u32,
+        mut watcher: Option<(u32, &mut OnMeeting<'_>)>,
+    ) -> Result<(TrainingState, Option<String>)> {
+        let start = state.generation;
+        self.check_reproducible(start, last)?;
+        let played = self.folder.tournament_checksums(self.latest)?;
+        state.set_whole_config(self.latest.config.clone())?;
+        let mut trainer = Trainer::from_state(self.registry, state)?;
+
+        for generation in start + 1..=last {
+            (self.on_progress)(generation - 1 - start, last - start);
+            if trainer.state.has_change_due() {
+                trainer = self.after_change(trainer.state)?;
+            }
+            let watcher = watcher.as_mut().filter(|(first, _)| generation >= *first);
+            let on_meeting = watcher.map(|(_, on_meeting)| &mut **on_meeting);
+            let metrics = self.play_generation(&mut trainer, on_meeting)?;
+            self.check_against(&played, &metrics)?;
+        }
+
+        let unchecked = (start + 1..=last).filter(|generation| !played.contains_key(generation));
+        let warning = Some(unchecked.count()).filter(|&count| count > 0);
+        let warning = warning.map(|count| {
+            let metrics = self.folder.metrics_path();
+            format!(
+                "{} lacks {count} of the generations that were played again, so nothing shows \
+                 that they came out the same",
+                metrics.display()
+            )
+        });
+        Ok((trainer.state, warning))
+    }
+
+    fn play_generation(
+        &self,
+        trainer: &mut Trainer,
+        on_meeting: Option<&mut OnMeeting<'_>>,
+    ) -> Result<Metrics> {
+        let number = trainer.state.generation + 1;
+        let generation = trainer.generation_numbered(number, self.interrupt);
+        let state = generation.state;
+        let mut on_pair = on_meeting.map(|on_meeting| {
+            move |players: &[Participant<'_>], pairing: &Pairing, result: &PairResult| {
+                let first_game = result.games.first();
+                on_meeting(Meeting {
+                    generation: number,
+                    entrants: pairing.players.map(|place| entrant(state, players, place)),
+                    opening: first_game.map_or(&[], |game| &game.moves[..game.opening_plies]),
+                    result,
+                })
+            }
+        });
+        let outcome = generation.replay(on_pair.as_mut().map(|own| own as &mut OnPair<'_>))?;
+        let (metrics, _) = outcome.apply(&mut trainer.state);
+        Ok(metrics)
+    }
+
+    fn check_against(&self, played: &HashMap<u32, u32>, metrics: &Metrics) -> Result<()> {
+        let known = played.get(&metrics.generation);
+        if known.is_none_or(|&checksum| checksum == tournament_checksum(metrics)) {
+            return Ok(());
+        }
+        let problem = "played again, it does not give the row that metrics.csv has";
+        let ancestors = match &self.latest.config.population.start_from[..] {
+            [] => String::new(),
+            names => format!(", such as {},", names.join(" and ")),
+        };
+        let fix = format!(
+            "put the files that its config names{ancestors} back as they were, and go to the \
+             folder from which it was trained; a run that used the full search also needs the \
+             release that trained it"
+        );
+        Err(Error::new(ErrorKind::WrongFile, problem)
+            .in_file(self.folder.path())
+            .at(format!("generation {}", metrics.generation))
+            .fix(fix))
+    }
+
+    /// Fails unless the tournaments after `start`, up to `last`, depend on the seed alone. The
+    /// measured opponent does not matter, since it is not played again.
+    fn check_reproducible(&self, start: u32, last: u32) -> Result<()> {
+        let config = &self.latest.config;
+        let after_changes = config.changes.iter().map(|change| change.generation);
+        for before in [start].into_iter().chain(after_changes) {
+            if !(start..last).contains(&before) {
+                continue;
+            }
+            let stage = config.as_of(before + 1)?;
+            let tuned_player = Some(&stage.tuning.player).filter(|_| stage.tuning.is_on());
+            let mut players = stage.tournament.opponents.iter().chain(tuned_player);
+            let Some(name) = players.find(|name| !is_reproducible(self.registry, name)) else {
+                continue;
+            };
+            let problem = format!(
+                "its games cannot be played again, since {name} is a clocked or outside player"
+            );
+            let mut saved = self.folder.snapshot_generations();
+            saved.retain(|&generation| generation < self.latest.generation);
+            saved.push(self.latest.generation);
+            let saved: Vec<String> = saved.iter().map(u32::to_string).collect();
+            let fix = format!(
+                "those games are gone, but a branch can begin at a generation that was saved: {}",
+                saved.join(", ")
+            );
+            return Err(Error::argument(problem)
+                .in_file(self.folder.path())
+                .at(format!("generation {}", before + 1))
+                .fix(fix));
+        }
+        Ok(())
+    }
+
+    /// The last snapshot up to this generation.
+    fn saved_by(&self, generation: u32) -> Option<TrainingState> {
+        let saved = self.folder.snapshot_generations().into_iter().rev();
+        saved
+            .filter(|&saved| saved <= generation)
+            .find_map(|saved| self.snapshot(saved))
+    }
+
+    /// One that is damaged, or is another run's, is passed over, since the run can do without it.
+    fn snapshot(&self, generation: u32) -> Option<TrainingState> {
+        let state = checkpoint::load(&self.folder.snapshot_path(generation)).ok()?;
+        let config = self.latest.config.as_of(generation).ok()?;
+        let is_own = state.generation == generation
+            && generation <= self.latest.generation
+            && state.config == config.with_length_of(&state.config);
+        is_own.then_some(state)
+    }
+
+    /// The state before the first generation, made afresh.
+    fn first_state(&self) -> Result<TrainingState> {
+        let config = self.latest.config.as_of(0)?;
+        // The first population needs no players or openings, so their files are not read for it.
+        let mut bare = config.clone();
+        bare.tournament.opponents.clear();
+        bare.tournament.format = Format::RoundRobin;
+        bare.tournament.openings = "random".to_owned();
+        bare.measure.opponent = "random".to_owned();
+
+        let mut state = self.first_population(bare)?;
+        state.config.clone_from(&config);
+        state.tuned_player.clone_from(&self.latest.tuned_player);
+
+        let start = self.registry.start_of_run(&config)?;
+        let has_openings = self.restore_copies(&mut state, &config);
+        inputs::find_players(self.registry, &start, &mut state)?;
+        if !has_openings {
+            state.openings = inputs::load_openings(&config, &start)?;
+        }
+        Ok(state)
+    }
+
+    /// A run keeps the first genome that it began from as its first champion. That stands in for a
+    /// file that has since changed or gone.
+    fn first_population(&self, mut config: Config) -> Result<TrainingState> {
+        let begin = |config: &Config| Ok(Trainer::with_registry(self.registry, config)?.state);
+        let from_files = begin(&config);
+        let (false, Ok(ancestor)) = (config.starts_at_random(), self.folder.champion(0)) else {
+            return from_files;
+        };
+        let is_ancestor = |genome: Genome| {
+            genome.genes == ancestor.genes && genome.search_genes == ancestor.search_genes
+        };
+        if from_files.as_ref().is_ok_and(|own| is_ancestor(own.best())) {
+            return from_files;
+        }
+
+        let path = self.folder.champion_path(0).to_string_lossy().into_owned();
+        if config.tuning.is_on() {
+            config.tuning.player = path;
+        } else {
+            config.population.start_from = vec![path];
+        }
+        begin(&config)
+    }
+
+    fn after_change(&self, mut state: TrainingState) -> Result<Trainer> {
+        let next = state.next_config()?;
+        if self.restore_copies(&mut state, &next) {
+            // A change reads the openings only if their name is new.
+            state.config.tournament.openings = next.tournament.openings;
+        }
+        Trainer::from_state(self.registry, change::apply(self.registry, &state)?)
+    }
+
+    /// Lends a state the run's own copies of the players and openings that `config` names, from the
+    /// next state that was saved. Returns whether the openings were among them.
+    fn restore_copies(&self, state: &mut TrainingState, config: &Config) -> bool {
+        let later = self.folder.snapshot_generations().into_iter();
+        let snapshot = later
+            .filter(|&saved| saved > state.generation)
+            .find_map(|saved| self.snapshot(saved));
+        let saved = snapshot.as_ref().unwrap_or(self.latest);
+
+        let players = saved.opponents.iter().chain([&saved.measure_opponent]);
+        state.opponents.extend(players.cloned());
+        let has_openings = saved.config.tournament.openings == config.tournament.openings;
+        if has_openings {
+            state.openings = saved.openings.clone();
+        }
+        has_openings
+    }
+}
+
+/// Whether a player's moves depend on the position and the seed alone.
+fn is_reproducible(registry: &Registry, player: &str) -> bool {
+    let limit = PlayerName::parse(player).ok().and_then(|name| name.limit);
+    !matches!(limit, Some(Limit::Time(_))) && command_of(registry, player).is_none()
+}
+
+/// Who has this place among the participants of the state's tournament.
+fn entrant<'a>(state: &'a TrainingState, players: &[Participant<'_>], place: usize) -> Entrant<'a> {
+    if let Participant::Fixed(index) = players[place] {
+        return Entrant::Opponent(&state.opponents[index].name);
+    }
+    match place.checked_sub(state.strategy.population.len()) {
+        None => Entrant::Genome(place),
+        Some(guest) => {
+            let champion = state.hall_of_fame.get(guest).unwrap_or(&state.incumbent);
+            Entrant::Champion(champion.generation)
+        }
+    }
+}
