@@ -357,3 +357,18 @@ fn the_history_holds_the_scores_that_pit_gives() {
     assert_eq!(history["scores"], serde_json::json!([[0.5]]));
     assert_eq!([&history["cycles"], &history["forgetting"]], [0.0, 0.0]);
 }
+
+#[test]
+fn a_learning_run_is_played_again_from_its_start_and_from_a_snapshot() {
+    let scratch = Scratch::new();
+    let learning = "--set learning.kind=td --set learning.start=2 --set learning.buffer=200";
+    scratch.train("run", &format!("{GAME} {learning} --generations 10"));
+    for generation in [4, 9] {
+        scratch.run(&format!(
+            "resume run --from-generation {generation} --out {generation}"
+        ));
+        assert_same_files(&scratch, &generation.to_string(), "run");
+    }
+    let games = &scratch.json("export run a.csv --games")["games"];
+    assert_eq!(games, &scratch.json("inspect run")["total_games"]);
+}
