@@ -1,7 +1,7 @@
 //! Who met whom, past champions against each other, branches, and what a long run keeps.
 
 use crate::changing_course::column;
-use crate::scratch::{Scratch, assert_contains, in_repository, names_in, succeed};
+use crate::scratch::{Scratch, TINY, assert_contains, in_repository, names_in, succeed};
 use serde::Deserialize;
 use std::{collections::BTreeMap, fs, path::Path};
 
@@ -371,4 +371,15 @@ fn a_learning_run_is_played_again_from_its_start_and_from_a_snapshot() {
     }
     let games = &scratch.json("export run a.csv --games")["games"];
     assert_eq!(games, &scratch.json("inspect run")["total_games"]);
+}
+
+#[test]
+fn a_sweep_that_kept_everything_can_be_extended_and_still_does() {
+    let scratch = Scratch::new();
+    let sweep = format!("sweep {GAME} {TINY} --generations 1 --vary mutation.rate=0.5,1 --out all");
+    let unbounded = "--set log.kept_generations=0 --set log.snapshot_megabytes=0";
+    scratch.run(&format!("{sweep} {unbounded} --seeds 1"));
+    scratch.run(&format!("{sweep} --seeds 1..2"));
+    let plan = scratch.text("all/sweep.toml");
+    assert_eq!(plan.matches("kept_generations = 0").count(), 2);
 }

@@ -244,6 +244,7 @@ impl Design<'_> {
         let is_length_varied = self.is_length_varied();
         let mut variants = Vec::new();
         for (combination, config) in combinations.iter().zip(configs) {
+            let config = self.with_earlier_bounds(config);
             let name = combination.name.clone();
             let is_same = |earlier: &&Variant| {
                 let is_same_length = !is_length_varied || earlier.name == name;
@@ -266,6 +267,20 @@ impl Design<'_> {
             variants.push(variant);
         }
         unmatched.is_empty().then_some(variants)
+    }
+
+    /// A sweep goes on keeping as much of its runs' past as it did, whatever the defaults now are.
+    fn with_earlier_bounds(&self, mut config: Config) -> Config {
+        let Some(Variant { config: kept, .. }) = self.earlier_variants().first() else {
+            return config;
+        };
+        if self.base.value("log.kept_generations").is_none() {
+            config.log.kept_generations = kept.log.kept_generations;
+        }
+        if self.base.value("log.snapshot_megabytes").is_none() {
+            config.log.snapshot_megabytes = kept.log.snapshot_megabytes;
+        }
+        config
     }
 }
 
