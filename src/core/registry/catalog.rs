@@ -94,6 +94,11 @@ impl Registry {
         self
     }
 
+    /// The name of the adapter on which those trainers have played any game, or else `cpu`.
+    pub fn device_name(&self) -> String {
+        self.device.name()
+    }
+
     /// Adds a value of `strategy.kind`. `build` gets the config's keys, and may use the operators
     /// that the config names. Besides the keys it can read `network.genes` and
     /// `network.genes_per_neuron`.

@@ -26,7 +26,7 @@ const CHAMPION: &[u8] = include_bytes!("../../../checkpoints/gomoku-tuned.genome
 const CHAMPION_1: &[u8] = include_bytes!("../../../checkpoints/gomoku-champion.genome");
 
 pub(crate) fn spec() -> GameSpec<Gomoku> {
-    GameSpec::with_boards(NAME, start)
+    let spec = GameSpec::with_boards(NAME, start)
         .label("Gomoku")
         .network("window", window_network)
         .network("free-window", free_window_network)
@@ -50,7 +50,10 @@ pub(crate) fn spec() -> GameSpec<Gomoku> {
         .record_format(records::SGF)
         .record_format(records::PSQ)
         .opening_notation(records::OFFSETS)
-        .engines(launch_engine)
+        .engines(launch_engine);
+    #[cfg(feature = "gpu")]
+    let spec = spec.gpu(super::gpu::GomokuGpu::default());
+    spec
 }
 
 fn start(board: &Board) -> Result<Gomoku> {

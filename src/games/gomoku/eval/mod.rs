@@ -8,6 +8,8 @@
 pub(crate) mod board;
 mod classic;
 mod free_window;
+#[cfg(feature = "gpu")]
+pub(crate) mod gpu;
 mod line_cache;
 pub(crate) mod lines;
 mod patterns;

@@ -3,6 +3,9 @@
 //! With free weights, a move changes every unit of every stone, so there is little to carry from
 //! one position to the next. Each score is worked out afresh from the list of stones.
 
+#[cfg(feature = "gpu")]
+mod gpu;
+
 use super::{
     tables::{MOVER, SIGNS, Scene, Stone, Tables, WAITING},
     weights::FreeWeights,

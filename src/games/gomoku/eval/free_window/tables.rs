@@ -118,7 +118,7 @@ impl Rows {
 
 #[derive(Debug)]
 pub(super) struct Tables {
-    rows: Box<Rows>,
+    pub rows: Box<Rows>,
     /// The sum of the weights in the window's rows and columns before each corner.
     summed_areas: [[Units; CORNERS]; CORNERS],
     /// For each role, the feed, the exponents with nothing around, and the signed output weights.
@@ -202,7 +202,7 @@ impl Tables {
 
     /// The exponents of a stone among others, on a board of this size. It may be one of them.
     #[inline(always)]
-    fn exponents(&self, stone: Stone, stones: &[Stone], size: usize) -> Units {
+    pub(super) fn exponents(&self, stone: Stone, stones: &[Stone], size: usize) -> Units {
         let [[bottom, top], [left, right]] = stone.board_in_window(size);
         let area = |row: usize, column: usize| &self.summed_areas[row % CORNERS][column % CORNERS];
         let whole = area(WINDOW_SIZE, WINDOW_SIZE);

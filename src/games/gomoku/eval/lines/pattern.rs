@@ -7,6 +7,8 @@
 //! A pattern is two opposite rays, in either order. Of those 496 pairs, 15 hold no stone and count
 //! as one.
 
+#[cfg(feature = "gpu")]
+use crate::games::gomoku::eval::gpu::codes_of_four_cells;
 use crate::games::gomoku::rules::Line;
 use std::{array::from_fn, collections::HashMap, sync::LazyLock};
 
@@ -114,6 +116,15 @@ impl Patterns {
         let after = self.halves_after[(codes >> (2 * REACH + 2)) as usize % FILLINGS];
         let halves = usize::from(before | after) % self.pair_indices.len();
         usize::from(self.pair_indices[halves]) % PAIR_SLOTS
+    }
+
+    /// The three tables of [`Self::pair_index`], as a shader reads them.
+    #[cfg(feature = "gpu")]
+    pub(super) fn gpu_lookups(&self) -> Vec<u32> {
+        let before = codes_of_four_cells().map(|codes| self.halves_before[codes]);
+        let after = codes_of_four_cells().map(|codes| self.halves_after[codes]);
+        let all = before.chain(after).chain(self.pair_indices);
+        all.map(u32::from).collect()
     }
 
     /// The same for a place on a line.

@@ -4,6 +4,9 @@
 //! channel has a scale of its own, taken from its largest weight, so no genes can overflow it. The
 //! small value head stays in floats: it starts afresh from exact integers for every score.
 
+#[cfg(feature = "gpu")]
+mod gpu;
+
 use super::{
     genes::{GeneLayout, POOL_SCALE, array, cell_bias, vector_index},
     pattern::{PAIR_SLOTS, PATTERNS, Patterns},

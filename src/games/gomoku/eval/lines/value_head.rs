@@ -61,6 +61,18 @@ impl<const C: usize, const H: usize> ValueHead<C, H> {
         sums[layout.output_bias] += self.output_bias;
     }
 
+    /// Its weights, in the order of the genes.
+    #[cfg(feature = "gpu")]
+    pub(super) fn tensors(&self) -> [&[f32]; 5] {
+        [
+            &self.linear_weights,
+            self.hidden_weights.as_flattened(),
+            &self.hidden_biases,
+            &self.output_weights,
+            std::slice::from_ref(&self.output_bias),
+        ]
+    }
+
     /// Multiplies the weights that read one channel.
     pub(super) fn scale_input(&mut self, channel: usize, factor: f32) {
         self.linear_weights[channel] *= factor;

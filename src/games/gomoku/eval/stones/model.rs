@@ -6,6 +6,8 @@ use super::{
     table::StoneTable,
     weights::{GENES_PER_GROUP, StoneWeights, UNITS_PER_GROUP, WINDOW_INPUTS},
 };
+#[cfg(feature = "gpu")]
+use crate::games::gomoku::eval::gpu::GpuWeights;
 use crate::{
     core::{
         eval::{Model, NetworkLayout, Tensors, figure::Drawing},
@@ -33,6 +35,15 @@ impl StoneNetwork {
 
     pub(crate) fn matrices(self, genes: &[f32]) -> StoneMatrices {
         self.weights(genes).matrices(self.hidden)
+    }
+}
+
+#[cfg(feature = "gpu")]
+impl GpuWeights {
+    /// What a GPU needs to build the table of a `stones` network itself.
+    pub(crate) fn of_stones(hidden: usize, tempo: bool, genes: &[f32]) -> Self {
+        let weights = StoneNetwork { hidden, tempo }.weights(genes);
+        StoneTable::gpu_weights(&weights, 0.0, [0.0; 2], &[])
     }
 }
 

@@ -17,6 +17,9 @@
 //!
 //! Entries are worths to the waiting side, which has just moved.
 
+#[cfg(feature = "gpu")]
+mod gpu;
+
 use super::weights::{Group, StoneWeights};
 use crate::{
     core::{
@@ -140,6 +143,35 @@ fn half_sums(weights: [f32; 4], inputs: [f32; 4]) -> [f32; ROW] {
     })
 }
 
+/// A unit as it reads the halves around the stones of one side.
+struct Terms {
+    behind: [f32; ROW],
+    ahead: [f32; ROW],
+    bias: f32,
+    output: f32,
+}
+
+impl Terms {
+    /// For the waiting side's stones, and for the mover's. `unit` stands for an output of 1.
+    fn by_role(feeds: &StoneWeights, group: &Group, unit: f32) -> [Self; 2] {
+        let StoneWeights { waiting, mover, .. } = *feeds;
+
+        // The cell codes are: empty, the waiting side's stone, the mover's stone, wall.
+        let waiting_inputs = [0.0, waiting.own, waiting.opposing, waiting.wall];
+        let mover_inputs = [0.0, mover.opposing, mover.own, mover.wall];
+        let roles = [
+            (waiting, waiting_inputs, unit),
+            (mover, mover_inputs, -unit),
+        ];
+        roles.map(|(feed, inputs, scale)| Self {
+            behind: half_sums(group.behind, inputs),
+            ahead: half_sums(group.ahead, inputs),
+            bias: (group.bias + group.centre * feed.centre) * TO_EXPONENT,
+            output: group.output * feed.factor * scale,
+        })
+    }
+}
+
 #[derive(Clone, Debug)]
 pub(crate) struct StoneTable {
     /// With room past the end, so that looking from any entry needs no range check.
@@ -163,23 +195,34 @@ impl StoneTable {
         other_outputs: f32,
         deductions: [f32; 2],
     ) -> Self {
-        let outputs: f32 = weights.groups.iter().map(|group| group.output.abs()).sum();
-        let largest = (outputs + other_outputs) * weights.waiting.factor.max(weights.mover.factor);
+        let (unit, [for_waiting, for_mover]) = Self::scale(weights, other_outputs, deductions);
         let mut table = Self {
             entries: Arc::new([0; ENTRIES + MAX_STEP]),
-            unit: scale_to_fit(largest, OUTPUT_BITS),
+            unit,
         };
-
-        // A stone has an entry on each of its four lines.
-        let [from_waiting, from_mover] = deductions.map(|worth| round(worth * table.unit / 4.0));
         let entries = Arc::make_mut(&mut table.entries);
-        entries[..MOVER_ENTRIES].fill(-from_waiting);
-        entries[MOVER_ENTRIES..ENTRIES].fill(from_mover);
+        entries[..MOVER_ENTRIES].fill(for_waiting);
+        entries[MOVER_ENTRIES..ENTRIES].fill(for_mover);
 
         for group in &weights.groups {
             table.add_units::<true>(weights, group);
         }
         table
+    }
+
+    /// The score that stands for an output of 1, and each side's entries before any unit is added.
+    fn scale(
+        weights: &StoneWeights,
+        other_outputs: f32,
+        deductions: [f32; 2],
+    ) -> (f32, [Score; 2]) {
+        let outputs: f32 = weights.groups.iter().map(|group| group.output.abs()).sum();
+        let largest = (outputs + other_outputs) * weights.waiting.factor.max(weights.mover.factor);
+        let unit = scale_to_fit(largest, OUTPUT_BITS);
+
+        // A stone has an entry on each of its four lines.
+        let [from_waiting, from_mover] = deductions.map(|worth| round(worth * unit / 4.0));
+        (unit, [-from_waiting, from_mover])
     }
 
     /// Adds one unit whose weights are the same behind the centre as ahead of it.
@@ -189,20 +232,14 @@ impl StoneTable {
 
     /// Adds the unit that reads the line forwards and, with `BOTH_WAYS`, its mirror image.
     fn add_units<const BOTH_WAYS: bool>(&mut self, feeds: &StoneWeights, group: &Group) {
-        let StoneWeights { waiting, mover, .. } = *feeds;
-        let (for_waiting, for_mover) = Arc::make_mut(&mut self.entries).split_at_mut(MOVER_ENTRIES);
-
-        // The cell codes are: empty, the waiting side's stone, the mover's stone, wall.
-        let waiting_inputs = [0.0, waiting.own, waiting.opposing, waiting.wall];
-        let mover_inputs = [0.0, mover.opposing, mover.own, mover.wall];
-        for (entries, feed, inputs, scale) in [
-            (for_waiting, waiting, waiting_inputs, self.unit),
-            (for_mover, mover, mover_inputs, -self.unit),
-        ] {
-            let behind = half_sums(group.behind, inputs);
-            let ahead = half_sums(group.ahead, inputs);
-            let bias = (group.bias + group.centre * feed.centre) * TO_EXPONENT;
-            let output = group.output * feed.factor * scale;
+        let by_role = Arc::make_mut(&mut self.entries).chunks_mut(MOVER_ENTRIES);
+        for (entries, terms) in by_role.zip(Terms::by_role(feeds, group, self.unit)) {
+            let Terms {
+                behind,
+                ahead,
+                bias,
+                output,
+            } = terms;
             simd::dispatch(
                 #[inline(always)]
                 || {

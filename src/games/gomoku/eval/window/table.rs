@@ -1,6 +1,8 @@
 //! The `window` network compiled to two tables: for the rows and columns, and for the diagonals.
 
 use super::weights::WindowWeights;
+#[cfg(feature = "gpu")]
+use crate::games::gomoku::eval::gpu::GpuWeights;
 use crate::{
     core::eval::Score,
     games::gomoku::{
@@ -21,8 +23,7 @@ pub(crate) struct WindowTables([StoneTable; 2]);
 impl WindowTables {
     pub(super) fn new(weights: &WindowWeights) -> Self {
         let stones = &weights.stones;
-        let pair_outputs = weights.pairs.iter().map(|pair| pair.weights.output).sum();
-        let lone_stones = [stones.waiting, stones.mover].map(|feed| weights.lone_stone(feed));
+        let (pair_outputs, lone_stones) = room_for_pairs(weights);
         let of_groups = StoneTable::with_room(stones, pair_outputs, lone_stones);
 
         // The two share their entries until a pair is added to one of them.
@@ -32,6 +33,25 @@ impl WindowTables {
         }
         Self(tables)
     }
+}
+
+#[cfg(feature = "gpu")]
+impl GpuWeights {
+    /// What a GPU needs to build the tables of a `window` network itself.
+    pub(crate) fn of_window(hidden: usize, tempo: bool, genes: &[f32]) -> Self {
+        let weights = &WindowWeights::from_genes(genes, hidden, tempo);
+        let (pair_outputs, lone_stones) = room_for_pairs(weights);
+        let pairs = weights.pairs.iter();
+        let pairs: Vec<_> = pairs.map(|pair| (pair.weights, pair.is_diagonal)).collect();
+        StoneTable::gpu_weights(&weights.stones, pair_outputs, lone_stones, &pairs)
+    }
+}
+
+/// The sum of the pairs' output weights, and what a lone stone is worth to each side.
+fn room_for_pairs(weights: &WindowWeights) -> (f32, [f32; 2]) {
+    let pair_outputs = weights.pairs.iter().map(|pair| pair.weights.output).sum();
+    let feeds = [weights.stones.waiting, weights.stones.mover];
+    (pair_outputs, feeds.map(|feed| weights.lone_stone(feed)))
 }
 
 impl LineScorer for WindowTables {

@@ -1,0 +1,190 @@
+//! Lays a job's players and games out in words, as `buffers.wgsl` reads them.
+
+use crate::{
+    core::{
+        device::{Goal, GpuPlayer, Job, Played, Task},
+        game::Side,
+    },
+    games::gomoku::{
+        eval::gpu::{GpuWeights, Shader},
+        rules::{Cell, Gomoku},
+    },
+};
+use rayon::prelude::*;
+use std::collections::BTreeSet;
+
+// The places of words in a game's record, and how many come before its stones.
+const STONE_COUNT: usize = 2;
+const SCORE: usize = 4;
+const RECORD_HEAD: usize = 5;
+/// The words of a frame before its moves.
+const FRAME_HEAD: usize = 6;
+
+type Compile = fn(&GpuPlayer<'_>, &Gomoku) -> Option<GpuWeights>;
+
+/// The sizes that all of a job's games share.
+pub(super) struct Layout<'a> {
+    pub job: &'a Job<'a, Gomoku>,
+    record_words: usize,
+    frame_words: usize,
+    frames_per_game: usize,
+}
+
+/// As many of a job's games as are on the GPU at once.
+pub(super) struct Part<'a> {
+    pub layout: &'a Layout<'a>,
+    pub tasks: &'a [Task<'a, Gomoku>],
+    /// The shaders that its players need. Their numbers are their places here.
+    pub shaders: Vec<Shader>,
+    /// For each shader, where its players begin in `weights`.
+    pub players: Vec<Vec<u32>>,
+    /// For each shader, the games in which it is to move. One with a player that has no weights is
+    /// in no list.
+    pub games: Vec<Vec<u32>>,
+    pub weights: Vec<u32>,
+    pub records: Vec<u32>,
+    pub table_words: usize,
+}
+
+/// A player's place in a part.
+#[derive(Clone, Copy)]
+struct Entry {
+    shader: usize,
+    offset: u32,
+}
+
+impl<'a> Layout<'a> {
+    pub(super) fn of(job: &'a Job<'a, Gomoku>) -> Self {
+        let players = || job.players.iter().flatten();
+        let deepest = players().map(|player| player.depth).max().unwrap_or(0);
+        let widest = players().map(|player| beam_of(player, job.start)).max();
+        Self {
+            job,
+            record_words: RECORD_HEAD + job.start.size().pow(2).div_ceil(2),
+            frame_words: FRAME_HEAD + widest.unwrap_or(0),
+            frames_per_game: usize::from(deepest) + 1,
+        }
+    }
+
+    /// The words of the shaders' `Job`.
+    pub(super) fn header(&self) -> [u32; 7] {
+        let start = self.job.start;
+        let exact_bit = |side| usize::from(start.rule().needs_exactly_five(side)) << side.index();
+        let words = [
+            0,
+            start.size(),
+            exact_bit(Side::First) | exact_bit(Side::Second),
+            usize::from(self.job.goal == Goal::Judge),
+            self.record_words,
+            self.frame_words,
+            self.frames_per_game,
+        ];
+        words.map(|word| word as u32)
+    }
+
+    pub(super) fn frame_words_per_game(&self) -> usize {
+        self.frames_per_game * self.frame_words
+    }
+
+    /// The first of the tasks, and as many more as fit in buffers of so many words.
+    pub(super) fn first_part(
+        &'a self,
+        tasks: &'a [Task<'a, Gomoku>],
+        words: usize,
+        compile: Compile,
+    ) -> Part<'a> {
+        let most_tasks = words / self.record_words.max(self.frame_words_per_game());
+        let most_players = words / GpuWeights::MOST_WORDS;
+        let mut players = BTreeSet::new();
+        let mut count = 0;
+        for task in tasks {
+            if count > 0 && (count == most_tasks || players.len() + 2 > most_players) {
+                break;
+            }
+            players.extend(task.players);
+            count += 1;
+        }
+
+        let job = self.job;
+        let compile = |index: usize| {
+            let player = job.players.get(index)?.as_ref()?;
+            Some((index, player, compile(player, job.start)?))
+        };
+        let compiled: Vec<_> = players.into_par_iter().filter_map(compile).collect();
+
+        let mut part = Part {
+            layout: self,
+            tasks: &tasks[..count],
+            shaders: Vec::new(),
+            players: Vec::new(),
+            games: Vec::new(),
+            weights: Vec::new(),
+            records: vec![0; count * self.record_words],
+            table_words: 0,
+        };
+        let mut entries = vec![None; job.players.len()];
+        for (index, player, weights) in compiled {
+            entries[index] = Some(part.add_player(player, &weights));
+        }
+        for (game, task) in tasks[..count].iter().enumerate() {
+            if let [Some(first), Some(second)] = task.players.map(|index| *entries.get(index)?) {
+                part.add_game(game, [first, second], task.opening);
+            }
+        }
+        part
+    }
+}
+
+/// The most moves that a player tries at a node.
+fn beam_of(player: &GpuPlayer<'_>, start: &Gomoku) -> usize {
+    let cells = start.size().pow(2);
+    match player.beam {
+        0 => cells,
+        beam => beam.min(cells),
+    }
+}
+
+impl Part<'_> {
+    fn add_player(&mut self, player: &GpuPlayer<'_>, weights: &GpuWeights) -> Entry {
+        let known = self.shaders.iter().position(|&one| one == weights.shader);
+        let shader = known.unwrap_or_else(|| {
+            self.shaders.push(weights.shader);
+            self.players.push(Vec::new());
+            self.games.push(Vec::new());
+            self.shaders.len() - 1
+        });
+        let offset = self.weights.len() as u32;
+        self.players[shader].push(offset);
+
+        let beam = beam_of(player, self.layout.job.start);
+        let head = [shader, player.depth.into(), beam, self.table_words];
+        self.weights.extend(head.map(|word| word as u32));
+        self.weights.extend_from_slice(&weights.words);
+        self.table_words += weights.shader.table_words;
+        Entry { shader, offset }
+    }
+
+    fn add_game(&mut self, game: usize, players: [Entry; 2], opening: &[Cell]) {
+        let record = &mut self.records[game * self.layout.record_words..];
+        record[..STONE_COUNT].copy_from_slice(&players.map(|player| player.offset));
+        record[STONE_COUNT] = opening.len() as u32;
+        for (number, cell) in opening.iter().enumerate() {
+            record[RECORD_HEAD + number / 2] |= (cell.slot() as u32) << (16 * (number % 2));
+        }
+        self.games[players[opening.len() % 2].shader].push(game as u32);
+    }
+
+    /// Reads a finished game from the records that the GPU has handed back.
+    pub(super) fn read_game(&self, records: &[u32], game: usize) -> Option<Played<Gomoku>> {
+        let record = records.chunks(self.layout.record_words).nth(game)?;
+        let cell = |number: usize| {
+            let slot = (record.get(RECORD_HEAD + number / 2)? >> (16 * (number % 2))) as u16;
+            Cell::new((slot % 32) as u8, (slot / 32) as u8)
+        };
+        let numbers = self.tasks[game].opening.len()..record[STONE_COUNT] as usize;
+        Some(Played {
+            moves: numbers.map(cell).collect::<Option<_>>()?,
+            score: record[SCORE] as i32,
+        })
+    }
+}
