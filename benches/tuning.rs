@@ -19,7 +19,8 @@ const SPOILED_GENES: [i8; 23] = [
     -2, 2, -2, 2, 2, -2, -2, -2, -2, 2, 2, -2, -2, 2, 2, -2, -2, 2, -2, -2, 2, 2, -2,
 ];
 
-/// Each method's run folder, and its flags. Evolution has the defaults of `evoku tune`.
+/// Each method's run folder, and its flags. Evolution has the defaults of `evoku tune`. SPSA's
+/// perturbation falls from 1.2 to 0.8, which on average is as wide as evolution's.
 const METHODS: [(&str, &str); 2] = [
     ("evolution", ""),
     (

@@ -206,6 +206,19 @@ fn an_engine_that_never_works_is_an_error_and_leaves_no_run() {
 }
 
 #[test]
+fn a_misspelt_name_and_an_idle_setting_draw_warnings() {
+    let scratch = scratch_with(PARAMETERS);
+    let warnings = |command: String| succeed(&mut scratch.command(&command)).stderr;
+    assert_eq!(warnings(tune("{weight}") + " --dry-run"), "");
+    assert_contains_all(
+        &warnings(tune("{Weight}") + " --dry-run --set search.beam=3"),
+        &["no parameter is called `Weight`", "only the outside engine"],
+    );
+    let plan = scratch.json(&(tune("") + " --dry-run"));
+    assert_eq!(plan["games"], 3600);
+}
+
+#[test]
 fn bad_parameters_and_flags_are_refused_before_the_engine_starts() {
     let scratch = scratch_with(PARAMETERS);
     for (command, words) in [

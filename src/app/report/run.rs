@@ -93,7 +93,7 @@ fn facts(history: &History) -> Result<Markup> {
     });
 
     let shape = if best.engine.is_some() {
-        "parameters".to_owned()
+        "engine".to_owned()
     } else {
         let layers = history.start.network_of(best)?.layout.layers();
         let sizes: Vec<String> = layers.iter().map(usize::to_string).collect();

@@ -13,7 +13,7 @@ use crate::{
     Error, ErrorKind, Result,
     core::{
         arena::Tally,
-        config::{Config, ConfigBuilder, Format, LearningKind, OpeningSource, Origin},
+        config::{Config, ConfigBuilder, Format, LearningKind, OpeningSource, Origin, THE_START},
         eval::tuples::large,
         learn::Learner,
         parameters::{KeyUse, Parameters},
@@ -261,13 +261,20 @@ impl<'a> Adviser<'a> {
 
         let has_guests = tournament.hall_of_fame > 0 || !tournament.opponents.is_empty();
 
+        let is_engine_alone = self.config.tuning.is_of_engine()
+            && tournament.opponents.is_empty()
+            && measure.opponent == THE_START;
+
         let reason = match key {
             "population.initial_sigma"
                 if !self.config.starts_at_random() && !self.keys.was_read(key) =>
             {
                 "the run starts from saved genomes"
             }
-            "search.depth" | "search.threats" if self.config.tuning.is_on() => {
+            "search.depth" | "search.threats" | "search.beam" if is_engine_alone => {
+                "only the outside engine plays"
+            }
+            "search.depth" | "search.threats" if self.config.search.nodes > 0 => {
                 "a tuning run uses the full search"
             }
             "population.interleave" if population.start_from.len() < 2 => {

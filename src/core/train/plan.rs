@@ -31,7 +31,8 @@ impl Plan {
         let due = generations.min(every) + (generations / every).saturating_sub(1);
         let challenges = due - u32::from(config.starts_at_random());
         let period = config.measure.every;
-        let measurements = generations.div_ceil(period) + u32::from(period > 1 && generations > 1);
+        let has_baseline = period > 1 && generations > 1 && config.measure.is_due_in(1);
+        let measurements = generations.div_ceil(period) + u32::from(has_baseline);
         let plateau_tests = generations.checked_div(config.stop.plateau).unwrap_or(0);
         let matches =
             |count: u32, games: usize| u128::from(count) * games.next_multiple_of(2) as u128;
