@@ -1,8 +1,8 @@
 // Float arithmetic that gives the CPU's bits. It mirrors `core/eval/kernel.rs`.
 //
 // A shader compiler may fuse a product with a sum, or reorder sums, and either changes the rounding.
-// So each result passes through an exclusive or with a zero that the compiler cannot see. Division
-// may be inexact, so it is corrected in integers. Numbers too small to be normal may be flushed to
+// So each result's bits are combined with a zero that the compiler cannot see. Division may be
+// inexact, so it is corrected in integers. Numbers too small to be normal may be flushed to
 // zero, so each caller must show that they cannot matter.
 
 // Every entry point sets this from a buffer.
@@ -12,8 +12,9 @@ const ROUNDER = 12582912.0;
 const FRACTION_BITS = 23u;
 const LEADING_ONE = 1u << FRACTION_BITS;
 
+// An exclusive or would not do: a compiler drops a sum with 0, and two of those in a row then cancel.
 fn sealed(value: f32) -> f32 {
-    return bitcast<f32>(bitcast<u32>(value) ^ hidden_zero);
+    return bitcast<f32>(bitcast<u32>(value) | hidden_zero);
 }
 
 fn add(left: f32, right: f32) -> f32 {

@@ -10,7 +10,7 @@ fn check(@builtin(global_invocation_id) id: vec3<u32>) {
     let a = bitcast<f32>(cases[2u * id.x + 1u]);
     let b = bitcast<f32>(cases[2u * id.x + 2u]);
     results[id.x] = vec4(
-        bitcast<u32>(add(multiply(a, b), a)),
+        bitcast<u32>(add(add(0.0, multiply(a, b)), a)),
         bitcast<u32>(add(add(a, b), -a)),
         bitcast<u32>(weighted_sigmoid(a, b)),
         bitcast<u32>(nearest_integer(multiply(a, 0.5))),
