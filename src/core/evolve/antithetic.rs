@@ -212,3 +212,59 @@ impl Strategy for Antithetic {
         [genes, 4 * genes + 1].contains(&state.memory.len())
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::{
+        Registry,
+        core::evolve::{Genes, Optimizer, Origin},
+    };
+
+    /// The optimizer and its centre after so many generations on two genes that start at zero.
+    fn climb(settings: &str, fitness: fn(f64, f64) -> f64, generations: u32) -> (Optimizer, Genes) {
+        let registry = Registry::built_in();
+        let text = format!(
+            "mutation = {{ sigma = 0.1, decay_generations = 0 }}\n\
+             strategy = {{ kind = 'antithetic', learning_rate = 1, {settings} }}"
+        );
+        let strategy = registry.strategy(&registry.parse_config(&text).unwrap());
+        let origin = Origin::random(200, 2, 0.0);
+        let mut optimizer = Optimizer::new(strategy.unwrap(), &origin, 1).unwrap();
+        let mut centre = Genes::new();
+        for _ in 0..generations {
+            let score = |genes: &Genes| fitness(genes[0].into(), genes[1].into());
+            let scores: Vec<f64> = optimizer.ask().iter().map(score).collect();
+            centre = optimizer.tell(&scores).unwrap();
+        }
+        (optimizer, centre)
+    }
+
+    #[test]
+    fn momentum_gathers_speed_on_a_slope() {
+        let distance = |settings, generations| climb(settings, |x, _| x, generations).1[0];
+        let first = distance("momentum = 0.9", 1) / distance("momentum = 0", 1);
+        let later = distance("momentum = 0.9", 100) / distance("momentum = 0", 100);
+        assert!((first - 0.1).abs() < 1e-3, "{first}");
+        assert!((later - 0.91).abs() < 0.01, "{later}");
+    }
+
+    #[test]
+    fn adam_moves_as_fast_along_a_gentle_slope_as_along_a_steep_one() {
+        let ratio = |settings| {
+            let (_, centre) = climb(settings, |x, y| x + y / 4.0, 50);
+            centre[1] / centre[0]
+        };
+        assert!(ratio("optimiser = 'plain'") < 0.3);
+        assert!(ratio("optimiser = 'adam'") > 0.85);
+    }
+
+    #[test]
+    fn a_gene_that_must_be_precise_gets_a_smaller_step() {
+        let (optimizer, _) = climb("step_rate = 0.3", |x, y| -100.0 * x * x - y * y, 20);
+        let spread = |gene: usize| -> f32 {
+            let squares = optimizer.ask().iter().map(|genes| genes[gene].powi(2));
+            squares.sum::<f32>().sqrt()
+        };
+        assert!(spread(1) > 4.0 * spread(0), "{} {}", spread(0), spread(1));
+    }
+}

@@ -240,3 +240,72 @@ impl Strategy for Genetic {
         [size, 2 * size].contains(&state.memory.len())
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{Registry, core::random::Purpose};
+
+    /// The genetic algorithm with these settings, and with no mutation.
+    fn strategy(settings: &str) -> Box<dyn Strategy> {
+        let registry = Registry::built_in();
+        let text = format!("mutation.rate = 0\nmutation.weight_decay = 0\n{settings}");
+        let config = registry.parse_config(&text).unwrap();
+        registry.strategy(&config).unwrap()
+    }
+
+    /// Genomes whose one gene is their index.
+    fn numbered(size: usize) -> State {
+        let population = (0..size).map(|index| vec![index as f32]).collect();
+        State::new(population, vec![0.0; size])
+    }
+
+    fn tell(strategy: &dyn Strategy, state: &State, fitness: &[f64], generation: u32) -> Update {
+        let streams = Streams::new(1, generation + 1, Purpose::Breeding);
+        strategy.tell(state, fitness, generation, streams)
+    }
+
+    #[test]
+    fn islands_breed_apart_until_their_fittest_migrate() {
+        let strategy = strategy("islands = { count = 3, migrants = 2, every = 4 }");
+        let fitness: Vec<f64> = (0..18).map(f64::from).collect();
+        let from_elsewhere = |generation| {
+            let update = tell(&*strategy, &numbered(18), &fitness, generation);
+            let mut moves = Vec::new();
+            for (child, parents) in update.parents.iter().enumerate() {
+                if parents.iter().any(|parent| parent / 6 != child / 6) {
+                    moves.push((update.state.population[child][0], child));
+                }
+            }
+            moves
+        };
+        assert_eq!(from_elsewhere(2), []);
+        let migrants = [(17.0, 4), (16.0, 5), (5.0, 10), (4.0, 11), (11.0, 16), (10.0, 17)];
+        assert_eq!(from_elsewhere(3), migrants);
+    }
+
+    #[test]
+    fn the_crossover_probability_is_the_share_of_children_with_two_parents() {
+        let strategy = strategy("crossover.probability = 0.3\nselection.elites = 0");
+        let update = tell(&*strategy, &numbered(2000), &[0.5; 2000], 0);
+        let children = update.parents.iter().zip(&update.state.population);
+        let (crossed, copied): (Vec<_>, Vec<_>) = children.partition(|(of, _)| of.len() == 2);
+        assert!((540..660).contains(&crossed.len()), "{}", crossed.len());
+        assert!(copied.iter().all(|(of, genes)| genes[0] == of[0] as f32));
+    }
+
+    #[test]
+    fn selection_that_waits_judges_all_the_generations_together() {
+        let strategy = strategy("selection = { every = 3, parents = 1, elites = 0 }");
+        let mut state = numbered(4);
+        // Genome 2 wins no generation, but has the most points.
+        let results = [[9.0, 0.0, 8.0, 0.0], [0.0, 9.0, 8.0, 0.0], [0.0, 0.0, 8.0, 9.0]];
+        for (generation, fitness) in (0..).zip(results) {
+            assert_eq!(state.population, numbered(4).population);
+            state = tell(&*strategy, &state, &fitness, generation).state;
+            assert!(strategy.accepts(&state));
+        }
+        assert_eq!(state.population, [[2.0]; 4]);
+        assert_eq!(state.memory.len(), 4);
+    }
+}

@@ -139,3 +139,66 @@ impl Strategy for Staged {
             .is_some_and(|(stage, inner)| stage.strategy.accepts(&inner))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{
+        Registry,
+        core::{evolve::Optimizer, random::Purpose},
+    };
+    use std::sync::Arc;
+
+    /// Three weights that share one gene, and get one each after generation 30.
+    fn staged(kind: &str) -> Staged {
+        let expand = |genotype: &[f32]| {
+            let own = |weight: usize| genotype.get(1 + weight).copied().unwrap_or(0.0);
+            (0..3).map(|weight| genotype[0] + own(weight)).collect()
+        };
+        let sharing = Sharing {
+            added_genes: vec![1, 3],
+            expand: Arc::new(expand),
+        };
+        let registry = Registry::built_in();
+        let config = registry.parse_config(&format!("strategy.kind = '{kind}'"));
+        let config = config.unwrap();
+        let stage = |(start, genes, scale)| Stage {
+            start,
+            genes,
+            scale,
+            strategy: registry.strategy(&config).unwrap(),
+        };
+        Staged::new(sharing, [(0, 1, 1.0), (30, 4, 0.5)].map(stage).into())
+    }
+
+    #[test]
+    fn weights_move_together_until_they_are_freed() {
+        const BEST: [f32; 3] = [1.0, 2.0, 3.0];
+        let fitness = |genes: &Genes| -> f64 {
+            let gaps = genes.iter().zip(BEST).map(|(gene, best)| gene - best);
+            -gaps.map(|gap| f64::from(gap * gap)).sum::<f64>()
+        };
+        for kind in ["genetic", "antithetic", "cma"] {
+            let origin = Origin::random(32, 3, 1.0);
+            let mut optimizer = Optimizer::new(Box::new(staged(kind)), &origin, 1).unwrap();
+            let mut advance = || {
+                let scores: Vec<f64> = optimizer.ask().iter().map(fitness).collect();
+                optimizer.tell(&scores).unwrap()
+            };
+            let means: Vec<Genes> = (0..90).map(|_| advance()).collect();
+            assert_eq!(means[29], [means[29][0]; 3]);
+            assert!((means[29][0] - 2.0).abs() < 0.3, "{kind}: {:?}", means[29]);
+            assert!(fitness(&means[89]) > -0.1, "{kind}: {:?}", means[89]);
+        }
+    }
+
+    #[test]
+    fn a_memory_of_another_form_is_refused() {
+        let staged = staged("genetic");
+        let state = staged.start(&Origin::random(4, 3, 1.0), Streams::new(1, 0, Purpose::Start));
+        assert!(staged.accepts(&state));
+        for memory in [vec![], vec![2.0; 13], vec![4.0; 9], vec![1.0; 8]] {
+            assert!(!staged.accepts(&State::new(state.population.clone(), memory)));
+        }
+    }
+}

@@ -5,7 +5,7 @@ use super::{
     antithetic::Antithetic,
     cma::Cma,
     covariance::Covariance,
-    crossover::{average::Average, blocks::Blocks, two_point::TwoPoint},
+    crossover::{average::Average, blocks::Blocks, one_point::OnePoint, two_point::TwoPoint},
     genetic::Genetic,
     islands::Islands,
     mutation::{gaussian::Gaussian, self_adaptive::SelfAdaptive},
@@ -261,6 +261,7 @@ fn each_crossover_mixes_as_it_says() {
             .max(),
         Some(3)
     );
+    assert!((0..50).all(|index| runs(child(&OnePoint, index)).len() == 2));
     assert!(
         (0..50)
             .flat_map(|index| runs(child(&Blocks { length: 4 }, index)))

@@ -1,7 +1,7 @@
 use super::{BoardNetwork, PatternNetwork, PlainEvaluator, StoneNetwork, classic, classic::SHAPES};
 use crate::{
     core::{
-        eval::{Evaluator, GENE_LIMIT, Model, SCORE_LIMIT, layer::ESTIMATE_ERROR},
+        eval::{Evaluator, GENE_LIMIT, Model, NetworkLayout, SCORE_LIMIT, layer::ESTIMATE_ERROR},
         game::{
             Game, Side,
             properties::{config, moves_of},
@@ -16,10 +16,32 @@ use crate::{
 use proptest::prelude::*;
 
 pub(crate) fn random_genes(model: &impl Model<Gomoku>, seed: u64) -> Vec<f32> {
+    random_values(model.gene_count(), seed)
+}
+
+pub(super) fn random_values(count: usize, seed: u64) -> Vec<f32> {
     let mut stream = Streams::new(seed, 0, Purpose::Start).get(0);
-    (0..model.gene_count())
-        .map(|_| stream.normal() as f32 * 0.7)
-        .collect()
+    (0..count).map(|_| stream.normal() as f32 * 0.7).collect()
+}
+
+/// Checks that a stage's added genes change nothing at zero and something otherwise, and that the
+/// last stage moves all the network's genes but so many.
+pub(super) fn check_sharing(model: impl Model<Gomoku> + NetworkLayout, fixed_genes: usize) {
+    let sharing = model.sharing().unwrap();
+    let mut genotype = random_values(sharing.added_genes[0], 0);
+    let mut moved = 0;
+    for (&added, seed) in sharing.added_genes[1..].iter().zip(1..) {
+        let before = (sharing.expand)(&genotype);
+        assert_eq!(before.len(), model.gene_count());
+        let padded = [genotype.clone(), vec![0.0; added]].concat();
+        assert_eq!((sharing.expand)(&padded), before);
+
+        genotype.extend(random_values(added, seed));
+        let after = (sharing.expand)(&genotype);
+        moved = before.iter().zip(after).filter(|(a, b)| *a != b).count();
+        assert!(moved >= added);
+    }
+    assert_eq!(moved, model.gene_count() - fixed_genes);
 }
 
 pub(super) fn from_scratch(

@@ -88,3 +88,54 @@ fn image((right, up): Step, symmetry: u8) -> Step {
         _ => (flip(up, 1), flip(right, 2)),
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::{
+        core::{
+            eval::{Model, NetworkLayout},
+            game::{Game, Side},
+        },
+        games::gomoku::{
+            eval::{
+                FreeWindowNetwork, WindowNetwork,
+                tests::{check_sharing, from_scratch, random_values},
+            },
+            rules::{Cell, Gomoku, Rule, naive::random_position},
+        },
+    };
+
+    fn network(hidden: usize) -> FreeWindowNetwork {
+        let tempo = true;
+        FreeWindowNetwork::new(WindowNetwork { hidden, tempo }).unwrap()
+    }
+
+    #[test]
+    fn each_stage_keeps_the_last_and_the_final_one_frees_every_weight() {
+        // The shared genes and the calibration have no offsets.
+        check_sharing(network(10), 24 + 3);
+    }
+
+    #[test]
+    fn only_the_final_stage_tells_a_board_from_its_images() {
+        let position = random_position(15, Rule::Freestyle, 20, 1);
+        let turn = |cell: Cell| Cell::at(14 - cell.row(), cell.column());
+        let mirror = |cell: Cell| Cell::at(cell.row(), cell.column());
+        for (hidden, map) in [(8, turn as fn(_) -> _), (10, mirror), (13, turn)] {
+            let stones = position.stones().map(|(cell, side)| (map(cell), side));
+            let stones: Vec<_> = stones.collect();
+            let image = Gomoku::default().with_stones(&stones, position.side_to_move());
+            let image = image.unwrap();
+
+            let sharing = network(hidden).sharing().unwrap();
+            let gap_after = |stages: usize| {
+                let genotype = random_values(sharing.added_genes[..stages].iter().sum(), 1);
+                let evaluator = network(hidden).compile(&(sharing.expand)(&genotype));
+                let score = |position| from_scratch(&evaluator, position, Side::First);
+                score(&position).abs_diff(score(&image))
+            };
+            // The walls' weights are summed in another order, so the last digits may differ.
+            assert!(gap_after(2) * 100 < gap_after(3), "{hidden}");
+        }
+    }
+}
