@@ -9,6 +9,7 @@ mod coevolution;
 mod engine_tuning;
 #[cfg(unix)]
 mod engines;
+mod evolution;
 mod export;
 mod fair_comparisons;
 mod fair_matches;

@@ -159,6 +159,8 @@ table! {
     pub(crate) struct Strategy as "strategy." {
         kind: String = "genetic".into();
         learning_rate: f64 = 2.0, within 0.0..=100.0;
+        /// The share of the learning rate that is left when the step size has finished falling.
+        final_factor: f64 = 1.0, within 0.0..=1.0;
         optimiser: Optimiser = Optimiser::Plain;
         /// The share of the last step in the next one.
         momentum: f64 = 0.0, within 0.0..=0.999;

@@ -28,6 +28,9 @@ pub(super) struct Antithetic {
     pub sigma: Schedule,
     /// The step is this × the samples' mean offset, weighted by rank from -1 to 1.
     pub learning_rate: f64,
+    /// A factor on that rate. Luck in the games shakes the centre in proportion to the rate, so a
+    /// falling one lets it settle.
+    pub rate_factor: Schedule,
     /// The share of the last step in the next one.
     pub momentum: f64,
     /// Whether each gene's step is divided by its usual size, as in Adam (Kingma and Ba 2015).
@@ -51,8 +54,18 @@ struct Memory {
 }
 
 pub(super) fn build(parameters: &Parameters, _operators: &Operators) -> Result<Box<dyn Strategy>> {
+    let sigma = Schedule::of_sigma(parameters)?;
+    let last_factor = match sigma.generations {
+        0 => 1.0,
+        _ => parameters.number("strategy.final_factor")?,
+    };
     Ok(Box::new(Antithetic {
-        sigma: Schedule::of_sigma(parameters)?,
+        sigma,
+        rate_factor: Schedule {
+            first: 1.0,
+            last: last_factor,
+            ..sigma
+        },
         learning_rate: parameters.number("strategy.learning_rate")?,
         momentum: parameters.number("strategy.momentum")?,
         is_adam: parameters.text("strategy.optimiser")? == "adam",
@@ -131,12 +144,16 @@ impl Antithetic {
     }
 
     /// Moves the centre by the running mean of the estimates.
-    fn follow(&self, memory: &mut Memory, estimate: &Array1<f64>, step_sizes: &Array1<f64>) {
+    fn follow(
+        &self,
+        memory: &mut Memory,
+        estimate: &Array1<f64>,
+        step_sizes: &Array1<f64>,
+        rate: f64,
+    ) {
         memory.velocity = self.momentum * &memory.velocity + (1.0 - self.momentum) * estimate;
         if !self.is_adam {
-            memory
-                .centre
-                .scaled_add(self.learning_rate, &memory.velocity);
+            memory.centre.scaled_add(rate, &memory.velocity);
             return;
         }
 
@@ -150,7 +167,7 @@ impl Antithetic {
             .and(step_sizes)
             .for_each(|centre, velocity, &square, step_size| {
                 if square > 0.0 {
-                    *centre += self.learning_rate * step_size * velocity / (square / weight).sqrt();
+                    *centre += rate * step_size * velocity / (square / weight).sqrt();
                 }
             });
     }
@@ -165,6 +182,7 @@ impl Strategy for Antithetic {
 
     fn tell(&self, state: &State, fitness: &[f64], generation: u32, streams: Streams) -> Update {
         let size = fitness.len();
+        let rate = self.learning_rate * self.rate_factor.at(generation);
         let mut memory = Memory::read(&state.memory, state.gene_count());
         let old_centre = memory.centre.clone();
         let offsets = rank_weights(fitness).into_iter().map(|(index, weight)| {
@@ -175,7 +193,7 @@ impl Strategy for Antithetic {
         if self.is_plain() {
             memory.log_steps.fill(0.0);
             for (weight, offset) in offsets {
-                let factor = self.learning_rate * weight / size as f64;
+                let factor = rate * weight / size as f64;
                 memory.centre.scaled_add(factor, &offset);
             }
         } else {
@@ -188,7 +206,7 @@ impl Strategy for Antithetic {
                 spread.scaled_add(weight / size as f64, &(&offset * &offset));
             }
             let step_sizes = memory.step_sizes(self.sigma.at(generation));
-            self.follow(&mut memory, &estimate, &step_sizes);
+            self.follow(&mut memory, &estimate, &step_sizes, rate);
             Zip::from(&mut memory.log_steps)
                 .and(&spread)
                 .and(&step_sizes)
@@ -224,7 +242,7 @@ mod tests {
     fn climb(settings: &str, fitness: fn(f64, f64) -> f64, generations: u32) -> (Optimizer, Genes) {
         let registry = Registry::built_in();
         let text = format!(
-            "mutation = {{ sigma = 0.1, decay_generations = 0 }}\n\
+            "mutation = {{ sigma = 0.1, final_sigma = 0.1, decay_generations = 10 }}\n\
              strategy = {{ kind = 'antithetic', learning_rate = 1, {settings} }}"
         );
         let strategy = registry.strategy(&registry.parse_config(&text).unwrap());
@@ -246,6 +264,19 @@ mod tests {
         let later = distance("momentum = 0.9", 100) / distance("momentum = 0", 100);
         assert!((first - 0.1).abs() < 1e-3, "{first}");
         assert!((later - 0.91).abs() < 0.01, "{later}");
+    }
+
+    #[test]
+    fn the_rate_falls_to_its_final_factor() {
+        let step = |settings, generation| {
+            let distance = |generations| climb(settings, |x, _| x, generations).1[0];
+            distance(generation) - distance(generation - 1)
+        };
+        let ratio = |generation| {
+            step("final_factor = 0.25", generation) / step("final_factor = 1", generation)
+        };
+        assert!((ratio(6) - 0.5).abs() < 0.01, "{}", ratio(6));
+        assert!((ratio(20) - 0.25).abs() < 0.01, "{}", ratio(20));
     }
 
     #[test]

@@ -280,7 +280,14 @@ mod tests {
             moves
         };
         assert_eq!(from_elsewhere(2), []);
-        let migrants = [(17.0, 4), (16.0, 5), (5.0, 10), (4.0, 11), (11.0, 16), (10.0, 17)];
+        let migrants = [
+            (17.0, 4),
+            (16.0, 5),
+            (5.0, 10),
+            (4.0, 11),
+            (11.0, 16),
+            (10.0, 17),
+        ];
         assert_eq!(from_elsewhere(3), migrants);
     }
 
@@ -299,7 +306,11 @@ mod tests {
         let strategy = strategy("selection = { every = 3, parents = 1, elites = 0 }");
         let mut state = numbered(4);
         // Genome 2 wins no generation, but has the most points.
-        let results = [[9.0, 0.0, 8.0, 0.0], [0.0, 9.0, 8.0, 0.0], [0.0, 0.0, 8.0, 9.0]];
+        let results = [
+            [9.0, 0.0, 8.0, 0.0],
+            [0.0, 9.0, 8.0, 0.0],
+            [0.0, 0.0, 8.0, 9.0],
+        ];
         for (generation, fitness) in (0..).zip(results) {
             assert_eq!(state.population, numbered(4).population);
             state = tell(&*strategy, &state, &fitness, generation).state;

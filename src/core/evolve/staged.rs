@@ -195,7 +195,10 @@ mod tests {
     #[test]
     fn a_memory_of_another_form_is_refused() {
         let staged = staged("genetic");
-        let state = staged.start(&Origin::random(4, 3, 1.0), Streams::new(1, 0, Purpose::Start));
+        let state = staged.start(
+            &Origin::random(4, 3, 1.0),
+            Streams::new(1, 0, Purpose::Start),
+        );
         assert!(staged.accepts(&state));
         for memory in [vec![], vec![2.0; 13], vec![4.0; 9], vec![1.0; 8]] {
             assert!(!staged.accepts(&State::new(state.population.clone(), memory)));

@@ -210,6 +210,11 @@ fn the_antithetic_strategy_follows_the_gradient() {
             generations: 300,
         },
         learning_rate: 3.0,
+        rate_factor: Schedule {
+            first: 1.0,
+            last: 1.0,
+            generations: 0,
+        },
         momentum: 0.0,
         is_adam: false,
         step_rate: 0.0,

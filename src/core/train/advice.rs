@@ -214,6 +214,8 @@ impl<'a> Adviser<'a> {
             Some("no strategy or operator reads it".to_owned())
         } else if key.starts_with("learning.") && config.learning.kind == LearningKind::None {
             Some("learning.kind is `none`".to_owned()).filter(|_| key != "learning.kind")
+        } else if key == "strategy.final_factor" && config.strategy.kind == "antithetic" {
+            Some("mutation.decay_generations is 0".to_owned())
         } else if let Some(table) = self.schedule_without_end(key) {
             Some(format!("{table}.decay_generations is 0"))
         } else if is_for_strategy && config.population.size == 1 {

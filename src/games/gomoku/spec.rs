@@ -39,6 +39,8 @@ pub(crate) fn spec() -> GameSpec<Gomoku> {
         .champion("champion-1", CHAMPION_1)
         .config("default", include_str!("../../../configs/default.toml"))
         .config("quick", include_str!("../../../configs/quick.toml"))
+        .config("wide", include_str!("../../../configs/wide.toml"))
+        .config("deep", include_str!("../../../configs/deep.toml"))
         .config("full", include_str!("../../../configs/full.toml"))
         .config("strong", include_str!("../../../configs/strong.toml"))
         .config("champion", include_str!("../../../configs/champion.toml"))

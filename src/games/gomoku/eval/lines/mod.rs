@@ -23,6 +23,7 @@ mod gradient;
 mod model;
 mod pattern;
 mod quantised;
+mod sharing;
 #[cfg(test)]
 mod tests;
 mod value_head;

@@ -7,11 +7,15 @@ use super::{
     genes::{GeneLayout, POOL_SCALE, cell_bias, vector_index},
     gradient::LineGradient,
     pattern::{PAIR_SLOTS, STONE_PATTERNS},
+    sharing::sharing,
 };
 use crate::{
     Error, ErrorKind, Result,
     core::{
-        eval::{Gradient, Model, NetworkLayout, Tensors, figure::Drawing, model::sanitize_genes},
+        eval::{
+            Gradient, Model, NetworkLayout, Sharing, Tensors, figure::Drawing,
+            model::sanitize_genes,
+        },
         game::Diagram,
     },
     games::gomoku::rules::Gomoku,
@@ -150,5 +154,9 @@ impl NetworkLayout for LineNetwork {
 
     fn figures(&self, genes: &[f32], _board: &Diagram) -> Option<Drawing> {
         Some(figures::draw(self.compile(genes)))
+    }
+
+    fn sharing(&self) -> Option<Sharing> {
+        Some(sharing(self.channels, self.units))
     }
 }

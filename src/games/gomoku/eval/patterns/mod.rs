@@ -12,3 +12,4 @@ mod table;
 mod weights;
 
 pub(crate) use model::PatternNetwork;
+pub(super) use shape::{SHAPES, STONES_AND_FRAMES, freestyle_shape};

@@ -5,7 +5,7 @@
 use crate::{core::game::Side, games::gomoku::rules::Rule};
 use std::sync::{LazyLock, OnceLock};
 
-pub(super) const SHAPES: usize = 16;
+pub(crate) const SHAPES: usize = 16;
 /// A mix is four shapes regardless of their order, so there are C(16 + 3, 4) mixes.
 pub(super) const MIXES: usize = 3876;
 
@@ -14,7 +14,7 @@ pub(super) const MIXES: usize = 3876;
 /// - *Stones*: the most own stones, the new one included, in five cells that are free of blockers.
 /// - *Frames*: how many runs of four cells hold that many stones and have an empty cell at either
 ///   end. A shape with a frame is what players call open.
-pub(super) const STONES_AND_FRAMES: [(u8, u8); SHAPES] = [
+pub(crate) const STONES_AND_FRAMES: [(u8, u8); SHAPES] = [
     (0, 0),
     (1, 0),
     (1, 1),
@@ -68,6 +68,11 @@ pub(super) fn shapes_under(rule: Rule) -> &'static [u32; 1 << 16] {
     TABLES[rule as usize].get_or_init(|| {
         tabulate(|codes| shape_of(codes, Side::First) | shape_of(codes, Side::Second))
     })
+}
+
+/// The first side's shape between the eight cells of `codes`, where five or more in a row win.
+pub(crate) fn freestyle_shape(codes: usize) -> usize {
+    shape(codes, 1, false) as usize
 }
 
 /// A table with an entry for every 16-bit index.

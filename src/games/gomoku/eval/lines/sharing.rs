@@ -1,0 +1,219 @@
+//! The stages in which evolution frees the weights of the `lines` network.
+//!
+//! | stage | the genes that it adds |
+//! |---|---|
+//! | 1 | three tables of shape values for each role, and a few genes for each channel |
+//! | 2 | a factor for each pattern of each role, and the hidden layer of the value head |
+//! | 3 | an offset for each weight |
+//!
+//! At first, patterns with the same shape share a value. The shapes are those of the `patterns`
+//! network, which are counted from the rule of five in a row. Values are powers of two, so that one
+//! size of mutation suits the small and the large.
+//!
+//! A channel also begins by seeing one role only: the side to move, or the waiting side. A role's
+//! first channel sums values for the score, and its second for the ranking of moves. The others
+//! are *crossing* channels. Each caps the value of a direction, and takes about that cap away as its
+//! bias, so it is active only on a cell where two directions meet.
+//!
+//! This is a layout and no knowledge of play. All genes start at random around zero, where every
+//! shape has the same value and no channel has a weight.
+
+use super::{
+    genes::{GeneLayout, VECTORS},
+    pattern::{PATTERNS, REACH},
+};
+use crate::{
+    core::eval::{Sharing, kernel::exp2},
+    games::gomoku::eval::patterns::{SHAPES, STONES_AND_FRAMES, freestyle_shape},
+};
+use std::{array::from_fn, sync::Arc};
+
+const ROLES: usize = 2;
+
+// Each role has a table for the score, one for the ranking and one for its crossing channels.
+const SCORE: usize = 0;
+const RANK: usize = 1;
+const CROSSING: usize = 2;
+const TABLES: usize = 3;
+
+// A table's genes start with one for each shape. These two follow.
+const STONES_GENE: usize = SHAPES;
+const OPENNESS_GENE: usize = SHAPES + 1;
+const TABLE_GENES: usize = SHAPES + 2;
+
+const SUMMING_CHANNEL_GENES: usize = 2;
+const CROSSING_CHANNEL_GENES: usize = 4;
+
+/// An offset is in proportion to the size of its weight plus this, so that a zero can move too.
+const LEAST_SIZE: f32 = 0.03;
+
+/// Hands out a genotype's genes in order, and zeros after the last.
+struct GeneReader<'a>(std::slice::Iter<'a, f32>);
+
+impl GeneReader<'_> {
+    fn next(&mut self) -> f32 {
+        self.0.next().copied().unwrap_or(0.0)
+    }
+}
+
+/// A channel, as the first stage describes it.
+struct Channel {
+    table: usize,
+    /// The most that one direction can add.
+    cap: f32,
+    bias: f32,
+    score_weight: f32,
+    rank_weight: f32,
+}
+
+impl Channel {
+    /// Reads a role's channel of this number.
+    fn read(number: usize, genes: &mut GeneReader<'_>) -> Self {
+        if number >= CROSSING {
+            let cap = exp2(3.0 * genes.next() + 0.5);
+            return Self {
+                table: CROSSING,
+                cap,
+                bias: -cap * exp2(0.5 * genes.next()),
+                score_weight: 2.0 * genes.next(),
+                rank_weight: 2.0 * genes.next(),
+            };
+        }
+        let bias = -exp2(genes.next() - 3.0);
+        let weight = 2.0 * genes.next();
+        Self {
+            table: number,
+            cap: f32::INFINITY,
+            bias,
+            score_weight: if number == SCORE { weight } else { 0.0 },
+            rank_weight: if number == RANK { weight } else { 0.0 },
+        }
+    }
+}
+
+pub(super) fn sharing(channels: usize, units: usize) -> Sharing {
+    let crossing_channels = channels / ROLES - CROSSING;
+    let genes_of_a_role = TABLES * TABLE_GENES
+        + CROSSING * SUMMING_CHANNEL_GENES
+        + crossing_channels * CROSSING_CHANNEL_GENES;
+    let head_genes = (channels + 2) * units;
+    let weights = GeneLayout::new(channels, units).gene_count();
+
+    let shapes: Vec<usize> = PATTERNS.rays.iter().map(|&rays| shape_of(rays)).collect();
+    Sharing {
+        added_genes: vec![ROLES * genes_of_a_role, VECTORS + head_genes, weights],
+        expand: Arc::new(move |genotype| expand(genotype, channels, units, &shapes)),
+    }
+}
+
+/// The network's genes. `shapes` has the shape of each pattern.
+fn expand(genotype: &[f32], channel_count: usize, units: usize, shapes: &[usize]) -> Vec<f32> {
+    let layout = GeneLayout::new(channel_count, units);
+    let mut weights = vec![0.0; layout.gene_count()];
+    let mut genes = GeneReader(genotype.iter());
+
+    // The first stage. The roles take turns among the channels.
+    let tables: [_; ROLES] = from_fn(|_| read_tables(&mut genes));
+    let read_channel = |index: usize| Channel::read(index / ROLES, &mut genes);
+    let channels: Vec<Channel> = (0..channel_count).map(read_channel).collect();
+    for (index, channel) in channels.iter().enumerate() {
+        weights[layout.cell_biases.start + index] = channel.bias;
+        weights[layout.linear_weights.start + index] = channel.score_weight;
+        weights[layout.rank_weights.start + index] = channel.rank_weight;
+    }
+
+    // The second stage.
+    let vectors = weights[layout.pattern_vectors].chunks_mut(channel_count);
+    for (index, vector) in vectors.enumerate() {
+        let role = index % ROLES;
+        let shape = shapes[index / ROLES];
+        let factor = exp2(genes.next());
+        let own_channels = vector.iter_mut().zip(&channels).skip(role).step_by(ROLES);
+        for (weight, channel) in own_channels {
+            *weight = (factor * tables[role][channel.table][shape]).min(channel.cap);
+        }
+    }
+    for weight in &mut weights[layout.hidden_weights.start..layout.hidden_biases.end] {
+        *weight = genes.next();
+    }
+    // With an output weight of zero as well, no single gene of a hidden unit would have an effect.
+    for (unit, weight) in weights[layout.output_weights].iter_mut().enumerate() {
+        let sign = if unit % 2 == 0 { 1.0 } else { -1.0 };
+        *weight = sign * exp2(genes.next() - 2.0);
+    }
+
+    // The third stage.
+    for (weight, offset) in weights.iter_mut().zip(genes.0) {
+        *weight += offset * (weight.abs() + LEAST_SIZE);
+    }
+    weights
+}
+
+/// One role's tables. A shape's value is 2^(2g + p × (stones - 3) + q × min(frames, 1)), where g is
+/// its own gene. The later tables' genes are added to those of the first, so what the score finds
+/// out about a shape helps the others too.
+fn read_tables(genes: &mut GeneReader<'_>) -> [[f32; SHAPES]; TABLES] {
+    let first: [f32; TABLE_GENES] = from_fn(|_| genes.next());
+    from_fn(|table| {
+        let own = match table {
+            SCORE => first,
+            _ => first.map(|gene| gene + genes.next()),
+        };
+        from_fn(|shape| {
+            let (stones, frames) = STONES_AND_FRAMES[shape];
+            let length = own[STONES_GENE] * (f32::from(stones) - 3.0);
+            let openness = own[OPENNESS_GENE] * f32::from(frames.min(1));
+            exp2(2.0 * own[shape] + length + openness)
+        })
+    })
+}
+
+/// The shape that a stone would make between two rays.
+fn shape_of([behind, ahead]: [usize; 2]) -> usize {
+    const BLOCKER: usize = 2;
+    let code = |ray: usize, distance: usize| {
+        let is_seen = distance < ray.ilog2() as usize;
+        if is_seen {
+            ray >> distance & 1
+        } else {
+            BLOCKER
+        }
+    };
+    let mut codes = 0;
+    for distance in 0..REACH {
+        codes |= code(behind, distance) << (2 * (REACH - 1 - distance));
+        codes |= code(ahead, distance) << (2 * (REACH + distance));
+    }
+    freestyle_shape(codes)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::games::gomoku::eval::{LineNetwork, tests::check_sharing};
+
+    #[test]
+    fn each_stage_keeps_the_last_and_the_final_one_frees_every_weight() {
+        for channels in [16, 48] {
+            check_sharing(LineNetwork::new(channels).unwrap(), 0);
+        }
+    }
+
+    #[test]
+    fn a_genotype_of_zeros_knows_nothing() {
+        let layout = GeneLayout::new(16, 16);
+        let weights = (sharing(16, 16).expand)(&[]);
+        let (vectors, _) = weights[layout.pattern_vectors].as_chunks::<32>();
+        assert!(vectors.iter().all(|vector| vector == &vectors[0]));
+        let readers = &weights[layout.rank_weights.start..layout.hidden_biases.end];
+        assert!(readers.iter().all(|&weight| weight == 0.0));
+    }
+
+    #[test]
+    fn a_pattern_has_the_shape_of_its_cells() {
+        // `....*xx..`, `....*xx|` and `|x*xx.|`, where `|` ends a ray.
+        let rays = [[0b10011, 0b10000], [0b10000, 0b111], [0b1011, 0b11]];
+        let counts = rays.map(|rays| STONES_AND_FRAMES[shape_of(rays)]);
+        assert_eq!(counts, [(3, 2), (3, 0), (4, 0)]);
+    }
+}
