@@ -1,14 +1,13 @@
 //! Evolution against SPSA: both tune the gomoku champion's search from the same spoiled settings,
 //! with the same number of games. This gives the table of `docs/tuning.md`.
 
-use serde_json::{Value, json};
-use std::{error::Error, fs, path::Path, process::Command};
+mod support;
 
-type Result<T> = std::result::Result<T, Box<dyn Error>>;
+use serde_json::{Value, json};
+use std::{fs, path::Path};
+use support::{Mean, Result, evoku};
 
 const SEEDS: [u64; 5] = [1, 2, 3, 4, 5];
-/// Student's t for a 95% interval around the mean of five.
-const T_95: f64 = 2.776;
 const NODES: u64 = 300;
 const TUNING_GAMES: u64 = 10_240;
 const MATCH_GAMES: u64 = 2000;
@@ -34,20 +33,6 @@ const MATCHES: [[&str; 2]; 3] = [
     ["evolution", "start"],
     ["spsa", "start"],
 ];
-
-/// Runs a command in this folder, and returns the object that it prints.
-fn evoku(folder: &Path, arguments: &str) -> Result<Value> {
-    let output = Command::new(env!("CARGO_BIN_EXE_evoku"))
-        .args(arguments.split_whitespace())
-        .arg("--json")
-        .current_dir(folder)
-        .output()?;
-    if !output.status.success() {
-        let message = String::from_utf8_lossy(&output.stderr);
-        return Err(format!("evoku {arguments}: {message}").into());
-    }
-    Ok(serde_json::from_slice(&output.stdout)?)
-}
 
 /// Saves the champion's network with spoiled search settings as the player `start`.
 fn spoil_champion(folder: &Path) -> Result<()> {
@@ -98,14 +83,15 @@ fn main() -> Result<()> {
         by_seed.push(scores);
     }
 
-    let count = SEEDS.len() as f64;
+    let mut means = Vec::new();
     for (index, [a, b]) in MATCHES.into_iter().enumerate() {
-        let scores = || by_seed.iter().map(|scores| scores[index]);
-        let mean = scores().sum::<f64>() / count;
-        let squares: f64 = scores().map(|score| (score - mean).powi(2)).sum();
-        let margin = T_95 * (squares / (count - 1.0) / count).sqrt();
-        let [low, high] = [mean - margin, mean + margin];
-        println!("{a} against {b}: {mean:.3} (95%: {low:.3} to {high:.3})");
+        let scores: Vec<f64> = by_seed.iter().map(|scores| scores[index]).collect();
+        let mean = Mean::of(&scores)?;
+        println!("{a} against {b}: {mean}");
+        means.push(mean);
+    }
+    if means[0].value + means[0].margin < 0.5 {
+        return Err("evolution is clearly behind SPSA".into());
     }
     Ok(())
 }
