@@ -47,11 +47,7 @@ fn each_format_plays_the_games_that_were_planned() {
             "{TINY} --set population.size=10 --set tournament.hall_of_fame=0 --set {settings}"
         );
         let plan = scratch.json(&format!("train {options} --dry-run"));
-        assert_eq!(
-            plan["tournament_games_per_generation"],
-            2 * meetings,
-            "{plan}"
-        );
+        assert_eq!(plan["tournament_games"], 2 * meetings, "{plan}");
         scratch.run(&format!("train {options} --generations 1 --out {run}"));
         assert_eq!(games_in_a_generation(&scratch, run), 2 * meetings);
     }
@@ -134,7 +130,7 @@ fn settings_that_cannot_work_together_are_refused() {
             "2 stages",
         ),
         ("wide --set learning.kind=td", "does not learn"),
-        ("deep --set population.size=4096", "cannot be trained"),
+        ("deep --set population.size=512", "raise tournament.rounds"),
         (
             "--set tournament.format=mirrored --set population.size=7",
             "in pairs",

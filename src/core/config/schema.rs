@@ -146,7 +146,7 @@ table! {
         opening_plies: usize = 4, within 0..=40;
         /// The chance that a move is random.
         epsilon: f64 = 0.0, within 0.0..=1.0;
-        /// The points that the loser of a game pays the winner, for a game of no moves.
+        /// The most extra points that the winner of a game takes from the loser, for winning soon.
         speed_bonus: f64 = 0.0, within 0.0..=100.0;
         /// Past champions that every genome also meets.
         hall_of_fame: usize = 4, within 0..=64;

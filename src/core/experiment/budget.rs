@@ -57,6 +57,11 @@ pub(super) fn scale_schedules(
             *count = scale(*count);
         }
     }
+    if is_scaled("sharing.free_after") {
+        for generation in &mut scaled.sharing.free_after {
+            *generation = scale(*generation);
+        }
+    }
     for change in &mut scaled.changes {
         change.generation = scale(change.generation);
         if SCHEDULE_KEYS.contains(&change.key.as_str())
@@ -89,5 +94,9 @@ mod tests {
         assert_eq!(scaled.learning.decay_generations, 0);
         assert_eq!(scaled.as_of(60).unwrap().mutation.decay_generations, 24);
         assert_eq!(scaled.as_of(61).unwrap().mutation.decay_generations, 120);
+
+        let wide = Config::load("wide").unwrap();
+        let scaled = scale_schedules(&wide, games_in_generation(&wide) / 2, |_| true).unwrap();
+        assert_eq!(scaled.sharing.free_after, [256, 384]);
     }
 }

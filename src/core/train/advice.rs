@@ -68,6 +68,7 @@ pub(crate) fn advise(
     warnings.extend(adviser.rising_schedules());
     warnings.extend(unreachable_target(config));
     warnings.extend(learning_never_begun(config));
+    warnings.extend(genes_never_freed(config));
     warnings.extend(learned_genes_cleared(registry, config));
     warnings.extend(adviser.crowded_out_ancestors());
     Ok(warnings
@@ -355,6 +356,18 @@ fn learning_never_begun(config: &Config) -> Option<Error> {
     })
 }
 
+fn genes_never_freed(config: &Config) -> Option<Error> {
+    let last = Plan::of(config).generations;
+    (last <= *config.sharing.free_after.last()?).then(|| {
+        let problem = format!("the run ends at generation {last}, before all its genes are free");
+        warning(
+            "sharing.free_after",
+            problem,
+            "lower it, or train for longer",
+        )
+    })
+}
+
 /// While a run waits to learn, the genes that only learning sets are held at zero.
 fn learned_genes_cleared(registry: &Registry, config: &Config) -> Option<Error> {
     if !config.learning.is_awaited_in(1) {
@@ -463,7 +476,35 @@ mod tests {
             ("population.size=4 selection.elites=3", "at most half"),
             ("population.size=8 selection.parents=16", "as 4, since"),
             ("population.size=8 selection.parents=5", "as 4, since"),
-            ("population.size=8 tournament.sample=10", "as 8, since"),
+            (
+                "population.size=8 tournament.format=sampled tournament.sample=10",
+                "as 8, since",
+            ),
+            ("tournament.group_size=4", "not `groups`"),
+            ("islands.migrants=3", "islands.count is 1"),
+            ("islands.count=8 islands.migrants=4", "half of an island"),
+            (
+                "crossover.kind=none crossover.probability=0.5",
+                "`none` crossover",
+            ),
+            (
+                "crossover.probability=0 crossover.kind=uniform",
+                "probability is 0",
+            ),
+            ("sharing.scales=[0.5]", "is empty"),
+            (
+                "network.kind=free-window sharing.scales=[1,1] sharing.free_after=[5,200]",
+                "before all its genes are free",
+            ),
+            (
+                "strategy.kind=antithetic tournament.format=mirrored tournament.hall_of_fame=0 \
+                 strategy.step_rate=1",
+                "meets only itself",
+            ),
+            (
+                "strategy.kind=antithetic mutation.decay_generations=0 strategy.final_factor=0.5",
+                "generations is 0",
+            ),
             ("challenge.games=5", "as 6, since"),
             ("measure.games=5", "as 6, since"),
             (

@@ -191,8 +191,17 @@ fn build_stages(registry: &Registry, config: &Config, network: &NetworkInfo) -> 
             strategy: registry.strategy_for_genes(config, genes, network.genes_per_neuron)?,
         });
     }
+
     // A checkpoint also holds each genotype, in doubles.
-    check_size(config, network.gene_count + 2 * genes)?;
+    let most = MOST_GENES_IN_ALL / (network.gene_count + 2 * genes);
+    if config.population.size + config.tournament.hall_of_fame > most {
+        let problem = "so many genomes with shared genes cannot be trained";
+        return Err(Error::new(ErrorKind::Config, problem)
+            .at("population.size")
+            .fix(format!(
+                "keep it to {most} with the hall of fame, and raise tournament.rounds"
+            )));
+    }
     Ok(Staged::new(sharing, stages))
 }
 

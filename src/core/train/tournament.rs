@@ -40,6 +40,8 @@ pub(super) fn participants(state: &TrainingState) -> Vec<Participant<'_>> {
 #[derive(Clone, Debug, Default)]
 pub(super) struct Standings {
     genomes: Vec<Standing>,
+    /// The config's `tournament.speed_bonus`.
+    speed_bonus: f64,
     pub games: u64,
     /// Counted within each batch.
     pub distinct_games: u64,
@@ -64,11 +66,12 @@ impl Standing {
 }
 
 impl Standings {
-    /// A round survived counts for more than any share of the points.
+    /// A round survived counts for more than any share of the points, and any bonus.
     pub(super) fn fitness(&self) -> Vec<f64> {
+        let round_worth = 2.0 + 2.0 * self.speed_bonus;
         let fitness = |genome: &Standing| {
             let bonus = genome.bonus / genome.games.max(1) as f64;
-            genome.share() + bonus + 2.0 * f64::from(genome.rounds_survived)
+            genome.share() + bonus + round_worth * f64::from(genome.rounds_survived)
         };
         self.genomes.iter().map(fitness).collect()
     }
@@ -77,11 +80,12 @@ impl Standings {
         self.genomes.iter().map(Standing::share).fold(0.0, f64::max)
     }
 
-    fn add(&mut self, pairing: &Pairing, result: &PairResult, speed_bonus: f64) {
+    fn add(&mut self, pairing: &Pairing, result: &PairResult) {
         let mut bonus = 0.0;
         for (half_points, moves) in result.half_points.into_iter().zip(result.moves) {
             let sign = f64::from(half_points) - 1.0;
-            bonus += sign * speed_bonus * HALF_BONUS_MOVES / (HALF_BONUS_MOVES + f64::from(moves));
+            let most = sign * self.speed_bonus;
+            bonus += most * HALF_BONUS_MOVES / (HALF_BONUS_MOVES + f64::from(moves));
         }
         let gains = [(result.total(), bonus), (4 - result.total(), -bonus)];
         for (player, (half_points, bonus)) in pairing.players.into_iter().zip(gains) {
@@ -155,6 +159,7 @@ impl<'a> Tournament<'a> {
         let size = state.strategy.population.len();
         let standings = Standings {
             genomes: vec![Standing::default(); size],
+            speed_bonus: rules.speed_bonus,
             ..Standings::default()
         };
         let mut tournament = Self {
@@ -255,11 +260,43 @@ impl<'a> Tournament<'a> {
             let results = (self.play)(&batch)?;
             let mut fingerprints = HashSet::with_capacity(2 * results.len());
             for (pairing, result) in batch.iter().zip(&results) {
-                self.standings.add(pairing, result, self.rules.speed_bonus);
+                self.standings.add(pairing, result);
                 fingerprints.extend(result.fingerprints);
                 note(pairing, result);
             }
             self.standings.distinct_games += fingerprints.len() as u64;
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_speed_bonus_settles_a_level_pair_for_the_quicker_winner() {
+        let fitness = |speed_bonus| {
+            let mut standings = Standings {
+                genomes: vec![Standing::default(); 2],
+                speed_bonus,
+                ..Standings::default()
+            };
+            let pairing = Pairing {
+                players: [0, 1],
+                opening: 0,
+            };
+            let result = PairResult {
+                half_points: [2, 0],
+                moves: [20, 60],
+                fingerprints: [1, 2],
+                forfeits: [None, None],
+                times: Default::default(),
+                games: Vec::new(),
+            };
+            standings.add(&pairing, &result);
+            standings.fitness()
+        };
+        assert_eq!(fitness(0.0), [0.5, 0.5]);
+        assert_eq!(fitness(1.0), [0.625, 0.375]);
     }
 }
