@@ -24,20 +24,13 @@ struct Trial {
     matches: &'static [(&'static str, RangeInclusive<f64>)],
 }
 
-const TRIALS: [Trial; 6] = [
+const TRIALS: [Trial; 7] = [
     Trial {
         name: "default",
         seeds: 5,
         shared: "",
-        runs: &[
-            ["default", "default", ""],
-            ["no-speed-bonus", "default", "tournament.speed_bonus=0"],
-        ],
-        matches: &[
-            ("default classic", 0.74..=1.0),
-            ("no-speed-bonus classic", ANY),
-            ("default no-speed-bonus", ANY),
-        ],
+        runs: &[["default", "default", ""]],
+        matches: &[("default classic", 0.74..=1.0)],
     },
     Trial {
         name: "wide",
@@ -69,6 +62,20 @@ const TRIALS: [Trial; 6] = [
             ("deep deep:512", ANY),
             ("deep champion-1", ANY),
             ("deep strong", ANY),
+        ],
+    },
+    Trial {
+        name: "speed-bonus",
+        seeds: 5,
+        shared: "generations=400 mutation.decay_generations=400 tournament.rounds=4 measure.games=0",
+        runs: &[
+            ["with", "deep", ""],
+            ["without", "deep", "tournament.speed_bonus=0"],
+        ],
+        matches: &[
+            ("with without", ANY),
+            ("with classic", ANY),
+            ("without classic", ANY),
         ],
     },
     Trial {
