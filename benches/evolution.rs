@@ -67,7 +67,7 @@ const TRIALS: [Trial; 7] = [
     Trial {
         name: "speed-bonus",
         seeds: 5,
-        shared: "generations=400 mutation.decay_generations=400 tournament.rounds=4 measure.games=0",
+        shared: "generations=256 tournament.rounds=4 measure.games=0",
         runs: &[
             ["with", "deep", ""],
             ["without", "deep", "tournament.speed_bonus=0"],

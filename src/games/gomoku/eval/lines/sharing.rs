@@ -2,7 +2,7 @@
 //!
 //! | stage | the genes that it adds |
 //! |---|---|
-//! | 1 | three tables of shape values for each role, and a few genes for each channel |
+//! | 1 | a table of shape values, three variations of it for each role, and a few genes for each channel |
 //! | 2 | a factor for each pattern of each role, and the hidden layer of the value head |
 //! | 3 | an offset for each weight |
 //!
@@ -96,12 +96,13 @@ pub(super) fn sharing(channels: usize, units: usize) -> Sharing {
     let genes_of_a_role = TABLES * TABLE_GENES
         + CROSSING * SUMMING_CHANNEL_GENES
         + crossing_channels * CROSSING_CHANNEL_GENES;
+    let first_genes = TABLE_GENES + ROLES * genes_of_a_role;
     let head_genes = (channels + 2) * units;
     let weights = GeneLayout::new(channels, units).gene_count();
 
     let shapes: Vec<usize> = PATTERNS.rays.iter().map(|&rays| shape_of(rays)).collect();
     Sharing {
-        added_genes: vec![ROLES * genes_of_a_role, VECTORS + head_genes, weights],
+        added_genes: vec![first_genes, VECTORS + head_genes, weights],
         expand: Arc::new(move |genotype| expand(genotype, channels, units, &shapes)),
     }
 }
@@ -113,7 +114,8 @@ fn expand(genotype: &[f32], channel_count: usize, units: usize, shapes: &[usize]
     let mut genes = GeneReader(genotype.iter());
 
     // The first stage. The roles take turns among the channels.
-    let tables: [_; ROLES] = from_fn(|_| read_tables(&mut genes));
+    let common = from_fn(|_| genes.next());
+    let tables: [_; ROLES] = from_fn(|_| read_tables(common, &mut genes));
     let read_channel = |index: usize| Channel::read(index / ROLES, &mut genes);
     let channels: Vec<Channel> = (0..channel_count).map(read_channel).collect();
     for (index, channel) in channels.iter().enumerate() {
@@ -150,15 +152,14 @@ fn expand(genotype: &[f32], channel_count: usize, units: usize, shapes: &[usize]
 }
 
 /// One role's tables. A shape's value is 2^(2g + p × (stones - 3) + q × min(frames, 1)), where g is
-/// its own gene. The later tables' genes are added to those of the first, so what the score finds
-/// out about a shape helps the others too.
-fn read_tables(genes: &mut GeneReader<'_>) -> [[f32; SHAPES]; TABLES] {
-    let first: [f32; TABLE_GENES] = from_fn(|_| genes.next());
-    from_fn(|table| {
-        let own = match table {
-            SCORE => first,
-            _ => first.map(|gene| gene + genes.next()),
-        };
+/// its own gene.
+///
+/// Each table's genes are added to those that all have in `common`, so what one finds out about a
+/// shape helps the others. Without that, a run that first learns to attack may never learn that the
+/// same shapes must be blocked.
+fn read_tables(common: [f32; TABLE_GENES], genes: &mut GeneReader<'_>) -> [[f32; SHAPES]; TABLES] {
+    from_fn(|_| {
+        let own = common.map(|gene| gene + genes.next());
         from_fn(|shape| {
             let (stones, frames) = STONES_AND_FRAMES[shape];
             let length = own[STONES_GENE] * (f32::from(stones) - 3.0);
