@@ -142,6 +142,6 @@ fn a_config_that_tune_wrote_draws_no_warning_unless_it_is_edited() {
 #[test]
 fn a_default_that_a_small_population_caps_is_stated() {
     let said = notes(&Scratch::new(), &format!("train --dry-run {TINY}"));
-    assert_contains(&said, "selection.parents = 16 acts as 3");
+    assert_contains(&said, "selection.parents = 12 acts as 3");
     assert!(!said.contains("warning"), "{said}");
 }

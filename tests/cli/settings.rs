@@ -95,7 +95,10 @@ fn every_run_that_is_started_from_takes_part() {
 fn the_estimate_follows_the_genes_and_not_the_evaluators() {
     let scratch = Scratch::new();
     let peak = |size: usize| {
-        let options = format!("--threads 1 --set network.kind=stones --set population.size={size}");
+        let options = format!(
+            "--threads 1 --set network.kind=stones --set tournament.format=sampled \
+             --set population.size={size}"
+        );
         dry_run(&scratch, &options)["peak_memory_bytes"]
             .as_u64()
             .unwrap()

@@ -77,7 +77,7 @@ fn assert_survives(harm: fn(&Context), problem: &str) {
     while unbroken.step().unwrap().is_some() {}
 
     let scratch = tempfile::tempdir().unwrap();
-    let folder = RunFolder::at(&scratch.path().join("run"));
+    let folder = RunFolder::at(scratch.path().join("run"));
     let train = |run: &mut Run| run.train(None, &AtomicBool::new(false), &mut Deaf);
     let trainer = Trainer::with_registry(registry.set_device(Device::Gpu), &config).unwrap();
     let mut run = Run::create(&registry, folder.clone(), trainer).unwrap();
