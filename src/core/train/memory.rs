@@ -68,8 +68,9 @@ impl Trainer {
             sample = self.sample_games(&start, &**gradient)?;
         }
         population += if config.sharing.is_on() {
-            // In the last stage the memory holds a double for each gene of each genome.
-            2.0 * size * genome
+            // In the last stage the memory holds a double for each gene of each genome, and each
+            // generation unpacks those as floats.
+            3.0 * size * genome
         } else {
             size_of_val(&self.state.strategy.memory[..]) as f64
         };
