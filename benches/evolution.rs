@@ -66,7 +66,7 @@ const TRIALS: [Trial; 7] = [
     },
     Trial {
         name: "speed-bonus",
-        seeds: 5,
+        seeds: 10,
         shared: "generations=256 tournament.rounds=4 measure.games=0",
         runs: &[
             ["with", "deep", ""],
