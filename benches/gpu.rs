@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 /// The CPU plays whole generations for at least this long, and the GPU then plays the same ones.
 const CPU_TIME: Duration = Duration::from_secs(10);
 
-/// All weights are free from the start, as they are for most of a run. Nothing is measured, since
+/// All weights are free from the start, as they are in the last stage of a run. Nothing is measured, since
 /// games against `classic` stay on the CPU.
 const SETTINGS: [&str; 3] = [
     "sharing.free_after=[]",
