@@ -5,12 +5,12 @@ keyword arguments are the command's flags: `move_time="50ms"` is `--move-time 50
 games for genes of your own.
 """
 
+import os
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from evoku._arguments import Flag, Path, Setting, assignments, choice_text
-from evoku._command import run_command
-from evoku._native import Arena, __version__
+from evoku._arguments import Flag, Path, Setting, assignments, choice_text, flag_texts
+from evoku._native import Arena, __version__, call
 
 __all__ = ["Arena", "__version__", "compare", "pit", "resume", "sweep", "train"]
 
@@ -19,17 +19,17 @@ def train(
     config: Path = "default", *, set: Mapping[str, Setting] | None = None, **flags: Flag
 ) -> dict[str, Any]:
     """Starts a run from a TOML file or an embedded config, with `set` over its keys."""
-    return run_command("train", [config], {"set": assignments(set), **flags})
+    return _run("train", [config], {"set": assignments(set), **flags})
 
 
 def resume(run: Path, *, set: Mapping[str, Setting] | None = None, **flags: Flag) -> dict[str, Any]:
     """Continues a run, a folder of seeds or a sweep, with the keys in `set` changed."""
-    return run_command("resume", [run], {"set": assignments(set), **flags})
+    return _run("resume", [run], {"set": assignments(set), **flags})
 
 
 def pit(a: Path, b: Path, **flags: Flag) -> dict[str, Any]:
     """Plays a match, and returns the result of `a`."""
-    return run_command("pit", [a, b], flags)
+    return _run("pit", [a, b], flags)
 
 
 def sweep(
@@ -43,9 +43,17 @@ def sweep(
     factors = [
         f"{key}={','.join(map(choice_text, values))}" for key, values in (vary or {}).items()
     ]
-    return run_command("sweep", [config], {"vary": factors, "set": assignments(set), **flags})
+    return _run("sweep", [config], {"vary": factors, "set": assignments(set), **flags})
 
 
 def compare(*runs: Path, **flags: Flag) -> dict[str, Any]:
     """Compares runs, folders of seeds or sweeps."""
-    return run_command("compare", runs, flags)
+    return _run("compare", runs, flags)
+
+
+def _run(command: str, operands: Sequence[Path], flags: Mapping[str, Any]) -> dict[str, Any]:
+    arguments = ["evoku", command, "--json"]
+    for flag, value in flags.items():
+        arguments += flag_texts(flag, value)
+    arguments += ["--", *(os.fspath(operand) for operand in operands)]
+    return call(arguments, flags.get("threads"))

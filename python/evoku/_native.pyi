@@ -1,12 +1,12 @@
 from collections.abc import Mapping, Sequence
-from typing import final
+from typing import Any, final
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from evoku._arguments import Path, Setting
 
-__all__ = ["Arena", "__version__", "main", "request_stop"]
+__all__ = ["Arena", "__version__", "call", "main"]
 __version__: str
 
 @final
@@ -34,4 +34,4 @@ class Arena:
         """Writes one genome to a file that every evoku command can play."""
 
 def main(arguments: Sequence[str]) -> int: ...
-def request_stop() -> None: ...
+def call(arguments: Sequence[str], threads: int | None) -> dict[str, Any]: ...

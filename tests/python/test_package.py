@@ -6,6 +6,7 @@ import signal
 import subprocess
 import sys
 import threading
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
 
@@ -50,6 +51,16 @@ def test_a_sweep_takes_lists_of_values_and_seeds() -> None:
         "crossover.kind=none",
     ]
     assert evoku.compare("study")["differences"] == study["differences"]
+
+
+def test_each_call_has_its_own_threads_and_writes_to_pythons_stderr(
+    capsys: pytest.CaptureFixture[str],
+) -> None:
+    for threads in [2, 3]:
+        evoku.train("quick", out=f"run-{threads}", generations=1, set=TINY, threads=threads)
+        printed = capsys.readouterr()
+        assert f"threads {threads}," in printed.err
+        assert printed.out == ""
 
 
 def test_bad_input_is_an_exception_with_the_commands_message() -> None:
@@ -136,6 +147,18 @@ def test_ctrl_c_saves_a_run_and_frees_it() -> None:
         evoku.resume("run", generations=1_000_000)
     total = command_line("inspect", "run")["generation"] + 1
     assert evoku.resume("run", generations=total)["generation"] == total
+
+
+def test_ctrl_c_stops_only_the_call_that_it_interrupts() -> None:
+    with ThreadPoolExecutor() as pool:
+        other = pool.submit(
+            evoku.train, "quick", out="run", generations=1_000_000, set=TINY, time="3s", threads=1
+        )
+        press_ctrl_c_soon()
+        with pytest.raises(KeyboardInterrupt):
+            evoku.pit("classic@4", "classic@4", games=10_000_000, threads=1)
+        assert other.result()["generation"] > 0
+    assert evoku.pit("classic", "random", games=20)["games"] == 20
 
 
 def test_pycma_evolves_a_genome_that_beats_classic() -> None:

@@ -2,7 +2,7 @@
 
 mod summary;
 
-use super::{interrupt, options::Threads, output, progress::Progress};
+use super::{interrupt, options::Threads, output::Answer, progress::Progress};
 use crate::{
     Result,
     app::report::ComparisonFiles,
@@ -43,7 +43,7 @@ pub(super) struct Outcome {
     pub json: Value,
 }
 
-pub(super) fn run(args: Args, registry: &Registry) -> Result<()> {
+pub(super) fn run(args: Args, registry: &Registry) -> Result<Answer> {
     let found = args.runs.iter().map(|path| Collection::find(path));
     let collections: Vec<Collection> = found.collect::<Result<_>>()?;
     let files = files_for(&collections, args.out.as_deref());
@@ -51,11 +51,7 @@ pub(super) fn run(args: Args, registry: &Registry) -> Result<()> {
     interrupt::watch();
 
     let outcome = write(registry, &collections, &files, args.games)?;
-    if args.json {
-        output::note(outcome.text);
-        return output::result(outcome.json);
-    }
-    output::result(outcome.text)
+    Ok(Answer::summary(args.json, outcome.json, outcome.text))
 }
 
 fn files_for(collections: &[Collection], out: Option<&Path>) -> ComparisonFiles {
@@ -78,15 +74,9 @@ pub(super) fn write(
     games: Option<u64>,
 ) -> Result<Outcome> {
     files.check_replaceable()?;
-    // There may be two rounds of play, each with a bar of its own.
-    let mut bar: Option<(u64, Progress)> = None;
-    let comparison = Comparison::of(registry, collections, games, &mut |done, total| {
-        bar.take_if(|(shown_total, _)| *shown_total != total);
-        let (_, progress) = bar.get_or_insert_with(|| (total, Progress::new("game", 0, total)));
-        progress.update(done, || "comparing".to_owned());
-        interrupt::control_flow()
-    })?;
-    drop(bar);
+    let mut on_progress = Progress::follow("game", "comparing");
+    let comparison = Comparison::of(registry, collections, games, &mut on_progress)?;
+    drop(on_progress);
 
     files.write(&comparison)?;
     Ok(Outcome {

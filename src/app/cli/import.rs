@@ -1,6 +1,9 @@
 //! `evoku import`: makes a genome from JSON or safetensors.
 
-use super::{export::write_new, output};
+use super::{
+    export::write_new,
+    output::{self, Answer},
+};
 use crate::{
     Result,
     app::exchange::{Format, Imported},
@@ -26,22 +29,20 @@ pub(super) struct Args {
     json: bool,
 }
 
-pub(super) fn run(args: Args, registry: &Registry) -> Result<()> {
+pub(super) fn run(args: Args, registry: &Registry) -> Result<Answer> {
     let format = match args.format {
         Some(format) => format,
         None => Format::of(&args.file)?,
     };
     let Imported { genome, is_altered } = format.load(registry, &args.file)?;
     write_new(&args.out, &genome.to_bytes(), args.force)?;
-    if args.json {
-        return output::result(serde_json::json!({
+    let json = serde_json::json!({
             "file": args.out.to_string_lossy(),
             "game": genome.setup.game,
             "network": genome.network.kind,
             "genes": genome.genes.len(),
             "altered": is_altered,
-        }));
-    }
+    });
     let origin = if is_altered {
         "It is not an unchanged export, so it is marked as imported weights and not as evolved."
     } else {
@@ -49,9 +50,10 @@ pub(super) fn run(args: Args, registry: &Registry) -> Result<()> {
     };
     let out = output::shell_path(&args.out);
     let kind = &genome.network.kind;
-    output::result(format_args!(
+    let text = format!(
         "Wrote {out}: a {kind} network for {}, {} genes\n{origin}",
         registry.start(&genome.setup)?.title(),
         genome.genes.len()
-    ))
+    );
+    Ok(Answer::new(args.json, json, text))
 }

@@ -1,7 +1,7 @@
 //! Ctrl-C, SIGTERM and SIGHUP: the first asks the command to save and stop, and the second stops it
 //! as soon as no save is in progress.
 
-use super::output;
+use super::{host::Host, output};
 use crate::{Error, ErrorKind, core::store::saving, games::gomoku::protocol};
 use std::{
     ops::ControlFlow,
@@ -43,8 +43,11 @@ pub(super) fn announce() {
     IS_ANNOUNCED.store(true, Ordering::Relaxed);
 }
 
-/// Starts listening, and returns the flag that a signal sets.
+/// Starts listening, and returns the flag that a signal sets. A host does its own listening.
 pub(super) fn watch() -> &'static AtomicBool {
+    if let Some(host) = Host::current() {
+        return host.stop;
+    }
     static LISTENING: Once = Once::new();
     LISTENING.call_once(|| {
         // Without a handler a signal ends the process, which every file is written to survive.
@@ -64,7 +67,7 @@ fn on_signal() {
         if is_announced {
             output::note("\nStopping and saving. Press Ctrl-C again to wait only for the save.");
         }
-        request_stop();
+        REQUESTED.store(true, Ordering::Relaxed);
         return;
     }
 
@@ -108,13 +111,9 @@ fn ignored_signals() -> Option<u64> {
     u64::from_str_radix(mask.trim(), 16).ok()
 }
 
-/// Asks the command to save and stop, as the first signal does.
-pub(crate) fn request_stop() {
-    REQUESTED.store(true, Ordering::Relaxed);
-}
-
 pub(super) fn is_requested() -> bool {
-    REQUESTED.load(Ordering::Relaxed)
+    let flag = Host::current().map_or(&REQUESTED, |host| host.stop);
+    flag.load(Ordering::Relaxed)
 }
 
 /// Fails if a signal has arrived.

@@ -1,6 +1,6 @@
 //! `evoku completions` and `evoku man`: the command line, described for shells and for `man`.
 
-use super::{Command, output};
+use super::{Command, output::Answer};
 use crate::{Error, Result};
 use clap::CommandFactory;
 use std::{fs, path::PathBuf};
@@ -25,22 +25,23 @@ pub(super) struct Man {
     out: Option<PathBuf>,
 }
 
-pub(super) fn completions(args: Completions) -> Result<()> {
+pub(super) fn completions(args: Completions) -> Answer {
     let mut script = Vec::new();
     clap_complete::generate(args.shell, &mut Command::command(), "evoku", &mut script);
-    output::result(String::from_utf8_lossy(&script).trim_end())
+    Answer::text(String::from_utf8_lossy(&script).trim_end())
 }
 
-pub(super) fn man(args: Man) -> Result<()> {
+pub(super) fn man(args: Man) -> Result<Answer> {
     let command = Command::command().disable_help_subcommand(true);
     let Some(folder) = args.out else {
         let mut page = Vec::new();
         clap_mangen::Man::new(command)
             .render(&mut page)
             .map_err(|cause| Error::writing("the page".as_ref(), &cause))?;
-        return output::result(String::from_utf8_lossy(&page).trim_end());
+        return Ok(Answer::text(String::from_utf8_lossy(&page).trim_end()));
     };
     let written =
         fs::create_dir_all(&folder).and_then(|()| clap_mangen::generate_to(command, &folder));
-    written.map_err(|cause| Error::writing(&folder, &cause))
+    written.map_err(|cause| Error::writing(&folder, &cause))?;
+    Ok(().into())
 }

@@ -2,14 +2,16 @@
 //!
 //! A program gets all of it for its own games and strategies by calling [`run`]:
 //!
-//! ```no_run
+//! ```
 //! use evoku::{GameSpec, Registry, game::tictactoe::TicTacToe};
+//! use std::process::ExitCode;
 //!
-//! fn main() -> std::process::ExitCode {
-//!     let mut registry = Registry::new();
-//!     registry.add_game(GameSpec::new("noughts", TicTacToe::default()).sigmoid_network("board"));
-//!     evoku::cli::run(&registry)
-//! }
+//! let mut registry = Registry::new();
+//! registry.add_game(GameSpec::new("noughts", TicTacToe::default()).sigmoid_network("board"));
+//!
+//! // Your `main` would end with `evoku::cli::run(&registry)`. Here the arguments are spelt out.
+//! let code = evoku::cli::run_with(&registry, &["noughts", "pit", "random", "random", "--games=2"]);
+//! assert_eq!(ExitCode::from(code), ExitCode::SUCCESS);
 //! ```
 
 mod analyze;
@@ -19,12 +21,12 @@ mod compare;
 mod consent;
 mod engine_flags;
 mod export;
+mod host;
 mod import;
 mod input;
 mod inspect;
 mod interrupt;
 mod life;
-mod lookalike;
 mod manual;
 mod openings;
 mod options;
@@ -47,17 +49,25 @@ mod tune;
 mod tuned_values;
 
 #[cfg(feature = "python")]
-pub(crate) use interrupt::request_stop;
+pub(crate) use host::Host;
 
 use crate::{
-    ErrorKind, Result,
+    Error, ErrorKind, Result,
     core::{
         device::Device,
         registry::{AllowedCommands, EngineOptions, Registry},
     },
 };
-use clap::Parser;
-use std::{env, ffi::OsString, process::ExitCode};
+use clap::{
+    Parser,
+    error::{ContextKind, ContextValue},
+};
+use output::Answer;
+use std::{
+    env,
+    ffi::{OsStr, OsString},
+    process::ExitCode,
+};
 
 /// The exit code for a mistake in the arguments or in a file, as clap uses for its own errors.
 const BAD_INPUT_EXIT_CODE: u8 = 2;
@@ -112,6 +122,40 @@ enum Command {
     Man(manual::Man),
 }
 
+impl Command {
+    fn run(self, mut registry: Registry) -> Result<Answer> {
+        registry.engines = Some(EngineOptions::new(interrupt::watch, |text| {
+            output::warn(text)
+        }));
+        // Commands that have `--device` choose for themselves.
+        registry.set_device(Device::Cpu);
+        let registry = &registry;
+
+        Ok(match self {
+            Self::Train(args) => train::run(args, registry)?.into(),
+            Self::Resume(args) => resume::run(args, registry)?.into(),
+            Self::Tune(args) => tune::run(args, registry)?.into(),
+            Self::Sweep(args) => sweep::run(args, registry)?.into(),
+            Self::Compare(args) => compare::run(args, registry)?.into(),
+            Self::Pit(args) => pit::run(args, registry)?.into(),
+            Self::Play(args) => play::run(args, registry)?.into(),
+            Self::Rank(args) => rank::run(args, registry)?.into(),
+            Self::Report(args) => report::run(args, registry)?.into(),
+            Self::Export(args) => export::run(args, registry)?.into(),
+            Self::Import(args) => import::run(args, registry)?.into(),
+            Self::Inspect(args) => inspect::run(args, registry)?.into(),
+            Self::Analyze(args) => analyze::run(args, registry)?.into(),
+            Self::Brain(args) => brain::run(args, registry)?.into(),
+            Self::Screen(args) => screen::run(args, registry)?.into(),
+            Self::Openings(args) => openings::run(args, registry)?.into(),
+            Self::Perft(args) => perft::run(args, registry)?.into(),
+            Self::Life(args) => life::run(args)?.into(),
+            Self::Completions(args) => manual::completions(args),
+            Self::Man(args) => manual::man(args)?,
+        })
+    }
+}
+
 /// Runs the command that the process's arguments name, for the built-in games.
 pub fn main() -> ExitCode {
     run(&Registry::built_in())
@@ -120,64 +164,42 @@ pub fn main() -> ExitCode {
 /// Runs the command that the process's arguments name, for the games and strategies of `registry`.
 /// Unlike the rest of the library it prints, handles signals, and exits on a malformed argument.
 pub fn run(registry: &Registry) -> ExitCode {
-    run_with(registry, env::args_os().collect()).into()
+    let arguments: Vec<OsString> = env::args_os().collect();
+    run_with(registry, &arguments).into()
 }
 
-/// Like [`run`], for these arguments, of which the first is the program's name.
-pub(crate) fn run_with(registry: &Registry, arguments: Vec<OsString>) -> u8 {
+/// Like [`run`], for these arguments, of which the first is the program's name. It returns the exit
+/// code. A command sets up the process's threads, so a process can run only one.
+pub fn run_with(registry: &Registry, arguments: &[impl AsRef<OsStr>]) -> u8 {
+    let command = Command::try_parse_from(arguments.iter().map(AsRef::as_ref))
+        .map_err(|error| explain_lookalike(&error).unwrap_or_else(|| error.exit()));
     let mut registry = registry.clone();
-    registry.engines = Some(EngineOptions::new(interrupt::watch, |text| {
-        output::warn(text)
-    }));
     registry.commands = AllowedCommands::asking(consent::ask);
-    // Commands that have `--device` choose for themselves.
-    registry.set_device(Device::Cpu);
-    let registry = &registry;
+    finish(command.and_then(|command| command.run(registry)))
+}
 
-    let command = match Command::try_parse_from(arguments) {
-        Ok(command) => command,
-        Err(error) => {
-            return exit_code(Err(
-                lookalike::explain(&error).unwrap_or_else(|| error.exit())
-            ));
-        }
-    };
-    exit_code(match command {
-        Command::Train(args) => train::run(args, registry),
-        Command::Resume(args) => resume::run(args, registry),
-        Command::Tune(args) => tune::run(args, registry),
-        Command::Sweep(args) => sweep::run(args, registry),
-        Command::Compare(args) => compare::run(args, registry),
-        Command::Pit(args) => pit::run(args, registry),
-        Command::Play(args) => play::run(args, registry),
-        Command::Rank(args) => rank::run(args, registry),
-        Command::Report(args) => report::run(args, registry),
-        Command::Export(args) => export::run(args, registry),
-        Command::Import(args) => import::run(args, registry),
-        Command::Inspect(args) => inspect::run(args, registry),
-        Command::Analyze(args) => analyze::run(args, registry),
-        Command::Brain(args) => brain::run(args, registry),
-        Command::Screen(args) => screen::run(args, registry),
-        Command::Openings(args) => openings::run(args, registry),
-        Command::Perft(args) => perft::run(args, registry),
-        Command::Life(args) => life::run(args),
-        Command::Completions(args) => manual::completions(args),
-        Command::Man(args) => manual::man(args),
-    })
+/// Runs a command for a [`Host`], which has adopted the calling thread, and returns its result.
+#[cfg(feature = "python")]
+pub(crate) fn call(arguments: &[OsString]) -> Result<serde_json::Value> {
+    let command = Command::try_parse_from(arguments).map_err(|error| {
+        let message = error.to_string();
+        let problem = message.trim_start_matches("error: ").trim_end();
+        explain_lookalike(&error).unwrap_or_else(|| Error::argument(problem))
+    })?;
+    let answer = command.run(Registry::built_in())?;
+    answer.ending.map(|()| answer.content)
 }
 
 /// Runs `evoku brain` with the process's arguments.
 #[doc(hidden)]
 pub fn brain_main() -> ExitCode {
-    exit_code(brain::run(
-        brain::Standalone::parse().args,
-        &Registry::built_in(),
-    ))
-    .into()
+    let command = Command::Brain(brain::Standalone::parse().args);
+    finish(command.run(Registry::built_in())).into()
 }
 
-fn exit_code(result: Result<()>) -> u8 {
-    let Err(error) = result else {
+/// Prints a command's result or its error, and returns the exit code.
+fn finish(answer: Result<Answer>) -> u8 {
+    let Err(error) = answer.and_then(Answer::print) else {
         return 0;
     };
     if error.kind() == ErrorKind::Interrupted {
@@ -189,4 +211,19 @@ fn exit_code(result: Result<()>) -> u8 {
     } else {
         1
     }
+}
+
+/// `--threads` and `--threats` are spelt alike and have nothing to do with each other. Where a
+/// command lacks one of them clap would suggest the other, so this gives a better error.
+fn explain_lookalike(error: &clap::Error) -> Option<Error> {
+    let Some(ContextValue::String(flag)) = error.get(ContextKind::InvalidArg) else {
+        return None;
+    };
+    let fix = match flag.as_str() {
+        "--threads" => "leave it out: the command has no work to share among threads",
+        "--threats" => "leave it out; for training, write --set search.threats=true",
+        _ => return None,
+    };
+    let is_unknown = error.kind() == clap::error::ErrorKind::UnknownArgument;
+    is_unknown.then(|| Error::argument(format!("this command has no {flag}")).fix(fix))
 }

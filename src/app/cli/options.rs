@@ -1,6 +1,6 @@
 //! Flags that several commands share.
 
-use super::output;
+use super::{host::Host, output};
 use crate::{
     Error, ErrorKind, Result,
     core::{
@@ -24,8 +24,11 @@ pub(super) struct Threads {
 }
 
 impl Threads {
-    /// Starts the global thread pool.
+    /// Starts the global thread pool. A host has made a pool for the command already.
     pub(super) fn start(&self) -> Result<()> {
+        if Host::current().is_some() {
+            return Ok(());
+        }
         let pool = rayon::ThreadPoolBuilder::new().num_threads(self.threads.map_or(0, usize::from));
         pool.build_global().map_err(|cause| {
             Error::new(ErrorKind::System, format!("cannot start threads: {cause}"))

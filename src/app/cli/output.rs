@@ -2,12 +2,71 @@
 
 pub(super) use crate::core::error::shell_path;
 
+use super::host::Host;
 use crate::{Error, Result, core::arena::Tally};
 use serde_json::Value;
 use std::{
     fmt::Display,
     io::{self, Write},
 };
+
+/// What a command returns. The command line prints it, and Python gets it as a value.
+pub(super) struct Answer {
+    /// An object for `--json`, a string for people, or null if there is nothing left to print.
+    pub content: Value,
+    /// A command may have a result and still fail, as an interrupted match does.
+    pub ending: Result<()>,
+}
+
+impl Answer {
+    pub(super) fn json(content: Value) -> Self {
+        let ending = Ok(());
+        Self { content, ending }
+    }
+
+    pub(super) fn text(text: impl Display) -> Self {
+        Self::json(text.to_string().into())
+    }
+
+    /// One or the other, as `--json` chooses.
+    pub(super) fn new(wants_json: bool, json: Value, text: impl Display) -> Self {
+        if wants_json {
+            Self::json(json)
+        } else {
+            Self::text(text)
+        }
+    }
+
+    /// Like [`Self::new`], for a summary that people want even with `--json`. They then get it as a
+    /// note.
+    pub(super) fn summary(wants_json: bool, json: Value, text: impl Display) -> Self {
+        if wants_json {
+            note(&text);
+        }
+        Self::new(wants_json, json, text)
+    }
+
+    /// Makes the command end with `ending` once the result is printed.
+    pub(super) fn then(self, ending: Result<()>) -> Self {
+        Self { ending, ..self }
+    }
+
+    pub(super) fn print(self) -> Result<()> {
+        match self.content {
+            Value::Null => {}
+            Value::String(text) => result(text)?,
+            object => result(object)?,
+        }
+        self.ending
+    }
+}
+
+/// The answer of a command that prints as it goes.
+impl From<()> for Answer {
+    fn from((): ()) -> Self {
+        Self::json(Value::Null)
+    }
+}
 
 /// Prints a line on stdout. A closed pipe is no error, so that `evoku ... | head` works.
 pub(super) fn result(text: impl Display) -> Result<()> {
@@ -21,8 +80,11 @@ pub(super) fn result(text: impl Display) -> Result<()> {
 
 /// Prints a line on stderr.
 pub(super) fn note(text: impl Display) {
-    // With stderr gone there is nobody left to tell.
-    let _ = writeln!(io::stderr(), "{text}");
+    match Host::current() {
+        Some(host) => (host.note)(&text.to_string()),
+        // With stderr gone there is nobody left to tell.
+        None => _ = writeln!(io::stderr(), "{text}"),
+    }
 }
 
 pub(super) fn warn(text: impl Display) {

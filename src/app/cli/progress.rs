@@ -1,9 +1,10 @@
 //! Progress on stderr: a bar on a terminal, and otherwise a line every few seconds.
 
-use super::output;
-use indicatif::{ProgressBar, ProgressStyle};
+use super::{host::Host, interrupt, output};
+use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 use std::{
     fmt::Display,
+    ops::ControlFlow,
     time::{Duration, Instant},
 };
 
@@ -25,11 +26,30 @@ impl Progress {
         let bar = ProgressBar::new(total)
             .with_style(style.progress_chars("━╸─"))
             .with_position(done);
+        if Host::current().is_some() {
+            bar.set_draw_target(ProgressDrawTarget::hidden());
+        }
         bar.reset_eta();
         Self {
             bar,
             unit,
             last_line: Instant::now(),
+        }
+    }
+
+    /// A callback for work that reports how many units are done, and of how many. A bar starts at
+    /// the first report of each total, and the work is told to stop once a signal has arrived.
+    pub(super) fn follow(
+        unit: &'static str,
+        message: &str,
+    ) -> impl FnMut(u64, u64) -> ControlFlow<()> + use<> {
+        let message = message.to_owned();
+        let mut shown: Option<Self> = None;
+        move |done, total| {
+            shown.take_if(|progress| progress.bar.length() != Some(total));
+            let progress = shown.get_or_insert_with(|| Self::new(unit, 0, total));
+            progress.update(done, || message.clone());
+            interrupt::control_flow()
         }
     }
 

@@ -5,7 +5,8 @@ mod session;
 
 use super::{
     compare::{self, Outcome},
-    interrupt, output,
+    interrupt,
+    output::{self, Answer},
     training::{self, CommonOptions, ConfigOptions, Ranks, Seeds, memory, parse_seeds},
 };
 use crate::{
@@ -179,7 +180,7 @@ pub(super) fn train(
         json: mut fields,
     } = outcome.unwrap_or_else(|| unfinished(registry, path, ending));
 
-    if options.json {
+    {
         let own_fields = [
             ("run", path.to_string_lossy().into()),
             (
@@ -196,15 +197,14 @@ pub(super) fn train(
             let value: Value = value;
             fields[name] = value;
         }
-        output::note(text);
-        output::result(fields)?;
-    } else {
-        output::result(text)?;
     }
-    if ending == Ending::Interrupted {
-        return Err(interrupt::error());
-    }
-    training::check_none_lost(&lost)
+    let ending = match ending {
+        Ending::Interrupted => Err(interrupt::error()),
+        _ => training::check_none_lost(&lost),
+    };
+    Answer::summary(options.json, fields, text)
+        .then(ending)
+        .print()
 }
 
 fn compare_all(registry: &Registry, collection: &Collection) -> Result<Outcome> {

@@ -1,16 +1,24 @@
 //! `evoku.Arena`.
 
-use super::{arrays, errors::to_exception, waiting};
+use super::{thread_count, without_gil};
 use crate::{
     Result,
     app::exchange::UNKNOWN_ORIGIN,
     core::{registry::Registry, train::Judge},
 };
-use numpy::PyArray1;
-use pyo3::{exceptions::PyValueError, prelude::*};
-use std::path::{Path, PathBuf};
+use numpy::{
+    PyArray1, PyArrayDescrMethods, PyArrayDyn, PyArrayMethods, PyUntypedArray,
+    PyUntypedArrayMethods,
+};
+use pyo3::{
+    exceptions::{PyTypeError, PyValueError},
+    prelude::*,
+};
+use std::{
+    path::{Path, PathBuf},
+    sync::atomic::AtomicBool,
+};
 
-const MOST_THREADS: usize = 1024;
 const MOST_GAMES: u64 = 10_000_000;
 
 /// Plays the games of a config for genes of your own.
@@ -31,18 +39,14 @@ impl Arena {
         py: Python<'_>,
         config: PathBuf,
         set: Option<Bound<'_, PyAny>>,
-        threads: Option<usize>,
+        threads: Option<i64>,
     ) -> PyResult<Self> {
-        if threads.is_some_and(|count| !(1..=MOST_THREADS).contains(&count)) {
-            let problem = format!("threads must be from 1 to {MOST_THREADS}");
-            return Err(PyValueError::new_err(problem));
-        }
+        let threads = thread_count(threads)?;
         let arguments = py.import("evoku._arguments")?;
         let assignments: Vec<String> = arguments.call_method1("assignments", (set,))?.extract()?;
-        Ok(Self {
-            judge: waiting::run(py, 1, |_| judge_for(&config, &assignments))?,
-            threads: threads.unwrap_or(0),
-        })
+        let stop = AtomicBool::new(false);
+        let judge = without_gil(py, 1, &stop, || judge_for(&config, &assignments))?;
+        Ok(Self { judge, threads })
     }
 
     /// How many genes a genome has.
@@ -59,9 +63,11 @@ impl Arena {
         seed: u64,
     ) -> PyResult<Bound<'py, PyArray1<f64>>> {
         let py = genes.py();
-        let genomes = arrays::genomes(genes, self.genes())?;
-        let fitness = waiting::run(py, self.threads, |interrupt| {
-            self.judge.tournament(genomes, seed, interrupt)
+        let rows = floats(genes, 2, self.genes())?;
+        let genomes = rows.chunks(self.genes()).map(<[f32]>::to_vec).collect();
+        let stop = AtomicBool::new(false);
+        let fitness = without_gil(py, self.threads, &stop, || {
+            self.judge.tournament(genomes, seed, &stop)
         })?;
         Ok(PyArray1::from_vec(py, fitness))
     }
@@ -79,19 +85,20 @@ impl Arena {
             let problem = format!("games must be from 1 to {MOST_GAMES}");
             return Err(PyValueError::new_err(problem));
         }
-        let genome = arrays::genome(genes, self.genes())?;
-        waiting::run(genes.py(), self.threads, |interrupt| {
+        let genome = floats(genes, 1, self.genes())?;
+        let stop = AtomicBool::new(false);
+        without_gil(genes.py(), self.threads, &stop, || {
             let opponent = opponent.to_string_lossy();
-            self.judge.score(genome, &opponent, games, seed, interrupt)
+            self.judge.score(genome, &opponent, games, seed, &stop)
         })
     }
 
     /// Writes one genome to a file that every evoku command can play.
     fn save(&self, genes: &Bound<'_, PyAny>, path: PathBuf) -> PyResult<()> {
-        let genes = arrays::genome(genes, self.genes())?;
-        let mut genome = self.judge.genome(genes).map_err(to_exception)?;
+        let genes = floats(genes, 1, self.genes())?;
+        let mut genome = self.judge.genome(genes)?;
         genome.trained_against.push(UNKNOWN_ORIGIN.to_owned());
-        genome.save(path).map_err(to_exception)
+        Ok(genome.save(path)?)
     }
 }
 
@@ -102,4 +109,28 @@ fn judge_for(config: &Path, assignments: &[String]) -> Result<Judge> {
         builder.set(assignment, "set")?;
     }
     Judge::new(&registry, &registry.resolve(&builder)?).map_err(|error| builder.locate(error))
+}
+
+/// The values of anything that NumPy makes an array of, row by row. They are a copy, since
+/// Python may change the array once the GIL is released.
+fn floats(value: &Bound<'_, PyAny>, dimensions: usize, gene_count: usize) -> PyResult<Vec<f32>> {
+    let numpy = value.py().import("numpy")?;
+    let array = numpy.call_method1("asarray", (value,))?;
+    let array = array.cast::<PyUntypedArray>()?;
+    if array.dtype().kind() != b'f' {
+        let found = array.dtype();
+        let problem = format!("genes must be floats, such as float32, not {found}");
+        return Err(PyTypeError::new_err(problem));
+    }
+
+    let shape = array.shape();
+    if shape.len() != dimensions || shape.last() != Some(&gene_count) {
+        let rows = if dimensions == 2 { "n, " } else { "" };
+        let problem = format!("genes must have the shape [{rows}{gene_count}], not {shape:?}");
+        return Err(PyValueError::new_err(problem));
+    }
+
+    let narrowed = array.call_method1("astype", ("float32",))?;
+    let narrowed = narrowed.cast::<PyArrayDyn<f32>>()?.try_readonly()?;
+    Ok(narrowed.as_array().iter().copied().collect())
 }
