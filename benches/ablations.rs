@@ -10,7 +10,7 @@ use std::{
 /// The genetic algorithm on `stones` networks.
 const CONFIG: &str = concat!(
     env!("CARGO_MANIFEST_DIR"),
-    "/checkpoints/gomoku-225-10-1.toml"
+    "/checkpoints/gomoku-stones.toml"
 );
 
 /// That config, shortened. Each run is measured at its start and its end.

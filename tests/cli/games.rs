@@ -144,23 +144,23 @@ fn the_shipped_genomes_come_from_their_configs() {
         scratch.run(&format!("train {run}.toml --out {run}"));
         scratch.read(&format!("{run}/best.genome"))
     };
-    train("checkpoints/draughts-base");
+    train("checkpoints/draughts-tuples-step-1");
+    train("checkpoints/gomoku-lines");
 
     // A genome comes after any that its run starts from.
     let names = [
-        "gomoku-225-10-1",
+        "gomoku-stones",
         "gomoku-window",
-        "gomoku-champion",
-        "gomoku-lines",
-        "gomoku-tuned",
-        "draughts-champion",
-        "draughts-strong",
-        "othello-base",
-        "othello-deep",
-        "othello-champion",
+        "gomoku-patterns",
+        "gomoku-lines-tuned",
+        "draughts-tuples",
+        "draughts-large-tuples",
+        "othello-patterns-step-1",
+        "othello-patterns-step-2",
+        "othello-patterns",
         "othello-league",
-        "othello-strong",
-        "tictactoe-champion",
+        "othello-large-tuples",
+        "tictactoe-board",
     ];
     for name in names {
         let genome = train(&format!("checkpoints/{name}"));

@@ -17,7 +17,7 @@ fn notes(scratch: &Scratch, arguments: &str) -> String {
 fn new_draughts_runs_have_todays_rules_and_stored_ones_their_own() {
     let scratch = Scratch::new();
     assert_eq!(resolved(&scratch, "draughts")["rules_edition"], 2);
-    let stored = std::fs::read(in_repository("checkpoints/draughts-base.toml")).unwrap();
+    let stored = std::fs::read(in_repository("checkpoints/draughts-tuples-step-1.toml")).unwrap();
     scratch.write("stored.toml", stored);
     assert_eq!(resolved(&scratch, "stored.toml")["rules_edition"], 1);
 
@@ -76,7 +76,7 @@ fn going_on_from_a_genome_that_learned_keeps_learning() {
     assert_eq!(from_file["learning"]["kind"], "td");
 
     // A stored config, and a way of the user's own, stay as they are.
-    let stored = std::fs::read(in_repository("checkpoints/tictactoe-champion.toml")).unwrap();
+    let stored = std::fs::read(in_repository("checkpoints/tictactoe-board.toml")).unwrap();
     let stored = String::from_utf8(stored).unwrap();
     scratch.write("stored.toml", stored.replace("antithetic", "genetic"));
     for options in ["stored.toml", "--set strategy.kind=cma"] {

@@ -138,7 +138,7 @@ fn a_later_setting_wins_and_is_blamed() {
     );
 }
 
-const VERSION_1: &str = include_str!("../../../checkpoints/gomoku-champion.toml");
+const VERSION_1: &str = include_str!("../../../checkpoints/gomoku-patterns.toml");
 
 #[test]
 fn champion_keeps_its_meaning_in_a_config_of_version_1() {

@@ -13,8 +13,8 @@ use crate::core::{
     registry::{GameNetwork, GameSpec},
 };
 
-const CHAMPION: &[u8] = include_bytes!("../../../checkpoints/draughts-strong.genome");
-const CHAMPION_1: &[u8] = include_bytes!("../../../checkpoints/draughts-champion.genome");
+const CHAMPION: &[u8] = include_bytes!("../../../checkpoints/draughts-large-tuples.genome");
+const CHAMPION_1: &[u8] = include_bytes!("../../../checkpoints/draughts-tuples.genome");
 
 pub(crate) fn spec() -> GameSpec<Draughts> {
     GameSpec::new("draughts", Draughts::default())

@@ -22,8 +22,8 @@ use crate::{
 };
 
 const NAME: &str = "gomoku";
-const CHAMPION: &[u8] = include_bytes!("../../../checkpoints/gomoku-tuned.genome");
-const CHAMPION_1: &[u8] = include_bytes!("../../../checkpoints/gomoku-champion.genome");
+const CHAMPION: &[u8] = include_bytes!("../../../checkpoints/gomoku-lines-tuned.genome");
+const CHAMPION_1: &[u8] = include_bytes!("../../../checkpoints/gomoku-patterns.genome");
 
 pub(crate) fn spec() -> GameSpec<Gomoku> {
     let spec = GameSpec::with_boards(NAME, start)

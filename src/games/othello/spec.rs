@@ -13,8 +13,8 @@ use crate::core::{
     registry::{GameNetwork, GameSpec},
 };
 
-const CHAMPION: &[u8] = include_bytes!("../../../checkpoints/othello-strong.genome");
-const CHAMPION_1: &[u8] = include_bytes!("../../../checkpoints/othello-champion.genome");
+const CHAMPION: &[u8] = include_bytes!("../../../checkpoints/othello-large-tuples.genome");
+const CHAMPION_1: &[u8] = include_bytes!("../../../checkpoints/othello-patterns.genome");
 
 pub(crate) fn spec() -> GameSpec<Othello> {
     GameSpec::new("othello", Othello::default())

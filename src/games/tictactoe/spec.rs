@@ -3,7 +3,7 @@
 use super::{eval::Classic, rules::TicTacToe};
 use crate::core::registry::GameSpec;
 
-const CHAMPION: &[u8] = include_bytes!("../../../checkpoints/tictactoe-champion.genome");
+const CHAMPION: &[u8] = include_bytes!("../../../checkpoints/tictactoe-board.genome");
 
 /// Good play repeats a few short games, so no length or repetition is a sign of trouble here.
 pub(crate) fn spec() -> GameSpec<TicTacToe> {
