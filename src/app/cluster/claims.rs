@@ -4,7 +4,7 @@
 //! self-scheduling). Each rank's main thread plays like its other threads, and sees to the
 //! messages between its games, so no core is spent on waiting for them.
 
-use super::{Link, message::Report};
+use super::{Link, message::Played};
 use crate::{Result, core::arena::PlayPairing};
 use std::{
     collections::VecDeque,
@@ -27,7 +27,7 @@ pub(super) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 }
 
 /// Rank 0's part: plays single pairings, and grants claims until every rank has had an empty one.
-pub(super) fn grant(link: &dyn Link, count: usize, play: PlayPairing<'_>) -> Report {
+pub(super) fn grant(link: &dyn Link, count: usize, play: PlayPairing<'_>) -> Result<Played> {
     let taken = AtomicUsize::new(first_claim(link, count, link.ranks()).start);
     let busy_ranks = AtomicUsize::new(link.ranks() - 1);
     let take = |wanted: usize| -> Range<usize> {
@@ -51,16 +51,20 @@ pub(super) fn grant(link: &dyn Link, count: usize, play: PlayPairing<'_>) -> Rep
         take(1).next()
     };
 
-    let report = play_all(Ok(play), &next_pairing);
+    let played = play_all(Ok(play), &next_pairing);
     while busy_ranks.load(SeqCst) > 0 {
         answer_requests();
         thread::yield_now();
     }
-    report
+    played
 }
 
 /// Any other rank's part: claims and plays until a claim comes back empty.
-pub(super) fn claim(link: &dyn Link, count: usize, play: Result<PlayPairing<'_>>) -> Report {
+pub(super) fn claim(
+    link: &dyn Link,
+    count: usize,
+    play: Result<PlayPairing<'_>>,
+) -> Result<Played> {
     let claimed = Mutex::new(VecDeque::from_iter(first_claim(link, count, link.rank())));
     let reserve = RESERVE_PER_THREAD * rayon::current_num_threads();
     let is_waiting = AtomicBool::new(false);
@@ -103,18 +107,18 @@ fn first_claim(link: &dyn Link, count: usize, rank: usize) -> Range<usize> {
 fn play_all(
     play: Result<PlayPairing<'_>>,
     next_pairing: &(dyn Fn(bool) -> Option<usize> + Sync),
-) -> Report {
-    let report = Mutex::new(match &play {
-        Ok(_) => Report::Played(Vec::new()),
-        Err(error) => Report::failure(error),
-    });
+) -> Result<Played> {
+    let played = Mutex::new(play.as_ref().map(|_| Vec::new()).map_err(Clone::clone));
     let work = |is_main_thread: bool| {
         while let Some(index) = next_pairing(is_main_thread) {
             // After a failure the rest are claimed and dropped, which ends the batch soon.
-            let has_failed = !matches!(*lock(&report), Report::Played(_));
+            let has_failed = lock(&played).is_err();
             if !has_failed && let Ok(play) = &play {
-                let result = play(index);
-                lock(&report).add(index, result);
+                match (play(index), &mut *lock(&played)) {
+                    (Ok(result), Ok(results)) => results.push((index, result)),
+                    (Err(error), played) => *played = Err(error),
+                    (Ok(_), Err(_)) => {}
+                }
             }
         }
     };
@@ -124,5 +128,5 @@ fn play_all(
         }
         work(true);
     });
-    report.into_inner().unwrap_or_else(PoisonError::into_inner)
+    played.into_inner().unwrap_or_else(PoisonError::into_inner)
 }

@@ -3,69 +3,62 @@
 use crate::{
     Error, ErrorKind, Result,
     core::{
-        arena::{Conditions, PairResult, Participant, PlayedGame},
+        arena::{Batch, Conditions, PairResult, Pairing, Participant, PlayedGame},
         store,
     },
 };
 use bincode::{Decode, Encode};
+use std::sync::Arc;
 
 /// Ranks of different releases might play differently.
 const RELEASE: &str = env!("CARGO_PKG_VERSION");
 
-/// A [`Participant`] that owns its genes.
-#[derive(Clone, Debug, PartialEq, Encode, Decode)]
-pub(super) enum SentParticipant {
-    Genes(Vec<f32>),
-    Fixed(usize),
-}
-
-/// A batch to play. What the ranks already know is left out.
+/// A batch to play. Each optional part is left out while it stays the same.
 #[derive(Default, Encode, Decode)]
 pub(super) struct Order {
-    /// A checkpoint of the run, with its first batch. No rank but 0 needs to see its files.
-    pub run: Option<Vec<u8>>,
-    /// The players, unless they are those of the last batch.
+    /// A checkpoint of the run, so that no rank but 0 needs to see its files.
+    pub run: Option<Arc<Vec<u8>>>,
     pub participants: Option<Vec<SentParticipant>>,
-    /// Likewise the conditions, which may hold a long list of openings.
+    /// These may hold a long list of openings.
     pub conditions: Option<Conditions>,
     /// Each pairing's players and opening.
-    pub pairings: Vec<([u16; 2], u64)>,
+    pairings: Vec<([u16; 2], u64)>,
     pub streams: [u64; 3],
 }
 
-/// A [`PairResult`] with the index of its pairing.
-#[derive(Encode, Decode)]
-pub(super) struct SentResult {
-    index: u32,
-    half_points: [u8; 2],
-    moves: [u32; 2],
-    fingerprints: [u64; 2],
-    forfeits: [Option<String>; 2],
-    games: Vec<PlayedGame>,
-}
+impl Order {
+    /// The order for ranks that have been sent the parts in `known`, which it brings up to date.
+    pub(super) fn new(run: &Arc<Vec<u8>>, batch: &Batch<'_>, known: &mut Self) -> Self {
+        let participants = batch.participants.iter().map(SentParticipant::new);
+        let pack =
+            |pairing: &Pairing| (pairing.players.map(|player| player as u16), pairing.opening);
+        Self {
+            run: if_new(run, &mut known.run),
+            participants: if_new(&participants.collect(), &mut known.participants),
+            conditions: if_new(batch.conditions, &mut known.conditions),
+            pairings: batch.pairings.iter().map(pack).collect(),
+            streams: batch.streams.0,
+        }
+    }
 
-/// What became of a rank's part of a batch.
-#[derive(Encode, Decode)]
-pub(super) enum Report {
-    Played(Vec<SentResult>),
-    Interrupted,
-    Failed(String),
-}
-
-pub(super) fn write(message: &impl Encode) -> Vec<u8> {
-    store::pack(&(RELEASE, message))
-}
-
-pub(super) fn read<T: Decode<()>>(bytes: &[u8]) -> Result<T> {
-    match store::unpack::<(String, T)>(bytes) {
-        Some((release, message)) if release == RELEASE => Ok(message),
-        _ => Err(mismatch()),
+    pub(super) fn pairings(&self) -> Vec<Pairing> {
+        let pairing = |&(players, opening): &([u16; 2], u64)| Pairing {
+            players: players.map(usize::from),
+            opening,
+        };
+        self.pairings.iter().map(pairing).collect()
     }
 }
 
-pub(super) fn mismatch() -> Error {
-    Error::new(ErrorKind::System, "the ranks do not understand each other")
-        .fix("run the same build on every machine")
+fn if_new<T: Clone + PartialEq>(value: &T, known: &mut Option<T>) -> Option<T> {
+    (known.as_ref() != Some(value)).then(|| known.insert(value.clone()).clone())
+}
+
+/// A [`Participant`] that owns its genes.
+#[derive(Clone, PartialEq, Encode, Decode)]
+pub(super) enum SentParticipant {
+    Genes(Vec<f32>),
+    Fixed(usize),
 }
 
 impl SentParticipant {
@@ -84,8 +77,74 @@ impl SentParticipant {
     }
 }
 
+/// The pairs of games that a rank has played, each with the index of its pairing.
+pub(super) type Played = Vec<(usize, PairResult)>;
+
+/// What became of a rank's part of a batch.
+#[derive(Encode, Decode)]
+enum RankReport {
+    Played(Vec<SentResult>),
+    Interrupted,
+    Failed(String),
+}
+
+pub(super) fn write_report(played: Result<Played>) -> Vec<u8> {
+    write(&match played {
+        Ok(results) => RankReport::Played(results.into_iter().map(SentResult::new).collect()),
+        Err(error) if error.kind() == ErrorKind::Interrupted => RankReport::Interrupted,
+        Err(error) => RankReport::Failed(one_line(&error)),
+    })
+}
+
+fn read_report(bytes: &[u8]) -> Result<Played> {
+    match read(bytes)? {
+        RankReport::Played(results) => Ok(results.into_iter().map(SentResult::open).collect()),
+        RankReport::Interrupted => Err(Error::new(ErrorKind::Interrupted, "interrupted")),
+        RankReport::Failed(reason) => Err(Error::new(ErrorKind::System, reason)),
+    }
+}
+
+/// The results of all the ranks in order. Together they must hold each of `count` pairings once.
+pub(super) fn read_reports(reports: &[Vec<u8>], count: usize) -> Result<Vec<PairResult>> {
+    let mut played = Vec::new();
+    for (rank, report) in reports.iter().enumerate() {
+        played.extend(read_report(report).map_err(|error| error.at(format!("rank {rank}")))?);
+    }
+    played.sort_by_key(|&(index, _)| index);
+    let (indices, results): (Vec<_>, _) = played.into_iter().unzip();
+    let is_whole = indices.into_iter().eq(0..count);
+    is_whole.then_some(results).ok_or_else(mismatch)
+}
+
+pub(super) fn write(message: &impl Encode) -> Vec<u8> {
+    store::pack(&(RELEASE, message))
+}
+
+pub(super) fn read<T: Decode<()>>(bytes: &[u8]) -> Result<T> {
+    match store::unpack::<(String, T)>(bytes) {
+        Some((release, message)) if release == RELEASE => Ok(message),
+        _ => Err(mismatch()),
+    }
+}
+
+pub(super) fn mismatch() -> Error {
+    Error::new(ErrorKind::System, "the ranks do not understand each other")
+        .fix("run the same build on every machine")
+}
+
+/// A [`PairResult`] with the index of its pairing.
+#[derive(Encode, Decode)]
+struct SentResult {
+    index: u32,
+    half_points: [u8; 2],
+    moves: [u32; 2],
+    fingerprints: [u64; 2],
+    forfeits: [Option<String>; 2],
+    games: Vec<PlayedGame>,
+}
+
 impl SentResult {
-    fn new(index: usize, result: PairResult) -> Self {
+    fn new((index, result): (usize, PairResult)) -> Self {
         Self {
             index: index as u32,
             half_points: result.half_points,
@@ -96,7 +155,7 @@ impl SentResult {
         }
     }
 
-    fn open(self) -> (u32, PairResult) {
+    fn open(self) -> (usize, PairResult) {
         let forfeit = |reason| Error::new(ErrorKind::Player, reason);
         let result = PairResult {
             half_points: self.half_points,
@@ -106,34 +165,7 @@ impl SentResult {
             times: Default::default(),
             games: self.games,
         };
-        (self.index, result)
-    }
-}
-
-impl Report {
-    pub(super) fn failure(error: &Error) -> Self {
-        match error.kind() {
-            ErrorKind::Interrupted => Self::Interrupted,
-            _ => Self::Failed(one_line(error)),
-        }
-    }
-
-    /// Adds a pairing's result. A failure replaces all that was played.
-    pub(super) fn add(&mut self, index: usize, result: Result<PairResult>) {
-        match (self, result) {
-            (Self::Played(results), Ok(result)) => results.push(SentResult::new(index, result)),
-            (report, Err(error)) => *report = Self::failure(&error),
-            _ => {}
-        }
-    }
-
-    /// The rank's results, each with its pairing's index.
-    pub(super) fn open(self) -> Result<Vec<(u32, PairResult)>> {
-        match self {
-            Self::Played(results) => Ok(results.into_iter().map(SentResult::open).collect()),
-            Self::Interrupted => Err(Error::new(ErrorKind::Interrupted, "interrupted")),
-            Self::Failed(reason) => Err(Error::new(ErrorKind::System, reason)),
-        }
+        (self.index as usize, result)
     }
 }
 

@@ -1,20 +1,37 @@
 //! Spreads a run's games over the ranks of an MPI job. See `docs/cluster.md`.
 //!
-//! A pair of games depends on nothing but its players and opening, so who plays it changes no byte.
+//! Rank 0 sends an order for each batch, all ranks play parts of it, and rank 0 puts their reports
+//! in order. A pair of games depends on nothing but its players and opening, so who plays it
+//! changes no byte.
 
 mod claims;
-mod leader;
 mod message;
 #[cfg(feature = "mpi")]
 mod mpi_link;
 #[cfg(test)]
 mod tests;
-mod worker;
 
-pub(crate) use leader::Leader;
 #[cfg(feature = "mpi")]
 pub(crate) use mpi_link::World;
-pub(crate) use worker::work;
+
+use crate::{
+    Result,
+    core::{
+        arena::{Batch, Conditions, GameRunner, Origin, PairResult, Pairing, PlayPairing},
+        learn::LearningState,
+        random::Streams,
+        registry::Registry,
+        state::TrainingState,
+        store::checkpoint,
+        train::Trainer,
+    },
+};
+use claims::lock;
+use message::{Order, SentParticipant};
+use std::{
+    sync::{Arc, Mutex, atomic::AtomicBool},
+    time::Instant,
+};
 
 /// What ranks need of MPI. Every rank broadcasts and gathers in the same order.
 pub(crate) trait Link: Send + Sync {
@@ -32,4 +49,147 @@ pub(crate) trait Link: Send + Sync {
 
     /// Numbers that another rank has sent, and which rank, if any have come.
     fn receive(&self) -> Option<(usize, [u32; 2])>;
+}
+
+/// Rank 0. The other ranks work until every clone of this is dropped.
+#[derive(Clone)]
+pub(crate) struct Leader(Arc<Mutex<Workers>>);
+
+struct Workers {
+    link: Box<dyn Link>,
+    /// The newest of each part of an order that they have been sent.
+    known: Order,
+    traffic: Traffic,
+}
+
+/// The bytes of all orders and reports so far, and the number of batches.
+#[derive(Clone, Copy, Default, serde::Serialize)]
+pub(crate) struct Traffic {
+    pub batches: u64,
+    pub bytes_broadcast: u64,
+    pub bytes_gathered: u64,
+    /// Rank 0's time from each order to its last report; the rest of a run is serial.
+    pub parallel_seconds: f64,
+}
+
+impl Leader {
+    pub(crate) fn new(link: Box<dyn Link>) -> Self {
+        Self(Arc::new(Mutex::new(Workers {
+            link,
+            known: Order::default(),
+            traffic: Traffic::default(),
+        })))
+    }
+
+    /// Has all the ranks play this trainer's games.
+    pub(crate) fn spread(&self, trainer: Trainer) -> Trainer {
+        let leader = self.clone();
+        trainer.with_wrapped_runner(Arc::new(move |state, local| {
+            Box::new(ClusterRunner {
+                leader: leader.clone(),
+                local,
+                run: Arc::new(describe_run(state)),
+            })
+        }))
+    }
+
+    pub(crate) fn traffic(&self) -> Traffic {
+        lock(&self.0).traffic
+    }
+}
+
+impl Drop for Workers {
+    fn drop(&mut self) {
+        // An empty order is the last.
+        self.link.broadcast(&mut Vec::new());
+    }
+}
+
+/// A checkpoint from which another rank plays as this state's runner does.
+fn describe_run(state: &TrainingState) -> Vec<u8> {
+    let mut state = state.clone();
+    // A checkpoint opens with the settings of its last generation, which a change may just have
+    // replaced. Without the changes it has only the present ones.
+    state.planned = None;
+    state.config.changes.clear();
+    // Only rank 0 learns.
+    state.learning = LearningState::default();
+    checkpoint::to_bytes(&state)
+}
+
+/// Shares one run's batches among the ranks.
+struct ClusterRunner {
+    leader: Leader,
+    local: Box<dyn GameRunner>,
+    run: Arc<Vec<u8>>,
+}
+
+impl GameRunner for ClusterRunner {
+    fn prepare<'a>(&'a self, batch: &'a Batch<'a>) -> PlayPairing<'a> {
+        self.local.prepare(batch)
+    }
+
+    /// Only a contest asks, and none is played on a cluster.
+    fn origin(&self, _: Pairing, _: &Conditions, _: Streams) -> Option<Origin> {
+        None
+    }
+
+    fn play(&self, batch: &Batch<'_>) -> Result<Vec<PairResult>> {
+        let workers = &mut *lock(&self.leader.0);
+        let mut order = message::write(&Order::new(&self.run, batch, &mut workers.known));
+        let began = Instant::now();
+        workers.link.broadcast(&mut order);
+        let played = claims::grant(&*workers.link, batch.pairings.len(), self.prepare(batch));
+        let reports = workers.link.gather(message::write_report(played));
+
+        let traffic = &mut workers.traffic;
+        traffic.parallel_seconds += began.elapsed().as_secs_f64();
+        traffic.batches += 1;
+        traffic.bytes_broadcast += order.len() as u64;
+        traffic.bytes_gathered += reports.iter().map(Vec::len).sum::<usize>() as u64;
+
+        message::read_reports(&reports, batch.pairings.len())
+    }
+}
+
+/// Every rank but 0: plays its part of each order until the last, and touches no file. A failure
+/// goes to rank 0, which alone decides to stop.
+pub(crate) fn work(link: &dyn Link, registry: &Registry, interrupt: &AtomicBool) {
+    // What earlier orders have said.
+    let mut trainer: Result<Trainer> = Err(message::mismatch());
+    let mut participants = Vec::new();
+    let mut conditions = Conditions::random_openings(0);
+
+    let mut bytes = Vec::new();
+    loop {
+        link.broadcast(&mut bytes);
+        if bytes.is_empty() {
+            return;
+        }
+        let order: Order = message::read(&bytes).unwrap_or_else(|error| {
+            trainer = Err(error);
+            Order::default()
+        });
+        let pairings = order.pairings();
+        if let Some(run) = order.run {
+            trainer =
+                checkpoint::from_bytes(&run).and_then(|state| Trainer::from_state(registry, state));
+        }
+        participants = order.participants.unwrap_or(participants);
+        conditions = order.conditions.unwrap_or(conditions);
+
+        let batch = Batch {
+            participants: &Vec::from_iter(participants.iter().map(SentParticipant::borrow)),
+            pairings: &pairings,
+            conditions: &conditions,
+            streams: Streams(order.streams),
+            interrupt,
+        };
+        let play_pairing = match &trainer {
+            Ok(trainer) => Ok(trainer.runner().prepare(&batch)),
+            Err(error) => Err(error.clone()),
+        };
+        let played = claims::claim(link, pairings.len(), play_pairing);
+        link.gather(message::write_report(played));
+    }
 }

@@ -1,14 +1,8 @@
 //! Ranks as threads. `tests/system` runs the same code under `mpirun`.
 
 use super::*;
-use crate::{
-    ErrorKind,
-    core::{config::Config, registry::Registry, store::checkpoint, train::Trainer},
-};
-use std::{
-    sync::{Arc, Barrier, Mutex, atomic::AtomicBool},
-    thread,
-};
+use crate::{ErrorKind, core::config::Config};
+use std::{sync::Barrier, thread};
 
 /// To whom, from whom, and what.
 type Letter = (usize, usize, [u32; 2]);
