@@ -5,7 +5,7 @@ use crate::{
     Result,
     app::{
         exchange, life,
-        match_state::{LineWriter, StateReader, Terms},
+        match_state::{StateReader, StateWriter},
         play::{GameSession, Seat},
         web::{self, GameHost, Opponent, Playing},
     },
@@ -195,8 +195,8 @@ pub fn replies(bytes: &[u8]) -> bool {
 
 /// A match's state: the bytes as they are, and as pairs of games with correct checksums.
 pub fn match_state(bytes: &[u8]) -> bool {
-    let mut writer = LineWriter::default();
-    let mut wrapped = writer.heading(&Terms::default());
+    let mut writer = StateWriter::default();
+    let mut wrapped = writer.heading(&Vec::new());
     wrapped.extend(text(bytes).lines().map(|json| writer.line(json)));
 
     let mut tally = Tally::default();
@@ -205,7 +205,7 @@ pub fn match_state(bytes: &[u8]) -> bool {
             continue;
         };
         while let Ok(Some(pair)) = reader.next_pair() {
-            let mut writer = LineWriter::default();
+            let mut writer = StateWriter::default();
             let written = writer.heading(&terms) + &writer.pair(&pair);
             let (mut again, _) = StateReader::new(written.as_bytes()).expect("our own state");
             let again = again.next_pair().expect("our own line").expect("a pair");

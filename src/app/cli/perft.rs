@@ -2,7 +2,7 @@
 
 use super::{
     options::{GameOptions, PositionOptions},
-    output,
+    output::Answer,
 };
 use crate::{Result, core::registry::Registry};
 use std::time::Instant;
@@ -22,18 +22,13 @@ pub(super) struct Args {
     json: bool,
 }
 
-pub(super) fn run(args: Args, registry: &Registry) -> Result<()> {
+pub(super) fn run(args: Args, registry: &Registry) -> Result<Answer> {
     let position = args.position.reach(args.game.start(registry, None)?)?;
     let started = Instant::now();
     let nodes = position.perft(args.depth);
     let seconds = started.elapsed().as_secs_f64();
 
-    if args.json {
-        output::result(serde_json::json!({"nodes": nodes, "seconds": seconds}))
-    } else {
-        output::result(format_args!(
-            "{nodes} leaves at depth {} in {seconds:.2}s",
-            args.depth
-        ))
-    }
+    let json = serde_json::json!({"nodes": nodes, "seconds": seconds});
+    let text = format!("{nodes} leaves at depth {} in {seconds:.2}s", args.depth);
+    Ok(Answer::new(args.json, json, text))
 }

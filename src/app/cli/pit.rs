@@ -1,25 +1,23 @@
 //! `evoku pit`: a match between two players.
 
-mod summary;
-
 use super::{
     interrupt,
     options::DeviceOption,
-    output,
-    referee::{MatchOptions, Referee, Scorer},
+    output::{self, Answer},
+    referee::{MatchOptions, MatchPlayer, Referee},
 };
 use crate::{
     Error, Result,
     core::{
         arena::{
-            PairResult, Tally,
-            sprt::{Sprt, SprtProgress},
+            CrossTable, PairResult, Tally, elo,
+            sprt::{Sprt, SprtEnding},
         },
         registry::{Recorder, Registry},
     },
 };
+use serde_json::{Value, json};
 use std::{ops::ControlFlow, path::PathBuf};
-use summary::Summary;
 
 const DEFAULT_GAMES: u64 = 1000;
 /// A sequential test usually stops long before this many games.
@@ -44,7 +42,7 @@ pub(super) struct Args {
     /// Stop once it is known whether A is LOW or HIGH Elo stronger [default: 0,20]
     #[arg(long, value_name = "LOW,HIGH", num_args = 0..=1, require_equals = true)]
     #[arg(default_missing_value = "0,20", value_parser = parse_sprt)]
-    sprt: Option<Sprt>,
+    sprt: Option<[f64; 2]>,
     #[command(flatten)]
     options: MatchOptions,
     #[command(flatten)]
@@ -58,23 +56,13 @@ pub(super) struct Args {
     json: bool,
 }
 
-impl Args {
-    fn game_limit(&self) -> u64 {
-        match self.games {
-            Some(games) => games,
-            None if self.sprt.is_some() => DEFAULT_SPRT_GAMES,
-            None => DEFAULT_GAMES,
-        }
-    }
-}
-
-fn parse_sprt(text: &str) -> Result<Sprt> {
+fn parse_sprt(text: &str) -> Result<[f64; 2]> {
     let bounds = text
         .split_once(',')
         .and_then(|(low, high)| Some((low.trim().parse().ok()?, high.trim().parse().ok()?)));
     match bounds {
         Some((low, high)) if -MAX_SPRT_ELO <= low && low < high && high <= MAX_SPRT_ELO => {
-            Ok(Sprt { low, high })
+            Ok([low, high])
         }
         Some((low, high)) if low < high => Err(Error::argument(format!(
             "the bounds must lie within the limit of -{MAX_SPRT_ELO} to {MAX_SPRT_ELO} Elo"
@@ -85,32 +73,56 @@ fn parse_sprt(text: &str) -> Result<Sprt> {
     }
 }
 
-pub(super) fn run(args: Args, registry: &Registry) -> Result<()> {
+pub(super) fn run(args: Args, registry: &Registry) -> Result<Answer> {
     registry.device.choose(args.device.device);
-    let mut referee = Referee::new(registry, &args.options, &[args.a.clone(), args.b.clone()])?;
-    let games = args.game_limit();
+    let mut referee = Referee::new(registry, &args.options, &[args.a, args.b])?;
+    let default_games = args.sprt.map_or(DEFAULT_GAMES, |_| DEFAULT_SPRT_GAMES);
+    let games = args.games.unwrap_or(default_games);
     referee.check_device(args.record.is_some())?;
-    let create_recorder = |path: &PathBuf| {
-        Recorder::create(registry, path, &referee.start, games.next_multiple_of(2))
-    };
-    let recorder = args.record.as_ref().map(create_recorder).transpose()?;
+    let create_recorder =
+        |path| Recorder::create(registry, path, &referee.start, games.next_multiple_of(2));
+    let mut recorder = args.record.as_deref().map(create_recorder).transpose()?;
     let mut contest = referee.contest(games)?;
     contest.conditions.keeps_games = recorder.is_some();
 
     let openings = contest.conditions.openings.count();
-    let start_test = |sprt| SprtProgress::new(sprt, openings, referee.is_repeatable());
-    let mut scorer = MatchScorer {
-        tally: Tally::default(),
-        sprt: args.sprt.map(start_test),
-        recorder,
-        labels: [0, 1].map(|player| referee.players[player].label.clone()),
-        held_back: args.options.state.as_ref().map(|_| Vec::new()),
-        recorded: Ok(()),
-    };
-    referee.play(&contest, &[[0, 1]], &mut scorer)?;
-    scorer.record_held_back();
+    let start_test = |bounds| Sprt::new(bounds, openings, referee.is_repeatable());
+    let mut sprt = args.sprt.map(start_test);
 
-    let tally = &scorer.tally;
+    // With `--state` the record is written only once the match is over. A match that goes on would
+    // otherwise find its own half-written record in the way.
+    let holds_back = recorder.is_some() && args.options.state.is_some();
+    let mut held_back = Vec::new();
+    let [a, b] = [0, 1].map(|player| referee.players[player].label.clone());
+    let mut record = |pair: &PairResult| match &mut recorder {
+        Some(recorder) => recorder.add(pair, [&a, &b]),
+        None => Ok(()),
+    };
+    // A failure to record stops the match, but is reported only after the result so far.
+    let mut recorded = Ok(());
+
+    let status = |table: &CrossTable| format!("score {}", output::score(table.first_tally()));
+    let table = referee.play(&contest, &[[0, 1]], status, &mut |pair| {
+        if let Some(sprt) = &mut sprt {
+            sprt.add(&pair);
+        }
+        if holds_back {
+            held_back.push(pair);
+        } else {
+            recorded = record(&pair);
+        }
+        if recorded.is_err() || sprt.as_ref().and_then(Sprt::ending).is_some() {
+            return ControlFlow::Break(());
+        }
+        ControlFlow::Continue(())
+    })?;
+    if !interrupt::is_requested() {
+        recorded = recorded.and_then(|()| held_back.iter().try_for_each(record));
+    } else if !held_back.is_empty() {
+        output::note("The record is written once the match is over; --state has its games.");
+    }
+
+    let tally = table.first_tally();
     if tally.games() == 0 {
         return Err(interrupt::error());
     }
@@ -120,72 +132,93 @@ pub(super) fn run(args: Args, registry: &Registry) -> Result<()> {
             tally.distinct_games()
         ));
     }
-    let summary = Summary {
-        referee: &referee,
-        device: registry.device.name(),
-        tally,
-        sprt: scorer.sprt.as_ref(),
-    };
-    if args.json {
-        output::result(summary.to_json())?;
+    let answer = if args.json {
+        let device = registry.device.name();
+        Answer::json(to_json(&referee, tally, sprt.as_ref(), &device))
     } else {
-        referee.print(&summary.to_text())?;
-    }
-    scorer.recorded?;
-    interrupt::check()
+        referee.answer(to_text(&referee, tally, sprt.as_ref()))
+    };
+    Ok(answer.then(recorded.and(interrupt::check())))
 }
 
-/// The first player's results, and the games for `--record`.
-struct MatchScorer {
-    tally: Tally,
-    sprt: Option<SprtProgress>,
-    recorder: Option<Recorder>,
-    labels: [String; 2],
-    /// With `--state` the record is written only once the match is over. A match that goes on
-    /// would otherwise find its own half-written record in the way.
-    held_back: Option<Vec<PairResult>>,
-    /// A failure to record stops the match, but is reported only after the result so far.
-    recorded: Result<()>,
+/// The match as the first player sees it. `device` is `cpu`, or the adapter that played.
+fn to_json(referee: &Referee<'_>, tally: &Tally, sprt: Option<&Sprt>, device: &str) -> Value {
+    let (low, high) = tally.interval();
+    let [a, b] = [0, 1].map(|player| &referee.players[player]);
+    let player = |player: &MatchPlayer| player.to_json(referee.has_clock());
+    let fields = json!({
+        "games": tally.games(),
+        "elo": tally.elo(),
+        "elo_low": elo(low),
+        "elo_high": elo(high),
+        "moves": tally.moves(),
+        "device": device,
+        "forfeits": a.forfeits + b.forfeits,
+        "overruns": a.times.overruns.saturating_add(b.times.overruns),
+        "players": [player(a), player(b)],
+        "sprt": sprt.map(sprt_json),
+    });
+    output::with_tally(fields, tally)
 }
 
-impl MatchScorer {
-    fn record(&mut self, pair: PairResult) {
-        let Some(recorder) = self.recorder.as_mut().filter(|_| self.recorded.is_ok()) else {
-            return;
-        };
-        match &mut self.held_back {
-            Some(pairs) => pairs.push(pair),
-            None => self.recorded = recorder.add(&pair, self.labels.each_ref().map(String::as_str)),
-        }
-    }
+fn to_text(referee: &Referee<'_>, tally: &Tally, sprt: Option<&Sprt>) -> Vec<String> {
+    let [a, b] = [0, 1].map(|player| &referee.players[player]);
+    let [games, wins, draws, losses] =
+        [tally.games(), tally.wins(), tally.draws(), tally.losses()].map(output::count);
+    let distinct = output::count(tally.distinct_games());
+    let (low, high) = tally.interval();
+    let [elo, low, high] = [tally.score(), low, high].map(elo_text);
 
-    fn record_held_back(&mut self) {
-        let pairs = self.held_back.take().unwrap_or_default();
-        if !interrupt::is_requested() {
-            pairs.into_iter().for_each(|pair| self.record(pair));
-        } else if !pairs.is_empty() {
-            output::note("The record is written once the match is over; --state has its games.");
-        }
-    }
+    let mut lines = vec![
+        format!(
+            "{} ({}) against {} ({})",
+            a.label, a.search, b.label, b.search
+        ),
+        referee.describe(),
+        format!("games  {games}: {wins} won, {draws} drawn, {losses} lost; {distinct} distinct"),
+        format!("score  {}", output::score(tally)),
+        format!("Elo    {elo} (95%: {low} to {high})"),
+    ];
+    lines.extend(sprt.map(sprt_line));
+    lines
 }
 
-impl Scorer for MatchScorer {
-    fn add(&mut self, pair: PairResult) -> ControlFlow<()> {
-        self.tally.add(&pair);
-        if let Some(sprt) = &mut self.sprt {
-            sprt.add(&pair);
-        }
-        self.record(pair);
+/// The Elo difference for a score. It is infinite for a score of 0 or 1.
+fn elo_text(score: f64) -> String {
+    let elo = elo(score).unwrap_or(f64::INFINITY.copysign(score - 0.5));
+    format!("{elo:+.0}")
+}
 
-        let ending = self.sprt.as_ref().and_then(SprtProgress::ending);
-        if ending.is_some() || self.recorded.is_err() {
-            ControlFlow::Break(())
-        } else {
-            ControlFlow::Continue(())
-        }
-    }
+fn sprt_json(sprt: &Sprt) -> Value {
+    let (accepted, gave_up) = match sprt.ending() {
+        Some(SprtEnding::AcceptedHigh) => (Some("high"), None),
+        Some(SprtEnding::AcceptedLow) => (Some("low"), None),
+        Some(SprtEnding::NothingNew) => (None, Some("repeats")),
+        Some(SprtEnding::Forfeits) => (None, Some("forfeits")),
+        None => (None, None),
+    };
+    json!({
+        "low": sprt.low,
+        "high": sprt.high,
+        "llr": sprt.log_likelihood_ratio(),
+        "accepted": accepted,
+        "gave_up": gave_up,
+    })
+}
 
-    fn status(&self) -> String {
-        format!("score {}", output::score(&self.tally))
+fn sprt_line(sprt: &Sprt) -> String {
+    let Sprt { low, high, .. } = sprt;
+    let verdict = match sprt.ending() {
+        Some(SprtEnding::AcceptedHigh) => &format!("{high:+} Elo is accepted over {low:+}"),
+        Some(SprtEnding::AcceptedLow) => &format!("{low:+} Elo is accepted over {high:+}"),
+        Some(SprtEnding::NothingNew) => {
+            "undecided: further games would only repeat these; use more --openings, or --epsilon"
+        }
+        Some(SprtEnding::Forfeits) => "undecided: too many games were forfeited",
+        None => "undecided; allow more --games",
+    };
+    match sprt.forfeited_pairs {
+        0 => format!("SPRT   {verdict}"),
+        pairs => format!("SPRT   {verdict} (pairs left out for a forfeit: {pairs})"),
     }
 }

@@ -8,30 +8,28 @@ mod player;
 pub(super) use options::MatchOptions;
 pub(super) use player::MatchPlayer;
 
-use super::{interrupt, output, players::ResolvedPlayer, progress::Progress};
+use super::{
+    interrupt,
+    output::{self, Answer},
+    players::ResolvedPlayer,
+    progress::Progress,
+};
 use crate::{
     ErrorKind, Result,
-    app::match_state::{StateFile, Terms, saved_terms},
+    app::match_state::{MatchTerms, StateFile, find_term, saved_terms},
     core::{
-        arena::{Conditions, Contest, Origin, PairResult, Participant, Repeats},
+        arena::{Conditions, Contest, CrossTable, PairResult, Participant},
         registry::{EngineOptions, Lineup, Position, Registry},
     },
 };
-use std::ops::ControlFlow;
+use std::{fmt::Display, ops::ControlFlow};
 
 /// The reasons for this many of a player's forfeits are shown. The rest are only counted.
 const SHOWN_FORFEITS: u64 = 10;
+/// The term that says how a state's others are to be read. The first revision had no such term.
+const REVISION: &str = "revision of the terms";
 /// What engines were told in a match whose terms are of the first revision.
 const FIRST_REVISION_MEMORY: u64 = 32 << 20;
-
-/// Turns results into a command's outcome.
-pub(super) trait Scorer {
-    /// Takes the next result, and says whether more are wanted.
-    fn add(&mut self, pair: PairResult) -> ControlFlow<()>;
-
-    /// A few words for the progress bar.
-    fn status(&self) -> String;
-}
 
 pub(super) struct Referee<'a> {
     options: &'a MatchOptions,
@@ -53,7 +51,7 @@ impl<'a> Referee<'a> {
         names: &[String],
     ) -> Result<Self> {
         let saved = options.state.as_deref().and_then(saved_terms);
-        let has_first_terms = saved.is_some_and(|terms| terms.is_first_revision());
+        let has_first_terms = saved.is_some_and(|terms| find_term(&terms, REVISION).is_none());
         let mut registry = registry.clone();
         if let Some(engines) = &mut registry.engines {
             if has_first_terms {
@@ -151,41 +149,45 @@ impl<'a> Referee<'a> {
         !self.has_random_moves() && !self.has_clock()
     }
 
-    /// Hands `scorer` the results that `--state` holds, and then plays the rest, until the scorer
-    /// has enough or the user interrupts.
+    /// Takes the results that `--state` holds and then plays the rest, until `watch` breaks or the
+    /// user interrupts. `status` gives a few words for the progress bar.
     pub(super) fn play(
         &mut self,
         contest: &Contest,
         meetings: &[[usize; 2]],
-        scorer: &mut dyn Scorer,
-    ) -> Result<()> {
+        status: fn(&CrossTable) -> String,
+        watch: &mut dyn FnMut(PairResult) -> ControlFlow<()>,
+    ) -> Result<CrossTable> {
         let interrupt = interrupt::watch();
         let terms = self.terms(contest, meetings);
+        let has_unnoted_tuning =
+            self.has_first_terms && self.players.iter().any(MatchPlayer::may_be_tuned);
         let lineup = &*self.lineup;
-        let mut results = Results {
-            repeats: Repeats::new(self.is_repeatable()),
-            origin: &|place| contest.origin(lineup, meetings, place),
-            players: &mut self.players,
-            meetings,
-            scorer,
-            count: 0,
-            planned: contest.pairs as usize * meetings.len(),
+        let planned = 2 * contest.pairs * meetings.len() as u64;
+        let mut table = CrossTable::new(meetings, self.is_repeatable());
+        let mut take = |table: &mut CrossTable, mut pair: PairResult, warn: &dyn Fn(String)| {
+            note_conduct(&mut self.players, table, &pair, warn);
+            contest.enter(lineup, table, &mut pair);
+            if watch(pair).is_break() || table.games() == planned {
+                return ControlFlow::Break(());
+            }
+            ControlFlow::Continue(())
         };
 
         let mut state = None;
         if let Some(path) = &self.options.state {
-            state = StateFile::open(path, &terms, &mut |pair| results.add(pair, &output::warn))?;
-            if results.count > 0 {
-                let games = output::count(results.games());
+            state = StateFile::open(path, &terms, &mut |pair| {
+                take(&mut table, pair, &output::warn)
+            })?;
+            if table.games() > 0 {
+                let games = output::count(table.games());
                 let path = output::shell_path(path);
                 output::note(format_args!("{games} games are taken from {path}."));
             }
             if state.is_none() {
-                return Ok(());
+                return Ok(table);
             }
-            let may_be_tuned =
-                |player: &MatchPlayer| player.genome_settings.is_some() && !player.has_plain_search;
-            if self.has_first_terms && results.players.iter().any(may_be_tuned) {
+            if has_unnoted_tuning {
                 output::note(
                     "An earlier evoku began this match, and did not note its genomes' tuned \
                      search settings. They must be as they were then.",
@@ -193,63 +195,59 @@ impl<'a> Referee<'a> {
             }
         }
 
-        let mut progress = Progress::new("game", results.games(), 2 * results.planned as u64);
+        let mut progress = Progress::new("game", table.games(), planned);
         let mut saved = Ok(());
-        let played = results.count;
-        let mut take = |_, pair: PairResult| {
-            if let Some(state) = &mut state {
-                saved = state.add(&pair);
-            }
+        let played = table.pairs();
+        let ending = contest.play_in_order(lineup, meetings, played, interrupt, &mut |_, pair| {
+            saved = state.as_mut().map_or(Ok(()), |state| state.add(&pair));
             if saved.is_err() {
                 return ControlFlow::Break(());
             }
-            results.add(pair, &|warning| progress.warn(warning))?;
-            progress.update(results.games(), || results.scorer.status());
+            take(&mut table, pair, &|warning| progress.warn(warning))?;
+            progress.update(table.games(), || status(&table));
             ControlFlow::Continue(())
-        };
-        let ending = contest.play_in_order(lineup, meetings, played, interrupt, &mut take);
+        });
         match ending {
             // What was played before an interruption is still a result.
             Err(error) if error.kind() != ErrorKind::Interrupted => Err(error),
-            _ => saved,
+            _ => saved.map(|()| table),
         }
     }
 
-    fn terms(&self, contest: &Contest, meetings: &[[usize; 2]]) -> Terms {
+    fn terms(&self, contest: &Contest, meetings: &[[usize; 2]]) -> MatchTerms {
         let conditions = &contest.conditions;
-        let mut terms = if self.has_first_terms {
-            Terms::default()
-        } else {
-            Terms::latest()
-        };
-        terms.add("game", self.start.title());
+        let mut terms = Vec::new();
+        let mut add =
+            |name: &str, value: &dyn Display| terms.push((name.into(), value.to_string()));
+        if !self.has_first_terms {
+            add(REVISION, &2);
+        }
+        add("game", &self.start.title());
         for (player, number) in self.players.iter().zip(1..) {
-            terms.add(format!("player {number}"), &player.identity);
+            let name = format!("player {number}");
+            add(&name, &player.identity);
             if !self.has_first_terms
                 && let Some(settings) = &player.genome_settings
             {
-                terms.add(
-                    format!("set of search settings for player {number}"),
-                    settings,
-                );
+                add(&format!("set of search settings for {name}"), settings);
             }
         }
-        terms.add("number of meetings", meetings.len());
-        terms.add("seed", contest.seed);
-        terms.add(
+        add("number of meetings", &meetings.len());
+        add("seed", &contest.seed);
+        add(
             "set of openings",
-            self.options.identify(&conditions.openings),
+            &self.options.identify(&conditions.openings),
         );
-        terms.add("epsilon", conditions.epsilon);
-        terms.add("use of --record", conditions.keeps_games);
+        add("epsilon", &conditions.epsilon);
+        add("use of --record", &conditions.keeps_games);
         if let Some(engines) = &self.engines {
-            terms.add("time margin", format!("{:?}", engines.time_margin));
+            add("time margin", &format!("{:?}", engines.time_margin));
             if !self.has_first_terms || engines.memory != FIRST_REVISION_MEMORY {
-                terms.add("memory for engines", format!("{} bytes", engines.memory));
+                add("memory for engines", &format!("{} bytes", engines.memory));
             }
         }
         // The full search may change its moves between releases.
-        terms.add("release", env!("CARGO_PKG_VERSION"));
+        add("release", &env!("CARGO_PKG_VERSION"));
         terms
     }
 
@@ -258,74 +256,44 @@ impl<'a> Referee<'a> {
         format!("{}; {}", self.start.title(), self.options.describe())
     }
 
-    /// Prints a result in words, followed by each player's time and caveats.
-    pub(super) fn print(&self, result: &str) -> Result<()> {
-        let time_of = |player: &MatchPlayer| format!("{} {}", player.label, player.mean_time());
-        let times: Vec<String> = self.players.iter().map(time_of).collect();
+    /// A result in words, followed by each player's time and caveats.
+    pub(super) fn answer(&self, mut lines: Vec<String>) -> Answer {
+        let times: Vec<String> = self.players.iter().map(MatchPlayer::mean_time).collect();
         let times = format!("Mean time a move: {}.", times.join(", "));
-
-        let mut lines = vec![result.to_owned()];
-        if self.has_clock() {
-            lines.push(times.clone());
-        }
-        lines.extend(self.players.iter().flat_map(MatchPlayer::caveats));
-        output::result(lines.join("\n"))?;
         // A GPU plays many games at once, and times no move.
         let is_timed = self.players.iter().any(|player| player.times.moves > 0);
-        if is_timed && !self.has_clock() {
+        if self.has_clock() {
+            lines.push(times);
+        } else if is_timed {
             output::note(times);
         }
-        Ok(())
+        lines.extend(self.players.iter().flat_map(MatchPlayer::caveats));
+        Answer::text(lines.join("\n"))
     }
 }
 
-/// Where each result goes, whether it was played now or saved earlier.
-struct Results<'a> {
-    players: &'a mut [MatchPlayer],
-    meetings: &'a [[usize; 2]],
-    scorer: &'a mut dyn Scorer,
-    repeats: Repeats,
-    /// Where a pair begins, by its place in the order of play.
-    origin: &'a dyn Fn(usize) -> Option<Origin>,
-    /// The pairs so far.
-    count: usize,
-    planned: usize,
-}
-
-impl Results<'_> {
-    fn games(&self) -> u64 {
-        2 * self.count as u64
+/// Counts the players' times and forfeits in the pair that comes next in the table.
+fn note_conduct(
+    players: &mut [MatchPlayer],
+    table: &CrossTable,
+    pair: &PairResult,
+    warn: &dyn Fn(String),
+) {
+    let meeting = table.next_pairing().players;
+    for (player, times) in meeting.into_iter().zip(pair.times) {
+        players[player].times.add(times);
     }
-
-    fn add(&mut self, mut pair: PairResult, warn: &dyn Fn(String)) -> ControlFlow<()> {
-        let meeting = self.meetings[self.count % self.meetings.len()];
-        for (player, times) in meeting.into_iter().zip(pair.times) {
-            self.players[player].times.add(times);
+    for (game, reason) in pair.forfeits.iter().enumerate() {
+        let Some(reason) = reason else { continue };
+        let number = table.games() + game as u64 + 1;
+        let loser = &mut players[meeting[usize::from(pair.half_points[game] > 0)]];
+        loser.forfeits += 1;
+        if loser.forfeits <= SHOWN_FORFEITS {
+            warn(format!("game {number} was forfeited: {reason}"));
         }
-        for (game, reason) in pair.forfeits.iter().enumerate() {
-            let Some(reason) = reason else { continue };
-            let number = 2 * self.count + game + 1;
-            let loser = &mut self.players[meeting[usize::from(pair.half_points[game] > 0)]];
-            loser.forfeits += 1;
-            if loser.forfeits <= SHOWN_FORFEITS {
-                warn(format!("game {number} was forfeited: {reason}"));
-            }
-            if loser.forfeits == SHOWN_FORFEITS {
-                warn(format!(
-                    "further forfeits by {} are only counted",
-                    loser.label
-                ));
-            }
-        }
-
-        self.repeats
-            .mark(meeting, (self.origin)(self.count), &mut pair);
-        self.count += 1;
-        self.scorer.add(pair)?;
-        if self.count < self.planned {
-            ControlFlow::Continue(())
-        } else {
-            ControlFlow::Break(())
+        if loser.forfeits == SHOWN_FORFEITS {
+            let label = &loser.label;
+            warn(format!("further forfeits by {label} are only counted"));
         }
     }
 }

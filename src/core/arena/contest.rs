@@ -3,7 +3,6 @@
 use super::{
     cross_table::CrossTable,
     pair::Conditions,
-    repeats::{Origin, Repeats},
     result::PairResult,
     runner::{Batch, GameRunner, Pairing, Participant},
     schedule,
@@ -54,16 +53,17 @@ impl Contest {
         players: [usize; 2],
         watch: &mut dyn FnMut(&PairResult, &Tally) -> ControlFlow<()>,
     ) -> Result<Tally> {
-        let mut tally = Tally::default();
-        let ending = self.play_all(runner, &[players], &mut |_, result| {
-            tally.add(&result);
-            watch(&result, &tally)
-        });
+        let mut table = CrossTable::new(&[players], false);
+        let ending =
+            self.play_in_order(runner, &[players], 0, &NO_INTERRUPT, &mut |_, mut pair| {
+                self.enter(runner, &mut table, &mut pair);
+                watch(&pair, table.first_tally())
+            });
         match ending {
-            Err(error) if error.kind() != ErrorKind::Interrupted || tally.games() == 0 => {
+            Err(error) if error.kind() != ErrorKind::Interrupted || table.pairs() == 0 => {
                 Err(error)
             }
-            _ => Ok(tally),
+            _ => Ok(table.first_tally().clone()),
         }
     }
 
@@ -77,44 +77,24 @@ impl Contest {
         watch: &mut dyn FnMut([usize; 2], &PairResult) -> ControlFlow<()>,
     ) -> Result<CrossTable> {
         let meetings: Vec<[usize; 2]> = schedule::round_robin(count).collect();
-        let mut table = CrossTable::new(count, &meetings);
-        self.play_all(runner, &meetings, &mut |players, result| {
-            let flow = watch(players, &result);
-            table.add(result);
-            flow
-        })?;
+        let mut table = CrossTable::new(&meetings, false);
+        let mut take = |players, mut pair| {
+            self.enter(runner, &mut table, &mut pair);
+            watch(players, &pair)
+        };
+        self.play_in_order(runner, &meetings, 0, &NO_INTERRUPT, &mut take)?;
         Ok(table)
     }
 
-    /// Plays the whole contest in order, and marks the pairs that are repeats.
-    fn play_all(
+    /// Enters the next pair of games in the table, and marks it if it repeats an earlier one.
+    pub(crate) fn enter(
         &self,
         runner: &dyn GameRunner,
-        meetings: &[[usize; 2]],
-        take: &mut dyn FnMut([usize; 2], PairResult) -> ControlFlow<()>,
-    ) -> Result<()> {
-        let mut repeats = Repeats::default();
-        let mut count = 0;
-        let mut mark_and_take = |players, mut result| {
-            repeats.mark(players, self.origin(runner, meetings, count), &mut result);
-            count += 1;
-            take(players, result)
-        };
-        self.play_in_order(runner, meetings, 0, &NO_INTERRUPT, &mut mark_and_take)
-    }
-
-    /// Where the pair with this place in the order of play begins.
-    pub(crate) fn origin(
-        &self,
-        runner: &dyn GameRunner,
-        meetings: &[[usize; 2]],
-        place: usize,
-    ) -> Option<Origin> {
-        let pairing = Pairing {
-            players: meetings[place % meetings.len()],
-            opening: (place / meetings.len()) as u64,
-        };
-        runner.origin(pairing, &self.conditions, self.streams())
+        table: &mut CrossTable,
+        pair: &mut PairResult,
+    ) {
+        let origin = runner.origin(table.next_pairing(), &self.conditions, self.streams());
+        table.add(pair, origin);
     }
 
     fn streams(&self) -> Streams {
@@ -134,15 +114,10 @@ impl Contest {
         interrupt: &AtomicBool,
         take: &mut dyn FnMut([usize; 2], PairResult) -> ControlFlow<()>,
     ) -> Result<()> {
-        let player_count = meetings.iter().flatten().max().map_or(0, |last| last + 1);
-        let participants: Vec<_> = (0..player_count).map(Participant::Fixed).collect();
-        let all = (0..self.pairs).flat_map(|opening| {
-            meetings
-                .iter()
-                .map(move |&players| Pairing { players, opening })
-        });
-
-        let mut unplayed = all.skip(played);
+        let players = 0..schedule::player_count(meetings);
+        let participants: Vec<_> = players.map(Participant::Fixed).collect();
+        let places = played..meetings.len().saturating_mul(self.pairs as usize);
+        let mut unplayed = places.map(|place| schedule::pairing(meetings, place));
         let mut batch_size = 2 * rayon::current_num_threads();
         loop {
             let pairings: Vec<Pairing> = unplayed.by_ref().take(batch_size).collect();

@@ -1,8 +1,9 @@
-//! The results of a tournament.
+//! The results of a match or a tournament.
 
 use super::{
+    Origin, PairResult, Pairing, Repeats,
     rating::{self, Meeting, Rating},
-    result::PairResult,
+    schedule,
     tally::Tally,
 };
 
@@ -42,42 +43,52 @@ impl Share {
     }
 }
 
-/// The results of a tournament in which every meeting has played equally many games.
+/// The results of a contest. An opening counts once every meeting has played it, so that the table
+/// is whole and fair wherever play stops.
 pub(crate) struct CrossTable {
-    players: usize,
-    meetings: Vec<Meeting>,
+    meetings: Vec<[usize; 2]>,
+    /// The results of each meeting's first player.
     tallies: Vec<Tally>,
+    /// That player's half points in each pair so far, in the order of play.
+    half_points: Vec<u8>,
     /// The results of an opening that some meetings have still to play.
     unfinished: Vec<PairResult>,
+    repeats: Repeats,
 }
 
 impl CrossTable {
-    pub(crate) fn new(players: usize, meetings: &[[usize; 2]]) -> Self {
-        let meeting = |&players| Meeting {
-            players,
-            half_points: Vec::new(),
-            distinct_pairs: 0,
-        };
+    /// An empty table. `is_repeatable` promises that an opening always gives the same games.
+    pub(crate) fn new(meetings: &[[usize; 2]], is_repeatable: bool) -> Self {
         Self {
-            players,
-            meetings: meetings.iter().map(meeting).collect(),
+            meetings: meetings.to_vec(),
             tallies: vec![Tally::default(); meetings.len()],
+            half_points: Vec::new(),
             unfinished: Vec::new(),
+            repeats: Repeats::new(is_repeatable),
         }
     }
 
-    /// Adds the next result, in the order of the meetings for each opening. An opening counts once
-    /// every meeting has played it, so that the table is whole and fair wherever play stops.
-    pub(crate) fn add(&mut self, result: PairResult) {
-        self.unfinished.push(result);
-        if self.unfinished.len() < self.meetings.len() {
-            return;
-        }
-        let meetings = self.meetings.iter_mut().zip(&mut self.tallies);
-        for ((meeting, tally), result) in meetings.zip(self.unfinished.drain(..)) {
-            tally.add(&result);
-            meeting.half_points.push(result.total());
-            meeting.distinct_pairs = tally.independent_pairs() as usize;
+    /// How many pairs of games it has been given.
+    pub(crate) fn pairs(&self) -> usize {
+        self.half_points.len()
+    }
+
+    pub(crate) fn games(&self) -> u64 {
+        2 * self.pairs() as u64
+    }
+
+    pub(crate) fn next_pairing(&self) -> Pairing {
+        schedule::pairing(&self.meetings, self.pairs())
+    }
+
+    pub(super) fn add(&mut self, pair: &mut PairResult, origin: Option<Origin>) {
+        self.repeats.mark(self.next_pairing().players, origin, pair);
+        self.half_points.push(pair.total());
+        self.unfinished.push(pair.clone());
+        if self.unfinished.len() == self.meetings.len() {
+            for (tally, pair) in self.tallies.iter_mut().zip(self.unfinished.drain(..)) {
+                tally.add(&pair);
+            }
         }
     }
 
@@ -85,34 +96,34 @@ impl CrossTable {
         self.tallies.first().map_or(0, Tally::games)
     }
 
-    /// The number of different pairs of games in the meeting that has the fewest.
-    pub(crate) fn fewest_distinct_pairs(&self) -> u64 {
-        let counts = self.meetings.iter().map(|meeting| meeting.distinct_pairs);
-        counts.min().unwrap_or(0) as u64
+    /// The results of the first meeting, which in a match is the only one.
+    pub(crate) fn first_tally(&self) -> &Tally {
+        &self.tallies[0]
     }
 
     /// Every meeting's players, with the results of the first.
     pub(crate) fn tallies(&self) -> impl Iterator<Item = ([usize; 2], &Tally)> {
-        self.meetings
-            .iter()
-            .map(|meeting| meeting.players)
-            .zip(&self.tallies)
+        self.meetings.iter().copied().zip(&self.tallies)
     }
 
     /// How `player` did against `opponent`, if they met.
     pub(crate) fn share(&self, player: usize, opponent: usize) -> Option<Share> {
-        let in_order = [player.min(opponent), player.max(opponent)];
-        let (_, tally) = self.tallies().find(|(players, _)| *players == in_order)?;
-        let share = Share::of(tally);
-        Some(if player < opponent {
-            share
-        } else {
-            share.reversed()
+        self.tallies().find_map(|(players, tally)| match players {
+            _ if players == [player, opponent] => Some(Share::of(tally)),
+            _ if players == [opponent, player] => Some(Share::of(tally).reversed()),
+            _ => None,
         })
     }
 
     /// Each player's rating. At least one opening must have been played.
     pub(crate) fn ratings(&self) -> Vec<Rating> {
-        rating::rate(self.players, &self.meetings)
+        let openings = self.half_points.chunks_exact(self.meetings.len());
+        let meeting = |(index, (players, tally)): (usize, (_, &Tally))| Meeting {
+            players,
+            half_points: openings.clone().map(|opening| opening[index]).collect(),
+            distinct_pairs: tally.independent_pairs() as usize,
+        };
+        let meetings: Vec<Meeting> = self.tallies().enumerate().map(meeting).collect();
+        rating::rate(schedule::player_count(&self.meetings), &meetings)
     }
 }

@@ -1,5 +1,7 @@
 //! Who plays whom in a tournament.
 
+use super::runner::Pairing;
+
 /// Round-robins go block by block, so that the few evaluators in play stay in the cache.
 const BLOCK: usize = 4;
 
@@ -25,6 +27,19 @@ pub(crate) fn ring(order: &[usize], opponents: usize) -> impl Iterator<Item = [u
     (0..count).flat_map(move |a| {
         (1..=opponents / 2).map(move |step| [order[a], order[(a + step) % count]])
     })
+}
+
+/// How many players these meetings are among.
+pub(super) fn player_count(meetings: &[[usize; 2]]) -> usize {
+    meetings.iter().flatten().max().map_or(0, |last| last + 1)
+}
+
+/// The pairing with this place in a contest, where every meeting plays one opening before the next.
+pub(super) fn pairing(meetings: &[[usize; 2]], place: usize) -> Pairing {
+    Pairing {
+        players: meetings[place % meetings.len()],
+        opening: (place / meetings.len()) as u64,
+    }
 }
 
 #[cfg(test)]

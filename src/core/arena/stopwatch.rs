@@ -5,6 +5,7 @@
 
 use std::{
     ops::Range,
+    process,
     sync::{LazyLock, Mutex, PoisonError},
     thread,
     time::{Duration, Instant},
@@ -16,8 +17,9 @@ const SHORTEST_STOP: Duration = Duration::from_millis(250);
 
 static STOPS: LazyLock<Mutex<Stops>> = LazyLock::new(|| Mutex::new(Stops::new(Instant::now())));
 
-/// Whether the thread that notes the time is running. Without it no stop can be seen.
-static IS_TICKING: LazyLock<bool> = LazyLock::new(|| {
+/// The process in which the thread that notes the time is running. No other can see a stop, as a
+/// fork does not copy threads.
+static TICKING_PROCESS: LazyLock<Option<u32>> = LazyLock::new(|| {
     LazyLock::force(&STOPS);
     let tick = || {
         loop {
@@ -25,7 +27,7 @@ static IS_TICKING: LazyLock<bool> = LazyLock::new(|| {
             with_stops(|stops| stops.note(Instant::now()));
         }
     };
-    thread::Builder::new().spawn(tick).is_ok()
+    thread::Builder::new().spawn(tick).is_ok().then(process::id)
 });
 
 fn with_stops<T>(work: impl FnOnce(&mut Stops) -> T) -> T {
@@ -38,14 +40,14 @@ pub(crate) struct Stopwatch(Instant);
 
 impl Stopwatch {
     pub(crate) fn start() -> Self {
-        LazyLock::force(&IS_TICKING);
+        LazyLock::force(&TICKING_PROCESS);
         Self(Instant::now())
     }
 
     pub(crate) fn elapsed(self) -> Duration {
         let elapsed = self.0.elapsed();
         // Most moves are too short to hold a stop, and so need no lock.
-        if elapsed < SHORTEST_STOP || !*IS_TICKING {
+        if elapsed < SHORTEST_STOP || *TICKING_PROCESS != Some(process::id()) {
             return elapsed;
         }
         with_stops(|stops| stops.running_time(self.0..Instant::now()))

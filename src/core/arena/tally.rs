@@ -11,6 +11,15 @@ const Z: f64 = 1.959_963_984_540_054;
 const PAIR_SCORES: [f64; 5] = [0.0, 0.25, 0.5, 0.75, 1.0];
 
 /// One contestant's results over pairs of games.
+///
+/// ```
+/// # use evoku::{arena::{Contestant, Match}, game::tictactoe::TicTacToe};
+/// let random = Contestant::random();
+/// let tally = Match::new(TicTacToe::default()).games(40).play(&random, &random)?;
+/// let points = tally.wins() as f64 + tally.draws() as f64 / 2.0;
+/// assert_eq!(tally.score(), points / 40.0);
+/// # Ok::<(), evoku::Error>(())
+/// ```
 #[derive(Clone, Debug, Default)]
 pub struct Tally {
     /// The number of games that scored 0, 1 and 2 half points: losses, draws and wins.
@@ -39,9 +48,7 @@ impl Tally {
             self.games[usize::from(half_points)] += 1;
         }
         self.pairs[usize::from(pair.total())] += 1;
-        for moves in pair.moves {
-            self.moves += u64::from(moves);
-        }
+        self.moves += pair.total_moves();
 
         self.distinct_games.extend(pair.fingerprints);
         self.distinct_pairs
@@ -69,6 +76,16 @@ impl Tally {
     }
 
     /// The number of different games among those played.
+    ///
+    /// ```
+    /// # use evoku::{arena::Match, catalog, game::tictactoe::TicTacToe, search::Settings};
+    /// # let start = TicTacToe::default();
+    /// // With no random opening, a search plays the same game every time.
+    /// let classic = catalog::contestant("classic", &start, Settings::depth(2))?;
+    /// let tally = Match::new(start).opening_plies(0).games(10).play(&classic, &classic)?;
+    /// assert_eq!((tally.games(), tally.distinct_games()), (10, 1));
+    /// # Ok::<(), evoku::Error>(())
+    /// ```
     pub fn distinct_games(&self) -> u64 {
         self.distinct_games.len() as u64
     }
@@ -90,6 +107,16 @@ impl Tally {
     /// ```text
     /// n    = distinct pairs * mean * (1 - mean) / variance
     /// ends = (p + z²/2n ± z * sqrt(p(1 - p)/n + z²/4n²)) / (1 + z²/n)
+    /// ```
+    ///
+    /// ```
+    /// # use evoku::{arena::{Contestant, Match}, catalog, game::tictactoe::TicTacToe, search::Settings};
+    /// # let start = TicTacToe::default();
+    /// let classic = catalog::contestant("classic", &start, Settings::depth(4))?;
+    /// let tally = Match::new(start).games(100).play(&classic, &Contestant::random())?;
+    /// let (low, _) = tally.interval();
+    /// assert!(low > 0.5, "the search is stronger, beyond noise");
+    /// # Ok::<(), evoku::Error>(())
     /// ```
     pub fn interval(&self) -> (f64, f64) {
         self.interval_of_width(Z)
@@ -120,6 +147,16 @@ impl Tally {
     }
 
     /// The Elo difference that the score implies, unless every point went to one side.
+    ///
+    /// ```
+    /// # use evoku::{arena::Match, catalog, game::tictactoe::TicTacToe, search::Settings};
+    /// # let start = TicTacToe::default();
+    /// // Each opening is played with both colours, so a search is exactly level with itself.
+    /// let classic = catalog::contestant("classic", &start, Settings::depth(2))?;
+    /// let tally = Match::new(start).games(20).play(&classic, &classic)?;
+    /// assert_eq!(tally.elo(), Some(0.0));
+    /// # Ok::<(), evoku::Error>(())
+    /// ```
     pub fn elo(&self) -> Option<f64> {
         elo(self.score())
     }

@@ -112,12 +112,18 @@ impl MatchPlayer {
         })
     }
 
-    /// Its mean time a move, as in `97.3 ms`.
+    /// Whether its moves may depend on a genome's tuned search settings.
+    pub(super) fn may_be_tuned(&self) -> bool {
+        self.genome_settings.is_some() && !self.has_plain_search
+    }
+
+    /// Its mean time a move, as in `classic 97.3 ms`.
     pub(super) fn mean_time(&self) -> String {
+        let label = &self.label;
         match self.times.mean_seconds().map(|seconds| 1000.0 * seconds) {
-            None => "no move".to_owned(),
-            Some(millis) if millis < 1.0 => format!("{millis:.3} ms"),
-            Some(millis) => format!("{millis:.1} ms"),
+            None => format!("{label} no move"),
+            Some(millis) if millis < 1.0 => format!("{label} {millis:.3} ms"),
+            Some(millis) => format!("{label} {millis:.1} ms"),
         }
     }
 
