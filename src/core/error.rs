@@ -6,6 +6,14 @@ use std::{fmt, io, path::Path};
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 /// The kinds of failure that a caller may want to tell apart.
+///
+/// ```
+/// use evoku::{ErrorKind, game::gomoku::{Gomoku, Rule}};
+///
+/// let kind = Gomoku::new(99, Rule::Freestyle).unwrap_err().kind();
+/// assert_eq!(kind, ErrorKind::Argument);
+/// assert!(kind.is_bad_input());
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum ErrorKind {
@@ -53,6 +61,14 @@ impl ErrorKind {
 }
 
 /// A failure, shown as `file: place: problem` with the fix on a second line.
+///
+/// ```
+/// use evoku::{Error, ErrorKind};
+///
+/// let error = Error::new(ErrorKind::Notation, "the column is full").at("move 7").at("line 2");
+/// let message = error.fix("choose another").to_string();
+/// assert_eq!(message, "line 2, move 7: the column is full\n  fix: choose another");
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{0}")]
 pub struct Error(Box<Details>);

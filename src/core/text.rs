@@ -6,20 +6,19 @@ use std::{borrow::Cow, fs::File, io::Read, path::Path};
 /// The Ctrl-Z with which DOS programs and Windows' `copy` end a file.
 pub(crate) const END_OF_FILE: char = '\u{1a}';
 
+/// White space, and the marks that are left inside a file when several are joined.
+pub(crate) fn is_blank(symbol: char) -> bool {
+    symbol.is_whitespace() || symbol == '\u{feff}' || symbol == END_OF_FILE
+}
+
 /// Reads a whole file of at most `limit` bytes.
 pub(crate) fn read_bytes(path: &Path, limit: u64) -> Result<Vec<u8>> {
-    let unreadable = |cause: std::io::Error| {
-        Error::new(ErrorKind::Unreadable, format!("cannot read: {cause}"))
-            .in_file(path)
-            .fix("check that the path names a file that you may read")
-    };
+    let unreadable = |cause| Error::reading(path, &cause);
     let too_large = || {
-        Error::new(
-            ErrorKind::WrongFile,
-            format!("larger than the limit of {} MiB", limit >> 20),
-        )
-        .in_file(path)
-        .fix("check that this is the file you meant")
+        let problem = format!("larger than the limit of {} MiB", limit >> 20);
+        Error::new(ErrorKind::WrongFile, problem)
+            .in_file(path)
+            .fix("check that this is the file you meant")
     };
 
     let file = File::open(path).map_err(unreadable)?;

@@ -1,6 +1,5 @@
 //! `evoku life`: Conway's Game of Life.
 
-mod terminal;
 mod viewer;
 
 use super::{options::parse_probability, output};
@@ -58,16 +57,13 @@ pub(super) fn run(args: Args) -> Result<()> {
     let mut world = World::new(first_board(&args)?);
     if !args.json && io::stdin().is_terminal() && io::stdout().is_terminal() {
         viewer::show(&mut world, args.generations.unwrap_or(u64::MAX)).map_err(|cause| {
-            Error::new(
-                ErrorKind::System,
-                format!("cannot use the terminal: {cause}"),
-            )
-            .fix("run with --json")
+            let problem = format!("cannot use the terminal: {cause}");
+            Error::new(ErrorKind::System, problem).fix("run with --json")
         })?;
     } else {
         let limit = args
             .generations
-            .unwrap_or_else(|| unattended_limit(world.board()));
+            .unwrap_or_else(|| unattended_limit(&world.board));
         while world.step(limit) {}
     }
 
@@ -83,7 +79,7 @@ fn first_board(args: &Args) -> Result<Board> {
         Some(text) => Some(text.parse::<Size>().map_err(|error| error.at("--size"))?),
         None => None,
     };
-    let edges = args.wrap.then_some(Edges::Wrapping);
+    let edges = args.wrap.then_some(Edges::WRAPPING);
 
     if let Some(path) = &args.pattern {
         let pattern = load_pattern(path)?;
@@ -92,7 +88,7 @@ fn first_board(args: &Args) -> Result<Board> {
             .map_err(|error| error.in_file(path));
     }
     let size = size.unwrap_or(Size::DEFAULT);
-    let edges = edges.unwrap_or(Edges::Bounded);
+    let edges = edges.unwrap_or(Edges::BOUNDED);
     Ok(Board::random(size, edges, args.density, args.seed))
 }
 
@@ -103,30 +99,25 @@ fn unattended_limit(board: &Board) -> u64 {
 
 fn json(world: &World) -> String {
     let report = serde_json::json!({
-        "generation": world.generation(),
-        "population": world.population(),
-        "period": world.period(),
-        "steady_since": world.steady_since(),
+        "generation": world.generation,
+        "population": world.population,
+        "period": world.period,
+        "steady_since": world.steady_since,
     });
     report.to_string()
 }
 
 fn summary(world: &World) -> String {
-    let verdict = match world.period() {
-        Some(_) if world.population() == 0 => "died out".to_owned(),
+    let (generation, steady_since) = (world.generation, world.steady_since);
+    let population = world.population;
+    let verdict = match world.period {
+        Some(_) if population == 0 => "died out".to_owned(),
         Some(1) => "still".to_owned(),
         Some(period) => format!("repeats every {period} generations"),
-        None if world.steady_since() < world.generation() => {
-            format!(
-                "no repeat yet, population steady since {}",
-                world.steady_since()
-            )
+        None if steady_since < generation => {
+            format!("no repeat yet, population steady since {steady_since}")
         }
         None => "no repeat yet".to_owned(),
     };
-    format!(
-        "generation {}, population {}: {verdict}",
-        world.generation(),
-        world.population()
-    )
+    format!("generation {generation}, population {population}: {verdict}")
 }

@@ -3,21 +3,20 @@
 //! A word holds 64 cells, and a count for each of them is spread over several words, one for each
 //! binary digit. Bitwise operations then act as 64 adders at once.
 
-use super::{
-    cycle::Fingerprint,
-    edges::Edges,
-    size::{CELLS_PER_WORD, Size},
-};
+use super::grid::{CELLS_PER_WORD, Edges, Size};
 use crate::core::random::{Purpose, Streams, mix};
 use rand::Rng;
 
 /// About how many words can be stepped in the time that one cell takes on its own.
 const SINGLE_CELL_COST: usize = 16;
 
+/// A 128-bit hash of a board, which is long enough that different boards never match in practice.
+pub(super) type Fingerprint = [u64; 2];
+
 /// Cells by column and row from the top left.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Board {
-    size: Size,
+    pub size: Size,
     edges: Edges,
     /// Row after row, the leftmost cell in the lowest bit. Bits past the width stay clear.
     words: Vec<u64>,
@@ -54,8 +53,8 @@ impl Board {
         let mut board = Self::empty(size, edges);
         let mut stream = Streams::new(seed, 0, Purpose::Start).get(0);
         let threshold = density * (f64::from(u32::MAX) + 1.0);
-        for row in 0..size.height() {
-            for column in 0..size.width() {
+        for row in 0..size.height {
+            for column in 0..size.width {
                 if f64::from(stream.next_u32()) < threshold {
                     board.set_alive(column, row);
                 }
@@ -64,13 +63,9 @@ impl Board {
         board
     }
 
-    pub(crate) fn size(&self) -> Size {
-        self.size
-    }
-
     /// Cells off the board are dead.
     pub(crate) fn is_alive(&self, column: usize, row: usize) -> bool {
-        if column >= self.size.width() || row >= self.size.height() {
+        if column >= self.size.width || row >= self.size.height {
             return false;
         }
         let (index, bit) = self.locate(column, row);
@@ -78,10 +73,8 @@ impl Board {
     }
 
     pub(super) fn population(&self) -> u64 {
-        self.words
-            .iter()
-            .map(|word| u64::from(word.count_ones()))
-            .sum()
+        let live_cells = |word: &u64| u64::from(word.count_ones());
+        self.words.iter().map(live_cells).sum()
     }
 
     /// Hashes the words that hold live cells, with their places, in two different ways.
@@ -102,14 +95,14 @@ impl Board {
     pub(crate) fn step_cost(&self) -> usize {
         let mut cost = self.size.words();
         if self.has_special_edges() {
-            cost += 2 * (self.size.width() + self.size.height()) * SINGLE_CELL_COST;
+            cost += 2 * (self.size.width + self.size.height) * SINGLE_CELL_COST;
         }
         cost
     }
 
     /// Whether the edges are joined in a way that stepping whole words does not handle.
     fn has_special_edges(&self) -> bool {
-        !matches!(self.edges, Edges::Bounded | Edges::Wrapping)
+        ![Edges::BOUNDED, Edges::WRAPPING].contains(&self.edges)
     }
 
     /// Writes the next generation into `next`, a board of the same size.
@@ -120,13 +113,13 @@ impl Board {
         }
 
         // Only the outermost cells can see past an edge, so only they are worked out again.
-        for column in 0..self.size.width() {
+        for column in 0..self.size.width {
             self.step_cell(column, 0, next);
-            self.step_cell(column, self.size.height() - 1, next);
+            self.step_cell(column, self.size.height - 1, next);
         }
-        for row in 0..self.size.height() {
+        for row in 0..self.size.height {
             self.step_cell(0, row, next);
-            self.step_cell(self.size.width() - 1, row, next);
+            self.step_cell(self.size.width - 1, row, next);
         }
     }
 
@@ -153,10 +146,10 @@ impl Board {
     ///
     /// Each row is summed across once, and its sums serve three rows of the result.
     fn step_words(&self, next: &mut Self) {
-        let height = self.size.height();
+        let height = self.size.height;
         let row_length = self.size.words_per_row();
-        let last_word_mask = u64::MAX >> (row_length * CELLS_PER_WORD - self.size.width());
-        let wraps = self.edges == Edges::Wrapping;
+        let last_word_mask = u64::MAX >> (row_length * CELLS_PER_WORD - self.size.width);
+        let wraps = self.edges == Edges::WRAPPING;
 
         let mut above = vec![Counts::default(); row_length];
         let mut middle = above.clone();
@@ -187,9 +180,9 @@ impl Board {
     fn count_triples(&self, row: usize, counts: &mut [Counts]) {
         const LAST_BIT: usize = CELLS_PER_WORD - 1;
         let words = self.row(row);
-        let last_column = self.size.width() - 1;
-        let wrapped =
-            |column| u64::from(self.edges == Edges::Wrapping && self.is_alive(column, row));
+        let last_column = self.size.width - 1;
+        let wraps = self.edges == Edges::WRAPPING;
+        let wrapped = |column| u64::from(wraps && self.is_alive(column, row));
         let past_the_end = wrapped(0) << (last_column % CELLS_PER_WORD);
 
         // A shift lines each cell up with a neighbour, and the adjoining word fills the gap.

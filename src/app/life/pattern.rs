@@ -1,6 +1,7 @@
 //! A starting pattern, and how it is placed on a board.
 
-use super::{board::Board, edges::Edges, grid::Grid, size::Size};
+use super::board::Board;
+use super::grid::{Edges, Grid, Size};
 use crate::{Error, Result};
 use std::ops::Range;
 
@@ -24,33 +25,32 @@ impl Pattern {
     /// A board that holds the pattern. `size` and `edges` replace those of the file's grid.
     pub(crate) fn to_board(&self, size: Option<Size>, edges: Option<Edges>) -> Result<Board> {
         let edges = edges.unwrap_or(self.grid.edges);
-        let Some(size) = size else {
-            return self.on_own_grid(edges);
+        let (size, grid, fix) = match size {
+            Some(size) => (size, Grid::default(), "give a larger --size, or none"),
+            None => {
+                let fix = "correct the file's grid or position, or give --size";
+                (self.own_size()?, self.grid, fix)
+            }
         };
 
-        if self.width > size.width() || self.height > size.height() {
-            return Err(self.does_not_fit(size).fix("give a larger --size, or none"));
-        }
-        if edges == Edges::Sphere && size.width() != size.height() {
+        let (x, y) = self.corner.unzip();
+        let left = offset(self.width, size.width, grid.width.is_some(), x);
+        let top = offset(self.height, size.height, grid.height.is_some(), y);
+        let Some((left, top)) = left.zip(top) else {
+            let Self { width, height, .. } = self;
+            let problem = format!("the pattern is {width}x{height} and does not fit on {size}");
+            return Err(Error::argument(problem).fix(fix));
+        };
+        if edges == Edges::Sphere && size.width != size.height {
             let problem = format!("the pattern is on a sphere, and {size} is not square");
             return Err(Error::argument(problem).fix("give a square --size, or none"));
         }
-        let left = (size.width() - self.width) / 2;
-        let top = (size.height() - self.height) / 2;
-        Ok(self.placed(size, edges, left, top))
-    }
 
-    fn on_own_grid(&self, edges: Edges) -> Result<Board> {
-        let size = self.own_size()?;
-        let (x, y) = self.corner.unzip();
-        let left = offset(self.width, size.width(), self.grid.width.is_some(), x);
-        let top = offset(self.height, size.height(), self.grid.height.is_some(), y);
-        match left.zip(top) {
-            Some((left, top)) => Ok(self.placed(size, edges, left, top)),
-            None => Err(self
-                .does_not_fit(size)
-                .fix("correct the file's grid or position, or give --size")),
+        let mut board = Board::empty(size, edges);
+        for (column, row) in self.cells() {
+            board.set_alive(left + column, top + row);
         }
+        Ok(board)
     }
 
     /// The size of the file's grid. An infinite side is that of the default board, enlarged to
@@ -62,33 +62,15 @@ impl Pattern {
                 self.grid.height.unwrap_or(height),
             )
         };
-        let width = (self.width + 2 * MARGIN).max(Size::DEFAULT.width());
-        let height = (self.height + 2 * MARGIN).max(Size::DEFAULT.height());
+        let width = (self.width + 2 * MARGIN).max(Size::DEFAULT.width);
+        let height = (self.height + 2 * MARGIN).max(Size::DEFAULT.height);
         size_or(width, height).or_else(|_| size_or(self.width.max(1), self.height.max(1)))
-    }
-
-    fn placed(&self, size: Size, edges: Edges, left: usize, top: usize) -> Board {
-        let mut board = Board::empty(size, edges);
-        for (column, row) in self.cells() {
-            board.set_alive(left + column, top + row);
-        }
-        board
-    }
-
-    fn does_not_fit(&self, size: Size) -> Error {
-        Error::argument(format!(
-            "the pattern is {}x{} and does not fit on {size}",
-            self.width, self.height
-        ))
     }
 
     /// The column and row of each live cell.
     pub(super) fn cells(&self) -> impl Iterator<Item = (usize, usize)> {
-        self.runs.iter().flat_map(|(columns, row)| {
-            columns
-                .clone()
-                .map(|column| (column as usize, *row as usize))
-        })
+        let runs = self.runs.iter().cloned();
+        runs.flat_map(|(columns, row)| columns.map(move |column| (column as usize, row as usize)))
     }
 
     /// Makes the rectangle at least this large. If that is over the limit, nothing changes.

@@ -14,42 +14,39 @@ fn evolve(pattern: &str, size: &str, edges: Edges, limit: u64) -> World {
 
 #[track_caller]
 fn assert_stops(world: &World, generation: u64, population: u64, period: Option<u64>) {
-    assert_eq!(world.generation(), generation);
-    assert_eq!(world.population(), population);
-    assert_eq!(world.period(), period);
+    assert_eq!(world.generation, generation);
+    assert_eq!(world.population, population);
+    assert_eq!(world.period, period);
 }
 
 #[test]
 fn a_block_is_still_and_a_blinker_has_period_two() {
-    assert_stops(&evolve("OO\nOO", "4x4", Edges::Bounded, 99), 1, 4, Some(1));
-    assert_stops(&evolve("OOO", "5x5", Edges::Bounded, 99), 2, 3, Some(2));
-    assert_stops(&evolve("O", "5x5", Edges::Bounded, 99), 2, 0, Some(1));
+    assert_stops(&evolve("OO\nOO", "4x4", Edges::BOUNDED, 99), 1, 4, Some(1));
+    assert_stops(&evolve("OOO", "5x5", Edges::BOUNDED, 99), 2, 3, Some(2));
+    assert_stops(&evolve("O", "5x5", Edges::BOUNDED, 99), 2, 0, Some(1));
 }
 
 #[test]
 fn a_glider_moves_one_diagonal_step_in_four_generations() {
-    let moved = evolve("..\n..\n...O\n....O\n..OOO", "9x9", Edges::Bounded, 0);
-    assert_eq!(
-        evolve(GLIDER, "9x9", Edges::Bounded, 4).board(),
-        moved.board()
-    );
+    let moved = evolve("..\n..\n...O\n....O\n..OOO", "9x9", Edges::BOUNDED, 0);
+    assert_eq!(evolve(GLIDER, "9x9", Edges::BOUNDED, 4).board, moved.board);
 }
 
 #[test]
 fn a_glider_circles_a_torus_and_becomes_a_block_in_a_corner() {
-    let circled = evolve(GLIDER, "70x70", Edges::Wrapping, 999);
+    let circled = evolve(GLIDER, "70x70", Edges::WRAPPING, 999);
     assert_stops(&circled, 280, 5, Some(280));
 
-    let crashed = evolve(GLIDER, "9x9", Edges::Bounded, 999);
-    assert_eq!(crashed.population(), 4);
-    assert_eq!(crashed.period(), Some(1));
+    let crashed = evolve(GLIDER, "9x9", Edges::BOUNDED, 999);
+    assert_eq!(crashed.population, 4);
+    assert_eq!(crashed.period, Some(1));
 }
 
 #[test]
 fn the_r_pentomino_settles_at_1103_while_its_gliders_fly_on() {
-    let world = evolve("b2o$2o$bo!", "640x640", Edges::Bounded, 1150);
+    let world = evolve("b2o$2o$bo!", "640x640", Edges::BOUNDED, 1150);
     assert_stops(&world, 1150, 116, None);
-    assert_eq!(world.steady_since(), 1103);
+    assert_eq!(world.steady_since, 1103);
 }
 
 #[test]
@@ -66,7 +63,7 @@ fn bad_sizes_are_refused() {
 #[test]
 fn a_random_board_follows_its_density_and_seed() {
     let board =
-        |density, seed| Board::random(Size::new(100, 100).unwrap(), Edges::Bounded, density, seed);
+        |density, seed| Board::random(Size::new(100, 100).unwrap(), Edges::BOUNDED, density, seed);
     assert_eq!(board(0.0, 1).population(), 0);
     assert_eq!(board(1.0, 1).population(), 10_000);
     assert!((2800..3200).contains(&board(0.3, 1).population()));
@@ -79,10 +76,10 @@ fn a_random_board_follows_its_density_and_seed() {
 fn surroundings(grid: &str) -> String {
     let grid = Grid::read(grid).unwrap();
     let size = Size::new(grid.width.unwrap_or(4), grid.height.unwrap_or(3)).unwrap();
-    let width = size.width() as i64;
-    let height = size.height() as i64;
+    let width = size.width as i64;
+    let height = size.height as i64;
     let letter = |x, y| match grid.edges.cell_at(size, x, y) {
-        Some((column, row)) => char::from(b'A' + (row * size.width() + column) as u8),
+        Some((column, row)) => char::from(b'A' + (row * size.width + column) as u8),
         None => '.',
     };
     let row = |y| (-1..=width).map(|x| letter(x, y)).collect::<String>();
@@ -131,6 +128,24 @@ fn a_glider_needs_two_laps_of_a_klein_bottle() {
     );
 }
 
+#[test]
+fn a_small_memory_still_finds_the_exact_period() {
+    for (lead_in, period) in [(0, 1), (3, 2), (1000, 1), (5, 777), (4321, 1234)] {
+        let state = |generation: u64| {
+            if generation < lead_in {
+                generation
+            } else {
+                lead_in + (generation - lead_in) % period
+            }
+        };
+        let mut finder = CycleFinder::new(16);
+        let found = (0..2 * (lead_in + period))
+            .find_map(|generation| finder.observe(generation, [state(generation), 0]));
+        assert_eq!(found, Some(period));
+        assert!(finder.generations.len() <= 16);
+    }
+}
+
 /// Counts a cell's live neighbours one at a time.
 fn live_neighbours(board: &Board, column: usize, row: usize, wraps: bool) -> usize {
     // A step off a bounded board gives an index that is out of range, and so a dead cell.
@@ -145,8 +160,8 @@ fn live_neighbours(board: &Board, column: usize, row: usize, wraps: bool) -> usi
     let mut count = 0;
     for down in -1..=1 {
         for across in -1..=1 {
-            let column = shifted(column, across, board.size().width());
-            let row = shifted(row, down, board.size().height());
+            let column = shifted(column, across, board.size.width);
+            let row = shifted(row, down, board.size.height);
             if (across != 0 || down != 0) && board.is_alive(column, row) {
                 count += 1;
             }
@@ -165,7 +180,7 @@ proptest! {
         wraps: bool,
         seed: u64,
     ) {
-        let edges = if wraps { Edges::Wrapping } else { Edges::Bounded };
+        let edges = if wraps { Edges::WRAPPING } else { Edges::BOUNDED };
         let board = Board::random(Size::new(width, height).unwrap(), edges, 0.45, seed);
         let mut next = board.clone();
         board.step_into(&mut next);
@@ -183,14 +198,14 @@ proptest! {
     }
 
     #[test]
-    fn a_torus_with_no_shift_steps_as_a_plain_one(
+    fn a_torus_shifted_by_its_width_steps_as_a_plain_one(
         width in 1..70usize,
         height in 1..6usize,
         seed: u64,
     ) {
         let size = Size::new(width, height).unwrap();
-        let unshifted = Edges::ShiftedTorus { shifted: edges::Pair::TopAndBottom, shift: 0 };
-        let [special, plain] = [unshifted, Edges::Wrapping].map(|edges| {
+        let shifted = Grid::read(&format!("T{width}+{width},{height}")).unwrap().edges;
+        let [special, plain] = [shifted, Edges::WRAPPING].map(|edges| {
             let board = Board::random(size, edges, 0.45, seed);
             let mut next = board.clone();
             board.step_into(&mut next);

@@ -1,6 +1,6 @@
 //! A board as a plain grid, which terminals and pages can draw without knowing the game.
 
-use super::side::Side;
+use super::{Side, squares};
 use crate::core::random::mix;
 
 /// Columns are lettered, so there can be no more than this.
@@ -37,6 +37,15 @@ impl Piece {
 
 /// A square board whose cells run row by row from the top left, as it is shown. A game whose board
 /// is not square leaves some cells unused.
+///
+/// ```
+/// use evoku::game::{Diagram, Look, Notation, Side, tictactoe::TicTacToe};
+///
+/// let mut diagram = Diagram::new(Look::Marks, 3);
+/// diagram.put(1, 1, Side::First);
+/// assert_eq!(diagram, TicTacToe::default().read_position("----X---- O")?.diagram());
+/// # Ok::<(), evoku::Error>(())
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Diagram {
     pub(crate) look: Look,
@@ -55,7 +64,27 @@ impl Diagram {
         }
     }
 
+    /// Shows each side's bitboard, whose bits run row by row from a1.
+    pub(crate) fn of_bitboards(look: Look, size: usize, pieces: [u64; 2], kings: u64) -> Self {
+        let mut diagram = Self::new(look, size);
+        for side in Side::BOTH {
+            for bit in squares(pieces[side.index()]).map(usize::from) {
+                let cell = diagram.cell(bit % size, bit / size);
+                let is_king = kings >> bit & 1 == 1;
+                diagram.cells[cell] = Some(Piece { side, is_king });
+            }
+        }
+        diagram
+    }
+
     /// The cell in this column and row, both counted from zero at a1.
+    ///
+    /// ```
+    /// # use evoku::game::{Diagram, Look};
+    /// // Cells run from the top left, and the look says where a1 is.
+    /// assert_eq!(Diagram::new(Look::Discs, 8).cell(0, 0), 0);
+    /// assert_eq!(Diagram::new(Look::Men, 8).cell(0, 0), 56);
+    /// ```
     pub fn cell(&self, column: usize, row: usize) -> usize {
         let last = self.size - 1;
         // Rows are numbered from the top or the bottom; either mapping is its own inverse.

@@ -1,6 +1,6 @@
 //! A form of moves that is the same for every game.
 
-use super::rules::Game;
+use super::Game;
 use bincode::{Decode, Encode};
 
 /// A move as its place among the legal moves of its position.

@@ -1,9 +1,19 @@
 //! Moves and positions as people write and see them.
 
-use super::{diagram::Diagram, rules::Game};
+use super::{Diagram, Game, Look, Side, moves_of};
 use crate::{Error, Result, core::error::excerpt};
 
 /// A game that can be typed and shown.
+///
+/// ```
+/// use evoku::game::{Notation, draughts::Draughts};
+///
+/// let position = Draughts::default();
+/// let (mv, rest) = position.read_move("22-18 11-15")?;
+/// assert_eq!(position.write_move(mv), "c3-d4");
+/// assert_eq!(rest, " 11-15");
+/// # Ok::<(), evoku::Error>(())
+/// ```
 pub trait Notation: Game {
     /// Writes a move that is legal in this position, with no spaces.
     fn write_move(&self, mv: Self::Move) -> String;
@@ -22,9 +32,13 @@ pub trait Notation: Game {
         vec![self.path(mv)]
     }
 
-    /// The names of the first and second side.
+    /// The names of the first and second side; by default, those of the diagram's pieces.
     fn side_names(&self) -> [&'static str; 2] {
-        ["Black", "White"]
+        match self.diagram().look {
+            Look::Stones | Look::Discs => ["Black", "White"],
+            Look::Men => ["White", "Black"],
+            Look::Marks => ["X", "O"],
+        }
     }
 
     /// Reads a `--position` under the same rules as this one.
@@ -55,7 +69,16 @@ pub trait Notation: Game {
 }
 
 /// Plays moves that are run together or separated by spaces, commas or move numbers.
-pub(crate) fn play_moves<G: Notation>(position: &mut G, text: &str) -> Result<Vec<G::Move>> {
+///
+/// ```
+/// use evoku::game::{gomoku::Gomoku, play_moves};
+///
+/// let mut position = Gomoku::default();
+/// assert_eq!(play_moves(&mut position, "1. h8 i9 2. H9")?.len(), 3);
+/// assert!(play_moves(&mut position, "h8").is_err());
+/// # Ok::<(), evoku::Error>(())
+/// ```
+pub fn play_moves<G: Notation>(position: &mut G, text: &str) -> Result<Vec<G::Move>> {
     let lowered = text.to_lowercase();
     let mut rest = skip_separators(position, &lowered);
     let mut moves = Vec::new();
@@ -79,7 +102,15 @@ pub(crate) fn play_moves<G: Notation>(position: &mut G, text: &str) -> Result<Ve
 }
 
 /// Writes a line of legal moves that begins at `start`.
-pub(crate) fn write_moves<G: Notation>(start: &G, moves: &[G::Move]) -> Vec<String> {
+///
+/// ```
+/// use evoku::game::{othello::Othello, play_moves, write_moves};
+///
+/// let moves = play_moves(&mut Othello::default(), "F5D6")?;
+/// assert_eq!(write_moves(&Othello::default(), &moves), ["f5", "d6"]);
+/// # Ok::<(), evoku::Error>(())
+/// ```
+pub fn write_moves<G: Notation>(start: &G, moves: &[G::Move]) -> Vec<String> {
     let mut position = start.clone();
     let mut texts = Vec::new();
     for &mv in moves {
@@ -106,32 +137,48 @@ fn skip_separators<'a, G: Notation>(position: &G, mut text: &'a str) -> &'a str 
     }
 }
 
+/// The error for an illegal move: it states `problem`, and lists what can be played instead.
+pub(crate) fn refuse<G: Notation>(position: &G, problem: String) -> Error {
+    /// More moves than this are too many to read in a message.
+    const MAX_LISTED: usize = 16;
+
+    let moves = moves_of(position);
+    let first_moves = moves.iter().take(MAX_LISTED);
+    let listed: Vec<String> = first_moves.map(|&mv| position.write_move(mv)).collect();
+    let fix = match moves.len() {
+        0 => return Error::notation("the game is over").fix("remove the moves from there on"),
+        1 => format!("play {}", listed[0]),
+        2..=MAX_LISTED => format!("play one of {}", listed.join(", ")),
+        _ => format!("play one of {}, …", listed.join(", ")),
+    };
+    Error::notation(problem).fix(fix)
+}
+
 /// Reads a square such as `h8` on a board of `size`: its column and row from zero, and the rest.
 pub(crate) fn read_square(text: &str, size: u8) -> Result<((u8, u8), &str)> {
     let refuse = |problem: String| {
         let corner = write_square(size - 1, size - 1);
         Error::notation(problem).fix(format!("write a square from a1 to {corner}"))
     };
-    let not_a_square = || {
+    let after_letter = text.strip_prefix(|c: char| c.is_ascii_lowercase());
+    let digits = after_letter.unwrap_or_default().bytes();
+    let length = 1 + digits.take_while(u8::is_ascii_digit).count();
+    if length == 1 {
         let word = text.split([' ', ',', '\n']).next().unwrap_or(text);
-        refuse(format!("`{}` is not a square", excerpt(word)))
-    };
-
-    let letter = text
-        .bytes()
-        .next()
-        .filter(u8::is_ascii_lowercase)
-        .ok_or_else(not_a_square)?;
-    let digits = text[1..].bytes().take_while(u8::is_ascii_digit).count();
-    if digits == 0 {
-        return Err(not_a_square());
+        return Err(refuse(format!("`{}` is not a square", excerpt(word))));
     }
-    let (square, rest) = text.split_at(1 + digits);
-    let column = letter - b'a';
+    let (square, rest) = text.split_at(length);
+    let column = square.as_bytes()[0] - b'a';
     match square[1..].parse::<u8>() {
         Ok(row) if (1..=size).contains(&row) && column < size => Ok(((column, row - 1), rest)),
         _ => Err(refuse(format!("`{}` is off the board", excerpt(square)))),
     }
+}
+
+/// Like [`read_square`], for a bitboard whose bits run row by row from a1.
+pub(crate) fn read_bit(text: &str, size: u8) -> Result<(u8, &str)> {
+    let ((column, row), rest) = read_square(text, size)?;
+    Ok((row * size + column, rest))
 }
 
 /// Writes the square at a column and row counted from zero.
@@ -145,4 +192,48 @@ pub(crate) fn square_of_cell(diagram: &Diagram, cell: usize) -> Option<String> {
     let column = cell % diagram.size;
     let row = diagram.row_number(cell / diagram.size) - 1;
     Some(write_square(column as u8, row as u8))
+}
+
+/// Reads `X`, `O` or `-` for every cell from a1, row by row, and then the side to move. `X` or `*`
+/// is the first side. Returns each side's bitboard, and the side to move.
+pub(crate) fn read_grid(text: &str, size: u8) -> Result<([u64; 2], Side)> {
+    let cells = size * size;
+    let corner = write_square(size - 1, size - 1);
+    let error = |problem: String| {
+        Error::notation(problem).fix(format!(
+            "write {cells} of X, O or - from a1 to {corner}, a space, and the side to move (X or O)"
+        ))
+    };
+
+    let mut symbols: Vec<char> = text.trim().trim_end_matches(';').chars().collect();
+    symbols.retain(|symbol| !symbol.is_whitespace());
+    let (found, needed) = (symbols.len(), usize::from(cells) + 1);
+    if found != needed {
+        let problem = format!("the position has {found} symbols instead of {needed}");
+        return Err(error(problem));
+    }
+    let mover = symbols[found - 1];
+
+    let mut pieces = [0; 2];
+    for (cell, symbol) in (0..cells).zip(symbols) {
+        match side_of(symbol) {
+            Some(side) => pieces[side.index()] |= 1 << cell,
+            None if matches!(symbol, '-' | '.') => {}
+            None => {
+                return Err(error(format!("`{symbol}` is not a piece"))
+                    .at(write_square(cell % size, cell / size)));
+            }
+        }
+    }
+
+    let side = side_of(mover).ok_or_else(|| error(format!("`{mover}` is not a side to move")))?;
+    Ok((pieces, side))
+}
+
+fn side_of(symbol: char) -> Option<Side> {
+    match symbol {
+        'X' | 'x' | '*' => Some(Side::First),
+        'O' | 'o' => Some(Side::Second),
+        _ => None,
+    }
 }

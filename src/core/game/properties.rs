@@ -1,7 +1,7 @@
 //! What must hold in every game, checked along seeded random lines.
 
-use super::notation::{play_moves, write_moves};
-use super::{Game, Notation};
+pub(crate) use super::moves_of;
+use super::{Game, Notation, play_moves, write_moves};
 use crate::core::random::mix;
 use proptest::{prelude::*, sample::select, test_runner::RngSeed};
 use std::fmt::Debug;
@@ -25,12 +25,6 @@ pub(crate) fn config() -> ProptestConfig {
 pub(crate) fn jumble(pieces: &'static [&'static str]) -> impl Strategy<Value = String> {
     let piece = prop_oneof![8 => select(pieces).prop_map(String::from), 2 => "[ \n]", 1 => "\\PC"];
     prop::collection::vec(piece, 0..16).prop_map(|pieces| pieces.concat())
-}
-
-pub(crate) fn moves_of<G: Game>(position: &G) -> Vec<G::Move> {
-    let mut moves = Vec::new();
-    position.legal_moves(&mut moves);
-    moves
 }
 
 /// A whole game of random moves, and its last position.

@@ -1,8 +1,136 @@
 //! Game records: what every format has in common, and the plain text that suits any game. A game's
 //! own formats are in its folder. See `docs/records.md`.
 
-mod format;
 pub(crate) mod move_list;
 pub(crate) mod tagged;
 
-pub(crate) use format::{FoundGame, MOST_PLIES, PlayerList, Record, RecordFormat, pick_game};
+use crate::core::game::{Game, Outcome};
+use crate::{Error, Result};
+
+/// The longest game that is read.
+pub(crate) const MOST_PLIES: usize = 10_000;
+
+/// One game of legal moves, in whatever format.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Record<G: Game> {
+    pub start: G,
+    pub moves: Vec<G::Move>,
+    /// How many of the first moves were dealt as an opening, which nobody chose.
+    pub dealt: usize,
+    /// The first and second side's; empty where the file gives none.
+    pub names: [String; 2],
+    pub result: Option<Outcome>,
+    /// Why the loser forfeited, if it did. A foul is told here, since it is not among the moves.
+    pub forfeit: Option<String>,
+}
+
+impl<G: Game> Record<G> {
+    /// A game of which only the moves are known.
+    pub(crate) fn new(start: G, moves: Vec<G::Move>) -> Self {
+        Self {
+            start,
+            moves,
+            dealt: 0,
+            names: Default::default(),
+            result: None,
+            forfeit: None,
+        }
+    }
+
+    /// The same game, with its start and moves in another game's types.
+    pub(crate) fn with_line<H: Game>(&self, start: H, moves: Vec<H::Move>) -> Record<H> {
+        Record {
+            start,
+            moves,
+            dealt: self.dealt,
+            names: self.names.clone(),
+            result: self.result,
+            forfeit: self.forfeit.clone(),
+        }
+    }
+}
+
+/// A file format that holds games of `G`.
+pub(crate) struct RecordFormat<G: Game> {
+    /// In lower case, without the dot.
+    pub extension: &'static str,
+    /// Whether a game is saved in this format when the user names none.
+    pub is_usual: bool,
+    pub holds_many_games: bool,
+    /// Whether a game may begin at any position.
+    pub holds_setup: bool,
+    /// None for a format that is only read.
+    pub write: Option<fn(&Record<G>) -> String>,
+    /// Finds the game with this number, counted from one, in a file's bytes.
+    pub find: fn(&[u8], usize) -> Result<FoundGame<G>>,
+}
+
+/// A game that has been found in its file, but not yet checked against the rules. Those may depend
+/// on flags as well as on the file.
+pub(crate) struct FoundGame<G: Game> {
+    /// The board, as far as the file states it.
+    pub size: Option<u8>,
+    pub rule: Option<String>,
+    /// The error to give unless the user says that the file holds this game.
+    pub doubt: Option<Error>,
+    /// What the user should know of how it was read.
+    pub note: Option<String>,
+    /// Where the players' names are, if the file only numbers them.
+    pub player_list: Option<PlayerList>,
+    pub replay: Box<Replay<G>>,
+}
+
+/// A file of names that may lie beside a file of games.
+#[derive(Clone, Copy)]
+pub(crate) struct PlayerList {
+    pub file_name: &'static str,
+    /// The numbers of the first and second side's player.
+    pub players: [usize; 2],
+    /// Finds the name of the player with this number in the file's bytes.
+    pub read_name: fn(&[u8], usize) -> Option<String>,
+}
+
+impl<G: Game> FoundGame<G> {
+    /// A game that states nothing of its board.
+    pub(crate) fn new(replay: impl Fn(&G) -> Result<Record<G>> + 'static) -> Self {
+        Self {
+            size: None,
+            rule: None,
+            doubt: None,
+            note: None,
+            player_list: None,
+            replay: Box::new(replay),
+        }
+    }
+
+    /// A game whose rules depend on no flag, and which has been checked already.
+    pub(crate) fn of(record: Record<G>) -> Self {
+        Self::new(move |_| Ok(record.clone()))
+    }
+}
+
+/// Plays a found game under the rules of a first position.
+type Replay<G> = dyn Fn(&G) -> Result<Record<G>>;
+
+/// The game with this number, counted from one.
+pub(crate) fn pick_game<T>(games: impl IntoIterator<Item = T>, number: usize) -> Result<T> {
+    let mut count = 0;
+    for game in games {
+        count += 1;
+        if count == number {
+            return Ok(game);
+        }
+    }
+    if count == 0 {
+        return Err(
+            Error::notation("there is no game").fix("check that this is the file you meant")
+        );
+    }
+    Err(Error::argument(format!("there is no game {number}"))
+        .fix(format!("choose a game from 1 to {count}")))
+}
+
+/// Says that an error lies in the game with this number.
+pub(crate) fn in_game(number: usize) -> impl Fn(Error) -> Error + Copy {
+    move |error| error.at(format!("game {number}"))
+}

@@ -1,16 +1,9 @@
 //! Text with a game or an opening on each line, in the game's own notation.
 
-use super::{Record, tagged::is_blank};
-use crate::{
-    Error, Result,
-    core::{
-        error::excerpt,
-        game::{
-            Notation,
-            notation::{play_moves, write_moves},
-        },
-    },
-};
+use super::Record;
+use crate::core::game::{Notation, play_moves, write_moves};
+use crate::core::{error::excerpt, text::is_blank};
+use crate::{Error, Result};
 
 pub(crate) const EXTENSION: &str = "txt";
 /// Stands for no moves, since a blank line is skipped.
@@ -95,10 +88,8 @@ pub(crate) fn play<G: Notation>(position: &mut G, line: &str) -> Result<Vec<G::M
     }
     let moves = play_moves(position, line)?;
     if moves.is_empty() {
-        return Err(
-            Error::notation(format!("`{}` holds no move", excerpt(line)))
-                .fix("write squares as in c3"),
-        );
+        let problem = format!("`{}` holds no move", excerpt(line));
+        return Err(Error::notation(problem).fix("write squares as in c3"));
     }
     Ok(moves)
 }

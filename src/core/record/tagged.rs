@@ -4,13 +4,10 @@
 //! Games are split off one at a time and before any move is read, so that a fault spoils only the
 //! game that holds it.
 
-mod tokens;
-
 use super::MOST_PLIES;
-use crate::{Error, Result};
-use std::iter::Peekable;
-pub(crate) use tokens::is_blank;
-use tokens::{Token, Tokens};
+use crate::Error;
+use crate::core::game::{Outcome, Side};
+use crate::core::{error::excerpt, text::is_blank};
 
 /// The format that a text file with tags is taken to have.
 pub(crate) const EXTENSION: &str = "pgn";
@@ -35,7 +32,7 @@ pub(crate) struct TaggedGame<'a> {
     pub fault: Option<Error>,
 }
 
-impl<'a> TaggedGame<'a> {
+impl TaggedGame<'_> {
     /// The value of the tag with this lower-case name.
     pub(crate) fn tag(&self, name: &str) -> Option<&str> {
         let (_, value) = self.tags.iter().find(|(found, _)| found == name)?;
@@ -44,42 +41,19 @@ impl<'a> TaggedGame<'a> {
 
     /// How many of the first moves were dealt as an opening.
     pub(crate) fn dealt(&self) -> usize {
-        let count = self
-            .tag("dealt")
-            .and_then(|value| value.trim().parse().ok());
-        count.unwrap_or(0)
+        let count = self.tag("dealt").unwrap_or_default();
+        count.trim().parse().unwrap_or(0)
     }
 
-    fn add_tag(&mut self, tag: Result<(String, String)>) {
-        match tag {
-            Ok(_) if self.tags.len() == MOST_TAGS => self.spoil(too_long()),
-            Ok(tag) => self.tags.push(tag),
-            Err(error) => self.spoil(error),
-        }
+    /// The names of the players of these two colours, which are given in lower case.
+    pub(crate) fn names(&self, colours: [&str; 2]) -> [String; 2] {
+        colours.map(|colour| self.tag(colour).unwrap_or_default().to_owned())
     }
 
-    fn add_word(&mut self, word: &'a str) {
-        if self.words.len() == MOST_WORDS {
-            self.spoil(too_long());
-        }
-        if self.fault.is_none() {
-            self.words.push(word);
-        }
-    }
-
-    fn spoil(&mut self, fault: Error) {
-        self.fault.get_or_insert(fault);
-    }
-
-    /// Whether this token is one more of the game's tags.
-    fn takes_tag(&self, token: &Token<'_>) -> bool {
-        match token {
-            Token::Tag(Ok((name, _))) => {
-                !(UNIQUE_TAGS.contains(&name.as_str()) && self.tag(name).is_some())
-            }
-            Token::Tag(Err(_)) => true,
-            _ => false,
-        }
+    /// Keeps the game's first fault.
+    fn spoil(&mut self, problem: &str, fix: &str) {
+        let fault = || Error::notation(problem).fix(fix);
+        self.fault.get_or_insert_with(fault);
     }
 }
 
@@ -92,41 +66,149 @@ pub(crate) fn too_long() -> Error {
 
 /// Whether a text begins with a tag.
 pub(crate) fn has_tags(text: &str) -> bool {
-    matches!(Tokens::new(text).next(), Some(Token::Tag(Ok(_))))
+    let up_to_first_word = games(text, |_| true).next();
+    up_to_first_word.is_some_and(|game| !game.tags.is_empty())
 }
 
 /// The games of a text. Each ends at a word that `is_result`, or where the tags of the next begin.
 pub(crate) fn games(
-    text: &str,
+    mut text: &str,
     is_result: fn(&str) -> bool,
 ) -> impl Iterator<Item = TaggedGame<'_>> {
-    let mut tokens = Tokens::new(text).peekable();
-    std::iter::from_fn(move || {
-        tokens.peek()?;
-        Some(split_game(&mut tokens, is_result))
-    })
+    // A comment that begins within so many bytes of the end is never closed.
+    let unclosable = text.rsplit('}').next().map_or(0, str::len);
+    std::iter::from_fn(move || split_game(&mut text, unclosable, is_result))
 }
 
+/// Takes the first game off `text`, going on after a fault to find its end.
 fn split_game<'a>(
-    tokens: &mut Peekable<Tokens<'a>>,
+    text: &mut &'a str,
+    unclosable: usize,
     is_result: fn(&str) -> bool,
-) -> TaggedGame<'a> {
+) -> Option<TaggedGame<'a>> {
     let mut game = TaggedGame::default();
-    while let Some(Token::Tag(tag)) = tokens.next_if(|token| game.takes_tag(token)) {
-        game.add_tag(tag);
-    }
-    while let Some(token) = tokens.next_if(|token| !matches!(token, Token::Tag(_))) {
-        match token {
-            Token::Word(word) if is_result(word) => {
-                game.result = Some(word);
-                break;
+    let mut is_past_tags = false;
+    // Nesting is counted, not recursed into, so that no depth of it exhausts the stack.
+    let mut open_variations = 0usize;
+    while game.result.is_none() {
+        *text = text.trim_start_matches(is_blank);
+        let Some(first) = text.chars().next() else {
+            break;
+        };
+        let after = &text[first.len_utf8()..];
+        *text = match first {
+            '{' if text.len() > unclosable => after.split_once('}').unwrap_or_default().1,
+            '{' => {
+                is_past_tags = true;
+                game.spoil("a comment is never closed", "end it with `}`");
+                split_line(after).1
             }
-            Token::Word(word) => game.add_word(word),
-            Token::Fault(error) => game.spoil(error),
-            Token::Tag(_) => {}
+            ';' | '%' => split_line(after).1,
+            '$' => after.trim_start_matches(|c: char| c.is_ascii_digit()),
+            '(' => {
+                open_variations += 1;
+                after
+            }
+            ')' if open_variations > 0 => {
+                open_variations -= 1;
+                after
+            }
+            '[' if is_past_tags || open_variations > 0 => break,
+            _ if open_variations > 0 => after,
+            ')' | '}' | ']' => {
+                is_past_tags = true;
+                game.spoil(&format!("`{first}` closes nothing"), "remove it");
+                after
+            }
+            '[' => match take_tag(text, &mut game) {
+                Some(rest) => rest,
+                None => break,
+            },
+            _ => {
+                is_past_tags = true;
+                take_word(text, &mut game, is_result)
+            }
+        };
+    }
+    if open_variations > 0 {
+        game.spoil("a variation is never closed", "end it with `)`");
+    }
+    (is_past_tags || !game.tags.is_empty() || game.fault.is_some()).then_some(game)
+}
+
+/// Adds a move, a move number, a set-up between slashes or the result, and returns the rest.
+fn take_word<'a>(text: &'a str, game: &mut TaggedGame<'a>, is_result: fn(&str) -> bool) -> &'a str {
+    let end = match text.strip_prefix('/') {
+        Some(setup) => setup.find(['/', '\n', '\r']).map(|last| last + 2),
+        None => text.find(|c| is_blank(c) || "{}()[];$".contains(c)),
+    };
+    let (word, rest) = text.split_at(end.unwrap_or(text.len()));
+    if is_result(word) {
+        game.result = Some(word);
+    } else if game.words.len() == MOST_WORDS {
+        game.fault.get_or_insert_with(too_long);
+    } else if game.fault.is_none() {
+        game.words.push(word);
+    }
+    rest
+}
+
+/// Adds a tag and returns the rest, unless the tag is the next game's. A bad one costs its line.
+fn take_tag<'a>(text: &'a str, game: &mut TaggedGame<'_>) -> Option<&'a str> {
+    let Some((name, value, rest)) = split_tag(&text[1..]) else {
+        let (line, rest) = split_line(text);
+        let problem = format!("`{}` is not a tag", excerpt(line));
+        game.spoil(&problem, r#"write a tag on one line, as [White "name"]"#);
+        return Some(rest);
+    };
+    if UNIQUE_TAGS.contains(&name.as_str()) && game.tag(&name).is_some() {
+        return None;
+    }
+    if game.tags.len() == MOST_TAGS {
+        game.fault.get_or_insert_with(too_long);
+    } else {
+        game.tags.push((name, value));
+    }
+    Some(rest)
+}
+
+fn split_line(text: &str) -> (&str, &str) {
+    text.split_once(['\n', '\r']).unwrap_or((text, ""))
+}
+
+/// Splits `Name "value"] rest` into the name in lower case, the value and the rest.
+fn split_tag(text: &str) -> Option<(String, String, &str)> {
+    let text = text.trim_start();
+    let name_length = text.find(|c: char| !c.is_alphanumeric() && c != '_')?;
+    let (name, quoted) = text.split_at(name_length);
+    if name.is_empty() {
+        return None;
+    }
+
+    let mut value = String::new();
+    let mut chars = quoted.trim_start().strip_prefix('"')?.chars();
+    loop {
+        match chars.next()? {
+            '\n' | '\r' => return None,
+            // People leave quotation marks unescaped, so only one before `]` ends the value.
+            '"' => match chars.as_str().trim_start().strip_prefix(']') {
+                Some(rest) => return Some((name.to_ascii_lowercase(), value, rest)),
+                None => value.push('"'),
+            },
+            '\\' if chars.as_str().starts_with(['"', '\\']) => value.push(chars.next()?),
+            other => value.push(other),
         }
     }
-    game
+}
+
+/// The points of the first and second side, or `*` for a game with no result.
+pub(crate) fn write_result(result: Option<Outcome>) -> &'static str {
+    match result {
+        Some(Outcome::Win(Side::First)) => "1-0",
+        Some(Outcome::Win(Side::Second)) => "0-1",
+        Some(Outcome::Draw) => "1/2-1/2",
+        None => "*",
+    }
 }
 
 /// Writes one game, of which so many moves were dealt. It ends with a blank line, so games can be

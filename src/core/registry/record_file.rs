@@ -126,6 +126,7 @@ impl RecordFile {
             _ => (self.found.replay)(start),
         };
         let mut record = record.map_err(|error| error.in_file(&self.path))?;
+        record.dealt = record.dealt.min(record.moves.len());
         if let Some(names) = &self.listed_names {
             record.names.clone_from(names);
         }

@@ -1,11 +1,12 @@
 //! Shows the board on a terminal, and takes the keys that step, run, scroll and quit.
 
 use super::summary;
-use super::terminal::{FullScreen, interrupt};
+use crate::app::cli::interrupt::EXIT_CODE;
 use crate::app::life::{Board, World};
+use crossterm::cursor::{self, MoveTo};
 use crossterm::event::{self, Event, KeyCode, KeyEventKind, KeyModifiers};
 use crossterm::terminal::{self, Clear, ClearType};
-use crossterm::{cursor::MoveTo, queue, style::Print};
+use crossterm::{execute, queue};
 use std::io::{self, Write};
 use std::ops::Range;
 use std::time::{Duration, Instant};
@@ -19,29 +20,22 @@ const STATUS_LINES: u16 = 2;
 /// The columns and lines to assume when the terminal does not know its size.
 const DEFAULT_TERMINAL_SIZE: (u16, u16) = (80, 24);
 
-/// The cell in the middle of the view.
-struct Centre {
-    column: usize,
-    row: usize,
-}
-
 /// Returns when the user quits. The last board stays in view until then.
 pub(super) fn show(world: &mut World, limit: u64) -> io::Result<()> {
     let _screen = FullScreen::enter()?;
-    let size = world.board().size();
-    let mut centre = Centre {
-        column: size.width() / 2,
-        row: size.height() / 2,
-    };
+    let size = world.board.size;
+    // The column and row in the middle of the view.
+    let (mut x, mut y) = (size.width / 2, size.height / 2);
     // When the next generation is due, or `None` while paused.
     let mut due: Option<Instant> = None;
 
     loop {
-        draw(
-            world,
-            &mut centre,
-            key_help(world.has_stopped(limit), due.is_some()),
-        )?;
+        let keys = match due {
+            _ if world.has_stopped(limit) => "stopped   arrows: scroll   q: quit",
+            Some(_) => "space: step   r: pause   arrows: scroll   q: quit",
+            None => "space: step   r: run   arrows: scroll   q: quit",
+        };
+        draw(world, &mut x, &mut y, keys)?;
         if let Some(time) = due
             && !event::poll(time.saturating_duration_since(Instant::now()))?
         {
@@ -63,39 +57,25 @@ pub(super) fn show(world: &mut World, limit: u64) -> io::Result<()> {
             }
             KeyCode::Char('r' | 'R') if due.is_some() => due = None,
             KeyCode::Char('r' | 'R') => due = Some(Instant::now()),
-            KeyCode::Left => centre.column = centre.column.saturating_sub(SCROLL_STEP),
-            KeyCode::Right => centre.column += SCROLL_STEP,
-            KeyCode::Up => centre.row = centre.row.saturating_sub(SCROLL_STEP),
-            KeyCode::Down => centre.row += SCROLL_STEP,
+            KeyCode::Left => x = x.saturating_sub(SCROLL_STEP),
+            KeyCode::Right => x += SCROLL_STEP,
+            KeyCode::Up => y = y.saturating_sub(SCROLL_STEP),
+            KeyCode::Down => y += SCROLL_STEP,
             _ => {}
         }
     }
 }
 
-fn key_help(has_stopped: bool, is_running: bool) -> &'static str {
-    if has_stopped {
-        "stopped   arrows: scroll   q: quit"
-    } else if is_running {
-        "space: step   r: pause   arrows: scroll   q: quit"
-    } else {
-        "space: step   r: run   arrows: scroll   q: quit"
-    }
-}
-
 /// Writes a whole frame at once, which keeps it from flickering.
-fn draw(world: &World, centre: &mut Centre, key_help: &str) -> io::Result<()> {
+fn draw(world: &World, x: &mut usize, y: &mut usize, keys: &str) -> io::Result<()> {
     let (screen_columns, screen_lines) = match terminal::size() {
         Ok((0, _) | (_, 0)) | Err(_) => DEFAULT_TERMINAL_SIZE,
         Ok(size) => size,
     };
-    let board = world.board();
+    let board = &world.board;
     let room_for_rows = 2 * usize::from(screen_lines.saturating_sub(STATUS_LINES));
-    let columns = visible_range(
-        &mut centre.column,
-        screen_columns.into(),
-        board.size().width(),
-    );
-    let rows = visible_range(&mut centre.row, room_for_rows, board.size().height());
+    let columns = visible_range(x, screen_columns.into(), board.size.width);
+    let rows = visible_range(y, room_for_rows, board.size.height);
 
     let mut lines: Vec<String> = Vec::new();
     for row in rows.step_by(2) {
@@ -103,16 +83,12 @@ fn draw(world: &World, centre: &mut Centre, key_help: &str) -> io::Result<()> {
         lines.push(glyphs.collect());
     }
     lines.push(summary(world));
-    lines.push(key_help.to_owned());
+    lines.push(keys.to_owned());
 
     let mut frame = Vec::new();
     for (number, text) in (0..screen_lines).zip(lines) {
-        queue!(
-            frame,
-            MoveTo(0, number),
-            Clear(ClearType::CurrentLine),
-            Print(text)
-        )?;
+        queue!(frame, MoveTo(0, number), Clear(ClearType::CurrentLine))?;
+        frame.extend(text.bytes());
     }
     queue!(frame, Clear(ClearType::FromCursorDown))?;
 
@@ -137,4 +113,51 @@ fn glyph(board: &Board, column: usize, row: usize) -> char {
         (false, true) => '▄',
         (false, false) => ' ',
     }
+}
+
+/// Raw keys and the alternate screen, until dropped: the terminal is given back on every way out.
+struct FullScreen(());
+
+impl FullScreen {
+    fn enter() -> io::Result<Self> {
+        // The other commands' handler would exit with the terminal still raw. Setting this one
+        // fails only if the program has a handler already, which then decides what a signal does.
+        let _ = ctrlc::set_handler(|| interrupt());
+        terminal::enable_raw_mode()?;
+
+        // From here on, an early return restores the terminal.
+        let screen = Self(());
+        execute!(
+            io::stdout(),
+            terminal::EnterAlternateScreen,
+            terminal::DisableLineWrap,
+            cursor::Hide
+        )?;
+        Ok(screen)
+    }
+}
+
+impl Drop for FullScreen {
+    fn drop(&mut self) {
+        restore();
+    }
+}
+
+/// Exits at once: after a hang-up, the thread that waits for a key may never wake.
+fn interrupt() -> ! {
+    // Holding the lock keeps another frame from being drawn after the screen is restored.
+    let _stdout = io::stdout().lock();
+    restore();
+    std::process::exit(EXIT_CODE.into())
+}
+
+/// Failures are ignored, as they mean that the terminal has gone.
+fn restore() {
+    let _ = execute!(
+        io::stdout(),
+        cursor::Show,
+        terminal::EnableLineWrap,
+        terminal::LeaveAlternateScreen
+    );
+    let _ = terminal::disable_raw_mode();
 }

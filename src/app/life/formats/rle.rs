@@ -2,10 +2,7 @@
 //!
 //! This follows "Extended RLE format" in Golly's help.
 
-use super::{
-    rule::Rule,
-    syntax::{after_tag, read_coordinates},
-};
+use super::{LifeRule, after_tag, read_coordinates, visit_lines};
 use crate::{Error, Result, app::life::pattern::Pattern, core::error::excerpt};
 
 /// States are lettered `A` to `X`, and each prefix from `p` to `y` adds this many more.
@@ -14,22 +11,15 @@ const STATES_PER_PREFIX: u8 = 24;
 const BOUNDARY_STATE: u32 = 6;
 
 pub(super) fn read(text: &str) -> Result<Pattern> {
-    let mut reader = Reader::default();
-    for (number, line) in (1..).zip(text.lines()) {
-        reader
-            .read_line(line.trim())
-            .map_err(|error| error.at(format!("line {number}")))?;
-        if reader.has_ended {
-            break;
-        }
-    }
+    let mut reader = RleReader::default();
+    visit_lines(text, |line| reader.read_line(line.trim_start()))?;
     reader.finish()
 }
 
 #[derive(Default)]
-struct Reader {
+struct RleReader {
     pattern: Pattern,
-    rule: Option<Rule>,
+    rule: Option<LifeRule>,
     /// The width and height that the header states.
     stated_size: Option<(usize, usize)>,
     column: usize,
@@ -43,11 +33,16 @@ struct Reader {
     has_ended: bool,
 }
 
-impl Reader {
+impl RleReader {
     fn read_line(&mut self, line: &str) -> Result<()> {
         // Until there is a pattern for it to end, `!` begins a comment, as it does in plaintext.
         let is_in_preamble = !self.has_begun && self.stated_size.is_none();
-        if line.is_empty() || line.starts_with('#') || (is_in_preamble && line.starts_with('!')) {
+        if self.has_ended {
+            Ok(())
+        } else if line.is_empty()
+            || line.starts_with('#')
+            || (is_in_preamble && line.starts_with('!'))
+        {
             self.read_comment(line)
         } else if !self.has_begun && line.starts_with(['x', 'X']) && line.contains('=') {
             self.read_header(line)
@@ -64,14 +59,13 @@ impl Reader {
             && rule.split_whitespace().count() == 1
             && self.rule.is_none()
         {
-            self.rule = Some(Rule::read(rule)?);
+            self.rule = Some(LifeRule::read(rule)?);
         }
-        if let Some(fields) = after_tag(line, "#CXRLE") {
-            for field in fields.split_whitespace() {
-                if let Some(position) = after_tag(field, "Pos=") {
-                    self.pattern.corner = read_coordinates(position);
-                }
-            }
+        let fields = after_tag(line, "#CXRLE")
+            .unwrap_or_default()
+            .split_whitespace();
+        for position in fields.filter_map(|field| after_tag(field, "Pos=")) {
+            self.pattern.corner = read_coordinates(position);
         }
         Ok(())
     }
@@ -85,15 +79,13 @@ impl Reader {
         if let Some((before, rule)) = lowered.split_once("rule=") {
             sides = before.trim_end_matches(',');
             // An error should quote the rule in its own letter case.
-            self.rule = Some(Rule::read(&compact[compact.len() - rule.len()..])?);
+            self.rule = Some(LifeRule::read(&compact[compact.len() - rule.len()..])?);
         }
 
         self.stated_size = read_sides(sides);
         if self.stated_size.is_none() {
-            return Err(
-                Error::notation(format!("`{}` is not a header", excerpt(line)))
-                    .fix("write it as x = 3, y = 3, rule = B3/S23"),
-            );
+            let problem = format!("`{}` is not a header", excerpt(line));
+            return Err(Error::notation(problem).fix("write it as x = 3, y = 3, rule = B3/S23"));
         }
         Ok(())
     }
@@ -150,10 +142,8 @@ impl Reader {
     fn add_marked_cells(&mut self, letter: char) -> Result<()> {
         let state = std::mem::take(&mut self.state_offset) + u32::from(letter as u8 - b'A') + 1;
         if state == BOUNDARY_STATE {
-            return Err(Error::notation(
-                "`F` is a boundary cell, which Conway's rule does not have",
-            )
-            .fix("remove the cells of state 6"));
+            let problem = "`F` is a boundary cell, which Conway's rule does not have";
+            return Err(Error::notation(problem).fix("remove the cells of state 6"));
         }
         self.add_cells(state % 2 == 1)
     }

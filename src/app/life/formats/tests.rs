@@ -113,7 +113,7 @@ fn headers_may_be_loose_wrong_or_missing() {
         "2o\no",
     ] {
         assert_eq!(cells(read_pattern(text)), BLINKER, "{text}");
-        assert_eq!(board(text).unwrap().size(), Size::DEFAULT, "{text}");
+        assert_eq!(board(text).unwrap().size, Size::DEFAULT, "{text}");
     }
 }
 
@@ -128,18 +128,18 @@ fn the_odd_states_of_a_marked_rule_are_alive() {
 #[test]
 fn a_glider_circles_the_torus_that_its_file_names() {
     let board = fixture("torus.rle").unwrap().to_board(None, None).unwrap();
-    assert_eq!(board.size(), Size::new(20, 20).unwrap());
+    assert_eq!(board.size, Size::new(20, 20).unwrap());
 
     let mut world = World::new(board);
     while world.step(999) {}
-    assert_eq!(world.population(), 5);
-    assert_eq!(world.period(), Some(80));
+    assert_eq!(world.population, 5);
+    assert_eq!(world.period, Some(80));
 }
 
 #[test]
 fn the_flags_replace_the_size_and_the_edges_of_a_grid() {
     let size = Size::new(30, 12).ok();
-    let wrapping = Some(Edges::Wrapping);
+    let wrapping = Some(Edges::WRAPPING);
     let plain = read_pattern(GLIDER_FILES[0]).unwrap();
     let torus = fixture("torus.rle").unwrap();
     assert_eq!(torus.to_board(size, None), plain.to_board(size, wrapping));
@@ -168,7 +168,7 @@ fn a_grid_is_measured_from_its_middle() {
     );
 
     let tube = board("x = 1, y = 1, rule = B3/S23:T0,7\no!").unwrap();
-    assert_eq!(tube.size(), Size::new(Size::DEFAULT.width(), 7).unwrap());
+    assert_eq!(tube.size, Size::new(Size::DEFAULT.width, 7).unwrap());
 }
 
 #[test]

@@ -1,13 +1,11 @@
 use super::*;
-use crate::core::game::{
-    notation::write_moves,
-    properties::{config, jumble, random_line},
-};
+use crate::core::game::properties::{config, jumble, random_line};
+use crate::core::game::write_moves;
 use proptest::prelude::*;
 
 /// Every game, of which there is at least one.
 fn read(text: &str) -> Result<Vec<Record<Draughts>>> {
-    let count = tagged::games(text, reader::is_result).count().max(1);
+    let count = tagged::games(text, is_result).count().max(1);
     let game = |number| (find(text.as_bytes(), number)?.replay)(&Draughts::default());
     (1..=count).map(game).collect()
 }
@@ -54,10 +52,9 @@ fn a_fault_spoils_only_its_own_game() {
 fn the_draw_rules_return_after_the_last_draw_that_went_unclaimed() {
     let cycle = "c1-d2 f8-e7 d2-c1 e7-f8 ";
     let text = format!("[FEN \"W:WKc1,a3:BKf8,h6\"] {}", cycle.repeat(3));
-    let Record {
-        mut start, moves, ..
-    } = read(&text).unwrap().remove(0);
-    for mv in moves {
+    let game = read(&text).unwrap().remove(0);
+    let mut start = game.start;
+    for mv in game.moves {
         start.play(mv).unwrap();
     }
     assert_eq!(start.outcome(), Some(Outcome::Draw));
@@ -165,12 +162,10 @@ proptest! {
     fn written_games_read_back(seed: u64, white in "\\PC{0,12}", black in "[\"\\\\\\]a ]{0,6}") {
         let (moves, end) = random_line::<Draughts>(seed);
         let game = Record {
-            start: Draughts::default(),
             dealt: moves.len().min(seed as usize % 5),
-            moves,
             names: [white, black],
             result: end.outcome(),
-            forfeit: None,
+            ..Record::new(Draughts::default(), moves)
         };
         let text = write(&game);
         prop_assert!(text.lines().all(|line| line.len() <= tagged::LINE_WIDTH));

@@ -3,8 +3,7 @@
 //! A game is drawn when a position stands for the third time, or when it makes no progress for too
 //! long. [`History`] finds the first, and [`Clocks`] the second.
 
-use super::geometry::LONG_DIAGONAL;
-use super::{Move, board::Board};
+use super::board::{Board, LONG_DIAGONAL, Move};
 use crate::core::random::mix;
 
 /// 7.2.5: fifteen moves each with kings alone and no capture.

@@ -1,15 +1,65 @@
-//! Positions as PDN FEN such as `W:Wa1,Kc3:Bb6,h8`, or with numbers `W:W29,K22:B1-4`.
+//! Squares by name and by number, and positions as PDN FEN such as `W:Wa1,Kc3:Bb6,h8` or
+//! `W:W29,K22:B1-4`.
 
-use super::geometry::{DARK, crowning_row, square_name};
-use super::numbering::{Numbering, begins_with_number, read_number};
-use super::{Draughts, board::Board};
-use crate::core::game::{Notation, Side, bits::squares, notation::read_square};
+use super::Draughts;
+use super::board::{Board, DARK, crowning_row};
+use crate::core::game::notation::{read_bit, write_square};
+use crate::core::game::{Notation, Side, squares};
 use crate::{Error, Result, core::error::excerpt};
 
 /// A side starts with this many pieces, and never gains one.
 const MOST_PIECES: u32 = 12;
 /// The letter of each side.
 const LETTERS: [char; 2] = ['W', 'B'];
+
+/// The dark squares have the numbers 1 to 32, which run along the rows. This is the corner at which
+/// they begin, as White sees the board.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) enum Numbering {
+    /// The usual one: b8 is 1 and g1 is 32.
+    #[default]
+    TopLeft,
+    TopRight,
+    BottomLeft,
+    BottomRight,
+}
+
+impl Numbering {
+    /// The square with a number that [`read_number`] gave.
+    pub(super) fn square(self, number: u8) -> u8 {
+        let mut row = (number - 1) / 4;
+        let mut place = (number - 1) % 4;
+        if matches!(self, Self::TopLeft | Self::TopRight) {
+            row = 7 - row;
+        }
+        if matches!(self, Self::TopRight | Self::BottomRight) {
+            place = 3 - place;
+        }
+        // Every other row begins with a light square.
+        row * 8 + 2 * place + row % 2
+    }
+}
+
+pub(super) fn begins_with_number(text: &str) -> bool {
+    text.starts_with(|c: char| c.is_ascii_digit())
+}
+
+/// Reads the number of a square, and returns the text after it.
+pub(super) fn read_number(text: &str) -> Result<(u8, &str)> {
+    let length = text.bytes().take_while(u8::is_ascii_digit).count();
+    let (digits, rest) = text.split_at(length);
+    match digits.parse() {
+        Ok(number @ 1..=32) => Ok((number, rest)),
+        _ => Err(
+            Error::notation(format!("there is no square `{}`", excerpt(digits)))
+                .fix("give a game on the 8×8 board, whose squares are 1 to 32"),
+        ),
+    }
+}
+
+pub(super) fn square_name(square: u8) -> String {
+    write_square(square % 8, square / 8)
+}
 
 impl Draughts {
     pub(crate) fn from_fen(text: &str, numbering: Numbering) -> Result<Self> {
@@ -18,33 +68,24 @@ impl Draughts {
 
     /// The position as PDN FEN, which leaves out the progress towards a draw.
     pub(crate) fn write_position(&self) -> String {
-        let Board {
-            pieces,
-            kings,
-            side,
-        } = self.board;
+        let Board { kings, side, .. } = self.board;
         let name = |square: u8| {
             let prefix = if kings >> square & 1 == 1 { "K" } else { "" };
             format!("{prefix}{}", square_name(square))
         };
-        let [white, black] =
-            pieces.map(|pieces| squares(pieces).map(name).collect::<Vec<_>>().join(","));
+        let list = |pieces| squares(pieces).map(name).collect::<Vec<_>>().join(",");
+        let [white, black] = self.board.pieces.map(list);
         format!("{}:W{white}:B{black}", LETTERS[side.index()])
     }
 }
 
 /// Reads a position, ignoring case, spaces, move counters and a final full stop.
 fn read(text: &str, numbering: Numbering) -> Result<Board> {
-    let compact = text
-        .split_whitespace()
-        .collect::<String>()
-        .to_ascii_lowercase();
+    let compact = text.replace(char::is_whitespace, "").to_ascii_lowercase();
     let mut fields = compact.trim_end_matches('.').split(':');
     let Some((side, "")) = fields.next().and_then(split_side) else {
-        return Err(malformed(format!(
-            "`{}` does not begin with the side to move",
-            excerpt(text)
-        )));
+        let problem = format!("`{}` does not begin with the side to move", excerpt(text));
+        return Err(malformed(problem));
     };
 
     let mut board = Board {
@@ -67,16 +108,12 @@ fn read(text: &str, numbering: Numbering) -> Result<Board> {
     }
 
     if let Some(missing) = Side::BOTH.into_iter().find(|side| !is_listed[side.index()]) {
-        return Err(malformed(format!(
-            "{}'s pieces are not listed",
-            name(missing)
-        )));
+        let problem = format!("{}'s pieces are not listed", name(missing));
+        return Err(malformed(problem));
     }
     if board.other() == 0 {
-        return Err(
-            Error::notation(format!("{} has just moved, yet has no pieces", name(!side)))
-                .fix("give it a piece, or make it the side to move"),
-        );
+        let problem = format!("{} has just moved, yet has no pieces", name(!side));
+        return Err(Error::notation(problem).fix("give it a piece, or make it the side to move"));
     }
     Ok(board)
 }
@@ -94,8 +131,8 @@ fn place_pieces(board: &mut Board, owner: Side, text: &str, numbering: Numbering
         let squares = (first..=last).map(|number| numbering.square(number));
         (squares.collect(), rest)
     } else {
-        let ((column, row), rest) = read_square(square_text, 8)?;
-        (vec![row * 8 + column], rest)
+        let (square, rest) = read_bit(square_text, 8)?;
+        (vec![square], rest)
     };
     if !rest.is_empty() || squares.is_empty() {
         return Err(malformed(format!("`{}` is not one piece", excerpt(text))));
@@ -141,13 +178,8 @@ fn place(board: &mut Board, owner: Side, square: u8, is_king: bool) -> Result<()
 
 /// The side whose letter begins a lower-case field, and the rest of the field.
 fn split_side(field: &str) -> Option<(Side, &str)> {
-    for side in Side::BOTH {
-        let letter = LETTERS[side.index()].to_ascii_lowercase();
-        if let Some(rest) = field.strip_prefix(letter) {
-            return Some((side, rest));
-        }
-    }
-    None
+    let mut sides = Side::BOTH.into_iter().zip(LETTERS);
+    sides.find_map(|(side, letter)| Some((side, field.strip_prefix(letter.to_ascii_lowercase())?)))
 }
 
 /// Some programs append counters, as in `:H0:F1`.

@@ -5,34 +5,235 @@
 //! cannot move has lost, and repetitions and slow endings are drawn.
 //!
 //! ```
-//! use evoku::game::{Game, Side, draughts::Draughts};
+//! use evoku::game::{Game, draughts::Draughts, play_moves};
 //!
 //! let mut position = Draughts::default();
-//! let mut moves = Vec::new();
-//! position.legal_moves(&mut moves);
-//! assert_eq!(moves.len(), 7);
-//!
-//! position.play(moves[0])?;
-//! assert_eq!(position.side_to_move(), Side::Second);
+//! play_moves(&mut position, "c3-d4 f6-e5")?;
+//! assert_eq!(position.move_count(), 1, "White must capture");
 //! # Ok::<(), evoku::Error>(())
 //! ```
 
 mod board;
-mod capture;
 mod draw;
 mod fen;
-mod geometry;
-mod illegal;
-mod moves;
 mod notation;
-mod numbering;
-mod position;
 #[cfg(test)]
 mod tests;
 
+use crate::core::game::{Game, Outcome, Side, squares};
+use crate::core::random::mix;
+use board::Board;
+use draw::{Clocks, History};
+
+pub use board::Move;
+pub(crate) use board::{DARK, LONG_DIAGONAL};
 pub(crate) use draw::Counting;
-pub(crate) use geometry::{DARK, LONG_DIAGONAL};
-pub use moves::Move;
+pub(crate) use fen::Numbering;
 pub(crate) use notation::SEPARATORS;
-pub(crate) use numbering::Numbering;
-pub use position::Draughts;
+
+/// A position of Russian draughts; the default is the start, White to move.
+///
+/// A step is written as `c3-d4` and a capture as `c3:e5:g7`, and a position as PDN's FEN.
+///
+/// ```
+/// use evoku::game::{Notation, draughts::Draughts, moves_of};
+///
+/// // White's man on c3 must take both of Black's.
+/// let position = Draughts::default().read_position("W:Wc3:Bd4,f6")?;
+/// assert_eq!(position.write_move(moves_of(&position)[0]), "c3:e5:g7");
+/// # Ok::<(), evoku::Error>(())
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Draughts {
+    board: Board,
+    clocks: Clocks,
+    history: History,
+    /// For how many more plies a draw goes unclaimed. Only a recorded game has any.
+    plies_without_draws: u16,
+    /// The pieces that can capture. Like the outcome, it is found once for each position.
+    capturers: u64,
+    outcome: Option<Outcome>,
+}
+
+/// What a move overwrites.
+#[derive(Clone, Copy, Debug)]
+pub struct Undo {
+    board: Board,
+    clocks: Clocks,
+    history_entry: u64,
+    plies_without_draws: u16,
+    capturers: u64,
+}
+
+impl Default for Draughts {
+    fn default() -> Self {
+        Self::new(Board::START)
+    }
+}
+
+impl Draughts {
+    /// A position with no history, and so with no progress towards a draw.
+    fn new(board: Board) -> Self {
+        let clocks = Clocks::default();
+        let mut position = Self {
+            board,
+            clocks,
+            history: History::default(),
+            plies_without_draws: 0,
+            capturers: 0,
+            outcome: None,
+        };
+        position.history.record(clocks, &board);
+        position.update_status();
+        position
+    }
+
+    /// This position, in a game whose endings are counted so.
+    pub(crate) fn counted_by(mut self, counting: Counting) -> Self {
+        self.clocks.counting = counting;
+        self
+    }
+
+    /// Suspends the draw rules until so many moves have been played.
+    pub(crate) fn postpone_draws(&mut self, plies: u16) {
+        self.plies_without_draws = plies;
+        self.update_status();
+    }
+
+    /// A side's men: bit 0 is a1, bit 7 is h1 and bit 63 is h8. Light squares stay clear.
+    #[inline(always)]
+    pub(crate) fn men(&self, side: Side) -> u64 {
+        self.board.pieces[side.index()] & !self.board.kings
+    }
+
+    /// A side's kings, laid out as in [`Draughts::men`].
+    #[inline(always)]
+    pub(crate) fn kings(&self, side: Side) -> u64 {
+        self.board.pieces[side.index()] & self.board.kings
+    }
+
+    /// Finds the capturers and the outcome. A side that cannot move loses even if a draw is due.
+    #[inline]
+    fn update_status(&mut self) {
+        self.capturers = self.board.capturers();
+        self.outcome = if self.capturers == 0 && !self.board.can_step() {
+            Some(Outcome::Win(!self.board.side))
+        } else if self.clocks.reached_limit(&self.board).is_some()
+            || self.history.is_threefold(self.clocks)
+        {
+            (self.plies_without_draws == 0).then_some(Outcome::Draw)
+        } else {
+            None
+        };
+    }
+}
+
+impl Game for Draughts {
+    type Move = Move;
+    type Undo = Undo;
+
+    #[inline(always)]
+    fn side_to_move(&self) -> Side {
+        self.board.side
+    }
+
+    #[inline(always)]
+    fn outcome(&self) -> Option<Outcome> {
+        self.outcome
+    }
+
+    #[inline]
+    fn legal_moves(&self, moves: &mut Vec<Move>) {
+        if self.outcome.is_some() {
+            return;
+        }
+        if self.capturers == 0 {
+            self.board.steps(moves);
+        } else {
+            for from in squares(self.capturers) {
+                self.board.captures(from, moves);
+            }
+        }
+    }
+
+    #[inline]
+    fn play_unchecked(&mut self, mv: Move) -> Undo {
+        let clocks = self.clocks;
+        let board = self.board;
+        self.board.play(mv);
+        self.clocks = clocks.advanced(&board, mv, &self.board);
+        let undo = Undo {
+            board,
+            clocks,
+            history_entry: self.history.record(self.clocks, &self.board),
+            plies_without_draws: self.plies_without_draws,
+            capturers: self.capturers,
+        };
+        self.plies_without_draws = self.plies_without_draws.saturating_sub(1);
+        self.update_status();
+        undo
+    }
+
+    #[inline]
+    fn undo(&mut self, _mv: Move, undo: Undo) {
+        self.history.restore(self.clocks, undo.history_entry);
+        self.board = undo.board;
+        self.clocks = undo.clocks;
+        self.plies_without_draws = undo.plies_without_draws;
+        self.capturers = undo.capturers;
+        // A move was played from this position, so the game was not over.
+        self.outcome = None;
+    }
+
+    /// Covers the pieces, the side to move and the progress towards a draw.
+    #[inline]
+    fn key(&self) -> u64 {
+        let Board { kings, side, .. } = self.board;
+        let [white, black] = self.board.pieces;
+        // Mirroring the rows moves a bitboard onto the light squares, where it overlaps nothing.
+        let pieces = mix(mix(white | black.swap_bytes()) ^ kings);
+        // Stored matches know their games by the keys that the first edition gave.
+        if self.clocks.counting == Counting::FirstEdition {
+            return pieces ^ mix(side.index() as u64);
+        }
+        // The side takes bit 0, the postponement the next 16 bits, and the clocks 32 more.
+        let postponement = u64::from(self.plies_without_draws) << 1;
+        let counts = side.index() as u64 | postponement | self.clocks.key(&self.board) << 17;
+        pieces ^ mix(counts) ^ self.history.key(self.clocks)
+    }
+
+    /// The one symmetry turns the board round and swaps the colours, so this hashes the board as
+    /// the side to move sees it.
+    fn symmetric_key(&self) -> u64 {
+        let board = &self.board;
+        let seen = |bits: u64| match board.side {
+            Side::First => bits,
+            Side::Second => bits.reverse_bits(),
+        };
+        mix(mix(mix(seen(board.own())) ^ seen(board.other())) ^ seen(board.kings))
+    }
+
+    #[inline]
+    fn move_count(&self) -> usize {
+        if self.outcome.is_some() {
+            0
+        } else if self.capturers == 0 {
+            self.board.step_count()
+        } else {
+            squares(self.capturers)
+                .map(|from| self.board.capture_count(from))
+                .sum()
+        }
+    }
+
+    #[inline(always)]
+    fn is_quiet(&self) -> bool {
+        self.capturers == 0
+    }
+
+    /// Numbers a move by its start and end. Halving a square's number counts the 32 dark squares.
+    #[inline(always)]
+    fn move_slot(mv: Move) -> usize {
+        usize::from(mv.from / 2) * 32 + usize::from(mv.to / 2)
+    }
+}

@@ -1,34 +1,26 @@
 //! Draughts moves such as `c3-d4` and `c3:e5:g7`, with row 1 at the bottom. They are also read
 //! with numbers, as `22-18`, and in short, as `cd4`.
 
-use super::numbering::{Numbering, begins_with_number, read_number};
-use super::{Draughts, Move, geometry::square_name};
-use crate::core::game::{
-    Diagram, Game, Look, Notation, Outcome, Piece, Side, notation::read_square, refusal::refuse,
-};
+use super::board::{DARK, Direction, crowning_row};
+use super::fen::{Numbering, begins_with_number, read_number, square_name};
+use super::{Draughts, Move};
+use crate::core::game::notation::{read_bit, refuse};
+use crate::core::game::{Diagram, Game, Look, Notation, Outcome, moves_of, squares};
 use crate::{Error, Result, core::error::excerpt};
 
 /// What may stand between two squares. Any of them is read for a step or a capture.
 pub(crate) const SEPARATORS: [char; 4] = ['-', ':', 'x', '×'];
+const NO_CAPTURE: &str = "a capture is compulsory, and this is not one";
 
 impl Notation for Draughts {
-    fn side_names(&self) -> [&'static str; 2] {
-        ["White", "Black"]
-    }
-
     fn write_move(&self, mv: Move) -> String {
-        let names: Vec<String> = self.routes(mv)[0]
-            .iter()
-            .copied()
-            .map(square_name)
-            .collect();
-        names.join(if mv.captured == 0 { "-" } else { ":" })
+        write_route(mv, &self.routes(mv)[0])
     }
 
     fn read_move<'a>(&self, text: &'a str) -> Result<(Move, &'a str)> {
         // A square alone is no move, but if its piece has none, that is the better reason.
-        if let Ok(((column, row), "")) = read_square(text, 8)
-            && let Some(reason) = self.why_immovable(row * 8 + column)
+        if let Ok((from, "")) = read_bit(text, 8)
+            && let Some(reason) = self.why_immovable(from)
         {
             return Err(refuse(self, reason));
         }
@@ -40,38 +32,27 @@ impl Notation for Draughts {
     }
 
     fn diagram(&self) -> Diagram {
-        let piece = |cell: usize| {
-            let bit = 1 << flip_rows(cell);
-            let side = Side::BOTH
-                .into_iter()
-                .find(|side| self.board.pieces[side.index()] & bit != 0)?;
-            Some(Piece {
-                side,
-                is_king: self.board.kings & bit != 0,
-            })
-        };
-        Diagram {
-            look: Look::Men,
-            size: 8,
-            cells: (0..64).map(piece).collect(),
-        }
+        Diagram::of_bitboards(Look::Men, 8, self.board.pieces, self.board.kings)
     }
 
     fn path(&self, mv: Move) -> Vec<usize> {
-        cells_of(&self.routes(mv)[0])
+        self.paths(mv).swap_remove(0)
     }
 
     fn paths(&self, mv: Move) -> Vec<Vec<usize>> {
-        self.routes(mv)
-            .iter()
-            .map(|route| cells_of(route))
-            .collect()
+        // Squares count from the bottom row and cells from the top, so the row's bits are inverted.
+        let cell = |square: &u8| usize::from(square ^ 0b111_000);
+        let cells = |route: &Vec<u8>| route.iter().map(cell).collect();
+        self.routes(mv).iter().map(cells).collect()
     }
 
     fn end_reason(&self) -> Option<String> {
         let loser = self.side_names()[self.board.side.index()];
         Some(match self.outcome()? {
-            Outcome::Draw => self.draw_reason(),
+            Outcome::Draw => match self.clocks.reached_limit(&self.board) {
+                Some((plies, what)) => format!("{what} for {} moves each", plies / 2),
+                None => "the same position has stood three times".to_owned(),
+            },
             Outcome::Win(_) if self.board.own() == 0 => format!("{loser} has no piece left"),
             Outcome::Win(_) => format!("{loser} cannot move"),
         })
@@ -85,32 +66,44 @@ impl Draughts {
         text: &'a str,
         numbering: Numbering,
     ) -> Result<(Move, &'a str)> {
-        if let Some((column, to, rest)) = split_short_move(text) {
-            let written = &text[..text.len() - rest.len()];
-            return Ok((self.only_move_from_column(column, to, written)?, rest));
-        }
-        let (route, rest) = read_route(text, numbering)?;
-        let written = excerpt(&text[..text.len() - rest.len()]);
-        match self.moves_along(&route)[..] {
-            [mv] => Ok((mv, rest)),
-            [] => {
-                let reason = self.why_illegal(&route);
-                Err(refuse(self, format!("`{written}` is illegal: {reason}")))
+        let mut moves = moves_of(self);
+        let mut reason = String::new();
+        let rest = if let Some((column, to, rest)) = split_short_move(text) {
+            moves.retain(|mv| mv.from % 8 == column && mv.to == to);
+            rest
+        } else {
+            let (route, rest) = read_route(text, numbering)?;
+            // Two squares that are no move's whole route may be the ends of longer ones.
+            match self.capture_along(&route) {
+                Some(capture) => moves.retain(|&mv| mv == capture),
+                None => moves.retain(|mv| route == [mv.from, mv.to]),
             }
-            ref several => Err(self.ambiguity(&written, several)),
+            if moves.is_empty() {
+                reason = format!(": {}", self.why_illegal(&route));
+            }
+            rest
+        };
+
+        let written = excerpt(&text[..text.len() - rest.len()]);
+        match moves[..] {
+            [mv] => Ok((mv, rest)),
+            [] => Err(refuse(self, format!("`{written}` is illegal{reason}"))),
+            _ => Err(self.ambiguity(&written, &moves)),
         }
     }
 
-    /// The legal move that short notation means.
-    fn only_move_from_column(&self, column: u8, to: u8, written: &str) -> Result<Move> {
-        let mut moves = Vec::new();
-        self.legal_moves(&mut moves);
-        moves.retain(|mv| mv.from % 8 == column && mv.to == to);
-        match moves[..] {
-            [mv] => Ok(mv),
-            [] => Err(refuse(self, format!("`{written}` is illegal"))),
-            ref several => Err(self.ambiguity(written, several)),
+    /// Writes a move with its first and last square alone, unless another move has the same two.
+    pub(crate) fn write_move_briefly(&self, mv: Move) -> String {
+        let is_rival = |other: Move| other != mv && (other.from, other.to) == (mv.from, mv.to);
+        if !moves_of(self).into_iter().any(is_rival) {
+            return write_route(mv, &[mv.from, mv.to]);
         }
+        // A king that goes straight on must be said to land just behind the piece that it took,
+        // which is the route with the shortest hops first.
+        let length = |hop: &[u8]| (hop[0] / 8).abs_diff(hop[1] / 8);
+        let hops = |route: &Vec<u8>| route.windows(2).map(length).collect::<Vec<_>>();
+        let route = self.routes(mv).into_iter().min_by_key(hops);
+        write_route(mv, &route.unwrap_or_default())
     }
 
     fn ambiguity(&self, written: &str, moves: &[Move]) -> Error {
@@ -139,26 +132,23 @@ impl Draughts {
         routes
     }
 
-    /// The legal move with exactly this route, or else those that a start and an end could mean.
-    fn moves_along(&self, route: &[u8]) -> Vec<Move> {
-        let mut moves = Vec::new();
-        self.legal_moves(&mut moves);
-
-        let mut exact = None;
+    /// The capture that has exactly this route, if any.
+    fn capture_along(&self, route: &[u8]) -> Option<Move> {
+        let mut capture = None;
         if self.capturers >> route[0] & 1 == 1 {
             self.board.visit_routes(route[0], |mv, found| {
-                if exact.is_none() && found == route {
-                    exact = Some(mv);
+                if found == route {
+                    capture.get_or_insert(mv);
                 }
             });
         }
-
-        match exact {
-            Some(exact) => moves.retain(|&mv| mv == exact),
-            None => moves.retain(|mv| route == [mv.from, mv.to]),
-        }
-        moves
+        capture
     }
+}
+
+fn write_route(mv: Move, route: &[u8]) -> String {
+    let names: Vec<String> = route.iter().copied().map(square_name).collect();
+    names.join(if mv.captured == 0 { "-" } else { ":" })
 }
 
 /// Splits `cd4` or `c:e5` into the column that the piece leaves, its last square and the rest.
@@ -167,8 +157,8 @@ fn split_short_move(text: &str) -> Option<(u8, u8, &str)> {
         return None;
     };
     let rest = text[1..].strip_prefix(SEPARATORS).unwrap_or(&text[1..]);
-    let ((column, row), rest) = read_square(rest, 8).ok()?;
-    Some((from - b'a', row * 8 + column, rest))
+    let (to, rest) = read_bit(rest, 8).ok()?;
+    Some((from - b'a', to, rest))
 }
 
 /// Reads two or more squares. Two may be run together, as in `c3d4`.
@@ -200,20 +190,106 @@ fn read_route_square(text: &str, numbering: Numbering) -> Result<(u8, &str)> {
         return Ok((numbering.square(number), rest));
     }
     let fix = "write a step as c3-d4 and a capture as c3:e5:g7, with squares from a1 to h8";
-    let ((column, row), rest) = read_square(text, 8).map_err(|error| error.fix(fix))?;
-    Ok((row * 8 + column, rest))
+    read_bit(text, 8).map_err(|error| error.fix(fix))
 }
 
-/// The diagram's cells along a route.
-fn cells_of(route: &[u8]) -> Vec<usize> {
-    route
-        .iter()
-        .map(|&square| flip_rows(square.into()))
-        .collect()
+/// Why a move is illegal, in words.
+impl Draughts {
+    /// Why no legal move begins on this square, if none does.
+    fn why_immovable(&self, from: u8) -> Option<String> {
+        if moves_of(self).iter().any(|mv| mv.from == from) {
+            return None;
+        }
+        let square = square_name(from);
+        Some(match self.missing_piece(from) {
+            Some(reason) => reason,
+            None if self.capturers == 0 => format!("the piece on {square} is blocked"),
+            None => format!("a capture is compulsory, and the piece on {square} has none"),
+        })
+    }
+
+    /// Why no legal move follows `route`, which has two or more squares.
+    fn why_illegal(&self, route: &[u8]) -> String {
+        let from = route[0];
+        if let Some(reason) = self.missing_piece(from) {
+            return reason;
+        }
+        if self.capturers == 0 {
+            return format!("the piece on {} cannot move there", square_name(from));
+        }
+        if self.capturers >> from & 1 == 0 {
+            return NO_CAPTURE.to_owned();
+        }
+
+        // The fault lies in the first jump that no legal capture shares.
+        for length in 1..route.len() {
+            let (so_far, to) = (&route[..length], route[length]);
+            let landings = self.landings_after(so_far);
+            if landings == 0 {
+                return format!("the capture ends on {}", square_name(so_far[length - 1]));
+            }
+            if landings >> to & 1 == 0 {
+                let reason = self.why_no_jump(so_far, to, landings);
+                return reason.unwrap_or_else(|| no_such_jump(route, length));
+            }
+        }
+        "the capture must go on".to_owned()
+    }
+
+    /// Says so if the side to move has no piece on this square.
+    fn missing_piece(&self, square: u8) -> Option<String> {
+        let side = self.side_names()[self.board.side.index()];
+        let is_missing = self.board.own() >> square & 1 == 0;
+        is_missing.then(|| format!("{side} has no piece on {}", square_name(square)))
+    }
+
+    /// The squares on which a legal capture that begins with `so_far` can land next.
+    fn landings_after(&self, so_far: &[u8]) -> u64 {
+        let mut landings = 0;
+        self.board.visit_routes(so_far[0], |_, route| {
+            if let Some([next, ..]) = route.strip_prefix(so_far) {
+                landings |= 1 << next;
+            }
+        });
+        landings
+    }
+
+    /// The rule that forbids going on to `to` along a diagonal, instead of to one of `landings`.
+    fn why_no_jump(&self, so_far: &[u8], to: u8, landings: u64) -> Option<String> {
+        let (start, here, target) = (1 << so_far[0], 1 << so_far.last()?, 1 << to);
+        let leads_to_target = |direction: &Direction| direction.slide(here, DARK) & target != 0;
+        let direction = Direction::ALL.into_iter().find(leads_to_target)?;
+        let empty = self.board.empty() | start;
+        if so_far.len() == 1 && direction.slide(here, empty) & target != 0 {
+            return Some(NO_CAPTURE.to_owned());
+        }
+
+        let ahead = direction.slide(here, DARK);
+        let landings = landings & ahead;
+        let jumped = direction.step(here | direction.slide(here, empty)) & !empty;
+        if landings == 0 || direction.slide(jumped, empty) & target == 0 {
+            return None;
+        }
+        let row = crowning_row(self.board.side);
+        let is_crowned = so_far.iter().any(|square| row >> square & 1 == 1);
+        if self.board.kings & start == 0 && !is_crowned {
+            return Some("a man lands just behind the piece it takes".to_owned());
+        }
+        let names: Vec<String> = squares(landings).map(square_name).collect();
+        Some(format!(
+            "a king must land where its capture goes on, which is on {}",
+            names.join(" or ")
+        ))
+    }
 }
 
-/// Turns a square into a diagram's cell and back. Squares count from the bottom row and cells from
-/// the top, so the three bits of the row are inverted.
-fn flip_rows(index: usize) -> usize {
-    index ^ 0b111_000
+/// For a route whose first `length` squares are legal, and whose next is not.
+fn no_such_jump(route: &[u8], length: usize) -> String {
+    let [from, to] = [route[length - 1], route[length]].map(square_name);
+    // Two squares may be meant as the ends of a longer capture.
+    if route.len() == 2 {
+        format!("a capture is compulsory, and none from {from} ends on {to}")
+    } else {
+        format!("the piece cannot jump from {from} to {to}")
+    }
 }

@@ -1,7 +1,6 @@
-use super::geometry::{DARK, LONG_DIAGONAL, crowning_row};
-use super::{Counting, Draughts, board::Board};
-use crate::core::game::properties::{check_position, config, moves_of};
-use crate::core::game::{Game, Notation, Outcome, Side, bits::squares, notation::play_moves};
+use super::{board::crowning_row, *};
+use crate::core::game::properties::{check_position, config};
+use crate::core::game::{Notation, moves_of, play_moves};
 use proptest::prelude::*;
 
 fn position(fen: &str) -> Draughts {

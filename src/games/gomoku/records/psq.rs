@@ -1,16 +1,13 @@
 //! Piskvork's format: a header, a move on each line, and then the players' names and a code.
 //! Gomocup's files end with one more line, such as `2,Renju`: which name won, and the league.
 
-use super::{Record, Transcript, rule_name};
-use crate::{
-    Error, Result,
-    core::{
-        error::{excerpt, printable},
-        game::Outcome,
-        record::move_list::{read_dealt, write_dealt},
-    },
-    games::gomoku::rules::{Gomoku, Point},
-};
+use super::{Transcript, read_rule};
+use crate::core::error::{excerpt, printable};
+use crate::core::record::move_list::{read_dealt, write_dealt};
+use crate::core::record::{FoundGame, Record, pick_game};
+use crate::core::{game::Outcome, text::decode};
+use crate::games::gomoku::rules::{Gomoku, Point};
+use crate::{Error, Result};
 
 /// Piskvork's names for people. It takes a name that begins otherwise for an engine's file.
 const PEOPLE: [&str; 2] = ["homo-1", "homo-2"];
@@ -18,7 +15,7 @@ const PEOPLE: [&str; 2] = ["homo-1", "homo-2"];
 const LONGEST_NAME: usize = 240;
 
 /// Writes a game that began on the empty board, as one between people.
-pub(crate) fn write(record: &Record<Gomoku>) -> String {
+pub(super) fn write(record: &Record<Gomoku>) -> String {
     let size = record.start.size();
     // `0:0` are the two players' levels, of which any but zero stands for an engine.
     let mut lines = vec![format!("Piskvorky {size}x{size}, 0:0, 0")];
@@ -45,67 +42,63 @@ pub(crate) fn write(record: &Record<Gomoku>) -> String {
     lines.join("\n") + "\n"
 }
 
+pub(super) fn find(bytes: &[u8], number: usize) -> Result<FoundGame<Gomoku>> {
+    let game = pick_game([read(&decode(bytes)?)?], number)?;
+    Ok(game.found(|error| error))
+}
+
 /// Reads the file's one game.
-pub(crate) fn read(text: &str) -> Result<Transcript> {
-    let mut lines = (1..)
-        .zip(text.lines().map(str::trim))
-        .filter(|(_, line)| !line.is_empty());
+fn read(text: &str) -> Result<Transcript> {
+    let at_line = |number: usize| move |error: Error| error.at(format!("line {number}"));
+    let numbered = (1..).zip(text.lines().map(str::trim));
+    let mut lines = numbered.filter(|(_, line)| !line.is_empty());
     let (number, header) = lines.next().unwrap_or((1, ""));
-    let mut transcript = read_header(header).map_err(|error| error.at(format!("line {number}")))?;
+    let mut game = read_header(header).map_err(at_line(number))?;
 
     // The trailer is every line from the first that is not a move.
     let mut trailer = Vec::new();
     for (number, line) in lines {
-        if let Some(point) = read_move(line) {
-            // Moves go on, so what looked like the start of the trailer was a damaged move.
-            if let Some(&(number, line)) = trailer.first() {
-                return Err(not_a_move(number, line));
+        match (read_move(line), trailer.first()) {
+            (Some(point), None) => {
+                let cell = point.shifted_cell(-1, game.size.into());
+                game.moves.push((cell.map_err(at_line(number))?, number));
             }
-            let cell = point
-                .shifted_cell(-1, transcript.size.into())
-                .map_err(|error| error.at(format!("line {number}")))?;
-            transcript.moves.push((cell, number));
-        } else if trailer.is_empty() && is_damaged_move(line) && read_league(line).is_none() {
-            return Err(not_a_move(number, line));
-        } else {
-            trailer.push((number, line));
+            // Moves go on, so what looked like the start of the trailer was a damaged move.
+            (Some(_), Some(&(number, line))) => return Err(not_a_move(number, line)),
+            (None, None) if is_damaged_move(line) => return Err(not_a_move(number, line)),
+            (None, _) => trailer.push((number, line)),
         }
     }
 
     let mut notes = trailer.iter().skip(2);
-    transcript.dealt = notes.find_map(|(_, line)| read_dealt(line)).unwrap_or(0);
+    game.dealt = notes.find_map(|(_, line)| read_dealt(line)).unwrap_or(0);
 
-    let mut winner = 0;
+    let mut winner = None;
     if let Some(&(number, line)) = trailer.last()
         && let Some((code, league)) = read_league(line)
     {
-        transcript.rule =
-            rule_name::read(league).map_err(|error| error.at(format!("line {number}")))?;
-        winner = code;
+        game.rule = read_rule(league).map_err(at_line(number))?;
+        winner = code.checked_sub(1);
         trailer.pop();
     }
     if let [(_, first), (_, second), ..] = trailer[..]
         && !is_integer(first)
     {
-        transcript.names = [first, second].map(read_name);
+        game.names = [first, second].map(read_name);
         // Gomocup lists first whoever moved first after the opening, which may be White.
-        transcript.winner = winner
-            .checked_sub(1)
-            .map(|index| transcript.names[index].clone());
+        game.winner = winner.map(|index| game.names[index].clone());
         // The header's last number says which of the two players began.
         if header.ends_with('1') {
-            transcript.names.reverse();
+            game.names.reverse();
         }
     }
-    Ok(transcript)
+    Ok(game)
 }
 
 /// A player's name, without the word that marks a person.
 fn read_name(line: &str) -> String {
     let (first_word, rest) = line.split_once(' ').unwrap_or((line, ""));
-    let is_person = PEOPLE
-        .iter()
-        .any(|word| word.eq_ignore_ascii_case(first_word));
+    let is_person = PEOPLE.contains(&first_word.to_ascii_lowercase().as_str());
     if is_person { rest.trim_start() } else { line }.to_owned()
 }
 
@@ -151,17 +144,12 @@ fn is_integer(line: &str) -> bool {
     line.parse::<i64>().is_ok()
 }
 
-fn begins_like_number(line: &str) -> bool {
-    line.trim_start()
-        .starts_with(|c: char| c.is_ascii_digit() || c == '-' || c == '+')
-}
-
-/// Tells a damaged move from a name such as `5row.exe` and from the closing code.
+/// Tells a damaged move from a name such as `5row.exe`, from the closing code and from the league.
 fn is_damaged_move(line: &str) -> bool {
-    if is_integer(line) {
-        return false;
-    }
     let has_letters = line.contains(char::is_alphabetic);
     let has_digits = line.contains(|c: char| c.is_ascii_digit());
-    (has_digits && !has_letters) || (begins_like_number(line) && line.contains(','))
+    let begins_like_number = line.starts_with(|c: char| c.is_ascii_digit() || "-+".contains(c));
+    let looks_like_move =
+        (has_digits && !has_letters) || (begins_like_number && line.contains(','));
+    looks_like_move && !is_integer(line) && read_league(line).is_none()
 }

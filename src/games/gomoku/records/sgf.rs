@@ -1,47 +1,223 @@
-//! Gomoku games in the Smart Game Format, version 4.
+//! Gomoku games in the Smart Game Format, version 4: what its properties mean.
 
-mod charset;
-mod reader;
-mod syntax;
-
-use super::{Record, Transcript};
-use crate::{
-    Result,
-    core::{
-        game::{Game, Outcome, Side},
-        record::pick_game,
-        text::{check_text, decode_keeping_line_ends},
-    },
-    games::gomoku::rules::{Cell, Gomoku, Point},
-};
-use encoding_rs::Encoding;
-use syntax::MainLines;
+use super::sgf_syntax::{DEALT_COMMENT, Property, main_line};
+use super::{Transcript, read_rule};
+use crate::core::game::{Game, Outcome, Side};
+use crate::core::record::{FoundGame, Record, in_game};
+use crate::games::gomoku::rules::{Cell, Gomoku, Point};
+use crate::{Error, Result, core::error::excerpt};
 
 /// SGF's number for gomoku and renju.
 const GAME_TYPE: &str = "4";
 /// SGF's letters for the sides, by [`Side::index`].
 const COLOURS: [&str; 2] = ["B", "W"];
-/// The comment on a move that was dealt, in the words that c-gomoku-cli uses too.
-const DEALT_COMMENT: &str = "opening move";
 const MOVES_PER_LINE: usize = 12;
+/// The side of the board when a game has no `SZ` property.
+const DEFAULT_SIZE: &str = "15";
+/// Renju programs also write the numbers of Go, whose editors they borrow, and of five in a row.
+const BORROWED_GAME_TYPES: [&str; 2] = ["1", "5"];
+const RULES_OF_GO: [&str; 7] = ["japanese", "chinese", "korean", "aga", "goe", "nz", "ing"];
 
-/// Reads the game with this number, counted from one.
-pub(crate) fn read(bytes: &[u8], number: usize) -> Result<Transcript> {
-    // An editor that adds a byte-order mark has also changed the encoding, but not `CA[]`.
-    let main_line = if Encoding::for_bom(bytes).is_some() {
-        let text = decode_keeping_line_ends(bytes)?;
-        pick_game(MainLines::new(text.as_bytes(), true), number)?
-    } else {
-        check_text(bytes)?;
-        pick_game(MainLines::new(bytes, false), number)?
+/// A game as far as its properties have been read.
+#[derive(Default)]
+struct SgfReader {
+    game: Transcript,
+    /// Whether a side has passed since the last stone was played.
+    has_passed: bool,
+    /// The line of the latest [`Self::begin_again`].
+    restart_line: Option<usize>,
+}
+
+pub(super) fn find(bytes: &[u8], number: usize) -> Result<FoundGame<Gomoku>> {
+    let properties = main_line(bytes, number)?;
+    let locate = in_game(number);
+    let at = |property: &Property, error: Error| locate(error.at(property.place()));
+
+    // The size is read first, because it may follow stones whose rows depend on it.
+    let game = match first(&properties, "SZ") {
+        Some(size) => {
+            let (width, height) = split_pair(&size.value);
+            Transcript::on_board(width, height).map_err(|error| at(size, error))?
+        }
+        None => Transcript::on_board(DEFAULT_SIZE, DEFAULT_SIZE)?,
     };
-    main_line
-        .and_then(|properties| reader::read(&properties))
-        .map_err(|error| error.at(format!("game {number}")))
+    let doubt = check_game_type(&properties).map_err(locate)?;
+    let mut reader = SgfReader {
+        game,
+        ..Default::default()
+    };
+    for property in &properties {
+        reader
+            .apply(property)
+            .map_err(|error| at(property, error))?;
+    }
+
+    let mut found = reader.game.found(locate);
+    found.doubt = doubt.map(locate);
+    found.note = reader.restart_line.map(|line| {
+        format!("a side passes or stones are set up by line {line}, so the game is read from there")
+    });
+    Ok(found)
+}
+
+fn first<'a>(properties: &'a [Property], name: &str) -> Option<&'a Property> {
+    properties.iter().find(|property| property.name == name)
+}
+
+/// Refuses another game. If only the user can tell, returns the error for when they have not.
+fn check_game_type(properties: &[Property]) -> Result<Option<Error>> {
+    let value_of = |name| {
+        let value = first(properties, name).map_or("", |property| property.value.trim());
+        value.to_lowercase()
+    };
+    let Some(game_type) = first(properties, "GM") else {
+        return Ok(None);
+    };
+    let number = game_type.value.trim();
+    if number == GAME_TYPE {
+        return Ok(None);
+    }
+    let refusal = Error::notation(format!("game type `{}` is not gomoku", excerpt(number)))
+        .at(game_type.place())
+        .fix(format!("give a game of type {GAME_TYPE}"));
+    if !BORROWED_GAME_TYPES.contains(&number) {
+        return Err(refusal);
+    }
+
+    let rule = value_of("RU");
+    if rule.contains("gomoku") || matches!(read_rule(&rule), Ok(Some(_))) {
+        return Ok(None);
+    }
+    // A Go editor writes its usual rules and komi into any file, but Go is not played on 15×15.
+    let has_komi = value_of("KM").parse().is_ok_and(|komi: f64| komi != 0.0);
+    if (has_komi || RULES_OF_GO.contains(&rule.as_str())) && value_of("SZ") != DEFAULT_SIZE {
+        return Err(refusal.fix("give a game of gomoku or renju; this is one of Go"));
+    }
+    let fix = "if it is gomoku all the same, give --game gomoku or --rule renju";
+    Ok(Some(refusal.fix(fix)))
+}
+
+/// Splits a value of the form `a:b`. A single value stands for both halves.
+fn split_pair(value: &str) -> (&str, &str) {
+    value.split_once(':').unwrap_or((value, value))
+}
+
+impl SgfReader {
+    fn apply(&mut self, property: &Property) -> Result<()> {
+        let value = property.value.trim();
+        // A property that belongs to one side ends with that side's letter.
+        let side = if property.name.ends_with('B') {
+            Side::First
+        } else {
+            Side::Second
+        };
+
+        match property.name {
+            "RU" => self.game.rule = read_rule(value)?,
+            "RE" => self.game.result = read_result(value),
+            "PB" | "PW" => self.game.names[side.index()] = value.to_owned(),
+            "PL" if self.game.moves.is_empty() => {
+                let is_white = value.eq_ignore_ascii_case("w") || value == "2";
+                self.game.first_to_move = Side::BOTH[usize::from(is_white)];
+            }
+            "AB" | "AW" => self.set_up(Some(side), value, property.line)?,
+            "AE" => self.set_up(None, value, property.line)?,
+            "B" | "W" if self.is_pass(value) => self.has_passed = true,
+            "B" | "W" => self.add_move(side, value, property.line)?,
+            // The only comment that is kept marks a dealt move. An opening has no gaps.
+            "C" if self.game.dealt + 1 == self.game.moves.len() => self.game.dealt += 1,
+            _ => {}
+        }
+        Ok(())
+    }
+
+    /// A pass is empty, or on boards too small to have that cell `tt`.
+    fn is_pass(&self, value: &str) -> bool {
+        value.is_empty() || (value.eq_ignore_ascii_case("tt") && self.game.size < 20)
+    }
+
+    /// Fills or clears one cell, or a rectangle that is given by two corners, as in `aa:cc`.
+    fn set_up(&mut self, owner: Option<Side>, value: &str, line: usize) -> Result<()> {
+        if value.is_empty() {
+            return Ok(());
+        }
+        let size = usize::from(self.game.size);
+        let (from, to) = split_pair(value);
+        let from = read_cell(from, size)?;
+        let to = read_cell(to, size)?;
+        let span = |a: usize, b: usize| a.min(b)..=a.max(b);
+        let rows = span(from.row(), to.row());
+        let columns = span(from.column(), to.column());
+
+        self.begin_again(line);
+        let placed = &mut self.game.placed;
+        placed
+            .retain(|(cell, _)| !(rows.contains(&cell.row()) && columns.contains(&cell.column())));
+        if let Some(side) = owner {
+            for row in rows {
+                placed.extend(columns.clone().map(|column| (Cell::at(column, row), side)));
+            }
+        }
+        Ok(())
+    }
+
+    /// Either side may make the first move, and the sides must alternate after it unless one passes.
+    fn add_move(&mut self, side: Side, value: &str, line: usize) -> Result<()> {
+        let is_in_turn =
+            side.index() == (self.game.first_to_move.index() + self.game.moves.len()) % 2;
+        if std::mem::take(&mut self.has_passed) && !is_in_turn {
+            self.begin_again(line);
+        }
+
+        let game = &mut self.game;
+        if game.moves.is_empty() {
+            game.first_to_move = side;
+        } else if !is_in_turn {
+            let problem = format!("move {} is out of turn", game.moves.len() + 1);
+            return Err(Error::notation(problem).fix("let the colours alternate"));
+        }
+        let cell = read_cell(value, game.size.into())?;
+        game.moves.push((cell, line));
+        Ok(())
+    }
+
+    /// Turns the moves so far into placed stones, since what follows at this line is not a move
+    /// that a game can hold.
+    fn begin_again(&mut self, line: usize) {
+        let game = &mut self.game;
+        game.dealt = 0;
+        for (cell, _) in game.moves.drain(..) {
+            game.placed.push((cell, game.first_to_move));
+            game.first_to_move = !game.first_to_move;
+            self.restart_line = Some(line);
+        }
+    }
+}
+
+fn read_cell(text: &str, size: usize) -> Result<Cell> {
+    if let &[x, y] = text.to_ascii_lowercase().as_bytes()
+        && let [x, y] = [x, y].map(|letter| i64::from(letter) - i64::from(b'a'))
+        && let Ok(cell) = (Point { x, y }).cell(size)
+    {
+        return Ok(cell);
+    }
+    let last = char::from(b'a' + size as u8 - 1);
+    let problem = format!("`{}` is not a cell of this board", excerpt(text));
+    Err(Error::notation(problem).fix(format!("write two letters from a to {last}")))
+}
+
+/// Reads a result such as `B+R`, ignoring how the game was won.
+fn read_result(text: &str) -> Option<Outcome> {
+    match text.to_lowercase().split('+').next()? {
+        "b" => Some(Outcome::Win(Side::First)),
+        "w" => Some(Outcome::Win(Side::Second)),
+        "0" | "draw" => Some(Outcome::Draw),
+        _ => None,
+    }
 }
 
 /// Writes one game. Games can be joined into a collection.
-pub(crate) fn write(record: &Record<Gomoku>) -> String {
+pub(super) fn write(record: &Record<Gomoku>) -> String {
     let start = &record.start;
     let mut text = format!("(;{}{}", write_game_info(record), write_setup(start));
     for (ply, &cell) in record.moves.iter().enumerate() {
@@ -49,7 +225,7 @@ pub(crate) fn write(record: &Record<Gomoku>) -> String {
             text.push('\n');
         }
         let colour = COLOURS[(start.side_to_move().index() + ply) % 2];
-        text += &format!(";{colour}{}", write_cell(cell, start.size()));
+        text += &format!(";{colour}{}", write_cell(cell, start));
         if ply < record.dealt {
             text += &format!("C[{DEALT_COMMENT}]");
         }
@@ -84,11 +260,8 @@ fn write_game_info(record: &Record<Gomoku>) -> String {
 fn write_setup(start: &Gomoku) -> String {
     let mut text = String::new();
     for (side, colour) in Side::BOTH.into_iter().zip(COLOURS) {
-        let cells: String = start
-            .stones()
-            .filter(|&(_, owner)| owner == side)
-            .map(|(cell, _)| write_cell(cell, start.size()))
-            .collect();
+        let stones = start.stones().filter(|&(_, owner)| owner == side);
+        let cells: String = stones.map(|(cell, _)| write_cell(cell, start)).collect();
         if !cells.is_empty() {
             text += &format!("A{colour}{cells}");
         }
@@ -100,8 +273,8 @@ fn write_setup(start: &Gomoku) -> String {
 }
 
 /// Writes a cell as a value of two letters, with `[aa]` at the top left.
-fn write_cell(cell: Cell, size: usize) -> String {
-    let point = Point::of(cell, size);
+fn write_cell(cell: Cell, board: &Gomoku) -> String {
+    let point = Point::of(cell, board.size());
     let column = char::from(b'a' + point.x as u8);
     let row = char::from(b'a' + point.y as u8);
     format!("[{column}{row}]")

@@ -1,16 +1,6 @@
 use super::*;
-use crate::{
-    Result,
-    core::{
-        game::{
-            Game, Outcome, Side,
-            notation::{play_moves, write_moves},
-            properties::seeded,
-        },
-        record::move_list,
-    },
-    games::gomoku::rules::{Gomoku, Rule},
-};
+use crate::core::game::{play_moves, properties::seeded, write_moves};
+use crate::core::record::move_list;
 use proptest::prelude::*;
 
 fn sample() -> Record<Gomoku> {
@@ -18,22 +8,24 @@ fn sample() -> Record<Gomoku> {
     let moves = play_moves(&mut start.clone(), "a20 t1 b20 t2 c20 t3 d20 t4 e20").unwrap();
     let names = [r"a]b\c (é)".to_owned(), "classic@2".to_owned()];
     Record {
-        start,
-        moves,
         dealt: 3,
         names,
         result: Some(Outcome::Win(Side::First)),
-        forfeit: None,
+        ..Record::new(start, moves)
     }
 }
 
-fn replay(transcript: Transcript) -> Result<Record<Gomoku>> {
-    let empty = Gomoku::new(transcript.size, transcript.rule.unwrap_or_default())?;
-    transcript.replay(&empty)
+fn replay(found: FoundGame<Gomoku>) -> Result<Record<Gomoku>> {
+    let rule = read_rule(&found.rule.unwrap_or_default())?;
+    (found.replay)(&Gomoku::new(found.size.unwrap(), rule.unwrap_or_default())?)
 }
 
 fn read_sgf(bytes: impl AsRef<[u8]>, number: usize) -> Result<Record<Gomoku>> {
-    replay(sgf::read(bytes.as_ref(), number)?)
+    replay(sgf::find(bytes.as_ref(), number)?)
+}
+
+fn read_psq(text: &str) -> Result<Record<Gomoku>> {
+    replay(psq::find(text.as_bytes(), 1)?)
 }
 
 fn moves_of(record: &Record<Gomoku>) -> String {
@@ -47,7 +39,7 @@ fn what_is_written_reads_back() {
     assert!(sgf.contains(";B[aa]C[opening move];W[tt]"));
     assert!(psq.starts_with("Piskvorky 20x20, 0:0, 0\n1,1,0\n20,20,0\n"));
     assert_eq!(read_sgf(sgf.repeat(2), 2), Ok(sample()));
-    assert_eq!(psq::read(&psq).and_then(replay), Ok(sample()));
+    assert_eq!(read_psq(&psq), Ok(sample()));
 }
 
 #[test]
@@ -57,7 +49,7 @@ fn any_name_in_psq_is_a_persons() {
         let text = psq::write(&Record { names, ..sample() });
         let mut lines = text.lines().skip(1 + sample().moves.len()).take(2);
         assert!(lines.all(|line| line.starts_with("homo-") && line.len() < 255));
-        let again = psq::read(&text).and_then(replay).unwrap();
+        let again = read_psq(&text).unwrap();
         assert_eq!((again.names[0].as_str(), again.dealt), (name, 3));
     }
 }
@@ -70,11 +62,8 @@ fn only_the_first_moves_of_sgf_can_be_dealt() {
 
 #[test]
 fn sgf_follows_the_first_variation() {
-    let game = read_sgf(
-        "hello (;GM[4]RU[4]RE[W+R];B[hh]C[a \\] (;] (;W[ii](;B[aa])(;B[bb]))(;W[jj]))",
-        1,
-    )
-    .unwrap();
+    let text = "hello (;GM[4]RU[4]RE[W+R];B[hh]C[a \\] (;] (;W[ii](;B[aa])(;B[bb]))(;W[jj]))";
+    let game = read_sgf(text, 1).unwrap();
     assert_eq!(moves_of(&game), "h8i7a15");
     assert_eq!(game.start.rule(), Rule::Renju);
     assert_eq!(game.result, Some(Outcome::Win(Side::Second)));
@@ -135,15 +124,15 @@ fn a_torn_sgf_game_spares_the_next() {
 #[test]
 fn a_refereed_game_may_end_on_a_cell_that_is_taken() {
     let game = "Piskvorky 15x15, 11:11, 0\n8,8,0\n8,8,0\na\nb\n-1\n";
-    assert!(psq::read(game).and_then(replay).is_err());
-    let refereed = psq::read(&format!("{game}1,Renju")).and_then(replay);
+    assert!(read_psq(game).is_err());
+    let refereed = read_psq(&format!("{game}1,Renju"));
     assert_eq!(refereed.unwrap().result, Some(Outcome::Win(Side::First)));
 }
 
 #[test]
 fn gomocups_winner_decides_who_had_black() {
     let text = psq::write(&sample()).replace("1,Renju", "2,Renju");
-    let game = psq::read(&text).and_then(replay).unwrap();
+    let game = read_psq(&text).unwrap();
     assert_eq!(game.names[0], sample().names[1]);
 }
 
@@ -168,11 +157,8 @@ fn errors_name_the_place() {
         assert!(read_sgf(bad, 1).is_err(), "{bad}");
     }
 
-    let psq = |moves| {
-        psq::read(&format!("Piskvorky 15x15, 11:11, 0\n{moves}"))
-            .unwrap_err()
-            .to_string()
-    };
+    let header = "Piskvorky 15x15, 11:11, 0\n".to_owned();
+    let psq = |moves| read_psq(&(header.clone() + moves)).unwrap_err().to_string();
     assert!(psq("8,8,0\n16,1,0").starts_with("line 3: 16,1 is off"));
     assert!(psq("8,8,0\n9,x,0").starts_with("line 3: `9,x,0` is not a move"));
     assert!(psq("8,8,0\noops\n9,9,0").starts_with("line 3: `oops` is not a move"));
@@ -214,7 +200,7 @@ proptest! {
         }
         let text = String::from_utf8_lossy(&bytes);
         let _ = read_sgf(&bytes, 1);
-        let _ = psq::read(&text).and_then(replay);
+        let _ = read_psq(&text);
         for (_, line) in move_list::lines(&text) {
             let _ = offsets::translate(&game.start, line)
                 .and_then(|line| move_list::play(&mut sample().start, &line));

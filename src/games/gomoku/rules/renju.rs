@@ -5,25 +5,8 @@ use crate::core::game::Side;
 
 const BLACK: Side = Side::First;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Foul {
-    Overline,
-    DoubleFour,
-    DoubleThree,
-}
-
-impl Foul {
-    pub(super) fn name(self) -> &'static str {
-        match self {
-            Self::Overline => "an overline",
-            Self::DoubleFour => "a double four",
-            Self::DoubleThree => "a double three",
-        }
-    }
-}
-
-/// The foul that a black stone on this empty cell would be. A five is never one.
-pub(super) fn foul(board: &Board, cell: Cell) -> Option<Foul> {
+/// The name of the foul that a black stone on this empty cell would be. A five is never one.
+pub(super) fn foul(board: &Board, cell: Cell) -> Option<&'static str> {
     let lines = board.lines_after(cell, BLACK);
     // Every foul needs three stones on each of two lines, or five on one.
     let stones = lines.map(|(line, place)| line.stones(BLACK).near(place).count());
@@ -37,16 +20,16 @@ pub(super) fn foul(board: &Board, cell: Cell) -> Option<Foul> {
 
     let is_overline = |&(line, place): &(Line, usize)| line.has_overline_through(place, BLACK);
     if lines.iter().any(is_overline) {
-        return Some(Foul::Overline);
+        return Some("an overline");
     }
 
     let four_count: usize = lines.iter().map(|&(line, place)| fours(line, place)).sum();
     if four_count >= 2 {
-        return Some(Foul::DoubleFour);
+        return Some("a double four");
     }
 
     let is_double_three = looks_like_double_three(board, cell) && true_threes(board, cell) >= 2;
-    is_double_three.then_some(Foul::DoubleThree)
+    is_double_three.then_some("a double three")
 }
 
 /// Whether a black stone here makes two threes, before false ones are ruled out.

@@ -1,15 +1,7 @@
-use super::{
-    Cell, Gomoku, Rule,
-    naive::{Grid, RULES, random_position},
-};
-use crate::core::{
-    game::{
-        Game, Outcome, Side, Tactics,
-        notation::play_moves,
-        properties::{config, jumble, moves_of},
-    },
-    random::mix,
-};
+use super::naive::{Grid, RULES, random_position};
+use super::*;
+use crate::core::game::properties::{config, jumble};
+use crate::core::game::{moves_of, play_moves};
 use proptest::{prelude::*, sample::select};
 
 fn cell(name: &str) -> Cell {
@@ -64,17 +56,10 @@ fn renju_fouls_are_named_and_false_threes_are_allowed() {
         // The row's only straight four, at i8, would be an overline.
         ("f8 g8 h9 h10 i5 i6 i7 i9 i10", "d8", None),
     ] {
-        let refusal = position(Rule::Renju, black, white)
-            .check(cell("h8"))
-            .err()
-            .map(|error| error.to_string());
-        assert_eq!(refusal.is_some(), foul.is_some(), "{black}");
-        assert!(
-            refusal
-                .unwrap_or_default()
-                .contains(foul.unwrap_or_default()),
-            "{black}"
-        );
+        match position(Rule::Renju, black, white).check(cell("h8")) {
+            Ok(()) => assert_eq!(foul, None, "{black}"),
+            Err(error) => assert!(error.to_string().contains(foul.unwrap()), "{black}"),
+        }
     }
 }
 

@@ -3,7 +3,7 @@
 //! A *five maker* is a cell that completes five. A *four maker* leaves a five maker, and so forces
 //! a block. A *double maker* leaves two, which wins because only one can be blocked.
 
-use super::{Cell, Gomoku, LINES, LineSet, position::retain_from, renju};
+use super::{Cell, Gomoku, LINES, LineSet, renju, retain_from};
 use crate::core::game::{Force, Game, Side, Tactics};
 use std::ops::ControlFlow;
 

@@ -1,21 +1,9 @@
 //! Othello games with tags, as in the PGN files that are made from the WTHOR database.
 
-use crate::{
-    Result,
-    core::{
-        game::{
-            Game, Notation, Outcome, Side,
-            notation::{play_moves, write_moves},
-        },
-        record::{
-            FoundGame, Record, RecordFormat, pick_game,
-            tagged::{self, TaggedGame},
-        },
-        text::decode_keeping_line_ends,
-    },
-    games::othello::rules::Othello,
-};
-use std::cmp::Ordering;
+use crate::core::game::{Game, Notation, Outcome, Side, play_moves};
+use crate::core::record::tagged::{self, TaggedGame};
+use crate::core::record::{FoundGame, Record, RecordFormat, in_game, pick_game};
+use crate::{Result, core::text::decode_keeping_line_ends, games::othello::rules::Othello};
 
 pub(crate) const FORMAT: RecordFormat<Othello> = RecordFormat {
     extension: tagged::EXTENSION,
@@ -30,8 +18,7 @@ fn find(bytes: &[u8], number: usize) -> Result<FoundGame<Othello>> {
     let text = decode_keeping_line_ends(bytes)?;
     let is_result = |word: &str| word == "*" || read_outcome(word).is_some();
     let game = pick_game(tagged::games(&text, is_result), number)?;
-    let record = read(&game).map_err(|error| error.at(format!("game {number}")))?;
-    Ok(FoundGame::of(record))
+    read(&game).map(FoundGame::of).map_err(in_game(number))
 }
 
 fn read(game: &TaggedGame<'_>) -> Result<Record<Othello>> {
@@ -46,15 +33,12 @@ fn read(game: &TaggedGame<'_>) -> Result<Record<Othello>> {
     let unmarked = game.words.join(" ").replace(['!', '?'], "");
     let moves = play_moves(&mut start.clone(), &unmarked)?;
 
-    let name = |tag| game.tag(tag).unwrap_or_default().to_owned();
     let mut results = game.result.into_iter().chain(game.tag("result"));
     Ok(Record {
-        start,
-        dealt: game.dealt().min(moves.len()),
-        moves,
-        names: ["black", "white"].map(name),
+        dealt: game.dealt(),
+        names: game.names(["black", "white"]),
         result: results.find_map(read_outcome),
-        forfeit: None,
+        ..Record::new(start, moves)
     })
 }
 
@@ -64,34 +48,23 @@ fn read_outcome(word: &str) -> Option<Outcome> {
         return Some(Outcome::Draw);
     }
     let (black, white) = word.trim().split_once('-')?;
-    let black: u8 = black.parse().ok()?;
-    Some(match black.cmp(&white.parse().ok()?) {
-        Ordering::Greater => Outcome::Win(Side::First),
-        Ordering::Less => Outcome::Win(Side::Second),
-        Ordering::Equal => Outcome::Draw,
-    })
+    let comparison = black.parse::<u8>().ok()?.cmp(&white.parse().ok()?);
+    Some(Outcome::by_count(Side::First, comparison))
 }
 
 /// Writes a game. Passes are left out, as other programs expect.
 fn write(record: &Record<Othello>) -> String {
-    let written = write_moves(&record.start, &record.moves);
     let mut squares = Vec::new();
     let mut end = record.start.clone();
-    for (&mv, text) in record.moves.iter().zip(written) {
+    for &mv in &record.moves {
+        squares.extend(mv.square().map(|_| end.write_move(mv)));
         end.play_unchecked(mv);
-        if mv.square().is_some() {
-            squares.push(text);
-        }
     }
-    let result = match record.result {
-        None => "*".to_owned(),
-        Some(_) if record.result == end.outcome() => {
-            let [black, white] = Side::BOTH.map(|side| end.discs(side).count_ones());
-            format!("{black}-{white}")
-        }
-        Some(Outcome::Win(Side::First)) => "1-0".to_owned(),
-        Some(Outcome::Win(Side::Second)) => "0-1".to_owned(),
-        Some(Outcome::Draw) => "1/2-1/2".to_owned(),
+    let result = if record.result.is_some() && record.result == end.outcome() {
+        let [black, white] = Side::BOTH.map(|side| end.discs(side).count_ones());
+        format!("{black}-{white}")
+    } else {
+        tagged::write_result(record.result).to_owned()
     };
 
     let mut words = Vec::new();

@@ -1,16 +1,8 @@
 use super::*;
-use crate::{
-    Result,
-    core::{
-        game::{
-            Game, Outcome, Side,
-            notation::write_moves,
-            properties::{config, jumble, random_line},
-        },
-        record::{Record, RecordFormat},
-    },
-    games::othello::rules::Othello,
-};
+use crate::core::game::properties::{config, jumble, random_line};
+use crate::core::game::{Game, Outcome, Side, write_moves};
+use crate::core::record::{Record, RecordFormat};
+use crate::{Result, games::othello::rules::Othello};
 use proptest::prelude::*;
 
 /// Black has a1 and a3, and White b1 and b3. White must pass between Black's two moves.

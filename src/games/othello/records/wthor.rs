@@ -2,19 +2,10 @@
 //! entries of one length: games in a `.wtb` file, and players' names in `WTHOR.JOU`. Numbers are
 //! little-endian.
 
-use crate::{
-    Error, ErrorKind, Result,
-    core::{
-        game::{
-            Outcome, Side,
-            notation::{play_moves, write_square},
-        },
-        record::{FoundGame, PlayerList, Record, RecordFormat, pick_game},
-    },
-    games::othello::rules::Othello,
-};
+use crate::core::game::{Outcome, Side, notation::write_square, play_moves};
+use crate::core::record::{FoundGame, PlayerList, Record, RecordFormat, in_game, pick_game};
+use crate::{Error, ErrorKind, Result, games::othello::rules::Othello};
 use encoding_rs::WINDOWS_1252;
-use std::cmp::Ordering;
 
 pub(crate) const FORMAT: RecordFormat<Othello> = RecordFormat {
     extension: "wtb",
@@ -42,15 +33,13 @@ fn find(bytes: &[u8], number: usize) -> Result<FoundGame<Othello>> {
     let start = Othello::default();
     let moves = write_squares(&game[8..])
         .and_then(|squares| play_moves(&mut start.clone(), &squares))
-        .map_err(|error| error.at(format!("game {number}")))?;
-    let mut found = FoundGame::of(Record {
-        start,
-        moves,
-        dealt: 0,
-        names: Default::default(),
-        result: read_result(game[6]),
-        forfeit: None,
-    });
+        .map_err(in_game(number))?;
+    let mut record = Record::new(start, moves);
+    // The winner is given the empty squares, so half the board is a draw.
+    let black_discs = game[6];
+    record.result =
+        (black_discs <= 64).then(|| Outcome::by_count(Side::First, black_discs.cmp(&32)));
+    let mut found = FoundGame::of(record);
     let players = [2, 4].map(|at| u16::from_le_bytes([game[at], game[at + 1]]));
     found.player_list = Some(PlayerList {
         file_name: "WTHOR.JOU",
@@ -90,15 +79,6 @@ fn write_squares(codes: &[u8]) -> Result<String> {
         squares += &write_square(column - 1, row - 1);
     }
     Ok(squares)
-}
-
-/// The winner is given the empty squares, so half the board is a draw.
-fn read_result(black_discs: u8) -> Option<Outcome> {
-    (black_discs <= 64).then(|| match black_discs.cmp(&32) {
-        Ordering::Greater => Outcome::Win(Side::First),
-        Ordering::Less => Outcome::Win(Side::Second),
-        Ordering::Equal => Outcome::Draw,
-    })
 }
 
 /// The name of the player with this number, counted from zero, in the bytes of `WTHOR.JOU`.

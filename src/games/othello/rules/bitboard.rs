@@ -12,37 +12,24 @@ const INNER_COLUMNS: u64 = 0x7e7e_7e7e_7e7e_7e7e;
 /// Where a disc can be enclosed. Leaving out the edges also keeps shifts from wrapping.
 const ENCLOSABLE: Lines = [INNER_COLUMNS, u64::MAX, INNER_COLUMNS, INNER_COLUMNS];
 
-/// The squares beyond one square on each line, towards higher and lower bits.
+/// The squares beyond one square on each line: first towards higher bits, then towards lower ones.
 #[derive(Clone, Copy)]
 #[repr(align(64))]
-struct Rays {
-    up: Lines,
-    down: Lines,
-}
+struct Rays([Lines; 2]);
 
 /// The rays from every square.
 static RAYS: [Rays; 64] = {
-    let mut rays = [Rays {
-        up: [0; 4],
-        down: [0; 4],
-    }; 64];
-    let mut square = 0;
-    while square < 64 {
-        rays[square as usize] = Rays {
-            up: [
-                ray(square, 1, 0),
-                ray(square, 0, 1),
-                ray(square, 1, 1),
-                ray(square, -1, 1),
-            ],
-            down: [
-                ray(square, -1, 0),
-                ray(square, 0, -1),
-                ray(square, -1, -1),
-                ray(square, 1, -1),
-            ],
-        };
-        square += 1;
+    // A step towards higher bits on each line, in columns and rows.
+    const UPWARDS: [(i32, i32); 4] = [(1, 0), (0, 1), (1, 1), (-1, 1)];
+    let mut rays = [Rays([[0; 4]; 2]); 64];
+    let mut index = 0;
+    while index < 64 * 4 {
+        let (square, line) = (index / 4, index % 4);
+        let (across, along) = UPWARDS[line];
+        let Rays([up, down]) = &mut rays[square];
+        up[line] = ray(square as i32, across, along);
+        down[line] = ray(square as i32, -across, -along);
+        index += 1;
     }
     rays
 };
@@ -93,7 +80,7 @@ pub(crate) fn mobility(own: u64, other: u64) -> u64 {
 /// flipped if that square holds one of `own`'s discs.
 #[inline(always)]
 pub(super) fn flips(own: u64, other: u64, square: u8) -> u64 {
-    let Rays { up, down } = &RAYS[usize::from(square % 64)];
+    let Rays([up, down]) = &RAYS[usize::from(square % 64)];
     let mut flips = 0;
     for line in 0..4 {
         // Upwards, that square is the lowest bit of `stops`. For any x, `x ^ (x - 1)` sets the

@@ -1,7 +1,5 @@
-use super::bitboard::{flips, mobility};
-use super::{Move, Othello};
-use crate::core::game::properties::{config, moves_of};
-use crate::core::game::{Game, Notation, Outcome, Side, notation::play_moves};
+use super::*;
+use crate::core::game::{moves_of, play_moves, properties::config};
 use proptest::prelude::*;
 
 /// A position with these first cells, and the rest empty.
