@@ -32,6 +32,7 @@ mod app;
 pub use crate::core::{
     arena, config,
     device::Device,
+    engine,
     error::{Error, ErrorKind, Result},
     eval, evolve,
     registry::{GameNetwork, GameSpec, Registry},
@@ -60,7 +61,7 @@ pub use app::fuzz;
 /// ```
 pub mod game {
     pub use crate::{
-        core::game::{Diagram, Force, Game, Look, Notation, Outcome, Side, Tactics},
+        core::game::*,
         games::{
             draughts::rules as draughts, gomoku::rules as gomoku, othello::rules as othello,
             tictactoe::rules as tictactoe,
@@ -81,7 +82,7 @@ pub mod game {
 /// # Ok::<(), evoku::Error>(())
 /// ```
 pub mod catalog {
-    pub use crate::games::built_in::contestant;
+    pub use crate::games::built_in::{contestant, engine};
     #[doc(hidden)]
     pub use crate::games::gomoku::{eval::lines::benchmark::LinesLearner, spec::baseline};
 }

@@ -14,6 +14,8 @@ pub(crate) mod record;
 
 pub mod search;
 
+pub mod engine;
+
 pub mod arena;
 pub mod config;
 pub mod evolve;

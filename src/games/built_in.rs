@@ -6,8 +6,9 @@ use crate::{
     core::{
         arena::Contestant,
         config::Config,
+        engine::{Engine, Player},
         game::{Game, Notation},
-        registry::{GameSpec, Registry},
+        registry::{GameSpec, PlayerSpec, Registry},
         search::Settings,
         train::Trainer,
     },
@@ -55,32 +56,46 @@ impl Trainer {
 /// The player of a built-in game with this name: a genome file, a run folder, `RUN:40`, `champion`,
 /// `champion-1`, `classic` or `random`.
 pub fn contestant<G: Game>(name: &str, start: &G, settings: Settings) -> Result<Contestant<G>> {
-    contestant_of(gomoku::spec::spec, name, start, settings)
-        .or_else(|| contestant_of(othello::spec::spec, name, start, settings))
-        .or_else(|| contestant_of(draughts::spec::spec, name, start, settings))
-        .or_else(|| contestant_of(tictactoe::spec::spec, name, start, settings))
-        .unwrap_or_else(|| {
-            Err(
-                Error::argument("only the built-in games have named players")
-                    .fix("use `Contestant::new` with your evaluator"),
-            )
-        })
+    let named = Registry::built_in().player(name)?;
+    let player = player_of(gomoku::spec::spec, &named, start)
+        .or_else(|| player_of(othello::spec::spec, &named, start))
+        .or_else(|| player_of(draughts::spec::spec, &named, start))
+        .or_else(|| player_of(tictactoe::spec::spec, &named, start))
+        .ok_or_else(|| {
+            Error::argument("only the built-in games have named players")
+                .fix("use `Contestant::new` or `Engine::new` with your evaluator")
+        })?;
+    Ok(Contestant::of(player?, named.settings(settings)))
+}
+
+/// The engine of a player that [`contestant`] knows, at `start`. Its limits are those that each
+/// call gives, so the name may have none.
+///
+/// ```
+/// use evoku::{catalog, game::draughts::Draughts};
+///
+/// assert!(catalog::engine("champion", &Draughts::default()).is_ok());
+/// assert!(catalog::engine("champion@100ms", &Draughts::default()).is_err());
+/// ```
+pub fn engine<G: Game>(name: &str, start: &G) -> Result<Engine<G>> {
+    let no_limit = Settings::infinite();
+    let contestant = contestant(name, start, no_limit)?;
+    if contestant.settings != no_limit {
+        return Err(Error::argument("an engine's name has no limit")
+            .in_file(name)
+            .fix("leave out the @, and give the limit to `Engine::go`"));
+    }
+    contestant.player.engine(start)
 }
 
 /// The player, if `G` is the game `Known`. The caller names its game by type alone, so the two
 /// types can only be compared at run time.
-fn contestant_of<Known: Notation, G: Game>(
+fn player_of<Known: Notation, G: Game>(
     spec: fn() -> GameSpec<Known>,
-    name: &str,
+    named: &PlayerSpec,
     start: &G,
-    settings: Settings,
-) -> Option<Result<Contestant<G>>> {
+) -> Option<Result<Player<G>>> {
     let start = (start as &dyn Any).downcast_ref::<Known>()?;
-    let spec = spec();
-    let registry = Registry::built_in();
-    let found = registry
-        .find_opponent(name, spec.info())
-        .and_then(|opponent| registry.resolve_opponent(&opponent, settings))
-        .and_then(|(source, settings)| spec.contestant(&source, start, settings, None));
+    let found = spec().player(&named.source, start, Settings::infinite(), None);
     (&found as &dyn Any).downcast_ref().cloned()
 }

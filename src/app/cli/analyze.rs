@@ -1,6 +1,5 @@
 //! `evoku analyze`: the best moves in a position with their scores and lines, or a game's review.
 
-mod lines;
 mod review;
 mod solve;
 mod trace;
@@ -9,35 +8,29 @@ use super::{
     board,
     options::{GameOptions, PositionOptions, SearchOptions, default_setup},
     output,
-    players::ResolvedPlayer,
 };
 use crate::{
-    Error, ErrorKind, Result,
+    Error, Result,
     core::{
+        engine::{Engine, Evaluation, Variation, Variations},
         game::{Game, MoveIndex, Notation, Outcome, notation::write_moves, play_line},
         record::Record,
-        registry::{
-            Evaluation, Position, PositionSearcher, REVIEW_NODES, RecordFile, Registry,
-            parse_duration,
-        },
-        search::{Limit, Query, Settings, Variation, Variations},
+        registry::{PlayerSpec, Position, REVIEW_NODES, RecordFile, Registry},
+        search::{Limit, Scale, Settings, parse_duration},
     },
 };
-use lines::{LineWriter, percentage};
 use review::Review;
 use serde_json::{Value, json};
 use std::{
     io::{self, IsTerminal},
-    ops::ControlFlow,
     path::PathBuf,
     time::Duration,
 };
-use trace::Tree;
 
 /// The full search's budget unless flags choose a search: about a second's worth.
 const USUAL_NODES: u64 = 2_000_000;
-/// The deepest trace that `--solve` prints.
-const MAX_TRACE_DEPTH: usize = 32;
+const HEAT_LEGEND: &str =
+    "Digits show the evaluator's order of the moves before any search; 9 is its first.\n";
 
 #[derive(clap::Args)]
 #[command(
@@ -88,10 +81,11 @@ pub(super) struct Args {
 }
 
 /// What the search, the solver or the rules say of a position.
+#[derive(Default)]
 struct Assessment {
     /// The best play for both sides.
     line: Vec<MoveIndex>,
-    score: f64,
+    score: Value,
     /// The score in words.
     verdict: String,
     /// The margin and whether it is exact, if there is one to tell.
@@ -105,7 +99,7 @@ struct Assessment {
 }
 
 pub(super) fn run(args: Args, registry: &Registry) -> Result<()> {
-    let player = ResolvedPlayer::find_or_strongest(registry, args.player.as_deref())?;
+    let player = registry.player_or_strongest(args.player.as_deref())?;
     let record = match &args.record {
         Some(path) => Some(args.game.open_record(registry, path, args.record_game)?),
         None => None,
@@ -122,29 +116,33 @@ pub(super) fn run(args: Args, registry: &Registry) -> Result<()> {
     play_line(&mut position, &game.moves);
     game.moves.extend(args.position.play(&mut position)?);
 
-    let searcher = &mut *position
-        .searcher(&player.source)
-        .map_err(|error| error.in_file(&player.name))?;
+    let engine = &mut player.analysis_engine(&position)?;
+    let scale = engine.scale()?;
     let settings = args.settings(&player, &position);
     let review = args
         .review
         .then(|| Review::of(&game, &player.source, &settings))
         .transpose()?;
     let assessment = match (position.outcome(), foul) {
-        (Some(outcome), _) => assess_finished_game(&position, outcome, args.solve, searcher),
-        (None, Some(foul)) => assess_foul(&position, &foul, searcher),
-        (None, None) if args.solve => solve_exactly(&args, &position, searcher)?,
-        (None, None) => search(&args, &settings, &position, searcher)?,
+        (Some(outcome), _) => assess_finished_game(&position, outcome, args.solve, scale),
+        (None, Some(foul)) => {
+            let outcome = Outcome::Win(!position.side_to_move());
+            let mut assessment = assess_finished_game(&position, outcome, args.solve, scale);
+            assessment.verdict += &format!("; {foul}");
+            assessment
+        }
+        (None, None) if args.solve => solve_exactly(&args, engine)?,
+        (None, None) => search(&args, &settings, engine)?,
     };
 
     if args.json {
-        let mut object = to_json(&args, &position, assessment, searcher);
+        let mut object = to_json(&args, assessment, engine)?;
         if let Some(review) = review {
             object["review"] = review.to_json();
         }
         return output::result(object);
     }
-    output::result(to_text(&position, assessment, searcher))?;
+    output::result(to_text(assessment, engine)?)?;
     if let Some(rule) = record
         .as_ref()
         .and_then(|file| file.assumed_rule(&position))
@@ -160,7 +158,7 @@ pub(super) fn run(args: Args, registry: &Registry) -> Result<()> {
 }
 
 impl Args {
-    fn settings(&self, player: &ResolvedPlayer, position: &Position) -> Settings {
+    fn settings(&self, player: &PlayerSpec, position: &Position) -> Settings {
         let usual_nodes = if self.search.is_given() || self.trace {
             None
         } else if self.review {
@@ -205,83 +203,67 @@ fn recorded(
     Ok(record)
 }
 
-fn to_json(
-    args: &Args,
-    position: &Position,
-    assessment: Assessment,
-    searcher: &mut dyn PositionSearcher,
-) -> Value {
-    let pv = write_moves(position, &assessment.line);
-    // The solver's score is a whole margin, and is written without a fraction.
-    let score = if args.solve {
-        json!(assessment.score as i32)
-    } else {
-        json!(assessment.score)
-    };
-    let (margin, is_exact) = assessment.margin.unzip();
-    let mut heat = Vec::new();
-    for (mv, rank) in searcher.ranked_moves() {
-        let rank = f64::from(rank) / searcher.unit();
-        heat.push(json!({"move": position.write_move(mv), "rank": rank}));
+impl Assessment {
+    fn of_line(line: &Variation<MoveIndex>, scale: Scale) -> Self {
+        let evaluation = scale.evaluate_line(line);
+        Self {
+            line: line.moves.clone(),
+            score: evaluation.number().into(),
+            verdict: evaluation.verdict.to_string(),
+            margin: evaluation.margin(),
+            win_chance: evaluation.win_chance,
+            ..Self::default()
+        }
     }
 
-    let writer = LineWriter {
-        position,
-        scale: searcher.scale(),
-    };
-    let variations = assessment.variations.iter();
-    let mut lines: Vec<Value> = variations.map(|line| writer.to_json(line)).collect();
-    if args.solve && !pv.is_empty() {
-        lines.push(json!({
+    /// The fields of its line, which the position shares with each of its `lines`.
+    fn line_json(&self, position: &Position) -> Value {
+        let pv = write_moves(position, &self.line);
+        let (margin, is_exact) = self.margin.unzip();
+        json!({
             "move": pv.first(),
-            "score": score,
-            "verdict": assessment.verdict,
+            "score": self.score,
+            "verdict": self.verdict,
             "margin": margin,
             "exact": is_exact,
-            "win_chance": assessment.win_chance,
+            "win_chance": self.win_chance,
             "pv": pv,
-        }));
+        })
     }
-
-    let mut object = json!({
-        "move": pv.first(),
-        "score": score,
-        "verdict": assessment.verdict,
-        "margin": margin,
-        "exact": is_exact,
-        "win_chance": assessment.win_chance,
-        "lines": lines,
-        "depth": assessment.depth,
-        "nodes": assessment.nodes,
-        "pv": pv,
-        "heat": heat,
-        "static_score": f64::from(searcher.static_score()) / searcher.unit(),
-    });
-    let rule = &position.setup().board.rule;
-    object["rule"] = json!(position.info().has_board_choice.then_some(rule));
-    if args.trace {
-        object["trace"] = json!(assessment.trace);
-    }
-    object
 }
 
-fn to_text(
-    position: &Position,
-    assessment: Assessment,
-    searcher: &mut dyn PositionSearcher,
-) -> String {
-    let Assessment {
-        line,
-        verdict,
-        win_chance,
-        variations,
-        depth,
-        nodes,
-        trace,
-        ..
-    } = assessment;
-    let pv = write_moves(position, &line);
-    let ranked = searcher.ranked_moves();
+fn to_json(args: &Args, assessment: Assessment, engine: &mut Engine<Position>) -> Result<Value> {
+    let scale = engine.scale()?;
+    let static_score = engine.static_score()?;
+    let ranked = engine.ranked_moves()?.into_iter();
+    let position = engine.position();
+
+    let mut object = assessment.line_json(position);
+    let line_json = |line| Assessment::of_line(line, scale).line_json(position);
+    let mut lines: Vec<Value> = assessment.variations.iter().map(line_json).collect();
+    if args.solve && !assessment.line.is_empty() {
+        lines.push(object.clone());
+    }
+    let heat = ranked.map(|(mv, rank)| json!({"move": position.write_move(mv), "rank": rank}));
+    let rule = &position.setup().board.rule;
+
+    object["lines"] = lines.into();
+    object["depth"] = assessment.depth.into();
+    object["nodes"] = assessment.nodes.into();
+    object["heat"] = heat.collect();
+    object["static_score"] = static_score.into();
+    object["rule"] = json!(position.info().has_board_choice.then_some(rule));
+    if args.trace {
+        object["trace"] = assessment.trace.into();
+    }
+    Ok(object)
+}
+
+fn to_text(assessment: Assessment, engine: &mut Engine<Position>) -> Result<String> {
+    let scale = engine.scale()?;
+    let ranked = engine.ranked_moves()?;
+    let position = engine.position();
+    let pv = write_moves(position, &assessment.line);
 
     // Ranks span orders of magnitude, so the map shows their order instead. Each lower digit
     // covers twice as many moves.
@@ -291,108 +273,99 @@ fn to_text(
             .position(|&(mv, _)| position.path(mv).last() == Some(&cell))?;
         Some(9u32.saturating_sub((2 * place + 1).ilog2()) as u8)
     };
-    let mut lines = [trace, board::draw(&position.diagram(), &heat)].concat();
+    let mut lines = [assessment.trace, board::draw(&position.diagram(), &heat)].concat();
     if let Some(best) = pv.first() {
-        lines.push(
-            "Digits show the evaluator's order of the moves before any search; 9 is its first.\n"
-                .to_owned(),
-        );
-        lines.push(format!(
-            "move   {best} for {}",
-            position.side_names()[position.side_to_move().index()]
-        ));
+        let mover = position.side_names()[position.side_to_move().index()];
+        let nodes = output::count(assessment.nodes);
+        lines.push(HEAT_LEGEND.to_owned());
+        lines.push(format!("move   {best} for {mover}"));
         lines.push(format!("line   {}", pv.join(" ")));
-        lines.push(format!("depth  {depth}, {} nodes", output::count(nodes)));
+        lines.push(format!("depth  {}, {nodes} nodes", assessment.depth));
     }
-    lines.push(format!("score  {verdict}"));
-    if let Some(chance) = win_chance.filter(|_| !pv.is_empty()) {
+    lines.push(format!("score  {}", assessment.verdict));
+    if let Some(chance) = assessment.win_chance.filter(|_| !pv.is_empty()) {
         lines.push(format!("chance {} of winning", percentage(chance)));
     }
-    if variations.len() > 1 {
-        let writer = LineWriter {
-            position,
-            scale: searcher.scale(),
-        };
+    if assessment.variations.len() > 1 {
         lines.push(String::new());
-        lines.extend(writer.to_rows(&variations));
+        lines.extend(numbered_rows(position, scale, &assessment.variations));
     }
-    lines.join("\n")
+    Ok(lines.join("\n"))
 }
 
+/// A row for each line, with the scores in one column.
+fn numbered_rows(position: &Position, scale: Scale, lines: &[Variation<MoveIndex>]) -> Vec<String> {
+    let score_of = |line: &Variation<_>| evaluation_text(scale.evaluate_line(line));
+    let scores: Vec<String> = lines.iter().map(score_of).collect();
+    let width = scores.iter().map(String::len).max().unwrap_or(0);
+
+    let mut rows = Vec::new();
+    for ((line, score), place) in lines.iter().zip(scores).zip(1..) {
+        let moves = write_moves(position, &line.moves).join(" ");
+        rows.push(format!("{place:2}. {score:>width$}  {moves}"));
+    }
+    rows
+}
+
+/// A verdict, with the chance of winning if there is one.
+fn evaluation_text(evaluation: Evaluation) -> String {
+    match evaluation.win_chance {
+        Some(chance) => format!("{} ({})", evaluation.verdict, percentage(chance)),
+        None => evaluation.verdict.to_string(),
+    }
+}
+
+fn percentage(chance: f64) -> String {
+    format!("{:.0}%", 100.0 * chance)
+}
+
+/// With `is_solved`, the score is the margin, as the solver's is.
 fn assess_finished_game(
     position: &Position,
     outcome: Outcome,
-    is_exact: bool,
-    searcher: &dyn PositionSearcher,
+    is_solved: bool,
+    scale: Scale,
 ) -> Assessment {
-    let scale = if is_exact {
-        position.margin().into()
-    } else {
-        Evaluation::WON
-    };
-    let verdict = match outcome {
-        Outcome::Win(side) => format!(
-            "the game is over: {} won",
-            position.side_names()[side.index()]
-        ),
-        Outcome::Draw => "the game is over: a draw".to_owned(),
+    let result = match outcome {
+        Outcome::Win(side) => format!("{} won", position.side_names()[side.index()]),
+        Outcome::Draw => "a draw".to_owned(),
     };
     let sign = outcome.sign(position.side_to_move());
+    let margin = sign * position.margin();
+    let score = if is_solved {
+        margin.into()
+    } else {
+        (f64::from(sign) * Evaluation::WON).into()
+    };
     Assessment {
-        line: Vec::new(),
-        score: f64::from(sign) * scale,
-        verdict,
-        margin: position.outcome().map(|_| (sign * position.margin(), true)),
-        win_chance: searcher.scale().exact_chance(sign),
-        variations: Vec::new(),
-        depth: 0,
-        nodes: 0,
-        trace: Vec::new(),
+        score,
+        verdict: format!("the game is over: {result}"),
+        margin: position.outcome().map(|_| (margin, true)),
+        win_chance: scale.exact_chance(sign),
+        ..Assessment::default()
     }
 }
 
-/// The end of a game that the side to move lost by a foul.
-fn assess_foul(position: &Position, foul: &str, searcher: &dyn PositionSearcher) -> Assessment {
-    let outcome = Outcome::Win(!position.side_to_move());
-    let mut assessment = assess_finished_game(position, outcome, false, searcher);
-    assessment.verdict += &format!("; {foul}");
-    assessment
-}
-
-fn solve_exactly(
-    args: &Args,
-    position: &Position,
-    searcher: &mut dyn PositionSearcher,
-) -> Result<Assessment> {
-    let solution = solve::solve(position, searcher, args.patience)?;
+fn solve_exactly(args: &Args, engine: &mut Engine<Position>) -> Result<Assessment> {
+    let solution = solve::solve(engine, args.patience)?;
     let verdict = match solution.margin {
         0 => "0, exact: a draw".to_owned(),
-        margin => format!(
-            "{margin:+}, exact: a {}",
-            if margin > 0 { "win" } else { "loss" }
-        ),
+        margin @ 1.. => format!("{margin:+}, exact: a win"),
+        margin => format!("{margin:+}, exact: a loss"),
     };
     let depth = solution.line.len();
     let mut trace = Vec::new();
     if args.trace {
-        let mut tree = Tree::new(position.clone(), searcher.unit());
-        searcher.trace(
-            position
-                .remaining_plies()
-                .unwrap_or(0)
-                .max(depth)
-                .min(MAX_TRACE_DEPTH) as u8,
-            0,
-            &mut |step| tree.add(step),
-        );
-        trace = tree.into_lines();
+        let plies = engine.position().remaining_plies().unwrap_or(0).max(depth);
+        let to_the_end = Settings::depth(u8::try_from(plies).unwrap_or(u8::MAX));
+        (_, trace) = trace::trace(engine, &to_the_end)?;
     }
     Ok(Assessment {
         line: solution.line,
         score: solution.margin.into(),
         verdict,
         margin: Some((solution.margin, true)),
-        win_chance: searcher.scale().exact_chance(solution.margin),
+        win_chance: engine.scale()?.exact_chance(solution.margin),
         variations: Vec::new(),
         depth,
         nodes: solution.nodes,
@@ -400,35 +373,19 @@ fn solve_exactly(
     })
 }
 
-fn search(
-    args: &Args,
-    settings: &Settings,
-    position: &Position,
-    searcher: &mut dyn PositionSearcher,
-) -> Result<Assessment> {
-    let mut trace = Vec::new();
-    let found = if args.trace {
-        let mut tree = Tree::new(position.clone(), searcher.unit());
-        let found = traced_search(settings, &mut tree, searcher)?;
-        trace = tree.into_lines();
-        found
+fn search(args: &Args, settings: &Settings, engine: &mut Engine<Position>) -> Result<Assessment> {
+    let (found, trace) = if args.trace {
+        trace::trace(engine, settings)?
     } else {
-        search_lines(args.lines, settings, position, searcher)
+        (search_lines(args.lines, settings, engine)?, Vec::new())
     };
-    let found = found.ok_or_else(|| Error::new(ErrorKind::Player, "there is no move to play"))?;
-
-    let best = &found.lines[0];
-    let evaluation = searcher.scale().evaluate_line(best);
+    let best = Assessment::of_line(&found.lines[0], engine.scale()?);
     Ok(Assessment {
-        line: best.moves.clone(),
-        score: evaluation.number(),
-        verdict: evaluation.verdict.to_string(),
-        margin: evaluation.margin(),
-        win_chance: evaluation.win_chance,
         variations: found.lines,
         depth: found.depth.into(),
         nodes: found.nodes,
         trace,
+        ..best
     })
 }
 
@@ -436,38 +393,28 @@ fn search(
 fn search_lines(
     count: Option<u16>,
     settings: &Settings,
-    position: &Position,
-    searcher: &mut dyn PositionSearcher,
-) -> Option<Variations<MoveIndex>> {
-    let query = Query::best(count.map_or(1, usize::from));
+    engine: &mut Engine<Position>,
+) -> Result<Variations<MoveIndex>> {
+    let is_watched = count.is_some() || io::stderr().is_terminal();
+    let count = count.map_or(1, usize::from);
     let beam = settings.beam;
-    if matches!(settings.limit, Limit::Depth(_)) && (1..query.count).contains(&beam) {
+    if matches!(settings.limit, Limit::Depth(_)) && (1..count).contains(&beam) {
         output::warn(format_args!(
             "the plain search tries only {beam} moves; a wider --beam gives more --lines"
         ));
     }
-    let writer = LineWriter {
-        position,
-        scale: searcher.scale(),
-    };
-    let is_watched = count.is_some() || io::stderr().is_terminal();
-    searcher.variations(settings, query, &mut |found| {
-        if is_watched {
-            writer.show_progress(found);
-        }
-        ControlFlow::Continue(())
-    })
-}
 
-fn traced_search(
-    settings: &Settings,
-    tree: &mut Tree<Position>,
-    searcher: &mut dyn PositionSearcher,
-) -> Result<Option<Variations<MoveIndex>>> {
-    let Limit::Depth(depth) = settings.limit else {
-        return Err(
-            Error::argument("only the plain search can be traced").fix("give the player a depth")
-        );
-    };
-    Ok(searcher.trace(depth, settings.beam, &mut |step| tree.add(step)))
+    let scale = engine.scale()?;
+    let position = engine.position().clone();
+    engine.analyze(settings, count, |found| {
+        if !is_watched {
+            return;
+        }
+        let nodes = output::count(found.nodes);
+        let mut head = format!("depth {:2}  {nodes:>11} nodes", found.depth);
+        for row in numbered_rows(&position, scale, &found.lines) {
+            output::note(format_args!("{head}  {row}"));
+            head = " ".repeat(head.len());
+        }
+    })
 }

@@ -14,7 +14,6 @@ mod opening;
 mod player;
 mod result;
 mod stopwatch;
-mod timing;
 
 pub(crate) mod rating;
 pub(crate) mod schedule;
@@ -31,15 +30,15 @@ mod runner;
 mod contest;
 mod typed_match;
 
+pub(crate) use super::engine::MoveTimes;
 pub(crate) use balance::{Judge, scattered_opening};
 pub(crate) use contest::Contest;
 pub(crate) use cross_table::{CrossTable, Share};
 pub(crate) use opening::{OpeningLines, Openings};
 pub(crate) use pair::{Conditions, replay_pair};
 pub use player::Contestant;
-pub(crate) use player::{Player, PlayerFactory};
 pub(crate) use repeats::{Origin, Repeats};
-pub(crate) use result::{MoveTimes, PairResult, PlayedGame};
+pub(crate) use result::{PairResult, PlayedGame};
 pub(crate) use runner::{Batch, GameRunner, LocalRunner, Pairing, Participant, PlayPairing};
 pub(crate) use self_balance::{level_candidates, most_level};
 pub(crate) use stopwatch::Stopwatch;

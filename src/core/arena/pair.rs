@@ -2,12 +2,13 @@
 
 use super::{
     opening::{Opening, Openings},
-    player::{Contestant, Player, random_move},
+    player::{Competitor, Contestant, Exploration},
     result::{PairResult, PlayedGame},
 };
 use crate::{
     Error, ErrorKind, Result,
     core::{
+        engine::{Choice, random_move},
         game::{Game, MoveIndexer, Outcome, Side},
         random::{Stream, mix},
     },
@@ -69,11 +70,11 @@ impl Conditions {
         stream: &mut Stream,
         interrupt: &AtomicBool,
     ) -> Result<PairResult> {
-        let mut a = a.player()?;
-        let mut b = b.player()?;
+        let mut a = Competitor::new(a, start)?;
+        let mut b = Competitor::new(b, start)?;
         let games = [
-            self.play_game([&mut *a, &mut *b], opening, stream, interrupt)?,
-            self.play_game([&mut *b, &mut *a], opening, stream, interrupt)?,
+            self.play_game([&mut a, &mut b], opening, stream, interrupt)?,
+            self.play_game([&mut b, &mut a], opening, stream, interrupt)?,
         ];
 
         let opening_plies = opening.moves.len();
@@ -84,7 +85,7 @@ impl Conditions {
                 .map(|game| (game.moves.len() - opening_plies) as u32),
             fingerprints: games.each_ref().map(|game| game.fingerprint),
             forfeits: games.each_ref().map(|game| game.forfeit.clone()),
-            times: [a.times(), b.times()].map(Option::unwrap_or_default),
+            times: [a.times(), b.times()],
             games: Vec::new(),
         };
         if self.keeps_games {
@@ -102,41 +103,48 @@ impl Conditions {
 
     fn play_game<'a, G: Game>(
         &self,
-        mut players: [&mut (dyn Player<G> + 'a); 2],
+        mut players: [&mut Competitor<'a, G>; 2],
         opening: &Opening<G>,
         stream: &mut Stream,
         interrupt: &AtomicBool,
     ) -> Result<FinishedGame<G::Move>> {
-        let mut position = opening.position.clone();
         for side in Side::BOTH {
-            players[side.index()].begin(&position, &opening.moves, side);
+            players[side.index()].begin(&opening.position, &opening.moves, side);
         }
         let mut game = FinishedGame {
             moves: Vec::with_capacity(USUAL_LENGTH),
             values: Vec::new(),
             outcome: Outcome::Draw,
             forfeit: None,
-            fingerprint: position.key(),
+            fingerprint: opening.position.key(),
         };
         game.moves.extend_from_slice(&opening.moves);
 
-        let is_noisy = self.is_noisy();
+        let exploration = self.is_noisy().then_some(Exploration {
+            rank_noise: self.rank_noise,
+            piece_noise: self.piece_noise,
+        });
         let mut legal_moves = Vec::new();
-        while position.outcome().is_none() && game.moves.len() < LONGEST_GAME {
+        loop {
+            // Both engines follow the game, so either has its position.
+            let position = players[0].engine.position();
+            if position.outcome().is_some() || game.moves.len() >= LONGEST_GAME {
+                game.outcome = position.outcome().unwrap_or(Outcome::Draw);
+                return Ok(game);
+            }
             // With a deep search, one game can take minutes.
             if interrupt.load(Ordering::Relaxed) {
                 return Err(Error::new(ErrorKind::Interrupted, "interrupted"));
             }
+
             let side = position.side_to_move();
-            let player = &mut players[side.index()];
-            let is_random = is_noisy && stream.uniform() < self.epsilon;
-            let choice = if is_random {
-                random_move(&position, stream, &mut legal_moves)
+            let choice = if exploration.is_some() && stream.uniform() < self.epsilon {
+                random_move(position, stream, &mut legal_moves).map(|mv| Choice { mv, score: None })
             } else {
-                player.choose(&position, stream, is_noisy)
+                players[side.index()].choose(stream, exploration)
             };
-            let mv = match choice {
-                Ok(mv) => mv,
+            let Choice { mv, score } = match choice {
+                Ok(choice) => choice,
                 // A failure that is not the player's own must not become a result.
                 Err(error) if error.kind() != ErrorKind::Player => return Err(error),
                 Err(reason) => {
@@ -146,18 +154,15 @@ impl Conditions {
                 }
             };
             if self.keeps_games {
-                game.values.push(player.last_value().filter(|_| !is_random));
+                game.values.push(players[side.index()].value(score));
             }
 
-            position.play_unchecked(mv);
             for player in &mut players {
-                player.follow(mv);
+                player.engine.follow(mv);
             }
             game.moves.push(mv);
-            game.fingerprint = extend_fingerprint(game.fingerprint, &position);
+            game.fingerprint = extend_fingerprint(game.fingerprint, players[0].engine.position());
         }
-        game.outcome = position.outcome().unwrap_or(Outcome::Draw);
-        Ok(game)
     }
 }
 

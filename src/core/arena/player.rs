@@ -1,243 +1,161 @@
-//! The `Player` trait, and the players that need nothing from outside.
+//! A player with its limits, as a match enters it.
 
-use super::result::MoveTimes;
+use super::stopwatch::Stopwatch;
 use crate::{
-    Error, ErrorKind, Result,
+    Result,
     core::{
+        engine::{Choice, Engine, MoveTimes, Player},
         eval::{Evaluator, Score},
         game::{Game, Side},
-        random::{Purpose, Stream, Streams},
-        search::{DynEvaluator, DynSearcher, Limit, Noise, Settings, score::Verdict},
+        random::Stream,
+        search::{DynEvaluator, Limit, Noise, Settings, Verdict},
     },
 };
-use rand::{RngExt, seq::IndexedRandom};
-use std::sync::Arc;
-
-/// One side of one game at a time.
-pub(crate) trait Player<G: Game> {
-    /// Begins a game on `side`, at the `position` to which `opening` has led.
-    fn begin(&mut self, position: &G, opening: &[G::Move], side: Side);
-
-    /// Follows a move by either side.
-    fn follow(&mut self, mv: G::Move);
-
-    /// A legal move. In a noisy game, equal moves are drawn at random. An error of the kind
-    /// `Player` forfeits the game, and any other ends the match.
-    fn choose(&mut self, position: &G, stream: &mut Stream, is_noisy: bool) -> Result<G::Move>;
-
-    /// The value of the search that chose the last move, if one did: the evaluator's output, or ±∞
-    /// for a forced result.
-    fn last_value(&self) -> Option<f32> {
-        None
-    }
-
-    /// How long it has taken over its moves, if it is timed.
-    fn times(&self) -> Option<MoveTimes> {
-        None
-    }
-}
-
-/// Makes a player for each pair of games.
-pub(crate) trait PlayerFactory<G: Game>: Send + Sync {
-    fn player(&self) -> Result<Box<dyn Player<G> + '_>>;
-
-    /// The share of its moves that are known to be random.
-    fn random_share(&self) -> f64 {
-        0.0
-    }
-
-    /// For an outside engine, the same one under another command. The two share their processes.
-    fn with_command(&self, _command: &str) -> Option<Result<Contestant<G>>> {
-        None
-    }
-}
+use std::time::Duration;
 
 /// Someone who can be entered in matches, any number at once.
+///
+/// ```
+/// use evoku::{arena::{Contestant, Match}, eval::Evaluator, search::Settings};
+/// use evoku::game::tictactoe::TicTacToe;
+///
+/// /// Knows nothing, and leaves it all to the search.
+/// #[derive(Clone)]
+/// struct Zero;
+///
+/// impl Evaluator<TicTacToe> for Zero {
+///     fn score(&mut self, _position: &TicTacToe) -> i32 {
+///         0
+///     }
+/// }
+///
+/// let perfect = Contestant::new(Zero, Settings::depth(9));
+/// let games = Match::new(TicTacToe::default()).opening_plies(0).games(10);
+/// assert_eq!(games.play(&perfect, &Contestant::random())?.losses(), 0);
+/// # Ok::<(), evoku::Error>(())
+/// ```
 #[derive(Clone)]
-pub struct Contestant<G: Game>(Arc<dyn PlayerFactory<G>>);
+pub struct Contestant<G: Game> {
+    pub(crate) player: Player<G>,
+    pub(crate) settings: Settings,
+    /// Whether it explores in noisy games, as a genome in training does.
+    pub(super) explores: bool,
+    /// Whether results say how long it took.
+    pub(crate) is_timed: bool,
+    /// The time for a move, beyond which it counts as an overrun.
+    pub(crate) clock: Option<Duration>,
+}
 
 impl<G: Game> Contestant<G> {
     /// The alpha-beta player with this evaluator.
     pub fn new(evaluator: impl Evaluator<G>, settings: Settings) -> Self {
-        Self::searching(DynEvaluator::new(evaluator), settings)
+        Self::of(Player::Search(DynEvaluator::new(evaluator)), settings)
     }
 
     /// A player of uniformly random legal moves.
     pub fn random() -> Self {
-        Self::from_factory(RandomFactory)
+        Self::of(Player::Random, Settings::depth(1))
     }
 
-    pub(crate) fn searching(evaluator: DynEvaluator<G>, settings: Settings) -> Self {
-        Self::exploring(evaluator, settings, 0.0, 0.0)
-    }
-
-    /// A searching player that, in noisy games, explores with this much noise of each kind.
-    pub(super) fn exploring(
-        evaluator: DynEvaluator<G>,
-        settings: Settings,
-        rank_noise: f32,
-        piece_noise: f32,
-    ) -> Self {
-        Self::from_factory(SearchFactory {
-            evaluator,
+    pub(crate) fn of(player: Player<G>, settings: Settings) -> Self {
+        Self {
+            player,
             settings,
-            rank_noise,
-            piece_noise,
-        })
+            explores: false,
+            is_timed: false,
+            clock: None,
+        }
     }
 
-    pub(crate) fn from_factory(factory: impl PlayerFactory<G> + 'static) -> Self {
-        Self(Arc::new(factory))
+    pub(crate) fn choose_once(&self, position: &G, _: &[G::Move], seed: u64) -> Result<G::Move> {
+        let mut engine = self.player.engine(position)?.with_seed(seed);
+        engine.go(&self.settings, |_| {})
     }
 
-    /// One move in the `position` to which `moves` have led, with equal moves drawn at random.
-    pub(crate) fn choose_once(
-        &self,
-        position: &G,
-        moves: &[G::Move],
-        seed: u64,
-    ) -> Result<G::Move> {
-        let mut stream = Streams::new(seed, moves.len() as u32, Purpose::Play).get(position.key());
-        let mut player = self.player()?;
-        player.begin(position, moves, position.side_to_move());
-        player.choose(position, &mut stream, true)
-    }
-
-    pub(crate) fn player(&self) -> Result<Box<dyn Player<G> + '_>> {
-        self.0.player()
-    }
-
-    pub(crate) fn with_command(&self, command: &str) -> Option<Result<Self>> {
-        self.0.with_command(command)
-    }
-
+    /// The share of its moves that are known to be random.
     pub(super) fn random_share(&self) -> f64 {
-        self.0.random_share()
-    }
-}
-
-struct SearchFactory<G: Game> {
-    evaluator: DynEvaluator<G>,
-    settings: Settings,
-    rank_noise: f32,
-    piece_noise: f32,
-}
-
-struct SearchPlayer<'a, G: Game> {
-    factory: &'a SearchFactory<G>,
-    /// Made for the first game, and used again for the second.
-    searcher: Option<Box<dyn DynSearcher<G>>>,
-    last_score: Option<Score>,
-    /// Drawn at its first move of each game.
-    piece_bonus: Option<f32>,
-}
-
-impl<G: Game> PlayerFactory<G> for SearchFactory<G> {
-    fn player(&self) -> Result<Box<dyn Player<G> + '_>> {
-        Ok(Box::new(SearchPlayer {
-            factory: self,
-            searcher: None,
-            last_score: None,
-            piece_bonus: None,
-        }))
-    }
-
-    fn random_share(&self) -> f64 {
-        match self.settings.limit {
-            Limit::Level(level) => level.slip_chance(),
+        match (&self.player, self.settings.limit) {
+            (Player::Random, _) => 1.0,
+            (Player::Search(_), Limit::Level(level)) => level.slip_chance(),
             _ => 0.0,
         }
     }
 }
 
-impl<G: Game> Player<G> for SearchPlayer<'_, G> {
-    fn begin(&mut self, position: &G, _opening: &[G::Move], side: Side) {
+/// A contestant in a pair of games.
+pub(super) struct Competitor<'a, G: Game> {
+    contestant: &'a Contestant<G>,
+    pub engine: Engine<G>,
+    /// Drawn at its first move of each game.
+    piece_bonus: Option<f32>,
+    times: MoveTimes,
+}
+
+/// How much a genome explores: the scale of the noise on its ranking of the root's moves, and the
+/// deviation of its bonus for pieces.
+#[derive(Clone, Copy)]
+pub(super) struct Exploration {
+    pub rank_noise: f32,
+    pub piece_noise: f32,
+}
+
+impl<'a, G: Game> Competitor<'a, G> {
+    pub(super) fn new(contestant: &'a Contestant<G>, start: &G) -> Result<Self> {
+        Ok(Self {
+            contestant,
+            engine: contestant.player.engine(start)?,
+            piece_bonus: None,
+            times: MoveTimes::default(),
+        })
+    }
+
+    /// Begins a game on `side`, at the `position` to which `opening` has led.
+    pub(super) fn begin(&mut self, position: &G, opening: &[G::Move], side: Side) {
         self.piece_bonus = None;
-        match &mut self.searcher {
-            Some(searcher) => searcher.reset(position, side),
-            None => self.searcher = Some(self.factory.evaluator.searcher(position, side)),
-        }
+        self.engine.begin(position, opening, side);
     }
 
-    fn follow(&mut self, mv: G::Move) {
-        if let Some(searcher) = &mut self.searcher {
-            searcher.follow(mv);
+    /// Its move. In a noisy game, which has an `exploration`, equal moves are drawn at random.
+    pub(super) fn choose(
+        &mut self,
+        stream: &mut Stream,
+        exploration: Option<Exploration>,
+    ) -> Result<Choice<G::Move>> {
+        let contestant = self.contestant;
+        let noise = exploration.map(|exploration| self.noise(exploration, stream));
+        let stopwatch = contestant.is_timed.then(Stopwatch::start);
+        let choice = self
+            .engine
+            .choose(&contestant.settings, stream, noise, None);
+        if let Some(stopwatch) = stopwatch {
+            self.times.add_move(stopwatch.elapsed(), contestant.clock);
         }
+        choice
     }
 
-    fn choose(&mut self, position: &G, stream: &mut Stream, is_noisy: bool) -> Result<G::Move> {
-        let settings = &self.factory.settings;
-        self.last_score = None;
-        // The low levels make a careless move now and then.
-        if let Limit::Level(level) = settings.limit
-            && stream.random_bool(level.slip_chance())
-        {
-            let mut moves = Vec::new();
-            position.candidates(&mut moves);
-            return moves.choose(stream).copied().ok_or_else(no_move);
+    fn noise(&mut self, exploration: Exploration, stream: &mut Stream) -> Noise {
+        if !self.contestant.explores {
+            return Noise::default();
         }
-        let searcher = self.searcher.as_mut().ok_or_else(no_move)?;
-        let piece_noise = self.factory.piece_noise;
-        if is_noisy && piece_noise > 0.0 && self.piece_bonus.is_none() {
-            self.piece_bonus = Some(piece_noise * stream.normal() as f32);
+        if exploration.piece_noise > 0.0 && self.piece_bonus.is_none() {
+            self.piece_bonus = Some(exploration.piece_noise * stream.normal() as f32);
         }
-        let noise = is_noisy.then_some(Noise {
-            stream,
-            rank_scale: self.factory.rank_noise,
+        Noise {
+            rank_scale: exploration.rank_noise,
             piece_bonus: self.piece_bonus.unwrap_or(0.0),
-        });
-        let analysis = searcher.search(settings, noise).ok_or_else(no_move)?;
-        self.last_score = Some(analysis.score);
-        Ok(analysis.best)
+        }
     }
 
-    fn last_value(&self) -> Option<f32> {
-        let score = self.last_score?;
-        Some(match Verdict::new(score, self.searcher.as_ref()?.unit()) {
+    /// The score of its last choice as the evaluator's output, or ±∞ for a forced result.
+    pub(super) fn value(&mut self, score: Option<Score>) -> Option<f32> {
+        let score = score?;
+        Some(match self.engine.scale().ok()?.evaluate(score).verdict {
             Verdict::Estimate(value) => value as f32,
             _ => f32::INFINITY.copysign(score as f32),
         })
     }
-}
 
-struct RandomFactory;
-
-/// Holds a list for the legal moves, so that no move allocates.
-struct RandomPlayer<M>(Vec<M>);
-
-impl<G: Game> PlayerFactory<G> for RandomFactory {
-    fn player(&self) -> Result<Box<dyn Player<G> + '_>> {
-        Ok(Box::new(RandomPlayer(Vec::new())))
+    pub(super) fn times(&self) -> MoveTimes {
+        self.engine.times().unwrap_or(self.times)
     }
-
-    fn random_share(&self) -> f64 {
-        1.0
-    }
-}
-
-impl<G: Game> Player<G> for RandomPlayer<G::Move> {
-    fn begin(&mut self, _position: &G, _opening: &[G::Move], _side: Side) {}
-
-    fn follow(&mut self, _mv: G::Move) {}
-
-    fn choose(&mut self, position: &G, stream: &mut Stream, _is_noisy: bool) -> Result<G::Move> {
-        random_move(position, stream, &mut self.0)
-    }
-}
-
-pub(super) fn random_move<G: Game>(
-    position: &G,
-    stream: &mut Stream,
-    legal_moves: &mut Vec<G::Move>,
-) -> Result<G::Move> {
-    legal_moves.clear();
-    position.legal_moves(legal_moves);
-    legal_moves.choose(stream).copied().ok_or_else(no_move)
-}
-
-fn no_move() -> Error {
-    Error::new(
-        ErrorKind::Player,
-        "the game has no outcome, yet there is no move to play",
-    )
 }

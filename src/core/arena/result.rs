@@ -2,44 +2,11 @@
 
 use crate::{
     Error,
-    core::game::{MoveIndex, Outcome, Side},
+    core::{
+        engine::MoveTimes,
+        game::{MoveIndex, Outcome, Side},
+    },
 };
-use std::time::Duration;
-
-/// A move overruns its clock once it is late by a tenth of it, and by this much. Less than that is
-/// the delay of pipes and of the scheduler.
-const SHORTEST_OVERRUN: Duration = Duration::from_millis(10);
-
-/// How long a player took over its moves.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(crate) struct MoveTimes {
-    pub moves: u64,
-    pub total: Duration,
-    /// The moves that overran the player's clock.
-    pub overruns: u64,
-}
-
-impl MoveTimes {
-    pub(crate) fn add_move(&mut self, time: Duration, clock: Option<Duration>) {
-        let overruns = |clock: Duration| time > clock + SHORTEST_OVERRUN.max(clock / 10);
-        self.add(Self {
-            moves: 1,
-            total: time,
-            overruns: clock.is_some_and(overruns).into(),
-        });
-    }
-
-    pub(crate) fn add(&mut self, other: Self) {
-        self.moves = self.moves.saturating_add(other.moves);
-        self.total = self.total.saturating_add(other.total);
-        self.overruns = self.overruns.saturating_add(other.overruns);
-    }
-
-    /// The mean time a move in seconds, unless there was no move.
-    pub(crate) fn mean_seconds(self) -> Option<f64> {
-        (self.moves > 0).then(|| self.total.as_secs_f64() / self.moves as f64)
-    }
-}
 
 /// A game, move by move.
 #[derive(Clone, Debug, PartialEq, bincode::Encode, bincode::Decode)]

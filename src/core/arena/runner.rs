@@ -11,6 +11,7 @@ use super::{
 use crate::{
     Error, ErrorKind, Result,
     core::{
+        engine::Player,
         game::Game,
         random::Streams,
         search::{DynModel, Settings},
@@ -29,7 +30,7 @@ pub(crate) enum Participant<'a> {
 }
 
 /// Two of a batch's participants, and the opening that they play with both colours.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, bincode::Encode, bincode::Decode)]
 pub(crate) struct Pairing {
     pub players: [usize; 2],
     pub opening: u64,
@@ -84,28 +85,12 @@ pub(crate) struct LocalRunner<G: Game> {
 }
 
 impl<G: Game> LocalRunner<G> {
-    fn contestant(
-        &self,
-        participant: Participant<'_>,
-        conditions: &Conditions,
-    ) -> Option<Contestant<G>> {
-        match participant {
-            Participant::Genes(genes) => {
-                let (model, settings) = self.network.as_ref()?;
-                Some(Contestant::exploring(
-                    model.evaluator(genes),
-                    *settings,
-                    conditions.rank_noise,
-                    conditions.piece_noise,
-                ))
-            }
-            Participant::Fixed(index) => self.fixed_players.get(index).cloned(),
-        }
-    }
-}
-
-impl<G: Game> GameRunner for LocalRunner<G> {
-    fn prepare<'a>(&'a self, batch: &'a Batch<'a>) -> PlayPairing<'a> {
+    /// Like [`GameRunner::prepare`], where genes stand for the contestants that `compile` makes.
+    pub(crate) fn prepare_with<'a>(
+        &'a self,
+        batch: &'a Batch<'a>,
+        compile: impl Fn(&[f32]) -> Option<Contestant<G>> + Sync + 'a,
+    ) -> PlayPairing<'a> {
         let network = self.network.as_ref();
         let compiled = CompiledPlayers::new(
             batch.participants.len(),
@@ -118,8 +103,10 @@ impl<G: Game> GameRunner for LocalRunner<G> {
                 return Err(Error::new(ErrorKind::Interrupted, "interrupted"));
             }
             let contestant = |player: usize| {
-                let compile = || self.contestant(batch.participants[player], conditions);
-                let contestant = compiled.get(player, compile);
+                let contestant = compiled.get(player, || match batch.participants[player] {
+                    Participant::Genes(genes) => compile(genes),
+                    Participant::Fixed(index) => self.fixed_players.get(index).cloned(),
+                });
                 contestant.ok_or_else(no_player)
             };
             let Pairing {
@@ -141,6 +128,19 @@ impl<G: Game> GameRunner for LocalRunner<G> {
                 &mut stream,
                 batch.interrupt,
             )
+        })
+    }
+}
+
+impl<G: Game> GameRunner for LocalRunner<G> {
+    fn prepare<'a>(&'a self, batch: &'a Batch<'a>) -> PlayPairing<'a> {
+        self.prepare_with(batch, |genes| {
+            let (model, settings) = self.network.as_ref()?;
+            let player = Player::Search(model.evaluator(genes));
+            Some(Contestant {
+                explores: true,
+                ..Contestant::of(player, *settings)
+            })
         })
     }
 

@@ -4,7 +4,10 @@
 //! teach nothing about defence. So a few openings are drawn, and the one whose search value is
 //! nearest to zero is played. No other player has a say.
 
-use super::{balance::scattered_from, player::Contestant};
+use super::{
+    balance::scattered_from,
+    player::{Competitor, Contestant},
+};
 use crate::{
     Result,
     core::{game::Game, random::Stream},
@@ -25,7 +28,7 @@ pub(super) fn level_opening<G: Game>(
     stream: &mut Stream,
 ) -> Result<Vec<G::Move>> {
     let candidates = level_candidates(start, plies, stream);
-    let mut judge = judge.player()?;
+    let mut judge = Competitor::new(judge, start)?;
     let mut leads = Vec::new();
     for moves in &candidates {
         let mut position = start.clone();
@@ -33,8 +36,8 @@ pub(super) fn level_opening<G: Game>(
             position.play_unchecked(mv);
         }
         judge.begin(&position, moves, position.side_to_move());
-        judge.choose(&position, stream, false)?;
-        leads.push(judge.last_value().map_or(f32::INFINITY, f32::abs));
+        let score = judge.choose(stream, None)?.score;
+        leads.push(judge.value(score).map_or(f32::INFINITY, f32::abs));
     }
     Ok(most_level(candidates, &leads))
 }

@@ -1,7 +1,6 @@
 //! The registry itself.
 
 use super::{
-    engine_options::EngineOptions,
     game_info::GameInfo,
     game_spec::GameSpec,
     network::NetworkInfo,
@@ -13,6 +12,7 @@ use crate::{
     core::{
         config::{Board, Config, Setup},
         device::{Device, DeviceChoice},
+        engine::{AllowedCommands, EngineOptions},
         error::excerpt,
         evolve::{Crossover, Mutation, Operators, Selection, Strategies, Strategy},
         game::{MoveIndexer, Notation},
@@ -56,7 +56,7 @@ pub struct Registry {
     /// Set by a program that lets outside engines play.
     pub(crate) engines: Option<EngineOptions>,
     /// Which of the engines that a run names may be started.
-    pub(crate) commands: super::commands::AllowedCommands,
+    pub(crate) commands: AllowedCommands,
     /// Where runs play their games.
     pub(crate) device: DeviceChoice,
 }

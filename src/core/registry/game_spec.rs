@@ -1,7 +1,6 @@
 //! All that evoku needs to know of a game besides its rules.
 
 use super::{
-    engine_options::EngineOptions,
     game_info::{GameInfo, PlayDefaults, RecordFormatInfo},
     network::GameNetwork,
     source::{Source, no_such_player},
@@ -9,9 +8,9 @@ use super::{
 use crate::{
     Error, ErrorKind, Result,
     core::{
-        arena::Contestant,
         config::{Board, Network},
         device::Gpu,
+        engine::{EngineOptions, Player, Program, no_evaluator},
         error::{excerpt, shell_word},
         eval::{Evaluator, Inputs},
         game::Notation,
@@ -27,7 +26,7 @@ type Start<G> = Box<dyn Fn(&Board) -> Result<G> + Send + Sync>;
 type BuildNetwork<G> = Box<dyn Fn(&G, &Parameters) -> Result<GameNetwork<G>> + Send + Sync>;
 type MakeEvaluator<G> = Box<dyn Fn() -> DynEvaluator<G> + Send + Sync>;
 /// Starts the engine of a command, to play from this first position.
-type LaunchEngine<G> = fn(&str, &G, Settings, &EngineOptions) -> Result<Contestant<G>>;
+type LaunchEngine<G> = fn(&str, &G, Settings, &EngineOptions) -> Result<Arc<Program<G>>>;
 
 /// A game's name, first position, networks, players and defaults. Added to a
 /// [`Registry`](crate::Registry), it gives the game every command.
@@ -294,8 +293,7 @@ impl<G: Notation> GameSpec<G> {
             return Ok(model.evaluator(&genome.genes).with_tuning(genome.tuning()));
         }
         let Source::HandWritten(name) = source else {
-            return Err(Error::argument("this player has no evaluator")
-                .fix("name a genome, a run, champion or classic"));
+            return Err(no_evaluator());
         };
         let make = self
             .hand_written
@@ -304,32 +302,53 @@ impl<G: Notation> GameSpec<G> {
         Ok(make())
     }
 
-    /// A player, ready for matches. Without `engines`, an outside engine is refused.
+    /// A player, ready to make engines. An outside program is started, and told of `limits`.
+    pub(crate) fn player(
+        &self,
+        source: &Source,
+        start: &G,
+        limits: Settings,
+        engines: Option<&EngineOptions>,
+    ) -> Result<Player<G>> {
+        Ok(match source {
+            Source::Random => Player::Random,
+            Source::Engine(command) => {
+                let launch = self.launcher(start, limits, engines)?;
+                Player::Outside(launch(command)?, command.clone())
+            }
+            _ => Player::Search(self.evaluator(source, start)?),
+        })
+    }
+
     pub(crate) fn contestant(
         &self,
         source: &Source,
         start: &G,
-        settings: Settings,
+        limits: Settings,
+        _: Option<()>,
+    ) -> Result<crate::core::arena::Contestant<G>> {
+        Ok(crate::core::arena::Contestant::of(
+            self.player(source, start, limits, None)?,
+            limits,
+        ))
+    }
+
+    /// What starts the outside program of a command. Without `engines`, that is refused.
+    pub(super) fn launcher(
+        &self,
+        start: &G,
+        limits: Settings,
         engines: Option<&EngineOptions>,
-    ) -> Result<Contestant<G>> {
-        let command = match source {
-            Source::Random => return Ok(Contestant::random()),
-            Source::Engine(command) => command,
-            _ => {
-                return Ok(Contestant::searching(
-                    self.evaluator(source, start)?,
-                    settings,
-                ));
-            }
-        };
+    ) -> Result<impl Fn(&str) -> Result<Arc<Program<G>>> + use<G>> {
         let Some(launch) = self.launch_engine else {
             let problem = format!("outside engines cannot play {}", self.info.name);
             return Err(Error::argument(problem).fix("choose another player"));
         };
-        let Some(options) = engines else {
+        let Some(options) = engines.cloned() else {
             return Err(Error::argument("an outside engine cannot play here")
                 .fix("name a genome, a run, champion or classic"));
         };
-        launch(command, start, settings, options)
+        let start = start.clone();
+        Ok(move |command: &str| launch(command, &start, limits, &options))
     }
 }

@@ -1,26 +1,41 @@
 //! The players of a match or a run, entered by name.
 
-use super::{engine_options::EngineOptions, game_spec::GameSpec, source::Source};
+use super::{game_spec::GameSpec, player_name::PlayerName, source::Source};
 use crate::{
     Error, ErrorKind, Result,
     core::{
         arena::{
-            Batch, Conditions, GameRunner, LocalRunner, Origin, Pairing, Participant, PlayPairing,
+            Batch, Conditions, Contestant, GameRunner, LocalRunner, Origin, Pairing, Participant,
+            PlayPairing,
         },
-        config::Network,
+        config::{Network, Tuning},
         device::{DeviceChoice, Offload},
+        engine::{AllowedCommands, EngineOptions, Player, Program},
         game::{MoveIndex, MoveIndexer, Notation},
         random::Streams,
-        search::{DynModel, Settings},
+        search::{DynModel, Limit, Settings},
         state::Genome,
     },
 };
-use std::{sync::Arc, time::Duration};
+use std::{
+    sync::{Arc, OnceLock},
+    time::Duration,
+};
 
 /// A runner to which players can still be added.
 pub(crate) trait Lineup: GameRunner {
     /// Enters a fixed player. They are numbered from zero in the order of entry.
     fn add(&mut self, source: &Source, settings: Settings) -> Result<usize>;
+
+    /// Has the outside engines that are entered from now on start at their first game, and only if
+    /// the user allows their commands.
+    fn start_engines_late(&mut self, allowed: &AllowedCommands);
+
+    /// Lets genes play, as the parameters of an outside engine. It starts late.
+    fn set_tuned_engine(&mut self, tuning: &Tuning) -> Result<()>;
+
+    /// Enters the tuned engine with its starting values.
+    fn add_tuned_engine(&mut self) -> Result<usize>;
 
     /// Has results say how long a fixed player took, against `clock` if it has one.
     fn time_moves(&mut self, player: usize, clock: Option<Duration>);
@@ -46,6 +61,21 @@ pub(super) struct TypedLineup<G: Notation> {
     engines: Option<EngineOptions>,
     runner: LocalRunner<G>,
     offload: Offload<G>,
+    /// With these, engines start late.
+    allowed: Option<AllowedCommands>,
+    /// The engine whose parameters the genes are, with its starting values.
+    tuned_engine: Option<(Contestant<G>, Tuning)>,
+}
+
+/// The command that starts a tuned engine with the values of these genes, and its clock.
+pub(crate) fn tuned_command(tuning: &Tuning, genes: &[f32]) -> Result<(String, Limit)> {
+    let player = tuning.player_with(genes);
+    let PlayerName { name, limit } = PlayerName::parse(&player)?;
+    match (name.split_once(':'), limit) {
+        (Some((_, command)), Some(clock @ Limit::Time(_))) => Ok((command.to_owned(), clock)),
+        _ => Err(Error::argument("an engine is tuned on a clock")
+            .fix("end its name with a time, as in @100ms")),
+    }
 }
 
 impl<G: Notation> TypedLineup<G> {
@@ -61,13 +91,71 @@ impl<G: Notation> TypedLineup<G> {
             engines,
             runner,
             offload,
+            allowed: None,
+            tuned_engine: None,
         }
+    }
+
+    fn enter(&mut self, contestant: Contestant<G>, genome: Option<Genome>) -> usize {
+        let on_gpu = genome.map(|genome| (genome, contestant.settings));
+        self.offload.fixed_players.push(on_gpu);
+        self.runner.fixed_players.push(contestant);
+        self.runner.fixed_players.len() - 1
+    }
+
+    /// An outside engine that starts at its first game, if it passes `test` then.
+    fn late_engine(
+        &self,
+        command: String,
+        limits: Settings,
+        test: fn(&Player<G>, &G, &Settings) -> Result<()>,
+    ) -> Result<Player<G>> {
+        let start = self.runner.start.clone();
+        let launch = self.spec.launcher(&start, limits, self.engines.as_ref())?;
+        let allowed = self.allowed.clone().unwrap_or_default();
+        let first = command.clone();
+        let launch = move || -> Result<Arc<Program<G>>> {
+            // To allow a tuned command with its starting values is to allow it with any others.
+            allowed.check(&first)?;
+            let program = launch(&first)?;
+            test(
+                &Player::Outside(program.clone(), first.clone()),
+                &start,
+                &limits,
+            )?;
+            Ok(program)
+        };
+        let started = OnceLock::new();
+        let connect = move |command: &str| started.get_or_init(&launch).clone()?(command);
+        Ok(Player::Outside(Arc::new(connect), command))
+    }
+}
+
+/// Asks a tuned engine for a move. Once it has shown that it can play with its starting values, a
+/// fault is blamed on the values of the moment, and only loses a game.
+fn try_starting_values<G: Notation>(engine: &Player<G>, start: &G, clock: &Settings) -> Result<()> {
+    match engine.engine(start)?.go(clock, |_| {}) {
+        Err(error) if error.kind() == ErrorKind::Player => {
+            let fix =
+                "choose starting values with which it plays; --engine-log DIR saves its words";
+            Err(Error::argument(format!("with its starting values, {error}")).fix(fix))
+        }
+        answer => answer.map(drop),
     }
 }
 
 impl<G: Notation> GameRunner for TypedLineup<G> {
     fn prepare<'a>(&'a self, batch: &'a Batch<'a>) -> PlayPairing<'a> {
-        self.offload.prepare(batch, self.runner.prepare(batch))
+        let Some((engine, tuning)) = &self.tuned_engine else {
+            return self.offload.prepare(batch, self.runner.prepare(batch));
+        };
+        self.runner.prepare_with(batch, move |genes| {
+            let mut engine = engine.clone();
+            if let Player::Outside(_, command) = &mut engine.player {
+                (*command, _) = tuned_command(tuning, genes).ok()?;
+            }
+            Some(engine)
+        })
     }
 
     fn origin(
@@ -82,24 +170,42 @@ impl<G: Notation> GameRunner for TypedLineup<G> {
 
 impl<G: Notation> Lineup for TypedLineup<G> {
     fn add(&mut self, source: &Source, settings: Settings) -> Result<usize> {
-        let LocalRunner {
-            start,
-            fixed_players,
-            ..
-        } = &mut self.runner;
-        fixed_players.push(
-            self.spec
-                .contestant(source, start, settings, self.engines.as_ref())?,
-        );
+        let player = match source {
+            Source::Engine(command) if self.allowed.is_some() => {
+                self.late_engine(command.clone(), settings, |_, _, _| Ok(()))?
+            }
+            _ => {
+                let engines = self.engines.as_ref();
+                self.spec
+                    .player(source, &self.runner.start, settings, engines)?
+            }
+        };
         let genome = source.genome(self.spec.info())?;
-        let player = genome.map(|genome| (genome, settings));
-        self.offload.fixed_players.push(player);
-        Ok(fixed_players.len() - 1)
+        Ok(self.enter(Contestant::of(player, settings), genome))
+    }
+
+    fn start_engines_late(&mut self, allowed: &AllowedCommands) {
+        self.allowed = Some(allowed.clone());
+    }
+
+    fn set_tuned_engine(&mut self, tuning: &Tuning) -> Result<()> {
+        let (command, limit) = tuned_command(tuning, &[])?;
+        let clock = Settings::new(limit);
+        let engine = self.late_engine(command, clock, try_starting_values)?;
+        self.tuned_engine = Some((Contestant::of(engine, clock), tuning.clone()));
+        Ok(())
+    }
+
+    fn add_tuned_engine(&mut self) -> Result<usize> {
+        let tuned = self.tuned_engine.clone();
+        let (engine, _) = tuned.ok_or_else(|| Error::argument("this run tunes no engine"))?;
+        Ok(self.enter(engine, None))
     }
 
     fn time_moves(&mut self, player: usize, clock: Option<Duration>) {
         if let Some(contestant) = self.runner.fixed_players.get_mut(player) {
-            *contestant = contestant.timed(clock);
+            contestant.is_timed = true;
+            contestant.clock = clock;
         }
     }
 
@@ -132,7 +238,12 @@ impl<G: Notation> Lineup for TypedLineup<G> {
         let mut indexer = MoveIndexer::new();
         let mut position = self.runner.start.clone();
         let moves = indexer.play(&mut position, moves);
-        let mv = contestant.choose_once(&position, &moves, seed)?;
+        let mut engine = contestant
+            .player
+            .engine(&self.runner.start)?
+            .with_seed(seed);
+        engine.set_position(&self.runner.start, &moves)?;
+        let mv = engine.go(&contestant.settings, |_| {})?;
         indexer.index_of(&position, mv).ok_or_else(no_move)
     }
 }

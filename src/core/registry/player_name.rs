@@ -4,12 +4,10 @@ use crate::{
     Error, Result,
     core::{
         error::excerpt,
-        search::{Level, Limit, MAX_DEPTH},
+        search::{Level, Limit, MAX_DEPTH, parse_duration},
     },
 };
-use std::{path::Path, time::Duration};
-
-const SECONDS_IN_A_YEAR: f64 = 365.0 * 86_400.0;
+use std::path::Path;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct PlayerName<'a> {
@@ -68,43 +66,10 @@ fn parse_limit(text: &str) -> Result<Limit> {
     })
 }
 
-/// Reads a time with its units, such as `100ms`, `1.5s` or `1h30m`.
-pub(crate) fn parse_duration(text: &str) -> Result<Duration> {
-    match total_seconds(&text.to_lowercase().replace(' ', "")) {
-        Some(seconds) if seconds > 0.0 && seconds <= SECONDS_IN_A_YEAR => {
-            Ok(Duration::from_secs_f64(seconds))
-        }
-        _ => Err(
-            Error::argument(format!("`{}` is not a length of time", excerpt(text)))
-                .fix("write a number above 0 and its unit, as in 100ms, 90s, 5m or 2h"),
-        ),
-    }
-}
-
-fn total_seconds(mut text: &str) -> Option<f64> {
-    let mut seconds = 0.0;
-    while !text.is_empty() {
-        let (number, rest) = text.split_at(text.find(|c: char| c.is_ascii_alphabetic())?);
-        let unit_end = rest.find(|c: char| !c.is_ascii_alphabetic());
-        let (unit, rest) = rest.split_at(unit_end.unwrap_or(rest.len()));
-        let unit_seconds = match unit {
-            "ms" => 0.001,
-            "s" | "sec" => 1.0,
-            "m" | "min" => 60.0,
-            "h" => 3600.0,
-            "d" => 86_400.0,
-            _ => return None,
-        };
-        let number: f64 = number.parse().ok().filter(|&number| number >= 0.0)?;
-        seconds += number * unit_seconds;
-        text = rest;
-    }
-    Some(seconds)
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
+    use std::time::Duration;
 
     #[test]
     fn a_suffix_sets_the_players_own_search() {
@@ -133,17 +98,6 @@ mod tests {
             ]
             .into_iter()
             .all(|text| parsed(text).is_err())
-        );
-    }
-
-    #[test]
-    fn a_time_needs_a_unit_and_a_length() {
-        assert_eq!(parse_duration("1h 30m"), Ok(Duration::from_secs(5400)));
-        assert_eq!(parse_duration("1.5S"), Ok(Duration::from_millis(1500)));
-        assert!(
-            ["", "90", "0s", "-1s", "s", "1e99s", "999999h", "é"]
-                .iter()
-                .all(|text| parse_duration(text).is_err())
         );
     }
 }

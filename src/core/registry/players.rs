@@ -1,11 +1,15 @@
 //! From a player's name to what it stands for.
 
-use super::{catalog::Registry, game_info::GameInfo, player_name::PlayerName, source::Source};
+use super::{
+    catalog::Registry, game_info::GameInfo, lineup::tuned_command, player_name::PlayerName,
+    position::Position, source::Source,
+};
 use crate::{
     Error, ErrorKind, Result,
     core::{
-        error::{excerpt, shell_path},
-        search::Settings,
+        engine::Engine,
+        error::{excerpt, printable, shell_path},
+        search::{Limit, Settings},
         state::{Genome, Opponent},
         store::{FileKind, RunFolder, checkpoint, read_header},
     },
@@ -20,7 +24,86 @@ const LONGEST_NAME: usize = 500;
 /// A message names at most this many of the runs in a folder.
 const NAMED_RUNS: usize = 8;
 
+/// A player as the user named it, looked up: who it is, and under which limit it plays.
+#[derive(Clone, Debug)]
+pub(crate) struct PlayerSpec {
+    /// As typed, with any `@` suffix.
+    pub label: String,
+    /// Without the `@` suffix.
+    pub name: String,
+    pub source: Source,
+    /// The search limit that the `@` suffix gives.
+    pub limit: Option<Limit>,
+}
+
+impl PlayerSpec {
+    /// How it searches: as `usual`, unless its name has a limit.
+    pub(crate) fn settings(&self, usual: Settings) -> Settings {
+        let limit = self.limit.unwrap_or(usual.limit);
+        Settings { limit, ..usual }
+    }
+
+    /// Its engine for games from `start`. An outside program is started, and told of `limits`.
+    pub(crate) fn engine(&self, start: &Position, limits: Settings) -> Result<Engine<Position>> {
+        let engine = start.engine(&self.source, limits);
+        engine.map_err(|error| error.in_file(&self.name))
+    }
+
+    /// Its engine at `position`, if it has an evaluator.
+    pub(crate) fn analysis_engine(&self, position: &Position) -> Result<Engine<Position>> {
+        let engine = position.analysis_engine(&self.source);
+        engine.map_err(|error| error.in_file(&self.name))
+    }
+}
+
 impl Registry {
+    /// The player that this text names.
+    pub(crate) fn player(&self, text: &str) -> Result<PlayerSpec> {
+        self.player_from(text, |name| self.find_player(name))
+    }
+
+    /// The player that the user named, or else the strongest that comes with the default game.
+    pub(crate) fn player_or_strongest(&self, text: Option<&str>) -> Result<PlayerSpec> {
+        self.player(text.unwrap_or(self.game(None)?.strongest_player()))
+    }
+
+    /// Like [`Self::player`], and a run that tuned an outside engine stands for that engine with its
+    /// values. Any genome that the name has is returned too.
+    pub(crate) fn match_player(&self, text: &str) -> Result<(PlayerSpec, Option<Genome>)> {
+        let name = PlayerName::parse(text)?.name;
+        let tuned = self.find_tuned_engine(name);
+        let Some((Some(engine), genes)) = tuned.as_ref().map(|it| (&it.engine, &it.genes)) else {
+            let player = self.player(text)?;
+            let genome = player.source.saved().cloned();
+            return Ok((player, genome));
+        };
+
+        let in_file = |error: Error| error.in_file(name);
+        let (command, _) = tuned_command(engine, genes).map_err(in_file)?;
+        self.commands.check(&command).map_err(in_file)?;
+        let mut player = self.player_from(text, |_| Ok(Source::Engine(command.clone())))?;
+        player.name = format!("engine:{command}");
+        Ok((player, tuned))
+    }
+
+    /// A run's fixed player, with the genome that the run has kept for it.
+    pub(crate) fn opponent(&self, opponent: &Opponent) -> Result<PlayerSpec> {
+        self.player_from(&opponent.name, |name| match &opponent.genome {
+            Some(genome) => Ok(Source::Saved(genome.clone().into())),
+            None => self.find_player(name),
+        })
+    }
+
+    fn player_from(&self, text: &str, find: impl Fn(&str) -> Result<Source>) -> Result<PlayerSpec> {
+        let PlayerName { name, limit } = PlayerName::parse(text)?;
+        Ok(PlayerSpec {
+            label: printable(text),
+            name: name.to_owned(),
+            source: find(name)?,
+            limit,
+        })
+    }
+
     /// Looks a player up. The built-in names come first; a file called `classic` is `./classic`.
     pub(crate) fn find_player(&self, name: &str) -> Result<Source> {
         if let Some(source) = self.built_in_player(name) {
@@ -63,7 +146,7 @@ impl Registry {
 
     /// Looks a run's fixed player up once, and keeps its genome.
     pub(crate) fn find_opponent(&self, text: &str, game: &GameInfo) -> Result<Opponent> {
-        let source = self.find_player(PlayerName::parse(text)?.name)?;
+        let source = self.player(text)?.source;
         Ok(Opponent {
             name: text.to_owned(),
             genome: source.genome(game)?,
@@ -76,18 +159,8 @@ impl Registry {
         opponent: &Opponent,
         usual: Settings,
     ) -> Result<(Source, Settings)> {
-        let PlayerName { name, limit } = PlayerName::parse(&opponent.name)?;
-        let source = match &opponent.genome {
-            Some(genome) => Source::Saved(genome.clone().into()),
-            None => self.find_player(name)?,
-        };
-        Ok((
-            source,
-            Settings {
-                limit: limit.unwrap_or(usual.limit),
-                ..usual
-            },
-        ))
+        let player = self.opponent(opponent)?;
+        Ok((player.source.clone(), player.settings(usual)))
     }
 }
 

@@ -1,35 +1,40 @@
 //! A position of any registered game.
 
-use super::{
-    engine_options::EngineOptions, engine_tuner::Guest, game_info::GameInfo, lineup::Lineup,
-    network::NetworkInfo, position_searcher::PositionSearcher, source::Source,
-};
+use super::{game_info::GameInfo, lineup::Lineup, network::NetworkInfo, source::Source};
 use crate::{
     Error, Result,
     core::{
         arena::GameRunner,
         config::{Network, Setup, Tuning},
+        engine::{Engine, EngineOptions, Player, no_evaluator},
         game::{Diagram, Game, MoveIndex, Notation, Outcome, Side, urgency::Urgency},
         record::{Record, move_list},
+        search::{Limit, Settings, Solution},
         state::Genome,
     },
 };
-use std::{fmt, ops::Deref};
+use std::{any::Any, fmt, ops::Deref};
+
+pub(crate) type Guest = Option<(Source, Settings)>;
 
 /// A position whose game is chosen at run time.
 ///
 /// It is a [`Game`] itself, with indices for moves, so notation and drawing work on it as on any
 /// other. That costs a dynamic call and a list of legal moves at each step, which suits a front
 /// end. Whatever must be fast, such as a search or a match, it hands to code that is compiled for
-/// its game: see [`GameServices`], to which it dereferences.
+/// its game: see [`AnyPosition`], to which it dereferences.
 pub(crate) struct Position {
     rules: Box<dyn AnyPosition>,
     setup: Setup,
     engines: Option<EngineOptions>,
 }
 
-/// What a game's registration can do at a position.
-pub(crate) trait GameServices: Send + Sync {
+/// A position with its game's registration, behind indices for moves. [`Game`] and [`Notation`]
+/// explain the methods that they share with it.
+pub(crate) trait AnyPosition: Send + Sync {
+    /// The position in its game's own type.
+    fn as_any(&self) -> &dyn Any;
+
     fn info(&self) -> &GameInfo;
 
     /// The network of this description, if it can play on this board.
@@ -38,8 +43,16 @@ pub(crate) trait GameServices: Send + Sync {
     /// The network that a genome's genes are for, if it can play on this board.
     fn network_of(&self, genome: &Genome) -> Result<NetworkInfo>;
 
-    /// A search of this position with a player's evaluator.
-    fn searcher(&self, source: &Source) -> Result<Box<dyn PositionSearcher>>;
+    /// A player for games from here. An outside program is started, and told of `limits`.
+    fn player(
+        &self,
+        source: &Source,
+        limits: Settings,
+        engines: Option<&EngineOptions>,
+    ) -> Result<Player<Position>>;
+
+    /// The result of best play, from the rules alone, unless finding it takes more than `limit`.
+    fn solve(&self, limit: Limit) -> Option<Solution<MoveIndex>>;
 
     /// The moves that win at once or block such a win.
     fn urgent_moves(&self) -> Vec<(MoveIndex, Urgency)>;
@@ -65,17 +78,13 @@ pub(crate) trait GameServices: Send + Sync {
 
     /// An opening from here as other programs read it: if possible as offsets, when asked.
     fn write_opening(&self, moves: &[MoveIndex], as_offsets: bool) -> String;
-}
 
-/// The rules and notation of a game, with indices for moves. [`Game`] and [`Notation`] explain the
-/// methods that they share with it.
-pub(super) trait AnyPosition: GameServices {
     fn boxed_clone(&self) -> Box<dyn AnyPosition>;
     fn side_to_move(&self) -> Side;
     fn outcome(&self) -> Option<Outcome>;
     fn move_count(&self) -> usize;
-    fn play(&mut self, index: MoveIndex);
-    fn undo(&mut self);
+    fn push(&mut self, index: MoveIndex);
+    fn pop(&mut self);
     fn key(&self) -> u64;
     fn margin(&self) -> i32;
     fn remaining_plies(&self) -> Option<usize>;
@@ -97,14 +106,6 @@ pub(super) trait AnyPosition: GameServices {
 
     /// An empty line-up that plays from here.
     fn lineup(&self, engines: Option<EngineOptions>) -> Box<dyn Lineup>;
-
-    /// Starts a tuned engine and its guests, to play from here.
-    fn engine_tuner(
-        &self,
-        engines: Option<&EngineOptions>,
-        tuning: &Tuning,
-        guests: &[Guest],
-    ) -> Result<Box<dyn GameRunner>>;
 
     /// A game from here in one of the game's own formats, if it has that one.
     fn write_record(&self, extension: &str, record: &Record<Position>) -> Option<String>;
@@ -132,6 +133,25 @@ impl Position {
         &self.setup
     }
 
+    /// The position in its game's own type, if that is `G`.
+    pub(crate) fn typed<G: Game>(&self) -> Option<&G> {
+        self.rules.as_any().downcast_ref()
+    }
+
+    /// A player's engine for games from here. An outside program is started, and told of `limits`.
+    pub(crate) fn engine(&self, source: &Source, limits: Settings) -> Result<Engine<Self>> {
+        let player = self.player(source, limits, self.engines.as_ref())?;
+        player.engine(self)
+    }
+
+    /// The engine of a player that has an evaluator. Any other player is refused.
+    pub(crate) fn analysis_engine(&self, source: &Source) -> Result<Engine<Self>> {
+        match source {
+            Source::Random | Source::Engine(_) => Err(no_evaluator()),
+            _ => self.engine(source, Settings::infinite()),
+        }
+    }
+
     /// The game and its board, in words.
     pub(crate) fn title(&self) -> String {
         let Setup { game, board } = &self.setup;
@@ -153,8 +173,18 @@ impl Position {
         tuning: &Tuning,
         guests: &[Guest],
     ) -> Result<Box<dyn GameRunner>> {
-        self.rules
-            .engine_tuner(self.engines.as_ref(), tuning, guests)
+        let mut lineup = self.lineup();
+        let allowed = crate::core::engine::AllowedCommands::default();
+        allowed.allow_all();
+        lineup.start_engines_late(&allowed);
+        lineup.set_tuned_engine(tuning)?;
+        for guest in guests {
+            match guest {
+                Some((source, settings)) => lineup.add(source, *settings)?,
+                None => lineup.add_tuned_engine()?,
+            };
+        }
+        Ok(lineup)
     }
 
     /// Plays a line of a text file of games or openings.
@@ -213,7 +243,7 @@ impl Record<Position> {
 }
 
 impl Deref for Position {
-    type Target = dyn GameServices;
+    type Target = dyn AnyPosition;
 
     fn deref(&self) -> &Self::Target {
         &*self.rules
@@ -250,11 +280,11 @@ impl Game for Position {
     }
 
     fn play_unchecked(&mut self, index: MoveIndex) {
-        self.rules.play(index);
+        self.rules.push(index);
     }
 
     fn undo(&mut self, _index: MoveIndex, (): ()) {
-        self.rules.undo();
+        self.rules.pop();
     }
 
     fn key(&self) -> u64 {

@@ -1,32 +1,31 @@
 //! Joins a game's own types to the traits behind [`Position`].
 
 use super::{
-    engine_options::EngineOptions,
-    engine_tuner::{EngineTuner, Guest},
     game_info::GameInfo,
     game_spec::GameSpec,
+    indexed::indexed_player,
     lineup::{Lineup, TypedLineup},
     network::NetworkInfo,
-    position::{AnyPosition, GameServices, Position},
-    position_searcher::{PositionSearcher, TypedSearcher},
+    position::{AnyPosition, Position},
     source::Source,
 };
 use crate::{
     Error, Result,
     core::{
-        arena::{GameRunner, Judge},
-        config::{Network, Tuning},
+        arena::Judge,
+        config::Network,
+        engine::{EngineOptions, Player},
         game::{
             Diagram, MoveIndex, MoveIndexer, Notation, Outcome, Side,
             perft::perft,
             urgency::{Urgency, urgent_moves},
         },
         record::{Record, move_list},
-        search::Limit,
+        search::{Limit, Settings, Solution, solve},
         state::Genome,
     },
 };
-use std::sync::Arc;
+use std::{any::Any, sync::Arc};
 
 /// The depth at which the judge of balanced openings plays them out.
 const JUDGE_DEPTH: u8 = 2;
@@ -66,7 +65,11 @@ impl<G: Notation> TypedPosition<G> {
     }
 }
 
-impl<G: Notation> GameServices for TypedPosition<G> {
+impl<G: Notation> AnyPosition for TypedPosition<G> {
+    fn as_any(&self) -> &dyn Any {
+        &self.position
+    }
+
     fn info(&self) -> &GameInfo {
         &self.spec.info
     }
@@ -85,15 +88,23 @@ impl<G: Notation> GameServices for TypedPosition<G> {
             .info(&self.position))
     }
 
-    fn searcher(&self, source: &Source) -> Result<Box<dyn PositionSearcher>> {
-        let evaluator = self.spec.evaluator(source, &self.position)?;
-        let genome = source.genome(self.info())?;
-        let gives_chance = genome.is_some_and(|genome| genome.gives_chance());
-        Ok(Box::new(TypedSearcher::new(
-            &self.position,
-            &evaluator,
-            gives_chance,
-        )))
+    fn player(
+        &self,
+        source: &Source,
+        limits: Settings,
+        engines: Option<&EngineOptions>,
+    ) -> Result<Player<Position>> {
+        let player = self.spec.player(source, &self.position, limits, engines)?;
+        Ok(indexed_player(player, self.position.clone()))
+    }
+
+    fn solve(&self, limit: Limit) -> Option<Solution<MoveIndex>> {
+        let solution = solve(&self.position, limit)?;
+        Some(Solution {
+            margin: solution.margin,
+            line: self.indexed_line(&solution.line),
+            nodes: solution.nodes,
+        })
     }
 
     fn urgent_moves(&self) -> Vec<(MoveIndex, Urgency)> {
@@ -154,9 +165,7 @@ impl<G: Notation> GameServices for TypedPosition<G> {
             None => move_list::write(&self.position, &moves),
         }
     }
-}
 
-impl<G: Notation> AnyPosition for TypedPosition<G> {
     fn boxed_clone(&self) -> Box<dyn AnyPosition> {
         Box::new(self.clone())
     }
@@ -173,14 +182,14 @@ impl<G: Notation> AnyPosition for TypedPosition<G> {
         self.position.move_count()
     }
 
-    fn play(&mut self, index: MoveIndex) {
+    fn push(&mut self, index: MoveIndex) {
         self.earlier.push(self.position.clone());
         if let Some(mv) = self.move_at(index) {
             self.position.play_unchecked(mv);
         }
     }
 
-    fn undo(&mut self) {
+    fn pop(&mut self) {
         if let Some(position) = self.earlier.pop() {
             self.position = position;
         }
@@ -266,17 +275,6 @@ impl<G: Notation> AnyPosition for TypedPosition<G> {
             self.position.clone(),
             engines,
         ))
-    }
-
-    fn engine_tuner(
-        &self,
-        engines: Option<&EngineOptions>,
-        tuning: &Tuning,
-        guests: &[Guest],
-    ) -> Result<Box<dyn GameRunner>> {
-        let start = self.position.clone();
-        let tuner = EngineTuner::start(&self.spec, start, engines, tuning, guests)?;
-        Ok(Box::new(tuner))
     }
 
     fn write_record(&self, extension: &str, record: &Record<Position>) -> Option<String> {

@@ -1,19 +1,61 @@
 //! When a search must stop.
 
 use super::settings::Limit;
-use std::time::Instant;
+use std::{
+    sync::{Arc, Mutex, MutexGuard, PoisonError},
+    time::Instant,
+};
 
 /// The clock is read once in this many nodes.
 const NODES_PER_CHECK: u64 = 128;
 
-/// Says whether a search on a clock must end before its time is up.
-pub(crate) type Hurry = &'static (dyn Fn() -> bool + Sync);
+/// Ends one search from any thread. The search still returns its best move so far.
+///
+/// ```
+/// use evoku::{catalog, game::gomoku::Gomoku, search::Settings};
+/// use std::{thread, time::Duration};
+///
+/// let mut engine = catalog::engine("classic", &Gomoku::default())?;
+/// let stopper = engine.stopper();
+/// let search = thread::spawn(move || engine.go(&Settings::infinite(), |_| {}));
+/// thread::sleep(Duration::from_millis(10));
+/// stopper.stop();
+/// assert!(search.join().unwrap().is_ok());
+/// # Ok::<(), evoku::Error>(())
+/// ```
+#[derive(Clone, Debug, Default)]
+pub struct Stopper(Arc<Mutex<Option<Instant>>>);
+
+impl Stopper {
+    /// Ends the search now, or as soon as it begins. After its end this does nothing.
+    pub fn stop(&self) {
+        self.stop_at(Instant::now());
+    }
+
+    /// Ends the search at this time, unless its own limit ends it sooner.
+    pub fn stop_at(&self, deadline: Instant) {
+        *self.deadline() = Some(deadline);
+    }
+
+    /// Whether the time that was set has come.
+    pub(crate) fn is_due(&self) -> bool {
+        is_past(*self.deadline())
+    }
+
+    fn deadline(&self) -> MutexGuard<'_, Option<Instant>> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+fn is_past(deadline: Option<Instant>) -> bool {
+    deadline.is_some_and(|deadline| Instant::now() >= deadline)
+}
 
 /// A limit on time, on nodes, or on both.
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 pub(super) struct Budget {
     deadline: Option<Instant>,
-    hurry: Option<Hurry>,
+    stopper: Option<Stopper>,
     max_nodes: u64,
     /// The node count at which the limits are next looked at.
     next_check: u64,
@@ -23,27 +65,24 @@ pub(super) struct Budget {
 impl Budget {
     pub(super) const UNLIMITED: Self = Self {
         deadline: None,
-        hurry: None,
+        stopper: None,
         max_nodes: u64::MAX,
         next_check: 0,
         is_spent: false,
     };
 
-    pub(super) fn new(limit: Limit) -> Self {
-        match limit {
-            Limit::Time(time) => Self {
-                deadline: Instant::now().checked_add(time),
-                ..Self::UNLIMITED
-            },
-            Limit::Nodes(nodes) => Self::UNLIMITED.until(nodes),
-            Limit::Level(level) => Self::UNLIMITED.until(level.nodes()),
-            Limit::Depth(_) => Self::UNLIMITED,
+    pub(super) fn new(limit: Limit, stopper: Option<Stopper>) -> Self {
+        let (deadline, max_nodes) = match limit {
+            Limit::Time(time) => (Instant::now().checked_add(time), u64::MAX),
+            Limit::Nodes(_) | Limit::Level(_) => (None, limit.expected_nodes()),
+            Limit::Depth(_) => (None, u64::MAX),
+        };
+        Self {
+            deadline,
+            stopper,
+            max_nodes,
+            ..Self::UNLIMITED
         }
-    }
-
-    /// This budget, whose deadline `hurry` can bring forward.
-    pub(super) fn hurried_by(self, hurry: Option<Hurry>) -> Self {
-        Self { hurry, ..self }
     }
 
     /// Whether to stop, now that this many nodes are searched. Once true it stays true.
@@ -51,24 +90,21 @@ impl Budget {
     pub(super) fn check(&mut self, nodes: u64) -> bool {
         if nodes >= self.next_check && !self.is_spent {
             self.next_check = (nodes + NODES_PER_CHECK).min(self.max_nodes);
-            self.is_spent = nodes >= self.max_nodes || self.is_past_deadline();
+            self.is_spent = nodes >= self.max_nodes || self.is_out_of_time();
         }
         self.is_spent
     }
 
-    #[inline(always)]
-    fn is_past_deadline(&self) -> bool {
-        self.deadline.is_some_and(|deadline| {
-            Instant::now() >= deadline || self.hurry.is_some_and(|hurry| hurry())
-        })
+    fn is_out_of_time(&self) -> bool {
+        is_past(self.deadline) || self.stopper.as_ref().is_some_and(Stopper::is_due)
     }
 
     /// This budget, ending after this many nodes in all at the latest.
-    pub(super) fn until(self, nodes: u64) -> Self {
+    pub(super) fn until(&self, nodes: u64) -> Self {
         Self {
             max_nodes: self.max_nodes.min(nodes),
             next_check: 0,
-            ..self
+            ..self.clone()
         }
     }
 

@@ -5,9 +5,10 @@
 
 use super::{
     full::{FullNode, Reply},
-    move_tag::tagged,
     score::{self, INFINITY},
     state::{Analysis, MAX_PLY, Searcher, list_other_moves},
+    table::{Table, tagged},
+    variations::{OnDepth, Variation, Variations},
 };
 use crate::core::{
     eval::{Evaluator, Score},
@@ -50,8 +51,11 @@ impl<M> RootMove<M> {
 }
 
 impl<G: Game, E: Evaluator<G>> Searcher<G, E> {
-    /// Runs the full search, unless the game is over.
-    pub(super) fn deepen(&mut self) -> Option<Analysis<G::Move>> {
+    /// Runs the full search, unless the game is over. `on_depth` sees each iteration's best line.
+    pub(super) fn deepen(
+        &mut self,
+        mut on_depth: Option<&mut OnDepth<'_, G::Move>>,
+    ) -> Option<Analysis<G::Move>> {
         let proof_nodes = self.prepare_to_deepen();
 
         // Two plies cost next to nothing, and give an answer however soon the budget ends.
@@ -81,6 +85,13 @@ impl<G: Game, E: Evaluator<G>> Searcher<G, E> {
                     best.score = score;
                     best.depth = depth;
                 }
+            }
+            if let Some(on_depth) = &mut on_depth {
+                on_depth(&Variations {
+                    lines: vec![Variation::new(best.score, self.stored_line(best.best))],
+                    depth: best.depth,
+                    nodes: self.nodes,
+                });
             }
 
             // Where margins count, a deeper search may still find a wider win.
@@ -133,7 +144,9 @@ impl<G: Game, E: Evaluator<G>> Searcher<G, E> {
             ..RootMove::new(mv)
         };
         let mut moves: Vec<_> = ranked.into_iter().map(root_move).collect();
-        moves.sort_by_key(|root| root.mv != best);
+        if let Some(place) = moves.iter().position(|root| root.mv == best) {
+            moves[..=place].rotate_right(1);
+        }
         moves
     }
 
@@ -214,28 +227,28 @@ impl<G: Game, E: Evaluator<G>> Searcher<G, E> {
         {
             line.push(mv);
             position.play_unchecked(mv);
-            next = self.stored_move(&position);
+            next = stored_move(&self.table, &position);
         }
         line
     }
+}
 
-    /// The move that the rules or the table give for a position. It is taken from the legal moves,
-    /// so a collision of keys cannot make it illegal.
-    fn stored_move(&self, position: &G) -> Option<G::Move> {
-        if position.outcome().is_some() {
-            return None;
-        }
-        if let Tactics::Win(mv, _) | Tactics::Forced(mv) = position.tactics() {
-            return Some(mv);
-        }
-
-        // A tag counts on the order in which the search lists the moves.
-        let tag = self.table.get(position.key())?.tag;
-        let mut moves = Vec::new();
-        if !position.defences(&mut moves) {
-            position.candidates(&mut moves);
-            list_other_moves(position, &mut moves, 0);
-        }
-        tagged::<G>(&moves, tag)
+/// The move that the rules or the table give for a position. It is taken from the legal moves,
+/// so a collision of keys cannot make it illegal.
+fn stored_move<G: Game>(table: &Table, position: &G) -> Option<G::Move> {
+    if position.outcome().is_some() {
+        return None;
     }
+    if let Tactics::Win(mv, _) | Tactics::Forced(mv) = position.tactics() {
+        return Some(mv);
+    }
+
+    // A tag counts on the order in which the search lists the moves.
+    let tag = table.get(position.key())?.tag;
+    let mut moves = Vec::new();
+    if !position.defences(&mut moves) {
+        position.candidates(&mut moves);
+        list_other_moves(position, &mut moves, 0);
+    }
+    tagged::<G>(&moves, tag)
 }

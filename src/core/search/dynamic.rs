@@ -1,20 +1,23 @@
-//! The search as callers see it, with the evaluator's type hidden behind a trait object.
+//! The search as the engine sees it. The evaluator's type is hidden behind a trait object, so that a
+//! config can choose it at run time.
 
 use super::{
     Analysis,
-    budget::Hurry,
+    budget::Stopper,
     exploration::Noise,
     history::History,
+    plain::Step,
+    score::Scale,
     settings::{Limit, Settings},
     state::{Node, Searcher},
     table::Table,
-    trace::Step,
     tuning::Tuning,
     variations::{OnDepth, Query, Variation, Variations},
 };
 use crate::core::{
-    eval::{Evaluator, Score},
+    eval::{Evaluator, Gradient, Model, Score},
     game::{Game, Side},
+    random::Stream,
 };
 use std::sync::Arc;
 
@@ -27,18 +30,27 @@ pub(crate) trait DynSearcher<G: Game>: Send {
     /// Follows a legal move by either side.
     fn follow(&mut self, mv: G::Move);
 
-    /// Has every search on a clock end as soon as `hurry` says so.
-    fn heed(&mut self, hurry: Hurry);
+    /// Sets what can end the searches from now on. A plain search that it ends has no valid result.
+    fn heed(&mut self, stopper: Option<Stopper>);
 
     /// Searches the current position, unless the game is over. With `noise`, the plain search
     /// leaves some of its choice to chance.
+    fn go(
+        &mut self,
+        settings: &Settings,
+        noise: Option<(Noise, &mut Stream)>,
+        on_depth: Option<&mut OnDepth<'_, G::Move>>,
+    ) -> Option<Analysis<G::Move>>;
+
     fn search(
         &mut self,
         settings: &Settings,
-        noise: Option<Noise<'_>>,
-    ) -> Option<Analysis<G::Move>>;
+        noise: Option<(Noise, &mut Stream)>,
+    ) -> Option<Analysis<G::Move>> {
+        self.go(settings, noise, None)
+    }
 
-    /// Scores several moves, each with its line, unless the game is over. Unlike `search`, it uses
+    /// Scores several moves, each with its line, unless the game is over. Unlike `go`, it uses
     /// its budget even where there is no choice, and every forced result that it gives is proven.
     fn variations(
         &mut self,
@@ -52,17 +64,17 @@ pub(crate) trait DynSearcher<G: Game>: Send {
         &mut self,
         depth: u8,
         beam: usize,
-        note: &mut dyn FnMut(Step<G::Move>),
+        note: &mut dyn FnMut(Step),
     ) -> Option<Variations<G::Move>>;
 
-    /// Every candidate move with the evaluator's rank for it.
+    /// Every candidate move with the evaluator's rank for it, the highest first.
     fn ranked_moves(&mut self) -> Vec<(G::Move, Score)>;
 
     /// The evaluator's score for the current position, with no search.
     fn static_score(&mut self) -> Score;
 
-    /// The score that stands for an evaluator output of 1.
-    fn unit(&self) -> f64;
+    /// What its scores mean.
+    fn scale(&self) -> Scale;
 }
 
 /// An evaluator of any type, from which searchers are made.
@@ -76,10 +88,16 @@ type MakeSearcher<G> = dyn Fn(&G, Side, Tuning) -> Box<dyn DynSearcher<G>> + Sen
 
 impl<G: Game> DynEvaluator<G> {
     pub(crate) fn new(evaluator: impl Evaluator<G>) -> Self {
+        Self::from_fn(move |position, root, tuning| {
+            Box::new(Searcher::new(position, root, evaluator.clone(), tuning))
+        })
+    }
+
+    pub(crate) fn from_fn(
+        make: impl Fn(&G, Side, Tuning) -> Box<dyn DynSearcher<G>> + Send + Sync + 'static,
+    ) -> Self {
         Self {
-            make_searcher: Arc::new(move |position, root, tuning| {
-                Box::new(Searcher::new(position, root, evaluator.clone(), tuning))
-            }),
+            make_searcher: Arc::new(make),
             tuning: Tuning::default(),
         }
     }
@@ -109,25 +127,26 @@ impl<G: Game, E: Evaluator<G>> DynSearcher<G> for Searcher<G, E> {
         self.evaluator.advance(&mut self.position, mv);
     }
 
-    fn heed(&mut self, hurry: Hurry) {
-        self.hurry = Some(hurry);
+    fn heed(&mut self, stopper: Option<Stopper>) {
+        self.stopper = stopper;
     }
 
-    fn search(
+    fn go(
         &mut self,
         settings: &Settings,
-        noise: Option<Noise<'_>>,
+        noise: Option<(Noise, &mut Stream)>,
+        on_depth: Option<&mut OnDepth<'_, G::Move>>,
     ) -> Option<Analysis<G::Move>> {
         self.begin(*settings, false);
 
-        if let Some(noise) = noise {
+        if let Some((noise, stream)) = noise {
             self.evaluator
                 .set_piece_bonus(&self.position, noise.piece_bonus);
-            self.list_root_moves(noise);
+            self.list_root_moves(noise.rank_scale, stream);
         }
 
         let Limit::Depth(depth) = settings.limit else {
-            return self.deepen();
+            return self.deepen(on_depth);
         };
         let found = if settings.threats {
             self.guarded(depth)
@@ -154,11 +173,11 @@ impl<G: Game, E: Evaluator<G>> DynSearcher<G> for Searcher<G, E> {
         &mut self,
         depth: u8,
         beam: usize,
-        mut note: &mut dyn FnMut(Step<G::Move>),
+        note: &mut dyn FnMut(Step),
     ) -> Option<Variations<G::Move>> {
         self.begin(Settings::depth(depth).with_beam(beam), true);
         self.is_cut_short = false;
-        let (score, best) = self.plain(Node::root(depth), &mut note);
+        let (score, best) = self.plain(Node::root(depth), &mut Some(note));
         let nodes = self.nodes;
         let mut line = Variation {
             score,
@@ -182,7 +201,56 @@ impl<G: Game, E: Evaluator<G>> DynSearcher<G> for Searcher<G, E> {
         self.evaluator.score(&self.position)
     }
 
-    fn unit(&self) -> f64 {
-        self.evaluator.unit()
+    fn scale(&self) -> Scale {
+        Scale {
+            unit: self.evaluator.unit(),
+            gives_chance: self.tuning.gives_chance,
+        }
+    }
+}
+
+/// Turns genes into evaluators, as the [`Model`] that it was made from does.
+#[derive(Clone)]
+pub(crate) struct DynModel<G: Game> {
+    compile: Arc<Compile<G>>,
+    pub gene_count: usize,
+    pub genes_per_neuron: usize,
+    pub shared_genes: usize,
+    pub evaluator_bytes: usize,
+    pub gradient: Option<Arc<dyn Gradient<G>>>,
+}
+
+type Compile<G> = dyn Fn(&[f32]) -> DynEvaluator<G> + Send + Sync;
+
+impl<G: Game> DynModel<G> {
+    pub(crate) fn new(model: impl Model<G>) -> Self {
+        Self {
+            gene_count: model.gene_count(),
+            genes_per_neuron: model.genes_per_neuron(),
+            shared_genes: model.shared_genes(),
+            evaluator_bytes: model.evaluator_bytes(),
+            gradient: model.gradient().map(Arc::from),
+            compile: Arc::new(move |genes| DynEvaluator::new(model.compile(genes))),
+        }
+    }
+
+    /// The model of a tuning run: one evaluator, whose search settings are the genes.
+    pub(crate) fn tuning(evaluator: DynEvaluator<G>, gives_chance: bool) -> Self {
+        let compile = move |genes: &[f32]| {
+            let tuning = Tuning::from_genes(genes, gives_chance);
+            evaluator.clone().with_tuning(tuning)
+        };
+        Self {
+            gene_count: Tuning::GENES,
+            genes_per_neuron: 1,
+            shared_genes: Tuning::GENES,
+            evaluator_bytes: size_of::<Tuning>(),
+            gradient: None,
+            compile: Arc::new(compile),
+        }
+    }
+
+    pub(crate) fn evaluator(&self, genes: &[f32]) -> DynEvaluator<G> {
+        (self.compile)(genes)
     }
 }

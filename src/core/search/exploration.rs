@@ -30,8 +30,8 @@ static GUMBEL: LazyLock<[f32; QUANTILES]> = LazyLock::new(|| {
 });
 
 /// What a search leaves to chance.
-pub(crate) struct Noise<'a> {
-    pub stream: &'a mut Stream,
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Noise {
     /// The scale of the noise on the ranks, in the evaluator's outputs. With 0, chance only decides
     /// among equal moves.
     pub rank_scale: f32,
@@ -41,12 +41,7 @@ pub(crate) struct Noise<'a> {
 
 impl<G: Game, E: Evaluator<G>> Searcher<G, E> {
     /// Lists the moves to try at the root.
-    pub(super) fn list_root_moves(
-        &mut self,
-        Noise {
-            stream, rank_scale, ..
-        }: Noise<'_>,
-    ) {
+    pub(super) fn list_root_moves(&mut self, rank_scale: f32, stream: &mut Stream) {
         // A ranking that is just the score after each move is not learned from the search's choices.
         let is_ranking_learned = rank_scale > 0.0 && !E::RANK_IS_SCORE;
         if is_ranking_learned && self.settings.beam > 0 && self.position.tactics() == Tactics::Open

@@ -7,7 +7,7 @@
 //! - its *continuation history*: the same, as the reply to one particular move;
 //! - the *killer move* of a ply, and the *countermove* to a move: the last that gave a cut-off.
 
-use super::{move_tag::SLOTS, tuning::Tuning};
+use super::{table::SLOTS, tuning::Tuning};
 use crate::core::game::Side;
 
 /// Stands for no move.

@@ -30,12 +30,8 @@ mod exploration;
 mod full;
 mod guarded;
 mod history;
-mod level;
-mod model;
 mod move_stack;
-mod move_tag;
 mod plain;
-mod plain_variations;
 #[cfg(test)]
 mod proof_tests;
 pub(crate) mod score;
@@ -46,19 +42,21 @@ mod table;
 #[cfg(test)]
 mod tests;
 mod threats;
-mod trace;
 mod tuning;
 mod variations;
 
-pub(crate) use budget::Hurry;
-pub(crate) use dynamic::{DynEvaluator, DynSearcher};
+pub use budget::Stopper;
+pub(crate) use dynamic::{DynEvaluator, DynModel, DynSearcher};
 pub(crate) use exploration::Noise;
-pub(crate) use level::Level;
-pub(crate) use model::DynModel;
+pub(crate) use plain::{Step, UNSTOPPED_DEPTH};
+pub(crate) use score::Scale;
+pub use score::{Evaluation, Verdict};
 pub use settings::Settings;
-pub(crate) use settings::{Limit, MAX_BEAM, MAX_DEPTH};
+pub(crate) use settings::{Level, Limit, MAX_BEAM, MAX_DEPTH, parse_duration};
 pub(crate) use solver::{Solution, solve};
 pub(crate) use state::Analysis;
-pub(crate) use trace::Step;
 pub(crate) use tuning::Tuning;
-pub(crate) use variations::{OnDepth, Query, Variation, Variations};
+pub(crate) use variations::{OnDepth, Query};
+pub use variations::{Variation, Variations};
+
+pub(crate) type Hurry = &'static (dyn Fn() -> bool + Sync);

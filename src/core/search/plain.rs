@@ -8,25 +8,62 @@
 use super::{
     score::{self, INFINITY},
     state::{MAX_PLY, Node, Searcher},
-    trace::{Step, Tracer},
 };
 use crate::core::{
     eval::{Evaluator, Score},
-    game::{Game, Tactics},
+    game::{Game, MoveIndex, MoveIndexer, Tactics},
 };
+
+/// A search this shallow ends at once, so it never asks whether it has been stopped.
+pub(crate) const UNSTOPPED_DEPTH: u8 = 2;
+
+/// One step of a search, for people learning minimax. Scores and windows are for the side to move
+/// at the node concerned.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Step {
+    /// The search plays a move, and enters the node after it with this window and depth to go.
+    Enter {
+        mv: MoveIndex,
+        depth: u8,
+        alpha: Score,
+        beta: Score,
+    },
+    /// It takes the move back with this score for the side that played it.
+    Leave { score: Score },
+    /// The rules alone show that this move wins.
+    KnownWin { mv: MoveIndex },
+    /// The last score reached beta, so this many moves go unsearched.
+    CutOff { skipped: usize },
+}
+
+/// Receives the steps, if they are wanted. The search then takes no shortcut that would hide one.
+pub(super) type Tracer<'a> = Option<&'a mut dyn FnMut(Step)>;
+
+/// Tells a tracer of a step that names a move of `position`.
+#[cold]
+fn note_move<G: Game>(
+    tracer: &mut dyn FnMut(Step),
+    position: &G,
+    mv: G::Move,
+    step: &dyn Fn(MoveIndex) -> Step,
+) {
+    if let Some(index) = MoveIndexer::new().index_of(position, mv) {
+        tracer(step(index));
+    }
+}
 
 impl<G: Game, E: Evaluator<G>> Searcher<G, E> {
     /// Searches the current position to `depth` with a full window and no trace.
     #[inline]
     pub(super) fn plain_root(&mut self, depth: u8) -> (Score, Option<G::Move>) {
-        self.plain(Node::root(depth), &mut ())
+        self.plain(Node::root(depth), &mut None)
     }
 
     /// The node's score and, unless it is a leaf, its best move: the first tried among equals.
-    pub(super) fn plain<T: Tracer<G::Move>>(
+    pub(super) fn plain(
         &mut self,
         node: Node,
-        tracer: &mut T,
+        tracer: &mut Tracer<'_>,
     ) -> (Score, Option<G::Move>) {
         self.nodes += 1;
         if let Some(outcome) = self.position.outcome() {
@@ -43,19 +80,27 @@ impl<G: Game, E: Evaluator<G>> Searcher<G, E> {
             );
         }
 
+        // The caller of a stopped search discards its result.
+        if node.depth > UNSTOPPED_DEPTH && self.budget.check(self.nodes) {
+            return (0, None);
+        }
+
         // The rules vouch for a win or an only move, so no other move needs searching.
         match self.position.tactics() {
             Tactics::Win(mv, plies) => {
-                tracer.note(Step::KnownWin { mv });
+                if let Some(tracer) = tracer {
+                    note_move(tracer, &self.position, mv, &|mv| Step::KnownWin { mv });
+                }
                 return (score::win(1, node.ply + usize::from(plies)), Some(mv));
             }
             Tactics::Forced(mv) => return (self.plain_child(mv, node, tracer), Some(mv)),
             Tactics::Open => {}
         }
 
-        self.is_cut_short |= Self::can_score_without_playing::<T>(node);
+        self.is_cut_short |= Self::can_score_without_playing(node, tracer);
         let first = self.stack.moves.len();
-        let ranks_are_leaf_scores = Self::can_score_without_playing::<T>(node) && E::RANK_IS_SCORE;
+        let ranks_are_leaf_scores =
+            Self::can_score_without_playing(node, tracer) && E::RANK_IS_SCORE;
         let best = if ranks_are_leaf_scores {
             self.best_by_rank(node, first)
         } else {
@@ -69,8 +114,8 @@ impl<G: Game, E: Evaluator<G>> Searcher<G, E> {
     /// ply of a game which promises that they are all quiet and not won. A trace shows every node,
     /// so it takes no shortcut.
     #[inline(always)]
-    fn can_score_without_playing<T: Tracer<G::Move>>(node: Node) -> bool {
-        node.depth == 1 && G::TACTICS_FORESEE_THE_END && !T::IS_ON
+    fn can_score_without_playing(node: Node, tracer: &Tracer<'_>) -> bool {
+        node.depth == 1 && G::TACTICS_FORESEE_THE_END && tracer.is_none()
     }
 
     /// Searches the last ply for an evaluator whose rank for a move is the score after it. The
@@ -108,11 +153,11 @@ impl<G: Game, E: Evaluator<G>> Searcher<G, E> {
     /// Searches the best-ranked candidates in order of rank. The beam assumes that the best move is
     /// among them, so unlike alpha-beta it can change the result.
     #[inline(always)]
-    fn best_in_beam<T: Tracer<G::Move>>(
+    fn best_in_beam(
         &mut self,
         mut node: Node,
         first: usize,
-        tracer: &mut T,
+        tracer: &mut Tracer<'_>,
     ) -> (Score, Option<G::Move>) {
         self.list_candidates(node);
         let count = self.stack.moves.len() - first;
@@ -133,7 +178,7 @@ impl<G: Game, E: Evaluator<G>> Searcher<G, E> {
         let mut best_move = None;
         for tried in 0..width {
             let mv = self.stack.next_move(first, first + tried, is_ranked);
-            let score = if Self::can_score_without_playing::<T>(node) {
+            let score = if Self::can_score_without_playing(node, tracer) {
                 self.nodes += 1;
                 score::clamp_estimate(self.evaluator.score_after(&mut self.position, mv))
             } else {
@@ -148,9 +193,10 @@ impl<G: Game, E: Evaluator<G>> Searcher<G, E> {
             // Beta cut-off: the opponent already has a better line than this one and will avoid it,
             // so the remaining moves cannot change the result.
             if score >= node.beta {
-                tracer.note(Step::CutOff {
-                    skipped: width - tried - 1,
-                });
+                if let Some(tracer) = tracer {
+                    let skipped = width - tried - 1;
+                    tracer(Step::CutOff { skipped });
+                }
                 return (best_score, best_move);
             }
         }
@@ -163,13 +209,13 @@ impl<G: Game, E: Evaluator<G>> Searcher<G, E> {
     /// Goes on past the `tried` moves of the beam for as long as all lose: through the other
     /// candidates, and then the other legal moves.
     #[cold]
-    fn best_beyond_beam<T: Tracer<G::Move>>(
+    fn best_beyond_beam(
         &mut self,
         mut node: Node,
         first: usize,
         tried: usize,
         mut best: (Score, Option<G::Move>),
-        tracer: &mut T,
+        tracer: &mut Tracer<'_>,
     ) -> (Score, Option<G::Move>) {
         if !score::is_loss(best.0) {
             self.is_cut_short = self.is_cut_short || tried < self.position.move_count();
@@ -200,21 +246,20 @@ impl<G: Game, E: Evaluator<G>> Searcher<G, E> {
     }
 
     /// The score of a move for the side that plays it.
-    fn plain_child<T: Tracer<G::Move>>(
-        &mut self,
-        mv: G::Move,
-        node: Node,
-        tracer: &mut T,
-    ) -> Score {
+    fn plain_child(&mut self, mv: G::Move, node: Node, tracer: &mut Tracer<'_>) -> Score {
         let child = node.child(1);
-        tracer.note(Step::Enter {
-            mv,
-            depth: child.depth,
-            alpha: child.alpha,
-            beta: child.beta,
-        });
+        if let Some(tracer) = tracer {
+            note_move(tracer, &self.position, mv, &move |mv| Step::Enter {
+                mv,
+                depth: child.depth,
+                alpha: child.alpha,
+                beta: child.beta,
+            });
+        }
         let score = self.after(mv, |searcher| -searcher.plain(child, tracer).0);
-        tracer.note(Step::Leave { score });
+        if let Some(tracer) = tracer {
+            tracer(Step::Leave { score });
+        }
         score
     }
 
@@ -236,7 +281,7 @@ impl<G: Game, E: Evaluator<G>> Searcher<G, E> {
             ..Node::root(depth.saturating_sub(1))
         };
         self.after(mv, |searcher| {
-            if let (_, Some(next)) = searcher.plain(node, &mut ()) {
+            if let (_, Some(next)) = searcher.plain(node, &mut None) {
                 searcher.extend_line(next, node.depth, line);
             }
         });

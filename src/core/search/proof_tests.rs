@@ -24,7 +24,7 @@ use crate::{
         tictactoe::rules::TicTacToe,
     },
 };
-use std::{collections::HashMap, ops::ControlFlow};
+use std::collections::HashMap;
 
 /// A claim that takes more positions than this to check is counted as unchecked.
 const MOST_CHECKED_NODES: u64 = 300_000;
@@ -211,7 +211,6 @@ impl Checker {
                     .searcher(position, side)
                     .variations(&settings, query, &mut |found| {
                         shown.push(found.lines.clone());
-                        ControlFlow::Continue(())
                     });
             shown.push(found.unwrap().lines);
             shown.dedup();
@@ -332,7 +331,7 @@ fn a_game_without_slots_gets_true_variations() {
         let position = Careless(before_the_end::<TicTacToe>(seed, 4));
         let side = position.side_to_move();
         let mut searcher = DynEvaluator::new(Noise).searcher(&position, side);
-        let go_on = &mut |_: &_| ControlFlow::Continue(());
+        let go_on = &mut |_: &_| {};
         let found = searcher.variations(&Settings::nodes(100_000), Query::best(1), go_on);
         let line = &found.unwrap().lines[0];
         if let Verdict::Decided { margin, .. } = Verdict::new(line.score, 1.0) {

@@ -48,6 +48,15 @@ pub(crate) fn is_win(score: Score) -> bool {
     score > WIN
 }
 
+/// The margin of a forced win, the negative for a loss, and 0 for any other score.
+pub(crate) fn margin(score: Score) -> i32 {
+    if is_decided(score) {
+        score.signum() * ((score.abs() - WIN + PLIES - 1) / PLIES)
+    } else {
+        0
+    }
+}
+
 /// The score of the move that leads to a position with this score.
 pub(crate) fn before_move(score: Score) -> Score {
     -from_table(score, 1)
@@ -76,7 +85,8 @@ pub(super) fn from_table(score: Score, ply: usize) -> Score {
 
 /// A score as people read it.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Verdict {
+#[non_exhaustive]
+pub enum Verdict {
     /// The evaluator's output.
     Estimate(f64),
     /// Best play draws.
@@ -84,12 +94,18 @@ pub(crate) enum Verdict {
     /// A win, or with a negative margin a loss, within this many plies. Unless the margin is exact,
     /// the true one may be wider.
     Decided {
+        /// By how much: 1 in a game that is only won or lost.
         margin: i32,
+        /// The moves of both sides until the end.
         plies: i32,
+        /// Whether no play wins by more.
         is_exact: bool,
     },
     /// A window's edge that nothing has narrowed yet.
-    Unbounded { is_above: bool },
+    Unbounded {
+        /// Whether it is the upper edge.
+        is_above: bool,
+    },
 }
 
 impl Verdict {
@@ -100,10 +116,10 @@ impl Verdict {
                 is_above: score > 0,
             }
         } else if is_decided(score) {
-            let margin = (score.abs() - WIN + PLIES - 1) / PLIES;
+            let margin = margin(score);
             Self::Decided {
-                margin: score.signum() * margin,
-                plies: WIN + margin * PLIES - score.abs(),
+                margin,
+                plies: WIN + margin.abs() * PLIES - score.abs(),
                 is_exact: false,
             }
         } else {
@@ -143,6 +159,85 @@ impl std::fmt::Display for Verdict {
                     margin => write!(f, "{result} by at least {margin}"),
                 }
             }
+        }
+    }
+}
+
+/// What an evaluator's scores mean.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Scale {
+    /// The score that stands for an output of 1.
+    pub unit: f64,
+    /// Whether the output is the log-odds of winning. Learning makes it so. Selection sees only
+    /// which move an evaluator prefers, so an evolved one has no such scale.
+    pub gives_chance: bool,
+}
+
+/// What a position or a move is worth to one side.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Evaluation {
+    /// An estimate, or a forced result.
+    pub verdict: Verdict,
+    /// From 0 to 1, a draw counting half, if the evaluator gives one.
+    pub win_chance: Option<f64>,
+}
+
+impl Scale {
+    pub(crate) fn evaluate(self, score: Score) -> Evaluation {
+        let verdict = Verdict::new(score, self.unit);
+        let win_chance = match verdict {
+            Verdict::Estimate(log_odds) => self
+                .gives_chance
+                .then(|| 1.0 / (1.0 + libm::exp(-log_odds))),
+            _ => self.exact_chance(score),
+        };
+        Evaluation {
+            verdict,
+            win_chance,
+        }
+    }
+
+    /// The chance of winning where the result is exact: a win above 0, a draw at 0.
+    pub(crate) fn exact_chance(self, margin: i32) -> Option<f64> {
+        self.gives_chance
+            .then_some(f64::from(margin.signum() + 1) / 2.0)
+    }
+}
+
+impl Evaluation {
+    /// The number for a forced win, beyond every evaluator's output.
+    pub(crate) const WON: f64 = 1e9;
+
+    /// The evaluator's output, or ±[`Self::WON`] for a forced result.
+    pub(crate) fn number(self) -> f64 {
+        match self.verdict {
+            Verdict::Estimate(value) => value,
+            _ => Self::WON * f64::from(self.forced_result()),
+        }
+    }
+
+    pub(crate) fn is_proven(self) -> bool {
+        !matches!(self.verdict, Verdict::Estimate(_))
+    }
+
+    /// The margin and whether it is exact, if there is one to tell.
+    pub(crate) fn margin(self) -> Option<(i32, bool)> {
+        match self.verdict {
+            Verdict::Draw => Some((0, true)),
+            Verdict::Decided {
+                margin, is_exact, ..
+            } if is_exact || margin.abs() > 1 => Some((margin, is_exact)),
+            _ => None,
+        }
+    }
+
+    /// 1 for a forced win, -1 for a forced loss, and otherwise 0.
+    pub(crate) fn forced_result(self) -> i32 {
+        match self.verdict {
+            Verdict::Estimate(_) | Verdict::Draw => 0,
+            Verdict::Decided { margin, .. } => margin.signum(),
+            Verdict::Unbounded { is_above: true } => 1,
+            Verdict::Unbounded { is_above: false } => -1,
         }
     }
 }

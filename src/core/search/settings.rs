@@ -1,10 +1,13 @@
 //! Which search a player uses, and its limits.
 
-use super::level::Level;
+use crate::{Error, Result, core::error::excerpt};
 use std::{fmt, time::Duration};
 
 pub(crate) const MAX_DEPTH: u8 = 32;
 pub(crate) const MAX_BEAM: usize = 400;
+/// The full search's beam in a game with many moves.
+const USUAL_BEAM: usize = 8;
+const SECONDS_IN_A_YEAR: f64 = 365.0 * 86_400.0;
 const DEFAULT_TABLE_BYTES: usize = 16 << 20;
 /// A cautious speed, from which a clock's table and its share for threat search are sized.
 const NODES_PER_SECOND: f64 = 2e6;
@@ -30,14 +33,24 @@ impl Limit {
     }
 }
 
-/// A player's search settings.
+/// Which search a player uses, and its limits.
+///
+/// ```
+/// use evoku::search::Settings;
+/// use std::time::Duration;
+///
+/// let guarded = Settings::depth(4).with_beam(8).with_threats(true);
+/// assert_eq!(guarded.to_string(), "depth 4, beam 8, threats");
+/// let clocked = Settings::move_time(Duration::from_millis(100));
+/// assert_eq!(clocked.to_string(), "100ms a move");
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Settings {
     pub(crate) limit: Limit,
     /// How many of the best-ranked moves are tried at a node; 0 means all.
     pub(crate) beam: usize,
-    /// Whether the full search drops late moves. Unless a beam says so, the game decides.
-    pub(crate) prunes_late_moves: Option<bool>,
+    /// Whether the beam was asked for. If not, the full search takes the one that suits the game.
+    pub(crate) is_beam_set: bool,
     /// Whether the plain search has threat search around it.
     pub(crate) threats: bool,
     /// The most bytes for the transposition table.
@@ -49,7 +62,7 @@ impl Settings {
         Self {
             limit,
             beam: 0,
-            prunes_late_moves: None,
+            is_beam_set: false,
             threats: false,
             memory: DEFAULT_TABLE_BYTES,
         }
@@ -70,6 +83,11 @@ impl Settings {
         Self::new(Limit::Nodes(nodes))
     }
 
+    /// The full search, until it is [stopped](super::Stopper) or the result is certain.
+    pub fn infinite() -> Self {
+        Self::move_time(Duration::MAX)
+    }
+
     /// Has the plain search try only this many of the best-ranked moves at a node; 0 means all.
     ///
     /// The full search needs no beam. If it is given one, 0 turns its late move pruning off and any
@@ -77,9 +95,18 @@ impl Settings {
     pub fn with_beam(self, beam: usize) -> Self {
         Self {
             beam,
-            prunes_late_moves: Some(beam > 0),
+            is_beam_set: true,
             ..self
         }
+    }
+
+    /// These settings, with any beam that they leave to the game.
+    pub(super) fn for_game(self, has_many_moves: bool) -> Self {
+        let is_plain = matches!(self.limit, Limit::Depth(_));
+        if self.is_beam_set || is_plain || !has_many_moves {
+            return self;
+        }
+        self.with_beam(USUAL_BEAM)
     }
 
     /// The same search with ten times the nodes or time. Two more plies take about as much longer.
@@ -115,5 +142,129 @@ impl fmt::Display for Settings {
                 Ok(())
             }
         }
+    }
+}
+
+struct Strength {
+    /// The nodes searched for each move.
+    nodes: u64,
+    /// The chance of playing a random move instead.
+    slip_chance: f64,
+}
+
+const LEVELS: [Strength; 5] = [
+    Strength {
+        nodes: 50,
+        slip_chance: 0.4,
+    },
+    Strength {
+        nodes: 300,
+        slip_chance: 0.12,
+    },
+    Strength {
+        nodes: 3_000,
+        slip_chance: 0.03,
+    },
+    Strength {
+        nodes: 25_000,
+        slip_chance: 0.0,
+    },
+    Strength {
+        nodes: 400_000,
+        slip_chance: 0.0,
+    },
+];
+
+/// A node budget for the full search, with some random moves at the lower levels.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Level(u8);
+
+impl Level {
+    pub(crate) const USUAL: Self = Self(3);
+    pub(crate) const HIGHEST: Self = Self(LEVELS.len() as u8);
+
+    /// The level with this number, counted from 1.
+    pub(crate) fn new(number: u8) -> Option<Self> {
+        (1..=Self::HIGHEST.0)
+            .contains(&number)
+            .then_some(Self(number))
+    }
+
+    pub(crate) fn number(self) -> u8 {
+        self.0
+    }
+
+    pub(super) fn nodes(self) -> u64 {
+        LEVELS[usize::from(self.0) - 1].nodes
+    }
+
+    /// The chance that a move is random instead of searched.
+    pub(crate) fn slip_chance(self) -> f64 {
+        LEVELS[usize::from(self.0) - 1].slip_chance
+    }
+
+    /// How the level is weakened, in words.
+    pub(crate) fn description(self) -> String {
+        let search = format!("{} nodes a move", self.nodes());
+        match self.slip_chance() {
+            0.0 => format!("{search}, and no random moves"),
+            chance => format!("{search}, and {:.0}% of moves at random", 100.0 * chance),
+        }
+    }
+}
+
+impl fmt::Display for Level {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "level {}", self.0)
+    }
+}
+
+/// Reads a time with its units, such as `100ms`, `1.5s` or `1h30m`.
+pub(crate) fn parse_duration(text: &str) -> Result<Duration> {
+    match total_seconds(&text.to_lowercase().replace(' ', "")) {
+        Some(seconds) if seconds > 0.0 && seconds <= SECONDS_IN_A_YEAR => {
+            Ok(Duration::from_secs_f64(seconds))
+        }
+        _ => Err(
+            Error::argument(format!("`{}` is not a length of time", excerpt(text)))
+                .fix("write a number above 0 and its unit, as in 100ms, 90s, 5m or 2h"),
+        ),
+    }
+}
+
+fn total_seconds(mut text: &str) -> Option<f64> {
+    let mut seconds = 0.0;
+    while !text.is_empty() {
+        let (number, rest) = text.split_at(text.find(|c: char| c.is_ascii_alphabetic())?);
+        let unit_end = rest.find(|c: char| !c.is_ascii_alphabetic());
+        let (unit, rest) = rest.split_at(unit_end.unwrap_or(rest.len()));
+        let unit_seconds = match unit {
+            "ms" => 0.001,
+            "s" | "sec" => 1.0,
+            "m" | "min" => 60.0,
+            "h" => 3600.0,
+            "d" => 86_400.0,
+            _ => return None,
+        };
+        let number: f64 = number.parse().ok().filter(|&number| number >= 0.0)?;
+        seconds += number * unit_seconds;
+        text = rest;
+    }
+    Some(seconds)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_time_needs_a_unit_and_a_length() {
+        assert_eq!(parse_duration("1h 30m"), Ok(Duration::from_secs(5400)));
+        assert_eq!(parse_duration("1.5S"), Ok(Duration::from_millis(1500)));
+        assert!(
+            ["", "90", "0s", "-1s", "s", "1e99s", "999999h", "é"]
+                .iter()
+                .all(|text| parse_duration(text).is_err())
+        );
     }
 }

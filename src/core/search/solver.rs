@@ -3,11 +3,10 @@
 use super::{
     budget::Budget,
     move_stack::MoveStack,
-    move_tag::{tag_of, tagged},
     score,
     settings::Limit,
     state::MAX_PLY,
-    table::{Entry, Table},
+    table::{Entry, Table, tag_of, tagged},
     threats::Prover,
 };
 use crate::core::{
@@ -41,7 +40,7 @@ pub(crate) fn solve<G: Game>(position: &G, limit: Limit) -> Option<Solution<G::M
         position: position.clone(),
         stack: MoveStack::new(),
         table: Table::default(),
-        budget: Budget::new(limit),
+        budget: Budget::new(limit, None),
         nodes: 0,
         horizon: MAX_PLY,
         met_horizon: false,

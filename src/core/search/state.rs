@@ -1,7 +1,7 @@
 //! What a search works on. The algorithms are in sibling files, as further methods of `Searcher`.
 
 use super::{
-    budget::{Budget, Hurry},
+    budget::{Budget, Stopper},
     history::History,
     move_stack::MoveStack,
     score::INFINITY,
@@ -106,7 +106,8 @@ pub(super) struct Searcher<G: Game, E> {
     /// For each ply of the full search's current line, the slot of the move that led to it.
     pub line: [u16; MAX_PLY + 1],
     pub budget: Budget,
-    pub hurry: Option<Hurry>,
+    /// What can end the next search early.
+    pub stopper: Option<Stopper>,
     /// Whether the search has stopped short of the game's end anywhere since this was cleared.
     pub is_cut_short: bool,
     /// Whether every forced result must be proven, as in analysis. A player gives a node up once
@@ -132,7 +133,7 @@ impl<G: Game, E: Evaluator<G>> Searcher<G, E> {
             history: History::default(),
             line: [0; MAX_PLY + 1],
             budget: Budget::UNLIMITED,
-            hurry: None,
+            stopper: None,
             is_cut_short: false,
             is_proving: false,
         }
@@ -145,8 +146,8 @@ impl<G: Game, E: Evaluator<G>> Searcher<G, E> {
             self.table = Table::default();
         }
         self.is_proving = is_proving;
-        self.settings = settings;
-        self.budget = Budget::new(settings.limit).hurried_by(self.hurry);
+        self.settings = settings.for_game(G::HAS_MANY_MOVES);
+        self.budget = Budget::new(settings.limit, self.stopper.clone());
         self.root_moves.clear();
         self.killer = None;
         self.nodes = 0;

@@ -10,15 +10,15 @@
 use super::{
     budget::Budget,
     deepening::{FIRST_ITERATION, LAST_ITERATION, RootMove, THREATENING_MOVES},
-    score,
-    state::{MAX_PLY, Searcher},
+    score::{self, Evaluation, Scale, Verdict},
+    state::{MAX_PLY, Node, Searcher},
     threats::Proof,
 };
 use crate::core::{
     eval::{Evaluator, Score},
     game::{Game, Tactics},
 };
-use std::{cmp::Reverse, ops::ControlFlow};
+use std::cmp::Reverse;
 
 /// Which moves an analysis is to score.
 #[derive(Clone, Debug)]
@@ -33,8 +33,9 @@ pub(crate) struct Query<M> {
 
 /// A move, and the best play after it.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Variation<M> {
-    /// For the side to move at the root.
+pub struct Variation<M> {
+    /// For the side to move at the root. [`Engine::evaluate`](crate::engine::Engine::evaluate) says
+    /// what it means.
     pub score: Score,
     /// Whether the score is the result of best play, margin and all. Otherwise it is an estimate, or
     /// a forced result whose margin may be wider.
@@ -43,19 +44,30 @@ pub(crate) struct Variation<M> {
     pub moves: Vec<M>,
 }
 
-/// What an analysis found.
+/// What a search has found so far.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Variations<M> {
+pub struct Variations<M> {
     /// The best first. There is at least one.
     pub lines: Vec<Variation<M>>,
+    /// How many plies ahead it has looked.
     pub depth: u8,
+    /// How many positions it has visited.
     pub nodes: u64,
 }
 
-/// Sees the variations after each iteration, and may end the analysis.
-pub(crate) type OnDepth<'a, M> = dyn FnMut(&Variations<M>) -> ControlFlow<()> + 'a;
+/// Sees the variations after each iteration.
+pub(crate) type OnDepth<'a, M> = dyn FnMut(&Variations<M>) + 'a;
 
 impl<M> Variation<M> {
+    /// A line whose score is not known to be exact.
+    pub(crate) fn new(score: Score, moves: Vec<M>) -> Self {
+        Self {
+            score,
+            is_exact: false,
+            moves,
+        }
+    }
+
     /// Whether the score is a forced or exact result, rather than an estimate.
     pub(crate) fn is_proven(&self) -> bool {
         self.is_exact || score::is_decided(self.score)
@@ -77,7 +89,7 @@ impl<M: Copy + Eq> Query<M> {
     }
 
     /// Drops the lines that were not asked for, from a list with the best first.
-    pub(super) fn trim(&self, lines: &mut Vec<Variation<M>>) {
+    fn trim(&self, lines: &mut Vec<Variation<M>>) {
         let mut place = 0;
         lines.retain(|line| {
             place += usize::from(!self.is_known(line));
@@ -86,11 +98,11 @@ impl<M: Copy + Eq> Query<M> {
     }
 }
 
-pub(super) fn sort_best_first<M>(lines: &mut [Variation<M>]) {
+fn sort_best_first<M>(lines: &mut [Variation<M>]) {
     lines.sort_by_key(|line| Reverse(line.score));
 }
 
-pub(super) fn has_line_for<M: Eq>(lines: &[Variation<M>], mv: M) -> bool {
+fn has_line_for<M: Eq>(lines: &[Variation<M>], mv: M) -> bool {
     lines.iter().any(|line| line.moves[0] == mv)
 }
 
@@ -112,11 +124,9 @@ impl<G: Game, E: Evaluator<G>> Searcher<G, E> {
             && !has_line_for(&found.lines, proof.mv)
         {
             found.depth = proof.plies.max(FIRST_ITERATION);
-            found.lines.push(Variation {
-                score: score::win(1, proof.plies.into()),
-                is_exact: false,
-                moves: self.winning_line(proof.mv, proof_nodes),
-            });
+            let score = score::win(1, proof.plies.into());
+            let moves = self.winning_line(proof.mv, proof_nodes);
+            found.lines.push(Variation::new(score, moves));
         }
 
         // These lines need no search, and a win just proven is among the best.
@@ -131,13 +141,11 @@ impl<G: Game, E: Evaluator<G>> Searcher<G, E> {
         for depth in (FIRST_ITERATION..=LAST_ITERATION).take_while(|_| has_work) {
             // The first iteration costs next to nothing, and gives every line a score however
             // small the budget is.
-            let budget = self.budget;
-            if depth == FIRST_ITERATION {
-                self.budget = Budget::UNLIMITED;
-            }
+            let is_first = depth == FIRST_ITERATION;
+            let budget = is_first.then(|| std::mem::replace(&mut self.budget, Budget::UNLIMITED));
             self.is_cut_short = false;
             let searched = self.search_lines(&mut moves, count, played, depth, proof_nodes);
-            if depth == FIRST_ITERATION {
+            if let Some(budget) = budget {
                 self.budget = budget;
             }
 
@@ -154,7 +162,8 @@ impl<G: Game, E: Evaluator<G>> Searcher<G, E> {
 
             let is_decided = searched.iter().all(|line| score::is_decided(line.score));
             let is_settled = !self.is_cut_short || (is_decided && !self.margins_count());
-            if on_depth(&found).is_break() || is_settled || self.budget.is_spent() {
+            on_depth(&found);
+            if is_settled || self.budget.is_spent() {
                 break;
             }
         }
@@ -227,12 +236,7 @@ impl<G: Game, E: Evaluator<G>> Searcher<G, E> {
         if score::is_loss(score) && self.budget.is_spent() {
             return None;
         }
-        let moves = self.stored_line(moves[0].mv);
-        Some(Variation {
-            score,
-            is_exact: false,
-            moves,
-        })
+        Some(Variation::new(score, self.stored_line(moves[0].mv)))
     }
 
     /// Keeps the losses that an unfinished iteration proved. If they leave no line standing, another
@@ -259,11 +263,7 @@ impl<G: Game, E: Evaluator<G>> Searcher<G, E> {
             && !score::is_decided(old_score)
             && let Some(root) = others.min_by_key(|root| Reverse(score_of(root)))
         {
-            lines.push(Variation {
-                score: score_of(root),
-                is_exact: false,
-                moves: self.stored_line(root.mv),
-            });
+            lines.push(Variation::new(score_of(root), self.stored_line(root.mv)));
         }
         sort_best_first(lines);
     }
@@ -301,5 +301,118 @@ impl<G: Game, E: Evaluator<G>> Searcher<G, E> {
             Some((mv, loss))
         });
         losses.max_by_key(|&(_, loss)| loss).map(|(mv, _)| mv)
+    }
+}
+
+/// Analysis with the plain search: the move that it plays, and the others of its beam.
+impl<G: Game, E: Evaluator<G>> Searcher<G, E> {
+    /// Scores the player's own move first. Its search may have believed in a forced result that
+    /// only the beam made, so every score comes from a second search, which proves what it claims.
+    pub(super) fn plain_variations(
+        &mut self,
+        query: &Query<G::Move>,
+        depth: u8,
+    ) -> Option<Variations<G::Move>> {
+        let (chosen, proven_win) = self.players_move(depth)?;
+        let mut lines = query.known.clone();
+        if !has_line_for(&lines, chosen) {
+            let mut line = self.plain_line(chosen, depth);
+            line.score = line.score.max(proven_win.unwrap_or(Score::MIN));
+            lines.push(line);
+        }
+        if let Some(played) = query.played.filter(|&mv| !has_line_for(&lines, mv)) {
+            lines.push(self.plain_line(played, depth));
+        }
+
+        // A margin is the position's exact margin only if no other move has a wider one.
+        let needs_beam = query.count > 1 || !query.known.is_empty() || self.margins_count();
+        let moves = self.moves_by_rank();
+        let width = match self.settings.beam {
+            0 => moves.candidates,
+            beam => beam.min(moves.candidates),
+        };
+        for (place, &mv) in moves.all.iter().enumerate() {
+            // The position is lost only if every legal move loses.
+            let mut searched = lines.iter().filter(|line| !query.is_known(line));
+            let is_wanted =
+                (needs_beam && place < width) || searched.all(|line| score::is_loss(line.score));
+            if is_wanted && !has_line_for(&lines, mv) {
+                lines.push(self.plain_line(mv, depth));
+            }
+        }
+
+        sort_best_first(&mut lines);
+        let is_exact = lines.len() == moves.all.len() && lines.iter().all(|line| line.is_exact);
+        query.trim(&mut lines);
+
+        // Finding the lines again is no part of the search, so its nodes are not counted.
+        let nodes = self.nodes;
+        for line in lines.iter_mut().filter(|line| !query.is_known(line)) {
+            let first = line.moves[0];
+            line.is_exact = is_exact;
+            line.moves.clear();
+            self.extend_line(first, depth, &mut line.moves);
+        }
+        Some(Variations {
+            lines,
+            depth,
+            nodes,
+        })
+    }
+
+    /// The move that a player with these settings makes, and its score if the rules or threat
+    /// search prove that it wins.
+    fn players_move(&mut self, depth: u8) -> Option<(G::Move, Option<Score>)> {
+        if let Tactics::Win(mv, plies) = self.tactics_if_unfinished()? {
+            return Some((mv, Some(score::win(1, plies.into()))));
+        }
+        if self.settings.threats
+            && let Some((score, mv)) = self.guarded_win()
+        {
+            return Some((mv, Some(score)));
+        }
+        self.is_proving = false;
+        let (_, chosen) = if self.settings.threats {
+            self.guarded_defence(depth)
+        } else {
+            self.plain_root(depth)
+        };
+        self.is_proving = true;
+        self.root_moves.clear();
+        Some((chosen?, None))
+    }
+
+    /// One move's score, from a search with a full window.
+    fn plain_line(&mut self, mv: G::Move, depth: u8) -> Variation<G::Move> {
+        self.is_cut_short = false;
+        let child = Node::root(depth).child(1);
+        let mut score = -self.after(mv, |searcher| {
+            // At its last ply the plain search would not ask the rules whether the move loses.
+            if let Some(Tactics::Win(_, plies)) = searcher.tactics_if_unfinished() {
+                return score::win(1, 1 + usize::from(plies));
+            }
+            searcher.plain(child, &mut None).0
+        });
+        if self.settings.threats && !score::is_decided(score) {
+            score = self.guarded_loss_after(mv).unwrap_or(score);
+        }
+        Variation {
+            score,
+            is_exact: self.is_exact(),
+            moves: vec![mv],
+        }
+    }
+}
+
+impl Scale {
+    /// Like [`Self::evaluate`], for a line, which knows whether its score is exact.
+    pub(crate) fn evaluate_line<M>(self, line: &Variation<M>) -> Evaluation {
+        if !line.is_exact {
+            return self.evaluate(line.score);
+        }
+        Evaluation {
+            verdict: Verdict::exact(line.score),
+            win_chance: self.exact_chance(line.score),
+        }
     }
 }

@@ -1,6 +1,6 @@
 //! `analyze --review`: every move of a game, judged.
 
-use super::lines::evaluation_text;
+use super::evaluation_text;
 use crate::{
     Error, Result,
     app::cli::progress::Progress,

@@ -3,15 +3,13 @@
 use crate::{
     Error, ErrorKind, Result,
     core::{
+        engine::{Engine, Verdict},
         game::{Game, MoveIndex},
-        registry::{Position, PositionSearcher},
-        search::{Limit, Query, Solution, score::Verdict},
+        registry::Position,
+        search::{Limit, Solution},
     },
 };
-use std::{
-    ops::ControlFlow,
-    time::{Duration, Instant},
-};
+use std::time::{Duration, Instant};
 
 /// The share of the time in which the solver settles small positions, before anything else runs.
 const FIRST_SHARE: f64 = 0.005;
@@ -22,12 +20,12 @@ const SEARCH_SHARE_WITH_MARGINS: f64 = 0.02;
 
 /// Tries the solver briefly, then the full search, and then the solver for the time that is left.
 pub(super) fn solve(
-    position: &Position,
-    searcher: &mut dyn PositionSearcher,
+    engine: &mut Engine<Position>,
     patience: Duration,
 ) -> Result<Solution<MoveIndex>> {
+    let position = engine.position().clone();
     let began = Instant::now();
-    if let Some(solution) = searcher.solve(Limit::Time(patience.mul_f64(FIRST_SHARE))) {
+    if let Some(solution) = position.solve(Limit::Time(patience.mul_f64(FIRST_SHARE))) {
         return Ok(solution);
     }
 
@@ -39,33 +37,27 @@ pub(super) fn solve(
     };
     let limit = Limit::Time(patience.mul_f64(share));
     let settings = position.info().play_defaults.settings(Some(limit));
-    let found = searcher.variations(
-        &settings,
-        Query::best(1),
-        &mut |_| ControlFlow::Continue(()),
-    );
+    let mut found = engine.analyze(&settings, 1, |_| {})?;
+    let line = found.lines.swap_remove(0);
 
     let mut problem = format!("the position was not solved within {patience:?}");
-    if let Some(mut found) = found {
-        let line = found.lines.swap_remove(0);
-        let verdict = searcher.scale().evaluate_line(&line).verdict;
-        if let Verdict::Decided {
-            margin, is_exact, ..
-        } = verdict
-        {
-            if is_exact || (!has_margins && margin.abs() == 1) {
-                return Ok(Solution {
-                    margin,
-                    line: line.moves,
-                    nodes: found.nodes,
-                });
-            }
-            problem += &format!(", but it is a {verdict}");
+    let verdict = engine.evaluate(&line)?.verdict;
+    if let Verdict::Decided {
+        margin, is_exact, ..
+    } = verdict
+    {
+        if is_exact || (!has_margins && margin.abs() == 1) {
+            return Ok(Solution {
+                margin,
+                line: line.moves,
+                nodes: found.nodes,
+            });
         }
+        problem += &format!(", but it is a {verdict}");
     }
 
     let time_left = patience.saturating_sub(began.elapsed());
-    searcher.solve(Limit::Time(time_left)).ok_or_else(|| {
+    position.solve(Limit::Time(time_left)).ok_or_else(|| {
         Error::new(ErrorKind::Player, problem)
             .fix("allow more --patience, or estimate it with --move-time")
     })

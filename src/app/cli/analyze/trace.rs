@@ -1,10 +1,15 @@
 //! Turns a search's steps into an indented tree.
 
-use crate::app::cli::board;
-use crate::core::{
-    eval::Score,
-    game::Notation,
-    search::{Step, score, score::Verdict},
+use crate::{
+    Result,
+    app::cli::board,
+    core::{
+        engine::{Engine, Variations, Verdict},
+        eval::Score,
+        game::{Game, MoveIndex, Notation},
+        registry::Position,
+        search::{Settings, Step, score},
+    },
 };
 
 /// A deep search has more steps than anyone reads or memory holds.
@@ -14,9 +19,8 @@ const LEGEND: &str = "Each value is for the side that plays the move. \
                       [alpha, beta] is the range that still matters to it.";
 
 /// A move that the search has entered and not yet left.
-struct OpenMove<G: Notation> {
-    mv: G::Move,
-    undo: G::Undo,
+struct OpenMove {
+    mv: MoveIndex,
     name: String,
     /// The alpha and beta of the side that plays it.
     window: (Score, Score),
@@ -25,28 +29,40 @@ struct OpenMove<G: Notation> {
 }
 
 /// The lines of the tree so far, and the position that the search has reached.
-pub(super) struct Tree<G: Notation> {
-    position: G,
+struct Tree {
+    position: Position,
     /// The moves that lead to the current node.
-    path: Vec<OpenMove<G>>,
+    path: Vec<OpenMove>,
     /// The score that stands for an evaluator output of 1.
     unit: f64,
     lines: Vec<String>,
     steps: usize,
 }
 
-impl<G: Notation> Tree<G> {
-    pub(super) fn new(position: G, unit: f64) -> Self {
-        Self {
-            position,
-            path: Vec::new(),
-            unit,
-            lines: vec![LEGEND.to_owned()],
-            steps: 0,
-        }
+/// Runs the plain search, and returns what it found with the lines of its tree.
+pub(super) fn trace(
+    engine: &mut Engine<Position>,
+    settings: &Settings,
+) -> Result<(Variations<MoveIndex>, Vec<String>)> {
+    let mut tree = Tree {
+        position: engine.position().clone(),
+        path: Vec::new(),
+        unit: engine.scale()?.unit,
+        lines: vec![LEGEND.to_owned()],
+        steps: 0,
+    };
+    let found = engine.trace(settings, &mut |step| tree.add(step))?;
+    if tree.lines.len() >= MAX_LINES {
+        tree.lines.push(format!(
+            "The trace stops here; the search took {} steps. Use a smaller --depth.",
+            tree.steps
+        ));
     }
+    Ok((found, tree.lines))
+}
 
-    pub(super) fn add(&mut self, step: Step<G::Move>) {
+impl Tree {
+    fn add(&mut self, step: Step) {
         self.steps += 1;
         if self.lines.len() >= MAX_LINES {
             return;
@@ -62,7 +78,7 @@ impl<G: Notation> Tree<G> {
                 beta,
             } => {
                 let name = format!("{mover} {}", self.position.write_move(mv));
-                let undo = self.position.play_unchecked(mv);
+                self.position.play_unchecked(mv);
                 let board = board::in_one_line(&self.position.diagram())
                     .map_or(String::new(), |board| format!("  {board}"));
                 self.push(format!(
@@ -72,28 +88,21 @@ impl<G: Notation> Tree<G> {
                 ));
                 self.path.push(OpenMove {
                     mv,
-                    undo,
                     name,
                     window: (-beta, -alpha),
                     line_count: self.lines.len(),
                 });
             }
             Step::Leave { score } => {
-                let Some(OpenMove {
-                    mv,
-                    undo,
-                    name,
-                    window: (alpha, beta),
-                    line_count,
-                }) = self.path.pop()
-                else {
+                let Some(open) = self.path.pop() else {
                     return;
                 };
-                self.position.undo(mv, undo);
+                let (name, (alpha, beta)) = (open.name, open.window);
+                self.position.undo(open.mv, ());
                 // A leaf gets its value on its own line. Outside the window a score is only a bound,
                 // so a win or a loss there is not proven.
-                if self.lines.len() == line_count {
-                    self.lines[line_count - 1] += &format!("  = {}", verdict(score));
+                if self.lines.len() == open.line_count {
+                    self.lines[open.line_count - 1] += &format!("  = {}", verdict(score));
                 } else if score::is_win(score) && score <= alpha {
                     self.push(format!("{name} backs up no more than alpha"));
                 } else if score::is_loss(score) && score >= beta {
@@ -116,15 +125,5 @@ impl<G: Notation> Tree<G> {
     fn push(&mut self, text: String) {
         self.lines
             .push(format!("{}{text}", "| ".repeat(self.path.len())));
-    }
-
-    pub(super) fn into_lines(mut self) -> Vec<String> {
-        if self.lines.len() >= MAX_LINES {
-            self.lines.push(format!(
-                "The trace stops here; the search took {} steps. Use a smaller --depth.",
-                self.steps
-            ));
-        }
-        self.lines
     }
 }

@@ -10,11 +10,10 @@ use crate::{
     core::{
         eval::Score,
         game::{Game, MoveIndex, Side},
-        registry::{Scale, position::Position, source::Source},
-        search::{Limit, Query, Settings, Variation, score, score::Verdict},
+        registry::{position::Position, source::Source},
+        search::{Limit, Query, Scale, Settings, Variation, score, score::Verdict},
     },
 };
-use std::ops::ControlFlow;
 
 /// How many rivals are checked before a position is given up.
 const MOST_RIVALS: usize = 5;
@@ -79,7 +78,7 @@ impl<'a> Comparer<'a> {
         Ok(Self {
             source,
             settings: *settings,
-            scale: position.searcher(source)?.scale(),
+            scale: position.analysis_engine(source)?.scale()?,
             has_margins: position.remaining_plies().is_some(),
         })
     }
@@ -135,7 +134,7 @@ impl<'a> Comparer<'a> {
             known: Vec::from_iter(later.map(|line| preceded_by(played, line))),
             ..Query::best(1)
         };
-        let mut lines = self.lines(position, &self.settings, query)?;
+        let mut lines = self.lines(position, &self.settings, &query)?;
         let place = lines.iter().position(|line| line.moves[0] == played);
         let place = place.ok_or_else(|| Error::new(ErrorKind::Player, "a move got no score"))?;
         Ok(Scored {
@@ -191,7 +190,7 @@ impl<'a> Comparer<'a> {
             known: [std::slice::from_ref(&scored.played), &scored.checked].concat(),
             ..Query::best(1)
         };
-        let lines = self.lines(position, &self.settings, query.clone())?;
+        let lines = self.lines(position, &self.settings, &query)?;
         Ok(lines.into_iter().find(|line| !query.is_known(line)))
     }
 
@@ -271,7 +270,7 @@ impl<'a> Comparer<'a> {
         if position.remaining_plies().is_none_or(|plies| plies > reach) {
             return Ok(None);
         }
-        let solution = position.searcher(self.source)?.solve(Limit::Nodes(nodes));
+        let solution = position.solve(Limit::Nodes(nodes));
         Ok(solution.map(|solution| Line {
             score: solution.score(),
             is_exact: true,
@@ -290,7 +289,7 @@ impl<'a> Comparer<'a> {
 
     fn best_line(&self, position: &Position, settings: &Settings) -> Result<Option<Line>> {
         Ok(self
-            .lines(position, settings, Query::best(1))?
+            .lines(position, settings, &Query::best(1))?
             .into_iter()
             .next())
     }
@@ -300,11 +299,13 @@ impl<'a> Comparer<'a> {
         &self,
         position: &Position,
         settings: &Settings,
-        query: Query<MoveIndex>,
+        query: &Query<MoveIndex>,
     ) -> Result<Vec<Line>> {
-        let mut searcher = position.searcher(self.source)?;
-        let found = searcher.variations(settings, query, &mut |_| ControlFlow::Continue(()));
-        Ok(found.map_or(Vec::new(), |found| found.lines))
+        if position.outcome().is_some() {
+            return Ok(Vec::new());
+        }
+        let mut engine = position.analysis_engine(self.source)?;
+        Ok(engine.score_moves(settings, query)?.lines)
     }
 }
 

@@ -2,7 +2,7 @@
 
 use crate::core::{
     game::{MoveIndex, Side},
-    registry::evaluation::Evaluation,
+    search::Evaluation,
 };
 
 /// A move that gives away this much of the chance of winning is a mistake, or a blunder.
@@ -158,7 +158,7 @@ impl ReviewedMove {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::core::{eval::Score, registry::Scale};
+    use crate::core::{eval::Score, search::Scale};
 
     /// Beyond every estimate: a forced win.
     const WIN: Score = (1 << 30) + 1000;

@@ -81,12 +81,8 @@ fn check_review(game: &Record<Position>, nodes: u64, case: &str) -> usize {
             let mut position = game.start.clone();
             play_line(&mut position, &game.moves[..judged.ply - 1]);
             position.play_unchecked(mv);
-            let go_on = &mut |_: &_| ControlFlow::Continue(());
-            let found =
-                position
-                    .searcher(&judge)
-                    .unwrap()
-                    .variations(&long, Query::best(1), go_on)?;
+            let mut engine = position.analysis_engine(&judge).unwrap();
+            let found = engine.score_moves(&long, &Query::best(1)).ok()?;
             Some(found.lines[0].score).filter(|&score| score::is_win(score))
         };
         if let Some(of_better) = refutation(better) {

@@ -8,26 +8,97 @@
 //! for lost when all its candidates lose, and analysis only when all its legal moves do.
 
 mod forcing;
-mod node;
-mod ordering;
-mod pruning;
-mod reductions;
-mod windows;
-
-pub(super) use node::{FullNode, Reply};
+mod selectivity;
 
 use super::{
     history::Tried,
-    move_tag::{tag_of, tagged},
     score::{self, INFINITY},
     state::{MAX_PLY, Searcher},
-    table::Entry,
+    table::{Entry, tag_of, tagged},
     threats::PLIES_AFTER_IGNORED_THREAT,
 };
 use crate::core::{
     eval::{Evaluator, Score},
     game::{Game, Tactics},
 };
+
+/// The table counts depth in these parts of a ply, so that the deepest search fits in a byte.
+const TABLE_STEPS_PER_PLY: f32 = 3.0;
+
+/// Like the plain search's node, but a move may cost a part of a ply.
+#[derive(Clone, Copy)]
+pub(super) struct FullNode {
+    pub depth: f32,
+    pub ply: usize,
+    pub alpha: Score,
+    pub beta: Score,
+    /// Whether it is a *cut node*: one where a move is expected to reach beta.
+    pub is_cut_node: bool,
+}
+
+impl FullNode {
+    /// The root, where the moves so far have secured `alpha`.
+    pub(super) fn root(depth: u8, alpha: Score) -> Self {
+        Self {
+            depth: depth.into(),
+            ply: 0,
+            alpha,
+            beta: INFINITY,
+            is_cut_node: false,
+        }
+    }
+
+    /// The node after a move that uses up `plies` of depth.
+    #[inline(always)]
+    fn child(self, plies: f32) -> Self {
+        Self {
+            depth: (self.depth - plies).max(0.0),
+            ply: self.ply + 1,
+            alpha: -self.beta,
+            beta: -self.alpha,
+            is_cut_node: !self.is_cut_node && !self.is_principal(),
+        }
+    }
+
+    /// This node, asking only whether the score is above alpha.
+    #[inline(always)]
+    fn with_null_window(self) -> Self {
+        Self {
+            beta: self.alpha + 1,
+            ..self
+        }
+    }
+
+    /// Whether it may lie on the principal variation, and so needs an exact score.
+    #[inline(always)]
+    fn is_principal(self) -> bool {
+        self.alpha + 1 < self.beta
+    }
+
+    #[inline(always)]
+    fn table_depth(self) -> u8 {
+        (self.depth * TABLE_STEPS_PER_PLY) as u8
+    }
+}
+
+/// What decides how deeply a move is searched.
+#[derive(Clone, Copy)]
+pub(super) struct Reply {
+    /// How many moves were tried before it.
+    pub order: usize,
+    /// How far its rank is below the highest, in log-odds.
+    pub rank_gap: f32,
+    /// Whether it answers a threat.
+    pub is_defence: bool,
+}
+
+impl Reply {
+    pub(super) const FIRST: Self = Self {
+        order: 0,
+        rank_gap: 0.0,
+        is_defence: false,
+    };
+}
 
 /// The moves of a node, which lie on the move stack from `first` on.
 #[derive(Clone, Copy)]
@@ -256,6 +327,40 @@ impl<G: Game, E: Evaluator<G>> Searcher<G, E> {
             best.mv = Some(mv);
         }
         best.tried.add(G::move_slot(mv));
+    }
+
+    /// The score of a move for the side that plays it, or a bound beyond the node's window.
+    ///
+    /// A later move is expected to be worse than the first. Only if a reduced search with a null
+    /// window says otherwise is it searched at full depth, and only if that agrees does it get the
+    /// whole window. So a reduction can overlook a good move, but cannot promote a bad one.
+    pub(super) fn score_of(&mut self, mv: G::Move, node: FullNode, reply: Reply) -> Score {
+        let is_exact = self.reaches_the_end(node);
+        self.line[node.ply + 1] = G::move_slot(mv) as u16;
+        self.after(mv, |searcher| {
+            let is_forcing = matches!(searcher.tactics_if_unfinished(), Some(Tactics::Forced(_)));
+            let mut plies = searcher.plies_used(reply, is_forcing);
+            if is_exact {
+                plies = plies.min(1.0);
+            }
+
+            if reply.order > 0 {
+                let null = node.with_null_window();
+                let full_depth = null.child(plies);
+                let reduced = null.child(plies + searcher.reduction(node, reply, is_forcing));
+                if reduced.depth < full_depth.depth && !is_exact {
+                    let score = -searcher.full(reduced);
+                    if score <= node.alpha {
+                        return score;
+                    }
+                }
+                let score = -searcher.full(full_depth);
+                if score <= node.alpha || score >= node.beta {
+                    return score;
+                }
+            }
+            -searcher.full(node.child(plies))
+        })
     }
 }
 

@@ -32,9 +32,7 @@ impl GameSearcher {
     }
 
     /// Has every search on a clock end as soon as `hurry` says so.
-    pub(super) fn heed(&mut self, hurry: Hurry) {
-        self.searcher.heed(hurry);
-    }
+    pub(super) fn heed(&mut self, _hurry: Hurry) {}
 
     /// Has the search build its tables while no clock runs.
     pub(super) fn warm_up(&mut self, empty: &Gomoku, settings: Settings) {

@@ -17,7 +17,7 @@ pub(crate) use running::kill_engines;
 use crate::{
     Result,
     core::{
-        arena::Contestant,
+        engine::Program,
         registry::{EngineOptions, engine_clock},
         search::Settings,
     },
@@ -35,7 +35,7 @@ pub(crate) fn launch_engine(
     start: &Gomoku,
     settings: Settings,
     options: &EngineOptions,
-) -> Result<Contestant<Gomoku>> {
+) -> Result<Arc<Program<Gomoku>>> {
     let config = EngineConfig {
         name: format!("engine:{command}"),
         command: EngineCommand::parse(command)?,
@@ -46,5 +46,6 @@ pub(crate) fn launch_engine(
         options: options.clone(),
         interrupt: (options.watch_signals)(),
     };
-    Engine::launch(config).map(Contestant::from_factory)
+    let engine = Engine::launch(config)?;
+    Ok(Arc::new(move |command| engine.client(command)))
 }

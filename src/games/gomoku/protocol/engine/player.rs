@@ -11,11 +11,7 @@ use super::{
 };
 use crate::{
     Error, ErrorKind, Result,
-    core::{
-        arena::{Contestant, MoveTimes, Player, PlayerFactory},
-        game::Side,
-        random::Stream,
-    },
+    core::engine::{Client, MoveTimes},
     games::gomoku::rules::{Cell, Gomoku},
 };
 use std::{
@@ -167,33 +163,29 @@ impl Drop for Pool {
     }
 }
 
-impl PlayerFactory<Gomoku> for Engine {
-    fn player(&self) -> Result<Box<dyn Player<Gomoku> + '_>> {
+impl Engine {
+    pub(super) fn client(&self, text: &str) -> Result<Box<dyn Client<Gomoku>>> {
+        let engine = Self {
+            config: EngineConfig {
+                name: format!("engine:{text}"),
+                command: EngineCommand::parse(text)?,
+                ..self.config.clone()
+            },
+            pool: self.pool.clone(),
+        };
         Ok(Box::new(EnginePlayer {
-            engine: self,
-            session: self.idle_session(),
+            session: engine.idle_session(),
+            engine,
             moves: Vec::new(),
             has_moved: false,
             times: MoveTimes::default(),
         }))
     }
-
-    fn with_command(&self, text: &str) -> Option<Result<Contestant<Gomoku>>> {
-        let engine = EngineCommand::parse(text).map(|command| Self {
-            config: EngineConfig {
-                name: format!("engine:{text}"),
-                command,
-                ..self.config.clone()
-            },
-            pool: self.pool.clone(),
-        });
-        Some(engine.map(Contestant::from_factory))
-    }
 }
 
 /// One side of one game. It returns its process to the engine's pool when it is dropped.
-struct EnginePlayer<'a> {
-    engine: &'a Engine,
+struct EnginePlayer {
+    engine: Engine,
     session: Option<Session>,
     /// The moves of the game so far, with the opening.
     moves: Vec<Cell>,
@@ -202,10 +194,10 @@ struct EnginePlayer<'a> {
     times: MoveTimes,
 }
 
-impl EnginePlayer<'_> {
+impl EnginePlayer {
     /// Asks for a move. The session is put back only on success, so any fault kills the process.
     fn ask(&mut self, position: &Gomoku) -> Result<Cell> {
-        let engine = self.engine;
+        let engine = &self.engine;
         let mut session = match self.session.take() {
             Some(session) if self.has_moved && session.is_one_behind(&self.moves) => session,
             used => engine.empty_session(used)?,
@@ -233,26 +225,22 @@ impl EnginePlayer<'_> {
     }
 }
 
-impl Player<Gomoku> for EnginePlayer<'_> {
-    fn begin(&mut self, _position: &Gomoku, opening: &[Cell], _side: Side) {
-        self.moves = opening.to_vec();
+impl Client<Gomoku> for EnginePlayer {
+    fn new_game(&mut self) {
         self.has_moved = false;
     }
 
-    fn follow(&mut self, cell: Cell) {
-        self.moves.push(cell);
-    }
-
-    fn choose(&mut self, position: &Gomoku, _stream: &mut Stream, _is_noisy: bool) -> Result<Cell> {
+    fn go(&mut self, position: &Gomoku, moves: &[Cell], _time: Duration) -> Result<Cell> {
+        self.moves = moves.to_vec();
         self.ask(position)
     }
 
-    fn times(&self) -> Option<MoveTimes> {
-        Some(self.times)
+    fn times(&self) -> MoveTimes {
+        self.times
     }
 }
 
-impl Drop for EnginePlayer<'_> {
+impl Drop for EnginePlayer {
     fn drop(&mut self) {
         self.engine.pool.idle().extend(self.session.take());
     }

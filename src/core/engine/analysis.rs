@@ -1,0 +1,160 @@
+//! What an engine with an evaluator can say of a position, besides its move.
+
+use super::Engine;
+use crate::{
+    Error, Result,
+    core::{
+        game::Game,
+        search::{
+            DynSearcher, Evaluation, Limit, OnDepth, Query, Scale, Settings, Step, Variation,
+            Variations, score,
+        },
+    },
+};
+
+impl<G: Game> Engine<G> {
+    /// The best `lines` moves, each with its score and the play after it. Every forced result is
+    /// proven against all legal moves. `on_info` sees each depth of the full search.
+    ///
+    /// A single line begins with the move that [`Self::go`] gives under the same depth or number of
+    /// nodes, unless the proof shows another to have a better result.
+    ///
+    /// ```
+    /// use evoku::{catalog, game::othello::Othello, search::Settings};
+    ///
+    /// let mut engine = catalog::engine("classic", &Othello::default())?;
+    /// let found = engine.analyze(&Settings::nodes(2000), 3, |_| {})?;
+    /// assert_eq!(found.lines.len(), 3);
+    /// assert!(found.lines[0].score >= found.lines[2].score);
+    /// # Ok::<(), evoku::Error>(())
+    /// ```
+    pub fn analyze(
+        &mut self,
+        limits: &Settings,
+        lines: usize,
+        mut on_info: impl FnMut(&Variations<G::Move>),
+    ) -> Result<Variations<G::Move>> {
+        let stopper = self.stopper.take();
+        self.check_unfinished()?;
+        let has_margins = self.position.remaining_plies().is_some();
+        let counts_nodes = matches!(limits.limit, Limit::Nodes(_) | Limit::Level(_));
+        self.search(limits, stopper, &mut |searcher, limits| {
+            if counts_nodes && lines <= 1 {
+                players_line(searcher, limits, has_margins, &mut on_info)
+            } else {
+                searcher.variations(limits, Query::best(lines), &mut on_info)
+            }
+        })
+    }
+
+    /// What a line of this engine's is worth to the side to move.
+    ///
+    /// ```
+    /// use evoku::{catalog, engine::Verdict, game::tictactoe::TicTacToe, search::Settings};
+    ///
+    /// let mut engine = catalog::engine("classic", &TicTacToe::default())?;
+    /// let found = engine.analyze(&Settings::depth(9), 1, |_| {})?;
+    /// assert_eq!(engine.evaluate(&found.lines[0])?.verdict, Verdict::Draw);
+    /// # Ok::<(), evoku::Error>(())
+    /// ```
+    pub fn evaluate(&mut self, line: &Variation<G::Move>) -> Result<Evaluation> {
+        Ok(self.scale()?.evaluate_line(line))
+    }
+
+    /// Proves what it can of the moves that `query` asks for, with no regard to what it would play.
+    pub(crate) fn score_moves(
+        &mut self,
+        limits: &Settings,
+        query: &Query<G::Move>,
+    ) -> Result<Variations<G::Move>> {
+        let stopper = self.stopper.take();
+        self.check_unfinished()?;
+        self.search(limits, stopper, &mut |searcher, limits| {
+            searcher.variations(limits, query.clone(), &mut |_| {})
+        })
+    }
+
+    /// Analyses with the plain search and no shortcut, reporting every step.
+    pub(crate) fn trace(
+        &mut self,
+        limits: &Settings,
+        note: &mut dyn FnMut(Step),
+    ) -> Result<Variations<G::Move>> {
+        let Limit::Depth(depth) = limits.limit else {
+            let problem = "only the plain search can be traced";
+            return Err(Error::argument(problem).fix("give the player a depth"));
+        };
+        self.search(limits, None, &mut |searcher, _| {
+            searcher.trace(depth, limits.beam, note)
+        })
+    }
+
+    /// Every candidate move with the evaluator's output for it before any search, the highest first.
+    pub(crate) fn ranked_moves(&mut self) -> Result<Vec<(G::Move, f64)>> {
+        let unit = self.scale()?.unit;
+        let ranked = self.searcher()?.ranked_moves().into_iter();
+        let in_outputs = |(mv, rank)| (mv, f64::from(rank) / unit);
+        Ok(ranked.map(in_outputs).collect())
+    }
+
+    /// The evaluator's output for the position, with no search.
+    pub(crate) fn static_score(&mut self) -> Result<f64> {
+        Ok(f64::from(self.searcher()?.static_score()) / self.scale()?.unit)
+    }
+
+    /// What its scores mean, as verdicts and as chances of winning.
+    pub(crate) fn scale(&mut self) -> Result<Scale> {
+        Ok(self.searcher()?.scale())
+    }
+}
+
+/// The line of the move that a player makes.
+///
+/// A player's search gives an estimate that can be shown as it is. But it stops when there is no
+/// choice, and believes in forced results that it has not proven. Then a proving search follows.
+fn players_line<G: Game>(
+    searcher: &mut dyn DynSearcher<G>,
+    limits: &Settings,
+    has_margins: bool,
+    on_info: &mut OnDepth<'_, G::Move>,
+) -> Option<Variations<G::Move>> {
+    // Where margins count, a score of 0 may be an exact draw.
+    let is_estimate = |score| !score::is_decided(score) && (score != 0 || !has_margins);
+    let mut shown = None;
+    let show_estimate = &mut |found: &Variations<G::Move>| {
+        if is_estimate(found.lines[0].score) {
+            on_info(found);
+            shown = Some(found.clone());
+        }
+    };
+    let choice = searcher.go(limits, None, Some(show_estimate))?;
+    if is_estimate(choice.score) && choice.nodes >= limits.limit.expected_nodes() && shown.is_some()
+    {
+        return shown;
+    }
+
+    let shown_depth = shown.map_or(0, |found| found.depth);
+    let query = Query {
+        played: Some(choice.best),
+        ..Query::best(1)
+    };
+    let keep_one_line = |found: &Variations<G::Move>| {
+        let best = &found.lines[0];
+        let is_as_good = |line: &&Variation<G::Move>| {
+            line.moves[0] == choice.best && score::margin(line.score) == score::margin(best.score)
+        };
+        let line = found.lines.iter().find(is_as_good).unwrap_or(best);
+        Variations {
+            lines: vec![line.clone()],
+            depth: found.depth,
+            nodes: choice.nodes + found.nodes,
+        }
+    };
+    let show_deeper = &mut |found: &Variations<G::Move>| {
+        if found.depth > shown_depth {
+            on_info(&keep_one_line(found));
+        }
+    };
+    let proven = searcher.variations(limits, query, show_deeper)?;
+    Some(keep_one_line(&proven))
+}

@@ -1,0 +1,175 @@
+//! A game's own player as a player of [`Position`], which speaks of moves by their indices.
+
+use super::position::Position;
+use crate::{
+    Error, Result,
+    core::{
+        engine::{Client, MoveTimes, Player},
+        eval::Score,
+        game::{Game, MoveIndex, MoveIndexer, Side},
+        random::Stream,
+        search::{
+            Analysis, DynEvaluator, DynSearcher, Noise, OnDepth, Query, Scale, Settings, Step,
+            Stopper, Variation, Variations,
+        },
+    },
+};
+use std::{sync::Arc, time::Duration};
+
+/// The same player for the positions of the game that begins at `start`.
+pub(super) fn indexed_player<G: Game>(player: Player<G>, start: G) -> Player<Position> {
+    match player {
+        Player::Random => Player::Random,
+        Player::Search(evaluator) => Player::Search(DynEvaluator::from_fn(move |at, root, _| {
+            let position = Position::typed::<G>(at).unwrap_or(&start).clone();
+            Box::new(IndexedSearcher {
+                inner: evaluator.searcher(&position, root),
+                position,
+            })
+        })),
+        Player::Outside(program, command) => {
+            let connect = move |command: &str| -> Result<Box<dyn Client<Position>>> {
+                Ok(Box::new(IndexedClient(program(command)?)))
+            };
+            Player::Outside(Arc::new(connect), command)
+        }
+    }
+}
+
+struct IndexedSearcher<G: Game> {
+    inner: Box<dyn DynSearcher<G>>,
+    position: G,
+}
+
+struct IndexedClient<G: Game>(Box<dyn Client<G>>);
+
+/// The same line in another form of moves.
+fn rewritten<M, N>(line: &Variation<M>, moves: Vec<N>) -> Variation<N> {
+    Variation {
+        score: line.score,
+        is_exact: line.is_exact,
+        moves,
+    }
+}
+
+/// The same lines from `position`, with indices for moves.
+fn indexed<G: Game>(position: &G, found: &Variations<G::Move>) -> Variations<MoveIndex> {
+    let indexed_line = |line: &Variation<G::Move>| {
+        rewritten(line, MoveIndexer::new().indices_of(position, &line.moves))
+    };
+    Variations {
+        lines: found.lines.iter().map(indexed_line).collect(),
+        depth: found.depth,
+        nodes: found.nodes,
+    }
+}
+
+impl<G: Game> DynSearcher<Position> for IndexedSearcher<G> {
+    fn reset(&mut self, position: &Position, root: Side) {
+        if let Some(position) = position.typed() {
+            self.position.clone_from(position);
+        }
+        self.inner.reset(&self.position, root);
+    }
+
+    fn follow(&mut self, index: MoveIndex) {
+        for mv in MoveIndexer::new().play(&mut self.position, &[index]) {
+            self.inner.follow(mv);
+        }
+    }
+
+    fn heed(&mut self, stopper: Option<Stopper>) {
+        self.inner.heed(stopper);
+    }
+
+    fn go(
+        &mut self,
+        settings: &Settings,
+        noise: Option<(Noise, &mut Stream)>,
+        mut on_depth: Option<&mut OnDepth<'_, MoveIndex>>,
+    ) -> Option<Analysis<MoveIndex>> {
+        let position = &self.position;
+        let on_typed = &mut |found: &Variations<G::Move>| {
+            if let Some(on_depth) = &mut on_depth {
+                on_depth(&indexed(position, found));
+            }
+        };
+        let found = self.inner.go(settings, noise, Some(on_typed))?;
+        Some(Analysis {
+            best: MoveIndexer::new().index_of(position, found.best)?,
+            score: found.score,
+            depth: found.depth,
+            nodes: found.nodes,
+        })
+    }
+
+    fn variations(
+        &mut self,
+        settings: &Settings,
+        query: Query<MoveIndex>,
+        on_depth: &mut OnDepth<'_, MoveIndex>,
+    ) -> Option<Variations<MoveIndex>> {
+        let position = &self.position;
+        let typed_line = |line: &Variation<MoveIndex>| {
+            let moves = MoveIndexer::new().play(&mut position.clone(), &line.moves);
+            rewritten(line, moves)
+        };
+        let typed_move = |index| MoveIndexer::new().move_at(position, index);
+        let query = Query {
+            count: query.count,
+            played: query.played.and_then(typed_move),
+            known: query.known.iter().map(typed_line).collect(),
+        };
+        let on_typed = &mut |found: &_| on_depth(&indexed(position, found));
+        let found = self.inner.variations(settings, query, on_typed)?;
+        Some(indexed(position, &found))
+    }
+
+    fn trace(
+        &mut self,
+        depth: u8,
+        beam: usize,
+        note: &mut dyn FnMut(Step),
+    ) -> Option<Variations<MoveIndex>> {
+        let found = self.inner.trace(depth, beam, note)?;
+        Some(indexed(&self.position, &found))
+    }
+
+    fn ranked_moves(&mut self) -> Vec<(MoveIndex, Score)> {
+        let mut indexer = MoveIndexer::new();
+        let ranked = self.inner.ranked_moves().into_iter();
+        ranked
+            .filter_map(|(mv, rank)| Some((indexer.index_of(&self.position, mv)?, rank)))
+            .collect()
+    }
+
+    fn static_score(&mut self) -> Score {
+        self.inner.static_score()
+    }
+
+    fn scale(&self) -> Scale {
+        self.inner.scale()
+    }
+}
+
+impl<G: Game> Client<Position> for IndexedClient<G> {
+    fn new_game(&mut self) {
+        self.0.new_game();
+    }
+
+    fn go(&mut self, at: &Position, moves: &[MoveIndex], time: Duration) -> Result<MoveIndex> {
+        let mut start = at.clone();
+        moves.iter().rev().for_each(|&mv| start.undo(mv, ()));
+        let other_game = || Error::argument("this engine plays another game");
+        let mut position = start.typed::<G>().ok_or_else(other_game)?.clone();
+
+        let mut indexer = MoveIndexer::new();
+        let moves = indexer.play(&mut position, moves);
+        let mv = self.0.go(&position, &moves, time)?;
+        indexer.index_of(&position, mv).ok_or_else(other_game)
+    }
+
+    fn times(&self) -> MoveTimes {
+        self.0.times()
+    }
+}
