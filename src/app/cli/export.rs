@@ -1,27 +1,39 @@
 //! `evoku export`: writes a genome's weights, or a run's population or games, for other programs.
 
-mod games;
-
 use super::{
     inspect::find_genome,
     interrupt,
     options::{GameOptions, Threads},
-    output,
+    output::{self, Answer},
+    progress::Progress,
 };
 use crate::{
     Error, Result,
-    app::exchange::{Format, Population, Sample},
+    app::exchange::{self, Format, Sample},
     core::{
         config::named,
         experiment::check_not_own_file,
-        game::notation::{play_moves, write_moves},
+        game::{
+            Notation,
+            notation::{play_moves, write_moves},
+        },
         registry::{Position, Registry, Source},
         store::{Genome, RunFolder, atomic},
-        train::Resumption,
+        text::as_text,
+        train::{Entrant, Meeting, Replay, Resumption},
     },
 };
-use serde_json::{Map, Value, json};
-use std::path::{Path, PathBuf};
+use serde_json::json;
+use std::{
+    fs::File,
+    io::Seek,
+    path::{Path, PathBuf},
+};
+
+/// A row of `--games`. `first` and `second` are the players of the game's first and second side,
+/// `result` is the first side's points, `winner` a colour, and `length` the moves after the opening.
+const GAME_COLUMNS: &str =
+    "generation,first_kind,first,second_kind,second,opening,result,winner,length";
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  \
@@ -51,8 +63,8 @@ pub(super) struct Args {
     #[arg(long, conflicts_with_all = ["population", "format", "moves", "game", "rule", "size"])]
     games: bool,
     /// The generations whose games are written, such as 40, 1..20 or 290.. [default: all]
-    #[arg(long, value_name = "RANGE", requires = "games", value_parser = games::parse_range)]
-    generations: Option<games::Generations>,
+    #[arg(long, value_name = "RANGE", requires = "games", value_parser = parse_range)]
+    generations: Option<(u32, Option<u32>)>,
     #[command(flatten)]
     threads: Threads,
     #[command(flatten)]
@@ -66,78 +78,90 @@ pub(super) struct Args {
 }
 
 impl Args {
+    fn names_csv(&self) -> bool {
+        let extension = self.file.extension().unwrap_or_default();
+        extension.eq_ignore_ascii_case("csv")
+    }
+
     fn format(&self) -> Result<Format> {
         self.format.map_or_else(|| Format::of(&self.file), Ok)
     }
 }
 
-pub(super) fn run(args: Args, registry: &Registry) -> Result<()> {
+/// Reads the first and the last of a range of generations. Without a last it ends with the run.
+fn parse_range(text: &str) -> Result<(u32, Option<u32>)> {
+    let bad = || {
+        Error::argument("this is not a range of generations")
+            .fix("write one from 1 on, as in 40, 1..20 or 290..")
+    };
+    let end = |text: &str| match text.trim_start_matches('=').trim() {
+        "" => Ok(None),
+        number => number.parse::<u32>().map(Some).map_err(|_| bad()),
+    };
+    let (first, last) = text.split_once("..").unwrap_or((text, text));
+    let (first, last) = (end(first)?.unwrap_or(1), end(last)?);
+    if first == 0 || last.is_some_and(|last| last < first) {
+        return Err(bad());
+    }
+    Ok((first, last))
+}
+
+pub(super) fn run(args: Args, registry: &Registry) -> Result<Answer> {
     args.threads.start()?;
     if args.games {
-        return games::export(&args, registry);
+        export_games(&args, registry)
+    } else if args.population {
+        export_population(&args, registry)
+    } else {
+        export_genome(&args, registry)
     }
-    if args.population {
-        return export_population(&args, registry);
-    }
+}
+
+fn export_genome(args: &Args, registry: &Registry) -> Result<Answer> {
     let genome = find_genome(registry, &args.player, &args.game)?;
     let format = args.format()?;
     let start = registry.start(&genome.setup)?;
     let title = start.title();
     if args.game.start(registry, Some(&genome))?.setup() != start.setup() {
-        return Err(
-            Error::argument(format!("this genome is for {title}, and an export says so"))
-                .in_file(&args.player)
-                .fix("leave out --game, --rule and --size"),
-        );
+        let problem = format!("this genome is for {title}, and an export says so");
+        let error = Error::argument(problem).in_file(&args.player);
+        return Err(error.fix("leave out --game, --rule and --size"));
     }
     let samples = args
         .moves
         .iter()
-        .map(|moves| sample(&genome, &start, moves))
-        .collect::<Result<Vec<_>>>()?;
-    write_new(
-        &args.file,
-        &format.export(registry, &genome, samples.clone())?,
-        args.force,
-    )?;
-    let tensors = start.network_of(&genome)?.layout.tensors(&genome.genes);
-    if args.json {
-        let shapes: Map<String, Value> = tensors
-            .iter()
-            .map(|(name, tensor)| ((*name).to_owned(), json!(tensor.shape())))
-            .collect();
-        return output::result(json!({
-            "file": args.file.to_string_lossy(),
-            "format": format,
-            "genes": genome.genes.len(),
-            "tensors": shapes,
-            "samples": samples,
-        }));
-    }
+        .map(|moves| sample(&genome, &start, moves));
+    let samples = samples.collect::<Result<Vec<_>>>()?;
+    let bytes = format.export(registry, &genome, samples.clone())?;
+    write_new(&args.file, &bytes, args.force)?;
 
     let file = output::shell_path(&args.file);
-    let kind = &genome.network.kind;
-    let mut lines = vec![format!(
-        "Wrote {file}: a {kind} network for {title}, {} genes",
-        genome.genes.len()
-    )];
-    for (name, tensor) in &tensors {
-        lines.push(format!("  {name} {:?}", tensor.shape()));
+    let (kind, genes) = (&genome.network.kind, genome.genes.len());
+    let mut text = format!("Wrote {file}: a {kind} network for {title}, {genes} genes");
+    let mut shapes = json!({});
+    for (name, tensor) in start.network_of(&genome)?.layout.tensors(&genome.genes) {
+        text += &format!("\n  {name} {:?}", tensor.shape());
+        shapes[name] = json!(tensor.shape());
     }
-    for sample in &samples {
-        let moves = sample.moves.join(" ");
-        lines.push(format!("Score {:+.4} after [{moves}]", sample.score));
+    for Sample { moves, score } in &samples {
+        text += &format!("\nScore {score:+.4} after [{}]", moves.join(" "));
     }
-    output::result(lines.join("\n"))
+    let json = json!({
+        "file": args.file.to_string_lossy(),
+        "format": format,
+        "genes": genes,
+        "tensors": shapes,
+        "samples": samples,
+    });
+    Ok(Answer::new(args.json, json, text))
 }
 
 /// A checkpoint holds the population that has yet to play, so its tournament is played here.
-fn export_population(args: &Args, registry: &Registry) -> Result<()> {
+fn export_population(args: &Args, registry: &Registry) -> Result<Answer> {
     if args.allow_engines {
         registry.commands.allow_all();
     }
-    let extension = args.file.extension().unwrap_or_default();
-    let is_csv = args.format.is_none() && extension.eq_ignore_ascii_case("csv");
+    let is_csv = args.format.is_none() && args.names_csv();
     let format = (!is_csv).then(|| args.format()).transpose()?;
     check_new(&args.file, args.force)?;
 
@@ -145,32 +169,117 @@ fn export_population(args: &Args, registry: &Registry) -> Result<()> {
     let (mut trainer, warning) = Resumption::as_saved(registry, &folder)?;
     warning.into_iter().for_each(output::warn);
     let fitness = trainer.population_fitness(interrupt::watch())?;
-    let population = Population {
-        state: trainer.state(),
-        fitness: &fitness,
-    };
-    let bytes = match format {
-        Some(format) => population.export(format)?,
-        None => population.to_csv(),
-    };
+    let bytes = exchange::export_population(trainer.state(), &fitness, format)?;
     write_new(&args.file, &bytes, args.force)?;
 
     let genomes = fitness.len();
     let genes = trainer.state().strategy.gene_count();
     let generation = trainer.generation().saturating_add(1);
-    if args.json {
-        return output::result(json!({
-            "file": args.file.to_string_lossy(),
-            "format": format.map_or(json!("csv"), |format| json!(format)),
-            "population": genomes,
-            "genes": genes,
-            "generation": generation,
-        }));
-    }
-    output::result(format_args!(
+    let json = json!({
+        "file": args.file.to_string_lossy(),
+        "format": format.map_or(json!("csv"), |format| json!(format)),
+        "population": genomes,
+        "genes": genes,
+        "generation": generation,
+    });
+    let text = format!(
         "Wrote {}: {genomes} genomes of {genes} genes, with their fitness in generation {generation}",
         output::shell_path(&args.file)
-    ))
+    );
+    Ok(Answer::new(args.json, json, text))
+}
+
+/// Who met whom in a run's tournaments, and the result. The games are played again for it.
+fn export_games(args: &Args, registry: &Registry) -> Result<Answer> {
+    let file = &args.file;
+    if !args.names_csv() {
+        return Err(Error::argument("games are written as CSV")
+            .in_file(file)
+            .fix("name a file that ends with .csv"));
+    }
+    check_new(file, args.force)?;
+    let folder = RunFolder::find(Path::new(&args.player))?;
+    let loaded = folder.load()?;
+    loaded.warning().into_iter().for_each(output::warn);
+    let latest = &loaded.state;
+    let start = registry.start_of_run(&latest.config)?;
+    let (first, last) = args.generations.unwrap_or((1, None));
+    let last = last.unwrap_or(latest.generation.max(first));
+
+    // The rows can outgrow memory. This file has no name, so a failure leaves nothing behind.
+    let unwritten = |cause| Error::writing(file, &cause);
+    let spool = tempfile::tempfile_in(atomic::folder_of(file)).map_err(unwritten)?;
+    let mut writer = csv::Writer::from_writer(spool);
+    let header = writer.write_record(GAME_COLUMNS.split(','));
+    header.map_err(|cause| unwritten(cause.into()))?;
+    let mut games: u64 = 0;
+    let mut progress = Progress::follow("generation", "playing the past again");
+    let mut replay = Replay {
+        registry,
+        folder: &folder,
+        latest,
+        interrupt: interrupt::watch(),
+        on_progress: &mut |done, total| _ = progress(done.into(), total.into()),
+    };
+    let warning = replay.meetings(first..=last, &mut |meeting| {
+        games += 2;
+        write_pair(&mut writer, &start, &meeting).map_err(|cause| unwritten(cause.into()))
+    })?;
+    drop(progress);
+    warning.into_iter().for_each(output::warn);
+
+    let spool = writer.into_inner();
+    let mut spool = spool.map_err(|cause| unwritten(cause.into_error()))?;
+    spool.rewind().map_err(unwritten)?;
+    check_new(file, args.force)?;
+    atomic::write_from(file, spool)?;
+
+    let sides = start.side_names();
+    let json = json!({
+        "file": file.to_string_lossy(),
+        "format": "csv",
+        "games": games,
+        "first_generation": first,
+        "last_generation": last,
+        "sides": sides,
+    });
+    let text = format!(
+        "Wrote {}: {} games of generations {first} to {last}, with {} first and {} second",
+        output::shell_path(file),
+        output::count(games),
+        sides[0],
+        sides[1],
+    );
+    Ok(Answer::new(args.json, json, text))
+}
+
+fn write_pair(
+    writer: &mut csv::Writer<File>,
+    start: &Position,
+    meeting: &Meeting<'_>,
+) -> csv::Result<()> {
+    let players = meeting.entrants.map(|entrant| match entrant {
+        Entrant::Genome(number) => ("genome", number.to_string()),
+        Entrant::Champion(generation) => ("champion", generation.to_string()),
+        Entrant::Opponent(name) => ("opponent", as_text(name)),
+    });
+    let opening = write_moves(start, meeting.opening).join(" ");
+    let [first_side, second_side] = start.side_names();
+    let [in_first_game, in_second_game] = meeting.result.half_points;
+
+    // The players change sides for the second game.
+    for (game, half_points) in [in_first_game, 2 - in_second_game].into_iter().enumerate() {
+        let (result, winner) = match half_points {
+            0 => ("0", second_side),
+            1 => ("0.5", ""),
+            _ => ("1", first_side),
+        };
+        let (first, second) = (&players[game], &players[1 - game]);
+        let length = meeting.result.moves[game];
+        let ending = (result, winner, length);
+        writer.serialize((meeting.generation, first, second, &opening, ending))?;
+    }
+    Ok(())
 }
 
 /// The genome's score after `moves`, against which other code can check its own.

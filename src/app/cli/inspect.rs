@@ -1,20 +1,26 @@
 //! `evoku inspect`: describes a genome, a checkpoint, or a folder of runs.
 
-mod history;
-
-use super::{options::GameOptions, output, tuned_values::values_to_json};
+use super::{
+    interrupt,
+    options::{GameOptions, Threads},
+    output::{self, Answer},
+    progress::Progress,
+    tuned_values::values_to_json,
+};
 use crate::{
     Error, Result,
+    app::report::cycling_and_forgetting,
     core::{
         error::printable,
-        experiment::{Collection, Kind, Member},
+        experiment::{Collection, Kind, Member, dated_changes},
         learn::SettingGenes,
         registry::Registry,
         state::TrainingState,
         store::{FORMAT_VERSION, FileKind, Genome, RunFolder, checkpoint, read_header},
-        train::{command_of, players_after},
+        train::{ChampionTable, History, USUAL_CHAMPIONS, USUAL_GAMES, command_of, players_after},
     },
 };
+use clap::builder::RangedU64ValueParser;
 use serde_json::{Value, json};
 use std::{collections::BTreeSet, path::Path};
 
@@ -28,17 +34,31 @@ pub(super) struct Args {
     file: String,
     #[command(flatten)]
     game: GameOptions,
+    /// Play a run's past champions against each other, and measure cycling and forgetting
+    #[arg(long, conflicts_with_all = ["game", "rule", "size"])]
+    history: bool,
+    /// The most champions that meet, spread over the run
+    #[arg(long, value_name = "N", requires = "history", default_value_t = USUAL_CHAMPIONS)]
+    #[arg(value_parser = RangedU64ValueParser::<usize>::new().range(2..=64))]
+    champions: usize,
+    /// Games between every two of them
+    #[arg(long, value_name = "N", requires = "history", default_value_t = USUAL_GAMES)]
+    #[arg(value_parser = clap::value_parser!(u64).range(2..=100_000))]
+    games: u64,
     #[command(flatten)]
-    history: history::Options,
+    threads: Threads,
     /// Print one JSON object
     #[arg(long)]
     json: bool,
 }
 
-pub(super) fn run(args: Args, registry: &Registry) -> Result<()> {
+/// Named values, in the order in which they are printed.
+type Facts = Vec<(&'static str, Value)>;
+
+pub(super) fn run(args: Args, registry: &Registry) -> Result<Answer> {
     let path = Path::new(&args.file);
-    if args.history.history {
-        return history::run(registry, path, &args.history, args.json);
+    if args.history {
+        return play_history(registry, &args);
     }
     let facts = if path.is_dir() || RunFolder::is_checkpoint_of_run(path) {
         folder_facts(registry, &Collection::find(path)?)?
@@ -46,30 +66,11 @@ pub(super) fn run(args: Args, registry: &Registry) -> Result<()> {
         file_facts(registry, &args)?
     };
 
-    if args.json {
-        return output::result(Value::Object(
-            facts
-                .into_iter()
-                .map(|(name, value)| (name.to_owned(), value))
-                .collect(),
-        ));
-    }
-    let lines: Vec<String> = facts
-        .iter()
-        .map(|(name, value)| {
-            let words = match value.as_object().filter(|_| *name == "parameters") {
-                // An engine's names and numbers are shown as they are.
-                Some(values) => values
-                    .iter()
-                    .map(|(name, value)| format!("\n  {name} = {value}"))
-                    .collect::<Vec<_>>()
-                    .concat(),
-                None => in_words(value),
-            };
-            format!("{:<17}{words}", name.replace('_', " "))
-        })
-        .collect();
-    output::result(lines.join("\n"))
+    let line = |(name, value): &(&str, Value)| {
+        format!("{:<17}{}", name.replace('_', " "), in_words(name, value))
+    };
+    let text = facts.iter().map(line).collect::<Vec<_>>().join("\n");
+    Ok(Answer::new(args.json, Value::from_iter(facts), text))
 }
 
 fn file_facts(registry: &Registry, args: &Args) -> Result<Facts> {
@@ -168,23 +169,16 @@ pub(super) fn find_genome(registry: &Registry, name: &str, game: &GameOptions) -
     })
 }
 
-/// Named values, in the order in which they are printed.
-type Facts = Vec<(&'static str, Value)>;
-
 fn genome_facts(registry: &Registry, genome: &Genome, generation: u32) -> Result<Facts> {
     let start = registry.start(&genome.setup)?;
     let mut facts = vec![("game", json!(genome.setup.game))];
     if start.info().has_board_choice {
-        facts.extend([
-            ("size", json!(genome.setup.board.size)),
-            ("rule", json!(genome.setup.board.rule)),
-        ]);
+        facts.push(("size", json!(genome.setup.board.size)));
+        facts.push(("rule", json!(genome.setup.board.rule)));
     }
     if let Some(engine) = &genome.engine {
-        facts.extend([
-            ("engine", json!(engine.player_with(&genome.genes))),
-            ("parameters", values_to_json(genome)),
-        ]);
+        facts.push(("engine", json!(engine.player_with(&genome.genes))));
+        facts.push(("parameters", values_to_json(genome)));
     } else {
         let layout = start.network_of(genome)?.layout;
         facts.extend([
@@ -207,56 +201,49 @@ fn genome_facts(registry: &Registry, genome: &Genome, generation: u32) -> Result
 }
 
 fn checkpoint_facts(registry: &Registry, state: &TrainingState) -> Result<Facts> {
+    let total_games = (state.total_games > 0).then_some(state.total_games);
     let mut facts = genome_facts(registry, &state.best(), state.generation)?;
     facts.extend([
         ("generations", json!(state.config.generations)),
-        (
-            "total_games",
-            json!((state.total_games > 0).then_some(state.total_games)),
-        ),
+        ("total_games", json!(total_games)),
         ("best_generation", json!(state.incumbent.generation)),
         ("strategy", json!(state.config.strategy.kind)),
         ("population", json!(state.config.population.size)),
         ("finished", json!(state.is_finished())),
+        ("changes", json!(dated_changes(state.whole_config()))),
     ]);
-    let changes = state.whole_config().describe_changes().into_iter();
-    let dated = |(generation, change)| format!("{change} after generation {generation}");
-    facts.push(("changes", changes.map(dated).collect()));
-    facts.extend(learning_facts(state));
+
+    // The buffer's size, and where evolution has taken the population's learning settings.
+    let genomes = &state.learning.genomes;
+    if !genomes.is_empty() {
+        let settings = SettingGenes::mean(genomes.iter().map(|genome| genome.settings));
+        let lambda = settings.lambda(state.config.learning.lambda);
+        let rounded = |value: f64| json!((value * 1000.0).round() / 1000.0);
+        facts.extend([
+            ("buffer", json!(state.learning.buffer.positions())),
+            ("rate_factor", rounded(settings.rate_factor())),
+            ("lambda", rounded(lambda)),
+        ]);
+    }
     Ok(facts)
 }
 
-/// The buffer's size, and where evolution has taken the population's learning settings.
-fn learning_facts(state: &TrainingState) -> Facts {
-    let genomes = &state.learning.genomes;
-    if genomes.is_empty() {
-        return Facts::new();
-    }
-    let settings = SettingGenes::mean(genomes.iter().map(|genome| genome.settings));
-    let rounded = |value: f64| json!((value * 1000.0).round() / 1000.0);
-    vec![
-        ("buffer", json!(state.learning.buffer.positions())),
-        ("rate_factor", rounded(settings.rate_factor())),
-        (
-            "lambda",
-            rounded(settings.lambda(state.config.learning.lambda)),
-        ),
-    ]
-}
-
-/// A value as the text output shows it. A list of numbers holds layer sizes, as in `8-4-1`.
-fn in_words(value: &Value) -> String {
+/// A fact's value as the text output shows it. A list of numbers holds layer sizes, as in `8-4-1`.
+fn in_words(fact: &str, value: &Value) -> String {
     match value {
         Value::String(text) => printable(text),
         Value::Null => "not applicable".to_owned(),
         Value::Array(items) if items.is_empty() => "none".to_owned(),
-        Value::Array(items) => items
-            .iter()
-            .map(in_words)
-            .collect::<Vec<_>>()
-            .join(if items[0].is_number() { "-" } else { ", " }),
+        Value::Array(items) => {
+            let words: Vec<String> = items.iter().map(|item| in_words(fact, item)).collect();
+            words.join(if items[0].is_number() { "-" } else { ", " })
+        }
         Value::Object(settings) => {
             let line = |(name, value): (&String, &Value)| {
+                // An engine's names and numbers are shown as they are.
+                if fact == "parameters" {
+                    return format!("\n  {name} = {value}");
+                }
                 let number = value.as_f64().unwrap_or_default();
                 format!("\n  {:<27} {number:.3}", name.replace('_', " "))
             };
@@ -264,4 +251,76 @@ fn in_words(value: &Value) -> String {
         }
         other => other.to_string(),
     }
+}
+
+/// `--history`: a run's past champions against each other.
+fn play_history(registry: &Registry, args: &Args) -> Result<Answer> {
+    let run = Path::new(&args.file);
+    let history = History::read(registry, &RunFolder::find(run)?)?;
+    if history.config.tuning.is_of_engine() {
+        let problem = "this run tunes an outside engine, and `inspect` starts none";
+        return Err(Error::argument(problem)
+            .in_file(run)
+            .fix("its report.html shows how the parameters moved"));
+    }
+    args.threads.start()?;
+    interrupt::watch();
+    let on_progress = &mut Progress::follow("game", &history.name());
+    let table = history.play_champions(args.champions, args.games, on_progress)?;
+    let table = table.ok_or_else(interrupt::error)?;
+
+    let search = history.config.search.settings().to_string();
+    let text = history_text(&table, &search);
+    Ok(Answer::new(args.json, history_json(&table, &search), text))
+}
+
+fn history_json(table: &ChampionTable, search: &str) -> Value {
+    let count = table.generations.len();
+    let square = |cell: &dyn Fn(usize, usize) -> Value| -> Vec<Vec<Value>> {
+        let row = |player| (0..count).map(|opponent| cell(player, opponent)).collect();
+        (0..count).map(row).collect()
+    };
+    json!({
+        "generations": table.generations,
+        "scores": square(&|a, b| table.share(a, b).score.into()),
+        "beats": square(&|a, b| table.beats(a, b).into()),
+        "cycles": table.cycles(),
+        "forgetting": table.forgetting(),
+        "games_per_meeting": table.games,
+        "search": search,
+        "verdict": table.verdict(),
+    })
+}
+
+fn history_text(table: &ChampionTable, search: &str) -> String {
+    let generations = &table.generations;
+    if let [only] = generations[..] {
+        return format!(
+            "The run has one champion, from generation {only}, so there is nothing to compare."
+        );
+    }
+    let games = table.games;
+    let mut text =
+        format!("The row's score against the column, over {games} games at {search}:\n\n");
+    let headings: Vec<String> = generations.iter().map(|own| format!("{own:>7}")).collect();
+    text += &format!("generation{}\n", headings.join(" "));
+    for (player, generation) in generations.iter().enumerate() {
+        let cell = |opponent| {
+            let score = table.share(player, opponent).score;
+            match table.beats(player, opponent) {
+                _ if player == opponent => format!("{:>7} ", "-"),
+                true => format!("{score:>7.2}*"),
+                false => format!("{score:>7.2} "),
+            }
+        };
+        let cells: String = (0..generations.len()).map(cell).collect();
+        text += &format!("{generation:>10}{}\n", cells.trim_end());
+    }
+
+    text +=
+        "\n* The row beats the column. Luck puts a star in at most one whole table in twenty.\n\n";
+    for (name, value, remark) in cycling_and_forgetting(table) {
+        text += &format!("{:<12}{value:.3}  {remark}\n", name.to_lowercase());
+    }
+    text + &table.verdict()
 }

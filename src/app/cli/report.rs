@@ -1,6 +1,11 @@
 //! `evoku report`: rebuilds a run's `report.html`.
 
-use super::{compare, interrupt, options::Threads, output, progress::Progress};
+use super::{
+    compare, interrupt,
+    options::Threads,
+    output::{self, Answer},
+    progress::Progress,
+};
 use crate::{
     Error, Result,
     app::report::{self, ComparisonFiles, Effort},
@@ -34,7 +39,7 @@ pub(super) struct Args {
     json: bool,
 }
 
-pub(super) fn run(args: Args, registry: &Registry) -> Result<()> {
+pub(super) fn run(args: Args, registry: &Registry) -> Result<Answer> {
     let collection = Collection::find(&args.run)?;
     let path = collection.path.clone();
     let is_sweep = matches!(collection.kind, Kind::Sweep(_));
@@ -60,29 +65,18 @@ pub(super) fn run(args: Args, registry: &Registry) -> Result<()> {
     }
     report::update_spreads_in(registry, &collection)?;
     if is_sweep {
-        compare::write(
-            registry,
-            &[collection],
-            &ComparisonFiles::of_sweep(&path),
-            None,
-        )?;
+        let files = ComparisonFiles::of_sweep(&path);
+        compare::write(registry, &[collection], &files, None)?;
     }
 
-    let parent = RunFolder::at(&path);
-    if args.json {
-        let svg = args.svg.as_ref().map(|file| file.to_string_lossy());
-        return output::result(
-            serde_json::json!({"report": parent.report_path().to_string_lossy(), "svg": svg}),
-        );
-    }
-    output::result(format_args!(
-        "Report: {}",
-        output::shell_path(&parent.report_path())
-    ))?;
+    let page = RunFolder::at(&path).report_path();
+    let mut text = format!("Report: {}", output::shell_path(&page));
     if let Some(file) = &args.svg {
-        output::result(format_args!("Learning curve: {}", output::shell_path(file)))?;
+        text += &format!("\nLearning curve: {}", output::shell_path(file));
     }
-    Ok(())
+    let svg = args.svg.as_ref().map(|file| file.to_string_lossy());
+    let json = serde_json::json!({"report": page.to_string_lossy(), "svg": svg});
+    Ok(Answer::new(args.json, json, text))
 }
 
 /// A curve is redrawn often, so it may replace an SVG image, but no other kind of file.
@@ -90,7 +84,8 @@ fn check_replaceable(file: &Path) -> Result<()> {
     check_not_own_file(file)?;
     let is_svg = file
         .extension()
-        .is_some_and(|extension| extension.eq_ignore_ascii_case("svg"));
+        .unwrap_or_default()
+        .eq_ignore_ascii_case("svg");
     if file.exists() && !is_svg {
         return Err(Error::argument("this exists and is not an SVG image")
             .in_file(file)
@@ -101,20 +96,14 @@ fn check_replaceable(file: &Path) -> Result<()> {
 
 /// Plays the games of one run's report and writes it. An interrupt leaves the old one in place.
 fn write_page(history: &History, games: u64) -> Result<()> {
-    let mut progress = None;
-    let page = report::run_page(history, Effort::Games(games), &mut |done, total| {
-        progress
-            .get_or_insert_with(|| Progress::new("game", 0, total))
-            .update(done, || history.name());
-        interrupt::control_flow()
-    })?;
-    drop(progress);
+    let mut on_progress = Progress::follow("game", &history.name());
+    let page = report::run_page(history, Effort::Games(games), &mut on_progress)?;
+    drop(on_progress);
+    let path = history.folder.report_path();
     if interrupt::is_requested() {
-        output::note(format_args!(
-            "Interrupted; {} is as it was.",
-            output::shell_path(&history.folder.report_path())
-        ));
+        let path = output::shell_path(&path);
+        output::note(format_args!("Interrupted; {path} is as it was."));
         return Err(interrupt::error());
     }
-    atomic::update(&history.folder.report_path(), page.as_bytes())
+    atomic::update(&path, page.as_bytes())
 }

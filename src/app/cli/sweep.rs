@@ -4,8 +4,7 @@ mod display;
 mod session;
 
 use super::{
-    compare::{self, Outcome},
-    interrupt,
+    compare, interrupt,
     output::{self, Answer},
     training::{self, CommonOptions, ConfigOptions, Ranks, Seeds, memory, parse_seeds},
 };
@@ -14,7 +13,7 @@ use crate::{
     app::report::{self, ComparisonFiles},
     core::{
         error::printable,
-        experiment::{CheckedSweep, Collection, Design, Factor},
+        experiment::{Collection, Design},
         registry::Registry,
         store::{RunFolder, RunWriter, Sweep},
         train::{Amendment, Ending, Plan},
@@ -57,40 +56,22 @@ pub(super) struct Args {
 pub(super) fn run(args: Args, registry: &Registry) -> Result<()> {
     training::launch(registry, &args.options, |ranks| {
         let earlier = Sweep::load(&args.out)?;
-        let checked = design(registry, &args, earlier.as_ref())?.check(registry)?;
-        let CheckedSweep {
-            sweep,
-            warnings,
-            notes,
-            peak_memory,
-        } = checked.ok_or_else(|| another_sweep(&args.out))?;
-        warnings.into_iter().for_each(output::warn);
-        notes.into_iter().for_each(output::note);
+        let base = args.config.builder(registry)?;
+        let design = Design::new(base, &args.case, &args.vary, earlier.as_ref())?;
+        let checked = design.check(registry, &args.seeds.0)?;
+        let checked = checked.ok_or_else(|| another_sweep(&args.out))?;
+        checked.warnings.iter().for_each(output::warn);
+        checked.notes.iter().for_each(output::note);
+        let sweep = checked.sweep;
         if args.dry_run {
             return dry_run(&sweep, args.options.json);
         }
-        memory::check_fit(peak_memory)?;
+        memory::check_fit(checked.peak_memory)?;
         check_folder(&args.out, &sweep, earlier.as_ref())?;
         let collection = Collection::of_sweep(&args.out, sweep.clone());
         training::try_engines(registry, &collection, &Amendment::default())?;
         sweep.save(&args.out)?;
         train(registry, &args.options, &args.out, sweep, ranks)
-    })
-}
-
-fn design<'a>(registry: &Registry, args: &Args, earlier: Option<&'a Sweep>) -> Result<Design<'a>> {
-    let mut factors = Vec::new();
-    if !args.case.is_empty() {
-        factors.push(Factor::of_cases(&args.case)?);
-    }
-    for text in &args.vary {
-        factors.push(Factor::of_key(text)?);
-    }
-    Ok(Design {
-        base: args.config.builder(registry)?,
-        factors,
-        seeds: args.seeds.0.clone(),
-        earlier,
     })
 }
 
@@ -135,8 +116,7 @@ fn check_folder(out: &Path, sweep: &Sweep, earlier: Option<&Sweep>) -> Result<()
     }
     if earlier.is_none() {
         RunWriter::check_vacant(&RunFolder::at(out))?;
-        let attachments = ComparisonFiles::of_sweep(out).attachments();
-        if let Some(file) = attachments.iter().find(|file| file.exists()) {
+        if let Some(file) = ComparisonFiles::of_sweep(out).present_attachments().next() {
             return Err(Error::argument("a sweep would overwrite this file")
                 .in_file(file)
                 .fix("move it away, or choose another folder with --out"));
@@ -175,29 +155,14 @@ pub(super) fn train(
         Err(error) if error.kind() == ErrorKind::Interrupted => (Ending::Interrupted, None),
         outcome => (ending?, outcome?),
     };
-    let Outcome {
-        text,
-        json: mut fields,
-    } = outcome.unwrap_or_else(|| unfinished(registry, path, ending));
-
-    {
-        let own_fields = [
-            ("run", path.to_string_lossy().into()),
-            (
-                "finished",
-                (ending == Ending::Finished && lost.is_empty()).into(),
-            ),
-            ("games", work.games.into()),
-            ("moves", work.moves.into()),
-            ("seconds", started.elapsed().as_secs_f64().into()),
-            ("ranks", training::rank_count().into()),
-            ("traffic", ranks.traffic()),
-        ];
-        for (name, value) in own_fields {
-            let value: Value = value;
-            fields[name] = value;
-        }
-    }
+    let (mut fields, text) = outcome.unwrap_or_else(|| unfinished(registry, path, ending));
+    fields["run"] = path.to_string_lossy().into();
+    fields["finished"] = (ending == Ending::Finished && lost.is_empty()).into();
+    fields["games"] = work.games.into();
+    fields["moves"] = work.moves.into();
+    fields["seconds"] = started.elapsed().as_secs_f64().into();
+    fields["ranks"] = training::rank_count().into();
+    fields["traffic"] = ranks.traffic();
     let ending = match ending {
         Ending::Interrupted => Err(interrupt::error()),
         _ => training::check_none_lost(&lost),
@@ -207,25 +172,24 @@ pub(super) fn train(
         .print()
 }
 
-fn compare_all(registry: &Registry, collection: &Collection) -> Result<Outcome> {
+fn compare_all(registry: &Registry, collection: &Collection) -> Result<(Value, String)> {
     report::update_spreads_in(registry, collection)?;
     let files = ComparisonFiles::of_sweep(&collection.path);
     compare::write(registry, std::slice::from_ref(collection), &files, None)
 }
 
 /// What is printed in place of a comparison.
-fn unfinished(registry: &Registry, path: &Path, ending: Ending) -> Outcome {
+fn unfinished(registry: &Registry, path: &Path, ending: Ending) -> (Value, String) {
     let reason = match ending {
         Ending::OutOfTime => "Out of time",
         _ => "Interrupted",
     };
     let page = RunFolder::at(path).report_path();
-    Outcome {
-        text: format!(
-            "{reason}, and saved.\nReport: {}\n\nNext:\n  {}",
-            output::shell_path(&page),
-            training::resume_command(registry, path)
-        ),
-        json: json!({"groups": null, "differences": null, "report": page.to_string_lossy()}),
-    }
+    let text = format!(
+        "{reason}, and saved.\nReport: {}\n\nNext:\n  {}",
+        output::shell_path(&page),
+        training::resume_command(registry, path)
+    );
+    let fields = json!({"groups": null, "differences": null, "report": page.to_string_lossy()});
+    (fields, text)
 }

@@ -45,8 +45,9 @@ impl Pen {
 }
 
 /// What runs along the bottom of a chart.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, Default)]
 pub(crate) enum Axis {
+    #[default]
     Generations,
     Games,
 }
@@ -76,19 +77,29 @@ impl Axis {
     }
 }
 
+/// Which values the upright axis of a chart covers.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(crate) enum Span {
+    /// From 0 to 1, with a dashed line at a half.
+    #[default]
+    Scores,
+    /// From 0 to the highest value.
+    FromZero,
+    /// From the lowest value to the highest.
+    Fitted,
+}
+
 /// One quantity in the course of training: for one run, several seeds, or groups of them.
+#[derive(Default)]
 pub(crate) struct Chart {
     /// Each is drawn bold, in a band from its low to its high values.
-    curves: Vec<(Pen, Vec<Point>)>,
+    pub curves: Vec<(Pen, Vec<Point>)>,
     /// Drawn thin.
-    others: Vec<Vec<Point>>,
-    /// Scores run from 0 to 1, with a dashed line at a half.
-    is_score: bool,
-    /// Whether the axis of values starts at zero, and not just below the lowest.
-    is_from_zero: bool,
-    axis: Axis,
-    /// The places along the axis at which settings changed.
-    marks: Vec<f64>,
+    pub others: Vec<Vec<Point>>,
+    pub span: Span,
+    pub axis: Axis,
+    /// The places along the axis at which settings changed, each of which gets a dashed line.
+    pub marks: Vec<f64>,
 }
 
 /// Where a chart lies within a larger SVG image.
@@ -103,63 +114,24 @@ pub(crate) struct Bounds {
 impl Chart {
     /// The curve is broken after each of the generations in `cuts`, which are in order.
     pub(crate) fn of_run(quantity: Quantity, points: &[Point], cuts: &[u32]) -> Self {
-        let parts = series::parts(points, cuts).map(series::downsample);
+        let parts = series::parts(points, cuts).into_iter();
         Self {
             curves: parts.map(|part| (PENS[0], part)).collect(),
-            others: Vec::new(),
-            is_score: quantity == Quantity::Score,
-            is_from_zero: true,
-            axis: Axis::Generations,
-            marks: Vec::new(),
+            span: match quantity {
+                Quantity::Score => Span::Scores,
+                _ => Span::FromZero,
+            },
+            ..Self::default()
         }
     }
 
-    /// The values of a tuned parameter, which may be of any size and sign.
-    pub(crate) fn of_parameter(points: Vec<Point>) -> Self {
-        Self {
-            curves: vec![(PENS[0], points)],
-            is_score: false,
-            is_from_zero: false,
-            ..Self::of_run(Quantity::Score, &[], &[])
-        }
-    }
-
-    /// The scores of several groups, by games.
-    pub(crate) fn of_groups(curves: impl IntoIterator<Item = (Pen, Vec<Point>)>) -> Self {
-        Self {
-            curves: curves.into_iter().collect(),
-            axis: Axis::Games,
-            ..Self::of_run(Quantity::Score, &[], &[])
-        }
-    }
-
-    /// The same chart along this axis, with a dashed line at each of the marks.
+    /// The same chart along this axis, with these marks.
     pub(crate) fn along(self, axis: Axis, marks: Vec<f64>) -> Self {
         Self {
             axis,
             marks,
             ..self
         }
-    }
-
-    /// Several runs are drawn thin, with their mean in bold and their range as the band.
-    pub(crate) fn of_runs(quantity: Quantity, runs: &[Vec<Point>], cuts: &[u32]) -> Self {
-        if let [run] = runs {
-            return Self::of_run(quantity, run, cuts);
-        }
-        let parts = runs.iter().flat_map(|run| series::parts(run, cuts));
-        Self {
-            others: parts.map(series::downsample).collect(),
-            ..Self::of_run(quantity, &series::mean_and_range(runs), cuts)
-        }
-    }
-
-    /// The same chart without the bold parts that begin after this generation.
-    pub(crate) fn bold_until(mut self, generation: u32) -> Self {
-        let is_early = |point: &Point| point.generation <= generation.into();
-        self.curves
-            .retain(|(_, part)| part.first().is_some_and(is_early));
-        self
     }
 
     pub(crate) fn is_empty(&self) -> bool {
@@ -226,52 +198,39 @@ impl Chart {
     }
 
     fn scale(&self) -> Scale {
+        let lows = self.points().map(|point| point.low);
+        let lowest = lows.reduce(f64::min).filter(|_| self.span == Span::Fitted);
+        let lowest = lowest.unwrap_or(0.0);
+        let highest = self.points().map(|point| point.high).fold(lowest, f64::max);
+        let (height, value_step) = match self.span {
+            Span::Scores => (1.0, 0.25),
+            _ if highest > lowest => (highest - lowest, round_step(highest - lowest)),
+            _ => (1.0, round_step(1.0)),
+        };
+
         let places = self.points().map(|point| self.axis.place(point));
-        let for_scores = Scale {
+        Scale {
             axis: self.axis,
             last_place: places.chain(self.marks.iter().copied()).fold(1.0, f64::max),
-            bottom_value: 0.0,
-            top_value: 1.0,
-            value_step: 0.25,
-        };
-        if self.is_score {
-            return for_scores;
-        }
-
-        let lows = self.points().map(|point| point.low);
-        let lowest = lows
-            .reduce(f64::min)
-            .filter(|_| !self.is_from_zero)
-            .unwrap_or(0.0);
-        let highest = self.points().map(|point| point.high).fold(lowest, f64::max);
-        let span = if highest > lowest {
-            highest - lowest
-        } else {
-            1.0
-        };
-        let value_step = round_step(span);
-        Scale {
             bottom_value: (lowest / value_step).floor() * value_step,
-            top_value: ((lowest + span) / value_step).ceil() * value_step,
+            top_value: ((lowest + height) / value_step).ceil() * value_step,
             value_step,
-            ..for_scores
         }
     }
 
     /// The horizontal grid lines and their labels.
     fn value_axis(&self, scale: &Scale) -> Markup {
-        let decimals = if self.is_score {
-            2
-        } else {
+        let decimals = match self.span {
+            Span::Scores => 2,
             // These are just enough to tell one step from the next.
-            (-scale.value_step.log10().floor()).clamp(0.0, 7.0) as usize
+            _ => (-scale.value_step.log10().floor()).clamp(0.0, 7.0) as usize,
         };
 
         html! {
             @for height in ticks(scale.top_value - scale.bottom_value, scale.value_step) {
                 @let value = scale.bottom_value + height;
                 @let y = format!("{:.1}%", scale.y(value));
-                @if self.is_score && value == 0.5 {
+                @if self.span == Span::Scores && value == 0.5 {
                     line x2="100%" y1=(y) y2=(y) stroke=(TEXT_COLOUR) stroke-dasharray="5 4" {}
                 } @else {
                     line x2="100%" y1=(y) y2=(y) stroke=(TEXT_COLOUR) opacity=".25" {}

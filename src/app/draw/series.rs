@@ -20,6 +20,19 @@ pub(crate) struct Point {
     pub high: f64,
 }
 
+impl Point {
+    /// A value with no band.
+    pub(crate) fn exact(generation: u32, value: f64) -> Self {
+        Self {
+            generation: generation.into(),
+            games: 0.0,
+            value,
+            low: value,
+            high: value,
+        }
+    }
+}
+
 /// A part of the metrics that has a chart.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Quantity {
@@ -79,15 +92,16 @@ impl Quantity {
     }
 }
 
-/// The series in parts, cut after each of these generations.
-pub(super) fn parts<'a>(points: &'a [Point], cuts: &'a [u32]) -> impl Iterator<Item = &'a [Point]> {
+/// The series as it is drawn: cut after each of these generations, and with few points in each part.
+pub(crate) fn parts(points: &[Point], cuts: &[u32]) -> Vec<Vec<Point>> {
     let cuts_before =
         |point: &Point| cuts.partition_point(|&cut| f64::from(cut) < point.generation);
-    points.chunk_by(move |left, right| cuts_before(left) == cuts_before(right))
+    let parts = points.chunk_by(|left, right| cuts_before(left) == cuts_before(right));
+    parts.map(downsample).collect()
 }
 
 /// Averages neighbours until at most [`MAX_POINTS`] are left. The two ends stay as they are.
-pub(super) fn downsample(points: &[Point]) -> Vec<Point> {
+fn downsample(points: &[Point]) -> Vec<Point> {
     let [first, middle @ .., last] = points else {
         return points.to_vec();
     };
@@ -112,7 +126,7 @@ fn average(points: &[Point]) -> Point {
 }
 
 /// The mean, lowest and highest value of the runs that reached each generation.
-pub(super) fn mean_and_range(runs: &[Vec<Point>]) -> Vec<Point> {
+pub(crate) fn mean_and_range(runs: &[Vec<Point>]) -> Vec<Point> {
     let mut by_generation: BTreeMap<u32, Vec<Point>> = BTreeMap::new();
     for point in runs.iter().flatten() {
         let points = by_generation.entry(point.generation as u32).or_default();
@@ -135,15 +149,8 @@ mod tests {
     use super::*;
 
     fn flat_series(count: u32, value: f64) -> Vec<Point> {
-        (1..=count)
-            .map(|generation| Point {
-                generation: generation.into(),
-                games: 0.0,
-                value,
-                low: value,
-                high: value,
-            })
-            .collect()
+        let point = |generation| Point::exact(generation, value);
+        (1..=count).map(point).collect()
     }
 
     #[test]

@@ -1,6 +1,10 @@
 //! Everything in an export but its arrays. Only the game and the network are required.
 
-use super::{malformed, shorten};
+use super::{
+    brief,
+    json::{Fields, take},
+    malformed,
+};
 use crate::{
     Error, ErrorKind, Result,
     core::{
@@ -11,28 +15,15 @@ use crate::{
         store::check_search_genes,
     },
 };
-use serde::{Deserialize, Serialize, de::DeserializeOwned};
+use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
 /// The version of the export format.
 const VERSION: u32 = 1;
-/// The fields whose values [`Description::read`] needs.
-pub(super) const FIELDS: [&str; 10] = [
-    "version",
-    "game",
-    "board",
-    "network",
-    "seed",
-    "generation",
-    "trained_against",
-    "method",
-    "search_genes",
-    "checksum",
-];
 
 /// The checksum covers this struct's JSON, so the names and the order of the fields are part of
 /// the format.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Serialize)]
 pub(super) struct Description {
     version: u32,
     game: String,
@@ -53,14 +44,14 @@ pub(super) struct Description {
     samples: Vec<Sample>,
 }
 
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 struct Board {
     size: Option<u8>,
     rule: Option<String>,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 struct Network {
     kind: String,
     hidden: Option<usize>,
@@ -73,7 +64,7 @@ struct Network {
 }
 
 /// A position, and the evaluator's output for its side to move, against which to check a port.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Serialize)]
 pub(crate) struct Sample {
     pub moves: Vec<String>,
     pub score: f64,
@@ -109,7 +100,7 @@ impl Network {
             }
         }
         let network: config::Network = serde_json::from_value(keys.into())
-            .map_err(|cause| malformed(shorten(&cause.to_string())).at("network"))?;
+            .map_err(|cause| malformed(brief(&cause)).at("network"))?;
         network.check_limits()?;
         Ok(network)
     }
@@ -154,7 +145,7 @@ impl Description {
     }
 
     /// Reads field by field, so that an error can name its key.
-    pub(super) fn read(mut fields: Map<String, Value>) -> Result<Self> {
+    pub(super) fn read(mut fields: Fields<'_>) -> Result<Self> {
         let version = take(&mut fields, "version")?.unwrap_or(VERSION);
         if version > VERSION {
             let problem = format!("{version} is newer than this release reads ({VERSION})");
@@ -231,15 +222,9 @@ impl Description {
 }
 
 /// They are rounded as a genome holds them, so that the checksum does not depend on their spelling.
-fn read_search_genes(fields: &mut Map<String, Value>) -> Result<Vec<f64>> {
+fn read_search_genes(fields: &mut Fields<'_>) -> Result<Vec<f64>> {
     let key = "search_genes";
     let genes: Vec<f32> = take(fields, key)?.unwrap_or_default();
     check_search_genes(&genes).map_err(|error| error.under(key))?;
     Ok(genes.into_iter().map(f64::from).collect())
-}
-
-/// Removes and converts a field. A missing field and `null` both give `None`.
-fn take<T: DeserializeOwned>(fields: &mut Map<String, Value>, key: &str) -> Result<Option<T>> {
-    let value = fields.remove(key).unwrap_or_default();
-    serde_json::from_value(value).map_err(|cause| malformed(shorten(&cause.to_string())).at(key))
 }

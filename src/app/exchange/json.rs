@@ -1,19 +1,22 @@
 //! The JSON form: the description's fields, `genes`, and `tensors` as nested lists.
 
-use super::{
-    Arrays, Contents, Description, GENES, description::FIELDS, malformed, nested_list::NestedList,
-    shorten,
-};
+use super::{Arrays, Contents, Description, GENES, brief, malformed};
 use crate::{
-    Result,
+    Error, Result,
     core::{error::excerpt, text},
 };
-use ndarray::ArrayViewD;
-use serde::de::{Deserialize, DeserializeOwned, Deserializer, IgnoredAny, MapAccess, Visitor};
-use serde_json::{Map, Value, json};
-use std::{collections::BTreeMap, fmt};
+use ndarray::{ArrayD, ArrayViewD};
+use serde::Deserialize;
+use serde_json::{Value, json, value::RawValue};
+use std::collections::BTreeMap;
 
 const TENSORS: &str = "tensors";
+/// No network's tensor has as many axes as this.
+const MOST_AXES: usize = 32;
+
+/// The fields of an object, each still as text. As JSON values, the weights would take eight times
+/// the memory of their numbers.
+pub(super) type Fields<'a> = BTreeMap<String, &'a RawValue>;
 
 /// Writes one field to a line, so that the description is easy to edit above the long lists.
 pub(super) fn write(contents: &Contents) -> Vec<u8> {
@@ -51,18 +54,17 @@ fn to_nested_list(array: ArrayViewD<'_, f32>) -> Value {
 pub(super) fn read(bytes: &[u8]) -> Result<Contents> {
     let text = text::decode_keeping_line_ends(bytes)?;
     let text = text.trim_start_matches('\u{feff}');
-    let file: File = parse(text.trim_end_matches(text::END_OF_FILE))?;
-    let mut lists = file.tensors;
+    let mut fields = parse(text.trim_end_matches(text::END_OF_FILE))?;
+    let mut lists: Fields<'_> = take(&mut fields, TENSORS)?.unwrap_or_default();
     if lists.contains_key(GENES) {
         return Err(malformed("this is not an object of the network's tensors").at(TENSORS));
     }
-    lists.extend(file.genes.map(|genes| (GENES.to_owned(), genes)));
-    let description = Description::read(file.fields)?;
+    lists.extend(fields.remove_entry(GENES));
+    let description = Description::read(fields)?;
 
     let mut arrays = Arrays::new();
     for (name, list) in lists {
-        let array = list.into_array();
-        let array = array.map_err(|error| error.at(excerpt(&name)))?;
+        let array = read_array(list.get()).map_err(|error| error.at(excerpt(&name)))?;
         arrays.insert(name, array);
     }
     Ok(Contents {
@@ -73,58 +75,99 @@ pub(super) fn read(bytes: &[u8]) -> Result<Contents> {
 
 /// Reads a description that stands alone.
 pub(super) fn read_description(text: &str) -> Result<Description> {
-    let file: File = parse(text)?;
-    if file.genes.is_some() || !file.tensors.is_empty() {
+    let mut fields = parse(text)?;
+    let tensors: Fields<'_> = take(&mut fields, TENSORS)?.unwrap_or_default();
+    if fields.contains_key(GENES) || !tensors.is_empty() {
         return Err(malformed("weights do not belong here").fix("save them as tensors"));
     }
-    Description::read(file.fields)
+    Description::read(fields)
 }
 
-fn parse<T: DeserializeOwned>(text: &str) -> Result<T> {
+fn parse(text: &str) -> Result<Fields<'_>> {
     serde_json::from_str(text).map_err(|cause| {
-        // The parser ends its message with the place, which our errors put first.
-        let message = cause.to_string();
-        let problem = message.split(" at line ").next().unwrap_or_default();
         let place = format!("line {}, column {}", cause.line(), cause.column());
-        malformed(format!("not a JSON object: {}", shorten(problem))).at(place)
+        malformed(format!("not a JSON object: {}", brief(&cause))).at(place)
     })
 }
 
-/// A file's object. Only the description is held as JSON values, which take eight times the memory
-/// of the numbers that they hold.
-#[derive(Default)]
-struct File {
-    fields: Map<String, Value>,
-    genes: Option<NestedList>,
-    tensors: BTreeMap<String, NestedList>,
+/// Removes and converts a field. A missing field and `null` both give `None`.
+pub(super) fn take<'a, T: Deserialize<'a>>(
+    fields: &mut Fields<'a>,
+    key: &str,
+) -> Result<Option<T>> {
+    let text = fields.remove(key).map_or("null", RawValue::get);
+    serde_json::from_str(text).map_err(|cause| malformed(brief(&cause)).at(key))
 }
 
-impl<'de> Deserialize<'de> for File {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        deserializer.deserialize_map(Self::default())
-    }
+/// Reads nested lists of numbers, from text that is known to be JSON. The first number lies within
+/// one list for each axis, and the first list at each depth sets the length of that axis.
+fn read_array(text: &str) -> Result<ArrayD<f32>> {
+    let opening = text
+        .chars()
+        .take_while(|&letter| letter == '[' || letter.is_whitespace());
+    let axes = opening.filter(|&letter| letter == '[').count();
+    let mut reader = ListReader {
+        rest: text,
+        shape: vec![None; axes.min(MOST_AXES)],
+        values: Vec::new(),
+    };
+    reader.read_item(0)?;
+    let shape: Vec<usize> = reader.shape.into_iter().flatten().collect();
+    ArrayD::from_shape_vec(shape, reader.values).map_err(|cause| malformed(cause.to_string()))
 }
 
-impl<'de> Visitor<'de> for File {
-    type Value = Self;
+struct ListReader<'a> {
+    /// The text that is still to be read.
+    rest: &'a str,
+    /// The length of each axis, once its first list has ended.
+    shape: Vec<Option<usize>>,
+    /// The numbers so far, in row-major order.
+    values: Vec<f32>,
+}
 
-    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("an object")
-    }
-
-    fn visit_map<A: MapAccess<'de>>(mut self, mut map: A) -> Result<Self, A::Error> {
-        while let Some(key) = map.next_key::<String>()? {
-            match key.as_str() {
-                GENES => self.genes = Some(map.next_value()?),
-                TENSORS => self.tensors = map.next_value()?,
-                known if FIELDS.contains(&known) => _ = self.fields.insert(key, map.next_value()?),
-                // The name is enough for the description to refuse it, or to pass over it.
-                _ => {
-                    map.next_value::<IgnoredAny>()?;
-                    self.fields.insert(key, Value::Null);
-                }
-            }
+impl ListReader<'_> {
+    /// Reads a value that lies within `depth` lists.
+    fn read_item(&mut self, depth: usize) -> Result<()> {
+        if depth == self.shape.len() {
+            return self.read_number();
         }
-        Ok(self)
+        if !self.skip('[') {
+            return Err(self.misfit(depth));
+        }
+        let mut length = 0;
+        while !self.skip(']') {
+            self.skip(',');
+            let item = self.read_item(depth + 1);
+            item.map_err(|error| error.at(format!("item {length}")))?;
+            length += 1;
+        }
+        if *self.shape[depth].get_or_insert(length) != length {
+            return Err(self.misfit(depth));
+        }
+        Ok(())
+    }
+
+    fn read_number(&mut self) -> Result<()> {
+        let end = self.rest.find([',', ']']).unwrap_or(self.rest.len());
+        let (word, rest) = self.rest.split_at(end);
+        let Ok(number) = word.trim().parse::<f64>() else {
+            return Err(malformed("this is not a number").fix("write a finite number"));
+        };
+        self.values.push(number as f32);
+        self.rest = rest;
+        Ok(())
+    }
+
+    /// Moves past this mark if it comes next, and says whether it did.
+    fn skip(&mut self, mark: char) -> bool {
+        let after = self.rest.trim_start().strip_prefix(mark);
+        self.rest = after.unwrap_or(self.rest);
+        after.is_some()
+    }
+
+    fn misfit(&self, depth: usize) -> Error {
+        let length = self.shape[depth].unwrap_or(0);
+        malformed(format!("this is not a list of {length} like the first"))
+            .fix("make the rows equally long")
     }
 }

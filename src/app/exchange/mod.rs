@@ -3,14 +3,13 @@
 mod description;
 mod genes;
 mod json;
-mod nested_list;
 mod population;
 mod safetensors;
 #[cfg(test)]
 mod tests;
 
 pub(crate) use description::Sample;
-pub(crate) use population::Population;
+pub(crate) use population::export_population;
 
 use crate::{
     Error, ErrorKind, Result,
@@ -18,7 +17,8 @@ use crate::{
 };
 use description::Description;
 use ndarray::{ArrayD, arr1};
-use std::{collections::BTreeMap, path::Path};
+use serde_json::json;
+use std::{collections::BTreeMap, fmt::Display, path::Path};
 
 /// The largest file that is imported, in bytes.
 const SIZE_LIMIT: u64 = 256 << 20;
@@ -39,7 +39,6 @@ pub(crate) enum Format {
 }
 
 /// What both formats hold. The genes are among the arrays.
-#[derive(Clone, Debug)]
 struct Contents {
     description: Description,
     arrays: Arrays,
@@ -100,23 +99,25 @@ impl Format {
             .fix("use it as it is, or make an export with `evoku export`"));
         }
 
-        let Contents {
-            description,
-            arrays,
-        } = self.read(bytes)?;
+        let contents = self.read(bytes)?;
+        let description = &contents.description;
         let mut genome = description.without_genes(registry)?;
         let network = registry.start(&genome.setup)?.network(&genome.network)?;
         let is_original = |genes: &[f32]| description.matches_checksum(genes);
-        genome.genes = genes::recover(&genome.network.kind, &network, arrays, &is_original)?;
+        genome.genes = genes::recover(
+            &genome.network.kind,
+            &network,
+            contents.arrays,
+            &is_original,
+        )?;
 
         let is_altered = !is_original(&genome.genes);
         if is_altered {
             genome.seed = 0;
             genome.generation = 0;
-            genome
-                .trained_against
-                .retain(|opponent| opponent != UNKNOWN_ORIGIN);
-            genome.trained_against.push(UNKNOWN_ORIGIN.to_owned());
+            let opponents = &mut genome.trained_against;
+            opponents.retain(|opponent| opponent != UNKNOWN_ORIGIN);
+            opponents.push(UNKNOWN_ORIGIN.to_owned());
         }
         Ok(Imported { genome, is_altered })
     }
@@ -124,7 +125,7 @@ impl Format {
     fn write(self, contents: &Contents) -> Result<Vec<u8>> {
         match self {
             Self::Json => Ok(json::write(contents)),
-            Self::Safetensors => safetensors::write(contents),
+            Self::Safetensors => safetensors::write(&contents.arrays, &json!(contents.description)),
         }
     }
 
@@ -143,9 +144,12 @@ fn by_name(tensors: Tensors) -> Arrays {
         .collect()
 }
 
-/// Cuts a parser's message to [`MESSAGE_LIMIT`] characters.
-fn shorten(message: &str) -> String {
-    message.chars().take(MESSAGE_LIMIT).collect()
+/// A parser's message, cut to [`MESSAGE_LIMIT`] characters. Our errors put the place first, so the
+/// one that a JSON parser puts last is left off.
+fn brief(cause: &dyn Display) -> String {
+    let message = cause.to_string();
+    let problem = message.split(" at line ").next().unwrap_or_default();
+    problem.chars().take(MESSAGE_LIMIT).collect()
 }
 
 fn malformed(problem: impl Into<String>) -> Error {

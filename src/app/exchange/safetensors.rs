@@ -1,6 +1,6 @@
 //! The safetensors form: the arrays as tensors, and the description as JSON in the metadata.
 
-use super::{Arrays, Contents, Description, json, malformed, shorten};
+use super::{Arrays, Contents, Description, brief, json, malformed};
 use crate::{Error, ErrorKind, Result, core::error::excerpt};
 use ndarray::ArrayD;
 use safetensors::{
@@ -10,29 +10,20 @@ use safetensors::{
 
 const METADATA_KEY: &str = "evoku";
 
-pub(super) fn write(contents: &Contents) -> Result<Vec<u8>> {
-    write_arrays(&contents.arrays, &serde_json::json!(contents.description))
-}
-
-pub(super) fn write_arrays(arrays: &Arrays, description: &serde_json::Value) -> Result<Vec<u8>> {
-    serialize(arrays, description.to_string()).map_err(|cause| {
-        Error::new(
-            ErrorKind::System,
-            format!("cannot encode the tensors: {cause}"),
-        )
-    })
-}
-
-fn serialize(arrays: &Arrays, description: String) -> Result<Vec<u8>, SafeTensorError> {
+pub(super) fn write(arrays: &Arrays, description: &serde_json::Value) -> Result<Vec<u8>> {
+    let failure = |cause| {
+        let problem = format!("cannot encode the tensors: {cause}");
+        Error::new(ErrorKind::System, problem)
+    };
     let data: Vec<Vec<u8>> = arrays.values().map(to_bytes).collect();
     let mut views = Vec::new();
     for ((name, array), bytes) in arrays.iter().zip(&data) {
-        let view = TensorView::new(Dtype::F32, array.shape().to_vec(), bytes)?;
-        views.push((name, view));
+        let view = TensorView::new(Dtype::F32, array.shape().to_vec(), bytes);
+        views.push((name, view.map_err(failure)?));
     }
 
-    let metadata = [(METADATA_KEY.to_owned(), description)];
-    safetensors::serialize(views, Some(metadata.into()))
+    let metadata = [(METADATA_KEY.to_owned(), description.to_string())];
+    safetensors::serialize(views, Some(metadata.into())).map_err(failure)
 }
 
 fn to_bytes(array: &ArrayD<f32>) -> Vec<u8> {
@@ -61,7 +52,7 @@ pub(super) fn read(bytes: &[u8]) -> Result<Contents> {
 }
 
 fn unreadable(cause: SafeTensorError) -> Error {
-    let cause = shorten(&cause.to_string());
+    let cause = brief(&cause);
     malformed(format!("not a whole safetensors file: {cause}"))
         .at("header")
         .fix("check the format, and copy or export the file again")

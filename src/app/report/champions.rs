@@ -1,11 +1,31 @@
-//! How many of a run's past champions a report plays, and how much.
+//! Past champions against each other: steady progress, or a run that goes in circles.
 
-use crate::core::train::USUAL_CHAMPIONS;
+use super::html;
+use crate::{
+    Result,
+    core::{
+        arena::Share,
+        config::Config,
+        train::{ChampionTable, History, USUAL_CHAMPIONS},
+    },
+};
+use maud::{Markup, html};
+use std::{f64::consts::TAU, ops::ControlFlow};
+
+const TITLE: &str = "Past champions";
+const NO_EARLIER_CHAMPION: &str = "There is no earlier champion to play against.";
+const NOT_PLAYED: &str = "No games were played for this table; “evoku report RUN” plays them.";
 
 /// Fewer games between two champions would show nothing but noise.
 const MIN_GAMES: u64 = 30;
 /// A budget never buys more games than this between two champions.
 const MAX_GAMES: u64 = 1000;
+
+/// Lengths, in the units of the ring's picture, which is 320 wide.
+const RING: f64 = 134.0;
+const NODE: f64 = 23.0;
+const HEAD_LENGTH: f64 = 9.0;
+const HEAD_HALF_WIDTH: f64 = 3.5;
 
 /// How much play a report may spend.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -21,38 +41,203 @@ pub(crate) enum Effort {
 }
 
 impl Effort {
-    /// Whether the report is the last word on a run, and not one that is written in passing.
-    pub(super) fn is_closing(self) -> bool {
-        matches!(self, Self::Games(_) | Self::Budget(_))
-    }
-
     /// How many of the `available` champions meet, and for how many games each time.
-    pub(super) fn cross_table(self, available: usize) -> Option<(usize, u64)> {
-        let max_count = USUAL_CHAMPIONS.min(available) as u64;
-        if max_count < 2 {
-            return None;
-        }
-
-        match self {
-            Self::NoGames | Self::Replays | Self::Games(0) => None,
-            Self::Games(games) => Some((max_count as usize, games.next_multiple_of(2))),
-            Self::Budget(total) => fit_to_budget(max_count, total),
-        }
+    fn cross_table(self, available: usize) -> Option<(usize, u64)> {
+        // As many champions meet as the effort allows.
+        (2..=USUAL_CHAMPIONS.min(available))
+            .rev()
+            .find_map(|count| {
+                let meetings = (count * (count - 1) / 2) as u64;
+                // Each opening is played with both colours, so the number is even.
+                match self {
+                    Self::NoGames | Self::Replays | Self::Games(0) => None,
+                    Self::Games(games) => Some((count, games.next_multiple_of(2))),
+                    Self::Budget(total) => {
+                        let games = (total / meetings / 2 * 2).min(MAX_GAMES);
+                        (games >= MIN_GAMES).then_some((count, games))
+                    }
+                }
+            })
     }
 }
 
-/// The most champions that can all meet within `total` games, and the games for each pairing.
-fn fit_to_budget(max_count: u64, total: u64) -> Option<(usize, u64)> {
-    for count in (2..=max_count).rev() {
-        let pairings = count * (count - 1) / 2;
-        // Each opening is played with both colours, so the number is even.
-        let openings = total / pairings / 2;
-        let games = (2 * openings).min(MAX_GAMES);
-        if games >= MIN_GAMES {
-            return Some((count as usize, games));
-        }
+/// Plays a round robin between champions, and shows the results. `on_progress` is called with the
+/// games played and the games planned. If it breaks, the report gets no new cross-table.
+pub(super) fn section(
+    history: &History,
+    effort: Effort,
+    on_progress: &mut dyn FnMut(u64, u64) -> ControlFlow<()>,
+) -> Result<Markup> {
+    let available = history.champion_generations().len();
+    let played = match effort.cross_table(available) {
+        Some((count, games)) => history.play_champions(count, games, on_progress)?,
+        None => None,
+    };
+    if played
+        .as_ref()
+        .map_or(available, |table| table.generations.len())
+        < 2
+    {
+        return Ok(html::empty_section(TITLE, NO_EARLIER_CHAMPION));
     }
-    None
+
+    let table = match played {
+        Some(table) => Some((history.generation, table)),
+        // A run's past does not change, so an old table stays true. It is dropped only on request.
+        None if effort == Effort::Games(0) => None,
+        None => table_of_present_report(history),
+    };
+    match table {
+        Some((generation, table)) => show(history, generation, &table),
+        None => Ok(html::empty_section(TITLE, NOT_PLAYED)),
+    }
+}
+
+/// A table that was played at `generation`, as the numbers from which the next page draws it again.
+/// The first ties them to the run.
+fn to_text(history: &History, generation: u32, table: &ChampionTable) -> String {
+    let mut numbers = vec![
+        mark_of(history, generation),
+        generation.into(),
+        table.games as f64,
+        table.generations.len() as f64,
+    ];
+    numbers.extend(table.generations.iter().copied().map(f64::from));
+    for share in &table.shares {
+        numbers.extend([share.score, share.low, share.high]);
+    }
+    let words: Vec<String> = numbers.iter().map(f64::to_string).collect();
+    words.join(" ")
+}
+
+/// Reads the numbers of [`to_text`] from the run's present report, if they are whole and tell of this
+/// run's past. The page may be a stranger's, so nothing but numbers is ever taken from it.
+fn table_of_present_report(history: &History) -> Option<(u32, ChampionTable)> {
+    let page = html::own_page(&history.folder.report_path())?;
+    let (_, rest) = page.split_once(" data-results=\"")?;
+    let words = rest.split_once('"')?.0.split(' ');
+    let numbers: Vec<f64> = words.map(|word| word.parse().ok()).collect::<Option<_>>()?;
+
+    let (&[mark, generation, games, count], rest) = numbers.split_first_chunk()?;
+    let (generation, count) = (generation as u32, count as usize);
+    let (champions, shares) = rest.split_at_checked(count)?;
+    let is_usable = (2..=USUAL_CHAMPIONS).contains(&count)
+        && shares.len() == 3 * count * count
+        && shares.iter().all(|share| (0.0..=1.0).contains(share))
+        && generation <= history.generation
+        && mark == mark_of(history, generation);
+    let (shares, _) = shares.as_chunks();
+    let share = |&[score, low, high]: &[f64; 3]| Share { score, low, high };
+    let table = ChampionTable {
+        generations: champions.iter().map(|&champion| champion as u32).collect(),
+        games: games as u64,
+        shares: shares.iter().map(share).collect(),
+    };
+    is_usable.then_some((generation, table))
+}
+
+/// A checksum of the settings with which the run reached this generation, whatever its length.
+fn mark_of(history: &History, generation: u32) -> f64 {
+    let config = history.config.as_of(generation).unwrap_or_default();
+    let text = config.with_length_of(&Config::default()).to_string();
+    crc32fast::hash(text.as_bytes()).into()
+}
+
+fn show(history: &History, generation: u32, table: &ChampionTable) -> Result<Markup> {
+    let note = format!(
+        "Played at generation {generation}. \
+         The row's score against the column: {} games a cell at {}, from random openings \
+         played with both colours. A champion beats another, and its cell is coloured, only if it \
+         leads by more than luck allows: luck colours at most one whole table in twenty. Steady \
+         progress is blue below the diagonal.",
+        table.games,
+        history.config.as_of(generation)?.search.settings(),
+    );
+    let labels: Vec<String> = table.generations.iter().map(u32::to_string).collect();
+    let cell = |player, opponent| {
+        let share = (player != opponent).then(|| table.share(player, opponent));
+        html::score_cell(share, player < opponent)
+    };
+    let contents = html! {
+        div class="pair measures" {
+            (ring(table))
+            dl class="facts" {
+                @for (name, value, remark) in cycling_and_forgetting(table) {
+                    (html::fact(name, &format!("{value:.3}"), &remark))
+                }
+            }
+        }
+        (html::cross_table("gen.", &labels, &cell))
+        p class=(if table.upsets().is_empty() { "verdict" } else { "flag" }) { (table.verdict()) }
+        div hidden data-results=(to_text(history, generation, table)) {}
+    };
+    Ok(html::section(TITLE, &note, contents))
+}
+
+/// The two measures of a table, each with its name, its value and what it counts.
+pub(crate) fn cycling_and_forgetting(table: &ChampionTable) -> [(&'static str, f64, String); 2] {
+    let (circles, triples) = (table.circles().len(), table.triples());
+    let (forgotten, earlier) = (table.forgotten().len(), table.generations.len() - 1);
+    let cycling = format!("{circles} of {triples} triples beat each other in a circle");
+    let forgetting = format!("{forgotten} of {earlier} earlier champions beat the last");
+    [
+        ("Cycles", table.cycles(), cycling),
+        ("Forgetting", table.forgetting(), forgetting),
+    ]
+}
+
+/// Who beats whom, as arrows between champions that stand in a ring.
+fn ring(table: &ChampionTable) -> Markup {
+    let count = table.generations.len();
+    let centres: Vec<[f64; 2]> = (0..count)
+        .map(|place| {
+            let (sine, cosine) = libm::sincos(TAU * place as f64 / count as f64);
+            [RING * sine, -RING * cosine]
+        })
+        .collect();
+    let pairs = (0..count).flat_map(|later| (0..later).map(move |earlier| [later, earlier]));
+    let advances = pairs.filter(|&[later, earlier]| table.beats(later, earlier));
+
+    let picture = html! {
+        svg class="wins" viewBox="-160 -160 320 320" role="img" aria-label=(table.verdict()) {
+            @for [winner, loser] in advances {
+                path d=(arrow(centres[winner], centres[loser])) {}
+            }
+            @for [winner, loser] in table.upsets() {
+                path class="upset" d=(arrow(centres[winner], centres[loser])) {}
+            }
+            @for (generation, [x, y]) in table.generations.iter().zip(&centres) {
+                g transform=(format!("translate({x:.1} {y:.1})")) {
+                    circle class="node" r=(NODE) {}
+                    text y="4" { (generation) }
+                }
+            }
+        }
+    };
+    let caption = "Champions by generation, clockwise. An arrow leads from winner to loser, and is \
+                   thick and orange if the winner is the earlier.";
+    html::figure(picture, caption)
+}
+
+/// The path of an arrow between the rims of two nodes.
+fn arrow(from: [f64; 2], to: [f64; 2]) -> String {
+    let length = libm::hypot(to[0] - from[0], to[1] - from[1]);
+    let [dx, dy] = [0, 1].map(|axis| (to[axis] - from[axis]) / length);
+    let point = |along: f64, across: f64| {
+        let x = from[0] + along * dx - across * dy;
+        let y = from[1] + along * dy + across * dx;
+        format!("{x:.1} {y:.1}")
+    };
+    let tip = length - NODE - 3.0;
+    let neck = tip - HEAD_LENGTH;
+    format!(
+        "M{} L{} M{} L{} L{}Z",
+        point(NODE, 0.0),
+        point(neck, 0.0),
+        point(neck, HEAD_HALF_WIDTH),
+        point(tip, 0.0),
+        point(neck, -HEAD_HALF_WIDTH),
+    )
 }
 
 #[cfg(test)]

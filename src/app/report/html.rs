@@ -3,12 +3,16 @@
 //! `maud` escapes all text. Text can come from a run's files, so these helpers also pass it through
 //! [`printable`], which replaces control characters.
 
-use crate::core::{error::printable, train::History};
+use crate::{
+    Error, Result,
+    app::draw::chart::{Bounds, TEXT_COLOUR},
+    core::{arena::Share, error::printable, store::plain, text::read_bytes, train::History},
+};
 use maud::{Markup, PreEscaped, html};
-use std::collections::BTreeSet;
+use std::{collections::BTreeSet, path::Path};
 
 /// How every report begins, which tells a report from a user's own file.
-pub(super) const SIGNATURE: &str = concat!(
+const SIGNATURE: &str = concat!(
     r#"<!doctype html><html lang="en">"#,
     r#"<meta charset="utf-8"><meta name="generator" content="evoku">"#
 );
@@ -17,13 +21,17 @@ pub(super) const SIGNATURE: &str = concat!(
 const CONTENT_SECURITY_POLICY: &str =
     "default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'";
 
-/// A headline figure.
-pub(super) struct Fact {
-    pub name: String,
-    pub value: String,
-    /// Shown in small print after the value.
-    pub remark: String,
-}
+/// The most bytes that are read of a page that is about to be replaced.
+const SIZE_LIMIT: u64 = 64 << 20;
+
+pub(super) const IMAGE_WIDTH: u32 = 760;
+/// Where a chart lies in an [`image`], below its three lines of text.
+pub(super) const CHART_BOUNDS: Bounds = Bounds {
+    x: 46,
+    y: 76,
+    width: 688,
+    height: 260,
+};
 
 /// The text of a whole report.
 pub(super) fn page(title: &str, subtitle: &str, sections: &[Markup]) -> String {
@@ -53,6 +61,46 @@ pub(super) fn page(title: &str, subtitle: &str, sections: &[Markup]) -> String {
         "\n"
     };
     page.into_string()
+}
+
+/// The page at this path, if evoku wrote it.
+pub(super) fn own_page(path: &Path) -> Option<String> {
+    plain::check(path).ok()?;
+    let page = String::from_utf8(read_bytes(path, SIZE_LIMIT).ok()?).ok()?;
+    page.starts_with(SIGNATURE).then_some(page)
+}
+
+/// Outside a run folder, a page's place may be taken by one of the user's own files.
+pub(super) fn check_replaceable(path: &Path) -> Result<()> {
+    plain::check(path)?;
+    if path.exists() && own_page(path).is_none() {
+        return Err(Error::argument("evoku did not write this file")
+            .in_file(path)
+            .fix("move it away"));
+    }
+    Ok(())
+}
+
+/// A whole SVG file with no background.
+pub(super) fn image(
+    title: &str,
+    [conditions, note]: [&str; 2],
+    height: u32,
+    contents: Markup,
+) -> String {
+    let image = html! {
+        svg xmlns="http://www.w3.org/2000/svg" viewBox={ "0 0 " (IMAGE_WIDTH) " " (height) }
+            width=(IMAGE_WIDTH) height=(height) font-family="system-ui, sans-serif" fill=(TEXT_COLOUR)
+        {
+            title { (title) }
+            text x="12" y="22" font-size="17" font-weight="600" { (title) }
+            text x="12" y="42" font-size="12" { (conditions) "." }
+            text x="12" y="58" font-size="12" { (note) "." }
+            (contents)
+        }
+        "\n"
+    };
+    image.into_string()
 }
 
 pub(super) fn section(title: &str, note: &str, contents: Markup) -> Markup {
@@ -105,18 +153,60 @@ pub(super) fn table(headings: &[&str], rows: impl IntoIterator<Item = Markup>) -
     }
 }
 
-pub(super) fn facts(facts: &[Fact]) -> Markup {
+/// A [`table`] of text, which keeps left.
+pub(super) fn listing(headings: &[&str], rows: impl IntoIterator<Item = Markup>) -> Markup {
+    html! { div class="listing" { (table(headings, rows)) } }
+}
+
+/// A headline figure, for a `dl` of the class `facts`. The remark follows it in small print.
+pub(super) fn fact(name: &str, value: &str, remark: &str) -> Markup {
     html! {
-        dl class="facts" {
-            @for fact in facts {
-                div {
-                    dt { (printable(&fact.name)) }
-                    dd {
-                        b { (printable(&fact.value)) }
-                        (printable(&fact.remark))
-                    }
-                }
-            }
+        div {
+            dt { (printable(name)) }
+            dd { b { (printable(value)) } (printable(remark)) }
+        }
+    }
+}
+
+/// The score of each row's player against each column's. `cell` makes a cell from those two.
+pub(super) fn cross_table(
+    corner: &str,
+    labels: &[String],
+    cell: &dyn Fn(usize, usize) -> Markup,
+) -> Markup {
+    let mut headings = vec![corner];
+    headings.extend(labels.iter().map(String::as_str));
+    let rows = labels.iter().enumerate().map(|(player, label)| {
+        html! {
+            th { (label) }
+            @for opponent in 0..labels.len() { (cell(player, opponent)) }
+        }
+    });
+    html! { div class="cross" { (table(&headings, rows)) } }
+}
+
+/// One score. `is_earlier` says whether the row's champion came before the column's.
+pub(super) fn score_cell(share: Option<Share>, is_earlier: bool) -> Markup {
+    let Some(share) = share else {
+        return html! { td class="self" {} };
+    };
+
+    let class = if share.is_clear_win() && is_earlier {
+        "win setback"
+    } else if share.is_clear_win() {
+        "win"
+    } else if share.is_clear_loss() {
+        "loss"
+    } else {
+        "noise"
+    };
+    // The colour deepens from 15% for an even score to 55% for a clean sweep.
+    let tint = 15.0 + 80.0 * (share.score - 0.5).abs();
+    let interval = format!("95%: {:.2} to {:.2}", share.low, share.high);
+
+    html! {
+        td class=(class) style=(format!("--tint:{tint:.0}%")) title=(interval) {
+            (format!("{:.2}", share.score))
         }
     }
 }

@@ -4,20 +4,15 @@
 
 mod champions;
 mod comparison;
-mod cross_table;
 mod curves;
-mod history;
 mod html;
-mod parameters;
-mod previous;
 mod replay;
 mod run;
-mod spread;
+mod seeds;
 mod weights;
 
-pub(crate) use champions::Effort;
+pub(crate) use champions::{Effort, cycling_and_forgetting};
 pub(crate) use comparison::ComparisonFiles;
 pub(crate) use curves::learning_curve;
-pub(crate) use previous::is_complete;
-pub(crate) use run::run_page;
-pub(crate) use spread::{seed_folder_around, update_spread, update_spreads_in};
+pub(crate) use run::{is_complete, run_page};
+pub(crate) use seeds::{seed_folder_around, update_spread, update_spreads_in};

@@ -1,13 +1,38 @@
-//! The runs that a path stands for: one, the seeds of one, or a sweep's.
+//! The runs that a path stands for: one, the seeds of one, or a sweep's. Also the names that evoku
+//! keeps for itself in their folders, and what a report calls those folders.
 
 use crate::{
-    Result,
+    Error, Result,
     core::{
         config::Config,
-        store::{RunFolder, RunWriter, SeedList, Sweep},
+        error::printable,
+        store::{RunFolder, RunWriter, SeedList, Sweep, atomic::folder_of},
     },
 };
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
+
+const OF_RUN: [&str; 10] = [
+    ".lock",
+    "best.genome",
+    "champions",
+    "checkpoint.bin",
+    "checkpoint.previous.bin",
+    "config.toml",
+    "lineage.csv",
+    "metrics.csv",
+    "report.html",
+    "snapshots",
+];
+const OF_SEEDS: [&str; 2] = ["report.html", "seeds.toml"];
+const OF_SWEEP: [&str; 7] = [
+    "curves.csv",
+    "curves.svg",
+    "differences.csv",
+    "report.html",
+    "scores.csv",
+    "scores.svg",
+    "sweep.toml",
+];
 
 pub(crate) struct Collection {
     pub path: PathBuf,
@@ -35,11 +60,8 @@ impl Collection {
     pub(crate) fn find(path: &Path) -> Result<Self> {
         let no_run = match RunFolder::find(path) {
             Ok(run) => {
-                return Ok(Self {
-                    path: run.path().to_owned(),
-                    kind: Kind::Run,
-                    members: vec![Member::Saved(run)],
-                });
+                let path = run.path().to_owned();
+                return Ok(Self::new(&path, Kind::Run, vec![Member::Saved(run)]));
             }
             Err(error) => error,
         };
@@ -59,18 +81,19 @@ impl Collection {
             return Err(no_run);
         }
         members.sort_by_key(|member| member.folder().seed());
-        Ok(Self {
-            path: path.to_owned(),
-            kind: Kind::Seeds,
-            members,
-        })
+        Ok(Self::new(path, Kind::Seeds, members))
     }
 
     pub(crate) fn of_sweep(path: &Path, sweep: Sweep) -> Self {
+        let members = sweep.runs(path).into_iter().map(Member::planned).collect();
+        Self::new(path, Kind::Sweep(sweep), members)
+    }
+
+    fn new(path: &Path, kind: Kind, members: Vec<Member>) -> Self {
         Self {
             path: path.to_owned(),
-            members: sweep.runs(path).into_iter().map(Member::planned).collect(),
-            kind: Kind::Sweep(sweep),
+            kind,
+            members,
         }
     }
 
@@ -112,4 +135,80 @@ impl Member {
     fn saved(&self) -> Option<&RunFolder> {
         matches!(self, Self::Saved(_)).then(|| self.folder())
     }
+}
+
+/// Whether a folder of this name would be taken for one of evoku's own, or by Windows for a device.
+pub(super) fn is_reserved(name: &str) -> bool {
+    let name = name.to_lowercase();
+    let stem = name.split('.').next().unwrap_or_default();
+    let is_device = matches!(stem, "con" | "prn" | "aux" | "nul")
+        || matches!(stem.as_bytes(), [b'c', b'o', b'm', digit] | [b'l', b'p', b't', digit]
+            if digit.is_ascii_digit());
+    let own_names = [&OF_RUN[..], &OF_SEEDS, &OF_SWEEP].concat();
+    is_device || own_names.contains(&name.as_str()) || RunFolder::at(name).seed().is_some()
+}
+
+/// Fails if an output at `path` would take the place of a file of a run, of seeds or of a sweep.
+pub(crate) fn check_not_own_file(path: &Path) -> Result<()> {
+    // Writing to a link would reach the file behind it.
+    let target = path.canonicalize().unwrap_or_else(|_| path.to_owned());
+    match owner_of(&target) {
+        Some(owner) => Err(Error::argument(format!("this is {owner}'s own file"))
+            .in_file(path)
+            .fix("name another file")),
+        None => Ok(()),
+    }
+}
+
+fn owner_of(path: &Path) -> Option<&'static str> {
+    // Some file systems ignore letter case.
+    let name = path.file_name()?.to_str()?.to_lowercase();
+    let is_among = |names: &[&str]| names.contains(&name.as_str());
+    let folder = folder_of(path);
+    let is_run = |folder: &Path| RunFolder::at(folder).holds_run();
+    let is_subfolder = folder.ends_with("champions") || folder.ends_with("snapshots");
+    let is_of_past = is_subfolder && is_run(folder_of(folder));
+
+    if is_of_past || is_among(&OF_RUN) && is_run(folder) {
+        Some("a run")
+    } else if is_among(&OF_SWEEP) && Sweep::path_in(folder).exists() {
+        Some("a sweep")
+    } else if is_among(&OF_SEEDS) && !RunFolder::seeds_in(folder).is_empty() {
+        Some("a folder of seeds")
+    } else {
+        None
+    }
+}
+
+/// The last part of a path. A report may be passed on, so it should not show where it was made.
+pub(crate) fn folder_name(path: &Path) -> String {
+    last_parts(&whole_path(path), 1)
+}
+
+/// For each path, as few of its last parts as tell it from the others.
+pub(super) fn distinct_names<'a>(paths: impl Iterator<Item = &'a Path>) -> Vec<String> {
+    let paths: Vec<PathBuf> = paths.map(whole_path).collect();
+    let name = |path: &PathBuf| {
+        let shared_parts = |other: &PathBuf| {
+            let pairs = path.components().rev().zip(other.components().rev());
+            pairs.take_while(|(own, others)| own == others).count()
+        };
+        let others = paths.iter().filter(|other| *other != path);
+        last_parts(path, 1 + others.map(shared_parts).max().unwrap_or(0))
+    };
+    paths.iter().map(name).collect()
+}
+
+/// The parts of a path with a slash between them, on any system.
+pub(super) fn last_parts(path: &Path, count: usize) -> String {
+    let names = path.components().filter_map(|part| match part {
+        Component::Normal(name) => Some(name.to_string_lossy()),
+        _ => None,
+    });
+    let names: Vec<_> = names.collect();
+    printable(&names[names.len().saturating_sub(count)..].join("/"))
+}
+
+fn whole_path(path: &Path) -> PathBuf {
+    path.canonicalize().unwrap_or_else(|_| path.to_owned())
 }

@@ -1,13 +1,14 @@
-//! One level of each factor of a sweep, and the run that they resolve to.
+//! What a sweep varies, as `--vary` and `--case` give it, and the run that one choice for each
+//! factor resolves to.
 
-use super::{budget::scale_schedules, factor::Level, inputs::Inputs};
+use super::replicate::inputs_of;
 use crate::{
     Error, Result,
     core::{
-        config::{Config, ConfigBuilder},
+        config::{Config, ConfigBuilder, MAX_GENERATIONS, normal_key},
         error::excerpt,
         registry::Registry,
-        train::{Trainer, adopt_from_ancestor, settings_in_effect},
+        train::{Plan, Trainer, adopt_from_ancestor, settings_in_effect},
     },
 };
 use std::collections::{BTreeMap, BTreeSet};
@@ -27,65 +28,112 @@ const SCHEDULES: [[&str; 3]; 2] = [
     ],
 ];
 
-/// Some levels over a base config.
-#[derive(Clone)]
-pub(super) struct Settings {
+/// The keys that count the generations of a schedule.
+const SCHEDULE_KEYS: [&str; 3] = [
+    "mutation.decay_generations",
+    "learning.decay_generations",
+    "learning.start",
+];
+
+/// One of the alternatives of a factor.
+pub(super) struct Choice {
+    /// The flag that gave it.
+    pub flag: &'static str,
     name: String,
-    builder: ConfigBuilder,
-    /// The keys that the levels set.
-    own_keys: BTreeSet<String>,
+    /// Each is `KEY=VALUE`.
+    assignments: Vec<String>,
 }
 
-/// A combination that is known to train.
+impl Choice {
+    /// Reads `KEY=V1,V2` as a choice for each value.
+    pub(super) fn of_values(text: &str) -> Result<Vec<Self>> {
+        let (key, values) = text.split_once('=').unwrap_or((text, ""));
+        let values = split_outside_brackets(values, |letter| letter == ',');
+        if values.contains(&"") {
+            let error = Error::argument(format!("`{}` lacks a value", excerpt(text))).at("--vary");
+            return Err(error.fix("write KEY=V1,V2, as in crossover.kind=average,none"));
+        }
+        let choice = |value: &str| {
+            let assignment = format!("{}={value}", normal_key(key));
+            Self {
+                flag: "--vary",
+                name: assignment.clone(),
+                assignments: vec![assignment],
+            }
+        };
+        Ok(values.into_iter().map(choice).collect())
+    }
+
+    /// Reads `NAME: KEY=VALUE KEY=VALUE`.
+    pub(super) fn of_case(text: &str) -> Result<Self> {
+        let (name, assignments) = text.split_once(':').unwrap_or((text, ""));
+        if name.contains('=') || name.trim().is_empty() {
+            return Err(Error::argument(format!("`{}` has no name", excerpt(text)))
+                .at("--case")
+                .fix("write 'NAME: KEY=VALUE KEY=VALUE', as in 'calm: mutation.sigma=0.1'"));
+        }
+        let mut words = split_outside_brackets(assignments, char::is_whitespace);
+        words.retain(|word| !word.is_empty());
+        Ok(Self {
+            flag: "--case",
+            name: name.trim().to_owned(),
+            assignments: words.into_iter().map(str::to_owned).collect(),
+        })
+    }
+
+    pub(super) fn keys(&self) -> impl Iterator<Item = String> {
+        let pairs = self.assignments.iter().map(|one| one.split_once('='));
+        pairs.flatten().map(|(key, _)| normal_key(key))
+    }
+}
+
+/// Splits text, but not within a list or quotes, since those belong to one value.
+fn split_outside_brackets(text: &str, is_separator: fn(char) -> bool) -> Vec<&str> {
+    let mut depth = 0usize;
+    let mut open_quote = None;
+    let separates = |letter: char| {
+        match (open_quote, letter) {
+            (Some(quote), _) if quote == letter => open_quote = None,
+            (Some(_), _) => {}
+            (None, '"' | '\'') => open_quote = Some(letter),
+            (None, '[') => depth += 1,
+            (None, ']') => depth = depth.saturating_sub(1),
+            (None, _) => return depth == 0 && is_separator(letter),
+        }
+        false
+    };
+    text.split(separates).map(str::trim).collect()
+}
+
+/// One choice for each factor, which is known to train.
 pub(super) struct Combination {
     pub name: String,
     pub builder: ConfigBuilder,
     pub config: Config,
     /// The bytes that one of its runs needs.
     pub memory: u64,
+    /// The keys that the choices set.
     own_keys: BTreeSet<String>,
-    stages: Vec<Stage>,
-}
-
-/// All that decides the genes of a run, between two of its `[[changes]]`.
-#[derive(PartialEq)]
-struct Stage {
-    after_generation: u32,
-    settings: BTreeMap<String, Value>,
-}
-
-impl Settings {
-    pub(super) fn over(base: &ConfigBuilder) -> Self {
-        Self {
-            name: String::new(),
-            builder: base.clone(),
-            own_keys: BTreeSet::new(),
-        }
-    }
-
-    /// These settings and a level that was given with `flag`.
-    pub(super) fn and(&self, level: &Level, flag: &str) -> Result<Self> {
-        let mut settings = self.clone();
-        for assignment in &level.assignments {
-            settings.builder.set(assignment, flag)?;
-        }
-        settings.builder.prefer_given_generations()?;
-        settings.own_keys.extend(level.keys());
-        if !settings.name.is_empty() {
-            settings.name += ", ";
-        }
-        settings.name += &level.name;
-        Ok(settings)
-    }
+    /// All that decides its genes: the settings in effect, by the generation after which they begin.
+    stages: Vec<(u32, BTreeMap<String, Value>)>,
 }
 
 impl Combination {
-    pub(super) fn resolve(registry: &Registry, settings: Settings) -> Result<Self> {
-        let Settings {
-            name,
-            mut builder,
-            own_keys,
-        } = settings;
+    pub(super) fn of(
+        registry: &Registry,
+        base: &ConfigBuilder,
+        choices: &[&Choice],
+    ) -> Result<Self> {
+        let mut builder = base.clone();
+        for choice in choices {
+            for assignment in &choice.assignments {
+                builder.set(assignment, choice.flag)?;
+            }
+            builder.prefer_given_generations()?;
+        }
+        let names: Vec<&str> = choices.iter().map(|choice| choice.name.as_str()).collect();
+        let name = names.join(", ");
+
         let in_combination = |error| locate(error, &name);
         adopt_from_ancestor(registry, &mut builder).map_err(in_combination)?;
         let config = registry.resolve(&builder).map_err(in_combination)?;
@@ -93,13 +141,14 @@ impl Combination {
         let trainer = Trainer::with_registry(registry, &config)
             .map_err(|error| in_combination(builder.locate(error)))?;
 
-        let stages = config.stages()?.into_iter();
-        let stages = stages.map(|stage| Stage::of(registry, &stage));
-        let mut stages: Vec<Stage> = stages.collect::<Result<_>>()?;
+        let mut stages = Vec::new();
+        for stage in config.stages()? {
+            let after = stage.changes.last().map_or(0, |change| change.generation);
+            stages.push((after, deciding_settings(registry, stage)?));
+        }
         // The trainer holds the players and openings of the first stage.
-        let inputs = Inputs::of(trainer.state());
-        for (key, value) in &mut stages[0].settings {
-            if let Some(checksum) = inputs.checksum(key) {
+        for (key, checksum) in inputs_of(trainer.state()) {
+            if let Some(value) = stages[0].1.get_mut(key) {
                 *value = checksum.into();
             }
         }
@@ -108,7 +157,7 @@ impl Combination {
             name,
             builder,
             config,
-            own_keys,
+            own_keys: choices.iter().flat_map(|choice| choice.keys()).collect(),
             stages,
         })
     }
@@ -123,15 +172,14 @@ impl Combination {
             return Ok(());
         }
         let [own, others] = [self, other].map(|one| one.config.settings());
-        let keys: BTreeSet<&String> = own.keys().chain(others.keys()).collect();
-        let differing = keys
-            .into_iter()
-            .filter(|&key| own.get(key) != others.get(key));
-        let differing: Vec<&str> = differing.map(String::as_str).collect();
-        problem += &format!(
-            ": beside the other settings, these values of {} train alike",
-            differing.join(" and ")
-        );
+        let mut keys: BTreeSet<&str> = own
+            .keys()
+            .chain(others.keys())
+            .map(String::as_str)
+            .collect();
+        keys.retain(|&key| own.get(key) != others.get(key));
+        let keys = Vec::from_iter(keys).join(" and ");
+        problem += &format!(": beside the other settings, these values of {keys} train alike");
         Err(Error::argument(problem)
             .fix("leave one of them out; --case lists only the combinations that you want"))
     }
@@ -143,7 +191,7 @@ impl Combination {
             return Ok(self.config.clone());
         };
         let is_scaled = |key: &str| {
-            let is_in_effect = self.stages.iter().any(|one| one.settings.contains_key(key));
+            let is_in_effect = self.stages.iter().any(|(_, own)| own.contains_key(key));
             is_in_effect && !self.own_keys.contains(key)
         };
         scale_schedules(&self.config, usual_games, is_scaled)
@@ -151,34 +199,114 @@ impl Combination {
     }
 }
 
-impl Stage {
-    fn of(registry: &Registry, config: &Config) -> Result<Self> {
-        let alone = Config {
-            changes: Vec::new(),
-            ..config.clone()
-        };
-        let mut settings = settings_in_effect(registry, &alone)?;
-        settings.retain(|key, _| match key.split('.').next() {
-            Some("log") => false,
-            Some("generations") => config.stop.games == 0,
-            // Nothing that selects reads the measured score.
-            Some("measure") => config.stop.target_score > 0.0,
-            _ => true,
-        });
-        for [first, last, length] in SCHEDULES {
-            let last_value = settings.get(last);
-            if last_value.is_none() || last_value == settings.get(first) {
-                settings.remove(last);
-                settings.remove(length);
-            }
+/// The settings of one stage of a run that have an effect on its genes.
+fn deciding_settings(registry: &Registry, mut config: Config) -> Result<BTreeMap<String, Value>> {
+    config.changes.clear();
+    let mut settings = settings_in_effect(registry, &config)?;
+    settings.retain(|key, _| match key.split('.').next() {
+        Some("log") => false,
+        Some("generations") => config.stop.games == 0,
+        // Nothing that selects reads the measured score.
+        Some("measure") => config.stop.target_score > 0.0,
+        _ => true,
+    });
+    for [first, last, length] in SCHEDULES {
+        let last_value = settings.get(last);
+        if last_value.is_none() || last_value == settings.get(first) {
+            settings.remove(last);
+            settings.remove(length);
         }
-        Ok(Self {
-            after_generation: config.changes.last().map_or(0, |change| change.generation),
-            settings,
-        })
     }
+    Ok(settings)
 }
 
 fn locate(error: Error, name: &str) -> Error {
     error.at(format!("in `{}`", excerpt(name)))
+}
+
+pub(super) fn games_in_generation(config: &Config) -> u64 {
+    Plan::of(config).tournament_games_per_generation
+}
+
+/// The config with schedules that last as many games as they would if a generation had
+/// `usual_games`. That covers its `[[changes]]`, and the keys for which `is_scaled` holds.
+fn scale_schedules(
+    config: &Config,
+    usual_games: u64,
+    is_scaled: impl Fn(&str) -> bool,
+) -> Result<Config> {
+    let factor = usual_games as f64 / games_in_generation(config).max(1) as f64;
+    // 0 turns a schedule off, so it stays 0 and nothing else becomes 0.
+    let scale = |generations: u32| match generations {
+        0 => 0,
+        _ => ((f64::from(generations) * factor).round() as u32).clamp(1, MAX_GENERATIONS),
+    };
+
+    let mut scaled = config.clone();
+    let counts = [
+        &mut scaled.mutation.decay_generations,
+        &mut scaled.learning.decay_generations,
+        &mut scaled.learning.start,
+    ];
+    for (key, count) in SCHEDULE_KEYS.into_iter().zip(counts) {
+        if is_scaled(key) {
+            *count = scale(*count);
+        }
+    }
+    if is_scaled("sharing.free_after") {
+        for generation in &mut scaled.sharing.free_after {
+            *generation = scale(*generation);
+        }
+    }
+    for change in &mut scaled.changes {
+        change.generation = scale(change.generation);
+        if SCHEDULE_KEYS.contains(&change.key.as_str())
+            && is_scaled(&change.key)
+            && let Some(Value::Integer(before)) = &mut change.before
+        {
+            *before = scale(*before as u32).into();
+        }
+    }
+    scaled.check_changes()?;
+    Ok(scaled)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_schedule_keeps_its_length_in_games() {
+        let text = "population.size = 4\ntournament.hall_of_fame = 0\n\
+                    mutation.decay_generations = 40\n\
+                    learning = { kind = 'td', start = 10, decay_generations = 0 }\n\
+                    changes = [{ generation = 20, key = 'mutation.decay_generations', before = 8 }]";
+        let config = Config::parse(text).unwrap();
+        assert_eq!(games_in_generation(&config), 12);
+
+        let scaled = scale_schedules(&config, 36, |_| true).unwrap();
+        assert_eq!(scaled.mutation.decay_generations, 120);
+        assert_eq!(scaled.learning.start, 30);
+        assert_eq!(scaled.learning.decay_generations, 0);
+        assert_eq!(scaled.as_of(60).unwrap().mutation.decay_generations, 24);
+        assert_eq!(scaled.as_of(61).unwrap().mutation.decay_generations, 120);
+
+        let wide = Config::load("wide").unwrap();
+        let scaled = scale_schedules(&wide, games_in_generation(&wide) / 2, |_| true).unwrap();
+        assert_eq!(scaled.sharing.free_after, [256, 384]);
+    }
+
+    #[test]
+    fn a_list_or_a_quoted_text_is_one_value() {
+        let choices = Choice::of_values(r#"Tournament.Opponents=[], ["a", "b"],'c,d'"#).unwrap();
+        let names: Vec<&str> = choices.iter().map(|choice| &*choice.name).collect();
+        assert_eq!(
+            names,
+            [
+                "tournament.opponents=[]",
+                r#"tournament.opponents=["a", "b"]"#,
+                "tournament.opponents='c,d'"
+            ]
+        );
+    }
 }

@@ -1,25 +1,32 @@
-//! Groups of runs, compared.
+//! Groups of runs, compared: final scores on equal terms, the differences between them, and the
+//! best genomes head to head.
 
 use super::{
-    collection::Collection,
-    curve::{self, CurvePoint},
-    grouping::{Grouping, RunGroup},
-    matches::{HeadToHead, Measure, OnProgress, unequal_terms},
-    replicate::Replicate,
-    roster::{Failure, Roster},
-    statistics::{Estimate, Measurement, Test, mean},
+    group::Group,
+    replicate::{MEASURED_OPPONENT, Replicate},
+    roster::Roster,
+    statistics::{Measurement, WelchTest, mean_score},
 };
 use crate::{
-    Error, Result,
-    core::{arena::schedule, error::printable, registry::Registry},
+    Error, ErrorKind, Result,
+    core::{
+        arena::{Contest, CrossTable, Share, schedule},
+        config::Config,
+        error::printable,
+        registry::{Registry, Source},
+        state::{EarlyStop, Opponent},
+        train::{command_of, measure_conditions},
+    },
 };
-use std::{ops::ControlFlow, path::PathBuf};
+use std::{collections::BTreeSet, ops::ControlFlow};
 
 const MOST_GROUPS: usize = 200;
 /// With fewer seeds, only very large differences can show.
 const ENOUGH_SEEDS: usize = 5;
 /// Budgets that differ by more than this factor make a comparison unfair.
 const BUDGET_TOLERANCE: f64 = 1.1;
+/// A run that is measured afresh plays at least this many games.
+const LEAST_MEASURE_GAMES: usize = 400;
 
 /// The best so many groups meet head to head.
 const MOST_PLAYERS: usize = 8;
@@ -28,44 +35,33 @@ const TRAINING_GAMES_PER_GAME: u64 = 40;
 const LEAST_MEETING_GAMES: u64 = 40;
 const MOST_MEETING_GAMES: u64 = 1000;
 
+/// Is called with the number of games played and the number planned. If it breaks, the comparison
+/// is given up.
+type OnProgress<'a> = dyn FnMut(u64, u64) -> ControlFlow<()> + 'a;
+
 pub(crate) struct Comparison {
-    /// The keys in which the groups differ.
-    pub keys: Vec<String>,
-    /// In the order in which they were given. There is at least one.
-    pub groups: Vec<Group>,
+    /// It has at least one group.
+    pub roster: Roster,
     /// One for every two groups.
     pub differences: Vec<Difference>,
-    pub measure: Measure,
+    /// How every final score was found. Its search, openings and random moves are those of every
+    /// match, and its `measure.games` is even.
+    pub terms: Config,
+    opponent: Opponent,
     /// The keys that make the runs' own measurements, and so their curves, mean different things.
     pub unequal_terms: Vec<String>,
-    pub head_to_head: Option<HeadToHead>,
-    /// The runs of sweeps that diverged, which are in no group.
-    pub failures: Vec<Failure>,
-    /// What the reader must know in order not to be misled.
-    pub cautions: Vec<String>,
-}
-
-/// Runs that differ only in their seeds.
-pub(crate) struct Group {
-    pub name: String,
-    /// Its value of each of the comparison's keys.
-    pub values: Vec<String>,
-    pub folder: PathBuf,
-    pub runs: Vec<Replicate>,
-    /// Each run's final score.
-    finals: Vec<Measurement>,
-    pub estimate: Estimate,
-    pub curve: Vec<CurvePoint>,
+    /// A round-robin among the best genomes of the [`Self::leaders`].
+    pub head_to_head: Option<CrossTable>,
 }
 
 /// How far the mean score of group `a` is above that of group `b`.
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 pub(crate) struct Difference {
-    pub a: usize,
-    pub b: usize,
+    pub a: String,
+    pub b: String,
     pub value: f64,
     /// There is none if either group has a single run.
-    pub test: Option<Test>,
+    pub test: Option<WelchTest>,
 }
 
 impl Difference {
@@ -74,21 +70,14 @@ impl Difference {
     }
 
     /// The same difference, turned so that it is not negative.
-    pub(crate) fn higher_first(&self) -> Self {
-        if self.value >= 0.0 {
-            return *self;
+    fn higher_first(mut self) -> Self {
+        if self.value < 0.0 {
+            (self.a, self.b, self.value) = (self.b, self.a, -self.value);
+            if let Some(test) = &mut self.test {
+                (test.low, test.high) = (-test.high, -test.low);
+            }
         }
-        let turned = |test: Test| Test {
-            low: -test.high,
-            high: -test.low,
-            ..test
-        };
-        Self {
-            a: self.b,
-            b: self.a,
-            value: -self.value,
-            test: self.test.map(turned),
-        }
+        self
     }
 
     /// The corrected p-value, as tables show it.
@@ -101,114 +90,67 @@ impl Difference {
     }
 }
 
-impl Group {
-    fn new(group: RunGroup, finals: Vec<Measurement>) -> Self {
-        Self {
-            name: group.name,
-            values: group.values,
-            folder: group.folder,
-            curve: curve::of_runs(&group.runs),
-            runs: group.runs,
-            estimate: Estimate::of_scores(&finals),
-            finals,
-        }
-    }
-
-    /// Each run's final score.
-    pub(crate) fn scores(&self) -> Vec<f64> {
-        self.finals.iter().map(|one| one.score).collect()
-    }
-
-    /// The tournament games of one of its runs, on average.
-    pub(crate) fn mean_games(&self) -> f64 {
-        mean(self.runs.iter().map(|run| run.tournament_games as f64))
-    }
-
-    /// Which run has the highest final score; the first, among equals.
-    fn best_run(&self) -> usize {
-        let scores = self.scores();
-        (0..scores.len())
-            .min_by(|&a, &b| scores[b].total_cmp(&scores[a]))
-            .unwrap_or(0)
-    }
-}
-
 impl Comparison {
     /// Compares the runs. `games` is for each meeting of two groups' best genomes.
     pub(crate) fn of(
         registry: &Registry,
-        collections: &[Collection],
-        games: Option<u64>,
-        on_progress: &mut OnProgress<'_>,
-    ) -> Result<Self> {
-        let roster = Roster::of(registry, collections)?;
-        Self::of_roster(registry, roster, games, on_progress)
-    }
-
-    /// Compares the finished runs, if there are any and no game has to be played for that.
-    pub(crate) fn without_play(registry: &Registry, roster: Roster<'_>) -> Result<Option<Self>> {
-        let runs: Vec<&Replicate> = roster.runs().collect();
-        let have_finished = runs.iter().any(|run| run.is_finished);
-        if !have_finished || Measure::for_runs(registry, &runs).is_fresh {
-            return Ok(None);
-        }
-        let on_progress = &mut |_, _| ControlFlow::Continue(());
-        Self::of_roster(registry, roster, Some(0), on_progress).map(Some)
-    }
-
-    fn of_roster(
-        registry: &Registry,
-        roster: Roster<'_>,
+        roster: Roster,
         games: Option<u64>,
         on_progress: &mut OnProgress<'_>,
     ) -> Result<Self> {
         roster.check_any_run()?;
-        let Grouping { keys, groups } = Grouping::of(roster.sources);
-        check_groups(&groups)?;
+        check_groups(&roster.groups)?;
 
-        let runs: Vec<&Replicate> = groups.iter().flat_map(|group| &group.runs).collect();
-        let unequal_terms = unequal_terms(&runs);
-        let measure = Measure::for_runs(registry, &runs);
-        let mut scores = measure.scores(registry, &runs, on_progress)?.into_iter();
-        let with_scores = |group: RunGroup| {
-            let own_scores = scores.by_ref().take(group.runs.len()).collect();
-            Group::new(group, own_scores)
-        };
-        let groups: Vec<Group> = groups.into_iter().map(with_scores).collect();
-
+        let first = &roster.groups[0].runs[0];
         let mut comparison = Self {
-            keys,
-            differences: differences(&groups),
-            groups,
-            measure,
-            unequal_terms,
+            differences: Vec::new(),
+            terms: first.config.clone(),
+            opponent: first.measure_opponent.clone(),
+            unequal_terms: unequal_terms(&roster),
             head_to_head: None,
-            failures: roster.failures,
-            cautions: Vec::new(),
+            roster,
         };
-        comparison.cautions = comparison.find_cautions(roster.cautions);
+        comparison.find_final_scores(registry, on_progress)?;
+        comparison.differences = differences(&comparison.roster.groups);
+        comparison.add_cautions();
         comparison.head_to_head = comparison.play_head_to_head(games, on_progress)?;
         Ok(comparison)
     }
 
-    pub(crate) fn runs(&self) -> impl Iterator<Item = &Replicate> {
-        self.groups.iter().flat_map(|group| &group.runs)
+    /// Whether the runs' own last measurements compare, so that no game has to be played for their
+    /// final scores.
+    pub(crate) fn needs_no_play(roster: &Roster) -> bool {
+        let games = |run: &Replicate| run.config.measure.games.next_multiple_of(2);
+        let most_games = roster.runs().map(games).max();
+        let is_usable = |run: &Replicate| {
+            // A score that ended its run was picked for being high.
+            let is_picked = run.early_stop == Some(EarlyStop::Target);
+            run.score_of_best().is_some() && !is_picked && Some(games(run)) == most_games
+        };
+        roster.runs().all(is_usable) && unequal_terms(roster).is_empty()
     }
 
-    /// The groups' indices, from the highest mean score to the lowest.
-    pub(crate) fn ranking(&self) -> Vec<usize> {
-        let mean = |index: usize| self.groups[index].estimate.mean;
-        let mut order: Vec<usize> = (0..self.groups.len()).collect();
-        order.sort_by(|&a, &b| mean(b).total_cmp(&mean(a)));
-        order
+    /// The groups, from the highest mean score to the lowest.
+    pub(crate) fn ranking(&self) -> Vec<&Group> {
+        let mut groups: Vec<&Group> = self.roster.groups.iter().collect();
+        groups.sort_by(|a, b| mean_score(&b.finals).total_cmp(&mean_score(&a.finals)));
+        groups
     }
 
-    /// The differences, with the clearest first.
-    pub(crate) fn clearest_differences(&self) -> Vec<&Difference> {
+    /// The groups that meet head to head, the best first.
+    pub(crate) fn leaders(&self) -> Vec<&Group> {
+        self.ranking().into_iter().take(MOST_PLAYERS).collect()
+    }
+
+    /// The differences, with the clearest first, and each turned so that it is not negative.
+    pub(crate) fn clearest_differences(&self) -> Vec<Difference> {
         let p = |one: &Difference| one.test.map_or(f64::INFINITY, |test| test.p_uncorrected);
-        let mut differences: Vec<&Difference> = self.differences.iter().collect();
+        let mut differences = self.differences.clone();
         differences.sort_by(|a, b| p(a).total_cmp(&p(b)));
         differences
+            .into_iter()
+            .map(Difference::higher_first)
+            .collect()
     }
 
     /// The answer in a sentence.
@@ -222,8 +164,7 @@ impl Comparison {
                 "There are too few seeds to tell a difference from chance.".to_owned()
             }
             Some(first) if first.is_significant() => {
-                let Difference { a, b, value, .. } = first.higher_first();
-                let [a, b] = [a, b].map(|index| &self.groups[index].name);
+                let Difference { a, b, value, .. } = first;
                 format!(
                     "Pairs that differ beyond noise: {significant} of {pairs}. \
                      Most clearly, {a} scores {value:.3} above {b}."
@@ -235,34 +176,81 @@ impl Comparison {
         }
     }
 
+    /// Takes the runs' own scores if they compare, and otherwise measures every run afresh on the
+    /// first one's terms.
+    fn find_final_scores(
+        &mut self,
+        registry: &Registry,
+        on_progress: &mut OnProgress<'_>,
+    ) -> Result<()> {
+        let is_fresh = !Self::needs_no_play(&self.roster);
+        let measure = &mut self.terms.measure;
+        if is_fresh {
+            let counts = self.roster.runs().map(|run| run.config.measure.games);
+            measure.games = counts.fold(LEAST_MEASURE_GAMES, usize::max);
+            // Looking at runs must not start a command that one of them names.
+            if command_of(registry, &self.opponent.name).is_some() {
+                let game = self.roster.groups[0].runs[0].start.info();
+                self.opponent.name = game.baseline_player().to_owned();
+                measure.opponent = self.opponent.name.clone();
+            }
+        }
+        measure.games = measure.games.next_multiple_of(2);
+
+        let games = measure.games as u64;
+        let planned = games * self.roster.runs().count() as u64;
+        let mut played = 0;
+        for group in &mut self.roster.groups {
+            for run in &group.runs {
+                let on_progress = &mut |done, _| on_progress(played + done, planned);
+                let share = match run.score_of_best() {
+                    Some(share) if !is_fresh => share,
+                    _ => measure_afresh(registry, run, &self.terms, &self.opponent, on_progress)?,
+                };
+                group.finals.push(Measurement::of(share));
+                played += games;
+            }
+        }
+        Ok(())
+    }
+
     fn play_head_to_head(
         &self,
         games: Option<u64>,
         on_progress: &mut OnProgress<'_>,
-    ) -> Result<Option<HeadToHead>> {
-        let best_of = |group: usize| (group, self.groups[group].best_run());
-        let leaders = self.ranking().into_iter().take(MOST_PLAYERS);
-        let players: Vec<(usize, usize)> = leaders.map(best_of).collect();
-        let run_of = |&(group, run): &(usize, usize)| &self.groups[group].runs[run];
-        let runs: Vec<&Replicate> = players.iter().map(run_of).collect();
+    ) -> Result<Option<CrossTable>> {
+        let runs: Vec<&Replicate> = self.leaders().into_iter().map(Group::best_run).collect();
         let share_board = runs.iter().all(|run| run.best.setup == runs[0].best.setup);
         if runs.len() < 2 || games == Some(0) || !share_board {
             return Ok(None);
         }
 
         let meetings = (runs.len() * (runs.len() - 1) / 2) as u64;
-        let trained = self.runs().map(|run| run.tournament_games);
+        let trained = self.roster.runs().map(|run| run.tournament_games);
         let affordable = trained.fold(0, u64::saturating_add) / TRAINING_GAMES_PER_GAME / meetings;
         let games = games.unwrap_or(affordable.clamp(LEAST_MEETING_GAMES, MOST_MEETING_GAMES));
-        let table = self
-            .measure
-            .round_robin(&runs, games.next_multiple_of(2), on_progress)?;
-        Ok(Some(HeadToHead { players, table }))
+        let planned = games.next_multiple_of(2) * meetings;
+
+        let mut lineup = runs[0].start.lineup();
+        for run in &runs {
+            let player = Source::Saved(run.best.clone().into());
+            lineup.add(&player, self.terms.search.settings())?;
+        }
+        let mut played = 0;
+        let contest = Contest::new(measure_conditions(&self.terms), games);
+        let table = contest.play_round_robin(&*lineup, runs.len(), &mut |_, _| {
+            played += 2;
+            on_progress(played, planned)
+        })?;
+        check_complete(played, planned)?;
+        Ok(Some(table))
     }
 
-    /// Adds to the cautions about single runs.
-    fn find_cautions(&self, mut cautions: Vec<String>) -> Vec<String> {
-        let fewest = self.groups.iter().map(|group| group.runs.len()).min();
+    /// Adds to the roster's cautions about single runs.
+    fn add_cautions(&mut self) {
+        let roster = &self.roster;
+        let mut cautions = Vec::new();
+        let fewest = roster.groups.iter().map(|group| group.runs.len()).min();
         if let Some(fewest @ ..ENOUGH_SEEDS) = fewest {
             let consequence = match fewest {
                 1 => "a group of one run has no interval and no test",
@@ -272,18 +260,18 @@ impl Comparison {
                 "Too few seeds ({fewest}): {consequence}. Train {ENOUGH_SEEDS} or more, with --seeds."
             ));
         }
-        if !self.failures.is_empty() {
+        if !roster.failures.is_empty() {
             cautions.push(format!(
                 "Runs that diverged: {}. They have no score, so the other seeds of their \
                  combinations flatter those settings.",
-                self.failures.len()
+                roster.failures.len()
             ));
         }
-        if self.runs().any(|run| !run.is_finished) {
+        if roster.runs().any(|run| !run.is_finished) {
             cautions.push("Some groups have no finished run, and count as they stand.".to_owned());
         }
 
-        let budgets = || self.groups.iter().map(Group::mean_games);
+        let budgets = || roster.groups.iter().map(Group::mean_games);
         let least = budgets().fold(f64::INFINITY, f64::min);
         let most = budgets().fold(0.0, f64::max);
         if most > BUDGET_TOLERANCE * least {
@@ -306,46 +294,92 @@ impl Comparison {
                     .to_owned(),
             );
         }
-        let opponent = &self.measure.config.measure.opponent;
-        let has_met = |run: &Replicate| {
-            run.was_trained_against(opponent) || run.has_met(&self.measure.opponent)
-        };
-        if self.runs().any(has_met) {
+        let opponent = &self.terms.measure.opponent;
+        let has_met =
+            |run: &Replicate| run.was_trained_against(opponent) || run.has_met(&self.opponent);
+        if roster.runs().any(has_met) {
             cautions.push(format!(
                 "Some runs were trained against {}; their scores are no evidence of strength.",
                 printable(opponent)
             ));
         }
-        cautions
+        self.roster.cautions.extend(cautions);
     }
 }
 
-fn check_groups(groups: &[RunGroup]) -> Result<()> {
+fn check_groups(groups: &[Group]) -> Result<()> {
     if groups.len() > MOST_GROUPS {
         let problem = format!("there are {} groups", groups.len());
         return Err(Error::argument(problem).fix(format!("compare at most {MOST_GROUPS}")));
     }
     let game = &groups[0].runs[0].config.game;
-    match groups
-        .iter()
-        .find(|group| group.runs[0].config.game != *game)
-    {
-        Some(other) => Err(Error::argument(format!(
-            "this is not a run of {game}, as the first is"
-        ))
-        .in_file(&other.folder)
-        .fix("compare runs of one game")),
-        None => Ok(()),
+    let is_other = |group: &&Group| group.runs[0].config.game != *game;
+    if let Some(other) = groups.iter().find(is_other) {
+        let problem = format!("this is not a run of {game}, as the first is");
+        let error = Error::argument(problem).in_file(&other.folder);
+        return Err(error.fix("compare runs of one game"));
     }
+    Ok(())
+}
+
+/// The keys that make the runs' own scores mean different things.
+fn unequal_terms(roster: &Roster) -> Vec<String> {
+    let mut keys = BTreeSet::new();
+    for run in roster.runs() {
+        let first = &roster.groups[0].runs[0];
+        // An opponent is known by its contents, whatever its name.
+        let differing = run.config.differing_keys(&first.config).into_iter();
+        keys.extend(
+            differing.filter(|key| Config::affects_measure(key) && key != MEASURED_OPPONENT),
+        );
+        if run.differs_in(MEASURED_OPPONENT, first) {
+            keys.insert(MEASURED_OPPONENT.to_owned());
+        }
+    }
+    Vec::from_iter(keys)
+}
+
+/// The score of a run's best genome against `opponent`, on its own board but on these terms.
+fn measure_afresh(
+    registry: &Registry,
+    run: &Replicate,
+    terms: &Config,
+    opponent: &Opponent,
+    on_progress: &mut OnProgress<'_>,
+) -> Result<Share> {
+    let settings = terms.search.settings();
+    let mut lineup = run.start.lineup();
+    lineup.add(&Source::Saved(run.best.clone().into()), settings)?;
+    let (opponent, settings) = registry.resolve_opponent(opponent, settings)?;
+    lineup.add(&opponent, settings)?;
+
+    let games = terms.measure.games as u64;
+    let mut contest = Contest::new(measure_conditions(terms), games);
+    contest.seed = run.config.seed;
+    let tally = contest.play_match(&*lineup, [0, 1], &mut |_, tally| {
+        on_progress(tally.games(), games)
+    })?;
+    check_complete(tally.games(), games)?;
+    Ok(Share::of(&tally))
+}
+
+fn check_complete(played: u64, planned: u64) -> Result<()> {
+    if played < planned {
+        return Err(Error::new(ErrorKind::Interrupted, "interrupted"));
+    }
+    Ok(())
 }
 
 fn differences(groups: &[Group]) -> Vec<Difference> {
     let pair_count = groups.len() * (groups.len() - 1) / 2;
-    let difference = |[a, b]: [usize; 2]| Difference {
-        a,
-        b,
-        value: groups[a].estimate.mean - groups[b].estimate.mean,
-        test: Test::welch(&groups[a].finals, &groups[b].finals, pair_count),
+    let difference = |pair: [usize; 2]| {
+        let [a, b] = pair.map(|index| &groups[index]);
+        Difference {
+            a: a.name.clone(),
+            b: b.name.clone(),
+            value: mean_score(&a.finals) - mean_score(&b.finals),
+            test: WelchTest::of(&a.finals, &b.finals, pair_count),
+        }
     };
     schedule::round_robin(groups.len())
         .map(difference)

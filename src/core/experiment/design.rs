@@ -1,10 +1,8 @@
 //! From what the user wants to vary to a sweep whose every variant is known to train.
 
 use super::{
-    budget::{games_in_generation, games_in_run, is_shorter},
-    combination::{Combination, Settings},
-    factor::Factor,
-    own_files::is_reserved,
+    collection::is_reserved,
+    combination::{Choice, Combination, games_in_generation},
 };
 use crate::{
     Error, Result,
@@ -13,20 +11,19 @@ use crate::{
         error::{excerpt, printable},
         registry::Registry,
         store::{MOST_RUNS, MOST_VARIANTS, Sweep, Variant, folder_name_for},
-        train::{adjusted_defaults, advise},
+        train::{Plan, adjusted_defaults, advise},
     },
 };
 use std::collections::BTreeSet;
 
 const LENGTH_KEYS: [&str; 2] = ["generations", "stop.games"];
 
-/// Every combination of the factors' levels, over a base config.
+/// Every combination of one choice for each factor, over a base config.
 pub(crate) struct Design<'a> {
-    pub base: ConfigBuilder,
-    pub factors: Vec<Factor>,
-    pub seeds: Vec<u64>,
+    base: ConfigBuilder,
+    factors: Vec<Vec<Choice>>,
     /// The sweep that the folder holds already, to which this one adds.
-    pub earlier: Option<&'a Sweep>,
+    earlier: Option<&'a Sweep>,
 }
 
 /// A sweep that is known to train.
@@ -40,12 +37,32 @@ pub(crate) struct CheckedSweep {
     pub peak_memory: u64,
 }
 
-impl Design<'_> {
+impl<'a> Design<'a> {
+    /// Each `--vary` is a factor, and all the `--case`s together are one.
+    pub(crate) fn new(
+        base: ConfigBuilder,
+        cases: &[String],
+        vary: &[String],
+        earlier: Option<&'a Sweep>,
+    ) -> Result<Self> {
+        let cases = cases.iter().map(|text| Choice::of_case(text));
+        let mut factors: Vec<Vec<Choice>> = vec![cases.collect::<Result<_>>()?];
+        for text in vary {
+            factors.push(Choice::of_values(text)?);
+        }
+        factors.retain(|choices| !choices.is_empty());
+        Ok(Self {
+            base,
+            factors,
+            earlier,
+        })
+    }
+
     /// The sweep, once a trainer has been made for each of its variants. There is none if the
     /// earlier sweep has a variant that this one lacks.
-    pub(crate) fn check(&self, registry: &Registry) -> Result<Option<CheckedSweep>> {
+    pub(crate) fn check(&self, registry: &Registry, seeds: &[u64]) -> Result<Option<CheckedSweep>> {
         let earlier_seeds = self.earlier.iter().flat_map(|sweep| &sweep.seeds);
-        let seeds: BTreeSet<u64> = earlier_seeds.chain(&self.seeds).copied().collect();
+        let seeds: BTreeSet<u64> = earlier_seeds.chain(seeds).copied().collect();
         self.check_factors(seeds.len())?;
         let mut combinations = self.combinations(registry)?;
 
@@ -85,7 +102,7 @@ impl Design<'_> {
     }
 
     fn check_factors(&self, seed_count: usize) -> Result<()> {
-        let counts = self.factors.iter().map(|factor| factor.levels.len());
+        let counts = self.factors.iter().map(Vec::len);
         let count = counts.fold(1, usize::saturating_mul);
         if count > MOST_VARIANTS || count * seed_count > MOST_RUNS {
             let problem = format!("there would be {count} combinations");
@@ -95,7 +112,7 @@ impl Design<'_> {
 
         let mut varied = BTreeSet::new();
         for factor in &self.factors {
-            for key in factor.keys() {
+            for key in BTreeSet::from_iter(factor.iter().flat_map(Choice::keys)) {
                 let refusal = if key == "seed" {
                     Error::argument("`seed` is not varied as a key").fix("use --seeds")
                 } else if key == "game" {
@@ -107,7 +124,7 @@ impl Design<'_> {
                     Error::argument(format!("`{}` is varied twice", excerpt(&key)))
                         .fix("give all its values to one --vary")
                 };
-                return Err(refusal.at(factor.flag));
+                return Err(refusal.at(factor[0].flag));
             }
         }
         Ok(())
@@ -115,20 +132,16 @@ impl Design<'_> {
 
     /// Each combination, of which no two are the same run. The last factor changes fastest.
     fn combinations(&self, registry: &Registry) -> Result<Vec<Combination>> {
-        let mut all_settings = vec![Settings::over(&self.base)];
+        let mut all_choices: Vec<Vec<&Choice>> = vec![Vec::new()];
         for factor in &self.factors {
-            let mut longer = Vec::new();
-            for settings in &all_settings {
-                for level in &factor.levels {
-                    longer.push(settings.and(level, factor.flag)?);
-                }
+            for chosen in std::mem::take(&mut all_choices) {
+                all_choices.extend(factor.iter().map(|next| [&chosen[..], &[next]].concat()));
             }
-            all_settings = longer;
         }
 
         let mut combinations: Vec<Combination> = Vec::new();
-        for settings in all_settings {
-            let combination = Combination::resolve(registry, settings)?;
+        for choices in all_choices {
+            let combination = Combination::of(registry, &self.base, &choices)?;
             for earlier in &combinations {
                 combination.check_differs_from(earlier)?;
             }
@@ -138,7 +151,7 @@ impl Design<'_> {
     }
 
     fn is_length_varied(&self) -> bool {
-        let mut keys = self.factors.iter().flat_map(Factor::keys);
+        let mut keys = self.factors.iter().flatten().flat_map(Choice::keys);
         keys.any(|key| LENGTH_KEYS.contains(&key.as_str()))
     }
 
@@ -281,6 +294,19 @@ impl Design<'_> {
             config.log.snapshot_megabytes = kept.log.snapshot_megabytes;
         }
         config
+    }
+}
+
+/// The tournament games of a whole run.
+fn games_in_run(config: &Config) -> u64 {
+    Plan::of(config).tournament_games()
+}
+
+/// Whether a run of `config` ends sooner than it would with the length of `other`.
+pub(crate) fn is_shorter(config: &Config, other: &Config) -> bool {
+    match (config.stop.games, other.stop.games) {
+        (own @ 1.., others @ 1..) => own < others,
+        _ => games_in_run(config) < games_in_run(&config.clone().with_length_of(other)),
     }
 }
 

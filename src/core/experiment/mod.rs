@@ -3,32 +3,18 @@
 //! The unit of every statistic here is the run. Seeds differ far more than the games of one match
 //! do, so only several seeds can show that a setting matters. See `docs/experiments.md`.
 
-mod budget;
 mod collection;
-mod factor;
-mod inputs;
-mod own_files;
-mod statistics;
-
 mod combination;
+mod comparison;
 mod design;
-
-mod names;
+mod group;
 mod replicate;
 mod roster;
+mod statistics;
 
-mod curve;
-mod grouping;
-mod matches;
-
-mod comparison;
-
-pub(crate) use budget::is_shorter;
-pub(crate) use collection::{Collection, Kind, Member};
-pub(crate) use comparison::{Comparison, Difference, Group};
-pub(crate) use design::{CheckedSweep, Design};
-pub(crate) use factor::Factor;
-pub(crate) use matches::HeadToHead;
-pub(crate) use names::folder_name;
-pub(crate) use own_files::check_not_own_file;
+pub(crate) use collection::{Collection, Kind, Member, check_not_own_file, folder_name};
+pub(crate) use comparison::{Comparison, Difference};
+pub(crate) use design::{Design, is_shorter};
+pub(crate) use group::{Group, dated_changes};
+pub(crate) use replicate::has_settings_of;
 pub(crate) use roster::{Failure, Roster};

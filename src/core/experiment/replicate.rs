@@ -1,18 +1,21 @@
 //! One run of a comparison, and what makes two of them seeds of one experiment.
 
-use super::inputs::Inputs;
+use super::statistics::Measurement;
 use crate::{
     Result,
     core::{
         arena::Share,
         config::Config,
-        registry::Registry,
+        registry::{PlayerName, Registry},
         state::{Genome, Metrics, Opponent, TrainingState},
         store::RunFolder,
         train::History,
     },
 };
-use std::ops::Deref;
+use crc32fast::Hasher;
+use std::{collections::BTreeMap, ops::Deref};
+
+pub(super) const MEASURED_OPPONENT: &str = "measure.opponent";
 
 /// A run's history, with what a comparison needs beside it.
 pub(crate) struct Replicate {
@@ -49,7 +52,7 @@ impl Replicate {
         Ok(Self {
             history,
             label,
-            inputs: Inputs::of(state),
+            inputs: inputs_of(state),
             opponents: state.opponents.clone(),
         })
     }
@@ -71,10 +74,24 @@ impl Replicate {
         genomes.any(|own| Some(own.genes()) == genes)
     }
 
+    /// Each measured score, after the games played until then, in rising order of games.
+    pub(super) fn curve(&self) -> Vec<(f64, Measurement)> {
+        let point = |(row, share): (&Metrics, _)| (row.total_games as f64, Measurement::of(share));
+        let mut points: Vec<_> = self.measurements().map(point).collect();
+        points.sort_by(|a, b| a.0.total_cmp(&b.0));
+        points
+    }
+
+    /// Whether both know what contents this key stands for, and those differ.
+    pub(super) fn differs_in(&self, key: &str, other: &Self) -> bool {
+        let both = self.inputs.get(key).zip(other.inputs.get(key));
+        both.is_some_and(|(own, others)| own != others)
+    }
+
     /// Whether the two have the same settings, inputs and budget, so that only seeds tell them apart.
     pub(super) fn replicates(&self, other: &Self) -> bool {
         has_settings_of(&self.config, &other.config)
-            && self.inputs.agrees_with(&other.inputs)
+            && !self.inputs.keys().any(|key| self.differs_in(key, other))
             && self.has_budget_of(other)
     }
 
@@ -94,7 +111,7 @@ impl Replicate {
 }
 
 /// Whether two configs differ in nothing but seed and length.
-pub(super) fn has_settings_of(config: &Config, other: &Config) -> bool {
+pub(crate) fn has_settings_of(config: &Config, other: &Config) -> bool {
     let reseeded = Config {
         seed: other.seed,
         ..config.clone()
@@ -108,4 +125,56 @@ pub(super) fn length_of(config: &Config) -> (&'static str, u64) {
         0 => ("generations", config.generations.into()),
         games => ("stop.games", games),
     }
+}
+
+/// What a run has copied in from files: a checksum of the contents that each config key stands for.
+///
+/// A config only names such things. A file can change between two runs, and two names can stand for
+/// one player, so names alone do not say whether runs are alike.
+pub(super) type Inputs = BTreeMap<&'static str, u32>;
+
+pub(super) fn inputs_of(state: &TrainingState) -> Inputs {
+    let mut inputs = Inputs::from([
+        (MEASURED_OPPONENT, sum_of_players([&state.measure_opponent])),
+        ("tournament.opponents", sum_of_players(&state.opponents)),
+    ]);
+    if !state.openings.is_empty() {
+        let lines = state.openings.iter().map(|line| format!("{line:?}"));
+        let text = lines.collect::<Vec<_>>().concat();
+        inputs.insert("tournament.openings", crc32fast::hash(text.as_bytes()));
+    }
+    if let Some(player) = &state.tuned_player {
+        inputs.insert("tuning.player", sum_of_genome(player));
+    }
+    inputs
+}
+
+fn sum_of_players<'a>(players: impl IntoIterator<Item = &'a Opponent>) -> u32 {
+    let mut sum = Hasher::new();
+    for player in players {
+        let parsed = PlayerName::parse(&player.name).ok();
+        let limit = parsed.as_ref().and_then(|parsed| parsed.limit);
+        sum.update(format!("{limit:?}").as_bytes());
+
+        let name = parsed.map_or(player.name.as_str(), |parsed| parsed.name);
+        match &player.genome {
+            Some(genome) => sum.update(&playing_part(genome)),
+            // Letter case counts in an engine's command, and not in a built-in name.
+            None if name.contains(':') => sum.update(name.as_bytes()),
+            None => sum.update(name.to_lowercase().as_bytes()),
+        }
+    }
+    sum.finalize()
+}
+
+pub(super) fn sum_of_genome(genome: &Genome) -> u32 {
+    crc32fast::hash(&playing_part(genome))
+}
+
+/// All that decides how a genome plays, and nothing of where it came from.
+fn playing_part(genome: &Genome) -> Vec<u8> {
+    let mut bytes = format!("{:?}", genome.network).into_bytes();
+    let genes = genome.genes.iter().chain(&genome.search_genes);
+    bytes.extend(genes.flat_map(|gene| gene.to_le_bytes()));
+    bytes
 }

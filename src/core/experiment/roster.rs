@@ -1,79 +1,59 @@
 //! Reads the runs of a comparison, and accounts for each one that takes no part in it.
 
 use super::{
-    collection::{Collection, Kind, Member},
-    names::{distinct_names, last_parts},
-    replicate::Replicate,
+    collection::{Collection, Kind, Member, distinct_names, last_parts},
+    group::{self, Group},
+    replicate::{Replicate, sum_of_genome},
 };
 use crate::{
     Error, ErrorKind, Result,
-    core::{
-        error::printable,
-        registry::Registry,
-        state::Genome,
-        store::{RunFolder, Variant},
-    },
+    core::{error::printable, registry::Registry, state::Genome, store::RunFolder},
 };
 use std::path::Path;
 
-pub(crate) struct Roster<'a> {
-    pub(super) sources: Vec<Source<'a>>,
+#[derive(Default)]
+pub(crate) struct Roster {
+    /// In the order in which they were given.
+    pub groups: Vec<Group>,
+    /// The keys in which the groups differ.
+    pub keys: Vec<String>,
+    /// The runs of sweeps that diverged, which are in no group.
     pub failures: Vec<Failure>,
-    /// About the runs that are left out or have a damaged file, each by name.
+    /// What the reader must know in order not to be misled, such as each run that is left out.
     pub cautions: Vec<String>,
 }
 
-/// A path that the user named, with its runs that take part.
-pub(super) struct Source<'a> {
-    pub collection: &'a Collection,
-    pub name: String,
-    pub runs: Vec<Replicate>,
-}
-
-/// A run of a sweep whose learning diverged.
-#[derive(Clone)]
+/// A run of a sweep whose learning diverged. Its history ends with its last good generation.
 pub(crate) struct Failure {
     /// The name of its combination.
     pub group: String,
-    pub folder: RunFolder,
-    pub label: String,
-    pub seed: u64,
-    /// Its last good generation, and the tournament games until then.
-    pub generation: u32,
-    pub games: u64,
+    pub run: Replicate,
 }
 
 impl Failure {
     pub(crate) fn in_words(&self) -> String {
-        let generation = self.generation.saturating_add(1);
+        let generation = self.run.generation.saturating_add(1);
         format!("learning diverged in generation {generation}")
     }
 }
 
-impl<'a> Roster<'a> {
-    pub(crate) fn of(registry: &Registry, collections: &'a [Collection]) -> Result<Self> {
-        let mut roster = Self {
-            sources: Vec::new(),
-            failures: Vec::new(),
-            cautions: Vec::new(),
-        };
+impl Roster {
+    pub(crate) fn of(registry: &Registry, collections: &[Collection]) -> Result<Self> {
+        let mut roster = Self::default();
         let names = distinct_names(collections.iter().map(|one| one.path.as_path()));
         for (collection, name) in collections.iter().zip(names) {
             // A lone folder's name would tell none of its runs apart.
             let is_named = collections.len() > 1 || matches!(collection.kind, Kind::Run);
-            let mut runs = roster.read_all(registry, collection, is_named.then_some(&name))?;
-            roster.leave_out_unlike(collection, &mut runs);
-            roster.sources.push(Source {
-                collection,
-                name,
-                runs,
-            });
+            let runs = roster.read_all(registry, collection, is_named.then_some(&name))?;
+            let runs = roster.leave_out_unlike(collection, runs);
+            roster.groups.extend(Group::all_in(collection, &name, runs));
         }
+        roster.keys = group::tell_apart(&mut roster.groups);
         Ok(roster)
     }
 
     pub(crate) fn runs(&self) -> impl Iterator<Item = &Replicate> {
-        self.sources.iter().flat_map(|source| &source.runs)
+        self.groups.iter().flat_map(|group| &group.runs)
     }
 
     pub(super) fn check_any_run(&self) -> Result<()> {
@@ -141,7 +121,11 @@ impl<'a> Roster<'a> {
         }
         if !run.config.population.start_from.is_empty() {
             match folder.champion(0) {
-                Ok(ancestor) => run.inputs.add_ancestor(&ancestor),
+                Ok(first) => {
+                    _ = run
+                        .inputs
+                        .insert("population.start_from", sum_of_genome(&first))
+                }
                 Err(error) => self.cautions.push(format!(
                     "{}; so the genes from which the run began are not known.",
                     brief(&error)
@@ -152,37 +136,27 @@ impl<'a> Roster<'a> {
     }
 
     /// Leaves out the runs that have diverged, that lag behind finished ones, or that are copies.
-    fn leave_out_unlike(&mut self, collection: &Collection, runs: &mut Vec<Replicate>) {
-        let has_finished_run = runs.iter().any(|run| run.is_finished);
-        for run in std::mem::take(runs) {
-            let seed = run.config.seed;
-            let variant = variant_of(collection, &run.folder);
+    fn leave_out_unlike(&mut self, collection: &Collection, all: Vec<Replicate>) -> Vec<Replicate> {
+        let has_finished_run = all.iter().any(|run| run.is_finished);
+        let mut kept: Vec<Replicate> = Vec::new();
+        for run in all {
             let is_original = |other: &&Replicate| {
                 let is_beside = other.folder.path().parent() == run.folder.path().parent();
-                is_beside && other.config.seed == seed && other.replicates(&run)
+                is_beside && other.config.seed == run.config.seed && other.replicates(&run)
             };
-            if let Some(variant) = variant
-                && !run.is_finished
-                && variant.has_diverged(seed, run.generation)
-            {
-                self.failures.push(Failure {
-                    group: printable(&variant.name),
-                    folder: run.folder.clone(),
-                    label: run.label.clone(),
-                    seed,
-                    generation: run.generation,
-                    games: run.tournament_games,
-                });
+            if let Some(group) = diverged_in(collection, &run) {
+                self.failures.push(Failure { group, run });
             } else if run.generation == 0 {
                 self.leave_out(&run.label, "it has played no generation");
             } else if has_finished_run && !run.is_finished {
                 self.leave_out(&run.label, "it is not finished");
-            } else if let Some(original) = runs.iter().find(is_original) {
+            } else if let Some(original) = kept.iter().find(is_original) {
                 self.leave_out(&run.label, &format!("it is a copy of {}", original.label));
             } else {
-                runs.push(run);
+                kept.push(run);
             }
         }
+        kept
     }
 
     fn leave_out(&mut self, label: &str, reason: &str) {
@@ -190,14 +164,16 @@ impl<'a> Roster<'a> {
     }
 }
 
-/// The combination of a sweep that a run belongs to.
-pub(super) fn variant_of<'a>(collection: &'a Collection, run: &RunFolder) -> Option<&'a Variant> {
+/// The name of a run's combination, if it is in a sweep and its learning has diverged.
+fn diverged_in(collection: &Collection, run: &Replicate) -> Option<String> {
     let Kind::Sweep(sweep) = &collection.kind else {
         return None;
     };
-    let parent = run.path().parent()?;
+    let parent = run.folder.path().parent()?;
     let mut variants = sweep.variants.iter();
-    variants.find(|variant| parent.ends_with(&variant.folder))
+    let variant = variants.find(|variant| parent.ends_with(&variant.folder))?;
+    let has_diverged = !run.is_finished && variant.has_diverged(run.config.seed, run.generation);
+    has_diverged.then(|| printable(&variant.name))
 }
 
 /// The first line of a message about a file in `folder`, with `label` in place of that path.

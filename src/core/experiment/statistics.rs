@@ -4,10 +4,13 @@ use crate::core::arena::Share;
 use statrs::distribution::{ContinuousCDF, StudentsT};
 
 /// The chance of a false result that every interval and test here allows.
-pub(super) const ALPHA: f64 = 0.05;
+const ALPHA: f64 = 0.05;
 
 /// A 95% interval reaches this many standard errors to each side.
 const Z: f64 = 1.96;
+
+/// More points than this add nothing to a figure.
+const MOST_POINTS: usize = 60;
 
 /// One run's score, as a match of so many games found it.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -26,7 +29,7 @@ pub(crate) struct Estimate {
 
 /// How far one group's mean is above another's, allowing for the number of pairs that are tested.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Test {
+pub(crate) struct WelchTest {
     pub low: f64,
     pub high: f64,
     pub p: f64,
@@ -60,7 +63,7 @@ impl Estimate {
     }
 }
 
-impl Test {
+impl WelchTest {
     /// Welch's t-test, which lets the groups differ in size and in spread. It needs two values in
     /// each. With v = s² / n for each group:
     ///
@@ -72,7 +75,7 @@ impl Test {
     /// Bonferroni's correction gives each of the `pair_count` tests an equal share of [`ALPHA`]. So
     /// the interval leaves out zero exactly when `p` is below it. It is cut to the range of a
     /// difference of scores.
-    pub(super) fn welch(a: &[Measurement], b: &[Measurement], pair_count: usize) -> Option<Self> {
+    pub(super) fn of(a: &[Measurement], b: &[Measurement], pair_count: usize) -> Option<Self> {
         let difference = mean_score(a) - mean_score(b);
         let variance_a = variance_of_mean(a)?;
         let variance_b = variance_of_mean(b)?;
@@ -100,12 +103,56 @@ impl Test {
     }
 }
 
+/// The mean of some runs' curves, by games, over the stretch that they all cover. Runs need not be
+/// measured after the same numbers of games, so each is read off the straight lines between its
+/// measurements.
+pub(super) fn mean_curve(mut curves: Vec<Vec<(f64, Measurement)>>) -> Vec<(f64, Estimate)> {
+    curves.retain(|curve| !curve.is_empty());
+    let starts = curves.iter().map(|curve| curve[0].0);
+    let ends = curves.iter().map(|curve| curve[curve.len() - 1].0);
+    let first = starts.fold(f64::NEG_INFINITY, f64::max);
+    let last = ends.fold(f64::INFINITY, f64::min);
+    if curves.is_empty() || first > last {
+        return Vec::new();
+    }
+
+    let measured = curves[0].iter().map(|&(games, _)| games);
+    let inner: Vec<f64> = measured.filter(|&at| first < at && at < last).collect();
+    let step = inner.len().div_ceil(MOST_POINTS - 2).max(1);
+    let mut places = vec![first];
+    places.extend(inner.into_iter().step_by(step));
+    places.push(last);
+    places.dedup();
+
+    let point = |games: f64| {
+        let scores: Vec<_> = curves.iter().map(|curve| score_at(curve, games)).collect();
+        (games, Estimate::of_scores(&scores))
+    };
+    places.into_iter().map(point).collect()
+}
+
+/// Linear interpolation, for a number of games within the curve.
+fn score_at(curve: &[(f64, Measurement)], games: f64) -> Measurement {
+    let next = curve.partition_point(|&(at, _)| at < games);
+    let (games_after, score_after) = curve[next.min(curve.len() - 1)];
+    let (games_before, score_before) = curve[next.saturating_sub(1)];
+    if games_after == games_before {
+        return score_after;
+    }
+    let share = (games - games_before) / (games_after - games_before);
+    let between = |before: f64, after: f64| before + share * (after - before);
+    Measurement {
+        score: between(score_before.score, score_after.score),
+        error: between(score_before.error, score_after.error),
+    }
+}
+
 pub(super) fn mean(values: impl ExactSizeIterator<Item = f64>) -> f64 {
     let count = values.len() as f64;
     values.sum::<f64>() / count
 }
 
-fn mean_score(scores: &[Measurement]) -> f64 {
+pub(super) fn mean_score(scores: &[Measurement]) -> f64 {
     mean(scores.iter().map(|one| one.score))
 }
 
@@ -146,7 +193,7 @@ mod tests {
         assert!(found.iter().zip(expected).all(is_close), "{found:?}");
     }
 
-    fn figures(test: Option<Test>) -> [f64; 3] {
+    fn figures(test: Option<WelchTest>) -> [f64; 3] {
         test.map(|test| [test.low, test.high, test.p]).unwrap()
     }
 
@@ -157,11 +204,11 @@ mod tests {
         let (low, high) = Estimate::of_scores(&a).interval.unwrap();
         assert_close([low, high], [0.5756689620, 0.7003310380]);
         assert_close(
-            figures(Test::welch(&a, &b, 1)),
+            figures(WelchTest::of(&a, &b, 1)),
             [-0.0652547092, 0.2712547092, 0.1638892685],
         );
         assert_close(
-            figures(Test::welch(&a, &b, 3)),
+            figures(WelchTest::of(&a, &b, 3)),
             [-0.1374541638, 0.3434541638, 0.4916678054],
         );
     }
@@ -169,26 +216,34 @@ mod tests {
     #[test]
     fn a_difference_is_cut_to_what_scores_allow() {
         let [a, b] = [&A[..2], &B[..2]].map(|scores| measured(scores, 0.01));
-        assert_close(figures(Test::welch(&a, &b, 190)), [-1.0, 1.0, 1.0]);
+        assert_close(figures(WelchTest::of(&a, &b, 190)), [-1.0, 1.0, 1.0]);
     }
 
     #[test]
     fn one_run_has_no_interval_and_no_test() {
         let lone = measured(&[0.5], 0.01);
         assert_eq!(Estimate::of_scores(&lone).interval, None);
-        assert_eq!(Test::welch(&measured(&A, 0.01), &lone, 1), None);
+        assert_eq!(WelchTest::of(&measured(&A, 0.01), &lone, 1), None);
     }
 
     #[test]
     fn seeds_that_tie_are_as_uncertain_as_their_games() {
         let test =
-            |error| Test::welch(&measured(&[0.5; 3], error), &measured(&[0.25; 3], error), 1);
+            |error| WelchTest::of(&measured(&[0.5; 3], error), &measured(&[0.25; 3], error), 1);
         assert!(test(0.2).unwrap().p > 0.1);
         assert!(test(0.02).unwrap().p < 0.001);
         let (low, high) = Estimate::of_scores(&measured(&[0.5; 3], 0.1))
             .interval
             .unwrap();
         assert!(low < 0.3 && high > 0.7);
+    }
+
+    #[test]
+    fn a_score_between_measurements_lies_on_the_line_between_them() {
+        let curve = [(100.0, 0.25), (300.0, 0.75), (400.0, 0.5)]
+            .map(|(games, score)| (games, Measurement { score, error: 0.1 }));
+        let scores = [100.0, 150.0, 300.0, 400.0].map(|games| score_at(&curve, games).score);
+        assert_eq!(scores, [0.25, 0.375, 0.75, 0.5]);
     }
 
     /// How the runs of one config come out.
@@ -231,7 +286,7 @@ mod tests {
                 .map(|_| (0..seeds).map(|_| runs[stream.below(runs.len())]).collect())
                 .collect();
             schedule::round_robin(group_count)
-                .filter_map(|[a, b]| Test::welch(&groups[a], &groups[b], pair_count))
+                .filter_map(|[a, b]| WelchTest::of(&groups[a], &groups[b], pair_count))
                 .any(|test| test.is_significant())
         };
         (0..1000).filter(finds_difference).count()

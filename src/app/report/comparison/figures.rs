@@ -1,11 +1,15 @@
 //! A comparison's figures, both for its page and as images of their own.
 
 use crate::{
-    app::draw::{
-        chart::{Bounds, Chart, PENS, Pen, TEXT_COLOUR},
-        series::Point,
+    app::{
+        draw::{
+            chart::{Axis, Chart, PENS, Pen, TEXT_COLOUR},
+            series::Point,
+        },
+        report::html::{CHART_BOUNDS, IMAGE_WIDTH, image},
     },
     core::{
+        config::Config,
         error::printable,
         experiment::{Comparison, Group},
     },
@@ -13,9 +17,6 @@ use crate::{
 use maud::{Markup, html};
 use std::collections::BTreeSet;
 
-const IMAGE_WIDTH: u32 = 760;
-/// The room for an image's title and note.
-const HEAD_HEIGHT: u32 = 76;
 const LEGEND_ROW_HEIGHT: u32 = 20;
 const SCORE_ROW_HEIGHT: u32 = 40;
 
@@ -24,59 +25,39 @@ pub(super) const BAND_NOTE: &str =
 pub(super) const DOTS_NOTE: &str =
     "Small dots are seeds; the large dot is their mean, and the bar its 95% interval";
 
-pub(super) fn title(comparison: &Comparison) -> String {
-    let opponent = &comparison.measure.config.measure.opponent;
-    printable(&format!("Score against {opponent}"))
+/// A title for the final scores, and how they were measured.
+pub(super) fn final_terms(comparison: &Comparison) -> (String, String) {
+    let config = &comparison.terms;
+    terms(config, &config.measure.games.to_string())
 }
 
-/// How the final scores were measured.
-pub(super) fn conditions(comparison: &Comparison) -> String {
-    let config = &comparison.measure.config;
-    let games = config.measure.games.next_multiple_of(2);
-    format!(
-        "Each run's best genome plays {games} games at {}",
-        config.describe_play()
-    )
-}
-
-/// What the curves show. They are the runs' own measurements, even if the final scores are not.
-pub(super) struct CurveTerms {
-    pub title: String,
-    pub conditions: String,
-}
-
-impl CurveTerms {
-    pub(super) fn of(comparison: &Comparison) -> Self {
-        if !comparison.unequal_terms.is_empty() {
-            return Self {
-                title: "Score on each group's own terms".to_owned(),
-                conditions: "The groups were measured on different terms, so these curves do not \
-                             compare with each other"
-                    .to_owned(),
-            };
-        }
-        let config = &comparison.groups[0].runs[0].config;
-        let counts = comparison.runs().map(|run| run.config.measure.games);
-        let counts: BTreeSet<usize> = counts.map(|games| games.next_multiple_of(2)).collect();
-        let counts = counts.iter().filter(|&&games| games > 0);
-        let counts: Vec<String> = counts.map(usize::to_string).collect();
-        let conditions = match counts.join(" or ").as_str() {
-            "" => "The runs were not measured as they trained".to_owned(),
-            games => format!(
-                "Each run's best genome plays {games} games at {}",
-                config.describe_play()
-            ),
-        };
-        Self {
-            title: printable(&format!("Score against {}", config.measure.opponent)),
-            conditions,
-        }
+/// The same for the curves. They are the runs' own measurements, even if the final scores are not.
+pub(super) fn curve_terms(comparison: &Comparison) -> (String, String) {
+    if !comparison.unequal_terms.is_empty() {
+        let conditions = "The groups were measured on different terms, so these curves do not \
+                          compare with each other";
+        return ("Score on each group's own terms".into(), conditions.into());
     }
+    let roster = &comparison.roster;
+    let counts = roster.runs().map(|run| run.config.measure.games);
+    let counts: BTreeSet<usize> = counts.map(|games| games.next_multiple_of(2)).collect();
+    let counts: Vec<String> = counts.range(1..).map(usize::to_string).collect();
+    terms(&roster.groups[0].runs[0].config, &counts.join(" or "))
+}
+
+fn terms(config: &Config, games: &str) -> (String, String) {
+    let title = printable(&format!("Score against {}", config.measure.opponent));
+    let play = config.describe_play();
+    let conditions = match games {
+        "" => "The runs were not measured as they trained".to_owned(),
+        _ => format!("Each run's best genome plays {games} games at {play}"),
+    };
+    (title, conditions)
 }
 
 /// A group's name, with any terms of its measurements that are its own.
 pub(super) fn curve_name(comparison: &Comparison, group: &Group) -> String {
-    let settings = comparison.keys.iter().zip(&group.values);
+    let settings = comparison.roster.keys.iter().zip(&group.values);
     let terms: Vec<String> = settings
         .filter(|(key, _)| comparison.unequal_terms.contains(key))
         .map(|(key, value)| format!("{key}={value}"))
@@ -90,26 +71,29 @@ pub(super) fn curve_name(comparison: &Comparison, group: &Group) -> String {
 
 /// The groups that share a chart, each with its pen: all of them, or the best if pens run out.
 pub(super) fn charted_groups(comparison: &Comparison) -> Vec<(&Group, Pen)> {
-    let mut indices = comparison.ranking();
-    indices.truncate(PENS.len());
-    indices.sort_unstable();
-    let groups = indices.into_iter().map(|index| &comparison.groups[index]);
+    let mut best = comparison.ranking();
+    best.truncate(PENS.len());
+    let is_among_best = |group: &&Group| best.iter().any(|one| one.name == group.name);
+    let groups = comparison.roster.groups.iter().filter(is_among_best);
     groups.zip(PENS).collect()
 }
 
 pub(super) fn curves_chart(groups: &[(&Group, Pen)]) -> Chart {
     let curves = groups.iter().map(|&(group, pen)| (pen, points(group)));
-    Chart::of_groups(curves)
+    Chart {
+        curves: curves.collect(),
+        axis: Axis::Games,
+        ..Chart::default()
+    }
 }
 
 fn points(group: &Group) -> Vec<Point> {
-    let points = group.curve.iter().map(|point| {
-        let mean = point.estimate.mean;
-        let (low, high) = point.estimate.interval.unwrap_or((mean, mean));
+    let points = group.curve().into_iter().map(|(games, estimate)| {
+        let (low, high) = estimate.interval.unwrap_or((estimate.mean, estimate.mean));
         Point {
             generation: 0.0,
-            games: point.games,
-            value: mean,
+            games,
+            value: estimate.mean,
             low,
             high,
         }
@@ -120,22 +104,18 @@ fn points(group: &Group) -> Vec<Point> {
 /// The part of the scale of scores in which all the seeds and intervals lie, in whole tenths.
 #[derive(Clone, Copy)]
 pub(super) struct ScoreRange {
-    pub low: f64,
-    pub high: f64,
+    low: f64,
+    high: f64,
 }
 
 impl ScoreRange {
     pub(super) fn of(comparison: &Comparison) -> Self {
         let mut values = Vec::new();
-        for group in &comparison.groups {
+        for group in &comparison.roster.groups {
             values.extend(group.scores());
-            values.extend(
-                group
-                    .estimate
-                    .interval
-                    .iter()
-                    .flat_map(|&(low, high)| [low, high]),
-            );
+            if let Some((low, high)) = group.estimate().interval {
+                values.extend([low, high]);
+            }
         }
         let lowest = values.iter().copied().fold(0.9, f64::min);
         let highest = values.iter().copied().fold(0.0, f64::max);
@@ -150,10 +130,8 @@ impl ScoreRange {
     }
 
     fn x(self, score: f64) -> String {
-        format!(
-            "{:.2}%",
-            100.0 * (score - self.low) / (self.high - self.low)
-        )
+        let per_cent = 100.0 * (score - self.low) / (self.high - self.low);
+        format!("{per_cent:.2}%")
     }
 
     /// The labels of the scale, for the inside of an `svg` element.
@@ -168,31 +146,27 @@ impl ScoreRange {
     /// A group's seeds, mean and interval, for the inside of an `svg` element.
     pub(super) fn dots(self, group: &Group) -> Markup {
         let colour = PENS[0].colour;
+        let estimate = group.estimate();
         html! {
             @for score in self.tenths() {
                 line x1=(self.x(score)) x2=(self.x(score)) y2="100%" stroke=(TEXT_COLOUR) opacity=".3" {}
             }
-            @if let Some((low, high)) = group.estimate.interval {
+            @if let Some((low, high)) = estimate.interval {
                 line x1=(self.x(low)) x2=(self.x(high)) y1="50%" y2="50%"
                     stroke=(colour) stroke-width="8" opacity=".35" {}
             }
             @for score in group.scores() {
                 circle cx=(self.x(score)) cy="50%" r="2.5" fill=(TEXT_COLOUR) {}
             }
-            circle cx=(self.x(group.estimate.mean)) cy="50%" r="5" fill=(colour) {}
+            circle cx=(self.x(estimate.mean)) cy="50%" r="5" fill=(colour) {}
         }
     }
 }
 
-pub(super) fn curves_image(comparison: &Comparison) -> Vec<u8> {
+pub(super) fn curves_image(comparison: &Comparison) -> String {
     let groups = charted_groups(comparison);
-    let CurveTerms { title, conditions } = CurveTerms::of(comparison);
-    let bounds = Bounds {
-        x: 46,
-        y: HEAD_HEIGHT,
-        width: IMAGE_WIDTH - 72,
-        height: 260,
-    };
+    let (title, conditions) = curve_terms(comparison);
+    let bounds = CHART_BOUNDS;
     let legend_top = bounds.y + bounds.height + 48;
     let legend_row = |index: usize| legend_top + LEGEND_ROW_HEIGHT * index as u32;
     let contents = html! {
@@ -203,21 +177,20 @@ pub(super) fn curves_image(comparison: &Comparison) -> Vec<u8> {
         }
     };
     let mut note = BAND_NOTE.to_owned();
-    if groups.len() < comparison.groups.len() {
+    if groups.len() < comparison.roster.groups.len() {
         note += &format!("; these are the best {} groups", groups.len());
     }
     let height = legend_row(groups.len()) + 8;
     image(&title, [&conditions, &note], height, contents)
 }
 
-pub(super) fn scores_image(comparison: &Comparison) -> Vec<u8> {
+pub(super) fn scores_image(comparison: &Comparison) -> String {
     let range = ScoreRange::of(comparison);
     let width = IMAGE_WIDTH - 48;
-    let row = |index: usize| HEAD_HEIGHT + SCORE_ROW_HEIGHT * index as u32;
-    let bottom = row(comparison.groups.len());
+    let row = |index: usize| CHART_BOUNDS.y + SCORE_ROW_HEIGHT * index as u32;
+    let bottom = row(comparison.roster.groups.len());
     let contents = html! {
-        @for (place, index) in comparison.ranking().into_iter().enumerate() {
-            @let group = &comparison.groups[index];
+        @for (place, group) in comparison.ranking().into_iter().enumerate() {
             text x="24" y=(row(place) + 12) font-size="13" { (group.name) }
             svg x="24" y=(row(place) + 17) width=(width) height="18" overflow="visible" {
                 (range.dots(group))
@@ -225,28 +198,6 @@ pub(super) fn scores_image(comparison: &Comparison) -> Vec<u8> {
         }
         svg x="24" y=(bottom) width=(width) height="16" overflow="visible" { (range.axis()) }
     };
-    let conditions = conditions(comparison);
-    image(
-        &title(comparison),
-        [&conditions, DOTS_NOTE],
-        bottom + 24,
-        contents,
-    )
-}
-
-/// A whole SVG file with no background.
-fn image(title: &str, [conditions, note]: [&str; 2], height: u32, contents: Markup) -> Vec<u8> {
-    let image = html! {
-        svg xmlns="http://www.w3.org/2000/svg" viewBox={ "0 0 " (IMAGE_WIDTH) " " (height) }
-            width=(IMAGE_WIDTH) height=(height) font-family="system-ui, sans-serif" fill=(TEXT_COLOUR)
-        {
-            title { (title) }
-            text x="12" y="22" font-size="17" font-weight="600" { (title) }
-            text x="12" y="42" font-size="12" { (conditions) "." }
-            text x="12" y="58" font-size="12" { (note) "." }
-            (contents)
-        }
-        "\n"
-    };
-    image.into_string().into_bytes()
+    let (title, conditions) = final_terms(comparison);
+    image(&title, [&conditions, DOTS_NOTE], bottom + 24, contents)
 }

@@ -1,19 +1,22 @@
-//! The sections of a comparison's page.
+//! The page of a comparison, and that of a sweep that has none yet.
 
-use super::figures::{self, BAND_NOTE, CurveTerms, DOTS_NOTE, ScoreRange};
+use super::{
+    ComparisonFiles,
+    figures::{self, BAND_NOTE, DOTS_NOTE, ScoreRange},
+};
 use crate::{
     app::{
         draw::chart::{PENS, Pen},
-        report::{cross_table, html},
+        report::html,
     },
     core::{
         error::printable,
-        experiment::{Comparison, Difference, Failure, Group, HeadToHead},
-        store::RunFolder,
+        experiment::{Comparison, Difference, Group, Roster},
+        store::{RunFolder, Sweep},
     },
 };
 use maud::{Markup, html};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 /// So many differences are in plain view, and the page holds no more than so many.
 const SHOWN_DIFFERENCES: usize = 10;
@@ -26,35 +29,60 @@ pub(super) fn is_comparison(page: &str) -> bool {
     page.contains(&format!("<h2>{FILES_TITLE}</h2>"))
 }
 
-pub(super) fn text(comparison: &Comparison, attachments: &[String], has_links: bool) -> String {
+pub(super) fn text(comparison: &Comparison, files: &ComparisonFiles) -> String {
+    let roster = &comparison.roster;
     let sections = [
-        html! {
-            p class="verdict" { (comparison.verdict()) }
-            @for caution in &comparison.cautions {
-                (html::warning(caution))
-            }
-        },
-        scores(comparison, has_links),
-        failures(&comparison.failures),
+        verdict(html! { (comparison.verdict()) }, roster),
+        scores(comparison, files.is_of_sweep),
+        failures(roster),
         curves(comparison),
         differences(comparison),
         head_to_head(comparison),
-        settings(comparison),
-        files(attachments),
+        settings(roster),
+        attachments(&files.attachments),
     ];
 
-    let title = match comparison.keys.len() {
-        1..=MOST_KEYS_IN_TITLE => comparison.keys.join(", "),
+    let title = match roster.keys.len() {
+        1..=MOST_KEYS_IN_TITLE => roster.keys.join(", "),
         _ => "Comparison".to_owned(),
     };
-    let game = comparison.groups[0].runs[0].start.title();
-    let groups = comparison.groups.len();
-    let runs = comparison.runs().count();
-    html::page(
-        &title,
-        &format!("{game} · {groups} groups · {runs} runs"),
-        &sections,
-    )
+    let game = roster.groups[0].runs[0].start.title();
+    let (groups, runs) = (roster.groups.len(), roster.runs().count());
+    let subtitle = format!("{game} · {groups} groups · {runs} runs");
+    html::page(&title, &subtitle, &sections)
+}
+
+pub(super) fn unfinished(folder: &Path, sweep: &Sweep, roster: &Roster) -> String {
+    let finished = || roster.runs().filter(|run| run.is_finished);
+    let rows = sweep.variants.iter().map(|variant| {
+        let folder = folder.join(&variant.folder);
+        let own = finished().filter(|run| run.folder.path().parent() == Some(&folder));
+        html! {
+            th { (link_to(&folder, &variant.name)) }
+            td { (own.count()) " of " (sweep.seeds.len()) }
+        }
+    });
+    let table = html::listing(&["combination", "finished seeds"], rows);
+    let note = "Each combination that has begun has a page with the scores of its seeds.";
+    let advice = html! {
+        "There is no comparison yet. " code { "evoku resume" } " goes on with this sweep."
+    };
+
+    let sections = [
+        verdict(advice, roster),
+        html::section("Runs so far", note, table),
+        failures(roster),
+    ];
+    let planned = sweep.variants.len() * sweep.seeds.len();
+    let subtitle = format!("{} of {planned} runs finished", finished().count());
+    html::page("Unfinished sweep", &subtitle, &sections)
+}
+
+fn verdict(sentence: Markup, roster: &Roster) -> Markup {
+    html! {
+        p class="verdict" { (sentence) }
+        @for caution in &roster.cautions { (html::warning(caution)) }
+    }
 }
 
 fn scores(comparison: &Comparison, has_links: bool) -> Markup {
@@ -63,8 +91,7 @@ fn scores(comparison: &Comparison, has_links: bool) -> Markup {
     let contents = html! {
         div class="scores" {
             (axis)
-            @for index in comparison.ranking() {
-                @let group = &comparison.groups[index];
+            @for group in comparison.ranking() {
                 p {
                     @if has_links {
                         (link_to(&group.folder, &group.name))
@@ -75,16 +102,16 @@ fn scores(comparison: &Comparison, has_links: bool) -> Markup {
                 }
                 svg aria-hidden="true" { (range.dots(group)) }
             }
-            @if comparison.groups.len() > PENS.len() { (axis) }
+            @if comparison.roster.groups.len() > PENS.len() { (axis) }
         }
     };
-    let note = format!("{}. {DOTS_NOTE}.", figures::conditions(comparison));
-    let title = format!("{} at the end", figures::title(comparison));
-    html::section(&title, &note, contents)
+    let (title, conditions) = figures::final_terms(comparison);
+    let note = format!("{conditions}. {DOTS_NOTE}.");
+    html::section(&format!("{title} at the end"), &note, contents)
 }
 
 /// A name that leads to the page in this folder of the sweep, if there is one.
-pub(super) fn link_to(folder: &Path, name: &str) -> Markup {
+fn link_to(folder: &Path, name: &str) -> Markup {
     let name = printable(name);
     let folder_name = folder.file_name().unwrap_or_default().to_string_lossy();
     html! {
@@ -96,31 +123,28 @@ pub(super) fn link_to(folder: &Path, name: &str) -> Markup {
     }
 }
 
-pub(super) fn failures(failures: &[Failure]) -> Markup {
-    if failures.is_empty() {
+fn failures(roster: &Roster) -> Markup {
+    if roster.failures.is_empty() {
         return Markup::default();
     }
-    let rows = failures.iter().map(|failure| {
+    let rows = roster.failures.iter().map(|failure| {
         html! {
             th { (failure.group) }
-            td { (failure.seed) }
+            td { (failure.run.config.seed) }
             td { (failure.in_words()) }
         }
     });
-    let table = html::table(&["combination", "seed", "failure"], rows);
+    let table = html::listing(&["combination", "seed", "failure"], rows);
     let note = "These runs could not go on, and have no score.";
-    html::section(
-        "Failed runs",
-        note,
-        html! { div class="listing" { (table) } },
-    )
+    html::section("Failed runs", note, table)
 }
 
 fn score_in_words(group: &Group) -> Markup {
+    let estimate = group.estimate();
     html! {
         span {
-            b { (format!("{:.3}", group.estimate.mean)) }
-            @if let Some((low, high)) = group.estimate.interval {
+            b { (format!("{:.3}", estimate.mean)) }
+            @if let Some((low, high)) = estimate.interval {
                 (format!(" ({low:.3} to {high:.3}), {} seeds", group.runs.len()))
             } @else {
                 ", 1 seed"
@@ -137,8 +161,8 @@ fn curves(comparison: &Comparison) -> Markup {
         return html::empty_section(TITLE, "The runs were not measured as they trained.");
     }
 
-    let terms = CurveTerms::of(comparison);
-    let has_more = groups.len() < comparison.groups.len();
+    let (title, conditions) = figures::curve_terms(comparison);
+    let has_more = groups.len() < comparison.roster.groups.len();
     let contents = html! {
         div class="chart tall" { (chart.draw(TITLE, None)) }
         ul class="legend" {
@@ -148,7 +172,7 @@ fn curves(comparison: &Comparison) -> Markup {
         }
         @if has_more { (each_curve(comparison)) }
     };
-    let mut note = format!("{}. {}. {BAND_NOTE}.", terms.title, terms.conditions);
+    let mut note = format!("{title}. {conditions}. {BAND_NOTE}.");
     if has_more {
         note += &format!(" These are the best {} groups.", groups.len());
     }
@@ -158,14 +182,12 @@ fn curves(comparison: &Comparison) -> Markup {
 /// A small chart for each group, since many curves in one could not be told apart.
 fn each_curve(comparison: &Comparison) -> Markup {
     let ranking = comparison.ranking();
-    let best = &comparison.groups[ranking[0]];
     html! {
         details {
             summary { "Every group, beside the best in grey" }
             div class="pair" {
-                @for &index in &ranking[1..] {
-                    @let group = &comparison.groups[index];
-                    @let chart = figures::curves_chart(&[(best, Pen::GREY), (group, PENS[0])]);
+                @for &group in &ranking[1..] {
+                    @let chart = figures::curves_chart(&[(ranking[0], Pen::GREY), (group, PENS[0])]);
                     div {
                         p { (figures::curve_name(comparison, group)) }
                         div class="chart" { (chart.draw(&group.name, None)) }
@@ -184,10 +206,8 @@ fn differences(comparison: &Comparison) -> Markup {
     }
     differences.truncate(MOST_DIFFERENCES);
     let (shown, folded) = differences.split_at(count.min(SHOWN_DIFFERENCES));
-    let table = |differences: &[&Difference]| {
-        let rows = differences
-            .iter()
-            .map(|one| difference_row(comparison, one));
+    let table = |differences: &[Difference]| {
+        let rows = differences.iter().map(difference_row);
         html::table(&["higher, lower", "difference", "p"], rows)
     };
 
@@ -210,14 +230,10 @@ fn differences(comparison: &Comparison) -> Markup {
     html::section("Differences", &note, contents)
 }
 
-/// The cells of one pair, turned so that the difference is positive.
-fn difference_row(comparison: &Comparison, difference: &Difference) -> Markup {
-    let difference = difference.higher_first();
+fn difference_row(difference: &Difference) -> Markup {
     let class = difference.is_significant().then_some("clear");
     html! {
-        th class=[class] {
-            (comparison.groups[difference.a].name) br; (comparison.groups[difference.b].name)
-        }
+        th class=[class] { (difference.a) br; (difference.b) }
         td class=[class] {
             (format!("{:+.3}", difference.value))
             @if let Some(test) = difference.test {
@@ -229,27 +245,17 @@ fn difference_row(comparison: &Comparison, difference: &Difference) -> Markup {
 }
 
 fn head_to_head(comparison: &Comparison) -> Markup {
-    let Some(HeadToHead { players, table }) = &comparison.head_to_head else {
+    let Some(table) = &comparison.head_to_head else {
         return Markup::default();
     };
-    let labels: Vec<String> = (1..=players.len()).map(|place| place.to_string()).collect();
-    let mut headings = vec!["player"];
-    headings.extend(labels.iter().map(String::as_str));
-    let rows = labels.iter().enumerate().map(|(player, label)| {
-        html! {
-            th { (label) }
-            @for opponent in 0..players.len() {
-                (cross_table::cell(table.share(player, opponent), false))
-            }
-        }
-    });
-
+    let leaders = comparison.leaders();
+    let labels: Vec<String> = (1..=leaders.len()).map(|place| place.to_string()).collect();
+    let cell = |player, opponent| html::score_cell(table.share(player, opponent), false);
     let contents = html! {
-        div class="cross" { (html::table(&headings, rows)) }
+        (html::cross_table("player", &labels, &cell))
         ol {
-            @for &(group, run) in players {
-                @let group = &comparison.groups[group];
-                li { (group.name) ", seed " (group.runs[run].config.seed) }
+            @for group in leaders {
+                li { (group.name) ", seed " (group.best_run().config.seed) }
             }
         }
     };
@@ -258,16 +264,16 @@ fn head_to_head(comparison: &Comparison) -> Markup {
          at {}. Coloured cells with an arrow are beyond noise (95%). This compares single genomes, \
          and says less about their settings than the differences do.",
         table.games_per_meeting(),
-        comparison.measure.config.describe_play(),
+        comparison.terms.describe_play(),
     );
     html::section("Head to head", &note, contents)
 }
 
 /// What sets each group apart from the first, and the games that its runs played.
-fn settings(comparison: &Comparison) -> Markup {
-    let first = &comparison.groups[0];
+fn settings(roster: &Roster) -> Markup {
+    let first = &roster.groups[0];
     let row = |group: &Group| {
-        let settings = comparison.keys.iter().zip(&group.values).zip(&first.values);
+        let settings = roster.keys.iter().zip(&group.values).zip(&first.values);
         let is_first = std::ptr::eq(group, first);
         html! {
             th { (group.name) }
@@ -281,14 +287,14 @@ fn settings(comparison: &Comparison) -> Markup {
             td { (format!("{:.0}", group.mean_games())) }
         }
     };
-    let rows = comparison.groups.iter().map(row);
-    let table = html::table(&["group", "settings", "games a run"], rows);
+    let rows = roster.groups.iter().map(row);
+    let table = html::listing(&["group", "settings", "games a run"], rows);
     let note = "The first group's value of each key in which the groups differ, and where each other \
                 group departs from it. Every other key is the same in all.";
-    html::section("Settings", note, html! { div class="listing" { (table) } })
+    html::section("Settings", note, table)
 }
 
-fn files(names: &[String]) -> Markup {
+fn attachments(paths: &[PathBuf]) -> Markup {
     // These three would end or change a relative address.
     let address = |name: &str| {
         name.replace('%', "%25")
@@ -297,8 +303,9 @@ fn files(names: &[String]) -> Markup {
     };
     let contents = html! {
         ul class="legend" {
-            @for name in names {
-                li { a href={ "./" (address(name)) } { (printable(name)) } }
+            @for path in paths {
+                @let name = path.file_name().unwrap_or_default().to_string_lossy();
+                li { a href={ "./" (address(&name)) } { (printable(&name)) } }
             }
         }
     };

@@ -1,17 +1,12 @@
 //! The page of a `train --seeds` folder: how much a result depends on the seed.
 
-use super::{
-    curves,
-    html::{self, Fact},
-    previous,
-};
+use super::{curves, html};
 use crate::{
     Result,
     core::{
         arena::Share,
-        config::Config,
         error::printable,
-        experiment::{Collection, Kind, folder_name},
+        experiment::{Collection, Kind, folder_name, has_settings_of},
         registry::Registry,
         store::{RunFolder, atomic},
         train::History,
@@ -19,6 +14,9 @@ use crate::{
 };
 use maud::{Markup, html};
 use std::path::{Path, PathBuf};
+
+const MIXED_SETTINGS: &str =
+    "These runs differ in more than their seeds; the settings stated are those of the first.";
 
 /// Brings the report of a folder of seeds up to date, and says whether that changed it.
 pub(crate) fn update_spread(registry: &Registry, parent: &Path) -> Result<bool> {
@@ -33,7 +31,7 @@ pub(crate) fn update_spread(registry: &Registry, parent: &Path) -> Result<bool> 
     if atomic::holds(&path, page.as_bytes()) {
         return Ok(false);
     }
-    previous::check_replaceable(&path)?;
+    html::check_replaceable(&path)?;
     atomic::write(&path, page.as_bytes())?;
     Ok(true)
 }
@@ -57,92 +55,53 @@ pub(crate) fn seed_folder_around(run: &Path) -> Option<PathBuf> {
     let run = run.canonicalize().ok()?;
     let parent = RunFolder::at(run.parent()?);
     let is_seed = RunFolder::at(&run).seed().is_some() && !parent.holds_run();
-    (is_seed && previous::is_own_page(&parent.report_path())).then(|| parent.path().to_owned())
+    let has_report = || html::own_page(&parent.report_path()).is_some();
+    (is_seed && has_report()).then(|| parent.path().to_owned())
 }
 
 fn page(parent: &Path, histories: &[History]) -> Option<String> {
     let first = histories.first()?;
-    let seeds = html::table(
-        &["seed", "generation", "status", "last score", "95% interval"],
-        histories.iter().map(row),
-    );
+    let is_like_first = |run: &History| has_settings_of(&run.config, &first.config);
+    let headings = ["seed", "generation", "status", "last score", "95% interval"];
+    let note = "Each has a report of its own, with its champions, weights and games.";
     let sections = [
         html::trained_against(histories),
-        mixed_settings_warning(&first.config, histories),
+        html! { @if !histories.iter().all(is_like_first) { (html::warning(MIXED_SETTINGS)) } },
         facts(histories),
         curves::sections(histories),
         html::section(
             "Seeds",
-            "Each has a report of its own, with its champions, weights and games.",
-            seeds,
+            note,
+            html::table(&headings, histories.iter().map(row)),
         ),
         html::config(first),
     ];
-
-    Some(html::page(
-        &folder_name(parent),
-        &first.outline(),
-        &sections,
-    ))
-}
-
-/// A warning if any run differs from `first` in more than its seed and its length.
-fn mixed_settings_warning(first: &Config, histories: &[History]) -> Markup {
-    let is_like_first = |run: &History| {
-        let comparable = Config {
-            seed: first.seed,
-            ..run.config.clone()
-        };
-        comparable.with_length_of(first) == *first
-    };
-    if histories.iter().all(is_like_first) {
-        return Markup::default();
-    }
-
-    html::warning(
-        "These runs differ in more than their seeds; the settings stated are those of the first.",
-    )
+    let title = folder_name(parent);
+    Some(html::page(&title, &first.outline(), &sections))
 }
 
 fn facts(histories: &[History]) -> Markup {
-    let mut facts = Vec::new();
-
-    let mut scores: Vec<f64> = histories
-        .iter()
-        .filter_map(History::last_score)
-        .map(|(_, share)| share.score)
-        .collect();
-    scores.sort_by(f64::total_cmp);
-    if let (Some(lowest), Some(highest)) = (scores.first(), scores.last())
-        && histories.iter().all(|run| share_a_mean(run, &histories[0]))
-    {
-        let count = scores.len();
-        let mean = scores.iter().sum::<f64>() / count as f64;
-        facts.push(Fact {
-            name: "Mean last score".to_owned(),
-            value: format!("{mean:.3}"),
-            remark: format!("{count} measured, from {lowest:.3} to {highest:.3}"),
-        });
-    }
-
     let begun = histories.iter().filter(|run| run.generation > 0).count();
-    facts.push(Fact {
-        name: "Seeds".to_owned(),
-        value: histories.len().to_string(),
-        remark: format!("{begun} begun"),
-    });
+    let games = histories.iter().map(|run| run.tournament_games);
+    let games = games.fold(0, u64::saturating_add);
+    html! {
+        dl class="facts" {
+            (mean_score(histories).unwrap_or_default())
+            (html::fact("Seeds", &histories.len().to_string(), &format!("{begun} begun")))
+            (html::fact("Tournament games", &games.to_string(), "over all seeds"))
+        }
+    }
+}
 
-    let games = histories
-        .iter()
-        .map(|run| run.tournament_games)
-        .fold(0, u64::saturating_add);
-    facts.push(Fact {
-        name: "Tournament games".to_owned(),
-        value: games.to_string(),
-        remark: "over all seeds".to_owned(),
-    });
-
-    html::facts(&facts)
+fn mean_score(histories: &[History]) -> Option<Markup> {
+    let last_scores = histories.iter().filter_map(History::last_score);
+    let mut scores: Vec<f64> = last_scores.map(|(_, share)| share.score).collect();
+    scores.sort_by(f64::total_cmp);
+    let (lowest, highest, count) = (scores.first()?, scores.last()?, scores.len());
+    let mean = scores.iter().sum::<f64>() / count as f64;
+    let remark = format!("{count} measured, from {lowest:.3} to {highest:.3}");
+    let are_alike = histories.iter().all(|run| share_a_mean(run, &histories[0]));
+    are_alike.then(|| html::fact("Mean last score", &format!("{mean:.3}"), &remark))
 }
 
 /// Whether two seeds' last scores belong in one mean: they have had one budget, and one measure.
@@ -151,7 +110,7 @@ fn share_a_mean(run: &History, other: &History) -> bool {
     let have_finished_alike = run.is_finished && other.is_finished && has_same_length;
     (run.generation == other.generation || have_finished_alike)
         && run.measure_opponent == other.measure_opponent
-        && curves::are_measured_alike(&[&run.config, &other.config])
+        && curves::are_measured_alike(&run.config, &other.config)
 }
 
 /// The cells of one run in the table of seeds.

@@ -1,9 +1,9 @@
 //! Sorts runs into groups that differ only in their seeds, and names each by what sets it apart.
 
 use super::{
-    collection::Kind,
+    collection::{Collection, Kind},
     replicate::{Replicate, has_settings_of, length_of},
-    roster::{Source, variant_of},
+    statistics::{Estimate, Measurement, mean, mean_curve},
 };
 use crate::core::{
     config::{Config, value_in_words},
@@ -22,42 +22,79 @@ const MOST_RUNS_IN_NAME: usize = 3;
 const CHANGES: &str = "changes";
 
 /// Runs of one config and one budget. There is at least one.
-pub(super) struct RunGroup {
+pub(crate) struct Group {
     pub name: String,
     /// The values of the keys in which the groups differ.
     pub values: Vec<String>,
     pub runs: Vec<Replicate>,
+    /// Each run's final score, once the comparison has found it.
+    pub(super) finals: Vec<Measurement>,
     /// The folder that holds the runs, or the first of them.
     pub folder: PathBuf,
-    origin: Origin,
+    naming: Naming,
 }
 
-/// How a group came into the comparison.
+/// What a group is named after, which depends on how it came into the comparison.
 #[derive(Clone, Copy, PartialEq)]
-enum Origin {
+enum Naming {
     /// Its runs were named one by one.
     Runs,
     Seeds,
     Sweep,
 }
 
-pub(super) struct Grouping {
-    /// The keys in which the groups differ.
-    pub keys: Vec<String>,
-    pub groups: Vec<RunGroup>,
-}
+impl Group {
+    /// The groups among the runs of a collection that goes by `name`.
+    pub(super) fn all_in(
+        collection: &Collection,
+        name: &str,
+        mut runs: Vec<Replicate>,
+    ) -> Vec<Self> {
+        let sweep = match &collection.kind {
+            Kind::Run => return split(runs, name, &collection.path, Naming::Runs),
+            Kind::Seeds => return split(runs, name, &collection.path, Naming::Seeds),
+            Kind::Sweep(sweep) => sweep,
+        };
 
-impl Grouping {
-    pub(super) fn of(sources: Vec<Source<'_>>) -> Self {
-        let mut groups: Vec<RunGroup> = sources.into_iter().flat_map(groups_of).collect();
-        pool_lone_runs(&mut groups);
-        let keys = note_differences(&mut groups);
-        name_groups(&mut groups, &keys);
-        Self { keys, groups }
+        let mut groups = Vec::new();
+        for variant in &sweep.variants {
+            let folder = collection.path.join(&variant.folder);
+            let own_runs = runs.extract_if(.., |run| run.folder.path().starts_with(&folder));
+            for mut group in split(own_runs.collect(), &variant.name, &folder, Naming::Sweep) {
+                group.name += &departure(group.typical_run(), variant);
+                groups.push(group);
+            }
+        }
+        groups
     }
-}
 
-impl RunGroup {
+    /// Each run's final score.
+    pub(crate) fn scores(&self) -> Vec<f64> {
+        self.finals.iter().map(|one| one.score).collect()
+    }
+
+    /// The mean of the final scores.
+    pub(crate) fn estimate(&self) -> Estimate {
+        Estimate::of_scores(&self.finals)
+    }
+
+    /// The mean score after so many tournament games.
+    pub(crate) fn curve(&self) -> Vec<(f64, Estimate)> {
+        mean_curve(self.runs.iter().map(Replicate::curve).collect())
+    }
+
+    /// The tournament games of one of its runs, on average.
+    pub(crate) fn mean_games(&self) -> f64 {
+        mean(self.runs.iter().map(|run| run.tournament_games as f64))
+    }
+
+    /// The run with the highest final score; the first, among equals.
+    pub(crate) fn best_run(&self) -> &Replicate {
+        let scored = self.runs.iter().zip(self.scores());
+        let best = scored.min_by(|(_, a), (_, b)| b.total_cmp(a));
+        best.map_or(&self.runs[0], |(run, _)| run)
+    }
+
     fn admits(&self, run: &Replicate) -> bool {
         let is_peer = |own: &Replicate| own.config.seed != run.config.seed && own.replicates(run);
         self.runs.iter().all(is_peer)
@@ -70,44 +107,26 @@ impl RunGroup {
     }
 }
 
-fn groups_of(source: Source<'_>) -> Vec<RunGroup> {
-    let Source {
-        collection,
-        name,
-        mut runs,
-    } = source;
-    let sweep = match &collection.kind {
-        Kind::Run => return split(runs, &name, &collection.path, Origin::Runs),
-        Kind::Seeds => return split(runs, &name, &collection.path, Origin::Seeds),
-        Kind::Sweep(sweep) => sweep,
-    };
-
-    let mut groups = Vec::new();
-    for variant in &sweep.variants {
-        let is_own = |run: &mut Replicate| {
-            variant_of(collection, &run.folder).is_some_and(|own| own.folder == variant.folder)
-        };
-        let own_runs = runs.extract_if(.., is_own).collect();
-        let folder = collection.path.join(&variant.folder);
-        for mut group in split(own_runs, &variant.name, &folder, Origin::Sweep) {
-            group.name += &departure(group.typical_run(), variant);
-            groups.push(group);
-        }
-    }
-    groups
+/// Gives the groups their values and their final names, and returns the keys in which they differ.
+pub(super) fn tell_apart(groups: &mut Vec<Group>) -> Vec<String> {
+    pool_lone_runs(groups);
+    let keys = note_differences(groups);
+    name_groups(groups, &keys);
+    keys
 }
 
-fn split(runs: Vec<Replicate>, name: &str, folder: &Path, origin: Origin) -> Vec<RunGroup> {
-    let mut groups: Vec<RunGroup> = Vec::new();
+fn split(runs: Vec<Replicate>, name: &str, folder: &Path, naming: Naming) -> Vec<Group> {
+    let mut groups: Vec<Group> = Vec::new();
     for run in runs {
         match groups.iter_mut().find(|group| group.admits(&run)) {
             Some(group) => group.runs.push(run),
-            None => groups.push(RunGroup {
+            None => groups.push(Group {
                 name: printable(name),
                 values: Vec::new(),
                 runs: vec![run],
+                finals: Vec::new(),
                 folder: folder.to_owned(),
-                origin,
+                naming,
             }),
         }
     }
@@ -135,9 +154,9 @@ fn departure(run: &Replicate, variant: &Variant) -> String {
 
 /// Runs that were named one by one are seeds of one group if nothing else sets them apart. If that
 /// would leave nothing to compare, they stay as they are.
-fn pool_lone_runs(groups: &mut Vec<RunGroup>) {
-    let belongs_to = |pool: &RunGroup, group: &RunGroup| {
-        let are_lone = pool.origin == Origin::Runs && group.origin == Origin::Runs;
+fn pool_lone_runs(groups: &mut Vec<Group>) {
+    let belongs_to = |pool: &Group, group: &Group| {
+        let are_lone = pool.naming == Naming::Runs && group.naming == Naming::Runs;
         are_lone && pool.admits(&group.runs[0])
     };
     let Some((first, others)) = groups.split_first() else {
@@ -156,8 +175,8 @@ fn pool_lone_runs(groups: &mut Vec<RunGroup>) {
 }
 
 /// Gives each group its values of the keys in which the groups differ, and returns those keys.
-fn note_differences(groups: &mut [RunGroup]) -> Vec<String> {
-    let runs: Vec<&Replicate> = groups.iter().map(RunGroup::typical_run).collect();
+fn note_differences(groups: &mut [Group]) -> Vec<String> {
+    let runs: Vec<&Replicate> = groups.iter().map(Group::typical_run).collect();
     let mut settings: Vec<_> = runs
         .iter()
         .map(|run| settings_in_words(&run.config))
@@ -193,12 +212,17 @@ fn settings_in_words(config: &Config) -> BTreeMap<String, String> {
     let in_words = |(key, value)| (key, value_in_words(&value));
     let mut settings: BTreeMap<String, String> = settings.into_iter().map(in_words).collect();
 
-    let dated = |(generation, change)| format!("{change} after generation {generation}");
-    let changes: Vec<String> = config.describe_changes().into_iter().map(dated).collect();
+    let changes = dated_changes(config);
     if !changes.is_empty() {
         settings.insert(CHANGES.to_owned(), changes.join("; "));
     }
     settings
+}
+
+/// Each change of settings in words, with its generation.
+pub(crate) fn dated_changes(config: &Config) -> Vec<String> {
+    let dated = |(generation, change)| format!("{change} after generation {generation}");
+    config.describe_changes().into_iter().map(dated).collect()
 }
 
 /// Where runs have one name for different contents, adds each one's checksum to the name.
@@ -207,9 +231,9 @@ fn mark_namesakes(runs: &[&Replicate], settings: &mut [BTreeMap<String, String>]
     for (run, own) in runs.iter().zip(settings) {
         for (key, name) in own {
             let is_namesake = |(other, names): (&&Replicate, &BTreeMap<String, String>)| {
-                run.inputs.differs_in(key, &other.inputs) && names.get(key) == Some(name)
+                run.differs_in(key, other) && names.get(key) == Some(name)
             };
-            if let Some(checksum) = run.inputs.checksum(key)
+            if let Some(checksum) = run.inputs.get(key.as_str())
                 && runs.iter().zip(&names).any(is_namesake)
             {
                 *name += &format!(" #{checksum:08x}");
@@ -220,8 +244,8 @@ fn mark_namesakes(runs: &[&Replicate], settings: &mut [BTreeMap<String, String>]
 
 /// Brings the groups' settings into their names, if those are few and tell them all apart. Runs
 /// that were named one by one keep their own names too.
-fn name_groups(groups: &mut [RunGroup], keys: &[String]) {
-    let by_settings = |group: &RunGroup| {
+fn name_groups(groups: &mut [Group], keys: &[String]) {
+    let by_settings = |group: &Group| {
         let pairs = keys
             .iter()
             .zip(&group.values)
@@ -235,11 +259,11 @@ fn name_groups(groups: &mut [RunGroup], keys: &[String]) {
 
     let mut taken = BTreeSet::new();
     for group in groups {
-        let name = match (group.origin, are_telling) {
-            (Origin::Runs, true) => format!("{} ({})", list_runs(group), by_settings(group)),
-            (Origin::Runs, false) => list_runs(group),
-            (Origin::Seeds, true) => by_settings(group),
-            (Origin::Seeds, false) | (Origin::Sweep, _) => group.name.clone(),
+        let name = match (group.naming, are_telling) {
+            (Naming::Runs, true) => format!("{} ({})", list_runs(group), by_settings(group)),
+            (Naming::Runs, false) => list_runs(group),
+            (Naming::Seeds, true) => by_settings(group),
+            (Naming::Seeds, false) | (Naming::Sweep, _) => group.name.clone(),
         };
         group.name = name.clone();
         let mut number = 1;
@@ -250,7 +274,7 @@ fn name_groups(groups: &mut [RunGroup], keys: &[String]) {
     }
 }
 
-fn list_runs(group: &RunGroup) -> String {
+fn list_runs(group: &Group) -> String {
     let listed = group.runs.iter().take(MOST_RUNS_IN_NAME);
     let labels: Vec<&str> = listed.map(|run| run.label.as_str()).collect();
     match group.runs.len() - labels.len() {

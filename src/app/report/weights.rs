@@ -1,0 +1,291 @@
+//! The best genome's weights. The network describes its figures, and this module renders them.
+
+use super::html;
+use crate::{
+    app::draw::board::{self, CELL, centre, coordinates, square},
+    core::{
+        eval::{
+            NetworkLayout, Tensors,
+            figure::{
+                Arrangement, Drawing, Figure, HeatMap, LineCell, PieceLine, Table, TableCell,
+            },
+        },
+        game::Diagram,
+    },
+};
+use maud::{Markup, html};
+use std::collections::BTreeMap;
+
+const MAX_TENSORS_LISTED: usize = 32;
+
+/// The number of shades on either side of zero.
+const SHADES: f32 = 12.0;
+/// The deepest shade is this opaque under a number, so that the number stays legible.
+const OPACITY_UNDER_NUMBERS: f32 = 0.7;
+/// The deepest tint of a table cell, in per cent.
+const DEEPEST_TINT: f32 = 55.0;
+/// The width of the coordinates beside a board, as a share of the board's.
+const MARGIN_SHARE: f64 = 0.09;
+
+const BOARD_COLOUR: &str = "#e3bf7f";
+const GRID_COLOUR: &str = "#7a5c2b";
+const MARK_COLOUR: &str = "#dc2626";
+
+pub(super) fn section(layout: &dyn NetworkLayout, genes: &[f32], board: &Diagram) -> Markup {
+    let drawing = layout
+        .figures(genes, board)
+        .unwrap_or_else(|| list_tensors(&layout.tensors(genes)));
+
+    let figures = html! { @for item in &drawing.figures { (figure(item, board)) } };
+    let contents = match drawing.arrangement {
+        Arrangement::Stacked => figures,
+        Arrangement::SideBySide => html! { div class="pair stars" { (figures) } },
+        Arrangement::Thumbnails => html! { div class="units" { (figures) } },
+    };
+    let contents = html! { (legend(&drawing.figures).unwrap_or_default()) (contents) };
+    html::section("What the best genome learned", &drawing.note, contents)
+}
+
+/// The colours of a drawing's heat maps, which all have one scale.
+fn legend(figures: &[Figure]) -> Option<Markup> {
+    let map = figures.iter().find_map(|figure| match figure {
+        Figure::HeatMap(map) | Figure::BoardMap(map) => Some(map),
+        Figure::Table(_) => None,
+    })?;
+    let end = format!("{:.2}", map.scale);
+    Some(html! {
+        p class="legend" {
+            span { "−" (end) }
+            i style=(format!("opacity:{}", deepest_opacity(map))) {}
+            span { "+" (end) }
+            span { "Orange is negative, and blue positive." }
+        }
+    })
+}
+
+fn figure(figure: &Figure, board: &Diagram) -> Markup {
+    match figure {
+        Figure::HeatMap(map) => html::figure(heat_map(map), &map.caption),
+        Figure::BoardMap(map) => html::figure(board_map(map, board), &map.caption),
+        Figure::Table(table) => {
+            let rows = table.rows.iter().map(|row| table_row(row));
+            html::table(&table.headings, rows)
+        }
+    }
+}
+
+fn table_row(cells: &[TableCell]) -> Markup {
+    html! {
+        @for cell in cells {
+            @match cell {
+                TableCell::Heading(text) => { th { (text) } }
+                TableCell::Text(text) => { td { (text) } }
+                TableCell::Number(value) => { td { (format!("{value:+.2}")) } }
+                TableCell::Heat { value, scale } => { (heat_cell(*value, *scale)) }
+                TableCell::Line(line) => { td { (piece_line(line)) } }
+            }
+        }
+    }
+}
+
+/// For a network with no figures of its own: the shape and the range of each tensor.
+fn list_tensors(tensors: &Tensors) -> Drawing {
+    let mut rows = Vec::new();
+    for (name, tensor) in tensors.iter().take(MAX_TENSORS_LISTED) {
+        let shape: Vec<String> = tensor.shape().iter().map(usize::to_string).collect();
+        let lowest = tensor.iter().copied().fold(f32::INFINITY, f32::min);
+        let highest = tensor.iter().copied().fold(f32::NEG_INFINITY, f32::max);
+        rows.push(vec![
+            TableCell::Heading(name.to_string()),
+            TableCell::Text(shape.join(" × ")),
+            TableCell::Number(lowest),
+            TableCell::Number(highest),
+        ]);
+    }
+
+    let headings = vec!["tensor", "shape", "lowest", "highest"];
+    let note = "This network has no weight for a single cell to draw; “evoku export” writes its \
+                tensors in full.";
+    Drawing {
+        note: note.to_owned(),
+        arrangement: Arrangement::Stacked,
+        figures: vec![Figure::Table(Table { headings, rows })],
+    }
+}
+
+/// Signed values as colours, on a square grid.
+fn heat_map(map: &HeatMap) -> Markup {
+    let side = map.size * CELL;
+    html! {
+        svg class="heat" viewBox=(format!("0 0 {side} {side}")) text-anchor="middle"
+            role="img" aria-label="Weights by cell" {
+            (cells(map))
+        }
+    }
+}
+
+/// A map with the board's coordinates. Cells that have no value are greyed out.
+fn board_map(map: &HeatMap, board: &Diagram) -> Markup {
+    let side = (map.size * CELL) as f64;
+    let margin = (side * MARGIN_SHARE).round();
+    let outer = side + margin;
+    let font_size = (margin * 0.7).min(0.9 * CELL as f64);
+    let unused: String = (0..map.size * map.size)
+        .filter(|&cell| map.values.iter().all(|&(used, _)| used != cell))
+        .map(|cell| square(map.size, cell))
+        .collect();
+
+    html! {
+        svg class="heat on-board" viewBox=(format!("-{margin} 0 {outer} {outer}"))
+            text-anchor="middle" role="img" aria-label="Weights on the board" {
+            rect class="ground" width=(side) height=(side) {}
+            path class="unused" d=(unused) {}
+            (cells(map))
+            g class="axes" font-size=(format!("{font_size:.1}")) { (coordinates(board, margin)) }
+        }
+    }
+}
+
+fn cells(map: &HeatMap) -> Markup {
+    let side = map.size * CELL;
+    let grid: String = (1..map.size)
+        .map(|line| format!("M0 {0}H{side}M{0} 0V{side}", line * CELL))
+        .collect();
+    // Two or three digits fit in a cell.
+    let decimals = match map.scale {
+        ..1.0 => 2,
+        ..10.0 => 1,
+        _ => 0,
+    };
+
+    html! {
+        (shaded_cells(map))
+        path class="ruling" d=(grid) {}
+        @if map.shows_numbers {
+            g font-size="7" {
+                @for &(cell, value) in &map.values {
+                    @let (x, y) = centre(map.size, cell);
+                    text x=(x) y=(y) dy=".35em" { (format!("{value:.decimals$}")) }
+                }
+            }
+        }
+    }
+}
+
+fn deepest_opacity(map: &HeatMap) -> f32 {
+    if map.shows_numbers {
+        OPACITY_UNDER_NUMBERS
+    } else {
+        1.0
+    }
+}
+
+/// All the cells of one shade share a path, which keeps a page of heat maps small.
+fn shaded_cells(map: &HeatMap) -> Markup {
+    let mut paths: BTreeMap<i32, String> = BTreeMap::new();
+    for &(cell, value) in &map.values {
+        let shade = (value / map.scale * SHADES).round() as i32;
+        if shade != 0 {
+            *paths.entry(shade).or_default() += &square(map.size, cell);
+        }
+    }
+
+    let deepest = deepest_opacity(map);
+    html! {
+        @for (shade, outline) in paths {
+            @let opacity = deepest * (shade as f32).abs() / SHADES;
+            path class=(sign_class(shade as f32)) opacity=(format!("{opacity:.2}")) d=(outline) {}
+        }
+    }
+}
+
+fn heat_cell(value: f32, scale: f32) -> Markup {
+    // Values may span many powers of ten, and a square root keeps the small ones visible.
+    let tint = DEEPEST_TINT * (value.abs() / scale).sqrt();
+    let decimals = if value.abs() < 100.0 { 2 } else { 0 };
+    html! {
+        td class=(sign_class(value)) style=(format!("--tint:{tint:.0}%")) {
+            (format!("{value:.decimals$}"))
+        }
+    }
+}
+
+/// The style sheet's class for the colour of a value.
+fn sign_class(value: f32) -> &'static str {
+    if value > 0.0 { "plus" } else { "minus" }
+}
+
+/// A short line of pieces, as a picture that heads a table's row.
+fn piece_line(line: &PieceLine) -> Markup {
+    let grid_line =
+        |outline: String| html! { path d=(outline) stroke=(GRID_COLOUR) stroke-width=".6" {} };
+    let length = line.cells.len();
+    let width = length * CELL;
+    html! {
+        svg viewBox=(format!("0 0 {width} {CELL}")) role="img" aria-label=(line.label) {
+            rect width=(width) height=(CELL) rx="3" fill=(BOARD_COLOUR) {}
+            (grid_line(format!("M0 {}H{width}", CELL / 2)))
+            @for (index, &cell) in line.cells.iter().enumerate() {
+                @let (x, y) = centre(length, index);
+                @match cell {
+                    LineCell::Empty => { (grid_line(format!("M{x} 0v{CELL}"))) }
+                    LineCell::Marked => { circle cx=(x) cy=(y) r="4.5" fill=(MARK_COLOUR) {} }
+                    LineCell::Piece(piece) => { (board::piece(line.look, (x, y), piece)) }
+                }
+            }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{
+        core::game::Notation,
+        games::gomoku::{
+            eval::{BoardNetwork, PatternNetwork, StoneNetwork},
+            rules::Gomoku,
+        },
+    };
+    use ndarray::ArrayD;
+
+    struct WithoutFigures;
+
+    impl NetworkLayout for WithoutFigures {
+        fn layers(&self) -> Vec<usize> {
+            vec![9, 1]
+        }
+
+        fn tensors(&self, _genes: &[f32]) -> Tensors {
+            vec![("tables", ArrayD::zeros(vec![2, 9]))]
+        }
+    }
+
+    fn rendered(layout: &dyn NetworkLayout) -> String {
+        section(layout, &[0.5; 100], &Gomoku::default().diagram()).into_string()
+    }
+
+    #[test]
+    fn tensors_that_cannot_be_drawn_are_listed() {
+        assert!(rendered(&WithoutFigures).contains("<th>tables</th><td>2 × 9</td>"));
+    }
+
+    #[test]
+    fn each_network_gets_its_own_figures() {
+        let stones = rendered(&StoneNetwork {
+            hidden: 16,
+            tempo: true,
+        });
+        assert_eq!(stones.matches("<svg").count(), 2);
+        assert!(stones.contains("units 9 to 16: bias +1.00, output +0.50"));
+        assert!(stones.contains("<th>the centre</th><td>+1.00</td><td>-1.00</td>"));
+
+        let board = rendered(&BoardNetwork { hidden: 12 });
+        assert_eq!(board.matches("<svg").count(), 10);
+        assert!(board.contains("first 10 of 12 units"));
+
+        let patterns = rendered(&PatternNetwork { hidden: 2 });
+        assert_eq!(patterns.matches("<svg").count(), 16);
+        assert_eq!(patterns.matches("--tint").count(), 4 * 16);
+    }
+}
