@@ -6,8 +6,8 @@ use crate::{
     app::{
         exchange, life,
         match_state::{StateReader, StateWriter},
-        play::{GameSession, Seat},
-        web::{self, GameHost, Opponent, Playing},
+        play::{LiveGame, PEOPLE},
+        web::{Opponent, PlayPage, Request},
     },
     core::{
         arena::Tally,
@@ -221,12 +221,12 @@ pub fn match_state(bytes: &[u8]) -> bool {
 pub fn web(bytes: &[u8]) -> bool {
     const FORM_FEED: u8 = 12;
     let start = STARTS.last().expect("a game");
-    let session = GameSession::open(start, [Seat::Person, Seat::Person], None, 1).expect("a game");
+    let game = LiveGame::new(start, None, PEOPLE, 1).expect("a game");
     let opponents = vec![Opponent {
         name: "random".into(),
         source: Source::Random,
     }];
-    let site = Playing::new(GameHost::new(&REGISTRY, start, opponents, session).expect("a host"));
+    let page = PlayPage::new(&REGISTRY, opponents, game).expect("a page");
 
     let mut is_answered = false;
     for mut request in bytes.split(|&byte| byte == FORM_FEED) {
@@ -236,9 +236,10 @@ pub fn web(bytes: &[u8]) -> bool {
         if slow.iter().any(|word| text.contains(word)) {
             continue;
         }
-        let status = web::respond(&site, &mut request).status;
-        assert!(matches!(status, 200 | 400..500));
-        is_answered |= status == 200;
+        match Request::read(&mut request).and_then(|request| page.answer(&request)) {
+            Ok(_) => is_answered = true,
+            Err(refusal) => assert!(matches!(refusal.status, 400..500)),
+        }
     }
     is_answered
 }

@@ -247,7 +247,7 @@ def test_two_players_are_watched_and_paused_and_a_name_stays_text(
     programs: Programs, browser: Browser
 ) -> None:
     name = "<img src=x onerror=alert(1)>"
-    shutil.copy(ROOT / "checkpoints/gomoku-225-10-1.genome", programs.folder / name)
+    shutil.copy(ROOT / "checkpoints/gomoku-stones.genome", programs.folder / name)
     url = programs.serve(f"classic --level 1 --size 15 --seed 1 --also '{name}'")
     page = browser.open(url)
     page.select("#player-0", name)

@@ -1,8 +1,8 @@
 //! Draws a board as text, in colour on a terminal.
 
 use crate::{
-    app::play::View,
-    core::game::{Diagram, Look, Piece, Side},
+    app::play::LiveGame,
+    core::game::{Diagram, Look, Notation, Piece, Side},
 };
 use crossterm::style::{Color, Stylize};
 use std::io::{self, IsTerminal};
@@ -16,13 +16,6 @@ const LAST_MOVE_COLOUR: u8 = 67;
 
 /// The largest board that [`in_one_line`] writes.
 const MAX_ONE_LINE_SIZE: usize = 4;
-
-/// How a cell is drawn in colour.
-struct CellStyle {
-    glyph: char,
-    foreground: u8,
-    background: u8,
-}
 
 /// A cell as one plain character.
 fn symbol(look: Look, piece: Option<Piece>, is_dark: bool) -> char {
@@ -41,120 +34,104 @@ fn in_colour() -> bool {
     io::stdout().is_terminal() && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty())
 }
 
-/// The board's lines with coordinates. `heat` gives some empty cells a digit to show.
-pub(super) fn draw(diagram: &Diagram, heat: &dyn Fn(usize) -> Option<u8>) -> Vec<String> {
-    let size = diagram.size;
-    let in_colour = in_colour();
-    let cell = |row: usize, column: usize| {
-        let piece = diagram.cells[row * size + column];
-        match heat(row * size + column).filter(|_| piece.is_none()) {
-            Some(digit) if in_colour => {
-                format!(
-                    " {}",
-                    digit
-                        .to_string()
-                        .with(Color::AnsiValue(HEAT[usize::from(digit) % 10]))
-                )
-            }
-            Some(digit) => format!(" {digit}"),
-            None if in_colour && piece.is_some() => {
-                format!(" {}", symbol(diagram.look, piece, true).bold())
-            }
-            None => format!(" {}", symbol(diagram.look, piece, (row + column) % 2 == 1)),
-        }
-    };
-    let letters: String = (b'a'..)
-        .take(size)
-        .map(|letter| format!(" {}", char::from(letter)))
-        .collect();
-
-    let mut lines = vec![format!("  {letters}")];
-    for row in 0..size {
-        let cells: String = (0..size).map(|column| cell(row, column)).collect();
-        lines.push(format!("{:>2}{cells}", diagram.row_number(row)));
-    }
-    lines
-}
-
-/// A board to play on. Parentheses mark the last move, and brackets the winning line.
-pub(super) fn draw_game(view: &View, is_flipped: bool) -> Vec<String> {
-    let size = view.diagram.size;
-    let in_colour = in_colour();
-    let mut order: Vec<usize> = (0..size).collect();
+/// The board's lines with coordinates, around cells that are `width` characters wide.
+fn frame(
+    diagram: &Diagram,
+    is_flipped: bool,
+    width: usize,
+    draw_cell: &dyn Fn(usize, bool) -> String,
+) -> Vec<String> {
+    let mut order: Vec<usize> = (0..diagram.size).collect();
     if is_flipped {
         order.reverse();
     }
 
-    let letters: String = order
-        .iter()
-        .map(|&column| format!("  {}", char::from(b'a' + column as u8)))
-        .collect();
-    let mut lines = vec![format!("  {letters}")];
+    let letter = |&column: &usize| format!("{:>width$}", char::from(b'a' + column as u8));
+    let mut lines = vec![format!("  {}", String::from_iter(order.iter().map(letter)))];
     for &row in &order {
-        let mut line = format!("{:>2} ", view.diagram.row_number(row));
+        let number = format!("{:>2}", diagram.row_number(row));
+        let mut line = format!("{number:width$}");
         for &column in &order {
-            line += &draw_game_cell(view, row, column, in_colour);
+            let is_dark = (row + column) % 2 == 1;
+            line += &draw_cell(row * diagram.size + column, is_dark);
         }
         lines.push(line);
     }
     lines
 }
 
-/// One cell of [`draw_game`], three characters wide.
-fn draw_game_cell(view: &View, row: usize, column: usize, in_colour: bool) -> String {
-    let look = view.diagram.look;
-    let index = row * view.diagram.size + column;
-    let piece = view.diagram.cells[index];
-    let is_dark = (row + column) % 2 == 1;
-    let ([left, right], highlight) = if view.winning_line.contains(&index) {
-        (['[', ']'], Some(WINNING_LINE_COLOUR))
-    } else if view.last_path().contains(&index) {
-        (['(', ')'], Some(LAST_MOVE_COLOUR))
-    } else {
-        ([' ', ' '], None)
-    };
-    if !in_colour {
-        return format!("{left}{}{right}", symbol(look, piece, is_dark));
-    }
-
-    let style = cell_style(look, piece, is_dark);
-    format!("{left}{}{right}", style.glyph)
-        .with(Color::AnsiValue(style.foreground))
-        .on(Color::AnsiValue(highlight.unwrap_or(style.background)))
-        .to_string()
+/// A board to look at. `heat` gives some empty cells a digit to show.
+pub(super) fn draw(diagram: &Diagram, heat: &dyn Fn(usize) -> Option<u8>) -> Vec<String> {
+    let in_colour = in_colour();
+    frame(diagram, false, 2, &|cell, is_dark| {
+        let piece = diagram.cells[cell];
+        let symbol = symbol(diagram.look, piece, is_dark);
+        match heat(cell).filter(|_| piece.is_none()) {
+            Some(digit) if in_colour => {
+                let colour = Color::AnsiValue(HEAT[usize::from(digit) % 10]);
+                format!(" {}", digit.to_string().with(colour))
+            }
+            Some(digit) => format!(" {digit}"),
+            None if in_colour && piece.is_some() => format!(" {}", symbol.bold()),
+            None => format!(" {symbol}"),
+        }
+    })
 }
 
-fn cell_style(look: Look, piece: Option<Piece>, is_dark: bool) -> CellStyle {
-    const BLACK: u8 = 16;
-    const WHITE: u8 = 231;
-    const BLUE: u8 = 19;
-    const RED: u8 = 124;
+/// A board to play on from `side`. Parentheses mark the last move, and brackets the winning line.
+pub(super) fn draw_game(game: &LiveGame, side: Side) -> Vec<String> {
+    let diagram = game.position().diagram();
+    let winning_line = game.position().winning_line();
+    let last_path = game.last_path();
+    let in_colour = in_colour();
+    let is_flipped = diagram.look == Look::Men && side == Side::Second;
+    frame(&diagram, is_flipped, 3, &|cell, is_dark| {
+        let piece = diagram.cells[cell];
+        let ([left, right], highlight) = if winning_line.contains(&cell) {
+            (['[', ']'], Some(WINNING_LINE_COLOUR))
+        } else if last_path.contains(&cell) {
+            (['(', ')'], Some(LAST_MOVE_COLOUR))
+        } else {
+            ([' ', ' '], None)
+        };
+        if !in_colour {
+            return format!("{left}{}{right}", symbol(diagram.look, piece, is_dark));
+        }
 
-    let (background, grid_colour) = match look {
+        let (background, grid_colour) = board_colours(diagram.look, is_dark);
+        let (glyph, colour) = piece.map_or(('·', grid_colour), |piece| glyph(diagram.look, piece));
+        format!("{left}{glyph}{right}")
+            .with(Color::AnsiValue(colour))
+            .on(Color::AnsiValue(highlight.unwrap_or(background)))
+            .to_string()
+    })
+}
+
+/// The colour of a cell, and that of the dot on an empty one.
+fn board_colours(look: Look, is_dark: bool) -> (u8, u8) {
+    match look {
         Look::Stones => (137, 94),
         Look::Discs => (28, 22),
         Look::Men if is_dark => (130, 130),
         Look::Men => (223, 223),
         Look::Marks => (253, 244),
-    };
-    let Some(Piece { side, is_king }) = piece else {
-        return CellStyle {
-            glyph: '·',
-            foreground: grid_colour,
-            background,
-        };
-    };
-    let (glyph, side_colours) = match look {
+    }
+}
+
+/// A piece's character on a coloured board, and its colour.
+fn glyph(look: Look, Piece { side, is_king }: Piece) -> (char, u8) {
+    const BLACK: u8 = 16;
+    const WHITE: u8 = 231;
+    const BLUE: u8 = 19;
+    const RED: u8 = 124;
+
+    let (glyph, colours) = match look {
         Look::Marks => (['X', 'O'][side.index()], [BLUE, RED]),
         Look::Men if is_king => ('♛', [WHITE, BLACK]),
         Look::Men => ('●', [WHITE, BLACK]),
         Look::Stones | Look::Discs => ('●', [BLACK, WHITE]),
     };
-    CellStyle {
-        glyph,
-        foreground: side_colours[side.index()],
-        background,
-    }
+    (glyph, colours[side.index()])
 }
 
 /// A board small enough for one line, as `X.O/.X./..O`.

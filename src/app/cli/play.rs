@@ -1,26 +1,22 @@
 //! `evoku play`: a game against a player, in the terminal or the browser.
 
-mod browser;
-mod levels;
-mod questions;
 mod terminal;
 
-pub(super) use levels::describe_levels;
-
 use super::{
-    interrupt,
+    input, interrupt,
     options::{GameOptions, default_setup, parse_level},
     output,
     players::ResolvedPlayer,
+    side::parse_side,
 };
 use crate::{
-    Result,
+    Error, Result,
     app::{
-        play::{GameSession, Seat},
-        web::PERSON,
+        play::{LiveGame, PEOPLE, Seat, level_in_name, levels},
+        web::{Opponent, PERSON, PlayPage, Server},
     },
     core::{
-        game::Side,
+        game::{Notation, Side},
         registry::{Position, RecordFile, Registry, Source},
         search::{Level, Limit},
     },
@@ -28,7 +24,8 @@ use crate::{
 use std::{
     hash::{BuildHasher, RandomState},
     io::{self, IsTerminal},
-    path::{Path, PathBuf},
+    path::PathBuf,
+    sync::Arc,
 };
 
 #[derive(clap::Args)]
@@ -65,45 +62,13 @@ pub(super) struct Args {
     also: Vec<String>,
 }
 
-/// What it takes to start a game, or another like it.
-#[derive(Clone)]
-struct GameSettings {
-    registry: Registry,
-    start: Position,
-    /// The user's side.
-    side: Side,
-    opponent: Seat,
-    seed: u64,
-}
-
-impl GameSettings {
-    fn open(&self, record: Option<&RecordFile>) -> Result<GameSession> {
-        let seats = Side::BOTH.map(|side| {
-            if side == self.side {
-                Seat::Person
-            } else {
-                self.opponent.clone()
-            }
-        });
-        GameSession::open(&self.start, seats, record, self.seed)
+/// The heading, and under it a line for each level that says how it is weakened.
+pub(super) fn describe_levels(heading: &str) -> String {
+    let mut lines = vec![heading.to_owned()];
+    for level in levels() {
+        lines.push(format!("  {}: {}", level.number(), level.description()));
     }
-
-    /// Opens a record, and takes on its game and board if that works.
-    fn load(&mut self, path: &Path) -> Result<GameSession> {
-        // The game that is being played says what a doubtful file holds.
-        let record = RecordFile::open(&self.registry, path, 1)?.with_game_stated(true);
-        let setup = record.setup_over(&self.registry, self.start.setup().clone())?;
-        let settings = Self {
-            start: self.registry.start(&setup)?,
-            ..self.clone()
-        };
-        let session = settings.open(Some(&record))?;
-        if let Some(note) = record.note(&settings.start) {
-            output::warn(note);
-        }
-        *self = settings;
-        Ok(session)
-    }
+    lines.join("\n")
 }
 
 /// The page calls a person `human`, so a file of that name goes by its path.
@@ -130,24 +95,28 @@ pub(super) fn run(args: Args, registry: &Registry) -> Result<()> {
         return Ok(());
     };
 
-    let opponent = Seat::Machine {
+    let mut seats = PEOPLE;
+    seats[(!side).index()] = Seat::Machine {
         name: player.name.clone(),
         source: player.source.clone(),
         limit,
     };
-    let settings = GameSettings {
-        registry: registry.clone(),
-        start,
-        side,
-        opponent,
-        seed: args.seed.unwrap_or_else(|| RandomState::new().hash_one(())),
-    };
-    let session = settings.open(record.as_ref())?;
-    if args.web {
-        browser::serve(&args, player, &settings, session)
-    } else {
-        terminal::play(settings, session)
+    let record = record.map(|file| file.replay(&start)).transpose()?;
+    let seed = args.seed.unwrap_or_else(|| RandomState::new().hash_one(()));
+    let game = LiveGame::new(&start, record, seats, seed)?;
+    if !args.web {
+        return terminal::play(registry, game, side);
     }
+
+    let opponents = list_opponents(registry, player, &args.also)?;
+    let page = Arc::new(PlayPage::new(registry, opponents, game)?);
+    let served = Arc::clone(&page);
+    let server = Server::start(args.port, Arc::new(move |request| served.answer(request)))?;
+    let url = server.url();
+    output::result(format_args!(
+        "Open {url} in a browser; Ctrl-C stops the server."
+    ))?;
+    page.run_machines()
 }
 
 /// Whether to ask for what the flags leave open.
@@ -166,7 +135,10 @@ fn choose_game(
     let has_choice =
         registry.games().count() > 1 && registry.games().all(|game| player.source.plays(game));
     if record.is_none() && is_interactive(args) && !args.game.is_given() && has_choice {
-        return questions::ask_game(registry);
+        let names: Vec<&str> = registry.games().map(|game| game.name.as_str()).collect();
+        let question = format!("Game: {}", names.join(", "));
+        let start_of = |name: &str| registry.usual_start(Some(name));
+        return ask(&question, &registry.game(None)?.name, start_of);
     }
     args.game
         .start_of_record(registry, defaults, record)
@@ -175,12 +147,14 @@ fn choose_game(
 
 /// The user's side, or `None` if the input ends at the question.
 fn choose_side(args: &Args, start: &Position) -> Result<Option<Side>> {
+    let [first, second] = start.side_names();
+    let read = |name: &str| parse_side(name, [first, second], &start.setup().game);
     match &args.side {
-        Some(name) => {
-            let side = questions::side_named(name, start).map_err(|error| error.at("--side"))?;
-            Ok(Some(side))
+        Some(name) => read(name).map(Some).map_err(|error| error.at("--side")),
+        None if is_interactive(args) => {
+            let question = format!("Your side: {first}, who moves first, or {second}");
+            ask(&question, first, read)
         }
-        None if is_interactive(args) => questions::ask_side(start),
         None => Ok(Some(Side::First)),
     }
 }
@@ -193,7 +167,74 @@ fn choose_limit(args: &Args, player: &ResolvedPlayer) -> Result<Option<Limit>> {
     }
     match player.limit.or(args.level.map(Limit::Level)) {
         Some(limit) => Ok(Some(limit)),
-        None if is_interactive(args) && has_levels => Ok(questions::ask_level()?.map(Limit::Level)),
+        None if is_interactive(args) && has_levels => {
+            output::result(describe_levels("How well your opponent plays:"))?;
+            let usual = Level::USUAL.number().to_string();
+            Ok(ask("Level: 1 to 5", &usual, parse_level)?.map(Limit::Level))
+        }
         None => Ok(Some(Limit::Level(Level::USUAL))),
     }
+}
+
+/// Asks until `read` accepts the answer or the input ends. An empty answer stands for `default`.
+fn ask<T>(question: &str, default: &str, read: impl Fn(&str) -> Result<T>) -> Result<Option<T>> {
+    while let Some(answer) = input::line(&format!("{question} [{default}] "))? {
+        match read(if answer.is_empty() { default } else { &answer }) {
+            Ok(value) => return Ok(Some(value)),
+            Err(error) => output::note(error),
+        }
+    }
+    Ok(None)
+}
+
+/// The opponents to choose from: `player`, those of `--also`, and the built-in ones.
+fn list_opponents(
+    registry: &Registry,
+    player: ResolvedPlayer,
+    also: &[String],
+) -> Result<Vec<Opponent>> {
+    let mut names: Vec<&str> = also.iter().map(String::as_str).collect();
+    for game in registry.games() {
+        names.extend(game.champions.names());
+        names.extend(game.hand_written.iter().map(String::as_str));
+    }
+    names.push("random");
+
+    let others = names
+        .into_iter()
+        .map(|name| find_player(registry, Some(name)));
+    let mut opponents: Vec<Opponent> = Vec::new();
+    for (index, player) in [Ok(player)].into_iter().chain(others).enumerate() {
+        let ResolvedPlayer {
+            label,
+            name,
+            source,
+            limit,
+        } = player?;
+        // Levels are all that the page can ask for, and they bound its thinking time.
+        if !matches!(limit, None | Some(Limit::Level(_))) {
+            let error =
+                Error::argument("on the page a player has a level, and no search of its own");
+            return Err(error
+                .in_file(label)
+                .fix("leave out the @ and what follows it"));
+        }
+
+        // The first player's level is that of its seat. Any other is offered at its own level.
+        let name = match limit {
+            Some(Limit::Level(level)) if index > 0 => format!("{name}@level{}", level.number()),
+            _ => name,
+        };
+
+        // Two names for one built-in player are listed once, but every genome file is listed.
+        let is_file = matches!(source, Source::Saved(_));
+        let is_listed = opponents.iter().any(|listed| {
+            let has_same_level = level_in_name(&listed.name) == level_in_name(&name);
+            listed.name == name || (listed.source == source && has_same_level && !is_file)
+        });
+        if !is_listed {
+            opponents.push(Opponent { name, source });
+        }
+    }
+    Ok(opponents)
 }

@@ -1,7 +1,7 @@
 //! `evoku screen`: Russian draughts on a board that another program shows.
 
 #[cfg(feature = "screen")]
-mod session;
+mod run;
 
 use super::options::parse_level;
 use crate::core::{registry::parse_duration, search::Level};
@@ -64,7 +64,7 @@ pub(super) struct Args {
 }
 
 #[cfg(feature = "screen")]
-pub(super) use session::run;
+pub(super) use run::run;
 
 #[cfg(not(feature = "screen"))]
 pub(super) fn run(_args: Args, _registry: &crate::core::registry::Registry) -> crate::Result<()> {

@@ -1,13 +1,11 @@
-//! One game among people and players, move by move, for the terminal, the page and the screen.
+//! One game among people and players, move by move, for the terminal and the page.
 
-mod judge;
+mod advice;
+mod game;
 mod seat;
-mod session;
 #[cfg(test)]
 mod tests;
-mod view;
 
-pub(crate) use judge::{Judge, STANDING_NODES, Standing};
-pub(crate) use seat::{Seat, level_in_name, levels};
-pub(crate) use session::GameSession;
-pub(crate) use view::{RankedStep, Step, View};
+pub(crate) use advice::{STANDING_NODES, Standing};
+pub(crate) use game::{LiveGame, describe_outcome};
+pub(crate) use seat::{PEOPLE, Seat, level_in_name, levels};

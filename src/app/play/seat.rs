@@ -10,7 +10,9 @@ pub(crate) fn levels() -> impl Iterator<Item = Level> {
     (1..=Level::HIGHEST.number()).filter_map(Level::new)
 }
 
-#[derive(Clone, Debug)]
+pub(crate) const PEOPLE: [Seat; 2] = [Seat::Person, Seat::Person];
+
+#[derive(Clone)]
 pub(crate) enum Seat {
     Person,
     Machine {

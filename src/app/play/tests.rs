@@ -1,6 +1,6 @@
 use super::*;
 use crate::core::{
-    game::{Notation, urgency::Urgency},
+    game::{Game, Notation, urgency::Urgency},
     registry::{Position, RecordFile, Registry, Source},
     search::{Level, Limit},
 };
@@ -13,43 +13,41 @@ fn machine() -> Seat {
     }
 }
 
-fn people() -> [Seat; 2] {
-    [Seat::Person, Seat::Person]
-}
-
 fn start(game: &str) -> Position {
     Registry::built_in().usual_start(Some(game)).unwrap()
 }
 
-fn session(game: &str, seats: [Seat; 2], moves: &str) -> GameSession {
-    let mut session = GameSession::open(&start(game), seats, None, 1).unwrap();
-    for mv in moves.split_whitespace() {
-        session.play(mv).unwrap();
+fn game_from(start: &Position, seats: [Seat; 2], moves: &str) -> LiveGame {
+    let mut game = LiveGame::new(start, None, seats, 1).unwrap();
+    for text in moves.split_whitespace() {
+        game.play(game.read_move(text).unwrap());
     }
-    session
+    game
+}
+
+fn game(name: &str, seats: [Seat; 2], moves: &str) -> LiveGame {
+    game_from(&start(name), seats, moves)
 }
 
 #[test]
 fn machines_finish_every_game_and_its_record_reads_back() {
     let registry = Registry::built_in();
     let folder = tempfile::tempdir().unwrap();
-    for game in registry.games().map(|game| game.name.as_str()) {
-        let mut played = session(game, [machine(), machine()], "");
-        while played.view().outcome.is_none() {
-            let step = played.choose().unwrap();
-            played.play(&step.text).unwrap();
+    for name in registry.games().map(|game| game.name.as_str()) {
+        let mut played = game(name, [machine(), machine()], "");
+        while played.position().outcome().is_none() {
+            played.play(played.automatic_move().unwrap());
         }
-        let extension = played.start().usual_record_extension();
-        let path = folder.path().join(format!("{game}.{extension}"));
-        std::fs::write(&path, played.record(extension)).unwrap();
+        let extension = played.position().usual_record_extension();
+        let path = folder.path().join(format!("{name}.{extension}"));
+        std::fs::write(&path, played.write_file(extension)).unwrap();
 
         let file = RecordFile::open(&registry, &path, 1).unwrap();
-        let loaded = GameSession::open(&start(game), people(), Some(&file), 1)
-            .unwrap()
-            .view();
-        assert_eq!(loaded.history, played.view().history);
-        assert_eq!(loaded.outcome, played.view().outcome);
-        assert!(played.choose().is_err());
+        let record = file.replay(&start(name)).unwrap();
+        let loaded = LiveGame::new(&start(name), Some(record), PEOPLE, 1).unwrap();
+        assert_eq!(loaded.record().moves, played.record().moves);
+        assert_eq!(loaded.position().outcome(), played.position().outcome());
+        assert!(played.automatic_move().is_err());
         assert!(played.hint().is_none());
         assert!(played.heat().is_empty());
     }
@@ -57,58 +55,53 @@ fn machines_finish_every_game_and_its_record_reads_back() {
 
 #[test]
 fn the_winning_line_is_marked() {
-    let gomoku = session("gomoku", people(), "a15 a1 b15 b1 c15 c1 d15 d1 e15").view();
+    let gomoku = game("gomoku", PEOPLE, "a15 a1 b15 b1 c15 c1 d15 d1 e15");
     assert_eq!(gomoku.result().unwrap(), "Black wins");
-    assert_eq!(gomoku.winning_line, [0, 1, 2, 3, 4]);
+    assert_eq!(gomoku.position().winning_line(), [0, 1, 2, 3, 4]);
 
-    let winning_line = |moves| session("tictactoe", people(), moves).view().winning_line;
+    let winning_line = |moves| game("tictactoe", PEOPLE, moves).position().winning_line();
     assert_eq!(winning_line("b1 a1 c1 b2 a2 c3"), [0, 4, 8]);
     assert!(winning_line("b1 a1").is_empty());
 }
 
 #[test]
 fn undo_returns_to_a_persons_last_choice() {
-    let mut second = session("gomoku", [machine(), Seat::Person], "h8 h9 i8");
-    assert!(second.take_back());
-    assert_eq!(second.view().history.len(), 1);
-    assert!(!second.take_back());
+    let mut second = game("gomoku", [machine(), Seat::Person], "h8 h9 i8");
+    assert_eq!(second.undo_ply(), Some(1));
+    second.go_back_to(1);
+    assert_eq!(second.record().moves.len(), 1);
+    assert_eq!(second.undo_ply(), None);
 
     // Black has no move after these, and a pass is no choice.
-    let mut passed = session(
-        "othello",
-        [Seat::Person, machine()],
-        "d3 c3 b3 b2 f5 a3 a1 c1",
-    );
-    assert!(passed.view().forced_pass().is_some());
-    passed.play("pass").unwrap();
-    assert!(passed.take_back());
-    assert_eq!(passed.view().history.len(), 6);
+    let moves = "d3 c3 b3 b2 f5 a3 a1 c1";
+    let mut passed = game("othello", [Seat::Person, machine()], moves);
+    assert_eq!(passed.forced_pass(), passed.read_move("pass").ok());
+    passed.play(passed.forced_pass().unwrap());
+    assert_eq!(passed.undo_ply(), Some(6));
 }
 
 #[test]
-fn a_refused_move_changes_nothing() {
-    let mut game = session("gomoku", [Seat::Person, machine()], " H8 ");
+fn only_one_legal_move_is_read() {
+    let game = game("gomoku", [Seat::Person, machine()], "H8");
     for text in ["h8", "z9", "h9 h10", "", "é"] {
-        assert!(game.play(text).is_err(), "{text}");
+        assert!(game.read_move(text).is_err(), "{text}");
     }
-    assert_eq!(game.view().history.len(), 1);
+    assert!(game.read_move(" H9 ").is_ok());
 }
 
 /// Two people at draughts, from this position and after these moves.
-fn draughts(position: &str, moves: &str) -> GameSession {
+fn draughts(position: &str, moves: &str) -> LiveGame {
     let start = start("draughts").read_position(position).unwrap();
-    let mut session = GameSession::open(&start, people(), None, 1).unwrap();
-    for mv in moves.split_whitespace() {
-        session.play(mv).unwrap();
-    }
-    session
+    game_from(&start, PEOPLE, moves)
 }
 
 #[test]
 fn wins_and_blocks_lead_the_heat_map() {
-    let urgent = |game, moves| {
-        let heat = session(game, people(), moves).heat().into_iter();
-        let leading = heat.map_while(|ranked| Some((ranked.urgency?, ranked.step.text)));
+    let urgent = |name, moves| {
+        let game = game(name, PEOPLE, moves);
+        let text = |mv| game.position().write_move(mv);
+        let heat = game.heat().into_iter();
+        let leading = heat.map_while(|ranked| Some((ranked.urgency?, text(ranked.mv))));
         let mut leading: Vec<_> = leading.collect();
         assert!(leading.is_sorted_by_key(|(urgency, _)| *urgency));
         leading.sort();
@@ -138,16 +131,19 @@ fn every_ending_of_draughts_has_its_reason() {
         ("W:WKc1,a3:BKh8,a7", &shuffle, "three times"),
         ("W:WKc1:BKh8", wander, "one or two pieces for 5 moves"),
     ] {
-        let found = draughts(position, moves).view().end_reason.unwrap();
+        let found = draughts(position, moves).position().end_reason().unwrap();
         assert!(found.contains(reason), "{found}");
     }
-    assert_eq!(draughts("W:WKc1:BKh8", "c1-d2").view().end_reason, None);
+    assert_eq!(
+        draughts("W:WKc1:BKh8", "c1-d2").position().end_reason(),
+        None
+    );
 }
 
 #[test]
 fn cells_that_begin_no_move_are_explained() {
     let game = draughts("W:Wc1,h2:Bb2,b4,d4,d2,h8", "");
-    let diagram = game.view().diagram;
+    let diagram = game.position().diagram();
     let reason = |squares: &[(usize, usize)]| {
         let cells = squares
             .iter()

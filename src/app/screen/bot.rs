@@ -2,12 +2,15 @@
 
 use super::{
     image::Image,
-    reader::{BoardReader, Snapshot},
+    reader::{BoardReader, Snapshot, is_still},
+    stop,
 };
 use crate::{
     Error, ErrorKind, Result,
-    core::error::shell_word,
-    core::game::{Game, Notation, Outcome, Side, play_line},
+    core::{
+        error::shell_word,
+        game::{Game, Notation, Outcome, Side, play_line},
+    },
     games::draughts::rules::{Draughts, Move},
 };
 use std::time::Duration;
@@ -33,7 +36,7 @@ pub(crate) trait Desktop {
     fn wait(&mut self, time: Duration);
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy)]
 pub(crate) struct BotOptions {
     /// The side to play, if not the one at the bottom.
     pub side: Option<Side>,
@@ -64,12 +67,12 @@ pub(crate) struct Bot<'a> {
     reader: BoardReader,
     /// The last position that was read from the board.
     position: Draughts,
+    /// The moves that have led there.
+    moves: Vec<Move>,
 }
 
-/// An error that ends the game, but after which the user can go on.
-fn stop(problem: impl Into<String>) -> Error {
-    Error::new(ErrorKind::Player, problem)
-}
+/// Chooses our move in a position, to which these moves have led since the bot began.
+type Search<'a> = dyn FnMut(&Draughts, &[Move]) -> Result<Move> + 'a;
 
 impl<'a> Bot<'a> {
     /// Waits for the board to show `position`, or one move more.
@@ -82,12 +85,7 @@ impl<'a> Bot<'a> {
         let mut waited = Duration::ZERO;
         loop {
             let found = BoardReader::open(&desktop.capture()?, &position);
-            let pause = if found.is_ok() {
-                options.settle
-            } else {
-                retry_pause
-            };
-            desktop.wait(pause);
+            desktop.wait(found.as_ref().map_or(retry_pause, |_| options.settle));
             waited += retry_pause;
 
             // Templates learned while the pieces were still appearing fail on a later picture.
@@ -107,6 +105,7 @@ impl<'a> Bot<'a> {
                         options,
                         reader,
                         position,
+                        moves: Vec::new(),
                     });
                 }
                 Err(error) if waited >= options.patience => return Err(error),
@@ -122,7 +121,7 @@ impl<'a> Bot<'a> {
     /// Plays to the end. A failure says how to go on from where it happened.
     pub(crate) fn play(
         &mut self,
-        search: &mut dyn FnMut(&Draughts) -> Result<Move>,
+        search: &mut Search<'_>,
         report: &mut dyn FnMut(BotEvent) -> Result<()>,
     ) -> Result<Outcome> {
         loop {
@@ -137,6 +136,7 @@ impl<'a> Bot<'a> {
                 let side = self.position.side_to_move();
                 report(BotEvent::Move(side, self.position.write_move(mv)))?;
                 self.position.play_unchecked(mv);
+                self.moves.push(mv);
             }
         }
     }
@@ -154,7 +154,7 @@ impl<'a> Bot<'a> {
     /// The next move or two on the board, whoever makes them.
     fn turn(
         &mut self,
-        search: &mut dyn FnMut(&Draughts) -> Result<Move>,
+        search: &mut Search<'_>,
         report: &mut dyn FnMut(BotEvent) -> Result<()>,
     ) -> Result<Vec<Move>> {
         if self.position.side_to_move() != self.side() {
@@ -163,14 +163,14 @@ impl<'a> Bot<'a> {
             return self.await_moves(plies, None);
         }
 
-        let mv = search(&self.position)?;
+        let mv = search(&self.position, &self.moves)?;
         if self.options.is_dry_run {
             report(BotEvent::Advice(self.position.write_move(mv)))?;
             return self.await_moves(2, None);
         }
 
-        if self.options.shares_mouse {
-            self.await_free_mouse()?;
+        while self.options.shares_mouse && self.desktop.is_mouse_taken()? {
+            self.desktop.wait(self.options.settle);
         }
         let is_clicked = self.click_through(mv)?;
         // The reply may be on the board before our own move has been seen.
@@ -185,12 +185,11 @@ impl<'a> Bot<'a> {
         }
         for (step, cell) in path.into_iter().enumerate() {
             let snapshot = self.snapshot()?;
-            if step == 0
-                && self
-                    .reader
-                    .moves_since(&snapshot, &self.position, 0)
-                    .is_none()
-            {
+            let is_unchanged = self
+                .reader
+                .moves_since(&snapshot, &self.position, 0)
+                .is_some();
+            if step == 0 && !is_unchanged {
                 return Ok(false);
             }
             if !self.reader.sees_board(&snapshot) {
@@ -203,19 +202,11 @@ impl<'a> Bot<'a> {
         Ok(true)
     }
 
-    fn await_free_mouse(&mut self) -> Result<()> {
-        while self.desktop.is_mouse_taken()? {
-            self.desktop.wait(self.options.settle);
-        }
-        Ok(())
-    }
-
     fn check_mouse(&mut self) -> Result<()> {
         if self.desktop.is_mouse_taken()? {
-            Err(stop("you took the mouse"))
-        } else {
-            Ok(())
+            return Err(stop("you took the mouse"));
         }
+        Ok(())
     }
 
     fn snapshot(&mut self) -> Result<Snapshot> {
@@ -224,14 +215,8 @@ impl<'a> Bot<'a> {
 
     /// Waits until a still board shows legal moves, of which the first must be `clicked`.
     fn await_moves(&mut self, plies: usize, clicked: Option<Move>) -> Result<Vec<Move>> {
-        let BotOptions {
-            settle,
-            patience,
-            is_dry_run,
-            shares_mouse,
-            ..
-        } = self.options;
-        let is_our_turn = self.position.side_to_move() == self.side() && !is_dry_run;
+        let options = self.options;
+        let is_our_turn = self.position.side_to_move() == self.side() && !options.is_dry_run;
 
         // How long the picture has been still, how long it has shown the same moves, and how long
         // it has been unreadable or has lacked our move.
@@ -242,13 +227,13 @@ impl<'a> Bot<'a> {
         let mut previous_line = None;
         loop {
             self.desktop.wait(POLL_INTERVAL);
-            if !is_dry_run && !shares_mouse {
+            if !options.is_dry_run && !options.shares_mouse {
                 self.check_mouse()?;
             }
 
             let snapshot = self.snapshot()?;
             let line = self.reader.moves_since(&snapshot, &self.position, plies);
-            if snapshot.is_like(&previous_snapshot) {
+            if is_still(&previous_snapshot, &snapshot) {
                 still_for += POLL_INTERVAL;
             } else {
                 still_for = Duration::ZERO;
@@ -258,8 +243,8 @@ impl<'a> Bot<'a> {
             } else {
                 same_moves_for = Duration::ZERO;
             }
-            let has_settled =
-                still_for >= settle || same_moves_for >= settle * ANIMATED_SETTLE_FACTOR;
+            let has_settled = still_for >= options.settle
+                || same_moves_for >= options.settle * ANIMATED_SETTLE_FACTOR;
 
             match line.as_deref() {
                 // The opponent may think for as long as it likes.
@@ -270,10 +255,10 @@ impl<'a> Bot<'a> {
                     return self.accept_moves(&snapshot, moves, clicked);
                 }
                 Some([_, ..]) => {}
-                Some([]) if stuck_for >= patience => {
+                Some([]) if stuck_for >= options.patience => {
                     return Err(stop("the program has not taken the move that was clicked"));
                 }
-                None if stuck_for >= patience => {
+                None if stuck_for >= options.patience => {
                     return Err(self.reader.mismatch_error(&snapshot, &self.position));
                 }
                 _ => stuck_for += POLL_INTERVAL,

@@ -11,7 +11,6 @@ pub(super) fn brightness([red, green, blue]: Colour) -> f32 {
     0.3 * red + 0.59 * green + 0.11 * blue
 }
 
-#[derive(Clone)]
 pub(crate) struct Image {
     pub width: usize,
     pub height: usize,
@@ -29,6 +28,45 @@ pub(crate) struct Region {
 }
 
 impl Image {
+    /// Reads a screenshot from a PNG file.
+    #[cfg(feature = "screen")]
+    pub(crate) fn load(path: &std::path::Path) -> Result<Self> {
+        const MAX_FILE_SIZE: u64 = 256 << 20;
+        /// A small file can claim a huge picture, so its size is checked before memory is taken.
+        const MAX_PIXELS: u64 = 64_000_000;
+
+        let bad = |problem: String| {
+            Error::new(crate::ErrorKind::WrongFile, problem)
+                .in_file(path)
+                .fix("save the screenshot as PNG")
+        };
+        let unreadable =
+            |cause: png::DecodingError| bad(format!("this is no readable PNG: {cause}"));
+        let file = crate::core::text::read_bytes(path, MAX_FILE_SIZE)?;
+        let mut decoder = png::Decoder::new(std::io::Cursor::new(file));
+        decoder.set_transformations(png::Transformations::normalize_to_color8());
+        let mut reader = decoder.read_info().map_err(unreadable)?;
+
+        let pixel_count = u64::from(reader.info().width) * u64::from(reader.info().height);
+        let mut bytes = match reader.output_buffer_size() {
+            Some(size) if pixel_count <= MAX_PIXELS => vec![0; size],
+            _ => return Err(bad(format!("it has more than {MAX_PIXELS} pixels"))),
+        };
+        let frame = reader.next_frame(&mut bytes).map_err(unreadable)?;
+
+        // A pixel with fewer than three samples is grey. Any alpha is ignored.
+        let colour = |pixel: &[u8]| pixel.first_chunk().copied().unwrap_or([pixel[0]; 3]);
+        let pixels = bytes[..frame.buffer_size()]
+            .chunks_exact(frame.color_type.samples())
+            .map(colour)
+            .collect();
+        Ok(Self {
+            width: frame.width as usize,
+            height: frame.height as usize,
+            pixels,
+        })
+    }
+
     /// The mean colour within `radius` of a point; black beyond the picture.
     pub(super) fn mean_colour(&self, (x, y): (f32, f32), radius: f32) -> Colour {
         let span = |middle: f32, end: usize| {
@@ -49,17 +87,15 @@ impl Image {
     }
 
     pub(crate) fn crop(&self, region: Region) -> Result<Self> {
-        let Region {
-            x,
-            y,
-            width,
-            height,
-        } = region.within(self.width, self.height)?;
-        let rows = self.pixels.chunks(self.width).skip(y).take(height);
+        let part = region.within(self.width, self.height)?;
+        let rows = self.pixels.chunks(self.width).skip(part.y);
+        let pixels = rows
+            .take(part.height)
+            .flat_map(|row| &row[part.x..][..part.width]);
         Ok(Self {
-            width,
-            height,
-            pixels: rows.flat_map(|row| &row[x..x + width]).copied().collect(),
+            width: part.width,
+            height: part.height,
+            pixels: pixels.copied().collect(),
         })
     }
 }
@@ -68,11 +104,9 @@ impl Region {
     /// As much of it as lies in a picture of this size.
     pub(super) fn within(self, width: usize, height: usize) -> Result<Self> {
         if self.x >= width || self.y >= height {
-            let error = Error::argument(format!("it lies outside the {width}×{height} picture"))
-                .at("--region");
-            return Err(
-                error.fix("count from the top left corner of the window, the screen or the image")
-            );
+            let problem = format!("it lies outside the {width}×{height} picture");
+            let fix = "count from the top left corner of the window, the screen or the image";
+            return Err(Error::argument(problem).at("--region").fix(fix));
         }
         Ok(Self {
             width: self.width.min(width - self.x),
@@ -90,26 +124,20 @@ impl FromStr for Region {
         let numbers = text
             .split([',', 'x', 'X', '+'])
             .map(|number| number.trim().parse::<u16>().ok().map(usize::from));
-        let region = match numbers.collect::<Option<Vec<_>>>().as_deref() {
-            Some(&[width, height, x, y]) if text.contains('+') => Some(Self {
-                x,
-                y,
-                width,
-                height,
-            }),
-            Some(&[x, y, width, height]) => Some(Self {
-                x,
-                y,
-                width,
-                height,
-            }),
-            _ => None,
+        let mut numbers: Vec<usize> = numbers.collect::<Option<_>>().unwrap_or_default();
+        // X11's form gives the size first.
+        if text.contains('+') && numbers.len() == 4 {
+            numbers.rotate_left(2);
+        }
+        let [x, y, width @ (1..), height @ (1..)] = numbers[..] else {
+            let fix = "write WIDTHxHEIGHT+X+Y or X,Y,WIDTH,HEIGHT, in pixels";
+            return Err(Error::argument("this is not a region").fix(fix));
         };
-        region
-            .filter(|region| region.width > 0 && region.height > 0)
-            .ok_or_else(|| {
-                Error::argument("this is not a region")
-                    .fix("write WIDTHxHEIGHT+X+Y or X,Y,WIDTH,HEIGHT, in pixels")
-            })
+        Ok(Self {
+            x,
+            y,
+            width,
+            height,
+        })
     }
 }

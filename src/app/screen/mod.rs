@@ -1,16 +1,11 @@
 //! Plays Russian draughts on a board that another program shows. See `docs/screen.md`.
 //!
-//! A picture becomes a move in steps: `corners` finds where squares meet, `grid` fits a board to
-//! those points, `patch` samples each square, `templates` says what stands on it, and `reader`
-//! finds the legal moves that explain the picture. `bot` plays a game with them.
+//! A picture becomes a move in steps: `grid` finds the board, `templates` says what stands on each
+//! square, and `reader` finds the legal moves that explain the picture. `bot` plays a game with them.
 
 mod bot;
-mod corners;
 mod grid;
 mod image;
-mod patch;
-#[cfg(feature = "screen")]
-mod png;
 mod reader;
 mod templates;
 #[cfg(test)]
@@ -25,3 +20,8 @@ pub(crate) use {
     reader::BoardReader,
     x11::X11,
 };
+
+/// An error that stops the bot, but after which the user can go on with the game.
+fn stop(problem: impl Into<String>) -> crate::Error {
+    crate::Error::new(crate::ErrorKind::Player, problem)
+}

@@ -6,12 +6,12 @@
 use super::{
     grid::Grid,
     image::Image,
-    patch::Patch,
-    templates::{Reading, Templates},
+    stop,
+    templates::{Patch, Reading, Templates},
 };
 use crate::{
-    Error, ErrorKind, Result,
-    core::game::{Game, Notation, Piece, Side, notation::write_square},
+    Error, Result,
+    core::game::{Game, Notation, Piece, Side, notation::write_square, play_line},
     games::draughts::rules::{Draughts, Move},
 };
 
@@ -22,8 +22,7 @@ const LIGHT_TOLERANCE: f32 = 20.0;
 const MAX_CHANGED_LIGHT_SQUARES: usize = 4;
 
 /// Every square of one picture, in a diagram's order: from a8.
-#[derive(Clone)]
-pub(crate) struct Snapshot(Vec<Patch>);
+pub(super) type Snapshot = [Patch; 64];
 
 /// Knows where one board is in a picture, and how its pieces look.
 pub(crate) struct BoardReader {
@@ -82,7 +81,7 @@ fn lower_side(templates: &Templates, upright: &Snapshot) -> Side {
     let mean_row = |side: Side| {
         let mut rows = Vec::new();
         for cell in dark_cells() {
-            if let Reading::Known(Some(piece)) = templates.read(&upright.0[cell])
+            if let Reading::Known(Some(piece)) = templates.read(&upright[cell])
                 && piece.side == side
             {
                 rows.push(cell / 8);
@@ -97,34 +96,25 @@ fn lower_side(templates: &Templates, upright: &Snapshot) -> Side {
     }
 }
 
-impl Snapshot {
-    fn take(image: &Image, grid: &Grid, bottom: Side) -> Self {
-        Self(
-            (0..64)
-                .map(|cell| Patch::take(image, grid, as_shown(cell, bottom)))
-                .collect(),
-        )
-    }
+fn take_snapshot(image: &Image, grid: &Grid, bottom: Side) -> Snapshot {
+    std::array::from_fn(|cell| Patch::take(image, grid, as_shown(cell, bottom)))
+}
 
-    /// Whether no square differs visibly between the two.
-    pub(super) fn is_like(&self, other: &Self) -> bool {
-        self.0
-            .iter()
-            .zip(&other.0)
-            .all(|(a, b)| a.distance(b) < STILL_TOLERANCE)
-    }
+/// Whether no square differs visibly between the two.
+pub(super) fn is_still(before: &Snapshot, now: &Snapshot) -> bool {
+    (0..64).all(|cell| now[cell].distance(&before[cell]) < STILL_TOLERANCE)
 }
 
 impl BoardReader {
     /// Finds the board and learns its templates from a picture of `position`, or of one move later.
     pub(crate) fn open(image: &Image, position: &Draughts) -> Result<Self> {
         let grid = Grid::find(image)?;
-        let glances = Side::BOTH.map(|bottom| (bottom, Snapshot::take(image, &grid, bottom)));
+        let glances = Side::BOTH.map(|bottom| (bottom, take_snapshot(image, &grid, bottom)));
         for (_, shown) in lines(position, 1) {
             let cells = shown.diagram().cells;
             for &(bottom, ref first) in &glances {
                 let squares: Vec<_> = dark_cells()
-                    .map(|cell| (&first.0[cell], cells[cell]))
+                    .map(|cell| (&first[cell], cells[cell]))
                     .collect();
                 let Some(templates) = Templates::learn(&squares) else {
                     continue;
@@ -135,46 +125,37 @@ impl BoardReader {
                     bottom,
                     first: first.clone(),
                 };
-                if reader
-                    .disagreements(&reader.readings(first), &shown)
-                    .is_empty()
-                {
+                if reader.shows(&reader.readings(first), &shown) {
                     return Ok(reader);
                 }
             }
         }
-        Err(Error::new(
-            ErrorKind::Player,
-            "the board does not show the starting position",
-        )
-        .fix("start a new game there, or say what it shows with --position"))
+        let fix = "start a new game there, or say what it shows with --position";
+        Err(stop("the board does not show the starting position").fix(fix))
     }
 
     /// Finds the board in a picture of an unknown position. Unless `bottom` is given, the side
     /// that stands lower is taken to have started there.
     pub(crate) fn guess(image: &Image, bottom: Option<Side>) -> Result<Self> {
         let grid = Grid::find(image)?;
-        let upright = Snapshot::take(image, &grid, Side::First);
-        let patches: Vec<_> = dark_cells().map(|cell| &upright.0[cell]).collect();
-        let templates = Templates::guess(&patches).ok_or_else(|| {
-            Error::new(
-                ErrorKind::Player,
-                "the two sides' pieces cannot be told apart",
-            )
-            .fix("give a picture of the opening position first")
-        })?;
+        let upright = take_snapshot(image, &grid, Side::First);
+        let patches: Vec<_> = dark_cells().map(|cell| &upright[cell]).collect();
+        let Some(templates) = Templates::guess(&patches) else {
+            let fix = "give a picture of the opening position first";
+            return Err(stop("the two sides' pieces cannot be told apart").fix(fix));
+        };
 
         let bottom = bottom.unwrap_or_else(|| lower_side(&templates, &upright));
         Ok(Self {
-            first: Snapshot::take(image, &grid, bottom),
+            first: take_snapshot(image, &grid, bottom),
             grid,
             templates,
             bottom,
         })
     }
 
-    pub(crate) fn snapshot(&self, image: &Image) -> Snapshot {
-        Snapshot::take(image, &self.grid, self.bottom)
+    pub(super) fn snapshot(&self, image: &Image) -> Snapshot {
+        take_snapshot(image, &self.grid, self.bottom)
     }
 
     /// The centre of a diagram's cell in the picture.
@@ -186,34 +167,27 @@ impl BoardReader {
     /// Whether the board is still where it was. No piece stands on a light square, so those change
     /// only when the board moves or is covered.
     pub(super) fn sees_board(&self, snapshot: &Snapshot) -> bool {
-        let has_changed =
-            |&cell: &usize| snapshot.0[cell].median_distance(&self.first.0[cell]) > LIGHT_TOLERANCE;
-        (0..64)
-            .filter(|cell| !is_dark(cell))
-            .filter(has_changed)
-            .count()
-            <= MAX_CHANGED_LIGHT_SQUARES
+        let change = |cell: usize| snapshot[cell].median_distance(&self.first[cell]);
+        let changed = (0..64).filter(|cell| !is_dark(cell) && change(*cell) > LIGHT_TOLERANCE);
+        changed.count() <= MAX_CHANGED_LIGHT_SQUARES
     }
 
     /// Each dark cell with what it shows.
     fn readings(&self, snapshot: &Snapshot) -> Vec<(usize, Reading)> {
         dark_cells()
-            .map(|cell| (cell, self.templates.read(&snapshot.0[cell])))
+            .map(|cell| (cell, self.templates.read(&snapshot[cell])))
             .collect()
     }
 
-    /// The cells that do not show what `position` has on them.
-    fn disagreements(&self, readings: &[(usize, Reading)], position: &Draughts) -> Vec<usize> {
+    /// Whether every dark cell shows what `position` has on it.
+    fn shows(&self, readings: &[(usize, Reading)], position: &Draughts) -> bool {
         let cells = position.diagram().cells;
-        readings
-            .iter()
-            .filter(|&&(cell, reading)| !self.templates.agrees(reading, cells[cell]))
-            .map(|&(cell, _)| cell)
-            .collect()
+        let agrees = |&(cell, reading): &(usize, _)| self.templates.agrees(reading, cells[cell]);
+        readings.iter().all(agrees)
     }
 
     /// The legal moves, `plies` at most, that lead from `position` to what is shown.
-    pub(crate) fn moves_since(
+    pub(super) fn moves_since(
         &self,
         snapshot: &Snapshot,
         position: &Draughts,
@@ -224,54 +198,64 @@ impl BoardReader {
         }
 
         let readings = self.readings(snapshot);
-        let is_shown = |reached: &Draughts| self.disagreements(&readings, reached).is_empty();
         // Nearly always nothing has happened, and then no line needs making.
-        if is_shown(position) {
+        if self.shows(&readings, position) {
             return Some(Vec::new());
         }
-        lines(position, plies)
-            .into_iter()
-            .find(|(_, reached)| is_shown(reached))
-            .map(|(line, _)| line)
+        let mut lines = lines(position, plies).into_iter();
+        let (line, _) = lines.find(|(_, reached)| self.shows(&readings, reached))?;
+        Some(line)
+    }
+
+    /// Brings `position` up to date with a screenshot. If no two moves explain the picture, it is
+    /// read as a new position with `side` to move.
+    pub(crate) fn follow(
+        &mut self,
+        image: &Image,
+        position: &mut Draughts,
+        side: Side,
+    ) -> Result<()> {
+        let snapshot = self.snapshot(image);
+        match self.moves_since(&snapshot, position, 2) {
+            Some(moves) => play_line(position, &moves),
+            None => *position = self.position(&snapshot, side)?,
+        }
+        self.learn_kings(&snapshot, position);
+        Ok(())
     }
 
     /// Learns any new king of `position`, which the snapshot shows.
-    pub(crate) fn learn_kings(&mut self, snapshot: &Snapshot, position: &Draughts) {
-        for (patch, piece) in snapshot.0.iter().zip(position.diagram().cells) {
-            if let Some(Piece {
-                side,
-                is_king: true,
-            }) = piece
-            {
-                self.templates.learn_king(side, patch);
+    pub(super) fn learn_kings(&mut self, snapshot: &Snapshot, position: &Draughts) {
+        for (patch, piece) in snapshot.iter().zip(position.diagram().cells) {
+            if let Some(king) = piece.filter(|piece| piece.is_king) {
+                self.templates.learn_king(king.side, patch);
             }
         }
     }
 
     /// Why the snapshot shows neither `position` nor a legal move from it.
     pub(super) fn mismatch_error(&self, snapshot: &Snapshot, position: &Draughts) -> Error {
-        let readings = self.readings(snapshot);
-        let wrong_cells = self.disagreements(&readings, position);
-        let names: Vec<_> = wrong_cells.iter().map(|&cell| square_name(cell)).collect();
-        let names = names.join(", ");
-        let is_unreadable = readings
-            .iter()
-            .any(|(cell, reading)| *reading == Reading::Unknown && wrong_cells.contains(cell));
+        if !self.sees_board(snapshot) {
+            return stop("cannot read the board: it has moved, or is covered");
+        }
 
-        let problem = if !self.sees_board(snapshot) {
-            "cannot read the board: it has moved, or is covered".to_owned()
-        } else if is_unreadable {
+        let cells = position.diagram().cells;
+        let mut wrong = self.readings(snapshot);
+        wrong.retain(|&(cell, reading)| !self.templates.agrees(reading, cells[cell]));
+        let names: Vec<_> = wrong.iter().map(|&(cell, _)| square_name(cell)).collect();
+        let names = names.join(", ");
+        let is_unreadable = wrong.iter().any(|(_, shown)| *shown == Reading::Unknown);
+        stop(if is_unreadable {
             format!("cannot read the board at {names}")
         } else {
             format!("the board has changed at {names}, which is no legal move in Russian draughts")
-        };
-        Error::new(ErrorKind::Player, problem)
+        })
     }
 
     /// The position that is shown, whatever led to it.
-    pub(crate) fn position(&self, snapshot: &Snapshot, side_to_move: Side) -> Result<Draughts> {
+    pub(super) fn position(&self, snapshot: &Snapshot, side_to_move: Side) -> Result<Draughts> {
         let unreadable = |place: String| {
-            Error::new(ErrorKind::Player, format!("cannot read the board{place}"))
+            stop(format!("cannot read the board{place}"))
                 .fix("show it uncovered, and in the same place in every picture")
         };
         if !self.sees_board(snapshot) {
@@ -286,12 +270,8 @@ impl BoardReader {
             };
             if let Some(Piece { side, is_king }) = content {
                 // A man on its last row is a king, even if its crown has yet to be drawn.
-                let last_row = [0, 7][side.index()];
-                let crown = if is_king || cell / 8 == last_row {
-                    "K"
-                } else {
-                    ""
-                };
+                let is_on_last_row = cell / 8 == [0, 7][side.index()];
+                let crown = if is_king || is_on_last_row { "K" } else { "" };
                 pieces[side.index()].push(format!("{crown}{name}"));
             }
         }

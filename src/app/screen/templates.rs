@@ -1,14 +1,122 @@
 //! What empty squares, men and kings look like on one program's board.
 //!
-//! A square is read as the nearest template, if that is near enough.
+//! Each square is sampled as a patch, and is read as the nearest template, if that is near enough.
 
-use super::patch::Patch;
+use super::{
+    grid::Grid,
+    image::{Colour, Image, brightness},
+};
 use crate::core::game::{Piece, Side};
 
+/// Samples lie this far apart, in squares.
+const STEP: f32 = 0.066;
+/// Samples lie within this many steps of the centre, which is inside any piece.
+const SAMPLE_RADIUS: f32 = 4.5;
+/// The square's own colour shows this far along its diagonals.
+const BACKGROUND_OFFSET: f32 = 0.41;
 /// Templates that differ by less cannot be told apart.
 const MIN_DIFFERENCE: f32 = 10.0;
 /// Without an example, a square that differs this much from its own corners holds a piece.
 const MIN_CONTRAST: f32 = 18.0;
+
+/// The colours of one square.
+#[derive(Clone)]
+pub(super) struct Patch {
+    /// The colours of a disc in the middle of the square, row by row.
+    samples: Vec<Colour>,
+    /// The colour near the square's corners, which no piece covers.
+    background: Colour,
+}
+
+/// The mean absolute difference of red, green and blue.
+fn difference(a: Colour, b: Colour) -> f32 {
+    (0..3).map(|part| (a[part] - b[part]).abs()).sum::<f32>() / 3.0
+}
+
+fn median(values: impl Iterator<Item = f32>) -> f32 {
+    let mut values: Vec<f32> = values.collect();
+    values.sort_by(f32::total_cmp);
+    values.get(values.len() / 2).copied().unwrap_or_default()
+}
+
+/// The median of red, green and blue, each taken separately.
+fn median_colour(colours: impl Iterator<Item = Colour> + Clone) -> Colour {
+    std::array::from_fn(|part| median(colours.clone().map(|colour| colour[part])))
+}
+
+impl Patch {
+    pub(super) fn take(image: &Image, grid: &Grid, cell: usize) -> Self {
+        let colour = |offset| image.mean_colour(grid.point(cell, offset), grid.width * STEP / 2.0);
+
+        let mut samples = Vec::new();
+        for down in (-4..=4i8).map(f32::from) {
+            for right in (-4..=4i8).map(f32::from) {
+                if right.hypot(down) <= SAMPLE_RADIUS {
+                    samples.push(colour((right * STEP, down * STEP)));
+                }
+            }
+        }
+
+        let corners = [(-1.0, -1.0), (1.0, -1.0), (-1.0, 1.0), (1.0, 1.0)]
+            .map(|(right, down)| colour((right * BACKGROUND_OFFSET, down * BACKGROUND_OFFSET)));
+        Self {
+            samples,
+            background: median_colour(corners.into_iter()),
+        }
+    }
+
+    /// The median of the patches, sample by sample, or `None` if there are none.
+    fn typical(patches: &[&Self]) -> Option<Self> {
+        let sample = |index: usize| median_colour(patches.iter().map(|patch| patch.samples[index]));
+        let samples = (0..patches.first()?.samples.len()).map(sample).collect();
+        Some(Self {
+            samples,
+            background: median_colour(patches.iter().map(|patch| patch.background)),
+        })
+    }
+
+    /// This patch under the tint that makes its background like `other`'s, as a highlight would.
+    fn tinted_like(&self, other: &Self) -> Self {
+        let tint = |colour: &Colour| {
+            std::array::from_fn(|part| {
+                colour[part] + other.background[part] - self.background[part]
+            })
+        };
+        Self {
+            samples: self.samples.iter().map(tint).collect(),
+            background: other.background,
+        }
+    }
+
+    /// Its square with nothing on it.
+    fn bare(&self) -> Self {
+        Self {
+            samples: vec![self.background; self.samples.len()],
+            background: self.background,
+        }
+    }
+
+    fn brightness(&self) -> f32 {
+        brightness(median_colour(self.samples.iter().copied()))
+    }
+
+    fn differences(&self, other: &Self) -> impl Iterator<Item = f32> {
+        self.samples
+            .iter()
+            .zip(&other.samples)
+            .map(|(&a, &b)| difference(a, b))
+    }
+
+    /// The mean difference, from 0 to 255.
+    pub(super) fn distance(&self, other: &Self) -> f32 {
+        self.differences(other).sum::<f32>() / self.samples.len() as f32
+    }
+
+    /// The median difference, which overlooks a crown or a marker.
+    pub(super) fn median_distance(&self, other: &Self) -> f32 {
+        median(self.differences(other))
+    }
+}
 
 /// What a square shows.
 #[derive(Clone, Copy, PartialEq)]
@@ -20,7 +128,6 @@ pub(super) enum Reading {
 }
 
 /// A typical patch for each content of a dark square. The arrays are indexed by side.
-#[derive(Clone, Debug)]
 pub(super) struct Templates {
     empty: Patch,
     men: [Patch; 2],
@@ -34,20 +141,11 @@ impl Templates {
     /// Learns from squares whose contents are known. White must be the lighter side.
     pub(super) fn learn(squares: &[(&Patch, Option<Piece>)]) -> Option<Self> {
         let typical = |content: Option<Piece>| {
-            let alike: Vec<&Patch> = squares
-                .iter()
-                .filter(|&&(_, piece)| piece == content)
-                .map(|&(patch, _)| patch)
-                .collect();
-            Patch::typical(&alike)
+            let alike = squares.iter().filter(|&&(_, piece)| piece == content);
+            Patch::typical(&alike.map(|&(patch, _)| patch).collect::<Vec<_>>())
         };
-        let king = |side| {
-            typical(Some(Piece {
-                side,
-                is_king: true,
-            }))
-        };
-        let man = |side| typical(Some(Piece::plain(side))).or_else(|| king(side));
+        let typical_piece = |side, is_king| typical(Some(Piece { side, is_king }));
+        let man = |side| typical_piece(side, false).or_else(|| typical_piece(side, true));
         let empty = typical(None)?;
         let men = [man(Side::First)?, man(Side::Second)?];
 
@@ -67,7 +165,7 @@ impl Templates {
             tolerance: gap / 2.0,
         };
         for side in Side::BOTH {
-            if let Some(patch) = king(side) {
+            if let Some(patch) = typical_piece(side, true) {
                 templates.learn_king(side, &patch);
             }
         }
@@ -101,7 +199,7 @@ impl Templates {
         Self::learn(&squares)
     }
 
-    pub(super) fn knows_king(&self, side: Side) -> bool {
+    fn knows_king(&self, side: Side) -> bool {
         self.kings[side.index()].is_some()
     }
 

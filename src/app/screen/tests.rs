@@ -149,7 +149,7 @@ fn play(
         BotEvent::Advice(text) => Err(crate::Error::argument(format!("advice {text}"))),
     };
     let ending = Bot::attach(program, start.clone(), options)
-        .and_then(|mut bot| bot.play(&mut |position| Ok(some_move(position)), &mut report));
+        .and_then(|mut bot| bot.play(&mut |position, _| Ok(some_move(position)), &mut report));
     (seen, ending.err().map(|error| error.to_string()))
 }
 
@@ -218,23 +218,14 @@ fn a_lone_picture_of_a_later_position_is_read() {
             position: position.clone(),
             ..Program::new(41.7, is_flipped)
         };
-        let image = program
-            .capture()
-            .unwrap()
-            .crop("370x400+9+3".parse().unwrap())
-            .unwrap();
+        let region = "370x400+9+3".parse().unwrap();
+        let image = program.capture().unwrap().crop(region).unwrap();
         assert!(BoardReader::open(&image, &Draughts::default()).is_err());
         let reader = BoardReader::open(&image, &position).unwrap();
-        assert_eq!(
-            reader
-                .position(&reader.snapshot(&image), Side::Second)
-                .unwrap(),
-            position
-        );
-        assert_eq!(
-            BoardReader::guess(&image, None).unwrap().bottom,
-            reader.bottom
-        );
+        let read = reader.position(&reader.snapshot(&image), Side::Second);
+        assert_eq!(read.unwrap(), position);
+        let guessed = BoardReader::guess(&image, None).unwrap();
+        assert_eq!(guessed.bottom, reader.bottom);
     }
 }
 

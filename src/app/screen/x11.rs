@@ -3,6 +3,7 @@
 use super::{
     bot::Desktop,
     image::{Image, Region},
+    stop,
 };
 use crate::{Error, ErrorKind, Result, core::error::excerpt};
 use std::time::Duration;
@@ -11,8 +12,7 @@ use x11rb::{
     errors::{ConnectionError, ReplyError},
     protocol::{
         xproto::{
-            self, AtomEnum, ConnectionExt, ImageFormat, ImageOrder, KeyButMask, MapState,
-            Rectangle, Window,
+            self, AtomEnum, ConnectionExt, ImageFormat, ImageOrder, KeyButMask, MapState, Window,
         },
         xtest::ConnectionExt as _,
     },
@@ -32,7 +32,7 @@ pub(crate) struct X11 {
     window: Window,
     region: Option<Region>,
     /// Where on the screen the last picture's top left corner was.
-    origin: (i32, i32),
+    origin: (i16, i16),
     /// Where the pointer was last seen or put.
     pointer: (i16, i16),
 }
@@ -40,10 +40,7 @@ pub(crate) struct X11 {
 impl From<ReplyError> for Error {
     fn from(cause: ReplyError) -> Self {
         match cause {
-            ReplyError::X11Error(_) => Self::new(
-                ErrorKind::Player,
-                "the window has closed, or left the screen",
-            ),
+            ReplyError::X11Error(_) => stop("the window has closed, or left the screen"),
             ReplyError::ConnectionError(cause) => cause.into(),
         }
     }
@@ -59,11 +56,10 @@ impl X11 {
     /// The window with this id or part of a title, or else the screen; `region` narrows either.
     pub(crate) fn open(window: Option<&str>, region: Option<Region>) -> Result<Self> {
         let (server, screen) = x11rb::connect(None).map_err(|cause| {
-            Error::new(
-                ErrorKind::System,
-                format!("cannot open the X display: {cause}"),
-            )
-            .fix("run this on an X11 desktop with DISPLAY set, or read a screenshot with --image")
+            let problem = format!("cannot open the X display: {cause}");
+            let fix =
+                "run this on an X11 desktop with DISPLAY set, or read a screenshot with --image";
+            Error::new(ErrorKind::System, problem).fix(fix)
         })?;
         let root = server.setup().roots[screen].root;
         let mut desktop = Self {
@@ -93,18 +89,15 @@ impl X11 {
         let mut all = Vec::new();
         self.list_titles(self.root, &mut all)?;
         // An exact title wins, as the terminal that runs this may have the name in its title too.
-        let exact: Vec<_> = all
-            .iter()
-            .filter(|(_, title)| title.eq_ignore_ascii_case(name))
-            .collect();
-        let partial = all
-            .iter()
-            .filter(|(_, title)| title.to_lowercase().contains(&name.to_lowercase()))
-            .collect();
-        let found = if exact.is_empty() { partial } else { exact };
-        let (problem, choices) = match found.len() {
-            0 => ("no window has", all.iter().collect()),
-            1 => return Ok(found[0].0),
+        let mut found = all.clone();
+        found.retain(|(_, title)| title.to_lowercase().contains(&name.to_lowercase()));
+        let is_exact = |(_, title): &(Window, String)| title.eq_ignore_ascii_case(name);
+        if found.iter().any(is_exact) {
+            found.retain(is_exact);
+        }
+        let (problem, choices) = match found[..] {
+            [] => ("no window has", all),
+            [(window, _)] => return Ok(window),
             _ => ("several windows have", found),
         };
 
@@ -128,22 +121,16 @@ impl X11 {
     /// Adds the visible windows below `parent` that have a title. One without a title may be a
     /// window manager's frame, so it is searched in turn.
     fn list_titles(&self, parent: Window, found: &mut Vec<(Window, String)>) -> Result<()> {
-        let utf8_name = self
-            .server
-            .intern_atom(false, b"_NET_WM_NAME")?
-            .reply()?
-            .atom;
-        for window in self.server.query_tree(parent)?.reply()?.children {
+        let server = &self.server;
+        let utf8_name = server.intern_atom(false, b"_NET_WM_NAME")?.reply()?.atom;
+        for window in server.query_tree(parent)?.reply()?.children {
             if !self.is_shown(window).unwrap_or(false) {
                 continue;
             }
 
             let read = |property| {
-                self.server
-                    .get_property(false, window, property, AtomEnum::ANY, 0, 256)
-                    .ok()?
-                    .reply()
-                    .ok()
+                let request = server.get_property(false, window, property, AtomEnum::ANY, 0, 256);
+                request.ok()?.reply().ok()
             };
             let title = [utf8_name, AtomEnum::WM_NAME.into()]
                 .into_iter()
@@ -159,24 +146,21 @@ impl X11 {
         Ok(())
     }
 
-    /// The part of the screen to look at.
-    fn area(&self) -> Result<Rectangle> {
-        let size = self.server.get_geometry(self.window)?.reply()?;
-        let screen = self.server.get_geometry(self.root)?.reply()?;
-        let corner = self
-            .server
-            .translate_coordinates(self.window, self.root, 0, 0)?
-            .reply()?;
+    /// The part of the screen to look at: its top left corner, and its width and height.
+    fn area(&self) -> Result<((i16, i16), (u16, u16))> {
+        let server = &self.server;
+        let size = server.get_geometry(self.window)?.reply()?;
+        let screen = server.get_geometry(self.root)?.reply()?;
+        let corner = server.translate_coordinates(self.window, self.root, 0, 0)?;
+        let corner = corner.reply()?;
         let whole = Region {
             x: 0,
             y: 0,
             width: size.width.into(),
             height: size.height.into(),
         };
-        let region = self
-            .region
-            .unwrap_or(whole)
-            .within(whole.width, whole.height)?;
+        let region = self.region.unwrap_or(whole);
+        let region = region.within(whole.width, whole.height)?;
 
         // The window may hang over the edge of the screen.
         let clip = |corner: i16, offset: usize, length: usize, end: u16| {
@@ -187,69 +171,43 @@ impl X11 {
         };
         let (x, width) = clip(corner.dst_x, region.x, region.width, screen.width);
         let (y, height) = clip(corner.dst_y, region.y, region.height, screen.height);
-        Ok(Rectangle {
-            x,
-            y,
-            width,
-            height,
-        })
+        Ok(((x, y), (width, height)))
     }
 
     /// Whether a click at this point of the screen would reach our window.
     fn is_on_top(&self, x: i16, y: i16) -> Result<bool> {
         let mut window = self.root;
         while window != self.window && window != x11rb::NONE {
-            window = self
-                .server
-                .translate_coordinates(self.root, window, x, y)?
-                .reply()?
-                .child;
+            let inside = self.server.translate_coordinates(self.root, window, x, y)?;
+            window = inside.reply()?.child;
         }
         Ok(window == self.window)
     }
 
-    /// Sends a mouse event as if the user had made it, and gives the program time to see it.
+    /// Sends a mouse event as if the user had made it.
     fn send_input(&self, event: u8, button: u8, (x, y): (i16, i16)) -> Result<()> {
         self.server
             .xtest_fake_input(event, button, x11rb::CURRENT_TIME, self.root, x, y, 0)?
             .check()?;
-        std::thread::sleep(CLICK_PAUSE);
         Ok(())
     }
 }
 
 impl Desktop for X11 {
     fn capture(&mut self) -> Result<Image> {
-        let Rectangle {
-            x,
-            y,
-            width,
-            height,
-        } = self.area()?;
-        let reply = self
-            .server
-            .get_image(
-                ImageFormat::Z_PIXMAP,
-                self.root,
-                x,
-                y,
-                width,
-                height,
-                u32::MAX,
-            )?
-            .reply()?;
+        let ((x, y), (width, height)) = self.area()?;
+        let (server, format) = (&self.server, ImageFormat::Z_PIXMAP);
+        let request = server.get_image(format, self.root, x, y, width, height, u32::MAX)?;
+        let reply = request.reply()?;
 
         let width = usize::from(width);
         let height = usize::from(height);
         if !matches!(reply.depth, 24 | 32) || reply.data.len() != 4 * width * height {
-            return Err(Error::new(
-                ErrorKind::System,
-                format!("the display has {} bits of colour", reply.depth),
-            )
-            .fix("use 24"));
+            let problem = format!("the display has {} bits of colour", reply.depth);
+            return Err(Error::new(ErrorKind::System, problem).fix("use 24"));
         }
 
-        self.origin = (x.into(), y.into());
+        self.origin = (x, y);
         let is_blue_first = self.server.setup().image_byte_order == ImageOrder::LSB_FIRST;
         let colour = |&[a, b, c, d]: &[u8; 4]| if is_blue_first { [c, b, a] } else { [b, c, d] };
         Ok(Image {
@@ -270,33 +228,23 @@ impl Desktop for X11 {
     }
 
     fn click(&mut self, (x, y): (usize, usize)) -> Result<()> {
-        let point = (
-            (self.origin.0 + x as i32) as i16,
-            (self.origin.1 + y as i32) as i16,
-        );
+        let (left, top) = self.origin;
+        let point = (left.saturating_add(x as i16), top.saturating_add(y as i16));
         if !self.is_on_top(point.0, point.1)? {
-            return Err(Error::new(
-                ErrorKind::Player,
-                "another window covers the board",
-            ));
+            return Err(stop("another window covers the board"));
         }
 
         self.send_input(xproto::MOTION_NOTIFY_EVENT, 0, point)?;
         self.pointer = point;
+        self.wait(CLICK_PAUSE);
         // A press lands wherever the pointer is by then.
         if self.is_mouse_taken()? {
-            return Err(Error::new(ErrorKind::Player, "you took the mouse"));
+            return Err(stop("you took the mouse"));
         }
-        self.server.xtest_fake_input(
-            xproto::BUTTON_PRESS_EVENT,
-            1,
-            x11rb::CURRENT_TIME,
-            self.root,
-            0,
-            0,
-            0,
-        )?;
-        self.send_input(xproto::BUTTON_RELEASE_EVENT, 1, point)
+        self.send_input(xproto::BUTTON_PRESS_EVENT, 1, point)?;
+        self.send_input(xproto::BUTTON_RELEASE_EVENT, 1, point)?;
+        self.wait(CLICK_PAUSE);
+        Ok(())
     }
 
     fn wait(&mut self, time: Duration) {

@@ -1,6 +1,6 @@
 //! The pages' static files. All are compiled in, so no path reaches the disk.
 
-use super::http::Response;
+use super::http::{Answer, Request, Response, refuse};
 
 const STYLE: &str = concat!(
     include_str!("page/layout.css"),
@@ -34,16 +34,17 @@ const SCRIPTS: &[(&str, &str)] = scripts![
     "/play/status.js",
 ];
 
-/// The file at `path`, on a site whose HTML is `page`.
-pub(super) fn find(page: &'static str, path: &str) -> Option<Response> {
-    let (content_type, text) = match path {
+/// The file that is asked for, where the HTML at `/` is `page`.
+pub(super) fn serve(request: &Request, page: &'static str) -> Answer {
+    let (content_type, text) = match request.path.as_str() {
         "/" => ("text/html", page),
         "/style.css" => ("text/css", STYLE),
         "/icon.svg" => ("image/svg+xml", include_str!("page/icon.svg")),
-        _ => {
-            let &(_, script) = SCRIPTS.iter().find(|(known, _)| *known == path)?;
-            ("text/javascript", script)
-        }
+        path => match SCRIPTS.iter().find(|(known, _)| *known == path) {
+            Some(&(_, script)) => ("text/javascript", script),
+            None => return refuse(404, "there is nothing at this address"),
+        },
     };
-    Some(Response::file(content_type, text))
+    request.require_method("GET")?;
+    Ok(Response::new(content_type, text.to_owned()))
 }

@@ -1,26 +1,23 @@
-//! The page, served to this machine alone: a game to play, or a run to watch. See `docs/play.md`.
+//! The pages, served to this machine alone: a game to play, or a run to watch. See `docs/play.md`.
+//!
+//! `server` holds the connections, and `http` reads and checks their requests. `play_page` and
+//! `watch_page` answer them.
 
 mod files;
-mod guard;
-mod host;
 mod hosted_game;
 mod http;
-mod judging;
-mod playing;
+mod json;
+mod play_page;
 mod seating;
 mod server;
 mod shared;
 #[cfg(test)]
 mod tests;
-mod view;
-mod watched_run;
-mod watching;
+mod watch_page;
 
-pub(crate) use host::GameHost;
-pub(crate) use playing::Playing;
+#[cfg(any(test, fuzzing))]
+pub(crate) use http::Request;
+pub(crate) use play_page::PlayPage;
 pub(crate) use seating::{Opponent, PERSON};
 pub(crate) use server::Server;
-#[cfg(any(test, fuzzing))]
-pub(crate) use server::respond;
-pub(crate) use watched_run::RunStatus;
-pub(crate) use watching::Watching;
+pub(crate) use watch_page::{RunStatus, Watching};

@@ -1,6 +1,6 @@
 //! The players that the page may put in a seat.
 
-use super::http::{Answer, Response};
+use super::http::{Answer, refuse};
 use crate::{
     app::play::{Seat, level_in_name, levels},
     core::{
@@ -68,15 +68,14 @@ impl Opponents {
 
     fn seat(&self, game: &GameInfo, choice: &SeatChoice) -> Answer<Seat> {
         let Some(level) = Level::new(choice.level) else {
-            return Err(Response::refusal(422, "the levels are 1 to 5"));
+            return refuse(422, "the levels are 1 to 5");
         };
         match self.of(game).find(|known| known.name == choice.player) {
             Some(opponent) => Ok(opponent.seat(level)),
             None if choice.player == PERSON => Ok(Seat::Person),
             None => {
                 let player = excerpt(&choice.player);
-                let reason = format!("`{player}` is no player of {}", game.name);
-                Err(Response::refusal(422, reason))
+                refuse(422, format!("`{player}` is no player of {}", game.name))
             }
         }
     }

@@ -1,6 +1,6 @@
 use super::*;
 use crate::{
-    app::play::{GameSession, Seat},
+    app::play::{LiveGame, PEOPLE},
     core::registry::{Registry, Source},
 };
 use serde_json::Value;
@@ -9,16 +9,15 @@ use serde_json::Value;
 const HEAD: &str = "HTTP/1.1\r\nHost: localhost:1\r\nContent-Type: application/json\r\n";
 
 /// Two people at gomoku. No thread moves for a machine, so its turn lasts.
-fn site() -> Playing {
-    let seats = [Seat::Person, Seat::Person];
+fn page() -> PlayPage {
     let registry = Registry::built_in();
     let start = registry.usual_start(None).unwrap();
-    let session = GameSession::open(&start, seats, None, 1).unwrap();
+    let game = LiveGame::new(&start, None, PEOPLE, 1).unwrap();
     let opponents = vec![Opponent {
         name: "champion".into(),
         source: Source::Champion("champion".into()),
     }];
-    Playing::new(GameHost::new(&registry, &start, opponents, session).unwrap())
+    PlayPage::new(&registry, opponents, game).unwrap()
 }
 
 fn post(path: &str, body: &str) -> String {
@@ -38,16 +37,20 @@ fn new_game(second: &str, level: u8) -> String {
     post("new", &format!(r#"{{"game":"gomoku","seats":{seats}}}"#))
 }
 
-fn send(site: &Playing, request: &str) -> (u16, Value) {
-    let response = respond(site, &mut request.as_bytes());
+fn send(page: &PlayPage, request: &str) -> (u16, Value) {
+    let request = Request::read(&mut request.as_bytes());
+    let (Ok(response) | Err(response)) = request.and_then(|request| page.answer(&request));
     let body = serde_json::from_str(&response.body).unwrap_or_default();
     (response.status, body)
 }
 
 #[test]
 fn bad_requests_are_refused_and_the_game_goes_on() {
-    let site = site();
-    assert_eq!(send(&site, &post("move", r#"{"move":"h8"}"#)).0, 200);
+    let page = page();
+    assert_eq!(send(&page, &post("move", r#"{"move":"h8"}"#)).0, 200);
+    let move_with = |rest: &str| format!("POST /api/move {HEAD}{rest}");
+    let endless = format!("Content-Length: {}\r\n\r\n", "9".repeat(30));
+    let cookie = format!("Host: localhost\r\nCookie: {}", "a".repeat(40_000));
     let get = |rest: &str| format!("GET /api/game HTTP/1.1\r\n{rest}\r\n\r\n");
     for (status, request) in [
         (400, "\u{1}nonsense\r\n\r\n".to_owned()),
@@ -55,14 +58,8 @@ fn bad_requests_are_refused_and_the_game_goes_on() {
         (400, get("Accept: */*")),
         (400, get("Host: localhost\r\nHost: example.com")),
         (400, format!("GET /api/game?after=x {HEAD}\r\n")),
-        (
-            400,
-            format!("POST /api/move {HEAD}Content-Length: -1\r\n\r\n"),
-        ),
-        (
-            400,
-            format!("POST /api/move {HEAD}Content-Length: 99\r\n\r\n{{}}"),
-        ),
+        (400, move_with("Content-Length: -1\r\n\r\n")),
+        (400, move_with("Content-Length: 99\r\n\r\n{}")),
         (400, post("move", "{")),
         (400, post("move", r#"{"move":8}"#)),
         (400, post("move", &"[".repeat(4000))),
@@ -75,18 +72,9 @@ fn bad_requests_are_refused_and_the_game_goes_on() {
         (405, format!("GET /api/undo {HEAD}\r\n")),
         (405, format!("DELETE / {HEAD}\r\n")),
         (409, post("move", r#"{"move":"h9","revision":0}"#)),
-        (
-            411,
-            format!("POST /api/move {HEAD}Transfer-Encoding: chunked\r\n\r\n"),
-        ),
+        (411, move_with("Transfer-Encoding: chunked\r\n\r\n")),
         (413, post("move", &" ".repeat(5000))),
-        (
-            413,
-            format!(
-                "POST /api/move {HEAD}Content-Length: {}\r\n\r\n",
-                "9".repeat(30)
-            ),
-        ),
+        (413, move_with(&endless)),
         (
             415,
             post("undo", "{}").replace("application/json", "text/plain"),
@@ -106,27 +94,21 @@ fn bad_requests_are_refused_and_the_game_goes_on() {
         ),
         (422, new_game("champion", 6)),
         (422, new_game("engine:true", 1)),
-        (422, new_game("checkpoints/gomoku-champion.genome", 1)),
-        (
-            431,
-            get(&format!(
-                "Host: localhost\r\nCookie: {}",
-                "a".repeat(40_000)
-            )),
-        ),
+        (422, new_game("checkpoints/gomoku-patterns.genome", 1)),
+        (431, get(&cookie)),
     ] {
-        let (found, body) = send(&site, &request);
+        let (found, body) = send(&page, &request);
         assert_eq!(found, status, "{request:.200}");
         assert!(body["error"].is_string(), "{request:.200}");
     }
 
-    let (_, game) = send(&site, &post("move", r#"{"move":"h9","revision":1}"#));
+    let (_, game) = send(&page, &post("move", r#"{"move":"h9","revision":1}"#));
     assert_eq!(game["moves"], serde_json::json!(["h8", "h9"]));
 }
 
 #[test]
 fn a_person_cannot_move_for_a_machine() {
-    let site = site();
+    let page = page();
     for (status, request) in [
         (200, new_game("champion", 1)),
         (409, post("undo", "{}")),
@@ -136,18 +118,18 @@ fn a_person_cannot_move_for_a_machine() {
         (200, post("undo", "{}")),
         (200, post("move", r#"{"move":"h9"}"#)),
     ] {
-        assert_eq!(send(&site, &request).0, status, "{request}");
+        assert_eq!(send(&page, &request).0, status, "{request}");
     }
 }
 
 #[test]
 fn a_new_game_that_nobody_has_played_in_keeps_the_one_before() {
-    let site = site();
-    send(&site, &post("move", r#"{"move":"h8"}"#));
-    send(&site, &new_game("champion", 1));
-    send(&site, &new_game("champion", 2));
+    let page = page();
+    send(&page, &post("move", r#"{"move":"h8"}"#));
+    send(&page, &new_game("champion", 1));
+    send(&page, &new_game("champion", 2));
 
-    let (_, game) = send(&site, &post("restore", "{}"));
+    let (_, game) = send(&page, &post("restore", "{}"));
     assert_eq!(game["moves"], serde_json::json!(["h8"]));
     assert_eq!(game["seats"][1]["player"], "human");
     assert!(game["previous"].is_null());
@@ -155,10 +137,10 @@ fn a_new_game_that_nobody_has_played_in_keeps_the_one_before() {
 
 #[test]
 fn a_record_keeps_its_names_and_result_and_seats_only_players_on_offer() {
-    let site = site();
+    let page = page();
     let query = "game=othello&format=sgf&number=1";
     let file = "(;GM[4]SZ[15]PB[engine:true]PW[champion, level 2]RE[B+R];B[hh])";
-    let (_, game) = send(&site, &open(query, file));
+    let (_, game) = send(&page, &open(query, file));
 
     assert_eq!(game["game"], "gomoku");
     assert_eq!(game["seats"][0]["player"], "human");
@@ -167,4 +149,13 @@ fn a_record_keeps_its_names_and_result_and_seats_only_players_on_offer() {
     assert_eq!(game["seats"][1]["level"], 2);
     assert_eq!(game["recorded_result"], "Black wins");
     assert_eq!(game["paused"], true);
+}
+
+#[test]
+fn a_server_frees_its_port_when_it_is_dropped() {
+    let first = Watching::serve(Some(0)).unwrap();
+    let port = Some(first.port());
+    assert!(Watching::serve(port).is_err());
+    drop(first);
+    assert!(Watching::serve(port).is_ok());
 }

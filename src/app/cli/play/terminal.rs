@@ -1,15 +1,15 @@
 //! A game in the terminal: show the board, read a line, do what it says.
 
-use super::GameSettings;
 use crate::{
     Error, Result,
     app::{
         cli::{board, input, output},
-        play::{GameSession, View},
+        play::LiveGame,
     },
     core::{
         error::{excerpt, printable},
-        game::{Look, Side},
+        game::{Game, Notation, Side},
+        registry::{RecordFile, Registry},
         store::atomic,
     },
 };
@@ -29,27 +29,31 @@ enum Next {
     Quit,
 }
 
-struct Terminal {
-    settings: GameSettings,
-    session: GameSession,
+struct Terminal<'a> {
+    registry: &'a Registry,
+    game: LiveGame,
+    /// The user's side.
+    side: Side,
     /// The files that this game has written, and so may write again.
     saved: Vec<PathBuf>,
 }
 
-pub(super) fn play(settings: GameSettings, session: GameSession) -> Result<()> {
-    let view = session.view();
-    let mut opponent = printable(&settings.opponent.label());
-    if let Some(strength) = settings.opponent.strength() {
+pub(super) fn play(registry: &Registry, game: LiveGame, side: Side) -> Result<()> {
+    let seat = &game.seats[(!side).index()];
+    let mut opponent = printable(&seat.label());
+    if let Some(strength) = seat.strength() {
         opponent += &format!(" ({strength})");
     }
+    let title = game.position().title();
+    let colour = game.position().side_names()[side.index()];
     output::result(format_args!(
-        "{}: you are {} against {opponent}.\n{HELP}",
-        settings.start.title(),
-        view.name(settings.side)
+        "{title}: you are {colour} against {opponent}.\n{HELP}"
     ))?;
+
     let mut terminal = Terminal {
-        settings,
-        session,
+        registry,
+        game,
+        side,
         saved: Vec::new(),
     };
     terminal.play_until_users_turn()?;
@@ -66,73 +70,71 @@ pub(super) fn play(settings: GameSettings, session: GameSession) -> Result<()> {
 
 /// An error that suggests the command one typing slip away from `word`, if there is one.
 fn mistyped(word: &str) -> Option<Error> {
-    let near = COMMANDS
-        .into_iter()
-        .find(|command| strsim::damerau_levenshtein(command, word) <= 1)?;
-    Some(
-        Error::argument(format!("`{}` is not understood here", excerpt(word)))
-            .fix(format!("did you mean {near}?")),
-    )
+    let is_near = |command: &&str| strsim::damerau_levenshtein(command, word) <= 1;
+    let near = COMMANDS.into_iter().find(is_near)?;
+    let error = Error::argument(format!("`{}` is not understood here", excerpt(word)));
+    Some(error.fix(format!("did you mean {near}?")))
 }
 
-impl Terminal {
+impl Terminal<'_> {
     /// Carries out a line of input, which is a command or else a move.
     fn execute(&mut self, line: &str) -> Result<Next> {
         let (word, rest) = line.split_once(char::is_whitespace).unwrap_or((line, ""));
         let command = word.to_lowercase();
         let argument = rest.trim().trim_matches(['"', '\'']);
         match (command.as_str(), argument) {
-            ("", _) => Ok(Next::Prompt),
-            ("quit" | "exit" | "q", "") => Ok(Next::Quit),
-            ("help" | "?", "") => output::result(HELP).and(Ok(Next::Prompt)),
-            ("undo" | "u", "") => self.undo().and(Ok(Next::PlayOn)),
-            ("hint", "") => self.hint().and(Ok(Next::Prompt)),
-            ("moves", "") => self.list_moves().and(Ok(Next::Prompt)),
-            ("new", "") => self.start_again().and(Ok(Next::PlayOn)),
+            ("", _) => return Ok(Next::Prompt),
+            ("quit" | "exit" | "q", "") => return Ok(Next::Quit),
+            ("help" | "?", "") => return output::result(HELP).and(Ok(Next::Prompt)),
+            ("hint", "") => return self.hint().and(Ok(Next::Prompt)),
+            ("moves", "") => return self.list_moves().and(Ok(Next::Prompt)),
             ("save" | "load", "") => {
-                Err(Error::argument("which file?").fix(format!("write {command} FILE")))
+                return Err(Error::argument("which file?").fix(format!("write {command} FILE")));
             }
-            ("save", name) => self.save(name).and(Ok(Next::Prompt)),
-            ("load", name) => self.load(name).and(Ok(Next::PlayOn)),
-            _ => match self.session.play(line) {
-                Ok(()) => Ok(Next::PlayOn),
-                Err(error) => Err(mistyped(&command).unwrap_or(error)),
+            ("save", name) => return self.save(name).and(Ok(Next::Prompt)),
+            ("load", name) => self.replace(self.load(name)?),
+            ("new", "") => self.replace(self.game.rematch()?),
+            ("undo" | "u", "") => match self.game.undo_ply() {
+                Some(ply) => self.game.go_back_to(ply),
+                None => return Err(Error::argument("you have no move to take back")),
+            },
+            _ => match self.game.read_move(line) {
+                Ok(mv) => self.game.play(mv),
+                Err(error) => return Err(mistyped(&command).unwrap_or(error)),
             },
         }
+        Ok(Next::PlayOn)
+    }
+
+    fn replace(&mut self, game: LiveGame) {
+        self.game = game;
+        self.saved.clear();
     }
 
     /// Plays whatever needs no choice of the user's, and shows where that leaves the game.
     fn play_until_users_turn(&mut self) -> Result<()> {
-        loop {
-            let view = self.session.view();
-            let step = match view.forced_pass() {
-                Some(pass) => pass.clone(),
-                None if view.outcome.is_none() && view.side_to_move != self.settings.side => {
-                    self.session.choose()?
-                }
-                None => return self.show(&view),
-            };
-            let action = if step.is_pass() {
-                "has no move, and passes".to_owned()
-            } else {
-                format!("plays {}", step.text)
-            };
-            output::result(format_args!("{} {action}.", view.name(view.side_to_move)))?;
-            self.session.play(&step.text)?;
+        while self.game.is_machines_turn() || self.game.forced_pass().is_some() {
+            let mv = self.game.automatic_move()?;
+            let position = self.game.position();
+            let mover = position.side_names()[position.side_to_move().index()];
+            output::result(match self.game.forced_pass() {
+                Some(_) => format!("{mover} has no move, and passes."),
+                None => format!("{mover} plays {}.", position.write_move(mv)),
+            })?;
+            self.game.play(mv);
         }
+        self.show()
     }
 
-    fn show(&self, view: &View) -> Result<()> {
-        let is_flipped = view.diagram.look == Look::Men && self.settings.side == Side::Second;
-        let mut lines = board::draw_game(view, is_flipped);
-        if let Some([first, second]) = view.counts() {
-            lines.push(format!(
-                "{} {first}, {} {second}",
-                view.side_names[0], view.side_names[1]
-            ));
+    fn show(&self) -> Result<()> {
+        let position = self.game.position();
+        let mut lines = board::draw_game(&self.game, self.side);
+        if let Some(counts) = self.game.piece_counts() {
+            let [first, second] = position.side_names();
+            lines.push(format!("{first} {}, {second} {}", counts[0], counts[1]));
         }
-        if let Some(mut result) = view.result() {
-            if let Some(reason) = &view.end_reason {
+        if let Some(mut result) = self.game.result() {
+            if let Some(reason) = position.end_reason() {
                 result += &format!(": {reason}");
             }
             lines.push(format!("{result}. Type new, undo, save FILE or quit."));
@@ -141,95 +143,76 @@ impl Terminal {
     }
 
     fn prompt(&self) -> String {
-        let view = self.session.view();
-        match view.legal.get(view.legal.len() / 2) {
-            Some(example) if view.history.len() < 2 => {
-                format!(
-                    "{}, as in {}> ",
-                    view.name(self.settings.side),
-                    example.text
-                )
+        let position = self.game.position();
+        let colour = position.side_names()[self.side.index()];
+        let legal = self.game.legal_moves();
+        match legal.get(legal.len() / 2) {
+            Some(&example) if self.game.record().moves.len() < 2 => {
+                format!("{colour}, as in {}> ", position.write_move(example))
             }
-            Some(_) => format!("{}> ", view.name(self.settings.side)),
+            Some(_) => format!("{colour}> "),
             None => "> ".to_owned(),
         }
     }
 
-    fn undo(&mut self) -> Result<()> {
-        if self.session.take_back() {
-            Ok(())
-        } else {
-            Err(Error::argument("you have no move to take back"))
-        }
-    }
-
     fn hint(&self) -> Result<()> {
-        let step = self
-            .session
-            .hint()
-            .ok_or_else(|| Error::argument("the game is over"))?;
-        output::result(format_args!("Hint: {}", step.text))
+        let Some(mv) = self.game.hint() else {
+            return Err(Error::argument("the game is over"));
+        };
+        output::result(format!("Hint: {}", self.game.position().write_move(mv)))
     }
 
     fn list_moves(&self) -> Result<()> {
-        let moves: Vec<String> = self
-            .session
-            .view()
-            .legal
-            .into_iter()
-            .map(|step| step.text)
-            .collect();
-        output::result(if moves.is_empty() {
-            "The game is over.".to_owned()
-        } else {
-            moves.join(" ")
-        })
-    }
-
-    fn start_again(&mut self) -> Result<()> {
-        self.settings.seed = self.settings.seed.wrapping_add(1);
-        self.session = self.settings.open(None)?;
-        self.saved.clear();
-        Ok(())
+        let write = |mv| self.game.position().write_move(mv);
+        let moves: Vec<String> = self.game.legal_moves().into_iter().map(write).collect();
+        if moves.is_empty() {
+            return output::result("The game is over.");
+        }
+        output::result(moves.join(" "))
     }
 
     /// The path of a record, with the game's usual extension if `name` has none.
     fn path(&self, name: &str) -> PathBuf {
         let path = Path::new(name);
-        let start = &self.settings.start;
-        let usual_extension = start.usual_record_extension();
+        let usual_extension = self.game.position().usual_record_extension();
         let extension = path.extension().unwrap_or(usual_extension.as_ref());
         path.with_extension(extension)
     }
 
     fn save(&mut self, name: &str) -> Result<()> {
         let path = self.path(name);
-        let start = &self.settings.start;
-        let extension = self.settings.registry.record_extension_for(&path, start)?;
-        if !start.can_record_setup(extension) && !self.session.began_as_usual() {
+        let start = &self.game.usual_start;
+        let extension = self.registry.record_extension_for(&path, start)?;
+        if !start.can_record_setup(extension) && !self.game.began_as_usual() {
             let error =
                 Error::argument("this format cannot hold the position that this game began from");
             let mut formats = start.info().record_formats.iter();
             let able = formats.find(|format| format.holds_setup);
             let extension = able.map_or(extension, |format| format.extension);
-            return Err(error
-                .in_file(path)
-                .fix(format!("end the name in .{extension}")));
+            let fix = format!("end the name in .{extension}");
+            return Err(error.in_file(path).fix(fix));
         }
         if path.symlink_metadata().is_ok() && !self.saved.contains(&path) {
-            return Err(Error::argument("this file exists already")
-                .in_file(path)
-                .fix("choose another name"));
+            let error = Error::argument("this file exists already");
+            return Err(error.in_file(path).fix("choose another name"));
         }
-        atomic::write(&path, self.session.record(extension).as_bytes())?;
+        atomic::write(&path, self.game.write_file(extension).as_bytes())?;
         output::result(format_args!("Saved {}.", output::shell_path(&path)))?;
         self.saved.push(path);
         Ok(())
     }
 
-    fn load(&mut self, name: &str) -> Result<()> {
-        self.session = self.settings.load(&self.path(name))?;
-        self.saved.clear();
-        Ok(())
+    /// The game in a record, on the record's own board and between the present players.
+    fn load(&self, name: &str) -> Result<LiveGame> {
+        // The game that is being played says what a doubtful file holds.
+        let file = RecordFile::open(self.registry, &self.path(name), 1)?.with_game_stated(true);
+        let setup = file.setup_over(self.registry, self.game.position().setup().clone())?;
+        let start = self.registry.start(&setup)?;
+        let seats = self.game.seats.clone();
+        let game = LiveGame::new(&start, Some(file.replay(&start)?), seats, self.game.seed)?;
+        if let Some(note) = file.note(&start) {
+            output::warn(note);
+        }
+        Ok(game)
     }
 }

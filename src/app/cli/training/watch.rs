@@ -4,20 +4,17 @@ use crate::{
     Result,
     app::{
         cli::output,
-        web::{RunStatus, Server, Watching},
+        web::{RunStatus, Watching},
     },
     core::train::{Plan, Run},
 };
-use std::{sync::Arc, thread};
+use std::sync::Arc;
 
 /// Serves the page from a thread of its own.
 pub(super) fn serve(port: Option<u16>) -> Result<Arc<Watching>> {
-    let server = Server::bind(port)?;
-    let site = Arc::new(Watching::new(server.port()));
-    output::note(format_args!("Watch at {}", server.url()));
-    let served = site.clone();
-    thread::spawn(move || server.serve(served));
-    Ok(site)
+    let site = Watching::serve(port)?;
+    output::note(format_args!("Watch at {}", site.url()));
+    Ok(Arc::new(site))
 }
 
 /// Points the page at `run`, with the metrics that it has so far.

@@ -1,0 +1,91 @@
+//! Boards, moves and reviews as the pages receive them.
+
+use crate::{
+    app::play::{LiveGame, Standing},
+    core::{
+        game::{Game, MoveIndex, Notation, Piece, Side, play_line},
+        record::Record,
+        registry::{Mark, Position, ReviewedMove},
+    },
+};
+use serde_json::{Value, json};
+use std::fmt::Debug;
+
+/// One object with the fields of both.
+pub(super) fn merge(mut first: Value, second: Value) -> Value {
+    if let (Value::Object(fields), Value::Object(more)) = (&mut first, second) {
+        fields.extend(more);
+    }
+    first
+}
+
+/// The pages know a variant by its name in lower case.
+fn variant_name(variant: impl Debug) -> String {
+    format!("{variant:?}").to_lowercase()
+}
+
+/// A move as text, and the diagram's cells that it visits. A king's capture may have several paths.
+pub(super) fn legal_move(position: &Position, mv: MoveIndex) -> Value {
+    json!({"move": position.write_move(mv), "path": position.path(mv), "paths": position.paths(mv)})
+}
+
+/// The present position of a game, with its heat map.
+pub(super) fn position(game: &LiveGame) -> Value {
+    let position = game.position();
+    let heat = game.heat().into_iter().map(|ranked| {
+        json!({
+            "move": position.write_move(ranked.mv),
+            "path": position.path(ranked.mv),
+            "value": ranked.value,
+            "urgency": ranked.urgency.map(variant_name),
+        })
+    });
+    json!({
+        "board": board(game),
+        "turn": position.side_to_move().index(),
+        "counts": game.piece_counts(),
+        "heat": Value::from_iter(heat),
+    })
+}
+
+pub(super) fn board(game: &LiveGame) -> Value {
+    let position = game.position();
+    let diagram = position.diagram();
+    json!({
+        "look": variant_name(diagram.look),
+        "size": diagram.size,
+        "rows": (0..diagram.size).map(|row| diagram.row_number(row)).collect::<Vec<_>>(),
+        "cells": diagram.cells.iter().copied().map(symbol).collect::<String>(),
+        "sides": position.side_names(),
+        "last": game.last_path(),
+        "winning": position.winning_line(),
+        "forbidden": position.forbidden_cells(),
+    })
+}
+
+/// A cell as one character. The first side is `x`, the second is `o`, and kings are in capitals.
+fn symbol(cell: Option<Piece>) -> char {
+    match cell.map(|piece| (piece.side, piece.is_king)) {
+        None => '.',
+        Some((Side::First, false)) => 'x',
+        Some((Side::First, true)) => 'X',
+        Some((Side::Second, false)) => 'o',
+        Some((Side::Second, true)) => 'O',
+    }
+}
+
+pub(super) fn reviewed_move(game: &Record<Position>, reviewed: &ReviewedMove) -> Value {
+    let mut position = game.start.clone();
+    play_line(&mut position, &game.moves[..reviewed.ply - 1]);
+    let best = reviewed.best_line.first();
+    json!({
+        "ply": reviewed.ply,
+        "side": reviewed.side.index(),
+        "best": best.map(|&mv| legal_move(&position, mv)),
+        "has_better": best.is_some_and(|&mv| mv != reviewed.played),
+        "loss": reviewed.loss(),
+        "explanation": reviewed.explanation(),
+        "mark": reviewed.mark().map(Mark::name),
+        "standing": Standing::new(reviewed.played_evaluation, reviewed.side),
+    })
+}
