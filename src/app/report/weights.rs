@@ -272,10 +272,7 @@ mod tests {
 
     #[test]
     fn each_network_gets_its_own_figures() {
-        let stones = rendered(&StoneNetwork {
-            hidden: 16,
-            tempo: true,
-        });
+        let stones = rendered(&StoneNetwork::stones(16, true));
         assert_eq!(stones.matches("<svg").count(), 2);
         assert!(stones.contains("units 9 to 16: bias +1.00, output +0.50"));
         assert!(stones.contains("<th>the centre</th><td>+1.00</td><td>-1.00</td>"));

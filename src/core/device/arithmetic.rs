@@ -3,7 +3,7 @@
 //! `arithmetic.wgsl` leaves one thing to the adapter: that a sum or product is rounded to the nearest
 //! float, and a tie to the even one. WGSL does not promise that.
 
-use super::context::{Bindings, Context, failure};
+use super::context::{Bindings, GpuContext, failure};
 use crate::{
     Result,
     core::{
@@ -19,11 +19,11 @@ const CASES_PER_WORKGROUP: usize = 64;
 const WORKGROUPS: usize = 256;
 
 /// Fails unless the adapter gives the CPU's bits for thousands of cases, among which are ties.
-pub(crate) fn check_arithmetic(context: &Context) -> Result<()> {
+pub(crate) fn check_arithmetic(context: &GpuContext) -> Result<()> {
     check_source(context, EXACT_ARITHMETIC)
 }
 
-fn check_source(context: &Context, arithmetic: &str) -> Result<()> {
+fn check_source(context: &GpuContext, arithmetic: &str) -> Result<()> {
     let mut stream = Streams([0; 3]).get(0);
     let mut draw = |limit: f64| (limit * (2.0 * stream.uniform() - 1.0).powi(3)) as f32;
     let cases: Vec<[f32; 2]> = (0..WORKGROUPS * CASES_PER_WORKGROUP)
@@ -62,7 +62,7 @@ mod tests {
     /// Checks the arithmetic with one part of its source replaced.
     fn check_with(part: &str, replacement: &str) -> Result<()> {
         assert!(EXACT_ARITHMETIC.contains(part));
-        let context = Context::open(&find_adapter()?)?;
+        let context = GpuContext::open(&find_adapter()?)?;
         check_source(&context, &EXACT_ARITHMETIC.replace(part, replacement))
     }
 

@@ -61,7 +61,7 @@ pub(crate) struct Bindings {
 }
 
 /// Commands are queued, so the failure of any of them shows when a buffer is next read.
-pub(crate) struct Context {
+pub(crate) struct GpuContext {
     device: wgpu::Device,
     queue: wgpu::Queue,
     name: String,
@@ -71,7 +71,7 @@ pub(crate) struct Context {
     loss: Arc<OnceLock<Error>>,
 }
 
-impl Context {
+impl GpuContext {
     pub(crate) fn open(adapter: &Adapter) -> Result<Self> {
         let name = adapter.get_info().name;
         let descriptor = wgpu::DeviceDescriptor {

@@ -4,11 +4,7 @@
 //! games, and hands back their moves. The CPU replays them, which gives the results and proves every
 //! move legal.
 
-use super::{
-    choice::{Device, DeviceChoice},
-    gpu::{Goal, Gpu, GpuPlayer, Job, Played, Task},
-    pace::Pace,
-};
+use super::{Device, DeviceChoice, Goal, Gpu, GpuPlayer, Job, Played, Task};
 use crate::{
     Error, ErrorKind, Result,
     core::{
@@ -24,8 +20,9 @@ use crate::{
 };
 use rayon::prelude::*;
 use std::{
+    collections::HashMap,
     sync::{Arc, Mutex, MutexGuard, PoisonError},
-    time::Instant,
+    time::{Duration, Instant},
 };
 
 /// A runner's players as a GPU needs to know them.
@@ -42,7 +39,7 @@ pub(crate) struct Offload<G: Game> {
 }
 
 /// The pairings of a batch that a GPU can play.
-struct Share<'a, G: Game> {
+struct GpuShare<'a, G: Game> {
     gpu: &'a dyn Gpu<G>,
     start: &'a G,
     batch: &'a Batch<'a>,
@@ -52,7 +49,7 @@ struct Share<'a, G: Game> {
 }
 
 /// For each pairing of a share, what came of it, unless it is still to be played.
-type Results = Vec<Option<Result<PairResult>>>;
+type PairResults = Vec<Option<Result<PairResult>>>;
 
 fn refusal(problem: impl Into<String>) -> Error {
     Error::argument(problem).fix("use --device cpu")
@@ -108,7 +105,7 @@ impl<G: Game> Offload<G> {
         })
     }
 
-    fn play_on_gpu(&self, share: &Share<'_, G>) -> Result<Results> {
+    fn play_on_gpu(&self, share: &GpuShare<'_, G>) -> Result<PairResults> {
         let adapter = share.gpu.open()?;
         let results = share.play()?;
         if results.iter().any(Option::is_some) {
@@ -118,7 +115,11 @@ impl<G: Game> Offload<G> {
     }
 
     /// Nobody asked for a GPU here, so one that fails is given up, and the CPU plays on.
-    fn play_on_faster(&self, share: &Share<'_, G>, on_cpu: &PlayPairing<'_>) -> Result<Results> {
+    fn play_on_faster(
+        &self,
+        share: &GpuShare<'_, G>,
+        on_cpu: &PlayPairing<'_>,
+    ) -> Result<PairResults> {
         let pairs = share.indices.len();
         let prefers_gpu = self.pace().prefers_gpu(pairs);
         if prefers_gpu && share.gpu.is_real() {
@@ -143,7 +144,7 @@ impl<G: Game> Offload<G> {
         self.pace.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    fn share_of<'a>(&'a self, batch: &'a Batch<'a>) -> Option<Share<'a, G>> {
+    fn share_of<'a>(&'a self, batch: &'a Batch<'a>) -> Option<GpuShare<'a, G>> {
         if self.choice.wanted() == Device::Cpu {
             return None;
         }
@@ -154,7 +155,7 @@ impl<G: Game> Offload<G> {
         let can_play = |&player: &usize| players.get(player).is_some_and(Option::is_some);
         let suits_gpu = |&index: &usize| batch.pairings[index].players.iter().all(can_play);
         let indices: Vec<usize> = (0..batch.pairings.len()).filter(suits_gpu).collect();
-        (!indices.is_empty()).then_some(Share {
+        (!indices.is_empty()).then_some(GpuShare {
             gpu,
             start: &self.start,
             batch,
@@ -217,8 +218,8 @@ impl<G: Game> Offload<G> {
     }
 }
 
-impl<G: Game> Share<'_, G> {
-    fn play(&self) -> Result<Results> {
+impl<G: Game> GpuShare<'_, G> {
+    fn play(&self) -> Result<PairResults> {
         let openings = self.openings()?;
         let mut tasks = Vec::new();
         for (&index, opening) in self.indices.iter().zip(&openings) {
@@ -292,5 +293,88 @@ impl<G: Game> Share<'_, G> {
             goal,
             interrupt: self.batch.interrupt,
         })
+    }
+}
+
+/// Opening a GPU takes a while, so a command with less work than this never tries one.
+const CPU_TIME_BEFORE_TRIAL: Duration = Duration::from_secs(1);
+/// A GPU that was slower is tried again once the CPU has played this many times as long as it did.
+const CPU_TIME_PER_TRIAL: u32 = 20;
+
+/// Which device is the faster, going by the batches so far.
+///
+/// The CPU takes about as long for a pair of games in any batch. A GPU needs a large batch to be
+/// busy, so it is timed apart for each size of batch, to the power of two.
+#[derive(Default)]
+struct Pace {
+    cpu_time: Duration,
+    cpu_seconds_per_pair: f64,
+    /// The GPU's latest batch of each size, by the logarithm of its pairs.
+    trials: HashMap<u32, GpuTrial>,
+    /// Whether the GPU has played a batch, and so has compiled its shaders.
+    is_warm: bool,
+    has_failed: bool,
+}
+
+struct GpuTrial {
+    seconds_per_pair: f64,
+    /// The CPU's time at which this is out of date.
+    expiry: Duration,
+}
+
+impl Pace {
+    /// Whether a batch of so many pairs, at least one, should go to the GPU.
+    fn prefers_gpu(&self, pairs: usize) -> bool {
+        let is_promising = |trial: &GpuTrial| {
+            trial.seconds_per_pair < self.cpu_seconds_per_pair || self.cpu_time >= trial.expiry
+        };
+        !self.has_failed
+            && self.cpu_time >= CPU_TIME_BEFORE_TRIAL
+            && self.trials.get(&pairs.ilog2()).is_none_or(is_promising)
+    }
+
+    fn note_cpu(&mut self, pairs: usize, time: Duration) {
+        self.cpu_time += time;
+        self.cpu_seconds_per_pair = time.as_secs_f64() / pairs as f64;
+    }
+
+    fn note_gpu(&mut self, pairs: usize, time: Duration) {
+        if std::mem::replace(&mut self.is_warm, true) {
+            let trial = GpuTrial {
+                seconds_per_pair: time.as_secs_f64() / pairs as f64,
+                expiry: self.cpu_time + time * CPU_TIME_PER_TRIAL,
+            };
+            self.trials.insert(pairs.ilog2(), trial);
+        }
+    }
+
+    fn note_failure(&mut self) {
+        self.has_failed = true;
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const SECOND: Duration = Duration::from_secs(1);
+
+    #[test]
+    fn the_gpu_gets_the_sizes_of_batch_at_which_it_is_faster() {
+        let mut pace = Pace::default();
+        assert!(!pace.prefers_gpu(1000));
+        pace.note_cpu(1000, SECOND);
+
+        // Compiling its shaders does not count against it.
+        pace.note_gpu(1000, 5 * SECOND);
+        assert!(pace.prefers_gpu(1000));
+        pace.note_gpu(1000, SECOND / 10);
+        pace.note_gpu(10, SECOND / 10);
+        assert!(pace.prefers_gpu(1000) && !pace.prefers_gpu(10));
+
+        pace.note_cpu(2000, 2 * SECOND);
+        assert!(pace.prefers_gpu(10));
+        pace.note_failure();
+        assert!(!pace.prefers_gpu(1000));
     }
 }

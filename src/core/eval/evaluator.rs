@@ -1,5 +1,6 @@
-//! The `Evaluator` trait.
+//! An `Evaluator` scores positions, and a `Model` makes one from each vector of genes.
 
+use super::Gradient;
 use crate::core::game::{Game, Side};
 
 /// A position's worth in an evaluator's own units. Integers make sums exact in any order.
@@ -10,6 +11,22 @@ pub const SCORE_LIMIT: Score = 1 << 29;
 
 /// Scores positions. Only [`Evaluator::score`] is required; the rest lets an evaluator keep state
 /// and update it move by move. A clone shares the weights and has state of its own.
+///
+/// ```
+/// use evoku::eval::{Evaluator, Score};
+/// use evoku::game::{Game, othello::Othello};
+///
+/// /// Likes to have many moves.
+/// #[derive(Clone)]
+/// struct Mobility;
+///
+/// impl Evaluator<Othello> for Mobility {
+///     fn score(&mut self, position: &Othello) -> Score {
+///         position.move_count() as Score
+///     }
+/// }
+/// assert_eq!(Mobility.score(&Othello::default()), 4);
+/// ```
 pub trait Evaluator<G: Game>: Clone + Send + Sync + 'static {
     /// Whether [`Evaluator::rank`] gives exactly [`Evaluator::score_after`].
     const RANK_IS_SCORE: bool = true;
@@ -79,4 +96,66 @@ pub trait Evaluator<G: Game>: Clone + Send + Sync + 'static {
     fn unit(&self) -> f64 {
         1.0
     }
+}
+
+/// Turns genes into evaluators.
+///
+/// ```
+/// use evoku::eval::{Model, SigmoidNetwork};
+/// use evoku::game::othello::Othello;
+///
+/// // A unit has a weight for each of the 64 squares, a bias and an output weight.
+/// let model = SigmoidNetwork::<Othello>::new(3);
+/// assert_eq!(model.genes_per_neuron(), 66);
+/// assert_eq!(model.gene_count(), 3 * 66 + 1);
+/// ```
+pub trait Model<G: Game>: Send + Sync + 'static {
+    /// What the genes become.
+    type Evaluator: Evaluator<G>;
+
+    /// How many genes a genome has.
+    fn gene_count(&self) -> usize;
+
+    /// Builds an evaluator. Missing genes count as zero and surplus ones are ignored.
+    fn compile(&self, genes: &[f32]) -> Self::Evaluator;
+
+    /// About how much memory an evaluator holds that others do not share. It decides how many are
+    /// kept at once, and goes into the estimate of a run's memory. State it if an evaluator has
+    /// tables that are much larger than its genes.
+    fn evaluator_bytes(&self) -> usize {
+        self.gene_count().saturating_mul(size_of::<f32>())
+    }
+
+    /// How many consecutive genes belong to one neuron, for per-neuron crossover.
+    fn genes_per_neuron(&self) -> usize {
+        1
+    }
+
+    /// How many of its first genes are weights that the whole network shares. The others must
+    /// change nothing while they are zero, which they stay until `learning.start`: evolution can
+    /// then tune the few before learning frees the rest.
+    fn shared_genes(&self) -> usize {
+        self.gene_count()
+    }
+
+    /// Its gradient, if it has one. Only then can its genomes learn.
+    fn gradient(&self) -> Option<Box<dyn Gradient<G>>> {
+        None
+    }
+}
+
+/// Genes are clamped to ± this, so that no sum of them overflows.
+pub(crate) const GENE_LIMIT: f32 = 1000.0;
+
+/// Returns exactly `count` genes within the limit. A gene that is missing or NaN becomes zero.
+pub(crate) fn sanitize_genes(genes: &[f32], count: usize) -> Vec<f32> {
+    let mut sanitized = vec![0.0; count];
+    for (slot, &gene) in sanitized.iter_mut().zip(genes) {
+        *slot = if gene.is_nan() {
+            0.0
+        } else {
+            gene.clamp(-GENE_LIMIT, GENE_LIMIT)
+        };
+    }
+    sanitized
 }

@@ -27,6 +27,28 @@ impl<'a> Example<'a> {
 ///
 /// To keep runs reproducible, add floats in a fixed order, and use neither fused multiply-add nor
 /// the platform's `exp`.
+///
+/// ```
+/// use evoku::eval::{Example, GradientSums, Model, SigmoidNetwork};
+/// use evoku::game::{Notation, tictactoe::TicTacToe};
+///
+/// let model = SigmoidNetwork::<TicTacToe>::new(2);
+/// let gradient = model.gradient().unwrap();
+/// let start = TicTacToe::default();
+/// let mut features = Vec::new();
+/// gradient.encode(&start, start.read_move("b2")?.0, &mut features);
+///
+/// // One step against the gradient lowers the loss.
+/// let drawn = [Example::new(&features, 0.5)];
+/// let mut genes = vec![0.5; model.gene_count()];
+/// let mut sums = GradientSums::new(genes.len());
+/// let loss = gradient.accumulate(&genes, &drawn, &mut sums);
+/// for (gene, slope) in genes.iter_mut().zip(sums.values()) {
+///     *gene -= 0.1 * slope;
+/// }
+/// assert!(gradient.accumulate(&genes, &drawn, &mut sums) < loss);
+/// # Ok::<(), evoku::Error>(())
+/// ```
 pub trait Gradient<G: Game>: Send + Sync + 'static {
     /// Appends all that [`Gradient::accumulate`] needs to know of an unfinished position in which
     /// the search chose `best`. It is called once for a position, which is then learned many times.
@@ -51,6 +73,13 @@ pub trait Gradient<G: Game>: Send + Sync + 'static {
 ///
 /// A network of large tables touches few genes in a batch. If it adds through
 /// [`GradientSums::add`] alone, a step costs only as much as the genes that it touched.
+///
+/// ```
+/// let mut sums = evoku::eval::GradientSums::new(3);
+/// sums.add(1, 0.5);
+/// sums.add(1, 0.25);
+/// assert_eq!(sums.values(), [0.0, 0.75, 0.0]);
+/// ```
 #[derive(Clone, Debug)]
 pub struct GradientSums {
     pub(crate) values: Vec<f32>,
@@ -99,6 +128,13 @@ impl GradientSums {
 
 /// The cross-entropy between a chance and the sigmoid of `output`, and its derivative with respect
 /// to `output`. Both are the same on every machine.
+///
+/// ```
+/// // An output of 0 is an even chance. If the game was won, the output should rise.
+/// let (loss, slope) = evoku::eval::cross_entropy(0.0, 1.0);
+/// assert!((loss - 2f32.ln()).abs() < 1e-6);
+/// assert_eq!(slope, -0.5);
+/// ```
 #[inline]
 pub fn cross_entropy(output: f32, target: f32) -> (f32, f32) {
     // Written with e^-|x|, which cannot overflow.
@@ -107,48 +143,4 @@ pub fn cross_entropy(output: f32, target: f32) -> (f32, f32) {
     let chance = numerator / (1.0 + small);
     let loss = output.max(0.0) - output * target + libm::log1pf(small);
     (loss, chance - target)
-}
-
-/// Asserts that a gradient agrees with finite differences, on up to 200 of the genes that it says
-/// matter and on as many others.
-#[cfg(test)]
-pub(crate) fn check_against_finite_differences<G: Game>(
-    gradient: &dyn Gradient<G>,
-    genes: &[f32],
-    examples: &[Example<'_>],
-) {
-    const STEP: f32 = 0.004;
-    const SAMPLE: usize = 200;
-    let loss =
-        |genes: &[f32]| gradient.accumulate(genes, examples, &mut GradientSums::new(genes.len()));
-    let mut sums = GradientSums::new(genes.len());
-    gradient.accumulate(genes, examples, &mut sums);
-
-    let (used, unused): (Vec<usize>, Vec<usize>) =
-        (0..genes.len()).partition(|&gene| sums.values[gene] != 0.0);
-    assert!(!used.is_empty(), "the gradient is zero");
-    let sample = |genes: Vec<usize>| {
-        let stride = genes.len().div_ceil(SAMPLE).max(1);
-        genes.into_iter().step_by(stride)
-    };
-
-    // A step across the kink of a ReLU spoils one difference, so the errors are judged together.
-    let mut squared_error = 0.0;
-    let mut squared_length = 0.0;
-    let mut moved = genes.to_vec();
-    for gene in sample(used).chain(sample(unused)) {
-        moved[gene] = genes[gene] + STEP;
-        let above = loss(&moved);
-        moved[gene] = genes[gene] - STEP;
-        let below = loss(&moved);
-        moved[gene] = genes[gene];
-        let difference = (above - below) / (2.0 * STEP);
-        squared_error += (difference - sums.values[gene]).powi(2);
-        squared_length += difference.powi(2);
-    }
-    let relative_error = (squared_error / squared_length).sqrt();
-    assert!(
-        relative_error < 0.02,
-        "the gradient is off by {relative_error}"
-    );
 }

@@ -1,8 +1,10 @@
-//! A built-in network laid out as named arrays, for people and other programs to read.
+//! How a built-in network's weights are laid out: as named arrays for people and other programs to
+//! read, and in the stages in which evolution frees them.
 
-use super::{figure::Drawing, sharing::Sharing};
+use super::figure::Drawing;
 use crate::core::game::Diagram;
 use ndarray::{ArrayD, arr1};
+use std::sync::Arc;
 
 /// Named arrays of weights, in the order in which they are exported.
 pub(crate) type Tensors = Vec<(&'static str, ArrayD<f32>)>;
@@ -42,4 +44,19 @@ pub(crate) trait NetworkLayout: Send + Sync {
 /// A tensor with one dimension.
 pub(crate) fn vector(values: &[f32]) -> ArrayD<f32> {
     arr1(values).into_dyn()
+}
+
+/// Makes a network's genes from those that evolve. Any that are missing count as zero.
+pub(crate) type Expand = dyn Fn(&[f32]) -> Vec<f32> + Send + Sync;
+
+/// The stages in which a network's weights can be freed.
+///
+/// In the first stage many weights share each gene. Each later stage adds genes that tell them
+/// further apart, and the last has a gene for every weight. An added gene changes nothing while it
+/// is zero, so a population enters a stage as strong as it left the one before.
+#[derive(Clone)]
+pub(crate) struct Sharing {
+    /// How many genes each stage adds.
+    pub added_genes: Vec<usize>,
+    pub expand: Arc<Expand>,
 }

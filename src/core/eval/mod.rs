@@ -26,28 +26,18 @@
 //! assert_eq!(f64::from(score) / unit, 0.5);
 //! ```
 
-pub(crate) mod evaluator;
+mod evaluator;
 pub(crate) mod figure;
-pub(crate) mod gradient;
-mod inputs;
+mod gradient;
 pub(crate) mod kernel;
-pub(crate) mod layer;
-pub(crate) mod layout;
-pub(crate) mod model;
-pub(crate) mod network;
-pub(crate) mod network_figures;
-mod sharing;
-mod sigmoid_gradient;
-pub(crate) mod sigmoid_network;
+mod layout;
+#[cfg(test)]
+pub(crate) mod properties;
+pub(crate) mod sigmoid;
 pub(crate) mod tuples;
 
-pub use evaluator::{Evaluator, SCORE_LIMIT, Score};
+pub use evaluator::{Evaluator, Model, SCORE_LIMIT, Score};
+pub(crate) use evaluator::{GENE_LIMIT, sanitize_genes};
 pub use gradient::{Example, Gradient, GradientSums, cross_entropy};
-pub use inputs::Inputs;
-pub(crate) use layout::{NetworkLayout, Tensors};
-pub(crate) use model::GENE_LIMIT;
-pub use model::Model;
-pub(crate) use network::Network;
-pub(crate) use sharing::Sharing;
-pub use sigmoid_network::{SigmoidEvaluator, SigmoidNetwork};
-pub(crate) use tuples::TupleNetwork;
+pub(crate) use layout::{NetworkLayout, Sharing, Tensors, vector};
+pub use sigmoid::{Inputs, SigmoidEvaluator, SigmoidNetwork};

@@ -10,6 +10,18 @@ use crate::core::{
 use std::sync::Arc;
 
 /// A [`Model`] of any type, as a [`GameSpec`](crate::GameSpec) hands it to the trainer.
+///
+/// ```
+/// use evoku::{GameNetwork, GameSpec, Registry, game::tictactoe::TicTacToe};
+///
+/// // A config chooses this network with `network.kind = "twice"`.
+/// let spec = GameSpec::new("noughts", TicTacToe::default()).network("twice", |_, keys| {
+///     Ok(GameNetwork::sigmoid(2 * keys.count("network.hidden")?))
+/// });
+/// let mut registry = Registry::new();
+/// registry.add_game(spec);
+/// assert!(registry.parse_config("game = 'noughts'\nnetwork.kind = 'twice'").is_ok());
+/// ```
 pub struct GameNetwork<G: Game> {
     pub(crate) model: DynModel<G>,
     layout: Arc<dyn NetworkLayout>,

@@ -167,7 +167,7 @@ proptest! {
         seed: u64,
     ) {
         let position = random_position(15, rule, plies, seed);
-        let stones = StoneNetwork { hidden: 10, tempo: true };
+        let stones = StoneNetwork::stones(10, true);
         let board = BoardNetwork { hidden: 10 };
         let patterns = PatternNetwork { hidden: 2 };
         let stones = stones.compile(&random_genes(&stones, seed));

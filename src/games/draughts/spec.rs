@@ -1,14 +1,14 @@
 //! Russian draughts' registration.
 
 use super::{
-    eval::{Blocks, Classic, Men},
+    eval::Classic,
     pdn,
     rules::{Counting, Draughts},
 };
 use crate::core::{
-    eval::{
+    eval::tuples::{
         TupleNetwork,
-        tuples::large::{self, LargeTupleNetwork},
+        large::{self, LargeTupleNetwork},
     },
     registry::{GameNetwork, GameSpec},
 };
@@ -21,10 +21,10 @@ pub(crate) fn spec() -> GameSpec<Draughts> {
         .earlier_rules(Draughts::default().counted_by(Counting::FirstEdition))
         .label("Russian draughts")
         .network("tuples", |_, parameters| {
-            TupleNetwork::<Men>::from_parameters(parameters).map(GameNetwork::with_layout)
+            TupleNetwork::from_parameters(parameters).map(GameNetwork::with_layout)
         })
         .network(large::KIND, |_, parameters| {
-            LargeTupleNetwork::<Blocks>::from_parameters(parameters).map(GameNetwork::with_layout)
+            LargeTupleNetwork::from_parameters(parameters).map(GameNetwork::with_layout)
         })
         .sigmoid_network("board")
         .hand_written("classic", || Classic)

@@ -1,14 +1,14 @@
 //! Othello's registration.
 
 use super::{
-    eval::{Classic, Discs, DiscsAndFeatures, Heuristic, LinesAndCorners},
+    eval::{Classic, Heuristic},
     records::{ggf, pgn, wthor},
     rules::Othello,
 };
 use crate::core::{
-    eval::{
+    eval::tuples::{
         TupleNetwork,
-        tuples::large::{self, LargeTupleNetwork},
+        large::{self, LargeTupleNetwork},
     },
     registry::{GameNetwork, GameSpec},
 };
@@ -20,15 +20,14 @@ pub(crate) fn spec() -> GameSpec<Othello> {
     GameSpec::new("othello", Othello::default())
         .label("Othello")
         .network("tuples", |_, parameters| {
-            TupleNetwork::<Discs>::from_parameters(parameters).map(GameNetwork::with_layout)
+            let network = TupleNetwork::from_parameters(parameters)?;
+            Ok(GameNetwork::with_layout(network.without_features()))
         })
         .network("patterns", |_, parameters| {
-            TupleNetwork::<DiscsAndFeatures>::from_parameters(parameters)
-                .map(GameNetwork::with_layout)
+            TupleNetwork::from_parameters(parameters).map(GameNetwork::with_layout)
         })
         .network(large::KIND, |_, parameters| {
-            LargeTupleNetwork::<LinesAndCorners>::from_parameters(parameters)
-                .map(GameNetwork::with_layout)
+            LargeTupleNetwork::from_parameters(parameters).map(GameNetwork::with_layout)
         })
         .sigmoid_network("board")
         .hand_written("classic", || Classic)

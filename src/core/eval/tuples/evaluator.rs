@@ -6,30 +6,41 @@
 
 use super::{
     MOST_FEATURES, TupleBoard,
-    layout::{Indices, Layout},
-    phase::{Phase, UNIT},
+    layout::{TupleLayout, WindowIndices},
 };
 use crate::core::{
     eval::{Evaluator, Score},
-    game::{Game, Side},
+    game::Side,
     simd,
 };
 use std::{marker::PhantomData, sync::Arc};
+
+/// The score of a weight of 1. Gains and features that add up to 1,040 then stay below the score
+/// limit.
+pub(super) const UNIT: f32 = 256.0;
+
+/// One phase's weights, scaled by [`UNIT`].
+pub(super) struct Phase {
+    /// The signed tuple weights, indexed by [`WeightSlot`](super::layout::Slot).
+    pub tuples: Vec<i32>,
+    /// A weight for each hand-written feature.
+    pub features: Vec<i32>,
+}
 
 /// The number of positions for which room is made in advance, so that a search seldom allocates.
 const RESERVED_PLIES: usize = 80;
 
 /// A weight of one phase plus 2³² × that of the next, so that one addition sums both.
-type Pair = i64;
+type WeightPair = i64;
 
-fn pack(early: i32, late: i32) -> Pair {
-    Pair::from(early) + (Pair::from(late) << 32)
+fn pack(early: i32, late: i32) -> WeightPair {
+    WeightPair::from(early) + (WeightPair::from(late) << 32)
 }
 
 /// The early and the late part of a sum of pairs. A negative early part has borrowed from the
 /// high half, so it is subtracted before the shift.
 #[inline(always)]
-fn unpack(pair: Pair) -> (i64, i64) {
+fn unpack(pair: WeightPair) -> (i64, i64) {
     let early = i64::from(pair as i32);
     let late = (pair - early) >> 32;
     (early, late)
@@ -39,24 +50,25 @@ fn unpack(pair: Pair) -> (i64, i64) {
 #[derive(Debug)]
 struct Span {
     /// All tables end to end, for each side that may have just moved.
-    entries: [Vec<Pair>; 2],
-    features: [Pair; MOST_FEATURES],
+    entries: [Vec<WeightPair>; 2],
+    features: [WeightPair; MOST_FEATURES],
 }
 
 /// Scores positions with one genome's weights. Clones share the tables.
 #[derive(Clone, Debug)]
-pub(crate) struct TupleEvaluator<T> {
-    layout: Arc<Layout>,
+pub(crate) struct TupleEvaluator<G> {
+    layout: Arc<TupleLayout>,
     spans: Arc<[Span]>,
+    has_features: bool,
     /// The indices of every position since the last reset.
-    line: Vec<Indices>,
-    tuple_board: PhantomData<T>,
+    line: Vec<WindowIndices>,
+    game: PhantomData<G>,
 }
 
 impl Span {
-    fn new(layout: &Layout, early: &Phase, late: &Phase) -> Self {
+    fn new(layout: &TupleLayout, early: &Phase, late: &Phase) -> Self {
         let pair = |(&early, &late): (&i32, &i32)| pack(early, late);
-        let weights: Vec<Pair> = early.tuples.iter().zip(&late.tuples).map(pair).collect();
+        let weights: Vec<WeightPair> = early.tuples.iter().zip(&late.tuples).map(pair).collect();
         let entries = Side::BOTH.map(|side| fill_tables(layout, &weights, side));
 
         let mut features = [0; MOST_FEATURES];
@@ -68,7 +80,7 @@ impl Span {
 }
 
 /// Every table's entries, each the sum of the weights that its window's tuples select.
-fn fill_tables(layout: &Layout, weights: &[Pair], last_mover: Side) -> Vec<Pair> {
+fn fill_tables(layout: &TupleLayout, weights: &[WeightPair], last_mover: Side) -> Vec<WeightPair> {
     let mut entries = vec![0; layout.padded_entries()];
     let mut origin = 0;
     for table in &layout.tables {
@@ -82,8 +94,8 @@ fn fill_tables(layout: &Layout, weights: &[Pair], last_mover: Side) -> Vec<Pair>
     entries
 }
 
-impl<T: TupleBoard> TupleEvaluator<T> {
-    pub(super) fn new(layout: Arc<Layout>, phases: &[Phase]) -> Self {
+impl<G: TupleBoard> TupleEvaluator<G> {
+    pub(super) fn new(layout: Arc<TupleLayout>, phases: &[Phase]) -> Self {
         let spans = match phases {
             [only] => [Span::new(&layout, only, only)].into(),
             _ => phases
@@ -94,22 +106,20 @@ impl<T: TupleBoard> TupleEvaluator<T> {
         Self {
             layout,
             spans,
+            has_features: phases.iter().any(|phase| !phase.features.is_empty()),
             line: Vec::new(),
-            tuple_board: PhantomData,
+            game: PhantomData,
         }
     }
 
     #[inline(always)]
-    fn pieces(position: &T::Game) -> [u64; 2] {
-        [
-            T::pieces(position, Side::First),
-            T::pieces(position, Side::Second),
-        ]
+    fn pieces(position: &G) -> [u64; 2] {
+        [position.pieces(Side::First), position.pieces(Side::Second)]
     }
 
     /// The indices of the current position, or of an empty board before the first reset.
     #[inline(always)]
-    fn latest(&self) -> &Indices {
+    fn latest(&self) -> &WindowIndices {
         self.line.last().unwrap_or(&self.layout.origins)
     }
 
@@ -127,7 +137,7 @@ impl<T: TupleBoard> TupleEvaluator<T> {
             // A digit may fall. Wrapping arithmetic then subtracts the strides.
             let change = digit(after).wrapping_sub(digit(before));
             let strides = &self.layout.strides[square];
-            for window in 0..T::WINDOWS {
+            for window in 0..G::WINDOWS {
                 indices.0[window] =
                     indices.0[window].wrapping_add(change.wrapping_mul(strides.0[window]));
             }
@@ -137,54 +147,59 @@ impl<T: TupleBoard> TupleEvaluator<T> {
     }
 
     #[inline(always)]
-    fn score_for_last_mover(&self, position: &T::Game) -> Score {
+    fn score_for_last_mover(&self, position: &G) -> Score {
         let (stage, features) = simd::dispatch(
             #[inline(always)]
-            || (T::stage(position), T::features(position)),
+            || {
+                let features = if self.has_features {
+                    Some(position.features())
+                } else {
+                    None
+                };
+                (position.stage(), features)
+            },
         );
 
         // The quotient by `STAGES` picks the span, and the remainder is the way through it.
         let progress = stage * self.spans.len();
-        let span = &self.spans[progress / T::STAGES];
+        let span = &self.spans[progress / G::STAGES];
         let entries = span.entries[(!position.side_to_move()).index()].as_slice();
 
         // The length is a power of two, so the mask changes no index but saves a bounds check.
         let Some(mask) = entries.len().checked_sub(1) else {
             return 0;
         };
-        let mut sum: Pair = self.latest().0[..T::WINDOWS]
+        let mut sum: WeightPair = self.latest().0[..G::WINDOWS]
             .iter()
             .map(|&index| entries[usize::from(index) & mask])
             .sum();
-        for (weight, &feature) in span.features.iter().zip(&features[..T::FEATURES]) {
-            sum += weight * Pair::from(feature);
+        if let Some(features) = features {
+            for (weight, &feature) in span.features.iter().zip(&features[..G::FEATURES.len()]) {
+                sum += weight * WeightPair::from(feature);
+            }
         }
 
         let (early, late) = unpack(sum);
-        let stages = T::STAGES as i64;
-        let late_share = (progress % T::STAGES) as i64;
+        let stages = G::STAGES as i64;
+        let late_share = (progress % G::STAGES) as i64;
         ((early * (stages - late_share) + late * late_share) / stages) as Score
     }
 }
 
-impl<T: TupleBoard> Evaluator<T::Game> for TupleEvaluator<T> {
+impl<G: TupleBoard> Evaluator<G> for TupleEvaluator<G> {
     #[inline]
-    fn score(&mut self, position: &T::Game) -> Score {
+    fn score(&mut self, position: &G) -> Score {
         -self.score_for_last_mover(position)
     }
 
-    fn reset(&mut self, position: &T::Game, _root: Side) {
+    fn reset(&mut self, position: &G, _root: Side) {
         self.line.clear();
         self.line.reserve(RESERVED_PLIES);
         self.push([0, 0], Self::pieces(position));
     }
 
     #[inline]
-    fn make(
-        &mut self,
-        position: &mut T::Game,
-        mv: <T::Game as Game>::Move,
-    ) -> <T::Game as Game>::Undo {
+    fn make(&mut self, position: &mut G, mv: G::Move) -> G::Undo {
         let before = Self::pieces(position);
         let undo = position.play_unchecked(mv);
         self.push(before, Self::pieces(position));
@@ -192,12 +207,7 @@ impl<T: TupleBoard> Evaluator<T::Game> for TupleEvaluator<T> {
     }
 
     #[inline]
-    fn unmake(
-        &mut self,
-        position: &mut T::Game,
-        mv: <T::Game as Game>::Move,
-        undo: <T::Game as Game>::Undo,
-    ) {
+    fn unmake(&mut self, position: &mut G, mv: G::Move, undo: G::Undo) {
         position.undo(mv, undo);
         self.line.pop();
     }

@@ -7,23 +7,105 @@
 //!
 //! A position is always seen by the side that has just moved, so one function serves every depth.
 //!
-//! A game describes its board in `tuple_board`. From that, `weights` decides which contents share a
-//! weight, and `layout` plans the lookup tables. `network` turns genes into the weights of each
-//! `phase`, and `evaluator` scores positions with them. `gradient` lets its genomes learn.
+//! A game describes its board as a [`TupleBoard`]. From that, `layout` decides which contents share
+//! a weight, and plans the lookup tables. `network` turns genes into weights and lets them learn,
+//! and `evaluator` scores positions with them.
 //!
 //! `large` is a second family, with tables that only learning can fill.
 
 mod evaluator;
-mod figures;
-mod gradient;
 pub(crate) mod large;
 mod layout;
 mod network;
-mod phase;
 #[cfg(test)]
 pub(crate) mod properties;
-mod tuple_board;
-mod weights;
 
 pub(crate) use network::TupleNetwork;
-pub(crate) use tuple_board::{MOST_FEATURES, TupleBoard, line};
+
+use crate::core::game::{Game, Side};
+use ndarray::Array2;
+
+/// The most hand-written features that a game may give a network.
+pub(crate) const MOST_FEATURES: usize = 10;
+
+/// A game as both families of tuple networks see it. Square `8 * row + column` is that bit of a
+/// bitboard.
+pub(crate) trait TupleBoard: Game + Default {
+    /// The number of values that [`TupleBoard::stage`] can take.
+    const STAGES: usize;
+    /// The squares that the game uses.
+    const SQUARES: u64;
+    /// The squares on which a piece of the first side can stand without being a king.
+    const REACHABLE: u64;
+    /// Whether there are kings. The game must then use only the squares of one colour.
+    const HAS_KINGS: bool;
+    /// Whether a piece that is lost becomes the opponent's, and does not just vanish.
+    const PIECES_CHANGE_SIDES: bool;
+    /// The number of table lookups in a score, at most 64: one for each block and each line, and a
+    /// second for each line of more than six squares.
+    const WINDOWS: usize;
+    /// What each of the [`TupleBoard::features`] counts, and by how much it grows with each one.
+    const FEATURES: &[(&str, i32)];
+
+    /// The lines along which tuples slide.
+    fn lines() -> Vec<Vec<u8>>;
+
+    /// Groups of squares that are one tuple each, whatever the tuple length.
+    fn blocks() -> Vec<Vec<u8>> {
+        Vec::new()
+    }
+
+    /// What the genes of a tuple on these squares are multiplied by. Rare tuples that decide games
+    /// need large weights, which would otherwise take most of a run to grow.
+    fn gain(_squares: u64) -> i32 {
+        1
+    }
+
+    /// The shapes of the large network. Their images under the symmetries may number at most 48.
+    fn shapes() -> Vec<large::Shape>;
+
+    /// A bitboard under each symmetry of the rules, the identity first.
+    fn symmetries(board: u64) -> impl Iterator<Item = u64>;
+
+    /// A bitboard as it looks from the other side of the table.
+    fn from_other_side(board: u64) -> u64;
+
+    /// One side's pieces, without its kings.
+    fn pieces(&self, side: Side) -> u64;
+
+    /// One side's kings. Only the large network sees them.
+    fn kings(&self, side: Side) -> u64;
+
+    /// How far the game has gone, below [`TupleBoard::STAGES`].
+    fn stage(&self) -> usize;
+
+    /// Hand-written inputs, for the side that has just moved. Their sizes add up to at most 700,
+    /// and the tuples' gains to at most 340.
+    fn features(&self) -> [i32; MOST_FEATURES];
+}
+
+/// The squares from a column and row to the edge of the board, in steps of `across` and `along`.
+pub(crate) fn line((column, row): (i8, i8), (across, along): (i8, i8)) -> Vec<u8> {
+    (0..8)
+        .map(|steps| (column + steps * across, row + steps * along))
+        .take_while(|(column, row)| (0..8).contains(column) && (0..8).contains(row))
+        .map(|(column, row)| (row * 8 + column) as u8)
+        .collect()
+}
+
+/// The squares of a rectangle, row by row from its corner nearest to a1.
+pub(crate) fn rectangle((column, row): (u8, u8), width: u8, height: u8) -> Vec<u8> {
+    (row..row + height)
+        .flat_map(|row| (column..column + width).map(move |column| 8 * row + column))
+        .collect()
+}
+
+/// A row of squares for each tuple, padded with -1 to the length of the longest.
+fn padded_squares(tuples: &[&[u8]]) -> Array2<f32> {
+    let longest = tuples.iter().map(|squares| squares.len()).max();
+    Array2::from_shape_fn((tuples.len(), longest.unwrap_or(0)), |(tuple, place)| {
+        tuples[tuple]
+            .get(place)
+            .map_or(-1.0, |&square| square.into())
+    })
+}

@@ -1,17 +1,37 @@
 //! The evaluators of Russian draughts.
 
 mod classic;
-mod inputs;
-mod large_tuple_board;
 #[cfg(test)]
 mod tests;
-mod tuple_board;
+mod tuples;
 
 pub(crate) use classic::Classic;
-pub(crate) use large_tuple_board::Blocks;
-pub(crate) use tuple_board::Men;
 
-use crate::{core::game::Side, games::draughts::rules::Draughts};
+use crate::{
+    core::{
+        eval::Inputs,
+        game::{Side, squares},
+    },
+    games::draughts::rules::Draughts,
+};
+
+const DARK_SQUARES: usize = 32;
+
+/// The `board` network has an input for a man on each dark square, and then one for a king.
+impl Inputs for Draughts {
+    const INPUTS: usize = 2 * DARK_SQUARES;
+
+    fn inputs(&self, side: Side, mut set: impl FnMut(usize, i8)) {
+        for (owner, value) in [(side, 1), (!side, -1)] {
+            for (pieces, first) in [(self.men(owner), 0), (self.kings(owner), DARK_SQUARES)] {
+                for square in squares(facing(side, pieces)) {
+                    // Every second square is dark, so halving numbers them from 0 to 31.
+                    set(first + usize::from(square / 2), value);
+                }
+            }
+        }
+    }
+}
 
 /// A bitboard as `side` sees it, with its own back row as row 1.
 #[inline(always)]

@@ -1,12 +1,16 @@
-use super::{Blocks, Classic, Men};
+use super::Classic;
 use crate::{
     core::{
         eval::{
-            Evaluator, Model, NetworkLayout, SigmoidNetwork, TupleNetwork,
+            Evaluator, Model, NetworkLayout, SigmoidNetwork,
             figure::{Figure, TableCell},
+            properties::{
+                check_gradient, from_scratch, output_of, random_genes, with_random_genes,
+            },
             tuples::{
+                TupleNetwork,
                 large::{LargeTupleNetwork, properties::check_large_tuple_board},
-                properties::{check_gradient, check_tuple_board, from_scratch, random_genes},
+                properties::check_tuple_board,
             },
         },
         game::{Game, Notation, Side, notation::write_square, properties::random_line, squares},
@@ -49,19 +53,15 @@ fn check_symmetry(evaluator: impl Evaluator<Draughts>) {
     }
 }
 
-fn with_random_genes<M: Model<Draughts>>(model: M) -> M::Evaluator {
-    model.compile(&random_genes(model.gene_count()))
-}
-
 #[test]
 fn tuples_match_their_definition_move_by_move() {
-    check_tuple_board::<Men>();
+    check_tuple_board::<Draughts>(true);
 }
 
 /// With tuples of one square, a man's worth does not depend on what stands nearby.
 #[test]
 fn the_figures_add_up_to_what_a_man_is_worth() {
-    let network = TupleNetwork::<Men>::new(1, 1, false);
+    let network = TupleNetwork::<Draughts>::new(1, 1, false);
     let genes = random_genes(network.gene_count());
     let board = Draughts::default().diagram();
     let figures = network.figures(&genes, &board).unwrap().figures;
@@ -75,7 +75,7 @@ fn the_figures_add_up_to_what_a_man_is_worth() {
     let (_, on_c3) = map.values.iter().find(is_c3).unwrap();
 
     let evaluator = network.compile(&genes);
-    let for_black = |fen| f64::from(from_scratch(&evaluator, &read(fen))) / evaluator.unit();
+    let for_black = |fen| output_of(&evaluator, &read(fen));
     let worth = for_black("B:Wa1:Bh8") - for_black("B:Wa1,c3:Bh8");
     assert!(
         (worth - f64::from(anywhere + on_c3)).abs() < 1e-3,
@@ -85,13 +85,13 @@ fn the_figures_add_up_to_what_a_man_is_worth() {
 
 #[test]
 fn the_gradient_of_tuples_is_that_of_their_scores() {
-    check_gradient(&TupleNetwork::<Men>::new(2, 2, false));
-    check_gradient(&TupleNetwork::<Men>::new(6, 4, true));
+    check_gradient(&TupleNetwork::<Draughts>::new(2, 2, false));
+    check_gradient(&TupleNetwork::<Draughts>::new(6, 4, true));
 }
 
 #[test]
 fn large_tuples_match_their_definition_and_their_gradient() {
-    check_large_tuple_board::<Blocks>(|position, square| {
+    check_large_tuple_board::<Draughts>(|position, square| {
         let mover = position.side_to_move();
         let square = [square, 63 - square][mover.index()];
         let holds = |board: u64| (board >> square & 1) as i32;
@@ -103,10 +103,12 @@ fn large_tuples_match_their_definition_and_their_gradient() {
 #[test]
 fn both_colours_are_scored_alike() {
     check_symmetry(Classic);
-    check_symmetry(with_random_genes(LargeTupleNetwork::<Blocks>::new(2, 16)));
+    check_symmetry(with_random_genes(LargeTupleNetwork::<Draughts>::new(2, 16)));
     check_symmetry(with_random_genes(SigmoidNetwork::<Draughts>::new(4)));
-    check_symmetry(with_random_genes(TupleNetwork::<Men>::new(2, 3, false)));
-    check_symmetry(with_random_genes(TupleNetwork::<Men>::new(3, 1, true)));
+    check_symmetry(with_random_genes(TupleNetwork::<Draughts>::new(
+        2, 3, false,
+    )));
+    check_symmetry(with_random_genes(TupleNetwork::<Draughts>::new(3, 1, true)));
 }
 
 #[test]

@@ -40,20 +40,21 @@ const OWN: usize = 1;
 const OTHER: usize = 2;
 
 /// The gain at each of a window's six cells, a zero for padding, and the window's worth.
-type Entry = [Score; 8];
-/// Where an [`Entry`] has the worth.
+type WindowEntry = [Score; 8];
+/// Where an [`WindowEntry`] has the worth.
 const WORTH: usize = 7;
 
 /// An entry for each window: first for the root player's opponent, then for the root player.
-type Tables = [Vec<Entry>; 2];
+type ClassicTables = [Vec<WindowEntry>; 2];
 
-static FREESTYLE: LazyLock<Tables> = LazyLock::new(|| tables(&SHAPES));
+static FREESTYLE: LazyLock<ClassicTables> = LazyLock::new(|| tables(&SHAPES));
 /// The search sees true fives for itself, so here the last shape would only reward overlines.
-static EXACTLY_FIVE: LazyLock<Tables> = LazyLock::new(|| tables(&SHAPES[..SHAPES.len() - 1]));
+static EXACTLY_FIVE: LazyLock<ClassicTables> =
+    LazyLock::new(|| tables(&SHAPES[..SHAPES.len() - 1]));
 
 type Shapes = [(Score, &'static [&'static str])];
 
-fn tables(shapes: &Shapes) -> Tables {
+fn tables(shapes: &Shapes) -> ClassicTables {
     [
         table(shapes, OPPONENT_WEIGHT, ROOT_WEIGHT),
         table(shapes, ROOT_WEIGHT, OPPONENT_WEIGHT),
@@ -84,14 +85,14 @@ fn shape_value(shapes: &Shapes, window: usize, own_code: usize) -> Score {
     total
 }
 
-fn table(shapes: &Shapes, own_weight: Score, other_weight: Score) -> Vec<Entry> {
+fn table(shapes: &Shapes, own_weight: Score, other_weight: Score) -> Vec<WindowEntry> {
     let worth = |window| {
         own_weight * shape_value(shapes, window, OWN)
             - other_weight * shape_value(shapes, window, OTHER)
     };
     let worths: Vec<Score> = (0..WINDOWS).map(worth).collect();
 
-    let mut entries = vec![Entry::default(); WINDOWS];
+    let mut entries = vec![WindowEntry::default(); WINDOWS];
     for (window, entry) in entries.iter_mut().enumerate() {
         entry[WORTH] = worths[window];
         for cell in (0..WINDOW_CELLS).filter(|&cell| code_at(window, cell) == EMPTY) {
@@ -104,7 +105,7 @@ fn table(shapes: &Shapes, own_weight: Score, other_weight: Score) -> Vec<Entry> 
 
 /// Scores lines with the tables for the current rule.
 #[derive(Clone, Debug)]
-pub(crate) struct ClassicLines(&'static Tables);
+pub(crate) struct ClassicLines(&'static ClassicTables);
 
 pub(crate) fn classic() -> LineEvaluator<ClassicLines> {
     LineEvaluator::new(ClassicLines(&FREESTYLE))
@@ -114,7 +115,7 @@ impl ClassicLines {
     /// The entry of each window on the line, with the place of the window's second cell. The first
     /// and the last window include the wall at their end of the line.
     #[inline(always)]
-    fn windows(&self, line: Line, by_root: bool) -> impl Iterator<Item = (usize, &Entry)> {
+    fn windows(&self, line: Line, by_root: bool) -> impl Iterator<Item = (usize, &WindowEntry)> {
         let table = &self.0[usize::from(by_root)][..WINDOWS];
         let places = line.extent();
         (places.start..places.end.saturating_sub(3))

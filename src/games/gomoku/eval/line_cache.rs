@@ -88,10 +88,10 @@ pub(crate) struct LineEvaluator<S> {
     /// The side for which the search is run.
     root: Side,
     /// Every line as each side would see it just after moving; allocated by the first reset.
-    views: Vec<View>,
-    state: State,
+    views: Vec<LineView>,
+    state: CacheState,
     /// The state before each move that can be taken back.
-    earlier: Vec<State>,
+    earlier: Vec<CacheState>,
     /// Entries that were overwritten, for `unmake` to put back.
     journal: Vec<JournalEntry>,
 }
@@ -99,14 +99,14 @@ pub(crate) struct LineEvaluator<S> {
 /// The cached entries of every line, for one side.
 #[derive(Clone, Debug)]
 #[repr(align(64))]
-struct View {
+struct LineView {
     worths: [Score; LINES],
     gains: [Gains; LINES],
 }
 
 /// The part of the cache that is small enough to copy at every move.
 #[derive(Clone, Copy, Debug, Default)]
-struct State {
+struct CacheState {
     /// The lines that have changed since each view's entries for them were made.
     stale: [LineSet; 2],
     /// The sum of each view's worths, stale ones included.
@@ -130,7 +130,7 @@ impl<S: LineScorer> LineEvaluator<S> {
             scorer,
             root: Side::First,
             views: Vec::new(),
-            state: State::default(),
+            state: CacheState::default(),
             earlier: Vec::new(),
             journal: Vec::new(),
         }
@@ -226,13 +226,13 @@ impl<S: LineScorer> Evaluator<Gomoku> for LineEvaluator<S> {
     fn reset(&mut self, position: &Gomoku, root: Side) {
         self.root = root;
         self.scorer.set_rule(position.rule());
-        self.views.resize_with(2, || View {
+        self.views.resize_with(2, || LineView {
             worths: [0; LINES],
             gains: [[0; GAINS_LENGTH]; LINES],
         });
         self.earlier.clear();
         self.journal.clear();
-        self.state = State::default();
+        self.state = CacheState::default();
         simd::dispatch(
             #[inline(always)]
             || {
@@ -253,7 +253,7 @@ impl<S: LineScorer> Evaluator<Gomoku> for LineEvaluator<S> {
                 || self.refresh(position, replier),
             );
         }
-        self.earlier.push(State {
+        self.earlier.push(CacheState {
             journal_length: self.journal.len(),
             ..self.state
         });

@@ -3,12 +3,16 @@
 
 use super::{
     board::{self, BoardNetwork},
-    stones::{Feed, StoneMatrices, WINDOW_INPUTS, WINDOW_SIZE},
+    stones::{Feed, StoneMatrices, StoneNetwork, WINDOW_INPUTS, WINDOW_SIZE},
 };
 use crate::{
     core::{
-        eval::{Evaluator, Model, Network, Score},
+        arena::Contestant,
+        config::Network,
+        eval::{Evaluator, Model, Score, sigmoid::SigmoidWeights},
         game::{Game, Side},
+        search::Settings,
+        state::Genome,
     },
     games::gomoku::rules::{Gomoku, MAX_SIZE},
 };
@@ -19,7 +23,7 @@ const PADDED_SIZE: usize = MAX_SIZE as usize + 2 * MARGIN;
 
 #[derive(Clone, Debug)]
 pub(crate) struct PlainEvaluator {
-    network: Network,
+    network: SigmoidWeights,
     /// For the mover's stones and the waiting side's; absent when the board is read as it lies.
     feeds: Option<[Feed; 2]>,
     score_biases: [f32; 3],
@@ -109,4 +113,23 @@ impl Evaluator<Gomoku> for PlainEvaluator {
     fn unit(&self) -> f64 {
         self.unit
     }
+}
+
+/// A gomoku sigmoid network played by plain forward passes. It is here for the benchmark, and is
+/// not part of the library's interface.
+// Being inline, it has a search compiled for it only where it is called.
+#[inline]
+pub fn baseline(genome: &Genome, settings: Settings) -> Option<Contestant<Gomoku>> {
+    let Network { hidden, tempo, .. } = genome.network;
+    let genes = &genome.genes;
+    let from_stones = |model: StoneNetwork| {
+        PlainEvaluator::from_stones(model.matrices(genes), &model.compile(genes))
+    };
+    let evaluator = match (genome.setup.game.as_str(), genome.network.kind.as_str()) {
+        ("gomoku", "stones") => from_stones(StoneNetwork::stones(hidden, tempo)),
+        ("gomoku", "window") => from_stones(StoneNetwork::window(hidden, tempo)),
+        ("gomoku", "board") => PlainEvaluator::from_board(BoardNetwork { hidden }, genes),
+        _ => return None,
+    };
+    Some(Contestant::new(evaluator, settings))
 }

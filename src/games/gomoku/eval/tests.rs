@@ -1,7 +1,15 @@
-use super::{BoardNetwork, PatternNetwork, PlainEvaluator, StoneNetwork, classic, classic::SHAPES};
+//! What must hold of every evaluator of gomoku, and the tests of those that have none of their own.
+
+use super::{
+    BoardNetwork, PatternNetwork, StoneNetwork, classic, classic::SHAPES,
+    free_window::FreeWindowNetwork, plain::PlainEvaluator,
+};
 use crate::{
     core::{
-        eval::{Evaluator, GENE_LIMIT, Model, NetworkLayout, SCORE_LIMIT, layer::ESTIMATE_ERROR},
+        eval::{
+            Evaluator, GENE_LIMIT, Model, NetworkLayout, SCORE_LIMIT, Score,
+            properties::from_scratch, sigmoid::ESTIMATE_ERROR,
+        },
         game::{
             Game, Side,
             properties::{config, moves_of},
@@ -24,6 +32,10 @@ pub(super) fn random_values(count: usize, seed: u64) -> Vec<f32> {
     (0..count).map(|_| stream.normal() as f32 * 0.7).collect()
 }
 
+fn random_evaluator<M: Model<Gomoku>>(model: M, seed: u64) -> M::Evaluator {
+    model.compile(&random_genes(&model, seed))
+}
+
 /// Checks that a stage's added genes change nothing at zero and something otherwise, and that the
 /// last stage moves all the network's genes but so many.
 pub(super) fn check_sharing(model: impl Model<Gomoku> + NetworkLayout, fixed_genes: usize) {
@@ -44,78 +56,122 @@ pub(super) fn check_sharing(model: impl Model<Gomoku> + NetworkLayout, fixed_gen
     assert_eq!(moved, model.gene_count() - fixed_genes);
 }
 
-pub(super) fn from_scratch(
-    evaluator: &impl Evaluator<Gomoku>,
+/// A copy that has seen nothing but this position.
+fn fresh<E: Evaluator<Gomoku>>(blank: &E, position: &Gomoku, root: Side) -> E {
+    let mut evaluator = blank.clone();
+    evaluator.reset(position, root);
+    evaluator
+}
+
+/// The score, and the rank of every legal move.
+fn opinion(evaluator: &mut impl Evaluator<Gomoku>, position: &Gomoku) -> (Score, Vec<Score>) {
+    let moves = moves_of(position);
+    let mut ranks = vec![0; moves.len()];
+    evaluator.rank(&mut position.clone(), &moves, &mut ranks);
+    (evaluator.score(position), ranks)
+}
+
+pub(super) fn fresh_opinion(
+    blank: &impl Evaluator<Gomoku>,
     position: &Gomoku,
     root: Side,
-) -> i32 {
-    let mut fresh = evaluator.clone();
-    fresh.reset(position, root);
-    fresh.score(position)
+) -> (Score, Vec<Score>) {
+    opinion(&mut fresh(blank, position, root), position)
 }
 
 /// Walks forwards and back at random, asking a random question at each step.
-pub(super) fn check_incremental<E: Evaluator<Gomoku>>(blank: &E, size: u8, mut seed: u64) {
-    let mut position = random_position(size, Rule::Freestyle, 6, seed);
+pub(super) fn check_incremental<E: Evaluator<Gomoku>>(
+    blank: &E,
+    mut position: Gomoku,
+    mut seed: u64,
+) {
     let root = Side::BOTH[seed as usize % 2];
-    let mut evaluator = blank.clone();
+    let expected = |position: &Gomoku| fresh(blank, position, root).score(position);
+    let mut evaluator = fresh(blank, &position, root);
     let mut played = Vec::new();
-    evaluator.reset(&position, root);
-    for _ in 0..60 {
+    for _ in 0..100 {
         seed = mix(seed);
         let moves = moves_of(&position);
         let Some(&cell) = moves.get((seed >> 8) as usize % moves.len().max(1)) else {
             break;
         };
-        let mut after = position.clone();
-        after.play_unchecked(cell);
-        match seed % 8 {
-            0..3 => played.push((cell, evaluator.make(&mut position, cell))),
-            3 | 4 => {
+        match seed % 16 {
+            0..6 => played.push((cell, evaluator.make(&mut position, cell))),
+            6..10 => {
                 if let Some((cell, undo)) = played.pop() {
                     evaluator.unmake(&mut position, cell, undo);
                 }
             }
-            5 => {
-                let expected = from_scratch(blank, &position, root);
-                assert_eq!(evaluator.score_leaf(&position), expected);
-                if seed & 8 == 0 {
-                    assert_eq!(evaluator.score(&position), expected);
-                }
+            10 => {
+                evaluator.advance(&mut position, cell);
+                played.clear();
             }
-            6 => assert_eq!(
-                evaluator.score_after(&mut position, cell),
-                -from_scratch(blank, &after, root)
-            ),
+            11 => assert_eq!(evaluator.score_leaf(&position), expected(&position)),
+            12 => assert_eq!(evaluator.score(&position), expected(&position)),
+            13 | 14 => {
+                let mut after = position.clone();
+                after.play_unchecked(cell);
+                let score = evaluator.score_after(&mut position, cell);
+                assert_eq!(score, -expected(&after));
+                assert!(score.abs() <= SCORE_LIMIT);
+            }
             _ => {
-                let mut ranks = vec![0; moves.len()];
-                let mut expected = ranks.clone();
-                evaluator.rank(&mut position, &moves, &mut ranks);
-                let mut fresh = blank.clone();
-                fresh.reset(&position, root);
-                fresh.rank(&mut position, &moves, &mut expected);
-                assert_eq!(ranks, expected);
-                let highest =
-                    |ranks: &[i32]| (0..ranks.len()).map(|index| (-ranks[index], index)).min();
-                fresh.rank_highest(&mut position, &moves, &mut expected);
-                assert_eq!(highest(&ranks), highest(&expected));
-                assert!(
-                    ranks
-                        .iter()
-                        .zip(&expected)
-                        .all(|(rank, estimate)| (rank - estimate).abs() <= ESTIMATE_ERROR)
-                );
-                if E::RANK_IS_SCORE {
-                    assert_eq!(
-                        ranks,
-                        moves
-                            .iter()
-                            .map(|&cell| fresh.score_after(&mut position, cell))
-                            .collect::<Vec<_>>()
-                    );
-                }
+                let (score, ranks) = opinion(&mut evaluator, &position);
+                check_ranks(fresh(blank, &position, root), &mut position, &ranks);
+                assert_eq!((score, ranks), fresh_opinion(blank, &position, root));
             }
         }
+    }
+}
+
+/// Compares the ranks of the legal moves with their estimates, and with the scores after them.
+fn check_ranks<E: Evaluator<Gomoku>>(mut evaluator: E, position: &mut Gomoku, ranks: &[Score]) {
+    let moves = moves_of(position);
+    let mut estimates = vec![0; moves.len()];
+    evaluator.rank_highest(position, &moves, &mut estimates);
+    let highest = |ranks: &[Score]| (0..ranks.len()).map(|index| (-ranks[index], index)).min();
+    assert_eq!(highest(ranks), highest(&estimates));
+
+    for (index, &rank) in ranks.iter().enumerate() {
+        assert!((rank - estimates[index]).abs() <= ESTIMATE_ERROR);
+        if E::RANK_IS_SCORE {
+            assert_eq!(rank, evaluator.score_after(position, moves[index]));
+        }
+    }
+}
+
+/// A position under one of the eight symmetries. The three bits of its number flip the columns, flip
+/// the rows, and then swap the two.
+pub(super) fn image_of(position: &Gomoku, symmetry: usize) -> Gomoku {
+    let size = position.size();
+    let flip = |at: usize, bit: usize| {
+        if symmetry & bit == 0 {
+            at
+        } else {
+            size - 1 - at
+        }
+    };
+    let mut stones = Vec::new();
+    for (cell, side) in position.stones() {
+        let mut place = [flip(cell.column(), 1), flip(cell.row(), 2)];
+        place.rotate_left(symmetry / 4);
+        stones.push((Cell::at(place[0], place[1]), side));
+    }
+    let empty = Gomoku::new(size as u8, position.rule()).unwrap();
+    empty.with_stones(&stones, position.side_to_move()).unwrap()
+}
+
+/// Checks that every image of a position has its score and its ranks.
+pub(super) fn check_symmetries(evaluator: &impl Evaluator<Gomoku>, position: &Gomoku) {
+    let opinion_of = |symmetry| {
+        let (score, mut ranks) =
+            fresh_opinion(evaluator, &image_of(position, symmetry), Side::First);
+        ranks.sort_unstable();
+        (score, ranks)
+    };
+    let original = opinion_of(0);
+    for symmetry in 1..8 {
+        assert_eq!(opinion_of(symmetry), original);
     }
 }
 
@@ -151,7 +207,7 @@ fn classic_by_text(position: &Gomoku, root: Side) -> i32 {
 }
 
 /// A short run of genes that are zero, tiny, at the limit or not finite.
-pub(super) fn extreme_genes() -> impl Strategy<Value = Vec<f32>> {
+fn extreme_genes() -> impl Strategy<Value = Vec<f32>> {
     let values = vec![0.0, GENE_LIMIT, -GENE_LIMIT, f32::NAN, f32::INFINITY, 1e-30];
     prop::collection::vec(prop::sample::select(values), 1..9)
 }
@@ -160,43 +216,14 @@ proptest! {
     #![proptest_config(ProptestConfig { cases: 48, ..config() })]
 
     #[test]
-    fn incremental_equals_from_scratch(size in 5..=20u8, seed: u64) {
-        let stones = StoneNetwork {
-            hidden: 10,
-            tempo: true,
-        };
-        let board = BoardNetwork { hidden: 10 };
-        let patterns = PatternNetwork { hidden: 2 };
-        check_incremental(&classic(), size, seed);
-        check_incremental(&stones.compile(&random_genes(&stones, seed)), size, seed);
-        check_incremental(
-            &patterns.compile(&random_genes(&patterns, seed)),
-            size,
-            seed,
-        );
-        check_incremental(&board.compile(&random_genes(&board, seed)), 15, seed);
-    }
-
-    #[test]
-    fn the_stone_table_equals_the_forward_pass(
-        size in 5..=20u8,
-        hidden in 8..26usize,
-        tempo: bool,
-        plies in 1..60usize,
-        seed: u64,
-    ) {
-        let model = StoneNetwork { hidden, tempo };
-        let position = random_position(size, Rule::Freestyle, plies, seed);
-        let genes = random_genes(&model, seed);
-        let plain = from_scratch(
-            &PlainEvaluator::from_stones(model.matrices(&genes), &model.compile(&genes)),
-            &position,
-            Side::First,
-        );
-        // Each stone has four entries, and each entry is rounded once for each group.
-        let allowed = 1 + 4 * plies as i32 * hidden as i32 / 8;
-        let fast = from_scratch(&model.compile(&genes), &position, Side::First);
-        prop_assert!((fast - plain).abs() <= allowed);
+    fn incremental_equals_from_scratch(size in 5..=20u8, hidden in 8..14usize, seed: u64) {
+        let start = |size| random_position(size, Rule::Freestyle, 6, seed);
+        check_incremental(&classic(), start(size), seed);
+        for model in [StoneNetwork::stones(10, true), StoneNetwork::window(hidden, true)] {
+            check_incremental(&random_evaluator(model, seed), start(size), seed);
+        }
+        check_incremental(&random_evaluator(PatternNetwork { hidden: 2 }, seed), start(size), seed);
+        check_incremental(&random_evaluator(BoardNetwork { hidden: 10 }, seed), start(15), seed);
     }
 
     #[test]
@@ -205,74 +232,44 @@ proptest! {
         let position = random_position(15, Rule::Freestyle, plies, seed);
         let genes = random_genes(&model, seed);
         let root = Side::BOTH[seed as usize % 2];
-        let plain = from_scratch(&PlainEvaluator::from_board(model, &genes), &position, root);
+        let plain = PlainEvaluator::from_board(model, &genes);
+        let plain = fresh(&plain, &position, root).score(&position);
+        let fast = fresh(&model.compile(&genes), &position, root).score(&position);
         // Scores reach 2²¹, so this is one part in 100,000.
-        prop_assert!((from_scratch(&model.compile(&genes), &position, root) - plain).abs() <= 20);
+        prop_assert!((fast - plain).abs() <= 20);
     }
 
     #[test]
     fn classic_equals_its_description(size in 5..=20u8, plies in 1..80usize, seed: u64) {
         let position = random_position(size, Rule::Freestyle, plies, seed);
         let root = Side::BOTH[seed as usize % 2];
-        prop_assert_eq!(
-            from_scratch(&classic(), &position, root),
-            classic_by_text(&position, root)
-        );
+        let score = fresh(&classic(), &position, root).score(&position);
+        prop_assert_eq!(score, classic_by_text(&position, root));
     }
 
     #[test]
     fn shared_weights_score_every_symmetry_alike(plies in 1..40usize, seed: u64) {
         let position = random_position(15, Rule::Freestyle, plies, seed);
-        let turned: Vec<_> = position
-            .stones()
-            .map(|(cell, side)| (Cell::at(14 - cell.row(), cell.column()), side))
-            .collect();
-        let turned = Gomoku::default()
-            .with_stones(&turned, position.side_to_move())
-            .unwrap();
-        let stones = StoneNetwork {
-            hidden: 10,
-            tempo: true,
-        };
-        let patterns = PatternNetwork { hidden: 2 };
-        let stones = stones.compile(&random_genes(&stones, seed));
-        let patterns = patterns.compile(&random_genes(&patterns, seed));
-        prop_assert_eq!(
-            from_scratch(&stones, &position, Side::First),
-            from_scratch(&stones, &turned, Side::First)
-        );
-        prop_assert_eq!(
-            from_scratch(&patterns, &position, Side::First),
-            from_scratch(&patterns, &turned, Side::First)
-        );
+        check_symmetries(&random_evaluator(StoneNetwork::stones(10, true), seed), &position);
+        check_symmetries(&random_evaluator(StoneNetwork::window(10, true), seed), &position);
+        check_symmetries(&random_evaluator(PatternNetwork { hidden: 2 }, seed), &position);
     }
 
     #[test]
     fn extreme_genes_do_not_overflow(pattern in extreme_genes(), seed: u64) {
-        let genes: Vec<f32> = pattern.into_iter().cycle().take(3000).collect();
+        let genes: Vec<f32> = pattern.into_iter().cycle().take(4000).collect();
         let large = random_position(20, Rule::Freestyle, 300, seed);
         let usual = random_position(15, Rule::Freestyle, 200, seed);
         let scores = [
-            from_scratch(
-                &StoneNetwork {
-                    hidden: 16,
-                    tempo: true,
-                }
-                .compile(&genes),
-                &large,
-                Side::First,
-            ),
-            from_scratch(
-                &PatternNetwork { hidden: 3 }.compile(&genes),
-                &large,
-                Side::First,
-            ),
-            from_scratch(
-                &BoardNetwork { hidden: 10 }.compile(&genes),
-                &usual,
-                Side::First,
-            ),
+            from_scratch(&StoneNetwork::stones(16, true).compile(&genes), &large),
+            from_scratch(&PatternNetwork { hidden: 3 }.compile(&genes), &large),
+            from_scratch(&BoardNetwork { hidden: 10 }.compile(&genes), &usual),
         ];
         prop_assert!(scores.iter().all(|score| score.abs() < 2 * SCORE_LIMIT));
+
+        let window = StoneNetwork::window(15, true);
+        let free = FreeWindowNetwork::new(StoneNetwork::window(16, true)).unwrap();
+        prop_assert!(from_scratch(&window.compile(&genes), &large).abs() < SCORE_LIMIT);
+        prop_assert!(from_scratch(&free.compile(&genes), &large).abs() < SCORE_LIMIT);
     }
 }

@@ -2,11 +2,17 @@
 
 use crate::{
     core::{
+        config::Network,
         device::{Goal, GpuPlayer, Job, Played, Task},
         game::Side,
     },
     games::gomoku::{
-        eval::gpu::{GpuWeights, Shader},
+        eval::{
+            free_window::FreeWindowNetwork,
+            gpu::{GpuWeights, Shader},
+            lines::LineNetwork,
+            stones::StoneNetwork,
+        },
         rules::{Cell, Gomoku},
     },
 };
@@ -19,8 +25,6 @@ const SCORE: usize = 4;
 const RECORD_HEAD: usize = 5;
 /// The words of a frame before its moves.
 const FRAME_HEAD: usize = 6;
-
-type Compile = fn(&GpuPlayer<'_>, &Gomoku) -> Option<GpuWeights>;
 
 /// The sizes that all of a job's games share.
 pub(super) struct Layout<'a> {
@@ -48,7 +52,7 @@ pub(super) struct Part<'a> {
 
 /// A player's place in a part.
 #[derive(Clone, Copy)]
-struct Entry {
+struct PlayerPlace {
     shader: usize,
     offset: u32,
 }
@@ -87,12 +91,7 @@ impl<'a> Layout<'a> {
     }
 
     /// The first of the tasks, and as many more as fit in buffers of so many words.
-    pub(super) fn first_part(
-        &'a self,
-        tasks: &'a [Task<'a, Gomoku>],
-        words: usize,
-        compile: Compile,
-    ) -> Part<'a> {
+    pub(super) fn first_part(&'a self, tasks: &'a [Task<'a, Gomoku>], words: usize) -> Part<'a> {
         let most_tasks = words / self.record_words.max(self.frame_words_per_game());
         let most_players = words / GpuWeights::MOST_WORDS;
         let mut players = BTreeSet::new();
@@ -108,7 +107,7 @@ impl<'a> Layout<'a> {
         let job = self.job;
         let compile = |index: usize| {
             let player = job.players.get(index)?.as_ref()?;
-            Some((index, player, compile(player, job.start)?))
+            Some((index, player, weights_of(player, job.start)?))
         };
         let compiled: Vec<_> = players.into_par_iter().filter_map(compile).collect();
 
@@ -135,6 +134,24 @@ impl<'a> Layout<'a> {
     }
 }
 
+/// A genome's weights, unless it must be left to the CPU.
+fn weights_of(player: &GpuPlayer<'_>, start: &Gomoku) -> Option<GpuWeights> {
+    let Network { hidden, tempo, .. } = *player.network;
+    let genes = player.genes;
+    let window = StoneNetwork::window(hidden, tempo);
+    match player.network.kind.as_str() {
+        "window" => Some(window.gpu_weights(genes)),
+        "free-window" => Some(
+            FreeWindowNetwork::new(window)
+                .ok()?
+                .gpu_weights(genes, start),
+        ),
+        "stones" => Some(StoneNetwork::stones(hidden, tempo).gpu_weights(genes)),
+        "lines" => LineNetwork::new(hidden).ok()?.gpu_weights(genes),
+        _ => None,
+    }
+}
+
 /// The most moves that a player tries at a node.
 fn beam_of(player: &GpuPlayer<'_>, start: &Gomoku) -> usize {
     let cells = start.size().pow(2);
@@ -145,7 +162,7 @@ fn beam_of(player: &GpuPlayer<'_>, start: &Gomoku) -> usize {
 }
 
 impl Part<'_> {
-    fn add_player(&mut self, player: &GpuPlayer<'_>, weights: &GpuWeights) -> Entry {
+    fn add_player(&mut self, player: &GpuPlayer<'_>, weights: &GpuWeights) -> PlayerPlace {
         let known = self.shaders.iter().position(|&one| one == weights.shader);
         let shader = known.unwrap_or_else(|| {
             self.shaders.push(weights.shader);
@@ -161,10 +178,10 @@ impl Part<'_> {
         self.weights.extend(head.map(|word| word as u32));
         self.weights.extend_from_slice(&weights.words);
         self.table_words += weights.shader.table_words;
-        Entry { shader, offset }
+        PlayerPlace { shader, offset }
     }
 
-    fn add_game(&mut self, game: usize, players: [Entry; 2], opening: &[Cell]) {
+    fn add_game(&mut self, game: usize, players: [PlayerPlace; 2], opening: &[Cell]) {
         let record = &mut self.records[game * self.layout.record_words..];
         record[..STONE_COUNT].copy_from_slice(&players.map(|player| player.offset));
         record[STONE_COUNT] = opening.len() as u32;

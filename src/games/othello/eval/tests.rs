@@ -1,16 +1,14 @@
-use super::{
-    Classic, Discs, DiscsAndFeatures, Heuristic, LinesAndCorners,
-    stability::{anchored_discs, stable_discs},
-};
+use super::{Classic, Heuristic, anchored_discs, stable_discs};
 use crate::{
     core::{
         arena::{Conditions, Contest, Contestant, LocalRunner},
         eval::{
-            Evaluator, Model, SigmoidNetwork, TupleNetwork,
+            Evaluator, SigmoidNetwork,
+            properties::{check_gradient, from_scratch, with_random_genes},
             tuples::{
-                TupleBoard,
+                TupleBoard, TupleNetwork,
                 large::{LargeTupleNetwork, properties::check_large_tuple_board},
-                properties::{check_gradient, check_tuple_board, from_scratch, random_genes},
+                properties::check_tuple_board,
             },
         },
         game::{Game, Notation, Side, properties::random_line},
@@ -42,15 +40,15 @@ fn set_up(black: u64, white: u64, side: Side) -> Othello {
     Othello::default().read_position(&text).unwrap()
 }
 
-fn with_random_genes<M: Model<Othello>>(model: M) -> M::Evaluator {
-    model.compile(&random_genes(model.gene_count()))
+fn without_features(length: usize, phases: usize, tempo: bool) -> TupleNetwork<Othello> {
+    TupleNetwork::new(length, phases, tempo).without_features()
 }
 
 fn check_symmetry(evaluator: impl Evaluator<Othello>) {
     for position in positions(1) {
         let score = from_scratch(&evaluator, &position);
         let side = position.side_to_move();
-        let [black, white] = Side::BOTH.map(|side| Discs::symmetries(position.discs(side)));
+        let [black, white] = Side::BOTH.map(|side| Othello::symmetries(position.discs(side)));
         for (black, white) in black.zip(white) {
             assert_eq!(from_scratch(&evaluator, &set_up(black, white, side)), score);
             assert_eq!(
@@ -63,19 +61,19 @@ fn check_symmetry(evaluator: impl Evaluator<Othello>) {
 
 #[test]
 fn tuples_match_their_definition_move_by_move() {
-    check_tuple_board::<Discs>();
-    check_tuple_board::<DiscsAndFeatures>();
+    check_tuple_board::<Othello>(false);
+    check_tuple_board::<Othello>(true);
 }
 
 #[test]
 fn the_gradient_of_tuples_is_that_of_their_scores() {
-    check_gradient(&TupleNetwork::<Discs>::new(6, 1, true));
-    check_gradient(&TupleNetwork::<DiscsAndFeatures>::new(2, 4, false));
+    check_gradient(&without_features(6, 1, true));
+    check_gradient(&TupleNetwork::<Othello>::new(2, 4, false));
 }
 
 #[test]
 fn large_tuples_match_their_definition_and_their_gradient() {
-    check_large_tuple_board::<LinesAndCorners>(|position, square| {
+    check_large_tuple_board::<Othello>(|position, square| {
         let holds = |side| (position.discs(side) >> square & 1) as i32;
         holds(position.side_to_move()) - holds(!position.side_to_move())
     });
@@ -85,14 +83,10 @@ fn large_tuples_match_their_definition_and_their_gradient() {
 fn scores_ignore_rotation_reflection_and_colour() {
     check_symmetry(Classic);
     check_symmetry(Heuristic);
-    check_symmetry(with_random_genes(
-        LargeTupleNetwork::<LinesAndCorners>::new(2, 16),
-    ));
+    check_symmetry(with_random_genes(LargeTupleNetwork::<Othello>::new(2, 16)));
     for length in 1..=6 {
-        check_symmetry(with_random_genes(TupleNetwork::<Discs>::new(
-            length, 3, true,
-        )));
-        check_symmetry(with_random_genes(TupleNetwork::<DiscsAndFeatures>::new(
+        check_symmetry(with_random_genes(without_features(length, 3, true)));
+        check_symmetry(with_random_genes(TupleNetwork::<Othello>::new(
             length, 2, false,
         )));
     }
@@ -100,7 +94,7 @@ fn scores_ignore_rotation_reflection_and_colour() {
 
 #[test]
 fn without_tempo_one_sides_gain_is_the_others_loss() {
-    let evaluator = with_random_genes(TupleNetwork::<Discs>::new(3, 3, false));
+    let evaluator = with_random_genes(without_features(3, 3, false));
     for position in positions(2) {
         let passed = set_up(
             position.discs(Side::First),

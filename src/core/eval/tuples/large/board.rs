@@ -1,45 +1,68 @@
-//! What a game tells a large tuple network about its board.
+//! The board as a large tuple network sees it: its pieces, and the shapes that they are read in.
 
-use crate::core::game::Game;
+use crate::core::{eval::tuples::TupleBoard, game::Side};
 
 /// A nibble is four bits of a bitboard.
 pub(super) const NIBBLES: usize = 16;
 pub(super) const NIBBLE_VALUES: usize = 16;
 
-/// A game's board as a large tuple network sees it: from the side to move, whose back row is the
-/// first. Square `8 * row + column` is that bit of a bitboard.
-pub(crate) trait LargeTupleBoard: Clone + Send + Sync + 'static {
-    /// The game whose positions are scored.
-    type Game: Game + Default;
+/// The pieces of the side to move, whose back row is the first, and of its opponent.
+///
+/// Kings share these bitboards with the men: a king's bit is its square mirrored from top to
+/// bottom, which is a square of the unused colour.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Pieces {
+    pub own: u64,
+    pub other: u64,
+}
 
-    /// The number of values that [`LargeTupleBoard::stage`] can take.
-    const STAGES: usize;
-    /// Whether there are kings. The game must then use only the squares of one colour.
-    const HAS_KINGS: bool;
-    /// Whether a lost piece becomes the opponent's instead of leaving the board.
-    const LOST_PIECES_CHANGE_SIDES: bool;
-
-    /// The shapes. Their images may number at most [`MOST_TUPLES`](super::layout::MOST_TUPLES).
-    fn shapes() -> Vec<Shape>;
-
-    /// A bitboard under each symmetry of the rules, the identity first.
-    fn symmetries(board: u64) -> impl Iterator<Item = u64>;
-
-    /// Whether the game uses this square.
-    fn is_played_on(_square: u8) -> bool {
-        true
+impl Pieces {
+    #[inline(always)]
+    pub(super) fn of<G: TupleBoard>(position: &G) -> Self {
+        let mover = position.side_to_move();
+        let pieces = |side| {
+            let board = position.pieces(side) | position.kings(side).swap_bytes();
+            match mover {
+                Side::First => board,
+                Side::Second => G::from_other_side(board),
+            }
+        };
+        Self {
+            own: pieces(mover),
+            other: pieces(!mover),
+        }
     }
 
-    /// Whether a square can ever hold this piece, which is numbered as in [`Shape`].
-    fn can_hold(_square: u8, _piece: i32) -> bool {
-        true
+    /// How many more pieces the side to move has.
+    #[inline(always)]
+    pub(super) fn lead(self) -> i32 {
+        self.own.count_ones() as i32 - self.other.count_ones() as i32
     }
 
-    /// The pieces as the side to move sees them.
-    fn view(position: &Self::Game) -> View;
+    /// The bit that stands for a king on this square.
+    pub(super) fn king_bit(square: u8) -> u8 {
+        square ^ 56
+    }
+}
 
-    /// How far the game has gone, below [`LargeTupleBoard::STAGES`].
-    fn stage(position: &Self::Game) -> usize;
+/// The value of one of a bitboard's nibbles.
+#[inline(always)]
+pub(super) fn nibble_of(board: u64, nibble: usize) -> usize {
+    (board >> (4 * nibble)) as usize % NIBBLE_VALUES
+}
+
+pub(super) fn is_played_on<G: TupleBoard>(square: u8) -> bool {
+    G::SQUARES >> square & 1 == 1
+}
+
+/// Whether a square can ever hold this piece, which is numbered as in [`Shape`].
+fn can_hold<G: TupleBoard>(square: u8, piece: i32) -> bool {
+    let squares = match piece {
+        1 => G::REACHABLE,
+        -1 => G::from_other_side(G::REACHABLE),
+        _ => u64::MAX,
+    };
+    squares >> square & 1 == 1
 }
 
 /// Squares whose contents select one weight. They may have at most 65,536 contents.
@@ -85,44 +108,101 @@ impl Shape {
     }
 }
 
-/// The pieces of the side to move and of its opponent.
+/// What every phase of one shape has in common: the tuples that read its table, and the gene behind
+/// each entry.
 ///
-/// Kings share these bitboards with the men: a king's bit is its square mirrored from top to
-/// bottom, which is a square of the unused colour.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct View {
-    pub own: u64,
-    pub other: u64,
+/// An entry's number is the shape's contents, read as digits from the first square upwards. A
+/// digit is the piece on the square, shifted so that the lowest piece is 0.
+#[derive(Debug)]
+pub(super) struct ShapeTable {
+    pub shape: Shape,
+    /// The shape's squares under each symmetry that puts it somewhere new.
+    pub tuples: Vec<Vec<u8>>,
+    /// The gene of each entry, counted from the first gene of the phase.
+    pub genes: Vec<u16>,
+    /// The number of genes in one phase.
+    pub gene_count: usize,
 }
 
-impl View {
-    /// One side's bitboard, from its men and its kings.
-    #[inline(always)]
-    pub(crate) fn combine(men: u64, kings: u64) -> u64 {
-        men | kings.swap_bytes()
+impl ShapeTable {
+    pub(super) fn new<G: TupleBoard>(shape: Shape) -> Self {
+        let mut tuples: Vec<Vec<u8>> = Vec::new();
+        let mut reorderings = Vec::new();
+        for image in images::<G>(&shape.squares) {
+            reorderings.extend(places_in(&shape.squares, &image));
+            let is_known = |tuple: &Vec<u8>| places_in(tuple, &image).is_some();
+            if !tuples.iter().any(is_known) {
+                tuples.push(image);
+            }
+        }
+
+        let mut table = Self {
+            shape,
+            tuples,
+            genes: Vec::new(),
+            gene_count: 0,
+        };
+        table.number_genes::<G>(&reorderings);
+        table
     }
 
-    /// How many more pieces the side to move has.
-    #[inline(always)]
-    pub(super) fn lead(self) -> i32 {
-        self.own.count_ones() as i32 - self.other.count_ones() as i32
-    }
+    /// A symmetry may map the shape onto itself, as a mirror does a row. Contents that such a
+    /// reordering maps together share the gene of the lowest of them.
+    fn number_genes<G: TupleBoard>(&mut self, reorderings: &[Vec<usize>]) {
+        let states = self.shape.states();
+        let empty = (states / 2) as i32;
+        let mut digits = vec![0; self.shape.squares.len()];
+        for entry in 0..self.shape.contents() {
+            let reordered = |places: &Vec<usize>| {
+                let from_highest = places.iter().rev();
+                from_highest.fold(0, |number, &place| number * states + digits[place])
+            };
+            let lowest = reorderings.iter().map(reordered).min().unwrap_or(entry);
+            let mut pieces = self.shape.squares.iter().zip(&digits);
+            let can_occur =
+                pieces.all(|(&square, &digit)| can_hold::<G>(square, digit as i32 - empty));
 
-    /// The bit that stands for a king on this square.
-    pub(super) fn king_bit(square: u8) -> u8 {
-        square ^ 56
+            let gene = if !can_occur {
+                // No position reads this entry, so it needs no gene of its own.
+                0
+            } else if lowest < entry {
+                self.genes[lowest]
+            } else {
+                self.gene_count += 1;
+                (self.gene_count - 1) as u16
+            };
+            self.genes.push(gene);
+            count_up(&mut digits, states);
+        }
     }
 }
 
-/// The squares of a rectangle, row by row from its corner nearest to a1.
-pub(crate) fn rectangle((column, row): (u8, u8), width: u8, height: u8) -> Vec<u8> {
-    (row..row + height)
-        .flat_map(|row| (column..column + width).map(move |column| 8 * row + column))
+/// Adds one to a number whose lowest digit comes first.
+fn count_up(digits: &mut [usize], base: usize) {
+    for digit in digits {
+        *digit += 1;
+        if *digit < base {
+            return;
+        }
+        *digit = 0;
+    }
+}
+
+/// The squares under each symmetry, in their own order.
+fn images<G: TupleBoard>(squares: &[u8]) -> Vec<Vec<u8>> {
+    let mut images = vec![Vec::new(); G::symmetries(0).count()];
+    for &square in squares {
+        for (image, bit) in images.iter_mut().zip(G::symmetries(1 << square)) {
+            image.push(bit.trailing_zeros() as u8);
+        }
+    }
+    images
+}
+
+/// Where each square of `image` lies in `squares`, if all of them do.
+fn places_in(squares: &[u8], image: &[u8]) -> Option<Vec<usize>> {
+    image
+        .iter()
+        .map(|square| squares.iter().position(|known| known == square))
         .collect()
-}
-
-/// The value of one of a bitboard's nibbles.
-#[inline(always)]
-pub(super) fn nibble_of(board: u64, nibble: usize) -> usize {
-    (board >> (4 * nibble)) as usize % NIBBLE_VALUES
 }

@@ -1,11 +1,13 @@
 //! What must hold of a large tuple network on every board.
 
-use super::{LargeTupleBoard, LargeTupleNetwork, UNIT, figures::random_game};
-use crate::core::eval::{
-    Evaluator, GENE_LIMIT, Model, NetworkLayout, Tensors,
-    tuples::properties::{check_gradient_at, exact_genes, random_genes},
+use super::{LargeTupleNetwork, TupleBoard, UNIT, random_game};
+use crate::core::{
+    eval::{
+        Evaluator, GENE_LIMIT, Model, NetworkLayout, Tensors,
+        properties::{check_gradient_at, exact_genes, random_genes},
+    },
+    game::properties::moves_of,
 };
-use crate::core::game::{Game, properties::moves_of};
 
 /// The output that `docs/games.md` derives from the exported tensors.
 fn by_definition(tensors: &Tensors, stage: usize, piece_on: impl Fn(u8) -> i32) -> f32 {
@@ -40,10 +42,10 @@ fn by_definition(tensors: &Tensors, stage: usize, piece_on: impl Fn(u8) -> i32) 
 
 /// Checks the scores against the tensors, and the gradient against both the scores and finite
 /// differences. `piece_on` reads a square as the side to move sees it.
-pub(crate) fn check_large_tuple_board<B: LargeTupleBoard>(piece_on: fn(&B::Game, u8) -> i32) {
-    let network = LargeTupleNetwork::<B>::new(2, 32);
+pub(crate) fn check_large_tuple_board<G: TupleBoard>(piece_on: fn(&G, u8) -> i32) {
+    let network = LargeTupleNetwork::<G>::new(2, 32);
     let count = network.gene_count();
-    let positions: Vec<B::Game> = (0..2).flat_map(random_game).collect();
+    let positions: Vec<G> = (0..2).flat_map(random_game).collect();
     for genes in [
         random_genes(count),
         vec![GENE_LIMIT; count],
@@ -54,7 +56,7 @@ pub(crate) fn check_large_tuple_board<B: LargeTupleBoard>(piece_on: fn(&B::Game,
         let tensors = network.tensors(&genes);
         for position in &positions {
             let piece_on = |square| piece_on(position, square);
-            let output = by_definition(&tensors, B::stage(position), piece_on);
+            let output = by_definition(&tensors, G::stage(position), piece_on);
             let score = evaluator.score(position) as f32;
             // Each block of units rounds its output.
             assert!(
@@ -74,12 +76,12 @@ pub(crate) fn check_large_tuple_board<B: LargeTupleBoard>(piece_on: fn(&B::Game,
 }
 
 /// With no weights, a move is worth the bonus for each piece by which it adds to the mover's lead.
-fn check_piece_bonus<B: LargeTupleBoard>(
-    network: &LargeTupleNetwork<B>,
-    positions: &[B::Game],
-    piece_on: fn(&B::Game, u8) -> i32,
+fn check_piece_bonus<G: TupleBoard>(
+    network: &LargeTupleNetwork<G>,
+    positions: &[G],
+    piece_on: fn(&G, u8) -> i32,
 ) {
-    let lead = |position: &B::Game| -> i32 {
+    let lead = |position: &G| -> i32 {
         (0..64)
             .map(|square| piece_on(position, square).signum())
             .sum()

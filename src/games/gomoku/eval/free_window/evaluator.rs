@@ -3,13 +3,11 @@
 //! With free weights, a move changes every unit of every stone, so there is little to carry from
 //! one position to the next. Each score is worked out afresh from the list of stones.
 
-#[cfg(feature = "gpu")]
-mod gpu;
-
 use super::{
+    FreeWeights,
     tables::{MOVER, SIGNS, Scene, Stone, Tables, WAITING},
-    weights::FreeWeights,
 };
+
 use crate::{
     core::{
         eval::{
@@ -20,7 +18,7 @@ use crate::{
         simd,
     },
     games::gomoku::{
-        eval::window::WindowEvaluator,
+        eval::stones::StoneEvaluator,
         rules::{Cell, Gomoku, Undo},
     },
 };
@@ -32,17 +30,17 @@ const OUTPUT_BITS: i32 = 20;
 #[derive(Clone, Debug)]
 pub(crate) enum FreeWindowEvaluator {
     /// No weight has an offset.
-    Shared(Box<WindowEvaluator>),
+    Shared(Box<StoneEvaluator>),
     Free(FreeEvaluator),
 }
 
 #[derive(Clone, Debug)]
 pub(crate) struct FreeEvaluator {
-    tables: Arc<Tables>,
+    pub(super) tables: Arc<Tables>,
     /// What the output bias and the score's biases add for a stone of each role.
-    per_stone: [Score; 2],
+    pub(super) per_stone: [Score; 2],
     /// What the score's biases add once.
-    constant: Score,
+    pub(super) constant: Score,
     /// The score that stands for an output of 1.
     unit: f32,
     stones: Vec<(Cell, Side)>,

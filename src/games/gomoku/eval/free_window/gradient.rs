@@ -6,43 +6,66 @@
 //! Learning moves the offsets and the calibration. The shared genes are left to evolution.
 
 use super::{
-    features,
-    model::FreeWindowNetwork,
-    table_gradient::TableGradient,
-    tables::{MOVER, SIGNS, Scene, Stone, Tables, WAITING},
-    weights::{
-        CALIBRATION_GENES, CALIBRATION_STEPS, Calibration, FreeWeights, MAX_LOG_SCALE, offset_step,
+    CALIBRATION_GENES, CALIBRATION_STEPS, Calibration, FreeWeights, FreeWindowNetwork,
+    MAX_LOG_SCALE, WINDOW_INPUTS, WINDOW_SIZE, offset_step,
+    tables::{
+        CENTRE, CORNERS, LANES, MOVER, Rows, SIGNS, Scene, Stone, Tables, Units, WAITING,
+        input_value,
     },
 };
 use crate::{
     core::{
-        eval::{Example, Gradient, GradientSums, Model, Network, cross_entropy},
+        eval::{
+            Example, Gradient, GradientSums, Model, cross_entropy,
+            kernel::{add, weighted_sigmoid},
+            sigmoid::SigmoidWeights,
+        },
+        game::Game,
         simd,
     },
-    games::gomoku::{
-        eval::stones::WINDOW_INPUTS,
-        rules::{Cell, Gomoku},
-    },
+    games::gomoku::rules::{Cell, Gomoku},
 };
-use std::convert::identity;
+use std::{array::from_fn, convert::identity};
 
 /// What random offsets are multiplied by, in a run that learns from its first generation.
 const FIRST_OFFSET_SCALE: f32 = 0.1;
 
+/// A stone is its cell's slot, with its role above that.
+const ROLE_STEP: usize = Cell::SLOTS;
+const SLOTS_PER_ROW: usize = Cell::SLOTS.isqrt();
+
+/// The size and the stones of an encoded position.
+#[inline(always)]
+fn decode(features: &[u16]) -> Option<(usize, impl Iterator<Item = Stone>)> {
+    let (&size, codes) = features.split_first()?;
+    let stones = codes.iter().map(|&code| {
+        let slot = usize::from(code) % ROLE_STEP;
+        let cell = Cell::at(slot % SLOTS_PER_ROW, slot / SLOTS_PER_ROW);
+        Stone::new(cell, usize::from(code) / ROLE_STEP)
+    });
+    Some((size.into(), stones))
+}
+
 impl Gradient<Gomoku> for FreeWindowNetwork {
+    /// The board's size, and then the stones.
     fn encode(&self, position: &Gomoku, _best: Cell, features: &mut Vec<u16>) {
-        features::encode(position, features);
+        features.push(position.size() as u16);
+        for (cell, side) in position.stones() {
+            let is_movers = side == position.side_to_move();
+            let role = if is_movers { MOVER } else { WAITING };
+            features.push((cell.slot() + role * ROLE_STEP) as u16);
+        }
     }
 
     fn accumulate(&self, genes: &[f32], examples: &[Example<'_>], sums: &mut GradientSums) -> f32 {
         let weights = self.weights(genes);
-        let mut batch = Batch::new(&weights);
+        let mut batch = FreeBatch::new(&weights);
         let mut loss = 0.0;
         simd::dispatch_wide(
             #[inline(always)]
             || {
                 for example in examples {
-                    if let Some((size, stones)) = features::decode(example.features) {
+                    if let Some((size, stones)) = decode(example.features) {
                         loss += batch.add(size, stones, example.target);
                     }
                 }
@@ -74,7 +97,7 @@ impl Gradient<Gomoku> for FreeWindowNetwork {
 }
 
 /// The slopes of the loss that the examples so far add up to.
-struct Batch<'a> {
+struct FreeBatch<'a> {
     weights: &'a FreeWeights,
     tables: Tables,
     at_tables: TableGradient,
@@ -83,7 +106,7 @@ struct Batch<'a> {
     scene: Scene,
 }
 
-impl<'a> Batch<'a> {
+impl<'a> FreeBatch<'a> {
     fn new(weights: &'a FreeWeights) -> Self {
         Self {
             weights,
@@ -127,8 +150,8 @@ impl<'a> Batch<'a> {
         let network = &self.weights.matrices.network;
         let Calibration { scale, turn_bias } = self.weights.calibration;
         let hidden = network.hidden_biases.len();
-        let at_network: Network = self.at_tables.to_network(&self.tables, hidden);
-        let steps: [f32; WINDOW_INPUTS] = std::array::from_fn(offset_step);
+        let at_network = self.at_tables.to_network(&self.tables, hidden);
+        let steps: [f32; WINDOW_INPUTS] = from_fn(offset_step);
 
         let mut slopes = Vec::with_capacity(FreeWeights::unshared_genes(hidden));
         let mut at_log_scale = self.at_output_bias * network.output_bias;
@@ -151,5 +174,111 @@ impl<'a> Batch<'a> {
             slopes.push(slope * step);
         }
         slopes
+    }
+}
+
+/// Backpropagation through [`Tables`]: from the slope of the loss at a worth to its slope at each
+/// weight of the network.
+///
+/// The slopes are in the shape of the tables. They are with respect to hidden sums, not exponents.
+struct TableGradient {
+    rows: Box<Rows>,
+    summed_areas: [[Units; CORNERS]; CORNERS],
+    biases: [Units; 2],
+    outputs: [Units; 2],
+}
+
+impl TableGradient {
+    fn new() -> Self {
+        Self {
+            rows: Rows::zeros(),
+            summed_areas: [[[0.0; LANES]; CORNERS]; CORNERS],
+            biases: [[0.0; LANES]; 2],
+            outputs: [[0.0; LANES]; 2],
+        }
+    }
+
+    /// Adds `slope` times the gradient of the scene's [`Tables::worth`].
+    #[inline(always)]
+    fn add_worth(&mut self, tables: &Tables, scene: &Scene, slope: f32) {
+        for (&stone, exponents) in scene.stones.iter().zip(&scene.exponents) {
+            let outputs = &tables.outputs[stone.role()];
+            let mut at_outputs = [0.0; LANES];
+            let mut at_sums = [0.0; LANES];
+            for lane in 0..LANES {
+                let sigmoid = weighted_sigmoid(1.0, exponents[lane]);
+                at_outputs[lane] = slope * sigmoid;
+                at_sums[lane] = at_outputs[lane] * (1.0 - sigmoid) * outputs[lane];
+            }
+            add(&mut self.outputs[stone.role()], &at_outputs);
+            self.add_stone(tables, scene, stone, &at_sums);
+        }
+    }
+
+    /// The reverse of [`Tables::exponents`].
+    #[inline(always)]
+    fn add_stone(&mut self, tables: &Tables, scene: &Scene, stone: Stone, slopes: &Units) {
+        add(&mut self.biases[stone.role()], slopes);
+        for &other in &scene.stones {
+            let table = &mut self.rows.0[stone.role()][other.role()];
+            add(&mut table[stone.input_of(other)], slopes);
+        }
+
+        let [[bottom, top], [left, right]] = stone.board_in_window(scene.size);
+        let wall = tables.feeds[stone.role()].wall;
+        for (row, column, input) in [
+            (WINDOW_SIZE, WINDOW_SIZE, wall),
+            (top, right, -wall),
+            (bottom, left, -wall),
+            (top, left, wall),
+            (bottom, right, wall),
+        ] {
+            let area = &mut self.summed_areas[row % CORNERS][column % CORNERS];
+            add(area, &from_fn(|lane| input * slopes[lane]));
+        }
+    }
+
+    /// The slope at each weight of a network with `hidden` units. The output bias is left at zero.
+    fn to_network(&self, tables: &Tables, hidden: usize) -> SigmoidWeights {
+        let mut by_input = self.through_walls();
+        by_input[CENTRE] = [0.0; LANES];
+        let mut network = SigmoidWeights::zeros(WINDOW_INPUTS, hidden);
+
+        for (role, feed) in tables.feeds.into_iter().enumerate() {
+            for (other_role, table) in self.rows.0[role].iter().enumerate() {
+                let value = input_value(feed, role, other_role);
+                for input in (0..WINDOW_INPUTS).filter(|&input| input != CENTRE) {
+                    let slopes = from_fn(|lane| value * table[input][lane]);
+                    add(&mut by_input[input], &slopes);
+                }
+            }
+            for (lane, &at_bias) in self.biases[role].iter().enumerate().take(hidden) {
+                by_input[CENTRE][lane] += feed.centre * at_bias;
+                network.hidden_biases[lane] += at_bias;
+                network.output_weights[lane] +=
+                    SIGNS[role] * feed.factor * self.outputs[role][lane];
+            }
+        }
+        for (lane, row) in network.hidden_weights.outer_iter_mut().enumerate() {
+            for (slope, units) in row.into_iter().zip(&by_input) {
+                *slope = units[lane];
+            }
+        }
+        network
+    }
+
+    /// A weight is part of the summed area at every corner past it, in both directions.
+    fn through_walls(&self) -> [Units; WINDOW_INPUTS] {
+        let mut by_input = [[0.0; LANES]; WINDOW_INPUTS];
+        let mut columns = [[0.0; LANES]; WINDOW_SIZE];
+        for row in (0..WINDOW_SIZE).rev() {
+            let mut along_row = [0.0; LANES];
+            for column in (0..WINDOW_SIZE).rev() {
+                add(&mut along_row, &self.summed_areas[row + 1][column + 1]);
+                add(&mut columns[column], &along_row);
+                by_input[row * WINDOW_SIZE + column] = columns[column];
+            }
+        }
+        by_input
     }
 }

@@ -3,18 +3,304 @@
 //! While the offsets are zero it is `window`, and as fast. So a run can evolve the few shared
 //! weights first, and then let learning move all of them apart.
 //!
-//! `weights` says what the genes mean. `tables` lays the weights out for summing, and serves both
-//! the `evaluator` and the `gradient`, which reads positions as `features`.
+//! | genes, in order | meaning |
+//! |---|---|
+//! | those of `window` | the shared weights |
+//! | 227 for each unit, and 1 | an offset for each weight, in the order of [`SigmoidWeights::from_genes`] |
+//! | 3 | the [`Calibration`] |
+//!
+//! `tables` lays the weights out for summing, and serves both the `evaluator` and the `gradient`.
 
 mod evaluator;
-mod features;
+#[cfg(feature = "gpu")]
+mod gpu;
 mod gradient;
-mod model;
-mod sharing;
-mod table_gradient;
 mod tables;
 #[cfg(test)]
 mod tests;
-mod weights;
 
-pub(crate) use model::FreeWindowNetwork;
+use super::stones::{StoneMatrices, StoneNetwork, UnitGroup, WINDOW_INPUTS, WINDOW_SIZE};
+use crate::{
+    Error, ErrorKind, Result,
+    core::{
+        config::Parameters,
+        eval::{
+            Gradient, Model, NetworkLayout, Sharing, Tensors, figure::Drawing, sanitize_genes,
+            sigmoid::SigmoidWeights,
+        },
+        game::{Diagram, Notation},
+        registry::GameNetwork,
+    },
+    games::gomoku::rules::Gomoku,
+};
+use evaluator::{FreeEvaluator, FreeWindowEvaluator};
+use std::{collections::HashMap, sync::Arc};
+use tables::{LANES, Rows, Tables};
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct FreeWindowNetwork {
+    /// The network that it is while its offsets are zero.
+    window: StoneNetwork,
+}
+
+/// The `free-window` network that a config's keys describe.
+pub(crate) fn network(_start: &Gomoku, parameters: &Parameters) -> Result<GameNetwork<Gomoku>> {
+    FreeWindowNetwork::new(StoneNetwork::read_window(parameters)?).map(GameNetwork::with_layout)
+}
+
+impl FreeWindowNetwork {
+    pub(crate) fn new(window: StoneNetwork) -> Result<Self> {
+        if window.hidden > LANES {
+            let problem = format!("the free-window network has at most {LANES} units");
+            return Err(Error::new(ErrorKind::Config, problem)
+                .at("network.hidden")
+                .fix(format!("write {LANES} or fewer")));
+        }
+        Ok(Self { window })
+    }
+
+    /// The shared genes, and the others.
+    fn split(self, genes: &[f32]) -> (&[f32], &[f32]) {
+        genes.split_at(self.shared_genes().min(genes.len()))
+    }
+
+    /// Whether any weight has an offset. Until then it plays as `window` does.
+    fn is_freed(self, genes: &[f32]) -> bool {
+        self.split(genes).1.iter().any(|&gene| gene != 0.0)
+    }
+
+    fn weights(self, genes: &[f32]) -> FreeWeights {
+        let (shared, unshared) = self.split(genes);
+        FreeWeights::from_genes(self.window, shared, unshared)
+    }
+}
+
+impl Model<Gomoku> for FreeWindowNetwork {
+    type Evaluator = FreeWindowEvaluator;
+
+    fn gene_count(&self) -> usize {
+        self.shared_genes() + FreeWeights::unshared_genes(self.window.hidden)
+    }
+
+    fn compile(&self, genes: &[f32]) -> FreeWindowEvaluator {
+        if self.is_freed(genes) {
+            FreeWindowEvaluator::Free(FreeEvaluator::new(&self.weights(genes)))
+        } else {
+            FreeWindowEvaluator::Shared(Box::new(self.window.compile(genes)))
+        }
+    }
+
+    /// Before it learns it holds the tables of `window`, which may be the larger.
+    fn evaluator_bytes(&self) -> usize {
+        let free = size_of::<Tables>() + size_of::<Rows>();
+        free.max(self.window.evaluator_bytes())
+    }
+
+    fn genes_per_neuron(&self) -> usize {
+        self.window.genes_per_neuron()
+    }
+
+    fn shared_genes(&self) -> usize {
+        self.window.gene_count()
+    }
+
+    fn gradient(&self) -> Option<Box<dyn Gradient<Gomoku>>> {
+        Some(Box::new(*self))
+    }
+}
+
+impl NetworkLayout for FreeWindowNetwork {
+    fn layers(&self) -> Vec<usize> {
+        self.window.layers()
+    }
+
+    fn live_units(&self, genes: &[f32]) -> Option<usize> {
+        Some(self.weights(genes).matrices.live_units())
+    }
+
+    fn tensors(&self, genes: &[f32]) -> Tensors {
+        self.weights(genes).matrices.tensors()
+    }
+
+    fn figures(&self, genes: &[f32], _board: &Diagram) -> Option<Drawing> {
+        // The window is as large as the usual board, whatever the size of the one played on.
+        let window = Gomoku::default().diagram();
+        let mut drawing = self.weights(genes).matrices.network.draw(&window)?;
+        drawing.note += " Each square is the window around a stone, which stands at its centre.";
+        Some(drawing)
+    }
+
+    fn sharing(&self) -> Option<Sharing> {
+        Some(sharing(*self))
+    }
+}
+
+const CALIBRATION_GENES: usize = 3;
+/// What each calibration gene is multiplied by. Learning moves all genes at one pace, so these
+/// settle before the weights have been bent to do their job.
+const CALIBRATION_STEPS: [f32; CALIBRATION_GENES] = [8.0, 16.0, 2.0];
+/// The logarithm of the calibration's scale is clamped to ± this.
+const MAX_LOG_SCALE: f32 = 4.0;
+/// How fast an offset's step shrinks with the square of its cell's distance from the centre.
+const STEP_FALLOFF: f32 = 0.1;
+
+/// Turns evolved outputs, which have no particular scale or zero, into the log-odds that learning
+/// needs. None of this changes a move of the plain search.
+#[derive(Clone, Copy, Debug)]
+struct Calibration {
+    /// The factor on the score that `window` would give.
+    scale: f32,
+    /// The worth of having the move: the first value, plus the second for every stone. It is part
+    /// of the score's biases.
+    turn_bias: [f32; 2],
+}
+
+#[derive(Clone, Debug)]
+struct FreeWeights {
+    /// With the offsets added and the outputs scaled.
+    matrices: StoneMatrices,
+    calibration: Calibration,
+}
+
+/// What an offset is multiplied by. Far cells matter little and are many, so they move slowly, or
+/// their noise would drown the near ones.
+fn offset_step(input: usize) -> f32 {
+    let centre = WINDOW_SIZE / 2;
+    let rows = (input / WINDOW_SIZE).abs_diff(centre);
+    let columns = (input % WINDOW_SIZE).abs_diff(centre);
+    1.0 / (1.0 + STEP_FALLOFF * (rows * rows + columns * columns) as f32)
+}
+
+impl FreeWeights {
+    /// What is added to the score: once, for each of the mover's stones, and for each of the others.
+    fn score_biases(&self) -> [f32; 3] {
+        self.matrices.score_biases.unwrap_or_default()
+    }
+
+    /// The number of genes after the shared ones.
+    fn unshared_genes(hidden: usize) -> usize {
+        SigmoidWeights::gene_count(WINDOW_INPUTS, hidden) + CALIBRATION_GENES
+    }
+
+    fn from_genes(window: StoneNetwork, shared: &[f32], unshared: &[f32]) -> Self {
+        let unshared = sanitize_genes(unshared, Self::unshared_genes(window.hidden));
+        let (offsets, calibration) = unshared.split_at(unshared.len() - CALIBRATION_GENES);
+        let offsets = SigmoidWeights::from_genes(offsets, WINDOW_INPUTS, window.hidden);
+
+        let value = |index: usize| calibration[index] * CALIBRATION_STEPS[index];
+        let calibration = Calibration {
+            scale: libm::expf(value(0).clamp(-MAX_LOG_SCALE, MAX_LOG_SCALE)),
+            turn_bias: [value(1), value(2)],
+        };
+
+        let mut matrices = window.matrices(shared);
+        let network = &mut matrices.network;
+        let steps = ndarray::Array1::from_shape_fn(WINDOW_INPUTS, offset_step);
+        network.hidden_weights += &(offsets.hidden_weights * steps);
+        network.hidden_biases += &offsets.hidden_biases;
+        network.output_weights += &offsets.output_weights;
+        network.output_bias += offsets.output_bias;
+        network.output_weights *= calibration.scale;
+        network.output_bias *= calibration.scale;
+
+        let [once, for_each_stone] = calibration.turn_bias;
+        let [_, per_mover, per_waiting] = matrices.score_biases.unwrap_or_default();
+        let per_stone = |shared: f32| shared * calibration.scale + for_each_stone;
+        matrices.score_biases = Some([once, per_stone(per_mover), per_stone(per_waiting)]);
+        Self {
+            matrices,
+            calibration,
+        }
+    }
+}
+
+/// Steps right and up.
+type Displacement = (isize, isize);
+
+/// The stages in which evolution frees the weights of the `free-window` network.
+///
+/// | stage | the genes that it adds |
+/// |---|---|
+/// | 1 | those of `window`, whose units each see one line |
+/// | 2 | an offset for each set of weights that turning or mirroring the board maps onto each other |
+/// | 3 | an offset for each weight |
+fn sharing(network: FreeWindowNetwork) -> Sharing {
+    let window = network.window;
+    let shared_genes = network.shared_genes();
+    let sets = symmetric_sets(window);
+    let set_count = sets.iter().max().map_or(0, |last| last + 1);
+    let offsets = SigmoidWeights::gene_count(WINDOW_INPUTS, window.hidden);
+
+    let expand = move |genotype: &[f32]| {
+        let gene = |index: usize| genotype.get(index).copied().unwrap_or(0.0);
+        let mut genes: Vec<f32> = (0..shared_genes).map(gene).collect();
+        let own_offsets = shared_genes + set_count..;
+        genes.extend(own_offsets.take(offsets).map(gene));
+        for (offset, set) in genes[shared_genes..].iter_mut().zip(&sets) {
+            *offset += gene(shared_genes + set);
+        }
+        // The calibration is for learning, and changes no move.
+        genes.resize(network.gene_count(), 0.0);
+        genes
+    };
+    Sharing {
+        added_genes: vec![shared_genes, set_count, offsets],
+        expand: Arc::new(expand),
+    }
+}
+
+/// For each offset of each live unit, the number of its set.
+fn symmetric_sets(window: StoneNetwork) -> Vec<usize> {
+    let mut numbers = HashMap::new();
+    let mut sets = Vec::new();
+    let groups = window.weights(&[]).groups;
+    let units = groups.iter().enumerate().flat_map(|(number, group)| {
+        let directions = group.directions().iter();
+        directions.map(move |&direction| (number, group, direction))
+    });
+    for (number, group, direction) in units {
+        for place in 0..SigmoidWeights::genes_per_unit(WINDOW_INPUTS) {
+            // A unit's bias and output weight follow its inputs, and belong to no cell.
+            let (cell, kind) = match place.checked_sub(WINDOW_INPUTS) {
+                None => (step_to(place), 0),
+                Some(beyond) => ((0, 0), 1 + beyond),
+            };
+            let next = numbers.len();
+            let key = (number, kind, least_image(group, direction, cell));
+            sets.push(*numbers.entry(key).or_insert(next));
+        }
+    }
+    sets
+}
+
+/// The step from the window's centre to an input.
+fn step_to(input: usize) -> Displacement {
+    let from_centre = |index: usize| index as isize - (WINDOW_SIZE / 2) as isize;
+    (
+        from_centre(input % WINDOW_SIZE),
+        from_centre(input / WINDOW_SIZE),
+    )
+}
+
+/// The least of the ways in which a unit's direction and a cell look under the eight symmetries.
+/// Weights that are images of each other have the same one.
+fn least_image(
+    group: &UnitGroup,
+    direction: Displacement,
+    cell: Displacement,
+) -> Option<[Displacement; 2]> {
+    let (right, up) = direction;
+    let backwards = group.is_pair().then_some((-right, -up));
+    let directions = [direction].into_iter().chain(backwards);
+    let images = |direction| (0..8).map(move |way| [direction, cell].map(|step| image(step, way)));
+    directions.flat_map(images).min()
+}
+
+/// A step under the symmetry with this number, whose three bits swap and flip the axes.
+fn image((right, up): Displacement, symmetry: u8) -> Displacement {
+    let flip = |steps: isize, bit: u8| if symmetry & bit == 0 { steps } else { -steps };
+    match symmetry & 4 {
+        0 => (flip(right, 1), flip(up, 2)),
+        _ => (flip(up, 1), flip(right, 2)),
+    }
+}

@@ -7,9 +7,9 @@
 //! Sums are kept as the exponents that [`weighted_sigmoid`] takes. Worths are to the waiting side,
 //! which has just moved.
 
-use super::weights::FreeWeights;
+use super::FreeWeights;
 use crate::{
-    core::eval::kernel::{ROUNDER, TO_EXPONENT, scale_to_fit, weighted_sigmoid},
+    core::eval::kernel::{ROUNDER, TO_EXPONENT, add, scale_to_fit, weighted_sigmoid},
     games::gomoku::{
         eval::stones::{Feed, WINDOW_INPUTS, WINDOW_SIZE},
         rules::{Cell, MAX_SIZE},
@@ -31,7 +31,7 @@ pub(super) const SIGNS: [f32; 2] = [1.0, -1.0];
 const REACH: usize = WINDOW_SIZE / 2;
 pub(super) const CENTRE: usize = WINDOW_INPUTS / 2;
 /// A table has a row for every byte. Those past the last input are zero, as is the centre's.
-pub(super) const ROWS: usize = 256;
+const ROWS: usize = 256;
 /// The side of a summed-area table.
 pub(super) const CORNERS: usize = WINDOW_SIZE + 1;
 
@@ -98,11 +98,6 @@ pub(super) fn input_value(feed: Feed, role: usize, other_role: usize) -> f32 {
     } else {
         feed.opposing
     }
-}
-
-#[inline(always)]
-pub(super) fn add(sums: &mut Units, values: &Units) {
-    *sums = from_fn(|lane| sums[lane] + values[lane]);
 }
 
 /// A row for each input, by the roles of the stone at the centre and of the stone that it sees.

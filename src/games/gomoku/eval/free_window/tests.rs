@@ -1,31 +1,30 @@
-use super::{
-    FreeWindowNetwork,
-    evaluator::FreeEvaluator,
-    features,
-    weights::{CALIBRATION_GENES, FreeWeights},
-};
+use super::{CALIBRATION_GENES, FreeEvaluator, FreeWindowNetwork, StoneNetwork};
 use crate::{
     core::{
         eval::{
-            Evaluator, Example, Gradient, GradientSums, Model, NetworkLayout, SCORE_LIMIT,
-            cross_entropy, gradient::check_against_finite_differences,
+            Example, Model, NetworkLayout, cross_entropy,
+            properties::{
+                check_against_finite_differences, features_of, from_scratch, loss_of, output_of,
+            },
         },
-        game::{Side, properties::config},
+        game::properties::{config, moves_of},
     },
     games::gomoku::{
         eval::{
-            PlainEvaluator, WindowNetwork,
-            tests::{check_incremental, extreme_genes, from_scratch, random_genes},
+            plain::PlainEvaluator,
+            tests::{check_incremental, check_sharing, image_of, random_genes, random_values},
         },
-        rules::{Cell, Gomoku, Rule, naive::random_position},
+        rules::{Rule, naive::random_position},
     },
 };
 use proptest::prelude::*;
-use std::ops::Range;
+
+/// Symmetries, as `image_of` numbers them.
+const TRANSPOSITION: usize = 4;
+const QUARTER_TURN: usize = 6;
 
 fn network(hidden: usize) -> FreeWindowNetwork {
-    let tempo = true;
-    FreeWindowNetwork::new(WindowNetwork { hidden, tempo }).unwrap()
+    FreeWindowNetwork::new(StoneNetwork::window(hidden, true)).unwrap()
 }
 
 /// Random shared genes, with offsets of the size that learning gives.
@@ -35,45 +34,6 @@ fn freed_genes(model: FreeWindowNetwork, seed: u64) -> Vec<f32> {
         *gene *= 0.1;
     }
     genes
-}
-
-fn output(evaluator: &impl Evaluator<Gomoku>, position: &Gomoku) -> f64 {
-    f64::from(from_scratch(evaluator, position, Side::First)) / evaluator.unit()
-}
-
-/// The definition: a forward pass for each stone.
-fn plain_output(weights: &FreeWeights, position: &Gomoku) -> f64 {
-    let plain = PlainEvaluator::from_stones(weights.matrices.clone(), &FreeEvaluator::new(weights));
-    output(&plain, position)
-}
-
-fn features_of(position: &Gomoku) -> Vec<u16> {
-    let mut encoded = Vec::new();
-    features::encode(position, &mut encoded);
-    encoded
-}
-
-/// The loss as a function of some of the genes, with the others held still.
-struct Part {
-    model: FreeWindowNetwork,
-    genes: Vec<f32>,
-    range: Range<usize>,
-}
-
-impl Gradient<Gomoku> for Part {
-    fn encode(&self, position: &Gomoku, best: Cell, features: &mut Vec<u16>) {
-        self.model.encode(position, best, features);
-    }
-
-    fn accumulate(&self, part: &[f32], examples: &[Example<'_>], sums: &mut GradientSums) -> f32 {
-        let mut genes = self.genes.clone();
-        genes[self.range.clone()].copy_from_slice(part);
-        let mut all_sums = GradientSums::new(genes.len());
-        let loss = self.model.accumulate(&genes, examples, &mut all_sums);
-        sums.all()
-            .copy_from_slice(&all_sums.values()[self.range.clone()]);
-        loss
-    }
 }
 
 #[test]
@@ -96,11 +56,7 @@ fn every_weight_of_225_10_1_has_an_offset() {
 
 #[test]
 fn too_many_units_are_refused() {
-    let window = WindowNetwork {
-        hidden: 17,
-        tempo: true,
-    };
-    let error = FreeWindowNetwork::new(window).unwrap_err();
+    let error = FreeWindowNetwork::new(StoneNetwork::window(17, true)).unwrap_err();
     assert_eq!(error.place(), Some("network.hidden"));
 }
 
@@ -110,7 +66,8 @@ fn the_gradient_agrees_with_finite_differences() {
     let model = network(10);
     let genes = freed_genes(model, 3);
     let positions = [(9, 5), (15, 6)]
-        .map(|(size, plies)| features_of(&random_position(size, Rule::Freestyle, plies, 1)));
+        .map(|(size, plies)| random_position(size, Rule::Freestyle, plies, 1))
+        .map(|position| features_of(&model, &position, moves_of(&position)[0]));
     let examples = [
         Example::new(&positions[0], 0.9),
         Example::new(&positions[1], 0.2),
@@ -124,12 +81,7 @@ fn the_gradient_agrees_with_finite_differences() {
         calibration..calibration + 1,
         calibration + 1..model.gene_count(),
     ] {
-        let part = Part {
-            model,
-            genes: genes.clone(),
-            range: range.clone(),
-        };
-        check_against_finite_differences(&part, &genes[range], &examples);
+        check_against_finite_differences(&model, &genes, range, &examples);
     }
 }
 
@@ -138,12 +90,34 @@ fn learning_sees_the_value_that_play_does() {
     let model = network(10);
     let genes = freed_genes(model, 5);
     let position = random_position(15, Rule::Freestyle, 9, 2);
-    let features = features_of(&position);
-    let examples = [Example::new(&features, 0.3)];
-    let loss = model.accumulate(&genes, &examples, &mut GradientSums::new(genes.len()));
+    let features = features_of(&model, &position, moves_of(&position)[0]);
+    let loss = loss_of(&model, &genes, &features, 0.3);
 
-    let played = output(&model.compile(&genes), &position) as f32;
+    let played = output_of(&model.compile(&genes), &position) as f32;
     assert!((loss - cross_entropy(played, 0.3).0).abs() < 0.01);
+}
+
+#[test]
+fn each_stage_keeps_the_last_and_the_final_one_frees_every_weight() {
+    // The shared genes and the calibration have no offsets.
+    check_sharing(network(10), 24 + 3);
+}
+
+#[test]
+fn only_the_final_stage_tells_a_board_from_its_images() {
+    let position = random_position(15, Rule::Freestyle, 20, 1);
+    for (hidden, symmetry) in [(8, QUARTER_TURN), (10, TRANSPOSITION), (13, QUARTER_TURN)] {
+        let image = image_of(&position, symmetry);
+        let sharing = network(hidden).sharing().unwrap();
+        let gap_after = |stages: usize| {
+            let genotype = random_values(sharing.added_genes[..stages].iter().sum(), 1);
+            let evaluator = network(hidden).compile(&(sharing.expand)(&genotype));
+            let score = |position| from_scratch(&evaluator, position);
+            score(&position).abs_diff(score(&image))
+        };
+        // The walls' weights are summed in another order, so the last digits may differ.
+        assert!(gap_after(2) * 100 < gap_after(3), "{hidden}");
+    }
 }
 
 proptest! {
@@ -152,7 +126,8 @@ proptest! {
     #[test]
     fn incremental_equals_from_scratch(size in 5..=20u8, seed: u64) {
         let model = network(10);
-        check_incremental(&model.compile(&freed_genes(model, seed)), size, seed);
+        let position = random_position(size, Rule::Freestyle, 6, seed);
+        check_incremental(&model.compile(&freed_genes(model, seed)), position, seed);
     }
 
     #[test]
@@ -165,8 +140,10 @@ proptest! {
         let model = network(hidden);
         let genes = freed_genes(model, seed);
         let position = random_position(size, Rule::Freestyle, plies, seed);
-        let fast = output(&model.compile(&genes), &position);
-        let plain = plain_output(&model.weights(&genes), &position);
+        let evaluator = model.compile(&genes);
+        let fast = output_of(&evaluator, &position);
+        let plain = PlainEvaluator::from_stones(model.weights(&genes).matrices, &evaluator);
+        let plain = output_of(&plain, &position);
         prop_assert!((fast - plain).abs() < 0.02, "{fast} is not {plain}");
     }
 
@@ -176,16 +153,8 @@ proptest! {
         let mut genes = random_genes(&model, seed);
         genes[model.shared_genes()..].fill(0.0);
         let position = random_position(size, Rule::Freestyle, plies, seed);
-        let shared = output(&model.compile(&genes), &position);
-        let free = output(&FreeEvaluator::new(&model.weights(&genes)), &position);
+        let shared = output_of(&model.compile(&genes), &position);
+        let free = output_of(&FreeEvaluator::new(&model.weights(&genes)), &position);
         prop_assert!((shared - free).abs() < 0.005, "{shared} is not {free}");
-    }
-
-    #[test]
-    fn extreme_genes_do_not_overflow(pattern in extreme_genes(), seed: u64) {
-        let genes: Vec<f32> = pattern.into_iter().cycle().take(4000).collect();
-        let position = random_position(20, Rule::Freestyle, 300, seed);
-        let score = from_scratch(&network(16).compile(&genes), &position, Side::First);
-        prop_assert!(score.abs() < SCORE_LIMIT);
     }
 }

@@ -36,7 +36,7 @@ impl LinesLearner {
     /// A random genome, and so many shuffled positions from `classic`'s games against itself.
     pub fn new(channels: usize, position_count: usize) -> Result<Self> {
         let network = LineNetwork::new(channels)?;
-        let gradient = (network.gradient)();
+        let gradient = network.boxed_gradient();
         let mut stream = Streams::new(1, 0, Purpose::Play).get(0);
 
         let random_gene = |_| (INITIAL_SIGMA * stream.normal()) as f32;

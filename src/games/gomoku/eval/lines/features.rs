@@ -8,8 +8,8 @@
 //! with 0 to 8 vectors, and the next nine the other cells. Other cells with no vector are left out.
 
 use super::{
-    genes::vector_index,
     pattern::{PAIR_SLOTS, PATTERNS},
+    vector_index,
 };
 use crate::{
     core::{game::Game, simd},
@@ -138,7 +138,7 @@ fn first_groups(position: &Gomoku, best: Cell) -> [u8; Cell::SLOTS] {
 
 /// Cells that have equally many vectors.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Group<'a> {
+pub(super) struct CellGroup<'a> {
     pub cell_count: usize,
     pub vectors_per_cell: usize,
     pub indices: &'a [u16],
@@ -150,7 +150,7 @@ pub(super) struct Features<'a> {
     pub chosen: usize,
     /// So many of the first cells are candidates.
     pub candidate_count: usize,
-    pub groups: [Group<'a>; GROUPS],
+    pub groups: [CellGroup<'a>; GROUPS],
 }
 
 impl<'a> Features<'a> {
@@ -160,7 +160,7 @@ impl<'a> Features<'a> {
         let (&chosen, rest) = features.split_first()?;
         let (sizes, mut rest) = rest.split_first_chunk::<GROUPS>()?;
 
-        let mut groups = [Group::default(); GROUPS];
+        let mut groups = [CellGroup::default(); GROUPS];
         let mut cell_count = 0;
         let mut candidate_count = 0;
         for (index, group) in groups.iter_mut().enumerate() {

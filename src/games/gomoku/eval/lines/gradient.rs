@@ -4,14 +4,18 @@
 //! between the search's choice and the softmax of the candidate cells' ranks.
 
 use super::{
+    GeneLayout, POOL_SCALE, VECTORS, array, cell_bias,
     features::{self, Features, MAX_CELLS},
-    genes::{GeneLayout, POOL_SCALE, VECTORS, array, cell_bias},
-    value_head::ValueHead,
-    vector::{Aligned, LANES, add, add_scaled, dot, exp_of_negative, relu, sum_lanes, whole},
+    quantised::ValueHead,
 };
 use crate::{
     core::{
-        eval::{Example, Gradient, GradientSums, cross_entropy},
+        eval::{
+            Example, Gradient, GradientSums, cross_entropy,
+            kernel::{
+                Aligned, LANES, add, add_scaled, dot, exp_of_negative, relu, sum_lanes, whole,
+            },
+        },
         simd,
     },
     games::gomoku::rules::{Cell, Gomoku},
@@ -52,7 +56,7 @@ impl<const C: usize, const H: usize> Gradient<Gomoku> for LineGradient<C, H> {
         simd::dispatch_wide(
             #[inline(always)]
             || {
-                let mut batch = Batch::<C, H>::new(genes);
+                let mut batch = LinesBatch::<C, H>::new(genes);
                 let mut loss = 0.0;
                 for example in examples {
                     if let Some(features) = Features::read(example.features) {
@@ -107,7 +111,7 @@ fn checked(index: u16) -> usize {
 }
 
 /// The weights, the gradients of all but the pattern vectors, and working memory for one position.
-struct Batch<'a, const C: usize, const H: usize> {
+struct LinesBatch<'a, const C: usize, const H: usize> {
     vectors: &'a [[f32; C]],
     cell_biases: [f32; C],
     rank_weights: [f32; C],
@@ -123,7 +127,7 @@ struct Batch<'a, const C: usize, const H: usize> {
     ranks: Aligned<[f32; MAX_CELLS]>,
 }
 
-impl<'a, const C: usize, const H: usize> Batch<'a, C, H> {
+impl<'a, const C: usize, const H: usize> LinesBatch<'a, C, H> {
     #[inline(always)]
     fn new(genes: &'a [f32]) -> Self {
         let layout = GeneLayout::new(C, H);

@@ -10,23 +10,332 @@
 //!    linear term. It is the log-odds that the side to move wins.
 //! 4. A cell's rank as a move is a dot product with its channels.
 //!
-//! `pattern` numbers the patterns and `genes` lays out the weights. Play goes through `evaluator`,
-//! `accumulator` and `quantised`, and learning through `features` and `gradient`.
+//! `pattern` numbers the patterns. Play goes through `evaluator` and `quantised`, and learning
+//! through `features` and `gradient`.
 
-mod accumulator;
 pub(crate) mod benchmark;
 mod evaluator;
 mod features;
-mod figures;
-mod genes;
+#[cfg(feature = "gpu")]
+mod gpu;
 mod gradient;
-mod model;
 mod pattern;
 mod quantised;
 mod sharing;
 #[cfg(test)]
 mod tests;
-mod value_head;
-mod vector;
 
-pub(crate) use model::LineNetwork;
+use crate::{
+    Error, ErrorKind, Result,
+    core::{
+        config::Parameters,
+        eval::{
+            Evaluator, Gradient, Model, NetworkLayout, Sharing, Tensors,
+            figure::{Drawing, colour_scale},
+            sanitize_genes,
+        },
+        game::{Diagram, Side},
+        registry::GameNetwork,
+    },
+    games::gomoku::{
+        eval::patterns::table_of_lines,
+        rules::{Cell, Gomoku},
+    },
+};
+use evaluator::LinesEvaluator;
+use gradient::LineGradient;
+use ndarray::{Array1, Array2, Array3, arr1};
+use pattern::{PAIR_SLOTS, PATTERNS, REACH, STONE_PATTERNS};
+use sharing::sharing;
+use std::ops::Range;
+
+/// The `lines` network at one of the widths that it is compiled for.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct LineNetwork {
+    channels: usize,
+    /// The number of hidden units in the value head.
+    units: usize,
+}
+
+/// The `lines` network that a config's keys describe.
+pub(crate) fn network(_start: &Gomoku, parameters: &Parameters) -> Result<GameNetwork<Gomoku>> {
+    let channels = parameters.count("network.hidden")?;
+    Ok(GameNetwork::with_layout(LineNetwork::new(channels)?))
+}
+
+impl LineNetwork {
+    pub(crate) fn new(channels: usize) -> Result<Self> {
+        let units = match channels {
+            16 => 16,
+            32 | 48 | 64 => 32,
+            _ => {
+                let problem = format!("the lines network cannot have {channels} channels");
+                return Err(Error::new(ErrorKind::Config, problem)
+                    .at("network.hidden")
+                    .fix("write 16, 32, 48 or 64"));
+            }
+        };
+        Ok(Self { channels, units })
+    }
+
+    fn boxed_gradient(&self) -> Box<dyn Gradient<Gomoku>> {
+        match self.channels {
+            16 => Box::new(LineGradient::<16, 16>),
+            32 => Box::new(LineGradient::<32, 32>),
+            48 => Box::new(LineGradient::<48, 32>),
+            _ => Box::new(LineGradient::<64, 32>),
+        }
+    }
+
+    fn layout(&self) -> GeneLayout {
+        GeneLayout::new(self.channels, self.units)
+    }
+}
+
+impl Model<Gomoku> for LineNetwork {
+    type Evaluator = LinesEvaluator;
+
+    fn gene_count(&self) -> usize {
+        self.layout().gene_count()
+    }
+
+    fn evaluator_bytes(&self) -> usize {
+        PAIR_SLOTS * self.channels * size_of::<i16>()
+    }
+
+    fn compile(&self, genes: &[f32]) -> LinesEvaluator {
+        LinesEvaluator::new(self.channels, &sanitize_genes(genes, self.gene_count()))
+    }
+
+    fn genes_per_neuron(&self) -> usize {
+        self.channels
+    }
+
+    fn gradient(&self) -> Option<Box<dyn Gradient<Gomoku>>> {
+        Some(self.boxed_gradient())
+    }
+}
+
+impl NetworkLayout for LineNetwork {
+    fn layers(&self) -> Vec<usize> {
+        vec![2 * STONE_PATTERNS, self.channels, self.units, 1]
+    }
+
+    /// Counts the channels and the value head's units together.
+    fn live_units(&self, genes: &[f32]) -> Option<usize> {
+        let genes = sanitize_genes(genes, self.gene_count());
+        let layout = self.layout();
+        let vectors = &genes[layout.pattern_vectors];
+        let linear_weights = &genes[layout.linear_weights];
+        let hidden_weights = &genes[layout.hidden_weights];
+        let output_weights = &genes[layout.output_weights];
+
+        // A channel's bias is never positive, so it takes a positive entry to pass its ReLU.
+        let varies = |channel: usize| {
+            let mut entries = vectors.iter().skip(channel).step_by(self.channels);
+            entries.any(|&entry| entry > 0.0)
+        };
+        let mut is_unit_live = vec![false; self.units];
+        let mut live_channels = 0;
+        for channel in (0..self.channels).filter(|&channel| varies(channel)) {
+            let mut reaches_score = linear_weights[channel] != 0.0;
+            for (unit, is_live) in is_unit_live.iter_mut().enumerate() {
+                let weight = hidden_weights[channel * self.units + unit];
+                if weight != 0.0 && output_weights[unit] != 0.0 {
+                    *is_live = true;
+                    reaches_score = true;
+                }
+            }
+            live_channels += usize::from(reaches_score);
+        }
+        Some(live_channels + is_unit_live.into_iter().filter(|&is_live| is_live).count())
+    }
+
+    /// The pattern with no stone is exported as zeros, and the pool's scale is folded into the
+    /// weights that read it.
+    fn tensors(&self, genes: &[f32]) -> Tensors {
+        let genes = sanitize_genes(genes, self.gene_count());
+        let layout = self.layout();
+        let vector = |range| -> Array1<f32> { arr1(&genes[range]) };
+
+        let shape = (STONE_PATTERNS + 1, 2, self.channels);
+        let pattern_vectors = Array3::from_shape_fn(shape, |(pattern, role, channel)| {
+            let index = vector_index(pattern as u16, role);
+            index.map_or(0.0, |index| genes[index * self.channels + channel])
+        });
+        let shape = (self.units, self.channels);
+        let hidden_weights = Array2::from_shape_fn(shape, |(unit, channel)| {
+            genes[layout.hidden_weights.start + channel * self.units + unit] * POOL_SCALE
+        });
+        let cell_biases = vector(layout.cell_biases).mapv(cell_bias);
+        let linear_weights = vector(layout.linear_weights) * POOL_SCALE;
+
+        vec![
+            ("pattern_vectors", pattern_vectors.into_dyn()),
+            ("cell_biases", cell_biases.into_dyn()),
+            ("rank_weights", vector(layout.rank_weights).into_dyn()),
+            ("linear_weights", linear_weights.into_dyn()),
+            ("hidden_weights", hidden_weights.into_dyn()),
+            ("hidden_biases", vector(layout.hidden_biases).into_dyn()),
+            ("output_weights", vector(layout.output_weights).into_dyn()),
+            ("output_bias", arr1(&[genes[layout.output_bias]]).into_dyn()),
+        ]
+    }
+
+    fn figures(&self, genes: &[f32], _board: &Diagram) -> Option<Drawing> {
+        Some(draw(self.compile(genes)))
+    }
+
+    fn sharing(&self) -> Option<Sharing> {
+        Some(sharing(self.channels, self.units))
+    }
+}
+
+/// The cells' sum is multiplied by this, which keeps the value head's inputs near 1.
+const POOL_SCALE: f32 = 1.0 / 16.0;
+
+/// The number of pattern vectors: the mover's and then the waiting side's, for each pattern.
+const VECTORS: usize = 2 * STONE_PATTERNS;
+
+/// The index of a pattern's vector for the mover (role 0) or the waiting side (role 1). The pattern
+/// with no stone has none.
+#[inline(always)]
+fn vector_index(pattern: u16, role: usize) -> Option<usize> {
+    Some(2 * usize::from(pattern.checked_sub(1)?) + role)
+}
+
+/// The genes of each tensor, in order.
+#[derive(Clone, Debug)]
+struct GeneLayout {
+    /// `[pattern][role][channel]`
+    pub pattern_vectors: Range<usize>,
+    pub cell_biases: Range<usize>,
+    pub rank_weights: Range<usize>,
+    pub linear_weights: Range<usize>,
+    /// `[channel][unit]`
+    pub hidden_weights: Range<usize>,
+    pub hidden_biases: Range<usize>,
+    pub output_weights: Range<usize>,
+    pub output_bias: usize,
+}
+
+impl GeneLayout {
+    #[inline(always)]
+    fn new(channels: usize, units: usize) -> Self {
+        let mut end = 0;
+        let mut next = |count: usize| {
+            end += count;
+            end - count..end
+        };
+        Self {
+            pattern_vectors: next(VECTORS * channels),
+            cell_biases: next(channels),
+            rank_weights: next(channels),
+            linear_weights: next(channels),
+            hidden_weights: next(channels * units),
+            hidden_biases: next(units),
+            output_weights: next(units),
+            output_bias: next(1).start,
+        }
+    }
+
+    #[inline(always)]
+    fn gene_count(&self) -> usize {
+        self.output_bias + 1
+    }
+}
+
+/// The first `N` genes as an array.
+#[inline(always)]
+fn array<const N: usize>(genes: &[f32]) -> [f32; N] {
+    genes.first_chunk().copied().unwrap_or([0.0; N])
+}
+
+/// A cell's bias for a gene. It is never positive, so that a cell with no pattern is zero.
+#[inline(always)]
+fn cell_bias(gene: f32) -> f32 {
+    if gene > 0.0 { 0.0 } else { gene }
+}
+
+/// How many patterns are shown for each number of stones.
+const SHOWN: usize = 5;
+
+/// The column and row of the middle of the default board.
+const CENTRE: usize = 7;
+
+/// Where the two ranks begin among the numbers of a row.
+const ATTACK: usize = 2;
+
+const NOTE: &str = "The patterns of one to four black stones that the network ranks highest for \
+    the empty cell (the red dot), each set alone in the middle of the board. The first two columns \
+    are the log-odds that Black wins, with Black to move and with Black waiting. The last two are \
+    the cell's rank as Black's attack and as White's defence.";
+
+/// Draws the `lines` network: what it makes of a few stones in a row.
+fn draw(mut evaluator: LinesEvaluator) -> Drawing {
+    let mut rows = Vec::new();
+    for line in PATTERNS.rays.iter().map(|&rays| line_of(rays)) {
+        rows.extend(judge(&mut evaluator, &line).map(|numbers| (line, numbers)));
+    }
+    rows.sort_by(|(_, a), (_, b)| b[ATTACK].total_cmp(&a[ATTACK]));
+
+    let mut shown = Vec::new();
+    for stones in (1..=4).rev() {
+        let has_so_many = |(line, _): &&(String, _)| line.matches('X').count() == stones;
+        shown.extend(rows.iter().filter(has_so_many).take(SHOWN).cloned());
+    }
+    let values = colour_scale(
+        shown
+            .iter()
+            .flat_map(|(_, numbers)| &numbers[..ATTACK])
+            .copied(),
+    );
+    let ranks = colour_scale(
+        shown
+            .iter()
+            .flat_map(|(_, numbers)| &numbers[ATTACK..])
+            .copied(),
+    );
+    table_of_lines(NOTE, "pattern", &shown, [values, values, ranks, ranks])
+}
+
+/// A pattern from left to right: `*` is the empty cell, `X` a black stone, and `O` a white one where
+/// a ray is cut short.
+fn line_of([left, right]: [usize; 2]) -> String {
+    let symbol = |ray: usize, distance: usize| {
+        if ray >> distance & 1 == 0 {
+            '.'
+        } else if distance == ray.ilog2() as usize {
+            'O'
+        } else {
+            'X'
+        }
+    };
+    let before = (0..REACH).rev().map(|distance| symbol(left, distance));
+    let after = (0..REACH).map(|distance| symbol(right, distance));
+    before.chain(['*']).chain(after).collect()
+}
+
+/// The numbers of a line's row, from a board that holds only its stones.
+fn judge(evaluator: &mut LinesEvaluator, line: &str) -> Option<[f32; 4]> {
+    let mut placed = Vec::new();
+    for (index, symbol) in line.chars().enumerate() {
+        if let Some(side) = "XO".find(symbol) {
+            placed.push((Cell::at(CENTRE - REACH + index, CENTRE), Side::BOTH[side]));
+        }
+    }
+
+    let unit = evaluator.unit() as f32;
+    let mut numbers = [0.0; 4];
+    for side in Side::BOTH {
+        let mut position = Gomoku::default().with_stones(&placed, side).ok()?;
+        evaluator.reset(&position, side);
+        let value = evaluator.score(&position) as f32 / unit;
+        numbers[side.index()] = if side == Side::First { value } else { -value };
+
+        let mut rank = [0];
+        evaluator.rank(&mut position, &[Cell::at(CENTRE, CENTRE)], &mut rank);
+        numbers[ATTACK + side.index()] = rank[0] as f32 / unit;
+    }
+    Some(numbers)
+}

@@ -1,26 +1,25 @@
-//! The weights as play uses them.
+//! The weights as play uses them, and the value head, which learning uses too.
 //!
 //! The cells' channels are integers, so updating them move by move is exact in any order. Each
 //! channel has a scale of its own, taken from its largest weight, so no genes can overflow it. The
 //! small value head stays in floats: it starts afresh from exact integers for every score.
 
-#[cfg(feature = "gpu")]
-mod gpu;
-
 use super::{
-    genes::{GeneLayout, POOL_SCALE, array, cell_bias, vector_index},
+    GeneLayout, POOL_SCALE, array, cell_bias,
     pattern::{PAIR_SLOTS, PATTERNS, Patterns},
-    value_head::ValueHead,
-    vector::{Aligned, ROUNDER, add, whole},
+    vector_index,
 };
-use crate::core::eval::{SCORE_LIMIT, Score};
+use crate::core::eval::{
+    SCORE_LIMIT, Score,
+    kernel::{Aligned, ROUNDER, add, add_scaled, dot, relu, whole},
+};
 
 /// The score that stands for a log-odds of 1.
 pub(super) const UNIT: f32 = 16_384.0;
 
 /// The largest size of a pair's weight or a bias. A stone then changes a cell by at most twice
 /// this, and the changes to eight cells add up within an `i16`.
-pub(super) const WEIGHT_LIMIT: i16 = 2047;
+const WEIGHT_LIMIT: i16 = 2047;
 
 /// The largest size of a rank weight. An activation is below 2^13 and there are at most 2^6
 /// channels, so a rank fits in an `i32`.
@@ -41,11 +40,11 @@ pub(super) struct Quantised<const C: usize, const H: usize> {
     /// For each pair of patterns, the mover's vector plus the waiting side's.
     pub pair_vectors: Box<Aligned<[[i16; C]; PAIR_SLOTS]>>,
     pub cell_biases: [i16; C],
-    rank_weights: [i16; C],
+    pub rank_weights: [i16; C],
     /// Turns a dot product with `rank_weights` into a score.
-    rank_factor: i64,
+    pub rank_factor: i64,
     /// It takes the pooled integers as they are.
-    head: ValueHead<C, H>,
+    pub head: ValueHead<C, H>,
 }
 
 impl<const C: usize, const H: usize> Quantised<C, H> {
@@ -147,4 +146,131 @@ fn round<const C: usize>(values: &[f32; C], scales: &[f32; C]) -> [i16; C] {
         rounded[channel] = (values[channel] * scales[channel] + ROUNDER).to_bits() as i16;
     }
     rounded
+}
+
+/// From the pooled cells to the log-odds of winning:
+/// `linear_weights · x + output_weights · relu(x × hidden_weights + hidden_biases) + output_bias`,
+/// for `C` channels and `H` hidden units. It also serves to hold a gradient of these weights.
+#[derive(Clone)]
+#[repr(C, align(64))]
+pub(super) struct ValueHead<const C: usize, const H: usize> {
+    linear_weights: [f32; C],
+    hidden_weights: [[f32; H]; C],
+    hidden_biases: [f32; H],
+    output_weights: [f32; H],
+    output_bias: f32,
+}
+
+impl<const C: usize, const H: usize> ValueHead<C, H> {
+    pub(super) const ZERO: Self = Self {
+        linear_weights: [0.0; C],
+        hidden_weights: [[0.0; H]; C],
+        hidden_biases: [0.0; H],
+        output_weights: [0.0; H],
+        output_bias: 0.0,
+    };
+
+    /// Reads the head from a whole genome.
+    #[inline(always)]
+    pub(super) fn from_genes(genes: &[f32]) -> Self {
+        let layout = GeneLayout::new(C, H);
+        let mut hidden_weights = [[0.0; H]; C];
+        hidden_weights
+            .as_flattened_mut()
+            .copy_from_slice(&genes[layout.hidden_weights]);
+        Self {
+            linear_weights: array(&genes[layout.linear_weights]),
+            hidden_weights,
+            hidden_biases: array(&genes[layout.hidden_biases]),
+            output_weights: array(&genes[layout.output_weights]),
+            output_bias: genes[layout.output_bias],
+        }
+    }
+
+    /// Adds each number to its gene's place in `sums`.
+    #[inline(always)]
+    pub(super) fn add_to(&self, sums: &mut [f32]) {
+        let sums = &mut sums[GeneLayout::new(C, H).linear_weights.start..];
+        let mut sums = sums.iter_mut();
+        for tensor in self.tensors() {
+            for (value, sum) in tensor.iter().zip(&mut sums) {
+                *sum += value;
+            }
+        }
+    }
+
+    /// Its weights, in the order of the genes.
+    #[inline(always)]
+    pub(super) fn tensors(&self) -> [&[f32]; 5] {
+        [
+            &self.linear_weights,
+            self.hidden_weights.as_flattened(),
+            &self.hidden_biases,
+            &self.output_weights,
+            std::slice::from_ref(&self.output_bias),
+        ]
+    }
+
+    /// Multiplies the weights that read one channel.
+    fn scale_input(&mut self, channel: usize, factor: f32) {
+        self.linear_weights[channel] *= factor;
+        for weight in &mut self.hidden_weights[channel] {
+            *weight *= factor;
+        }
+    }
+
+    /// The activations of the hidden units.
+    #[inline(always)]
+    pub(super) fn hidden(&self, inputs: &[f32; C]) -> [f32; H] {
+        // Even and odd channels are summed apart, so that each addition need not wait for the last.
+        let mut sums = self.hidden_biases;
+        let mut odd_sums = [0.0; H];
+        for even in (0..C).step_by(2) {
+            let odd = even + 1;
+            add_scaled(&mut sums, inputs[even], &self.hidden_weights[even]);
+            add_scaled(&mut odd_sums, inputs[odd], &self.hidden_weights[odd]);
+        }
+        add(&mut sums, &odd_sums);
+        for sum in &mut sums {
+            *sum = relu(*sum);
+        }
+        whole(sums)
+    }
+
+    #[inline(always)]
+    pub(super) fn output(&self, inputs: &[f32; C], hidden: &[f32; H]) -> f32 {
+        dot(inputs, &self.linear_weights) + dot(hidden, &self.output_weights) + self.output_bias
+    }
+
+    /// Backpropagates `error`, the loss's derivative with respect to the output. It adds to the
+    /// weights' `gradient` and returns the derivative with respect to the inputs.
+    #[inline(always)]
+    pub(super) fn backward(
+        &self,
+        inputs: &[f32; C],
+        hidden: &[f32; H],
+        error: f32,
+        gradient: &mut Self,
+    ) -> [f32; C] {
+        gradient.output_bias += error;
+        add_scaled(&mut gradient.output_weights, error, hidden);
+        add_scaled(&mut gradient.linear_weights, error, inputs);
+
+        let mut hidden_errors = [0.0; H];
+        for unit in 0..H {
+            let through = error * self.output_weights[unit];
+            hidden_errors[unit] = if hidden[unit] > 0.0 { through } else { 0.0 };
+        }
+        let hidden_errors = whole(hidden_errors);
+        add(&mut gradient.hidden_biases, &hidden_errors);
+
+        let mut input_errors = [0.0; C];
+        for channel in 0..C {
+            let weight_gradient = &mut gradient.hidden_weights[channel];
+            add_scaled(weight_gradient, inputs[channel], &hidden_errors);
+            input_errors[channel] = dot(&self.hidden_weights[channel], &hidden_errors);
+        }
+        add_scaled(&mut input_errors, error, &self.linear_weights);
+        whole(input_errors)
+    }
 }

@@ -19,12 +19,12 @@
 //! shape has the same value and no channel has a weight.
 
 use super::{
-    genes::{GeneLayout, VECTORS},
+    GeneLayout, VECTORS,
     pattern::{PATTERNS, REACH},
 };
 use crate::{
     core::eval::{Sharing, kernel::exp2},
-    games::gomoku::eval::patterns::{SHAPES, STONES_AND_FRAMES, freestyle_shape},
+    games::gomoku::eval::patterns::shape::{SHAPES, STONES_AND_FRAMES, freestyle_shape},
 };
 use std::{array::from_fn, sync::Arc};
 
@@ -57,7 +57,7 @@ impl GeneReader<'_> {
 }
 
 /// A channel, as the first stage describes it.
-struct Channel {
+struct ChannelPlan {
     table: usize,
     /// The most that one direction can add.
     cap: f32,
@@ -66,7 +66,7 @@ struct Channel {
     rank_weight: f32,
 }
 
-impl Channel {
+impl ChannelPlan {
     /// Reads a role's channel of this number.
     fn read(number: usize, genes: &mut GeneReader<'_>) -> Self {
         if number >= CROSSING {
@@ -116,8 +116,8 @@ fn expand(genotype: &[f32], channel_count: usize, units: usize, shapes: &[usize]
     // The first stage. The roles take turns among the channels.
     let common = from_fn(|_| genes.next());
     let tables: [_; ROLES] = from_fn(|_| read_tables(common, &mut genes));
-    let read_channel = |index: usize| Channel::read(index / ROLES, &mut genes);
-    let channels: Vec<Channel> = (0..channel_count).map(read_channel).collect();
+    let read_channel = |index: usize| ChannelPlan::read(index / ROLES, &mut genes);
+    let channels: Vec<ChannelPlan> = (0..channel_count).map(read_channel).collect();
     for (index, channel) in channels.iter().enumerate() {
         weights[layout.cell_biases.start + index] = channel.bias;
         weights[layout.linear_weights.start + index] = channel.score_weight;
@@ -191,7 +191,7 @@ fn shape_of([behind, ahead]: [usize; 2]) -> usize {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::games::gomoku::eval::{LineNetwork, tests::check_sharing};
+    use crate::games::gomoku::eval::{lines::LineNetwork, tests::check_sharing};
 
     #[test]
     fn each_stage_keeps_the_last_and_the_final_one_frees_every_weight() {

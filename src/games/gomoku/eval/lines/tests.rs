@@ -1,21 +1,18 @@
 use super::{
-    LineNetwork,
-    genes::{POOL_SCALE, cell_bias},
+    LineNetwork, POOL_SCALE, cell_bias,
     gradient::RANK_LOSS_WEIGHT,
     pattern::{PAIR_SLOTS, PATTERNS, STONE_PATTERNS},
-    vector::exp_of_negative,
 };
 use crate::{
     core::{
         eval::{
-            Evaluator, Example, GradientSums, Model, NetworkLayout, SCORE_LIMIT, Score,
-            cross_entropy, gradient::check_against_finite_differences,
+            Evaluator, Example, Model, NetworkLayout, cross_entropy,
+            properties::{check_against_finite_differences, features_of, loss_of},
         },
         game::{Game, Side, properties::moves_of},
-        random::mix,
     },
     games::gomoku::{
-        eval::tests::random_genes,
+        eval::tests::{check_incremental, check_symmetries, fresh_opinion, random_genes},
         rules::{Cell, Gomoku, Rule, naive::random_position},
     },
 };
@@ -31,20 +28,6 @@ fn network(channels: usize, seed: u64) -> (LineNetwork, Vec<f32>) {
         *gene *= 0.4;
     }
     (network, genes)
-}
-
-/// The score, and the rank of every legal move.
-fn opinion(evaluator: &mut impl Evaluator<Gomoku>, position: &Gomoku) -> (Score, Vec<Score>) {
-    let moves = moves_of(position);
-    let mut ranks = vec![0; moves.len()];
-    evaluator.rank(&mut position.clone(), &moves, &mut ranks);
-    (evaluator.score(position), ranks)
-}
-
-fn fresh_opinion(blank: &impl Evaluator<Gomoku>, position: &Gomoku) -> (Score, Vec<Score>) {
-    let mut evaluator = blank.clone();
-    evaluator.reset(position, Side::First);
-    opinion(&mut evaluator, position)
 }
 
 /// The network as its description states it, cell by cell and in floats.
@@ -180,47 +163,6 @@ fn other_widths_are_refused() {
     assert!(message.contains("network.hidden"), "{message}");
 }
 
-/// Walks forwards and back at random, and compares with a fresh evaluator now and then.
-fn check_incremental(blank: &impl Evaluator<Gomoku>, mut position: Gomoku, mut seed: u64) {
-    let mut evaluator = blank.clone();
-    evaluator.reset(&position, Side::First);
-    let mut played = Vec::new();
-    for _ in 0..100 {
-        seed = mix(seed);
-        let moves = moves_of(&position);
-        let Some(&cell) = moves.get((seed >> 8) as usize % moves.len().max(1)) else {
-            break;
-        };
-        match seed % 16 {
-            0..8 => played.push((cell, evaluator.make(&mut position, cell))),
-            8..12 => {
-                if let Some((cell, undo)) = played.pop() {
-                    evaluator.unmake(&mut position, cell, undo);
-                }
-            }
-            12 => {
-                evaluator.advance(&mut position, cell);
-                played.clear();
-            }
-            13 => {
-                let mut after = position.clone();
-                after.play_unchecked(cell);
-                let score = evaluator.score_after(&mut position, cell);
-                assert_eq!(score, -fresh_opinion(blank, &after).0);
-                assert!(score.abs() <= SCORE_LIMIT);
-            }
-            14 => assert_eq!(
-                evaluator.score_leaf(&position),
-                fresh_opinion(blank, &position).0
-            ),
-            _ => assert_eq!(
-                opinion(&mut evaluator, &position),
-                fresh_opinion(blank, &position)
-            ),
-        }
-    }
-}
-
 #[test]
 fn incremental_updates_equal_a_fresh_start() {
     let evaluators = WIDTHS.map(|channels| {
@@ -262,7 +204,7 @@ fn integers_stay_close_to_the_definition() {
                 genes: &genes,
                 position,
             };
-            let (score, ranks) = fresh_opinion(&evaluator, position);
+            let (score, ranks) = fresh_opinion(&evaluator, position, Side::First);
             let error = score as f32 / unit - definition.value();
             assert!(error.abs() < 0.02, "the value is off by {error}");
             for (cell, rank) in moves_of(position).into_iter().zip(ranks) {
@@ -276,32 +218,10 @@ fn integers_stay_close_to_the_definition() {
 #[test]
 fn the_eight_symmetries_score_alike() {
     let (network, genes) = network(32, 4);
-    let evaluator = network.compile(&genes);
-    let position = random_position(11, Rule::Freestyle, 20, 5);
-    let (score, mut ranks) = fresh_opinion(&evaluator, &position);
-    ranks.sort_unstable();
-
-    for symmetry in 0..8 {
-        let flip = |value: usize, bit: usize| {
-            if symmetry & bit == 0 {
-                value
-            } else {
-                10 - value
-            }
-        };
-        let mut stones = Vec::new();
-        for (cell, side) in position.stones() {
-            let mut place = [flip(cell.column(), 1), flip(cell.row(), 2)];
-            place.rotate_left(symmetry / 4);
-            stones.push((Cell::at(place[0], place[1]), side));
-        }
-        let empty = Gomoku::new(11, Rule::Freestyle).unwrap();
-        let image = empty.with_stones(&stones, position.side_to_move()).unwrap();
-        let (image_score, mut image_ranks) = fresh_opinion(&evaluator, &image);
-        image_ranks.sort_unstable();
-        assert_eq!(image_score, score);
-        assert_eq!(image_ranks, ranks);
-    }
+    check_symmetries(
+        &network.compile(&genes),
+        &random_position(11, Rule::Freestyle, 20, 5),
+    );
 }
 
 #[test]
@@ -325,11 +245,12 @@ fn the_loss_is_that_of_the_definition() {
                 let rank_loss = total.ln() - definition.rank(best);
                 let (value_loss, _) = cross_entropy(definition.value(), 0.3);
 
-                let mut features = Vec::new();
-                gradient.encode(position, best, &mut features);
-                let examples = [Example::new(&features, 0.3)];
-                let loss =
-                    gradient.accumulate(&genes, &examples, &mut GradientSums::new(genes.len()));
+                let loss = loss_of(
+                    &*gradient,
+                    &genes,
+                    &features_of(&*gradient, position, best),
+                    0.3,
+                );
                 let error = loss - (value_loss + RANK_LOSS_WEIGHT * rank_loss);
                 assert!(error.abs() < 1e-3, "the loss is off by {error}");
             }
@@ -342,21 +263,10 @@ fn the_gradient_agrees_with_finite_differences() {
     for channels in [16, 48] {
         let (network, genes) = network(channels, 6);
         let gradient = network.gradient().unwrap();
-        let mut encoded = Vec::new();
-        for position in &positions()[..3] {
-            let mut features = Vec::new();
-            gradient.encode(position, candidates(position)[0], &mut features);
-            encoded.push(features);
-        }
+        let encode = |position| features_of(&*gradient, position, candidates(position)[0]);
+        let positions = positions();
+        let encoded: Vec<_> = positions[..3].iter().map(encode).collect();
         let examples: Vec<_> = encoded.iter().map(|f| Example::new(f, 0.7)).collect();
-        check_against_finite_differences(&*gradient, &genes, &examples);
-    }
-}
-
-#[test]
-fn the_vectorised_exponential_is_accurate() {
-    for step in 0..300 {
-        let x = step as f32 * -0.1;
-        assert!((exp_of_negative(x) / x.exp() - 1.0).abs() < 1e-5, "{x}");
+        check_against_finite_differences(&*gradient, &genes, 0..genes.len(), &examples);
     }
 }

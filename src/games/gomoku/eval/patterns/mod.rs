@@ -5,11 +5,273 @@
 //! one from the mover's shapes, and one from the shapes that the move would deny the opponent.
 
 mod evaluator;
-mod figures;
-mod model;
-mod shape;
-mod table;
-mod weights;
+pub(crate) mod shape;
 
-pub(crate) use model::PatternNetwork;
-pub(super) use shape::{SHAPES, STONES_AND_FRAMES, freestyle_shape};
+use crate::{
+    Result,
+    core::{
+        config::Parameters,
+        eval::{
+            Model, NetworkLayout, Tensors,
+            figure::{
+                Arrangement, Drawing, Figure, LineCell, PieceLine, Table, TableCell, colour_scale,
+            },
+            kernel::{clamp_magnitude, exp2},
+            sanitize_genes,
+        },
+        game::{Diagram, Look, Piece, Side},
+        registry::GameNetwork,
+    },
+    games::gomoku::rules::Gomoku,
+};
+use evaluator::{PatternEvaluator, PatternTable};
+use ndarray::{Array2, Array3};
+use shape::{SHAPES, STONES_AND_FRAMES};
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct PatternNetwork {
+    /// The number of units in each head.
+    pub hidden: usize,
+}
+
+/// The `patterns` network that a config's keys describe.
+pub(crate) fn network(_start: &Gomoku, parameters: &Parameters) -> Result<GameNetwork<Gomoku>> {
+    let hidden = parameters.count("network.hidden")?;
+    Ok(GameNetwork::with_layout(PatternNetwork { hidden }))
+}
+
+impl PatternNetwork {
+    fn weights(self, genes: &[f32]) -> PatternWeights {
+        PatternWeights::from_genes(genes, self.hidden)
+    }
+}
+
+impl Model<Gomoku> for PatternNetwork {
+    type Evaluator = PatternEvaluator;
+
+    fn gene_count(&self) -> usize {
+        PatternWeights::gene_count(self.hidden)
+    }
+
+    fn evaluator_bytes(&self) -> usize {
+        PatternTable::BYTES
+    }
+
+    fn compile(&self, genes: &[f32]) -> PatternEvaluator {
+        PatternEvaluator::new(PatternTable::new(&self.weights(genes)))
+    }
+
+    fn genes_per_neuron(&self) -> usize {
+        GENES_PER_UNIT
+    }
+}
+
+impl NetworkLayout for PatternNetwork {
+    fn layers(&self) -> Vec<usize> {
+        vec![4 * SHAPES, self.hidden * HEADS, HEADS]
+    }
+
+    fn live_units(&self, genes: &[f32]) -> Option<usize> {
+        // The other two heads only order moves.
+        const SCORING_HEADS: usize = 2;
+        let mut live = 0;
+        for unit in self.weights(genes).units {
+            for head in 0..SCORING_HEADS {
+                let values = unit.shapes.map(|heads| heads[head]);
+                let tells_shapes_apart = values.iter().any(|&value| value != values[0]);
+                live += usize::from(tells_shapes_apart && unit.output[head] != 0.0);
+            }
+        }
+        Some(live)
+    }
+
+    fn tensors(&self, genes: &[f32]) -> Tensors {
+        let units = self.weights(genes).units;
+        let values = Array3::from_shape_fn((HEADS, units.len(), SHAPES), |(head, unit, shape)| {
+            units[unit].shapes[shape][head]
+        });
+        let outputs = Array2::from_shape_fn((HEADS, units.len()), |(head, unit)| {
+            units[unit].output[head]
+        });
+        vec![
+            ("shape_values", values.into_dyn()),
+            ("output_weights", outputs.into_dyn()),
+        ]
+    }
+
+    fn figures(&self, genes: &[f32], _board: &Diagram) -> Option<Drawing> {
+        Some(draw(&self.weights(genes)))
+    }
+}
+
+const HEADS: usize = 4;
+
+// A unit's genes start with one for each shape. These three follow.
+const STONES_GENE: usize = SHAPES;
+const OPENNESS_GENE: usize = SHAPES + 1;
+const OUTPUT_GENE: usize = SHAPES + 2;
+const GENES_PER_UNIT: usize = SHAPES + 3;
+
+/// The exponent of a shape's value is clamped to ± this.
+const MAX_EXPONENT: f32 = 20.0;
+
+/// One unit of every head, side by side so that the heads share a SIMD vector.
+#[derive(Clone, Debug)]
+struct PatternUnit {
+    /// The value of each shape.
+    pub shapes: [[f32; HEADS]; SHAPES],
+    pub output: [f32; HEADS],
+}
+
+#[derive(Clone, Debug)]
+struct PatternWeights {
+    pub units: Vec<PatternUnit>,
+}
+
+impl PatternWeights {
+    fn gene_count(hidden: usize) -> usize {
+        hidden * HEADS * GENES_PER_UNIT
+    }
+
+    /// Reads the genes unit by unit, and within a unit head by head.
+    fn from_genes(genes: &[f32], hidden: usize) -> Self {
+        let genes = sanitize_genes(genes, Self::gene_count(hidden));
+        let (unit_genes, _) = genes.as_chunks::<GENES_PER_UNIT>();
+
+        let mut units = Vec::with_capacity(hidden);
+        for heads in unit_genes.chunks_exact(HEADS) {
+            let values = |shape| std::array::from_fn(|head| shape_value(&heads[head], shape));
+            units.push(PatternUnit {
+                shapes: std::array::from_fn(values),
+                output: std::array::from_fn(|head| heads[head][OUTPUT_GENE]),
+            });
+        }
+        Self { units }
+    }
+
+    /// The four heads' outputs for a cell with these shapes.
+    ///
+    /// The first unit adds the four shapes' values. The others add the products of their six pairs,
+    /// which lets two threats through one cell be worth more than their sum.
+    #[inline]
+    fn outputs(&self, shapes: [u8; 4]) -> [f32; HEADS] {
+        let mut outputs = [0.0; HEADS];
+        for (index, unit) in self.units.iter().enumerate() {
+            let values = shapes.map(|shape| unit.shapes[usize::from(shape) % SHAPES]);
+            for head in 0..HEADS {
+                let a = values[0][head];
+                let b = values[1][head];
+                let c = values[2][head];
+                let d = values[3][head];
+                let combined = if index == 0 {
+                    (a + b) + (c + d)
+                } else {
+                    (a + b) * (c + d) + (a * b + c * d)
+                };
+                outputs[head] += unit.output[head] * combined;
+            }
+        }
+        outputs
+    }
+}
+
+/// A shape's value is 2^(g + p × (stones - 2) + q × min(frames, 1)), where g is its own gene. All
+/// shapes share p and q, so one mutation can favour every longer shape, or every open one.
+fn shape_value(genes: &[f32; GENES_PER_UNIT], shape: usize) -> f32 {
+    let (stones, frames) = STONES_AND_FRAMES[shape];
+    let extra_stones = f32::from(stones) - 2.0;
+    let openness = f32::from(frames.min(1));
+    let exponent =
+        genes[shape] + genes[STONES_GENE] * extra_stones + genes[OPENNESS_GENE] * openness;
+    exp2(clamp_magnitude(exponent, MAX_EXPONENT))
+}
+
+/// A line for each shape: `*` is the empty cell, `X` an own stone and `O` a blocker.
+const EXAMPLES: [&str; SHAPES] = [
+    "..O.*.O..",
+    ".O..*..O.",
+    ".O..*...O",
+    ".O..*....",
+    "O...*....",
+    "....*....",
+    "..OX*....",
+    "....*..X.",
+    "....*.X..",
+    "....*X...",
+    ".OXX*....",
+    "....*X.X.",
+    "...X*X...",
+    "OXXX*....",
+    "..XX*X...",
+    "..XX*XX..",
+];
+/// The shape of a line with nothing on it.
+const EMPTY_LINE: usize = 5;
+
+const NOTE: &str = "What an empty cell (the red dot) gains from each shape on one of its lines, \
+    the other three being empty: its worth when Black is to move and when Black waits, and its \
+    rank as Black's attack and as White's defence. Each line drawn is one example of its shape. \
+    In play, a cell's total is held within ±16,384.";
+
+/// Draws the `patterns` network: what each head makes of each shape.
+fn draw(weights: &PatternWeights) -> Drawing {
+    let gains = |shape| std::array::from_fn(|head| gain(weights, head, shape));
+    let rows = Vec::from_iter(
+        (0..SHAPES)
+            .rev()
+            .map(|shape| (EXAMPLES[shape].to_owned(), gains(shape))),
+    );
+    let scales =
+        std::array::from_fn(|head| colour_scale(rows.iter().map(|(_, gains)| gains[head])));
+    table_of_lines(NOTE, "shape", &rows, scales)
+}
+
+/// A row for each line, which is written as those of [`EXAMPLES`] are. Its numbers are the worth of
+/// the marked cell to the mover and to the waiting side, and its rank as an attack and as a defence.
+pub(crate) fn table_of_lines(
+    note: &str,
+    heading: &'static str,
+    lines: &[(String, [f32; HEADS])],
+    scales: [f32; HEADS],
+) -> Drawing {
+    let mut rows = Vec::new();
+    for (line, values) in lines {
+        let mut row = vec![TableCell::Line(piece_line(line))];
+        for (&value, scale) in values.iter().zip(scales) {
+            row.push(TableCell::Heat { value, scale });
+        }
+        rows.push(row);
+    }
+    let headings = vec![heading, "to move", "waiting", "attack", "defence"];
+    Drawing {
+        note: note.to_owned(),
+        arrangement: Arrangement::Stacked,
+        figures: vec![Figure::Table(Table { headings, rows })],
+    }
+}
+
+/// How a head's output changes when one of four empty lines takes this shape.
+fn gain(weights: &PatternWeights, head: usize, shape: usize) -> f32 {
+    let mut gain = 0.0;
+    for (index, unit) in weights.units.iter().enumerate() {
+        let empty = unit.shapes[EMPTY_LINE][head];
+        // The first unit adds the lines. In the others, each line multiplies the other three.
+        let multiplier = if index == 0 { 1.0 } else { 3.0 * empty };
+        gain += unit.output[head] * multiplier * (unit.shapes[shape][head] - empty);
+    }
+    gain
+}
+
+fn piece_line(example: &str) -> PieceLine {
+    let cell = |symbol| match symbol {
+        'X' => LineCell::Piece(Piece::plain(Side::First)),
+        'O' => LineCell::Piece(Piece::plain(Side::Second)),
+        '*' => LineCell::Marked,
+        _ => LineCell::Empty,
+    };
+    PieceLine {
+        label: example.to_owned(),
+        look: Look::Stones,
+        cells: example.chars().map(cell).collect(),
+    }
+}

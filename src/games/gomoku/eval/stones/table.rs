@@ -1,8 +1,8 @@
-//! The `stones` network compiled to one table, so that evaluation is only lookups.
+//! The `stones` and `window` networks compiled to tables, so that evaluation is only lookups.
 //!
 //! A *half* is the four cells on one side of a stone, along one line. It has up to four cells
 //! before a wall, each in one of three states, so it can look 1 + 3 + 9 + 27 + 81 = 121 ways. For
-//! every pair of halves, the table holds the summed output of the units that read this line.
+//! every pair of halves, a table holds the summed output of the units that read this line.
 //!
 //! A half is numbered in bijective base three. Its nearest cell is the lowest digit, and a digit is
 //! 1 for an empty cell, 2 for the waiting side's stone and 3 for the mover's. A wall ends the
@@ -17,10 +17,7 @@
 //!
 //! Entries are worths to the waiting side, which has just moved.
 
-#[cfg(feature = "gpu")]
-mod gpu;
-
-use super::weights::{Group, StoneWeights};
+use super::weights::{LinesRead, StoneWeights, UnitGroup};
 use crate::{
     core::{
         eval::{
@@ -34,13 +31,14 @@ use crate::{
         rules::{Line, MAX_SIZE},
     },
 };
+
 use std::sync::{
     Arc,
     atomic::{Ordering, compiler_fence},
 };
 
 /// The number of ways that a half can look.
-const HALVES: usize = 121;
+pub(super) const HALVES: usize = 121;
 /// A row of the table is padded to a whole number of SIMD vectors.
 const ROW: usize = 128;
 /// The entries for the waiting side's stones come first, then those for the mover's.
@@ -106,8 +104,8 @@ const fn from_stone(code: usize) -> [u16; 2 * PLACES] {
 }
 
 /// A half's number from its cells' codes, which are nearest first for the half ahead.
-static AHEAD: [u8; 256] = half_numbers(false);
-static BEHIND: [u8; 256] = half_numbers(true);
+pub(super) static AHEAD: [u8; 256] = half_numbers(false);
+pub(super) static BEHIND: [u8; 256] = half_numbers(true);
 
 const fn half_numbers(nearest_last: bool) -> [u8; 256] {
     let mut numbers = [0; 256];
@@ -144,16 +142,16 @@ fn half_sums(weights: [f32; 4], inputs: [f32; 4]) -> [f32; ROW] {
 }
 
 /// A unit as it reads the halves around the stones of one side.
-struct Terms {
-    behind: [f32; ROW],
-    ahead: [f32; ROW],
-    bias: f32,
-    output: f32,
+pub(super) struct UnitTerms {
+    pub behind: [f32; ROW],
+    pub ahead: [f32; ROW],
+    pub bias: f32,
+    pub output: f32,
 }
 
-impl Terms {
+impl UnitTerms {
     /// For the waiting side's stones, and for the mover's. `unit` stands for an output of 1.
-    fn by_role(feeds: &StoneWeights, group: &Group, unit: f32) -> [Self; 2] {
+    pub(super) fn by_role(feeds: &StoneWeights, group: &UnitGroup, unit: f32) -> [Self; 2] {
         let StoneWeights { waiting, mover, .. } = *feeds;
 
         // The cell codes are: empty, the waiting side's stone, the mover's stone, wall.
@@ -172,97 +170,80 @@ impl Terms {
     }
 }
 
+/// It has room past the end, so that looking from any entry needs no range check.
+type StoneTable = [Score; ENTRIES + MAX_STEP];
+
 #[derive(Clone, Debug)]
-pub(crate) struct StoneTable {
-    /// With room past the end, so that looking from any entry needs no range check.
-    entries: Arc<[Score; ENTRIES + MAX_STEP]>,
+pub(crate) struct StoneTables {
+    /// For the rows and columns, and for the diagonals. Without a pair of units, the two are one.
+    tables: [Arc<StoneTable>; 2],
     /// The score that stands for an output of 1.
     unit: f32,
 }
 
-impl StoneTable {
-    pub(crate) const BYTES: usize = ENTRIES * size_of::<Score>();
+impl StoneTables {
+    pub(super) const BYTES_OF_ONE: usize = ENTRIES * size_of::<Score>();
 
     pub(super) fn new(weights: &StoneWeights) -> Self {
-        Self::with_room(weights, 0.0, [0.0; 2])
-    }
+        let (unit, [for_waiting, for_mover]) = scale(weights);
+        let terms = |group| UnitTerms::by_role(weights, group, unit);
 
-    /// A table whose scale leaves room for further units, whose output weights sum to
-    /// `other_outputs`. The `deductions` are taken from the worth of each stone to its owner: the
-    /// first from the waiting side's stones, the second from the mover's.
-    pub(crate) fn with_room(
-        weights: &StoneWeights,
-        other_outputs: f32,
-        deductions: [f32; 2],
-    ) -> Self {
-        let (unit, [for_waiting, for_mover]) = Self::scale(weights, other_outputs, deductions);
-        let mut table = Self {
-            entries: Arc::new([0; ENTRIES + MAX_STEP]),
-            unit,
-        };
-        let entries = Arc::make_mut(&mut table.entries);
+        let mut shared = Arc::new([0; ENTRIES + MAX_STEP]);
+        let entries = Arc::make_mut(&mut shared);
         entries[..MOVER_ENTRIES].fill(for_waiting);
         entries[MOVER_ENTRIES..ENTRIES].fill(for_mover);
-
-        for group in &weights.groups {
-            table.add_units::<true>(weights, group);
+        for group in weights.groups.iter().filter(|group| !group.is_pair()) {
+            add_units::<true>(&mut shared, terms(group));
         }
-        table
+
+        // The two share their entries until a pair is added to one of them.
+        let mut tables = [shared.clone(), shared];
+        for pair in weights.groups.iter().filter(|group| group.is_pair()) {
+            let is_diagonal = pair.reading == LinesRead::Diagonals;
+            add_units::<false>(&mut tables[usize::from(is_diagonal)], terms(pair));
+        }
+        Self { tables, unit }
     }
+}
 
-    /// The score that stands for an output of 1, and each side's entries before any unit is added.
-    fn scale(
-        weights: &StoneWeights,
-        other_outputs: f32,
-        deductions: [f32; 2],
-    ) -> (f32, [Score; 2]) {
-        let outputs: f32 = weights.groups.iter().map(|group| group.output.abs()).sum();
-        let largest = (outputs + other_outputs) * weights.waiting.factor.max(weights.mover.factor);
-        let unit = scale_to_fit(largest, OUTPUT_BITS);
+/// The score that stands for an output of 1, and each side's entries before any unit is added.
+pub(super) fn scale(weights: &StoneWeights) -> (f32, [Score; 2]) {
+    let StoneWeights { waiting, mover, .. } = *weights;
+    let [groups, pairs] = weights.sums(|group| group.output.abs());
+    let largest = (groups + pairs) * waiting.factor.max(mover.factor);
+    let unit = scale_to_fit(largest, OUTPUT_BITS);
 
-        // A stone has an entry on each of its four lines.
-        let [from_waiting, from_mover] = deductions.map(|worth| round(worth * unit / 4.0));
-        (unit, [-from_waiting, from_mover])
-    }
+    // A stone has an entry on each of its four lines.
+    let share = |feed| round(weights.deduction(feed) * unit / 4.0);
+    (unit, [-share(waiting), share(mover)])
+}
 
-    /// Adds one unit whose weights are the same behind the centre as ahead of it.
-    pub(crate) fn add_symmetric_unit(&mut self, feeds: &StoneWeights, unit: &Group) {
-        self.add_units::<false>(feeds, unit);
-    }
-
-    /// Adds the unit that reads the line forwards and, with `BOTH_WAYS`, its mirror image.
-    fn add_units<const BOTH_WAYS: bool>(&mut self, feeds: &StoneWeights, group: &Group) {
-        let by_role = Arc::make_mut(&mut self.entries).chunks_mut(MOVER_ENTRIES);
-        for (entries, terms) in by_role.zip(Terms::by_role(feeds, group, self.unit)) {
-            let Terms {
-                behind,
-                ahead,
-                bias,
-                output,
-            } = terms;
-            simd::dispatch(
-                #[inline(always)]
-                || {
-                    let (rows, _) = entries.as_chunks_mut::<ROW>();
-                    for (first, row) in rows.iter_mut().enumerate().take(HALVES) {
-                        for second in 0..ROW {
-                            let forwards = bias + (behind[first] + ahead[second]);
-                            let mut outputs = weighted_sigmoid(output, forwards);
-                            if BOTH_WAYS {
-                                let backwards = bias + (behind[second] + ahead[first]);
-                                outputs += weighted_sigmoid(output, backwards);
-                            }
-                            row[second] += round(outputs);
+/// Adds the unit that reads the line forwards and, with `BOTH_WAYS`, its mirror image.
+fn add_units<const BOTH_WAYS: bool>(table: &mut Arc<StoneTable>, by_role: [UnitTerms; 2]) {
+    for (entries, terms) in Arc::make_mut(table).chunks_mut(MOVER_ENTRIES).zip(by_role) {
+        let UnitTerms {
+            behind,
+            ahead,
+            bias,
+            output,
+        } = terms;
+        simd::dispatch(
+            #[inline(always)]
+            || {
+                let (rows, _) = entries.as_chunks_mut::<ROW>();
+                for (first, row) in rows.iter_mut().enumerate().take(HALVES) {
+                    for second in 0..ROW {
+                        let forwards = bias + (behind[first] + ahead[second]);
+                        let mut outputs = weighted_sigmoid(output, forwards);
+                        if BOTH_WAYS {
+                            let backwards = bias + (behind[second] + ahead[first]);
+                            outputs += weighted_sigmoid(output, backwards);
                         }
+                        row[second] += round(outputs);
                     }
-                },
-            );
-        }
-    }
-
-    #[inline(always)]
-    fn entry(&self, index: usize) -> Score {
-        self.entries[index % ENTRIES]
+                }
+            },
+        );
     }
 }
 
@@ -298,18 +279,19 @@ fn add_around(indices: &mut Indices, added: &[u16; 2 * PLACES], place: usize) {
     }
 }
 
-impl LineScorer for StoneTable {
+impl LineScorer for StoneTables {
     #[inline(always)]
-    fn worth(&self, line: Line, _context: LineContext) -> Score {
+    fn worth(&self, line: Line, context: LineContext) -> Score {
+        let entries = &*self.tables[usize::from(context.is_diagonal)];
         line.occupied()
-            .map(|place| self.entry(index_of_stone(line, place)))
+            .map(|place| entries[index_of_stone(line, place) % ENTRIES])
             .sum()
     }
 
     #[inline(always)]
-    fn worth_and_gains(&self, line: Line, _context: LineContext, gains: &mut Gains) -> Score {
+    fn worth_and_gains(&self, line: Line, context: LineContext, gains: &mut Gains) -> Score {
         let indices = indices_of_line(line);
-        let entries = &*self.entries;
+        let entries = &*self.tables[usize::from(context.is_diagonal)];
 
         // A new stone gains its own entry. The fence only steers the optimiser.
         compiler_fence(Ordering::SeqCst);
@@ -318,7 +300,7 @@ impl LineScorer for StoneTable {
         }
         for place in FIXED_PLACES..line.extent().end {
             gains[(place + GAINS_MARGIN) % GAINS_LENGTH] =
-                self.entry(indices[place % PLACES].into());
+                entries[usize::from(indices[place % PLACES]) % ENTRIES];
         }
 
         // It also changes the entry of every stone within four places. The `min` changes no

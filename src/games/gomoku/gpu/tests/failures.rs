@@ -4,7 +4,7 @@ use crate::{
     ErrorKind, Registry, Result,
     core::{
         config::{Config, Network},
-        device::{Context, Device, Gpu, Job, Played},
+        device::{Device, Gpu, GpuContext, Job, Played},
         store::RunFolder,
         train::{Amendment, Event, Listener, Run, Trainer},
     },
@@ -19,7 +19,7 @@ use std::sync::{
 struct Sabotaged {
     gpu: GomokuGpu,
     jobs: Arc<AtomicUsize>,
-    harm: fn(&Context),
+    harm: fn(&GpuContext),
 }
 
 impl Gpu<Gomoku> for Sabotaged {
@@ -55,7 +55,7 @@ impl Listener for Deaf {
 
 /// A registry with such a GPU, a tiny config, and the count of the GPU's jobs. A generation gives it
 /// a tournament and, from the second on, a challenge.
-fn sabotaged(harm: fn(&Context)) -> (Registry, Config, Arc<AtomicUsize>) {
+fn sabotaged(harm: fn(&GpuContext)) -> (Registry, Config, Arc<AtomicUsize>) {
     let jobs = Arc::<AtomicUsize>::default();
     let mut registry = Registry::new();
     registry.add_game(spec().gpu(Sabotaged {
@@ -71,7 +71,7 @@ fn sabotaged(harm: fn(&Context)) -> (Registry, Config, Arc<AtomicUsize>) {
 }
 
 /// Expects a run to stop with this problem, and then to resume to the CPU's genes.
-fn assert_survives(harm: fn(&Context), problem: &str) {
+fn assert_survives(harm: fn(&GpuContext), problem: &str) {
     let (mut registry, config, _) = sabotaged(harm);
     let mut unbroken = Trainer::with_registry(&registry, &config).unwrap();
     while unbroken.step().unwrap().is_some() {}
@@ -98,18 +98,18 @@ fn assert_survives(harm: fn(&Context), problem: &str) {
 
 #[test]
 fn a_lost_gpu_leaves_the_checkpoint_whole() {
-    assert_survives(Context::destroy, "the GPU was lost");
+    assert_survives(GpuContext::destroy, "the GPU was lost");
 }
 
 #[cfg(target_os = "linux")]
 #[test]
 fn a_gpu_with_full_memory_leaves_the_checkpoint_whole() {
-    assert_survives(Context::exhaust_memory, "the GPU's memory is full");
+    assert_survives(GpuContext::exhaust_memory, "the GPU's memory is full");
 }
 
 #[test]
 fn auto_tries_a_real_gpu_and_plays_on_when_it_is_lost() {
-    let (mut registry, config, jobs) = sabotaged(Context::destroy);
+    let (mut registry, config, jobs) = sabotaged(GpuContext::destroy);
     let config = registry
         .change_config(&config, "generations=1000000")
         .unwrap();
