@@ -1,6 +1,6 @@
 //! Brings a config file up to date without losing the user's comments and layout.
 
-use super::{builder::ConfigBuilder, layer::normal_key, schema::Config};
+use super::{builder::ConfigBuilder, names::normal_key, schema::Config};
 use toml_edit::{DocumentMut, Item, TableLike};
 
 impl Config {
@@ -14,9 +14,6 @@ impl Config {
         ) else {
             return fresh_text;
         };
-        if self.changes.is_empty() {
-            document.remove("changes");
-        }
         update(document.as_table_mut(), fresh.as_table());
 
         let edited_text = document.to_string();
@@ -30,6 +27,13 @@ impl Config {
 }
 
 fn update(table: &mut dyn TableLike, fresh: &dyn TableLike) {
+    let keys: Vec<String> = table.iter().map(|(key, _)| key.to_owned()).collect();
+    for key in keys
+        .iter()
+        .filter(|key| !fresh.contains_key(&normal_key(key)))
+    {
+        table.remove(key);
+    }
     for (key, fresh_item) in fresh.iter() {
         let old = table
             .iter_mut()

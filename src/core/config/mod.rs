@@ -1,22 +1,31 @@
-//! Training settings, read from TOML. Every key has a default.
+//! The settings of a training run. They are written as TOML, and every key has a default.
 //!
 //! ```
 //! let config = evoku::config::Config::parse("[population]\nsize = 16")?.with("seed=7")?;
 //! assert!(config.to_string().contains("seed = 7"));
 //! # Ok::<(), evoku::Error>(())
 //! ```
+//!
+//! The top of a config says how the run starts, and each of its `[[stages]]` what changes later.
+//!
+//! ```
+//! let text = "mutation.sigma = 0.4\n[[stages]]\nfrom_generation = 101\nmutation.sigma = 0.2\n";
+//! let config = evoku::config::Config::parse(text)?;
+//! assert!(config.to_string().ends_with("from_generation = 101\nmutation.sigma = 0.2\n"));
+//! # Ok::<(), evoku::Error>(())
+//! ```
 
-mod engine_parameter;
-mod layer;
 mod names;
 mod table;
-mod unknown_key;
 
+mod engine;
 mod schema;
 
-mod agreement;
-mod changes;
-mod tuned_engine;
+mod checks;
+mod values;
+
+mod parameters;
+mod stages;
 mod version_1;
 
 mod builder;
@@ -24,13 +33,13 @@ mod edit;
 #[cfg(test)]
 mod tests;
 
-pub use crate::core::parameters::Parameters;
-pub(crate) use builder::{ConfigBuilder, Origin};
-pub(crate) use changes::value_in_words;
-pub(crate) use engine_parameter::{EngineParameter, Number};
-pub(crate) use layer::normal_key;
-pub(crate) use names::named;
+pub(crate) use builder::{ConfigBuilder, Provenance};
+pub(crate) use engine::{EngineParameter, Number, Tuning, read_parameters};
+pub(crate) use names::{Choices, named, normal_key, normal_name, same_name, unknown_name};
+pub use parameters::Parameters;
+pub(crate) use parameters::{KeyUse, read};
 pub(crate) use schema::*;
 pub use schema::{Board, Config};
-pub(crate) use tuned_engine::read_parameters;
+pub(crate) use table::key_error;
+pub(crate) use values::value_in_words;
 pub(crate) use version_1::pin_champion;

@@ -4,16 +4,9 @@
 //! So a default here must never change, and a new key's must keep the old behaviour. A game's own
 //! config lies over these defaults, and may improve.
 
-use super::{engine_parameter::EngineParameter, table::table};
-use crate::{
-    Result,
-    core::{
-        parameters::{Parameters, same_name},
-        search::{MAX_BEAM, Settings},
-    },
-};
+use super::{engine::Tuning, names::same_name, table::tables};
 use serde::{Deserialize, Serialize};
-use std::{collections::BTreeMap, fmt};
+use std::collections::BTreeMap;
 
 /// The version of the config's format.
 pub(crate) const CONFIG_FORMAT: u32 = 2;
@@ -24,13 +17,42 @@ pub(crate) const MAX_POPULATION: usize = 4096;
 pub(crate) const MAX_BUDGET: u64 = 1_000_000_000_000;
 /// The `measure.opponent` that stands for a tuned engine with its starting values.
 pub(crate) const THE_START: &str = "the start";
+/// The most moves that a search may be limited to at each node.
+pub(crate) const MAX_BEAM: usize = 400;
 const MAX_GAMES: usize = 1_000_000;
 
-table! {
+tables! {
     /// Every setting of a training run. It displays as TOML with every key resolved. Read one with
     /// [`Config::parse`] or [`Config::load`], or for a game of your own with
     /// [`Registry::parse_config`](crate::Registry::parse_config).
+    ///
+    /// ```
+    /// # use evoku::config::Config;
+    /// let config = Config::load("quick")?;
+    /// assert_eq!(Config::parse(&config.to_string())?, config);
+    ///
+    /// let error = config.with("population.sise=8").unwrap_err();
+    /// assert!(error.to_string().contains("did you mean `population.size`?"));
+    /// # Ok::<(), evoku::Error>(())
+    /// ```
     pub struct Config as "" {
+        [board]: Board;
+        [network]: Network;
+        [population]: PopulationKeys;
+        [islands]: IslandKeys;
+        [sharing]: SharingKeys;
+        [search]: SearchKeys;
+        [tournament]: Tournament;
+        [strategy]: StrategyKeys;
+        [selection]: SelectionKeys;
+        [crossover]: CrossoverKeys;
+        [mutation]: MutationKeys;
+        [learning]: Learning;
+        [tuning]: Tuning;
+        [challenge]: ChallengeKeys;
+        [measure]: MeasureKeys;
+        [stop]: StopKeys;
+        [log]: LogKeys;
         format: u32 = CONFIG_FORMAT, within 1..=CONFIG_FORMAT;
         /// The registry fills in its first game.
         game: String = String::new();
@@ -38,41 +60,20 @@ table! {
         rules_edition: u32 = 1, within 1..=u32::MAX;
         seed: u64 = 1, within 0..=MAX_SEED;
         generations: u32 = 300, within 1..=MAX_GENERATIONS;
-        board: Board = Board::default();
-        network: Network = Network::default();
-        population: Population = Population::default();
-        islands: Islands = Islands::default();
-        sharing: Sharing = Sharing::default();
-        search: Search = Search::default();
-        tournament: Tournament = Tournament::default();
-        strategy: Strategy = Strategy::default();
-        selection: Selection = Selection::default();
-        crossover: Crossover = Crossover::default();
-        mutation: Mutation = Mutation::default();
-        learning: Learning = Learning::default();
-        tuning: Tuning = Tuning::default();
-        challenge: Challenge = Challenge::default();
-        measure: Measure = Measure::default();
-        stop: Stop = Stop::default();
-        log: Log = Log::default();
         /// Numbers under any names, for a user's own strategies and operators.
         #[serde(skip_serializing_if = "BTreeMap::is_empty")]
         custom: BTreeMap<String, f64> = BTreeMap::new();
-        /// The keys that had other values earlier in the run, in order of generation.
+        /// The fields above hold the latest stage. This leads back to the earlier ones.
         #[serde(skip_serializing_if = "Vec::is_empty")]
         changes: Vec<Change> = Vec::new();
     }
-}
 
-table! {
     /// The size and rule of the board, in a game that has a choice of them.
     pub struct Board as "board." {
         size: u8 = 15;
         rule: String = "freestyle".into();
     }
-}
 
-table! {
     /// The network that the genes stand for. Each kind reads only some of the keys.
     pub(crate) struct Network as "network." {
         /// The registry fills in the game's first kind.
@@ -84,10 +85,8 @@ table! {
         /// Sets of tables, for the stages of a game.
         phases: usize = 1, within 1..=16;
     }
-}
 
-table! {
-    pub(crate) struct Population as "population." {
+    pub(crate) struct PopulationKeys as "population." {
         /// Only a learning run may have a single genome.
         size: usize = 32, within 1..=MAX_POPULATION;
         /// The standard deviation of the first random genes.
@@ -97,32 +96,26 @@ table! {
         /// Whether they give their genomes in turns, so that none crowds the others out.
         interleave: bool = false;
     }
-}
 
-table! {
     /// Parts of the population that play and breed apart.
-    pub(crate) struct Islands as "islands." {
+    pub(crate) struct IslandKeys as "islands." {
         count: usize = 1, within 1..=MAX_POPULATION / 2;
         /// How many of each island's fittest are copied to the next island at a migration.
         migrants: usize = 1, within 0..=MAX_POPULATION;
         /// The generations from one migration to the next.
         every: u32 = 10, within 1..=MAX_GENERATIONS;
     }
-}
 
-table! {
     /// A run that begins with genes which many weights share, and frees more in stages.
-    pub(crate) struct Sharing as "sharing." {
+    pub(crate) struct SharingKeys as "sharing." {
         /// The generation after which each later stage begins. With none, all genes are free.
         free_after: Vec<u32> = Vec::new();
         /// What the genes that each later stage adds are multiplied by.
         scales: Vec<f64> = Vec::new();
     }
-}
 
-table! {
     /// The search with which every training game is played.
-    pub(crate) struct Search as "search." {
+    pub(crate) struct SearchKeys as "search." {
         depth: u8 = 2, within 1..=12;
         /// Moves tried at each node; 0 is all.
         beam: usize = 8, within 0..=MAX_BEAM;
@@ -130,9 +123,7 @@ table! {
         /// In a tuning run, the nodes of the full search, which takes the plain one's place.
         nodes: u64 = 0, within 0..=1_000_000_000;
     }
-}
 
-table! {
     pub(crate) struct Tournament as "tournament." {
         format: Format = Format::RoundRobin;
         /// How many others each genome meets in a sampled tournament.
@@ -153,10 +144,8 @@ table! {
         /// Fixed players that every genome also meets.
         opponents: Vec<String> = Vec::new();
     }
-}
 
-table! {
-    pub(crate) struct Strategy as "strategy." {
+    pub(crate) struct StrategyKeys as "strategy." {
         kind: String = "genetic".into();
         learning_rate: f64 = 2.0, within 0.0..=100.0;
         /// The share of the learning rate that is left when the step size has finished falling.
@@ -167,10 +156,8 @@ table! {
         /// How fast each gene's own step size adapts.
         step_rate: f64 = 0.0, within 0.0..=10.0;
     }
-}
 
-table! {
-    pub(crate) struct Selection as "selection." {
+    pub(crate) struct SelectionKeys as "selection." {
         kind: String = "truncation".into();
         parents: usize = 8, within 1..=MAX_POPULATION;
         tournament_size: usize = 3, within 1..=MAX_POPULATION;
@@ -178,18 +165,14 @@ table! {
         /// The generations from one selection to the next, all of whose games count.
         every: u32 = 1, within 1..=MAX_GENERATIONS;
     }
-}
 
-table! {
-    pub(crate) struct Crossover as "crossover." {
+    pub(crate) struct CrossoverKeys as "crossover." {
         kind: String = "average".into();
         /// The chance that a child has two parents.
         probability: f64 = 1.0, within 0.0..=1.0;
     }
-}
 
-table! {
-    pub(crate) struct Mutation as "mutation." {
+    pub(crate) struct MutationKeys as "mutation." {
         kind: String = "gaussian".into();
         /// The chance that a gene changes.
         rate: f64 = 1.0, within 0.0..=1.0;
@@ -199,9 +182,7 @@ table! {
         /// The share of each gene that a child loses.
         weight_decay: f64 = 0.005, within 0.0..=1.0;
     }
-}
 
-table! {
     /// Gradient steps on the tournament's positions, which children inherit.
     pub(crate) struct Learning as "learning." {
         kind: LearningKind = LearningKind::None;
@@ -231,52 +212,34 @@ table! {
         /// The deviation of the bonus for pieces that each player draws for a game.
         piece_noise: f64 = 0.0, within 0.0..=100.0;
     }
-}
 
-table! {
-    /// A run that evolves a player's search settings, or an engine's parameters, instead of a network.
-    pub(crate) struct Tuning as "tuning." {
-        player: String = String::new();
-        /// Those of a player that is an outside engine.
-        #[serde(skip_serializing_if = "Vec::is_empty")]
-        parameters: Vec<EngineParameter> = Vec::new();
-    }
-}
-
-table! {
     /// The match that a candidate must win to become the run's best genome.
-    pub(crate) struct Challenge as "challenge." {
+    pub(crate) struct ChallengeKeys as "challenge." {
         candidate: Candidate = Candidate::Mean;
         /// With 0, the candidate takes the place unchallenged.
         games: usize = 200, within 0..=MAX_GAMES;
         /// After so many generations, a challenge is played only once in so many.
         every: u32 = 1, within 1..=MAX_GENERATIONS;
     }
-}
 
-table! {
     /// The score that is shown and logged, and never used in selection.
-    pub(crate) struct Measure as "measure." {
+    pub(crate) struct MeasureKeys as "measure." {
         opponent: String = "classic".into();
         games: usize = 200, within 0..=MAX_GAMES;
         every: u32 = 5, within 1..=MAX_GENERATIONS;
     }
-}
 
-table! {
     /// Reasons to stop early; 0 turns one off.
-    pub(crate) struct Stop as "stop." {
+    pub(crate) struct StopKeys as "stop." {
         /// Stop when this many generations bring no clear gain.
         plateau: u32 = 0, within 0..=MAX_GENERATIONS;
         target_score: f64 = 0.0, within 0.0..=1.0;
         /// Train until the tournaments have had this many games, whatever `generations` says.
         games: u64 = 0, within 0..=MAX_BUDGET;
     }
-}
 
-table! {
     /// What a run keeps of its past.
-    pub(crate) struct Log as "log." {
+    pub(crate) struct LogKeys as "log." {
         /// Each genome's fitness and parents.
         lineage: bool = false;
         /// The most generations whose champion and lineage are kept; 0 keeps all.
@@ -366,18 +329,6 @@ impl Config {
         self.population.start_from.is_empty() && !self.tuning.is_on()
     }
 
-    /// How both sides choose their moves in the games that measure, as in `depth 1, epsilon 0.1`.
-    pub(crate) fn describe_play(&self) -> String {
-        let search = match self.tuning.move_time() {
-            Some(time) => format!("{time} a move"),
-            None => self.search.settings().to_string(),
-        };
-        match self.tournament.epsilon {
-            0.0 => search,
-            epsilon => format!("{search}, epsilon {epsilon}"),
-        }
-    }
-
     /// Whether scores that were measured with different values of this key mean different things.
     pub(crate) fn affects_measure(key: &str) -> bool {
         const STARTS: [&str; 7] = [
@@ -390,28 +341,6 @@ impl Config {
             "tournament.epsilon",
         ];
         STARTS.iter().any(|start| key.starts_with(start))
-    }
-
-    /// Checks every number of every table against its range.
-    pub(super) fn check_all_limits(&self) -> Result<()> {
-        self.check_limits()?;
-        self.board.check_limits()?;
-        self.network.check_limits()?;
-        self.population.check_limits()?;
-        self.islands.check_limits()?;
-        self.sharing.check_limits()?;
-        self.search.check_limits()?;
-        self.tournament.check_limits()?;
-        self.strategy.check_limits()?;
-        self.selection.check_limits()?;
-        self.crossover.check_limits()?;
-        self.mutation.check_limits()?;
-        self.learning.check_limits()?;
-        self.tuning.check_limits()?;
-        self.challenge.check_limits()?;
-        self.measure.check_limits()?;
-        self.stop.check_limits()?;
-        self.log.check_limits()
     }
 }
 
@@ -427,15 +356,12 @@ impl Board {
     }
 }
 
-impl Network {
-    /// The keys from which a network is built. A genome holds these and no others, so that it can
-    /// be played without its run.
-    pub(crate) fn parameters(&self) -> Parameters {
-        Parameters::of(&BTreeMap::from([("network", self)]))
-    }
-}
-
 impl Tournament {
+    /// Whether genomes also meet players from outside the population.
+    pub(crate) fn has_outsiders(&self) -> bool {
+        self.hall_of_fame > 0 || !self.opponents.is_empty()
+    }
+
     pub(crate) fn opening_source(&self) -> OpeningSource<'_> {
         match self.openings.as_str() {
             name if same_name(name, "random") => OpeningSource::Random,
@@ -466,19 +392,13 @@ impl Learning {
     }
 }
 
-impl Sharing {
+impl SharingKeys {
     pub(crate) fn is_on(&self) -> bool {
         !self.free_after.is_empty()
     }
 }
 
-impl Tuning {
-    pub(crate) fn is_on(&self) -> bool {
-        !self.player.is_empty()
-    }
-}
-
-impl Challenge {
+impl ChallengeKeys {
     /// Whether this generation has a challenge. All the first ones do, so that a short run ends with
     /// a genome of its own.
     pub(crate) fn is_due_in(&self, generation: u32) -> bool {
@@ -486,28 +406,11 @@ impl Challenge {
     }
 }
 
-impl Measure {
+impl MeasureKeys {
     /// Whether this generation's best genome is measured, however long the run is.
     pub(crate) fn is_due_in(&self, generation: u32) -> bool {
         // The start is known to score a half against itself.
         let needs_baseline = generation == 1 && self.opponent != THE_START;
         self.games > 0 && (needs_baseline || generation.is_multiple_of(self.every))
-    }
-}
-
-impl Search {
-    pub(crate) fn settings(&self) -> Settings {
-        if self.nodes > 0 {
-            return Settings::nodes(self.nodes).with_beam(self.beam);
-        }
-        Settings::depth(self.depth)
-            .with_beam(self.beam)
-            .with_threats(self.threats)
-    }
-}
-
-impl fmt::Display for Config {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&toml::to_string(self).map_err(|_| fmt::Error)?)
     }
 }

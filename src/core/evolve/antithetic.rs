@@ -7,37 +7,39 @@
 //! Its memory is the centre. If it keeps running means or step sizes, those follow.
 
 use super::{
+    mutation::Decay,
     operators::Operators,
-    population::{ranking, to_doubles, to_genes},
-    schedule::Schedule,
+    population::{mirrored_pairs, ranking, to_doubles, to_genes},
     strategy::{Origin, State, Strategy, Update},
 };
 use crate::{
     Result,
-    core::{parameters::Parameters, random::Streams},
+    core::{
+        config::{Optimiser, Parameters, read},
+        random::Streams,
+    },
 };
 use ndarray::{Array1, Zip, arr1};
-use rayon::prelude::*;
 
 /// The share of Adam's old mean square in the new one.
 const SQUARES_KEPT: f64 = 0.99;
 /// The logarithm of a gene's factor on the step size stays within ± this, a factor of 20.
 const LARGEST_LOG_STEP: f64 = 3.0;
 
-pub(super) struct Antithetic {
-    pub sigma: Schedule,
+struct Antithetic {
+    sigma: Decay,
     /// The step is this × the samples' mean offset, weighted by rank from -1 to 1.
-    pub learning_rate: f64,
+    learning_rate: f64,
     /// A factor on that rate. Luck in the games shakes the centre in proportion to the rate, so a
     /// falling one lets it settle.
-    pub rate_factor: Schedule,
+    rate_factor: Decay,
     /// The share of the last step in the next one.
-    pub momentum: f64,
+    momentum: f64,
     /// Whether each gene's step is divided by its usual size, as in Adam (Kingma and Ba 2015).
-    pub is_adam: bool,
+    is_adam: bool,
     /// How fast each gene's own step size adapts, as in separable natural evolution strategies
     /// (Schaul, Glasmachers and Schmidhuber 2011).
-    pub step_rate: f64,
+    step_rate: f64,
 }
 
 /// The strategy's memory, with a value for each gene.
@@ -54,22 +56,22 @@ struct Memory {
 }
 
 pub(super) fn build(parameters: &Parameters, _operators: &Operators) -> Result<Box<dyn Strategy>> {
-    let sigma = Schedule::of_sigma(parameters)?;
+    let sigma = Decay::of_sigma(parameters);
     let last_factor = match sigma.generations {
         0 => 1.0,
-        _ => parameters.number("strategy.final_factor")?,
+        _ => read!(parameters, strategy.final_factor),
     };
     Ok(Box::new(Antithetic {
         sigma,
-        rate_factor: Schedule {
+        rate_factor: Decay {
             first: 1.0,
             last: last_factor,
             ..sigma
         },
-        learning_rate: parameters.number("strategy.learning_rate")?,
-        momentum: parameters.number("strategy.momentum")?,
-        is_adam: parameters.text("strategy.optimiser")? == "adam",
-        step_rate: parameters.number("strategy.step_rate")?,
+        learning_rate: read!(parameters, strategy.learning_rate),
+        momentum: read!(parameters, strategy.momentum),
+        is_adam: read!(parameters, strategy.optimiser) == Optimiser::Adam,
+        step_rate: read!(parameters, strategy.step_rate),
     }))
 }
 
@@ -124,18 +126,9 @@ impl Antithetic {
 
     fn sample(&self, memory: Memory, size: usize, generation: u32, streams: Streams) -> State {
         let step_sizes = memory.step_sizes(self.sigma.at(generation));
-        let mirrored_pair = |pair: usize| {
-            let mut stream = streams.get(pair as u64);
-            let offset = step_sizes.mapv(|step_size| step_size * stream.normal());
-            [
-                to_genes(&(&memory.centre + &offset)),
-                to_genes(&(&memory.centre - &offset)),
-            ]
-        };
-        let population = (0..size / 2)
-            .into_par_iter()
-            .flat_map_iter(mirrored_pair)
-            .collect();
+        let population = mirrored_pairs(&memory.centre, size, streams, &|stream| {
+            step_sizes.mapv(|step_size| step_size * stream.normal())
+        });
         if self.is_plain() {
             State::new(population, memory.centre.to_vec())
         } else {
@@ -219,10 +212,8 @@ impl Strategy for Antithetic {
         }
 
         let mean = to_genes(&memory.centre);
-        Update::new(
-            self.sample(memory, size, generation.saturating_add(1), streams),
-            mean,
-        )
+        let next = self.sample(memory, size, generation.saturating_add(1), streams);
+        Update::new(next, mean)
     }
 
     fn accepts(&self, state: &State) -> bool {
@@ -233,21 +224,16 @@ impl Strategy for Antithetic {
 
 #[cfg(test)]
 mod tests {
-    use crate::{
-        Registry,
-        core::evolve::{Genes, Optimizer, Origin},
-    };
+    use crate::core::evolve::{Genes, Optimizer, Origin, tests::strategy};
 
     /// The optimizer and its centre after so many generations on two genes that start at zero.
     fn climb(settings: &str, fitness: fn(f64, f64) -> f64, generations: u32) -> (Optimizer, Genes) {
-        let registry = Registry::built_in();
         let text = format!(
             "mutation = {{ sigma = 0.1, final_sigma = 0.1, decay_generations = 10 }}\n\
              strategy = {{ kind = 'antithetic', learning_rate = 1, {settings} }}"
         );
-        let strategy = registry.strategy(&registry.parse_config(&text).unwrap());
         let origin = Origin::random(200, 2, 0.0);
-        let mut optimizer = Optimizer::new(strategy.unwrap(), &origin, 1).unwrap();
+        let mut optimizer = Optimizer::new(strategy(&text), &origin, 1).unwrap();
         let mut centre = Genes::new();
         for _ in 0..generations {
             let score = |genes: &Genes| fitness(genes[0].into(), genes[1].into());

@@ -8,33 +8,37 @@
 //! Its memory is the step size, the mean, the two evolution paths and the covariance matrix.
 
 use super::{
-    covariance::{Covariance, dot},
     operators::Operators,
     population::{Genes, ranking, to_gene},
     strategy::{Origin, State, Strategy, Update},
 };
 use crate::{
-    Error, ErrorKind, Result,
-    core::{eval::GENE_LIMIT, parameters::Parameters, random::Streams},
+    Result,
+    core::{
+        config::{Parameters, key_error, read},
+        eval::GENE_LIMIT,
+        random::Streams,
+    },
 };
 use rayon::prelude::*;
+use std::ops::Range;
 
 /// The full matrix grows with the square of the genes, and must fit in a checkpoint.
 const MOST_GENES_FOR_FULL_MATRIX: usize = 2500;
 const LEAST_SIGMA: f64 = 1e-20;
+/// The smallest variance, which keeps the factor invertible.
+const LEAST_VARIANCE: f64 = 1e-30;
 
-pub(super) struct Cma {
-    pub covariance: Covariance,
-    pub first_sigma: f64,
+struct Cma {
+    covariance: Covariance,
+    first_sigma: f64,
 }
 
 pub(super) fn build_full(parameters: &Parameters, _: &Operators) -> Result<Box<dyn Strategy>> {
     let genes = parameters.count("network.genes")?;
     if genes > MOST_GENES_FOR_FULL_MATRIX {
         let problem = format!("cma takes up to {MOST_GENES_FOR_FULL_MATRIX} genes, not {genes}");
-        return Err(Error::new(ErrorKind::Config, problem)
-            .at("strategy.kind")
-            .fix("write separable-cma"));
+        return Err(key_error("strategy.kind", problem, "write separable-cma"));
     }
     build(Covariance::Full, parameters)
 }
@@ -44,7 +48,7 @@ pub(super) fn build_separable(parameters: &Parameters, _: &Operators) -> Result<
 }
 
 fn build(covariance: Covariance, parameters: &Parameters) -> Result<Box<dyn Strategy>> {
-    let first_sigma = parameters.number("mutation.sigma")?;
+    let first_sigma = read!(parameters, mutation.sigma);
     Ok(Box::new(Cma {
         covariance,
         first_sigma,
@@ -75,14 +79,8 @@ impl Distribution {
     }
 
     fn into_memory(self) -> Vec<f64> {
-        [
-            vec![self.sigma],
-            self.mean,
-            self.sigma_path,
-            self.covariance_path,
-            self.matrix,
-        ]
-        .concat()
+        let vectors = [self.mean, self.sigma_path, self.covariance_path].concat();
+        [vec![self.sigma], vectors, self.matrix].concat()
     }
 
     /// How far a genome lies from the mean, in step sizes.
@@ -152,13 +150,8 @@ impl Rates {
 
 impl Cma {
     fn sample(&self, distribution: Distribution, size: usize, streams: Streams) -> State {
-        let Distribution {
-            sigma,
-            mean,
-            matrix,
-            ..
-        } = &distribution;
-        let factor = self.covariance.factor(matrix, mean.len());
+        let (sigma, mean) = (distribution.sigma, &distribution.mean);
+        let factor = self.covariance.factor(&distribution.matrix, mean.len());
         let genome = |index: usize| {
             let mut stream = streams.get(index as u64);
             let noise: Vec<f64> = mean.iter().map(|_| stream.normal()).collect();
@@ -198,11 +191,8 @@ impl Cma {
         offsets: &[Vec<f64>],
         is_path_stalled: bool,
     ) {
-        let Distribution {
-            covariance_path: path,
-            matrix,
-            ..
-        } = distribution;
+        let path = &mut distribution.covariance_path;
+        let matrix = &mut distribution.matrix;
         let share = if is_path_stalled { 0.0 } else { 1.0 };
         rates.extend_path(path, rates.covariance_path, step, share);
 
@@ -259,16 +249,109 @@ impl Strategy for Cma {
         let is_usual_length = length / warm_up < 1.4 + 2.0 / (genes as f64 + 1.0);
         self.adapt_covariance(&mut distribution, &rates, &step, &offsets, !is_usual_length);
 
-        let mean = distribution
-            .mean
-            .iter()
-            .map(|&value| to_gene(value))
-            .collect();
+        let mean = distribution.mean.iter().copied().map(to_gene).collect();
         Update::new(self.sample(distribution, fitness.len(), streams), mean)
     }
 
     fn accepts(&self, state: &State) -> bool {
         let genes = state.gene_count();
         state.memory.len() == 1 + 3 * genes + self.covariance.entries(genes)
+    }
+}
+
+/// Which entries of the covariance matrix are kept.
+///
+/// The full one is stored as a packed lower triangle and factored by Cholesky (Krause, Arbonès and
+/// Igel 2016), which unlike an eigendecomposition is a fixed sequence of operations.
+#[derive(Clone, Copy)]
+enum Covariance {
+    Full,
+    Diagonal,
+}
+
+fn dot(a: &[f64], b: &[f64]) -> f64 {
+    a.iter().zip(b).map(|(a, b)| a * b).sum()
+}
+
+impl Covariance {
+    /// How many numbers a matrix of `size` rows takes.
+    fn entries(self, size: usize) -> usize {
+        match self {
+            Self::Full => size * (size + 1) / 2,
+            Self::Diagonal => size,
+        }
+    }
+
+    /// Where a row is stored. Its last entry is the one on the diagonal.
+    fn stored(self, row: usize) -> Range<usize> {
+        self.entries(row)..self.entries(row + 1)
+    }
+
+    /// The column of a row's first stored entry.
+    fn first_column(self, row: usize) -> usize {
+        match self {
+            Self::Full => 0,
+            Self::Diagonal => row,
+        }
+    }
+
+    fn identity(self, size: usize) -> Vec<f64> {
+        let mut matrix = vec![0.0; self.entries(size)];
+        for row in 0..size {
+            matrix[self.stored(row).end - 1] = 1.0;
+        }
+        matrix
+    }
+
+    /// Adds `weight` × the outer product of `vector` with itself.
+    fn add_outer(self, matrix: &mut [f64], weight: f64, vector: &[f64]) {
+        for (row, value) in vector.iter().enumerate() {
+            let others = &vector[self.first_column(row)..];
+            for (entry, other) in matrix[self.stored(row)].iter_mut().zip(others) {
+                *entry += weight * value * other;
+            }
+        }
+    }
+
+    /// The lower triangular A for which A Aᵀ is the matrix, stored in the same way.
+    fn factor(self, matrix: &[f64], size: usize) -> Vec<f64> {
+        let mut factor = matrix.to_vec();
+        for row in 0..size {
+            let stored = self.stored(row);
+            for (index, column) in stored.clone().zip(self.first_column(row)..) {
+                // What the columns to the left do not yet explain of this entry.
+                let pivot_row = self.stored(column);
+                let pivot = pivot_row.end - 1;
+                let explained = dot(
+                    &factor[stored.start..index],
+                    &factor[pivot_row.start..pivot],
+                );
+                let rest = factor[index] - explained;
+                factor[index] = if column == row {
+                    rest.max(LEAST_VARIANCE).sqrt()
+                } else {
+                    rest / factor[pivot]
+                };
+            }
+        }
+        factor
+    }
+
+    /// A × `vector`.
+    fn multiply(self, factor: &[f64], vector: &[f64]) -> Vec<f64> {
+        let product = |row| dot(&factor[self.stored(row)], &vector[self.first_column(row)..]);
+        (0..vector.len()).map(product).collect()
+    }
+
+    /// A⁻¹ × `vector`, by forward substitution.
+    fn solve(self, factor: &[f64], vector: &[f64]) -> Vec<f64> {
+        let mut solution: Vec<f64> = Vec::with_capacity(vector.len());
+        for (row, value) in vector.iter().enumerate() {
+            let stored = self.stored(row);
+            let diagonal = factor[stored.end - 1];
+            let known = dot(&factor[stored], &solution[self.first_column(row)..]);
+            solution.push((value - known) / diagonal);
+        }
+        solution
     }
 }

@@ -1,24 +1,24 @@
 //! The genetic algorithm: the elites survive, and the rest are crossed and mutated children.
 //!
-//! The population may be split into islands, which breed apart and now and then pass on their
-//! fittest genomes. Selection may also wait for several generations, and judge them together.
+//! The population may be split into islands, which breed apart and so can explore different ideas.
+//! They lie in a ring, and at a migration copies of each island's fittest genomes move to the next.
+//! Selection may also wait for several generations, and judge them together.
 //!
 //! Its memory is each genome's mutation step size. While selection waits, the sum of each genome's
 //! fitness so far follows.
 
 use super::{
     crossover::Crossover,
-    islands::Islands,
     mutation::Mutation,
     operators::Operators,
-    population::{self, Genes},
+    population::{self, Genes, split_evenly},
     selection::Selection,
     strategy::{Origin, State, Strategy, Update},
 };
 use crate::{
     Result,
     core::{
-        parameters::Parameters,
+        config::{IslandKeys, Parameters, read},
         random::{Stream, Streams},
     },
 };
@@ -26,22 +26,22 @@ use rand::seq::SliceRandom;
 use rayon::prelude::*;
 use std::ops::Range;
 
-pub(super) struct Genetic {
+struct Genetic {
     /// How many of each island's fittest go on unchanged.
-    pub elites: usize,
+    elites: usize,
     /// How many of the fittest make up the mean of an [`Update`].
-    pub mean_of: usize,
-    pub selection: Box<dyn Selection>,
+    mean_of: usize,
+    selection: Box<dyn Selection>,
     /// The generations from one selection to the next.
-    pub selects_every: u32,
-    pub crossover: Box<dyn Crossover>,
+    selects_every: u32,
+    crossover: Box<dyn Crossover>,
     /// The chance that a child has two parents.
-    pub crossover_probability: f64,
+    crossover_probability: f64,
     /// The share of each gene that a child loses. Without it, genes that selection barely feels
     /// drift outwards until their units saturate.
-    pub weight_decay: f32,
-    pub mutation: Box<dyn Mutation>,
-    pub islands: Islands,
+    weight_decay: f32,
+    mutation: Box<dyn Mutation>,
+    islands: IslandKeys,
 }
 
 /// One island's genomes, the fittest first.
@@ -60,21 +60,26 @@ struct Child {
 pub(super) fn build(parameters: &Parameters, operators: &Operators) -> Result<Box<dyn Strategy>> {
     let crossover = operators.crossover(parameters)?;
     let crossover_probability = if crossover.uses_other_parent() {
-        parameters.number("crossover.probability")?
+        read!(parameters, crossover.probability)
     } else {
         1.0
     };
     Ok(Box::new(Genetic {
-        elites: parameters.count("selection.elites")?,
-        mean_of: parameters.count("selection.parents")?,
+        elites: read!(parameters, selection.elites),
+        mean_of: read!(parameters, selection.parents),
         selection: operators.selection(parameters)?,
-        selects_every: parameters.count("selection.every")? as u32,
+        selects_every: read!(parameters, selection.every),
         crossover,
         crossover_probability,
-        weight_decay: parameters.number("mutation.weight_decay")? as f32,
+        weight_decay: read!(parameters, mutation.weight_decay) as f32,
         mutation: operators.mutation(parameters)?,
-        islands: Islands::new(parameters)?,
+        islands: parameters.noting("islands.count").islands.clone(),
     }))
+}
+
+/// Whether something that happens once in so many generations follows this one, counted from 0.
+fn is_due(generation: u32, every: u32) -> bool {
+    (u64::from(generation) + 1).is_multiple_of(every.into())
 }
 
 impl Child {
@@ -149,14 +154,20 @@ impl Genetic {
         generation: u32,
         streams: Streams,
     ) -> Vec<Child> {
-        let migrants = self.islands.migrants_after(generation);
+        let is_migration = self.islands.count > 1 && is_due(generation, self.islands.every);
+        let migrants = if is_migration {
+            self.islands.migrants
+        } else {
+            0
+        };
         let mut children = Vec::with_capacity(state.population.len());
         for (island, ranking) in rankings.iter().enumerate() {
             // The counts are meant for the usual population, and must leave a small one room to select.
             let size = ranking.genomes.len();
             let elites = self.elites.min(size / 2);
             let natives = size - migrants.min(size / 2);
-            let neighbour = &rankings[self.islands.source_of(island) % rankings.len()];
+            let source = (island + self.islands.count - 1) % self.islands.count;
+            let neighbour = &rankings[source % rankings.len()];
 
             let first_index = children.len();
             let child = |place: usize| {
@@ -190,11 +201,11 @@ impl Strategy for Genetic {
             }
             genes
         };
-        let population = (0..origin.population_size)
-            .into_par_iter()
-            .map(genome)
-            .collect();
-        State::new(population, vec![sigma; origin.population_size])
+        let size = origin.population_size;
+        State::new(
+            (0..size).into_par_iter().map(genome).collect(),
+            vec![sigma; size],
+        )
     }
 
     fn tell(&self, state: &State, fitness: &[f64], generation: u32, streams: Streams) -> Update {
@@ -207,15 +218,17 @@ impl Strategy for Genetic {
         // The low indices belong to the children.
         let mut stream = streams.get(u64::MAX);
         let rank = |island| self.rank(island, &totals, &mut stream);
-        let rankings: Vec<Ranking> = self.islands.members(size).map(rank).collect();
+        let rankings: Vec<Ranking> = split_evenly(0..size, self.islands.count)
+            .map(rank)
+            .collect();
 
         // The mean of genomes from different islands would be like none of them.
         let judged = &rankings[stream.below(rankings.len())].genomes;
         let fittest = &judged[..self.mean_of.min(judged.len() / 2).max(1)];
         let mean = population::mean(fittest.iter().map(|&index| &state.population[index]));
 
-        let is_due = (u64::from(generation) + 1).is_multiple_of(self.selects_every.into());
-        let children = if is_due {
+        let selects = is_due(generation, self.selects_every);
+        let children = if selects {
             self.next_generation(state, &rankings, generation, streams)
         } else {
             (0..size)
@@ -229,7 +242,7 @@ impl Strategy for Genetic {
             update.state.memory.push(child.sigma);
             update.parents.push(child.parents);
         }
-        if !is_due {
+        if !selects {
             update.state.memory.extend(totals);
         }
         update
@@ -244,14 +257,13 @@ impl Strategy for Genetic {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::{Registry, core::random::Purpose};
+    use crate::core::{evolve::tests, random::Purpose};
 
     /// The genetic algorithm with these settings, and with no mutation.
     fn strategy(settings: &str) -> Box<dyn Strategy> {
-        let registry = Registry::built_in();
-        let text = format!("mutation.rate = 0\nmutation.weight_decay = 0\n{settings}");
-        let config = registry.parse_config(&text).unwrap();
-        registry.strategy(&config).unwrap()
+        tests::strategy(&format!(
+            "mutation = {{ rate = 0, weight_decay = 0 }}\n{settings}"
+        ))
     }
 
     /// Genomes whose one gene is their index.

@@ -24,25 +24,22 @@
 //! [`Crossover`] or [`Mutation`], and add it to a [`Registry`](crate::Registry).
 
 pub(crate) mod population;
-mod schedule;
 mod strategy;
 
 mod crossover;
 mod mutation;
 mod selection;
 
-pub(crate) mod islands;
 mod operators;
 
 mod antithetic;
 mod cma;
-mod covariance;
 mod genetic;
 mod random_search;
 mod spsa;
 
 mod optimizer;
-pub(crate) mod staged;
+pub(crate) mod shared_genes;
 mod strategies;
 #[cfg(test)]
 mod tests;
@@ -52,6 +49,7 @@ pub use crossover::Crossover;
 pub use mutation::Mutation;
 pub use operators::Operators;
 pub use optimizer::Optimizer;
+pub(crate) use population as islands;
 pub use population::Genes;
 pub use selection::Selection;
 pub(crate) use strategies::Strategies;

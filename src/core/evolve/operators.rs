@@ -1,13 +1,13 @@
 //! The genetic operators by name.
 
 use super::{
-    crossover::{self, Crossover},
-    mutation::{self, Mutation},
-    selection::{self, Selection},
+    crossover::{Average, Blocks, Crossover, NoCrossover, OnePoint, TwoPoint},
+    mutation::{Gaussian, Mutation, SelfAdaptive},
+    selection::{BestOfFew, Roulette, Selection, Truncation, Unselected},
 };
 use crate::{
     Result,
-    core::parameters::{Choices, Parameters},
+    core::config::{Choices, Parameters, read},
 };
 use std::sync::Arc;
 
@@ -23,24 +23,24 @@ pub struct Operators {
 }
 
 impl Operators {
-    pub(crate) fn built_in() -> Self {
+    pub(super) fn built_in() -> Self {
         let mut selections = Choices::<Build<dyn Selection>>::default();
-        selections.add("truncation", Arc::new(selection::truncation::build));
-        selections.add("tournament", Arc::new(selection::tournament::build));
-        selections.add("roulette", Arc::new(selection::roulette::build));
-        selections.add("random", Arc::new(selection::random::build));
+        selections.add("truncation", Arc::new(Truncation::build));
+        selections.add("tournament", Arc::new(BestOfFew::build));
+        selections.add("roulette", Arc::new(|_| Ok(Box::new(Roulette))));
+        selections.add("random", Arc::new(|_| Ok(Box::new(Unselected))));
 
         let mut crossovers = Choices::<Build<dyn Crossover>>::default();
-        crossovers.add("average", Arc::new(crossover::average::build));
-        crossovers.add("uniform", Arc::new(crossover::blocks::build_uniform));
-        crossovers.add("per-neuron", Arc::new(crossover::blocks::build_per_neuron));
-        crossovers.add("one-point", Arc::new(crossover::one_point::build));
-        crossovers.add("two-point", Arc::new(crossover::two_point::build));
-        crossovers.add("none", Arc::new(crossover::none::build));
+        crossovers.add("average", Arc::new(|_| Ok(Box::new(Average))));
+        crossovers.add("uniform", Arc::new(|_| Ok(Box::new(Blocks { length: 1 }))));
+        crossovers.add("per-neuron", Arc::new(Blocks::of_neurons));
+        crossovers.add("one-point", Arc::new(|_| Ok(Box::new(OnePoint))));
+        crossovers.add("two-point", Arc::new(|_| Ok(Box::new(TwoPoint))));
+        crossovers.add("none", Arc::new(|_| Ok(Box::new(NoCrossover))));
 
         let mut mutations = Choices::<Build<dyn Mutation>>::default();
-        mutations.add("gaussian", Arc::new(mutation::gaussian::build));
-        mutations.add("self-adaptive", Arc::new(mutation::self_adaptive::build));
+        mutations.add("gaussian", Arc::new(Gaussian::build));
+        mutations.add("self-adaptive", Arc::new(SelfAdaptive::build));
 
         Self {
             selections,
@@ -51,24 +51,19 @@ impl Operators {
 
     /// The selection that `selection.kind` names.
     pub fn selection(&self, parameters: &Parameters) -> Result<Box<dyn Selection>> {
-        build(&self.selections, "selection.kind", parameters)
+        let name = &read!(parameters, selection.kind);
+        self.selections.choose("selection.kind", name)?(parameters)
     }
 
     /// The crossover that `crossover.kind` names.
     pub fn crossover(&self, parameters: &Parameters) -> Result<Box<dyn Crossover>> {
-        build(&self.crossovers, "crossover.kind", parameters)
+        let name = &read!(parameters, crossover.kind);
+        self.crossovers.choose("crossover.kind", name)?(parameters)
     }
 
     /// The mutation that `mutation.kind` names.
     pub fn mutation(&self, parameters: &Parameters) -> Result<Box<dyn Mutation>> {
-        build(&self.mutations, "mutation.kind", parameters)
+        let name = &read!(parameters, mutation.kind);
+        self.mutations.choose("mutation.kind", name)?(parameters)
     }
-}
-
-fn build<T: ?Sized>(
-    choices: &Choices<Build<T>>,
-    key: &str,
-    parameters: &Parameters,
-) -> Result<Box<T>> {
-    choices.choose(key, parameters.text(key)?)?(parameters)
 }

@@ -28,13 +28,12 @@ impl Optimizer {
         let saved_fit = origin
             .saved
             .iter()
-            .all(|genes| genes.len() == origin.gene_count);
+            .all(|one| one.len() == origin.gene_count);
         if origin.population_size < 2 || !(1..=MOST_GENES).contains(&all_genes) || !saved_fit {
-            return Err(
-                Error::argument("this population cannot be evolved").fix(format!(
-                    "give two or more genomes of equal length, with 1 to {MOST_GENES} genes in all"
-                )),
+            let fix = format!(
+                "give two or more genomes of equal length, with 1 to {MOST_GENES} genes in all"
             );
+            return Err(Error::argument("this population cannot be evolved").fix(fix));
         }
         let state = strategy.start(origin, Streams::new(seed, 0, Purpose::Start));
         state.check(origin.population_size, origin.gene_count)?;
@@ -42,6 +41,16 @@ impl Optimizer {
     }
 
     /// Goes on from the [`Optimizer::state`] that was reached after so many generations.
+    ///
+    /// ```
+    /// # use evoku::{Registry, config::Config, evolve::*};
+    /// let strategy = || Registry::built_in().strategy(&Config::parse("")?);
+    /// let mut first = Optimizer::new(strategy()?, &Origin::random(2, 3, 1.0), 7)?;
+    /// let mut second = Optimizer::resume(strategy()?, first.state().clone(), 7, 0)?;
+    /// assert_eq!(first.tell(&[1.0, 0.0])?, second.tell(&[1.0, 0.0])?);
+    /// assert_eq!(first.ask(), second.ask());
+    /// # Ok::<(), evoku::Error>(())
+    /// ```
     pub fn resume(
         strategy: Box<dyn Strategy>,
         state: State,

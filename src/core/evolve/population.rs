@@ -1,8 +1,12 @@
 //! Arithmetic on whole populations. Sums run genome by genome, so their order is fixed.
 
-use crate::core::eval::GENE_LIMIT;
+use crate::core::{
+    eval::GENE_LIMIT,
+    random::{Stream, Streams},
+};
 use ndarray::{Array1, ArrayView1};
 use rayon::prelude::*;
+use std::ops::Range;
 
 /// One genome's genes.
 pub type Genes = Vec<f32>;
@@ -22,6 +26,20 @@ pub(super) fn to_doubles(genes: &[f32]) -> Array1<f64> {
 
 pub(super) fn to_genes(values: &Array1<f64>) -> Genes {
     values.iter().map(|&value| to_gene(value)).collect()
+}
+
+/// A population of pairs, `centre + offset` and `centre - offset`, with an offset drawn for each.
+pub(super) fn mirrored_pairs(
+    centre: &Array1<f64>,
+    size: usize,
+    streams: Streams,
+    draw_offset: &(dyn Fn(&mut Stream) -> Array1<f64> + Sync),
+) -> Vec<Genes> {
+    let pair = |index: usize| {
+        let offset = draw_offset(&mut streams.get(index as u64));
+        [to_genes(&(centre + &offset)), to_genes(&(centre - &offset))]
+    };
+    (0..size / 2).into_par_iter().flat_map_iter(pair).collect()
 }
 
 /// The genomes' indices, fittest first and earliest among equals.
@@ -58,4 +76,14 @@ pub(crate) fn diversity(genomes: &[Genes]) -> f64 {
     let distances: Vec<f64> = genomes.par_iter().map(squared_distance).collect();
     let gene_count = (genomes.len() * centre.len()).max(1);
     (distances.iter().sum::<f64>() / gene_count as f64).sqrt()
+}
+
+/// Cuts a range into at most so many parts, whose lengths differ by at most one. None is empty.
+pub(crate) fn split_evenly(
+    whole: Range<usize>,
+    parts: usize,
+) -> impl Iterator<Item = Range<usize>> {
+    let parts = parts.min(whole.len());
+    let boundary = move |part: usize| whole.start + part * (whole.end - whole.start) / parts;
+    (0..parts).map(move |part| boundary(part)..boundary(part + 1))
 }

@@ -10,7 +10,10 @@ use super::{
 };
 use crate::{
     Result,
-    core::{parameters::Parameters, random::Streams},
+    core::{
+        config::{Parameters, read},
+        random::Streams,
+    },
 };
 use rayon::prelude::*;
 
@@ -21,7 +24,7 @@ struct RandomSearch {
 
 pub(super) fn build(parameters: &Parameters, _operators: &Operators) -> Result<Box<dyn Strategy>> {
     Ok(Box::new(RandomSearch {
-        sigma: parameters.number("population.initial_sigma")?,
+        sigma: read!(parameters, population.initial_sigma),
     }))
 }
 

@@ -9,12 +9,15 @@
 
 use super::{
     operators::Operators,
-    population::{to_doubles, to_genes},
+    population::{mirrored_pairs, to_doubles, to_genes},
     strategy::{Origin, State, Strategy, Update},
 };
 use crate::{
     Result,
-    core::{parameters::Parameters, random::Streams},
+    core::{
+        config::{Parameters, read},
+        random::Streams,
+    },
 };
 use ndarray::Array1;
 
@@ -35,11 +38,11 @@ struct Spsa {
 }
 
 pub(super) fn build(parameters: &Parameters, _operators: &Operators) -> Result<Box<dyn Strategy>> {
-    let expected_length = parameters.number("mutation.decay_generations")?;
+    let expected_length = f64::from(read!(parameters, mutation.decay_generations));
     Ok(Box::new(Spsa {
-        first_perturbation: parameters.number("mutation.sigma")?,
-        least_perturbation: parameters.number("mutation.final_sigma")?,
-        learning_rate: parameters.number("strategy.learning_rate")?,
+        first_perturbation: read!(parameters, mutation.sigma),
+        least_perturbation: read!(parameters, mutation.final_sigma),
+        learning_rate: read!(parameters, strategy.learning_rate),
         stability: STABILITY_SHARE * expected_length,
     }))
 }
@@ -58,22 +61,21 @@ impl Spsa {
 
     fn sample(&self, centre: Array1<f64>, size: usize, generation: u32, streams: Streams) -> State {
         let step = self.first_perturbation * self.perturbation_left(generation);
-        let mut population = Vec::with_capacity(size);
-        for pair in 0..size / 2 {
-            let mut stream = streams.get(pair as u64);
-            let toss = || [step, -step][stream.below(2)];
-            let offset = Array1::from_shape_simple_fn(centre.len(), toss);
-            population.push(to_genes(&(&centre + &offset)));
-            population.push(to_genes(&(&centre - &offset)));
-        }
+        let population = mirrored_pairs(&centre, size, streams, &|stream| {
+            Array1::from_shape_simple_fn(centre.len(), || [step, -step][stream.below(2)])
+        });
         State::new(population, centre.to_vec())
     }
 }
 
 impl Strategy for Spsa {
     fn start(&self, origin: &Origin, streams: Streams) -> State {
-        let centre = origin.centre(streams).into();
-        self.sample(centre, origin.population_size, 0, streams)
+        self.sample(
+            origin.centre(streams).into(),
+            origin.population_size,
+            0,
+            streams,
+        )
     }
 
     fn tell(&self, state: &State, fitness: &[f64], generation: u32, streams: Streams) -> Update {

@@ -5,7 +5,7 @@ use super::{
 };
 use crate::{
     Result,
-    core::parameters::{Choices, Parameters},
+    core::config::{Choices, Config, Parameters, read},
 };
 use std::sync::Arc;
 
@@ -36,18 +36,23 @@ impl Strategies {
 
     /// The strategy that `strategy.kind` names.
     pub(crate) fn build(&self, parameters: &Parameters) -> Result<Box<dyn Strategy>> {
-        let name = parameters.text("strategy.kind")?;
+        let name = &read!(parameters, strategy.kind);
         self.kinds.choose("strategy.kind", name)?(parameters, &self.operators)
     }
 
     /// Checks every name, whether or not the strategy uses that operator.
-    pub(crate) fn check_names(&self, parameters: &Parameters) -> Result<()> {
-        fn check<T>(choices: &Choices<T>, key: &str, parameters: &Parameters) -> Result<()> {
-            choices.choose(key, parameters.text(key)?).map(drop)
-        }
-        check(&self.kinds, "strategy.kind", parameters)?;
-        check(&self.operators.selections, "selection.kind", parameters)?;
-        check(&self.operators.crossovers, "crossover.kind", parameters)?;
-        check(&self.operators.mutations, "mutation.kind", parameters)
+    pub(crate) fn check_names(&self, config: &Config) -> Result<()> {
+        let operators = &self.operators;
+        self.kinds.choose("strategy.kind", &config.strategy.kind)?;
+        operators
+            .selections
+            .choose("selection.kind", &config.selection.kind)?;
+        operators
+            .crossovers
+            .choose("crossover.kind", &config.crossover.kind)?;
+        operators
+            .mutations
+            .choose("mutation.kind", &config.mutation.kind)?;
+        Ok(())
     }
 }

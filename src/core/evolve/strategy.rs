@@ -2,7 +2,7 @@
 
 use super::population::{self, Genes, to_gene};
 use crate::{
-    Error, ErrorKind, Result,
+    Error, Result,
     core::{
         eval::GENE_LIMIT,
         random::{Stream, Streams},
@@ -13,6 +13,30 @@ use crate::{
 ///
 /// A strategy keeps nothing in itself. Whatever it must remember goes in the [`State`], which a
 /// checkpoint saves, and it draws only from the given streams. A run then resumes byte for byte.
+///
+/// ```
+/// # use evoku::evolve::*;
+/// /// Replaces every genome with the fittest.
+/// struct Takeover;
+///
+/// impl Strategy for Takeover {
+///     fn start(&self, origin: &Origin, streams: Streams) -> State {
+///         let genome = |index| origin.random_genes(&mut streams.get(index as u64));
+///         State::new((0..origin.population_size).map(genome).collect(), Vec::new())
+///     }
+///
+///     fn tell(&self, state: &State, fitness: &[f64], _: u32, _: Streams) -> Update {
+///         let fittest = (0..fitness.len()).max_by(|&a, &b| fitness[a].total_cmp(&fitness[b]));
+///         let best = state.population[fittest.unwrap_or(0)].clone();
+///         Update::new(State::new(vec![best.clone(); fitness.len()], Vec::new()), best)
+///     }
+/// }
+///
+/// let mut optimizer = Optimizer::new(Box::new(Takeover), &Origin::random(3, 2, 1.0), 1)?;
+/// let second = optimizer.ask()[1].clone();
+/// assert_eq!(optimizer.tell(&[0.0, 1.0, 0.5])?, second);
+/// # Ok::<(), evoku::Error>(())
+/// ```
 pub trait Strategy: Send + Sync {
     /// The state before the first generation.
     fn start(&self, origin: &Origin, streams: Streams) -> State;
@@ -40,6 +64,11 @@ pub struct State {
 
 impl State {
     /// A state from its parts.
+    ///
+    /// ```
+    /// let state = evoku::evolve::State::new(vec![vec![0.5; 3]; 10], Vec::new());
+    /// assert_eq!(state.gene_count(), 3);
+    /// ```
     pub fn new(population: Vec<Genes>, memory: Vec<f64>) -> Self {
         Self { population, memory }
     }
@@ -51,18 +80,15 @@ impl State {
 
     /// Checks the state that a strategy made, which may be a user's, before anything relies on it.
     pub(crate) fn check(&self, population_size: usize, gene_count: usize) -> Result<()> {
-        if self.population.len() != population_size {
-            let made = self.population.len();
-            return Err(broken_strategy(format!(
-                "{made} genomes instead of {population_size}"
-            )));
+        let made = self.population.len();
+        if made != population_size {
+            return broken(&format!("{made} genomes instead of {population_size}"));
         }
         if !self.memory.iter().all(|value| value.is_finite()) {
-            return Err(broken_strategy("a memory that is not finite"));
+            return broken("a memory that is not finite");
         }
-        self.population
-            .iter()
-            .try_for_each(|genes| check_genes(genes, gene_count))
+        let mut genomes = self.population.iter();
+        genomes.try_for_each(|genes| check_genes(genes, gene_count))
     }
 }
 
@@ -94,7 +120,7 @@ impl Update {
         self.state.check(size, previous.gene_count())?;
         check_genes(&self.mean, previous.gene_count())?;
         if self.parents.iter().flatten().any(|&parent| parent >= size) {
-            return Err(broken_strategy("a parent that is not in the population"));
+            return broken("a parent that is not in the population");
         }
         Ok(())
     }
@@ -102,29 +128,31 @@ impl Update {
 
 fn check_genes(genes: &[f32], gene_count: usize) -> Result<()> {
     if genes.len() != gene_count {
-        return Err(broken_strategy(format!(
-            "{} genes instead of {gene_count}",
-            genes.len()
-        )));
+        return broken(&format!("{} genes instead of {gene_count}", genes.len()));
     }
     // No early exit, so that the loop vectorises.
-    let in_range = genes
-        .iter()
-        .fold(true, |all, gene| all & (gene.abs() <= GENE_LIMIT));
-    if !in_range {
-        return Err(broken_strategy(format!(
-            "a gene that is not a number within ±{GENE_LIMIT}"
-        )));
+    let in_range = genes.iter().map(|gene| gene.abs() <= GENE_LIMIT);
+    if !in_range.fold(true, |all, one| all & one) {
+        return broken(&format!("a gene that is not a number within ±{GENE_LIMIT}"));
     }
     Ok(())
 }
 
-fn broken_strategy(what: impl std::fmt::Display) -> Error {
-    Error::new(ErrorKind::Argument, format!("the strategy made {what}"))
-        .fix("correct the strategy or its operators")
+fn broken(what: &str) -> Result<()> {
+    let error = Error::argument(format!("the strategy made {what}"));
+    Err(error.fix("correct the strategy or its operators"))
 }
 
 /// Where a run starts.
+///
+/// ```
+/// # use evoku::{Registry, config::Config, evolve::*};
+/// let mut origin = Origin::random(8, 2, 1.0);
+/// origin.saved.push(vec![3.0, 4.0]);
+/// let genetic = Registry::built_in().strategy(&Config::parse("")?)?;
+/// assert_eq!(Optimizer::new(genetic, &origin, 1)?.ask()[0], [3.0, 4.0]);
+/// # Ok::<(), evoku::Error>(())
+/// ```
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Origin {

@@ -1,21 +1,23 @@
 //! Each strategy on textbook functions, against what is published of it.
 
 use super::{
-    Crossover, Mutation, Optimizer, Origin, Selection, State, Strategy,
-    antithetic::Antithetic,
-    cma::Cma,
-    covariance::Covariance,
-    crossover::{average::Average, blocks::Blocks, one_point::OnePoint, two_point::TwoPoint},
-    genetic::Genetic,
-    islands::Islands,
-    mutation::{gaussian::Gaussian, self_adaptive::SelfAdaptive},
+    Crossover, Genes, Optimizer, Origin, Selection, State, Strategy,
+    crossover::{Average, Blocks, OnePoint, TwoPoint},
+    mutation::{Decay, Gaussian},
+    operators::Operators,
     population,
-    schedule::Schedule,
-    selection::{tournament::Tournament, truncation::Truncation},
+    selection::Roulette,
 };
-use crate::core::random::{Purpose, Stream, Streams};
+use crate::{
+    Registry,
+    core::{
+        config::{Config, Parameters},
+        random::{Purpose, Stream, Streams},
+    },
+};
 
 const N: usize = 10;
+const CMA: &str = "strategy.kind = 'cma'\nmutation.sigma = 0.5";
 type Function = fn(&[f64]) -> f64;
 
 fn sphere(x: &[f64]) -> f64 {
@@ -52,43 +54,41 @@ fn stream(index: u64) -> Stream {
     Streams::new(1, 0, Purpose::Start).get(index)
 }
 
-/// The least value in each generation, from a start at `start` in every coordinate.
-fn descent(
-    strategy: &dyn Strategy,
-    function: Function,
-    size: usize,
-    start: f32,
-    seed: u64,
-) -> impl Iterator<Item = f64> {
-    let origin = Origin {
-        population_size: size,
-        gene_count: N,
-        sigma: 1.0,
-        saved: vec![vec![start; N]],
-    };
-    let mut state = strategy.start(&origin, Streams::new(seed, 0, Purpose::Start));
-    (0..).map(move |generation| {
-        let fitness: Vec<f64> = state
-            .population
-            .iter()
-            .map(|genes| -function(&population::to_doubles(genes).to_vec()))
-            .collect();
-        state = strategy
-            .tell(
-                &state,
-                &fitness,
-                generation,
-                Streams::new(seed, generation + 1, Purpose::Breeding),
-            )
-            .state;
-        -fitness[population::ranking(&fitness)[0]]
+pub(super) fn strategy(settings: &str) -> Box<dyn Strategy> {
+    let config = Config::parse(settings).unwrap();
+    Registry::built_in().strategy(&config).unwrap()
+}
+
+fn parameters(settings: &str) -> Parameters {
+    Parameters::of(&Config::parse(settings).unwrap())
+}
+
+/// An optimizer that starts at `start` in every coordinate.
+fn optimizer(settings: &str, size: usize, start: f32, seed: u64) -> Optimizer {
+    let mut origin = Origin::random(size, N, 1.0);
+    origin.saved.push(vec![start; N]);
+    Optimizer::new(strategy(settings), &origin, seed).unwrap()
+}
+
+fn values(optimizer: &Optimizer, function: Function) -> Vec<f64> {
+    let value = |genes: &Genes| function(&population::to_doubles(genes).to_vec());
+    optimizer.ask().iter().map(value).collect()
+}
+
+/// The least value in each generation.
+fn descent(mut optimizer: Optimizer, function: Function) -> impl Iterator<Item = f64> {
+    std::iter::repeat_with(move || {
+        let values = values(&optimizer, function);
+        let fitness: Vec<f64> = values.iter().map(|value| -value).collect();
+        optimizer.tell(&fitness).unwrap();
+        values[population::ranking(&fitness)[0]]
     })
 }
 
 /// The median over five seeds of the evaluations that reach 1e-9, with 30,000 for never.
-fn evaluations(strategy: &dyn Strategy, function: Function, size: usize, start: f32) -> usize {
+fn evaluations(settings: &str, function: Function, size: usize, start: f32) -> usize {
     let count = |seed| {
-        descent(strategy, function, size, start, seed)
+        descent(optimizer(settings, size, start, seed), function)
             .take(30_000 / size)
             .position(|least| least < 1e-9)
     };
@@ -103,10 +103,6 @@ fn evaluations(strategy: &dyn Strategy, function: Function, size: usize, start: 
 /// the ellipsoid with a diagonal matrix. Turning the axes must make no difference to the full matrix.
 #[test]
 fn cma_es_takes_its_usual_number_of_evaluations() {
-    let cma = Cma {
-        covariance: Covariance::Full,
-        first_sigma: 0.5,
-    };
     let cases: [(Function, _, _); 4] = [
         (sphere, 1.0, 1200..1900),
         (ellipsoid, 1.0, 4500..7000),
@@ -114,7 +110,7 @@ fn cma_es_takes_its_usual_number_of_evaluations() {
         (rosenbrock, 0.0, 5000..8000),
     ];
     for (function, start, usual) in cases {
-        let count = evaluations(&cma, function, 10, start);
+        let count = evaluations(CMA, function, 10, start);
         assert!(usual.contains(&count), "{count} is outside {usual:?}");
     }
 }
@@ -122,49 +118,15 @@ fn cma_es_takes_its_usual_number_of_evaluations() {
 /// Ros and Hansen: faster than CMA-ES where the axes are the coordinates, and lost where they are not.
 #[test]
 fn separable_cma_es_needs_a_separable_function() {
-    let separable = Cma {
-        covariance: Covariance::Diagonal,
-        first_sigma: 0.5,
-    };
+    let separable = CMA.replace("cma", "separable-cma");
     assert!(evaluations(&separable, ellipsoid, 10, 1.0) < 4000);
     assert_eq!(evaluations(&separable, turned_ellipsoid, 10, 1.0), 30_000);
 }
 
-fn genetic(mutation: impl Mutation + 'static) -> Genetic {
-    let selection = Box::new(Truncation { parents: 8 });
-    let crossover = Box::new(Average);
-    Genetic {
-        elites: 0,
-        mean_of: 8,
-        selection,
-        selects_every: 1,
-        crossover,
-        crossover_probability: 1.0,
-        islands: Islands::ONE,
-        weight_decay: 0.0,
-        mutation: Box::new(mutation),
-    }
-}
-
 #[test]
 fn weight_decay_shrinks_children_and_spares_elites() {
-    let still = Gaussian {
-        rate: 0.0,
-        sigma: Schedule {
-            first: 0.0,
-            last: 0.0,
-            generations: 0,
-        },
-    };
-    let strategy = Genetic {
-        elites: 1,
-        weight_decay: 0.25,
-        ..genetic(still)
-    };
-    let state = State {
-        population: vec![vec![4.0, -8.0]; 8],
-        memory: vec![0.0; 8],
-    };
+    let strategy = strategy("mutation = { rate = 0, weight_decay = 0.25 }\nselection.elites = 1");
+    let state = State::new(vec![vec![4.0, -8.0]; 8], vec![0.0; 8]);
     let next = strategy.tell(&state, &[0.5; 8], 0, Streams::new(1, 1, Purpose::Breeding));
     assert_eq!(next.state.population[..2], [[4.0, -8.0], [3.0, -6.0]]);
 }
@@ -172,21 +134,15 @@ fn weight_decay_shrinks_children_and_spares_elites() {
 /// Schwefel: self-adaptation converges on the sphere at a steady rate, where a fixed step size stalls.
 #[test]
 fn self_adaptation_keeps_converging_where_a_fixed_step_stalls() {
-    let fixed = genetic(Gaussian {
-        rate: 1.0,
-        sigma: Schedule {
-            first: 0.3,
-            last: 0.3,
-            generations: 0,
-        },
-    });
-    assert!((0.05..1.5).contains(&descent(&fixed, sphere, 40, 3.0, 1).nth(200).unwrap()));
-    let adaptive = genetic(SelfAdaptive {
-        rate: 1.0,
-        first_sigma: 0.3,
-        least_sigma: 0.0,
-    });
-    let digits: Vec<f64> = descent(&adaptive, sphere, 40, 3.0, 1)
+    let run = |mutation: &str| {
+        let settings = format!(
+            "selection = {{ parents = 8, elites = 0 }}\n\
+             mutation = {{ sigma = 0.3, weight_decay = 0, {mutation} }}"
+        );
+        descent(optimizer(&settings, 40, 3.0, 1), sphere)
+    };
+    assert!((0.05..1.5).contains(&run("decay_generations = 0").nth(200).unwrap()));
+    let digits: Vec<f64> = run("kind = 'self-adaptive', final_sigma = 0")
         .step_by(50)
         .take(4)
         .map(|least| -least.log10())
@@ -203,37 +159,12 @@ fn self_adaptation_keeps_converging_where_a_fixed_step_stalls() {
 /// on a plane the step points along the gradient.
 #[test]
 fn the_antithetic_strategy_follows_the_gradient() {
-    let strategy = Antithetic {
-        sigma: Schedule {
-            first: 0.3,
-            last: 1e-6,
-            generations: 300,
-        },
-        learning_rate: 3.0,
-        rate_factor: Schedule {
-            first: 1.0,
-            last: 1.0,
-            generations: 0,
-        },
-        momentum: 0.0,
-        is_adam: false,
-        step_rate: 0.0,
-    };
+    let settings = "strategy = { kind = 'antithetic', learning_rate = 3 }\n\
+                    mutation = { sigma = 0.3, final_sigma = 1e-6, decay_generations = 300 }";
     let step = |function: Function| {
-        let origin = Origin {
-            population_size: 2000,
-            gene_count: N,
-            sigma: 1.0,
-            saved: vec![vec![0.0; N]],
-        };
-        let streams = Streams::new(1, 0, Purpose::Start);
-        let state: State = strategy.start(&origin, streams);
-        let fitness: Vec<f64> = state
-            .population
-            .iter()
-            .map(|genes| function(&population::to_doubles(genes).to_vec()))
-            .collect();
-        strategy.tell(&state, &fitness, 0, streams).state.memory
+        let mut optimizer = optimizer(settings, 2000, 0.0, 1);
+        optimizer.tell(&values(&optimizer, function)).unwrap();
+        optimizer.state().memory.clone()
     };
     assert!(sphere(&step(sphere)) < 1e-20);
     let uphill = step(|x| x[0]);
@@ -243,7 +174,7 @@ fn the_antithetic_strategy_follows_the_gradient() {
             && sphere(&uphill[1..]) < 0.01,
         "{uphill:?}"
     );
-    assert!(evaluations(&strategy, sphere, 40, 1.0) < 12_000);
+    assert!(evaluations(settings, sphere, 40, 1.0) < 12_000);
 }
 
 #[test]
@@ -254,24 +185,17 @@ fn each_crossover_mixes_as_it_says() {
         child
     };
     assert_eq!(child(&Average, 0), [1.0; 12]);
-    let runs = |child: [f32; 12]| {
-        child
-            .chunk_by(|a, b| a == b)
-            .map(<[f32]>::len)
-            .collect::<Vec<_>>()
+    // The lengths of the runs of genes from one parent, in each of 50 children.
+    let runs = |crossover: &dyn Crossover| -> Vec<Vec<usize>> {
+        let lengths = |child: [f32; 12]| child.chunk_by(|a, b| a == b).map(<[_]>::len).collect();
+        (0..50)
+            .map(|index| lengths(child(crossover, index)))
+            .collect()
     };
-    assert_eq!(
-        (0..50)
-            .map(|index| runs(child(&TwoPoint, index)).len())
-            .max(),
-        Some(3)
-    );
-    assert!((0..50).all(|index| runs(child(&OnePoint, index)).len() == 2));
-    assert!(
-        (0..50)
-            .flat_map(|index| runs(child(&Blocks { length: 4 }, index)))
-            .all(|run| run % 4 == 0)
-    );
+    assert_eq!(runs(&TwoPoint).iter().map(Vec::len).max(), Some(3));
+    assert!(runs(&OnePoint).iter().all(|runs| runs.len() == 2));
+    let blocks = runs(&Blocks { length: 4 }).concat();
+    assert!(blocks.iter().all(|run| run % 4 == 0));
     let inherited: f32 = (0..100)
         .flat_map(|index| child(&Blocks { length: 1 }, index))
         .sum();
@@ -281,15 +205,10 @@ fn each_crossover_mixes_as_it_says() {
 #[test]
 fn mutation_has_its_rate_and_scheduled_size() {
     let mut genes = vec![0.0; 20_000];
-    Gaussian {
-        rate: 0.3,
-        sigma: Schedule {
-            first: 0.4,
-            last: 0.1,
-            generations: 10,
-        },
-    }
-    .mutate(&mut genes, 0.0, 5, &mut stream(0));
+    let settings =
+        "mutation = { rate = 0.3, sigma = 0.4, final_sigma = 0.1, decay_generations = 10 }";
+    let mutation = Gaussian::build(&parameters(settings)).unwrap();
+    mutation.mutate(&mut genes, 0.0, 5, &mut stream(0));
     let changed: Vec<f64> = genes
         .into_iter()
         .filter(|&gene| gene != 0.0)
@@ -301,13 +220,40 @@ fn mutation_has_its_rate_and_scheduled_size() {
 
 #[test]
 fn selection_favours_the_fit() {
-    let ranks = |selection: &dyn Selection| {
-        (0..2000)
-            .map(|index| selection.select(100, &mut stream(index)))
-            .collect::<Vec<_>>()
+    let ranks = |settings| {
+        let selection = Operators::built_in()
+            .selection(&parameters(settings))
+            .unwrap();
+        (0..2000).map(move |index| selection.select(100, &mut stream(index)))
     };
-    assert_eq!(ranks(&Truncation { parents: 8 }).into_iter().max(), Some(7));
-    assert!((23..26).contains(&(ranks(&Tournament { size: 3 }).into_iter().sum::<usize>() / 2000)));
+    assert_eq!(ranks("selection.parents = 8").max(), Some(7));
+    let tournaments = ranks("selection = { kind = 'tournament', tournament_size = 3 }");
+    assert!((23..26).contains(&(tournaments.sum::<usize>() / 2000)));
+}
+
+#[test]
+fn roulette_chances_are_in_proportion_to_fitness() {
+    // How often each rank is chosen, in tenths.
+    let tenths = |fitness: [f64; 3]| {
+        let mut stream = Streams::new(1, 0, Purpose::Breeding).get(0);
+        let mut counts = [0; 3];
+        for _ in 0..10_000 {
+            counts[Roulette.select_by_fitness(&fitness, &mut stream)] += 1;
+        }
+        counts.map(|count| (count + 500) / 1000)
+    };
+    assert_eq!(tenths([0.6, 0.3, 0.1]), [6, 3, 1]);
+    assert_eq!(tenths([2.0, -1.0, -2.0]), [8, 2, 0]);
+    assert_eq!(tenths([0.0; 3]), [3; 3]);
+    assert_eq!(tenths([f64::INFINITY, 0.0, f64::NEG_INFINITY]), [3; 3]);
+}
+
+#[test]
+fn a_fall_to_zero_takes_all_its_generations() {
+    let settings = "mutation = { sigma = 1, final_sigma = 0, decay_generations = 4 }";
+    let decay = Decay::of_sigma(&parameters(settings));
+    let values = [0, 1, 2, 4, 9].map(|generation| decay.at(generation));
+    assert_eq!(values, [1.0, 0.75, 0.5, 0.0, 0.0]);
 }
 
 /// A dependency that changed these would change every run.
@@ -322,20 +268,8 @@ fn random_draws_do_not_drift() {
 
 #[test]
 fn an_optimizer_resumes_exactly_and_refuses_what_does_not_fit() {
-    let cma = || {
-        Box::new(Cma {
-            covariance: Covariance::Full,
-            first_sigma: 0.5,
-        })
-    };
-    let advance = |optimizer: &mut Optimizer| {
-        let fitness: Vec<f64> = optimizer
-            .ask()
-            .iter()
-            .map(|genes| genes[0].into())
-            .collect();
-        optimizer.tell(&fitness).unwrap()
-    };
+    let cma = || strategy(CMA);
+    let advance = |optimizer: &mut Optimizer| optimizer.tell(&values(optimizer, |x| x[0])).unwrap();
     let mut unbroken = Optimizer::new(cma(), &Origin::random(6, 3, 1.0), 7).unwrap();
     advance(&mut unbroken);
     let mut resumed = Optimizer::resume(cma(), unbroken.state().clone(), 7, 1).unwrap();

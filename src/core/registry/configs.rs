@@ -4,25 +4,44 @@ use super::{catalog::Registry, position::Position};
 use crate::{
     Error, ErrorKind, Result,
     core::{
-        config::{Config, ConfigBuilder, Setup},
-        parameters::{Parameters, unknown_name},
+        config::{Config, ConfigBuilder, SearchKeys, Setup, key_error, unknown_name},
+        search::Settings,
     },
 };
 use std::path::Path;
 
 impl Registry {
     /// Reads TOML text. Keys that it leaves out take their game's defaults.
+    ///
+    /// ```
+    /// let config = evoku::Registry::built_in().parse_config("seed = 3")?;
+    /// assert!(config.to_string().contains("[population]\nsize = 48"));
+    /// # Ok::<(), evoku::Error>(())
+    /// ```
     pub fn parse_config(&self, text: &str) -> Result<Config> {
         self.resolve(&ConfigBuilder::from_text(text, None)?)
     }
 
     /// Reads a TOML file or, if there is no such file, the embedded config of that name. `default`
     /// is the first game's defaults.
+    ///
+    /// ```
+    /// let registry = evoku::Registry::built_in();
+    /// assert_eq!(registry.load_config("default")?, registry.parse_config("")?);
+    /// # Ok::<(), evoku::Error>(())
+    /// ```
     pub fn load_config(&self, path_or_name: impl AsRef<Path>) -> Result<Config> {
         self.resolve(&self.open_config(path_or_name.as_ref())?)
     }
 
-    /// A config with one key changed, written as `population.size=64`.
+    /// A config with one key changed, written as `population.size=64`. It holds in every stage.
+    ///
+    /// ```
+    /// let registry = evoku::Registry::built_in();
+    /// let config = registry.change_config(&registry.parse_config("seed = 1")?, "seed=2")?;
+    /// assert_eq!(config, registry.parse_config("seed = 2")?);
+    /// # Ok::<(), evoku::Error>(())
+    /// ```
     pub fn change_config(&self, config: &Config, assignment: &str) -> Result<Config> {
         let mut builder = ConfigBuilder::from_text(&config.to_string(), None)?;
         builder.set(assignment, "the change")?;
@@ -59,12 +78,11 @@ impl Registry {
             return ConfigBuilder::from_file(path);
         }
         let names: Vec<&str> = self.embedded_config_names().collect();
-        Err(Error::new(
-            ErrorKind::Unreadable,
-            "there is no such file or embedded config",
-        )
-        .in_file(path)
-        .fix(format!("name a TOML file or one of: {}", names.join(", "))))
+        let fix = format!("name a TOML file or one of: {}", names.join(", "));
+        let problem = "there is no such file or embedded config";
+        Err(Error::new(ErrorKind::Unreadable, problem)
+            .in_file(path)
+            .fix(fix))
     }
 
     pub(crate) fn embedded_config_names(&self) -> impl Iterator<Item = &str> {
@@ -104,9 +122,8 @@ impl Registry {
         // Today's edition is the one after the last of the earlier ones.
         if edition > 1 && game.earlier_start(edition - 1).is_none() {
             let problem = format!("{}'s rules have no edition {edition}", setup.game);
-            return Err(Error::new(ErrorKind::Config, problem)
-                .at("rules_edition")
-                .fix("leave it out, or upgrade evoku if a later release wrote it"));
+            let fix = "leave it out, or upgrade evoku if a later release wrote it";
+            return Err(key_error("rules_edition", problem, fix));
         }
         Ok(start)
     }
@@ -132,6 +149,34 @@ impl Registry {
         if !kinds.is_empty() && !kinds.contains(&config.network.kind.as_str()) {
             return Err(unknown_name(&config.network.kind, kinds.into_iter()).at("network.kind"));
         }
-        self.strategies.check_names(&Parameters::of(config))
+        let stages = config.stages()?;
+        stages
+            .iter()
+            .try_for_each(|stage| self.strategies.check_names(stage))
+    }
+}
+
+impl SearchKeys {
+    pub(crate) fn settings(&self) -> Settings {
+        if self.nodes > 0 {
+            return Settings::nodes(self.nodes).with_beam(self.beam);
+        }
+        Settings::depth(self.depth)
+            .with_beam(self.beam)
+            .with_threats(self.threats)
+    }
+}
+
+impl Config {
+    /// How both sides choose their moves in the games that measure, as in `depth 1, epsilon 0.1`.
+    pub(crate) fn describe_play(&self) -> String {
+        let search = match self.tuning.move_time() {
+            Some(time) => format!("{time} a move"),
+            None => self.search.settings().to_string(),
+        };
+        match self.tournament.epsilon {
+            0.0 => search,
+            epsilon => format!("{search}, epsilon {epsilon}"),
+        }
     }
 }

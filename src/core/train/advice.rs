@@ -1,22 +1,18 @@
 //! Warnings about settings that do not do what they seem to.
 //!
-//! Networks, strategies, operators and the learner read their keys through [`Parameters`], which
-//! remembers them. So one check finds every key that was changed and then left unread, also for a
-//! user's own parts.
+//! Networks, strategies and operators read their keys through [`Parameters`], which remembers them.
+//! So one check finds every key that was changed and then left unread, also for a user's own parts.
 
-use super::{
-    adjustments::{Adjustment, adjustment},
-    plan::Plan,
-    tuning,
-};
+use super::{plan::Plan, tuning};
 use crate::{
-    Error, ErrorKind, Result,
+    Error, Result,
     core::{
         arena::Tally,
-        config::{Config, ConfigBuilder, Format, LearningKind, OpeningSource, Origin, THE_START},
+        config::{
+            Config, ConfigBuilder, Format, KeyUse, LearningKind, OpeningSource, Parameters,
+            Provenance, THE_START, key_error, value_in_words,
+        },
         eval::tuples::large,
-        learn::Learner,
-        parameters::{KeyUse, Parameters},
         registry::Registry,
     },
 };
@@ -24,18 +20,7 @@ use std::collections::BTreeMap;
 use toml::Value;
 
 /// The tables that a strategy and its operators read.
-const STRATEGY_TABLES: [&str; 4] = ["strategy.", "selection.", "crossover.", "mutation."];
-/// Each schedule's first and last value.
-const SCHEDULES: [[&str; 2]; 2] = [
-    ["mutation.sigma", "mutation.final_sigma"],
-    ["learning.rate", "learning.final_rate"],
-];
-
-/// Judges the keys of one stage of a run.
-struct Adviser<'a> {
-    config: &'a Config,
-    keys: KeyUse,
-}
+const STRATEGY_TABLES: [&str; 4] = ["strategy", "selection", "crossover", "mutation"];
 
 /// The warnings about a config, each pointing at the line or flag of `builder` that it is about.
 pub(crate) fn advise(
@@ -43,38 +28,57 @@ pub(crate) fn advise(
     builder: &ConfigBuilder,
     config: &Config,
 ) -> Result<Vec<Error>> {
-    let adviser = Adviser::new(registry, config)?;
+    let configs = config.stages()?;
+    let stages = configs.iter().map(|stage| Adviser::new(registry, stage));
+    let stages: Vec<Adviser<'_>> = stages.collect::<Result<_>>()?;
+    let (first, last) = (&stages[0], &stages[stages.len() - 1]);
     let usual = registry.usual_config(Some(&config.game))?.settings();
-    let chosen = chosen_keys(registry, builder, config)?;
+    let supplied = supplied_settings(registry, builder, config)?;
+    // A text with `[[changes]]` has its last stage at the top.
+    let top = builder.value("changes").map_or(first, |_| last);
 
     let mut warnings = Vec::new();
-    for (key, value) in config.settings() {
-        let is_chosen = chosen.contains(&key);
-        // A flag can undo the point of an embedded config's key. To turn the measure off does not.
-        let is_featured = builder.origin(&key) == Origin::Embedded && !key.starts_with("measure.");
-        if let Some(reason) = adviser.why_unused(&key) {
-            if (is_chosen || is_featured)
-                && usual.get(&key) != Some(&value)
-                && !is_used_earlier(registry, config, &key, &value)?
+    for (index, stage) in stages.iter().enumerate() {
+        for (key, value) in &stage.settings {
+            // A value is judged once, in the last stage that has it.
+            let has_value = |other: &Adviser<'_>| other.settings.get(key) == Some(value);
+            if stages[index + 1..].iter().any(has_value) {
+                continue;
+            }
+            let source = if has_value(top) { key } else { "stages" };
+            let provenance = builder.provenance(source);
+            let is_chosen = stage.is_chosen(key, provenance, &supplied);
+            // A flag can undo the point of an embedded config's key. To turn the measure off does not.
+            let is_featured = provenance == Provenance::Embedded && !key.starts_with("measure.");
+            let is_used_in =
+                |other: &Adviser<'_>| has_value(other) && other.why_unused(key).is_none();
+
+            let warning = if let Some(reason) = stage.why_unused(key)
+                && (is_chosen || is_featured)
+                && usual.get(key) != Some(value)
+                && !stages.iter().any(is_used_in)
             {
                 let problem = format!("this has no effect, since {reason}");
-                warnings.push(warning(&key, problem, "leave it out"));
-            }
-        } else if is_chosen && let Some(Adjustment { used, reason }) = adviser.adjustment(&key) {
-            let problem = format!("this has the same effect as {used}, since {reason}");
-            warnings.push(warning(&key, problem, format!("write {used}")));
+                key_error(key, problem, "leave it out")
+            } else if is_chosen && let Some((used, reason)) = stage.adjustment(key) {
+                let problem = format!("this has the same effect as {used}, since {reason}");
+                key_error(key, problem, format!("write {used}"))
+            } else {
+                continue;
+            };
+            warnings.push(if source == key {
+                warning
+            } else {
+                warning.under(source)
+            });
         }
     }
-    warnings.extend(adviser.rising_schedules());
-    warnings.extend(unreachable_target(config));
-    warnings.extend(learning_never_begun(config));
-    warnings.extend(genes_never_freed(config));
-    warnings.extend(learned_genes_cleared(registry, config));
-    warnings.extend(adviser.crowded_out_ancestors());
-    Ok(warnings
-        .into_iter()
-        .map(|warning| builder.locate(warning))
-        .collect())
+    warnings.extend(top.rising_schedules());
+    warnings.extend(unreachable_goals(config));
+    warnings.extend(learned_genes_cleared(registry, first.config));
+    warnings.extend(first.crowded_out_ancestors());
+    let locate = |warning| builder.locate(warning);
+    Ok(warnings.into_iter().map(locate).collect())
 }
 
 /// A sentence on the values that the user did not choose and that the run cannot use as they stand.
@@ -85,11 +89,12 @@ pub(crate) fn adjusted_defaults(
     config: &Config,
 ) -> Result<Option<String>> {
     let adviser = Adviser::new(registry, config)?;
-    let chosen = chosen_keys(registry, builder, config)?;
+    let supplied = supplied_settings(registry, builder, config)?;
+    let is_changed = |key: &str| config.changes.iter().any(|change| change.key == key);
     let mut adjusted = Vec::new();
-    for (key, value) in config.settings() {
-        if !chosen.contains(&key)
-            && let Some(Adjustment { used, .. }) = adviser.adjustment(&key)
+    for (key, value) in &adviser.settings {
+        if !(is_changed(key) || adviser.is_chosen(key, builder.provenance(key), &supplied))
+            && let Some((used, _)) = adviser.adjustment(key)
         {
             adjusted.push(format!("{key} = {value} acts as {used}"));
         }
@@ -97,190 +102,151 @@ pub(crate) fn adjusted_defaults(
     Ok((!adjusted.is_empty()).then(|| format!("In this run, {}.", adjusted.join(", "))))
 }
 
-/// The settings that shape a run of this config, each with the value in effect. Two configs with
-/// the same ones train alike. Those of an earlier stage are a table under its last generation.
+/// The settings that shape a config's latest stage, each with the value in effect. Two stages with
+/// the same ones train alike.
 pub(crate) fn settings_in_effect(
     registry: &Registry,
     config: &Config,
 ) -> Result<BTreeMap<String, Value>> {
-    let mut settings = Adviser::new(registry, config)?.settings_in_effect();
-    for change in &config.changes {
-        let stage = config.as_of(change.generation)?;
-        let earlier = Adviser::new(registry, &stage)?.settings_in_effect();
-        settings.insert(change.generation.to_string(), earlier.into());
+    let adviser = Adviser::new(registry, config)?;
+    let mut settings = config.settings();
+    settings.retain(|key, _| adviser.why_unused(key).is_none());
+    for (key, value) in &mut settings {
+        if let Some((used, _)) = adviser.adjustment(key) {
+            *value = used;
+        }
     }
     Ok(settings)
 }
 
-/// The keys whose values the user chose. A resolved config lists every key, so there a value counts
-/// only if it shows an edit: if it is neither zero nor one that evoku supplies, now or earlier.
-fn chosen_keys(
+/// For a resolved config, the keys and values that evoku supplies, now or earlier.
+fn supplied_settings(
     registry: &Registry,
     builder: &ConfigBuilder,
     config: &Config,
-) -> Result<Vec<String>> {
-    let mut supplied = vec![Config::default().settings()];
-    if builder.is_resolved() {
-        supplied.push(registry.usual_config(Some(&config.game))?.settings());
-        for text in registry.game(Some(&config.game))?.configs.values() {
-            let embedded = ConfigBuilder::from_text(text, None)?;
-            supplied.push(embedded.build(&[])?.settings());
-        }
+) -> Result<Vec<(String, Value)>> {
+    if !builder.is_resolved() {
+        return Ok(Vec::new());
     }
-    let is_chosen = |(key, value): &(String, Value)| match builder.origin(key) {
-        Origin::Default | Origin::Embedded => false,
-        Origin::Text | Origin::Flag => true,
-        Origin::Resolved => {
-            let is_supplied = supplied.iter().any(|known| known.get(key) == Some(value));
-            let is_switched_off = key.starts_with("measure.") && config.measure.games == 0;
-            let is_level = key == "mutation.final_sigma"
-                && config.mutation.final_sigma == config.mutation.sigma;
-            !(is_supplied || is_switched_off || is_level) && value.as_float() != Some(0.0)
-        }
-    };
-    let chosen = config.settings().into_iter().filter(is_chosen);
-    Ok(chosen.map(|(key, _)| key).collect())
+    let usual = registry.usual_config(Some(&config.game))?;
+    let mut supplied = vec![Config::default(), usual];
+    for text in registry.game(Some(&config.game))?.configs.values() {
+        supplied.extend(ConfigBuilder::from_text(text, None)?.build(&[])?.stages()?);
+    }
+    Ok(supplied.iter().flat_map(Config::settings).collect())
 }
 
-/// Whether the key has this value, and an effect, in a stage before the last.
-fn is_used_earlier(registry: &Registry, config: &Config, key: &str, value: &Value) -> Result<bool> {
-    for stage in config.stages()?.iter().rev().skip(1) {
-        if stage.settings().get(key) == Some(value)
-            && Adviser::new(registry, stage)?.why_unused(key).is_none()
-        {
-            return Ok(true);
-        }
-    }
-    Ok(false)
-}
-
-/// Builds the run's parts, to see what they read.
-fn keys_in_use(registry: &Registry, config: &Config) -> Result<KeyUse> {
-    let start = registry.start(&config.setup())?;
-    let network = start.network(&config.network)?;
-    let genes = tuning::genes_of_run(&start, config)?;
-    let parameters = Parameters::for_strategy(config, genes.gene_count, genes.genes_per_neuron);
-    // A lone learner is never bred.
-    if config.population.size > 1 {
-        registry.strategies.build(&parameters)?;
-    }
-    if let (LearningKind::Td, Some(gradient)) = (config.learning.kind, network.gradient) {
-        Learner::new(&parameters, gradient, network.gene_count)?;
-    }
-    Ok(parameters.key_use().and(network.keys))
-}
-
-fn warning(key: &str, problem: impl Into<String>, fix: impl Into<String>) -> Error {
-    Error::new(ErrorKind::Config, problem).at(key).fix(fix)
+/// Judges the keys of one stage of a run.
+struct Adviser<'a> {
+    config: &'a Config,
+    settings: BTreeMap<String, Value>,
+    keys: KeyUse,
 }
 
 impl<'a> Adviser<'a> {
+    /// Builds the run's parts, to see what they read.
     fn new(registry: &Registry, config: &'a Config) -> Result<Self> {
-        let keys = keys_in_use(registry, config)?;
-        Ok(Self { config, keys })
+        let start = registry.start(&config.setup())?;
+        let mut keys = start.network(&config.network)?.keys;
+        // A lone learner is never bred.
+        if config.population.size > 1 {
+            let genes = tuning::genes_of_run(&start, config)?;
+            let parameters =
+                Parameters::for_strategy(config, genes.gene_count, genes.genes_per_neuron);
+            registry.strategies.build(&parameters)?;
+            keys.read.extend(parameters.key_use().read);
+            if config.learning.kind != LearningKind::None {
+                keys.read.insert("selection.every".to_owned());
+            }
+        }
+        let settings = config.settings();
+        Ok(Self {
+            config,
+            settings,
+            keys,
+        })
+    }
+
+    /// Whether the user chose a key's value. A resolved config lists every key, so there a value
+    /// counts only if it shows an edit: if it is neither zero nor among the `supplied` ones.
+    fn is_chosen(&self, key: &str, provenance: Provenance, supplied: &[(String, Value)]) -> bool {
+        if provenance != Provenance::Text || supplied.is_empty() {
+            return matches!(provenance, Provenance::Text | Provenance::Flag);
+        }
+        let (config, value) = (self.config, &self.settings[key]);
+        let is_supplied = supplied
+            .iter()
+            .any(|known| known.0 == key && known.1 == *value);
+        let is_switched_off = key.starts_with("measure.") && config.measure.games == 0;
+        let is_level =
+            key == "mutation.final_sigma" && config.mutation.final_sigma == config.mutation.sigma;
+        !(is_supplied || is_switched_off || is_level) && value.as_float() != Some(0.0)
     }
 
     fn why_unused(&self, key: &str) -> Option<String> {
         self.why_unread(key).or_else(|| self.why_idle(key))
     }
 
-    /// For a key that is used, the value in effect, if that is another.
-    fn adjustment(&self, key: &str) -> Option<Adjustment> {
-        adjustment(self.config, &self.keys, key).filter(|_| self.why_unused(key).is_none())
-    }
-
-    fn settings_in_effect(&self) -> BTreeMap<String, Value> {
-        let mut settings = self.config.settings();
-        settings.retain(|key, _| self.why_unused(key).is_none());
-        for (key, value) in &mut settings {
-            if let Some(adjustment) = self.adjustment(key) {
-                *value = adjustment.used;
-            }
-        }
-        settings
-    }
-
     /// For a key that belongs to one of the run's parts, why that part did not read it.
     fn why_unread(&self, key: &str) -> Option<String> {
         let config = self.config;
-        let is_for_strategy = STRATEGY_TABLES.iter().any(|table| key.starts_with(table));
-        if self.keys.was_read(key) {
-            None
-        } else if key.starts_with("network.") && key != "network.kind" {
-            Some(format!(
-                "the `{}` network does not read it",
-                config.network.kind
-            ))
-        } else if key.starts_with("custom.") {
-            Some("no strategy or operator reads it".to_owned())
-        } else if key.starts_with("learning.") && config.learning.kind == LearningKind::None {
-            Some("learning.kind is `none`".to_owned()).filter(|_| key != "learning.kind")
-        } else if key == "strategy.final_factor" && config.strategy.kind == "antithetic" {
-            Some("mutation.decay_generations is 0".to_owned())
-        } else if let Some(table) = self.schedule_without_end(key) {
-            Some(format!("{table}.decay_generations is 0"))
-        } else if is_for_strategy && config.population.size == 1 {
-            Some("a lone genome is not bred".to_owned()).filter(|_| key != "strategy.kind")
-        } else if is_for_strategy {
-            Some(format!("{} does not read it", self.reader_of(key)))
-        } else {
-            None
-        }
-    }
-
-    /// The table of the schedule whose last value this is, if that schedule never moves.
-    fn schedule_without_end<'k>(&self, key: &'k str) -> Option<&'k str> {
         let (table, _) = key.split_once('.')?;
-        let is_last_value = SCHEDULES.iter().any(|&[_, last]| last == key);
-        let has_length = self.keys.was_read(&format!("{table}.decay_generations"));
-        (is_last_value && has_length).then_some(table)
-    }
-
-    /// The operator whose table holds this key if the strategy has one, or else the strategy.
-    fn reader_of(&self, key: &str) -> String {
-        let config = self.config;
-        let operators = [
-            ("selection", &config.selection.kind),
-            ("crossover", &config.crossover.kind),
-            ("mutation", &config.mutation.kind),
-        ];
-        for (table, kind) in operators {
-            if key.starts_with(table) && self.keys.was_read(&format!("{table}.kind")) {
-                return format!("`{kind}` {table}");
+        let has_read = |name| self.keys.was_read(&format!("{table}.{name}"));
+        let is_bred = config.population.size > 1;
+        Some(match key {
+            _ if self.keys.was_read(key) => return None,
+            "network.kind" | "learning.kind" | "strategy.kind" => return None,
+            _ if table == "network" => {
+                format!("the `{}` network does not read it", config.network.kind)
             }
-        }
-        format!("the `{}` strategy", config.strategy.kind)
+            _ if table == "custom" => "no strategy or operator reads it".into(),
+            _ if table == "learning" && config.learning.kind == LearningKind::None => {
+                "learning.kind is `none`".into()
+            }
+            _ if !STRATEGY_TABLES.contains(&table) => return None,
+            _ if !is_bred => "a lone genome is not bred".into(),
+            "strategy.final_factor" if config.strategy.kind == "antithetic" => {
+                "mutation.decay_generations is 0".into()
+            }
+            "mutation.final_sigma" if has_read("decay_generations") => {
+                "mutation.decay_generations is 0".into()
+            }
+            _ if table != "strategy" && has_read("kind") => {
+                let kind = value_in_words(&self.settings[&format!("{table}.kind")]);
+                format!("`{kind}` {table} does not read it")
+            }
+            _ => format!("the `{}` strategy does not read it", config.strategy.kind),
+        })
     }
 
     /// For a key that the trainer reads, or that another key overrides, why it changes nothing.
     fn why_idle(&self, key: &str) -> Option<String> {
+        let config = self.config;
         let Config {
-            population,
             tournament,
             measure,
             ..
-        } = self.config;
+        } = config;
         let has_opening_file = matches!(tournament.opening_source(), OpeningSource::File(_));
-
-        let has_guests = tournament.hall_of_fame > 0 || !tournament.opponents.is_empty();
-
-        let is_engine_alone = self.config.tuning.is_of_engine()
+        let is_engine_alone = config.tuning.is_of_engine()
             && tournament.opponents.is_empty()
             && measure.opponent == THE_START;
+        let meets_only_mirror =
+            tournament.format == Format::Mirrored && !tournament.has_outsiders();
 
         let reason = match key {
             "population.initial_sigma"
-                if !self.config.starts_at_random() && !self.keys.was_read(key) =>
+                if !config.starts_at_random() && !self.keys.was_read(key) =>
             {
                 "the run starts from saved genomes"
             }
             "search.depth" | "search.threats" | "search.beam" if is_engine_alone => {
                 "only the outside engine plays"
             }
-            "search.depth" | "search.threats" if self.config.search.nodes > 0 => {
+            "search.depth" | "search.threats" if config.search.nodes > 0 => {
                 "a tuning run uses the full search"
             }
-            "population.interleave" if population.start_from.len() < 2 => {
+            "population.interleave" if config.population.start_from.len() < 2 => {
                 "the run does not start from several players"
             }
             "tournament.sample" if tournament.format != Format::Sampled => {
@@ -289,35 +255,76 @@ impl<'a> Adviser<'a> {
             "tournament.group_size" if tournament.format != Format::Groups => {
                 "tournament.format is not `groups`"
             }
-            "islands.migrants" | "islands.every" if self.config.islands.count == 1 => {
+            "islands.migrants" | "islands.every" if config.islands.count == 1 => {
                 "islands.count is 1"
             }
-            "islands.every" if self.config.islands.migrants == 0 => "islands.migrants is 0",
-            "sharing.scales" if !self.config.sharing.is_on() => "sharing.free_after is empty",
-            "crossover.kind" if self.config.crossover.probability == 0.0 => {
-                "crossover.probability is 0"
-            }
-            "strategy.step_rate" if tournament.format == Format::Mirrored && !has_guests => {
+            "islands.every" if config.islands.migrants == 0 => "islands.migrants is 0",
+            "sharing.scales" if !config.sharing.is_on() => "sharing.free_after is empty",
+            "crossover.kind" if config.crossover.probability == 0.0 => "crossover.probability is 0",
+            "strategy.step_rate" if meets_only_mirror => {
                 "a pair that meets only itself shows nothing of its step sizes"
             }
             "tournament.opening_plies" if has_opening_file && measure.games == 0 => {
                 "every opening comes from the file"
             }
             "mutation.sigma" | "mutation.final_sigma" | "mutation.decay_generations"
-                if self.keys.was_read("mutation.rate") && self.config.mutation.rate == 0.0 =>
+                if self.keys.was_read("mutation.rate") && config.mutation.rate == 0.0 =>
             {
                 "mutation.rate is 0"
             }
-            "learning.sigma" | "learning.mutation_scale" if population.size == 1 => {
+            "learning.final_rate" if config.learning.decay_generations == 0 => {
+                "learning.decay_generations is 0"
+            }
+            "learning.sigma" | "learning.mutation_scale" if config.population.size == 1 => {
                 "a lone genome is not bred"
             }
-            "learning.piece_noise" if self.config.network.kind != large::KIND => {
+            "learning.piece_noise" if config.network.kind != large::KIND => {
                 "only `large-tuples` networks take a bonus for pieces"
             }
             "measure.opponent" | "measure.every" if measure.games == 0 => "measure.games is 0",
             _ => return None,
         };
         Some(reason.to_owned())
+    }
+
+    /// For a key that is used, but not with its value: the value in effect, and the reason.
+    fn adjustment(&self, key: &str) -> Option<(Value, &'static str)> {
+        let config = self.config;
+        if self.why_unused(key).is_some() {
+            return None;
+        }
+        if key == "learning.epsilon" && config.learning.epsilon < config.tournament.epsilon {
+            return Some((
+                config.tournament.epsilon.into(),
+                "tournament.epsilon is higher",
+            ));
+        }
+
+        let given = self.settings[key].as_integer()? as usize;
+        // Each island selects and plays by itself, and the largest sets the limits.
+        let size = config.population.size.div_ceil(config.islands.count);
+        let half_reason = match config.islands.count {
+            1 => "it counts for at most half the population",
+            _ => "it counts for at most half of an island",
+        };
+        let (used, reason) = match key {
+            "selection.parents" | "selection.elites" | "islands.migrants" => {
+                (given.min(size / 2), half_reason)
+            }
+            "challenge.games" | "measure.games" => {
+                (given.next_multiple_of(2), "games are played in pairs")
+            }
+            "tournament.sample" => {
+                // A sample is even, so this is the least with which a genome meets all the others.
+                let everyone = (size - size % 2).max(2);
+                (
+                    given.min(everyone),
+                    "every genome then meets all the others",
+                )
+            }
+            _ => (*self.keys.rounded.get(key)?, "the network rounds it"),
+        };
+        (used != given).then_some((Value::Integer(used as i64), reason))
     }
 
     /// A strategy that selects parents begins with no more saved genomes than it has places.
@@ -327,45 +334,52 @@ impl<'a> Adviser<'a> {
         let has_places = size == 1 || self.keys.was_read("selection.kind");
         (has_places && population.start_from.len() > size).then(|| {
             let problem = format!("only the first {size} of these have a place in the population");
-            warning("population.start_from", problem, "raise population.size")
+            key_error("population.start_from", problem, "raise population.size")
         })
     }
 
-    fn rising_schedules(&self) -> Vec<Error> {
-        let values = Parameters::of(self.config);
-        let mut warnings = Vec::new();
-        for [first_key, last_key] in SCHEDULES {
-            if self.keys.was_read(last_key)
-                && let (Ok(first), Ok(last)) = (values.number(first_key), values.number(last_key))
-                && first < last
-            {
-                let problem = format!("{first} is below {last_key}, so the step rises to {last}");
-                let fix = format!("set {last_key} to {first} or less");
-                warnings.push(warning(first_key, problem, fix));
-            }
-        }
-        warnings
+    fn rising_schedules(&self) -> impl Iterator<Item = Error> {
+        let schedules = [
+            ["mutation.sigma", "mutation.final_sigma"],
+            ["learning.rate", "learning.final_rate"],
+        ];
+        schedules.into_iter().filter_map(|[first_key, last_key]| {
+            let first = self.settings[first_key].as_float()?;
+            let last = self.settings[last_key].as_float()?;
+            let problem = format!("{first} is below {last_key}, so the step rises to {last}");
+            let fix = format!("set {last_key} to {first} or less");
+            let rises = first < last && self.why_unused(last_key).is_none();
+            rises.then(|| key_error(first_key, problem, fix))
+        })
     }
 }
 
-fn learning_never_begun(config: &Config) -> Option<Error> {
-    let last = Plan::of(config).generations;
-    config.learning.is_awaited_in(last).then(|| {
-        let problem = format!("the run ends at generation {last}, before anything is learned");
-        warning("learning.start", problem, "lower it, or train for longer")
-    })
-}
+/// Warnings of what a run is meant to reach, and cannot.
+fn unreachable_goals(config: &Config) -> Vec<Error> {
+    let mut warnings = Vec::new();
+    // A run stops on the low end of its score's interval, which even a clean sweep leaves below 1.
+    let games = config.measure.games;
+    let (highest, _) = Tally::clean_sweep(games.div_ceil(2) as u64).interval();
+    if games > 0 && config.stop.target_score > highest {
+        let problem = format!(
+            "this can never be met: winning all of {games} games shows a score of only {highest:.4}"
+        );
+        let fix = "lower it, or raise measure.games";
+        warnings.push(key_error("stop.target_score", problem, fix));
+    }
 
-fn genes_never_freed(config: &Config) -> Option<Error> {
     let last = Plan::of(config).generations;
-    (last <= *config.sharing.free_after.last()?).then(|| {
-        let problem = format!("the run ends at generation {last}, before all its genes are free");
-        warning(
-            "sharing.free_after",
-            problem,
-            "lower it, or train for longer",
-        )
-    })
+    let mut ends_before = |key, goal| {
+        let problem = format!("the run ends at generation {last}, before {goal}");
+        warnings.push(key_error(key, problem, "lower it, or train for longer"));
+    };
+    if config.learning.is_awaited_in(last) {
+        ends_before("learning.start", "anything is learned");
+    }
+    if config.sharing.free_after.last() >= Some(&last) {
+        ends_before("sharing.free_after", "all its genes are free");
+    }
+    warnings
 }
 
 /// While a run waits to learn, the genes that only learning sets are held at zero.
@@ -380,23 +394,8 @@ fn learned_genes_cleared(registry: &Registry, config: &Config) -> Option<Error> 
     let unshared = ancestor.genes.get(network.shared_genes..)?;
     unshared.iter().any(|&gene| gene != 0.0).then(|| {
         let problem = "waiting for learning clears what the first genomes have learned";
-        warning("learning.start", problem, "write 0")
+        key_error("learning.start", problem, "write 0")
     })
-}
-
-/// A run stops on the low end of its score's interval, which even a clean sweep leaves below 1.
-fn unreachable_target(config: &Config) -> Option<Error> {
-    let target = config.stop.target_score;
-    if target == 0.0 {
-        return None;
-    }
-    let games = config.measure.games;
-    let (highest, _) = Tally::clean_sweep(games.div_ceil(2) as u64).interval();
-    let problem = format!(
-        "this can never be met: winning all of {games} games shows a score of only {highest:.4}"
-    );
-    let fix = "lower it, or raise measure.games";
-    (target > highest).then(|| warning("stop.target_score", problem, fix))
 }
 
 #[cfg(test)]
@@ -438,6 +437,15 @@ mod tests {
         assert_eq!(warnings("default", now).len(), 1);
         let earlier = "changes=[{generation=2,key='strategy.kind',before='genetic'}]";
         assert_eq!(warnings("default", &format!("{now} {earlier}")), [""; 0]);
+    }
+
+    #[test]
+    fn a_stage_is_judged_by_its_own_settings() {
+        let later = "stages=[{from_generation=3,strategy={kind='cma'},selection.elites=5}]";
+        let [warning] = &warnings("default", &format!("selection.parents=5 {later}"))[..] else {
+            panic!("there is not just one warning");
+        };
+        assert!(warning.starts_with("--set, stages: selection.elites: "));
     }
 
     #[test]

@@ -1,15 +1,14 @@
 //! What makes each population from the last: a strategy and, in a learning run, a learner.
 
 use crate::{
-    Error, ErrorKind, Result,
+    Result,
     core::{
-        config::{Config, LearningKind},
+        config::{Config, LearningKind, Parameters, key_error},
         evolve::{
             Genes, Origin, State, Strategy,
-            staged::{Stage, Staged},
+            shared_genes::{SharedGenes, SharingStage},
         },
         learn::Learner,
-        parameters::Parameters,
         random::{Purpose, Streams},
         registry::{NetworkInfo, Registry},
         store,
@@ -22,12 +21,10 @@ const MOST_GENES_IN_ALL: usize = 1 << 24;
 pub(super) struct Algorithm {
     network: NetworkInfo,
     strategy: Box<dyn Strategy>,
-    /// What takes the strategy's place in a run that frees its genes in stages.
-    staged: Option<Staged>,
-    learning: Option<Learning>,
+    learning: Option<LearningPhase>,
 }
 
-struct Learning {
+struct LearningPhase {
     /// The generations of evolution alone that come first.
     start: u32,
     /// The same strategy with its mutation scaled down. The steps that suit a search among a few
@@ -41,26 +38,25 @@ impl Algorithm {
         check_size(config, network.gene_count)?;
         let learning = match config.learning.kind {
             LearningKind::None => None,
-            LearningKind::Td => Some(Learning::new(registry, config, &network)?),
+            LearningKind::Td => Some(LearningPhase::new(registry, config, &network)?),
         };
-        let staged = config
-            .sharing
-            .is_on()
-            .then(|| build_stages(registry, config, &network));
+        let strategy = if config.sharing.is_on() {
+            Box::new(shared_genes(registry, config, &network)?)
+        } else {
+            registry.strategy_for_genes(config, network.gene_count, network.genes_per_neuron)?
+        };
         Ok(Self {
-            staged: staged.transpose()?,
-            strategy: build_strategy(registry, config, &network)?,
-            learning,
             network,
+            strategy,
+            learning,
         })
     }
 
     /// The strategy that breeds at the end of a generation.
     pub(super) fn strategy(&self, generation: u32) -> &dyn Strategy {
-        match (self.learning_in(generation), &self.staged) {
-            (Some(learning), _) => &*learning.strategy,
-            (None, Some(staged)) => staged,
-            (None, None) => &*self.strategy,
+        match self.learning_in(generation) {
+            Some(learning) => &*learning.strategy,
+            None => &*self.strategy,
         }
     }
 
@@ -69,7 +65,7 @@ impl Algorithm {
         Some(&self.learning_in(generation)?.learner)
     }
 
-    fn learning_in(&self, generation: u32) -> Option<&Learning> {
+    fn learning_in(&self, generation: u32) -> Option<&LearningPhase> {
         let learning = self.learning.as_ref();
         learning.filter(|learning| generation > learning.start)
     }
@@ -114,17 +110,23 @@ impl Algorithm {
     }
 
     /// The strategy's state begun afresh after `generation`, from the genomes that it has now.
-    pub(super) fn restart(&self, config: &Config, generation: u32, old: &State) -> Result<State> {
+    pub(super) fn restart(
+        &self,
+        registry: &Registry,
+        config: &Config,
+        generation: u32,
+        old: State,
+    ) -> Result<State> {
         let size = config.population.size;
         let gene_count = self.network.gene_count;
-        let mut origin = Origin::random(size, gene_count, config.population.initial_sigma);
-        origin.saved.clone_from(&old.population);
-
         let next = generation.saturating_add(1);
         let streams = Streams::new(config.seed, generation, Purpose::Start);
-        let mut state = match &self.staged {
-            Some(staged) => staged.restart(old, size, generation, streams),
-            None => self.strategy(next).start(&origin, streams),
+        let mut state = if config.sharing.is_on() {
+            shared_genes(registry, config, &self.network)?.restart(&old, size, generation, streams)
+        } else {
+            let mut origin = Origin::random(size, gene_count, config.population.initial_sigma);
+            origin.saved = old.population;
+            self.strategy(next).start(&origin, streams)
         };
         for genes in &mut state.population {
             self.clear_unshared_genes(next, genes);
@@ -134,13 +136,12 @@ impl Algorithm {
     }
 }
 
-impl Learning {
+impl LearningPhase {
     fn new(registry: &Registry, config: &Config, network: &NetworkInfo) -> Result<Self> {
         let Some(gradient) = network.gradient.clone() else {
             let problem = format!("the `{}` network has no gradient", config.network.kind);
-            return Err(Error::new(ErrorKind::Config, problem)
-                .at("learning.kind")
-                .fix("write \"none\", or choose a network.kind that docs/learning.md lists"));
+            let fix = "write \"none\", or choose a network.kind that docs/learning.md lists";
+            return Err(key_error("learning.kind", problem, fix));
         };
         store::check_learning_size(config, network.gene_count)?;
 
@@ -151,31 +152,36 @@ impl Learning {
         scaled.mutation.weight_decay *= scale;
         Ok(Self {
             start: config.learning.start,
-            strategy: build_strategy(registry, &scaled, network)?,
+            strategy: registry.strategy_for_genes(
+                &scaled,
+                network.gene_count,
+                network.genes_per_neuron,
+            )?,
             learner: Learner::new(&Parameters::of(config), gradient, network.gene_count)?,
         })
     }
 }
 
-fn build_strategy(
+fn shared_genes(
     registry: &Registry,
     config: &Config,
     network: &NetworkInfo,
-) -> Result<Box<dyn Strategy>> {
-    registry.strategy_for_genes(config, network.gene_count, network.genes_per_neuron)
-}
-
-fn build_stages(registry: &Registry, config: &Config, network: &NetworkInfo) -> Result<Staged> {
+) -> Result<SharedGenes> {
     let kind = &config.network.kind;
-    let refusal = |problem| Error::new(ErrorKind::Config, problem).at("sharing.free_after");
+    let key = "sharing.free_after";
     let Some(sharing) = network.layout.sharing() else {
         let problem = format!("the `{kind}` network has no stages in which to free its genes");
-        return Err(refusal(problem).fix("write [], so that every gene is free"));
+        return Err(key_error(
+            key,
+            problem,
+            "write [], so that every gene is free",
+        ));
     };
     let later_stages = sharing.added_genes.len() - 1;
     if config.sharing.free_after.len() != later_stages {
         let problem = format!("the `{kind}` network has {later_stages} stages after its first");
-        return Err(refusal(problem).fix(format!("write {later_stages} generations")));
+        let fix = format!("write {later_stages} generations");
+        return Err(key_error(key, problem, fix));
     }
 
     let starts = [&0].into_iter().chain(&config.sharing.free_after);
@@ -184,7 +190,7 @@ fn build_stages(registry: &Registry, config: &Config, network: &NetworkInfo) -> 
     let mut genes = 0;
     for ((&start, &scale), added) in starts.zip(scales).zip(&sharing.added_genes) {
         genes += added;
-        stages.push(Stage {
+        stages.push(SharingStage {
             start,
             genes,
             scale: scale as f32,
@@ -196,13 +202,10 @@ fn build_stages(registry: &Registry, config: &Config, network: &NetworkInfo) -> 
     let most = MOST_GENES_IN_ALL / (network.gene_count + 2 * genes);
     if config.population.size + config.tournament.hall_of_fame > most {
         let problem = "so many genomes with shared genes cannot be trained";
-        return Err(Error::new(ErrorKind::Config, problem)
-            .at("population.size")
-            .fix(format!(
-                "keep it to {most} with the hall of fame, and raise tournament.rounds"
-            )));
+        let fix = format!("keep it to {most} with the hall of fame, and raise tournament.rounds");
+        return Err(key_error("population.size", problem, fix));
     }
-    Ok(Staged::new(sharing, stages))
+    Ok(SharedGenes { sharing, stages })
 }
 
 fn check_size(config: &Config, gene_count: usize) -> Result<()> {
@@ -211,10 +214,7 @@ fn check_size(config: &Config, gene_count: usize) -> Result<()> {
     if (1..=MOST_GENES_IN_ALL).contains(&all_genes) {
         return Ok(());
     }
-    Err(Error::new(
-        ErrorKind::Config,
-        format!("{size} genomes of {gene_count} genes cannot be trained"),
-    )
-    .at("population.size")
-    .fix(format!("keep the product from 1 to {MOST_GENES_IN_ALL}")))
+    let problem = format!("{size} genomes of {gene_count} genes cannot be trained");
+    let fix = format!("keep the product from 1 to {MOST_GENES_IN_ALL}");
+    Err(key_error("population.size", problem, fix))
 }

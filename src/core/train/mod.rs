@@ -11,7 +11,6 @@
 //! # Ok::<(), evoku::Error>(())
 //! ```
 
-mod adjustments;
 mod advice;
 mod algorithm;
 mod conditions;

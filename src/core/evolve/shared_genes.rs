@@ -13,14 +13,13 @@ use super::{
 use crate::core::{eval::Sharing, random::Streams};
 use rayon::prelude::*;
 
-pub(crate) struct Staged {
-    sharing: Sharing,
-    stages: Vec<Stage>,
-    /// What each gene of the longest genotype is multiplied by.
-    scales: Vec<f32>,
+/// There is a stage for each of the sharing's, in order, and the first starts at 0.
+pub(crate) struct SharedGenes {
+    pub sharing: Sharing,
+    pub stages: Vec<SharingStage>,
 }
 
-pub(crate) struct Stage {
+pub(crate) struct SharingStage {
     /// The generations that come before it.
     pub start: u32,
     /// The length of its genotypes.
@@ -31,20 +30,7 @@ pub(crate) struct Stage {
     pub strategy: Box<dyn Strategy>,
 }
 
-impl Staged {
-    /// There is a stage for each of the sharing's, in order, and the first starts at 0.
-    pub(crate) fn new(sharing: Sharing, stages: Vec<Stage>) -> Self {
-        let mut scales = Vec::new();
-        for stage in &stages {
-            scales.resize(stage.genes, stage.scale);
-        }
-        Self {
-            sharing,
-            stages,
-            scales,
-        }
-    }
-
+impl SharedGenes {
     /// Begins afresh at `generation` with a population of this size, from the genotypes of `old`.
     pub(crate) fn restart(
         &self,
@@ -58,7 +44,7 @@ impl Staged {
     }
 
     /// The stage of a generation, of which the first is 0.
-    fn stage_of(&self, generation: u32) -> &Stage {
+    fn stage_of(&self, generation: u32) -> &SharingStage {
         let begun = self.stages.partition_point(|one| one.start <= generation);
         &self.stages[begun.saturating_sub(1)]
     }
@@ -75,8 +61,11 @@ impl Staged {
     }
 
     fn expand(&self, genotype: &[f32]) -> Genes {
-        let scaled = genotype.iter().zip(&self.scales);
-        let scaled: Genes = scaled.map(|(gene, scale)| gene * scale).collect();
+        let mut scaled = Vec::with_capacity(genotype.len());
+        for stage in &self.stages {
+            let added = genotype.iter().take(stage.genes).skip(scaled.len());
+            scaled.extend(added.map(|gene| gene * stage.scale));
+        }
         let mut genes = (self.sharing.expand)(&scaled);
         for gene in &mut genes {
             *gene = to_gene(f64::from(*gene));
@@ -85,7 +74,7 @@ impl Staged {
     }
 
     /// The state that the trainer sees, for a state of genotypes.
-    fn pack(&self, stage: &Stage, inner: &State) -> State {
+    fn pack(&self, stage: &SharingStage, inner: &State) -> State {
         let genotypes = &inner.population;
         let population = genotypes.par_iter().map(|one| self.expand(one)).collect();
 
@@ -99,7 +88,7 @@ impl Staged {
     }
 
     /// The stage and the state of genotypes, unless the memory is not of this form.
-    fn unpack(&self, state: &State) -> Option<(&Stage, State)> {
+    fn unpack(&self, state: &State) -> Option<(&SharingStage, State)> {
         let (&length, rest) = state.memory.split_first()?;
         let stage = self.stages.iter().find(|one| one.genes as f64 == length)?;
         let (genotypes, memory) = rest.split_at_checked(state.population.len() * stage.genes)?;
@@ -109,7 +98,7 @@ impl Staged {
     }
 }
 
-impl Strategy for Staged {
+impl Strategy for SharedGenes {
     /// Saved genomes have no genotypes, so the start is always random.
     fn start(&self, origin: &Origin, streams: Streams) -> State {
         let stage = self.stage_of(0);
@@ -143,14 +132,14 @@ impl Strategy for Staged {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::{
-        Registry,
-        core::{evolve::Optimizer, random::Purpose},
+    use crate::core::{
+        evolve::{Optimizer, tests::strategy},
+        random::Purpose,
     };
     use std::sync::Arc;
 
     /// Three weights that share one gene, and get one each after generation 30.
-    fn staged(kind: &str) -> Staged {
+    fn staged(kind: &str) -> SharedGenes {
         let expand = |genotype: &[f32]| {
             let own = |weight: usize| genotype.get(1 + weight).copied().unwrap_or(0.0);
             (0..3).map(|weight| genotype[0] + own(weight)).collect()
@@ -159,16 +148,14 @@ mod tests {
             added_genes: vec![1, 3],
             expand: Arc::new(expand),
         };
-        let registry = Registry::built_in();
-        let config = registry.parse_config(&format!("strategy.kind = '{kind}'"));
-        let config = config.unwrap();
-        let stage = |(start, genes, scale)| Stage {
+        let stage = |(start, genes, scale)| SharingStage {
             start,
             genes,
             scale,
-            strategy: registry.strategy(&config).unwrap(),
+            strategy: strategy(&format!("strategy.kind = '{kind}'")),
         };
-        Staged::new(sharing, [(0, 1, 1.0), (30, 4, 0.5)].map(stage).into())
+        let stages = [(0, 1, 1.0), (30, 4, 0.5)].map(stage).into();
+        SharedGenes { sharing, stages }
     }
 
     #[test]
@@ -195,10 +182,8 @@ mod tests {
     #[test]
     fn a_memory_of_another_form_is_refused() {
         let staged = staged("genetic");
-        let state = staged.start(
-            &Origin::random(4, 3, 1.0),
-            Streams::new(1, 0, Purpose::Start),
-        );
+        let streams = Streams::new(1, 0, Purpose::Start);
+        let state = staged.start(&Origin::random(4, 3, 1.0), streams);
         assert!(staged.accepts(&state));
         for memory in [vec![], vec![2.0; 13], vec![4.0; 9], vec![1.0; 8]] {
             assert!(!staged.accepts(&State::new(state.population.clone(), memory)));

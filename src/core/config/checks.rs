@@ -1,20 +1,20 @@
-//! The keys that must agree with each other.
+//! What a config must satisfy in any game: the limits of its keys, and their agreement.
 
 use super::{
     schema::{Config, Format, LearningKind, MAX_POPULATION, OpeningSource},
-    table::within,
+    table::{key_error, within},
 };
-use crate::{Error, ErrorKind, Result};
+use crate::Result;
 
 const MOST_OPPONENTS: usize = 64;
 
 impl Config {
-    /// Checks all that can be checked without knowing the game: the limits, and that keys agree.
+    /// Checks the latest stage.
     pub(crate) fn check(&self) -> Result<()> {
         if !self.learning.is_on_in(1) {
             within("population.size", self.population.size, 2..=MAX_POPULATION)?;
         }
-        self.check_all_limits()?;
+        self.check_limits()?;
         for (name, value) in &self.custom {
             within(&format!("custom.{name}"), *value, -1e12..=1e12)?;
         }
@@ -24,11 +24,8 @@ impl Config {
         self.check_tournament()?;
         self.check_tuning()?;
         if self.stop.target_score > 0.0 && self.measure.games == 0 {
-            return refuse(
-                "stop.target_score",
-                "no score is measured",
-                "set measure.games above 0",
-            );
+            let fix = "set measure.games above 0";
+            return refuse("stop.target_score", "no score is measured", fix);
         }
         Ok(())
     }
@@ -42,11 +39,8 @@ impl Config {
         let samples = matches!(kind, "antithetic" | "spsa" | "cma" | "separable-cma");
         if (samples || kind == "random-search") && self.learning.kind != LearningKind::None {
             let problem = "this strategy samples afresh, so nothing learned would be inherited";
-            return refuse(
-                "strategy.kind",
-                problem,
-                "write \"genetic\", or set learning.kind to \"none\"",
-            );
+            let fix = "write \"genetic\", or set learning.kind to \"none\"";
+            return refuse("strategy.kind", problem, fix);
         }
         if samples && self.mutation.sigma == 0.0 {
             let problem = "this strategy cannot sample with a step size of 0";
@@ -133,11 +127,8 @@ impl Config {
 
     fn check_tournament(&self) -> Result<()> {
         let tournament = &self.tournament;
-        within(
-            "tournament.opponents",
-            tournament.opponents.len(),
-            0..=MOST_OPPONENTS,
-        )?;
+        let opponents = tournament.opponents.len();
+        within("tournament.opponents", opponents, 0..=MOST_OPPONENTS)?;
         if tournament.format == Format::Sampled && tournament.sample % 2 == 1 {
             let problem = "each genome meets as many on either side of it";
             return refuse("tournament.sample", problem, "write an even number");
@@ -148,8 +139,7 @@ impl Config {
             let fix = "write an even number for each island";
             return refuse("population.size", problem, fix);
         }
-        let has_guests = !tournament.opponents.is_empty() || tournament.hall_of_fame > 0;
-        if tournament.format == Format::None && !has_guests {
+        if tournament.format == Format::None && !tournament.has_outsiders() {
             let fix =
                 "set tournament.opponents or tournament.hall_of_fame, or choose another format";
             return refuse("tournament.format", "nobody would play", fix);
@@ -159,5 +149,5 @@ impl Config {
 }
 
 fn refuse(key: &str, problem: &str, fix: &str) -> Result<()> {
-    Err(Error::new(ErrorKind::Config, problem).at(key).fix(fix))
+    Err(key_error(key, problem, fix))
 }
