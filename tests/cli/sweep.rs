@@ -200,7 +200,8 @@ fn runs_and_folders_of_seeds_are_grouped_by_their_settings() {
 
 /// Runs the tutorial's commands, each after `adapt`, and returns the page and all they printed.
 fn follow_tutorial(scratch: &Scratch, adapt: fn(&str) -> String) -> (String, String) {
-    let page = fs::read_to_string(in_repository("docs/tutorial.md")).unwrap();
+    let page = fs::read_to_string(in_repository("docs/experiments.md")).unwrap();
+    let (page, _) = page.split_once("\n## Sweeps").unwrap();
     let commands: Vec<&str> = page
         .lines()
         .filter_map(|line| line.strip_prefix("evoku "))
@@ -210,7 +211,7 @@ fn follow_tutorial(scratch: &Scratch, adapt: fn(&str) -> String) -> (String, Str
         .iter()
         .map(|command| scratch.run(&adapt(command)))
         .collect();
-    (page, printed)
+    (page.to_owned(), printed)
 }
 
 #[test]

@@ -11,7 +11,7 @@ use crate::{
     app::report::ComparisonFiles,
     core::{
         error::printable,
-        experiment::{Collection, Comparison, Difference, Failure, Group, Kind, Roster},
+        experiment::{Collection, Comparison, Difference, FailedRun, Kind, Roster, RunGroup},
         registry::Registry,
     },
 };
@@ -117,7 +117,7 @@ fn to_json(comparison: &Comparison, files: &ComparisonFiles) -> Value {
     })
 }
 
-fn group_json(keys: &[String], group: &Group) -> Value {
+fn group_json(keys: &[String], group: &RunGroup) -> Value {
     let runs = || group.runs.iter();
     let estimate = group.estimate();
     json!({
@@ -133,7 +133,7 @@ fn group_json(keys: &[String], group: &Group) -> Value {
     })
 }
 
-fn failure_json(failure: &Failure) -> Value {
+fn failure_json(failure: &FailedRun) -> Value {
     json!({
         "group": failure.group,
         "seed": failure.run.config.seed,
@@ -197,7 +197,7 @@ fn groups_table(comparison: &Comparison) -> String {
     table(&title, headings, rows, 1)
 }
 
-fn failures_table(failures: &[Failure]) -> String {
+fn failures_table(failures: &[FailedRun]) -> String {
     let rows = failures.iter().map(|failure| {
         let seed = failure.run.config.seed.to_string();
         [failure.group.clone(), failure.in_words(), seed]

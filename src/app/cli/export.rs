@@ -286,10 +286,10 @@ fn write_pair(
 fn sample(genome: &Genome, start: &Position, moves: &str) -> Result<Sample> {
     let mut position = start.clone();
     let moves = play_moves(&mut position, moves).map_err(|error| error.at("--moves"))?;
-    let mut searcher = position.searcher(&Source::Saved(genome.clone().into()))?;
+    let mut engine = position.analysis_engine(&Source::Saved(genome.clone().into()))?;
     Ok(Sample {
         moves: write_moves(start, &moves),
-        score: f64::from(searcher.static_score()) / searcher.unit(),
+        score: engine.static_score()?,
     })
 }
 

@@ -160,7 +160,7 @@ fn commands_fact(registry: &Registry, players: Vec<String>) -> (&'static str, Va
 
 /// The genome of a player that has one.
 pub(super) fn find_genome(registry: &Registry, name: &str, game: &GameOptions) -> Result<Genome> {
-    let source = registry.find_player(name)?;
+    let source = registry.player(name)?.source;
     let start = game.start(registry, source.saved())?;
     source.genome(start.info())?.ok_or_else(|| {
         Error::argument("this player has no genome")

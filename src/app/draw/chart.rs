@@ -79,7 +79,7 @@ impl Axis {
 
 /// Which values the upright axis of a chart covers.
 #[derive(Clone, Copy, Default, PartialEq)]
-pub(crate) enum Span {
+pub(crate) enum ValueSpan {
     /// From 0 to 1, with a dashed line at a half.
     #[default]
     Scores,
@@ -96,7 +96,7 @@ pub(crate) struct Chart {
     pub curves: Vec<(Pen, Vec<Point>)>,
     /// Drawn thin.
     pub others: Vec<Vec<Point>>,
-    pub span: Span,
+    pub span: ValueSpan,
     pub axis: Axis,
     /// The places along the axis at which settings changed, each of which gets a dashed line.
     pub marks: Vec<f64>,
@@ -118,8 +118,8 @@ impl Chart {
         Self {
             curves: parts.map(|part| (PENS[0], part)).collect(),
             span: match quantity {
-                Quantity::Score => Span::Scores,
-                _ => Span::FromZero,
+                Quantity::Score => ValueSpan::Scores,
+                _ => ValueSpan::FromZero,
             },
             ..Self::default()
         }
@@ -190,26 +190,28 @@ impl Chart {
     }
 
     /// Bands are fainter where several may overlap.
-    fn band(&self, scale: &Scale, pen: Pen, points: &[Point]) -> Markup {
+    fn band(&self, scale: &ChartScale, pen: Pen, points: &[Point]) -> Markup {
         let upper_edge = scale.trace(points.iter(), |point| point.high);
         let lower_edge = scale.trace(points.iter().rev(), |point| point.low);
         let opacity = if self.curves.len() > 3 { ".1" } else { ".18" };
         html! { polygon points={ (upper_edge) (lower_edge) } fill=(pen.colour) opacity=(opacity) {} }
     }
 
-    fn scale(&self) -> Scale {
+    fn scale(&self) -> ChartScale {
         let lows = self.points().map(|point| point.low);
-        let lowest = lows.reduce(f64::min).filter(|_| self.span == Span::Fitted);
+        let lowest = lows
+            .reduce(f64::min)
+            .filter(|_| self.span == ValueSpan::Fitted);
         let lowest = lowest.unwrap_or(0.0);
         let highest = self.points().map(|point| point.high).fold(lowest, f64::max);
         let (height, value_step) = match self.span {
-            Span::Scores => (1.0, 0.25),
+            ValueSpan::Scores => (1.0, 0.25),
             _ if highest > lowest => (highest - lowest, round_step(highest - lowest)),
             _ => (1.0, round_step(1.0)),
         };
 
         let places = self.points().map(|point| self.axis.place(point));
-        Scale {
+        ChartScale {
             axis: self.axis,
             last_place: places.chain(self.marks.iter().copied()).fold(1.0, f64::max),
             bottom_value: (lowest / value_step).floor() * value_step,
@@ -219,9 +221,9 @@ impl Chart {
     }
 
     /// The horizontal grid lines and their labels.
-    fn value_axis(&self, scale: &Scale) -> Markup {
+    fn value_axis(&self, scale: &ChartScale) -> Markup {
         let decimals = match self.span {
-            Span::Scores => 2,
+            ValueSpan::Scores => 2,
             // These are just enough to tell one step from the next.
             _ => (-scale.value_step.log10().floor()).clamp(0.0, 7.0) as usize,
         };
@@ -230,7 +232,7 @@ impl Chart {
             @for height in ticks(scale.top_value - scale.bottom_value, scale.value_step) {
                 @let value = scale.bottom_value + height;
                 @let y = format!("{:.1}%", scale.y(value));
-                @if self.span == Span::Scores && value == 0.5 {
+                @if self.span == ValueSpan::Scores && value == 0.5 {
                     line x2="100%" y1=(y) y2=(y) stroke=(TEXT_COLOUR) stroke-dasharray="5 4" {}
                 } @else {
                     line x2="100%" y1=(y) y2=(y) stroke=(TEXT_COLOUR) opacity=".25" {}
@@ -242,7 +244,7 @@ impl Chart {
 }
 
 /// Maps places and values to percentages of the chart's box.
-struct Scale {
+struct ChartScale {
     axis: Axis,
     last_place: f64,
     bottom_value: f64,
@@ -251,7 +253,7 @@ struct Scale {
     value_step: f64,
 }
 
-impl Scale {
+impl ChartScale {
     fn x(&self, place: f64) -> f64 {
         100.0 * place / self.last_place
     }
@@ -276,7 +278,7 @@ impl Scale {
     }
 }
 
-fn line(scale: &Scale, pen: Pen, points: &[Point], width: &str, opacity: &str) -> Markup {
+fn line(scale: &ChartScale, pen: Pen, points: &[Point], width: &str, opacity: &str) -> Markup {
     html! {
         polyline points=(scale.trace(points.iter(), |point| point.value))
             stroke=(pen.colour) stroke-dasharray=(pen.dashes) stroke-width=(width)
@@ -284,7 +286,7 @@ fn line(scale: &Scale, pen: Pen, points: &[Point], width: &str, opacity: &str) -
     }
 }
 
-fn bottom_axis(scale: &Scale) -> Markup {
+fn bottom_axis(scale: &ChartScale) -> Markup {
     let step = round_step(scale.last_place).max(1.0);
 
     html! {

@@ -16,19 +16,19 @@ use crate::{
     },
 };
 use serde::{Deserialize, Serialize};
-use serde_json::{Map, Value};
+use serde_json::{Map, Value, json};
 
 /// The version of the export format.
 const VERSION: u32 = 1;
 
 /// The checksum covers this struct's JSON, so the names and the order of the fields are part of
-/// the format.
+/// the format. That goes for the network's too: a new key must be left out while it has its default.
 #[derive(Clone, Serialize)]
 pub(super) struct Description {
     version: u32,
     game: String,
-    board: Board,
-    network: Network,
+    board: StatedBoard,
+    network: config::Network,
     seed: u64,
     generation: u32,
     trained_against: Vec<String>,
@@ -46,21 +46,9 @@ pub(super) struct Description {
 
 #[derive(Clone, Default, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-struct Board {
+struct StatedBoard {
     size: Option<u8>,
     rule: Option<String>,
-}
-
-#[derive(Clone, Serialize, Deserialize)]
-struct Network {
-    kind: String,
-    hidden: Option<usize>,
-    tempo: Option<bool>,
-    tuple_length: Option<usize>,
-    phases: Option<usize>,
-    /// Keys from after version 1 of the config, where they differ from their defaults.
-    #[serde(flatten)]
-    later_keys: Map<String, Value>,
 }
 
 /// A position, and the evaluator's output for its side to move, against which to check a port.
@@ -70,47 +58,9 @@ pub(crate) struct Sample {
     pub score: f64,
 }
 
-impl Network {
-    fn of(network: &config::Network) -> Self {
-        let defaults = as_object(&config::Network::default());
-        let mut later_keys = as_object(network);
-        later_keys.retain(|key, value| {
-            let is_first_key =
-                ["kind", "hidden", "tempo", "tuple_length", "phases"].contains(&key.as_str());
-            !is_first_key && defaults.get(key) != Some(value)
-        });
-        Self {
-            kind: network.kind.clone(),
-            hidden: Some(network.hidden),
-            tempo: Some(network.tempo),
-            tuple_length: Some(network.tuple_length),
-            phases: Some(network.phases),
-            later_keys,
-        }
-    }
-
-    fn with_defaults(&self) -> Result<config::Network> {
-        let mut keys = as_object(&config::Network::default());
-        for (key, value) in as_object(self) {
-            let Some(slot) = keys.get_mut(&key) else {
-                return Err(unknown_key(&key).at("network"));
-            };
-            if !value.is_null() {
-                *slot = value;
-            }
-        }
-        let network: config::Network = serde_json::from_value(keys.into())
-            .map_err(|cause| malformed(brief(&cause)).at("network"))?;
-        network.check_limits()?;
-        Ok(network)
-    }
-}
-
-fn as_object(fields: &impl Serialize) -> Map<String, Value> {
-    match serde_json::to_value(fields) {
-        Ok(Value::Object(object)) => object,
-        _ => Map::new(),
-    }
+fn missing(key: &str, example: &str) -> Error {
+    let error = malformed("this is missing").at(key);
+    error.fix(format!("add \"{key}\": {example}"))
 }
 
 fn unknown_key(key: &str) -> Error {
@@ -125,11 +75,11 @@ impl Description {
         let description = Self {
             version: VERSION,
             game: genome.setup.game.clone(),
-            board: Board {
+            board: StatedBoard {
                 size: Some(genome.setup.board.size),
                 rule: Some(genome.setup.board.rule.clone()),
             },
-            network: Network::of(&genome.network),
+            network: genome.network.clone(),
             seed: genome.seed,
             generation: genome.generation,
             trained_against: genome.trained_against.clone(),
@@ -154,17 +104,11 @@ impl Description {
                 .fix("upgrade evoku"));
         }
 
-        let missing = |key: &str, example: &str| {
-            malformed("this is missing")
-                .at(key)
-                .fix(format!("add \"{key}\": {example}"))
-        };
         let description = Self {
             version,
             game: take(&mut fields, "game")?.ok_or_else(|| missing("game", r#""gomoku""#))?,
             board: take(&mut fields, "board")?.unwrap_or_default(),
-            network: take(&mut fields, "network")?
-                .ok_or_else(|| missing("network", r#"{"kind": "board"}"#))?,
+            network: read_network(&mut fields)?,
             seed: take(&mut fields, "seed")?.unwrap_or(0),
             generation: take(&mut fields, "generation")?.unwrap_or(0),
             trained_against: take(&mut fields, "trained_against")?.unwrap_or_default(),
@@ -193,7 +137,7 @@ impl Description {
         };
         Ok(Genome {
             setup: registry.start(&Setup { game, board })?.setup().clone(),
-            network: self.network.with_defaults()?,
+            network: self.network.clone(),
             seed: self.seed,
             generation: self.generation,
             trained_against: self.trained_against.clone(),
@@ -219,6 +163,28 @@ impl Description {
         bytes.extend(genes.iter().flat_map(|gene| gene.to_le_bytes()));
         crc32fast::hash(&bytes)
     }
+}
+
+/// Any key but `kind` may be left out, for the config's default.
+fn read_network(fields: &mut Fields<'_>) -> Result<config::Network> {
+    let stated: Map<String, Value> =
+        take(fields, "network")?.ok_or_else(|| missing("network", r#"{"kind": "board"}"#))?;
+    if !stated.get("kind").is_some_and(Value::is_string) {
+        return Err(missing("kind", r#""board""#).at("network"));
+    }
+    let mut keys = json!(config::Network::default());
+    for (key, value) in stated {
+        let slot = keys
+            .get_mut(&key)
+            .ok_or_else(|| unknown_key(&key).at("network"))?;
+        if !value.is_null() {
+            *slot = value;
+        }
+    }
+    let network = config::Network::deserialize(keys);
+    let network = network.map_err(|cause| malformed(brief(&cause)).at("network"))?;
+    network.check_limits()?;
+    Ok(network)
 }
 
 /// They are rounded as a genome holds them, so that the checksum does not depend on their spelling.

@@ -1,6 +1,6 @@
 //! The JSON form: the description's fields, `genes`, and `tensors` as nested lists.
 
-use super::{Arrays, Contents, Description, GENES, brief, malformed};
+use super::{Arrays, Description, Export, GENES, brief, malformed};
 use crate::{
     Error, Result,
     core::{error::excerpt, text},
@@ -19,7 +19,7 @@ const MOST_AXES: usize = 32;
 pub(super) type Fields<'a> = BTreeMap<String, &'a RawValue>;
 
 /// Writes one field to a line, so that the description is easy to edit above the long lists.
-pub(super) fn write(contents: &Contents) -> Vec<u8> {
+pub(super) fn write(contents: &Export) -> Vec<u8> {
     let mut lines = Vec::new();
     if let Value::Object(fields) = json!(contents.description) {
         for (key, value) in fields {
@@ -51,7 +51,7 @@ fn to_nested_list(array: ArrayViewD<'_, f32>) -> Value {
     }
 }
 
-pub(super) fn read(bytes: &[u8]) -> Result<Contents> {
+pub(super) fn read(bytes: &[u8]) -> Result<Export> {
     let text = text::decode_keeping_line_ends(bytes)?;
     let text = text.trim_start_matches('\u{feff}');
     let mut fields = parse(text.trim_end_matches(text::END_OF_FILE))?;
@@ -67,7 +67,7 @@ pub(super) fn read(bytes: &[u8]) -> Result<Contents> {
         let array = read_array(list.get()).map_err(|error| error.at(excerpt(&name)))?;
         arrays.insert(name, array);
     }
-    Ok(Contents {
+    Ok(Export {
         description,
         arrays,
     })

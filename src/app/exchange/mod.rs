@@ -39,7 +39,7 @@ pub(crate) enum Format {
 }
 
 /// What both formats hold. The genes are among the arrays.
-struct Contents {
+struct Export {
     description: Description,
     arrays: Arrays,
 }
@@ -77,7 +77,7 @@ impl Format {
         let mut arrays = by_name(registry.network_of(genome)?.layout.tensors(&genome.genes));
         arrays.insert(GENES.to_owned(), arr1(&genome.genes).into_dyn());
 
-        self.write(&Contents {
+        self.write(&Export {
             description: Description::of(genome, samples),
             arrays,
         })
@@ -122,14 +122,14 @@ impl Format {
         Ok(Imported { genome, is_altered })
     }
 
-    fn write(self, contents: &Contents) -> Result<Vec<u8>> {
+    fn write(self, contents: &Export) -> Result<Vec<u8>> {
         match self {
             Self::Json => Ok(json::write(contents)),
             Self::Safetensors => safetensors::write(&contents.arrays, &json!(contents.description)),
         }
     }
 
-    fn read(self, bytes: &[u8]) -> Result<Contents> {
+    fn read(self, bytes: &[u8]) -> Result<Export> {
         match self {
             Self::Json => json::read(bytes),
             Self::Safetensors => safetensors::read(bytes),

@@ -1,6 +1,6 @@
 //! The safetensors form: the arrays as tensors, and the description as JSON in the metadata.
 
-use super::{Arrays, Contents, Description, brief, json, malformed};
+use super::{Arrays, Description, Export, brief, json, malformed};
 use crate::{Error, ErrorKind, Result, core::error::excerpt};
 use ndarray::ArrayD;
 use safetensors::{
@@ -30,7 +30,7 @@ fn to_bytes(array: &ArrayD<f32>) -> Vec<u8> {
     array.iter().flat_map(|value| value.to_le_bytes()).collect()
 }
 
-pub(super) fn read(bytes: &[u8]) -> Result<Contents> {
+pub(super) fn read(bytes: &[u8]) -> Result<Export> {
     let header = read_header(bytes).map_err(unreadable)?;
     let description = read_description(&header)
         .map_err(|error| error.at(format!("metadata `{METADATA_KEY}`")))?;
@@ -45,7 +45,7 @@ pub(super) fn read(bytes: &[u8]) -> Result<Contents> {
         let array = read_array(&view).map_err(|error| error.at(excerpt(&name)))?;
         arrays.insert(name, array);
     }
-    Ok(Contents {
+    Ok(Export {
         description,
         arrays,
     })

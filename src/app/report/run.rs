@@ -7,7 +7,7 @@ use super::{
 use crate::{
     Result,
     app::draw::{
-        chart::{Chart, PENS, Span},
+        chart::{Chart, PENS, ValueSpan},
         series::Point,
     },
     core::{
@@ -162,7 +162,7 @@ fn parameters(history: &History) -> Markup {
         });
         let chart = Chart {
             curves: vec![(PENS[0], points.collect())],
-            span: Span::Fitted,
+            span: ValueSpan::Fitted,
             ..Chart::default()
         };
         let chart = html! { div class="chart" { (chart.draw(&name, None)) } };

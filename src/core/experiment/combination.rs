@@ -35,8 +35,8 @@ const SCHEDULE_KEYS: [&str; 3] = [
     "learning.start",
 ];
 
-/// One of the alternatives of a factor.
-pub(super) struct Choice {
+/// One of the ways in which a factor can be set.
+pub(super) struct Alternative {
     /// The flag that gave it.
     pub flag: &'static str,
     name: String,
@@ -44,7 +44,7 @@ pub(super) struct Choice {
     assignments: Vec<String>,
 }
 
-impl Choice {
+impl Alternative {
     /// Reads `KEY=V1,V2` as a choice for each value.
     pub(super) fn of_values(text: &str) -> Result<Vec<Self>> {
         let (key, values) = text.split_once('=').unwrap_or((text, ""));
@@ -122,7 +122,7 @@ impl Combination {
     pub(super) fn of(
         registry: &Registry,
         base: &ConfigBuilder,
-        choices: &[&Choice],
+        choices: &[&Alternative],
     ) -> Result<Self> {
         let mut builder = base.clone();
         for choice in choices {
@@ -298,7 +298,8 @@ mod tests {
 
     #[test]
     fn a_list_or_a_quoted_text_is_one_value() {
-        let choices = Choice::of_values(r#"Tournament.Opponents=[], ["a", "b"],'c,d'"#).unwrap();
+        let choices =
+            Alternative::of_values(r#"Tournament.Opponents=[], ["a", "b"],'c,d'"#).unwrap();
         let names: Vec<&str> = choices.iter().map(|choice| &*choice.name).collect();
         assert_eq!(
             names,

@@ -2,7 +2,7 @@
 //! best genomes head to head.
 
 use super::{
-    group::Group,
+    group::RunGroup,
     replicate::{MEASURED_OPPONENT, Replicate},
     roster::Roster,
     statistics::{Measurement, WelchTest, mean_score},
@@ -131,14 +131,14 @@ impl Comparison {
     }
 
     /// The groups, from the highest mean score to the lowest.
-    pub(crate) fn ranking(&self) -> Vec<&Group> {
-        let mut groups: Vec<&Group> = self.roster.groups.iter().collect();
+    pub(crate) fn ranking(&self) -> Vec<&RunGroup> {
+        let mut groups: Vec<&RunGroup> = self.roster.groups.iter().collect();
         groups.sort_by(|a, b| mean_score(&b.finals).total_cmp(&mean_score(&a.finals)));
         groups
     }
 
     /// The groups that meet head to head, the best first.
-    pub(crate) fn leaders(&self) -> Vec<&Group> {
+    pub(crate) fn leaders(&self) -> Vec<&RunGroup> {
         self.ranking().into_iter().take(MOST_PLAYERS).collect()
     }
 
@@ -219,7 +219,7 @@ impl Comparison {
         games: Option<u64>,
         on_progress: &mut OnProgress<'_>,
     ) -> Result<Option<CrossTable>> {
-        let runs: Vec<&Replicate> = self.leaders().into_iter().map(Group::best_run).collect();
+        let runs: Vec<&Replicate> = self.leaders().into_iter().map(RunGroup::best_run).collect();
         let share_board = runs.iter().all(|run| run.best.setup == runs[0].best.setup);
         if runs.len() < 2 || games == Some(0) || !share_board {
             return Ok(None);
@@ -271,7 +271,7 @@ impl Comparison {
             cautions.push("Some groups have no finished run, and count as they stand.".to_owned());
         }
 
-        let budgets = || roster.groups.iter().map(Group::mean_games);
+        let budgets = || roster.groups.iter().map(RunGroup::mean_games);
         let least = budgets().fold(f64::INFINITY, f64::min);
         let most = budgets().fold(0.0, f64::max);
         if most > BUDGET_TOLERANCE * least {
@@ -307,13 +307,13 @@ impl Comparison {
     }
 }
 
-fn check_groups(groups: &[Group]) -> Result<()> {
+fn check_groups(groups: &[RunGroup]) -> Result<()> {
     if groups.len() > MOST_GROUPS {
         let problem = format!("there are {} groups", groups.len());
         return Err(Error::argument(problem).fix(format!("compare at most {MOST_GROUPS}")));
     }
     let game = &groups[0].runs[0].config.game;
-    let is_other = |group: &&Group| group.runs[0].config.game != *game;
+    let is_other = |group: &&RunGroup| group.runs[0].config.game != *game;
     if let Some(other) = groups.iter().find(is_other) {
         let problem = format!("this is not a run of {game}, as the first is");
         let error = Error::argument(problem).in_file(&other.folder);
@@ -350,8 +350,8 @@ fn measure_afresh(
     let settings = terms.search.settings();
     let mut lineup = run.start.lineup();
     lineup.add(&Source::Saved(run.best.clone().into()), settings)?;
-    let (opponent, settings) = registry.resolve_opponent(opponent, settings)?;
-    lineup.add(&opponent, settings)?;
+    let opponent = registry.opponent(opponent)?;
+    lineup.add(&opponent.source, opponent.settings(settings))?;
 
     let games = terms.measure.games as u64;
     let mut contest = Contest::new(measure_conditions(terms), games);
@@ -370,7 +370,7 @@ fn check_complete(played: u64, planned: u64) -> Result<()> {
     Ok(())
 }
 
-fn differences(groups: &[Group]) -> Vec<Difference> {
+fn differences(groups: &[RunGroup]) -> Vec<Difference> {
     let pair_count = groups.len() * (groups.len() - 1) / 2;
     let difference = |pair: [usize; 2]| {
         let [a, b] = pair.map(|index| &groups[index]);

@@ -2,7 +2,7 @@
 
 use super::{
     collection::is_reserved,
-    combination::{Choice, Combination, games_in_generation},
+    combination::{Alternative, Combination, games_in_generation},
 };
 use crate::{
     Error, Result,
@@ -21,7 +21,7 @@ const LENGTH_KEYS: [&str; 2] = ["generations", "stop.games"];
 /// Every combination of one choice for each factor, over a base config.
 pub(crate) struct Design<'a> {
     base: ConfigBuilder,
-    factors: Vec<Vec<Choice>>,
+    factors: Vec<Vec<Alternative>>,
     /// The sweep that the folder holds already, to which this one adds.
     earlier: Option<&'a Sweep>,
 }
@@ -45,10 +45,10 @@ impl<'a> Design<'a> {
         vary: &[String],
         earlier: Option<&'a Sweep>,
     ) -> Result<Self> {
-        let cases = cases.iter().map(|text| Choice::of_case(text));
-        let mut factors: Vec<Vec<Choice>> = vec![cases.collect::<Result<_>>()?];
+        let cases = cases.iter().map(|text| Alternative::of_case(text));
+        let mut factors: Vec<Vec<Alternative>> = vec![cases.collect::<Result<_>>()?];
         for text in vary {
-            factors.push(Choice::of_values(text)?);
+            factors.push(Alternative::of_values(text)?);
         }
         factors.retain(|choices| !choices.is_empty());
         Ok(Self {
@@ -112,7 +112,7 @@ impl<'a> Design<'a> {
 
         let mut varied = BTreeSet::new();
         for factor in &self.factors {
-            for key in BTreeSet::from_iter(factor.iter().flat_map(Choice::keys)) {
+            for key in BTreeSet::from_iter(factor.iter().flat_map(Alternative::keys)) {
                 let refusal = if key == "seed" {
                     Error::argument("`seed` is not varied as a key").fix("use --seeds")
                 } else if key == "game" {
@@ -132,7 +132,7 @@ impl<'a> Design<'a> {
 
     /// Each combination, of which no two are the same run. The last factor changes fastest.
     fn combinations(&self, registry: &Registry) -> Result<Vec<Combination>> {
-        let mut all_choices: Vec<Vec<&Choice>> = vec![Vec::new()];
+        let mut all_choices: Vec<Vec<&Alternative>> = vec![Vec::new()];
         for factor in &self.factors {
             for chosen in std::mem::take(&mut all_choices) {
                 all_choices.extend(factor.iter().map(|next| [&chosen[..], &[next]].concat()));
@@ -151,7 +151,7 @@ impl<'a> Design<'a> {
     }
 
     fn is_length_varied(&self) -> bool {
-        let mut keys = self.factors.iter().flatten().flat_map(Choice::keys);
+        let mut keys = self.factors.iter().flatten().flat_map(Alternative::keys);
         keys.any(|key| LENGTH_KEYS.contains(&key.as_str()))
     }
 

@@ -22,7 +22,7 @@ const MOST_RUNS_IN_NAME: usize = 3;
 const CHANGES: &str = "changes";
 
 /// Runs of one config and one budget. There is at least one.
-pub(crate) struct Group {
+pub(crate) struct RunGroup {
     pub name: String,
     /// The values of the keys in which the groups differ.
     pub values: Vec<String>,
@@ -43,7 +43,7 @@ enum Naming {
     Sweep,
 }
 
-impl Group {
+impl RunGroup {
     /// The groups among the runs of a collection that goes by `name`.
     pub(super) fn all_in(
         collection: &Collection,
@@ -108,19 +108,19 @@ impl Group {
 }
 
 /// Gives the groups their values and their final names, and returns the keys in which they differ.
-pub(super) fn tell_apart(groups: &mut Vec<Group>) -> Vec<String> {
+pub(super) fn tell_apart(groups: &mut Vec<RunGroup>) -> Vec<String> {
     pool_lone_runs(groups);
     let keys = note_differences(groups);
     name_groups(groups, &keys);
     keys
 }
 
-fn split(runs: Vec<Replicate>, name: &str, folder: &Path, naming: Naming) -> Vec<Group> {
-    let mut groups: Vec<Group> = Vec::new();
+fn split(runs: Vec<Replicate>, name: &str, folder: &Path, naming: Naming) -> Vec<RunGroup> {
+    let mut groups: Vec<RunGroup> = Vec::new();
     for run in runs {
         match groups.iter_mut().find(|group| group.admits(&run)) {
             Some(group) => group.runs.push(run),
-            None => groups.push(Group {
+            None => groups.push(RunGroup {
                 name: printable(name),
                 values: Vec::new(),
                 runs: vec![run],
@@ -154,8 +154,8 @@ fn departure(run: &Replicate, variant: &Variant) -> String {
 
 /// Runs that were named one by one are seeds of one group if nothing else sets them apart. If that
 /// would leave nothing to compare, they stay as they are.
-fn pool_lone_runs(groups: &mut Vec<Group>) {
-    let belongs_to = |pool: &Group, group: &Group| {
+fn pool_lone_runs(groups: &mut Vec<RunGroup>) {
+    let belongs_to = |pool: &RunGroup, group: &RunGroup| {
         let are_lone = pool.naming == Naming::Runs && group.naming == Naming::Runs;
         are_lone && pool.admits(&group.runs[0])
     };
@@ -175,8 +175,8 @@ fn pool_lone_runs(groups: &mut Vec<Group>) {
 }
 
 /// Gives each group its values of the keys in which the groups differ, and returns those keys.
-fn note_differences(groups: &mut [Group]) -> Vec<String> {
-    let runs: Vec<&Replicate> = groups.iter().map(Group::typical_run).collect();
+fn note_differences(groups: &mut [RunGroup]) -> Vec<String> {
+    let runs: Vec<&Replicate> = groups.iter().map(RunGroup::typical_run).collect();
     let mut settings: Vec<_> = runs
         .iter()
         .map(|run| settings_in_words(&run.config))
@@ -244,8 +244,8 @@ fn mark_namesakes(runs: &[&Replicate], settings: &mut [BTreeMap<String, String>]
 
 /// Brings the groups' settings into their names, if those are few and tell them all apart. Runs
 /// that were named one by one keep their own names too.
-fn name_groups(groups: &mut [Group], keys: &[String]) {
-    let by_settings = |group: &Group| {
+fn name_groups(groups: &mut [RunGroup], keys: &[String]) {
+    let by_settings = |group: &RunGroup| {
         let pairs = keys
             .iter()
             .zip(&group.values)
@@ -274,7 +274,7 @@ fn name_groups(groups: &mut [Group], keys: &[String]) {
     }
 }
 
-fn list_runs(group: &Group) -> String {
+fn list_runs(group: &RunGroup) -> String {
     let listed = group.runs.iter().take(MOST_RUNS_IN_NAME);
     let labels: Vec<&str> = listed.map(|run| run.label.as_str()).collect();
     match group.runs.len() - labels.len() {

@@ -2,7 +2,7 @@
 
 use super::{
     collection::{Collection, Kind, Member, distinct_names, last_parts},
-    group::{self, Group},
+    group::{self, RunGroup},
     replicate::{Replicate, sum_of_genome},
 };
 use crate::{
@@ -14,23 +14,23 @@ use std::path::Path;
 #[derive(Default)]
 pub(crate) struct Roster {
     /// In the order in which they were given.
-    pub groups: Vec<Group>,
+    pub groups: Vec<RunGroup>,
     /// The keys in which the groups differ.
     pub keys: Vec<String>,
     /// The runs of sweeps that diverged, which are in no group.
-    pub failures: Vec<Failure>,
+    pub failures: Vec<FailedRun>,
     /// What the reader must know in order not to be misled, such as each run that is left out.
     pub cautions: Vec<String>,
 }
 
 /// A run of a sweep whose learning diverged. Its history ends with its last good generation.
-pub(crate) struct Failure {
+pub(crate) struct FailedRun {
     /// The name of its combination.
     pub group: String,
     pub run: Replicate,
 }
 
-impl Failure {
+impl FailedRun {
     pub(crate) fn in_words(&self) -> String {
         let generation = self.run.generation.saturating_add(1);
         format!("learning diverged in generation {generation}")
@@ -46,7 +46,9 @@ impl Roster {
             let is_named = collections.len() > 1 || matches!(collection.kind, Kind::Run);
             let runs = roster.read_all(registry, collection, is_named.then_some(&name))?;
             let runs = roster.leave_out_unlike(collection, runs);
-            roster.groups.extend(Group::all_in(collection, &name, runs));
+            roster
+                .groups
+                .extend(RunGroup::all_in(collection, &name, runs));
         }
         roster.keys = group::tell_apart(&mut roster.groups);
         Ok(roster)
@@ -145,7 +147,7 @@ impl Roster {
                 is_beside && other.config.seed == run.config.seed && other.replicates(&run)
             };
             if let Some(group) = diverged_in(collection, &run) {
-                self.failures.push(Failure { group, run });
+                self.failures.push(FailedRun { group, run });
             } else if run.generation == 0 {
                 self.leave_out(&run.label, "it has played no generation");
             } else if has_finished_run && !run.is_finished {

@@ -11,7 +11,7 @@ use crate::{
     core::{
         config::Config,
         error::printable,
-        experiment::{Comparison, Group},
+        experiment::{Comparison, RunGroup},
     },
 };
 use maud::{Markup, html};
@@ -56,7 +56,7 @@ fn terms(config: &Config, games: &str) -> (String, String) {
 }
 
 /// A group's name, with any terms of its measurements that are its own.
-pub(super) fn curve_name(comparison: &Comparison, group: &Group) -> String {
+pub(super) fn curve_name(comparison: &Comparison, group: &RunGroup) -> String {
     let settings = comparison.roster.keys.iter().zip(&group.values);
     let terms: Vec<String> = settings
         .filter(|(key, _)| comparison.unequal_terms.contains(key))
@@ -70,15 +70,15 @@ pub(super) fn curve_name(comparison: &Comparison, group: &Group) -> String {
 }
 
 /// The groups that share a chart, each with its pen: all of them, or the best if pens run out.
-pub(super) fn charted_groups(comparison: &Comparison) -> Vec<(&Group, Pen)> {
+pub(super) fn charted_groups(comparison: &Comparison) -> Vec<(&RunGroup, Pen)> {
     let mut best = comparison.ranking();
     best.truncate(PENS.len());
-    let is_among_best = |group: &&Group| best.iter().any(|one| one.name == group.name);
+    let is_among_best = |group: &&RunGroup| best.iter().any(|one| one.name == group.name);
     let groups = comparison.roster.groups.iter().filter(is_among_best);
     groups.zip(PENS).collect()
 }
 
-pub(super) fn curves_chart(groups: &[(&Group, Pen)]) -> Chart {
+pub(super) fn curves_chart(groups: &[(&RunGroup, Pen)]) -> Chart {
     let curves = groups.iter().map(|&(group, pen)| (pen, points(group)));
     Chart {
         curves: curves.collect(),
@@ -87,7 +87,7 @@ pub(super) fn curves_chart(groups: &[(&Group, Pen)]) -> Chart {
     }
 }
 
-fn points(group: &Group) -> Vec<Point> {
+fn points(group: &RunGroup) -> Vec<Point> {
     let points = group.curve().into_iter().map(|(games, estimate)| {
         let (low, high) = estimate.interval.unwrap_or((estimate.mean, estimate.mean));
         Point {
@@ -144,7 +144,7 @@ impl ScoreRange {
     }
 
     /// A group's seeds, mean and interval, for the inside of an `svg` element.
-    pub(super) fn dots(self, group: &Group) -> Markup {
+    pub(super) fn dots(self, group: &RunGroup) -> Markup {
         let colour = PENS[0].colour;
         let estimate = group.estimate();
         html! {

@@ -7,7 +7,7 @@ use super::{html, seeds::update_spreads_in};
 use crate::{
     Error, Result,
     core::{
-        experiment::{Collection, Comparison, Group, Kind, Roster, check_not_own_file},
+        experiment::{Collection, Comparison, Kind, Roster, RunGroup, check_not_own_file},
         registry::Registry,
         store::{RunFolder, atomic, plain},
         text::as_text,
@@ -192,7 +192,7 @@ fn group_header(roster: &Roster, others: &str) -> String {
     header + others
 }
 
-fn group_cells(group: &Group) -> Vec<String> {
+fn group_cells(group: &RunGroup) -> Vec<String> {
     let texts = [&group.name].into_iter().chain(&group.values);
     texts.map(|text| as_text(text)).collect()
 }

@@ -11,7 +11,7 @@ use crate::{
     },
     core::{
         error::printable,
-        experiment::{Comparison, Difference, Group, Roster},
+        experiment::{Comparison, Difference, Roster, RunGroup},
         store::{RunFolder, Sweep},
     },
 };
@@ -139,7 +139,7 @@ fn failures(roster: &Roster) -> Markup {
     html::section("Failed runs", note, table)
 }
 
-fn score_in_words(group: &Group) -> Markup {
+fn score_in_words(group: &RunGroup) -> Markup {
     let estimate = group.estimate();
     html! {
         span {
@@ -272,7 +272,7 @@ fn head_to_head(comparison: &Comparison) -> Markup {
 /// What sets each group apart from the first, and the games that its runs played.
 fn settings(roster: &Roster) -> Markup {
     let first = &roster.groups[0];
-    let row = |group: &Group| {
+    let row = |group: &RunGroup| {
         let settings = roster.keys.iter().zip(&group.values).zip(&first.values);
         let is_first = std::ptr::eq(group, first);
         html! {
