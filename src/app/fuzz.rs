@@ -7,7 +7,7 @@ use crate::{
         exchange, life,
         match_state::{StateReader, StateWriter},
         play::{LiveGame, PEOPLE},
-        web::{Opponent, PlayPage, Request},
+        web::{PlayPage, Request},
     },
     core::{
         arena::Tally,
@@ -222,11 +222,8 @@ pub fn web(bytes: &[u8]) -> bool {
     const FORM_FEED: u8 = 12;
     let start = STARTS.last().expect("a game");
     let game = LiveGame::new(start, None, PEOPLE, 1).expect("a game");
-    let opponents = vec![Opponent {
-        name: "random".into(),
-        source: Source::Random,
-    }];
-    let page = PlayPage::new(&REGISTRY, opponents, game).expect("a page");
+    let players = vec![REGISTRY.player("random").expect("a player")];
+    let page = PlayPage::new(&REGISTRY, players, game).expect("a page");
 
     let mut is_answered = false;
     for mut request in bytes.split(|&byte| byte == FORM_FEED) {

@@ -6,18 +6,17 @@ use super::{
     input, interrupt,
     options::{GameOptions, default_setup, parse_level},
     output,
-    players::ResolvedPlayer,
     side::parse_side,
 };
 use crate::{
     Error, Result,
     app::{
-        play::{LiveGame, PEOPLE, Seat, level_in_name, levels},
-        web::{Opponent, PERSON, PlayPage, Server},
+        play::{LiveGame, PEOPLE, Seat, levels, takes_level},
+        web::{PERSON, PlayPage, Server},
     },
     core::{
         game::{Notation, Side},
-        registry::{Position, RecordFile, Registry, Source},
+        registry::{PlayerSpec, Position, RecordFile, Registry, Source},
         search::{Level, Limit},
     },
 };
@@ -72,14 +71,14 @@ pub(super) fn describe_levels(heading: &str) -> String {
 }
 
 /// The page calls a person `human`, so a file of that name goes by its path.
-fn find_player(registry: &Registry, text: Option<&str>) -> Result<ResolvedPlayer> {
+fn find_player(registry: &Registry, text: Option<&str>) -> Result<PlayerSpec> {
     let text = text.map(|text| if text == PERSON { "./human" } else { text });
-    ResolvedPlayer::find_or_strongest(registry, text)
+    registry.player_or_strongest(text)
 }
 
 pub(super) fn run(args: Args, registry: &Registry) -> Result<()> {
     interrupt::end_at_once();
-    let player = find_player(registry, args.player.as_deref())?;
+    let mut player = find_player(registry, args.player.as_deref())?;
     let record = match &args.load {
         Some(path) => Some(args.game.open_record(registry, path, 1)?),
         None => None,
@@ -91,16 +90,12 @@ pub(super) fn run(args: Args, registry: &Registry) -> Result<()> {
     let Some(side) = choose_side(&args, &start)? else {
         return Ok(());
     };
-    let Some(limit) = choose_limit(&args, &player)? else {
+    let Some(level) = choose_level(&args, &mut player)? else {
         return Ok(());
     };
 
     let mut seats = PEOPLE;
-    seats[(!side).index()] = Seat::Machine {
-        name: player.name.clone(),
-        source: player.source.clone(),
-        limit,
-    };
+    seats[(!side).index()] = Seat::Machine(player.clone(), level);
     let record = record.map(|file| file.replay(&start)).transpose()?;
     let seed = args.seed.unwrap_or_else(|| RandomState::new().hash_one(()));
     let game = LiveGame::new(&start, record, seats, seed)?;
@@ -108,8 +103,8 @@ pub(super) fn run(args: Args, registry: &Registry) -> Result<()> {
         return terminal::play(registry, game, side);
     }
 
-    let opponents = list_opponents(registry, player, &args.also)?;
-    let page = Arc::new(PlayPage::new(registry, opponents, game)?);
+    let players = players_on_offer(registry, player, &args.also)?;
+    let page = Arc::new(PlayPage::new(registry, players, game)?);
     let served = Arc::clone(&page);
     let server = Server::start(args.port, Arc::new(move |request| served.answer(request)))?;
     let url = server.url();
@@ -128,7 +123,7 @@ fn is_interactive(args: &Args) -> bool {
 fn choose_game(
     registry: &Registry,
     args: &Args,
-    player: &ResolvedPlayer,
+    player: &PlayerSpec,
     record: Option<&RecordFile>,
 ) -> Result<Option<Position>> {
     let defaults = default_setup(registry, player.source.saved())?;
@@ -159,21 +154,22 @@ fn choose_side(args: &Args, start: &Position) -> Result<Option<Side>> {
     }
 }
 
-/// The opponent's search limit, or `None` if the input ends at the question.
-fn choose_limit(args: &Args, player: &ResolvedPlayer) -> Result<Option<Limit>> {
-    let has_levels = !matches!(player.source, Source::Random | Source::Engine(_));
-    if args.level.is_some() && (player.limit.is_some() || !has_levels) {
+/// The level of the opponent's seat, or `None` if the input ends at the question. A level in the
+/// player's name moves to the seat, so that the page can choose another.
+fn choose_level(args: &Args, player: &mut PlayerSpec) -> Result<Option<Level>> {
+    if args.level.is_some() && !takes_level(player) {
         output::warn(format_args!("--level has no effect on {}", player.label));
     }
-    match player.limit.or(args.level.map(Limit::Level)) {
-        Some(limit) => Ok(Some(limit)),
-        None if is_interactive(args) && has_levels => {
-            output::result(describe_levels("How well your opponent plays:"))?;
-            let usual = Level::USUAL.number().to_string();
-            Ok(ask("Level: 1 to 5", &usual, parse_level)?.map(Limit::Level))
-        }
-        None => Ok(Some(Limit::Level(Level::USUAL))),
+    if let Some(Limit::Level(level)) = player.limit {
+        player.limit = None;
+        return Ok(Some(level));
     }
+    if args.level.is_none() && is_interactive(args) && takes_level(player) {
+        output::result(describe_levels("How well your opponent plays:"))?;
+        let usual = Level::USUAL.number().to_string();
+        return ask("Level: 1 to 5", &usual, parse_level);
+    }
+    Ok(Some(args.level.unwrap_or(Level::USUAL)))
 }
 
 /// Asks until `read` accepts the answer or the input ends. An empty answer stands for `default`.
@@ -187,12 +183,12 @@ fn ask<T>(question: &str, default: &str, read: impl Fn(&str) -> Result<T>) -> Re
     Ok(None)
 }
 
-/// The opponents to choose from: `player`, those of `--also`, and the built-in ones.
-fn list_opponents(
+/// The players that the page offers: `first`, those of `--also`, and the built-in ones.
+fn players_on_offer(
     registry: &Registry,
-    player: ResolvedPlayer,
+    first: PlayerSpec,
     also: &[String],
-) -> Result<Vec<Opponent>> {
+) -> Result<Vec<PlayerSpec>> {
     let mut names: Vec<&str> = also.iter().map(String::as_str).collect();
     for game in registry.games() {
         names.extend(game.champions.names());
@@ -200,41 +196,29 @@ fn list_opponents(
     }
     names.push("random");
 
-    let others = names
-        .into_iter()
-        .map(|name| find_player(registry, Some(name)));
-    let mut opponents: Vec<Opponent> = Vec::new();
-    for (index, player) in [Ok(player)].into_iter().chain(others).enumerate() {
-        let ResolvedPlayer {
-            label,
-            name,
-            source,
-            limit,
-        } = player?;
+    let others = names.iter().map(|name| find_player(registry, Some(name)));
+    let mut players: Vec<PlayerSpec> = Vec::new();
+    for player in [Ok(first)].into_iter().chain(others) {
+        let mut player = player?;
         // Levels are all that the page can ask for, and they bound its thinking time.
-        if !matches!(limit, None | Some(Limit::Level(_))) {
+        if let Some(Limit::Level(level)) = player.limit {
+            player.name += &format!("@level{}", level.number());
+        } else if player.limit.is_some() {
             let error =
                 Error::argument("on the page a player has a level, and no search of its own");
-            return Err(error
-                .in_file(label)
-                .fix("leave out the @ and what follows it"));
+            let fix = "leave out the @ and what follows it";
+            return Err(error.in_file(player.label).fix(fix));
         }
-
-        // The first player's level is that of its seat. Any other is offered at its own level.
-        let name = match limit {
-            Some(Limit::Level(level)) if index > 0 => format!("{name}@level{}", level.number()),
-            _ => name,
-        };
 
         // Two names for one built-in player are listed once, but every genome file is listed.
-        let is_file = matches!(source, Source::Saved(_));
-        let is_listed = opponents.iter().any(|listed| {
-            let has_same_level = level_in_name(&listed.name) == level_in_name(&name);
-            listed.name == name || (listed.source == source && has_same_level && !is_file)
+        let is_file = matches!(player.source, Source::Saved(_));
+        let is_listed = players.iter().any(|listed| {
+            let plays_alike = listed.source == player.source && listed.limit == player.limit;
+            listed.name == player.name || (plays_alike && !is_file)
         });
         if !is_listed {
-            opponents.push(Opponent { name, source });
+            players.push(player);
         }
     }
-    Ok(opponents)
+    Ok(players)
 }

@@ -2,11 +2,11 @@
 
 use super::{game::LiveGame, seat::Seat};
 use crate::core::{
-    game::{Game, MoveIndex, Outcome, Side, urgency::Urgency},
-    registry::{Evaluation, PositionSearcher, Source},
-    search::{Level, Limit, Query, Settings},
+    engine::Engine,
+    game::{Game, MoveIndex, Side, urgency::Urgency},
+    registry::{PlayerSpec, Position, Source},
+    search::{Evaluation, Level, Limit, Query},
 };
-use std::ops::ControlFlow;
 
 /// The budget for saying who is ahead. It is spent after every move, and must not hold up the game.
 pub(crate) const STANDING_NODES: u64 = 5_000;
@@ -43,31 +43,31 @@ impl Standing {
 impl LiveGame {
     /// The players that have an evaluator, each with a new engine at the present position. Those in
     /// the seats come before the game's own.
-    fn advisers(&self) -> impl Iterator<Item = ((String, Source), Box<dyn PositionSearcher>)> {
+    fn advisers(&self) -> impl Iterator<Item = (PlayerSpec, Engine<Position>)> {
         let game = self.position().info();
-        let seated = self.seats.iter().filter_map(|seat| match seat {
-            Seat::Machine { name, source, .. } => Some((name.clone(), source.clone())),
-            Seat::Person => None,
-        });
-        let names = game.champions.names().map(str::to_owned);
-        let names = names.chain(game.hand_written.iter().cloned());
-        let players = seated.chain(names.zip(Source::built_in(game)));
+        let seated = self.seats.iter().filter_map(Seat::machine);
+        let names = game.champions.names();
+        let names = names.chain(game.hand_written.iter().map(String::as_str));
+        let built_in = names
+            .zip(Source::built_in(game))
+            .map(|(name, source)| PlayerSpec {
+                label: name.to_owned(),
+                name: name.to_owned(),
+                source,
+                limit: None,
+            });
+        let players = seated.map(|(player, _)| player.clone()).chain(built_in);
         players.filter_map(|player| {
-            let engine = self.position().searcher(&player.1).ok()?;
+            let engine = player.analysis_engine(self.position()).ok()?;
             Some((player, engine))
         })
-    }
-
-    /// The game's usual search, within this limit.
-    pub(crate) fn settings(&self, limit: Limit) -> Settings {
-        self.position().info().play_defaults.settings(Some(limit))
     }
 
     /// What the first adviser would play at the highest level.
     pub(crate) fn hint(&self) -> Option<MoveIndex> {
         let (_, mut engine) = self.advisers().next()?;
         let settings = self.settings(Limit::Level(Level::HIGHEST));
-        Some(engine.search(&settings)?.best)
+        engine.go(&settings, |_| {}).ok()
     }
 
     /// The moves before any search: those that win at once, those that block, and then the rest.
@@ -78,13 +78,10 @@ impl LiveGame {
         };
         let urgent = self.position().urgent_moves();
         let mut heat = Vec::new();
-        for (mv, rank) in engine.ranked_moves() {
+        for (mv, value) in engine.ranked_moves().unwrap_or_default() {
             let found = urgent.iter().find(|(other, _)| *other == mv);
-            heat.push(RankedMove {
-                mv,
-                value: f64::from(rank) / engine.scale().unit,
-                urgency: found.map(|&(_, urgency)| urgency),
-            });
+            let urgency = found.map(|&(_, urgency)| urgency);
+            heat.push(RankedMove { mv, value, urgency });
         }
         heat.sort_by_key(|ranked| (ranked.urgency.is_none(), ranked.urgency));
         heat
@@ -92,37 +89,31 @@ impl LiveGame {
 
     /// The player that says who is ahead, and reviews the game: the first adviser whose scores are
     /// chances of winning, or else the first of all.
-    pub(crate) fn judge(&self) -> Option<&(String, Source)> {
-        let choose = || {
-            let found = self
-                .advisers()
-                .find(|(_, engine)| engine.scale().gives_chance);
-            let (player, _) = found.or_else(|| self.advisers().next())?;
-            Some(player)
-        };
-        self.judge.get_or_init(choose).as_ref()
+    pub(crate) fn judge(&self) -> Option<(PlayerSpec, Engine<Position>)> {
+        let mut first = None;
+        for (player, mut engine) in self.advisers() {
+            if engine.scale().ok()?.gives_chance {
+                return Some((player, engine));
+            }
+            first.get_or_insert((player, engine));
+        }
+        first
     }
 
-    /// Who is ahead, in the judge's opinion.
-    pub(crate) fn standing(&self) -> Option<Standing> {
-        let position = self.position();
-        let mut engine = position.searcher(&self.judge()?.1).ok()?;
-        if let Some(outcome) = position.outcome() {
-            let lead = match outcome {
-                Outcome::Win(Side::First) => 1,
-                Outcome::Draw => 0,
-                Outcome::Win(Side::Second) => -1,
-            };
+    /// Who is ahead, by the engine that [`Self::judge`] gives.
+    pub(crate) fn standing(&self, mut engine: Engine<Position>) -> Option<Standing> {
+        let scale = engine.scale().ok()?;
+        if let Some(outcome) = self.position().outcome() {
+            let lead = outcome.sign(Side::First);
             return Some(Standing {
                 score: f64::from(lead) * Evaluation::WON,
-                win_chance: engine.scale().exact_chance(lead),
+                win_chance: scale.exact_chance(lead),
             });
         }
 
         let settings = self.settings(Limit::Nodes(STANDING_NODES));
-        let go_on = &mut |_: &_| ControlFlow::Continue(());
-        let found = engine.variations(&settings, Query::best(1), go_on)?;
-        let evaluation = engine.scale().evaluate(found.lines.first()?.score);
-        Some(Standing::new(evaluation, position.side_to_move()))
+        let found = engine.score_moves(&settings, &Query::best(1)).ok()?;
+        let evaluation = scale.evaluate(found.lines.first()?.score);
+        Some(Standing::new(evaluation, self.position().side_to_move()))
     }
 }

@@ -4,15 +4,17 @@ use super::seat::Seat;
 use crate::{
     Error, ErrorKind, Result,
     core::{
+        engine::Engine,
         error::excerpt,
         game::{
             Game, Look, MoveIndex, Notation, Outcome, Side, notation::square_of_cell, play_line,
         },
         record::Record,
-        registry::{Lineup, Position, Source},
+        registry::Position,
+        search::{Limit, Settings},
     },
 };
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, Mutex, PoisonError};
 
 /// A game among people and players. A clone can search while this one stays free.
 #[derive(Clone)]
@@ -27,11 +29,8 @@ pub(crate) struct LiveGame {
     position: Position,
     pub seats: [Seat; 2],
     pub seed: u64,
-    lineup: Arc<dyn Lineup>,
-    machines: [Option<usize>; 2],
-    /// The player that says who is ahead. It is chosen when first asked for, since that may load
-    /// several genomes.
-    pub(super) judge: Arc<OnceLock<Option<(String, Source)>>>,
+    /// Each machine's engine, which keeps its table from move to move. Clones share them.
+    engines: Arc<Mutex<[Option<Engine<Position>>; 2]>>,
 }
 
 /// A result in words, such as `Black wins`.
@@ -58,35 +57,43 @@ impl LiveGame {
             result: None,
             forfeit: None,
         });
-        let start = &record.start;
-        let mut lineup = start.lineup();
-        let mut machines = [None, None];
-        for (seat, machine) in seats.iter().zip(&mut machines) {
-            if let Seat::Machine {
-                name,
-                source,
-                limit,
-            } = seat
-            {
-                let settings = start.info().play_defaults.settings(Some(*limit));
-                let added = lineup.add(source, settings);
-                *machine = Some(added.map_err(|error| error.in_file(name))?);
-            }
-        }
-
         let mut position = record.start.clone();
         play_line(&mut position, &record.moves);
-        Ok(Self {
+        let mut game = Self {
             usual_start: usual_start.clone(),
             recorded_plies: record.moves.len(),
             record,
             position,
             seats,
             seed,
-            lineup: lineup.into(),
-            machines,
-            judge: Arc::default(),
-        })
+            engines: Arc::default(),
+        };
+        // A player that cannot play this game is refused now, and not at its first move.
+        let engines = [
+            game.new_engine(Side::First)?,
+            game.new_engine(Side::Second)?,
+        ];
+        game.engines = Arc::new(Mutex::new(engines));
+        Ok(game)
+    }
+
+    /// An engine for this side, unless a person plays it.
+    fn new_engine(&self, side: Side) -> Result<Option<Engine<Position>>> {
+        let Some((player, limit)) = self.seats[side.index()].machine() else {
+            return Ok(None);
+        };
+        let engine = player.engine(&self.record.start, self.settings(limit))?;
+        Ok(Some(engine.with_seed(self.seed)))
+    }
+
+    /// Frees the engines' tables and processes. If the game goes on, it makes new engines.
+    pub(crate) fn drop_engines(&mut self) {
+        self.engines = Arc::default();
+    }
+
+    /// The game's usual search, within this limit.
+    pub(crate) fn settings(&self, limit: Limit) -> Settings {
+        self.position.info().play_defaults.settings(Some(limit))
     }
 
     /// A new game between the same players, with other random choices.
@@ -227,11 +234,17 @@ impl LiveGame {
         if let Some(pass) = self.forced_pass() {
             return Ok(pass);
         }
-        let machine = self.machines[self.position.side_to_move().index()];
-        let Some(machine) = machine.filter(|_| self.is_machines_turn()) else {
+        let side = self.position.side_to_move();
+        let mut engines = self.engines.lock().unwrap_or_else(PoisonError::into_inner);
+        let engine = &mut engines[side.index()];
+        if engine.is_none() {
+            *engine = self.new_engine(side)?;
+        }
+        let (Some(engine), Some((_, limit))) = (engine, self.seats[side.index()].machine()) else {
             return Err(Error::new(ErrorKind::Player, "it is no machine's turn"));
         };
-        self.lineup.choose(machine, &self.record.moves, self.seed)
+        engine.set_position(&self.record.start, &self.record.moves)?;
+        engine.go(&self.settings(limit), |_| {})
     }
 
     /// Reads one move as people write it, or says why it cannot be played.

@@ -8,4 +8,4 @@ mod tests;
 
 pub(crate) use advice::{STANDING_NODES, Standing};
 pub(crate) use game::{LiveGame, describe_outcome};
-pub(crate) use seat::{PEOPLE, Seat, level_in_name, levels};
+pub(crate) use seat::{PEOPLE, Seat, levels, takes_level};

@@ -1,16 +1,17 @@
 use super::*;
 use crate::core::{
     game::{Game, Notation, urgency::Urgency},
-    registry::{Position, RecordFile, Registry, Source},
-    search::{Level, Limit},
+    registry::{Position, RecordFile, Registry},
+    search::Level,
 };
 
+fn classic_at(level: u8) -> Seat {
+    let player = Registry::built_in().player("classic").unwrap();
+    Seat::Machine(player, Level::new(level).unwrap())
+}
+
 fn machine() -> Seat {
-    Seat::Machine {
-        name: "classic".into(),
-        source: Source::HandWritten("classic".into()),
-        limit: Limit::Level(Level::new(1).unwrap()),
-    }
+    classic_at(1)
 }
 
 fn start(game: &str) -> Position {
@@ -51,6 +52,33 @@ fn machines_finish_every_game_and_its_record_reads_back() {
         assert!(played.hint().is_none());
         assert!(played.heat().is_empty());
     }
+}
+
+#[test]
+fn a_machine_keeps_its_table_from_move_to_move() {
+    let mut game = game("othello", [classic_at(3), classic_at(3)], "");
+    let seat = classic_at(3);
+    let (player, limit) = seat.machine().unwrap();
+    let (start, settings) = (start("othello"), game.settings(limit));
+    let new_engine = || player.engine(&start, settings).unwrap().with_seed(1);
+
+    let mut lasting = [new_engine(), new_engine()];
+    let mut has_table_mattered = false;
+    while game.is_machines_turn() {
+        // The page searches on a clone.
+        let played = game.clone().automatic_move().unwrap();
+        if game.forced_pass().is_none() {
+            let side = game.position().side_to_move().index();
+            let [with_table, without] = [&mut lasting[side], &mut new_engine()].map(|engine| {
+                engine.set_position(&start, &game.record().moves).unwrap();
+                engine.go(&settings, |_| {}).unwrap()
+            });
+            assert_eq!(played, with_table);
+            has_table_mattered |= with_table != without;
+        }
+        game.play(played);
+    }
+    assert!(has_table_mattered);
 }
 
 #[test]

@@ -8,8 +8,10 @@ use super::{
 use crate::{
     Error, ErrorKind, Result,
     core::{
+        engine::Engine,
         error::shell_word,
         game::{Game, Notation, Outcome, Side, play_line},
+        search::Settings,
     },
     games::draughts::rules::{Draughts, Move},
 };
@@ -38,6 +40,8 @@ pub(crate) trait Desktop {
 
 #[derive(Clone, Copy)]
 pub(crate) struct BotOptions {
+    /// The limits of the search for each move.
+    pub settings: Settings,
     /// The side to play, if not the one at the bottom.
     pub side: Option<Side>,
     /// How long a picture must be still.
@@ -65,33 +69,28 @@ pub(crate) struct Bot<'a> {
     desktop: &'a mut dyn Desktop,
     options: BotOptions,
     reader: BoardReader,
-    /// The last position that was read from the board.
-    position: Draughts,
-    /// The moves that have led there.
-    moves: Vec<Move>,
+    /// Its position is the last that was read from the board.
+    engine: Engine<Draughts>,
 }
 
-/// Chooses our move in a position, to which these moves have led since the bot began.
-type Search<'a> = dyn FnMut(&Draughts, &[Move]) -> Result<Move> + 'a;
-
 impl<'a> Bot<'a> {
-    /// Waits for the board to show `position`, or one move more.
+    /// Waits for the board to show the engine's position, or one move more.
     pub(crate) fn attach(
         desktop: &'a mut dyn Desktop,
-        position: Draughts,
+        engine: Engine<Draughts>,
         options: BotOptions,
     ) -> Result<Self> {
         let retry_pause = options.settle.max(MIN_RETRY_PAUSE);
         let mut waited = Duration::ZERO;
         loop {
-            let found = BoardReader::open(&desktop.capture()?, &position);
+            let found = BoardReader::open(&desktop.capture()?, engine.position());
             desktop.wait(found.as_ref().map_or(retry_pause, |_| options.settle));
             waited += retry_pause;
 
             // Templates learned while the pieces were still appearing fail on a later picture.
             let later = desktop.capture()?;
             let confirmed = found.and_then(|reader| {
-                match reader.moves_since(&reader.snapshot(&later), &position, 1) {
+                match reader.moves_since(&reader.snapshot(&later), engine.position(), 1) {
                     Some(_) => Ok(reader),
                     None => Err(stop("the board keeps changing")),
                 }
@@ -104,14 +103,17 @@ impl<'a> Bot<'a> {
                         desktop,
                         options,
                         reader,
-                        position,
-                        moves: Vec::new(),
+                        engine,
                     });
                 }
                 Err(error) if waited >= options.patience => return Err(error),
                 Err(_) => {}
             }
         }
+    }
+
+    fn position(&self) -> &Draughts {
+        self.engine.position()
     }
 
     pub(crate) fn side(&self) -> Side {
@@ -121,22 +123,20 @@ impl<'a> Bot<'a> {
     /// Plays to the end. A failure says how to go on from where it happened.
     pub(crate) fn play(
         &mut self,
-        search: &mut Search<'_>,
         report: &mut dyn FnMut(BotEvent) -> Result<()>,
     ) -> Result<Outcome> {
         loop {
-            if let Some(outcome) = self.position.outcome() {
+            if let Some(outcome) = self.position().outcome() {
                 return Ok(outcome);
             }
 
             let moves = self
-                .turn(search, report)
+                .turn(report)
                 .map_err(|error| self.with_resume_hint(error))?;
             for mv in moves {
-                let side = self.position.side_to_move();
-                report(BotEvent::Move(side, self.position.write_move(mv)))?;
-                self.position.play_unchecked(mv);
-                self.moves.push(mv);
+                let side = self.position().side_to_move();
+                report(BotEvent::Move(side, self.position().write_move(mv)))?;
+                self.engine.play(mv)?;
             }
         }
     }
@@ -145,27 +145,23 @@ impl<'a> Bot<'a> {
         if error.kind() != ErrorKind::Player {
             return error;
         }
-        let position = shell_word(&self.position.write_position());
+        let position = shell_word(&self.position().write_position());
         error.fix(format!(
             "to go on from the last position that was read, add --position {position}"
         ))
     }
 
     /// The next move or two on the board, whoever makes them.
-    fn turn(
-        &mut self,
-        search: &mut Search<'_>,
-        report: &mut dyn FnMut(BotEvent) -> Result<()>,
-    ) -> Result<Vec<Move>> {
-        if self.position.side_to_move() != self.side() {
+    fn turn(&mut self, report: &mut dyn FnMut(BotEvent) -> Result<()>) -> Result<Vec<Move>> {
+        if self.position().side_to_move() != self.side() {
             // In a dry run the user may reply before the opponent's move has been seen.
             let plies = if self.options.is_dry_run { 2 } else { 1 };
             return self.await_moves(plies, None);
         }
 
-        let mv = search(&self.position, &self.moves)?;
+        let mv = self.engine.go(&self.options.settings, |_| {})?;
         if self.options.is_dry_run {
-            report(BotEvent::Advice(self.position.write_move(mv)))?;
+            report(BotEvent::Advice(self.position().write_move(mv)))?;
             return self.await_moves(2, None);
         }
 
@@ -179,7 +175,7 @@ impl<'a> Bot<'a> {
 
     /// Clicks a move, unless the board has changed while it was being chosen. Says whether it did.
     fn click_through(&mut self, mv: Move) -> Result<bool> {
-        let mut path = self.position.path(mv);
+        let mut path = self.position().path(mv);
         if self.options.skips_landings {
             path.drain(1..path.len() - 1);
         }
@@ -187,13 +183,13 @@ impl<'a> Bot<'a> {
             let snapshot = self.snapshot()?;
             let is_unchanged = self
                 .reader
-                .moves_since(&snapshot, &self.position, 0)
+                .moves_since(&snapshot, self.position(), 0)
                 .is_some();
             if step == 0 && !is_unchanged {
                 return Ok(false);
             }
             if !self.reader.sees_board(&snapshot) {
-                return Err(self.reader.mismatch_error(&snapshot, &self.position));
+                return Err(self.reader.mismatch_error(&snapshot, self.position()));
             }
             self.check_mouse()?;
             self.desktop.click(self.reader.centre(cell))?;
@@ -216,7 +212,7 @@ impl<'a> Bot<'a> {
     /// Waits until a still board shows legal moves, of which the first must be `clicked`.
     fn await_moves(&mut self, plies: usize, clicked: Option<Move>) -> Result<Vec<Move>> {
         let options = self.options;
-        let is_our_turn = self.position.side_to_move() == self.side() && !options.is_dry_run;
+        let is_our_turn = self.position().side_to_move() == self.side() && !options.is_dry_run;
 
         // How long the picture has been still, how long it has shown the same moves, and how long
         // it has been unreadable or has lacked our move.
@@ -232,7 +228,7 @@ impl<'a> Bot<'a> {
             }
 
             let snapshot = self.snapshot()?;
-            let line = self.reader.moves_since(&snapshot, &self.position, plies);
+            let line = self.reader.moves_since(&snapshot, self.position(), plies);
             if is_still(&previous_snapshot, &snapshot) {
                 still_for += POLL_INTERVAL;
             } else {
@@ -259,7 +255,7 @@ impl<'a> Bot<'a> {
                     return Err(stop("the program has not taken the move that was clicked"));
                 }
                 None if stuck_for >= options.patience => {
-                    return Err(self.reader.mismatch_error(&snapshot, &self.position));
+                    return Err(self.reader.mismatch_error(&snapshot, self.position()));
                 }
                 _ => stuck_for += POLL_INTERVAL,
             }
@@ -276,14 +272,14 @@ impl<'a> Bot<'a> {
         clicked: Option<Move>,
     ) -> Result<Vec<Move>> {
         if let Some(mv) = clicked.filter(|&mv| mv != moves[0]) {
-            let clicked = self.position.write_move(mv);
-            let made = self.position.write_move(moves[0]);
+            let clicked = self.position().write_move(mv);
+            let made = self.position().write_move(moves[0]);
             return Err(stop(format!(
                 "{clicked} was clicked, but the program played {made}"
             )));
         }
 
-        let mut reached = self.position.clone();
+        let mut reached = self.position().clone();
         play_line(&mut reached, moves);
         self.reader.learn_kings(snapshot, &reached);
         Ok(moves.to_vec())

@@ -7,19 +7,27 @@ use super::{
 };
 use crate::{
     Result,
-    core::game::{Game, Notation, Piece, Side, properties::moves_of},
+    core::{
+        engine::Player,
+        game::{Game, Notation, Piece, Side, properties::moves_of},
+        search::Settings,
+    },
     games::draughts::rules::{Draughts, Move},
 };
 use std::time::Duration;
 
-const OPTIONS: BotOptions = BotOptions {
-    side: None,
-    settle: Duration::from_millis(150),
-    patience: Duration::from_secs(1),
-    is_dry_run: false,
-    shares_mouse: false,
-    skips_landings: false,
-};
+fn options() -> BotOptions {
+    BotOptions {
+        settings: Settings::depth(1),
+        side: None,
+        settle: Duration::from_millis(150),
+        patience: Duration::from_secs(1),
+        is_dry_run: false,
+        shares_mouse: false,
+        skips_landings: false,
+    }
+}
+
 /// The pixels of noise around the board.
 const MARGIN: f32 = 21.5;
 
@@ -135,11 +143,7 @@ fn some_move(position: &Draughts) -> Move {
 }
 
 /// The moves that the bot saw, and why it stopped early.
-fn play(
-    program: &mut Program,
-    start: &Draughts,
-    options: BotOptions,
-) -> (Vec<String>, Option<String>) {
+fn play(program: &mut Program, options: BotOptions) -> (Vec<String>, Option<String>) {
     let mut seen = Vec::new();
     let mut report = |event| match event {
         BotEvent::Move(_, text) => {
@@ -148,8 +152,8 @@ fn play(
         }
         BotEvent::Advice(text) => Err(crate::Error::argument(format!("advice {text}"))),
     };
-    let ending = Bot::attach(program, start.clone(), options)
-        .and_then(|mut bot| bot.play(&mut |position, _| Ok(some_move(position)), &mut report));
+    let engine = Player::Random.engine(&Draughts::default()).unwrap();
+    let ending = Bot::attach(program, engine, options).and_then(|mut bot| bot.play(&mut report));
     (seen, ending.err().map(|error| error.to_string()))
 }
 
@@ -157,7 +161,7 @@ fn play(
 fn whole_games_are_read_through_highlights_and_animations() {
     for (square, is_flipped) in [(17.3, false), (24.0, true)] {
         let mut program = Program::new(square, is_flipped);
-        let (seen, failure) = play(&mut program, &Draughts::default(), OPTIONS);
+        let (seen, failure) = play(&mut program, options());
         assert_eq!((&seen, failure), (&program.moves, None));
         assert!(program.position.outcome().is_some());
     }
@@ -167,7 +171,7 @@ fn whole_games_are_read_through_highlights_and_animations() {
 fn reason(change: fn(&mut Program), options: BotOptions) -> (String, usize) {
     let mut program = Program::new(20.0, false);
     change(&mut program);
-    let (_, failure) = play(&mut program, &Draughts::default(), options);
+    let (_, failure) = play(&mut program, options);
     (
         failure.unwrap(),
         program.clicked.len() + program.moves.len(),
@@ -176,20 +180,20 @@ fn reason(change: fn(&mut Program), options: BotOptions) -> (String, usize) {
 
 #[test]
 fn it_stops_with_a_reason() {
-    let (text, clicks) = reason(|program| program.is_mouse_taken = true, OPTIONS);
+    let (text, clicks) = reason(|program| program.is_mouse_taken = true, options());
     assert!(text.starts_with("you took the mouse"), "{text}");
     assert!(text.contains("--position W:W"), "{text}");
     assert_eq!(clicks, 0);
 
-    let (text, _) = reason(|program| program.ignores_clicks = true, OPTIONS);
+    let (text, _) = reason(|program| program.ignores_clicks = true, options());
     assert!(text.contains("not taken the move"), "{text}");
 
-    let (text, _) = reason(|program| program.square = 1.0, OPTIONS);
+    let (text, _) = reason(|program| program.square = 1.0, options());
     assert!(text.contains("no 8×8 board"), "{text}");
 
     let dry_run = BotOptions {
         is_dry_run: true,
-        ..OPTIONS
+        ..options()
     };
     let (text, clicks) = reason(|_| {}, dry_run);
     assert!(text.starts_with("advice"), "{text}");
@@ -200,7 +204,7 @@ fn it_stops_with_a_reason() {
         cells[1] = None;
         program.frames = [vec![cells; 100], vec![program.position.diagram().cells; 2]].concat();
     };
-    let (text, clicks) = reason(cheat, OPTIONS);
+    let (text, clicks) = reason(cheat, options());
     assert!(
         text.contains("changed at b8, which is no legal move"),
         "{text}"

@@ -165,7 +165,8 @@ impl HostedGames {
             MovesFrom::File => moves_from == MovesFrom::File && !self.kept.is_empty(),
             MovesFrom::OtherGame => true,
         };
-        let replaced = std::mem::replace(&mut self.shown, hosted);
+        let mut replaced = std::mem::replace(&mut self.shown, hosted);
+        replaced.game.drop_engines();
         self.moves_from = moves_from;
         self.number += 1;
 

@@ -8,7 +8,6 @@ mod hosted_game;
 mod http;
 mod json;
 mod play_page;
-mod seating;
 mod server;
 mod shared;
 #[cfg(test)]
@@ -17,7 +16,6 @@ mod watch_page;
 
 #[cfg(any(test, fuzzing))]
 pub(crate) use http::Request;
-pub(crate) use play_page::PlayPage;
-pub(crate) use seating::{Opponent, PERSON};
+pub(crate) use play_page::{PERSON, PlayPage};
 pub(crate) use server::Server;
 pub(crate) use watch_page::{RunStatus, Watching};

@@ -7,17 +7,16 @@ use super::{
     hosted_game::{HostedGames, MovesFrom},
     http::{Answer, Request, Response, UPLOAD_PATH, refuse},
     json,
-    seating::{Opponent, Opponents, SeatChoice, seat_json},
     shared::Shared,
 };
 use crate::{
     Result,
-    app::play::{LiveGame, PEOPLE, STANDING_NODES, levels},
+    app::play::{LiveGame, PEOPLE, STANDING_NODES, Seat, levels, takes_level},
     core::{
         error::excerpt,
         game::{Notation, notation::write_moves},
         parameters::same_name,
-        registry::{Position, REVIEW_NODES, RecordFile, Registry, review},
+        registry::{PlayerSpec, Position, REVIEW_NODES, RecordFile, Registry, review},
         search::{Level, Limit},
     },
 };
@@ -39,11 +38,14 @@ const MIN_MOVE_TIME: Duration = Duration::from_millis(250);
 const PASS_TIME: Duration = Duration::from_secs(1);
 /// How long a request waits for the game to change before it is answered anyway.
 const LONGEST_POLL: Duration = Duration::from_secs(10);
+/// The name of a person's seat.
+pub(crate) const PERSON: &str = "human";
 const NO_JUDGE: &str = "no player of this game has an evaluator";
 
 pub(crate) struct PlayPage {
     registry: Registry,
-    opponents: Opponents,
+    /// The page can name only these players, and so never a file or a command.
+    players: Vec<PlayerSpec>,
     /// The first position of each game on offer.
     starts: Vec<Position>,
     games: Shared<HostedGames>,
@@ -55,6 +57,14 @@ pub(crate) struct PlayPage {
     reviewed: AtomicUsize,
 }
 
+/// Who the page wants on one side of a game.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct SeatChoice {
+    player: String,
+    level: u8,
+}
+
 /// The body of a request that needs none.
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -64,7 +74,7 @@ impl PlayPage {
     /// Shows `game`, and offers every game of the registry.
     pub(crate) fn new(
         registry: &Registry,
-        opponents: Vec<Opponent>,
+        players: Vec<PlayerSpec>,
         game: LiveGame,
     ) -> Result<Self> {
         // The board that was asked for holds for every new game of its kind.
@@ -76,7 +86,7 @@ impl PlayPage {
         }
         Ok(Self {
             registry: registry.clone(),
-            opponents: Opponents(opponents),
+            players,
             starts,
             games: Shared::new(HostedGames::new(game)),
             hint_lock: Mutex::default(),
@@ -154,12 +164,18 @@ impl PlayPage {
         drop(games);
 
         let (record, position) = (game.record(), game.position());
-        let seats = game.seats.iter().zip(game.labels());
+        let seats = game.seats.iter().zip(game.labels()).map(|(seat, label)| {
+            let (player, level) = match seat.machine() {
+                Some((player, Limit::Level(level))) => (player.name.as_str(), level),
+                _ => (PERSON, Level::USUAL),
+            };
+            json!({"player": player, "level": level.number(), "label": label})
+        });
         let legal = game.legal_moves().into_iter();
         let play = json!({
             "game": position.setup().game,
             "title": position.title(),
-            "seats": seats.map(|(seat, label)| seat_json(seat, &label)).collect::<Value>(),
+            "seats": Value::from_iter(seats),
             "result": game.result(),
             "reason": position.end_reason(),
             "recorded_result": game.recorded_result(),
@@ -180,17 +196,19 @@ impl PlayPage {
             let game = start.info();
             games
                 .push(json!({"name": game.name, "label": game.label, "sides": start.side_names()}));
-            players[&game.name] = self
-                .opponents
-                .of(game)
-                .map(|known| known.name.as_str())
-                .collect();
+            let names = self.players_of(start).map(|player| player.name.as_str());
+            players[&game.name] = names.collect();
+        }
+        let mut fixed_strengths = json!({});
+        for player in self.players.iter().filter(|player| !takes_level(player)) {
+            let seat = Seat::Machine(player.clone(), Level::USUAL);
+            fixed_strengths[&player.name] = seat.strength().into();
         }
         json!({
             "games": games,
             "players": players,
             "levels": levels().map(Level::description).collect::<Value>(),
-            "fixed_strengths": self.opponents.fixed_strengths(),
+            "fixed_strengths": fixed_strengths,
         })
     }
 
@@ -212,6 +230,35 @@ impl PlayPage {
             Some(start) => Ok(start),
             None => refuse(400, format!("`{}` is no game", excerpt(game))),
         }
+    }
+
+    /// The players on offer that can play the game of `position`.
+    fn players_of(&self, position: &Position) -> impl Iterator<Item = &PlayerSpec> {
+        let plays = |player: &&PlayerSpec| player.source.plays(position.info());
+        self.players.iter().filter(plays)
+    }
+
+    fn seat(&self, position: &Position, choice: SeatChoice) -> Answer<Seat> {
+        let Some(level) = Level::new(choice.level) else {
+            return refuse(422, "the levels are 1 to 5");
+        };
+        let mut players = self.players_of(position);
+        match players.find(|known| known.name == choice.player) {
+            Some(player) => Ok(Seat::Machine(player.clone(), level)),
+            None if choice.player == PERSON => Ok(Seat::Person),
+            None => {
+                let (player, game) = (excerpt(&choice.player), &position.info().name);
+                refuse(422, format!("`{player}` is no player of {game}"))
+            }
+        }
+    }
+
+    /// The seat that the page would have recorded under this name, or else a person's.
+    fn seat_recorded_as(&self, position: &Position, name: &str) -> Seat {
+        self.players_of(position)
+            .flat_map(|player| levels().map(|level| Seat::Machine(player.clone(), level)))
+            .find(|seat| seat.label() == name)
+            .unwrap_or(Seat::Person)
     }
 
     fn next_seed(&self) -> u64 {
@@ -246,8 +293,8 @@ impl PlayPage {
         }
         let NewGame { game, seats } = request.json()?;
         let start = self.start_of(&game)?;
-        let seats = self.opponents.seats(start.info(), &seats)?;
-        let game = LiveGame::new(start, None, seats, self.next_seed())?;
+        let [first, second] = seats.map(|choice| self.seat(start, choice));
+        let game = LiveGame::new(start, None, [first?, second?], self.next_seed())?;
         self.change(|games| games.replace(game, MovesFrom::Board))
     }
 
@@ -261,8 +308,8 @@ impl PlayPage {
         }
         let PlayOn { ply, seats } = request.json()?;
         let game = self.games.read().at_ply(ply)?;
-        let seats = self.opponents.seats(game.position().info(), &seats)?;
-        let game = game.with_seats(seats)?;
+        let [first, second] = seats.map(|choice| self.seat(game.position(), choice));
+        let game = game.with_seats([first?, second?])?;
         self.change(|games| games.replace(game, MovesFrom::OtherGame))
     }
 
@@ -300,7 +347,7 @@ impl PlayPage {
             for name in record.names.iter_mut().filter(|name| name.is_empty()) {
                 "unnamed".clone_into(name);
             }
-            let seat = |name: &String| self.opponents.recorded_as(start.info(), name);
+            let seat = |name: &String| self.seat_recorded_as(start, name);
             record.names.each_ref().map(seat)
         };
 
@@ -397,10 +444,11 @@ impl PlayPage {
         let game = games.at_ply(ply)?;
         drop(games);
 
-        let Some(judge) = game.judge() else {
+        let Some((judge, engine)) = game.judge() else {
             return refuse(422, NO_JUDGE);
         };
-        Ok(json!({"judge": judge.0, "nodes": STANDING_NODES, "standing": game.standing()}))
+        let standing = game.standing(engine);
+        Ok(json!({"judge": judge.name, "nodes": STANDING_NODES, "standing": standing}))
     }
 
     /// Judges every move as `analyze --review` does, unless the game changes first. The review
@@ -413,13 +461,13 @@ impl PlayPage {
         let games = self.games.read();
         let (game, revision) = (games.shown.game.clone(), games.revision);
         drop(games);
-        let Some(judge) = game.judge() else {
+        let Some((judge, _)) = game.judge() else {
             return refuse(422, NO_JUDGE);
         };
 
         self.reviewed.store(0, Ordering::Relaxed);
         let settings = game.settings(Limit::Nodes(REVIEW_NODES));
-        let moves = review(game.record(), &judge.1, &settings, &mut |_| {
+        let moves = review(game.record(), &judge.source, &settings, &mut |_| {
             self.reviewed.fetch_add(1, Ordering::Relaxed);
             if self.games.read().revision == revision {
                 ControlFlow::Continue(())
@@ -432,7 +480,7 @@ impl PlayPage {
             .iter()
             .map(|mv| json::reviewed_move(game.record(), mv));
         let moves = Value::from_iter(moves);
-        let review = json!({"judge": judge.0, "nodes": REVIEW_NODES, "review": moves});
+        let review = json!({"judge": judge.name, "nodes": REVIEW_NODES, "review": moves});
         self.change(|games| {
             games.require_revision(Some(revision))?;
             games.shown.review = Some(review.clone());

@@ -1,7 +1,7 @@
 use super::*;
 use crate::{
     app::play::{LiveGame, PEOPLE},
-    core::registry::{Registry, Source},
+    core::registry::Registry,
 };
 use serde_json::Value;
 
@@ -13,11 +13,8 @@ fn page() -> PlayPage {
     let registry = Registry::built_in();
     let start = registry.usual_start(None).unwrap();
     let game = LiveGame::new(&start, None, PEOPLE, 1).unwrap();
-    let opponents = vec![Opponent {
-        name: "champion".into(),
-        source: Source::Champion("champion".into()),
-    }];
-    PlayPage::new(&registry, opponents, game).unwrap()
+    let players = vec![registry.player("champion").unwrap()];
+    PlayPage::new(&registry, players, game).unwrap()
 }
 
 fn post(path: &str, body: &str) -> String {

@@ -4,15 +4,15 @@ use super::Args;
 use crate::{
     Error, ErrorKind, Result,
     app::{
-        cli::{board, interrupt, output, players::ResolvedPlayer, side::parse_side},
+        cli::{board, interrupt, output, side::parse_side},
         play::describe_outcome,
         screen::{BoardReader, Bot, BotEvent, BotOptions, Image, Region, X11},
     },
     core::{
-        arena::Contestant,
+        engine::Engine,
         game::{Game, Notation, Side},
         registry::Registry,
-        search::Limit,
+        search::{Limit, Settings},
     },
     games::draughts::{rules::Draughts, spec::spec},
 };
@@ -21,31 +21,31 @@ use serde_json::json;
 /// The arguments, read and checked.
 struct ScreenCommand {
     args: Args,
-    player: Contestant<Draughts>,
-    start: Draughts,
+    /// It stands at the position that the board shows at first.
+    engine: Engine<Draughts>,
+    settings: Settings,
     side: Option<Side>,
     region: Option<Region>,
 }
 
 pub(in crate::app::cli) fn run(args: Args, registry: &Registry) -> Result<()> {
-    let resolved = ResolvedPlayer::find(registry, &args.player)?;
-    let spec = spec();
-    let limit = resolved.limit.unwrap_or(Limit::Level(args.level));
-    let settings = spec.info().play_defaults.settings(Some(limit));
+    let player = registry.player(&args.player)?;
+    let game = spec();
+    let level = Some(Limit::Level(args.level));
+    let settings = player.settings(game.info().play_defaults.settings(level));
     let opening = Draughts::default();
-    let player = spec
-        .contestant(&resolved.source, &opening, settings, None)
-        .map_err(|error| error.in_file(&resolved.name))?;
+    let ready = game.player(&player.source, &opening, settings, None);
+    let ready = ready.map_err(|error| error.in_file(&player.name))?;
 
+    let read_position = |text: &str| opening.read_position(text);
     let read_side = |text: &str| parse_side(text, opening.side_names(), "draughts");
-    let start = read_flag("--position", &args.position, |text| {
-        opening.read_position(text)
-    })?;
+    let start = read_flag("--position", &args.position, read_position)?;
+    let engine = ready.engine(start.as_ref().unwrap_or(&opening))?;
     let command = ScreenCommand {
-        player,
+        engine: engine.with_seed(args.seed),
+        settings,
         side: read_flag("--side", &args.side, read_side)?,
         region: read_flag("--region", &args.region, str::parse)?,
-        start: start.unwrap_or(opening),
         args,
     };
     if command.args.image.is_empty() {
@@ -70,6 +70,7 @@ impl ScreenCommand {
         interrupt::end_at_once();
         let args = &self.args;
         let options = BotOptions {
+            settings: self.settings,
             side: self.side,
             settle: args.settle,
             patience: args.patience,
@@ -78,8 +79,8 @@ impl ScreenCommand {
             skips_landings: args.ends_only,
         };
         let mut desktop = X11::open(args.window.as_deref(), self.region)?;
-        let mut bot = Bot::attach(&mut desktop, self.start.clone(), options)?;
-        let names = self.start.side_names();
+        let names = self.engine.position().side_names();
+        let mut bot = Bot::attach(&mut desktop, self.engine, options)?;
         let side = names[bot.side().index()];
         let how_to_stop = if args.dry_run || args.share_mouse {
             "Ctrl-C stops it"
@@ -104,12 +105,7 @@ impl ScreenCommand {
             }
             output::result(line)
         };
-        let outcome = bot.play(
-            &mut |position, _| self.player.choose_once(position, &[], args.seed),
-            &mut report,
-        )?;
-
-        let result = describe_outcome(outcome, names);
+        let result = describe_outcome(bot.play(&mut report)?, names);
         if args.json {
             return output::result(json!({"side": side, "moves": moves, "result": result}));
         }
@@ -117,9 +113,9 @@ impl ScreenCommand {
     }
 
     /// Follows the game through the pictures, and answers the last.
-    fn read_pictures(self) -> Result<()> {
+    fn read_pictures(mut self) -> Result<()> {
         let mut known = None;
-        let mut position = self.start.clone();
+        let mut position = self.engine.position().clone();
         let mut side = Side::First;
         for path in &self.args.image {
             let mut image = Image::load(path)?;
@@ -139,11 +135,8 @@ impl ScreenCommand {
 
         let mut mv = None;
         if position.outcome().is_none() && position.side_to_move() == side {
-            mv = Some(position.write_move(self.player.choose_once(
-                &position,
-                &[],
-                self.args.seed,
-            )?));
+            self.engine.set_position(&position, &[])?;
+            mv = Some(position.write_move(self.engine.go(&self.settings, |_| {})?));
         }
         let names = position.side_names();
         let fen = position.write_position();
@@ -163,7 +156,7 @@ impl ScreenCommand {
 
     /// Finds the board in the first picture, and learns how its pieces look.
     fn find_board(&self, image: &Image) -> Result<BoardReader> {
-        let opened = BoardReader::open(image, &self.start);
+        let opened = BoardReader::open(image, self.engine.position());
         if opened.is_ok() || self.args.position.is_some() {
             return opened;
         }
