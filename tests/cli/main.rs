@@ -20,6 +20,7 @@ mod labels;
 mod learning;
 #[cfg(unix)]
 mod nothing_lost;
+mod one_engine;
 mod pit;
 mod play;
 mod rank;

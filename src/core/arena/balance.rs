@@ -6,9 +6,10 @@
 use crate::{
     Result,
     core::{
+        engine::Engine,
         game::{Game, Outcome, Side, Tactics},
         random::{Purpose, Stream, Streams},
-        search::{DynEvaluator, DynSearcher, Settings, score::Verdict},
+        search::{DynEvaluator, Settings, score},
     },
 };
 use rand::{RngExt, seq::IndexedRandom};
@@ -89,60 +90,55 @@ impl<G: Game> Judge<G> {
                 return false;
             }
         }
-        lead.abs() <= FINAL_LEAD && !self.has_forced_win(position)
+        lead.abs() <= FINAL_LEAD && !self.has_forced_win(position, stream)
     }
 
-    fn has_forced_win(&self, position: &G) -> bool {
+    fn has_forced_win(&self, position: &G, stream: &mut Stream) -> bool {
         let settings = Settings::depth(FORCED_WIN_DEPTH)
             .with_beam(self.settings.beam)
             .with_threats(true);
-        let mut searcher = self.evaluator.searcher(position, position.side_to_move());
-        let analysis = searcher.search(&settings, None);
-        analysis
-            .is_none_or(|found| matches!(Verdict::new(found.score, 1.0), Verdict::Decided { .. }))
+        let choice = self.engine(position).choose(&settings, stream, None, None);
+        let score = choice.ok().and_then(|choice| choice.score);
+        score.is_none_or(score::is_decided)
+    }
+
+    fn engine(&self, position: &G) -> Engine<G> {
+        Engine::searching(self.evaluator.clone(), position)
     }
 
     /// The results of endless noisy games from `position`: 1, 0 or -1 for the first side.
     pub(crate) fn playouts(&self, position: &G, stream: &mut Stream) -> impl Iterator<Item = i32> {
-        let mut searchers = Side::BOTH.map(|side| self.evaluator.searcher(position, side));
+        let mut engines = Side::BOTH.map(|_| self.engine(position));
         std::iter::repeat_with(move || {
-            let outcome = self.play_out(position.clone(), &mut searchers, stream);
-            outcome.sign(Side::First)
+            for side in Side::BOTH {
+                engines[side.index()].begin(position, &[], side);
+            }
+            self.play_out(&mut engines, stream).sign(Side::First)
         })
     }
 
-    fn play_out(
-        &self,
-        mut position: G,
-        searchers: &mut [Box<dyn DynSearcher<G>>; 2],
-        stream: &mut Stream,
-    ) -> Outcome {
-        for side in Side::BOTH {
-            searchers[side.index()].reset(&position, side);
-        }
+    fn play_out(&self, engines: &mut [Engine<G>; 2], stream: &mut Stream) -> Outcome {
         for ply in 0..LONGEST_PLAYOUT {
+            let position = engines[0].position();
             if position.outcome().is_some() {
                 break;
             }
-            let searcher = &mut searchers[position.side_to_move().index()];
-            let choice = if ply < NOISY_PLIES && has_free_choice(&position) {
-                let mut ranked = searcher.ranked_moves();
+            let is_noisy = ply < NOISY_PLIES && has_free_choice(position);
+            let engine = &mut engines[position.side_to_move().index()];
+            let choice = if is_noisy {
+                let mut ranked = engine.ranked_moves().unwrap_or_default();
                 ranked.truncate(NOISY_CHOICES);
                 ranked.choose(stream).map(|&(mv, _)| mv)
             } else {
-                searcher
-                    .search(&self.settings, None)
-                    .map(|analysis| analysis.best)
+                let choice = engine.choose(&self.settings, stream, None, None);
+                choice.ok().map(|choice| choice.mv)
             };
             let Some(mv) = choice else {
                 break;
             };
-            position.play_unchecked(mv);
-            for searcher in searchers.iter_mut() {
-                searcher.follow(mv);
-            }
+            engines.iter_mut().for_each(|engine| engine.follow(mv));
         }
-        position.outcome().unwrap_or(Outcome::Draw)
+        engines[0].position().outcome().unwrap_or(Outcome::Draw)
     }
 }
 

@@ -17,7 +17,6 @@ mod stopwatch;
 
 pub(crate) mod rating;
 pub(crate) mod schedule;
-mod self_balance;
 pub(crate) mod sprt;
 mod tally;
 
@@ -34,13 +33,12 @@ pub(crate) use super::engine::MoveTimes;
 pub(crate) use balance::{Judge, scattered_opening};
 pub(crate) use contest::Contest;
 pub(crate) use cross_table::{CrossTable, Share};
-pub(crate) use opening::{OpeningLines, Openings};
+pub(crate) use opening::{OpeningLines, Openings, level_candidates, most_level};
 pub(crate) use pair::{Conditions, replay_pair};
 pub use player::Contestant;
 pub(crate) use repeats::{Origin, Repeats};
 pub(crate) use result::{PairResult, PlayedGame};
 pub(crate) use runner::{Batch, GameRunner, LocalRunner, Pairing, Participant, PlayPairing};
-pub(crate) use self_balance::{level_candidates, most_level};
 pub(crate) use stopwatch::Stopwatch;
 pub use tally::Tally;
 pub(crate) use tally::elo;

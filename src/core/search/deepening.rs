@@ -5,10 +5,9 @@
 
 use super::{
     full::{FullNode, Reply},
-    score::{self, INFINITY},
+    score::{self, INFINITY, OnDepth, Variation, Variations},
     state::{Analysis, MAX_PLY, Searcher, list_other_moves},
     table::{Table, tagged},
-    variations::{OnDepth, Variation, Variations},
 };
 use crate::core::{
     eval::{Evaluator, Score},

@@ -7,12 +7,12 @@ use super::{
     exploration::Noise,
     history::History,
     plain::Step,
-    score::Scale,
+    score::{OnDepth, Scale, Variation, Variations},
     settings::{Limit, Settings},
     state::{Node, Searcher},
     table::Table,
     tuning::Tuning,
-    variations::{OnDepth, Query, Variation, Variations},
+    variations::Query,
 };
 use crate::core::{
     eval::{Evaluator, Gradient, Model, Score},

@@ -49,14 +49,13 @@ pub use budget::Stopper;
 pub(crate) use dynamic::{DynEvaluator, DynModel, DynSearcher};
 pub(crate) use exploration::Noise;
 pub(crate) use plain::{Step, UNSTOPPED_DEPTH};
-pub(crate) use score::Scale;
-pub use score::{Evaluation, Verdict};
+pub use score::{Evaluation, Variation, Variations, Verdict};
+pub(crate) use score::{OnDepth, Scale};
 pub use settings::Settings;
 pub(crate) use settings::{Level, Limit, MAX_BEAM, MAX_DEPTH, parse_duration};
 pub(crate) use solver::{Solution, solve};
 pub(crate) use state::Analysis;
 pub(crate) use tuning::Tuning;
-pub(crate) use variations::{OnDepth, Query};
-pub use variations::{Variation, Variations};
+pub(crate) use variations::Query;
 
 pub(crate) type Hurry = &'static (dyn Fn() -> bool + Sync);

@@ -1,5 +1,6 @@
-//! Scores of decided positions, known in chess engines as mate scores.
+//! What a search finds: scores, the lines that have them, and what they mean to people.
 //!
+//! Decided positions have what chess engines call mate scores.
 //! A win scores `WIN + margin * PLIES - ply`, and a loss the negative of that. So every win lies
 //! beyond every evaluator's score, a wider win beats a narrower one, and then a sooner a later.
 
@@ -197,6 +198,17 @@ impl Scale {
         }
     }
 
+    /// Like [`Self::evaluate`], for a line, which knows whether its score is exact.
+    pub(crate) fn evaluate_line<M>(self, line: &Variation<M>) -> Evaluation {
+        if !line.is_exact {
+            return self.evaluate(line.score);
+        }
+        Evaluation {
+            verdict: Verdict::exact(line.score),
+            win_chance: self.exact_chance(line.score),
+        }
+    }
+
     /// The chance of winning where the result is exact: a win above 0, a draw at 0.
     pub(crate) fn exact_chance(self, margin: i32) -> Option<f64> {
         self.gives_chance
@@ -239,5 +251,48 @@ impl Evaluation {
             Verdict::Unbounded { is_above: true } => 1,
             Verdict::Unbounded { is_above: false } => -1,
         }
+    }
+}
+
+/// A move, and the best play after it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Variation<M> {
+    /// For the side to move at the root. [`Engine::evaluate`](crate::engine::Engine::evaluate) says
+    /// what it means.
+    pub score: Score,
+    /// Whether the score is the result of best play, margin and all. Otherwise it is an estimate, or
+    /// a forced result whose margin may be wider.
+    pub is_exact: bool,
+    /// There is at least one.
+    pub moves: Vec<M>,
+}
+
+/// What a search has found so far.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Variations<M> {
+    /// The best first. There is at least one.
+    pub lines: Vec<Variation<M>>,
+    /// How many plies ahead it has looked.
+    pub depth: u8,
+    /// How many positions it has visited.
+    pub nodes: u64,
+}
+
+/// Sees the variations after each iteration.
+pub(crate) type OnDepth<'a, M> = dyn FnMut(&Variations<M>) + 'a;
+
+impl<M> Variation<M> {
+    /// A line whose score is not known to be exact.
+    pub(crate) fn new(score: Score, moves: Vec<M>) -> Self {
+        Self {
+            score,
+            is_exact: false,
+            moves,
+        }
+    }
+
+    /// Whether the score is a forced or exact result, rather than an estimate.
+    pub(crate) fn is_proven(&self) -> bool {
+        self.is_exact || is_decided(self.score)
     }
 }

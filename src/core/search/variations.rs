@@ -10,7 +10,7 @@
 use super::{
     budget::Budget,
     deepening::{FIRST_ITERATION, LAST_ITERATION, RootMove, THREATENING_MOVES},
-    score::{self, Evaluation, Scale, Verdict},
+    score::{self, OnDepth, Variation, Variations},
     state::{MAX_PLY, Node, Searcher},
     threats::Proof,
 };
@@ -29,49 +29,6 @@ pub(crate) struct Query<M> {
     pub played: Option<M>,
     /// Lines whose scores are settled. They are not searched, and are part of the result.
     pub known: Vec<Variation<M>>,
-}
-
-/// A move, and the best play after it.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Variation<M> {
-    /// For the side to move at the root. [`Engine::evaluate`](crate::engine::Engine::evaluate) says
-    /// what it means.
-    pub score: Score,
-    /// Whether the score is the result of best play, margin and all. Otherwise it is an estimate, or
-    /// a forced result whose margin may be wider.
-    pub is_exact: bool,
-    /// There is at least one.
-    pub moves: Vec<M>,
-}
-
-/// What a search has found so far.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Variations<M> {
-    /// The best first. There is at least one.
-    pub lines: Vec<Variation<M>>,
-    /// How many plies ahead it has looked.
-    pub depth: u8,
-    /// How many positions it has visited.
-    pub nodes: u64,
-}
-
-/// Sees the variations after each iteration.
-pub(crate) type OnDepth<'a, M> = dyn FnMut(&Variations<M>) + 'a;
-
-impl<M> Variation<M> {
-    /// A line whose score is not known to be exact.
-    pub(crate) fn new(score: Score, moves: Vec<M>) -> Self {
-        Self {
-            score,
-            is_exact: false,
-            moves,
-        }
-    }
-
-    /// Whether the score is a forced or exact result, rather than an estimate.
-    pub(crate) fn is_proven(&self) -> bool {
-        self.is_exact || score::is_decided(self.score)
-    }
 }
 
 impl<M: Copy + Eq> Query<M> {
@@ -400,19 +357,6 @@ impl<G: Game, E: Evaluator<G>> Searcher<G, E> {
             score,
             is_exact: self.is_exact(),
             moves: vec![mv],
-        }
-    }
-}
-
-impl Scale {
-    /// Like [`Self::evaluate`], for a line, which knows whether its score is exact.
-    pub(crate) fn evaluate_line<M>(self, line: &Variation<M>) -> Evaluation {
-        if !line.is_exact {
-            return self.evaluate(line.score);
-        }
-        Evaluation {
-            verdict: Verdict::exact(line.score),
-            win_chance: self.exact_chance(line.score),
         }
     }
 }

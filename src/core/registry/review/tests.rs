@@ -23,15 +23,14 @@ fn unequal_game(start: Position, seed: u64) -> Record<Position> {
     let mut moves = Vec::new();
     while position.outcome().is_none() {
         let (source, depth) = &players[(moves.len() + seed as usize) % 2];
-        let mut searcher = position.searcher(source).unwrap();
+        let mut engine = position.analysis_engine(source).unwrap();
         let mv = if moves.len() < DEALT {
-            let ranked = searcher.ranked_moves();
+            let ranked = engine.ranked_moves().unwrap();
             ranked[mix(mix(seed) ^ moves.len() as u64) as usize % ranked.len()].0
         } else {
-            searcher
-                .search(&settings(&start, Limit::Depth(*depth)))
+            engine
+                .go(&settings(&start, Limit::Depth(*depth)), |_| {})
                 .unwrap()
-                .best
         };
         position.play_unchecked(mv);
         moves.push(mv);

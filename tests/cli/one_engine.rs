@@ -1,0 +1,88 @@
+//! The library, `analyze`, `brain` and `pit` choose the same move under the same limits.
+
+use crate::scratch::Scratch;
+use evoku::{
+    catalog,
+    game::{
+        Game, Notation,
+        gomoku::{Cell, Gomoku},
+    },
+    search::Settings,
+};
+
+const OPENINGS: [&str; 5] = [
+    "h8 i9 h9",
+    "h8 h9 j8 f6",
+    "d4 e6 f4 g7 c7",
+    "h8 i8 i9 g7 j10 k11 g9",
+    "m3 l5 k2 n6 j6 m7",
+];
+
+/// The position after an opening, and its moves.
+fn after(opening: &str) -> (Gomoku, Vec<Cell>) {
+    let mut position = Gomoku::default();
+    let mut moves = Vec::new();
+    for text in opening.split(' ') {
+        let (cell, _) = position.read_move(text).unwrap();
+        position.play(cell).unwrap();
+        moves.push(cell);
+    }
+    (position, moves)
+}
+
+fn point(cell: Cell) -> String {
+    format!("{},{}", cell.column(), 14 - cell.row())
+}
+
+fn brain_reply(scratch: &Scratch, player: &str, moves: &[Cell]) -> String {
+    let mut input = "START 15\nBOARD\n".to_owned();
+    for (ply, &cell) in moves.iter().enumerate() {
+        let owner = 1 + (moves.len() - ply) % 2;
+        input += &format!("{},{owner}\n", point(cell));
+    }
+    let mut brain = assert_cmd::Command::from_std(scratch.command(&format!("brain {player}")));
+    let output = brain.write_stdin(input + "DONE\nEND\n").output().unwrap();
+    let replies = String::from_utf8(output.stdout).unwrap();
+    replies.lines().last().unwrap().to_owned()
+}
+
+/// The first move after the opening in a match of the player against itself.
+fn pit_move(scratch: &Scratch, player: &str, opening: &str) -> String {
+    scratch.write("opening.txt", opening);
+    let _ = std::fs::remove_file(scratch.path("games.txt"));
+    scratch.run(&format!(
+        "pit {player} {player} --games 2 --openings opening.txt --record games.txt"
+    ));
+    let games = scratch.text("games.txt");
+    let (_, rest) = games.split_once(opening).unwrap();
+    let mut words = rest.split_whitespace();
+    let is_move = |word: &&str| word.starts_with(char::is_alphabetic);
+    words.find(is_move).unwrap().to_owned()
+}
+
+#[test]
+fn every_front_end_plays_the_librarys_move() {
+    let scratch = Scratch::new();
+    for (name, suffix, limits) in [
+        ("champion", "700nodes", Settings::nodes(700)),
+        ("classic", "1500nodes", Settings::nodes(1500)),
+        ("champion", "3", Settings::depth(3).with_beam(8)),
+    ] {
+        let player = format!("{name}@{suffix}");
+        for opening in OPENINGS {
+            let case = format!("{player} after {opening}");
+            let (position, moves) = after(opening);
+            let mut engine = catalog::engine(name, &Gomoku::default()).unwrap();
+            engine.set_position(&Gomoku::default(), &moves).unwrap();
+            let best = engine.go(&limits, |_| {}).unwrap();
+            let text = position.write_move(best);
+
+            let joined = opening.replace(' ', "");
+            let analysis = scratch.json(&format!("analyze {player} --moves {joined}"));
+            assert_eq!(analysis["move"], text, "analyze: {case}");
+            let reply = brain_reply(&scratch, &player, &moves);
+            assert_eq!(reply, point(best), "brain: {case}");
+            assert_eq!(pit_move(&scratch, &player, opening), text, "pit: {case}");
+        }
+    }
+}
