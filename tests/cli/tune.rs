@@ -6,14 +6,14 @@ use crate::scratch::{Scratch, assert_contains, in_repository};
 const SMALL: &str = "--nodes 60 --set population.size=4 --set tournament.rounds=2 \
     --set measure.games=2";
 
-fn untuned_champion() -> Vec<u8> {
-    std::fs::read(in_repository("checkpoints/gomoku-lines.genome")).unwrap()
+fn untuned_player() -> Vec<u8> {
+    std::fs::read(in_repository("checkpoints/gomoku-window.genome")).unwrap()
 }
 
 #[test]
 fn a_tuning_run_resumes_to_the_same_bytes_and_leaves_the_network_alone() {
     let scratch = Scratch::new();
-    scratch.write("player.genome", untuned_champion());
+    scratch.write("player.genome", untuned_player());
     let tune = format!("tune player.genome {SMALL}");
     scratch.run(&format!("{tune} --out whole --generations 6 --threads 2"));
     scratch.run(&format!("{tune} --out resumed --generations 2 --threads 1"));
@@ -44,7 +44,8 @@ fn a_tuning_run_resumes_to_the_same_bytes_and_leaves_the_network_alone() {
 #[test]
 fn the_gomoku_champion_is_the_shipped_network_with_evolved_settings() {
     let scratch = Scratch::new();
-    scratch.write("lines.genome", untuned_champion());
+    let shipped = in_repository("checkpoints/gomoku-lines-tuned.genome");
+    scratch.write("lines.genome", std::fs::read(shipped).unwrap());
     scratch.run("export champion champion.json");
     scratch.run("import champion.json champion.genome");
     assert!(scratch.genes("champion.genome") == scratch.genes("lines.genome"));

@@ -1,10 +1,11 @@
 //! `evoku resume`: continues a run, all the seeds of one, or a sweep.
 
 use super::{
-    interrupt, output,
+    interrupt,
+    output::{self, Answer},
     progress::Progress,
     sweep,
-    training::{self, NewFolders, Ranks, Runs, TrainingOptions, memory},
+    training::{self, Ranks, Runs, TrainingOptions, memory},
 };
 use crate::{
     Error, Result,
@@ -13,7 +14,7 @@ use crate::{
         experiment::{Collection, Kind, Member, is_shorter},
         registry::Registry,
         store::{RunFolder, RunWriter, Sweep},
-        train::{Amendment, Resumption, Rewind, Run, Trainer},
+        train::{Amendment, Rewind, Run, Trainer},
     },
 };
 use std::{
@@ -50,37 +51,21 @@ pub(super) struct Args {
     options: TrainingOptions,
 }
 
-pub(super) fn run(args: Args, registry: &Registry) -> Result<()> {
+pub(super) fn run(args: Args, registry: &Registry) -> Result<Answer> {
     training::launch(registry, &args.options.common, |ranks| {
         resume(registry, &args, ranks)
     })
 }
 
-fn resume(registry: &Registry, args: &Args, ranks: &Ranks) -> Result<()> {
+fn resume(registry: &Registry, args: &Args, ranks: &Ranks) -> Result<Answer> {
     let collection = Collection::find(&args.run)?;
     let amendment = Amendment {
         generations: args.generations,
         games: args.games,
         settings: args.set.clone(),
     };
-    if let Kind::Sweep(plan) = &collection.kind {
-        check_flags_for_sweep(args)?;
-        let plan = lengthen_sweep(registry, &collection, plan.clone(), &amendment)?;
-        training::try_engines(
-            registry,
-            &Collection::of_sweep(&collection.path, plan.clone()),
-            &amendment,
-        )?;
-        if !amendment.is_empty() {
-            plan.save(&collection.path)?;
-        }
-        return sweep::train(
-            registry,
-            &args.options.common,
-            &collection.path,
-            plan,
-            ranks,
-        );
+    if let Kind::Sweep(plan) = collection.kind {
+        return resume_sweep(registry, args, plan, &amendment, ranks);
     }
 
     if args.from_generation.is_none() {
@@ -91,7 +76,39 @@ fn resume(registry: &Registry, args: &Args, ranks: &Ranks) -> Result<()> {
         Some(out) => branch_runs(registry, &collection, out, &amendment, args.from_generation)?,
         None => open_runs(registry, &collection, &amendment)?,
     };
-    training::train(registry, &args.options, runs, ranks, page.as_deref())
+    training::train(registry, &args.options, runs, ranks, page.as_ref())
+}
+
+/// Goes on with a sweep, to the length that was asked for if one was.
+fn resume_sweep(
+    registry: &Registry,
+    args: &Args,
+    mut plan: Sweep,
+    amendment: &Amendment,
+    ranks: &Ranks,
+) -> Result<Answer> {
+    let path = &args.run;
+    if !args.set.is_empty() || args.out.is_some() || args.options.watch {
+        return Err(Error::argument("a sweep takes no --set, --out or --watch")
+            .in_file(path)
+            .fix("resume one of the folders inside it, or start another sweep"));
+    }
+    let is_lengthened = !amendment.is_empty();
+    for variant in plan.variants.iter_mut().filter(|_| is_lengthened) {
+        let wanted = amendment.apply(registry, &variant.config)?;
+        if is_shorter(&wanted, &variant.config) {
+            return Err(Error::argument("this would shorten the sweep's runs")
+                .in_file(path)
+                .fix("give a larger total, or none to finish the sweep as it is"));
+        }
+        variant.config = variant.config.clone().with_length_of(&wanted);
+    }
+    let collection = Collection::of_sweep(path, plan.clone());
+    training::try_engines(registry, &collection, amendment)?;
+    if is_lengthened {
+        plan.save(path)?;
+    }
+    sweep::train(registry, &args.options.common, path, plan, ranks)
 }
 
 fn open_runs(registry: &Registry, collection: &Collection, amendment: &Amendment) -> Result<Runs> {
@@ -103,11 +120,8 @@ fn open_runs(registry: &Registry, collection: &Collection, amendment: &Amendment
         if let Member::Unbegun(folder, config) = member {
             let path = output::shell_path(folder.path());
             output::note(format_args!("{path} is missing, and begins afresh."));
-            Run::create(
-                registry,
-                folder.clone(),
-                Trainer::with_registry(registry, config)?,
-            )?;
+            let trainer = Trainer::with_registry(registry, config)?;
+            Run::create(registry, folder.clone(), trainer)?;
         }
         if !matches!(member, Member::Lost(_)) {
             let (run, warnings) = Run::open(registry, member.folder().clone(), amendment)?;
@@ -116,7 +130,7 @@ fn open_runs(registry: &Registry, collection: &Collection, amendment: &Amendment
         }
     }
     runs.lost = collection.lost();
-    if collection.saved().next().is_none() && runs.lost.len() == collection.members.len() {
+    if runs.lost.len() == collection.members.len() {
         training::check_none_lost(&runs.lost)?;
     }
     Ok(runs)
@@ -129,16 +143,11 @@ fn branch_runs(
     amendment: &Amendment,
     from_generation: Option<u32>,
 ) -> Result<Runs> {
-    if let Some(member) = collection
-        .members
-        .iter()
-        .find(|one| !one.folder().holds_run())
-    {
-        return Err(
-            Error::argument("this seed has no checkpoint to branch from")
-                .in_file(member.folder().path())
-                .fix("first resume its folder without --out"),
-        );
+    let mut originals = collection.members.iter().map(Member::folder);
+    if let Some(empty) = originals.find(|folder| !folder.holds_run()) {
+        let problem = "this seed has no checkpoint to branch from";
+        let fix = "first resume its folder without --out";
+        return Err(Error::argument(problem).in_file(empty.path()).fix(fix));
     }
     let branch_of = |original: &RunFolder| match (&collection.kind, original.seed()) {
         (Kind::Seeds, Some(seed)) => RunFolder::for_seed(out, seed),
@@ -153,23 +162,19 @@ fn branch_runs(
     }
     check_seeds_kept(registry, collection, amendment)?;
 
-    let mut runs = Runs::in_new_folder(out, NewFolders::at(out));
+    let mut runs = Runs::in_new_folder(out);
     let mut warned = HashSet::new();
     for original in collection.saved() {
         runs.add_new(branch_of(original), |folder| {
-            let mut progress = None;
-            let mut on_progress = |done: u32, total: u32| {
-                progress
-                    .get_or_insert_with(|| Progress::new("generation", 0, total.into()))
-                    .update(done.into(), || "playing the past again".to_owned());
-            };
+            let mut show = Progress::follow("generation", "playing the past again");
+            let on_progress = &mut |done: u32, total: u32| _ = show(done.into(), total.into());
             let rewind = from_generation.map(|generation| Rewind {
                 generation,
                 interrupt: interrupt::watch(),
-                on_progress: &mut on_progress,
+                on_progress,
             });
             let (run, warnings) = Run::branch(registry, original, folder, amendment, rewind)?;
-            drop(progress);
+            drop(show);
             warn_once(&mut warned, warnings);
             Ok(run)
         })?;
@@ -183,7 +188,7 @@ fn check_all(registry: &Registry, collection: &Collection, amendment: &Amendment
         return Ok(());
     }
     for folder in collection.saved() {
-        let trainer = Resumption::of(registry, folder, amendment)?.trainer;
+        let (trainer, _) = Trainer::resume(registry, folder, amendment, None)?;
         if !amendment.settings.is_empty() {
             memory::check_fit(trainer.estimate_memory(registry)?)?;
         }
@@ -217,35 +222,4 @@ fn warn_once(warned: &mut HashSet<String>, warnings: Vec<String>) {
             output::warn(warning);
         }
     }
-}
-
-fn check_flags_for_sweep(args: &Args) -> Result<()> {
-    if args.set.is_empty() && args.out.is_none() && !args.options.watch {
-        return Ok(());
-    }
-    Err(Error::argument("a sweep takes no --set, --out or --watch")
-        .in_file(&args.run)
-        .fix("resume one of the folders inside it, or start another sweep"))
-}
-
-/// The sweep with the length that was asked for, if one was.
-fn lengthen_sweep(
-    registry: &Registry,
-    collection: &Collection,
-    mut plan: Sweep,
-    amendment: &Amendment,
-) -> Result<Sweep> {
-    if amendment.is_empty() {
-        return Ok(plan);
-    }
-    for variant in &mut plan.variants {
-        let wanted = amendment.apply(registry, &variant.config)?;
-        if is_shorter(&wanted, &variant.config) {
-            return Err(Error::argument("this would shorten the sweep's runs")
-                .in_file(&collection.path)
-                .fix("give a larger total, or none to finish the sweep as it is"));
-        }
-        variant.config = variant.config.clone().with_length_of(&wanted);
-    }
-    Ok(plan)
 }

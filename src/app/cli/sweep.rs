@@ -53,7 +53,7 @@ pub(super) struct Args {
     options: CommonOptions,
 }
 
-pub(super) fn run(args: Args, registry: &Registry) -> Result<()> {
+pub(super) fn run(args: Args, registry: &Registry) -> Result<Answer> {
     training::launch(registry, &args.options, |ranks| {
         let earlier = Sweep::load(&args.out)?;
         let base = args.config.builder(registry)?;
@@ -75,7 +75,7 @@ pub(super) fn run(args: Args, registry: &Registry) -> Result<()> {
     })
 }
 
-fn dry_run(sweep: &Sweep, as_json: bool) -> Result<()> {
+fn dry_run(sweep: &Sweep, as_json: bool) -> Result<Answer> {
     let seeds = sweep.seeds.len() as u128;
     let mut lines = Vec::new();
     let mut variants = Vec::new();
@@ -90,10 +90,8 @@ fn dry_run(sweep: &Sweep, as_json: bool) -> Result<()> {
         ));
         variants.push(json!({"name": variant.name, "config": variant.config, "games": games}));
     }
-    if as_json {
-        return output::result(json!({"seeds": sweep.seeds, "variants": variants}));
-    }
-    output::result(lines.join("\n"))
+    let json = json!({"seeds": sweep.seeds, "variants": variants});
+    Ok(Answer::new(as_json, json, lines.join("\n")))
 }
 
 fn another_sweep(out: &Path) -> Error {
@@ -132,7 +130,7 @@ pub(super) fn train(
     path: &Path,
     sweep: Sweep,
     ranks: &Ranks,
-) -> Result<()> {
+) -> Result<Answer> {
     let started = Instant::now();
     ComparisonFiles::of_sweep(path).check_replaceable()?;
     let deadline = options.time.map(|time| started + time);
@@ -167,9 +165,7 @@ pub(super) fn train(
         Ending::Interrupted => Err(interrupt::error()),
         _ => training::check_none_lost(&lost),
     };
-    Answer::summary(options.json, fields, text)
-        .then(ending)
-        .print()
+    Ok(Answer::summary(options.json, fields, text).then(ending))
 }
 
 fn compare_all(registry: &Registry, collection: &Collection) -> Result<(Value, String)> {

@@ -1,20 +1,17 @@
 //! `evoku train`: starts a run, or one for each of several seeds.
 
-mod notices;
-
 use super::{
-    output,
-    training::{
-        self, ConfigOptions, NewFolders, Ranks, Runs, Seeds, TrainingOptions, memory, parse_seeds,
-    },
+    output::{self, Answer},
+    training::{self, ConfigOptions, Ranks, Runs, Seeds, TrainingOptions, memory, parse_seeds},
 };
 use crate::{
     Error, Result,
     core::{
         config::{Config, ConfigBuilder},
+        error::printable,
         registry::Registry,
         store::{RunFolder, RunWriter, SeedList},
-        train::{Plan, Run, Trainer, adopt_from_ancestor},
+        train::{Plan, Run, Trainer, adjusted_defaults, adopt_from_ancestor, advise},
     },
 };
 use std::{
@@ -56,9 +53,13 @@ pub(super) struct NewRuns {
     dry_run: bool,
 }
 
-pub(super) fn run(args: Args, registry: &Registry) -> Result<()> {
+pub(super) fn run(args: Args, registry: &Registry) -> Result<Answer> {
     training::launch(registry, &args.options.common, |ranks| {
-        let builder = config_builder(registry, &args)?;
+        let mut builder = args.config.builder(registry)?;
+        if !args.from.is_empty() {
+            let players = toml::Value::from(args.from.clone());
+            builder.set(&format!("population.start_from={players}"), "--from")?;
+        }
         let name = &args.config.config;
         start_runs(registry, builder, name, &args.runs, &args.options, ranks)
     })
@@ -72,18 +73,24 @@ pub(super) fn start_runs(
     args: &NewRuns,
     options: &TrainingOptions,
     ranks: &Ranks,
-) -> Result<()> {
+) -> Result<Answer> {
+    adopt_from_ancestor(registry, &mut builder)?;
     if let Some(seed) = &args.seed {
         builder.set(&format!("seed={seed}"), "--seed")?;
     }
     let config = registry.resolve(&builder)?;
     let trainer =
         Trainer::with_registry(registry, &config).map_err(|error| builder.locate(error))?;
-    notices::print(registry, &builder, &config)?;
+    print_notices(registry, &builder, &config)?;
     let peak_memory = trainer.estimate_memory(registry)?;
     if args.dry_run {
         let run_count = args.seeds.as_ref().map_or(1, |seeds| seeds.0.len());
-        return dry_run(&config, run_count, peak_memory, options.common.json);
+        return Ok(dry_run(
+            &config,
+            run_count,
+            peak_memory,
+            options.common.json,
+        ));
     }
     memory::check_fit(peak_memory)?;
     registry.allow_typed_engines(&builder, &config);
@@ -96,11 +103,11 @@ pub(super) fn start_runs(
         None => new_folder(config_name)?,
     };
 
-    let new_folders = match args.out {
-        Some(_) => NewFolders::at(&out),
-        None => NewFolders::at(&out).with_reserved_name(),
-    };
-    let mut runs = Runs::in_new_folder(&out, new_folders);
+    let mut runs = Runs::in_new_folder(&out);
+    if args.out.is_none() {
+        // It exists only because its name had to be reserved.
+        runs.new_paths.insert(0, out.clone());
+    }
     if let Some(Seeds(seeds)) = args.seeds.clone() {
         drop(trainer);
         create_seeds(registry, &out, SeedList { seeds, config }, &mut runs)?;
@@ -109,7 +116,7 @@ pub(super) fn start_runs(
             Run::create(registry, folder, trainer)
         })?;
     }
-    training::train(registry, options, runs, ranks, page.as_deref())
+    training::train(registry, options, runs, ranks, page.as_ref())
 }
 
 /// Lists the seeds in their folder, and makes a run for each.
@@ -122,7 +129,7 @@ fn create_seeds(registry: &Registry, out: &Path, list: SeedList, runs: &mut Runs
         RunWriter::check_vacant(&folder)?;
     }
 
-    list.clone().save(out)?;
+    list.save(out)?;
     for (folder, config) in list.runs(out) {
         let trainer = Trainer::with_registry(registry, &config)?;
         runs.add_new(folder, |folder| Run::create(registry, folder, trainer))?;
@@ -130,18 +137,54 @@ fn create_seeds(registry: &Registry, out: &Path, list: SeedList, runs: &mut Runs
     Ok(())
 }
 
-/// The config file with the flags applied over it.
-fn config_builder(registry: &Registry, args: &Args) -> Result<ConfigBuilder> {
-    let mut builder = args.config.builder(registry)?;
-    if !args.from.is_empty() {
-        let players = toml::Value::from(args.from.clone());
-        builder.set(&format!("population.start_from={players}"), "--from")?;
+/// Warns of settings that mislead, and says what a run takes from its ancestors.
+fn print_notices(registry: &Registry, builder: &ConfigBuilder, config: &Config) -> Result<()> {
+    for warning in advise(registry, builder, config)? {
+        output::warn(warning);
     }
-    adopt_from_ancestor(registry, &mut builder)?;
-    Ok(builder)
+    if let Some(sentence) = adjusted_defaults(registry, builder, config)? {
+        output::note(sentence);
+    }
+    let kept = config.log.kept_generations;
+    if config.log.lineage && (1..Plan::of(config).generations).contains(&kept) {
+        output::note(format_args!(
+            "lineage.csv will keep at most {kept} generations, spread over the run. \
+             `--set log.kept_generations=0` keeps all."
+        ));
+    }
+    let edition = registry.usual_config(Some(&config.game))?.rules_edition;
+    if config.rules_edition < edition {
+        output::note(format_args!(
+            "This config keeps edition {} of the rules, with which it gives the genes that it \
+             always gave. `--set rules_edition={edition}` trains by today's.",
+            config.rules_edition
+        ));
+    }
+    if let [first, others @ ..] = &config.population.start_from[..] {
+        let others = match others.len() {
+            0 => String::new(),
+            count => format!(" and {count} more"),
+        };
+        let steps = if config.learning.is_on_in(1) {
+            format!("It learns from the rate {:.4}.", config.learning.rate)
+        } else {
+            format!(
+                "The step size starts afresh at mutation.sigma = {}; `evoku resume` would keep a \
+                 run's own.",
+                config.mutation.sigma
+            )
+        };
+        output::note(format_args!(
+            "Starting from {}{others}: {}, with the {} network. {steps}",
+            printable(first),
+            registry.start(&config.setup())?.title(),
+            config.network.kind,
+        ));
+    }
+    Ok(())
 }
 
-fn dry_run(config: &Config, runs: usize, peak_memory: u64, json: bool) -> Result<()> {
+fn dry_run(config: &Config, runs: usize, peak_memory: u64, wants_json: bool) -> Answer {
     // The run itself may be meant for a larger machine.
     if let Err(misfit) = memory::check_fit(peak_memory) {
         output::warn(misfit);
@@ -149,20 +192,18 @@ fn dry_run(config: &Config, runs: usize, peak_memory: u64, json: bool) -> Result
     let plan = Plan::of(config);
     let games = plan.games * runs as u128;
     let per_generation = plan.tournament_games_per_generation;
-    if json {
-        let games = u64::try_from(games).unwrap_or(u64::MAX);
-        return output::result(serde_json::json!({
-            "config": config,
-            "games": games,
-            "tournament_games": per_generation,
-            "peak_memory_bytes": peak_memory,
-        }));
-    }
-    output::result(format_args!(
+    let json = serde_json::json!({
+        "config": config,
+        "games": u64::try_from(games).unwrap_or(u64::MAX),
+        "tournament_games": per_generation,
+        "peak_memory_bytes": peak_memory,
+    });
+    let text = format!(
         "{config}\n# Up to {games} games in all; {per_generation} in each generation's tournament.\n\
          # About {} of memory at the peak.",
         memory::in_words(peak_memory)
-    ))
+    );
+    Answer::new(wants_json, json, text)
 }
 
 /// Makes `checkpoints/NAME-1`, or the next number that is free.

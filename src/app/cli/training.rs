@@ -2,49 +2,77 @@
 
 mod config;
 mod display;
-mod engines;
 pub(super) mod memory;
-mod new_folders;
-mod options;
 mod ranks;
 mod reporter;
 mod runs;
 mod summary;
-mod watch;
 
 pub(super) use {
     config::{ConfigOptions, RunSettings, Seeds, parse_seeds},
     display::reproducibility_warnings,
-    engines::try_engines,
-    new_folders::NewFolders,
-    options::{CommonOptions, TrainingOptions},
     ranks::{Ranks, count as rank_count},
     reporter::Reporter,
-    runs::{Runs, check_none_lost},
-    summary::resume_command,
+    runs::{Runs, check_none_lost, try_engines},
+    summary::{resume_command, values_to_json},
 };
 
-use super::{interrupt, output};
+use super::{
+    interrupt,
+    options::{DeviceOption, Threads},
+    output::{self, Answer},
+};
 use crate::{
     Error, Result,
-    app::web::Watching,
+    app::{report::Effort, web::Watching},
     core::{
         device::Device,
-        registry::Registry,
+        registry::{Registry, parse_duration},
         store::RunFolder,
         train::{Ending, Run, Work},
     },
 };
 use display::ProgressDisplay;
-use std::{sync::Arc, time::Instant};
+use std::time::{Duration, Instant};
 use summary::Summary;
+
+/// The flags of `train`, `resume` and `sweep`.
+#[derive(clap::Args)]
+pub(super) struct CommonOptions {
+    #[command(flatten)]
+    threads: Threads,
+    #[command(flatten)]
+    device: DeviceOption,
+    /// Stop after the generation in which this much time has passed, such as 90s
+    #[arg(long, value_name = "T", value_parser = parse_duration)]
+    pub time: Option<Duration>,
+    /// Start the `engine:` opponents that a config or a run names, without asking
+    #[arg(long)]
+    allow_engines: bool,
+    /// Print one JSON object
+    #[arg(long)]
+    pub json: bool,
+}
+
+/// The flags of `train` and `resume`.
+#[derive(clap::Args)]
+pub(super) struct TrainingOptions {
+    /// Show the curves and a tournament game in the browser, live
+    #[arg(long)]
+    pub watch: bool,
+    /// The page's port; 0 is any that is free [default: 8715 if it is free]
+    #[arg(long, value_name = "N", requires = "watch")]
+    port: Option<u16>,
+    #[command(flatten)]
+    pub common: CommonOptions,
+}
 
 /// Sets up signals, threads, the device and MPI, and runs `command` in the process that directs the training.
 pub(super) fn launch(
     registry: &Registry,
     options: &CommonOptions,
-    command: impl FnOnce(&Ranks) -> Result<()>,
-) -> Result<()> {
+    command: impl FnOnce(&Ranks) -> Result<Answer>,
+) -> Result<Answer> {
     interrupt::watch();
     options.threads.start()?;
     registry.device.choose(match options.device.device {
@@ -67,25 +95,26 @@ pub(super) fn launch(
 
 /// Starts the live page, if one is wanted. Call it before any run folder is made, so that a port
 /// that is taken leaves nothing behind.
-pub(super) fn start_page(options: &TrainingOptions) -> Result<Option<Arc<Watching>>> {
+pub(super) fn start_page(options: &TrainingOptions) -> Result<Option<Watching>> {
     if !options.watch {
         return Ok(None);
     }
-    Ok(Some(watch::serve(options.port)?))
+    let page = Watching::serve(options.port)?;
+    output::note(format_args!("Watch at {}", page.url()));
+    Ok(Some(page))
 }
 
-/// Trains the runs one after another, and prints the summary.
+/// Trains the runs one after another, and sums them up.
 pub(super) fn train(
     registry: &Registry,
     options: &TrainingOptions,
     mut runs: Runs,
     ranks: &Ranks,
     page: Option<&Watching>,
-) -> Result<()> {
+) -> Result<Answer> {
     let started = Instant::now();
     let deadline = options.common.time.map(|time| started + time);
     let mut reporter = Reporter::for_folder(registry, &runs.path);
-    let mut has_written = runs.has_written;
     let mut work = Work::default();
     let mut histories = Vec::new();
 
@@ -96,44 +125,37 @@ pub(super) fn train(
             let generation = run.state().generation;
             let outcome = train_one(&mut run, deadline, &mut reporter, page);
             if outcome.is_ok() || run.state().generation > generation {
-                runs.new_folders.keep();
+                runs.keep_new();
             }
             ending = outcome?;
         }
-        has_written |= run.has_written();
+        runs.has_written |= run.has_written;
         work.include(run.work());
         histories.push(run.history()?);
     }
     reporter.finish().into_iter().for_each(output::warn);
+    runs.has_written |= reporter.has_written;
 
     let report = RunFolder::at(&runs.path).report_path();
-    let has_report = report.is_file() && reporter.is_current();
     let summary = Summary {
-        path: &runs.path,
-        resume_command: resume_command(registry, &runs.path),
-        runs: &histories,
-        lost: &runs.lost,
-        work: &work,
-        has_written: has_written || reporter.has_written(),
+        registry,
+        runs: &runs,
+        histories: &histories,
+        work,
         ending,
-        device: registry.device.name(),
         seconds: started.elapsed().as_secs_f64(),
-        report: has_report.then_some(&report),
+        report: (report.is_file() && !reporter.is_failing).then_some(&report),
     };
-    if options.common.json {
-        output::note(summary.to_text());
-        output::result(summary.to_json(ranks))?;
-    } else {
-        output::result(summary.to_text())?;
-    }
-
     if let Some(page) = page {
-        watch::end(page, &summary.to_text());
+        // With these flags, the command that goes on brings the open pages back to life.
+        page.end(summary.to_text(&format!(" --watch --port {}", page.port())));
     }
-    if ending == Ending::Interrupted {
-        return Err(interrupt::error());
-    }
-    check_none_lost(&runs.lost)
+    let json = summary.to_json(ranks);
+    let answer = Answer::summary(options.common.json, json, summary.to_text(""));
+    Ok(answer.then(match ending {
+        Ending::Interrupted => Err(interrupt::error()),
+        _ => check_none_lost(&runs.lost),
+    }))
 }
 
 /// Trains one run until it finishes, the deadline passes or a signal arrives.
@@ -144,7 +166,7 @@ fn train_one(
     page: Option<&Watching>,
 ) -> Result<Ending> {
     if let Some(page) = page {
-        watch::begin(page, run)?;
+        page.begin(display::status(run)?, &run.history()?.rows);
     }
     if !run.has_work() {
         reporter.complete(run).into_iter().for_each(output::warn);
@@ -152,21 +174,21 @@ fn train_one(
     }
 
     // A run may be resumed on a smaller machine than it began on.
-    memory::check_fit(run.estimate_memory()?)?;
+    memory::check_fit(run.trainer.estimate_memory(&run.registry)?)?;
     display::print_header(run)?;
-    reproducibility_warnings(run)?
-        .into_iter()
-        .for_each(output::warn);
-    reporter
-        .begin(run.folder())
-        .into_iter()
-        .for_each(output::warn);
+    let mut warnings = reproducibility_warnings(run)?;
+    warnings.extend(reporter.write(run, Effort::NoGames));
+    warnings.into_iter().for_each(output::warn);
 
     let mut display = ProgressDisplay::new(run, reporter, page);
-    let ending = run.train(deadline, interrupt::watch(), &mut display)?;
+    display.offer_game(run);
+    let ending = run.train_until(deadline, interrupt::watch(), &mut |run, metrics| {
+        display.show_generation(run, metrics);
+    })?;
     drop(display);
+    // The closing score comes with no generation, so the page gets all the rows again.
     if let Some(page) = page {
-        watch::conclude(page, run)?;
+        page.update(display::status(run)?, &run.history()?.rows);
     }
 
     reporter.end(run, ending).into_iter().for_each(output::warn);

@@ -3,7 +3,7 @@
 use super::{
     engine_flags::{EngineFlags, in_millis},
     options::GameOptions,
-    output,
+    output::{self, Answer},
     train::{self, NewRuns},
     training::{self, RunSettings, TrainingOptions},
 };
@@ -14,7 +14,6 @@ use crate::{
         registry::{EngineOptions, PlayerName, Registry, Source, parse_duration},
         search::Limit,
         state::Genome,
-        train::adopt_from_ancestor,
     },
 };
 use std::{
@@ -60,7 +59,7 @@ pub(super) struct Args {
     options: TrainingOptions,
 }
 
-pub(super) fn run(args: Args, registry: &Registry) -> Result<()> {
+pub(super) fn run(args: Args, registry: &Registry) -> Result<Answer> {
     let mut registry = registry.clone();
     if let Some(engines) = &mut registry.engines {
         args.engines.apply(engines);
@@ -92,7 +91,6 @@ fn config_builder(registry: &Registry, args: &Args) -> Result<ConfigBuilder> {
         builder.set(&format!("tournament.openings={file}"), "--openings")?;
     }
     args.settings.apply(&mut builder)?;
-    adopt_from_ancestor(registry, &mut builder)?;
     Ok(builder)
 }
 

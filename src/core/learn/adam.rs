@@ -4,8 +4,8 @@
 //! `rate × mean / √(mean square)`. Every gene thus moves at about the same pace, whether its
 //! gradient is large or small, common or rare.
 
-use super::rate_factors::RateFactors;
 use crate::core::{eval::GradientSums, simd};
+use bincode::{Decode, Encode};
 use std::ops::Range;
 
 /// The share of the old value that each running mean keeps at a step.
@@ -18,7 +18,7 @@ const EPSILON: f32 = 1e-8;
 const NEGLIGIBLE: f32 = 1e-24;
 
 /// The optimiser's state for one genome.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Encode, Decode)]
 pub(crate) struct Adam {
     /// The steps taken, its ancestors' included.
     pub steps: u64,
@@ -41,6 +41,14 @@ impl Adam {
             means: vec![0.0; gene_count],
             mean_squares: vec![0.0; gene_count],
         }
+    }
+
+    /// Whether a state that was read from a file could be that of so many genes.
+    pub(super) fn is_sound(&self, gene_count: usize) -> bool {
+        let is_square = |value: &f32| (0.0..=f32::MAX).contains(value);
+        [self.means.len(), self.mean_squares.len()] == [gene_count; 2]
+            && self.means.iter().all(|mean| mean.is_finite())
+            && self.mean_squares.iter().all(is_square)
     }
 
     /// The mean of the parents' states, unless there are none.
@@ -77,8 +85,8 @@ impl Adam {
         };
 
         if sums.is_dense {
-            for (run, factor) in factors.runs() {
-                self.step_run(genes, &mut sums.values, run, step.scaled(factor));
+            for (run, factor) in &factors.runs {
+                self.step_run(genes, &mut sums.values, run.clone(), step.scaled(*factor));
             }
         } else {
             self.step_touched(genes, sums, step, factors);
@@ -146,6 +154,32 @@ impl Step {
         let square = gradient * gradient + NEGLIGIBLE;
         *mean_square = SQUARE_DECAY * *mean_square + (1.0 - SQUARE_DECAY) * square;
         *gene -= self.rate * *mean / (mean_square.sqrt() + EPSILON);
+    }
+}
+
+/// What each gene multiplies the learning rate by, as runs of equal factors. A network has only a few.
+#[derive(Debug)]
+pub(crate) struct RateFactors {
+    runs: Vec<(Range<usize>, f32)>,
+}
+
+impl RateFactors {
+    pub(crate) fn new(gene_count: usize, factor_of: impl Fn(usize) -> f32) -> Self {
+        let mut runs: Vec<(Range<usize>, f32)> = Vec::new();
+        for gene in 0..gene_count {
+            let factor = factor_of(gene);
+            match runs.last_mut() {
+                Some((genes, last)) if *last == factor => genes.end += 1,
+                _ => runs.push((gene..gene + 1, factor)),
+            }
+        }
+        Self { runs }
+    }
+
+    #[inline]
+    fn of(&self, gene: usize) -> f32 {
+        let run = self.runs.partition_point(|(genes, _)| genes.end <= gene);
+        self.runs.get(run).map_or(1.0, |&(_, factor)| factor)
     }
 }
 

@@ -1,21 +1,20 @@
 //! One generation's learning: each child inherits its parents' optimiser, and takes its steps.
 
 use super::{
-    adam::Adam,
-    network::DynGradient,
-    rate_factors::RateFactors,
-    replay::{Examples, ReplayBuffer},
-    settings::SettingGenes,
+    adam::{Adam, RateFactors},
+    replay::{DynGradient, ReplayBuffer},
 };
 use crate::{
     Error, ErrorKind, Result,
     core::{
+        config::{Config, Learning},
         eval::{GENE_LIMIT, GradientSums},
-        evolve::{Genes, population},
+        evolve::{Genes, Update, population},
         parameters::Parameters,
         random::{Stream, Streams},
     },
 };
+use bincode::{Decode, Encode};
 use rayon::prelude::*;
 use std::sync::{
     Arc,
@@ -24,9 +23,51 @@ use std::sync::{
 
 /// A mean loss above this is divergence. A network that knows nothing has about 1.
 const LARGEST_LOSS: f64 = 100.0;
+/// No gene of the settings goes further from zero than this, a factor of 55 either way.
+const SETTING_LIMIT: f64 = 4.0;
+
+/// How far one genome's learning settings lie from the config's. Zeros are the config's own. These
+/// genes have no gradient, so only selection can tune them.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Encode, Decode)]
+pub(crate) struct SettingGenes {
+    /// The logarithm of a factor on the learning rate.
+    pub rate: f64,
+    /// The logarithm of a factor on the odds of λ, which thus stays between 0 and 1.
+    pub lambda: f64,
+}
+
+impl SettingGenes {
+    /// The mean of each gene, or zeros if there are no genomes.
+    pub(crate) fn mean(genomes: impl ExactSizeIterator<Item = Self>) -> Self {
+        let count = genomes.len() as f64;
+        let mut mean = Self::default();
+        for genes in genomes {
+            mean.rate += genes.rate / count;
+            mean.lambda += genes.lambda / count;
+        }
+        mean
+    }
+
+    fn mutate(&mut self, sigma: f64, stream: &mut Stream) {
+        for gene in [&mut self.rate, &mut self.lambda] {
+            *gene = (*gene + sigma * stream.normal()).clamp(-SETTING_LIMIT, SETTING_LIMIT);
+        }
+    }
+
+    /// What this genome multiplies the scheduled learning rate by.
+    pub(crate) fn rate_factor(self) -> f64 {
+        libm::exp(self.rate)
+    }
+
+    /// This genome's λ, where the config has `usual`.
+    pub(crate) fn lambda(self, usual: f64) -> f64 {
+        let scaled = usual * libm::exp(self.lambda);
+        scaled / (1.0 - usual + scaled)
+    }
+}
 
 /// What a genome passes on besides its weights.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Encode, Decode)]
 pub(crate) struct Inheritance {
     pub optimiser: Adam,
     pub settings: SettingGenes,
@@ -43,190 +84,161 @@ pub(crate) struct LearningState {
     pub buffer: ReplayBuffer,
 }
 
-/// What one generation has to learn from.
-pub(crate) struct Lesson<'a> {
-    /// The tournament's games, or as many of the last as a buffer holds.
-    pub games: ReplayBuffer,
-    /// For each genome, its parents among the last generation. With none, it is its own.
-    pub parents: &'a [Vec<usize>],
-    /// The generations that have learned before this one.
-    pub age: u32,
-    pub streams: Streams,
-    pub interrupt: &'a AtomicBool,
+impl LearningState {
+    /// Whether a state that was read from a file could be that of such a population.
+    pub(crate) fn is_sound(&self, population_size: usize, gene_count: usize) -> bool {
+        let is_sound = |genome: &Inheritance| {
+            let SettingGenes { rate, lambda } = genome.settings;
+            rate.abs() <= SETTING_LIMIT
+                && lambda.abs() <= SETTING_LIMIT
+                && genome.optimiser.is_sound(gene_count)
+        };
+        self.genomes.len() == population_size
+            && self.average.len() == gene_count
+            && self.genomes.iter().all(is_sound)
+            && self.buffer.games.iter().all(|game| game.is_sound())
+    }
+
+    /// The mean of what the parents pass on, or a fresh start if learning has not begun.
+    fn inherit(&self, parents: &[usize], gene_count: usize) -> Inheritance {
+        let known = parents.iter().filter_map(|&index| self.genomes.get(index));
+        let parents: Vec<&Inheritance> = known.collect();
+        let optimisers: Vec<&Adam> = parents.iter().map(|parent| &parent.optimiser).collect();
+        Inheritance {
+            optimiser: Adam::inherit(&optimisers).unwrap_or_else(|| Adam::new(gene_count)),
+            settings: SettingGenes::mean(parents.iter().map(|parent| parent.settings)),
+        }
+    }
 }
 
 /// The config's `[learning]` table, and the network that it trains.
 pub(crate) struct Learner {
+    config: Learning,
+    /// The generations from one selection to the next.
+    selects_every: u32,
     gradient: Arc<dyn DynGradient>,
     rate_factors: RateFactors,
-    capacity: usize,
-    reuse: f64,
-    batch_size: usize,
-    first_rate: f64,
-    final_rate: f64,
-    decay_generations: usize,
-    lambda: f64,
-    averaging: f32,
-    sigma: f64,
-    /// The generations of evolution alone that came first.
-    start: usize,
-    /// The generations from one selection to the next.
-    selects_every: usize,
-}
-
-/// What every child of a generation does.
-struct Course<'a> {
-    examples: Examples<'a>,
-    steps: usize,
-    rate: f64,
-    interrupt: &'a AtomicBool,
 }
 
 impl Learner {
+    pub(crate) fn of(config: &Config, gradient: Arc<dyn DynGradient>, gene_count: usize) -> Self {
+        Self {
+            config: config.learning.clone(),
+            selects_every: config.selection.every,
+            rate_factors: RateFactors::new(gene_count, |gene| gradient.rate_factor(gene)),
+            gradient,
+        }
+    }
+
+    /// Like [`Self::of`], and marks the keys that it reads.
     pub(crate) fn new(
         parameters: &Parameters,
         gradient: Arc<dyn DynGradient>,
         gene_count: usize,
     ) -> Result<Self> {
-        let first_rate = parameters.number("learning.rate")?;
-        let decay_generations = parameters.count("learning.decay_generations")?;
-        let final_rate = match decay_generations {
-            0 => first_rate,
-            _ => parameters.number("learning.final_rate")?,
-        };
-        Ok(Self {
-            rate_factors: RateFactors::new(gene_count, |gene| gradient.rate_factor(gene)),
-            gradient,
-            capacity: parameters.count("learning.buffer")?,
-            reuse: parameters.number("learning.reuse")?,
-            batch_size: parameters.count("learning.batch")?,
-            first_rate,
-            final_rate,
-            decay_generations,
-            lambda: parameters.number("learning.lambda")?,
-            averaging: parameters.number("learning.averaging")? as f32,
-            sigma: parameters.number("learning.sigma")?,
-            start: parameters.count("learning.start")?,
-            selects_every: match parameters.count("population.size")? {
-                1 => 1,
-                _ => parameters.count("selection.every")?,
-            },
-        })
+        let mut config = Config::default();
+        let learning = &mut config.learning;
+        learning.rate = parameters.number("learning.rate")?;
+        learning.decay_generations = parameters.count("learning.decay_generations")? as u32;
+        if learning.decay_generations > 0 {
+            learning.final_rate = parameters.number("learning.final_rate")?;
+        }
+        learning.buffer = parameters.count("learning.buffer")?;
+        learning.reuse = parameters.number("learning.reuse")?;
+        learning.batch = parameters.count("learning.batch")?;
+        learning.lambda = parameters.number("learning.lambda")?;
+        learning.averaging = parameters.number("learning.averaging")?;
+        learning.sigma = parameters.number("learning.sigma")?;
+        learning.start = parameters.count("learning.start")? as u32;
+        if parameters.count("population.size")? > 1 {
+            config.selection.every = parameters.count("selection.every")? as _;
+        }
+        Ok(Self::of(&config, gradient, gene_count))
     }
 
-    /// Lets every genome of a new population learn, and returns the next state.
+    /// Lets the children that a generation has bred learn from its `games` and from earlier ones.
+    /// Their running mean becomes the update's best guess. Returns the next state.
     ///
     /// Each genome is one thread's work and has its own random stream, so the result does not
     /// depend on the number of threads.
-    pub(crate) fn teach(
+    pub(crate) fn learn(
         &self,
         state: &LearningState,
-        population: &mut [Genes],
-        lesson: Lesson<'_>,
+        update: &mut Update,
+        games: ReplayBuffer,
+        generation: u32,
+        streams: Streams,
+        interrupt: &AtomicBool,
     ) -> Result<LearningState> {
-        let steps = self.steps_for(lesson.games.positions(), population.len());
+        let config = &self.config;
+        let population = &mut update.state.population;
+        // Together the genomes draw `reuse` examples for each new position.
+        let draws = games.positions() as f64 * config.reuse;
+        let steps = (draws / (config.batch * population.len()) as f64).ceil() as usize;
         let mut buffer = state.buffer.clone();
-        buffer.extend(lesson.games.games.into_iter(), self.capacity);
-        let course = Course {
-            examples: buffer.examples(&*self.gradient),
-            steps,
-            rate: self.rate_at(lesson.age),
-            interrupt: lesson.interrupt,
-        };
+        buffer.extend(games.games.into_iter(), config.buffer);
+        let examples = buffer.examples(&*self.gradient);
 
         // Without a rival, nothing could select a change of settings. Between two selections a
         // genome keeps its settings, so that it is judged on them.
-        let generation = self.start + lesson.age as usize + 1;
-        let is_bred = lesson.age == 0 || generation.is_multiple_of(self.selects_every);
-        let sigma = if population.len() > 1 && is_bred {
-            self.sigma
-        } else {
-            0.0
-        };
-        let raise = |(index, genes): (usize, &mut Genes)| {
-            let mut stream = lesson.streams.get(index as u64);
-            let parents = lesson.parents.get(index).filter(|known| !known.is_empty());
-            let mut child = inherit(state, parents.unwrap_or(&vec![index]), genes.len());
-            child.settings = child.settings.mutated(sigma, &mut stream);
-            self.take_steps(genes, &mut child, &course, &mut stream)?;
+        let age = generation - 1 - config.start;
+        let is_bred = age == 0 || generation.is_multiple_of(self.selects_every);
+        let is_mutated = population.len() > 1 && is_bred;
+        let sigma = if is_mutated { config.sigma } else { 0.0 };
+
+        let train_child = |(index, genes): (usize, &mut Genes)| {
+            let mut stream = streams.get(index as u64);
+            // A genome with no parents goes on from itself.
+            let parents = update.parents.get(index).filter(|known| !known.is_empty());
+            let mut child = state.inherit(parents.unwrap_or(&vec![index]), genes.len());
+            child.settings.mutate(sigma, &mut stream);
+            if examples.len() == 0 {
+                return Ok(child);
+            }
+
+            let rate = self.rate_at(age) * child.settings.rate_factor();
+            let lambda = child.settings.lambda(config.lambda) as f32;
+            let optimiser = &mut child.optimiser;
+            let mut sums = GradientSums::new(genes.len());
+            let mut batch = Vec::with_capacity(config.batch);
+            let mut loss = 0.0;
+            for _ in 0..steps {
+                if interrupt.load(Ordering::Relaxed) {
+                    return Err(Error::new(ErrorKind::Interrupted, "interrupted"));
+                }
+                batch.clear();
+                batch.extend((0..config.batch).map(|_| examples.draw(lambda, &mut stream)));
+                loss += f64::from(self.gradient.accumulate(genes, &batch, &mut sums));
+                optimiser.step(genes, &mut sums, batch.len(), rate, &self.rate_factors);
+                self.gradient.constrain(genes);
+            }
+            let mean_loss = loss / (steps * config.batch).max(1) as f64;
+            check_for_divergence(mean_loss, genes, optimiser)?;
             Ok(child)
         };
         let children = population.par_iter_mut().with_max_len(1).enumerate();
-        let genomes = children.map(raise).collect::<Result<_>>()?;
+        let genomes = children.map(train_child).collect::<Result<_>>()?;
 
+        update.mean = population::mean(population.iter());
+        for (gene, old) in update.mean.iter_mut().zip(&state.average) {
+            *gene += config.averaging as f32 * (old - *gene);
+        }
         Ok(LearningState {
             genomes,
-            average: self.running_mean(&state.average, population),
+            average: update.mean.clone(),
             buffer,
         })
     }
 
-    /// Enough steps for each genome that together they draw `reuse` examples for each new position.
-    fn steps_for(&self, new_positions: usize, population_size: usize) -> usize {
-        let examples_per_step = self.batch_size * population_size;
-        (new_positions as f64 * self.reuse / examples_per_step as f64).ceil() as usize
-    }
-
-    /// The rate falls in a straight line and then stays. It depends on the generation alone, so
-    /// extending a run does not change its past.
+    /// The rate after so many generations of learning. It falls in a straight line and then stays.
+    /// It depends on the generation alone, so extending a run does not change its past.
     fn rate_at(&self, age: u32) -> f64 {
-        if self.decay_generations == 0 {
-            return self.first_rate;
+        let config = &self.config;
+        if config.decay_generations == 0 {
+            return config.rate;
         }
-        let progress = (f64::from(age) / self.decay_generations as f64).min(1.0);
-        self.first_rate + progress * (self.final_rate - self.first_rate)
-    }
-
-    fn take_steps(
-        &self,
-        genes: &mut [f32],
-        child: &mut Inheritance,
-        course: &Course<'_>,
-        stream: &mut Stream,
-    ) -> Result<()> {
-        if course.examples.len() == 0 {
-            return Ok(());
-        }
-        let rate = course.rate * child.settings.rate_factor();
-        let factors = &self.rate_factors;
-        let lambda = child.settings.lambda(self.lambda) as f32;
-        let mut sums = GradientSums::new(genes.len());
-        let mut batch = Vec::with_capacity(self.batch_size);
-        let mut loss = 0.0;
-
-        for _ in 0..course.steps {
-            if course.interrupt.load(Ordering::Relaxed) {
-                return Err(Error::new(ErrorKind::Interrupted, "interrupted"));
-            }
-            batch.clear();
-            batch.extend((0..self.batch_size).map(|_| course.examples.draw(lambda, stream)));
-            loss += f64::from(self.gradient.accumulate(genes, &batch, &mut sums));
-            child
-                .optimiser
-                .step(genes, &mut sums, batch.len(), rate, factors);
-            self.gradient.constrain(genes);
-        }
-        let mean_loss = loss / (course.steps * self.batch_size).max(1) as f64;
-        check_for_divergence(mean_loss, genes, &child.optimiser)
-    }
-
-    fn running_mean(&self, old: &[f32], population: &[Genes]) -> Genes {
-        let mut mean = population::mean(population.iter());
-        for (gene, old) in mean.iter_mut().zip(old) {
-            *gene += self.averaging * (old - *gene);
-        }
-        mean
-    }
-}
-
-/// The mean of what the parents pass on, or a fresh start if learning has not begun.
-fn inherit(state: &LearningState, parents: &[usize], gene_count: usize) -> Inheritance {
-    let known = parents.iter().filter_map(|&index| state.genomes.get(index));
-    let parents: Vec<&Inheritance> = known.collect();
-    let optimisers: Vec<&Adam> = parents.iter().map(|parent| &parent.optimiser).collect();
-    Inheritance {
-        optimiser: Adam::inherit(&optimisers).unwrap_or_else(|| Adam::new(gene_count)),
-        settings: SettingGenes::mean(parents.iter().map(|parent| parent.settings)),
+        let progress = (f64::from(age) / f64::from(config.decay_generations)).min(1.0);
+        config.rate + progress * (config.final_rate - config.rate)
     }
 }
 

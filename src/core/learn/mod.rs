@@ -6,22 +6,14 @@
 //! its optimiser's state. This is Lamarckian evolution, as in evolutionary TD learning (Krawiec and
 //! Szubert) and population-based training (Jaderberg and others).
 //!
-//! `replay` holds the games and works out targets, `network` reads them as a network's features,
-//! `adam` takes a step, `settings` has the learning settings that evolve, and `learner` joins them.
+//! `replay` holds the games and makes examples of them, `adam` takes a step, and `learner` joins them.
 
 mod adam;
-mod network;
-mod rate_factors;
-mod replay;
-mod settings;
-
 mod learner;
+mod replay;
 #[cfg(test)]
 mod tests;
 
-pub(crate) use adam::Adam;
-pub(crate) use learner::{Inheritance, Learner, LearningState, Lesson};
-pub(crate) use network::{DynGradient, erase_game};
-pub(crate) use rate_factors::RateFactors;
-pub(crate) use replay::{ReplayBuffer, ReplayGame};
-pub(crate) use settings::SettingGenes;
+pub(crate) use adam::{Adam, RateFactors};
+pub(crate) use learner::{Inheritance, Learner, LearningState, SettingGenes};
+pub(crate) use replay::{DynGradient, ReplayBuffer, ReplayGame, erase_game};

@@ -1,10 +1,9 @@
-//! The replay buffer: the latest games, and the target of each position in them.
+//! The replay buffer: the latest games, and the features and the target of each position in them.
 
-use super::network::{DynGradient, GameFeatures};
 use crate::core::{
     arena::PlayedGame,
-    eval::Example,
-    game::{MoveIndex, Side},
+    eval::{Example, Gradient, GradientSums},
+    game::{Game, MoveIndex, MoveIndexer, Side},
     random::Stream,
 };
 use rayon::prelude::*;
@@ -50,6 +49,12 @@ impl ReplayGame {
         }
         let sign = game.outcome.sign(mover(game.moves.len()));
         Self::new(game.moves, chances, (sign + 1) as f32 / 2.0)
+    }
+
+    /// Whether a game that was read from a file could have been played.
+    pub(super) fn is_sound(&self) -> bool {
+        let mut chances = self.chances.iter().flatten().chain([&self.result]);
+        self.chances.len() == self.moves.len() && chances.all(|chance| (0.0..=1.0).contains(chance))
     }
 
     /// The λ-return of the position before a searched move (Sutton, 1988):
@@ -106,7 +111,7 @@ impl ReplayBuffer {
         let games: Vec<_> = self.games.par_iter().map(encode).collect();
         let mut starts = vec![0];
         for (index, (_, features)) in games.iter().enumerate() {
-            starts.push(starts[index] + features.len());
+            starts.push(starts[index] + features.positions.len());
         }
         Examples { games, starts }
     }
@@ -131,5 +136,93 @@ impl<'a> Examples<'a> {
         let (game, features) = self.games[index];
         let (ply, features) = features.get(number - self.starts[index]);
         Example::new(features, game.target(ply, lambda))
+    }
+}
+
+/// The positions of one game, as a network reads them.
+#[derive(Debug, Default)]
+pub(crate) struct GameFeatures {
+    /// All the positions' features, one after another.
+    values: Vec<u16>,
+    /// Each position's ply, and where its features end.
+    positions: Vec<(usize, usize)>,
+}
+
+impl GameFeatures {
+    /// The memory that the features themselves take.
+    pub(crate) fn value_bytes(&self) -> usize {
+        size_of_val(&self.values[..])
+    }
+
+    /// The ply and the features of one of its positions.
+    fn get(&self, index: usize) -> (usize, &[u16]) {
+        let start = index
+            .checked_sub(1)
+            .map_or(0, |last| self.positions[last].1);
+        let (ply, end) = self.positions[index];
+        (ply, &self.values[start..end])
+    }
+}
+
+/// A [`Gradient`] with the type of its game hidden, so that the learner is compiled once.
+pub(crate) trait DynGradient: Send + Sync {
+    /// Replays a game, and encodes the position before each move that a search chose.
+    fn encode(&self, moves: &[MoveIndex], was_searched: &dyn Fn(usize) -> bool) -> GameFeatures;
+
+    fn accumulate(&self, genes: &[f32], examples: &[Example<'_>], sums: &mut GradientSums) -> f32;
+    fn initialise(&self, genes: &mut [f32]);
+    fn rate_factor(&self, gene: usize) -> f32;
+    fn constrain(&self, genes: &mut [f32]);
+}
+
+/// The gradient for games that begin at `start`.
+pub(crate) fn erase_game<G: Game>(
+    gradient: Arc<dyn Gradient<G>>,
+    start: G,
+) -> Arc<dyn DynGradient> {
+    Arc::new(TypedGradient { gradient, start })
+}
+
+struct TypedGradient<G: Game> {
+    gradient: Arc<dyn Gradient<G>>,
+    start: G,
+}
+
+impl<G: Game> DynGradient for TypedGradient<G> {
+    fn encode(&self, moves: &[MoveIndex], was_searched: &dyn Fn(usize) -> bool) -> GameFeatures {
+        let mut features = GameFeatures::default();
+        let mut own = Vec::new();
+        let mut indexer = MoveIndexer::new();
+        let mut position = self.start.clone();
+        for (ply, &index) in moves.iter().enumerate() {
+            // Only an altered checkpoint can hold an illegal move.
+            let Some(mv) = indexer.move_at(&position, index) else {
+                break;
+            };
+            if was_searched(ply) {
+                self.gradient.encode(&position, mv, &mut own);
+                features.values.append(&mut own);
+                features.positions.push((ply, features.values.len()));
+            }
+            position.play_unchecked(mv);
+        }
+        features.values.shrink_to_fit();
+        features
+    }
+
+    fn accumulate(&self, genes: &[f32], examples: &[Example<'_>], sums: &mut GradientSums) -> f32 {
+        self.gradient.accumulate(genes, examples, sums)
+    }
+
+    fn initialise(&self, genes: &mut [f32]) {
+        self.gradient.initialise(genes);
+    }
+
+    fn rate_factor(&self, gene: usize) -> f32 {
+        self.gradient.rate_factor(gene)
+    }
+
+    fn constrain(&self, genes: &mut [f32]) {
+        self.gradient.constrain(genes);
     }
 }

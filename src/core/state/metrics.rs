@@ -52,3 +52,11 @@ impl Metrics {
         self.score_high = Some(share.high);
     }
 }
+
+/// One genome of one generation.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Descent {
+    pub fitness: f64,
+    /// Its parents' places in the generation before, if its strategy has parents.
+    pub parents: Vec<usize>,
+}

@@ -3,16 +3,21 @@
 //! The bytes go to a temporary file beside the target, are synced to the disk, and then take the
 //! target's name in one step.
 
-use super::{plain, saving::Saving};
+use super::plain;
 use crate::{Error, Result};
 use std::{
     fs::{self, File},
     io::{self, Read},
     path::Path,
+    sync::{Condvar, Mutex, MutexGuard, PoisonError},
 };
 
 /// Unfinished files begin with this, so that those left by a killed process can be swept away.
-pub(super) const TEMPORARY_PREFIX: &str = ".evoku-unfinished-";
+const TEMPORARY_PREFIX: &str = ".evoku-unfinished-";
+
+/// The count of saves in progress, so that a program that must exit can let them finish.
+static IN_PROGRESS: Mutex<usize> = Mutex::new(0);
+static ONE_ENDED: Condvar = Condvar::new();
 
 /// Replaces a file that the user has named: whole and synced to disk, or not at all.
 pub(crate) fn write(path: &Path, bytes: &[u8]) -> Result<()> {
@@ -63,6 +68,21 @@ pub(super) fn create_folder(path: &Path) -> Result<()> {
     fs::create_dir_all(path).map_err(|cause| Error::writing(path, &cause))
 }
 
+pub(super) fn remove(path: &Path) -> Result<()> {
+    fs::remove_file(path).map_err(|cause| Error::writing(path, &cause))
+}
+
+/// Removes the temporary files that a killed process has left in this folder.
+pub(super) fn remove_unfinished(folder: &Path) -> Result<()> {
+    for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
+        let name = entry.file_name();
+        if name.to_string_lossy().starts_with(TEMPORARY_PREFIX) {
+            remove(&entry.path())?;
+        }
+    }
+    Ok(())
+}
+
 /// The folder in which a file lies.
 pub(crate) fn folder_of(path: &Path) -> &Path {
     match path.parent() {
@@ -92,4 +112,32 @@ fn replace(path: &Path, mut contents: impl Read, previous: Option<&Path>) -> io:
         File::open(folder)?.sync_all()?;
     }
     Ok(())
+}
+
+/// A save is in progress for as long as this lives. One save may be a part of another.
+pub(super) struct Saving(());
+
+impl Saving {
+    pub(super) fn begin() -> Self {
+        *in_progress() += 1;
+        Self(())
+    }
+}
+
+impl Drop for Saving {
+    fn drop(&mut self) {
+        *in_progress() -= 1;
+        ONE_ENDED.notify_all();
+    }
+}
+
+/// Waits until no save is in progress, and lets none begin while `action` runs.
+#[cfg(feature = "cli")]
+pub(crate) fn between_saves(action: impl FnOnce()) {
+    let _none = ONE_ENDED.wait_while(in_progress(), |count| *count > 0);
+    action();
+}
+
+fn in_progress() -> MutexGuard<'static, usize> {
+    IN_PROGRESS.lock().unwrap_or_else(PoisonError::into_inner)
 }

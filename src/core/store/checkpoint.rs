@@ -1,25 +1,23 @@
 //! Checkpoints: a trainer's state as a file.
 
 use super::{
-    envelope::{self, FileKind, damaged},
-    genome::{self, check_genes},
-    learning,
-    sections::Sections,
+    envelope::{self, FileKind, SIZE_LIMIT, damaged},
+    genome::{self, check_genes, check_search_genes},
     version_1::CheckpointV1,
-    version_2::{ChampionV2, CheckpointV2, OpponentV2},
+    version_2::{Checkpoint, CheckpointV2, GenomeV2, LearningV2, METHOD, SEARCH_GENES, Sections},
 };
 use crate::{
-    Result,
+    Error, ErrorKind, Result,
     core::{
         arena::Share,
-        config::ConfigBuilder,
+        config::{Config, ConfigBuilder},
         evolve::State,
-        learn::LearningState,
+        learn::{LearningState, ReplayBuffer, ReplayGame},
         search::Tuning,
         state::{Champion, EarlyStop, Opponent, TrainingState},
     },
 };
-use std::path::Path;
+use std::{path::Path, sync::Arc};
 
 /// Each reason to stop, at its number in a file.
 const EARLY_STOPS: [Option<EarlyStop>; 3] =
@@ -31,149 +29,130 @@ const OPENINGS: &str = "openings";
 const TOTAL_GAMES: &str = "total_games";
 const PARENTS: &str = "parents";
 const CLOSING_SCORE: &str = "closing_score";
-const SEARCH_GENES: &str = "search_genes";
 const TUNED_PLAYER: &str = "tuned_player";
+
+/// The most that a position of the buffer takes in a file: 9 bytes, and 20 if it is a whole game.
+const BYTES_PER_POSITION: usize = 29;
+/// Room for the config, the fixed opponents and a file of openings.
+const RESERVE: usize = 64 << 20;
 
 pub(crate) fn load(path: &Path) -> Result<TrainingState> {
     from_bytes(&envelope::read(path)?).map_err(|error| error.in_file(path))
 }
 
 pub(crate) fn to_bytes(state: &TrainingState) -> Vec<u8> {
-    let early_stop = EARLY_STOPS
-        .iter()
-        .position(|&stop| stop == state.early_stop);
-    let stored = CheckpointV2 {
+    let store_opponent = |opponent: &Opponent| {
+        let genome = opponent.genome.as_ref().map(genome::to_stored);
+        (opponent.name.clone(), genome)
+    };
+    let mut early_stops = EARLY_STOPS.into_iter();
+    let early_stop = early_stops.position(|stop| stop == state.early_stop);
+    let checkpoint = Checkpoint {
         config: state.whole_config().to_string(),
         generation: state.generation,
         population: state.strategy.population.clone(),
         memory: state.strategy.memory.clone(),
-        incumbent: store_champion(&state.incumbent),
-        plateau_baseline: store_champion(&state.plateau_baseline),
-        hall_of_fame: state.hall_of_fame.iter().map(store_champion).collect(),
+        incumbent: state.incumbent.clone(),
+        plateau_baseline: state.plateau_baseline.clone(),
+        hall_of_fame: state.hall_of_fame.clone(),
         opponents: state.opponents.iter().map(store_opponent).collect(),
         measure_opponent: store_opponent(&state.measure_opponent),
         trained_against: state.trained_against.clone(),
         early_stop: early_stop.unwrap_or(0) as u8,
-        sections: sections_of(state).0,
     };
-    envelope::write(FileKind::Checkpoint, &stored)
-}
 
-fn sections_of(state: &TrainingState) -> Sections {
+    let store_share = |Share { score, low, high }| [score, low, high];
+    let tuned_player = state.tuned_player.as_ref();
     let mut sections = Sections::default();
-    if let Some(method) = state.ancestors_method {
-        sections.put_method(method);
-    }
-    if !state.openings.is_empty() {
-        sections.put(OPENINGS, &state.openings);
-    }
-    if !state.learning.genomes.is_empty() {
-        sections.put(LEARNING, &learning::to_stored(&state.learning));
-    }
-    sections.put(TOTAL_GAMES, &state.total_games);
-    if !state.parents.is_empty() {
-        sections.put(PARENTS, &state.parents);
-    }
-    if let Some(Share { score, low, high }) = state.closing_score {
-        sections.put(CLOSING_SCORE, &[score, low, high]);
-    }
-    if !state.search_genes.is_empty() {
-        sections.put(SEARCH_GENES, &state.search_genes);
-    }
-    if let Some(player) = &state.tuned_player {
-        sections.put(TUNED_PLAYER, &genome::to_stored(player));
-    }
-    sections
+    sections.put(METHOD, state.ancestors_method.map(|method| method.name()));
+    sections.put_list(OPENINGS, &state.openings);
+    sections.put(LEARNING, store_learning(&state.learning));
+    sections.put(TOTAL_GAMES, Some(state.total_games));
+    sections.put_list(PARENTS, &state.parents);
+    sections.put(CLOSING_SCORE, state.closing_score.map(store_share));
+    sections.put_list(SEARCH_GENES, &state.search_genes);
+    sections.put(TUNED_PLAYER, tuned_player.map(genome::to_stored));
+    envelope::write(FileKind::Checkpoint, &CheckpointV2(checkpoint, sections))
 }
 
 /// Reads a checkpoint of any format version.
 pub(crate) fn from_bytes(bytes: &[u8]) -> Result<TrainingState> {
-    let stored = envelope::open::<CheckpointV1, CheckpointV2>(FileKind::Checkpoint, bytes)?;
-    let config = ConfigBuilder::from_text(&stored.config, None)
-        .and_then(|text| text.build(&[]))
-        .map_err(|error| error.at("its config"))?;
-
-    let mut sections = Sections(stored.sections);
-    let ancestors_method = sections.take_method()?;
-    let openings = sections.take(OPENINGS)?.unwrap_or_default();
+    let CheckpointV2(stored, mut sections) =
+        envelope::open::<CheckpointV1, _>(FileKind::Checkpoint, bytes)?;
+    let config = read_config(&stored.config)?;
+    let played = config.as_of(stored.generation)?;
     let learning = match sections.take(LEARNING)? {
-        Some(section) => learning::from_stored(
-            section,
-            stored.population.len(),
-            stored.incumbent.genes.len(),
-        )?,
+        Some(section) => read_learning(section, &stored)?,
         None => LearningState::default(),
     };
-    let total_games = sections.take(TOTAL_GAMES)?.unwrap_or_default();
-    let parents = sections.take(PARENTS)?.unwrap_or_default();
-    let closing_score: Option<[f64; 3]> = sections.take(CLOSING_SCORE)?;
-    let search_genes: Vec<f32> = sections.take(SEARCH_GENES)?.unwrap_or_default();
-    genome::check_search_genes(&search_genes)?;
-    let tuned_player = sections.take(TUNED_PLAYER)?;
-    sections.finish()?;
+    let read_share = |[score, low, high]: [f64; 3]| Share { score, low, high };
+    let read_opponent = |(name, genome): (String, Option<GenomeV2>)| -> Result<Opponent> {
+        let genome = genome.map(genome::from_stored).transpose()?;
+        Ok(Opponent { name, genome })
+    };
+    let opponents = stored.opponents.into_iter().map(read_opponent);
+    let tuned_player = sections.take(TUNED_PLAYER)?.map(genome::from_stored);
+    let early_stop = EARLY_STOPS.get(usize::from(stored.early_stop));
 
-    let played = config.as_of(stored.generation)?;
     let state = TrainingState {
         planned: (config != played).then_some(config),
         config: played,
         generation: stored.generation,
-        total_games,
-        parents,
-        closing_score: closing_score.map(|[score, low, high]| Share { score, low, high }),
+        total_games: sections.take(TOTAL_GAMES)?.unwrap_or_default(),
         strategy: State::new(stored.population, stored.memory),
+        parents: sections.take(PARENTS)?.unwrap_or_default(),
         learning,
-        incumbent: read_champion(stored.incumbent),
-        plateau_baseline: read_champion(stored.plateau_baseline),
-        hall_of_fame: stored.hall_of_fame.into_iter().map(read_champion).collect(),
-        opponents: stored
-            .opponents
-            .into_iter()
-            .map(read_opponent)
-            .collect::<Result<_>>()?,
+        incumbent: stored.incumbent,
+        plateau_baseline: stored.plateau_baseline,
+        hall_of_fame: stored.hall_of_fame,
+        opponents: opponents.collect::<Result<_>>()?,
         measure_opponent: read_opponent(stored.measure_opponent)?,
         trained_against: stored.trained_against,
-        ancestors_method,
-        search_genes,
-        tuned_player: tuned_player.map(genome::from_stored).transpose()?,
-        openings,
-        early_stop: EARLY_STOPS
-            .get(usize::from(stored.early_stop))
-            .copied()
-            .flatten(),
+        ancestors_method: sections.take_method()?,
+        search_genes: sections.take(SEARCH_GENES)?.unwrap_or_default(),
+        tuned_player: tuned_player.transpose()?,
+        openings: sections.take(OPENINGS)?.unwrap_or_default(),
+        early_stop: early_stop.copied().flatten(),
+        closing_score: sections.take(CLOSING_SCORE)?.map(read_share),
     };
+    sections.finish()?;
     check(&state)?;
     Ok(state)
 }
 
+/// A resolved config that is stored inside another file.
+pub(super) fn read_config(text: &str) -> Result<Config> {
+    ConfigBuilder::from_text(text, None)
+        .and_then(|text| text.build(&[]))
+        .map_err(|error| error.at("its config"))
+}
+
 /// A checksum shows that a file is intact, but not that evoku wrote it.
 fn check(state: &TrainingState) -> Result<()> {
+    check_search_genes(&state.search_genes)?;
     let State { population, memory } = &state.strategy;
-    let champions = || {
-        [&state.incumbent, &state.plateau_baseline]
-            .into_iter()
-            .chain(&state.hall_of_fame)
-    };
-    let genomes = || {
-        population
+    let mut champions = vec![&state.incumbent, &state.plateau_baseline];
+    champions.extend(&state.hall_of_fame);
+    let mut genomes = Vec::from_iter(population);
+    genomes.extend(champions.iter().map(|champion| &champion.genes));
+    let gene_count = state.incumbent.genes.len();
+    let is_past = |champion: &&Champion| champion.generation <= state.generation;
+    let is_share = |Share { score, low, high }| {
+        [score, low, high]
             .iter()
-            .chain(champions().map(|champion| &champion.genes))
+            .all(|end| (0.0..=1.0).contains(end))
     };
-
-    let mut scores = state
-        .closing_score
-        .iter()
-        .flat_map(|share| [share.score, share.low, share.high]);
 
     let is_consistent = population.len() == state.config.population.size
         && has_tuned_player_of_config(state)
-        && scores.all(|score| (0.0..=1.0).contains(&score))
+        && state.closing_score.is_none_or(is_share)
         && memory.iter().all(|value| value.is_finite())
-        && champions().all(|champion| champion.generation <= state.generation)
-        && genomes().all(|genes| genes.len() == state.incumbent.genes.len());
+        && champions.iter().all(is_past)
+        && genomes.iter().all(|genes| genes.len() == gene_count);
     if !is_consistent {
         return Err(damaged("its parts do not agree with each other"));
     }
-    genomes().try_for_each(|genes| check_genes(genes))
+    genomes.iter().try_for_each(|genes| check_genes(genes))
 }
 
 fn has_tuned_player_of_config(state: &TrainingState) -> bool {
@@ -187,31 +166,48 @@ fn has_tuned_player_of_config(state: &TrainingState) -> bool {
     }
 }
 
-fn store_champion(champion: &Champion) -> ChampionV2 {
-    ChampionV2 {
-        generation: champion.generation,
-        genes: champion.genes.clone(),
-    }
-}
-
-fn read_champion(stored: ChampionV2) -> Champion {
-    Champion {
-        generation: stored.generation,
-        genes: stored.genes,
-    }
-}
-
-fn store_opponent(opponent: &Opponent) -> OpponentV2 {
-    OpponentV2 {
-        name: opponent.name.clone(),
-        genome: opponent.genome.as_ref().map(genome::to_stored),
-    }
-}
-
-fn read_opponent(stored: OpponentV2) -> Result<Opponent> {
-    let genome = stored.genome.map(genome::from_stored).transpose()?;
-    Ok(Opponent {
-        name: stored.name,
-        genome,
+/// There is nothing to store until learning has begun.
+fn store_learning(state: &LearningState) -> Option<LearningV2> {
+    let store = |game: &Arc<ReplayGame>| (game.moves.clone(), game.chances.clone(), game.result);
+    (!state.genomes.is_empty()).then(|| LearningV2 {
+        genomes: state.genomes.clone(),
+        average: state.average.clone(),
+        games: state.buffer.games.iter().map(store).collect(),
     })
+}
+
+fn read_learning(stored: LearningV2, rest: &Checkpoint<GenomeV2>) -> Result<LearningState> {
+    let read = |(moves, chances, result)| Arc::new(ReplayGame::new(moves, chances, result));
+    let games = stored.games.into_iter().map(read).collect();
+    let state = LearningState {
+        genomes: stored.genomes,
+        average: stored.average,
+        buffer: ReplayBuffer { games },
+    };
+    check_genes(&state.average)?;
+    if !state.is_sound(rest.population.len(), rest.incumbent.genes.len()) {
+        return Err(damaged("its learning state does not fit the rest"));
+    }
+    Ok(state)
+}
+
+/// Refuses a learning run whose checkpoint could grow too large to be read back.
+pub(crate) fn check_learning_size(config: &Config, gene_count: usize) -> Result<()> {
+    // A genome has two numbers of its optimiser for each gene. Beside the population are the hall
+    // of fame, the best genome, the plateau's baseline and the running mean.
+    let vectors = 3 * config.population.size + config.tournament.hall_of_fame + 3;
+    let gene_bytes = gene_count.saturating_mul(vectors * size_of::<f32>());
+    let bytes = gene_bytes.saturating_add(config.learning.buffer * BYTES_PER_POSITION);
+    let limit = SIZE_LIMIT - RESERVE;
+    if bytes <= limit {
+        return Ok(());
+    }
+    let problem = format!(
+        "this run is too large to save: it needs {} MiB, and a checkpoint holds {} MiB",
+        bytes.div_ceil(1 << 20),
+        limit >> 20
+    );
+    Err(Error::new(ErrorKind::Config, problem)
+        .at("population.size")
+        .fix("lower population.size or learning.buffer, or choose a smaller network"))
 }

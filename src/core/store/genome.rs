@@ -3,9 +3,8 @@
 use super::{
     atomic,
     envelope::{self, FileKind, damaged, unknown_part},
-    sections::Sections,
     version_1::GenomeV1,
-    version_2::GenomeV2,
+    version_2::{GenomeV2, METHOD, SEARCH_GENES, Sections},
 };
 use crate::{
     Result,
@@ -18,29 +17,50 @@ use crate::{
 };
 use std::path::Path;
 
-/// The name of the section that holds the search settings.
-const SEARCH_GENES: &str = "search_genes";
 /// The name of the section that holds a tuned engine's command and parameters, as TOML.
 const ENGINE: &str = "engine";
 
 impl Genome {
     /// Reads a genome file of any format version.
+    ///
+    /// ```
+    /// # use evoku::{ErrorKind, store::Genome};
+    /// let error = Genome::load("missing.genome").unwrap_err();
+    /// assert_eq!(error.kind(), ErrorKind::Unreadable);
+    /// assert!(error.to_string().starts_with("missing.genome: "));
+    /// ```
     pub fn load(path: impl AsRef<Path>) -> Result<Self> {
         let path = path.as_ref();
         Self::from_bytes(&envelope::read(path)?).map_err(|error| error.in_file(path))
     }
 
-    /// Writes a genome file, atomically.
+    /// Writes a genome file, atomically. Every command takes such a file as a player.
+    ///
+    /// ```
+    /// # use evoku::{config::Config, store::Genome, train::Trainer};
+    /// # let folder = tempfile::tempdir()?;
+    /// let genome = Trainer::new(&Config::load("tictactoe")?)?.best_genome().unwrap();
+    /// let path = folder.path().join("mine.genome");
+    /// genome.save(&path)?;
+    /// assert_eq!(Genome::load(&path)?, genome);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
         atomic::write(path.as_ref(), &self.to_bytes())
     }
 
-    /// Reads the bytes of a genome file of any format version.
+    /// Reads the bytes of a genome file of any format version. A checksum shows any damage.
+    ///
+    /// ```
+    /// # use evoku::{ErrorKind, config::Config, store::Genome, train::Trainer};
+    /// # let genome = Trainer::new(&Config::load("tictactoe")?)?.best_genome().unwrap();
+    /// let mut bytes = genome.to_bytes();
+    /// bytes[100] ^= 1;
+    /// assert_eq!(Genome::from_bytes(&bytes).unwrap_err().kind(), ErrorKind::Damaged);
+    /// # Ok::<(), evoku::Error>(())
+    /// ```
     pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
-        from_stored(envelope::open::<GenomeV1, GenomeV2>(
-            FileKind::Genome,
-            bytes,
-        )?)
+        envelope::open::<GenomeV1, _>(FileKind::Genome, bytes).and_then(from_stored)
     }
 
     /// The bytes of its file.
@@ -50,16 +70,12 @@ impl Genome {
 }
 
 pub(super) fn to_stored(genome: &Genome) -> GenomeV2 {
+    let method = Some(genome.method).filter(|method| !method.is_evolution());
+    let engine = genome.engine.as_ref().map(toml::to_string);
     let mut sections = Sections::default();
-    if !genome.method.is_evolution() {
-        sections.put_method(genome.method);
-    }
-    if !genome.search_genes.is_empty() {
-        sections.put(SEARCH_GENES, &genome.search_genes);
-    }
-    if let Some(engine) = &genome.engine {
-        sections.put(ENGINE, &toml::to_string(engine).unwrap_or_default());
-    }
+    sections.put(METHOD, method.map(|method| method.name()));
+    sections.put_list(SEARCH_GENES, &genome.search_genes);
+    sections.put(ENGINE, engine.map(|text| text.unwrap_or_default()));
     GenomeV2 {
         game: genome.setup.game.clone(),
         size: genome.setup.board.size,
@@ -69,12 +85,12 @@ pub(super) fn to_stored(genome: &Genome) -> GenomeV2 {
         generation: genome.generation,
         trained_against: genome.trained_against.clone(),
         genes: genome.genes.clone(),
-        sections: sections.0,
+        sections,
     }
 }
 
 pub(super) fn from_stored(stored: GenomeV2) -> Result<Genome> {
-    let mut sections = Sections(stored.sections);
+    let mut sections = stored.sections;
     let method = sections.take_method()?.unwrap_or_default();
     let search_genes: Vec<f32> = sections.take(SEARCH_GENES)?.unwrap_or_default();
     let engine: Option<String> = sections.take(ENGINE)?;

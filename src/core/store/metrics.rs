@@ -9,71 +9,31 @@ use crate::{
         text::{decode, read_bytes},
     },
 };
-use serde::Serialize;
 use std::path::Path;
 
 const SIZE_LIMIT: u64 = 256 << 20;
 
-/// A row as it is written, with its fractions rounded.
-#[derive(Default, Serialize)]
-struct Row {
-    generation: u32,
-    games: u64,
-    distinct_games: u64,
-    mean_game_length: String,
-    diversity: String,
-    top_fitness: String,
-    challenge_score: Option<String>,
-    best_generation: u32,
-    score: Option<String>,
-    score_low: Option<String>,
-    score_high: Option<String>,
-    total_games: u64,
-}
+pub(super) const HEADER: &str = "generation,games,distinct_games,mean_game_length,diversity,\
+    top_fitness,challenge_score,best_generation,score,score_low,score_high,total_games\n";
 
-impl Row {
-    fn new(metrics: &Metrics) -> Self {
-        let share = |share: f64| format!("{share:.4}");
-        Self {
-            generation: metrics.generation,
-            games: metrics.games,
-            distinct_games: metrics.distinct_games,
-            mean_game_length: format!("{:.2}", metrics.mean_game_length),
-            diversity: format!("{:.6}", metrics.diversity),
-            top_fitness: share(metrics.top_fitness),
-            challenge_score: metrics.challenge_score.map(share),
-            best_generation: metrics.best_generation,
-            score: metrics.score.map(share),
-            score_low: metrics.score_low.map(share),
-            score_high: metrics.score_high.map(share),
-            total_games: metrics.total_games,
-        }
-    }
-}
-
-/// The line of column names.
-pub(super) fn header() -> Vec<u8> {
-    // The writer takes the names from the first row that it is given.
-    let mut text = to_csv([Row::default()], true);
-    let line_end = text.iter().position(|&byte| byte == b'\n');
-    text.truncate(line_end.map_or(0, |end| end + 1));
-    text
-}
-
-/// The lines of these generations.
-pub(super) fn lines(rows: &[Metrics]) -> Vec<u8> {
-    to_csv(rows.iter().map(Row::new), false)
-}
-
-fn to_csv(rows: impl IntoIterator<Item = Row>, has_header: bool) -> Vec<u8> {
-    let mut writer = csv::WriterBuilder::new()
-        .has_headers(has_header)
-        .from_writer(Vec::new());
-    for row in rows {
-        // Writing plain fields to memory has no way to fail.
-        let _ = writer.serialize(row);
-    }
-    writer.into_inner().unwrap_or_default()
+/// The line of one generation, with its fractions rounded.
+pub(super) fn line(row: &Metrics) -> String {
+    let share = |share: Option<f64>| share.map_or(String::new(), |share| format!("{share:.4}"));
+    let cells = [
+        row.generation.to_string(),
+        row.games.to_string(),
+        row.distinct_games.to_string(),
+        format!("{:.2}", row.mean_game_length),
+        format!("{:.6}", row.diversity),
+        share(Some(row.top_fitness)),
+        share(row.challenge_score),
+        row.best_generation.to_string(),
+        share(row.score),
+        share(row.score_low),
+        share(row.score_high),
+        row.total_games.to_string(),
+    ];
+    cells.join(",") + "\n"
 }
 
 /// The file's rows, in order of generation.
@@ -140,17 +100,10 @@ pub(crate) fn parse(text: &str, last: u32) -> Result<Contents> {
 
 /// Says how these columns differ from ours, if they do. Version 1 lacked only the last.
 fn edited_columns(columns: &csv::StringRecord) -> Option<String> {
-    let header = header();
-    let own_columns = header.trim_ascii_end().split(|&byte| byte == b',');
-    let own_columns = own_columns.map(Some).chain([None]);
-    let (column, _) = columns
-        .iter()
-        .zip(own_columns)
-        .find(|(column, own)| Some(column.as_bytes()) != *own)?;
-    Some(format!(
-        "its column `{}` was added or moved",
-        excerpt(column)
-    ))
+    let mut own = HEADER.trim_end().split(',');
+    let foreign = columns.iter().find(|&column| own.next() != Some(column))?;
+    let foreign = excerpt(foreign);
+    Some(format!("its column `{foreign}` was added or moved"))
 }
 
 fn foreign_row(line: u64) -> Error {

@@ -9,38 +9,29 @@
 //! # Ok::<(), evoku::Error>(())
 //! ```
 
-pub(crate) mod plain;
-pub(crate) mod saving;
-
 pub(crate) mod atomic;
+pub(crate) mod plain;
+
+pub(crate) mod checkpoint;
 mod envelope;
+mod genome;
 mod version_1;
 mod version_2;
 
-mod sections;
-mod table_file;
-mod thinning;
-
-pub(crate) mod checkpoint;
-mod genome;
-mod learning;
-mod lineage;
-pub(crate) mod metrics;
-
 mod checksums;
+pub(crate) mod metrics;
+mod retention;
 mod run_folder;
-
-mod own_tables;
-mod snapshots;
-
+mod run_lists;
 mod run_writer;
-mod seed_folder;
-mod sweep_file;
+mod table_file;
 #[cfg(test)]
 mod tests;
 
 pub use crate::core::state::{Genome, Metrics};
-pub(crate) use checksums::of_tournament as tournament_checksum;
+pub(crate) use atomic as saving;
+pub(crate) use checkpoint::check_learning_size;
+pub(crate) use checksums::tournament_checksum;
 #[cfg(any(test, fuzzing))]
 pub(crate) use envelope::wrap;
 pub(crate) use envelope::{FORMAT_VERSION, FileKind, read_header};
@@ -48,8 +39,6 @@ pub(crate) use envelope::{FORMAT_VERSION, FileKind, read_header};
 pub(crate) use envelope::{pack, unpack};
 #[cfg(feature = "cli")]
 pub(crate) use genome::check_search_genes;
-pub(crate) use learning::check_size as check_learning_size;
-pub(crate) use run_folder::RunFolder;
+pub(crate) use run_folder::{CHECKPOINT, METRICS, RunFolder};
+pub(crate) use run_lists::{MOST_RUNS, MOST_VARIANTS, SeedList, Sweep, Variant, folder_name_for};
 pub(crate) use run_writer::RunWriter;
-pub(crate) use seed_folder::SeedList;
-pub(crate) use sweep_file::{MOST_RUNS, MOST_VARIANTS, Sweep, Variant, folder_name_for};

@@ -1,26 +1,45 @@
 //! A run folder's layout, and reading from it.
 
-use super::{atomic::folder_of, checkpoint, envelope, metrics, plain, thinning::Spacing};
+use super::{atomic::folder_of, checkpoint, envelope, metrics, plain};
 use crate::{
     Error, ErrorKind, Result,
-    core::{
-        error::shell_path,
-        state::{Genome, Metrics, TrainingState},
-    },
+    core::state::{Genome, Metrics, TrainingState},
 };
 use std::{
     fs,
     path::{Path, PathBuf},
 };
 
-const CHECKPOINT: &str = "checkpoint.bin";
-const PREVIOUS_CHECKPOINT: &str = "checkpoint.previous.bin";
+pub(crate) const CHECKPOINT: &str = "checkpoint.bin";
+pub(super) const PREVIOUS_CHECKPOINT: &str = "checkpoint.previous.bin";
+pub(super) const CONFIG: &str = "config.toml";
+pub(super) const BEST: &str = "best.genome";
+pub(crate) const METRICS: &str = "metrics.csv";
+pub(super) const LINEAGE: &str = "lineage.csv";
+pub(super) const CHECKSUMS: &str = ".checksums";
+pub(super) const REPORT: &str = "report.html";
+pub(super) const LOCK: &str = ".lock";
+pub(super) const CHAMPIONS: &str = "champions";
+pub(super) const SNAPSHOTS: &str = "snapshots";
+
+/// Every file that a run may have, but its champions and snapshots.
+pub(super) const FILES: [&str; 9] = [
+    CHECKPOINT,
+    PREVIOUS_CHECKPOINT,
+    CONFIG,
+    BEST,
+    METRICS,
+    LINEAGE,
+    CHECKSUMS,
+    REPORT,
+    LOCK,
+];
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct RunFolder {
     path: PathBuf,
     /// Whether the user named the previous checkpoint, which then stands for the run.
-    names_previous: bool,
+    pub names_previous: bool,
 }
 
 /// What a run's checkpoint holds.
@@ -44,6 +63,27 @@ impl Loaded {
     }
 }
 
+/// A subfolder of a run that has a file for each of some generations.
+pub(crate) struct Archive {
+    pub folder: PathBuf,
+    extension: &'static str,
+}
+
+impl Archive {
+    pub(crate) fn path(&self, generation: u32) -> PathBuf {
+        let name = format!("{generation:06}{}", self.extension);
+        self.folder.join(name)
+    }
+
+    /// The generations that have a file, in order.
+    pub(crate) fn generations(&self) -> Vec<u32> {
+        numbered(&self.folder, |name| {
+            let generation = name.strip_suffix(self.extension)?.parse().ok()?;
+            self.path(generation).ends_with(name).then_some(generation)
+        })
+    }
+}
+
 impl RunFolder {
     pub(crate) fn at(path: impl Into<PathBuf>) -> Self {
         Self {
@@ -57,18 +97,16 @@ impl RunFolder {
         let name = path.file_name().unwrap_or_default();
         let folder = if name == CHECKPOINT || name == PREVIOUS_CHECKPOINT {
             Self {
+                path: folder_of(path).to_owned(),
                 names_previous: name == PREVIOUS_CHECKPOINT,
-                ..Self::at(folder_of(path))
             }
         } else if path.is_file() {
             // Any other kind of file gets its own error here.
             checkpoint::load(path)?;
-            return Err(Error::new(
-                ErrorKind::WrongFile,
-                "this checkpoint is not in a run folder",
-            )
-            .in_file(path)
-            .fix(format!("put it in a folder of its own as {CHECKPOINT}")));
+            let problem = "this checkpoint is not in a run folder";
+            return Err(Error::new(ErrorKind::WrongFile, problem)
+                .in_file(path)
+                .fix(format!("put it in a folder of its own as {CHECKPOINT}")));
         } else {
             Self::at(path)
         };
@@ -76,20 +114,15 @@ impl RunFolder {
         if folder.holds_run() {
             return Ok(folder);
         }
-        Err(Error::new(
-            ErrorKind::Unreadable,
-            format!("there is no run here: no {CHECKPOINT}"),
-        )
-        .in_file(path)
-        .fix("name a folder that `evoku train` made, or start a run with `evoku train`"))
+        let problem = format!("there is no run here: no {CHECKPOINT}");
+        Err(Error::new(ErrorKind::Unreadable, problem)
+            .in_file(path)
+            .fix("name a folder that `evoku train` made, or start a run with `evoku train`"))
     }
 
     /// Whether `path` is the latest checkpoint of a run that has an earlier one to fall back on.
     pub(crate) fn is_checkpoint_of_run(path: &Path) -> bool {
-        path.ends_with(CHECKPOINT)
-            && Self::at(folder_of(path))
-                .previous_checkpoint_path()
-                .is_file()
+        path.ends_with(CHECKPOINT) && path.with_file_name(PREVIOUS_CHECKPOINT).is_file()
     }
 
     /// The seeds' folders inside `parent`, by seed, whether or not they hold a checkpoint.
@@ -108,17 +141,17 @@ impl RunFolder {
     }
 
     pub(crate) fn holds_run(&self) -> bool {
-        self.checkpoint_path().is_file() || self.previous_checkpoint_path().is_file()
+        self.file(CHECKPOINT).is_file() || self.file(PREVIOUS_CHECKPOINT).is_file()
     }
 
     /// Fails if any file of the run is a link, a pipe or a device. The user's own files beside them
     /// may be anything.
     pub(crate) fn check_files(&self) -> Result<()> {
-        for path in self.files() {
-            plain::check(&path)?;
+        for name in FILES {
+            plain::check(&self.file(name))?;
         }
-        plain::check_with_entries(&self.champions_path())?;
-        plain::check_with_entries(&self.snapshots_path())
+        plain::check_with_entries(&self.file(CHAMPIONS))?;
+        plain::check_with_entries(&self.file(SNAPSHOTS))
     }
 
     /// Fails unless this folder of seeds, and every run in it, keeps all its files inside.
@@ -131,142 +164,86 @@ impl RunFolder {
         Ok(())
     }
 
-    /// Every file that a run may have, but its champions and snapshots.
-    pub(super) fn files(&self) -> [PathBuf; 9] {
-        [
-            self.checkpoint_path(),
-            self.previous_checkpoint_path(),
-            self.config_path(),
-            self.best_path(),
-            self.metrics_path(),
-            self.lineage_path(),
-            self.checksums_path(),
-            self.report_path(),
-            self.lock_path(),
-        ]
-    }
-
-    pub(crate) fn names_previous(&self) -> bool {
-        self.names_previous
-    }
-
     pub(crate) fn path(&self) -> &Path {
         &self.path
     }
 
-    pub(crate) fn checkpoint_path(&self) -> PathBuf {
-        self.path.join(CHECKPOINT)
-    }
-
-    pub(super) fn previous_checkpoint_path(&self) -> PathBuf {
-        self.path.join(PREVIOUS_CHECKPOINT)
+    pub(crate) fn file(&self, name: &str) -> PathBuf {
+        self.path.join(name)
     }
 
     pub(crate) fn best_path(&self) -> PathBuf {
-        self.path.join("best.genome")
+        self.file(BEST)
     }
 
     pub(crate) fn config_path(&self) -> PathBuf {
-        self.path.join("config.toml")
+        self.file(CONFIG)
     }
 
     pub(crate) fn report_path(&self) -> PathBuf {
-        self.path.join("report.html")
+        self.file(REPORT)
     }
 
-    pub(crate) fn metrics_path(&self) -> PathBuf {
-        self.path.join("metrics.csv")
+    /// The genomes that became the best, by the generation in which they did.
+    pub(crate) fn champions(&self) -> Archive {
+        Archive {
+            folder: self.file(CHAMPIONS),
+            extension: ".genome",
+        }
     }
 
-    pub(super) fn lineage_path(&self) -> PathBuf {
-        self.path.join("lineage.csv")
+    pub(crate) fn champion_generations(&self) -> Vec<u32> {
+        self.champions().generations()
     }
 
-    pub(super) fn checksums_path(&self) -> PathBuf {
-        self.path.join(".checksums")
+    pub(crate) fn champion(&self, generation: u32) -> Result<Genome> {
+        Genome::load(self.champions().path(generation))
     }
 
-    pub(super) fn lock_path(&self) -> PathBuf {
-        self.path.join(".lock")
-    }
-
-    pub(super) fn champions_path(&self) -> PathBuf {
-        self.path.join("champions")
-    }
-
-    pub(crate) fn champion_path(&self, generation: u32) -> PathBuf {
-        self.champions_path()
-            .join(format!("{generation:06}.genome"))
-    }
-
-    pub(super) fn snapshots_path(&self) -> PathBuf {
-        self.path.join("snapshots")
-    }
-
-    pub(crate) fn snapshot_path(&self, generation: u32) -> PathBuf {
-        self.snapshots_path().join(format!("{generation:06}.bin"))
-    }
-
-    /// The generations after which a snapshot was saved, in order.
-    pub(crate) fn snapshot_generations(&self) -> Vec<u32> {
-        let generation_in = |name: &str| {
-            let generation = name.strip_suffix(".bin")?.parse().ok()?;
-            self.snapshot_path(generation)
-                .ends_with(name)
-                .then_some(generation)
-        };
-        numbered(&self.snapshots_path(), generation_in)
+    /// Earlier checkpoints, by the generation after which they were saved.
+    pub(crate) fn snapshots(&self) -> Archive {
+        Archive {
+            folder: self.file(SNAPSHOTS),
+            extension: ".bin",
+        }
     }
 
     /// The latest checkpoint, or the one before it if that was named or the latest is of no use.
     pub(crate) fn load(&self) -> Result<Loaded> {
         self.check_files()?;
+        let load = |name, damage| -> Result<Loaded> {
+            let path = self.file(name);
+            Ok(Loaded {
+                state: checkpoint::load(&path)?,
+                path,
+                damage,
+            })
+        };
         if self.names_previous {
-            return Ok(Loaded {
-                state: checkpoint::load(&self.previous_checkpoint_path())?,
-                path: self.previous_checkpoint_path(),
-                damage: None,
-            });
+            return load(PREVIOUS_CHECKPOINT, None);
         }
-        let error = match checkpoint::load(&self.checkpoint_path()) {
-            Ok(state) => {
-                return Ok(Loaded {
-                    state,
-                    path: self.checkpoint_path(),
-                    damage: None,
-                });
-            }
+        load(CHECKPOINT, None).or_else(|error| {
+            let latest = self.file(CHECKPOINT);
             // Falling back from a later release's checkpoint would throw its work away.
-            Err(error) if error.kind() == ErrorKind::Newer && self.is_checkpoint_intact() => {
+            if error.kind() == ErrorKind::Newer
+                && envelope::read(&latest).is_ok_and(|bytes| envelope::matches_checksum(&bytes))
+            {
                 return Err(error);
             }
-            Err(error) => error,
-        };
-        let Ok(state) = checkpoint::load(&self.previous_checkpoint_path()) else {
-            return Err(error);
-        };
-        // A kill between a save's two renames leaves no latest checkpoint, and is no damage.
-        let damage = self.checkpoint_path().exists().then_some(error);
-        Ok(Loaded {
-            state,
-            path: self.previous_checkpoint_path(),
-            damage,
+            // A kill between a save's two renames leaves no latest checkpoint, and is no damage.
+            let damage = latest.exists().then(|| error.clone());
+            load(PREVIOUS_CHECKPOINT, damage).map_err(|_| error)
         })
-    }
-
-    fn is_checkpoint_intact(&self) -> bool {
-        let bytes = envelope::read(&self.checkpoint_path());
-        bytes.is_ok_and(|bytes| envelope::matches_checksum(&bytes))
     }
 
     /// The rows of the generations up to `last`.
     pub(crate) fn metrics(&self, last: u32) -> Result<Vec<Metrics>> {
-        Ok(metrics::read(&self.metrics_path(), last)?.rows)
+        Ok(metrics::read(&self.file(METRICS), last)?.rows)
     }
 
     /// Like [`Self::metrics`], but refuses a file that holds the user's own work.
     pub(crate) fn metrics_to_rewrite(&self, last: u32) -> Result<Vec<Metrics>> {
-        let path = self.metrics_path();
+        let path = self.file(METRICS);
         let contents = metrics::read(&path, last)?;
         let Some(edit) = contents.edit else {
             return Ok(contents.rows);
@@ -277,62 +254,14 @@ impl RunFolder {
         ))
     }
 
-    /// The generations in which a new best genome was saved, in order.
-    pub(crate) fn champion_generations(&self) -> Vec<u32> {
-        let generation_in = |name: &str| {
-            let generation = name.strip_suffix(".genome")?.parse().ok()?;
-            self.champion_path(generation)
-                .ends_with(name)
-                .then_some(generation)
-        };
-        numbered(&self.champions_path(), generation_in)
-    }
-
-    /// The genome that became the best in one of [`Self::champion_generations`].
-    pub(crate) fn champion(&self, generation: u32) -> Result<Genome> {
-        Genome::load(self.champion_path(generation))
-    }
-
-    /// The run's best genome as it stood after `generation`.
-    pub(crate) fn best_at(&self, generation: u32) -> Result<Genome> {
-        let state = self.load()?.state;
-        if generation > state.generation {
-            return Err(Error::argument(format!(
-                "the run has not reached generation {generation}"
-            ))
-            .in_file(&self.path)
-            .fix(format!("name a generation up to {}", state.generation)));
+    /// Fails if the run, whose checkpoint holds `latest`, has not played this generation.
+    pub(crate) fn check_reached(&self, generation: u32, latest: &TrainingState) -> Result<()> {
+        if generation <= latest.generation {
+            return Ok(());
         }
-        if generation >= state.incumbent.generation {
-            return Ok(state.best());
-        }
-        // The metrics know which file is due, so a missing one is an error and not an older genome.
-        let rows = self.metrics(generation).unwrap_or_default();
-        let spacing = Spacing::of(&state);
-        let due = match rows.last() {
-            Some(row) if row.generation == generation => Some(row.best_generation),
-            _ if spacing.keeps(generation) => {
-                let mut saved = self.champion_generations().into_iter();
-                saved.rfind(|&saved| saved <= generation).or(Some(0))
-            }
-            _ => None,
-        };
-        if let Some(due) = due.filter(|&due| self.champion_path(due).exists()) {
-            return self.champion(due);
-        }
-
-        let mut fix = format!(
-            "get it back with `evoku resume {} --from-generation {generation} --generations {} --out NEW`",
-            shell_path(&self.path),
-            generation.max(1)
-        );
-        if !spacing.keeps(generation) {
-            fix = format!("name a multiple of {}, or {fix}", spacing.0);
-        }
-        let problem = format!("the run no longer has its best genome of generation {generation}");
-        Err(Error::new(ErrorKind::Unreadable, problem)
-            .in_file(due.map_or(self.champions_path(), |due| self.champion_path(due)))
-            .fix(fix))
+        let problem = format!("the run has not reached generation {generation}");
+        let fix = format!("name a generation up to {}", latest.generation);
+        Err(Error::argument(problem).in_file(&self.path).fix(fix))
     }
 }
 

@@ -1,15 +1,28 @@
 //! The tables of a run that grow by whole lines, each of which begins with its generation.
 
 use super::plain;
-use crate::{Error, Result};
+use crate::{Error, Result, core::state::Descent};
 use std::{
     fs::File,
     io::{self, BufRead, BufReader, Read, Write},
     path::Path,
 };
 
+pub(super) const LINEAGE_HEADER: &str = "generation,genome,fitness,first_parent,second_parent\n";
+
+/// One generation's lines of `lineage.csv`, which has a row for each genome.
+pub(super) fn lineage_lines(generation: u32, genomes: &[Descent]) -> String {
+    let mut lines = String::new();
+    for (index, Descent { fitness, parents }) in genomes.iter().enumerate() {
+        let parent = |place: usize| parents.get(place).map_or(String::new(), usize::to_string);
+        let [first, second] = [0, 1].map(parent);
+        lines += &format!("{generation},{index},{fitness:.4},{first},{second}\n");
+    }
+    lines
+}
+
 /// Adds lines to a table, and begins it with its header if it is new.
-pub(super) fn append(path: &Path, header: &[u8], lines: &[u8]) -> Result<()> {
+pub(super) fn append(path: &Path, header: &str, lines: &str) -> Result<()> {
     if lines.is_empty() {
         return Ok(());
     }
@@ -17,9 +30,9 @@ pub(super) fn append(path: &Path, header: &[u8], lines: &[u8]) -> Result<()> {
     let write = || {
         let mut file = File::options().create(true).append(true).open(path)?;
         if file.metadata()?.len() == 0 {
-            file.write_all(header)?;
+            file.write_all(header.as_bytes())?;
         }
-        file.write_all(lines)?;
+        file.write_all(lines.as_bytes())?;
         file.sync_data()
     };
     write().map_err(|cause| Error::writing(path, &cause))

@@ -1,4 +1,4 @@
-use super::{FileKind, Genome, checkpoint, envelope, metrics};
+use super::{FileKind, Genome, checkpoint, envelope, metrics, version_2::CheckpointV2};
 use crate::{
     ErrorKind, Registry,
     core::{game::properties::config, text::decode, train::Trainer},
@@ -7,6 +7,8 @@ use proptest::{collection::vec, prelude::*, sample::Index};
 
 const GENOME: &[u8] = include_bytes!("../../../tests/fixtures/v1/best.genome");
 const CHECKPOINT: &[u8] = include_bytes!("../../../tests/fixtures/v1/checkpoint.bin");
+const LEARNING_CHECKPOINT: &[u8] =
+    include_bytes!("../../../tests/fixtures/v2/learning/checkpoint.bin");
 
 #[test]
 fn version_1_files_migrate_whole() {
@@ -18,6 +20,39 @@ fn version_1_files_migrate_whole() {
         checkpoint::from_bytes(&checkpoint::to_bytes(&state)),
         Ok(state)
     );
+}
+
+/// Some working types are stored as they stand, so this fails if a change to one alters the format.
+#[test]
+fn version_2_checkpoints_are_written_as_they_were_released() {
+    // A config's text gains a line with each new key.
+    let without_config = |file: &[u8]| {
+        let mut stored: CheckpointV2 = envelope::unpack(&file[20..file.len() - 4]).unwrap();
+        stored.0.config.clear();
+        envelope::pack(&stored)
+    };
+    let tuning = include_bytes!("../../../tests/fixtures/v2/tuning/checkpoint.bin");
+    for file in [LEARNING_CHECKPOINT, tuning] {
+        let written = checkpoint::to_bytes(&checkpoint::from_bytes(file).unwrap());
+        assert_eq!(without_config(&written), without_config(file));
+    }
+}
+
+/// Two fields of one type could change places, and a file would still come back as it was.
+#[test]
+fn a_genomes_inheritance_is_stored_in_the_released_order() {
+    let state = checkpoint::from_bytes(LEARNING_CHECKPOINT).unwrap();
+    let genome = &state.learning.genomes[0];
+    let (adam, settings) = (&genome.optimiser, genome.settings);
+    let released = (
+        adam.steps,
+        &adam.means,
+        &adam.mean_squares,
+        settings.rate,
+        settings.lambda,
+    );
+    assert_ne!(settings.rate, settings.lambda);
+    assert_eq!(envelope::pack(genome), envelope::pack(&released));
 }
 
 #[test]
@@ -83,7 +118,7 @@ proptest! {
         prop_assert!(checkpoint::from_bytes(&noise).is_err());
         prop_assert!(Genome::from_bytes(&wrapped(FileKind::Genome)).is_err());
         prop_assert!(checkpoint::from_bytes(&wrapped(FileKind::Checkpoint)).is_err());
-        let rows = [metrics::header(), noise.clone()].concat();
+        let rows = [metrics::HEADER.as_bytes(), &noise].concat();
         let _ = metrics::parse(&String::from_utf8_lossy(&rows), 9);
         let _ = decode(&noise);
     }

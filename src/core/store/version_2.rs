@@ -1,8 +1,18 @@
 //! The payloads of format version 2, field for field.
 //!
-//! They are separate from the types in memory, so that refactoring cannot change a format. Games,
-//! networks and strategies are named by text, so a user's own are stored like the built-in ones.
+//! Games, networks and strategies are named by text, so a user's own are stored like the built-in
+//! ones. The working types that derive `Encode` are stored as they stand. A test writes the files of
+//! `tests/fixtures/v2` again, so a change to one of those types cannot alter the format unnoticed.
 
+use super::envelope::{damaged, pack, unknown_part, unpack};
+use crate::{
+    Result,
+    core::{
+        game::MoveIndex,
+        learn::Inheritance,
+        state::{Champion, Method},
+    },
+};
 use bincode::{Decode, Encode};
 
 #[derive(Encode, Decode)]
@@ -16,68 +26,85 @@ pub(super) struct GenomeV2 {
     pub generation: u32,
     pub trained_against: Vec<String>,
     pub genes: Vec<f32>,
-    pub sections: Vec<Section>,
+    pub sections: Sections,
 }
 
+/// Version 1 had the same fields, around genomes of its own and with no sections after them.
 #[derive(Encode, Decode)]
-pub(super) struct CheckpointV2 {
+pub(super) struct Checkpoint<StoredGenome> {
     /// The resolved config, as TOML. It names the game, the network and the strategy.
     pub config: String,
     pub generation: u32,
     pub population: Vec<Vec<f32>>,
     /// The strategy's own numbers.
     pub memory: Vec<f64>,
-    pub incumbent: ChampionV2,
-    pub plateau_baseline: ChampionV2,
-    pub hall_of_fame: Vec<ChampionV2>,
-    pub opponents: Vec<OpponentV2>,
-    pub measure_opponent: OpponentV2,
+    pub incumbent: Champion,
+    pub plateau_baseline: Champion,
+    pub hall_of_fame: Vec<Champion>,
+    /// Each one's name, and its genome if it has one.
+    pub opponents: Vec<(String, Option<StoredGenome>)>,
+    pub measure_opponent: (String, Option<StoredGenome>),
     pub trained_against: Vec<String>,
     /// 0 none, 1 plateau, 2 target.
     pub early_stop: u8,
-    pub sections: Vec<Section>,
 }
 
 #[derive(Encode, Decode)]
-pub(super) struct ChampionV2 {
-    pub generation: u32,
-    pub genes: Vec<f32>,
-}
-
-#[derive(Encode, Decode)]
-pub(super) struct OpponentV2 {
-    pub name: String,
-    pub genome: Option<GenomeV2>,
-}
-
-/// A part that only some files have, under a name. A reader refuses one that it does not know.
-#[derive(Encode, Decode)]
-pub(super) struct Section {
-    pub name: String,
-    pub bytes: Vec<u8>,
-}
+pub(super) struct CheckpointV2(pub Checkpoint<GenomeV2>, pub Sections);
 
 /// A checkpoint's section `learning`.
 #[derive(Encode, Decode)]
 pub(super) struct LearningV2 {
-    pub genomes: Vec<InheritanceV2>,
+    pub genomes: Vec<Inheritance>,
     pub average: Vec<f32>,
-    pub games: Vec<ReplayGameV2>,
+    /// Each game's moves, the chance of winning before each, and its result.
+    pub games: Vec<(Vec<MoveIndex>, Vec<Option<f32>>, f32)>,
 }
 
-#[derive(Encode, Decode)]
-pub(super) struct InheritanceV2 {
-    pub steps: u64,
-    pub means: Vec<f32>,
-    pub mean_squares: Vec<f32>,
-    pub rate_gene: f64,
-    pub lambda_gene: f64,
-}
+/// The section of a [`Method`]: a genome's own, or in a checkpoint that of the run's ancestors.
+pub(super) const METHOD: &str = "method";
+/// The section of the genes of tuned search settings.
+pub(super) const SEARCH_GENES: &str = "search_genes";
 
-#[derive(Encode, Decode)]
-pub(super) struct ReplayGameV2 {
-    /// Each move's place among the legal moves of its position.
-    pub moves: Vec<u32>,
-    pub chances: Vec<Option<f32>>,
-    pub result: f32,
+/// The parts that only some files have, each packed under a name.
+#[derive(Default, Encode, Decode)]
+pub(super) struct Sections(Vec<(String, Vec<u8>)>);
+
+impl Sections {
+    /// Adds a section, if there are contents for it.
+    pub(super) fn put(&mut self, name: &str, contents: Option<impl Encode>) {
+        let section = contents.map(|contents| (name.to_owned(), pack(&contents)));
+        self.0.extend(section);
+    }
+
+    /// Adds a section for a list, unless that is empty.
+    pub(super) fn put_list(&mut self, name: &str, list: &[impl Encode]) {
+        self.put(name, (!list.is_empty()).then_some(list));
+    }
+
+    /// Reads and removes the section of this name, if there is one.
+    pub(super) fn take<T: Decode<()>>(&mut self, name: &str) -> Result<Option<T>> {
+        let Some(index) = self.0.iter().position(|(known, _)| known == name) else {
+            return Ok(None);
+        };
+        let (_, bytes) = self.0.remove(index);
+        let malformed = || damaged(format!("its part `{name}` is malformed"));
+        unpack(&bytes).map(Some).ok_or_else(malformed)
+    }
+
+    pub(super) fn take_method(&mut self) -> Result<Option<Method>> {
+        let find = |name: String| {
+            let known = Method::ALL.into_iter().find(|known| known.name() == name);
+            known.ok_or_else(|| unknown_part(&name))
+        };
+        self.take(METHOD)?.map(find).transpose()
+    }
+
+    /// Refuses any section that was not read, since it could change what the rest means.
+    pub(super) fn finish(self) -> Result<()> {
+        match self.0.first() {
+            Some((name, _)) => Err(unknown_part(name)),
+            None => Ok(()),
+        }
+    }
 }

@@ -1,16 +1,33 @@
-//! The saved genomes from which a run starts.
+//! The saved genomes from which a run starts, and the settings that it takes over from them.
+//!
+//! A run goes on learning from a genome that has learned, because the mutations that suit evolution
+//! alone would wipe out what such a genome knows.
 
-use super::schooling;
 use crate::{
     Error, Result,
     core::{
-        config::{Config, ConfigBuilder},
+        config::{Config, ConfigBuilder, Learning, LearningKind},
+        parameters::same_name,
         registry::{Position, Registry},
-        state::Genome,
+        state::{Genome, TrainingState},
         store::RunFolder,
     },
 };
 use std::path::Path;
+
+/// The beginnings of the keys that make up a way of learning.
+const LEARNING_KEYS: [&str; 8] = [
+    "learning.",
+    "strategy.",
+    "selection.",
+    "crossover.",
+    "mutation.",
+    "population.size",
+    "tournament.rounds",
+    "challenge.every",
+];
+/// The strategy whose children inherit what their parents learned.
+const INHERITING_STRATEGY: &str = "genetic";
 
 /// Gives a config the game, board, network and way of learning of the first genome that it starts
 /// from, wherever it states none of its own.
@@ -45,17 +62,94 @@ pub(crate) fn adopt_from_ancestor(registry: &Registry, builder: &mut ConfigBuild
         }
     }
 
-    if schooling::is_wanted(builder, &genome) {
-        let run = run_named(registry, &name).map(|folder| folder.load());
-        let state = run.transpose()?.map(|loaded| loaded.state);
-        schooling::adopt(registry, builder, &genome, state.as_ref())?;
+    if goes_on_learning(builder, &genome) {
+        adopt_learning(registry, builder, &genome, run_named(registry, &name)?)?;
     }
     Ok(())
 }
 
+/// Whether this ancestor has learned, and the settings choose no other way to go on. A resolved
+/// config has chosen everything, and must give the genes that it gave.
+fn goes_on_learning(builder: &ConfigBuilder, ancestor: &Genome) -> bool {
+    let text = |key| builder.value(key).and_then(|value| value.as_str());
+    !ancestor.method.is_evolution()
+        && !builder.is_resolved()
+        && text("tuning.player").is_none_or(str::is_empty)
+        && text("learning.kind").is_none_or(|kind| !same_name(kind, "none"))
+        && text("strategy.kind").is_none_or(|kind| same_name(kind, INHERITING_STRATEGY))
+}
+
+/// Fills the keys that are left open with the ancestor's way of learning. `run` is the state of its
+/// run, if that is what was named.
+fn adopt_learning(
+    registry: &Registry,
+    builder: &mut ConfigBuilder,
+    ancestor: &Genome,
+    run: Option<TrainingState>,
+) -> Result<()> {
+    let run = run.filter(|run| run.config.learning.is_on_in(run.generation));
+    let (age, config) = match run {
+        Some(run) => (run.generation - run.config.learning.start, Some(run.config)),
+        // A genome's file does not say how far its schedule got, so take the gentlest rate.
+        None => (u32::MAX, usual_way(registry, ancestor)?),
+    };
+    let Some(mut config) = config else {
+        return Ok(());
+    };
+    skip_ahead(&mut config.learning, age);
+    // To wait for learning would clear the genes that only learning sets.
+    config.learning.start = 0;
+
+    // With no generations left to fall in, a last rate of the user's own would never be reached.
+    if config.learning.decay_generations == 0 && builder.value("learning.final_rate").is_some() {
+        config.learning.decay_generations = Learning::default().decay_generations;
+    }
+
+    for (key, value) in config.settings() {
+        if LEARNING_KEYS.iter().any(|start| key.starts_with(start)) {
+            builder.adopt(&key, value);
+        }
+    }
+    Ok(())
+}
+
+/// The first of the game's embedded configs in which this genome's kind of network learns, or else
+/// the game's defaults with learning turned on. A network with no gradient has none.
+fn usual_way(registry: &Registry, genome: &Genome) -> Result<Option<Config>> {
+    if registry.network_of(genome)?.gradient.is_none() {
+        return Ok(None);
+    }
+    let game = registry.game(Some(&genome.setup.game))?;
+    for text in game.configs.values() {
+        let mut builder = ConfigBuilder::from_text(text, None)?;
+        builder.adopt("game", game.name.as_str().into());
+        let config = registry.resolve(&builder)?;
+        if config.learning.kind != LearningKind::None && config.network.kind == genome.network.kind
+        {
+            return Ok(Some(config));
+        }
+    }
+    let mut config = registry.usual_config(Some(&game.name))?;
+    config.learning.kind = LearningKind::Td;
+    INHERITING_STRATEGY.clone_into(&mut config.strategy.kind);
+    Ok(Some(config))
+}
+
+/// Leaves of the rate's schedule what remains after so many generations of learning.
+fn skip_ahead(learning: &mut Learning, age: u32) {
+    let length = learning.decay_generations;
+    if age < length {
+        let progress = f64::from(age) / f64::from(length);
+        learning.rate += progress * (learning.final_rate - learning.rate);
+    } else if length > 0 {
+        learning.rate = learning.final_rate;
+    }
+    learning.decay_generations = length.saturating_sub(age);
+}
+
 /// Every genome that `population.start_from` names.
 pub(super) fn load(registry: &Registry, config: &Config, start: &Position) -> Result<Vec<Genome>> {
-    let mut families = Vec::new();
+    let mut ancestors = Vec::new();
     for name in &config.population.start_from {
         let genomes = genomes_of(registry, name, start)?;
         let Some(first) = genomes.first() else {
@@ -63,11 +157,8 @@ pub(super) fn load(registry: &Registry, config: &Config, start: &Position) -> Re
                 .fix("name a genome file, a run folder or champion"));
         };
         check_network(first, config, start).map_err(|error| error.in_file(name))?;
-        families.push(genomes);
+        ancestors.extend(genomes.into_iter().enumerate());
     }
-
-    let numbered = |genomes: Vec<Genome>| genomes.into_iter().enumerate();
-    let mut ancestors: Vec<_> = families.into_iter().flat_map(numbered).collect();
     // A population takes the first ones, so each name gives its first before any gives its second.
     if config.population.interleave {
         ancestors.sort_by_key(|&(place, _)| place);
@@ -77,23 +168,24 @@ pub(super) fn load(registry: &Registry, config: &Config, start: &Position) -> Re
 
 /// A run's best genome and then its population, or the one genome that any other name stands for.
 fn genomes_of(registry: &Registry, name: &str, start: &Position) -> Result<Vec<Genome>> {
-    let Some(folder) = run_named(registry, name) else {
-        return Ok(Vec::from_iter(
-            registry.find_player(name)?.genome(start.info())?,
-        ));
+    let Some(run) = run_named(registry, name)? else {
+        let genome = registry.find_player(name)?.genome(start.info())?;
+        return Ok(Vec::from_iter(genome));
     };
-    let state = folder.load()?.state;
-    let mut genomes = vec![state.best()];
-    for genes in &state.strategy.population {
-        genomes.push(state.genome_with(genes.clone()));
-    }
-    Ok(genomes)
+    let all_genes = [&run.incumbent.genes]
+        .into_iter()
+        .chain(&run.strategy.population);
+    Ok(all_genes
+        .map(|genes| run.genome_with(genes.clone()))
+        .collect())
 }
 
-fn run_named(registry: &Registry, name: &str) -> Option<RunFolder> {
-    let is_built_in = registry.built_in_player(name).is_some();
-    let folder = RunFolder::find(Path::new(name)).ok();
-    folder.filter(|_| !is_built_in)
+/// The state of the run that has this name, if it is a run's.
+fn run_named(registry: &Registry, name: &str) -> Result<Option<TrainingState>> {
+    match RunFolder::find(Path::new(name)) {
+        Ok(folder) if registry.built_in_player(name).is_none() => Ok(Some(folder.load()?.state)),
+        _ => Ok(None),
+    }
 }
 
 fn check_network(genome: &Genome, config: &Config, start: &Position) -> Result<()> {
@@ -106,10 +198,6 @@ fn check_network(genome: &Genome, config: &Config, start: &Position) -> Result<(
         return Ok(());
     }
     let keys = toml::to_string(&genome.network).unwrap_or_default();
-    Err(
-        Error::argument("its network differs from the config's").fix(format!(
-            "set [network] to {}",
-            keys.trim().replace('\n', ", ")
-        )),
-    )
+    let fix = format!("set [network] to {}", keys.trim().replace('\n', ", "));
+    Err(Error::argument("its network differs from the config's").fix(fix))
 }

@@ -1,15 +1,24 @@
-//! What a run has done so far, for summaries, reports and comparisons.
+//! What a run has done so far, for summaries, reports and comparisons, and how its past champions
+//! do against each other.
+//!
+//! A champion only has to beat the one before it. So coevolution can forget how to beat an older
+//! one, and can come back to where it has been, as in rock, paper, scissors.
 
 use crate::{
     Result,
     core::{
-        arena::Share,
+        arena::{Conditions, Contest, Share, Tally},
         config::Config,
-        registry::{PlayerName, Position, Registry},
+        registry::{Lineup, PlayerName, Position, Registry, Source},
         state::{EarlyStop, Genome, Metrics, Opponent, TrainingState},
         store::RunFolder,
     },
 };
+use std::ops::ControlFlow;
+
+/// How many champions meet, and for how many games each time, unless the user says otherwise.
+pub(crate) const USUAL_CHAMPIONS: usize = 8;
+pub(crate) const USUAL_GAMES: u64 = 200;
 
 /// A run as of its latest checkpoint.
 #[derive(Clone)]
@@ -91,10 +100,270 @@ impl History {
         let mut opponents = self.best.trained_against.iter();
         opponents.any(|known| without_limit(known) == without_limit(opponent))
     }
+
+    /// Plays `games` games between every two of up to `count` champions.
+    ///
+    /// `on_progress` gets the games played and those planned. If it breaks, there is no table.
+    pub(crate) fn play_champions(
+        &self,
+        count: usize,
+        games: u64,
+        on_progress: &mut dyn FnMut(u64, u64) -> ControlFlow<()>,
+    ) -> Result<Option<ChampionTable>> {
+        let genomes = self.champions(count);
+        let count = genomes.len();
+        let matches = count * (count - 1) / 2;
+        let games = games.next_multiple_of(2);
+        // A champion is level with itself.
+        let mut shares = vec![Share::of(&Tally::default()); count * count];
+
+        if matches > 0 {
+            let planned = games * matches as u64;
+            let mut played = 0;
+            let lineup = self.lineup(&genomes)?;
+            let table = self
+                .contest(games)
+                .play_round_robin(&*lineup, count, &mut |_, _| {
+                    // Games are reported in pairs, one with each colour.
+                    played += 2;
+                    on_progress(played, planned)
+                })?;
+            if played < planned {
+                return Ok(None);
+            }
+            for ([a, b], tally) in table.tallies() {
+                let (low, high) = tally.interval_among(matches);
+                let score = tally.score();
+                let share = Share { score, low, high };
+                shares[a * count + b] = share;
+                shares[b * count + a] = share.reversed();
+            }
+        }
+        Ok(Some(ChampionTable {
+            generations: genomes.iter().map(|genome| genome.generation).collect(),
+            games,
+            shares,
+        }))
+    }
+
+    /// The generations whose new champion is kept, ending with that of the present one.
+    pub(crate) fn champion_generations(&self) -> Vec<u32> {
+        // Generation 0 of a run from random genes is only a placeholder.
+        let first = u32::from(self.config.starts_at_random());
+        let present = self.best.generation;
+
+        let mut generations = self.folder.champion_generations();
+        generations.retain(|saved| (first..present).contains(saved));
+        generations.push(present);
+        generations
+    }
+
+    /// Up to `count` champions, evenly spread in time and ending with the present one.
+    pub(crate) fn champions(&self, count: usize) -> Vec<Genome> {
+        let mut champions = Vec::new();
+        for generation in spread(self.champion_generations(), count) {
+            if generation == self.best.generation {
+                continue;
+            }
+            // The run does not depend on these files, so users may have deleted or replaced some.
+            let Ok(genome) = self.folder.champion(generation) else {
+                continue;
+            };
+            if genome.setup == self.best.setup && self.start.network_of(&genome).is_ok() {
+                champions.push(genome);
+            }
+        }
+        champions.push(self.best.clone());
+        champions
+    }
+
+    /// The genomes as fixed players, with the run's search settings.
+    pub(crate) fn lineup(&self, genomes: &[Genome]) -> Result<Box<dyn Lineup>> {
+        let mut lineup = self.start.lineup();
+        for genome in genomes {
+            let source = Source::Saved(genome.clone().into());
+            lineup.add(&source, self.config.search.settings())?;
+        }
+        Ok(lineup)
+    }
+
+    /// Meetings of so many games, on the openings that `evoku pit` plays.
+    pub(crate) fn contest(&self, games: u64) -> Contest {
+        let plies = self.start.info().play_defaults.opening_plies;
+        Contest::new(Conditions::random_openings(plies), games)
+    }
 }
 
 /// A player's name in lower case, without its search limit.
 fn without_limit(player: &str) -> String {
     let name = PlayerName::parse(player).map_or(player, |parsed| parsed.name);
     name.to_lowercase()
+}
+
+/// Picks up to `count` of the sorted `generations`. It sets evenly spaced targets from the last to
+/// the first, and gives each target the nearest generation that is still free.
+fn spread(mut generations: Vec<u32>, count: usize) -> Vec<u32> {
+    let (Some(&first), Some(&last)) = (generations.first(), generations.last()) else {
+        return generations;
+    };
+    let span = f64::from(last - first);
+    let steps = (count - 1).max(1) as f64;
+
+    let mut chosen = Vec::new();
+    for step in (0..count).rev() {
+        let target = f64::from(first) + span * step as f64 / steps;
+        let distance = |&index: &usize| (f64::from(generations[index]) - target).abs();
+        let nearest = (0..generations.len()).min_by(|a, b| distance(a).total_cmp(&distance(b)));
+        if let Some(index) = nearest {
+            chosen.push(generations.remove(index));
+        }
+    }
+    chosen.sort_unstable();
+    chosen
+}
+
+/// The results of a round robin among champions.
+pub(crate) struct ChampionTable {
+    /// The generation in which each became the best, in rising order.
+    pub generations: Vec<u32>,
+    /// The games between every two.
+    pub games: u64,
+    /// The row's share against the column, row by row. The intervals are widened for the number of
+    /// matches, so that luck puts a false win in at most one table in twenty.
+    pub shares: Vec<Share>,
+}
+
+impl ChampionTable {
+    pub(crate) fn share(&self, player: usize, opponent: usize) -> Share {
+        self.shares[player * self.generations.len() + opponent]
+    }
+
+    /// Whether `player` is the stronger of the two, beyond luck.
+    pub(crate) fn beats(&self, player: usize, opponent: usize) -> bool {
+        self.share(player, opponent).is_clear_win()
+    }
+
+    /// Each win of an earlier champion over a later one.
+    pub(crate) fn upsets(&self) -> Vec<[usize; 2]> {
+        let count = self.generations.len();
+        let pairs = (0..count).flat_map(|a| (a + 1..count).map(move |b| [a, b]));
+        pairs.filter(|&[a, b]| self.beats(a, b)).collect()
+    }
+
+    /// Each three of whom the first beats the second, the second the third, and the third the
+    /// first. The earliest of the three comes first.
+    pub(crate) fn circles(&self) -> Vec<[usize; 3]> {
+        let mut circles = Vec::new();
+        for [a, b] in self.upsets() {
+            let closes = |&c: &usize| self.beats(b, c) && self.beats(c, a);
+            let later = a + 1..self.generations.len();
+            circles.extend(later.filter(closes).map(|c| [a, b, c]));
+        }
+        circles
+    }
+
+    /// How many ways there are to choose three of the champions.
+    pub(crate) fn triples(&self) -> usize {
+        let count = self.generations.len();
+        count * count.saturating_sub(1) * count.saturating_sub(2) / 6
+    }
+
+    /// The share of the triples that beat each other in a circle.
+    pub(crate) fn cycles(&self) -> f64 {
+        self.circles().len() as f64 / self.triples().max(1) as f64
+    }
+
+    /// The earlier champions that beat the last.
+    pub(crate) fn forgotten(&self) -> Vec<usize> {
+        let last = self.generations.len() - 1;
+        (0..last).filter(|&one| self.beats(one, last)).collect()
+    }
+
+    /// The share of the earlier champions that beat the last.
+    pub(crate) fn forgetting(&self) -> f64 {
+        self.forgotten().len() as f64 / (self.generations.len() - 1).max(1) as f64
+    }
+
+    /// Whether the games are so few, or repeat so much, that every interval spans half of all the
+    /// scores that are possible.
+    fn is_inconclusive(&self) -> bool {
+        let is_wide = |share: &Share| share.high - share.low >= 0.5;
+        self.generations.len() > 1 && self.shares.iter().all(is_wide)
+    }
+
+    /// What the table shows, in a sentence or two.
+    pub(crate) fn verdict(&self) -> String {
+        let upsets = self.upsets();
+        if upsets.is_empty() && self.is_inconclusive() {
+            return "There are too few different games to tell who beats whom.".to_owned();
+        }
+        let Some([earlier, later]) = upsets.last().map(|upset| self.named(*upset)) else {
+            return "No earlier champion beats a later one.".to_owned();
+        };
+        let count = self.generations.len();
+        let mut text = format!(
+            "In {} of {} matches the earlier champion beats the later, as {earlier} beats {later}.",
+            upsets.len(),
+            count * (count - 1) / 2
+        );
+        if let Some([a, b, c]) = self.circles().first().map(|circle| self.named(*circle)) {
+            text += &format!(" A cycle: {a} beats {b}, which beats {c}, which beats {a}.");
+        }
+        text
+    }
+
+    fn named<const N: usize>(&self, champions: [usize; N]) -> [u32; N] {
+        champions.map(|champion| self.generations[champion])
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn champions_are_spread_in_time_with_both_ends() {
+        assert_eq!(spread(vec![1, 2, 3, 4, 5, 48, 70, 100], 3), [1, 48, 100]);
+        assert_eq!(spread(vec![1, 2, 100], 8), [1, 2, 100]);
+        assert_eq!(spread(vec![0], 2), [0]);
+    }
+
+    /// A table in which each winner has scored 0.7, give or take `error`.
+    fn table(error: f64, wins: impl Fn(usize, usize) -> bool) -> ChampionTable {
+        let share = |cell: usize| {
+            let (a, b) = (cell / 4, cell % 4);
+            let score = 0.5 + 0.2 * (f64::from(wins(a, b)) - f64::from(wins(b, a)));
+            let (low, high) = (score - error, score + error);
+            Share { score, low, high }
+        };
+        ChampionTable {
+            generations: vec![1, 5, 9, 12],
+            games: 200,
+            shares: (0..16).map(share).collect(),
+        }
+    }
+
+    #[test]
+    fn a_circle_counts_once_whichever_way_it_turns() {
+        let forwards = table(0.1, |a, b| [[1, 0], [3, 1], [0, 3]].contains(&[a, b]));
+        assert_eq!(
+            [forwards.cycles(), forwards.forgetting()],
+            [0.25, 1.0 / 3.0]
+        );
+        let verdict = forwards.verdict();
+        assert!(verdict.ends_with("1 beats 12, which beats 5, which beats 1."));
+
+        let backwards = table(0.1, |a, b| [[0, 1], [1, 2], [2, 0]].contains(&[a, b]));
+        assert_eq!([backwards.cycles(), backwards.forgetting()], [0.25, 0.0]);
+    }
+
+    #[test]
+    fn neither_a_steady_decline_nor_luck_is_a_cycle() {
+        let decline = table(0.1, |a, b| a < b);
+        assert_eq!([decline.cycles(), decline.forgetting()], [0.0, 1.0]);
+
+        let luck = table(0.3, |a, b| [[1, 0], [3, 1], [0, 3]].contains(&[a, b]));
+        assert_eq!([luck.cycles(), luck.forgetting()], [0.0, 0.0]);
+        assert!(luck.verdict().contains("too few different games"));
+    }
 }

@@ -13,48 +13,37 @@
 
 mod advice;
 mod algorithm;
-mod conditions;
-mod games;
+mod ancestors;
 mod hall_of_fame;
-mod health;
 mod inputs;
-mod schooling;
 mod tournament;
-
-mod engines;
+mod tuning;
 
 mod change;
 mod generation;
 mod trainer;
-mod tuning;
 
-mod ancestors;
-mod history;
 #[cfg(feature = "python")]
-mod judge;
-mod memory;
+mod fitness_function;
+mod history;
+mod listener;
 mod plan;
-mod preview;
-mod start;
-
-mod champions;
 mod replay;
-
 mod resume;
 mod run;
 
 pub(crate) use advice::{adjusted_defaults, advise, settings_in_effect};
 pub(crate) use ancestors::adopt_from_ancestor;
-pub(crate) use champions::{ChampionTable, USUAL_CHAMPIONS, USUAL_GAMES};
-pub(crate) use conditions::of_measure as measure_conditions;
-pub(crate) use games::Work;
-pub(crate) use history::History;
-pub(crate) use inputs::{command_of, players_after};
 #[cfg(feature = "python")]
-pub(crate) use judge::Judge;
+pub(crate) use fitness_function::FitnessFunction as Judge;
+pub(crate) use generation::{Entrant, Meeting, Preview};
+pub(crate) use history::{ChampionTable, History, USUAL_CHAMPIONS, USUAL_GAMES};
+pub(crate) use inputs::{command_of, is_reproducible, players_after};
+pub(crate) use listener::{Event, Listener};
 pub(crate) use plan::Plan;
-pub(crate) use preview::Preview;
-pub(crate) use replay::{Entrant, Meeting, Replay};
-pub(crate) use resume::{Amendment, Resumption, Rewind};
-pub(crate) use run::{Ending, Event, Listener, Run};
+pub(crate) use replay::Replay;
+pub(crate) use resume::{Amendment, Rewind};
+pub(crate) use run::{Ending, Run};
+pub(crate) use tournament::measure_conditions;
 pub use trainer::Trainer;
+pub(crate) use trainer::{Trainer as Resumption, Work};

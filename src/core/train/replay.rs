@@ -3,47 +3,17 @@
 //! A run is a function of its config and of what it copied in from files. So its games need not be
 //! stored: any of them can be had again, from the nearest snapshot or from the start.
 
-use super::{
-    change,
-    generation::OnPair,
-    inputs::{self, command_of},
-    trainer::Trainer,
-};
+use super::{change, generation::OnMeeting, inputs, trainer::Trainer};
 use crate::{
     Error, ErrorKind, Result,
     core::{
-        arena::{PairResult, Pairing, Participant},
         config::{Config, Format},
-        game::MoveIndex,
-        registry::{PlayerName, Registry},
-        search::Limit,
-        state::{Genome, Metrics, TrainingState},
-        store::{RunFolder, checkpoint, tournament_checksum},
+        registry::Registry,
+        state::TrainingState,
+        store::{METRICS, RunFolder, checkpoint, tournament_checksum},
     },
 };
-use std::{collections::HashMap, ops::RangeInclusive, sync::atomic::AtomicBool};
-
-/// A player of a tournament.
-#[derive(Clone, Copy)]
-pub(crate) enum Entrant<'a> {
-    /// A genome, by its place in the population.
-    Genome(usize),
-    /// A past champion, by the generation in which it won.
-    Champion(u32),
-    /// A fixed opponent, by its name.
-    Opponent(&'a str),
-}
-
-/// Two games of a tournament, from one opening.
-pub(crate) struct Meeting<'a> {
-    pub generation: u32,
-    /// The first has the first side in the first game, and the second side in the second.
-    pub entrants: [Entrant<'a>; 2],
-    pub opening: &'a [MoveIndex],
-    pub result: &'a PairResult,
-}
-
-pub(crate) type OnMeeting<'a> = dyn FnMut(Meeting<'_>) -> Result<()> + 'a;
+use std::{ops::RangeInclusive, sync::atomic::AtomicBool};
 
 /// A saved run, which is only read.
 pub(crate) struct Replay<'a> {
@@ -62,7 +32,7 @@ impl Replay<'_> {
         &mut self,
         generation: u32,
     ) -> Result<(TrainingState, Option<String>)> {
-        self.check_reached(generation)?;
+        self.folder.check_reached(generation, self.latest)?;
         let saved = self.saved_by(generation);
         let is_rebuilt = saved.is_none();
         let state = saved.map_or_else(|| self.first_state(), Ok)?;
@@ -82,23 +52,11 @@ impl Replay<'_> {
         on_meeting: &mut OnMeeting<'_>,
     ) -> Result<Option<String>> {
         let (first, last) = generations.into_inner();
-        self.check_reached(last)?;
+        self.folder.check_reached(last, self.latest)?;
         let saved = self.saved_by(first.saturating_sub(1));
         let state = saved.map_or_else(|| self.first_state(), Ok)?;
         let (_, warning) = self.play(state, last, Some((first, on_meeting)))?;
         Ok(warning)
-    }
-
-    fn check_reached(&self, generation: u32) -> Result<()> {
-        let reached = self.latest.generation;
-        if generation <= reached {
-            return Ok(());
-        }
-        Err(
-            Error::argument(format!("the run has not reached generation {generation}"))
-                .in_file(self.folder.path())
-                .fix(format!("name a generation up to {reached}")),
-        )
     }
 
     /// Plays on from `state` to the end of generation `last`. A `watcher` is a generation, and what
@@ -111,10 +69,12 @@ impl Replay<'_> {
     ) -> Result<(TrainingState, Option<String>)> {
         let start = state.generation;
         self.check_reproducible(start, last)?;
-        let played = self.folder.tournament_checksums(self.latest)?;
+        let rows = self.folder.metrics(self.latest.generation)?;
+        let checksums = self.folder.check_rows(&rows, self.latest)?;
         state.set_whole_config(self.latest.config.clone())?;
         let mut trainer = Trainer::from_state(self.registry, state)?;
 
+        let mut unchecked = 0;
         for generation in start + 1..=last {
             (self.on_progress)(generation - 1 - start, last - start);
             if trainer.state.has_change_due() {
@@ -122,52 +82,26 @@ impl Replay<'_> {
             }
             let watcher = watcher.as_mut().filter(|(first, _)| generation >= *first);
             let on_meeting = watcher.map(|(_, on_meeting)| &mut **on_meeting);
-            let metrics = self.play_generation(&mut trainer, on_meeting)?;
-            self.check_against(&played, &metrics)?;
+            let (metrics, _) = trainer.play_generation(self.interrupt, false, on_meeting)?;
+            match checksums.get(&generation) {
+                Some(&known) if known == tournament_checksum(&metrics) => {}
+                Some(_) => return Err(self.mismatch(generation)),
+                None => unchecked += 1,
+            }
         }
 
-        let unchecked = (start + 1..=last).filter(|generation| !played.contains_key(generation));
-        let warning = Some(unchecked.count()).filter(|&count| count > 0);
-        let warning = warning.map(|count| {
-            let metrics = self.folder.metrics_path();
+        let warning = (unchecked > 0).then(|| {
             format!(
-                "{} lacks {count} of the generations that were played again, so nothing shows \
+                "{} lacks {unchecked} of the generations that were played again, so nothing shows \
                  that they came out the same",
-                metrics.display()
+                self.folder.file(METRICS).display()
             )
         });
         Ok((trainer.state, warning))
     }
 
-    fn play_generation(
-        &self,
-        trainer: &mut Trainer,
-        on_meeting: Option<&mut OnMeeting<'_>>,
-    ) -> Result<Metrics> {
-        let number = trainer.state.generation + 1;
-        let generation = trainer.generation_numbered(number, self.interrupt);
-        let state = generation.state;
-        let mut on_pair = on_meeting.map(|on_meeting| {
-            move |players: &[Participant<'_>], pairing: &Pairing, result: &PairResult| {
-                let first_game = result.games.first();
-                on_meeting(Meeting {
-                    generation: number,
-                    entrants: pairing.players.map(|place| entrant(state, players, place)),
-                    opening: first_game.map_or(&[], |game| &game.moves[..game.opening_plies]),
-                    result,
-                })
-            }
-        });
-        let outcome = generation.replay(on_pair.as_mut().map(|own| own as &mut OnPair<'_>))?;
-        let (metrics, _) = outcome.apply(&mut trainer.state);
-        Ok(metrics)
-    }
-
-    fn check_against(&self, played: &HashMap<u32, u32>, metrics: &Metrics) -> Result<()> {
-        let known = played.get(&metrics.generation);
-        if known.is_none_or(|&checksum| checksum == tournament_checksum(metrics)) {
-            return Ok(());
-        }
+    /// The error for a generation that came out differently this time.
+    fn mismatch(&self, generation: u32) -> Error {
         let problem = "played again, it does not give the row that metrics.csv has";
         let ancestors = match &self.latest.config.population.start_from[..] {
             [] => String::new(),
@@ -178,10 +112,10 @@ impl Replay<'_> {
              folder from which it was trained; a run that used the full search also needs the \
              release that trained it"
         );
-        Err(Error::new(ErrorKind::WrongFile, problem)
+        Error::new(ErrorKind::WrongFile, problem)
             .in_file(self.folder.path())
-            .at(format!("generation {}", metrics.generation))
-            .fix(fix))
+            .at(format!("generation {generation}"))
+            .fix(fix)
     }
 
     /// Fails unless the tournaments after `start`, up to `last`, depend on the seed alone. The
@@ -196,13 +130,14 @@ impl Replay<'_> {
             let stage = config.as_of(before + 1)?;
             let tuned_player = Some(&stage.tuning.player).filter(|_| stage.tuning.is_on());
             let mut players = stage.tournament.opponents.iter().chain(tuned_player);
-            let Some(name) = players.find(|name| !is_reproducible(self.registry, name)) else {
+            let Some(name) = players.find(|name| !inputs::is_reproducible(self.registry, name))
+            else {
                 continue;
             };
             let problem = format!(
                 "its games cannot be played again, since {name} is a clocked or outside player"
             );
-            let mut saved = self.folder.snapshot_generations();
+            let mut saved = self.folder.snapshots().generations();
             saved.retain(|&generation| generation < self.latest.generation);
             saved.push(self.latest.generation);
             let saved: Vec<String> = saved.iter().map(u32::to_string).collect();
@@ -220,7 +155,7 @@ impl Replay<'_> {
 
     /// The last snapshot up to this generation.
     fn saved_by(&self, generation: u32) -> Option<TrainingState> {
-        let saved = self.folder.snapshot_generations().into_iter().rev();
+        let saved = self.folder.snapshots().generations().into_iter().rev();
         saved
             .filter(|&saved| saved <= generation)
             .find_map(|saved| self.snapshot(saved))
@@ -228,7 +163,7 @@ impl Replay<'_> {
 
     /// One that is damaged, or is another run's, is passed over, since the run can do without it.
     fn snapshot(&self, generation: u32) -> Option<TrainingState> {
-        let state = checkpoint::load(&self.folder.snapshot_path(generation)).ok()?;
+        let state = checkpoint::load(&self.folder.snapshots().path(generation)).ok()?;
         let config = self.latest.config.as_of(generation).ok()?;
         let is_own = state.generation == generation
             && generation <= self.latest.generation
@@ -267,14 +202,16 @@ impl Replay<'_> {
         let (false, Ok(ancestor)) = (config.starts_at_random(), self.folder.champion(0)) else {
             return from_files;
         };
-        let is_ancestor = |genome: Genome| {
+        let is_ancestor = |state: &TrainingState| {
+            let genome = state.best();
             genome.genes == ancestor.genes && genome.search_genes == ancestor.search_genes
         };
-        if from_files.as_ref().is_ok_and(|own| is_ancestor(own.best())) {
+        if from_files.as_ref().is_ok_and(is_ancestor) {
             return from_files;
         }
 
-        let path = self.folder.champion_path(0).to_string_lossy().into_owned();
+        let path = self.folder.champions().path(0);
+        let path = path.to_string_lossy().into_owned();
         if config.tuning.is_on() {
             config.tuning.player = path;
         } else {
@@ -295,38 +232,17 @@ impl Replay<'_> {
     /// Lends a state the run's own copies of the players and openings that `config` names, from the
     /// next state that was saved. Returns whether the openings were among them.
     fn restore_copies(&self, state: &mut TrainingState, config: &Config) -> bool {
-        let later = self.folder.snapshot_generations().into_iter();
+        let later = self.folder.snapshots().generations().into_iter();
         let snapshot = later
             .filter(|&saved| saved > state.generation)
             .find_map(|saved| self.snapshot(saved));
         let saved = snapshot.as_ref().unwrap_or(self.latest);
 
-        let players = saved.opponents.iter().chain([&saved.measure_opponent]);
-        state.opponents.extend(players.cloned());
+        state.opponents.extend(saved.fixed_players().cloned());
         let has_openings = saved.config.tournament.openings == config.tournament.openings;
         if has_openings {
             state.openings = saved.openings.clone();
         }
         has_openings
-    }
-}
-
-/// Whether a player's moves depend on the position and the seed alone.
-fn is_reproducible(registry: &Registry, player: &str) -> bool {
-    let limit = PlayerName::parse(player).ok().and_then(|name| name.limit);
-    !matches!(limit, Some(Limit::Time(_))) && command_of(registry, player).is_none()
-}
-
-/// Who has this place among the participants of the state's tournament.
-fn entrant<'a>(state: &'a TrainingState, players: &[Participant<'_>], place: usize) -> Entrant<'a> {
-    if let Participant::Fixed(index) = players[place] {
-        return Entrant::Opponent(&state.opponents[index].name);
-    }
-    match place.checked_sub(state.strategy.population.len()) {
-        None => Entrant::Genome(place),
-        Some(guest) => {
-            let champion = state.hall_of_fame.get(guest).unwrap_or(&state.incumbent);
-            Entrant::Champion(champion.generation)
-        }
     }
 }

@@ -16,7 +16,7 @@ use crate::{
         error::{excerpt, shell_path},
         registry::Registry,
         state::TrainingState,
-        store::RunFolder,
+        store::{CHECKPOINT, METRICS, RunFolder},
     },
 };
 use std::sync::atomic::AtomicBool;
@@ -61,11 +61,7 @@ impl Amendment {
         }
         let builder = self.over(config)?;
         let mut warnings = advise(registry, &builder, &registry.resolve(&builder)?)?;
-        warnings.retain(|warning| {
-            warning
-                .place()
-                .is_some_and(|place| place.starts_with("--set"))
-        });
+        warnings.retain(|warning| warning.place().unwrap_or_default().starts_with("--set"));
         Ok(warnings.iter().map(Error::to_string).collect())
     }
 
@@ -97,37 +93,23 @@ pub(crate) struct Rewind<'a> {
     pub on_progress: &'a mut dyn FnMut(u32, u32),
 }
 
-/// A run that has been checked and can go on. Nothing has been written yet.
-pub(crate) struct Resumption {
-    pub trainer: Trainer,
-    pub warnings: Vec<String>,
-    /// A run that ended under the first release is left as it is, without a closing score.
-    pub(super) may_measure_end: bool,
-}
-
-impl Resumption {
-    pub(crate) fn of(
-        registry: &Registry,
-        folder: &RunFolder,
-        amendment: &Amendment,
-    ) -> Result<Self> {
-        Self::rewound(registry, folder, amendment, None)
-    }
-
-    /// Like [`Self::of`], from an earlier generation if one is given.
+impl Trainer {
+    /// Checks that a saved run can go on, from an earlier generation if one is given. Returns its
+    /// trainer, and what the user should be warned of. Nothing is written.
     ///
-    /// Left alone, the run then makes its later changes again, and so goes the way it went. New
-    /// settings take the place of those changes.
-    pub(super) fn rewound(
+    /// From an earlier generation the run makes its later changes again, and so goes the way it
+    /// went. New settings take the place of those changes.
+    pub(crate) fn resume(
         registry: &Registry,
         folder: &RunFolder,
         amendment: &Amendment,
         rewind: Option<Rewind<'_>>,
-    ) -> Result<Self> {
+    ) -> Result<(Self, Vec<String>)> {
         let loaded = folder.load()?;
         let mut warnings = Vec::from_iter(loaded.warning());
         let mut state = loaded.state;
-        check_opponents(&state).map_err(|error| error.in_file(folder.checkpoint_path()))?;
+        let in_checkpoint = |error: Error| error.in_file(folder.file(CHECKPOINT));
+        check_opponents(&state).map_err(in_checkpoint)?;
 
         let rows = folder.metrics_to_rewrite(state.generation)?;
         folder.check_tables(&rows, &state)?;
@@ -135,7 +117,7 @@ impl Resumption {
         if missing_rows > 0 {
             warnings.push(format!(
                 "{} lacks {missing_rows} of the run's {} rows, and the curves will lack them too",
-                folder.metrics_path().display(),
+                folder.file(METRICS).display(),
                 state.generation
             ));
         }
@@ -191,20 +173,10 @@ impl Resumption {
             );
         }
 
-        let trainer = Trainer::from_state(registry, state)
-            .map_err(|error| error.in_file(folder.checkpoint_path()))?;
-        trainer.check_planned_changes()?;
-        Ok(Self {
-            may_measure_end: !(is_uncounted && is_latest && trainer.state().is_finished()),
-            trainer,
-            warnings,
-        })
-    }
-
-    /// Whether it has games left to play.
-    pub(crate) fn has_work(&self) -> bool {
-        !self.trainer.state().is_finished()
-            || self.may_measure_end && self.trainer.lacks_closing_score()
+        let mut trainer = Self::from_state(registry, state).map_err(in_checkpoint)?;
+        trainer.check_planned_changes(registry)?;
+        trainer.may_measure_end = !(is_uncounted && is_latest && trainer.state().is_finished());
+        Ok((trainer, warnings))
     }
 
     /// A trainer that is to play without going on, and a warning if its checkpoint is the previous
@@ -212,14 +184,14 @@ impl Resumption {
     pub(crate) fn as_saved(
         registry: &Registry,
         folder: &RunFolder,
-    ) -> Result<(Trainer, Option<String>)> {
+    ) -> Result<(Self, Option<String>)> {
         let loaded = folder.load()?;
         let warning = loaded.warning();
-        let in_checkpoint = |error: Error| error.in_file(folder.checkpoint_path());
+        let in_checkpoint = |error: Error| error.in_file(folder.file(CHECKPOINT));
         let mut state = loaded.state;
         check_opponents(&state).map_err(in_checkpoint)?;
         state.set_whole_config(written_config(registry, folder, &state)?)?;
-        let trainer = Trainer::from_state(registry, state).map_err(in_checkpoint)?;
+        let trainer = Self::from_state(registry, state).map_err(in_checkpoint)?;
         Ok((trainer, warning))
     }
 }
@@ -233,8 +205,8 @@ fn changed_files(
 ) -> Result<Vec<String>> {
     let start = registry.start_of_run(&latest.config)?;
     let mut names = Vec::new();
-    for player in latest.opponents.iter().chain([&latest.measure_opponent]) {
-        let is_at_hand = earlier.opponents.contains(player) || earlier.measure_opponent == *player;
+    for player in latest.fixed_players() {
+        let is_at_hand = earlier.fixed_players().any(|known| known == player);
         let found = || registry.find_opponent(&player.name, start.info());
         if !is_at_hand && found().is_ok_and(|found| found != *player) {
             names.push(&player.name);
@@ -286,8 +258,7 @@ fn check_opponents(state: &TrainingState) -> Result<()> {
     let config = &state.config;
     let named = config.tournament.opponents.iter();
     let named: Vec<_> = named.chain([&config.measure.opponent]).collect();
-    let players = state.opponents.iter().chain([&state.measure_opponent]);
-    let stored: Vec<_> = players.map(|player| &player.name).collect();
+    let stored: Vec<_> = state.fixed_players().map(|player| &player.name).collect();
     if stored == named {
         return Ok(());
     }
@@ -317,7 +288,7 @@ fn written_config(
         return Ok(written);
     }
 
-    let mut problem = "its [[changes]] are not those that the run made".to_owned();
+    let mut problem = "its [[stages]] are not those that the run made".to_owned();
     let mut fix = "change it back".to_owned();
     if let Some(key) = past.differing_keys(&state.config).first() {
         let [new, old] = [&past, &state.config].map(|config| {

@@ -1,12 +1,9 @@
 //! A trainer with a run folder: the loop that saves as it goes.
 
 use super::{
-    games::Work,
-    health::Symptom,
     history::History,
-    preview::Preview,
-    resume::{Amendment, Resumption, Rewind},
-    trainer::Trainer,
+    resume::{Amendment, Rewind},
+    trainer::{Trainer, Work},
 };
 use crate::{
     ErrorKind, Result,
@@ -28,27 +25,10 @@ const LONGEST_UNSAVED: Duration = Duration::from_secs(10);
 /// A learning run's checkpoint is far larger.
 const LONGEST_UNSAVED_LEARNING: Duration = Duration::from_secs(60);
 
-/// What a run tells its listener.
-pub(crate) enum Event<'a> {
-    /// A generation is complete. The work is all that this process has done.
-    Generation {
-        metrics: &'a Metrics,
-        work: &'a Work,
-    },
-    /// The first sign of this symptom.
-    Symptom { symptom: Symptom, generation: u32 },
-    /// The folder is up to date.
-    Saved,
-    /// A game of the tournament that is about to begin, for a listener that wants one.
-    Game(Preview),
-}
-
-pub(crate) trait Listener {
-    fn on_event(&mut self, event: Event<'_>);
-
-    /// Whether to play an [`Event::Game`] before the next generation.
-    fn wants_game(&self) -> bool;
-}
+/// Random players' games say nothing about a population, so their length is not judged before this
+/// generation.
+const FIRST_JUDGED_GENERATION: u32 = 20;
+const LEAST_DIVERSITY: f64 = 1e-3;
 
 /// Why training returned.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -59,21 +39,18 @@ pub(crate) enum Ending {
 }
 
 pub(crate) struct Run {
-    trainer: Trainer,
-    writer: RunWriter,
-    registry: Registry,
-    start: Position,
-    /// The symptoms that this process has reported.
-    symptoms: Vec<Symptom>,
-    /// A run that ended under the first release is left as it is, without a closing score.
-    may_measure_end: bool,
+    pub trainer: Trainer,
+    pub registry: Registry,
+    /// The first position of its game.
+    pub start: Position,
     /// Whether this process has written to the folder.
-    has_written: bool,
+    pub has_written: bool,
+    writer: RunWriter,
 }
 
 impl Run {
     pub(crate) fn create(registry: &Registry, folder: RunFolder, trainer: Trainer) -> Result<Self> {
-        let writer = RunWriter::create(folder, trainer.state())?;
+        let writer = RunWriter::create(folder, trainer.state(), None)?;
         Self::new(registry, trainer, writer)
     }
 
@@ -83,21 +60,16 @@ impl Run {
         folder: RunFolder,
         amendment: &Amendment,
     ) -> Result<(Self, Vec<String>)> {
-        let mut writer = RunWriter::lock(folder)?;
-        let resumption = Resumption::of(registry, writer.folder(), amendment)?;
-        let trainer = resumption.trainer;
-        let mut warnings = resumption.warnings;
-        if writer.folder().names_previous() {
+        let writer = RunWriter::lock(folder)?;
+        let (trainer, mut warnings) = Trainer::resume(registry, &writer.folder, amendment, None)?;
+        if writer.folder.names_previous {
             warnings.push(format!(
                 "the run goes back to its previous checkpoint, and forgets what it played after generation {}",
                 trainer.generation()
             ));
         }
-        let run = Self {
-            has_written: writer.repair(trainer.state())?,
-            may_measure_end: resumption.may_measure_end,
-            ..Self::new(registry, trainer, writer)?
-        };
+        let mut run = Self::new(registry, trainer, writer)?;
+        run.has_written = run.writer.repair(run.trainer.state())?;
         Ok((run, warnings))
     }
 
@@ -110,61 +82,32 @@ impl Run {
         amendment: &Amendment,
         rewind: Option<Rewind<'_>>,
     ) -> Result<(Self, Vec<String>)> {
-        let resumption = Resumption::rewound(registry, original, amendment, rewind)?;
-        let writer = RunWriter::branch(folder, original, resumption.trainer.state())?;
-        let run = Self::new(registry, resumption.trainer, writer)?;
-        Ok((run, resumption.warnings))
+        let (mut trainer, warnings) = Trainer::resume(registry, original, amendment, rewind)?;
+        trainer.may_measure_end = true;
+        let writer = RunWriter::create(folder, trainer.state(), Some(original))?;
+        Ok((Self::new(registry, trainer, writer)?, warnings))
     }
 
     fn new(registry: &Registry, trainer: Trainer, writer: RunWriter) -> Result<Self> {
-        let start = registry.start_of_run(&trainer.state().config)?;
         Ok(Self {
+            start: registry.start_of_run(&trainer.state().config)?,
             trainer,
-            writer,
             registry: registry.clone(),
-            start,
-            symptoms: Vec::new(),
-            may_measure_end: true,
             has_written: true,
+            writer,
         })
     }
 
-    #[cfg(feature = "mpi")]
-    pub(crate) fn with_trainer(self, change: impl FnOnce(Trainer) -> Trainer) -> Self {
-        Self {
-            trainer: change(self.trainer),
-            ..self
-        }
-    }
-
     pub(crate) fn folder(&self) -> &RunFolder {
-        self.writer.folder()
+        &self.writer.folder
     }
 
     pub(crate) fn state(&self) -> &TrainingState {
         self.trainer.state()
     }
 
-    pub(crate) fn registry(&self) -> &Registry {
-        &self.registry
-    }
-
-    /// The first position of its game.
-    pub(crate) fn start(&self) -> &Position {
-        &self.start
-    }
-
-    /// The most bytes that the rest of it needs.
-    pub(crate) fn estimate_memory(&self) -> Result<u64> {
-        self.trainer.estimate_memory(&self.registry)
-    }
-
     pub(crate) fn work(&self) -> &Work {
         &self.trainer.work
-    }
-
-    pub(crate) fn has_written(&self) -> bool {
-        self.has_written
     }
 
     /// The run as it was last saved.
@@ -172,59 +115,66 @@ impl Run {
         History::of(&self.registry, self.folder(), self.state())
     }
 
-    /// Whether [`Run::train`] has games to play.
+    /// Whether [`Run::train_until`] has games to play.
     pub(crate) fn has_work(&self) -> bool {
-        !self.state().is_finished() || self.may_measure_end && self.trainer.lacks_closing_score()
+        self.trainer.has_work()
+    }
+
+    /// Whether the folder has every generation that was played.
+    pub(crate) fn is_saved(&self) -> bool {
+        !self.writer.has_unsaved()
     }
 
     /// Trains until the run is finished, a generation ends after the deadline, or `interrupt` is
     /// set. However it ends, every completed generation is saved.
-    pub(crate) fn train(
+    pub(crate) fn train_until(
         &mut self,
         deadline: Option<Instant>,
         interrupt: &AtomicBool,
-        listener: &mut dyn Listener,
+        after_generation: &mut dyn FnMut(&Self, &Metrics),
     ) -> Result<Ending> {
-        self.check_engines_allowed(self.state().generation.saturating_add(1))?;
-        let ending = self.play_to_end(deadline, interrupt, listener);
-        if self.writer.has_unsaved() {
+        let played = self.play(deadline, interrupt, after_generation);
+        if !self.is_saved() {
             self.save()?;
         }
-        match ending {
+        match played {
+            Ok(()) if self.state().is_finished() => Ok(Ending::Finished),
+            Ok(()) => Ok(Ending::OutOfTime),
             Err(error) if error.kind() == ErrorKind::Interrupted => Ok(Ending::Interrupted),
-            ending => ending,
+            Err(error) => Err(error),
         }
     }
 
-    fn play_to_end(
+    fn play(
         &mut self,
         deadline: Option<Instant>,
         interrupt: &AtomicBool,
-        listener: &mut dyn Listener,
-    ) -> Result<Ending> {
+        after_generation: &mut dyn FnMut(&Self, &Metrics),
+    ) -> Result<()> {
+        self.check_engines_allowed(self.state().generation.saturating_add(1))?;
         let mut next_save = Instant::now();
         let is_late = || deadline.is_some_and(|deadline| Instant::now() >= deadline);
         while !self.state().is_finished() && !is_late() {
-            self.play_generation(interrupt, listener)?;
+            let (metrics, lineage) = self.trainer.advance(interrupt)?;
+            self.writer.record(self.trainer.state(), &metrics, &lineage);
             let began = Instant::now();
             if began >= next_save || RunWriter::must_save(self.state()) {
                 self.save()?;
-                let wait = began.elapsed() * PLAY_PER_SAVE;
-                next_save = Instant::now() + wait.min(self.longest_unsaved());
-                listener.on_event(Event::Saved);
+                let longest_wait = match self.state().config.learning.kind {
+                    LearningKind::None => LONGEST_UNSAVED,
+                    LearningKind::Td => LONGEST_UNSAVED_LEARNING,
+                };
+                next_save = Instant::now() + longest_wait.min(began.elapsed() * PLAY_PER_SAVE);
             }
+            after_generation(self, &metrics);
         }
 
-        if self.may_measure_end && self.trainer.lacks_closing_score() {
+        if self.trainer.lacks_closing_score() {
             self.check_engines_allowed(self.state().generation)?;
             self.trainer.measure_closing_score(interrupt)?;
             self.save()?;
         }
-        Ok(if self.state().is_finished() {
-            Ending::Finished
-        } else {
-            Ending::OutOfTime
-        })
+        Ok(())
     }
 
     /// This must come before any game, since the other ranks of a cluster start what they are sent.
@@ -233,45 +183,34 @@ impl Run {
             .check_engines_allowed(self.state().whole_config(), generation)
     }
 
-    fn longest_unsaved(&self) -> Duration {
-        match self.state().config.learning.kind {
-            LearningKind::None => LONGEST_UNSAVED,
-            LearningKind::Td => LONGEST_UNSAVED_LEARNING,
-        }
-    }
-
     fn save(&mut self) -> Result<()> {
         self.has_written = true;
         self.writer.save(self.trainer.state())
     }
 
-    fn play_generation(
-        &mut self,
-        interrupt: &AtomicBool,
-        listener: &mut dyn Listener,
-    ) -> Result<()> {
-        if listener.wants_game()
-            && let Some(game) = self.trainer.preview()
-        {
-            listener.on_event(Event::Game(game));
-        }
-        let (metrics, genomes) = self.trainer.advance(interrupt)?;
-        self.writer.record(self.trainer.state(), &metrics, &genomes);
-        listener.on_event(Event::Generation {
-            metrics: &metrics,
-            work: self.work(),
-        });
-
+    /// The signs in its latest generation that the population has stopped learning, with advice.
+    pub(crate) fn symptoms(&self, metrics: &Metrics) -> Vec<&'static str> {
+        let config = &self.state().config;
         let usual = &self.start.info().play_defaults;
-        for symptom in Symptom::in_generation(&metrics, &self.state().config, usual) {
-            if !self.symptoms.contains(&symptom) {
-                self.symptoms.push(symptom);
-                listener.on_event(Event::Symptom {
-                    symptom,
-                    generation: metrics.generation,
-                });
-            }
+        let mut signs = Vec::new();
+        // Learners are close relatives, and move on by their gradients.
+        if metrics.diversity < LEAST_DIVERSITY && !config.learning.is_on_in(metrics.generation) {
+            signs.push("gene diversity has collapsed; raise mutation.rate or mutation.sigma");
         }
-        Ok(())
+        if (metrics.distinct_games as f64) < usual.healthy_distinct_share * metrics.games as f64 {
+            signs.push("many games are identical; raise tournament.opening_plies or the mutation");
+        }
+        // How long an outside engine's games are is its own affair.
+        if metrics.generation < FIRST_JUDGED_GENERATION || config.tuning.is_of_engine() {
+            return signs;
+        }
+        if metrics.mean_game_length < *usual.healthy_length.start() {
+            signs.push(
+                "games are very short, so the population is not defending; try a hall of fame",
+            );
+        } else if metrics.mean_game_length > *usual.healthy_length.end() {
+            signs.push("games are very long, so the population only defends; try a hall of fame");
+        }
+        signs
     }
 }

@@ -1,10 +1,10 @@
 //! One generation's tournament, from the population to each genome's fitness.
 
 use crate::{
-    Result,
+    Error, Result,
     core::{
-        arena::{PairResult, Pairing, Participant, schedule},
-        config::{self, Format},
+        arena::{Conditions, Openings, PairResult, Pairing, Participant, schedule},
+        config::{self, Config, Format, OpeningSource},
         evolve::islands::split_evenly,
         random::Streams,
         state::TrainingState,
@@ -15,7 +15,7 @@ use std::{collections::HashSet, ops::Range};
 
 /// Pairings are played this many at a time, so memory does not grow with their number.
 pub(super) const BATCH_SIZE: usize = 1 << 14;
-/// Openings from this number on are those that every genome plays against the same guest.
+/// Openings from this number on are those that every genome plays against the same opponent.
 const FIRST_SHARED_OPENING: u64 = 1 << 62;
 
 /// A game of this many moves carries half of the speed bonus.
@@ -23,7 +23,7 @@ const HALF_BONUS_MOVES: f64 = 20.0;
 
 pub(super) type PlayBatch<'a> = dyn FnMut(&[Pairing]) -> Result<Vec<PairResult>> + 'a;
 
-/// The population, then its guests: the hall of fame and the fixed opponents. Last comes the best
+/// The population, then its opponents: the hall of fame and the fixed ones. Last comes the best
 /// genome, which does not play but may judge the openings.
 pub(super) fn participants(state: &TrainingState) -> Vec<Participant<'_>> {
     let past_champions = state.hall_of_fame.iter().map(|champion| &champion.genes);
@@ -34,6 +34,67 @@ pub(super) fn participants(state: &TrainingState) -> Vec<Participant<'_>> {
         .chain(opponents)
         .chain([Participant::Genes(&state.incumbent.genes)])
         .collect()
+}
+
+/// The measure's games begin at random, as those of `evoku pit` do, whatever the run trains on.
+pub(crate) fn measure_conditions(config: &Config) -> Conditions {
+    Conditions {
+        epsilon: config.tournament.epsilon,
+        ..Conditions::random_openings(config.tournament.opening_plies)
+    }
+}
+
+/// The games that select. `best` is the best genome's place among their participants.
+pub(super) fn selection_conditions(state: &TrainingState, best: usize) -> Conditions {
+    let config = &state.config;
+    let plies = config.tournament.opening_plies;
+    let openings = match config.tournament.opening_source() {
+        OpeningSource::Random => Openings::Random { plies },
+        OpeningSource::SelfBalanced => Openings::SelfBalanced { plies, judge: best },
+        OpeningSource::File(_) => Openings::Sampled(state.openings.clone()),
+    };
+    Conditions {
+        openings,
+        ..measure_conditions(config)
+    }
+}
+
+/// The next tournament's games. When they are to be learned from, they explore more and are kept.
+pub(super) fn conditions(state: &TrainingState, participants: &[Participant<'_>]) -> Conditions {
+    let conditions = selection_conditions(state, participants.len() - 1);
+    let learning = &state.config.learning;
+    if !learning.is_on_in(state.generation + 1) {
+        return conditions;
+    }
+    Conditions {
+        epsilon: conditions.epsilon.max(learning.epsilon),
+        rank_noise: learning.rank_noise as f32,
+        piece_noise: learning.piece_noise as f32,
+        keeps_games: true,
+        ..conditions
+    }
+}
+
+/// The games of one tournament with a full hall of fame, counted without making its pairings.
+pub(super) fn tournament_games(config: &Config) -> u64 {
+    let size = config.population.size;
+    let rules = &config.tournament;
+    let round_robin = |size: usize| size * (size - 1) / 2;
+    let meetings_among = |size: usize| match rules.format {
+        Format::None => 0,
+        _ if size == 1 => 1,
+        Format::RoundRobin => round_robin(size),
+        Format::Groups => split_evenly(0..size, size.div_ceil(rules.group_size))
+            .map(|group| round_robin(group.len()))
+            .sum(),
+        Format::Sampled => size * (size - 1).min(rules.sample) / 2,
+        Format::Mirrored => size / 2,
+        Format::KnockOut => size - 1,
+    };
+    let islands = split_evenly(0..size, config.islands.count);
+    let meetings: usize = islands.map(|island| meetings_among(island.len())).sum();
+    let opponents = rules.hall_of_fame + rules.opponents.len();
+    2 * rules.rounds as u64 * (meetings + size * opponents) as u64
 }
 
 /// How each genome has done, and totals over all the games.
@@ -89,7 +150,7 @@ impl Standings {
         }
         let gains = [(result.total(), bonus), (4 - result.total(), -bonus)];
         for (player, (half_points, bonus)) in pairing.players.into_iter().zip(gains) {
-            // Guests have no standing.
+            // Opponents have no standing.
             if let Some(genome) = self.genomes.get_mut(player) {
                 genome.half_points += u64::from(half_points);
                 genome.bonus += bonus;
@@ -185,8 +246,18 @@ impl<'a> Tournament<'a> {
             let meetings = islands.iter().flat_map(|island| island.meetings(rules));
             tournament.meet(meetings, |_, _| {})?;
         }
-        tournament.meet_guests(state.hall_of_fame.len() + state.opponents.len())?;
+        tournament.meet_opponents(state.hall_of_fame.len() + state.opponents.len())?;
         Ok(tournament.standings)
+    }
+
+    /// The pairing with which [`Self::play`] would begin.
+    pub(super) fn first_pairing(state: &TrainingState, streams: Streams) -> Option<Pairing> {
+        let mut first = None;
+        let _ = Tournament::play(state, streams, &mut |pairings| {
+            first = pairings.first().copied();
+            Err(Error::argument("only the first pairing is wanted"))
+        });
+        first
     }
 
     /// Plays each meeting's rounds on fresh openings.
@@ -207,14 +278,14 @@ impl<'a> Tournament<'a> {
         Ok(())
     }
 
-    /// All genomes play the same openings against a guest, so that luck does not separate them.
-    fn meet_guests(&mut self, guests: usize) -> Result<()> {
+    /// All genomes play the same openings against an opponent, so that luck does not separate them.
+    fn meet_opponents(&mut self, opponents: usize) -> Result<()> {
         let size = self.standings.genomes.len();
         let rounds = self.rules.rounds;
         let pairings = (0..size).flat_map(|genome| {
-            (0..guests * rounds).map(move |visit| Pairing {
-                players: [genome, size + visit / rounds],
-                opening: FIRST_SHARED_OPENING + visit as u64,
+            (0..opponents * rounds).map(move |meeting| Pairing {
+                players: [genome, size + meeting / rounds],
+                opening: FIRST_SHARED_OPENING + meeting as u64,
             })
         });
         self.play_all(pairings, |_, _| {})

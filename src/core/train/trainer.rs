@@ -1,17 +1,17 @@
-//! The trainer: a run's state, with the algorithm and the games that move it on.
+//! The trainer: a run's state, with the algorithm and the runner that move it on.
 
-use super::{
-    algorithm::Algorithm,
-    change,
-    games::{Games, Work},
-    generation::Generation,
-};
+use super::{algorithm::Algorithm, ancestors, change, inputs, tuning};
 use crate::{
-    Error, Result,
+    Error, ErrorKind, Result,
     core::{
-        arena::GameRunner,
-        registry::Registry,
-        state::{Descent, Genome, Metrics, TrainingState},
+        arena::{Contestant, GameRunner, LocalRunner, OpeningLines},
+        config::{Config, OpeningSource},
+        eval::Model,
+        evolve::Genes,
+        game::Game,
+        learn::LearningState,
+        registry::{GameNetwork, Registry},
+        state::{Champion, Descent, Genome, Method, Metrics, Opponent, TrainingState},
         store::{atomic, checkpoint},
     },
 };
@@ -23,8 +23,36 @@ use std::{
 /// Puts a runner of its own around the one that plays a state's games in this process.
 type Wrap = Arc<dyn Fn(&TrainingState, Box<dyn GameRunner>) -> Box<dyn GameRunner> + Send + Sync>;
 
+/// A count of the games played.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Work {
+    pub games: u64,
+    pub moves: u64,
+    /// The pairs in which an outside engine forfeited, and the latest reason.
+    pub forfeits: u64,
+    pub last_forfeit: Option<Error>,
+}
+
+impl Work {
+    /// Counts another's games too.
+    pub(crate) fn include(&mut self, other: &Self) {
+        self.games += other.games;
+        self.moves += other.moves;
+        self.forfeits += other.forfeits;
+    }
+}
+
 /// Evolves a population in memory, on all of rayon's threads. The same config gives the same genes
 /// on any machine.
+///
+/// ```
+/// # use evoku::{config::Config, train::Trainer};
+/// let config = Config::load("tictactoe")?.with("population.size=8")?;
+/// let [mut one, mut other] = [Trainer::new(&config)?, Trainer::new(&config)?];
+/// assert_eq!(one.step()?, other.step()?);
+/// assert_eq!(one.best_genes(), other.best_genes());
+/// # Ok::<(), evoku::Error>(())
+/// ```
 pub struct Trainer {
     pub(super) state: TrainingState,
     pub(super) algorithm: Algorithm,
@@ -32,14 +60,116 @@ pub struct Trainer {
     pub(super) runner: Box<dyn GameRunner>,
     /// Where the config's game and network are known by name, if they are, so that files can name
     /// them too.
-    pub(super) registry: Option<Registry>,
+    registry: Option<Registry>,
     /// Kept for the new runner that a change of settings needs.
-    pub(super) wrap: Option<Wrap>,
+    wrap: Option<Wrap>,
     pub(super) work: Work,
+    /// A run that ended under the first release is left as it is, without a closing score.
+    pub(super) may_measure_end: bool,
 }
 
 impl Trainer {
+    /// A trainer for the game, network and strategy that the config names in this registry.
+    ///
+    /// ```
+    /// # use evoku::{Registry, config::Config, train::Trainer};
+    /// let config = Config::load("tictactoe")?;
+    /// assert!(Trainer::with_registry(&Registry::built_in(), &config).is_ok());
+    /// // A new registry has no games until you add them.
+    /// assert!(Trainer::with_registry(&Registry::new(), &config).is_err());
+    /// # Ok::<(), evoku::Error>(())
+    /// ```
+    pub fn with_registry(registry: &Registry, config: &Config) -> Result<Self> {
+        config.check()?;
+        config.check_changes()?;
+        let whole_config = config;
+        let config = &whole_config.as_of(0)?;
+        let start = registry.start_of_run(config)?;
+        let network = tuning::genes_of_run(&start, config)?;
+        let ancestors = ancestors::load(registry, config, &start)
+            .map_err(|error| error.under("population.start_from"))?;
+        let tuned_player = tuning::load_player(registry, config, &start)
+            .map_err(|error| error.under("tuning.player"))?;
+
+        let algorithm = Algorithm::new(registry, config, network)?;
+        let saved = match &tuned_player {
+            Some(player) => vec![tuning::first_genes(player)],
+            None => Vec::from_iter(ancestors.iter().map(|genome| genome.genes.clone())),
+        };
+        let mut state = first_state(config, &algorithm, saved)?;
+        for genome in ancestors.iter().chain(&tuned_player) {
+            state.trained_against.extend(genome.trained_against.clone());
+        }
+        let methods = ancestors.iter().map(|genome| genome.method);
+        state.ancestors_method = methods.reduce(Method::and);
+        if let Some(first) = ancestors.into_iter().next() {
+            state.search_genes = first.search_genes;
+        }
+        state.tuned_player = tuned_player;
+        state.openings = inputs::load_openings(config, &start)?;
+        inputs::find_players(registry, &start, &mut state)?;
+        state.set_whole_config(whole_config.clone())?;
+
+        let trainer = Self::from_state(registry, state)?;
+        trainer.check_planned_changes(registry)?;
+        Ok(trainer)
+    }
+
+    /// A trainer for a game and model that are not registered, by self-play, with scores measured
+    /// against random play. The config's `game`, `board`, `network` and `measure.opponent` are not
+    /// used. To save such a run, register the game with a [`GameSpec`](crate::GameSpec) instead.
+    ///
+    /// ```
+    /// # use evoku::{config::Config, eval::SigmoidNetwork, game::tictactoe::TicTacToe, train::Trainer};
+    /// let config = Config::load("tictactoe")?.with("population.size=8")?;
+    /// let model = SigmoidNetwork::<TicTacToe>::new(2);
+    /// let mut trainer = Trainer::with_model(&config, TicTacToe::default(), model)?;
+    /// trainer.step()?;
+    /// assert_eq!(trainer.best_genes().len(), 23);
+    /// # Ok::<(), evoku::Error>(())
+    /// ```
+    pub fn with_model<G: Game>(config: &Config, start: G, model: impl Model<G>) -> Result<Self> {
+        check_needs_no_registry(config)?;
+        let network = GameNetwork::new(model);
+        let algorithm = Algorithm::new(&Registry::new(), config, network.info(&start))?;
+        let state = first_state(config, &algorithm, Vec::new())?;
+        let runner = Box::new(LocalRunner {
+            start,
+            network: Some((network.model, config.search.settings())),
+            fixed_players: vec![Contestant::random()],
+        });
+        Ok(Self::of_parts(state, algorithm, runner, None))
+    }
+
+    /// Goes on from a checkpoint, exactly as the trainer that saved it would have.
+    ///
+    /// ```
+    /// # use evoku::{Registry, config::Config, train::Trainer};
+    /// # let folder = tempfile::tempdir()?;
+    /// # let path = folder.path().join("checkpoint.bin");
+    /// let mut trainer = Trainer::new(&Config::load("tictactoe")?.with("population.size=8")?)?;
+    /// trainer.step()?;
+    /// trainer.save(&path)?;
+    /// let mut resumed = Trainer::load(&Registry::built_in(), &path)?;
+    /// assert_eq!(resumed.step()?, trainer.step()?);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn load(registry: &Registry, path: impl AsRef<Path>) -> Result<Self> {
+        let path = path.as_ref();
+        Self::from_state(registry, checkpoint::load(path)?).map_err(|error| error.in_file(path))
+    }
+
     /// Plays the next generation, unless the run is over.
+    ///
+    /// ```
+    /// # use evoku::{config::Config, train::Trainer};
+    /// let config = Config::load("tictactoe")?.with("population.size=8")?;
+    /// let mut trainer = Trainer::new(&config.with("generations=1")?)?;
+    /// // Each of the 28 pairs of genomes plays one game with each colour.
+    /// assert_eq!(trainer.step()?.map(|metrics| metrics.games), Some(56));
+    /// assert_eq!(trainer.step()?, None);
+    /// # Ok::<(), evoku::Error>(())
+    /// ```
     pub fn step(&mut self) -> Result<Option<Metrics>> {
         if self.state.is_finished() {
             return Ok(None);
@@ -53,12 +183,30 @@ impl Trainer {
         self.state.generation
     }
 
-    /// The genes of the best genome so far.
+    /// The genes of the best genome so far. A [`Model`] makes an evaluator of them.
+    ///
+    /// ```
+    /// # use evoku::{config::Config, eval::{Model, SigmoidNetwork}, game::tictactoe::TicTacToe, train::Trainer};
+    /// let trainer = Trainer::new(&Config::load("tictactoe")?.with("network.hidden=4")?)?;
+    /// let model = SigmoidNetwork::<TicTacToe>::new(4);
+    /// assert_eq!(trainer.best_genes().len(), model.gene_count());
+    /// # Ok::<(), evoku::Error>(())
+    /// ```
     pub fn best_genes(&self) -> &[f32] {
         &self.state.incumbent.genes
     }
 
-    /// The best genome so far, in a form that can be saved, if the game is a registered one.
+    /// The best genome so far, in a form that can be saved, if the game is a registered one. It
+    /// changes only when a candidate beats it.
+    ///
+    /// ```
+    /// # use evoku::{config::Config, train::Trainer};
+    /// let mut trainer = Trainer::new(&Config::load("tictactoe")?.with("population.size=8")?)?;
+    /// trainer.step()?;
+    /// let metrics = trainer.step()?.unwrap();
+    /// assert_eq!(trainer.best_genome().unwrap().generation(), metrics.best_generation);
+    /// # Ok::<(), evoku::Error>(())
+    /// ```
     pub fn best_genome(&self) -> Option<Genome> {
         self.registry.is_some().then(|| self.state.best())
     }
@@ -72,24 +220,51 @@ impl Trainer {
         atomic::write(path.as_ref(), &checkpoint::to_bytes(&self.state))
     }
 
+    pub(crate) fn from_state(registry: &Registry, state: TrainingState) -> Result<Self> {
+        let config = &state.config;
+        let start = registry.start_of_run(config)?;
+        if !config.tuning.is_of_engine() {
+            start.network_of(&state.best())?;
+        }
+        let algorithm = Algorithm::new(registry, config, tuning::genes_of_run(&start, config)?)?;
+        let strategy = algorithm.strategy(state.generation.saturating_add(1));
+        if !strategy.accepts(&state.strategy) {
+            let problem = "the strategy's state does not fit the config";
+            return Err(Error::new(ErrorKind::Damaged, problem).fix("restore the file from a copy"));
+        }
+        let runner = inputs::runner(registry, &start, &state)?;
+        Ok(Self::of_parts(state, algorithm, runner, Some(registry)))
+    }
+
+    fn of_parts(
+        state: TrainingState,
+        algorithm: Algorithm,
+        runner: Box<dyn GameRunner>,
+        registry: Option<&Registry>,
+    ) -> Self {
+        Self {
+            state,
+            algorithm,
+            runner,
+            registry: registry.cloned(),
+            wrap: None,
+            work: Work::default(),
+            may_measure_end: true,
+        }
+    }
+
     pub(crate) fn state(&self) -> &TrainingState {
         &self.state
     }
 
     /// Plays a generation. If that fails or is interrupted, the state stays as it was.
     pub(super) fn advance(&mut self, interrupt: &AtomicBool) -> Result<(Metrics, Vec<Descent>)> {
-        if let Some(mut changed) = self.after_change()? {
-            let record = changed.advance_unchanged(interrupt)?;
-            *self = changed;
-            return Ok(record);
-        }
-        self.advance_unchanged(interrupt)
-    }
-
-    fn advance_unchanged(&mut self, interrupt: &AtomicBool) -> Result<(Metrics, Vec<Descent>)> {
-        let next = self.state.generation + 1;
-        let outcome = self.generation_numbered(next, interrupt).play()?;
-        Ok(outcome.apply(&mut self.state))
+        let Some(mut changed) = self.after_change()? else {
+            return self.play_generation(interrupt, true, None);
+        };
+        let record = changed.play_generation(interrupt, true, None)?;
+        *self = changed;
+        Ok(record)
     }
 
     /// A trainer with the settings of the next generation, if they are new.
@@ -106,8 +281,8 @@ impl Trainer {
     }
 
     /// Tries each change that is still to come, so that a fault in one shows before any training.
-    pub(super) fn check_planned_changes(&self) -> Result<()> {
-        let (Some(registry), Some(planned)) = (&self.registry, &self.state.planned) else {
+    pub(super) fn check_planned_changes(&self, registry: &Registry) -> Result<()> {
+        let Some(planned) = &self.state.planned else {
             return Ok(());
         };
         let mut generations: Vec<u32> = planned.changes.iter().map(|one| one.generation).collect();
@@ -127,48 +302,12 @@ impl Trainer {
         let state = &self.state;
         let measure = &state.config.measure;
         let is_measured = measure.is_due_in(state.generation) || state.closing_score.is_some();
-        state.generation > 0 && measure.games > 0 && !is_measured
+        self.may_measure_end && state.generation > 0 && measure.games > 0 && !is_measured
     }
 
-    /// Measures the best genome out of turn. The next generation forgets the result, so a longer
-    /// run is the same whether or not it stopped here.
-    pub(super) fn measure_closing_score(&mut self, interrupt: &AtomicBool) -> Result<()> {
-        let best = self.state.incumbent.genes.clone();
-        let mut generation = self.generation_numbered(self.state.generation, interrupt);
-        self.state.closing_score = Some(generation.measure(&best)?);
-        Ok(())
-    }
-
-    /// The fitness that the population gets in the next generation's tournament. A change of
-    /// settings that is due is made first, and may replace the population.
-    pub(crate) fn population_fitness(&mut self, interrupt: &AtomicBool) -> Result<Vec<f64>> {
-        if let Some(changed) = self.after_change()? {
-            *self = changed;
-        }
-        let next = self.state.generation.saturating_add(1);
-        let (standings, _) = self
-            .generation_numbered(next, interrupt)
-            .play_tournament()?;
-        Ok(standings.fitness())
-    }
-
-    pub(super) fn generation_numbered<'a>(
-        &'a mut self,
-        generation: u32,
-        interrupt: &'a AtomicBool,
-    ) -> Generation<'a> {
-        Generation {
-            state: &self.state,
-            algorithm: &self.algorithm,
-            games: Games {
-                runner: &*self.runner,
-                work: &mut self.work,
-                seed: self.state.config.seed,
-                generation,
-                interrupt,
-                counts_forfeits: self.state.config.tuning.is_of_engine(),
-            },
-        }
+    /// Whether it has games left to play.
+    pub(crate) fn has_work(&self) -> bool {
+        !self.state.is_finished() || self.lacks_closing_score()
     }
 
     /// Has its games played by another runner, which may use the present one.
@@ -184,4 +323,65 @@ impl Trainer {
     pub(crate) fn runner(&self) -> &dyn GameRunner {
         &*self.runner
     }
+}
+
+/// Fails if the config has a setting that only a registered game can have.
+fn check_needs_no_registry(config: &Config) -> Result<()> {
+    config.check()?;
+    let refuse = |keys: &str, problem: &str, fix: &str| {
+        Err(Error::new(ErrorKind::Config, problem).at(keys).fix(fix))
+    };
+    if !config.tournament.opponents.is_empty() || !config.starts_at_random() {
+        let keys = "tournament.opponents, population.start_from, tuning.player";
+        let problem = "these name players of the registered games";
+        return refuse(keys, problem, "leave them empty for a game of your own");
+    }
+    if let OpeningSource::File(_) = config.tournament.opening_source() {
+        let problem = "only a registered game can read openings";
+        let fix = "write \"random\" or \"self-balanced\"";
+        return refuse("tournament.openings", problem, fix);
+    }
+    if !config.changes.is_empty() {
+        let problem = "only a registered game can change its settings";
+        return refuse("stages", problem, "leave them out");
+    }
+    Ok(())
+}
+
+/// The state before the first generation, with no fixed players.
+fn first_state(config: &Config, algorithm: &Algorithm, saved: Vec<Genes>) -> Result<TrainingState> {
+    let first_saved = saved.first().cloned();
+    let first_population = algorithm.first_population(config, saved)?;
+
+    // A random genome only holds the place until the first generation's candidate takes it.
+    let genes = first_saved.unwrap_or_else(|| first_population.population[0].clone());
+    let incumbent = Champion {
+        generation: 0,
+        genes,
+    };
+    let mut hall_of_fame = Vec::new();
+    if config.tournament.hall_of_fame > 0 {
+        hall_of_fame.push(incumbent.clone());
+    }
+    Ok(TrainingState {
+        config: config.clone(),
+        planned: None,
+        generation: 0,
+        total_games: 0,
+        strategy: first_population,
+        parents: Vec::new(),
+        learning: LearningState::default(),
+        plateau_baseline: incumbent.clone(),
+        incumbent,
+        hall_of_fame,
+        opponents: Vec::new(),
+        measure_opponent: Opponent::default(),
+        trained_against: Vec::new(),
+        ancestors_method: None,
+        search_genes: Vec::new(),
+        tuned_player: None,
+        openings: OpeningLines::default(),
+        early_stop: None,
+        closing_score: None,
+    })
 }

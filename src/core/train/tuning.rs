@@ -4,17 +4,13 @@
 use crate::{
     Error, Result,
     core::{
-        arena::{Batch, Conditions, GameRunner, Origin, Pairing, PlayPairing},
-        config::{Config, THE_START},
-        device::Device,
+        config::Config,
         evolve::Genes,
-        random::Streams,
-        registry::{Guest, NetworkInfo, Position, Registry, Source, tuned_command},
+        registry::{NetworkInfo, Position, Registry, tuned_command},
         search::Tuning,
-        state::{Genome, Method, Opponent, TrainingState},
+        state::{Genome, Method},
     },
 };
-use std::sync::OnceLock;
 
 /// The genome that `tuning.player` stands for, if this is a tuning run.
 pub(super) fn load_player(
@@ -30,11 +26,9 @@ pub(super) fn load_player(
     }
     let name = &config.tuning.player;
     let Some(genome) = registry.find_player(name)?.genome(start.info())? else {
-        return Err(
-            Error::argument("this player has no genome to keep its settings in")
-                .in_file(name)
-                .fix("name a genome file, a run, champion or engine:COMMAND"),
-        );
+        let problem = "this player has no genome to keep its settings in";
+        let fix = "name a genome file, a run, champion or engine:COMMAND";
+        return Err(Error::argument(problem).in_file(name).fix(fix));
     };
     start
         .network_of(&genome)
@@ -76,66 +70,5 @@ pub(super) fn genes_of_run(start: &Position, config: &Config) -> Result<NetworkI
         Ok(NetworkInfo::of_list(Tuning::GENES))
     } else {
         start.network(&config.network)
-    }
-}
-
-/// What plays the games of a run that tunes an outside engine. Its fixed players are the opponents,
-/// and then the measured one.
-pub(super) fn engine_runner(
-    registry: &Registry,
-    state: &TrainingState,
-) -> Result<Box<dyn GameRunner>> {
-    if registry.device.wanted() == Device::Gpu {
-        return Err(Error::argument("an outside engine cannot play on a GPU")
-            .at("--device gpu")
-            .fix("use --device cpu"));
-    }
-    let settings = state.config.search.settings();
-    let resolve = |player: &Opponent| match player.name.as_str() {
-        THE_START => Ok(None),
-        _ => registry.resolve_opponent(player, settings).map(Some),
-    };
-    let guests = state.opponents.iter().chain([&state.measure_opponent]);
-    Ok(Box::new(LateTuner {
-        registry: registry.clone(),
-        config: state.config.clone(),
-        guests: guests.map(resolve).collect::<Result<_>>()?,
-        started: OnceLock::new(),
-    }))
-}
-
-/// Starts the engines for its first batch, if the user allows their commands.
-struct LateTuner {
-    registry: Registry,
-    config: Config,
-    guests: Vec<Guest>,
-    started: OnceLock<Result<Box<dyn GameRunner>>>,
-}
-
-impl LateTuner {
-    fn start(&self) -> Result<Box<dyn GameRunner>> {
-        // To allow the command with its starting values is to allow it with any other numbers.
-        let (command, _) = tuned_command(&self.config.tuning, &[])?;
-        self.registry.commands.check(&command)?;
-        for (source, _) in self.guests.iter().flatten() {
-            if let Source::Engine(command) = source {
-                self.registry.commands.check(command)?;
-            }
-        }
-        let start = self.registry.start_of_run(&self.config)?;
-        start.engine_tuner(&self.config.tuning, &self.guests)
-    }
-}
-
-impl GameRunner for LateTuner {
-    fn prepare<'a>(&'a self, batch: &'a Batch<'a>) -> PlayPairing<'a> {
-        match self.started.get_or_init(|| self.start()) {
-            Ok(runner) => runner.prepare(batch),
-            Err(error) => Box::new(move |_| Err(error.clone())),
-        }
-    }
-
-    fn origin(&self, _: Pairing, _: &Conditions, _: Streams) -> Option<Origin> {
-        None
     }
 }

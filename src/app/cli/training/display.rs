@@ -1,40 +1,32 @@
-//! What the user sees while a run trains: a header, a progress bar and warnings.
+//! What the user sees while a run trains: a header, a progress bar, warnings and the live page.
 
 use super::{ranks, reporter::Reporter};
 use crate::{
     Result,
     app::{
         cli::{output, progress::Progress},
-        web::Watching,
+        web::{RunStatus, Watching},
     },
     core::{
-        config::Config,
         error::printable,
-        registry::PlayerName,
-        search::Limit,
         simd,
-        store::{Metrics, RunFolder},
-        train::{Event, Listener, Run, Work, command_of, players_after},
+        store::Metrics,
+        train::{Plan, Run, is_reproducible, players_after},
     },
 };
-use std::time::Instant;
+use std::{collections::HashSet, time::Instant};
 
 /// Says what is about to be trained, and on what hardware.
 pub(super) fn print_header(run: &Run) -> Result<()> {
     let state = run.state();
     let config = &state.next_config()?;
-    let layout = run.start().network(&config.network)?.layout;
+    let layout = run.start.network(&config.network)?.layout;
     let layers: Vec<String> = layout.layers().iter().map(usize::to_string).collect();
+    let tuned = printable(&config.tuning.player);
     let genomes = if config.tuning.is_of_engine() {
-        format!(
-            "sets of parameters for {} (",
-            printable(&config.tuning.player)
-        )
+        format!("sets of parameters for {tuned} (")
     } else if config.tuning.is_on() {
-        format!(
-            "settings for the search of {} (",
-            printable(&config.tuning.player)
-        )
+        format!("settings for the search of {tuned} (")
     } else {
         format!("{} networks ({}, ", layers.join("-"), config.network.kind)
     };
@@ -46,7 +38,7 @@ pub(super) fn print_header(run: &Run) -> Result<()> {
     output::note(format_args!(
         "Training {}: {}, {} {genomes}{} genes), seed {}, {ranks}threads {}, SIMD {}",
         output::shell_path(run.folder().path()),
-        run.start().title(),
+        run.start.title(),
         config.population.size,
         state.incumbent.genes.len(),
         config.seed,
@@ -58,138 +50,106 @@ pub(super) fn print_header(run: &Run) -> Result<()> {
 
 /// A warning for each opponent whose moves depend on more than the seed.
 pub(in crate::app::cli) fn reproducibility_warnings(run: &Run) -> Result<Vec<String>> {
-    let state = run.state();
-    let mut warnings = Vec::new();
-    for name in players_after(state.whole_config(), state.generation)? {
-        let is_clocked = matches!(PlayerName::parse(&name)?.limit, Some(Limit::Time(_)));
-        if is_clocked || command_of(run.registry(), &name).is_some() {
-            warnings.push(format!(
-                "{} is a clocked or outside opponent, so this run is not reproducible",
-                printable(&name)
-            ));
-        }
-    }
-    Ok(warnings)
+    let mut names = players_after(run.state().whole_config(), run.state().generation)?;
+    names.retain(|name| !is_reproducible(&run.registry, name));
+    let warning = |name: &String| {
+        let name = printable(name);
+        format!("{name} is a clocked or outside opponent, so this run is not reproducible")
+    };
+    Ok(names.iter().map(warning).collect())
 }
 
-/// Passes a run's events on to the progress bar, the report and the live page.
+/// What the live page says of a run, apart from its metrics.
+pub(super) fn status(run: &Run) -> Result<RunStatus> {
+    let state = run.state();
+    Ok(RunStatus {
+        name: run.folder().path().display().to_string(),
+        start: run.start.clone(),
+        generations: Plan::last_generation(state, &state.next_config()?),
+        config: state.whole_config().clone(),
+        trained_against: state.trained_against.clone(),
+    })
+}
+
+/// Passes each generation on to the progress bar, the report and the live page.
 pub(super) struct ProgressDisplay<'a> {
     reporter: &'a mut Reporter,
     page: Option<&'a Watching>,
-    folder: RunFolder,
     progress: Progress,
-    /// Whether the bar counts tournament games, and not generations.
-    has_budget: bool,
-    /// With all its changes, so that each score is told with the opponent of its time.
-    config: Config,
-    /// The latest measurement's generation and score.
-    score: Option<(u32, f64)>,
     started: Instant,
-    /// The games that this process has played.
-    games: u64,
-    /// The forfeits that the user has been told of.
+    /// The latest measurement, in words.
+    score: String,
+    /// The forfeits and the symptoms that the user has been told of.
     forfeits: u64,
+    symptoms: HashSet<&'static str>,
 }
 
 impl<'a> ProgressDisplay<'a> {
     pub(super) fn new(run: &Run, reporter: &'a mut Reporter, page: Option<&'a Watching>) -> Self {
-        let state = run.state();
-        let progress = match state.config.stop.games {
-            0 => Progress::new(
-                "generation",
-                state.generation.into(),
-                state.config.generations.into(),
-            ),
-            budget => Progress::new("game", state.total_games, budget),
-        };
+        let (unit, done, total) = progress_of(run);
         Self {
             reporter,
             page,
-            folder: run.folder().clone(),
-            progress,
-            has_budget: state.config.stop.games > 0,
-            config: state.whole_config().clone(),
-            score: None,
+            progress: Progress::new(unit, done, total),
             started: Instant::now(),
-            games: 0,
+            score: String::new(),
             forfeits: 0,
+            symptoms: HashSet::new(),
         }
     }
 
-    fn show_generation(&mut self, metrics: &Metrics, work: &Work) {
-        self.games = work.games;
+    pub(super) fn show_generation(&mut self, run: &Run, metrics: &Metrics) {
+        let (generation, work) = (metrics.generation, run.work());
         if let Some(score) = metrics.score {
-            self.score = Some((metrics.generation, score));
+            // The opponent comes last, since a narrow terminal cuts off the line's end.
+            let opponent = printable(&run.state().measure_opponent.name);
+            self.score = format!(", {score:.2} at generation {generation} against {opponent}");
         }
-
         let games_per_second = (work.games as f64 / self.started.elapsed().as_secs_f64()) as u64;
         if let Some(page) = self.page {
             page.add(metrics, games_per_second);
         }
-        let done = if self.has_budget {
-            metrics.total_games
-        } else {
-            metrics.generation.into()
-        };
+        let (_, done, _) = progress_of(run);
         self.progress.update(done, || {
-            let score = self
-                .score
-                .and_then(|score| describe_score(&self.config, score));
-            let pace = output::count(games_per_second);
-            format!("{pace} games/s{}", score.unwrap_or_default())
+            format!("{} games/s{}", output::count(games_per_second), self.score)
         });
-    }
 
-    fn warn_of_new_forfeits(&mut self, work: &Work) {
         let new_forfeits = work.forfeits - self.forfeits;
         self.forfeits = work.forfeits;
-        if new_forfeits == 0 {
-            return;
-        }
-        if let Some(reason) = &work.last_forfeit {
+        if let Some(reason) = work.last_forfeit.as_ref().filter(|_| new_forfeits > 0) {
             self.progress.warn(format_args!(
                 "{new_forfeits} pairs of games had a forfeit; the last: {reason}"
             ));
         }
-    }
-}
-
-/// The generation comes before the opponent, since a narrow terminal cuts off the line's end.
-fn describe_score(config: &Config, (generation, score): (u32, f64)) -> Option<String> {
-    let opponent = printable(&config.as_of(generation).ok()?.measure.opponent);
-    Some(format!(
-        ", {score:.2} at generation {generation} against {opponent}"
-    ))
-}
-
-impl Listener for ProgressDisplay<'_> {
-    fn on_event(&mut self, event: Event<'_>) {
-        match event {
-            Event::Generation { metrics, work } => {
-                self.show_generation(metrics, work);
-                self.warn_of_new_forfeits(work);
-            }
-            Event::Symptom {
-                symptom,
-                generation,
-            } => {
-                self.progress
-                    .warn(format_args!("generation {generation}: {symptom}"));
-            }
-            Event::Saved => {
-                if let Some(warning) = self.reporter.refresh(&self.folder, self.games) {
-                    self.progress.warn(warning);
-                }
-            }
-            Event::Game(game) => {
-                if let Some(page) = self.page {
-                    page.show(game);
-                }
+        for symptom in run.symptoms(metrics) {
+            if self.symptoms.insert(symptom) {
+                let warning = format!("generation {generation}: {symptom}");
+                self.progress.warn(warning);
             }
         }
+        if let Some(warning) = self.reporter.refresh(run) {
+            self.progress.warn(warning);
+        }
+        self.offer_game(run);
     }
 
-    fn wants_game(&self) -> bool {
-        self.page.is_some_and(Watching::wants_game)
+    /// Gives the page a game of the tournament that is about to begin, if it wants one.
+    pub(super) fn offer_game(&self, run: &Run) {
+        if let Some(page) = self.page.filter(|page| page.wants_game())
+            && !run.state().is_finished()
+            && let Some(game) = run.trainer.preview()
+        {
+            page.show(game);
+        }
+    }
+}
+
+/// What the length of a run is counted in, how many of those are done, and of how many.
+fn progress_of(run: &Run) -> (&'static str, u64, u64) {
+    let state = run.state();
+    let generations = state.config.generations.into();
+    match state.config.stop.games {
+        0 => ("generation", state.generation.into(), generations),
+        budget => ("game", state.total_games, budget),
     }
 }

@@ -2,6 +2,7 @@
 
 use crate::{
     Result,
+    app::cli::output::Answer,
     core::{registry::Registry, train::Run},
 };
 use std::env;
@@ -38,8 +39,8 @@ fn count_in(variable: impl Fn(&str) -> Option<String>) -> usize {
 /// Runs `command` on rank 0, or in the only process. Other ranks play games until it ends.
 pub(super) fn run_on_first(
     registry: &Registry,
-    command: impl FnOnce(&Ranks) -> Result<()>,
-) -> Result<()> {
+    command: impl FnOnce(&Ranks) -> Result<Answer>,
+) -> Result<Answer> {
     if count() > 1 {
         run_under_mpi(registry, command)
     } else {
@@ -48,7 +49,10 @@ pub(super) fn run_on_first(
 }
 
 #[cfg(not(feature = "mpi"))]
-fn run_under_mpi(_registry: &Registry, _command: impl FnOnce(&Ranks) -> Result<()>) -> Result<()> {
+fn run_under_mpi(
+    _registry: &Registry,
+    _command: impl FnOnce(&Ranks) -> Result<Answer>,
+) -> Result<Answer> {
     Err(crate::Error::argument(format!(
         "this build has no MPI, and cannot run as {} ranks",
         count()
@@ -57,7 +61,10 @@ fn run_under_mpi(_registry: &Registry, _command: impl FnOnce(&Ranks) -> Result<(
 }
 
 #[cfg(feature = "mpi")]
-fn run_under_mpi(registry: &Registry, command: impl FnOnce(&Ranks) -> Result<()>) -> Result<()> {
+fn run_under_mpi(
+    registry: &Registry,
+    command: impl FnOnce(&Ranks) -> Result<Answer>,
+) -> Result<Answer> {
     use crate::app::cli::interrupt;
     use crate::app::cluster::{Leader, World, work};
 
@@ -79,7 +86,7 @@ fn run_under_mpi(registry: &Registry, command: impl FnOnce(&Ranks) -> Result<()>
     // Rank 0 sends a run only once the user has allowed its engines.
     registry.commands.allow_all();
     work(&*link, registry, interrupt::watch());
-    Ok(())
+    Ok(().into())
 }
 
 impl Ranks {
@@ -87,7 +94,9 @@ impl Ranks {
     pub(in crate::app::cli) fn distribute(&self, run: Run) -> Run {
         #[cfg(feature = "mpi")]
         if let Some(leader) = &self.leader {
-            return run.with_trainer(|trainer| leader.spread(trainer));
+            let mut run = run;
+            run.trainer = leader.spread(run.trainer);
+            return run;
         }
         run
     }

@@ -32,8 +32,8 @@ pub(in crate::app::cli) struct Reporter {
     parent: Option<PathBuf>,
     /// When the report may next be rewritten.
     next_due: Instant,
-    is_failing: bool,
-    has_written: bool,
+    pub(super) is_failing: bool,
+    pub(super) has_written: bool,
 }
 
 impl Reporter {
@@ -61,46 +61,38 @@ impl Reporter {
         }
     }
 
-    pub(super) fn is_current(&self) -> bool {
-        !self.is_failing
-    }
-
-    pub(super) fn has_written(&self) -> bool {
-        self.has_written
-    }
-
-    pub(super) fn begin(&mut self, folder: &RunFolder) -> Option<String> {
-        self.write(folder, |_| Effort::NoGames)
-    }
-
-    /// Rewrites the report, if it is due, once this process has played `games`.
-    pub(super) fn refresh(&mut self, folder: &RunFolder, games: u64) -> Option<String> {
-        if Instant::now() < self.next_due {
+    /// Rewrites the report of a run that is saved, if that is due.
+    pub(super) fn refresh(&mut self, run: &Run) -> Option<String> {
+        if !run.is_saved() || Instant::now() < self.next_due {
             return None;
         }
-        let effort = if games >= GAMES_BEFORE_REPLAYS {
-            Effort::Replays
-        } else {
-            Effort::NoGames
-        };
-        self.write(folder, |_| effort)
+        match run.work().games {
+            GAMES_BEFORE_REPLAYS.. => self.write(run, Effort::Replays),
+            _ => self.write(run, Effort::NoGames),
+        }
     }
 
     /// Writes the closing report, with as many games as the length of the run justifies.
     pub(in crate::app::cli) fn end(&mut self, run: &Run, ending: Ending) -> Option<String> {
-        self.write(run.folder(), |history| match ending {
-            Ending::Finished => Effort::Budget(history.tournament_games / GAMES_PER_REPORT_GAME),
+        let effort = match ending {
+            Ending::Finished => Effort::Budget(run.state().total_games / GAMES_PER_REPORT_GAME),
             // The user's clock has run out, however long the run was before.
             Ending::OutOfTime => Effort::Budget(run.work().games / GAMES_PER_REPORT_GAME),
             Ending::Interrupted => Effort::NoGames,
-        })
+        };
+        self.write(run, effort)
     }
 
     /// Writes a finished run's closing report, if a kill kept it from being written or
     /// the page that is there is not what the run's data gives.
     pub(in crate::app::cli) fn complete(&mut self, run: &Run) -> Option<String> {
-        let saved = History::read(&self.registry, run.folder());
-        if saved.is_ok_and(|history| has_closing_report(&history)) {
+        let path = run.folder().report_path();
+        let has_closing_report = |history: History| {
+            // A budget of no games keeps the page's own cross-table.
+            let page = page_of(&history, Effort::Budget(0));
+            page.is_ok_and(|page| atomic::holds(&path, page.as_bytes()))
+        };
+        if History::read(&self.registry, run.folder()).is_ok_and(has_closing_report) {
             return None;
         }
         self.end(run, Ending::Finished)
@@ -115,15 +107,14 @@ impl Reporter {
         self.note(outcome)
     }
 
-    fn write(
-        &mut self,
-        folder: &RunFolder,
-        effort: impl FnOnce(&History) -> Effort,
-    ) -> Option<String> {
+    pub(super) fn write(&mut self, run: &Run, effort: Effort) -> Option<String> {
         let started = Instant::now();
-        let outcome = self.write_pages(folder, effort);
-        self.next_due =
-            Instant::now() + (started.elapsed() * TRAINING_PER_REPORT).max(SHORTEST_WAIT);
+        let outcome = History::read(&self.registry, run.folder())
+            .and_then(|history| page_of(&history, effort))
+            .and_then(|page| atomic::update(&run.folder().report_path(), page.as_bytes()))
+            .and_then(|()| self.write_parent_page());
+        let wait = started.elapsed() * TRAINING_PER_REPORT;
+        self.next_due = Instant::now() + wait.max(SHORTEST_WAIT);
         self.has_written = true;
         self.note(outcome)
     }
@@ -135,19 +126,6 @@ impl Reporter {
         Some(format!("the report is not up to date: {error}"))
     }
 
-    fn write_pages(
-        &mut self,
-        folder: &RunFolder,
-        effort: impl FnOnce(&History) -> Effort,
-    ) -> Result<()> {
-        let history = History::read(&self.registry, folder)?;
-        let page = report::run_page(&history, effort(&history), &mut |_, _| {
-            interrupt::control_flow()
-        })?;
-        atomic::update(&folder.report_path(), page.as_bytes())?;
-        self.write_parent_page()
-    }
-
     fn write_parent_page(&mut self) -> Result<()> {
         if let Some(parent) = &self.parent {
             self.has_written |= report::update_spread(&self.registry, parent)?;
@@ -156,14 +134,6 @@ impl Reporter {
     }
 }
 
-fn has_closing_report(history: &History) -> bool {
-    // A budget of no games keeps the page's own cross-table.
-    let rebuild = || {
-        report::run_page(history, Effort::Budget(0), &mut |_, _| {
-            interrupt::control_flow()
-        })
-    };
-    let path = history.folder.report_path();
-    report::is_complete(history)
-        && rebuild().is_ok_and(|page| atomic::holds(&path, page.as_bytes()))
+fn page_of(history: &History, effort: Effort) -> Result<String> {
+    report::run_page(history, effort, &mut |_, _| interrupt::control_flow())
 }

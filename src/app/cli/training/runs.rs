@@ -1,19 +1,25 @@
 //! The runs that one command trains.
 
-use super::new_folders::NewFolders;
 use crate::{
     Error, ErrorKind, Result,
     app::cli::output,
     core::{
+        experiment::{Collection, Member},
         registry::Registry,
-        store::RunFolder,
-        train::{Amendment, Run},
+        store::{RunFolder, RunWriter, SeedList},
+        train::{Amendment, Run, Trainer, players_after},
     },
 };
-use std::path::{Path, PathBuf};
+use std::{
+    collections::HashSet,
+    fs,
+    path::{Path, PathBuf},
+};
 
 /// Runs that are ready to go on. Only the first is kept open, so that a hundred seeds need no more
 /// memory and files than one.
+///
+/// If the command fails before it has played a generation, dropping this clears away what it made.
 pub(in crate::app::cli) struct Runs {
     /// The run folder, or the parent of the seeds' folders.
     pub(super) path: PathBuf,
@@ -21,10 +27,11 @@ pub(in crate::app::cli) struct Runs {
     others: Vec<RunFolder>,
     /// Seeds that have no checkpoint.
     pub lost: Vec<RunFolder>,
-    /// Whether making them ready changed any file.
+    /// Whether this command has changed any file.
     pub(super) has_written: bool,
-    /// This comes after `first`, which must give up its lock before its folder can be removed.
-    pub(super) new_folders: NewFolders,
+    new_runs: Vec<RunFolder>,
+    /// The files and folders that did not exist, each after the folder that holds it.
+    pub new_paths: Vec<PathBuf>,
 }
 
 impl Runs {
@@ -35,16 +42,20 @@ impl Runs {
             others: Vec::new(),
             lost: Vec::new(),
             has_written: false,
-            new_folders: NewFolders::default(),
+            new_runs: Vec::new(),
+            new_paths: Vec::new(),
         }
     }
 
-    /// For new runs, which are removed again if the command fails before it has played a generation.
-    pub(in crate::app::cli) fn in_new_folder(path: &Path, new_folders: NewFolders) -> Self {
-        Self {
-            new_folders,
-            ..Self::in_folder(path)
-        }
+    /// For new runs. Call it before anything is made in `path`.
+    pub(in crate::app::cli) fn in_new_folder(path: &Path) -> Self {
+        let mut runs = Self::in_folder(path);
+        let paths = &mut runs.new_paths;
+        paths.extend(path.ancestors().map(Path::to_owned));
+        paths.reverse();
+        paths.extend([SeedList::path_in(path), RunFolder::at(path).report_path()]);
+        paths.retain(|path| !path.exists());
+        runs
     }
 
     /// Adds the run that `make` begins in this folder.
@@ -53,15 +64,16 @@ impl Runs {
         folder: RunFolder,
         make: impl FnOnce(RunFolder) -> Result<Run>,
     ) -> Result<()> {
-        self.new_folders.expect(&folder);
-        let run = make(folder)?;
-        self.new_folders.add(run.folder().clone());
-        self.add(run);
+        if !folder.path().exists() {
+            self.new_paths.push(folder.path().to_owned());
+        }
+        self.add(make(folder.clone())?);
+        self.new_runs.push(folder);
         Ok(())
     }
 
     pub(in crate::app::cli) fn add(&mut self, run: Run) {
-        self.has_written |= run.has_written();
+        self.has_written |= run.has_written;
         match self.first {
             None => self.first = Some(run),
             Some(_) => self.others.push(run.folder().clone()),
@@ -78,6 +90,32 @@ impl Runs {
         let others = std::mem::take(&mut self.others);
         first.into_iter().chain(others.into_iter().map(open))
     }
+
+    /// Keeps what the command has made, however it ends.
+    pub(super) fn keep_new(&mut self) {
+        self.new_runs.clear();
+        self.new_paths.clear();
+    }
+}
+
+impl Drop for Runs {
+    fn drop(&mut self) {
+        // An open run holds the lock of its folder.
+        self.first = None;
+        // The failure that led here is the one to report, so these go unreported.
+        for writer in self.new_runs.drain(..).flat_map(RunWriter::lock) {
+            writer.discard();
+        }
+        // Another process may have begun a run here meanwhile.
+        let mut folders = RunFolder::seeds_in(&self.path);
+        folders.push(RunFolder::at(&self.path));
+        let is_in_use = folders.iter().any(RunFolder::holds_run);
+        for path in self.new_paths.iter().rev() {
+            if fs::remove_dir(path).is_err() && !is_in_use {
+                let _ = fs::remove_file(path);
+            }
+        }
+    }
 }
 
 /// Fails if any runs have lost their checkpoints, and names them.
@@ -85,16 +123,40 @@ pub(in crate::app::cli) fn check_none_lost(lost: &[RunFolder]) -> Result<()> {
     if lost.is_empty() {
         return Ok(());
     }
-    let names: Vec<String> = lost
-        .iter()
-        .map(|run| output::shell_path(run.path()))
-        .collect();
-    let problem = format!(
-        "there is no checkpoint to go on from in {}",
-        names.join(", ")
-    );
+    let names = lost.iter().map(|run| output::shell_path(run.path()));
+    let names = Vec::from_iter(names).join(", ");
+    let problem = format!("there is no checkpoint to go on from in {names}");
     Err(Error::new(ErrorKind::Unreadable, problem).fix(
         "restore checkpoint.bin; or move the folder away, and `resume` or `train --seeds` \
          begins that seed afresh",
     ))
+}
+
+/// Makes sure that the engines which the runs have yet to meet are allowed and can start, before
+/// any run is changed.
+pub(in crate::app::cli) fn try_engines(
+    registry: &Registry,
+    collection: &Collection,
+    amendment: &Amendment,
+) -> Result<()> {
+    let mut tried = HashSet::new();
+    for member in &collection.members {
+        let (config, next) = match member {
+            Member::Unbegun(_, config) => ((**config).clone(), 1),
+            // A run that cannot go on says why when it is opened.
+            Member::Saved(folder) => match Trainer::resume(registry, folder, amendment, None) {
+                Ok((trainer, _)) if trainer.has_work() => {
+                    let next = trainer.generation().saturating_add(1);
+                    (trainer.state().whole_config().clone(), next)
+                }
+                _ => continue,
+            },
+            Member::Lost(_) => continue,
+        };
+        if tried.insert(players_after(&config, next)?) {
+            let outcome = registry.try_engines(&config, next);
+            outcome.map_err(|error| error.in_file(member.folder().path()))?;
+        }
+    }
+    Ok(())
 }

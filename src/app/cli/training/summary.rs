@@ -1,18 +1,18 @@
 //! What is printed when training stops: the result, and the commands that may come next.
 
-use super::ranks::{self, Ranks};
+use super::{
+    ranks::{self, Ranks},
+    runs::Runs,
+};
 use crate::{
-    app::cli::{
-        output,
-        tuned_values::{values_in_lines, values_to_json},
-    },
+    app::cli::output,
     core::{
         arena::Share,
         config::THE_START,
         device::DeviceChoice,
         error::{printable, shell_word},
         registry::Registry,
-        state::EarlyStop,
+        state::{EarlyStop, Genome},
         store::RunFolder,
         train::{Ending, History, Work},
     },
@@ -22,20 +22,12 @@ use std::path::Path;
 
 /// The outcome of one `train` or `resume` command.
 pub(super) struct Summary<'a> {
-    /// The run folder, or the parent of the seeds' folders.
-    pub path: &'a Path,
-    /// The command that goes on with it as it is.
-    pub resume_command: String,
-    pub runs: &'a [History],
-    /// Seeds that have no checkpoint.
-    pub lost: &'a [RunFolder],
+    pub registry: &'a Registry,
+    pub runs: &'a Runs,
+    pub histories: &'a [History],
     /// What this command played, not counting the games before a resume.
-    pub work: &'a Work,
-    /// Whether this command changed any file.
-    pub has_written: bool,
+    pub work: Work,
     pub ending: Ending,
-    /// `cpu`, or the name of the adapter that played.
-    pub device: String,
     pub seconds: f64,
     /// The report, if there is one and it is up to date.
     pub report: Option<&'a Path>,
@@ -43,56 +35,51 @@ pub(super) struct Summary<'a> {
 
 impl Summary<'_> {
     pub(super) fn to_json(&self, ranks: &Ranks) -> Value {
-        let runs = self.runs;
+        let runs = self.histories;
         let path_of = |folder: &RunFolder| folder.path().to_string_lossy().into_owned();
-        let score = match runs {
-            [only] => only.score_of_best(),
-            _ => None,
-        };
+        let only = runs.first().filter(|_| runs.len() == 1);
+        let score = only.and_then(History::score_of_best);
+        let tuned = only.filter(|run| run.config.tuning.is_on());
         json!({
-                    "run": self.path.to_string_lossy(),
-                    "generation": runs.iter().map(|run| run.generation).min(),
-                    "total_games": runs.iter().map(|run| run.tournament_games).min(),
-                    "score": score.map(|share| share.score),
-                    "score_low": score.map(|share| share.low),
-                    "score_high": score.map(|share| share.high),
-                    "games": self.work.games,
-                    "moves": self.work.moves,
-                    "seconds": self.seconds,
-                    "device": self.device,
-                    "ranks": ranks::count(),
-                    "traffic": ranks.traffic(),
-                    "runs": runs.iter().map(|run| path_of(&run.folder)).collect::<Value>(),
-                    "missing": self.lost.iter().map(path_of).collect::<Value>(),
-                    "report": self.report.map(Path::to_string_lossy),
-                    "finished": self.ending == Ending::Finished && self.lost.is_empty(),
-                    "parameters": match runs {
-         [only] if only.config.tuning.is_on() => values_to_json(&only.best),
-         _ => Value::Null,
-        },
-                    "trained_against": runs.first().map(|run| &run.best.trained_against),
-                })
+            "run": self.runs.path.to_string_lossy(),
+            "generation": runs.iter().map(|run| run.generation).min(),
+            "total_games": runs.iter().map(|run| run.tournament_games).min(),
+            "score": score.map(|share| share.score),
+            "score_low": score.map(|share| share.low),
+            "score_high": score.map(|share| share.high),
+            "games": self.work.games,
+            "moves": self.work.moves,
+            "seconds": self.seconds,
+            "device": self.registry.device.name(),
+            "ranks": ranks::count(),
+            "traffic": ranks.traffic(),
+            "runs": runs.iter().map(|run| path_of(&run.folder)).collect::<Value>(),
+            "missing": self.runs.lost.iter().map(path_of).collect::<Value>(),
+            "report": self.report.map(Path::to_string_lossy),
+            "finished": self.ending == Ending::Finished && self.runs.lost.is_empty(),
+            "parameters": tuned.map(|run| values_to_json(&run.best)),
+            "trained_against": runs.first().map(|run| &run.best.trained_against),
+        })
     }
 
-    pub(super) fn to_text(&self) -> String {
+    /// `resume_flags` are added to the command that trains further.
+    pub(super) fn to_text(&self, resume_flags: &str) -> String {
         let mut lines = vec![self.headline()];
-        for run in self.runs {
-            lines.extend(describe_best_genome(run));
-        }
+        lines.extend(self.histories.iter().map(describe_best_genome));
         if let Some(report) = self.report {
             lines.push(format!("Report: {}", output::shell_path(report)));
         }
-        if let Some(first) = self.runs.first() {
-            lines.push("\nNext:".to_owned());
-            lines.push(format!("  {}", command_to_measure(first)));
-            lines.push(format!("  {}", self.command_to_continue(first)));
+        if let Some(run) = self.histories.first() {
+            let (measure, go_on) = (command_to_measure(run), self.command_to_continue(run));
+            lines.push(format!("\nNext:\n  {measure}\n  {go_on}{resume_flags}"));
         }
-        for run in self.runs.iter().filter(|run| run.config.tuning.is_on()) {
-            let folder = output::shell_path(run.folder.path());
-            lines.push(format!(
-                "\nTuned values of {folder}:{}",
-                values_in_lines(&run.best)
-            ));
+        for run in self.histories {
+            if run.config.tuning.is_on() {
+                let folder = output::shell_path(run.folder.path());
+                lines.push(format!("\nTuned values of {folder}:"));
+                let values = run.best.tuned_values().into_iter();
+                lines.extend(values.map(|(name, value)| format!("  {name} = {value}")));
+            }
         }
         lines.join("\n")
     }
@@ -100,11 +87,12 @@ impl Summary<'_> {
     fn headline(&self) -> String {
         let games = self.work.games;
         let mut work = format!("{} games in {:.1}s", output::count(games), self.seconds);
-        if self.device != DeviceChoice::CPU {
-            work += &format!(" on {}", printable(&self.device));
+        let device = self.registry.device.name();
+        if device != DeviceChoice::CPU {
+            work += &format!(" on {}", printable(&device));
         }
         match self.ending {
-            Ending::Finished if games == 0 && self.has_written => {
+            Ending::Finished if games == 0 && self.runs.has_written => {
                 "The run is already finished; its files were brought up to date.".to_owned()
             }
             Ending::Finished if games == 0 => {
@@ -118,7 +106,7 @@ impl Summary<'_> {
 
     /// The command that trains further. A run that stopped early needs its reason lifted.
     fn command_to_continue(&self, run: &History) -> String {
-        let mut command = self.resume_command.clone();
+        let mut command = resume_command(self.registry, &self.runs.path);
         if self.ending != Ending::Finished {
             return command;
         }
@@ -139,6 +127,12 @@ impl Summary<'_> {
         }
         command
     }
+}
+
+/// The values that a run has tuned, as an object of each name and its value.
+pub(in crate::app::cli) fn values_to_json(genome: &Genome) -> Value {
+    let values = genome.tuned_values().into_iter();
+    values.map(|(name, value)| (name, json!(value))).collect()
 }
 
 /// The command that resumes the runs at `path`, with the engines that the user has allowed.
@@ -181,41 +175,37 @@ fn command_to_measure(run: &History) -> String {
     command
 }
 
-fn describe_best_genome(run: &History) -> Vec<String> {
+fn describe_best_genome(run: &History) -> String {
     let reason = match run.early_stop {
         Some(EarlyStop::Plateau) => ", stopped at a plateau",
         Some(EarlyStop::Target) => ", stopped at the target score",
         None => "",
     };
-    let mut lines = vec![format!(
+    let mut text = format!(
         "Best genome: {}, from generation {} (the run is at generation {} {}{reason})",
         output::shell_path(&run.folder.best_path()),
         run.best.generation,
         run.generation,
         run.out_of(),
-    )];
-    lines.extend(describe_latest_score(run));
+    );
+    if let Some((generation, Share { score, low, high })) = run.last_score() {
+        let whose = match run.score_of_best() {
+            Some(_) => "",
+            None => "An earlier best genome scored ",
+        };
+        let opponent = printable(&run.measure_opponent.name);
+        let games = run.config.measure.games.next_multiple_of(2);
+        let play = run.config.describe_play();
+        text += &format!(
+            "\n  {whose}{score:.3} (95%: {low:.3} to {high:.3}) against {opponent} \
+             at generation {generation}: {games} games, {play}"
+        );
+    }
     if !run.best.trained_against.is_empty() {
         let opponents = printable(&run.best.trained_against.join(", "));
-        lines.push(format!(
-            "  Trained against {opponents}; a score against those is no evidence of strength."
-        ));
+        text += &format!(
+            "\n  Trained against {opponents}; a score against those is no evidence of strength."
+        );
     }
-    lines
-}
-
-/// The score of the last generation that was measured, if any was.
-fn describe_latest_score(run: &History) -> Option<String> {
-    let (generation, Share { score, low, high }) = run.last_score()?;
-    let whose = match run.score_of_best() {
-        Some(_) => "",
-        None => "An earlier best genome scored ",
-    };
-    let opponent = printable(&run.measure_opponent.name);
-    let games = run.config.measure.games.next_multiple_of(2);
-    let play = run.config.describe_play();
-    Some(format!(
-        "  {whose}{score:.3} (95%: {low:.3} to {high:.3}) against {opponent} \
-         at generation {generation}: {games} games, {play}"
-    ))
+    text
 }

@@ -6,7 +6,7 @@ use crate::{
         config::{Config, Network},
         device::{Device, Gpu, GpuContext, Job, Played},
         store::RunFolder,
-        train::{Amendment, Event, Listener, Run, Trainer},
+        train::{Amendment, Run, Trainer},
     },
     games::gomoku::{gpu::GomokuGpu, rules::Gomoku, spec::spec},
 };
@@ -43,16 +43,6 @@ impl Gpu<Gomoku> for Sabotaged {
     }
 }
 
-struct Deaf;
-
-impl Listener for Deaf {
-    fn on_event(&mut self, _event: Event<'_>) {}
-
-    fn wants_game(&self) -> bool {
-        false
-    }
-}
-
 /// A registry with such a GPU, a tiny config, and the count of the GPU's jobs. A generation gives it
 /// a tournament and, from the second on, a challenge.
 fn sabotaged(harm: fn(&GpuContext)) -> (Registry, Config, Arc<AtomicUsize>) {
@@ -78,7 +68,7 @@ fn assert_survives(harm: fn(&GpuContext), problem: &str) {
 
     let scratch = tempfile::tempdir().unwrap();
     let folder = RunFolder::at(scratch.path().join("run"));
-    let train = |run: &mut Run| run.train(None, &AtomicBool::new(false), &mut Deaf);
+    let train = |run: &mut Run| run.train_until(None, &AtomicBool::new(false), &mut |_, _| {});
     let trainer = Trainer::with_registry(registry.set_device(Device::Gpu), &config).unwrap();
     let mut run = Run::create(&registry, folder.clone(), trainer).unwrap();
     let error = train(&mut run).unwrap_err();

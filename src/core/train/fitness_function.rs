@@ -1,6 +1,6 @@
 //! Plays a config's games for genes that come from elsewhere, such as another library's optimiser.
 
-use super::{conditions, trainer::Trainer};
+use super::{tournament::measure_conditions, trainer::Trainer};
 use crate::{
     Error, Result,
     core::{
@@ -16,13 +16,13 @@ use crate::{
 use std::{ops::ControlFlow, sync::atomic::AtomicBool};
 
 /// The game, network, search and tournament of a config, with no population of their own.
-pub(crate) struct Judge {
+pub(crate) struct FitnessFunction {
     registry: Registry,
     /// Before its first generation. Each tournament is played by a copy with other genomes.
     trainer: Trainer,
 }
 
-impl Judge {
+impl FitnessFunction {
     pub(crate) fn new(registry: &Registry, config: &Config) -> Result<Self> {
         // There is no past to meet, and nothing breeds or learns.
         let mut config = config.clone();
@@ -84,14 +84,15 @@ impl Judge {
         let start = self.registry.start_of_run(config)?;
         let settings = config.search.settings();
         let genome = Source::Saved(self.genome(genes)?.into());
-        let opponent = self.registry.find_opponent(opponent, start.info())?;
-        let (opponent, its_settings) = self.registry.resolve_opponent(&opponent, settings)?;
+        let opponent = self.registry.player(opponent)?;
+        let its_settings = opponent.settings(settings);
+        let opponent = opponent.source;
         let has_clock = matches!(its_settings.limit, Limit::Time(_)) && opponent != Source::Random;
         let mut lineup = start.lineup();
         lineup.add(&genome, if has_clock { its_settings } else { settings })?;
         lineup.add(&opponent, its_settings)?;
 
-        let mut contest = Contest::new(conditions::of_measure(config), games);
+        let mut contest = Contest::new(measure_conditions(config), games);
         contest.seed = seed;
         let mut tally = Tally::default();
         contest.play_in_order(&*lineup, &[[0, 1]], 0, interrupt, &mut |_, result| {
