@@ -9,6 +9,7 @@ use crate::{
         arena::scattered_opening,
         config::Network,
         device::{Goal, GpuPlayer, Job, Played, Task},
+        engine::Engine,
         game::{Game, Tactics},
         random::{Stream, Streams},
         search::{DynEvaluator, Settings},
@@ -68,9 +69,11 @@ impl Player {
 
     fn search(&self, position: &Gomoku) -> (Cell, i32) {
         let settings = Settings::depth(self.depth).with_beam(self.beam);
-        let mut searcher = self.evaluator.searcher(position, position.side_to_move());
-        let found = searcher.search(&settings, None).unwrap();
-        (found.best, found.score)
+        let mut engine = Engine::searching(self.evaluator.clone(), position);
+        let found = engine
+            .choose(&settings, &mut stream(0), None, None)
+            .unwrap();
+        (found.mv, found.score.unwrap())
     }
 }
 
