@@ -83,22 +83,36 @@ pub fn play_moves<G: Notation>(position: &mut G, text: &str) -> Result<Vec<G::Mo
     let mut rest = skip_separators(position, &lowered);
     let mut moves = Vec::new();
     while !rest.is_empty() {
-        let place = format!("move {}", moves.len() + 1);
-        if position.outcome().is_some() {
-            let problem = format!("`{}` follows the end of the game", excerpt(rest));
-            return Err(Error::notation(problem)
-                .at(place)
-                .fix("remove the moves from there on"));
-        }
-        let (mv, after) = match position.implied_move(rest) {
-            Some(mv) => (mv, rest),
-            None => position.read_move(rest).map_err(|error| error.at(place))?,
-        };
-        position.play_unchecked(mv);
+        let played = play_first_move(position, rest);
+        let (mv, after) = played.map_err(|error| error.at(format!("move {}", moves.len() + 1)))?;
         moves.push(mv);
         rest = skip_separators(position, after);
     }
     Ok(moves)
+}
+
+/// Plays the move that is implied before `text` or that begins it, and returns the rest.
+fn play_first_move<'a, G: Notation>(position: &mut G, text: &'a str) -> Result<(G::Move, &'a str)> {
+    if position.outcome().is_some() {
+        let problem = format!("`{}` follows the end of the game", excerpt(text));
+        return Err(Error::notation(problem).fix("remove the moves from there on"));
+    }
+    let (mv, rest) = match position.implied_move(text) {
+        Some(mv) => (mv, text),
+        None => read_legal_move(position, text)?,
+    };
+    position.play_unchecked(mv);
+    Ok((mv, rest))
+}
+
+/// Like [`Notation::read_move`], for a user's notation too. That might accept an illegal move, or
+/// read nothing and so never end.
+fn read_legal_move<'a, G: Notation>(position: &G, text: &'a str) -> Result<(G::Move, &'a str)> {
+    let (mv, rest) = position.read_move(text)?;
+    if rest.len() >= text.len() || position.check(mv).is_err() {
+        return Err(Error::notation(format!("{mv:?} is not a legal move")).fix("choose another"));
+    }
+    Ok((mv, rest))
 }
 
 /// Writes a line of legal moves that begins at `start`.

@@ -6,9 +6,11 @@ pub(crate) mod tagged;
 
 use crate::core::game::{Game, Outcome};
 use crate::{Error, Result};
+use std::path::Path;
 
 /// The longest game that is read.
 pub(crate) const MOST_PLIES: usize = 10_000;
+pub(crate) const LARGEST_FILE: u64 = 256 << 20;
 
 /// One game of legal moves, in whatever format.
 #[derive(Clone, Debug, PartialEq)]
@@ -61,8 +63,50 @@ pub(crate) struct RecordFormat<G: Game> {
     pub holds_setup: bool,
     /// None for a format that is only read.
     pub write: Option<fn(&Record<G>) -> String>,
-    /// Finds the game with this number, counted from one, in a file's bytes.
-    pub find: fn(&[u8], usize) -> Result<FoundGame<G>>,
+    pub find: fn(WantedGame<'_>) -> Result<FoundGame<G>>,
+}
+
+/// Which game of which file is to be read.
+#[derive(Clone, Copy)]
+pub(crate) struct WantedGame<'a> {
+    pub bytes: &'a [u8],
+    /// Counted from one.
+    pub number: usize,
+    /// The file's folder, unless it is only in memory. A format may keep its players' names there.
+    pub folder: Option<&'a Path>,
+}
+
+impl<'a> WantedGame<'a> {
+    pub(crate) fn in_memory(bytes: &'a [u8], number: usize) -> Self {
+        Self {
+            bytes,
+            number,
+            folder: None,
+        }
+    }
+
+    /// This game among all of the file's.
+    pub(crate) fn pick<T>(self, games: impl IntoIterator<Item = T>) -> Result<T> {
+        let mut count = 0;
+        for game in games {
+            count += 1;
+            if count == self.number {
+                return Ok(game);
+            }
+        }
+        if count == 0 {
+            let fix = "check that this is the file you meant";
+            return Err(Error::notation("there is no game").fix(fix));
+        }
+        Err(Error::argument(format!("there is no game {}", self.number))
+            .fix(format!("choose a game from 1 to {count}")))
+    }
+
+    /// Says that an error lies in this game.
+    pub(crate) fn locate(self) -> impl Fn(Error) -> Error + Copy + use<> {
+        let number = self.number;
+        move |error| error.at(format!("game {number}"))
+    }
 }
 
 /// A game that has been found in its file, but not yet checked against the rules. Those may depend
@@ -75,19 +119,7 @@ pub(crate) struct FoundGame<G: Game> {
     pub doubt: Option<Error>,
     /// What the user should know of how it was read.
     pub note: Option<String>,
-    /// Where the players' names are, if the file only numbers them.
-    pub player_list: Option<PlayerList>,
     pub replay: Box<Replay<G>>,
-}
-
-/// A file of names that may lie beside a file of games.
-#[derive(Clone, Copy)]
-pub(crate) struct PlayerList {
-    pub file_name: &'static str,
-    /// The numbers of the first and second side's player.
-    pub players: [usize; 2],
-    /// Finds the name of the player with this number in the file's bytes.
-    pub read_name: fn(&[u8], usize) -> Option<String>,
 }
 
 impl<G: Game> FoundGame<G> {
@@ -98,39 +130,18 @@ impl<G: Game> FoundGame<G> {
             rule: None,
             doubt: None,
             note: None,
-            player_list: None,
             replay: Box::new(replay),
         }
     }
 
     /// A game whose rules depend on no flag, and which has been checked already.
-    pub(crate) fn of(record: Record<G>) -> Self {
-        Self::new(move |_| Ok(record.clone()))
+    pub(crate) fn of(record: Record<G>, note: Option<String>) -> Self {
+        Self {
+            note,
+            ..Self::new(move |_| Ok(record.clone()))
+        }
     }
 }
 
 /// Plays a found game under the rules of a first position.
 type Replay<G> = dyn Fn(&G) -> Result<Record<G>>;
-
-/// The game with this number, counted from one.
-pub(crate) fn pick_game<T>(games: impl IntoIterator<Item = T>, number: usize) -> Result<T> {
-    let mut count = 0;
-    for game in games {
-        count += 1;
-        if count == number {
-            return Ok(game);
-        }
-    }
-    if count == 0 {
-        return Err(
-            Error::notation("there is no game").fix("check that this is the file you meant")
-        );
-    }
-    Err(Error::argument(format!("there is no game {number}"))
-        .fix(format!("choose a game from 1 to {count}")))
-}
-
-/// Says that an error lies in the game with this number.
-pub(crate) fn in_game(number: usize) -> impl Fn(Error) -> Error + Copy {
-    move |error| error.at(format!("game {number}"))
-}

@@ -67,25 +67,22 @@ impl Heading {
         }
         (!heading.game.is_empty()).then_some(heading)
     }
-
-    /// The whole line.
-    pub(crate) fn write(&self) -> String {
-        let mut line = format!("# game: {}", self.game);
-        if let Some(size) = self.size {
-            line += &format!(", size: {size}");
-        }
-        if let Some(rule) = &self.rule {
-            line += &format!(", rule: {rule}");
-        }
-        line + "\n"
-    }
 }
 
+/// Gives a line in the game's own notation, from any form that the game knows.
+pub(crate) type Translate<'a, G> = &'a dyn Fn(&G, &str) -> Result<String>;
+
 /// Plays one line.
-pub(crate) fn play<G: Notation>(position: &mut G, line: &str) -> Result<Vec<G::Move>> {
+pub(crate) fn play<G: Notation>(
+    position: &mut G,
+    line: &str,
+    translate: Translate<'_, G>,
+) -> Result<Vec<G::Move>> {
     if line == NO_MOVES {
         return Ok(Vec::new());
     }
+    // A spreadsheet quotes its cells.
+    let line = &translate(position, &line.replace('"', " "))?;
     let moves = play_moves(position, line)?;
     if moves.is_empty() {
         let problem = format!("`{}` holds no move", excerpt(line));

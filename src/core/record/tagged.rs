@@ -4,9 +4,9 @@
 //! Games are split off one at a time and before any move is read, so that a fault spoils only the
 //! game that holds it.
 
-use super::MOST_PLIES;
+use super::{MOST_PLIES, Record};
 use crate::Error;
-use crate::core::game::{Outcome, Side};
+use crate::core::game::{Notation, Outcome, Side};
 use crate::core::{error::excerpt, text::is_blank};
 
 /// The format that a text file with tags is taken to have.
@@ -211,19 +211,29 @@ pub(crate) fn write_result(result: Option<Outcome>) -> &'static str {
     }
 }
 
-/// Writes one game, of which so many moves were dealt. It ends with a blank line, so games can be
-/// joined into a file.
-pub(crate) fn write(tags: &[(&str, &str)], dealt: usize, words: &[String]) -> String {
+/// Writes one game: its players, these tags, any first position, and the words of its moves. It
+/// ends with a blank line, so games can be joined into a file.
+pub(crate) fn write<G: Notation>(
+    record: &Record<G>,
+    tags: &[(&str, &str)],
+    setup: Option<String>,
+    words: &[String],
+) -> String {
+    let names = record.names.iter().map(String::as_str);
+    let mut all_tags = Vec::from_iter(record.start.side_names().into_iter().zip(names));
+    all_tags.extend(tags);
+    all_tags.extend(setup.as_deref().map(|position| ("FEN", position)));
+
     let mut text = String::new();
-    for (name, value) in tags {
+    for (name, value) in all_tags {
         let escaped = value
             .replace('\\', "\\\\")
             .replace('"', "\\\"")
             .replace(char::is_control, " ");
         text += &format!("[{name} \"{escaped}\"]\n");
     }
-    if dealt > 0 {
-        text += &format!("[Dealt \"{dealt}\"]\n");
+    if record.dealt > 0 {
+        text += &format!("[Dealt \"{}\"]\n", record.dealt);
     }
     format!("{text}\n{}\n\n", wrap(words))
 }

@@ -15,9 +15,8 @@ use crate::{
         engine::{AllowedCommands, EngineOptions},
         error::excerpt,
         evolve::{Crossover, Mutation, Operators, Selection, Strategies, Strategy},
-        game::{MoveIndexer, Notation},
+        game::Notation,
         parameters::{Choices, Parameters},
-        record::FoundGame,
         state::Genome,
     },
 };
@@ -51,7 +50,7 @@ use std::sync::Arc;
 /// ```
 #[derive(Clone)]
 pub struct Registry {
-    games: Choices<Arc<dyn RegisteredGame>>,
+    games: Choices<Arc<RegisteredGame>>,
     pub(crate) strategies: Strategies,
     /// Set by a program that lets outside engines play.
     pub(crate) engines: Option<EngineOptions>,
@@ -82,7 +81,14 @@ impl Registry {
     /// Adds a game. The first is played unless another is named.
     pub fn add_game<G: Notation>(&mut self, spec: GameSpec<G>) -> &mut Self {
         let name = spec.info.name.clone();
-        self.games.add(&name, Arc::new(Arc::new(spec)));
+        let spec = Arc::new(spec);
+        let hide = |start: &G| TypedPosition::boxed(&spec, start.clone());
+        let game = RegisteredGame {
+            info: spec.info.clone(),
+            earlier_starts: spec.earlier_starts.iter().map(hide).collect(),
+            start: Box::new(move |board| Ok(TypedPosition::boxed(&spec, spec.start(board)?))),
+        };
+        self.games.add(&name, Arc::new(game));
         self
     }
 
@@ -168,18 +174,18 @@ impl Registry {
 
     /// Every game, the default one first.
     pub(crate) fn games(&self) -> impl Iterator<Item = &GameInfo> {
-        self.games.values().map(|game| game.info())
+        self.games.values().map(|game| &game.info)
     }
 
     /// The game of this name, or without a name the default one.
     pub(crate) fn game(&self, name: Option<&str>) -> Result<&GameInfo> {
-        Ok(self.registered_game(name)?.info())
+        Ok(&self.registered_game(name)?.info)
     }
 
     /// The first position of a game.
     pub(crate) fn start(&self, setup: &Setup) -> Result<Position> {
         let game = self.registered_game(Some(&setup.game))?;
-        let info = game.info();
+        let info = &game.info;
         let usual = Board::default();
         if !info.has_board_choice && setup.board != usual {
             let key = if setup.board.size == usual.size {
@@ -196,11 +202,8 @@ impl Registry {
             game: info.name.clone(),
             board: setup.board.clone(),
         };
-        Ok(Position::new(
-            game.start(&setup.board)?,
-            setup,
-            self.engines.clone(),
-        ))
+        let rules = (game.start)(&setup.board)?;
+        Ok(Position::new(rules, setup, self.engines.clone()))
     }
 
     /// The network of a genome, which is checked against its genes.
@@ -208,7 +211,7 @@ impl Registry {
         self.start(&genome.setup)?.network_of(genome)
     }
 
-    pub(super) fn registered_game(&self, name: Option<&str>) -> Result<&dyn RegisteredGame> {
+    pub(super) fn registered_game(&self, name: Option<&str>) -> Result<&RegisteredGame> {
         let game = match name {
             Some(name) => self.games.get(name),
             None => self.games.values().next(),
@@ -232,70 +235,19 @@ impl Registry {
     }
 }
 
-/// A [`GameSpec`] whose game's type is hidden.
-pub(super) trait RegisteredGame: Send + Sync {
-    fn info(&self) -> &GameInfo;
+/// A [`GameSpec`] whose game's type is hidden. Its positions reach the rest of the spec.
+pub(super) struct RegisteredGame {
+    info: GameInfo,
+    start: Box<StartOnBoard>,
+    earlier_starts: Vec<Box<dyn AnyPosition>>,
+}
 
-    fn start(&self, board: &Board) -> Result<Box<dyn AnyPosition>>;
+type StartOnBoard = dyn Fn(&Board) -> Result<Box<dyn AnyPosition>> + Send + Sync;
 
+impl RegisteredGame {
     /// The first position under this edition of the rules, counted from 1, if it is an earlier one.
-    fn earlier_start(&self, edition: u32) -> Option<Box<dyn AnyPosition>>;
-
-    /// Finds a game in the bytes of a record, if this game has a format of that extension.
-    fn find_record(
-        &self,
-        extension: &str,
-        bytes: &[u8],
-        number: usize,
-    ) -> Option<Result<FoundGame<Position>>>;
-}
-
-impl<G: Notation> RegisteredGame for Arc<GameSpec<G>> {
-    fn info(&self) -> &GameInfo {
-        &self.info
-    }
-
-    fn start(&self, board: &Board) -> Result<Box<dyn AnyPosition>> {
-        Ok(TypedPosition::boxed(self, GameSpec::start(self, board)?))
-    }
-
-    fn earlier_start(&self, edition: u32) -> Option<Box<dyn AnyPosition>> {
+    pub(super) fn earlier_start(&self, edition: u32) -> Option<Box<dyn AnyPosition>> {
         let start = self.earlier_starts.get(edition.checked_sub(1)? as usize)?;
-        Some(TypedPosition::boxed(self, start.clone()))
-    }
-
-    fn find_record(
-        &self,
-        extension: &str,
-        bytes: &[u8],
-        number: usize,
-    ) -> Option<Result<FoundGame<Position>>> {
-        let format = self
-            .record_formats
-            .iter()
-            .find(|format| format.extension == extension)?;
-        Some((format.find)(bytes, number).map(|found| hide_game_type(self.clone(), found)))
-    }
-}
-
-fn hide_game_type<G: Notation>(spec: Arc<GameSpec<G>>, found: FoundGame<G>) -> FoundGame<Position> {
-    let replay = move |start: &Position| {
-        let Setup { game, board } = start.setup();
-        if *game != spec.info.name {
-            return Err(Error::argument(format!("this is no record of {game}"))
-                .fix("leave out --game, or choose another file"));
-        }
-        let record = (found.replay)(&GameSpec::start(&spec, board)?)?;
-        let moves = MoveIndexer::new().indices_of(&record.start, &record.moves);
-        let first_position = start.with_rules(TypedPosition::boxed(&spec, record.start.clone()));
-        Ok(record.with_line(first_position, moves))
-    };
-    FoundGame {
-        size: found.size,
-        rule: found.rule,
-        doubt: found.doubt,
-        note: found.note,
-        player_list: found.player_list,
-        replay: Box::new(replay),
+        Some(start.boxed_clone())
     }
 }

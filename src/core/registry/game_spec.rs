@@ -188,19 +188,12 @@ impl<G: Notation> GameSpec<G> {
 
     /// Adds a record format.
     pub(crate) fn record_format(mut self, format: RecordFormat<G>) -> Self {
-        let RecordFormat {
-            extension,
-            is_usual,
-            holds_many_games,
-            holds_setup,
-            ..
-        } = format;
         self.info.record_formats.push(RecordFormatInfo {
-            extension,
-            is_usual,
+            extension: format.extension,
+            is_usual: format.is_usual,
             is_written: format.write.is_some(),
-            holds_many_games,
-            holds_setup,
+            holds_many_games: format.holds_many_games,
+            holds_setup: format.holds_setup,
         });
         self.record_formats.push(format);
         self

@@ -8,7 +8,7 @@ use crate::{
         config::{Network, Setup, Tuning},
         engine::{Engine, EngineOptions, Player, no_evaluator},
         game::{Diagram, Game, MoveIndex, Notation, Outcome, Side, urgency::Urgency},
-        record::{Record, move_list},
+        record::{FoundGame, Record, WantedGame, move_list},
         search::{Limit, Settings, Solution},
         state::Genome,
     },
@@ -69,9 +69,8 @@ pub(crate) trait AnyPosition: Send + Sync {
         watch: &mut dyn FnMut(usize) -> Result<()>,
     ) -> Result<Vec<Vec<MoveIndex>>>;
 
-    /// How many moves a line of a file of openings has. It refuses what [`Position`] would, but
-    /// many times faster.
-    fn opening_length(&self, line: &str) -> Result<usize>;
+    /// The openings from here that a text lists.
+    fn read_openings(&self, text: &str) -> Result<Vec<Vec<MoveIndex>>>;
 
     /// Whether openings can be written as offsets from the centre.
     fn has_offset_notation(&self) -> bool;
@@ -106,6 +105,13 @@ pub(crate) trait AnyPosition: Send + Sync {
 
     /// An empty line-up that plays from here.
     fn lineup(&self, engines: Option<EngineOptions>) -> Box<dyn Lineup>;
+
+    /// Finds a game in a file of one of the game's own formats, if it has that one.
+    fn find_record(
+        &self,
+        extension: &str,
+        wanted: WantedGame<'_>,
+    ) -> Option<Result<FoundGame<Position>>>;
 
     /// A game from here in one of the game's own formats, if it has that one.
     fn write_record(&self, extension: &str, record: &Record<Position>) -> Option<String>;
@@ -189,56 +195,7 @@ impl Position {
 
     /// Plays a line of a text file of games or openings.
     pub(crate) fn play_listed_line(&mut self, line: &str) -> Result<Vec<MoveIndex>> {
-        if line == move_list::NO_MOVES {
-            return Ok(Vec::new());
-        }
-        // A spreadsheet quotes its cells.
-        let line = self.rules.translate_line(&line.replace('"', " "))?;
-        move_list::play(self, &line)
-    }
-
-    /// Whether a record of this extension can begin at another position than the usual one.
-    pub(crate) fn can_record_setup(&self, extension: &str) -> bool {
-        let mut formats = self.info().record_formats.iter();
-        formats.any(|format| format.extension == extension && format.holds_setup)
-    }
-
-    /// The comment with which a list of moves names this game and board.
-    pub(crate) fn list_heading(&self) -> String {
-        let Setup { game, board } = &self.setup;
-        let has_board = self.info().has_board_choice;
-        let heading = move_list::Heading {
-            game: game.clone(),
-            size: has_board.then_some(board.size),
-            rule: has_board.then(|| board.rule.clone()),
-        };
-        heading.write()
-    }
-
-    /// The extension under which this game is usually saved.
-    pub(crate) fn usual_record_extension(&self) -> &'static str {
-        let formats = &self.info().record_formats;
-        formats
-            .iter()
-            .find(|format| format.is_usual)
-            .map_or(move_list::EXTENSION, |format| format.extension)
-    }
-}
-
-impl Record<Position> {
-    /// A file that holds this game alone, and names which game it is.
-    pub(crate) fn write_file(&self, extension: &str) -> String {
-        if extension == move_list::EXTENSION {
-            self.start.list_heading() + &self.write(extension)
-        } else {
-            self.write(extension)
-        }
-    }
-
-    /// The game's text in the format of this extension, or else as a line of moves.
-    pub(crate) fn write(&self, extension: &str) -> String {
-        let text = self.start.rules.write_record(extension, self);
-        text.unwrap_or_else(|| move_list::write_game(self))
+        move_list::play(self, line, &|position, line| position.translate_line(line))
     }
 }
 

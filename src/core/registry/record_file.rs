@@ -1,27 +1,13 @@
 //! One game from a record file of any format.
 
-use super::{catalog::Registry, position::Position};
-use crate::{
-    Error, Result,
-    core::{
-        config::Setup,
-        error::printable,
-        game::{Game, Outcome},
-        record::{
-            FoundGame, PlayerList, Record,
-            move_list::{self, Heading},
-            pick_game, tagged,
-        },
-        store::atomic::folder_of,
-        text::{decode, read_bytes},
-    },
-};
-use std::{
-    fs,
-    path::{Path, PathBuf},
-};
-
-const LARGEST_FILE: u64 = 256 << 20;
+use super::{catalog::Registry, game_info::RecordFormatInfo, position::Position};
+use crate::core::game::{Game, Outcome};
+use crate::core::record::move_list::{self, Heading};
+use crate::core::record::{FoundGame, LARGEST_FILE, Record, WantedGame, tagged};
+use crate::core::text::{decode, read_bytes};
+use crate::core::{config::Setup, error::printable, store::atomic::folder_of};
+use crate::{Error, Result};
+use std::path::{Path, PathBuf};
 
 /// A game that has been found in its file, but not yet checked against the rules.
 pub(crate) struct RecordFile {
@@ -29,8 +15,6 @@ pub(crate) struct RecordFile {
     /// The game that the file's format or heading names. A bare list of moves suits any.
     game: Option<String>,
     found: FoundGame<Position>,
-    /// The players' names, if they come from another file.
-    listed_names: Option<[String; 2]>,
     is_game_stated: bool,
     is_rule_stated: bool,
 }
@@ -39,15 +23,12 @@ impl RecordFile {
     /// Finds the game with this number, counted from one.
     pub(crate) fn open(registry: &Registry, path: &Path, number: usize) -> Result<Self> {
         registry.record_extension(path)?;
-        let mut file = Self::from_bytes(registry, path, &read_bytes(path, LARGEST_FILE)?, number)?;
-        if let Some(list) = file.found.player_list {
-            match look_up_names(list, folder_of(path)) {
-                Ok(names) => file.listed_names = names,
-                // The game is of use without its names.
-                Err(error) => file.found.note = Some(format!("the names are left out: {error}")),
-            }
-        }
-        Ok(file)
+        let wanted = WantedGame {
+            bytes: &read_bytes(path, LARGEST_FILE)?,
+            number,
+            folder: Some(folder_of(path)),
+        };
+        Self::find(registry, path, wanted)
     }
 
     /// Like [`Self::open`], for a file that is in memory. `path` gives its format and its name.
@@ -57,14 +38,17 @@ impl RecordFile {
         bytes: &[u8],
         number: usize,
     ) -> Result<Self> {
+        Self::find(registry, path, WantedGame::in_memory(bytes, number))
+    }
+
+    fn find(registry: &Registry, path: &Path, wanted: WantedGame<'_>) -> Result<Self> {
         let extension = registry.record_extension(path)?;
         let (game, found) =
-            find_game(registry, extension, bytes, number).map_err(|error| error.in_file(path))?;
+            find_game(registry, extension, wanted).map_err(|error| error.in_file(path))?;
         Ok(Self {
             path: path.to_owned(),
             game,
             found,
-            listed_names: None,
             is_game_stated: false,
             is_rule_stated: false,
         })
@@ -121,195 +105,127 @@ impl RecordFile {
 
     /// The game's first position and its legal moves, under the rules of `start`.
     pub(crate) fn replay(&self, start: &Position) -> Result<Record<Position>> {
-        let record = match &self.found.doubt {
-            Some(doubt) if !self.is_game_stated => Err(doubt.clone()),
+        let played = &start.setup().game;
+        let record = match (&self.found.doubt, &self.game) {
+            (Some(doubt), _) if !self.is_game_stated => Err(doubt.clone()),
+            (_, Some(named)) if named != played => {
+                let problem = format!("this is a record of {named}, not of {played}");
+                Err(Error::argument(problem).fix("leave out --game, or choose another file"))
+            }
             _ => (self.found.replay)(start),
         };
         let mut record = record.map_err(|error| error.in_file(&self.path))?;
         record.dealt = record.dealt.min(record.moves.len());
-        if let Some(names) = &self.listed_names {
-            record.names.clone_from(names);
-        }
         Ok(record)
     }
-}
-
-/// The two players' names, if their list is in this folder, with its name in any letter case.
-fn look_up_names(list: PlayerList, folder: &Path) -> Result<Option<[String; 2]>> {
-    let entries = fs::read_dir(folder).into_iter().flatten().flatten();
-    let namesakes = entries.filter(|entry| entry.file_name().eq_ignore_ascii_case(list.file_name));
-    let Some(path) = namesakes
-        .map(|entry| entry.path())
-        .filter(|path| path.is_file())
-        .min()
-    else {
-        return Ok(None);
-    };
-    let bytes = read_bytes(&path, LARGEST_FILE)?;
-    let [first, second] = list.players.map(|player| {
-        let missing = || Error::notation(format!("there is no player {player}")).in_file(&path);
-        (list.read_name)(&bytes, player).ok_or_else(missing)
-    });
-    Ok(Some([first?, second?]))
 }
 
 impl Registry {
     /// The record format that a file's name asks for, as its extension.
     pub(crate) fn record_extension(&self, path: &Path) -> Result<&'static str> {
         let given = path.extension().unwrap_or_default();
-        let formats = self.games().flat_map(|game| &game.record_formats);
-        let mut known = formats
-            .map(|format| format.extension)
-            .chain([move_list::EXTENSION]);
-        if let Some(extension) = known.find(|extension| given.eq_ignore_ascii_case(extension)) {
-            return Ok(extension);
+        if given.eq_ignore_ascii_case(move_list::EXTENSION) {
+            return Ok(move_list::EXTENSION);
         }
         let mut choices = Vec::new();
         for game in self.games().filter(|game| !game.record_formats.is_empty()) {
-            let extensions: Vec<_> = game
-                .record_formats
-                .iter()
-                .map(|format| format.extension)
-                .collect();
-            choices.push(format!(".{} for {}", extensions.join(" or ."), game.name));
+            let own = Vec::from_iter(game.record_formats.iter().map(|format| format.extension));
+            if let Some(extension) = own.iter().find(|own| given.eq_ignore_ascii_case(own)) {
+                return Ok(extension);
+            }
+            choices.push(format!(".{} for {}", own.join(" or ."), game.name));
         }
         choices.push(".txt for any game".to_owned());
         Err(Error::argument("the extension names no record format")
             .in_file(path)
             .fix(format!("end the name in {}", choices.join(", "))))
     }
-
-    /// Like [`Registry::record_extension`], for a file that is to hold a game of this position.
-    pub(crate) fn record_extension_for(
-        &self,
-        path: &Path,
-        position: &Position,
-    ) -> Result<&'static str> {
-        let extension = self.record_extension(path)?;
-        let game = position.info();
-        let mut formats = game.record_formats.iter();
-        let problem = match formats.find(|format| format.extension == extension) {
-            Some(format) if format.is_written => return Ok(extension),
-            Some(_) => "this format is read, but not written".to_owned(),
-            None if extension == move_list::EXTENSION => return Ok(extension),
-            None => format!("this format cannot hold {}", game.name),
-        };
-        let written = game
-            .record_formats
-            .iter()
-            .filter(|format| format.is_written);
-        let mut choices: Vec<_> = written.map(|format| format.extension).collect();
-        choices.push(move_list::EXTENSION);
-        Err(Error::argument(problem)
-            .in_file(path)
-            .fix(format!("end the name in .{}", choices.join(" or ."))))
-    }
 }
 
 /// A game of a file, after the name of what is played if the file gives it.
 type NamedGame = (Option<String>, FoundGame<Position>);
 
-fn find_game(
-    registry: &Registry,
-    extension: &str,
-    bytes: &[u8],
-    number: usize,
-) -> Result<NamedGame> {
-    if let Some(game) = find_in_own_format(registry, extension, bytes, number)? {
-        return Ok(game);
+fn find_game(registry: &Registry, extension: &str, wanted: WantedGame<'_>) -> Result<NamedGame> {
+    if let Some(game) = find_in_own_format(registry, extension, wanted) {
+        return game;
     }
-    let text = decode(bytes)?;
+    let text = decode(wanted.bytes)?;
     if tagged::has_tags(&text)
-        && let Some(game) = find_in_own_format(registry, tagged::EXTENSION, bytes, number)?
+        && let Some(game) = find_in_own_format(registry, tagged::EXTENSION, wanted)
     {
-        return Ok(game);
+        return game;
     }
-    find_line_of_moves(registry, &text, number)
+    find_line_of_moves(registry, &text, wanted)
 }
 
 /// Asks the game that has a format of this extension, if there is one.
 fn find_in_own_format(
     registry: &Registry,
     extension: &str,
-    bytes: &[u8],
-    number: usize,
-) -> Result<Option<NamedGame>> {
-    for info in registry.games() {
-        let game = registry.registered_game(Some(&info.name))?;
-        if let Some(found) = game.find_record(extension, bytes, number) {
-            return Ok(Some((Some(info.name.clone()), found?)));
-        }
-    }
-    Ok(None)
+    wanted: WantedGame<'_>,
+) -> Option<Result<NamedGame>> {
+    let is_wanted = |format: &RecordFormatInfo| format.extension == extension;
+    let game = registry
+        .games()
+        .find(|game| game.record_formats.iter().any(is_wanted))?;
+    let setup = Setup {
+        game: game.name.clone(),
+        board: Default::default(),
+    };
+    let found = registry
+        .start(&setup)
+        .ok()?
+        .find_record(extension, wanted)?;
+    Some(found.map(|found| (Some(setup.game), found)))
 }
 
-/// Reads a line of moves as a whole file of the format in which this game is usually saved.
-fn find_in_usual_format(
+fn find_line_of_moves(
     registry: &Registry,
-    game: &str,
-    line: &str,
-) -> Option<FoundGame<Position>> {
-    let formats = &registry.game(Some(game)).ok()?.record_formats;
-    let usual = formats.iter().find(|format| format.is_usual)?;
-    let game = registry.registered_game(Some(game)).ok()?;
-    game.find_record(usual.extension, line.as_bytes(), 1)?.ok()
-}
-
-fn find_line_of_moves(registry: &Registry, text: &str, number: usize) -> Result<NamedGame> {
-    let (line_number, line) = pick_game(move_list::lines(text), number)?;
-    let line = line.to_owned();
-    let dealt = text
-        .lines()
-        .nth(line_number - 1)
-        .map_or(0, move_list::dealt_in);
+    text: &str,
+    wanted: WantedGame<'_>,
+) -> Result<NamedGame> {
+    let (number, line) = wanted.pick(move_list::lines(text))?;
+    let dealt = text.lines().nth(number - 1).map_or(0, move_list::dealt_in);
 
     // A comment such as `# game: the final` names no game that is known, and so is no heading.
-    let mut game = None;
-    let mut heading = Heading::default();
-    for candidate in text.lines().take(line_number).filter_map(Heading::read) {
-        if let Ok(info) = registry.game(Some(&candidate.game)) {
-            game = Some(info.name.clone());
-            heading = candidate;
-        }
-    }
+    let headings = text.lines().take(number).filter_map(Heading::read);
+    let known =
+        headings.filter_map(|heading| Some((registry.game(Some(&heading.game)).ok()?, heading)));
+    let (game, heading) = known.last().unzip();
 
-    let in_own_format = game
-        .as_deref()
-        .and_then(|game| find_in_usual_format(registry, game, &line));
-    let named_game = game.clone();
+    // The format in which the game is usually saved may know that play goes on past a draw that
+    // nobody claimed, so the line is also read as a whole file of that format.
+    let as_usual_file = game.and_then(|game| {
+        let usual = game.record_formats.iter().find(|format| format.is_usual)?;
+        let wanted = WantedGame::in_memory(line.as_bytes(), 1);
+        Some(
+            find_in_own_format(registry, usual.extension, wanted)?
+                .ok()?
+                .1,
+        )
+    });
+
+    let line = line.to_owned();
     let mut found = FoundGame::new(move |start: &Position| {
-        let played = &start.setup().game;
-        if let Some(named) = named_game.as_ref().filter(|named| *named != played) {
-            let problem = format!("this is a record of {named}, not of {played}");
-            return Err(Error::argument(problem).fix("leave out --game, or choose another file"));
-        }
         let mut end = start.clone();
         let record = match end.play_listed_line(&line) {
             Ok(moves) => Record {
-                start: start.clone(),
-                moves,
-                dealt: 0,
-                names: Default::default(),
                 result: end.outcome(),
-                forfeit: None,
+                ..Record::new(start.clone(), moves)
             },
             Err(error) => {
-                // A game's own format may know that play goes on past a draw that nobody claimed.
-                let past_draw = in_own_format
-                    .as_ref()
-                    .filter(|_| end.outcome() == Some(Outcome::Draw));
+                let is_drawn = end.outcome() == Some(Outcome::Draw);
+                let past_draw = as_usual_file.as_ref().filter(|_| is_drawn);
                 let record = past_draw.and_then(|found| (found.replay)(start).ok());
-                record.ok_or_else(|| error.at(format!("line {line_number}")))?
+                record.ok_or_else(|| error.at(format!("line {number}")))?
             }
         };
-        Ok(Record {
-            dealt: dealt.min(record.moves.len()),
-            ..record
-        })
+        Ok(Record { dealt, ..record })
     });
-    found.size = heading.size;
-    found.rule = heading.rule;
-    Ok((game, found))
+    if let Some(heading) = heading {
+        (found.size, found.rule) = (heading.size, heading.rule);
+    }
+    Ok((game.map(|game| game.name.clone()), found))
 }
 
 #[cfg(test)]

@@ -1,33 +1,92 @@
-//! Saves a match's games as they end.
+//! Writes records: which format a game can be saved in, and a match's games as they end.
 
 use super::{catalog::Registry, position::Position};
-use crate::{
-    Error, Result,
-    core::{
-        arena::PairResult,
-        record::{Record, move_list},
-        store::atomic::folder_of,
-    },
-};
-use std::{
-    ffi::OsString,
-    fs::{self, File},
-    io::{self, Write},
-    path::{Path, PathBuf},
-};
+use crate::core::record::{Record, move_list};
+use crate::core::{arena::PairResult, config::Setup, store::atomic::folder_of};
+use crate::{Error, Result};
+use std::fs::{self, File};
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
 
+impl Registry {
+    /// Like [`Registry::record_extension`], for a file that is to hold a game of this position.
+    pub(crate) fn record_extension_for(
+        &self,
+        path: &Path,
+        position: &Position,
+    ) -> Result<&'static str> {
+        let extension = self.record_extension(path)?;
+        let game = position.info();
+        let formats = game.record_formats.iter();
+        let written = formats.clone().filter(|format| format.is_written);
+        let mut choices: Vec<_> = written.map(|format| format.extension).collect();
+        choices.push(move_list::EXTENSION);
+        if choices.contains(&extension) {
+            return Ok(extension);
+        }
+        let problem = match formats.clone().find(|format| format.extension == extension) {
+            Some(_) => "this format is read, but not written".to_owned(),
+            None => format!("this format cannot hold {}", game.name),
+        };
+        Err(Error::argument(problem)
+            .in_file(path)
+            .fix(format!("end the name in .{}", choices.join(" or ."))))
+    }
+}
+
+impl Position {
+    /// Whether a record of this extension can begin at another position than the usual one.
+    pub(crate) fn can_record_setup(&self, extension: &str) -> bool {
+        let mut formats = self.info().record_formats.iter();
+        formats.any(|format| format.extension == extension && format.holds_setup)
+    }
+
+    /// The extension under which this game is usually saved.
+    pub(crate) fn usual_record_extension(&self) -> &'static str {
+        let formats = &self.info().record_formats;
+        formats
+            .iter()
+            .find(|format| format.is_usual)
+            .map_or(move_list::EXTENSION, |format| format.extension)
+    }
+}
+
+impl Record<Position> {
+    /// A file that holds this game alone, and names which game it is.
+    pub(crate) fn write_file(&self, extension: &str) -> String {
+        let Setup { game, board } = self.start.setup();
+        let heading = if extension != move_list::EXTENSION {
+            String::new()
+        } else if self.start.info().has_board_choice {
+            format!(
+                "# game: {game}, size: {}, rule: {}\n",
+                board.size, board.rule
+            )
+        } else {
+            format!("# game: {game}\n")
+        };
+        heading + &self.write(extension)
+    }
+
+    /// The game's text in the format of this extension, or else as a line of moves.
+    pub(crate) fn write(&self, extension: &str) -> String {
+        let text = self.start.write_record(extension, self);
+        text.unwrap_or_else(|| move_list::write_game(self))
+    }
+}
+
+/// Saves a match's games as they end.
 pub(crate) struct Recorder {
     path: PathBuf,
     extension: &'static str,
     start: Position,
-    /// What a new file begins with.
-    heading: String,
-    /// Whether each game needs a numbered file of its own.
-    has_file_per_game: bool,
-    /// The one file of a format that holds many games, once there is a game.
+    /// Whether a new file must say which game it holds.
+    names_game: bool,
+    /// How many numbered files a format of one game needs; 1 for a single file.
+    file_count: u64,
+    /// The single file, once there is a game.
     file: Option<File>,
     written: u64,
-    most_games: u64,
 }
 
 impl Recorder {
@@ -47,29 +106,17 @@ impl Recorder {
         let mut formats = start.info().record_formats.iter();
         let holds_one_game =
             formats.any(|format| format.extension == extension && !format.holds_many_games);
-        // A list that names no game is read as the default one, and stays a plain line a game.
-        let is_default_game = registry.usual_start(None)?.setup() == start.setup();
-        let heading = if extension == move_list::EXTENSION && !is_default_game {
-            start.list_heading()
-        } else {
-            String::new()
-        };
         let recorder = Self {
             path: path.to_owned(),
             extension,
             start: start.clone(),
-            heading,
-            has_file_per_game: holds_one_game && most_games > 1,
+            // A list that names no game is read as the default one, and stays a plain line a game.
+            names_game: registry.usual_start(None)?.setup() != start.setup(),
+            file_count: if holds_one_game { most_games.max(1) } else { 1 },
             file: None,
             written: 0,
-            most_games,
         };
-        let file_count = if recorder.has_file_per_game {
-            most_games
-        } else {
-            1
-        };
-        for number in 1..=file_count {
+        for number in 1..=recorder.file_count {
             check_absent(&recorder.path_of(number))?;
         }
         Ok(recorder)
@@ -89,35 +136,30 @@ impl Recorder {
             };
             self.written += 1;
             let path = self.path_of(self.written);
-            self.append(&path, &record.write(self.extension))
+            self.append(&path, &record)
                 .map_err(|cause| Error::writing(&path, &cause))?;
         }
         Ok(())
     }
 
-    fn append(&mut self, path: &Path, text: &str) -> io::Result<()> {
-        let mut file = match self.file.take() {
-            Some(file) => file,
-            None => {
-                let mut file = File::create_new(path)?;
-                file.write_all(self.heading.as_bytes())?;
-                file
-            }
+    fn append(&mut self, path: &Path, record: &Record<Position>) -> io::Result<()> {
+        let (mut file, text) = match self.file.take() {
+            Some(file) => (file, record.write(self.extension)),
+            None if self.names_game => (File::create_new(path)?, record.write_file(self.extension)),
+            None => (File::create_new(path)?, record.write(self.extension)),
         };
         file.write_all(text.as_bytes())?;
-        if !self.has_file_per_game {
-            self.file = Some(file);
-        }
+        self.file = (self.file_count == 1).then_some(file);
         Ok(())
     }
 
     /// With a file for each game, `games.psq` becomes `games-01.psq`, `games-02.psq` and so on.
     fn path_of(&self, number: u64) -> PathBuf {
-        if !self.has_file_per_game {
+        if self.file_count == 1 {
             return self.path.clone();
         }
-        let width = self.most_games.to_string().len();
-        let mut name = OsString::from(self.path.file_stem().unwrap_or_default());
+        let width = self.file_count.to_string().len();
+        let mut name = self.path.file_stem().unwrap_or_default().to_owned();
         name.push(format!("-{number:0width$}."));
         name.push(self.path.extension().unwrap_or_default());
         self.path.with_file_name(name)

@@ -20,7 +20,7 @@ use crate::{
             perft::perft,
             urgency::{Urgency, urgent_moves},
         },
-        record::{Record, move_list},
+        record::{FoundGame, Record, RecordFormat, WantedGame, move_list},
         search::{Limit, Settings, Solution, solve},
         state::Genome,
     },
@@ -53,6 +53,11 @@ impl<G: Notation> TypedPosition<G> {
 
     fn index_of(&self, mv: G::Move) -> Option<MoveIndex> {
         MoveIndexer::new().index_of(&self.position, mv)
+    }
+
+    fn record_format(&self, extension: &str) -> Option<&RecordFormat<G>> {
+        let mut formats = self.spec.record_formats.iter();
+        formats.find(|format| format.extension == extension)
     }
 
     /// A line from here in the game's own moves.
@@ -148,10 +153,10 @@ impl<G: Notation> AnyPosition for TypedPosition<G> {
             .collect())
     }
 
-    fn opening_length(&self, line: &str) -> Result<usize> {
-        super::openings::length(self.position.clone(), line, |line| {
-            self.translate_line(line)
-        })
+    fn read_openings(&self, text: &str) -> Result<Vec<Vec<MoveIndex>>> {
+        let translate = |_: &G, line: &str| self.translate_line(line);
+        let lines = super::openings::read_lines(&self.position, text, &translate)?;
+        Ok(lines.iter().map(|line| self.indexed_line(line)).collect())
     }
 
     fn has_offset_notation(&self) -> bool {
@@ -277,13 +282,34 @@ impl<G: Notation> AnyPosition for TypedPosition<G> {
         ))
     }
 
+    fn find_record(
+        &self,
+        extension: &str,
+        wanted: WantedGame<'_>,
+    ) -> Option<Result<FoundGame<Position>>> {
+        let found = (self.record_format(extension)?.find)(wanted);
+        Some(found.map(|found| hide_game_type(self.spec.clone(), found)))
+    }
+
     fn write_record(&self, extension: &str, record: &Record<Position>) -> Option<String> {
-        let format = self
-            .spec
-            .record_formats
-            .iter()
-            .find(|format| format.extension == extension)?;
-        let typed = record.with_line(self.position.clone(), self.typed_line(&record.moves));
-        format.write.map(|write| write(&typed))
+        let write = self.record_format(extension)?.write?;
+        let moves = self.typed_line(&record.moves);
+        Some(write(&record.with_line(self.position.clone(), moves)))
+    }
+}
+
+fn hide_game_type<G: Notation>(spec: Arc<GameSpec<G>>, found: FoundGame<G>) -> FoundGame<Position> {
+    let replay = move |start: &Position| {
+        let record = (found.replay)(&spec.start(&start.setup().board)?)?;
+        let moves = MoveIndexer::new().indices_of(&record.start, &record.moves);
+        let first_position = start.with_rules(TypedPosition::boxed(&spec, record.start.clone()));
+        Ok(record.with_line(first_position, moves))
+    };
+    FoundGame {
+        size: found.size,
+        rule: found.rule,
+        doubt: found.doubt,
+        note: found.note,
+        replay: Box::new(replay),
     }
 }

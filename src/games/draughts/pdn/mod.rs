@@ -6,7 +6,7 @@ mod tests;
 use super::rules::{Draughts, Move, Numbering, SEPARATORS};
 use crate::core::game::{Game, Notation, Outcome, Side};
 use crate::core::record::tagged::{self, TaggedGame};
-use crate::core::record::{FoundGame, MOST_PLIES, Record, RecordFormat, in_game, pick_game};
+use crate::core::record::{FoundGame, MOST_PLIES, Record, RecordFormat, WantedGame};
 use crate::core::{error::excerpt, text::decode_keeping_line_ends};
 use crate::{Error, Result};
 
@@ -22,29 +22,22 @@ pub(crate) const FORMAT: RecordFormat<Draughts> = RecordFormat {
     find,
 };
 
-fn find(bytes: &[u8], number: usize) -> Result<FoundGame<Draughts>> {
-    let text = decode_keeping_line_ends(bytes)?;
-    let game = pick_game(tagged::games(&text, is_result), number)?;
-    read(&game).map_err(in_game(number))
+fn find(wanted: WantedGame<'_>) -> Result<FoundGame<Draughts>> {
+    let text = decode_keeping_line_ends(wanted.bytes)?;
+    let game = wanted.pick(tagged::games(&text, is_result))?;
+    read(&game).map_err(wanted.locate())
 }
 
 fn write(record: &Record<Draughts>) -> String {
-    let [white, black] = &record.names;
-    let mut tags = vec![
-        ("White", white.as_str()),
-        ("Black", black),
-        ("Result", tagged::write_result(record.result)),
-        ("GameType", GAME_TYPE),
-    ];
+    let result = tagged::write_result(record.result);
+    let tags = [("Result", result), ("GameType", GAME_TYPE)];
     let fen = record.start.write_position();
-    if fen != Draughts::default().write_position() {
-        tags.push(("FEN", &fen));
-    }
+    let setup = (fen != Draughts::default().write_position()).then_some(fen);
 
     let mut words = numbered_moves(&record.start, &record.moves);
     // PDN 3.0 ends every game so, and leaves the result to its tag.
     words.push("*".to_owned());
-    tagged::write(&tags, record.dealt, &words)
+    tagged::write(record, &tags, setup, &words)
 }
 
 /// Writes each move, with a number before White's moves and before a first move by Black.
@@ -97,16 +90,16 @@ fn read(game: &TaggedGame<'_>) -> Result<FoundGame<Draughts>> {
     }
 
     let dropped = reader.dropped_moves;
-    let mut found = FoundGame::of(Record {
+    let record = Record {
         dealt: game.dealt().saturating_sub(dropped),
         names: game.names(["white", "black"]),
         result: read_result(game)?,
         ..Record::new(reader.start, reader.moves)
-    });
-    found.note = (dropped > 0).then(|| {
+    };
+    let note = (dropped > 0).then(|| {
         format!("a position is set up after {dropped} moves, so the game is read from there")
     });
-    Ok(found)
+    Ok(FoundGame::of(record, note))
 }
 
 impl Reader {

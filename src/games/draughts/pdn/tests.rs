@@ -3,11 +3,14 @@ use crate::core::game::properties::{config, jumble, random_line};
 use crate::core::game::write_moves;
 use proptest::prelude::*;
 
+fn read_game(text: &str, number: usize) -> Result<Record<Draughts>> {
+    (find(WantedGame::in_memory(text.as_bytes(), number))?.replay)(&Draughts::default())
+}
+
 /// Every game, of which there is at least one.
 fn read(text: &str) -> Result<Vec<Record<Draughts>>> {
     let count = tagged::games(text, is_result).count().max(1);
-    let game = |number| (find(text.as_bytes(), number)?.replay)(&Draughts::default());
-    (1..=count).map(game).collect()
+    (1..=count).map(|number| read_game(text, number)).collect()
 }
 
 fn problem(text: &str) -> String {
@@ -42,8 +45,8 @@ fn a_fault_spoils_only_its_own_game() {
         "c3-d4 { a",
     ] {
         let text = format!("[White \"a\"]\n{bad}\n[White \"b\"] e3-f4 *");
-        assert!(find(text.as_bytes(), 1).is_err(), "{bad}");
-        let second = (find(text.as_bytes(), 2).unwrap().replay)(&Draughts::default()).unwrap();
+        assert!(read_game(&text, 1).is_err(), "{bad}");
+        let second = read_game(&text, 2).unwrap();
         assert_eq!(write_moves(&second.start, &second.moves), ["e3-f4"]);
     }
 }

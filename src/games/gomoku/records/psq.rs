@@ -4,7 +4,7 @@
 use super::{Transcript, read_rule};
 use crate::core::error::{excerpt, printable};
 use crate::core::record::move_list::{read_dealt, write_dealt};
-use crate::core::record::{FoundGame, Record, pick_game};
+use crate::core::record::{FoundGame, Record, WantedGame};
 use crate::core::{game::Outcome, text::decode};
 use crate::games::gomoku::rules::{Gomoku, Point};
 use crate::{Error, Result};
@@ -42,8 +42,8 @@ pub(super) fn write(record: &Record<Gomoku>) -> String {
     lines.join("\n") + "\n"
 }
 
-pub(super) fn find(bytes: &[u8], number: usize) -> Result<FoundGame<Gomoku>> {
-    let game = pick_game([read(&decode(bytes)?)?], number)?;
+pub(super) fn find(wanted: WantedGame<'_>) -> Result<FoundGame<Gomoku>> {
+    let game = wanted.pick([read(&decode(wanted.bytes)?)?])?;
     Ok(game.found(|error| error))
 }
 

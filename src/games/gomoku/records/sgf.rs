@@ -3,7 +3,7 @@
 use super::sgf_syntax::{DEALT_COMMENT, Property, main_line};
 use super::{Transcript, read_rule};
 use crate::core::game::{Game, Outcome, Side};
-use crate::core::record::{FoundGame, Record, in_game};
+use crate::core::record::{FoundGame, Record, WantedGame};
 use crate::games::gomoku::rules::{Cell, Gomoku, Point};
 use crate::{Error, Result, core::error::excerpt};
 
@@ -28,9 +28,9 @@ struct SgfReader {
     restart_line: Option<usize>,
 }
 
-pub(super) fn find(bytes: &[u8], number: usize) -> Result<FoundGame<Gomoku>> {
-    let properties = main_line(bytes, number)?;
-    let locate = in_game(number);
+pub(super) fn find(wanted: WantedGame<'_>) -> Result<FoundGame<Gomoku>> {
+    let properties = main_line(wanted)?;
+    let locate = wanted.locate();
     let at = |property: &Property, error: Error| locate(error.at(property.place()));
 
     // The size is read first, because it may follow stones whose rows depend on it.

@@ -4,7 +4,7 @@
 //! No crate serves here. `sgf-parse` takes text that is decoded already, so it loses moves from
 //! files in Shift_JIS or Big5; it runs a torn game into the next; and deep trees overflow the stack.
 
-use crate::core::record::{in_game, pick_game};
+use crate::core::record::WantedGame;
 use crate::core::text::{check_text, decode_keeping_line_ends};
 use crate::{Error, Result};
 use encoding_rs::{Encoding, UTF_8};
@@ -36,8 +36,9 @@ impl Property {
     }
 }
 
-/// The properties along the first variation at every fork, of the game with this number.
-pub(super) fn main_line(bytes: &[u8], number: usize) -> Result<Vec<Property>> {
+/// The properties along the first variation at every fork, of the wanted game.
+pub(super) fn main_line(wanted: WantedGame<'_>) -> Result<Vec<Property>> {
+    let bytes = wanted.bytes;
     // An editor that adds a byte-order mark has also changed the encoding, but not `CA[]`.
     let has_mark = Encoding::for_bom(bytes).is_some();
     let decoded = has_mark
@@ -52,7 +53,7 @@ pub(super) fn main_line(bytes: &[u8], number: usize) -> Result<Vec<Property>> {
         is_main_line: true,
         fault: None,
     };
-    pick_game(games, number)?.map_err(in_game(number))
+    wanted.pick(games)?.map_err(wanted.locate())
 }
 
 /// An iterator over each game's main line. A fault spoils only the game that holds it.

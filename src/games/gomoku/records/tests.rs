@@ -1,6 +1,6 @@
 use super::*;
 use crate::core::game::{play_moves, properties::seeded, write_moves};
-use crate::core::record::move_list;
+use crate::core::record::{WantedGame, move_list};
 use proptest::prelude::*;
 
 fn sample() -> Record<Gomoku> {
@@ -21,11 +21,11 @@ fn replay(found: FoundGame<Gomoku>) -> Result<Record<Gomoku>> {
 }
 
 fn read_sgf(bytes: impl AsRef<[u8]>, number: usize) -> Result<Record<Gomoku>> {
-    replay(sgf::find(bytes.as_ref(), number)?)
+    replay(sgf::find(WantedGame::in_memory(bytes.as_ref(), number))?)
 }
 
 fn read_psq(text: &str) -> Result<Record<Gomoku>> {
-    replay(psq::find(text.as_bytes(), 1)?)
+    replay(psq::find(WantedGame::in_memory(text.as_bytes(), 1))?)
 }
 
 fn moves_of(record: &Record<Gomoku>) -> String {
@@ -202,8 +202,7 @@ proptest! {
         let _ = read_sgf(&bytes, 1);
         let _ = read_psq(&text);
         for (_, line) in move_list::lines(&text) {
-            let _ = offsets::translate(&game.start, line)
-                .and_then(|line| move_list::play(&mut sample().start, &line));
+            let _ = move_list::play(&mut sample().start, line, &offsets::translate);
         }
     }
 }

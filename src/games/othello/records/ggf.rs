@@ -3,7 +3,7 @@
 
 use crate::core::error::excerpt;
 use crate::core::game::{Game, Notation, Outcome, Side};
-use crate::core::record::{FoundGame, Record, RecordFormat, in_game, pick_game};
+use crate::core::record::{FoundGame, Record, RecordFormat, WantedGame};
 use crate::core::text::{decode_keeping_line_ends, is_blank};
 use crate::games::othello::rules::{Move, Othello};
 use crate::{Error, Result};
@@ -20,11 +20,11 @@ pub(crate) const FORMAT: RecordFormat<Othello> = RecordFormat {
 const GAME_START: &str = "(;";
 const GAME_END: &str = ";)";
 
-fn find(bytes: &[u8], number: usize) -> Result<FoundGame<Othello>> {
-    let text = decode_keeping_line_ends(bytes)?;
+fn find(wanted: WantedGame<'_>) -> Result<FoundGame<Othello>> {
+    let text = decode_keeping_line_ends(wanted.bytes)?;
     // The server's archives put a count before the games of each line.
-    let game = pick_game(text.split(GAME_START).skip(1), number)?;
-    read(game).map_err(in_game(number))
+    let game = wanted.pick(text.split(GAME_START).skip(1))?;
+    read(game).map_err(wanted.locate())
 }
 
 /// Reads the text that follows a game's `(;`.
@@ -71,10 +71,8 @@ fn read(mut text: &str) -> Result<FoundGame<Othello>> {
     }
 
     record.result = record.result.or(position.outcome());
-    let mut found = FoundGame::of(record);
-    found.note =
-        has_komi.then(|| "the game was played with komi, which the scores leave out".into());
-    Ok(found)
+    let note = has_komi.then(|| "the game was played with komi, which the scores leave out".into());
+    Ok(FoundGame::of(record, note))
 }
 
 /// Splits `NAME[value] rest` into its three parts.

@@ -2,7 +2,7 @@
 
 use crate::core::game::{Game, Notation, Outcome, Side, play_moves};
 use crate::core::record::tagged::{self, TaggedGame};
-use crate::core::record::{FoundGame, Record, RecordFormat, in_game, pick_game};
+use crate::core::record::{FoundGame, Record, RecordFormat, WantedGame};
 use crate::{Result, core::text::decode_keeping_line_ends, games::othello::rules::Othello};
 
 pub(crate) const FORMAT: RecordFormat<Othello> = RecordFormat {
@@ -14,11 +14,11 @@ pub(crate) const FORMAT: RecordFormat<Othello> = RecordFormat {
     find,
 };
 
-fn find(bytes: &[u8], number: usize) -> Result<FoundGame<Othello>> {
-    let text = decode_keeping_line_ends(bytes)?;
+fn find(wanted: WantedGame<'_>) -> Result<FoundGame<Othello>> {
+    let text = decode_keeping_line_ends(wanted.bytes)?;
     let is_result = |word: &str| word == "*" || read_outcome(word).is_some();
-    let game = pick_game(tagged::games(&text, is_result), number)?;
-    read(&game).map(FoundGame::of).map_err(in_game(number))
+    let game = wanted.pick(tagged::games(&text, is_result))?;
+    Ok(FoundGame::of(read(&game).map_err(wanted.locate())?, None))
 }
 
 fn read(game: &TaggedGame<'_>) -> Result<Record<Othello>> {
@@ -72,15 +72,6 @@ fn write(record: &Record<Othello>) -> String {
         words.push(format!("{number}. {}", pair.join(" ")));
     }
     words.push(result.clone());
-    let [black, white] = &record.names;
-    let mut tags = vec![
-        ("Black", black.as_str()),
-        ("White", white),
-        ("Result", &result),
-    ];
-    let position = record.start.write_position();
-    if record.start != Othello::default() {
-        tags.push(("FEN", &position));
-    }
-    tagged::write(&tags, record.dealt, &words)
+    let setup = (record.start != Othello::default()).then(|| record.start.write_position());
+    tagged::write(record, &[("Result", &result)], setup, &words)
 }

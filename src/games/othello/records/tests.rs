@@ -1,7 +1,7 @@
 use super::*;
 use crate::core::game::properties::{config, jumble, random_line};
 use crate::core::game::{Game, Outcome, Side, write_moves};
-use crate::core::record::{Record, RecordFormat};
+use crate::core::record::{Record, RecordFormat, WantedGame};
 use crate::{Result, games::othello::rules::Othello};
 use proptest::prelude::*;
 
@@ -10,7 +10,7 @@ const TWO_ROWS: &str =
     "BO[8 *O------ -------- *O------ -------- -------- -------- -------- -------- *]";
 
 fn read(format: &RecordFormat<Othello>, bytes: &[u8], number: usize) -> Result<Record<Othello>> {
-    ((format.find)(bytes, number)?.replay)(&Othello::default())
+    ((format.find)(WantedGame::in_memory(bytes, number))?.replay)(&Othello::default())
 }
 
 fn read_ggf(text: &str) -> Result<Record<Othello>> {

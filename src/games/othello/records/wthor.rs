@@ -3,9 +3,12 @@
 //! little-endian.
 
 use crate::core::game::{Outcome, Side, notation::write_square, play_moves};
-use crate::core::record::{FoundGame, PlayerList, Record, RecordFormat, in_game, pick_game};
+use crate::core::record::{FoundGame, LARGEST_FILE, Record, RecordFormat, WantedGame};
+use crate::core::text::read_bytes;
 use crate::{Error, ErrorKind, Result, games::othello::rules::Othello};
 use encoding_rs::WINDOWS_1252;
+use std::fs;
+use std::path::{Path, PathBuf};
 
 pub(crate) const FORMAT: RecordFormat<Othello> = RecordFormat {
     extension: "wtb",
@@ -22,31 +25,37 @@ const HEADER_LENGTH: usize = 16;
 const GAME_LENGTH: usize = 68;
 const NAME_LENGTH: usize = 20;
 
-fn find(bytes: &[u8], number: usize) -> Result<FoundGame<Othello>> {
-    let (count, entries) = split_header(bytes)?;
-    let index = pick_game(0..count, number)?;
+fn find(wanted: WantedGame<'_>) -> Result<FoundGame<Othello>> {
+    let (count, entries) = split_header(wanted.bytes)?;
+    let index = wanted.pick(0..count)?;
     let Some(game) = entries.as_chunks::<GAME_LENGTH>().0.get(index) else {
-        let problem = format!("the file is cut short before the end of game {number}");
+        let problem = format!(
+            "the file is cut short before the end of game {}",
+            wanted.number
+        );
         return Err(Error::notation(problem).fix("download it again"));
     };
 
     let start = Othello::default();
     let moves = write_squares(&game[8..])
         .and_then(|squares| play_moves(&mut start.clone(), &squares))
-        .map_err(in_game(number))?;
+        .map_err(wanted.locate())?;
     let mut record = Record::new(start, moves);
     // The winner is given the empty squares, so half the board is a draw.
     let black_discs = game[6];
     record.result =
         (black_discs <= 64).then(|| Outcome::by_count(Side::First, black_discs.cmp(&32)));
-    let mut found = FoundGame::of(record);
-    let players = [2, 4].map(|at| u16::from_le_bytes([game[at], game[at + 1]]));
-    found.player_list = Some(PlayerList {
-        file_name: "WTHOR.JOU",
-        players: players.map(usize::from),
-        read_name,
-    });
-    Ok(found)
+
+    let mut note = None;
+    if let Some(path) = wanted.folder.and_then(find_player_list) {
+        let players = [2, 4].map(|at| u16::from_le_bytes([game[at], game[at + 1]]));
+        match read_names(&path, players) {
+            Ok(names) => record.names = names,
+            // The game is of use without its names.
+            Err(error) => note = Some(format!("the names are left out: {error}")),
+        }
+    }
+    Ok(FoundGame::of(record, note))
 }
 
 /// The number of games that the header states, and the bytes after it.
@@ -81,10 +90,25 @@ fn write_squares(codes: &[u8]) -> Result<String> {
     Ok(squares)
 }
 
-/// The name of the player with this number, counted from zero, in the bytes of `WTHOR.JOU`.
-fn read_name(list: &[u8], player: usize) -> Option<String> {
-    let (names, _) = list.get(HEADER_LENGTH..)?.as_chunks::<NAME_LENGTH>();
-    let name = names.get(player)?.split(|&byte| byte == 0).next()?;
-    let (name, _had_errors) = WINDOWS_1252.decode_without_bom_handling(name);
-    Some(name.trim().to_owned())
+/// The list of names in this folder, whatever the letter case of its own name.
+fn find_player_list(folder: &Path) -> Option<PathBuf> {
+    let entries = fs::read_dir(folder).ok()?.flatten();
+    let namesakes = entries.filter(|entry| entry.file_name().eq_ignore_ascii_case("WTHOR.JOU"));
+    let paths = namesakes.map(|entry| entry.path());
+    paths.filter(|path| path.is_file()).min()
+}
+
+/// The names of the players with these numbers, counted from zero.
+fn read_names(path: &Path, players: [u16; 2]) -> Result<[String; 2]> {
+    let list = read_bytes(path, LARGEST_FILE)?;
+    let entries = list.get(HEADER_LENGTH..).unwrap_or_default();
+    let name = |player: u16| {
+        let Some(entry) = entries.chunks_exact(NAME_LENGTH).nth(player.into()) else {
+            return Err(Error::notation(format!("there is no player {player}")).in_file(path));
+        };
+        let name = entry.split(|&byte| byte == 0).next().unwrap_or_default();
+        let (name, _had_errors) = WINDOWS_1252.decode_without_bom_handling(name);
+        Ok(name.trim().to_owned())
+    };
+    Ok([name(players[0])?, name(players[1])?])
 }
