@@ -20,7 +20,7 @@ use crate::{
         registry::{Position, Registry, Source},
         store::{Genome, RunFolder, atomic},
         text::as_text,
-        train::{Entrant, Meeting, Replay, Resumption},
+        train::{Entrant, Meeting, Replay, Trainer},
     },
 };
 use serde_json::json;
@@ -166,7 +166,7 @@ fn export_population(args: &Args, registry: &Registry) -> Result<Answer> {
     check_new(&args.file, args.force)?;
 
     let folder = RunFolder::find(Path::new(&args.player))?;
-    let (mut trainer, warning) = Resumption::as_saved(registry, &folder)?;
+    let (mut trainer, warning) = Trainer::as_saved(registry, &folder)?;
     warning.into_iter().for_each(output::warn);
     let fitness = trainer.population_fitness(interrupt::watch())?;
     let bytes = exchange::export_population(trainer.state(), &fitness, format)?;

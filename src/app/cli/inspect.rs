@@ -5,7 +5,7 @@ use super::{
     options::{GameOptions, Threads},
     output::{self, Answer},
     progress::Progress,
-    tuned_values::values_to_json,
+    training::values_to_json,
 };
 use crate::{
     Error, Result,

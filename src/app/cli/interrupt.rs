@@ -2,7 +2,7 @@
 //! as soon as no save is in progress.
 
 use super::{host::Host, output};
-use crate::{Error, ErrorKind, core::store::saving, games::gomoku::protocol};
+use crate::{Error, ErrorKind, core::store::atomic, games::gomoku::protocol};
 use std::{
     ops::ControlFlow,
     sync::{
@@ -74,7 +74,7 @@ fn on_signal() {
     if is_announced {
         thread::sleep(TIME_TO_BEGIN_SAVING.saturating_sub(first_signal.elapsed()));
     }
-    saving::between_saves(|| {
+    atomic::between_saves(|| {
         // Exiting runs no destructor, so nothing else would end the engines.
         protocol::kill_engines();
         std::process::exit(EXIT_CODE.into());

@@ -46,7 +46,6 @@ mod sweep;
 mod train;
 mod training;
 mod tune;
-mod tuned_values;
 
 #[cfg(feature = "python")]
 pub(crate) use host::Host;
@@ -131,28 +130,28 @@ impl Command {
         registry.set_device(Device::Cpu);
         let registry = &registry;
 
-        Ok(match self {
-            Self::Train(args) => train::run(args, registry)?.into(),
-            Self::Resume(args) => resume::run(args, registry)?.into(),
-            Self::Tune(args) => tune::run(args, registry)?.into(),
-            Self::Sweep(args) => sweep::run(args, registry)?.into(),
-            Self::Compare(args) => compare::run(args, registry)?.into(),
-            Self::Pit(args) => pit::run(args, registry)?.into(),
-            Self::Play(args) => play::run(args, registry)?.into(),
-            Self::Rank(args) => rank::run(args, registry)?.into(),
-            Self::Report(args) => report::run(args, registry)?.into(),
-            Self::Export(args) => export::run(args, registry)?.into(),
-            Self::Import(args) => import::run(args, registry)?.into(),
-            Self::Inspect(args) => inspect::run(args, registry)?.into(),
-            Self::Analyze(args) => analyze::run(args, registry)?.into(),
-            Self::Brain(args) => brain::run(args, registry)?.into(),
-            Self::Screen(args) => screen::run(args, registry)?.into(),
-            Self::Openings(args) => openings::run(args, registry)?.into(),
-            Self::Perft(args) => perft::run(args, registry)?.into(),
-            Self::Life(args) => life::run(args)?.into(),
-            Self::Completions(args) => manual::completions(args),
-            Self::Man(args) => manual::man(args)?,
-        })
+        match self {
+            Self::Train(args) => train::run(args, registry),
+            Self::Resume(args) => resume::run(args, registry),
+            Self::Tune(args) => tune::run(args, registry),
+            Self::Sweep(args) => sweep::run(args, registry),
+            Self::Compare(args) => compare::run(args, registry),
+            Self::Pit(args) => pit::run(args, registry),
+            Self::Play(args) => play::run(args, registry).map(Answer::from),
+            Self::Rank(args) => rank::run(args, registry),
+            Self::Report(args) => report::run(args, registry),
+            Self::Export(args) => export::run(args, registry),
+            Self::Import(args) => import::run(args, registry),
+            Self::Inspect(args) => inspect::run(args, registry),
+            Self::Analyze(args) => analyze::run(args, registry).map(Answer::from),
+            Self::Brain(args) => brain::run(args, registry).map(Answer::from),
+            Self::Screen(args) => screen::run(args, registry).map(Answer::from),
+            Self::Openings(args) => openings::run(args, registry).map(Answer::from),
+            Self::Perft(args) => perft::run(args, registry),
+            Self::Life(args) => life::run(args).map(Answer::from),
+            Self::Completions(args) => Ok(manual::completions(args)),
+            Self::Man(args) => manual::man(args),
+        }
     }
 }
 

@@ -1,30 +1,34 @@
 //! `evoku sweep`: trains every combination of some settings with several seeds, and compares them.
 
-mod display;
-mod session;
-
 use super::{
     compare, interrupt,
     output::{self, Answer},
-    training::{self, CommonOptions, ConfigOptions, Ranks, Seeds, memory, parse_seeds},
+    progress::Progress,
+    training::{self, CommonOptions, ConfigOptions, Ranks, Reporter, Seeds, memory, parse_seeds},
 };
 use crate::{
     Error, ErrorKind, Result,
     app::report::{self, ComparisonFiles},
     core::{
+        config::Config,
         error::printable,
-        experiment::{Collection, Design},
+        experiment::{Collection, Design, Member, is_shorter},
         registry::Registry,
         store::{RunFolder, RunWriter, Sweep},
-        train::{Amendment, Ending, Plan},
+        train::{Amendment, Ending, Plan, Run, Trainer, Work},
     },
 };
 use serde_json::{Value, json};
-use session::Session;
 use std::{
+    collections::HashSet,
+    ops::Range,
     path::{Path, PathBuf},
-    time::Instant,
+    time::{Duration, Instant},
 };
+
+/// The sweep's page waits until training has taken this many times as long as the last page did.
+const TRAINING_PER_PAGE: u32 = 100;
+const SHORTEST_WAIT: Duration = Duration::from_secs(1);
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  \
@@ -133,31 +137,27 @@ pub(super) fn train(
 ) -> Result<Answer> {
     let started = Instant::now();
     ComparisonFiles::of_sweep(path).check_replaceable()?;
-    let deadline = options.time.map(|time| started + time);
-    let mut session = Session::new(registry, ranks, path, sweep, deadline);
-    let ending = session.train_all();
-    let work = session.work().clone();
-    let collection = session.into_collection();
+    let mut trainer = SweepTrainer {
+        registry,
+        path,
+        deadline: options.time.map(|time| started + time),
+        progress: announce(path, &sweep),
+        sweep,
+        warned: HashSet::new(),
+        reporter: Reporter::new(registry),
+        page_due: started,
+        work: Work::default(),
+    };
+    let ending = trainer.train_all(ranks);
+    drop(trainer.progress);
+    let collection = Collection::of_sweep(path, trainer.sweep);
     let lost = collection.lost();
 
-    let outcome = match ending {
-        Ok(Ending::Finished) => compare_all(registry, &collection).map(Some),
-        _ => ending.clone().map(|_| None),
-    };
-    if !matches!(outcome, Ok(Some(_)))
-        && let Err(error) = ComparisonFiles::update_unfinished(registry, &collection)
-    {
-        output::warn(format_args!("the report is not up to date: {error}"));
-    }
-    let (ending, outcome) = match outcome {
-        Err(error) if error.kind() == ErrorKind::Interrupted => (Ending::Interrupted, None),
-        outcome => (ending?, outcome?),
-    };
-    let (mut fields, text) = outcome.unwrap_or_else(|| unfinished(registry, path, ending));
+    let (ending, (mut fields, text)) = conclude(registry, &collection, ending)?;
     fields["run"] = path.to_string_lossy().into();
     fields["finished"] = (ending == Ending::Finished && lost.is_empty()).into();
-    fields["games"] = work.games.into();
-    fields["moves"] = work.moves.into();
+    fields["games"] = trainer.work.games.into();
+    fields["moves"] = trainer.work.moves.into();
     fields["seconds"] = started.elapsed().as_secs_f64().into();
     fields["ranks"] = training::rank_count().into();
     fields["traffic"] = ranks.traffic();
@@ -168,24 +168,200 @@ pub(super) fn train(
     Ok(Answer::summary(options.json, fields, text).then(ending))
 }
 
-fn compare_all(registry: &Registry, collection: &Collection) -> Result<(Value, String)> {
-    report::update_spreads_in(registry, collection)?;
-    let files = ComparisonFiles::of_sweep(&collection.path);
-    compare::write(registry, std::slice::from_ref(collection), &files, None)
+/// Says what is about to be trained, and starts one bar for all the runs. It counts tournament games,
+/// which runs of any shape have in common.
+fn announce(path: &Path, sweep: &Sweep) -> Progress {
+    let (variants, seeds) = (sweep.variants.len(), sweep.seeds.len());
+    let budgets = sweep
+        .variants
+        .iter()
+        .map(|one| Plan::of(&one.config).tournament_games());
+    let games = budgets.fold(0, u64::saturating_add);
+    let total = games.saturating_mul(seeds as u64);
+    output::note(format_args!(
+        "Sweeping {}: {variants} combinations × {seeds} seeds, {} tournament games in all",
+        output::shell_path(path),
+        output::count(total),
+    ));
+    Progress::new("game", 0, total)
 }
 
-/// What is printed in place of a comparison.
-fn unfinished(registry: &Registry, path: &Path, ending: Ending) -> (Value, String) {
-    let reason = match ending {
-        Ending::OutOfTime => "Out of time",
-        _ => "Interrupted",
+/// Compares a finished sweep's runs. In any other case its page comes to show what there is so far.
+/// Returns how the command ended, and its result as JSON and as text.
+fn conclude(
+    registry: &Registry,
+    collection: &Collection,
+    mut ending: Result<Ending>,
+) -> Result<(Ending, (Value, String))> {
+    let files = ComparisonFiles::of_sweep(&collection.path);
+    if ending == Ok(Ending::Finished) {
+        let compared = report::update_spreads_in(registry, collection).and_then(|()| {
+            compare::write(registry, std::slice::from_ref(collection), &files, None)
+        });
+        ending = match compared {
+            Ok(result) => return Ok((Ending::Finished, result)),
+            Err(error) => Err(error),
+        };
+    }
+    if let Err(error) = ComparisonFiles::update_unfinished(registry, collection) {
+        output::warn(format_args!("the report is not up to date: {error}"));
+    }
+
+    let (ending, reason) = match ending {
+        Err(error) if error.kind() != ErrorKind::Interrupted => return Err(error),
+        Ok(Ending::OutOfTime) => (Ending::OutOfTime, "Out of time"),
+        _ => (Ending::Interrupted, "Interrupted"),
     };
-    let page = RunFolder::at(path).report_path();
     let text = format!(
         "{reason}, and saved.\nReport: {}\n\nNext:\n  {}",
-        output::shell_path(&page),
-        training::resume_command(registry, path)
+        output::shell_path(&files.page),
+        training::resume_command(registry, &collection.path)
     );
-    let fields = json!({"groups": null, "differences": null, "report": page.to_string_lossy()});
-    (fields, text)
+    let page = files.page.to_string_lossy();
+    let fields = json!({"groups": null, "differences": null, "report": page});
+    Ok((ending, (fields, text)))
+}
+
+/// Trains the runs of a sweep, one after another.
+struct SweepTrainer<'a> {
+    registry: &'a Registry,
+    path: &'a Path,
+    sweep: Sweep,
+    deadline: Option<Instant>,
+    progress: Progress,
+    /// The kinds of warning that have been given, since many runs would repeat them.
+    warned: HashSet<String>,
+    reporter: Reporter,
+    /// When the sweep's page may next be rewritten.
+    page_due: Instant,
+    work: Work,
+}
+
+impl SweepTrainer<'_> {
+    fn train_all(&mut self, ranks: &Ranks) -> Result<Ending> {
+        let members = Collection::of_sweep(self.path, self.sweep.clone()).members;
+        let runs = members.into_iter().zip(self.sweep.runs(self.path));
+        let mut games_before = 0;
+        for (index, (member, (_, planned))) in runs.enumerate() {
+            interrupt::check()?;
+            let run = match member {
+                Member::Lost(_) => continue,
+                Member::Saved(folder) => self.open(folder, &planned)?,
+                Member::Unbegun(folder, _) => {
+                    let trainer = Trainer::with_registry(self.registry, &planned)?;
+                    Run::create(self.registry, folder, trainer)?
+                }
+            };
+            let games = Plan::of(&planned).tournament_games();
+            let stretch = games_before..games.saturating_add(games_before);
+            games_before = stretch.end;
+            let ending = self.train_one(ranks.distribute(run), index, stretch)?;
+            if ending != Ending::Finished {
+                return Ok(ending);
+            }
+        }
+        Ok(Ending::Finished)
+    }
+
+    /// Opens a run with the sweep's length, unless it was made longer by itself.
+    fn open(&self, folder: RunFolder, planned: &Config) -> Result<Run> {
+        let (run, warnings) = Run::open(self.registry, folder.clone(), &Amendment::default())?;
+        for warning in warnings {
+            self.progress.warn(warning);
+        }
+        let own = run.state().whole_config();
+        let wanted = own.clone().with_length_of(planned);
+        if wanted == *own || is_shorter(&wanted, own) {
+            return Ok(run);
+        }
+        drop(run);
+        Ok(Run::open(self.registry, folder, &Amendment::to_length_of(planned))?.0)
+    }
+
+    /// Trains the run with this index, whose games fill a `stretch` of the bar. A run that diverges
+    /// counts as finished, so that the others get their turn.
+    fn train_one(&mut self, mut run: Run, index: usize, stretch: Range<u64>) -> Result<Ending> {
+        let position = |games: u64| games.saturating_add(stretch.start).min(stretch.end);
+        if self.work.games == 0 {
+            // What an earlier command played took none of this one's time.
+            self.progress.skip_to(position(run.state().total_games));
+        }
+        for warning in training::reproducibility_warnings(&run)? {
+            self.warn_once(warning.clone(), warning);
+        }
+        if !run.has_work() {
+            let warning = self.reporter.complete(&run);
+            warning
+                .into_iter()
+                .for_each(|text| self.progress.warn(text));
+            return Ok(Ending::Finished);
+        }
+
+        // The runs take the variants in turn, for one seed after another.
+        let (variants, seeds) = (self.sweep.variants.len(), self.sweep.seeds.len());
+        let (variant, seed) = (index % variants, self.sweep.seeds[index / variants]);
+        let name = printable(&self.sweep.variants[variant].folder);
+        let status = format!("run {} of {}, {name}", index + 1, variants * seeds);
+        let trained = run.train_until(self.deadline, interrupt::watch(), &mut |run, metrics| {
+            self.progress
+                .update(position(metrics.total_games), || status.clone());
+            if let Some(reason) = &run.work().last_forfeit {
+                let text = format!("{name}: a game was forfeited: {reason}");
+                self.warn_once(format!("{name} forfeit"), text);
+            }
+            for symptom in run.symptoms(metrics) {
+                let text = format!("{name}, generation {}: {symptom}", metrics.generation);
+                self.warn_once(format!("{name} {symptom}"), text);
+            }
+        });
+        let ending = match trained {
+            Err(error) if error.kind() == ErrorKind::Diverged => None,
+            ending => Some(ending?),
+        };
+        self.work.include(run.work());
+        let last_good = ending.is_none().then_some(run.state().generation);
+        self.note_divergence(variant, seed, last_good)?;
+
+        let warning = self
+            .reporter
+            .end(&run, ending.unwrap_or(Ending::Interrupted));
+        warning
+            .into_iter()
+            .for_each(|text| self.progress.warn(text));
+        self.refresh_page();
+        Ok(ending.unwrap_or(Ending::Finished))
+    }
+
+    fn warn_once(&mut self, kind: String, text: String) {
+        if self.warned.insert(kind) {
+            self.progress.warn(text);
+        }
+    }
+
+    fn note_divergence(&mut self, variant: usize, seed: u64, last_good: Option<u32>) -> Result<()> {
+        let variant = &mut self.sweep.variants[variant];
+        if last_good.is_some() {
+            let name = printable(&variant.name);
+            self.progress
+                .warn(format!("{name}, seed {seed}: learning has diverged"));
+        }
+        let known = variant.divergences.clone();
+        variant.note_divergence(seed, last_good);
+        if variant.divergences == known {
+            return Ok(());
+        }
+        self.sweep.save(self.path)
+    }
+
+    /// Keeps the sweep's page current for a reader who looks in, or comes after a kill.
+    fn refresh_page(&mut self) {
+        let started = Instant::now();
+        if started < self.page_due {
+            return;
+        }
+        let collection = Collection::of_sweep(self.path, self.sweep.clone());
+        // The page is written again when the command ends, which reports a failure.
+        let _ = ComparisonFiles::update_unfinished(self.registry, &collection);
+        self.page_due = Instant::now() + (started.elapsed() * TRAINING_PER_PAGE).max(SHORTEST_WAIT);
+    }
 }

@@ -1,10 +1,6 @@
 //! Everything in an export but its arrays. Only the game and the network are required.
 
-use super::{
-    brief,
-    json::{Fields, take},
-    malformed,
-};
+use super::{brief, malformed};
 use crate::{
     Error, ErrorKind, Result,
     core::{
@@ -16,10 +12,15 @@ use crate::{
     },
 };
 use serde::{Deserialize, Serialize};
-use serde_json::{Map, Value, json};
+use serde_json::{Map, Value, json, value::RawValue};
+use std::collections::BTreeMap;
 
 /// The version of the export format.
 const VERSION: u32 = 1;
+
+/// The fields of an object, each still as text. As JSON values, the weights would take eight times
+/// the memory of their numbers.
+pub(super) type Fields<'a> = BTreeMap<String, &'a RawValue>;
 
 /// The checksum covers this struct's JSON, so the names and the order of the fields are part of
 /// the format. That goes for the network's too: a new key must be left out while it has its default.
@@ -193,4 +194,13 @@ fn read_search_genes(fields: &mut Fields<'_>) -> Result<Vec<f64>> {
     let genes: Vec<f32> = take(fields, key)?.unwrap_or_default();
     check_search_genes(&genes).map_err(|error| error.under(key))?;
     Ok(genes.into_iter().map(f64::from).collect())
+}
+
+/// Removes and converts a field. A missing field and `null` both give `None`.
+pub(super) fn take<'a, T: Deserialize<'a>>(
+    fields: &mut Fields<'a>,
+    key: &str,
+) -> Result<Option<T>> {
+    let text = fields.remove(key).map_or("null", RawValue::get);
+    serde_json::from_str(text).map_err(|cause| malformed(brief(&cause)).at(key))
 }

@@ -1,22 +1,20 @@
 //! The JSON form: the description's fields, `genes`, and `tensors` as nested lists.
 
-use super::{Arrays, Description, Export, GENES, brief, malformed};
+use super::{
+    Arrays, Description, Export, GENES, brief,
+    description::{Fields, take},
+    malformed,
+};
 use crate::{
     Error, Result,
     core::{error::excerpt, text},
 };
 use ndarray::{ArrayD, ArrayViewD};
-use serde::Deserialize;
-use serde_json::{Value, json, value::RawValue};
-use std::collections::BTreeMap;
+use serde_json::{Value, json};
 
 const TENSORS: &str = "tensors";
 /// No network's tensor has as many axes as this.
 const MOST_AXES: usize = 32;
-
-/// The fields of an object, each still as text. As JSON values, the weights would take eight times
-/// the memory of their numbers.
-pub(super) type Fields<'a> = BTreeMap<String, &'a RawValue>;
 
 /// Writes one field to a line, so that the description is easy to edit above the long lists.
 pub(super) fn write(contents: &Export) -> Vec<u8> {
@@ -88,15 +86,6 @@ fn parse(text: &str) -> Result<Fields<'_>> {
         let place = format!("line {}, column {}", cause.line(), cause.column());
         malformed(format!("not a JSON object: {}", brief(&cause))).at(place)
     })
-}
-
-/// Removes and converts a field. A missing field and `null` both give `None`.
-pub(super) fn take<'a, T: Deserialize<'a>>(
-    fields: &mut Fields<'a>,
-    key: &str,
-) -> Result<Option<T>> {
-    let text = fields.remove(key).map_or("null", RawValue::get);
-    serde_json::from_str(text).map_err(|cause| malformed(brief(&cause)).at(key))
 }
 
 /// Reads nested lists of numbers, from text that is known to be JSON. The first number lies within

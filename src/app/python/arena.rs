@@ -4,7 +4,7 @@ use super::{thread_count, without_gil};
 use crate::{
     Result,
     app::exchange::UNKNOWN_ORIGIN,
-    core::{registry::Registry, train::Judge},
+    core::{registry::Registry, train::FitnessFunction},
 };
 use numpy::{
     PyArray1, PyArrayDescrMethods, PyArrayDyn, PyArrayMethods, PyUntypedArray,
@@ -27,7 +27,7 @@ const MOST_GAMES: u64 = 10_000_000;
 /// tournament. `set` overrides its keys. `threads` is one for each core unless it is given.
 #[pyclass(frozen, module = "evoku")]
 pub(super) struct Arena {
-    judge: Judge,
+    fitness: FitnessFunction,
     threads: usize,
 }
 
@@ -45,14 +45,14 @@ impl Arena {
         let arguments = py.import("evoku._arguments")?;
         let assignments: Vec<String> = arguments.call_method1("assignments", (set,))?.extract()?;
         let stop = AtomicBool::new(false);
-        let judge = without_gil(py, 1, &stop, || judge_for(&config, &assignments))?;
-        Ok(Self { judge, threads })
+        let fitness = without_gil(py, 1, &stop, || fitness_function(&config, &assignments))?;
+        Ok(Self { fitness, threads })
     }
 
     /// How many genes a genome has.
     #[getter]
     fn genes(&self) -> usize {
-        self.judge.gene_count()
+        self.fitness.gene_count()
     }
 
     /// The fitness of each row of `genes` in a tournament among them: its share of the points.
@@ -66,10 +66,10 @@ impl Arena {
         let rows = floats(genes, 2, self.genes())?;
         let genomes = rows.chunks(self.genes()).map(<[f32]>::to_vec).collect();
         let stop = AtomicBool::new(false);
-        let fitness = without_gil(py, self.threads, &stop, || {
-            self.judge.tournament(genomes, seed, &stop)
+        let shares = without_gil(py, self.threads, &stop, || {
+            self.fitness.tournament(genomes, seed, &stop)
         })?;
-        Ok(PyArray1::from_vec(py, fitness))
+        Ok(PyArray1::from_vec(py, shares))
     }
 
     /// One genome's share of the points against a player, named as for `evoku pit`.
@@ -89,26 +89,27 @@ impl Arena {
         let stop = AtomicBool::new(false);
         without_gil(genes.py(), self.threads, &stop, || {
             let opponent = opponent.to_string_lossy();
-            self.judge.score(genome, &opponent, games, seed, &stop)
+            self.fitness.score(genome, &opponent, games, seed, &stop)
         })
     }
 
     /// Writes one genome to a file that every evoku command can play.
     fn save(&self, genes: &Bound<'_, PyAny>, path: PathBuf) -> PyResult<()> {
         let genes = floats(genes, 1, self.genes())?;
-        let mut genome = self.judge.genome(genes)?;
+        let mut genome = self.fitness.genome(genes)?;
         genome.trained_against.push(UNKNOWN_ORIGIN.to_owned());
         Ok(genome.save(path)?)
     }
 }
 
-fn judge_for(config: &Path, assignments: &[String]) -> Result<Judge> {
+fn fitness_function(config: &Path, assignments: &[String]) -> Result<FitnessFunction> {
     let registry = Registry::built_in();
     let mut builder = registry.open_config(config)?;
     for assignment in assignments {
         builder.set(assignment, "set")?;
     }
-    Judge::new(&registry, &registry.resolve(&builder)?).map_err(|error| builder.locate(error))
+    FitnessFunction::new(&registry, &registry.resolve(&builder)?)
+        .map_err(|error| builder.locate(error))
 }
 
 /// The values of anything that NumPy makes an array of, row by row. They are a copy, since

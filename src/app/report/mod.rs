@@ -14,5 +14,5 @@ mod weights;
 pub(crate) use champions::{Effort, cycling_and_forgetting};
 pub(crate) use comparison::ComparisonFiles;
 pub(crate) use curves::learning_curve;
-pub(crate) use run::{is_complete, run_page};
+pub(crate) use run::run_page;
 pub(crate) use seeds::{seed_folder_around, update_spread, update_spreads_in};

@@ -73,12 +73,6 @@ fn completion_mark(history: &History) -> String {
     format!("<!-- complete: generation {generation}, measured {measured}, config {config:08x} -->")
 }
 
-/// Whether the run's report shows it as it is, and was not cut short or written in passing.
-pub(crate) fn is_complete(history: &History) -> bool {
-    let page = html::own_page(&history.folder.report_path());
-    page.is_some_and(|page| page.contains(&completion_mark(history)))
-}
-
 /// The settings that changed in the course of the run, if any did.
 fn changes(history: &History) -> Markup {
     let changes = history.config.describe_changes();

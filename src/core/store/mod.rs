@@ -29,7 +29,6 @@ mod table_file;
 mod tests;
 
 pub use crate::core::state::{Genome, Metrics};
-pub(crate) use atomic as saving;
 pub(crate) use checkpoint::check_learning_size;
 pub(crate) use checksums::tournament_checksum;
 #[cfg(any(test, fuzzing))]

@@ -26,7 +26,6 @@ mod trainer;
 #[cfg(feature = "python")]
 mod fitness_function;
 mod history;
-mod listener;
 mod plan;
 mod replay;
 mod resume;
@@ -35,15 +34,14 @@ mod run;
 pub(crate) use advice::{adjusted_defaults, advise, settings_in_effect};
 pub(crate) use ancestors::adopt_from_ancestor;
 #[cfg(feature = "python")]
-pub(crate) use fitness_function::FitnessFunction as Judge;
+pub(crate) use fitness_function::FitnessFunction;
 pub(crate) use generation::{Entrant, Meeting, Preview};
 pub(crate) use history::{ChampionTable, History, USUAL_CHAMPIONS, USUAL_GAMES};
 pub(crate) use inputs::{command_of, is_reproducible, players_after};
-pub(crate) use listener::{Event, Listener};
 pub(crate) use plan::Plan;
 pub(crate) use replay::Replay;
 pub(crate) use resume::{Amendment, Rewind};
 pub(crate) use run::{Ending, Run};
 pub(crate) use tournament::measure_conditions;
 pub use trainer::Trainer;
-pub(crate) use trainer::{Trainer as Resumption, Work};
+pub(crate) use trainer::Work;
