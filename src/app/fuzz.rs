@@ -7,7 +7,7 @@ use crate::{
         exchange, life,
         match_state::{StateReader, StateWriter},
         play::{LiveGame, PEOPLE},
-        web::{PlayPage, Request},
+        web::{PlayPage, respond},
     },
     core::{
         arena::Tally,
@@ -233,10 +233,10 @@ pub fn web(bytes: &[u8]) -> bool {
         if slow.iter().any(|word| text.contains(word)) {
             continue;
         }
-        match Request::read(&mut request).and_then(|request| page.answer(&request)) {
-            Ok(_) => is_answered = true,
-            Err(refusal) => assert!(matches!(refusal.status, 400..500)),
-        }
+        let response = respond(&|request| page.answer(request), &mut request);
+        let status_class = response.get("HTTP/1.1 ".len());
+        assert!(matches!(status_class, None | Some(b'1' | b'2' | b'4')));
+        is_answered |= status_class == Some(&b'2');
     }
     is_answered
 }

@@ -13,6 +13,7 @@ def test_refusals_reach_the_client_and_an_idle_connection_blocks_nobody(programs
     with socket.create_connection(address):
         for request, status in [
             (head + b"Content-Length: 3000000\r\n\r\n" + b" " * 3_000_000, b"413"),
+            (head + b"Content-Length: 3000000\r\n\r\n", b"413"),
             (head + b"Cookie: " + b"a" * 1_000_000, b"431"),
             (b"\x16\x03\x01\x02\x00", b"400"),
         ]:

@@ -14,8 +14,8 @@ mod shared;
 mod tests;
 mod watch_page;
 
-#[cfg(any(test, fuzzing))]
-pub(crate) use http::Request;
 pub(crate) use play_page::{PERSON, PlayPage};
 pub(crate) use server::Server;
+#[cfg(any(test, fuzzing))]
+pub(crate) use server::respond;
 pub(crate) use watch_page::{RunStatus, Watching};

@@ -1,20 +1,25 @@
-//! Listens on the loopback address, and gives each connection a thread and a deadline.
+//! Listens on the loopback address, and gives each connection a thread, a deadline and one request.
 
-use super::http::{Answer, Request, Response};
+use super::http::{Answer, Request, Response, admit};
 use crate::{Error, ErrorKind, Result};
+use hyper::{rt, server::conn::http1, service::service_fn};
 use std::{
+    cell::Cell,
     io::{self, Read, Write},
     net::{Ipv4Addr, Shutdown, SocketAddr, TcpListener, TcpStream},
+    pin::Pin,
     sync::{
         Arc,
         atomic::{AtomicBool, Ordering},
     },
+    task::{Context, Poll},
     thread::{self, JoinHandle},
     time::{Duration, Instant},
 };
 
 const DEFAULT_PORT: u16 = 8715;
 const MAX_CONNECTIONS: usize = 128;
+const MAX_HEAD_BYTES: usize = 16 << 10;
 /// How long a client has to send its request, and to take the response.
 const TIME_TO_SEND: Duration = Duration::from_secs(5);
 /// How long the rest of a request is read and dropped after the response.
@@ -23,7 +28,7 @@ const TIME_TO_DRAIN: Duration = Duration::from_secs(1);
 const RETRY_DELAY: Duration = Duration::from_millis(50);
 
 /// A page: it answers every request that passes the checks.
-type Page = dyn Fn(&Request) -> Answer + Send + Sync;
+type Page<'a> = dyn Fn(&Request) -> Answer + Send + Sync + 'a;
 
 /// Serves a page from threads of its own, until it is dropped.
 pub(crate) struct Server {
@@ -34,7 +39,7 @@ pub(crate) struct Server {
 
 impl Server {
     /// Listens on `port`. Given none, it tries the default port and then any that is free.
-    pub(crate) fn start(port: Option<u16>, page: Arc<Page>) -> Result<Self> {
+    pub(crate) fn start(port: Option<u16>, page: Arc<Page<'static>>) -> Result<Self> {
         let bind = |port| TcpListener::bind((Ipv4Addr::LOCALHOST, port));
         let bound = match port {
             Some(port) => bind(port),
@@ -70,7 +75,7 @@ impl Drop for Server {
     }
 }
 
-fn listen(listener: &TcpListener, page: &Arc<Page>, is_stopped: &AtomicBool) {
+fn listen(listener: &TcpListener, page: &Arc<Page<'static>>, is_stopped: &AtomicBool) {
     while !is_stopped.load(Ordering::SeqCst) {
         let Ok((mut stream, _)) = listener.accept() else {
             thread::sleep(RETRY_DELAY);
@@ -79,7 +84,7 @@ fn listen(listener: &TcpListener, page: &Arc<Page>, is_stopped: &AtomicBool) {
         // Each connection holds a clone of the page, so its count tells how many are open.
         if Arc::strong_count(page) > MAX_CONNECTIONS {
             let refusal = Response::refusal(429, "there are too many connections".to_owned());
-            let _ = stream.write_all(&refusal.to_bytes());
+            let _ = stream.write_all(&refusal.into_bytes());
             continue;
         }
         let page = Arc::clone(page);
@@ -88,22 +93,96 @@ fn listen(listener: &TcpListener, page: &Arc<Page>, is_stopped: &AtomicBool) {
     }
 }
 
-fn answer_connection(page: &Page, stream: &TcpStream) -> io::Result<()> {
+fn answer_connection(page: &Page<'_>, stream: &TcpStream) -> io::Result<()> {
     let reader_for = |time_allowed| DeadlineReader {
         stream,
         deadline: Instant::now() + time_allowed,
     };
-    let request = Request::read(&mut reader_for(TIME_TO_SEND));
-    let (Ok(response) | Err(response)) = request.and_then(|request| page(&request));
+    let response = respond(page, &mut reader_for(TIME_TO_SEND));
 
     let mut writer = stream;
     writer.set_write_timeout(Some(TIME_TO_SEND))?;
-    writer.write_all(&response.to_bytes())?;
+    writer.write_all(&response)?;
     writer.shutdown(Shutdown::Write)?;
 
     // Closing with bytes unread would reset the connection before the client has read the refusal.
     io::copy(&mut reader_for(TIME_TO_DRAIN), &mut io::sink())?;
     Ok(())
+}
+
+/// Reads one request, and returns the bytes of the response.
+pub(crate) fn respond(page: &Page<'_>, input: &mut dyn Read) -> Vec<u8> {
+    let is_refused = &Cell::new(false);
+    let service = service_fn(|request| {
+        let admission = admit(&request);
+        is_refused.set(admission.is_err());
+        async move {
+            let answer = match admission {
+                Ok(()) => Request::read(request)
+                    .await
+                    .and_then(|request| page(&request)),
+                Err(refusal) => Err(refusal),
+            };
+            answer.unwrap_or_else(|refusal| refusal).into_http()
+        }
+    });
+    let mut io = BlockingIo {
+        input,
+        is_refused,
+        output: Vec::new(),
+    };
+    let connection = http1::Builder::new()
+        .keep_alive(false)
+        // Otherwise hyper reads on to see whether the client has left, which would block.
+        .half_close(true)
+        .max_header_size(MAX_HEAD_BYTES)
+        .serve_connection(&mut io, service);
+    match pollster::block_on(connection) {
+        Ok(()) => io.output,
+        // hyper's own refusals give no reason.
+        Err(error) => Response::from(error).into_bytes(),
+    }
+}
+
+/// What hyper reads and writes. Reads block the connection's thread, so no runtime is needed.
+struct BlockingIo<'a> {
+    input: &'a mut dyn Read,
+    /// A refusal ends the input, so that it need not wait for a body that may never come.
+    is_refused: &'a Cell<bool>,
+    output: Vec<u8>,
+}
+
+impl rt::Read for BlockingIo<'_> {
+    fn poll_read(
+        mut self: Pin<&mut Self>,
+        _: &mut Context<'_>,
+        mut buffer: rt::ReadBufCursor<'_>,
+    ) -> Poll<io::Result<()>> {
+        if !self.is_refused.get() {
+            let mut chunk = vec![0; buffer.remaining().min(MAX_HEAD_BYTES)];
+            let count = self.input.read(&mut chunk)?;
+            buffer.put_slice(&chunk[..count]);
+        }
+        Poll::Ready(Ok(()))
+    }
+}
+
+impl rt::Write for BlockingIo<'_> {
+    fn poll_write(
+        mut self: Pin<&mut Self>,
+        _: &mut Context<'_>,
+        bytes: &[u8],
+    ) -> Poll<io::Result<usize>> {
+        Poll::Ready(self.output.write(bytes))
+    }
+
+    fn poll_flush(self: Pin<&mut Self>, _: &mut Context<'_>) -> Poll<io::Result<()>> {
+        Poll::Ready(Ok(()))
+    }
+
+    fn poll_shutdown(self: Pin<&mut Self>, _: &mut Context<'_>) -> Poll<io::Result<()>> {
+        Poll::Ready(Ok(()))
+    }
 }
 
 /// A stream with one deadline for all its reads, so that a trickle of bytes cannot hold a thread.
@@ -114,9 +193,14 @@ struct DeadlineReader<'a> {
 
 impl Read for DeadlineReader<'_> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        // No time left is an error too, since a timeout cannot be zero.
-        let left = self.deadline.saturating_duration_since(Instant::now());
-        self.stream.set_read_timeout(Some(left))?;
-        self.stream.read(buffer)
+        loop {
+            // No time left is an error too, since a timeout cannot be zero.
+            let left = self.deadline.saturating_duration_since(Instant::now());
+            self.stream.set_read_timeout(Some(left))?;
+            match self.stream.read(buffer) {
+                Err(cause) if cause.kind() == io::ErrorKind::Interrupted => {}
+                read => return read,
+            }
+        }
     }
 }

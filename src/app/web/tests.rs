@@ -35,10 +35,11 @@ fn new_game(second: &str, level: u8) -> String {
 }
 
 fn send(page: &PlayPage, request: &str) -> (u16, Value) {
-    let request = Request::read(&mut request.as_bytes());
-    let (Ok(response) | Err(response)) = request.and_then(|request| page.answer(&request));
-    let body = serde_json::from_str(&response.body).unwrap_or_default();
-    (response.status, body)
+    let response = respond(&|request| page.answer(request), &mut request.as_bytes());
+    let response = String::from_utf8(response).unwrap();
+    let (head, body) = response.split_once("\r\n\r\n").unwrap();
+    let status = head.split(' ').nth(1).unwrap().parse().unwrap();
+    (status, serde_json::from_str(body).unwrap_or_default())
 }
 
 #[test]
@@ -46,7 +47,7 @@ fn bad_requests_are_refused_and_the_game_goes_on() {
     let page = page();
     assert_eq!(send(&page, &post("move", r#"{"move":"h8"}"#)).0, 200);
     let move_with = |rest: &str| format!("POST /api/move {HEAD}{rest}");
-    let endless = format!("Content-Length: {}\r\n\r\n", "9".repeat(30));
+    let endless = format!("Content-Length: {}\r\n\r\n", "9".repeat(18));
     let cookie = format!("Host: localhost\r\nCookie: {}", "a".repeat(40_000));
     let get = |rest: &str| format!("GET /api/game HTTP/1.1\r\n{rest}\r\n\r\n");
     for (status, request) in [
