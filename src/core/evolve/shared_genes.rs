@@ -30,34 +30,28 @@ pub(crate) struct SharingStage {
     pub strategy: Box<dyn Strategy>,
 }
 
-impl SharedGenes {
-    /// Begins afresh at `generation` with a population of this size, from the genotypes of `old`.
-    pub(crate) fn restart(
-        &self,
-        old: &State,
-        size: usize,
-        generation: u32,
-        streams: Streams,
-    ) -> State {
-        let genotypes = self.unpack(old).map(|(_, inner)| inner.population);
-        self.enter(generation, genotypes.unwrap_or_default(), size, streams)
-    }
+/// The state of the strategy within, whose population is the genotypes, unless the memory is not
+/// of that form.
+pub(crate) fn unpack(state: &State) -> Option<State> {
+    let (&length, rest) = state.memory.split_first()?;
+    let length = (length.fract() == 0.0 && length >= 1.0).then_some(length as usize)?;
+    let (genotypes, memory) = rest.split_at_checked(state.population.len().checked_mul(length)?)?;
+    let to_genotype = |values: &[f64]| values.iter().copied().map(to_gene).collect();
+    let population = genotypes.par_chunks(length).map(to_genotype).collect();
+    Some(State::new(population, memory.to_vec()))
+}
 
+impl SharedGenes {
     /// The stage of a generation, of which the first is 0.
     fn stage_of(&self, generation: u32) -> &SharingStage {
         let begun = self.stages.partition_point(|one| one.start <= generation);
         &self.stages[begun.saturating_sub(1)]
     }
 
-    /// Starts the strategy of a generation's stage from these genotypes, which may be shorter.
-    fn enter(&self, generation: u32, saved: Vec<Genes>, size: usize, streams: Streams) -> State {
-        let stage = self.stage_of(generation);
-        let mut origin = Origin::random(size, stage.genes, 0.0);
-        origin.saved = saved;
-        for genotype in &mut origin.saved {
-            genotype.resize(stage.genes, 0.0);
-        }
-        self.pack(stage, &stage.strategy.start(&origin, streams))
+    /// The stage whose genotypes are as long as these.
+    fn stage_for(&self, genotypes: &[Genes]) -> Option<&SharingStage> {
+        let length = genotypes.first()?.len();
+        self.stages.iter().find(|stage| stage.genes == length)
     }
 
     fn expand(&self, genotype: &[f32]) -> Genes {
@@ -86,46 +80,48 @@ impl SharedGenes {
         memory.extend(&inner.memory);
         State::new(population, memory)
     }
-
-    /// The stage and the state of genotypes, unless the memory is not of this form.
-    fn unpack(&self, state: &State) -> Option<(&SharingStage, State)> {
-        let (&length, rest) = state.memory.split_first()?;
-        let stage = self.stages.iter().find(|one| one.genes as f64 == length)?;
-        let (genotypes, memory) = rest.split_at_checked(state.population.len() * stage.genes)?;
-        let to_genotype = |values: &[f64]| values.iter().copied().map(to_gene).collect();
-        let population = genotypes.par_chunks(stage.genes).map(to_genotype).collect();
-        Some((stage, State::new(population, memory.to_vec())))
-    }
 }
 
 impl Strategy for SharedGenes {
-    /// Saved genomes have no genotypes, so the start is always random.
+    /// The saved genomes, if there are any, are genotypes of the stage in which to start.
     fn start(&self, origin: &Origin, streams: Streams) -> State {
-        let stage = self.stage_of(0);
-        let origin = Origin::random(origin.population_size, stage.genes, origin.sigma);
-        self.pack(stage, &stage.strategy.start(&origin, streams))
+        let (stage, sigma) = match self.stage_for(&origin.saved) {
+            Some(stage) => (stage, 0.0),
+            None => (self.stage_of(0), origin.sigma),
+        };
+        let mut inner = Origin::random(origin.population_size, stage.genes, sigma);
+        inner.saved.clone_from(&origin.saved);
+        self.pack(stage, &stage.strategy.start(&inner, streams))
     }
 
     fn tell(&self, state: &State, fitness: &[f64], generation: u32, streams: Streams) -> Update {
-        let Some((stage, inner)) = self.unpack(state) else {
-            // Only a faulty strategy inside can lead here. The trainer refuses an empty population.
-            return Update::new(State::new(Vec::new(), Vec::new()), Vec::new());
+        let inner = unpack(state).unwrap_or(State::new(Vec::new(), Vec::new()));
+        let Some(stage) = self.stage_for(&inner.population) else {
+            // Only a faulty strategy inside can lead here. The trainer refuses an empty mean.
+            return Update::new(inner, Vec::new());
         };
         let mut update = stage.strategy.tell(&inner, fitness, generation, streams);
         update.mean = self.expand(&update.mean);
 
-        let next = generation.saturating_add(1);
-        update.state = if self.stage_of(next).genes == stage.genes {
+        let next = self.stage_of(generation.saturating_add(1));
+        update.state = if next.genes == stage.genes {
             self.pack(stage, &update.state)
         } else {
-            self.enter(next, update.state.population, fitness.len(), streams)
+            let mut origin = Origin::random(fitness.len(), next.genes, 0.0);
+            origin.saved = update.state.population;
+            for genotype in &mut origin.saved {
+                genotype.resize(next.genes, 0.0);
+            }
+            self.start(&origin, streams)
         };
         update
     }
 
     fn accepts(&self, state: &State) -> bool {
-        self.unpack(state)
-            .is_some_and(|(stage, inner)| stage.strategy.accepts(&inner))
+        unpack(state).is_some_and(|inner| {
+            let stage = self.stage_for(&inner.population);
+            stage.is_some_and(|stage| stage.strategy.accepts(&inner))
+        })
     }
 }
 

@@ -387,9 +387,9 @@ fn learned_genes_cleared(registry: &Registry, config: &Config) -> Option<Error> 
     if !config.learning.is_awaited_in(1) {
         return None;
     }
-    let source = registry.find_player(config.population.start_from.first()?);
+    let player = registry.player(config.population.start_from.first()?);
     let game = registry.game(Some(&config.game)).ok()?;
-    let ancestor = source.ok()?.genome(game).ok()??;
+    let ancestor = player.ok()?.source.genome(game).ok()??;
     let network = registry.network_of(&ancestor).ok()?;
     let unshared = ancestor.genes.get(network.shared_genes..)?;
     unshared.iter().any(|&gene| gene != 0.0).then(|| {

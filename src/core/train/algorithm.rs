@@ -6,7 +6,7 @@ use crate::{
         config::{Config, LearningKind, Parameters, key_error},
         evolve::{
             Genes, Origin, State, Strategy,
-            shared_genes::{SharedGenes, SharingStage},
+            shared_genes::{self, SharedGenes, SharingStage},
         },
         learn::Learner,
         random::{Purpose, Streams},
@@ -41,7 +41,7 @@ impl Algorithm {
             LearningKind::Td => Some(LearningPhase::new(registry, config, &network)?),
         };
         let strategy = if config.sharing.is_on() {
-            Box::new(shared_genes(registry, config, &network)?)
+            Box::new(build_stages(registry, config, &network)?)
         } else {
             registry.strategy_for_genes(config, network.gene_count, network.genes_per_neuron)?
         };
@@ -80,18 +80,37 @@ impl Algorithm {
 
     /// The population before the first generation, from saved genomes or at random.
     pub(super) fn first_population(&self, config: &Config, saved: Vec<Genes>) -> Result<State> {
-        let size = config.population.size;
-        let gene_count = self.network.gene_count;
-        let streams = Streams::new(config.seed, 0, Purpose::Start);
+        let is_random = saved.is_empty();
+        let mut state = self.start(config, 0, saved)?;
+        for genes in state.population.iter_mut().filter(|_| is_random) {
+            self.clear_unshared_genes(1, genes);
+        }
+        Ok(state)
+    }
+
+    /// The strategy's state begun afresh after `generation`, from the genomes that it has now.
+    pub(super) fn restart(&self, config: &Config, generation: u32, old: State) -> Result<State> {
+        let genotypes = config.sharing.is_on().then(|| shared_genes::unpack(&old));
+        let saved = genotypes.flatten().unwrap_or(old).population;
+        let mut state = self.start(config, generation, saved)?;
+        for genes in &mut state.population {
+            self.clear_unshared_genes(generation.saturating_add(1), genes);
+        }
+        Ok(state)
+    }
+
+    fn start(&self, config: &Config, generation: u32, saved: Vec<Genes>) -> Result<State> {
+        let (size, gene_count) = (config.population.size, self.network.gene_count);
+        let next = generation.saturating_add(1);
+        let streams = Streams::new(config.seed, generation, Purpose::Start);
         let mut origin = Origin::random(size, gene_count, config.population.initial_sigma);
         origin.saved = saved;
-        let is_random = origin.saved.is_empty();
 
         // Learners descend from one random network. In unrelated ones the same weight would come to
         // mean different things, and their children would be neither.
         if let Some(gradient) = &self.network.gradient
-            && is_random
-            && self.learning_in(1).is_some()
+            && origin.saved.is_empty()
+            && self.learning_in(next).is_some()
         {
             // The low indices belong to the genomes.
             let mut genes = origin.random_genes(&mut streams.get(u64::MAX));
@@ -99,38 +118,7 @@ impl Algorithm {
             origin.saved.push(genes);
         }
 
-        let mut state = self.strategy(1).start(&origin, streams);
-        if is_random {
-            for genes in &mut state.population {
-                self.clear_unshared_genes(1, genes);
-            }
-        }
-        state.check(size, gene_count)?;
-        Ok(state)
-    }
-
-    /// The strategy's state begun afresh after `generation`, from the genomes that it has now.
-    pub(super) fn restart(
-        &self,
-        registry: &Registry,
-        config: &Config,
-        generation: u32,
-        old: State,
-    ) -> Result<State> {
-        let size = config.population.size;
-        let gene_count = self.network.gene_count;
-        let next = generation.saturating_add(1);
-        let streams = Streams::new(config.seed, generation, Purpose::Start);
-        let mut state = if config.sharing.is_on() {
-            shared_genes(registry, config, &self.network)?.restart(&old, size, generation, streams)
-        } else {
-            let mut origin = Origin::random(size, gene_count, config.population.initial_sigma);
-            origin.saved = old.population;
-            self.strategy(next).start(&origin, streams)
-        };
-        for genes in &mut state.population {
-            self.clear_unshared_genes(next, genes);
-        }
+        let state = self.strategy(next).start(&origin, streams);
         state.check(size, gene_count)?;
         Ok(state)
     }
@@ -162,7 +150,7 @@ impl LearningPhase {
     }
 }
 
-fn shared_genes(
+fn build_stages(
     registry: &Registry,
     config: &Config,
     network: &NetworkInfo,
@@ -171,11 +159,8 @@ fn shared_genes(
     let key = "sharing.free_after";
     let Some(sharing) = network.layout.sharing() else {
         let problem = format!("the `{kind}` network has no stages in which to free its genes");
-        return Err(key_error(
-            key,
-            problem,
-            "write [], so that every gene is free",
-        ));
+        let fix = "write [], so that every gene is free";
+        return Err(key_error(key, problem, fix));
     };
     let later_stages = sharing.added_genes.len() - 1;
     if config.sharing.free_after.len() != later_stages {

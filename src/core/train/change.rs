@@ -38,7 +38,7 @@ pub(super) fn apply(registry: &Registry, state: &TrainingState) -> Result<Traini
 
     if needs_restart(old, new) {
         let algorithm = Algorithm::new(registry, new, tuning::genes_of_run(&start, new)?)?;
-        next.strategy = algorithm.restart(registry, new, state.generation, next.strategy)?;
+        next.strategy = algorithm.restart(new, state.generation, next.strategy)?;
         next.parents.clear();
         let learners = state.learning.genomes.iter().cycle();
         next.learning.genomes = learners.take(new.population.size).cloned().collect();

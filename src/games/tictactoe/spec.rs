@@ -22,6 +22,7 @@ pub(crate) fn spec() -> GameSpec<TicTacToe> {
 mod tests {
     use super::*;
     use crate::core::{
+        engine::Engine,
         game::{Game, Outcome, Side, properties::moves_of},
         registry::Source,
         search::{DynEvaluator, Settings},
@@ -33,10 +34,8 @@ mod tests {
             return outcome == Outcome::Win(!side);
         }
         let moves = if position.side_to_move() == side {
-            let analysis = evaluator
-                .searcher(position, side)
-                .search(&Settings::depth(9), None);
-            vec![analysis.unwrap().best]
+            let mut engine = Engine::searching(evaluator.clone(), position);
+            vec![engine.go(&Settings::depth(9), |_| {}).unwrap()]
         } else {
             moves_of(position)
         };
