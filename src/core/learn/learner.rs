@@ -10,7 +10,6 @@ use crate::{
         config::{Config, Learning},
         eval::{GENE_LIMIT, GradientSums},
         evolve::{Genes, Update, population},
-        parameters::Parameters,
         random::{Stream, Streams},
     },
 };
@@ -128,32 +127,6 @@ impl Learner {
             rate_factors: RateFactors::new(gene_count, |gene| gradient.rate_factor(gene)),
             gradient,
         }
-    }
-
-    /// Like [`Self::of`], and marks the keys that it reads.
-    pub(crate) fn new(
-        parameters: &Parameters,
-        gradient: Arc<dyn DynGradient>,
-        gene_count: usize,
-    ) -> Result<Self> {
-        let mut config = Config::default();
-        let learning = &mut config.learning;
-        learning.rate = parameters.number("learning.rate")?;
-        learning.decay_generations = parameters.count("learning.decay_generations")? as u32;
-        if learning.decay_generations > 0 {
-            learning.final_rate = parameters.number("learning.final_rate")?;
-        }
-        learning.buffer = parameters.count("learning.buffer")?;
-        learning.reuse = parameters.number("learning.reuse")?;
-        learning.batch = parameters.count("learning.batch")?;
-        learning.lambda = parameters.number("learning.lambda")?;
-        learning.averaging = parameters.number("learning.averaging")?;
-        learning.sigma = parameters.number("learning.sigma")?;
-        learning.start = parameters.count("learning.start")? as u32;
-        if parameters.count("population.size")? > 1 {
-            config.selection.every = parameters.count("selection.every")? as _;
-        }
-        Ok(Self::of(&config, gradient, gene_count))
     }
 
     /// Lets the children that a generation has bred learn from its `games` and from earlier ones.

@@ -3,7 +3,7 @@
 use crate::{
     Result,
     core::{
-        config::{Config, LearningKind, Parameters, key_error},
+        config::{Config, LearningKind, key_error},
         evolve::{
             Genes, Origin, State, Strategy,
             shared_genes::{self, SharedGenes, SharingStage},
@@ -145,7 +145,7 @@ impl LearningPhase {
                 network.gene_count,
                 network.genes_per_neuron,
             )?,
-            learner: Learner::new(&Parameters::of(config), gradient, network.gene_count)?,
+            learner: Learner::of(config, gradient, network.gene_count),
         })
     }
 }
