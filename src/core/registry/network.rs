@@ -1,10 +1,10 @@
 //! A network that a config can choose.
 
 use crate::core::{
+    config::KeyUse,
     eval::{Inputs, Model, NetworkLayout, SigmoidNetwork, Tensors},
     game::Game,
     learn::{DynGradient, erase_game},
-    parameters::KeyUse,
     search::DynModel,
 };
 use std::sync::Arc;

@@ -9,6 +9,7 @@ use super::{
 use crate::{
     Result,
     core::{
+        config::Parameters,
         eval::{
             Example, Gradient, GradientSums, Model, NetworkLayout, Tensors, cross_entropy,
             figure::{Arrangement, Drawing, Figure, HeatMap, Table, TableCell, colour_scale},
@@ -16,7 +17,6 @@ use crate::{
             sanitize_genes,
         },
         game::{Diagram, Side},
-        parameters::Parameters,
     },
 };
 use ndarray::{Array2, Array4};

@@ -20,12 +20,12 @@ use super::{TupleBoard, padded_squares};
 use crate::{
     Result,
     core::{
+        config::Parameters,
         eval::{
             Example, Gradient, GradientSums, Model, NetworkLayout, Tensors, cross_entropy,
             figure::{Arrangement, Drawing, Figure, HeatMap, colour_scale},
         },
         game::{Diagram, Game, squares},
-        parameters::Parameters,
         random::mix,
         simd,
     },
