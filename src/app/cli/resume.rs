@@ -5,7 +5,7 @@ use super::{
     output::{self, Answer},
     progress::Progress,
     sweep,
-    training::{self, Ranks, Runs, TrainingOptions, memory},
+    training::{self, Runs, TrainingOptions, memory},
 };
 use crate::{
     Error, Result,
@@ -53,173 +53,146 @@ pub(super) struct Args {
 
 pub(super) fn run(args: Args, registry: &Registry) -> Result<Answer> {
     training::launch(registry, &args.options.common, |ranks| {
-        resume(registry, &args, ranks)
+        let collection = Collection::find(&args.run)?;
+        let amendment = Amendment {
+            generations: args.generations,
+            games: args.games,
+            settings: args.set.clone(),
+        };
+        if let Kind::Sweep(plan) = collection.kind {
+            let plan = args.amend_sweep(registry, plan, &amendment)?;
+            return sweep::train(registry, &args.options.common, &args.run, plan, ranks);
+        }
+
+        if args.from_generation.is_none() {
+            training::try_engines(registry, &collection, &amendment)?;
+        }
+        let page = training::start_page(&args.options)?;
+        let runs = args.open_runs(registry, &collection, &amendment)?;
+        training::train(registry, &args.options, runs, ranks, page.as_ref())
     })
 }
 
-fn resume(registry: &Registry, args: &Args, ranks: &Ranks) -> Result<Answer> {
-    let collection = Collection::find(&args.run)?;
-    let amendment = Amendment {
-        generations: args.generations,
-        games: args.games,
-        settings: args.set.clone(),
-    };
-    if let Kind::Sweep(plan) = collection.kind {
-        return resume_sweep(registry, args, plan, &amendment, ranks);
-    }
-
-    if args.from_generation.is_none() {
-        training::try_engines(registry, &collection, &amendment)?;
-    }
-    let page = training::start_page(&args.options)?;
-    let runs = match &args.out {
-        Some(out) => branch_runs(registry, &collection, out, &amendment, args.from_generation)?,
-        None => open_runs(registry, &collection, &amendment)?,
-    };
-    training::train(registry, &args.options, runs, ranks, page.as_ref())
-}
-
-/// Goes on with a sweep, to the length that was asked for if one was.
-fn resume_sweep(
-    registry: &Registry,
-    args: &Args,
-    mut plan: Sweep,
-    amendment: &Amendment,
-    ranks: &Ranks,
-) -> Result<Answer> {
-    let path = &args.run;
-    if !args.set.is_empty() || args.out.is_some() || args.options.watch {
-        return Err(Error::argument("a sweep takes no --set, --out or --watch")
-            .in_file(path)
-            .fix("resume one of the folders inside it, or start another sweep"));
-    }
-    let is_lengthened = !amendment.is_empty();
-    for variant in plan.variants.iter_mut().filter(|_| is_lengthened) {
-        let wanted = amendment.apply(registry, &variant.config)?;
-        if is_shorter(&wanted, &variant.config) {
-            return Err(Error::argument("this would shorten the sweep's runs")
-                .in_file(path)
-                .fix("give a larger total, or none to finish the sweep as it is"));
+impl Args {
+    /// Checks that a sweep can go on, and saves the length that was asked for, if one was.
+    fn amend_sweep(&self, registry: &Registry, mut plan: Sweep, to: &Amendment) -> Result<Sweep> {
+        if !self.set.is_empty() || self.out.is_some() || self.options.watch {
+            return Err(Error::argument("a sweep takes no --set, --out or --watch")
+                .in_file(&self.run)
+                .fix("resume one of the folders inside it, or start another sweep"));
         }
-        variant.config = variant.config.clone().with_length_of(&wanted);
-    }
-    let collection = Collection::of_sweep(path, plan.clone());
-    training::try_engines(registry, &collection, amendment)?;
-    if is_lengthened {
-        plan.save(path)?;
-    }
-    sweep::train(registry, &args.options.common, path, plan, ranks)
-}
-
-fn open_runs(registry: &Registry, collection: &Collection, amendment: &Amendment) -> Result<Runs> {
-    check_all(registry, collection, amendment)?;
-    check_seeds_kept(registry, collection, amendment)?;
-    let mut runs = Runs::in_folder(&collection.path);
-    let mut warned = HashSet::new();
-    for member in &collection.members {
-        if let Member::Unbegun(folder, config) = member {
-            let path = output::shell_path(folder.path());
-            output::note(format_args!("{path} is missing, and begins afresh."));
-            let trainer = Trainer::with_registry(registry, config)?;
-            Run::create(registry, folder.clone(), trainer)?;
+        for variant in plan.variants.iter_mut().filter(|_| !to.is_empty()) {
+            let wanted = to.apply(registry, &variant.config)?;
+            if is_shorter(&wanted, &variant.config) {
+                return Err(Error::argument("this would shorten the sweep's runs")
+                    .in_file(&self.run)
+                    .fix("give a larger total, or none to finish the sweep as it is"));
+            }
+            variant.config = variant.config.clone().with_length_of(&wanted);
         }
-        if !matches!(member, Member::Lost(_)) {
-            let (run, warnings) = Run::open(registry, member.folder().clone(), amendment)?;
-            warn_once(&mut warned, warnings);
+        training::try_engines(registry, &Collection::of_sweep(&self.run, plan.clone()), to)?;
+        if !to.is_empty() {
+            plan.save(&self.run)?;
+        }
+        Ok(plan)
+    }
+
+    /// Makes each run ready to go on: where it is, or as a branch in `--out`.
+    fn open_runs(
+        &self,
+        registry: &Registry,
+        collection: &Collection,
+        amendment: &Amendment,
+    ) -> Result<Runs> {
+        let mut runs = match &self.out {
+            Some(out) => {
+                check_branches(collection, out)?;
+                Runs::in_new_folder(out)
+            }
+            None => Runs::in_folder(&collection.path),
+        };
+        // Every run must be able to go on as asked, before any of them is changed.
+        for folder in collection.saved().filter(|_| !amendment.is_empty()) {
+            if self.from_generation.is_none() {
+                let (trainer, _) = Trainer::resume(registry, folder, amendment, None)?;
+                if !self.set.is_empty() {
+                    memory::check_fit(trainer.estimate_memory(registry)?)?;
+                }
+            }
+            if matches!(collection.kind, Kind::Seeds) && !self.set.is_empty() {
+                check_seed_kept(registry, folder, amendment)?;
+            }
+        }
+
+        let mut warned = HashSet::new();
+        for member in &collection.members {
+            let folder = member.folder();
+            match member {
+                Member::Saved(_) => {}
+                Member::Unbegun(_, config) => {
+                    let path = output::shell_path(folder.path());
+                    output::note(format_args!("{path} is missing, and begins afresh."));
+                    let trainer = Trainer::with_registry(registry, config)?;
+                    Run::create(registry, folder.clone(), trainer)?;
+                }
+                Member::Lost(_) => continue,
+            }
+            let (run, warnings) = match &self.out {
+                Some(out) => {
+                    let branch = runs.expect_new(branch_of(collection, folder, out));
+                    let mut show = Progress::follow("generation", "playing the past again");
+                    let on_progress = &mut |done: u32, all: u32| _ = show(done.into(), all.into());
+                    let rewind = self.from_generation.map(|generation| Rewind {
+                        generation,
+                        interrupt: interrupt::watch(),
+                        on_progress,
+                    });
+                    Run::branch(registry, folder, branch, amendment, rewind)?
+                }
+                None => Run::open(registry, folder.clone(), amendment)?,
+            };
             runs.add(run);
+            // Seeds often share a warning, which is then given once.
+            let is_new = |warning: &String| warned.insert(warning.clone());
+            warnings.into_iter().filter(is_new).for_each(output::warn);
         }
+        runs.lost = collection.lost();
+        if runs.lost.len() == collection.members.len() {
+            training::check_none_lost(&runs.lost)?;
+        }
+        Ok(runs)
     }
-    runs.lost = collection.lost();
-    if runs.lost.len() == collection.members.len() {
-        training::check_none_lost(&runs.lost)?;
-    }
-    Ok(runs)
 }
 
-fn branch_runs(
-    registry: &Registry,
-    collection: &Collection,
-    out: &Path,
-    amendment: &Amendment,
-    from_generation: Option<u32>,
-) -> Result<Runs> {
+/// Where the branch of one of the collection's runs goes.
+fn branch_of(collection: &Collection, original: &RunFolder, out: &Path) -> RunFolder {
+    match (&collection.kind, original.seed()) {
+        (Kind::Seeds, Some(seed)) => RunFolder::for_seed(out, seed),
+        _ => RunFolder::at(out),
+    }
+}
+
+/// Fails unless every run has a checkpoint to branch from, and a vacant folder in `out`.
+fn check_branches(collection: &Collection, out: &Path) -> Result<()> {
     let mut originals = collection.members.iter().map(Member::folder);
     if let Some(empty) = originals.find(|folder| !folder.holds_run()) {
         let problem = "this seed has no checkpoint to branch from";
         let fix = "first resume its folder without --out";
         return Err(Error::argument(problem).in_file(empty.path()).fix(fix));
     }
-    let branch_of = |original: &RunFolder| match (&collection.kind, original.seed()) {
-        (Kind::Seeds, Some(seed)) => RunFolder::for_seed(out, seed),
-        _ => RunFolder::at(out),
-    };
     RunWriter::check_vacant(&RunFolder::at(out))?;
     for original in collection.saved() {
-        RunWriter::check_vacant(&branch_of(original))?;
-    }
-    if from_generation.is_none() {
-        check_all(registry, collection, amendment)?;
-    }
-    check_seeds_kept(registry, collection, amendment)?;
-
-    let mut runs = Runs::in_new_folder(out);
-    let mut warned = HashSet::new();
-    for original in collection.saved() {
-        runs.add_new(branch_of(original), |folder| {
-            let mut show = Progress::follow("generation", "playing the past again");
-            let on_progress = &mut |done: u32, total: u32| _ = show(done.into(), total.into());
-            let rewind = from_generation.map(|generation| Rewind {
-                generation,
-                interrupt: interrupt::watch(),
-                on_progress,
-            });
-            let (run, warnings) = Run::branch(registry, original, folder, amendment, rewind)?;
-            drop(show);
-            warn_once(&mut warned, warnings);
-            Ok(run)
-        })?;
-    }
-    Ok(runs)
-}
-
-/// Makes sure that every run can go on as asked, before any of them is changed.
-fn check_all(registry: &Registry, collection: &Collection, amendment: &Amendment) -> Result<()> {
-    if amendment.is_empty() {
-        return Ok(());
-    }
-    for folder in collection.saved() {
-        let (trainer, _) = Trainer::resume(registry, folder, amendment, None)?;
-        if !amendment.settings.is_empty() {
-            memory::check_fit(trainer.estimate_memory(registry)?)?;
-        }
+        RunWriter::check_vacant(&branch_of(collection, original, out))?;
     }
     Ok(())
 }
 
-fn check_seeds_kept(
-    registry: &Registry,
-    collection: &Collection,
-    amendment: &Amendment,
-) -> Result<()> {
-    if matches!(collection.kind, Kind::Run) || amendment.settings.is_empty() {
+fn check_seed_kept(registry: &Registry, folder: &RunFolder, amendment: &Amendment) -> Result<()> {
+    let state = folder.load()?.state;
+    if amendment.apply(registry, state.whole_config())?.seed == state.config.seed {
         return Ok(());
     }
-    for folder in collection.saved() {
-        let state = folder.load()?.state;
-        if amendment.apply(registry, state.whole_config())?.seed != state.config.seed {
-            return Err(Error::argument("these runs are told apart by their seeds")
-                .at("--set, seed")
-                .fix("change the seed of one run at a time"));
-        }
-    }
-    Ok(())
-}
-
-/// Seeds often share a warning, which is then given once.
-fn warn_once(warned: &mut HashSet<String>, warnings: Vec<String>) {
-    for warning in warnings {
-        if warned.insert(warning.clone()) {
-            output::warn(warning);
-        }
-    }
+    Err(Error::argument("these runs are told apart by their seeds")
+        .at("--set, seed")
+        .fix("change the seed of one run at a time"))
 }

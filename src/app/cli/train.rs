@@ -112,9 +112,7 @@ pub(super) fn start_runs(
         drop(trainer);
         create_seeds(registry, &out, SeedList { seeds, config }, &mut runs)?;
     } else {
-        runs.add_new(RunFolder::at(&out), |folder| {
-            Run::create(registry, folder, trainer)
-        })?;
+        runs.add(Run::create(registry, RunFolder::at(&out), trainer)?);
     }
     training::train(registry, options, runs, ranks, page.as_ref())
 }
@@ -132,7 +130,8 @@ fn create_seeds(registry: &Registry, out: &Path, list: SeedList, runs: &mut Runs
     list.save(out)?;
     for (folder, config) in list.runs(out) {
         let trainer = Trainer::with_registry(registry, &config)?;
-        runs.add_new(folder, |folder| Run::create(registry, folder, trainer))?;
+        let folder = runs.expect_new(folder);
+        runs.add(Run::create(registry, folder, trainer)?);
     }
     Ok(())
 }

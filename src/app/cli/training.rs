@@ -125,7 +125,7 @@ pub(super) fn train(
             let generation = run.state().generation;
             let outcome = train_one(&mut run, deadline, &mut reporter, page);
             if outcome.is_ok() || run.state().generation > generation {
-                runs.keep_new();
+                runs.are_new = false;
             }
             ending = outcome?;
         }

@@ -80,6 +80,36 @@ pub(crate) struct TrainingState {
 }
 
 impl TrainingState {
+    /// The state before the first generation, with no fixed players. Without an ancestor's genes, a
+    /// random genome holds the incumbent's place until the first candidate takes it.
+    pub(crate) fn new(config: &Config, strategy: State, ancestor: Option<Genes>) -> Self {
+        let incumbent = Champion {
+            generation: 0,
+            genes: ancestor.unwrap_or_else(|| strategy.population[0].clone()),
+        };
+        Self {
+            config: config.clone(),
+            strategy,
+            hall_of_fame: vec![incumbent.clone(); config.tournament.hall_of_fame.min(1)],
+            plateau_baseline: incumbent.clone(),
+            incumbent,
+            planned: None,
+            generation: 0,
+            total_games: 0,
+            parents: Vec::new(),
+            learning: LearningState::default(),
+            opponents: Vec::new(),
+            measure_opponent: Opponent::default(),
+            trained_against: Vec::new(),
+            ancestors_method: None,
+            search_genes: Vec::new(),
+            tuned_player: None,
+            openings: OpeningLines::default(),
+            early_stop: None,
+            closing_score: None,
+        }
+    }
+
     pub(crate) fn is_finished(&self) -> bool {
         let is_long_enough = match self.config.stop.games {
             0 => self.generation >= self.config.generations,

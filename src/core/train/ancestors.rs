@@ -3,13 +3,14 @@
 //! A run goes on learning from a genome that has learned, because the mutations that suit evolution
 //! alone would wipe out what such a genome knows.
 
+use super::{algorithm::Algorithm, tuning};
 use crate::{
     Error, Result,
     core::{
         config::{Config, ConfigBuilder, Learning, LearningKind},
         parameters::same_name,
         registry::{Position, Registry},
-        state::{Genome, TrainingState},
+        state::{Genome, Method, TrainingState},
         store::RunFolder,
     },
 };
@@ -147,8 +148,39 @@ fn skip_ahead(learning: &mut Learning, age: u32) {
     learning.decay_generations = length.saturating_sub(age);
 }
 
+/// The state before the first generation, as yet without fixed players or openings.
+pub(super) fn first_state(
+    registry: &Registry,
+    config: &Config,
+    start: &Position,
+) -> Result<TrainingState> {
+    let network = tuning::genes_of_run(start, config)?;
+    let ancestors = load(registry, config, start);
+    let ancestors = ancestors.map_err(|error| error.under("population.start_from"))?;
+    let tuned_player = tuning::load_player(registry, config, start);
+    let tuned_player = tuned_player.map_err(|error| error.under("tuning.player"))?;
+
+    let saved = match &tuned_player {
+        Some(player) => vec![tuning::first_genes(player)],
+        None => Vec::from_iter(ancestors.iter().map(|genome| genome.genes.clone())),
+    };
+    let first = saved.first().cloned();
+    let population = Algorithm::new(registry, config, network)?.first_population(config, saved)?;
+    let mut state = TrainingState::new(config, population, first);
+    for genome in ancestors.iter().chain(&tuned_player) {
+        state.trained_against.extend(genome.trained_against.clone());
+    }
+    let methods = ancestors.iter().map(|genome| genome.method);
+    state.ancestors_method = methods.reduce(Method::and);
+    if let Some(first) = ancestors.into_iter().next() {
+        state.search_genes = first.search_genes;
+    }
+    state.tuned_player = tuned_player;
+    Ok(state)
+}
+
 /// Every genome that `population.start_from` names.
-pub(super) fn load(registry: &Registry, config: &Config, start: &Position) -> Result<Vec<Genome>> {
+fn load(registry: &Registry, config: &Config, start: &Position) -> Result<Vec<Genome>> {
     let mut ancestors = Vec::new();
     for name in &config.population.start_from {
         let genomes = genomes_of(registry, name, start)?;

@@ -119,7 +119,8 @@ impl Trainer {
         state.closing_score = None;
         if let Some(champion) = new_champion {
             let capacity = state.config.tournament.hall_of_fame;
-            hall_of_fame::admit(&mut state.hall_of_fame, champion.clone(), capacity);
+            state.hall_of_fame.push(champion.clone());
+            hall_of_fame::trim(&mut state.hall_of_fame, capacity);
             state.incumbent = champion;
         }
         if gain.is_some() {

@@ -5,11 +5,6 @@
 
 use crate::core::state::Champion;
 
-pub(super) fn admit(hall: &mut Vec<Champion>, champion: Champion, capacity: usize) {
-    hall.push(champion);
-    trim(hall, capacity);
-}
-
 /// While the hall is too full, the member whose neighbours are closest in time leaves, so the
 /// oldest and the newest stay.
 pub(super) fn trim(hall: &mut Vec<Champion>, capacity: usize) {
@@ -32,14 +27,9 @@ mod tests {
     fn a_full_hall_spans_the_run() {
         let mut hall = Vec::new();
         for generation in 1..=1000 {
-            admit(
-                &mut hall,
-                Champion {
-                    generation,
-                    genes: Vec::new(),
-                },
-                8,
-            );
+            let genes = Vec::new();
+            hall.push(Champion { generation, genes });
+            trim(&mut hall, 8);
         }
         assert_eq!(hall.len(), 8);
         assert_eq!(hall[0].generation, 1);

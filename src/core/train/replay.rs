@@ -3,12 +3,12 @@
 //! A run is a function of its config and of what it copied in from files. So its games need not be
 //! stored: any of them can be had again, from the nearest snapshot or from the start.
 
-use super::{change, generation::OnMeeting, inputs, trainer::Trainer};
+use super::{ancestors, change, generation::OnMeeting, inputs, trainer::Trainer};
 use crate::{
     Error, ErrorKind, Result,
     core::{
-        config::{Config, Format},
-        registry::Registry,
+        config::Config,
+        registry::{Position, Registry},
         state::TrainingState,
         store::{METRICS, RunFolder, checkpoint, tournament_checksum},
     },
@@ -174,18 +174,11 @@ impl Replay<'_> {
     /// The state before the first generation, made afresh.
     fn first_state(&self) -> Result<TrainingState> {
         let config = self.latest.config.as_of(0)?;
-        // The first population needs no players or openings, so their files are not read for it.
-        let mut bare = config.clone();
-        bare.tournament.opponents.clear();
-        bare.tournament.format = Format::RoundRobin;
-        bare.tournament.openings = "random".to_owned();
-        bare.measure.opponent = "random".to_owned();
-
-        let mut state = self.first_population(bare)?;
+        let start = self.registry.start_of_run(&config)?;
+        let mut state = self.first_population(config.clone(), &start)?;
         state.config.clone_from(&config);
         state.tuned_player.clone_from(&self.latest.tuned_player);
 
-        let start = self.registry.start_of_run(&config)?;
         let has_openings = self.restore_copies(&mut state, &config);
         inputs::find_players(self.registry, &start, &mut state)?;
         if !has_openings {
@@ -196,8 +189,8 @@ impl Replay<'_> {
 
     /// A run keeps the first genome that it began from as its first champion. That stands in for a
     /// file that has since changed or gone.
-    fn first_population(&self, mut config: Config) -> Result<TrainingState> {
-        let begin = |config: &Config| Ok(Trainer::with_registry(self.registry, config)?.state);
+    fn first_population(&self, mut config: Config, start: &Position) -> Result<TrainingState> {
+        let begin = |config: &Config| ancestors::first_state(self.registry, config, start);
         let from_files = begin(&config);
         let (false, Ok(ancestor)) = (config.starts_at_random(), self.folder.champion(0)) else {
             return from_files;

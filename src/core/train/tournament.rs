@@ -11,7 +11,7 @@ use crate::{
     },
 };
 use rand::seq::SliceRandom;
-use std::{collections::HashSet, ops::Range};
+use std::collections::HashSet;
 
 /// Pairings are played this many at a time, so memory does not grow with their number.
 pub(super) const BATCH_SIZE: usize = 1 << 14;
@@ -170,35 +170,28 @@ struct Lead {
     speed: i64,
 }
 
-/// Genomes that play among themselves.
-struct Island {
-    members: Range<usize>,
-    /// The members in a random order.
-    order: Vec<usize>,
-}
-
-impl Island {
-    /// Who meets whom, in a format that settles this beforehand.
-    fn meetings(&self, rules: &config::Tournament) -> Box<dyn Iterator<Item = [usize; 2]> + '_> {
-        let first = self.members.start;
-        let size = self.members.len();
-        match rules.format {
-            Format::None => Box::new(std::iter::empty()),
-            // A lone learner plays itself.
-            _ if size == 1 => Box::new(std::iter::once([first, first])),
-            Format::Sampled if rules.sample + 1 < size => {
-                Box::new(schedule::ring(&self.order, rules.sample))
-            }
-            Format::Groups => {
-                let groups = split_evenly(0..size, size.div_ceil(rules.group_size));
-                Box::new(groups.flat_map(|places| {
-                    let group = &self.order[places];
-                    schedule::round_robin(group.len()).map(|pair| pair.map(|place| group[place]))
-                }))
-            }
-            Format::Mirrored => Box::new(self.members.clone().step_by(2).map(|a| [a, a + 1])),
-            _ => Box::new(schedule::round_robin(size).map(move |[a, b]| [first + a, first + b])),
+/// Who meets whom on an island, in a format that settles this beforehand. `order` has its members,
+/// which are neighbours in the population, in a random order.
+fn meetings<'a>(
+    order: &'a [usize],
+    rules: &config::Tournament,
+) -> Box<dyn Iterator<Item = [usize; 2]> + 'a> {
+    let first = order.iter().copied().min().unwrap_or_default();
+    let size = order.len();
+    match rules.format {
+        Format::None => Box::new(std::iter::empty()),
+        // A lone learner plays itself.
+        _ if size == 1 => Box::new(std::iter::once([first, first])),
+        Format::Sampled if rules.sample + 1 < size => Box::new(schedule::ring(order, rules.sample)),
+        Format::Groups => {
+            let groups = split_evenly(0..size, size.div_ceil(rules.group_size));
+            Box::new(groups.flat_map(|places| {
+                let group = &order[places];
+                schedule::round_robin(group.len()).map(|pair| pair.map(|place| group[place]))
+            }))
         }
+        Format::Mirrored => Box::new((first..first + size).step_by(2).map(|a| [a, a + 1])),
+        _ => Box::new(schedule::round_robin(size).map(move |[a, b]| [first + a, first + b])),
     }
 }
 
@@ -231,19 +224,17 @@ impl<'a> Tournament<'a> {
         };
 
         let mut stream = streams.get(0);
-        let draw = |members: Range<usize>| {
-            let mut order: Vec<usize> = members.clone().collect();
-            order.shuffle(&mut stream);
-            Island { members, order }
-        };
         let islands = split_evenly(0..size, state.config.islands.count);
-        let islands: Vec<Island> = islands.map(draw).collect();
+        let mut islands: Vec<Vec<usize>> = islands.map(Vec::from_iter).collect();
+        for island in &mut islands {
+            island.shuffle(&mut stream);
+        }
         if rules.format == Format::KnockOut && size > 1 {
             for island in islands {
-                tournament.knock_out(island.order)?;
+                tournament.knock_out(island)?;
             }
         } else {
-            let meetings = islands.iter().flat_map(|island| island.meetings(rules));
+            let meetings = islands.iter().flat_map(|island| meetings(island, rules));
             tournament.meet(meetings, |_, _| {})?;
         }
         tournament.meet_opponents(state.hall_of_fame.len() + state.opponents.len())?;

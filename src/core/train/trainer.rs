@@ -4,14 +4,12 @@ use super::{algorithm::Algorithm, ancestors, change, inputs, tuning};
 use crate::{
     Error, ErrorKind, Result,
     core::{
-        arena::{Contestant, GameRunner, LocalRunner, OpeningLines},
+        arena::{Contestant, GameRunner, LocalRunner},
         config::{Config, OpeningSource},
         eval::Model,
-        evolve::Genes,
         game::Game,
-        learn::LearningState,
         registry::{GameNetwork, Registry},
-        state::{Champion, Descent, Genome, Method, Metrics, Opponent, TrainingState},
+        state::{Descent, Genome, Metrics, TrainingState},
         store::{atomic, checkpoint},
     },
 };
@@ -82,33 +80,12 @@ impl Trainer {
     pub fn with_registry(registry: &Registry, config: &Config) -> Result<Self> {
         config.check()?;
         config.check_changes()?;
-        let whole_config = config;
-        let config = &whole_config.as_of(0)?;
-        let start = registry.start_of_run(config)?;
-        let network = tuning::genes_of_run(&start, config)?;
-        let ancestors = ancestors::load(registry, config, &start)
-            .map_err(|error| error.under("population.start_from"))?;
-        let tuned_player = tuning::load_player(registry, config, &start)
-            .map_err(|error| error.under("tuning.player"))?;
-
-        let algorithm = Algorithm::new(registry, config, network)?;
-        let saved = match &tuned_player {
-            Some(player) => vec![tuning::first_genes(player)],
-            None => Vec::from_iter(ancestors.iter().map(|genome| genome.genes.clone())),
-        };
-        let mut state = first_state(config, &algorithm, saved)?;
-        for genome in ancestors.iter().chain(&tuned_player) {
-            state.trained_against.extend(genome.trained_against.clone());
-        }
-        let methods = ancestors.iter().map(|genome| genome.method);
-        state.ancestors_method = methods.reduce(Method::and);
-        if let Some(first) = ancestors.into_iter().next() {
-            state.search_genes = first.search_genes;
-        }
-        state.tuned_player = tuned_player;
-        state.openings = inputs::load_openings(config, &start)?;
+        let first_stage = &config.as_of(0)?;
+        let start = registry.start_of_run(first_stage)?;
+        let mut state = ancestors::first_state(registry, first_stage, &start)?;
+        state.openings = inputs::load_openings(first_stage, &start)?;
         inputs::find_players(registry, &start, &mut state)?;
-        state.set_whole_config(whole_config.clone())?;
+        state.set_whole_config(config.clone())?;
 
         let trainer = Self::from_state(registry, state)?;
         trainer.check_planned_changes(registry)?;
@@ -132,7 +109,8 @@ impl Trainer {
         check_needs_no_registry(config)?;
         let network = GameNetwork::new(model);
         let algorithm = Algorithm::new(&Registry::new(), config, network.info(&start))?;
-        let state = first_state(config, &algorithm, Vec::new())?;
+        let population = algorithm.first_population(config, Vec::new())?;
+        let state = TrainingState::new(config, population, None);
         let runner = Box::new(LocalRunner {
             start,
             network: Some((network.model, config.search.settings())),
@@ -346,42 +324,4 @@ fn check_needs_no_registry(config: &Config) -> Result<()> {
         return refuse("stages", problem, "leave them out");
     }
     Ok(())
-}
-
-/// The state before the first generation, with no fixed players.
-fn first_state(config: &Config, algorithm: &Algorithm, saved: Vec<Genes>) -> Result<TrainingState> {
-    let first_saved = saved.first().cloned();
-    let first_population = algorithm.first_population(config, saved)?;
-
-    // A random genome only holds the place until the first generation's candidate takes it.
-    let genes = first_saved.unwrap_or_else(|| first_population.population[0].clone());
-    let incumbent = Champion {
-        generation: 0,
-        genes,
-    };
-    let mut hall_of_fame = Vec::new();
-    if config.tournament.hall_of_fame > 0 {
-        hall_of_fame.push(incumbent.clone());
-    }
-    Ok(TrainingState {
-        config: config.clone(),
-        planned: None,
-        generation: 0,
-        total_games: 0,
-        strategy: first_population,
-        parents: Vec::new(),
-        learning: LearningState::default(),
-        plateau_baseline: incumbent.clone(),
-        incumbent,
-        hall_of_fame,
-        opponents: Vec::new(),
-        measure_opponent: Opponent::default(),
-        trained_against: Vec::new(),
-        ancestors_method: None,
-        search_genes: Vec::new(),
-        tuned_player: None,
-        openings: OpeningLines::default(),
-        early_stop: None,
-        closing_score: None,
-    })
 }

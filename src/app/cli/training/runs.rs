@@ -24,12 +24,13 @@ pub(in crate::app::cli) struct Runs {
     /// The run folder, or the parent of the seeds' folders.
     pub(super) path: PathBuf,
     first: Option<Run>,
-    others: Vec<RunFolder>,
+    folders: Vec<RunFolder>,
     /// Seeds that have no checkpoint.
     pub lost: Vec<RunFolder>,
     /// Whether this command has changed any file.
     pub(super) has_written: bool,
-    new_runs: Vec<RunFolder>,
+    /// Whether this command has made the runs, and none has played yet.
+    pub(super) are_new: bool,
     /// The files and folders that did not exist, each after the folder that holds it.
     pub new_paths: Vec<PathBuf>,
 }
@@ -39,10 +40,10 @@ impl Runs {
         Self {
             path: path.to_owned(),
             first: None,
-            others: Vec::new(),
+            folders: Vec::new(),
             lost: Vec::new(),
             has_written: false,
-            new_runs: Vec::new(),
+            are_new: false,
             new_paths: Vec::new(),
         }
     }
@@ -50,6 +51,7 @@ impl Runs {
     /// For new runs. Call it before anything is made in `path`.
     pub(in crate::app::cli) fn in_new_folder(path: &Path) -> Self {
         let mut runs = Self::in_folder(path);
+        runs.are_new = true;
         let paths = &mut runs.new_paths;
         paths.extend(path.ancestors().map(Path::to_owned));
         paths.reverse();
@@ -58,26 +60,18 @@ impl Runs {
         runs
     }
 
-    /// Adds the run that `make` begins in this folder.
-    pub(in crate::app::cli) fn add_new(
-        &mut self,
-        folder: RunFolder,
-        make: impl FnOnce(RunFolder) -> Result<Run>,
-    ) -> Result<()> {
+    /// Notes that a run is about to be made in this folder.
+    pub(in crate::app::cli) fn expect_new(&mut self, folder: RunFolder) -> RunFolder {
         if !folder.path().exists() {
             self.new_paths.push(folder.path().to_owned());
         }
-        self.add(make(folder.clone())?);
-        self.new_runs.push(folder);
-        Ok(())
+        folder
     }
 
     pub(in crate::app::cli) fn add(&mut self, run: Run) {
         self.has_written |= run.has_written;
-        match self.first {
-            None => self.first = Some(run),
-            Some(_) => self.others.push(run.folder().clone()),
-        }
+        self.folders.push(run.folder().clone());
+        self.first.get_or_insert(run);
     }
 
     /// Hands over each run, which is opened when its turn comes.
@@ -87,23 +81,20 @@ impl Runs {
     ) -> impl Iterator<Item = Result<Run>> + use<'a> {
         let open = |folder| Ok(Run::open(registry, folder, &Amendment::default())?.0);
         let first = self.first.take().map(Ok);
-        let others = std::mem::take(&mut self.others);
-        first.into_iter().chain(others.into_iter().map(open))
-    }
-
-    /// Keeps what the command has made, however it ends.
-    pub(super) fn keep_new(&mut self) {
-        self.new_runs.clear();
-        self.new_paths.clear();
+        let others = self.folders.clone().into_iter().skip(1);
+        first.into_iter().chain(others.map(open))
     }
 }
 
 impl Drop for Runs {
     fn drop(&mut self) {
+        if !self.are_new {
+            return;
+        }
         // An open run holds the lock of its folder.
         self.first = None;
         // The failure that led here is the one to report, so these go unreported.
-        for writer in self.new_runs.drain(..).flat_map(RunWriter::lock) {
+        for writer in self.folders.drain(..).flat_map(RunWriter::lock) {
             writer.discard();
         }
         // Another process may have begun a run here meanwhile.
