@@ -3,7 +3,7 @@
 mod viewer;
 
 use super::{options::parse_probability, output};
-use crate::app::life::{Board, Edges, Size, World, load_pattern};
+use crate::app::life::{Edges, LifeBoard, Size, World, load_pattern};
 use crate::{Error, ErrorKind, Result};
 use std::io::{self, IsTerminal};
 use std::path::PathBuf;
@@ -74,7 +74,7 @@ pub(super) fn run(args: Args) -> Result<()> {
     }
 }
 
-fn first_board(args: &Args) -> Result<Board> {
+fn first_board(args: &Args) -> Result<LifeBoard> {
     let size = match &args.size {
         Some(text) => Some(text.parse::<Size>().map_err(|error| error.at("--size"))?),
         None => None,
@@ -89,11 +89,11 @@ fn first_board(args: &Args) -> Result<Board> {
     }
     let size = size.unwrap_or(Size::DEFAULT);
     let edges = edges.unwrap_or(Edges::BOUNDED);
-    Ok(Board::random(size, edges, args.density, args.seed))
+    Ok(LifeBoard::random(size, edges, args.density, args.seed))
 }
 
 /// With nobody to press a key, a board that never repeats must still stop within seconds.
-fn unattended_limit(board: &Board) -> u64 {
+fn unattended_limit(board: &LifeBoard) -> u64 {
     (UNATTENDED_WORDS / board.step_cost()).clamp(1, UNATTENDED_GENERATIONS) as u64
 }
 

@@ -15,7 +15,7 @@ pub(super) type Fingerprint = [u64; 2];
 
 /// Cells by column and row from the top left.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Board {
+pub(crate) struct LifeBoard {
     pub size: Size,
     edges: Edges,
     /// Row after row, the leftmost cell in the lowest bit. Bits past the width stay clear.
@@ -39,7 +39,7 @@ impl Counts {
     }
 }
 
-impl Board {
+impl LifeBoard {
     pub(super) fn empty(size: Size, edges: Edges) -> Self {
         Self {
             size,

@@ -139,13 +139,13 @@ impl Edges {
 /// The board that a pattern file asks for, written after its rule as in `B3/S23:T20,20`. A side of
 /// `None` is infinite, so the board may give it any length.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Grid {
+pub(super) struct BoundedGrid {
     pub width: Option<usize>,
     pub height: Option<usize>,
     pub edges: Edges,
 }
 
-impl Default for Grid {
+impl Default for BoundedGrid {
     /// The infinite plane.
     fn default() -> Self {
         Self {
@@ -156,7 +156,7 @@ impl Default for Grid {
     }
 }
 
-impl Grid {
+impl BoundedGrid {
     /// Reads what follows the colon: a letter for the surface, the width, and perhaps the height.
     pub(super) fn read(text: &str) -> Result<Self> {
         parse_grid(&text.to_ascii_uppercase()).ok_or_else(|| {
@@ -166,7 +166,7 @@ impl Grid {
     }
 }
 
-fn parse_grid(text: &str) -> Option<Grid> {
+fn parse_grid(text: &str) -> Option<BoundedGrid> {
     let (surface, sides) = text.split_at_checked(1)?;
     // Marks on the width apply to the edges that are so long: the top and the bottom.
     let ((width, top), (height, left)) = match sides.split_once(',') {
@@ -198,7 +198,7 @@ fn parse_grid(text: &str) -> Option<Grid> {
         "S" if is_plain && is_finite && width == height => Edges::Sphere,
         _ => return None,
     };
-    Some(Grid {
+    Some(BoundedGrid {
         width,
         height,
         edges,

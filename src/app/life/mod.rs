@@ -10,7 +10,7 @@ mod tests;
 use board::Fingerprint;
 use std::collections::HashMap;
 
-pub(crate) use board::Board;
+pub(crate) use board::LifeBoard;
 pub(crate) use formats::load_pattern;
 pub(crate) use grid::{Edges, Size};
 
@@ -19,7 +19,7 @@ const REMEMBERED_GENERATIONS: usize = 100_000;
 
 /// A board that evolves until it repeats.
 pub(crate) struct World {
-    pub board: Board,
+    pub board: LifeBoard,
     pub generation: u64,
     pub population: u64,
     /// The generation in which the population last changed. A pattern that sheds gliders settles
@@ -28,12 +28,12 @@ pub(crate) struct World {
     /// The generations between repeats, once the board has repeated. It is 1 for a still board.
     pub period: Option<u64>,
     /// The buffer into which the next generation is written.
-    next_board: Board,
+    next_board: LifeBoard,
     cycles: CycleFinder,
 }
 
 impl World {
-    pub(crate) fn new(board: Board) -> Self {
+    pub(crate) fn new(board: LifeBoard) -> Self {
         let mut cycles = CycleFinder::new(REMEMBERED_GENERATIONS);
         cycles.observe(0, board.fingerprint());
         Self {

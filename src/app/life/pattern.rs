@@ -1,7 +1,7 @@
 //! A starting pattern, and how it is placed on a board.
 
-use super::board::Board;
-use super::grid::{Edges, Grid, Size};
+use super::board::LifeBoard;
+use super::grid::{BoundedGrid, Edges, Size};
 use crate::{Error, Result};
 use std::ops::Range;
 
@@ -16,17 +16,21 @@ pub(crate) struct Pattern {
     /// Columns and a row. Runs take memory in proportion to the file, whatever counts it holds.
     runs: Vec<(Range<u32>, u32)>,
     /// The board that the file asks for.
-    pub(super) grid: Grid,
+    pub(super) grid: BoundedGrid,
     /// Where the file puts the top left corner, counted from the middle of its grid.
     pub(super) corner: Option<(i64, i64)>,
 }
 
 impl Pattern {
     /// A board that holds the pattern. `size` and `edges` replace those of the file's grid.
-    pub(crate) fn to_board(&self, size: Option<Size>, edges: Option<Edges>) -> Result<Board> {
+    pub(crate) fn to_board(&self, size: Option<Size>, edges: Option<Edges>) -> Result<LifeBoard> {
         let edges = edges.unwrap_or(self.grid.edges);
         let (size, grid, fix) = match size {
-            Some(size) => (size, Grid::default(), "give a larger --size, or none"),
+            Some(size) => (
+                size,
+                BoundedGrid::default(),
+                "give a larger --size, or none",
+            ),
             None => {
                 let fix = "correct the file's grid or position, or give --size";
                 (self.own_size()?, self.grid, fix)
@@ -46,7 +50,7 @@ impl Pattern {
             return Err(Error::argument(problem).fix("give a square --size, or none"));
         }
 
-        let mut board = Board::empty(size, edges);
+        let mut board = LifeBoard::empty(size, edges);
         for (column, row) in self.cells() {
             board.set_alive(left + column, top + row);
         }

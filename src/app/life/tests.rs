@@ -1,4 +1,4 @@
-use super::{formats::read_pattern, grid::Grid, *};
+use super::{formats::read_pattern, grid::BoundedGrid, *};
 use crate::core::game::properties::seeded;
 use proptest::prelude::*;
 
@@ -62,8 +62,9 @@ fn bad_sizes_are_refused() {
 
 #[test]
 fn a_random_board_follows_its_density_and_seed() {
-    let board =
-        |density, seed| Board::random(Size::new(100, 100).unwrap(), Edges::BOUNDED, density, seed);
+    let board = |density, seed| {
+        LifeBoard::random(Size::new(100, 100).unwrap(), Edges::BOUNDED, density, seed)
+    };
     assert_eq!(board(0.0, 1).population(), 0);
     assert_eq!(board(1.0, 1).population(), 10_000);
     assert!((2800..3200).contains(&board(0.3, 1).population()));
@@ -74,7 +75,7 @@ fn a_random_board_follows_its_density_and_seed() {
 /// The cells that are seen around a grid whose own cells are lettered row by row: those above it,
 /// to its left, to its right and below it. A dot is a cell that is always dead.
 fn surroundings(grid: &str) -> String {
-    let grid = Grid::read(grid).unwrap();
+    let grid = BoundedGrid::read(grid).unwrap();
     let size = Size::new(grid.width.unwrap_or(4), grid.height.unwrap_or(3)).unwrap();
     let width = size.width as i64;
     let height = size.height as i64;
@@ -112,14 +113,14 @@ fn impossible_grids_are_refused() {
     for grid in [
         "", "T", "Q4", "T4*,3", "T4+1,3+1", "T0,3+1", "K4,3", "K3*+1,4", "C0,3", "S4,3",
     ] {
-        assert!(Grid::read(grid).is_err(), "{grid}");
+        assert!(BoundedGrid::read(grid).is_err(), "{grid}");
     }
 }
 
 #[test]
 fn a_glider_needs_two_laps_of_a_klein_bottle() {
     // The first lap mirrors it, and the second mirrors it back.
-    let klein_bottle = Grid::read("K20*,20").unwrap().edges;
+    let klein_bottle = BoundedGrid::read("K20*,20").unwrap().edges;
     assert_stops(
         &evolve(GLIDER, "20x20", klein_bottle, 999),
         160,
@@ -147,7 +148,7 @@ fn a_small_memory_still_finds_the_exact_period() {
 }
 
 /// Counts a cell's live neighbours one at a time.
-fn live_neighbours(board: &Board, column: usize, row: usize, wraps: bool) -> usize {
+fn live_neighbours(board: &LifeBoard, column: usize, row: usize, wraps: bool) -> usize {
     // A step off a bounded board gives an index that is out of range, and so a dead cell.
     let shifted = |index: usize, step: isize, side: usize| {
         if wraps {
@@ -181,7 +182,7 @@ proptest! {
         seed: u64,
     ) {
         let edges = if wraps { Edges::WRAPPING } else { Edges::BOUNDED };
-        let board = Board::random(Size::new(width, height).unwrap(), edges, 0.45, seed);
+        let board = LifeBoard::random(Size::new(width, height).unwrap(), edges, 0.45, seed);
         let mut next = board.clone();
         board.step_into(&mut next);
 
@@ -204,9 +205,9 @@ proptest! {
         seed: u64,
     ) {
         let size = Size::new(width, height).unwrap();
-        let shifted = Grid::read(&format!("T{width}+{width},{height}")).unwrap().edges;
+        let shifted = BoundedGrid::read(&format!("T{width}+{width},{height}")).unwrap().edges;
         let [special, plain] = [shifted, Edges::WRAPPING].map(|edges| {
-            let board = Board::random(size, edges, 0.45, seed);
+            let board = LifeBoard::random(size, edges, 0.45, seed);
             let mut next = board.clone();
             board.step_into(&mut next);
             next.fingerprint()

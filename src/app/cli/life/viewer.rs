@@ -2,7 +2,7 @@
 
 use super::summary;
 use crate::app::cli::interrupt::EXIT_CODE;
-use crate::app::life::{Board, World};
+use crate::app::life::{LifeBoard, World};
 use crossterm::cursor::{self, MoveTo};
 use crossterm::event::{self, Event, KeyCode, KeyEventKind, KeyModifiers};
 use crossterm::terminal::{self, Clear, ClearType};
@@ -106,7 +106,7 @@ fn visible_range(centre: &mut usize, room: usize, side: usize) -> Range<usize> {
 }
 
 /// A character is about twice as high as wide, so it shows a cell and the one below.
-fn glyph(board: &Board, column: usize, row: usize) -> char {
+fn glyph(board: &LifeBoard, column: usize, row: usize) -> char {
     match (board.is_alive(column, row), board.is_alive(column, row + 1)) {
         (true, true) => '█',
         (true, false) => '▀',

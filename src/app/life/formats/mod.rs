@@ -4,7 +4,7 @@ mod rle;
 #[cfg(test)]
 mod tests;
 
-use super::{grid::Grid, pattern::Pattern};
+use super::{grid::BoundedGrid, pattern::Pattern};
 use crate::core::text::{END_OF_FILE, read_text};
 use crate::{Error, Result, core::error::excerpt};
 use std::path::Path;
@@ -81,8 +81,11 @@ fn read_lif(text: &str) -> Result<Pattern> {
 
 /// Calls `visit` with the place and the cells of each row, and returns the grid that the text names.
 /// A listed cell is a row of one.
-fn visit_lif_rows(text: &str, visit: &mut dyn FnMut(i64, i64, &str) -> Result<()>) -> Result<Grid> {
-    let mut grid = Grid::default();
+fn visit_lif_rows(
+    text: &str,
+    visit: &mut dyn FnMut(i64, i64, &str) -> Result<()>,
+) -> Result<BoundedGrid> {
+    let mut grid = BoundedGrid::default();
     // Where the next drawn row begins.
     let (mut x, mut y) = (0, 0);
     visit_lines(text, |line| {
@@ -169,7 +172,7 @@ const UNBOUNDED: &str = "P0";
 struct LifeRule {
     /// Whether cells have numbered states, of which the odd ones are alive.
     has_marks: bool,
-    grid: Grid,
+    grid: BoundedGrid,
 }
 
 impl LifeRule {
@@ -190,7 +193,7 @@ impl LifeRule {
         }
         Ok(Self {
             has_marks: unmarked.is_some(),
-            grid: Grid::read(grid)?,
+            grid: BoundedGrid::read(grid)?,
         })
     }
 }

@@ -1,5 +1,5 @@
 use super::*;
-use crate::app::life::{Board, Edges, Size, World};
+use crate::app::life::{Edges, LifeBoard, Size, World};
 use crate::core::game::properties::seeded;
 use proptest::prelude::*;
 use std::path::PathBuf;
@@ -23,7 +23,7 @@ fn cells(pattern: Result<Pattern>) -> Vec<(usize, usize)> {
     pattern.unwrap().cells().collect()
 }
 
-fn board(text: &str) -> Result<Board> {
+fn board(text: &str) -> Result<LifeBoard> {
     read_pattern(text)?.to_board(None, None)
 }
 

@@ -61,7 +61,7 @@ fn numbered_moves(start: &Draughts, moves: &[Move]) -> Vec<String> {
 
 /// A game's moves as far as they have been read.
 #[derive(Default)]
-struct Reader {
+struct PdnReader {
     numbering: Numbering,
     start: Draughts,
     position: Draughts,
@@ -71,7 +71,7 @@ struct Reader {
 }
 
 fn read(game: &TaggedGame<'_>) -> Result<FoundGame<Draughts>> {
-    let mut reader = Reader::default();
+    let mut reader = PdnReader::default();
     if let Some(value) = game.tag("gametype") {
         reader.numbering = read_game_type(value).map_err(|error| error.at("tag gametype"))?;
     }
@@ -102,7 +102,7 @@ fn read(game: &TaggedGame<'_>) -> Result<FoundGame<Draughts>> {
     Ok(FoundGame::of(record, note))
 }
 
-impl Reader {
+impl PdnReader {
     /// Names the move that comes next.
     fn place(&self) -> String {
         let number = (self.start.side_to_move().index() + self.moves.len()) / 2 + 1;

@@ -83,7 +83,7 @@ pub(super) fn crowning_row(side: Side) -> u64 {
 
 /// A position without its history.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Board {
+pub(super) struct Bitboards {
     /// Each side's men and kings together.
     pub pieces: [u64; 2],
     /// The kings of both sides.
@@ -91,7 +91,7 @@ pub(super) struct Board {
     pub side: Side,
 }
 
-impl Board {
+impl Bitboards {
     /// Each side fills the dark squares of its nearest three rows.
     pub(super) const START: Self = Self {
         pieces: [DARK & 0xff_ffff, DARK & (0xff_ffff << 40)],

@@ -1,9 +1,9 @@
 //! The draw rules of the draughts-64 federation, by their article numbers. Limits are in plies.
 //!
 //! A game is drawn when a position stands for the third time, or when it makes no progress for too
-//! long. [`History`] finds the first, and [`Clocks`] the second.
+//! long. [`Repetitions`] finds the first, and [`Clocks`] the second.
 
-use super::board::{Board, LONG_DIAGONAL, Move};
+use super::board::{Bitboards, LONG_DIAGONAL, Move};
 use crate::core::random::mix;
 
 /// 7.2.5: fifteen moves each with kings alone and no capture.
@@ -34,7 +34,7 @@ pub(crate) enum Counting {
 
 /// The endings against a lone king that have a limit of five moves.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Ending {
+enum LoneKingEnding {
     /// 7.2.8: one or two pieces against it.
     AtMostThreePieces,
     /// 7.2.7: three pieces against it.
@@ -49,7 +49,7 @@ pub(super) struct Clocks {
     kings_only: u8,
     /// Nothing has been captured or crowned.
     same_material: u8,
-    /// The game has been in the same [`Ending`].
+    /// The game has been in the same [`LoneKingEnding`].
     same_ending: u8,
     /// Within that ending, the plies that left the lone king on the long diagonal.
     long_diagonal: u8,
@@ -58,7 +58,7 @@ pub(super) struct Clocks {
 impl Clocks {
     /// The clocks once `mv` has turned `before` into `after`.
     #[inline]
-    pub(super) fn advanced(self, before: &Board, mv: Move, after: &Board) -> Self {
+    pub(super) fn advanced(self, before: &Bitboards, mv: Move, after: &Bitboards) -> Self {
         let keeps_material = mv.captured == 0 && !mv.crowns;
         let king_moved = before.kings >> mv.from & 1 == 1;
         let (same_ending, long_diagonal) = match (ending_of(after), self.counting) {
@@ -86,7 +86,7 @@ impl Clocks {
 
     /// The limit that has been reached, which draws the game: its plies, and what lasted so long.
     #[inline]
-    pub(super) fn reached_limit(self, board: &Board) -> Option<(u8, &'static str)> {
+    pub(super) fn reached_limit(self, board: &Bitboards) -> Option<(u8, &'static str)> {
         if self.kings_only >= KING_PLIES {
             return Some((KING_PLIES, "only kings have moved, with no capture,"));
         }
@@ -96,7 +96,7 @@ impl Clocks {
             return Some((LONG_DIAGONAL_PLIES, what));
         }
         if self.same_ending >= THREE_PIECE_PLIES
-            && ending_of(board) == Some(Ending::AtMostThreePieces)
+            && ending_of(board) == Some(LoneKingEnding::AtMostThreePieces)
         {
             let what = "a lone king has held out against one or two pieces";
             return Some((THREE_PIECE_PLIES, what));
@@ -107,7 +107,7 @@ impl Clocks {
 
     /// A number that differs wherever the counts that can still draw the game do.
     #[inline]
-    pub(super) fn key(self, board: &Board) -> u64 {
+    pub(super) fn key(self, board: &Bitboards) -> u64 {
         // Only a capture or a crowning brings a limit, and that starts this count afresh.
         let same_material = material_limit(board).map_or(0, |_| self.same_material);
         let counts = [
@@ -127,30 +127,30 @@ fn tick(plies: u8, runs: bool) -> u8 {
 }
 
 #[inline]
-fn both_have_kings(board: &Board) -> bool {
+fn both_have_kings(board: &Bitboards) -> bool {
     board.pieces.iter().all(|pieces| pieces & board.kings != 0)
 }
 
 #[inline]
-fn ending_of(board: &Board) -> Option<Ending> {
+fn ending_of(board: &Bitboards) -> Option<LoneKingEnding> {
     if !both_have_kings(board) {
         return None;
     }
     match board.pieces.map(u64::count_ones) {
-        [1, 1 | 2] | [2, 1] => Some(Ending::AtMostThreePieces),
-        [1, 3] | [3, 1] => Some(Ending::ThreeAgainstOne),
+        [1, 1 | 2] | [2, 1] => Some(LoneKingEnding::AtMostThreePieces),
+        [1, 3] | [3, 1] => Some(LoneKingEnding::ThreeAgainstOne),
         _ => None,
     }
 }
 
 /// Both ways to see the pieces as a stronger and a weaker side's.
-fn pairings(board: &Board) -> [(u64, u64); 2] {
+fn pairings(board: &Bitboards) -> [(u64, u64); 2] {
     [(board.own(), board.other()), (board.other(), board.own())]
 }
 
 /// Whether a lone king stands on the long diagonal against three pieces that include a king.
 #[inline]
-fn holds_long_diagonal(board: &Board) -> bool {
+fn holds_long_diagonal(board: &Bitboards) -> bool {
     let holds = |(strong, weak): (u64, u64)| {
         strong.count_ones() == 3 && (weak & LONG_DIAGONAL == weak) && is_lone(weak)
     };
@@ -165,7 +165,7 @@ fn is_lone(pieces: u64) -> bool {
 /// How long an ending may last without a capture or a crowning. There is no limit until both sides
 /// have a king.
 #[inline]
-fn material_limit(board: &Board) -> Option<u8> {
+fn material_limit(board: &Bitboards) -> Option<u8> {
     if !both_have_kings(board) {
         return None;
     }
@@ -182,12 +182,12 @@ fn material_limit(board: &Board) -> Option<u8> {
 /// 7.2.3: the positions since a man moved or a piece was captured. Only those can come again.
 /// There are few, because the game is drawn after [`KING_PLIES`] of them.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub(super) struct History([u64; KING_PLIES as usize + 1]);
+pub(super) struct Repetitions([u64; KING_PLIES as usize + 1]);
 
-impl History {
-    /// Records a position, and returns the entry that [`History::restore`] must put back.
+impl Repetitions {
+    /// Records a position, and returns the entry that [`Repetitions::restore`] must put back.
     #[inline]
-    pub(super) fn record(&mut self, clocks: Clocks, board: &Board) -> u64 {
+    pub(super) fn record(&mut self, clocks: Clocks, board: &Bitboards) -> u64 {
         // The men stand still, so the kings tell positions apart. Mirroring the rows moves Black's
         // onto the light squares, so that one bitboard holds both colours.
         let white_kings = board.pieces[0] & board.kings;
@@ -196,7 +196,7 @@ impl History {
         std::mem::replace(&mut self.0[history_index(clocks)], kings)
     }
 
-    /// Takes back the [`History::record`] that was made with these clocks.
+    /// Takes back the [`Repetitions::record`] that was made with these clocks.
     #[inline]
     pub(super) fn restore(&mut self, clocks: Clocks, entry: u64) {
         self.0[history_index(clocks)] = entry;
@@ -233,7 +233,7 @@ impl History {
     }
 }
 
-/// Where the position with these clocks is kept in a [`History`].
+/// Where the position with these clocks is kept in a [`Repetitions`].
 #[inline]
 fn history_index(clocks: Clocks) -> usize {
     clocks.kings_only.min(KING_PLIES).into()

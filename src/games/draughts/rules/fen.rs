@@ -2,7 +2,7 @@
 //! `W:W29,K22:B1-4`.
 
 use super::Draughts;
-use super::board::{Board, DARK, crowning_row};
+use super::board::{Bitboards, DARK, crowning_row};
 use crate::core::game::notation::{read_bit, write_square};
 use crate::core::game::{Notation, Side, squares};
 use crate::{Error, Result, core::error::excerpt};
@@ -68,7 +68,7 @@ impl Draughts {
 
     /// The position as PDN FEN, which leaves out the progress towards a draw.
     pub(crate) fn write_position(&self) -> String {
-        let Board { kings, side, .. } = self.board;
+        let Bitboards { kings, side, .. } = self.board;
         let name = |square: u8| {
             let prefix = if kings >> square & 1 == 1 { "K" } else { "" };
             format!("{prefix}{}", square_name(square))
@@ -80,7 +80,7 @@ impl Draughts {
 }
 
 /// Reads a position, ignoring case, spaces, move counters and a final full stop.
-fn read(text: &str, numbering: Numbering) -> Result<Board> {
+fn read(text: &str, numbering: Numbering) -> Result<Bitboards> {
     let compact = text.replace(char::is_whitespace, "").to_ascii_lowercase();
     let mut fields = compact.trim_end_matches('.').split(':');
     let Some((side, "")) = fields.next().and_then(split_side) else {
@@ -88,7 +88,7 @@ fn read(text: &str, numbering: Numbering) -> Result<Board> {
         return Err(malformed(problem));
     };
 
-    let mut board = Board {
+    let mut board = Bitboards {
         pieces: [0; 2],
         kings: 0,
         side,
@@ -119,7 +119,12 @@ fn read(text: &str, numbering: Numbering) -> Result<Board> {
 }
 
 /// Places a piece such as `a1`, `kc3` or `22`, or a range of them such as `1-12`.
-fn place_pieces(board: &mut Board, owner: Side, text: &str, numbering: Numbering) -> Result<()> {
+fn place_pieces(
+    board: &mut Bitboards,
+    owner: Side,
+    text: &str,
+    numbering: Numbering,
+) -> Result<()> {
     let is_king = text.starts_with('k');
     let square_text = text.strip_prefix('k').unwrap_or(text);
     let (squares, rest): (Vec<u8>, _) = if begins_with_number(square_text) {
@@ -144,7 +149,7 @@ fn place_pieces(board: &mut Board, owner: Side, text: &str, numbering: Numbering
 }
 
 /// Puts a piece on the board, unless no game could have it there.
-fn place(board: &mut Board, owner: Side, square: u8, is_king: bool) -> Result<()> {
+fn place(board: &mut Bitboards, owner: Side, square: u8, is_king: bool) -> Result<()> {
     let bit = 1 << square;
 
     let impossible = |problem: &str, fix: &str| {

@@ -22,8 +22,8 @@ mod tests;
 
 use crate::core::game::{Game, Outcome, Side, squares};
 use crate::core::random::mix;
-use board::Board;
-use draw::{Clocks, History};
+use board::Bitboards;
+use draw::{Clocks, Repetitions};
 
 pub use board::Move;
 pub(crate) use board::{DARK, LONG_DIAGONAL};
@@ -45,9 +45,9 @@ pub(crate) use notation::SEPARATORS;
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Draughts {
-    board: Board,
+    board: Bitboards,
     clocks: Clocks,
-    history: History,
+    history: Repetitions,
     /// For how many more plies a draw goes unclaimed. Only a recorded game has any.
     plies_without_draws: u16,
     /// The pieces that can capture. Like the outcome, it is found once for each position.
@@ -58,7 +58,7 @@ pub struct Draughts {
 /// What a move overwrites.
 #[derive(Clone, Copy, Debug)]
 pub struct Undo {
-    board: Board,
+    board: Bitboards,
     clocks: Clocks,
     history_entry: u64,
     plies_without_draws: u16,
@@ -67,18 +67,18 @@ pub struct Undo {
 
 impl Default for Draughts {
     fn default() -> Self {
-        Self::new(Board::START)
+        Self::new(Bitboards::START)
     }
 }
 
 impl Draughts {
     /// A position with no history, and so with no progress towards a draw.
-    fn new(board: Board) -> Self {
+    fn new(board: Bitboards) -> Self {
         let clocks = Clocks::default();
         let mut position = Self {
             board,
             clocks,
-            history: History::default(),
+            history: Repetitions::default(),
             plies_without_draws: 0,
             capturers: 0,
             outcome: None,
@@ -188,7 +188,7 @@ impl Game for Draughts {
     /// Covers the pieces, the side to move and the progress towards a draw.
     #[inline]
     fn key(&self) -> u64 {
-        let Board { kings, side, .. } = self.board;
+        let Bitboards { kings, side, .. } = self.board;
         let [white, black] = self.board.pieces;
         // Mirroring the rows moves a bitboard onto the light squares, where it overlaps nothing.
         let pieces = mix(mix(white | black.swap_bytes()) ^ kings);

@@ -148,7 +148,7 @@ fn the_third_occurrence_draws() {
 fn plies_to_draw(fen: &str, man_every: usize, allowed: fn(&Draughts) -> bool) -> usize {
     fn find_draw(
         at: &Draughts,
-        line: &mut Vec<Board>,
+        line: &mut Vec<Bitboards>,
         man_every: usize,
         allowed: fn(&Draughts) -> bool,
     ) -> bool {
@@ -286,7 +286,7 @@ proptest! {
         let black = first_twelve(first_twelve(a & off_the_edges) | 1);
         let white = first_twelve(b & (b >> 9) & !black);
         let kings = white | (black & (kings | crowning_row(Side::Second)));
-        let start = Draughts::new(Board { pieces: [white, black], kings, side: Side::First });
+        let start = Draughts::new(Bitboards { pieces: [white, black], kings, side: Side::First });
         check_position(&start);
         prop_assert_eq!(position(&start.write_position()), start);
     }

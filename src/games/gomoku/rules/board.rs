@@ -198,9 +198,9 @@ impl Iterator for LineSet {
 /// Every stone is stored four times, once in each line through it, so that a shape in any direction
 /// is found in one word.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(super) struct Board([Line; LINES]);
+pub(super) struct LineBoard([Line; LINES]);
 
-impl Board {
+impl LineBoard {
     pub(super) fn empty(size: usize) -> Self {
         let mut board = Self([Line::WALLS; LINES]);
         for row in 0..size {

@@ -11,18 +11,18 @@
 
 mod board;
 mod line;
+mod moves;
 #[cfg(test)]
 pub(crate) mod naive;
 mod notation;
 mod renju;
 #[cfg(test)]
 mod tests;
-mod threats;
 
-use crate::core::game::{Force, Game, Notation, Outcome, Side, Tactics};
-use crate::core::{random::mix, simd};
+use crate::core::game::{Outcome, Side};
+use crate::core::random::mix;
 use crate::{Error, Result};
-use board::Board;
+use board::LineBoard;
 use line::Windows;
 use serde::{Deserialize, Serialize};
 use std::fmt;
@@ -80,9 +80,6 @@ impl fmt::Display for Rule {
     }
 }
 
-/// Random openings stay this close to the centre: a square of 7×7.
-const OPENING_REACH: usize = 3;
-
 /// A gomoku position. The default is the empty 15×15 board under freestyle rules.
 ///
 /// ```
@@ -96,7 +93,7 @@ const OPENING_REACH: usize = 3;
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Gomoku {
-    board: Board,
+    board: LineBoard,
     /// A bit for each stone, by row, with two spare rows at either end.
     rows: [u32; MAX_SIZE as usize + 4],
     threat_lines: ThreatLines,
@@ -140,7 +137,7 @@ impl Gomoku {
 
     fn empty(size: u8, rule: Rule) -> Self {
         Self {
-            board: Board::empty(size.into()),
+            board: LineBoard::empty(size.into()),
             rows: Default::default(),
             threat_lines: ThreatLines::default(),
             key: 0,
@@ -351,153 +348,5 @@ impl Gomoku {
         self.threat_lines.with_four[side.index()].set(line, windows.has_four());
         self.threat_lines.with_three[side.index()].set(line, windows.has_three());
         windows.has_five()
-    }
-}
-
-/// Like `Vec::retain`, for the moves from `first` on.
-#[inline(always)]
-fn retain_from(moves: &mut Vec<Cell>, first: usize, keep: impl Fn(Cell) -> bool) {
-    // `extract_if` removes only as far as it is iterated.
-    moves
-        .extract_if(first.., |&mut cell| !keep(cell))
-        .for_each(drop);
-}
-
-impl Game for Gomoku {
-    type Move = Cell;
-    type Undo = Undo;
-
-    const TACTICS_FORESEE_THE_END: bool = true;
-    const HAS_MANY_MOVES: bool = true;
-
-    #[inline(always)]
-    fn side_to_move(&self) -> Side {
-        self.side_to_move
-    }
-
-    #[inline(always)]
-    fn outcome(&self) -> Option<Outcome> {
-        self.outcome
-    }
-
-    fn legal_moves(&self, moves: &mut Vec<Cell>) {
-        if self.outcome.is_none() {
-            moves.extend(self.playable());
-        }
-    }
-
-    #[inline]
-    fn play_unchecked(&mut self, cell: Cell) -> Undo {
-        let undo = Undo(self.threat_lines);
-        let side = self.side_to_move;
-        self.side_to_move = !side;
-        self.outcome = if self.put(cell, side) {
-            Some(Outcome::Win(side))
-        } else {
-            self.is_stuck().then_some(Outcome::Draw)
-        };
-        undo
-    }
-
-    #[inline]
-    fn undo(&mut self, cell: Cell, undo: Undo) {
-        self.side_to_move = !self.side_to_move;
-        self.board.clear(cell);
-        self.toggle(cell, self.side_to_move);
-        self.stones = self.stones.saturating_sub(1);
-        self.threat_lines = undo.0;
-        self.outcome = None;
-    }
-
-    #[inline(always)]
-    fn key(&self) -> u64 {
-        self.key ^ self.side_to_move.index() as u64
-    }
-
-    fn symmetric_key(&self) -> u64 {
-        // Renju treats the colours differently.
-        self.diagram().symmetric_key(Side::First) ^ self.side_to_move.index() as u64
-    }
-
-    fn check(&self, cell: Cell) -> Result<()> {
-        if self.outcome.is_some() {
-            let problem = format!("{cell} follows the end of the game");
-            return Err(Error::notation(problem));
-        }
-        self.check_vacant(cell)?;
-
-        if let Some(foul) = self.foul(cell) {
-            let problem = format!("{cell} makes {foul}, which renju forbids Black");
-            return Err(Error::notation(problem).fix("choose another cell"));
-        }
-        Ok(())
-    }
-
-    #[inline]
-    fn tactics(&self) -> Tactics<Cell> {
-        self.find_tactics()
-    }
-
-    #[inline]
-    fn candidates(&self, moves: &mut Vec<Cell>) {
-        if self.outcome.is_some() {
-            return;
-        }
-        let first = moves.len();
-        simd::dispatch(
-            #[inline(always)]
-            || self.list_nearby(moves),
-        );
-        if self.rule.restricts(self.side_to_move) {
-            retain_from(moves, first, |cell| self.allows(cell, self.side_to_move));
-        }
-
-        // The first stone goes in the centre. Where no nearby cell is allowed, any cell will do.
-        if self.stones == 0 {
-            moves.push(Cell::at(self.size() / 2, self.size() / 2));
-        } else if moves.len() == first {
-            self.legal_moves(moves);
-        }
-    }
-
-    #[inline]
-    fn is_candidate(&self, cell: Cell) -> bool {
-        cell.row() < self.size()
-            && self.nearby(cell.row()) >> cell.column() & 1 != 0
-            && self.allows(cell, self.side_to_move)
-    }
-
-    fn opening_moves(&self, moves: &mut Vec<Cell>) {
-        let first = moves.len();
-        let centre = self.size() / 2;
-        let central =
-            centre.saturating_sub(OPENING_REACH)..(centre + OPENING_REACH + 1).min(self.size());
-        for row in central.clone() {
-            let cells = central.clone().map(|column| Cell::at(column, row));
-            moves.extend(
-                cells.filter(|&cell| self.is_vacant(cell) && self.allows(cell, self.side_to_move)),
-            );
-        }
-        if moves.len() == first {
-            self.legal_moves(moves);
-        }
-    }
-
-    #[inline(always)]
-    fn move_slot(cell: Cell) -> usize {
-        cell.slot()
-    }
-
-    fn threats(&self, force: Force, moves: &mut Vec<Cell>) {
-        self.find_threats(force, moves);
-    }
-
-    #[inline]
-    fn combinations(&self, last: Option<Cell>, moves: &mut Vec<Cell>) {
-        self.find_combinations(last, moves);
-    }
-
-    fn defences(&self, moves: &mut Vec<Cell>) -> bool {
-        self.find_defences(moves)
     }
 }

@@ -1,12 +1,12 @@
 //! Black's forbidden moves, as the Renju International Federation defines them.
 
-use super::{Cell, Line, board::Board};
+use super::{Cell, Line, board::LineBoard};
 use crate::core::game::Side;
 
 const BLACK: Side = Side::First;
 
 /// The name of the foul that a black stone on this empty cell would be. A five is never one.
-pub(super) fn foul(board: &Board, cell: Cell) -> Option<&'static str> {
+pub(super) fn foul(board: &LineBoard, cell: Cell) -> Option<&'static str> {
     let lines = board.lines_after(cell, BLACK);
     // Every foul needs three stones on each of two lines, or five on one.
     let stones = lines.map(|(line, place)| line.stones(BLACK).near(place).count());
@@ -33,7 +33,7 @@ pub(super) fn foul(board: &Board, cell: Cell) -> Option<&'static str> {
 }
 
 /// Whether a black stone here makes two threes, before false ones are ruled out.
-pub(super) fn looks_like_double_three(board: &Board, cell: Cell) -> bool {
+pub(super) fn looks_like_double_three(board: &LineBoard, cell: Cell) -> bool {
     let is_three =
         |&(line, place): &(Line, usize)| straight_four_makers(line, place).next().is_some();
     board
@@ -44,7 +44,7 @@ pub(super) fn looks_like_double_three(board: &Board, cell: Cell) -> bool {
         >= 2
 }
 
-fn makes_five(board: &Board, cell: Cell) -> bool {
+fn makes_five(board: &LineBoard, cell: Cell) -> bool {
     board
         .lines_after(cell, BLACK)
         .iter()
@@ -79,7 +79,7 @@ fn straight_four_makers(line: Line, place: usize) -> impl Iterator<Item = usize>
 
 /// The number of true threes that a black stone here makes. A three is false when every move that
 /// would make it a straight four is itself a foul or a five, so the test is recursive.
-fn true_threes(board: &Board, cell: Cell) -> usize {
+fn true_threes(board: &LineBoard, cell: Cell) -> usize {
     let mut after = board.clone();
     after.put(cell, BLACK);
     let is_true = |&(line, place): &(usize, usize)| {
