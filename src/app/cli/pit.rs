@@ -78,12 +78,10 @@ pub(super) fn run(args: Args, registry: &Registry) -> Result<Answer> {
     let mut referee = Referee::new(registry, &args.options, &[args.a, args.b])?;
     let default_games = args.sprt.map_or(DEFAULT_GAMES, |_| DEFAULT_SPRT_GAMES);
     let games = args.games.unwrap_or(default_games);
-    referee.check_device(args.record.is_some())?;
     let create_recorder =
         |path| Recorder::create(registry, path, &referee.start, games.next_multiple_of(2));
     let mut recorder = args.record.as_deref().map(create_recorder).transpose()?;
-    let mut contest = referee.contest(games)?;
-    contest.conditions.keeps_games = recorder.is_some();
+    let contest = referee.contest(games, recorder.is_some())?;
 
     let openings = contest.conditions.openings.count();
     let start_test = |bounds| Sprt::new(bounds, openings, referee.is_repeatable());

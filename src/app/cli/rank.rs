@@ -64,7 +64,7 @@ pub(super) fn run(args: Args, registry: &Registry) -> Result<Answer> {
         schedule::round_robin(count).collect()
     };
     let mut referee = Referee::new(registry, &args.options, &args.players)?;
-    let contest = referee.contest(args.games)?;
+    let contest = referee.contest(args.games, false)?;
     let status =
         |table: &CrossTable| format!("{} games in each meeting", table.games_per_meeting());
     let go_on = &mut |_| ControlFlow::Continue(());

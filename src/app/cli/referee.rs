@@ -1,7 +1,6 @@
 //! What `pit` and `rank` share: it enters the players, has their games played and saved, and keeps
 //! count of their forfeits and their time.
 
-mod clock;
 mod options;
 mod player;
 
@@ -11,7 +10,6 @@ pub(super) use player::MatchPlayer;
 use super::{
     interrupt,
     output::{self, Answer},
-    players::ResolvedPlayer,
     progress::Progress,
 };
 use crate::{
@@ -57,16 +55,16 @@ impl<'a> Referee<'a> {
             if has_first_terms {
                 engines.memory = FIRST_REVISION_MEMORY;
             }
-            options.set_engine_options(engines);
+            options.engines.apply(engines);
         }
         if options.allow_engines {
             registry.commands.allow_all();
         }
-        let find = |name: &String| ResolvedPlayer::find_for_match(&registry, name);
+        let find = |name: &String| registry.match_player(name);
         let (mut named, genomes): (Vec<_>, Vec<_>) =
             names.iter().map(find).collect::<Result<_>>()?;
         if !has_first_terms {
-            clock::share(&mut named, options.search.limit());
+            player::share_clock(&mut named, options.search.limit());
         }
         options.threads.start()?;
 
@@ -83,13 +81,13 @@ impl<'a> Referee<'a> {
 
         let has_engine = players.iter().any(|player| player.is_engine);
         if !has_engine {
-            options.warn_of_engine_flags();
+            options.engines.warn_of_each();
+            if options.allow_engines {
+                output::warn("--allow-engines has no effect, as no engine plays");
+            }
         }
-        let has_threats = options
-            .search
-            .settings(None, &start.info().play_defaults)
-            .threats;
-        if has_threats && !players.iter().any(|player| player.has_plain_search) {
+        let flags = options.search.settings(None, &start.info().play_defaults);
+        if flags.threats && !players.iter().any(|player| player.has_plain_search) {
             output::warn("--threats has no effect, as nobody uses the plain search; add --depth");
         }
         Ok(Self {
@@ -102,36 +100,28 @@ impl<'a> Referee<'a> {
         })
     }
 
-    /// If the device must be a GPU, says why the match cannot be played on one, if it cannot.
-    pub(super) fn check_device(&self, keeps_games: bool) -> Result<()> {
-        let players: Vec<_> = (0..self.players.len()).map(Participant::Fixed).collect();
-        let conditions = Conditions {
-            epsilon: self.options.epsilon,
-            keeps_games,
-            ..Conditions::random_openings(0)
-        };
-        self.lineup.check_device(&players, &conditions)
-    }
-
     /// A contest of `games` games a meeting, rounded up to whole pairs.
-    pub(super) fn contest(&self, games: u64) -> Result<Contest> {
+    pub(super) fn contest(&self, games: u64, keeps_games: bool) -> Result<Contest> {
+        let mut contest = Contest::new(Conditions::random_openings(0), games);
+        contest.seed = self.options.seed();
+        let conditions = &mut contest.conditions;
+        conditions.epsilon = self.options.epsilon;
+        conditions.keeps_games = keeps_games;
+        let players: Vec<_> = (0..self.players.len()).map(Participant::Fixed).collect();
+        self.lineup.check_device(&players, conditions)?;
+
         if games % 2 == 1 {
             output::note(format_args!(
                 "Each opening is played with both colours, so there will be {} games.",
                 games + 1
             ));
         }
-        let pairs = games.div_ceil(2);
-        let mut conditions = Conditions::random_openings(0);
-        conditions.openings = self.options.openings(&self.start, pairs)?;
-        conditions.epsilon = self.options.epsilon;
+        conditions.openings = self.options.openings(&self.start, contest.pairs)?;
         if !self.has_random_moves() {
-            self.options.warn_of_idle_seed(&conditions.openings, pairs);
+            self.options
+                .warn_of_idle_seed(&conditions.openings, contest.pairs);
         }
-        Ok(Contest {
-            seed: self.options.seed(),
-            ..Contest::new(conditions, games)
-        })
+        Ok(contest)
     }
 
     fn has_random_moves(&self) -> bool {

@@ -12,7 +12,7 @@ use crate::{
         arena::Openings,
         error::printable,
         random::{Purpose, Streams},
-        registry::{EngineOptions, Position, read_openings},
+        registry::{Position, read_openings},
     },
 };
 use rand::seq::SliceRandom;
@@ -39,13 +39,8 @@ pub(in crate::app::cli) struct MatchOptions {
     #[arg(long)]
     shuffle: bool,
     /// The chance that either side plays a random move
-    #[arg(
-        long,
-        value_name = "P",
-        default_value = "0",
-        allow_negative_numbers = true
-    )]
-    #[arg(value_parser = parse_probability)]
+    #[arg(long, value_name = "P", default_value = "0")]
+    #[arg(value_parser = parse_probability, allow_negative_numbers = true)]
     pub(super) epsilon: f64,
     /// The seed of the openings and random moves [default: 1]
     #[arg(long, value_name = "N")]
@@ -54,7 +49,7 @@ pub(in crate::app::cli) struct MatchOptions {
     #[arg(long, value_name = "FILE")]
     pub state: Option<PathBuf>,
     #[command(flatten)]
-    engines: EngineFlags,
+    pub(super) engines: EngineFlags,
     /// Start the engine of a run that tuned one, without asking
     #[arg(long)]
     pub(super) allow_engines: bool,
@@ -62,58 +57,32 @@ pub(in crate::app::cli) struct MatchOptions {
     pub(super) threads: Threads,
 }
 
-/// What `--openings` names.
-#[derive(Clone, Copy, PartialEq)]
-enum OpeningKind {
-    None,
-    Random,
-    Balanced,
-    File,
-}
-
 impl MatchOptions {
     pub(super) fn seed(&self) -> u64 {
         self.seed.unwrap_or(DEFAULT_SEED)
     }
 
-    pub(super) fn set_engine_options(&self, options: &mut EngineOptions) {
-        self.engines.apply(options);
-    }
-
-    pub(super) fn warn_of_engine_flags(&self) {
-        self.engines.warn_of_each();
-        if self.allow_engines {
-            output::warn("--allow-engines has no effect, as no engine plays");
-        }
-    }
-
-    fn opening_kind(&self) -> OpeningKind {
-        match self.openings.to_lowercase().as_str() {
-            "none" => OpeningKind::None,
-            "random" => OpeningKind::Random,
-            "balanced" => OpeningKind::Balanced,
-            _ => OpeningKind::File,
-        }
+    fn has_opening_file(&self) -> bool {
+        !["none", "random", "balanced"].contains(&self.openings.to_lowercase().as_str())
     }
 
     /// The openings for so many pairs of games.
     pub(super) fn openings(&self, start: &Position, pairs: u64) -> Result<Openings> {
-        let kind = self.opening_kind();
-        if self.shuffle && kind != OpeningKind::File {
+        if self.shuffle && !self.has_opening_file() {
             output::warn("--shuffle has no effect without a file of --openings");
         }
-        Ok(match kind {
-            OpeningKind::None => Openings::Random { plies: 0 },
-            OpeningKind::Random => Openings::Random {
-                plies: self
-                    .opening_plies
-                    .map_or(start.info().play_defaults.opening_plies, usize::from),
-            },
-            OpeningKind::Balanced => {
+        Ok(match self.openings.to_lowercase().as_str() {
+            "none" => Openings::Random { plies: 0 },
+            "random" => {
+                let usual = start.info().play_defaults.opening_plies;
+                let plies = self.opening_plies.map_or(usual, usize::from);
+                Openings::Random { plies }
+            }
+            "balanced" => {
                 let count = pairs.min(MAX_BALANCED_OPENINGS);
                 Openings::Listed(openings::find(start, count, self.seed())?)
             }
-            OpeningKind::File => {
+            _ => {
                 let fix = "give --openings random, balanced, none or a file of openings";
                 let mut lines = read_openings(self.openings.as_ref(), start, fix)?;
                 if self.shuffle {
@@ -128,18 +97,15 @@ impl MatchOptions {
     /// Warns if `--seed` cannot change which openings are played: for a match with no random move,
     /// a second seed would then look like a second opinion.
     pub(super) fn warn_of_idle_seed(&self, openings: &Openings, pairs: u64) {
-        let Some(count) = openings.count().filter(|_| self.seed.is_some()) else {
-            return;
-        };
-        let reason = match self.opening_kind() {
-            OpeningKind::None | OpeningKind::Random => {
+        let reason = match openings {
+            _ if self.seed.is_none() => return,
+            Openings::Random { plies: 0 } => {
                 "there is one opening; add --epsilon to vary the games"
             }
-            OpeningKind::File if pairs >= count => "every seed plays all the file's openings",
-            OpeningKind::File if !self.shuffle => {
-                "every seed plays the file's first openings; add --shuffle to draw others"
-            }
-            _ => return,
+            _ if !self.has_opening_file() => return,
+            _ if openings.count() <= Some(pairs) => "every seed plays all the file's openings",
+            _ if self.shuffle => return,
+            _ => "every seed plays the file's first openings; add --shuffle to draw others",
         };
         output::warn(format_args!("--seed has no effect on the games: {reason}"));
     }
@@ -147,7 +113,7 @@ impl MatchOptions {
     /// The openings in words that differ whenever the openings do.
     pub(super) fn identify(&self, openings: &Openings) -> String {
         let lines = match openings {
-            Openings::Listed(lines) if self.opening_kind() == OpeningKind::File => lines,
+            Openings::Listed(lines) if self.has_opening_file() => lines,
             Openings::Random { plies } => return format!("{plies} random moves"),
             // The seed and the release settle balanced ones, and more of them begin with the same.
             _ => return self.openings.to_lowercase(),
@@ -167,7 +133,7 @@ impl MatchOptions {
         if let Some(plies) = self.opening_plies {
             text += &format!(", {plies} moves long");
         }
-        if self.shuffle && self.opening_kind() == OpeningKind::File {
+        if self.shuffle && self.has_opening_file() {
             text += ", shuffled";
         }
         text += &format!(", seed {}", self.seed());

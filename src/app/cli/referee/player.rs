@@ -2,11 +2,11 @@
 
 use crate::{
     Error, Result,
-    app::cli::{options::SearchOptions, players::ResolvedPlayer},
+    app::cli::{options::SearchOptions, output},
     core::{
-        arena::MoveTimes,
+        engine::{EngineOptions, MoveTimes, engine_clock},
         error::printable,
-        registry::{Lineup, Position, Source, engine_clock},
+        registry::{Lineup, PlayerSpec, Position, Source},
         search::Limit,
         state::Genome,
     },
@@ -36,24 +36,20 @@ pub(in crate::app::cli) struct MatchPlayer {
 impl MatchPlayer {
     /// Settles how a player searches, and enters it in the line-up of the game of `start`.
     pub(super) fn enter(
-        player: &ResolvedPlayer,
+        player: &PlayerSpec,
         options: &SearchOptions,
         start: &Position,
         lineup: &mut dyn Lineup,
     ) -> Result<Self> {
         let settings = options.settings(player.limit, &start.info().play_defaults);
-        let is_engine = matches!(player.source, Source::Engine(_));
+        let is_engine = is_engine(player);
         let is_random = player.source == Source::Random;
         if is_engine && !matches!(player.limit, None | Some(Limit::Time(_))) {
             return Err(Error::argument("an engine can be given only a clock")
                 .fix("write a time, as in @100ms")
                 .in_file(&player.label));
         }
-        let clock = match settings.limit {
-            limit if is_engine => Some(engine_clock(limit)),
-            Limit::Time(time) if !is_random => Some(time),
-            _ => None,
-        };
+        let clock = clock_of(player, settings.limit);
         let search = match clock {
             _ if is_random => "no search".to_owned(),
             Some(clock) => format!("{clock:?} a move"),
@@ -66,16 +62,14 @@ impl MatchPlayer {
         lineup.time_moves(index, clock);
 
         let genome = player.source.genome(start.info())?;
-        let who = match (&genome, &player.source) {
-            (Some(genome), _) => {
-                format!(
-                    "{} genome {}",
-                    genome.network.kind,
-                    checksum(genome.genes())
-                )
-            }
-            (None, Source::Engine(_)) => player.name.clone(),
-            (None, _) => player.name.to_lowercase(),
+        let who = match &genome {
+            Some(genome) => format!(
+                "{} genome {}",
+                genome.network.kind,
+                checksum(genome.genes())
+            ),
+            None if is_engine => player.name.clone(),
+            None => player.name.to_lowercase(),
         };
         let mut identity = format!("{who}, {search}");
         let searches = !is_engine && !is_random;
@@ -152,6 +146,46 @@ impl MatchPlayer {
             ));
         }
         caveats
+    }
+}
+
+fn is_engine(player: &PlayerSpec) -> bool {
+    matches!(player.source, Source::Engine(_))
+}
+
+/// A player's time for a move under this limit, if it is on a clock.
+fn clock_of(player: &PlayerSpec, limit: Limit) -> Option<Duration> {
+    match limit {
+        _ if is_engine(player) => Some(engine_clock(limit)),
+        Limit::Time(time) if player.source != Source::Random => Some(time),
+        _ => None,
+    }
+}
+
+/// Gives each player without a limit the clock of the others, if any has one. A depth against a
+/// clock would measure the limits, and not the players. `flag` is the limit that the flags give.
+pub(super) fn share_clock(players: &mut [PlayerSpec], flag: Option<Limit>) {
+    let own_clock = |player: &PlayerSpec| clock_of(player, player.limit?);
+    let clocks: Vec<Duration> = players.iter().filter_map(own_clock).collect();
+    let longest = match clocks.iter().max() {
+        Some(&longest) => longest,
+        None if players.iter().any(is_engine) => EngineOptions::DEFAULT_MOVE_TIME,
+        None => return,
+    };
+    for player in players {
+        // An engine can use no limit but a clock.
+        let follows_flag =
+            flag.is_some_and(|flag| matches!(flag, Limit::Time(_)) || !is_engine(player));
+        if player.limit.is_some() || follows_flag || player.source == Source::Random {
+            continue;
+        }
+        player.limit = Some(Limit::Time(longest));
+        if clocks.iter().any(|&clock| clock != longest) {
+            let label = &player.label;
+            output::note(format_args!(
+                "The clocks differ, and {label} gets the longest, {longest:?}."
+            ));
+        }
     }
 }
 
