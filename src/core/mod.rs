@@ -30,6 +30,8 @@ pub mod store;
 
 pub(crate) mod registry;
 
+pub(crate) mod process;
+
 pub mod train;
 
 pub(crate) mod experiment;

@@ -3,7 +3,7 @@
 use crate::{
     Result,
     core::{
-        registry::{PlayerName, Registry},
+        registry::Registry,
         search::{Limit, MAX_DEPTH},
     },
     games::gomoku::{protocol::Brain, spec::spec},
@@ -36,15 +36,11 @@ pub(super) struct Standalone {
 }
 
 pub(super) fn run(args: Args, registry: &Registry) -> Result<()> {
-    let PlayerName { name, limit } = PlayerName::parse(&args.player)?;
-    let brain = Brain::new(
-        spec(),
-        registry.find_player(name)?,
-        limit.or(args.depth.map(Limit::Depth)),
-    );
-    brain
-        .map_err(|error| error.in_file(name))?
-        .serve_live(io::stdin(), io::stdout(), end_now)
+    let player = registry.player(&args.player)?;
+    let limit = player.limit.or(args.depth.map(Limit::Depth));
+    let brain =
+        Brain::new(spec(), player.source, limit).map_err(|error| error.in_file(player.name))?;
+    brain.serve_live(io::stdin(), &mut io::stdout(), end_now)
 }
 
 /// Exits in the middle of a search. With the lock held, no move can be printed on the way out.

@@ -190,6 +190,11 @@ impl<G: Game> Engine<G> {
         self.stopper.get_or_insert_default().clone()
     }
 
+    /// Has this stopper end the next search, in place of one of its own.
+    pub(crate) fn heed(&mut self, stopper: Stopper) {
+        self.stopper = Some(stopper);
+    }
+
     /// Chooses a move, but does not play it. A finished game gives an error.
     ///
     /// `on_info` sees the best line after each depth of the full search. A forced result in it holds

@@ -1,0 +1,253 @@
+//! Outside engines as child processes that take lines and give lines, whatever their protocol.
+//!
+//! A thread serves each of a process's pipes, so that nothing the engine does can block a match.
+
+mod child;
+mod command;
+mod lines;
+mod log;
+mod pool;
+
+pub(crate) use child::kill_engines;
+pub(crate) use command::EngineCommand;
+#[cfg(test)]
+pub(crate) use lines::MAX_LINE_LENGTH;
+pub(crate) use lines::{TextLine, read_lines};
+pub(crate) use pool::ProcessPool;
+
+use crate::{
+    Error, ErrorKind, Result,
+    core::{arena::Stopwatch, error::excerpt},
+};
+use child::RunningChild;
+use log::EngineLog;
+use std::{
+    io::{self, Write},
+    process::ExitStatus,
+    sync::{
+        Arc, Mutex, MutexGuard, PoisonError,
+        mpsc::{Receiver, RecvTimeoutError, SyncSender, sync_channel},
+    },
+    thread::{self, JoinHandle},
+    time::{Duration, Instant},
+};
+
+/// An engine that prints more lines or bytes than this before one reply has flooded its output.
+const MAX_LINES: usize = 100_000;
+const MAX_BYTES: usize = 8 << 20;
+/// How many messages may wait for or from each pipe.
+const QUEUE_LENGTH: usize = 64;
+/// How often a wait checks whether the user has interrupted the match.
+const INTERRUPT_POLL: Duration = Duration::from_millis(50);
+/// How often a wait for the end of a process or a pipe looks again.
+const EXIT_POLL: Duration = Duration::from_millis(2);
+/// A program that is exiting may close its output this long before it has a status, and its last
+/// words may take as long to be read.
+const EXIT_DELAY: Duration = Duration::from_millis(250);
+
+/// What an engine did wrong.
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum Fault {
+    #[error("timed out: no answer within {0:?}{last}", last = quote_last(.1))]
+    TimedOut(Duration, String),
+    #[error("died ({0}){last}", last = quote_last(.1))]
+    Died(ExitStatus, String),
+    #[error("closed its output")]
+    OutputClosed,
+    #[error("stopped reading its input")]
+    InputClosed,
+    #[error("flooded its output")]
+    Flooded,
+    #[error("answered `{0}`")]
+    Refused(String),
+    #[error("made the illegal move {0}")]
+    Illegal(String),
+    #[error("interrupted")]
+    Interrupted,
+}
+
+impl Fault {
+    /// The fix for an engine that has never made a move.
+    pub(crate) fn advice(&self, command: &EngineCommand) -> String {
+        let advice = match self {
+            Self::TimedOut(..) => "give it more --time-margin if it is only slow",
+            _ => &command.advice_on_folder(),
+        };
+        format!("{advice}; --engine-log DIR in pit, rank and tune saves all that it says")
+    }
+}
+
+fn quote_last(line: &str) -> String {
+    if line.is_empty() {
+        String::new()
+    } else {
+        format!(" (its last line was `{}`)", excerpt(line))
+    }
+}
+
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// A running engine. Dropping it kills the engine.
+pub(crate) struct Process {
+    /// What started it.
+    command: Arc<EngineCommand>,
+    /// Whether it has been asked to play since it last began a game.
+    pub is_used: bool,
+    /// Lines are held back until then.
+    pub ready_at: Instant,
+    child: RunningChild,
+    /// `None` once the engine's input is closed.
+    input: Option<SyncSender<String>>,
+    /// It ends early if the engine closes its input.
+    writer: JoinHandle<io::Result<()>>,
+    output: Receiver<TextLine>,
+    error_reader: JoinHandle<()>,
+    log: Arc<Mutex<EngineLog>>,
+}
+
+impl Process {
+    pub(crate) fn start(command: &Arc<EngineCommand>) -> Result<Self> {
+        let log = Arc::new(Mutex::new(EngineLog::new(command)?));
+        Self::spawn(command, log)
+            .map_err(|cause| command.cannot_start(&cause).in_file(&command.name))
+    }
+
+    fn spawn(command: &Arc<EngineCommand>, log: Arc<Mutex<EngineLog>>) -> io::Result<Self> {
+        let (its_input, mut stdin) = io::pipe()?;
+        let (stdout, its_output) = io::pipe()?;
+        let (stderr, its_errors) = io::pipe()?;
+        let child = RunningChild::spawn(
+            command
+                .build()?
+                .stdin(its_input)
+                .stdout(its_output)
+                .stderr(its_errors),
+        )?;
+
+        let (input, queued) = sync_channel::<String>(QUEUE_LENGTH);
+        let write = move || {
+            queued
+                .iter()
+                .try_for_each(|text| stdin.write_all(text.as_bytes()))
+        };
+        let logged = |mark, pipe| {
+            let log = log.clone();
+            read_lines(pipe).inspect(move |line| lock(&log).add(mark, &line.text))
+        };
+        let (sender, output) = sync_channel(QUEUE_LENGTH);
+        let mut answers = logged('<', stdout);
+        let errors = logged('!', stderr);
+        thread::Builder::new().spawn(move || answers.try_for_each(|line| sender.send(line)))?;
+        Ok(Self {
+            command: command.clone(),
+            is_used: false,
+            ready_at: Instant::now(),
+            child,
+            input: Some(input),
+            writer: thread::Builder::new().spawn(write)?,
+            output,
+            error_reader: thread::Builder::new().spawn(move || errors.for_each(drop))?,
+            log,
+        })
+    }
+
+    /// Queues lines. If they cannot be delivered, the wait for their answer will say so.
+    pub(crate) fn send(&self, lines: &[String]) {
+        thread::sleep(self.ready_at.saturating_duration_since(Instant::now()));
+        for line in lines {
+            lock(&self.log).add('>', line);
+        }
+        if let Some(input) = &self.input {
+            let _ = input.try_send(lines.join("\r\n") + "\r\n");
+        }
+    }
+
+    /// Waits up to `time` for the first line that `read` accepts, and skips the others.
+    pub(crate) fn wait_for<T>(
+        &self,
+        time: Duration,
+        mut read: impl FnMut(&str) -> Option<T>,
+    ) -> Result<T, Fault> {
+        let stopwatch = Stopwatch::start();
+        let mut byte_count = 0;
+        let mut line_count = 0;
+        let mut last_line = String::new();
+
+        let symptom = loop {
+            let Some(left) = time.checked_sub(stopwatch.elapsed()) else {
+                if self.writer.is_finished() {
+                    break Fault::InputClosed;
+                }
+                break Fault::TimedOut(time, last_line.clone());
+            };
+            if self.command.is_interrupted() {
+                return Err(Fault::Interrupted);
+            }
+            let line = match self.output.recv_timeout(left.min(INTERRUPT_POLL)) {
+                Ok(line) => line,
+                Err(RecvTimeoutError::Timeout) => continue,
+                Err(RecvTimeoutError::Disconnected) => {
+                    wait_until(EXIT_DELAY, || self.child.has_exited());
+                    break Fault::OutputClosed;
+                }
+            };
+
+            byte_count += line.text.len();
+            line_count += 1;
+            if line.is_cut || byte_count > MAX_BYTES || line_count > MAX_LINES {
+                return Err(Fault::Flooded);
+            }
+            if let Some(answer) = read(&line.text) {
+                return Ok(answer);
+            }
+            if !line.text.is_empty() {
+                last_line = line.text;
+            }
+        };
+        // If it had died already, that is the real fault.
+        let status = self.child.kill();
+        Err(status.map_or(symptom, |status| Fault::Died(status, last_line)))
+    }
+
+    /// Fails if the log could not be written.
+    pub(crate) fn check_log(&self) -> Result<()> {
+        lock(&self.log).written.clone()
+    }
+
+    /// Kills the engine, and describes its fault with whatever it wrote on standard error. It fails
+    /// after an interruption, as a signal to all processes may have reached the engine first.
+    pub(crate) fn account_of(&self, fault: &Fault) -> Result<String> {
+        self.child.kill();
+        wait_until(EXIT_DELAY, || self.error_reader.is_finished());
+        if self.command.is_interrupted() {
+            return Err(Error::new(ErrorKind::Interrupted, "interrupted"));
+        }
+        Ok(match lock(&self.log).last_errors.join(" | ").as_str() {
+            "" => fault.to_string(),
+            words => format!("{fault}; its stderr ends `{words}`"),
+        })
+    }
+
+    /// Waits up to `time` for the engine to exit by itself. Returns whether it overstayed that.
+    fn outlasts(&self, time: Duration) -> bool {
+        !wait_until(time, || {
+            // An engine whose output is not read could not finish.
+            self.output.try_iter().take(MAX_LINES).for_each(drop);
+            self.child.has_exited() || self.command.is_interrupted()
+        })
+    }
+}
+
+/// Returns whether the condition came true in time.
+fn wait_until(time: Duration, condition: impl Fn() -> bool) -> bool {
+    let stopwatch = Stopwatch::start();
+    while !condition() {
+        if stopwatch.elapsed() >= time {
+            return false;
+        }
+        thread::sleep(EXIT_POLL);
+    }
+    true
+}

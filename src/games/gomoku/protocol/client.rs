@@ -1,0 +1,439 @@
+//! Outside engines as players: the manager's side of the conversation.
+
+use super::{RULE_CODES, split_command};
+use crate::{
+    Error, ErrorKind, Result,
+    core::{
+        arena::Stopwatch,
+        engine::{Client, EngineOptions, MoveTimes, Program, engine_clock},
+        game::Game,
+        process::{EngineCommand, Fault, Process, ProcessPool},
+        search::Settings,
+    },
+    games::gomoku::rules::{Cell, Gomoku, MIN_SIZE, Point},
+};
+use std::{
+    sync::{
+        Arc,
+        atomic::{AtomicBool, AtomicU64, Ordering::Relaxed},
+    },
+    time::{Duration, Instant},
+};
+
+/// The `INFO` keys that say what is played, and under which limits.
+const OWN_KEYS: [&str; 6] = [
+    "timeout_turn",
+    "timeout_match",
+    "time_left",
+    "max_memory",
+    "game_type",
+    "rule",
+];
+const MORE_START_TIME: &str = "if it needs longer to load, allow more --start-time in pit, rank and \
+                               tune, or name it anywhere as 'engine:start-time=20s COMMAND'";
+const OTHER_SIZE: &str = "choose a --size that the engine supports";
+/// How many characters of an `ERROR` or `UNKNOWN` are quoted.
+const QUOTED_LENGTH: usize = 200;
+
+/// Starts the engine that a player names as `engine:COMMAND` once, so that one that cannot start is
+/// an error before any game.
+pub(crate) fn launch_engine(
+    text: &str,
+    start: &Gomoku,
+    settings: Settings,
+    options: &EngineOptions,
+) -> Result<Arc<Program<Gomoku>>> {
+    let manager = Arc::new(Manager {
+        first_command: parse_command(text, options)?,
+        start: start.clone(),
+        clock: engine_clock(settings.limit),
+        pool: ProcessPool::new("END"),
+        can_restart: AtomicBool::new(true),
+        pause: Pause::new(),
+    });
+    manager.pool.put(manager.start(&manager.first_command)?);
+
+    let options = options.clone();
+    Ok(Arc::new(move |text| {
+        let command = parse_command(text, &options)?;
+        Ok(Box::new(GomocupClient {
+            process: manager.pool.take(&command),
+            manager: manager.clone(),
+            command,
+            board: Vec::new(),
+            clock: manager.clock,
+            times: MoveTimes::default(),
+        }))
+    }))
+}
+
+/// Reads a command, unless one of its `INFO` values would change the terms of the game.
+fn parse_command(text: &str, options: &EngineOptions) -> Result<Arc<EngineCommand>> {
+    let command = EngineCommand::parse(text, options)?;
+    for (name, _) in &command.info {
+        if OWN_KEYS.iter().any(|own| own.eq_ignore_ascii_case(name)) {
+            let error = Error::argument("evoku sends this INFO itself").fix("choose another name");
+            return Err(error.at(format!("info:{name}")));
+        }
+    }
+    Ok(Arc::new(command))
+}
+
+/// What all the games of one engine share.
+struct Manager {
+    /// The command that launched it. Others differ in the values of its parameters.
+    first_command: Arc<EngineCommand>,
+    start: Gomoku,
+    /// The time for a move with which each game begins.
+    clock: Duration,
+    pool: ProcessPool,
+    /// `RESTART` is optional; an engine without it gets a new process for each game.
+    can_restart: AtomicBool,
+    pause: Pause,
+}
+
+impl Manager {
+    /// Starts a process. A failure here is never a forfeit, since no game has been played.
+    fn start(&self, command: &Arc<EngineCommand>) -> Result<Process> {
+        let mut process = Process::start(command)?;
+        let start = format!("START {}", self.start.size());
+        let Err(fault) = self.begin_game(&mut process, &start, &command.options) else {
+            return Ok(process);
+        };
+        let fix = match &fault {
+            Fault::TimedOut(..) => MORE_START_TIME,
+            Fault::Refused(line) if speaks_of_size(line) => OTHER_SIZE,
+            _ => &fault.advice(command),
+        };
+        let problem = format!("asked to {start}, it {}", process.account_of(&fault)?);
+        Err(Error::argument(problem).in_file(&command.name).fix(fix))
+    }
+
+    /// Sends `START` or `RESTART`, waits for `OK`, and then sends the settings.
+    fn begin_game(
+        &self,
+        process: &mut Process,
+        line: &str,
+        options: &EngineOptions,
+    ) -> Result<(), Fault> {
+        process.is_used = false;
+        process.send(&[line.to_owned()]);
+        process.wait_for(options.start_time, |line| match Reply::of(line) {
+            Reply::Ok => Some(Ok(())),
+            Reply::Refusal(line) => Some(Err(Fault::Refused(line))),
+            _ => None,
+        })??;
+
+        let rule = RULE_CODES
+            .iter()
+            .find(|(rule, _)| *rule == self.start.rule());
+        process.send(&[
+            format!("INFO timeout_turn {}", self.clock.as_millis()),
+            "INFO timeout_match 0".to_owned(),
+            format!("INFO max_memory {}", options.memory),
+            "INFO game_type 1".to_owned(),
+            format!("INFO rule {}", rule.map_or(0, |&(_, code)| code)),
+        ]);
+        Ok(())
+    }
+
+    /// A process with an empty board: the `old` one if it can be cleared, or else a new one.
+    fn empty_process(&self, old: Option<Process>, command: &Arc<EngineCommand>) -> Result<Process> {
+        if let Some(mut process) = old {
+            let restart = |process| {
+                self.begin_game(process, "RESTART", &command.options)
+                    .is_ok()
+            };
+            if !process.is_used || (self.can_restart.load(Relaxed) && restart(&mut process)) {
+                return Ok(process);
+            }
+            self.can_restart.store(false, Relaxed);
+            self.pool.end(vec![process]);
+        }
+        match self.start(command) {
+            // If the first command still starts the engine, the fault lies in this one's values,
+            // and forfeits the game.
+            Err(error)
+                if error.kind().is_bad_input() && !command.starts_like(&self.first_command) =>
+            {
+                self.pool.put(self.start(&self.first_command)?);
+                Err(error.of_kind(ErrorKind::Player))
+            }
+            started => started,
+        }
+    }
+}
+
+/// Whether a refusal of `START` gives no reason, or one that reads like the board's size.
+fn speaks_of_size(line: &str) -> bool {
+    let line = line.to_lowercase();
+    let is_size = |word: &str| {
+        let side = word.split('x').next().unwrap_or(word);
+        word.contains("size") || word == "board" || side.parse::<u8>().is_ok_and(|n| n >= MIN_SIZE)
+    };
+    let words = line.split_whitespace().skip(1);
+    let mut words = words.map(|word| word.trim_matches(|c: char| !c.is_alphanumeric()));
+    words.clone().next().is_none() || words.any(is_size)
+}
+
+/// One side of a game. It returns its process to the pool when it is dropped.
+struct GomocupClient {
+    manager: Arc<Manager>,
+    command: Arc<EngineCommand>,
+    process: Option<Process>,
+    /// The moves of this game that the process knows of.
+    board: Vec<Cell>,
+    /// The time for a move that the process was last told of.
+    clock: Duration,
+    times: MoveTimes,
+}
+
+impl Client<Gomoku> for GomocupClient {
+    fn new_game(&mut self) {
+        self.board.clear();
+    }
+
+    /// The process is put back only on success, so any fault kills it.
+    fn go(&mut self, position: &Gomoku, moves: &[Cell], time: Duration) -> Result<Cell> {
+        let mut process = match self.process.take() {
+            Some(process) if !self.board.is_empty() && self.is_one_behind(moves) => process,
+            old => {
+                self.board.clear();
+                self.clock = self.manager.clock;
+                self.manager.empty_process(old, &self.command)?
+            }
+        };
+        process.send(&self.request(moves, time));
+        self.clock = time;
+        let answer = self.wait_for_move(&process);
+        process.check_log()?;
+
+        let Manager { pool, pause, .. } = &*self.manager;
+        match answer.and_then(|point| legal_cell(point, position)) {
+            Ok(cell) => {
+                pool.has_played.store(true, Relaxed);
+                process.is_used = true;
+                process.ready_at = Instant::now() + pause.get();
+                self.process = Some(process);
+                self.board = [moves, &[cell]].concat();
+                Ok(cell)
+            }
+            // An engine that was still busy with its last move may have lost part of the request,
+            // and refused the rest. A new process gets the whole board, and no further chance.
+            Err(Fault::Refused(_)) if process.is_used => {
+                pause.note_lost_request();
+                drop(process);
+                self.go(position, moves, time)
+            }
+            Err(fault) => Err(pool.blame(&self.command, &process.account_of(&fault)?, &fault)),
+        }
+    }
+
+    fn times(&self) -> MoveTimes {
+        self.times
+    }
+}
+
+impl GomocupClient {
+    /// Whether the engine's board lacks only the last of these moves.
+    fn is_one_behind(&self, moves: &[Cell]) -> bool {
+        moves.len() == self.board.len() + 1 && moves.starts_with(&self.board)
+    }
+
+    /// The lines that bring the engine's board up to `moves`, and make it move within `time`.
+    fn request(&self, moves: &[Cell], time: Duration) -> Vec<String> {
+        let point = |cell| Point::of(cell, self.manager.start.size());
+        let mut request = Vec::new();
+        // A process may play each game with other values, so they come with its first request.
+        if self.board.is_empty() {
+            let info = self.command.info.iter();
+            request.extend(info.map(|(name, value)| format!("INFO {name} {value}")));
+        }
+        if time != self.clock {
+            request.push(format!("INFO timeout_turn {}", time.as_millis()));
+        }
+        // The largest value means no limit. Engines take zero to mean that their time is up.
+        request.push(format!("INFO time_left {}", i32::MAX));
+        match moves.last() {
+            None => request.push("BEGIN".to_owned()),
+            Some(&last) if self.is_one_behind(moves) => {
+                request.push(format!("TURN {}", point(last)))
+            }
+            Some(_) => {
+                request.push("BOARD".to_owned());
+                for (ply, &cell) in moves.iter().enumerate() {
+                    // The engine's stones are 1. The opponent's are 2, and the last is one of them.
+                    let owner = 1 + (moves.len() - ply) % 2;
+                    request.push(format!("{},{owner}", point(cell)));
+                }
+                request.push("DONE".to_owned());
+            }
+        }
+        request
+    }
+
+    /// Waits for a move. A `SUGGEST` is confirmed with `PLAY`, which the engine then answers with
+    /// the move. A refusal may be the answer to an `INFO`, so it is a fault only if no move follows.
+    fn wait_for_move(&mut self, process: &Process) -> Result<Point, Fault> {
+        let stopwatch = Stopwatch::start();
+        let mut refusal = None;
+        let answer = process.wait_for(self.clock + self.command.options.time_margin, |line| {
+            match Reply::of(line) {
+                Reply::Move(point) => return Some(point),
+                Reply::Suggestion(point) => process.send(&[format!("PLAY {point}")]),
+                Reply::Refusal(line) => refusal = Some(line),
+                Reply::Ok | Reply::Chatter => {}
+            }
+            None
+        });
+        if let Some(line) = refusal {
+            self.manager.pause.note_refusal();
+            if matches!(answer, Err(Fault::TimedOut(..))) {
+                return Err(Fault::Refused(line));
+            }
+        }
+        if matches!(answer, Ok(_) | Err(Fault::TimedOut(..))) {
+            self.times.add_move(stopwatch.elapsed(), Some(self.clock));
+        }
+        answer
+    }
+}
+
+impl Drop for GomocupClient {
+    fn drop(&mut self) {
+        if let Some(process) = self.process.take() {
+            self.manager.pool.put(process);
+        }
+    }
+}
+
+fn legal_cell(point: Point, position: &Gomoku) -> Result<Cell, Fault> {
+    let illegal = |error: Error| {
+        let message = error.to_string();
+        let reason = message.lines().next().unwrap_or_default();
+        Fault::Illegal(format!("{point} ({reason})"))
+    };
+    let cell = point.cell(position.size()).map_err(illegal)?;
+    position.check(cell).map_err(illegal)?;
+    Ok(cell)
+}
+
+/// How many milliseconds a command is held back after an engine's move.
+///
+/// Some engines print their move before they are ready to listen again, and drop a command that
+/// comes in between. The pause is on nobody's clock, and grows only for an engine that needs it.
+struct Pause(AtomicU64);
+
+impl Pause {
+    const SHORTEST: u64 = 1;
+    const AFTER_A_REFUSAL: u64 = 20;
+    const LONGEST: u64 = 320;
+
+    fn new() -> Self {
+        Self(Self::SHORTEST.into())
+    }
+
+    fn get(&self) -> Duration {
+        Duration::from_millis(self.0.load(Relaxed))
+    }
+
+    /// The engine refused something. That may be its habit, so the pause grows only once.
+    fn note_refusal(&self) {
+        self.0.fetch_max(Self::AFTER_A_REFUSAL, Relaxed);
+    }
+
+    /// The engine lost a whole request for a move, so the pause doubles.
+    fn note_lost_request(&self) {
+        let doubled = 2 * self.0.load(Relaxed);
+        self.0.store(doubled.min(Self::LONGEST), Relaxed);
+    }
+}
+
+/// What an engine's line means.
+enum Reply {
+    Ok,
+    Move(Point),
+    /// A move that the engine makes only when it is told to `PLAY` it.
+    Suggestion(Point),
+    /// An `ERROR` or `UNKNOWN` line.
+    Refusal(String),
+    /// Anything else, such as `MESSAGE` and `DEBUG`.
+    Chatter,
+}
+
+impl Reply {
+    fn of(line: &str) -> Self {
+        let (word, rest) = split_command(line);
+        match word.trim_end_matches(':') {
+            "OK" => Self::Ok,
+            "ERROR" | "UNKNOWN" => Self::Refusal(format!("{line:.QUOTED_LENGTH$}")),
+            "SUGGEST" => leading_point(rest).map_or(Self::Chatter, Self::Suggestion),
+            _ => leading_point(line).map_or(Self::Chatter, Self::Move),
+        }
+    }
+}
+
+/// The `x,y` with which a text begins. Some engines put their score after it.
+fn leading_point(text: &str) -> Option<Point> {
+    let (x, rest) = text.split_once(',')?;
+    let is_separator = |c: char| c.is_whitespace() || c == ',' || c == ';';
+    let y = rest.trim_start().split(is_separator).next()?;
+    Point::parse(&format!("{x},{y}"))
+}
+
+/// The moves in an engine's output.
+#[cfg(any(test, fuzzing))]
+pub(crate) fn moves_in_replies(output: &[u8]) -> Vec<Point> {
+    let lines = crate::core::process::read_lines(output);
+    let moves = lines.filter_map(|line| match Reply::of(&line.text) {
+        Reply::Move(point) | Reply::Suggestion(point) => Some(point),
+        _ => None,
+    });
+    moves.collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_move_may_be_followed_by_text_but_not_preceded() {
+        let moves = |text: &str| moves_in_replies(text.as_bytes());
+        for text in ["7,8", " 7 , 8 ", "7,8 eval=3", "7,8,1", "suggest 7,8\tx"] {
+            assert_eq!(moves(text), [Point { x: 7, y: 8 }], "{text}");
+        }
+        for text in ["MESSAGE 7,8", "7,8k nodes", "7,", "7 8", "ERROR 7,8"] {
+            assert_eq!(moves(text), [], "{text}");
+        }
+    }
+
+    #[test]
+    fn only_a_refusal_of_the_size_gets_advice_on_the_size() {
+        for line in [
+            "ERROR",
+            "ERROR only 20x20.",
+            "ERROR Unsupported board size!",
+        ] {
+            assert!(speaks_of_size(line), "{line}");
+        }
+        for line in ["ERROR cannot open board15.bin", "ERROR no weights (code 2)"] {
+            assert!(!speaks_of_size(line), "{line}");
+        }
+    }
+
+    #[test]
+    fn refusals_raise_it_once_and_lost_requests_up_to_a_limit() {
+        let pause = Pause::new();
+        pause.note_refusal();
+        pause.note_refusal();
+        assert_eq!(pause.get().as_millis(), 20);
+        (0..10).for_each(|_| pause.note_lost_request());
+        assert_eq!(pause.get().as_millis(), 320);
+    }
+
+    #[test]
+    fn a_command_cannot_change_the_terms_of_the_game() {
+        let options = EngineOptions::new(|| Box::leak(Box::default()), |_| {});
+        assert!(parse_command("info:Rule=4 go", &options).is_err());
+    }
+}
