@@ -15,7 +15,7 @@ use crate::{
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use std::{
     fs::{File, TryLockError},
-    io::{self, BufRead, BufReader, Read, Seek, SeekFrom, Write},
+    io::{BufRead, BufReader, Read, Seek, SeekFrom, Write},
     ops::ControlFlow,
     path::{Path, PathBuf},
     time::{Duration, Instant},
@@ -78,7 +78,7 @@ impl StateFile {
     }
 
     pub(crate) fn add(&mut self, pair: &PairResult) -> Result<()> {
-        let writing = |cause: io::Error| Error::writing(&self.path, &cause);
+        let writing = |cause| Error::writing(&self.path, &cause);
         let line = self.writer.pair(pair);
         self.file.write_all(line.as_bytes()).map_err(writing)?;
         if self.last_sync.elapsed() >= SYNC_INTERVAL {

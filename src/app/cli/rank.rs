@@ -41,7 +41,7 @@ pub(super) struct Args {
 }
 
 /// One player's line of the ranking.
-struct Standing<'a> {
+struct RatedPlayer<'a> {
     /// Its place among the arguments, and so in the cross-table.
     index: usize,
     player: &'a MatchPlayer,
@@ -96,14 +96,14 @@ pub(super) fn run(args: Args, registry: &Registry) -> Result<Answer> {
 }
 
 /// The strongest first.
-fn standings<'a>(players: &'a [MatchPlayer], table: &CrossTable) -> Vec<Standing<'a>> {
+fn standings<'a>(players: &'a [MatchPlayer], table: &CrossTable) -> Vec<RatedPlayer<'a>> {
     let ratings = table.ratings();
     let mut order: Vec<usize> = (0..players.len()).collect();
     order.sort_by(|&a, &b| ratings[b].elo.total_cmp(&ratings[a].elo));
     let standing = |&index: &usize| {
         let met = (0..players.len()).filter_map(|other| table.share(index, other));
         let scores: Vec<f64> = met.map(|share| share.score).collect();
-        Standing {
+        RatedPlayer {
             index,
             player: &players[index],
             rating: ratings[index],
@@ -127,8 +127,8 @@ fn total_games(table: &CrossTable) -> u64 {
     table.tallies().map(|(_, tally)| tally.games()).sum()
 }
 
-fn to_json(standings: &[Standing<'_>], table: &CrossTable, shows_times: bool) -> Value {
-    let player = |standing: &Standing<'_>| {
+fn to_json(standings: &[RatedPlayer<'_>], table: &CrossTable, shows_times: bool) -> Value {
+    let player = |standing: &RatedPlayer<'_>| {
         let score = |share: &Option<Share>| share.map(|share| share.score);
         let mut object = standing.player.to_json(shows_times);
         object["elo"] = standing.rating.elo.into();
@@ -164,8 +164,8 @@ fn heading(referee: &Referee<'_>, table: &CrossTable, is_gauntlet: bool) -> Stri
 }
 
 /// The lines of the ratings, of the cross-table, and of their legend.
-fn tables(standings: &[Standing<'_>]) -> Vec<String> {
-    let name_width = |standing: &Standing<'_>| standing.player.label.chars().count();
+fn tables(standings: &[RatedPlayer<'_>]) -> Vec<String> {
+    let name_width = |standing: &RatedPlayer<'_>| standing.player.label.chars().count();
     let width = standings
         .iter()
         .map(name_width)
@@ -194,7 +194,7 @@ fn tables(standings: &[Standing<'_>]) -> Vec<String> {
         scores.push(name + cells.trim_end());
     }
 
-    let has_bound = |standing: &Standing<'_>| bound(standing.rating).is_some();
+    let has_bound = |standing: &RatedPlayer<'_>| bound(standing.rating).is_some();
     let zero = if standings.iter().any(has_bound) {
         "A clean sweep gives only a bound (< or >); Elo is relative to the mean of the rest.\n"
     } else {

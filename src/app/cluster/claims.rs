@@ -4,7 +4,7 @@
 //! self-scheduling). Each rank's main thread plays like its other threads, and sees to the
 //! messages between its games, so no core is spent on waiting for them.
 
-use super::{Link, message::Played};
+use super::{Link, message::RankResults};
 use crate::{Result, core::arena::PlayPairing};
 use std::{
     collections::VecDeque,
@@ -27,7 +27,7 @@ pub(super) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 }
 
 /// Rank 0's part: plays single pairings, and grants claims until every rank has had an empty one.
-pub(super) fn grant(link: &dyn Link, count: usize, play: PlayPairing<'_>) -> Result<Played> {
+pub(super) fn grant(link: &dyn Link, count: usize, play: PlayPairing<'_>) -> Result<RankResults> {
     let taken = AtomicUsize::new(first_claim(link, count, link.ranks()).start);
     let busy_ranks = AtomicUsize::new(link.ranks() - 1);
     let take = |wanted: usize| -> Range<usize> {
@@ -64,7 +64,7 @@ pub(super) fn claim(
     link: &dyn Link,
     count: usize,
     play: Result<PlayPairing<'_>>,
-) -> Result<Played> {
+) -> Result<RankResults> {
     let claimed = Mutex::new(VecDeque::from_iter(first_claim(link, count, link.rank())));
     let reserve = RESERVE_PER_THREAD * rayon::current_num_threads();
     let is_waiting = AtomicBool::new(false);
@@ -107,7 +107,7 @@ fn first_claim(link: &dyn Link, count: usize, rank: usize) -> Range<usize> {
 fn play_all(
     play: Result<PlayPairing<'_>>,
     next_pairing: &(dyn Fn(bool) -> Option<usize> + Sync),
-) -> Result<Played> {
+) -> Result<RankResults> {
     let played = Mutex::new(play.as_ref().map(|_| Vec::new()).map_err(Clone::clone));
     let work = |is_main_thread: bool| {
         while let Some(index) = next_pairing(is_main_thread) {

@@ -78,7 +78,7 @@ impl SentParticipant {
 }
 
 /// The pairs of games that a rank has played, each with the index of its pairing.
-pub(super) type Played = Vec<(usize, PairResult)>;
+pub(super) type RankResults = Vec<(usize, PairResult)>;
 
 /// What became of a rank's part of a batch.
 #[derive(Encode, Decode)]
@@ -88,7 +88,7 @@ enum RankReport {
     Failed(String),
 }
 
-pub(super) fn write_report(played: Result<Played>) -> Vec<u8> {
+pub(super) fn write_report(played: Result<RankResults>) -> Vec<u8> {
     write(&match played {
         Ok(results) => RankReport::Played(results.into_iter().map(SentResult::new).collect()),
         Err(error) if error.kind() == ErrorKind::Interrupted => RankReport::Interrupted,
@@ -96,7 +96,7 @@ pub(super) fn write_report(played: Result<Played>) -> Vec<u8> {
     })
 }
 
-fn read_report(bytes: &[u8]) -> Result<Played> {
+fn read_report(bytes: &[u8]) -> Result<RankResults> {
     match read(bytes)? {
         RankReport::Played(results) => Ok(results.into_iter().map(SentResult::open).collect()),
         RankReport::Interrupted => Err(Error::new(ErrorKind::Interrupted, "interrupted")),

@@ -2,7 +2,7 @@
 
 use super::{
     Origin, PairResult, Pairing, Repeats,
-    rating::{self, Meeting, Rating},
+    rating::{self, MeetingPoints, Rating},
     schedule,
     tally::Tally,
 };
@@ -108,22 +108,23 @@ impl CrossTable {
 
     /// How `player` did against `opponent`, if they met.
     pub(crate) fn share(&self, player: usize, opponent: usize) -> Option<Share> {
-        self.tallies().find_map(|(players, tally)| match players {
-            _ if players == [player, opponent] => Some(Share::of(tally)),
-            _ if players == [opponent, player] => Some(Share::of(tally).reversed()),
-            _ => None,
+        self.tallies().find_map(|(players, tally)| {
+            if players == [opponent, player] {
+                return Some(Share::of(tally).reversed());
+            }
+            (players == [player, opponent]).then(|| Share::of(tally))
         })
     }
 
     /// Each player's rating. At least one opening must have been played.
     pub(crate) fn ratings(&self) -> Vec<Rating> {
         let openings = self.half_points.chunks_exact(self.meetings.len());
-        let meeting = |(index, (players, tally)): (usize, (_, &Tally))| Meeting {
+        let meeting = |(index, (players, tally)): (usize, (_, &Tally))| MeetingPoints {
             players,
             half_points: openings.clone().map(|opening| opening[index]).collect(),
             distinct_pairs: tally.independent_pairs() as usize,
         };
-        let meetings: Vec<Meeting> = self.tallies().enumerate().map(meeting).collect();
+        let meetings: Vec<MeetingPoints> = self.tallies().enumerate().map(meeting).collect();
         rating::rate(schedule::player_count(&self.meetings), &meetings)
     }
 }

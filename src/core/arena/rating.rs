@@ -24,7 +24,7 @@ const BISECTIONS: usize = 40;
 /// A's half points in each pair of games against B. Every meeting plays the same openings, and
 /// there is at least one.
 #[derive(Clone, Debug)]
-pub(crate) struct Meeting {
+pub(crate) struct MeetingPoints {
     pub players: [usize; 2],
     pub half_points: Vec<u8>,
     /// How many of the pairs differ. A repeat counts in the score, but is no new evidence.
@@ -40,7 +40,7 @@ pub(crate) struct Rating {
     pub high: f64,
 }
 
-impl Meeting {
+impl MeetingPoints {
     /// A's share of the points.
     fn share(&self) -> f64 {
         let total: f64 = self.half_points.iter().copied().map(f64::from).sum();
@@ -49,7 +49,7 @@ impl Meeting {
 }
 
 /// Rates `count` players.
-pub(crate) fn rate(count: usize, meetings: &[Meeting]) -> Vec<Rating> {
+pub(crate) fn rate(count: usize, meetings: &[MeetingPoints]) -> Vec<Rating> {
     let leads = chains_of_points(count, meetings);
     let group_of = |player: usize| -> Vec<usize> {
         let is_linked = |&other: &usize| leads[(player, other)] && leads[(other, player)];
@@ -96,7 +96,7 @@ pub(crate) fn rate(count: usize, meetings: &[Meeting]) -> Vec<Rating> {
 }
 
 /// Whether `a` took points from `b`, or from someone who did, and so on: Warshall's algorithm.
-fn chains_of_points(count: usize, meetings: &[Meeting]) -> Array2<bool> {
+fn chains_of_points(count: usize, meetings: &[MeetingPoints]) -> Array2<bool> {
     let mut leads = Array2::from_shape_fn((count, count), |(a, b)| a == b);
     for meeting in meetings {
         let [a, b] = meeting.players;
@@ -120,7 +120,7 @@ fn place_group(
     group: &[usize],
     direction: f64,
     placed: &[usize],
-    meetings: &[Meeting],
+    meetings: &[MeetingPoints],
     ratings: &mut [Rating],
 ) {
     let mut sweeps = Vec::new();
@@ -168,24 +168,24 @@ fn shift_for_sweep(sweeps: &[(f64, f64)], samples_per_pair: f64, chance: f64) ->
 
 /// Rates a group by the games within it. The intervals are a percentile bootstrap: the ratings are
 /// fitted again to many resamples of the results, and the middle 95% are kept.
-fn rate_group(group: &[usize], meetings: &[Meeting]) -> Vec<Rating> {
+fn rate_group(group: &[usize], meetings: &[MeetingPoints]) -> Vec<Rating> {
     if group.len() == 1 {
         return vec![Rating::default()];
     }
     let place_of = |player| group.iter().position(|&member| member == player);
-    let within_group = |meeting: &Meeting| {
+    let within_group = |meeting: &MeetingPoints| {
         let [a, b] = meeting.players;
         let players = [place_of(a)?, place_of(b)?];
-        Some(Meeting {
+        Some(MeetingPoints {
             players,
             ..meeting.clone()
         })
     };
-    let mut meetings: Vec<Meeting> = meetings.iter().filter_map(within_group).collect();
+    let mut meetings: Vec<MeetingPoints> = meetings.iter().filter_map(within_group).collect();
     // The order of play depends on the other players, and the resamples must not.
     meetings.sort_by_key(|meeting| meeting.players);
 
-    let shares: Vec<f64> = meetings.iter().map(Meeting::share).collect();
+    let shares: Vec<f64> = meetings.iter().map(MeetingPoints::share).collect();
     let elos = fit(group.len(), &meetings, &shares);
     let refit = |index| fit(group.len(), &meetings, &resample(&meetings, index));
     let resamples: Vec<Vec<f64>> = (0..RESAMPLES).into_par_iter().map(refit).collect();
@@ -207,7 +207,7 @@ fn rate_group(group: &[usize], meetings: &[Meeting]) -> Vec<Rating> {
 /// A's share of the points in each meeting, over openings drawn with replacement. A meeting gets
 /// as many draws as it has distinct pairs, so repeats widen the interval. All meetings share the
 /// same draws, because results from one opening are not independent.
-fn resample(meetings: &[Meeting], index: u64) -> Vec<f64> {
+fn resample(meetings: &[MeetingPoints], index: u64) -> Vec<f64> {
     let mut stream = Streams::new(0, 0, Purpose::Schedule).get(index);
     let most_draws = meetings.iter().map(|meeting| meeting.distinct_pairs).max();
     let draws: Vec<f64> = (0..most_draws.unwrap_or(0))
@@ -237,7 +237,7 @@ fn resample(meetings: &[Meeting], index: u64) -> Vec<f64> {
 
 /// The Elo ratings, with a mean of 0, that best explain A's share of the points in each meeting.
 /// A rating is `400 * log10(strength)`.
-fn fit(count: usize, meetings: &[Meeting], shares: &[f64]) -> Vec<f64> {
+fn fit(count: usize, meetings: &[MeetingPoints], shares: &[f64]) -> Vec<f64> {
     let mut points = Array2::<f64>::zeros((count, count));
     for (meeting, share) in meetings.iter().zip(shares) {
         let [a, b] = meeting.players;
@@ -287,8 +287,8 @@ fn strengths(points: &Array2<f64>) -> Vec<f64> {
 mod tests {
     use super::*;
 
-    fn meeting(players: [usize; 2], half_points: Vec<u8>) -> Meeting {
-        Meeting {
+    fn meeting(players: [usize; 2], half_points: Vec<u8>) -> MeetingPoints {
+        MeetingPoints {
             players,
             distinct_pairs: half_points.len(),
             half_points,
@@ -316,7 +316,7 @@ mod tests {
     #[test]
     fn repeats_widen_the_interval_and_leave_the_estimate() {
         let all_differ = meeting([0, 1], [4, 2].repeat(200));
-        let few_differ = Meeting {
+        let few_differ = MeetingPoints {
             distinct_pairs: 25,
             ..all_differ.clone()
         };

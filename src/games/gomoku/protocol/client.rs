@@ -49,9 +49,11 @@ pub(crate) fn launch_engine(
         clock: engine_clock(settings.limit),
         pool: ProcessPool::new("END"),
         can_restart: AtomicBool::new(true),
-        pause: Pause::new(),
+        pause: MovePause::new(),
     });
-    manager.pool.put(manager.start(&manager.first_command)?);
+    manager
+        .pool
+        .put(manager.start_process(&manager.first_command)?);
 
     let options = options.clone();
     Ok(Arc::new(move |text| {
@@ -89,12 +91,12 @@ struct Manager {
     pool: ProcessPool,
     /// `RESTART` is optional; an engine without it gets a new process for each game.
     can_restart: AtomicBool,
-    pause: Pause,
+    pause: MovePause,
 }
 
 impl Manager {
     /// Starts a process. A failure here is never a forfeit, since no game has been played.
-    fn start(&self, command: &Arc<EngineCommand>) -> Result<Process> {
+    fn start_process(&self, command: &Arc<EngineCommand>) -> Result<Process> {
         let mut process = Process::start(command)?;
         let start = format!("START {}", self.start.size());
         let Err(fault) = self.begin_game(&mut process, &start, &command.options) else {
@@ -118,9 +120,9 @@ impl Manager {
     ) -> Result<(), Fault> {
         process.is_used = false;
         process.send(&[line.to_owned()]);
-        process.wait_for(options.start_time, |line| match Reply::of(line) {
-            Reply::Ok => Some(Ok(())),
-            Reply::Refusal(line) => Some(Err(Fault::Refused(line))),
+        process.wait_for(options.start_time, |line| match EngineReply::of(line) {
+            EngineReply::Ok => Some(Ok(())),
+            EngineReply::Refusal(line) => Some(Err(Fault::Refused(line))),
             _ => None,
         })??;
 
@@ -150,13 +152,13 @@ impl Manager {
             self.can_restart.store(false, Relaxed);
             self.pool.end(vec![process]);
         }
-        match self.start(command) {
+        match self.start_process(command) {
             // If the first command still starts the engine, the fault lies in this one's values,
             // and forfeits the game.
             Err(error)
                 if error.kind().is_bad_input() && !command.starts_like(&self.first_command) =>
             {
-                self.pool.put(self.start(&self.first_command)?);
+                self.pool.put(self.start_process(&self.first_command)?);
                 Err(error.of_kind(ErrorKind::Player))
             }
             started => started,
@@ -278,11 +280,11 @@ impl GomocupClient {
         let stopwatch = Stopwatch::start();
         let mut refusal = None;
         let answer = process.wait_for(self.clock + self.command.options.time_margin, |line| {
-            match Reply::of(line) {
-                Reply::Move(point) => return Some(point),
-                Reply::Suggestion(point) => process.send(&[format!("PLAY {point}")]),
-                Reply::Refusal(line) => refusal = Some(line),
-                Reply::Ok | Reply::Chatter => {}
+            match EngineReply::of(line) {
+                EngineReply::Move(point) => return Some(point),
+                EngineReply::Suggestion(point) => process.send(&[format!("PLAY {point}")]),
+                EngineReply::Refusal(line) => refusal = Some(line),
+                EngineReply::Ok | EngineReply::Chatter => {}
             }
             None
         });
@@ -322,9 +324,9 @@ fn legal_cell(point: Point, position: &Gomoku) -> Result<Cell, Fault> {
 ///
 /// Some engines print their move before they are ready to listen again, and drop a command that
 /// comes in between. The pause is on nobody's clock, and grows only for an engine that needs it.
-struct Pause(AtomicU64);
+struct MovePause(AtomicU64);
 
-impl Pause {
+impl MovePause {
     const SHORTEST: u64 = 1;
     const AFTER_A_REFUSAL: u64 = 20;
     const LONGEST: u64 = 320;
@@ -350,7 +352,7 @@ impl Pause {
 }
 
 /// What an engine's line means.
-enum Reply {
+enum EngineReply {
     Ok,
     Move(Point),
     /// A move that the engine makes only when it is told to `PLAY` it.
@@ -361,7 +363,7 @@ enum Reply {
     Chatter,
 }
 
-impl Reply {
+impl EngineReply {
     fn of(line: &str) -> Self {
         let (word, rest) = split_command(line);
         match word.trim_end_matches(':') {
@@ -385,8 +387,8 @@ fn leading_point(text: &str) -> Option<Point> {
 #[cfg(any(test, fuzzing))]
 pub(crate) fn moves_in_replies(output: &[u8]) -> Vec<Point> {
     let lines = crate::core::process::read_lines(output);
-    let moves = lines.filter_map(|line| match Reply::of(&line.text) {
-        Reply::Move(point) | Reply::Suggestion(point) => Some(point),
+    let moves = lines.filter_map(|line| match EngineReply::of(&line.text) {
+        EngineReply::Move(point) | EngineReply::Suggestion(point) => Some(point),
         _ => None,
     });
     moves.collect()
@@ -423,7 +425,7 @@ mod tests {
 
     #[test]
     fn refusals_raise_it_once_and_lost_requests_up_to_a_limit() {
-        let pause = Pause::new();
+        let pause = MovePause::new();
         pause.note_refusal();
         pause.note_refusal();
         assert_eq!(pause.get().as_millis(), 20);
