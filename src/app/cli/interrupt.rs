@@ -2,7 +2,10 @@
 //! as soon as no save is in progress.
 
 use super::{host::Host, output};
-use crate::{Error, ErrorKind, core::store::atomic, games::gomoku::protocol};
+use crate::{
+    Error, ErrorKind,
+    core::{process::kill_engines, store::atomic},
+};
 use std::{
     ops::ControlFlow,
     sync::{
@@ -76,7 +79,7 @@ fn on_signal() {
     }
     atomic::between_saves(|| {
         // Exiting runs no destructor, so nothing else would end the engines.
-        protocol::kill_engines();
+        kill_engines();
         std::process::exit(EXIT_CODE.into());
     });
 }

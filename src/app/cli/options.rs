@@ -107,7 +107,7 @@ impl GameOptions {
     }
 
     /// The first position that the flags name, with whatever they leave open taken from `setup`.
-    pub(super) fn start_over(&self, registry: &Registry, mut setup: Setup) -> Result<Position> {
+    fn start_over(&self, registry: &Registry, mut setup: Setup) -> Result<Position> {
         if let Some(name) = &self.game {
             let usual = registry
                 .usual_start(Some(name))

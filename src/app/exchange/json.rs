@@ -14,7 +14,7 @@ use serde_json::{Value, json};
 
 const TENSORS: &str = "tensors";
 /// No network's tensor has as many axes as this.
-const MOST_AXES: usize = 32;
+const MOST_AXES: usize = 8;
 
 /// Writes one field to a line, so that the description is easy to edit above the long lists.
 pub(super) fn write(contents: &Export) -> Vec<u8> {
