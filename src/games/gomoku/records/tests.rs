@@ -139,7 +139,7 @@ fn gomocups_winner_decides_who_had_black() {
 #[test]
 fn errors_name_the_place() {
     let sgf = |text| read_sgf(text, 1).unwrap_err().to_string();
-    assert!(sgf("(;B[aa]\n;W[aa])").starts_with("line 2, move 2: a15 is taken"));
+    assert!(sgf("(;B[aa]\n;W[aa])").starts_with("game 1, line 2, move 2: a15 is taken"));
     assert!(sgf("(;B[aa];B[bb])").contains("move 2 is out of turn"));
     assert!(sgf("(;B[aa]\r\n\r;C[open\n\n").starts_with("game 1, line 3: a value has no end"));
     for bad in [
