@@ -73,7 +73,12 @@ pub(crate) fn advise(
             });
         }
     }
-    warnings.extend(top.rising_schedules());
+    let rising_at_top: Vec<Error> = top.rising_schedules().collect();
+    let rising_later = last
+        .rising_schedules()
+        .filter(|one| !rising_at_top.contains(one));
+    warnings.extend(rising_later.map(|warning| warning.under("stages")));
+    warnings.extend(rising_at_top);
     warnings.extend(unreachable_goals(config));
     warnings.extend(learned_genes_cleared(registry, first.config));
     warnings.extend(first.crowded_out_ancestors());
@@ -441,11 +446,15 @@ mod tests {
 
     #[test]
     fn a_stage_is_judged_by_its_own_settings() {
-        let later = "stages=[{from_generation=3,strategy={kind='cma'},selection.elites=5}]";
-        let [warning] = &warnings("default", &format!("selection.parents=5 {later}"))[..] else {
-            panic!("there is not just one warning");
-        };
-        assert!(warning.starts_with("--set, stages: selection.elites: "));
+        for (stage, key) in [
+            ("strategy.kind='cma',selection.elites=5", "selection.elites"),
+            ("mutation.sigma=0.001", "mutation.sigma"),
+        ] {
+            let settings = format!("selection.parents=5 stages=[{{from_generation=3,{stage}}}]");
+            let drawn = warnings("default", &settings);
+            assert_eq!(drawn.len(), 1, "{drawn:?}");
+            assert!(drawn[0].starts_with(&format!("--set, stages: {key}: ")));
+        }
     }
 
     #[test]
