@@ -8,7 +8,6 @@ mod swap2;
 #[cfg(test)]
 mod tests;
 
-pub(crate) use crate::core::process::kill_engines;
 pub(crate) use brain::Brain;
 pub(crate) use client::launch_engine;
 #[cfg(any(test, fuzzing))]
