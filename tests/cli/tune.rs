@@ -6,8 +6,9 @@ use crate::scratch::{Scratch, assert_contains, in_repository};
 const SMALL: &str = "--nodes 60 --set population.size=4 --set tournament.rounds=2 \
     --set measure.games=2";
 
+/// A learned network, whose games at 60 nodes depend on its search settings.
 fn untuned_player() -> Vec<u8> {
-    std::fs::read(in_repository("checkpoints/gomoku-window.genome")).unwrap()
+    std::fs::read(in_repository("checkpoints/othello-large-tuples.genome")).unwrap()
 }
 
 #[test]

@@ -7,8 +7,7 @@ use super::{algorithm::Algorithm, tuning};
 use crate::{
     Error, Result,
     core::{
-        config::{Config, ConfigBuilder, Learning, LearningKind},
-        parameters::same_name,
+        config::{Config, ConfigBuilder, Learning, LearningKind, same_name},
         registry::{Position, Registry},
         state::{Genome, Method, TrainingState},
         store::RunFolder,

@@ -6,7 +6,7 @@
 use super::{
     algorithm::Algorithm,
     hall_of_fame,
-    tournament::{self, Standings, Tournament, measure_conditions, selection_conditions},
+    tournament::{self, Scheduler, Standings, measure_conditions, selection_conditions},
     trainer::{Trainer, Work},
 };
 use crate::{
@@ -154,7 +154,7 @@ impl Trainer {
         let state = &self.state;
         let generation = state.generation + 1;
         let streams = |purpose| Streams::new(state.config.seed, generation, purpose);
-        let pairing = Tournament::first_pairing(state, streams(Purpose::Schedule))?;
+        let pairing = Scheduler::first_pairing(state, streams(Purpose::Schedule))?;
         let participants = tournament::participants(state);
         let mut conditions = tournament::conditions(state, &participants);
         conditions.keeps_games = true;
@@ -216,7 +216,7 @@ impl Generation<'_> {
         conditions.keeps_games |= on_meeting.is_some();
         let mut kept = ReplayBuffer::default();
         let streams = self.streams(Purpose::Schedule);
-        let standings = Tournament::play(state, streams, &mut |pairings| {
+        let standings = Scheduler::play(state, streams, &mut |pairings| {
             let mut results = self.play(&players, pairings, &conditions, Purpose::Tournament)?;
             if let Some(on_meeting) = &mut on_meeting {
                 for (pairing, result) in pairings.iter().zip(&results) {

@@ -100,7 +100,7 @@ pub(super) fn tournament_games(config: &Config) -> u64 {
 /// How each genome has done, and totals over all the games.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Standings {
-    genomes: Vec<Standing>,
+    genomes: Vec<GenomeResults>,
     /// The config's `tournament.speed_bonus`.
     speed_bonus: f64,
     pub games: u64,
@@ -110,7 +110,7 @@ pub(super) struct Standings {
 }
 
 #[derive(Clone, Debug, Default)]
-struct Standing {
+struct GenomeResults {
     half_points: u64,
     games: u64,
     /// The points that it gained by winning soon, less those that it lost by losing soon.
@@ -119,7 +119,7 @@ struct Standing {
     rounds_survived: u32,
 }
 
-impl Standing {
+impl GenomeResults {
     /// Its share of the points that it played for.
     fn share(&self) -> f64 {
         self.half_points as f64 / (2 * self.games.max(1)) as f64
@@ -130,7 +130,7 @@ impl Standings {
     /// A round survived counts for more than any share of the points, and any bonus.
     pub(super) fn fitness(&self) -> Vec<f64> {
         let round_worth = 2.0 + 2.0 * self.speed_bonus;
-        let fitness = |genome: &Standing| {
+        let fitness = |genome: &GenomeResults| {
             let bonus = genome.bonus / genome.games.max(1) as f64;
             genome.share() + bonus + round_worth * f64::from(genome.rounds_survived)
         };
@@ -138,7 +138,10 @@ impl Standings {
     }
 
     pub(super) fn top_share(&self) -> f64 {
-        self.genomes.iter().map(Standing::share).fold(0.0, f64::max)
+        self.genomes
+            .iter()
+            .map(GenomeResults::share)
+            .fold(0.0, f64::max)
     }
 
     fn add(&mut self, pairing: &Pairing, result: &PairResult) {
@@ -195,14 +198,15 @@ fn meetings<'a>(
     }
 }
 
-pub(super) struct Tournament<'a> {
+/// Makes a tournament's pairings, has them played, and keeps the standings.
+pub(super) struct Scheduler<'a> {
     rules: &'a config::Tournament,
     play: &'a mut PlayBatch<'a>,
     standings: Standings,
     last_opening: u64,
 }
 
-impl<'a> Tournament<'a> {
+impl<'a> Scheduler<'a> {
     /// Plays the tournament among [`participants`], by handing batches of pairings to `play`.
     pub(super) fn play(
         state: &'a TrainingState,
@@ -212,7 +216,7 @@ impl<'a> Tournament<'a> {
         let rules = &state.config.tournament;
         let size = state.strategy.population.len();
         let standings = Standings {
-            genomes: vec![Standing::default(); size],
+            genomes: vec![GenomeResults::default(); size],
             speed_bonus: rules.speed_bonus,
             ..Standings::default()
         };
@@ -244,7 +248,7 @@ impl<'a> Tournament<'a> {
     /// The pairing with which [`Self::play`] would begin.
     pub(super) fn first_pairing(state: &TrainingState, streams: Streams) -> Option<Pairing> {
         let mut first = None;
-        let _ = Tournament::play(state, streams, &mut |pairings| {
+        let _ = Scheduler::play(state, streams, &mut |pairings| {
             first = pairings.first().copied();
             Err(Error::argument("only the first pairing is wanted"))
         });
@@ -339,7 +343,7 @@ mod tests {
     fn the_speed_bonus_settles_a_level_pair_for_the_quicker_winner() {
         let fitness = |speed_bonus| {
             let mut standings = Standings {
-                genomes: vec![Standing::default(); 2],
+                genomes: vec![GenomeResults::default(); 2],
                 speed_bonus,
                 ..Standings::default()
             };
