@@ -3,7 +3,7 @@
 //! Networks, strategies and operators read their keys through [`Parameters`], which remembers them.
 //! So one check finds every key that was changed and then left unread, also for a user's own parts.
 
-use super::{plan::Plan, tuning};
+use super::{algorithm::genes_of_run, plan::Plan};
 use crate::{
     Error, Result,
     core::{
@@ -155,7 +155,7 @@ impl<'a> Adviser<'a> {
         let mut keys = start.network(&config.network)?.keys;
         // A lone learner is never bred.
         if config.population.size > 1 {
-            let genes = tuning::genes_of_run(&start, config)?;
+            let genes = genes_of_run(&start, config)?;
             let parameters =
                 Parameters::for_strategy(config, genes.gene_count, genes.genes_per_neuron);
             registry.strategies.build(&parameters)?;

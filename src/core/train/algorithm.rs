@@ -10,7 +10,8 @@ use crate::{
         },
         learn::Learner,
         random::{Purpose, Streams},
-        registry::{NetworkInfo, Registry},
+        registry::{NetworkInfo, Position, Registry},
+        search::Tuning,
         store,
     },
 };
@@ -202,4 +203,15 @@ fn check_size(config: &Config, gene_count: usize) -> Result<()> {
     let problem = format!("{size} genomes of {gene_count} genes cannot be trained");
     let fix = format!("keep the product from 1 to {MOST_GENES_IN_ALL}");
     Err(key_error("population.size", problem, fix))
+}
+
+/// What the genes of a run with this config stand for. A tuning run has no network.
+pub(super) fn genes_of_run(start: &Position, config: &Config) -> Result<NetworkInfo> {
+    if config.tuning.is_of_engine() {
+        Ok(NetworkInfo::of_list(config.tuning.parameters.len()))
+    } else if config.tuning.is_on() {
+        Ok(NetworkInfo::of_list(Tuning::GENES))
+    } else {
+        start.network(&config.network)
+    }
 }

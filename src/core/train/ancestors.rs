@@ -3,12 +3,14 @@
 //! A run goes on learning from a genome that has learned, because the mutations that suit evolution
 //! alone would wipe out what such a genome knows.
 
-use super::{algorithm::Algorithm, tuning};
+use super::algorithm::{Algorithm, genes_of_run};
 use crate::{
     Error, Result,
     core::{
         config::{Config, ConfigBuilder, Learning, LearningKind, same_name},
-        registry::{Position, Registry},
+        evolve::Genes,
+        registry::{Position, Registry, tuned_command},
+        search::Tuning,
         state::{Genome, Method, TrainingState},
         store::RunFolder,
     },
@@ -153,14 +155,14 @@ pub(super) fn first_state(
     config: &Config,
     start: &Position,
 ) -> Result<TrainingState> {
-    let network = tuning::genes_of_run(start, config)?;
+    let network = genes_of_run(start, config)?;
     let ancestors = load(registry, config, start);
     let ancestors = ancestors.map_err(|error| error.under("population.start_from"))?;
-    let tuned_player = tuning::load_player(registry, config, start);
+    let tuned_player = load_tuned_player(registry, config, start);
     let tuned_player = tuned_player.map_err(|error| error.under("tuning.player"))?;
 
     let saved = match &tuned_player {
-        Some(player) => vec![tuning::first_genes(player)],
+        Some(player) => vec![tuned_genes(player)],
         None => Vec::from_iter(ancestors.iter().map(|genome| genome.genes.clone())),
     };
     let first = saved.first().cloned();
@@ -231,4 +233,55 @@ fn check_network(genome: &Genome, config: &Config, start: &Position) -> Result<(
     let keys = toml::to_string(&genome.network).unwrap_or_default();
     let fix = format!("set [network] to {}", keys.trim().replace('\n', ", "));
     Err(Error::argument("its network differs from the config's").fix(fix))
+}
+
+/// The genome that `tuning.player` stands for, if this is a tuning run. Its search settings, or an
+/// outside engine's parameters, are then the genes.
+fn load_tuned_player(
+    registry: &Registry,
+    config: &Config,
+    start: &Position,
+) -> Result<Option<Genome>> {
+    if !config.tuning.is_on() {
+        return Ok(None);
+    }
+    if config.tuning.is_of_engine() {
+        return starting_engine(config).map(Some);
+    }
+    let name = &config.tuning.player;
+    let Some(genome) = registry.find_player(name)?.genome(start.info())? else {
+        let problem = "this player has no genome to keep its settings in";
+        let fix = "name a genome file, a run, champion or engine:COMMAND";
+        return Err(Error::argument(problem).in_file(name).fix(fix));
+    };
+    start
+        .network_of(&genome)
+        .map_err(|error| error.in_file(name))?;
+    Ok(Some(genome))
+}
+
+/// The genome of an outside engine with its starting values.
+fn starting_engine(config: &Config) -> Result<Genome> {
+    tuned_command(&config.tuning, &[])?;
+    Ok(Genome {
+        setup: config.setup(),
+        network: config.network.clone(),
+        seed: config.seed,
+        generation: 0,
+        trained_against: Vec::new(),
+        method: Method::Evolution,
+        genes: vec![0.0; config.tuning.parameters.len()],
+        search_genes: Vec::new(),
+        engine: Some(config.tuning.clone()),
+    })
+}
+
+/// The genes from which a player's settings evolve: those that it has, or the starting ones.
+fn tuned_genes(player: &Genome) -> Genes {
+    if player.engine.is_some() {
+        return player.genes.clone();
+    }
+    let mut genes = player.search_genes.clone();
+    genes.resize(Tuning::GENES, 0.0);
+    genes
 }

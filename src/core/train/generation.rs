@@ -5,7 +5,6 @@
 
 use super::{
     algorithm::Algorithm,
-    hall_of_fame,
     tournament::{self, Scheduler, Standings, measure_conditions, selection_conditions},
     trainer::{Trainer, Work},
 };
@@ -120,7 +119,7 @@ impl Trainer {
         if let Some(champion) = new_champion {
             let capacity = state.config.tournament.hall_of_fame;
             state.hall_of_fame.push(champion.clone());
-            hall_of_fame::trim(&mut state.hall_of_fame, capacity);
+            tournament::trim_hall_of_fame(&mut state.hall_of_fame, capacity);
             state.incumbent = champion;
         }
         if gain.is_some() {

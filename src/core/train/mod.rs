@@ -14,12 +14,9 @@
 mod advice;
 mod algorithm;
 mod ancestors;
-mod hall_of_fame;
 mod inputs;
 mod tournament;
-mod tuning;
 
-mod change;
 mod generation;
 mod trainer;
 

@@ -5,10 +5,10 @@
 //! measurements.
 
 use super::{
+    algorithm::genes_of_run,
     generation::PLATEAU_GAMES,
     tournament::{BATCH_SIZE, tournament_games},
     trainer::Trainer,
-    tuning,
 };
 use crate::{
     Result,
@@ -117,7 +117,7 @@ impl Trainer {
         let config = &self.state.config;
         let plan = Plan::of(config);
         let start = registry.start(&config.setup())?;
-        let network = tuning::genes_of_run(&start, config)?;
+        let network = genes_of_run(&start, config)?;
         let threads = rayon::current_num_threads() as f64;
         let size = config.population.size as f64;
         let genome = (network.gene_count * size_of::<f32>()) as f64;

@@ -3,7 +3,7 @@
 //! A run is a function of its config and of what it copied in from files. So its games need not be
 //! stored: any of them can be had again, from the nearest snapshot or from the start.
 
-use super::{ancestors, change, generation::OnMeeting, inputs, trainer::Trainer};
+use super::{ancestors, generation::OnMeeting, inputs, trainer::Trainer};
 use crate::{
     Error, ErrorKind, Result,
     core::{
@@ -219,7 +219,7 @@ impl Replay<'_> {
             // A change reads the openings only if their name is new.
             state.config.tournament.openings = next.tournament.openings;
         }
-        Trainer::from_state(self.registry, change::apply(self.registry, &state)?)
+        Trainer::in_next_stage(self.registry, &state)
     }
 
     /// Lends a state the run's own copies of the players and openings that `config` names, from the

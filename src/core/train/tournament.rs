@@ -7,7 +7,7 @@ use crate::{
         config::{self, Config, Format, OpeningSource},
         evolve::islands::split_evenly,
         random::Streams,
-        state::TrainingState,
+        state::{Champion, TrainingState},
     },
 };
 use rand::seq::SliceRandom;
@@ -34,6 +34,24 @@ pub(super) fn participants(state: &TrainingState) -> Vec<Participant<'_>> {
         .chain(opponents)
         .chain([Participant::Genes(&state.incumbent.genes)])
         .collect()
+}
+
+/// Keeps the hall of fame to its size, and spanning the whole run. Every genome meets these past
+/// champions, so the population cannot forget how to beat its ancestors and go round in circles
+/// (Rosin and Belew 1997).
+///
+/// While the hall is too full, the member whose neighbours are closest in time leaves, so the
+/// oldest and the newest stay.
+pub(super) fn trim_hall_of_fame(hall: &mut Vec<Champion>, capacity: usize) {
+    while hall.len() > capacity {
+        let gap_without = |&index: &usize| {
+            hall[index + 1]
+                .generation
+                .abs_diff(hall[index - 1].generation)
+        };
+        let least_missed = (1..hall.len() - 1).min_by_key(gap_without);
+        hall.remove(least_missed.unwrap_or(0));
+    }
 }
 
 /// The measure's games begin at random, as those of `evoku pit` do, whatever the run trains on.
@@ -338,6 +356,23 @@ impl<'a> Scheduler<'a> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_full_hall_spans_the_run() {
+        let mut hall = Vec::new();
+        for generation in 1..=1000 {
+            let genes = Vec::new();
+            hall.push(Champion { generation, genes });
+            trim_hall_of_fame(&mut hall, 8);
+        }
+        assert_eq!(hall.len(), 8);
+        assert_eq!(hall[0].generation, 1);
+        assert_eq!(hall[7].generation, 1000);
+        assert!(
+            hall.windows(2)
+                .all(|pair| pair[1].generation - pair[0].generation <= 300)
+        );
+    }
 
     #[test]
     fn the_speed_bonus_settles_a_level_pair_for_the_quicker_winner() {

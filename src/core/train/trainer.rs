@@ -1,6 +1,10 @@
 //! The trainer: a run's state, with the algorithm and the runner that move it on.
 
-use super::{algorithm::Algorithm, ancestors, change, inputs, tuning};
+use super::{
+    algorithm::{Algorithm, genes_of_run},
+    ancestors, inputs,
+    tournament::trim_hall_of_fame,
+};
 use crate::{
     Error, ErrorKind, Result,
     core::{
@@ -9,7 +13,7 @@ use crate::{
         eval::Model,
         game::Game,
         registry::{GameNetwork, Registry},
-        state::{Descent, Genome, Metrics, TrainingState},
+        state::{Descent, Genome, Method, Metrics, TrainingState},
         store::{atomic, checkpoint},
     },
 };
@@ -204,7 +208,7 @@ impl Trainer {
         if !config.tuning.is_of_engine() {
             start.network_of(&state.best())?;
         }
-        let algorithm = Algorithm::new(registry, config, tuning::genes_of_run(&start, config)?)?;
+        let algorithm = Algorithm::new(registry, config, genes_of_run(&start, config)?)?;
         let strategy = algorithm.strategy(state.generation.saturating_add(1));
         if !strategy.accepts(&state.strategy) {
             let problem = "the strategy's state does not fit the config";
@@ -250,12 +254,49 @@ impl Trainer {
         let (Some(registry), true) = (&self.registry, self.state.has_change_due()) else {
             return Ok(None);
         };
-        let mut changed = Self::from_state(registry, change::apply(registry, &self.state)?)?;
+        let mut changed = Self::in_next_stage(registry, &self.state)?;
         changed.work = self.work.clone();
         Ok(Some(match &self.wrap {
             Some(wrap) => changed.with_wrapped_runner(wrap.clone()),
             None => changed,
         }))
+    }
+
+    /// A trainer for the next generation of `state`, under the settings that take effect then.
+    pub(super) fn in_next_stage(registry: &Registry, state: &TrainingState) -> Result<Self> {
+        let old = &state.config;
+        let new = &state.next_config()?;
+        let start = registry.start_of_run(new)?;
+        let mut next = state.clone();
+        next.early_stop = None;
+        next.config = new.clone();
+        next.planned = state.planned.clone().filter(|planned| planned != new);
+
+        // The new config cannot tell that the genomes once learned, or were once selected.
+        if state.generation > 0 {
+            let so_far = Method::of_run(old, state.generation);
+            next.ancestors_method =
+                Some(state.ancestors_method.map_or(so_far, |own| own.and(so_far)));
+        }
+
+        inputs::find_players(registry, &start, &mut next)?;
+        if new.tournament.openings != old.tournament.openings {
+            next.openings = inputs::load_openings(new, &start)?;
+        }
+
+        if next.hall_of_fame.is_empty() {
+            next.hall_of_fame.push(state.incumbent.clone());
+        }
+        trim_hall_of_fame(&mut next.hall_of_fame, new.tournament.hall_of_fame);
+
+        if needs_restart(old, new) {
+            let algorithm = Algorithm::new(registry, new, genes_of_run(&start, new)?)?;
+            next.strategy = algorithm.restart(new, state.generation, next.strategy)?;
+            next.parents.clear();
+            let learners = state.learning.genomes.iter().cycle();
+            next.learning.genomes = learners.take(new.population.size).cloned().collect();
+        }
+        Self::from_state(registry, next)
     }
 
     /// Tries each change that is still to come, so that a fault in one shows before any training.
@@ -270,7 +311,7 @@ impl Trainer {
         let mut state = self.state.clone();
         for generation in generations {
             state.generation = generation;
-            state = Self::from_state(registry, change::apply(registry, &state)?)?.state;
+            state = Self::in_next_stage(registry, &state)?.state;
         }
         Ok(())
     }
@@ -324,4 +365,16 @@ fn check_needs_no_registry(config: &Config) -> Result<()> {
         return refuse("stages", problem, "leave them out");
     }
     Ok(())
+}
+
+/// Whether the strategy must start again from the present genomes, because its memory no longer
+/// fits, or holds a step size that the user now wants to replace.
+fn needs_restart(old: &Config, new: &Config) -> bool {
+    let adapts_its_step = match new.strategy.kind.as_str() {
+        "genetic" => new.mutation.kind == "self-adaptive",
+        kind => matches!(kind, "cma" | "separable-cma"),
+    };
+    new.population.size != old.population.size
+        || new.strategy.kind != old.strategy.kind
+        || adapts_its_step && new.mutation.sigma != old.mutation.sigma
 }
