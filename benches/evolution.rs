@@ -1,5 +1,5 @@
 //! What evolution alone reaches, and what selection adds to learning. This gives the figures of
-//! `docs/training.md` and `docs/learning.md`, and fails if one is out of its bounds.
+//! `docs/training.md`, and fails if one is out of its bounds.
 //!
 //! `cargo bench --bench evolution -- wide deep` runs only those trials.
 

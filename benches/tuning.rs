@@ -1,5 +1,5 @@
 //! Evolution against SPSA: both tune the gomoku champion's search from the same spoiled settings,
-//! with the same number of games. This gives the table of `docs/tuning.md`.
+//! with the same number of games. This gives the table of `docs/engines.md`.
 
 mod support;
 

@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # What evolution and learning each add to the `lines` network: five seeds of each method at an equal
-# number of games. This sweep gives the table of docs/learning.md. $1 is its folder.
+# number of games. This sweep gives the table of docs/training.md. $1 is its folder.
 set -euo pipefail
 
 too_fast="learning.rate=0.6 learning.final_rate=0.02 learning.sigma=0.25"

@@ -1,4 +1,4 @@
-//! Registers Connect Four, and so gets the whole command line for it. `docs/own-game.md` explains
+//! Registers Connect Four, and so gets the whole command line for it. `docs/library.md` explains
 //! each part.
 //!
 //! ```sh

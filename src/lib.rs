@@ -35,8 +35,10 @@ pub use crate::core::{
     engine,
     error::{Error, ErrorKind, Result},
     eval, evolve,
-    registry::{GameNetwork, GameSpec, Registry},
-    search, store, train,
+    registry::Registry,
+    search,
+    spec::{GameNetwork, GameSpec},
+    store, train,
 };
 #[cfg(feature = "cli")]
 pub use app::cli;

@@ -8,7 +8,8 @@
 use crate::{
     Error, ErrorKind, Result,
     core::{
-        arena::{MoveTimes, PairResult, PlayedGame},
+        arena::{PairResult, PlayedGame},
+        engine::MoveTimes,
         game::{MoveIndex, Outcome, Side},
     },
 };

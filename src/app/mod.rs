@@ -5,6 +5,7 @@ mod exchange;
 mod life;
 mod match_state;
 mod play;
+mod review;
 
 // Without its feature, each of these two is still built for its tests.
 #[cfg(any(test, feature = "mpi"))]

@@ -8,8 +8,10 @@ use crate::{
         config::Config,
         engine::{Engine, Player},
         game::{Game, Notation},
-        registry::{GameSpec, PlayerSpec, Registry},
+        players::PlayerSpec,
+        registry::Registry,
         search::Settings,
+        spec::GameSpec,
         train::Trainer,
     },
 };

@@ -11,11 +11,15 @@ use super::{
 };
 use crate::{
     Error, Result,
+    app::review::REVIEW_NODES,
     core::{
         engine::{Engine, Evaluation, Variation, Variations},
         game::{Game, MoveIndex, Notation, Outcome, notation::write_moves, play_line},
+        players::PlayerSpec,
+        position::Position,
         record::Record,
-        registry::{PlayerSpec, Position, REVIEW_NODES, RecordFile, Registry},
+        record_files::RecordFile,
+        registry::Registry,
         search::{Limit, Scale, Settings, parse_duration},
     },
 };

@@ -1,7 +1,10 @@
 //! The flags that say how outside engines are run.
 
 use super::output;
-use crate::core::registry::{EngineOptions, parse_duration, parse_margin, parse_memory};
+use crate::core::{
+    engine::{EngineOptions, parse_margin, parse_memory},
+    search::parse_duration,
+};
 use std::{path::PathBuf, time::Duration};
 
 #[derive(clap::Args)]

@@ -3,10 +3,14 @@
 mod viewer;
 
 use super::{options::parse_probability, output};
-use crate::app::life::{Edges, LifeBoard, Size, World, load_pattern};
-use crate::{Error, ErrorKind, Result};
-use std::io::{self, IsTerminal};
-use std::path::PathBuf;
+use crate::{
+    Error, ErrorKind, Result,
+    app::life::{Edges, LifeBoard, Size, World, load_pattern},
+};
+use std::{
+    io::{self, IsTerminal},
+    path::PathBuf,
+};
 
 /// The most generations of a run that nobody watches, unless `--generations` says otherwise.
 const UNATTENDED_GENERATIONS: usize = 100_000;

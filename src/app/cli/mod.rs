@@ -34,7 +34,6 @@ mod output;
 mod perft;
 mod pit;
 mod play;
-mod players;
 mod progress;
 mod rank;
 mod referee;
@@ -54,7 +53,8 @@ use crate::{
     Error, ErrorKind, Result,
     core::{
         device::Device,
-        registry::{AllowedCommands, EngineOptions, Registry},
+        engine::{AllowedCommands, EngineOptions},
+        registry::Registry,
     },
 };
 use clap::{

@@ -8,10 +8,7 @@ use super::{
 };
 use crate::{
     Error, Result,
-    core::{
-        game::MoveIndex,
-        registry::{Position, Registry},
-    },
+    core::{game::MoveIndex, position::Position, registry::Registry},
 };
 
 #[derive(clap::Args)]

@@ -4,12 +4,14 @@ use super::{host::Host, output};
 use crate::{
     Error, ErrorKind, Result,
     core::{
-        config::Setup,
+        config::{MAX_BEAM, Setup, normal_name},
         device::Device,
         game::{Notation, notation::play_moves},
-        parameters::normal_name,
-        registry::{PlayDefaults, Position, RecordFile, Registry, parse_duration},
-        search::{Level, Limit, MAX_BEAM, MAX_DEPTH, Settings},
+        position::Position,
+        record_files::RecordFile,
+        registry::Registry,
+        search::{Level, Limit, MAX_DEPTH, Settings, parse_duration},
+        spec::PlayDefaults,
         store::Genome,
     },
 };

@@ -13,7 +13,8 @@ use crate::{
             CrossTable, PairResult, Tally, elo,
             sprt::{Sprt, SprtEnding},
         },
-        registry::{Recorder, Registry},
+        record_files::Recorder,
+        registry::Registry,
     },
 };
 use serde_json::{Value, json};

@@ -16,8 +16,12 @@ use crate::{
     },
     core::{
         game::{Notation, Side},
-        registry::{PlayerSpec, Position, RecordFile, Registry, Source},
+        players::PlayerSpec,
+        position::Position,
+        record_files::RecordFile,
+        registry::Registry,
         search::{Level, Limit},
+        spec::Source,
     },
 };
 use std::{

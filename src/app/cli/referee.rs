@@ -17,7 +17,9 @@ use crate::{
     app::match_state::{MatchTerms, StateFile, find_term, saved_terms},
     core::{
         arena::{Conditions, Contest, CrossTable, PairResult, Participant},
-        registry::{EngineOptions, Lineup, Position, Registry},
+        engine::EngineOptions,
+        position::{Lineup, Position},
+        registry::Registry,
     },
 };
 use std::{fmt::Display, ops::ControlFlow};

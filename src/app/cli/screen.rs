@@ -4,7 +4,7 @@
 mod run;
 
 use super::options::parse_level;
-use crate::core::{registry::parse_duration, search::Level};
+use crate::core::search::{Level, parse_duration};
 use std::{path::PathBuf, time::Duration};
 
 #[derive(clap::Args)]

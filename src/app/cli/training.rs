@@ -27,7 +27,8 @@ use crate::{
     app::{report::Effort, web::Watching},
     core::{
         device::Device,
-        registry::{Registry, parse_duration},
+        registry::Registry,
+        search::parse_duration,
         store::RunFolder,
         train::{Ending, Run, Work},
     },

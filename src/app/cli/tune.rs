@@ -11,8 +11,10 @@ use crate::{
     Error, Result,
     core::{
         config::{ConfigBuilder, EngineParameter, read_parameters},
-        registry::{EngineOptions, PlayerName, Registry, Source, parse_duration},
-        search::Limit,
+        engine::EngineOptions,
+        registry::Registry,
+        search::{Limit, parse_duration},
+        spec::{PlayerName, Source},
         state::Genome,
     },
 };

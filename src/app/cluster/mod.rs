@@ -1,4 +1,4 @@
-//! Spreads a run's games over the ranks of an MPI job. See `docs/cluster.md`.
+//! Spreads a run's games over the ranks of an MPI job. See `docs/performance.md`.
 //!
 //! Rank 0 sends an order for each batch, all ranks play parts of it, and rank 0 puts their reports
 //! in order. A pair of games depends on nothing but its players and opening, so who plays it
@@ -12,12 +12,12 @@ mod mpi_link;
 mod tests;
 
 #[cfg(feature = "mpi")]
-pub(crate) use mpi_link::World;
+pub(crate) use mpi_link::MpiJob;
 
 use crate::{
     Result,
     core::{
-        arena::{Batch, Conditions, GameRunner, Origin, PairResult, Pairing, PlayPairing},
+        arena::{Batch, Conditions, GameRunner, PairOrigin, PairResult, Pairing, PlayPairing},
         learn::LearningState,
         random::Streams,
         registry::Registry,
@@ -130,7 +130,7 @@ impl GameRunner for ClusterRunner {
     }
 
     /// Only a contest asks, and none is played on a cluster.
-    fn origin(&self, _: Pairing, _: &Conditions, _: Streams) -> Option<Origin> {
+    fn origin(&self, _: Pairing, _: &Conditions, _: Streams) -> Option<PairOrigin> {
         None
     }
 

@@ -11,11 +11,11 @@ use mpi::{
 };
 
 /// MPI for as long as this lives. Only the thread that starts it may use its link.
-pub(crate) struct World(#[expect(dead_code, reason = "dropping it ends MPI")] Universe);
+pub(crate) struct MpiJob(#[expect(dead_code, reason = "dropping it ends MPI")] Universe);
 
 struct MpiLink;
 
-impl World {
+impl MpiJob {
     pub(crate) fn start() -> Result<Self> {
         let (universe, granted) = mpi::initialize_with_threading(Threading::Funneled)
             .ok_or_else(|| Error::new(ErrorKind::System, "MPI is running already"))?;

@@ -138,7 +138,7 @@ impl Description {
         };
         Ok(Genome {
             setup: registry.start(&Setup { game, board })?.setup().clone(),
-            network: self.network.clone(),
+            network: self.method.resulting_network(&self.network),
             seed: self.seed,
             generation: self.generation,
             trained_against: self.trained_against.clone(),

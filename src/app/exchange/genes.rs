@@ -6,7 +6,7 @@ use crate::{
     core::{
         error::excerpt,
         eval::{GENE_LIMIT, Tensors},
-        registry::NetworkInfo,
+        spec::NetworkInfo,
     },
 };
 use ndarray::{ArrayD, Dimension};

@@ -4,8 +4,10 @@ use super::{game::LiveGame, seat::Seat};
 use crate::core::{
     engine::Engine,
     game::{Game, MoveIndex, Side, urgency::Urgency},
-    registry::{PlayerSpec, Position, Source},
+    players::PlayerSpec,
+    position::Position,
     search::{Evaluation, Level, Limit, Query},
+    spec::Source,
 };
 
 /// The budget for saying who is ahead. It is spent after every move, and must not hold up the game.

@@ -9,8 +9,8 @@ use crate::{
         game::{
             Game, Look, MoveIndex, Notation, Outcome, Side, notation::square_of_cell, play_line,
         },
+        position::Position,
         record::Record,
-        registry::Position,
         search::{Limit, Settings},
     },
 };

@@ -2,8 +2,9 @@
 
 use crate::core::{
     engine::engine_clock,
-    registry::{PlayerSpec, Source},
+    players::PlayerSpec,
     search::{Level, Limit},
+    spec::Source,
 };
 
 /// The seats of a game with no machine.

@@ -1,7 +1,9 @@
 use super::*;
 use crate::core::{
     game::{Game, Notation, urgency::Urgency},
-    registry::{Position, RecordFile, Registry},
+    position::Position,
+    record_files::RecordFile,
+    registry::Registry,
     search::Level,
 };
 

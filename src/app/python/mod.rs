@@ -1,4 +1,4 @@
-//! `evoku._native`, the compiled part of the Python package. See `docs/python.md`.
+//! `evoku._native`, the compiled part of the Python package. See `docs/library.md`.
 //!
 //! It converts arguments, results and errors, and holds no logic of its own. The stubs in
 //! `python/evoku/_native.pyi` must follow it.

@@ -7,9 +7,7 @@ use crate::{
         chart::{Axis, Chart},
         series::{self, MAX_POINTS, Quantity},
     },
-    core::{
-        config::Config, error::printable, registry::PlayerName, state::Metrics, train::History,
-    },
+    core::{config::Config, error::printable, spec::PlayerName, state::Metrics, train::History},
 };
 use maud::{Markup, html};
 use std::collections::BTreeSet;

@@ -1,6 +1,6 @@
 //! `report.html`: one self-contained page about a run, the seeds of one, or a comparison.
 //!
-//! See `docs/report.md`.
+//! See `docs/runs.md`.
 
 mod champions;
 mod comparison;

@@ -8,7 +8,7 @@ use crate::{
         arena::PlayedGame,
         error::printable,
         game::{Diagram, Game, MoveIndex, Notation, Outcome, notation::write_moves},
-        registry::Position,
+        position::Position,
         train::History,
     },
 };
@@ -132,8 +132,9 @@ mod tests {
     use crate::core::{
         arena::{Conditions, Contest},
         game::play_line,
-        registry::{Registry, Source},
+        registry::Registry,
         search::Settings,
+        spec::Source,
     };
 
     fn assert_last_position_shows(start: &Position, game: &PlayedGame) {

@@ -1,4 +1,4 @@
-//! Plays Russian draughts on a board that another program shows. See `docs/screen.md`.
+//! Plays Russian draughts on a board that another program shows. See `docs/play.md`.
 //!
 //! A picture becomes a move in steps: `grid` finds the board, `templates` says what stands on each
 //! square, and `reader` finds the legal moves that explain the picture. `bot` plays a game with them.

@@ -1,11 +1,14 @@
 //! Boards, moves and reviews as the pages receive them.
 
 use crate::{
-    app::play::{LiveGame, Standing},
+    app::{
+        play::{LiveGame, Standing},
+        review::{Mark, ReviewedMove},
+    },
     core::{
         game::{Game, MoveIndex, Notation, Piece, Side, play_line},
+        position::Position,
         record::Record,
-        registry::{Mark, Position, ReviewedMove},
     },
 };
 use serde_json::{Value, json};

@@ -11,12 +11,18 @@ use super::{
 };
 use crate::{
     Result,
-    app::play::{LiveGame, PEOPLE, STANDING_NODES, Seat, levels, takes_level},
+    app::{
+        play::{LiveGame, PEOPLE, STANDING_NODES, Seat, levels, takes_level},
+        review::{REVIEW_NODES, review},
+    },
     core::{
+        config::same_name,
         error::excerpt,
         game::{Notation, notation::write_moves},
-        parameters::same_name,
-        registry::{PlayerSpec, Position, REVIEW_NODES, RecordFile, Registry, review},
+        players::PlayerSpec,
+        position::Position,
+        record_files::RecordFile,
+        registry::Registry,
         search::{Level, Limit},
     },
 };

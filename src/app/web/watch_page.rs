@@ -18,7 +18,7 @@ use crate::{
         },
         play::{LiveGame, PEOPLE},
     },
-    core::{config::Config, registry::Position, store::Metrics, train::Preview},
+    core::{config::Config, position::Position, store::Metrics, train::Preview},
 };
 use serde_json::{Value, json};
 use std::{

@@ -31,12 +31,12 @@ const PATIENCE: u64 = 2000;
 const CANDIDATES_PER_THREAD: u64 = 16;
 
 /// Tells how level a position is by playing it out against itself.
-pub(crate) struct Judge<G: Game> {
+pub(crate) struct OpeningJudge<G: Game> {
     pub evaluator: DynEvaluator<G>,
     pub settings: Settings,
 }
 
-impl<G: Game> Judge<G> {
+impl<G: Game> OpeningJudge<G> {
     /// Up to `count` different level openings, of which a smaller count gives the first ones.
     /// `watch` hears how many there are so far, and may stop the work with an error.
     pub(crate) fn openings(

@@ -1,7 +1,7 @@
 //! The results of a match or a tournament.
 
 use super::{
-    Origin, PairResult, Pairing, Repeats,
+    PairOrigin, PairResult, Pairing, Repeats,
     rating::{self, MeetingPoints, Rating},
     schedule,
     tally::Tally,
@@ -81,7 +81,7 @@ impl CrossTable {
         schedule::pairing(&self.meetings, self.pairs())
     }
 
-    pub(super) fn add(&mut self, pair: &mut PairResult, origin: Option<Origin>) {
+    pub(super) fn add(&mut self, pair: &mut PairResult, origin: Option<PairOrigin>) {
         self.repeats.mark(self.next_pairing().players, origin, pair);
         self.half_points.push(pair.total());
         self.unfinished.push(pair.clone());

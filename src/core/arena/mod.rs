@@ -29,16 +29,17 @@ mod runner;
 mod contest;
 mod typed_match;
 
-pub(crate) use super::engine::MoveTimes;
-pub(crate) use balance::{Judge, scattered_opening};
+pub(crate) use balance::{OpeningJudge, scattered_opening};
 pub(crate) use contest::Contest;
 pub(crate) use cross_table::{CrossTable, Share};
 pub(crate) use opening::{OpeningLines, Openings, level_candidates, most_level};
 pub(crate) use pair::{Conditions, replay_pair};
 pub use player::Contestant;
-pub(crate) use repeats::{Origin, Repeats};
+pub(crate) use repeats::{PairOrigin, Repeats};
 pub(crate) use result::{PairResult, PlayedGame};
-pub(crate) use runner::{Batch, GameRunner, LocalRunner, Pairing, Participant, PlayPairing};
+pub(crate) use runner::{
+    Batch, GameRunner, Genomes, LocalRunner, Pairing, Participant, PlayPairing,
+};
 pub(crate) use stopwatch::Stopwatch;
 pub use tally::Tally;
 pub(crate) use tally::elo;

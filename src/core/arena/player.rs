@@ -67,11 +67,6 @@ impl<G: Game> Contestant<G> {
         }
     }
 
-    pub(crate) fn choose_once(&self, position: &G, _: &[G::Move], seed: u64) -> Result<G::Move> {
-        let mut engine = self.player.engine(position)?.with_seed(seed);
-        engine.go(&self.settings, |_| {})
-    }
-
     /// The share of its moves that are known to be random.
     pub(super) fn random_share(&self) -> f64 {
         match (&self.player, self.settings.limit) {

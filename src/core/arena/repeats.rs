@@ -9,7 +9,7 @@ use std::collections::HashMap;
 
 /// Where a pair of games begins, and how much of what follows is left to chance.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Origin {
+pub(crate) struct PairOrigin {
     /// The keys of the position after the opening.
     pub key: u64,
     pub symmetric_key: u64,
@@ -45,7 +45,7 @@ impl Repeats {
     pub(crate) fn mark(
         &mut self,
         players: [usize; 2],
-        origin: Option<Origin>,
+        origin: Option<PairOrigin>,
         pair: &mut PairResult,
     ) {
         let Some(origin) = origin else { return };
@@ -85,7 +85,7 @@ mod tests {
         let mut repeats = Repeats::default();
         let mut tally = Tally::default();
         for &(key, id) in pairs {
-            let origin = Origin {
+            let origin = PairOrigin {
                 key,
                 symmetric_key: 0,
                 random_share,

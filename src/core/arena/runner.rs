@@ -5,7 +5,7 @@ use super::{
     compiled::{self, CompiledPlayers},
     pair::Conditions,
     player::Contestant,
-    repeats::Origin,
+    repeats::PairOrigin,
     result::PairResult,
 };
 use crate::{
@@ -30,7 +30,7 @@ pub(crate) enum Participant<'a> {
 }
 
 /// Two of a batch's participants, and the opening that they play with both colours.
-#[derive(Clone, Copy, Debug, bincode::Encode, bincode::Decode)]
+#[derive(Clone, Copy, Debug)]
 pub(crate) struct Pairing {
     pub players: [usize; 2],
     pub opening: u64,
@@ -62,8 +62,12 @@ pub(crate) trait GameRunner: Send + Sync {
     fn prepare<'a>(&'a self, batch: &'a Batch<'a>) -> PlayPairing<'a>;
 
     /// Where a pairing of two fixed players begins, unless it cannot be played.
-    fn origin(&self, pairing: Pairing, conditions: &Conditions, streams: Streams)
-    -> Option<Origin>;
+    fn origin(
+        &self,
+        pairing: Pairing,
+        conditions: &Conditions,
+        streams: Streams,
+    ) -> Option<PairOrigin>;
 
     /// The results in the order of the pairings.
     fn play(&self, batch: &Batch<'_>) -> Result<Vec<PairResult>> {
@@ -79,23 +83,49 @@ pub(crate) trait GameRunner: Send + Sync {
 /// Plays on this machine's threads.
 pub(crate) struct LocalRunner<G: Game> {
     pub start: G,
-    /// What genes stand for, and how their players search.
-    pub network: Option<(DynModel<G>, Settings)>,
+    pub genomes: Option<Genomes<G>>,
     pub fixed_players: Vec<Contestant<G>>,
 }
 
+/// What genes stand for.
+pub(crate) struct Genomes<G: Game> {
+    pub compile: Box<Compile<G>>,
+    /// The room that one takes, once it is compiled.
+    pub bytes: usize,
+}
+
+type Compile<G> = dyn Fn(&[f32]) -> Option<Contestant<G>> + Send + Sync;
+
+impl<G: Game> Genomes<G> {
+    /// The evaluators of a model, with this search.
+    pub(crate) fn of_model(model: DynModel<G>, settings: Settings) -> Self {
+        let bytes = model.evaluator_bytes;
+        let compile = Box::new(move |genes: &[f32]| {
+            let mut contestant = Contestant::of(Player::Search(model.evaluator(genes)), settings);
+            contestant.explores = true;
+            Some(contestant)
+        });
+        Self { compile, bytes }
+    }
+}
+
 impl<G: Game> LocalRunner<G> {
-    /// Like [`GameRunner::prepare`], where genes stand for the contestants that `compile` makes.
-    pub(crate) fn prepare_with<'a>(
-        &'a self,
-        batch: &'a Batch<'a>,
-        compile: impl Fn(&[f32]) -> Option<Contestant<G>> + Sync + 'a,
-    ) -> PlayPairing<'a> {
-        let network = self.network.as_ref();
+    pub(crate) fn new(start: G, fixed_players: Vec<Contestant<G>>) -> Self {
+        Self {
+            start,
+            genomes: None,
+            fixed_players,
+        }
+    }
+}
+
+impl<G: Game> GameRunner for LocalRunner<G> {
+    fn prepare<'a>(&'a self, batch: &'a Batch<'a>) -> PlayPairing<'a> {
+        let genomes = self.genomes.as_ref();
         let compiled = CompiledPlayers::new(
             batch.participants.len(),
             batch.pairings.iter().flat_map(|pairing| pairing.players),
-            compiled::capacity(network.map_or(0, |(model, _)| model.evaluator_bytes)),
+            compiled::capacity(genomes.map_or(0, |genomes| genomes.bytes)),
         );
         let conditions = batch.conditions;
         Box::new(move |index| {
@@ -104,7 +134,7 @@ impl<G: Game> LocalRunner<G> {
             }
             let contestant = |player: usize| {
                 let contestant = compiled.get(player, || match batch.participants[player] {
-                    Participant::Genes(genes) => compile(genes),
+                    Participant::Genes(genes) => (genomes?.compile)(genes),
                     Participant::Fixed(index) => self.fixed_players.get(index).cloned(),
                 });
                 contestant.ok_or_else(no_player)
@@ -130,26 +160,13 @@ impl<G: Game> LocalRunner<G> {
             )
         })
     }
-}
-
-impl<G: Game> GameRunner for LocalRunner<G> {
-    fn prepare<'a>(&'a self, batch: &'a Batch<'a>) -> PlayPairing<'a> {
-        self.prepare_with(batch, |genes| {
-            let (model, settings) = self.network.as_ref()?;
-            let player = Player::Search(model.evaluator(genes));
-            Some(Contestant {
-                explores: true,
-                ..Contestant::of(player, *settings)
-            })
-        })
-    }
 
     fn origin(
         &self,
         pairing: Pairing,
         conditions: &Conditions,
         streams: Streams,
-    ) -> Option<Origin> {
+    ) -> Option<PairOrigin> {
         let player = |index: usize| self.fixed_players.get(index).cloned().ok_or_else(no_player);
         let Pairing {
             players: [a, b],
@@ -162,7 +179,7 @@ impl<G: Game> GameRunner for LocalRunner<G> {
             .ok()?;
         let share = |index| self.fixed_players.get(index).map(Contestant::random_share);
         let players_share = share(a)?.midpoint(share(b)?);
-        Some(Origin {
+        Some(PairOrigin {
             key: opening.position.key(),
             symmetric_key: opening.position.symmetric_key(),
             random_share: conditions.epsilon.max(players_share),

@@ -69,11 +69,7 @@ impl<G: Game> Match<G> {
 
     /// Plays the match and returns `a`'s results.
     pub fn play(&self, a: &Contestant<G>, b: &Contestant<G>) -> Result<Tally> {
-        let runner = LocalRunner {
-            start: self.start.clone(),
-            network: None,
-            fixed_players: vec![a.clone(), b.clone()],
-        };
+        let runner = LocalRunner::new(self.start.clone(), vec![a.clone(), b.clone()]);
         self.contest
             .play_match(&runner, [0, 1], &mut |_, _| ControlFlow::Continue(()))
     }

@@ -84,6 +84,10 @@ tables! {
         tuple_length: usize = 2, within 1..=6;
         /// Sets of tables, for the stages of a game.
         phases: usize = 1, within 1..=16;
+        /// Whether its output is the log-odds of winning. This is no key: a genome's network has
+        /// it once gradient steps have fitted its output to results.
+        #[serde(skip)]
+        gives_chance: bool = false;
     }
 
     pub(crate) struct PopulationKeys as "population." {

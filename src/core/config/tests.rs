@@ -1,6 +1,8 @@
 use super::{Config, ConfigBuilder};
-use crate::Registry;
-use crate::core::game::properties::{config, jumble};
+use crate::{
+    Registry,
+    core::game::properties::{config, jumble},
+};
 use proptest::prelude::*;
 
 fn refusal(text: &str) -> String {

@@ -49,7 +49,6 @@ pub use crossover::Crossover;
 pub use mutation::Mutation;
 pub use operators::Operators;
 pub use optimizer::Optimizer;
-pub(crate) use population as islands;
 pub use population::Genes;
 pub use selection::Selection;
 pub(crate) use strategies::Strategies;

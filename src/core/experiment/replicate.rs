@@ -6,7 +6,8 @@ use crate::{
     core::{
         arena::Share,
         config::Config,
-        registry::{PlayerName, Registry},
+        registry::Registry,
+        spec::PlayerName,
         state::{Genome, Metrics, Opponent, TrainingState},
         store::RunFolder,
         train::History,

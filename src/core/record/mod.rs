@@ -4,8 +4,10 @@
 pub(crate) mod move_list;
 pub(crate) mod tagged;
 
-use crate::core::game::{Game, Outcome};
-use crate::{Error, Result};
+use crate::{
+    Error, Result,
+    core::game::{Game, Outcome},
+};
 use std::path::Path;
 
 /// The longest game that is read.

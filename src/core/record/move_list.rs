@@ -1,9 +1,14 @@
 //! Text with a game or an opening on each line, in the game's own notation.
 
 use super::Record;
-use crate::core::game::{Notation, play_moves, write_moves};
-use crate::core::{error::excerpt, text::is_blank};
-use crate::{Error, Result};
+use crate::{
+    Error, Result,
+    core::{
+        error::excerpt,
+        game::{Notation, play_moves, write_moves},
+        text::is_blank,
+    },
+};
 
 pub(crate) const EXTENSION: &str = "txt";
 /// Stands for no moves, since a blank line is skipped.

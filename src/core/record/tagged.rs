@@ -5,9 +5,14 @@
 //! game that holds it.
 
 use super::{MOST_PLIES, Record};
-use crate::Error;
-use crate::core::game::{Notation, Outcome, Side};
-use crate::core::{error::excerpt, text::is_blank};
+use crate::{
+    Error,
+    core::{
+        error::excerpt,
+        game::{Notation, Outcome, Side},
+        text::is_blank,
+    },
+};
 
 /// The format that a text file with tags is taken to have.
 pub(crate) const EXTENSION: &str = "pgn";

@@ -1,10 +1,11 @@
 //! Configs of registered games: their defaults, the embedded ones, and the names in them.
 
-use super::{catalog::Registry, position::Position};
+use super::Registry;
 use crate::{
     Error, ErrorKind, Result,
     core::{
         config::{Config, ConfigBuilder, SearchKeys, Setup, key_error, unknown_name},
+        position::Position,
         search::Settings,
     },
 };

@@ -1,47 +1,249 @@
-//! Games, strategies and players by name.
-//!
-//! A [`GameSpec`] describes one game in its own types. The [`Registry`] hides those types behind
-//! [`Position`], so that the trainer and the front ends are written once for all games.
-
-mod game_info;
-mod network;
-mod player_name;
-mod source;
-
-mod game_spec;
-
-mod indexed;
-mod lineup;
-mod position;
-mod position_searcher;
-mod typed_position;
-
-mod catalog;
+//! Games, strategies and operators by name.
 
 mod configs;
-mod openings;
-mod players;
-mod record_file;
-mod recorder;
-mod review;
 
-pub(crate) use super::engine::{
-    AllowedCommands, EngineOptions, engine_clock, parse_margin, parse_memory,
+use crate::{
+    Error, ErrorKind, Result,
+    core::{
+        config::{Board, Choices, Config, Parameters, Setup},
+        device::{Device, DeviceChoice},
+        engine::{AllowedCommands, EngineOptions},
+        error::excerpt,
+        evolve::{Crossover, Mutation, Operators, Selection, Strategies, Strategy},
+        game::Notation,
+        position::{AnyPosition, Position, TypedPosition},
+        spec::{GameInfo, GameSpec, NetworkInfo},
+        state::Genome,
+    },
 };
-pub(crate) use super::search::{Evaluation, parse_duration};
-pub use catalog::Registry;
-pub(crate) use game_info::{GameInfo, PlayDefaults};
-pub use game_spec::GameSpec;
-pub(crate) use game_spec::OpeningNotation;
-pub(crate) use lineup::{Lineup, tuned_command};
-pub use network::GameNetwork;
-pub(crate) use network::NetworkInfo;
-pub(crate) use openings::read_openings;
-pub(crate) use player_name::PlayerName;
-pub(crate) use players::PlayerSpec;
-pub(crate) use position::{Guest, Position};
-pub(crate) use position_searcher::PositionSearcher;
-pub(crate) use record_file::RecordFile;
-pub(crate) use recorder::Recorder;
-pub(crate) use review::{Mark, REVIEW_NODES, ReviewedMove, review};
-pub(crate) use source::Source;
+use std::sync::Arc;
+
+/// The games, strategies and operators that configs and files can name.
+///
+/// Add your own, and pass the registry to
+/// [`Trainer::with_registry`](crate::train::Trainer::with_registry), or to `evoku::cli::run` for
+/// the whole command line. Something added under a name that is taken replaces what was there.
+///
+/// ```
+/// use evoku::{Registry, evolve::{Crossover, Stream}, train::Trainer};
+///
+/// /// Each gene is the larger of the parents'.
+/// struct Largest;
+///
+/// impl Crossover for Largest {
+///     fn cross(&self, child: &mut [f32], other: &[f32], _stream: &mut Stream) {
+///         for (gene, other) in child.iter_mut().zip(other) {
+///             *gene = gene.max(*other);
+///         }
+///     }
+/// }
+///
+/// let mut registry = Registry::built_in();
+/// registry.add_crossover("largest", |_parameters| Ok(Box::new(Largest)));
+/// let config = registry.parse_config("population.size = 4\ncrossover.kind = 'largest'")?;
+/// assert!(Trainer::with_registry(&registry, &config)?.step()?.is_some());
+/// # Ok::<(), evoku::Error>(())
+/// ```
+#[derive(Clone)]
+pub struct Registry {
+    games: Choices<Arc<RegisteredGame>>,
+    pub(crate) strategies: Strategies,
+    /// Set by a program that lets outside engines play.
+    pub(crate) engines: Option<EngineOptions>,
+    /// Which of the engines that a run names may be started.
+    pub(crate) commands: AllowedCommands,
+    /// Where runs play their games.
+    pub(crate) device: DeviceChoice,
+}
+
+impl Default for Registry {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl Registry {
+    /// The built-in strategies and operators, and no game.
+    pub fn new() -> Self {
+        Self {
+            games: Choices::default(),
+            strategies: Strategies::built_in(),
+            engines: None,
+            commands: Default::default(),
+            device: DeviceChoice::default(),
+        }
+    }
+
+    /// Adds a game. The first is played unless another is named.
+    pub fn add_game<G: Notation>(&mut self, spec: GameSpec<G>) -> &mut Self {
+        let name = spec.info.name.clone();
+        let spec = Arc::new(spec);
+        let hide = |start: &G| TypedPosition::boxed(&spec, start.clone());
+        let game = RegisteredGame {
+            info: spec.info.clone(),
+            earlier_starts: spec.earlier_starts.iter().map(hide).collect(),
+            start: Box::new(move |board| Ok(TypedPosition::boxed(&spec, spec.start(board)?))),
+        };
+        self.games.add(&name, Arc::new(game));
+        self
+    }
+
+    /// Sets where the trainers that are made from now on play their games: on the CPU, unless this
+    /// is called. A GPU needs the feature `gpu`.
+    pub fn set_device(&mut self, device: Device) -> &mut Self {
+        self.device = DeviceChoice::default();
+        self.device.choose(device);
+        self
+    }
+
+    /// The name of the adapter on which those trainers have played any game, or else `cpu`.
+    pub fn device_name(&self) -> String {
+        self.device.name()
+    }
+
+    /// Adds a value of `strategy.kind`. `build` gets the config's keys, and may use the operators
+    /// that the config names. Besides the keys it can read `network.genes` and
+    /// `network.genes_per_neuron`.
+    pub fn add_strategy(
+        &mut self,
+        name: &str,
+        build: impl Fn(&Parameters, &Operators) -> Result<Box<dyn Strategy>> + Send + Sync + 'static,
+    ) -> &mut Self {
+        self.strategies.kinds.add(name, Arc::new(build));
+        self
+    }
+
+    /// Adds a value of `selection.kind`.
+    pub fn add_selection(
+        &mut self,
+        name: &str,
+        build: impl Fn(&Parameters) -> Result<Box<dyn Selection>> + Send + Sync + 'static,
+    ) -> &mut Self {
+        self.strategies
+            .operators
+            .selections
+            .add(name, Arc::new(build));
+        self
+    }
+
+    /// Adds a value of `crossover.kind`.
+    pub fn add_crossover(
+        &mut self,
+        name: &str,
+        build: impl Fn(&Parameters) -> Result<Box<dyn Crossover>> + Send + Sync + 'static,
+    ) -> &mut Self {
+        self.strategies
+            .operators
+            .crossovers
+            .add(name, Arc::new(build));
+        self
+    }
+
+    /// Adds a value of `mutation.kind`.
+    pub fn add_mutation(
+        &mut self,
+        name: &str,
+        build: impl Fn(&Parameters) -> Result<Box<dyn Mutation>> + Send + Sync + 'static,
+    ) -> &mut Self {
+        self.strategies
+            .operators
+            .mutations
+            .add(name, Arc::new(build));
+        self
+    }
+
+    /// The strategy that a config names, for an [`Optimizer`](crate::evolve::Optimizer). No network
+    /// is involved, so per-neuron crossover treats every gene as a neuron.
+    pub fn strategy(&self, config: &Config) -> Result<Box<dyn Strategy>> {
+        self.strategy_for_genes(config, 1, 1)
+    }
+
+    pub(crate) fn strategy_for_genes(
+        &self,
+        config: &Config,
+        gene_count: usize,
+        genes_per_neuron: usize,
+    ) -> Result<Box<dyn Strategy>> {
+        let parameters = Parameters::for_strategy(config, gene_count, genes_per_neuron);
+        self.strategies.build(&parameters)
+    }
+
+    /// Every game, the default one first.
+    pub(crate) fn games(&self) -> impl Iterator<Item = &GameInfo> {
+        self.games.values().map(|game| &game.info)
+    }
+
+    /// The game of this name, or without a name the default one.
+    pub(crate) fn game(&self, name: Option<&str>) -> Result<&GameInfo> {
+        Ok(&self.registered_game(name)?.info)
+    }
+
+    /// The first position of a game.
+    pub(crate) fn start(&self, setup: &Setup) -> Result<Position> {
+        let game = self.registered_game(Some(&setup.game))?;
+        let info = &game.info;
+        let usual = Board::default();
+        if !info.has_board_choice && setup.board != usual {
+            let key = if setup.board.size == usual.size {
+                "board.rule"
+            } else {
+                "board.size"
+            };
+            let problem = format!("{} has no choice of board", info.name);
+            return Err(Error::new(ErrorKind::Config, problem)
+                .at(key)
+                .fix("remove the key"));
+        }
+        let setup = Setup {
+            game: info.name.clone(),
+            board: setup.board.clone(),
+        };
+        let rules = (game.start)(&setup.board)?;
+        Ok(Position::new(rules, setup, self.engines.clone()))
+    }
+
+    /// The network of a genome, which is checked against its genes.
+    pub(crate) fn network_of(&self, genome: &Genome) -> Result<NetworkInfo> {
+        self.start(&genome.setup)?.network_of(genome)
+    }
+
+    pub(crate) fn registered_game(&self, name: Option<&str>) -> Result<&RegisteredGame> {
+        let game = match name {
+            Some(name) => self.games.get(name),
+            None => self.games.values().next(),
+        };
+        game.map(|game| &**game)
+            .ok_or_else(|| self.unknown_game(name.unwrap_or_default()))
+    }
+
+    fn unknown_game(&self, name: &str) -> Error {
+        let names: Vec<String> = self.games.names().map(|name| format!("`{name}`")).collect();
+        let fix = if names.is_empty() {
+            "add a game to the registry".to_owned()
+        } else {
+            format!(
+                "this program plays {}; use one that registers that game",
+                names.join(", ")
+            )
+        };
+        let problem = format!("the game `{}` is not registered", excerpt(name));
+        Error::new(ErrorKind::Config, problem).fix(fix)
+    }
+}
+
+/// A [`GameSpec`] whose game's type is hidden. Its positions reach the rest of the spec.
+pub(crate) struct RegisteredGame {
+    info: GameInfo,
+    start: Box<StartOnBoard>,
+    earlier_starts: Vec<Box<dyn AnyPosition>>,
+}
+
+type StartOnBoard = dyn Fn(&Board) -> Result<Box<dyn AnyPosition>> + Send + Sync;
+
+impl RegisteredGame {
+    /// The first position under this edition of the rules, counted from 1, if it is an earlier one.
+    pub(crate) fn earlier_start(&self, edition: u32) -> Option<Box<dyn AnyPosition>> {
+        let start = self.earlier_starts.get(edition.checked_sub(1)? as usize)?;
+        Some(start.boxed_clone())
+    }
+}

@@ -42,14 +42,6 @@ pub(crate) trait DynSearcher<G: Game>: Send {
         on_depth: Option<&mut OnDepth<'_, G::Move>>,
     ) -> Option<Analysis<G::Move>>;
 
-    fn search(
-        &mut self,
-        settings: &Settings,
-        noise: Option<(Noise, &mut Stream)>,
-    ) -> Option<Analysis<G::Move>> {
-        self.go(settings, noise, None)
-    }
-
     /// Scores several moves, each with its line, unless the game is over. Unlike `go`, it uses
     /// its budget even where there is no choice, and every forced result that it gives is proven.
     fn variations(

@@ -52,10 +52,8 @@ pub(crate) use plain::{Step, UNSTOPPED_DEPTH};
 pub use score::{Evaluation, Variation, Variations, Verdict};
 pub(crate) use score::{OnDepth, Scale};
 pub use settings::Settings;
-pub(crate) use settings::{Level, Limit, MAX_BEAM, MAX_DEPTH, parse_duration};
+pub(crate) use settings::{Level, Limit, MAX_DEPTH, parse_duration};
 pub(crate) use solver::{Solution, solve};
 pub(crate) use state::Analysis;
 pub(crate) use tuning::Tuning;
 pub(crate) use variations::Query;
-
-pub(crate) type Hurry = &'static (dyn Fn() -> bool + Sync);

@@ -4,7 +4,6 @@ use crate::{Error, Result, core::error::excerpt};
 use std::{fmt, time::Duration};
 
 pub(crate) const MAX_DEPTH: u8 = 32;
-pub(crate) const MAX_BEAM: usize = 400;
 /// The full search's beam in a game with many moves.
 const USUAL_BEAM: usize = 8;
 const SECONDS_IN_A_YEAR: f64 = 365.0 * 86_400.0;

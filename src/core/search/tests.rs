@@ -95,7 +95,7 @@ fn search<G: Game>(
     settings: Settings,
 ) -> Analysis<G::Move> {
     let mut searcher = DynEvaluator::new(evaluator).searcher(position, position.side_to_move());
-    searcher.search(&settings, None).unwrap()
+    searcher.go(&settings, None, None).unwrap()
 }
 
 fn after_line<G: Game>(position: &G, line: &[G::Move]) -> G {
@@ -113,7 +113,7 @@ fn check_against_minimax<G: Game>(
     let root = position.side_to_move();
     let mut searcher = DynEvaluator::new(evaluator.clone()).searcher(position, root);
     let found = searcher
-        .search(&Settings::depth(depth).with_beam(beam), None)
+        .go(&Settings::depth(depth).with_beam(beam), None, None)
         .unwrap();
     let mut minimax = Minimax {
         evaluator,
@@ -290,7 +290,7 @@ fn reckless_search<G: Game>(position: &G, nodes: u64, seed: u64) -> Analysis<G::
     let evaluator = DynEvaluator::new(Noise).with_tuning(Tuning::from_genes(&genes, true));
     let mut searcher = evaluator.searcher(position, position.side_to_move());
     let settings = Settings::nodes(nodes).with_beam(8);
-    searcher.search(&settings, None).unwrap()
+    searcher.go(&settings, None, None).unwrap()
 }
 
 #[test]

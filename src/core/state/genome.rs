@@ -44,9 +44,9 @@ impl Genome {
         self.generation
     }
 
-    /// Whether its network's output is the log-odds of winning, as learning makes it.
+    /// Whether its network's output is the log-odds of winning.
     pub(crate) fn gives_chance(&self) -> bool {
-        !self.method.is_evolution()
+        self.network.gives_chance
     }
 
     /// The settings of its full search.
@@ -114,6 +114,15 @@ impl Method {
             Self::Evolution => "evolved, with no gradient",
             Self::Learning => "learned by gradient, with no selection",
             Self::Both => "evolved, and learned by gradient",
+        }
+    }
+
+    /// The network that it makes of one with these keys. Files hold the method and the keys alone,
+    /// so this also completes a network that is read.
+    pub(crate) fn resulting_network(self, keys: &Network) -> Network {
+        Network {
+            gives_chance: !self.is_evolution(),
+            ..keys.clone()
         }
     }
 

@@ -159,7 +159,7 @@ impl TrainingState {
     pub(crate) fn genome_with(&self, genes: Genes) -> Genome {
         let genome = Genome {
             setup: self.config.setup(),
-            network: self.config.network.clone(),
+            network: self.method().resulting_network(&self.config.network),
             seed: self.config.seed,
             generation: self.incumbent.generation,
             trained_against: self.trained_against.clone(),

@@ -107,7 +107,7 @@ pub(super) fn from_stored(stored: GenomeV2) -> Result<Genome> {
             game: stored.game,
             board,
         },
-        network: read_network(&stored.network)?,
+        network: method.resulting_network(&read_network(&stored.network)?),
         seed: stored.seed,
         generation: stored.generation,
         trained_against: stored.trained_against,

@@ -1,4 +1,4 @@
-//! Files: genomes, checkpoints and run folders. See `docs/formats.md`.
+//! Files: genomes, checkpoints and run folders. See `docs/runs.md`.
 //!
 //! ```
 //! use evoku::{config::Config, store::Genome, train::Trainer};

@@ -9,9 +9,11 @@ use crate::{
             shared_genes::{self, SharedGenes, SharingStage},
         },
         learn::Learner,
+        position::Position,
         random::{Purpose, Streams},
-        registry::{NetworkInfo, Position, Registry},
+        registry::Registry,
         search::Tuning,
+        spec::NetworkInfo,
         store,
     },
 };
@@ -129,7 +131,7 @@ impl LearningPhase {
     fn new(registry: &Registry, config: &Config, network: &NetworkInfo) -> Result<Self> {
         let Some(gradient) = network.gradient.clone() else {
             let problem = format!("the `{}` network has no gradient", config.network.kind);
-            let fix = "write \"none\", or choose a network.kind that docs/learning.md lists";
+            let fix = "write \"none\", or choose a network.kind that docs/training.md lists";
             return Err(key_error("learning.kind", problem, fix));
         };
         store::check_learning_size(config, network.gene_count)?;

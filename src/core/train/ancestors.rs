@@ -9,7 +9,8 @@ use crate::{
     core::{
         config::{Config, ConfigBuilder, Learning, LearningKind, same_name},
         evolve::Genes,
-        registry::{Position, Registry, tuned_command},
+        position::{Position, tuned_command},
+        registry::Registry,
         search::Tuning,
         state::{Genome, Method, TrainingState},
         store::RunFolder,

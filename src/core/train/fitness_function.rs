@@ -8,8 +8,9 @@ use crate::{
         config::{Config, Format, LearningKind, MAX_POPULATION},
         eval::GENE_LIMIT,
         evolve::Genes,
-        registry::{Registry, Source},
+        registry::Registry,
         search::Limit,
+        spec::Source,
         state::Genome,
     },
 };

@@ -9,7 +9,9 @@ use crate::{
     core::{
         arena::{Conditions, Contest, Share, Tally},
         config::Config,
-        registry::{Lineup, PlayerName, Position, Registry, Source},
+        position::{Lineup, Position},
+        registry::Registry,
+        spec::{PlayerName, Source},
         state::{EarlyStop, Genome, Metrics, Opponent, TrainingState},
         store::RunFolder,
     },

@@ -16,9 +16,11 @@ use crate::{
         arena::{Batch, Conditions, PairResult, Pairing, Participant, compiled},
         config::{Config, Format, MAX_GENERATIONS},
         learn::DynGradient,
+        position::Position,
         random::{Purpose, Streams},
-        registry::{NetworkInfo, Position, Registry},
+        registry::Registry,
         search::Settings,
+        spec::NetworkInfo,
         state::TrainingState,
     },
 };
@@ -229,7 +231,7 @@ mod tests {
         core::{
             config::Network,
             random::{Purpose, Streams},
-            registry::GameSpec,
+            spec::GameSpec,
         },
         game::Notation,
         games::{draughts, gomoku, othello, tictactoe},

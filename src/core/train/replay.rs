@@ -8,7 +8,8 @@ use crate::{
     Error, ErrorKind, Result,
     core::{
         config::Config,
-        registry::{Position, Registry},
+        position::Position,
+        registry::Registry,
         state::TrainingState,
         store::{METRICS, RunFolder, checkpoint, tournament_checksum},
     },

@@ -9,7 +9,8 @@ use crate::{
     ErrorKind, Result,
     core::{
         config::LearningKind,
-        registry::{Position, Registry},
+        position::Position,
+        registry::Registry,
         state::{Metrics, TrainingState},
         store::{RunFolder, RunWriter},
     },

@@ -5,7 +5,7 @@ use crate::{
     core::{
         arena::{Conditions, Openings, PairResult, Pairing, Participant, schedule},
         config::{self, Config, Format, OpeningSource},
-        evolve::islands::split_evenly,
+        evolve::population::split_evenly,
         random::Streams,
         state::{Champion, TrainingState},
     },

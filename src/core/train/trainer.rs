@@ -8,11 +8,12 @@ use super::{
 use crate::{
     Error, ErrorKind, Result,
     core::{
-        arena::{Contestant, GameRunner, LocalRunner},
+        arena::{Contestant, GameRunner, Genomes, LocalRunner},
         config::{Config, OpeningSource},
         eval::Model,
         game::Game,
-        registry::{GameNetwork, Registry},
+        registry::Registry,
+        spec::GameNetwork,
         state::{Descent, Genome, Method, Metrics, TrainingState},
         store::{atomic, checkpoint},
     },
@@ -117,7 +118,7 @@ impl Trainer {
         let state = TrainingState::new(config, population, None);
         let runner = Box::new(LocalRunner {
             start,
-            network: Some((network.model, config.search.settings())),
+            genomes: Some(Genomes::of_model(network.model, config.search.settings())),
             fixed_players: vec![Contestant::random()],
         });
         Ok(Self::of_parts(state, algorithm, runner, None))

@@ -10,7 +10,7 @@ use crate::core::{
         TupleNetwork,
         large::{self, LargeTupleNetwork},
     },
-    registry::{GameNetwork, GameSpec},
+    spec::{GameNetwork, GameSpec},
 };
 
 const CHAMPION: &[u8] = include_bytes!("../../../checkpoints/draughts-large-tuples.genome");

@@ -10,7 +10,7 @@ use crate::{
     Error, ErrorKind, Result,
     core::{
         config::{Board, named},
-        registry::GameSpec,
+        spec::GameSpec,
     },
 };
 

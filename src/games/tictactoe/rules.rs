@@ -9,9 +9,17 @@
 //! # Ok::<(), evoku::Error>(())
 //! ```
 
-use crate::core::game::notation::{read_bit, read_grid, refuse, write_square};
-use crate::core::game::{Diagram, Game, Look, Notation, Outcome, Side, squares};
-use crate::{Error, Result, core::random::mix};
+use crate::{
+    Error, Result,
+    core::{
+        game::{
+            Diagram, Game, Look, Notation, Outcome, Side,
+            notation::{read_bit, read_grid, refuse, write_square},
+            squares,
+        },
+        random::mix,
+    },
+};
 
 /// The rows, the columns and the diagonals. Each octal digit is one row of the board.
 pub(crate) const LINES: [u16; 8] = [0o007, 0o070, 0o700, 0o111, 0o222, 0o444, 0o421, 0o124];

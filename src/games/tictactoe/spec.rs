@@ -1,7 +1,7 @@
 //! Tic-tac-toe's registration.
 
 use super::{eval::Classic, rules::TicTacToe};
-use crate::core::registry::GameSpec;
+use crate::core::spec::GameSpec;
 
 const CHAMPION: &[u8] = include_bytes!("../../../checkpoints/tictactoe-board.genome");
 
@@ -24,8 +24,8 @@ mod tests {
     use crate::core::{
         engine::Engine,
         game::{Game, Outcome, Side, properties::moves_of},
-        registry::Source,
         search::{DynEvaluator, Settings},
+        spec::Source,
     };
 
     /// Plays `side` against every sequence of replies.

@@ -3,12 +3,16 @@
 use super::evaluation_text;
 use crate::{
     Error, Result,
-    app::cli::progress::Progress,
+    app::{
+        cli::progress::Progress,
+        review::{Mark, ReviewedMove, review},
+    },
     core::{
         game::{Game, Notation, Side, notation::write_moves, play_line},
+        position::Position,
         record::Record,
-        registry::{Mark, Position, ReviewedMove, Source, review},
         search::Settings,
+        spec::Source,
     },
 };
 use serde_json::{Value, json};

@@ -5,7 +5,7 @@ use crate::{
     core::{
         engine::{Engine, Verdict},
         game::{Game, MoveIndex},
-        registry::Position,
+        position::Position,
         search::{Limit, Solution},
     },
 };

@@ -7,7 +7,7 @@ use crate::{
         engine::{Engine, Variations, Verdict},
         eval::Score,
         game::{Game, MoveIndex, Notation},
-        registry::Position,
+        position::Position,
         search::{Settings, Step, score},
     },
 };

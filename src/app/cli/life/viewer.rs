@@ -1,15 +1,19 @@
 //! Shows the board on a terminal, and takes the keys that step, run, scroll and quit.
 
 use super::summary;
-use crate::app::cli::interrupt::EXIT_CODE;
-use crate::app::life::{LifeBoard, World};
+use crate::app::{
+    cli::interrupt::EXIT_CODE,
+    life::{LifeBoard, World},
+};
 use crossterm::cursor::{self, MoveTo};
 use crossterm::event::{self, Event, KeyCode, KeyEventKind, KeyModifiers};
 use crossterm::terminal::{self, Clear, ClearType};
 use crossterm::{execute, queue};
-use std::io::{self, Write};
-use std::ops::Range;
-use std::time::{Duration, Instant};
+use std::{
+    io::{self, Write},
+    ops::Range,
+    time::{Duration, Instant},
+};
 
 /// The time between generations while running.
 const FRAME_TIME: Duration = Duration::from_millis(50);

@@ -9,7 +9,8 @@ use crate::{
     core::{
         error::{excerpt, printable},
         game::{Game, Notation, Side},
-        registry::{RecordFile, Registry},
+        record_files::RecordFile,
+        registry::Registry,
         store::atomic,
     },
 };

@@ -11,8 +11,8 @@ use crate::{
     core::{
         arena::Openings,
         error::printable,
+        position::{Position, read_openings},
         random::{Purpose, Streams},
-        registry::{Position, read_openings},
     },
 };
 use rand::seq::SliceRandom;

@@ -6,8 +6,10 @@ use crate::{
     core::{
         engine::{EngineOptions, MoveTimes, engine_clock},
         error::printable,
-        registry::{Lineup, PlayerSpec, Position, Source},
+        players::PlayerSpec,
+        position::{Lineup, Position},
         search::Limit,
+        spec::Source,
         state::Genome,
     },
 };

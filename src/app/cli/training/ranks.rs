@@ -65,10 +65,12 @@ fn run_under_mpi(
     registry: &Registry,
     command: impl FnOnce(&Ranks) -> Result<Answer>,
 ) -> Result<Answer> {
-    use crate::app::cli::interrupt;
-    use crate::app::cluster::{Leader, World, work};
+    use crate::app::{
+        cli::interrupt,
+        cluster::{Leader, MpiJob, work},
+    };
 
-    let world = World::start()?;
+    let world = MpiJob::start()?;
     let link = world.link();
     if link.ranks() != count() {
         return Err(crate::Error::argument(format!(

@@ -5,8 +5,13 @@ mod rle;
 mod tests;
 
 use super::{grid::BoundedGrid, pattern::Pattern};
-use crate::core::text::{END_OF_FILE, read_text};
-use crate::{Error, Result, core::error::excerpt};
+use crate::{
+    Error, Result,
+    core::{
+        error::excerpt,
+        text::{END_OF_FILE, read_text},
+    },
+};
 use std::path::Path;
 
 const FILE_SIZE_LIMIT: u64 = 16 << 20;

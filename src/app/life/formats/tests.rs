@@ -1,6 +1,8 @@
 use super::*;
-use crate::app::life::{Edges, LifeBoard, Size, World};
-use crate::core::game::properties::seeded;
+use crate::{
+    app::life::{Edges, LifeBoard, Size, World},
+    core::game::properties::seeded,
+};
 use proptest::prelude::*;
 use std::path::PathBuf;
 

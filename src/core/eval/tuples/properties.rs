@@ -12,7 +12,7 @@ use crate::core::{
     },
 };
 
-/// The score that `docs/games.md` derives from the exported tensors.
+/// The score that `docs/networks.md` derives from the exported tensors.
 fn by_definition<G: TupleBoard>(tensors: &Tensors, position: &G) -> f64 {
     let squares = &tensors[0].1;
     let weights = &tensors[1].1;

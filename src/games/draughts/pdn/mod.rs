@@ -4,11 +4,18 @@
 mod tests;
 
 use super::rules::{Draughts, Move, Numbering, SEPARATORS};
-use crate::core::game::{Game, Notation, Outcome, Side};
-use crate::core::record::tagged::{self, TaggedGame};
-use crate::core::record::{FoundGame, MOST_PLIES, Record, RecordFormat, WantedGame};
-use crate::core::{error::excerpt, text::decode_keeping_line_ends};
-use crate::{Error, Result};
+use crate::{
+    Error, Result,
+    core::{
+        error::excerpt,
+        game::{Game, Notation, Outcome, Side},
+        record::{
+            FoundGame, MOST_PLIES, Record, RecordFormat, WantedGame,
+            tagged::{self, TaggedGame},
+        },
+        text::decode_keeping_line_ends,
+    },
+};
 
 /// PDN's number for Russian draughts.
 const GAME_TYPE: &str = "25";

@@ -1,6 +1,8 @@
 use super::*;
-use crate::core::game::properties::{config, jumble, random_line};
-use crate::core::game::write_moves;
+use crate::core::game::{
+    properties::{config, jumble, random_line},
+    write_moves,
+};
 use proptest::prelude::*;
 
 fn read_game(text: &str, number: usize) -> Result<Record<Draughts>> {

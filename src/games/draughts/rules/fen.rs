@@ -3,9 +3,17 @@
 
 use super::Draughts;
 use super::board::{Bitboards, DARK, crowning_row};
-use crate::core::game::notation::{read_bit, write_square};
-use crate::core::game::{Notation, Side, squares};
-use crate::{Error, Result, core::error::excerpt};
+use crate::{
+    Error, Result,
+    core::{
+        error::excerpt,
+        game::{
+            Notation, Side,
+            notation::{read_bit, write_square},
+            squares,
+        },
+    },
+};
 
 /// A side starts with this many pieces, and never gains one.
 const MOST_PIECES: u32 = 12;

@@ -20,8 +20,10 @@ mod notation;
 #[cfg(test)]
 mod tests;
 
-use crate::core::game::{Game, Outcome, Side, squares};
-use crate::core::random::mix;
+use crate::core::{
+    game::{Game, Outcome, Side, squares},
+    random::mix,
+};
 use board::Bitboards;
 use draw::{Clocks, Repetitions};
 

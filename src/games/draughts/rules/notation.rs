@@ -4,9 +4,17 @@
 use super::board::{DARK, Direction, crowning_row};
 use super::fen::{Numbering, begins_with_number, read_number, square_name};
 use super::{Draughts, Move};
-use crate::core::game::notation::{read_bit, refuse};
-use crate::core::game::{Diagram, Game, Look, Notation, Outcome, moves_of, squares};
-use crate::{Error, Result, core::error::excerpt};
+use crate::{
+    Error, Result,
+    core::{
+        error::excerpt,
+        game::{
+            Diagram, Game, Look, Notation, Outcome, moves_of,
+            notation::{read_bit, refuse},
+            squares,
+        },
+    },
+};
 
 /// What may stand between two squares. Any of them is read for a step or a capture.
 pub(crate) const SEPARATORS: [char; 4] = ['-', ':', 'x', '×'];

@@ -1,6 +1,8 @@
 use super::{board::crowning_row, *};
-use crate::core::game::properties::{check_position, config};
-use crate::core::game::{Notation, moves_of, play_moves};
+use crate::core::game::{
+    Notation, moves_of, play_moves,
+    properties::{check_position, config},
+};
 use proptest::prelude::*;
 
 fn position(fen: &str) -> Draughts {

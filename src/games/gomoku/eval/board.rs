@@ -15,8 +15,8 @@ use crate::{
             sigmoid::{ESTIMATE_ERROR, Layer, SigmoidWeights},
         },
         game::{Diagram, Game, Side},
-        registry::GameNetwork,
         simd,
+        spec::GameNetwork,
     },
     games::gomoku::rules::{Cell, Gomoku, Undo},
 };

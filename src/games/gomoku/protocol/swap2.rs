@@ -5,7 +5,7 @@
 
 use crate::{
     core::{
-        arena::{Judge, scattered_opening},
+        arena::{OpeningJudge, scattered_opening},
         random::{Purpose, Stream, Streams},
         search::{DynEvaluator, Settings},
     },
@@ -46,7 +46,7 @@ impl Swap2<'_> {
 
     /// Black's result in each playout that there was time for.
     fn playouts(&self, position: &Gomoku) -> Vec<i32> {
-        let judge = Judge {
+        let judge = OpeningJudge {
             evaluator: self.evaluator.clone(),
             settings: Settings::depth(2).with_beam(8),
         };

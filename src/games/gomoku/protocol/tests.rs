@@ -6,7 +6,7 @@ use super::{
     stones::Stones,
 };
 use crate::{
-    core::{game::properties::seeded, process::MAX_LINE_LENGTH, registry::Source, search::Limit},
+    core::{game::properties::seeded, process::MAX_LINE_LENGTH, search::Limit, spec::Source},
     games::gomoku::{
         rules::{Gomoku, Point},
         spec::spec,

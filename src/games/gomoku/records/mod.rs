@@ -8,10 +8,15 @@ mod sgf_syntax;
 mod tests;
 
 use super::rules::{Cell, Gomoku, MAX_SIZE, MIN_SIZE, Rule};
-use crate::core::game::{Game, Notation, Outcome, Side};
-use crate::core::record::{FoundGame, Record, RecordFormat};
-use crate::core::{error::excerpt, registry::OpeningNotation};
-use crate::{Error, Result};
+use crate::{
+    Error, Result,
+    core::{
+        error::excerpt,
+        game::{Game, Notation, Outcome, Side},
+        record::{FoundGame, Record, RecordFormat},
+        spec::OpeningNotation,
+    },
+};
 
 pub(super) const SGF: RecordFormat<Gomoku> = RecordFormat {
     extension: "sgf",

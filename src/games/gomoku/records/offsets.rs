@@ -1,7 +1,10 @@
 //! Openings as tournament managers write them: offsets from the centre, as in `0,0, 1,-1`.
 
-use crate::games::gomoku::rules::{Cell, Gomoku, Point};
-use crate::{Error, Result, core::error::excerpt};
+use crate::{
+    Error, Result,
+    core::error::excerpt,
+    games::gomoku::rules::{Cell, Gomoku, Point},
+};
 
 /// A line in letters, as in `h8i9`. One that has letters already stays as it is.
 pub(super) fn translate(start: &Gomoku, line: &str) -> Result<String> {

@@ -2,12 +2,19 @@
 //! Gomocup's files end with one more line, such as `2,Renju`: which name won, and the league.
 
 use super::{Transcript, read_rule};
-use crate::core::error::{excerpt, printable};
-use crate::core::record::move_list::{read_dealt, write_dealt};
-use crate::core::record::{FoundGame, Record, WantedGame};
-use crate::core::{game::Outcome, text::decode};
-use crate::games::gomoku::rules::{Gomoku, Point};
-use crate::{Error, Result};
+use crate::{
+    Error, Result,
+    core::{
+        error::{excerpt, printable},
+        game::Outcome,
+        record::{
+            FoundGame, Record, WantedGame,
+            move_list::{read_dealt, write_dealt},
+        },
+        text::decode,
+    },
+    games::gomoku::rules::{Gomoku, Point},
+};
 
 /// Piskvork's names for people. It takes a name that begins otherwise for an engine's file.
 const PEOPLE: [&str; 2] = ["homo-1", "homo-2"];

@@ -2,10 +2,15 @@
 
 use super::sgf_syntax::{DEALT_COMMENT, Property, main_line};
 use super::{Transcript, read_rule};
-use crate::core::game::{Game, Outcome, Side};
-use crate::core::record::{FoundGame, Record, WantedGame};
-use crate::games::gomoku::rules::{Cell, Gomoku, Point};
-use crate::{Error, Result, core::error::excerpt};
+use crate::{
+    Error, Result,
+    core::{
+        error::excerpt,
+        game::{Game, Outcome, Side},
+        record::{FoundGame, Record, WantedGame},
+    },
+    games::gomoku::rules::{Cell, Gomoku, Point},
+};
 
 /// SGF's number for gomoku and renju.
 const GAME_TYPE: &str = "4";

@@ -4,9 +4,13 @@
 //! No crate serves here. `sgf-parse` takes text that is decoded already, so it loses moves from
 //! files in Shift_JIS or Big5; it runs a torn game into the next; and deep trees overflow the stack.
 
-use crate::core::record::WantedGame;
-use crate::core::text::{check_text, decode_keeping_line_ends};
-use crate::{Error, Result};
+use crate::{
+    Error, Result,
+    core::{
+        record::WantedGame,
+        text::{check_text, decode_keeping_line_ends},
+    },
+};
 use encoding_rs::{Encoding, UTF_8};
 use std::fmt::Display;
 

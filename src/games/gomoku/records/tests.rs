@@ -1,6 +1,8 @@
 use super::*;
-use crate::core::game::{play_moves, properties::seeded, write_moves};
-use crate::core::record::{WantedGame, move_list};
+use crate::core::{
+    game::{play_moves, properties::seeded, write_moves},
+    record::{WantedGame, move_list},
+};
 use proptest::prelude::*;
 
 fn sample() -> Record<Gomoku> {

@@ -19,9 +19,13 @@ mod renju;
 #[cfg(test)]
 mod tests;
 
-use crate::core::game::{Outcome, Side};
-use crate::core::random::mix;
-use crate::{Error, Result};
+use crate::{
+    Error, Result,
+    core::{
+        game::{Outcome, Side},
+        random::mix,
+    },
+};
 use board::LineBoard;
 use line::Windows;
 use serde::{Deserialize, Serialize};

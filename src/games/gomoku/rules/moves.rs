@@ -5,8 +5,13 @@
 //! a block. A *double maker* leaves two, which wins because only one can be blocked.
 
 use super::{Cell, Gomoku, LINES, LineSet, Undo, renju};
-use crate::core::game::{Force, Game, Notation, Outcome, Side, Tactics};
-use crate::{Error, Result, core::simd};
+use crate::{
+    Error, Result,
+    core::{
+        game::{Force, Game, Notation, Outcome, Side, Tactics},
+        simd,
+    },
+};
 use std::ops::ControlFlow;
 
 /// Random openings stay this close to the centre: a square of 7×7.

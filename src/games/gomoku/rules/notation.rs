@@ -1,8 +1,10 @@
 //! Gomoku moves as text: `h8`, with row 1 at the bottom, or `7,7` as other programs number them.
 
 use super::{Cell, Gomoku};
-use crate::core::game::{Diagram, Game, Look, Notation, Outcome, notation::read_square};
-use crate::{Error, Result};
+use crate::{
+    Error, Result,
+    core::game::{Diagram, Game, Look, Notation, Outcome, notation::read_square},
+};
 use std::fmt;
 
 impl Notation for Gomoku {

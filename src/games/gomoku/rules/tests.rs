@@ -1,7 +1,9 @@
 use super::naive::{Grid, RULES, random_position};
 use super::*;
-use crate::core::game::properties::{config, jumble};
-use crate::core::game::{Game, Tactics, moves_of, play_moves};
+use crate::core::game::{
+    Game, Tactics, moves_of, play_moves,
+    properties::{config, jumble},
+};
 use proptest::{prelude::*, sample::select};
 
 fn cell(name: &str) -> Cell {

@@ -146,14 +146,13 @@ fn the_heuristic_gives_the_leagues_reference_scores() {
         ..Conditions::random_openings(0)
     };
     let league = Contest::new(conditions, 4000);
-    let runner = LocalRunner {
-        start: Othello::default(),
-        network: None,
-        fixed_players: vec![
+    let runner = LocalRunner::new(
+        Othello::default(),
+        vec![
             Contestant::random(),
             Contestant::new(Heuristic, Settings::depth(1)),
         ],
-    };
+    );
     for (player, expected) in [(0, 0.198), (1, 0.5)] {
         let tally = league.play_match(&runner, [player, 1], &mut |_, _| ControlFlow::Continue(()));
         let score = tally.unwrap().score();

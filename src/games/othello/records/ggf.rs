@@ -1,12 +1,16 @@
 //! The Generic Game Format of the game server GGS, which NBoard and Edax also write. A game is
 //! `(;`, properties such as `PB[name]` and `B[f5/score/seconds]`, and `;)`.
 
-use crate::core::error::excerpt;
-use crate::core::game::{Game, Notation, Outcome, Side};
-use crate::core::record::{FoundGame, Record, RecordFormat, WantedGame};
-use crate::core::text::{decode_keeping_line_ends, is_blank};
-use crate::games::othello::rules::{Move, Othello};
-use crate::{Error, Result};
+use crate::{
+    Error, Result,
+    core::{
+        error::excerpt,
+        game::{Game, Notation, Outcome, Side},
+        record::{FoundGame, Record, RecordFormat, WantedGame},
+        text::{decode_keeping_line_ends, is_blank},
+    },
+    games::othello::rules::{Move, Othello},
+};
 
 pub(crate) const FORMAT: RecordFormat<Othello> = RecordFormat {
     extension: "ggf",

@@ -1,9 +1,17 @@
 //! Othello games with tags, as in the PGN files that are made from the WTHOR database.
 
-use crate::core::game::{Game, Notation, Outcome, Side, play_moves};
-use crate::core::record::tagged::{self, TaggedGame};
-use crate::core::record::{FoundGame, Record, RecordFormat, WantedGame};
-use crate::{Result, core::text::decode_keeping_line_ends, games::othello::rules::Othello};
+use crate::{
+    Result,
+    core::{
+        game::{Game, Notation, Outcome, Side, play_moves},
+        record::{
+            FoundGame, Record, RecordFormat, WantedGame,
+            tagged::{self, TaggedGame},
+        },
+        text::decode_keeping_line_ends,
+    },
+    games::othello::rules::Othello,
+};
 
 pub(crate) const FORMAT: RecordFormat<Othello> = RecordFormat {
     extension: tagged::EXTENSION,

@@ -1,8 +1,16 @@
 use super::*;
-use crate::core::game::properties::{config, jumble, random_line};
-use crate::core::game::{Game, Outcome, Side, write_moves};
-use crate::core::record::{Record, RecordFormat, WantedGame};
-use crate::{Result, games::othello::rules::Othello};
+use crate::{
+    Result,
+    core::{
+        game::{
+            Game, Outcome, Side,
+            properties::{config, jumble, random_line},
+            write_moves,
+        },
+        record::{Record, RecordFormat, WantedGame},
+    },
+    games::othello::rules::Othello,
+};
 use proptest::prelude::*;
 
 /// Black has a1 and a3, and White b1 and b3. White must pass between Black's two moves.

@@ -2,13 +2,20 @@
 //! entries of one length: games in a `.wtb` file, and players' names in `WTHOR.JOU`. Numbers are
 //! little-endian.
 
-use crate::core::game::{Outcome, Side, notation::write_square, play_moves};
-use crate::core::record::{FoundGame, LARGEST_FILE, Record, RecordFormat, WantedGame};
-use crate::core::text::read_bytes;
-use crate::{Error, ErrorKind, Result, games::othello::rules::Othello};
+use crate::{
+    Error, ErrorKind, Result,
+    core::{
+        game::{Outcome, Side, notation::write_square, play_moves},
+        record::{FoundGame, LARGEST_FILE, Record, RecordFormat, WantedGame},
+        text::read_bytes,
+    },
+    games::othello::rules::Othello,
+};
 use encoding_rs::WINDOWS_1252;
-use std::fs;
-use std::path::{Path, PathBuf};
+use std::{
+    fs,
+    path::{Path, PathBuf},
+};
 
 pub(crate) const FORMAT: RecordFormat<Othello> = RecordFormat {
     extension: "wtb",

@@ -18,10 +18,18 @@ mod bitboard;
 #[cfg(test)]
 mod tests;
 
-use crate::Result;
-use crate::core::game::notation::{read_bit, read_grid, refuse, write_square};
-use crate::core::game::{Diagram, Game, Look, Notation, Outcome, Side, squares};
-use crate::core::{random::mix, simd};
+use crate::{
+    Result,
+    core::{
+        game::{
+            Diagram, Game, Look, Notation, Outcome, Side,
+            notation::{read_bit, read_grid, refuse, write_square},
+            squares,
+        },
+        random::mix,
+        simd,
+    },
+};
 use bitboard::flips;
 pub(crate) use bitboard::mobility;
 

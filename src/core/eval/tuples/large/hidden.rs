@@ -184,7 +184,7 @@ impl HiddenWeights {
         score
     }
 
-    /// The weights as `docs/games.md` describes them.
+    /// The weights as `docs/networks.md` describes them.
     pub fn tensors<G: TupleBoard>(&self) -> Tensors {
         let units = self.0.len() * LANES;
         let block = |unit: usize| &self.0[unit / LANES];

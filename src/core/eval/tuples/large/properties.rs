@@ -9,7 +9,7 @@ use crate::core::{
     game::properties::moves_of,
 };
 
-/// The output that `docs/games.md` derives from the exported tensors.
+/// The output that `docs/networks.md` derives from the exported tensors.
 fn by_definition(tensors: &Tensors, stage: usize, piece_on: impl Fn(u8) -> i32) -> f32 {
     let [squares, states, starts, weights] = [0, 1, 2, 3].map(|index| &tensors[index].1);
     let mut output = 0.0;

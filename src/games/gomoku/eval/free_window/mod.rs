@@ -29,7 +29,7 @@ use crate::{
             sigmoid::SigmoidWeights,
         },
         game::{Diagram, Notation},
-        registry::GameNetwork,
+        spec::GameNetwork,
     },
     games::gomoku::rules::Gomoku,
 };

@@ -35,7 +35,7 @@ use crate::{
             sanitize_genes,
         },
         game::{Diagram, Side},
-        registry::GameNetwork,
+        spec::GameNetwork,
     },
     games::gomoku::{
         eval::patterns::table_of_lines,

@@ -20,7 +20,7 @@ use crate::{
             sanitize_genes,
         },
         game::{Diagram, Look, Piece, Side},
-        registry::GameNetwork,
+        spec::GameNetwork,
     },
     games::gomoku::rules::Gomoku,
 };

@@ -33,7 +33,7 @@ use crate::{
             figure::{Arrangement, Drawing, Figure, HeatMap, Table, TableCell, colour_scale},
         },
         game::Diagram,
-        registry::GameNetwork,
+        spec::GameNetwork,
     },
     games::gomoku::rules::Gomoku,
 };

@@ -11,13 +11,14 @@ mod tests;
 
 pub(crate) use finding::{Mark, ReviewedMove};
 
-use super::{position::Position, source::Source};
 use crate::{
     Result,
     core::{
         game::{Game, play_line},
+        position::Position,
         record::Record,
         search::Settings,
+        spec::Source,
     },
 };
 use comparison::{Comparer, Hindsight};

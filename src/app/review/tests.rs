@@ -3,10 +3,12 @@
 use super::review;
 use crate::core::{
     game::{Game, MoveIndex, play_line},
+    position::Position,
     random::mix,
     record::Record,
-    registry::{Position, Registry, Source},
+    registry::Registry,
     search::{Limit, Query, Settings, score},
+    spec::Source,
 };
 use rayon::prelude::*;
 use std::ops::ControlFlow;

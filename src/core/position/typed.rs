@@ -1,18 +1,13 @@
 //! Joins a game's own types to the traits behind [`Position`].
 
 use super::{
-    game_info::GameInfo,
-    game_spec::GameSpec,
-    indexed::indexed_player,
-    lineup::{Lineup, TypedLineup},
-    network::NetworkInfo,
-    position::{AnyPosition, Position},
-    source::Source,
+    AnyPosition, Lineup, Position, indexed::indexed_player, lineup::TypedLineup,
+    openings::read_lines,
 };
 use crate::{
     Error, Result,
     core::{
-        arena::Judge,
+        arena::OpeningJudge,
         config::Network,
         engine::{EngineOptions, Player},
         game::{
@@ -22,6 +17,7 @@ use crate::{
         },
         record::{FoundGame, Record, RecordFormat, WantedGame, move_list},
         search::{Limit, Settings, Solution, solve},
+        spec::{GameInfo, GameSpec, NetworkInfo, Source},
         state::Genome,
     },
 };
@@ -31,7 +27,7 @@ use std::{any::Any, sync::Arc};
 const JUDGE_DEPTH: u8 = 2;
 
 #[derive(Clone)]
-pub(super) struct TypedPosition<G: Notation> {
+pub(crate) struct TypedPosition<G: Notation> {
     spec: Arc<GameSpec<G>>,
     position: G,
     /// The positions before each move. `Game::Undo` need not be `Send`, so it cannot be kept.
@@ -39,7 +35,7 @@ pub(super) struct TypedPosition<G: Notation> {
 }
 
 impl<G: Notation> TypedPosition<G> {
-    pub(super) fn boxed(spec: &Arc<GameSpec<G>>, position: G) -> Box<dyn AnyPosition> {
+    pub(crate) fn boxed(spec: &Arc<GameSpec<G>>, position: G) -> Box<dyn AnyPosition> {
         Box::new(Self {
             spec: spec.clone(),
             position,
@@ -136,7 +132,7 @@ impl<G: Notation> AnyPosition for TypedPosition<G> {
             ));
         };
         let defaults = &self.info().play_defaults;
-        let judge = Judge {
+        let judge = OpeningJudge {
             evaluator: self
                 .spec
                 .evaluator(&Source::HandWritten(name.clone()), &self.position)?,
@@ -155,7 +151,7 @@ impl<G: Notation> AnyPosition for TypedPosition<G> {
 
     fn read_openings(&self, text: &str) -> Result<Vec<Vec<MoveIndex>>> {
         let translate = |_: &G, line: &str| self.translate_line(line);
-        let lines = super::openings::read_lines(&self.position, text, &translate)?;
+        let lines = read_lines(&self.position, text, &translate)?;
         Ok(lines.iter().map(|line| self.indexed_line(line)).collect())
     }
 
@@ -185,6 +181,13 @@ impl<G: Notation> AnyPosition for TypedPosition<G> {
 
     fn move_count(&self) -> usize {
         self.position.move_count()
+    }
+
+    fn candidate_indices(&self) -> Vec<MoveIndex> {
+        let mut moves = Vec::new();
+        self.position.candidates(&mut moves);
+        let indices = moves.into_iter().filter_map(|mv| self.index_of(mv));
+        indices.collect()
     }
 
     fn push(&mut self, index: MoveIndex) {

@@ -1,6 +1,6 @@
 //! A game's own player as a player of [`Position`], which speaks of moves by their indices.
 
-use super::position::Position;
+use super::Position;
 use crate::{
     Error, Result,
     core::{

@@ -1,12 +1,21 @@
 //! Writes records: which format a game can be saved in, and a match's games as they end.
 
-use super::{catalog::Registry, position::Position};
-use crate::core::record::{Record, move_list};
-use crate::core::{arena::PairResult, config::Setup, store::atomic::folder_of};
-use crate::{Error, Result};
-use std::fs::{self, File};
-use std::io::{self, Write};
-use std::path::{Path, PathBuf};
+use crate::{
+    Error, Result,
+    core::{
+        arena::PairResult,
+        config::Setup,
+        position::Position,
+        record::{Record, move_list},
+        registry::Registry,
+        store::atomic::folder_of,
+    },
+};
+use std::{
+    fs::{self, File},
+    io::{self, Write},
+    path::{Path, PathBuf},
+};
 
 impl Registry {
     /// Like [`Registry::record_extension`], for a file that is to hold a game of this position.

@@ -1,19 +1,19 @@
 //! The players of a match or a run, entered by name.
 
-use super::{game_spec::GameSpec, player_name::PlayerName, source::Source};
 use crate::{
     Error, ErrorKind, Result,
     core::{
         arena::{
-            Batch, Conditions, Contestant, GameRunner, LocalRunner, Origin, Pairing, Participant,
-            PlayPairing,
+            Batch, Conditions, Contestant, GameRunner, Genomes, LocalRunner, PairOrigin, Pairing,
+            Participant, PlayPairing,
         },
         config::{Network, Tuning},
         device::{DeviceChoice, Offload},
         engine::{AllowedCommands, EngineOptions, Player, Program},
-        game::{MoveIndex, MoveIndexer, Notation},
+        game::Notation,
         random::Streams,
         search::{DynModel, Limit, Settings},
+        spec::{GameSpec, PlayerName, Source},
         state::Genome,
     },
 };
@@ -51,9 +51,6 @@ pub(crate) trait Lineup: GameRunner {
 
     /// If the device must be a GPU, says why these players cannot meet on one, if they cannot.
     fn check_device(&self, players: &[Participant<'_>], conditions: &Conditions) -> Result<()>;
-
-    /// A fixed player's move after these moves from the start, with equal moves drawn at random.
-    fn choose(&self, player: usize, moves: &[MoveIndex], seed: u64) -> Result<MoveIndex>;
 }
 
 pub(super) struct TypedLineup<G: Notation> {
@@ -64,7 +61,7 @@ pub(super) struct TypedLineup<G: Notation> {
     /// With these, engines start late.
     allowed: Option<AllowedCommands>,
     /// The engine whose parameters the genes are, with its starting values.
-    tuned_engine: Option<(Contestant<G>, Tuning)>,
+    tuned_engine: Option<Contestant<G>>,
 }
 
 /// The command that starts a tuned engine with the values of these genes, and its clock.
@@ -81,11 +78,7 @@ pub(crate) fn tuned_command(tuning: &Tuning, genes: &[f32]) -> Result<(String, L
 impl<G: Notation> TypedLineup<G> {
     pub(super) fn new(spec: Arc<GameSpec<G>>, start: G, engines: Option<EngineOptions>) -> Self {
         let offload = Offload::new(spec.gpu.clone(), start.clone());
-        let runner = LocalRunner {
-            start,
-            network: None,
-            fixed_players: Vec::new(),
-        };
+        let runner = LocalRunner::new(start, Vec::new());
         Self {
             spec,
             engines,
@@ -146,16 +139,7 @@ fn try_starting_values<G: Notation>(engine: &Player<G>, start: &G, clock: &Setti
 
 impl<G: Notation> GameRunner for TypedLineup<G> {
     fn prepare<'a>(&'a self, batch: &'a Batch<'a>) -> PlayPairing<'a> {
-        let Some((engine, tuning)) = &self.tuned_engine else {
-            return self.offload.prepare(batch, self.runner.prepare(batch));
-        };
-        self.runner.prepare_with(batch, move |genes| {
-            let mut engine = engine.clone();
-            if let Player::Outside(_, command) = &mut engine.player {
-                (*command, _) = tuned_command(tuning, genes).ok()?;
-            }
-            Some(engine)
-        })
+        self.offload.prepare(batch, self.runner.prepare(batch))
     }
 
     fn origin(
@@ -163,7 +147,7 @@ impl<G: Notation> GameRunner for TypedLineup<G> {
         pairing: Pairing,
         conditions: &Conditions,
         streams: Streams,
-    ) -> Option<Origin> {
+    ) -> Option<PairOrigin> {
         self.runner.origin(pairing, conditions, streams)
     }
 }
@@ -192,13 +176,23 @@ impl<G: Notation> Lineup for TypedLineup<G> {
         let (command, limit) = tuned_command(tuning, &[])?;
         let clock = Settings::new(limit);
         let engine = self.late_engine(command, clock, try_starting_values)?;
-        self.tuned_engine = Some((Contestant::of(engine, clock), tuning.clone()));
+        self.tuned_engine = Some(Contestant::of(engine.clone(), clock));
+
+        let tuning = tuning.clone();
+        let compile = Box::new(move |genes: &[f32]| {
+            let mut engine = engine.clone();
+            if let Player::Outside(_, command) = &mut engine {
+                (*command, _) = tuned_command(&tuning, genes).ok()?;
+            }
+            Some(Contestant::of(engine, clock))
+        });
+        self.runner.genomes = Some(Genomes { compile, bytes: 0 });
         Ok(())
     }
 
     fn add_tuned_engine(&mut self) -> Result<usize> {
         let tuned = self.tuned_engine.clone();
-        let (engine, _) = tuned.ok_or_else(|| Error::argument("this run tunes no engine"))?;
+        let engine = tuned.ok_or_else(|| Error::argument("this run tunes no engine"))?;
         Ok(self.enter(engine, None))
     }
 
@@ -211,7 +205,7 @@ impl<G: Notation> Lineup for TypedLineup<G> {
 
     fn set_network(&mut self, network: &Network, settings: Settings) -> Result<()> {
         let model = self.spec.build_network(network, &self.runner.start)?.model;
-        self.runner.network = Some((model, settings));
+        self.runner.genomes = Some(Genomes::of_model(model, settings));
         self.offload.network = Some((network.clone(), settings));
         Ok(())
     }
@@ -220,7 +214,7 @@ impl<G: Notation> Lineup for TypedLineup<G> {
         let network = self.spec.network_of(player, &self.runner.start)?;
         let evaluator = network.model.evaluator(&player.genes);
         let model = DynModel::tuning(evaluator, player.gives_chance());
-        self.runner.network = Some((model, settings));
+        self.runner.genomes = Some(Genomes::of_model(model, settings));
         Ok(())
     }
 
@@ -230,20 +224,5 @@ impl<G: Notation> Lineup for TypedLineup<G> {
 
     fn check_device(&self, players: &[Participant<'_>], conditions: &Conditions) -> Result<()> {
         self.offload.check(players, conditions)
-    }
-
-    fn choose(&self, player: usize, moves: &[MoveIndex], seed: u64) -> Result<MoveIndex> {
-        let no_move = || Error::new(ErrorKind::Player, "the player has no legal move");
-        let contestant = self.runner.fixed_players.get(player).ok_or_else(no_move)?;
-        let mut indexer = MoveIndexer::new();
-        let mut position = self.runner.start.clone();
-        let moves = indexer.play(&mut position, moves);
-        let mut engine = contestant
-            .player
-            .engine(&self.runner.start)?
-            .with_seed(seed);
-        engine.set_position(&self.runner.start, &moves)?;
-        let mv = engine.go(&contestant.settings, |_| {})?;
-        indexer.index_of(&position, mv).ok_or_else(no_move)
     }
 }

@@ -1,21 +1,28 @@
-//! A position of any registered game.
+//! A position of any registered game. It hides the game's types, so that the trainer and the front
+//! ends are written once for all games.
 
-use super::{game_info::GameInfo, lineup::Lineup, network::NetworkInfo, source::Source};
+mod indexed;
+mod lineup;
+mod openings;
+mod typed;
+
+pub(crate) use lineup::{Lineup, tuned_command};
+pub(crate) use openings::read_openings;
+pub(crate) use typed::TypedPosition;
+
 use crate::{
     Error, Result,
     core::{
-        arena::GameRunner,
-        config::{Network, Setup, Tuning},
+        config::{Network, Setup},
         engine::{Engine, EngineOptions, Player, no_evaluator},
         game::{Diagram, Game, MoveIndex, Notation, Outcome, Side, urgency::Urgency},
         record::{FoundGame, Record, WantedGame, move_list},
         search::{Limit, Settings, Solution},
+        spec::{GameInfo, NetworkInfo, Source},
         state::Genome,
     },
 };
 use std::{any::Any, fmt, ops::Deref};
-
-pub(crate) type Guest = Option<(Source, Settings)>;
 
 /// A position whose game is chosen at run time.
 ///
@@ -82,6 +89,7 @@ pub(crate) trait AnyPosition: Send + Sync {
     fn side_to_move(&self) -> Side;
     fn outcome(&self) -> Option<Outcome>;
     fn move_count(&self) -> usize;
+    fn candidate_indices(&self) -> Vec<MoveIndex>;
     fn push(&mut self, index: MoveIndex);
     fn pop(&mut self);
     fn key(&self) -> u64;
@@ -118,7 +126,7 @@ pub(crate) trait AnyPosition: Send + Sync {
 }
 
 impl Position {
-    pub(super) fn new(
+    pub(crate) fn new(
         rules: Box<dyn AnyPosition>,
         setup: Setup,
         engines: Option<EngineOptions>,
@@ -131,7 +139,7 @@ impl Position {
     }
 
     /// Another position of the same game and board.
-    pub(super) fn with_rules(&self, rules: Box<dyn AnyPosition>) -> Self {
+    pub(crate) fn with_rules(&self, rules: Box<dyn AnyPosition>) -> Self {
         Self::new(rules, self.setup.clone(), self.engines.clone())
     }
 
@@ -171,26 +179,6 @@ impl Position {
     /// An empty line-up that plays from here.
     pub(crate) fn lineup(&self) -> Box<dyn Lineup> {
         self.rules.lineup(self.engines.clone())
-    }
-
-    /// Starts a tuned engine and its guests, to play from here.
-    pub(crate) fn engine_tuner(
-        &self,
-        tuning: &Tuning,
-        guests: &[Guest],
-    ) -> Result<Box<dyn GameRunner>> {
-        let mut lineup = self.lineup();
-        let allowed = crate::core::engine::AllowedCommands::default();
-        allowed.allow_all();
-        lineup.start_engines_late(&allowed);
-        lineup.set_tuned_engine(tuning)?;
-        for guest in guests {
-            match guest {
-                Some((source, settings)) => lineup.add(source, *settings)?,
-                None => lineup.add_tuned_engine()?,
-            };
-        }
-        Ok(lineup)
     }
 
     /// Plays a line of a text file of games or openings.
@@ -234,6 +222,10 @@ impl Game for Position {
 
     fn legal_moves(&self, moves: &mut Vec<MoveIndex>) {
         moves.extend((0..self.rules.move_count() as u32).map(MoveIndex));
+    }
+
+    fn candidates(&self, moves: &mut Vec<MoveIndex>) {
+        moves.extend(self.rules.candidate_indices());
     }
 
     fn play_unchecked(&mut self, index: MoveIndex) {

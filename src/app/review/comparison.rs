@@ -10,8 +10,12 @@ use crate::{
     core::{
         eval::Score,
         game::{Game, MoveIndex, Side},
-        registry::{position::Position, source::Source},
-        search::{Limit, Query, Scale, Settings, Variation, score, score::Verdict},
+        position::Position,
+        search::{
+            Limit, Query, Scale, Settings, Variation,
+            score::{self, Verdict},
+        },
+        spec::Source,
     },
 };
 

@@ -26,7 +26,7 @@ pub struct GameNetwork<G: Game> {
     pub(crate) model: DynModel<G>,
     layout: Arc<dyn NetworkLayout>,
     /// The keys from which it was built.
-    pub(super) keys: KeyUse,
+    pub(crate) keys: KeyUse,
 }
 
 /// The facts about a network that need none of its game's types.

@@ -1,12 +1,23 @@
 //! One game from a record file of any format.
 
-use super::{catalog::Registry, game_info::RecordFormatInfo, position::Position};
-use crate::core::game::{Game, Outcome};
-use crate::core::record::move_list::{self, Heading};
-use crate::core::record::{FoundGame, LARGEST_FILE, Record, WantedGame, tagged};
-use crate::core::text::{decode, read_bytes};
-use crate::core::{config::Setup, error::printable, store::atomic::folder_of};
-use crate::{Error, Result};
+use crate::{
+    Error, Result,
+    core::{
+        config::Setup,
+        error::printable,
+        game::{Game, Outcome},
+        position::Position,
+        record::{
+            FoundGame, LARGEST_FILE, Record, WantedGame,
+            move_list::{self, Heading},
+            tagged,
+        },
+        registry::Registry,
+        spec::RecordFormatInfo,
+        store::atomic::folder_of,
+        text::{decode, read_bytes},
+    },
+};
 use std::path::{Path, PathBuf};
 
 /// A game that has been found in its file, but not yet checked against the rules.

@@ -3,7 +3,7 @@
 use crate::{
     Result,
     core::{
-        parameters::Choices,
+        config::Choices,
         search::{Limit, Settings},
         state::Genome,
     },
@@ -92,7 +92,7 @@ impl GameInfo {
     }
 
     /// The keys that follow from the registration, as TOML. The game's first config lies over them.
-    pub(super) fn implied_config(&self) -> String {
+    pub(crate) fn implied_config(&self) -> String {
         let game = self.name.as_str();
         let kind = self.network_kinds.first().map_or("", String::as_str);
         let opponent = self.baseline_player();

@@ -1,15 +1,14 @@
 //! From a player's name to what it stands for.
 
-use super::{
-    catalog::Registry, game_info::GameInfo, lineup::tuned_command, player_name::PlayerName,
-    position::Position, source::Source,
-};
 use crate::{
     Error, ErrorKind, Result,
     core::{
         engine::Engine,
         error::{excerpt, printable, shell_path},
+        position::{Position, tuned_command},
+        registry::Registry,
         search::{Limit, Settings},
+        spec::{GameInfo, PlayerName, Source},
         state::{Genome, Opponent},
         store::{FileKind, RunFolder, checkpoint, read_header},
     },
@@ -151,16 +150,6 @@ impl Registry {
             name: text.to_owned(),
             genome: source.genome(game)?,
         })
-    }
-
-    /// Who a run's fixed player is, and how it searches: as `usual`, unless its name has a limit.
-    pub(crate) fn resolve_opponent(
-        &self,
-        opponent: &Opponent,
-        usual: Settings,
-    ) -> Result<(Source, Settings)> {
-        let player = self.opponent(opponent)?;
-        Ok((player.source.clone(), player.settings(usual)))
     }
 }
 

@@ -1,22 +1,27 @@
-//! All that evoku needs to know of a game besides its rules.
+//! All that evoku needs to know of a game besides its rules, in the game's own types.
 
-use super::{
-    game_info::{GameInfo, PlayDefaults, RecordFormatInfo},
-    network::GameNetwork,
-    source::{Source, no_such_player},
-};
+mod info;
+mod network;
+mod player;
+
+pub(crate) use info::{GameInfo, PlayDefaults, RecordFormatInfo};
+pub use network::GameNetwork;
+pub(crate) use network::NetworkInfo;
+pub(crate) use player::{PlayerName, Source};
+
+use player::no_such_player;
+
 use crate::{
     Error, ErrorKind, Result,
     core::{
-        config::{Board, Network},
+        config::{Board, Choices, MAX_BEAM, Network, Parameters, normal_name},
         device::Gpu,
         engine::{EngineOptions, Player, Program, no_evaluator},
         error::{excerpt, shell_word},
         eval::{Evaluator, Inputs},
         game::Notation,
-        parameters::{Choices, Parameters, normal_name},
         record::RecordFormat,
-        search::{DynEvaluator, MAX_BEAM, Settings},
+        search::{DynEvaluator, Settings},
         state::Genome,
     },
 };
@@ -43,16 +48,16 @@ type LaunchEngine<G> = fn(&str, &G, Settings, &EngineOptions) -> Result<Arc<Prog
 /// # Ok::<(), evoku::Error>(())
 /// ```
 pub struct GameSpec<G: Notation> {
-    pub(super) info: GameInfo,
+    pub(crate) info: GameInfo,
     start: Start<G>,
     /// The first position under each earlier edition of the rules, the oldest first.
-    pub(super) earlier_starts: Vec<G>,
+    pub(crate) earlier_starts: Vec<G>,
     networks: Choices<BuildNetwork<G>>,
     hand_written: Choices<MakeEvaluator<G>>,
-    pub(super) record_formats: Vec<RecordFormat<G>>,
-    pub(super) opening_notation: Option<OpeningNotation<G>>,
+    pub(crate) record_formats: Vec<RecordFormat<G>>,
+    pub(crate) opening_notation: Option<OpeningNotation<G>>,
     launch_engine: Option<LaunchEngine<G>>,
-    pub(super) gpu: Option<Arc<dyn Gpu<G>>>,
+    pub(crate) gpu: Option<Arc<dyn Gpu<G>>>,
 }
 
 /// The forms in which other programs write a game's openings.
@@ -313,21 +318,8 @@ impl<G: Notation> GameSpec<G> {
         })
     }
 
-    pub(crate) fn contestant(
-        &self,
-        source: &Source,
-        start: &G,
-        limits: Settings,
-        _: Option<()>,
-    ) -> Result<crate::core::arena::Contestant<G>> {
-        Ok(crate::core::arena::Contestant::of(
-            self.player(source, start, limits, None)?,
-            limits,
-        ))
-    }
-
     /// What starts the outside program of a command. Without `engines`, that is refused.
-    pub(super) fn launcher(
+    pub(crate) fn launcher(
         &self,
         start: &G,
         limits: Settings,

@@ -1,10 +1,17 @@
 //! Files of openings.
 
-use super::position::Position;
-use crate::core::game::{MoveIndex, Notation};
-use crate::core::record::move_list::{self, Translate};
-use crate::core::{record::tagged, text::read_text};
-use crate::{Error, ErrorKind, Result};
+use super::Position;
+use crate::{
+    Error, ErrorKind, Result,
+    core::{
+        game::{MoveIndex, Notation},
+        record::{
+            move_list::{self, Translate},
+            tagged,
+        },
+        text::read_text,
+    },
+};
 use std::{fs, path::Path};
 
 /// A checkpoint holds a run's openings, and this keeps them a small part of it.
