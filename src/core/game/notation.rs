@@ -97,21 +97,13 @@ fn play_first_move<'a, G: Notation>(position: &mut G, text: &'a str) -> Result<(
         let problem = format!("`{}` follows the end of the game", excerpt(text));
         return Err(Error::notation(problem).fix("remove the moves from there on"));
     }
-    let (mv, rest) = match position.implied_move(text) {
-        Some(mv) => (mv, text),
-        None => read_legal_move(position, text)?,
-    };
-    position.play_unchecked(mv);
-    Ok((mv, rest))
-}
-
-/// Like [`Notation::read_move`], for a user's notation too. That might accept an illegal move, or
-/// read nothing and so never end.
-fn read_legal_move<'a, G: Notation>(position: &G, text: &'a str) -> Result<(G::Move, &'a str)> {
-    let (mv, rest) = position.read_move(text)?;
-    if rest.len() >= text.len() || position.check(mv).is_err() {
+    let implied = position.implied_move(text);
+    let (mv, rest) = implied.map_or_else(|| position.read_move(text), |mv| Ok((mv, text)))?;
+    // A user's notation might accept an illegal move, or read nothing and so never end.
+    if implied.is_none() && (rest.len() >= text.len() || position.check(mv).is_err()) {
         return Err(Error::notation(format!("{mv:?} is not a legal move")).fix("choose another"));
     }
+    position.play_unchecked(mv);
     Ok((mv, rest))
 }
 

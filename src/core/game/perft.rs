@@ -58,12 +58,8 @@ mod tests {
     }
 
     #[test]
-    fn othello_matches_the_published_counts() {
+    fn the_first_published_depths_match() {
         check::<Othello>(&OTHELLO[..=9]);
-    }
-
-    #[test]
-    fn draughts_matches_the_published_counts() {
         check::<Draughts>(&DRAUGHTS[..=9]);
     }
 

@@ -16,45 +16,37 @@ pub(crate) enum Urgency {
 /// A block is a move that leaves the fewest winning replies, when other moves leave more. So both
 /// ends of an open four are blocks, although neither saves the game.
 pub(crate) fn urgent_moves<G: Game>(position: &G) -> Vec<(G::Move, Urgency)> {
-    let mut position = position.clone();
-    let wins = winning_moves(&mut position);
-
+    let mut urgent = Vec::new();
     let mut others = Vec::new();
-    for mv in candidates(&position) {
-        if !wins.contains(&mv) {
-            let undo = position.play_unchecked(mv);
-            others.push((mv, winning_moves(&mut position).len()));
-            position.undo(mv, undo);
+    for (mv, after) in successors(position) {
+        if has_just_won(&after) {
+            urgent.push((mv, Urgency::Wins));
+        } else {
+            let winning_replies = successors(&after).filter(|(_, next)| has_just_won(next));
+            others.push((mv, winning_replies.count()));
         }
     }
 
-    let mut urgent: Vec<_> = wins.into_iter().map(|mv| (mv, Urgency::Wins)).collect();
     let fewest = others.iter().map(|&(_, replies)| replies).min();
     let most = others.iter().map(|&(_, replies)| replies).max();
-    for (mv, replies) in others {
-        if Some(replies) == fewest && fewest != most {
-            urgent.push((mv, Urgency::Blocks));
-        }
-    }
+    others.retain(|&(_, replies)| Some(replies) == fewest && fewest != most);
+    urgent.extend(others.iter().map(|&(mv, _)| (mv, Urgency::Blocks)));
     urgent
 }
 
-fn candidates<G: Game>(position: &G) -> Vec<G::Move> {
+/// Each candidate move, and the position after it.
+fn successors<G: Game>(position: &G) -> impl Iterator<Item = (G::Move, G)> {
     let mut moves = Vec::new();
     if position.outcome().is_none() {
         position.candidates(&mut moves);
     }
-    moves
+    moves.into_iter().map(|mv| {
+        let mut after = position.clone();
+        after.play_unchecked(mv);
+        (mv, after)
+    })
 }
 
-fn winning_moves<G: Game>(position: &mut G) -> Vec<G::Move> {
-    let win = Some(Outcome::Win(position.side_to_move()));
-    let mut moves = candidates(position);
-    moves.retain(|&mv| {
-        let undo = position.play_unchecked(mv);
-        let has_won = position.outcome() == win;
-        position.undo(mv, undo);
-        has_won
-    });
-    moves
+fn has_just_won<G: Game>(position: &G) -> bool {
+    position.outcome() == Some(Outcome::Win(!position.side_to_move()))
 }

@@ -68,6 +68,14 @@ pub(crate) struct RecordFormat<G: Game> {
     pub find: fn(WantedGame<'_>) -> Result<FoundGame<G>>,
 }
 
+#[cfg(test)]
+impl<G: Game + Default> RecordFormat<G> {
+    /// A game of a file, under the usual rules.
+    pub(crate) fn read(&self, bytes: impl AsRef<[u8]>, number: usize) -> Result<Record<G>> {
+        ((self.find)(WantedGame::in_memory(bytes.as_ref(), number))?.replay)(&G::default())
+    }
+}
+
 /// Which game of which file is to be read.
 #[derive(Clone, Copy)]
 pub(crate) struct WantedGame<'a> {

@@ -4,13 +4,13 @@
 //! Games are split off one at a time and before any move is read, so that a fault spoils only the
 //! game that holds it.
 
-use super::{MOST_PLIES, Record};
+use super::{FoundGame, MOST_PLIES, Record, WantedGame};
 use crate::{
-    Error,
+    Error, Result,
     core::{
         error::excerpt,
         game::{Notation, Outcome, Side},
-        text::is_blank,
+        text::{decode_keeping_line_ends, is_blank},
     },
 };
 
@@ -44,15 +44,20 @@ impl TaggedGame<'_> {
         Some(value)
     }
 
-    /// How many of the first moves were dealt as an opening.
-    pub(crate) fn dealt(&self) -> usize {
-        let count = self.tag("dealt").unwrap_or_default();
-        count.trim().parse().unwrap_or(0)
-    }
-
-    /// The names of the players of these two colours, which are given in lower case.
-    pub(crate) fn names(&self, colours: [&str; 2]) -> [String; 2] {
-        colours.map(|colour| self.tag(colour).unwrap_or_default().to_owned())
+    /// The record of these moves, with the players and the dealt moves that the tags give.
+    pub(crate) fn record<G: Notation>(
+        &self,
+        start: G,
+        moves: Vec<G::Move>,
+        result: Option<Outcome>,
+    ) -> Record<G> {
+        let value_of = |name: &str| self.tag(&name.to_lowercase()).unwrap_or_default();
+        Record {
+            dealt: value_of("dealt").trim().parse().unwrap_or(0),
+            names: start.side_names().map(|side| value_of(side).to_owned()),
+            result,
+            ..Record::new(start, moves)
+        }
     }
 
     /// Keeps the game's first fault.
@@ -67,6 +72,16 @@ pub(crate) fn too_long() -> Error {
         "the game is past the limit of {MOST_PLIES} moves and {MOST_TAGS} tags"
     ))
     .fix("end each game with its result")
+}
+
+/// Finds a game of a file, and gives it to `read`.
+pub(crate) fn find<G: Notation>(
+    wanted: WantedGame<'_>,
+    is_result: fn(&str) -> bool,
+    read: fn(&TaggedGame<'_>) -> Result<FoundGame<G>>,
+) -> Result<FoundGame<G>> {
+    let text = decode_keeping_line_ends(wanted.bytes)?;
+    read(&wanted.pick(games(&text, is_result))?).map_err(wanted.locate())
 }
 
 /// Whether a text begins with a tag.

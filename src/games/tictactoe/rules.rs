@@ -180,12 +180,9 @@ impl Notation for TicTacToe {
     }
 
     fn winning_line(&self) -> Vec<usize> {
-        let mut cells = 0;
-        for line in LINES {
-            if self.marks.iter().any(|marks| line & !marks == 0) {
-                cells |= line;
-            }
-        }
+        let marks = self.marks(!self.side_to_move());
+        let lines = LINES.into_iter().filter(|line| line & !marks == 0);
+        let cells = lines.fold(0, |cells, line| cells | line);
         squares(cells.into()).map(usize::from).collect()
     }
 }

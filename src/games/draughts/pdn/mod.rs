@@ -10,10 +10,9 @@ use crate::{
         error::excerpt,
         game::{Game, Notation, Outcome, Side},
         record::{
-            FoundGame, MOST_PLIES, Record, RecordFormat, WantedGame,
+            FoundGame, MOST_PLIES, Record, RecordFormat,
             tagged::{self, TaggedGame},
         },
-        text::decode_keeping_line_ends,
     },
 };
 
@@ -26,14 +25,8 @@ pub(crate) const FORMAT: RecordFormat<Draughts> = RecordFormat {
     holds_many_games: true,
     holds_setup: true,
     write: Some(write),
-    find,
+    find: |wanted| tagged::find(wanted, is_result, read),
 };
-
-fn find(wanted: WantedGame<'_>) -> Result<FoundGame<Draughts>> {
-    let text = decode_keeping_line_ends(wanted.bytes)?;
-    let game = wanted.pick(tagged::games(&text, is_result))?;
-    read(&game).map_err(wanted.locate())
-}
 
 fn write(record: &Record<Draughts>) -> String {
     let result = tagged::write_result(record.result);
@@ -41,29 +34,22 @@ fn write(record: &Record<Draughts>) -> String {
     let fen = record.start.write_position();
     let setup = (fen != Draughts::default().write_position()).then_some(fen);
 
-    let mut words = numbered_moves(&record.start, &record.moves);
+    // A number stands before White's moves, and before a first move by Black.
+    let first_ply = record.start.side_to_move().index();
+    let mut words = Vec::new();
+    let mut position = record.start.clone();
+    for (ply, &mv) in (first_ply..).zip(&record.moves) {
+        let written = position.write_move_briefly(mv);
+        position.play_unchecked(mv);
+        words.push(match ply % 2 {
+            0 => format!("{}. {written}", ply / 2 + 1),
+            _ if ply == first_ply => format!("1... {written}"),
+            _ => written,
+        });
+    }
     // PDN 3.0 ends every game so, and leaves the result to its tag.
     words.push("*".to_owned());
     tagged::write(record, &tags, setup, &words)
-}
-
-/// Writes each move, with a number before White's moves and before a first move by Black.
-fn numbered_moves(start: &Draughts, moves: &[Move]) -> Vec<String> {
-    let first_ply = start.side_to_move().index();
-    let mut words = Vec::new();
-    let mut position = start.clone();
-    for (ply, &mv) in (first_ply..).zip(moves) {
-        let written = position.write_move_briefly(mv);
-        position.play_unchecked(mv);
-        if ply % 2 == 0 {
-            words.push(format!("{}. {written}", ply / 2 + 1));
-        } else if ply == first_ply {
-            words.push(format!("1... {written}"));
-        } else {
-            words.push(written);
-        }
-    }
-    words
 }
 
 /// A game's moves as far as they have been read.
@@ -97,12 +83,8 @@ fn read(game: &TaggedGame<'_>) -> Result<FoundGame<Draughts>> {
     }
 
     let dropped = reader.dropped_moves;
-    let record = Record {
-        dealt: game.dealt().saturating_sub(dropped),
-        names: game.names(["white", "black"]),
-        result: read_result(game)?,
-        ..Record::new(reader.start, reader.moves)
-    };
+    let mut record = game.record(reader.start, reader.moves, read_result(game)?);
+    record.dealt = record.dealt.saturating_sub(dropped);
     let note = (dropped > 0).then(|| {
         format!("a position is set up after {dropped} moves, so the game is read from there")
     });

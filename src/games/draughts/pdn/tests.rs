@@ -5,14 +5,12 @@ use crate::core::game::{
 };
 use proptest::prelude::*;
 
-fn read_game(text: &str, number: usize) -> Result<Record<Draughts>> {
-    (find(WantedGame::in_memory(text.as_bytes(), number))?.replay)(&Draughts::default())
-}
-
 /// Every game, of which there is at least one.
 fn read(text: &str) -> Result<Vec<Record<Draughts>>> {
     let count = tagged::games(text, is_result).count().max(1);
-    (1..=count).map(|number| read_game(text, number)).collect()
+    (1..=count)
+        .map(|number| FORMAT.read(text, number))
+        .collect()
 }
 
 fn problem(text: &str) -> String {
@@ -23,6 +21,10 @@ fn problem(text: &str) -> String {
 fn every_notation_gives_the_same_game() {
     let clean = read("c3-d4 f6-e5 d4:f6 g7:e5").unwrap();
     for text in [
+        // Only the main line is read.
+        "% export\n[Event \"x ] {\"] [GameType \"25,W,8,8,A0,0\"]\n\
+         { ( } 1.C3-D4! $1 (1. a3-b4 { ) } (1. g3-h4)) \
+         1... f6-e5?! ; aside\n2. d4xf6 g7:e5(?) *",
         "1. 22-18 11-15 2. 18x11 08x15",
         "1. 22 - 18 11- 15 2. 18 x11 8x15",
         "1. cd4 fe5 2. d:f6 ge5",
@@ -47,8 +49,8 @@ fn a_fault_spoils_only_its_own_game() {
         "c3-d4 { a",
     ] {
         let text = format!("[White \"a\"]\n{bad}\n[White \"b\"] e3-f4 *");
-        assert!(read_game(&text, 1).is_err(), "{bad}");
-        let second = read_game(&text, 2).unwrap();
+        assert!(FORMAT.read(&text, 1).is_err(), "{bad}");
+        let second = FORMAT.read(&text, 2).unwrap();
         assert_eq!(write_moves(&second.start, &second.moves), ["e3-f4"]);
     }
 }
@@ -91,17 +93,6 @@ fn a_capture_is_written_in_full_only_if_it_is_ambiguous() {
         assert!(text.ends_with(&format!("\n1. {expected} *\n\n")), "{text}");
         assert_eq!(read(&text).unwrap(), game);
     }
-}
-
-#[test]
-fn only_the_main_line_is_read() {
-    let annotated = "% export\n[Event \"x ] {\"] [GameType \"25,W,8,8,A0,0\"]\n\
-                     { ( } 1.C3-D4! $1 (1. a3-b4 { ) } (1. g3-h4)) \
-                     1... f6-e5?! ; aside\n2. d4xf6 g7:e5(?) *";
-    assert_eq!(
-        read(annotated).unwrap(),
-        read("c3-d4 f6-e5 d4:f6 g7:e5").unwrap()
-    );
 }
 
 #[test]

@@ -243,27 +243,17 @@ impl Bitboards {
         });
     }
 
-    /// The number of distinct captures by the piece on `from`.
+    /// The number of distinct captures by the piece on `from`. A single jump has one route only, so
+    /// the usual capture is counted without a list.
     pub(super) fn capture_count(&self, from: u8) -> usize {
-        let mut count = 0;
-        self.visit_routes(from, |mv, route| {
-            // A move counts on its first route only. Searching again for that route needs no list,
-            // and is rare: neither the first capture found nor a single jump can be a repeat.
-            let is_new = count == 0 || route.len() == 2 || self.is_first_route(mv, route);
-            count += usize::from(is_new);
+        let mut single_jumps = 0;
+        let mut longer = Vec::new();
+        self.visit_routes(from, |mv, route| match route {
+            [_, _] => single_jumps += 1,
+            _ if longer.contains(&mv) => {}
+            _ => longer.push(mv),
         });
-        count
-    }
-
-    /// Whether `route` is the first by which the search finds `mv`.
-    fn is_first_route(&self, mv: Move, route: &[u8]) -> bool {
-        let mut is_first = None;
-        self.visit_routes(mv.from, |found, found_route| {
-            if found == mv {
-                is_first.get_or_insert(found_route == route);
-            }
-        });
-        is_first == Some(true)
+        single_jumps + longer.len()
     }
 }
 

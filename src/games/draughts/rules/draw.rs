@@ -45,6 +45,8 @@ enum LoneKingEnding {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(super) struct Clocks {
     pub counting: Counting,
+    /// For how many more plies a draw goes unclaimed. Only a recorded game has any.
+    pub postponement: u16,
     /// Only kings have moved, and captured nothing.
     kings_only: u8,
     /// Nothing has been captured or crowned.
@@ -77,6 +79,7 @@ impl Clocks {
         };
         Self {
             counting: self.counting,
+            postponement: self.postponement.saturating_sub(1),
             kings_only: tick(self.kings_only, keeps_material && king_moved),
             same_material: tick(self.same_material, keeps_material),
             same_ending,
@@ -116,7 +119,7 @@ impl Clocks {
             self.same_ending,
             self.long_diagonal,
         ];
-        u32::from_le_bytes(counts).into()
+        u64::from(u32::from_le_bytes(counts)) << 16 | u64::from(self.postponement)
     }
 }
 
@@ -131,35 +134,31 @@ fn both_have_kings(board: &Bitboards) -> bool {
     board.pieces.iter().all(|pieces| pieces & board.kings != 0)
 }
 
+/// A lone king, and the pieces against it, if those include a king.
 #[inline]
-fn ending_of(board: &Bitboards) -> Option<LoneKingEnding> {
-    if !both_have_kings(board) {
-        return None;
-    }
-    match board.pieces.map(u64::count_ones) {
-        [1, 1 | 2] | [2, 1] => Some(LoneKingEnding::AtMostThreePieces),
-        [1, 3] | [3, 1] => Some(LoneKingEnding::ThreeAgainstOne),
+fn lone_king(board: &Bitboards) -> Option<(u64, u64)> {
+    match board.pieces {
+        _ if !both_have_kings(board) => None,
+        [king, others] | [others, king] if king.is_power_of_two() => Some((king, others)),
         _ => None,
     }
 }
 
-/// Both ways to see the pieces as a stronger and a weaker side's.
-fn pairings(board: &Bitboards) -> [(u64, u64); 2] {
-    [(board.own(), board.other()), (board.other(), board.own())]
+#[inline]
+fn ending_of(board: &Bitboards) -> Option<LoneKingEnding> {
+    let (_, others) = lone_king(board)?;
+    match others.count_ones() {
+        1 | 2 => Some(LoneKingEnding::AtMostThreePieces),
+        3 => Some(LoneKingEnding::ThreeAgainstOne),
+        _ => None,
+    }
 }
 
-/// Whether a lone king stands on the long diagonal against three pieces that include a king.
+/// Whether a lone king stands on the long diagonal against three pieces.
 #[inline]
 fn holds_long_diagonal(board: &Bitboards) -> bool {
-    let holds = |(strong, weak): (u64, u64)| {
-        strong.count_ones() == 3 && (weak & LONG_DIAGONAL == weak) && is_lone(weak)
-    };
-    both_have_kings(board) && pairings(board).into_iter().any(holds)
-}
-
-/// Whether there is exactly one piece.
-fn is_lone(pieces: u64) -> bool {
-    pieces.is_power_of_two()
+    lone_king(board)
+        .is_some_and(|(king, others)| king & LONG_DIAGONAL != 0 && others.count_ones() == 3)
 }
 
 /// How long an ending may last without a capture or a crowning. There is no limit until both sides
@@ -169,10 +168,9 @@ fn material_limit(board: &Bitboards) -> Option<u8> {
     if !both_have_kings(board) {
         return None;
     }
-    let is_three_kings_against_one =
-        |(strong, weak): (u64, u64)| is_lone(weak) && (strong & board.kings).count_ones() >= 3;
+    let faces_three_kings = |(_, others): (u64, u64)| (others & board.kings).count_ones() >= 3;
     match (board.own() | board.other()).count_ones() {
-        _ if pairings(board).into_iter().any(is_three_kings_against_one) => Some(LONE_KING_PLIES),
+        _ if lone_king(board).is_some_and(faces_three_kings) => Some(LONE_KING_PLIES),
         4..=5 => Some(FIVE_PIECE_PLIES),
         6..=7 => Some(SEVEN_PIECE_PLIES),
         _ => None,

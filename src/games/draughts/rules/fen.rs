@@ -8,7 +8,7 @@ use crate::{
     core::{
         error::excerpt,
         game::{
-            Notation, Side,
+            Side,
             notation::{read_bit, write_square},
             squares,
         },
@@ -19,6 +19,7 @@ use crate::{
 const MOST_PIECES: u32 = 12;
 /// The letter of each side.
 const LETTERS: [char; 2] = ['W', 'B'];
+const NAMES: [&str; 2] = ["White", "Black"];
 
 /// The dark squares have the numbers 1 to 32, which run along the rows. This is the corner at which
 /// they begin, as White sees the board.
@@ -33,8 +34,16 @@ pub(crate) enum Numbering {
 }
 
 impl Numbering {
+    /// Reads a square by its name or its number, and returns the text after it.
+    pub(super) fn read_square(self, text: &str) -> Result<(u8, &str)> {
+        match text.split_at(text.bytes().take_while(u8::is_ascii_digit).count()) {
+            ("", _) => read_bit(text, 8),
+            (digits, rest) => Ok((self.square(read_number(digits)?), rest)),
+        }
+    }
+
     /// The square with a number that [`read_number`] gave.
-    pub(super) fn square(self, number: u8) -> u8 {
+    fn square(self, number: u8) -> u8 {
         let mut row = (number - 1) / 4;
         let mut place = (number - 1) % 4;
         if matches!(self, Self::TopLeft | Self::TopRight) {
@@ -48,21 +57,12 @@ impl Numbering {
     }
 }
 
-pub(super) fn begins_with_number(text: &str) -> bool {
-    text.starts_with(|c: char| c.is_ascii_digit())
-}
-
-/// Reads the number of a square, and returns the text after it.
-pub(super) fn read_number(text: &str) -> Result<(u8, &str)> {
-    let length = text.bytes().take_while(u8::is_ascii_digit).count();
-    let (digits, rest) = text.split_at(length);
-    match digits.parse() {
-        Ok(number @ 1..=32) => Ok((number, rest)),
-        _ => Err(
-            Error::notation(format!("there is no square `{}`", excerpt(digits)))
-                .fix("give a game on the 8×8 board, whose squares are 1 to 32"),
-        ),
+fn read_number(digits: &str) -> Result<u8> {
+    if let Ok(number @ 1..=32) = digits.parse() {
+        return Ok(number);
     }
+    let problem = format!("there is no square `{}`", excerpt(digits));
+    Err(Error::notation(problem).fix("number the squares of the 8×8 board from 1 to 32"))
 }
 
 pub(super) fn square_name(square: u8) -> String {
@@ -70,8 +70,42 @@ pub(super) fn square_name(square: u8) -> String {
 }
 
 impl Draughts {
+    /// Reads a position, ignoring case, spaces, move counters and a final full stop.
     pub(crate) fn from_fen(text: &str, numbering: Numbering) -> Result<Self> {
-        read(text, numbering).map(Self::new)
+        let compact = text.replace(char::is_whitespace, "").to_ascii_uppercase();
+        let mut fields = compact.trim_end_matches('.').split(':');
+        let Some((side, "")) = fields.next().and_then(split_side) else {
+            return Err(malformed(text, "does not begin with the side to move"));
+        };
+
+        let mut lists = [None; 2];
+        for field in fields.filter(|field| !is_move_counter(field)) {
+            let (owner, list) =
+                split_side(field).ok_or_else(|| malformed(field, "does not begin with W or B"))?;
+            if lists[owner.index()].replace(list).is_some() {
+                return Err(malformed(field, "lists a side's pieces again"));
+            }
+        }
+
+        let mut board = Bitboards {
+            pieces: [0; 2],
+            kings: 0,
+            side,
+        };
+        for owner in Side::BOTH {
+            let at = |error: Error| error.at(format!("{}'s pieces", NAMES[owner.index()]));
+            let unlisted = || malformed(text, "has not listed both sides' pieces");
+            let list = lists[owner.index()].ok_or_else(unlisted)?;
+            for piece in list.split(',').filter(|piece| !piece.is_empty()) {
+                place(&mut board, owner, &piece.to_ascii_lowercase(), numbering).map_err(at)?;
+            }
+        }
+        if board.other() == 0 {
+            let last_mover = NAMES[(!side).index()];
+            let error = Error::notation(format!("{last_mover} has just moved, yet has no pieces"));
+            return Err(error.fix("give it a piece, or make it the side to move"));
+        }
+        Ok(Self::new(board))
     }
 
     /// The position as PDN FEN, which leaves out the progress towards a draw.
@@ -87,126 +121,57 @@ impl Draughts {
     }
 }
 
-/// Reads a position, ignoring case, spaces, move counters and a final full stop.
-fn read(text: &str, numbering: Numbering) -> Result<Bitboards> {
-    let compact = text.replace(char::is_whitespace, "").to_ascii_lowercase();
-    let mut fields = compact.trim_end_matches('.').split(':');
-    let Some((side, "")) = fields.next().and_then(split_side) else {
-        let problem = format!("`{}` does not begin with the side to move", excerpt(text));
-        return Err(malformed(problem));
-    };
-
-    let mut board = Bitboards {
-        pieces: [0; 2],
-        kings: 0,
-        side,
-    };
-    let mut is_listed = [false; 2];
-    for field in fields.filter(|field| !is_move_counter(field)) {
-        let (owner, list) = split_side(field)
-            .ok_or_else(|| malformed(format!("`{}` does not begin with W or B", excerpt(field))))?;
-        if is_listed[owner.index()] {
-            return Err(malformed(format!("{} is listed twice", name(owner))));
-        }
-        is_listed[owner.index()] = true;
-        for piece in list.split(',').filter(|piece| !piece.is_empty()) {
-            place_pieces(&mut board, owner, piece, numbering)
-                .map_err(|error| error.at(format!("{}'s pieces", name(owner))))?;
-        }
-    }
-
-    if let Some(missing) = Side::BOTH.into_iter().find(|side| !is_listed[side.index()]) {
-        let problem = format!("{}'s pieces are not listed", name(missing));
-        return Err(malformed(problem));
-    }
-    if board.other() == 0 {
-        let problem = format!("{} has just moved, yet has no pieces", name(!side));
-        return Err(Error::notation(problem).fix("give it a piece, or make it the side to move"));
-    }
-    Ok(board)
-}
-
-/// Places a piece such as `a1`, `kc3` or `22`, or a range of them such as `1-12`.
-fn place_pieces(
-    board: &mut Bitboards,
-    owner: Side,
-    text: &str,
-    numbering: Numbering,
-) -> Result<()> {
+/// Places a piece such as `a1`, `kc3` or `22`, or a range of them such as `1-12`, unless no game
+/// could have it there.
+fn place(board: &mut Bitboards, owner: Side, text: &str, numbering: Numbering) -> Result<()> {
     let is_king = text.starts_with('k');
-    let square_text = text.strip_prefix('k').unwrap_or(text);
-    let (squares, rest): (Vec<u8>, _) = if begins_with_number(square_text) {
-        let (first, rest) = read_number(square_text)?;
-        let (last, rest) = match rest.strip_prefix('-') {
-            Some(last) => read_number(last)?,
-            None => (first, rest),
+    for square in read_squares(text.strip_prefix('k').unwrap_or(text), numbering)? {
+        let bit = 1 << square;
+        let (problem, fix) = if bit & DARK == 0 {
+            ("is a light square", "use dark squares, such as a1 and b2")
+        } else if bit & board.empty() == 0 {
+            ("is listed twice", "put one piece on a square")
+        } else if !is_king && bit & crowning_row(owner) != 0 {
+            ("holds an uncrowned man", "write K before the square")
+        } else if board.pieces[owner.index()].count_ones() == MOST_PIECES {
+            ("holds a thirteenth piece", "give a side at most 12 pieces")
+        } else {
+            board.pieces[owner.index()] |= bit;
+            board.kings |= if is_king { bit } else { 0 };
+            continue;
         };
-        let squares = (first..=last).map(|number| numbering.square(number));
-        (squares.collect(), rest)
-    } else {
-        let (square, rest) = read_bit(square_text, 8)?;
-        (vec![square], rest)
-    };
-    if !rest.is_empty() || squares.is_empty() {
-        return Err(malformed(format!("`{}` is not one piece", excerpt(text))));
-    }
-    for square in squares {
-        place(board, owner, square, is_king)?;
+        return Err(Error::notation(format!("{} {problem}", square_name(square))).fix(fix));
     }
     Ok(())
 }
 
-/// Puts a piece on the board, unless no game could have it there.
-fn place(board: &mut Bitboards, owner: Side, square: u8, is_king: bool) -> Result<()> {
-    let bit = 1 << square;
-
-    let impossible = |problem: &str, fix: &str| {
-        Err(Error::notation(format!("{} {problem}", square_name(square))).fix(fix))
-    };
-    if bit & DARK == 0 {
-        return impossible(
-            "is a light square",
-            "use the dark squares, such as a1, c1 and b2",
-        );
+/// Reads a square, or a range of numbers.
+fn read_squares(text: &str, numbering: Numbering) -> Result<Vec<u8>> {
+    if let Some((first, last)) = text.split_once('-') {
+        let numbers = read_number(first)?..=read_number(last)?;
+        if !numbers.is_empty() {
+            return Ok(numbers.map(|number| numbering.square(number)).collect());
+        }
     }
-    if bit & board.empty() == 0 {
-        return impossible("is listed twice", "put one piece on a square");
+    match numbering.read_square(text)? {
+        (square, "") => Ok(vec![square]),
+        _ => Err(malformed(text, "is not one piece")),
     }
-    if !is_king && bit & crowning_row(owner) != 0 {
-        return impossible(
-            "holds a man that would have been crowned",
-            "write K before the square",
-        );
-    }
-    if board.pieces[owner.index()].count_ones() == MOST_PIECES {
-        return impossible("holds a thirteenth piece", "give a side at most 12 pieces");
-    }
-
-    board.pieces[owner.index()] |= bit;
-    if is_king {
-        board.kings |= bit;
-    }
-    Ok(())
 }
 
-/// The side whose letter begins a lower-case field, and the rest of the field.
+/// The side whose letter begins a field, and the rest of the field.
 fn split_side(field: &str) -> Option<(Side, &str)> {
     let mut sides = Side::BOTH.into_iter().zip(LETTERS);
-    sides.find_map(|(side, letter)| Some((side, field.strip_prefix(letter.to_ascii_lowercase())?)))
+    sides.find_map(|(side, letter)| Some((side, field.strip_prefix(letter)?)))
 }
 
 /// Some programs append counters, as in `:H0:F1`.
 fn is_move_counter(field: &str) -> bool {
-    field
-        .strip_prefix(['h', 'f'])
-        .is_some_and(|number| number.parse::<u32>().is_ok())
+    let number = field.strip_prefix(['H', 'F']);
+    number.is_some_and(|number| number.parse::<u32>().is_ok())
 }
 
-fn name(side: Side) -> &'static str {
-    Draughts::default().side_names()[side.index()]
-}
-
-fn malformed(problem: String) -> Error {
-    Error::notation(problem)
+fn malformed(text: &str, problem: &str) -> Error {
+    Error::notation(format!("`{}` {problem}", excerpt(text)))
         .fix("write the side to move and both sides' pieces, as in W:Wa1,Kc3:Bb6,h8")
 }

@@ -50,8 +50,6 @@ pub struct Draughts {
     board: Bitboards,
     clocks: Clocks,
     history: Repetitions,
-    /// For how many more plies a draw goes unclaimed. Only a recorded game has any.
-    plies_without_draws: u16,
     /// The pieces that can capture. Like the outcome, it is found once for each position.
     capturers: u64,
     outcome: Option<Outcome>,
@@ -63,7 +61,6 @@ pub struct Undo {
     board: Bitboards,
     clocks: Clocks,
     history_entry: u64,
-    plies_without_draws: u16,
     capturers: u64,
 }
 
@@ -81,7 +78,6 @@ impl Draughts {
             board,
             clocks,
             history: Repetitions::default(),
-            plies_without_draws: 0,
             capturers: 0,
             outcome: None,
         };
@@ -98,7 +94,7 @@ impl Draughts {
 
     /// Suspends the draw rules until so many moves have been played.
     pub(crate) fn postpone_draws(&mut self, plies: u16) {
-        self.plies_without_draws = plies;
+        self.clocks.postponement = plies;
         self.update_status();
     }
 
@@ -123,7 +119,7 @@ impl Draughts {
         } else if self.clocks.reached_limit(&self.board).is_some()
             || self.history.is_threefold(self.clocks)
         {
-            (self.plies_without_draws == 0).then_some(Outcome::Draw)
+            (self.clocks.postponement == 0).then_some(Outcome::Draw)
         } else {
             None
         };
@@ -168,10 +164,8 @@ impl Game for Draughts {
             board,
             clocks,
             history_entry: self.history.record(self.clocks, &self.board),
-            plies_without_draws: self.plies_without_draws,
             capturers: self.capturers,
         };
-        self.plies_without_draws = self.plies_without_draws.saturating_sub(1);
         self.update_status();
         undo
     }
@@ -181,7 +175,6 @@ impl Game for Draughts {
         self.history.restore(self.clocks, undo.history_entry);
         self.board = undo.board;
         self.clocks = undo.clocks;
-        self.plies_without_draws = undo.plies_without_draws;
         self.capturers = undo.capturers;
         // A move was played from this position, so the game was not over.
         self.outcome = None;
@@ -198,9 +191,7 @@ impl Game for Draughts {
         if self.clocks.counting == Counting::FirstEdition {
             return pieces ^ mix(side.index() as u64);
         }
-        // The side takes bit 0, the postponement the next 16 bits, and the clocks 32 more.
-        let postponement = u64::from(self.plies_without_draws) << 1;
-        let counts = side.index() as u64 | postponement | self.clocks.key(&self.board) << 17;
+        let counts = self.clocks.key(&self.board) << 1 | side.index() as u64;
         pieces ^ mix(counts) ^ self.history.key(self.clocks)
     }
 

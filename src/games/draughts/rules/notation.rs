@@ -2,7 +2,7 @@
 //! with numbers, as `22-18`, and in short, as `cd4`.
 
 use super::board::{DARK, Direction, crowning_row};
-use super::fen::{Numbering, begins_with_number, read_number, square_name};
+use super::fen::{Numbering, square_name};
 use super::{Draughts, Move};
 use crate::{
     Error, Result,
@@ -28,9 +28,9 @@ impl Notation for Draughts {
     fn read_move<'a>(&self, text: &'a str) -> Result<(Move, &'a str)> {
         // A square alone is no move, but if its piece has none, that is the better reason.
         if let Ok((from, "")) = read_bit(text, 8)
-            && let Some(reason) = self.why_immovable(from)
+            && moves_of(self).iter().all(|mv| mv.from != from)
         {
-            return Err(refuse(self, reason));
+            return Err(refuse(self, self.why_illegal(&[from])));
         }
         self.read_numbered_move(text, Numbering::default())
     }
@@ -82,8 +82,9 @@ impl Draughts {
         } else {
             let (route, rest) = read_route(text, numbering)?;
             // Two squares that are no move's whole route may be the ends of longer ones.
-            match self.capture_along(&route) {
-                Some(capture) => moves.retain(|&mv| mv == capture),
+            let captures = self.captures_from(route[0]);
+            match captures.iter().find(|(_, found)| *found == route) {
+                Some((capture, _)) => moves.retain(|mv| mv == capture),
                 None => moves.retain(|mv| route == [mv.from, mv.to]),
             }
             if moves.is_empty() {
@@ -96,7 +97,12 @@ impl Draughts {
         match moves[..] {
             [mv] => Ok((mv, rest)),
             [] => Err(refuse(self, format!("`{written}` is illegal{reason}"))),
-            _ => Err(self.ambiguity(&written, &moves)),
+            _ => {
+                let routes: Vec<String> = moves.iter().map(|&mv| self.write_move(mv)).collect();
+                let problem = format!("`{written}` could be {} different moves", routes.len());
+                let fix = format!("write every square: {}", routes.join(" or "));
+                Err(Error::notation(problem).fix(fix))
+            }
         }
     }
 
@@ -114,43 +120,90 @@ impl Draughts {
         write_route(mv, &route.unwrap_or_default())
     }
 
-    fn ambiguity(&self, written: &str, moves: &[Move]) -> Error {
-        let routes: Vec<String> = moves.iter().map(|&mv| self.write_move(mv)).collect();
-        let kind = if self.capturers == 0 {
-            "moves"
-        } else {
-            "captures"
-        };
-        let problem = format!("`{written}` could be {} different {kind}", routes.len());
-        let fix = format!("write every landing square: {}", routes.join(" or "));
-        Error::notation(problem).fix(fix)
-    }
-
     /// The start and every landing square, for each of a move's routes. There is at least one.
     fn routes(&self, mv: Move) -> Vec<Vec<u8>> {
-        let mut routes = Vec::new();
-        self.board.visit_routes(mv.from, |found, route| {
-            if found == mv {
-                routes.push(route.to_vec());
-            }
-        });
-        if routes.is_empty() {
-            routes.push(vec![mv.from, mv.to]);
+        let mut captures = self.captures_from(mv.from);
+        captures.retain(|&(capture, _)| capture == mv);
+        if captures.is_empty() {
+            return vec![vec![mv.from, mv.to]];
         }
-        routes
+        captures.into_iter().map(|(_, route)| route).collect()
     }
 
-    /// The capture that has exactly this route, if any.
-    fn capture_along(&self, route: &[u8]) -> Option<Move> {
-        let mut capture = None;
-        if self.capturers >> route[0] & 1 == 1 {
-            self.board.visit_routes(route[0], |mv, found| {
-                if found == route {
-                    capture.get_or_insert(mv);
-                }
-            });
+    /// Every route along which a piece on this square can capture, with the move that it makes.
+    fn captures_from(&self, from: u8) -> Vec<(Move, Vec<u8>)> {
+        let mut captures = Vec::new();
+        if self.capturers >> from & 1 == 1 {
+            let add = |mv, route: &[u8]| captures.push((mv, route.to_vec()));
+            self.board.visit_routes(from, add);
         }
-        capture
+        captures
+    }
+
+    /// Why no legal move follows `route`, which may be a square alone.
+    fn why_illegal(&self, route: &[u8]) -> String {
+        let start = square_name(route[0]);
+        let side = self.side_names()[self.board.side.index()];
+        match route {
+            _ if self.board.own() >> route[0] & 1 == 0 => format!("{side} has no piece on {start}"),
+            [_] if self.is_quiet() => format!("the piece on {start} is blocked"),
+            _ if self.is_quiet() => format!("the piece on {start} cannot move there"),
+            [_] => format!("a capture is compulsory, and the piece on {start} has none"),
+            _ if self.capturers >> route[0] & 1 == 0 => NO_CAPTURE.to_owned(),
+            _ => self.why_no_capture(route),
+        }
+    }
+
+    /// For a piece that can capture: the fault in the first jump that no legal capture shares.
+    fn why_no_capture(&self, route: &[u8]) -> String {
+        let captures = self.captures_from(route[0]);
+        for length in 1..route.len() {
+            let so_far = &route[..length];
+            let onward = captures
+                .iter()
+                .filter_map(|(_, legal)| legal.strip_prefix(so_far)?.first());
+            let landings = onward.fold(0u64, |landings, next| landings | 1 << next);
+            if landings >> route[length] & 1 == 1 {
+                continue;
+            }
+
+            let [from, to] = [route[length - 1], route[length]].map(square_name);
+            return match self.why_no_jump(so_far, route[length], landings) {
+                _ if landings == 0 => format!("the capture ends on {from}"),
+                Some(reason) => reason,
+                // Two squares may be meant as the ends of a longer capture.
+                None if route.len() == 2 => {
+                    format!("a capture is compulsory, and none from {from} ends on {to}")
+                }
+                None => format!("the piece cannot jump from {from} to {to}"),
+            };
+        }
+        "the capture must go on".to_owned()
+    }
+
+    /// The rule that forbids going on to `to` along a diagonal, instead of to one of `landings`.
+    fn why_no_jump(&self, so_far: &[u8], to: u8, landings: u64) -> Option<String> {
+        let (start, here, target) = (1 << so_far[0], 1 << so_far.last()?, 1 << to);
+        let leads_to_target = |direction: &Direction| direction.slide(here, DARK) & target != 0;
+        let direction = Direction::ALL.into_iter().find(leads_to_target)?;
+        let empty = self.board.empty() | start;
+        if so_far.len() == 1 && direction.slide(here, empty) & target != 0 {
+            return Some(NO_CAPTURE.to_owned());
+        }
+
+        let landings = landings & direction.slide(here, DARK);
+        let jumped = direction.step(here | direction.slide(here, empty)) & !empty;
+        if landings == 0 || direction.slide(jumped, empty) & target == 0 {
+            return None;
+        }
+        let row = crowning_row(self.board.side);
+        let is_crowned = so_far.iter().any(|square| row >> square & 1 == 1);
+        if self.board.kings & start == 0 && !is_crowned {
+            return Some("a man lands just behind the piece it takes".to_owned());
+        }
+        let names: Vec<String> = squares(landings).map(square_name).collect();
+        let rule = "a king must land where its capture goes on";
+        Some(format!("{rule}, which is on {}", names.join(" or ")))
     }
 }
 
@@ -169,135 +222,25 @@ fn split_short_move(text: &str) -> Option<(u8, u8, &str)> {
     Some((from - b'a', to, rest))
 }
 
-/// Reads two or more squares. Two may be run together, as in `c3d4`.
+/// Reads two or more squares. The first two may be run together, as in `c3d4`.
 fn read_route(text: &str, numbering: Numbering) -> Result<(Vec<u8>, &str)> {
-    let (from, rest) = read_route_square(text, numbering)?;
+    let fix = "write a step as c3-d4 and a capture as c3:e5:g7, from a1 to h8 and with no spaces";
+    let read_square = |text| numbering.read_square(text).map_err(|error| error.fix(fix));
 
-    // The separator after the first square may be left out.
-    let rest = rest.strip_prefix(SEPARATORS).unwrap_or(rest);
-    if rest.is_empty() || rest.starts_with(char::is_whitespace) {
+    let (from, rest) = read_square(text)?;
+    let mut next = rest.strip_prefix(SEPARATORS).unwrap_or(rest);
+    if next.is_empty() || next.starts_with(char::is_whitespace) {
         let problem = format!("the move from {} has no end", square_name(from));
-        let fix = "write a step as c3-d4 and a capture as c3:e5:g7, without spaces";
         return Err(Error::notation(problem).fix(fix));
     }
-    let (second, mut rest) = read_route_square(rest, numbering)?;
 
-    let mut route = vec![from, second];
-    while let Some(next) = rest.strip_prefix(SEPARATORS) {
-        let (square, after) = read_route_square(next, numbering)?;
+    let mut route = vec![from];
+    loop {
+        let (square, rest) = read_square(next)?;
         route.push(square);
-        rest = after;
-    }
-    Ok((route, rest))
-}
-
-/// Reads one square of a route, and returns the text after it.
-fn read_route_square(text: &str, numbering: Numbering) -> Result<(u8, &str)> {
-    if begins_with_number(text) {
-        let (number, rest) = read_number(text)?;
-        return Ok((numbering.square(number), rest));
-    }
-    let fix = "write a step as c3-d4 and a capture as c3:e5:g7, with squares from a1 to h8";
-    read_bit(text, 8).map_err(|error| error.fix(fix))
-}
-
-/// Why a move is illegal, in words.
-impl Draughts {
-    /// Why no legal move begins on this square, if none does.
-    fn why_immovable(&self, from: u8) -> Option<String> {
-        if moves_of(self).iter().any(|mv| mv.from == from) {
-            return None;
+        match rest.strip_prefix(SEPARATORS) {
+            Some(after) => next = after,
+            None => return Ok((route, rest)),
         }
-        let square = square_name(from);
-        Some(match self.missing_piece(from) {
-            Some(reason) => reason,
-            None if self.capturers == 0 => format!("the piece on {square} is blocked"),
-            None => format!("a capture is compulsory, and the piece on {square} has none"),
-        })
-    }
-
-    /// Why no legal move follows `route`, which has two or more squares.
-    fn why_illegal(&self, route: &[u8]) -> String {
-        let from = route[0];
-        if let Some(reason) = self.missing_piece(from) {
-            return reason;
-        }
-        if self.capturers == 0 {
-            return format!("the piece on {} cannot move there", square_name(from));
-        }
-        if self.capturers >> from & 1 == 0 {
-            return NO_CAPTURE.to_owned();
-        }
-
-        // The fault lies in the first jump that no legal capture shares.
-        for length in 1..route.len() {
-            let (so_far, to) = (&route[..length], route[length]);
-            let landings = self.landings_after(so_far);
-            if landings == 0 {
-                return format!("the capture ends on {}", square_name(so_far[length - 1]));
-            }
-            if landings >> to & 1 == 0 {
-                let reason = self.why_no_jump(so_far, to, landings);
-                return reason.unwrap_or_else(|| no_such_jump(route, length));
-            }
-        }
-        "the capture must go on".to_owned()
-    }
-
-    /// Says so if the side to move has no piece on this square.
-    fn missing_piece(&self, square: u8) -> Option<String> {
-        let side = self.side_names()[self.board.side.index()];
-        let is_missing = self.board.own() >> square & 1 == 0;
-        is_missing.then(|| format!("{side} has no piece on {}", square_name(square)))
-    }
-
-    /// The squares on which a legal capture that begins with `so_far` can land next.
-    fn landings_after(&self, so_far: &[u8]) -> u64 {
-        let mut landings = 0;
-        self.board.visit_routes(so_far[0], |_, route| {
-            if let Some([next, ..]) = route.strip_prefix(so_far) {
-                landings |= 1 << next;
-            }
-        });
-        landings
-    }
-
-    /// The rule that forbids going on to `to` along a diagonal, instead of to one of `landings`.
-    fn why_no_jump(&self, so_far: &[u8], to: u8, landings: u64) -> Option<String> {
-        let (start, here, target) = (1 << so_far[0], 1 << so_far.last()?, 1 << to);
-        let leads_to_target = |direction: &Direction| direction.slide(here, DARK) & target != 0;
-        let direction = Direction::ALL.into_iter().find(leads_to_target)?;
-        let empty = self.board.empty() | start;
-        if so_far.len() == 1 && direction.slide(here, empty) & target != 0 {
-            return Some(NO_CAPTURE.to_owned());
-        }
-
-        let ahead = direction.slide(here, DARK);
-        let landings = landings & ahead;
-        let jumped = direction.step(here | direction.slide(here, empty)) & !empty;
-        if landings == 0 || direction.slide(jumped, empty) & target == 0 {
-            return None;
-        }
-        let row = crowning_row(self.board.side);
-        let is_crowned = so_far.iter().any(|square| row >> square & 1 == 1);
-        if self.board.kings & start == 0 && !is_crowned {
-            return Some("a man lands just behind the piece it takes".to_owned());
-        }
-        let names: Vec<String> = squares(landings).map(square_name).collect();
-        Some(format!(
-            "a king must land where its capture goes on, which is on {}",
-            names.join(" or ")
-        ))
-    }
-}
-
-/// For a route whose first `length` squares are legal, and whose next is not.
-fn no_such_jump(route: &[u8], length: usize) -> String {
-    let [from, to] = [route[length - 1], route[length]].map(square_name);
-    // Two squares may be meant as the ends of a longer capture.
-    if route.len() == 2 {
-        format!("a capture is compulsory, and none from {from} ends on {to}")
-    } else {
-        format!("the piece cannot jump from {from} to {to}")
     }
 }

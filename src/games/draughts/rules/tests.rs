@@ -5,6 +5,11 @@ use crate::core::game::{
 };
 use proptest::prelude::*;
 
+/// The man on c3 can take one piece or two.
+const FORK: &str = "W:Wc3,g1:Bb4,d4,f6";
+/// The man on c1 can go round either way.
+const RING: &str = "W:Wc1:Bb2,b4,d4,d2";
+
 fn position(fen: &str) -> Draughts {
     Draughts::default().read_position(fen).unwrap()
 }
@@ -15,99 +20,53 @@ fn after(fen: &str, moves: &str) -> Draughts {
     position
 }
 
-/// The legal moves in alphabetical order, after the checks that every position must pass.
-fn listed(fen: &str) -> String {
-    let position = position(fen);
-    check_position(&position);
-    let mut moves: Vec<String> = moves_of(&position)
-        .into_iter()
-        .map(|mv| position.write_move(mv))
-        .collect();
-    moves.sort();
-    moves.join(" ")
-}
-
-fn error_message(fen: &str, text: &str) -> String {
-    position(fen).read_move(text).unwrap_err().to_string()
-}
-
 #[test]
-fn a_capture_is_compulsory_but_need_not_be_the_longest() {
-    assert_eq!(listed("W:Wc3,g1:Bb4,d4,f6"), "c3:a5 c3:e5:g7");
+fn each_rule_gives_its_moves() {
+    for (fen, moves) in [
+        // A capture is compulsory, but need not be the longest.
+        (FORK, "c3:a5 c3:e5:g7"),
+        // Men step forwards, and capture both ways.
+        ("B:Wa1:Bd4", "d4-c3 d4-e3"),
+        ("W:Wd4:Bc3", "d4:b2"),
+        // Kings fly, and must land where the capture goes on.
+        ("W:WKa1:Be5,f6", "a1-b2 a1-c3 a1-d4"),
+        ("W:WKa1:Be5", "a1:f6 a1:g7 a1:h8"),
+        ("W:WKa1:Bc3,f4", "a1:e5:g3 a1:e5:h2"),
+        // A man that is crowned in a capture goes on as a king.
+        ("W:Wb6:Bc7,f6", "b6:d8:g5 b6:d8:h4"),
+        // Captured pieces are not jumped twice. From e1 the king could take d2, were c3 lifted.
+        ("W:WKd4:Bb2,g7", "d4:a1 d4:h8"),
+        ("W:WKa1:Bc3,f4,f2,d2", "a1:d4:g1 a1:e5:g3:e1"),
+        // Routes with the same effect are one move.
+        (RING, "c1:a3:c5:e3:c1"),
+        ("W:WKa1:Bb2,g7", "a1:c3:h8"),
+    ] {
+        let position = position(fen);
+        check_position(&position);
+        let written = moves_of(&position)
+            .into_iter()
+            .map(|mv| position.write_move(mv));
+        let mut listed: Vec<String> = written.collect();
+        listed.sort();
+        assert_eq!(listed.join(" "), moves, "{fen}");
+    }
     assert!(!position("W:Wc3,g1:Bb4").is_quiet() && Draughts::default().is_quiet());
 }
 
 #[test]
-fn a_man_that_flies_is_told_where_to_land() {
-    let message = error_message("W:Wa1:Bb2,h8", "a1:d4");
-    assert!(message.contains("lands just behind"), "{message}");
-}
-
-#[test]
-fn men_step_forwards_and_capture_both_ways() {
-    assert_eq!(listed("B:Wa1:Bd4"), "d4-c3 d4-e3");
-    assert_eq!(listed("W:Wd4:Bc3"), "d4:b2");
-}
-
-#[test]
-fn kings_fly_and_must_land_where_the_capture_goes_on() {
-    assert_eq!(listed("W:WKa1:Be5,f6"), "a1-b2 a1-c3 a1-d4");
-    assert_eq!(listed("W:WKa1:Be5"), "a1:f6 a1:g7 a1:h8");
-    assert_eq!(listed("W:WKa1:Bc3,f4"), "a1:e5:g3 a1:e5:h2");
-}
-
-#[test]
-fn a_man_crowned_in_a_capture_goes_on_as_a_king() {
-    assert_eq!(listed("W:Wb6:Bc7,f6"), "b6:d8:g5 b6:d8:h4");
+fn a_move_crowns_and_lifts_pieces_along_its_path() {
     assert_eq!(after("W:Wb6:Bc7,f6", "b6:h4").write_position(), "B:WKh4:B");
     assert_eq!(after("W:Wc7:Bf6", "c7-d8").write_position(), "B:WKd8:Bf6");
-}
-
-#[test]
-fn captured_pieces_block_and_are_not_jumped_twice() {
-    assert_eq!(listed("W:WKd4:Bb2,g7"), "d4:a1 d4:h8");
-    // From e1 the king could take d2, were c3 already lifted.
-    assert_eq!(listed("W:WKa1:Bc3,f4,f2,d2"), "a1:d4:g1 a1:e5:g3:e1");
-}
-
-#[test]
-fn routes_with_the_same_effect_are_one_move() {
-    let ring = "W:Wc1:Bb2,b4,d4,d2";
-    assert_eq!(listed(ring), "c1:a3:c5:e3:c1");
-    assert_eq!(after(ring, "c1xe3xc5xa3xc1").write_position(), "B:Wc1:B");
-    assert_eq!(
-        position(ring).path(moves_of(&position(ring))[0]),
-        [58, 40, 26, 44, 58]
-    );
-    assert_eq!(listed("W:WKa1:Bb2,g7"), "a1:c3:h8");
-}
-
-#[test]
-fn illegal_moves_are_explained() {
-    let fen = "W:Wc3,g1:Bb4,d4,f6";
-    assert!(
-        error_message(fen, "g1-h2")
-            .ends_with("compulsory, and this is not one\n  fix: play one of c3:a5, c3:e5:g7")
-    );
-    assert!(error_message(fen, "c3:e5").contains("must go on"));
-    assert!(error_message(fen, "b4-a3").contains("White has no piece on b4"));
-    assert!(error_message(fen, "c3").contains("has no end"));
-    assert!(error_message("W:Wc3:Bh8", "c3-b2").contains("cannot move there"));
-    assert!(
-        error_message("W:We1:Bd2,d4,f2,f4,f6", "e1:g7").ends_with("e1:c3:e5:g7 or e1:g3:e5:g7")
-    );
+    assert_eq!(after(RING, "c1xe3xc5xa3xc1").write_position(), "B:Wc1:B");
+    let ring = position(RING);
+    assert_eq!(ring.path(moves_of(&ring)[0]), [58, 40, 26, 44, 58]);
 }
 
 #[test]
 fn a_side_that_cannot_move_has_lost() {
-    assert_eq!(
-        position("W:Wa1:Bb2,c3").outcome(),
-        Some(Outcome::Win(Side::Second))
-    );
-    assert_eq!(
-        position("B:Wa1:B").outcome(),
-        Some(Outcome::Win(Side::First))
-    );
+    for (fen, winner) in [("W:Wa1:Bb2,c3", Side::Second), ("B:Wa1:B", Side::First)] {
+        assert_eq!(position(fen).outcome(), Some(Outcome::Win(winner)));
+    }
 }
 
 #[test]
@@ -145,59 +104,49 @@ fn the_third_occurrence_draws() {
     assert_eq!(after(fen, &round.repeat(2)).outcome(), Some(Outcome::Draw));
 }
 
+type Test = fn(&Draughts) -> bool;
+
 /// Plays to a draw with no capture, crowning or repetition, through positions that are `allowed`.
 /// Kings move, except that a man does every `man_every` plies.
-fn plies_to_draw(fen: &str, man_every: usize, allowed: fn(&Draughts) -> bool) -> usize {
-    fn find_draw(
-        at: &Draughts,
-        line: &mut Vec<Bitboards>,
-        man_every: usize,
-        allowed: fn(&Draughts) -> bool,
-    ) -> bool {
-        line.push(at.board);
-        if at.outcome() == Some(Outcome::Draw) {
-            return true;
-        }
-
-        let wants_man = line.len().is_multiple_of(man_every);
-        for mv in moves_of(at) {
-            let mut next = at.clone();
-            next.play_unchecked(mv);
-            let moves_man = at.board.kings >> mv.from & 1 == 0;
-            let fits = moves_man == wants_man && !mv.crowns && next.is_quiet() && allowed(&next);
-            if fits && !line.contains(&next.board) && find_draw(&next, line, man_every, allowed) {
-                return true;
-            }
-        }
-        line.pop();
-        false
+fn find_draw(at: &Draughts, line: &mut Vec<Bitboards>, man_every: usize, allowed: Test) -> bool {
+    line.push(at.board);
+    if at.outcome() == Some(Outcome::Draw) {
+        return true;
     }
 
-    let mut line = Vec::new();
-    assert!(find_draw(&position(fen), &mut line, man_every, allowed));
-    line.len() - 1
+    let wants_man = line.len().is_multiple_of(man_every);
+    for mv in moves_of(at) {
+        let mut next = at.clone();
+        next.play_unchecked(mv);
+        let moves_man = at.board.kings >> mv.from & 1 == 0;
+        let fits = moves_man == wants_man && !mv.crowns && next.is_quiet() && allowed(&next);
+        if fits && !line.contains(&next.board) && find_draw(&next, line, man_every, allowed) {
+            return true;
+        }
+    }
+    line.pop();
+    false
 }
 
 #[test]
 fn slow_endings_are_drawn_at_their_limits() {
-    let on_diagonal: fn(&Draughts) -> bool = |at| at.kings(Side::Second) & LONG_DIAGONAL != 0;
-    let off_diagonal: fn(&Draughts) -> bool = |at| at.kings(Side::Second) & LONG_DIAGONAL == 0;
-    assert_eq!(
-        plies_to_draw("W:WKe1,a1,a3,c1:BKb8,h8,h6,f8", usize::MAX, |_| true),
-        30
-    );
-    assert_eq!(plies_to_draw("W:WKe1,a3:BKb8", usize::MAX, |_| true), 10);
-    assert_eq!(
-        plies_to_draw("W:WKe1,Kc1,a3:BKh8", usize::MAX, on_diagonal),
-        10
-    );
-    assert_eq!(
-        plies_to_draw("W:WKe1,Kc1,Ka3:BKb8", usize::MAX, off_diagonal),
-        30
-    );
-    assert_eq!(plies_to_draw("W:WKe1,Kc1,Ka3,h2:BKb8", 25, |_| true), 30);
-    assert_eq!(plies_to_draw("W:WKe1,a3:BKb8,h6", 25, |_| true), 60);
-    assert_eq!(plies_to_draw("W:WKe1,a3,c1:BKb8,h6,f8", 25, |_| true), 120);
+    let on_diagonal: Test = |at| at.kings(Side::Second) & LONG_DIAGONAL != 0;
+    let off_diagonal: Test = |at| at.kings(Side::Second) & LONG_DIAGONAL == 0;
+    let anywhere: Test = |_| true;
+    let never = usize::MAX;
+    for (fen, man_every, allowed, plies) in [
+        ("W:WKe1,a1,a3,c1:BKb8,h8,h6,f8", never, anywhere, 30),
+        ("W:WKe1,a3:BKb8", never, anywhere, 10),
+        ("W:WKe1,Kc1,a3:BKh8", never, on_diagonal, 10),
+        ("W:WKe1,Kc1,Ka3:BKb8", never, off_diagonal, 30),
+        ("W:WKe1,Kc1,Ka3,h2:BKb8", 25, anywhere, 30),
+        ("W:WKe1,a3:BKb8,h6", 25, anywhere, 60),
+        ("W:WKe1,a3,c1:BKb8,h6,f8", 25, anywhere, 120),
+    ] {
+        let mut line = Vec::new();
+        assert!(find_draw(&position(fen), &mut line, man_every, allowed));
+        assert_eq!(line.len() - 1, plies, "{fen}");
+    }
 }
 
 /// After how many of these moves the game is drawn, if it is: as published, and by the first edition.
@@ -255,7 +204,8 @@ fn the_key_tells_apart_all_that_brings_a_draw_nearer() {
 }
 
 #[test]
-fn an_illegal_capture_gets_the_rule_that_it_breaks() {
+fn an_illegal_move_gets_the_rule_that_it_breaks() {
+    let message = |fen, text| position(fen).read_move(text).unwrap_err().to_string();
     let king = "W:WKa1,h2:Bc3,g5,c7,a7";
     let crowned = "W:Wb6:Bc7,f6,g3";
     for (fen, text, reason) in [
@@ -269,10 +219,17 @@ fn an_illegal_capture_gets_the_rule_that_it_breaks() {
         (crowned, "b6:d8:g5", "goes on, which is on h4"),
         (crowned, "b6:d8:h4:f2:g1", "ends on f2"),
         ("W:Wc3:Bd4,h8", "c3-h8", "none from c3 ends on h8"),
+        ("W:Wa1:Bb2,h8", "a1:d4", "lands just behind"),
+        (FORK, "c3:e5", "must go on"),
+        (FORK, "b4-a3", "White has no piece on b4"),
+        (FORK, "c3", "has no end"),
+        ("W:Wc3:Bh8", "c3-b2", "cannot move there"),
     ] {
-        let message = error_message(fen, text);
-        assert!(message.contains(reason), "{message}");
+        assert!(message(fen, text).contains(reason), "{fen} {text}");
     }
+    let choices = "compulsory, and this is not one\n  fix: play one of c3:a5, c3:e5:g7";
+    assert!(message(FORK, "g1-h2").ends_with(choices));
+    assert!(message("W:We1:Bd2,d4,f2,f4,f6", "e1:g7").ends_with("e1:c3:e5:g7 or e1:g3:e5:g7"));
 }
 
 proptest! {

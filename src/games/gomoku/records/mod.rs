@@ -60,11 +60,13 @@ struct Transcript {
     result: Option<Outcome>,
     /// The winner's name, where the file gives that and not the colours that the names played.
     winner: Option<String>,
+    /// The line from which the game is read, if a side passes or stones are set up in mid-game.
+    restart_line: Option<usize>,
 }
 
 impl Transcript {
     /// A game with no moves yet, on a board whose sides are written as `width` and `height`.
-    fn on_board(width: &str, height: &str) -> Result<Self> {
+    fn on_board((width, height): (&str, &str)) -> Result<Self> {
         let (width, height) = (width.trim(), height.trim());
         if let Ok(size) = width.parse()
             && (MIN_SIZE..=MAX_SIZE).contains(&size)
@@ -83,7 +85,10 @@ impl Transcript {
 
     /// The game, to be checked once its rule is known. `locate` says where in its file it is.
     fn found(self, locate: impl Fn(Error) -> Error + 'static) -> FoundGame<Gomoku> {
+        let reason = "a side passes or stones are set up";
+        let note = |line| format!("{reason} by line {line}, so the game is read from there");
         FoundGame {
+            note: self.restart_line.map(note),
             size: Some(self.size),
             rule: self.rule.map(|rule| rule.to_string()),
             ..FoundGame::new(move |empty| self.replay(empty).map_err(&locate))

@@ -119,9 +119,9 @@ fn read_header(line: &str) -> Result<Transcript> {
     let lowered = line.to_lowercase();
     let first_field = lowered.split(',').next().unwrap_or_default();
     if let Some(board) = first_field.strip_prefix("piskvorky")
-        && let Some((width, height)) = board.split_once(['x', '×'])
+        && let Some(sides) = board.split_once(['x', '×'])
     {
-        return Transcript::on_board(width, height);
+        return Transcript::on_board(sides);
     }
     Err(Error::notation("this is not a PSQ header")
         .fix("begin the file with a line such as Piskvorky 15x15, 11:11, 0"))
@@ -129,11 +129,9 @@ fn read_header(line: &str) -> Result<Transcript> {
 
 /// Reads `x,y` or `x,y,milliseconds`.
 fn read_move(line: &str) -> Option<Point> {
-    let mut numbers: Vec<i64> = Vec::new();
-    for field in line.trim_end_matches(',').split(',') {
-        numbers.push(field.trim().parse().ok()?);
-    }
-    match numbers[..] {
+    let fields = line.trim_end_matches(',').split(',');
+    let numbers: Option<Vec<i64>> = fields.map(|field| field.trim().parse().ok()).collect();
+    match numbers?[..] {
         [x, y] | [x, y, _] => Some(Point { x, y }),
         _ => None,
     }

@@ -11,6 +11,7 @@ use crate::{
     },
     games::gomoku::rules::{Cell, Gomoku, Point},
 };
+use std::mem::take;
 
 /// SGF's number for gomoku and renju.
 const GAME_TYPE: &str = "4";
@@ -23,46 +24,28 @@ const DEFAULT_SIZE: &str = "15";
 const BORROWED_GAME_TYPES: [&str; 2] = ["1", "5"];
 const RULES_OF_GO: [&str; 7] = ["japanese", "chinese", "korean", "aga", "goe", "nz", "ing"];
 
-/// A game as far as its properties have been read.
-#[derive(Default)]
-struct SgfReader {
-    game: Transcript,
-    /// Whether a side has passed since the last stone was played.
-    has_passed: bool,
-    /// The line of the latest [`Self::begin_again`].
-    restart_line: Option<usize>,
-}
-
 pub(super) fn find(wanted: WantedGame<'_>) -> Result<FoundGame<Gomoku>> {
     let properties = main_line(wanted)?;
     let locate = wanted.locate();
     let at = |property: &Property, error: Error| locate(error.at(property.place()));
 
     // The size is read first, because it may follow stones whose rows depend on it.
-    let game = match first(&properties, "SZ") {
+    let mut game = match first(&properties, "SZ") {
         Some(size) => {
-            let (width, height) = split_pair(&size.value);
-            Transcript::on_board(width, height).map_err(|error| at(size, error))?
+            Transcript::on_board(split_pair(&size.value)).map_err(|error| at(size, error))?
         }
-        None => Transcript::on_board(DEFAULT_SIZE, DEFAULT_SIZE)?,
+        None => Transcript::on_board((DEFAULT_SIZE, DEFAULT_SIZE))?,
     };
-    let doubt = check_game_type(&properties).map_err(locate)?;
-    let mut reader = SgfReader {
-        game,
-        ..Default::default()
-    };
+    let doubt = check_game_type(&properties).map_err(locate)?.map(locate);
+    let mut has_passed = false;
     for property in &properties {
-        reader
-            .apply(property)
-            .map_err(|error| at(property, error))?;
+        let applied = game.apply(property, &mut has_passed);
+        applied.map_err(|error| at(property, error))?;
     }
-
-    let mut found = reader.game.found(locate);
-    found.doubt = doubt.map(locate);
-    found.note = reader.restart_line.map(|line| {
-        format!("a side passes or stones are set up by line {line}, so the game is read from there")
-    });
-    Ok(found)
+    Ok(FoundGame {
+        doubt,
+        ..game.found(locate)
+    })
 }
 
 fn first<'a>(properties: &'a [Property], name: &str) -> Option<&'a Property> {
@@ -71,17 +54,11 @@ fn first<'a>(properties: &'a [Property], name: &str) -> Option<&'a Property> {
 
 /// Refuses another game. If only the user can tell, returns the error for when they have not.
 fn check_game_type(properties: &[Property]) -> Result<Option<Error>> {
-    let value_of = |name| {
-        let value = first(properties, name).map_or("", |property| property.value.trim());
-        value.to_lowercase()
-    };
-    let Some(game_type) = first(properties, "GM") else {
+    let value_of = |name| first(properties, name).map_or("", |property| &property.value);
+    let Some(game_type) = first(properties, "GM").filter(|found| found.value != GAME_TYPE) else {
         return Ok(None);
     };
-    let number = game_type.value.trim();
-    if number == GAME_TYPE {
-        return Ok(None);
-    }
+    let number = game_type.value.as_str();
     let refusal = Error::notation(format!("game type `{}` is not gomoku", excerpt(number)))
         .at(game_type.place())
         .fix(format!("give a game of type {GAME_TYPE}"));
@@ -89,7 +66,7 @@ fn check_game_type(properties: &[Property]) -> Result<Option<Error>> {
         return Err(refusal);
     }
 
-    let rule = value_of("RU");
+    let rule = value_of("RU").to_lowercase();
     if rule.contains("gomoku") || matches!(read_rule(&rule), Ok(Some(_))) {
         return Ok(None);
     }
@@ -107,9 +84,10 @@ fn split_pair(value: &str) -> (&str, &str) {
     value.split_once(':').unwrap_or((value, value))
 }
 
-impl SgfReader {
-    fn apply(&mut self, property: &Property) -> Result<()> {
-        let value = property.value.trim();
+impl Transcript {
+    /// Adds a property. `has_passed` says whether a side has passed since the last stone.
+    fn apply(&mut self, property: &Property, has_passed: &mut bool) -> Result<()> {
+        let value = property.value.as_str();
         // A property that belongs to one side ends with that side's letter.
         let side = if property.name.ends_with('B') {
             Side::First
@@ -118,19 +96,19 @@ impl SgfReader {
         };
 
         match property.name {
-            "RU" => self.game.rule = read_rule(value)?,
-            "RE" => self.game.result = read_result(value),
-            "PB" | "PW" => self.game.names[side.index()] = value.to_owned(),
-            "PL" if self.game.moves.is_empty() => {
+            "RU" => self.rule = read_rule(value)?,
+            "RE" => self.result = read_result(value),
+            "PB" | "PW" => self.names[side.index()] = value.to_owned(),
+            "PL" if self.moves.is_empty() => {
                 let is_white = value.eq_ignore_ascii_case("w") || value == "2";
-                self.game.first_to_move = Side::BOTH[usize::from(is_white)];
+                self.first_to_move = Side::BOTH[usize::from(is_white)];
             }
             "AB" | "AW" => self.set_up(Some(side), value, property.line)?,
             "AE" => self.set_up(None, value, property.line)?,
-            "B" | "W" if self.is_pass(value) => self.has_passed = true,
-            "B" | "W" => self.add_move(side, value, property.line)?,
+            "B" | "W" if self.is_pass(value) => *has_passed = true,
+            "B" | "W" => self.add_move(side, value, property.line, take(has_passed))?,
             // The only comment that is kept marks a dealt move. An opening has no gaps.
-            "C" if self.game.dealt + 1 == self.game.moves.len() => self.game.dealt += 1,
+            "C" if self.dealt + 1 == self.moves.len() => self.dealt += 1,
             _ => {}
         }
         Ok(())
@@ -138,7 +116,7 @@ impl SgfReader {
 
     /// A pass is empty, or on boards too small to have that cell `tt`.
     fn is_pass(&self, value: &str) -> bool {
-        value.is_empty() || (value.eq_ignore_ascii_case("tt") && self.game.size < 20)
+        value.is_empty() || (value.eq_ignore_ascii_case("tt") && self.size < 20)
     }
 
     /// Fills or clears one cell, or a rectangle that is given by two corners, as in `aa:cc`.
@@ -146,7 +124,7 @@ impl SgfReader {
         if value.is_empty() {
             return Ok(());
         }
-        let size = usize::from(self.game.size);
+        let size = usize::from(self.size);
         let (from, to) = split_pair(value);
         let from = read_cell(from, size)?;
         let to = read_cell(to, size)?;
@@ -155,45 +133,43 @@ impl SgfReader {
         let columns = span(from.column(), to.column());
 
         self.begin_again(line);
-        let placed = &mut self.game.placed;
-        placed
-            .retain(|(cell, _)| !(rows.contains(&cell.row()) && columns.contains(&cell.column())));
+        let is_inside =
+            |cell: &Cell| rows.contains(&cell.row()) && columns.contains(&cell.column());
+        self.placed.retain(|(cell, _)| !is_inside(cell));
         if let Some(side) = owner {
             for row in rows {
-                placed.extend(columns.clone().map(|column| (Cell::at(column, row), side)));
+                let stones = columns.clone().map(|column| (Cell::at(column, row), side));
+                self.placed.extend(stones);
             }
         }
         Ok(())
     }
 
     /// Either side may make the first move, and the sides must alternate after it unless one passes.
-    fn add_move(&mut self, side: Side, value: &str, line: usize) -> Result<()> {
-        let is_in_turn =
-            side.index() == (self.game.first_to_move.index() + self.game.moves.len()) % 2;
-        if std::mem::take(&mut self.has_passed) && !is_in_turn {
+    fn add_move(&mut self, side: Side, value: &str, line: usize, has_passed: bool) -> Result<()> {
+        let is_in_turn = side.index() == (self.first_to_move.index() + self.moves.len()) % 2;
+        if has_passed && !is_in_turn {
             self.begin_again(line);
         }
 
-        let game = &mut self.game;
-        if game.moves.is_empty() {
-            game.first_to_move = side;
+        if self.moves.is_empty() {
+            self.first_to_move = side;
         } else if !is_in_turn {
-            let problem = format!("move {} is out of turn", game.moves.len() + 1);
+            let problem = format!("move {} is out of turn", self.moves.len() + 1);
             return Err(Error::notation(problem).fix("let the colours alternate"));
         }
-        let cell = read_cell(value, game.size.into())?;
-        game.moves.push((cell, line));
+        let cell = read_cell(value, self.size.into())?;
+        self.moves.push((cell, line));
         Ok(())
     }
 
     /// Turns the moves so far into placed stones, since what follows at this line is not a move
     /// that a game can hold.
     fn begin_again(&mut self, line: usize) {
-        let game = &mut self.game;
-        game.dealt = 0;
-        for (cell, _) in game.moves.drain(..) {
-            game.placed.push((cell, game.first_to_move));
-            game.first_to_move = !game.first_to_move;
+        self.dealt = 0;
+        for (cell, _) in self.moves.drain(..) {
+            self.placed.push((cell, self.first_to_move));
+            self.first_to_move = !self.first_to_move;
             self.restart_line = Some(line);
         }
     }

@@ -171,12 +171,9 @@ impl<'a> MainLines<'a> {
 
         while self.rest.starts_with(b"[") {
             let line = self.line;
-            let Some(value) = self.read_value(encoding) else {
-                return;
-            };
-            let is_dealt = value
-                .trim_ascii()
-                .eq_ignore_ascii_case(DEALT_COMMENT.as_bytes());
+            let value = self.read_value(encoding);
+            let dealt = DEALT_COMMENT.as_bytes();
+            let is_dealt = value.trim_ascii().eq_ignore_ascii_case(dealt);
             if properties.len() == MOST_PROPERTIES {
                 self.spoil("the game is too long", "keep one game in a tree");
             } else if let Some(name) = name.filter(|&name| name != "C" || is_dealt) {
@@ -192,7 +189,7 @@ impl<'a> MainLines<'a> {
     }
 
     /// Reads a value from its `[`, and returns what the brackets hold.
-    fn read_value(&mut self, encoding: &'static Encoding) -> Option<&'a [u8]> {
+    fn read_value(&mut self, encoding: &'static Encoding) -> &'a [u8] {
         let inside = &self.rest[1..];
         let end = value_length(inside, encoding);
         let value = &inside[..end.unwrap_or(inside.len())];
@@ -212,12 +209,9 @@ impl<'a> MainLines<'a> {
             self.spoil("a value has no end", fix);
         }
 
-        if let Some(start) = next_game {
-            self.advance(1 + start);
-            return None;
-        }
-        self.advance(value.len() + 2);
-        Some(value)
+        // Go on at the next game, or else after the `]`.
+        self.advance(1 + next_game.unwrap_or(value.len() + 1));
+        value
     }
 }
 
@@ -236,7 +230,7 @@ fn kept_name(word: &[u8]) -> Option<&'static str> {
     })
 }
 
-/// Removes the backslashes. An escaped line break only wraps the text.
+/// Removes the backslashes, and any space at either end. An escaped line break only wraps the text.
 fn unescape(text: &str) -> String {
     let text = text.replace("\r\n", "\n");
     let mut symbols = text.chars();
@@ -247,7 +241,7 @@ fn unescape(text: &str) -> String {
             other => value.push(other),
         }
     }
-    value
+    value.trim().to_owned()
 }
 
 /// The bytes from the first property on, if these open a tree with `(;`.

@@ -5,7 +5,9 @@ use crate::core::{
     game::{Game, Side},
     random::mix,
 };
+use std::array::from_fn;
 
+const BLACK: Side = Side::First;
 const DIRECTIONS: [(i32, i32); 4] = [(1, 0), (0, 1), (1, 1), (1, -1)];
 pub(crate) const RULES: [Rule; 3] = [Rule::Freestyle, Rule::Standard, Rule::Renju];
 
@@ -28,15 +30,11 @@ fn step((x, y): Point, (dx, dy): Point, steps: i32) -> Point {
 
 impl Grid {
     pub(crate) fn of(position: &Gomoku) -> Self {
-        let mut grid = Self {
+        Self {
             size: position.size() as i32,
             rule: position.rule(),
-            cells: [[None; 20]; 20],
-        };
-        for cell in position.cells() {
-            grid.set(point(cell), position.stone(cell));
+            cells: from_fn(|row| from_fn(|column| position.stone(Cell::at(column, row)))),
         }
-        grid
     }
 
     /// The outer `None` is off the board.
@@ -45,16 +43,11 @@ impl Grid {
             .then(|| self.cells[y as usize][x as usize])
     }
 
-    fn set(&mut self, (x, y): Point, stone: Option<Side>) {
-        self.cells[y as usize][x as usize] = stone;
-    }
-
-    /// Places a stone, calls `visit`, and removes the stone.
-    fn with<T>(&mut self, at: Point, side: Side, visit: impl FnOnce(&mut Self) -> T) -> T {
-        self.set(at, Some(side));
-        let result = visit(self);
-        self.set(at, None);
-        result
+    /// The grid with one more stone.
+    fn with(&self, (x, y): Point, side: Side) -> Self {
+        let mut grid = self.clone();
+        grid.cells[y as usize][x as usize] = Some(side);
+        grid
     }
 
     /// How far a row of `side`'s stones runs behind and ahead of a point.
@@ -68,10 +61,6 @@ impl Grid {
 
     fn length(&self, at: Point, direction: Point, side: Side) -> i32 {
         1 + self.run(at, direction, side).iter().sum::<i32>()
-    }
-
-    pub(crate) fn wins(&self, cell: Cell, side: Side) -> bool {
-        self.makes_five(point(cell), side)
     }
 
     fn makes_five(&self, at: Point, side: Side) -> bool {
@@ -91,77 +80,59 @@ impl Grid {
 
     pub(crate) fn five_makers(&self, side: Side) -> Vec<Cell> {
         self.empties()
-            .filter(|&cell| self.wins(cell, side))
+            .filter(|&cell| self.makes_five(point(cell), side))
             .collect()
     }
 
     pub(crate) fn legal(&self, side: Side) -> Vec<Cell> {
         let is_restricted = self.rule == Rule::Renju && side == Side::First;
-        let mut grid = self.clone();
         self.empties()
-            .filter(|&cell| !(is_restricted && grid.is_foul(point(cell))))
+            .filter(|&cell| !(is_restricted && self.is_foul(point(cell))))
             .collect()
     }
 
     /// Whether a stone here leaves two cells that each complete a five.
-    pub(crate) fn leaves_two_fives(&mut self, cell: Cell, side: Side) -> bool {
-        self.with(point(cell), side, |grid| grid.five_makers(side).len() >= 2)
+    pub(crate) fn leaves_two_fives(&self, cell: Cell, side: Side) -> bool {
+        self.with(point(cell), side).five_makers(side).len() >= 2
     }
 
-    /// The steps from a black stone to the two ends of its row, where they complete exactly five.
-    fn completions(&self, at: Point, direction: Point) -> Vec<i32> {
-        let [behind, ahead] = self.run(at, direction, Side::First);
-        let completes = |end: Point| {
-            self.get(end) == Some(None) && self.length(end, direction, Side::First) == 5
-        };
-        [-behind - 1, ahead + 1]
-            .into_iter()
-            .filter(|&end| completes(step(at, direction, end)))
-            .collect()
+    /// The empty cells at the two ends of the row through a black stone.
+    fn open_ends(&self, at: Point, way: Point) -> impl Iterator<Item = Point> {
+        let [behind, ahead] = self.run(at, way, BLACK);
+        let ends = [step(at, way, -behind - 1), step(at, way, ahead + 1)];
+        ends.into_iter().filter(|&end| self.get(end) == Some(None))
     }
 
-    fn is_straight_four(&self, at: Point, direction: Point) -> bool {
-        self.length(at, direction, Side::First) == 4 && self.completions(at, direction).len() == 2
+    /// How many ends of the row through a black stone complete exactly five.
+    fn completions(&self, at: Point, way: Point) -> usize {
+        let completes = |&end: &Point| self.length(end, way, BLACK) == 5;
+        self.open_ends(at, way).filter(completes).count()
+    }
+
+    fn is_straight_four(&self, at: Point, way: Point) -> bool {
+        self.length(at, way, BLACK) == 4 && self.completions(at, way) == 2
+    }
+
+    /// Whether a legal move that is no five makes a straight four through a black stone.
+    fn is_three(&self, at: Point, way: Point) -> bool {
+        self.open_ends(at, way).any(|end| {
+            self.with(end, BLACK).is_straight_four(at, way)
+                && !self.makes_five(end, BLACK)
+                && !self.is_foul(end)
+        })
     }
 
     /// Whether renju forbids a black stone here.
-    fn is_foul(&mut self, at: Point) -> bool {
-        const BLACK: Side = Side::First;
-        if self.makes_five(at, BLACK) {
-            return false;
-        }
-        self.with(at, BLACK, |grid| {
-            let fours = |way| {
-                if grid.is_straight_four(at, way) {
-                    1
-                } else {
-                    grid.completions(at, way).len()
-                }
-            };
-            let fours = DIRECTIONS.map(fours);
-            if DIRECTIONS
-                .iter()
-                .any(|&way| grid.length(at, way, BLACK) > 5)
-                || fours.iter().sum::<usize>() >= 2
-            {
-                return true;
-            }
-            let mut is_three = |way: Point| {
-                let [behind, ahead] = grid.run(at, way, BLACK);
-                [step(at, way, -behind - 1), step(at, way, ahead + 1)]
-                    .into_iter()
-                    .any(|end| {
-                        grid.get(end) == Some(None)
-                            && grid.with(end, BLACK, |grid| grid.is_straight_four(at, way))
-                            && !grid.makes_five(end, BLACK)
-                            && !grid.is_foul(end)
-                    })
-            };
-            (0..4)
-                .filter(|&index| fours[index] == 0 && is_three(DIRECTIONS[index]))
-                .count()
-                >= 2
-        })
+    fn is_foul(&self, at: Point) -> bool {
+        let grid = self.with(at, BLACK);
+        let is_overline = |way| grid.length(at, way, BLACK) > 5;
+        // A straight four is one four, though both of its ends complete it.
+        let fours = |way| grid.completions(at, way) - usize::from(grid.is_straight_four(at, way));
+        let is_three = |&way: &Point| fours(way) == 0 && grid.is_three(at, way);
+        !self.makes_five(at, BLACK)
+            && (DIRECTIONS.into_iter().any(is_overline)
+                || DIRECTIONS.into_iter().map(fours).sum::<usize>() >= 2
+                || DIRECTIONS.into_iter().filter(is_three).count() >= 2)
     }
 }
 

@@ -19,11 +19,6 @@ impl Notation for Gomoku {
         Ok((cell, rest))
     }
 
-    fn read_position(&self, _text: &str) -> Result<Self> {
-        Err(Error::argument("gomoku has no position notation")
-            .fix("give the moves, as in --moves h8i9"))
-    }
-
     fn diagram(&self) -> Diagram {
         let mut diagram = Diagram::new(Look::Stones, self.size());
         for (cell, side) in self.stones() {

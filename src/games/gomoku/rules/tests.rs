@@ -12,17 +12,12 @@ fn cell(name: &str) -> Cell {
 
 /// These stones with Black to move.
 fn position(rule: Rule, black: &str, white: &str) -> Gomoku {
-    let stones = |names: &str, side| {
-        names
-            .split_whitespace()
-            .map(|name| (cell(name), side))
-            .collect::<Vec<_>>()
-    };
-    let stones = [stones(black, Side::First), stones(white, Side::Second)].concat();
-    Gomoku::new(15, rule)
-        .unwrap()
-        .with_stones(&stones, Side::First)
-        .unwrap()
+    let mut stones = Vec::new();
+    for (side, names) in [(Side::First, black), (Side::Second, white)] {
+        stones.extend(names.split_whitespace().map(|name| (cell(name), side)));
+    }
+    let empty = Gomoku::new(15, rule).unwrap();
+    empty.with_stones(&stones, Side::First).unwrap()
 }
 
 #[test]
@@ -31,17 +26,11 @@ fn an_overline_wins_in_freestyle_only_and_is_a_foul_in_renju() {
         let mut position = position(rule, "e8 f8 g8 i8 j8", "");
         position.play(cell("h8")).map(|_| position.outcome())
     };
-    assert_eq!(
-        outcome(Rule::Freestyle),
-        Ok(Some(Outcome::Win(Side::First)))
-    );
+    let black_wins = Some(Outcome::Win(Side::First));
+    assert_eq!(outcome(Rule::Freestyle), Ok(black_wins));
     assert_eq!(outcome(Rule::Standard), Ok(None));
-    assert!(
-        outcome(Rule::Renju)
-            .unwrap_err()
-            .to_string()
-            .contains("an overline")
-    );
+    let refusal = outcome(Rule::Renju).unwrap_err();
+    assert!(refusal.to_string().contains("an overline"));
 }
 
 #[test]
@@ -68,13 +57,8 @@ fn renju_fouls_are_named_and_false_threes_are_allowed() {
 #[test]
 fn a_full_board_is_a_draw() {
     let mut position = Gomoku::default();
-    let colour = |cell: &Cell| (cell.column() / 2 + cell.row()) % 2;
-    let [black, white] = [0, 1].map(|side| {
-        position
-            .cells()
-            .filter(|cell| colour(cell) == side)
-            .collect::<Vec<_>>()
-    });
+    let is_black = |cell: &Cell| (cell.column() / 2 + cell.row()).is_multiple_of(2);
+    let (black, white): (Vec<_>, Vec<_>) = position.cells().partition(is_black);
     for ply in 0..225 {
         assert_eq!(position.outcome(), None);
         position.play([&black, &white][ply % 2][ply / 2]).unwrap();
@@ -84,20 +68,17 @@ fn a_full_board_is_a_draw() {
 
 #[test]
 fn moves_read_in_any_case_and_spacing() {
+    let read = |text| play_moves(&mut Gomoku::default(), text);
+    let cells = [Cell::at(7, 7), Cell::at(8, 8), Cell::at(7, 9)];
     for text in ["h8i9h10", "1. H8 I9 2. h10", "h8, i9,\nh10"] {
-        let read = play_moves(&mut Gomoku::default(), text).unwrap();
-        assert_eq!(read, [Cell::at(7, 7), Cell::at(8, 8), Cell::at(7, 9)]);
+        assert_eq!(read(text).unwrap(), cells);
     }
-    let refusal = |text| {
-        play_moves(&mut Gomoku::default(), text)
-            .unwrap_err()
-            .to_string()
-    };
+    let refusal = |text| read(text).unwrap_err().to_string();
     assert!(refusal("h8h8").starts_with("move 2: h8 is taken"));
     assert!(refusal("p1").starts_with("move 1: `p1` is off the board"));
 }
 
-fn check_tactics(position: &Gomoku, grid: &mut Grid, legal: &[Cell]) {
+fn check_tactics(position: &Gomoku, grid: &Grid, legal: &[Cell]) {
     let side = position.side_to_move();
     let wins = grid.five_makers(side);
     let blocks = grid.five_makers(!side);
@@ -128,15 +109,15 @@ proptest! {
         while position.outcome().is_none() {
             let before = position.clone();
             let side = position.side_to_move();
-            let mut grid = Grid::of(&position);
+            let grid = Grid::of(&position);
             let legal = moves_of(&position);
             prop_assert_eq!(&legal, &grid.legal(side));
-            check_tactics(&position, &mut grid, &legal);
+            check_tactics(&position, &grid, &legal);
             seed = mix(seed);
             let cell = legal[seed as usize % legal.len()];
             let undo = position.play_unchecked(cell);
             let has_won = position.outcome() == Some(Outcome::Win(side));
-            prop_assert_eq!(has_won, grid.wins(cell, side));
+            prop_assert_eq!(has_won, grid.five_makers(side).contains(&cell));
             let mut undone = position.clone();
             undone.undo(cell, undo);
             prop_assert_eq!(undone, before);

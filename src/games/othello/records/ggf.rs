@@ -64,10 +64,8 @@ fn read(mut text: &str) -> Result<FoundGame<Othello>> {
             colour @ ("B" | "W") => {
                 let place = format!("move {}", record.moves.len() + 1);
                 let side = Side::BOTH[usize::from(colour == "W")];
-                let played = play(&mut position, side, &lowered);
-                record
-                    .moves
-                    .extend(played.map_err(|error| error.at(place))?);
+                play(&mut position, side, &lowered, &mut record.moves)
+                    .map_err(|error| error.at(place))?;
             }
             _ => {}
         }
@@ -108,12 +106,11 @@ fn read_board(value: &str) -> Result<Othello> {
     Othello::default().read_position(squares)
 }
 
-/// Plays a move such as `f5/1.50/0.01`, after the other side's pass if that was left out.
-fn play(position: &mut Othello, side: Side, value: &str) -> Result<Vec<Move>> {
+/// Adds a move such as `f5/1.50/0.01`, after the other side's pass if that was left out.
+fn play(position: &mut Othello, side: Side, value: &str, moves: &mut Vec<Move>) -> Result<()> {
     let written = value.split('/').next().unwrap_or(value).trim();
-    let mut moves = Vec::new();
     if position.outcome().is_some() && matches!(written, "pa" | "pass") {
-        return Ok(moves);
+        return Ok(());
     }
     if side != position.side_to_move() {
         let out_of_turn =
@@ -128,7 +125,7 @@ fn play(position: &mut Othello, side: Side, value: &str) -> Result<Vec<Move>> {
     };
     position.play_unchecked(mv);
     moves.push(mv);
-    Ok(moves)
+    Ok(())
 }
 
 /// Reads Black's margin, as in `-12.00:r`, ignoring how the game ended.

@@ -5,10 +5,9 @@ use crate::{
     core::{
         game::{Game, Notation, Outcome, Side, play_moves},
         record::{
-            FoundGame, Record, RecordFormat, WantedGame,
+            FoundGame, Record, RecordFormat,
             tagged::{self, TaggedGame},
         },
-        text::decode_keeping_line_ends,
     },
     games::othello::rules::Othello,
 };
@@ -19,17 +18,10 @@ pub(crate) const FORMAT: RecordFormat<Othello> = RecordFormat {
     holds_many_games: true,
     holds_setup: true,
     write: Some(write),
-    find,
+    find: |wanted| tagged::find(wanted, is_result, read),
 };
 
-fn find(wanted: WantedGame<'_>) -> Result<FoundGame<Othello>> {
-    let text = decode_keeping_line_ends(wanted.bytes)?;
-    let is_result = |word: &str| word == "*" || read_outcome(word).is_some();
-    let game = wanted.pick(tagged::games(&text, is_result))?;
-    Ok(FoundGame::of(read(&game).map_err(wanted.locate())?, None))
-}
-
-fn read(game: &TaggedGame<'_>) -> Result<Record<Othello>> {
+fn read(game: &TaggedGame<'_>) -> Result<FoundGame<Othello>> {
     if let Some(fault) = &game.fault {
         return Err(fault.clone());
     }
@@ -42,12 +34,12 @@ fn read(game: &TaggedGame<'_>) -> Result<Record<Othello>> {
     let moves = play_moves(&mut start.clone(), &unmarked)?;
 
     let mut results = game.result.into_iter().chain(game.tag("result"));
-    Ok(Record {
-        dealt: game.dealt(),
-        names: game.names(["black", "white"]),
-        result: results.find_map(read_outcome),
-        ..Record::new(start, moves)
-    })
+    let record = game.record(start, moves, results.find_map(read_outcome));
+    Ok(FoundGame::of(record, None))
+}
+
+fn is_result(word: &str) -> bool {
+    word == "*" || read_outcome(word).is_some()
 }
 
 /// Reads Black's discs or points and then White's, as in `34-30` or `0-1`.

@@ -7,7 +7,7 @@ use crate::{
             properties::{config, jumble, random_line},
             write_moves,
         },
-        record::{Record, RecordFormat, WantedGame},
+        record::Record,
     },
     games::othello::rules::Othello,
 };
@@ -17,12 +17,8 @@ use proptest::prelude::*;
 const TWO_ROWS: &str =
     "BO[8 *O------ -------- *O------ -------- -------- -------- -------- -------- *]";
 
-fn read(format: &RecordFormat<Othello>, bytes: &[u8], number: usize) -> Result<Record<Othello>> {
-    ((format.find)(WantedGame::in_memory(bytes, number))?.replay)(&Othello::default())
-}
-
 fn read_ggf(text: &str) -> Result<Record<Othello>> {
-    read(&ggf::FORMAT, text.as_bytes(), 1)
+    ggf::FORMAT.read(text, 1)
 }
 
 fn moves_of(record: &Record<Othello>) -> String {
@@ -42,7 +38,7 @@ fn wthor_file(black_discs: u8, codes: &[u8]) -> Vec<u8> {
 fn ggf_gives_names_moves_and_result() {
     let text = "2 (;GM[Othello]B[c4];)(;gm[othello]PB[a b]\r\nPW[é] TY[s8r4]RE[-64.00:r]\
                 B[F5//0.01]W[d6/-1.50/2] ;)";
-    let game = read(&ggf::FORMAT, text.as_bytes(), 2).unwrap();
+    let game = ggf::FORMAT.read(text, 2).unwrap();
     assert_eq!(moves_of(&game), "f5 d6");
     assert_eq!(game.names, ["a b", "é"]);
     assert_eq!(game.result, Some(Outcome::Win(Side::Second)));
@@ -78,7 +74,7 @@ fn a_bad_ggf_game_is_named_and_spares_the_next() {
         let problem = read_ggf(&text).unwrap_err().to_string();
         assert!(problem.starts_with("game 1"), "{problem}");
         assert!(problem.contains(expected), "{problem}");
-        assert!(read(&ggf::FORMAT, text.as_bytes(), 2).is_ok());
+        assert!(ggf::FORMAT.read(&text, 2).is_ok());
     }
 }
 
@@ -87,7 +83,7 @@ fn pgn_keeps_a_set_position_and_the_dealt_moves() {
     let mut game = read_ggf(&format!("(;{TWO_ROWS}B[c1]B[c3];)")).unwrap();
     game.dealt = 2;
     let text = pgn::FORMAT.write.unwrap()(&game);
-    assert_eq!(read(&pgn::FORMAT, text.as_bytes(), 1), Ok(game));
+    assert_eq!(pgn::FORMAT.read(text, 1), Ok(game));
 }
 
 #[test]
@@ -103,7 +99,7 @@ fn a_bad_wthor_file_is_named() {
         (&wthor_file(40, &[56, 0, 64])[..], "game 1: 0 stands for no"),
         (&wthor_file(40, &[56, 11])[..], "game 1, move 2: a1 turns"),
     ] {
-        let problem = read(&wthor::FORMAT, bytes, 1).unwrap_err().to_string();
+        let problem = wthor::FORMAT.read(bytes, 1).unwrap_err().to_string();
         assert!(problem.contains(expected), "{problem}");
     }
 }
@@ -123,7 +119,7 @@ proptest! {
         let codes: Vec<u8> = squares.map(|at| (at / 8 * 10 + at % 8 + 11) as u8).collect();
         let black_margin = end.margin() * end.outcome().unwrap().sign(Side::First);
         let file = wthor_file((32 + black_margin / 2) as u8, &codes);
-        let game = read(&wthor::FORMAT, &file, 1).unwrap();
+        let game = wthor::FORMAT.read(file, 1).unwrap();
         prop_assert_eq!((game.moves, game.result), (moves, end.outcome()));
     }
 

@@ -33,16 +33,7 @@ const GAME_LENGTH: usize = 68;
 const NAME_LENGTH: usize = 20;
 
 fn find(wanted: WantedGame<'_>) -> Result<FoundGame<Othello>> {
-    let (count, entries) = split_header(wanted.bytes)?;
-    let index = wanted.pick(0..count)?;
-    let Some(game) = entries.as_chunks::<GAME_LENGTH>().0.get(index) else {
-        let problem = format!(
-            "the file is cut short before the end of game {}",
-            wanted.number
-        );
-        return Err(Error::notation(problem).fix("download it again"));
-    };
-
+    let game = pick_game(wanted)?;
     let start = Othello::default();
     let moves = write_squares(&game[8..])
         .and_then(|squares| play_moves(&mut start.clone(), &squares))
@@ -65,21 +56,23 @@ fn find(wanted: WantedGame<'_>) -> Result<FoundGame<Othello>> {
     Ok(FoundGame::of(record, note))
 }
 
-/// The number of games that the header states, and the bytes after it.
-fn split_header(bytes: &[u8]) -> Result<(usize, &[u8])> {
+/// The wanted game's entry, among as many as the header states.
+fn pick_game(wanted: WantedGame<'_>) -> Result<&[u8; GAME_LENGTH]> {
     let refuse =
         |problem| Error::new(ErrorKind::WrongFile, problem).fix("give a file such as WTH_2024.wtb");
-    let Some((header, entries)) = bytes.split_first_chunk::<HEADER_LENGTH>() else {
+    let Some((header, entries)) = wanted.bytes.split_first_chunk::<HEADER_LENGTH>() else {
         return Err(refuse("too short for a WTHOR file"));
     };
-    let count = u32::from_le_bytes([header[4], header[5], header[6], header[7]]) as usize;
     let (size, kind) = (header[12], header[13]);
-    match (size, kind) {
+    let count = match (size, kind) {
         // Old files leave the size at zero.
-        (0 | 8, 0) => Ok((count, entries)),
-        (10, 0) => Err(refuse("these games are on a board of 10×10")),
-        _ => Err(refuse("not a WTHOR file of games")),
-    }
+        (0 | 8, 0) => u32::from_le_bytes([header[4], header[5], header[6], header[7]]),
+        (10, 0) => return Err(refuse("these games are on a board of 10×10")),
+        _ => return Err(refuse("not a WTHOR file of games")),
+    };
+    let game = entries.as_chunks().0.get(wanted.pick(0..count as usize)?);
+    let cut_short = Error::notation("the file is cut short").fix("download it again");
+    game.ok_or(cut_short).map_err(wanted.locate())
 }
 
 /// Writes a game's moves as text. Each is ten times its row plus its column, both counted from
