@@ -88,15 +88,9 @@ pub(super) fn run(args: Args, registry: &Registry) -> Result<()> {
         None => None,
     };
 
-    let Some(start) = choose_game(registry, &args, &player, record.as_ref())? else {
-        return Ok(());
-    };
-    let Some(side) = choose_side(&args, &start)? else {
-        return Ok(());
-    };
-    let Some(level) = choose_level(&args, &mut player)? else {
-        return Ok(());
-    };
+    let start = choose_game(registry, &args, &player, record.as_ref())?;
+    let side = choose_side(&args, &start)?;
+    let level = choose_level(&args, &mut player)?;
 
     let mut seats = PEOPLE;
     seats[(!side).index()] = Seat::Machine(player.clone(), level);
@@ -112,9 +106,7 @@ pub(super) fn run(args: Args, registry: &Registry) -> Result<()> {
     let served = Arc::clone(&page);
     let server = Server::start(args.port, Arc::new(move |request| served.answer(request)))?;
     let url = server.url();
-    output::result(format_args!(
-        "Open {url} in a browser; Ctrl-C stops the server."
-    ))?;
+    output::result(format!("Open {url} in a browser; Ctrl-C stops the server."))?;
     page.run_machines()
 }
 
@@ -123,13 +115,13 @@ fn is_interactive(args: &Args) -> bool {
     !args.web && io::stdin().is_terminal()
 }
 
-/// The game's first position, or `None` if the input ends at the question.
+/// The game's first position.
 fn choose_game(
     registry: &Registry,
     args: &Args,
     player: &PlayerSpec,
     record: Option<&RecordFile>,
-) -> Result<Option<Position>> {
+) -> Result<Position> {
     let defaults = default_setup(registry, player.source.saved())?;
     let has_choice =
         registry.games().count() > 1 && registry.games().all(|game| player.source.plays(game));
@@ -139,52 +131,49 @@ fn choose_game(
         let start_of = |name: &str| registry.usual_start(Some(name));
         return ask(&question, &registry.game(None)?.name, start_of);
     }
-    args.game
-        .start_of_record(registry, defaults, record)
-        .map(Some)
+    args.game.start_of_record(registry, defaults, record)
 }
 
-/// The user's side, or `None` if the input ends at the question.
-fn choose_side(args: &Args, start: &Position) -> Result<Option<Side>> {
+fn choose_side(args: &Args, start: &Position) -> Result<Side> {
     let [first, second] = start.side_names();
     let read = |name: &str| parse_side(name, [first, second], &start.setup().game);
     match &args.side {
-        Some(name) => read(name).map(Some).map_err(|error| error.at("--side")),
+        Some(name) => read(name).map_err(|error| error.at("--side")),
         None if is_interactive(args) => {
             let question = format!("Your side: {first}, who moves first, or {second}");
             ask(&question, first, read)
         }
-        None => Ok(Some(Side::First)),
+        None => Ok(Side::First),
     }
 }
 
-/// The level of the opponent's seat, or `None` if the input ends at the question. A level in the
-/// player's name moves to the seat, so that the page can choose another.
-fn choose_level(args: &Args, player: &mut PlayerSpec) -> Result<Option<Level>> {
+/// The level of the opponent's seat. A level in the player's name moves to the seat, so that the
+/// page can choose another.
+fn choose_level(args: &Args, player: &mut PlayerSpec) -> Result<Level> {
     if args.level.is_some() && !takes_level(player) {
         output::warn(format_args!("--level has no effect on {}", player.label));
     }
     if let Some(Limit::Level(level)) = player.limit {
         player.limit = None;
-        return Ok(Some(level));
+        return Ok(level);
     }
     if args.level.is_none() && is_interactive(args) && takes_level(player) {
         output::result(describe_levels("How well your opponent plays:"))?;
         let usual = Level::USUAL.number().to_string();
         return ask("Level: 1 to 5", &usual, parse_level);
     }
-    Ok(Some(args.level.unwrap_or(Level::USUAL)))
+    Ok(args.level.unwrap_or(Level::USUAL))
 }
 
-/// Asks until `read` accepts the answer or the input ends. An empty answer stands for `default`.
-fn ask<T>(question: &str, default: &str, read: impl Fn(&str) -> Result<T>) -> Result<Option<T>> {
+/// Asks until `read` accepts the answer. An empty answer stands for `default`.
+fn ask<T>(question: &str, default: &str, read: impl Fn(&str) -> Result<T>) -> Result<T> {
     while let Some(answer) = input::line(&format!("{question} [{default}] "))? {
         match read(if answer.is_empty() { default } else { &answer }) {
-            Ok(value) => return Ok(Some(value)),
+            Ok(value) => return Ok(value),
             Err(error) => output::note(error),
         }
     }
-    Ok(None)
+    Err(Error::argument("the input ended before the game began"))
 }
 
 /// The players that the page offers: `first`, those of `--also`, and the built-in ones.

@@ -1,24 +1,25 @@
 //! What an evaluator says of a game in progress: a hint, a heat map, and who is ahead.
 
-use super::{game::LiveGame, seat::Seat};
-use crate::core::{
-    engine::Engine,
-    game::{Game, MoveIndex, Side, urgency::Urgency},
-    players::PlayerSpec,
-    position::Position,
-    search::{Evaluation, Level, Limit, Query},
-    spec::Source,
+use super::{LiveGame, Seat};
+use crate::{
+    Error, Result,
+    core::{
+        engine::Engine,
+        game::{Game, MoveIndex, Side, urgency::Urgency},
+        position::Position,
+        search::{Evaluation, Level, Limit, Query},
+        spec::Source,
+    },
 };
 
 /// The budget for saying who is ahead. It is spent after every move, and must not hold up the game.
 pub(crate) const STANDING_NODES: u64 = 5_000;
 
-/// A move of the heat map.
-pub(crate) struct RankedMove {
-    pub mv: MoveIndex,
-    /// The evaluator's rank for it, before any search.
-    pub value: f64,
-    pub urgency: Option<Urgency>,
+/// A player that has an evaluator, with a new engine at the game's present position.
+pub(crate) struct Adviser {
+    pub name: String,
+    pub source: Source,
+    pub engine: Engine<Position>,
 }
 
 /// What a position is worth to the first side.
@@ -43,67 +44,58 @@ impl Standing {
 }
 
 impl LiveGame {
-    /// The players that have an evaluator, each with a new engine at the present position. Those in
-    /// the seats come before the game's own.
-    fn advisers(&self) -> impl Iterator<Item = (PlayerSpec, Engine<Position>)> {
-        let game = self.position().info();
+    /// The players in the seats come before the game's own.
+    fn advisers(&self) -> impl Iterator<Item = Adviser> {
+        let game = self.position.info();
         let seated = self.seats.iter().filter_map(Seat::machine);
-        let names = game.champions.names();
-        let names = names.chain(game.hand_written.iter().map(String::as_str));
-        let built_in = names
-            .zip(Source::built_in(game))
-            .map(|(name, source)| PlayerSpec {
-                label: name.to_owned(),
+        let seated = seated.map(|(player, _)| (player.name.as_str(), player.source.clone()));
+        let hand_written = game.hand_written.iter().map(String::as_str);
+        let names = game.champions.names().chain(hand_written);
+        let players = seated.chain(names.zip(Source::built_in(game)));
+        players.filter_map(|(name, source)| {
+            Some(Adviser {
+                engine: self.position.analysis_engine(&source).ok()?,
                 name: name.to_owned(),
                 source,
-                limit: None,
-            });
-        let players = seated.map(|(player, _)| player.clone()).chain(built_in);
-        players.filter_map(|player| {
-            let engine = player.analysis_engine(self.position()).ok()?;
-            Some((player, engine))
+            })
         })
     }
 
     /// What the first adviser would play at the highest level.
     pub(crate) fn hint(&self) -> Option<MoveIndex> {
-        let (_, mut engine) = self.advisers().next()?;
         let settings = self.settings(Limit::Level(Level::HIGHEST));
-        engine.go(&settings, |_| {}).ok()
+        self.advisers().next()?.engine.go(&settings, |_| {}).ok()
     }
 
-    /// The moves before any search: those that win at once, those that block, and then the rest.
-    /// Each group is in the first adviser's order.
-    pub(crate) fn heat(&self) -> Vec<RankedMove> {
-        let Some((_, mut engine)) = self.advisers().next() else {
-            return Vec::new();
-        };
-        let urgent = self.position().urgent_moves();
+    /// The moves with the first adviser's ranks before any search: those that win at once, those
+    /// that block, and then the rest. Each group is in the order of rank.
+    pub(crate) fn heat(&self) -> Vec<(MoveIndex, f64, Option<Urgency>)> {
+        let rank = |mut adviser: Adviser| adviser.engine.ranked_moves().ok();
+        let urgent = self.position.urgent_moves();
         let mut heat = Vec::new();
-        for (mv, value) in engine.ranked_moves().unwrap_or_default() {
+        for (mv, value) in self.advisers().next().and_then(rank).unwrap_or_default() {
             let found = urgent.iter().find(|(other, _)| *other == mv);
-            let urgency = found.map(|&(_, urgency)| urgency);
-            heat.push(RankedMove { mv, value, urgency });
+            heat.push((mv, value, found.map(|&(_, urgency)| urgency)));
         }
-        heat.sort_by_key(|ranked| (ranked.urgency.is_none(), ranked.urgency));
+        heat.sort_by_key(|&(_, _, urgency)| (urgency.is_none(), urgency));
         heat
     }
 
     /// The player that says who is ahead, and reviews the game: the first adviser whose scores are
     /// chances of winning, or else the first of all.
-    pub(crate) fn judge(&self) -> Option<(PlayerSpec, Engine<Position>)> {
+    pub(crate) fn judge(&self) -> Result<Adviser> {
         let mut first = None;
-        for (player, mut engine) in self.advisers() {
-            if engine.scale().ok()?.gives_chance {
-                return Some((player, engine));
+        for mut adviser in self.advisers() {
+            if adviser.engine.scale()?.gives_chance {
+                return Ok(adviser);
             }
-            first.get_or_insert((player, engine));
+            first.get_or_insert(adviser);
         }
-        first
+        first.ok_or_else(|| Error::argument("no player of this game has an evaluator"))
     }
 
     /// Who is ahead, by the engine that [`Self::judge`] gives.
-    pub(crate) fn standing(&self, mut engine: Engine<Position>) -> Option<Standing> {
+    pub(crate) fn standing(&self, engine: &mut Engine<Position>) -> Option<Standing> {
         let scale = engine.scale().ok()?;
         if let Some(outcome) = self.position().outcome() {
             let lead = outcome.sign(Side::First);

@@ -1,11 +1,5 @@
 use super::*;
-use crate::core::{
-    game::{Game, Notation, urgency::Urgency},
-    position::Position,
-    record_files::RecordFile,
-    registry::Registry,
-    search::Level,
-};
+use crate::core::{game::urgency::Urgency, record_files::RecordFile, registry::Registry};
 
 fn classic_at(level: u8) -> Seat {
     let player = Registry::built_in().player("classic").unwrap();
@@ -131,7 +125,7 @@ fn wins_and_blocks_lead_the_heat_map() {
         let game = game(name, PEOPLE, moves);
         let text = |mv| game.position().write_move(mv);
         let heat = game.heat().into_iter();
-        let leading = heat.map_while(|ranked| Some((ranked.urgency?, text(ranked.mv))));
+        let leading = heat.map_while(|(mv, _, urgency)| Some((urgency?, text(mv))));
         let mut leading: Vec<_> = leading.collect();
         assert!(leading.is_sorted_by_key(|(urgency, _)| *urgency));
         leading.sort();
@@ -164,10 +158,8 @@ fn every_ending_of_draughts_has_its_reason() {
         let found = draughts(position, moves).position().end_reason().unwrap();
         assert!(found.contains(reason), "{found}");
     }
-    assert_eq!(
-        draughts("W:WKc1:BKh8", "c1-d2").position().end_reason(),
-        None
-    );
+    let unfinished = draughts("W:WKc1:BKh8", "c1-d2");
+    assert_eq!(unfinished.position().end_reason(), None);
 }
 
 #[test]

@@ -1,8 +1,7 @@
 //! The one game that a server has on its board, and the earlier ones that it keeps.
 
-use super::http::{Answer, refuse};
+use super::http::{HttpResult, refuse};
 use crate::{
-    Result,
     app::play::{LiveGame, Seat},
     core::game::{Game, MoveIndex},
 };
@@ -81,7 +80,7 @@ impl HostedGames {
     }
 
     /// Refuses unless the game is still at `revision`, if one is given.
-    pub(super) fn require_revision(&self, revision: Option<u64>) -> Answer<()> {
+    pub(super) fn require_revision(&self, revision: Option<u64>) -> HttpResult<()> {
         if revision.is_some_and(|revision| revision != self.revision) {
             return refuse(409, "the game has moved on");
         }
@@ -89,7 +88,7 @@ impl HostedGames {
     }
 
     /// The game, if it is a person's turn in it.
-    pub(super) fn at_persons_turn(&self) -> Answer<&LiveGame> {
+    pub(super) fn at_persons_turn(&self) -> HttpResult<&LiveGame> {
         let game = &self.shown.game;
         if game.position().outcome().is_some() {
             return refuse(409, "the game is over");
@@ -101,7 +100,7 @@ impl HostedGames {
     }
 
     /// A copy of the game as it stood after so many moves.
-    pub(super) fn at_ply(&self, ply: usize) -> Answer<LiveGame> {
+    pub(super) fn at_ply(&self, ply: usize) -> HttpResult<LiveGame> {
         let mut game = self.shown.game.clone();
         if ply > game.record().moves.len() {
             return refuse(422, format!("the game has no move {ply}"));
@@ -116,15 +115,7 @@ impl HostedGames {
         self.moves_from = MovesFrom::Board;
     }
 
-    /// Plays a move that no person made. If there is an error, it pauses the game to show it.
-    pub(super) fn play_automatic_move(&mut self, choice: Result<MoveIndex>) {
-        let played = choice.map(|mv| self.play(mv));
-        self.error = played.err().map(|error| error.to_string());
-        self.shown.is_paused |= self.error.is_some();
-        self.revision += 1;
-    }
-
-    pub(super) fn take_back(&mut self) -> Answer<()> {
+    pub(super) fn take_back(&mut self) -> HttpResult<()> {
         let shown = &mut self.shown;
         let Some(ply) = shown.game.undo_ply() else {
             return refuse(409, "there is no move to take back");
@@ -137,18 +128,17 @@ impl HostedGames {
     }
 
     /// Puts another game on the board, and keeps this one.
-    pub(super) fn replace(&mut self, game: LiveGame, moves_from: MovesFrom) -> Answer<()> {
+    pub(super) fn replace(&mut self, game: LiveGame, moves_from: MovesFrom) {
         let hosted = HostedGame::new(game, moves_from == MovesFrom::File);
         if let Some(replaced) = self.swap(hosted, moves_from) {
             self.kept.push_front(replaced);
             self.kept.truncate(MOST_KEPT_GAMES);
         }
-        Ok(())
     }
 
     /// Goes back to the game that this one replaced. This one goes behind all that are kept, so
     /// that going back again and again reaches each of them.
-    pub(super) fn restore(&mut self) -> Answer<()> {
+    pub(super) fn restore(&mut self) -> HttpResult<()> {
         let Some(previous) = self.kept.pop_front() else {
             return refuse(409, "there is no game to go back to");
         };

@@ -1,4 +1,4 @@
-//! Requests and responses, as the pages see them. `hyper` reads and writes their bytes.
+//! Requests, responses and static files, as the pages see them. `hyper` reads and writes the bytes.
 //!
 //! Any page that the user has open can send requests to this machine, so a request is checked for
 //! its origin and its size before its body is read.
@@ -21,6 +21,38 @@ const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; i
                       connect-src 'self'; base-uri 'none'; form-action 'none'; \
                       frame-ancestors 'none'";
 
+const STYLE: &str = concat!(
+    include_str!("page/layout.css"),
+    include_str!("page/controls.css"),
+    include_str!("page/board.css")
+);
+
+/// Pairs the address of each script with its text.
+macro_rules! scripts {
+    ($($path:literal),* $(,)?) => {
+        &[$(($path, include_str!(concat!("page", $path)))),*]
+    };
+}
+
+const SCRIPTS: &[(&str, &str)] = scripts![
+    "/board.js",
+    "/page.js",
+    "/play.js",
+    "/watch.js",
+    "/play/actions.js",
+    "/play/chances.js",
+    "/play/heat.js",
+    "/play/keys.js",
+    "/play/moves.js",
+    "/play/picking.js",
+    "/play/records.js",
+    "/play/review.js",
+    "/play/server.js",
+    "/play/setup.js",
+    "/play/state.js",
+    "/play/status.js",
+];
+
 pub(crate) struct Request {
     method: hyper::Method,
     pub path: String,
@@ -38,14 +70,30 @@ pub(crate) struct Response {
 }
 
 /// A result whose error is the response that refuses the request.
-pub(crate) type Answer<T = Response> = Result<T, Response>;
+pub(crate) type HttpResult<T = Response> = Result<T, Response>;
 
-pub(super) fn refuse<T>(status: u16, reason: impl ToString) -> Answer<T> {
+pub(super) fn refuse<T>(status: u16, reason: impl ToString) -> HttpResult<T> {
     Err(Response::refusal(status, reason.to_string()))
 }
 
+/// The file that is asked for, where the HTML at `/` is `page`. All are compiled in, so no path
+/// reaches the disk.
+pub(super) fn serve_file(request: &Request, page: &'static str) -> HttpResult {
+    let (content_type, text) = match request.path.as_str() {
+        "/" => ("text/html", page),
+        "/style.css" => ("text/css", STYLE),
+        "/icon.svg" => ("image/svg+xml", include_str!("page/icon.svg")),
+        path => match SCRIPTS.iter().find(|(known, _)| *known == path) {
+            Some(&(_, script)) => ("text/javascript", script),
+            None => return refuse(404, "there is nothing at this address"),
+        },
+    };
+    request.require_method("GET")?;
+    Ok(Response::new(content_type, text.to_owned()))
+}
+
 /// Refuses a request that comes from another site, or whose body is too large or of the wrong type.
-pub(super) fn admit(request: &hyper::Request<Incoming>) -> Answer<()> {
+pub(super) fn admit(request: &hyper::Request<Incoming>) -> HttpResult<()> {
     let (media_type, limit) = match request.uri().path() {
         UPLOAD_PATH => ("application/octet-stream", MAX_FILE_BYTES),
         _ => ("application/json", MAX_JSON_BYTES),
@@ -67,7 +115,7 @@ pub(super) fn admit(request: &hyper::Request<Incoming>) -> Answer<()> {
 
 impl Request {
     /// Reads the body of a request that has been admitted.
-    pub(super) async fn read(request: hyper::Request<Incoming>) -> Answer<Self> {
+    pub(super) async fn read(request: hyper::Request<Incoming>) -> HttpResult<Self> {
         let (head, mut incoming) = request.into_parts();
         let mut body = Vec::new();
         while let Some(frame) = poll_fn(|context| Pin::new(&mut incoming).poll_frame(context)).await
@@ -83,7 +131,7 @@ impl Request {
     }
 
     /// The value of `name=VALUE` in the query.
-    pub(super) fn parameter<T: FromStr>(&self, name: &str) -> Answer<T> {
+    pub(super) fn parameter<T: FromStr>(&self, name: &str) -> HttpResult<T> {
         let mut pairs = self.query.split('&');
         let text = pairs.find_map(|pair| pair.strip_prefix(name)?.strip_prefix('='));
         match text.map(str::parse) {
@@ -92,12 +140,15 @@ impl Request {
         }
     }
 
-    pub(super) fn json<T: DeserializeOwned>(&self) -> Answer<T> {
+    /// The JSON body, as the variant of an enum that the path's last word names.
+    pub(super) fn json_variant<T: DeserializeOwned>(&self) -> HttpResult<T> {
+        let name = self.path.rsplit('/').next().unwrap_or_default();
         serde_json::from_slice(&self.body)
+            .and_then(|fields: Value| T::deserialize(json!({name: fields})))
             .or_else(|cause| refuse(400, format!("malformed JSON: {cause}")))
     }
 
-    pub(super) fn require_method(&self, method: &str) -> Answer<()> {
+    pub(super) fn require_method(&self, method: &str) -> HttpResult<()> {
         if self.method != method {
             return refuse(405, format!("use {method} here"));
         }
@@ -106,7 +157,7 @@ impl Request {
 }
 
 /// A header's value in lower case. One that is given twice could be read two ways, and is refused.
-fn header(headers: &HeaderMap, name: &str) -> Answer<Option<String>> {
+fn header(headers: &HeaderMap, name: &str) -> HttpResult<Option<String>> {
     let mut found = headers.get_all(name).iter();
     let value = found.next();
     if found.next().is_some() {
@@ -116,7 +167,7 @@ fn header(headers: &HeaderMap, name: &str) -> Answer<Option<String>> {
 }
 
 /// Refuses a request that another site may have caused.
-fn check_origin(headers: &HeaderMap, path: &str) -> Answer<()> {
+fn check_origin(headers: &HeaderMap, path: &str) -> HttpResult<()> {
     let Some(host) = header(headers, "host")? else {
         return refuse(400, "the Host header is missing");
     };
@@ -159,12 +210,10 @@ impl Response {
     }
 
     pub(super) fn into_http(self) -> hyper::http::Result<hyper::Response<String>> {
+        let content_type = format!("{}; charset=utf-8", self.content_type);
         let mut response = hyper::Response::builder()
             .status(self.status)
-            .header(
-                "Content-Type",
-                format!("{}; charset=utf-8", self.content_type),
-            )
+            .header("Content-Type", content_type)
             .header("Content-Security-Policy", POLICY)
             .header("X-Content-Type-Options", "nosniff")
             .header("Cache-Control", "no-store");

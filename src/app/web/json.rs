@@ -35,13 +35,9 @@ pub(super) fn legal_move(position: &Position, mv: MoveIndex) -> Value {
 /// The present position of a game, with its heat map.
 pub(super) fn position(game: &LiveGame) -> Value {
     let position = game.position();
-    let heat = game.heat().into_iter().map(|ranked| {
-        json!({
-            "move": position.write_move(ranked.mv),
-            "path": position.path(ranked.mv),
-            "value": ranked.value,
-            "urgency": ranked.urgency.map(variant_name),
-        })
+    let heat = game.heat().into_iter().map(|(mv, value, urgency)| {
+        let rank = json!({"value": value, "urgency": urgency.map(variant_name)});
+        merge(legal_move(position, mv), rank)
     });
     json!({
         "board": board(game),

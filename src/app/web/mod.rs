@@ -3,19 +3,19 @@
 //! `server` holds the connections, and `http` reads and checks their requests. `play_page` and
 //! `watch_page` answer them.
 
-mod files;
 mod hosted_game;
 mod http;
 mod json;
 mod play_page;
 mod server;
-mod shared;
 #[cfg(test)]
 mod tests;
 mod watch_page;
+mod watching;
 
 pub(crate) use play_page::{PERSON, PlayPage};
 pub(crate) use server::Server;
 #[cfg(any(test, fuzzing))]
 pub(crate) use server::respond;
-pub(crate) use watch_page::{RunStatus, Watching};
+pub(crate) use watch_page::WatchPage;
+pub(crate) use watching::{RunStatus, Watching};

@@ -3,11 +3,10 @@
 //! Every search runs on a copy of the game, without the lock, so that requests are still answered.
 
 use super::{
-    files,
     hosted_game::{HostedGames, MovesFrom},
-    http::{Answer, Request, Response, UPLOAD_PATH, refuse},
+    http::{HttpResult, Request, Response, UPLOAD_PATH, refuse, serve_file},
     json,
-    shared::Shared,
+    server::Shared,
 };
 use crate::{
     Result,
@@ -18,7 +17,7 @@ use crate::{
     core::{
         config::same_name,
         error::excerpt,
-        game::{Notation, notation::write_moves},
+        game::{Notation, moves_of, notation::write_moves},
         players::PlayerSpec,
         position::Position,
         record_files::RecordFile,
@@ -46,7 +45,6 @@ const PASS_TIME: Duration = Duration::from_secs(1);
 const LONGEST_POLL: Duration = Duration::from_secs(10);
 /// The name of a person's seat.
 pub(crate) const PERSON: &str = "human";
-const NO_JUDGE: &str = "no player of this game has an evaluator";
 
 pub(crate) struct PlayPage {
     registry: Registry,
@@ -71,10 +69,23 @@ struct SeatChoice {
     level: u8,
 }
 
-/// The body of a request that needs none.
+/// A request with a JSON body. Each variant is named after its path.
 #[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-struct NoFields {}
+#[serde(deny_unknown_fields, rename_all = "lowercase")]
+enum PageAction {
+    New { game: String, seats: [SeatChoice; 2] },
+    /// Replaces the game with its first `ply` moves, from which other seats play on.
+    Continue { ply: usize, seats: [SeatChoice; 2] },
+    Restore {},
+    /// Given a revision, the move is refused if the game has changed since.
+    Move { r#move: String, revision: Option<u64> },
+    Undo {},
+    Pause { paused: bool },
+    /// Asks why no legal move visits these cells in their order.
+    Explain { path: Vec<usize> },
+    Hint {},
+    Review {},
+}
 
 impl PlayPage {
     /// Shows `game`, and offers every game of the registry.
@@ -120,56 +131,75 @@ impl PlayPage {
 
             self.games.change(|games| {
                 if games.revision == revision {
-                    games.play_automatic_move(choice);
+                    // An error pauses the game, and the page shows it.
+                    let played = choice.map(|mv| games.play(mv));
+                    games.error = played.err().map(|error| error.to_string());
+                    games.shown.is_paused |= games.error.is_some();
+                    games.revision += 1;
                 }
             });
         }
     }
 
-    pub(crate) fn answer(&self, request: &Request) -> Answer {
-        type Route = fn(&PlayPage, &Request) -> Answer<Value>;
+    pub(crate) fn answer(&self, request: &Request) -> HttpResult {
+        type Route = fn(&PlayPage, &Request) -> HttpResult<Value>;
         let (method, route): (&str, Route) = match request.path.as_str() {
             "/api/game" => ("GET", Self::poll),
             "/api/position" => ("GET", Self::position),
-            "/api/new" => ("POST", Self::new_game),
-            "/api/continue" => ("POST", Self::play_on),
-            UPLOAD_PATH => ("POST", Self::open_record),
-            "/api/restore" => ("POST", Self::restore),
-            "/api/move" => ("POST", Self::play),
-            "/api/undo" => ("POST", Self::undo),
-            "/api/pause" => ("POST", Self::pause),
-            "/api/explain" => ("POST", Self::explain),
-            "/api/hint" => ("POST", Self::hint),
             "/api/standing" => ("GET", Self::standing),
-            "/api/review" => ("POST", Self::review),
             "/api/review/progress" => ("GET", Self::review_progress),
+            UPLOAD_PATH => ("POST", Self::open_record),
+            "/api/new" | "/api/continue" | "/api/restore" | "/api/move" | "/api/undo"
+            | "/api/pause" | "/api/explain" | "/api/hint" | "/api/review" => ("POST", Self::act),
             "/api/record" => return self.download_record(request),
-            _ => return files::serve(request, include_str!("page/play.html")),
+            _ => return serve_file(request, include_str!("page/play.html")),
         };
         request.require_method(method)?;
         route(self, request).map(Response::from)
+    }
+
+    /// Carries out an action. One that changes the game is answered with the new state.
+    fn act(&self, request: &Request) -> HttpResult<Value> {
+        match request.json_variant()? {
+            PageAction::New { game, seats } => {
+                let start = self.start_of(&game)?;
+                let game = LiveGame::new(start, None, self.seats(start, seats)?, self.next_seed())?;
+                self.replace(game, MovesFrom::Board)
+            }
+            PageAction::Continue { ply, seats } => {
+                let game = self.games.read().at_ply(ply)?;
+                let seats = self.seats(game.position(), seats)?;
+                self.replace(game.with_seats(seats)?, MovesFrom::OtherGame)
+            }
+            PageAction::Restore {} => self.change(HostedGames::restore),
+            PageAction::Move { r#move, revision } => self.change(|games| {
+                games.require_revision(revision)?;
+                games.play(games.at_persons_turn()?.read_move(&r#move)?);
+                Ok(())
+            }),
+            PageAction::Undo {} => self.change(HostedGames::take_back),
+            PageAction::Pause { paused } => self.change(|games| {
+                games.shown.is_paused = paused;
+                Ok(())
+            }),
+            PageAction::Explain { path } => {
+                let reason = self.games.read().at_persons_turn()?.why_illegal(&path);
+                Ok(json!({"reason": reason.map(|error| error.to_string())}))
+            }
+            PageAction::Hint {} => self.hint(),
+            PageAction::Review {} => self.review(),
+        }
     }
 
     /// The game as the page receives it, with all that the page may choose from.
     fn state(&self) -> Value {
         let games = self.games.read();
         let game = games.shown.game.clone();
+        let (record, position) = (game.record(), game.position());
         let previous = games.kept.front().map(|kept| {
             let record = kept.game.record();
             json!({"label": record.start.info().label, "moves": record.moves.len()})
         });
-        let hosting = json!({
-            "revision": games.revision,
-            "number": games.number,
-            "previous": previous,
-            "kept": games.kept.len(),
-            "review": games.shown.review,
-            "paused": games.shown.is_paused,
-            "trouble": games.error,
-        });
-        drop(games);
-
-        let (record, position) = (game.record(), game.position());
         let seats = game.seats.iter().zip(game.labels()).map(|(seat, label)| {
             let (player, level) = match seat.machine() {
                 Some((player, Limit::Level(level))) => (player.name.as_str(), level),
@@ -177,8 +207,15 @@ impl PlayPage {
             };
             json!({"player": player, "level": level.number(), "label": label})
         });
-        let legal = game.legal_moves().into_iter();
-        let play = json!({
+        let legal = moves_of(position).into_iter();
+        let mut state = json!({
+            "revision": games.revision,
+            "number": games.number,
+            "previous": previous,
+            "kept": games.kept.len(),
+            "review": games.shown.review,
+            "paused": games.shown.is_paused,
+            "trouble": games.error,
             "game": position.setup().game,
             "title": position.title(),
             "seats": Value::from_iter(seats),
@@ -189,39 +226,30 @@ impl PlayPage {
             "dealt": record.dealt,
             "legal": legal.map(|mv| json::legal_move(position, mv)).collect::<Value>(),
             "can_undo": game.undo_ply().is_some(),
+            "levels": levels().map(Level::description).collect::<Value>(),
+            "fixed_strengths": {},
         });
-        let parts = [hosting, play, json::position(&game)];
-        parts.into_iter().fold(self.menus(), json::merge)
-    }
+        drop(games);
 
-    /// The games on offer, the players of each, and how they play.
-    fn menus(&self) -> Value {
-        let mut games = Vec::new();
-        let mut players = json!({});
+        let mut games_on_offer = Vec::new();
         for start in &self.starts {
-            let game = start.info();
-            games
-                .push(json!({"name": game.name, "label": game.label, "sides": start.side_names()}));
+            let (info, sides) = (start.info(), start.side_names());
+            games_on_offer.push(json!({"name": info.name, "label": info.label, "sides": sides}));
             let names = self.players_of(start).map(|player| player.name.as_str());
-            players[&game.name] = names.collect();
+            state["players"][&info.name] = names.collect();
         }
-        let mut fixed_strengths = json!({});
+        state["games"] = games_on_offer.into();
         for player in self.players.iter().filter(|player| !takes_level(player)) {
             let seat = Seat::Machine(player.clone(), Level::USUAL);
-            fixed_strengths[&player.name] = seat.strength().into();
+            state["fixed_strengths"][&player.name] = seat.strength().into();
         }
-        json!({
-            "games": games,
-            "players": players,
-            "levels": levels().map(Level::description).collect::<Value>(),
-            "fixed_strengths": fixed_strengths,
-        })
+        json::merge(state, json::position(&game))
     }
 
     /// Applies a change, and answers with the new state. If the change succeeds, the game gets a
     /// new revision and its error is cleared.
-    fn change(&self, change: impl FnOnce(&mut HostedGames) -> Answer<()>) -> Answer<Value> {
-        self.games.change(|games| -> Answer<()> {
+    fn change(&self, change: impl FnOnce(&mut HostedGames) -> HttpResult<()>) -> HttpResult<Value> {
+        self.games.change(|games| -> HttpResult<()> {
             change(games)?;
             games.revision += 1;
             games.error = None;
@@ -230,7 +258,14 @@ impl PlayPage {
         Ok(self.state())
     }
 
-    fn start_of(&self, game: &str) -> Answer<&Position> {
+    fn replace(&self, game: LiveGame, moves_from: MovesFrom) -> HttpResult<Value> {
+        self.change(|games| {
+            games.replace(game, moves_from);
+            Ok(())
+        })
+    }
+
+    fn start_of(&self, game: &str) -> HttpResult<&Position> {
         let is_named = |start: &&Position| same_name(&start.info().name, game);
         match self.starts.iter().find(is_named) {
             Some(start) => Ok(start),
@@ -244,19 +279,20 @@ impl PlayPage {
         self.players.iter().filter(plays)
     }
 
-    fn seat(&self, position: &Position, choice: SeatChoice) -> Answer<Seat> {
-        let Some(level) = Level::new(choice.level) else {
-            return refuse(422, "the levels are 1 to 5");
-        };
-        let mut players = self.players_of(position);
-        match players.find(|known| known.name == choice.player) {
-            Some(player) => Ok(Seat::Machine(player.clone(), level)),
-            None if choice.player == PERSON => Ok(Seat::Person),
-            None => {
-                let (player, game) = (excerpt(&choice.player), &position.info().name);
-                refuse(422, format!("`{player}` is no player of {game}"))
+    fn seats(&self, position: &Position, choices: [SeatChoice; 2]) -> HttpResult<[Seat; 2]> {
+        let mut seats = PEOPLE;
+        for (seat, SeatChoice { player, level }) in seats.iter_mut().zip(choices) {
+            let Some(level) = Level::new(level) else {
+                return refuse(422, "the levels are 1 to 5");
+            };
+            if let Some(known) = self.players_of(position).find(|known| known.name == player) {
+                *seat = Seat::Machine(known.clone(), level);
+            } else if player != PERSON {
+                let (player, game) = (excerpt(&player), &position.info().name);
+                return refuse(422, format!("`{player}` is no player of {game}"));
             }
         }
+        Ok(seats)
     }
 
     /// The seat that the page would have recorded under this name, or else a person's.
@@ -272,12 +308,9 @@ impl PlayPage {
     }
 
     /// The state. Given `after=REVISION`, it first waits for a later revision.
-    fn poll(&self, request: &Request) -> Answer<Value> {
+    fn poll(&self, request: &Request) -> HttpResult<Value> {
         if !request.query.is_empty() {
-            let Some(Ok(known)) = request.query.strip_prefix("after=").map(str::parse::<u64>)
-            else {
-                return refuse(400, "the only query is after=REVISION");
-            };
+            let known: u64 = request.parameter("after")?;
             let is_news = |games: &HostedGames| games.revision != known;
             drop(self.games.wait(LONGEST_POLL, is_news));
         }
@@ -285,43 +318,14 @@ impl PlayPage {
     }
 
     /// The position after so many moves, for stepping through the game.
-    fn position(&self, request: &Request) -> Answer<Value> {
+    fn position(&self, request: &Request) -> HttpResult<Value> {
         let game = self.games.read().at_ply(request.parameter("ply")?)?;
         Ok(json::position(&game))
     }
 
-    fn new_game(&self, request: &Request) -> Answer<Value> {
-        #[derive(Deserialize)]
-        #[serde(deny_unknown_fields)]
-        struct NewGame {
-            game: String,
-            seats: [SeatChoice; 2],
-        }
-        let NewGame { game, seats } = request.json()?;
-        let start = self.start_of(&game)?;
-        let [first, second] = seats.map(|choice| self.seat(start, choice));
-        let game = LiveGame::new(start, None, [first?, second?], self.next_seed())?;
-        self.change(|games| games.replace(game, MovesFrom::Board))
-    }
-
-    /// Replaces the game with its first `ply` moves, from which other seats play on.
-    fn play_on(&self, request: &Request) -> Answer<Value> {
-        #[derive(Deserialize)]
-        #[serde(deny_unknown_fields)]
-        struct PlayOn {
-            ply: usize,
-            seats: [SeatChoice; 2],
-        }
-        let PlayOn { ply, seats } = request.json()?;
-        let game = self.games.read().at_ply(ply)?;
-        let [first, second] = seats.map(|choice| self.seat(game.position(), choice));
-        let game = game.with_seats([first?, second?])?;
-        self.change(|games| games.replace(game, MovesFrom::OtherGame))
-    }
-
     /// Replaces the game with one from a record file, and adds a note on how that was read. A file
     /// that names no game is of the one in the query.
-    fn open_record(&self, request: &Request) -> Answer<Value> {
+    fn open_record(&self, request: &Request) -> HttpResult<Value> {
         let assumed = self.start_of(&request.parameter::<String>("game")?)?;
         let name = PathBuf::from(format!("record.{}", request.parameter::<String>("format")?));
         let number = request.parameter("number")?;
@@ -331,7 +335,7 @@ impl PlayPage {
         let start = self.registry.start(&setup)?;
         let game = self.seat_record(&file, &start)?;
 
-        let mut state = self.change(|games| games.replace(game, MovesFrom::File))?;
+        let mut state = self.replace(game, MovesFrom::File)?;
         state["note"] = if file.names_game() {
             file.note(&start).into()
         } else {
@@ -364,7 +368,7 @@ impl PlayPage {
 
     /// The game so far, as a file to save. Plain text has no room for the players' names or for
     /// another first position, so those take a format of the game's own.
-    fn download_record(&self, request: &Request) -> Answer {
+    fn download_record(&self, request: &Request) -> HttpResult {
         request.require_method("GET")?;
         let game = &self.games.read().shown.game;
         let info = game.position().info();
@@ -377,59 +381,7 @@ impl PlayPage {
         Ok(response)
     }
 
-    fn restore(&self, request: &Request) -> Answer<Value> {
-        let NoFields {} = request.json()?;
-        self.change(HostedGames::restore)
-    }
-
-    fn play(&self, request: &Request) -> Answer<Value> {
-        #[derive(Deserialize)]
-        #[serde(deny_unknown_fields)]
-        struct Move {
-            r#move: String,
-            /// If this is given, the move is refused when the game has changed since.
-            revision: Option<u64>,
-        }
-        let Move { r#move, revision } = request.json()?;
-        self.change(|games| {
-            games.require_revision(revision)?;
-            games.play(games.at_persons_turn()?.read_move(&r#move)?);
-            Ok(())
-        })
-    }
-
-    fn undo(&self, request: &Request) -> Answer<Value> {
-        let NoFields {} = request.json()?;
-        self.change(HostedGames::take_back)
-    }
-
-    fn pause(&self, request: &Request) -> Answer<Value> {
-        #[derive(Deserialize)]
-        #[serde(deny_unknown_fields)]
-        struct Pause {
-            paused: bool,
-        }
-        let Pause { paused } = request.json()?;
-        self.change(|games| {
-            games.shown.is_paused = paused;
-            Ok(())
-        })
-    }
-
-    /// Why no legal move visits some cells in their order.
-    fn explain(&self, request: &Request) -> Answer<Value> {
-        #[derive(Deserialize)]
-        #[serde(deny_unknown_fields)]
-        struct Cells {
-            path: Vec<usize>,
-        }
-        let Cells { path } = request.json()?;
-        let reason = self.games.read().at_persons_turn()?.why_illegal(&path);
-        Ok(json!({"reason": reason.map(|error| error.to_string())}))
-    }
-
-    fn hint(&self, request: &Request) -> Answer<Value> {
-        let NoFields {} = request.json()?;
+    fn hint(&self) -> HttpResult<Value> {
         let Ok(_guard) = self.hint_lock.try_lock() else {
             return refuse(429, "another hint is being worked out");
         };
@@ -442,7 +394,7 @@ impl PlayPage {
     }
 
     /// Who is ahead after so many moves of the game at some revision.
-    fn standing(&self, request: &Request) -> Answer<Value> {
+    fn standing(&self, request: &Request) -> HttpResult<Value> {
         let (ply, revision) = (request.parameter("ply")?, request.parameter("revision")?);
         let _guard = self.standing_lock.lock();
         let games = self.games.read();
@@ -450,26 +402,21 @@ impl PlayPage {
         let game = games.at_ply(ply)?;
         drop(games);
 
-        let Some((judge, engine)) = game.judge() else {
-            return refuse(422, NO_JUDGE);
-        };
-        let standing = game.standing(engine);
+        let mut judge = game.judge()?;
+        let standing = game.standing(&mut judge.engine);
         Ok(json!({"judge": judge.name, "nodes": STANDING_NODES, "standing": standing}))
     }
 
     /// Judges every move as `analyze --review` does, unless the game changes first. The review
     /// stays with the game.
-    fn review(&self, request: &Request) -> Answer<Value> {
-        let NoFields {} = request.json()?;
+    fn review(&self) -> HttpResult<Value> {
         let Ok(_guard) = self.review_lock.try_lock() else {
             return refuse(429, "another review is being worked out");
         };
         let games = self.games.read();
         let (game, revision) = (games.shown.game.clone(), games.revision);
         drop(games);
-        let Some((judge, _)) = game.judge() else {
-            return refuse(422, NO_JUDGE);
-        };
+        let judge = game.judge()?;
 
         self.reviewed.store(0, Ordering::Relaxed);
         let settings = game.settings(Limit::Nodes(REVIEW_NODES));
@@ -482,10 +429,8 @@ impl PlayPage {
             }
         })?;
 
-        let moves = moves
-            .iter()
-            .map(|mv| json::reviewed_move(game.record(), mv));
-        let moves = Value::from_iter(moves);
+        let describe = |mv| json::reviewed_move(game.record(), mv);
+        let moves: Value = moves.iter().map(describe).collect();
         let review = json!({"judge": judge.name, "nodes": REVIEW_NODES, "review": moves});
         self.change(|games| {
             games.require_revision(Some(revision))?;
@@ -495,7 +440,7 @@ impl PlayPage {
         Ok(review)
     }
 
-    fn review_progress(&self, _request: &Request) -> Answer<Value> {
+    fn review_progress(&self, _request: &Request) -> HttpResult<Value> {
         Ok(json!({"reviewed": self.reviewed.load(Ordering::Relaxed)}))
     }
 }

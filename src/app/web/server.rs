@@ -1,6 +1,6 @@
 //! Listens on the loopback address, and gives each connection a thread, a deadline and one request.
 
-use super::http::{Answer, Request, Response, admit};
+use super::http::{HttpResult, Request, Response, admit};
 use crate::{Error, ErrorKind, Result};
 use hyper::{rt, server::conn::http1, service::service_fn};
 use std::{
@@ -9,7 +9,7 @@ use std::{
     net::{Ipv4Addr, Shutdown, SocketAddr, TcpListener, TcpStream},
     pin::Pin,
     sync::{
-        Arc,
+        Arc, Condvar, Mutex, MutexGuard, PoisonError,
         atomic::{AtomicBool, Ordering},
     },
     task::{Context, Poll},
@@ -28,7 +28,7 @@ const TIME_TO_DRAIN: Duration = Duration::from_secs(1);
 const RETRY_DELAY: Duration = Duration::from_millis(50);
 
 /// A page: it answers every request that passes the checks.
-type Page<'a> = dyn Fn(&Request) -> Answer + Send + Sync + 'a;
+type Page<'a> = dyn Fn(&Request) -> HttpResult + Send + Sync + 'a;
 
 /// Serves a page from threads of its own, until it is dropped.
 pub(crate) struct Server {
@@ -114,17 +114,10 @@ fn answer_connection(page: &Page<'_>, stream: &TcpStream) -> io::Result<()> {
 pub(crate) fn respond(page: &Page<'_>, input: &mut dyn Read) -> Vec<u8> {
     let is_refused = &Cell::new(false);
     let service = service_fn(|request| {
-        let admission = admit(&request);
-        is_refused.set(admission.is_err());
-        async move {
-            let answer = match admission {
-                Ok(()) => Request::read(request)
-                    .await
-                    .and_then(|request| page(&request)),
-                Err(refusal) => Err(refusal),
-            };
-            answer.unwrap_or_else(|refusal| refusal).into_http()
-        }
+        let admitted = admit(&request).map(|()| request);
+        is_refused.set(admitted.is_err());
+        let answer = async move { page(&Request::read(admitted?).await?) };
+        async { answer.await.unwrap_or_else(|refusal| refusal).into_http() }
     });
     let mut io = BlockingIo {
         input,
@@ -202,5 +195,46 @@ impl Read for DeadlineReader<'_> {
                 read => return read,
             }
         }
+    }
+}
+
+/// A value behind a lock, with a signal for changes. A poisoned lock is used anyway, so that one
+/// failed request cannot stop the server.
+#[derive(Default)]
+pub(super) struct Shared<T> {
+    state: Mutex<T>,
+    changed: Condvar,
+}
+
+impl<T> Shared<T> {
+    pub(super) fn new(state: T) -> Self {
+        Self {
+            state: Mutex::new(state),
+            changed: Condvar::new(),
+        }
+    }
+
+    pub(super) fn read(&self) -> MutexGuard<'_, T> {
+        self.state.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// Changes the state and wakes every thread that waits on it.
+    pub(super) fn change<R>(&self, change: impl FnOnce(&mut T) -> R) -> R {
+        let result = change(&mut self.read());
+        self.changed.notify_all();
+        result
+    }
+
+    /// The state, once it is ready or the time is up.
+    pub(super) fn wait(
+        &self,
+        longest: Duration,
+        is_ready: impl Fn(&T) -> bool,
+    ) -> MutexGuard<'_, T> {
+        let waited = self
+            .changed
+            .wait_timeout_while(self.read(), longest, |state| !is_ready(state));
+        let (state, _timed_out) = waited.unwrap_or_else(PoisonError::into_inner);
+        state
     }
 }

@@ -151,9 +151,9 @@ fn a_record_keeps_its_names_and_result_and_seats_only_players_on_offer() {
 
 #[test]
 fn a_server_frees_its_port_when_it_is_dropped() {
-    let first = Watching::serve(Some(0)).unwrap();
-    let port = Some(first.port());
-    assert!(Watching::serve(port).is_err());
+    let first = WatchPage::serve(Some(0)).unwrap();
+    let port = Some(first.server.address.port());
+    assert!(WatchPage::serve(port).is_err());
     drop(first);
-    assert!(Watching::serve(port).is_ok());
+    assert!(WatchPage::serve(port).is_ok());
 }

@@ -3,11 +3,9 @@
 //! The trainer sends its progress here. All that it hears back is whether a page wants a game.
 
 use super::{
-    files,
-    http::{Answer, Request},
+    http::{HttpResult, Request, serve_file},
     json::{board, merge},
-    server::Server,
-    shared::Shared,
+    server::{Server, Shared},
 };
 use crate::{
     Result,
@@ -18,7 +16,7 @@ use crate::{
         },
         play::{LiveGame, PEOPLE},
     },
-    core::{config::Config, position::Position, store::Metrics, train::Preview},
+    core::{config::Config, store::Metrics, train::{Plan, Run}},
 };
 use serde_json::{Value, json};
 use std::{
@@ -42,22 +40,13 @@ const WAIT_FOR_LAST_RESPONSE: Duration = Duration::from_millis(100);
 /// When a series grows past this many points, every other one is dropped.
 const MAX_STORED_POINTS: usize = 20_000;
 
-/// What the page says about the run as a whole.
-pub(crate) struct RunStatus {
-    pub name: String,
-    /// The first position of its game.
-    pub start: Position,
-    pub generations: u32,
-    /// With all its changes, past and to come.
-    pub config: Config,
-    pub trained_against: Vec<String>,
-}
-
-struct WatchedRun {
-    status: RunStatus,
-    generation: u32,
-    /// One series for each of [`Quantity::ALL`], so the score comes first.
-    series: [Vec<Point>; 3],
+/// Shows a run while it trains, until it is dropped.
+pub(crate) struct WatchPage {
+    pub server: Server,
+    began: Instant,
+    /// Makes the ids of this server's runs, so that a page can tell them from others on its port.
+    hasher: RandomState,
+    state: Arc<Shared<WatchState>>,
 }
 
 /// What the trainer and the requests share.
@@ -65,10 +54,9 @@ struct WatchedRun {
 struct WatchState {
     port: u16,
     run: Option<WatchedRun>,
-    /// Drawn anew for each run, so that a page can tell it from the last one on this port.
-    run_id: String,
     games_per_second: u64,
-    game: Option<Preview>,
+    /// The latest game that the trainer has sent, as the page receives it.
+    game: Value,
     /// Whether the trainer should send a game of its next tournament.
     wants_game: bool,
     /// Once the run has ended, its result and the commands that may come next.
@@ -78,14 +66,18 @@ struct WatchState {
     open_pages: HashMap<Option<u32>, Instant>,
 }
 
-/// Shows a run while it trains, until it is dropped.
-pub(crate) struct Watching {
-    server: Server,
-    began: Instant,
-    state: Arc<Shared<WatchState>>,
+struct WatchedRun {
+    /// The fields that the page receives and that no generation changes.
+    heading: Value,
+    /// With all its changes, past and to come.
+    config: Config,
+    trained_against: Vec<String>,
+    generation: u32,
+    /// One series for each of [`Quantity::ALL`], so the score comes first.
+    series: [Vec<Point>; 3],
 }
 
-impl Watching {
+impl WatchPage {
     pub(crate) fn serve(port: Option<u16>) -> Result<Self> {
         let state = Arc::<Shared<WatchState>>::default();
         let served = Arc::clone(&state);
@@ -94,36 +86,37 @@ impl Watching {
         Ok(Self {
             server,
             began: Instant::now(),
+            hasher: RandomState::new(),
             state,
         })
     }
 
-    pub(crate) fn port(&self) -> u16 {
-        self.server.address.port()
+    fn id_of(&self, run: &Run) -> String {
+        self.hasher.hash_one(run.folder().path()).to_string()
     }
 
-    pub(crate) fn url(&self) -> String {
-        self.server.url()
-    }
-
-    /// Starts to show a run. A resumed run brings the rows of its `earlier` generations.
-    pub(crate) fn begin(&self, run: RunStatus, earlier: &[Metrics]) {
+    /// Shows this run, with every generation that it has stored.
+    pub(crate) fn show_run(&self, run: &Run) -> Result<()> {
+        let state = run.state();
+        let mut watched = WatchedRun {
+            heading: json!({
+                "run": run.folder().path().to_string_lossy(),
+                "run_id": self.id_of(run),
+                "title": run.start.title(),
+                "generations": Plan::last_generation(state, &state.next_config()?),
+                "board": board(&LiveGame::new(&run.start, None, PEOPLE, 0)?),
+            }),
+            config: state.whole_config().clone(),
+            trained_against: state.trained_against.clone(),
+            generation: 0,
+            series: Default::default(),
+        };
+        run.history()?.rows.iter().for_each(|row| watched.add(row));
         self.state.change(|state| {
-            *state = WatchState {
-                port: state.port,
-                run: Some(WatchedRun::new(run, earlier)),
-                run_id: RandomState::new().hash_one(()).to_string(),
-                wants_game: true,
-                open_pages: std::mem::take(&mut state.open_pages),
-                ..WatchState::default()
-            };
+            state.run = Some(watched);
+            state.wants_game = true;
         });
-    }
-
-    /// Replaces the figures of the run that is shown.
-    pub(crate) fn update(&self, run: RunStatus, rows: &[Metrics]) {
-        self.state
-            .change(|state| state.run = Some(WatchedRun::new(run, rows)));
+        Ok(())
     }
 
     /// Records a finished generation.
@@ -136,15 +129,29 @@ impl Watching {
         });
     }
 
-    pub(crate) fn wants_game(&self) -> bool {
-        self.state.read().wants_game
-    }
-
-    pub(crate) fn show(&self, game: Preview) {
-        self.state.change(|state| {
-            state.game = Some(game);
-            state.wants_game = false;
-        });
+    /// If a page wants one, gives it a game of the tournament that is about to begin.
+    pub(crate) fn offer_game(&self, run: &Run) {
+        let is_wanted = self.state.read().wants_game && !run.state().is_finished();
+        if is_wanted
+            && let Some(preview) = run.trainer.preview()
+            && let Ok(mut game) = LiveGame::new(&run.start, None, PEOPLE, 0)
+        {
+            let mut boards = vec![board(&game)];
+            for mv in preview.moves {
+                game.play(mv);
+                boards.push(board(&game));
+            }
+            self.state.change(|state| {
+                state.wants_game = false;
+                state.game = json!({
+                    "run_id": self.id_of(run),
+                    "generation": preview.generation,
+                    "names": preview.names,
+                    "boards": boards,
+                    "result": game.result(),
+                });
+            });
+        }
     }
 
     /// Publishes the result, and waits until every open page has it.
@@ -163,7 +170,7 @@ impl Watching {
     }
 }
 
-fn answer(shared: &Shared<WatchState>, request: &Request) -> Answer {
+fn answer(shared: &Shared<WatchState>, request: &Request) -> HttpResult {
     match request.path.as_str() {
         "/api/training" => {
             request.require_method("GET")?;
@@ -177,9 +184,11 @@ fn answer(shared: &Shared<WatchState>, request: &Request) -> Answer {
         }
         "/api/training/game" => {
             request.require_method("GET")?;
-            Ok(tournament_game(shared).unwrap_or_default().into())
+            shared.change(|state| state.wants_game = true);
+            let has_game = |state: &WatchState| !state.wants_game || state.has_ended();
+            Ok(shared.wait(WAIT_FOR_GAME, has_game).game.clone().into())
         }
-        _ => files::serve(request, include_str!("page/watch.html")),
+        _ => serve_file(request, include_str!("page/watch.html")),
     }
 }
 
@@ -201,41 +210,15 @@ fn figures(shared: &Shared<WatchState>, page: Option<u32>) -> Value {
     let state = shared.read();
     let run = match &state.run {
         Some(run) => run.to_json(),
-        None => json!({"run": "", "generation": 0, "board": null}),
+        None => json!({"run": "", "run_id": "", "generation": 0, "board": null}),
     };
     let service = json!({
-        "run_id": state.run_id,
         "games_per_second": state.games_per_second,
         "ended": state.has_ended(),
         "summary": state.summary,
         "port": state.port,
     });
     merge(run, service)
-}
-
-/// A game of the tournament now being played, with the board after each move.
-fn tournament_game(shared: &Shared<WatchState>) -> Option<Value> {
-    shared.change(|state| state.wants_game = true);
-    let state = shared.wait(WAIT_FOR_GAME, |state| {
-        !state.wants_game || state.has_ended()
-    });
-    let mut game = state.run.as_ref()?.new_game()?;
-    let run_id = state.run_id.clone();
-    let preview = state.game.clone()?;
-    drop(state);
-
-    let mut boards = vec![board(&game)];
-    for mv in preview.moves {
-        game.play(mv);
-        boards.push(board(&game));
-    }
-    Some(json!({
-        "run_id": run_id,
-        "generation": preview.generation,
-        "names": preview.names,
-        "boards": boards,
-        "result": game.result(),
-    }))
 }
 
 impl WatchState {
@@ -250,78 +233,49 @@ impl WatchState {
 }
 
 impl WatchedRun {
-    fn new(status: RunStatus, rows: &[Metrics]) -> Self {
-        let mut run = Self {
-            status,
-            generation: 0,
-            series: Default::default(),
-        };
-        rows.iter().for_each(|row| run.add(row));
-        run
-    }
-
     fn add(&mut self, row: &Metrics) {
         self.generation = row.generation;
         for (quantity, points) in Quantity::ALL.into_iter().zip(&mut self.series) {
-            if let Some(point) = quantity.point(row) {
-                points.push(point);
-            }
+            points.extend(quantity.point(row));
             if points.len() > MAX_STORED_POINTS {
                 *points = points.iter().step_by(2).copied().collect();
             }
         }
     }
 
-    fn new_game(&self) -> Option<LiveGame> {
-        LiveGame::new(&self.status.start, None, PEOPLE, 0).ok()
-    }
-
     fn to_json(&self) -> Value {
-        let whole_config = &self.status.config;
-        let so_far = whole_config.as_of(self.generation.max(1));
-        let config = so_far.as_ref().unwrap_or(whole_config);
-        let score = self.last_score(config);
+        let so_far = self.config.as_of(self.generation.max(1));
+        let config = so_far.as_ref().unwrap_or(&self.config);
 
-        json!({
-            "run": self.status.name,
-            "title": self.status.start.title(),
+        let changes = config.changes.iter();
+        let marks: Vec<f64> = changes.map(|change| change.generation.into()).collect();
+        let mut charts = Vec::new();
+        for (quantity, points) in Quantity::ALL.into_iter().zip(&self.series) {
+            let chart = Chart::of_run(quantity, points, &quantity.cuts(config));
+            let chart = chart.along(Axis::Generations, marks.clone());
+            charts.push(chart.draw(quantity.label(), None).into_string());
+        }
+
+        // Only a measurement on the present terms counts as the score.
+        let last_cut = Quantity::Score.cuts(config).pop().unwrap_or(0);
+        let latest = self.series[0].last();
+        let score = latest.filter(|point| point.generation > last_cut.into());
+
+        let figures = json!({
             "measure": self.describe_measure(config),
             "generation": self.generation,
-            "generations": self.status.generations,
             "score": score.map(|point| [point.value, point.low, point.high]),
             "score_generation": score.map(|point| point.generation as u32),
             "score_text": score.map(describe_score),
-            "charts": self.charts(config),
-            "board": self.new_game().as_ref().map(board),
-        })
-    }
-
-    /// The latest measurement on the present terms.
-    fn last_score(&self, config: &Config) -> Option<&Point> {
-        let last_cut = Quantity::Score.cuts(config).pop().unwrap_or(0);
-        let last = self.series[0].last();
-        last.filter(|point| point.generation > last_cut.into())
-    }
-
-    fn charts(&self, config: &Config) -> Vec<String> {
-        let changes = config.changes.iter();
-        let marks: Vec<f64> = changes.map(|change| change.generation.into()).collect();
-        let draw = |(quantity, points): (Quantity, &Vec<Point>)| {
-            let chart = Chart::of_run(quantity, points, &quantity.cuts(config));
-            let chart = chart.along(Axis::Generations, marks.clone());
-            chart.draw(quantity.label(), None).into_string()
-        };
-        Quantity::ALL
-            .into_iter()
-            .zip(&self.series)
-            .map(draw)
-            .collect()
+            "charts": charts,
+        });
+        merge(self.heading.clone(), figures)
     }
 
     /// What the score is, how it is measured, and what the dashed lines mark.
     fn describe_measure(&self, config: &Config) -> String {
         let opponent = &config.measure.opponent;
-        let caveat = if self.status.trained_against.contains(opponent) {
+        let caveat = if self.trained_against.contains(opponent) {
             ", which it is trained against"
         } else {
             ""

@@ -8,7 +8,7 @@ use crate::{
     },
     core::{
         error::{excerpt, printable},
-        game::{Game, Notation, Side},
+        game::{Game, Notation, Side, moves_of},
         record_files::RecordFile,
         registry::Registry,
         store::atomic,
@@ -20,15 +20,6 @@ const COMMANDS: [&str; 8] = [
     "undo", "hint", "moves", "save", "load", "new", "help", "quit",
 ];
 const HELP: &str = "Type a move, or undo, hint, moves, save FILE, load FILE, new, help or quit.";
-
-/// What the loop does after a line of input.
-enum Next {
-    /// The position is as it was, so ask again.
-    Prompt,
-    /// The position has changed, so let the opponent answer and show the board.
-    PlayOn,
-    Quit,
-}
 
 struct Terminal<'a> {
     registry: &'a Registry,
@@ -59,10 +50,13 @@ pub(super) fn play(registry: &Registry, game: LiveGame, side: Side) -> Result<()
     };
     terminal.play_until_users_turn()?;
     while let Some(line) = input::line(&terminal.prompt())? {
+        if ["quit", "exit", "q"].contains(&line.to_lowercase().as_str()) {
+            break;
+        }
         match terminal.execute(&line) {
-            Ok(Next::Prompt) => {}
-            Ok(Next::PlayOn) => terminal.play_until_users_turn()?,
-            Ok(Next::Quit) => break,
+            _ if line.is_empty() => {}
+            Ok(Some(reply)) => output::result(reply)?,
+            Ok(None) => terminal.play_until_users_turn()?,
             Err(error) => output::note(error),
         }
     }
@@ -78,21 +72,30 @@ fn mistyped(word: &str) -> Option<Error> {
 }
 
 impl Terminal<'_> {
-    /// Carries out a line of input, which is a command or else a move.
-    fn execute(&mut self, line: &str) -> Result<Next> {
+    /// Carries out a command or else a move. Returns its reply, or `None` if the position changes.
+    fn execute(&mut self, line: &str) -> Result<Option<String>> {
         let (word, rest) = line.split_once(char::is_whitespace).unwrap_or((line, ""));
         let command = word.to_lowercase();
         let argument = rest.trim().trim_matches(['"', '\'']);
+        let position = self.game.position();
+        let write = |mv| position.write_move(mv);
         match (command.as_str(), argument) {
-            ("", _) => return Ok(Next::Prompt),
-            ("quit" | "exit" | "q", "") => return Ok(Next::Quit),
-            ("help" | "?", "") => return output::result(HELP).and(Ok(Next::Prompt)),
-            ("hint", "") => return self.hint().and(Ok(Next::Prompt)),
-            ("moves", "") => return self.list_moves().and(Ok(Next::Prompt)),
+            ("help" | "?", "") => return Ok(Some(HELP.to_owned())),
+            ("hint" | "moves", "") if position.outcome().is_some() => {
+                return Ok(Some("The game is over.".to_owned()));
+            }
+            ("hint", "") => {
+                let hint = self.game.hint().map_or("none".to_owned(), write);
+                return Ok(Some(format!("Hint: {hint}")));
+            }
+            ("moves", "") => {
+                let moves: Vec<String> = moves_of(position).into_iter().map(write).collect();
+                return Ok(Some(moves.join(" ")));
+            }
             ("save" | "load", "") => {
                 return Err(Error::argument("which file?").fix(format!("write {command} FILE")));
             }
-            ("save", name) => return self.save(name).and(Ok(Next::Prompt)),
+            ("save", name) => return self.save(name).map(Some),
             ("load", name) => self.replace(self.load(name)?),
             ("new", "") => self.replace(self.game.rematch()?),
             ("undo" | "u", "") => match self.game.undo_ply() {
@@ -104,7 +107,7 @@ impl Terminal<'_> {
                 Err(error) => return Err(mistyped(&command).unwrap_or(error)),
             },
         }
-        Ok(Next::PlayOn)
+        Ok(None)
     }
 
     fn replace(&mut self, game: LiveGame) {
@@ -124,10 +127,7 @@ impl Terminal<'_> {
             })?;
             self.game.play(mv);
         }
-        self.show()
-    }
 
-    fn show(&self) -> Result<()> {
         let position = self.game.position();
         let mut lines = board::draw_game(&self.game, self.side);
         if let Some(counts) = self.game.piece_counts() {
@@ -146,7 +146,7 @@ impl Terminal<'_> {
     fn prompt(&self) -> String {
         let position = self.game.position();
         let colour = position.side_names()[self.side.index()];
-        let legal = self.game.legal_moves();
+        let legal = moves_of(position);
         match legal.get(legal.len() / 2) {
             Some(&example) if self.game.record().moves.len() < 2 => {
                 format!("{colour}, as in {}> ", position.write_move(example))
@@ -154,22 +154,6 @@ impl Terminal<'_> {
             Some(_) => format!("{colour}> "),
             None => "> ".to_owned(),
         }
-    }
-
-    fn hint(&self) -> Result<()> {
-        let Some(mv) = self.game.hint() else {
-            return Err(Error::argument("the game is over"));
-        };
-        output::result(format!("Hint: {}", self.game.position().write_move(mv)))
-    }
-
-    fn list_moves(&self) -> Result<()> {
-        let write = |mv| self.game.position().write_move(mv);
-        let moves: Vec<String> = self.game.legal_moves().into_iter().map(write).collect();
-        if moves.is_empty() {
-            return output::result("The game is over.");
-        }
-        output::result(moves.join(" "))
     }
 
     /// The path of a record, with the game's usual extension if `name` has none.
@@ -180,7 +164,7 @@ impl Terminal<'_> {
         path.with_extension(extension)
     }
 
-    fn save(&mut self, name: &str) -> Result<()> {
+    fn save(&mut self, name: &str) -> Result<String> {
         let path = self.path(name);
         let start = &self.game.usual_start;
         let extension = self.registry.record_extension_for(&path, start)?;
@@ -198,9 +182,8 @@ impl Terminal<'_> {
             return Err(error.in_file(path).fix("choose another name"));
         }
         atomic::write(&path, self.game.write_file(extension).as_bytes())?;
-        output::result(format_args!("Saved {}.", output::shell_path(&path)))?;
-        self.saved.push(path);
-        Ok(())
+        self.saved.push(path.clone());
+        Ok(format!("Saved {}.", output::shell_path(&path)))
     }
 
     /// The game in a record, on the record's own board and between the present players.
