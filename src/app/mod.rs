@@ -7,10 +7,10 @@ mod match_state;
 mod play;
 mod review;
 
-// Without its feature, each of these two is still built for its tests.
+// Without its feature, this is still built for its tests.
 #[cfg(any(test, feature = "mpi"))]
 mod cluster;
-#[cfg(any(test, feature = "screen"))]
+// Without its feature, this is still built for its tests and its flags.
 #[cfg_attr(not(feature = "screen"), allow(dead_code))]
 mod screen;
 

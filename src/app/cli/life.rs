@@ -1,29 +1,39 @@
-//! `evoku life`: Conway's Game of Life.
+//! `evoku life`: Conway's Game of Life, shown on a terminal or run unattended.
 
-mod viewer;
-
-use super::{options::parse_probability, output};
+use super::{interrupt::EXIT_CODE, options::parse_probability, output};
 use crate::{
     Error, ErrorKind, Result,
     app::life::{Edges, LifeBoard, Size, World, load_pattern},
 };
+use crossterm::{
+    cursor::{self, MoveTo},
+    event::{self, Event, KeyCode, KeyEventKind, KeyModifiers},
+    execute, queue,
+    terminal::{self, Clear, ClearType},
+};
 use std::{
-    io::{self, IsTerminal},
+    io::{self, IsTerminal, Write},
+    ops::Range,
     path::PathBuf,
+    time::{Duration, Instant},
 };
 
+/// The time between generations while running.
+const FRAME_TIME: Duration = Duration::from_millis(50);
+/// How many cells an arrow key moves the view.
+const SCROLL_STEP: usize = 8;
+/// The lines below the board: the summary and the keys.
+const STATUS_LINES: u16 = 2;
+/// The columns and lines to assume when the terminal does not know its size.
+const DEFAULT_TERMINAL_SIZE: (u16, u16) = (80, 24);
 /// The most generations of a run that nobody watches, unless `--generations` says otherwise.
 const UNATTENDED_GENERATIONS: usize = 100_000;
 /// The most words that such a run computes over all its generations. It takes a few seconds.
 const UNATTENDED_WORDS: usize = 1 << 29;
 
-const EXAMPLES: &str = "\
-Examples:
-  evoku life --size 80x40 --wrap
-  evoku life --pattern glider.rle --generations 100 --json";
-
 #[derive(clap::Args)]
-#[command(after_help = EXAMPLES)]
+#[command(after_help = "Examples:\n  evoku life --size 80x40 --wrap\n  \
+                        evoku life --pattern glider.rle --generations 100 --json")]
 pub(super) struct Args {
     /// Start from this RLE, plaintext, Life 1.05 or Life 1.06 pattern
     #[arg(long, value_name = "FILE", conflicts_with_all = ["density", "seed"])]
@@ -43,7 +53,7 @@ pub(super) struct Args {
     /// The board's width and height, up to the area of 16384x16384 [default: 80x44, or room for
     /// the pattern, or its file's grid]
     #[arg(long, value_name = "WxH")]
-    size: Option<String>,
+    size: Option<Size>,
     /// Join opposite edges; otherwise every cell beyond them is dead, unless the pattern's file
     /// joins them
     #[arg(long)]
@@ -60,55 +70,38 @@ pub(super) struct Args {
 pub(super) fn run(args: Args) -> Result<()> {
     let mut world = World::new(first_board(&args)?);
     if !args.json && io::stdin().is_terminal() && io::stdout().is_terminal() {
-        viewer::show(&mut world, args.generations.unwrap_or(u64::MAX)).map_err(|cause| {
+        let shown = show(&mut world, args.generations.unwrap_or(u64::MAX));
+        restore_terminal();
+        shown.map_err(|cause| {
             let problem = format!("cannot use the terminal: {cause}");
             Error::new(ErrorKind::System, problem).fix("run with --json")
         })?;
     } else {
-        let limit = args
-            .generations
-            .unwrap_or_else(|| unattended_limit(&world.board));
-        while world.step(limit) {}
+        // With nobody to press a key, a board that never repeats must still stop within seconds.
+        let most = (UNATTENDED_WORDS / world.board.step_cost()).clamp(1, UNATTENDED_GENERATIONS);
+        while world.step(args.generations.unwrap_or(most as u64)) {}
     }
 
-    if args.json {
-        output::result(json(&world))
-    } else {
-        output::result(summary(&world))
+    if !args.json {
+        return output::result(summary(&world));
     }
-}
-
-fn first_board(args: &Args) -> Result<LifeBoard> {
-    let size = match &args.size {
-        Some(text) => Some(text.parse::<Size>().map_err(|error| error.at("--size"))?),
-        None => None,
-    };
-    let edges = args.wrap.then_some(Edges::WRAPPING);
-
-    if let Some(path) = &args.pattern {
-        let pattern = load_pattern(path)?;
-        return pattern
-            .to_board(size, edges)
-            .map_err(|error| error.in_file(path));
-    }
-    let size = size.unwrap_or(Size::DEFAULT);
-    let edges = edges.unwrap_or(Edges::BOUNDED);
-    Ok(LifeBoard::random(size, edges, args.density, args.seed))
-}
-
-/// With nobody to press a key, a board that never repeats must still stop within seconds.
-fn unattended_limit(board: &LifeBoard) -> u64 {
-    (UNATTENDED_WORDS / board.step_cost()).clamp(1, UNATTENDED_GENERATIONS) as u64
-}
-
-fn json(world: &World) -> String {
-    let report = serde_json::json!({
+    output::result(serde_json::json!({
         "generation": world.generation,
         "population": world.population,
         "period": world.period,
         "steady_since": world.steady_since,
-    });
-    report.to_string()
+    }))
+}
+
+fn first_board(args: &Args) -> Result<LifeBoard> {
+    let edges = args.wrap.then_some(Edges::WRAPPING);
+    if let Some(path) = &args.pattern {
+        let board = load_pattern(path)?.to_board(args.size, edges);
+        return board.map_err(|error| error.in_file(path));
+    }
+    let size = args.size.unwrap_or(Size::DEFAULT);
+    let edges = edges.unwrap_or(Edges::BOUNDED);
+    Ok(LifeBoard::random(size, edges, args.density, args.seed))
 }
 
 fn summary(world: &World) -> String {
@@ -124,4 +117,121 @@ fn summary(world: &World) -> String {
         None => "no repeat yet".to_owned(),
     };
     format!("generation {generation}, population {population}: {verdict}")
+}
+
+/// Shows the board full screen, and takes the keys that step, run and scroll until the user quits.
+/// The caller restores the terminal.
+fn show(world: &mut World, limit: u64) -> io::Result<()> {
+    // The other commands' handler would exit with the terminal still raw. Setting this one fails
+    // only if the program has a handler already, which then decides what a signal does.
+    let _ = ctrlc::set_handler(|| interrupt());
+    terminal::enable_raw_mode()?;
+    execute!(io::stdout(), terminal::EnterAlternateScreen)?;
+    execute!(io::stdout(), terminal::DisableLineWrap, cursor::Hide)?;
+
+    let size = world.board.size;
+    // The column and row in the middle of the view.
+    let (mut x, mut y) = (size.width / 2, size.height / 2);
+    // When the next generation is due, or `None` while paused.
+    let mut due: Option<Instant> = None;
+
+    loop {
+        let keys = match due {
+            _ if world.has_stopped(limit) => "stopped   arrows: scroll   q: quit",
+            Some(_) => "space: step   r: pause   arrows: scroll   q: quit",
+            None => "space: step   r: run   arrows: scroll   q: quit",
+        };
+        draw(world, &mut x, &mut y, keys)?;
+        if let Some(time) = due
+            && !event::poll(time.saturating_duration_since(Instant::now()))?
+        {
+            let has_advanced = world.step(limit);
+            due = has_advanced.then(|| Instant::now() + FRAME_TIME);
+            continue;
+        }
+
+        let Event::Key(key) = event::read()? else {
+            continue;
+        };
+        match key.code {
+            _ if key.kind == KeyEventKind::Release => {}
+            KeyCode::Char('c') if key.modifiers.contains(KeyModifiers::CONTROL) => interrupt(),
+            KeyCode::Char('q' | 'Q') | KeyCode::Esc => return Ok(()),
+            KeyCode::Char(' ' | 's' | 'S') | KeyCode::Enter => {
+                due = None;
+                world.step(limit);
+            }
+            KeyCode::Char('r' | 'R') if due.is_some() => due = None,
+            KeyCode::Char('r' | 'R') => due = Some(Instant::now()),
+            KeyCode::Left => x = x.saturating_sub(SCROLL_STEP),
+            KeyCode::Right => x += SCROLL_STEP,
+            KeyCode::Up => y = y.saturating_sub(SCROLL_STEP),
+            KeyCode::Down => y += SCROLL_STEP,
+            _ => {}
+        }
+    }
+}
+
+/// Writes a whole frame at once, which keeps it from flickering.
+fn draw(world: &World, x: &mut usize, y: &mut usize, keys: &str) -> io::Result<()> {
+    let (screen_columns, screen_lines) = match terminal::size() {
+        Ok((0, _) | (_, 0)) | Err(_) => DEFAULT_TERMINAL_SIZE,
+        Ok(size) => size,
+    };
+    let board = &world.board;
+    let room_for_rows = 2 * usize::from(screen_lines.saturating_sub(STATUS_LINES));
+    let columns = visible_range(x, screen_columns.into(), board.size.width);
+    let rows = visible_range(y, room_for_rows, board.size.height);
+
+    let mut lines: Vec<String> = Vec::new();
+    for row in rows.step_by(2) {
+        let glyphs = columns.clone().map(|column| glyph(board, column, row));
+        lines.push(glyphs.collect());
+    }
+    lines.push(summary(world));
+    lines.push(keys.to_owned());
+
+    let mut frame = Vec::new();
+    for (number, text) in (0..screen_lines).zip(lines) {
+        queue!(frame, MoveTo(0, number), Clear(ClearType::CurrentLine))?;
+        frame.extend(text.bytes());
+    }
+    queue!(frame, Clear(ClearType::FromCursorDown))?;
+
+    let mut out = io::stdout().lock();
+    out.write_all(&frame)?;
+    out.flush()
+}
+
+/// The cells in view along one side of the board. Pulls `centre` back so that they stay on it.
+fn visible_range(centre: &mut usize, room: usize, side: usize) -> Range<usize> {
+    let length = room.min(side);
+    let start = centre.saturating_sub(length / 2).min(side - length);
+    *centre = start + length / 2;
+    start..start + length
+}
+
+/// A character is about twice as high as wide, so it shows a cell and the one below.
+fn glyph(board: &LifeBoard, column: usize, row: usize) -> char {
+    match (board.is_alive(column, row), board.is_alive(column, row + 1)) {
+        (true, true) => '█',
+        (true, false) => '▀',
+        (false, true) => '▄',
+        (false, false) => ' ',
+    }
+}
+
+/// Exits at once: after a hang-up, the thread that waits for a key may never wake.
+fn interrupt() -> ! {
+    // Holding the lock keeps another frame from being drawn after the screen is restored.
+    let _stdout = io::stdout().lock();
+    restore_terminal();
+    std::process::exit(EXIT_CODE.into())
+}
+
+/// Failures are ignored, as they mean that the terminal has gone.
+fn restore_terminal() {
+    let _ = execute!(io::stdout(), cursor::Show, terminal::EnableLineWrap);
+    let _ = execute!(io::stdout(), terminal::LeaveAlternateScreen);
+    let _ = terminal::disable_raw_mode();
 }

@@ -4,8 +4,11 @@
 mod run;
 
 use super::options::parse_level;
-use crate::core::search::{Level, parse_duration};
-use std::{path::PathBuf, time::Duration};
+use crate::{
+    app::screen::{BotOptions, PixelArea},
+    core::search::Level,
+};
+use std::path::PathBuf;
 
 #[derive(clap::Args)]
 #[command(
@@ -27,7 +30,7 @@ pub(super) struct Args {
     window: Option<String>,
     /// Look only at this part of the screen, window or image
     #[arg(long, value_name = "WxH+X+Y")]
-    region: Option<String>,
+    region: Option<PixelArea>,
     /// Read a PNG screenshot instead, and print the move; repeat it for pictures of one game
     #[arg(long, value_name = "FILE")]
     image: Vec<PathBuf>,
@@ -43,21 +46,8 @@ pub(super) struct Args {
     /// The seed of its random choices
     #[arg(long, value_name = "N", default_value_t = 1)]
     seed: u64,
-    /// Print its moves and click nothing
-    #[arg(long)]
-    dry_run: bool,
-    /// Let the opponent use the mouse in their turn
-    #[arg(long)]
-    share_mouse: bool,
-    /// Click only the start and the end of a capture, as KCheckers wants
-    #[arg(long)]
-    ends_only: bool,
-    /// How long the board must be still before it is read
-    #[arg(long, value_name = "T", default_value = "250ms", value_parser = parse_duration)]
-    settle: Duration,
-    /// How long the board may be unreadable
-    #[arg(long, value_name = "T", default_value = "10s", value_parser = parse_duration)]
-    patience: Duration,
+    #[command(flatten)]
+    bot: BotOptions,
     /// Print one JSON object
     #[arg(long)]
     json: bool,

@@ -44,7 +44,7 @@ impl LifeBoard {
         Self {
             size,
             edges,
-            words: vec![0; size.words()],
+            words: vec![0; size.words_per_row() * size.height],
         }
     }
 
@@ -93,7 +93,7 @@ impl LifeBoard {
 
     /// Roughly how long a generation takes, in units of the time for one word.
     pub(crate) fn step_cost(&self) -> usize {
-        let mut cost = self.size.words();
+        let mut cost = self.words.len();
         if self.has_special_edges() {
             cost += 2 * (self.size.width + self.size.height) * SINGLE_CELL_COST;
         }

@@ -2,7 +2,7 @@
 //! "Bounded Grids" help page.
 
 use crate::{Error, Result, core::error::excerpt};
-use std::{fmt, str::FromStr};
+use std::str::FromStr;
 
 /// A board keeps one bit for each cell, and each row takes a whole number of words.
 pub(super) const CELLS_PER_WORD: usize = u64::BITS as usize;
@@ -41,11 +41,6 @@ impl Size {
     pub(super) fn words_per_row(self) -> usize {
         self.width.div_ceil(CELLS_PER_WORD)
     }
-
-    /// The number of words, to which the time and memory of a generation are proportional.
-    pub(super) fn words(self) -> usize {
-        self.words_per_row() * self.height
-    }
 }
 
 impl FromStr for Size {
@@ -60,12 +55,6 @@ impl FromStr for Size {
         }
         let problem = format!("`{}` is not a size", excerpt(text));
         Err(Error::argument(problem).fix("write the width and the height, as in 80x44"))
-    }
-}
-
-impl fmt::Display for Size {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}x{}", self.width, self.height)
     }
 }
 

@@ -25,28 +25,22 @@ impl Pattern {
     /// A board that holds the pattern. `size` and `edges` replace those of the file's grid.
     pub(crate) fn to_board(&self, size: Option<Size>, edges: Option<Edges>) -> Result<LifeBoard> {
         let edges = edges.unwrap_or(self.grid.edges);
-        let (size, grid, fix) = match size {
-            Some(size) => (
-                size,
-                BoundedGrid::default(),
-                "give a larger --size, or none",
-            ),
-            None => {
-                let fix = "correct the file's grid or position, or give --size";
-                (self.own_size()?, self.grid, fix)
-            }
-        };
+        let grid = size.map_or(self.grid, |_| BoundedGrid::default());
+        let size = size.map_or_else(|| self.own_size(), Ok)?;
+        let board_size = format!("{}x{}", size.width, size.height);
 
         let (x, y) = self.corner.unzip();
         let left = offset(self.width, size.width, grid.width.is_some(), x);
         let top = offset(self.height, size.height, grid.height.is_some(), y);
         let Some((left, top)) = left.zip(top) else {
             let Self { width, height, .. } = self;
-            let problem = format!("the pattern is {width}x{height} and does not fit on {size}");
+            let problem =
+                format!("the pattern is {width}x{height} and does not fit on {board_size}");
+            let fix = "give a larger --size, or correct the file's grid or position";
             return Err(Error::argument(problem).fix(fix));
         };
         if edges == Edges::Sphere && size.width != size.height {
-            let problem = format!("the pattern is on a sphere, and {size} is not square");
+            let problem = format!("the pattern is on a sphere, and {board_size} is not square");
             return Err(Error::argument(problem).fix("give a square --size, or none"));
         }
 
@@ -60,12 +54,9 @@ impl Pattern {
     /// The size of the file's grid. An infinite side is that of the default board, enlarged to
     /// leave a margin where the size limit allows.
     fn own_size(&self) -> Result<Size> {
-        let size_or = |width, height| {
-            Size::new(
-                self.grid.width.unwrap_or(width),
-                self.grid.height.unwrap_or(height),
-            )
-        };
+        let grid = self.grid;
+        let size_or =
+            |width, height| Size::new(grid.width.unwrap_or(width), grid.height.unwrap_or(height));
         let width = (self.width + 2 * MARGIN).max(Size::DEFAULT.width);
         let height = (self.height + 2 * MARGIN).max(Size::DEFAULT.height);
         size_or(width, height).or_else(|_| size_or(self.width.max(1), self.height.max(1)))

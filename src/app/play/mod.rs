@@ -10,7 +10,8 @@ use crate::{
         engine::{Engine, engine_clock},
         error::excerpt,
         game::{
-            Game, Look, MoveIndex, Notation, Outcome, Side, moves_of, notation::square_of_cell, play_line,
+            Game, Look, MoveIndex, Notation, Outcome, Side, moves_of, notation::square_of_cell,
+            play_line,
         },
         players::PlayerSpec,
         position::Position,
@@ -288,7 +289,8 @@ impl LiveGame {
         self.start_engines()?;
         let side = self.position.side_to_move().index();
         let mut engines = self.engines.lock().unwrap_or_else(PoisonError::into_inner);
-        let (Some(engine), Some((_, limit))) = (&mut engines[side], self.seats[side].machine()) else {
+        let (Some(engine), Some((_, limit))) = (&mut engines[side], self.seats[side].machine())
+        else {
             return Err(Error::new(ErrorKind::Player, "it is no machine's turn"));
         };
         engine.set_position(&self.record.start, &self.record.moves)?;

@@ -11,7 +11,7 @@ use crate::{
         engine::Engine,
         error::shell_word,
         game::{Game, Notation, Outcome, Side, play_line},
-        search::Settings,
+        search::{Settings, parse_duration},
     },
     games::draughts::rules::{Draughts, Move},
 };
@@ -35,33 +35,29 @@ pub(crate) trait Desktop {
     /// Clicks a point of the captured picture.
     fn click(&mut self, point: (usize, usize)) -> Result<()>;
 
-    fn wait(&mut self, time: Duration);
+    fn wait(&mut self, time: Duration) {
+        std::thread::sleep(time);
+    }
 }
 
-#[derive(Clone, Copy)]
+// The flags of `evoku screen` that say how to treat the desktop.
+#[derive(clap::Args, Clone, Copy)]
 pub(crate) struct BotOptions {
-    /// The limits of the search for each move.
-    pub settings: Settings,
-    /// The side to play, if not the one at the bottom.
-    pub side: Option<Side>,
-    /// How long a picture must be still.
+    /// Print its moves and click nothing
+    #[arg(long)]
+    pub dry_run: bool,
+    /// Let the opponent use the mouse in their turn
+    #[arg(long)]
+    pub share_mouse: bool,
+    /// Click only the start and the end of a capture, as KCheckers wants
+    #[arg(long)]
+    pub ends_only: bool,
+    /// How long the board must be still before it is read
+    #[arg(long, value_name = "T", default_value = "250ms", value_parser = parse_duration)]
     pub settle: Duration,
-    /// How long the board may be unreadable.
+    /// How long the board may be unreadable
+    #[arg(long, value_name = "T", default_value = "10s", value_parser = parse_duration)]
     pub patience: Duration,
-    /// Suggests moves and clicks nothing.
-    pub is_dry_run: bool,
-    /// Lets others use the mouse in the opponent's turn.
-    pub shares_mouse: bool,
-    /// Clicks only a capture's start and end.
-    pub skips_landings: bool,
-}
-
-/// What the bot reports while it plays.
-pub(crate) enum BotEvent {
-    /// A move has been made on the board.
-    Move(Side, String),
-    /// What a dry run would play.
-    Advice(String),
 }
 
 /// Plays one side of a game by watching a desktop and clicking on it.
@@ -71,6 +67,10 @@ pub(crate) struct Bot<'a> {
     reader: BoardReader,
     /// Its position is the last that was read from the board.
     engine: Engine<Draughts>,
+    /// The side that it plays. At first this is the one at the bottom.
+    pub side: Side,
+    /// The moves that have been made on the board, as text.
+    pub moves: Vec<String>,
 }
 
 impl<'a> Bot<'a> {
@@ -102,8 +102,10 @@ impl<'a> Bot<'a> {
                     return Ok(Self {
                         desktop,
                         options,
+                        side: reader.bottom,
                         reader,
                         engine,
+                        moves: Vec::new(),
                     });
                 }
                 Err(error) if waited >= options.patience => return Err(error),
@@ -116,26 +118,23 @@ impl<'a> Bot<'a> {
         self.engine.position()
     }
 
-    pub(crate) fn side(&self) -> Side {
-        self.options.side.unwrap_or(self.reader.bottom)
-    }
-
-    /// Plays to the end. A failure says how to go on from where it happened.
+    /// Plays to the end, and reports each move in a line. A failure says how to go on.
     pub(crate) fn play(
         &mut self,
-        report: &mut dyn FnMut(BotEvent) -> Result<()>,
+        settings: &Settings,
+        report: &dyn Fn(String) -> Result<()>,
     ) -> Result<Outcome> {
         loop {
             if let Some(outcome) = self.position().outcome() {
                 return Ok(outcome);
             }
-
-            let moves = self
-                .turn(report)
-                .map_err(|error| self.with_resume_hint(error))?;
-            for mv in moves {
-                let side = self.position().side_to_move();
-                report(BotEvent::Move(side, self.position().write_move(mv)))?;
+            let turn = self.turn(settings, report);
+            for mv in turn.map_err(|error| self.with_resume_hint(error))? {
+                let position = self.position();
+                let mover = position.side_names()[position.side_to_move().index()];
+                let text = position.write_move(mv);
+                report(format!("{mover} {text}"))?;
+                self.moves.push(text);
                 self.engine.play(mv)?;
             }
         }
@@ -152,20 +151,24 @@ impl<'a> Bot<'a> {
     }
 
     /// The next move or two on the board, whoever makes them.
-    fn turn(&mut self, report: &mut dyn FnMut(BotEvent) -> Result<()>) -> Result<Vec<Move>> {
-        if self.position().side_to_move() != self.side() {
+    fn turn(
+        &mut self,
+        settings: &Settings,
+        report: &dyn Fn(String) -> Result<()>,
+    ) -> Result<Vec<Move>> {
+        if self.position().side_to_move() != self.side {
             // In a dry run the user may reply before the opponent's move has been seen.
-            let plies = if self.options.is_dry_run { 2 } else { 1 };
+            let plies = if self.options.dry_run { 2 } else { 1 };
             return self.await_moves(plies, None);
         }
 
-        let mv = self.engine.go(&self.options.settings, |_| {})?;
-        if self.options.is_dry_run {
-            report(BotEvent::Advice(self.position().write_move(mv)))?;
+        let mv = self.engine.go(settings, |_| {})?;
+        if self.options.dry_run {
+            report(format!("Play {}", self.position().write_move(mv)))?;
             return self.await_moves(2, None);
         }
 
-        while self.options.shares_mouse && self.desktop.is_mouse_taken()? {
+        while self.options.share_mouse && self.desktop.is_mouse_taken()? {
             self.desktop.wait(self.options.settle);
         }
         let is_clicked = self.click_through(mv)?;
@@ -176,16 +179,13 @@ impl<'a> Bot<'a> {
     /// Clicks a move, unless the board has changed while it was being chosen. Says whether it did.
     fn click_through(&mut self, mv: Move) -> Result<bool> {
         let mut path = self.position().path(mv);
-        if self.options.skips_landings {
+        if self.options.ends_only {
             path.drain(1..path.len() - 1);
         }
         for (step, cell) in path.into_iter().enumerate() {
             let snapshot = self.snapshot()?;
-            let is_unchanged = self
-                .reader
-                .moves_since(&snapshot, self.position(), 0)
-                .is_some();
-            if step == 0 && !is_unchanged {
+            let no_moves = self.reader.moves_since(&snapshot, self.position(), 0);
+            if step == 0 && no_moves.is_none() {
                 return Ok(false);
             }
             if !self.reader.sees_board(&snapshot) {
@@ -212,7 +212,7 @@ impl<'a> Bot<'a> {
     /// Waits until a still board shows legal moves, of which the first must be `clicked`.
     fn await_moves(&mut self, plies: usize, clicked: Option<Move>) -> Result<Vec<Move>> {
         let options = self.options;
-        let is_our_turn = self.position().side_to_move() == self.side() && !options.is_dry_run;
+        let is_our_turn = self.position().side_to_move() == self.side && !options.dry_run;
 
         // How long the picture has been still, how long it has shown the same moves, and how long
         // it has been unreadable or has lacked our move.
@@ -223,7 +223,7 @@ impl<'a> Bot<'a> {
         let mut previous_line = None;
         loop {
             self.desktop.wait(POLL_INTERVAL);
-            if !options.is_dry_run && !options.shares_mouse {
+            if !options.dry_run && !options.share_mouse {
                 self.check_mouse()?;
             }
 
@@ -248,7 +248,15 @@ impl<'a> Bot<'a> {
                 // Whatever kept us from clicking has gone.
                 Some([]) if clicked.is_none() => return Ok(Vec::new()),
                 Some(moves @ [_, ..]) if has_settled => {
-                    return self.accept_moves(&snapshot, moves, clicked);
+                    if let Some(mv) = clicked.filter(|&mv| mv != moves[0]) {
+                        let [ours, made] = [mv, moves[0]].map(|mv| self.position().write_move(mv));
+                        let problem = format!("{ours} was clicked, but the program played {made}");
+                        return Err(stop(problem));
+                    }
+                    let mut reached = self.position().clone();
+                    play_line(&mut reached, moves);
+                    self.reader.learn_kings(&snapshot, &reached);
+                    return Ok(moves.to_vec());
                 }
                 Some([_, ..]) => {}
                 Some([]) if stuck_for >= options.patience => {
@@ -262,26 +270,5 @@ impl<'a> Bot<'a> {
             previous_snapshot = snapshot;
             previous_line = line;
         }
-    }
-
-    /// Checks that `moves` begin with the one that was clicked, and learns any new king.
-    fn accept_moves(
-        &mut self,
-        snapshot: &Snapshot,
-        moves: &[Move],
-        clicked: Option<Move>,
-    ) -> Result<Vec<Move>> {
-        if let Some(mv) = clicked.filter(|&mv| mv != moves[0]) {
-            let clicked = self.position().write_move(mv);
-            let made = self.position().write_move(moves[0]);
-            return Err(stop(format!(
-                "{clicked} was clicked, but the program played {made}"
-            )));
-        }
-
-        let mut reached = self.position().clone();
-        play_line(&mut reached, moves);
-        self.reader.learn_kings(snapshot, &reached);
-        Ok(moves.to_vec())
     }
 }

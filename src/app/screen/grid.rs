@@ -31,7 +31,7 @@ const MIN_TOLERANCE: f32 = 2.0;
 
 /// Where the board's top left corner is, and the size of a square.
 #[derive(Clone, Copy)]
-pub(super) struct Grid {
+pub(super) struct BoardGrid {
     left: f32,
     top: f32,
     pub width: f32,
@@ -49,7 +49,7 @@ struct Corner {
 /// Indices of corners by column and row, which count from the corner where the lattice began.
 type Lattice = BTreeMap<(i32, i32), usize>;
 
-impl Grid {
+impl BoardGrid {
     /// The largest board that lies within the picture.
     pub(super) fn find(image: &Image) -> Result<Self> {
         let mut best: Option<Self> = None;
@@ -90,10 +90,8 @@ fn find_corners(image: &Image, radius: usize) -> Vec<Corner> {
     let mut signs = diagonal_signs(image, radius);
     let mut corners = Vec::new();
     for index in 0..signs.len() {
-        let sign = signs[index];
-        if sign != 0 {
-            let blob = take_blob(&mut signs, index, image.width);
-            corners.extend(corner_of(&blob, sign, image.width, radius));
+        if signs[index] != 0 {
+            corners.extend(take_corner(&mut signs, index, image.width, radius));
         }
     }
     corners.sort_by(|a, b| a.y.total_cmp(&b.y));
@@ -102,11 +100,8 @@ fn find_corners(image: &Image, radius: usize) -> Vec<Corner> {
 
 /// For each pixel: 1 if the diagonal from the top left is the brighter, -1 if the other is, or 0.
 fn diagonal_signs(image: &Image, radius: usize) -> Vec<i8> {
-    let levels: Vec<i16> = image
-        .pixels
-        .iter()
-        .map(|pixel| brightness(pixel.map(f32::from)) as i16)
-        .collect();
+    let level = |pixel: &[u8; 3]| brightness(pixel.map(f32::from)) as i16;
+    let levels: Vec<i16> = image.pixels.iter().map(level).collect();
     let at = |x: usize, y: usize| levels[y * image.width + x];
 
     let mut signs = vec![0; levels.len()];
@@ -130,8 +125,8 @@ fn is_brighter(light: [i16; 2], dark: [i16; 2]) -> bool {
 }
 
 /// Flood-fills the pixels that are connected to `first` and share its sign. Clears their signs,
-/// and returns their indices.
-fn take_blob(signs: &mut [i8], first: usize, width: usize) -> Vec<usize> {
+/// and returns the corner at their centre, if the blob is as large and as compact as a corner's.
+fn take_corner(signs: &mut [i8], first: usize, width: usize, radius: usize) -> Option<Corner> {
     let sign = std::mem::take(&mut signs[first]);
     let mut blob = vec![first];
     let mut next = 0;
@@ -145,11 +140,7 @@ fn take_blob(signs: &mut [i8], first: usize, width: usize) -> Vec<usize> {
         }
         next += 1;
     }
-    blob
-}
 
-/// The corner at the centre of a blob, if the blob is as large and as compact as a corner's.
-fn corner_of(blob: &[usize], sign: i8, width: usize, radius: usize) -> Option<Corner> {
     let column_sum: usize = blob.iter().map(|index| index % width).sum();
     let row_sum: usize = blob.iter().map(|index| index / width).sum();
     let x = column_sum as f32 / blob.len() as f32;
@@ -171,7 +162,7 @@ fn corner_of(blob: &[usize], sign: i8, width: usize, radius: usize) -> Option<Co
 }
 
 /// Every board among the corners. A lattice is grown from each corner that is not yet in one.
-fn grids(corners: &[Corner]) -> Vec<Grid> {
+fn grids(corners: &[Corner]) -> Vec<BoardGrid> {
     let mut is_used = vec![false; corners.len()];
     let mut grids = Vec::new();
     for (index, corner) in corners.iter().enumerate() {
@@ -238,63 +229,42 @@ fn grow(corners: &[Corner], first: usize, step: f32) -> Lattice {
 }
 
 /// The grid through a lattice, if that is a draughts board's: 7×7, with a light top left square.
-fn fit(corners: &[Corner], lattice: &Lattice) -> Option<Grid> {
+fn fit(corners: &[Corner], lattice: &Lattice) -> Option<BoardGrid> {
     let mut columns = Vec::new();
     let mut rows = Vec::new();
     for (&(column, row), &member) in lattice {
         columns.push((column, corners[member].x));
         rows.push((row, corners[member].y));
     }
-    let across = Axis::fit(&columns)?;
-    let down = Axis::fit(&rows)?;
+    let (first_column, left, width) = fit_lines(&columns)?;
+    let (first_row, top, height) = fit_lines(&rows)?;
 
     // The colours swap with each step from the lattice's first corner to the top left one.
-    let is_even_steps_away = (across.first_line + down.first_line) % 2 == 0;
+    let is_even_steps_away = (first_column + first_row) % 2 == 0;
     let is_top_left_light = corners[lattice[&(0, 0)]].is_light_first == is_even_steps_away;
-    is_top_left_light.then_some(Grid {
-        left: across.edge,
-        top: down.edge,
-        width: across.step,
-        height: down.step,
+    is_top_left_light.then_some(BoardGrid {
+        left,
+        top,
+        width,
+        height,
     })
 }
 
-/// The board's lines in one direction.
-struct Axis {
-    /// The lattice's number for the first inner line.
-    first_line: i32,
-    /// The pixel at which the board begins.
-    edge: f32,
-    /// The pixels from one line to the next.
-    step: f32,
-}
+/// Fits `pixel = edge + step * line` by least squares to pairs of a lattice line and a pixel. They
+/// must span exactly the seven inner lines, which are then numbered from 1. Returns the lattice's
+/// number for the first of them, the edge and the step.
+fn fit_lines(points: &[(i32, f32)]) -> Option<(i32, f32, f32)> {
+    let first_line = points.iter().map(|&(line, _)| line).min()?;
+    let last_line = points.iter().map(|&(line, _)| line).max()?;
+    let mean = |term: &dyn Fn(f32, f32) -> f32| {
+        let value = |&(line, pixel): &(i32, f32)| term((line - first_line + 1) as f32, pixel);
+        points.iter().map(value).sum::<f32>() / points.len() as f32
+    };
+    let mean_line = mean(&|line, _| line);
+    let mean_pixel = mean(&|_, pixel| pixel);
+    let covariance = mean(&|line, pixel| (line - mean_line) * (pixel - mean_pixel));
+    let variance = mean(&|line, _| (line - mean_line).powi(2));
 
-impl Axis {
-    /// Fits `pixel = edge + step * line` by least squares to pairs of a lattice line and a pixel.
-    /// They must span exactly the seven inner lines, which are then numbered from 1.
-    fn fit(points: &[(i32, f32)]) -> Option<Self> {
-        let first_line = points.iter().map(|&(line, _)| line).min()?;
-        let last_line = points.iter().map(|&(line, _)| line).max()?;
-        if last_line - first_line != 6 {
-            return None;
-        }
-
-        let mean = |term: &dyn Fn(f32, f32) -> f32| {
-            let terms = points
-                .iter()
-                .map(|&(line, pixel)| term((line - first_line + 1) as f32, pixel));
-            terms.sum::<f32>() / points.len() as f32
-        };
-        let mean_line = mean(&|line, _| line);
-        let mean_pixel = mean(&|_, pixel| pixel);
-        let covariance = mean(&|line, pixel| (line - mean_line) * (pixel - mean_pixel));
-        let variance = mean(&|line, _| (line - mean_line).powi(2));
-
-        let step = covariance / variance;
-        Some(Self {
-            first_line,
-            edge: mean_pixel - step * mean_line,
-            step,
-        })
-    }
+    let step = covariance / variance;
+    (last_line - first_line == 6).then_some((first_line, mean_pixel - step * mean_line, step))
 }

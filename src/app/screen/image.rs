@@ -20,7 +20,7 @@ pub(crate) struct Image {
 
 /// A rectangle of pixels, with `x` and `y` at its top left corner.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Region {
+pub(crate) struct PixelArea {
     pub x: usize,
     pub y: usize,
     pub width: usize,
@@ -86,7 +86,7 @@ impl Image {
         sum.map(|part| part / count.max(1.0))
     }
 
-    pub(crate) fn crop(&self, region: Region) -> Result<Self> {
+    pub(crate) fn crop(&self, region: PixelArea) -> Result<Self> {
         let part = region.within(self.width, self.height)?;
         let rows = self.pixels.chunks(self.width).skip(part.y);
         let pixels = rows
@@ -100,7 +100,7 @@ impl Image {
     }
 }
 
-impl Region {
+impl PixelArea {
     /// As much of it as lies in a picture of this size.
     pub(super) fn within(self, width: usize, height: usize) -> Result<Self> {
         if self.x >= width || self.y >= height {
@@ -116,7 +116,7 @@ impl Region {
     }
 }
 
-impl FromStr for Region {
+impl FromStr for PixelArea {
     type Err = Error;
 
     /// Reads X11's `WIDTHxHEIGHT+X+Y`, or `X,Y,WIDTH,HEIGHT`.

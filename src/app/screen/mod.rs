@@ -14,12 +14,8 @@ mod tests;
 mod x11;
 
 #[cfg(feature = "screen")]
-pub(crate) use {
-    bot::{Bot, BotEvent, BotOptions},
-    image::{Image, Region},
-    reader::BoardReader,
-    x11::X11,
-};
+pub(crate) use {bot::Bot, image::Image, reader::BoardReader, x11::X11};
+pub(crate) use {bot::BotOptions, image::PixelArea};
 
 /// An error that stops the bot, but after which the user can go on with the game.
 fn stop(problem: impl Into<String>) -> crate::Error {

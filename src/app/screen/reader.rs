@@ -4,14 +4,14 @@
 //! one leads to a position that agrees with the picture on every dark square.
 
 use super::{
-    grid::Grid,
+    grid::BoardGrid,
     image::Image,
     stop,
     templates::{Patch, Reading, Templates},
 };
 use crate::{
     Error, Result,
-    core::game::{Game, Notation, Piece, Side, notation::write_square, play_line},
+    core::game::{Game, Notation, Piece, Side, moves_of, notation::write_square, play_line},
     games::draughts::rules::{Draughts, Move},
 };
 
@@ -20,13 +20,14 @@ const STILL_TOLERANCE: f32 = 1.5;
 /// The board is there while all but a few light squares are this close to the first snapshot.
 const LIGHT_TOLERANCE: f32 = 20.0;
 const MAX_CHANGED_LIGHT_SQUARES: usize = 4;
+const BOARD_IS_GONE: &str = "cannot read the board: it has moved, or is covered";
 
 /// Every square of one picture, in a diagram's order: from a8.
 pub(super) type Snapshot = [Patch; 64];
 
 /// Knows where one board is in a picture, and how its pieces look.
 pub(crate) struct BoardReader {
-    grid: Grid,
+    grid: BoardGrid,
     templates: Templates,
     /// The side whose men start at the bottom.
     pub bottom: Side,
@@ -48,11 +49,7 @@ fn square_name(cell: usize) -> String {
 
 /// Where the picture shows a diagram's cell. With Black at the bottom, the board is turned round.
 fn as_shown(cell: usize, bottom: Side) -> usize {
-    if bottom == Side::First {
-        cell
-    } else {
-        63 - cell
-    }
+    [cell, 63 - cell][bottom.index()]
 }
 
 /// Every line of up to `plies` moves with the position that it reaches, the shortest first.
@@ -62,14 +59,10 @@ fn lines(position: &Draughts, plies: usize) -> Vec<(Vec<Move>, Draughts)> {
     while let Some((line, reached)) = lines.get(next).cloned()
         && line.len() < plies
     {
-        let mut moves = Vec::new();
-        reached.legal_moves(&mut moves);
-        for mv in moves {
-            let mut longer = line.clone();
-            longer.push(mv);
+        for mv in moves_of(&reached) {
             let mut after = reached.clone();
             after.play_unchecked(mv);
-            lines.push((longer, after));
+            lines.push(([&line[..], &[mv]].concat(), after));
         }
         next += 1;
     }
@@ -78,25 +71,17 @@ fn lines(position: &Draughts, plies: usize) -> Vec<(Vec<Move>, Draughts)> {
 
 /// The side whose pieces stand lower on average, in a snapshot taken with White at the bottom.
 fn lower_side(templates: &Templates, upright: &Snapshot) -> Side {
-    let mean_row = |side: Side| {
-        let mut rows = Vec::new();
-        for cell in dark_cells() {
-            if let Reading::Known(Some(piece)) = templates.read(&upright[cell])
-                && piece.side == side
-            {
-                rows.push(cell / 8);
-            }
+    let mut rows = [Vec::new(), Vec::new()];
+    for cell in dark_cells() {
+        if let Reading::Known(Some(piece)) = templates.read(&upright[cell]) {
+            rows[piece.side.index()].push(cell / 8);
         }
-        rows.iter().sum::<usize>() as f32 / rows.len() as f32
-    };
-    if mean_row(Side::Second) > mean_row(Side::First) {
-        Side::Second
-    } else {
-        Side::First
     }
+    let [white, black] = rows.map(|rows| rows.iter().sum::<usize>() as f32 / rows.len() as f32);
+    Side::BOTH[usize::from(black > white)]
 }
 
-fn take_snapshot(image: &Image, grid: &Grid, bottom: Side) -> Snapshot {
+fn take_snapshot(image: &Image, grid: &BoardGrid, bottom: Side) -> Snapshot {
     std::array::from_fn(|cell| Patch::take(image, grid, as_shown(cell, bottom)))
 }
 
@@ -108,14 +93,12 @@ pub(super) fn is_still(before: &Snapshot, now: &Snapshot) -> bool {
 impl BoardReader {
     /// Finds the board and learns its templates from a picture of `position`, or of one move later.
     pub(crate) fn open(image: &Image, position: &Draughts) -> Result<Self> {
-        let grid = Grid::find(image)?;
+        let grid = BoardGrid::find(image)?;
         let glances = Side::BOTH.map(|bottom| (bottom, take_snapshot(image, &grid, bottom)));
         for (_, shown) in lines(position, 1) {
             let cells = shown.diagram().cells;
             for &(bottom, ref first) in &glances {
-                let squares: Vec<_> = dark_cells()
-                    .map(|cell| (&first[cell], cells[cell]))
-                    .collect();
+                let squares = Vec::from_iter(dark_cells().map(|cell| (&first[cell], cells[cell])));
                 let Some(templates) = Templates::learn(&squares) else {
                     continue;
                 };
@@ -125,7 +108,7 @@ impl BoardReader {
                     bottom,
                     first: first.clone(),
                 };
-                if reader.shows(&reader.readings(first), &shown) {
+                if reader.moves_since(first, &shown, 0).is_some() {
                     return Ok(reader);
                 }
             }
@@ -137,7 +120,7 @@ impl BoardReader {
     /// Finds the board in a picture of an unknown position. Unless `bottom` is given, the side
     /// that stands lower is taken to have started there.
     pub(crate) fn guess(image: &Image, bottom: Option<Side>) -> Result<Self> {
-        let grid = Grid::find(image)?;
+        let grid = BoardGrid::find(image)?;
         let upright = take_snapshot(image, &grid, Side::First);
         let patches: Vec<_> = dark_cells().map(|cell| &upright[cell]).collect();
         let Some(templates) = Templates::guess(&patches) else {
@@ -179,11 +162,16 @@ impl BoardReader {
             .collect()
     }
 
-    /// Whether every dark cell shows what `position` has on it.
-    fn shows(&self, readings: &[(usize, Reading)], position: &Draughts) -> bool {
+    /// The readings that do not show what `position` has on their cells.
+    fn mismatches(
+        &self,
+        readings: &[(usize, Reading)],
+        position: &Draughts,
+    ) -> Vec<(usize, Reading)> {
         let cells = position.diagram().cells;
-        let agrees = |&(cell, reading): &(usize, _)| self.templates.agrees(reading, cells[cell]);
-        readings.iter().all(agrees)
+        let mut wrong = readings.to_vec();
+        wrong.retain(|&(cell, reading)| !self.templates.agrees(reading, cells[cell]));
+        wrong
     }
 
     /// The legal moves, `plies` at most, that lead from `position` to what is shown.
@@ -198,12 +186,9 @@ impl BoardReader {
         }
 
         let readings = self.readings(snapshot);
-        // Nearly always nothing has happened, and then no line needs making.
-        if self.shows(&readings, position) {
-            return Some(Vec::new());
-        }
         let mut lines = lines(position, plies).into_iter();
-        let (line, _) = lines.find(|(_, reached)| self.shows(&readings, reached))?;
+        let (line, _) =
+            lines.find(|(_, reached)| self.mismatches(&readings, reached).is_empty())?;
         Some(line)
     }
 
@@ -236,12 +221,10 @@ impl BoardReader {
     /// Why the snapshot shows neither `position` nor a legal move from it.
     pub(super) fn mismatch_error(&self, snapshot: &Snapshot, position: &Draughts) -> Error {
         if !self.sees_board(snapshot) {
-            return stop("cannot read the board: it has moved, or is covered");
+            return stop(BOARD_IS_GONE);
         }
 
-        let cells = position.diagram().cells;
-        let mut wrong = self.readings(snapshot);
-        wrong.retain(|&(cell, reading)| !self.templates.agrees(reading, cells[cell]));
+        let wrong = self.mismatches(&self.readings(snapshot), position);
         let names: Vec<_> = wrong.iter().map(|&(cell, _)| square_name(cell)).collect();
         let names = names.join(", ");
         let is_unreadable = wrong.iter().any(|(_, shown)| *shown == Reading::Unknown);
@@ -254,19 +237,16 @@ impl BoardReader {
 
     /// The position that is shown, whatever led to it.
     pub(super) fn position(&self, snapshot: &Snapshot, side_to_move: Side) -> Result<Draughts> {
-        let unreadable = |place: String| {
-            stop(format!("cannot read the board{place}"))
-                .fix("show it uncovered, and in the same place in every picture")
-        };
+        let fix = "show it uncovered, and in the same place in every picture";
         if !self.sees_board(snapshot) {
-            return Err(unreadable(String::new()));
+            return Err(stop(BOARD_IS_GONE).fix(fix));
         }
 
         let mut pieces = [Vec::new(), Vec::new()];
         for (cell, reading) in self.readings(snapshot) {
             let name = square_name(cell);
             let Reading::Known(content) = reading else {
-                return Err(unreadable(format!(" at {name}")));
+                return Err(stop(format!("cannot read the board at {name}")).fix(fix));
             };
             if let Some(Piece { side, is_king }) = content {
                 // A man on its last row is a king, even if its crown has yet to be drawn.

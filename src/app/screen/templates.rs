@@ -3,7 +3,7 @@
 //! Each square is sampled as a patch, and is read as the nearest template, if that is near enough.
 
 use super::{
-    grid::Grid,
+    grid::BoardGrid,
     image::{Colour, Image, brightness},
 };
 use crate::core::game::{Piece, Side};
@@ -45,7 +45,7 @@ fn median_colour(colours: impl Iterator<Item = Colour> + Clone) -> Colour {
 }
 
 impl Patch {
-    pub(super) fn take(image: &Image, grid: &Grid, cell: usize) -> Self {
+    pub(super) fn take(image: &Image, grid: &BoardGrid, cell: usize) -> Self {
         let colour = |offset| image.mean_colour(grid.point(cell, offset), grid.width * STEP / 2.0);
 
         let mut samples = Vec::new();
@@ -75,25 +75,19 @@ impl Patch {
         })
     }
 
-    /// This patch under the tint that makes its background like `other`'s, as a highlight would.
-    fn tinted_like(&self, other: &Self) -> Self {
-        let tint = |colour: &Colour| {
-            std::array::from_fn(|part| {
-                colour[part] + other.background[part] - self.background[part]
-            })
+    /// How far it is from `other` once both lose the tint of their own squares, such as a highlight.
+    fn untinted_distance(&self, other: &Self) -> f32 {
+        let untinted = |patch: &Self, index: usize| {
+            std::array::from_fn(|part| patch.samples[index][part] - patch.background[part])
         };
-        Self {
-            samples: self.samples.iter().map(tint).collect(),
-            background: other.background,
-        }
+        let difference_at = |index| difference(untinted(self, index), untinted(other, index));
+        median((0..self.samples.len()).map(difference_at))
     }
 
-    /// Its square with nothing on it.
-    fn bare(&self) -> Self {
-        Self {
-            samples: vec![self.background; self.samples.len()],
-            background: self.background,
-        }
+    /// Whether its middle stands out from its corners.
+    fn has_piece(&self) -> bool {
+        let contrast = |&sample: &Colour| difference(sample, self.background);
+        median(self.samples.iter().map(contrast)) >= MIN_CONTRAST
     }
 
     fn brightness(&self) -> f32 {
@@ -101,10 +95,8 @@ impl Patch {
     }
 
     fn differences(&self, other: &Self) -> impl Iterator<Item = f32> {
-        self.samples
-            .iter()
-            .zip(&other.samples)
-            .map(|(&a, &b)| difference(a, b))
+        let pairs = self.samples.iter().zip(&other.samples);
+        pairs.map(|(&a, &b)| difference(a, b))
     }
 
     /// The mean difference, from 0 to 255.
@@ -158,29 +150,24 @@ impl Templates {
             return None;
         }
 
-        let mut templates = Self {
-            empty,
-            men,
-            kings: [None, None],
-            tolerance: gap / 2.0,
+        // A side's only pieces may be kings, which then stand for its men too.
+        let king = |side: Side| {
+            typical_piece(side, true)
+                .filter(|king| king.distance(&men[side.index()]) >= MIN_DIFFERENCE)
         };
-        for side in Side::BOTH {
-            if let Some(patch) = typical_piece(side, true) {
-                templates.learn_king(side, &patch);
-            }
-        }
-        Some(templates)
+        Some(Self {
+            empty,
+            kings: Side::BOTH.map(king),
+            men,
+            tolerance: gap / 2.0,
+        })
     }
 
     /// Learns from an unknown position, by splitting the pieces into two sides at the widest gap
     /// in their brightness.
     pub(super) fn guess(patches: &[&Patch]) -> Option<Self> {
-        let is_piece = |patch: &Patch| patch.median_distance(&patch.bare()) >= MIN_CONTRAST;
-        let mut levels: Vec<f32> = patches
-            .iter()
-            .filter(|patch| is_piece(patch))
-            .map(|patch| patch.brightness())
-            .collect();
+        let pieces = patches.iter().filter(|patch| patch.has_piece());
+        let mut levels: Vec<f32> = pieces.map(|patch| patch.brightness()).collect();
         levels.sort_by(f32::total_cmp);
         let widest_gap = levels
             .windows(2)
@@ -189,12 +176,8 @@ impl Templates {
 
         let mut squares = Vec::new();
         for &patch in patches {
-            let side = if patch.brightness() >= darkest_white {
-                Side::First
-            } else {
-                Side::Second
-            };
-            squares.push((patch, is_piece(patch).then_some(Piece::plain(side))));
+            let side = Side::BOTH[usize::from(patch.brightness() < darkest_white)];
+            squares.push((patch, patch.has_piece().then_some(Piece::plain(side))));
         }
         Self::learn(&squares)
     }
@@ -211,18 +194,22 @@ impl Templates {
     }
 
     pub(super) fn read(&self, patch: &Patch) -> Reading {
-        // An empty square may be highlighted, so it is also compared under the patch's own tint.
+        // An empty square may be highlighted, so it is also compared without its tint.
         let plain_distance = patch.median_distance(&self.empty);
-        let tinted_distance = patch.median_distance(&self.empty.tinted_like(patch));
-        let mut nearest_distance = plain_distance.min(tinted_distance);
+        let mut nearest_distance = plain_distance.min(patch.untinted_distance(&self.empty));
         let mut nearest = None;
 
         for side in Side::BOTH {
-            let (piece, template) = self.man_or_king(side, patch);
-            let distance = patch.median_distance(template);
+            // The mean distance tells a man from a king, because the median overlooks a crown.
+            let man = &self.men[side.index()];
+            let king = self.kings[side.index()].as_ref();
+            let king_distance = king.map_or(MIN_DIFFERENCE, |king| patch.distance(king));
+            let is_king = patch.distance(man) > king_distance;
+
+            let distance = patch.median_distance(king.filter(|_| is_king).unwrap_or(man));
             if distance < nearest_distance {
                 nearest_distance = distance;
-                nearest = Some(piece);
+                nearest = Some(Piece { side, is_king });
             }
         }
 
@@ -231,21 +218,6 @@ impl Templates {
         } else {
             Reading::Unknown
         }
-    }
-
-    /// The piece of `side` that the patch is more like, and the template to compare it with. This
-    /// uses the mean distance, because the median overlooks a crown.
-    fn man_or_king(&self, side: Side, patch: &Patch) -> (Piece, &Patch) {
-        let man = &self.men[side.index()];
-        let king = self.kings[side.index()].as_ref();
-        let king_distance = king.map_or(MIN_DIFFERENCE, |king| patch.distance(king));
-        let is_king = patch.distance(man) > king_distance;
-
-        let template = match king {
-            Some(king) if is_king => king,
-            _ => man,
-        };
-        (Piece { side, is_king }, template)
     }
 
     /// Whether a square that should hold `expected` may look like this.

@@ -1,8 +1,8 @@
 //! A painted program stands in for the desktop. `tests/system` plays real ones under Xvfb.
 
 use super::{
-    bot::{Bot, BotEvent, BotOptions, Desktop},
-    image::{Image, Region},
+    bot::{Bot, BotOptions, Desktop},
+    image::{Image, PixelArea},
     reader::BoardReader,
 };
 use crate::{
@@ -18,13 +18,11 @@ use std::time::Duration;
 
 fn options() -> BotOptions {
     BotOptions {
-        settings: Settings::depth(1),
-        side: None,
         settle: Duration::from_millis(150),
         patience: Duration::from_secs(1),
-        is_dry_run: false,
-        shares_mouse: false,
-        skips_landings: false,
+        dry_run: false,
+        share_mouse: false,
+        ends_only: false,
     }
 }
 
@@ -32,7 +30,8 @@ fn options() -> BotOptions {
 const MARGIN: f32 = 21.5;
 
 /// A draughts program that paints its board, takes clicks, and plays the side at the top.
-struct Program {
+#[derive(Default)]
+struct PaintedGame {
     /// The side of a square, in pixels.
     square: f32,
     is_flipped: bool,
@@ -46,18 +45,12 @@ struct Program {
     is_mouse_taken: bool,
 }
 
-impl Program {
+impl PaintedGame {
     fn new(square: f32, is_flipped: bool) -> Self {
         Self {
             square,
             is_flipped,
-            position: Draughts::default(),
-            moves: Vec::new(),
-            highlighted: Vec::new(),
-            clicked: Vec::new(),
-            frames: Vec::new(),
-            ignores_clicks: false,
-            is_mouse_taken: false,
+            ..Self::default()
         }
     }
 
@@ -84,7 +77,7 @@ impl Program {
     }
 }
 
-impl Desktop for Program {
+impl Desktop for PaintedGame {
     fn capture(&mut self) -> Result<Image> {
         let cells = self
             .frames
@@ -125,11 +118,7 @@ impl Desktop for Program {
     }
 
     fn wait(&mut self, _time: Duration) {
-        let top_side = if self.is_flipped {
-            Side::First
-        } else {
-            Side::Second
-        };
+        let top_side = Side::BOTH[usize::from(!self.is_flipped)];
         if self.position.side_to_move() == top_side && self.position.outcome().is_none() {
             self.play(some_move(&self.position));
         }
@@ -142,40 +131,33 @@ fn some_move(position: &Draughts) -> Move {
     moves[position.key() as usize % moves.len()]
 }
 
-/// The moves that the bot saw, and why it stopped early.
-fn play(program: &mut Program, options: BotOptions) -> (Vec<String>, Option<String>) {
-    let mut seen = Vec::new();
-    let mut report = |event| match event {
-        BotEvent::Move(_, text) => {
-            seen.push(text);
-            Ok(())
-        }
-        BotEvent::Advice(text) => Err(crate::Error::argument(format!("advice {text}"))),
+/// The moves that the bot saw, or why it stopped early. Advice stops it too.
+fn play(program: &mut PaintedGame, options: BotOptions) -> Result<Vec<String>> {
+    let report = |line: String| match line.strip_prefix("Play ") {
+        Some(text) => Err(crate::Error::argument(format!("advice {text}"))),
+        None => Ok(()),
     };
-    let engine = Player::Random.engine(&Draughts::default()).unwrap();
-    let ending = Bot::attach(program, engine, options).and_then(|mut bot| bot.play(&mut report));
-    (seen, ending.err().map(|error| error.to_string()))
+    let engine = Player::Random.engine(&Draughts::default())?;
+    let mut bot = Bot::attach(program, engine, options)?;
+    bot.play(&Settings::depth(1), &report)?;
+    Ok(bot.moves)
 }
 
 #[test]
 fn whole_games_are_read_through_highlights_and_animations() {
     for (square, is_flipped) in [(17.3, false), (24.0, true)] {
-        let mut program = Program::new(square, is_flipped);
-        let (seen, failure) = play(&mut program, options());
-        assert_eq!((&seen, failure), (&program.moves, None));
+        let mut program = PaintedGame::new(square, is_flipped);
+        assert_eq!(play(&mut program, options()).unwrap(), program.moves);
         assert!(program.position.outcome().is_some());
     }
 }
 
 /// Why the bot stops on a program with this change, and how many clicks and moves came before.
-fn reason(change: fn(&mut Program), options: BotOptions) -> (String, usize) {
-    let mut program = Program::new(20.0, false);
+fn reason(change: fn(&mut PaintedGame), options: BotOptions) -> (String, usize) {
+    let mut program = PaintedGame::new(20.0, false);
     change(&mut program);
-    let (_, failure) = play(&mut program, options);
-    (
-        failure.unwrap(),
-        program.clicked.len() + program.moves.len(),
-    )
+    let failure = play(&mut program, options).unwrap_err().to_string();
+    (failure, program.clicked.len() + program.moves.len())
 }
 
 #[test]
@@ -192,14 +174,14 @@ fn it_stops_with_a_reason() {
     assert!(text.contains("no 8×8 board"), "{text}");
 
     let dry_run = BotOptions {
-        is_dry_run: true,
+        dry_run: true,
         ..options()
     };
     let (text, clicks) = reason(|_| {}, dry_run);
     assert!(text.starts_with("advice"), "{text}");
     assert_eq!(clicks, 0);
 
-    let cheat = |program: &mut Program| {
+    let cheat = |program: &mut PaintedGame| {
         let mut cells = program.position.diagram().cells;
         cells[1] = None;
         program.frames = [vec![cells; 100], vec![program.position.diagram().cells; 2]].concat();
@@ -218,9 +200,9 @@ fn a_lone_picture_of_a_later_position_is_read() {
         .read_position("B:Wa1,c1,e3,Kf6:Bb6,d8,h8,Kh4")
         .unwrap();
     for is_flipped in [false, true] {
-        let mut program = Program {
+        let mut program = PaintedGame {
             position: position.clone(),
-            ..Program::new(41.7, is_flipped)
+            ..PaintedGame::new(41.7, is_flipped)
         };
         let region = "370x400+9+3".parse().unwrap();
         let image = program.capture().unwrap().crop(region).unwrap();
@@ -235,17 +217,16 @@ fn a_lone_picture_of_a_later_position_is_read() {
 
 #[test]
 fn a_region_is_written_either_way() {
-    let region = Region {
+    let region = PixelArea {
         x: 1,
         y: 2,
         width: 30,
         height: 40,
     };
-    assert_eq!(
-        ["30x40+1+2", "1, 2, 30, 40"].map(|text| text.parse().ok()),
-        [Some(region); 2]
-    );
+    for text in ["30x40+1+2", "1, 2, 30, 40"] {
+        assert_eq!(text.parse(), Ok(region));
+    }
     for text in ["", "1,2,0,4", "1,2,3", "1,2,3,99999"] {
-        assert!(text.parse::<Region>().is_err(), "{text}");
+        assert!(text.parse::<PixelArea>().is_err(), "{text}");
     }
 }

@@ -2,7 +2,7 @@
 
 use super::{
     bot::Desktop,
-    image::{Image, Region},
+    image::{Image, PixelArea},
     stop,
 };
 use crate::{Error, ErrorKind, Result, core::error::excerpt};
@@ -30,7 +30,7 @@ pub(crate) struct X11 {
     root: Window,
     /// The window to watch, which is the root if none was named.
     window: Window,
-    region: Option<Region>,
+    region: Option<PixelArea>,
     /// Where on the screen the last picture's top left corner was.
     origin: (i16, i16),
     /// Where the pointer was last seen or put.
@@ -54,7 +54,7 @@ impl From<ConnectionError> for Error {
 
 impl X11 {
     /// The window with this id or part of a title, or else the screen; `region` narrows either.
-    pub(crate) fn open(window: Option<&str>, region: Option<Region>) -> Result<Self> {
+    pub(crate) fn open(window: Option<&str>, region: Option<PixelArea>) -> Result<Self> {
         let (server, screen) = x11rb::connect(None).map_err(|cause| {
             let problem = format!("cannot open the X display: {cause}");
             let fix =
@@ -153,14 +153,14 @@ impl X11 {
         let screen = server.get_geometry(self.root)?.reply()?;
         let corner = server.translate_coordinates(self.window, self.root, 0, 0)?;
         let corner = corner.reply()?;
-        let whole = Region {
+        let (width, height) = (size.width.into(), size.height.into());
+        let region = self.region.unwrap_or(PixelArea {
             x: 0,
             y: 0,
-            width: size.width.into(),
-            height: size.height.into(),
-        };
-        let region = self.region.unwrap_or(whole);
-        let region = region.within(whole.width, whole.height)?;
+            width,
+            height,
+        });
+        let region = region.within(width, height)?;
 
         // The window may hang over the edge of the screen.
         let clip = |corner: i16, offset: usize, length: usize, end: u16| {
@@ -200,8 +200,7 @@ impl Desktop for X11 {
         let request = server.get_image(format, self.root, x, y, width, height, u32::MAX)?;
         let reply = request.reply()?;
 
-        let width = usize::from(width);
-        let height = usize::from(height);
+        let (width, height) = (usize::from(width), usize::from(height));
         if !matches!(reply.depth, 24 | 32) || reply.data.len() != 4 * width * height {
             let problem = format!("the display has {} bits of colour", reply.depth);
             return Err(Error::new(ErrorKind::System, problem).fix("use 24"));
@@ -245,9 +244,5 @@ impl Desktop for X11 {
         self.send_input(xproto::BUTTON_RELEASE_EVENT, 1, point)?;
         self.wait(CLICK_PAUSE);
         Ok(())
-    }
-
-    fn wait(&mut self, time: Duration) {
-        std::thread::sleep(time);
     }
 }

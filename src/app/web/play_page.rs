@@ -73,16 +73,29 @@ struct SeatChoice {
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields, rename_all = "lowercase")]
 enum PageAction {
-    New { game: String, seats: [SeatChoice; 2] },
+    New {
+        game: String,
+        seats: [SeatChoice; 2],
+    },
     /// Replaces the game with its first `ply` moves, from which other seats play on.
-    Continue { ply: usize, seats: [SeatChoice; 2] },
+    Continue {
+        ply: usize,
+        seats: [SeatChoice; 2],
+    },
     Restore {},
     /// Given a revision, the move is refused if the game has changed since.
-    Move { r#move: String, revision: Option<u64> },
+    Move {
+        r#move: String,
+        revision: Option<u64>,
+    },
     Undo {},
-    Pause { paused: bool },
+    Pause {
+        paused: bool,
+    },
     /// Asks why no legal move visits these cells in their order.
-    Explain { path: Vec<usize> },
+    Explain {
+        path: Vec<usize>,
+    },
     Hint {},
     Review {},
 }

@@ -16,7 +16,11 @@ use crate::{
         },
         play::{LiveGame, PEOPLE},
     },
-    core::{config::Config, store::Metrics, train::{Plan, Run}},
+    core::{
+        config::Config,
+        store::Metrics,
+        train::{Plan, Run},
+    },
 };
 use serde_json::{Value, json};
 use std::{

@@ -3,7 +3,6 @@
 //! The trainer sends its progress here. All that it hears back is whether a page wants a game.
 
 use super::{
-
     http::{HttpResult as Answer, Request, serve_file},
     json::{board, merge},
     server::Server,
