@@ -1,5 +1,6 @@
 //! The library's one error type: what went wrong, where, and how to put it right.
 
+use bincode::{Decode, Encode};
 use std::{fmt, io, path::Path};
 
 /// A result whose error is an [`Error`].
@@ -14,7 +15,7 @@ pub type Result<T, E = Error> = std::result::Result<T, E>;
 /// assert_eq!(kind, ErrorKind::Argument);
 /// assert!(kind.is_bad_input());
 /// ```
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Encode, Decode)]
 #[non_exhaustive]
 pub enum ErrorKind {
     /// An argument is out of range or does not fit the others.
@@ -69,11 +70,11 @@ impl ErrorKind {
 /// let message = error.fix("choose another").to_string();
 /// assert_eq!(message, "line 2, move 7: the column is full\n  fix: choose another");
 /// ```
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[derive(Clone, Debug, PartialEq, Eq, Encode, Decode, thiserror::Error)]
 #[error("{0}")]
 pub struct Error(Box<Details>);
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Encode, Decode)]
 struct Details {
     kind: ErrorKind,
     file: Option<String>,
