@@ -195,16 +195,8 @@ mod tests {
             (WIN, 500, mistake, blunder),
             (WIN, WIN - 4, None, None),
         ] {
-            assert_eq!(
-                judged(true, false, best, played).mark(),
-                with_chance,
-                "{played}"
-            );
-            assert_eq!(
-                judged(false, false, best, played).mark(),
-                without,
-                "{played}"
-            );
+            let mark = |gives_chance| judged(gives_chance, false, best, played).mark();
+            assert_eq!([true, false].map(mark), [with_chance, without], "{played}");
         }
         assert_eq!(judged(true, false, WIN, 0).loss(), 0.5);
         assert_eq!(judged(false, false, 50, -100).loss(), 1.5);
@@ -213,12 +205,10 @@ mod tests {
     #[test]
     fn a_margin_that_comes_in_sight_for_only_one_move_marks_nothing() {
         for gives_chance in [true, false] {
-            assert_eq!(judged(gives_chance, true, -250, -WIN).mark(), None);
-            assert_eq!(judged(gives_chance, true, WIN, 500).mark(), None);
-            assert_eq!(
-                judged(gives_chance, true, 100, -WIN).mark(),
-                Some(Mark::Blunder)
-            );
+            let mark = |best, played| judged(gives_chance, true, best, played).mark();
+            assert_eq!(mark(-250, -WIN), None);
+            assert_eq!(mark(WIN, 500), None);
+            assert_eq!(mark(100, -WIN), Some(Mark::Blunder));
         }
     }
 

@@ -38,12 +38,8 @@ fn unequal_game(start: Position, seed: u64) -> Record<Position> {
         moves.push(mv);
     }
     Record {
-        start,
-        moves,
         dealt: DEALT,
-        names: Default::default(),
-        result: position.outcome(),
-        forfeit: None,
+        ..Record::new(start, moves)
     }
 }
 
@@ -57,12 +53,8 @@ fn check_review(game: &Record<Position>, nodes: u64, case: &str) -> usize {
     let short = settings(&game.start, Limit::Nodes(nodes));
     let long = settings(&game.start, Limit::Nodes(10 * nodes));
     let reviewed = review(game, &judge, &short, &mut |_| ControlFlow::Continue(())).unwrap();
-    let plies: Vec<usize> = reviewed.iter().map(|judged| judged.ply).collect();
-    assert_eq!(
-        plies,
-        Vec::from_iter(DEALT + 1..=game.moves.len()),
-        "{case}"
-    );
+    let plies = reviewed.iter().map(|judged| judged.ply);
+    assert!(plies.eq(DEALT + 1..=game.moves.len()), "{case}");
 
     let mut better_moves = 0;
     for judged in reviewed {
@@ -72,10 +64,8 @@ fn check_review(game: &Record<Position>, nodes: u64, case: &str) -> usize {
         if better == judged.played {
             continue;
         }
-        assert!(
-            judged.explanation().is_some() && judged.loss() >= 0.0,
-            "{case}"
-        );
+        assert!(judged.explanation().is_some(), "{case}");
+        assert!(judged.loss() >= 0.0, "{case}");
 
         // The opponent's winning score, which is the higher the sooner it wins.
         let refutation = |mv: MoveIndex| {
@@ -87,10 +77,8 @@ fn check_review(game: &Record<Position>, nodes: u64, case: &str) -> usize {
             Some(found.lines[0].score).filter(|&score| score::is_win(score))
         };
         if let Some(of_better) = refutation(better) {
-            assert!(
-                refutation(judged.played) >= Some(of_better),
-                "{case}: {judged:?}"
-            );
+            let of_played = refutation(judged.played);
+            assert!(of_played >= Some(of_better), "{case}: {judged:?}");
         }
         better_moves += 1;
     }
