@@ -2,21 +2,18 @@
 
 use super::lock;
 use std::{
-    collections::BTreeMap,
+    cell::Cell,
     io,
     process::{Child, Command, ExitStatus},
-    sync::{
-        Mutex,
-        atomic::{AtomicU64, Ordering},
-    },
+    sync::Mutex,
 };
 
-/// The running children by number. Unlike a process id, a number is never used twice.
-static CHILDREN: Mutex<BTreeMap<u64, Child>> = Mutex::new(BTreeMap::new());
-static NEXT_NUMBER: AtomicU64 = AtomicU64::new(0);
+static CHILDREN: Mutex<Vec<Child>> = Mutex::new(Vec::new());
 
 /// A program that is killed when this is dropped: on Unix, with all that it has started.
-pub(super) struct RunningChild(u64);
+///
+/// It forgets its process id once the process is dead, as another may then get the same.
+pub(super) struct RunningChild(Cell<Option<u32>>);
 
 impl RunningChild {
     pub(super) fn spawn(command: &mut Command) -> io::Result<Self> {
@@ -24,22 +21,29 @@ impl RunningChild {
         #[cfg(unix)]
         std::os::unix::process::CommandExt::process_group(command, 0);
 
-        let number = NEXT_NUMBER.fetch_add(1, Ordering::Relaxed);
         // The lock comes first, so that `kill_engines` cannot miss a child.
         let mut children = lock(&CHILDREN);
-        children.insert(number, command.spawn()?);
-        Ok(Self(number))
+        let child = command.spawn()?;
+        let id = child.id();
+        children.push(child);
+        Ok(Self(Some(id).into()))
     }
 
     pub(super) fn has_exited(&self) -> bool {
-        lock(&CHILDREN).get_mut(&self.0).is_none_or(has_exited)
+        let is_this = |child: &&mut Child| Some(child.id()) == self.0.get();
+        lock(&CHILDREN)
+            .iter_mut()
+            .find(is_this)
+            .is_none_or(has_exited)
     }
 
     /// Kills it, and returns its status if it had ended by itself.
     pub(super) fn kill(&self) -> Option<ExitStatus> {
+        let id = self.0.take()?;
         // The lock is held until the child is dead, so that this process cannot exit before that.
         let mut children = lock(&CHILDREN);
-        kill(children.remove(&self.0)?)
+        let index = children.iter().position(|child| child.id() == id)?;
+        kill(children.swap_remove(index))
     }
 }
 
@@ -52,7 +56,7 @@ impl Drop for RunningChild {
 /// Kills every engine, just before an exit that runs no destructors.
 pub(crate) fn kill_engines() {
     let mut children = lock(&CHILDREN);
-    while let Some((_, child)) = children.pop_first() {
+    for child in children.drain(..) {
         kill(child);
     }
     // The lock is never released, so that no more can start.
@@ -75,23 +79,15 @@ fn has_exited(child: &mut Child) -> bool {
     !matches!(child.try_wait(), Ok(None))
 }
 
-#[cfg(unix)]
 fn kill(mut child: Child) -> Option<ExitStatus> {
-    use rustix::process::{Pid, Signal, kill_process_group};
-    use std::os::unix::process::ExitStatusExt;
-    // Until the child is reaped, its number cannot pass to another group.
-    let _ = kill_process_group(Pid::from_child(&child), Signal::KILL);
+    let had_exited = has_exited(&mut child);
+    #[cfg(unix)]
+    {
+        use rustix::process::{Pid, Signal, kill_process_group};
+        // Until the child is reaped, its number cannot pass to another group.
+        let _ = kill_process_group(Pid::from_child(&child), Signal::KILL);
+    }
     // It may have left the group.
     child.kill().ok()?;
-    child
-        .wait()
-        .ok()
-        .filter(|status| status.signal() != Some(Signal::KILL.as_raw()))
-}
-
-#[cfg(not(unix))]
-fn kill(mut child: Child) -> Option<ExitStatus> {
-    let status = child.try_wait().ok().flatten();
-    let _ = child.kill().and_then(|()| child.wait());
-    status
+    child.wait().ok().filter(|_| had_exited)
 }

@@ -6,7 +6,6 @@ use crate::{
     core::{
         config::EngineParameter,
         engine::{EngineOptions, parse_margin, parse_memory},
-        error::{shell_path, shell_word},
         search::parse_duration,
     },
 };
@@ -63,12 +62,9 @@ impl EngineCommand {
             command.program = Path::new(".").join(text);
             return Ok(command);
         }
-        command.with_words(words.map_err(|_| {
+        let words = words.map_err(|_| {
             Error::argument("a quotation mark in the command is never closed").fix("close it")
-        })?)
-    }
-
-    fn with_words(mut self, words: Vec<String>) -> Result<Self> {
+        })?;
         let mut words = words.into_iter();
         while let Some(word) = words.next() {
             if let Some(folder) = word.strip_prefix("dir=") {
@@ -77,11 +73,11 @@ impl EngineCommand {
                         .at(word)
                         .fix("name the folder in which the engine is to run"));
                 }
-                self.folder = Some(folder.into());
-            } else if !self.take_setting(&word)? {
-                self.program = word.into();
-                self.arguments = words.collect();
-                return Ok(self);
+                command.folder = Some(folder.into());
+            } else if !command.take_setting(&word)? {
+                command.program = word.into();
+                command.arguments = words.collect();
+                return Ok(command);
             }
         }
         Err(Error::argument("there is no command")
@@ -142,22 +138,6 @@ impl EngineCommand {
             Error::argument(problem)
                 .fix("give the path of a program that you may run, as in engine:./pbrain-pela")
         }
-    }
-
-    /// Advice for an engine that may have failed for want of its own files.
-    pub(super) fn advice_on_folder(&self) -> String {
-        if self.folder.is_some() {
-            return "check that it runs by hand in its folder".to_owned();
-        }
-        let example = match self.program.parent().zip(self.program.file_name()) {
-            Some((folder, name)) if folder != Path::new("") && folder != Path::new(".") => {
-                let program = Path::new(".").join(name);
-                format!("dir={} {}", shell_path(folder), shell_path(&program))
-            }
-            _ => "dir=FOLDER COMMAND".to_owned(),
-        };
-        let player = shell_word(&format!("engine:{example}"));
-        format!("if it needs files from its own folder, name it as {player}")
     }
 }
 

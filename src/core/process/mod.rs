@@ -45,12 +45,12 @@ const EXIT_POLL: Duration = Duration::from_millis(2);
 /// words may take as long to be read.
 const EXIT_DELAY: Duration = Duration::from_millis(250);
 
-/// What an engine did wrong.
+/// What an engine did wrong. The text with a timeout or a death quotes its last line, if any.
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum Fault {
-    #[error("timed out: no answer within {0:?}{last}", last = quote_last(.1))]
+    #[error("timed out: no answer within {0:?}{1}")]
     TimedOut(Duration, String),
-    #[error("died ({0}){last}", last = quote_last(.1))]
+    #[error("died ({0}){1}")]
     Died(ExitStatus, String),
     #[error("closed its output")]
     OutputClosed,
@@ -68,20 +68,15 @@ pub(crate) enum Fault {
 
 impl Fault {
     /// The fix for an engine that has never made a move.
-    pub(crate) fn advice(&self, command: &EngineCommand) -> String {
+    pub(crate) fn advice(&self) -> String {
         let advice = match self {
             Self::TimedOut(..) => "give it more --time-margin if it is only slow",
-            _ => &command.advice_on_folder(),
+            _ => {
+                "check that it runs by hand, and name any folder that it needs as in \
+                  'engine:dir=FOLDER COMMAND'"
+            }
         };
         format!("{advice}; --engine-log DIR in pit, rank and tune saves all that it says")
-    }
-}
-
-fn quote_last(line: &str) -> String {
-    if line.is_empty() {
-        String::new()
-    } else {
-        format!(" (its last line was `{}`)", excerpt(line))
     }
 }
 
@@ -203,7 +198,7 @@ impl Process {
                 return Ok(answer);
             }
             if !line.text.is_empty() {
-                last_line = line.text;
+                last_line = format!(" (its last line was `{}`)", excerpt(&line.text));
             }
         };
         // If it had died already, that is the real fault.

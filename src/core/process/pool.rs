@@ -95,7 +95,7 @@ impl ProcessPool {
         if is_hopeless && !self.has_played.load(Relaxed) {
             return Error::argument(format!("it has never made a move: it {account}"))
                 .in_file(name)
-                .fix(fault.advice(command));
+                .fix(fault.advice());
         }
         Error::new(ErrorKind::Player, format!("{name} {account}"))
     }

@@ -18,8 +18,6 @@ use crate::{
     games::gomoku::rules::{Cell, Gomoku, MAX_SIZE, MIN_SIZE, Point, Rule},
 };
 use std::{
-    cell,
-    collections::BTreeMap,
     io::{self, Read, Write},
     sync::mpsc::{SyncSender, sync_channel},
     thread,
@@ -135,10 +133,8 @@ impl Brain {
             // A reply is one line, so the error's fix joins its message.
             let refusal = |error| format!("ERROR {error}").replace("\n  fix:", ";");
             let reply = reply.unwrap_or_else(refusal) + "\n";
-            match output
-                .write_all(reply.as_bytes())
-                .and_then(|()| output.flush())
-            {
+            let written = output.write_all(reply.as_bytes());
+            match written.and_then(|()| output.flush()) {
                 Err(cause) if cause.kind() == io::ErrorKind::BrokenPipe => break,
                 written => written.map_err(|cause| Error::writing("the reply".as_ref(), &cause))?,
             }
@@ -278,13 +274,13 @@ impl Brain {
                 Vec::from_iter(points).join(" ")
             }
             3 | 5 => {
-                let as_white = Stones::read_opening(size, points, [Owner::Opponent, Owner::Own])?;
+                let read = |owners| Stones::read_opening(size, points, owners);
+                let as_white = read([Owner::Opponent, Owner::Own])?;
                 if swap2.prefers_white(&as_white.position(&empty)?) {
                     // To keep White, the brain simply makes White's move.
                     return self.reply_to(as_white);
                 }
-                let as_black = Stones::read_opening(size, points, [Owner::Own, Owner::Opponent])?;
-                self.stones = Some(as_black);
+                self.stones = Some(read([Owner::Own, Owner::Opponent])?);
                 "SWAP".to_owned()
             }
             count => {
@@ -306,9 +302,8 @@ impl Brain {
             Some(Limit::Time(time)) => Some(time),
             _ => None,
         };
-        self.info
-            .budget(own_time)
-            .saturating_sub(self.received.elapsed())
+        let budget = self.info.budget(own_time);
+        budget.saturating_sub(self.received.elapsed())
     }
 
     /// The search settings for the rest of this turn. With no time left, the search is a plain one.
@@ -318,11 +313,10 @@ impl Brain {
             Duration::ZERO => None,
             time => Some(Limit::Time(time)),
         };
-        let settings = self.spec.info().play_defaults.settings(limit);
-        let memory = settings
-            .memory
-            .min(self.info.table_memory.unwrap_or(usize::MAX));
-        Settings { memory, ..settings }
+        let mut settings = self.spec.info().play_defaults.settings(limit);
+        let allowed = self.info.table_memory.unwrap_or(usize::MAX);
+        settings.memory = settings.memory.min(allowed);
+        settings
     }
 }
 
@@ -333,17 +327,15 @@ impl Brain {
 /// manager's `END` comes after a silence, and means now. Likewise an `INFO` that arrives together
 /// with the request for a move is meant for the moves after it.
 fn listen(input: impl Read, sender: &SyncSender<(TextLine, Stopper)>, end_now: fn()) {
-    let waited = &cell::Cell::new(None);
     // The last command that was no `INFO`, and whether anything has arrived later than it.
     let mut stopper = Stopper::default();
     let mut arrived = Instant::now();
     let mut is_later = false;
-    for line in read_lines(TimedInput { input, waited }).filter(|line| !line.text.is_empty()) {
-        let wait = waited.take();
-        is_later |= wait.is_some();
+    for line in read_lines(input).filter(|line| !line.text.is_empty()) {
+        is_later |= line.wait.is_some();
         let (command, argument) = split_command(&line.text);
         let (key, value) = split_command(argument);
-        if command == "END" && wait >= Some(SILENCE) {
+        if command == "END" && line.wait >= Some(SILENCE) {
             end_now();
         }
         if command != "INFO" {
@@ -362,23 +354,6 @@ fn listen(input: impl Read, sender: &SyncSender<(TextLine, Stopper)>, end_now: f
     }
 }
 
-/// Adds up the time spent waiting for input. Lines that arrive together have none between them,
-/// however busy the machine is.
-struct TimedInput<'a, R> {
-    input: R,
-    waited: &'a cell::Cell<Option<Duration>>,
-}
-
-impl<R: Read> Read for TimedInput<'_, R> {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        let began = Instant::now();
-        let result = self.input.read(buffer);
-        let earlier = self.waited.get().unwrap_or_default();
-        self.waited.set(Some(earlier + began.elapsed()));
-        result
-    }
-}
-
 /// What the manager has said with `INFO`. Each limit is `None` until it is known.
 #[derive(Default)]
 pub(super) struct ManagerInfo {
@@ -393,7 +368,7 @@ pub(super) struct ManagerInfo {
     rule_code: i64,
     /// The errors of `INFO` commands, by key. The manager does not listen while it sends `INFO`,
     /// so they wait for the next command that has a reply.
-    unreported: BTreeMap<String, Error>,
+    unreported: Vec<(String, Error)>,
 }
 
 impl ManagerInfo {
@@ -401,10 +376,10 @@ impl ManagerInfo {
     pub(super) fn apply(&mut self, text: &str) {
         let (key, value) = split_command(text);
         let key = key.to_ascii_lowercase();
-        self.unreported.remove(&key);
+        self.unreported.retain(|(earlier, _)| *earlier != key);
         if let Err(error) = self.set(&key, value) {
             let error = error.at(format!("INFO {key}"));
-            self.unreported.insert(key, error);
+            self.unreported.push((key, error));
         }
     }
 
@@ -441,20 +416,19 @@ impl ManagerInfo {
         Ok(())
     }
 
-    /// Fails with one of the waiting errors, if there are any, and forgets them all.
+    /// Fails with the first of the waiting errors, if there are any, and forgets them all.
     fn report(&mut self) -> Result<()> {
-        let mut errors = std::mem::take(&mut self.unreported).into_values();
-        errors.next().map_or(Ok(()), Err)
+        let first = self.unreported.drain(..).next();
+        first.map_or(Ok(()), |(_, error)| Err(error))
     }
 
     fn rule(&self) -> Result<Rule> {
-        match RULE_CODES.iter().find(|(_, code)| *code == self.rule_code) {
-            Some(&(rule, _)) => Ok(rule),
-            None => Err(
-                Error::argument(format!("rule {} is not supported", self.rule_code))
-                    .fix("choose 0 (freestyle), 1 (exactly five) or 4 (renju)"),
-            ),
-        }
+        let code = self.rule_code;
+        let rule = RULE_CODES.iter().find(|known| known.1 == code);
+        rule.map(|&(rule, _)| rule).ok_or_else(|| {
+            Error::argument(format!("rule {code} is not supported"))
+                .fix("choose 0 (freestyle), 1 (exactly five) or 4 (renju)")
+        })
     }
 
     pub(super) fn begin_game(&mut self) {
@@ -470,12 +444,8 @@ impl ManagerInfo {
 
     /// The time to think about the next move, which is never more than the player's `own_time`.
     pub(super) fn budget(&self, own_time: Option<Duration>) -> Duration {
-        let limits = [self.turn_time.map(without_margin), own_time];
-        let turn = limits
-            .into_iter()
-            .flatten()
-            .min()
-            .unwrap_or(DEFAULT_TURN_TIME);
+        let limits = self.turn_time.map(without_margin).into_iter();
+        let turn = limits.chain(own_time).min().unwrap_or(DEFAULT_TURN_TIME);
         let share = |left| without_margin(left / MOVES_TO_GO);
         self.time_left.map_or(turn, |left| turn.min(share(left)))
     }

@@ -5,7 +5,7 @@ use crate::{
     Error, ErrorKind, Result,
     core::{
         arena::Stopwatch,
-        engine::{Client, EngineOptions, MoveTimes, Program, engine_clock},
+        engine::{Client, EngineOptions, MoveTimes, Program},
         game::Game,
         process::{EngineCommand, Fault, Process, ProcessPool},
         search::Settings,
@@ -40,20 +40,18 @@ const QUOTED_LENGTH: usize = 200;
 pub(crate) fn launch_engine(
     text: &str,
     start: &Gomoku,
-    settings: Settings,
+    _: Settings,
     options: &EngineOptions,
 ) -> Result<Arc<Program<Gomoku>>> {
     let manager = Arc::new(Manager {
         first_command: parse_command(text, options)?,
         start: start.clone(),
-        clock: engine_clock(settings.limit),
         pool: ProcessPool::new("END"),
         can_restart: AtomicBool::new(true),
-        pause: MovePause::new(),
+        pause: MovePause::default(),
     });
-    manager
-        .pool
-        .put(manager.start_process(&manager.first_command)?);
+    let process = manager.start_process(&manager.first_command)?;
+    manager.pool.put(process);
 
     let options = options.clone();
     Ok(Arc::new(move |text| {
@@ -63,7 +61,6 @@ pub(crate) fn launch_engine(
             manager: manager.clone(),
             command,
             board: Vec::new(),
-            clock: manager.clock,
             times: MoveTimes::default(),
         }))
     }))
@@ -86,8 +83,6 @@ struct Manager {
     /// The command that launched it. Others differ in the values of its parameters.
     first_command: Arc<EngineCommand>,
     start: Gomoku,
-    /// The time for a move with which each game begins.
-    clock: Duration,
     pool: ProcessPool,
     /// `RESTART` is optional; an engine without it gets a new process for each game.
     can_restart: AtomicBool,
@@ -99,13 +94,13 @@ impl Manager {
     fn start_process(&self, command: &Arc<EngineCommand>) -> Result<Process> {
         let mut process = Process::start(command)?;
         let start = format!("START {}", self.start.size());
-        let Err(fault) = self.begin_game(&mut process, &start, &command.options) else {
+        let Err(fault) = self.begin_game(&mut process, &start, command) else {
             return Ok(process);
         };
         let fix = match &fault {
             Fault::TimedOut(..) => MORE_START_TIME,
             Fault::Refused(line) if speaks_of_size(line) => OTHER_SIZE,
-            _ => &fault.advice(command),
+            _ => &fault.advice(),
         };
         let problem = format!("asked to {start}, it {}", process.account_of(&fault)?);
         Err(Error::argument(problem).in_file(&command.name).fix(fix))
@@ -116,8 +111,9 @@ impl Manager {
         &self,
         process: &mut Process,
         line: &str,
-        options: &EngineOptions,
+        command: &EngineCommand,
     ) -> Result<(), Fault> {
+        let options = &command.options;
         process.is_used = false;
         process.send(&[line.to_owned()]);
         process.wait_for(options.start_time, |line| match EngineReply::of(line) {
@@ -126,11 +122,8 @@ impl Manager {
             _ => None,
         })??;
 
-        let rule = RULE_CODES
-            .iter()
-            .find(|(rule, _)| *rule == self.start.rule());
+        let rule = RULE_CODES.iter().find(|code| code.0 == self.start.rule());
         process.send(&[
-            format!("INFO timeout_turn {}", self.clock.as_millis()),
             "INFO timeout_match 0".to_owned(),
             format!("INFO max_memory {}", options.memory),
             "INFO game_type 1".to_owned(),
@@ -142,10 +135,7 @@ impl Manager {
     /// A process with an empty board: the `old` one if it can be cleared, or else a new one.
     fn empty_process(&self, old: Option<Process>, command: &Arc<EngineCommand>) -> Result<Process> {
         if let Some(mut process) = old {
-            let restart = |process| {
-                self.begin_game(process, "RESTART", &command.options)
-                    .is_ok()
-            };
+            let restart = |process| self.begin_game(process, "RESTART", command).is_ok();
             if !process.is_used || (self.can_restart.load(Relaxed) && restart(&mut process)) {
                 return Ok(process);
             }
@@ -185,8 +175,6 @@ struct GomocupClient {
     process: Option<Process>,
     /// The moves of this game that the process knows of.
     board: Vec<Cell>,
-    /// The time for a move that the process was last told of.
-    clock: Duration,
     times: MoveTimes,
 }
 
@@ -201,13 +189,11 @@ impl Client<Gomoku> for GomocupClient {
             Some(process) if !self.board.is_empty() && self.is_one_behind(moves) => process,
             old => {
                 self.board.clear();
-                self.clock = self.manager.clock;
                 self.manager.empty_process(old, &self.command)?
             }
         };
         process.send(&self.request(moves, time));
-        self.clock = time;
-        let answer = self.wait_for_move(&process);
+        let answer = self.wait_for_move(&process, time);
         process.check_log()?;
 
         let Manager { pool, pause, .. } = &*self.manager;
@@ -251,9 +237,7 @@ impl GomocupClient {
             let info = self.command.info.iter();
             request.extend(info.map(|(name, value)| format!("INFO {name} {value}")));
         }
-        if time != self.clock {
-            request.push(format!("INFO timeout_turn {}", time.as_millis()));
-        }
+        request.push(format!("INFO timeout_turn {}", time.as_millis()));
         // The largest value means no limit. Engines take zero to mean that their time is up.
         request.push(format!("INFO time_left {}", i32::MAX));
         match moves.last() {
@@ -276,10 +260,10 @@ impl GomocupClient {
 
     /// Waits for a move. A `SUGGEST` is confirmed with `PLAY`, which the engine then answers with
     /// the move. A refusal may be the answer to an `INFO`, so it is a fault only if no move follows.
-    fn wait_for_move(&mut self, process: &Process) -> Result<Point, Fault> {
+    fn wait_for_move(&mut self, process: &Process, time: Duration) -> Result<Point, Fault> {
         let stopwatch = Stopwatch::start();
         let mut refusal = None;
-        let answer = process.wait_for(self.clock + self.command.options.time_margin, |line| {
+        let answer = process.wait_for(time + self.command.options.time_margin, |line| {
             match EngineReply::of(line) {
                 EngineReply::Move(point) => return Some(point),
                 EngineReply::Suggestion(point) => process.send(&[format!("PLAY {point}")]),
@@ -295,7 +279,7 @@ impl GomocupClient {
             }
         }
         if matches!(answer, Ok(_) | Err(Fault::TimedOut(..))) {
-            self.times.add_move(stopwatch.elapsed(), Some(self.clock));
+            self.times.add_move(stopwatch.elapsed(), Some(time));
         }
         answer
     }
@@ -324,6 +308,7 @@ fn legal_cell(point: Point, position: &Gomoku) -> Result<Cell, Fault> {
 ///
 /// Some engines print their move before they are ready to listen again, and drop a command that
 /// comes in between. The pause is on nobody's clock, and grows only for an engine that needs it.
+#[derive(Default)]
 struct MovePause(AtomicU64);
 
 impl MovePause {
@@ -331,12 +316,8 @@ impl MovePause {
     const AFTER_A_REFUSAL: u64 = 20;
     const LONGEST: u64 = 320;
 
-    fn new() -> Self {
-        Self(Self::SHORTEST.into())
-    }
-
     fn get(&self) -> Duration {
-        Duration::from_millis(self.0.load(Relaxed))
+        Duration::from_millis(self.0.load(Relaxed).max(Self::SHORTEST))
     }
 
     /// The engine refused something. That may be its habit, so the pause grows only once.
@@ -425,7 +406,7 @@ mod tests {
 
     #[test]
     fn refusals_raise_it_once_and_lost_requests_up_to_a_limit() {
-        let pause = MovePause::new();
+        let pause = MovePause::default();
         pause.note_refusal();
         pause.note_refusal();
         assert_eq!(pause.get().as_millis(), 20);

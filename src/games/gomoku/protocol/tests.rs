@@ -28,19 +28,15 @@ fn first_word(reply: &str) -> &str {
     reply.split(' ').next().unwrap()
 }
 
-/// The replies to commands that are separated by `|`, with each error and move cut to its kind.
-fn kinds(commands: &str) -> String {
-    let replies = replies_to(commands);
-    let kinds: Vec<&str> = replies.iter().map(|reply| kind_of(reply)).collect();
-    kinds.join(" ")
-}
-
-fn kind_of(reply: &str) -> &str {
-    if Point::parse(reply).is_some() {
-        "move"
-    } else {
-        first_word(reply)
-    }
+/// Checks the replies to commands, with each error and move cut to its kind.
+#[track_caller]
+fn check(commands: &str, kinds: &str) {
+    let kind = |reply: &String| match Point::parse(reply) {
+        Some(_) => "move".to_owned(),
+        None => first_word(reply).to_owned(),
+    };
+    let replies: Vec<String> = replies_to(commands).iter().map(kind).collect();
+    assert_eq!(replies.join(" "), kinds, "{commands:.200}");
 }
 
 /// The replies to commands that are separated by `|`.
@@ -54,67 +50,43 @@ fn a_game_can_be_played_taken_back_and_restarted() {
         replies_to("start 15|Begin|takeback 7,7|PLAY 3, 4|restart|BEGIN"),
         ["OK", "7,7", "OK", "3,4", "OK", "7,7"]
     );
-    assert_eq!(
-        kinds("RECTSTART 20,20|TURN 19,19|RECTSTART 20,15|END|ABOUT"),
-        "OK move ERROR"
-    );
+    let commands = "RECTSTART 20,20|TURN 19,19|RECTSTART 20,15|END|ABOUT";
+    check(commands, "OK move ERROR");
 }
 
 #[test]
 fn a_bad_command_is_refused_and_changes_nothing() {
-    assert_eq!(
-        kinds("BEGIN|RESTART|START|START 4|START 21|START x|HELLO"),
-        "ERROR ".repeat(6) + "UNKNOWN"
-    );
+    let without_board = "BEGIN|RESTART|START|START 4|START 21|START x|HELLO";
+    check(without_board, &("ERROR ".repeat(6) + "UNKNOWN"));
     let bad = "TURN 7,7|TURN 15,0|TURN -1,0|TURN 1|TAKEBACK 0,0|\
                BOARD|1,1,3|DONE|BOARD|1,1,1|1,1,2|DONE|BOARD|1,1|DONE";
-    assert_eq!(
-        kinds(&format!("START 15|BEGIN|{bad}|TAKEBACK 7,7")),
-        format!("OK move {}OK", "ERROR ".repeat(8))
-    );
-    assert_eq!(
-        kinds(&format!(
-            "START {}|START 15",
-            "9".repeat(3 * MAX_LINE_LENGTH)
-        )),
-        "ERROR OK"
-    );
+    let commands = format!("START 15|BEGIN|{bad}|TAKEBACK 7,7");
+    check(&commands, &format!("OK move {}OK", "ERROR ".repeat(8)));
+    let too_long = "9".repeat(3 * MAX_LINE_LENGTH);
+    check(&format!("START {too_long}|START 15"), "ERROR OK");
 }
 
 #[test]
 fn an_unmet_info_waits_for_a_reply() {
-    assert_eq!(
-        kinds("INFO colour blue|INFO|START 15|INFO max_memory 5|BEGIN|BEGIN"),
-        "OK ERROR move"
-    );
-    assert_eq!(
-        kinds("START 15|INFO rule 8|BEGIN|BEGIN|INFO rule 1|BEGIN"),
-        "OK ERROR ERROR move"
-    );
-    assert_eq!(
-        kinds("INFO rule 2|INFO rule 0|START 15|INFO timeout_turn soon|BEGIN"),
-        "OK ERROR"
-    );
+    let memory = "INFO colour blue|INFO|START 15|INFO max_memory 5|BEGIN|BEGIN";
+    check(memory, "OK ERROR move");
+    let rule = "START 15|INFO rule 8|BEGIN|BEGIN|INFO rule 1|BEGIN";
+    check(rule, "OK ERROR ERROR move");
+    let time = "INFO rule 2|INFO rule 0|START 15|INFO timeout_turn soon|BEGIN";
+    check(time, "OK ERROR");
 }
 
 #[test]
 fn board_takes_any_counts_in_any_order() {
-    assert_eq!(
-        replies_to("START 15|BOARD|3,0,1|0,0,1|2,0,1|1,0,1|DONE")[1],
-        "4,0"
-    );
-    assert_eq!(
-        replies_to("START 15|BOARD|0,3,2|0,0,2|9,9,1|0,2,2|0,1,2|DONE")[1],
-        "0,4"
-    );
-    assert_eq!(
-        kinds("START 15|BOARD|0,0,2|1,0,2|2,0,2|3,0,2|4,0,2|DONE|TURN 9,9"),
-        "OK move move"
-    );
+    let reply = |stones| replies_to(&format!("START 15|BOARD|{stones}|DONE")).remove(1);
+    assert_eq!(reply("3,0,1|0,0,1|2,0,1|1,0,1"), "4,0");
+    assert_eq!(reply("0,3,2|0,0,2|9,9,1|0,2,2|0,1,2"), "0,4");
+    let after_five = "START 15|BOARD|0,0,2|1,0,2|2,0,2|3,0,2|4,0,2|DONE|TURN 9,9";
+    check(after_five, "OK move move");
     let full: String = (0..25)
         .map(|cell| format!("{},{},{}|", cell % 5, cell / 5, 1 + cell % 2))
         .collect();
-    assert_eq!(kinds(&format!("START 5|BOARD|{full}DONE")), "OK ERROR");
+    check(&format!("START 5|BOARD|{full}DONE"), "OK ERROR");
 }
 
 #[test]
