@@ -5,7 +5,7 @@ use crate::{
     Result,
     app::{
         exchange, life,
-        match_state::{StateReader, StateWriter},
+        match_state::{StateReader, read_pair, write_pair},
         play::{LiveGame, PEOPLE},
         web::{PlayPage, respond},
     },
@@ -196,26 +196,18 @@ pub fn replies(bytes: &[u8]) -> bool {
     has_moved
 }
 
-/// A match's state: the bytes as they are, and as pairs of games with correct checksums.
+/// A match's state: the bytes as a whole file, and each line as a pair of games.
 pub fn match_state(bytes: &[u8]) -> bool {
-    let mut writer = StateWriter::default();
-    let mut wrapped = writer.heading(&Vec::new());
-    wrapped.extend(text(bytes).lines().map(|json| writer.line(json)));
-
+    let mut pairs: Vec<_> = text(bytes).lines().filter_map(read_pair).collect();
+    if let Ok((mut reader, _)) = StateReader::new(bytes) {
+        pairs.extend(std::iter::from_fn(|| reader.next_pair().ok()?));
+    }
     let mut tally = Tally::default();
-    for file in [bytes, wrapped.as_bytes()] {
-        let Ok((mut reader, terms)) = StateReader::new(file) else {
-            continue;
-        };
-        while let Ok(Some(pair)) = reader.next_pair() {
-            let mut writer = StateWriter::default();
-            let written = writer.heading(&terms) + &writer.pair(&pair);
-            let (mut again, _) = StateReader::new(written.as_bytes()).expect("our own state");
-            let again = again.next_pair().expect("our own line").expect("a pair");
-            assert_eq!(again.games, pair.games);
-            assert_eq!(again.times, pair.times);
-            tally.add(&pair);
-        }
+    for pair in pairs {
+        let again = read_pair(&write_pair(&pair)).expect("our own line");
+        assert_eq!(again.games, pair.games);
+        assert_eq!(again.times, pair.times);
+        tally.add(&pair);
     }
     tally.games() > 0
 }

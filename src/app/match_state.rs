@@ -13,11 +13,12 @@ use crate::{
         game::{MoveIndex, Outcome, Side},
     },
 };
-use serde::{Deserialize, Serialize, de::DeserializeOwned};
+use crc32fast::Hasher;
+use serde::{Deserialize, Serialize};
+use serde_json::json;
 use std::{
     fs::{File, TryLockError},
     io::{BufRead, BufReader, Read, Seek, SeekFrom, Write},
-    ops::ControlFlow,
     path::{Path, PathBuf},
     time::{Duration, Instant},
 };
@@ -35,55 +36,54 @@ const QUOTED_LENGTH: usize = 200;
 /// among them: a longer match begins with the games of a shorter one.
 pub(crate) type MatchTerms = Vec<(String, String)>;
 
-/// A match's state, open for more results. No other process can use it meanwhile.
+/// A match's state. Its results are read first, and then more can be added. No other process can
+/// use it meanwhile.
 pub(crate) struct StateFile {
     path: PathBuf,
-    file: File,
-    writer: StateWriter,
+    reader: StateReader<BufReader<File>>,
     last_sync: Instant,
 }
 
 impl StateFile {
-    /// Opens the state of the match with these terms, or starts it, and hands its results to
-    /// `take`. If that breaks, the match needs no more, and there is no file to add to.
-    pub(crate) fn open(
-        path: &Path,
-        terms: &MatchTerms,
-        take: &mut dyn FnMut(PairResult) -> ControlFlow<()>,
-    ) -> Result<Option<Self>> {
+    /// Opens the state of the match with these terms, or starts it.
+    pub(crate) fn open(path: &Path, terms: &MatchTerms) -> Result<Self> {
         let writing = |cause| Error::writing(path, &cause);
         let in_file = |error: Error| error.in_file(path);
-        let mut file = open_locked(path)?;
+        let mut file = open_locked(path).map_err(in_file)?;
         if file.metadata().map_err(writing)?.len() == 0 {
-            let heading = StateWriter::default().heading(terms);
+            let terms = with_checksum(&mut Hasher::new(), &json!(terms).to_string());
+            let heading = format!("{MAGIC}{VERSION}\n{terms}");
             file.write_all(heading.as_bytes()).map_err(writing)?;
             file.rewind().map_err(writing)?;
         }
-
-        let (mut reader, saved) = StateReader::new(BufReader::new(&file)).map_err(in_file)?;
+        let (reader, saved) = StateReader::new(BufReader::new(file)).map_err(in_file)?;
         check_same(terms, &saved).map_err(in_file)?;
-        while let Some(pair) = reader.next_pair().map_err(in_file)? {
-            if take(pair).is_break() {
-                return Ok(None);
-            }
-        }
-        let StateReader { writer, length, .. } = reader;
-        file.set_len(length).map_err(writing)?;
-        file.seek(SeekFrom::End(0)).map_err(writing)?;
-        Ok(Some(Self {
+        Ok(Self {
             path: path.to_owned(),
-            file,
-            writer,
+            reader,
             last_sync: Instant::now(),
-        }))
+        })
+    }
+
+    /// The next result. After the last one, a torn line is cut off to make way for more.
+    pub(crate) fn next_pair(&mut self) -> Result<Option<PairResult>> {
+        let writing = |cause| Error::writing(&self.path, &cause);
+        let pair = self.reader.next_pair();
+        if matches!(pair, Ok(None)) {
+            let file = self.reader.input.get_mut();
+            file.set_len(self.reader.length).map_err(writing)?;
+            file.seek(SeekFrom::End(0)).map_err(writing)?;
+        }
+        pair.map_err(|error| error.in_file(&self.path))
     }
 
     pub(crate) fn add(&mut self, pair: &PairResult) -> Result<()> {
         let writing = |cause| Error::writing(&self.path, &cause);
-        let line = self.writer.pair(pair);
-        self.file.write_all(line.as_bytes()).map_err(writing)?;
+        let line = with_checksum(&mut self.reader.checksum, &write_pair(pair));
+        let file = self.reader.input.get_mut();
+        file.write_all(line.as_bytes()).map_err(writing)?;
         if self.last_sync.elapsed() >= SYNC_INTERVAL {
-            self.file.sync_data().map_err(writing)?;
+            file.sync_data().map_err(writing)?;
             self.last_sync = Instant::now();
         }
         Ok(())
@@ -121,66 +121,41 @@ fn check_same(terms: &MatchTerms, saved: &MatchTerms) -> Result<()> {
 }
 
 fn open_locked(path: &Path) -> Result<File> {
-    let unusable = |problem: String| {
-        Error::argument(problem)
-            .in_file(path)
-            .fix("give --state a file in a folder that you may write to")
-    };
+    const FIX: &str = "give --state a file in a folder that you may write to";
     // Opening a pipe would wait for ever, and a device has no end to add to.
     if path.exists() && !path.is_file() {
-        return Err(unusable("this is not a file".to_owned()));
+        return Err(Error::argument("this is not a file").fix(FIX));
     }
-    // Not in append mode, in which Windows cannot cut a torn line off. `open` leaves the position
-    // at the end instead.
+    // Not in append mode, in which Windows cannot cut a torn line off. `next_pair` leaves the
+    // position at the end instead.
     let file = File::options()
         .read(true)
         .write(true)
         .create(true)
         .truncate(false)
         .open(path)
-        .map_err(|cause| unusable(format!("cannot open: {cause}")))?;
+        .map_err(|cause| Error::argument(format!("cannot open: {cause}")).fix(FIX))?;
     match file.try_lock() {
         Ok(()) => Ok(file),
         Err(TryLockError::Error(cause)) => Err(Error::writing(path, &cause)),
-        Err(TryLockError::WouldBlock) => Err(Error::new(
-            ErrorKind::Locked,
-            "another evoku process is playing this match",
-        )
-        .in_file(path)
-        .fix("wait for it to finish, or stop it")),
+        Err(TryLockError::WouldBlock) => {
+            let problem = "another evoku process is playing this match";
+            Err(Error::new(ErrorKind::Locked, problem).fix("wait for it to finish, or stop it"))
+        }
     }
 }
 
-/// Makes the lines of one state, in order. It holds the checksum of those so far.
-#[derive(Default)]
-pub(crate) struct StateWriter(crc32fast::Hasher);
-
-impl StateWriter {
-    /// The first two lines.
-    pub(crate) fn heading(&mut self, terms: &MatchTerms) -> String {
-        format!("{MAGIC}{VERSION}\n{}", self.value(terms))
-    }
-
-    pub(crate) fn pair(&mut self, pair: &PairResult) -> String {
-        self.value(&SavedPair::new(pair))
-    }
-
-    fn value(&mut self, value: &impl Serialize) -> String {
-        // These types hold nothing that JSON cannot.
-        self.line(&serde_json::to_string(value).unwrap_or_default())
-    }
-
-    pub(crate) fn line(&mut self, json: &str) -> String {
-        self.0.update(json.as_bytes());
-        format!("{:08x} {json}\n", self.0.clone().finalize())
-    }
+/// The line for a value, which follows those that `checksum` has seen.
+fn with_checksum(checksum: &mut Hasher, json: &str) -> String {
+    checksum.update(json.as_bytes());
+    format!("{:08x} {json}\n", checksum.clone().finalize())
 }
 
 /// Reads a state line by line, so that a file of any length needs little memory.
 pub(crate) struct StateReader<R> {
     input: R,
-    /// Follows the file, and so knows what each checksum must be.
-    writer: StateWriter,
+    /// Of the values so far.
+    checksum: Hasher,
     line_number: u64,
     /// The bytes of the whole lines so far, which leaves out a torn last one.
     length: u64,
@@ -191,7 +166,7 @@ impl<R: BufRead> StateReader<R> {
     pub(crate) fn new(input: R) -> Result<(Self, MatchTerms)> {
         let mut reader = Self {
             input,
-            writer: StateWriter::default(),
+            checksum: Hasher::new(),
             line_number: 0,
             length: 0,
         };
@@ -208,7 +183,8 @@ impl<R: BufRead> StateReader<R> {
                     .fix("give --state a new file, or one that it made"));
             }
         }
-        let terms = reader.next_value().ok().flatten().ok_or_else(|| {
+        let terms = reader.next_value(&|json| serde_json::from_str(json).ok());
+        let terms = terms.ok().flatten().ok_or_else(|| {
             Error::new(ErrorKind::Damaged, "the terms of the match are damaged")
                 .at("line 2")
                 .fix("restore the file from a copy, or remove it to start again")
@@ -217,21 +193,17 @@ impl<R: BufRead> StateReader<R> {
     }
 
     pub(crate) fn next_pair(&mut self) -> Result<Option<PairResult>> {
-        match self.next_value::<SavedPair>()? {
-            Some(saved) => saved.open().map(Some).ok_or_else(|| self.damaged()),
-            None => Ok(None),
-        }
+        self.next_value(&read_pair)
     }
 
-    fn next_value<T: DeserializeOwned>(&mut self) -> Result<Option<T>> {
+    fn next_value<T>(&mut self, read: &dyn Fn(&str) -> Option<T>) -> Result<Option<T>> {
         let Some(line) = self.next_line()? else {
             return Ok(None);
         };
-        let (_, json) = line.split_once(' ').ok_or_else(|| self.damaged())?;
-        if self.writer.line(json).trim_end() != line {
-            return Err(self.damaged());
-        }
-        serde_json::from_str(json).map_err(|_| self.damaged())
+        let (_, json) = line.split_once(' ').unwrap_or_default();
+        let is_intact = with_checksum(&mut self.checksum, json).trim_end() == line;
+        let value = read(json).filter(|_| is_intact);
+        value.map(Some).ok_or_else(|| self.damaged())
     }
 
     /// The next whole line that is not blank.
@@ -290,57 +262,58 @@ fn has_no_forfeit(forfeits: &[Option<String>; 2]) -> bool {
     forfeits.iter().all(Option::is_none)
 }
 
-impl SavedPair {
-    fn new(pair: &PairResult) -> Self {
-        let time = |times: MoveTimes| [times.moves, times.total.as_nanos() as u64, times.overruns];
-        let game = |game: &PlayedGame| SavedGame {
-            first_side_begins: game.first_mover == Side::First,
-            opening_plies: game.opening_plies,
-            moves: game.moves.iter().map(|index| index.0).collect(),
-        };
-        let reason = |forfeit: &Option<Error>| forfeit.as_ref().map(Error::to_string);
-        Self {
-            half_points: pair.half_points,
-            moves: pair.moves,
-            fingerprints: pair.fingerprints,
-            times: pair.times.map(time),
-            forfeits: pair.forfeits.each_ref().map(reason),
-            games: pair.games.iter().map(game).collect(),
-        }
-    }
+pub(crate) fn write_pair(pair: &PairResult) -> String {
+    let time = |times: MoveTimes| [times.moves, times.total.as_nanos() as u64, times.overruns];
+    let game = |game: &PlayedGame| SavedGame {
+        first_side_begins: game.first_mover == Side::First,
+        opening_plies: game.opening_plies,
+        moves: game.moves.iter().map(|index| index.0).collect(),
+    };
+    let reason = |forfeit: &Option<Error>| forfeit.as_ref().map(Error::to_string);
+    let saved = SavedPair {
+        half_points: pair.half_points,
+        moves: pair.moves,
+        fingerprints: pair.fingerprints,
+        times: pair.times.map(time),
+        forfeits: pair.forfeits.each_ref().map(reason),
+        games: pair.games.iter().map(game).collect(),
+    };
+    // These types hold nothing that JSON cannot.
+    serde_json::to_string(&saved).unwrap_or_default()
+}
 
-    /// The result, unless it is one that no games can have.
-    fn open(self) -> Option<PairResult> {
-        let mut games = Vec::new();
-        // A has the first side in the first game, and the second side in the second.
-        let sides = Side::BOTH.into_iter().zip(self.half_points);
-        for (game, (side, half_points)) in self.games.into_iter().zip(sides) {
-            games.push(PlayedGame {
-                moves: game.moves.into_iter().map(MoveIndex).collect(),
-                first_mover: Side::BOTH[usize::from(!game.first_side_begins)],
-                opening_plies: game.opening_plies,
-                values: Vec::new(),
-                outcome: match half_points {
-                    0 => Outcome::Win(!side),
-                    1 => Outcome::Draw,
-                    _ => Outcome::Win(side),
-                },
-            });
-        }
-        let time = |[moves, nanos, overruns]: [u64; 3]| MoveTimes {
-            moves,
-            total: Duration::from_nanos(nanos),
-            overruns,
-        };
-        let forfeit = |reason| Error::new(ErrorKind::Player, reason);
-        let is_possible = self.half_points.iter().all(|&points| points <= 2);
-        is_possible.then(|| PairResult {
-            half_points: self.half_points,
-            moves: self.moves,
-            fingerprints: self.fingerprints,
-            forfeits: self.forfeits.map(|reason| reason.map(forfeit)),
-            times: self.times.map(time),
-            games,
-        })
+/// The result, unless it is one that no games can have.
+pub(crate) fn read_pair(json: &str) -> Option<PairResult> {
+    let saved: SavedPair = serde_json::from_str(json).ok()?;
+    let mut games = Vec::new();
+    // A has the first side in the first game, and the second side in the second.
+    let sides = Side::BOTH.into_iter().zip(saved.half_points);
+    for (game, (side, half_points)) in saved.games.into_iter().zip(sides) {
+        games.push(PlayedGame {
+            moves: game.moves.into_iter().map(MoveIndex).collect(),
+            first_mover: Side::BOTH[usize::from(!game.first_side_begins)],
+            opening_plies: game.opening_plies,
+            values: Vec::new(),
+            outcome: match half_points {
+                0 => Outcome::Win(!side),
+                1 => Outcome::Draw,
+                _ => Outcome::Win(side),
+            },
+        });
     }
+    let time = |[moves, nanos, overruns]: [u64; 3]| MoveTimes {
+        moves,
+        total: Duration::from_nanos(nanos),
+        overruns,
+    };
+    let forfeit = |reason| Error::new(ErrorKind::Player, reason);
+    let is_possible = saved.half_points.iter().all(|&points| points <= 2);
+    is_possible.then(|| PairResult {
+        half_points: saved.half_points,
+        moves: saved.moves,
+        fingerprints: saved.fingerprints,
+        forfeits: saved.forfeits.map(|reason| reason.map(forfeit)),
+        times: saved.times.map(time),
+        games,
+    })
 }

@@ -1,38 +1,40 @@
 //! `evoku analyze`: the best moves in a position with their scores and lines, or a game's review.
 
 mod review;
-mod solve;
 mod trace;
 
 use super::{
     board,
     options::{GameOptions, PositionOptions, SearchOptions, default_setup},
-    output,
+    output::{self, Answer},
 };
 use crate::{
-    Error, Result,
+    Error, ErrorKind, Result,
     app::review::REVIEW_NODES,
     core::{
-        engine::{Engine, Evaluation, Variation, Variations},
+        engine::{Engine, Evaluation, Variations, Verdict},
         game::{Game, MoveIndex, Notation, Outcome, notation::write_moves, play_line},
-        players::PlayerSpec,
         position::Position,
         record::Record,
-        record_files::RecordFile,
         registry::Registry,
-        search::{Limit, Scale, Settings, parse_duration},
+        search::{Limit, Scale, Settings, Solution, parse_duration},
     },
 };
-use review::Review;
 use serde_json::{Value, json};
 use std::{
     io::{self, IsTerminal},
     path::PathBuf,
-    time::Duration,
+    time::{Duration, Instant},
 };
 
 /// The full search's budget unless flags choose a search: about a second's worth.
 const USUAL_NODES: u64 = 2_000_000;
+/// The share of `--patience` in which the solver settles small positions, before anything else runs.
+const FIRST_SHARE: f64 = 0.005;
+/// The search's share. It is guided by an evaluator, so it finds long wins that the solver cannot.
+const SEARCH_SHARE: f64 = 0.75;
+/// The search's share in a game with margins, whose endings the solver gets through far faster.
+const SEARCH_SHARE_WITH_MARGINS: f64 = 0.02;
 const HEAT_LEGEND: &str =
     "Digits show the evaluator's order of the moves before any search; 9 is its first.\n";
 
@@ -84,35 +86,37 @@ pub(super) struct Args {
     json: bool,
 }
 
-/// What the search, the solver or the rules say of a position.
-#[derive(Default)]
-struct Assessment {
-    /// The best play for both sides.
-    line: Vec<MoveIndex>,
+/// A line of play and its score, as they are shown. A finished game has a score but no moves.
+#[derive(Clone)]
+struct ScoredLine {
+    moves: Vec<String>,
     score: Value,
     /// The score in words.
     verdict: String,
     /// The margin and whether it is exact, if there is one to tell.
     margin: Option<(i32, bool)>,
     win_chance: Option<f64>,
-    /// The best moves that a search scored.
-    variations: Vec<Variation<MoveIndex>>,
-    depth: usize,
-    nodes: u64,
-    trace: Vec<String>,
 }
 
-pub(super) fn run(args: Args, registry: &Registry) -> Result<()> {
+/// What the search or the solver found.
+#[derive(Default)]
+struct Analysis {
+    /// The best first.
+    lines: Vec<ScoredLine>,
+    depth: usize,
+    nodes: u64,
+}
+
+pub(super) fn run(args: Args, registry: &Registry) -> Result<Answer> {
     let player = registry.player_or_strongest(args.player.as_deref())?;
-    let record = match &args.record {
-        Some(path) => Some(args.game.open_record(registry, path, args.record_game)?),
-        None => None,
+    let open = |path| args.game.open_record(registry, path, args.record_game);
+    let file = args.record.as_deref().map(open).transpose()?;
+    let setup = default_setup(registry, player.source.saved())?;
+    let start = args.game.start_of_record(registry, setup, file.as_ref())?;
+    let mut game = match &file {
+        Some(file) => first_moves(file.replay(&start)?, args.ply)?,
+        None => Record::new(start, Vec::new()),
     };
-    let defaults = default_setup(registry, player.source.saved())?;
-    let start = args
-        .game
-        .start_of_record(registry, defaults, record.as_ref())?;
-    let mut game = recorded(record.as_ref(), args.ply, start)?;
     // Further moves take the foul's place.
     let foul = game.forfeit.take().filter(|_| !args.position.is_given());
     args.position.set_up(&mut game.start)?;
@@ -121,85 +125,63 @@ pub(super) fn run(args: Args, registry: &Registry) -> Result<()> {
     game.moves.extend(args.position.play(&mut position)?);
 
     let engine = &mut player.analysis_engine(&position)?;
-    let scale = engine.scale()?;
-    let settings = args.settings(&player, &position);
-    let review = args
-        .review
-        .then(|| Review::of(&game, &player.source, &settings))
-        .transpose()?;
-    let assessment = match (position.outcome(), foul) {
-        (Some(outcome), _) => assess_finished_game(&position, outcome, args.solve, scale),
-        (None, Some(foul)) => {
-            let outcome = Outcome::Win(!position.side_to_move());
-            let mut assessment = assess_finished_game(&position, outcome, args.solve, scale);
-            assessment.verdict += &format!("; {foul}");
-            assessment
-        }
-        (None, None) if args.solve => solve_exactly(&args, engine)?,
-        (None, None) => search(&args, &settings, engine)?,
-    };
+    let limit = player.limit.or(args.usual_limit());
+    let settings = args.search.settings(limit, &position.info().play_defaults);
+    let review = || review::review_game(&game, &player.source, &settings);
+    let review = args.review.then(review).transpose()?;
 
-    if args.json {
-        let mut object = to_json(&args, assessment, engine)?;
-        if let Some(review) = review {
-            object["review"] = review.to_json();
+    let result = result_of(&position, foul, args.solve, engine.scale()?);
+    let mut tree = Vec::new();
+    let analysis = match result {
+        Some(_) => Analysis::default(),
+        None if args.solve => Analysis::solved(solve(engine, args.patience)?, engine)?,
+        None if args.trace => {
+            let found = trace::trace(engine, &settings, &mut tree)?;
+            Analysis::searched(&found, &position, engine.scale()?)
         }
-        return output::result(object);
+        None => search(args.lines, &settings, engine)?,
+    };
+    if args.solve && args.trace && result.is_none() {
+        let plies = position.remaining_plies().unwrap_or(0).max(analysis.depth);
+        let to_the_end = Settings::depth(u8::try_from(plies).unwrap_or(u8::MAX));
+        trace::trace(engine, &to_the_end, &mut tree)?;
     }
-    output::result(to_text(assessment, engine)?)?;
-    if let Some(rule) = record
-        .as_ref()
-        .and_then(|file| file.assumed_rule(&position))
-    {
-        output::result(format_args!(
-            "rule   {rule}, assumed since the file names none"
-        ))?;
+    let best = result.unwrap_or_else(|| analysis.lines[0].clone());
+
+    let mut json = analysis.to_json(&best, engine)?;
+    if args.trace {
+        json["trace"] = tree.clone().into();
     }
-    match review {
-        Some(review) => output::result(format_args!("\n{}", review.to_text())),
-        None => Ok(()),
+    let mut text = [tree, analysis.to_text(&best, engine)?].concat();
+    if let Some(rule) = file.and_then(|file| file.assumed_rule(&position)) {
+        text.push(format!("rule   {rule}, assumed since the file names none"));
     }
+    if let Some((rows, table)) = review {
+        json["review"] = rows;
+        text.push(format!("\n{table}"));
+    }
+    Ok(Answer::new(args.json, json, text.join("\n")))
 }
 
 impl Args {
-    fn settings(&self, player: &PlayerSpec, position: &Position) -> Settings {
-        let usual_nodes = if self.search.is_given() || self.trace {
-            None
-        } else if self.review {
-            Some(REVIEW_NODES)
+    /// The limit where neither the player nor a flag chooses a search.
+    fn usual_limit(&self) -> Option<Limit> {
+        let nodes = if self.review {
+            REVIEW_NODES
         } else {
-            Some(USUAL_NODES)
+            USUAL_NODES
         };
-        let limit = player.limit.or(usual_nodes.map(Limit::Nodes));
-        self.search.settings(limit, &position.info().play_defaults)
+        (!self.search.is_given() && !self.trace).then_some(Limit::Nodes(nodes))
     }
 }
 
-/// The record's first `ply` moves, or none from `start` if there is no record. If the last of them
-/// is a foul, it is given in words instead, as the forfeit.
-fn recorded(
-    file: Option<&RecordFile>,
-    ply: Option<usize>,
-    start: Position,
-) -> Result<Record<Position>> {
-    let Some(file) = file else {
-        return Ok(Record {
-            start,
-            moves: Vec::new(),
-            dealt: 0,
-            names: Default::default(),
-            result: None,
-            forfeit: None,
-        });
-    };
-    let mut record = file.replay(&start)?;
+/// The record's first `ply` moves. A foul counts as a move, although it is kept as the forfeit.
+fn first_moves(mut record: Record<Position>, ply: Option<usize>) -> Result<Record<Position>> {
     let length = record.moves.len() + usize::from(record.forfeit.is_some());
     let ply = ply.unwrap_or(length);
     if ply > length {
-        let problem = format!("the game has only {length} moves");
-        return Err(Error::argument(problem)
-            .at("--ply")
-            .fix("give a smaller number"));
+        let error = Error::argument(format!("the game has only {length} moves"));
+        return Err(error.at("--ply").fix("give a smaller number"));
     }
     record.moves.truncate(ply);
     record.dealt = record.dealt.min(ply);
@@ -207,202 +189,168 @@ fn recorded(
     Ok(record)
 }
 
-impl Assessment {
-    fn of_line(line: &Variation<MoveIndex>, scale: Scale) -> Self {
-        let evaluation = scale.evaluate_line(line);
+impl ScoredLine {
+    fn new(position: &Position, moves: &[MoveIndex], evaluation: Evaluation) -> Self {
         Self {
-            line: line.moves.clone(),
+            moves: write_moves(position, moves),
             score: evaluation.number().into(),
             verdict: evaluation.verdict.to_string(),
             margin: evaluation.margin(),
             win_chance: evaluation.win_chance,
-            ..Self::default()
         }
     }
 
-    /// The fields of its line, which the position shares with each of its `lines`.
-    fn line_json(&self, position: &Position) -> Value {
-        let pv = write_moves(position, &self.line);
+    fn to_json(&self) -> Value {
         let (margin, is_exact) = self.margin.unzip();
         json!({
-            "move": pv.first(),
+            "move": self.moves.first(),
             "score": self.score,
             "verdict": self.verdict,
             "margin": margin,
             "exact": is_exact,
             "win_chance": self.win_chance,
-            "pv": pv,
+            "pv": self.moves,
         })
     }
-}
 
-fn to_json(args: &Args, assessment: Assessment, engine: &mut Engine<Position>) -> Result<Value> {
-    let scale = engine.scale()?;
-    let static_score = engine.static_score()?;
-    let ranked = engine.ranked_moves()?.into_iter();
-    let position = engine.position();
-
-    let mut object = assessment.line_json(position);
-    let line_json = |line| Assessment::of_line(line, scale).line_json(position);
-    let mut lines: Vec<Value> = assessment.variations.iter().map(line_json).collect();
-    if args.solve && !assessment.line.is_empty() {
-        lines.push(object.clone());
-    }
-    let heat = ranked.map(|(mv, rank)| json!({"move": position.write_move(mv), "rank": rank}));
-    let rule = &position.setup().board.rule;
-
-    object["lines"] = lines.into();
-    object["depth"] = assessment.depth.into();
-    object["nodes"] = assessment.nodes.into();
-    object["heat"] = heat.collect();
-    object["static_score"] = static_score.into();
-    object["rule"] = json!(position.info().has_board_choice.then_some(rule));
-    if args.trace {
-        object["trace"] = assessment.trace.into();
-    }
-    Ok(object)
-}
-
-fn to_text(assessment: Assessment, engine: &mut Engine<Position>) -> Result<String> {
-    let scale = engine.scale()?;
-    let ranked = engine.ranked_moves()?;
-    let position = engine.position();
-    let pv = write_moves(position, &assessment.line);
-
-    // Ranks span orders of magnitude, so the map shows their order instead. Each lower digit
-    // covers twice as many moves.
-    let heat = |cell: usize| {
-        let place = ranked
-            .iter()
-            .position(|&(mv, _)| position.path(mv).last() == Some(&cell))?;
-        Some(9u32.saturating_sub((2 * place + 1).ilog2()) as u8)
-    };
-    let mut lines = [assessment.trace, board::draw(&position.diagram(), &heat)].concat();
-    if let Some(best) = pv.first() {
-        let mover = position.side_names()[position.side_to_move().index()];
-        let nodes = output::count(assessment.nodes);
-        lines.push(HEAT_LEGEND.to_owned());
-        lines.push(format!("move   {best} for {mover}"));
-        lines.push(format!("line   {}", pv.join(" ")));
-        lines.push(format!("depth  {}, {nodes} nodes", assessment.depth));
-    }
-    lines.push(format!("score  {}", assessment.verdict));
-    if let Some(chance) = assessment.win_chance.filter(|_| !pv.is_empty()) {
-        lines.push(format!("chance {} of winning", percentage(chance)));
-    }
-    if assessment.variations.len() > 1 {
-        lines.push(String::new());
-        lines.extend(numbered_rows(position, scale, &assessment.variations));
-    }
-    Ok(lines.join("\n"))
-}
-
-/// A row for each line, with the scores in one column.
-fn numbered_rows(position: &Position, scale: Scale, lines: &[Variation<MoveIndex>]) -> Vec<String> {
-    let score_of = |line: &Variation<_>| evaluation_text(scale.evaluate_line(line));
-    let scores: Vec<String> = lines.iter().map(score_of).collect();
-    let width = scores.iter().map(String::len).max().unwrap_or(0);
-
-    let mut rows = Vec::new();
-    for ((line, score), place) in lines.iter().zip(scores).zip(1..) {
-        let moves = write_moves(position, &line.moves).join(" ");
-        rows.push(format!("{place:2}. {score:>width$}  {moves}"));
-    }
-    rows
-}
-
-/// A verdict, with the chance of winning if there is one.
-fn evaluation_text(evaluation: Evaluation) -> String {
-    match evaluation.win_chance {
-        Some(chance) => format!("{} ({})", evaluation.verdict, percentage(chance)),
-        None => evaluation.verdict.to_string(),
+    /// The verdict, with the chance of winning if there is one.
+    fn score_text(&self) -> String {
+        match self.win_chance {
+            Some(chance) => format!("{} ({:.0}%)", self.verdict, 100.0 * chance),
+            None => self.verdict.clone(),
+        }
     }
 }
 
-fn percentage(chance: f64) -> String {
-    format!("{:.0}%", 100.0 * chance)
+impl Analysis {
+    fn searched(found: &Variations<MoveIndex>, position: &Position, scale: Scale) -> Self {
+        let lines = found.lines.iter();
+        let lines = lines.map(|it| ScoredLine::new(position, &it.moves, scale.evaluate_line(it)));
+        Self {
+            lines: lines.collect(),
+            depth: found.depth.into(),
+            nodes: found.nodes,
+        }
+    }
+
+    fn solved(solution: Solution<MoveIndex>, engine: &mut Engine<Position>) -> Result<Self> {
+        let margin = solution.margin;
+        let line = ScoredLine {
+            moves: write_moves(engine.position(), &solution.line),
+            score: margin.into(),
+            verdict: match margin {
+                0 => "0, exact: a draw".to_owned(),
+                1.. => format!("{margin:+}, exact: a win"),
+                _ => format!("{margin:+}, exact: a loss"),
+            },
+            margin: Some((margin, true)),
+            win_chance: engine.scale()?.exact_chance(margin),
+        };
+        Ok(Self {
+            lines: vec![line],
+            depth: solution.line.len(),
+            nodes: solution.nodes,
+        })
+    }
+
+    fn to_json(&self, best: &ScoredLine, engine: &mut Engine<Position>) -> Result<Value> {
+        let mut object = best.to_json();
+        object["lines"] = self.lines.iter().map(ScoredLine::to_json).collect();
+        object["depth"] = self.depth.into();
+        object["nodes"] = self.nodes.into();
+        object["static_score"] = engine.static_score()?.into();
+
+        let ranked = engine.ranked_moves()?.into_iter();
+        let position = engine.position();
+        let heat = ranked.map(|(mv, rank)| json!({"move": position.write_move(mv), "rank": rank}));
+        let rule = &position.setup().board.rule;
+        object["heat"] = heat.collect();
+        object["rule"] = json!(position.info().has_board_choice.then_some(rule));
+        Ok(object)
+    }
+
+    fn to_text(&self, best: &ScoredLine, engine: &mut Engine<Position>) -> Result<Vec<String>> {
+        let ranked = engine.ranked_moves()?;
+        let position = engine.position();
+        // Ranks span orders of magnitude, so the map shows their order instead. Each lower digit
+        // covers twice as many moves.
+        let heat = |cell: usize| {
+            let ends_there = |&(mv, _): &_| position.path(mv).last() == Some(&cell);
+            let place = ranked.iter().position(ends_there)?;
+            Some(9u32.saturating_sub((2 * place + 1).ilog2()) as u8)
+        };
+        let mut text = board::draw(&position.diagram(), &heat);
+        if let Some(mv) = best.moves.first() {
+            let mover = position.side_names()[position.side_to_move().index()];
+            let nodes = output::count(self.nodes);
+            text.push(HEAT_LEGEND.to_owned());
+            text.push(format!("move   {mv} for {mover}"));
+            text.push(format!("line   {}", best.moves.join(" ")));
+            text.push(format!("depth  {}, {nodes} nodes", self.depth));
+        }
+        text.push(format!("score  {}", best.verdict));
+        if let Some(chance) = best.win_chance.filter(|_| !best.moves.is_empty()) {
+            text.push(format!("chance {:.0}% of winning", 100.0 * chance));
+        }
+        if self.lines.len() > 1 {
+            text.push(format!("\n{}", self.table("")));
+        }
+        Ok(text)
+    }
+
+    /// A numbered row for each line, after a `heading` that only the first row shows.
+    fn table(&self, mut heading: &str) -> String {
+        let mut rows = Vec::new();
+        for (line, place) in self.lines.iter().zip(1..) {
+            let head = std::mem::take(&mut heading).to_owned();
+            let score = format!("{place:2}. {}", line.score_text());
+            rows.push(vec![head, score, line.moves.join(" ")]);
+        }
+        output::table(&rows)
+    }
 }
 
-/// With `is_solved`, the score is the margin, as the solver's is.
-fn assess_finished_game(
+/// The result of a game that is over, or that the side to move has lost by a `foul`. With
+/// `is_solved`, the score is the margin, as the solver's is.
+fn result_of(
     position: &Position,
-    outcome: Outcome,
+    foul: Option<String>,
     is_solved: bool,
     scale: Scale,
-) -> Assessment {
+) -> Option<ScoredLine> {
+    let (outcome, reason) = match position.outcome() {
+        Some(outcome) => (outcome, String::new()),
+        None => (
+            Outcome::Win(!position.side_to_move()),
+            format!("; {}", foul?),
+        ),
+    };
     let result = match outcome {
         Outcome::Win(side) => format!("{} won", position.side_names()[side.index()]),
         Outcome::Draw => "a draw".to_owned(),
     };
     let sign = outcome.sign(position.side_to_move());
     let margin = sign * position.margin();
-    let score = if is_solved {
-        margin.into()
-    } else {
-        (f64::from(sign) * Evaluation::WON).into()
-    };
-    Assessment {
-        score,
-        verdict: format!("the game is over: {result}"),
+    let won = f64::from(sign) * Evaluation::WON;
+    Some(ScoredLine {
+        moves: Vec::new(),
+        score: if is_solved { margin.into() } else { won.into() },
+        verdict: format!("the game is over: {result}{reason}"),
         margin: position.outcome().map(|_| (margin, true)),
         win_chance: scale.exact_chance(sign),
-        ..Assessment::default()
-    }
-}
-
-fn solve_exactly(args: &Args, engine: &mut Engine<Position>) -> Result<Assessment> {
-    let solution = solve::solve(engine, args.patience)?;
-    let verdict = match solution.margin {
-        0 => "0, exact: a draw".to_owned(),
-        margin @ 1.. => format!("{margin:+}, exact: a win"),
-        margin => format!("{margin:+}, exact: a loss"),
-    };
-    let depth = solution.line.len();
-    let mut trace = Vec::new();
-    if args.trace {
-        let plies = engine.position().remaining_plies().unwrap_or(0).max(depth);
-        let to_the_end = Settings::depth(u8::try_from(plies).unwrap_or(u8::MAX));
-        (_, trace) = trace::trace(engine, &to_the_end)?;
-    }
-    Ok(Assessment {
-        line: solution.line,
-        score: solution.margin.into(),
-        verdict,
-        margin: Some((solution.margin, true)),
-        win_chance: engine.scale()?.exact_chance(solution.margin),
-        variations: Vec::new(),
-        depth,
-        nodes: solution.nodes,
-        trace,
-    })
-}
-
-fn search(args: &Args, settings: &Settings, engine: &mut Engine<Position>) -> Result<Assessment> {
-    let (found, trace) = if args.trace {
-        trace::trace(engine, settings)?
-    } else {
-        (search_lines(args.lines, settings, engine)?, Vec::new())
-    };
-    let best = Assessment::of_line(&found.lines[0], engine.scale()?);
-    Ok(Assessment {
-        variations: found.lines,
-        depth: found.depth.into(),
-        nodes: found.nodes,
-        trace,
-        ..best
     })
 }
 
 /// Searches for the best `count` moves, and shows each depth to whoever is waiting for it.
-fn search_lines(
+fn search(
     count: Option<u16>,
-    settings: &Settings,
+    limits: &Settings,
     engine: &mut Engine<Position>,
-) -> Result<Variations<MoveIndex>> {
+) -> Result<Analysis> {
     let is_watched = count.is_some() || io::stderr().is_terminal();
     let count = count.map_or(1, usize::from);
-    let beam = settings.beam;
-    if matches!(settings.limit, Limit::Depth(_)) && (1..count).contains(&beam) {
+    let beam = limits.beam;
+    if matches!(limits.limit, Limit::Depth(_)) && (1..count).contains(&beam) {
         output::warn(format_args!(
             "the plain search tries only {beam} moves; a wider --beam gives more --lines"
         ));
@@ -410,15 +358,51 @@ fn search_lines(
 
     let scale = engine.scale()?;
     let position = engine.position().clone();
-    engine.analyze(settings, count, |found| {
-        if !is_watched {
-            return;
+    let found = engine.analyze(limits, count, |found| {
+        if is_watched {
+            let nodes = output::count(found.nodes);
+            let heading = format!("depth {:2}  {nodes:>11} nodes", found.depth);
+            output::note(Analysis::searched(found, &position, scale).table(&heading));
         }
-        let nodes = output::count(found.nodes);
-        let mut head = format!("depth {:2}  {nodes:>11} nodes", found.depth);
-        for row in numbered_rows(&position, scale, &found.lines) {
-            output::note(format_args!("{head}  {row}"));
-            head = " ".repeat(head.len());
+    })?;
+    Ok(Analysis::searched(&found, &position, scale))
+}
+
+/// Tries the solver briefly, then the full search, and then the solver for the time that is left.
+fn solve(engine: &mut Engine<Position>, patience: Duration) -> Result<Solution<MoveIndex>> {
+    let position = engine.position().clone();
+    let began = Instant::now();
+    if let Some(solution) = position.solve(Limit::Time(patience.mul_f64(FIRST_SHARE))) {
+        return Ok(solution);
+    }
+
+    let has_margins = position.remaining_plies().is_some();
+    let share = if has_margins {
+        SEARCH_SHARE_WITH_MARGINS
+    } else {
+        SEARCH_SHARE
+    };
+    let limit = Limit::Time(patience.mul_f64(share));
+    let settings = position.info().play_defaults.settings(Some(limit));
+    let mut found = engine.analyze(&settings, 1, |_| {})?;
+    let line = found.lines.swap_remove(0);
+
+    let mut problem = format!("the position was not solved within {patience:?}");
+    let verdict = engine.evaluate(&line)?.verdict;
+    if let Verdict::Decided { margin, .. } = verdict {
+        if line.is_exact || (!has_margins && margin.abs() == 1) {
+            return Ok(Solution {
+                margin,
+                line: line.moves,
+                nodes: found.nodes,
+            });
         }
+        problem += &format!(", but it is a {verdict}");
+    }
+
+    let time_left = patience.saturating_sub(began.elapsed());
+    position.solve(Limit::Time(time_left)).ok_or_else(|| {
+        Error::new(ErrorKind::Player, problem)
+            .fix("allow more --patience, or estimate it with --move-time")
     })
 }

@@ -1,11 +1,14 @@
 //! Lines from whoever is at the keyboard, or from a pipe.
 
-use crate::{Error, ErrorKind, Result};
+use super::{interrupt, output};
+use crate::{
+    Error, ErrorKind, Result,
+    core::{error::printable, text::is_blank},
+};
 use std::io::{self, BufRead, IsTerminal, Read, Write};
 
 /// The rest of a longer line is dropped, so that endless input cannot fill the memory.
 const LONGEST_LINE: u64 = 4096;
-const BYTE_ORDER_MARK: char = '\u{feff}';
 
 /// The next line without its padding, or `None` at the end of input. Only a person sees the prompt.
 pub(super) fn line(prompt: &str) -> Result<Option<String>> {
@@ -18,11 +21,8 @@ pub(super) fn line(prompt: &str) -> Result<Option<String>> {
     };
 
     let mut bytes = Vec::new();
-    let length = (&mut input)
-        .take(LONGEST_LINE)
-        .read_until(b'\n', &mut bytes)
-        .map_err(unreadable)?;
-    if length == 0 {
+    let mut start = (&mut input).take(LONGEST_LINE);
+    if start.read_until(b'\n', &mut bytes).map_err(unreadable)? == 0 {
         return Ok(None);
     }
     if bytes.len() as u64 == LONGEST_LINE && !bytes.ends_with(b"\n") {
@@ -30,6 +30,20 @@ pub(super) fn line(prompt: &str) -> Result<Option<String>> {
     }
 
     let text = String::from_utf8_lossy(&bytes);
-    let trimmed = text.trim_matches(|c: char| c.is_whitespace() || c == BYTE_ORDER_MARK);
-    Ok(Some(trimmed.to_owned()))
+    Ok(Some(text.trim_matches(is_blank).to_owned()))
+}
+
+/// Whether the user allows this command, which a file names. Where nobody can be asked, the
+/// answer is no.
+pub(super) fn allows_command(command: &str) -> Result<bool> {
+    if !io::stdin().is_terminal() || !io::stderr().is_terminal() {
+        return Ok(false);
+    }
+    output::note(format_args!(
+        "A file names an engine, which runs this command with all your rights:\n  {}",
+        printable(command)
+    ));
+    let answer = interrupt::ending_at_once(|| line("Run it? [y/N] "))?;
+    let answer = answer.unwrap_or_default().to_lowercase();
+    Ok(answer == "y" || answer == "yes")
 }

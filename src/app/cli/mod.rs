@@ -18,7 +18,6 @@ mod analyze;
 mod board;
 mod brain;
 mod compare;
-mod consent;
 mod engine_flags;
 mod export;
 mod host;
@@ -143,7 +142,7 @@ impl Command {
             Self::Export(args) => export::run(args, registry),
             Self::Import(args) => import::run(args, registry),
             Self::Inspect(args) => inspect::run(args, registry),
-            Self::Analyze(args) => analyze::run(args, registry).map(Answer::from),
+            Self::Analyze(args) => analyze::run(args, registry),
             Self::Brain(args) => brain::run(args, registry).map(Answer::from),
             Self::Screen(args) => screen::run(args, registry).map(Answer::from),
             Self::Openings(args) => openings::run(args, registry).map(Answer::from),
@@ -173,7 +172,7 @@ pub fn run_with(registry: &Registry, arguments: &[impl AsRef<OsStr>]) -> u8 {
     let command = Command::try_parse_from(arguments.iter().map(AsRef::as_ref))
         .map_err(|error| explain_lookalike(&error).unwrap_or_else(|| error.exit()));
     let mut registry = registry.clone();
-    registry.commands = AllowedCommands::asking(consent::ask);
+    registry.commands = AllowedCommands::asking(input::allows_command);
     finish(command.and_then(|command| command.run(registry)))
 }
 

@@ -158,13 +158,6 @@ impl PositionOptions {
         self.position.is_some() || self.moves.is_some()
     }
 
-    /// The position that the flags describe, starting from `position`.
-    pub(super) fn reach<G: Notation>(&self, mut position: G) -> Result<G> {
-        self.set_up(&mut position)?;
-        self.play(&mut position)?;
-        Ok(position)
-    }
-
     /// Replaces the position with that of `--position`, if it is given.
     pub(super) fn set_up<G: Notation>(&self, position: &mut G) -> Result<()> {
         if let Some(text) = &self.position {
@@ -228,14 +221,10 @@ impl SearchOptions {
 }
 
 pub(super) fn parse_probability(text: &str) -> Result<f64> {
-    let chance = text
-        .trim()
-        .parse()
-        .ok()
-        .filter(|chance| (0.0..=1.0).contains(chance));
-    chance.ok_or_else(|| {
-        Error::argument("this is not a chance").fix("write a number from 0 to 1, such as 0.1")
-    })
+    match text.trim().parse() {
+        Ok(chance @ 0.0..=1.0) => Ok(chance),
+        _ => Err(Error::argument("this is not a chance").fix("write a number from 0 to 1")),
+    }
 }
 
 pub(super) fn parse_level(text: &str) -> Result<Level> {

@@ -103,6 +103,25 @@ pub(super) fn count(number: impl Into<u128>) -> String {
     groups.join(",")
 }
 
+/// Rows of cells as lines, with each column as wide as its widest cell.
+pub(super) fn table(rows: &[Vec<String>]) -> String {
+    let mut lines = vec![String::new(); rows.len()];
+    for column in 0..rows.iter().map(Vec::len).max().unwrap_or(0) {
+        let cells = rows
+            .iter()
+            .map(|row| row.get(column).map_or("", String::as_str));
+        let width = cells.clone().map(|cell| cell.chars().count()).max();
+        let width = width
+            .filter(|&width| width > 0)
+            .map_or(0, |width| width + 2);
+        for (line, cell) in lines.iter_mut().zip(cells) {
+            *line += cell;
+            *line += &" ".repeat(width - cell.chars().count());
+        }
+    }
+    Vec::from_iter(lines.iter().map(|line| line.trim_end())).join("\n")
+}
+
 /// A score with its 95% confidence interval.
 pub(super) fn score(tally: &Tally) -> String {
     let (low, high) = tally.interval();

@@ -23,7 +23,9 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: Args, registry: &Registry) -> Result<Answer> {
-    let position = args.position.reach(args.game.start(registry, None)?)?;
+    let mut position = args.game.start(registry, None)?;
+    args.position.set_up(&mut position)?;
+    args.position.play(&mut position)?;
     let started = Instant::now();
     let nodes = position.perft(args.depth);
     let seconds = started.elapsed().as_secs_f64();

@@ -4,13 +4,13 @@ use super::{
     interrupt,
     options::DeviceOption,
     output::{self, Answer},
-    referee::{MatchOptions, MatchPlayer, Referee},
+    referee::{MatchOptions, Referee},
 };
 use crate::{
     Error, Result,
     core::{
         arena::{
-            CrossTable, PairResult, Tally, elo,
+            PairResult, elo,
             sprt::{Sprt, SprtEnding},
         },
         record_files::Recorder,
@@ -18,7 +18,7 @@ use crate::{
     },
 };
 use serde_json::{Value, json};
-use std::{ops::ControlFlow, path::PathBuf};
+use std::path::PathBuf;
 
 const DEFAULT_GAMES: u64 = 1000;
 /// A sequential test usually stops long before this many games.
@@ -52,25 +52,18 @@ pub(super) struct Args {
     /// .txt for any game
     #[arg(long, value_name = "FILE")]
     record: Option<PathBuf>,
-    /// Print one JSON object
-    #[arg(long)]
-    json: bool,
 }
 
 fn parse_sprt(text: &str) -> Result<[f64; 2]> {
-    let bounds = text
-        .split_once(',')
-        .and_then(|(low, high)| Some((low.trim().parse().ok()?, high.trim().parse().ok()?)));
-    match bounds {
-        Some((low, high)) if -MAX_SPRT_ELO <= low && low < high && high <= MAX_SPRT_ELO => {
+    let (low, high) = text.split_once(',').unwrap_or_default();
+    let bound = |text: &str| text.trim().parse::<f64>().ok();
+    match [low, high].map(bound) {
+        [Some(low), Some(high)] if -MAX_SPRT_ELO <= low && low < high && high <= MAX_SPRT_ELO => {
             Ok([low, high])
         }
-        Some((low, high)) if low < high => Err(Error::argument(format!(
-            "the bounds must lie within the limit of -{MAX_SPRT_ELO} to {MAX_SPRT_ELO} Elo"
-        ))
-        .fix("write smaller ones, as in --sprt=-100,0")),
-        _ => Err(Error::argument("these are not Elo bounds")
-            .fix("write two rising numbers, as in --sprt=0,20")),
+        _ => Err(Error::argument("these are not Elo bounds").fix(format!(
+            "write two rising numbers from -{MAX_SPRT_ELO} to {MAX_SPRT_ELO}, as in --sprt=0,20"
+        ))),
     }
 }
 
@@ -92,7 +85,7 @@ pub(super) fn run(args: Args, registry: &Registry) -> Result<Answer> {
     // otherwise find its own half-written record in the way.
     let holds_back = recorder.is_some() && args.options.state.is_some();
     let mut held_back = Vec::new();
-    let [a, b] = [0, 1].map(|player| referee.players[player].label.clone());
+    let [a, b] = [0, 1].map(|player| referee.players[player].spec.label.clone());
     let mut record = |pair: &PairResult| match &mut recorder {
         Some(recorder) => recorder.add(pair, [&a, &b]),
         None => Ok(()),
@@ -100,8 +93,7 @@ pub(super) fn run(args: Args, registry: &Registry) -> Result<Answer> {
     // A failure to record stops the match, but is reported only after the result so far.
     let mut recorded = Ok(());
 
-    let status = |table: &CrossTable| format!("score {}", output::score(table.first_tally()));
-    let table = referee.play(&contest, &[[0, 1]], status, &mut |pair| {
+    let table = referee.play(&contest, &[[0, 1]], &mut |pair| {
         if let Some(sprt) = &mut sprt {
             sprt.add(&pair);
         }
@@ -110,10 +102,7 @@ pub(super) fn run(args: Args, registry: &Registry) -> Result<Answer> {
         } else {
             recorded = record(&pair);
         }
-        if recorded.is_err() || sprt.as_ref().and_then(Sprt::ending).is_some() {
-            return ControlFlow::Break(());
-        }
-        ControlFlow::Continue(())
+        recorded.is_ok() && sprt.as_ref().and_then(Sprt::ending).is_none()
     })?;
     if !interrupt::is_requested() {
         recorded = recorded.and_then(|()| held_back.iter().try_for_each(record));
@@ -122,64 +111,37 @@ pub(super) fn run(args: Args, registry: &Registry) -> Result<Answer> {
     }
 
     let tally = table.first_tally();
-    if tally.games() == 0 {
-        return Err(interrupt::error());
-    }
-    if tally.distinct_games() * 2 < tally.games() {
-        output::warn(format_args!(
-            "only {} of the games differ, and the interval counts only those",
-            tally.distinct_games()
-        ));
-    }
-    let answer = if args.json {
-        let device = registry.device.name();
-        Answer::json(to_json(&referee, tally, sprt.as_ref(), &device))
-    } else {
-        referee.answer(to_text(&referee, tally, sprt.as_ref()))
-    };
-    Ok(answer.then(recorded.and(interrupt::check())))
-}
-
-/// The match as the first player sees it. `device` is `cpu`, or the adapter that played.
-fn to_json(referee: &Referee<'_>, tally: &Tally, sprt: Option<&Sprt>, device: &str) -> Value {
     let (low, high) = tally.interval();
+    let (sprt_json, sprt_line) = sprt.as_ref().map(sprt_result).unzip();
     let [a, b] = [0, 1].map(|player| &referee.players[player]);
-    let player = |player: &MatchPlayer| player.to_json(referee.has_clock());
     let fields = json!({
         "games": tally.games(),
         "elo": tally.elo(),
         "elo_low": elo(low),
         "elo_high": elo(high),
         "moves": tally.moves(),
-        "device": device,
+        "device": registry.device.name(),
         "forfeits": a.forfeits + b.forfeits,
         "overruns": a.times.overruns.saturating_add(b.times.overruns),
-        "players": [player(a), player(b)],
-        "sprt": sprt.map(sprt_json),
+        "players": [a.to_json(referee.has_clock()), b.to_json(referee.has_clock())],
+        "sprt": sprt_json,
     });
-    output::with_tally(fields, tally)
-}
 
-fn to_text(referee: &Referee<'_>, tally: &Tally, sprt: Option<&Sprt>) -> Vec<String> {
-    let [a, b] = [0, 1].map(|player| &referee.players[player]);
     let [games, wins, draws, losses] =
         [tally.games(), tally.wins(), tally.draws(), tally.losses()].map(output::count);
     let distinct = output::count(tally.distinct_games());
-    let (low, high) = tally.interval();
     let [elo, low, high] = [tally.score(), low, high].map(elo_text);
-
+    let [a, b] = [a, b].map(|player| format!("{} ({})", player.spec.label, player.search()));
     let mut lines = vec![
-        format!(
-            "{} ({}) against {} ({})",
-            a.label, a.search, b.label, b.search
-        ),
+        format!("{a} against {b}"),
         referee.describe(),
         format!("games  {games}: {wins} won, {draws} drawn, {losses} lost; {distinct} distinct"),
         format!("score  {}", output::score(tally)),
         format!("Elo    {elo} (95%: {low} to {high})"),
     ];
-    lines.extend(sprt.map(sprt_line));
-    lines
+    lines.extend(sprt_line);
+    let answer = referee.answer(output::with_tally(fields, tally), lines);
+    Ok(answer.then(recorded.and(interrupt::check())))
 }
 
 /// The Elo difference for a score. It is infinite for a score of 0 or 1.
@@ -188,36 +150,33 @@ fn elo_text(score: f64) -> String {
     format!("{elo:+.0}")
 }
 
-fn sprt_json(sprt: &Sprt) -> Value {
-    let (accepted, gave_up) = match sprt.ending() {
-        Some(SprtEnding::AcceptedHigh) => (Some("high"), None),
-        Some(SprtEnding::AcceptedLow) => (Some("low"), None),
-        Some(SprtEnding::NothingNew) => (None, Some("repeats")),
-        Some(SprtEnding::Forfeits) => (None, Some("forfeits")),
-        None => (None, None),
-    };
-    json!({
-        "low": sprt.low,
-        "high": sprt.high,
-        "llr": sprt.log_likelihood_ratio(),
-        "accepted": accepted,
-        "gave_up": gave_up,
-    })
-}
-
-fn sprt_line(sprt: &Sprt) -> String {
+/// How the test stands, as JSON and in words.
+fn sprt_result(sprt: &Sprt) -> (Value, String) {
     let Sprt { low, high, .. } = sprt;
+    let llr = sprt.log_likelihood_ratio();
+    let mut json = json!({"low": low, "high": high, "llr": llr, "accepted": null, "gave_up": null});
     let verdict = match sprt.ending() {
-        Some(SprtEnding::AcceptedHigh) => &format!("{high:+} Elo is accepted over {low:+}"),
-        Some(SprtEnding::AcceptedLow) => &format!("{low:+} Elo is accepted over {high:+}"),
+        Some(SprtEnding::AcceptedHigh) => {
+            json["accepted"] = "high".into();
+            &format!("{high:+} Elo is accepted over {low:+}")
+        }
+        Some(SprtEnding::AcceptedLow) => {
+            json["accepted"] = "low".into();
+            &format!("{low:+} Elo is accepted over {high:+}")
+        }
         Some(SprtEnding::NothingNew) => {
+            json["gave_up"] = "repeats".into();
             "undecided: further games would only repeat these; use more --openings, or --epsilon"
         }
-        Some(SprtEnding::Forfeits) => "undecided: too many games were forfeited",
+        Some(SprtEnding::Forfeits) => {
+            json["gave_up"] = "forfeits".into();
+            "undecided: too many games were forfeited"
+        }
         None => "undecided; allow more --games",
     };
-    match sprt.forfeited_pairs {
+    let line = match sprt.forfeited_pairs {
         0 => format!("SPRT   {verdict}"),
         pairs => format!("SPRT   {verdict} (pairs left out for a forfeit: {pairs})"),
-    }
+    };
+    (json, line)
 }

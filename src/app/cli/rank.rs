@@ -3,7 +3,7 @@
 use super::{
     interrupt,
     output::{self, Answer},
-    referee::{MatchOptions, MatchPlayer, Referee},
+    referee::{MatchOptions, Referee},
 };
 use crate::{
     Error, Result,
@@ -13,7 +13,6 @@ use crate::{
     },
 };
 use serde_json::{Value, json};
-use std::ops::ControlFlow;
 
 const MAX_PLAYERS: usize = 32;
 
@@ -35,21 +34,6 @@ pub(super) struct Args {
     games: u64,
     #[command(flatten)]
     options: MatchOptions,
-    /// Print one JSON object
-    #[arg(long)]
-    json: bool,
-}
-
-/// One player's line of the ranking.
-struct RatedPlayer<'a> {
-    /// Its place among the arguments, and so in the cross-table.
-    index: usize,
-    player: &'a MatchPlayer,
-    rating: Rating,
-    /// How it did against each player that it met, in the order of the ranking.
-    shares: Vec<Option<Share>>,
-    /// The mean of those.
-    score: f64,
 }
 
 pub(super) fn run(args: Args, registry: &Registry) -> Result<Answer> {
@@ -65,151 +49,136 @@ pub(super) fn run(args: Args, registry: &Registry) -> Result<Answer> {
     };
     let mut referee = Referee::new(registry, &args.options, &args.players)?;
     let contest = referee.contest(args.games, false)?;
-    let status =
-        |table: &CrossTable| format!("{} games in each meeting", table.games_per_meeting());
-    let go_on = &mut |_| ControlFlow::Continue(());
-    let table = referee.play(&contest, &meetings, status, go_on)?;
+    let table = referee.play(&contest, &meetings, &mut |_| true)?;
 
-    let pairs = table.games_per_meeting() / 2;
-    if pairs == 0 {
-        output::note("Interrupted before every two players had met.");
-        return Err(interrupt::error());
-    }
-    let counts = table.tallies().map(|(_, tally)| tally.independent_pairs());
-    let distinct = counts.fold(f64::INFINITY, f64::min) as u64;
-    if distinct * 2 < pairs {
-        output::warn(format_args!(
-            "in one meeting only {distinct} of the {pairs} pairs of games differ, \
-             and the intervals count only those"
-        ));
-    }
-
-    let standings = standings(&referee.players, &table);
-    let answer = if args.json {
-        Answer::json(to_json(&standings, &table, referee.has_clock()))
+    let ranking = Ranking::new(&referee, &table);
+    let [each, all] = [table.games_per_meeting(), ranking.games()].map(output::count);
+    let who = if args.gauntlet {
+        &format!("{} and each other player", referee.players[0].spec.label)
     } else {
-        let mut lines = vec![heading(&referee, &table, args.gauntlet)];
-        lines.extend(tables(&standings));
-        referee.answer(lines)
+        "every two players"
     };
+    let conditions = referee.describe();
+    let heading = format!("{conditions}; {each} games between {who}, {all} in all");
+    let answer = referee.answer(ranking.to_json(), vec![heading, ranking.to_text()]);
     Ok(answer.then(interrupt::check()))
 }
 
-/// The strongest first.
-fn standings<'a>(players: &'a [MatchPlayer], table: &CrossTable) -> Vec<RatedPlayer<'a>> {
-    let ratings = table.ratings();
-    let mut order: Vec<usize> = (0..players.len()).collect();
-    order.sort_by(|&a, &b| ratings[b].elo.total_cmp(&ratings[a].elo));
-    let standing = |&index: &usize| {
-        let met = (0..players.len()).filter_map(|other| table.share(index, other));
-        let scores: Vec<f64> = met.map(|share| share.score).collect();
-        RatedPlayer {
-            index,
-            player: &players[index],
-            rating: ratings[index],
-            shares: Vec::from_iter(order.iter().map(|&other| table.share(index, other))),
-            score: scores.iter().sum::<f64>() / scores.len() as f64,
-        }
-    };
-    order.iter().map(standing).collect()
+/// A finished tournament. A player's number is its place among the arguments.
+struct Ranking<'a> {
+    referee: &'a Referee<'a>,
+    table: &'a CrossTable,
+    ratings: Vec<Rating>,
+    /// The players, the strongest first.
+    order: Vec<usize>,
 }
 
-/// Which kind of bound a rating is, after a clean sweep.
-fn bound(Rating { low, high, .. }: Rating) -> Option<&'static str> {
+impl<'a> Ranking<'a> {
+    fn new(referee: &'a Referee<'a>, table: &'a CrossTable) -> Self {
+        let ratings = table.ratings();
+        let mut order: Vec<usize> = Vec::new();
+        for (player, rating) in ratings.iter().enumerate() {
+            let place = order.partition_point(|&other| ratings[other].elo >= rating.elo);
+            order.insert(place, player);
+        }
+        Self {
+            referee,
+            table,
+            ratings,
+            order,
+        }
+    }
+
+    fn games(&self) -> u64 {
+        self.table.tallies().map(|(_, tally)| tally.games()).sum()
+    }
+
+    /// A player's row of the cross-table.
+    fn shares(&self, player: usize) -> impl Iterator<Item = Option<Share>> {
+        self.order
+            .iter()
+            .map(move |&other| self.table.share(player, other))
+    }
+
+    /// A player's mean score against those that it met.
+    fn score(&self, player: usize) -> f64 {
+        let total: f64 = self.shares(player).flatten().map(|share| share.score).sum();
+        total / self.shares(player).flatten().count() as f64
+    }
+
+    fn to_json(&self) -> Value {
+        let player_json = |&player: &usize| {
+            let rating = self.ratings[player];
+            let mut object = self.referee.players[player].to_json(self.referee.has_clock());
+            object["elo"] = rating.elo.into();
+            // An infinite end becomes null.
+            object["elo_low"] = rating.low.into();
+            object["elo_high"] = rating.high.into();
+            object["bound"] = bound(rating).map(|(kind, _)| kind).into();
+            object["score"] = self.score(player).into();
+            object["scores"] = self
+                .shares(player)
+                .map(|share| Some(share?.score))
+                .collect();
+            object
+        };
+        let place_of = |player| self.order.iter().position(|&other| other == player);
+        let meeting_json = |(players, tally): ([usize; 2], _)| {
+            output::with_tally(json!({"players": players.map(place_of)}), tally)
+        };
+        json!({
+            "games": self.games(),
+            "games_per_meeting": self.table.games_per_meeting(),
+            "players": Value::from_iter(self.order.iter().map(player_json)),
+            "meetings": Value::from_iter(self.table.tallies().map(meeting_json)),
+        })
+    }
+
+    /// The ratings, the cross-table, and their legend.
+    fn to_text(&self) -> String {
+        let headings = [" #", "player", "   Elo", "     95%", "score", "search"];
+        let mut ratings = vec![headings.map(str::to_owned).to_vec()];
+        let mut scores = vec![vec![String::new(); 2]];
+        for (&player, place) in self.order.iter().zip(1..) {
+            let rating @ Rating { elo, low, high } = self.ratings[player];
+            let elo = bound(rating).map_or(format!("{elo:+.0}"), |(_, text)| text);
+            let entered = &self.referee.players[player];
+            let name = vec![format!("{place:2}"), entered.spec.label.clone()];
+            let details = vec![
+                format!("{elo:>6}"),
+                format!("{low:+5.0} to {high:+5.0}"),
+                format!("{:.3}", self.score(player)),
+                entered.search(),
+            ];
+            ratings.push([name.clone(), details].concat());
+            scores[0].push(format!("{place:5}"));
+            scores.push([name, self.shares(player).map(cell).collect()].concat());
+        }
+
+        let zero = if self.ratings.iter().any(|&rating| bound(rating).is_some()) {
+            "A clean sweep gives only a bound (< or >); Elo is relative to the mean of the rest.\n"
+        } else {
+            "Elo is relative to the field's mean. "
+        };
+        let legend = format!("{zero}A cell is the row's score; * is beyond noise (95%).");
+        let [ratings, scores] = [ratings, scores].map(|rows| output::table(&rows));
+        format!("\n{ratings}\n\n{scores}\n\n{legend}")
+    }
+}
+
+/// After a clean sweep a rating is only a bound: its kind, and how it is written.
+fn bound(Rating { low, high, .. }: Rating) -> Option<(&'static str, String)> {
     match (low.is_infinite(), high.is_infinite()) {
-        (true, _) => Some("upper"),
-        (_, true) => Some("lower"),
+        (true, _) => Some(("upper", format!("<{high:+.0}"))),
+        (_, true) => Some(("lower", format!(">{low:+.0}"))),
         _ => None,
     }
 }
 
-fn total_games(table: &CrossTable) -> u64 {
-    table.tallies().map(|(_, tally)| tally.games()).sum()
-}
-
-fn to_json(standings: &[RatedPlayer<'_>], table: &CrossTable, shows_times: bool) -> Value {
-    let player = |standing: &RatedPlayer<'_>| {
-        let score = |share: &Option<Share>| share.map(|share| share.score);
-        let mut object = standing.player.to_json(shows_times);
-        object["elo"] = standing.rating.elo.into();
-        // An infinite end becomes null.
-        object["elo_low"] = standing.rating.low.into();
-        object["elo_high"] = standing.rating.high.into();
-        object["bound"] = bound(standing.rating).into();
-        object["score"] = standing.score.into();
-        object["scores"] = standing.shares.iter().map(score).collect();
-        object
-    };
-    let place_of = |index| standings.iter().position(|other| other.index == index);
-    let meeting = |(players, tally): ([usize; 2], _)| {
-        output::with_tally(json!({"players": players.map(place_of)}), tally)
-    };
-    json!({
-        "games": total_games(table),
-        "games_per_meeting": table.games_per_meeting(),
-        "players": Value::from_iter(standings.iter().map(player)),
-        "meetings": Value::from_iter(table.tallies().map(meeting)),
-    })
-}
-
-fn heading(referee: &Referee<'_>, table: &CrossTable, is_gauntlet: bool) -> String {
-    let conditions = referee.describe();
-    let [each, all] = [table.games_per_meeting(), total_games(table)].map(output::count);
-    let who = if is_gauntlet {
-        &format!("{} and each other player", referee.players[0].label)
-    } else {
-        "every two players"
-    };
-    format!("{conditions}; {each} games between {who}, {all} in all")
-}
-
-/// The lines of the ratings, of the cross-table, and of their legend.
-fn tables(standings: &[RatedPlayer<'_>]) -> Vec<String> {
-    let name_width = |standing: &RatedPlayer<'_>| standing.player.label.chars().count();
-    let width = standings
-        .iter()
-        .map(name_width)
-        .fold("player".len(), usize::max);
-    let columns = String::from_iter((1..=standings.len()).map(|place| format!("{place:7} ")));
-    let mut ratings = vec![format!(
-        "\n #  {:width$}     Elo  {:^14}  score  search",
-        "player", "95%"
-    )];
-    let mut scores = vec![format!("\n    {:width$}{}", "", columns.trim_end())];
-
-    for (standing, place) in standings.iter().zip(1..) {
-        let MatchPlayer { label, search, .. } = standing.player;
-        let Rating { elo, low, high } = standing.rating;
-        let name = format!("{place:2}  {label:width$}");
-        let rating = match (low.is_infinite(), high.is_infinite()) {
-            (true, _) => format!("<{high:+.0}"),
-            (_, true) => format!(">{low:+.0}"),
-            _ => format!("{elo:+.0}"),
-        };
-        let score = standing.score;
-        ratings.push(format!(
-            "{name}  {rating:>6}  {low:+5.0} to {high:+5.0}  {score:.3}  {search}"
-        ));
-        let cells: String = standing.shares.iter().copied().map(cell).collect();
-        scores.push(name + cells.trim_end());
-    }
-
-    let has_bound = |standing: &RatedPlayer<'_>| bound(standing.rating).is_some();
-    let zero = if standings.iter().any(has_bound) {
-        "A clean sweep gives only a bound (< or >); Elo is relative to the mean of the rest.\n"
-    } else {
-        "Elo is relative to the field's mean. "
-    };
-    let legend = format!("\n{zero}A cell is the row's score; * is beyond noise (95%).");
-    [ratings, scores, vec![legend]].concat()
-}
-
 fn cell(share: Option<Share>) -> String {
-    match share {
-        Some(share) if share.is_clear_win() || share.is_clear_loss() => {
-            format!("{:7.3}*", share.score)
-        }
-        Some(share) => format!("{:7.3} ", share.score),
-        None => format!("{:>7} ", "-"),
-    }
+    let Some(share) = share else {
+        return "    -".to_owned();
+    };
+    let is_clear = share.is_clear_win() || share.is_clear_loss();
+    format!("{:.3}{}", share.score, if is_clear { "*" } else { " " })
 }

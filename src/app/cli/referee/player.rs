@@ -8,7 +8,7 @@ use crate::{
         error::printable,
         players::PlayerSpec,
         position::{Lineup, Position},
-        search::Limit,
+        search::{Limit, Settings},
         spec::Source,
         state::Genome,
     },
@@ -17,20 +17,9 @@ use serde_json::{Value, json};
 use std::time::Duration;
 
 pub(in crate::app::cli) struct MatchPlayer {
-    pub label: String,
-    /// Its search settings in words.
-    pub search: String,
-    /// The opponents that helped to select its genome.
-    trained_against: Vec<String>,
-    /// Who it is, in words that stay when its file is renamed and differ when its genes do.
-    pub(super) identity: String,
-    /// What else a genome's moves depend on, in words.
-    pub(super) genome_settings: Option<String>,
-    pub(super) has_plain_search: bool,
-    /// Its time for a move. With one, its moves depend on the machine.
-    pub(super) clock: Option<Duration>,
-    pub(super) is_engine: bool,
-    pub(super) makes_random_moves: bool,
+    pub spec: PlayerSpec,
+    settings: Settings,
+    genome: Option<Genome>,
     pub forfeits: u64,
     pub times: MoveTimes,
 }
@@ -38,84 +27,122 @@ pub(in crate::app::cli) struct MatchPlayer {
 impl MatchPlayer {
     /// Settles how a player searches, and enters it in the line-up of the game of `start`.
     pub(super) fn enter(
-        player: &PlayerSpec,
+        spec: PlayerSpec,
         options: &SearchOptions,
         start: &Position,
         lineup: &mut dyn Lineup,
     ) -> Result<Self> {
-        let settings = options.settings(player.limit, &start.info().play_defaults);
-        let is_engine = is_engine(player);
-        let is_random = player.source == Source::Random;
-        if is_engine && !matches!(player.limit, None | Some(Limit::Time(_))) {
+        if is_engine(&spec) && !matches!(spec.limit, None | Some(Limit::Time(_))) {
             return Err(Error::argument("an engine can be given only a clock")
                 .fix("write a time, as in @100ms")
-                .in_file(&player.label));
+                .in_file(&spec.label));
         }
-        let clock = clock_of(player, settings.limit);
-        let search = match clock {
-            _ if is_random => "no search".to_owned(),
-            Some(clock) => format!("{clock:?} a move"),
-            None => settings.to_string(),
-        };
-
-        let index = lineup
-            .add(&player.source, settings)
-            .map_err(|error| error.in_file(&player.name))?;
-        lineup.time_moves(index, clock);
-
-        let genome = player.source.genome(start.info())?;
-        let who = match &genome {
-            Some(genome) => format!(
-                "{} genome {}",
-                genome.network.kind,
-                checksum(genome.genes())
-            ),
-            None if is_engine => player.name.clone(),
-            None => player.name.to_lowercase(),
-        };
-        let mut identity = format!("{who}, {search}");
-        let searches = !is_engine && !is_random;
-        let has_depth = matches!(settings.limit, Limit::Depth(_));
-        if searches && !has_depth {
-            identity += &format!(", beam {}", settings.beam);
-        }
-
-        let slips = matches!(settings.limit, Limit::Level(level) if level.slip_chance() > 0.0);
+        let settings = options.settings(spec.limit, &start.info().play_defaults);
+        let index = lineup.add(&spec.source, settings);
+        let index = index.map_err(|error| error.in_file(&spec.name))?;
+        lineup.time_moves(index, clock_of(&spec, settings.limit));
         Ok(Self {
-            label: player.label.clone(),
-            search,
-            genome_settings: genome.as_ref().map(settings_of),
-            has_plain_search: searches && has_depth,
-            trained_against: genome.map_or(Vec::new(), |genome| genome.trained_against),
-            identity,
-            clock,
-            is_engine,
-            makes_random_moves: is_random || slips,
+            genome: spec.source.genome(start.info())?,
+            spec,
+            settings,
             forfeits: 0,
             times: MoveTimes::default(),
         })
     }
 
+    /// Its time for a move. With one, its moves depend on the machine.
+    pub(super) fn clock(&self) -> Option<Duration> {
+        clock_of(&self.spec, self.settings.limit)
+    }
+
+    /// The limit of its search, if it is evoku that searches.
+    fn search_limit(&self) -> Option<Limit> {
+        let searches = !matches!(self.spec.source, Source::Engine(_) | Source::Random);
+        searches.then_some(self.settings.limit)
+    }
+
+    pub(super) fn has_plain_search(&self) -> bool {
+        matches!(self.search_limit(), Some(Limit::Depth(_)))
+    }
+
+    /// Whether its moves may depend on a genome's tuned search settings.
+    pub(super) fn may_be_tuned(&self) -> bool {
+        self.genome.is_some() && !self.has_plain_search()
+    }
+
+    pub(super) fn makes_random_moves(&self) -> bool {
+        let slips = matches!(self.settings.limit, Limit::Level(level) if level.slip_chance() > 0.0);
+        slips || self.spec.source == Source::Random
+    }
+
+    /// Its search settings in words.
+    pub(in crate::app::cli) fn search(&self) -> String {
+        match self.clock() {
+            Some(clock) => format!("{clock:?} a move"),
+            None if self.spec.source == Source::Random => "no search".to_owned(),
+            None => self.settings.to_string(),
+        }
+    }
+
+    /// Who it is, in words that stay when its file is renamed and differ when its genes do.
+    pub(super) fn identity(&self) -> String {
+        let who = match &self.genome {
+            Some(genome) => {
+                let genes = genome.genes().iter().map(|gene| gene.to_bits());
+                format!("{} genome {}", genome.network.kind, checksum(genes))
+            }
+            None if is_engine(&self.spec) => self.spec.name.clone(),
+            None => self.spec.name.to_lowercase(),
+        };
+        match self.search_limit() {
+            None | Some(Limit::Depth(_)) => format!("{who}, {}", self.search()),
+            Some(_) => format!("{who}, {}, beam {}", self.search(), self.settings.beam),
+        }
+    }
+
+    /// All that its genome's file says of its moves, besides the network's kind and genes.
+    pub(super) fn genome_settings(&self) -> Option<String> {
+        let genome = self.genome.as_ref()?;
+        let tuning = match genome.search_genes.as_slice() {
+            [] => "untuned".to_owned(),
+            genes => format!(
+                "tuned {}",
+                checksum(genes.iter().map(|gene| gene.to_bits()))
+            ),
+        };
+        // The full search prunes by margins only where scores are chances of winning.
+        let scores = if genome.gives_chance() {
+            "chances"
+        } else {
+            "plain scores"
+        };
+        let network = &genome.network;
+        Some(format!(
+            "{tuning}, {scores}, hidden {}, tempo {}, tuple_length {}, phases {}",
+            network.hidden, network.tempo, network.tuple_length, network.phases
+        ))
+    }
+
+    /// The opponents that helped to select its genome.
+    fn trained_against(&self) -> &[String] {
+        self.genome.as_ref().map_or(&[], |it| &it.trained_against)
+    }
+
     /// The fields that `pit` and `rank` give every player.
     pub(in crate::app::cli) fn to_json(&self, shows_times: bool) -> Value {
         json!({
-            "name": self.label,
-            "search": self.search,
-            "trained_against": self.trained_against,
+            "name": self.spec.label,
+            "search": self.search(),
+            "trained_against": self.trained_against(),
             "forfeits": self.forfeits,
             "overruns": self.times.overruns,
             "seconds_per_move": self.times.mean_seconds().filter(|_| shows_times),
         })
     }
 
-    /// Whether its moves may depend on a genome's tuned search settings.
-    pub(super) fn may_be_tuned(&self) -> bool {
-        self.genome_settings.is_some() && !self.has_plain_search
-    }
-
     /// Its mean time a move, as in `classic 97.3 ms`.
     pub(super) fn mean_time(&self) -> String {
-        let label = &self.label;
+        let label = &self.spec.label;
         match self.times.mean_seconds().map(|seconds| 1000.0 * seconds) {
             None => format!("{label} no move"),
             Some(millis) if millis < 1.0 => format!("{label} {millis:.3} ms"),
@@ -125,7 +152,7 @@ impl MatchPlayer {
 
     /// What a reader must know before trusting a result of this player's.
     pub(super) fn caveats(&self) -> Vec<String> {
-        let label = &self.label;
+        let label = &self.spec.label;
         let mut caveats = Vec::new();
         match self.forfeits {
             0 => {}
@@ -140,18 +167,18 @@ impl MatchPlayer {
                 self.times.overruns, self.times.moves
             ));
         }
-        if !self.trained_against.is_empty() {
+        if !self.trained_against().is_empty() {
             caveats.push(format!(
                 "{label} was trained against {}; \
                  a score against those is no evidence of strength.",
-                printable(&self.trained_against.join(", "))
+                printable(&self.trained_against().join(", "))
             ));
         }
         caveats
     }
 }
 
-fn is_engine(player: &PlayerSpec) -> bool {
+pub(super) fn is_engine(player: &PlayerSpec) -> bool {
     matches!(player.source, Source::Engine(_))
 }
 
@@ -191,26 +218,8 @@ pub(super) fn share_clock(players: &mut [PlayerSpec], flag: Option<Limit>) {
     }
 }
 
-fn checksum(genes: &[f32]) -> String {
-    let bytes: Vec<u8> = genes.iter().flat_map(|gene| gene.to_le_bytes()).collect();
+/// Stands for these numbers in the terms of a match.
+pub(super) fn checksum(words: impl Iterator<Item = u32>) -> String {
+    let bytes: Vec<u8> = words.flat_map(u32::to_le_bytes).collect();
     format!("{:08x}", crc32fast::hash(&bytes))
-}
-
-/// All that a genome's file says of its moves, besides its network's kind and genes.
-fn settings_of(genome: &Genome) -> String {
-    let tuning = match genome.search_genes.as_slice() {
-        [] => "untuned".to_owned(),
-        genes => format!("tuned {}", checksum(genes)),
-    };
-    // The full search prunes by margins only where scores are chances of winning.
-    let scores = if genome.gives_chance() {
-        "chances"
-    } else {
-        "plain scores"
-    };
-    let network = &genome.network;
-    format!(
-        "{tuning}, {scores}, hidden {}, tempo {}, tuple_length {}, phases {}",
-        network.hidden, network.tempo, network.tuple_length, network.phases
-    )
 }
