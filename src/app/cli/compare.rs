@@ -8,18 +8,14 @@ use super::{
 };
 use crate::{
     Result,
-    app::report::ComparisonFiles,
+    app::report::{self, ComparisonFiles, Listing},
     core::{
-        error::printable,
         experiment::{Collection, Comparison, Difference, FailedRun, Kind, Roster, RunGroup},
         registry::Registry,
     },
 };
 use serde_json::{Value, json};
-use std::{
-    collections::BTreeMap,
-    path::{Path, PathBuf},
-};
+use std::path::{Path, PathBuf};
 
 /// The terminal shows the clearest so many; `differences.csv` has them all.
 const SHOWN_DIFFERENCES: usize = 10;
@@ -88,10 +84,6 @@ pub(super) fn write(
 
 fn to_json(comparison: &Comparison, files: &ComparisonFiles) -> Value {
     let (roster, terms) = (&comparison.roster, &comparison.terms);
-    let groups = roster
-        .groups
-        .iter()
-        .map(|group| group_json(&roster.keys, group));
     let leaders = comparison.leaders();
     let tallies = comparison
         .head_to_head
@@ -102,8 +94,8 @@ fn to_json(comparison: &Comparison, files: &ComparisonFiles) -> Value {
         output::with_tally(fields, tally)
     });
     json!({
-        "groups": groups.collect::<Value>(),
-        "differences": comparison.differences.iter().map(difference_json).collect::<Value>(),
+        "groups": roster.groups.iter().map(group_json).collect::<Value>(),
+        "differences": comparison.differences().iter().map(difference_json).collect::<Value>(),
         "failures": roster.failures.iter().map(failure_json).collect::<Value>(),
         "head_to_head": meetings.collect::<Value>(),
         "measure": {
@@ -117,12 +109,12 @@ fn to_json(comparison: &Comparison, files: &ComparisonFiles) -> Value {
     })
 }
 
-fn group_json(keys: &[String], group: &RunGroup) -> Value {
+fn group_json(group: &RunGroup) -> Value {
     let runs = || group.runs.iter();
     let estimate = group.estimate();
     json!({
         "name": group.name,
-        "settings": BTreeMap::from_iter(keys.iter().zip(&group.values)),
+        "settings": group.settings,
         "runs": runs().map(|run| run.folder.path().to_string_lossy()).collect::<Value>(),
         "seeds": runs().map(|run| run.config.seed).collect::<Value>(),
         "scores": group.scores(),
@@ -157,101 +149,38 @@ fn difference_json(difference: &Difference) -> Value {
 }
 
 fn to_text(comparison: &Comparison, files: &ComparisonFiles) -> String {
-    let mut parts = vec![groups_table(comparison)];
-    if !comparison.roster.failures.is_empty() {
-        parts.push(failures_table(&comparison.roster.failures));
+    let mut text = String::new();
+    for table in [
+        scores(comparison),
+        report::failures(&comparison.roster),
+        report::differences(comparison, SHOWN_DIFFERENCES),
+    ] {
+        if !table.is_empty() {
+            text += &format!("{}\n\n", table.to_text());
+        }
     }
-    if !comparison.differences.is_empty() {
-        parts.push(differences_table(&comparison.clearest_differences()));
+    text += &comparison.verdict();
+    for caution in &comparison.roster.cautions {
+        text += &format!("\n{caution}");
     }
-
-    let mut lines = vec![comparison.verdict()];
-    lines.extend(comparison.roster.cautions.iter().cloned());
-    lines.push(format!("Report: {}", output::shell_path(&files.page)));
-    parts.push(lines.join("\n"));
-    parts.join("\n\n")
+    format!("{text}\nReport: {}", output::shell_path(&files.page))
 }
 
-fn groups_table(comparison: &Comparison) -> String {
-    let terms = &comparison.terms;
-    let title = format!(
-        "Final scores against {}: {} games a run at {}",
-        printable(&terms.measure.opponent),
-        terms.measure.games,
-        terms.describe_play(),
-    );
-    let rows = comparison.ranking().into_iter().map(|group| {
-        let estimate = group.estimate();
-        let interval = estimate
-            .interval
-            .map(|(low, high)| format!("{low:.3} to {high:.3}"));
-        [
-            group.name.clone(),
-            group.runs.len().to_string(),
-            output::count(group.mean_games().round() as u64),
-            format!("{:.3}", estimate.mean),
-            interval.unwrap_or("-".to_owned()),
-        ]
-    });
+fn scores(comparison: &Comparison) -> Listing {
+    let (measure, play) = (&comparison.terms.measure, comparison.terms.describe_play());
+    let (opponent, games) = (&measure.opponent, measure.games);
+    let title = format!("Final scores against {opponent}: {games} games a run at {play}");
     let headings = ["group", "seeds", "games a run", "score", "95% over seeds"];
-    table(&title, headings, rows, 1)
-}
-
-fn failures_table(failures: &[FailedRun]) -> String {
-    let rows = failures.iter().map(|failure| {
-        let seed = failure.run.config.seed.to_string();
-        [failure.group.clone(), failure.in_words(), seed]
-    });
-    table("Failed runs", ["group", "failure", "seed"], rows, 2)
-}
-
-fn differences_table(differences: &[Difference]) -> String {
-    let rows = differences.iter().take(SHOWN_DIFFERENCES).map(|one| {
-        let interval = one
-            .test
-            .map(|test| format!("{:+.3} to {:+.3}", test.low, test.high));
-        [
-            one.a.clone(),
-            one.b.clone(),
-            format!("{:+.3}", one.value),
-            interval.unwrap_or("-".to_owned()),
-            one.p_in_words(),
-        ]
-    });
-    let title = match differences.len() {
-        1 => "The difference".to_owned(),
-        count @ ..=SHOWN_DIFFERENCES => {
-            format!("The differences, corrected for their number, {count}")
-        }
-        count => format!("The clearest differences, corrected for their number, {count}"),
-    };
-    let headings = ["higher", "lower", "difference", "95%", "p"];
-    table(&title, headings, rows, 2)
-}
-
-/// A table under a title. Its first few columns hold text and keep left; the rest keep right.
-fn table<const N: usize>(
-    title: &str,
-    headings: [&str; N],
-    rows: impl Iterator<Item = [String; N]>,
-    text_columns: usize,
-) -> String {
-    let rows: Vec<_> = [headings.map(str::to_owned)]
-        .into_iter()
-        .chain(rows)
-        .collect();
-    let width_of = |column: usize| rows.iter().map(|row| row[column].chars().count()).max();
-    let widths: [usize; N] = std::array::from_fn(|column| width_of(column).unwrap_or(0));
-    let mut text = title.to_owned();
-    for row in &rows {
-        text += "\n";
-        for (column, (cell, width)) in row.iter().zip(widths).enumerate() {
-            text += &if column < text_columns {
-                format!("  {cell:<width$}")
-            } else {
-                format!("  {cell:>width$}")
-            };
-        }
+    let mut table = Listing::new(&title, 1, &headings);
+    for group in comparison.ranking() {
+        let estimate = group.estimate();
+        let games = output::count(group.mean_games().round() as u64);
+        let score = format!("{:.3}", estimate.mean);
+        let interval = match estimate.interval {
+            Some((low, high)) => format!("{low:.3} to {high:.3}"),
+            None => "-".to_owned(),
+        };
+        table.add(&[&group.name, &group.runs.len(), &games, &score, &interval]);
     }
-    text
+    table
 }

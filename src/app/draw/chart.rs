@@ -2,7 +2,7 @@
 //!
 //! Positions are percentages, so the chart fills any box while its text keeps its size.
 
-use super::series::{self, Point, Quantity};
+use super::series::{self, ChartPoint, Quantity};
 use crate::core::error::printable;
 use maud::{Markup, html};
 
@@ -46,36 +46,13 @@ impl Pen {
 
 /// What runs along the bottom of a chart.
 #[derive(Clone, Copy, Default)]
-pub(crate) enum Axis {
+pub(crate) enum ChartAxis {
     #[default]
     Generations,
     Games,
 }
 
-impl Axis {
-    fn place(self, point: &Point) -> f64 {
-        match self {
-            Self::Generations => point.generation,
-            Self::Games => point.games,
-        }
-    }
-
-    fn title(self) -> &'static str {
-        match self {
-            Self::Generations => "generation",
-            Self::Games => "tournament games",
-        }
-    }
-
-    /// Numbers of games are shortened, so that their labels fit side by side on a phone.
-    fn label(self, place: f64) -> String {
-        match (self, place) {
-            (Self::Games, 1e6..) => format!("{}M", place / 1e6),
-            (Self::Games, 1e3..) => format!("{}k", place / 1e3),
-            _ => place.to_string(),
-        }
-    }
-}
+pub(crate) type Axis = ChartAxis;
 
 /// Which values the upright axis of a chart covers.
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -93,11 +70,11 @@ pub(crate) enum ValueSpan {
 #[derive(Default)]
 pub(crate) struct Chart {
     /// Each is drawn bold, in a band from its low to its high values.
-    pub curves: Vec<(Pen, Vec<Point>)>,
+    pub curves: Vec<(Pen, Vec<ChartPoint>)>,
     /// Drawn thin.
-    pub others: Vec<Vec<Point>>,
+    pub others: Vec<Vec<ChartPoint>>,
     pub span: ValueSpan,
-    pub axis: Axis,
+    pub axis: ChartAxis,
     /// The places along the axis at which settings changed, each of which gets a dashed line.
     pub marks: Vec<f64>,
 }
@@ -113,7 +90,7 @@ pub(crate) struct Bounds {
 
 impl Chart {
     /// The curve is broken after each of the generations in `cuts`, which are in order.
-    pub(crate) fn of_run(quantity: Quantity, points: &[Point], cuts: &[u32]) -> Self {
+    pub(crate) fn of_run(quantity: Quantity, points: &[ChartPoint], cuts: &[u32]) -> Self {
         let parts = series::parts(points, cuts).into_iter();
         Self {
             curves: parts.map(|part| (PENS[0], part)).collect(),
@@ -126,7 +103,7 @@ impl Chart {
     }
 
     /// The same chart along this axis, with these marks.
-    pub(crate) fn along(self, axis: Axis, marks: Vec<f64>) -> Self {
+    pub(crate) fn along(self, axis: ChartAxis, marks: Vec<f64>) -> Self {
         Self {
             axis,
             marks,
@@ -138,15 +115,33 @@ impl Chart {
         self.points().next().is_none()
     }
 
-    fn points(&self) -> impl Iterator<Item = &Point> {
+    fn points(&self) -> impl Iterator<Item = &ChartPoint> {
         let bold = self.curves.iter().flat_map(|(_, points)| points);
         bold.chain(self.others.iter().flatten())
+    }
+
+    fn place(&self, point: &ChartPoint) -> f64 {
+        match self.axis {
+            ChartAxis::Generations => point.generation,
+            ChartAxis::Games => point.games,
+        }
     }
 
     /// An `svg` element, which the page sizes unless `bounds` are given. The labels of the axes lie
     /// outside its box.
     pub(crate) fn draw(&self, label: &str, bounds: Option<Bounds>) -> Markup {
-        let scale = self.scale();
+        let places = self.points().map(|point| self.place(point));
+        let last_place = places.chain(self.marks.iter().copied()).fold(1.0, f64::max);
+        let (bottom, top, step) = self.value_range();
+        // Places and values as percentages of the box.
+        let x = |place: f64| 100.0 * place / last_place;
+        let y = |value: f64| 100.0 - 100.0 * (value - bottom) / (top - bottom);
+        let corner = |point, value| format!("{:.2},{:.1} ", x(self.place(point)), y(value));
+
+        let thin = self.others.iter().map(|run| (PENS[0], run, "1", "0.4"));
+        let bold = self.curves.iter().map(|(pen, run)| (*pen, run, "2.2", "1"));
+        // Bands are fainter where several may overlap.
+        let band_opacity = if self.curves.len() > 3 { ".1" } else { ".18" };
 
         html! {
             svg x=[bounds.map(|bounds| bounds.x)]
@@ -156,145 +151,97 @@ impl Chart {
                 overflow="visible" role="img" aria-label=(printable(label))
             {
                 g class="axes" fill=(TEXT_COLOUR) font-size="12" {
-                    (self.value_axis(&scale))
-                    (bottom_axis(&scale))
+                    @for value in ticks(top - bottom, step).map(|height| bottom + height) {
+                        (self.grid_line(value, y(value), step))
+                    }
+                    (self.bottom_axis(last_place))
                 }
                 @for &mark in &self.marks {
-                    @let x = format!("{:.2}%", scale.x(mark));
+                    @let x = format!("{:.2}%", x(mark));
                     line class="change" x1=(x) x2=(x) y2="100%" stroke=(PENS[1].colour) stroke-dasharray="3 3" {}
                 }
                 // A list of points cannot hold percentages, so this box stretches 100 units.
                 svg viewBox="0 0 100 100" preserveAspectRatio="none" overflow="visible" {
                     @for (pen, points) in &self.curves {
-                        (self.band(&scale, *pen, points))
+                        polygon points={
+                            @for point in points { (corner(point, point.high)) }
+                            @for point in points.iter().rev() { (corner(point, point.low)) }
+                        } fill=(pen.colour) opacity=(band_opacity) {}
                     }
                     g fill="none" stroke-linejoin="round" {
-                        @for run in &self.others {
-                            (line(&scale, PENS[0], run, "1", "0.4"))
-                        }
-                        @for (pen, points) in &self.curves {
-                            (line(&scale, *pen, points, "2.2", "1"))
+                        @for (pen, points, width, opacity) in thin.chain(bold) {
+                            polyline points={ @for point in points { (corner(point, point.value)) } }
+                                stroke=(pen.colour) stroke-dasharray=(pen.dashes) stroke-width=(width)
+                                opacity=(opacity) vector-effect="non-scaling-stroke" {}
                         }
                     }
                 }
                 // Without this dot, a run with one point would show nothing.
                 @for (pen, points) in &self.curves {
                     @if let Some(last) = points.last() {
-                        circle cx=(format!("{:.2}%", scale.x(self.axis.place(last))))
-                            cy=(format!("{:.1}%", scale.y(last.value)))
-                            r="3.5" fill=(pen.colour) {}
+                        circle cx=(format!("{:.2}%", x(self.place(last))))
+                            cy=(format!("{:.1}%", y(last.value))) r="3.5" fill=(pen.colour) {}
                     }
                 }
             }
         }
     }
 
-    /// Bands are fainter where several may overlap.
-    fn band(&self, scale: &ChartScale, pen: Pen, points: &[Point]) -> Markup {
-        let upper_edge = scale.trace(points.iter(), |point| point.high);
-        let lower_edge = scale.trace(points.iter().rev(), |point| point.low);
-        let opacity = if self.curves.len() > 3 { ".1" } else { ".18" };
-        html! { polygon points={ (upper_edge) (lower_edge) } fill=(pen.colour) opacity=(opacity) {} }
-    }
-
-    fn scale(&self) -> ChartScale {
-        let lows = self.points().map(|point| point.low);
-        let lowest = lows
-            .reduce(f64::min)
-            .filter(|_| self.span == ValueSpan::Fitted);
+    /// The values at the bottom and the top of the box, and the step between two grid lines.
+    fn value_range(&self) -> (f64, f64, f64) {
+        let lowest = match self.span {
+            ValueSpan::Scores => return (0.0, 1.0, 0.25),
+            ValueSpan::FromZero => None,
+            ValueSpan::Fitted => self.points().map(|point| point.low).reduce(f64::min),
+        };
         let lowest = lowest.unwrap_or(0.0);
         let highest = self.points().map(|point| point.high).fold(lowest, f64::max);
-        let (height, value_step) = match self.span {
-            ValueSpan::Scores => (1.0, 0.25),
-            _ if highest > lowest => (highest - lowest, round_step(highest - lowest)),
-            _ => (1.0, round_step(1.0)),
+        let height = if highest > lowest {
+            highest - lowest
+        } else {
+            1.0
         };
-
-        let places = self.points().map(|point| self.axis.place(point));
-        ChartScale {
-            axis: self.axis,
-            last_place: places.chain(self.marks.iter().copied()).fold(1.0, f64::max),
-            bottom_value: (lowest / value_step).floor() * value_step,
-            top_value: ((lowest + height) / value_step).ceil() * value_step,
-            value_step,
-        }
+        let step = round_step(height);
+        let top = ((lowest + height) / step).ceil() * step;
+        ((lowest / step).floor() * step, top, step)
     }
 
-    /// The horizontal grid lines and their labels.
-    fn value_axis(&self, scale: &ChartScale) -> Markup {
+    /// A horizontal line with its label, `per_cent` of the way down.
+    fn grid_line(&self, value: f64, per_cent: f64, step: f64) -> Markup {
+        let y = format!("{per_cent:.1}%");
         let decimals = match self.span {
             ValueSpan::Scores => 2,
             // These are just enough to tell one step from the next.
-            _ => (-scale.value_step.log10().floor()).clamp(0.0, 7.0) as usize,
+            _ => (-step.log10().floor()).clamp(0.0, 7.0) as usize,
         };
-
         html! {
-            @for height in ticks(scale.top_value - scale.bottom_value, scale.value_step) {
-                @let value = scale.bottom_value + height;
-                @let y = format!("{:.1}%", scale.y(value));
-                @if self.span == ValueSpan::Scores && value == 0.5 {
-                    line x2="100%" y1=(y) y2=(y) stroke=(TEXT_COLOUR) stroke-dasharray="5 4" {}
-                } @else {
-                    line x2="100%" y1=(y) y2=(y) stroke=(TEXT_COLOUR) opacity=".25" {}
-                }
-                text x="-7" y=(y) dy=".35em" text-anchor="end" { (format!("{value:.decimals$}")) }
+            @if self.span == ValueSpan::Scores && value == 0.5 {
+                line x2="100%" y1=(y) y2=(y) stroke=(TEXT_COLOUR) stroke-dasharray="5 4" {}
+            } @else {
+                line x2="100%" y1=(y) y2=(y) stroke=(TEXT_COLOUR) opacity=".25" {}
             }
+            text x="-7" y=(y) dy=".35em" text-anchor="end" { (format!("{value:.decimals$}")) }
         }
     }
-}
 
-/// Maps places and values to percentages of the chart's box.
-struct ChartScale {
-    axis: Axis,
-    last_place: f64,
-    bottom_value: f64,
-    top_value: f64,
-    /// The distance between two horizontal grid lines.
-    value_step: f64,
-}
-
-impl ChartScale {
-    fn x(&self, place: f64) -> f64 {
-        100.0 * place / self.last_place
-    }
-
-    fn y(&self, value: f64) -> f64 {
-        100.0 - 100.0 * (value - self.bottom_value) / (self.top_value - self.bottom_value)
-    }
-
-    /// One field of each point, as the `points` attribute of a line or polygon.
-    fn trace<'a>(
-        &self,
-        points: impl Iterator<Item = &'a Point>,
-        field: fn(&Point) -> f64,
-    ) -> String {
-        let mut trace = String::new();
-        for point in points {
-            let x = self.x(self.axis.place(point));
-            let y = self.y(field(point));
-            trace += &format!("{x:.2},{y:.1} ");
+    fn bottom_axis(&self, last_place: f64) -> Markup {
+        let title = match self.axis {
+            ChartAxis::Generations => "generation",
+            ChartAxis::Games => "tournament games",
+        };
+        // Numbers of games are shortened, so that their labels fit side by side on a phone.
+        let label = |place: f64| match (self.axis, place) {
+            (ChartAxis::Games, 1e6..) => format!("{}M", place / 1e6),
+            (ChartAxis::Games, 1e3..) => format!("{}k", place / 1e3),
+            _ => place.to_string(),
+        };
+        html! {
+            @for place in ticks(last_place, round_step(last_place).max(1.0)) {
+                @let x = format!("{:.1}%", 100.0 * place / last_place);
+                text x=(x) y="100%" dy="18" text-anchor="middle" { (label(place)) }
+            }
+            text x="50%" y="100%" dy="35" text-anchor="middle" { (title) }
         }
-        trace
-    }
-}
-
-fn line(scale: &ChartScale, pen: Pen, points: &[Point], width: &str, opacity: &str) -> Markup {
-    html! {
-        polyline points=(scale.trace(points.iter(), |point| point.value))
-            stroke=(pen.colour) stroke-dasharray=(pen.dashes) stroke-width=(width)
-            opacity=(opacity) vector-effect="non-scaling-stroke" {}
-    }
-}
-
-fn bottom_axis(scale: &ChartScale) -> Markup {
-    let step = round_step(scale.last_place).max(1.0);
-
-    html! {
-        @for place in ticks(scale.last_place, step) {
-            @let x = format!("{:.1}%", scale.x(place));
-            text x=(x) y="100%" dy="18" text-anchor="middle" { (scale.axis.label(place)) }
-        }
-        text x="50%" y="100%" dy="35" text-anchor="middle" { (scale.axis.title()) }
     }
 }
 

@@ -10,7 +10,7 @@ const MAX_VALUE: f64 = 1e9;
 
 /// A value at one generation, with the band that is drawn around it.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Point {
+pub(crate) struct ChartPoint {
     /// It may be fractional, since a point can be the mean of several.
     pub generation: f64,
     /// The tournament games until then.
@@ -20,7 +20,9 @@ pub(crate) struct Point {
     pub high: f64,
 }
 
-impl Point {
+pub(crate) type Point = ChartPoint;
+
+impl ChartPoint {
     /// A value with no band.
     pub(crate) fn exact(generation: u32, value: f64) -> Self {
         Self {
@@ -54,7 +56,7 @@ impl Quantity {
     }
 
     /// This quantity in one row, unless it was not measured or is out of range.
-    pub(crate) fn point(self, row: &Metrics) -> Option<Point> {
+    pub(crate) fn point(self, row: &Metrics) -> Option<ChartPoint> {
         let numbers = match self {
             Self::Score => [row.score?, row.score_low?, row.score_high?],
             Self::Diversity => [row.diversity; 3],
@@ -68,7 +70,7 @@ impl Quantity {
         }
 
         let [value, low, high] = numbers;
-        Some(Point {
+        Some(ChartPoint {
             generation: row.generation.into(),
             games: row.total_games as f64,
             value,
@@ -87,21 +89,21 @@ impl Quantity {
     }
 
     /// This quantity in every row that has it.
-    pub(crate) fn series(self, rows: &[Metrics]) -> Vec<Point> {
+    pub(crate) fn series(self, rows: &[Metrics]) -> Vec<ChartPoint> {
         rows.iter().filter_map(|row| self.point(row)).collect()
     }
 }
 
 /// The series as it is drawn: cut after each of these generations, and with few points in each part.
-pub(crate) fn parts(points: &[Point], cuts: &[u32]) -> Vec<Vec<Point>> {
+pub(crate) fn parts(points: &[ChartPoint], cuts: &[u32]) -> Vec<Vec<ChartPoint>> {
     let cuts_before =
-        |point: &Point| cuts.partition_point(|&cut| f64::from(cut) < point.generation);
+        |point: &ChartPoint| cuts.partition_point(|&cut| f64::from(cut) < point.generation);
     let parts = points.chunk_by(|left, right| cuts_before(left) == cuts_before(right));
     parts.map(downsample).collect()
 }
 
 /// Averages neighbours until at most [`MAX_POINTS`] are left. The two ends stay as they are.
-fn downsample(points: &[Point]) -> Vec<Point> {
+fn downsample(points: &[ChartPoint]) -> Vec<ChartPoint> {
     let [first, middle @ .., last] = points else {
         return points.to_vec();
     };
@@ -113,10 +115,10 @@ fn downsample(points: &[Point]) -> Vec<Point> {
     kept
 }
 
-fn average(points: &[Point]) -> Point {
+fn average(points: &[ChartPoint]) -> ChartPoint {
     let count = points.len() as f64;
-    let mean = |field: fn(&Point) -> f64| points.iter().map(field).sum::<f64>() / count;
-    Point {
+    let mean = |field: fn(&ChartPoint) -> f64| points.iter().map(field).sum::<f64>() / count;
+    ChartPoint {
         generation: mean(|point| point.generation),
         games: mean(|point| point.games),
         value: mean(|point| point.value),
@@ -126,16 +128,16 @@ fn average(points: &[Point]) -> Point {
 }
 
 /// The mean, lowest and highest value of the runs that reached each generation.
-pub(crate) fn mean_and_range(runs: &[Vec<Point>]) -> Vec<Point> {
-    let mut by_generation: BTreeMap<u32, Vec<Point>> = BTreeMap::new();
+pub(crate) fn mean_and_range(runs: &[Vec<ChartPoint>]) -> Vec<ChartPoint> {
+    let mut by_generation: BTreeMap<u32, Vec<ChartPoint>> = BTreeMap::new();
     for point in runs.iter().flatten() {
         let points = by_generation.entry(point.generation as u32).or_default();
         points.push(*point);
     }
 
-    let combine = |points: Vec<Point>| {
+    let combine = |points: Vec<ChartPoint>| {
         let values = || points.iter().map(|point| point.value);
-        Point {
+        ChartPoint {
             low: values().fold(f64::INFINITY, f64::min),
             high: values().fold(f64::NEG_INFINITY, f64::max),
             ..average(&points)
@@ -148,8 +150,8 @@ pub(crate) fn mean_and_range(runs: &[Vec<Point>]) -> Vec<Point> {
 mod tests {
     use super::*;
 
-    fn flat_series(count: u32, value: f64) -> Vec<Point> {
-        let point = |generation| Point::exact(generation, value);
+    fn flat_series(count: u32, value: f64) -> Vec<ChartPoint> {
+        let point = |generation| ChartPoint::exact(generation, value);
         (1..=count).map(point).collect()
     }
 
@@ -172,7 +174,7 @@ mod tests {
     fn a_shorter_run_counts_only_as_far_as_it_went() {
         let combined = mean_and_range(&[flat_series(1, 0.25), flat_series(2, 0.75)]);
 
-        let both_runs = Point {
+        let both_runs = ChartPoint {
             generation: 1.0,
             games: 0.0,
             value: 0.5,

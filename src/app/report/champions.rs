@@ -43,21 +43,18 @@ pub(crate) enum Effort {
 impl Effort {
     /// How many of the `available` champions meet, and for how many games each time.
     fn cross_table(self, available: usize) -> Option<(usize, u64)> {
-        // As many champions meet as the effort allows.
-        (2..=USUAL_CHAMPIONS.min(available))
-            .rev()
-            .find_map(|count| {
+        let most = USUAL_CHAMPIONS.min(available);
+        // Each opening is played with both colours, so the number of games is even.
+        match self {
+            Self::Games(games @ 1..) if most > 1 => Some((most, games.next_multiple_of(2))),
+            // As many champions meet as the budget allows.
+            Self::Budget(total) => (2..=most).rev().find_map(|count| {
                 let meetings = (count * (count - 1) / 2) as u64;
-                // Each opening is played with both colours, so the number is even.
-                match self {
-                    Self::NoGames | Self::Replays | Self::Games(0) => None,
-                    Self::Games(games) => Some((count, games.next_multiple_of(2))),
-                    Self::Budget(total) => {
-                        let games = (total / meetings / 2 * 2).min(MAX_GAMES);
-                        (games >= MIN_GAMES).then_some((count, games))
-                    }
-                }
-            })
+                let games = (total / meetings / 2 * 2).min(MAX_GAMES);
+                (games >= MIN_GAMES).then_some((count, games))
+            }),
+            _ => None,
+        }
     }
 }
 
@@ -73,23 +70,17 @@ pub(super) fn section(
         Some((count, games)) => history.play_champions(count, games, on_progress)?,
         None => None,
     };
-    if played
-        .as_ref()
-        .map_or(available, |table| table.generations.len())
-        < 2
-    {
-        return Ok(html::empty_section(TITLE, NO_EARLIER_CHAMPION));
-    }
-
     let table = match played {
         Some(table) => Some((history.generation, table)),
         // A run's past does not change, so an old table stays true. It is dropped only on request.
-        None if effort == Effort::Games(0) => None,
-        None => table_of_present_report(history),
+        None => table_of_present_report(history).filter(|_| effort != Effort::Games(0)),
     };
     match table {
-        Some((generation, table)) => show(history, generation, &table),
-        None => Ok(html::empty_section(TITLE, NOT_PLAYED)),
+        Some((generation, table)) if table.generations.len() > 1 => {
+            show(history, generation, &table)
+        }
+        None if available > 1 => Ok(html::empty_section(TITLE, NOT_PLAYED)),
+        _ => Ok(html::empty_section(TITLE, NO_EARLIER_CHAMPION)),
     }
 }
 

@@ -4,7 +4,7 @@ use super::html::{self, CHART_BOUNDS};
 use crate::{
     Error, Result,
     app::draw::{
-        chart::{Axis, Chart},
+        chart::{Chart, ChartAxis},
         series::{self, MAX_POINTS, Quantity},
     },
     core::{config::Config, error::printable, spec::PlayerName, state::Metrics, train::History},
@@ -29,7 +29,7 @@ pub(super) fn sections(histories: &[History]) -> Markup {
 
 /// The strength chart as an SVG image of its own, with no background.
 pub(crate) fn learning_curve(histories: &[History]) -> Result<String> {
-    let chart = chart(histories, Quantity::Score, Axis::Generations);
+    let chart = chart(histories, Quantity::Score, ChartAxis::Generations);
     if chart.is_empty() {
         let error = Error::argument("no score has been measured, so there is no curve");
         return Err(error.fix("leave out --svg, or train with measure.games above 0"));
@@ -41,8 +41,8 @@ pub(crate) fn learning_curve(histories: &[History]) -> Result<String> {
 }
 
 fn strength_section(histories: &[History]) -> Markup {
-    let [by_generations, by_games] =
-        [Axis::Generations, Axis::Games].map(|axis| chart(histories, Quantity::Score, axis));
+    let [by_generations, by_games] = [ChartAxis::Generations, ChartAxis::Games]
+        .map(|axis| chart(histories, Quantity::Score, axis));
     if by_generations.is_empty() {
         let reason = if histories.iter().all(|run| run.config.measure.games == 0) {
             "It was not measured: measure.games is 0."
@@ -66,7 +66,7 @@ fn strength_section(histories: &[History]) -> Markup {
 
 fn quantity_section(histories: &[History], quantity: Quantity, note: &str) -> Markup {
     let title = quantity.label();
-    let chart = chart(histories, quantity, Axis::Generations);
+    let chart = chart(histories, quantity, ChartAxis::Generations);
     if chart.is_empty() {
         return html::empty_section(title, "No generation is complete yet.");
     }
@@ -76,7 +76,7 @@ fn quantity_section(histories: &[History], quantity: Quantity, note: &str) -> Ma
 }
 
 /// Several runs are drawn thin, with their mean in bold and their range as the band.
-fn chart(histories: &[History], quantity: Quantity, axis: Axis) -> Chart {
+fn chart(histories: &[History], quantity: Quantity, axis: ChartAxis) -> Chart {
     let runs = histories.iter().map(|run| quantity.series(&run.rows));
     let runs: Vec<_> = runs.collect();
     let cuts = cuts(histories, quantity);
@@ -126,14 +126,14 @@ pub(super) fn are_measured_alike(a: &Config, b: &Config) -> bool {
 }
 
 /// Where along the axis the runs' settings changed.
-fn marks(histories: &[History], axis: Axis) -> Vec<f64> {
+fn marks(histories: &[History], axis: ChartAxis) -> Vec<f64> {
     let mut places = BTreeSet::new();
     for run in histories {
         for change in &run.config.changes {
             let is_last_before = |row: &&Metrics| row.generation == change.generation;
             places.extend(match axis {
-                Axis::Generations => Some(change.generation.into()),
-                Axis::Games => run
+                ChartAxis::Generations => Some(change.generation.into()),
+                ChartAxis::Games => run
                     .rows
                     .iter()
                     .find(is_last_before)

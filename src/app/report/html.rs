@@ -6,10 +6,15 @@
 use crate::{
     Error, Result,
     app::draw::chart::{Bounds, TEXT_COLOUR},
-    core::{arena::Share, error::printable, store::plain, text::read_bytes, train::History},
+    core::{
+        arena::Share,
+        error::printable,
+        store::{RunFolder, plain},
+        text::read_bytes,
+    },
 };
 use maud::{Markup, PreEscaped, html};
-use std::{collections::BTreeSet, path::Path};
+use std::{fmt::Display, path::Path};
 
 /// How every report begins, which tells a report from a user's own file.
 const SIGNATURE: &str = concat!(
@@ -34,7 +39,7 @@ pub(super) const CHART_BOUNDS: Bounds = Bounds {
 };
 
 /// The text of a whole report.
-pub(super) fn page(title: &str, subtitle: &str, sections: &[Markup]) -> String {
+pub(super) fn page(title: &str, subtitle: &str, contents: Markup) -> String {
     let title = printable(title);
     let page = html! {
         // `maud::DOCTYPE` is in capitals, which would not match the signature.
@@ -52,9 +57,7 @@ pub(super) fn page(title: &str, subtitle: &str, sections: &[Markup]) -> String {
                     h1 { (title) }
                     p { (printable(subtitle)) }
                 }
-                @for section in sections {
-                    "\n" (section)
-                }
+                (contents)
             }
             script { (PreEscaped(include_str!("replay.js"))) }
         }
@@ -118,8 +121,25 @@ pub(super) fn empty_section(title: &str, reason: &str) -> Markup {
     section(title, reason, Markup::default())
 }
 
+pub(super) fn join(numbers: &[usize], separator: &str) -> String {
+    Vec::from_iter(numbers.iter().map(usize::to_string)).join(separator)
+}
+
 pub(super) fn warning(text: &str) -> Markup {
     html! { p class="flag" { (printable(text)) } }
+}
+
+/// A name that leads to the report in a folder beside this page, if there is one. The address begins
+/// with `prefix`.
+pub(super) fn link_to(prefix: &str, folder: &Path, name: &str) -> Markup {
+    let folder_name = folder.file_name().unwrap_or_default().to_string_lossy();
+    html! {
+        @if RunFolder::at(folder).report_path().is_file() {
+            a href={ (prefix) (folder_name) "/report.html" } { (printable(name)) }
+        } @else {
+            span { (printable(name)) }
+        }
+    }
 }
 
 pub(super) fn figure(contents: Markup, caption: &str) -> Markup {
@@ -132,38 +152,88 @@ pub(super) fn figure(contents: Markup, caption: &str) -> Markup {
 }
 
 /// A table that scrolls sideways. Each of `rows` is the cells of one row.
-pub(super) fn table(headings: &[&str], rows: impl IntoIterator<Item = Markup>) -> Markup {
+pub(super) fn table(headings: &[&str], rows: Vec<Markup>) -> Markup {
     html! {
         div class="scroll" tabindex="0" {
             table {
-                thead {
-                    tr {
-                        @for heading in headings {
-                            th { (printable(heading)) }
-                        }
-                    }
-                }
-                tbody {
-                    @for cells in rows {
-                        tr { (cells) }
-                    }
-                }
+                thead { tr { @for heading in headings { th { (heading) } } } }
+                tbody { @for cells in rows { tr { (cells) } } }
             }
         }
     }
 }
 
-/// A [`table`] of text, which keeps left.
-pub(super) fn listing(headings: &[&str], rows: impl IntoIterator<Item = Markup>) -> Markup {
-    html! { div class="listing" { (table(headings, rows)) } }
+/// A table of plain text, which a page or a terminal can show.
+pub(crate) struct Listing {
+    title: String,
+    /// The first so many columns name things and keep left. The rest hold figures.
+    name_columns: usize,
+    /// The first row holds the headings.
+    rows: Vec<Vec<String>>,
+}
+
+impl Listing {
+    pub(crate) fn new(title: &str, name_columns: usize, headings: &[&str]) -> Self {
+        Self {
+            title: printable(title),
+            name_columns,
+            rows: vec![headings.iter().map(|text| printable(text)).collect()],
+        }
+    }
+
+    pub(crate) fn add(&mut self, cells: &[&dyn Display]) {
+        let texts = cells.iter().map(|cell| printable(&cell.to_string()));
+        self.rows.push(texts.collect());
+    }
+
+    pub(crate) fn is_empty(&self) -> bool {
+        self.rows.len() == 1
+    }
+
+    pub(super) fn table(&self) -> Markup {
+        let headings: Vec<&str> = self.rows[0].iter().map(String::as_str).collect();
+        let rows = self.rows[1..].iter().map(|row| {
+            let (names, figures) = row.split_at(self.name_columns);
+            html! {
+                @for name in names { th { (name) } }
+                @for figure in figures { td { (figure) } }
+            }
+        });
+        html! { div class="listing" { (table(&headings, rows.collect())) } }
+    }
+
+    /// A section of its own, or nothing if it has no rows.
+    pub(super) fn section(&self, note: &str) -> Markup {
+        html! { @if !self.is_empty() { (section(&self.title, note, self.table())) } }
+    }
+
+    pub(crate) fn to_text(&self) -> String {
+        let mut lines = vec![String::new(); self.rows.len()];
+        for column in 0..self.rows[0].len() {
+            let cells = self.rows.iter().map(|row| &row[column]);
+            let width = cells
+                .clone()
+                .map(|cell| cell.chars().count())
+                .max()
+                .unwrap_or(0);
+            for (line, cell) in lines.iter_mut().zip(cells) {
+                *line += &if column < self.name_columns {
+                    format!("  {cell:<width$}")
+                } else {
+                    format!("  {cell:>width$}")
+                };
+            }
+        }
+        format!("{}\n{}", self.title, lines.join("\n"))
+    }
 }
 
 /// A headline figure, for a `dl` of the class `facts`. The remark follows it in small print.
-pub(super) fn fact(name: &str, value: &str, remark: &str) -> Markup {
+pub(super) fn fact(name: &str, value: &dyn Display, remark: &str) -> Markup {
     html! {
         div {
             dt { (printable(name)) }
-            dd { b { (printable(value)) } (printable(remark)) }
+            dd { b { (value) } (printable(remark)) }
         }
     }
 }
@@ -182,7 +252,7 @@ pub(super) fn cross_table(
             @for opponent in 0..labels.len() { (cell(player, opponent)) }
         }
     });
-    html! { div class="cross" { (table(&headings, rows)) } }
+    html! { div class="cross" { (table(&headings, rows.collect())) } }
 }
 
 /// One score. `is_earlier` says whether the row's champion came before the column's.
@@ -211,45 +281,13 @@ pub(super) fn score_cell(share: Option<Share>, is_earlier: bool) -> Markup {
     }
 }
 
-/// A warning if any of the runs had fixed opponents, and otherwise nothing.
-pub(super) fn trained_against(histories: &[History]) -> Markup {
-    let opponents: BTreeSet<&str> = histories
-        .iter()
-        .flat_map(|run| &run.best.trained_against)
-        .map(String::as_str)
-        .collect();
-    if opponents.is_empty() {
-        return Markup::default();
-    }
-
-    let names = Vec::from_iter(opponents).join(", ");
-    warning(&format!(
-        "Trained against {names}; a score against those is no evidence of strength."
-    ))
-}
-
-/// The run's config, folded away.
-pub(super) fn config(history: &History) -> Markup {
-    let text = history.config.to_string();
-    let lines: Vec<String> = text.lines().map(printable).collect();
-
-    html! {
-        section {
-            details {
-                summary { "Config of seed " (history.config.seed) }
-                pre { (lines.join("\n")) }
-            }
-        }
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
 
     #[test]
     fn a_page_begins_with_the_signature_and_escapes_its_text() {
-        let page = page("<i>&\u{1b}", "", &[]);
+        let page = page("<i>&\u{1b}", "", Markup::default());
 
         assert!(page.starts_with(SIGNATURE));
         assert!(page.contains("<h1>&lt;i&gt;&amp;\u{fffd}</h1>"));

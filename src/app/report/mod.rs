@@ -4,15 +4,15 @@
 
 mod champions;
 mod comparison;
+mod comparison_page;
 mod curves;
 mod html;
 mod replay;
 mod run;
-mod seeds;
 mod weights;
 
 pub(crate) use champions::{Effort, cycling_and_forgetting};
-pub(crate) use comparison::ComparisonFiles;
+pub(crate) use comparison::{ComparisonFiles, differences, failures};
 pub(crate) use curves::learning_curve;
-pub(crate) use run::run_page;
-pub(crate) use seeds::{seed_folder_around, update_spread, update_spreads_in};
+pub(crate) use html::Listing;
+pub(crate) use run::{run_page, seed_folder_around, update_spread, update_spreads_in};

@@ -46,11 +46,7 @@ pub(super) fn section(history: &History, effort: Effort) -> Result<Markup> {
     let note = format!(
         "A generation's best genome against itself at {settings}, from the same random opening."
     );
-    let contents = html! {
-        div class="pair" {
-            @for figure in &figures { (figure) }
-        }
-    };
+    let contents = html! { div class="pair" { @for figure in &figures { (figure) } } };
     Ok(html::section(TITLE, &note, contents))
 }
 
@@ -78,52 +74,37 @@ fn figure(title: &str, start: &Position, game: &PlayedGame) -> Markup {
     }
 }
 
-/// The pieces and the last move's trail for every position of a game.
+/// The pieces and the last move's trail for every position of a game. Each piece is drawn once for
+/// every stay on a cell, which is far smaller than a board for every move.
 fn all_positions(start: &Position, moves: &[MoveIndex]) -> Markup {
     let mut position = start.clone();
     let mut diagrams = vec![start.diagram()];
-    let mut trails = Vec::new();
+    let Diagram { look, size, .. } = diagrams[0];
+    // Each with the first and the last ply at which it shows.
+    let (mut pieces, mut trails) = (Vec::new(), Vec::new());
     for (&mv, ply) in moves.iter().zip(1..) {
-        let trail = board::trail(&diagrams[0], &position.path(mv));
-        trails.push(visible_between(ply, ply, moves.len(), trail));
+        trails.push((ply, ply, board::trail(&diagrams[0], &position.path(mv))));
         position.play_unchecked(mv);
         diagrams.push(position.diagram());
     }
-
-    html! {
-        @for piece in pieces(&diagrams) { (piece) }
-        @for trail in trails { (trail) }
-    }
-}
-
-/// Draws each piece once for every stay on a cell. That is far smaller than a board for every move.
-fn pieces(diagrams: &[Diagram]) -> Vec<Markup> {
-    let Some(&Diagram { look, size, .. }) = diagrams.first() else {
-        return Vec::new();
-    };
-    let plies = diagrams.len() - 1;
-
-    let mut pieces = Vec::new();
     for cell in 0..size * size {
         let mut first = 0;
         for stay in diagrams.chunk_by(|a, b| a.cells[cell] == b.cells[cell]) {
-            let last = first + stay.len() - 1;
             if let Some(piece) = stay[0].cells[cell] {
                 let drawing = board::piece(look, board::centre(size, cell), piece);
-                pieces.push(visible_between(first, last, plies, drawing));
+                pieces.push((first, first + stay.len() - 1, drawing));
             }
-            first = last + 1;
+            first += stay.len();
         }
     }
-    pieces
-}
 
-/// A drawing that shows from ply `first` to ply `last` of a game of `plies`. Without scripts, the
-/// page shows the final position.
-fn visible_between(first: usize, last: usize, plies: usize, drawing: Markup) -> Markup {
-    let class = (last < plies).then_some("gone");
-
-    html! { g data-first=(first) data-last=(last) class=[class] { (drawing) } }
+    html! {
+        @for (first, last, drawing) in pieces.into_iter().chain(trails) {
+            // Without scripts, the page shows the final position.
+            @let class = (last < moves.len()).then_some("gone");
+            g data-first=(first) data-last=(last) class=[class] { (drawing) }
+        }
+    }
 }
 
 #[cfg(test)]

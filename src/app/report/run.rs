@@ -1,30 +1,39 @@
-//! The page of one run.
+//! The page of one run, and that of a folder of seeds, which shows how much depends on the seed.
 
 use super::{
     champions::{self, Effort},
-    curves, html, replay, weights,
+    curves,
+    html::{self, Listing},
+    replay, weights,
 };
 use crate::{
     Result,
     app::draw::{
         chart::{Chart, PENS, ValueSpan},
-        series::Point,
+        series::ChartPoint,
     },
     core::{
         arena::Share,
-        config::Number,
         error::printable,
-        experiment::folder_name,
+        experiment::{Collection, Kind, folder_name, has_settings_of},
         game::Notation,
+        registry::Registry,
         state::{EarlyStop, Genome},
+        store::{RunFolder, atomic},
         train::History,
     },
 };
 use maud::{Markup, PreEscaped, html};
-use std::ops::ControlFlow;
+use std::{
+    collections::BTreeSet,
+    ops::ControlFlow,
+    path::{Path, PathBuf},
+};
 
 /// The charts of tuned values are drawn from about this many of the run's best genomes.
 const MOST_GENOMES: usize = 60;
+const MIXED_SETTINGS: &str =
+    "These runs differ in more than their seeds; the settings stated are those of the first.";
 
 /// The text of a run's report. It plays the games that `effort` allows.
 pub(crate) fn run_page(
@@ -33,91 +42,68 @@ pub(crate) fn run_page(
     on_progress: &mut dyn FnMut(u64, u64) -> ControlFlow<()>,
 ) -> Result<String> {
     let histories = std::slice::from_ref(history);
+    let best = &history.best;
     // Any lesser effort makes a page in passing, and not the last word on the run.
     let mut is_complete = matches!(effort, Effort::Games(_) | Effort::Budget(_));
-    let mut sections = vec![
-        html::trained_against(histories),
-        facts(history)?,
-        parameters(history),
-        curves::sections(histories),
-        changes(history),
-    ];
+    let mut shape = "engine".to_owned();
+    let mut of_network = Markup::default();
     // A report starts no outside engine, and a run that tunes one has no network to show.
-    if history.best.engine.is_none() {
-        let start = &history.start;
-        let layout = start.network_of(&history.best)?.layout;
-        sections.extend([
-            champions::section(history, effort, &mut |done, total| {
-                let flow = on_progress(done, total);
-                is_complete &= flow.is_continue();
-                flow
-            })?,
-            weights::section(&*layout, &history.best.genes, &start.diagram()),
-            replay::section(history, effort)?,
-        ]);
+    if best.engine.is_none() {
+        let layout = history.start.network_of(best)?.layout;
+        shape = html::join(&layout.layers(), "-");
+        let champions = champions::section(history, effort, &mut |done, total| {
+            let flow = on_progress(done, total);
+            is_complete &= flow.is_continue();
+            flow
+        })?;
+        of_network = html! {
+            (champions)
+            (weights::section(&*layout, &best.genes, &history.start.diagram()))
+            (replay::section(history, effort)?)
+        };
     }
-    sections.extend([
-        html::config(history),
-        html! { @if is_complete { (PreEscaped(completion_mark(history))) } },
-    ]);
 
+    let mut changes = Listing::new("Changes of settings", 1, &["change", "after generation"]);
+    for (generation, change) in history.config.describe_changes() {
+        changes.add(&[&change, &generation]);
+    }
+    let contents = html! {
+        (trained_against(histories))
+        (facts(history, &shape))
+        @if history.config.tuning.is_on() { (parameters(history)) }
+        (curves::sections(histories))
+        (changes.section("The dashed upright lines in the charts mark them."))
+        (of_network)
+        (config(history))
+        // By this, `resume` tells a closing report from one that a kill has left.
+        @if is_complete { (PreEscaped("<!-- complete -->")) }
+    };
     let subtitle = format!("{} · seed {}", history.outline(), history.config.seed);
-    Ok(html::page(&history.name(), &subtitle, &sections))
+    Ok(html::page(&history.name(), &subtitle, contents))
 }
 
-/// A comment that ends a complete report, and says which state of the run it shows.
-fn completion_mark(history: &History) -> String {
-    let config = crc32fast::hash(history.config.to_string().as_bytes());
-    let measured = history.last_score().map_or(0, |(generation, _)| generation);
-    let generation = history.generation;
-    format!("<!-- complete: generation {generation}, measured {measured}, config {config:08x} -->")
-}
-
-/// The settings that changed in the course of the run, if any did.
-fn changes(history: &History) -> Markup {
-    let changes = history.config.describe_changes();
-    if changes.is_empty() {
-        return Markup::default();
-    }
-    let rows = changes.iter().map(|(generation, change)| {
-        html! { th { (printable(change)) } td { (generation) } }
-    });
-    let table = html::listing(&["change", "after generation"], rows);
-    let note = "The dashed upright lines in the charts mark them.";
-    html::section("Changes of settings", note, table)
-}
-
-fn facts(history: &History) -> Result<Markup> {
+fn facts(history: &History, shape: &str) -> Markup {
     let best = &history.best;
     let progress = format!("{}, {}", history.out_of(), history.status());
-    let shape = if best.engine.is_some() {
-        "engine".to_owned()
-    } else {
-        let layers = history.start.network_of(best)?.layout.layers();
-        let sizes: Vec<String> = layers.iter().map(usize::to_string).collect();
-        sizes.join("-")
-    };
     let origin = format!(
         "{} genes, from generation {}",
         best.genes.len(),
         best.generation
     );
     let method = best.method.name().replace('+', " + ");
-    let opponents = if best.trained_against.is_empty() {
-        "self-play alone"
-    } else {
-        "with fixed opponents"
+    let opponents = match best.trained_against.len() {
+        0 => "self-play alone",
+        _ => "with fixed opponents",
     };
-
-    Ok(html! {
+    html! {
         dl class="facts" {
             (last_score(history).unwrap_or_default())
-            (html::fact("Generation", &history.generation.to_string(), &progress))
+            (html::fact("Generation", &history.generation, &progress))
             (html::fact("Best genome", &shape, &origin))
             (html::fact("Method", &method, best.method.description()))
-            (html::fact("Tournament games", &history.tournament_games.to_string(), opponents))
+            (html::fact("Tournament games", &history.tournament_games, opponents))
         }
-    })
+    }
 }
 
 fn last_score(history: &History) -> Option<Markup> {
@@ -130,32 +116,25 @@ fn last_score(history: &History) -> Option<Markup> {
     Some(html::fact(&name, &format!("{score:.3}"), &remark))
 }
 
-/// A table of the tuned values and a chart of each, or nothing if the run is no tuning run.
+/// A table of the tuned values, and a chart of each.
 fn parameters(history: &History) -> Markup {
-    if !history.config.tuning.is_on() {
-        return Markup::default();
-    }
     let genomes = past_genomes(history);
-    let courses: Vec<_> = genomes.iter().map(|genome| genome.tuned_values()).collect();
-    let has_start = genomes.first().is_some_and(|first| first.generation == 0);
-
-    let mut rows = Vec::new();
+    let mut table = Listing::new("Parameters", 1, &["parameter", "start", "tuned"]);
     let mut charts = Vec::new();
-    for (index, (name, value)) in history.best.tuned_values().into_iter().enumerate() {
-        let value_in = |values: &Vec<(String, Number)>| Some(values.get(index)?.1);
-        let start = courses.first().filter(|_| has_start).and_then(value_in);
-        rows.push(html! {
-            th { (printable(&name)) }
-            td { @if let Some(start) = start { (start) } }
-            td { (value) }
-        });
-
-        let dated = genomes.iter().zip(&courses);
-        let points = dated.filter_map(|(genome, values)| {
-            Some(Point::exact(genome.generation, value_in(values)?.get()))
-        });
+    for (index, (name, tuned)) in history.best.tuned_values().into_iter().enumerate() {
+        let mut start = String::new();
+        let mut points = Vec::new();
+        for genome in &genomes {
+            if let Some((_, value)) = genome.tuned_values().get(index) {
+                points.push(ChartPoint::exact(genome.generation, value.get()));
+                if genome.generation == 0 {
+                    start = value.to_string();
+                }
+            }
+        }
+        table.add(&[&name, &start, &tuned]);
         let chart = Chart {
-            curves: vec![(PENS[0], points.collect())],
+            curves: vec![(PENS[0], points)],
             span: ValueSpan::Fitted,
             ..Chart::default()
         };
@@ -164,7 +143,7 @@ fn parameters(history: &History) -> Markup {
     }
 
     let contents = html! {
-        (html::listing(&["parameter", "start", "tuned"], rows))
+        (table.table())
         div class="pair" { @for chart in &charts { (chart) } }
     };
     let note = "The best genome's values, by generation. A value that settles has found its place; \
@@ -186,13 +165,133 @@ fn past_genomes(history: &History) -> Vec<Genome> {
     own.chain([best.clone()]).collect()
 }
 
+/// Brings the report of a folder of seeds up to date, and says whether that changed it.
+pub(crate) fn update_spread(registry: &Registry, parent: &Path) -> Result<bool> {
+    let mut seeds = RunFolder::seeds_in(parent);
+    seeds.retain(RunFolder::holds_run);
+    if seeds.is_empty() {
+        return Ok(false);
+    }
+    let histories = seeds.iter().map(|seed| History::read(registry, seed));
+    let page = seeds_page(parent, &histories.collect::<Result<Vec<_>>>()?);
+    let path = RunFolder::at(parent).report_path();
+    let is_stale = !atomic::holds(&path, page.as_bytes());
+    if is_stale {
+        html::check_replaceable(&path)?;
+        atomic::write(&path, page.as_bytes())?;
+    }
+    Ok(is_stale)
+}
+
+/// Brings the report of each folder of seeds in a collection up to date.
+pub(crate) fn update_spreads_in(registry: &Registry, collection: &Collection) -> Result<()> {
+    match &collection.kind {
+        Kind::Run => {}
+        Kind::Seeds => _ = update_spread(registry, &collection.path)?,
+        Kind::Sweep(sweep) => {
+            for variant in &sweep.variants {
+                update_spread(registry, &collection.path.join(&variant.folder))?;
+            }
+        }
+    }
+    Ok(())
+}
+
+/// The folder of seeds of which this run is one, if that has a report.
+pub(crate) fn seed_folder_around(run: &Path) -> Option<PathBuf> {
+    let run = run.canonicalize().ok()?;
+    let parent = RunFolder::at(run.parent()?);
+    let is_seed = RunFolder::at(&run).seed().is_some() && !parent.holds_run();
+    let has_report = || html::own_page(&parent.report_path()).is_some();
+    (is_seed && has_report()).then(|| parent.path().to_owned())
+}
+
+fn seeds_page(parent: &Path, histories: &[History]) -> String {
+    let first = &histories[0];
+    let begun = histories.iter().filter(|run| run.generation > 0).count();
+    let games = histories.iter().map(|run| run.tournament_games);
+    let headings = ["seed", "generation", "status", "last score", "95% interval"];
+    let table = html::table(&headings, histories.iter().map(seed_row).collect());
+    let note = "Each has a report of its own, with its champions, weights and games.";
+    let contents = html! {
+        (trained_against(histories))
+        @if !histories.iter().all(|run| has_settings_of(&run.config, &first.config)) {
+            (html::warning(MIXED_SETTINGS))
+        }
+        dl class="facts" {
+            (mean_score(histories).unwrap_or_default())
+            (html::fact("Seeds", &histories.len(), &format!("{begun} begun")))
+            (html::fact("Tournament games", &games.fold(0, u64::saturating_add), "over all seeds"))
+        }
+        (curves::sections(histories))
+        (html::section("Seeds", note, table))
+        (config(first))
+    };
+    html::page(&folder_name(parent), &first.outline(), contents)
+}
+
+fn mean_score(histories: &[History]) -> Option<Markup> {
+    let last_scores = histories.iter().filter_map(History::last_score);
+    let mut scores: Vec<f64> = last_scores.map(|(_, share)| share.score).collect();
+    scores.sort_by(f64::total_cmp);
+    let (lowest, highest, count) = (scores.first()?, scores.last()?, scores.len());
+    let mean = scores.iter().sum::<f64>() / count as f64;
+    let remark = format!("{count} measured, from {lowest:.3} to {highest:.3}");
+    let are_alike = histories.iter().all(|run| share_a_mean(run, &histories[0]));
+    are_alike.then(|| html::fact("Mean last score", &format!("{mean:.3}"), &remark))
+}
+
+/// Whether two seeds' last scores belong in one mean: they have had one budget, and one measure.
+fn share_a_mean(run: &History, other: &History) -> bool {
+    let has_same_length = run.config.clone().with_length_of(&other.config) == run.config;
+    let have_finished_alike = run.is_finished && other.is_finished && has_same_length;
+    (run.generation == other.generation || have_finished_alike)
+        && run.measure_opponent == other.measure_opponent
+        && curves::are_measured_alike(&run.config, &other.config)
+}
+
+fn seed_row(run: &History) -> Markup {
+    html! {
+        th { (html::link_to("", run.folder.path(), &run.name())) }
+        td { (run.generation) " " (run.out_of()) }
+        td { (run.status()) }
+        @if let Some((_, Share { score, low, high })) = run.last_score() {
+            td { (format!("{score:.3}")) }
+            td { (format!("{low:.3} to {high:.3}")) }
+        } @else {
+            td colspan="2" {}
+        }
+    }
+}
+
+/// A warning if any of the runs had fixed opponents, and otherwise nothing.
+fn trained_against(histories: &[History]) -> Markup {
+    let opponents = histories.iter().flat_map(|run| &run.best.trained_against);
+    let names = Vec::from_iter(opponents.cloned().collect::<BTreeSet<_>>()).join(", ");
+    let text =
+        format!("Trained against {names}; a score against those is no evidence of strength.");
+    html! { @if !names.is_empty() { (html::warning(&text)) } }
+}
+
+/// The run's config, folded away.
+fn config(history: &History) -> Markup {
+    html! {
+        section {
+            details {
+                summary { "Config of seed " (history.config.seed) }
+                pre { @for line in history.config.to_string().lines() { (printable(line)) "\n" } }
+            }
+        }
+    }
+}
+
 /// A run's history in the words of a report.
 impl History {
     pub(crate) fn name(&self) -> String {
         folder_name(self.folder.path())
     }
 
-    pub(super) fn status(&self) -> &'static str {
+    fn status(&self) -> &'static str {
         match self.early_stop {
             Some(EarlyStop::Plateau) => "stopped at a plateau",
             Some(EarlyStop::Target) => "stopped at the target score",
@@ -210,7 +309,7 @@ impl History {
     }
 
     /// One line on the game, the networks and the strategy.
-    pub(super) fn outline(&self) -> String {
+    fn outline(&self) -> String {
         let setup = self.start.title();
         let size = self.config.population.size;
         let network = &self.config.network.kind;

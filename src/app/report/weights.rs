@@ -1,25 +1,23 @@
 //! The best genome's weights. The network describes its figures, and this module renders them.
 
-use super::html;
+use super::html::{self, Listing};
 use crate::{
     app::draw::board::{self, CELL, centre, coordinates, square},
     core::{
         eval::{
-            NetworkLayout, Tensors,
-            figure::{
-                Arrangement, Drawing, Figure, HeatMap, LineCell, PieceLine, Table, TableCell,
-            },
+            NetworkLayout,
+            figure::{Arrangement, Figure, HeatMap, LineCell, PieceLine, TableCell},
         },
         game::Diagram,
     },
 };
 use maud::{Markup, html};
-use std::collections::BTreeMap;
 
+const TITLE: &str = "What the best genome learned";
 const MAX_TENSORS_LISTED: usize = 32;
 
 /// The number of shades on either side of zero.
-const SHADES: f32 = 12.0;
+const SHADES: i8 = 12;
 /// The deepest shade is this opaque under a number, so that the number stays legible.
 const OPACITY_UNDER_NUMBERS: f32 = 0.7;
 /// The deepest tint of a table cell, in per cent.
@@ -32,18 +30,19 @@ const GRID_COLOUR: &str = "#7a5c2b";
 const MARK_COLOUR: &str = "#dc2626";
 
 pub(super) fn section(layout: &dyn NetworkLayout, genes: &[f32], board: &Diagram) -> Markup {
-    let drawing = layout
-        .figures(genes, board)
-        .unwrap_or_else(|| list_tensors(&layout.tensors(genes)));
-
-    let figures = html! { @for item in &drawing.figures { (figure(item, board)) } };
-    let contents = match drawing.arrangement {
-        Arrangement::Stacked => figures,
-        Arrangement::SideBySide => html! { div class="pair stars" { (figures) } },
-        Arrangement::Thumbnails => html! { div class="units" { (figures) } },
+    let Some(drawing) = layout.figures(genes, board) else {
+        return list_tensors(layout, genes);
     };
-    let contents = html! { (legend(&drawing.figures).unwrap_or_default()) (contents) };
-    html::section("What the best genome learned", &drawing.note, contents)
+    let class = match drawing.arrangement {
+        Arrangement::Stacked => None,
+        Arrangement::SideBySide => Some("pair stars"),
+        Arrangement::Thumbnails => Some("units"),
+    };
+    let contents = html! {
+        (legend(&drawing.figures).unwrap_or_default())
+        div class=[class] { @for item in &drawing.figures { (figure(item, board)) } }
+    };
+    html::section(TITLE, &drawing.note, contents)
 }
 
 /// The colours of a drawing's heat maps, which all have one scale.
@@ -65,11 +64,11 @@ fn legend(figures: &[Figure]) -> Option<Markup> {
 
 fn figure(figure: &Figure, board: &Diagram) -> Markup {
     match figure {
-        Figure::HeatMap(map) => html::figure(heat_map(map), &map.caption),
-        Figure::BoardMap(map) => html::figure(board_map(map, board), &map.caption),
+        Figure::HeatMap(map) => heat_map(map, None),
+        Figure::BoardMap(map) => heat_map(map, Some(board)),
         Figure::Table(table) => {
             let rows = table.rows.iter().map(|row| table_row(row));
-            html::table(&table.headings, rows)
+            html::table(&table.headings, rows.collect())
         }
     }
 }
@@ -89,68 +88,29 @@ fn table_row(cells: &[TableCell]) -> Markup {
 }
 
 /// For a network with no figures of its own: the shape and the range of each tensor.
-fn list_tensors(tensors: &Tensors) -> Drawing {
-    let mut rows = Vec::new();
-    for (name, tensor) in tensors.iter().take(MAX_TENSORS_LISTED) {
-        let shape: Vec<String> = tensor.shape().iter().map(usize::to_string).collect();
+fn list_tensors(layout: &dyn NetworkLayout, genes: &[f32]) -> Markup {
+    let mut table = Listing::new(TITLE, 1, &["tensor", "shape", "lowest", "highest"]);
+    for (name, tensor) in layout.tensors(genes).iter().take(MAX_TENSORS_LISTED) {
         let lowest = tensor.iter().copied().fold(f32::INFINITY, f32::min);
         let highest = tensor.iter().copied().fold(f32::NEG_INFINITY, f32::max);
-        rows.push(vec![
-            TableCell::Heading(name.to_string()),
-            TableCell::Text(shape.join(" × ")),
-            TableCell::Number(lowest),
-            TableCell::Number(highest),
-        ]);
+        let [lowest, highest] = [lowest, highest].map(|end| format!("{end:+.2}"));
+        table.add(&[name, &html::join(tensor.shape(), " × "), &lowest, &highest]);
     }
-
-    let headings = vec!["tensor", "shape", "lowest", "highest"];
-    let note = "This network has no weight for a single cell to draw; “evoku export” writes its \
-                tensors in full.";
-    Drawing {
-        note: note.to_owned(),
-        arrangement: Arrangement::Stacked,
-        figures: vec![Figure::Table(Table { headings, rows })],
-    }
+    table.section(
+        "This network has no weight for a single cell to draw; “evoku export” writes its \
+         tensors in full.",
+    )
 }
 
-/// Signed values as colours, on a square grid.
-fn heat_map(map: &HeatMap) -> Markup {
-    let side = map.size * CELL;
-    html! {
-        svg class="heat" viewBox=(format!("0 0 {side} {side}")) text-anchor="middle"
-            role="img" aria-label="Weights by cell" {
-            (cells(map))
-        }
-    }
-}
-
-/// A map with the board's coordinates. Cells that have no value are greyed out.
-fn board_map(map: &HeatMap, board: &Diagram) -> Markup {
+/// Signed values as colours, on a square grid. A map of the `board` has its coordinates, and the
+/// cells that have no value are greyed out.
+fn heat_map(map: &HeatMap, board: Option<&Diagram>) -> Markup {
     let side = (map.size * CELL) as f64;
-    let margin = (side * MARGIN_SHARE).round();
-    let outer = side + margin;
+    let margin = board.map_or(0.0, |_| (side * MARGIN_SHARE).round());
     let font_size = (margin * 0.7).min(0.9 * CELL as f64);
-    let unused: String = (0..map.size * map.size)
-        .filter(|&cell| map.values.iter().all(|&(used, _)| used != cell))
-        .map(|cell| square(map.size, cell))
-        .collect();
-
-    html! {
-        svg class="heat on-board" viewBox=(format!("-{margin} 0 {outer} {outer}"))
-            text-anchor="middle" role="img" aria-label="Weights on the board" {
-            rect class="ground" width=(side) height=(side) {}
-            path class="unused" d=(unused) {}
-            (cells(map))
-            g class="axes" font-size=(format!("{font_size:.1}")) { (coordinates(board, margin)) }
-        }
-    }
-}
-
-fn cells(map: &HeatMap) -> Markup {
-    let side = map.size * CELL;
-    let grid: String = (1..map.size)
-        .map(|line| format!("M0 {0}H{side}M{0} 0V{side}", line * CELL))
-        .collect();
+    let is_unused = |cell: &usize| map.values.iter().all(|(used, _)| used != cell);
+    let unused = (0..map.size * map.size).filter(is_unused);
+    let ruling = (1..map.size).map(|line| format!("M0 {0}H{side}M{0} 0V{side}", line * CELL));
     // Two or three digits fit in a cell.
     let decimals = match map.scale {
         ..1.0 => 2,
@@ -158,18 +118,25 @@ fn cells(map: &HeatMap) -> Markup {
         _ => 0,
     };
 
-    html! {
-        (shaded_cells(map))
-        path class="ruling" d=(grid) {}
-        @if map.shows_numbers {
-            g font-size="7" {
+    let picture = html! {
+        svg.heat.on-board[board.is_some()] viewBox=(format!("-{margin} 0 {0} {0}", side + margin))
+            text-anchor="middle" role="img" aria-label="Weights by cell" {
+            @if let Some(board) = board {
+                rect class="ground" width=(side) height=(side) {}
+                path class="unused" d={ @for cell in unused { (square(map.size, cell)) } } {}
+                g class="axes" font-size=(format!("{font_size:.1}")) { (coordinates(board, margin)) }
+            }
+            @for shade in (-SHADES..=SHADES).filter(|&shade| shade != 0) { (cells_of_shade(map, shade)) }
+            path class="ruling" d=(ruling.collect::<String>()) {}
+            @if map.shows_numbers {
                 @for &(cell, value) in &map.values {
                     @let (x, y) = centre(map.size, cell);
-                    text x=(x) y=(y) dy=".35em" { (format!("{value:.decimals$}")) }
+                    text x=(x) y=(y) dy=".35em" font-size="7" { (format!("{value:.decimals$}")) }
                 }
             }
         }
-    }
+    };
+    html::figure(picture, &map.caption)
 }
 
 fn deepest_opacity(map: &HeatMap) -> f32 {
@@ -181,20 +148,17 @@ fn deepest_opacity(map: &HeatMap) -> f32 {
 }
 
 /// All the cells of one shade share a path, which keeps a page of heat maps small.
-fn shaded_cells(map: &HeatMap) -> Markup {
-    let mut paths: BTreeMap<i32, String> = BTreeMap::new();
-    for &(cell, value) in &map.values {
-        let shade = (value / map.scale * SHADES).round() as i32;
-        if shade != 0 {
-            *paths.entry(shade).or_default() += &square(map.size, cell);
-        }
-    }
-
-    let deepest = deepest_opacity(map);
+fn cells_of_shade(map: &HeatMap, shade: i8) -> Markup {
+    let shade_of = |value: f32| ((value / map.scale).clamp(-1.0, 1.0) * f32::from(SHADES)).round();
+    let cells = map
+        .values
+        .iter()
+        .filter(|&&(_, value)| shade_of(value) as i8 == shade);
+    let outline: String = cells.map(|&(cell, _)| square(map.size, cell)).collect();
+    let opacity = deepest_opacity(map) * f32::from(shade.abs()) / f32::from(SHADES);
     html! {
-        @for (shade, outline) in paths {
-            @let opacity = deepest * (shade as f32).abs() / SHADES;
-            path class=(sign_class(shade as f32)) opacity=(format!("{opacity:.2}")) d=(outline) {}
+        @if !outline.is_empty() {
+            path class=(sign_class(shade.into())) opacity=(format!("{opacity:.2}")) d=(outline) {}
         }
     }
 }
@@ -241,7 +205,7 @@ fn piece_line(line: &PieceLine) -> Markup {
 mod tests {
     use super::*;
     use crate::{
-        core::game::Notation,
+        core::{eval::Tensors, game::Notation},
         games::gomoku::{
             eval::{BoardNetwork, PatternNetwork, StoneNetwork},
             rules::Gomoku,

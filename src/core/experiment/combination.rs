@@ -14,20 +14,6 @@ use crate::{
 use std::collections::{BTreeMap, BTreeSet};
 use toml::Value;
 
-/// Each schedule's first value, last value and length.
-const SCHEDULES: [[&str; 3]; 2] = [
-    [
-        "mutation.sigma",
-        "mutation.final_sigma",
-        "mutation.decay_generations",
-    ],
-    [
-        "learning.rate",
-        "learning.final_rate",
-        "learning.decay_generations",
-    ],
-];
-
 /// The keys that count the generations of a schedule.
 const SCHEDULE_KEYS: [&str; 3] = [
     "mutation.decay_generations",
@@ -164,22 +150,14 @@ impl Combination {
 
     /// Fails if the two would train to the same genes, since their comparison would mean nothing.
     pub(super) fn check_differs_from(&self, other: &Self) -> Result<()> {
-        let mut problem = format!("`{}` repeats `{}`", self.name, other.name);
-        if self.name == other.name || self.config == other.config {
-            return Err(Error::argument(problem).fix("leave one of them out"));
-        }
-        if self.stages != other.stages {
+        let reason = if self.stages == other.stages {
+            "beside the other settings, they train alike"
+        } else if self.name == other.name {
+            "they have one name"
+        } else {
             return Ok(());
-        }
-        let [own, others] = [self, other].map(|one| one.config.settings());
-        let mut keys: BTreeSet<&str> = own
-            .keys()
-            .chain(others.keys())
-            .map(String::as_str)
-            .collect();
-        keys.retain(|&key| own.get(key) != others.get(key));
-        let keys = Vec::from_iter(keys).join(" and ");
-        problem += &format!(": beside the other settings, these values of {keys} train alike");
+        };
+        let problem = format!("`{}` repeats `{}`: {reason}", self.name, other.name);
         Err(Error::argument(problem)
             .fix("leave one of them out; --case lists only the combinations that you want"))
     }
@@ -210,11 +188,13 @@ fn deciding_settings(registry: &Registry, mut config: Config) -> Result<BTreeMap
         Some("measure") => config.stop.target_score > 0.0,
         _ => true,
     });
-    for [first, last, length] in SCHEDULES {
-        let last_value = settings.get(last);
-        if last_value.is_none() || last_value == settings.get(first) {
-            settings.remove(last);
-            settings.remove(length);
+    // A schedule that ends where it began has no length.
+    for (table, key) in [("mutation", "sigma"), ("learning", "rate")] {
+        let last = format!("{table}.final_{key}");
+        let last_value = settings.get(&last);
+        if last_value.is_none() || last_value == settings.get(&format!("{table}.{key}")) {
+            settings.remove(&last);
+            settings.remove(&format!("{table}.decay_generations"));
         }
     }
     Ok(settings)

@@ -21,7 +21,6 @@ use crate::{
 };
 use std::{collections::BTreeSet, ops::ControlFlow};
 
-const MOST_GROUPS: usize = 200;
 /// With fewer seeds, only very large differences can show.
 const ENOUGH_SEEDS: usize = 5;
 /// Budgets that differ by more than this factor make a comparison unfair.
@@ -43,8 +42,6 @@ type OnProgress<'a> = dyn FnMut(u64, u64) -> ControlFlow<()> + 'a;
 pub(crate) struct Comparison {
     /// It has at least one group.
     pub roster: Roster,
-    /// One for every two groups.
-    pub differences: Vec<Difference>,
     /// How every final score was found. Its search, openings and random moves are those of every
     /// match, and its `measure.games` is even.
     pub terms: Config,
@@ -56,39 +53,12 @@ pub(crate) struct Comparison {
 }
 
 /// How far the mean score of group `a` is above that of group `b`.
-#[derive(Clone)]
 pub(crate) struct Difference {
     pub a: String,
     pub b: String,
     pub value: f64,
     /// There is none if either group has a single run.
     pub test: Option<WelchTest>,
-}
-
-impl Difference {
-    pub(crate) fn is_significant(&self) -> bool {
-        self.test.is_some_and(|test| test.is_significant())
-    }
-
-    /// The same difference, turned so that it is not negative.
-    fn higher_first(mut self) -> Self {
-        if self.value < 0.0 {
-            (self.a, self.b, self.value) = (self.b, self.a, -self.value);
-            if let Some(test) = &mut self.test {
-                (test.low, test.high) = (-test.high, -test.low);
-            }
-        }
-        self
-    }
-
-    /// The corrected p-value, as tables show it.
-    pub(crate) fn p_in_words(&self) -> String {
-        match self.test.map(|test| test.p) {
-            Some(..0.001) => "<0.001".to_owned(),
-            Some(p) => format!("{p:.3}"),
-            None => "-".to_owned(),
-        }
-    }
 }
 
 impl Comparison {
@@ -99,12 +69,10 @@ impl Comparison {
         games: Option<u64>,
         on_progress: &mut OnProgress<'_>,
     ) -> Result<Self> {
-        roster.check_any_run()?;
-        check_groups(&roster.groups)?;
+        roster.check_comparable()?;
 
         let first = &roster.groups[0].runs[0];
         let mut comparison = Self {
-            differences: Vec::new(),
             terms: first.config.clone(),
             opponent: first.measure_opponent.clone(),
             unequal_terms: unequal_terms(&roster),
@@ -112,7 +80,6 @@ impl Comparison {
             roster,
         };
         comparison.find_final_scores(registry, on_progress)?;
-        comparison.differences = differences(&comparison.roster.groups);
         comparison.add_cautions();
         comparison.head_to_head = comparison.play_head_to_head(games, on_progress)?;
         Ok(comparison)
@@ -143,34 +110,34 @@ impl Comparison {
         self.ranking().into_iter().take(MOST_PLAYERS).collect()
     }
 
-    /// The differences, with the clearest first, and each turned so that it is not negative.
+    /// One for every two groups, in the order in which those were given.
+    pub(crate) fn differences(&self) -> Vec<Difference> {
+        differences(&Vec::from_iter(&self.roster.groups))
+    }
+
+    /// The differences with the higher group first, from the clearest down.
     pub(crate) fn clearest_differences(&self) -> Vec<Difference> {
         let p = |one: &Difference| one.test.map_or(f64::INFINITY, |test| test.p_uncorrected);
-        let mut differences = self.differences.clone();
+        let mut differences = differences(&self.ranking());
         differences.sort_by(|a, b| p(a).total_cmp(&p(b)));
         differences
-            .into_iter()
-            .map(Difference::higher_first)
-            .collect()
     }
 
     /// The answer in a sentence.
     pub(crate) fn verdict(&self) -> String {
-        let pairs = self.differences.len();
         let clearest = self.clearest_differences();
-        let significant = clearest.iter().filter(|one| one.is_significant()).count();
+        let tests = clearest.iter().filter_map(|one| one.test);
+        let significant = tests.filter(WelchTest::is_significant).count();
+        let pairs = clearest.len();
         match clearest.first() {
             None => "There is one group, so there is nothing to compare it with.".to_owned(),
             Some(first) if first.test.is_none() => {
                 "There are too few seeds to tell a difference from chance.".to_owned()
             }
-            Some(first) if first.is_significant() => {
-                let Difference { a, b, value, .. } = first;
-                format!(
-                    "Pairs that differ beyond noise: {significant} of {pairs}. \
-                     Most clearly, {a} scores {value:.3} above {b}."
-                )
-            }
+            Some(Difference { a, b, value, .. }) if significant > 0 => format!(
+                "Pairs that differ beyond noise: {significant} of {pairs}. \
+                 Most clearly, {a} scores {value:.3} above {b}."
+            ),
             Some(_) => "No two groups differ beyond noise. The intervals show how large a \
                         difference there could still be."
                 .to_owned(),
@@ -253,12 +220,9 @@ impl Comparison {
         let mut cautions = Vec::new();
         let fewest = roster.groups.iter().map(|group| group.runs.len()).min();
         if let Some(fewest @ ..ENOUGH_SEEDS) = fewest {
-            let consequence = match fewest {
-                1 => "a group of one run has no interval and no test",
-                _ => "only a very large difference can show",
-            };
             cautions.push(format!(
-                "Too few seeds ({fewest}): {consequence}. Train {ENOUGH_SEEDS} or more, with --seeds."
+                "Too few seeds ({fewest}): only a very large difference can show, and a group of one \
+                 run has no interval. Train {ENOUGH_SEEDS} or more, with --seeds."
             ));
         }
         if !roster.failures.is_empty() {
@@ -281,19 +245,17 @@ impl Comparison {
             ));
         }
 
-        let terms = &self.unequal_terms;
+        let terms = self.unequal_terms.join(", ");
         if !terms.is_empty() {
             cautions.push(format!(
-                "The groups differ in {}, so their curves do not compare. The final scores were \
-                 measured afresh, all with one search, one set of openings and one opponent.",
-                terms.join(", ")
+                "The groups differ in {terms}, so their curves do not compare. The final scores \
+                 were measured afresh, all with one search, one set of openings and one opponent."
             ));
         }
-        if terms.iter().any(|key| key.starts_with("board.")) {
-            cautions.push(
-                "Each group played on its own board, so a difference may be the opponent's."
-                    .to_owned(),
-            );
+        if terms.contains("board.") {
+            let caution =
+                "Each group played on its own board, so a difference may be the opponent's.";
+            cautions.push(caution.to_owned());
         }
         let opponent = &self.terms.measure.opponent;
         let has_met =
@@ -306,21 +268,6 @@ impl Comparison {
         }
         self.roster.cautions.extend(cautions);
     }
-}
-
-fn check_groups(groups: &[RunGroup]) -> Result<()> {
-    if groups.len() > MOST_GROUPS {
-        let problem = format!("there are {} groups", groups.len());
-        return Err(Error::argument(problem).fix(format!("compare at most {MOST_GROUPS}")));
-    }
-    let game = &groups[0].runs[0].config.game;
-    let is_other = |group: &&RunGroup| group.runs[0].config.game != *game;
-    if let Some(other) = groups.iter().find(is_other) {
-        let problem = format!("this is not a run of {game}, as the first is");
-        let error = Error::argument(problem).in_file(&other.folder);
-        return Err(error.fix("compare runs of one game"));
-    }
-    Ok(())
 }
 
 /// The keys that make the runs' own scores mean different things.
@@ -371,10 +318,10 @@ fn check_complete(played: u64, planned: u64) -> Result<()> {
     Ok(())
 }
 
-fn differences(groups: &[RunGroup]) -> Vec<Difference> {
+fn differences(groups: &[&RunGroup]) -> Vec<Difference> {
     let pair_count = groups.len() * (groups.len() - 1) / 2;
     let difference = |pair: [usize; 2]| {
-        let [a, b] = pair.map(|index| &groups[index]);
+        let [a, b] = pair.map(|index| groups[index]);
         Difference {
             a: a.name.clone(),
             b: b.name.clone(),

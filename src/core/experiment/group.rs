@@ -24,8 +24,8 @@ const CHANGES: &str = "changes";
 /// Runs of one config and one budget. There is at least one.
 pub(crate) struct RunGroup {
     pub name: String,
-    /// The values of the keys in which the groups differ.
-    pub values: Vec<String>,
+    /// Its value of each key in which the groups differ.
+    pub settings: BTreeMap<String, String>,
     pub runs: Vec<Replicate>,
     /// Each run's final score, once the comparison has found it.
     pub(super) finals: Vec<Measurement>,
@@ -111,7 +111,7 @@ impl RunGroup {
 pub(super) fn tell_apart(groups: &mut Vec<RunGroup>) -> Vec<String> {
     pool_lone_runs(groups);
     let keys = note_differences(groups);
-    name_groups(groups, &keys);
+    name_groups(groups);
     keys
 }
 
@@ -122,7 +122,7 @@ fn split(runs: Vec<Replicate>, name: &str, folder: &Path, naming: Naming) -> Vec
             Some(group) => group.runs.push(run),
             None => groups.push(RunGroup {
                 name: printable(name),
-                values: Vec::new(),
+                settings: BTreeMap::new(),
                 runs: vec![run],
                 finals: Vec::new(),
                 folder: folder.to_owned(),
@@ -177,44 +177,53 @@ fn pool_lone_runs(groups: &mut Vec<RunGroup>) {
 /// Gives each group its values of the keys in which the groups differ, and returns those keys.
 fn note_differences(groups: &mut [RunGroup]) -> Vec<String> {
     let runs: Vec<&Replicate> = groups.iter().map(RunGroup::typical_run).collect();
-    let mut settings: Vec<_> = runs
+    let plain: Vec<_> = runs
         .iter()
         .map(|run| settings_in_words(&run.config))
         .collect();
-    mark_namesakes(&runs, &mut settings);
-
-    let all_keys: BTreeSet<&String> = settings.iter().flat_map(BTreeMap::keys).collect();
-    let differs = |&key: &&String| {
-        settings
-            .iter()
-            .any(|own| own.get(key) != settings[0].get(key))
+    // Where runs have one name for different contents, each one's checksum is added to the name.
+    let value = |index: usize, key: &String| {
+        let (run, name) = (runs[index], plain[index].get(key));
+        let mut others = runs.iter().zip(&plain);
+        let has_namesake =
+            others.any(|(other, names)| run.differs_in(key, other) && names.get(key) == name);
+        match name {
+            None => "none".to_owned(),
+            Some(name) if has_namesake => format!("{name} #{:08x}", run.inputs[key.as_str()]),
+            Some(name) => name.clone(),
+        }
     };
-    let keys: Vec<String> = all_keys.into_iter().filter(differs).cloned().collect();
 
-    for (group, own) in groups.iter_mut().zip(&settings) {
-        let value = |key| {
-            own.get(key)
-                .map_or("none".to_owned(), |value| printable(value))
-        };
-        group.values = keys.iter().map(value).collect();
+    let mut columns = Vec::new();
+    for key in plain
+        .iter()
+        .flat_map(BTreeMap::keys)
+        .collect::<BTreeSet<_>>()
+    {
+        let values: Vec<String> = (0..runs.len()).map(|index| value(index, key)).collect();
+        if values.iter().any(|value| *value != values[0]) {
+            columns.push((key.clone(), values));
+        }
     }
-    keys
+    for (key, values) in &columns {
+        for (group, value) in groups.iter_mut().zip(values) {
+            group.settings.insert(key.clone(), printable(value));
+        }
+    }
+    columns.into_iter().map(|(key, _)| key).collect()
 }
 
 /// The settings that can set a group apart.
 fn settings_in_words(config: &Config) -> BTreeMap<String, String> {
-    let mut settings = config.settings();
-    settings.remove("seed");
-    settings.retain(|key, _| !key.starts_with("log."));
-    if config.stop.games > 0 {
-        settings.remove("generations");
+    let mut settings = BTreeMap::new();
+    for (key, value) in config.settings() {
+        let is_overruled = key == "generations" && config.stop.games > 0;
+        if key != "seed" && !key.starts_with("log.") && !is_overruled {
+            settings.insert(key, value_in_words(&value));
+        }
     }
-    let in_words = |(key, value)| (key, value_in_words(&value));
-    let mut settings: BTreeMap<String, String> = settings.into_iter().map(in_words).collect();
-
-    let changes = dated_changes(config);
-    if !changes.is_empty() {
-        settings.insert(CHANGES.to_owned(), changes.join("; "));
+    if !config.changes.is_empty() {
+        settings.insert(CHANGES.to_owned(), dated_changes(config).join("; "));
     }
     settings
 }
@@ -225,37 +234,17 @@ pub(crate) fn dated_changes(config: &Config) -> Vec<String> {
     config.describe_changes().into_iter().map(dated).collect()
 }
 
-/// Where runs have one name for different contents, adds each one's checksum to the name.
-fn mark_namesakes(runs: &[&Replicate], settings: &mut [BTreeMap<String, String>]) {
-    let names = settings.to_vec();
-    for (run, own) in runs.iter().zip(settings) {
-        for (key, name) in own {
-            let is_namesake = |(other, names): (&&Replicate, &BTreeMap<String, String>)| {
-                run.differs_in(key, other) && names.get(key) == Some(name)
-            };
-            if let Some(checksum) = run.inputs.get(key.as_str())
-                && runs.iter().zip(&names).any(is_namesake)
-            {
-                *name += &format!(" #{checksum:08x}");
-            }
-        }
-    }
-}
-
 /// Brings the groups' settings into their names, if those are few and tell them all apart. Runs
 /// that were named one by one keep their own names too.
-fn name_groups(groups: &mut [RunGroup], keys: &[String]) {
-    let by_settings = |group: &RunGroup| {
-        let pairs = keys
-            .iter()
-            .zip(&group.values)
-            .filter(|(key, _)| *key != CHANGES);
-        let parts: Vec<String> = pairs.map(|(key, value)| format!("{key}={value}")).collect();
-        printable(&parts.join(", "))
+fn name_groups(groups: &mut [RunGroup]) {
+    let terms = |group: &RunGroup| -> Vec<String> {
+        let pairs = group.settings.iter().filter(|(key, _)| *key != CHANGES);
+        pairs.map(|(key, value)| format!("{key}={value}")).collect()
     };
+    let by_settings = |group: &RunGroup| printable(&terms(group).join(", "));
+    let are_few = |group| (1..=MOST_KEYS_IN_NAME).contains(&terms(group).len());
     let names: BTreeSet<String> = groups.iter().map(by_settings).collect();
-    let key_count = keys.iter().filter(|key| *key != CHANGES).count();
-    let are_telling = (1..=MOST_KEYS_IN_NAME).contains(&key_count) && names.len() == groups.len();
+    let are_telling = groups.iter().all(are_few) && names.len() == groups.len();
 
     let mut taken = BTreeSet::new();
     for group in groups {

@@ -11,6 +11,8 @@ use crate::{
 };
 use std::path::Path;
 
+const MOST_GROUPS: usize = 200;
+
 #[derive(Default)]
 pub(crate) struct Roster {
     /// In the order in which they were given.
@@ -46,9 +48,8 @@ impl Roster {
             let is_named = collections.len() > 1 || matches!(collection.kind, Kind::Run);
             let runs = roster.read_all(registry, collection, is_named.then_some(&name))?;
             let runs = roster.leave_out_unlike(collection, runs);
-            roster
-                .groups
-                .extend(RunGroup::all_in(collection, &name, runs));
+            let groups = RunGroup::all_in(collection, &name, runs);
+            roster.groups.extend(groups);
         }
         roster.keys = group::tell_apart(&mut roster.groups);
         Ok(roster)
@@ -58,21 +59,36 @@ impl Roster {
         self.groups.iter().flat_map(|group| &group.runs)
     }
 
-    pub(super) fn check_any_run(&self) -> Result<()> {
-        if self.runs().next().is_some() {
-            return Ok(());
+    /// Fails unless there are runs to compare, all of one game and in not too many groups.
+    pub(super) fn check_comparable(&self) -> Result<()> {
+        let Some(first) = self.runs().next() else {
+            return Err(self.why_empty());
+        };
+        if self.groups.len() > MOST_GROUPS {
+            let problem = format!("there are {} groups", self.groups.len());
+            return Err(Error::argument(problem).fix(format!("compare at most {MOST_GROUPS}")));
         }
+        let game = &first.config.game;
+        if let Some(other) = self.runs().find(|run| run.config.game != *game) {
+            let error = Error::argument(format!("this is not a run of {game}, as the first is"));
+            return Err(error
+                .in_file(other.folder.path())
+                .fix("compare runs of one game"));
+        }
+        Ok(())
+    }
+
+    fn why_empty(&self) -> Error {
         if !self.failures.is_empty() {
             let problem = "learning has diverged in every run, so there is nothing to compare";
-            return Err(
-                Error::new(ErrorKind::Diverged, problem).fix("try lower values of learning.rate")
-            );
+            return Error::new(ErrorKind::Diverged, problem)
+                .fix("try lower values of learning.rate");
         }
         let mut problem = "none of these runs has played a generation and can be read".to_owned();
         for caution in &self.cautions {
             problem += &format!("; {}", caution.trim_end_matches('.'));
         }
-        Err(Error::argument(problem).fix("continue them with `evoku resume`"))
+        Error::argument(problem).fix("continue them with `evoku resume`")
     }
 
     fn read_all(
@@ -112,26 +128,20 @@ impl Roster {
     fn read(&mut self, registry: &Registry, folder: &RunFolder, label: &str) -> Result<Replicate> {
         let loaded = folder.load()?;
         let mut run = Replicate::of(registry, folder, &loaded.state, label.to_owned())?;
-        let brief = |message: &dyn ToString| in_brief(message, folder.path(), label);
+        let mut caution = |message: &dyn ToString, consequence: &str| {
+            let problem = in_brief(message, folder.path(), label);
+            self.cautions.push(format!("{problem}{consequence}."));
+        };
         if let Some(warning) = loaded.warning() {
-            self.cautions.push(format!("{}.", brief(&warning)));
+            caution(&warning, "");
         }
         if let Err(error) = Genome::load(folder.best_path()) {
-            let problem = brief(&error);
-            self.cautions
-                .push(format!("{problem}; using the genome in the checkpoint."));
+            caution(&error, "; using the genome in the checkpoint");
         }
         if !run.config.population.start_from.is_empty() {
-            match folder.champion(0) {
-                Ok(first) => {
-                    _ = run
-                        .inputs
-                        .insert("population.start_from", sum_of_genome(&first))
-                }
-                Err(error) => self.cautions.push(format!(
-                    "{}; so the genes from which the run began are not known.",
-                    brief(&error)
-                )),
+            match folder.champion(0).map(|first| sum_of_genome(&first)) {
+                Ok(sum) => _ = run.inputs.insert("population.start_from", sum),
+                Err(error) => caution(&error, "; so the run's first genes are not known"),
             }
         }
         Ok(run)

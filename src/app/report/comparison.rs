@@ -1,9 +1,10 @@
-//! The files of a comparison: its page, and beside it its tables as tidy CSV and its figures.
+//! The files of a comparison, and its tables: as tidy CSV, and for the page and the terminal.
 
-mod figures;
-mod page;
-
-use super::{html, seeds::update_spreads_in};
+use super::{
+    comparison_page as page,
+    html::{self, Listing},
+    run::update_spreads_in,
+};
 use crate::{
     Error, Result,
     core::{
@@ -28,8 +29,8 @@ const ATTACHMENTS: [(&str, Make); 5] = [
     ("scores.csv", scores_csv),
     ("differences.csv", differences_csv),
     ("curves.csv", curves_csv),
-    ("scores.svg", figures::scores_image),
-    ("curves.svg", figures::curves_image),
+    ("scores.svg", page::scores_image),
+    ("curves.svg", page::curves_image),
 ];
 
 /// Where a comparison is written.
@@ -37,7 +38,7 @@ pub(crate) struct ComparisonFiles {
     pub page: PathBuf,
     pub attachments: [PathBuf; ATTACHMENTS.len()],
     /// A sweep's page lies beside its groups' folders, and can link to their reports.
-    is_of_sweep: bool,
+    pub(super) is_of_sweep: bool,
 }
 
 impl ComparisonFiles {
@@ -72,19 +73,17 @@ impl ComparisonFiles {
             let error = Error::argument(problem).in_file(path);
             Err(error.fix("move it away, or name another page with --out"))
         };
-        self.attachments
-            .iter()
-            .try_for_each(|path| plain::check(path))?;
+        for path in &self.attachments {
+            plain::check(path)?;
+        }
         if self.is_of_sweep {
             return html::check_replaceable(&self.page);
         }
 
         check_not_own_file(&self.page)?;
         html::check_replaceable(&self.page)?;
-        match (
-            html::own_page(&self.page),
-            self.present_attachments().next(),
-        ) {
+        let present = self.present_attachments().next();
+        match (html::own_page(&self.page), present) {
             (Some(old), _) if !page::is_comparison(&old) => {
                 refuse(&self.page, "this report is not a comparison")
             }
@@ -124,6 +123,40 @@ impl ComparisonFiles {
         }
         Ok(())
     }
+}
+
+pub(crate) fn failures(roster: &Roster) -> Listing {
+    let mut table = Listing::new("Failed runs", 2, &["group", "failure", "seed"]);
+    for failure in &roster.failures {
+        table.add(&[
+            &failure.group,
+            &failure.in_words(),
+            &failure.run.config.seed,
+        ]);
+    }
+    table
+}
+
+/// The clearest differences, and at `most` so many.
+pub(crate) fn differences(comparison: &Comparison, most: usize) -> Listing {
+    let differences = comparison.clearest_differences();
+    let title = match differences.len() {
+        1 => "The difference".to_owned(),
+        count => format!("The clearest differences, corrected for their number, {count}"),
+    };
+    let mut table = Listing::new(&title, 2, &["higher", "lower", "difference", "95%", "p"]);
+    for one in differences.iter().take(most) {
+        let [mut interval, mut p] = ["-", "-"].map(str::to_owned);
+        if let Some(test) = one.test {
+            interval = format!("{:+.3} to {:+.3}", test.low, test.high);
+            p = match test.p {
+                ..0.001 => "<0.001".to_owned(),
+                p => format!("{p:.3}"),
+            };
+        }
+        table.add(&[&one.a, &one.b, &format!("{:+.3}", one.value), &interval, &p]);
+    }
+    table
 }
 
 /// A row for each run. One that failed has no score.
@@ -167,7 +200,7 @@ fn curves_csv(comparison: &Comparison) -> String {
 
 /// A row for every two groups.
 fn differences_csv(comparison: &Comparison) -> String {
-    let rows = comparison.differences.iter().map(|difference| {
+    let rows = comparison.differences().into_iter().map(|difference| {
         let test = difference.test.map(|test| {
             let ends = [test.low, test.high].map(|end| format!("{end:.6}"));
             let p_values = [test.p, test.p_uncorrected].map(|p| format!("{p:.4e}"));
@@ -193,7 +226,7 @@ fn group_header(roster: &Roster, others: &str) -> String {
 }
 
 fn group_cells(group: &RunGroup) -> Vec<String> {
-    let texts = [&group.name].into_iter().chain(&group.values);
+    let texts = [&group.name].into_iter().chain(group.settings.values());
     texts.map(|text| as_text(text)).collect()
 }
 
