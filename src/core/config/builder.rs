@@ -3,8 +3,8 @@
 use super::{
     names::normal_key,
     schema::{CONFIG_FORMAT, Config},
-    table::{key_error, line_at, malformed},
-    values::Draft,
+    table::key_error,
+    text::{Entry, SIZE_LIMIT},
     version_1,
 };
 use crate::{
@@ -12,9 +12,8 @@ use crate::{
     core::{error::excerpt, text::read_text},
 };
 use std::path::Path;
-use toml::{Table, Value, de::DeTable};
+use toml::Value;
 
-const SIZE_LIMIT: u64 = 1 << 20;
 /// No config has this many keys, and the first unknown one is all that gets reported.
 const MOST_KEYS: usize = 1000;
 /// The keys that list a run's stages: today's, and the one that stored configs may have.
@@ -56,7 +55,8 @@ impl ConfigBuilder {
             settings: Vec::new(),
             file: file.map(str::to_owned),
         };
-        let read = builder.read(text.trim_start_matches('\u{feff}'));
+        let entries = Entry::all_in(text.trim_start_matches('\u{feff}'));
+        let read = entries.and_then(|entries| builder.read(entries, ""));
         read.map_err(|error| builder.in_file(error))?;
         Ok(builder)
     }
@@ -140,25 +140,31 @@ impl ConfigBuilder {
     /// The config, with the keys that are left out taken from `game_defaults`, of which later ones
     /// win. Names are not checked here, since only a registry knows them.
     pub(crate) fn build(&self, game_defaults: &[&str]) -> Result<Config> {
-        self.check_format().map_err(|error| self.locate(error))?;
-        let mut defaults = Vec::new();
-        for text in game_defaults.iter().filter(|_| !self.is_resolved()) {
-            defaults.push(Self::from_text(text, Some("the game's defaults"))?);
+        // A later format is named before its keys are refused as unknown.
+        let format = self.value("format").and_then(Value::as_integer);
+        if let Some(format) = format.filter(|&format| format > CONFIG_FORMAT.into()) {
+            let problem = format!("{format} is newer than this release reads ({CONFIG_FORMAT})");
+            let error = key_error("format", problem, "upgrade evoku");
+            return Err(self.locate(error.of_kind(ErrorKind::Newer)));
         }
 
-        let mut draft = Draft::of(&Config::default());
-        let mut stages = None;
-        for layer in defaults.iter().chain([self]) {
-            for setting in &layer.settings {
-                if STAGE_KEYS.contains(&setting.key.as_str()) {
-                    stages = Some(setting);
-                } else if let Err(error) = draft.set(&setting.key, &setting.value) {
-                    return Err(layer.blame(setting, error));
-                }
+        let mut config = Config::default();
+        for text in game_defaults.iter().filter(|_| !self.is_resolved()) {
+            Self::from_text(text, Some("the game's defaults"))?.lay_over(&mut config)?;
+        }
+        self.lay_over(&mut config)?;
+        self.finish(config).map_err(|error| self.locate(error))
+    }
+
+    /// Sets the keys of the config's top level.
+    fn lay_over(&self, config: &mut Config) -> Result<()> {
+        for setting in &self.settings {
+            if !STAGE_KEYS.contains(&setting.key.as_str()) {
+                let set = config.set(&setting.key, &setting.value);
+                set.map_err(|error| self.blame(setting, error))?;
             }
         }
-        let config = self.finish(&draft, stages);
-        config.map_err(|error| self.locate(error))
+        Ok(())
     }
 
     /// Points an error about a key at the line or flag that set it.
@@ -172,16 +178,20 @@ impl ConfigBuilder {
         }
     }
 
-    /// The checked config, from the values of its top level and the setting that lists its stages.
-    fn finish(&self, draft: &Draft, stages: Option<&Setting>) -> Result<Config> {
+    /// Checks the top level of a config, and adds its stages.
+    fn finish(&self, mut config: Config) -> Result<Config> {
         // A flag holds for the whole run, unless the stages were given after it.
         let settings = self.settings.iter().rev();
         let later = settings.take_while(|setting| setting.key != "stages");
         let flags = later.filter(|setting| setting.provenance == Provenance::Flag);
         let mut held_keys: Vec<&str> = flags.map(|flag| flag.key.as_str()).collect();
 
-        let mut config = draft.finish()?;
-        if config.learning.rate == 0.0 && self.is_rate_set_alone() {
+        // A rate of 0 without a `final_rate` beside it means no learning. It must not rise to a last
+        // value that was meant for another first one.
+        let last_rate = self.provenance("learning.final_rate");
+        let is_alone =
+            last_rate != Provenance::Flag && last_rate != self.provenance("learning.rate");
+        if config.learning.rate == 0.0 && is_alone {
             config.learning.final_rate = 0.0;
             if held_keys.contains(&"learning.rate") {
                 held_keys.push("learning.final_rate");
@@ -192,54 +202,36 @@ impl ConfigBuilder {
             version_1::migrate(&mut config, |key| !self.has_flag_for(key));
         }
 
-        if STAGE_KEYS.iter().all(|key| self.value(key).is_some()) {
-            let problem = "this is the earlier form of `stages`, which are set too";
-            return Err(key_error("changes", problem, "use `stages` alone"));
-        }
-        let Some(Setting { key, value, .. }) = stages else {
-            return Ok(config);
-        };
-        let staged = match key.as_str() {
-            "stages" => config.with_written_stages(value, &held_keys),
-            _ => config.with_stored_changes(value),
-        };
-        staged.map_err(|error| error.under(key))
-    }
-
-    /// Whether `learning.rate` is set without a `final_rate` beside it. A rate of 0 then means no
-    /// learning, and must not rise to a last value that was meant for another first one.
-    fn is_rate_set_alone(&self) -> bool {
-        let [first, last] =
-            ["learning.rate", "learning.final_rate"].map(|key| self.provenance(key));
-        first != last && last != Provenance::Flag
-    }
-
-    /// A later format is named before its keys are refused as unknown.
-    fn check_format(&self) -> Result<()> {
-        let format = self.value("format").and_then(Value::as_integer);
-        let Some(format) = format.filter(|&format| format > CONFIG_FORMAT.into()) else {
-            return Ok(());
-        };
-        let problem = format!("{format} is newer than this release reads ({CONFIG_FORMAT})");
-        Err(key_error("format", problem, "upgrade evoku").of_kind(ErrorKind::Newer))
-    }
-
-    /// Adds the settings of a TOML text, in the order of its lines.
-    fn read(&mut self, text: &str) -> Result<()> {
-        // One parse gives the places of the keys, and the other their values.
-        let spans = DeTable::parse(text).map_err(|cause| malformed(text, &cause))?;
-        let values: Table = text.parse().map_err(|cause| malformed(text, &cause))?;
-        let mut entries = entries_of(spans.get_ref(), &values, "");
-        entries.sort_by_key(|&(offset, ..)| offset);
-
-        for (offset, key, value) in entries.into_iter().take(MOST_KEYS) {
-            let line = line_at(text, offset);
-            // TOML itself refuses a repeated key, unless the two differ in letter case.
-            if let Some(earlier) = self.last(&key) {
-                let problem = format!("`{}` is already set on {}", excerpt(&key), earlier.place);
-                return Err(key_error(&line, problem, "remove one of the two"));
+        match STAGE_KEYS.map(|key| self.value(key)) {
+            [None, None] => Ok(config),
+            [Some(stages), None] => config
+                .with_written_stages(stages, &held_keys)
+                .map_err(|error| error.under("stages")),
+            [None, Some(changes)] => config
+                .with_stored_changes(changes)
+                .map_err(|error| error.under("changes")),
+            [Some(_), Some(_)] => {
+                let problem = "this is the earlier form of `stages`, which are set too";
+                Err(key_error("changes", problem, "use `stages` alone"))
             }
-            self.push(&key, value.clone(), Provenance::Text, &line);
+        }
+    }
+
+    /// Adds the settings of a table whose keys begin with `prefix`, and of the tables in it.
+    fn read(&mut self, entries: Vec<Entry<'_>>, prefix: &str) -> Result<()> {
+        for entry in entries {
+            let key = format!("{prefix}{}", normal_key(&entry.key));
+            if self.settings.len() == MOST_KEYS {
+                break;
+            } else if let Some(inner) = entry.inner().filter(|inner| !inner.is_empty()) {
+                self.read(inner, &format!("{key}."))?;
+            } else if let Some(earlier) = self.last(&key) {
+                // TOML itself refuses a repeated key, unless the two differ in letter case.
+                let problem = format!("`{}` is already set on {}", excerpt(&key), earlier.place);
+                return Err(key_error(&entry.line(), problem, "remove one of the two"));
+            } else {
+                self.push(&key, entry.value()?, Provenance::Text, &entry.line());
+            }
         }
         Ok(())
     }
@@ -281,24 +273,4 @@ impl Setting {
     fn is_in_text(&self) -> bool {
         matches!(self.provenance, Provenance::Embedded | Provenance::Text)
     }
-}
-
-/// The offset in the text, the dotted key and the value of each setting in a table.
-fn entries_of<'a>(
-    spans: &DeTable<'_>,
-    values: &'a Table,
-    prefix: &str,
-) -> Vec<(usize, String, &'a Value)> {
-    let mut entries = Vec::new();
-    for (name, spanned) in spans {
-        let key = format!("{prefix}{}", normal_key(name.get_ref()));
-        let value = values.get(name.get_ref().as_ref());
-        match (spanned.get_ref().as_table(), value) {
-            (Some(spans), Some(Value::Table(values))) if !values.is_empty() => {
-                entries.extend(entries_of(spans, values, &format!("{key}.")));
-            }
-            _ => entries.extend(value.map(|value| (name.span().start, key, value))),
-        }
-    }
-    entries
 }

@@ -1,15 +1,17 @@
 //! The player that a run tunes. For an outside engine, that is its command and its parameters.
 
-use super::table::{key_error, line_at, malformed, tables};
+use super::{
+    table::{config_error, key_error, tables},
+    text::{Entry, SIZE_LIMIT},
+};
 use crate::{
-    Error, ErrorKind, Result,
+    Error, Result,
     core::{error::excerpt, text::read_text},
 };
 use serde::{Deserialize, Serialize};
-use std::{collections::BTreeMap, path::Path};
-use toml::{Spanned, Value};
+use std::path::Path;
+use toml::Value;
 
-const SIZE_LIMIT: u64 = 1 << 20;
 const MOST_PARAMETERS: usize = 1000;
 const PREFIX: &str = "engine:";
 const KEYS: [&str; 4] = ["start", "min", "max", "step"];
@@ -81,11 +83,13 @@ impl Tuning {
 
     /// Checks that an engine has sound parameters, and that no other player has any.
     pub(crate) fn check_parameters(&self) -> Result<()> {
-        let checked = match (self.is_of_engine(), self.parameters.is_empty()) {
-            (true, _) => check_list(&self.parameters),
-            (false, true) => Ok(()),
-            (false, false) => Err(problem("only an outside engine has parameters")
-                .fix("leave them out, or tune engine:COMMAND")),
+        let checked = if self.is_of_engine() {
+            check_list(&self.parameters)
+        } else if self.parameters.is_empty() {
+            Ok(())
+        } else {
+            let fix = "leave them out, or tune engine:COMMAND";
+            Err(config_error("only an outside engine has parameters", fix))
         };
         checked.map_err(|error| error.under("tuning.parameters"))
     }
@@ -212,15 +216,10 @@ pub(crate) fn read_parameters(path: &Path) -> Result<Vec<EngineParameter>> {
 }
 
 fn parse_parameters(text: &str) -> Result<Vec<EngineParameter>> {
-    let tables: BTreeMap<Spanned<String>, Value> =
-        toml::from_str(text).map_err(|cause| malformed(text, &cause))?;
-    let mut tables = Vec::from_iter(tables);
-    tables.sort_by_key(|(name, _)| name.span().start);
-
     let mut parameters = Vec::new();
-    for (name, table) in tables {
-        let parameter = parse_parameter(name.get_ref(), &table);
-        parameters.push(parameter.map_err(|error| error.at(line_at(text, name.span().start)))?);
+    for entry in Entry::all_in(text)? {
+        let parameter = parse_parameter(&entry.key, &entry.value()?);
+        parameters.push(parameter.map_err(|error| error.at(entry.line()))?);
     }
     check_list(&parameters)?;
     Ok(parameters)
@@ -263,26 +262,20 @@ fn parse_parameter(name: &str, table: &Value) -> Result<EngineParameter> {
 
 fn check_list(parameters: &[EngineParameter]) -> Result<()> {
     if parameters.is_empty() {
-        return Err(problem("there is no parameter to tune").fix(FORM));
+        return Err(config_error("there is no parameter to tune", FORM));
     }
     if parameters.len() > MOST_PARAMETERS {
-        return Err(
-            problem(format!("there are {} parameters", parameters.len()))
-                .fix(format!("tune at most {MOST_PARAMETERS} at a time")),
-        );
+        let fix = format!("tune at most {MOST_PARAMETERS} at a time");
+        return Err(config_error("there are too many parameters", fix));
     }
     for (index, parameter) in parameters.iter().enumerate() {
         parameter.check()?;
         let name = &parameter.name;
         if parameters[..index].iter().any(|other| other.name == *name) {
-            return Err(problem(format!("`{name}` is listed twice")).fix("remove one of the two"));
+            return Err(fault(name, "this is listed twice".into(), "remove one"));
         }
     }
     Ok(())
-}
-
-fn problem(text: impl Into<String>) -> Error {
-    Error::new(ErrorKind::Config, text)
 }
 
 /// An error in the parameter of this name.

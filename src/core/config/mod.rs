@@ -17,6 +17,7 @@
 
 mod names;
 mod table;
+mod text;
 
 mod engine;
 mod schema;

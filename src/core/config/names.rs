@@ -30,7 +30,7 @@ impl<T> Choices<T> {
     /// The choice that the config's `key` names, or an error that lists them all.
     pub(crate) fn choose(&self, key: &str, name: &str) -> Result<&T> {
         self.get(name)
-            .ok_or_else(|| unknown_name(name, self.names()).at(key))
+            .ok_or_else(|| unknown_name(name, &self.names().collect::<Vec<_>>()).at(key))
     }
 
     pub(crate) fn names(&self) -> impl Iterator<Item = &str> {
@@ -43,10 +43,9 @@ impl<T> Choices<T> {
 }
 
 /// The error for a name that is none of the `known` ones.
-pub(crate) fn unknown_name<'a>(name: &str, known: impl Iterator<Item = &'a str>) -> Error {
-    let quoted: Vec<String> = known.map(|name| format!("`{name}`")).collect();
+pub(crate) fn unknown_name(name: &str, known: &[&str]) -> Error {
     let problem = format!("`{}` is not known", excerpt(name));
-    Error::new(ErrorKind::Config, problem).fix(format!("write one of {}", quoted.join(", ")))
+    Error::new(ErrorKind::Config, problem).fix(format!("write one of `{}`", known.join("`, `")))
 }
 
 /// A name as files hold it: in lower case, with hyphens between its words.

@@ -4,7 +4,7 @@
 
 use super::{
     schema::{Config, Network},
-    table::key_error,
+    table::{key_error, misfit},
 };
 use crate::Result;
 use std::{
@@ -130,20 +130,10 @@ impl Parameters {
 
     fn get<'a, T>(&'a self, key: &str, form: &str, cast: fn(&'a Value) -> Option<T>) -> Result<T> {
         self.noting(key);
-        let missing = || {
-            key_error(
-                key,
-                "this key is needed but not set",
-                "add it to the config",
-            )
+        let Some(value) = self.values.get(key) else {
+            let problem = "this key is needed but not set";
+            return Err(key_error(key, problem, "add it to the config"));
         };
-        let misfit = || {
-            key_error(
-                key,
-                "the value is of the wrong type",
-                format!("write {form}"),
-            )
-        };
-        cast(self.values.get(key).ok_or_else(missing)?).ok_or_else(misfit)
+        cast(value).ok_or_else(|| misfit(key, value, &format!("write {form}")))
     }
 }

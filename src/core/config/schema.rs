@@ -60,12 +60,13 @@ tables! {
         rules_edition: u32 = 1, within 1..=u32::MAX;
         seed: u64 = 1, within 0..=MAX_SEED;
         generations: u32 = 300, within 1..=MAX_GENERATIONS;
+    } + {
         /// Numbers under any names, for a user's own strategies and operators.
         #[serde(skip_serializing_if = "BTreeMap::is_empty")]
-        custom: BTreeMap<String, f64> = BTreeMap::new();
+        custom: BTreeMap<String, f64>;
         /// The fields above hold the latest stage. This leads back to the earlier ones.
         #[serde(skip_serializing_if = "Vec::is_empty")]
-        changes: Vec<Change> = Vec::new();
+        changes: Vec<Change>;
     }
 
     /// The size and rule of the board, in a game that has a choice of them.
@@ -84,10 +85,11 @@ tables! {
         tuple_length: usize = 2, within 1..=6;
         /// Sets of tables, for the stages of a game.
         phases: usize = 1, within 1..=16;
-        /// Whether its output is the log-odds of winning. This is no key: a genome's network has
-        /// it once gradient steps have fitted its output to results.
+    } + {
+        /// Whether its output is the log-odds of winning. A genome's network has this once gradient
+        /// steps have fitted its output to results.
         #[serde(skip)]
-        gives_chance: bool = false;
+        gives_chance: bool;
     }
 
     pub(crate) struct PopulationKeys as "population." {

@@ -9,15 +9,12 @@
 use super::{
     names::normal_key,
     schema::{Change, Config},
-    table::key_error,
-    values::{Draft, UNSET, flatten, value_in_words},
+    table::{config_error, key_error},
+    values::{UNSET, value_in_words},
 };
-use crate::{Error, ErrorKind, Result, core::error::excerpt};
-use std::{
-    collections::{BTreeMap, BTreeSet},
-    fmt,
-};
-use toml::{Table, Value};
+use crate::{Error, Result, core::error::excerpt};
+use std::{collections::BTreeMap, fmt};
+use toml::Value;
 
 const MOST_CHANGES: usize = 256;
 /// The keys that say when a run ends. Changing them does not alter any generation.
@@ -36,19 +33,31 @@ const FIXED_KEYS: [&str; 10] = [
     "population.interleave",
 ];
 
-/// The keys that each later stage sets, by the last generation before that stage.
-type Stages = BTreeMap<u32, BTreeMap<String, Value>>;
-
 impl Config {
     /// The keys in which two configs differ, apart from the length of their runs.
     pub(crate) fn differing_keys(&self, other: &Self) -> Vec<String> {
+        let differences = self.differences_to(other);
+        differences.into_keys().collect()
+    }
+
+    /// The values that turn this config into `other`, apart from the length of its run.
+    fn differences_to(&self, other: &Self) -> BTreeMap<String, Value> {
         let own = self.settings();
-        let others = other.settings();
-        let keys: BTreeSet<&String> = own.keys().chain(others.keys()).collect();
-        keys.into_iter()
-            .filter(|&key| own.get(key) != others.get(key) && !LENGTH_KEYS.contains(&key.as_str()))
-            .cloned()
-            .collect()
+        let mut values = other.settings();
+        for key in own.keys() {
+            values.entry(key.clone()).or_insert(UNSET.into());
+        }
+        values.retain(|key, value| {
+            own.get(key) != Some(value) && !LENGTH_KEYS.contains(&key.as_str())
+        });
+        values
+    }
+
+    /// This config with one seed, which holds in every stage.
+    pub(crate) fn with_seed(mut self, seed: u64) -> Self {
+        self.seed = seed;
+        self.changes.retain(|change| change.key != "seed");
+        self
     }
 
     /// This config, for a run that is as long as `other`'s.
@@ -60,26 +69,17 @@ impl Config {
 
     /// The config under which `generation` is played, without the stages that begin later.
     pub(crate) fn as_of(&self, generation: u32) -> Result<Self> {
-        let is_made = |change: &Change| change.generation < generation;
-        let (made, later) = self.changes.split_at(self.changes.partition_point(is_made));
-        if later.is_empty() {
-            return Ok(self.clone());
+        let mut config = self.clone();
+        while let Some(change) = config.changes.pop_if(|last| last.generation >= generation) {
+            config.set(&change.key, &change.old_value())?;
         }
-        let mut draft = Draft::of(self);
-        for change in later.iter().rev() {
-            draft.set(&change.key, &change.old_value())?;
-        }
-        let changes = made.to_vec();
-        Ok(Self {
-            changes,
-            ..draft.finish()?
-        })
+        Ok(config)
     }
 
     /// Each config under which the run plays, in order.
     pub(crate) fn stages(&self) -> Result<Vec<Self>> {
-        let ends = self.later_stages().into_keys();
-        let earlier = ends.map(|generation| self.as_of(generation));
+        let stages = self.changes.chunk_by(|a, b| a.generation == b.generation);
+        let earlier = stages.map(|changes| self.as_of(changes[0].generation));
         earlier.chain([Ok(self.clone())]).collect()
     }
 
@@ -99,22 +99,21 @@ impl Config {
             return Err(Error::argument(problem).fix(fix));
         }
 
-        let played = self.as_of(generation)?;
-        let keys = played.differing_keys(&wanted);
-        let stage = Stages::from([(generation, wanted.values_of(keys))]);
-        played.with_length_of(&wanted).followed_by(stage)
+        let mut config = self.as_of(generation)?.with_length_of(&wanted);
+        config.add_stage(generation, config.differences_to(&wanted))?;
+        config.check_changes()?;
+        Ok(config)
     }
 
     /// Each change's generation, and the change in words, as in `mutation.sigma 0.4 to 0.2`.
     pub(crate) fn describe_changes(&self) -> Vec<(u32, String)> {
-        let stages = self.later_stages();
         let describe = |change: &Change| {
-            let Change {
-                generation, key, ..
-            } = change;
             let before = value_in_words(&change.old_value());
-            let after = value_in_words(&stages[generation][key]);
-            (*generation, format!("{key} {before} to {after}"))
+            let after = value_in_words(&self.value_after(change));
+            (
+                change.generation,
+                format!("{} {before} to {after}", change.key),
+            )
         };
         self.changes.iter().map(describe).collect()
     }
@@ -123,10 +122,8 @@ impl Config {
     pub(crate) fn check_changes(&self) -> Result<()> {
         if self.changes.len() > MOST_CHANGES {
             let problem = format!("a run may have {MOST_CHANGES} changes, and no more");
-            return Err(refusal(
-                problem,
-                "start a new run from this one with --from",
-            ));
+            let fix = "start a new run from this one with --from";
+            return Err(config_error(problem, fix));
         }
         if !self.changes.is_sorted_by_key(|change| change.generation) {
             return Err(out_of_order());
@@ -141,26 +138,26 @@ impl Config {
     }
 
     /// This config, followed by the `[[stages]]` of a text. They leave the `held_keys` as they are.
-    pub(super) fn with_written_stages(self, list: &Value, held_keys: &[&str]) -> Result<Self> {
+    pub(super) fn with_written_stages(mut self, list: &Value, held_keys: &[&str]) -> Result<Self> {
         let unnumbered = || {
             let fix = "under each [[stages]], write one from 1 on, and then the keys that change";
-            refusal("each stage needs a `from_generation`", fix)
+            config_error("each stage needs a `from_generation`", fix)
         };
-        let tables: Vec<Table> = list.clone().try_into().map_err(|_| unnumbered())?;
-        let mut stages = Stages::new();
-        for table in tables {
-            let normal = |(key, value): (String, Value)| (normal_key(&key), value);
-            let mut values: BTreeMap<_, _> = flatten(table).into_iter().map(normal).collect();
+        let mut previous = None;
+        for stage in list.as_array().ok_or_else(unnumbered)? {
+            let mut values = BTreeMap::new();
+            flatten("", stage, &mut values);
             let first = values.remove("from_generation");
             let after = first.and_then(|first| first.as_integer()?.checked_sub(1)?.try_into().ok());
             let after: u32 = after.ok_or_else(unnumbered)?;
-            if stages.range(after..).next().is_some() {
+            if previous.replace(after) >= Some(after) {
                 return Err(out_of_order());
             }
             values.retain(|key, _| !held_keys.contains(&key.as_str()));
-            stages.insert(after, values);
+            self.add_stage(after, values)?;
         }
-        self.followed_by(stages)
+        self.check_changes()?;
+        Ok(self)
     }
 
     /// Migrates a text with `[[changes]]`, which is written backwards: its top level, this config, is
@@ -169,59 +166,74 @@ impl Config {
         let fix = "give each [[changes]] a `generation`, a `key`, and as `before` the key's value \
                    until then";
         let changes = list.clone().try_into();
-        self.changes = changes.map_err(|cause: toml::de::Error| refusal(cause.message(), fix))?;
+        self.changes =
+            changes.map_err(|cause: toml::de::Error| config_error(cause.message(), fix))?;
         let known = self.settings();
         for Change { key, before, .. } in &self.changes {
             let has_old_value = known.contains_key(key) && before.is_some();
             if !has_old_value && !key.starts_with("custom.") {
-                return Err(refusal(format!("`{}` cannot be undone", excerpt(key)), fix));
+                return Err(config_error(
+                    format!("`{}` cannot be undone", excerpt(key)),
+                    fix,
+                ));
             }
         }
         self.check_changes()?;
-        self.as_of(0)?.followed_by(self.later_stages())
-    }
 
-    /// This config, and then more stages.
-    fn followed_by(self, stages: Stages) -> Result<Self> {
-        let mut draft = Draft::of(&self);
-        let mut changes = self.changes;
-        for (generation, values) in stages {
-            for (key, value) in values {
-                let before = draft.set(&key, &value)?;
-                changes.push(Change {
-                    generation,
-                    key,
-                    before,
-                });
-            }
+        // Made again from the start, the changes take the order and spelling of written stages.
+        let mut config = self.as_of(0)?;
+        for (generation, values) in self.later_stages() {
+            config.add_stage(generation, values)?;
         }
-        let config = Self {
-            changes,
-            ..draft.finish()?
-        };
-        config.check_changes()?;
         Ok(config)
     }
 
-    /// The stages after the first.
-    fn later_stages(&self) -> Stages {
-        let mut values = self.values_of(self.changes.iter().map(|change| change.key.clone()));
-        let mut stages = Stages::new();
-        for change in self.changes.iter().rev() {
-            if let Some(new_value) = values.insert(change.key.clone(), change.old_value()) {
-                let stage = stages.entry(change.generation).or_default();
-                stage.entry(change.key.clone()).or_insert(new_value);
+    /// Sets these keys for all that comes after `generation`.
+    fn add_stage(&mut self, generation: u32, values: BTreeMap<String, Value>) -> Result<()> {
+        for (key, value) in values {
+            let before = self.set(&key, &value)?;
+            self.changes.push(Change {
+                generation,
+                key,
+                before,
+            });
+        }
+        Ok(())
+    }
+
+    /// The keys that each later stage sets, with the last generation before that stage.
+    fn later_stages(&self) -> Vec<(u32, BTreeMap<String, Value>)> {
+        let mut stages = Vec::new();
+        for changes in self.changes.chunk_by(|a, b| a.generation == b.generation) {
+            let mut values = BTreeMap::new();
+            for change in changes {
+                values.insert(change.key.clone(), self.value_after(change));
             }
+            stages.push((changes[0].generation, values));
         }
         stages
     }
 
-    fn values_of(&self, keys: impl IntoIterator<Item = String>) -> BTreeMap<String, Value> {
-        let settings = self.settings();
-        let value_of = |key: &str| settings.get(key).cloned().unwrap_or(UNSET.into());
-        keys.into_iter()
-            .map(|key| (key.clone(), value_of(&key)))
-            .collect()
+    /// The value that a change's key has in the stage that follows it.
+    fn value_after(&self, change: &Change) -> Value {
+        let is_next =
+            |next: &&Change| next.key == change.key && next.generation > change.generation;
+        match self.changes.iter().find(is_next) {
+            Some(next) => next.old_value(),
+            None => self.settings().remove(&change.key).unwrap_or(UNSET.into()),
+        }
+    }
+}
+
+/// Adds the values of a table and of the tables in it, by dotted key.
+fn flatten(prefix: &str, table: &Value, values: &mut BTreeMap<String, Value>) {
+    for (name, value) in table.as_table().into_iter().flatten() {
+        let key = format!("{prefix}{}", normal_key(name));
+        if value.is_table() {
+            flatten(&format!("{key}."), value, values);
+        } else {
+            values.insert(key, value.clone());
+        }
     }
 }
 
@@ -237,11 +249,8 @@ impl fmt::Display for Config {
         let text = toml::to_string(start.as_ref().unwrap_or(self));
         f.write_str(&text.map_err(|_| fmt::Error)?)?;
         for (after, values) in self.later_stages() {
-            writeln!(
-                f,
-                "\n[[stages]]\nfrom_generation = {}",
-                u64::from(after) + 1
-            )?;
+            let first = u64::from(after) + 1;
+            writeln!(f, "\n[[stages]]\nfrom_generation = {first}")?;
             for (key, value) in values {
                 // The name of a `[custom]` key may need quotes.
                 let parts = key
@@ -257,11 +266,8 @@ impl fmt::Display for Config {
 fn check_changeable(key: &str) -> Result<()> {
     if FIXED_KEYS.iter().any(|start| key.starts_with(start)) || LENGTH_KEYS.contains(&key) {
         let fix = "start a new run; `evoku train --from RUN` keeps the genomes";
-        return Err(key_error(
-            &excerpt(key),
-            "this cannot change during a run",
-            fix,
-        ));
+        let problem = "this cannot change during a run";
+        return Err(key_error(&excerpt(key), problem, fix));
     }
     Ok(())
 }
@@ -281,14 +287,8 @@ fn check_learning_start(earlier: &Config, later: &Config) -> Result<()> {
 }
 
 fn out_of_order() -> Error {
-    refusal(
-        "they are not in order of generation",
-        "put the earliest first",
-    )
-}
-
-fn refusal(problem: impl Into<String>, fix: &str) -> Error {
-    Error::new(ErrorKind::Config, problem).fix(fix)
+    let fix = "put the earliest first";
+    config_error("they are not in order of generation", fix)
 }
 
 #[cfg(test)]
@@ -357,6 +357,12 @@ mod tests {
         for stage in config.unwrap().stages().unwrap() {
             assert_eq!(stage.mutation.sigma, 0.1);
         }
+    }
+
+    #[test]
+    fn a_new_seed_holds_in_every_stage() {
+        let config = Config::parse("stages = [{ from_generation = 3, seed = 9 }]").unwrap();
+        assert_eq!(Ok(config.with_seed(4)), Config::parse("seed = 4"));
     }
 
     #[test]

@@ -148,7 +148,7 @@ impl Registry {
         kinds.sort_unstable();
         kinds.dedup();
         if !kinds.is_empty() && !kinds.contains(&config.network.kind.as_str()) {
-            return Err(unknown_name(&config.network.kind, kinds.into_iter()).at("network.kind"));
+            return Err(unknown_name(&config.network.kind, &kinds).at("network.kind"));
         }
         let stages = config.stages()?;
         stages
