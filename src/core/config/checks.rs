@@ -18,7 +18,6 @@ impl Config {
         for (name, value) in &self.custom {
             within(&format!("custom.{name}"), *value, -1e12..=1e12)?;
         }
-        self.check_strategy()?;
         self.check_islands()?;
         self.check_sharing()?;
         self.check_tournament()?;
@@ -26,25 +25,6 @@ impl Config {
         if self.stop.target_score > 0.0 && self.measure.games == 0 {
             let fix = "set measure.games above 0";
             return refuse("stop.target_score", "no score is measured", fix);
-        }
-        Ok(())
-    }
-
-    fn check_strategy(&self) -> Result<()> {
-        let kind = self.strategy.kind.as_str();
-        if matches!(kind, "antithetic" | "spsa") && self.population.size % 2 == 1 {
-            let problem = format!("the {kind} strategy samples in pairs");
-            return refuse("population.size", &problem, "write an even number");
-        }
-        let samples = matches!(kind, "antithetic" | "spsa" | "cma" | "separable-cma");
-        if (samples || kind == "random-search") && self.learning.kind != LearningKind::None {
-            let problem = "this strategy samples afresh, so nothing learned would be inherited";
-            let fix = "write \"genetic\", or set learning.kind to \"none\"";
-            return refuse("strategy.kind", problem, fix);
-        }
-        if samples && self.mutation.sigma == 0.0 {
-            let problem = "this strategy cannot sample with a step size of 0";
-            return refuse("mutation.sigma", problem, "write a number above 0");
         }
         Ok(())
     }

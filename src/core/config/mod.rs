@@ -38,7 +38,7 @@ pub(crate) use builder::{ConfigBuilder, Provenance};
 pub(crate) use engine::{EngineParameter, Number, Tuning, read_parameters};
 pub(crate) use names::{Choices, named, normal_key, normal_name, same_name, unknown_name};
 pub use parameters::Parameters;
-pub(crate) use parameters::{KeyUse, read};
+pub(crate) use parameters::{Build, KeyUse, read};
 pub(crate) use schema::*;
 pub use schema::{Board, Config};
 pub(crate) use table::key_error;

@@ -10,6 +10,7 @@ use crate::Result;
 use std::{
     cell::RefCell,
     collections::{BTreeMap, BTreeSet},
+    sync::Arc,
 };
 use toml::Value;
 
@@ -23,6 +24,9 @@ macro_rules! read {
     };
 }
 pub(crate) use read;
+
+/// Makes a part of a run from the config's values.
+pub(crate) type Build<T> = Arc<dyn Fn(&Parameters) -> Result<Box<T>> + Send + Sync>;
 
 /// The values of a config, by dotted keys such as `mutation.rate`.
 ///

@@ -9,7 +9,8 @@
 use super::{
     mutation::Decay,
     operators::Operators,
-    population::{mirrored_pairs, ranking, to_doubles, to_genes},
+    population::{ranking, to_doubles, to_genes},
+    sampling::{self, mirrored_pairs},
     strategy::{Origin, State, Strategy, Update},
 };
 use crate::{
@@ -19,7 +20,7 @@ use crate::{
         random::Streams,
     },
 };
-use ndarray::{Array1, Zip, arr1};
+use ndarray::{Array1, arr1};
 
 /// The share of Adam's old mean square in the new one.
 const SQUARES_KEPT: f64 = 0.99;
@@ -56,6 +57,7 @@ struct Memory {
 }
 
 pub(super) fn build(parameters: &Parameters, _operators: &Operators) -> Result<Box<dyn Strategy>> {
+    sampling::check(parameters, true)?;
     let sigma = Decay::of_sigma(parameters);
     let last_factor = match sigma.generations {
         0 => 1.0,
@@ -136,33 +138,33 @@ impl Antithetic {
         }
     }
 
-    /// Moves the centre by the running mean of the estimates.
-    fn follow(
-        &self,
-        memory: &mut Memory,
-        estimate: &Array1<f64>,
-        step_sizes: &Array1<f64>,
-        rate: f64,
-    ) {
-        memory.velocity = self.momentum * &memory.velocity + (1.0 - self.momentum) * estimate;
-        if !self.is_adam {
-            memory.centre.scaled_add(rate, &memory.velocity);
-            return;
+    /// Moves the centre by the running mean of the estimates, and adapts each gene's step size.
+    fn follow(&self, memory: &mut Memory, moments: [Array1<f64>; 2], sigma: f64, rate: f64) {
+        let [estimate, spread] = moments;
+        if self.is_adam {
+            memory.weight = SQUARES_KEPT * memory.weight + (1.0 - SQUARES_KEPT);
         }
-
-        let squared = estimate * estimate;
-        memory.squares = SQUARES_KEPT * &memory.squares + (1.0 - SQUARES_KEPT) * squared;
-        memory.weight = SQUARES_KEPT * memory.weight + (1.0 - SQUARES_KEPT);
-        let weight = memory.weight;
-        Zip::from(&mut memory.centre)
-            .and(&memory.velocity)
-            .and(&memory.squares)
-            .and(step_sizes)
-            .for_each(|centre, velocity, &square, step_size| {
-                if square > 0.0 {
-                    *centre += rate * step_size * velocity / (square / weight).sqrt();
+        for (gene, step_size) in memory.step_sizes(sigma).into_iter().enumerate() {
+            let estimate = estimate[gene];
+            let velocity = &mut memory.velocity[gene];
+            *velocity = self.momentum * *velocity + (1.0 - self.momentum) * estimate;
+            if self.is_adam {
+                let square = &mut memory.squares[gene];
+                *square = SQUARES_KEPT * *square + (1.0 - SQUARES_KEPT) * (estimate * estimate);
+                if *square > 0.0 {
+                    let usual_size = (*square / memory.weight).sqrt();
+                    memory.centre[gene] += rate * step_size * *velocity / usual_size;
                 }
-            });
+            } else {
+                memory.centre[gene] += rate * *velocity;
+            }
+
+            let change = self.step_rate * spread[gene] / (step_size * step_size);
+            if change.is_finite() {
+                let log = &mut memory.log_steps[gene];
+                *log = (*log + change).clamp(-LARGEST_LOG_STEP, LARGEST_LOG_STEP);
+            }
+        }
     }
 }
 
@@ -198,17 +200,8 @@ impl Strategy for Antithetic {
                 estimate.scaled_add(weight / size as f64, &offset);
                 spread.scaled_add(weight / size as f64, &(&offset * &offset));
             }
-            let step_sizes = memory.step_sizes(self.sigma.at(generation));
-            self.follow(&mut memory, &estimate, &step_sizes, rate);
-            Zip::from(&mut memory.log_steps)
-                .and(&spread)
-                .and(&step_sizes)
-                .for_each(|log, spread, &step_size| {
-                    let change = self.step_rate * spread / (step_size * step_size);
-                    if change.is_finite() {
-                        *log = (*log + change).clamp(-LARGEST_LOG_STEP, LARGEST_LOG_STEP);
-                    }
-                });
+            let sigma = self.sigma.at(generation);
+            self.follow(&mut memory, [estimate, spread], sigma, rate);
         }
 
         let mean = to_genes(&memory.centre);

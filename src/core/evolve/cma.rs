@@ -10,6 +10,7 @@
 use super::{
     operators::Operators,
     population::{Genes, ranking, to_gene},
+    sampling,
     strategy::{Origin, State, Strategy, Update},
 };
 use crate::{
@@ -17,10 +18,10 @@ use crate::{
     core::{
         config::{Parameters, key_error, read},
         eval::GENE_LIMIT,
+        parallel,
         random::Streams,
     },
 };
-use rayon::prelude::*;
 use std::ops::Range;
 
 /// The full matrix grows with the square of the genes, and must fit in a checkpoint.
@@ -48,6 +49,7 @@ pub(super) fn build_separable(parameters: &Parameters, _: &Operators) -> Result<
 }
 
 fn build(covariance: Covariance, parameters: &Parameters) -> Result<Box<dyn Strategy>> {
+    sampling::check(parameters, false)?;
     let first_sigma = read!(parameters, mutation.sigma);
     Ok(Box::new(Cma {
         covariance,
@@ -161,7 +163,7 @@ impl Cma {
                 .map(|(mean, offset)| to_gene(mean + sigma * offset))
                 .collect()
         };
-        let population = (0..size).into_par_iter().map(genome).collect();
+        let population = parallel::map(0..size, genome);
         State::new(population, distribution.into_memory())
     }
 
@@ -180,32 +182,6 @@ impl Cma {
         let sigma = distribution.sigma * libm::exp(growth);
         distribution.sigma = sigma.clamp(LEAST_SIGMA, GENE_LIMIT.into());
         length
-    }
-
-    /// The rank-one update from the path, and the rank-μ update from the parents' offsets.
-    fn adapt_covariance(
-        &self,
-        distribution: &mut Distribution,
-        rates: &Rates,
-        step: &[f64],
-        offsets: &[Vec<f64>],
-        is_path_stalled: bool,
-    ) {
-        let path = &mut distribution.covariance_path;
-        let matrix = &mut distribution.matrix;
-        let share = if is_path_stalled { 0.0 } else { 1.0 };
-        rates.extend_path(path, rates.covariance_path, step, share);
-
-        let withheld = (1.0 - share) * rates.covariance_path * (2.0 - rates.covariance_path);
-        let kept = 1.0 - rates.rank_one * (1.0 - withheld) - rates.rank_mu;
-        for entry in matrix.iter_mut() {
-            *entry *= kept;
-        }
-        self.covariance.add_outer(matrix, rates.rank_one, path);
-        for (offset, weight) in offsets.iter().zip(&rates.weights) {
-            self.covariance
-                .add_outer(matrix, rates.rank_mu * weight, offset);
-        }
     }
 }
 
@@ -247,7 +223,23 @@ impl Strategy for Cma {
         let age = 2.0 * (f64::from(generation) + 1.0);
         let warm_up = (1.0 - libm::pow(1.0 - rates.sigma_path, age)).sqrt();
         let is_usual_length = length / warm_up < 1.4 + 2.0 / (genes as f64 + 1.0);
-        self.adapt_covariance(&mut distribution, &rates, &step, &offsets, !is_usual_length);
+        let share = if is_usual_length { 1.0 } else { 0.0 };
+        let path = &mut distribution.covariance_path;
+        rates.extend_path(path, rates.covariance_path, &step, share);
+
+        // The matrix fades, and gains the rank-one update from the path and the rank-μ update from
+        // the parents' offsets.
+        let matrix = &mut distribution.matrix;
+        let withheld = (1.0 - share) * rates.covariance_path * (2.0 - rates.covariance_path);
+        let kept = 1.0 - rates.rank_one * (1.0 - withheld) - rates.rank_mu;
+        for entry in matrix.iter_mut() {
+            *entry *= kept;
+        }
+        self.covariance.add_outer(matrix, rates.rank_one, path);
+        for (offset, weight) in offsets.iter().zip(&rates.weights) {
+            let rate = rates.rank_mu * weight;
+            self.covariance.add_outer(matrix, rate, offset);
+        }
 
         let mean = distribution.mean.iter().copied().map(to_gene).collect();
         Update::new(self.sample(distribution, fitness.len(), streams), mean)

@@ -2,9 +2,13 @@
 
 use crate::{
     Result,
-    core::{config::Parameters, random::Stream},
+    core::{
+        config::{Build, Choices, Parameters},
+        random::Stream,
+    },
 };
 use rand::RngExt;
+use std::sync::Arc;
 
 /// Makes one child from two parents.
 ///
@@ -38,6 +42,18 @@ pub trait Crossover: Send + Sync {
     }
 }
 
+/// The built-in values of `crossover.kind`.
+pub(super) fn built_in() -> Choices<Build<dyn Crossover>> {
+    let mut kinds = Choices::<Build<dyn Crossover>>::default();
+    kinds.add("average", Arc::new(|_| Ok(Box::new(Average))));
+    kinds.add("uniform", Arc::new(|_| Ok(Box::new(Blocks { length: 1 }))));
+    kinds.add("per-neuron", Arc::new(Blocks::of_neurons));
+    kinds.add("one-point", Arc::new(|_| Ok(Box::new(OnePoint))));
+    kinds.add("two-point", Arc::new(|_| Ok(Box::new(TwoPoint))));
+    kinds.add("none", Arc::new(|_| Ok(Box::new(NoCrossover))));
+    kinds
+}
+
 /// Intermediate recombination: each gene is the mean of the parents'.
 pub(super) struct Average;
 
@@ -55,7 +71,7 @@ pub(super) struct Blocks {
 }
 
 impl Blocks {
-    pub(super) fn of_neurons(parameters: &Parameters) -> Result<Box<dyn Crossover>> {
+    fn of_neurons(parameters: &Parameters) -> Result<Box<dyn Crossover>> {
         let length = parameters.count("network.genes_per_neuron")?.max(1);
         Ok(Box::new(Self { length }))
     }
@@ -100,7 +116,7 @@ impl Crossover for TwoPoint {
 }
 
 /// A control, in which each child is a mutated copy of one parent.
-pub(super) struct NoCrossover;
+struct NoCrossover;
 
 impl Crossover for NoCrossover {
     fn cross(&self, _child: &mut [f32], _other: &[f32], _stream: &mut Stream) {}

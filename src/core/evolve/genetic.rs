@@ -19,11 +19,11 @@ use crate::{
     Result,
     core::{
         config::{IslandKeys, Parameters, read},
+        parallel,
         random::{Stream, Streams},
     },
 };
 use rand::seq::SliceRandom;
-use rayon::prelude::*;
 use std::ops::Range;
 
 struct Genetic {
@@ -82,22 +82,12 @@ fn is_due(generation: u32, every: u32) -> bool {
     (u64::from(generation) + 1).is_multiple_of(every.into())
 }
 
-impl Child {
-    /// A genome that goes on unchanged.
-    fn copy_of(state: &State, index: usize) -> Self {
-        Self {
-            genes: state.population[index].clone(),
-            sigma: state.memory[index],
-            parents: vec![index],
-        }
-    }
-}
-
 impl Genetic {
     fn rank(&self, island: Range<usize>, fitness: &[f64], stream: &mut Stream) -> Ranking {
-        let mut genomes: Vec<usize> = island.collect();
+        let mut genomes: Vec<usize> = island.clone().collect();
         if self.selection.uses_fitness() {
-            genomes.sort_by(|&a, &b| fitness[b].total_cmp(&fitness[a]));
+            let order = population::ranking(&fitness[island]);
+            genomes = order.into_iter().map(|place| genomes[place]).collect();
         } else {
             genomes.shuffle(stream);
         }
@@ -155,32 +145,33 @@ impl Genetic {
         streams: Streams,
     ) -> Vec<Child> {
         let is_migration = self.islands.count > 1 && is_due(generation, self.islands.every);
-        let migrants = if is_migration {
-            self.islands.migrants
-        } else {
-            0
+        let copy_of = |index: usize| Child {
+            genes: state.population[index].clone(),
+            sigma: state.memory[index],
+            parents: vec![index],
         };
         let mut children = Vec::with_capacity(state.population.len());
         for (island, ranking) in rankings.iter().enumerate() {
             // The counts are meant for the usual population, and must leave a small one room to select.
             let size = ranking.genomes.len();
             let elites = self.elites.min(size / 2);
-            let natives = size - migrants.min(size / 2);
+            let migrants = self.islands.migrants.min(size / 2);
+            let natives = if is_migration { size - migrants } else { size };
             let source = (island + self.islands.count - 1) % self.islands.count;
             let neighbour = &rankings[source % rankings.len()];
 
             let first_index = children.len();
             let child = |place: usize| {
                 if place < elites {
-                    Child::copy_of(state, ranking.genomes[place])
+                    copy_of(ranking.genomes[place])
                 } else if place < natives {
                     let mut stream = streams.get((first_index + place) as u64);
                     self.breed(state, ranking, generation, &mut stream)
                 } else {
-                    Child::copy_of(state, neighbour.genomes[place - natives])
+                    copy_of(neighbour.genomes[place - natives])
                 }
             };
-            children.par_extend((0..size).into_par_iter().map(child));
+            children.extend(parallel::map(0..size, child));
         }
         children
     }
@@ -202,10 +193,7 @@ impl Strategy for Genetic {
             genes
         };
         let size = origin.population_size;
-        State::new(
-            (0..size).into_par_iter().map(genome).collect(),
-            vec![sigma; size],
-        )
+        State::new(parallel::map(0..size, genome), vec![sigma; size])
     }
 
     fn tell(&self, state: &State, fitness: &[f64], generation: u32, streams: Streams) -> Update {
@@ -227,23 +215,17 @@ impl Strategy for Genetic {
         let fittest = &judged[..self.mean_of.min(judged.len() / 2).max(1)];
         let mean = population::mean(fittest.iter().map(|&index| &state.population[index]));
 
-        let selects = is_due(generation, self.selects_every);
-        let children = if selects {
-            self.next_generation(state, &rankings, generation, streams)
-        } else {
-            (0..size)
-                .map(|index| Child::copy_of(state, index))
-                .collect()
-        };
-
         let mut update = Update::new(State::new(Vec::new(), Vec::new()), mean);
-        for child in children {
+        if !is_due(generation, self.selects_every) {
+            update.state.population.clone_from(&state.population);
+            update.state.memory = [&state.memory[..size], &totals].concat();
+            update.parents = (0..size).map(|index| vec![index]).collect();
+            return update;
+        }
+        for child in self.next_generation(state, &rankings, generation, streams) {
             update.state.population.push(child.genes);
             update.state.memory.push(child.sigma);
             update.parents.push(child.parents);
-        }
-        if !selects {
-            update.state.memory.extend(totals);
         }
         update
     }

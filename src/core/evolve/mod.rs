@@ -24,6 +24,7 @@
 //! [`Crossover`] or [`Mutation`], and add it to a [`Registry`](crate::Registry).
 
 pub(crate) mod population;
+mod sampling;
 mod strategy;
 
 mod crossover;
@@ -40,7 +41,6 @@ mod spsa;
 
 mod optimizer;
 pub(crate) mod shared_genes;
-mod strategies;
 #[cfg(test)]
 mod tests;
 
@@ -51,5 +51,26 @@ pub use operators::Operators;
 pub use optimizer::Optimizer;
 pub use population::Genes;
 pub use selection::Selection;
-pub(crate) use strategies::Strategies;
 pub use strategy::{Origin, State, Strategy, Update};
+
+use crate::{
+    Result,
+    core::config::{Choices, Parameters},
+};
+use std::sync::Arc;
+
+/// Makes a strategy from the config's values, with whatever operators it needs.
+pub(crate) type BuildStrategy =
+    Arc<dyn Fn(&Parameters, &Operators) -> Result<Box<dyn Strategy>> + Send + Sync>;
+
+/// The built-in values of `strategy.kind`.
+pub(crate) fn strategies() -> Choices<BuildStrategy> {
+    let mut kinds = Choices::<BuildStrategy>::default();
+    kinds.add("genetic", Arc::new(genetic::build));
+    kinds.add("antithetic", Arc::new(antithetic::build));
+    kinds.add("spsa", Arc::new(spsa::build));
+    kinds.add("cma", Arc::new(cma::build_full));
+    kinds.add("separable-cma", Arc::new(cma::build_separable));
+    kinds.add("random-search", Arc::new(random_search::build));
+    kinds
+}

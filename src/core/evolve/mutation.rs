@@ -4,11 +4,12 @@ use super::population::to_gene;
 use crate::{
     Result,
     core::{
-        config::{Parameters, read},
+        config::{Build, Choices, Parameters, read},
         eval::GENE_LIMIT,
         random::Stream,
     },
 };
+use std::sync::Arc;
 
 /// Varies a child. Each genome carries a step size, which a mutation may use and change.
 ///
@@ -37,6 +38,14 @@ pub trait Mutation: Send + Sync {
     fn first_sigma(&self) -> f64 {
         1.0
     }
+}
+
+/// The built-in values of `mutation.kind`.
+pub(super) fn built_in() -> Choices<Build<dyn Mutation>> {
+    let mut kinds = Choices::<Build<dyn Mutation>>::default();
+    kinds.add("gaussian", Arc::new(Gaussian::build));
+    kinds.add("self-adaptive", Arc::new(SelfAdaptive::build));
+    kinds
 }
 
 /// Gaussian noise whose size follows a schedule.

@@ -1,18 +1,14 @@
 //! The genetic operators by name.
 
 use super::{
-    crossover::{Average, Blocks, Crossover, NoCrossover, OnePoint, TwoPoint},
-    mutation::{Gaussian, Mutation, SelfAdaptive},
-    selection::{BestOfFew, Roulette, Selection, Truncation, Unselected},
+    crossover::{self, Crossover},
+    mutation::{self, Mutation},
+    selection::{self, Selection},
 };
 use crate::{
     Result,
-    core::config::{Choices, Parameters, read},
+    core::config::{Build, Choices, Parameters, read},
 };
-use std::sync::Arc;
-
-/// Makes an operator from the config's values.
-type Build<T> = Arc<dyn Fn(&Parameters) -> Result<Box<T>> + Send + Sync>;
 
 /// The selections, crossovers and mutations among which a config chooses.
 #[derive(Clone)]
@@ -23,29 +19,11 @@ pub struct Operators {
 }
 
 impl Operators {
-    pub(super) fn built_in() -> Self {
-        let mut selections = Choices::<Build<dyn Selection>>::default();
-        selections.add("truncation", Arc::new(Truncation::build));
-        selections.add("tournament", Arc::new(BestOfFew::build));
-        selections.add("roulette", Arc::new(|_| Ok(Box::new(Roulette))));
-        selections.add("random", Arc::new(|_| Ok(Box::new(Unselected))));
-
-        let mut crossovers = Choices::<Build<dyn Crossover>>::default();
-        crossovers.add("average", Arc::new(|_| Ok(Box::new(Average))));
-        crossovers.add("uniform", Arc::new(|_| Ok(Box::new(Blocks { length: 1 }))));
-        crossovers.add("per-neuron", Arc::new(Blocks::of_neurons));
-        crossovers.add("one-point", Arc::new(|_| Ok(Box::new(OnePoint))));
-        crossovers.add("two-point", Arc::new(|_| Ok(Box::new(TwoPoint))));
-        crossovers.add("none", Arc::new(|_| Ok(Box::new(NoCrossover))));
-
-        let mut mutations = Choices::<Build<dyn Mutation>>::default();
-        mutations.add("gaussian", Arc::new(Gaussian::build));
-        mutations.add("self-adaptive", Arc::new(SelfAdaptive::build));
-
+    pub(crate) fn built_in() -> Self {
         Self {
-            selections,
-            crossovers,
-            mutations,
+            selections: selection::built_in(),
+            crossovers: crossover::built_in(),
+            mutations: mutation::built_in(),
         }
     }
 

@@ -1,11 +1,7 @@
 //! Arithmetic on whole populations. Sums run genome by genome, so their order is fixed.
 
-use crate::core::{
-    eval::GENE_LIMIT,
-    random::{Stream, Streams},
-};
+use crate::core::{eval::GENE_LIMIT, parallel};
 use ndarray::{Array1, ArrayView1};
-use rayon::prelude::*;
 use std::ops::Range;
 
 /// One genome's genes.
@@ -19,6 +15,13 @@ pub(crate) fn to_gene(value: f64) -> f32 {
     (value as f32).clamp(-GENE_LIMIT, GENE_LIMIT)
 }
 
+/// Whether every value is a number within ± `limit`.
+pub(crate) fn is_within(values: &[f32], limit: f32) -> bool {
+    // No early exit, so that the loop vectorises.
+    let fits = values.iter().map(|value| value.abs() <= limit);
+    fits.fold(true, |all, one| all & one)
+}
+
 /// Genes in double precision, in which the strategies calculate.
 pub(super) fn to_doubles(genes: &[f32]) -> Array1<f64> {
     ArrayView1::from(genes).mapv(f64::from)
@@ -26,20 +29,6 @@ pub(super) fn to_doubles(genes: &[f32]) -> Array1<f64> {
 
 pub(super) fn to_genes(values: &Array1<f64>) -> Genes {
     values.iter().map(|&value| to_gene(value)).collect()
-}
-
-/// A population of pairs, `centre + offset` and `centre - offset`, with an offset drawn for each.
-pub(super) fn mirrored_pairs(
-    centre: &Array1<f64>,
-    size: usize,
-    streams: Streams,
-    draw_offset: &(dyn Fn(&mut Stream) -> Array1<f64> + Sync),
-) -> Vec<Genes> {
-    let pair = |index: usize| {
-        let offset = draw_offset(&mut streams.get(index as u64));
-        [to_genes(&(centre + &offset)), to_genes(&(centre - &offset))]
-    };
-    (0..size / 2).into_par_iter().flat_map_iter(pair).collect()
 }
 
 /// The genomes' indices, fittest first and earliest among equals.
@@ -72,8 +61,7 @@ pub(crate) fn diversity(genomes: &[Genes]) -> f64 {
         let gaps = pairs.map(|(&gene, &mean)| f64::from(gene) - f64::from(mean));
         gaps.map(|gap| gap * gap).sum()
     };
-    // Collected first, because a parallel sum would add in an order that depends on the threads.
-    let distances: Vec<f64> = genomes.par_iter().map(squared_distance).collect();
+    let distances = parallel::map(genomes, squared_distance);
     let gene_count = (genomes.len() * centre.len()).max(1);
     (distances.iter().sum::<f64>() / gene_count as f64).sqrt()
 }

@@ -6,16 +6,17 @@
 use super::{
     operators::Operators,
     population::ranking,
+    sampling,
     strategy::{Origin, State, Strategy, Update},
 };
 use crate::{
     Result,
     core::{
         config::{Parameters, read},
+        parallel,
         random::Streams,
     },
 };
-use rayon::prelude::*;
 
 struct RandomSearch {
     /// The standard deviation of the genes.
@@ -23,9 +24,9 @@ struct RandomSearch {
 }
 
 pub(super) fn build(parameters: &Parameters, _operators: &Operators) -> Result<Box<dyn Strategy>> {
-    Ok(Box::new(RandomSearch {
-        sigma: read!(parameters, population.initial_sigma),
-    }))
+    sampling::refuse_learning(parameters)?;
+    let sigma = read!(parameters, population.initial_sigma);
+    Ok(Box::new(RandomSearch { sigma }))
 }
 
 impl Strategy for RandomSearch {
@@ -34,8 +35,7 @@ impl Strategy for RandomSearch {
             Some(genes) => genes.clone(),
             None => origin.random_genes(&mut streams.get(index as u64)),
         };
-        let indices = (0..origin.population_size).into_par_iter();
-        State::new(indices.map(genome).collect(), Vec::new())
+        State::new(parallel::map(0..origin.population_size, genome), Vec::new())
     }
 
     fn tell(&self, state: &State, fitness: &[f64], _generation: u32, streams: Streams) -> Update {

@@ -3,10 +3,11 @@
 use crate::{
     Result,
     core::{
-        config::{Parameters, read},
+        config::{Build, Choices, Parameters, read},
         random::Stream,
     },
 };
+use std::sync::Arc;
 
 /// Chooses a parent by its rank, or by its fitness.
 ///
@@ -41,13 +42,23 @@ pub trait Selection: Send + Sync {
     }
 }
 
+/// The built-in values of `selection.kind`.
+pub(super) fn built_in() -> Choices<Build<dyn Selection>> {
+    let mut kinds = Choices::<Build<dyn Selection>>::default();
+    kinds.add("truncation", Arc::new(Truncation::build));
+    kinds.add("tournament", Arc::new(BestOfFew::build));
+    kinds.add("roulette", Arc::new(|_| Ok(Box::new(Roulette))));
+    kinds.add("random", Arc::new(|_| Ok(Box::new(Unselected))));
+    kinds
+}
+
 /// Any of the fittest few, with equal chance.
-pub(super) struct Truncation {
+struct Truncation {
     parents: usize,
 }
 
 impl Truncation {
-    pub(super) fn build(parameters: &Parameters) -> Result<Box<dyn Selection>> {
+    fn build(parameters: &Parameters) -> Result<Box<dyn Selection>> {
         let parents = read!(parameters, selection.parents);
         Ok(Box::new(Self { parents }))
     }
@@ -61,12 +72,12 @@ impl Selection for Truncation {
 }
 
 /// Tournament selection: the fittest of a few genomes drawn at random.
-pub(super) struct BestOfFew {
+struct BestOfFew {
     size: usize,
 }
 
 impl BestOfFew {
-    pub(super) fn build(parameters: &Parameters) -> Result<Box<dyn Selection>> {
+    fn build(parameters: &Parameters) -> Result<Box<dyn Selection>> {
         let size = read!(parameters, selection.tournament_size);
         Ok(Box::new(Self { size }))
     }
@@ -106,7 +117,7 @@ impl Selection for Roulette {
 }
 
 /// No selection at all: a control, which shows what selection adds.
-pub(super) struct Unselected;
+struct Unselected;
 
 impl Selection for Unselected {
     fn select(&self, count: usize, stream: &mut Stream) -> usize {

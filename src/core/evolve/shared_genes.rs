@@ -10,8 +10,7 @@ use super::{
     population::{Genes, to_gene},
     strategy::{Origin, State, Strategy, Update},
 };
-use crate::core::{eval::Sharing, random::Streams};
-use rayon::prelude::*;
+use crate::core::{eval::Sharing, parallel, random::Streams};
 
 /// There is a stage for each of the sharing's, in order, and the first starts at 0.
 pub(crate) struct SharedGenes {
@@ -37,7 +36,7 @@ pub(crate) fn unpack(state: &State) -> Option<State> {
     let length = (length.fract() == 0.0 && length >= 1.0).then_some(length as usize)?;
     let (genotypes, memory) = rest.split_at_checked(state.population.len().checked_mul(length)?)?;
     let to_genotype = |values: &[f64]| values.iter().copied().map(to_gene).collect();
-    let population = genotypes.par_chunks(length).map(to_genotype).collect();
+    let population = parallel::map(genotypes.chunks(length), to_genotype);
     Some(State::new(population, memory.to_vec()))
 }
 
@@ -70,7 +69,7 @@ impl SharedGenes {
     /// The state that the trainer sees, for a state of genotypes.
     fn pack(&self, stage: &SharingStage, inner: &State) -> State {
         let genotypes = &inner.population;
-        let population = genotypes.par_iter().map(|one| self.expand(one)).collect();
+        let population = parallel::map(genotypes, |one| self.expand(one));
 
         let mut memory = Vec::with_capacity(1 + genotypes.len() * stage.genes + inner.memory.len());
         memory.push(stage.genes as f64);

@@ -9,7 +9,8 @@
 
 use super::{
     operators::Operators,
-    population::{mirrored_pairs, to_doubles, to_genes},
+    population::{to_doubles, to_genes},
+    sampling::{self, mirrored_pairs},
     strategy::{Origin, State, Strategy, Update},
 };
 use crate::{
@@ -38,6 +39,7 @@ struct Spsa {
 }
 
 pub(super) fn build(parameters: &Parameters, _operators: &Operators) -> Result<Box<dyn Strategy>> {
+    sampling::check(parameters, true)?;
     let expected_length = f64::from(read!(parameters, mutation.decay_generations));
     Ok(Box::new(Spsa {
         first_perturbation: read!(parameters, mutation.sigma),
@@ -70,12 +72,8 @@ impl Spsa {
 
 impl Strategy for Spsa {
     fn start(&self, origin: &Origin, streams: Streams) -> State {
-        self.sample(
-            origin.centre(streams).into(),
-            origin.population_size,
-            0,
-            streams,
-        )
+        let centre = origin.centre(streams).into();
+        self.sample(centre, origin.population_size, 0, streams)
     }
 
     fn tell(&self, state: &State, fitness: &[f64], generation: u32, streams: Streams) -> Update {

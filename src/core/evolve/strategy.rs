@@ -130,9 +130,7 @@ fn check_genes(genes: &[f32], gene_count: usize) -> Result<()> {
     if genes.len() != gene_count {
         return broken(&format!("{} genes instead of {gene_count}", genes.len()));
     }
-    // No early exit, so that the loop vectorises.
-    let in_range = genes.iter().map(|gene| gene.abs() <= GENE_LIMIT);
-    if !in_range.fold(true, |all, one| all & one) {
+    if !population::is_within(genes, GENE_LIMIT) {
         return broken(&format!("a gene that is not a number within ±{GENE_LIMIT}"));
     }
     Ok(())

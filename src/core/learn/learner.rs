@@ -10,11 +10,11 @@ use crate::{
         config::{Config, Learning},
         eval::{GENE_LIMIT, GradientSums},
         evolve::{Genes, Update, population},
+        parallel,
         random::{Stream, Streams},
     },
 };
 use bincode::{Decode, Encode};
-use rayon::prelude::*;
 use std::sync::{
     Arc,
     atomic::{AtomicBool, Ordering},
@@ -189,8 +189,8 @@ impl Learner {
             check_for_divergence(mean_loss, genes, optimiser)?;
             Ok(child)
         };
-        let children = population.par_iter_mut().with_max_len(1).enumerate();
-        let genomes = children.map(train_child).collect::<Result<_>>()?;
+        let children = parallel::map(population.iter_mut().enumerate(), train_child);
+        let genomes = children.into_iter().collect::<Result<_>>()?;
 
         update.mean = population::mean(population.iter());
         for (gene, old) in update.mean.iter_mut().zip(&state.average) {
@@ -218,19 +218,12 @@ impl Learner {
 fn check_for_divergence(mean_loss: f64, genes: &[f32], optimiser: &Adam) -> Result<()> {
     // Each test fails for NaN too.
     let is_sound = mean_loss <= LARGEST_LOSS
-        && is_within(genes, GENE_LIMIT)
-        && is_within(&optimiser.mean_squares, f32::MAX);
+        && population::is_within(genes, GENE_LIMIT)
+        && population::is_within(&optimiser.mean_squares, f32::MAX);
     if is_sound {
         return Ok(());
     }
     let problem = "learning has diverged: the loss or the weights have grown without bound";
     Err(Error::new(ErrorKind::Diverged, problem)
         .fix("train again with a lower learning.rate; the run keeps its last good generation"))
-}
-
-fn is_within(values: &[f32], limit: f32) -> bool {
-    // No early exit, so that the loop vectorises.
-    values
-        .iter()
-        .fold(true, |all, value| all & (value.abs() <= limit))
 }

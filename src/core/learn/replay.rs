@@ -4,9 +4,9 @@ use crate::core::{
     arena::PlayedGame,
     eval::{Example, Gradient, GradientSums},
     game::{Game, MoveIndex, MoveIndexer, Side},
+    parallel,
     random::Stream,
 };
-use rayon::prelude::*;
 use std::sync::{Arc, OnceLock};
 
 /// A game to learn from. Every chance is that of winning, with a draw counting half.
@@ -108,7 +108,9 @@ impl ReplayBuffer {
     /// Encodes any games that are new, on all threads.
     pub(super) fn examples<'a>(&'a self, gradient: &dyn DynGradient) -> Examples<'a> {
         let encode = |game: &'a Arc<ReplayGame>| (&**game, game.features(gradient));
-        let games: Vec<_> = self.games.par_iter().map(encode).collect();
+        let is_new = |game: &&Arc<ReplayGame>| game.features.get().is_none();
+        parallel::map(self.games.iter().filter(is_new), encode);
+        let games: Vec<_> = self.games.iter().map(encode).collect();
         let mut starts = vec![0];
         for (index, (_, features)) in games.iter().enumerate() {
             starts.push(starts[index] + features.positions.len());

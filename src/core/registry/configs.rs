@@ -5,6 +5,7 @@ use crate::{
     Error, ErrorKind, Result,
     core::{
         config::{Config, ConfigBuilder, SearchKeys, Setup, key_error, unknown_name},
+        evolve::Operators,
         position::Position,
         search::Settings,
     },
@@ -117,11 +118,12 @@ impl Registry {
     pub(crate) fn start_by_edition(&self, setup: &Setup, edition: u32) -> Result<Position> {
         let start = self.start(setup)?;
         let game = self.registered_game(Some(&setup.game))?;
-        if let Some(rules) = game.earlier_start(edition) {
-            return Ok(start.with_rules(rules));
+        let index = edition.saturating_sub(1) as usize;
+        if let Some(rules) = game.earlier_starts.get(index) {
+            return Ok(start.with_rules(rules.boxed_clone()));
         }
         // Today's edition is the one after the last of the earlier ones.
-        if edition > 1 && game.earlier_start(edition - 1).is_none() {
+        if index > game.earlier_starts.len() {
             let problem = format!("{}'s rules have no edition {edition}", setup.game);
             let fix = "leave it out, or upgrade evoku if a later release wrote it";
             return Err(key_error("rules_edition", problem, fix));
@@ -140,20 +142,29 @@ impl Registry {
     /// game and its network changed one after the other.
     fn check_names(&self, config: &Config) -> Result<()> {
         self.start_of_run(config)?;
-        let mut kinds: Vec<&str> = self
-            .games()
-            .flat_map(|game| &game.network_kinds)
-            .map(String::as_str)
-            .collect();
-        kinds.sort_unstable();
-        kinds.dedup();
+        let mut kinds: Vec<&str> = Vec::new();
+        for kind in self.games().flat_map(|game| &game.network_kinds) {
+            if !kinds.contains(&kind.as_str()) {
+                kinds.push(kind);
+            }
+        }
         if !kinds.is_empty() && !kinds.contains(&config.network.kind.as_str()) {
             return Err(unknown_name(&config.network.kind, &kinds).at("network.kind"));
         }
-        let stages = config.stages()?;
-        stages
-            .iter()
-            .try_for_each(|stage| self.strategies.check_names(stage))
+        // An operator's name must be known even if the strategy does not use it.
+        let Operators {
+            selections,
+            crossovers,
+            mutations,
+        } = &self.operators;
+        for stage in config.stages()? {
+            self.strategies
+                .choose("strategy.kind", &stage.strategy.kind)?;
+            selections.choose("selection.kind", &stage.selection.kind)?;
+            crossovers.choose("crossover.kind", &stage.crossover.kind)?;
+            mutations.choose("mutation.kind", &stage.mutation.kind)?;
+        }
+        Ok(())
     }
 }
 

@@ -5,11 +5,11 @@ mod configs;
 use crate::{
     Error, ErrorKind, Result,
     core::{
-        config::{Board, Choices, Config, Parameters, Setup},
+        config::{Board, Choices, Config, Parameters, Setup, key_error, read},
         device::{Device, DeviceChoice},
         engine::{AllowedCommands, EngineOptions},
         error::excerpt,
-        evolve::{Crossover, Mutation, Operators, Selection, Strategies, Strategy},
+        evolve::{self, BuildStrategy, Crossover, Mutation, Operators, Selection, Strategy},
         game::Notation,
         position::{AnyPosition, Position, TypedPosition},
         spec::{GameInfo, GameSpec, NetworkInfo},
@@ -47,7 +47,8 @@ use std::sync::Arc;
 #[derive(Clone)]
 pub struct Registry {
     games: Choices<Arc<RegisteredGame>>,
-    pub(crate) strategies: Strategies,
+    strategies: Choices<BuildStrategy>,
+    operators: Operators,
     /// Set by a program that lets outside engines play.
     pub(crate) engines: Option<EngineOptions>,
     /// Which of the engines that a run names may be started.
@@ -67,7 +68,8 @@ impl Registry {
     pub fn new() -> Self {
         Self {
             games: Choices::default(),
-            strategies: Strategies::built_in(),
+            strategies: evolve::strategies(),
+            operators: Operators::built_in(),
             engines: None,
             commands: Default::default(),
             device: DeviceChoice::default(),
@@ -109,7 +111,7 @@ impl Registry {
         name: &str,
         build: impl Fn(&Parameters, &Operators) -> Result<Box<dyn Strategy>> + Send + Sync + 'static,
     ) -> &mut Self {
-        self.strategies.kinds.add(name, Arc::new(build));
+        self.strategies.add(name, Arc::new(build));
         self
     }
 
@@ -119,10 +121,7 @@ impl Registry {
         name: &str,
         build: impl Fn(&Parameters) -> Result<Box<dyn Selection>> + Send + Sync + 'static,
     ) -> &mut Self {
-        self.strategies
-            .operators
-            .selections
-            .add(name, Arc::new(build));
+        self.operators.selections.add(name, Arc::new(build));
         self
     }
 
@@ -132,10 +131,7 @@ impl Registry {
         name: &str,
         build: impl Fn(&Parameters) -> Result<Box<dyn Crossover>> + Send + Sync + 'static,
     ) -> &mut Self {
-        self.strategies
-            .operators
-            .crossovers
-            .add(name, Arc::new(build));
+        self.operators.crossovers.add(name, Arc::new(build));
         self
     }
 
@@ -145,27 +141,19 @@ impl Registry {
         name: &str,
         build: impl Fn(&Parameters) -> Result<Box<dyn Mutation>> + Send + Sync + 'static,
     ) -> &mut Self {
-        self.strategies
-            .operators
-            .mutations
-            .add(name, Arc::new(build));
+        self.operators.mutations.add(name, Arc::new(build));
         self
     }
 
     /// The strategy that a config names, for an [`Optimizer`](crate::evolve::Optimizer). No network
     /// is involved, so per-neuron crossover treats every gene as a neuron.
     pub fn strategy(&self, config: &Config) -> Result<Box<dyn Strategy>> {
-        self.strategy_for_genes(config, 1, 1)
+        self.build_strategy(&Parameters::for_strategy(config, 1, 1))
     }
 
-    pub(crate) fn strategy_for_genes(
-        &self,
-        config: &Config,
-        gene_count: usize,
-        genes_per_neuron: usize,
-    ) -> Result<Box<dyn Strategy>> {
-        let parameters = Parameters::for_strategy(config, gene_count, genes_per_neuron);
-        self.strategies.build(&parameters)
+    pub(crate) fn build_strategy(&self, parameters: &Parameters) -> Result<Box<dyn Strategy>> {
+        let name = &read!(parameters, strategy.kind);
+        self.strategies.choose("strategy.kind", name)?(parameters, &self.operators)
     }
 
     /// Every game, the default one first.
@@ -190,9 +178,7 @@ impl Registry {
                 "board.size"
             };
             let problem = format!("{} has no choice of board", info.name);
-            return Err(Error::new(ErrorKind::Config, problem)
-                .at(key)
-                .fix("remove the key"));
+            return Err(key_error(key, problem, "remove the key"));
         }
         let setup = Setup {
             game: info.name.clone(),
@@ -207,43 +193,26 @@ impl Registry {
         self.start(&genome.setup)?.network_of(genome)
     }
 
-    pub(crate) fn registered_game(&self, name: Option<&str>) -> Result<&RegisteredGame> {
-        let game = match name {
-            Some(name) => self.games.get(name),
-            None => self.games.values().next(),
-        };
-        game.map(|game| &**game)
-            .ok_or_else(|| self.unknown_game(name.unwrap_or_default()))
-    }
-
-    fn unknown_game(&self, name: &str) -> Error {
-        let names: Vec<String> = self.games.names().map(|name| format!("`{name}`")).collect();
-        let fix = if names.is_empty() {
-            "add a game to the registry".to_owned()
-        } else {
-            format!(
-                "this program plays {}; use one that registers that game",
-                names.join(", ")
-            )
-        };
-        let problem = format!("the game `{}` is not registered", excerpt(name));
-        Error::new(ErrorKind::Config, problem).fix(fix)
+    fn registered_game(&self, name: Option<&str>) -> Result<&Arc<RegisteredGame>> {
+        let game = name.map_or(self.games.values().next(), |name| self.games.get(name));
+        game.ok_or_else(|| {
+            let name = excerpt(name.unwrap_or_default());
+            let problem = format!("the game `{name}` is not registered");
+            let names = self.games.names().collect::<Vec<_>>().join("`, `");
+            let fix = match names.as_str() {
+                "" => "add a game to the registry",
+                _ => &format!("this program plays `{names}`; use one that registers that game"),
+            };
+            Error::new(ErrorKind::Config, problem).fix(fix)
+        })
     }
 }
 
 /// A [`GameSpec`] whose game's type is hidden. Its positions reach the rest of the spec.
-pub(crate) struct RegisteredGame {
+struct RegisteredGame {
     info: GameInfo,
     start: Box<StartOnBoard>,
     earlier_starts: Vec<Box<dyn AnyPosition>>,
 }
 
 type StartOnBoard = dyn Fn(&Board) -> Result<Box<dyn AnyPosition>> + Send + Sync;
-
-impl RegisteredGame {
-    /// The first position under this edition of the rules, counted from 1, if it is an earlier one.
-    pub(crate) fn earlier_start(&self, edition: u32) -> Option<Box<dyn AnyPosition>> {
-        let start = self.earlier_starts.get(edition.checked_sub(1)? as usize)?;
-        Some(start.boxed_clone())
-    }
-}

@@ -158,7 +158,7 @@ impl<'a> Adviser<'a> {
             let genes = genes_of_run(&start, config)?;
             let parameters =
                 Parameters::for_strategy(config, genes.gene_count, genes.genes_per_neuron);
-            registry.strategies.build(&parameters)?;
+            registry.build_strategy(&parameters)?;
             keys.read.extend(parameters.key_use().read);
             if config.learning.kind != LearningKind::None {
                 keys.read.insert("selection.every".to_owned());

@@ -3,7 +3,7 @@
 use crate::{
     Result,
     core::{
-        config::{Config, LearningKind, key_error},
+        config::{Config, Learning, LearningKind, Parameters, key_error},
         evolve::{
             Genes, Origin, State, Strategy,
             shared_genes::{self, SharedGenes, SharingStage},
@@ -22,33 +22,39 @@ use crate::{
 const MOST_GENES_IN_ALL: usize = 1 << 24;
 
 pub(super) struct Algorithm {
+    schedule: Learning,
     network: NetworkInfo,
     strategy: Box<dyn Strategy>,
-    learning: Option<LearningPhase>,
-}
-
-struct LearningPhase {
-    /// The generations of evolution alone that come first.
-    start: u32,
-    /// The same strategy with its mutation scaled down. The steps that suit a search among a few
-    /// genes would wipe out what was learned.
-    strategy: Box<dyn Strategy>,
-    learner: Learner,
+    /// The learner, and the same strategy with its mutation scaled down. The steps that suit a
+    /// search among a few genes would wipe out what was learned.
+    learning: Option<(Learner, Box<dyn Strategy>)>,
 }
 
 impl Algorithm {
     pub(super) fn new(registry: &Registry, config: &Config, network: NetworkInfo) -> Result<Self> {
         check_size(config, network.gene_count)?;
-        let learning = match config.learning.kind {
-            LearningKind::None => None,
-            LearningKind::Td => Some(LearningPhase::new(registry, config, &network)?),
+        let build = |config: &Config, genes| {
+            let parameters = Parameters::for_strategy(config, genes, network.genes_per_neuron);
+            registry.build_strategy(&parameters)
         };
+        let mut learning = None;
+        if config.learning.kind != LearningKind::None {
+            let mut scaled = config.clone();
+            scaled.mutation.sigma *= config.learning.mutation_scale;
+            scaled.mutation.final_sigma *= config.learning.mutation_scale;
+            scaled.mutation.weight_decay *= config.learning.mutation_scale;
+            let strategy = build(&scaled, network.gene_count)?;
+            learning = Some((learner_for(config, &network)?, strategy));
+        }
         let strategy = if config.sharing.is_on() {
-            Box::new(build_stages(registry, config, &network)?)
+            Box::new(build_stages(config, &network, &|genes| {
+                build(config, genes)
+            })?)
         } else {
-            registry.strategy_for_genes(config, network.gene_count, network.genes_per_neuron)?
+            build(config, network.gene_count)?
         };
         Ok(Self {
+            schedule: config.learning.clone(),
             network,
             strategy,
             learning,
@@ -57,25 +63,21 @@ impl Algorithm {
 
     /// The strategy that breeds at the end of a generation.
     pub(super) fn strategy(&self, generation: u32) -> &dyn Strategy {
-        match self.learning_in(generation) {
-            Some(learning) => &*learning.strategy,
-            None => &*self.strategy,
+        match &self.learning {
+            Some((_, strategy)) if self.schedule.is_on_in(generation) => &**strategy,
+            _ => &*self.strategy,
         }
     }
 
     /// The learner, if the children of this generation learn.
     pub(super) fn learner(&self, generation: u32) -> Option<&Learner> {
-        Some(&self.learning_in(generation)?.learner)
-    }
-
-    fn learning_in(&self, generation: u32) -> Option<&LearningPhase> {
-        let learning = self.learning.as_ref();
-        learning.filter(|learning| generation > learning.start)
+        let (learner, _) = self.learning.as_ref()?;
+        self.schedule.is_on_in(generation).then_some(learner)
     }
 
     /// Until a learning run begins to learn, evolution works on the shared genes alone.
     pub(super) fn clear_unshared_genes(&self, generation: u32, genes: &mut [f32]) {
-        if self.learning.is_some() && self.learning_in(generation).is_none() {
+        if self.schedule.is_awaited_in(generation) {
             let unshared = genes.get_mut(self.network.shared_genes..);
             unshared.unwrap_or_default().fill(0.0);
         }
@@ -113,7 +115,7 @@ impl Algorithm {
         // mean different things, and their children would be neither.
         if let Some(gradient) = &self.network.gradient
             && origin.saved.is_empty()
-            && self.learning_in(next).is_some()
+            && config.learning.is_on_in(next)
         {
             // The low indices belong to the genomes.
             let mut genes = origin.random_genes(&mut streams.get(u64::MAX));
@@ -127,36 +129,21 @@ impl Algorithm {
     }
 }
 
-impl LearningPhase {
-    fn new(registry: &Registry, config: &Config, network: &NetworkInfo) -> Result<Self> {
-        let Some(gradient) = network.gradient.clone() else {
-            let problem = format!("the `{}` network has no gradient", config.network.kind);
-            let fix = "write \"none\", or choose a network.kind that docs/training.md lists";
-            return Err(key_error("learning.kind", problem, fix));
-        };
-        store::check_learning_size(config, network.gene_count)?;
-
-        let scale = config.learning.mutation_scale;
-        let mut scaled = config.clone();
-        scaled.mutation.sigma *= scale;
-        scaled.mutation.final_sigma *= scale;
-        scaled.mutation.weight_decay *= scale;
-        Ok(Self {
-            start: config.learning.start,
-            strategy: registry.strategy_for_genes(
-                &scaled,
-                network.gene_count,
-                network.genes_per_neuron,
-            )?,
-            learner: Learner::of(config, gradient, network.gene_count),
-        })
-    }
+fn learner_for(config: &Config, network: &NetworkInfo) -> Result<Learner> {
+    let Some(gradient) = network.gradient.clone() else {
+        let problem = format!("the `{}` network has no gradient", config.network.kind);
+        let fix = "write \"none\", or choose a network.kind that docs/training.md lists";
+        return Err(key_error("learning.kind", problem, fix));
+    };
+    store::check_learning_size(config, network.gene_count)?;
+    Ok(Learner::of(config, gradient, network.gene_count))
 }
 
+/// `build` makes the strategy for so many genes.
 fn build_stages(
-    registry: &Registry,
     config: &Config,
     network: &NetworkInfo,
+    build: &dyn Fn(usize) -> Result<Box<dyn Strategy>>,
 ) -> Result<SharedGenes> {
     let kind = &config.network.kind;
     let key = "sharing.free_after";
@@ -182,7 +169,7 @@ fn build_stages(
             start,
             genes,
             scale: scale as f32,
-            strategy: registry.strategy_for_genes(config, genes, network.genes_per_neuron)?,
+            strategy: build(genes)?,
         });
     }
 
