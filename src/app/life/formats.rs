@@ -1,6 +1,10 @@
-//! Reads pattern files. The format is told from the text, since `.lif` is used for several.
+//! Starting patterns: how their files are read, and how they are placed on a board. The format is
+//! told from the text, since `.lif` is used for several.
 
-use super::{grid::BoundedGrid, pattern::Pattern};
+use super::{
+    board::LifeBoard,
+    grid::{BoundedGrid, Edges, Size},
+};
 use crate::{
     Error, Result,
     core::{
@@ -8,17 +12,109 @@ use crate::{
         text::{END_OF_FILE, read_text},
     },
 };
-use std::path::Path;
+use std::{ops::Range, path::Path};
 
 const FILE_SIZE_LIMIT: u64 = 16 << 20;
 const GIVE_A_KNOWN_FORMAT: &str = "give an RLE, plaintext (.cells), Life 1.05 or Life 1.06 file";
 // The characters of a drawn row.
 const LIVE_CELLS: &str = "Oo*";
 const DEAD_CELLS: &str = ". ";
-/// States are lettered `A` to `X`, and each prefix from `p` to `y` adds this many more.
-const STATES_PER_PREFIX: u8 = 24;
-/// The one marked state that changes how a pattern evolves: a cell that can never be born.
-const BOUNDARY_STATE: u32 = 6;
+/// The free cells on each side of a pattern that outgrows the default board.
+const MARGIN: usize = 16;
+
+/// Live cells within a rectangle that is no larger than a board may be.
+#[derive(Debug, Default, PartialEq, Eq)]
+pub(crate) struct Pattern {
+    width: usize,
+    height: usize,
+    /// Columns and a row. Runs take memory in proportion to the file, whatever counts it holds.
+    runs: Vec<(Range<u32>, u32)>,
+    /// The board that the file asks for.
+    grid: BoundedGrid,
+    /// Where the file puts the top left corner, counted from the middle of its grid.
+    corner: Option<(i64, i64)>,
+}
+
+impl Pattern {
+    /// A board that holds the pattern. `size` and `edges` replace those of the file's grid.
+    pub(crate) fn to_board(&self, size: Option<Size>, edges: Option<Edges>) -> Result<LifeBoard> {
+        let edges = edges.unwrap_or(self.grid.edges);
+        let grid = size.map_or(self.grid, |_| BoundedGrid::default());
+        let size = size.map_or_else(|| self.own_size(), Ok)?;
+        let board_size = format!("{}x{}", size.width, size.height);
+
+        let (x, y) = self.corner.unzip();
+        let left = offset(self.width, size.width, grid.width.is_some(), x);
+        let top = offset(self.height, size.height, grid.height.is_some(), y);
+        let Some((left, top)) = left.zip(top) else {
+            let Self { width, height, .. } = self;
+            let problem =
+                format!("the pattern is {width}x{height} and does not fit on {board_size}");
+            let fix = "give a larger --size, or correct the file's grid or position";
+            return Err(Error::argument(problem).fix(fix));
+        };
+        if edges == Edges::Sphere && size.width != size.height {
+            let problem = format!("the pattern is on a sphere, and {board_size} is not square");
+            return Err(Error::argument(problem).fix("give a square --size, or none"));
+        }
+
+        let mut board = LifeBoard::empty(size, edges);
+        for (column, row) in self.cells() {
+            board.set_alive(left + column, top + row);
+        }
+        Ok(board)
+    }
+
+    /// The size of the file's grid. An infinite side is that of the default board, enlarged to
+    /// leave a margin where the size limit allows.
+    fn own_size(&self) -> Result<Size> {
+        let grid = self.grid;
+        let size_or =
+            |width, height| Size::new(grid.width.unwrap_or(width), grid.height.unwrap_or(height));
+        let width = (self.width + 2 * MARGIN).max(Size::DEFAULT.width);
+        let height = (self.height + 2 * MARGIN).max(Size::DEFAULT.height);
+        size_or(width, height).or_else(|_| size_or(self.width.max(1), self.height.max(1)))
+    }
+
+    /// The column and row of each live cell.
+    pub(super) fn cells(&self) -> impl Iterator<Item = (usize, usize)> {
+        let runs = self.runs.iter().cloned();
+        runs.flat_map(|(columns, row)| columns.map(move |column| (column as usize, row as usize)))
+    }
+
+    /// Makes the rectangle at least this large. If that is over the limit, nothing changes.
+    fn cover(&mut self, width: usize, height: usize) -> Result<()> {
+        let width = self.width.max(width);
+        let height = self.height.max(height);
+        Size::new(width.max(1), height.max(1))?;
+        self.width = width;
+        self.height = height;
+        Ok(())
+    }
+
+    /// Makes these cells of a row alive.
+    fn add_run(&mut self, columns: Range<usize>, row: usize) -> Result<()> {
+        self.cover(columns.end, row.saturating_add(1))?;
+        self.runs
+            .push((columns.start as u32..columns.end as u32, row as u32));
+        Ok(())
+    }
+}
+
+/// Where a pattern of some `length` starts along one `side` of the board, or `None` if it would
+/// cross an edge.
+///
+/// A side that the file bounds is measured as Golly measures it, from the cell `side / 2`, because
+/// a single cell's distance from an edge can change what happens.
+fn offset(length: usize, side: usize, is_bounded: bool, corner: Option<i64>) -> Option<usize> {
+    let spare = side.checked_sub(length)?;
+    if !is_bounded {
+        return Some(spare / 2);
+    }
+    let corner = corner.unwrap_or(-(length as i64 / 2));
+    let start = usize::try_from(side as i64 / 2 + corner).ok()?;
+    (start <= spare).then_some(start)
+}
 
 pub(crate) fn load_pattern(path: &Path) -> Result<Pattern> {
     read_pattern(&read_text(path, FILE_SIZE_LIMIT)?).map_err(|error| error.in_file(path))
@@ -208,7 +304,7 @@ impl LifeRule {
 fn read_rle(text: &str) -> Result<Pattern> {
     let mut reader = RleReader::default();
     visit_lines(text, |line| reader.read_line(line.trim_start()))?;
-    if !reader.has_ended && reader.count.is_some() {
+    if reader.previous != Some('!') && reader.count.is_some() {
         return Err(Error::notation("the file ends in the middle of a run")
             .fix("check that the file is complete"));
     }
@@ -235,28 +331,26 @@ struct RleReader {
     row: usize,
     /// The digits read so far, which a line break may split.
     count: Option<usize>,
-    /// What a prefix letter adds to the state that follows it.
-    state_offset: u32,
-    /// Whether any runs have been read.
-    has_begun: bool,
-    has_ended: bool,
+    /// The last symbol of the runs, once they have begun.
+    previous: Option<char>,
 }
 
 impl RleReader {
     fn read_line(&mut self, line: &str) -> Result<()> {
         // Until there is a pattern for it to end, `!` begins a comment, as it does in plaintext.
-        let is_in_preamble = !self.has_begun && self.stated_size.is_none();
-        if self.has_ended {
+        let has_begun = self.previous.is_some();
+        let is_in_preamble = !has_begun && self.stated_size.is_none();
+        if self.previous == Some('!') {
+            // Anything may follow the end of the pattern.
             Ok(())
         } else if line.is_empty()
             || line.starts_with('#')
             || (is_in_preamble && line.starts_with('!'))
         {
             self.read_comment(line)
-        } else if !self.has_begun && line.starts_with(['x', 'X']) && line.contains('=') {
+        } else if !has_begun && line.starts_with(['x', 'X']) && line.contains('=') {
             self.read_header(line)
         } else {
-            self.has_begun = true;
             self.read_runs(line)
         }
     }
@@ -301,6 +395,7 @@ impl RleReader {
     fn read_runs(&mut self, line: &str) -> Result<()> {
         let has_marks = self.rule.is_some_and(|rule| rule.has_marks);
         for symbol in line.chars().filter(|symbol| !symbol.is_whitespace()) {
+            let has_prefix = matches!(self.previous.replace(symbol), Some('p'..='y'));
             match symbol {
                 '0'..='9' => {
                     let digit = usize::from(symbol as u8 - b'0');
@@ -311,14 +406,17 @@ impl RleReader {
                     self.row = self.row.saturating_add(self.take_count());
                     self.column = 0;
                 }
-                '!' => {
-                    self.has_ended = true;
-                    break;
+                '!' => break,
+                // Marked states are lettered from `A`, which is 1, and the odd ones are alive. A
+                // prefix adds a multiple of 24, so it changes no cell from alive to dead.
+                'p'..='y' if has_marks => {}
+                'F' if has_marks && !has_prefix => {
+                    let problem = "`F` is a boundary cell, which Conway's rule does not have";
+                    return Err(Error::notation(problem).fix("remove the cells of state 6"));
                 }
-                'p'..='y' if has_marks => {
-                    self.state_offset = u32::from((symbol as u8 - b'o') * STATES_PER_PREFIX);
+                'A'..='X' if has_marks => {
+                    self.add_cells((symbol as u8 - b'A').is_multiple_of(2))?;
                 }
-                'A'..='X' if has_marks => self.add_marked_cells(symbol)?,
                 'b' | 'B' | '.' => self.add_cells(false)?,
                 'o' | 'O' | 'A' => self.add_cells(true)?,
                 // Without a header, other letters more likely mean that this is no pattern at all.
@@ -343,16 +441,6 @@ impl RleReader {
             self.pattern.add_run(start..self.column, self.row)?;
         }
         Ok(())
-    }
-
-    /// Adds a run of LifeHistory or LifeSuper, in which the odd states are alive.
-    fn add_marked_cells(&mut self, letter: char) -> Result<()> {
-        let state = std::mem::take(&mut self.state_offset) + u32::from(letter as u8 - b'A') + 1;
-        if state == BOUNDARY_STATE {
-            let problem = "`F` is a boundary cell, which Conway's rule does not have";
-            return Err(Error::notation(problem).fix("remove the cells of state 6"));
-        }
-        self.add_cells(state % 2 == 1)
     }
 }
 

@@ -3,7 +3,6 @@
 mod board;
 pub(crate) mod formats;
 mod grid;
-mod pattern;
 #[cfg(test)]
 mod tests;
 

@@ -1,4 +1,8 @@
-use super::{formats::read_pattern, grid::BoundedGrid, pattern::Pattern, *};
+use super::{
+    formats::{Pattern, read_pattern},
+    grid::BoundedGrid,
+    *,
+};
 use crate::{Result, core::game::properties::seeded};
 use proptest::prelude::*;
 use std::path::PathBuf;

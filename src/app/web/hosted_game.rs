@@ -79,9 +79,9 @@ impl HostedGames {
         }
     }
 
-    /// Refuses unless the game is still at `revision`, if one is given.
-    pub(super) fn require_revision(&self, revision: Option<u64>) -> HttpResult<()> {
-        if revision.is_some_and(|revision| revision != self.revision) {
+    /// Refuses unless the game is still at `revision`.
+    pub(super) fn require_revision(&self, revision: u64) -> HttpResult<()> {
+        if revision != self.revision {
             return refuse(409, "the game has moved on");
         }
         Ok(())

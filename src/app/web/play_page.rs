@@ -186,7 +186,7 @@ impl PlayPage {
             }
             PageAction::Restore {} => self.change(HostedGames::restore),
             PageAction::Move { r#move, revision } => self.change(|games| {
-                games.require_revision(revision)?;
+                games.require_revision(revision.unwrap_or(games.revision))?;
                 games.play(games.at_persons_turn()?.read_move(&r#move)?);
                 Ok(())
             }),
@@ -411,7 +411,7 @@ impl PlayPage {
         let (ply, revision) = (request.parameter("ply")?, request.parameter("revision")?);
         let _guard = self.standing_lock.lock();
         let games = self.games.read();
-        games.require_revision(Some(revision))?;
+        games.require_revision(revision)?;
         let game = games.at_ply(ply)?;
         drop(games);
 
@@ -446,7 +446,7 @@ impl PlayPage {
         let moves: Value = moves.iter().map(describe).collect();
         let review = json!({"judge": judge.name, "nodes": REVIEW_NODES, "review": moves});
         self.change(|games| {
-            games.require_revision(Some(revision))?;
+            games.require_revision(revision)?;
             games.shown.review = Some(review.clone());
             Ok(())
         })?;

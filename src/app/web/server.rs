@@ -114,9 +114,12 @@ fn answer_connection(page: &Page<'_>, stream: &TcpStream) -> io::Result<()> {
 pub(crate) fn respond(page: &Page<'_>, input: &mut dyn Read) -> Vec<u8> {
     let is_refused = &Cell::new(false);
     let service = service_fn(|request| {
-        let admitted = admit(&request).map(|()| request);
-        is_refused.set(admitted.is_err());
-        let answer = async move { page(&Request::read(admitted?).await?) };
+        let admission = admit(&request);
+        is_refused.set(admission.is_err());
+        let answer = async move {
+            admission?;
+            page(&Request::read(request).await?)
+        };
         async { answer.await.unwrap_or_else(|refusal| refusal).into_http() }
     });
     let mut io = BlockingIo {

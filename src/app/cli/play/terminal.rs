@@ -50,11 +50,12 @@ pub(super) fn play(registry: &Registry, game: LiveGame, side: Side) -> Result<()
     };
     terminal.play_until_users_turn()?;
     while let Some(line) = input::line(&terminal.prompt())? {
-        if ["quit", "exit", "q"].contains(&line.to_lowercase().as_str()) {
-            break;
+        match line.to_lowercase().as_str() {
+            "" => continue,
+            "quit" | "exit" | "q" => break,
+            _ => {}
         }
         match terminal.execute(&line) {
-            _ if line.is_empty() => {}
             Ok(Some(reply)) => output::result(reply)?,
             Ok(None) => terminal.play_until_users_turn()?,
             Err(error) => output::note(error),
