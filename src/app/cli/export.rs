@@ -9,7 +9,7 @@ use super::{
 };
 use crate::{
     Error, Result,
-    app::exchange::{self, Format, Sample},
+    app::exchange::{self, ExportFormat, Sample},
     core::{
         config::named,
         experiment::check_not_own_file,
@@ -20,7 +20,7 @@ use crate::{
         position::Position,
         registry::Registry,
         spec::Source,
-        store::{Genome, RunFolder, atomic},
+        store::{RunFolder, atomic},
         text::as_text,
         train::{Entrant, Meeting, Replay, Trainer},
     },
@@ -49,8 +49,8 @@ pub(super) struct Args {
     /// The file to write, ending with .json, .safetensors or .csv
     file: PathBuf,
     /// json or safetensors [default: by the file's extension]
-    #[arg(long, value_parser = named::<Format>)]
-    format: Option<Format>,
+    #[arg(long, value_parser = named::<ExportFormat>)]
+    format: Option<ExportFormat>,
     /// Include the evaluator's score after these moves, to check your own code against; may be
     /// repeated
     #[arg(long, value_name = "TEXT")]
@@ -83,10 +83,6 @@ impl Args {
     fn names_csv(&self) -> bool {
         let extension = self.file.extension().unwrap_or_default();
         extension.eq_ignore_ascii_case("csv")
-    }
-
-    fn format(&self) -> Result<Format> {
-        self.format.map_or_else(|| Format::of(&self.file), Ok)
     }
 }
 
@@ -121,7 +117,7 @@ pub(super) fn run(args: Args, registry: &Registry) -> Result<Answer> {
 
 fn export_genome(args: &Args, registry: &Registry) -> Result<Answer> {
     let genome = find_genome(registry, &args.player, &args.game)?;
-    let format = args.format()?;
+    let format = ExportFormat::choose(args.format, &args.file)?;
     let start = registry.start(&genome.setup)?;
     let title = start.title();
     if args.game.start(registry, Some(&genome))?.setup() != start.setup() {
@@ -129,11 +125,16 @@ fn export_genome(args: &Args, registry: &Registry) -> Result<Answer> {
         let error = Error::argument(problem).in_file(&args.player);
         return Err(error.fix("leave out --game, --rule and --size"));
     }
-    let samples = args
-        .moves
-        .iter()
-        .map(|moves| sample(&genome, &start, moves));
-    let samples = samples.collect::<Result<Vec<_>>>()?;
+    let mut samples = Vec::new();
+    for moves in &args.moves {
+        let mut position = start.clone();
+        let moves = play_moves(&mut position, moves).map_err(|error| error.at("--moves"))?;
+        let mut engine = position.analysis_engine(&Source::Saved(genome.clone().into()))?;
+        samples.push(Sample {
+            moves: write_moves(&start, &moves),
+            score: engine.static_score()?,
+        });
+    }
     let bytes = format.export(registry, &genome, samples.clone())?;
     write_new(&args.file, &bytes, args.force)?;
 
@@ -163,8 +164,10 @@ fn export_population(args: &Args, registry: &Registry) -> Result<Answer> {
     if args.allow_engines {
         registry.commands.allow_all();
     }
-    let is_csv = args.format.is_none() && args.names_csv();
-    let format = (!is_csv).then(|| args.format()).transpose()?;
+    let format = match args.format {
+        None if args.names_csv() => None,
+        given => Some(ExportFormat::choose(given, &args.file)?),
+    };
     check_new(&args.file, args.force)?;
 
     let folder = RunFolder::find(Path::new(&args.player))?;
@@ -245,12 +248,10 @@ fn export_games(args: &Args, registry: &Registry) -> Result<Answer> {
         "last_generation": last,
         "sides": sides,
     });
+    let (file, games) = (output::shell_path(file), output::count(games));
     let text = format!(
-        "Wrote {}: {} games of generations {first} to {last}, with {} first and {} second",
-        output::shell_path(file),
-        output::count(games),
-        sides[0],
-        sides[1],
+        "Wrote {file}: {games} games of generations {first} to {last}, with {} first and {} second",
+        sides[0], sides[1],
     );
     Ok(Answer::new(args.json, json, text))
 }
@@ -284,17 +285,6 @@ fn write_pair(
     Ok(())
 }
 
-/// The genome's score after `moves`, against which other code can check its own.
-fn sample(genome: &Genome, start: &Position, moves: &str) -> Result<Sample> {
-    let mut position = start.clone();
-    let moves = play_moves(&mut position, moves).map_err(|error| error.at("--moves"))?;
-    let mut engine = position.analysis_engine(&Source::Saved(genome.clone().into()))?;
-    Ok(Sample {
-        moves: write_moves(start, &moves),
-        score: engine.static_score()?,
-    })
-}
-
 /// Writes a file that must not exist yet, unless forced.
 pub(super) fn write_new(path: &Path, bytes: &[u8], force: bool) -> Result<()> {
     check_new(path, force)?;
@@ -303,15 +293,12 @@ pub(super) fn write_new(path: &Path, bytes: &[u8], force: bool) -> Result<()> {
 
 fn check_new(path: &Path, force: bool) -> Result<()> {
     check_not_own_file(path)?;
-    if path.is_dir() {
-        return Err(Error::argument("this is a folder")
-            .in_file(path)
-            .fix("name a file"));
-    }
-    if !force && path.symlink_metadata().is_ok() {
-        return Err(Error::argument("this file exists")
-            .in_file(path)
-            .fix("choose another name, or add --force"));
-    }
-    Ok(())
+    let (problem, fix) = if path.is_dir() {
+        ("this is a folder", "name a file")
+    } else if !force && path.symlink_metadata().is_ok() {
+        ("this file exists", "choose another name, or add --force")
+    } else {
+        return Ok(());
+    };
+    Err(Error::argument(problem).in_file(path).fix(fix))
 }

@@ -6,10 +6,13 @@ use super::{
 };
 use crate::{
     Result,
-    app::exchange::{Format, Imported},
-    core::{config::named, registry::Registry},
+    app::exchange::{ExportFormat, Imported},
+    core::{config::named, registry::Registry, text::read_bytes},
 };
 use std::path::PathBuf;
+
+/// The largest file that is imported, in bytes.
+const SIZE_LIMIT: u64 = 256 << 20;
 
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  evoku import weights.safetensors mine.genome")]
@@ -19,8 +22,8 @@ pub(super) struct Args {
     /// The genome file to write
     out: PathBuf,
     /// json or safetensors [default: by the file's extension]
-    #[arg(long, value_parser = named::<Format>)]
-    format: Option<Format>,
+    #[arg(long, value_parser = named::<ExportFormat>)]
+    format: Option<ExportFormat>,
     /// Replace the genome file if it exists
     #[arg(long)]
     force: bool,
@@ -30,18 +33,16 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: Args, registry: &Registry) -> Result<Answer> {
-    let format = match args.format {
-        Some(format) => format,
-        None => Format::of(&args.file)?,
-    };
-    let Imported { genome, is_altered } = format.load(registry, &args.file)?;
+    let format = ExportFormat::choose(args.format, &args.file)?;
+    let imported = format.import(registry, &read_bytes(&args.file, SIZE_LIMIT)?);
+    let Imported { genome, is_altered } = imported.map_err(|error| error.in_file(&args.file))?;
     write_new(&args.out, &genome.to_bytes(), args.force)?;
     let json = serde_json::json!({
-            "file": args.out.to_string_lossy(),
-            "game": genome.setup.game,
-            "network": genome.network.kind,
-            "genes": genome.genes.len(),
-            "altered": is_altered,
+        "file": args.out.to_string_lossy(),
+        "game": genome.setup.game,
+        "network": genome.network.kind,
+        "genes": genome.genes.len(),
+        "altered": is_altered,
     });
     let origin = if is_altered {
         "It is not an unchanged export, so it is marked as imported weights and not as evolved."

@@ -76,23 +76,18 @@ pub(super) fn run(args: Args, registry: &Registry) -> Result<Answer> {
 fn file_facts(registry: &Registry, args: &Args) -> Result<Facts> {
     let path = Path::new(&args.file);
     let header = path.exists().then(|| read_header(path)).transpose()?;
-    let kind = header.map_or(FileKind::Genome, |header| header.kind);
-    let mut facts = header_facts(kind, header.map_or(FORMAT_VERSION, |header| header.version));
-    match kind {
-        FileKind::Checkpoint => {
-            let state = checkpoint::load(path)?;
-            facts.extend(checkpoint_facts(registry, &state).map_err(|error| error.in_file(path))?);
-            facts.push(commands_fact(registry, players_of(registry, &state, None)?));
-        }
-        FileKind::Genome => {
-            let genome = match registry.find_tuned_engine(&args.file) {
-                Some(genome) => genome,
-                None => find_genome(registry, &args.file, &args.game)?,
-            };
-            facts.extend(genome_facts(registry, &genome, genome.generation)?);
-        }
+    if header.is_some_and(|header| header.kind == FileKind::Checkpoint) {
+        let state = checkpoint::load(path)?;
+        let mut facts = checkpoint_facts(registry, path, &state)?;
+        facts.push(commands_fact(registry, players_of(&state)?));
+        return Ok(facts);
     }
-    Ok(facts)
+    let genome = match registry.find_tuned_engine(&args.file) {
+        Some(genome) => genome,
+        None => find_genome(registry, &args.file, &args.game)?,
+    };
+    let version = header.map_or(FORMAT_VERSION, |header| header.version);
+    genome_facts(registry, FileKind::Genome, version, &genome)
 }
 
 /// A run as `resume` would find it, or what a folder of runs holds.
@@ -103,12 +98,15 @@ fn folder_facts(registry: &Registry, collection: &Collection) -> Result<Facts> {
     for folder in collection.saved() {
         let loaded = folder.load()?;
         loaded.warning().into_iter().for_each(output::warn);
-        players.extend(players_of(registry, &loaded.state, Some(folder))?);
-        finished += usize::from(loaded.state.is_finished());
+        let state = &loaded.state;
+        players.extend(players_of(state)?);
+        // A config that cannot be read starts nothing, since `resume` refuses it.
+        if let Ok(config) = registry.load_config(folder.config_path()) {
+            players.extend(players_after(&config, state.generation)?);
+        }
+        finished += usize::from(state.is_finished());
         if matches!(collection.kind, Kind::Run) {
-            let own_facts = checkpoint_facts(registry, &loaded.state);
-            facts = header_facts(FileKind::Checkpoint, read_header(&loaded.path)?.version);
-            facts.extend(own_facts.map_err(|error| error.in_file(&loaded.path))?);
+            facts = checkpoint_facts(registry, &loaded.path, state)?;
         }
     }
     for member in &collection.members {
@@ -129,26 +127,11 @@ fn folder_facts(registry: &Registry, collection: &Collection) -> Result<Facts> {
     Ok(facts)
 }
 
-fn header_facts(kind: FileKind, version: u32) -> Facts {
-    vec![
-        ("kind", json!(kind.name())),
-        ("format_version", json!(version)),
-    ]
-}
-
-/// Every player that a run may yet meet, whether its checkpoint or its `config.toml` names it.
-fn players_of(
-    registry: &Registry,
-    state: &TrainingState,
-    folder: Option<&RunFolder>,
-) -> Result<Vec<String>> {
+/// Every player that a checkpoint's run may yet meet.
+fn players_of(state: &TrainingState) -> Result<Vec<String>> {
     let stored = state.opponents.iter().chain([&state.measure_opponent]);
     let mut players: Vec<String> = stored.map(|player| player.name.clone()).collect();
     players.extend(players_after(state.whole_config(), state.generation)?);
-    // A config that cannot be read starts nothing, since `resume` refuses it.
-    if let Some(Ok(config)) = folder.map(|folder| registry.load_config(folder.config_path())) {
-        players.extend(players_after(&config, state.generation)?);
-    }
     Ok(players)
 }
 
@@ -169,9 +152,18 @@ pub(super) fn find_genome(registry: &Registry, name: &str, game: &GameOptions) -
     })
 }
 
-fn genome_facts(registry: &Registry, genome: &Genome, generation: u32) -> Result<Facts> {
+fn genome_facts(
+    registry: &Registry,
+    kind: FileKind,
+    version: u32,
+    genome: &Genome,
+) -> Result<Facts> {
     let start = registry.start(&genome.setup)?;
-    let mut facts = vec![("game", json!(genome.setup.game))];
+    let mut facts = vec![
+        ("kind", json!(kind.name())),
+        ("format_version", json!(version)),
+        ("game", json!(genome.setup.game)),
+    ];
     if start.info().has_board_choice {
         facts.push(("size", json!(genome.setup.board.size)));
         facts.push(("rule", json!(genome.setup.board.rule)));
@@ -191,7 +183,7 @@ fn genome_facts(registry: &Registry, genome: &Genome, generation: u32) -> Result
         ("genes", json!(genome.genes.len())),
         ("method", json!(genome.method.name())),
         ("seed", json!(genome.seed)),
-        ("generation", json!(generation)),
+        ("generation", json!(genome.generation)),
         ("trained_against", json!(genome.trained_against)),
     ]);
     if !genome.search_genes.is_empty() {
@@ -200,9 +192,17 @@ fn genome_facts(registry: &Registry, genome: &Genome, generation: u32) -> Result
     Ok(facts)
 }
 
-fn checkpoint_facts(registry: &Registry, state: &TrainingState) -> Result<Facts> {
+fn checkpoint_facts(registry: &Registry, path: &Path, state: &TrainingState) -> Result<Facts> {
     let total_games = (state.total_games > 0).then_some(state.total_games);
-    let mut facts = genome_facts(registry, &state.best(), state.generation)?;
+    let mut best = state.best();
+    best.generation = state.generation;
+    let facts = genome_facts(
+        registry,
+        FileKind::Checkpoint,
+        read_header(path)?.version,
+        &best,
+    );
+    let mut facts = facts.map_err(|error| error.in_file(path))?;
     facts.extend([
         ("generations", json!(state.config.generations)),
         ("total_games", json!(total_games)),
@@ -270,17 +270,12 @@ fn play_history(registry: &Registry, args: &Args) -> Result<Answer> {
     let table = table.ok_or_else(interrupt::error)?;
 
     let search = history.config.search.settings().to_string();
-    let text = history_text(&table, &search);
-    Ok(Answer::new(args.json, history_json(&table, &search), text))
-}
-
-fn history_json(table: &ChampionTable, search: &str) -> Value {
     let count = table.generations.len();
     let square = |cell: &dyn Fn(usize, usize) -> Value| -> Vec<Vec<Value>> {
         let row = |player| (0..count).map(|opponent| cell(player, opponent)).collect();
         (0..count).map(row).collect()
     };
-    json!({
+    let json = json!({
         "generations": table.generations,
         "scores": square(&|a, b| table.share(a, b).score.into()),
         "beats": square(&|a, b| table.beats(a, b).into()),
@@ -289,7 +284,8 @@ fn history_json(table: &ChampionTable, search: &str) -> Value {
         "games_per_meeting": table.games,
         "search": search,
         "verdict": table.verdict(),
-    })
+    });
+    Ok(Answer::new(args.json, json, history_text(&table, &search)))
 }
 
 fn history_text(table: &ChampionTable, search: &str) -> String {

@@ -12,7 +12,7 @@ use crate::{
     core::{
         config::Config,
         error::printable,
-        experiment::{Collection, Design, Member, is_shorter},
+        experiment::{Collection, Member, design_sweep, is_shorter},
         registry::Registry,
         store::{RunFolder, RunWriter, Sweep},
         train::{Amendment, Ending, Plan, Run, Trainer, Work},
@@ -60,13 +60,24 @@ pub(super) struct Args {
 pub(super) fn run(args: Args, registry: &Registry) -> Result<Answer> {
     training::launch(registry, &args.options, |ranks| {
         let earlier = Sweep::load(&args.out)?;
+        let mut seeds = args.seeds.0.clone();
+        seeds.extend(earlier.iter().flat_map(|sweep| &sweep.seeds));
+        seeds.sort_unstable();
+        seeds.dedup();
+        let known = earlier.as_ref().map_or(&[][..], |sweep| &sweep.variants);
         let base = args.config.builder(registry)?;
-        let design = Design::new(base, &args.case, &args.vary, earlier.as_ref())?;
-        let checked = design.check(registry, &args.seeds.0)?;
+        let checked = design_sweep(
+            registry,
+            &base,
+            [&args.case, &args.vary],
+            seeds.len(),
+            known,
+        )?;
         let checked = checked.ok_or_else(|| another_sweep(&args.out))?;
         checked.warnings.iter().for_each(output::warn);
         checked.notes.iter().for_each(output::note);
-        let sweep = checked.sweep;
+        let variants = checked.variants;
+        let sweep = Sweep { seeds, variants };
         if args.dry_run {
             return dry_run(&sweep, args.options.json);
         }
@@ -290,10 +301,9 @@ impl SweepTrainer<'_> {
             self.warn_once(warning.clone(), warning);
         }
         if !run.has_work() {
-            let warning = self.reporter.complete(&run);
-            warning
-                .into_iter()
-                .for_each(|text| self.progress.warn(text));
+            if let Some(warning) = self.reporter.complete(&run) {
+                self.progress.warn(warning);
+            }
             return Ok(Ending::Finished);
         }
 
@@ -314,43 +324,37 @@ impl SweepTrainer<'_> {
                 self.warn_once(format!("{name} {symptom}"), text);
             }
         });
-        let ending = match trained {
-            Err(error) if error.kind() == ErrorKind::Diverged => None,
-            ending => Some(ending?),
-        };
         self.work.include(run.work());
-        let last_good = ending.is_none().then_some(run.state().generation);
-        self.note_divergence(variant, seed, last_good)?;
+        let has_diverged = matches!(&trained, Err(error) if error.kind() == ErrorKind::Diverged);
+        let ending = if has_diverged {
+            self.progress
+                .warn(format!("{name}, seed {seed}: learning has diverged"));
+            Ending::Interrupted
+        } else {
+            trained?
+        };
+        let variant = &mut self.sweep.variants[variant];
+        let known = variant.divergences.clone();
+        variant.note_divergence(seed, has_diverged.then_some(run.state().generation));
+        if variant.divergences != known {
+            self.sweep.save(self.path)?;
+        }
 
-        let warning = self
-            .reporter
-            .end(&run, ending.unwrap_or(Ending::Interrupted));
-        warning
-            .into_iter()
-            .for_each(|text| self.progress.warn(text));
+        if let Some(warning) = self.reporter.end(&run, ending) {
+            self.progress.warn(warning);
+        }
         self.refresh_page();
-        Ok(ending.unwrap_or(Ending::Finished))
+        Ok(if has_diverged {
+            Ending::Finished
+        } else {
+            ending
+        })
     }
 
     fn warn_once(&mut self, kind: String, text: String) {
         if self.warned.insert(kind) {
             self.progress.warn(text);
         }
-    }
-
-    fn note_divergence(&mut self, variant: usize, seed: u64, last_good: Option<u32>) -> Result<()> {
-        let variant = &mut self.sweep.variants[variant];
-        if last_good.is_some() {
-            let name = printable(&variant.name);
-            self.progress
-                .warn(format!("{name}, seed {seed}: learning has diverged"));
-        }
-        let known = variant.divergences.clone();
-        variant.note_divergence(seed, last_good);
-        if variant.divergences == known {
-            return Ok(());
-        }
-        self.sweep.save(self.path)
     }
 
     /// Keeps the sweep's page current for a reader who looks in, or comes after a kill.

@@ -1,30 +1,29 @@
 //! The JSON form: the description's fields, `genes`, and `tensors` as nested lists.
 
-use super::{
-    Arrays, Description, Export, GENES, brief,
-    description::{Fields, take},
-    malformed,
-};
+use super::{Arrays, Export, GENES, brief, malformed};
 use crate::{
     Error, Result,
     core::{error::excerpt, text},
 };
 use ndarray::{ArrayD, ArrayViewD};
-use serde_json::{Value, json};
+use serde::Deserialize;
+use serde_json::{Value, json, value::RawValue};
+use std::collections::BTreeMap;
 
 const TENSORS: &str = "tensors";
 /// No network's tensor has as many axes as this.
 const MOST_AXES: usize = 8;
 
-/// Writes one field to a line, so that the description is easy to edit above the long lists.
-pub(super) fn write(contents: &Export) -> Vec<u8> {
-    let mut lines = Vec::new();
-    if let Value::Object(fields) = json!(contents.description) {
-        for (key, value) in fields {
-            lines.push(format!("  \"{key}\": {value}"));
-        }
-    }
+/// The fields of an object, each still as text. As JSON values, the weights would take eight times
+/// the memory of their numbers.
+pub(super) type Fields<'a> = BTreeMap<String, &'a RawValue>;
 
+/// Writes one field to a line, so that the description is easy to edit above the long lists.
+pub(super) fn write(contents: &Export) -> Result<Vec<u8>> {
+    let mut lines = Vec::new();
+    for (key, value) in parse(&contents.description)? {
+        lines.push(format!("  \"{key}\": {value}"));
+    }
     let mut tensor_lines = Vec::new();
     for (name, array) in &contents.arrays {
         let list = to_nested_list(array.view());
@@ -37,7 +36,7 @@ pub(super) fn write(contents: &Export) -> Vec<u8> {
     let tensors = tensor_lines.join(",\n");
     lines.push(format!("  \"{TENSORS}\": {{\n{tensors}\n  }}"));
 
-    format!("{{\n{}\n}}\n", lines.join(",\n")).into_bytes()
+    Ok(format!("{{\n{}\n}}\n", lines.join(",\n")).into_bytes())
 }
 
 /// Numbers are widened to doubles, which every JSON reader gets back exactly.
@@ -58,7 +57,7 @@ pub(super) fn read(bytes: &[u8]) -> Result<Export> {
         return Err(malformed("this is not an object of the network's tensors").at(TENSORS));
     }
     lists.extend(fields.remove_entry(GENES));
-    let description = Description::read(fields)?;
+    let description = serde_json::to_string(&fields).unwrap_or_default();
 
     let mut arrays = Arrays::new();
     for (name, list) in lists {
@@ -71,92 +70,56 @@ pub(super) fn read(bytes: &[u8]) -> Result<Export> {
     })
 }
 
-/// Reads a description that stands alone.
-pub(super) fn read_description(text: &str) -> Result<Description> {
-    let mut fields = parse(text)?;
-    let tensors: Fields<'_> = take(&mut fields, TENSORS)?.unwrap_or_default();
-    if fields.contains_key(GENES) || !tensors.is_empty() {
-        return Err(malformed("weights do not belong here").fix("save them as tensors"));
-    }
-    Description::read(fields)
-}
-
-fn parse(text: &str) -> Result<Fields<'_>> {
+pub(super) fn parse(text: &str) -> Result<Fields<'_>> {
     serde_json::from_str(text).map_err(|cause| {
         let place = format!("line {}, column {}", cause.line(), cause.column());
         malformed(format!("not a JSON object: {}", brief(&cause))).at(place)
     })
 }
 
-/// Reads nested lists of numbers, from text that is known to be JSON. The first number lies within
-/// one list for each axis, and the first list at each depth sets the length of that axis.
+/// Removes and converts a field. A missing field and `null` both give `None`.
+pub(super) fn take<'a, T: Deserialize<'a>>(
+    fields: &mut Fields<'a>,
+    key: &str,
+) -> Result<Option<T>> {
+    let text = fields.remove(key).map_or("null", RawValue::get);
+    serde_json::from_str(text).map_err(|cause| malformed(brief(&cause)).at(key))
+}
+
 fn read_array(text: &str) -> Result<ArrayD<f32>> {
-    let opening = text
-        .chars()
-        .take_while(|&letter| letter == '[' || letter.is_whitespace());
-    let axes = opening.filter(|&letter| letter == '[').count();
-    let mut reader = ListReader {
-        rest: text,
-        shape: vec![None; axes.min(MOST_AXES)],
-        values: Vec::new(),
+    let mut values = Vec::new();
+    let shape = read_nested(text, MOST_AXES, &mut values)?;
+    ArrayD::from_shape_vec(shape, values).map_err(|cause| malformed(cause.to_string()))
+}
+
+/// Adds the numbers in some JSON to `values`, and returns the shape of the lists that hold them.
+fn read_nested(text: &str, most_axes: usize, values: &mut Vec<f32>) -> Result<Vec<usize>> {
+    let text = text.trim();
+    let list = text
+        .strip_prefix('[')
+        .and_then(|rest| rest.strip_suffix(']'));
+    let Some(list) = list.filter(|_| most_axes > 0) else {
+        let not_number = |_| malformed("this is not a number").fix("write a finite number");
+        values.push(text.parse::<f64>().map_err(not_number)? as f32);
+        return Ok(Vec::new());
     };
-    reader.read_item(0)?;
-    let shape: Vec<usize> = reader.shape.into_iter().flatten().collect();
-    ArrayD::from_shape_vec(shape, reader.values).map_err(|cause| malformed(cause.to_string()))
-}
 
-struct ListReader<'a> {
-    /// The text that is still to be read.
-    rest: &'a str,
-    /// The length of each axis, once its first list has ended.
-    shape: Vec<Option<usize>>,
-    /// The numbers so far, in row-major order.
-    values: Vec<f32>,
-}
-
-impl ListReader<'_> {
-    /// Reads a value that lies within `depth` lists.
-    fn read_item(&mut self, depth: usize) -> Result<()> {
-        if depth == self.shape.len() {
-            return self.read_number();
+    let mut depth = 0;
+    let ends_item = |letter: char| {
+        depth += i64::from(letter == '[') - i64::from(letter == ']');
+        letter == ',' && depth == 0
+    };
+    let mut shape = vec![0];
+    for (index, item) in list.trim().split_terminator(ends_item).enumerate() {
+        let locate = |error: Error| error.at(format!("item {index}"));
+        let inner = read_nested(item, most_axes - 1, values).map_err(locate)?;
+        if index == 0 {
+            shape.extend(inner);
+        } else if inner != shape[1..] {
+            let error = malformed("this is not of the first item's shape");
+            return Err(locate(error.fix("make the rows equally long")));
         }
-        if !self.skip('[') {
-            return Err(self.misfit(depth));
-        }
-        let mut length = 0;
-        while !self.skip(']') {
-            self.skip(',');
-            let item = self.read_item(depth + 1);
-            item.map_err(|error| error.at(format!("item {length}")))?;
-            length += 1;
-        }
-        if *self.shape[depth].get_or_insert(length) != length {
-            return Err(self.misfit(depth));
-        }
-        Ok(())
+        shape[0] += 1;
     }
-
-    fn read_number(&mut self) -> Result<()> {
-        let end = self.rest.find([',', ']']).unwrap_or(self.rest.len());
-        let (word, rest) = self.rest.split_at(end);
-        let Ok(number) = word.trim().parse::<f64>() else {
-            return Err(malformed("this is not a number").fix("write a finite number"));
-        };
-        self.values.push(number as f32);
-        self.rest = rest;
-        Ok(())
-    }
-
-    /// Moves past this mark if it comes next, and says whether it did.
-    fn skip(&mut self, mark: char) -> bool {
-        let after = self.rest.trim_start().strip_prefix(mark);
-        self.rest = after.unwrap_or(self.rest);
-        after.is_some()
-    }
-
-    fn misfit(&self, depth: usize) -> Error {
-        let length = self.shape[depth].unwrap_or(0);
-        malformed(format!("this is not a list of {length} like the first"))
-            .fix("make the rows equally long")
-    }
+    Ok(shape)
 }

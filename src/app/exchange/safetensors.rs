@@ -1,6 +1,6 @@
 //! The safetensors form: the arrays as tensors, and the description as JSON in the metadata.
 
-use super::{Arrays, Description, Export, brief, json, malformed};
+use super::{Arrays, Export, brief, json, malformed};
 use crate::{Error, ErrorKind, Result, core::error::excerpt};
 use ndarray::ArrayD;
 use safetensors::{
@@ -10,7 +10,7 @@ use safetensors::{
 
 const METADATA_KEY: &str = "evoku";
 
-pub(super) fn write(arrays: &Arrays, description: &serde_json::Value) -> Result<Vec<u8>> {
+pub(super) fn write(arrays: &Arrays, description: String) -> Result<Vec<u8>> {
     let failure = |cause| {
         let problem = format!("cannot encode the tensors: {cause}");
         Error::new(ErrorKind::System, problem)
@@ -22,7 +22,7 @@ pub(super) fn write(arrays: &Arrays, description: &serde_json::Value) -> Result<
         views.push((name, view.map_err(failure)?));
     }
 
-    let metadata = [(METADATA_KEY.to_owned(), description.to_string())];
+    let metadata = [(METADATA_KEY.to_owned(), description)];
     safetensors::serialize(views, Some(metadata.into())).map_err(failure)
 }
 
@@ -36,12 +36,12 @@ pub(super) fn read(bytes: &[u8]) -> Result<Export> {
         .map_err(|error| error.at(format!("metadata `{METADATA_KEY}`")))?;
 
     let file = SafeTensors::deserialize(bytes).map_err(unreadable)?;
-    let mut tensors = file.tensors();
     // They come in no fixed order, and a file should always give the same error.
-    tensors.sort_by(|(left, _), (right, _)| left.cmp(right));
-
+    let mut names = header.offset_keys();
+    names.sort();
     let mut arrays = Arrays::new();
-    for (name, view) in tensors {
+    for name in names {
+        let view = file.tensor(&name).map_err(unreadable)?;
         let array = read_array(&view).map_err(|error| error.at(excerpt(&name)))?;
         arrays.insert(name, array);
     }
@@ -58,7 +58,7 @@ fn unreadable(cause: SafeTensorError) -> Error {
         .fix("check the format, and copy or export the file again")
 }
 
-fn read_description(header: &Metadata) -> Result<Description> {
+fn read_description(header: &Metadata) -> Result<String> {
     let metadata = header.metadata().as_ref();
     let Some(text) = metadata.and_then(|metadata| metadata.get(METADATA_KEY)) else {
         let example = r#"{"game": "gomoku", "network": {"kind": "board"}}"#;
@@ -66,7 +66,8 @@ fn read_description(header: &Metadata) -> Result<Description> {
             "save with the export's metadata, or with one such as {example} under that key"
         )));
     };
-    json::read_description(text)
+    json::parse(text)?;
+    Ok(text.clone())
 }
 
 /// Reads the header, and checks the lengths that it states against the file's.
@@ -101,9 +102,8 @@ fn read_array(view: &TensorView<'_>) -> Result<ArrayD<f32>> {
             numbers.iter().map(narrow).collect()
         }
         other => {
-            return Err(
-                malformed(format!("the type is {other:?}")).fix("save it as float32 or float64")
-            );
+            let error = malformed(format!("the type is {other:?}"));
+            return Err(error.fix("save it as float32 or float64"));
         }
     };
     ArrayD::from_shape_vec(view.shape(), values).map_err(|cause| malformed(cause.to_string()))

@@ -7,7 +7,7 @@ use proptest::{
 };
 use std::sync::LazyLock;
 
-const FORMATS: &[Format] = &[Format::Json, Format::Safetensors];
+const FORMATS: &[ExportFormat] = &[ExportFormat::Json, ExportFormat::Safetensors];
 
 /// About how many bytes of an export come before its arrays.
 const HEADER_LENGTH: usize = 600;
@@ -26,7 +26,7 @@ static GENOMES: LazyLock<[Genome; 3]> = LazyLock::new(|| {
 
 /// Checks that an import fails as bad input or gives a genome that loads, and that every genome
 /// but the original is marked as altered.
-fn assert_sound(format: Format, bytes: &[u8], original: &Genome) {
+fn assert_sound(format: ExportFormat, bytes: &[u8], original: &Genome) {
     match format.import(&Registry::built_in(), bytes) {
         Ok(Imported { genome, is_altered }) => {
             let reloaded = Genome::from_bytes(&genome.to_bytes()).unwrap();
@@ -105,7 +105,8 @@ fn reading_json_takes_a_small_multiple_of_its_size() {
     let zeros = vec!["0"; 50_000].join(",");
     for key in ["genes", "samples", "misspelt"] {
         let file = format!(r#"{{"game":"gomoku","network":{{"kind":"lines"}},"{key}":[{zeros}]}}"#);
-        let peak = allocation_counter::measure(|| _ = Format::Json.read(file.as_bytes())).bytes_max;
+        let peak =
+            allocation_counter::measure(|| _ = ExportFormat::Json.read(file.as_bytes())).bytes_max;
         assert!(peak < 5 * file.len() as u64, "{key}: {peak} bytes");
     }
 }
@@ -119,7 +120,7 @@ fn offsets_near_the_end_of_the_address_space_are_refused() {
     };
     let header = format!("{{{}}}", (0..8).map(tensor).collect::<Vec<_>>().join(","));
     assert_sound(
-        Format::Safetensors,
+        ExportFormat::Safetensors,
         &[&(header.len() as u64).to_le_bytes(), header.as_bytes()].concat(),
         &GENOMES[0],
     );

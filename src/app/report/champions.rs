@@ -24,8 +24,6 @@ const MAX_GAMES: u64 = 1000;
 /// Lengths, in the units of the ring's picture, which is 320 wide.
 const RING: f64 = 134.0;
 const NODE: f64 = 23.0;
-const HEAD_LENGTH: f64 = 9.0;
-const HEAD_HALF_WIDTH: f64 = 3.5;
 
 /// How much play a report may spend.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -192,10 +190,10 @@ fn ring(table: &ChampionTable) -> Markup {
     let picture = html! {
         svg class="wins" viewBox="-160 -160 320 320" role="img" aria-label=(table.verdict()) {
             @for [winner, loser] in advances {
-                path d=(arrow(centres[winner], centres[loser])) {}
+                (arrow(centres[winner], centres[loser], None))
             }
             @for [winner, loser] in table.upsets() {
-                path class="upset" d=(arrow(centres[winner], centres[loser])) {}
+                (arrow(centres[winner], centres[loser], Some("upset")))
             }
             @for (generation, [x, y]) in table.generations.iter().zip(&centres) {
                 g transform=(format!("translate({x:.1} {y:.1})")) {
@@ -210,25 +208,13 @@ fn ring(table: &ChampionTable) -> Markup {
     html::figure(picture, caption)
 }
 
-/// The path of an arrow between the rims of two nodes.
-fn arrow(from: [f64; 2], to: [f64; 2]) -> String {
-    let length = libm::hypot(to[0] - from[0], to[1] - from[1]);
-    let [dx, dy] = [0, 1].map(|axis| (to[axis] - from[axis]) / length);
-    let point = |along: f64, across: f64| {
-        let x = from[0] + along * dx - across * dy;
-        let y = from[1] + along * dy + across * dx;
-        format!("{x:.1} {y:.1}")
-    };
-    let tip = length - NODE - 3.0;
-    let neck = tip - HEAD_LENGTH;
-    format!(
-        "M{} L{} M{} L{} L{}Z",
-        point(NODE, 0.0),
-        point(neck, 0.0),
-        point(neck, HEAD_HALF_WIDTH),
-        point(tip, 0.0),
-        point(neck, -HEAD_HALF_WIDTH),
-    )
+/// An arrow between the rims of two nodes. It is drawn pointing right, and then turned.
+fn arrow([x, y]: [f64; 2], to: [f64; 2], class: Option<&str>) -> Markup {
+    const HEAD: &str = "m0 3.5l9-3.5-9-3.5z";
+    let neck = libm::hypot(to[0] - x, to[1] - y) - NODE - 12.0;
+    let angle = libm::atan2(to[1] - y, to[0] - x).to_degrees();
+    let transform = format!("translate({x:.1} {y:.1}) rotate({angle:.1})");
+    html! { path class=[class] transform=(transform) d=(format!("M{NODE} 0H{neck:.1}{HEAD}")) {} }
 }
 
 #[cfg(test)]

@@ -151,33 +151,26 @@ pub(super) fn is_reserved(name: &str) -> bool {
 /// Fails if an output at `path` would take the place of a file of a run, of seeds or of a sweep.
 pub(crate) fn check_not_own_file(path: &Path) -> Result<()> {
     // Writing to a link would reach the file behind it.
-    let target = path.canonicalize().unwrap_or_else(|_| path.to_owned());
-    match owner_of(&target) {
-        Some(owner) => Err(Error::argument(format!("this is {owner}'s own file"))
-            .in_file(path)
-            .fix("name another file")),
-        None => Ok(()),
-    }
-}
-
-fn owner_of(path: &Path) -> Option<&'static str> {
+    let target = whole_path(path);
     // Some file systems ignore letter case.
-    let name = path.file_name()?.to_str()?.to_lowercase();
-    let is_among = |names: &[&str]| names.contains(&name.as_str());
-    let folder = folder_of(path);
+    let name = target.file_name().unwrap_or_default().to_ascii_lowercase();
+    let is_among = |names: &[&str]| names.iter().any(|own| name == *own);
+    let folder = folder_of(&target);
     let is_run = |folder: &Path| RunFolder::at(folder).holds_run();
     let is_subfolder = folder.ends_with("champions") || folder.ends_with("snapshots");
-    let is_of_past = is_subfolder && is_run(folder_of(folder));
 
-    if is_of_past || is_among(&OF_RUN) && is_run(folder) {
-        Some("a run")
+    let owner = if is_subfolder && is_run(folder_of(folder)) || is_among(&OF_RUN) && is_run(folder)
+    {
+        "a run"
     } else if is_among(&OF_SWEEP) && Sweep::path_in(folder).exists() {
-        Some("a sweep")
+        "a sweep"
     } else if is_among(&OF_SEEDS) && !RunFolder::seeds_in(folder).is_empty() {
-        Some("a folder of seeds")
+        "a folder of seeds"
     } else {
-        None
-    }
+        return Ok(());
+    };
+    let error = Error::argument(format!("this is {owner}'s own file"));
+    Err(error.in_file(path).fix("name another file"))
 }
 
 /// The last part of a path. A report may be passed on, so it should not show where it was made.

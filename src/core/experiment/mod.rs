@@ -14,7 +14,7 @@ mod statistics;
 
 pub(crate) use collection::{Collection, Kind, Member, check_not_own_file, folder_name};
 pub(crate) use comparison::{Comparison, Difference};
-pub(crate) use design::{Design, is_shorter};
+pub(crate) use design::{design_sweep, is_shorter};
 pub(crate) use group::{RunGroup, dated_changes};
 pub(crate) use replicate::has_settings_of;
 pub(crate) use roster::{FailedRun, Roster};
