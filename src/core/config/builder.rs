@@ -4,7 +4,7 @@ use super::{
     names::normal_key,
     schema::{CONFIG_FORMAT, Config},
     table::key_error,
-    text::{Entry, SIZE_LIMIT},
+    text::{SIZE_LIMIT, entries, line_at},
     version_1,
 };
 use crate::{
@@ -55,8 +55,7 @@ impl ConfigBuilder {
             settings: Vec::new(),
             file: file.map(str::to_owned),
         };
-        let entries = Entry::all_in(text.trim_start_matches('\u{feff}'));
-        let read = entries.and_then(|entries| builder.read(entries, ""));
+        let read = builder.read(text.trim_start_matches('\u{feff}'));
         read.map_err(|error| builder.in_file(error))?;
         Ok(builder)
     }
@@ -202,36 +201,28 @@ impl ConfigBuilder {
             version_1::migrate(&mut config, |key| !self.has_flag_for(key));
         }
 
-        match STAGE_KEYS.map(|key| self.value(key)) {
-            [None, None] => Ok(config),
-            [Some(stages), None] => config
-                .with_written_stages(stages, &held_keys)
-                .map_err(|error| error.under("stages")),
-            [None, Some(changes)] => config
-                .with_stored_changes(changes)
-                .map_err(|error| error.under("changes")),
+        let (key, staged) = match STAGE_KEYS.map(|key| self.value(key)) {
+            [None, None] => return Ok(config),
+            [Some(list), None] => ("stages", config.with_written_stages(list, &held_keys)),
+            [None, Some(list)] => ("changes", config.with_stored_changes(list)),
             [Some(_), Some(_)] => {
                 let problem = "this is the earlier form of `stages`, which are set too";
-                Err(key_error("changes", problem, "use `stages` alone"))
+                return Err(key_error("changes", problem, "use `stages` alone"));
             }
-        }
+        };
+        staged.map_err(|error| error.under(key))
     }
 
-    /// Adds the settings of a table whose keys begin with `prefix`, and of the tables in it.
-    fn read(&mut self, entries: Vec<Entry<'_>>, prefix: &str) -> Result<()> {
-        for entry in entries {
-            let key = format!("{prefix}{}", normal_key(&entry.key));
-            if self.settings.len() == MOST_KEYS {
-                break;
-            } else if let Some(inner) = entry.inner().filter(|inner| !inner.is_empty()) {
-                self.read(inner, &format!("{key}."))?;
-            } else if let Some(earlier) = self.last(&key) {
-                // TOML itself refuses a repeated key, unless the two differ in letter case.
+    /// Adds the settings of a TOML text, in the order of its lines.
+    fn read(&mut self, text: &str) -> Result<()> {
+        for (offset, key, value) in entries(text, true)?.into_iter().take(MOST_KEYS) {
+            let (key, line) = (normal_key(&key), line_at(text, offset));
+            // TOML itself refuses a repeated key, unless the two differ in letter case.
+            if let Some(earlier) = self.last(&key) {
                 let problem = format!("`{}` is already set on {}", excerpt(&key), earlier.place);
-                return Err(key_error(&entry.line(), problem, "remove one of the two"));
-            } else {
-                self.push(&key, entry.value()?, Provenance::Text, &entry.line());
+                return Err(key_error(&line, problem, "remove one of the two"));
             }
+            self.push(&key, value, Provenance::Text, &line);
         }
         Ok(())
     }

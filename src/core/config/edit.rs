@@ -8,10 +8,8 @@ impl Config {
     /// cannot be edited so is replaced.
     pub(crate) fn edit_text(&self, old_text: &str) -> String {
         let fresh_text = self.to_string();
-        let (Ok(mut document), Ok(fresh)) = (
-            old_text.parse::<DocumentMut>(),
-            fresh_text.parse::<DocumentMut>(),
-        ) else {
+        let documents = [old_text, &fresh_text].map(str::parse::<DocumentMut>);
+        let [Ok(mut document), Ok(fresh)] = documents else {
             return fresh_text;
         };
         update(document.as_table_mut(), fresh.as_table());
@@ -28,11 +26,10 @@ impl Config {
 
 fn update(table: &mut dyn TableLike, fresh: &dyn TableLike) {
     let keys: Vec<String> = table.iter().map(|(key, _)| key.to_owned()).collect();
-    for key in keys
-        .iter()
-        .filter(|key| !fresh.contains_key(&normal_key(key)))
-    {
-        table.remove(key);
+    for key in keys {
+        if !fresh.contains_key(&normal_key(&key)) {
+            table.remove(&key);
+        }
     }
     for (key, fresh_item) in fresh.iter() {
         let old = table

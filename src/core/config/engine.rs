@@ -2,7 +2,7 @@
 
 use super::{
     table::{config_error, key_error, tables},
-    text::{Entry, SIZE_LIMIT},
+    text::{SIZE_LIMIT, entries, line_at},
 };
 use crate::{
     Error, Result,
@@ -217,9 +217,9 @@ pub(crate) fn read_parameters(path: &Path) -> Result<Vec<EngineParameter>> {
 
 fn parse_parameters(text: &str) -> Result<Vec<EngineParameter>> {
     let mut parameters = Vec::new();
-    for entry in Entry::all_in(text)? {
-        let parameter = parse_parameter(&entry.key, &entry.value()?);
-        parameters.push(parameter.map_err(|error| error.at(entry.line()))?);
+    for (offset, name, table) in entries(text, false)? {
+        let parameter = parse_parameter(&name, &table);
+        parameters.push(parameter.map_err(|error| error.at(line_at(text, offset)))?);
     }
     check_list(&parameters)?;
     Ok(parameters)
@@ -237,11 +237,8 @@ fn parse_parameter(name: &str, table: &Value) -> Result<EngineParameter> {
         let Some(index) = known.position(|known| known.eq_ignore_ascii_case(key)) else {
             return Err(fault(format!("`{}` is not known", excerpt(key))));
         };
-        let number = match *value {
-            Value::Integer(number) => Number::Whole(number),
-            Value::Float(number) => Number::Real(number),
-            _ => return Err(fault(format!("`{key}` is not a number"))),
-        };
+        let number = value.clone().try_into::<Number>();
+        let number = number.map_err(|_| fault(format!("`{key}` is not a number")))?;
         if numbers[index].replace(number).is_some() {
             return Err(fault(format!("`{key}` is set twice")));
         }

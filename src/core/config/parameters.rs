@@ -7,11 +7,7 @@ use super::{
     table::{key_error, misfit},
 };
 use crate::Result;
-use std::{
-    cell::RefCell,
-    collections::{BTreeMap, BTreeSet},
-    sync::Arc,
-};
+use std::{cell::RefCell, collections::BTreeMap, sync::Arc};
 use toml::Value;
 
 /// Reads a typed field of the config and notes its key, as in `read!(parameters, mutation.rate)`.
@@ -52,14 +48,14 @@ pub struct Parameters {
 /// What has been made of a config's keys.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct KeyUse {
-    pub read: BTreeSet<String>,
-    /// The value in effect of each whole number that may have been rounded.
-    pub rounded: BTreeMap<String, usize>,
+    pub read: Vec<String>,
+    /// The key and the value in effect of each whole number that may have been rounded.
+    pub rounded: Vec<(String, usize)>,
 }
 
 impl KeyUse {
     pub(crate) fn was_read(&self, key: &str) -> bool {
-        self.read.contains(key)
+        self.read.iter().any(|read| read == key)
     }
 }
 
@@ -98,14 +94,14 @@ impl Parameters {
 
     /// The config, of which this key is about to be read.
     pub(crate) fn noting(&self, key: &str) -> &Config {
-        self.key_use.borrow_mut().read.insert(key.to_owned());
+        self.key_use.borrow_mut().read.push(key.to_owned());
         &self.config
     }
 
     /// States that a whole number acts as `used`, so that the user is told if they differ.
     pub(crate) fn note_rounding(&self, key: &str, used: usize) {
         let rounded = &mut self.key_use.borrow_mut().rounded;
-        rounded.insert(key.to_owned(), used);
+        rounded.push((key.to_owned(), used));
     }
 
     pub(crate) fn key_use(&self) -> KeyUse {

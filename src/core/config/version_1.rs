@@ -1,7 +1,7 @@
 //! Configs of format version 1, which had no `format` key.
 
 use super::schema::{CONFIG_FORMAT, Config};
-use std::borrow::Cow;
+use std::{borrow::Cow, slice::from_mut};
 
 /// Every key of version 1. A config that sets them all was written out by evoku, or is as good as
 /// one, and takes nothing from its game's defaults.
@@ -58,27 +58,14 @@ pub(super) fn migrate(config: &mut Config, is_old: impl Fn(&str) -> bool) {
     if is_old("mutation.final_sigma") && is_old("mutation.decay_generations") {
         keep_drop_to_zero(config);
     }
-    let players = [
-        (
-            "population.start_from",
-            config.population.start_from.as_mut_slice(),
-        ),
-        (
-            "tournament.opponents",
-            config.tournament.opponents.as_mut_slice(),
-        ),
-        (
-            "measure.opponent",
-            std::slice::from_mut(&mut config.measure.opponent),
-        ),
-    ];
-    for (key, names) in players {
-        if is_old(key) {
-            for name in names {
-                *name = pin_champion(name).into_owned();
-            }
+    let pin = |key: &str, names: &mut [String]| {
+        for name in names.iter_mut().filter(|_| is_old(key)) {
+            *name = pin_champion(name).into_owned();
         }
-    }
+    };
+    pin("population.start_from", &mut config.population.start_from);
+    pin("tournament.opponents", &mut config.tournament.opponents);
+    pin("measure.opponent", from_mut(&mut config.measure.opponent));
 }
 
 /// In version 1, a step size that was to fall to zero got there in one generation.

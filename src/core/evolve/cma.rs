@@ -9,7 +9,7 @@
 
 use super::{
     operators::Operators,
-    population::{Genes, ranking, to_gene},
+    population::{ranking, to_gene},
     sampling,
     strategy::{Origin, State, Strategy, Update},
 };
@@ -50,10 +50,9 @@ pub(super) fn build_separable(parameters: &Parameters, _: &Operators) -> Result<
 
 fn build(covariance: Covariance, parameters: &Parameters) -> Result<Box<dyn Strategy>> {
     sampling::check(parameters, false)?;
-    let first_sigma = read!(parameters, mutation.sigma);
     Ok(Box::new(Cma {
         covariance,
-        first_sigma,
+        first_sigma: read!(parameters, mutation.sigma),
     }))
 }
 
@@ -83,14 +82,6 @@ impl Distribution {
     fn into_memory(self) -> Vec<f64> {
         let vectors = [self.mean, self.sigma_path, self.covariance_path].concat();
         [vec![self.sigma], vectors, self.matrix].concat()
-    }
-
-    /// How far a genome lies from the mean, in step sizes.
-    fn offset(&self, genes: &Genes) -> Vec<f64> {
-        let pairs = genes.iter().zip(&self.mean);
-        pairs
-            .map(|(&gene, mean)| (f64::from(gene) - mean) / self.sigma)
-            .collect()
     }
 }
 
@@ -203,18 +194,17 @@ impl Strategy for Cma {
         let mut distribution = Distribution::from_memory(&state.memory, genes);
 
         // The mean moves by the weighted offsets of the better half.
-        let parents = ranking(fitness).into_iter().take(rates.weights.len());
-        let offsets: Vec<Vec<f64>> = parents
-            .map(|index| distribution.offset(&state.population[index]))
-            .collect();
-        let weighted_offset = |gene: usize| -> f64 {
-            let pairs = offsets.iter().zip(&rates.weights);
-            pairs.map(|(offset, weight)| weight * offset[gene]).sum()
-        };
-        let step: Vec<f64> = (0..genes).map(weighted_offset).collect();
-        for (mean, step) in distribution.mean.iter_mut().zip(&step) {
-            *mean += distribution.sigma * step;
+        let mut offsets = Vec::new();
+        let mut step = vec![0.0; genes];
+        for (index, weight) in ranking(fitness).into_iter().zip(&rates.weights) {
+            // How far this parent lies from the mean, in step sizes.
+            let pairs = state.population[index].iter().zip(&distribution.mean);
+            let gaps = pairs.map(|(&gene, mean)| f64::from(gene) - mean);
+            let offset: Vec<f64> = gaps.map(|gap| gap / distribution.sigma).collect();
+            add_scaled(&mut step, *weight, &offset);
+            offsets.push(offset);
         }
+        add_scaled(&mut distribution.mean, distribution.sigma, &step);
 
         let length = self.adapt_sigma(&mut distribution, &rates, &step);
 
@@ -265,6 +255,13 @@ fn dot(a: &[f64], b: &[f64]) -> f64 {
     a.iter().zip(b).map(|(a, b)| a * b).sum()
 }
 
+/// Adds `factor` × each value to its sum.
+fn add_scaled(sums: &mut [f64], factor: f64, values: &[f64]) {
+    for (sum, value) in sums.iter_mut().zip(values) {
+        *sum += factor * value;
+    }
+}
+
 impl Covariance {
     /// How many numbers a matrix of `size` rows takes.
     fn entries(self, size: usize) -> usize {
@@ -299,9 +296,7 @@ impl Covariance {
     fn add_outer(self, matrix: &mut [f64], weight: f64, vector: &[f64]) {
         for (row, value) in vector.iter().enumerate() {
             let others = &vector[self.first_column(row)..];
-            for (entry, other) in matrix[self.stored(row)].iter_mut().zip(others) {
-                *entry += weight * value * other;
-            }
+            add_scaled(&mut matrix[self.stored(row)], weight * value, others);
         }
     }
 

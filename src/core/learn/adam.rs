@@ -26,14 +26,6 @@ pub(crate) struct Adam {
     pub mean_squares: Vec<f32>,
 }
 
-/// What all genes share in one step.
-#[derive(Clone, Copy)]
-struct Step {
-    /// Turns a batch's sum into its mean.
-    scale: f32,
-    rate: f32,
-}
-
 impl Adam {
     pub(crate) fn new(gene_count: usize) -> Self {
         Self {
@@ -79,82 +71,52 @@ impl Adam {
         self.steps = self.steps.saturating_add(1);
         // Both means start at zero, so they are too small at first. This makes up for it.
         let filled = |decay: f32| 1.0 - libm::pow(decay.into(), self.steps as f64);
-        let step = Step {
-            scale: 1.0 / batch_size as f32,
-            rate: (rate * filled(SQUARE_DECAY).sqrt() / filled(MEAN_DECAY)) as f32,
-        };
+        let rate = (rate * filled(SQUARE_DECAY).sqrt() / filled(MEAN_DECAY)) as f32;
+        let scale = 1.0 / batch_size as f32;
 
-        if sums.is_dense {
+        if std::mem::take(&mut sums.is_dense) {
             for (run, factor) in &factors.runs {
-                self.step_run(genes, &mut sums.values, run.clone(), step.scaled(*factor));
+                let rate = rate * factor;
+                let means = self.means[run.clone()].iter_mut();
+                let moments = means.zip(&mut self.mean_squares[run.clone()]);
+                let values = genes[run.clone()]
+                    .iter_mut()
+                    .zip(&mut sums.values[run.clone()]);
+                simd::dispatch(
+                    #[inline(always)]
+                    move || {
+                        for ((gene, sum), (mean, mean_square)) in values.zip(moments) {
+                            *gene -= change(std::mem::take(sum) * scale, rate, mean, mean_square);
+                        }
+                    },
+                );
             }
         } else {
-            self.step_touched(genes, sums, step, factors);
+            // Lazy Adam: a gene that the batch did not touch keeps its value and its means.
+            for gene in sums.touched.iter().map(|&gene| gene as usize) {
+                let gradient = std::mem::take(&mut sums.values[gene]) * scale;
+                let (mean, mean_square) = (&mut self.means[gene], &mut self.mean_squares[gene]);
+                genes[gene] -= change(gradient, rate * factors.of(gene), mean, mean_square);
+            }
         }
-        sums.is_dense = false;
         for gene in sums.touched.drain(..) {
             sums.is_touched[gene as usize] = false;
         }
     }
-
-    fn step_run(&mut self, genes: &mut [f32], sums: &mut [f32], run: Range<usize>, step: Step) {
-        let means = self.means[run.clone()].iter_mut();
-        let moments = means.zip(&mut self.mean_squares[run.clone()]);
-        let all = genes[run.clone()]
-            .iter_mut()
-            .zip(&mut sums[run])
-            .zip(moments);
-        simd::dispatch(
-            #[inline(always)]
-            || {
-                for ((gene, sum), (mean, mean_square)) in all {
-                    step.apply(gene, sum, mean, mean_square);
-                }
-            },
-        );
-    }
-
-    /// Lazy Adam: a gene that the batch did not touch keeps its value and its means.
-    fn step_touched(
-        &mut self,
-        genes: &mut [f32],
-        sums: &mut GradientSums,
-        step: Step,
-        factors: &RateFactors,
-    ) {
-        for &gene in &sums.touched {
-            let gene = gene as usize;
-            step.scaled(factors.of(gene)).apply(
-                &mut genes[gene],
-                &mut sums.values[gene],
-                &mut self.means[gene],
-                &mut self.mean_squares[gene],
-            );
-        }
-    }
 }
 
-impl Step {
-    fn scaled(self, factor: f32) -> Self {
-        Self {
-            rate: self.rate * factor,
-            ..self
-        }
-    }
-
-    #[inline(always)]
-    fn apply(self, gene: &mut f32, sum: &mut f32, mean: &mut f32, mean_square: &mut f32) {
-        let gradient = std::mem::take(sum) * self.scale;
-        let new_mean = MEAN_DECAY * *mean + (1.0 - MEAN_DECAY) * gradient;
-        *mean = if new_mean.abs() < NEGLIGIBLE {
-            0.0
-        } else {
-            new_mean
-        };
-        let square = gradient * gradient + NEGLIGIBLE;
-        *mean_square = SQUARE_DECAY * *mean_square + (1.0 - SQUARE_DECAY) * square;
-        *gene -= self.rate * *mean / (mean_square.sqrt() + EPSILON);
-    }
+/// Brings one gene's running means up to date, and returns what the gene is to lose.
+#[inline(always)]
+fn change(gradient: f32, rate: f32, mean: &mut f32, mean_square: &mut f32) -> f32 {
+    let new_mean = MEAN_DECAY * *mean + (1.0 - MEAN_DECAY) * gradient;
+    *mean = if new_mean.abs() < NEGLIGIBLE {
+        0.0
+    } else {
+        new_mean
+    };
+    let square = gradient * gradient + NEGLIGIBLE;
+    *mean_square = SQUARE_DECAY * *mean_square + (1.0 - SQUARE_DECAY) * square;
+    rate * *mean / (mean_square.sqrt() + EPSILON)
 }
 
 /// What each gene multiplies the learning rate by, as runs of equal factors. A network has only a few.

@@ -186,8 +186,11 @@ impl Learner {
                 self.gradient.constrain(genes);
             }
             let mean_loss = loss / (steps * config.batch).max(1) as f64;
-            check_for_divergence(mean_loss, genes, optimiser)?;
-            Ok(child)
+            // Each test fails for NaN too.
+            let is_sound = mean_loss <= LARGEST_LOSS
+                && population::is_within(genes, GENE_LIMIT)
+                && population::is_within(&optimiser.mean_squares, f32::MAX);
+            is_sound.then_some(child).ok_or_else(divergence)
         };
         let children = parallel::map(population.iter_mut().enumerate(), train_child);
         let genomes = children.into_iter().collect::<Result<_>>()?;
@@ -215,15 +218,8 @@ impl Learner {
     }
 }
 
-fn check_for_divergence(mean_loss: f64, genes: &[f32], optimiser: &Adam) -> Result<()> {
-    // Each test fails for NaN too.
-    let is_sound = mean_loss <= LARGEST_LOSS
-        && population::is_within(genes, GENE_LIMIT)
-        && population::is_within(&optimiser.mean_squares, f32::MAX);
-    if is_sound {
-        return Ok(());
-    }
+fn divergence() -> Error {
     let problem = "learning has diverged: the loss or the weights have grown without bound";
-    Err(Error::new(ErrorKind::Diverged, problem)
-        .fix("train again with a lower learning.rate; the run keeps its last good generation"))
+    Error::new(ErrorKind::Diverged, problem)
+        .fix("train again with a lower learning.rate; the run keeps its last good generation")
 }

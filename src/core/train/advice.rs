@@ -21,6 +21,8 @@ use toml::Value;
 
 /// The tables that a strategy and its operators read.
 const STRATEGY_TABLES: [&str; 4] = ["strategy", "selection", "crossover", "mutation"];
+/// Why the end of a schedule is not read.
+const NO_DECAY: &str = "mutation.decay_generations is 0";
 
 /// The warnings about a config, each pointing at the line or flag of `builder` that it is about.
 pub(crate) fn advise(
@@ -161,7 +163,7 @@ impl<'a> Adviser<'a> {
             registry.build_strategy(&parameters)?;
             keys.read.extend(parameters.key_use().read);
             if config.learning.kind != LearningKind::None {
-                keys.read.insert("selection.every".to_owned());
+                keys.read.push("selection.every".to_owned());
             }
         }
         let settings = config.settings();
@@ -188,50 +190,14 @@ impl<'a> Adviser<'a> {
         !(is_supplied || is_switched_off || is_level) && value.as_float() != Some(0.0)
     }
 
+    /// Why a key changes nothing in this stage, if it does not.
     fn why_unused(&self, key: &str) -> Option<String> {
-        self.why_unread(key).or_else(|| self.why_idle(key))
-    }
-
-    /// For a key that belongs to one of the run's parts, why that part did not read it.
-    fn why_unread(&self, key: &str) -> Option<String> {
         let config = self.config;
-        let (table, _) = key.split_once('.')?;
+        let (tournament, measure) = (&config.tournament, &config.measure);
+        let (table, name) = key.split_once('.')?;
+        let is_unread = !self.keys.was_read(key);
+        let is_of_strategy = STRATEGY_TABLES.contains(&table) && key != "strategy.kind";
         let has_read = |name| self.keys.was_read(&format!("{table}.{name}"));
-        let is_bred = config.population.size > 1;
-        Some(match key {
-            _ if self.keys.was_read(key) => return None,
-            "network.kind" | "learning.kind" | "strategy.kind" => return None,
-            _ if table == "network" => {
-                format!("the `{}` network does not read it", config.network.kind)
-            }
-            _ if table == "custom" => "no strategy or operator reads it".into(),
-            _ if table == "learning" && config.learning.kind == LearningKind::None => {
-                "learning.kind is `none`".into()
-            }
-            _ if !STRATEGY_TABLES.contains(&table) => return None,
-            _ if !is_bred => "a lone genome is not bred".into(),
-            "strategy.final_factor" if config.strategy.kind == "antithetic" => {
-                "mutation.decay_generations is 0".into()
-            }
-            "mutation.final_sigma" if has_read("decay_generations") => {
-                "mutation.decay_generations is 0".into()
-            }
-            _ if table != "strategy" && has_read("kind") => {
-                let kind = value_in_words(&self.settings[&format!("{table}.kind")]);
-                format!("`{kind}` {table} does not read it")
-            }
-            _ => format!("the `{}` strategy does not read it", config.strategy.kind),
-        })
-    }
-
-    /// For a key that the trainer reads, or that another key overrides, why it changes nothing.
-    fn why_idle(&self, key: &str) -> Option<String> {
-        let config = self.config;
-        let Config {
-            tournament,
-            measure,
-            ..
-        } = config;
         let has_opening_file = matches!(tournament.opening_source(), OpeningSource::File(_));
         let is_engine_alone = config.tuning.is_of_engine()
             && tournament.opponents.is_empty()
@@ -240,9 +206,28 @@ impl<'a> Adviser<'a> {
             tournament.format == Format::Mirrored && !tournament.has_outsiders();
 
         let reason = match key {
-            "population.initial_sigma"
-                if !config.starts_at_random() && !self.keys.was_read(key) =>
-            {
+            // First come the keys of the run's parts, which those parts did not read.
+            _ if is_unread && table == "network" && name != "kind" => {
+                &format!("the `{}` network does not read it", config.network.kind)
+            }
+            _ if is_unread && table == "custom" => "no strategy or operator reads it",
+            "learning.kind" => return None,
+            _ if is_unread && table == "learning" && config.learning.kind == LearningKind::None => {
+                "learning.kind is `none`"
+            }
+            _ if is_unread && is_of_strategy => match key {
+                _ if config.population.size == 1 => "a lone genome is not bred",
+                "strategy.final_factor" if has_read("optimiser") => NO_DECAY,
+                "mutation.final_sigma" if has_read("decay_generations") => NO_DECAY,
+                _ if table != "strategy" && has_read("kind") => {
+                    let kind = value_in_words(&self.settings[&format!("{table}.kind")]);
+                    &format!("`{kind}` {table} does not read it")
+                }
+                _ => &format!("the `{}` strategy does not read it", config.strategy.kind),
+            },
+
+            // The rest are read, but another key overrides them.
+            "population.initial_sigma" if is_unread && !config.starts_at_random() => {
                 "the run starts from saved genomes"
             }
             "search.depth" | "search.threats" | "search.beam" if is_engine_alone => {
@@ -299,10 +284,8 @@ impl<'a> Adviser<'a> {
             return None;
         }
         if key == "learning.epsilon" && config.learning.epsilon < config.tournament.epsilon {
-            return Some((
-                config.tournament.epsilon.into(),
-                "tournament.epsilon is higher",
-            ));
+            let used = config.tournament.epsilon.into();
+            return Some((used, "tournament.epsilon is higher"));
         }
 
         let given = self.settings[key].as_integer()? as usize;
@@ -322,12 +305,13 @@ impl<'a> Adviser<'a> {
             "tournament.sample" => {
                 // A sample is even, so this is the least with which a genome meets all the others.
                 let everyone = (size - size % 2).max(2);
-                (
-                    given.min(everyone),
-                    "every genome then meets all the others",
-                )
+                let reason = "every genome then meets all the others";
+                (given.min(everyone), reason)
             }
-            _ => (*self.keys.rounded.get(key)?, "the network rounds it"),
+            _ => {
+                let (_, used) = self.keys.rounded.iter().rfind(|(own, _)| own == key)?;
+                (*used, "the network rounds it")
+            }
         };
         (used != given).then_some((Value::Integer(used as i64), reason))
     }
@@ -419,21 +403,15 @@ mod tests {
     }
 
     #[test]
-    fn no_embedded_config_draws_a_warning() {
-        let registry = Registry::built_in();
-        let names = registry.embedded_config_names();
-        let drawn: Vec<_> = names.flat_map(|name| warnings(name, "")).collect();
-        assert!(drawn.is_empty(), "{drawn:#?}");
-    }
-
-    #[test]
-    fn no_shipped_config_draws_a_warning() {
+    fn no_embedded_or_shipped_config_draws_a_warning() {
         let folder = concat!(env!("CARGO_MANIFEST_DIR"), "/checkpoints");
         let paths = std::fs::read_dir(folder).unwrap().flatten();
         let names = paths.map(|entry| entry.path().to_string_lossy().into_owned());
-        let configs = names.filter(|name| name.ends_with(".toml"));
-        let drawn: Vec<_> = configs.flat_map(|name| warnings(&name, "")).collect();
-        assert!(drawn.is_empty(), "{drawn:#?}");
+        let shipped = names.filter(|name| name.ends_with(".toml"));
+        let registry = Registry::built_in();
+        for name in shipped.chain(registry.embedded_config_names().map(str::to_owned)) {
+            assert_eq!(warnings(&name, ""), [""; 0], "{name}");
+        }
     }
 
     #[test]
