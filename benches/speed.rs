@@ -2,6 +2,9 @@
 //! against one, and a large population against a small one. Each figure is a median of rounds in
 //! which the rivals take turns, so that a busy moment cannot favour one of them.
 
+mod baseline;
+
+use baseline::Baseline;
 use evoku::{
     Result,
     arena::{Contestant, Match},
@@ -92,9 +95,8 @@ fn main() -> Result<()> {
         settings()
     );
     for (name, games) in [("default", 12), ("dense", 40)] {
-        let genome = trained(name)?;
-        genome.save(path(name))?;
-        let plain = catalog::baseline(&genome, settings()).expect("a sigmoid network");
+        trained(name)?.save(path(name))?;
+        let plain = Contestant::new(Baseline::load(&path(name)), settings());
         let [tuned, plain] = rates([
             self_play(named(&path(name))?, games),
             self_play(plain, games),

@@ -86,5 +86,5 @@ pub mod game {
 pub mod catalog {
     pub use crate::games::built_in::{contestant, engine};
     #[doc(hidden)]
-    pub use crate::games::gomoku::eval::{lines::benchmark::LinesLearner, plain::baseline};
+    pub use crate::games::gomoku::eval::lines::benchmark::LinesLearner;
 }

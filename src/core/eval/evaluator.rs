@@ -159,3 +159,16 @@ pub(crate) fn sanitize_genes(genes: &[f32], count: usize) -> Vec<f32> {
     }
     sanitized
 }
+
+/// Hands out genes in order, and zeros after the last.
+pub(crate) struct GeneReader<'a>(pub std::slice::Iter<'a, f32>);
+
+impl GeneReader<'_> {
+    pub(crate) fn next(&mut self) -> f32 {
+        self.0.next().copied().unwrap_or(0.0)
+    }
+
+    pub(crate) fn take<const N: usize>(&mut self) -> [f32; N] {
+        std::array::from_fn(|_| self.next())
+    }
+}

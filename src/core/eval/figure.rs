@@ -87,3 +87,10 @@ pub(crate) fn colour_scale(values: impl IntoIterator<Item = f32>) -> f32 {
     let magnitudes = values.into_iter().map(f32::abs);
     magnitudes.fold(f32::MIN_POSITIVE, f32::max)
 }
+
+/// The indices of these values, that of the highest first.
+pub(crate) fn highest_first(values: &[f32]) -> impl Iterator<Item = usize> + use<> {
+    let mut indices: Vec<usize> = (0..values.len()).collect();
+    indices.sort_by(|&a, &b| values[b].total_cmp(&values[a]));
+    indices.into_iter()
+}

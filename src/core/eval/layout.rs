@@ -1,9 +1,9 @@
 //! How a built-in network's weights are laid out: as named arrays for people and other programs to
 //! read, and in the stages in which evolution frees them.
 
-use super::figure::Drawing;
+use super::{figure::Drawing, sigmoid::SigmoidWeights};
 use crate::core::game::Diagram;
-use ndarray::{ArrayD, arr1};
+use ndarray::ArrayD;
 use std::sync::Arc;
 
 /// Named arrays of weights, in the order in which they are exported.
@@ -14,25 +14,33 @@ pub(crate) trait NetworkLayout: Send + Sync {
     /// The width of each layer, from the inputs to the output.
     fn layers(&self) -> Vec<usize>;
 
-    /// How many hidden units have an output that depends on the board and reaches the score, if
-    /// the network has hidden units.
-    fn live_units(&self, _genes: &[f32]) -> Option<usize> {
+    /// Its weights, if it is a plain sigmoid network with a gene for each. The next four methods
+    /// follow from them.
+    fn plain_weights(&self, _genes: &[f32]) -> Option<SigmoidWeights> {
         None
     }
 
-    /// The weights that the genes stand for. `docs/networks.md` says how they give a score.
-    fn tensors(&self, genes: &[f32]) -> Tensors;
+    /// How many hidden units have an output that depends on the board and reaches the score, if
+    /// the network has hidden units.
+    fn live_units(&self, genes: &[f32]) -> Option<usize> {
+        Some(self.plain_weights(genes)?.live_units())
+    }
 
-    /// Whether the tensors are those of a plain sigmoid network and hold every gene once, so that
-    /// an import can turn them back into genes.
+    /// The weights that the genes stand for. `docs/networks.md` says how they give a score.
+    fn tensors(&self, genes: &[f32]) -> Tensors {
+        let weights = self.plain_weights(genes);
+        weights.map_or_else(Tensors::new, |weights| weights.tensors())
+    }
+
+    /// Whether an import can turn the tensors back into genes.
     fn are_tensors_the_genes(&self) -> bool {
-        false
+        self.plain_weights(&[]).is_some()
     }
 
     /// Figures that show what the genes have learned, for a game that is played on `board`.
     /// Without them, a report lists the tensors.
-    fn figures(&self, _genes: &[f32], _board: &Diagram) -> Option<Drawing> {
-        None
+    fn figures(&self, genes: &[f32], board: &Diagram) -> Option<Drawing> {
+        self.plain_weights(genes)?.draw(board)
     }
 
     /// The stages in which evolution can free its weights, if it has any.
@@ -41,9 +49,19 @@ pub(crate) trait NetworkLayout: Send + Sync {
     }
 }
 
+/// A tensor of this shape, in which `value` gives the number at each index.
+pub(crate) fn tensor<const N: usize>(
+    shape: [usize; N],
+    value: &dyn Fn([usize; N]) -> f32,
+) -> ArrayD<f32> {
+    ArrayD::from_shape_fn(&shape[..], |index| {
+        value(std::array::from_fn(|axis| index[axis]))
+    })
+}
+
 /// A tensor with one dimension.
 pub(crate) fn vector(values: &[f32]) -> ArrayD<f32> {
-    arr1(values).into_dyn()
+    tensor([values.len()], &|[index]| values[index])
 }
 
 /// Makes a network's genes from those that evolve. Any that are missing count as zero.

@@ -37,7 +37,7 @@ pub(crate) mod sigmoid;
 pub(crate) mod tuples;
 
 pub use evaluator::{Evaluator, Model, SCORE_LIMIT, Score};
-pub(crate) use evaluator::{GENE_LIMIT, sanitize_genes};
+pub(crate) use evaluator::{GENE_LIMIT, GeneReader, sanitize_genes};
 pub use gradient::{Example, Gradient, GradientSums, cross_entropy};
-pub(crate) use layout::{NetworkLayout, Sharing, Tensors, vector};
+pub(crate) use layout::{NetworkLayout, Sharing, Tensors, tensor, vector};
 pub use sigmoid::{Inputs, SigmoidEvaluator, SigmoidNetwork};

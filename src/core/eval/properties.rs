@@ -37,6 +37,29 @@ pub(crate) fn output_of<G: Game>(evaluator: &impl Evaluator<G>, position: &G) ->
     f64::from(from_scratch(evaluator, position)) / evaluator.unit()
 }
 
+/// The position after each move of a random game.
+pub(crate) fn positions<G: Game + Default>(seed: u64) -> impl Iterator<Item = G> {
+    let mut position = G::default();
+    random_line::<G>(seed).0.into_iter().map(move |mv| {
+        position.play_unchecked(mv);
+        position.clone()
+    })
+}
+
+/// Checks along some random games that each position scores as all of its `images` do.
+pub(crate) fn check_images<G: Game + Default>(
+    evaluator: impl Evaluator<G>,
+    games: u64,
+    images: fn(&G) -> Vec<G>,
+) {
+    for position in (1..=games).flat_map(positions) {
+        let score = from_scratch(&evaluator, &position);
+        for image in images(&position) {
+            assert_eq!(from_scratch(&evaluator, &image), score);
+        }
+    }
+}
+
 pub(crate) fn features_of<G: Game>(
     gradient: &dyn Gradient<G>,
     position: &G,

@@ -55,11 +55,6 @@ struct HiddenUnit {
     output: f32,
 }
 
-#[inline(always)]
-fn sum_of_magnitudes(values: &[f32]) -> f32 {
-    values.iter().map(|value| value.abs()).sum()
-}
-
 impl Layer {
     /// The memory of a layer with so many weights, each of which has an integer and two factors.
     pub(crate) fn bytes(weights: usize) -> usize {
@@ -77,28 +72,14 @@ impl Layer {
     /// enough to vectorise.
     #[inline(always)]
     fn compile(network: &SigmoidWeights) -> Self {
-        let rows: Vec<Vec<f32>> = network
-            .hidden_weights
-            .rows()
-            .into_iter()
-            .map(|row| row.to_vec())
-            .collect();
-        let biases = &network.hidden_biases;
-
         // The scales are as large as they can be when every input and every unit is at its extreme.
-        let largest_sum = rows
-            .iter()
-            .zip(biases)
-            .map(|(row, bias)| sum_of_magnitudes(row) + bias.abs())
-            .fold(0.0, f32::max);
-        let largest_output =
-            sum_of_magnitudes(&network.output_weights.to_vec()) + network.output_bias.abs();
-        let scale = scale_to_fit(largest_sum, SUM_BITS);
-        let unit = scale_to_fit(largest_output, OUTPUT_BITS);
+        let scale = scale_to_fit(network.largest_sum(1.0), SUM_BITS);
+        let unit = scale_to_fit(network.largest_output(), OUTPUT_BITS);
 
-        let mut units = Vec::with_capacity(rows.len());
+        let mut units = Vec::with_capacity(network.units.len());
         let mut can_estimate = true;
-        for ((row, bias), output) in rows.iter().zip(biases).zip(&network.output_weights) {
+        for plain in &network.units {
+            let row = &plain.weights;
             let padded = row.len() + PADDING;
             let mut weights = vec![0; padded];
             for (scaled, weight) in weights.iter_mut().zip(row) {
@@ -116,8 +97,8 @@ impl Layer {
             units.push(HiddenUnit {
                 weights,
                 factors,
-                bias: (bias * scale) as i32,
-                output: output * unit,
+                bias: (plain.bias * scale) as i32,
+                output: plain.output * unit,
             });
         }
 

@@ -1,6 +1,6 @@
 //! A sigmoid network for any game that can show its board as inputs of -1, 0 and 1.
 //!
-//! `weights` is its definition as plain matrices, and `layer` the fast form that plays.
+//! `weights` is its definition, and `layer` the fast form that plays.
 
 mod layer;
 mod weights;
@@ -9,10 +9,9 @@ pub(crate) use layer::{ESTIMATE_ERROR, Layer};
 pub(crate) use weights::SigmoidWeights;
 
 use super::{
-    Evaluator, Example, Gradient, GradientSums, Model, NetworkLayout, Score, Tensors,
-    cross_entropy, figure::Drawing,
+    Evaluator, Example, Gradient, GradientSums, Model, NetworkLayout, Score, cross_entropy,
 };
-use crate::core::game::{Diagram, Game, Side};
+use crate::core::game::{Game, Side};
 use std::{marker::PhantomData, sync::Arc};
 
 const MAX_HIDDEN_UNITS: usize = 256;
@@ -121,20 +120,8 @@ impl<G: Inputs> NetworkLayout for SigmoidNetwork<G> {
         vec![G::INPUTS, self.hidden, 1]
     }
 
-    fn live_units(&self, genes: &[f32]) -> Option<usize> {
-        Some(self.weights(genes).live_units())
-    }
-
-    fn are_tensors_the_genes(&self) -> bool {
-        true
-    }
-
-    fn tensors(&self, genes: &[f32]) -> Tensors {
-        self.weights(genes).tensors()
-    }
-
-    fn figures(&self, genes: &[f32], board: &Diagram) -> Option<Drawing> {
-        self.weights(genes).draw(board)
+    fn plain_weights(&self, genes: &[f32]) -> Option<SigmoidWeights> {
+        Some(self.weights(genes))
     }
 }
 
@@ -202,10 +189,7 @@ impl<G: Inputs> Gradient<G> for SigmoidNetwork<G> {
                 continue;
             };
             for (view, target) in [(own, example.target), (other, 1.0 - example.target)] {
-                let output = Self::forward(genes, view, &mut activations);
-                let (view_loss, error) = cross_entropy(output, target);
-                Self::backward(genes, view, &activations, error, sums);
-                loss += view_loss;
+                loss += learn_view(genes, view, target, &mut activations, sums);
             }
         }
         loss
@@ -222,45 +206,43 @@ impl<G: Inputs> Gradient<G> for SigmoidNetwork<G> {
     }
 }
 
-impl<G: Inputs> SigmoidNetwork<G> {
-    /// The inputs of a view, with their values.
-    fn inputs_of(view: &[u16]) -> impl Iterator<Item = (usize, f32)> {
-        let pairs = view.as_chunks().0.iter();
-        let inputs = pairs.map(|&[input, value]| (usize::from(input), f32::from(value as i8)));
-        inputs.filter(|&(input, _)| input < G::INPUTS)
+/// Adds the gradient of one view to `sums`, and returns its loss. `activations` is room for the
+/// output of each hidden unit.
+fn learn_view(
+    genes: &[f32],
+    view: &[u16],
+    target: f32,
+    activations: &mut [f32],
+    sums: &mut [f32],
+) -> f32 {
+    // A unit's genes are its input weights, its bias and its output weight.
+    let length = (genes.len() - 1) / activations.len();
+    let bias = length - 2;
+    let pairs = view.as_chunks().0.iter();
+    let inputs = pairs.map(|&[input, value]| (usize::from(input), f32::from(value as i8)));
+    let inputs = inputs.filter(|&(input, _)| input < bias);
+
+    let mut output = genes[genes.len() - 1];
+    for (unit, activation) in genes.chunks_exact(length).zip(&mut *activations) {
+        let mut sum = unit[bias];
+        for (input, value) in inputs.clone() {
+            sum += unit[input] * value;
+        }
+        *activation = 1.0 / (1.0 + libm::expf(-sum));
+        output += unit[bias + 1] * *activation;
     }
 
-    /// Returns the output, and leaves each hidden unit's in `activations`.
-    fn forward(genes: &[f32], view: &[u16], activations: &mut [f32]) -> f32 {
-        let mut output = genes[genes.len() - 1];
-        let units = genes.chunks_exact(SigmoidWeights::genes_per_unit(G::INPUTS));
-        for (unit, activation) in units.zip(activations) {
-            // A unit's genes are its input weights, its bias and its output weight.
-            let mut sum = unit[G::INPUTS];
-            for (input, value) in Self::inputs_of(view) {
-                sum += unit[input] * value;
-            }
-            *activation = 1.0 / (1.0 + libm::expf(-sum));
-            output += unit[G::INPUTS + 1] * *activation;
-        }
-        output
-    }
-
-    /// Adds each gene's share of `error`, the loss's derivative with respect to the output.
-    fn backward(genes: &[f32], view: &[u16], activations: &[f32], error: f32, sums: &mut [f32]) {
-        sums[genes.len() - 1] += error;
-        let length = SigmoidWeights::genes_per_unit(G::INPUTS);
-        let units = genes
-            .chunks_exact(length)
-            .zip(sums.chunks_exact_mut(length));
-        for ((unit, sums), &activation) in units.zip(activations) {
-            sums[G::INPUTS + 1] += error * activation;
-            let slope = activation * (1.0 - activation);
-            let unit_error = error * unit[G::INPUTS + 1] * slope;
-            sums[G::INPUTS] += unit_error;
-            for (input, value) in Self::inputs_of(view) {
-                sums[input] += unit_error * value;
-            }
+    let (loss, error) = cross_entropy(output, target);
+    sums[genes.len() - 1] += error;
+    let units = genes.chunks_exact(length).zip(&*activations);
+    for (sums, (unit, activation)) in sums.chunks_exact_mut(length).zip(units) {
+        sums[bias + 1] += error * activation;
+        let slope = activation * (1.0 - activation);
+        let unit_error = error * unit[bias + 1] * slope;
+        sums[bias] += unit_error;
+        for (input, value) in inputs.clone() {
+            sums[input] += unit_error * value;
         }
     }
+    loss
 }

@@ -6,7 +6,7 @@
 
 use super::{
     MOST_FEATURES, TupleBoard,
-    layout::{TupleLayout, WindowIndices},
+    layout::{TupleLayout, WindowIndices, digit},
 };
 use crate::core::{
     eval::{Evaluator, Score},
@@ -21,7 +21,7 @@ pub(super) const UNIT: f32 = 256.0;
 
 /// One phase's weights, scaled by [`UNIT`].
 pub(super) struct Phase {
-    /// The signed tuple weights, indexed by [`WeightSlot`](super::layout::Slot).
+    /// The signed tuple weights, indexed by [`WeightSlot`](super::layout::WeightSlot).
     pub tuples: Vec<i32>,
     /// A weight for each hand-written feature.
     pub features: Vec<i32>,
@@ -32,10 +32,6 @@ const RESERVED_PLIES: usize = 80;
 
 /// A weight of one phase plus 2³² × that of the next, so that one addition sums both.
 type WeightPair = i64;
-
-fn pack(early: i32, late: i32) -> WeightPair {
-    WeightPair::from(early) + (WeightPair::from(late) << 32)
-}
 
 /// The early and the late part of a sum of pairs. A negative early part has borrowed from the
 /// high half, so it is subtracted before the shift.
@@ -67,7 +63,7 @@ pub(crate) struct TupleEvaluator<G> {
 
 impl Span {
     fn new(layout: &TupleLayout, early: &Phase, late: &Phase) -> Self {
-        let pair = |(&early, &late): (&i32, &i32)| pack(early, late);
+        let pair = |(&early, &late): (&i32, &i32)| i64::from(early) + (i64::from(late) << 32);
         let weights: Vec<WeightPair> = early.tuples.iter().zip(&late.tuples).map(pair).collect();
         let entries = Side::BOTH.map(|side| fill_tables(layout, &weights, side));
 
@@ -112,11 +108,6 @@ impl<G: TupleBoard> TupleEvaluator<G> {
         }
     }
 
-    #[inline(always)]
-    fn pieces(position: &G) -> [u64; 2] {
-        [position.pieces(Side::First), position.pieces(Side::Second)]
-    }
-
     /// The indices of the current position, or of an empty board before the first reset.
     #[inline(always)]
     fn latest(&self) -> &WindowIndices {
@@ -130,12 +121,8 @@ impl<G: TupleBoard> TupleEvaluator<G> {
         let mut changed = (before[0] ^ after[0]) | (before[1] ^ after[1]);
         while changed != 0 {
             let square = changed.trailing_zeros() as usize;
-            let digit = |[first, second]: [u64; 2]| {
-                (first >> square & 1) as u16 + 2 * (second >> square & 1) as u16
-            };
-
             // A digit may fall. Wrapping arithmetic then subtracts the strides.
-            let change = digit(after).wrapping_sub(digit(before));
+            let change = digit(after, square).wrapping_sub(digit(before, square));
             let strides = &self.layout.strides[square];
             for window in 0..G::WINDOWS {
                 indices.0[window] =
@@ -145,18 +132,16 @@ impl<G: TupleBoard> TupleEvaluator<G> {
         }
         self.line.push(indices);
     }
+}
 
-    #[inline(always)]
-    fn score_for_last_mover(&self, position: &G) -> Score {
+impl<G: TupleBoard> Evaluator<G> for TupleEvaluator<G> {
+    #[inline]
+    fn score(&mut self, position: &G) -> Score {
         let (stage, features) = simd::dispatch(
             #[inline(always)]
-            || {
-                let features = if self.has_features {
-                    Some(position.features())
-                } else {
-                    None
-                };
-                (position.stage(), features)
+            || match self.has_features {
+                true => (position.stage(), Some(position.features())),
+                false => (position.stage(), None),
             },
         );
 
@@ -182,27 +167,21 @@ impl<G: TupleBoard> TupleEvaluator<G> {
         let (early, late) = unpack(sum);
         let stages = G::STAGES as i64;
         let late_share = (progress % G::STAGES) as i64;
-        ((early * (stages - late_share) + late * late_share) / stages) as Score
-    }
-}
-
-impl<G: TupleBoard> Evaluator<G> for TupleEvaluator<G> {
-    #[inline]
-    fn score(&mut self, position: &G) -> Score {
-        -self.score_for_last_mover(position)
+        let for_last_mover = (early * (stages - late_share) + late * late_share) / stages;
+        -(for_last_mover as Score)
     }
 
     fn reset(&mut self, position: &G, _root: Side) {
         self.line.clear();
         self.line.reserve(RESERVED_PLIES);
-        self.push([0, 0], Self::pieces(position));
+        self.push([0, 0], position.both_sides());
     }
 
     #[inline]
     fn make(&mut self, position: &mut G, mv: G::Move) -> G::Undo {
-        let before = Self::pieces(position);
+        let before = position.both_sides();
         let undo = position.play_unchecked(mv);
-        self.push(before, Self::pieces(position));
+        self.push(before, position.both_sides());
         undo
     }
 

@@ -30,6 +30,23 @@ pub(super) struct Tuple {
     pub slots: [Vec<WeightSlot>; 2],
 }
 
+impl Tuple {
+    /// Its contents among each side's pieces. They count in base 3 from the first square: 0 is
+    /// empty, 1 the first side's piece and 2 the second's.
+    pub(super) fn contents(&self, pieces: [u64; 2]) -> usize {
+        let from_highest = self.squares.iter().rev();
+        from_highest.fold(0, |contents, &square| {
+            3 * contents + digit(pieces, square.into()) as usize
+        })
+    }
+}
+
+/// What stands on a square, as a digit of some contents.
+#[inline(always)]
+pub(super) fn digit([first, second]: [u64; 2], square: usize) -> u16 {
+    (first >> square & 1) as u16 + 2 * (second >> square & 1) as u16
+}
+
 /// The table of one window, and of all those that a symmetry makes equal to it.
 #[derive(Debug, PartialEq, Eq)]
 pub(super) struct WindowTable {
@@ -53,12 +70,6 @@ pub(super) struct TupleLayout {
     pub strides: Box<[WindowIndices; 64]>,
 }
 
-/// Squares that are scored by one lookup. Each run of `tuple_length` of them is a tuple.
-struct Window {
-    squares: Vec<u8>,
-    tuple_length: usize,
-}
-
 impl TupleLayout {
     pub(super) fn new<G: TupleBoard>(tuple_length: usize, tempo: bool) -> Self {
         let windows = windows::<G>(tuple_length);
@@ -72,46 +83,64 @@ impl TupleLayout {
             origins: zeros,
             strides: Box::new([zeros; 64]),
         };
-        let mut numbering = WeightNumbering::new(tempo);
-        for (index, window) in windows.iter().enumerate() {
-            let table = layout.add_tuples::<G>(window, &mut numbering);
+        let mut numbers = HashMap::new();
+        for (index, (window, tuple_length)) in windows.into_iter().enumerate() {
+            let entries = power_of_three(window.len());
+            let mut tuple_slots = Vec::new();
+            for (offset, squares) in window.windows(tuple_length).enumerate() {
+                let slots: [Vec<WeightSlot>; 2] = Side::BOTH.map(|viewer| {
+                    let patterns = patterns::<G>(squares, viewer);
+                    patterns
+                        .map(|pattern| layout.slot::<G>(pattern, tempo, &mut numbers))
+                        .collect()
+                });
+
+                // The tuple's contents are the base-3 digits of the entry from `offset` onwards.
+                let place_value = power_of_three(offset);
+                tuple_slots.push(slots.each_ref().map(|slots| {
+                    (0..entries)
+                        .map(|entry| slots[entry / place_value % slots.len()])
+                        .collect()
+                }));
+                let squares = squares.to_vec();
+                layout.tuples.push(Tuple { squares, slots });
+            }
+
+            let table = WindowTable {
+                entries,
+                tuple_slots,
+            };
             layout.origins.0[index] = layout.add_table(table) as u16;
-            for (place, &square) in window.squares.iter().enumerate() {
+            for (place, &square) in window.iter().enumerate() {
                 layout.strides[usize::from(square)].0[index] = power_of_three(place) as u16;
             }
         }
-        layout.gains = numbering.gains::<G>();
         layout
     }
 
-    /// Adds a window's tuples, and returns the table that sums them.
-    fn add_tuples<G: TupleBoard>(
+    /// The slot of one pattern. `numbers` has the weight of each canonical pattern so far, and one
+    /// that is new takes the next. `tempo` is whether having the move may matter.
+    fn slot<G: TupleBoard>(
         &mut self,
-        window: &Window,
-        numbering: &mut WeightNumbering,
-    ) -> WindowTable {
-        let entries = power_of_three(window.squares.len());
-        let mut tuple_slots = Vec::new();
-        for (offset, squares) in window.squares.windows(window.tuple_length).enumerate() {
-            let slots = Side::BOTH.map(|side| numbering.slots::<G>(squares, side));
+        pattern: TuplePattern,
+        tempo: bool,
+        numbers: &mut HashMap<TuplePattern, WeightSlot>,
+    ) -> WeightSlot {
+        let own = canonical::<G>(pattern);
+        let opposite = canonical::<G>(for_opponent::<G>(pattern));
 
-            // The tuple's contents are the base-3 digits of the entry from `offset` onwards.
-            let place_value = power_of_three(offset);
-            let by_entry = |slots: &Vec<WeightSlot>| {
-                (0..entries)
-                    .map(|entry| slots[entry / place_value % slots.len()])
-                    .collect()
-            };
-            tuple_slots.push(slots.each_ref().map(by_entry));
-            self.tuples.push(Tuple {
-                squares: squares.to_vec(),
-                slots,
-            });
+        // Without tempo, a pattern is worth to one side exactly what it costs the other, so these
+        // two share a weight with opposite signs. If they are the same, it can only be zero.
+        if !tempo && own == opposite {
+            return ZERO_SLOT;
         }
-        WindowTable {
-            entries,
-            tuple_slots,
-        }
+        let is_negated = !tempo && opposite < own;
+        let key = if is_negated { opposite } else { own };
+        let number = *numbers.entry(key).or_insert_with(|| {
+            self.gains.push(G::gain(key[0]));
+            self.gains.len() as WeightSlot - 1
+        });
+        2 * number + 1 + WeightSlot::from(is_negated)
     }
 
     /// Adds a table unless an equal one is there already, and returns where it begins.
@@ -129,46 +158,33 @@ impl TupleLayout {
 
     /// The entries of all tables, rounded up so that a mask can stand in for a bounds check.
     pub(super) fn padded_entries(&self) -> usize {
-        self.tables
-            .iter()
-            .map(|table| table.entries)
-            .sum::<usize>()
-            .next_power_of_two()
+        let entries: usize = self.tables.iter().map(|table| table.entries).sum();
+        entries.next_power_of_two()
     }
 }
 
-/// The windows of the lines, then those of the blocks. This order fixes the order of the genes.
-fn windows<G: TupleBoard>(tuple_length: usize) -> Vec<Window> {
+/// The squares of each window, and the length of the runs of them that are tuples. The lines come
+/// before the blocks, and this order fixes that of the genes.
+fn windows<G: TupleBoard>(tuple_length: usize) -> Vec<(Vec<u8>, usize)> {
     let mut windows = Vec::new();
     for line in G::lines() {
-        let tuple_length = tuple_length.clamp(1, line.len());
-        for squares in split(line, tuple_length) {
-            windows.push(Window {
-                squares,
-                tuple_length,
-            });
+        let length = tuple_length.clamp(1, line.len());
+        if line.len() <= LONGEST_WHOLE_LINE {
+            windows.push((line, length));
+            continue;
         }
+        // Each tuple lies in one half. Both halves run inwards, so that they mirror each other and
+        // can share a table.
+        let in_first_half = (line.len() + 1 - length).div_ceil(2);
+        let second_half = line[in_first_half..].iter().rev().copied().collect();
+        windows.push((line[..in_first_half + length - 1].to_vec(), length));
+        windows.push((second_half, length));
     }
-    for squares in G::blocks() {
-        windows.push(Window {
-            tuple_length: squares.len(),
-            squares,
-        });
+    for block in G::blocks() {
+        let length = block.len();
+        windows.push((block, length));
     }
     windows
-}
-
-/// Splits a line into windows that hold each of its tuples once. Both halves of a long line run
-/// inwards, so that they mirror each other and can share a table.
-fn split(line: Vec<u8>, length: usize) -> Vec<Vec<u8>> {
-    if line.len() <= LONGEST_WHOLE_LINE {
-        return vec![line];
-    }
-    let in_first_half = (line.len() + 1 - length).div_ceil(2);
-    vec![
-        line[..in_first_half + length - 1].to_vec(),
-        line[in_first_half..].iter().rev().copied().collect(),
-    ]
 }
 
 /// A place in a list of signed weights: 0 holds zero, 2n + 1 weight n, and 2n + 2 its negation.
@@ -184,116 +200,37 @@ pub(super) fn weight_in(slot: WeightSlot) -> Option<(usize, i32)> {
     Some((place / 2, sign))
 }
 
-/// A tuple's contents as one side sees them, in bitboards.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-struct TupleContents {
-    // They compare field by field, and that decides the signs of genes: keep this order.
-    squares: u64,
-    own: u64,
-    other: u64,
-}
+/// A tuple's contents as one side sees them: bitboards of its squares, the own pieces and the
+/// others. Patterns compare in this order, and that decides the signs of genes.
+type TuplePattern = [u64; 3];
 
-impl TupleContents {
-    /// The pattern that the first side sees when `squares` have these `contents`.
-    fn new(squares: &[u8], contents: usize) -> Self {
-        let mut pattern = Self {
-            squares: 0,
-            own: 0,
-            other: 0,
-        };
+/// The pattern that `viewer` sees for each of the contents of these squares.
+fn patterns<G: TupleBoard>(squares: &[u8], viewer: Side) -> impl Iterator<Item = TuplePattern> {
+    (0..power_of_three(squares.len())).map(move |contents| {
+        let mut pattern = [0; 3];
         for (place, square) in squares.iter().enumerate() {
-            let bit = 1 << square;
-            pattern.squares |= bit;
-            match contents / power_of_three(place) % 3 {
-                1 => pattern.own |= bit,
-                2 => pattern.other |= bit,
-                _ => {}
-            }
+            pattern[0] |= 1 << square;
+            pattern[contents / power_of_three(place) % 3] |= 1 << square;
         }
-        pattern
-    }
-
-    /// The same pieces as the opponent sees them.
-    fn for_opponent<G: TupleBoard>(self) -> Self {
-        Self {
-            squares: G::from_other_side(self.squares),
-            own: G::from_other_side(self.other),
-            other: G::from_other_side(self.own),
+        match viewer {
+            Side::First => pattern,
+            Side::Second => for_opponent::<G>(pattern),
         }
-    }
-
-    /// The least of the pattern's symmetric images, which stands for them all.
-    fn canonical<G: TupleBoard>(self) -> Self {
-        G::symmetries(self.squares)
-            .zip(G::symmetries(self.own))
-            .zip(G::symmetries(self.other))
-            .map(|((squares, own), other)| Self {
-                squares,
-                own,
-                other,
-            })
-            .min()
-            .unwrap_or(self)
-    }
+    })
 }
 
-/// Numbers weights in the order in which they are first asked for.
-struct WeightNumbering {
-    /// Whether having the move may matter. If not, a pattern is worth to one side exactly what it
-    /// costs the other.
-    tempo: bool,
-    /// The number of each canonical pattern's weight.
-    numbers: HashMap<TupleContents, WeightSlot>,
+/// The same pieces as the opponent sees them.
+fn for_opponent<G: TupleBoard>([squares, own, other]: TuplePattern) -> TuplePattern {
+    [squares, other, own].map(G::from_other_side)
 }
 
-impl WeightNumbering {
-    fn new(tempo: bool) -> Self {
-        Self {
-            tempo,
-            numbers: HashMap::new(),
-        }
-    }
-
-    /// The gain of each weight.
-    pub(super) fn gains<G: TupleBoard>(&self) -> Vec<i32> {
-        let mut gains = vec![0; self.numbers.len()];
-        for (pattern, &number) in &self.numbers {
-            gains[number as usize] = G::gain(pattern.squares);
-        }
-        gains
-    }
-
-    /// A slot for each of the tuple's contents, as `viewer` sees them. Contents count in base 3
-    /// from the first square: 0 is empty, 1 the first side's piece and 2 the second's.
-    pub(super) fn slots<G: TupleBoard>(&mut self, squares: &[u8], viewer: Side) -> Vec<WeightSlot> {
-        let mut slots = Vec::new();
-        for contents in 0..power_of_three(squares.len()) {
-            let mut pattern = TupleContents::new(squares, contents);
-            if viewer == Side::Second {
-                pattern = pattern.for_opponent::<G>();
-            }
-            slots.push(self.slot::<G>(pattern));
-        }
-        slots
-    }
-
-    /// The slot of one pattern. A pattern not seen before takes the next weight.
-    fn slot<G: TupleBoard>(&mut self, pattern: TupleContents) -> WeightSlot {
-        let own = pattern.canonical::<G>();
-        let opposite = pattern.for_opponent::<G>().canonical::<G>();
-
-        // Without tempo, these two views share a weight with opposite signs. If they are the same
-        // pattern, that weight can only be zero.
-        if !self.tempo && own == opposite {
-            return ZERO_SLOT;
-        }
-        let is_negated = !self.tempo && opposite < own;
-        let key = if is_negated { opposite } else { own };
-
-        let next_number = self.numbers.len() as WeightSlot;
-        let number = *self.numbers.entry(key).or_insert(next_number);
-        2 * number + 1 + WeightSlot::from(is_negated)
-    }
+/// The least of a pattern's symmetric images, which stands for them all.
+fn canonical<G: TupleBoard>(pattern: TuplePattern) -> TuplePattern {
+    let [squares, own, other] = pattern.map(G::symmetries);
+    let images = squares.zip(own).zip(other);
+    images
+        .map(|((squares, own), other)| [squares, own, other])
+        .fold(pattern, Ord::min)
 }
 
 /// The number of contents that `exponent` squares can have, and so the value of that base-3 place.

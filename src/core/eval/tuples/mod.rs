@@ -11,9 +11,10 @@
 //! a weight, and plans the lookup tables. `network` turns genes into weights and lets them learn,
 //! and `evaluator` scores positions with them.
 //!
-//! `large` is a second family, with tables that only learning can fill.
+//! `large` is a second family, with tables that only learning can fill. `figures` draws both.
 
 mod evaluator;
+mod figures;
 pub(crate) mod large;
 mod layout;
 mod network;
@@ -22,8 +23,11 @@ pub(crate) mod properties;
 
 pub(crate) use network::TupleNetwork;
 
-use crate::core::game::{Game, Side};
-use ndarray::Array2;
+use crate::core::{
+    eval::tensor,
+    game::{Game, Side},
+};
+use ndarray::ArrayD;
 
 /// The most hand-written features that a game may give a network.
 pub(crate) const MOST_FEATURES: usize = 10;
@@ -73,6 +77,12 @@ pub(crate) trait TupleBoard: Game + Default {
     /// One side's pieces, without its kings.
     fn pieces(&self, side: Side) -> u64;
 
+    /// The pieces of the first side and of the second.
+    #[inline(always)]
+    fn both_sides(&self) -> [u64; 2] {
+        [self.pieces(Side::First), self.pieces(Side::Second)]
+    }
+
     /// One side's kings. Only the large network sees them.
     fn kings(&self, side: Side) -> u64;
 
@@ -101,11 +111,10 @@ pub(crate) fn rectangle((column, row): (u8, u8), width: u8, height: u8) -> Vec<u
 }
 
 /// A row of squares for each tuple, padded with -1 to the length of the longest.
-fn padded_squares(tuples: &[&[u8]]) -> Array2<f32> {
+fn padded_squares(tuples: &[&[u8]]) -> ArrayD<f32> {
     let longest = tuples.iter().map(|squares| squares.len()).max();
-    Array2::from_shape_fn((tuples.len(), longest.unwrap_or(0)), |(tuple, place)| {
-        tuples[tuple]
-            .get(place)
-            .map_or(-1.0, |&square| square.into())
+    tensor([tuples.len(), longest.unwrap_or(0)], &|[tuple, place]| {
+        let square = tuples[tuple].get(place);
+        square.map_or(-1.0, |&square| square.into())
     })
 }

@@ -3,7 +3,9 @@
 use super::{
     TupleBoard,
     evaluator::{Phase, TupleEvaluator, UNIT},
-    layout::{Tuple, TupleLayout, WeightSlot, power_of_three, weight_in},
+    figures::{PARTS, draw_pieces},
+    large::Pieces,
+    layout::{TupleLayout, WeightSlot, power_of_three, weight_in},
     padded_squares,
 };
 use crate::{
@@ -12,15 +14,14 @@ use crate::{
         config::Parameters,
         eval::{
             Example, Gradient, GradientSums, Model, NetworkLayout, Tensors, cross_entropy,
-            figure::{Arrangement, Drawing, Figure, HeatMap, Table, TableCell, colour_scale},
+            figure::{Drawing, Figure, Table, TableCell},
             kernel::round,
-            sanitize_genes,
+            sanitize_genes, tensor,
         },
-        game::{Diagram, Side},
+        game::Diagram,
     },
 };
-use ndarray::{Array2, Array4};
-use std::{collections::BTreeMap, marker::PhantomData, sync::Arc};
+use std::{marker::PhantomData, sync::Arc};
 
 /// The shape of an n-tuple network. A genome lists each phase in turn: its tuple genes, then its
 /// feature genes.
@@ -154,12 +155,19 @@ impl<G: TupleBoard> NetworkLayout for TupleNetwork<G> {
     }
 
     fn figures(&self, genes: &[f32], board: &Diagram) -> Option<Drawing> {
-        Some(draw::<G>(
-            &self.layout.tuples,
-            self.features,
-            &self.phases(genes),
-            board,
-        ))
+        let phases = self.phases(genes);
+        let worth = |view: Pieces, stage: usize| {
+            let weights = &phases[stage * phases.len() / G::STAGES].tuples;
+            let tuples = self.layout.tuples.iter();
+            let slots = tuples.map(|tuple| tuple.slots[0][tuple.contents([view.own, view.other])]);
+            slots.map(|slot| weights[slot as usize]).sum()
+        };
+        let mut drawing = draw_pieces::<G>(board, false, &worth, UNIT);
+        if !self.features.is_empty() {
+            drawing.figures.push(feature_table(self.features, &phases));
+            drawing.note += " That leaves out the hand-written features, which are in the table.";
+        }
+        Some(drawing)
     }
 
     fn tensors(&self, genes: &[f32]) -> Tensors {
@@ -167,27 +175,24 @@ impl<G: TupleBoard> NetworkLayout for TupleNetwork<G> {
         let tuples = &self.layout.tuples;
         let squares: Vec<&[u8]> = tuples.iter().map(|tuple| &tuple.squares[..]).collect();
         let squares = padded_squares(&squares);
-        let longest = squares.ncols();
 
         // The weights of shorter tuples are padded with 0.
-        let shape = (phases.len(), 2, tuples.len(), power_of_three(longest));
-        let weights = Array4::from_shape_fn(shape, |(phase, side, tuple, contents)| {
-            tuples[tuple].slots[side]
-                .get(contents)
-                .map_or(0.0, |&slot| {
-                    phases[phase].tuples[slot as usize] as f32 / UNIT
-                })
-        });
-
-        let mut tensors = vec![
-            ("tuple_squares", squares.into_dyn()),
-            ("tuple_weights", weights.into_dyn()),
+        let shape = [
+            phases.len(),
+            2,
+            tuples.len(),
+            power_of_three(squares.shape()[1]),
         ];
+        let weights = tensor(shape, &|[phase, side, tuple, contents]| {
+            let slot = tuples[tuple].slots[side].get(contents);
+            slot.map_or(0.0, |&slot| phases[phase].tuples[slot as usize] as f32) / UNIT
+        });
+        let mut tensors = vec![("tuple_squares", squares), ("tuple_weights", weights)];
         if !self.features.is_empty() {
             let weight =
-                |(phase, feature): (usize, usize)| phases[phase].features[feature] as f32 / UNIT;
-            let weights = Array2::from_shape_fn((phases.len(), self.features.len()), weight);
-            tensors.push(("feature_weights", weights.into_dyn()));
+                |[phase, feature]: [usize; 2]| phases[phase].features[feature] as f32 / UNIT;
+            let shape = [phases.len(), self.features.len()];
+            tensors.push(("feature_weights", tensor(shape, &weight)));
         }
         tensors
     }
@@ -205,23 +210,13 @@ impl<G: TupleBoard> Gradient<G> for TupleNetwork<G> {
         }
         features.push(G::stage(position) as u16);
 
-        let [first, second] = Side::BOTH.map(|side| G::pieces(position, side));
+        let pieces = position.both_sides();
         let last_mover = !position.side_to_move();
         for tuple in &self.layout.tuples {
-            let mut contents = 0;
-            for (place, &square) in tuple.squares.iter().enumerate() {
-                let digit = (first >> square & 1) + 2 * (second >> square & 1);
-                contents += digit as usize * power_of_three(place);
-            }
-            features.push(tuple.slots[last_mover.index()][contents] as u16);
+            features.push(tuple.slots[last_mover.index()][tuple.contents(pieces)] as u16);
         }
-
-        let values = G::features(position);
-        features.extend(
-            values[..self.features.len()]
-                .iter()
-                .map(|&value| value as u16),
-        );
+        let values = &position.features()[..self.features.len()];
+        features.extend(values.iter().map(|&value| value as u16));
     }
 
     fn accumulate(&self, genes: &[f32], examples: &[Example<'_>], sums: &mut GradientSums) -> f32 {
@@ -255,119 +250,17 @@ impl<G: TupleBoard> Gradient<G> for TupleNetwork<G> {
     }
 }
 
-// The base-3 digits of a tuple's contents, as the first side sees them.
-const EMPTY: usize = 0;
-const OWN: usize = 1;
-const OTHER: usize = 2;
-
-/// Draws what a tuple network thinks a piece is worth on each square, and its features' weights.
-///
-/// A single weight means little, because many tuples overlap on a square. So each tuple's weights
-/// are averaged over the contents of its other squares, and these means are added up.
-fn draw<G: TupleBoard>(
-    tuples: &[Tuple],
-    features: &[(&str, i32)],
-    phases: &[Phase],
-    board: &Diagram,
-) -> Drawing {
-    let shown = shown_phases(phases);
-    let worths: Vec<_> = shown
-        .iter()
-        .map(|(_, phase)| worth_by_cell::<G>(tuples, phase, board))
-        .collect();
-    let scale = colour_scale(worths.iter().flatten().map(|&(_, worth)| worth));
-
-    let mut figures = Vec::new();
-    for ((name, _), values) in shown.iter().zip(worths) {
-        figures.push(Figure::BoardMap(HeatMap {
-            caption: format!("a piece in the {name}"),
-            size: board.size,
-            values,
-            scale,
-            shows_numbers: true,
-        }));
-    }
-
-    let instead = if G::PIECES_CHANGE_SIDES {
-        "the opponent's piece"
-    } else {
-        "an empty square"
-    };
-    let mut note = format!(
-        "What the tuples add to the first side's score for its piece on each square, in place of \
-         {instead}: the mean over all that could stand nearby."
-    );
-    if !features.is_empty() {
-        figures.push(Figure::Table(feature_table(features, &shown)));
-        note += " The table has the weights of the hand-written features, in the same units.";
-    }
-    Drawing {
-        note,
-        arrangement: Arrangement::SideBySide,
-        figures,
-    }
-}
-
-/// The first, the middle and the last phase, with their names.
-fn shown_phases(phases: &[Phase]) -> Vec<(&'static str, &Phase)> {
-    match phases {
-        [] => Vec::new(),
-        [only] => vec![("whole game", only)],
-        [first, last] => vec![("opening", first), ("ending", last)],
-        [first, .., last] => {
-            let middle = &phases[phases.len() / 2];
-            vec![
-                ("opening", first),
-                ("middle game", middle),
-                ("ending", last),
-            ]
-        }
-    }
-}
-
-fn worth_by_cell<G: TupleBoard>(
-    tuples: &[Tuple],
-    phase: &Phase,
-    board: &Diagram,
-) -> Vec<(usize, f32)> {
-    let instead = if G::PIECES_CHANGE_SIDES { OTHER } else { EMPTY };
-    let mut worths = BTreeMap::new();
-    for tuple in tuples {
-        for (place, &square) in tuple.squares.iter().enumerate() {
-            if G::REACHABLE >> square & 1 == 1 {
-                let mean = |digit| mean_weight(tuple, phase, place, digit);
-                let cell = board.cell(usize::from(square % 8), usize::from(square / 8));
-                *worths.entry(cell).or_default() += mean(OWN) - mean(instead);
-            }
-        }
-    }
-    Vec::from_iter(worths)
-}
-
-/// The mean weight of those contents of a tuple that have this digit in this place.
-fn mean_weight(tuple: &Tuple, phase: &Phase, place: usize, digit: usize) -> f32 {
-    let [slots, _] = &tuple.slots;
-    let mut sum = 0.0;
-    for (contents, &slot) in slots.iter().enumerate() {
-        if contents / power_of_three(place) % 3 == digit {
-            sum += phase.tuples[slot as usize] as f32;
-        }
-    }
-    sum / (slots.len() / 3) as f32 / UNIT
-}
-
-fn feature_table(features: &[(&str, i32)], shown: &[(&'static str, &Phase)]) -> Table {
-    let mut headings = vec!["feature"];
-    headings.extend(shown.iter().map(|&(name, _)| name));
-
+/// The features' weights in the first, the middle and the last phase.
+fn feature_table(features: &[(&str, i32)], phases: &[Phase]) -> Figure {
     let mut rows = Vec::new();
     for (index, &(name, step)) in features.iter().enumerate() {
         let mut row = vec![TableCell::Heading(name.to_owned())];
-        for (_, phase) in shown {
-            let weight = phase.features[index] as f32 * step as f32 / UNIT;
+        for phase in [0, phases.len() / 2, phases.len() - 1] {
+            let weight = phases[phase].features[index] as f32 * step as f32 / UNIT;
             row.push(TableCell::Number(weight));
         }
         rows.push(row);
     }
-    Table { headings, rows }
+    let headings = [&["feature"], &PARTS[..]].concat();
+    Figure::Table(Table { headings, rows })
 }

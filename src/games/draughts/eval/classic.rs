@@ -10,12 +10,6 @@ use crate::{
     games::draughts::rules::{DARK, Draughts, LONG_DIAGONAL},
 };
 
-/// A bonus for each man that stands on one of some squares.
-struct Region {
-    squares: u64,
-    bonus: Score,
-}
-
 const MAN: Score = 100;
 const KING: Score = 250;
 /// A first king is worth more than later ones: it can hold a draw, or stop men from crowning.
@@ -24,20 +18,14 @@ const KING_ON_LONG_DIAGONAL: Score = 20;
 /// A man's bonus on each row, from its own back row.
 const ADVANCEMENT: [Score; 7] = [0, 0, 1, 3, 6, 14, 28];
 /// c1, e1 and g1, while the opponent has no king. The man on a1 guards nothing.
-const BACK_ROW: Region = Region {
-    squares: 0x54,
-    bonus: 10,
-};
+const BACK_ROW: u64 = 0x54;
+const ON_BACK_ROW: Score = 10;
 /// c3, e3, d4, f4, c5, e5, d6 and f6.
-const CENTRE: Region = Region {
-    squares: 0x0000_2814_2814_0000,
-    bonus: 6,
-};
+const CENTRE: u64 = 0x0000_2814_2814_0000;
+const IN_CENTRE: Score = 6;
 /// Columns a and h, where a man has only one step.
-const SIDES: Region = Region {
-    squares: 0x8181_8181_8181_8181,
-    bonus: -4,
-};
+const SIDES: u64 = 0x8181_8181_8181_8181;
+const ON_SIDE: Score = -4;
 /// Columns a to d.
 const LEFT_WING: u64 = 0x0f0f_0f0f_0f0f_0f0f;
 /// For each man, beyond the first, by which one wing outnumbers the other.
@@ -91,27 +79,22 @@ fn material(position: &Draughts, side: Side) -> Score {
 fn placement(position: &Draughts, side: Side, all: u64) -> Score {
     let men = facing(side, position.men(side));
     let empty = facing(side, DARK & !all);
-    let on = |region: Region| region.bonus * count(men & region.squares);
 
     let mut advancement = 0;
     for (row, bonus) in ADVANCEMENT.into_iter().enumerate() {
         let squares = 0xff << (8 * row);
         advancement += bonus * count(men & squares);
     }
-    let guard = if position.kings(!side) == 0 {
-        on(BACK_ROW)
-    } else {
-        0
-    };
+    let guards = count(men & BACK_ROW) * Score::from(position.kings(!side) == 0);
     let imbalance = (count(men & LEFT_WING) - count(men & !LEFT_WING)).abs();
     // Shifts of 7 and 9 bits are the two steps forwards.
     let steps = count((men << 7) & empty) + count((men << 9) & empty);
     let holds_long_diagonal = position.kings(side) & LONG_DIAGONAL != 0;
 
     advancement
-        + guard
-        + on(CENTRE)
-        + on(SIDES)
+        + ON_BACK_ROW * guards
+        + IN_CENTRE * count(men & CENTRE)
+        + ON_SIDE * count(men & SIDES)
         + LOPSIDED * (imbalance - 1).max(0)
         + STEP * steps
         + KING_ON_LONG_DIAGONAL * Score::from(holds_long_diagonal)

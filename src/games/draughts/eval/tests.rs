@@ -5,15 +5,15 @@ use crate::{
             Evaluator, Model, NetworkLayout, SigmoidNetwork,
             figure::{Figure, TableCell},
             properties::{
-                check_gradient, from_scratch, output_of, random_genes, with_random_genes,
+                check_gradient, check_images, output_of, random_genes, with_random_genes,
             },
             tuples::{
                 TupleNetwork,
-                large::{LargeTupleNetwork, properties::check_large_tuple_board},
-                properties::check_tuple_board,
+                large::LargeTupleNetwork,
+                properties::{check_large_tuple_board, check_tuple_board},
             },
         },
-        game::{Game, Notation, Side, notation::write_square, properties::random_line, squares},
+        game::{Game, Notation, Side, notation::write_square, squares},
     },
     games::draughts::rules::Draughts,
 };
@@ -41,16 +41,7 @@ fn turned(position: &Draughts) -> Draughts {
 }
 
 fn check_symmetry(evaluator: impl Evaluator<Draughts>) {
-    for seed in 0..10 {
-        let mut position = Draughts::default();
-        for mv in random_line::<Draughts>(seed).0 {
-            assert_eq!(
-                from_scratch(&evaluator, &turned(&position)),
-                from_scratch(&evaluator, &position)
-            );
-            position.play_unchecked(mv);
-        }
-    }
+    check_images(evaluator, 10, |position| vec![turned(position)]);
 }
 
 #[test]
@@ -65,7 +56,7 @@ fn the_figures_add_up_to_what_a_man_is_worth() {
     let genes = random_genes(network.gene_count());
     let board = Draughts::default().diagram();
     let figures = network.figures(&genes, &board).unwrap().figures;
-    let [Figure::BoardMap(map), Figure::Table(features)] = &figures[..] else {
+    let [Figure::BoardMap(map), .., Figure::Table(features)] = &figures[..] else {
         panic!("{figures:?}");
     };
     let TableCell::Number(anywhere) = features.rows[0][1] else {

@@ -44,9 +44,7 @@ impl TupleBoard for Draughts {
     /// Large blocks see how the men stand together. Kings are too rare to fill tables of that size,
     /// so only the small blocks see them.
     fn shapes() -> Vec<Shape> {
-        let large = blocks(4, 4, 2).map(Shape::new);
-        let small = blocks(2, 2, 2).map(Shape::with_kings);
-        large.chain(small).collect()
+        blocks(4, false).chain(blocks(2, true)).collect()
     }
 
     /// There is only the identity, because a mirror would move the pieces onto the light squares.
@@ -104,14 +102,16 @@ impl TupleBoard for Draughts {
     }
 }
 
-/// The dark squares of every block of this size that lies a multiple of `step` squares from a1.
-fn blocks(width: u8, height: u8, step: usize) -> impl Iterator<Item = Vec<u8>> {
-    let offsets = move |length: u8| (0..=8 - length).step_by(step);
-    let corners =
-        offsets(height).flat_map(move |row| offsets(width).map(move |column| (column, row)));
+/// The dark squares of every square block of this width that lies an even number of steps from a1.
+fn blocks(width: u8, sees_kings: bool) -> impl Iterator<Item = Shape> {
+    let offsets = move || (0..=8 - width).step_by(2);
+    let corners = offsets().flat_map(move |row| offsets().map(move |column| (column, row)));
     corners.map(move |corner| {
-        let mut squares = rectangle(corner, width, height);
+        let mut squares = rectangle(corner, width, width);
         squares.retain(|&square| DARK >> square & 1 == 1);
-        squares
+        Shape {
+            squares,
+            sees_kings,
+        }
     })
 }

@@ -10,11 +10,10 @@ use crate::{
     core::{
         config::Parameters,
         eval::{
-            Evaluator, Model, NetworkLayout, SCORE_LIMIT, Score, Tensors,
-            figure::Drawing,
+            Evaluator, Model, NetworkLayout, SCORE_LIMIT, Score,
             sigmoid::{ESTIMATE_ERROR, Layer, SigmoidWeights},
         },
-        game::{Diagram, Game, Side},
+        game::{Game, Side},
         simd,
         spec::GameNetwork,
     },
@@ -24,11 +23,11 @@ use std::sync::Arc;
 
 /// The only size of board that the network plays on.
 const SIZE: usize = 15;
-pub(super) const INPUTS: usize = SIZE * SIZE;
+const INPUTS: usize = SIZE * SIZE;
 
 /// The input for a cell. Inputs run row by row from a1.
 #[inline(always)]
-pub(super) fn input(cell: Cell) -> usize {
+fn input(cell: Cell) -> usize {
     cell.row() * SIZE + cell.column()
 }
 
@@ -89,20 +88,8 @@ impl NetworkLayout for BoardNetwork {
         vec![INPUTS, self.hidden, 1]
     }
 
-    fn live_units(&self, genes: &[f32]) -> Option<usize> {
-        Some(self.weights(genes).live_units())
-    }
-
-    fn are_tensors_the_genes(&self) -> bool {
-        true
-    }
-
-    fn tensors(&self, genes: &[f32]) -> Tensors {
-        self.weights(genes).tensors()
-    }
-
-    fn figures(&self, genes: &[f32], board: &Diagram) -> Option<Drawing> {
-        self.weights(genes).draw(board)
+    fn plain_weights(&self, genes: &[f32]) -> Option<SigmoidWeights> {
+        Some(self.weights(genes))
     }
 }
 
@@ -154,10 +141,8 @@ fn rank_in_runs(
 fn find_candidates(estimates: &[Score]) -> (Score, usize) {
     let highest = estimates.iter().copied().fold(-SCORE_LIMIT, Score::max);
     let threshold = highest - 2 * ESTIMATE_ERROR;
-    let count: u32 = estimates
-        .iter()
-        .map(|&estimate| u32::from(estimate >= threshold))
-        .sum();
+    let reaches = |&estimate: &Score| u32::from(estimate >= threshold);
+    let count: u32 = estimates.iter().map(reaches).sum();
     (threshold, count as usize)
 }
 

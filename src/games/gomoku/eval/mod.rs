@@ -2,8 +2,8 @@
 //!
 //! Each network family is a module: `stones`, `free_window`, `board`, `patterns` and `lines`. It
 //! says how its network is built from a config and from genes, evaluated, exported and drawn. Beside
-//! them lie the hand-written `classic`, the `plain` baseline, and the `line_cache` that serves every
-//! evaluator that is a sum over lines.
+//! them lie the hand-written `classic`, and the `line_cache` that serves every evaluator that is a
+//! sum over lines.
 
 pub(crate) mod board;
 mod classic;
@@ -13,7 +13,6 @@ pub(crate) mod gpu;
 mod line_cache;
 pub(crate) mod lines;
 pub(crate) mod patterns;
-pub(crate) mod plain;
 pub(crate) mod stones;
 #[cfg(test)]
 pub(crate) mod tests;

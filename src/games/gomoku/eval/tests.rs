@@ -1,14 +1,17 @@
 //! What must hold of every evaluator of gomoku, and the tests of those that have none of their own.
 
 use super::{
-    BoardNetwork, PatternNetwork, StoneNetwork, classic, classic::SHAPES,
-    free_window::FreeWindowNetwork, plain::PlainEvaluator,
+    BoardNetwork, PatternNetwork, StoneNetwork, classic,
+    classic::SHAPES,
+    free_window::FreeWindowNetwork,
+    stones::{StoneMatrices, WINDOW_INPUTS, WINDOW_SIZE},
 };
 use crate::{
     core::{
         eval::{
             Evaluator, GENE_LIMIT, Model, NetworkLayout, SCORE_LIMIT, Score,
-            properties::from_scratch, sigmoid::ESTIMATE_ERROR,
+            properties::from_scratch,
+            sigmoid::{ESTIMATE_ERROR, SigmoidWeights},
         },
         game::{
             Game, Side,
@@ -175,6 +178,44 @@ pub(super) fn check_symmetries(evaluator: &impl Evaluator<Gomoku>, position: &Go
     }
 }
 
+/// A sigmoid network's output by its definition, for the inputs that are not zero.
+fn forward(network: &SigmoidWeights, inputs: &[(usize, f32)]) -> f64 {
+    let mut output = f64::from(network.output_bias);
+    for unit in &network.units {
+        let term = |&(input, value): &(usize, f32)| f64::from(unit.weights[input] * value);
+        let sum = f64::from(unit.bias) + inputs.iter().map(term).sum::<f64>();
+        output += f64::from(unit.output) / (1.0 + (-sum).exp());
+    }
+    output
+}
+
+/// The output of a network that is seen from each stone, with a forward pass for each.
+pub(super) fn stones_by_definition(matrices: &StoneMatrices, position: &Gomoku) -> f64 {
+    let grid = Grid::of(position);
+    let biases = matrices.score_biases.unwrap_or_default().map(f64::from);
+    let mut output = biases[0];
+    for (centre, owner) in position.stones() {
+        let role = usize::from(owner != position.side_to_move());
+        let feed = matrices.feeds[role];
+        let input = |index: usize| {
+            let at =
+                |centre: usize, offset: usize| (centre + offset) as i32 - WINDOW_SIZE as i32 / 2;
+            let column = at(centre.column(), index % WINDOW_SIZE);
+            let value = match grid.get((column, at(centre.row(), index / WINDOW_SIZE))) {
+                _ if index == WINDOW_INPUTS / 2 => feed.centre,
+                Some(stone) if stone? == owner => feed.own,
+                Some(_) => feed.opposing,
+                None => feed.wall,
+            };
+            Some((index, value))
+        };
+        let inputs: Vec<_> = (0..WINDOW_INPUTS).filter_map(input).collect();
+        let worth = f64::from(feed.factor) * forward(&matrices.network, &inputs);
+        output += [worth, -worth][role] + biases[1 + role];
+    }
+    output
+}
+
 /// `classic` straight from its description: every window of every line, as text.
 fn classic_by_text(position: &Gomoku, root: Side) -> i32 {
     let grid = Grid::of(position);
@@ -232,11 +273,13 @@ proptest! {
         let position = random_position(15, Rule::Freestyle, plies, seed);
         let genes = random_genes(&model, seed);
         let root = Side::BOTH[seed as usize % 2];
-        let plain = PlainEvaluator::from_board(model, &genes);
-        let plain = fresh(&plain, &position, root).score(&position);
-        let fast = fresh(&model.compile(&genes), &position, root).score(&position);
+        let sign = |side| if side == root { 1.0 } else { -1.0 };
+        let input = |(cell, side): (Cell, Side)| (cell.row() * 15 + cell.column(), sign(side));
+        let output = forward(&model.weights(&genes), &Vec::from_iter(position.stones().map(input)));
+        let mut fast = fresh(&model.compile(&genes), &position, root);
+        let plain = output * fast.unit() * f64::from(sign(position.side_to_move()));
         // Scores reach 2²¹, so this is one part in 100,000.
-        prop_assert!((fast - plain).abs() <= 20);
+        prop_assert!((fast.score(&position) - plain as Score).abs() <= 20);
     }
 
     #[test]

@@ -24,24 +24,33 @@ const POTENTIAL_MOBILITY: Score = 600;
 const ENDGAME_EMPTIES: Score = 12;
 const DISC_PER_ENDGAME_MOVE: Score = 6;
 
-/// The player named `classic`: corners and stable discs, mobility and potential mobility.
+/// The hand-written players. They are one type, so that one search is compiled for both.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Classic;
+pub(crate) enum HandWritten {
+    /// `classic`: corners and stable discs, mobility and potential mobility.
+    Classic,
+    /// `heuristic`, the Othello League's standard opponent: a weight for each square.
+    Heuristic,
+}
 
-impl Evaluator<Othello> for Classic {
+impl Evaluator<Othello> for HandWritten {
+    #[inline]
     fn score(&mut self, position: &Othello) -> Score {
         let side = position.side_to_move();
         let own = position.discs(side);
         let other = position.discs(!side);
-        let playable = position.playable();
-        simd::dispatch(
-            #[inline(always)]
-            move || evaluate(own, other, playable),
-        )
+        match self {
+            Self::Classic => simd::dispatch(
+                #[inline(always)]
+                || evaluate(own, other, position.playable()),
+            ),
+            Self::Heuristic => total(own) - total(other),
+        }
     }
 
+    /// A stable disc to `classic`, and a corner to `heuristic`.
     fn unit(&self) -> f64 {
-        STABLE_DISC.into()
+        100.0
     }
 }
 
@@ -106,22 +115,6 @@ static ROW_TOTALS: [[i16; 256]; 4] = {
     }
     totals
 };
-
-/// The player named `heuristic`, the Othello League's standard opponent: a weight for each square.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Heuristic;
-
-impl Evaluator<Othello> for Heuristic {
-    #[inline]
-    fn score(&mut self, position: &Othello) -> Score {
-        let side = position.side_to_move();
-        total(position.discs(side)) - total(position.discs(!side))
-    }
-
-    fn unit(&self) -> f64 {
-        100.0
-    }
-}
 
 /// The sum of the weights of the squares in `discs`.
 #[inline(always)]

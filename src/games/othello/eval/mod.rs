@@ -5,7 +5,7 @@ mod hand_written;
 mod tests;
 mod tuples;
 
-pub(crate) use hand_written::{Classic, Heuristic};
+pub(crate) use hand_written::HandWritten::{Classic, Heuristic};
 
 use crate::{
     core::{
@@ -46,7 +46,7 @@ impl Inputs for Othello {
 
 /// One of the four axes along which discs are flipped.
 #[derive(Clone, Copy)]
-struct Axis {
+struct FlipAxis {
     /// The distance in bits between neighbours.
     step: u32,
     /// The squares that have no neighbour towards higher bits.
@@ -55,29 +55,29 @@ struct Axis {
     low_end: u64,
 }
 
-const HORIZONTAL: Axis = Axis {
+const HORIZONTAL: FlipAxis = FlipAxis {
     step: 1,
     high_end: COLUMN_H,
     low_end: COLUMN_A,
 };
-const VERTICAL: Axis = Axis {
+const VERTICAL: FlipAxis = FlipAxis {
     step: 8,
     high_end: ROW_8,
     low_end: ROW_1,
 };
-const DIAGONAL: Axis = Axis {
+const DIAGONAL: FlipAxis = FlipAxis {
     step: 9,
     high_end: COLUMN_H | ROW_8,
     low_end: COLUMN_A | ROW_1,
 };
-const ANTIDIAGONAL: Axis = Axis {
+const ANTIDIAGONAL: FlipAxis = FlipAxis {
     step: 7,
     high_end: COLUMN_A | ROW_8,
     low_end: COLUMN_H | ROW_1,
 };
-const AXES: [Axis; 4] = [HORIZONTAL, VERTICAL, DIAGONAL, ANTIDIAGONAL];
+const AXES: [FlipAxis; 4] = [HORIZONTAL, VERTICAL, DIAGONAL, ANTIDIAGONAL];
 
-impl Axis {
+impl FlipAxis {
     /// The squares next to one of `board`'s on this axis.
     #[inline(always)]
     fn beside(self, board: u64) -> u64 {

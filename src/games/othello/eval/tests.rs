@@ -4,30 +4,21 @@ use crate::{
         arena::{Conditions, Contest, Contestant, LocalRunner},
         eval::{
             Evaluator, SigmoidNetwork,
-            properties::{check_gradient, from_scratch, with_random_genes},
+            properties::{
+                check_gradient, check_images, from_scratch, positions, with_random_genes,
+            },
             tuples::{
                 TupleBoard, TupleNetwork,
-                large::{LargeTupleNetwork, properties::check_large_tuple_board},
-                properties::check_tuple_board,
+                large::LargeTupleNetwork,
+                properties::{check_large_tuple_board, check_tuple_board},
             },
         },
-        game::{Game, Notation, Side, properties::random_line},
+        game::{Game, Notation, Side},
         search::Settings,
     },
     games::othello::rules::Othello,
 };
 use std::ops::ControlFlow;
-
-/// The position after each move of a random game.
-fn positions(seed: u64) -> Vec<Othello> {
-    let mut position = Othello::default();
-    let mut positions = Vec::new();
-    for mv in random_line::<Othello>(seed).0 {
-        position.play_unchecked(mv);
-        positions.push(position.clone());
-    }
-    positions
-}
 
 fn set_up(black: u64, white: u64, side: Side) -> Othello {
     let cell =
@@ -44,19 +35,21 @@ fn without_features(length: usize, phases: usize, tempo: bool) -> TupleNetwork<O
     TupleNetwork::new(length, phases, tempo).without_features()
 }
 
+/// The position with the colours exchanged.
+fn recoloured(position: &Othello) -> Othello {
+    let [black, white] = position.both_sides();
+    set_up(white, black, !position.side_to_move())
+}
+
 fn check_symmetry(evaluator: impl Evaluator<Othello>) {
-    for position in positions(1) {
-        let score = from_scratch(&evaluator, &position);
-        let side = position.side_to_move();
-        let [black, white] = Side::BOTH.map(|side| Othello::symmetries(position.discs(side)));
-        for (black, white) in black.zip(white) {
-            assert_eq!(from_scratch(&evaluator, &set_up(black, white, side)), score);
-            assert_eq!(
-                from_scratch(&evaluator, &set_up(white, black, !side)),
-                score
-            );
-        }
-    }
+    check_images(evaluator, 1, |position| {
+        let [black, white] = position.both_sides().map(Othello::symmetries);
+        let turned = |(black, white)| set_up(black, white, position.side_to_move());
+        let images = black.zip(white).map(turned);
+        images
+            .flat_map(|image| [recoloured(&image), image])
+            .collect()
+    });
 }
 
 #[test]
@@ -95,40 +88,25 @@ fn scores_ignore_rotation_reflection_and_colour() {
 #[test]
 fn without_tempo_one_sides_gain_is_the_others_loss() {
     let evaluator = with_random_genes(without_features(3, 3, false));
-    for position in positions(2) {
-        let passed = set_up(
-            position.discs(Side::First),
-            position.discs(Side::Second),
-            !position.side_to_move(),
-        );
-        assert_eq!(
-            from_scratch(&evaluator, &passed),
-            -from_scratch(&evaluator, &position)
-        );
+    for position in positions::<Othello>(2) {
+        let [black, white] = position.both_sides();
+        let passed = set_up(black, white, !position.side_to_move());
+        let score = from_scratch(&evaluator, &position);
+        assert_eq!(from_scratch(&evaluator, &passed), -score);
     }
 }
 
 #[test]
 fn the_board_network_plays_both_colours_alike() {
     let evaluator = with_random_genes(SigmoidNetwork::<Othello>::new(4));
-    for position in positions(3) {
-        let swapped = set_up(
-            position.discs(Side::Second),
-            position.discs(Side::First),
-            !position.side_to_move(),
-        );
-        assert_eq!(
-            from_scratch(&evaluator, &swapped),
-            from_scratch(&evaluator, &position)
-        );
-    }
+    check_images(evaluator, 3, |position| vec![recoloured(position)]);
 }
 
 #[test]
 fn stable_discs_are_never_turned() {
     for seed in 0..200 {
         let mut stable = [0, 0];
-        for position in positions(seed) {
+        for position in positions::<Othello>(seed) {
             let discs = Side::BOTH.map(|side| position.discs(side));
             assert_eq!([stable[0] & !discs[0], stable[1] & !discs[1]], [0, 0]);
             stable = stable_discs(discs);

@@ -75,22 +75,19 @@ impl TupleBoard for Othello {
         let rows = (0..4).map(|row| line((0, row), (1, 0)));
         let diagonals = (0..5).map(|column| line((column, 0), (1, 1)));
         let corners = [rectangle((0, 0), 3, 3), rectangle((0, 0), 4, 2)];
-        rows.chain(diagonals)
-            .chain(corners)
-            .map(Shape::new)
-            .collect()
+        let shape = |squares| Shape {
+            squares,
+            sees_kings: false,
+        };
+        rows.chain(diagonals).chain(corners).map(shape).collect()
     }
 
     /// The eight rotations and reflections. Swapping the bytes mirrors the rows, and reversing the
     /// bits is a half turn.
     fn symmetries(board: u64) -> impl Iterator<Item = u64> {
         let reflections = |board: u64| {
-            [
-                board,
-                board.swap_bytes(),
-                board.reverse_bits(),
-                board.reverse_bits().swap_bytes(),
-            ]
+            let turned = board.reverse_bits();
+            [board, board.swap_bytes(), turned, turned.swap_bytes()]
         };
         [board, transposed(board)].into_iter().flat_map(reflections)
     }

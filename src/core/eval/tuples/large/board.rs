@@ -11,14 +11,17 @@ pub(super) const NIBBLE_VALUES: usize = 16;
 /// Kings share these bitboards with the men: a king's bit is its square mirrored from top to
 /// bottom, which is a square of the unused colour.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Pieces {
+pub(crate) struct Pieces {
     pub own: u64,
     pub other: u64,
 }
 
 impl Pieces {
+    /// An exclusive or with this turns a square into the bit for a king on it.
+    pub(crate) const KING_MIRROR: u8 = 56;
+
     #[inline(always)]
-    pub(super) fn of<G: TupleBoard>(position: &G) -> Self {
+    pub(crate) fn of<G: TupleBoard>(position: &G) -> Self {
         let mover = position.side_to_move();
         let pieces = |side| {
             let board = position.pieces(side) | position.kings(side).swap_bytes();
@@ -38,21 +41,12 @@ impl Pieces {
     pub(super) fn lead(self) -> i32 {
         self.own.count_ones() as i32 - self.other.count_ones() as i32
     }
-
-    /// The bit that stands for a king on this square.
-    pub(super) fn king_bit(square: u8) -> u8 {
-        square ^ 56
-    }
 }
 
 /// The value of one of a bitboard's nibbles.
 #[inline(always)]
 pub(super) fn nibble_of(board: u64, nibble: usize) -> usize {
     (board >> (4 * nibble)) as usize % NIBBLE_VALUES
-}
-
-pub(super) fn is_played_on<G: TupleBoard>(square: u8) -> bool {
-    G::SQUARES >> square & 1 == 1
 }
 
 /// Whether a square can ever hold this piece, which is numbered as in [`Shape`].
@@ -71,27 +65,12 @@ fn can_hold<G: TupleBoard>(square: u8, piece: i32) -> bool {
 /// -1 and -2.
 #[derive(Clone, Debug)]
 pub(crate) struct Shape {
-    pub(super) squares: Vec<u8>,
-    pub(super) sees_kings: bool,
+    pub squares: Vec<u8>,
+    /// If not, it reads a king's square as empty.
+    pub sees_kings: bool,
 }
 
 impl Shape {
-    /// A shape that reads a king's square as empty.
-    pub(crate) fn new(squares: Vec<u8>) -> Self {
-        Self {
-            squares,
-            sees_kings: false,
-        }
-    }
-
-    /// A shape that tells men, kings and empty squares apart.
-    pub(crate) fn with_kings(squares: Vec<u8>) -> Self {
-        Self {
-            squares,
-            sees_kings: true,
-        }
-    }
-
     /// The number of things that it can see on one square.
     pub(super) fn states(&self) -> usize {
         if self.sees_kings { 5 } else { 3 }
@@ -128,7 +107,10 @@ impl ShapeTable {
     pub(super) fn new<G: TupleBoard>(shape: Shape) -> Self {
         let mut tuples: Vec<Vec<u8>> = Vec::new();
         let mut reorderings = Vec::new();
-        for image in images::<G>(&shape.squares) {
+        for symmetry in 0..G::symmetries(0).count() {
+            let mapped = |square: &u8| G::symmetries(1 << square).nth(symmetry);
+            let bits = shape.squares.iter().filter_map(mapped);
+            let image: Vec<u8> = bits.map(|bit| bit.trailing_zeros() as u8).collect();
             reorderings.extend(places_in(&shape.squares, &image));
             let is_known = |tuple: &Vec<u8>| places_in(tuple, &image).is_some();
             if !tuples.iter().any(is_known) {
@@ -186,17 +168,6 @@ fn count_up(digits: &mut [usize], base: usize) {
         }
         *digit = 0;
     }
-}
-
-/// The squares under each symmetry, in their own order.
-fn images<G: TupleBoard>(squares: &[u8]) -> Vec<Vec<u8>> {
-    let mut images = vec![Vec::new(); G::symmetries(0).count()];
-    for &square in squares {
-        for (image, bit) in images.iter_mut().zip(G::symmetries(1 << square)) {
-            image.push(bit.trailing_zeros() as u8);
-        }
-    }
-    images
 }
 
 /// Where each square of `image` lies in `squares`, if all of them do.

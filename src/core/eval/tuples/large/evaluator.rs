@@ -34,10 +34,6 @@ const ENTRIES_OF_A_SMALL_SHAPE: usize = 4096;
 #[repr(align(32))]
 pub(super) struct Entries(pub [u16; MOST_TUPLES]);
 
-impl Entries {
-    const ZERO: Self = Self([0; MOST_TUPLES]);
-}
-
 /// Where each tuple's table begins at one stage of the game.
 #[derive(Debug, Default)]
 pub(super) struct Starts {
@@ -50,15 +46,15 @@ pub(super) struct Starts {
 /// The tables of a network. Both genes and weights run shape by shape, and within a shape phase by
 /// phase. The genes of the hidden layer come last.
 #[derive(Debug)]
-pub(super) struct LargeLayout {
+pub(crate) struct LargeLayout {
     /// Each shape's table, with its number of phases.
-    pub tables: Vec<(ShapeTable, usize)>,
+    pub(super) tables: Vec<(ShapeTable, usize)>,
     /// The starts for each stage.
-    pub starts: Vec<Starts>,
+    pub(super) starts: Vec<Starts>,
     /// The number of genes in all the tables.
     pub table_genes: usize,
-    pub weight_count: usize,
-    pub hidden: HiddenLayer,
+    pub(super) weight_count: usize,
+    pub(super) hidden: HiddenLayer,
     empty_board: Entries,
     /// The summed strides for each value of each nibble.
     strides: Box<[[Entries; NIBBLE_VALUES]; NIBBLES]>,
@@ -67,14 +63,15 @@ pub(super) struct LargeLayout {
 impl LargeLayout {
     /// Every table has at least `least_phases` phases, and at most one for each stage.
     pub(super) fn new<G: TupleBoard>(least_phases: usize, hidden_units: usize) -> Self {
+        let zeros = Entries([0; MOST_TUPLES]);
         let mut layout = Self {
             tables: Vec::new(),
             starts: (0..G::STAGES).map(|_| Starts::default()).collect(),
             table_genes: 0,
             weight_count: 0,
             hidden: HiddenLayer::new::<G>(hidden_units),
-            empty_board: Entries::ZERO,
-            strides: Box::new([[Entries::ZERO; NIBBLE_VALUES]; NIBBLES]),
+            empty_board: zeros,
+            strides: Box::new([[zeros; NIBBLE_VALUES]; NIBBLES]),
         };
         for shape in G::shapes() {
             let affordable = ENTRIES_OF_A_SMALL_SHAPE / shape.contents();
@@ -90,14 +87,6 @@ impl LargeLayout {
 
     pub(super) fn tuple_count(&self) -> usize {
         self.starts[0].genes.len()
-    }
-
-    /// Each tuple's table and squares, in the order of [`Entries`].
-    pub(super) fn tuples(&self) -> impl Iterator<Item = (&ShapeTable, &[u8])> {
-        self.tables.iter().flat_map(|(table, _)| {
-            let tuples = table.tuples.iter();
-            tuples.map(move |squares| (table, squares.as_slice()))
-        })
     }
 
     /// The entry that each tuple selects in its table.
@@ -126,7 +115,7 @@ impl LargeLayout {
                 let stride = shape.place_value(place) as u16;
                 self.add_stride(tuple, square, stride);
                 if shape.sees_kings {
-                    self.add_stride(tuple, Pieces::king_bit(square), 2 * stride);
+                    self.add_stride(tuple, square ^ Pieces::KING_MIRROR, 2 * stride);
                 }
             }
 

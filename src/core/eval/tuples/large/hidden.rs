@@ -10,17 +10,17 @@
 
 use super::{
     UNIT,
-    board::{NIBBLE_VALUES, NIBBLES, Pieces, is_played_on, nibble_of},
+    board::{NIBBLE_VALUES, NIBBLES, Pieces, nibble_of},
 };
 use crate::core::{
     eval::{
         Score, Tensors,
         kernel::{add, add_scaled, clamp_magnitude, round},
+        tensor,
         tuples::TupleBoard,
     },
     game::squares,
 };
-use ndarray::{Array1, Array2, Array3};
 
 /// The units in a block.
 const LANES: usize = 16;
@@ -67,13 +67,12 @@ impl HiddenLayer {
             }
         }
         let bias_row = 2 * usize::from(count);
-        let squares = (0..64).filter(|&square| is_played_on::<G>(square)).count();
         Self {
             blocks: units.div_ceil(LANES),
             input_rows: [own_rows, own_rows.map(|row| count + row)],
             bias_row,
             rows_per_block: bias_row + 1 + G::STAGES,
-            input_limit: ALL_INPUTS_LIMIT / squares as f32,
+            input_limit: ALL_INPUTS_LIMIT / G::SQUARES.count_ones() as f32,
         }
     }
 
@@ -191,24 +190,28 @@ impl HiddenWeights {
         let read = |lanes: &Lanes, unit: usize| f32::from(lanes.0[unit % LANES]);
 
         let highest_piece = if G::HAS_KINGS { 2 } else { 1 };
-        let shape = (2 * highest_piece + 1, 64, units);
-        let inputs = Array3::from_shape_fn(shape, |(digit, square, unit)| {
+        let inputs = tensor([2 * highest_piece + 1, 64, units], &|[
+            digit,
+            square,
+            unit,
+        ]| {
+            let is_played_on = G::SQUARES >> square & 1 == 1;
             let bit = match digit.abs_diff(highest_piece) {
-                1 if is_played_on::<G>(square as u8) => square,
-                2 if is_played_on::<G>(square as u8) => Pieces::king_bit(square as u8).into(),
+                1 if is_played_on => square,
+                2 if is_played_on => square ^ usize::from(Pieces::KING_MIRROR),
                 _ => return 0.0,
             };
             let side = usize::from(digit < highest_piece);
             read(&block(unit).inputs[side][bit / 4][1 << (bit % 4)], unit) / UNIT
         });
-        let biases = Array1::from_shape_fn(units, |unit| read(&block(unit).biases, unit) / UNIT);
-        let outputs = Array2::from_shape_fn((G::STAGES, units), |(stage, unit)| {
+        let biases = tensor([units], &|[unit]| read(&block(unit).biases, unit) / UNIT);
+        let outputs = tensor([G::STAGES, units], &|[stage, unit]| {
             read(&block(unit).outputs[stage], unit) / OUTPUT_UNIT as f32
         });
         vec![
-            ("unit_weights", inputs.into_dyn()),
-            ("unit_biases", biases.into_dyn()),
-            ("unit_outputs", outputs.into_dyn()),
+            ("unit_weights", inputs),
+            ("unit_biases", biases),
+            ("unit_outputs", outputs),
         ]
     }
 }
@@ -294,11 +297,11 @@ impl<'a> HiddenPass<'a> {
                 add(&mut inputs, &block[usize::from(row)]);
             }
             let weights = block[self.output_row];
-            *activations = by_lane(|lane| (INPUT_GAIN * inputs[lane]).max(0.0));
-            add(
-                &mut outputs,
-                &by_lane(|lane| activations[lane] * weights[lane]),
-            );
+            for lane in 0..LANES {
+                inputs[lane] = (INPUT_GAIN * inputs[lane]).max(0.0);
+                outputs[lane] += inputs[lane] * weights[lane];
+            }
+            *activations = inputs;
         }
         outputs.iter().sum()
     }
@@ -313,14 +316,11 @@ impl<'a> HiddenPass<'a> {
             add_scaled(&mut sums[self.output_row], slope, activations);
 
             // A unit that is off passes nothing back.
-            let input_slopes = by_lane(|lane| {
-                let input_slope = INPUT_GAIN * slope * weights[lane];
-                if activations[lane] > 0.0 {
-                    input_slope
-                } else {
-                    0.0
-                }
-            });
+            let mut input_slopes = [0.0; LANES];
+            for lane in 0..LANES {
+                let passed = INPUT_GAIN * slope * weights[lane];
+                input_slopes[lane] = if activations[lane] > 0.0 { passed } else { 0.0 };
+            }
             add(&mut sums[layer.bias_row], &input_slopes);
             for &row in &self.input_rows {
                 add(&mut sums[usize::from(row)], &input_slopes);
@@ -333,13 +333,4 @@ impl<'a> HiddenPass<'a> {
         let all = self.sums.iter().copied().enumerate();
         all.filter(|&(_, sum)| sum != 0.0)
     }
-}
-
-#[inline(always)]
-fn by_lane(value: impl Fn(usize) -> f32) -> UnitRow {
-    let mut row = [0.0; LANES];
-    for (lane, slot) in row.iter_mut().enumerate() {
-        *slot = value(lane);
-    }
-    row
 }

@@ -11,41 +11,37 @@
 mod board;
 mod evaluator;
 mod hidden;
-#[cfg(test)]
-pub(crate) mod properties;
 
+pub(super) use board::Pieces;
 pub(crate) use board::Shape;
 
-use super::{TupleBoard, padded_squares};
+use super::{TupleBoard, figures::draw_pieces, padded_squares};
 use crate::{
     Result,
     core::{
         config::Parameters,
         eval::{
             Example, Gradient, GradientSums, Model, NetworkLayout, Tensors, cross_entropy,
-            figure::{Arrangement, Drawing, Figure, HeatMap, colour_scale},
+            figure::Drawing, tensor, vector,
         },
-        game::{Diagram, Game, squares},
-        random::mix,
+        game::Diagram,
         simd,
     },
 };
-use board::{Pieces, is_played_on};
 use evaluator::{LargeLayout, LargeTupleEvaluator};
 use hidden::{HiddenPass, HiddenWeights};
-use ndarray::{Array1, Array2};
 use std::{marker::PhantomData, sync::Arc};
 
 /// The `network.kind` of these networks.
 pub(crate) const KIND: &str = "large-tuples";
 
 /// The score of an output of 1.
-const UNIT: f32 = 1024.0;
+pub(super) const UNIT: f32 = 1024.0;
 
 /// The shape of a large tuple network.
 #[derive(Clone, Debug)]
 pub(crate) struct LargeTupleNetwork<G> {
-    layout: Arc<LargeLayout>,
+    pub(super) layout: Arc<LargeLayout>,
     game: PhantomData<G>,
 }
 
@@ -94,33 +90,30 @@ impl<G: TupleBoard> NetworkLayout for LargeTupleNetwork<G> {
 
     fn tensors(&self, genes: &[f32]) -> Tensors {
         let layout = &self.layout;
-        let squares: Vec<&[u8]> = layout.tuples().map(|(_, squares)| squares).collect();
-        let states: Array1<f32> = layout
-            .tuples()
-            .map(|(table, _)| table.shape.states() as f32)
-            .collect();
-        let starts = Array2::from_shape_fn((G::STAGES, squares.len()), |(stage, tuple)| {
-            layout.starts[stage].weights[tuple] as f32
-        });
         let evaluator = self.compile(genes);
-        let weights: Array1<f32> = evaluator
-            .weights
-            .iter()
-            .map(|&weight| f32::from(weight) / UNIT)
-            .collect();
+        let mut squares = Vec::new();
+        let mut states = Vec::new();
+        for (table, _) in &layout.tables {
+            squares.extend(table.tuples.iter().map(Vec::as_slice));
+            states.resize(squares.len(), table.shape.states() as f32);
+        }
+        let start = |[stage, tuple]: [usize; 2]| layout.starts[stage].weights[tuple] as f32;
+        let weight = |[entry]: [usize; 1]| f32::from(evaluator.weights[entry]) / UNIT;
 
         let mut tensors = vec![
-            ("tuple_squares", padded_squares(&squares).into_dyn()),
-            ("tuple_states", states.into_dyn()),
-            ("table_starts", starts.into_dyn()),
-            ("table_weights", weights.into_dyn()),
+            ("tuple_squares", padded_squares(&squares)),
+            ("tuple_states", vector(&states)),
+            ("table_starts", tensor([G::STAGES, squares.len()], &start)),
+            ("table_weights", tensor([layout.weight_count], &weight)),
         ];
         tensors.extend(evaluator.hidden.tensors::<G>());
         tensors
     }
 
     fn figures(&self, genes: &[f32], board: &Diagram) -> Option<Drawing> {
-        Some(draw(&self.compile(genes), board))
+        let evaluator = self.compile(genes);
+        let worth = |view, stage| evaluator.sum(view, stage);
+        Some(draw_pieces::<G>(board, G::HAS_KINGS, &worth, UNIT))
     }
 }
 
@@ -244,125 +237,4 @@ fn bring_into_cache(examples: &[Example<'_>]) {
         }
     }
     std::hint::black_box(read);
-}
-
-const SAMPLE_GAMES: u64 = 100;
-/// The parts of a game, each a third of its stages.
-const PARTS: [&str; 3] = ["opening", "middle game", "ending"];
-
-/// The scores that were lost with the piece at one bit of a [`Pieces`].
-#[derive(Clone, Copy, Default)]
-struct Losses {
-    sum: i64,
-    count: u32,
-}
-
-/// Draws what a large tuple network thinks a piece is worth on each square.
-///
-/// A single weight means little, because many tuples overlap on a square. So the worth is measured:
-/// the positions of some random games are scored with each own piece and without it.
-fn draw<G: TupleBoard>(evaluator: &LargeTupleEvaluator<G>, board: &Diagram) -> Drawing {
-    let losses = measure(evaluator);
-    let mut maps = Vec::new();
-    let kinds: &[bool] = if G::HAS_KINGS {
-        &[false, true]
-    } else {
-        &[false]
-    };
-    for &is_king in kinds {
-        let piece = if is_king { "a king" } else { "a piece" };
-        for (part, losses) in PARTS.iter().zip(&losses) {
-            let values = mean_losses::<G>(losses, is_king, board);
-            maps.push((format!("{piece} in the {part}"), values));
-        }
-    }
-
-    let all_values = maps.iter().flat_map(|(_, values)| values);
-    let scale = colour_scale(all_values.map(|&(_, value)| value));
-    let figures = maps
-        .into_iter()
-        .filter(|(_, values)| !values.is_empty())
-        .map(|(caption, values)| {
-            Figure::HeatMap(HeatMap {
-                caption,
-                size: board.size,
-                values,
-                scale,
-                shows_numbers: true,
-            })
-        });
-
-    let fate = if G::PIECES_CHANGE_SIDES {
-        "were the opponent's"
-    } else {
-        "were taken off the board"
-    };
-    Drawing {
-        note: format!(
-            "What the side to move would lose, in log-odds of winning, if its piece on each square \
-             {fate}: the mean over {SAMPLE_GAMES} random games. Blue is positive, orange negative, \
-             and the deepest colour is ±{scale:.2}."
-        ),
-        arrangement: Arrangement::SideBySide,
-        figures: figures.collect(),
-    }
-}
-
-/// The losses for each part of the game and each bit.
-fn measure<G: TupleBoard>(evaluator: &LargeTupleEvaluator<G>) -> [[Losses; 64]; PARTS.len()] {
-    let mut losses = [[Losses::default(); 64]; PARTS.len()];
-    for position in (0..SAMPLE_GAMES).flat_map(random_game::<G>) {
-        let view = Pieces::of(&position);
-        let stage = G::stage(&position);
-        let score = evaluator.sum(view, stage);
-        for bit in squares(view.own) {
-            let mut without = view;
-            without.own ^= 1 << bit;
-            if G::PIECES_CHANGE_SIDES {
-                without.other ^= 1 << bit;
-            }
-            let losses = &mut losses[stage * PARTS.len() / G::STAGES][usize::from(bit)];
-            losses.sum += i64::from(score - evaluator.sum(without, stage));
-            losses.count += 1;
-        }
-    }
-    losses
-}
-
-/// The diagram's cells on which such a piece was seen, each with its mean loss.
-fn mean_losses<G: TupleBoard>(
-    losses: &[Losses; 64],
-    is_king: bool,
-    board: &Diagram,
-) -> Vec<(usize, f32)> {
-    let mut values = Vec::new();
-    for square in 0..64 {
-        let column = usize::from(square % 8);
-        let row = usize::from(square / 8);
-        let bit = if is_king {
-            Pieces::king_bit(square)
-        } else {
-            square
-        };
-        let Losses { sum, count } = losses[usize::from(bit)];
-        if is_played_on::<G>(square) && count > 0 {
-            values.push((board.cell(column, row), sum as f32 / count as f32 / UNIT));
-        }
-    }
-    values
-}
-
-/// The unfinished positions of a game of random moves.
-fn random_game<G: Game + Default>(mut seed: u64) -> Vec<G> {
-    let mut positions = Vec::new();
-    let mut position = G::default();
-    let mut moves = Vec::new();
-    while position.outcome().is_none() {
-        positions.push(position.clone());
-        moves.clear();
-        position.legal_moves(&mut moves);
-        seed = mix(seed);
-        position.play_unchecked(moves[(seed % moves.len() as u64) as usize]);
-    }
-    positions
 }

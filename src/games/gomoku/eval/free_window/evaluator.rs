@@ -53,8 +53,7 @@ impl FreeEvaluator {
         let [mover, waiting] = weights.matrices.feeds;
         let [once, per_mover, per_waiting] = weights.score_biases();
 
-        let outputs: f32 = network.output_weights.iter().map(|value| value.abs()).sum();
-        let largest = (outputs + network.output_bias.abs()) * mover.factor.max(waiting.factor);
+        let largest = network.largest_output() * mover.factor.max(waiting.factor);
         let biases = once.abs() + per_mover.abs().max(per_waiting.abs());
         let unit = scale_to_fit(largest + biases, OUTPUT_BITS);
 

@@ -6,8 +6,8 @@
 //! Learning moves the offsets and the calibration. The shared genes are left to evolution.
 
 use super::{
-    CALIBRATION_GENES, CALIBRATION_STEPS, Calibration, FreeWeights, FreeWindowNetwork,
-    MAX_LOG_SCALE, WINDOW_INPUTS, WINDOW_SIZE, offset_step,
+    CALIBRATION_GENES, CALIBRATION_STEPS, FreeWeights, FreeWindowNetwork, MAX_LOG_SCALE,
+    WINDOW_INPUTS, WINDOW_SIZE, offset_step,
     tables::{
         CENTRE, CORNERS, LANES, MOVER, Rows, SIGNS, Scene, Stone, Tables, Units, WAITING,
         input_value,
@@ -17,8 +17,7 @@ use crate::{
     core::{
         eval::{
             Example, Gradient, GradientSums, Model, cross_entropy,
-            kernel::{add, weighted_sigmoid},
-            sigmoid::SigmoidWeights,
+            kernel::{add, add_scaled, weighted_sigmoid},
         },
         game::Game,
         simd,
@@ -148,26 +147,31 @@ impl<'a> FreeBatch<'a> {
     /// The slope at each gene after the shared ones, in their order.
     fn gene_slopes(&self) -> Vec<f32> {
         let network = &self.weights.matrices.network;
-        let Calibration { scale, turn_bias } = self.weights.calibration;
-        let hidden = network.hidden_biases.len();
-        let at_network = self.at_tables.to_network(&self.tables, hidden);
+        let FreeWeights {
+            scale, turn_bias, ..
+        } = *self.weights;
+        let (at_inputs, at_biases, at_outputs) = self.at_tables.by_weight(&self.tables);
         let steps: [f32; WINDOW_INPUTS] = from_fn(offset_step);
 
-        let mut slopes = Vec::with_capacity(FreeWeights::unshared_genes(hidden));
+        let mut slopes = Vec::new();
         let mut at_log_scale = self.at_output_bias * network.output_bias;
-        for (unit, row) in at_network.hidden_weights.outer_iter().enumerate() {
-            slopes.extend(row.iter().zip(&steps).map(|(slope, step)| slope * step));
-            slopes.push(at_network.hidden_biases[unit]);
-            slopes.push(at_network.output_weights[unit] * scale);
-            at_log_scale += at_network.output_weights[unit] * network.output_weights[unit];
+        for (lane, unit) in network.units.iter().enumerate() {
+            slopes.extend(
+                at_inputs
+                    .iter()
+                    .zip(&steps)
+                    .map(|(at, step)| at[lane] * step),
+            );
+            slopes.extend([at_biases[lane], at_outputs[lane] * scale]);
+            at_log_scale += at_outputs[lane] * unit.output;
         }
         slopes.push(self.at_output_bias * scale);
 
         // The biases for each stone are scaled too, all but the turn bias in them.
         let [at_once, at_mover, at_waiting] = self.at_score_biases;
         let [_, per_mover, per_waiting] = self.weights.score_biases();
-        at_log_scale += at_mover * (per_mover - turn_bias[1]);
-        at_log_scale += at_waiting * (per_waiting - turn_bias[1]);
+        at_log_scale += at_mover * (per_mover - turn_bias);
+        at_log_scale += at_waiting * (per_waiting - turn_bias);
 
         let calibration = [at_log_scale, at_once, at_mover + at_waiting];
         for (slope, step) in calibration.into_iter().zip(CALIBRATION_STEPS) {
@@ -234,37 +238,29 @@ impl TableGradient {
             (bottom, right, wall),
         ] {
             let area = &mut self.summed_areas[row % CORNERS][column % CORNERS];
-            add(area, &from_fn(|lane| input * slopes[lane]));
+            add_scaled(area, input, slopes);
         }
     }
 
-    /// The slope at each weight of a network with `hidden` units. The output bias is left at zero.
-    fn to_network(&self, tables: &Tables, hidden: usize) -> SigmoidWeights {
+    /// The slopes at the units' weights for each input, at their biases and at their outputs.
+    fn by_weight(&self, tables: &Tables) -> ([Units; WINDOW_INPUTS], Units, Units) {
         let mut by_input = self.through_walls();
         by_input[CENTRE] = [0.0; LANES];
-        let mut network = SigmoidWeights::zeros(WINDOW_INPUTS, hidden);
+        let mut biases = [0.0; LANES];
+        let mut outputs = [0.0; LANES];
 
         for (role, feed) in tables.feeds.into_iter().enumerate() {
             for (other_role, table) in self.rows.0[role].iter().enumerate() {
                 let value = input_value(feed, role, other_role);
                 for input in (0..WINDOW_INPUTS).filter(|&input| input != CENTRE) {
-                    let slopes = from_fn(|lane| value * table[input][lane]);
-                    add(&mut by_input[input], &slopes);
+                    add_scaled(&mut by_input[input], value, &table[input]);
                 }
             }
-            for (lane, &at_bias) in self.biases[role].iter().enumerate().take(hidden) {
-                by_input[CENTRE][lane] += feed.centre * at_bias;
-                network.hidden_biases[lane] += at_bias;
-                network.output_weights[lane] +=
-                    SIGNS[role] * feed.factor * self.outputs[role][lane];
-            }
+            add_scaled(&mut by_input[CENTRE], feed.centre, &self.biases[role]);
+            add(&mut biases, &self.biases[role]);
+            add_scaled(&mut outputs, SIGNS[role] * feed.factor, &self.outputs[role]);
         }
-        for (lane, row) in network.hidden_weights.outer_iter_mut().enumerate() {
-            for (slope, units) in row.into_iter().zip(&by_input) {
-                *slope = units[lane];
-            }
-        }
-        network
+        (by_input, biases, outputs)
     }
 
     /// A weight is part of the summed area at every corner past it, in both directions.

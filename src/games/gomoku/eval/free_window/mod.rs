@@ -7,7 +7,11 @@
 //! |---|---|
 //! | those of `window` | the shared weights |
 //! | 227 for each unit, and 1 | an offset for each weight, in the order of [`SigmoidWeights::from_genes`] |
-//! | 3 | the [`Calibration`] |
+//! | 3 | the calibration |
+//!
+//! The calibration turns evolved outputs, which have no particular scale or zero, into the log-odds
+//! that learning needs. It is the logarithm of a factor on the score, the worth of having the move,
+//! and what each stone adds to that worth. None of them changes a move of the plain search.
 //!
 //! `tables` lays the weights out for summing, and serves both the `evaluator` and the `gradient`.
 
@@ -34,7 +38,7 @@ use crate::{
     games::gomoku::rules::Gomoku,
 };
 use evaluator::{FreeEvaluator, FreeWindowEvaluator};
-use std::{collections::HashMap, sync::Arc};
+use std::{array::from_fn, collections::HashMap, sync::Arc};
 use tables::{LANES, Rows, Tables};
 
 #[derive(Clone, Copy, Debug)]
@@ -45,7 +49,7 @@ pub(crate) struct FreeWindowNetwork {
 
 /// The `free-window` network that a config's keys describe.
 pub(crate) fn network(_start: &Gomoku, parameters: &Parameters) -> Result<GameNetwork<Gomoku>> {
-    FreeWindowNetwork::new(StoneNetwork::read_window(parameters)?).map(GameNetwork::with_layout)
+    FreeWindowNetwork::new(StoneNetwork::read(parameters, true)?).map(GameNetwork::with_layout)
 }
 
 impl FreeWindowNetwork {
@@ -59,19 +63,44 @@ impl FreeWindowNetwork {
         Ok(Self { window })
     }
 
-    /// The shared genes, and the others.
-    fn split(self, genes: &[f32]) -> (&[f32], &[f32]) {
-        genes.split_at(self.shared_genes().min(genes.len()))
-    }
-
     /// Whether any weight has an offset. Until then it plays as `window` does.
     fn is_freed(self, genes: &[f32]) -> bool {
-        self.split(genes).1.iter().any(|&gene| gene != 0.0)
+        genes
+            .iter()
+            .skip(self.shared_genes())
+            .any(|&gene| gene != 0.0)
     }
 
     fn weights(self, genes: &[f32]) -> FreeWeights {
-        let (shared, unshared) = self.split(genes);
-        FreeWeights::from_genes(self.window, shared, unshared)
+        let genes = sanitize_genes(genes, self.gene_count());
+        let offsets = &genes[self.shared_genes()..];
+        let offsets = SigmoidWeights::from_genes(offsets, WINDOW_INPUTS, self.window.hidden);
+        let calibration = &genes[genes.len() - CALIBRATION_GENES..];
+        let [log_scale, once, turn_bias] =
+            from_fn(|gene| calibration[gene] * CALIBRATION_STEPS[gene]);
+        let scale = libm::expf(log_scale.clamp(-MAX_LOG_SCALE, MAX_LOG_SCALE));
+
+        let mut matrices = self.window.matrices(&genes);
+        let network = &mut matrices.network;
+        let steps: [f32; WINDOW_INPUTS] = from_fn(offset_step);
+        for (unit, offsets) in network.units.iter_mut().zip(&offsets.units) {
+            for ((weight, offset), step) in unit.weights.iter_mut().zip(&offsets.weights).zip(steps)
+            {
+                *weight += offset * step;
+            }
+            unit.bias += offsets.bias;
+            unit.output = (unit.output + offsets.output) * scale;
+        }
+        network.output_bias = (network.output_bias + offsets.output_bias) * scale;
+
+        let [_, per_mover, per_waiting] = matrices.score_biases.unwrap_or_default();
+        let per_stone = |shared: f32| shared * scale + turn_bias;
+        matrices.score_biases = Some([once, per_stone(per_mover), per_stone(per_waiting)]);
+        FreeWeights {
+            matrices,
+            scale,
+            turn_bias,
+        }
     }
 }
 
@@ -79,7 +108,8 @@ impl Model<Gomoku> for FreeWindowNetwork {
     type Evaluator = FreeWindowEvaluator;
 
     fn gene_count(&self) -> usize {
-        self.shared_genes() + FreeWeights::unshared_genes(self.window.hidden)
+        let offsets = SigmoidWeights::gene_count(WINDOW_INPUTS, self.window.hidden);
+        self.shared_genes() + offsets + CALIBRATION_GENES
     }
 
     fn compile(&self, genes: &[f32]) -> FreeWindowEvaluator {
@@ -144,22 +174,14 @@ const MAX_LOG_SCALE: f32 = 4.0;
 /// How fast an offset's step shrinks with the square of its cell's distance from the centre.
 const STEP_FALLOFF: f32 = 0.1;
 
-/// Turns evolved outputs, which have no particular scale or zero, into the log-odds that learning
-/// needs. None of this changes a move of the plain search.
-#[derive(Clone, Copy, Debug)]
-struct Calibration {
-    /// The factor on the score that `window` would give.
-    scale: f32,
-    /// The worth of having the move: the first value, plus the second for every stone. It is part
-    /// of the score's biases.
-    turn_bias: [f32; 2],
-}
-
 #[derive(Clone, Debug)]
 struct FreeWeights {
     /// With the offsets added and the outputs scaled.
     matrices: StoneMatrices,
-    calibration: Calibration,
+    /// The calibration's factor on the score that `window` would give.
+    scale: f32,
+    /// What each stone adds to the worth of having the move. It is part of the score's biases.
+    turn_bias: f32,
 }
 
 /// What an offset is multiplied by. Far cells matter little and are many, so they move slowly, or
@@ -175,42 +197,6 @@ impl FreeWeights {
     /// What is added to the score: once, for each of the mover's stones, and for each of the others.
     fn score_biases(&self) -> [f32; 3] {
         self.matrices.score_biases.unwrap_or_default()
-    }
-
-    /// The number of genes after the shared ones.
-    fn unshared_genes(hidden: usize) -> usize {
-        SigmoidWeights::gene_count(WINDOW_INPUTS, hidden) + CALIBRATION_GENES
-    }
-
-    fn from_genes(window: StoneNetwork, shared: &[f32], unshared: &[f32]) -> Self {
-        let unshared = sanitize_genes(unshared, Self::unshared_genes(window.hidden));
-        let (offsets, calibration) = unshared.split_at(unshared.len() - CALIBRATION_GENES);
-        let offsets = SigmoidWeights::from_genes(offsets, WINDOW_INPUTS, window.hidden);
-
-        let value = |index: usize| calibration[index] * CALIBRATION_STEPS[index];
-        let calibration = Calibration {
-            scale: libm::expf(value(0).clamp(-MAX_LOG_SCALE, MAX_LOG_SCALE)),
-            turn_bias: [value(1), value(2)],
-        };
-
-        let mut matrices = window.matrices(shared);
-        let network = &mut matrices.network;
-        let steps = ndarray::Array1::from_shape_fn(WINDOW_INPUTS, offset_step);
-        network.hidden_weights += &(offsets.hidden_weights * steps);
-        network.hidden_biases += &offsets.hidden_biases;
-        network.output_weights += &offsets.output_weights;
-        network.output_bias += offsets.output_bias;
-        network.output_weights *= calibration.scale;
-        network.output_bias *= calibration.scale;
-
-        let [once, for_each_stone] = calibration.turn_bias;
-        let [_, per_mover, per_waiting] = matrices.score_biases.unwrap_or_default();
-        let per_stone = |shared: f32| shared * calibration.scale + for_each_stone;
-        matrices.score_biases = Some([once, per_stone(per_mover), per_stone(per_waiting)]);
-        Self {
-            matrices,
-            calibration,
-        }
     }
 }
 

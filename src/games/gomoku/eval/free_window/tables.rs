@@ -132,20 +132,11 @@ impl Tables {
 
     /// Tables whose hidden sums are exact in any order, and whose outputs are multiplied by `unit`.
     pub(super) fn rounded(weights: &FreeWeights, unit: f32) -> Self {
-        let network = &weights.matrices.network;
         let feeds = weights.matrices.feeds.iter();
         let inputs = feeds.flat_map(|feed| [feed.own, feed.opposing, feed.wall, feed.centre]);
         let largest_input = inputs.map(f32::abs).fold(0.0, f32::max);
 
-        let mut largest_sum = 0.0_f32;
-        for (row, bias) in network
-            .hidden_weights
-            .outer_iter()
-            .zip(&network.hidden_biases)
-        {
-            let magnitude: f32 = row.iter().map(|weight| weight.abs()).sum();
-            largest_sum = largest_sum.max(bias.abs() + magnitude * largest_input);
-        }
+        let largest_sum = weights.matrices.network.largest_sum(largest_input);
         let scale = scale_to_fit(largest_sum * TO_EXPONENT.abs(), SUM_BITS);
         Self::new(weights, unit, ROUNDER / scale)
     }
@@ -156,8 +147,8 @@ impl Tables {
         let feeds = [waiting, mover];
 
         let mut by_input = [[0.0; LANES]; WINDOW_INPUTS];
-        for (lane, row) in network.hidden_weights.outer_iter().enumerate() {
-            for (units, weight) in by_input.iter_mut().zip(row) {
+        for (lane, hidden) in network.units.iter().enumerate() {
+            for (units, weight) in by_input.iter_mut().zip(&hidden.weights) {
                 units[lane] = weight * TO_EXPONENT;
             }
         }
@@ -173,10 +164,9 @@ impl Tables {
                     *row = from_fn(|lane| units[lane] * input + rounder - rounder);
                 }
             }
-            for (lane, bias) in network.hidden_biases.iter().enumerate() {
-                biases[role][lane] = bias * TO_EXPONENT + centres[lane] * feed.centre;
-                outputs[role][lane] =
-                    network.output_weights[lane] * SIGNS[role] * feed.factor * unit;
+            for (lane, hidden) in network.units.iter().enumerate() {
+                biases[role][lane] = hidden.bias * TO_EXPONENT + centres[lane] * feed.centre;
+                outputs[role][lane] = hidden.output * SIGNS[role] * feed.factor * unit;
             }
         }
         Self {

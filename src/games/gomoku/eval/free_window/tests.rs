@@ -10,9 +10,9 @@ use crate::{
         game::properties::{config, moves_of},
     },
     games::gomoku::{
-        eval::{
-            plain::PlainEvaluator,
-            tests::{check_incremental, check_sharing, image_of, random_genes, random_values},
+        eval::tests::{
+            check_incremental, check_sharing, image_of, random_genes, random_values,
+            stones_by_definition,
         },
         rules::{Rule, naive::random_position},
     },
@@ -140,10 +140,8 @@ proptest! {
         let model = network(hidden);
         let genes = freed_genes(model, seed);
         let position = random_position(size, Rule::Freestyle, plies, seed);
-        let evaluator = model.compile(&genes);
-        let fast = output_of(&evaluator, &position);
-        let plain = PlainEvaluator::from_stones(model.weights(&genes).matrices, &evaluator);
-        let plain = output_of(&plain, &position);
+        let fast = output_of(&model.compile(&genes), &position);
+        let plain = stones_by_definition(&model.weights(&genes).matrices, &position);
         prop_assert!((fast - plain).abs() < 0.02, "{fast} is not {plain}");
     }
 

@@ -26,7 +26,7 @@ impl LinesLearner {
     /// A genome as a learning run would start it, from genes that `draw` gives.
     pub fn new(channels: usize, draw: &mut dyn FnMut() -> f32) -> Result<Self> {
         let network = LineNetwork::new(channels)?;
-        let gradient = network.boxed_gradient();
+        let gradient = Box::new(network);
         let mut genes: Vec<f32> = (0..network.gene_count()).map(|_| draw()).collect();
         gradient.initialise(&mut genes);
         Ok(Self {

@@ -4,14 +4,14 @@
 //! between the search's choice and the softmax of the candidate cells' ranks.
 
 use super::{
-    GeneLayout, POOL_SCALE, VECTORS, array, cell_bias,
+    GeneLayout, LineNetwork, POOL_SCALE, VECTORS, array, cell_bias,
     features::{self, Features, MAX_CELLS},
     quantised::ValueHead,
 };
 use crate::{
     core::{
         eval::{
-            Example, Gradient, GradientSums, cross_entropy,
+            Example, Gradient, GradientSums, Model, cross_entropy,
             kernel::{
                 Aligned, LANES, add, add_scaled, dot, exp_of_negative, relu, sum_lanes, whole,
             },
@@ -38,45 +38,34 @@ const INITIAL_DIRECT_SCALE: f32 = 0.1;
 /// The same for the weights from the hidden units to the value.
 const INITIAL_OUTPUT_SCALE: f32 = 0.5;
 
-/// The gradient of a network with `C` channels and `H` hidden units.
-pub(super) struct LineGradient<const C: usize, const H: usize>;
-
-impl<const C: usize, const H: usize> Gradient<Gomoku> for LineGradient<C, H> {
+impl Gradient<Gomoku> for LineNetwork {
     fn encode(&self, position: &Gomoku, best: Cell, features: &mut Vec<u16>) {
         features::encode(position, best, features);
     }
 
     fn accumulate(&self, genes: &[f32], examples: &[Example<'_>], sums: &mut GradientSums) -> f32 {
-        let gene_count = GeneLayout::new(C, H).gene_count();
+        let gene_count = self.gene_count();
         let sums = sums.all();
         if genes.len() < gene_count || sums.len() < gene_count {
             return 0.0;
         }
 
-        simd::dispatch_wide(
-            #[inline(always)]
-            || {
-                let mut batch = LinesBatch::<C, H>::new(genes);
-                let mut loss = 0.0;
-                for example in examples {
-                    if let Some(features) = Features::read(example.features) {
-                        loss += batch.learn(&features, example.target, sums);
-                    }
-                }
-                batch.finish(genes, sums);
-                loss
-            },
-        )
+        match self.channels {
+            16 => learn_batch::<16, 16>(genes, examples, sums),
+            32 => learn_batch::<32, 32>(genes, examples, sums),
+            48 => learn_batch::<48, 32>(genes, examples, sums),
+            _ => learn_batch::<64, 32>(genes, examples, sums),
+        }
     }
 
     fn initialise(&self, genes: &mut [f32]) {
-        let layout = GeneLayout::new(C, H);
+        let layout = self.layout();
         let scales = [
             (layout.pattern_vectors, INITIAL_PATTERN_SCALE),
             (layout.cell_biases, 0.0),
             (layout.rank_weights, INITIAL_DIRECT_SCALE),
             (layout.linear_weights, INITIAL_DIRECT_SCALE),
-            (layout.hidden_weights, 2.0 / (C as f32).sqrt()),
+            (layout.hidden_weights, 2.0 / (self.channels as f32).sqrt()),
             (layout.hidden_biases, 0.0),
             (layout.output_weights, INITIAL_OUTPUT_SCALE),
             (layout.output_bias..layout.output_bias + 1, 0.0),
@@ -89,7 +78,7 @@ impl<const C: usize, const H: usize> Gradient<Gomoku> for LineGradient<C, H> {
     }
 
     fn rate_factor(&self, gene: usize) -> f32 {
-        if gene < GeneLayout::new(C, H).cell_biases.end {
+        if gene < self.layout().cell_biases.end {
             1.0
         } else {
             HEAD_RATE_FACTOR
@@ -97,11 +86,34 @@ impl<const C: usize, const H: usize> Gradient<Gomoku> for LineGradient<C, H> {
     }
 
     fn constrain(&self, genes: &mut [f32]) {
-        let biases = GeneLayout::new(C, H).cell_biases;
+        let biases = self.layout().cell_biases;
         for gene in genes.get_mut(biases).unwrap_or_default() {
             *gene = cell_bias(*gene);
         }
     }
+}
+
+/// Accumulates for `C` channels and `H` hidden units.
+#[inline(never)]
+fn learn_batch<const C: usize, const H: usize>(
+    genes: &[f32],
+    examples: &[Example<'_>],
+    sums: &mut [f32],
+) -> f32 {
+    simd::dispatch_wide(
+        #[inline(always)]
+        || {
+            let mut batch = LinesBatch::<C, H>::new(genes);
+            let mut loss = 0.0;
+            for example in examples {
+                if let Some(features) = Features::read(example.features) {
+                    loss += batch.learn(&features, example.target, sums);
+                }
+            }
+            batch.finish(genes, sums);
+            loss
+        },
+    )
 }
 
 /// A vector's index, held in range with no branch. Only features of another network need that.

@@ -31,8 +31,8 @@ use crate::{
         config::Parameters,
         eval::{
             Evaluator, Gradient, Model, NetworkLayout, Sharing, Tensors,
-            figure::{Drawing, colour_scale},
-            sanitize_genes,
+            figure::{Drawing, highest_first},
+            sanitize_genes, tensor, vector,
         },
         game::{Diagram, Side},
         spec::GameNetwork,
@@ -43,9 +43,7 @@ use crate::{
     },
 };
 use evaluator::LinesEvaluator;
-use gradient::LineGradient;
-use ndarray::{Array1, Array2, Array3, arr1};
-use pattern::{PAIR_SLOTS, PATTERNS, REACH, STONE_PATTERNS};
+use pattern::{PAIR_SLOTS, PATTERNS, REACH, STONE_PATTERNS, line_of};
 use sharing::sharing;
 use std::ops::Range;
 
@@ -78,15 +76,6 @@ impl LineNetwork {
         Ok(Self { channels, units })
     }
 
-    fn boxed_gradient(&self) -> Box<dyn Gradient<Gomoku>> {
-        match self.channels {
-            16 => Box::new(LineGradient::<16, 16>),
-            32 => Box::new(LineGradient::<32, 32>),
-            48 => Box::new(LineGradient::<48, 32>),
-            _ => Box::new(LineGradient::<64, 32>),
-        }
-    }
-
     fn layout(&self) -> GeneLayout {
         GeneLayout::new(self.channels, self.units)
     }
@@ -112,7 +101,7 @@ impl Model<Gomoku> for LineNetwork {
     }
 
     fn gradient(&self) -> Option<Box<dyn Gradient<Gomoku>>> {
-        Some(self.boxed_gradient())
+        Some(Box::new(*self))
     }
 }
 
@@ -156,29 +145,29 @@ impl NetworkLayout for LineNetwork {
     fn tensors(&self, genes: &[f32]) -> Tensors {
         let genes = sanitize_genes(genes, self.gene_count());
         let layout = self.layout();
-        let vector = |range| -> Array1<f32> { arr1(&genes[range]) };
-
-        let shape = (STONE_PATTERNS + 1, 2, self.channels);
-        let pattern_vectors = Array3::from_shape_fn(shape, |(pattern, role, channel)| {
+        let shape = [STONE_PATTERNS + 1, 2, self.channels];
+        let pattern_vectors = tensor(shape, &|[pattern, role, channel]| {
             let index = vector_index(pattern as u16, role);
             index.map_or(0.0, |index| genes[index * self.channels + channel])
         });
-        let shape = (self.units, self.channels);
-        let hidden_weights = Array2::from_shape_fn(shape, |(unit, channel)| {
+        let cell_biases = tensor([self.channels], &|[channel]| {
+            cell_bias(genes[layout.cell_biases.start + channel])
+        });
+        let linear_weights = tensor([self.channels], &|[channel]| {
+            genes[layout.linear_weights.start + channel] * POOL_SCALE
+        });
+        let hidden_weights = tensor([self.units, self.channels], &|[unit, channel]| {
             genes[layout.hidden_weights.start + channel * self.units + unit] * POOL_SCALE
         });
-        let cell_biases = vector(layout.cell_biases).mapv(cell_bias);
-        let linear_weights = vector(layout.linear_weights) * POOL_SCALE;
-
         vec![
-            ("pattern_vectors", pattern_vectors.into_dyn()),
-            ("cell_biases", cell_biases.into_dyn()),
-            ("rank_weights", vector(layout.rank_weights).into_dyn()),
-            ("linear_weights", linear_weights.into_dyn()),
-            ("hidden_weights", hidden_weights.into_dyn()),
-            ("hidden_biases", vector(layout.hidden_biases).into_dyn()),
-            ("output_weights", vector(layout.output_weights).into_dyn()),
-            ("output_bias", arr1(&[genes[layout.output_bias]]).into_dyn()),
+            ("pattern_vectors", pattern_vectors),
+            ("cell_biases", cell_biases),
+            ("rank_weights", vector(&genes[layout.rank_weights])),
+            ("linear_weights", linear_weights),
+            ("hidden_weights", hidden_weights),
+            ("hidden_biases", vector(&genes[layout.hidden_biases])),
+            ("output_weights", vector(&genes[layout.output_weights])),
+            ("output_bias", vector(&genes[layout.output_bias..])),
         ]
     }
 
@@ -273,47 +262,20 @@ const NOTE: &str = "The patterns of one to four black stones that the network ra
 
 /// Draws the `lines` network: what it makes of a few stones in a row.
 fn draw(mut evaluator: LinesEvaluator) -> Drawing {
+    let lines: Vec<String> = PATTERNS.rays.iter().copied().map(line_of).collect();
     let mut rows = Vec::new();
-    for line in PATTERNS.rays.iter().map(|&rays| line_of(rays)) {
-        rows.extend(judge(&mut evaluator, &line).map(|numbers| (line, numbers)));
+    for line in &lines {
+        rows.extend(judge(&mut evaluator, line).map(|numbers| (line.as_str(), numbers)));
     }
-    rows.sort_by(|(_, a), (_, b)| b[ATTACK].total_cmp(&a[ATTACK]));
+    let attacks: Vec<f32> = rows.iter().map(|(_, numbers)| numbers[ATTACK]).collect();
 
     let mut shown = Vec::new();
     for stones in (1..=4).rev() {
-        let has_so_many = |(line, _): &&(String, _)| line.matches('X').count() == stones;
-        shown.extend(rows.iter().filter(has_so_many).take(SHOWN).cloned());
+        let sorted = highest_first(&attacks).map(|index| rows[index]);
+        let with_so_many = sorted.filter(|(line, _)| line.matches('X').count() == stones);
+        shown.extend(with_so_many.take(SHOWN));
     }
-    let values = colour_scale(
-        shown
-            .iter()
-            .flat_map(|(_, numbers)| &numbers[..ATTACK])
-            .copied(),
-    );
-    let ranks = colour_scale(
-        shown
-            .iter()
-            .flat_map(|(_, numbers)| &numbers[ATTACK..])
-            .copied(),
-    );
-    table_of_lines(NOTE, "pattern", &shown, [values, values, ranks, ranks])
-}
-
-/// A pattern from left to right: `*` is the empty cell, `X` a black stone, and `O` a white one where
-/// a ray is cut short.
-fn line_of([left, right]: [usize; 2]) -> String {
-    let symbol = |ray: usize, distance: usize| {
-        if ray >> distance & 1 == 0 {
-            '.'
-        } else if distance == ray.ilog2() as usize {
-            'O'
-        } else {
-            'X'
-        }
-    };
-    let before = (0..REACH).rev().map(|distance| symbol(left, distance));
-    let after = (0..REACH).map(|distance| symbol(right, distance));
-    before.chain(['*']).chain(after).collect()
+    table_of_lines(NOTE, "pattern", &shown)
 }
 
 /// The numbers of a line's row, from a board that holds only its stones.

@@ -147,3 +147,20 @@ fn read_ray(codes: usize, cells: [usize; REACH], side: usize) -> usize {
     }
     stones | 1 << REACH
 }
+
+/// A pattern from left to right: `*` is the empty cell, `X` a black stone, and `O` a white one where
+/// a ray is cut short.
+pub(super) fn line_of([left, right]: [usize; 2]) -> String {
+    let symbol = |ray: usize, distance: usize| {
+        if ray >> distance & 1 == 0 {
+            '.'
+        } else if distance == ray.ilog2() as usize {
+            'O'
+        } else {
+            'X'
+        }
+    };
+    let before = (0..REACH).rev().map(|distance| symbol(left, distance));
+    let after = (0..REACH).map(|distance| symbol(right, distance));
+    before.chain(['*']).chain(after).collect()
+}

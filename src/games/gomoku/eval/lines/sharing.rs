@@ -20,11 +20,11 @@
 
 use super::{
     GeneLayout, VECTORS,
-    pattern::{PATTERNS, REACH},
+    pattern::{PATTERNS, line_of},
 };
 use crate::{
-    core::eval::{Sharing, kernel::exp2},
-    games::gomoku::eval::patterns::shape::{SHAPES, STONES_AND_FRAMES, freestyle_shape},
+    core::eval::{GeneReader, Sharing, kernel::exp2},
+    games::gomoku::eval::patterns::shape::{SHAPES, STONES_AND_FRAMES, shape_in_text},
 };
 use std::{array::from_fn, sync::Arc};
 
@@ -46,15 +46,6 @@ const CROSSING_CHANNEL_GENES: usize = 4;
 
 /// An offset is in proportion to the size of its weight plus this, so that a zero can move too.
 const LEAST_SIZE: f32 = 0.03;
-
-/// Hands out a genotype's genes in order, and zeros after the last.
-struct GeneReader<'a>(std::slice::Iter<'a, f32>);
-
-impl GeneReader<'_> {
-    fn next(&mut self) -> f32 {
-        self.0.next().copied().unwrap_or(0.0)
-    }
-}
 
 /// A channel, as the first stage describes it.
 struct ChannelPlan {
@@ -114,7 +105,7 @@ fn expand(genotype: &[f32], channel_count: usize, units: usize, shapes: &[usize]
     let mut genes = GeneReader(genotype.iter());
 
     // The first stage. The roles take turns among the channels.
-    let common = from_fn(|_| genes.next());
+    let common = genes.take();
     let tables: [_; ROLES] = from_fn(|_| read_tables(common, &mut genes));
     let read_channel = |index: usize| ChannelPlan::read(index / ROLES, &mut genes);
     let channels: Vec<ChannelPlan> = (0..channel_count).map(read_channel).collect();
@@ -170,22 +161,8 @@ fn read_tables(common: [f32; TABLE_GENES], genes: &mut GeneReader<'_>) -> [[f32;
 }
 
 /// The shape that a stone would make between two rays.
-fn shape_of([behind, ahead]: [usize; 2]) -> usize {
-    const BLOCKER: usize = 2;
-    let code = |ray: usize, distance: usize| {
-        let is_seen = distance < ray.ilog2() as usize;
-        if is_seen {
-            ray >> distance & 1
-        } else {
-            BLOCKER
-        }
-    };
-    let mut codes = 0;
-    for distance in 0..REACH {
-        codes |= code(behind, distance) << (2 * (REACH - 1 - distance));
-        codes |= code(ahead, distance) << (2 * (REACH + distance));
-    }
-    freestyle_shape(codes)
+fn shape_of(rays: [usize; 2]) -> usize {
+    shape_in_text(&line_of(rays), false)
 }
 
 #[cfg(test)]

@@ -228,7 +228,6 @@ fn the_eight_symmetries_score_alike() {
 fn the_loss_is_that_of_the_definition() {
     for channels in WIDTHS {
         let (network, genes) = network(channels, 5);
-        let gradient = network.gradient().unwrap();
         for position in &positions() {
             let definition = Definition {
                 network,
@@ -246,9 +245,9 @@ fn the_loss_is_that_of_the_definition() {
                 let (value_loss, _) = cross_entropy(definition.value(), 0.3);
 
                 let loss = loss_of(
-                    &*gradient,
+                    &network,
                     &genes,
-                    &features_of(&*gradient, position, best),
+                    &features_of(&network, position, best),
                     0.3,
                 );
                 let error = loss - (value_loss + RANK_LOSS_WEIGHT * rank_loss);
@@ -262,11 +261,10 @@ fn the_loss_is_that_of_the_definition() {
 fn the_gradient_agrees_with_finite_differences() {
     for channels in [16, 48] {
         let (network, genes) = network(channels, 6);
-        let gradient = network.gradient().unwrap();
-        let encode = |position| features_of(&*gradient, position, candidates(position)[0]);
+        let encode = |position| features_of(&network, position, candidates(position)[0]);
         let positions = positions();
         let encoded: Vec<_> = positions[..3].iter().map(encode).collect();
         let examples: Vec<_> = encoded.iter().map(|f| Example::new(f, 0.7)).collect();
-        check_against_finite_differences(&*gradient, &genes, 0..genes.len(), &examples);
+        check_against_finite_differences(&network, &genes, 0..genes.len(), &examples);
     }
 }

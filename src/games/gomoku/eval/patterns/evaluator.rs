@@ -9,7 +9,7 @@
 //! the low half and the second side's in the high half. Each half leads to a mix, and so an entry.
 
 use super::{
-    PatternWeights,
+    PatternUnit, outputs,
     shape::{MIX_TABLES, MIXES, shapes_under},
 };
 use crate::{
@@ -37,18 +37,16 @@ const SIDE_BITS: u32 = 16;
 /// The bits of both sides' shapes in the first direction.
 const FIRST_DIRECTION: u32 = 0x000f_000f;
 
-/// The four heads' outputs for one mix of shapes.
-#[derive(Clone, Copy, Debug, Default)]
+/// For one mix of shapes: the worths to the mover and to the waiting side, and the ranks as an
+/// attack and as a defence.
+#[derive(Clone, Copy)]
 #[repr(align(16))]
-struct MixEntry {
-    to_mover: Score,
-    to_waiting: Score,
-    attack: Score,
-    defence: Score,
-}
+struct MixEntry([Score; 4]);
+
+pub(super) const TABLE_BYTES: usize = ENTRIES * size_of::<MixEntry>();
 
 #[derive(Clone)]
-pub(super) struct PatternTable {
+struct PatternTable {
     entries: Arc<[MixEntry; ENTRIES]>,
     /// Both sides' shapes on a line, by the eight cells around a place.
     shapes: &'static [u32; 1 << 16],
@@ -68,46 +66,6 @@ struct CellState {
 }
 
 impl PatternTable {
-    pub(super) const BYTES: usize = ENTRIES * size_of::<MixEntry>();
-
-    pub(super) fn new(weights: &PatternWeights) -> Self {
-        let to_score = |output: f32| round(clamp_magnitude(output * UNIT, ENTRY_LIMIT));
-        let mut entries = Arc::new([MixEntry::default(); ENTRIES]);
-        for (entry, &shapes) in Arc::make_mut(&mut entries)
-            .iter_mut()
-            .zip(&MIX_TABLES.members)
-        {
-            let [to_mover, to_waiting, attack, defence] = weights.outputs(shapes).map(to_score);
-            *entry = MixEntry {
-                to_mover,
-                to_waiting,
-                attack,
-                defence,
-            };
-        }
-
-        Self {
-            entries,
-            shapes: shapes_under(Rule::Freestyle),
-            mixes: &MIX_TABLES.by_shapes,
-        }
-    }
-
-    /// The rule decides whether six in a row counts, and so which shape a line has.
-    fn set_rule(&mut self, rule: Rule) {
-        self.shapes = shapes_under(rule);
-    }
-
-    /// The packed shapes at an empty cell.
-    #[inline(always)]
-    fn shapes_at(&self, position: &Gomoku, cell: Cell) -> u32 {
-        let mut shapes = 0;
-        for (direction, (line, place)) in cell.crossings().into_iter().enumerate() {
-            shapes += self.shapes_on(position.line(line), place, direction);
-        }
-        shapes
-    }
-
     /// Both sides' shapes at one place of a line, in the bits for its direction.
     #[inline(always)]
     fn shapes_on(&self, line: Line, place: usize, direction: usize) -> u32 {
@@ -120,13 +78,12 @@ impl PatternTable {
     fn state(&self, shapes: u32) -> CellState {
         let [first, second] = [shapes as u16, (shapes >> SIDE_BITS) as u16]
             .map(|packed| &self.entries[usize::from(self.mixes[usize::from(packed)]) % ENTRIES]);
+        let [first_moving, first_waiting, first_attack, first_defence] = first.0;
+        let [second_moving, second_waiting, second_attack, second_defence] = second.0;
         CellState {
             shapes,
-            worths: [
-                first.to_mover - second.to_waiting,
-                second.to_mover - first.to_waiting,
-            ],
-            ranks: [first.attack + second.defence, second.attack + first.defence],
+            worths: [first_moving - second_waiting, second_moving - first_waiting],
+            ranks: [first_attack + second_defence, second_attack + first_defence],
         }
     }
 
@@ -145,11 +102,8 @@ impl PatternTable {
             for other in line.empties().near(place) {
                 let offset = (other as isize - place as isize) * Cell::STEPS[direction];
                 let slot = cell.slot().wrapping_add_signed(offset) % Cell::SLOTS;
-                visit(
-                    slot,
-                    !(FIRST_DIRECTION << (SHAPE_BITS * direction)),
-                    self.shapes_on(line, other, direction),
-                );
+                let kept = !(FIRST_DIRECTION << (SHAPE_BITS * direction));
+                visit(slot, kept, self.shapes_on(line, other, direction));
             }
         }
     }
@@ -171,7 +125,18 @@ pub(crate) struct PatternEvaluator {
 }
 
 impl PatternEvaluator {
-    pub(super) fn new(table: PatternTable) -> Self {
+    pub(super) fn new(units: &[PatternUnit]) -> Self {
+        let to_score = |output: f32| round(clamp_magnitude(output * UNIT, ENTRY_LIMIT));
+        let mut entries = Arc::new([MixEntry([0; 4]); ENTRIES]);
+        let slots = Arc::make_mut(&mut entries).iter_mut();
+        for (entry, &shapes) in slots.zip(&MIX_TABLES.members) {
+            entry.0 = outputs(units, shapes).map(to_score);
+        }
+        let table = PatternTable {
+            entries,
+            shapes: shapes_under(Rule::Freestyle),
+            mixes: &MIX_TABLES.by_shapes,
+        };
         Self {
             table,
             cells: Vec::new(),
@@ -193,17 +158,14 @@ impl PatternEvaluator {
         // The cell of the move is no longer empty, so its share goes.
         let cells = &mut self.cells[..Cell::SLOTS];
         let mut worths = [0, 1].map(|side| self.worths[side] - cells[cell.slot()].worths[side]);
-        self.table.visit_neighbours(
-            position,
-            cell,
-            !position.side_to_move(),
-            |slot, kept, changed| {
-                let new = self.table.state(cells[slot].shapes & kept | changed);
-                let old = std::mem::replace(&mut cells[slot], new);
-                worths = [0, 1].map(|side| worths[side] + new.worths[side] - old.worths[side]);
-                self.journal.push((slot, old));
-            },
-        );
+        let table = &self.table;
+        let mover = !position.side_to_move();
+        table.visit_neighbours(position, cell, mover, |slot, kept, changed| {
+            let new = table.state(cells[slot].shapes & kept | changed);
+            let old = std::mem::replace(&mut cells[slot], new);
+            worths = [0, 1].map(|side| worths[side] + new.worths[side] - old.worths[side]);
+            self.journal.push((slot, old));
+        });
         self.worths = worths;
     }
 
@@ -236,7 +198,8 @@ impl Evaluator<Gomoku> for PatternEvaluator {
     }
 
     fn reset(&mut self, position: &Gomoku, _root: Side) {
-        self.table.set_rule(position.rule());
+        // The rule decides whether six in a row counts, and so which shape a line has.
+        self.table.shapes = shapes_under(position.rule());
         self.cells.resize(Cell::SLOTS, CellState::default());
         self.worths = [0; 2];
         self.pending = None;
@@ -246,7 +209,11 @@ impl Evaluator<Gomoku> for PatternEvaluator {
         for row in 0..position.size() {
             for column in position.line(row).empties() {
                 let cell = Cell::at(column, row);
-                let state = self.table.state(self.table.shapes_at(position, cell));
+                let mut shapes = 0;
+                for (direction, (line, place)) in cell.crossings().into_iter().enumerate() {
+                    shapes += self.table.shapes_on(position.line(line), place, direction);
+                }
+                let state = self.table.state(shapes);
                 self.worths = [0, 1].map(|side| self.worths[side] + state.worths[side]);
                 self.cells[cell.slot()] = state;
             }

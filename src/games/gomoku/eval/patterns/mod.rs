@@ -17,16 +17,16 @@ use crate::{
                 Arrangement, Drawing, Figure, LineCell, PieceLine, Table, TableCell, colour_scale,
             },
             kernel::{clamp_magnitude, exp2},
-            sanitize_genes,
+            sanitize_genes, tensor,
         },
         game::{Diagram, Look, Piece, Side},
         spec::GameNetwork,
     },
     games::gomoku::rules::Gomoku,
 };
-use evaluator::{PatternEvaluator, PatternTable};
-use ndarray::{Array2, Array3};
+use evaluator::{PatternEvaluator, TABLE_BYTES};
 use shape::{SHAPES, STONES_AND_FRAMES};
+use std::array::from_fn;
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct PatternNetwork {
@@ -41,8 +41,14 @@ pub(crate) fn network(_start: &Gomoku, parameters: &Parameters) -> Result<GameNe
 }
 
 impl PatternNetwork {
-    fn weights(self, genes: &[f32]) -> PatternWeights {
-        PatternWeights::from_genes(genes, self.hidden)
+    /// Reads the genes unit by unit, and within a unit head by head.
+    fn units(self, genes: &[f32]) -> Vec<PatternUnit> {
+        let genes = sanitize_genes(genes, self.gene_count());
+        let unit = |heads: &[[f32; GENES_PER_UNIT]]| PatternUnit {
+            shapes: from_fn(|shape| from_fn(|head| shape_value(&heads[head], shape))),
+            output: from_fn(|head| heads[head][OUTPUT_GENE]),
+        };
+        genes.as_chunks().0.chunks_exact(HEADS).map(unit).collect()
     }
 }
 
@@ -50,15 +56,15 @@ impl Model<Gomoku> for PatternNetwork {
     type Evaluator = PatternEvaluator;
 
     fn gene_count(&self) -> usize {
-        PatternWeights::gene_count(self.hidden)
+        self.hidden * HEADS * GENES_PER_UNIT
     }
 
     fn evaluator_bytes(&self) -> usize {
-        PatternTable::BYTES
+        TABLE_BYTES
     }
 
     fn compile(&self, genes: &[f32]) -> PatternEvaluator {
-        PatternEvaluator::new(PatternTable::new(&self.weights(genes)))
+        PatternEvaluator::new(&self.units(genes))
     }
 
     fn genes_per_neuron(&self) -> usize {
@@ -75,7 +81,7 @@ impl NetworkLayout for PatternNetwork {
         // The other two heads only order moves.
         const SCORING_HEADS: usize = 2;
         let mut live = 0;
-        for unit in self.weights(genes).units {
+        for unit in self.units(genes) {
             for head in 0..SCORING_HEADS {
                 let values = unit.shapes.map(|heads| heads[head]);
                 let tells_shapes_apart = values.iter().any(|&value| value != values[0]);
@@ -86,21 +92,22 @@ impl NetworkLayout for PatternNetwork {
     }
 
     fn tensors(&self, genes: &[f32]) -> Tensors {
-        let units = self.weights(genes).units;
-        let values = Array3::from_shape_fn((HEADS, units.len(), SHAPES), |(head, unit, shape)| {
+        let units = self.units(genes);
+        let shape = [HEADS, self.hidden, SHAPES];
+        let values = tensor(shape, &|[head, unit, shape]| {
             units[unit].shapes[shape][head]
         });
-        let outputs = Array2::from_shape_fn((HEADS, units.len()), |(head, unit)| {
+        let outputs = tensor([HEADS, self.hidden], &|[head, unit]| {
             units[unit].output[head]
         });
-        vec![
-            ("shape_values", values.into_dyn()),
-            ("output_weights", outputs.into_dyn()),
-        ]
+        vec![("shape_values", values), ("output_weights", outputs)]
     }
 
     fn figures(&self, genes: &[f32], _board: &Diagram) -> Option<Drawing> {
-        Some(draw(&self.weights(genes)))
+        let units = self.units(genes);
+        let row = |shape: usize| (EXAMPLES[shape], from_fn(|head| gain(&units, head, shape)));
+        let rows: Vec<_> = (0..SHAPES).rev().map(row).collect();
+        Some(table_of_lines(NOTE, "shape", &rows))
     }
 }
 
@@ -123,56 +130,26 @@ struct PatternUnit {
     pub output: [f32; HEADS],
 }
 
-#[derive(Clone, Debug)]
-struct PatternWeights {
-    pub units: Vec<PatternUnit>,
-}
-
-impl PatternWeights {
-    fn gene_count(hidden: usize) -> usize {
-        hidden * HEADS * GENES_PER_UNIT
-    }
-
-    /// Reads the genes unit by unit, and within a unit head by head.
-    fn from_genes(genes: &[f32], hidden: usize) -> Self {
-        let genes = sanitize_genes(genes, Self::gene_count(hidden));
-        let (unit_genes, _) = genes.as_chunks::<GENES_PER_UNIT>();
-
-        let mut units = Vec::with_capacity(hidden);
-        for heads in unit_genes.chunks_exact(HEADS) {
-            let values = |shape| std::array::from_fn(|head| shape_value(&heads[head], shape));
-            units.push(PatternUnit {
-                shapes: std::array::from_fn(values),
-                output: std::array::from_fn(|head| heads[head][OUTPUT_GENE]),
-            });
+/// The four heads' outputs for a cell with these shapes.
+///
+/// The first unit adds the four shapes' values. The others add the products of their six pairs,
+/// which lets two threats through one cell be worth more than their sum.
+#[inline]
+fn outputs(units: &[PatternUnit], shapes: [u8; 4]) -> [f32; HEADS] {
+    let mut outputs = [0.0; HEADS];
+    for (index, unit) in units.iter().enumerate() {
+        let [a, b, c, d] = shapes.map(|shape| unit.shapes[usize::from(shape) % SHAPES]);
+        for head in 0..HEADS {
+            let [a, b, c, d] = [a[head], b[head], c[head], d[head]];
+            let combined = if index == 0 {
+                (a + b) + (c + d)
+            } else {
+                (a + b) * (c + d) + (a * b + c * d)
+            };
+            outputs[head] += unit.output[head] * combined;
         }
-        Self { units }
     }
-
-    /// The four heads' outputs for a cell with these shapes.
-    ///
-    /// The first unit adds the four shapes' values. The others add the products of their six pairs,
-    /// which lets two threats through one cell be worth more than their sum.
-    #[inline]
-    fn outputs(&self, shapes: [u8; 4]) -> [f32; HEADS] {
-        let mut outputs = [0.0; HEADS];
-        for (index, unit) in self.units.iter().enumerate() {
-            let values = shapes.map(|shape| unit.shapes[usize::from(shape) % SHAPES]);
-            for head in 0..HEADS {
-                let a = values[0][head];
-                let b = values[1][head];
-                let c = values[2][head];
-                let d = values[3][head];
-                let combined = if index == 0 {
-                    (a + b) + (c + d)
-                } else {
-                    (a + b) * (c + d) + (a * b + c * d)
-                };
-                outputs[head] += unit.output[head] * combined;
-            }
-        }
-        outputs
-    }
+    outputs
 }
 
 /// A shape's value is 2^(g + p × (stones - 2) + q × min(frames, 1)), where g is its own gene. All
@@ -213,31 +190,18 @@ const NOTE: &str = "What an empty cell (the red dot) gains from each shape on on
     rank as Black's attack and as White's defence. Each line drawn is one example of its shape. \
     In play, a cell's total is held within ±16,384.";
 
-/// Draws the `patterns` network: what each head makes of each shape.
-fn draw(weights: &PatternWeights) -> Drawing {
-    let gains = |shape| std::array::from_fn(|head| gain(weights, head, shape));
-    let rows = Vec::from_iter(
-        (0..SHAPES)
-            .rev()
-            .map(|shape| (EXAMPLES[shape].to_owned(), gains(shape))),
-    );
-    let scales =
-        std::array::from_fn(|head| colour_scale(rows.iter().map(|(_, gains)| gains[head])));
-    table_of_lines(NOTE, "shape", &rows, scales)
-}
-
 /// A row for each line, which is written as those of [`EXAMPLES`] are. Its numbers are the worth of
 /// the marked cell to the mover and to the waiting side, and its rank as an attack and as a defence.
-pub(crate) fn table_of_lines(
+pub(super) fn table_of_lines(
     note: &str,
     heading: &'static str,
-    lines: &[(String, [f32; HEADS])],
-    scales: [f32; HEADS],
+    lines: &[(&str, [f32; HEADS])],
 ) -> Drawing {
     let mut rows = Vec::new();
     for (line, values) in lines {
         let mut row = vec![TableCell::Line(piece_line(line))];
-        for (&value, scale) in values.iter().zip(scales) {
+        for (head, &value) in values.iter().enumerate() {
+            let scale = colour_scale(lines.iter().map(|(_, values)| values[head]));
             row.push(TableCell::Heat { value, scale });
         }
         rows.push(row);
@@ -251,9 +215,9 @@ pub(crate) fn table_of_lines(
 }
 
 /// How a head's output changes when one of four empty lines takes this shape.
-fn gain(weights: &PatternWeights, head: usize, shape: usize) -> f32 {
+fn gain(units: &[PatternUnit], head: usize, shape: usize) -> f32 {
     let mut gain = 0.0;
-    for (index, unit) in weights.units.iter().enumerate() {
+    for (index, unit) in units.iter().enumerate() {
         let empty = unit.shapes[EMPTY_LINE][head];
         // The first unit adds the lines. In the others, each line multiplies the other three.
         let multiplier = if index == 0 { 1.0 } else { 3.0 * empty };

@@ -70,9 +70,11 @@ pub(super) fn shapes_under(rule: Rule) -> &'static [u32; 1 << 16] {
     })
 }
 
-/// The first side's shape between the eight cells of `codes`, where five or more in a row win.
-pub(crate) fn freestyle_shape(codes: usize) -> usize {
-    shape(codes, 1, false) as usize
+/// The first side's shape at the `*` of nine cells, such as `.OXX*....`.
+pub(crate) fn shape_in_text(line: &str, exactly_five: bool) -> usize {
+    let from_highest = line.chars().rev().filter_map(|cell| ".XO".find(cell));
+    let codes = from_highest.fold(0, |codes, code| codes << 2 | code);
+    shape(codes, 1, exactly_five) as usize
 }
 
 /// A table with an entry for every 16-bit index.
@@ -118,10 +120,8 @@ fn shape(codes: usize, own_code: usize, exactly_five: bool) -> u32 {
     };
     let frames = (0..4).filter(is_frame).count() as u8;
 
-    let shape = STONES_AND_FRAMES
-        .iter()
-        .position(|&counts| counts == (stones, frames));
-    shape.unwrap_or(0) as u32
+    let is_counted = |&counts: &(u8, u8)| counts == (stones, frames);
+    STONES_AND_FRAMES.iter().position(is_counted).unwrap_or(0) as u32
 }
 
 /// A bit for each of nine cells that has this two-bit code.
@@ -138,31 +138,21 @@ fn cells_with_code(nine_codes: usize, code: usize) -> u32 {
 mod tests {
     use super::*;
 
-    /// The first side's shape at the `*` of nine cells.
-    fn shape_at(rule: Rule, cells: &str) -> (u8, u8) {
-        let codes = cells
-            .chars()
-            .rev()
-            .filter_map(|cell| ".xo#".find(cell))
-            .fold(0, |codes, code| codes << 2 | code);
-        STONES_AND_FRAMES[shapes_under(rule)[codes] as usize & 15]
-    }
-
     #[test]
     fn shapes_count_stones_and_open_frames() {
         let lines = [
             "....*....",
-            "..xx*....",
-            ".oxx*....",
-            "oxxx*....",
-            ".xxx*....",
-            "..o.*.o..",
-            ".xxx*xx..",
+            "..XX*....",
+            ".OXX*....",
+            "OXXX*....",
+            ".XXX*....",
+            "..O.*.O..",
+            ".XXX*XX..",
         ];
         assert_eq!(
-            lines.map(|cells| shape_at(Rule::Freestyle, cells)),
+            lines.map(|cells| STONES_AND_FRAMES[shape_in_text(cells, false)]),
             [(1, 4), (3, 2), (3, 0), (4, 0), (4, 1), (0, 0), (5, 0)]
         );
-        assert_eq!(shape_at(Rule::Standard, "oxxx*xxo."), (0, 0));
+        assert_eq!(STONES_AND_FRAMES[shape_in_text("OXXX*XXO.", true)], (0, 0));
     }
 }

@@ -38,10 +38,12 @@ use crate::{
     games::gomoku::rules::Gomoku,
 };
 use table::StoneTables;
-use weights::{
-    GENES_PER_STONES_GROUP, GENES_PER_WINDOW_GROUP, REACH, StoneWeights, UNITS_PER_GROUP,
-    UNITS_PER_PAIR,
-};
+use weights::{REACH, StoneWeights, UNITS_PER_GROUP, UNITS_PER_PAIR};
+
+const GENES_PER_GROUP: usize = 10;
+const GENES_PER_PAIR: usize = 7;
+const INPUT_GENES: usize = 2;
+const TEMPO_GENES: usize = 4;
 
 pub(crate) type StoneEvaluator = LineEvaluator<StoneTables>;
 
@@ -57,9 +59,7 @@ pub(crate) struct StoneNetwork {
 
 /// The `stones` network that a config's keys describe.
 pub(crate) fn network(_start: &Gomoku, parameters: &Parameters) -> Result<GameNetwork<Gomoku>> {
-    let (hidden, tempo) = read_keys(parameters, "stones", UNITS_PER_GROUP)?;
-    let network = StoneNetwork::stones(hidden, tempo);
-    Ok(GameNetwork::with_layout(network))
+    StoneNetwork::read(parameters, false).map(GameNetwork::with_layout)
 }
 
 /// The `window` network that a config's keys describe.
@@ -67,31 +67,19 @@ pub(crate) fn window_network(
     _start: &Gomoku,
     parameters: &Parameters,
 ) -> Result<GameNetwork<Gomoku>> {
-    StoneNetwork::read_window(parameters).map(GameNetwork::with_layout)
-}
-
-/// The hidden units, which are of use in multiples of `step`, and the tempo.
-fn read_keys(parameters: &Parameters, kind: &str, step: usize) -> Result<(usize, bool)> {
-    let hidden = parameters.count("network.hidden")?;
-    if hidden < UNITS_PER_GROUP {
-        let problem = format!("the {kind} network needs eight units for its lines");
-        return Err(Error::new(ErrorKind::Config, problem)
-            .at("network.hidden")
-            .fix("write 8 or more"));
-    }
-    parameters.note_rounding("network.hidden", hidden - hidden % step);
-    Ok((hidden, parameters.flag("network.tempo")?))
+    StoneNetwork::read(parameters, true).map(GameNetwork::with_layout)
 }
 
 impl StoneNetwork {
+    #[cfg(any(test, feature = "gpu"))]
     pub(crate) fn stones(hidden: usize, tempo: bool) -> Self {
         Self {
             is_window: false,
-            hidden,
-            tempo,
+            ..Self::window(hidden, tempo)
         }
     }
 
+    #[cfg(any(test, feature = "gpu"))]
     pub(crate) fn window(hidden: usize, tempo: bool) -> Self {
         Self {
             is_window: true,
@@ -100,38 +88,53 @@ impl StoneNetwork {
         }
     }
 
-    pub(crate) fn read_window(parameters: &Parameters) -> Result<Self> {
-        let (hidden, tempo) = read_keys(parameters, "window", UNITS_PER_PAIR)?;
-        Ok(Self::window(hidden, tempo))
-    }
-
-    pub(crate) fn weights(self, genes: &[f32]) -> StoneWeights {
-        if self.is_window {
-            StoneWeights::of_window(genes, self.hidden, self.tempo)
-        } else {
-            StoneWeights::of_stones(genes, self.hidden, self.tempo)
+    /// The network that a config's keys describe.
+    pub(super) fn read(parameters: &Parameters, is_window: bool) -> Result<Self> {
+        let hidden = parameters.count("network.hidden")?;
+        if hidden < UNITS_PER_GROUP {
+            let kind = if is_window { "window" } else { "stones" };
+            let problem = format!("the {kind} network needs eight units for its lines");
+            return Err(Error::new(ErrorKind::Config, problem)
+                .at("network.hidden")
+                .fix("write 8 or more"));
         }
+        let tempo = parameters.flag("network.tempo")?;
+        let network = Self {
+            is_window,
+            hidden,
+            tempo,
+        };
+        let used = network.groups() * UNITS_PER_GROUP + network.pairs() * UNITS_PER_PAIR;
+        parameters.note_rounding("network.hidden", used);
+        Ok(network)
     }
 
-    pub(crate) fn matrices(self, genes: &[f32]) -> StoneMatrices {
-        self.weights(genes).matrices(self.hidden)
+    /// The number of full groups.
+    fn groups(self) -> usize {
+        self.hidden / UNITS_PER_GROUP
+    }
+
+    fn pairs(self) -> usize {
+        usize::from(self.is_window) * (self.hidden % UNITS_PER_GROUP / UNITS_PER_PAIR)
     }
 }
 
 impl Model<Gomoku> for StoneNetwork {
     type Evaluator = StoneEvaluator;
 
+    /// The tables in `weights` list them.
     fn gene_count(&self) -> usize {
-        if self.is_window {
-            StoneWeights::window_gene_count(self.hidden)
-        } else {
-            StoneWeights::stones_gene_count(self.hidden, self.tempo)
-        }
+        let for_tempo = match (self.is_window, self.tempo) {
+            (true, _) => TEMPO_GENES,
+            (false, true) => TEMPO_GENES + self.groups(),
+            (false, false) => 0,
+        };
+        let for_units = self.groups() * self.genes_per_neuron() + self.pairs() * GENES_PER_PAIR;
+        for_units + INPUT_GENES + for_tempo
     }
 
     fn evaluator_bytes(&self) -> usize {
-        let has_pair = self.is_window && self.hidden % UNITS_PER_GROUP >= UNITS_PER_PAIR;
-        (1 + usize::from(has_pair)) * StoneTables::BYTES_OF_ONE
+        (1 + usize::from(self.pairs() > 0)) * StoneTables::BYTES_OF_ONE
     }
 
     fn compile(&self, genes: &[f32]) -> StoneEvaluator {
@@ -139,11 +142,8 @@ impl Model<Gomoku> for StoneNetwork {
     }
 
     fn genes_per_neuron(&self) -> usize {
-        if self.is_window {
-            GENES_PER_WINDOW_GROUP
-        } else {
-            GENES_PER_STONES_GROUP
-        }
+        // Only `window` keeps the weight of the centre with its group.
+        GENES_PER_GROUP + usize::from(self.is_window)
     }
 }
 
@@ -182,15 +182,16 @@ const FEED_NAMES: [&str; 5] = [
 /// is fed.
 fn draw(weights: &StoneWeights) -> Drawing {
     let full_groups = weights.groups.partition_point(|group| !group.is_pair());
-    let (groups, pairs) = weights.groups.split_at(full_groups);
+
+    // The figures share one legend, and so one scale.
+    let along_line = |&group: &UnitGroup| (-REACH..=REACH).map(move |steps| group.weight_at(steps));
+    let scale = colour_scale(weights.groups.iter().flat_map(along_line));
 
     let mut figures = Vec::new();
     let mut first_unit = 0;
     for (index, group) in weights.groups.iter().enumerate() {
-        if group.is_pair() {
-            figures.push(line_map(group, first_unit, scale_of(&[*group])));
-        } else if index < MAX_GROUPS_DRAWN {
-            figures.push(line_map(group, first_unit, scale_of(groups)));
+        if group.is_pair() || index < MAX_GROUPS_DRAWN {
+            figures.push(line_map(group, first_unit, scale));
         }
         first_unit += group.directions().len();
     }
@@ -201,10 +202,10 @@ fn draw(weights: &StoneWeights) -> Drawing {
          units share these weights: the four drawn, and their mirror images. Blue is positive and \
          orange negative.",
     );
-    if groups.len() > MAX_GROUPS_DRAWN {
-        note += &format!(" These are {MAX_GROUPS_DRAWN} of {} groups.", groups.len());
+    if full_groups > MAX_GROUPS_DRAWN {
+        note += &format!(" These are {MAX_GROUPS_DRAWN} of {full_groups} groups.");
     }
-    if !pairs.is_empty() {
+    if weights.groups.len() > full_groups {
         note += " The other units come in pairs, and each reads one of the two lines drawn.";
     }
 
@@ -213,12 +214,6 @@ fn draw(weights: &StoneWeights) -> Drawing {
         arrangement: Arrangement::SideBySide,
         figures,
     }
-}
-
-/// A colour scale that fits the weights of these groups.
-fn scale_of(groups: &[UnitGroup]) -> f32 {
-    let along_line = |&group: &UnitGroup| (-REACH..=REACH).map(move |steps| group.weight_at(steps));
-    colour_scale(groups.iter().flat_map(along_line))
 }
 
 /// A group's weights, along each line that it reads.

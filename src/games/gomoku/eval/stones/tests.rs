@@ -1,27 +1,29 @@
 use super::StoneNetwork;
 use crate::{
     core::{
-        eval::{Evaluator, Model, NetworkLayout, properties::from_scratch},
+        eval::{
+            Evaluator, Model, NetworkLayout,
+            properties::{from_scratch, output_of},
+        },
         game::{Game, properties::config},
         store::Genome,
     },
     games::gomoku::{
-        eval::{plain::PlainEvaluator, tests::random_genes},
+        eval::tests::{random_genes, stones_by_definition},
         rules::{Cell, Gomoku, Rule, naive::random_position},
     },
 };
 use proptest::prelude::*;
 
-/// The move that an evaluator ranks highest.
-fn favourite(evaluator: &impl Evaluator<Gomoku>, position: &Gomoku) -> Option<Cell> {
-    let mut position = position.clone();
-    let mut evaluator = evaluator.clone();
-    evaluator.reset(&position, position.side_to_move());
+/// The move that leaves the opponent the lowest output.
+fn favourite(position: &Gomoku, output: &dyn Fn(&Gomoku) -> f64) -> Option<Cell> {
     let mut moves = Vec::new();
     position.candidates(&mut moves);
-    moves
-        .into_iter()
-        .max_by_key(|&cell| evaluator.score_after(&mut position, cell))
+    moves.into_iter().min_by_key(|&cell| {
+        let mut after = position.clone();
+        after.play_unchecked(cell);
+        (output(&after) * 1e6) as i64
+    })
 }
 
 #[test]
@@ -42,16 +44,17 @@ fn silencing_any_unit_of_the_shipped_network_changes_some_moves() {
     assert_eq!(window.live_units(&genes), Some(10));
 
     let fast = window.compile(&genes);
-    let whole = PlainEvaluator::from_stones(window.matrices(&genes), &fast);
+    let whole = window.matrices(&genes);
     for unit in 0..window.hidden {
-        let mut matrices = window.matrices(&genes);
-        matrices.network.output_weights[unit] = 0.0;
-        let silenced = PlainEvaluator::from_stones(matrices, &fast);
+        let mut silenced = whole.clone();
+        silenced.network.units[unit].output = 0.0;
         let changes_a_move = (0..300).any(|seed| {
             let position = random_position(15, Rule::Freestyle, 10, seed);
-            let best = favourite(&fast, &position);
+            let best = favourite(&position, &|after| output_of(&fast, after));
+            let plainly =
+                |matrices| favourite(&position, &|after| stones_by_definition(matrices, after));
             // A tie that rounding alone could decide proves nothing.
-            favourite(&silenced, &position) != best && favourite(&whole, &position) == best
+            plainly(&silenced) != best && plainly(&whole) == best
         });
         assert!(changes_a_move, "unit {unit} changes no move");
     }
@@ -76,8 +79,8 @@ proptest! {
         ] {
             let genes = random_genes(&model, seed);
             let fast = model.compile(&genes);
-            let plain = PlainEvaluator::from_stones(model.matrices(&genes), &fast);
-            let error = from_scratch(&fast, &position) - from_scratch(&plain, &position);
+            let plain = stones_by_definition(&model.matrices(&genes), &position) * fast.unit();
+            let error = from_scratch(&fast, &position) - plain as i32;
             prop_assert!(error.abs() <= 1 + roundings as i32);
         }
     }

@@ -19,7 +19,11 @@
 //! Its output weights are positive. That loses nothing, as sigmoid(-x) = 1 - sigmoid(x), and it
 //! spares crossover from mixing two forms of one unit that have opposite signs.
 
-use crate::core::eval::{Tensors, sanitize_genes, sigmoid::SigmoidWeights, vector};
+use super::StoneNetwork;
+use crate::core::eval::{
+    GeneReader, Model, Tensors, sanitize_genes, sigmoid::SigmoidWeights, vector,
+};
+use std::iter::repeat_n;
 
 /// The side of the square window around a stone.
 pub(crate) const WINDOW_SIZE: usize = 15;
@@ -31,12 +35,6 @@ pub(super) const REACH: isize = 4;
 pub(crate) const UNITS_PER_GROUP: usize = 8;
 pub(super) const UNITS_PER_PAIR: usize = 2;
 
-pub(super) const GENES_PER_STONES_GROUP: usize = 10;
-pub(super) const GENES_PER_WINDOW_GROUP: usize = 11;
-const GENES_PER_PAIR: usize = 7;
-const INPUT_GENES: usize = 2;
-const TEMPO_GENES: usize = 4;
-const FEED_GENES: usize = INPUT_GENES + TEMPO_GENES;
 /// The logarithm of a feed's factor is clamped to ± this.
 const MAX_LOG_FACTOR: f32 = 4.0;
 
@@ -122,7 +120,7 @@ pub(crate) struct Feed {
 impl Feed {
     /// Reads the two genes for the inputs and the four for tempo. `sign` is 1 for the mover and -1
     /// for the waiting side.
-    fn from_genes(inputs: &[f32], tempo: &[f32], sign: f32) -> Self {
+    fn from_genes(inputs: [f32; 2], tempo: [f32; 4], sign: f32) -> Self {
         Self {
             centre: sign,
             own: 1.0 + sign * tempo[0] / 4.0,
@@ -154,95 +152,97 @@ pub(crate) struct StoneWeights {
     deducts_lone_stones: bool,
 }
 
-impl StoneWeights {
-    pub(super) fn stones_gene_count(hidden: usize, has_tempo: bool) -> usize {
-        let groups = hidden / UNITS_PER_GROUP;
-        let tempo_genes = if has_tempo { TEMPO_GENES + groups } else { 0 };
-        groups * GENES_PER_STONES_GROUP + INPUT_GENES + tempo_genes
-    }
+impl StoneNetwork {
+    pub(crate) fn weights(self, genes: &[f32]) -> StoneWeights {
+        let genes = sanitize_genes(genes, self.gene_count());
+        let mut genes = GeneReader(genes.iter());
+        // Without tempo, the genes that tell the two sides apart count as zero.
+        let tempo = f32::from(self.tempo);
 
-    pub(super) fn of_stones(genes: &[f32], hidden: usize, has_tempo: bool) -> Self {
-        let mut genes = sanitize_genes(genes, Self::stones_gene_count(hidden, has_tempo));
-        // Without tempo the last genes are absent. Zeros in their place make the two sides alike.
-        genes.resize(Self::stones_gene_count(hidden, true), 0.0);
-
-        let (shared, rest) = genes.split_at(hidden / UNITS_PER_GROUP * GENES_PER_STONES_GROUP);
-        let (inputs, rest) = rest.split_at(INPUT_GENES);
-        let (tempo, centres) = rest.split_at(TEMPO_GENES);
-
-        let group = |(genes, &centre): (&[f32], &f32)| UnitGroup {
-            reading: LinesRead::AllLines,
-            behind: [genes[3], genes[2], genes[1], genes[0]],
-            ahead: [genes[4], genes[5], genes[6], genes[7]],
-            centre,
-            bias: BIAS_SCALE * genes[8],
-            output: genes[9],
-        };
-        Self {
-            groups: shared
-                .chunks(GENES_PER_STONES_GROUP)
-                .zip(centres)
-                .map(group)
-                .collect(),
-            mover: Feed::from_genes(inputs, tempo, 1.0),
-            waiting: Feed::from_genes(inputs, tempo, -1.0),
-            deducts_lone_stones: false,
-        }
-    }
-
-    pub(super) fn window_gene_count(hidden: usize) -> usize {
-        let groups = hidden / UNITS_PER_GROUP;
-        let pairs = hidden % UNITS_PER_GROUP / UNITS_PER_PAIR;
-        groups * GENES_PER_WINDOW_GROUP + pairs * GENES_PER_PAIR + FEED_GENES
-    }
-
-    /// Without tempo, the genes that tell the two sides apart count as zero.
-    pub(super) fn of_window(genes: &[f32], hidden: usize, has_tempo: bool) -> Self {
-        let genes = sanitize_genes(genes, Self::window_gene_count(hidden));
-        let (units, feeds) = genes.split_at(genes.len() - FEED_GENES);
-        let (groups, pairs) = units.split_at(hidden / UNITS_PER_GROUP * GENES_PER_WINDOW_GROUP);
-        let tempo = if has_tempo { 1.0 } else { 0.0 };
-
-        let group = |genes: &[f32]| UnitGroup {
-            reading: LinesRead::AllLines,
-            behind: [genes[3], genes[2], genes[1], genes[0]],
-            ahead: [genes[4], genes[5], genes[6], genes[7]],
-            centre: tempo * genes[8],
-            bias: BIAS_SCALE * genes[9],
-            output: output_weight(genes[10]),
-        };
-        let pair = |(index, genes): (usize, &[f32])| {
-            let weights = [genes[0], genes[1], genes[2], genes[3]];
-            UnitGroup {
-                reading: [LinesRead::Diagonals, LinesRead::Straight][index % 2],
-                behind: weights,
-                ahead: weights,
-                centre: tempo * genes[4],
-                bias: BIAS_SCALE * genes[5],
-                output: PAIR_OUTPUT_SCALE * output_weight(genes[6]),
+        let full_groups = repeat_n(LinesRead::AllLines, self.groups());
+        let pairs = [LinesRead::Diagonals, LinesRead::Straight]
+            .into_iter()
+            .cycle();
+        let readings = full_groups.chain(pairs.take(self.pairs()));
+        let mut groups: Vec<_> = readings
+            .map(|reading| self.read_group(reading, &mut genes))
+            .collect();
+        let inputs = genes.take();
+        let differences = genes.take().map(|gene| tempo * gene);
+        if !self.is_window {
+            for group in &mut groups {
+                group.centre = genes.next();
             }
-        };
-
-        let (inputs, differences) = feeds.split_at(INPUT_GENES);
-        let differences: Vec<f32> = differences.iter().map(|gene| tempo * gene).collect();
-        let groups = groups.chunks(GENES_PER_WINDOW_GROUP).map(group);
-        let pairs = pairs.chunks(GENES_PER_PAIR).enumerate().map(pair);
-        Self {
-            groups: groups.chain(pairs).collect(),
-            mover: Feed::from_genes(inputs, &differences, 1.0),
-            waiting: Feed::from_genes(inputs, &differences, -1.0),
-            deducts_lone_stones: true,
+        }
+        StoneWeights {
+            groups,
+            mover: Feed::from_genes(inputs, differences, 1.0),
+            waiting: Feed::from_genes(inputs, differences, -1.0),
+            deducts_lone_stones: self.is_window,
         }
     }
 
+    fn read_group(self, reading: LinesRead, genes: &mut GeneReader<'_>) -> UnitGroup {
+        let mut behind = genes.take();
+        let (ahead, output_scale) = if reading == LinesRead::AllLines {
+            behind.reverse();
+            (genes.take(), 1.0)
+        } else {
+            (behind, PAIR_OUTPUT_SCALE)
+        };
+        let [centre, bias, output] = if self.is_window {
+            let [centre, bias, output] = genes.take();
+            let log_output = (LOG_OUTPUT_SCALE * output).clamp(-MAX_LOG_OUTPUT, MAX_LOG_OUTPUT);
+            [
+                f32::from(self.tempo) * centre,
+                bias,
+                output_scale * libm::expf(log_output),
+            ]
+        } else {
+            [0.0, genes.next(), genes.next()]
+        };
+        UnitGroup {
+            reading,
+            behind,
+            ahead,
+            centre,
+            bias: BIAS_SCALE * bias,
+            output,
+        }
+    }
+
+    /// The full matrices that the shared weights stand for.
+    pub(crate) fn matrices(self, genes: &[f32]) -> StoneMatrices {
+        let weights = self.weights(genes);
+        let mut network = SigmoidWeights::from_genes(&[], WINDOW_INPUTS, self.hidden);
+        let mut units = network.units.iter_mut();
+        for group in &weights.groups {
+            for ((right, up), unit) in group.directions().iter().zip(&mut units) {
+                let stride = up * WINDOW_SIZE as isize + right;
+                for steps in -REACH..=REACH {
+                    let input = (WINDOW_INPUTS / 2).wrapping_add_signed(steps * stride);
+                    unit.weights[input] = group.weight_at(steps);
+                }
+                unit.bias = group.bias;
+                unit.output = group.output;
+            }
+        }
+        let feeds = [weights.mover, weights.waiting];
+        let [from_mover, from_waiting] = feeds.map(|feed| weights.deduction(feed));
+        StoneMatrices {
+            network,
+            feeds,
+            score_biases: self.is_window.then_some([0.0, -from_mover, from_waiting]),
+        }
+    }
+}
+
+impl StoneWeights {
     /// The sum of some value over the full groups, and over the pairs.
     pub(super) fn sums(&self, value: impl Fn(&UnitGroup) -> f32) -> [f32; 2] {
         [false, true].map(|is_pair| {
-            let groups = self.groups.iter();
-            groups
-                .filter(|group| group.is_pair() == is_pair)
-                .map(&value)
-                .sum()
+            let is_chosen = |group: &&UnitGroup| group.is_pair() == is_pair;
+            self.groups.iter().filter(is_chosen).map(&value).sum()
         })
     }
 
@@ -257,38 +257,6 @@ impl StoneWeights {
         });
         feed.factor * (UNITS_PER_GROUP as f32 * groups + UNITS_PER_PAIR as f32 * pairs)
     }
-
-    /// The full matrices, with `hidden` units, that the shared weights stand for.
-    pub(super) fn matrices(&self, hidden: usize) -> StoneMatrices {
-        let mut network = SigmoidWeights::zeros(WINDOW_INPUTS, hidden);
-        let mut unit = 0;
-        for group in &self.groups {
-            for (right, up) in group.directions() {
-                let stride = up * WINDOW_SIZE as isize + right;
-                for steps in -REACH..=REACH {
-                    let input = (WINDOW_INPUTS / 2).wrapping_add_signed(steps * stride);
-                    network.hidden_weights[(unit, input)] = group.weight_at(steps);
-                }
-                network.hidden_biases[unit] = group.bias;
-                network.output_weights[unit] = group.output;
-                unit += 1;
-            }
-        }
-        let biases = [
-            0.0,
-            -self.deduction(self.mover),
-            self.deduction(self.waiting),
-        ];
-        StoneMatrices {
-            network,
-            feeds: [self.mover, self.waiting],
-            score_biases: self.deducts_lone_stones.then_some(biases),
-        }
-    }
-}
-
-fn output_weight(gene: f32) -> f32 {
-    libm::expf((LOG_OUTPUT_SCALE * gene).clamp(-MAX_LOG_OUTPUT, MAX_LOG_OUTPUT))
 }
 
 /// A network over the window around a stone with its weights written out in full, and how that
@@ -308,17 +276,17 @@ impl StoneMatrices {
         let mut tensors = self.network.tensors();
         tensors.push(("mover_feed", vector(&mover.values())));
         tensors.push(("waiting_feed", vector(&waiting.values())));
-        tensors.extend(
-            self.score_biases
-                .map(|biases| ("score_biases", vector(&biases))),
-        );
+        if let Some(biases) = self.score_biases {
+            tensors.push(("score_biases", vector(&biases)));
+        }
         tensors
     }
 
     pub(crate) fn live_units(mut self) -> usize {
         // The centre always holds the stone itself, so it says nothing about the board.
-        let mut centres = self.network.hidden_weights.column_mut(WINDOW_INPUTS / 2);
-        centres.fill(0.0);
+        for unit in &mut self.network.units {
+            unit.weights[WINDOW_INPUTS / 2] = 0.0;
+        }
         self.network.live_units()
     }
 }
