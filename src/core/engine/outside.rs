@@ -37,7 +37,7 @@ pub(crate) type Program<G> = dyn Fn(&str) -> Result<Box<dyn Client<G>>> + Send +
 const SHORTEST_OVERRUN: Duration = Duration::from_millis(10);
 
 /// How long a player took over its moves.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, bincode::Encode, bincode::Decode)]
 pub(crate) struct MoveTimes {
     pub moves: u64,
     pub total: Duration,

@@ -204,7 +204,7 @@ impl<G: Game, E: Evaluator<G>> DynSearcher<G> for Searcher<G, E> {
 /// Turns genes into evaluators, as the [`Model`] that it was made from does.
 #[derive(Clone)]
 pub(crate) struct DynModel<G: Game> {
-    compile: Arc<Compile<G>>,
+    pub compile: Arc<Compile<G>>,
     pub gene_count: usize,
     pub genes_per_neuron: usize,
     pub shared_genes: usize,
