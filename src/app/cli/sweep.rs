@@ -148,11 +148,20 @@ pub(super) fn train(
 ) -> Result<Answer> {
     let started = Instant::now();
     ComparisonFiles::of_sweep(path).check_replaceable()?;
+    let (variants, seeds) = (sweep.variants.len(), sweep.seeds.len());
+    let plans = sweep.variants.iter().map(|one| Plan::of(&one.config));
+    let budgets = plans.map(|plan| plan.tournament_games().saturating_mul(seeds as u64));
+    let total = budgets.fold(0, u64::saturating_add);
+    output::note(format_args!(
+        "Sweeping {}: {variants} combinations × {seeds} seeds, {} tournament games in all",
+        output::shell_path(path),
+        output::count(total),
+    ));
     let mut trainer = SweepTrainer {
         registry,
         path,
         deadline: options.time.map(|time| started + time),
-        progress: announce(path, &sweep),
+        progress: Progress::new("game", 0, total),
         sweep,
         warned: HashSet::new(),
         reporter: Reporter::new(registry),
@@ -177,24 +186,6 @@ pub(super) fn train(
         _ => training::check_none_lost(&lost),
     };
     Ok(Answer::summary(options.json, fields, text).then(ending))
-}
-
-/// Says what is about to be trained, and starts one bar for all the runs. It counts tournament games,
-/// which runs of any shape have in common.
-fn announce(path: &Path, sweep: &Sweep) -> Progress {
-    let (variants, seeds) = (sweep.variants.len(), sweep.seeds.len());
-    let budgets = sweep
-        .variants
-        .iter()
-        .map(|one| Plan::of(&one.config).tournament_games());
-    let games = budgets.fold(0, u64::saturating_add);
-    let total = games.saturating_mul(seeds as u64);
-    output::note(format_args!(
-        "Sweeping {}: {variants} combinations × {seeds} seeds, {} tournament games in all",
-        output::shell_path(path),
-        output::count(total),
-    ));
-    Progress::new("game", 0, total)
 }
 
 /// Compares a finished sweep's runs. In any other case its page comes to show what there is so far.
@@ -239,6 +230,7 @@ struct SweepTrainer<'a> {
     path: &'a Path,
     sweep: Sweep,
     deadline: Option<Instant>,
+    /// One bar for all the runs. It counts tournament games, which runs of any shape have in common.
     progress: Progress,
     /// The kinds of warning that have been given, since many runs would repeat them.
     warned: HashSet<String>,

@@ -7,7 +7,6 @@ use crate::core::{
     game::{Diagram, Look, Piece, Side},
 };
 use maud::{Markup, html};
-use std::ops::Range;
 
 /// The width of a cell, in SVG units.
 pub(crate) const CELL: usize = 20;
@@ -63,34 +62,23 @@ pub(crate) fn coordinates(diagram: &Diagram, margin: f64) -> Markup {
 /// The lines or dark squares of the empty board.
 fn grid(diagram: &Diagram) -> Markup {
     let size = diagram.size;
-    match diagram.look {
+    let (lines, inset, colour) = match diagram.look {
         // Stones stand where lines cross, so the lines run through the middles of the cells.
-        Look::Stones => grid_lines(size, 0..size, CELL / 2, "#7a5c2b"),
-        Look::Discs => grid_lines(size, 0..size + 1, 0, "#124a2f"),
-        Look::Marks => grid_lines(size, 1..size, 0, "#5c5a54"),
-        Look::Men => dark_squares(size),
-    }
-}
-
-/// A line across and a line down for each index, all moved inwards by `inset`.
-fn grid_lines(size: usize, indices: Range<usize>, inset: usize, colour: &str) -> Markup {
+        Look::Stones => (0..size, CELL / 2, "#7a5c2b"),
+        Look::Discs => (0..size + 1, 0, "#124a2f"),
+        Look::Marks => (1..size, 0, "#5c5a54"),
+        Look::Men => {
+            let dark = (0..size * size).filter(|cell| (cell / size + cell % size) % 2 == 1);
+            let path: String = dark.map(|cell| square(size, cell)).collect();
+            return html! { path d=(path) fill="#a3764c" {} };
+        }
+    };
     let end = size * CELL - inset;
-    let mut path = String::new();
-    for index in indices {
-        let offset = index * CELL + inset;
-        path += &format!("M{inset} {offset}H{end}M{offset} {inset}V{end}");
-    }
-
-    html! { path d=(path) stroke=(colour) stroke-width=".6" stroke-linecap="square" {} }
-}
-
-fn dark_squares(size: usize) -> Markup {
-    let path: String = (0..size * size)
-        .filter(|cell| (cell / size + cell % size) % 2 == 1)
-        .map(|cell| square(size, cell))
+    let across_and_down = |offset| format!("M{inset} {offset}H{end}M{offset} {inset}V{end}");
+    let path: String = lines
+        .map(|line| across_and_down(line * CELL + inset))
         .collect();
-
-    html! { path d=(path) fill="#a3764c" {} }
+    html! { path d=(path) stroke=(colour) stroke-width=".6" stroke-linecap="square" {} }
 }
 
 /// Path data for a cell's outline.

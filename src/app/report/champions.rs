@@ -1,11 +1,16 @@
-//! Past champions against each other: steady progress, or a run that goes in circles.
+//! The parts of a report for which games are played: past champions against each other, which
+//! shows steady progress or a run that goes in circles, and games of theirs to step through.
 
 use super::html;
 use crate::{
     Result,
+    app::draw::board,
     core::{
-        arena::Share,
+        arena::{PlayedGame, Share},
         config::Config,
+        error::printable,
+        game::{Diagram, Game, MoveIndex, Notation, Outcome, notation::write_moves},
+        position::Position,
         train::{ChampionTable, History, USUAL_CHAMPIONS},
     },
 };
@@ -13,8 +18,9 @@ use maud::{Markup, html};
 use std::{f64::consts::TAU, ops::ControlFlow};
 
 const TITLE: &str = "Past champions";
+const REPLAYS_TITLE: &str = "Then and now";
 const NO_EARLIER_CHAMPION: &str = "There is no earlier champion to play against.";
-const NOT_PLAYED: &str = "No games were played for this table; “evoku report RUN” plays them.";
+const NOT_PLAYED: &str = "No games were played for this; “evoku report RUN” plays them.";
 
 /// Fewer games between two champions would show nothing but noise.
 const MIN_GAMES: u64 = 30;
@@ -184,16 +190,12 @@ fn ring(table: &ChampionTable) -> Markup {
             [RING * sine, -RING * cosine]
         })
         .collect();
-    let pairs = (0..count).flat_map(|later| (0..later).map(move |earlier| [later, earlier]));
-    let advances = pairs.filter(|&[later, earlier]| table.beats(later, earlier));
-
     let picture = html! {
         svg class="wins" viewBox="-160 -160 320 320" role="img" aria-label=(table.verdict()) {
-            @for [winner, loser] in advances {
-                (arrow(centres[winner], centres[loser], None))
-            }
-            @for [winner, loser] in table.upsets() {
-                (arrow(centres[winner], centres[loser], Some("upset")))
+            @for winner in 0..count {
+                @for loser in (0..count).filter(|&loser| table.beats(winner, loser)) {
+                    (arrow(centres[winner], centres[loser], (winner < loser).then_some("upset")))
+                }
             }
             @for (generation, [x, y]) in table.generations.iter().zip(&centres) {
                 g transform=(format!("translate({x:.1} {y:.1})")) {
@@ -217,9 +219,134 @@ fn arrow([x, y]: [f64; 2], to: [f64; 2], class: Option<&str>) -> Markup {
     html! { path class=[class] transform=(transform) d=(format!("M{NODE} 0H{neck:.1}{HEAD}")) {} }
 }
 
+/// A game from the first generation and one from the last.
+pub(super) fn replays(history: &History, effort: Effort) -> Result<Markup> {
+    if effort == Effort::NoGames {
+        return Ok(html::empty_section(REPLAYS_TITLE, NOT_PLAYED));
+    }
+
+    let mut figures = Vec::new();
+    let genomes = history.champions(2);
+    let lineup = history.lineup(&genomes)?;
+    let mut contest = history.contest(2);
+    contest.conditions.keeps_games = true;
+    for (player, genome) in genomes.into_iter().enumerate() {
+        // The present champion stands for the last generation, however long ago it was born.
+        let generation = if genome == history.best {
+            history.generation
+        } else {
+            genome.generation
+        };
+        let title = format!("Generation {generation}");
+        contest.play_match(&*lineup, [player, player], &mut |pair, _| {
+            figures.push(replay_figure(&title, &history.start, &pair.games[0]));
+            ControlFlow::Break(())
+        })?;
+    }
+
+    let settings = history.config.search.settings();
+    let note = format!(
+        "A generation's best genome against itself at {settings}, from the same random opening."
+    );
+    let contents = html! { div class="pair" { @for figure in &figures { (figure) } } };
+    Ok(html::section(REPLAYS_TITLE, &note, contents))
+}
+
+/// One game, with the controls that `replay.js` uses to step through it.
+fn replay_figure(title: &str, start: &Position, game: &PlayedGame) -> Markup {
+    let plies = game.moves.len();
+    let moves = write_moves(start, &game.moves).join(" ");
+    let result = match game.outcome {
+        Outcome::Win(side) => format!("{} wins", start.side_names()[side.index()]),
+        Outcome::Draw => "a draw".to_owned(),
+    };
+    let caption = format!("{title}: {result} after {plies} moves");
+
+    html! {
+        figure class="replay" data-moves=(printable(&moves)) data-opening=(game.opening_plies) {
+            figcaption { (caption) }
+            (board::frame(&start.diagram(), &caption, all_positions(start, &game.moves)))
+            div class="controls" {
+                button aria-label="Previous move" data-step="-1" { "‹" }
+                input type="range" aria-label="Move" max=(plies) value=(plies);
+                button aria-label="Next move" data-step="1" { "›" }
+            }
+            output {}
+        }
+    }
+}
+
+/// The pieces and the last move's trail for every position of a game. Each piece is drawn once for
+/// every stay on a cell, which is far smaller than a board for every move.
+fn all_positions(start: &Position, moves: &[MoveIndex]) -> Markup {
+    let mut position = start.clone();
+    let mut diagrams = vec![start.diagram()];
+    let Diagram { look, size, .. } = diagrams[0];
+    // Each with the first and the last ply at which it shows.
+    let (mut pieces, mut trails) = (Vec::new(), Vec::new());
+    for (&mv, ply) in moves.iter().zip(1..) {
+        trails.push((ply, ply, board::trail(&diagrams[0], &position.path(mv))));
+        position.play_unchecked(mv);
+        diagrams.push(position.diagram());
+    }
+    for cell in 0..size * size {
+        let mut first = 0;
+        for stay in diagrams.chunk_by(|a, b| a.cells[cell] == b.cells[cell]) {
+            if let Some(piece) = stay[0].cells[cell] {
+                let drawing = board::piece(look, board::centre(size, cell), piece);
+                pieces.push((first, first + stay.len() - 1, drawing));
+            }
+            first += stay.len();
+        }
+    }
+
+    html! {
+        @for (first, last, drawing) in pieces.into_iter().chain(trails) {
+            // Without scripts, the page shows the final position.
+            @let class = (last < moves.len()).then_some("gone");
+            g data-first=(first) data-last=(last) class=[class] { (drawing) }
+        }
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::core::{
+        arena::{Conditions, Contest},
+        game::play_line,
+        registry::Registry,
+        search::Settings,
+        spec::Source,
+    };
+
+    fn assert_last_position_shows(start: &Position, game: &PlayedGame) {
+        let mut end = start.clone();
+        play_line(&mut end, &game.moves);
+        let pieces = end.diagram().cells.iter().flatten().count();
+
+        let figure = replay_figure("", start, game).into_string();
+        let visible_at_end = format!(r#"data-last="{}">"#, game.moves.len());
+        let visible = figure.matches(&visible_at_end).count();
+        assert_eq!(visible, pieces + 1, "the pieces and one trail");
+    }
+
+    #[test]
+    fn every_game_opens_on_its_last_position() {
+        let registry = Registry::built_in();
+        for game in registry.games() {
+            let start = registry.usual_start(Some(&game.name)).unwrap();
+            let mut lineup = start.lineup();
+            lineup.add(&Source::Random, Settings::depth(1)).unwrap();
+            let mut contest = Contest::new(Conditions::random_openings(4), 2);
+            contest.conditions.keeps_games = true;
+            let tally = contest.play_match(&*lineup, [0, 0], &mut |pair, _| {
+                assert_last_position_shows(&start, &pair.games[0]);
+                ControlFlow::Continue(())
+            });
+            assert_eq!(tally.unwrap().games(), 2);
+        }
+    }
 
     #[test]
     fn a_small_budget_buys_fewer_champions_and_is_never_exceeded() {

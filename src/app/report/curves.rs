@@ -5,7 +5,7 @@ use crate::{
     Error, Result,
     app::draw::{
         chart::{Chart, ChartAxis},
-        series::{self, MAX_POINTS, Quantity},
+        series::{self, ChartPoint, MAX_POINTS, Quantity},
     },
     core::{config::Config, error::printable, spec::PlayerName, state::Metrics, train::History},
 };
@@ -91,12 +91,9 @@ fn chart(histories: &[History], quantity: Quantity, axis: ChartAxis) -> Chart {
         },
     };
     // A mean of scores on unlike terms would say nothing.
-    if quantity == Quantity::Score
-        && let Some(last) = measures_part_after(histories)
-    {
-        chart
-            .curves
-            .retain(|(_, part)| part[0].generation <= last.into());
+    if let (Quantity::Score, Some(last)) = (quantity, measures_part_after(histories)) {
+        let is_before = |part: &[ChartPoint]| part[0].generation <= last.into();
+        chart.curves.retain(|(_, part)| is_before(part));
     }
     chart.along(axis, marks(histories, axis))
 }
@@ -111,11 +108,9 @@ fn cuts(histories: &[History], quantity: Quantity) -> Vec<u32> {
 fn measures_part_after(histories: &[History]) -> Option<u32> {
     cuts(histories, Quantity::Score).into_iter().find(|&cut| {
         let going_on = histories.iter().filter(|run| run.generation > cut);
-        let configs = going_on.filter_map(|run| run.config.as_of(cut + 1).ok());
-        let configs: Vec<Config> = configs.collect();
-        configs
-            .iter()
-            .any(|own| !are_measured_alike(own, &configs[0]))
+        let mut configs = going_on.filter_map(|run| run.config.as_of(cut + 1).ok());
+        let first = configs.next();
+        first.is_some_and(|first| configs.any(|own| !are_measured_alike(&own, &first)))
     })
 }
 
@@ -130,14 +125,11 @@ fn marks(histories: &[History], axis: ChartAxis) -> Vec<f64> {
     let mut places = BTreeSet::new();
     for run in histories {
         for change in &run.config.changes {
-            let is_last_before = |row: &&Metrics| row.generation == change.generation;
+            let mut rows = run.rows.iter();
+            let last_before = rows.find(|row| row.generation == change.generation);
             places.extend(match axis {
                 ChartAxis::Generations => Some(change.generation.into()),
-                ChartAxis::Games => run
-                    .rows
-                    .iter()
-                    .find(is_last_before)
-                    .map(|row| row.total_games),
+                ChartAxis::Games => last_before.map(|row| row.total_games),
             });
         }
     }

@@ -42,28 +42,21 @@ pub(super) const CHART_BOUNDS: Bounds = Bounds {
 pub(super) fn page(title: &str, subtitle: &str, contents: Markup) -> String {
     let title = printable(title);
     let page = html! {
-        // `maud::DOCTYPE` is in capitals, which would not match the signature.
-        (PreEscaped("<!doctype html>"))
-        html lang="en" {
-            meta charset="utf-8";
-            meta name="generator" content="evoku";
-            meta name="viewport" content="width=device-width, initial-scale=1";
-            meta http-equiv="Content-Security-Policy" content=(CONTENT_SECURITY_POLICY);
-            title { (title) " · evoku report" }
-            style { (PreEscaped(include_str!("page.css"))) }
-            main {
-                header {
-                    p class="brand" { "evoku report" }
-                    h1 { (title) }
-                    p { (printable(subtitle)) }
-                }
-                (contents)
+        meta name="viewport" content="width=device-width, initial-scale=1";
+        meta http-equiv="Content-Security-Policy" content=(CONTENT_SECURITY_POLICY);
+        title { (title) " · evoku report" }
+        style { (PreEscaped(include_str!("page.css"))) }
+        main {
+            header {
+                p class="brand" { "evoku report" }
+                h1 { (title) }
+                p { (printable(subtitle)) }
             }
-            script { (PreEscaped(include_str!("replay.js"))) }
+            (contents)
         }
-        "\n"
+        script { (PreEscaped(include_str!("replay.js"))) }
     };
-    page.into_string()
+    format!("{SIGNATURE}{}</html>\n", page.into_string())
 }
 
 /// The page at this path, if evoku wrote it.

@@ -7,7 +7,6 @@ mod comparison;
 mod comparison_page;
 mod curves;
 mod html;
-mod replay;
 mod run;
 mod weights;
 

@@ -4,7 +4,7 @@ use super::{
     champions::{self, Effort},
     curves,
     html::{self, Listing},
-    replay, weights,
+    weights,
 };
 use crate::{
     Result,
@@ -59,7 +59,7 @@ pub(crate) fn run_page(
         of_network = html! {
             (champions)
             (weights::section(&*layout, &best.genes, &history.start.diagram()))
-            (replay::section(history, effort)?)
+            (champions::replays(history, effort)?)
         };
     }
 
@@ -230,24 +230,26 @@ fn seeds_page(parent: &Path, histories: &[History]) -> String {
     html::page(&folder_name(parent), &first.outline(), contents)
 }
 
+/// Seeds' last scores belong in one mean only if they have had one budget, and one measure.
 fn mean_score(histories: &[History]) -> Option<Markup> {
-    let last_scores = histories.iter().filter_map(History::last_score);
-    let mut scores: Vec<f64> = last_scores.map(|(_, share)| share.score).collect();
-    scores.sort_by(f64::total_cmp);
-    let (lowest, highest, count) = (scores.first()?, scores.last()?, scores.len());
-    let mean = scores.iter().sum::<f64>() / count as f64;
+    let first = &histories[0];
+    let is_like_first = |run: &History| {
+        let has_same_length = run.config.clone().with_length_of(&first.config) == run.config;
+        let have_finished_alike = run.is_finished && first.is_finished && has_same_length;
+        (run.generation == first.generation || have_finished_alike)
+            && run.measure_opponent == first.measure_opponent
+            && curves::are_measured_alike(&run.config, &first.config)
+    };
+    let scores = histories
+        .iter()
+        .filter_map(|run| Some(run.last_score()?.1.score));
+    let lowest = scores.clone().reduce(f64::min)?;
+    let highest = scores.clone().fold(lowest, f64::max);
+    let count = scores.clone().count();
+    let mean = format!("{:.3}", scores.sum::<f64>() / count as f64);
     let remark = format!("{count} measured, from {lowest:.3} to {highest:.3}");
-    let are_alike = histories.iter().all(|run| share_a_mean(run, &histories[0]));
-    are_alike.then(|| html::fact("Mean last score", &format!("{mean:.3}"), &remark))
-}
-
-/// Whether two seeds' last scores belong in one mean: they have had one budget, and one measure.
-fn share_a_mean(run: &History, other: &History) -> bool {
-    let has_same_length = run.config.clone().with_length_of(&other.config) == run.config;
-    let have_finished_alike = run.is_finished && other.is_finished && has_same_length;
-    (run.generation == other.generation || have_finished_alike)
-        && run.measure_opponent == other.measure_opponent
-        && curves::are_measured_alike(&run.config, &other.config)
+    let fact = html::fact("Mean last score", &mean, &remark);
+    histories.iter().all(is_like_first).then_some(fact)
 }
 
 fn seed_row(run: &History) -> Markup {

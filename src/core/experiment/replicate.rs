@@ -14,7 +14,7 @@ use crate::{
     },
 };
 use crc32fast::Hasher;
-use std::{collections::BTreeMap, ops::Deref};
+use std::{collections::BTreeMap, fmt::Display, ops::Deref};
 
 pub(super) const MEASURED_OPPONENT: &str = "measure.opponent";
 
@@ -37,12 +37,15 @@ impl Deref for Replicate {
 }
 
 impl Replicate {
-    pub(super) fn of(
+    /// Reads a run. `caution` gets each damaged file that it does without, and the consequence.
+    pub(super) fn read(
         registry: &Registry,
         folder: &RunFolder,
-        state: &TrainingState,
-        label: String,
+        label: &str,
+        caution: &mut dyn FnMut(&dyn Display, &str),
     ) -> Result<Self> {
+        let loaded = folder.load()?;
+        let state = &loaded.state;
         let mut history = History::of(registry, folder, state)?;
         // A run may have been given a lower budget than it had played already.
         let budget = &mut history.config.stop.games;
@@ -50,10 +53,24 @@ impl Replicate {
         if *budget > 0 && before_last.is_some_and(|row| row.total_games >= *budget) {
             *budget = history.tournament_games;
         }
+
+        if let Some(warning) = loaded.warning() {
+            caution(&warning, "");
+        }
+        if let Err(error) = Genome::load(folder.best_path()) {
+            caution(&error, "; using the genome in the checkpoint");
+        }
+        let mut inputs = inputs_of(state);
+        if !state.config.population.start_from.is_empty() {
+            match folder.champion(0) {
+                Ok(first) => _ = inputs.insert("population.start_from", sum_of_genome(&first)),
+                Err(error) => caution(&error, "; so the run's first genes are not known"),
+            }
+        }
         Ok(Self {
             history,
-            label,
-            inputs: inputs_of(state),
+            label: label.to_owned(),
+            inputs,
             opponents: state.opponents.clone(),
         })
     }
@@ -113,11 +130,7 @@ impl Replicate {
 
 /// Whether two configs differ in nothing but seed and length.
 pub(crate) fn has_settings_of(config: &Config, other: &Config) -> bool {
-    let reseeded = Config {
-        seed: other.seed,
-        ..config.clone()
-    };
-    reseeded.with_length_of(other) == *other
+    config.clone().with_seed(0).with_length_of(other) == other.clone().with_seed(0)
 }
 
 /// The key that ends a run, with its value.
@@ -140,8 +153,7 @@ pub(super) fn inputs_of(state: &TrainingState) -> Inputs {
         ("tournament.opponents", sum_of_players(&state.opponents)),
     ]);
     if !state.openings.is_empty() {
-        let lines = state.openings.iter().map(|line| format!("{line:?}"));
-        let text = lines.collect::<Vec<_>>().concat();
+        let text = format!("{:?}", state.openings);
         inputs.insert("tournament.openings", crc32fast::hash(text.as_bytes()));
     }
     if let Some(player) = &state.tuned_player {
@@ -159,7 +171,7 @@ fn sum_of_players<'a>(players: impl IntoIterator<Item = &'a Opponent>) -> u32 {
 
         let name = parsed.map_or(player.name.as_str(), |parsed| parsed.name);
         match &player.genome {
-            Some(genome) => sum.update(&playing_part(genome)),
+            Some(genome) => sum.update(&sum_of_genome(genome).to_le_bytes()),
             // Letter case counts in an engine's command, and not in a built-in name.
             None if name.contains(':') => sum.update(name.as_bytes()),
             None => sum.update(name.to_lowercase().as_bytes()),
@@ -168,14 +180,10 @@ fn sum_of_players<'a>(players: impl IntoIterator<Item = &'a Opponent>) -> u32 {
     sum.finalize()
 }
 
-pub(super) fn sum_of_genome(genome: &Genome) -> u32 {
-    crc32fast::hash(&playing_part(genome))
-}
-
-/// All that decides how a genome plays, and nothing of where it came from.
-fn playing_part(genome: &Genome) -> Vec<u8> {
+/// A checksum of all that decides how a genome plays, and nothing of where it came from.
+fn sum_of_genome(genome: &Genome) -> u32 {
     let mut bytes = format!("{:?}", genome.network).into_bytes();
     let genes = genome.genes.iter().chain(&genome.search_genes);
     bytes.extend(genes.flat_map(|gene| gene.to_le_bytes()));
-    bytes
+    crc32fast::hash(&bytes)
 }

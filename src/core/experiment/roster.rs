@@ -3,13 +3,13 @@
 use super::{
     collection::{Collection, Kind, Member, distinct_names, last_parts},
     group::{self, RunGroup},
-    replicate::{Replicate, sum_of_genome},
+    replicate::Replicate,
 };
 use crate::{
     Error, ErrorKind, Result,
-    core::{error::printable, registry::Registry, state::Genome, store::RunFolder},
+    core::{error::printable, registry::Registry},
 };
-use std::path::Path;
+use std::{fmt::Display, path::Path};
 
 const MOST_GROUPS: usize = 200;
 
@@ -102,15 +102,16 @@ impl Roster {
         for member in &collection.members {
             let path = member.folder().path();
             let inner = path.strip_prefix(&collection.path).unwrap_or(path);
-            let mut parts = vec![name.cloned().unwrap_or_default()];
-            parts.push(last_parts(inner, usize::MAX));
-            parts.retain(|part| !part.is_empty());
-            let label = parts.join("/");
-
+            let label = Path::new(name.map_or("", String::as_str)).join(inner);
+            let label = last_parts(&label, usize::MAX);
+            let caution = &mut |message: &dyn Display, consequence: &str| {
+                let problem = in_brief(message, path, &label);
+                self.cautions.push(format!("{problem}{consequence}."));
+            };
             match member {
                 Member::Unbegun(..) => unbegun += 1,
                 Member::Lost(_) => self.leave_out(&label, "it has no checkpoint"),
-                Member::Saved(folder) => match self.read(registry, folder, &label) {
+                Member::Saved(folder) => match Replicate::read(registry, folder, &label, caution) {
                     Ok(run) => runs.push(run),
                     Err(error) if matches!(collection.kind, Kind::Run) => return Err(error),
                     Err(error) => self.leave_out(&label, &in_brief(&error, path, &label)),
@@ -123,28 +124,6 @@ impl Roster {
                 .push(format!("Runs{place} that have not begun: {unbegun}."));
         }
         Ok(runs)
-    }
-
-    fn read(&mut self, registry: &Registry, folder: &RunFolder, label: &str) -> Result<Replicate> {
-        let loaded = folder.load()?;
-        let mut run = Replicate::of(registry, folder, &loaded.state, label.to_owned())?;
-        let mut caution = |message: &dyn ToString, consequence: &str| {
-            let problem = in_brief(message, folder.path(), label);
-            self.cautions.push(format!("{problem}{consequence}."));
-        };
-        if let Some(warning) = loaded.warning() {
-            caution(&warning, "");
-        }
-        if let Err(error) = Genome::load(folder.best_path()) {
-            caution(&error, "; using the genome in the checkpoint");
-        }
-        if !run.config.population.start_from.is_empty() {
-            match folder.champion(0).map(|first| sum_of_genome(&first)) {
-                Ok(sum) => _ = run.inputs.insert("population.start_from", sum),
-                Err(error) => caution(&error, "; so the run's first genes are not known"),
-            }
-        }
-        Ok(run)
     }
 
     /// Leaves out the runs that have diverged, that lag behind finished ones, or that are copies.
@@ -189,7 +168,7 @@ fn diverged_in(collection: &Collection, run: &Replicate) -> Option<String> {
 }
 
 /// The first line of a message about a file in `folder`, with `label` in place of that path.
-fn in_brief(message: &dyn ToString, folder: &Path, label: &str) -> String {
+fn in_brief(message: &dyn Display, folder: &Path, label: &str) -> String {
     let message = message.to_string();
     let line = message.lines().next().unwrap_or_default();
     match line.strip_prefix(&printable(&folder.to_string_lossy())) {
