@@ -24,7 +24,7 @@ use super::{
 };
 use crate::{
     Error, Result,
-    app::{report::Effort, web::Watching},
+    app::{report::Effort, web::WatchPage},
     core::{
         device::Device,
         registry::Registry,
@@ -96,12 +96,12 @@ pub(super) fn launch(
 
 /// Starts the live page, if one is wanted. Call it before any run folder is made, so that a port
 /// that is taken leaves nothing behind.
-pub(super) fn start_page(options: &TrainingOptions) -> Result<Option<Watching>> {
+pub(super) fn start_page(options: &TrainingOptions) -> Result<Option<WatchPage>> {
     if !options.watch {
         return Ok(None);
     }
-    let page = Watching::serve(options.port)?;
-    output::note(format_args!("Watch at {}", page.url()));
+    let page = WatchPage::serve(options.port)?;
+    output::note(format_args!("Watch at {}", page.server.url()));
     Ok(Some(page))
 }
 
@@ -111,7 +111,7 @@ pub(super) fn train(
     options: &TrainingOptions,
     mut runs: Runs,
     ranks: &Ranks,
-    page: Option<&Watching>,
+    page: Option<&WatchPage>,
 ) -> Result<Answer> {
     let started = Instant::now();
     let deadline = options.common.time.map(|time| started + time);
@@ -149,7 +149,8 @@ pub(super) fn train(
     };
     if let Some(page) = page {
         // With these flags, the command that goes on brings the open pages back to life.
-        page.end(summary.to_text(&format!(" --watch --port {}", page.port())));
+        let port = page.server.address.port();
+        page.end(summary.to_text(&format!(" --watch --port {port}")));
     }
     let json = summary.to_json(ranks);
     let answer = Answer::summary(options.common.json, json, summary.to_text(""));
@@ -164,10 +165,10 @@ fn train_one(
     run: &mut Run,
     deadline: Option<Instant>,
     reporter: &mut Reporter,
-    page: Option<&Watching>,
+    page: Option<&WatchPage>,
 ) -> Result<Ending> {
     if let Some(page) = page {
-        page.begin(display::status(run)?, &run.history()?.rows);
+        page.show_run(run)?;
     }
     if !run.has_work() {
         reporter.complete(run).into_iter().for_each(output::warn);
@@ -182,14 +183,16 @@ fn train_one(
     warnings.into_iter().for_each(output::warn);
 
     let mut display = ProgressDisplay::new(run, reporter, page);
-    display.offer_game(run);
+    if let Some(page) = page {
+        page.offer_game(run);
+    }
     let ending = run.train_until(deadline, interrupt::watch(), &mut |run, metrics| {
         display.show_generation(run, metrics);
     })?;
     drop(display);
     // The closing score comes with no generation, so the page gets all the rows again.
     if let Some(page) = page {
-        page.update(display::status(run)?, &run.history()?.rows);
+        page.show_run(run)?;
     }
 
     reporter.end(run, ending).into_iter().for_each(output::warn);

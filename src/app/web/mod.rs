@@ -10,14 +10,10 @@ mod play_page;
 mod server;
 #[cfg(test)]
 mod tests;
-#[allow(dead_code)]
 mod watch_page;
-mod watching;
 
 pub(crate) use play_page::{PERSON, PlayPage};
 pub(crate) use server::Server;
 #[cfg(any(test, fuzzing))]
 pub(crate) use server::respond;
-#[allow(unused_imports)]
 pub(crate) use watch_page::WatchPage;
-pub(crate) use watching::{RunStatus, Watching};

@@ -216,14 +216,13 @@ pub(crate) fn folder_name_for(name: &str) -> String {
 }
 
 fn run_of_seed(parent: &Path, config: &Config, seed: u64) -> (RunFolder, Config) {
-    let mut config = config.clone();
-    config.seed = seed;
+    let config = config.clone().with_seed(seed);
     (RunFolder::for_seed(parent, seed), config)
 }
 
 fn to_table(config: &Config) -> toml::Table {
     // Every value has come from TOML, so there is no way to fail.
-    toml::Table::try_from(config).unwrap_or_default()
+    config.to_string().parse().unwrap_or_default()
 }
 
 /// Reads a file of ours, if it exists.

@@ -32,7 +32,7 @@ pub(crate) use advice::{adjusted_defaults, advise, settings_in_effect};
 pub(crate) use ancestors::adopt_from_ancestor;
 #[cfg(feature = "python")]
 pub(crate) use fitness_function::FitnessFunction;
-pub(crate) use generation::{Entrant, Meeting, Preview};
+pub(crate) use generation::{Entrant, Meeting};
 pub(crate) use history::{ChampionTable, History, USUAL_CHAMPIONS, USUAL_GAMES};
 pub(crate) use inputs::{command_of, is_reproducible, players_after};
 pub(crate) use plan::Plan;

@@ -5,13 +5,13 @@ use crate::{
     Result,
     app::{
         cli::{output, progress::Progress},
-        web::{RunStatus, Watching},
+        web::WatchPage,
     },
     core::{
         error::printable,
         simd,
         store::Metrics,
-        train::{Plan, Run, is_reproducible, players_after},
+        train::{Run, is_reproducible, players_after},
     },
 };
 use std::{collections::HashSet, time::Instant};
@@ -59,22 +59,10 @@ pub(in crate::app::cli) fn reproducibility_warnings(run: &Run) -> Result<Vec<Str
     Ok(names.iter().map(warning).collect())
 }
 
-/// What the live page says of a run, apart from its metrics.
-pub(super) fn status(run: &Run) -> Result<RunStatus> {
-    let state = run.state();
-    Ok(RunStatus {
-        name: run.folder().path().display().to_string(),
-        start: run.start.clone(),
-        generations: Plan::last_generation(state, &state.next_config()?),
-        config: state.whole_config().clone(),
-        trained_against: state.trained_against.clone(),
-    })
-}
-
 /// Passes each generation on to the progress bar, the report and the live page.
 pub(super) struct ProgressDisplay<'a> {
     reporter: &'a mut Reporter,
-    page: Option<&'a Watching>,
+    page: Option<&'a WatchPage>,
     progress: Progress,
     started: Instant,
     /// The latest measurement, in words.
@@ -85,7 +73,7 @@ pub(super) struct ProgressDisplay<'a> {
 }
 
 impl<'a> ProgressDisplay<'a> {
-    pub(super) fn new(run: &Run, reporter: &'a mut Reporter, page: Option<&'a Watching>) -> Self {
+    pub(super) fn new(run: &Run, reporter: &'a mut Reporter, page: Option<&'a WatchPage>) -> Self {
         let (unit, done, total) = progress_of(run);
         Self {
             reporter,
@@ -130,16 +118,8 @@ impl<'a> ProgressDisplay<'a> {
         if let Some(warning) = self.reporter.refresh(run) {
             self.progress.warn(warning);
         }
-        self.offer_game(run);
-    }
-
-    /// Gives the page a game of the tournament that is about to begin, if it wants one.
-    pub(super) fn offer_game(&self, run: &Run) {
-        if let Some(page) = self.page.filter(|page| page.wants_game())
-            && !run.state().is_finished()
-            && let Some(game) = run.trainer.preview()
-        {
-            page.show(game);
+        if let Some(page) = self.page {
+            page.offer_game(run);
         }
     }
 }
