@@ -1,7 +1,14 @@
-//! Reads users' files: with a size limit, and as text in the encodings that editors save.
+//! Reads users' files, with a size limit and in the encodings that editors save, and the lines of
+//! other programs, whatever bytes they send.
 
 use crate::{Error, ErrorKind, Result};
-use std::{borrow::Cow, fs::File, io::Read, path::Path};
+use std::{
+    borrow::Cow,
+    fs::File,
+    io::{BufReader, Read},
+    path::Path,
+    time::{Duration, Instant},
+};
 
 /// The Ctrl-Z with which DOS programs and Windows' `copy` end a file.
 pub(crate) const END_OF_FILE: char = '\u{1a}';
@@ -89,6 +96,44 @@ pub(crate) fn check_text(bytes: &[u8]) -> Result<()> {
             .fix("check that this is the file you meant, and save it as UTF-8"));
     }
     Ok(())
+}
+
+/// Longer lines are cut, so that a line without an end cannot use up the memory.
+pub(crate) const MAX_LINE_LENGTH: usize = 64 << 10;
+
+/// One line, without its line ending and the white space around it.
+pub(crate) struct TextLine {
+    pub text: String,
+    /// Whether the line was longer than [`MAX_LINE_LENGTH`].
+    pub is_cut: bool,
+    /// How long it took to come. A line that arrived together with the one before it has no wait,
+    /// however busy the machine is.
+    pub wait: Option<Duration>,
+}
+
+/// The lines of `input`. Both CR and LF end a line, so CRLF adds an empty one. A failed read ends
+/// the input.
+pub(crate) fn read_lines(input: impl Read) -> impl Iterator<Item = TextLine> {
+    let mut input = BufReader::new(input);
+    let mut is_cut = false;
+    std::iter::from_fn(move || {
+        let began = input.buffer().is_empty().then(Instant::now);
+        let mut bytes = input.by_ref().bytes().map_while(Result::ok).peekable();
+        let is_text = |byte: &u8| !b"\r\n".contains(byte);
+        // A line that is too long is given at once, as its end may never come. Its rest is skipped.
+        if is_cut {
+            bytes.find(|byte| !is_text(byte));
+        }
+        bytes.peek()?;
+        let text = bytes.take_while(is_text);
+        let line: Vec<u8> = text.take(MAX_LINE_LENGTH + 1).collect();
+        is_cut = line.len() > MAX_LINE_LENGTH;
+
+        let text = String::from_utf8_lossy(&line);
+        let text = text.trim_matches(is_blank).to_owned();
+        let wait = began.map(|began| began.elapsed());
+        Some(TextLine { text, is_cut, wait })
+    })
 }
 
 #[cfg(test)]

@@ -100,7 +100,7 @@ struct ScoredLine {
 
 /// What the search or the solver found.
 #[derive(Default)]
-struct Analysis {
+struct BestLines {
     /// The best first.
     lines: Vec<ScoredLine>,
     depth: usize,
@@ -132,27 +132,27 @@ pub(super) fn run(args: Args, registry: &Registry) -> Result<Answer> {
 
     let result = result_of(&position, foul, args.solve, engine.scale()?);
     let mut tree = Vec::new();
-    let analysis = match result {
-        Some(_) => Analysis::default(),
-        None if args.solve => Analysis::solved(solve(engine, args.patience)?, engine)?,
+    let found = match result {
+        Some(_) => BestLines::default(),
+        None if args.solve => BestLines::solved(solve(engine, args.patience)?, engine)?,
         None if args.trace => {
-            let found = trace::trace(engine, &settings, &mut tree)?;
-            Analysis::searched(&found, &position, engine.scale()?)
+            let traced = trace::trace(engine, &settings, &mut tree)?;
+            BestLines::searched(&traced, &position, engine.scale()?)
         }
         None => search(args.lines, &settings, engine)?,
     };
     if args.solve && args.trace && result.is_none() {
-        let plies = position.remaining_plies().unwrap_or(0).max(analysis.depth);
+        let plies = position.remaining_plies().unwrap_or(0).max(found.depth);
         let to_the_end = Settings::depth(u8::try_from(plies).unwrap_or(u8::MAX));
         trace::trace(engine, &to_the_end, &mut tree)?;
     }
-    let best = result.unwrap_or_else(|| analysis.lines[0].clone());
+    let best = result.unwrap_or_else(|| found.lines[0].clone());
 
-    let mut json = analysis.to_json(&best, engine)?;
+    let mut json = found.to_json(&best, engine)?;
     if args.trace {
         json["trace"] = tree.clone().into();
     }
-    let mut text = [tree, analysis.to_text(&best, engine)?].concat();
+    let mut text = [tree, found.to_text(&best, engine)?].concat();
     if let Some(rule) = file.and_then(|file| file.assumed_rule(&position)) {
         text.push(format!("rule   {rule}, assumed since the file names none"));
     }
@@ -222,7 +222,7 @@ impl ScoredLine {
     }
 }
 
-impl Analysis {
+impl BestLines {
     fn searched(found: &Variations<MoveIndex>, position: &Position, scale: Scale) -> Self {
         let lines = found.lines.iter();
         let lines = lines.map(|it| ScoredLine::new(position, &it.moves, scale.evaluate_line(it)));
@@ -346,7 +346,7 @@ fn search(
     count: Option<u16>,
     limits: &Settings,
     engine: &mut Engine<Position>,
-) -> Result<Analysis> {
+) -> Result<BestLines> {
     let is_watched = count.is_some() || io::stderr().is_terminal();
     let count = count.map_or(1, usize::from);
     let beam = limits.beam;
@@ -362,10 +362,10 @@ fn search(
         if is_watched {
             let nodes = output::count(found.nodes);
             let heading = format!("depth {:2}  {nodes:>11} nodes", found.depth);
-            output::note(Analysis::searched(found, &position, scale).table(&heading));
+            output::note(BestLines::searched(found, &position, scale).table(&heading));
         }
     })?;
-    Ok(Analysis::searched(&found, &position, scale))
+    Ok(BestLines::searched(&found, &position, scale))
 }
 
 /// Tries the solver briefly, then the full search, and then the solver for the time that is left.

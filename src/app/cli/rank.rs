@@ -51,8 +51,8 @@ pub(super) fn run(args: Args, registry: &Registry) -> Result<Answer> {
     let contest = referee.contest(args.games, false)?;
     let table = referee.play(&contest, &meetings, &mut |_| true)?;
 
-    let ranking = Ranking::new(&referee, &table);
-    let [each, all] = [table.games_per_meeting(), ranking.games()].map(output::count);
+    let list = RatingList::new(&referee, &table);
+    let [each, all] = [table.games_per_meeting(), list.games()].map(output::count);
     let who = if args.gauntlet {
         &format!("{} and each other player", referee.players[0].spec.label)
     } else {
@@ -60,12 +60,12 @@ pub(super) fn run(args: Args, registry: &Registry) -> Result<Answer> {
     };
     let conditions = referee.describe();
     let heading = format!("{conditions}; {each} games between {who}, {all} in all");
-    let answer = referee.answer(ranking.to_json(), vec![heading, ranking.to_text()]);
+    let answer = referee.answer(list.to_json(), vec![heading, list.to_text()]);
     Ok(answer.then(interrupt::check()))
 }
 
 /// A finished tournament. A player's number is its place among the arguments.
-struct Ranking<'a> {
+struct RatingList<'a> {
     referee: &'a Referee<'a>,
     table: &'a CrossTable,
     ratings: Vec<Rating>,
@@ -73,7 +73,7 @@ struct Ranking<'a> {
     order: Vec<usize>,
 }
 
-impl<'a> Ranking<'a> {
+impl<'a> RatingList<'a> {
     fn new(referee: &'a Referee<'a>, table: &'a CrossTable) -> Self {
         let ratings = table.ratings();
         let mut order: Vec<usize> = Vec::new();

@@ -60,7 +60,7 @@ pub(crate) fn review(
     for (index, &played) in game.moves.iter().enumerate().skip(game.dealt).rev() {
         position.undo(played, ());
         let side = position.side_to_move();
-        let mut comparison = Comparison::new(source, settings, &position, played, proven)?;
+        let mut comparison = MoveComparison::new(source, settings, &position, played, proven)?;
 
         // A move that leaves the opponent no defence needs no better one.
         let mut found = None;
@@ -101,7 +101,7 @@ pub(crate) fn review(
 
 /// One move of a game, and those of its rivals that have been scored so far. Each search is a fresh
 /// one, with an empty table.
-struct Comparison<'a> {
+struct MoveComparison<'a> {
     source: &'a Source,
     settings: &'a Settings,
     scale: Scale,
@@ -113,7 +113,7 @@ struct Comparison<'a> {
     best_other: Option<MoveLine>,
 }
 
-impl<'a> Comparison<'a> {
+impl<'a> MoveComparison<'a> {
     /// Scores the played move and the best other one. They are scored in one search, because an
     /// evaluator need not agree with itself across the two turns.
     fn new(

@@ -4,20 +4,20 @@
 
 mod child;
 mod command;
-mod lines;
 mod log;
 mod pool;
 
 pub(crate) use child::kill_engines;
 pub(crate) use command::EngineCommand;
-#[cfg(test)]
-pub(crate) use lines::MAX_LINE_LENGTH;
-pub(crate) use lines::{TextLine, read_lines};
 pub(crate) use pool::ProcessPool;
 
 use crate::{
     Error, ErrorKind, Result,
-    core::{arena::Stopwatch, error::excerpt},
+    core::{
+        arena::Stopwatch,
+        error::excerpt,
+        text::{TextLine, read_lines},
+    },
 };
 use child::RunningChild;
 use log::EngineLog;

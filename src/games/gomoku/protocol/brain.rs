@@ -10,10 +10,10 @@ use crate::{
     core::{
         engine::{Engine, Stopper},
         error::{excerpt, printable},
-        process::{TextLine, read_lines},
         search::{DynEvaluator, Limit, Settings},
         spec::{GameSpec, Source},
         store::Genome,
+        text::{TextLine, read_lines},
     },
     games::gomoku::rules::{Cell, Gomoku, MAX_SIZE, MIN_SIZE, Point, Rule},
 };
@@ -178,9 +178,8 @@ impl Brain {
 
     /// A copy of the stones, so that a command which fails changes nothing.
     fn stones(&self) -> Result<Stones> {
-        self.stones
-            .clone()
-            .ok_or_else(|| Error::argument("there is no board yet").fix("send START first"))
+        let missing = || Error::argument("there is no board yet").fix("send START first");
+        self.stones.clone().ok_or_else(missing)
     }
 
     /// Begins a game. If that fails, there is no board until the next `START`.
@@ -242,9 +241,8 @@ impl Brain {
         self.info.spend(self.received.elapsed());
 
         // A manager may play on after five, or when renju forbids every cell.
-        let empty_cells = position
-            .cells()
-            .filter(|&cell| position.stone(cell).is_none());
+        let is_empty = |cell: &Cell| position.stone(*cell).is_none();
+        let empty_cells = position.cells().filter(is_empty);
         let cell = searched
             .and_then(|cell| self.engine.play(cell).map(|()| cell))
             .ok()

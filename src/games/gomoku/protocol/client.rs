@@ -10,7 +10,7 @@ use crate::{
         process::{EngineCommand, Fault, Process, ProcessPool},
         search::Settings,
     },
-    games::gomoku::rules::{Cell, Gomoku, MIN_SIZE, Point},
+    games::gomoku::rules::{Cell, Gomoku, Point},
 };
 use std::{
     sync::{
@@ -31,7 +31,6 @@ const OWN_KEYS: [&str; 6] = [
 ];
 const MORE_START_TIME: &str = "if it needs longer to load, allow more --start-time in pit, rank and \
                                tune, or name it anywhere as 'engine:start-time=20s COMMAND'";
-const OTHER_SIZE: &str = "choose a --size that the engine supports";
 /// How many characters of an `ERROR` or `UNKNOWN` are quoted.
 const QUOTED_LENGTH: usize = 200;
 
@@ -99,8 +98,7 @@ impl Manager {
         };
         let fix = match &fault {
             Fault::TimedOut(..) => MORE_START_TIME,
-            Fault::Refused(line) if speaks_of_size(line) => OTHER_SIZE,
-            _ => &fault.advice(),
+            _ => &format!("check that it supports this board size; {}", fault.advice()),
         };
         let problem = format!("asked to {start}, it {}", process.account_of(&fault)?);
         Err(Error::argument(problem).in_file(&command.name).fix(fix))
@@ -116,7 +114,7 @@ impl Manager {
         let options = &command.options;
         process.is_used = false;
         process.send(&[line.to_owned()]);
-        process.wait_for(options.start_time, |line| match EngineReply::of(line) {
+        process.wait_for(options.start_time, |line| match EngineReply::of(line)? {
             EngineReply::Ok => Some(Ok(())),
             EngineReply::Refusal(line) => Some(Err(Fault::Refused(line))),
             _ => None,
@@ -154,18 +152,6 @@ impl Manager {
             started => started,
         }
     }
-}
-
-/// Whether a refusal of `START` gives no reason, or one that reads like the board's size.
-fn speaks_of_size(line: &str) -> bool {
-    let line = line.to_lowercase();
-    let is_size = |word: &str| {
-        let side = word.split('x').next().unwrap_or(word);
-        word.contains("size") || word == "board" || side.parse::<u8>().is_ok_and(|n| n >= MIN_SIZE)
-    };
-    let words = line.split_whitespace().skip(1);
-    let mut words = words.map(|word| word.trim_matches(|c: char| !c.is_alphanumeric()));
-    words.clone().next().is_none() || words.any(is_size)
 }
 
 /// One side of a game. It returns its process to the pool when it is dropped.
@@ -264,11 +250,11 @@ impl GomocupClient {
         let stopwatch = Stopwatch::start();
         let mut refusal = None;
         let answer = process.wait_for(time + self.command.options.time_margin, |line| {
-            match EngineReply::of(line) {
+            match EngineReply::of(line)? {
                 EngineReply::Move(point) => return Some(point),
                 EngineReply::Suggestion(point) => process.send(&[format!("PLAY {point}")]),
                 EngineReply::Refusal(line) => refusal = Some(line),
-                EngineReply::Ok | EngineReply::Chatter => {}
+                EngineReply::Ok => {}
             }
             None
         });
@@ -340,18 +326,17 @@ enum EngineReply {
     Suggestion(Point),
     /// An `ERROR` or `UNKNOWN` line.
     Refusal(String),
-    /// Anything else, such as `MESSAGE` and `DEBUG`.
-    Chatter,
 }
 
 impl EngineReply {
-    fn of(line: &str) -> Self {
+    /// Any other line, such as `MESSAGE` and `DEBUG`, means nothing.
+    fn of(line: &str) -> Option<Self> {
         let (word, rest) = split_command(line);
         match word.trim_end_matches(':') {
-            "OK" => Self::Ok,
-            "ERROR" | "UNKNOWN" => Self::Refusal(format!("{line:.QUOTED_LENGTH$}")),
-            "SUGGEST" => leading_point(rest).map_or(Self::Chatter, Self::Suggestion),
-            _ => leading_point(line).map_or(Self::Chatter, Self::Move),
+            "OK" => Some(Self::Ok),
+            "ERROR" | "UNKNOWN" => Some(Self::Refusal(format!("{line:.QUOTED_LENGTH$}"))),
+            "SUGGEST" => leading_point(rest).map(Self::Suggestion),
+            _ => leading_point(line).map(Self::Move),
         }
     }
 }
@@ -367,8 +352,8 @@ fn leading_point(text: &str) -> Option<Point> {
 /// The moves in an engine's output.
 #[cfg(any(test, fuzzing))]
 pub(crate) fn moves_in_replies(output: &[u8]) -> Vec<Point> {
-    let lines = crate::core::process::read_lines(output);
-    let moves = lines.filter_map(|line| match EngineReply::of(&line.text) {
+    let lines = crate::core::text::read_lines(output);
+    let moves = lines.filter_map(|line| match EngineReply::of(&line.text)? {
         EngineReply::Move(point) | EngineReply::Suggestion(point) => Some(point),
         _ => None,
     });
@@ -387,20 +372,6 @@ mod tests {
         }
         for text in ["MESSAGE 7,8", "7,8k nodes", "7,", "7 8", "ERROR 7,8"] {
             assert_eq!(moves(text), [], "{text}");
-        }
-    }
-
-    #[test]
-    fn only_a_refusal_of_the_size_gets_advice_on_the_size() {
-        for line in [
-            "ERROR",
-            "ERROR only 20x20.",
-            "ERROR Unsupported board size!",
-        ] {
-            assert!(speaks_of_size(line), "{line}");
-        }
-        for line in ["ERROR cannot open board15.bin", "ERROR no weights (code 2)"] {
-            assert!(!speaks_of_size(line), "{line}");
         }
     }
 

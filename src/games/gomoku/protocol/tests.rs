@@ -6,7 +6,7 @@ use super::{
     stones::Stones,
 };
 use crate::{
-    core::{game::properties::seeded, process::MAX_LINE_LENGTH, search::Limit, spec::Source},
+    core::{game::properties::seeded, search::Limit, spec::Source, text::MAX_LINE_LENGTH},
     games::gomoku::{
         rules::{Gomoku, Point},
         spec::spec,
