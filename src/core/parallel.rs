@@ -1,6 +1,7 @@
 //! Spreads work over the threads.
 
 use rayon::prelude::*;
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
 type Job<'a> = Box<dyn FnOnce() + Send + 'a>;
 
@@ -24,4 +25,9 @@ pub(crate) fn map<I: Send, T: Send>(
 /// This is not generic, so rayon's code is compiled once for all callers.
 fn run(jobs: Vec<Job<'_>>) {
     jobs.into_par_iter().with_max_len(1).for_each(|job| job());
+}
+
+/// Locks something that is sound even after a panic in another thread.
+pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

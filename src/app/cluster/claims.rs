@@ -5,12 +5,15 @@
 //! messages between its games, so no core is spent on waiting for them.
 
 use super::{Link, message::RankResults};
-use crate::{Result, core::arena::PlayPairing};
+use crate::{
+    Result,
+    core::{arena::PlayPairing, parallel::lock},
+};
 use std::{
     collections::VecDeque,
     ops::Range,
     sync::{
-        Mutex, MutexGuard, PoisonError,
+        Mutex, PoisonError,
         atomic::{AtomicBool, AtomicUsize, Ordering::SeqCst},
     },
     thread,
@@ -21,10 +24,6 @@ const PARTS_OF_SHARE: usize = 4;
 /// A rank keeps this many pairings in reserve for each thread, to last until its next claim is
 /// answered.
 const RESERVE_PER_THREAD: usize = 2;
-
-pub(super) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
-}
 
 /// Rank 0's part: plays single pairings, and grants claims until every rank has had an empty one.
 pub(super) fn grant(link: &dyn Link, count: usize, play: PlayPairing<'_>) -> Result<RankResults> {

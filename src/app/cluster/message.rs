@@ -3,7 +3,7 @@
 use crate::{
     Error, ErrorKind, Result,
     core::{
-        arena::{Batch, Conditions, PairResult, Pairing, Participant, PlayedGame},
+        arena::{Batch, Conditions, PairResult, Pairing, Participant},
         store,
     },
 };
@@ -21,8 +21,7 @@ pub(super) struct Order {
     pub participants: Option<Vec<SentParticipant>>,
     /// These may hold a long list of openings.
     pub conditions: Option<Conditions>,
-    /// Each pairing's players and opening.
-    pairings: Vec<([u16; 2], u64)>,
+    pub pairings: Vec<Pairing>,
     pub streams: [u64; 3],
 }
 
@@ -30,23 +29,13 @@ impl Order {
     /// The order for ranks that have been sent the parts in `known`, which it brings up to date.
     pub(super) fn new(run: &Arc<Vec<u8>>, batch: &Batch<'_>, known: &mut Self) -> Self {
         let participants = batch.participants.iter().map(SentParticipant::new);
-        let pack =
-            |pairing: &Pairing| (pairing.players.map(|player| player as u16), pairing.opening);
         Self {
             run: if_new(run, &mut known.run),
             participants: if_new(&participants.collect(), &mut known.participants),
             conditions: if_new(batch.conditions, &mut known.conditions),
-            pairings: batch.pairings.iter().map(pack).collect(),
+            pairings: batch.pairings.to_vec(),
             streams: batch.streams.0,
         }
-    }
-
-    pub(super) fn pairings(&self) -> Vec<Pairing> {
-        let pairing = |&(players, opening): &([u16; 2], u64)| Pairing {
-            players: players.map(usize::from),
-            opening,
-        };
-        self.pairings.iter().map(pairing).collect()
     }
 }
 
@@ -80,37 +69,14 @@ impl SentParticipant {
 /// The pairs of games that a rank has played, each with the index of its pairing.
 pub(super) type RankResults = Vec<(usize, PairResult)>;
 
-/// What became of a rank's part of a batch.
-#[derive(Encode, Decode)]
-enum RankReport {
-    Played(Vec<SentResult>),
-    Interrupted,
-    Failed(String),
-}
-
-pub(super) fn write_report(played: Result<RankResults>) -> Vec<u8> {
-    write(&match played {
-        Ok(results) => RankReport::Played(results.into_iter().map(SentResult::new).collect()),
-        Err(error) if error.kind() == ErrorKind::Interrupted => RankReport::Interrupted,
-        Err(error) => RankReport::Failed(one_line(&error)),
-    })
-}
-
-fn read_report(bytes: &[u8]) -> Result<RankResults> {
-    match read(bytes)? {
-        RankReport::Played(results) => Ok(results.into_iter().map(SentResult::open).collect()),
-        RankReport::Interrupted => Err(Error::new(ErrorKind::Interrupted, "interrupted")),
-        RankReport::Failed(reason) => Err(Error::new(ErrorKind::System, reason)),
-    }
-}
-
 /// The results of all the ranks in order. Together they must hold each of `count` pairings once.
 pub(super) fn read_reports(reports: &[Vec<u8>], count: usize) -> Result<Vec<PairResult>> {
     let mut played = Vec::new();
     for (rank, report) in reports.iter().enumerate() {
-        played.extend(read_report(report).map_err(|error| error.at(format!("rank {rank}")))?);
+        let results = read::<Result<RankResults>>(report).and_then(|results| results);
+        played.extend(results.map_err(|error| error.at(format!("rank {rank}")))?);
     }
-    played.sort_by_key(|&(index, _)| index);
+    played.sort_unstable_by_key(|&(index, _)| index);
     let (indices, results): (Vec<_>, _) = played.into_iter().unzip();
     let is_whole = indices.into_iter().eq(0..count);
     is_whole.then_some(results).ok_or_else(mismatch)
@@ -130,45 +96,4 @@ pub(super) fn read<T: Decode<()>>(bytes: &[u8]) -> Result<T> {
 pub(super) fn mismatch() -> Error {
     Error::new(ErrorKind::System, "the ranks do not understand each other")
         .fix("run the same build on every machine")
-}
-
-/// A [`PairResult`] with the index of its pairing.
-#[derive(Encode, Decode)]
-struct SentResult {
-    index: u32,
-    half_points: [u8; 2],
-    moves: [u32; 2],
-    fingerprints: [u64; 2],
-    forfeits: [Option<String>; 2],
-    games: Vec<PlayedGame>,
-}
-
-impl SentResult {
-    fn new((index, result): (usize, PairResult)) -> Self {
-        Self {
-            index: index as u32,
-            half_points: result.half_points,
-            moves: result.moves,
-            fingerprints: result.fingerprints,
-            forfeits: result.forfeits.map(|reason| reason.as_ref().map(one_line)),
-            games: result.games,
-        }
-    }
-
-    fn open(self) -> (usize, PairResult) {
-        let forfeit = |reason| Error::new(ErrorKind::Player, reason);
-        let result = PairResult {
-            half_points: self.half_points,
-            moves: self.moves,
-            fingerprints: self.fingerprints,
-            forfeits: self.forfeits.map(|reason| reason.map(forfeit)),
-            times: Default::default(),
-            games: self.games,
-        };
-        (self.index as usize, result)
-    }
-}
-
-fn one_line(error: &Error) -> String {
-    error.to_string().replace("\n  ", "; ")
 }

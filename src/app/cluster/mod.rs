@@ -12,13 +12,14 @@ mod mpi_link;
 mod tests;
 
 #[cfg(feature = "mpi")]
-pub(crate) use mpi_link::MpiJob;
+pub(crate) use mpi_link::{MpiLink, start_mpi};
 
 use crate::{
     Result,
     core::{
         arena::{Batch, Conditions, GameRunner, PairOrigin, PairResult, Pairing, PlayPairing},
         learn::LearningState,
+        parallel::lock,
         random::Streams,
         registry::Registry,
         state::TrainingState,
@@ -26,7 +27,6 @@ use crate::{
         train::Trainer,
     },
 };
-use claims::lock;
 use message::{Order, SentParticipant};
 use std::{
     sync::{Arc, Mutex, atomic::AtomicBool},
@@ -140,7 +140,7 @@ impl GameRunner for ClusterRunner {
         let began = Instant::now();
         workers.link.broadcast(&mut order);
         let played = claims::grant(&*workers.link, batch.pairings.len(), self.prepare(batch));
-        let reports = workers.link.gather(message::write_report(played));
+        let reports = workers.link.gather(message::write(&played));
 
         let traffic = &mut workers.traffic;
         traffic.parallel_seconds += began.elapsed().as_secs_f64();
@@ -170,7 +170,6 @@ pub(crate) fn work(link: &dyn Link, registry: &Registry, interrupt: &AtomicBool)
             trainer = Err(error);
             Order::default()
         });
-        let pairings = order.pairings();
         if let Some(run) = order.run {
             trainer =
                 checkpoint::from_bytes(&run).and_then(|state| Trainer::from_state(registry, state));
@@ -180,7 +179,7 @@ pub(crate) fn work(link: &dyn Link, registry: &Registry, interrupt: &AtomicBool)
 
         let batch = Batch {
             participants: &Vec::from_iter(participants.iter().map(SentParticipant::borrow)),
-            pairings: &pairings,
+            pairings: &order.pairings,
             conditions: &conditions,
             streams: Streams(order.streams),
             interrupt,
@@ -189,7 +188,7 @@ pub(crate) fn work(link: &dyn Link, registry: &Registry, interrupt: &AtomicBool)
             Ok(trainer) => Ok(trainer.runner().prepare(&batch)),
             Err(error) => Err(error.clone()),
         };
-        let played = claims::claim(link, pairings.len(), play_pairing);
-        link.gather(message::write_report(played));
+        let played = claims::claim(link, order.pairings.len(), play_pairing);
+        link.gather(message::write(&played));
     }
 }

@@ -3,35 +3,29 @@
 use super::Link;
 use crate::{Error, ErrorKind, Result};
 use mpi::{
-    Count, Threading,
-    datatype::PartitionMut,
+    Tag, Threading,
     environment::Universe,
     topology::SimpleCommunicator,
     traits::{Communicator, Destination, Root, Source},
 };
 
-/// MPI for as long as this lives. Only the thread that starts it may use its link.
-pub(crate) struct MpiJob(#[expect(dead_code, reason = "dropping it ends MPI")] Universe);
+/// A rank's report may reach rank 0 while that still answers claims, so each kind has a tag.
+const CLAIM: Tag = 0;
+const REPORT: Tag = 1;
 
-struct MpiLink;
+pub(crate) struct MpiLink;
 
-impl MpiJob {
-    pub(crate) fn start() -> Result<Self> {
-        let (universe, granted) = mpi::initialize_with_threading(Threading::Funneled)
-            .ok_or_else(|| Error::new(ErrorKind::System, "MPI is running already"))?;
-        // A library may grant less than was asked for, and then the process may have no other thread.
-        if granted < Threading::Funneled {
-            let problem = "this MPI library allows no threads (MPI_THREAD_SINGLE)";
-            return Err(Error::new(ErrorKind::System, problem).fix(
-                "build evoku with one that grants MPI_THREAD_FUNNELED, or start one process",
-            ));
-        }
-        Ok(Self(universe))
+/// Starts MPI, which runs until the result is dropped. Only this thread may use an [`MpiLink`].
+pub(crate) fn start_mpi() -> Result<Universe> {
+    let (universe, granted) = mpi::initialize_with_threading(Threading::Funneled)
+        .ok_or_else(|| Error::new(ErrorKind::System, "MPI is running already"))?;
+    // A library may grant less than was asked for, and then the process may have no other thread.
+    if granted < Threading::Funneled {
+        let problem = "this MPI library allows no threads (MPI_THREAD_SINGLE)";
+        return Err(Error::new(ErrorKind::System, problem)
+            .fix("build evoku with one that grants MPI_THREAD_FUNNELED, or start one process"));
     }
-
-    pub(crate) fn link(&self) -> Box<dyn Link> {
-        Box::new(MpiLink)
-    }
+    Ok(universe)
 }
 
 impl Link for MpiLink {
@@ -56,41 +50,26 @@ impl Link for MpiLink {
     fn send(&self, rank: usize, numbers: [u32; 2]) {
         SimpleCommunicator::world()
             .process_at_rank(rank as mpi::Rank)
-            .send(&numbers[..]);
+            .send_with_tag(&numbers[..], CLAIM);
     }
 
     fn receive(&self) -> Option<(usize, [u32; 2])> {
         let (message, status) = SimpleCommunicator::world()
             .any_process()
-            .immediate_matched_probe()?;
+            .immediate_matched_probe_with_tag(CLAIM)?;
         let mut numbers = [0; 2];
         message.matched_receive_into(&mut numbers[..]);
         Some((status.source_rank() as usize, numbers))
     }
 
     fn gather(&self, bytes: Vec<u8>) -> Vec<Vec<u8>> {
-        let (world, length) = (SimpleCommunicator::world(), bytes.len() as Count);
-        let root = world.process_at_rank(0);
+        let world = SimpleCommunicator::world();
         if self.rank() != 0 {
-            root.gather_into(&length);
-            root.gather_varcount_into(&bytes[..]);
+            world.process_at_rank(0).send_with_tag(&bytes[..], REPORT);
             return Vec::new();
         }
-        let mut lengths = vec![0; self.ranks()];
-        root.gather_into_root(&length, &mut lengths[..]);
-        let starts: Vec<Count> = lengths
-            .iter()
-            .scan(0, |end, length| Some(std::mem::replace(end, *end + length)))
-            .collect();
-        let mut all = vec![0u8; lengths.iter().sum::<Count>() as usize];
-        root.gather_varcount_into_root(
-            &bytes[..],
-            &mut PartitionMut::new(&mut all[..], &lengths[..], &starts[..]),
-        );
-        starts
-            .iter()
-            .zip(lengths)
-            .map(|(&start, length)| all[start as usize..][..length as usize].to_vec())
-            .collect()
+        let receive = |rank| world.process_at_rank(rank).receive_vec_with_tag(REPORT).0;
+        let others = (1..world.size()).map(receive);
+        std::iter::once(bytes).chain(others).collect()
     }
 }

@@ -3,17 +3,18 @@
 //! Candidates are drawn at random. One is kept if an evaluator, playing it out against itself many
 //! times with some variety, wins about as often with either side.
 
+use super::opening::scattered_opening;
 use crate::{
     Result,
     core::{
         engine::Engine,
         game::{Game, Outcome, Side, Tactics},
+        parallel,
         random::{Purpose, Stream, Streams},
         search::{DynEvaluator, Settings, score},
     },
 };
 use rand::{RngExt, seq::IndexedRandom};
-use rayon::prelude::*;
 use std::{collections::HashSet, ops::RangeInclusive};
 
 const PLAYOUTS: usize = 40;
@@ -62,11 +63,10 @@ impl<G: Game> OpeningJudge<G> {
                 let is_kept = !seen_keys.contains(&key) && self.is_level(&position, &mut stream);
                 is_kept.then_some((moves, key))
             };
-            let numbers = first..first + batch_size;
-            let candidates: Vec<_> = numbers.clone().into_par_iter().map(try_candidate).collect();
+            let candidates = parallel::map(first..first + batch_size, try_candidate);
 
             // Taken in order, so that the result does not depend on the size of the batch.
-            for (number, candidate) in numbers.zip(candidates) {
+            for (number, candidate) in (first..).zip(candidates) {
                 if openings.len() == count || number - last_kept > PATIENCE {
                     return Ok(openings);
                 }
@@ -145,38 +145,4 @@ impl<G: Game> OpeningJudge<G> {
 /// Whether the side to move has neither a win at hand nor a threat to answer.
 fn has_free_choice<G: Game>(position: &G) -> bool {
     position.tactics() == Tactics::Open && !position.defences(&mut Vec::new())
-}
-
-/// Any legal move and then random candidates. Where candidates lie near the earlier moves, that
-/// makes a cluster anywhere on the board. `None` if the game ends.
-pub(crate) fn scattered_opening<G: Game>(
-    start: &G,
-    plies: usize,
-    stream: &mut Stream,
-) -> Option<(Vec<G::Move>, G)> {
-    let mut first_moves = Vec::new();
-    start.legal_moves(&mut first_moves);
-    scattered_from(start, &first_moves, plies, stream)
-}
-
-/// The same, beginning with one of `first_moves`.
-pub(super) fn scattered_from<G: Game>(
-    start: &G,
-    first_moves: &[G::Move],
-    plies: usize,
-    stream: &mut Stream,
-) -> Option<(Vec<G::Move>, G)> {
-    let mut position = start.clone();
-    let mut moves = Vec::new();
-    let mut choices = first_moves.to_vec();
-    for ply in 0..plies {
-        if ply > 0 {
-            choices.clear();
-            position.candidates(&mut choices);
-        }
-        let &mv = choices.choose(stream)?;
-        position.play_unchecked(mv);
-        moves.push(mv);
-    }
-    position.outcome().is_none().then_some((moves, position))
 }

@@ -6,11 +6,8 @@
 //! later. Compiling gives the same evaluator each time, so no game depends on any of this.
 
 use super::player::Contestant;
-use crate::core::game::Game;
-use std::{
-    collections::VecDeque,
-    sync::{Mutex, MutexGuard, PoisonError},
-};
+use crate::core::{game::Game, parallel::lock};
+use std::{collections::VecDeque, sync::Mutex};
 
 /// The room for evaluators. It holds a few hundred of the usual ones.
 const ROOM_BYTES: usize = 48 << 20;
@@ -35,11 +32,6 @@ struct Slot<G: Game> {
     pairings_left: usize,
 }
 
-/// What these locks guard is sound even after a panic, which rayon passes on anyway.
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
-}
-
 impl<G: Game> CompiledPlayers<G> {
     /// Room for `count` players, each of whom plays as often as it is among the `appearances`.
     pub(super) fn new(
@@ -47,18 +39,16 @@ impl<G: Game> CompiledPlayers<G> {
         appearances: impl Iterator<Item = usize>,
         capacity: usize,
     ) -> Self {
-        let mut pairings = vec![0; count];
-        for player in appearances.filter(|&player| player < count) {
-            pairings[player] += 1;
-        }
-        let slot = |pairings_left| {
-            Mutex::new(Slot {
-                contestant: None,
-                pairings_left,
-            })
+        let unused = |_| Slot {
+            contestant: None,
+            pairings_left: 0,
         };
+        let mut slots: Vec<_> = (0..count).map(unused).collect();
+        for player in appearances.filter(|&player| player < count) {
+            slots[player].pairings_left += 1;
+        }
         Self {
-            slots: pairings.into_iter().map(slot).collect(),
+            slots: slots.into_iter().map(Mutex::new).collect(),
             kept: Mutex::default(),
             capacity,
         }

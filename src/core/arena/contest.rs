@@ -1,18 +1,22 @@
-//! Matches and round-robins among a runner's fixed players.
+//! Matches and round-robins: a [`Match`] for users of the library, on top of a `Contest` among a
+//! runner's fixed players.
 
 use super::{
     cross_table::CrossTable,
-    pair::Conditions,
-    result::PairResult,
-    runner::{Batch, GameRunner, Pairing, Participant},
+    pair::{Conditions, PairResult},
+    player::Contestant,
+    runner::{Batch, GameRunner, LocalRunner, Pairing, Participant},
     schedule,
     tally::Tally,
 };
 use crate::{
     ErrorKind, Result,
-    core::random::{Purpose, Streams},
+    core::{
+        game::Game,
+        parallel,
+        random::{Purpose, Streams},
+    },
 };
-use rayon::prelude::*;
 use std::{
     ops::ControlFlow,
     sync::atomic::AtomicBool,
@@ -23,6 +27,75 @@ use std::{
 const BATCH_TIME: Duration = Duration::from_millis(250);
 
 static NO_INTERRUPT: AtomicBool = AtomicBool::new(false);
+
+/// A match of seeded random openings, each played with both colours, on all of rayon's threads.
+/// Its openings are ones that no training run draws.
+///
+/// ```
+/// use evoku::{arena::Match, catalog, game::tictactoe::TicTacToe, search::Settings};
+///
+/// let start = TicTacToe::default();
+/// let perfect = catalog::contestant("classic", &start, Settings::depth(9))?;
+/// let tally = Match::new(start).opening_plies(0).games(2).play(&perfect, &perfect)?;
+/// assert_eq!(tally.draws(), 2);
+/// # Ok::<(), evoku::Error>(())
+/// ```
+#[derive(Clone)]
+pub struct Match<G: Game> {
+    start: G,
+    contest: Contest,
+}
+
+impl<G: Game> Match<G> {
+    /// 1,000 games from `start` after four random moves, with seed 1.
+    pub fn new(start: G) -> Self {
+        Self {
+            start,
+            contest: Contest::new(Conditions::random_openings(4), 1000),
+        }
+    }
+
+    /// Sets the number of games, rounded up to whole pairs.
+    ///
+    /// ```
+    /// # use evoku::{arena::{Contestant, Match}, game::tictactoe::TicTacToe};
+    /// let random = Contestant::random();
+    /// let tally = Match::new(TicTacToe::default()).games(5).play(&random, &random)?;
+    /// assert_eq!(tally.games(), 6);
+    /// # Ok::<(), evoku::Error>(())
+    /// ```
+    pub fn games(mut self, games: u64) -> Self {
+        self.contest.pairs = games.div_ceil(2);
+        self
+    }
+
+    /// Sets the seed of the openings and of any random moves. A seed always gives the same games.
+    ///
+    /// ```
+    /// # use evoku::{arena::{Contestant, Match}, game::tictactoe::TicTacToe};
+    /// let random = Contestant::random();
+    /// let play = || Match::new(TicTacToe::default()).games(50).seed(7).play(&random, &random);
+    /// assert_eq!(play()?.moves(), play()?.moves());
+    /// # Ok::<(), evoku::Error>(())
+    /// ```
+    pub fn seed(mut self, seed: u64) -> Self {
+        self.contest.seed = seed;
+        self
+    }
+
+    /// Sets how many random moves open each game.
+    pub fn opening_plies(mut self, plies: usize) -> Self {
+        self.contest.conditions = Conditions::random_openings(plies);
+        self
+    }
+
+    /// Plays the match and returns `a`'s results.
+    pub fn play(&self, a: &Contestant<G>, b: &Contestant<G>) -> Result<Tally> {
+        let runner = LocalRunner::new(self.start.clone(), vec![a.clone(), b.clone()]);
+        self.contest
+            .play_match(&runner, [0, 1], &mut |_, _| ControlFlow::Continue(()))
+    }
+}
 
 /// The terms on which every two players meet. Its openings are ones that no training run draws.
 #[derive(Clone, Debug)]
@@ -132,11 +205,7 @@ impl Contest {
                 interrupt,
             };
             let began = Instant::now();
-            let play_pairing = runner.prepare(&batch);
-            let results: Vec<_> = (0..pairings.len())
-                .into_par_iter()
-                .map(&*play_pairing)
-                .collect();
+            let results = parallel::map(0..pairings.len(), runner.prepare(&batch));
             if began.elapsed() < BATCH_TIME {
                 batch_size *= 2;
             }

@@ -9,38 +9,35 @@
 //! # Ok::<(), evoku::Error>(())
 //! ```
 
-mod balance;
 mod opening;
 mod player;
-mod result;
+
+mod balance;
 mod stopwatch;
 
+pub(crate) mod compiled;
+mod pair;
 pub(crate) mod rating;
+mod repeats;
+mod runner;
 pub(crate) mod schedule;
 pub(crate) mod sprt;
 mod tally;
 
-pub(crate) mod compiled;
-mod cross_table;
-mod pair;
-mod repeats;
-mod runner;
-
 mod contest;
-mod typed_match;
+mod cross_table;
 
-pub(crate) use balance::{OpeningJudge, scattered_opening};
+pub(crate) use balance::OpeningJudge;
 pub(crate) use contest::Contest;
+pub use contest::Match;
 pub(crate) use cross_table::{CrossTable, Share};
-pub(crate) use opening::{OpeningLines, Openings, level_candidates, most_level};
-pub(crate) use pair::{Conditions, replay_pair};
+pub(crate) use opening::{OpeningLines, Openings, after, most_level, scattered_opening};
+pub(crate) use pair::{Conditions, PairResult, PlayedGame, replay_pair};
 pub use player::Contestant;
 pub(crate) use repeats::{PairOrigin, Repeats};
-pub(crate) use result::{PairResult, PlayedGame};
 pub(crate) use runner::{
     Batch, GameRunner, Genomes, LocalRunner, Pairing, Participant, PlayPairing,
 };
 pub(crate) use stopwatch::Stopwatch;
 pub use tally::Tally;
 pub(crate) use tally::elo;
-pub use typed_match::Match;

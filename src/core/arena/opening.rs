@@ -1,15 +1,8 @@
 //! Where games start.
 
-use super::{
-    balance::scattered_from,
-    player::{Competitor, Contestant},
-};
-use crate::{
-    Error, Result,
-    core::{
-        game::{Game, MoveIndex, MoveIndexer},
-        random::Stream,
-    },
+use crate::core::{
+    game::{Game, MoveIndex, MoveIndexer, moves_of, play_line},
+    random::Stream,
 };
 use bincode::{Decode, Encode};
 use rand::seq::IndexedRandom;
@@ -28,13 +21,11 @@ pub(crate) enum Openings {
     /// Legal lines, drawn at random.
     Sampled(OpeningLines),
     /// About this many random moves, after which the participant `judge` thinks the game level.
+    ///
+    /// In some games most random openings are won for one side. Such games tell selection nothing,
+    /// and teach nothing about defence. So a few openings are drawn, and the one whose search value
+    /// is nearest to zero is played. The judge is the run's own best genome.
     SelfBalanced { plies: usize, judge: usize },
-}
-
-/// A line of moves, and the position that it reaches.
-pub(super) struct Opening<G: Game> {
-    pub moves: Vec<G::Move>,
-    pub position: G,
 }
 
 impl Openings {
@@ -47,53 +38,33 @@ impl Openings {
         }
     }
 
-    /// The opening with this number. `participant` finds a player of the batch by its index.
-    pub(super) fn draw<G: Game>(
-        &self,
-        start: &G,
-        number: u64,
-        participant: impl FnOnce(usize) -> Result<Contestant<G>>,
-        stream: &mut Stream,
-    ) -> Result<Opening<G>> {
-        let mut position = start.clone();
-        let mut play_line = |line: Option<&Vec<MoveIndex>>| {
-            MoveIndexer::new().play(&mut position, line.map_or(&[], Vec::as_slice))
-        };
-        let moves = match self {
-            Self::Random { plies } => play_random_moves(&mut position, *plies, stream),
-            Self::Listed(lines) => {
-                play_line(lines.get((number % lines.len().max(1) as u64) as usize))
-            }
-            Self::Sampled(lines) => play_line(lines.choose(stream)),
-            Self::SelfBalanced { plies, judge } => {
-                let moves = level_opening(start, *plies, &participant(*judge)?, stream)?;
-                for &mv in &moves {
-                    position.play_unchecked(mv);
-                }
-                moves
-            }
-        };
-        Ok(Opening { moves, position })
-    }
-
-    /// The moves of the opening with this number, unless it needs a judge or ends the game.
-    pub(crate) fn playable_line<G: Game>(
+    /// The lines among which a judge chooses the opening with this number. Where there is no judge,
+    /// there is one line.
+    pub(crate) fn candidates<G: Game>(
         &self,
         start: &G,
         number: u64,
         stream: &mut Stream,
-    ) -> Option<Vec<G::Move>> {
-        let no_judge = |_| Err(Error::argument("there is no judge"));
-        let opening = self.draw(start, number, no_judge, stream).ok()?;
-        opening
-            .position
-            .outcome()
-            .is_none()
-            .then_some(opening.moves)
+    ) -> Vec<Vec<G::Move>> {
+        let line = match self {
+            Self::Random { plies } => return vec![random_line(start, *plies, stream)],
+            Self::SelfBalanced { plies, .. } => return level_candidates(start, *plies, stream),
+            Self::Listed(lines) => lines.get((number % lines.len().max(1) as u64) as usize),
+            Self::Sampled(lines) => lines.choose(stream),
+        };
+        vec![MoveIndexer::new().play(&mut start.clone(), line.map_or(&[], Vec::as_slice))]
     }
 }
 
-fn play_random_moves<G: Game>(position: &mut G, plies: usize, stream: &mut Stream) -> Vec<G::Move> {
+/// The position that a legal line reaches.
+pub(crate) fn after<G: Game>(start: &G, line: &[G::Move]) -> G {
+    let mut position = start.clone();
+    play_line(&mut position, line);
+    position
+}
+
+fn random_line<G: Game>(start: &G, plies: usize, stream: &mut Stream) -> Vec<G::Move> {
+    let mut position = start.clone();
     let mut moves = Vec::new();
     let mut choices = Vec::new();
     while moves.len() < plies {
@@ -102,10 +73,9 @@ fn play_random_moves<G: Game>(position: &mut G, plies: usize, stream: &mut Strea
         let Some(&mv) = choices.choose(stream) else {
             break;
         };
-        let undo = position.play_unchecked(mv);
+        position.play_unchecked(mv);
         // An opening that ends the game would leave the players nothing to play.
         if position.outcome().is_some() {
-            position.undo(mv, undo);
             break;
         }
         moves.push(mv);
@@ -120,38 +90,8 @@ const ANYWHERE_ONE_IN: usize = 2;
 /// An opening has from half of the usual length to this many plies more than it.
 const EXTRA_PLIES: usize = 3;
 
-/// The most level of a few openings of about this length. A length of 0 asks for no opening.
-///
-/// In some games most random openings are won for one side. Such games tell selection nothing, and
-/// teach nothing about defence. So a few openings are drawn, and the one whose search value is
-/// nearest to zero is played. The judge is the run's own best genome, and no other player has a say.
-fn level_opening<G: Game>(
-    start: &G,
-    plies: usize,
-    judge: &Contestant<G>,
-    stream: &mut Stream,
-) -> Result<Vec<G::Move>> {
-    let candidates = level_candidates(start, plies, stream);
-    let mut judge = Competitor::new(judge, start)?;
-    let mut leads = Vec::new();
-    for moves in &candidates {
-        let mut position = start.clone();
-        for &mv in moves {
-            position.play_unchecked(mv);
-        }
-        judge.begin(&position, moves, position.side_to_move());
-        let score = judge.choose(stream, None)?.score;
-        leads.push(judge.value(score).map_or(f32::INFINITY, f32::abs));
-    }
-    Ok(most_level(candidates, &leads))
-}
-
-/// The few openings among which the judge chooses. None of them ends the game.
-pub(crate) fn level_candidates<G: Game>(
-    start: &G,
-    plies: usize,
-    stream: &mut Stream,
-) -> Vec<Vec<G::Move>> {
+/// A few openings of about this length, none of which ends the game. A length of 0 asks for none.
+fn level_candidates<G: Game>(start: &G, plies: usize, stream: &mut Stream) -> Vec<Vec<G::Move>> {
     if plies == 0 {
         return Vec::new();
     }
@@ -176,4 +116,36 @@ pub(crate) fn most_level<M>(candidates: Vec<Vec<M>>, leads: &[f32]) -> Vec<M> {
     let judged = candidates.into_iter().zip(leads);
     let best = judged.min_by(|(_, one), (_, other)| one.total_cmp(other));
     best.map(|(moves, _)| moves).unwrap_or_default()
+}
+
+/// Any legal move and then random candidates. Where candidates lie near the earlier moves, that
+/// makes a cluster anywhere on the board. `None` if the game ends.
+pub(crate) fn scattered_opening<G: Game>(
+    start: &G,
+    plies: usize,
+    stream: &mut Stream,
+) -> Option<(Vec<G::Move>, G)> {
+    scattered_from(start, &moves_of(start), plies, stream)
+}
+
+/// The same, beginning with one of `first_moves`.
+fn scattered_from<G: Game>(
+    start: &G,
+    first_moves: &[G::Move],
+    plies: usize,
+    stream: &mut Stream,
+) -> Option<(Vec<G::Move>, G)> {
+    let mut position = start.clone();
+    let mut moves = Vec::new();
+    let mut choices = first_moves.to_vec();
+    for ply in 0..plies {
+        if ply > 0 {
+            choices.clear();
+            position.candidates(&mut choices);
+        }
+        let &mv = choices.choose(stream)?;
+        position.play_unchecked(mv);
+        moves.push(mv);
+    }
+    position.outcome().is_none().then_some((moves, position))
 }

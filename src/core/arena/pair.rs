@@ -1,16 +1,18 @@
 //! The unit of all play: one opening, played once with each colour.
 
 use super::{
-    opening::{Opening, Openings},
-    player::{Competitor, Contestant, Exploration},
-    result::{PairResult, PlayedGame},
+    opening::{Openings, after, most_level},
+    player::Contestant,
+    stopwatch::Stopwatch,
 };
 use crate::{
     Error, ErrorKind, Result,
     core::{
-        engine::{Choice, random_move},
-        game::{Game, MoveIndexer, Outcome, Side},
+        engine::{Choice, Engine, MoveTimes, random_move},
+        eval::Score,
+        game::{Game, MoveIndex, MoveIndexer, Outcome, Side},
         random::{Stream, mix},
+        search::{Noise, Verdict},
     },
 };
 use bincode::{Decode, Encode};
@@ -35,13 +37,53 @@ pub(crate) struct Conditions {
     pub keeps_games: bool,
 }
 
-/// A finished game, in the game's own moves.
-struct FinishedGame<M> {
-    moves: Vec<M>,
-    values: Vec<Option<f32>>,
-    outcome: Outcome,
-    forfeit: Option<Error>,
-    fingerprint: u64,
+/// A game, move by move.
+#[derive(Clone, Debug, PartialEq, Encode, Decode)]
+pub(crate) struct PlayedGame {
+    /// The opening, then the players' moves.
+    pub moves: Vec<MoveIndex>,
+    /// Who made the first of them.
+    pub first_mover: Side,
+    pub opening_plies: usize,
+    /// For each move after the opening, what the search found the position worth to the side to
+    /// move: the evaluator's output, or ±∞ for a forced result. A move that no search chose has
+    /// none.
+    pub values: Vec<Option<f32>>,
+    pub outcome: Outcome,
+}
+
+/// A pair of games between A and B, in the first of which A has the first side.
+#[derive(Clone, Debug, Default, PartialEq, Encode, Decode)]
+pub(crate) struct PairResult {
+    /// A's half points in each game: 0, 1 or 2.
+    pub half_points: [u8; 2],
+    /// How many moves the players made in each game.
+    pub moves: [u32; 2],
+    /// Equal for games with the same moves, and for those that a contest counts as repeats.
+    pub fingerprints: [u64; 2],
+    /// Why the loser of each game forfeited it, if it did.
+    pub forfeits: [Option<Error>; 2],
+    /// How long A and B took, if they are timed.
+    pub times: [MoveTimes; 2],
+    /// Both games, if the conditions ask to keep them, and otherwise none.
+    pub games: Vec<PlayedGame>,
+}
+
+impl PairResult {
+    /// A's half points from both games: 0 to 4.
+    pub(crate) fn total(&self) -> u8 {
+        self.half_points[0] + self.half_points[1]
+    }
+
+    /// The reason for a forfeit in either game.
+    pub(crate) fn any_forfeit(&self) -> Option<&Error> {
+        self.forfeits.iter().flatten().next()
+    }
+
+    /// The players' moves in both games.
+    pub(crate) fn total_moves(&self) -> u64 {
+        u64::from(self.moves[0]) + u64::from(self.moves[1])
+    }
 }
 
 impl Conditions {
@@ -61,87 +103,89 @@ impl Conditions {
         self.epsilon > 0.0 || self.rank_noise > 0.0 || self.piece_noise > 0.0
     }
 
+    /// The opening with this number. `participant` finds a player of the batch by its index.
+    pub(super) fn opening<G: Game>(
+        &self,
+        start: &G,
+        number: u64,
+        participant: &dyn Fn(usize) -> Result<Contestant<G>>,
+        stream: &mut Stream,
+    ) -> Result<Vec<G::Move>> {
+        let mut candidates = self.openings.candidates(start, number, stream);
+        let Openings::SelfBalanced { judge, .. } = self.openings else {
+            return Ok(candidates.pop().unwrap_or_default());
+        };
+        let judge = participant(judge)?;
+        let mut judge = Competitor::new(&judge, start)?;
+        let mut leads = Vec::new();
+        for line in &candidates {
+            let position = after(start, line);
+            judge.engine.begin(&position, line, position.side_to_move());
+            let score = judge.choose(stream, None)?.score;
+            leads.push(judge.value(score).map_or(f32::INFINITY, f32::abs));
+        }
+        Ok(most_level(candidates, &leads))
+    }
+
     /// Plays an opening twice. The games depend on it, the players and the stream alone.
     pub(super) fn play_pair<G: Game>(
         &self,
         start: &G,
         [a, b]: [&Contestant<G>; 2],
-        opening: &Opening<G>,
+        opening: &[G::Move],
         stream: &mut Stream,
         interrupt: &AtomicBool,
     ) -> Result<PairResult> {
-        let mut a = Competitor::new(a, start)?;
-        let mut b = Competitor::new(b, start)?;
-        let games = [
-            self.play_game([&mut a, &mut b], opening, stream, interrupt)?,
-            self.play_game([&mut b, &mut a], opening, stream, interrupt)?,
-        ];
-
-        let opening_plies = opening.moves.len();
-        let mut result = PairResult {
-            half_points: half_points(games.each_ref().map(|game| game.outcome)),
-            moves: games
-                .each_ref()
-                .map(|game| (game.moves.len() - opening_plies) as u32),
-            fingerprints: games.each_ref().map(|game| game.fingerprint),
-            forfeits: games.each_ref().map(|game| game.forfeit.clone()),
-            times: [a.times(), b.times()],
-            games: Vec::new(),
-        };
-        if self.keeps_games {
-            let mut indexer = MoveIndexer::new();
-            result.games.extend(games.map(|game| PlayedGame {
-                moves: indexer.indices_of(start, &game.moves),
-                first_mover: start.side_to_move(),
-                opening_plies,
-                values: game.values,
-                outcome: game.outcome,
-            }));
+        let opened = after(start, opening);
+        let mut players = [Competitor::new(a, start)?, Competitor::new(b, start)?];
+        let mut result = PairResult::default();
+        for side_of_a in Side::BOTH {
+            for (player, side) in players.iter_mut().zip(Side::BOTH) {
+                player.engine.begin(&opened, opening, side);
+                player.piece_bonus = None;
+            }
+            let mut game = GameLog::new(&opened, opening);
+            let outcome = self.play_game(&mut players, &mut game, stream, interrupt)?;
+            game.enter_in(&mut result, side_of_a, outcome);
+            if self.keeps_games {
+                result.games.push(PlayedGame {
+                    moves: MoveIndexer::new().indices_of(start, &game.moves),
+                    first_mover: start.side_to_move(),
+                    opening_plies: opening.len(),
+                    values: game.values,
+                    outcome,
+                });
+            }
+            players.swap(0, 1);
         }
+        result.times = players.each_ref().map(Competitor::times);
         Ok(result)
     }
 
-    fn play_game<'a, G: Game>(
+    fn play_game<G: Game>(
         &self,
-        mut players: [&mut Competitor<'a, G>; 2],
-        opening: &Opening<G>,
+        players: &mut [Competitor<'_, G>; 2],
+        game: &mut GameLog<G>,
         stream: &mut Stream,
         interrupt: &AtomicBool,
-    ) -> Result<FinishedGame<G::Move>> {
-        for side in Side::BOTH {
-            players[side.index()].begin(&opening.position, &opening.moves, side);
-        }
-        let mut game = FinishedGame {
-            moves: Vec::with_capacity(USUAL_LENGTH),
-            values: Vec::new(),
-            outcome: Outcome::Draw,
-            forfeit: None,
-            fingerprint: opening.position.key(),
-        };
-        game.moves.extend_from_slice(&opening.moves);
-
-        let exploration = self.is_noisy().then_some(Exploration {
-            rank_noise: self.rank_noise,
-            piece_noise: self.piece_noise,
-        });
+    ) -> Result<Outcome> {
         let mut legal_moves = Vec::new();
         loop {
             // Both engines follow the game, so either has its position.
             let position = players[0].engine.position();
             if position.outcome().is_some() || game.moves.len() >= LONGEST_GAME {
-                game.outcome = position.outcome().unwrap_or(Outcome::Draw);
-                return Ok(game);
+                return Ok(position.outcome().unwrap_or(Outcome::Draw));
             }
             // With a deep search, one game can take minutes.
-            if interrupt.load(Ordering::Relaxed) {
-                return Err(Error::new(ErrorKind::Interrupted, "interrupted"));
-            }
+            check_interrupt(interrupt)?;
 
             let side = position.side_to_move();
-            let choice = if exploration.is_some() && stream.uniform() < self.epsilon {
+            let choice = if self.is_noisy() && stream.uniform() < self.epsilon {
                 random_move(position, stream, &mut legal_moves).map(|mv| Choice { mv, score: None })
             } else {
-                players[side.index()].choose(stream, exploration)
+                let player = &mut players[side.index()];
+                let noise = self.is_noisy().then(|| player.noise(self, stream));
+                player.choose(stream, noise)
             };
             let Choice { mv, score } = match choice {
                 Ok(choice) => choice,
@@ -149,21 +193,26 @@ impl Conditions {
                 Err(error) if error.kind() != ErrorKind::Player => return Err(error),
                 Err(reason) => {
                     game.forfeit = Some(reason);
-                    game.outcome = Outcome::Win(!side);
-                    return Ok(game);
+                    return Ok(Outcome::Win(!side));
                 }
             };
             if self.keeps_games {
                 game.values.push(players[side.index()].value(score));
             }
 
-            for player in &mut players {
+            for player in &mut *players {
                 player.engine.follow(mv);
             }
-            game.moves.push(mv);
-            game.fingerprint = extend_fingerprint(game.fingerprint, players[0].engine.position());
+            game.add(mv, players[0].engine.position());
         }
     }
+}
+
+pub(super) fn check_interrupt(interrupt: &AtomicBool) -> Result<()> {
+    if interrupt.load(Ordering::Relaxed) {
+        return Err(Error::new(ErrorKind::Interrupted, "interrupted"));
+    }
+    Ok(())
 }
 
 /// The result of a pair whose moves after the opening were chosen elsewhere, if they make two whole,
@@ -173,36 +222,109 @@ pub(crate) fn replay_pair<G: Game>(
     opening: &[G::Move],
     games: [&[G::Move]; 2],
 ) -> Option<PairResult> {
-    let mut opened = start.clone();
-    for &mv in opening {
-        opened.play_unchecked(mv);
-    }
-    let [first, second] = games.map(|moves| {
-        let mut position = opened.clone();
-        let mut fingerprint = position.key();
-        for &mv in moves {
+    let mut result = PairResult::default();
+    for side_of_a in Side::BOTH {
+        let mut position = after(start, opening);
+        let mut game = GameLog::new(&position, opening);
+        for &mv in games[side_of_a.index()] {
             position.play(mv).ok()?;
-            fingerprint = extend_fingerprint(fingerprint, &position);
+            game.add(mv, &position);
         }
-        Some((position.outcome()?, fingerprint))
-    });
-    let ends = [first?, second?];
-    Some(PairResult {
-        half_points: half_points(ends.map(|(outcome, _)| outcome)),
-        moves: games.map(|moves| moves.len() as u32),
-        fingerprints: ends.map(|(_, fingerprint)| fingerprint),
-        forfeits: [None, None],
-        times: Default::default(),
-        games: Vec::new(),
-    })
+        game.enter_in(&mut result, side_of_a, position.outcome()?);
+    }
+    Some(result)
 }
 
-/// A's half points. It has the first side in the first game, and the second side in the second.
-fn half_points(outcomes: [Outcome; 2]) -> [u8; 2] {
-    Side::BOTH.map(|side| (outcomes[side.index()].sign(side) + 1) as u8)
+/// A game so far, in the game's own moves.
+struct GameLog<G: Game> {
+    moves: Vec<G::Move>,
+    opening_plies: usize,
+    values: Vec<Option<f32>>,
+    forfeit: Option<Error>,
+    fingerprint: u64,
 }
 
-/// A game's fingerprint once it has reached one more position.
-fn extend_fingerprint(fingerprint: u64, position: &impl Game) -> u64 {
-    mix(fingerprint) ^ position.key()
+impl<G: Game> GameLog<G> {
+    fn new(opened: &G, opening: &[G::Move]) -> Self {
+        let mut moves = Vec::with_capacity(USUAL_LENGTH);
+        moves.extend_from_slice(opening);
+        Self {
+            moves,
+            opening_plies: opening.len(),
+            values: Vec::new(),
+            forfeit: None,
+            fingerprint: opened.key(),
+        }
+    }
+
+    fn add(&mut self, mv: G::Move, reached: &G) {
+        self.moves.push(mv);
+        self.fingerprint = mix(self.fingerprint) ^ reached.key();
+    }
+
+    fn enter_in(&self, result: &mut PairResult, side_of_a: Side, outcome: Outcome) {
+        let game = side_of_a.index();
+        result.half_points[game] = (outcome.sign(side_of_a) + 1) as u8;
+        result.moves[game] = (self.moves.len() - self.opening_plies) as u32;
+        result.fingerprints[game] = self.fingerprint;
+        result.forfeits[game].clone_from(&self.forfeit);
+    }
+}
+
+/// A contestant in a pair of games.
+struct Competitor<'a, G: Game> {
+    contestant: &'a Contestant<G>,
+    engine: Engine<G>,
+    /// Drawn at its first move of each game.
+    piece_bonus: Option<f32>,
+    times: MoveTimes,
+}
+
+impl<'a, G: Game> Competitor<'a, G> {
+    fn new(contestant: &'a Contestant<G>, start: &G) -> Result<Self> {
+        Ok(Self {
+            contestant,
+            engine: contestant.player.engine(start)?,
+            piece_bonus: None,
+            times: MoveTimes::default(),
+        })
+    }
+
+    /// Its move. With any `noise`, equal moves are drawn at random.
+    fn choose(&mut self, stream: &mut Stream, noise: Option<Noise>) -> Result<Choice<G::Move>> {
+        let settings = &self.contestant.settings;
+        let stopwatch = self.contestant.is_timed.then(Stopwatch::start);
+        let choice = self.engine.choose(settings, stream, noise, None);
+        if let Some(stopwatch) = stopwatch {
+            let time = stopwatch.elapsed();
+            self.times.add_move(time, self.contestant.clock);
+        }
+        choice
+    }
+
+    fn noise(&mut self, conditions: &Conditions, stream: &mut Stream) -> Noise {
+        if !self.contestant.explores {
+            return Noise::default();
+        }
+        if conditions.piece_noise > 0.0 && self.piece_bonus.is_none() {
+            self.piece_bonus = Some(conditions.piece_noise * stream.normal() as f32);
+        }
+        Noise {
+            rank_scale: conditions.rank_noise,
+            piece_bonus: self.piece_bonus.unwrap_or(0.0),
+        }
+    }
+
+    /// The score of its last choice as the evaluator's output, or ±∞ for a forced result.
+    fn value(&mut self, score: Option<Score>) -> Option<f32> {
+        let score = score?;
+        Some(match self.engine.scale().ok()?.evaluate(score).verdict {
+            Verdict::Estimate(value) => value as f32,
+            _ => f32::INFINITY.copysign(score as f32),
+        })
+    }
+
+    fn times(&self) -> MoveTimes {
+        self.engine.times().unwrap_or(self.times)
+    }
 }

@@ -1,17 +1,13 @@
 //! A player with its limits, as a match enters it.
 
-use super::stopwatch::Stopwatch;
-use crate::{
-    Result,
-    core::{
-        engine::{Choice, Engine, MoveTimes, Player},
-        eval::{Evaluator, Score},
-        game::{Game, Side},
-        random::Stream,
-        search::{DynEvaluator, Limit, Noise, Settings, Verdict},
-    },
+use crate::core::{
+    config::Network,
+    engine::Player,
+    eval::Evaluator,
+    game::Game,
+    search::{DynEvaluator, Limit, Settings},
 };
-use std::time::Duration;
+use std::{sync::Arc, time::Duration};
 
 /// Someone who can be entered in matches, any number at once.
 ///
@@ -38,6 +34,8 @@ use std::time::Duration;
 pub struct Contestant<G: Game> {
     pub(crate) player: Player<G>,
     pub(crate) settings: Settings,
+    /// Its network and genes, if it is a genome. A GPU plays from these.
+    pub(crate) genome: Option<Arc<(Network, Vec<f32>)>>,
     /// Whether it explores in noisy games, as a genome in training does.
     pub(super) explores: bool,
     /// Whether results say how long it took.
@@ -61,6 +59,7 @@ impl<G: Game> Contestant<G> {
         Self {
             player,
             settings,
+            genome: None,
             explores: false,
             is_timed: false,
             clock: None,
@@ -74,83 +73,5 @@ impl<G: Game> Contestant<G> {
             (Player::Search(_), Limit::Level(level)) => level.slip_chance(),
             _ => 0.0,
         }
-    }
-}
-
-/// A contestant in a pair of games.
-pub(super) struct Competitor<'a, G: Game> {
-    contestant: &'a Contestant<G>,
-    pub engine: Engine<G>,
-    /// Drawn at its first move of each game.
-    piece_bonus: Option<f32>,
-    times: MoveTimes,
-}
-
-/// How much a genome explores: the scale of the noise on its ranking of the root's moves, and the
-/// deviation of its bonus for pieces.
-#[derive(Clone, Copy)]
-pub(super) struct Exploration {
-    pub rank_noise: f32,
-    pub piece_noise: f32,
-}
-
-impl<'a, G: Game> Competitor<'a, G> {
-    pub(super) fn new(contestant: &'a Contestant<G>, start: &G) -> Result<Self> {
-        Ok(Self {
-            contestant,
-            engine: contestant.player.engine(start)?,
-            piece_bonus: None,
-            times: MoveTimes::default(),
-        })
-    }
-
-    /// Begins a game on `side`, at the `position` to which `opening` has led.
-    pub(super) fn begin(&mut self, position: &G, opening: &[G::Move], side: Side) {
-        self.piece_bonus = None;
-        self.engine.begin(position, opening, side);
-    }
-
-    /// Its move. In a noisy game, which has an `exploration`, equal moves are drawn at random.
-    pub(super) fn choose(
-        &mut self,
-        stream: &mut Stream,
-        exploration: Option<Exploration>,
-    ) -> Result<Choice<G::Move>> {
-        let contestant = self.contestant;
-        let noise = exploration.map(|exploration| self.noise(exploration, stream));
-        let stopwatch = contestant.is_timed.then(Stopwatch::start);
-        let choice = self
-            .engine
-            .choose(&contestant.settings, stream, noise, None);
-        if let Some(stopwatch) = stopwatch {
-            self.times.add_move(stopwatch.elapsed(), contestant.clock);
-        }
-        choice
-    }
-
-    fn noise(&mut self, exploration: Exploration, stream: &mut Stream) -> Noise {
-        if !self.contestant.explores {
-            return Noise::default();
-        }
-        if exploration.piece_noise > 0.0 && self.piece_bonus.is_none() {
-            self.piece_bonus = Some(exploration.piece_noise * stream.normal() as f32);
-        }
-        Noise {
-            rank_scale: exploration.rank_noise,
-            piece_bonus: self.piece_bonus.unwrap_or(0.0),
-        }
-    }
-
-    /// The score of its last choice as the evaluator's output, or ±∞ for a forced result.
-    pub(super) fn value(&mut self, score: Option<Score>) -> Option<f32> {
-        let score = score?;
-        Some(match self.engine.scale().ok()?.evaluate(score).verdict {
-            Verdict::Estimate(value) => value as f32,
-            _ => f32::INFINITY.copysign(score as f32),
-        })
-    }
-
-    pub(super) fn times(&self) -> MoveTimes {
-        self.engine.times().unwrap_or(self.times)
     }
 }

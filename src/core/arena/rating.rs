@@ -5,10 +5,12 @@
 //! went both ways. The largest group is rated by its own games alone, and sets the zero. Any other
 //! lies wholly above or below it, and gets a bound.
 
-use crate::core::random::{Purpose, Streams};
+use crate::core::{
+    parallel,
+    random::{Purpose, Streams},
+};
 use ndarray::Array2;
 use rand::RngExt;
-use rayon::prelude::*;
 use std::cmp::Reverse;
 
 const RESAMPLES: u64 = 400;
@@ -55,9 +57,9 @@ pub(crate) fn rate(count: usize, meetings: &[MeetingPoints]) -> Vec<Rating> {
         let is_linked = |&other: &usize| leads[(player, other)] && leads[(other, player)];
         (0..count).filter(is_linked).collect()
     };
-    let mut groups: Vec<Vec<usize>> = (0..count).map(group_of).collect();
-    groups.sort_by_key(|group| (Reverse(group.len()), group[0]));
-    groups.dedup();
+    // Each group is listed once, at its first member.
+    let is_first = |&player: &usize| group_of(player)[0] == player;
+    let groups: Vec<Vec<usize>> = (0..count).filter(is_first).map(group_of).collect();
 
     let mut ratings = vec![Rating::default(); count];
     for group in &groups {
@@ -67,23 +69,16 @@ pub(crate) fn rate(count: usize, meetings: &[MeetingPoints]) -> Vec<Rating> {
     }
 
     // The other groups are placed outwards from the largest, each against those placed before.
-    let Some((largest, others)) = groups.split_first() else {
+    let Some(largest) = groups.iter().min_by_key(|group| Reverse(group.len())) else {
         return ratings;
     };
-    for direction in [-1.0, 1.0] {
-        let is_beyond = |player: usize, other: usize| {
-            if direction > 0.0 {
-                leads[(player, other)]
-            } else {
-                leads[(other, player)]
-            }
-        };
-        let is_this_way = |group: &&Vec<usize>| is_beyond(group[0], largest[0]);
-        let mut outwards: Vec<&Vec<usize>> = others.iter().filter(is_this_way).collect();
-        outwards.sort_by_key(|group| {
-            (0..count)
-                .filter(|&other| is_beyond(group[0], other))
-                .count()
+    for (direction, is_beyond) in [(-1.0, leads.t()), (1.0, leads.view())] {
+        let is_this_way =
+            |group: &&Vec<usize>| *group != largest && is_beyond[(group[0], largest[0])];
+        let mut outwards: Vec<&Vec<usize>> = groups.iter().filter(is_this_way).collect();
+        outwards.sort_unstable_by_key(|group| {
+            let passed = (0..count).filter(|&other| is_beyond[(group[0], other)]);
+            (passed.count(), Reverse(group.len()), group[0])
         });
 
         let mut placed = largest.clone();
@@ -183,12 +178,12 @@ fn rate_group(group: &[usize], meetings: &[MeetingPoints]) -> Vec<Rating> {
     };
     let mut meetings: Vec<MeetingPoints> = meetings.iter().filter_map(within_group).collect();
     // The order of play depends on the other players, and the resamples must not.
-    meetings.sort_by_key(|meeting| meeting.players);
+    meetings.sort_unstable_by_key(|meeting| meeting.players);
 
     let shares: Vec<f64> = meetings.iter().map(MeetingPoints::share).collect();
     let elos = fit(group.len(), &meetings, &shares);
     let refit = |index| fit(group.len(), &meetings, &resample(&meetings, index));
-    let resamples: Vec<Vec<f64>> = (0..RESAMPLES).into_par_iter().map(refit).collect();
+    let resamples = parallel::map(0..RESAMPLES, refit);
 
     let mut ratings = Vec::new();
     for (player, elo) in elos.into_iter().enumerate() {

@@ -3,7 +3,7 @@
 //! A player breaks ties by the order of the moves, so it plays a mirror image a little differently.
 //! The games then differ, though the opening has asked nothing new.
 
-use super::result::PairResult;
+use super::pair::PairResult;
 use crate::core::random::mix;
 use std::collections::HashMap;
 

@@ -3,22 +3,23 @@
 
 use super::{
     compiled::{self, CompiledPlayers},
-    pair::Conditions,
+    opening::after,
+    pair::{Conditions, PairResult, check_interrupt},
     player::Contestant,
     repeats::PairOrigin,
-    result::PairResult,
 };
 use crate::{
     Error, ErrorKind, Result,
     core::{
+        config::Network,
         engine::Player,
         game::Game,
+        parallel,
         random::Streams,
         search::{DynModel, Settings},
     },
 };
-use rayon::prelude::*;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{OnceLock, atomic::AtomicBool};
 
 /// A player in a batch.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -30,7 +31,7 @@ pub(crate) enum Participant<'a> {
 }
 
 /// Two of a batch's participants, and the opening that they play with both colours.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, bincode::Encode, bincode::Decode)]
 pub(crate) struct Pairing {
     pub players: [usize; 2],
     pub opening: u64,
@@ -45,11 +46,6 @@ pub(crate) struct Batch<'a> {
     pub streams: Streams,
     /// Once this is set, the batch is given up.
     pub interrupt: &'a AtomicBool,
-}
-
-impl Batch<'_> {
-    /// Threads take at most this many pairings at a time, so that all stay busy to the batch's end.
-    pub(crate) const LARGEST_TASK: usize = 4;
 }
 
 /// Plays the pairing with this index.
@@ -69,14 +65,15 @@ pub(crate) trait GameRunner: Send + Sync {
         streams: Streams,
     ) -> Option<PairOrigin>;
 
-    /// The results in the order of the pairings.
+    /// The results in the order of the pairings. After a failure, no more are begun.
     fn play(&self, batch: &Batch<'_>) -> Result<Vec<PairResult>> {
         let play_pairing = self.prepare(batch);
-        let indices = (0..batch.pairings.len()).into_par_iter();
-        indices
-            .with_max_len(Batch::LARGEST_TASK)
-            .map(&*play_pairing)
-            .collect()
+        let failure = OnceLock::<Error>::new();
+        let results = parallel::map(0..batch.pairings.len(), |index| match failure.get() {
+            Some(error) => Err(error.clone()),
+            None => play_pairing(index).inspect_err(|error| _ = failure.set(error.clone())),
+        });
+        results.into_iter().collect()
     }
 }
 
@@ -92,6 +89,8 @@ pub(crate) struct Genomes<G: Game> {
     pub compile: Box<Compile<G>>,
     /// The room that one takes, once it is compiled.
     pub bytes: usize,
+    /// Their network and their search, if they are a network's weights.
+    pub network: Option<(Network, Settings)>,
 }
 
 type Compile<G> = dyn Fn(&[f32]) -> Option<Contestant<G>> + Send + Sync;
@@ -105,7 +104,11 @@ impl<G: Game> Genomes<G> {
             contestant.explores = true;
             Some(contestant)
         });
-        Self { compile, bytes }
+        Self {
+            compile,
+            bytes,
+            network: None,
+        }
     }
 }
 
@@ -129,9 +132,7 @@ impl<G: Game> GameRunner for LocalRunner<G> {
         );
         let conditions = batch.conditions;
         Box::new(move |index| {
-            if batch.interrupt.load(Ordering::Relaxed) {
-                return Err(Error::new(ErrorKind::Interrupted, "interrupted"));
-            }
+            check_interrupt(batch.interrupt)?;
             let contestant = |player: usize| {
                 let contestant = compiled.get(player, || match batch.participants[player] {
                     Participant::Genes(genes) => (genomes?.compile)(genes),
@@ -139,25 +140,14 @@ impl<G: Game> GameRunner for LocalRunner<G> {
                 });
                 contestant.ok_or_else(no_player)
             };
-            let Pairing {
-                players: [a, b],
-                opening,
-            } = batch.pairings[index];
-            let contestants = [contestant(a)?, contestant(b)?];
-            let mut stream = batch.streams.get(opening);
-            let opening =
-                conditions
-                    .openings
-                    .draw(&self.start, opening, contestant, &mut stream)?;
-            compiled.release(a);
-            compiled.release(b);
-            conditions.play_pair(
-                &self.start,
-                contestants.each_ref(),
-                &opening,
-                &mut stream,
-                batch.interrupt,
-            )
+            let Pairing { players, opening } = batch.pairings[index];
+            let (a, b) = (contestant(players[0])?, contestant(players[1])?);
+            let stream = &mut batch.streams.get(opening);
+            let opening = conditions.opening(&self.start, opening, &contestant, stream)?;
+            for player in players {
+                compiled.release(player);
+            }
+            conditions.play_pair(&self.start, [&a, &b], &opening, stream, batch.interrupt)
         })
     }
 
@@ -168,20 +158,14 @@ impl<G: Game> GameRunner for LocalRunner<G> {
         streams: Streams,
     ) -> Option<PairOrigin> {
         let player = |index: usize| self.fixed_players.get(index).cloned().ok_or_else(no_player);
-        let Pairing {
-            players: [a, b],
-            opening,
-        } = pairing;
-        let mut stream = streams.get(opening);
-        let opening = conditions
-            .openings
-            .draw(&self.start, opening, player, &mut stream)
-            .ok()?;
-        let share = |index| self.fixed_players.get(index).map(Contestant::random_share);
-        let players_share = share(a)?.midpoint(share(b)?);
+        let Pairing { players, opening } = pairing;
+        let line = conditions.opening(&self.start, opening, &player, &mut streams.get(opening));
+        let position = after(&self.start, &line.ok()?);
+        let [a, b] = players.map(|index| self.fixed_players.get(index));
+        let players_share = a?.random_share().midpoint(b?.random_share());
         Some(PairOrigin {
-            key: opening.position.key(),
-            symmetric_key: opening.position.symmetric_key(),
+            key: position.key(),
+            symmetric_key: position.symmetric_key(),
             random_share: conditions.epsilon.max(players_share),
         })
     }

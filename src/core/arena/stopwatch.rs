@@ -3,10 +3,11 @@
 //! A process is not told that it was stopped, but it can see the gap. A thread notes the time many
 //! times a second, and takes any long gap between two of its notes for a stop.
 
+use crate::core::parallel::lock;
 use std::{
     ops::Range,
     process,
-    sync::{LazyLock, Mutex, PoisonError},
+    sync::{LazyLock, Mutex},
     thread,
     time::{Duration, Instant},
 };
@@ -24,15 +25,11 @@ static TICKING_PROCESS: LazyLock<Option<u32>> = LazyLock::new(|| {
     let tick = || {
         loop {
             thread::sleep(TICK);
-            with_stops(|stops| stops.note(Instant::now()));
+            lock(&STOPS).note(Instant::now());
         }
     };
     thread::Builder::new().spawn(tick).is_ok().then(process::id)
 });
-
-fn with_stops<T>(work: impl FnOnce(&mut Stops) -> T) -> T {
-    work(&mut STOPS.lock().unwrap_or_else(PoisonError::into_inner))
-}
 
 /// Measures the time for which the process was running.
 #[derive(Clone, Copy, Debug)]
@@ -50,7 +47,7 @@ impl Stopwatch {
         if elapsed < SHORTEST_STOP || *TICKING_PROCESS != Some(process::id()) {
             return elapsed;
         }
-        with_stops(|stops| stops.running_time(self.0..Instant::now()))
+        lock(&STOPS).running_time(self.0..Instant::now())
     }
 }
 

@@ -213,9 +213,7 @@ pub(super) mod tests {
             half_points,
             moves: [1, 1],
             fingerprints: [2 * id, 2 * id + 1],
-            forfeits: [None, None],
-            times: Default::default(),
-            games: Vec::new(),
+            ..PairResult::default()
         }
     }
 

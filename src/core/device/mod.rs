@@ -21,9 +21,9 @@ pub(crate) use offload::Offload;
 
 use crate::{
     Result,
-    core::{config::Network, eval::Score, game::Game},
+    core::{config::Network, eval::Score, game::Game, parallel::lock},
 };
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError, atomic::AtomicBool};
+use std::sync::{Arc, Mutex, atomic::AtomicBool};
 
 /// Where games are played. The results are the same, bit for bit, so no file records it.
 ///
@@ -62,25 +62,17 @@ impl DeviceChoice {
     pub(crate) const CPU: &str = "cpu";
 
     pub(crate) fn choose(&self, device: Device) {
-        self.state().wanted = device;
+        lock(&self.0).wanted = device;
     }
 
     pub(crate) fn wanted(&self) -> Device {
-        self.state().wanted
+        lock(&self.0).wanted
     }
 
     /// The adapter's name if it has played any game, and otherwise `cpu`.
     pub(crate) fn name(&self) -> String {
-        let adapter = self.state().adapter.clone();
+        let adapter = lock(&self.0).adapter.clone();
         adapter.unwrap_or_else(|| Self::CPU.to_owned())
-    }
-
-    fn note_use_of(&self, adapter: &str) {
-        self.state().adapter = Some(adapter.to_owned());
-    }
-
-    fn state(&self) -> MutexGuard<'_, DeviceState> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 

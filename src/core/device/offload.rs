@@ -9,32 +9,26 @@ use crate::{
     Error, ErrorKind, Result,
     core::{
         arena::{
-            Batch, Conditions, Openings, PairResult, Participant, PlayPairing, level_candidates,
-            most_level, replay_pair,
+            Batch, Conditions, GameRunner, LocalRunner, Openings, PairResult, Participant,
+            PlayPairing, after, most_level, replay_pair,
         },
-        config::Network,
         game::Game,
-        search::{Limit, Settings, score::is_decided},
-        state::Genome,
+        parallel::{self, lock},
+        search::{Limit, score::is_decided},
     },
 };
-use rayon::prelude::*;
 use std::{
     collections::HashMap,
-    sync::{Arc, Mutex, MutexGuard, PoisonError},
+    sync::{Arc, Mutex},
     time::{Duration, Instant},
 };
 
-/// A runner's players as a GPU needs to know them.
+/// A runner on the CPU, with the GPU that may take games from it.
 pub(crate) struct Offload<G: Game> {
+    pub cpu: LocalRunner<G>,
     /// `None` if the game has no shaders.
     gpu: Option<Arc<dyn Gpu<G>>>,
-    start: G,
     pub choice: DeviceChoice,
-    /// What genes stand for, if that is a network, and how their players search.
-    pub network: Option<(Network, Settings)>,
-    /// Each fixed player that is a genome.
-    pub fixed_players: Vec<Option<(Genome, Settings)>>,
     pace: Mutex<Pace>,
 }
 
@@ -44,12 +38,12 @@ struct GpuShare<'a, G: Game> {
     start: &'a G,
     batch: &'a Batch<'a>,
     players: Vec<Option<GpuPlayer<'a>>>,
-    /// Their places in the batch, in rising order.
+    /// Their places in the batch.
     indices: Vec<usize>,
 }
 
-/// For each pairing of a share, what came of it, unless it is still to be played.
-type PairResults = Vec<Option<Result<PairResult>>>;
+/// What came of pairings, by their places in the batch. Those that are missing are still to be played.
+type PairResults = HashMap<usize, Result<PairResult>>;
 
 fn refusal(problem: impl Into<String>) -> Error {
     Error::argument(problem).fix("use --device cpu")
@@ -59,11 +53,9 @@ impl<G: Game> Offload<G> {
     /// It leaves every game to the CPU until it is given another choice.
     pub(crate) fn new(gpu: Option<Arc<dyn Gpu<G>>>, start: G) -> Self {
         Self {
+            cpu: LocalRunner::new(start, Vec::new()),
             gpu,
-            start,
             choice: DeviceChoice::default(),
-            network: None,
-            fixed_players: Vec::new(),
             pace: Mutex::default(),
         }
     }
@@ -83,13 +75,14 @@ impl<G: Game> Offload<G> {
         open().map_err(|error| error.at("--device gpu"))
     }
 
-    /// Plays the pairings that suit the GPU now, if it is to have them. `on_cpu` plays the others
+    /// Plays the pairings that suit the GPU now, if it is to have them. The CPU plays the others
     /// when they are asked for.
-    pub(crate) fn prepare<'a>(
-        &'a self,
-        batch: &'a Batch<'a>,
-        on_cpu: PlayPairing<'a>,
-    ) -> PlayPairing<'a> {
+    pub(crate) fn prepare<'a>(&'a self, batch: &'a Batch<'a>) -> PlayPairing<'a> {
+        let on_cpu = self.cpu.prepare(batch);
+        // With this constant here, a build without the feature compiles none of what follows.
+        if !cfg!(feature = "gpu") || self.choice.wanted() == Device::Cpu {
+            return on_cpu;
+        }
         let Some(share) = self.share_of(batch) else {
             return on_cpu;
         };
@@ -98,18 +91,16 @@ impl<G: Game> Offload<G> {
             _ => self.play_on_gpu(&share),
         };
         Box::new(move |index| {
-            let results = results.as_ref().map_err(Error::clone)?;
-            let place = share.indices.binary_search(&index).ok();
-            let played = place.and_then(|place| results[place].clone());
-            played.unwrap_or_else(|| on_cpu(index))
+            let played = results.as_ref().map_err(Error::clone)?.get(&index);
+            played.cloned().unwrap_or_else(|| on_cpu(index))
         })
     }
 
     fn play_on_gpu(&self, share: &GpuShare<'_, G>) -> Result<PairResults> {
         let adapter = share.gpu.open()?;
         let results = share.play()?;
-        if results.iter().any(Option::is_some) {
-            self.choice.note_use_of(adapter);
+        if !results.is_empty() {
+            lock(&self.choice.0).adapter = Some(adapter.to_owned());
         }
         Ok(results)
     }
@@ -121,33 +112,27 @@ impl<G: Game> Offload<G> {
         on_cpu: &PlayPairing<'_>,
     ) -> Result<PairResults> {
         let pairs = share.indices.len();
-        let prefers_gpu = self.pace().prefers_gpu(pairs);
+        let prefers_gpu = lock(&self.pace).prefers_gpu(pairs);
         if prefers_gpu && share.gpu.is_real() {
             let began = Instant::now();
             match self.play_on_gpu(share) {
-                Err(error) if error.kind() == ErrorKind::Device => self.pace().note_failure(),
+                Err(error) if error.kind() == ErrorKind::Device => {
+                    lock(&self.pace).has_failed = true
+                }
                 results => {
-                    self.pace().note_gpu(pairs, began.elapsed());
+                    lock(&self.pace).note_gpu(pairs, began.elapsed());
                     return results;
                 }
             }
         }
 
         let began = Instant::now();
-        let indices = share.indices.par_iter().with_max_len(Batch::LARGEST_TASK);
-        let results = indices.map(|&index| Some(on_cpu(index))).collect();
-        self.pace().note_cpu(pairs, began.elapsed());
-        Ok(results)
-    }
-
-    fn pace(&self) -> MutexGuard<'_, Pace> {
-        self.pace.lock().unwrap_or_else(PoisonError::into_inner)
+        let results = parallel::map(&share.indices, |&index| (index, on_cpu(index)));
+        lock(&self.pace).note_cpu(pairs, began.elapsed());
+        Ok(results.into_iter().collect())
     }
 
     fn share_of<'a>(&'a self, batch: &'a Batch<'a>) -> Option<GpuShare<'a, G>> {
-        if self.choice.wanted() == Device::Cpu {
-            return None;
-        }
         let gpu = self.gpu_for(batch.conditions).ok()?;
         let player = |&participant| self.player(gpu, participant).ok();
         let players: Vec<_> = batch.participants.iter().map(player).collect();
@@ -157,7 +142,7 @@ impl<G: Game> Offload<G> {
         let indices: Vec<usize> = (0..batch.pairings.len()).filter(suits_gpu).collect();
         (!indices.is_empty()).then_some(GpuShare {
             gpu,
-            start: &self.start,
+            start: &self.cpu.start,
             batch,
             players,
             indices,
@@ -188,22 +173,25 @@ impl<G: Game> Offload<G> {
         participant: Participant<'a>,
     ) -> Result<GpuPlayer<'a>> {
         let (network, genes, settings) = match participant {
-            Participant::Genes(genes) => match &self.network {
-                Some((network, settings)) => (network, genes, settings),
-                None => return Err(refusal("a GPU cannot tune a search")),
-            },
-            Participant::Fixed(index) => match self.fixed_players.get(index) {
-                Some(Some((genome, settings))) => (&genome.network, genome.genes(), settings),
-                _ => {
-                    let problem = format!(
-                        "player {} is no genome, and a GPU plays only those",
-                        index + 1
-                    );
+            Participant::Genes(genes) => {
+                let network = self.cpu.genomes.as_ref().and_then(|it| it.network.as_ref());
+                let (network, settings) =
+                    network.ok_or_else(|| refusal("a GPU cannot tune a search"))?;
+                (network, genes, settings)
+            }
+            Participant::Fixed(index) => {
+                let player = self.cpu.fixed_players.get(index);
+                let found = player.and_then(|it| Some((it.genome.as_deref()?, &it.settings)));
+                let Some(((network, genes), settings)) = found else {
+                    let number = index + 1;
+                    let problem =
+                        format!("player {number} is no genome, and a GPU plays only those");
                     return Err(refusal(problem));
-                }
-            },
+                };
+                (network, genes.as_slice(), settings)
+            }
         };
-        gpu.check(&self.start, network)?;
+        gpu.check(&self.cpu.start, network)?;
         match settings.limit {
             Limit::Depth(depth) if !settings.threats => Ok(GpuPlayer {
                 network,
@@ -222,54 +210,42 @@ impl<G: Game> GpuShare<'_, G> {
     fn play(&self) -> Result<PairResults> {
         let openings = self.openings()?;
         let mut tasks = Vec::new();
-        for (&index, opening) in self.indices.iter().zip(&openings) {
-            let [a, b] = self.batch.pairings[index].players;
-            if let Some(opening) = opening {
-                tasks.extend([[a, b], [b, a]].map(|players| Task { players, opening }));
-            }
+        for (index, opening) in &openings {
+            let [a, b] = self.batch.pairings[*index].players;
+            tasks.extend([[a, b], [b, a]].map(|players| Task { players, opening }));
         }
+        let played = self.run(&tasks, Goal::Finish)?;
 
-        let mut played = self.run(&tasks, Goal::Finish)?.into_iter();
-        let mut next_pair = || played.next()?.zip(played.next()?);
-        let pairs: Vec<_> = openings
-            .iter()
-            .map(|opening| Some((opening.as_ref()?, next_pair()?)))
-            .collect();
-
-        let replay = |(opening, (first, second)): (&Vec<_>, (Played<G>, Played<G>))| {
-            let result = replay_pair(self.start, opening, [&first.moves, &second.moves]);
-            result.ok_or_else(|| {
-                Error::new(ErrorKind::Device, "the GPU played a game against the rules")
-                    .fix("update its driver, or use --device cpu")
-            })
+        let illegal = || {
+            Error::new(ErrorKind::Device, "the GPU played a game against the rules")
+                .fix("update its driver, or use --device cpu")
         };
-        let replay = |pair: Option<_>| pair.map(replay).transpose();
-        let results: Result<Vec<_>> = pairs.into_par_iter().map(replay).collect();
-        Ok(results?.into_iter().map(|result| result.map(Ok)).collect())
+        let moves_of = |task: usize| Some(played.get(task)?.as_ref()?.moves.as_slice());
+        let results = parallel::map(openings.iter().enumerate(), |(place, (index, opening))| {
+            let games = [moves_of(2 * place)?, moves_of(2 * place + 1)?];
+            let result = replay_pair(self.start, opening, games).ok_or_else(illegal);
+            Some(result.map(|result| (*index, Ok(result))))
+        });
+        results.into_iter().flatten().collect()
     }
 
-    /// The opening of each pairing, unless the pairing must be left to the CPU.
-    fn openings(&self) -> Result<Vec<Option<Vec<G::Move>>>> {
-        let Batch {
-            pairings,
-            conditions,
-            streams,
-            ..
-        } = self.batch;
-        let numbers = self.indices.par_iter();
-        let numbers = numbers.map(|&index| pairings[index].opening);
-
-        let Openings::SelfBalanced { plies, judge } = conditions.openings else {
-            let openings = &conditions.openings;
-            let draw =
-                |number| openings.playable_line(self.start, number, &mut streams.get(number));
-            return Ok(numbers.map(draw).collect());
+    /// Each pairing's place in the batch and its opening, unless it must be left to the CPU.
+    fn openings(&self) -> Result<Vec<(usize, Vec<G::Move>)>> {
+        let openings = &self.batch.conditions.openings;
+        let candidates = parallel::map(&self.indices, |&index| {
+            let number = self.batch.pairings[index].opening;
+            let stream = &mut self.batch.streams.get(number);
+            let mut lines = openings.candidates(self.start, number, stream);
+            lines.retain(|line| after(self.start, line).outcome().is_none());
+            (index, lines)
+        });
+        let Openings::SelfBalanced { judge, .. } = *openings else {
+            let only = |(index, mut lines): (_, Vec<_>)| Some((index, lines.pop()?));
+            return Ok(candidates.into_iter().filter_map(only).collect());
         };
 
-        let draw = |number| level_candidates(self.start, plies, &mut streams.get(number));
-        let candidates: Vec<Vec<Vec<G::Move>>> = numbers.map(draw).collect();
         let players = [judge; 2];
-        let lines = candidates.iter().flatten();
+        let lines = candidates.iter().flat_map(|(_, lines)| lines);
         let tasks: Vec<_> = lines.map(|opening| Task { players, opening }).collect();
         let mut judged = self.run(&tasks, Goal::Judge)?.into_iter();
 
@@ -277,12 +253,12 @@ impl<G: Game> GpuShare<'_, G> {
             score if is_decided(score) => Some(f32::INFINITY),
             score => Some((score as f32).abs()),
         };
-        let choose = |lines: Vec<Vec<G::Move>>| {
+        let choose = |(index, lines): (_, Vec<_>)| {
             let leads: Vec<_> = judged.by_ref().take(lines.len()).map(lead).collect();
             let leads: Vec<f32> = leads.into_iter().collect::<Option<_>>()?;
-            Some(most_level(lines, &leads))
+            Some((index, most_level(lines, &leads)))
         };
-        Ok(candidates.into_iter().map(choose).collect())
+        Ok(candidates.into_iter().filter_map(choose).collect())
     }
 
     fn run(&self, tasks: &[Task<'_, G>], goal: Goal) -> Result<Vec<Option<Played<G>>>> {
@@ -347,10 +323,6 @@ impl Pace {
             self.trials.insert(pairs.ilog2(), trial);
         }
     }
-
-    fn note_failure(&mut self) {
-        self.has_failed = true;
-    }
 }
 
 #[cfg(test)]
@@ -374,7 +346,7 @@ mod tests {
 
         pace.note_cpu(2000, 2 * SECOND);
         assert!(pace.prefers_gpu(10));
-        pace.note_failure();
+        pace.has_failed = true;
         assert!(!pace.prefers_gpu(1000));
     }
 }

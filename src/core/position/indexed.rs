@@ -22,10 +22,8 @@ pub(super) fn indexed_player<G: Game>(player: Player<G>, start: G) -> Player<Pos
         Player::Random => Player::Random,
         Player::Search(evaluator) => Player::Search(DynEvaluator::from_fn(move |at, root, _| {
             let position = Position::typed::<G>(at).unwrap_or(&start).clone();
-            Box::new(IndexedSearcher {
-                inner: evaluator.searcher(&position, root),
-                position,
-            })
+            let inner = evaluator.searcher(&position, root);
+            Box::new(IndexedSearcher { inner, position })
         })),
         Player::Outside(program, command) => {
             let connect = move |command: &str| -> Result<Box<dyn Client<Position>>> {

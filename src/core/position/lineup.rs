@@ -4,8 +4,8 @@ use crate::{
     Error, ErrorKind, Result,
     core::{
         arena::{
-            Batch, Conditions, Contestant, GameRunner, Genomes, LocalRunner, PairOrigin, Pairing,
-            Participant, PlayPairing,
+            Batch, Conditions, Contestant, GameRunner, Genomes, PairOrigin, Pairing, Participant,
+            PlayPairing,
         },
         config::{Network, Tuning},
         device::{DeviceChoice, Offload},
@@ -56,7 +56,6 @@ pub(crate) trait Lineup: GameRunner {
 pub(super) struct TypedLineup<G: Notation> {
     spec: Arc<GameSpec<G>>,
     engines: Option<EngineOptions>,
-    runner: LocalRunner<G>,
     offload: Offload<G>,
     /// With these, engines start late.
     allowed: Option<AllowedCommands>,
@@ -76,34 +75,29 @@ pub(crate) fn tuned_command(tuning: &Tuning, genes: &[f32]) -> Result<(String, L
 }
 
 impl<G: Notation> TypedLineup<G> {
-    pub(super) fn new(spec: Arc<GameSpec<G>>, start: G, engines: Option<EngineOptions>) -> Self {
-        let offload = Offload::new(spec.gpu.clone(), start.clone());
-        let runner = LocalRunner::new(start, Vec::new());
-        Self {
-            spec,
+    pub(super) fn boxed(
+        spec: &Arc<GameSpec<G>>,
+        start: &G,
+        engines: Option<EngineOptions>,
+    ) -> Box<dyn Lineup> {
+        Box::new(Self {
+            spec: spec.clone(),
             engines,
-            runner,
-            offload,
+            offload: Offload::new(spec.gpu.clone(), start.clone()),
             allowed: None,
             tuned_engine: None,
-        }
+        })
     }
 
-    fn enter(&mut self, contestant: Contestant<G>, genome: Option<Genome>) -> usize {
-        let on_gpu = genome.map(|genome| (genome, contestant.settings));
-        self.offload.fixed_players.push(on_gpu);
-        self.runner.fixed_players.push(contestant);
-        self.runner.fixed_players.len() - 1
+    fn enter(&mut self, contestant: Contestant<G>) -> usize {
+        let players = &mut self.offload.cpu.fixed_players;
+        players.push(contestant);
+        players.len() - 1
     }
 
-    /// An outside engine that starts at its first game, if it passes `test` then.
-    fn late_engine(
-        &self,
-        command: String,
-        limits: Settings,
-        test: fn(&Player<G>, &G, &Settings) -> Result<()>,
-    ) -> Result<Player<G>> {
-        let start = self.runner.start.clone();
+    /// An outside engine that starts at its first game.
+    fn late_engine(&self, command: String, limits: Settings, is_tuned: bool) -> Result<Player<G>> {
+        let start = self.offload.cpu.start.clone();
         let launch = self.spec.launcher(&start, limits, self.engines.as_ref())?;
         let allowed = self.allowed.clone().unwrap_or_default();
         let first = command.clone();
@@ -111,11 +105,10 @@ impl<G: Notation> TypedLineup<G> {
             // To allow a tuned command with its starting values is to allow it with any others.
             allowed.check(&first)?;
             let program = launch(&first)?;
-            test(
-                &Player::Outside(program.clone(), first.clone()),
-                &start,
-                &limits,
-            )?;
+            if is_tuned {
+                let engine = Player::Outside(program.clone(), first.clone());
+                try_starting_values(&engine, &start, &limits)?;
+            }
             Ok(program)
         };
         let started = OnceLock::new();
@@ -139,7 +132,7 @@ fn try_starting_values<G: Notation>(engine: &Player<G>, start: &G, clock: &Setti
 
 impl<G: Notation> GameRunner for TypedLineup<G> {
     fn prepare<'a>(&'a self, batch: &'a Batch<'a>) -> PlayPairing<'a> {
-        self.offload.prepare(batch, self.runner.prepare(batch))
+        self.offload.prepare(batch)
     }
 
     fn origin(
@@ -148,7 +141,7 @@ impl<G: Notation> GameRunner for TypedLineup<G> {
         conditions: &Conditions,
         streams: Streams,
     ) -> Option<PairOrigin> {
-        self.runner.origin(pairing, conditions, streams)
+        self.offload.cpu.origin(pairing, conditions, streams)
     }
 }
 
@@ -156,16 +149,18 @@ impl<G: Notation> Lineup for TypedLineup<G> {
     fn add(&mut self, source: &Source, settings: Settings) -> Result<usize> {
         let player = match source {
             Source::Engine(command) if self.allowed.is_some() => {
-                self.late_engine(command.clone(), settings, |_, _, _| Ok(()))?
+                self.late_engine(command.clone(), settings, false)?
             }
             _ => {
                 let engines = self.engines.as_ref();
                 self.spec
-                    .player(source, &self.runner.start, settings, engines)?
+                    .player(source, &self.offload.cpu.start, settings, engines)?
             }
         };
-        let genome = source.genome(self.spec.info())?;
-        Ok(self.enter(Contestant::of(player, settings), genome))
+        let mut contestant = Contestant::of(player, settings);
+        let genome = source.genome(&self.spec.info)?;
+        contestant.genome = genome.map(|genome| Arc::new((genome.network, genome.genes)));
+        Ok(self.enter(contestant))
     }
 
     fn start_engines_late(&mut self, allowed: &AllowedCommands) {
@@ -175,7 +170,7 @@ impl<G: Notation> Lineup for TypedLineup<G> {
     fn set_tuned_engine(&mut self, tuning: &Tuning) -> Result<()> {
         let (command, limit) = tuned_command(tuning, &[])?;
         let clock = Settings::new(limit);
-        let engine = self.late_engine(command, clock, try_starting_values)?;
+        let engine = self.late_engine(command, clock, true)?;
         self.tuned_engine = Some(Contestant::of(engine.clone(), clock));
 
         let tuning = tuning.clone();
@@ -186,35 +181,43 @@ impl<G: Notation> Lineup for TypedLineup<G> {
             }
             Some(Contestant::of(engine, clock))
         });
-        self.runner.genomes = Some(Genomes { compile, bytes: 0 });
+        self.offload.cpu.genomes = Some(Genomes {
+            compile,
+            bytes: 0,
+            network: None,
+        });
         Ok(())
     }
 
     fn add_tuned_engine(&mut self) -> Result<usize> {
         let tuned = self.tuned_engine.clone();
         let engine = tuned.ok_or_else(|| Error::argument("this run tunes no engine"))?;
-        Ok(self.enter(engine, None))
+        Ok(self.enter(engine))
     }
 
     fn time_moves(&mut self, player: usize, clock: Option<Duration>) {
-        if let Some(contestant) = self.runner.fixed_players.get_mut(player) {
+        if let Some(contestant) = self.offload.cpu.fixed_players.get_mut(player) {
             contestant.is_timed = true;
             contestant.clock = clock;
         }
     }
 
     fn set_network(&mut self, network: &Network, settings: Settings) -> Result<()> {
-        let model = self.spec.build_network(network, &self.runner.start)?.model;
-        self.runner.genomes = Some(Genomes::of_model(model, settings));
-        self.offload.network = Some((network.clone(), settings));
+        let model = self
+            .spec
+            .build_network(network, &self.offload.cpu.start)?
+            .model;
+        let mut genomes = Genomes::of_model(model, settings);
+        genomes.network = Some((network.clone(), settings));
+        self.offload.cpu.genomes = Some(genomes);
         Ok(())
     }
 
     fn set_tuned_player(&mut self, player: &Genome, settings: Settings) -> Result<()> {
-        let network = self.spec.network_of(player, &self.runner.start)?;
+        let network = self.spec.network_of(player, &self.offload.cpu.start)?;
         let evaluator = network.model.evaluator(&player.genes);
         let model = DynModel::tuning(evaluator, player.gives_chance());
-        self.runner.genomes = Some(Genomes::of_model(model, settings));
+        self.offload.cpu.genomes = Some(Genomes::of_model(model, settings));
         Ok(())
     }
 

@@ -11,7 +11,7 @@ pub(crate) use openings::read_openings;
 pub(crate) use typed::TypedPosition;
 
 use crate::{
-    Error, Result,
+    Result,
     core::{
         config::{Network, Setup},
         engine::{Engine, EngineOptions, Player, no_evaluator},
@@ -29,7 +29,8 @@ use std::{any::Any, fmt, ops::Deref};
 /// It is a [`Game`] itself, with indices for moves, so notation and drawing work on it as on any
 /// other. That costs a dynamic call and a list of legal moves at each step, which suits a front
 /// end. Whatever must be fast, such as a search or a match, it hands to code that is compiled for
-/// its game: see [`AnyPosition`], to which it dereferences.
+/// its game: see [`AnyPosition`], to which it dereferences. So it passes on all that its game
+/// says, except the hints to a search, whose defaults claim nothing.
 pub(crate) struct Position {
     rules: Box<dyn AnyPosition>,
     setup: Setup,
@@ -90,16 +91,18 @@ pub(crate) trait AnyPosition: Send + Sync {
     fn outcome(&self) -> Option<Outcome>;
     fn move_count(&self) -> usize;
     fn candidate_indices(&self) -> Vec<MoveIndex>;
+    fn opening_indices(&self) -> Vec<MoveIndex>;
     fn push(&mut self, index: MoveIndex);
     fn pop(&mut self);
     fn key(&self) -> u64;
+    fn symmetric_key(&self) -> u64;
+    fn is_quiet(&self) -> bool;
     fn margin(&self) -> i32;
     fn remaining_plies(&self) -> Option<usize>;
 
     fn write_move(&self, index: MoveIndex) -> String;
     fn read_move<'a>(&self, text: &'a str) -> Result<(MoveIndex, &'a str)>;
     fn diagram(&self) -> Diagram;
-    fn path(&self, index: MoveIndex) -> Vec<usize>;
     fn paths(&self, index: MoveIndex) -> Vec<Vec<usize>>;
     fn side_names(&self) -> [&'static str; 2];
     fn read_position(&self, text: &str) -> Result<Box<dyn AnyPosition>>;
@@ -228,6 +231,10 @@ impl Game for Position {
         moves.extend(self.rules.candidate_indices());
     }
 
+    fn opening_moves(&self, moves: &mut Vec<MoveIndex>) {
+        moves.extend(self.rules.opening_indices());
+    }
+
     fn play_unchecked(&mut self, index: MoveIndex) {
         self.rules.push(index);
     }
@@ -238,6 +245,14 @@ impl Game for Position {
 
     fn key(&self) -> u64 {
         self.rules.key()
+    }
+
+    fn symmetric_key(&self) -> u64 {
+        self.rules.symmetric_key()
+    }
+
+    fn is_quiet(&self) -> bool {
+        self.rules.is_quiet()
     }
 
     fn margin(&self) -> i32 {
@@ -263,7 +278,7 @@ impl Notation for Position {
     }
 
     fn path(&self, index: MoveIndex) -> Vec<usize> {
-        self.rules.path(index)
+        self.paths(index).into_iter().next().unwrap_or_default()
     }
 
     fn paths(&self, index: MoveIndex) -> Vec<Vec<usize>> {
@@ -274,7 +289,7 @@ impl Notation for Position {
         self.rules.side_names()
     }
 
-    fn read_position(&self, text: &str) -> Result<Self, Error> {
+    fn read_position(&self, text: &str) -> Result<Self> {
         Ok(self.with_rules(self.rules.read_position(text)?))
     }
 
@@ -292,5 +307,27 @@ impl Notation for Position {
 
     fn implied_move(&self, upcoming: &str) -> Option<MoveIndex> {
         self.rules.implied_move(upcoming)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{Registry, catalog, core::search::Level, game::gomoku::Gomoku};
+
+    #[test]
+    fn a_level_that_slips_plays_as_it_does_in_the_games_own_types() {
+        let level = Settings::new(Limit::Level(Level::new(1).unwrap()));
+        let start = Registry::built_in().usual_start(None).unwrap();
+        let classic = Source::HandWritten("classic".to_owned());
+        let mut hidden = start.engine(&classic, level).unwrap();
+        let mut typed = catalog::engine("classic", start.typed::<Gomoku>().unwrap()).unwrap();
+        while typed.position().outcome().is_none() {
+            let mv = typed.go(&level, |_| {}).unwrap();
+            typed.play(mv).unwrap();
+            let index = hidden.go(&level, |_| {}).unwrap();
+            hidden.play(index).unwrap();
+            assert_eq!(hidden.position().key(), typed.position().key());
+        }
     }
 }

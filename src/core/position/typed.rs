@@ -51,6 +51,14 @@ impl<G: Notation> TypedPosition<G> {
         MoveIndexer::new().index_of(&self.position, mv)
     }
 
+    /// The indices of the moves that one of the game's methods lists.
+    fn listed(&self, list: fn(&G, &mut Vec<G::Move>)) -> Vec<MoveIndex> {
+        let mut moves = Vec::new();
+        list(&self.position, &mut moves);
+        let indices = moves.into_iter().filter_map(|mv| self.index_of(mv));
+        indices.collect()
+    }
+
     fn record_format(&self, extension: &str) -> Option<&RecordFormat<G>> {
         let mut formats = self.spec.record_formats.iter();
         formats.find(|format| format.extension == extension)
@@ -64,6 +72,10 @@ impl<G: Notation> TypedPosition<G> {
     fn indexed_line(&self, line: &[G::Move]) -> Vec<MoveIndex> {
         MoveIndexer::new().indices_of(&self.position, line)
     }
+
+    fn indexed_lines(&self, lines: &[Vec<G::Move>]) -> Vec<Vec<MoveIndex>> {
+        lines.iter().map(|line| self.indexed_line(line)).collect()
+    }
 }
 
 impl<G: Notation> AnyPosition for TypedPosition<G> {
@@ -76,17 +88,13 @@ impl<G: Notation> AnyPosition for TypedPosition<G> {
     }
 
     fn network(&self, network: &Network) -> Result<NetworkInfo> {
-        Ok(self
-            .spec
-            .build_network(network, &self.position)?
-            .info(&self.position))
+        let network = self.spec.build_network(network, &self.position)?;
+        Ok(network.info(&self.position))
     }
 
     fn network_of(&self, genome: &Genome) -> Result<NetworkInfo> {
-        Ok(self
-            .spec
-            .network_of(genome, &self.position)?
-            .info(&self.position))
+        let network = self.spec.network_of(genome, &self.position)?;
+        Ok(network.info(&self.position))
     }
 
     fn player(
@@ -143,16 +151,13 @@ impl<G: Notation> AnyPosition for TypedPosition<G> {
         if openings.is_empty() {
             return Err(none_found("no balanced opening was found for this game"));
         }
-        Ok(openings
-            .iter()
-            .map(|line| self.indexed_line(line))
-            .collect())
+        Ok(self.indexed_lines(&openings))
     }
 
     fn read_openings(&self, text: &str) -> Result<Vec<Vec<MoveIndex>>> {
         let translate = |_: &G, line: &str| self.translate_line(line);
         let lines = read_lines(&self.position, text, &translate)?;
-        Ok(lines.iter().map(|line| self.indexed_line(line)).collect())
+        Ok(self.indexed_lines(&lines))
     }
 
     fn has_offset_notation(&self) -> bool {
@@ -184,10 +189,11 @@ impl<G: Notation> AnyPosition for TypedPosition<G> {
     }
 
     fn candidate_indices(&self) -> Vec<MoveIndex> {
-        let mut moves = Vec::new();
-        self.position.candidates(&mut moves);
-        let indices = moves.into_iter().filter_map(|mv| self.index_of(mv));
-        indices.collect()
+        self.listed(G::candidates)
+    }
+
+    fn opening_indices(&self) -> Vec<MoveIndex> {
+        self.listed(G::opening_moves)
     }
 
     fn push(&mut self, index: MoveIndex) {
@@ -205,6 +211,14 @@ impl<G: Notation> AnyPosition for TypedPosition<G> {
 
     fn key(&self) -> u64 {
         self.position.key()
+    }
+
+    fn symmetric_key(&self) -> u64 {
+        self.position.symmetric_key()
+    }
+
+    fn is_quiet(&self) -> bool {
+        self.position.is_quiet()
     }
 
     fn margin(&self) -> i32 {
@@ -232,12 +246,6 @@ impl<G: Notation> AnyPosition for TypedPosition<G> {
 
     fn diagram(&self) -> Diagram {
         self.position.diagram()
-    }
-
-    fn path(&self, index: MoveIndex) -> Vec<usize> {
-        self.move_at(index)
-            .map(|mv| self.position.path(mv))
-            .unwrap_or_default()
     }
 
     fn paths(&self, index: MoveIndex) -> Vec<Vec<usize>> {
@@ -278,11 +286,7 @@ impl<G: Notation> AnyPosition for TypedPosition<G> {
     }
 
     fn lineup(&self, engines: Option<EngineOptions>) -> Box<dyn Lineup> {
-        Box::new(TypedLineup::new(
-            self.spec.clone(),
-            self.position.clone(),
-            engines,
-        ))
+        TypedLineup::boxed(&self.spec, &self.position, engines)
     }
 
     fn find_record(

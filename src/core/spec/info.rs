@@ -1,16 +1,12 @@
 //! The facts about a registered game that need none of its types.
 
-use crate::{
-    Result,
-    core::{
-        config::Choices,
-        search::{Limit, Settings},
-        state::Genome,
-    },
+use crate::core::{
+    config::Choices,
+    search::{Limit, Settings},
 };
 use std::ops::RangeInclusive;
 
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub(crate) struct GameInfo {
     pub name: String,
     /// The name that a menu shows.
@@ -70,12 +66,16 @@ impl PlayDefaults {
 }
 
 impl GameInfo {
-    /// The shipped genome of this name, if there is one.
-    pub(crate) fn champion(&self, name: &str) -> Result<Option<Genome>> {
-        self.champions
-            .get(name)
-            .map(|bytes| Genome::from_bytes(bytes))
-            .transpose()
+    /// The game's own record format of this extension, if it has one.
+    pub(crate) fn record_format(&self, extension: &str) -> Option<&RecordFormatInfo> {
+        let mut formats = self.record_formats.iter();
+        formats.find(|format| format.extension == extension)
+    }
+
+    /// The game's own format in which it is usually saved, if there is one.
+    pub(crate) fn usual_record_extension(&self) -> Option<&'static str> {
+        let usual = self.record_formats.iter().find(|format| format.is_usual)?;
+        Some(usual.extension)
     }
 
     /// The hand-written evaluator against which a game is measured, or else `random`.

@@ -9,7 +9,7 @@ use crate::{
         state::Genome,
     },
 };
-use std::path::Path;
+use std::{num::NonZero, path::Path};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct PlayerName<'a> {
@@ -21,20 +21,14 @@ pub(crate) struct PlayerName<'a> {
 impl<'a> PlayerName<'a> {
     pub(crate) fn parse(text: &'a str) -> Result<Self> {
         // An `@` may also be part of a path or of an engine's command.
-        if let Some((name, suffix)) = text.rsplit_once('@')
-            && looks_like_limit(suffix)
-            && !Path::new(text).exists()
-        {
-            let limit = parse_limit(suffix).map_err(|error| error.at(excerpt(text)))?;
-            return Ok(Self {
-                name,
-                limit: Some(limit),
-            });
-        }
-        Ok(Self {
-            name: text,
-            limit: None,
-        })
+        let (name, limit) = match text.rsplit_once('@') {
+            Some((name, suffix)) if looks_like_limit(suffix) && !Path::new(text).exists() => {
+                let limit = parse_limit(suffix).map_err(|error| error.at(excerpt(text)))?;
+                (name, Some(limit))
+            }
+            _ => (text, None),
+        };
+        Ok(Self { name, limit })
     }
 }
 
@@ -50,11 +44,7 @@ fn parse_limit(text: &str) -> Result<Limit> {
     let limit = if let Some(number) = text.strip_prefix("level") {
         number.parse().ok().and_then(Level::new).map(Limit::Level)
     } else if let Some(number) = text.strip_suffix("nodes") {
-        number
-            .parse()
-            .ok()
-            .filter(|&nodes| nodes > 0)
-            .map(Limit::Nodes)
+        number.parse().ok().map(NonZero::get).map(Limit::Nodes)
     } else if let Ok(depth @ 1..=MAX_DEPTH) = text.parse() {
         Some(Limit::Depth(depth))
     } else {
@@ -113,8 +103,8 @@ impl Source {
     /// The genome with which it plays this game, if it has one.
     pub(crate) fn genome(&self, game: &GameInfo) -> Result<Option<Genome>> {
         match self {
-            Self::Champion(name) => match game.champion(name)? {
-                Some(genome) => Ok(Some(genome)),
+            Self::Champion(name) => match game.champions.get(name) {
+                Some(bytes) => Genome::from_bytes(bytes).map(Some),
                 None => Err(no_such_player(game, name)),
             },
             other => Ok(other.saved().cloned()),
@@ -137,31 +127,18 @@ mod tests {
 
     #[test]
     fn a_suffix_sets_the_players_own_search() {
-        let parsed = |text| PlayerName::parse(text).map(|player| (player.name, player.limit));
-        assert_eq!(parsed("classic@4"), Ok(("classic", Some(Limit::Depth(4)))));
-        assert_eq!(
-            parsed("run:40@100MS"),
-            Ok(("run:40", Some(Limit::Time(Duration::from_millis(100)))))
-        );
-        assert_eq!(parsed("a@b@500nodes"), Ok(("a@b", Some(Limit::Nodes(500)))));
-        assert_eq!(
-            parsed("a@Level5"),
-            Ok(("a", Some(Limit::Level(Level::HIGHEST))))
-        );
-        assert_eq!(
-            parsed("me@2026/best.genome"),
-            Ok(("me@2026/best.genome", None))
-        );
-        assert!(
-            [
-                "classic@0",
-                "classic@33",
-                "classic@-1",
-                "classic@4x",
-                "a@level6"
-            ]
-            .into_iter()
-            .all(|text| parsed(text).is_err())
-        );
+        let clock = Limit::Time(Duration::from_millis(100));
+        for (text, name, limit) in [
+            ("classic@4", "classic", Some(Limit::Depth(4))),
+            ("run:40@100MS", "run:40", Some(clock)),
+            ("a@b@500nodes", "a@b", Some(Limit::Nodes(500))),
+            ("a@Level5", "a", Some(Limit::Level(Level::HIGHEST))),
+            ("me@2026/best.genome", "me@2026/best.genome", None),
+        ] {
+            assert_eq!(PlayerName::parse(text), Ok(PlayerName { name, limit }));
+        }
+        for limit in ["0", "33", "-1", "4x", "level6"] {
+            assert!(PlayerName::parse(&format!("classic@{limit}")).is_err());
+        }
     }
 }

@@ -1,7 +1,7 @@
 //! Training under `mpirun`: rank 0 runs the command, and the others play its games.
 
 use crate::{
-    Result,
+    Error, Result,
     app::cli::output::Answer,
     core::{registry::Registry, train::Run},
 };
@@ -37,57 +37,49 @@ fn count_in(variable: impl Fn(&str) -> Option<String>) -> usize {
 }
 
 /// Runs `command` on rank 0, or in the only process. Other ranks play games until it ends.
+#[cfg_attr(not(feature = "mpi"), expect(unused_variables))]
 pub(super) fn run_on_first(
     registry: &Registry,
     command: impl FnOnce(&Ranks) -> Result<Answer>,
 ) -> Result<Answer> {
-    if count() > 1 {
-        run_under_mpi(registry, command)
-    } else {
-        command(&Ranks::default())
+    match count() {
+        ..=1 => command(&Ranks::default()),
+        #[cfg(feature = "mpi")]
+        ranks => run_under_mpi(ranks, registry, command),
+        #[cfg(not(feature = "mpi"))]
+        ranks => {
+            let problem = format!("this build has no MPI, and cannot run as {ranks} ranks");
+            Err(Error::argument(problem)
+                .fix("build with `cargo install --path . --features mpi`, or start one process"))
+        }
     }
-}
-
-#[cfg(not(feature = "mpi"))]
-fn run_under_mpi(
-    _registry: &Registry,
-    _command: impl FnOnce(&Ranks) -> Result<Answer>,
-) -> Result<Answer> {
-    Err(crate::Error::argument(format!(
-        "this build has no MPI, and cannot run as {} ranks",
-        count()
-    ))
-    .fix("build with `cargo install --path . --features mpi`, or start one process"))
 }
 
 #[cfg(feature = "mpi")]
 fn run_under_mpi(
+    ranks: usize,
     registry: &Registry,
     command: impl FnOnce(&Ranks) -> Result<Answer>,
 ) -> Result<Answer> {
     use crate::app::{
         cli::interrupt,
-        cluster::{Leader, MpiJob, work},
+        cluster::{Leader, Link, MpiLink, start_mpi, work},
     };
 
-    let world = MpiJob::start()?;
-    let link = world.link();
-    if link.ranks() != count() {
-        return Err(crate::Error::argument(format!(
-            "{} ranks were started, but MPI sees {}",
-            count(),
-            link.ranks()
-        ))
-        .fix("start them with the mpirun of the MPI that evoku was built with"));
+    let _universe = start_mpi()?;
+    let seen = MpiLink.ranks();
+    if seen != ranks {
+        let problem = format!("{ranks} ranks were started, but MPI sees {seen}");
+        return Err(Error::argument(problem)
+            .fix("start them with the mpirun of the MPI that evoku was built with"));
     }
-    if link.rank() == 0 {
-        return command(&Ranks {
-            leader: Some(Leader::new(link)),
-        });
+    if MpiLink.rank() == 0 {
+        let leader = Some(Leader::new(Box::new(MpiLink)));
+        return command(&Ranks { leader });
     }
     // Rank 0 sends a run only once the user has allowed its engines.
     registry.commands.allow_all();
-    work(&*link, registry, interrupt::watch());
+    work(&MpiLink, registry, interrupt::watch());
     Ok(().into())
 }
 
