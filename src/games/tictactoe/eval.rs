@@ -53,10 +53,9 @@ mod tests {
     use crate::core::{
         eval::{
             Example, Model, SigmoidNetwork, cross_entropy,
-            properties::{check_against_finite_differences, features_of, loss_of},
+            properties::{check_against_finite_differences, features_of, loss_of, random_genes},
         },
         game::{notation::play_moves, properties::moves_of},
-        random::{Purpose, Streams},
     };
 
     #[test]
@@ -72,17 +71,13 @@ mod tests {
     #[test]
     fn the_sigmoid_networks_gradient_is_that_of_what_it_plays() {
         let model = SigmoidNetwork::<TicTacToe>::new(5);
-        let mut stream = Streams::new(1, 0, Purpose::Start).get(0);
-        let genes: Vec<f32> = (0..model.gene_count())
-            .map(|_| stream.normal() as f32)
-            .collect();
+        let genes = random_genes(model.gene_count());
         let mut position = TicTacToe::default();
         play_moves(&mut position, "b2 a1 c1").unwrap();
 
-        let gradient = model.gradient().unwrap();
-        let features = features_of(&*gradient, &position, moves_of(&position)[0]);
+        let features = features_of(&model, &position, moves_of(&position)[0]);
         let examples = [Example::new(&features, 0.8)];
-        check_against_finite_differences(&*gradient, &genes, 0..genes.len(), &examples);
+        check_against_finite_differences(&model, &genes, 0..genes.len(), &examples);
 
         // Whichever side it searches for, the evaluator scores for the side to move.
         let mut evaluator = model.compile(&genes);
@@ -93,7 +88,7 @@ mod tests {
             let output = f64::from(evaluator.score(&position)) / unit;
             played_loss += cross_entropy(output as f32, 0.8).0;
         }
-        let loss = loss_of(&*gradient, &genes, &features, 0.8);
+        let loss = loss_of(&model, &genes, &features, 0.8);
         assert!((loss - played_loss).abs() < 0.02, "{loss}, {played_loss}");
     }
 }

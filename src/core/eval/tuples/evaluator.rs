@@ -92,13 +92,11 @@ fn fill_tables(layout: &TupleLayout, weights: &[WeightPair], last_mover: Side) -
 
 impl<G: TupleBoard> TupleEvaluator<G> {
     pub(super) fn new(layout: Arc<TupleLayout>, phases: &[Phase]) -> Self {
-        let spans = match phases {
-            [only] => [Span::new(&layout, only, only)].into(),
-            _ => phases
-                .windows(2)
-                .map(|ends| Span::new(&layout, &ends[0], &ends[1]))
-                .collect(),
-        };
+        // A single phase is both ends of one span.
+        let ends = phases.windows(phases.len().min(2));
+        let spans = ends
+            .map(|ends| Span::new(&layout, &ends[0], &ends[ends.len() - 1]))
+            .collect();
         Self {
             layout,
             spans,

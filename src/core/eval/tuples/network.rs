@@ -78,28 +78,22 @@ impl<G: TupleBoard> TupleNetwork<G> {
             }
         }
 
-        genes
-            .chunks_exact(self.genes_per_phase())
-            .map(|phase_genes| self.phase(phase_genes, &sums))
-            .collect()
-    }
+        let mut phases = Vec::new();
+        for genes in genes.chunks_exact(self.genes_per_phase()) {
+            let weight =
+                |(gene, sum): (&f32, &f32)| round((gene + sum / self.phases as f32) * UNIT);
+            let mut weights: Vec<i32> = genes.iter().zip(&sums).map(weight).collect();
+            let features = weights.split_off(self.layout.gains.len());
 
-    /// The weights of one phase, from its genes and each gene's sum over all phases.
-    fn phase(&self, genes: &[f32], sums: &[f32]) -> Phase {
-        let mut weights = Vec::with_capacity(genes.len());
-        for (gene, sum) in genes.iter().zip(sums) {
-            let mean = sum / self.phases as f32;
-            weights.push(round((gene + mean) * UNIT));
+            // The slots hold zero, and then each weight followed by its negation.
+            let mut tuples = Vec::with_capacity(1 + 2 * weights.len());
+            tuples.push(0);
+            for (weight, gain) in weights.iter().zip(&self.layout.gains) {
+                tuples.extend([weight * gain, -weight * gain]);
+            }
+            phases.push(Phase { tuples, features });
         }
-        let features = weights.split_off(self.layout.gains.len());
-
-        // The slots hold zero, and then each weight followed by its negation.
-        let mut tuples = Vec::with_capacity(1 + 2 * weights.len());
-        tuples.push(0);
-        for (weight, gain) in weights.iter().zip(&self.layout.gains) {
-            tuples.extend([weight * gain, -weight * gain]);
-        }
-        Phase { tuples, features }
+        phases
     }
 
     /// How much each phase's genes count at this stage.

@@ -41,7 +41,7 @@ const OTHER: usize = 2;
 
 /// The gain at each of a window's six cells, a zero for padding, and the window's worth.
 type WindowEntry = [Score; 8];
-/// Where an [`WindowEntry`] has the worth.
+/// Where a [`WindowEntry`] has the worth.
 const WORTH: usize = 7;
 
 /// An entry for each window: first for the root player's opponent, then for the root player.
@@ -52,55 +52,40 @@ static FREESTYLE: LazyLock<ClassicTables> = LazyLock::new(|| tables(&SHAPES));
 static EXACTLY_FIVE: LazyLock<ClassicTables> =
     LazyLock::new(|| tables(&SHAPES[..SHAPES.len() - 1]));
 
-type Shapes = [(Score, &'static [&'static str])];
-
-fn tables(shapes: &Shapes) -> ClassicTables {
-    [
-        table(shapes, OPPONENT_WEIGHT, ROOT_WEIGHT),
-        table(shapes, ROOT_WEIGHT, OPPONENT_WEIGHT),
-    ]
-}
-
-fn code_at(window: usize, cell: usize) -> usize {
-    (window >> (2 * cell)) & 3
-}
-
-/// The value of the shapes that start at a window's first cell, for the side with `own_code`.
-fn shape_value(shapes: &Shapes, window: usize, own_code: usize) -> Score {
-    let symbols: [u8; WINDOW_CELLS] = std::array::from_fn(|cell| match code_at(window, cell) {
-        EMPTY => b'.',
-        code if code == own_code => b'x',
-        _ => b'#',
-    });
-
-    let mut total = 0;
-    for (value, forms) in shapes {
-        if forms
+fn tables(shapes: &[(Score, &[&str])]) -> ClassicTables {
+    let code_at = |window: usize, cell: usize| (window >> (2 * cell)) & 3;
+    // The value of the shapes that start at a window's first cell, for the side with `own_code`.
+    let value = |window: usize, own_code: usize| -> Score {
+        let symbols: [u8; WINDOW_CELLS] = std::array::from_fn(|cell| match code_at(window, cell) {
+            EMPTY => b'.',
+            code if code == own_code => b'x',
+            _ => b'#',
+        });
+        let is_there = |form: &&str| symbols.starts_with(form.as_bytes());
+        let found = shapes
             .iter()
-            .any(|form| symbols.starts_with(form.as_bytes()))
-        {
-            total += value;
-        }
-    }
-    total
-}
-
-fn table(shapes: &Shapes, own_weight: Score, other_weight: Score) -> Vec<WindowEntry> {
-    let worth = |window| {
-        own_weight * shape_value(shapes, window, OWN)
-            - other_weight * shape_value(shapes, window, OTHER)
+            .filter(|(_, forms)| forms.iter().any(is_there));
+        found.map(|(value, _)| value).sum()
     };
-    let worths: Vec<Score> = (0..WINDOWS).map(worth).collect();
 
-    let mut entries = vec![WindowEntry::default(); WINDOWS];
-    for (window, entry) in entries.iter_mut().enumerate() {
-        entry[WORTH] = worths[window];
-        for cell in (0..WINDOW_CELLS).filter(|&cell| code_at(window, cell) == EMPTY) {
-            let with_stone = window | (OWN << (2 * cell));
-            entry[cell] = worths[with_stone] - worths[window];
+    [
+        [OPPONENT_WEIGHT, ROOT_WEIGHT],
+        [ROOT_WEIGHT, OPPONENT_WEIGHT],
+    ]
+    .map(|[own, other]| {
+        let worth = |window| own * value(window, OWN) - other * value(window, OTHER);
+        let worths: Vec<Score> = (0..WINDOWS).map(worth).collect();
+
+        let mut entries = vec![WindowEntry::default(); WINDOWS];
+        for (window, entry) in entries.iter_mut().enumerate() {
+            entry[WORTH] = worths[window];
+            for cell in (0..WINDOW_CELLS).filter(|&cell| code_at(window, cell) == EMPTY) {
+                let with_stone = window | (OWN << (2 * cell));
+                entry[cell] = worths[with_stone] - worths[window];
+            }
         }
-    }
-    entries
+        entries
+    })
 }
 
 /// Scores lines with the tables for the current rule.

@@ -1,7 +1,5 @@
 //! A network as a GPU takes it. Each family that has a shader lays out its own weights.
 
-use crate::core::eval::Score;
-
 /// A network's part of the shader. `gpu/search.wgsl` says what it must provide.
 #[derive(Clone, Copy)]
 pub(crate) struct Shader {
@@ -40,11 +38,8 @@ impl GpuWeights {
         Self { shader, words }
     }
 
-    pub(super) fn push_floats(&mut self, values: &[f32]) {
-        self.words.extend_from_slice(bytemuck::cast_slice(values));
-    }
-
-    pub(super) fn push_integers(&mut self, values: &[Score]) {
+    /// Adds numbers of 32 bits.
+    pub(super) fn push<T: bytemuck::NoUninit>(&mut self, values: &[T]) {
         self.words.extend_from_slice(bytemuck::cast_slice(values));
     }
 }

@@ -145,21 +145,20 @@ impl<S: LineScorer> LineEvaluator<S> {
         for line in LineSet::on_board(position.size()) {
             let content = position.line(line);
             let context = LineContext::new(line, side == self.root);
-            match empty_row.filter(|&row| !context.is_diagonal && position.line(row) == content) {
-                Some(row) => {
-                    view.worths[line] = view.worths[row];
-                    view.gains[line] = view.gains[row];
-                }
-                None => {
-                    view.gains[line] = [0; GAINS_LENGTH];
-                    view.worths[line] = self.scorer.worth_and_gains(
-                        content.seen_by(side),
-                        context,
-                        &mut view.gains[line],
-                    );
-                    if empty_row.is_none() && content.occupied().next().is_none() {
-                        empty_row = Some(line);
-                    }
+            if let Some(row) = empty_row
+                && !context.is_diagonal
+                && position.line(row) == content
+            {
+                view.worths[line] = view.worths[row];
+                view.gains[line] = view.gains[row];
+            } else {
+                let gains = &mut view.gains[line];
+                *gains = [0; GAINS_LENGTH];
+                view.worths[line] =
+                    self.scorer
+                        .worth_and_gains(content.seen_by(side), context, gains);
+                if empty_row.is_none() && content.occupied().next().is_none() {
+                    empty_row = Some(line);
                 }
             }
             self.state.totals[side.index()] += view.worths[line];

@@ -192,7 +192,7 @@ fn forward(network: &SigmoidWeights, inputs: &[(usize, f32)]) -> f64 {
 /// The output of a network that is seen from each stone, with a forward pass for each.
 pub(super) fn stones_by_definition(matrices: &StoneMatrices, position: &Gomoku) -> f64 {
     let grid = Grid::of(position);
-    let biases = matrices.score_biases.unwrap_or_default().map(f64::from);
+    let biases = matrices.score_biases.map(f64::from);
     let mut output = biases[0];
     for (centre, owner) in position.stones() {
         let role = usize::from(owner != position.side_to_move());

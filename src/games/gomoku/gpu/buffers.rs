@@ -26,48 +26,76 @@ const RECORD_HEAD: usize = 5;
 /// The words of a frame before its moves.
 const FRAME_HEAD: usize = 6;
 
-/// The sizes that all of a job's games share.
-pub(super) struct Layout<'a> {
+/// As many of a job's games as are on the GPU at once.
+pub(super) struct JobPart<'a> {
     pub job: &'a Job<'a, Gomoku>,
+    pub tasks: &'a [Task<'a, Gomoku>],
     record_words: usize,
     frame_words: usize,
     frames_per_game: usize,
-}
-
-/// As many of a job's games as are on the GPU at once.
-pub(super) struct Part<'a> {
-    pub layout: &'a Layout<'a>,
-    pub tasks: &'a [Task<'a, Gomoku>],
-    /// The shaders that its players need. Their numbers are their places here.
-    pub shaders: Vec<Shader>,
-    /// For each shader, where its players begin in `weights`.
-    pub players: Vec<Vec<u32>>,
-    /// For each shader, the games in which it is to move. One with a player that has no weights is
-    /// in no list.
-    pub games: Vec<Vec<u32>>,
+    /// One for each shader that its players need. A shader's number is its place here.
+    pub work: Vec<ShaderWork>,
     pub weights: Vec<u32>,
     pub records: Vec<u32>,
     pub table_words: usize,
 }
 
-/// A player's place in a part.
-#[derive(Clone, Copy)]
-struct PlayerPlace {
-    shader: usize,
-    offset: u32,
+/// What one shader has to do.
+pub(super) struct ShaderWork {
+    pub shader: Shader,
+    /// Where its players begin in the weights.
+    pub players: Vec<u32>,
+    /// The games in which it moves first. One with a player that has no weights is in no list.
+    pub games: Vec<u32>,
 }
 
-impl<'a> Layout<'a> {
-    pub(super) fn of(job: &'a Job<'a, Gomoku>) -> Self {
+impl<'a> JobPart<'a> {
+    /// The task with this index, and as many more as fit in buffers of so many words.
+    pub(super) fn new(job: &'a Job<'a, Gomoku>, first: usize, words: usize) -> Self {
         let players = || job.players.iter().flatten();
         let deepest = players().map(|player| player.depth).max().unwrap_or(0);
         let widest = players().map(|player| beam_of(player, job.start)).max();
-        Self {
+        let mut part = Self {
             job,
+            tasks: &[],
             record_words: RECORD_HEAD + job.start.size().pow(2).div_ceil(2),
             frame_words: FRAME_HEAD + widest.unwrap_or(0),
             frames_per_game: usize::from(deepest) + 1,
+            work: Vec::new(),
+            weights: Vec::new(),
+            records: Vec::new(),
+            table_words: 0,
+        };
+
+        let most_tasks = words / part.record_words.max(part.frame_words_per_game());
+        let most_players = words / GpuWeights::MOST_WORDS;
+        let mut players = BTreeSet::new();
+        for (count, task) in job.tasks[first..].iter().enumerate() {
+            if count > 0 && (count == most_tasks || players.len() + 2 > most_players) {
+                break;
+            }
+            players.extend(task.players);
+            part.tasks = &job.tasks[first..=first + count];
         }
+
+        let compile = |index: usize| {
+            let player = job.players.get(index)?.as_ref()?;
+            Some((index, player, weights_of(player, job.start)?))
+        };
+        let compiled: Vec<_> = players.into_par_iter().filter_map(compile).collect();
+        let mut offsets = vec![None; job.players.len()];
+        for (index, player, weights) in compiled {
+            offsets[index] = Some(part.weights.len() as u32);
+            part.add_player(player, &weights);
+        }
+
+        part.records = vec![0; part.tasks.len() * part.record_words];
+        for (game, task) in part.tasks.iter().enumerate() {
+            if let [Some(first), Some(second)] = task.players.map(|index| *offsets.get(index)?) {
+                part.add_game(game, [first, second], task.opening);
+            }
+        }
+        part
     }
 
     /// The words of the shaders' `Job`.
@@ -90,47 +118,50 @@ impl<'a> Layout<'a> {
         self.frames_per_game * self.frame_words
     }
 
-    /// The first of the tasks, and as many more as fit in buffers of so many words.
-    pub(super) fn first_part(&'a self, tasks: &'a [Task<'a, Gomoku>], words: usize) -> Part<'a> {
-        let most_tasks = words / self.record_words.max(self.frame_words_per_game());
-        let most_players = words / GpuWeights::MOST_WORDS;
-        let mut players = BTreeSet::new();
-        let mut count = 0;
-        for task in tasks {
-            if count > 0 && (count == most_tasks || players.len() + 2 > most_players) {
-                break;
-            }
-            players.extend(task.players);
-            count += 1;
+    fn add_player(&mut self, player: &GpuPlayer<'_>, weights: &GpuWeights) {
+        let shader = weights.shader;
+        let known = self.work.iter().position(|work| work.shader == shader);
+        let number = known.unwrap_or(self.work.len());
+        if known.is_none() {
+            self.work.push(ShaderWork {
+                shader,
+                players: Vec::new(),
+                games: Vec::new(),
+            });
         }
+        self.work[number].players.push(self.weights.len() as u32);
 
-        let job = self.job;
-        let compile = |index: usize| {
-            let player = job.players.get(index)?.as_ref()?;
-            Some((index, player, weights_of(player, job.start)?))
-        };
-        let compiled: Vec<_> = players.into_par_iter().filter_map(compile).collect();
+        let beam = beam_of(player, self.job.start);
+        let head = [number, player.depth.into(), beam, self.table_words];
+        self.weights.extend(head.map(|word| word as u32));
+        self.weights.extend_from_slice(&weights.words);
+        self.table_words += shader.table_words;
+    }
 
-        let mut part = Part {
-            layout: self,
-            tasks: &tasks[..count],
-            shaders: Vec::new(),
-            players: Vec::new(),
-            games: Vec::new(),
-            weights: Vec::new(),
-            records: vec![0; count * self.record_words],
-            table_words: 0,
+    fn add_game(&mut self, game: usize, offsets: [u32; 2], opening: &[Cell]) {
+        let record = &mut self.records[game * self.record_words..];
+        record[..STONE_COUNT].copy_from_slice(&offsets);
+        record[STONE_COUNT] = opening.len() as u32;
+        for (number, cell) in opening.iter().enumerate() {
+            record[RECORD_HEAD + number / 2] |= (cell.slot() as u32) << (16 * (number % 2));
+        }
+        // A player's first word is the number of its shader.
+        let shader = self.weights[offsets[opening.len() % 2] as usize];
+        self.work[shader as usize].games.push(game as u32);
+    }
+
+    /// Reads a finished game from the records that the GPU has handed back.
+    pub(super) fn read_game(&self, records: &[u32], game: usize) -> Option<Played<Gomoku>> {
+        let record = records.chunks(self.record_words).nth(game)?;
+        let cell = |number: usize| {
+            let slot = (record.get(RECORD_HEAD + number / 2)? >> (16 * (number % 2))) as u16;
+            Cell::new((slot % 32) as u8, (slot / 32) as u8)
         };
-        let mut entries = vec![None; job.players.len()];
-        for (index, player, weights) in compiled {
-            entries[index] = Some(part.add_player(player, &weights));
-        }
-        for (game, task) in tasks[..count].iter().enumerate() {
-            if let [Some(first), Some(second)] = task.players.map(|index| *entries.get(index)?) {
-                part.add_game(game, [first, second], task.opening);
-            }
-        }
-        part
+        let numbers = self.tasks[game].opening.len()..record[STONE_COUNT] as usize;
+        Some(Played {
+            moves: numbers.map(cell).collect::<Option<_>>()?,
+            score: record[SCORE] as i32,
+        })
     }
 }
 
@@ -158,50 +189,5 @@ fn beam_of(player: &GpuPlayer<'_>, start: &Gomoku) -> usize {
     match player.beam {
         0 => cells,
         beam => beam.min(cells),
-    }
-}
-
-impl Part<'_> {
-    fn add_player(&mut self, player: &GpuPlayer<'_>, weights: &GpuWeights) -> PlayerPlace {
-        let known = self.shaders.iter().position(|&one| one == weights.shader);
-        let shader = known.unwrap_or_else(|| {
-            self.shaders.push(weights.shader);
-            self.players.push(Vec::new());
-            self.games.push(Vec::new());
-            self.shaders.len() - 1
-        });
-        let offset = self.weights.len() as u32;
-        self.players[shader].push(offset);
-
-        let beam = beam_of(player, self.layout.job.start);
-        let head = [shader, player.depth.into(), beam, self.table_words];
-        self.weights.extend(head.map(|word| word as u32));
-        self.weights.extend_from_slice(&weights.words);
-        self.table_words += weights.shader.table_words;
-        PlayerPlace { shader, offset }
-    }
-
-    fn add_game(&mut self, game: usize, players: [PlayerPlace; 2], opening: &[Cell]) {
-        let record = &mut self.records[game * self.layout.record_words..];
-        record[..STONE_COUNT].copy_from_slice(&players.map(|player| player.offset));
-        record[STONE_COUNT] = opening.len() as u32;
-        for (number, cell) in opening.iter().enumerate() {
-            record[RECORD_HEAD + number / 2] |= (cell.slot() as u32) << (16 * (number % 2));
-        }
-        self.games[players[opening.len() % 2].shader].push(game as u32);
-    }
-
-    /// Reads a finished game from the records that the GPU has handed back.
-    pub(super) fn read_game(&self, records: &[u32], game: usize) -> Option<Played<Gomoku>> {
-        let record = records.chunks(self.layout.record_words).nth(game)?;
-        let cell = |number: usize| {
-            let slot = (record.get(RECORD_HEAD + number / 2)? >> (16 * (number % 2))) as u16;
-            Cell::new((slot % 32) as u8, (slot / 32) as u8)
-        };
-        let numbers = self.tasks[game].opening.len()..record[STONE_COUNT] as usize;
-        Some(Played {
-            moves: numbers.map(cell).collect::<Option<_>>()?,
-            score: record[SCORE] as i32,
-        })
     }
 }

@@ -4,7 +4,7 @@
 //! and `renju` are the board, `moves` finds tactics and candidates, and `search` plays. Each network
 //! adds a shader of its own, which lies beside its evaluator.
 //!
-//! On the CPU's side, `buffers` lays the players and games out, and [`Kernels`] runs the shaders
+//! On the CPU's side, `buffers` lays the players and games out, and [`LoadedPart`] runs the shaders
 //! until every game is over.
 //!
 //! A dispatch takes each of its games a few nodes further. It is kept short, so that no driver's
@@ -28,7 +28,7 @@ use crate::{
     },
     games::gomoku::{eval::gpu::Shader, rules::Rule},
 };
-use buffers::{Layout, Part};
+use buffers::JobPart;
 use std::{
     ops::RangeInclusive,
     sync::{Mutex, OnceLock, PoisonError, atomic::Ordering},
@@ -43,8 +43,8 @@ const NETWORKS: [&str; 4] = ["window", "free-window", "stones", "lines"];
 pub(super) struct GomokuGpu {
     adapter: OnceLock<Result<wgpu::Adapter>>,
     context: OnceLock<Result<GpuContext>>,
-    /// Jobs take turns.
-    kernels: Mutex<Kernels>,
+    /// Those that have been compiled so far. Jobs take turns with them.
+    kernels: Mutex<Vec<Kernel>>,
 }
 
 impl GomokuGpu {
@@ -71,11 +71,23 @@ impl GomokuGpu {
     ) -> Result<Vec<Option<Played<Gomoku>>>> {
         let context = self.context()?;
         let mut kernels = self.kernels.lock().unwrap_or_else(PoisonError::into_inner);
-        let layout = Layout::of(job);
         let mut played = Vec::with_capacity(job.tasks.len());
         while played.len() < job.tasks.len() {
-            let part = layout.first_part(&job.tasks[played.len()..], words);
-            played.extend(kernels.play(context, &part)?);
+            let part = JobPart::new(job, played.len(), words);
+            let mut loaded = LoadedPart {
+                context,
+                part: &part,
+                kernels: &mut kernels,
+                header: context.upload(&part.header()),
+                weights: context.upload(&part.weights),
+                tables: context.buffer(part.table_words),
+                records: context.upload(&part.records),
+                frames: context.buffer(part.tasks.len() * part.frame_words_per_game()),
+            };
+            let is_finished = loaded.play()?;
+            let records = context.read(&loaded.records)?;
+            let read = |game: usize| is_finished[game].then(|| part.read_game(&records, game))?;
+            played.extend((0..part.tasks.len()).map(read));
         }
         Ok(played)
     }
@@ -134,10 +146,6 @@ const DISPATCH_TIME: RangeInclusive<Duration> =
 const FIRST_WORKGROUPS: usize = 64;
 const MOST_WORKGROUPS: usize = 1 << 15;
 
-/// The kernels that have been compiled so far.
-#[derive(Default)]
-struct Kernels(Vec<Kernel>);
-
 struct Kernel {
     /// The network's shader, the entry point, and whether it knows renju's fouls.
     identity: (Shader, &'static str, bool),
@@ -149,7 +157,8 @@ struct Kernel {
 /// A part on the GPU.
 struct LoadedPart<'a> {
     context: &'a GpuContext,
-    part: &'a Part<'a>,
+    part: &'a JobPart<'a>,
+    kernels: &'a mut Vec<Kernel>,
     header: Buffer,
     weights: Buffer,
     tables: Buffer,
@@ -157,57 +166,25 @@ struct LoadedPart<'a> {
     frames: Buffer,
 }
 
-impl Kernels {
-    /// What came of each of the part's tasks.
-    fn play(
-        &mut self,
-        context: &GpuContext,
-        part: &Part<'_>,
-    ) -> Result<Vec<Option<Played<Gomoku>>>> {
-        let layout = part.layout;
-        let loaded = LoadedPart {
-            context,
-            part,
-            header: context.upload(&layout.header()),
-            weights: context.upload(&part.weights),
-            tables: context.buffer(part.table_words),
-            records: context.upload(&part.records),
-            frames: context.buffer(part.tasks.len() * layout.frame_words_per_game()),
-        };
-        let mut is_finished = vec![false; part.tasks.len()];
-        if self.build_tables(&loaded)? {
-            self.play_games(&loaded, &mut is_finished)?;
-        }
-
-        let records = context.read(&loaded.records)?;
-        let read = |game: usize| is_finished[game].then(|| part.read_game(&records, game))?;
-        Ok((0..part.tasks.len()).map(read).collect())
-    }
-
-    /// Says whether every table was built.
-    fn build_tables(&mut self, loaded: &LoadedPart<'_>) -> Result<bool> {
-        for (&shader, players) in loaded.part.shaders.iter().zip(&loaded.part.players) {
-            if shader.table_words > 0 {
-                let kernel = self.get(loaded.context, (shader, BUILD_TABLES, false))?;
-                let reports = kernel.run(loaded, players)?;
-                if reports.iter().any(|&report| report != FINISHED) {
-                    return Ok(false);
-                }
+impl LoadedPart<'_> {
+    /// Says of each game whether it was finished. Where a workgroup gives up, it is not.
+    fn play(&mut self) -> Result<Vec<bool>> {
+        let work = &self.part.work;
+        let mut is_finished = vec![false; self.part.tasks.len()];
+        for work in work.iter().filter(|work| work.shader.table_words > 0) {
+            let reports = self.run((work.shader, BUILD_TABLES, false), &work.players)?;
+            if reports.iter().any(|&report| report != FINISHED) {
+                return Ok(is_finished);
             }
         }
-        Ok(true)
-    }
 
-    /// A game that a workgroup gives up is left unfinished.
-    fn play_games(&mut self, loaded: &LoadedPart<'_>, is_finished: &mut [bool]) -> Result<()> {
-        let part = loaded.part;
-        let is_renju = part.layout.job.start.rule() == Rule::Renju;
-        let mut queues = part.games.clone();
+        let is_renju = self.part.job.start.rule() == Rule::Renju;
+        let mut queues: Vec<_> = work.iter().map(|work| work.games.clone()).collect();
         while queues.iter().any(|games| !games.is_empty()) {
-            for (number, &shader) in part.shaders.iter().enumerate() {
+            for (number, work) in work.iter().enumerate() {
                 let games = std::mem::take(&mut queues[number]);
-                let kernel = self.get(loaded.context, (shader, PLAY, is_renju))?;
-                for (&game, report) in games.iter().zip(kernel.run(loaded, &games)?) {
+                let reports = self.run((work.shader, PLAY, is_renju), &games)?;
+                for (game, report) in games.into_iter().zip(reports) {
                     is_finished[game as usize] = report == FINISHED;
                     if let Some(queue) = queues.get_mut(report.wrapping_sub(WAITING) as usize) {
                         queue.push(game);
@@ -215,61 +192,53 @@ impl Kernels {
                 }
             }
         }
-        Ok(())
+        Ok(is_finished)
     }
 
-    fn get(
-        &mut self,
-        context: &GpuContext,
-        identity: (Shader, &'static str, bool),
-    ) -> Result<&mut Kernel> {
-        if let Some(index) = self.0.iter().position(|one| one.identity == identity) {
-            return Ok(&mut self.0[index]);
+    /// Gives each item of work to a workgroup of this kernel once, and returns their reports.
+    fn run(&mut self, identity: (Shader, &'static str, bool), items: &[u32]) -> Result<Vec<u32>> {
+        let context = self.context;
+        let known = self.kernels.iter().position(|one| one.identity == identity);
+        let index = known.unwrap_or(self.kernels.len());
+        if known.is_none() {
+            let (shader, entry_point, is_renju) = identity;
+            let source = [&SHARED_SOURCES, shader.sources].concat().concat();
+            let constants = [shader.constants, &[("IS_RENJU", u8::from(is_renju).into())]].concat();
+            self.kernels.push(Kernel {
+                identity,
+                pipeline: context.kernel(&source, entry_point, &constants, BINDINGS)?,
+                lookups: context.upload(&(shader.lookups)()),
+                workgroups: FIRST_WORKGROUPS,
+            });
         }
-        let (shader, entry_point, is_renju) = identity;
-        let source = [&SHARED_SOURCES, shader.sources].concat().concat();
-        let constants = [shader.constants, &[("IS_RENJU", u8::from(is_renju).into())]].concat();
-        let index = self.0.len();
-        self.0.push(Kernel {
-            identity,
-            pipeline: context.kernel(&source, entry_point, &constants, BINDINGS)?,
-            lookups: context.upload(&(shader.lookups)()),
-            workgroups: FIRST_WORKGROUPS,
-        });
-        Ok(&mut self.0[index])
-    }
-}
+        let kernel = &mut self.kernels[index];
 
-impl Kernel {
-    /// Gives each item of work to a workgroup once, and returns their reports.
-    fn run(&mut self, loaded: &LoadedPart<'_>, items: &[u32]) -> Result<Vec<u32>> {
-        let context = loaded.context;
         let mut reports = Vec::with_capacity(items.len());
         while reports.len() < items.len() {
-            if loaded.part.layout.job.interrupt.load(Ordering::Relaxed) {
+            if self.part.job.interrupt.load(Ordering::Relaxed) {
                 return Err(Error::new(ErrorKind::Interrupted, "interrupted"));
             }
             let began = Instant::now();
-            let count = self.workgroups.min(items.len() - reports.len());
+            let count = kernel.workgroups.min(items.len() - reports.len());
             let now = items[reports.len()..][..count].iter();
             let slots = context.upload(&Vec::from_iter(now.flat_map(|&item| [item, 0])));
             let buffers = [
-                &loaded.header,
-                &loaded.weights,
-                &self.lookups,
-                &loaded.tables,
-                &loaded.records,
-                &loaded.frames,
+                &self.header,
+                &self.weights,
+                &kernel.lookups,
+                &self.tables,
+                &self.records,
+                &self.frames,
                 &slots,
             ];
-            context.dispatch(&self.pipeline, &buffers, count);
+            context.dispatch(&kernel.pipeline, &buffers, count);
             reports.extend(context.read(&slots)?.into_iter().skip(1).step_by(2));
 
             let time = began.elapsed();
             if time > *DISPATCH_TIME.end() {
-                self.workgroups = self.workgroups.div_ceil(2);
-            } else if time < *DISPATCH_TIME.start() && count == self.workgroups {
-                self.workgroups = MOST_WORKGROUPS.min(2 * count);
+                kernel.workgroups = kernel.workgroups.div_ceil(2);
+            } else if time < *DISPATCH_TIME.start() && count == kernel.workgroups {
+                kernel.workgroups = MOST_WORKGROUPS.min(2 * count);
             }
         }
         Ok(reports)

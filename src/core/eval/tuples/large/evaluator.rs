@@ -18,10 +18,9 @@ use crate::core::{
         sanitize_genes,
         tuples::TupleBoard,
     },
-    game::Side,
     simd,
 };
-use std::{marker::PhantomData, sync::Arc};
+use std::sync::Arc;
 
 /// The most tuples that a network may have: three AVX2 vectors of 16-bit entries.
 const MOST_TUPLES: usize = 48;
@@ -146,34 +145,29 @@ impl LargeLayout {
 /// The largest weight. Weights take 16 bits, so that more of them stay in the cache.
 const WEIGHT_LIMIT: f32 = 31.0;
 
+fn to_score(weight: f32) -> Score {
+    round(clamp_magnitude(weight, WEIGHT_LIMIT) * UNIT)
+}
+
 /// Scores positions with one genome's weights. Clones share them.
 #[derive(Clone, Debug)]
-pub(crate) struct LargeTupleEvaluator<G> {
+pub(crate) struct LargeTupleEvaluator {
     layout: Arc<LargeLayout>,
     /// All tables end to end, scaled by [`UNIT`].
     pub(super) weights: Arc<[i16]>,
     pub(super) hidden: Arc<HiddenWeights>,
-    bonus: Option<PieceBonus>,
-    game: PhantomData<G>,
+    /// A training game's liking for a piece. It counts from the root of the search, so a search's
+    /// value holds the bonus for what its own line gains, and no more.
+    piece_bonus: Score,
+    /// Each side's lead in pieces at the root.
+    root_leads: [Score; 2],
 }
 
-/// A training game's liking for pieces. It counts from the root of the search, so a search's value
-/// holds the bonus for what its own line gains, and no more.
-#[derive(Clone, Copy, Debug)]
-struct PieceBonus {
-    per_piece: Score,
-    root_side: Side,
-    root_lead: Score,
-}
-
-impl<G> LargeTupleEvaluator<G> {
+impl LargeTupleEvaluator {
     pub(super) fn new(layout: Arc<LargeLayout>, genes: &[f32]) -> Self {
         let genes = sanitize_genes(genes, layout.gene_count());
         let (tables, hidden) = genes.split_at(layout.table_genes);
-        let rounded: Vec<i16> = tables
-            .iter()
-            .map(|&gene| round(clamp_magnitude(gene, WEIGHT_LIMIT) * UNIT) as i16)
-            .collect();
+        let rounded: Vec<i16> = tables.iter().map(|&gene| to_score(gene) as i16).collect();
 
         let mut weights = Vec::with_capacity(layout.weight_count);
         let mut rest = rounded.as_slice();
@@ -187,8 +181,8 @@ impl<G> LargeTupleEvaluator<G> {
             hidden: Arc::new(HiddenWeights::new(&layout.hidden, hidden)),
             layout,
             weights: weights.into(),
-            bonus: None,
-            game: PhantomData,
+            piece_bonus: 0,
+            root_leads: [0; 2],
         }
     }
 
@@ -211,28 +205,23 @@ impl<G> LargeTupleEvaluator<G> {
     }
 }
 
-impl<G: TupleBoard> Evaluator<G> for LargeTupleEvaluator<G> {
+impl<G: TupleBoard> Evaluator<G> for LargeTupleEvaluator {
     #[inline]
     fn score(&mut self, position: &G) -> Score {
         let view = Pieces::of(position);
         let score = self.sum(view, G::stage(position));
-        let Some(bonus) = self.bonus else {
+        if self.piece_bonus == 0 {
             return score;
-        };
-        let lead_at_root = if position.side_to_move() == bonus.root_side {
-            bonus.root_lead
-        } else {
-            -bonus.root_lead
-        };
-        score + bonus.per_piece * (view.lead() - lead_at_root)
+        }
+        let gain = view.lead() - self.root_leads[position.side_to_move().index()];
+        score + self.piece_bonus * gain
     }
 
     fn set_piece_bonus(&mut self, root: &G, bonus: f32) {
-        self.bonus = (bonus != 0.0).then(|| PieceBonus {
-            per_piece: round(clamp_magnitude(bonus, WEIGHT_LIMIT) * UNIT),
-            root_side: root.side_to_move(),
-            root_lead: Pieces::of(root).lead(),
-        });
+        self.piece_bonus = to_score(bonus);
+        let lead = Pieces::of(root).lead();
+        self.root_leads = [lead, -lead];
+        self.root_leads.rotate_left(root.side_to_move().index());
     }
 
     fn unit(&self) -> f64 {

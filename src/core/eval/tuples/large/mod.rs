@@ -64,13 +64,13 @@ impl<G: TupleBoard> LargeTupleNetwork<G> {
 }
 
 impl<G: TupleBoard> Model<G> for LargeTupleNetwork<G> {
-    type Evaluator = LargeTupleEvaluator<G>;
+    type Evaluator = LargeTupleEvaluator;
 
     fn gene_count(&self) -> usize {
         self.layout.gene_count()
     }
 
-    fn compile(&self, genes: &[f32]) -> LargeTupleEvaluator<G> {
+    fn compile(&self, genes: &[f32]) -> LargeTupleEvaluator {
         LargeTupleEvaluator::new(self.layout.clone(), genes)
     }
 

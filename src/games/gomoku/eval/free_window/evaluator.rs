@@ -7,7 +7,6 @@ use super::{
     FreeWeights,
     tables::{MOVER, SIGNS, Scene, Stone, Tables, WAITING},
 };
-
 use crate::{
     core::{
         eval::{
@@ -17,22 +16,12 @@ use crate::{
         game::{Game, Side},
         simd,
     },
-    games::gomoku::{
-        eval::stones::StoneEvaluator,
-        rules::{Cell, Gomoku, Undo},
-    },
+    games::gomoku::rules::{Cell, Gomoku, Undo},
 };
 use std::sync::Arc;
 
 /// A stone's worth is scaled to this many bits: 400 stones × 2²⁰ stays below the score limit.
 const OUTPUT_BITS: i32 = 20;
-
-#[derive(Clone, Debug)]
-pub(crate) enum FreeWindowEvaluator {
-    /// No weight has an offset.
-    Shared(Box<StoneEvaluator>),
-    Free(FreeEvaluator),
-}
 
 #[derive(Clone, Debug)]
 pub(crate) struct FreeEvaluator {
@@ -51,13 +40,13 @@ impl FreeEvaluator {
     pub(super) fn new(weights: &FreeWeights) -> Self {
         let network = &weights.matrices.network;
         let [mover, waiting] = weights.matrices.feeds;
-        let [once, per_mover, per_waiting] = weights.score_biases();
+        let [once, per_mover, per_waiting] = weights.matrices.score_biases;
 
         let largest = network.largest_output() * mover.factor.max(waiting.factor);
         let biases = once.abs() + per_mover.abs().max(per_waiting.abs());
         let unit = scale_to_fit(largest + biases, OUTPUT_BITS);
 
-        let tables = Tables::rounded(weights, unit);
+        let tables = Tables::new(weights, Some(unit));
         let per_stone = [(WAITING, per_waiting), (MOVER, per_mover)].map(|(role, score_bias)| {
             let bias = network.output_bias * SIGNS[role] * tables.feeds[role].factor;
             round((bias - score_bias) * unit)
@@ -136,54 +125,5 @@ impl Evaluator<Gomoku> for FreeEvaluator {
 
     fn unit(&self) -> f64 {
         self.unit.into()
-    }
-}
-
-/// Calls a method on whichever evaluator is inside.
-macro_rules! forward {
-    ($self:ident.$method:ident($($argument:expr),*)) => {
-        match $self {
-            Self::Shared(evaluator) => evaluator.$method($($argument),*),
-            Self::Free(evaluator) => evaluator.$method($($argument),*),
-        }
-    };
-}
-
-impl Evaluator<Gomoku> for FreeWindowEvaluator {
-    fn score(&mut self, position: &Gomoku) -> Score {
-        forward!(self.score(position))
-    }
-
-    fn reset(&mut self, position: &Gomoku, root: Side) {
-        forward!(self.reset(position, root));
-    }
-
-    #[inline]
-    fn make(&mut self, position: &mut Gomoku, cell: Cell) -> Undo {
-        forward!(self.make(position, cell))
-    }
-
-    #[inline]
-    fn advance(&mut self, position: &mut Gomoku, cell: Cell) {
-        forward!(self.advance(position, cell));
-    }
-
-    #[inline]
-    fn unmake(&mut self, position: &mut Gomoku, cell: Cell, undo: Undo) {
-        forward!(self.unmake(position, cell, undo));
-    }
-
-    #[inline]
-    fn score_after(&mut self, position: &mut Gomoku, cell: Cell) -> Score {
-        forward!(self.score_after(position, cell))
-    }
-
-    #[inline]
-    fn rank(&mut self, position: &mut Gomoku, cells: &[Cell], ranks: &mut [Score]) {
-        forward!(self.rank(position, cells, ranks));
-    }
-
-    fn unit(&self) -> f64 {
-        forward!(self.unit())
     }
 }

@@ -28,17 +28,17 @@ impl FreeWindowNetwork {
         let tables = &*evaluator.tables;
 
         let mut laid_out = GpuWeights::new(SHADER);
-        laid_out.push_integers(&[hidden as i32, evaluator.constant]);
-        laid_out.push_integers(&evaluator.per_stone);
+        laid_out.push(&[hidden as i32, evaluator.constant]);
+        laid_out.push(&evaluator.per_stone);
         let inputs = tables.rows.0.iter().flatten();
         let inputs = inputs.flat_map(|rows| &rows[..WINDOW_INPUTS]);
         for row in tables.outputs.iter().chain(inputs) {
-            laid_out.push_floats(&row[..hidden]);
+            laid_out.push(&row[..hidden]);
         }
         for role in [WAITING, MOVER] {
             for cell in start.cells() {
                 let alone = tables.exponents(Stone::new(cell, role), &[], start.size());
-                laid_out.push_floats(&alone[..hidden]);
+                laid_out.push(&alone[..hidden]);
             }
         }
         laid_out

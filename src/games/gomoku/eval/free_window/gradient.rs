@@ -58,21 +58,24 @@ impl Gradient<Gomoku> for FreeWindowNetwork {
 
     fn accumulate(&self, genes: &[f32], examples: &[Example<'_>], sums: &mut GradientSums) -> f32 {
         let weights = self.weights(genes);
-        let mut batch = FreeBatch::new(&weights);
+        let tables = Tables::new(&weights, None);
+        let mut scene = Scene::default();
+        let mut slopes = FreeSlopes::default();
         let mut loss = 0.0;
         simd::dispatch_wide(
             #[inline(always)]
             || {
                 for example in examples {
                     if let Some((size, stones)) = decode(example.features) {
-                        loss += batch.add(size, stones, example.target);
+                        scene.set(&tables, size, stones);
+                        loss += slopes.add(&weights, &tables, &scene, example.target);
                     }
                 }
             },
         );
 
         let unshared_sums = sums.all().iter_mut().skip(self.shared_genes());
-        for (sum, slope) in unshared_sums.zip(batch.gene_slopes()) {
+        for (sum, slope) in unshared_sums.zip(slopes.by_gene(&weights, &tables)) {
             *sum += slope;
         }
         loss
@@ -96,65 +99,48 @@ impl Gradient<Gomoku> for FreeWindowNetwork {
 }
 
 /// The slopes of the loss that the examples so far add up to.
-struct FreeBatch<'a> {
-    weights: &'a FreeWeights,
-    tables: Tables,
-    at_tables: TableGradient,
-    at_output_bias: f32,
-    at_score_biases: [f32; 3],
-    scene: Scene,
+#[derive(Default)]
+struct FreeSlopes {
+    tables: TableGradient,
+    output_bias: f32,
+    score_biases: [f32; 3],
 }
 
-impl<'a> FreeBatch<'a> {
-    fn new(weights: &'a FreeWeights) -> Self {
-        Self {
-            weights,
-            tables: Tables::smooth(weights),
-            at_tables: TableGradient::new(),
-            at_output_bias: 0.0,
-            at_score_biases: [0.0; 3],
-            scene: Scene::default(),
-        }
-    }
-
+impl FreeSlopes {
     /// Adds the slopes of one position's loss, and returns that loss.
     #[inline(always)]
-    fn add(&mut self, size: usize, stones: impl Iterator<Item = Stone>, target: f32) -> f32 {
-        let tables = &self.tables;
-        let scene = &mut self.scene;
-        scene.set(tables, size, stones);
-
+    fn add(&mut self, weights: &FreeWeights, tables: &Tables, scene: &Scene, target: f32) -> f32 {
         // The tables give worths to the waiting side, and the output is for the side to move.
         let counts = scene.counts().map(|count| count as f32);
         let weighted_count = |role: usize| SIGNS[role] * tables.feeds[role].factor * counts[role];
         let output_biases = -(weighted_count(WAITING) + weighted_count(MOVER));
-        let [once, per_mover, per_waiting] = self.weights.score_biases();
+        let [once, per_mover, per_waiting] = weights.matrices.score_biases;
         let output = once
             + per_mover * counts[MOVER]
             + per_waiting * counts[WAITING]
-            + output_biases * self.weights.matrices.network.output_bias
+            + output_biases * weights.matrices.network.output_bias
             - tables.worth(scene, None, identity);
 
         let (loss, slope) = cross_entropy(output, target);
-        self.at_score_biases[0] += slope;
-        self.at_score_biases[1] += slope * counts[MOVER];
-        self.at_score_biases[2] += slope * counts[WAITING];
-        self.at_output_bias += slope * output_biases;
-        self.at_tables.add_worth(tables, scene, -slope);
+        self.score_biases[0] += slope;
+        self.score_biases[1] += slope * counts[MOVER];
+        self.score_biases[2] += slope * counts[WAITING];
+        self.output_bias += slope * output_biases;
+        self.tables.add_worth(tables, scene, -slope);
         loss
     }
 
     /// The slope at each gene after the shared ones, in their order.
-    fn gene_slopes(&self) -> Vec<f32> {
-        let network = &self.weights.matrices.network;
+    fn by_gene(&self, weights: &FreeWeights, tables: &Tables) -> Vec<f32> {
+        let network = &weights.matrices.network;
         let FreeWeights {
             scale, turn_bias, ..
-        } = *self.weights;
-        let (at_inputs, at_biases, at_outputs) = self.at_tables.by_weight(&self.tables);
+        } = *weights;
+        let (at_inputs, at_biases, at_outputs) = self.tables.by_weight(tables);
         let steps: [f32; WINDOW_INPUTS] = from_fn(offset_step);
 
         let mut slopes = Vec::new();
-        let mut at_log_scale = self.at_output_bias * network.output_bias;
+        let mut at_log_scale = self.output_bias * network.output_bias;
         for (lane, unit) in network.units.iter().enumerate() {
             slopes.extend(
                 at_inputs
@@ -165,11 +151,11 @@ impl<'a> FreeBatch<'a> {
             slopes.extend([at_biases[lane], at_outputs[lane] * scale]);
             at_log_scale += at_outputs[lane] * unit.output;
         }
-        slopes.push(self.at_output_bias * scale);
+        slopes.push(self.output_bias * scale);
 
         // The biases for each stone are scaled too, all but the turn bias in them.
-        let [at_once, at_mover, at_waiting] = self.at_score_biases;
-        let [_, per_mover, per_waiting] = self.weights.score_biases();
+        let [at_once, at_mover, at_waiting] = self.score_biases;
+        let [_, per_mover, per_waiting] = weights.matrices.score_biases;
         at_log_scale += at_mover * (per_mover - turn_bias);
         at_log_scale += at_waiting * (per_waiting - turn_bias);
 
@@ -185,6 +171,7 @@ impl<'a> FreeBatch<'a> {
 /// weight of the network.
 ///
 /// The slopes are in the shape of the tables. They are with respect to hidden sums, not exponents.
+#[derive(Default)]
 struct TableGradient {
     rows: Box<Rows>,
     summed_areas: [[Units; CORNERS]; CORNERS],
@@ -193,15 +180,6 @@ struct TableGradient {
 }
 
 impl TableGradient {
-    fn new() -> Self {
-        Self {
-            rows: Rows::zeros(),
-            summed_areas: [[[0.0; LANES]; CORNERS]; CORNERS],
-            biases: [[0.0; LANES]; 2],
-            outputs: [[0.0; LANES]; 2],
-        }
-    }
-
     /// Adds `slope` times the gradient of the scene's [`Tables::worth`].
     #[inline(always)]
     fn add_worth(&mut self, tables: &Tables, scene: &Scene, slope: f32) {

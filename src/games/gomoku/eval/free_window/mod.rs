@@ -33,11 +33,12 @@ use crate::{
             sigmoid::SigmoidWeights,
         },
         game::{Diagram, Notation},
+        search::DynEvaluator,
         spec::GameNetwork,
     },
     games::gomoku::rules::Gomoku,
 };
-use evaluator::{FreeEvaluator, FreeWindowEvaluator};
+use evaluator::FreeEvaluator;
 use std::{array::from_fn, collections::HashMap, sync::Arc};
 use tables::{LANES, Rows, Tables};
 
@@ -49,7 +50,16 @@ pub(crate) struct FreeWindowNetwork {
 
 /// The `free-window` network that a config's keys describe.
 pub(crate) fn network(_start: &Gomoku, parameters: &Parameters) -> Result<GameNetwork<Gomoku>> {
-    FreeWindowNetwork::new(StoneNetwork::read(parameters, true)?).map(GameNetwork::with_layout)
+    let free = FreeWindowNetwork::new(StoneNetwork::read(parameters, true)?)?;
+    let mut network = GameNetwork::with_layout(free);
+    network.model.compile = Arc::new(move |genes| {
+        if free.is_freed(genes) {
+            DynEvaluator::new(free.compile(genes))
+        } else {
+            DynEvaluator::new(free.window.compile(genes))
+        }
+    });
+    Ok(network)
 }
 
 impl FreeWindowNetwork {
@@ -93,9 +103,9 @@ impl FreeWindowNetwork {
         }
         network.output_bias = (network.output_bias + offsets.output_bias) * scale;
 
-        let [_, per_mover, per_waiting] = matrices.score_biases.unwrap_or_default();
+        let [_, per_mover, per_waiting] = matrices.score_biases;
         let per_stone = |shared: f32| shared * scale + turn_bias;
-        matrices.score_biases = Some([once, per_stone(per_mover), per_stone(per_waiting)]);
+        matrices.score_biases = [once, per_stone(per_mover), per_stone(per_waiting)];
         FreeWeights {
             matrices,
             scale,
@@ -105,19 +115,15 @@ impl FreeWindowNetwork {
 }
 
 impl Model<Gomoku> for FreeWindowNetwork {
-    type Evaluator = FreeWindowEvaluator;
+    type Evaluator = FreeEvaluator;
 
     fn gene_count(&self) -> usize {
         let offsets = SigmoidWeights::gene_count(WINDOW_INPUTS, self.window.hidden);
         self.shared_genes() + offsets + CALIBRATION_GENES
     }
 
-    fn compile(&self, genes: &[f32]) -> FreeWindowEvaluator {
-        if self.is_freed(genes) {
-            FreeWindowEvaluator::Free(FreeEvaluator::new(&self.weights(genes)))
-        } else {
-            FreeWindowEvaluator::Shared(Box::new(self.window.compile(genes)))
-        }
+    fn compile(&self, genes: &[f32]) -> FreeEvaluator {
+        FreeEvaluator::new(&self.weights(genes))
     }
 
     /// Before it learns it holds the tables of `window`, which may be the larger.
@@ -149,7 +155,7 @@ impl NetworkLayout for FreeWindowNetwork {
     }
 
     fn tensors(&self, genes: &[f32]) -> Tensors {
-        self.weights(genes).matrices.tensors()
+        self.weights(genes).matrices.tensors(true)
     }
 
     fn figures(&self, genes: &[f32], _board: &Diagram) -> Option<Drawing> {
@@ -187,17 +193,8 @@ struct FreeWeights {
 /// What an offset is multiplied by. Far cells matter little and are many, so they move slowly, or
 /// their noise would drown the near ones.
 fn offset_step(input: usize) -> f32 {
-    let centre = WINDOW_SIZE / 2;
-    let rows = (input / WINDOW_SIZE).abs_diff(centre);
-    let columns = (input % WINDOW_SIZE).abs_diff(centre);
-    1.0 / (1.0 + STEP_FALLOFF * (rows * rows + columns * columns) as f32)
-}
-
-impl FreeWeights {
-    /// What is added to the score: once, for each of the mover's stones, and for each of the others.
-    fn score_biases(&self) -> [f32; 3] {
-        self.matrices.score_biases.unwrap_or_default()
-    }
+    let (right, up) = step_to(input);
+    1.0 / (1.0 + STEP_FALLOFF * (right * right + up * up) as f32)
 }
 
 /// Steps right and up.
@@ -261,11 +258,9 @@ fn symmetric_sets(window: StoneNetwork) -> Vec<usize> {
 
 /// The step from the window's centre to an input.
 fn step_to(input: usize) -> Displacement {
-    let from_centre = |index: usize| index as isize - (WINDOW_SIZE / 2) as isize;
-    (
-        from_centre(input % WINDOW_SIZE),
-        from_centre(input / WINDOW_SIZE),
-    )
+    let [column, row] = [input % WINDOW_SIZE, input / WINDOW_SIZE];
+    let centre = WINDOW_SIZE as isize / 2;
+    (column as isize - centre, row as isize - centre)
 }
 
 /// The least of the ways in which a unit's direction and a cell look under the eight symmetries.

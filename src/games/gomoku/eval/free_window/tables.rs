@@ -105,9 +105,9 @@ pub(super) fn input_value(feed: Feed, role: usize, other_role: usize) -> f32 {
 #[repr(align(64))]
 pub(super) struct Rows(pub [[[Units; ROWS]; 2]; 2]);
 
-impl Rows {
-    pub(super) fn zeros() -> Box<Self> {
-        Box::new(Self([[[[0.0; LANES]; ROWS]; 2]; 2]))
+impl Default for Rows {
+    fn default() -> Self {
+        Self([[[[0.0; LANES]; ROWS]; 2]; 2])
     }
 }
 
@@ -125,26 +125,23 @@ pub(super) struct Tables {
 }
 
 impl Tables {
-    /// Tables whose outputs are those of the network, with no rounding.
-    pub(super) fn smooth(weights: &FreeWeights) -> Self {
-        Self::new(weights, 1.0, 0.0)
-    }
-
-    /// Tables whose hidden sums are exact in any order, and whose outputs are multiplied by `unit`.
-    pub(super) fn rounded(weights: &FreeWeights, unit: f32) -> Self {
-        let feeds = weights.matrices.feeds.iter();
-        let inputs = feeds.flat_map(|feed| [feed.own, feed.opposing, feed.wall, feed.centre]);
-        let largest_input = inputs.map(f32::abs).fold(0.0, f32::max);
-
-        let largest_sum = weights.matrices.network.largest_sum(largest_input);
-        let scale = scale_to_fit(largest_sum * TO_EXPONENT.abs(), SUM_BITS);
-        Self::new(weights, unit, ROUNDER / scale)
-    }
-
-    fn new(weights: &FreeWeights, unit: f32, rounder: f32) -> Self {
+    /// Without a `unit` these are the network's weights as they are, for learning. With one, the
+    /// outputs are multiplied by it, and the hidden sums are rounded so as to be exact in any order.
+    pub(super) fn new(weights: &FreeWeights, unit: Option<f32>) -> Self {
         let network = &weights.matrices.network;
         let [mover, waiting] = weights.matrices.feeds;
         let feeds = [waiting, mover];
+
+        let inputs = feeds.map(|feed| [feed.own, feed.opposing, feed.wall, feed.centre]);
+        let largest_input = inputs
+            .into_iter()
+            .flatten()
+            .map(f32::abs)
+            .fold(0.0, f32::max);
+        let (unit, rounder) = unit.map_or((1.0, 0.0), |unit| {
+            let largest_exponent = network.largest_sum(largest_input) * TO_EXPONENT.abs();
+            (unit, ROUNDER / scale_to_fit(largest_exponent, SUM_BITS))
+        });
 
         let mut by_input = [[0.0; LANES]; WINDOW_INPUTS];
         for (lane, hidden) in network.units.iter().enumerate() {
@@ -154,7 +151,7 @@ impl Tables {
         }
         let centres = std::mem::take(&mut by_input[CENTRE]);
 
-        let mut rows = Rows::zeros();
+        let mut rows = Box::<Rows>::default();
         let mut biases = [[0.0; LANES]; 2];
         let mut outputs = [[0.0; LANES]; 2];
         for (role, feed) in feeds.into_iter().enumerate() {

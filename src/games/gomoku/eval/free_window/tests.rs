@@ -1,4 +1,4 @@
-use super::{CALIBRATION_GENES, FreeEvaluator, FreeWindowNetwork, StoneNetwork};
+use super::{CALIBRATION_GENES, FreeWindowNetwork, StoneNetwork};
 use crate::{
     core::{
         eval::{
@@ -151,8 +151,8 @@ proptest! {
         let mut genes = random_genes(&model, seed);
         genes[model.shared_genes()..].fill(0.0);
         let position = random_position(size, Rule::Freestyle, plies, seed);
-        let shared = output_of(&model.compile(&genes), &position);
-        let free = output_of(&FreeEvaluator::new(&model.weights(&genes)), &position);
+        let shared = output_of(&model.window.compile(&genes), &position);
+        let free = output_of(&model.compile(&genes), &position);
         prop_assert!((shared - free).abs() < 0.005, "{shared} is not {free}");
     }
 }

@@ -157,7 +157,7 @@ impl<const C: usize, const H: usize> Accumulator<C, H> {
     const ZEROS: CellSums<C> = Aligned([[0; C]; 2]);
 
     fn new(genes: &[f32]) -> Self {
-        let weights = simd::dispatch_wide(
+        let weights = simd::dispatch(
             #[inline(always)]
             || Quantised::new(genes),
         );
@@ -167,28 +167,6 @@ impl<const C: usize, const H: usize> Accumulator<C, H> {
             pooled: [[0; C]; 2],
             history: Vec::new(),
             history_length: 0,
-        }
-    }
-
-    /// Sets the sums of an empty cell, and pools them.
-    #[inline(always)]
-    fn compute_cell(&mut self, position: &Gomoku, cell: Cell) {
-        let weights = &*self.weights;
-        let mut sums = [weights.cell_biases; 2];
-        for (line, place) in cell.crossings() {
-            let pair = weights.patterns.pair_at(position.line(line), place);
-            for (view, sums) in sums.iter_mut().enumerate() {
-                for (sum, weight) in sums.iter_mut().zip(&weights.pair_vectors.0[pair ^ view]) {
-                    *sum += weight;
-                }
-            }
-        }
-
-        self.cells[grid_index(cell)].0 = sums;
-        for (pooled, sums) in self.pooled.iter_mut().zip(&sums) {
-            for channel in 0..C {
-                pooled[channel] += i32::from(sums[channel].max(0));
-            }
         }
     }
 
@@ -222,7 +200,7 @@ impl<const C: usize, const H: usize> Accumulator<C, H> {
 
         // The stone's own cell keeps its sums, which nothing reads until it is empty again.
         for (pooled, sums) in pooled.iter_mut().zip(&area[SPAN].0) {
-            remove_cell(pooled, sums);
+            pool_cell(pooled, sums, -1);
         }
 
         let changes = saved.changes[..saved.change_count].chunks(CELLS_PER_SUM);
@@ -252,7 +230,7 @@ impl<const C: usize, const H: usize> Accumulator<C, H> {
         let vectors = &self.weights.pair_vectors.0;
         let area = &self.cells[area_start(placement.cell)..][..AREA];
         let mut pooled = self.pooled[view.index()];
-        remove_cell(&mut pooled, &area[SPAN].0[view.index()]);
+        pool_cell(&mut pooled, &area[SPAN].0[view.index()], -1);
 
         let mut changes = [PairChange::default(); MOST_NEIGHBOURS];
         let count = placement.list_changes(patterns, &mut changes);
@@ -270,16 +248,22 @@ impl<const C: usize, const H: usize> Accumulator<C, H> {
     /// Computes every sum from scratch.
     #[inline(never)]
     fn reset(&mut self, position: &Gomoku) {
+        let weights = &*self.weights;
         self.history_length = 0;
         self.pooled = [[0; C]; 2];
         self.cells.clear();
-        simd::dispatch_wide(
+        simd::dispatch(
             #[inline(always)]
             || {
                 self.cells.resize(GRID_LENGTH, Self::ZEROS);
                 for row in 0..position.size() {
                     for column in position.line(row).empties() {
-                        self.compute_cell(position, Cell::at(column, row));
+                        let cell = Cell::at(column, row);
+                        let sums = weights.sums_at(position, cell);
+                        self.cells[grid_index(cell)].0 = sums;
+                        for (pooled, sums) in self.pooled.iter_mut().zip(&sums) {
+                            pool_cell(pooled, sums, 1);
+                        }
                     }
                 }
             },
@@ -314,11 +298,6 @@ impl<const C: usize, const H: usize> Accumulator<C, H> {
                 }
             },
         );
-    }
-
-    /// Drops what is needed to take back the stones placed so far.
-    fn forget_history(&mut self) {
-        self.history_length = 0;
     }
 
     /// The score for `side`, with it to move.
@@ -363,11 +342,11 @@ fn add_growth<const C: usize>(pooled: &mut [i32; C], growth: &[i16; C]) {
     }
 }
 
-/// Takes a cell's activations out of the pool.
+/// Puts a cell's activations into the pool if `sign` is 1, and takes them out if it is -1.
 #[inline(always)]
-fn remove_cell<const C: usize>(pooled: &mut [i32; C], sums: &[i16; C]) {
+fn pool_cell<const C: usize>(pooled: &mut [i32; C], sums: &[i16; C], sign: i32) {
     for channel in 0..C {
-        pooled[channel] -= i32::from(sums[channel].max(0));
+        pooled[channel] += sign * i32::from(sums[channel].max(0));
     }
 }
 
@@ -410,8 +389,6 @@ pub(crate) struct LinesEvaluator {
     pub(super) accumulator: AnyAccumulator,
     /// The moves made that the accumulator has not seen yet.
     pending: Vec<Placement>,
-    /// Whether the accumulator has been given a position.
-    is_started: bool,
 }
 
 impl LinesEvaluator {
@@ -425,16 +402,12 @@ impl LinesEvaluator {
         Self {
             accumulator,
             pending: Vec::new(),
-            is_started: false,
         }
     }
 
-    /// Brings the accumulator up to `position`.
+    /// Gives the accumulator the moves that it has not seen.
     #[inline(always)]
-    fn catch_up(&mut self, position: &Gomoku) {
-        if !self.is_started {
-            self.reset(position, position.side_to_move());
-        }
+    fn catch_up(&mut self) {
         for placement in &self.pending {
             at_any_width!(self.accumulator.place(placement));
         }
@@ -447,17 +420,15 @@ impl Evaluator<Gomoku> for LinesEvaluator {
 
     #[inline]
     fn score(&mut self, position: &Gomoku) -> Score {
-        self.catch_up(position);
+        self.catch_up();
         at_any_width!(self.accumulator.score(position.side_to_move()))
     }
 
     /// The last move stays pending, as its score needs only one view and nothing to take back.
     #[inline]
     fn score_leaf(&mut self, position: &Gomoku) -> Score {
-        if self.is_started
-            && let Some(last) = self.pending.pop()
-        {
-            self.catch_up(position);
+        if let Some(last) = self.pending.pop() {
+            self.catch_up();
             self.pending.push(last);
             return at_any_width!(self.accumulator.score_after(&last));
         }
@@ -467,7 +438,6 @@ impl Evaluator<Gomoku> for LinesEvaluator {
     fn reset(&mut self, position: &Gomoku, _root: Side) {
         at_any_width!(self.accumulator.reset(position));
         self.pending.clear();
-        self.is_started = true;
     }
 
     #[inline]
@@ -478,8 +448,9 @@ impl Evaluator<Gomoku> for LinesEvaluator {
 
     fn advance(&mut self, position: &mut Gomoku, cell: Cell) {
         self.make(position, cell);
-        self.catch_up(position);
-        at_any_width!(self.accumulator.forget_history());
+        self.catch_up();
+        // None of the stones so far will be taken back.
+        at_any_width!(self.accumulator.history_length = 0);
     }
 
     #[inline]
@@ -492,14 +463,14 @@ impl Evaluator<Gomoku> for LinesEvaluator {
 
     #[inline]
     fn score_after(&mut self, position: &mut Gomoku, cell: Cell) -> Score {
-        self.catch_up(position);
+        self.catch_up();
         let placement = Placement::new(position, cell);
         -at_any_width!(self.accumulator.score_after(&placement))
     }
 
     #[inline]
     fn rank(&mut self, position: &mut Gomoku, moves: &[Cell], ranks: &mut [Score]) {
-        self.catch_up(position);
+        self.catch_up();
         at_any_width!(self.accumulator.rank(position.side_to_move(), moves, ranks));
     }
 

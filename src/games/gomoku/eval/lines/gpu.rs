@@ -40,7 +40,7 @@ fn lay_out<const C: usize, const H: usize>(weights: &Quantised<C, H>) -> Option<
     push_channels(&mut laid_out, &weights.cell_biases);
     push_channels(&mut laid_out, &weights.rank_weights);
     for tensor in weights.head.tensors() {
-        laid_out.push_floats(tensor);
+        laid_out.push(tensor);
     }
     let vectors = &weights.pair_vectors.0[..PATTERNS.pairs.len()];
     push_channels(&mut laid_out, vectors.as_flattened());

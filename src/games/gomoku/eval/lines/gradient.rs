@@ -294,6 +294,11 @@ impl<'a, const C: usize, const H: usize> LinesBatch<'a, C, H> {
         for (gene, gradient) in layout.rank_weights.zip(self.rank_weight_gradient) {
             sums[gene] += gradient;
         }
-        self.head_gradient.add_to(sums);
+        let mut head_sums = sums[layout.linear_weights.start..].iter_mut();
+        for tensor in self.head_gradient.tensors() {
+            for (gradient, sum) in tensor.iter().zip(&mut head_sums) {
+                *sum += gradient;
+            }
+        }
     }
 }

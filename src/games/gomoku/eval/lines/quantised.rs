@@ -9,9 +9,12 @@ use super::{
     pattern::{PAIR_SLOTS, PATTERNS, Patterns},
     vector_index,
 };
-use crate::core::eval::{
-    SCORE_LIMIT, Score,
-    kernel::{Aligned, ROUNDER, add, add_scaled, dot, relu, whole},
+use crate::{
+    core::eval::{
+        SCORE_LIMIT, Score,
+        kernel::{Aligned, ROUNDER, add, add_scaled, dot, relu, whole},
+    },
+    games::gomoku::rules::{Cell, Gomoku},
 };
 
 /// The score that stands for a log-odds of 1.
@@ -68,11 +71,15 @@ impl<const C: usize, const H: usize> Quantised<C, H> {
         }
 
         // The weights that read a channel undo its scale.
-        let mut head = ValueHead::from_genes(genes);
+        let mut head = ValueHead::<C, H>::from_genes(genes);
         let mut rank_weights = array::<C>(&genes[layout.rank_weights]);
         let mut rank_range = SMALLEST_RANGE;
         for channel in 0..C {
-            head.scale_input(channel, POOL_SCALE / scales[channel]);
+            let factor = POOL_SCALE / scales[channel];
+            head.linear_weights[channel] *= factor;
+            for weight in &mut head.hidden_weights[channel] {
+                *weight *= factor;
+            }
             rank_weights[channel] /= scales[channel];
             rank_range = rank_range.max(rank_weights[channel].abs());
         }
@@ -87,6 +94,21 @@ impl<const C: usize, const H: usize> Quantised<C, H> {
             rank_factor: (rank_factor as i64).min(RANK_FACTOR_LIMIT),
             head,
         }
+    }
+
+    /// An empty cell's sums before ReLU, with each side to move.
+    #[inline(always)]
+    pub(super) fn sums_at(&self, position: &Gomoku, cell: Cell) -> [[i16; C]; 2] {
+        let mut sums = [self.cell_biases; 2];
+        for (line, place) in cell.crossings() {
+            let pair = self.patterns.pair_at(position.line(line), place);
+            for (view, sums) in sums.iter_mut().enumerate() {
+                for (sum, weight) in sums.iter_mut().zip(&self.pair_vectors.0[pair ^ view]) {
+                    *sum += weight;
+                }
+            }
+        }
+        sums
     }
 
     /// The score for the sum of all cells' activations.
@@ -151,7 +173,6 @@ fn round<const C: usize>(values: &[f32; C], scales: &[f32; C]) -> [i16; C] {
 /// From the pooled cells to the log-odds of winning:
 /// `linear_weights · x + output_weights · relu(x × hidden_weights + hidden_biases) + output_bias`,
 /// for `C` channels and `H` hidden units. It also serves to hold a gradient of these weights.
-#[derive(Clone)]
 #[repr(C, align(64))]
 pub(super) struct ValueHead<const C: usize, const H: usize> {
     linear_weights: [f32; C],
@@ -187,18 +208,6 @@ impl<const C: usize, const H: usize> ValueHead<C, H> {
         }
     }
 
-    /// Adds each number to its gene's place in `sums`.
-    #[inline(always)]
-    pub(super) fn add_to(&self, sums: &mut [f32]) {
-        let sums = &mut sums[GeneLayout::new(C, H).linear_weights.start..];
-        let mut sums = sums.iter_mut();
-        for tensor in self.tensors() {
-            for (value, sum) in tensor.iter().zip(&mut sums) {
-                *sum += value;
-            }
-        }
-    }
-
     /// Its weights, in the order of the genes.
     #[inline(always)]
     pub(super) fn tensors(&self) -> [&[f32]; 5] {
@@ -209,14 +218,6 @@ impl<const C: usize, const H: usize> ValueHead<C, H> {
             &self.output_weights,
             std::slice::from_ref(&self.output_bias),
         ]
-    }
-
-    /// Multiplies the weights that read one channel.
-    fn scale_input(&mut self, channel: usize, factor: f32) {
-        self.linear_weights[channel] *= factor;
-        for weight in &mut self.hidden_weights[channel] {
-            *weight *= factor;
-        }
     }
 
     /// The activations of the hidden units.

@@ -13,7 +13,10 @@ use crate::{
     },
     games::gomoku::{
         eval::tests::{check_incremental, check_symmetries, fresh_opinion, random_genes},
-        rules::{Cell, Gomoku, Rule, naive::random_position},
+        rules::{
+            Cell, Gomoku, Rule,
+            naive::{Grid, random_position},
+        },
     },
 };
 
@@ -30,85 +33,65 @@ fn network(channels: usize, seed: u64) -> (LineNetwork, Vec<f32>) {
     (network, genes)
 }
 
-/// The network as its description states it, cell by cell and in floats.
-struct Definition<'a> {
-    network: LineNetwork,
-    genes: &'a [f32],
-    position: &'a Gomoku,
+/// The ray that a side sees from a cell, step by step.
+fn ray(grid: &Grid, from: Cell, (right, up): (i32, i32), side: Side) -> usize {
+    let mut stones = 0;
+    for distance in 0..4 {
+        let column = from.column() as i32 + right * (distance + 1);
+        match grid.get((column, from.row() as i32 + up * (distance + 1))) {
+            Some(None) => {}
+            Some(Some(owner)) if owner == side => stones |= 1 << distance,
+            _ => return stones | 1 << distance,
+        }
+    }
+    stones | 16
 }
 
-impl Definition<'_> {
-    fn ray(&self, from: Cell, step: (i32, i32), side: Side) -> usize {
-        let board = 0..self.position.size() as i32;
-        let mut stones = 0;
-        for distance in 0..4 {
-            let column = from.column() as i32 + step.0 * (distance + 1);
-            let row = from.row() as i32 + step.1 * (distance + 1);
-            if !board.contains(&column) || !board.contains(&row) {
-                return stones | 1 << distance;
-            }
-            match self.position.stone(Cell::at(column as usize, row as usize)) {
-                Some(owner) if owner == side => stones |= 1 << distance,
-                Some(_) => return stones | 1 << distance,
-                None => {}
-            }
-        }
-        stones | 16
-    }
+/// The value and each empty cell's rank by its slot, as the network's description states them.
+fn by_definition(network: LineNetwork, genes: &[f32], position: &Gomoku) -> (f32, Vec<f32>) {
+    let layout = network.layout();
+    let grid = Grid::of(position);
+    let mover = position.side_to_move();
+    let dot = |a: &[f32], b: &[f32]| a.iter().zip(b).map(|(a, b)| a * b).sum::<f32>();
 
-    fn activations(&self, cell: Cell) -> Vec<f32> {
-        let biases = &self.genes[self.network.layout().cell_biases];
-        let mut sums: Vec<f32> = biases.iter().copied().map(cell_bias).collect();
-        let mover = self.position.side_to_move();
+    let mut ranks = vec![0.0; Cell::SLOTS];
+    let mut pooled = vec![0.0; network.channels];
+    for cell in position
+        .cells()
+        .filter(|&cell| position.stone(cell).is_none())
+    {
+        let mut sums: Vec<f32> = layout
+            .cell_biases
+            .clone()
+            .map(|gene| cell_bias(genes[gene]))
+            .collect();
         for (role, side) in [mover, !mover].into_iter().enumerate() {
             for (right, up) in [(1, 0), (0, 1), (1, 1), (1, -1)] {
-                let one = self.ray(cell, (right, up), side);
-                let other = self.ray(cell, (-right, -up), side);
-                if let Ok(pattern) = PATTERNS
-                    .rays
-                    .binary_search(&[one.max(other), one.min(other)])
-                {
-                    let vector = &self.genes[(2 * pattern + role) * self.network.channels..];
+                let [one, other] =
+                    [(right, up), (-right, -up)].map(|step| ray(&grid, cell, step, side));
+                let rays = [one.max(other), one.min(other)];
+                if let Ok(pattern) = PATTERNS.rays.binary_search(&rays) {
+                    let vector = &genes[(2 * pattern + role) * network.channels..];
                     for (sum, weight) in sums.iter_mut().zip(vector) {
                         *sum += weight;
                     }
                 }
             }
         }
-        sums.into_iter().map(|sum| sum.max(0.0)).collect()
+        for (channel, sum) in sums.into_iter().enumerate() {
+            pooled[channel] += sum.max(0.0) * POOL_SCALE;
+            ranks[cell.slot()] += sum.max(0.0) * genes[layout.rank_weights.start + channel];
+        }
     }
 
-    fn rank(&self, cell: Cell) -> f32 {
-        let weights = &self.genes[self.network.layout().rank_weights];
-        let activations = self.activations(cell);
-        activations.iter().zip(weights).map(|(a, b)| a * b).sum()
+    let mut value = genes[layout.output_bias] + dot(&pooled, &genes[layout.linear_weights]);
+    for unit in 0..network.units {
+        let weights = genes[layout.hidden_weights.start + unit..].iter();
+        let weights: Vec<f32> = weights.step_by(network.units).copied().collect();
+        let sum = genes[layout.hidden_biases.start + unit] + dot(&pooled, &weights);
+        value += sum.max(0.0) * genes[layout.output_weights.start + unit];
     }
-
-    fn value(&self) -> f32 {
-        let mut pooled = vec![0.0; self.network.channels];
-        for cell in self.position.cells() {
-            if self.position.stone(cell).is_none() {
-                for (sum, activation) in pooled.iter_mut().zip(self.activations(cell)) {
-                    *sum += activation * POOL_SCALE;
-                }
-            }
-        }
-
-        let layout = self.network.layout();
-        let mut value = self.genes[layout.output_bias];
-        for (input, weight) in pooled.iter().zip(&self.genes[layout.linear_weights]) {
-            value += input * weight;
-        }
-        for unit in 0..self.network.units {
-            let mut sum = self.genes[layout.hidden_biases.start + unit];
-            for (channel, input) in pooled.iter().enumerate() {
-                let gene = layout.hidden_weights.start + channel * self.network.units + unit;
-                sum += input * self.genes[gene];
-            }
-            value += sum.max(0.0) * self.genes[layout.output_weights.start + unit];
-        }
-        value
-    }
+    (value, ranks)
 }
 
 fn candidates(position: &Gomoku) -> Vec<Cell> {
@@ -121,13 +104,8 @@ fn candidates(position: &Gomoku) -> Vec<Cell> {
 fn positions() -> Vec<Gomoku> {
     let mut positions = vec![Gomoku::default()];
     for (index, size) in [5, 9, 15, 15, 20].into_iter().enumerate() {
-        let stones = 5 + 3 * index;
-        positions.push(random_position(
-            size,
-            RULES[index % 3],
-            stones,
-            index as u64,
-        ));
+        let rule = RULES[index % 3];
+        positions.push(random_position(size, rule, 5 + 3 * index, index as u64));
     }
     positions.retain(|position| position.outcome().is_none());
     assert!(positions.len() > 4);
@@ -199,16 +177,12 @@ fn integers_stay_close_to_the_definition() {
         let evaluator = network.compile(&genes);
         let unit = evaluator.unit() as f32;
         for position in &positions() {
-            let definition = Definition {
-                network,
-                genes: &genes,
-                position,
-            };
+            let (value, true_ranks) = by_definition(network, &genes, position);
             let (score, ranks) = fresh_opinion(&evaluator, position, Side::First);
-            let error = score as f32 / unit - definition.value();
+            let error = score as f32 / unit - value;
             assert!(error.abs() < 0.02, "the value is off by {error}");
             for (cell, rank) in moves_of(position).into_iter().zip(ranks) {
-                let error = rank as f32 / unit - definition.rank(cell);
+                let error = rank as f32 / unit - true_ranks[cell.slot()];
                 assert!(error.abs() < 0.01, "a rank is off by {error}");
             }
         }
@@ -218,10 +192,8 @@ fn integers_stay_close_to_the_definition() {
 #[test]
 fn the_eight_symmetries_score_alike() {
     let (network, genes) = network(32, 4);
-    check_symmetries(
-        &network.compile(&genes),
-        &random_position(11, Rule::Freestyle, 20, 5),
-    );
+    let position = random_position(11, Rule::Freestyle, 20, 5);
+    check_symmetries(&network.compile(&genes), &position);
 }
 
 #[test]
@@ -229,20 +201,19 @@ fn the_loss_is_that_of_the_definition() {
     for channels in WIDTHS {
         let (network, genes) = network(channels, 5);
         for position in &positions() {
-            let definition = Definition {
-                network,
-                genes: &genes,
-                position,
-            };
+            let (value, true_ranks) = by_definition(network, &genes, position);
             // The last legal move is often far from every stone, and so no candidate.
             let mut moves = candidates(position);
             for best in [moves[moves.len() / 2], *moves_of(position).last().unwrap()] {
                 if !moves.contains(&best) {
                     moves.push(best);
                 }
-                let total: f32 = moves.iter().map(|&cell| definition.rank(cell).exp()).sum();
-                let rank_loss = total.ln() - definition.rank(best);
-                let (value_loss, _) = cross_entropy(definition.value(), 0.3);
+                let total: f32 = moves
+                    .iter()
+                    .map(|&cell| true_ranks[cell.slot()].exp())
+                    .sum();
+                let rank_loss = total.ln() - true_ranks[best.slot()];
+                let (value_loss, _) = cross_entropy(value, 0.3);
 
                 let loss = loss_of(
                     &network,

@@ -30,19 +30,19 @@ impl StoneNetwork {
         let weights = self.weights(genes);
         let (unit, first_entries) = scale(&weights);
         let mut laid_out = GpuWeights::new(SHADER);
-        laid_out.push_integers(&first_entries);
-        laid_out.push_integers(&[weights.groups.len() as i32]);
+        laid_out.push(&first_entries);
+        laid_out.push(&[weights.groups.len() as i32]);
 
         for group in &weights.groups {
-            laid_out.push_integers(&[match group.reading {
+            laid_out.push(&[match group.reading {
                 LinesRead::AllLines => READS_STRAIGHT | READS_DIAGONALS | READS_BOTH_WAYS,
                 LinesRead::Straight => READS_STRAIGHT,
                 LinesRead::Diagonals => READS_DIAGONALS,
             }]);
             for terms in UnitTerms::by_role(&weights, group, unit) {
-                laid_out.push_floats(&[terms.bias, terms.output]);
-                laid_out.push_floats(&terms.behind[..HALVES]);
-                laid_out.push_floats(&terms.ahead[..HALVES]);
+                laid_out.push(&[terms.bias, terms.output]);
+                laid_out.push(&terms.behind[..HALVES]);
+                laid_out.push(&terms.ahead[..HALVES]);
             }
         }
         laid_out

@@ -45,8 +45,6 @@ const GENES_PER_PAIR: usize = 7;
 const INPUT_GENES: usize = 2;
 const TEMPO_GENES: usize = 4;
 
-pub(crate) type StoneEvaluator = LineEvaluator<StoneTables>;
-
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct StoneNetwork {
     /// Whether it is `window`, and not `stones`.
@@ -120,7 +118,7 @@ impl StoneNetwork {
 }
 
 impl Model<Gomoku> for StoneNetwork {
-    type Evaluator = StoneEvaluator;
+    type Evaluator = LineEvaluator<StoneTables>;
 
     /// The tables in `weights` list them.
     fn gene_count(&self) -> usize {
@@ -137,7 +135,7 @@ impl Model<Gomoku> for StoneNetwork {
         (1 + usize::from(self.pairs() > 0)) * StoneTables::BYTES_OF_ONE
     }
 
-    fn compile(&self, genes: &[f32]) -> StoneEvaluator {
+    fn compile(&self, genes: &[f32]) -> LineEvaluator<StoneTables> {
         LineEvaluator::new(StoneTables::new(&self.weights(genes)))
     }
 
@@ -157,7 +155,7 @@ impl NetworkLayout for StoneNetwork {
     }
 
     fn tensors(&self, genes: &[f32]) -> Tensors {
-        self.matrices(genes).tensors()
+        self.matrices(genes).tensors(self.is_window)
     }
 
     fn figures(&self, genes: &[f32], _board: &Diagram) -> Option<Drawing> {

@@ -232,7 +232,7 @@ impl StoneNetwork {
         StoneMatrices {
             network,
             feeds,
-            score_biases: self.is_window.then_some([0.0, -from_mover, from_waiting]),
+            score_biases: [0.0, -from_mover, from_waiting],
         }
     }
 }
@@ -267,17 +267,18 @@ pub(crate) struct StoneMatrices {
     /// For the stones of the side to move, and for those of the waiting side.
     pub feeds: [Feed; 2],
     /// What is added to the score: once, for each of the mover's stones, and for each of the others.
-    pub score_biases: Option<[f32; 3]>,
+    pub score_biases: [f32; 3],
 }
 
 impl StoneMatrices {
-    pub(crate) fn tensors(self) -> Tensors {
+    /// `stones` has no score biases, and exports none.
+    pub(crate) fn tensors(self, has_score_biases: bool) -> Tensors {
         let [mover, waiting] = self.feeds;
         let mut tensors = self.network.tensors();
         tensors.push(("mover_feed", vector(&mover.values())));
         tensors.push(("waiting_feed", vector(&waiting.values())));
-        if let Some(biases) = self.score_biases {
-            tensors.push(("score_biases", vector(&biases)));
+        if has_score_biases {
+            tensors.push(("score_biases", vector(&self.score_biases)));
         }
         tensors
     }

@@ -2,36 +2,22 @@
 
 use super::{GPU, stream};
 use crate::{
-    core::{
-        device::{Bindings, EXACT_ARITHMETIC},
-        game::{Game, Side},
+    core::game::{Game, Side},
+    games::gomoku::{
+        gpu::{BINDINGS, SHARED_SOURCES},
+        rules::{Gomoku, Rule},
     },
-    games::gomoku::rules::{Gomoku, Rule},
 };
 
-const SOURCES: [&str; 5] = [
-    EXACT_ARITHMETIC,
-    include_str!("../buffers.wgsl"),
-    include_str!("../rules.wgsl"),
-    include_str!("../renju.wgsl"),
-    include_str!("parts.wgsl"),
-];
 const SIZE: u8 = 11;
 
 /// Runs an entry point on a renju board. Returns a word for each of the `inputs`, and whether each
 /// workgroup gave up.
 fn run(entry_point: &str, inputs: &[u32], workgroups: usize) -> (Vec<u32>, Vec<bool>) {
     let context = GPU.context().unwrap();
-    let bindings = Bindings {
-        read: 3,
-        written: 4,
-    };
-    let kernel = context.kernel(
-        &SOURCES.concat(),
-        entry_point,
-        &[("IS_RENJU", 1.0)],
-        bindings,
-    );
+    // The shaders as far as the rules of renju, and the entry points of these tests.
+    let source = SHARED_SOURCES[..4].concat() + include_str!("parts.wgsl");
+    let kernel = context.kernel(&source, entry_point, &[("IS_RENJU", 1.0)], BINDINGS);
     let buffers = [
         context.upload(&[0, SIZE.into(), 1, 0, 0, 0, 0]),
         context.upload(inputs),
