@@ -20,7 +20,7 @@ use crate::{
         position::Position,
         registry::Registry,
         spec::Source,
-        store::{RunFolder, atomic},
+        store::{Genome, RunFolder, atomic},
         text::as_text,
         train::{Entrant, Meeting, Replay, Trainer},
     },
@@ -138,9 +138,7 @@ fn export_genome(args: &Args, registry: &Registry) -> Result<Answer> {
     let bytes = format.export(registry, &genome, samples.clone())?;
     write_new(&args.file, &bytes, args.force)?;
 
-    let file = output::shell_path(&args.file);
-    let (kind, genes) = (&genome.network.kind, genome.genes.len());
-    let mut text = format!("Wrote {file}: a {kind} network for {title}, {genes} genes");
+    let mut text = wrote_genome(&args.file, &genome, &start);
     let mut shapes = json!({});
     for (name, tensor) in start.network_of(&genome)?.layout.tensors(&genome.genes) {
         text += &format!("\n  {name} {:?}", tensor.shape());
@@ -152,11 +150,17 @@ fn export_genome(args: &Args, registry: &Registry) -> Result<Answer> {
     let json = json!({
         "file": args.file.to_string_lossy(),
         "format": format,
-        "genes": genes,
+        "genes": genome.genes.len(),
         "tensors": shapes,
         "samples": samples,
     });
     Ok(Answer::new(args.json, json, text))
+}
+
+pub(super) fn wrote_genome(file: &Path, genome: &Genome, start: &Position) -> String {
+    let (file, title) = (output::shell_path(file), start.title());
+    let (kind, genes) = (&genome.network.kind, genome.genes.len());
+    format!("Wrote {file}: a {kind} network for {title}, {genes} genes")
 }
 
 /// A checkpoint holds the population that has yet to play, so its tournament is played here.

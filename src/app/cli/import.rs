@@ -1,8 +1,8 @@
 //! `evoku import`: makes a genome from JSON or safetensors.
 
 use super::{
-    export::write_new,
-    output::{self, Answer},
+    export::{write_new, wrote_genome},
+    output::Answer,
 };
 use crate::{
     Result,
@@ -49,12 +49,7 @@ pub(super) fn run(args: Args, registry: &Registry) -> Result<Answer> {
     } else {
         "It is the genome that was exported, unchanged."
     };
-    let out = output::shell_path(&args.out);
-    let kind = &genome.network.kind;
-    let text = format!(
-        "Wrote {out}: a {kind} network for {}, {} genes\n{origin}",
-        registry.start(&genome.setup)?.title(),
-        genome.genes.len()
-    );
+    let start = registry.start(&genome.setup)?;
+    let text = format!("{}\n{origin}", wrote_genome(&args.out, &genome, &start));
     Ok(Answer::new(args.json, json, text))
 }

@@ -66,13 +66,8 @@ pub(super) fn run(args: Args, registry: &Registry) -> Result<Answer> {
         seeds.dedup();
         let known = earlier.as_ref().map_or(&[][..], |sweep| &sweep.variants);
         let base = args.config.builder(registry)?;
-        let checked = design_sweep(
-            registry,
-            &base,
-            [&args.case, &args.vary],
-            seeds.len(),
-            known,
-        )?;
+        let factors = [&args.case[..], &args.vary];
+        let checked = design_sweep(registry, &base, factors, seeds.len(), known)?;
         let checked = checked.ok_or_else(|| another_sweep(&args.out))?;
         checked.warnings.iter().for_each(output::warn);
         checked.notes.iter().for_each(output::note);
@@ -317,30 +312,27 @@ impl SweepTrainer<'_> {
             }
         });
         self.work.include(run.work());
-        let has_diverged = matches!(&trained, Err(error) if error.kind() == ErrorKind::Diverged);
-        let ending = if has_diverged {
-            self.progress
-                .warn(format!("{name}, seed {seed}: learning has diverged"));
-            Ending::Interrupted
-        } else {
-            trained?
+        let ending = match trained {
+            Err(error) if error.kind() == ErrorKind::Diverged => {
+                let text = format!("{name}, seed {seed}: learning has diverged");
+                self.progress.warn(text);
+                None
+            }
+            ending => Some(ending?),
         };
         let variant = &mut self.sweep.variants[variant];
         let known = variant.divergences.clone();
-        variant.note_divergence(seed, has_diverged.then_some(run.state().generation));
+        variant.note_divergence(seed, ending.is_none().then_some(run.state().generation));
         if variant.divergences != known {
             self.sweep.save(self.path)?;
         }
 
-        if let Some(warning) = self.reporter.end(&run, ending) {
+        let reported = ending.unwrap_or(Ending::Interrupted);
+        if let Some(warning) = self.reporter.end(&run, reported) {
             self.progress.warn(warning);
         }
         self.refresh_page();
-        Ok(if has_diverged {
-            Ending::Finished
-        } else {
-            ending
-        })
+        Ok(ending.unwrap_or(Ending::Finished))
     }
 
     fn warn_once(&mut self, kind: String, text: String) {

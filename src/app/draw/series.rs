@@ -57,20 +57,15 @@ impl Quantity {
 
     /// This quantity in one row, unless it was not measured or is out of range.
     pub(crate) fn point(self, row: &Metrics) -> Option<ChartPoint> {
-        let numbers = match self {
-            Self::Score => [row.score?, row.score_low?, row.score_high?],
-            Self::Diversity => [row.diversity; 3],
-            Self::GameLength => [row.mean_game_length; 3],
+        let ([value, low, high], limit) = match self {
+            Self::Score => ([row.score?, row.score_low?, row.score_high?], 1.0),
+            Self::Diversity => ([row.diversity; 3], MAX_VALUE),
+            Self::GameLength => ([row.mean_game_length; 3], MAX_VALUE),
         };
-
         // Rows come from a text file that anything may have edited.
-        let limit = if self == Self::Score { 1.0 } else { MAX_VALUE };
-        if !numbers.iter().all(|number| (0.0..=limit).contains(number)) {
-            return None;
-        }
-
-        let [value, low, high] = numbers;
-        Some(ChartPoint {
+        let is_in_range = |number: &f64| (0.0..=limit).contains(number);
+        let is_valid = [value, low, high].iter().all(is_in_range);
+        is_valid.then_some(ChartPoint {
             generation: row.generation.into(),
             games: row.total_games as f64,
             value,
@@ -86,11 +81,6 @@ impl Quantity {
             .filter(|change| self == Self::Score && Config::affects_measure(&change.key))
             .map(|change| change.generation)
             .collect()
-    }
-
-    /// This quantity in every row that has it.
-    pub(crate) fn series(self, rows: &[Metrics]) -> Vec<ChartPoint> {
-        rows.iter().filter_map(|row| self.point(row)).collect()
     }
 }
 

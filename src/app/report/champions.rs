@@ -149,10 +149,7 @@ fn show(history: &History, generation: u32, table: &ChampionTable) -> Result<Mar
         history.config.as_of(generation)?.search.settings(),
     );
     let labels: Vec<String> = table.generations.iter().map(u32::to_string).collect();
-    let cell = |player, opponent| {
-        let share = (player != opponent).then(|| table.share(player, opponent));
-        html::score_cell(share, player < opponent)
-    };
+    let share = |row, column| (row != column).then(|| table.share(row, column));
     let contents = html! {
         div class="pair measures" {
             (ring(table))
@@ -162,7 +159,7 @@ fn show(history: &History, generation: u32, table: &ChampionTable) -> Result<Mar
                 }
             }
         }
-        (html::cross_table("gen.", &labels, &cell))
+        (html::cross_table("gen.", &labels, &share, true))
         p class=(if table.upsets().is_empty() { "verdict" } else { "flag" }) { (table.verdict()) }
         div hidden data-results=(to_text(history, generation, table)) {}
     };

@@ -170,7 +170,7 @@ fn scores_csv(comparison: &Comparison) -> String {
     }
     for failure in &roster.failures {
         let mut cells = vec![as_text(&failure.group)];
-        cells.resize(1 + roster.keys.len(), String::new());
+        cells.resize(1 + roster.groups[0].settings.len(), String::new());
         runs.push((cells, &failure.run, None, Some(failure.in_words())));
     }
 
@@ -217,7 +217,7 @@ fn differences_csv(comparison: &Comparison) -> String {
 /// its name with one of those is told apart by a prefix.
 fn group_header(roster: &Roster, others: &str) -> String {
     let mut header = "group,".to_owned();
-    for key in &roster.keys {
+    for key in roster.groups[0].settings.keys() {
         let is_taken = others.split(',').any(|other| other == key);
         let prefix = if is_taken { "config." } else { "" };
         header += &format!("{prefix}{key},");

@@ -52,8 +52,9 @@ pub(super) fn text(comparison: &Comparison, files: &ComparisonFiles) -> String {
         (attachments(files))
     };
 
-    let title = match roster.keys.len() {
-        1..=MOST_KEYS_IN_TITLE => roster.keys.join(", "),
+    let keys: Vec<String> = roster.groups[0].settings.keys().cloned().collect();
+    let title = match keys.len() {
+        1..=MOST_KEYS_IN_TITLE => keys.join(", "),
         _ => "Comparison".to_owned(),
     };
     let game = roster.groups[0].runs[0].start.title();
@@ -327,9 +328,8 @@ fn head_to_head(comparison: &Comparison) -> Option<Markup> {
     let table = comparison.head_to_head.as_ref()?;
     let leaders = comparison.leaders();
     let labels: Vec<String> = (1..=leaders.len()).map(|place| place.to_string()).collect();
-    let cell = |player, opponent| html::score_cell(table.share(player, opponent), false);
     let contents = html! {
-        (html::cross_table("player", &labels, &cell))
+        (html::cross_table("player", &labels, &|row, column| table.share(row, column), false))
         ol {
             @for group in leaders {
                 li { (group.name) ", seed " (group.best_run().config.seed) }

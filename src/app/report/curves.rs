@@ -77,8 +77,8 @@ fn quantity_section(histories: &[History], quantity: Quantity, note: &str) -> Ma
 
 /// Several runs are drawn thin, with their mean in bold and their range as the band.
 fn chart(histories: &[History], quantity: Quantity, axis: ChartAxis) -> Chart {
-    let runs = histories.iter().map(|run| quantity.series(&run.rows));
-    let runs: Vec<_> = runs.collect();
+    let series = |rows: &[Metrics]| rows.iter().filter_map(|row| quantity.point(row)).collect();
+    let runs: Vec<Vec<_>> = histories.iter().map(|run| series(&run.rows)).collect();
     let cuts = cuts(histories, quantity);
     let mut chart = match &runs[..] {
         [only] => Chart::of_run(quantity, only, &cuts),

@@ -231,47 +231,35 @@ pub(super) fn fact(name: &str, value: &dyn Display, remark: &str) -> Markup {
     }
 }
 
-/// The score of each row's player against each column's. `cell` makes a cell from those two.
+/// The score of each row's player against each column's. If the players are `in_order` of time, a
+/// win by the earlier one is marked as a setback.
 pub(super) fn cross_table(
     corner: &str,
     labels: &[String],
-    cell: &dyn Fn(usize, usize) -> Markup,
+    share: &dyn Fn(usize, usize) -> Option<Share>,
+    in_order: bool,
 ) -> Markup {
+    let cell = |row, column| {
+        let Some(share @ Share { score, low, high }) = share(row, column) else {
+            return html! { td class="self" {} };
+        };
+        let class = match (share.is_clear_win(), share.is_clear_loss()) {
+            (true, _) if in_order && row < column => "win setback",
+            (true, _) => "win",
+            (_, true) => "loss",
+            _ => "noise",
+        };
+        // The colour deepens from 15% for an even score to 55% for a clean sweep.
+        let style = format!("--tint:{:.0}%", 15.0 + 80.0 * (score - 0.5).abs());
+        let interval = format!("95%: {low:.2} to {high:.2}");
+        html! { td class=(class) style=(style) title=(interval) { (format!("{score:.2}")) } }
+    };
+    let rows = labels.iter().enumerate().map(|(row, label)| {
+        html! { th { (label) } @for column in 0..labels.len() { (cell(row, column)) } }
+    });
     let mut headings = vec![corner];
     headings.extend(labels.iter().map(String::as_str));
-    let rows = labels.iter().enumerate().map(|(player, label)| {
-        html! {
-            th { (label) }
-            @for opponent in 0..labels.len() { (cell(player, opponent)) }
-        }
-    });
     html! { div class="cross" { (table(&headings, rows.collect())) } }
-}
-
-/// One score. `is_earlier` says whether the row's champion came before the column's.
-pub(super) fn score_cell(share: Option<Share>, is_earlier: bool) -> Markup {
-    let Some(share) = share else {
-        return html! { td class="self" {} };
-    };
-
-    let class = if share.is_clear_win() && is_earlier {
-        "win setback"
-    } else if share.is_clear_win() {
-        "win"
-    } else if share.is_clear_loss() {
-        "loss"
-    } else {
-        "noise"
-    };
-    // The colour deepens from 15% for an even score to 55% for a clean sweep.
-    let tint = 15.0 + 80.0 * (share.score - 0.5).abs();
-    let interval = format!("95%: {:.2} to {:.2}", share.low, share.high);
-
-    html! {
-        td class=(class) style=(format!("--tint:{tint:.0}%")) title=(interval) {
-            (format!("{:.2}", share.score))
-        }
-    }
 }
 
 #[cfg(test)]

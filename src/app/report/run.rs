@@ -119,13 +119,14 @@ fn last_score(history: &History) -> Option<Markup> {
 /// A table of the tuned values, and a chart of each.
 fn parameters(history: &History) -> Markup {
     let genomes = past_genomes(history);
+    let past_values: Vec<_> = genomes.iter().map(Genome::tuned_values).collect();
     let mut table = Listing::new("Parameters", 1, &["parameter", "start", "tuned"]);
     let mut charts = Vec::new();
     for (index, (name, tuned)) in history.best.tuned_values().into_iter().enumerate() {
         let mut start = String::new();
         let mut points = Vec::new();
-        for genome in &genomes {
-            if let Some((_, value)) = genome.tuned_values().get(index) {
+        for (genome, values) in genomes.iter().zip(&past_values) {
+            if let Some((_, value)) = values.get(index) {
                 points.push(ChartPoint::exact(genome.generation, value.get()));
                 if genome.generation == 0 {
                     start = value.to_string();

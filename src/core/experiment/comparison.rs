@@ -10,9 +10,10 @@ use super::{
 use crate::{
     Error, ErrorKind, Result,
     core::{
-        arena::{Contest, CrossTable, Share, schedule},
+        arena::{Contest, CrossTable, schedule},
         config::Config,
         error::printable,
+        position::Lineup,
         registry::Registry,
         spec::Source,
         state::{EarlyStop, Opponent},
@@ -45,7 +46,6 @@ pub(crate) struct Comparison {
     /// How every final score was found. Its search, openings and random moves are those of every
     /// match, and its `measure.games` is even.
     pub terms: Config,
-    opponent: Opponent,
     /// The keys that make the runs' own measurements, and so their curves, mean different things.
     pub unequal_terms: Vec<String>,
     /// A round-robin among the best genomes of the [`Self::leaders`].
@@ -65,22 +65,20 @@ impl Comparison {
     /// Compares the runs. `games` is for each meeting of two groups' best genomes.
     pub(crate) fn of(
         registry: &Registry,
-        roster: Roster,
+        mut roster: Roster,
         games: Option<u64>,
         on_progress: &mut OnProgress<'_>,
     ) -> Result<Self> {
         roster.check_comparable()?;
 
-        let first = &roster.groups[0].runs[0];
+        let (terms, opponent) = find_final_scores(registry, &mut roster, on_progress)?;
         let mut comparison = Self {
-            terms: first.config.clone(),
-            opponent: first.measure_opponent.clone(),
+            terms,
             unequal_terms: unequal_terms(&roster),
             head_to_head: None,
             roster,
         };
-        comparison.find_final_scores(registry, on_progress)?;
-        comparison.add_cautions();
+        comparison.add_cautions(&opponent);
         comparison.head_to_head = comparison.play_head_to_head(games, on_progress)?;
         Ok(comparison)
     }
@@ -144,44 +142,6 @@ impl Comparison {
         }
     }
 
-    /// Takes the runs' own scores if they compare, and otherwise measures every run afresh on the
-    /// first one's terms.
-    fn find_final_scores(
-        &mut self,
-        registry: &Registry,
-        on_progress: &mut OnProgress<'_>,
-    ) -> Result<()> {
-        let is_fresh = !Self::needs_no_play(&self.roster);
-        let measure = &mut self.terms.measure;
-        if is_fresh {
-            let counts = self.roster.runs().map(|run| run.config.measure.games);
-            measure.games = counts.fold(LEAST_MEASURE_GAMES, usize::max);
-            // Looking at runs must not start a command that one of them names.
-            if command_of(registry, &self.opponent.name).is_some() {
-                let game = self.roster.groups[0].runs[0].start.info();
-                self.opponent.name = game.baseline_player().to_owned();
-                measure.opponent = self.opponent.name.clone();
-            }
-        }
-        measure.games = measure.games.next_multiple_of(2);
-
-        let games = measure.games as u64;
-        let planned = games * self.roster.runs().count() as u64;
-        let mut played = 0;
-        for group in &mut self.roster.groups {
-            for run in &group.runs {
-                let on_progress = &mut |done, _| on_progress(played + done, planned);
-                let share = match run.score_of_best() {
-                    Some(share) if !is_fresh => share,
-                    _ => measure_afresh(registry, run, &self.terms, &self.opponent, on_progress)?,
-                };
-                group.finals.push(Measurement::of(share));
-                played += games;
-            }
-        }
-        Ok(())
-    }
-
     fn play_head_to_head(
         &self,
         games: Option<u64>,
@@ -197,25 +157,15 @@ impl Comparison {
         let trained = self.roster.runs().map(|run| run.tournament_games);
         let affordable = trained.fold(0, u64::saturating_add) / TRAINING_GAMES_PER_GAME / meetings;
         let games = games.unwrap_or(affordable.clamp(LEAST_MEETING_GAMES, MOST_MEETING_GAMES));
-        let planned = games.next_multiple_of(2) * meetings;
 
-        let mut lineup = runs[0].start.lineup();
-        for run in &runs {
-            let player = Source::Saved(run.best.clone().into());
-            lineup.add(&player, self.terms.search.settings())?;
-        }
-        let mut played = 0;
+        let lineup = lineup_of(&runs, &self.terms)?;
         let contest = Contest::new(measure_conditions(&self.terms), games);
-        let table = contest.play_round_robin(&*lineup, runs.len(), &mut |_, _| {
-            played += 2;
-            on_progress(played, planned)
-        })?;
-        check_complete(played, planned)?;
-        Ok(Some(table))
+        let planned = games.next_multiple_of(2) * meetings;
+        play(&contest, &*lineup, runs.len(), planned, on_progress).map(Some)
     }
 
     /// Adds to the roster's cautions about single runs.
-    fn add_cautions(&mut self) {
+    fn add_cautions(&mut self, measured: &Opponent) {
         let roster = &self.roster;
         let mut cautions = Vec::new();
         let fewest = roster.groups.iter().map(|group| group.runs.len()).min();
@@ -258,8 +208,7 @@ impl Comparison {
             cautions.push(caution.to_owned());
         }
         let opponent = &self.terms.measure.opponent;
-        let has_met =
-            |run: &Replicate| run.was_trained_against(opponent) || run.has_met(&self.opponent);
+        let has_met = |run: &Replicate| run.was_trained_against(opponent) || run.has_met(measured);
         if roster.runs().any(has_met) {
             cautions.push(format!(
                 "Some runs were trained against {}; their scores are no evidence of strength.",
@@ -287,35 +236,74 @@ fn unequal_terms(roster: &Roster) -> Vec<String> {
     Vec::from_iter(keys)
 }
 
-/// The score of a run's best genome against `opponent`, on its own board but on these terms.
-fn measure_afresh(
+/// Takes the runs' own scores if they compare, and otherwise measures every run afresh, on its own
+/// board but on the first one's terms. Returns the terms and the opponent.
+fn find_final_scores(
     registry: &Registry,
-    run: &Replicate,
-    terms: &Config,
-    opponent: &Opponent,
+    roster: &mut Roster,
     on_progress: &mut OnProgress<'_>,
-) -> Result<Share> {
-    let settings = terms.search.settings();
-    let mut lineup = run.start.lineup();
-    lineup.add(&Source::Saved(run.best.clone().into()), settings)?;
-    let opponent = registry.opponent(opponent)?;
-    lineup.add(&opponent.source, opponent.settings(settings))?;
+) -> Result<(Config, Opponent)> {
+    let is_fresh = !Comparison::needs_no_play(roster);
+    let first = &roster.groups[0].runs[0];
+    let (mut terms, mut opponent) = (first.config.clone(), first.measure_opponent.clone());
+    if is_fresh {
+        let counts = roster.runs().map(|run| run.config.measure.games);
+        terms.measure.games = counts.fold(LEAST_MEASURE_GAMES, usize::max);
+        // Looking at runs must not start a command that one of them names.
+        if command_of(registry, &opponent.name).is_some() {
+            opponent.name = first.start.info().baseline_player().to_owned();
+            terms.measure.opponent = opponent.name.clone();
+        }
+    }
+    terms.measure.games = terms.measure.games.next_multiple_of(2);
 
     let games = terms.measure.games as u64;
-    let mut contest = Contest::new(measure_conditions(terms), games);
-    contest.seed = run.config.seed;
-    let tally = contest.play_match(&*lineup, [0, 1], &mut |_, tally| {
-        on_progress(tally.games(), games)
-    })?;
-    check_complete(tally.games(), games)?;
-    Ok(Share::of(&tally))
+    let planned = games * roster.runs().count() as u64;
+    let mut contest = Contest::new(measure_conditions(&terms), games);
+    let mut played = 0;
+    for group in &mut roster.groups {
+        for run in &group.runs {
+            let mut share = run.score_of_best();
+            if is_fresh {
+                let mut lineup = lineup_of(&[run], &terms)?;
+                let player = registry.opponent(&opponent)?;
+                lineup.add(&player.source, player.settings(terms.search.settings()))?;
+                contest.seed = run.config.seed;
+                let on_progress = &mut |done, _| on_progress(played + done, planned);
+                share = play(&contest, &*lineup, 2, games, on_progress)?.share(0, 1);
+                played += games;
+            }
+            group.finals.extend(share.map(Measurement::of));
+        }
+    }
+    Ok((terms, opponent))
 }
 
-fn check_complete(played: u64, planned: u64) -> Result<()> {
-    if played < planned {
-        return Err(Error::new(ErrorKind::Interrupted, "interrupted"));
+/// The runs' best genomes, on the first one's board and with the search of `terms`.
+fn lineup_of(runs: &[&Replicate], terms: &Config) -> Result<Box<dyn Lineup>> {
+    let mut lineup = runs[0].start.lineup();
+    for run in runs {
+        let player = Source::Saved(run.best.clone().into());
+        lineup.add(&player, terms.search.settings())?;
     }
-    Ok(())
+    Ok(lineup)
+}
+
+/// Plays a round-robin of `planned` games in all, and fails if that is cut short.
+fn play(
+    contest: &Contest,
+    lineup: &dyn Lineup,
+    players: usize,
+    planned: u64,
+    on_progress: &mut OnProgress<'_>,
+) -> Result<CrossTable> {
+    let mut played = 0;
+    let table = contest.play_round_robin(lineup, players, &mut |_, _| {
+        played += 2;
+        on_progress(played, planned)
+    })?;
+    let interrupted = || Error::new(ErrorKind::Interrupted, "interrupted");
+    (played >= planned).then_some(table).ok_or_else(interrupted)
 }
 
 fn differences(groups: &[&RunGroup]) -> Vec<Difference> {

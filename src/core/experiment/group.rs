@@ -2,7 +2,7 @@
 
 use super::{
     collection::{Collection, Kind},
-    replicate::{Replicate, has_settings_of, length_of},
+    replicate::{Replicate, length_of},
     statistics::{Estimate, Measurement, mean, mean_curve},
 };
 use crate::core::{
@@ -107,14 +107,6 @@ impl RunGroup {
     }
 }
 
-/// Gives the groups their values and their final names, and returns the keys in which they differ.
-pub(super) fn tell_apart(groups: &mut Vec<RunGroup>) -> Vec<String> {
-    pool_lone_runs(groups);
-    let keys = note_differences(groups);
-    name_groups(groups);
-    keys
-}
-
 fn split(runs: Vec<Replicate>, name: &str, folder: &Path, naming: Naming) -> Vec<RunGroup> {
     let mut groups: Vec<RunGroup> = Vec::new();
     for run in runs {
@@ -135,13 +127,10 @@ fn split(runs: Vec<Replicate>, name: &str, folder: &Path, naming: Naming) -> Vec
 
 /// What to add to a combination's name for a run that was resumed with another length or settings.
 fn departure(run: &Replicate, variant: &Variant) -> String {
-    let mut parts = Vec::new();
-    if !has_settings_of(&run.config, &variant.config) {
-        let mut changes = run.config.describe_changes();
-        let planned = variant.config.describe_changes();
-        changes.retain(|change| !planned.contains(change));
-        parts.extend(changes.into_iter().map(|(_, change)| change));
-    }
+    let mut changes = run.config.describe_changes();
+    let planned = variant.config.describe_changes();
+    changes.retain(|change| !planned.contains(change));
+    let mut parts: Vec<String> = changes.into_iter().map(|(_, change)| change).collect();
     let (key, length) = length_of(&run.config);
     if run.early_stop.is_none() && (key, length) != length_of(&variant.config) {
         parts.push(format!("{key}={length}"));
@@ -154,7 +143,7 @@ fn departure(run: &Replicate, variant: &Variant) -> String {
 
 /// Runs that were named one by one are seeds of one group if nothing else sets them apart. If that
 /// would leave nothing to compare, they stay as they are.
-fn pool_lone_runs(groups: &mut Vec<RunGroup>) {
+pub(super) fn pool_lone_runs(groups: &mut Vec<RunGroup>) {
     let belongs_to = |pool: &RunGroup, group: &RunGroup| {
         let are_lone = pool.naming == Naming::Runs && group.naming == Naming::Runs;
         are_lone && pool.admits(&group.runs[0])
@@ -174,43 +163,32 @@ fn pool_lone_runs(groups: &mut Vec<RunGroup>) {
     }
 }
 
-/// Gives each group its values of the keys in which the groups differ, and returns those keys.
-fn note_differences(groups: &mut [RunGroup]) -> Vec<String> {
-    let runs: Vec<&Replicate> = groups.iter().map(RunGroup::typical_run).collect();
-    let plain: Vec<_> = runs
-        .iter()
-        .map(|run| settings_in_words(&run.config))
-        .collect();
-    // Where runs have one name for different contents, each one's checksum is added to the name.
-    let value = |index: usize, key: &String| {
-        let (run, name) = (runs[index], plain[index].get(key));
-        let mut others = runs.iter().zip(&plain);
-        let has_namesake =
-            others.any(|(other, names)| run.differs_in(key, other) && names.get(key) == name);
-        match name {
-            None => "none".to_owned(),
-            Some(name) if has_namesake => format!("{name} #{:08x}", run.inputs[key.as_str()]),
-            Some(name) => name.clone(),
-        }
-    };
-
-    let mut columns = Vec::new();
-    for key in plain
-        .iter()
-        .flat_map(BTreeMap::keys)
-        .collect::<BTreeSet<_>>()
-    {
-        let values: Vec<String> = (0..runs.len()).map(|index| value(index, key)).collect();
+/// Gives each group its values of the keys in which the groups differ.
+pub(super) fn note_differences(groups: &mut [RunGroup]) {
+    let settings = |group: &RunGroup| settings_in_words(&group.typical_run().config);
+    let plain: Vec<_> = groups.iter().map(settings).collect();
+    let keys: BTreeSet<&String> = plain.iter().flat_map(BTreeMap::keys).collect();
+    for key in keys {
+        let names = plain.iter().map(|settings| settings.get(key));
+        let named = groups.iter().map(RunGroup::typical_run).zip(names);
+        let value = |(run, name): (&Replicate, Option<&String>)| {
+            // Where runs have one name for different contents, a checksum tells them apart.
+            let is_namesake = |(other, its_name)| run.differs_in(key, other) && its_name == name;
+            match name {
+                None => "none".to_owned(),
+                Some(name) if named.clone().any(is_namesake) => {
+                    format!("{name} #{:08x}", run.inputs[key.as_str()])
+                }
+                Some(name) => name.clone(),
+            }
+        };
+        let values: Vec<String> = named.clone().map(value).collect();
         if values.iter().any(|value| *value != values[0]) {
-            columns.push((key.clone(), values));
+            for (group, value) in groups.iter_mut().zip(values) {
+                group.settings.insert(key.clone(), printable(&value));
+            }
         }
     }
-    for (key, values) in &columns {
-        for (group, value) in groups.iter_mut().zip(values) {
-            group.settings.insert(key.clone(), printable(value));
-        }
-    }
-    columns.into_iter().map(|(key, _)| key).collect()
 }
 
 /// The settings that can set a group apart.
@@ -236,7 +214,7 @@ pub(crate) fn dated_changes(config: &Config) -> Vec<String> {
 
 /// Brings the groups' settings into their names, if those are few and tell them all apart. Runs
 /// that were named one by one keep their own names too.
-fn name_groups(groups: &mut [RunGroup]) {
+pub(super) fn name_groups(groups: &mut [RunGroup]) {
     let terms = |group: &RunGroup| -> Vec<String> {
         let pairs = group.settings.iter().filter(|(key, _)| *key != CHANGES);
         pairs.map(|(key, value)| format!("{key}={value}")).collect()

@@ -17,8 +17,6 @@ const MOST_GROUPS: usize = 200;
 pub(crate) struct Roster {
     /// In the order in which they were given.
     pub groups: Vec<RunGroup>,
-    /// The keys in which the groups differ.
-    pub keys: Vec<String>,
     /// The runs of sweeps that diverged, which are in no group.
     pub failures: Vec<FailedRun>,
     /// What the reader must know in order not to be misled, such as each run that is left out.
@@ -51,7 +49,9 @@ impl Roster {
             let groups = RunGroup::all_in(collection, &name, runs);
             roster.groups.extend(groups);
         }
-        roster.keys = group::tell_apart(&mut roster.groups);
+        group::pool_lone_runs(&mut roster.groups);
+        group::note_differences(&mut roster.groups);
+        group::name_groups(&mut roster.groups);
         Ok(roster)
     }
 
@@ -171,9 +171,7 @@ fn diverged_in(collection: &Collection, run: &Replicate) -> Option<String> {
 fn in_brief(message: &dyn Display, folder: &Path, label: &str) -> String {
     let message = message.to_string();
     let line = message.lines().next().unwrap_or_default();
-    match line.strip_prefix(&printable(&folder.to_string_lossy())) {
-        Some(rest) if rest.starts_with(['/', '\\', ':']) => format!("{label}{rest}"),
-        Some(rest) => format!("{label}/{rest}"),
-        None => line.to_owned(),
-    }
+    let folder = printable(&folder.to_string_lossy());
+    let rest = line.strip_prefix(folder.trim_end_matches(['/', '\\']));
+    rest.map_or(line.to_owned(), |rest| format!("{label}{rest}"))
 }
