@@ -1,10 +1,6 @@
-//! The files of a comparison, and its tables: as tidy CSV, and for the page and the terminal.
+//! The files of a comparison: its page, and beside it its figures and its tables as tidy CSV.
 
-use super::{
-    comparison_page as page,
-    html::{self, Listing},
-    run::update_spreads_in,
-};
+use super::{comparison_page as page, html, run::update_spreads_in};
 use crate::{
     Error, Result,
     core::{
@@ -38,7 +34,7 @@ pub(crate) struct ComparisonFiles {
     pub page: PathBuf,
     pub attachments: [PathBuf; ATTACHMENTS.len()],
     /// A sweep's page lies beside its groups' folders, and can link to their reports.
-    pub(super) is_of_sweep: bool,
+    is_of_sweep: bool,
 }
 
 impl ComparisonFiles {
@@ -117,46 +113,13 @@ impl ComparisonFiles {
 
     pub(crate) fn write(&self, comparison: &Comparison) -> Result<()> {
         self.check_replaceable()?;
-        atomic::update(&self.page, page::text(comparison, self).as_bytes())?;
+        let page = page::text(comparison, self.is_of_sweep, &self.attachments);
+        atomic::update(&self.page, page.as_bytes())?;
         for (path, (_, make)) in self.attachments.iter().zip(ATTACHMENTS) {
             atomic::update(path, make(comparison).as_bytes())?;
         }
         Ok(())
     }
-}
-
-pub(crate) fn failures(roster: &Roster) -> Listing {
-    let mut table = Listing::new("Failed runs", 2, &["group", "failure", "seed"]);
-    for failure in &roster.failures {
-        table.add(&[
-            &failure.group,
-            &failure.in_words(),
-            &failure.run.config.seed,
-        ]);
-    }
-    table
-}
-
-/// The clearest differences, and at `most` so many.
-pub(crate) fn differences(comparison: &Comparison, most: usize) -> Listing {
-    let differences = comparison.clearest_differences();
-    let title = match differences.len() {
-        1 => "The difference".to_owned(),
-        count => format!("The clearest differences, corrected for their number, {count}"),
-    };
-    let mut table = Listing::new(&title, 2, &["higher", "lower", "difference", "95%", "p"]);
-    for one in differences.iter().take(most) {
-        let [mut interval, mut p] = ["-", "-"].map(str::to_owned);
-        if let Some(test) = one.test {
-            interval = format!("{:+.3} to {:+.3}", test.low, test.high);
-            p = match test.p {
-                ..0.001 => "<0.001".to_owned(),
-                p => format!("{p:.3}"),
-            };
-        }
-        table.add(&[&one.a, &one.b, &format!("{:+.3}", one.value), &interval, &p]);
-    }
-    table
 }
 
 /// A row for each run. One that failed has no score.

@@ -1,9 +1,7 @@
-//! The page of a comparison, its figures, and the page of a sweep that has no comparison yet.
+//! The page of a comparison, with its figures and the tables that the terminal shows too. Also the
+//! page of a sweep that has no comparison yet.
 
-use super::{
-    comparison::{self, ComparisonFiles},
-    html::{self, CHART_BOUNDS, IMAGE_WIDTH, Listing},
-};
+use super::html::{self, CHART_BOUNDS, IMAGE_WIDTH, Listing};
 use crate::{
     app::draw::{
         chart::{Chart, ChartAxis, PENS, Pen, TEXT_COLOUR},
@@ -17,7 +15,11 @@ use crate::{
     },
 };
 use maud::{Markup, html};
-use std::{collections::BTreeSet, ops::RangeInclusive, path::Path};
+use std::{
+    collections::BTreeSet,
+    ops::RangeInclusive,
+    path::{Path, PathBuf},
+};
 
 const MOST_DIFFERENCES: usize = 200;
 const MOST_KEYS_IN_TITLE: usize = 3;
@@ -38,16 +40,16 @@ pub(super) fn is_comparison(page: &str) -> bool {
     page.contains(&format!("<h2>{FILES_TITLE}</h2>"))
 }
 
-pub(super) fn text(comparison: &Comparison, files: &ComparisonFiles) -> String {
+pub(super) fn text(comparison: &Comparison, has_links: bool, files: &[PathBuf]) -> String {
     let roster = &comparison.roster;
     let contents = html! {
         p class="verdict" { (comparison.verdict()) }
         @for caution in &roster.cautions { (html::warning(caution)) }
-        (scores(comparison, files.is_of_sweep))
-        (comparison::failures(roster).section(FAILURES_NOTE))
+        (scores(comparison, has_links))
+        (failures(roster).section(FAILURES_NOTE))
         (curves(comparison))
         (head_to_head(comparison).unwrap_or_default())
-        (comparison::differences(comparison, MOST_DIFFERENCES).section(DIFFERENCES_NOTE))
+        (differences(comparison, MOST_DIFFERENCES).section(DIFFERENCES_NOTE))
         (settings(roster))
         (attachments(files))
     };
@@ -81,7 +83,7 @@ pub(super) fn unfinished(folder: &Path, sweep: &Sweep, roster: &Roster) -> Strin
         }
         @for caution in &roster.cautions { (html::warning(caution)) }
         (html::section("Runs so far", note, html! { div class="listing" { (table) } }))
-        (comparison::failures(roster).section(FAILURES_NOTE))
+        (failures(roster).section(FAILURES_NOTE))
     };
     let planned = sweep.variants.len() * sweep.seeds.len();
     let subtitle = format!("{} of {planned} runs finished", finished().count());
@@ -324,6 +326,40 @@ pub(super) fn curves_image(comparison: &Comparison) -> String {
     html::image(&title, [&conditions, &note], height, contents)
 }
 
+pub(crate) fn failures(roster: &Roster) -> Listing {
+    let mut table = Listing::new("Failed runs", 2, &["group", "failure", "seed"]);
+    for failure in &roster.failures {
+        table.add(&[
+            &failure.group,
+            &failure.in_words(),
+            &failure.run.config.seed,
+        ]);
+    }
+    table
+}
+
+/// The clearest differences, and at `most` so many.
+pub(crate) fn differences(comparison: &Comparison, most: usize) -> Listing {
+    let differences = comparison.clearest_differences();
+    let title = match differences.len() {
+        1 => "The difference".to_owned(),
+        count => format!("The clearest differences, corrected for their number, {count}"),
+    };
+    let mut table = Listing::new(&title, 2, &["higher", "lower", "difference", "95%", "p"]);
+    for one in differences.iter().take(most) {
+        let [mut interval, mut p] = ["-", "-"].map(str::to_owned);
+        if let Some(test) = one.test {
+            interval = format!("{:+.3} to {:+.3}", test.low, test.high);
+            p = match test.p {
+                ..0.001 => "<0.001".to_owned(),
+                p => format!("{p:.3}"),
+            };
+        }
+        table.add(&[&one.a, &one.b, &format!("{:+.3}", one.value), &interval, &p]);
+    }
+    table
+}
+
 fn head_to_head(comparison: &Comparison) -> Option<Markup> {
     let table = comparison.head_to_head.as_ref()?;
     let leaders = comparison.leaders();
@@ -359,7 +395,7 @@ fn settings(roster: &Roster) -> Markup {
     table.section("The keys in which the groups differ. Every other key is the same in all.")
 }
 
-fn attachments(files: &ComparisonFiles) -> Markup {
+fn attachments(files: &[PathBuf]) -> Markup {
     // These three would end or change a relative address.
     let address = |name: &str| {
         name.replace('%', "%25")
@@ -368,7 +404,7 @@ fn attachments(files: &ComparisonFiles) -> Markup {
     };
     let contents = html! {
         ul class="legend" {
-            @for path in &files.attachments {
+            @for path in files {
                 @let name = path.file_name().unwrap_or_default().to_string_lossy();
                 li { a href={ "./" (address(&name)) } { (printable(&name)) } }
             }

@@ -11,7 +11,8 @@ mod run;
 mod weights;
 
 pub(crate) use champions::{Effort, cycling_and_forgetting};
-pub(crate) use comparison::{ComparisonFiles, differences, failures};
+pub(crate) use comparison::ComparisonFiles;
+pub(crate) use comparison_page::{differences, failures};
 pub(crate) use curves::learning_curve;
 pub(crate) use html::Listing;
 pub(crate) use run::{run_page, seed_folder_around, update_spread, update_spreads_in};
