@@ -210,8 +210,7 @@ impl Evaluator<Gomoku> for BoardEvaluator {
     /// Estimates every move, and scores only those that could be the highest.
     fn rank_highest(&mut self, position: &mut Gomoku, cells: &[Cell], ranks: &mut [Score]) {
         if !self.layer.can_estimate {
-            self.rank(position, cells, ranks);
-            return;
+            return self.rank(position, cells, ranks);
         }
 
         let sign = self.sign(position.side_to_move());
@@ -229,8 +228,7 @@ impl Evaluator<Gomoku> for BoardEvaluator {
             || find_candidates(ranks),
         );
         if count > MAX_SINGLE_SCORES {
-            self.rank(position, cells, ranks);
-            return;
+            return self.rank(position, cells, ranks);
         }
 
         let candidates = cells

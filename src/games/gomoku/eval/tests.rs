@@ -3,7 +3,7 @@
 use super::{
     BoardNetwork, PatternNetwork, StoneNetwork, classic,
     classic::SHAPES,
-    free_window::FreeWindowNetwork,
+    free_window::{FreeWindowNetwork, image},
     stones::{StoneMatrices, WINDOW_INPUTS, WINDOW_SIZE},
 };
 use crate::{
@@ -143,22 +143,17 @@ fn check_ranks<E: Evaluator<Gomoku>>(mut evaluator: E, position: &mut Gomoku, ra
     }
 }
 
-/// A position under one of the eight symmetries. The three bits of its number flip the columns, flip
-/// the rows, and then swap the two.
-pub(super) fn image_of(position: &Gomoku, symmetry: usize) -> Gomoku {
+/// A position under one of the eight symmetries, as [`image`] numbers them.
+pub(super) fn image_of(position: &Gomoku, symmetry: u8) -> Gomoku {
     let size = position.size();
-    let flip = |at: usize, bit: usize| {
-        if symmetry & bit == 0 {
-            at
-        } else {
-            size - 1 - at
-        }
-    };
+    // Half steps from the centre are whole numbers on a board of any size.
+    let from_centre = |at: usize| 2 * at as isize + 1 - size as isize;
+    let from_edge = |steps: isize| (steps + size as isize) as usize / 2;
     let mut stones = Vec::new();
     for (cell, side) in position.stones() {
-        let mut place = [flip(cell.column(), 1), flip(cell.row(), 2)];
-        place.rotate_left(symmetry / 4);
-        stones.push((Cell::at(place[0], place[1]), side));
+        let steps = (from_centre(cell.column()), from_centre(cell.row()));
+        let (right, up) = image(steps, symmetry);
+        stones.push((Cell::at(from_edge(right), from_edge(up)), side));
     }
     let empty = Gomoku::new(size as u8, position.rule()).unwrap();
     empty.with_stones(&stones, position.side_to_move()).unwrap()
@@ -222,29 +217,23 @@ fn classic_by_text(position: &Gomoku, root: Side) -> i32 {
     let size = position.size() as i32;
     let total = |side: Side| {
         let mut total = 0;
-        for (x, y, (dx, dy)) in (-1..=size).flat_map(|x| {
-            (-1..=size).flat_map(move |y| [(1, 0), (0, 1), (1, 1), (1, -1)].map(|way| (x, y, way)))
-        }) {
-            let symbol = |step: i32| match grid.get((x + dx * step, y + dy * step)) {
-                Some(None) => '.',
-                Some(Some(owner)) if owner == side => 'x',
-                _ => '#',
-            };
-            let window: String = (0..6).map(symbol).collect();
-            total += SHAPES
-                .iter()
-                .filter(|(_, shapes)| shapes.iter().any(|shape| window.starts_with(shape)))
-                .map(|(value, _)| value)
-                .sum::<i32>();
+        for (x, y) in (-1..=size).flat_map(|x| (-1..=size).map(move |y| (x, y))) {
+            for (dx, dy) in [(1, 0), (0, 1), (1, 1), (1, -1)] {
+                let symbol = |step: i32| match grid.get((x + dx * step, y + dy * step)) {
+                    Some(None) => '.',
+                    Some(Some(owner)) if owner == side => 'x',
+                    _ => '#',
+                };
+                let window: String = (0..6).map(symbol).collect();
+                for (value, forms) in SHAPES {
+                    total += value * i32::from(forms.iter().any(|form| window.starts_with(form)));
+                }
+            }
         }
         total
     };
-    let worth = 3 * total(root) - 10 * total(!root);
-    if position.side_to_move() == root {
-        worth
-    } else {
-        -worth
-    }
+    let weighted = |side| total(side) * if side == root { 3 } else { 10 };
+    weighted(position.side_to_move()) - weighted(!position.side_to_move())
 }
 
 /// A short run of genes that are zero, tiny, at the limit or not finite.

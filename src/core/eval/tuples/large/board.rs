@@ -49,6 +49,11 @@ pub(super) fn nibble_of(board: u64, nibble: usize) -> usize {
     (board >> (4 * nibble)) as usize % NIBBLE_VALUES
 }
 
+/// The values of a bit's nibble in which that bit is set.
+pub(super) fn values_with(bit: usize) -> impl Iterator<Item = usize> {
+    (0..NIBBLE_VALUES).filter(move |value| value >> (bit % 4) & 1 == 1)
+}
+
 /// Whether a square can ever hold this piece, which is numbered as in [`Shape`].
 fn can_hold<G: TupleBoard>(square: u8, piece: i32) -> bool {
     let squares = match piece {
@@ -135,6 +140,10 @@ impl ShapeTable {
         let empty = (states / 2) as i32;
         let mut digits = vec![0; self.shape.squares.len()];
         for entry in 0..self.shape.contents() {
+            let mut rest = entry;
+            for digit in &mut digits {
+                (rest, *digit) = (rest / states, rest % states);
+            }
             let reordered = |places: &Vec<usize>| {
                 let from_highest = places.iter().rev();
                 from_highest.fold(0, |number, &place| number * states + digits[place])
@@ -154,19 +163,7 @@ impl ShapeTable {
                 (self.gene_count - 1) as u16
             };
             self.genes.push(gene);
-            count_up(&mut digits, states);
         }
-    }
-}
-
-/// Adds one to a number whose lowest digit comes first.
-fn count_up(digits: &mut [usize], base: usize) {
-    for digit in digits {
-        *digit += 1;
-        if *digit < base {
-            return;
-        }
-        *digit = 0;
     }
 }
 

@@ -8,7 +8,7 @@
 
 use super::{
     UNIT,
-    board::{NIBBLE_VALUES, NIBBLES, Pieces, ShapeTable, nibble_of},
+    board::{NIBBLE_VALUES, NIBBLES, Pieces, ShapeTable, nibble_of, values_with},
     hidden::{HiddenLayer, HiddenWeights},
 };
 use crate::core::{
@@ -112,9 +112,11 @@ impl LargeLayout {
             self.empty_board.0[tuple] = (shape.contents() / 2) as u16;
             for (place, &square) in squares.iter().enumerate() {
                 let stride = shape.place_value(place) as u16;
-                self.add_stride(tuple, square, stride);
-                if shape.sees_kings {
-                    self.add_stride(tuple, square ^ Pieces::KING_MIRROR, 2 * stride);
+                let king = (square ^ Pieces::KING_MIRROR, 2 * stride);
+                for &(bit, stride) in &[(square, stride), king][..=usize::from(shape.sees_kings)] {
+                    for value in values_with(bit.into()) {
+                        self.strides[usize::from(bit / 4)][value].0[tuple] += stride;
+                    }
                 }
             }
 
@@ -129,16 +131,6 @@ impl LargeLayout {
         self.weight_count += phases * shape.contents();
         self.table_genes += phases * table.gene_count;
         self.tables.push((table, phases));
-    }
-
-    /// Adds a bit's stride to every value of its nibble in which that bit is set.
-    fn add_stride(&mut self, tuple: usize, bit: u8, stride: u16) {
-        let nibble = &mut self.strides[usize::from(bit / 4)];
-        for (value, strides) in nibble.iter_mut().enumerate() {
-            if (value >> (bit % 4)) & 1 == 1 {
-                strides.0[tuple] += stride;
-            }
-        }
     }
 }
 

@@ -10,7 +10,7 @@
 
 use super::{
     UNIT,
-    board::{NIBBLE_VALUES, NIBBLES, Pieces, nibble_of},
+    board::{NIBBLE_VALUES, NIBBLES, Pieces, nibble_of, values_with},
 };
 use crate::core::{
     eval::{
@@ -120,10 +120,8 @@ impl HiddenLayer {
     }
 
     fn blocks_of_mut<'a>(&self, genes: &'a mut [f32]) -> std::slice::ChunksExactMut<'a, UnitRow> {
-        genes
-            .as_chunks_mut()
-            .0
-            .chunks_exact_mut(self.rows_per_block)
+        let (rows, _) = genes.as_chunks_mut();
+        rows.chunks_exact_mut(self.rows_per_block)
     }
 }
 
@@ -222,10 +220,8 @@ impl Block {
         for (nibbles, input_rows) in inputs.iter_mut().zip(&layer.input_rows) {
             for (bit, &row) in input_rows.iter().enumerate() {
                 let weights = Lanes::rounded(&rows[usize::from(row)], INPUT_GAIN * UNIT);
-                for (value, sums) in nibbles[bit / 4].iter_mut().enumerate() {
-                    if (value >> (bit % 4)) & 1 == 1 {
-                        sums.add(&weights);
-                    }
+                for value in values_with(bit) {
+                    nibbles[bit / 4][value].add(&weights);
                 }
             }
         }
@@ -259,7 +255,7 @@ pub(super) struct HiddenPass<'a> {
     layer: &'a HiddenLayer,
     genes: &'a [f32],
     /// The batch's gradient so far, in the order of the genes.
-    sums: Vec<f32>,
+    pub sums: Vec<f32>,
     /// Of the present example: the row of each piece, its stage's row, and each block's units.
     input_rows: Vec<u8>,
     output_row: usize,
@@ -326,11 +322,5 @@ impl<'a> HiddenPass<'a> {
                 add(&mut sums[usize::from(row)], &input_slopes);
             }
         }
-    }
-
-    /// The genes that have a gradient, each with its sum.
-    pub fn sums(&self) -> impl Iterator<Item = (usize, f32)> {
-        let all = self.sums.iter().copied().enumerate();
-        all.filter(|&(_, sum)| sum != 0.0)
     }
 }

@@ -167,8 +167,10 @@ impl<G: TupleBoard> Gradient<G> for LargeTupleNetwork<G> {
                 }
             },
         );
-        for (gene, sum) in hidden.sums() {
-            sums.add(first_hidden + gene, sum);
+        for (gene, sum) in (first_hidden..).zip(hidden.sums) {
+            if sum != 0.0 {
+                sums.add(gene, sum);
+            }
         }
         total_loss
     }

@@ -103,12 +103,6 @@ impl Evaluator<Gomoku> for FreeEvaluator {
         position.undo(cell, undo);
     }
 
-    fn score_after(&mut self, position: &mut Gomoku, cell: Cell) -> Score {
-        let mut rank = [0];
-        self.rank(position, &[cell], &mut rank);
-        rank[0]
-    }
-
     fn rank(&mut self, position: &mut Gomoku, cells: &[Cell], ranks: &mut [Score]) {
         simd::dispatch_wide(
             #[inline(always)]

@@ -133,31 +133,25 @@ impl FreeSlopes {
     /// The slope at each gene after the shared ones, in their order.
     fn by_gene(&self, weights: &FreeWeights, tables: &Tables) -> Vec<f32> {
         let network = &weights.matrices.network;
-        let FreeWeights {
-            scale, turn_bias, ..
-        } = *weights;
         let (at_inputs, at_biases, at_outputs) = self.tables.by_weight(tables);
         let steps: [f32; WINDOW_INPUTS] = from_fn(offset_step);
 
         let mut slopes = Vec::new();
         let mut at_log_scale = self.output_bias * network.output_bias;
         for (lane, unit) in network.units.iter().enumerate() {
-            slopes.extend(
-                at_inputs
-                    .iter()
-                    .zip(&steps)
-                    .map(|(at, step)| at[lane] * step),
-            );
-            slopes.extend([at_biases[lane], at_outputs[lane] * scale]);
+            for (at_input, step) in at_inputs.iter().zip(steps) {
+                slopes.push(at_input[lane] * step);
+            }
+            slopes.extend([at_biases[lane], at_outputs[lane] * weights.scale]);
             at_log_scale += at_outputs[lane] * unit.output;
         }
-        slopes.push(self.output_bias * scale);
+        slopes.push(self.output_bias * weights.scale);
 
         // The biases for each stone are scaled too, all but the turn bias in them.
         let [at_once, at_mover, at_waiting] = self.score_biases;
         let [_, per_mover, per_waiting] = weights.matrices.score_biases;
-        at_log_scale += at_mover * (per_mover - turn_bias);
-        at_log_scale += at_waiting * (per_waiting - turn_bias);
+        at_log_scale += at_mover * (per_mover - weights.turn_bias);
+        at_log_scale += at_waiting * (per_waiting - weights.turn_bias);
 
         let calibration = [at_log_scale, at_once, at_mover + at_waiting];
         for (slope, step) in calibration.into_iter().zip(CALIBRATION_STEPS) {

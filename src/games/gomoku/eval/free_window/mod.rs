@@ -23,7 +23,7 @@ mod tables;
 #[cfg(test)]
 mod tests;
 
-use super::stones::{StoneMatrices, StoneNetwork, UnitGroup, WINDOW_INPUTS, WINDOW_SIZE};
+use super::stones::{StoneMatrices, StoneNetwork, WINDOW_INPUTS, WINDOW_SIZE};
 use crate::{
     Error, ErrorKind, Result,
     core::{
@@ -236,21 +236,23 @@ fn sharing(network: FreeWindowNetwork) -> Sharing {
 fn symmetric_sets(window: StoneNetwork) -> Vec<usize> {
     let mut numbers = HashMap::new();
     let mut sets = Vec::new();
-    let groups = window.weights(&[]).groups;
-    let units = groups.iter().enumerate().flat_map(|(number, group)| {
-        let directions = group.directions().iter();
-        directions.map(move |&direction| (number, group, direction))
-    });
-    for (number, group, direction) in units {
-        for place in 0..SigmoidWeights::genes_per_unit(WINDOW_INPUTS) {
-            // A unit's bias and output weight follow its inputs, and belong to no cell.
-            let (cell, kind) = match place.checked_sub(WINDOW_INPUTS) {
-                None => (step_to(place), 0),
-                Some(beyond) => ((0, 0), 1 + beyond),
-            };
-            let next = numbers.len();
-            let key = (number, kind, least_image(group, direction, cell));
-            sets.push(*numbers.entry(key).or_insert(next));
+    for (number, group) in window.weights(&[]).groups.iter().enumerate() {
+        for &(right, up) in group.directions() {
+            // A pair's weights are the same both ways.
+            let ways = [(right, up), (-right, -up)];
+            let ways = &ways[..=usize::from(group.is_pair())];
+            for place in 0..SigmoidWeights::genes_per_unit(WINDOW_INPUTS) {
+                // A unit's bias and output weight follow its inputs, and belong to no cell.
+                let (cell, kind) = match place.checked_sub(WINDOW_INPUTS) {
+                    None => (step_to(place), 0),
+                    Some(beyond) => ((0, 0), 1 + beyond),
+                };
+                // Weights that are images of each other have the same least image.
+                let images = |&way| (0..8).map(move |turn| [image(way, turn), image(cell, turn)]);
+                let key = (number, kind, ways.iter().flat_map(images).min());
+                let next = numbers.len();
+                sets.push(*numbers.entry(key).or_insert(next));
+            }
         }
     }
     sets
@@ -263,22 +265,8 @@ fn step_to(input: usize) -> Displacement {
     (column as isize - centre, row as isize - centre)
 }
 
-/// The least of the ways in which a unit's direction and a cell look under the eight symmetries.
-/// Weights that are images of each other have the same one.
-fn least_image(
-    group: &UnitGroup,
-    direction: Displacement,
-    cell: Displacement,
-) -> Option<[Displacement; 2]> {
-    let (right, up) = direction;
-    let backwards = group.is_pair().then_some((-right, -up));
-    let directions = [direction].into_iter().chain(backwards);
-    let images = |direction| (0..8).map(move |way| [direction, cell].map(|step| image(step, way)));
-    directions.flat_map(images).min()
-}
-
 /// A step under the symmetry with this number, whose three bits swap and flip the axes.
-fn image((right, up): Displacement, symmetry: u8) -> Displacement {
+pub(super) fn image((right, up): Displacement, symmetry: u8) -> Displacement {
     let flip = |steps: isize, bit: u8| if symmetry & bit == 0 { steps } else { -steps };
     match symmetry & 4 {
         0 => (flip(right, 1), flip(up, 2)),

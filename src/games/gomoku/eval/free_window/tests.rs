@@ -20,8 +20,8 @@ use crate::{
 use proptest::prelude::*;
 
 /// Symmetries, as `image_of` numbers them.
-const TRANSPOSITION: usize = 4;
-const QUARTER_TURN: usize = 6;
+const TRANSPOSITION: u8 = 4;
+const QUARTER_TURN: u8 = 6;
 
 fn network(hidden: usize) -> FreeWindowNetwork {
     FreeWindowNetwork::new(StoneNetwork::window(hidden, true)).unwrap()

@@ -105,7 +105,10 @@ impl NetworkLayout for PatternNetwork {
 
     fn figures(&self, genes: &[f32], _board: &Diagram) -> Option<Drawing> {
         let units = self.units(genes);
-        let row = |shape: usize| (EXAMPLES[shape], from_fn(|head| gain(&units, head, shape)));
+        let outputs_with = |shape| outputs(&units, [shape, EMPTY_LINE, EMPTY_LINE, EMPTY_LINE]);
+        let gains =
+            |shape| from_fn(|head| outputs_with(shape)[head] - outputs_with(EMPTY_LINE)[head]);
+        let row = |shape: usize| (EXAMPLES[shape], gains(shape as u8));
         let rows: Vec<_> = (0..SHAPES).rev().map(row).collect();
         Some(table_of_lines(NOTE, "shape", &rows))
     }
@@ -183,7 +186,7 @@ const EXAMPLES: [&str; SHAPES] = [
     "..XX*XX..",
 ];
 /// The shape of a line with nothing on it.
-const EMPTY_LINE: usize = 5;
+const EMPTY_LINE: u8 = 5;
 
 const NOTE: &str = "What an empty cell (the red dot) gains from each shape on one of its lines, \
     the other three being empty: its worth when Black is to move and when Black waits, and its \
@@ -212,18 +215,6 @@ pub(super) fn table_of_lines(
         arrangement: Arrangement::Stacked,
         figures: vec![Figure::Table(Table { headings, rows })],
     }
-}
-
-/// How a head's output changes when one of four empty lines takes this shape.
-fn gain(units: &[PatternUnit], head: usize, shape: usize) -> f32 {
-    let mut gain = 0.0;
-    for (index, unit) in units.iter().enumerate() {
-        let empty = unit.shapes[EMPTY_LINE][head];
-        // The first unit adds the lines. In the others, each line multiplies the other three.
-        let multiplier = if index == 0 { 1.0 } else { 3.0 * empty };
-        gain += unit.output[head] * multiplier * (unit.shapes[shape][head] - empty);
-    }
-    gain
 }
 
 fn piece_line(example: &str) -> PieceLine {

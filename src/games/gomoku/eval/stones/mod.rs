@@ -21,7 +21,7 @@ mod table;
 mod tests;
 mod weights;
 
-pub(crate) use weights::{Feed, StoneMatrices, UnitGroup, WINDOW_INPUTS, WINDOW_SIZE};
+pub(crate) use weights::{Feed, StoneMatrices, WINDOW_INPUTS, WINDOW_SIZE};
 
 use super::line_cache::LineEvaluator;
 use crate::{
@@ -38,7 +38,7 @@ use crate::{
     games::gomoku::rules::Gomoku,
 };
 use table::StoneTables;
-use weights::{REACH, StoneWeights, UNITS_PER_GROUP, UNITS_PER_PAIR};
+use weights::{REACH, StoneWeights, UNITS_PER_GROUP, UNITS_PER_PAIR, UnitGroup};
 
 const GENES_PER_GROUP: usize = 10;
 const GENES_PER_PAIR: usize = 7;
