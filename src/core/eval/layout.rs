@@ -1,13 +1,12 @@
 //! How a built-in network's weights are laid out: as named arrays for people and other programs to
 //! read, and in the stages in which evolution frees them.
 
-use super::{figure::Drawing, sigmoid::SigmoidWeights};
+use super::{
+    figure::Drawing,
+    weights::{SigmoidWeights, Tensors},
+};
 use crate::core::game::Diagram;
-use ndarray::ArrayD;
 use std::sync::Arc;
-
-/// Named arrays of weights, in the order in which they are exported.
-pub(crate) type Tensors = Vec<(&'static str, ArrayD<f32>)>;
 
 /// Describes a network to the commands that inspect, export and draw it.
 pub(crate) trait NetworkLayout: Send + Sync {
@@ -47,21 +46,6 @@ pub(crate) trait NetworkLayout: Send + Sync {
     fn sharing(&self) -> Option<Sharing> {
         None
     }
-}
-
-/// A tensor of this shape, in which `value` gives the number at each index.
-pub(crate) fn tensor<const N: usize>(
-    shape: [usize; N],
-    value: &dyn Fn([usize; N]) -> f32,
-) -> ArrayD<f32> {
-    ArrayD::from_shape_fn(&shape[..], |index| {
-        value(std::array::from_fn(|axis| index[axis]))
-    })
-}
-
-/// A tensor with one dimension.
-pub(crate) fn vector(values: &[f32]) -> ArrayD<f32> {
-    tensor([values.len()], &|[index]| values[index])
 }
 
 /// Makes a network's genes from those that evolve. Any that are missing count as zero.

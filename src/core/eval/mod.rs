@@ -35,9 +35,11 @@ mod layout;
 pub(crate) mod properties;
 pub(crate) mod sigmoid;
 pub(crate) mod tuples;
+mod weights;
 
 pub use evaluator::{Evaluator, Model, SCORE_LIMIT, Score};
 pub(crate) use evaluator::{GENE_LIMIT, GeneReader, sanitize_genes};
 pub use gradient::{Example, Gradient, GradientSums, cross_entropy};
-pub(crate) use layout::{NetworkLayout, Sharing, Tensors, tensor, vector};
+pub(crate) use layout::{NetworkLayout, Sharing};
 pub use sigmoid::{Inputs, SigmoidEvaluator, SigmoidNetwork};
+pub(crate) use weights::{SigmoidWeights, Tensors, tensor, vector};

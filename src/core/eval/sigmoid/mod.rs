@@ -1,15 +1,14 @@
 //! A sigmoid network for any game that can show its board as inputs of -1, 0 and 1.
 //!
-//! `weights` is its definition, and `layer` the fast form that plays.
+//! [`SigmoidWeights`] is its definition, and `layer` the fast form that plays.
 
 mod layer;
-mod weights;
 
 pub(crate) use layer::{ESTIMATE_ERROR, Layer};
-pub(crate) use weights::SigmoidWeights;
 
 use super::{
-    Evaluator, Example, Gradient, GradientSums, Model, NetworkLayout, Score, cross_entropy,
+    Evaluator, Example, Gradient, GradientSums, Model, NetworkLayout, Score, SigmoidWeights,
+    cross_entropy,
 };
 use crate::core::game::{Game, Side};
 use std::{marker::PhantomData, sync::Arc};

@@ -3,7 +3,7 @@
 //! A single weight means little, because many tuples overlap on a square. So the worth is measured:
 //! the positions of some random games are scored with each own piece and without it.
 
-use super::{TupleBoard, large::Pieces};
+use super::{Pieces, TupleBoard};
 use crate::core::{
     eval::{
         Score,

@@ -94,6 +94,43 @@ pub(crate) trait TupleBoard: Game + Default {
     fn features(&self) -> [i32; MOST_FEATURES];
 }
 
+/// The pieces of the side to move, whose back row is the first, and of its opponent.
+///
+/// Kings share these bitboards with the men: a king's bit is its square mirrored from top to
+/// bottom, which is a square of the unused colour.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Pieces {
+    own: u64,
+    other: u64,
+}
+
+impl Pieces {
+    /// An exclusive or with this turns a square into the bit for a king on it.
+    const KING_MIRROR: u8 = 56;
+
+    #[inline(always)]
+    fn of<G: TupleBoard>(position: &G) -> Self {
+        let mover = position.side_to_move();
+        let pieces = |side| {
+            let board = position.pieces(side) | position.kings(side).swap_bytes();
+            match mover {
+                Side::First => board,
+                Side::Second => G::from_other_side(board),
+            }
+        };
+        Self {
+            own: pieces(mover),
+            other: pieces(!mover),
+        }
+    }
+
+    /// How many more pieces the side to move has.
+    #[inline(always)]
+    fn lead(self) -> i32 {
+        self.own.count_ones() as i32 - self.other.count_ones() as i32
+    }
+}
+
 /// The squares from a column and row to the edge of the board, in steps of `across` and `along`.
 pub(crate) fn line((column, row): (i8, i8), (across, along): (i8, i8)) -> Vec<u8> {
     (0..8)

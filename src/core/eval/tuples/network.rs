@@ -1,10 +1,9 @@
 //! From genes to a tuple network's weights, which are exported, drawn and learned.
 
 use super::{
-    TupleBoard,
+    Pieces, TupleBoard,
     evaluator::{Phase, TupleEvaluator, UNIT},
     figures::{PARTS, draw_pieces},
-    large::Pieces,
     layout::{TupleLayout, WeightSlot, power_of_three, weight_in},
     padded_squares,
 };

@@ -10,8 +10,8 @@ use crate::{
     core::{
         config::Parameters,
         eval::{
-            Evaluator, Model, NetworkLayout, SCORE_LIMIT, Score,
-            sigmoid::{ESTIMATE_ERROR, Layer, SigmoidWeights},
+            Evaluator, Model, NetworkLayout, SCORE_LIMIT, Score, SigmoidWeights,
+            sigmoid::{ESTIMATE_ERROR, Layer},
         },
         game::{Game, Side},
         simd,

@@ -9,9 +9,8 @@ use super::{
 use crate::{
     core::{
         eval::{
-            Evaluator, GENE_LIMIT, Model, NetworkLayout, SCORE_LIMIT, Score,
-            properties::from_scratch,
-            sigmoid::{ESTIMATE_ERROR, SigmoidWeights},
+            Evaluator, GENE_LIMIT, Model, NetworkLayout, SCORE_LIMIT, Score, SigmoidWeights,
+            properties::from_scratch, sigmoid::ESTIMATE_ERROR,
         },
         game::{
             Game, Side,

@@ -1,47 +1,10 @@
-//! The board as a large tuple network sees it: its pieces, and the shapes that they are read in.
+//! The board as a large tuple network sees it: the nibbles and the shapes that it is read in.
 
-use crate::core::{eval::tuples::TupleBoard, game::Side};
+use crate::core::eval::tuples::TupleBoard;
 
 /// A nibble is four bits of a bitboard.
 pub(super) const NIBBLES: usize = 16;
 pub(super) const NIBBLE_VALUES: usize = 16;
-
-/// The pieces of the side to move, whose back row is the first, and of its opponent.
-///
-/// Kings share these bitboards with the men: a king's bit is its square mirrored from top to
-/// bottom, which is a square of the unused colour.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Pieces {
-    pub own: u64,
-    pub other: u64,
-}
-
-impl Pieces {
-    /// An exclusive or with this turns a square into the bit for a king on it.
-    pub(crate) const KING_MIRROR: u8 = 56;
-
-    #[inline(always)]
-    pub(crate) fn of<G: TupleBoard>(position: &G) -> Self {
-        let mover = position.side_to_move();
-        let pieces = |side| {
-            let board = position.pieces(side) | position.kings(side).swap_bytes();
-            match mover {
-                Side::First => board,
-                Side::Second => G::from_other_side(board),
-            }
-        };
-        Self {
-            own: pieces(mover),
-            other: pieces(!mover),
-        }
-    }
-
-    /// How many more pieces the side to move has.
-    #[inline(always)]
-    pub(super) fn lead(self) -> i32 {
-        self.own.count_ones() as i32 - self.other.count_ones() as i32
-    }
-}
 
 /// The value of one of a bitboard's nibbles.
 #[inline(always)]

@@ -8,7 +8,7 @@
 
 use super::{
     UNIT,
-    board::{NIBBLE_VALUES, NIBBLES, Pieces, ShapeTable, nibble_of, values_with},
+    board::{NIBBLE_VALUES, NIBBLES, ShapeTable, nibble_of, values_with},
     hidden::{HiddenLayer, HiddenWeights},
 };
 use crate::core::{
@@ -16,7 +16,7 @@ use crate::core::{
         Evaluator, Score,
         kernel::{clamp_magnitude, round},
         sanitize_genes,
-        tuples::TupleBoard,
+        tuples::{Pieces, TupleBoard},
     },
     simd,
 };

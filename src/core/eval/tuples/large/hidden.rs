@@ -10,14 +10,14 @@
 
 use super::{
     UNIT,
-    board::{NIBBLE_VALUES, NIBBLES, Pieces, nibble_of, values_with},
+    board::{NIBBLE_VALUES, NIBBLES, nibble_of, values_with},
 };
 use crate::core::{
     eval::{
         Score, Tensors,
         kernel::{add, add_scaled, clamp_magnitude, round},
         tensor,
-        tuples::TupleBoard,
+        tuples::{Pieces, TupleBoard},
     },
     game::squares,
 };

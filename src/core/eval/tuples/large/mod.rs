@@ -12,10 +12,9 @@ mod board;
 mod evaluator;
 mod hidden;
 
-pub(super) use board::Pieces;
 pub(crate) use board::Shape;
 
-use super::{TupleBoard, figures::draw_pieces, padded_squares};
+use super::{Pieces, TupleBoard, figures::draw_pieces, padded_squares};
 use crate::{
     Result,
     core::{

@@ -29,8 +29,8 @@ use crate::{
     core::{
         config::Parameters,
         eval::{
-            Gradient, Model, NetworkLayout, Sharing, Tensors, figure::Drawing, sanitize_genes,
-            sigmoid::SigmoidWeights,
+            Gradient, Model, NetworkLayout, Sharing, SigmoidWeights, Tensors, figure::Drawing,
+            sanitize_genes,
         },
         game::{Diagram, Notation},
         search::DynEvaluator,

@@ -20,9 +20,7 @@
 //! spares crossover from mixing two forms of one unit that have opposite signs.
 
 use super::StoneNetwork;
-use crate::core::eval::{
-    GeneReader, Model, Tensors, sanitize_genes, sigmoid::SigmoidWeights, vector,
-};
+use crate::core::eval::{GeneReader, Model, SigmoidWeights, Tensors, sanitize_genes, vector};
 use std::iter::repeat_n;
 
 /// The side of the square window around a stone.

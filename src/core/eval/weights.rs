@@ -1,13 +1,31 @@
-//! The weights of a sigmoid network, written out in full, and their figures.
+//! Weights written out in full: any network's as tensors, and a sigmoid network's unit by unit.
 
 use crate::core::{
     eval::{
-        Tensors,
         figure::{Arrangement, Drawing, Figure, HeatMap, colour_scale, highest_first},
-        sanitize_genes, tensor, vector,
+        sanitize_genes,
     },
     game::{Diagram, Look},
 };
+use ndarray::ArrayD;
+
+/// Named arrays of weights, in the order in which they are exported.
+pub(crate) type Tensors = Vec<(&'static str, ArrayD<f32>)>;
+
+/// A tensor of this shape, in which `value` gives the number at each index.
+pub(crate) fn tensor<const N: usize>(
+    shape: [usize; N],
+    value: &dyn Fn([usize; N]) -> f32,
+) -> ArrayD<f32> {
+    ArrayD::from_shape_fn(&shape[..], |index| {
+        value(std::array::from_fn(|axis| index[axis]))
+    })
+}
+
+/// A tensor with one dimension.
+pub(crate) fn vector(values: &[f32]) -> ArrayD<f32> {
+    tensor([values.len()], &|[index]| values[index])
+}
 
 const MAX_UNITS_DRAWN: usize = 10;
 /// The cells of a larger board are too small to write a number in.
