@@ -6,8 +6,9 @@
 use super::{
     full::{FullNode, Reply},
     score::{self, INFINITY, OnDepth, Variation, Variations},
-    state::{Analysis, MAX_PLY, Searcher, list_other_moves},
-    table::{Table, tagged},
+    state::{Analysis, BareSearcher, Searcher},
+    table::tagged,
+    threats::{Proof, THREATENING_MOVES},
 };
 use crate::core::{
     eval::{Evaluator, Score},
@@ -16,16 +17,10 @@ use crate::core::{
 
 pub(super) const FIRST_ITERATION: u8 = 2;
 pub(super) const LAST_ITERATION: u8 = 80;
-/// The most moves in a proof that threaten without forcing.
-pub(super) const THREATENING_MOVES: u8 = 12;
 /// Shallower iterations change their mind too often for their choices to be worth checking.
 const CHECKED_FROM: u8 = 4;
-/// Whatever the tuning, one proof uses no larger a share of the expected nodes, and no more nodes.
-const MAX_PROOF_SHARE: f32 = 0.25;
-const MAX_PROOF_NODES: u64 = 1 << 20;
 
 /// A move at the root, and what earlier iterations learned about it.
-#[derive(Clone, Copy)]
 pub(super) struct RootMove<M> {
     pub mv: M,
     /// Whether threat search has looked for the opponent's win after it.
@@ -44,7 +39,7 @@ impl<M> RootMove<M> {
             is_checked: false,
             loss: None,
             is_last_resort: false,
-            reply: Reply::FIRST,
+            reply: Reply::default(),
         }
     }
 }
@@ -55,30 +50,36 @@ impl<G: Game, E: Evaluator<G>> Searcher<G, E> {
         &mut self,
         mut on_depth: Option<&mut OnDepth<'_, G::Move>>,
     ) -> Option<Analysis<G::Move>> {
-        let proof_nodes = self.prepare_to_deepen();
-
         // Two plies cost next to nothing, and give an answer however soon the budget ends.
-        let found = self.plain_root(FIRST_ITERATION);
-        let mut best = self.analysis(found, FIRST_ITERATION)?;
+        let (score, first) = self.plain_root(FIRST_ITERATION)?;
+        let mut best = Analysis {
+            best: first,
+            score,
+            depth: FIRST_ITERATION,
+            nodes: self.nodes,
+        };
         if self.position.tactics() != Tactics::Open {
             return Some(best);
         }
 
         // A proven win is certain, so nothing is left to search for.
-        if let Some(proof) = self.prove(THREATENING_MOVES, 2 * proof_nodes) {
-            let score = score::win(1, proof.plies.into());
-            return self.analysis((score, Some(proof.mv)), proof.plies);
+        if let Some(proof) = self.bare().root_win() {
+            return Some(Analysis {
+                best: proof.mv,
+                score: proof.score(),
+                depth: proof.plies,
+                nodes: self.nodes,
+            });
         }
 
-        let mut moves = self.root_order(best.best);
+        let mut moves = self.root_order(first);
         for depth in FIRST_ITERATION..=LAST_ITERATION {
             self.is_cut_short = false;
-            if let Some(score) = self.search_root(&mut moves, depth, proof_nodes) {
+            if let Some(score) = self.search_root(&mut moves, depth) {
                 if score::is_loss(score) && self.budget.is_spent() {
                     // The budget ran out just as the best move proved lost. Any move that is not
                     // known to lose is better.
-                    let not_lost = moves.iter().find(|other| other.loss.is_none());
-                    best.best = not_lost.unwrap_or(&moves[0]).mv;
+                    best.best = first_not_lost(&moves);
                 } else {
                     best.best = moves[0].mv;
                     best.score = score;
@@ -87,7 +88,7 @@ impl<G: Game, E: Evaluator<G>> Searcher<G, E> {
             }
             if let Some(on_depth) = &mut on_depth {
                 on_depth(&Variations {
-                    lines: vec![Variation::new(best.score, self.stored_line(best.best))],
+                    lines: vec![self.bare().stored_line(best.score, best.best)],
                     depth: best.depth,
                     nodes: self.nodes,
                 });
@@ -107,20 +108,6 @@ impl<G: Game, E: Evaluator<G>> Searcher<G, E> {
         })
     }
 
-    /// Sizes the table for the budget, and returns the nodes that one proof may use.
-    pub(super) fn prepare_to_deepen(&mut self) -> u64 {
-        let expected_nodes = self.settings.limit.expected_nodes();
-        self.table.prepare(expected_nodes, self.settings.memory);
-        self.history.prepare(MAX_PLY);
-        let share = self.tuning.proof_share.min(MAX_PROOF_SHARE);
-        ((expected_nodes as f32 * share) as u64).min(MAX_PROOF_NODES)
-    }
-
-    /// Whether a game can be won by more or by less, as games that fill their board can.
-    pub(super) fn margins_count(&self) -> bool {
-        self.position.remaining_plies().is_some()
-    }
-
     /// The root's moves by falling rank, with `best` first if it is among them.
     pub(super) fn root_order(&mut self, best: G::Move) -> Vec<RootMove<G::Move>> {
         // Against a threat only the defences are tried, as the rules say that the others lose.
@@ -128,23 +115,17 @@ impl<G: Game, E: Evaluator<G>> Searcher<G, E> {
         if !is_defence {
             self.position.candidates(&mut self.stack.moves);
         }
-        let ranked = self.take_ranked();
+        let ranked = self.take_ranked(0);
+        let mut moves = Vec::new();
+        for &(mv, rank) in &ranked {
+            let mut root = RootMove::new(mv);
+            root.reply.rank_gap = self.rank_gap(ranked[0].1, rank);
+            root.reply.is_defence = is_defence;
+            moves.insert(if mv == best { 0 } else { moves.len() }, root);
+        }
         // A threat with no defence leaves no replies, but a move must still be played.
-        let Some(&(_, top_rank)) = ranked.first() else {
-            return vec![RootMove::new(best)];
-        };
-
-        let root_move = |(mv, rank)| RootMove {
-            reply: Reply {
-                rank_gap: self.rank_gap(top_rank, rank),
-                is_defence,
-                ..Reply::FIRST
-            },
-            ..RootMove::new(mv)
-        };
-        let mut moves: Vec<_> = ranked.into_iter().map(root_move).collect();
-        if let Some(place) = moves.iter().position(|root| root.mv == best) {
-            moves[..=place].rotate_right(1);
+        if moves.is_empty() {
+            moves.push(RootMove::new(best));
         }
         moves
     }
@@ -156,7 +137,6 @@ impl<G: Game, E: Evaluator<G>> Searcher<G, E> {
         &mut self,
         moves: &mut [RootMove<G::Move>],
         depth: u8,
-        proof_nodes: u64,
     ) -> Option<Score> {
         let mut best = -INFINITY;
         for index in 0..moves.len() {
@@ -165,7 +145,11 @@ impl<G: Game, E: Evaluator<G>> Searcher<G, E> {
                 self.is_cut_short = true;
                 continue;
             }
-            let mut score = self.root_score(root, index, depth, best);
+            root.reply.order = index;
+            let mut score = match root.loss {
+                Some(loss) => loss,
+                None => self.score_of(root.mv, FullNode::root(depth, best), root.reply),
+            };
             if self.budget.is_spent() {
                 break;
             }
@@ -178,9 +162,7 @@ impl<G: Game, E: Evaluator<G>> Searcher<G, E> {
                 && !score::is_decided(score)
             {
                 root.is_checked = true;
-                if let Some(loss) = self.loss_after(root.mv, THREATENING_MOVES, proof_nodes) {
-                    score = loss;
-                }
+                score = self.bare().root_loss_after(root.mv).unwrap_or(score);
             }
 
             // A loss by a margin is only a bound, and may yet be the best there is.
@@ -197,57 +179,42 @@ impl<G: Game, E: Evaluator<G>> Searcher<G, E> {
         }
         (best > -INFINITY).then_some(best)
     }
+}
 
-    /// The score of the move tried after `order` others, or a bound if it does not beat `best`.
-    fn root_score(
-        &mut self,
-        root: &RootMove<G::Move>,
-        order: usize,
-        depth: u8,
-        best: Score,
-    ) -> Score {
-        if let Some(loss) = root.loss {
-            return loss;
-        }
-        let reply = Reply {
-            order,
-            ..root.reply
-        };
-        self.score_of(root.mv, FullNode::root(depth, best), reply)
+impl<G: Game> BareSearcher<G> {
+    /// A win that the rules or threat search can prove, even one that begins with a forced move.
+    pub(super) fn root_win(&mut self) -> Option<Proof<G::Move>> {
+        self.prove(THREATENING_MOVES, 2 * self.proof_nodes)
+    }
+
+    /// The score of a move, if threat search can prove that it loses.
+    pub(super) fn root_loss_after(&mut self, mv: G::Move) -> Option<Score> {
+        self.loss_after(mv, THREATENING_MOVES, self.proof_nodes)
     }
 
     /// The principal variation: `first`, then the table's best moves for as long as it has any.
-    pub(super) fn stored_line(&self, first: G::Move) -> Vec<G::Move> {
-        let mut position = self.position.clone();
-        let mut line = Vec::new();
-        let mut next = Some(first);
-        while let Some(mv) = next
-            && line.len() < MAX_PLY
-        {
-            line.push(mv);
-            position.play_unchecked(mv);
-            next = stored_move(&self.table, &position);
+    pub(super) fn stored_line(&mut self, score: Score, first: G::Move) -> Variation<G::Move> {
+        Variation::new(
+            score,
+            self.play_out(first, |searcher, _| searcher.stored_move()),
+        )
+    }
+
+    /// The table's move is taken from the legal moves, so a collision of keys cannot make it illegal.
+    fn stored_move(&mut self) -> Option<G::Move> {
+        // A tag counts on the order in which the search lists the moves.
+        let tag = self.table.get(self.position.key())?.tag;
+        if !self.position.defences(&mut self.stack.moves) {
+            self.position.candidates(&mut self.stack.moves);
+            self.list_other_moves(0);
         }
-        line
+        let mv = tagged::<G>(&self.stack.moves, tag);
+        self.stack.moves.clear();
+        mv
     }
 }
 
-/// The move that the rules or the table give for a position. It is taken from the legal moves,
-/// so a collision of keys cannot make it illegal.
-fn stored_move<G: Game>(table: &Table, position: &G) -> Option<G::Move> {
-    if position.outcome().is_some() {
-        return None;
-    }
-    if let Tactics::Win(mv, _) | Tactics::Forced(mv) = position.tactics() {
-        return Some(mv);
-    }
-
-    // A tag counts on the order in which the search lists the moves.
-    let tag = table.get(position.key())?.tag;
-    let mut moves = Vec::new();
-    if !position.defences(&mut moves) {
-        position.candidates(&mut moves);
-        list_other_moves(position, &mut moves, 0);
-    }
-    tagged::<G>(&moves, tag)
+fn first_not_lost<M: Copy>(moves: &[RootMove<M>]) -> M {
+    let not_lost = moves.iter().find(|root| root.loss.is_none());
+    not_lost.unwrap_or(&moves[0]).mv
 }

@@ -5,12 +5,12 @@ use super::{
     Analysis,
     budget::Stopper,
     exploration::Noise,
-    history::History,
+    history::MoveHistory,
     plain::Step,
     score::{OnDepth, Scale, Variation, Variations},
     settings::{Limit, Settings},
     state::{Node, Searcher},
-    table::Table,
+    table::TranspositionTable,
     tuning::Tuning,
     variations::Query,
 };
@@ -81,7 +81,9 @@ type MakeSearcher<G> = dyn Fn(&G, Side, Tuning) -> Box<dyn DynSearcher<G>> + Sen
 impl<G: Game> DynEvaluator<G> {
     pub(crate) fn new(evaluator: impl Evaluator<G>) -> Self {
         Self::from_fn(move |position, root, tuning| {
-            Box::new(Searcher::new(position, root, evaluator.clone(), tuning))
+            let mut evaluator = evaluator.clone();
+            evaluator.reset(position, root);
+            Box::new(Searcher::new(position, evaluator, tuning))
         })
     }
 
@@ -110,9 +112,9 @@ impl<G: Game, E: Evaluator<G>> DynSearcher<G> for Searcher<G, E> {
         self.position.clone_from(position);
         self.evaluator.reset(position, root);
         // A game must not depend on the one before, and scores belong to one root side.
-        self.prover.forget();
-        self.table = Table::default();
-        self.history = History::default();
+        self.failures.clear();
+        self.table = TranspositionTable::default();
+        self.history = MoveHistory::default();
     }
 
     fn follow(&mut self, mv: G::Move) {
@@ -129,7 +131,7 @@ impl<G: Game, E: Evaluator<G>> DynSearcher<G> for Searcher<G, E> {
         noise: Option<(Noise, &mut Stream)>,
         on_depth: Option<&mut OnDepth<'_, G::Move>>,
     ) -> Option<Analysis<G::Move>> {
-        self.begin(*settings, false);
+        self.bare().begin(*settings, false);
 
         if let Some((noise, stream)) = noise {
             self.evaluator
@@ -140,12 +142,13 @@ impl<G: Game, E: Evaluator<G>> DynSearcher<G> for Searcher<G, E> {
         let Limit::Depth(depth) = settings.limit else {
             return self.deepen(on_depth);
         };
-        let found = if settings.threats {
-            self.guarded(depth)
-        } else {
-            self.plain_root(depth)
-        };
-        self.analysis(found, depth)
+        let (score, best) = self.guarded_win().or_else(|| self.guarded_defence(depth))?;
+        Some(Analysis {
+            best,
+            score,
+            depth,
+            nodes: self.nodes,
+        })
     }
 
     fn variations(
@@ -154,7 +157,7 @@ impl<G: Game, E: Evaluator<G>> DynSearcher<G> for Searcher<G, E> {
         query: Query<G::Move>,
         on_depth: &mut OnDepth<'_, G::Move>,
     ) -> Option<Variations<G::Move>> {
-        self.begin(*settings, true);
+        self.bare().begin(*settings, true);
         match settings.limit {
             Limit::Depth(depth) => self.plain_variations(&query, depth),
             _ => self.full_variations(&query, on_depth),
@@ -167,7 +170,8 @@ impl<G: Game, E: Evaluator<G>> DynSearcher<G> for Searcher<G, E> {
         beam: usize,
         note: &mut dyn FnMut(Step),
     ) -> Option<Variations<G::Move>> {
-        self.begin(Settings::depth(depth).with_beam(beam), true);
+        self.bare()
+            .begin(Settings::depth(depth).with_beam(beam), true);
         self.is_cut_short = false;
         let (score, best) = self.plain(Node::root(depth), &mut Some(note));
         let nodes = self.nodes;
@@ -186,7 +190,7 @@ impl<G: Game, E: Evaluator<G>> DynSearcher<G> for Searcher<G, E> {
 
     fn ranked_moves(&mut self) -> Vec<(G::Move, Score)> {
         self.position.candidates(&mut self.stack.moves);
-        self.take_ranked()
+        self.take_ranked(0)
     }
 
     fn static_score(&mut self) -> Score {

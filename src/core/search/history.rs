@@ -26,7 +26,7 @@ const CONTINUATION_STEPS: f32 = 3.5;
 
 /// Every history lies between -1 and 1. All is empty until the full search needs it.
 #[derive(Default)]
-pub(super) struct History {
+pub(super) struct MoveHistory {
     /// For each side and slot.
     moves: Vec<[f32; SLOTS]>,
     continuations: Vec<f32>,
@@ -81,7 +81,7 @@ impl Tried {
     }
 }
 
-impl History {
+impl MoveHistory {
     /// Makes room for a tree of this many plies, and keeps what is already known.
     pub(super) fn prepare(&mut self, plies: usize) {
         self.moves.resize(Side::BOTH.len(), [0.0; SLOTS]);
@@ -148,7 +148,7 @@ mod tests {
         let mut tried = Tried::default();
         tried.add(7);
         tried.add(9);
-        let mut history = History::default();
+        let mut history = MoveHistory::default();
         history.prepare(8);
         history.reward(here, 9, &tried, 0.1);
         history.set_killer(here.ply, 9);

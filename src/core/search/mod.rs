@@ -20,9 +20,8 @@
 //! # Ok::<(), evoku::Error>(())
 //! ```
 
-// `state` holds what a search works on. `plain`, `guarded`, `full`, `deepening` and `variations`
-// each add one algorithm to it, and `dynamic` chooses among them. `threats` and `solver` need no
-// evaluator.
+// `state` holds what a search works on. `plain`, `guarded`, `full`, `deepening`, `variations`,
+// `threats` and `solver` each add one algorithm to it, and `dynamic` chooses among them.
 mod budget;
 mod deepening;
 mod dynamic;

@@ -10,7 +10,6 @@ const LANES: usize = 8;
 
 /// A node pushes its moves, refers to them by the index `first` at which they begin, and truncates
 /// the stack to `first` before it returns.
-#[derive(Debug)]
 pub(super) struct MoveStack<M> {
     pub moves: Vec<M>,
     /// Once ranked, at least `LANES` longer than `moves`. It never shrinks, so it is seldom filled.
@@ -52,6 +51,11 @@ impl<M: Copy> MoveStack<M> {
 
         let rank = std::mem::replace(&mut ranks[index], TAKEN);
         Some((self.moves[first + index], rank))
+    }
+
+    /// Takes the moves that are left from `first` on, by falling rank.
+    pub(super) fn take_all(&mut self, first: usize) -> Vec<(M, Score)> {
+        std::iter::from_fn(|| self.take_best(first)).collect()
     }
 
     /// The next move to try: the best one left if the moves are ranked, else the one at `index`.

@@ -7,7 +7,7 @@
 
 use super::{
     score::{self, INFINITY},
-    state::{MAX_PLY, Node, Searcher},
+    state::{BareSearcher, MAX_PLY, Node, Searcher},
 };
 use crate::core::{
     eval::{Evaluator, Score},
@@ -19,7 +19,7 @@ pub(crate) const UNSTOPPED_DEPTH: u8 = 2;
 
 /// One step of a search, for people learning minimax. Scores and windows are for the side to move
 /// at the node concerned.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy)]
 pub(crate) enum Step {
     /// The search plays a move, and enters the node after it with this window and depth to go.
     Enter {
@@ -55,8 +55,9 @@ fn note_move<G: Game>(
 impl<G: Game, E: Evaluator<G>> Searcher<G, E> {
     /// Searches the current position to `depth` with a full window and no trace.
     #[inline]
-    pub(super) fn plain_root(&mut self, depth: u8) -> (Score, Option<G::Move>) {
-        self.plain(Node::root(depth), &mut None)
+    pub(super) fn plain_root(&mut self, depth: u8) -> Option<(Score, G::Move)> {
+        let (score, best) = self.plain(Node::root(depth), &mut None);
+        Some((score, best?))
     }
 
     /// The node's score and, unless it is a leaf, its best move: the first tried among equals.
@@ -74,10 +75,8 @@ impl<G: Game, E: Evaluator<G>> Searcher<G, E> {
         // on past its depth until the position is quiet.
         if node.depth == 0 && (self.position.is_quiet() || node.ply >= MAX_PLY) {
             self.is_cut_short = true;
-            return (
-                score::clamp_estimate(self.evaluator.score(&self.position)),
-                None,
-            );
+            let estimate = self.evaluator.score(&self.position);
+            return (score::clamp_estimate(estimate), None);
         }
 
         // The caller of a stopped search discards its result.
@@ -161,11 +160,7 @@ impl<G: Game, E: Evaluator<G>> Searcher<G, E> {
     ) -> (Score, Option<G::Move>) {
         self.list_candidates(node);
         let count = self.stack.moves.len() - first;
-        let width = if self.settings.beam == 0 {
-            count
-        } else {
-            count.min(self.settings.beam)
-        };
+        let width = self.settings.width(count);
 
         // Good moves first make for early cut-offs. But at the last ply, ranking moves that will
         // all be searched costs as much as searching them.
@@ -222,16 +217,7 @@ impl<G: Game, E: Evaluator<G>> Searcher<G, E> {
             return best;
         }
 
-        let candidates = self.stack.moves.len() - first;
-        let mut others = Vec::new();
-        if tried < candidates {
-            let untried = std::iter::from_fn(|| self.stack.take_best(first));
-            others.extend(untried.map(|(mv, _)| mv));
-        }
-        self.list_other_moves(first);
-        others.extend(self.stack.moves.drain(first + candidates..));
-
-        for mv in others {
+        for mv in self.bare().untried_moves(first, tried) {
             if !score::is_loss(best.0) || best.0 >= node.beta {
                 self.is_cut_short = true;
                 break;
@@ -285,5 +271,19 @@ impl<G: Game, E: Evaluator<G>> Searcher<G, E> {
                 searcher.extend_line(next, node.depth, line);
             }
         });
+    }
+}
+
+impl<G: Game> BareSearcher<G> {
+    /// The moves of a node beyond the `tried` ones: its candidates by rank, and then the others.
+    fn untried_moves(&mut self, first: usize, tried: usize) -> Vec<G::Move> {
+        let listed = self.stack.moves.len();
+        let mut moves = Vec::new();
+        if first + tried < listed {
+            moves.extend(self.stack.take_all(first).iter().map(|&(mv, _)| mv));
+        }
+        self.list_other_moves(first);
+        moves.extend_from_slice(&self.stack.moves[listed..]);
+        moves
     }
 }

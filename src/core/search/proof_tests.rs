@@ -7,7 +7,7 @@ use super::{
     DynEvaluator, Limit, Query, Settings, Tuning, Variation,
     score::Verdict,
     solve,
-    tests::{Noise, after, before_the_end},
+    tests::{Scrambled, after, after_line, before_the_end, best_margin},
 };
 use crate::{
     core::{
@@ -75,23 +75,6 @@ struct Checker {
 }
 
 impl Checker {
-    /// The margin of best play.
-    fn margin<G: Game>(&mut self, position: &G) -> i32 {
-        if let Some(outcome) = position.outcome() {
-            return outcome.sign(position.side_to_move()) * position.margin();
-        }
-        if let Some(&margin) = self.margins.get(&position.key()) {
-            return margin;
-        }
-        let moves = moves_of(position).into_iter();
-        let best = moves
-            .map(|mv| -self.margin(&after(position, mv)))
-            .max()
-            .unwrap();
-        self.margins.insert(position.key(), best);
-        best
-    }
-
     /// Whether `winner` can force a win within so many plies, unless the nodes run out.
     fn wins_within<G: Game>(&mut self, position: &mut G, winner: Side, plies: i32) -> Option<bool> {
         if let Some(outcome) = position.outcome() {
@@ -143,12 +126,8 @@ impl Checker {
             _ => return,
         };
         if self.is_near_the_end {
-            let sign = if position.side_to_move() == side {
-                1
-            } else {
-                -1
-            };
-            let truth = sign * self.margin(position);
+            let sign = Outcome::Win(side).sign(position.side_to_move());
+            let truth = sign * best_margin(position, &mut self.margins);
             let is_bound = truth.signum() == margin.signum() && truth.abs() >= margin.abs();
             let holds = truth == margin || (is_bound && !is_exact);
             assert!(holds, "{case}: {verdict}, but the margin is {truth}");
@@ -194,7 +173,7 @@ impl Checker {
             .map(|index| draw(index, 400) as f32 / 100.0 - 2.0)
             .collect();
         let tuning = Tuning::from_genes(&genes, draw(100, 2) == 0);
-        let evaluator = DynEvaluator::new(Noise).with_tuning(tuning);
+        let evaluator = DynEvaluator::new(Scrambled).with_tuning(tuning);
 
         let depth = 1 + draw(101, 6) as u8;
         let beam = 1 + draw(102, 3) as usize;
@@ -330,15 +309,12 @@ fn a_game_without_slots_gets_true_variations() {
     for seed in 0..40 {
         let position = Careless(before_the_end::<TicTacToe>(seed, 4));
         let side = position.side_to_move();
-        let mut searcher = DynEvaluator::new(Noise).searcher(&position, side);
+        let mut searcher = DynEvaluator::new(Scrambled).searcher(&position, side);
         let go_on = &mut |_: &_| {};
         let found = searcher.variations(&Settings::nodes(100_000), Query::best(1), go_on);
         let line = &found.unwrap().lines[0];
         if let Verdict::Decided { margin, .. } = Verdict::new(line.score, 1.0) {
-            let end = line
-                .moves
-                .iter()
-                .fold(position, |position, &mv| after(&position, mv));
+            let end = after_line(&position, &line.moves);
             assert_eq!(
                 end.outcome().map(|outcome| outcome.sign(side)),
                 Some(margin),

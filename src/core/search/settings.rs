@@ -108,6 +108,15 @@ impl Settings {
         self.with_beam(USUAL_BEAM)
     }
 
+    /// How many of a node's `count` candidates are in the beam.
+    #[inline(always)]
+    pub(super) fn width(&self, count: usize) -> usize {
+        match self.beam {
+            0 => count,
+            beam => beam.min(count),
+        }
+    }
+
     /// The same search with ten times the nodes or time. Two more plies take about as much longer.
     pub(crate) fn ten_times_as_long(self) -> Self {
         let limit = match self.limit {
@@ -144,35 +153,9 @@ impl fmt::Display for Settings {
     }
 }
 
-struct Strength {
-    /// The nodes searched for each move.
-    nodes: u64,
-    /// The chance of playing a random move instead.
-    slip_chance: f64,
-}
-
-const LEVELS: [Strength; 5] = [
-    Strength {
-        nodes: 50,
-        slip_chance: 0.4,
-    },
-    Strength {
-        nodes: 300,
-        slip_chance: 0.12,
-    },
-    Strength {
-        nodes: 3_000,
-        slip_chance: 0.03,
-    },
-    Strength {
-        nodes: 25_000,
-        slip_chance: 0.0,
-    },
-    Strength {
-        nodes: 400_000,
-        slip_chance: 0.0,
-    },
-];
+/// For each level, the nodes searched for a move and the chance of playing a random one instead.
+const LEVEL_NODES: [u64; 5] = [50, 300, 3_000, 25_000, 400_000];
+const SLIP_CHANCES: [f64; LEVEL_NODES.len()] = [0.4, 0.12, 0.03, 0.0, 0.0];
 
 /// A node budget for the full search, with some random moves at the lower levels.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -180,7 +163,7 @@ pub(crate) struct Level(u8);
 
 impl Level {
     pub(crate) const USUAL: Self = Self(3);
-    pub(crate) const HIGHEST: Self = Self(LEVELS.len() as u8);
+    pub(crate) const HIGHEST: Self = Self(LEVEL_NODES.len() as u8);
 
     /// The level with this number, counted from 1.
     pub(crate) fn new(number: u8) -> Option<Self> {
@@ -194,12 +177,12 @@ impl Level {
     }
 
     pub(super) fn nodes(self) -> u64 {
-        LEVELS[usize::from(self.0) - 1].nodes
+        LEVEL_NODES[usize::from(self.0) - 1]
     }
 
     /// The chance that a move is random instead of searched.
     pub(crate) fn slip_chance(self) -> f64 {
-        LEVELS[usize::from(self.0) - 1].slip_chance
+        SLIP_CHANCES[usize::from(self.0) - 1]
     }
 
     /// How the level is weakened, in words.

@@ -2,12 +2,12 @@
 
 use super::{
     budget::Budget,
-    move_stack::MoveStack,
     score,
     settings::Limit,
-    state::MAX_PLY,
-    table::{Entry, Table, tag_of, tagged},
-    threats::Prover,
+    state::{BareSearcher, MAX_PLY, Searcher},
+    table::{Entry, tag_of, tagged},
+    threats::THREATENING_MOVES,
+    tuning::Tuning,
 };
 use crate::core::{
     eval::Score,
@@ -19,15 +19,13 @@ const UNBOUNDED: i32 = 10_000;
 /// This near the end, searching a move is cheaper than ordering or remembering it.
 const ORDERED_FROM: usize = 6;
 
-// The limits of the threat search that runs first.
-const THREATENING_MOVES: u8 = 12;
+/// The limit of the threat search that runs first.
 const PROOF_NODES: u64 = 1 << 21;
 
 const TABLE_ENTRIES: u64 = 1 << 20;
 const TABLE_BYTES: usize = 16 << 20;
 
 /// The result of best play: the margin for the side to move, and a line that reaches it.
-#[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Solution<M> {
     pub margin: i32,
     pub line: Vec<M>,
@@ -36,38 +34,18 @@ pub(crate) struct Solution<M> {
 
 /// The solution, unless it takes more time or nodes than `limit`.
 pub(crate) fn solve<G: Game>(position: &G, limit: Limit) -> Option<Solution<G::Move>> {
-    let mut solver = Solver {
-        position: position.clone(),
-        stack: MoveStack::new(),
-        table: Table::default(),
-        budget: Budget::new(limit, None),
-        nodes: 0,
-        horizon: MAX_PLY,
-        met_horizon: false,
-    };
-
+    let mut solver = Searcher::new(position, (), Tuning::default());
+    solver.budget = Budget::new(limit, None);
     // Threat search finds a long forced win far sooner than a search of every move does.
-    let budget = solver.budget.until(PROOF_NODES);
-    let proof = Prover::new().prove(
-        &mut solver.position,
-        THREATENING_MOVES,
-        budget,
-        &mut solver.nodes,
-    );
-    if let Some(proof) = proof {
-        return Some(Solution {
-            margin: 1,
-            line: vec![proof.mv],
-            nodes: solver.nodes,
-        });
-    }
-
-    let margin = solver.exact_margin()?;
-    let line = solver.best_line(margin);
+    let (margin, line) = match solver.bare().prove(THREATENING_MOVES, PROOF_NODES) {
+        Some(proof) => (1, vec![proof.mv]),
+        None => solver.bare().best_play()?,
+    };
+    let nodes = solver.nodes;
     Some(Solution {
         margin,
         line,
-        nodes: solver.nodes,
+        nodes,
     })
 }
 
@@ -78,40 +56,27 @@ impl<M> Solution<M> {
     }
 }
 
-struct Solver<G: Game> {
-    position: G,
-    stack: MoveStack<G::Move>,
-    table: Table,
-    budget: Budget,
-    nodes: u64,
-    /// Positions this many plies away count as drawn.
-    horizon: usize,
-    /// Whether any line was stopped before the game ended.
-    met_horizon: bool,
-}
-
-impl<G: Game> Solver<G> {
-    /// The margin of best play, unless the budget ends first.
-    fn exact_margin(&mut self) -> Option<i32> {
+impl<G: Game> BareSearcher<G> {
+    /// The margin and a line of best play, unless the budget ends first.
+    fn best_play(&mut self) -> Option<(i32, Vec<G::Move>)> {
         // A game with no end in sight is searched to ever further horizons. It gets no table,
         // because its draws may depend on the path taken.
-        let is_finite = self.position.remaining_plies().is_some();
+        let is_finite = self.margins_count();
         if is_finite {
             self.table.prepare(TABLE_ENTRIES, TABLE_BYTES);
         }
         let first_horizon = if is_finite { MAX_PLY } else { 1 };
 
         for horizon in first_horizon..=MAX_PLY {
-            self.horizon = horizon;
-            self.met_horizon = false;
-            let (margin, _) = self.search(-UNBOUNDED, UNBOUNDED, 0);
+            self.is_cut_short = false;
+            let (margin, _) = self.best_margin(-UNBOUNDED, UNBOUNDED, 0, horizon);
             if self.budget.is_spent() {
                 return None;
             }
             // The horizon yields only draws, so a win or a loss is real. In a game with margins a
             // wider one may lie beyond it.
-            if margin.abs() == 1 || !self.met_horizon {
-                return Some(margin);
+            if margin.abs() == 1 || !self.is_cut_short {
+                return Some((margin, self.best_line(margin, horizon)));
             }
         }
         None
@@ -119,39 +84,41 @@ impl<G: Game> Solver<G> {
 
     /// Plays out a line that reaches `margin`. With the result known, the narrowest window around
     /// it finds each move.
-    fn best_line(&mut self, mut margin: i32) -> Vec<G::Move> {
+    fn best_line(&mut self, mut margin: i32, horizon: usize) -> Vec<G::Move> {
         self.budget = Budget::UNLIMITED;
         let mut line = Vec::new();
-        while let (_, Some(mv)) = self.search(margin - 1, margin + 1, 0) {
+        while let (_, Some(mv)) = self.best_margin(margin - 1, margin + 1, 0, horizon - line.len())
+        {
             self.position.play_unchecked(mv);
             line.push(mv);
             margin = -margin;
-            self.horizon -= 1;
         }
         line
     }
 
     /// The margin for the side to move, or a bound on it outside the window, and the best move.
-    fn search(&mut self, mut alpha: i32, beta: i32, ply: usize) -> (i32, Option<G::Move>) {
+    /// Positions `horizon` plies from the root count as drawn.
+    fn best_margin(
+        &mut self,
+        mut alpha: i32,
+        beta: i32,
+        ply: usize,
+        horizon: usize,
+    ) -> (i32, Option<G::Move>) {
         self.nodes += 1;
         if let Some(outcome) = self.position.outcome() {
             let sign = outcome.sign(self.position.side_to_move());
             return (sign * self.position.margin(), None);
         }
-        if ply >= self.horizon || self.budget.check(self.nodes) {
-            self.met_horizon = true;
+        if ply >= horizon || self.budget.check(self.nodes) {
+            self.is_cut_short = true;
             return (0, None);
         }
 
-        let is_ordered = self
-            .position
-            .remaining_plies()
-            .is_none_or(|plies| plies >= ORDERED_FROM);
-        let stored = if is_ordered {
-            self.table.get(self.position.key())
-        } else {
-            None
-        };
+        let remaining = self.position.remaining_plies();
+        let is_ordered = remaining.is_none_or(|plies| plies >= ORDERED_FROM);
+        let key = is_ordered.then(|| self.position.key());
+        let stored = key.and_then(|key| self.table.get(key));
 
         // Every entry was searched to the end of the game, so depth does not matter. The root takes
         // no cut-off, because it must return a move.
@@ -186,9 +153,9 @@ impl<G: Game> Solver<G> {
             // does is searched again, so the result stays exact.
             let is_null_window = index > first && beta - alpha > 1;
             let test_beta = if is_null_window { alpha + 1 } else { beta };
-            let mut margin = -self.search(-test_beta, -alpha, ply + 1).0;
+            let mut margin = -self.best_margin(-test_beta, -alpha, ply + 1, horizon).0;
             if is_null_window && alpha < margin && margin < beta {
-                margin = -self.search(-beta, -margin, ply + 1).0;
+                margin = -self.best_margin(-beta, -margin, ply + 1, horizon).0;
             }
             self.position.undo(mv, undo);
 
@@ -202,10 +169,9 @@ impl<G: Game> Solver<G> {
             }
         }
 
-        if is_ordered && let Some(mv) = best_move {
+        if let (Some(key), Some(mv)) = (key, best_move) {
             let tag = tag_of::<G>(&self.stack.moves[first..], mv);
-            let entry = Entry::new(best_margin, window, 0, tag);
-            self.table.put(self.position.key(), entry);
+            self.table.put(key, Entry::new(best_margin, window, 0, tag));
         }
         self.stack.moves.truncate(first);
         (best_margin, best_move)

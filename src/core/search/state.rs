@@ -2,17 +2,17 @@
 
 use super::{
     budget::{Budget, Stopper},
-    history::History,
+    history::MoveHistory,
     move_stack::MoveStack,
     score::INFINITY,
-    settings::Settings,
-    table::Table,
-    threats::Prover,
+    settings::{Limit, Settings},
+    table::TranspositionTable,
+    threats::Failure,
     tuning::Tuning,
 };
 use crate::core::{
     eval::{Evaluator, Score},
-    game::{Game, Side, Tactics},
+    game::{Game, Tactics},
 };
 
 /// What a search found.
@@ -27,6 +27,9 @@ pub(crate) struct Analysis<M> {
 
 /// No line of captures or forced replies is followed further from the root than this.
 pub(super) const MAX_PLY: usize = 128;
+/// Whatever the tuning, one proof uses no larger a share of the expected nodes, and no more nodes.
+const MAX_PROOF_SHARE: f32 = 0.25;
+const MAX_PROOF_NODES: u64 = 1 << 20;
 
 /// A place in the search tree. Only scores inside the window from `alpha` to `beta` can change the
 /// choice at the root.
@@ -66,31 +69,9 @@ impl Node {
     }
 }
 
-/// The legal moves of a position.
-pub(super) struct RankedMoves<M> {
-    /// The candidates and then the others, each by falling rank.
-    pub all: Vec<M>,
-    pub candidates: usize,
-}
-
-/// Appends the legal moves that are not among `moves` from `first` on.
-pub(super) fn list_other_moves<G: Game>(position: &G, moves: &mut Vec<G::Move>, first: usize) {
-    let listed = moves.len();
-    position.legal_moves(moves);
-    let mut end = listed;
-    for index in listed..moves.len() {
-        if !moves[first..listed].contains(&moves[index]) {
-            moves[end] = moves[index];
-            end += 1;
-        }
-    }
-    moves.truncate(end);
-}
-
 /// A position, an evaluator kept in step with it, and the memory that the searches reuse.
-pub(super) struct Searcher<G: Game, E> {
+pub(super) struct Searcher<G: Game, E: ?Sized> {
     pub position: G,
-    pub evaluator: E,
     pub settings: Settings,
     pub stack: MoveStack<G::Move>,
     /// When not empty, the only moves tried at the root, in this order among equals.
@@ -99,10 +80,13 @@ pub(super) struct Searcher<G: Game, E> {
     pub killer: Option<G::Move>,
     /// The positions visited since this search began.
     pub nodes: u64,
-    pub prover: Prover<G>,
-    pub table: Table,
+    /// The nodes that one run of threat search may use in the full search.
+    pub proof_nodes: u64,
+    /// Threat search's hash table, in which a new failure replaces the old one.
+    pub failures: Vec<Failure>,
+    pub table: TranspositionTable,
     pub tuning: Tuning,
-    pub history: History,
+    pub history: MoveHistory,
     /// For each ply of the full search's current line, the slot of the move that led to it.
     pub line: [u16; MAX_PLY + 1],
     pub budget: Budget,
@@ -114,36 +98,67 @@ pub(super) struct Searcher<G: Game, E> {
     /// the moves that it tried all lose. A proving search goes on to every other legal move, so a
     /// win that it returns holds against every defence.
     pub is_proving: bool,
+    pub evaluator: E,
 }
 
-impl<G: Game, E: Evaluator<G>> Searcher<G, E> {
-    pub(super) fn new(position: &G, root: Side, mut evaluator: E, tuning: Tuning) -> Self {
-        evaluator.reset(position, root);
+/// A searcher with its evaluator out of reach. What needs only the rules is a method of this type,
+/// and so is compiled once for a game instead of once for each of its evaluators.
+pub(super) type BareSearcher<G> = Searcher<G, dyn Send>;
+
+impl<G: Game, E: Send + 'static> Searcher<G, E> {
+    pub(super) fn new(position: &G, evaluator: E, tuning: Tuning) -> Self {
         Self {
             position: position.clone(),
-            evaluator,
             settings: Settings::depth(1),
             stack: MoveStack::new(),
             root_moves: Vec::new(),
             killer: None,
             nodes: 0,
-            prover: Prover::new(),
-            table: Table::default(),
+            proof_nodes: 0,
+            failures: Vec::new(),
+            table: TranspositionTable::default(),
             tuning,
-            history: History::default(),
+            history: MoveHistory::default(),
             line: [0; MAX_PLY + 1],
             budget: Budget::UNLIMITED,
             stopper: None,
             is_cut_short: false,
             is_proving: false,
+            evaluator,
         }
     }
 
+    #[inline(always)]
+    pub(super) fn bare(&mut self) -> &mut BareSearcher<G> {
+        self
+    }
+}
+
+impl<G: Game, E: ?Sized> Searcher<G, E> {
+    #[inline(always)]
+    pub(super) fn tactics_if_unfinished(&self) -> Option<Tactics<G::Move>> {
+        let is_unfinished = self.position.outcome().is_none();
+        is_unfinished.then(|| self.position.tactics())
+    }
+
+    /// Whether a game can be won by more or by less, as games that fill their board can.
+    pub(super) fn margins_count(&self) -> bool {
+        self.position.remaining_plies().is_some()
+    }
+
+    /// Whether the search since `is_cut_short` was cleared has found the exact result, in a game
+    /// where equal keys have equal results.
+    pub(super) fn is_exact(&self) -> bool {
+        self.margins_count() && !self.is_cut_short && !self.budget.is_spent()
+    }
+}
+
+impl<G: Game> BareSearcher<G> {
     /// Starts a new search. The transposition table stays, as it still holds for this game, unless
     /// it would hand a player's unproven results to a proving search.
     pub(super) fn begin(&mut self, settings: Settings, is_proving: bool) {
         if is_proving != self.is_proving {
-            self.table = Table::default();
+            self.table = TranspositionTable::default();
         }
         self.is_proving = is_proving;
         self.settings = settings.for_game(G::HAS_MANY_MOVES);
@@ -151,22 +166,58 @@ impl<G: Game, E: Evaluator<G>> Searcher<G, E> {
         self.root_moves.clear();
         self.killer = None;
         self.nodes = 0;
+
+        if !matches!(settings.limit, Limit::Depth(_)) {
+            let expected_nodes = settings.limit.expected_nodes();
+            self.table.prepare(expected_nodes, settings.memory);
+            self.history.prepare(MAX_PLY);
+            let share = self.tuning.proof_share.min(MAX_PROOF_SHARE);
+            self.proof_nodes = ((expected_nodes as f32 * share) as u64).min(MAX_PROOF_NODES);
+        }
     }
 
-    /// Adds the depth and node count to a result, unless it has no move.
-    pub(super) fn analysis(
-        &self,
-        (score, best): (Score, Option<G::Move>),
-        depth: u8,
-    ) -> Option<Analysis<G::Move>> {
-        Some(Analysis {
-            best: best?,
-            score,
-            depth,
-            nodes: self.nodes,
-        })
+    /// Pushes the legal moves that are not on the stack from `first` on.
+    pub(super) fn list_other_moves(&mut self, first: usize) {
+        let moves = &mut self.stack.moves;
+        let listed = moves.len();
+        self.position.legal_moves(moves);
+        let mut end = listed;
+        for index in listed..moves.len() {
+            if !moves[first..listed].contains(&moves[index]) {
+                moves[end] = moves[index];
+                end += 1;
+            }
+        }
+        moves.truncate(end);
     }
 
+    /// The line that begins with `first`. Where the rules do not give its next move, `choose` is
+    /// asked for one, in that position and with the plies so far.
+    pub(super) fn play_out(
+        &mut self,
+        first: G::Move,
+        choose: fn(&mut Self, usize) -> Option<G::Move>,
+    ) -> Vec<G::Move> {
+        let root = self.position.clone();
+        let mut line = Vec::new();
+        let mut next = Some(first);
+        while let Some(mv) = next
+            && line.len() < MAX_PLY
+        {
+            line.push(mv);
+            self.position.play_unchecked(mv);
+            next = match self.tactics_if_unfinished() {
+                Some(Tactics::Win(mv, _) | Tactics::Forced(mv)) => Some(mv),
+                Some(Tactics::Open) => choose(self, line.len()),
+                None => None,
+            };
+        }
+        self.position = root;
+        line
+    }
+}
+
+impl<G: Game, E: Evaluator<G>> Searcher<G, E> {
     /// Makes a move, calls `visit` on the new position, and takes the move back.
     #[inline(always)]
     pub(super) fn after<T>(&mut self, mv: G::Move, visit: impl FnOnce(&mut Self) -> T) -> T {
@@ -176,12 +227,6 @@ impl<G: Game, E: Evaluator<G>> Searcher<G, E> {
         result
     }
 
-    #[inline(always)]
-    pub(super) fn tactics_if_unfinished(&self) -> Option<Tactics<G::Move>> {
-        let is_unfinished = self.position.outcome().is_none();
-        is_unfinished.then(|| self.position.tactics())
-    }
-
     /// Has the evaluator rank the moves on the stack from `first` on.
     pub(super) fn rank(&mut self, first: usize) {
         let (moves, ranks) = self.stack.ranked(first);
@@ -189,39 +234,13 @@ impl<G: Game, E: Evaluator<G>> Searcher<G, E> {
         self.stack.clamp_ranks(first);
     }
 
-    /// Whether the search since `is_cut_short` was cleared has found the exact result, in a game
-    /// where equal keys have equal results.
-    pub(super) fn is_exact(&self) -> bool {
-        self.margins_count() && !self.is_cut_short && !self.budget.is_spent()
-    }
-
-    /// Pushes the legal moves that are not on the stack from `first` on.
-    pub(super) fn list_other_moves(&mut self, first: usize) {
-        list_other_moves(&self.position, &mut self.stack.moves, first);
-    }
-
-    /// Every legal move at the root.
-    pub(super) fn moves_by_rank(&mut self) -> RankedMoves<G::Move> {
-        let mut all = Vec::new();
-        self.position.candidates(&mut all);
-        let candidates = all.len();
-        list_other_moves(&self.position, &mut all, 0);
-
-        let (near, others) = all.split_at_mut(candidates);
-        for moves in [near, others].into_iter().filter(|moves| !moves.is_empty()) {
-            self.stack.moves.extend_from_slice(moves);
-            for (place, (mv, _)) in moves.iter_mut().zip(self.take_ranked()) {
-                *place = mv;
-            }
+    /// Moves the stack from `first` on into a list by falling rank.
+    pub(super) fn take_ranked(&mut self, first: usize) -> Vec<(G::Move, Score)> {
+        if first < self.stack.moves.len() {
+            self.rank(first);
         }
-        RankedMoves { all, candidates }
-    }
-
-    /// Empties the move stack into a list by falling rank.
-    pub(super) fn take_ranked(&mut self) -> Vec<(G::Move, Score)> {
-        self.rank(0);
-        let ranked = std::iter::from_fn(|| self.stack.take_best(0)).collect();
-        self.stack.moves.clear();
+        let ranked = self.stack.take_all(first);
+        self.stack.moves.truncate(first);
         ranked
     }
 }

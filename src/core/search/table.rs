@@ -24,7 +24,7 @@ pub(super) enum Bound {
 }
 
 /// The result of searching one position to `depth`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy)]
 pub(super) struct Entry {
     pub score: Score,
     pub bound: Bound,
@@ -72,10 +72,10 @@ impl Entry {
 
 /// Pairs of a key and a packed entry, a power of two in number. A new entry always replaces the old
 /// one. All zeros is an empty pair, so a new table costs nothing until it is touched.
-#[derive(Debug, Default)]
-pub(super) struct Table(Vec<[u64; 2]>);
+#[derive(Default)]
+pub(super) struct TranspositionTable(Vec<[u64; 2]>);
 
-impl Table {
+impl TranspositionTable {
     /// Makes room for about `entries` within `memory` bytes. A table of a suitable size keeps its
     /// contents.
     pub(super) fn prepare(&mut self, entries: u64, memory: usize) {
@@ -118,18 +118,11 @@ impl Table {
 
     #[inline(always)]
     pub(super) fn put(&mut self, key: u64, entry: Entry) {
-        let Entry {
-            score,
-            bound,
-            depth,
-            tag,
-        } = entry;
-
         // Bounds are numbered from 1, which leaves 0 for an empty pair.
-        let data = u64::from(score as u32)
-            | ((tag & TAG_MASK) as u64) << TAG_SHIFT
-            | u64::from(depth) << DEPTH_SHIFT
-            | (bound as u64 + 1) << BOUND_SHIFT;
+        let data = u64::from(entry.score as u32)
+            | ((entry.tag & TAG_MASK) as u64) << TAG_SHIFT
+            | u64::from(entry.depth) << DEPTH_SHIFT
+            | (entry.bound as u64 + 1) << BOUND_SHIFT;
         let index = self.index(key);
         if let Some(stored) = self.0.get_mut(index) {
             *stored = [key, data];

@@ -1,6 +1,6 @@
 use super::{
-    Analysis, DynEvaluator, Limit, Settings, Step, Tuning, budget::Budget, score, solve,
-    state::MAX_PLY, threats::Prover,
+    Analysis, DynEvaluator, Limit, Settings, Step, Tuning, score, solve,
+    state::{BareSearcher, MAX_PLY, Searcher},
 };
 use crate::{
     core::{
@@ -27,15 +27,15 @@ use crate::{
     },
 };
 use proptest::{prelude::*, sample::select};
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 const PATIENCE: Limit = Limit::Nodes(u64::MAX);
 
 /// Scores by a hash of the position, which gives move ordering no help.
 #[derive(Clone)]
-pub(super) struct Noise;
+pub(super) struct Scrambled;
 
-impl<G: Game> Evaluator<G> for Noise {
+impl<G: Game> Evaluator<G> for Scrambled {
     fn score(&mut self, position: &G) -> Score {
         (mix(position.key()) % 200) as Score - 100
     }
@@ -98,7 +98,7 @@ fn search<G: Game>(
     searcher.go(&settings, None, None).unwrap()
 }
 
-fn after_line<G: Game>(position: &G, line: &[G::Move]) -> G {
+pub(super) fn after_line<G: Game>(position: &G, line: &[G::Move]) -> G {
     let mut end = position.clone();
     play_line(&mut end, line);
     end
@@ -143,16 +143,22 @@ pub(super) fn before_the_end<G: Game + Default>(seed: u64, plies: usize) -> G {
     after_line(&G::default(), &line[..line.len().saturating_sub(plies)])
 }
 
-/// The margin of best play, by trying every line.
-fn exact<G: Game>(position: &G) -> i32 {
-    match position.outcome() {
-        Some(outcome) => outcome.sign(position.side_to_move()) * position.margin(),
-        None => moves_of(position)
-            .into_iter()
-            .map(|mv| -exact(&after(position, mv)))
-            .max()
-            .unwrap(),
+/// The margin of best play, by trying every line. `known` holds those found so far.
+pub(super) fn best_margin<G: Game>(position: &G, known: &mut HashMap<u64, i32>) -> i32 {
+    if let Some(outcome) = position.outcome() {
+        return outcome.sign(position.side_to_move()) * position.margin();
     }
+    if let Some(&margin) = known.get(&position.key()) {
+        return margin;
+    }
+    let margin_of = |mv| -best_margin(&after(position, mv), known);
+    let best = moves_of(position).into_iter().map(margin_of).max().unwrap();
+    known.insert(position.key(), best);
+    best
+}
+
+fn exact<G: Game>(position: &G) -> i32 {
+    best_margin(position, &mut HashMap::new())
 }
 
 proptest! {
@@ -188,9 +194,9 @@ proptest! {
         beam in select(&[0, 0, 3][..]),
         seed: u64,
     ) {
-        check_against_minimax(Noise, &before_the_end::<Othello>(seed, plies), depth, beam);
-        check_against_minimax(Noise, &before_the_end::<Draughts>(seed, plies + 10), depth, beam);
-        check_against_minimax(Noise, &before_the_end::<TicTacToe>(seed, plies), depth, beam);
+        check_against_minimax(Scrambled, &before_the_end::<Othello>(seed, plies), depth, beam);
+        check_against_minimax(Scrambled, &before_the_end::<Draughts>(seed, plies + 10), depth, beam);
+        check_against_minimax(Scrambled, &before_the_end::<TicTacToe>(seed, plies), depth, beam);
     }
 
     #[test]
@@ -208,7 +214,7 @@ proptest! {
         let sign = end.outcome().unwrap().sign(position.side_to_move());
         prop_assert_eq!(sign * end.margin(), margin);
 
-        let found = search(Noise, &position, Settings::nodes(200_000));
+        let found = search(Scrambled, &position, Settings::nodes(200_000));
         prop_assert_eq!(-exact(&after(&position, found.best)), margin);
     }
 
@@ -232,16 +238,15 @@ proptest! {
 }
 
 /// Plays the threat search's moves against every legal reply, judged by the naive rules alone.
-fn confirm_win(position: &Gomoku, prover: &mut Prover<Gomoku>, confirmed: &mut HashSet<u64>) {
+fn confirm_win(position: &Gomoku, prover: &mut BareSearcher<Gomoku>, confirmed: &mut HashSet<u64>) {
     let attacker = position.side_to_move();
     let grid = Grid::of(position);
     if !grid.five_makers(attacker).is_empty() || !confirmed.insert(position.key()) {
         return;
     }
-    let attack = prover
-        .prove(&mut position.clone(), 8, Budget::UNLIMITED, &mut 0)
-        .expect("a reply escapes the claimed win")
-        .mv;
+    prover.position.clone_from(position);
+    let proof = prover.prove(8, u64::MAX);
+    let attack = proof.expect("a reply escapes the claimed win").mv;
     assert!(grid.legal(attacker).contains(&attack));
     let attacked = after(position, attack);
     let grid = Grid::of(&attacked);
@@ -263,15 +268,15 @@ fn every_claimed_forced_win_survives_every_reply() {
         let mut by_fours = 0;
         let mut by_threes = 0;
         for seed in 0..150 {
-            let mut position =
-                random_position(9 + (seed % 3) as u8, rule, 14 + seed as usize % 24, seed);
-            let mut prover = Prover::new();
-            let Some(proof) = prover.prove(&mut position, 3, Budget::UNLIMITED.until(2000), &mut 0)
-            else {
+            let plies = 14 + seed as usize % 24;
+            let position = random_position(9 + (seed % 3) as u8, rule, plies, seed);
+            let mut prover = Searcher::new(&position, (), Tuning::default());
+            let Some(proof) = prover.bare().prove(3, 2000) else {
                 continue;
             };
-            confirm_win(&position, &mut prover, &mut HashSet::new());
-            match prover.prove(&mut position, 0, Budget::UNLIMITED.until(2000), &mut 0) {
+            confirm_win(&position, prover.bare(), &mut HashSet::new());
+            prover.position = position;
+            match prover.bare().prove(0, 2000) {
                 Some(_) => by_fours += usize::from(proof.plies > 3),
                 None => by_threes += 1,
             }
@@ -287,7 +292,7 @@ fn every_claimed_forced_win_survives_every_reply() {
 fn reckless_search<G: Game>(position: &G, nodes: u64, seed: u64) -> Analysis<G::Move> {
     let gene = |index| (mix(seed ^ mix(index)) % 600) as f32 / 100.0 - 3.0;
     let genes: Vec<f32> = (0..Tuning::GENES as u64).map(gene).collect();
-    let evaluator = DynEvaluator::new(Noise).with_tuning(Tuning::from_genes(&genes, true));
+    let evaluator = DynEvaluator::new(Scrambled).with_tuning(Tuning::from_genes(&genes, true));
     let mut searcher = evaluator.searcher(position, position.side_to_move());
     let settings = Settings::nodes(nodes).with_beam(8);
     searcher.go(&settings, None, None).unwrap()
@@ -339,8 +344,8 @@ fn the_full_search_prunes_as_its_game_needs_unless_it_is_given_a_beam() {
 
     let position = before_the_end::<Othello>(1, 30);
     assert_eq!(
-        search(Noise, &position, usual),
-        search(Noise, &position, usual.with_beam(0))
+        search(Scrambled, &position, usual),
+        search(Scrambled, &position, usual.with_beam(0))
     );
 }
 
@@ -364,7 +369,11 @@ fn threat_search_sees_a_double_three_for_either_side() {
     let mut position = Gomoku::new(15, Rule::Freestyle).unwrap();
     play_moves(&mut position, "f8 a1 g8 a15 h9 o1 h10").unwrap();
     let search = |position: &Gomoku, threats| {
-        search(Noise, position, Settings::depth(1).with_threats(threats))
+        search(
+            Scrambled,
+            position,
+            Settings::depth(1).with_threats(threats),
+        )
     };
     play_moves(&mut position, "o15").unwrap();
     assert!(!score::is_decided(search(&position, false).score));

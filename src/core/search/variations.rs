@@ -9,10 +9,9 @@
 
 use super::{
     budget::Budget,
-    deepening::{FIRST_ITERATION, LAST_ITERATION, RootMove, THREATENING_MOVES},
+    deepening::{FIRST_ITERATION, LAST_ITERATION, RootMove},
     score::{self, OnDepth, Variation, Variations},
-    state::{MAX_PLY, Node, Searcher},
-    threats::Proof,
+    state::{BareSearcher, Node, Searcher},
 };
 use crate::core::{
     eval::{Evaluator, Score},
@@ -21,7 +20,7 @@ use crate::core::{
 use std::cmp::Reverse;
 
 /// Which moves an analysis is to score.
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub(crate) struct Query<M> {
     /// How many of the best, apart from those that are `known`.
     pub count: usize,
@@ -45,8 +44,15 @@ impl<M: Copy + Eq> Query<M> {
         has_line_for(&self.known, line.moves[0])
     }
 
-    /// Drops the lines that were not asked for, from a list with the best first.
-    fn trim(&self, lines: &mut Vec<Variation<M>>) {
+    /// Whether every line that had to be searched loses.
+    fn all_lose(&self, lines: &[Variation<M>]) -> bool {
+        let mut searched = lines.iter().filter(|line| !self.is_known(line));
+        searched.all(|line| score::is_loss(line.score))
+    }
+
+    /// Keeps the lines that were asked for, with the best first.
+    fn select(&self, lines: &mut Vec<Variation<M>>) {
+        lines.sort_by_key(|line| Reverse(line.score));
         let mut place = 0;
         lines.retain(|line| {
             place += usize::from(!self.is_known(line));
@@ -55,12 +61,33 @@ impl<M: Copy + Eq> Query<M> {
     }
 }
 
-fn sort_best_first<M>(lines: &mut [Variation<M>]) {
-    lines.sort_by_key(|line| Reverse(line.score));
-}
-
 fn has_line_for<M: Eq>(lines: &[Variation<M>], mv: M) -> bool {
     lines.iter().any(|line| line.moves[0] == mv)
+}
+
+/// Adds the `legal` moves that a player would not try, and drops those that are `certain`. The
+/// added ones are a last resort: they count if the query asks for so many, or if all else loses.
+fn complete<M: Copy + Eq>(
+    moves: &mut Vec<RootMove<M>>,
+    legal: &[(M, Score)],
+    certain: &[Variation<M>],
+) {
+    for &(mv, _) in legal {
+        if moves.iter().all(|root| root.mv != mv) {
+            let mut root = RootMove::new(mv);
+            root.is_last_resort = true;
+            moves.push(root);
+        }
+    }
+    moves.retain(|root| !has_line_for(certain, root.mv));
+}
+
+fn all_decided<M>(lines: &[Variation<M>]) -> bool {
+    lines.iter().all(|line| score::is_decided(line.score))
+}
+
+fn all_exact<M>(lines: &[Variation<M>]) -> bool {
+    lines.iter().all(|line| line.is_exact)
 }
 
 impl<G: Game, E: Evaluator<G>> Searcher<G, E> {
@@ -70,93 +97,62 @@ impl<G: Game, E: Evaluator<G>> Searcher<G, E> {
         query: &Query<G::Move>,
         on_depth: &mut OnDepth<'_, G::Move>,
     ) -> Option<Variations<G::Move>> {
-        let proof_nodes = self.prepare_to_deepen();
-        let first = self.plain_root(FIRST_ITERATION).1?;
-        let mut found = Variations {
-            lines: query.known.clone(),
-            depth: FIRST_ITERATION,
-            nodes: 0,
-        };
-        if let Some(proof) = self.root_win(proof_nodes)
-            && !has_line_for(&found.lines, proof.mv)
-        {
-            found.depth = proof.plies.max(FIRST_ITERATION);
-            let score = score::win(1, proof.plies.into());
-            let moves = self.winning_line(proof.mv, proof_nodes);
-            found.lines.push(Variation::new(score, moves));
-        }
-
-        // These lines need no search, and a win just proven is among the best.
+        let (_, first) = self.plain_root(FIRST_ITERATION)?;
+        let mut found = self.bare().certain_lines(query);
         let certain = found.lines.clone();
-        let wins = certain.len() - query.known.len();
-        let mut moves = self.analysis_order(first, &certain);
-        let count = query.count.saturating_sub(wins).min(moves.len());
-        let played = query.played.filter(|&mv| !has_line_for(&certain, mv));
-        sort_best_first(&mut found.lines);
+        let mut moves = match self.position.tactics() {
+            Tactics::Open => self.root_order(first),
+            _ => vec![RootMove::new(first)],
+        };
+        complete(&mut moves, &self.moves_by_rank().0, &certain);
 
+        // A win just proven is among the best.
+        let wins = certain.len() - query.known.len();
+        let count = query.count.saturating_sub(wins).min(moves.len());
+        let played = query.played.filter(|mv| !has_line_for(&certain, *mv));
         let has_work = count > 0 || played.is_some();
-        for depth in (FIRST_ITERATION..=LAST_ITERATION).take_while(|_| has_work) {
+        let last = if has_work { LAST_ITERATION } else { 0 };
+        for depth in FIRST_ITERATION..=last {
             // The first iteration costs next to nothing, and gives every line a score however
             // small the budget is.
             let is_first = depth == FIRST_ITERATION;
             let budget = is_first.then(|| std::mem::replace(&mut self.budget, Budget::UNLIMITED));
             self.is_cut_short = false;
-            let searched = self.search_lines(&mut moves, count, played, depth, proof_nodes);
+            let searched = self.search_lines(&mut moves, count, played, depth);
             if let Some(budget) = budget {
                 self.budget = budget;
             }
 
             // Scores from different depths do not compare, so an unfinished iteration is dropped.
             let Some(searched) = searched else {
-                self.demote_lost_lines(&mut found.lines, &moves);
+                self.bare().demote_lost_lines(&mut found.lines, &moves);
                 break;
             };
             found.lines = [certain.as_slice(), &searched].concat();
-            sort_best_first(&mut found.lines);
-            query.trim(&mut found.lines);
+            query.select(&mut found.lines);
             found.depth = depth;
             found.nodes = self.nodes;
 
-            let is_decided = searched.iter().all(|line| score::is_decided(line.score));
-            let is_settled = !self.is_cut_short || (is_decided && !self.margins_count());
+            let is_settled =
+                !self.is_cut_short || (all_decided(&searched) && !self.margins_count());
             on_depth(&found);
             if is_settled || self.budget.is_spent() {
                 break;
             }
         }
-        query.trim(&mut found.lines);
+        query.select(&mut found.lines);
         found.nodes = self.nodes;
         Some(found)
     }
 
-    /// A win that the rules or threat search can prove, even one that begins with a forced move.
-    fn root_win(&mut self, proof_nodes: u64) -> Option<Proof<G::Move>> {
-        match self.position.tactics() {
-            Tactics::Win(mv, plies) => Some(Proof { mv, plies }),
-            _ => self.prove(THREATENING_MOVES, 2 * proof_nodes),
-        }
-    }
-
-    /// Every legal move but those that are `certain`. Those that a player would try come first, and
-    /// the others are a last resort: they count if the query asks for so many, or if all else loses.
-    fn analysis_order(
-        &mut self,
-        first: G::Move,
-        certain: &[Variation<G::Move>],
-    ) -> Vec<RootMove<G::Move>> {
-        let mut moves = match self.position.tactics() {
-            Tactics::Open => self.root_order(first),
-            _ => vec![RootMove::new(first)],
-        };
-        for mv in self.moves_by_rank().all {
-            if moves.iter().all(|root| root.mv != mv) {
-                let mut root = RootMove::new(mv);
-                root.is_last_resort = true;
-                moves.push(root);
-            }
-        }
-        moves.retain(|root| !has_line_for(certain, root.mv));
-        moves
+    /// Every legal move, and how many are candidates. Those come first, and then the others, each by
+    /// falling rank.
+    fn moves_by_rank(&mut self) -> (Vec<(G::Move, Score)>, usize) {
+        self.position.candidates(&mut self.stack.moves);
+        let candidates = self.stack.moves.len();
+        self.bare().list_other_moves(0);
+        let others = self.take_ranked(candidates);
+        ([self.take_ranked(0), others].concat(), candidates)
     }
 
     /// One iteration: the best `count` moves and `played`, unless the budget ends first.
@@ -166,40 +162,70 @@ impl<G: Game, E: Evaluator<G>> Searcher<G, E> {
         count: usize,
         played: Option<G::Move>,
         depth: u8,
-        proof_nodes: u64,
     ) -> Option<Vec<Variation<G::Move>>> {
         let mut lines = Vec::new();
-        for place in 0..count {
-            lines.push(self.best_line_of(&mut moves[place..], depth, proof_nodes)?);
-        }
-        if let Some(place) = (count..moves.len()).find(|&place| Some(moves[place].mv) == played) {
-            lines.push(self.best_line_of(&mut moves[place..=place], depth, proof_nodes)?);
+        for place in 0..moves.len() {
+            // A search brings the best of its moves to their front. `played` has one to itself.
+            let end = if place < count {
+                moves.len()
+            } else if Some(moves[place].mv) == played {
+                place + 1
+            } else {
+                continue;
+            };
+            let score = self.search_root(&mut moves[place..end], depth)?;
+            // A loss is the best that there is only once every move has been tried.
+            if score::is_loss(score) && self.budget.is_spent() {
+                return None;
+            }
+            lines.push(self.bare().stored_line(score, moves[place].mv));
         }
         for line in &mut lines {
             line.is_exact = self.is_exact();
         }
         Some(lines)
     }
+}
 
-    /// Brings the best of these moves to their front, and returns its line.
-    fn best_line_of(
-        &mut self,
-        moves: &mut [RootMove<G::Move>],
-        depth: u8,
-        proof_nodes: u64,
-    ) -> Option<Variation<G::Move>> {
-        let score = self.search_root(moves, depth, proof_nodes)?;
-        // A loss is the best that there is only once every move has been tried.
-        if score::is_loss(score) && self.budget.is_spent() {
-            return None;
+impl<G: Game> BareSearcher<G> {
+    /// The lines that need no search: those that are known, and a win that can be proven.
+    fn certain_lines(&mut self, query: &Query<G::Move>) -> Variations<G::Move> {
+        let mut found = Variations {
+            lines: query.known.clone(),
+            depth: FIRST_ITERATION,
+            nodes: 0,
+        };
+        if let Some(proof) = self.root_win()
+            && !has_line_for(&found.lines, proof.mv)
+        {
+            found.depth = proof.plies.max(FIRST_ITERATION);
+            let moves = self.play_out(proof.mv, Self::move_of_proof);
+            found.lines.push(Variation::new(proof.score(), moves));
         }
-        Some(Variation::new(score, self.stored_line(moves[0].mv)))
+        found
+    }
+
+    /// The move at this ply of a proven win, if the budget lets threat search find it. The defender
+    /// takes the reply that lasts longest.
+    fn move_of_proof(&mut self, ply: usize) -> Option<G::Move> {
+        if ply.is_multiple_of(2) {
+            return Some(self.root_win()?.mv);
+        }
+        let mut defences = Vec::new();
+        self.position.defences(&mut defences);
+        let with_loss = |mv| Some((mv, self.root_loss_after(mv)?));
+        let losses = defences.into_iter().filter_map(with_loss);
+        losses.max_by_key(|&(_, loss)| loss).map(|(mv, _)| mv)
     }
 
     /// Keeps the losses that an unfinished iteration proved. If they leave no line standing, another
     /// move takes the lead: one that is not known to lose, with the old best score as its estimate,
     /// or else the one that lasts longest.
-    fn demote_lost_lines(&self, lines: &mut Vec<Variation<G::Move>>, moves: &[RootMove<G::Move>]) {
+    fn demote_lost_lines(
+        &mut self,
+        lines: &mut Vec<Variation<G::Move>>,
+        moves: &[RootMove<G::Move>],
+    ) {
         let root_of = |line: &Variation<_>| moves.iter().find(|root| root.mv == line.moves[0]);
         let best_score = |lines: &[Variation<_>]| {
             let searched = lines.iter().filter(|line| root_of(line).is_some());
@@ -220,44 +246,8 @@ impl<G: Game, E: Evaluator<G>> Searcher<G, E> {
             && !score::is_decided(old_score)
             && let Some(root) = others.min_by_key(|root| Reverse(score_of(root)))
         {
-            lines.push(Variation::new(score_of(root), self.stored_line(root.mv)));
+            lines.push(self.stored_line(score_of(root), root.mv));
         }
-        sort_best_first(lines);
-    }
-
-    /// Plays out a proven win from its `first` move, for as long as the budget lets threat search
-    /// find each next one. The defender always takes the reply that lasts longest.
-    fn winning_line(&mut self, first: G::Move, proof_nodes: u64) -> Vec<G::Move> {
-        let root = self.position.clone();
-        let mut line = Vec::new();
-        let mut next = Some(first);
-        while let Some(mv) = next
-            && line.len() < MAX_PLY
-        {
-            line.push(mv);
-            // Threat search needs no evaluator, so that can stay at the root.
-            self.position.play_unchecked(mv);
-            if self.position.outcome().is_some() {
-                break;
-            }
-            next = match self.position.tactics() {
-                Tactics::Win(mv, _) | Tactics::Forced(mv) => Some(mv),
-                Tactics::Open if line.len() % 2 == 1 => self.longest_defence(proof_nodes),
-                Tactics::Open => self.root_win(proof_nodes).map(|proof| proof.mv),
-            };
-        }
-        self.position = root;
-        line
-    }
-
-    fn longest_defence(&mut self, proof_nodes: u64) -> Option<G::Move> {
-        let mut defences = Vec::new();
-        self.position.defences(&mut defences);
-        let losses = defences.into_iter().filter_map(|mv| {
-            let loss = self.loss_after(mv, THREATENING_MOVES, proof_nodes)?;
-            Some((mv, loss))
-        });
-        losses.max_by_key(|&(_, loss)| loss).map(|(mv, _)| mv)
     }
 }
 
@@ -283,24 +273,18 @@ impl<G: Game, E: Evaluator<G>> Searcher<G, E> {
 
         // A margin is the position's exact margin only if no other move has a wider one.
         let needs_beam = query.count > 1 || !query.known.is_empty() || self.margins_count();
-        let moves = self.moves_by_rank();
-        let width = match self.settings.beam {
-            0 => moves.candidates,
-            beam => beam.min(moves.candidates),
-        };
-        for (place, &mv) in moves.all.iter().enumerate() {
+        let (moves, candidates) = self.moves_by_rank();
+        let width = self.settings.width(candidates);
+        for (place, &(mv, _)) in moves.iter().enumerate() {
             // The position is lost only if every legal move loses.
-            let mut searched = lines.iter().filter(|line| !query.is_known(line));
-            let is_wanted =
-                (needs_beam && place < width) || searched.all(|line| score::is_loss(line.score));
+            let is_wanted = (needs_beam && place < width) || query.all_lose(&lines);
             if is_wanted && !has_line_for(&lines, mv) {
                 lines.push(self.plain_line(mv, depth));
             }
         }
 
-        sort_best_first(&mut lines);
-        let is_exact = lines.len() == moves.all.len() && lines.iter().all(|line| line.is_exact);
-        query.trim(&mut lines);
+        let is_exact = lines.len() == moves.len() && all_exact(&lines);
+        query.select(&mut lines);
 
         // Finding the lines again is no part of the search, so its nodes are not counted.
         let nodes = self.nodes;
@@ -323,20 +307,14 @@ impl<G: Game, E: Evaluator<G>> Searcher<G, E> {
         if let Tactics::Win(mv, plies) = self.tactics_if_unfinished()? {
             return Some((mv, Some(score::win(1, plies.into()))));
         }
-        if self.settings.threats
-            && let Some((score, mv)) = self.guarded_win()
-        {
+        if let Some((score, mv)) = self.guarded_win() {
             return Some((mv, Some(score)));
         }
         self.is_proving = false;
-        let (_, chosen) = if self.settings.threats {
-            self.guarded_defence(depth)
-        } else {
-            self.plain_root(depth)
-        };
+        let chosen = self.guarded_defence(depth);
         self.is_proving = true;
         self.root_moves.clear();
-        Some((chosen?, None))
+        Some((chosen?.1, None))
     }
 
     /// One move's score, from a search with a full window.

@@ -7,7 +7,6 @@
 //! returns an estimate, and no move is pruned while all those before it lose. A player takes a node
 //! for lost when all its candidates lose, and analysis only when all its legal moves do.
 
-mod forcing;
 mod selectivity;
 
 use super::{
@@ -82,7 +81,7 @@ impl FullNode {
 }
 
 /// What decides how deeply a move is searched.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub(super) struct Reply {
     /// How many moves were tried before it.
     pub order: usize,
@@ -92,29 +91,26 @@ pub(super) struct Reply {
     pub is_defence: bool,
 }
 
-impl Reply {
-    pub(super) const FIRST: Self = Self {
-        order: 0,
-        rank_gap: 0.0,
-        is_defence: false,
-    };
-}
-
-/// The moves of a node, which lie on the move stack from `first` on.
-#[derive(Clone, Copy)]
+/// The moves of a node, which lie on the move stack from `first` on, and the best of them so far.
 struct Replies<M> {
     first: usize,
     /// Whether they are the defences against a threat.
     is_threatened: bool,
-    /// The move that was best in an earlier search of this position.
-    hash_move: Option<M>,
+    tried: Tried,
+    score: Score,
+    best: Option<M>,
 }
 
-/// The best of a node's moves so far.
-struct Best<M> {
-    score: Score,
-    mv: Option<M>,
-    tried: Tried,
+impl<M> Replies<M> {
+    /// How the next move to be tried stands among them.
+    #[inline(always)]
+    fn next_reply(&self, rank_gap: f32) -> Reply {
+        Reply {
+            order: self.tried.count(),
+            rank_gap,
+            is_defence: self.is_threatened,
+        }
+    }
 }
 
 impl<G: Game, E: Evaluator<G>> Searcher<G, E> {
@@ -187,7 +183,7 @@ impl<G: Game, E: Evaluator<G>> Searcher<G, E> {
         if estimate >= node.beta {
             return estimate;
         }
-        self.win_by_forcing(node.ply).unwrap_or(estimate)
+        self.bare().win_by_forcing(node.ply).unwrap_or(estimate)
     }
 
     /// The evaluator's score, for a line that stops before the game does.
@@ -222,62 +218,63 @@ impl<G: Game, E: Evaluator<G>> Searcher<G, E> {
             self.position.candidates(&mut self.stack.moves);
         }
 
-        let hash_move = stored.and_then(|entry| tagged::<G>(&self.stack.moves[first..], entry.tag));
-        let replies = Replies {
+        // A threatened side can always ignore the threat and lose, even if it has no defence.
+        let loss = -score::win(1, node.ply + usize::from(PLIES_AFTER_IGNORED_THREAT));
+        let mut replies = Replies {
             first,
             is_threatened,
-            hash_move,
+            tried: Tried::default(),
+            score: if is_threatened { loss } else { -INFINITY },
+            best: None,
         };
-        let mut best = Best::before_any_move(node, is_threatened);
 
-        // The hash move often gives a cut-off, and the others then need no ranking.
+        // The hash move was best in an earlier search of this position. It often gives a cut-off,
+        // and the others then need no ranking.
+        let hash_move = stored.and_then(|entry| tagged::<G>(&self.stack.moves[first..], entry.tag));
         if let Some(mv) = hash_move
-            && best.score < node.beta
+            && replies.score < node.beta
         {
-            let reply = Reply {
-                is_defence: is_threatened,
-                ..Reply::FIRST
-            };
-            self.try_move(mv, node, reply, &mut best);
+            self.try_move(mv, node, 0.0, &mut replies);
         }
-        self.try_by_rank(node, replies, &mut best);
-        if self.is_proving && !is_threatened && best.score < node.beta {
-            self.try_other_moves(node, first, &mut best);
+        self.try_by_rank(node, hash_move, &mut replies);
+        if self.is_proving && !is_threatened && replies.score < node.beta {
+            self.try_other_moves(node, &mut replies);
         }
 
-        if best.score >= node.beta {
-            self.remember_cutoff(node, &best, is_threatened);
+        if replies.score >= node.beta {
+            self.remember_cutoff(node, &replies);
         }
-        let tag = best
-            .mv
-            .map(|mv| tag_of::<G>(&self.stack.moves[first..], mv));
-        (best.score, Some(tag.unwrap_or(0)))
+        let moves = &self.stack.moves[first..];
+        let tag = replies.best.map_or(0, |mv| tag_of::<G>(moves, mv));
+        (replies.score, Some(tag))
     }
 
     /// Tries the legal moves that are not candidates, for as long as every move so far loses.
-    fn try_other_moves(&mut self, node: FullNode, first: usize, best: &mut Best<G::Move>) {
+    fn try_other_moves(&mut self, node: FullNode, replies: &mut Replies<G::Move>) {
         let listed = self.stack.moves.len();
-        if self.is_cut_short && !score::is_loss(best.score) {
+        if self.is_cut_short && !score::is_loss(replies.score) {
             return;
         }
-        self.list_other_moves(first);
+        self.bare().list_other_moves(replies.first);
         for index in listed..self.stack.moves.len() {
-            if !score::is_loss(best.score) || best.score >= node.beta || self.budget.is_spent() {
+            let best = replies.score;
+            if !score::is_loss(best) || best >= node.beta || self.budget.is_spent() {
                 self.is_cut_short = true;
                 break;
             }
-            let reply = Reply {
-                order: best.tried.count(),
-                ..Reply::FIRST
-            };
-            self.try_move(self.stack.moves[index], node, reply, best);
+            self.try_move(self.stack.moves[index], node, 0.0, replies);
         }
     }
 
     /// Tries the moves other than the hash move, until one gives a cut-off or the rest are pruned.
-    fn try_by_rank(&mut self, node: FullNode, replies: Replies<G::Move>, best: &mut Best<G::Move>) {
+    fn try_by_rank(
+        &mut self,
+        node: FullNode,
+        hash_move: Option<G::Move>,
+        replies: &mut Replies<G::Move>,
+    ) {
         let mut top_rank = None;
-        while best.score < node.beta && !self.budget.is_spent() {
+        while replies.score < node.beta && !self.budget.is_spent() {
             if top_rank.is_none() {
                 self.order_moves(node, replies.first);
             }
@@ -285,48 +282,38 @@ impl<G: Game, E: Evaluator<G>> Searcher<G, E> {
                 break;
             };
             let top_rank = *top_rank.get_or_insert(rank);
-            if Some(mv) == replies.hash_move {
+            if Some(mv) == hash_move {
                 continue;
             }
 
-            let reply = Reply {
-                order: best.tried.count(),
-                rank_gap: self.rank_gap(top_rank, rank),
-                is_defence: replies.is_threatened,
-            };
-            if !score::is_loss(best.score) && self.is_too_late(node, reply) {
+            let gap = self.rank_gap(top_rank, rank);
+            if !score::is_loss(replies.score) && self.is_too_late(node, replies.next_reply(gap)) {
                 self.is_cut_short = true;
                 break;
             }
-            self.try_move(mv, node, reply, best);
+            self.try_move(mv, node, gap, replies);
         }
     }
 
-    fn remember_cutoff(&mut self, node: FullNode, best: &Best<G::Move>, is_defence: bool) {
-        let slot = best.mv.map_or(0, G::move_slot);
+    fn remember_cutoff(&mut self, node: FullNode, replies: &Replies<G::Move>) {
+        let slot = replies.best.map_or(0, G::move_slot);
         let step = self.tuning.history_step * node.depth;
         let context = self.context(node);
-        self.history.reward(context, slot, &best.tried, step);
+        self.history.reward(context, slot, &replies.tried, step);
         // A defence answers one threat, which the other nodes of its ply do not face.
-        if !is_defence {
+        if !replies.is_threatened {
             self.history.set_killer(node.ply, slot);
         }
     }
 
-    fn try_move(
-        &mut self,
-        mv: G::Move,
-        mut node: FullNode,
-        reply: Reply,
-        best: &mut Best<G::Move>,
-    ) {
-        node.alpha = node.alpha.max(best.score);
-        let score = self.score_of(mv, node, reply);
-        if score > best.score || reply.order == 0 {
-            best.score = best.score.max(score);
-            best.mv = Some(mv);
+    fn try_move(&mut self, mv: G::Move, node: FullNode, gap: f32, replies: &mut Replies<G::Move>) {
+        let alpha = node.alpha.max(replies.score);
+        let score = self.score_of(mv, FullNode { alpha, ..node }, replies.next_reply(gap));
+        if score > replies.score || replies.best.is_none() {
+            replies.score = replies.score.max(score);
+            replies.best = Some(mv);
         }
-        best.tried.add(G::move_slot(mv));
+        replies.tried.add(G::move_slot(mv));
     }
 
     /// The score of a move for the side that plays it, or a bound beyond the node's window.
@@ -361,21 +348,5 @@ impl<G: Game, E: Evaluator<G>> Searcher<G, E> {
             }
             -searcher.full(node.child(plies))
         })
-    }
-}
-
-impl<M> Best<M> {
-    /// A threatened side can always ignore the threat and lose, even if it has no defence.
-    fn before_any_move(node: FullNode, is_threatened: bool) -> Self {
-        let score = if is_threatened {
-            -score::win(1, node.ply + usize::from(PLIES_AFTER_IGNORED_THREAT))
-        } else {
-            -INFINITY
-        };
-        Self {
-            score,
-            mv: None,
-            tried: Tried::default(),
-        }
     }
 }

@@ -18,17 +18,13 @@ impl<G: Game, E: Evaluator<G>> Searcher<G, E> {
         if !self.tuning.gives_chance {
             return;
         }
-        self.add_history(node, first);
-        self.stack.clamp_ranks(first);
-    }
-
-    fn add_history(&mut self, node: FullNode, first: usize) {
         let bonus = self.history.bonuses(self.context(node), &self.tuning);
         let unit = self.evaluator.unit() as f32;
         let (moves, ranks) = self.stack.ranked(first);
         for (&mv, rank) in moves.iter().zip(ranks) {
             *rank = rank.saturating_add((unit * bonus(G::move_slot(mv))) as Score);
         }
+        self.stack.clamp_ranks(first);
     }
 
     pub(super) fn context(&self, node: FullNode) -> Context {
@@ -61,7 +57,7 @@ impl<G: Game, E: Evaluator<G>> Searcher<G, E> {
         if stored.is_some() || self.margins_count() {
             return None;
         }
-        self.win_by_forcing(node.ply)
+        self.bare().win_by_forcing(node.ply)
     }
 
     /// The evaluator's score, moved to any bound that an earlier search has set on it.
