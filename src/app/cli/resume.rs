@@ -82,7 +82,7 @@ impl Args {
                 .fix("resume one of the folders inside it, or start another sweep"));
         }
         for variant in plan.variants.iter_mut().filter(|_| !to.is_empty()) {
-            let wanted = to.apply(registry, &variant.config)?;
+            let (wanted, _) = to.apply(registry, &variant.config)?;
             if is_shorter(&wanted, &variant.config) {
                 return Err(Error::argument("this would shorten the sweep's runs")
                     .in_file(&self.run)
@@ -120,7 +120,12 @@ impl Args {
                 }
             }
             if matches!(collection.kind, Kind::Seeds) && !self.set.is_empty() {
-                check_seed_kept(registry, folder, amendment)?;
+                let state = folder.load()?.state;
+                if amendment.apply(registry, state.whole_config())?.0.seed != state.config.seed {
+                    let error = Error::argument("these runs are told apart by their seeds");
+                    let fix = "change the seed of one run at a time";
+                    return Err(error.at("--set, seed").fix(fix));
+                }
             }
         }
 
@@ -185,14 +190,4 @@ fn check_branches(collection: &Collection, out: &Path) -> Result<()> {
         RunWriter::check_vacant(&branch_of(collection, original, out))?;
     }
     Ok(())
-}
-
-fn check_seed_kept(registry: &Registry, folder: &RunFolder, amendment: &Amendment) -> Result<()> {
-    let state = folder.load()?.state;
-    if amendment.apply(registry, state.whole_config())?.seed == state.config.seed {
-        return Ok(());
-    }
-    Err(Error::argument("these runs are told apart by their seeds")
-        .at("--set, seed")
-        .fix("change the seed of one run at a time"))
 }

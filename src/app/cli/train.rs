@@ -84,13 +84,7 @@ pub(super) fn start_runs(
     print_notices(registry, &builder, &config)?;
     let peak_memory = trainer.estimate_memory(registry)?;
     if args.dry_run {
-        let run_count = args.seeds.as_ref().map_or(1, |seeds| seeds.0.len());
-        return Ok(dry_run(
-            &config,
-            run_count,
-            peak_memory,
-            options.common.json,
-        ));
+        return Ok(dry_run(&config, args, peak_memory, options.common.json));
     }
     memory::check_fit(peak_memory)?;
     registry.allow_typed_engines(&builder, &config);
@@ -183,12 +177,13 @@ fn print_notices(registry: &Registry, builder: &ConfigBuilder, config: &Config) 
     Ok(())
 }
 
-fn dry_run(config: &Config, runs: usize, peak_memory: u64, wants_json: bool) -> Answer {
+fn dry_run(config: &Config, args: &NewRuns, peak_memory: u64, wants_json: bool) -> Answer {
     // The run itself may be meant for a larger machine.
     if let Err(misfit) = memory::check_fit(peak_memory) {
         output::warn(misfit);
     }
     let plan = Plan::of(config);
+    let runs = args.seeds.as_ref().map_or(1, |seeds| seeds.0.len());
     let games = plan.games * runs as u128;
     let per_generation = plan.tournament_games_per_generation;
     let json = serde_json::json!({

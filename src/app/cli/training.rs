@@ -1,41 +1,41 @@
 //! What the training commands share: driving runs, showing their progress and summing them up.
 
 mod config;
-mod display;
 pub(super) mod memory;
 mod ranks;
 mod reporter;
 mod runs;
-mod summary;
 
 pub(super) use {
     config::{ConfigOptions, RunSettings, Seeds, parse_seeds},
-    display::reproducibility_warnings,
     ranks::{Ranks, count as rank_count},
     reporter::Reporter,
-    runs::{Runs, check_none_lost, try_engines},
-    summary::{resume_command, values_to_json},
+    runs::{Runs, check_none_lost, resume_command, try_engines, values_to_json},
 };
 
 use super::{
     interrupt,
     options::{DeviceOption, Threads},
     output::{self, Answer},
+    progress::Progress,
 };
 use crate::{
     Error, Result,
     app::{report::Effort, web::WatchPage},
     core::{
         device::Device,
+        error::printable,
         registry::Registry,
         search::parse_duration,
+        simd,
         store::RunFolder,
-        train::{Ending, Run, Work},
+        train::{Ending, Run, is_reproducible, players_after},
     },
 };
-use display::ProgressDisplay;
-use std::time::{Duration, Instant};
-use summary::Summary;
+use std::{
+    collections::HashSet,
+    time::{Duration, Instant},
+};
 
 /// The flags of `train`, `resume` and `sweep`.
 #[derive(clap::Args)]
@@ -116,45 +116,34 @@ pub(super) fn train(
     let started = Instant::now();
     let deadline = options.common.time.map(|time| started + time);
     let mut reporter = Reporter::for_folder(registry, &runs.path);
-    let mut work = Work::default();
-    let mut histories = Vec::new();
-
-    let mut ending = Ending::Finished;
     for run in runs.open_each(registry) {
         let mut run = ranks.distribute(run?);
-        if ending == Ending::Finished {
+        if runs.ending == Ending::Finished {
             let generation = run.state().generation;
             let outcome = train_one(&mut run, deadline, &mut reporter, page);
             if outcome.is_ok() || run.state().generation > generation {
                 runs.are_new = false;
             }
-            ending = outcome?;
+            runs.ending = outcome?;
         }
         runs.has_written |= run.has_written;
-        work.include(run.work());
-        histories.push(run.history()?);
+        runs.work.include(run.work());
+        runs.histories.push(run.history()?);
     }
     reporter.finish().into_iter().for_each(output::warn);
     runs.has_written |= reporter.has_written;
 
     let report = RunFolder::at(&runs.path).report_path();
-    let summary = Summary {
-        registry,
-        runs: &runs,
-        histories: &histories,
-        work,
-        ending,
-        seconds: started.elapsed().as_secs_f64(),
-        report: (report.is_file() && !reporter.is_failing).then_some(&report),
-    };
+    runs.report = (report.is_file() && !reporter.is_failing).then_some(report);
+    runs.seconds = started.elapsed().as_secs_f64();
     if let Some(page) = page {
         // With these flags, the command that goes on brings the open pages back to life.
         let port = page.server.address.port();
-        page.end(summary.to_text(&format!(" --watch --port {port}")));
+        page.end(runs.to_text(registry, &format!(" --watch --port {port}")));
     }
-    let json = summary.to_json(ranks);
-    let answer = Answer::summary(options.common.json, json, summary.to_text(""));
-    Ok(answer.then(match ending {
+    let json = runs.to_json(registry, ranks);
+    let answer = Answer::summary(options.common.json, json, runs.to_text(registry, ""));
+    Ok(answer.then(match runs.ending {
         Ending::Interrupted => Err(interrupt::error()),
         _ => check_none_lost(&runs.lost),
     }))
@@ -177,19 +166,15 @@ fn train_one(
 
     // A run may be resumed on a smaller machine than it began on.
     memory::check_fit(run.trainer.estimate_memory(&run.registry)?)?;
-    display::print_header(run)?;
+    print_header(run)?;
     let mut warnings = reproducibility_warnings(run)?;
     warnings.extend(reporter.write(run, Effort::NoGames));
     warnings.into_iter().for_each(output::warn);
 
-    let mut display = ProgressDisplay::new(run, reporter, page);
     if let Some(page) = page {
         page.offer_game(run);
     }
-    let ending = run.train_until(deadline, interrupt::watch(), &mut |run, metrics| {
-        display.show_generation(run, metrics);
-    })?;
-    drop(display);
+    let ending = train_with_progress(run, deadline, reporter, page)?;
     // The closing score comes with no generation, so the page gets all the rows again.
     if let Some(page) = page {
         page.show_run(run)?;
@@ -197,4 +182,103 @@ fn train_one(
 
     reporter.end(run, ending).into_iter().for_each(output::warn);
     Ok(ending)
+}
+
+/// Passes each generation on to the progress bar, the report and the live page.
+fn train_with_progress(
+    run: &mut Run,
+    deadline: Option<Instant>,
+    reporter: &mut Reporter,
+    page: Option<&WatchPage>,
+) -> Result<Ending> {
+    let started = Instant::now();
+    let (unit, done, total) = progress_of(run);
+    let mut progress = Progress::new(unit, done, total);
+    let mut last_score = String::new();
+    let mut forfeits_told = 0;
+    let mut symptoms_told = HashSet::new();
+
+    run.train_until(deadline, interrupt::watch(), &mut |run, metrics| {
+        let (generation, work) = (metrics.generation, run.work());
+        if let Some(score) = metrics.score {
+            // The opponent comes last, since a narrow terminal cuts off the line's end.
+            let opponent = printable(&run.state().measure_opponent.name);
+            last_score = format!(", {score:.2} at generation {generation} against {opponent}");
+        }
+        let speed = (work.games as f64 / started.elapsed().as_secs_f64()) as u64;
+        let status = || format!("{} games/s{last_score}", output::count(speed));
+        progress.update(progress_of(run).1, status);
+
+        let forfeits = work.forfeits - forfeits_told;
+        forfeits_told = work.forfeits;
+        if let Some(reason) = work.last_forfeit.as_ref().filter(|_| forfeits > 0) {
+            let warning = format!("{forfeits} pairs of games had a forfeit; the last: {reason}");
+            progress.warn(warning);
+        }
+        for symptom in run.symptoms(metrics) {
+            if symptoms_told.insert(symptom) {
+                progress.warn(format!("generation {generation}: {symptom}"));
+            }
+        }
+        if let Some(warning) = reporter.refresh(run) {
+            progress.warn(warning);
+        }
+        if let Some(page) = page {
+            page.add(metrics, speed);
+            page.offer_game(run);
+        }
+    })
+}
+
+/// What the length of a run is counted in, how many of those are done, and of how many.
+fn progress_of(run: &Run) -> (&'static str, u64, u64) {
+    let state = run.state();
+    let generations = state.config.generations.into();
+    match state.config.stop.games {
+        0 => ("generation", state.generation.into(), generations),
+        budget => ("game", state.total_games, budget),
+    }
+}
+
+/// Says what is about to be trained, and on what hardware.
+fn print_header(run: &Run) -> Result<()> {
+    let state = run.state();
+    let config = &state.next_config()?;
+    let layout = run.start.network(&config.network)?.layout;
+    let layers: Vec<String> = layout.layers().iter().map(usize::to_string).collect();
+    let tuned = printable(&config.tuning.player);
+    let genomes = if config.tuning.is_of_engine() {
+        format!("sets of parameters for {tuned} (")
+    } else if config.tuning.is_on() {
+        format!("settings for the search of {tuned} (")
+    } else {
+        format!("{} networks ({}, ", layers.join("-"), config.network.kind)
+    };
+    let ranks = match ranks::count() {
+        0 | 1 => String::new(),
+        count => format!("ranks {count}, "),
+    };
+
+    output::note(format_args!(
+        "Training {}: {}, {} {genomes}{} genes), seed {}, {ranks}threads {}, SIMD {}",
+        output::shell_path(run.folder().path()),
+        run.start.title(),
+        config.population.size,
+        state.incumbent.genes.len(),
+        config.seed,
+        rayon::current_num_threads(),
+        simd::name(),
+    ));
+    Ok(())
+}
+
+/// A warning for each opponent whose moves depend on more than the seed.
+pub(super) fn reproducibility_warnings(run: &Run) -> Result<Vec<String>> {
+    let mut names = players_after(run.state().whole_config(), run.state().generation)?;
+    names.retain(|name| !is_reproducible(&run.registry, name));
+    let warning = |name: &String| {
+        let name = printable(name);
+        format!("{name} is a clocked or outside opponent, so this run is not reproducible")
+    };
+    Ok(names.iter().map(warning).collect())
 }

@@ -31,31 +31,31 @@ pub(crate) fn write_from(path: &Path, mut contents: impl Read) -> Result<()> {
     let written = if fs::metadata(target).is_ok_and(|metadata| !metadata.is_file()) {
         File::create(target).and_then(|mut file| io::copy(&mut contents, &mut file).map(drop))
     } else {
-        replace(target, contents, None)
+        replace(target, &mut contents, None)
     };
     written.map_err(|cause| Error::writing(path, &cause))
 }
 
 /// Like [`write`], for a file whose name evoku chose. It never follows a link, and does not touch a
 /// file that already holds these bytes.
-pub(crate) fn update(path: &Path, bytes: &[u8]) -> Result<()> {
+pub(crate) fn update(path: &Path, mut bytes: &[u8]) -> Result<()> {
     plain::check(path)?;
     if holds(path, bytes) {
         return Ok(());
     }
-    replace(path, bytes, None).map_err(|cause| Error::writing(path, &cause))
+    replace(path, &mut bytes, None).map_err(|cause| Error::writing(path, &cause))
 }
 
 /// Writes a file of a run, and moves the old one to `previous` once the new one is safely on disk.
-pub(super) fn write_keeping(path: &Path, bytes: &[u8], previous: &Path) -> Result<()> {
-    replace(path, bytes, Some(previous)).map_err(|cause| Error::writing(path, &cause))
+pub(super) fn write_keeping(path: &Path, mut bytes: &[u8], previous: &Path) -> Result<()> {
+    replace(path, &mut bytes, Some(previous)).map_err(|cause| Error::writing(path, &cause))
 }
 
 /// Copies a file of a run. The copy has the usual permissions, even if the original is read-only.
 pub(super) fn copy(original: &Path, copy: &Path) -> Result<()> {
     plain::check(original)?;
-    let source = File::open(original).map_err(|cause| Error::reading(original, &cause))?;
-    replace(copy, source, None).map_err(|cause| Error::writing(copy, &cause))
+    let mut source = File::open(original).map_err(|cause| Error::reading(original, &cause))?;
+    replace(copy, &mut source, None).map_err(|cause| Error::writing(copy, &cause))
 }
 
 /// Whether a file has exactly these bytes.
@@ -91,14 +91,14 @@ pub(crate) fn folder_of(path: &Path) -> &Path {
     }
 }
 
-fn replace(path: &Path, mut contents: impl Read, previous: Option<&Path>) -> io::Result<()> {
+fn replace(path: &Path, contents: &mut dyn Read, previous: Option<&Path>) -> io::Result<()> {
     let _saving = Saving::begin();
     // `File::create_new` gives the usual permissions, where a temporary file's would be private.
     let folder = folder_of(path);
     let mut file = tempfile::Builder::new()
         .prefix(TEMPORARY_PREFIX)
         .make_in(folder, |path| File::create_new(path))?;
-    io::copy(&mut contents, file.as_file_mut())?;
+    io::copy(contents, file.as_file_mut())?;
     file.as_file().sync_all()?;
 
     if let Some(previous) = previous

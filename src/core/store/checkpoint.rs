@@ -1,10 +1,11 @@
 //! Checkpoints: a trainer's state as a file.
 
 use super::{
-    envelope::{self, FileKind, SIZE_LIMIT, damaged},
+    envelope::{self, FORMAT_VERSION, FileKind, SIZE_LIMIT, damaged},
     genome::{self, check_genes, check_search_genes},
-    version_1::CheckpointV1,
-    version_2::{Checkpoint, CheckpointV2, GenomeV2, LearningV2, METHOD, SEARCH_GENES, Sections},
+    payloads::{
+        Checkpoint, CheckpointV2, GenomeV1, GenomeV2, LearningV2, METHOD, SEARCH_GENES, Sections,
+    },
 };
 use crate::{
     Error, ErrorKind, Result,
@@ -72,19 +73,18 @@ pub(crate) fn to_bytes(state: &TrainingState) -> Vec<u8> {
     sections.put(CLOSING_SCORE, state.closing_score.map(store_share));
     sections.put_list(SEARCH_GENES, &state.search_genes);
     sections.put(TUNED_PLAYER, tuned_player.map(genome::to_stored));
-    envelope::write(FileKind::Checkpoint, &CheckpointV2(checkpoint, sections))
+    let payload = envelope::pack(&CheckpointV2(checkpoint, sections));
+    envelope::wrap(FileKind::Checkpoint, FORMAT_VERSION, &payload)
 }
 
 /// Reads a checkpoint of any format version.
 pub(crate) fn from_bytes(bytes: &[u8]) -> Result<TrainingState> {
     let CheckpointV2(stored, mut sections) =
-        envelope::open::<CheckpointV1, _>(FileKind::Checkpoint, bytes)?;
+        envelope::open::<Checkpoint<GenomeV1>, _>(FileKind::Checkpoint, bytes)?;
     let config = read_config(&stored.config)?;
     let played = config.as_of(stored.generation)?;
-    let learning = match sections.take(LEARNING)? {
-        Some(section) => read_learning(section, &stored)?,
-        None => LearningState::default(),
-    };
+    let learning = sections.take(LEARNING)?.map(read_learning);
+    let has_learning = learning.is_some();
     let read_share = |[score, low, high]: [f64; 3]| Share { score, low, high };
     let read_opponent = |(name, genome): (String, Option<GenomeV2>)| -> Result<Opponent> {
         let genome = genome.map(genome::from_stored).transpose()?;
@@ -101,7 +101,7 @@ pub(crate) fn from_bytes(bytes: &[u8]) -> Result<TrainingState> {
         total_games: sections.take(TOTAL_GAMES)?.unwrap_or_default(),
         strategy: State::new(stored.population, stored.memory),
         parents: sections.take(PARENTS)?.unwrap_or_default(),
-        learning,
+        learning: learning.unwrap_or_default(),
         incumbent: stored.incumbent,
         plateau_baseline: stored.plateau_baseline,
         hall_of_fame: stored.hall_of_fame,
@@ -116,7 +116,7 @@ pub(crate) fn from_bytes(bytes: &[u8]) -> Result<TrainingState> {
         closing_score: sections.take(CLOSING_SCORE)?.map(read_share),
     };
     sections.finish()?;
-    check(&state)?;
+    check(&state, has_learning)?;
     Ok(state)
 }
 
@@ -128,8 +128,9 @@ pub(super) fn read_config(text: &str) -> Result<Config> {
 }
 
 /// A checksum shows that a file is intact, but not that evoku wrote it.
-fn check(state: &TrainingState) -> Result<()> {
+fn check(state: &TrainingState, has_learning: bool) -> Result<()> {
     check_search_genes(&state.search_genes)?;
+    check_genes(&state.learning.average)?;
     let State { population, memory } = &state.strategy;
     let mut champions = vec![&state.incumbent, &state.plateau_baseline];
     champions.extend(&state.hall_of_fame);
@@ -137,14 +138,19 @@ fn check(state: &TrainingState) -> Result<()> {
     genomes.extend(champions.iter().map(|champion| &champion.genes));
     let gene_count = state.incumbent.genes.len();
     let is_past = |champion: &&Champion| champion.generation <= state.generation;
-    let is_share = |Share { score, low, high }| {
-        [score, low, high]
-            .iter()
-            .all(|end| (0.0..=1.0).contains(end))
+    let is_score = |score: &f64| (0.0..=1.0).contains(score);
+    let is_share = |Share { score, low, high }| [score, low, high].iter().all(is_score);
+    let tuning = &state.config.tuning;
+    let has_tuned_player_of_config = match state.tuned_player.as_ref().map(|one| &one.engine) {
+        None => !tuning.is_on(),
+        Some(Some(engine)) => engine == tuning && gene_count == tuning.parameters.len(),
+        // A tuning run that began before a setting was added goes on without a gene for it.
+        Some(None) => tuning.is_on() && !tuning.is_of_engine() && gene_count <= Tuning::GENES,
     };
 
     let is_consistent = population.len() == state.config.population.size
-        && has_tuned_player_of_config(state)
+        && has_tuned_player_of_config
+        && (!has_learning || state.learning.is_sound(population.len(), gene_count))
         && state.closing_score.is_none_or(is_share)
         && memory.iter().all(|value| value.is_finite())
         && champions.iter().all(is_past)
@@ -153,17 +159,6 @@ fn check(state: &TrainingState) -> Result<()> {
         return Err(damaged("its parts do not agree with each other"));
     }
     genomes.iter().try_for_each(|genes| check_genes(genes))
-}
-
-fn has_tuned_player_of_config(state: &TrainingState) -> bool {
-    let tuning = &state.config.tuning;
-    let gene_count = state.incumbent.genes.len();
-    match state.tuned_player.as_ref().map(|player| &player.engine) {
-        None => !tuning.is_on(),
-        Some(Some(engine)) => engine == tuning && gene_count == tuning.parameters.len(),
-        // A tuning run that began before a setting was added goes on without a gene for it.
-        Some(None) => tuning.is_on() && !tuning.is_of_engine() && gene_count <= Tuning::GENES,
-    }
 }
 
 /// There is nothing to store until learning has begun.
@@ -176,19 +171,14 @@ fn store_learning(state: &LearningState) -> Option<LearningV2> {
     })
 }
 
-fn read_learning(stored: LearningV2, rest: &Checkpoint<GenomeV2>) -> Result<LearningState> {
+fn read_learning(stored: LearningV2) -> LearningState {
     let read = |(moves, chances, result)| Arc::new(ReplayGame::new(moves, chances, result));
     let games = stored.games.into_iter().map(read).collect();
-    let state = LearningState {
+    LearningState {
         genomes: stored.genomes,
         average: stored.average,
         buffer: ReplayBuffer { games },
-    };
-    check_genes(&state.average)?;
-    if !state.is_sound(rest.population.len(), rest.incumbent.genes.len()) {
-        return Err(damaged("its learning state does not fit the rest"));
     }
-    Ok(state)
 }
 
 /// Refuses a learning run whose checkpoint could grow too large to be read back.

@@ -1,9 +1,12 @@
 //! The wrapping of every binary file: magic, version, length, a bincode payload and a checksum.
 //! No other module calls bincode's functions.
 
-use crate::{Error, ErrorKind, Result, core::text::read_bytes};
+use crate::{
+    Error, ErrorKind, Result,
+    core::{error::excerpt, text::read_bytes},
+};
 use bincode::{Decode, Encode};
-use std::path::Path;
+use std::{cmp::Ordering, path::Path};
 
 pub(crate) const FORMAT_VERSION: u32 = 2;
 pub(super) const SIZE_LIMIT: usize = 256 << 20;
@@ -46,16 +49,11 @@ impl FileKind {
 impl Header {
     fn of(bytes: &[u8]) -> Result<Self> {
         let start = &bytes[..bytes.len().min(MAGIC_END)];
-        let kinds = [FileKind::Genome, FileKind::Checkpoint];
-        let Some(kind) = kinds
-            .into_iter()
-            .find(|kind| kind.magic().starts_with(start))
-        else {
-            return Err(
-                Error::new(ErrorKind::WrongFile, "not an evoku genome or checkpoint")
-                    .at("byte 0")
-                    .fix("name a run folder, or a file such as best.genome or checkpoint.bin"),
-            );
+        let mut kinds = [FileKind::Genome, FileKind::Checkpoint].into_iter();
+        let Some(kind) = kinds.find(|kind| kind.magic().starts_with(start)) else {
+            let error = Error::new(ErrorKind::WrongFile, "not an evoku genome or checkpoint");
+            let fix = "name a run folder, or a file such as best.genome or checkpoint.bin";
+            return Err(error.at("byte 0").fix(fix));
         };
         let version = bytes.get(MAGIC_END..).and_then(<[u8]>::first_chunk);
         let length = bytes.get(VERSION_END..).and_then(<[u8]>::first_chunk);
@@ -89,11 +87,7 @@ pub(crate) fn unpack<T: Decode<()>>(payload: &[u8]) -> Option<T> {
     (used == payload.len()).then_some(contents)
 }
 
-/// A whole file of the present version.
-pub(super) fn write(kind: FileKind, contents: &impl Encode) -> Vec<u8> {
-    wrap(kind, FORMAT_VERSION, &pack(contents))
-}
-
+/// A whole file.
 pub(crate) fn wrap(kind: FileKind, version: u32, payload: &[u8]) -> Vec<u8> {
     let mut bytes = Vec::with_capacity(HEADER_END + payload.len() + CHECKSUM_LENGTH);
     bytes.extend(kind.magic());
@@ -110,12 +104,8 @@ where
     V1: Decode<()> + Into<V2>,
     V2: Decode<()>,
 {
-    let header = Header::of(bytes)?;
-    if header.kind != kind {
-        return Err(wrong_kind(header.kind, kind));
-    }
-    let payload = checked_payload(header, bytes)?;
-    let contents = match header.version {
+    let (version, payload) = checked_payload(kind, bytes)?;
+    let contents = match version {
         1 => unpack::<V1>(payload).map(Into::into),
         _ => unpack(payload),
     };
@@ -123,32 +113,39 @@ where
         .ok_or_else(|| damaged("the contents are malformed").at(format!("after byte {HEADER_END}")))
 }
 
-fn checked_payload(header: Header, bytes: &[u8]) -> Result<&[u8]> {
-    let Some((covered, _checksum)) = bytes.split_last_chunk::<CHECKSUM_LENGTH>() else {
-        return Err(truncated(bytes));
-    };
-    let payload = covered.get(HEADER_END..).ok_or_else(|| truncated(bytes))?;
+/// The version and the payload of an intact file of this kind.
+fn checked_payload(kind: FileKind, bytes: &[u8]) -> Result<(u32, &[u8])> {
+    let header = Header::of(bytes)?;
+    if header.kind != kind {
+        let problem = format!("this is a {}, not a {}", header.kind.name(), kind.name());
+        return Err(Error::new(ErrorKind::WrongFile, problem).fix(match kind {
+            FileKind::Genome => "name the run folder or its best.genome",
+            FileKind::Checkpoint => {
+                "name the run folder or its checkpoint.bin; `evoku train --from` starts from a genome"
+            }
+        }));
+    }
+    // The header alone is longer than a checksum.
+    let end = bytes.len() - CHECKSUM_LENGTH;
+    let payload = bytes.get(HEADER_END..end).ok_or_else(|| truncated(bytes))?;
     let version = header.version;
     if version > FORMAT_VERSION {
         let problem =
             format!("format version {version} is newer than this release reads ({FORMAT_VERSION})");
-        let fix = if matches_checksum(bytes) {
-            "upgrade evoku"
-        } else {
-            "upgrade evoku, or restore the file from a copy: its checksum does not match either"
-        };
+        let mut fix = "upgrade evoku".to_owned();
+        if !matches_checksum(bytes) {
+            fix += ", or restore the file from a copy: its checksum does not match either";
+        }
         return Err(Error::new(ErrorKind::Newer, problem).at("byte 8").fix(fix));
     }
-    if (payload.len() as u64) < header.payload_length {
-        return Err(truncated(bytes));
+    match (payload.len() as u64).cmp(&header.payload_length) {
+        Ordering::Less => Err(truncated(bytes)),
+        Ordering::Equal if version > 0 && matches_checksum(bytes) => Ok((version, payload)),
+        _ => {
+            Err(damaged("the checksum does not match: the file was altered")
+                .at(format!("byte {end}")))
+        }
     }
-    let is_intact =
-        version > 0 && payload.len() as u64 == header.payload_length && matches_checksum(bytes);
-    if !is_intact {
-        let place = format!("byte {}", covered.len());
-        return Err(damaged("the checksum does not match: the file was altered").at(place));
-    }
-    Ok(payload)
 }
 
 /// Whether a file is as it was written. Every version ends with this checksum.
@@ -170,24 +167,10 @@ pub(super) fn damaged(problem: impl Into<String>) -> Error {
 
 /// The error for an intact file with a part that this release does not know.
 pub(super) fn unknown_part(part: &str) -> Error {
-    let problem = format!(
-        "`{}` is not known to this release",
-        crate::core::error::excerpt(part)
-    );
+    let problem = format!("`{}` is not known to this release", excerpt(part));
     Error::new(ErrorKind::Newer, problem).fix("upgrade evoku")
 }
 
 fn truncated(bytes: &[u8]) -> Error {
     damaged("the file is truncated").at(format!("byte {}", bytes.len()))
-}
-
-fn wrong_kind(found: FileKind, wanted: FileKind) -> Error {
-    let fix = match wanted {
-        FileKind::Genome => "name the run folder or its best.genome",
-        FileKind::Checkpoint => {
-            "name the run folder or its checkpoint.bin; `evoku train --from` starts from a genome"
-        }
-    };
-    let problem = format!("this is a {}, not a {}", found.name(), wanted.name());
-    Error::new(ErrorKind::WrongFile, problem).fix(fix)
 }

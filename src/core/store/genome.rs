@@ -2,9 +2,8 @@
 
 use super::{
     atomic,
-    envelope::{self, FileKind, damaged, unknown_part},
-    version_1::GenomeV1,
-    version_2::{GenomeV2, METHOD, SEARCH_GENES, Sections},
+    envelope::{self, FORMAT_VERSION, FileKind, damaged, pack, unknown_part},
+    payloads::{GenomeV1, GenomeV2, METHOD, SEARCH_GENES, Sections},
 };
 use crate::{
     Result,
@@ -65,7 +64,7 @@ impl Genome {
 
     /// The bytes of its file.
     pub fn to_bytes(&self) -> Vec<u8> {
-        envelope::write(FileKind::Genome, &to_stored(self))
+        envelope::wrap(FileKind::Genome, FORMAT_VERSION, &pack(&to_stored(self)))
     }
 }
 
@@ -98,6 +97,10 @@ pub(super) fn from_stored(stored: GenomeV2) -> Result<Genome> {
     let engine = engine.map(|text| read_engine(&text, stored.genes.len()));
     check_search_genes(&search_genes)?;
     check_genes(&stored.genes)?;
+    let mut network = Network::default();
+    let replace = &mut |key: &str, value: &_| network.replace(key, value);
+    read_table("network", &stored.network, replace)?;
+    network.check_limits()?;
     let board = Board {
         size: stored.size,
         rule: stored.rule,
@@ -107,7 +110,7 @@ pub(super) fn from_stored(stored: GenomeV2) -> Result<Genome> {
             game: stored.game,
             board,
         },
-        network: method.resulting_network(&read_network(&stored.network)?),
+        network: method.resulting_network(&network),
         seed: stored.seed,
         generation: stored.generation,
         trained_against: stored.trained_against,
@@ -119,26 +122,29 @@ pub(super) fn from_stored(stored: GenomeV2) -> Result<Genome> {
 }
 
 fn read_engine(text: &str, gene_count: usize) -> Result<config::Tuning> {
-    let is_sound = |engine: &config::Tuning| {
-        engine.is_of_engine()
-            && engine.parameters.len() == gene_count
-            && engine.check_parameters().is_ok()
-    };
-    let engine = toml::from_str(text).ok().filter(is_sound);
-    engine.ok_or_else(|| damaged("the description of its engine is malformed"))
+    let mut engine = config::Tuning::default();
+    read_table("tuning", text, &mut |key, value| engine.replace(key, value))?;
+    let is_sound = engine.is_of_engine()
+        && engine.parameters.len() == gene_count
+        && engine.check_parameters().is_ok();
+    let malformed = || damaged("the description of its engine is malformed");
+    is_sound.then_some(engine).ok_or_else(malformed)
 }
 
-/// A key that this release lacks could change what the genes mean, so it is refused.
-fn read_network(text: &str) -> Result<Network> {
-    let malformed = |_| damaged("the description of its network is malformed");
-    let table: toml::Table = text.parse().map_err(malformed)?;
-    let known = toml::Table::try_from(Network::default()).unwrap_or_default();
-    if let Some(key) = table.keys().find(|&key| !known.contains_key(key)) {
-        return Err(unknown_part(&format!("network.{key}")));
+/// Gives each key of one of the config's tables to `replace`, which returns nothing for a key that
+/// this release lacks. Such a key could change what the genes mean, so it is refused.
+fn read_table(
+    name: &str,
+    text: &str,
+    replace: &mut dyn FnMut(&str, &toml::Value) -> Option<Result<toml::Value>>,
+) -> Result<()> {
+    let malformed = || damaged(format!("the description of its {name} is malformed"));
+    for (key, value) in text.parse::<toml::Table>().map_err(|_| malformed())? {
+        let key = format!("{name}.{key}");
+        let replaced = replace(&key, &value).ok_or_else(|| unknown_part(&key))?;
+        replaced.map_err(|_| malformed())?;
     }
-    let network: Network = table.try_into().map_err(malformed)?;
-    network.check_limits()?;
-    Ok(network)
+    Ok(())
 }
 
 /// More genes than this release has settings come from a later one.

@@ -82,7 +82,9 @@ pub(crate) fn parse(text: &str, last: u32) -> Result<Contents> {
             Err(cause) => {
                 let line = cause.position().map_or(1, csv::Position::line);
                 if latest < last {
-                    return Err(foreign_row(line));
+                    let error = Error::new(ErrorKind::Damaged, "not a row as evoku writes them");
+                    let fix = "restore the file, or move it away to go on without the earlier rows";
+                    return Err(error.at(format!("line {line}")).fix(fix));
                 }
                 let is_torn = records.peek().is_none() && !text.ends_with('\n');
                 if !is_torn {
@@ -94,7 +96,14 @@ pub(crate) fn parse(text: &str, last: u32) -> Result<Contents> {
 
     rows.retain(|row| row.generation <= last);
     rows.sort_by_key(|row| row.generation);
-    count_games(&mut rows);
+    // The files of version 1 lack `total_games`.
+    let mut total: u64 = 0;
+    for row in &mut rows {
+        if row.total_games == 0 {
+            row.total_games = total.saturating_add(row.games);
+        }
+        total = row.total_games;
+    }
     Ok(Contents { rows, edit })
 }
 
@@ -104,21 +113,4 @@ fn edited_columns(columns: &csv::StringRecord) -> Option<String> {
     let foreign = columns.iter().find(|&column| own.next() != Some(column))?;
     let foreign = excerpt(foreign);
     Some(format!("its column `{foreign}` was added or moved"))
-}
-
-fn foreign_row(line: u64) -> Error {
-    Error::new(ErrorKind::Damaged, "not a row as evoku writes them")
-        .at(format!("line {line}"))
-        .fix("restore the file, or move it away to go on without the earlier rows")
-}
-
-/// Fills in `total_games`, which the files of version 1 lack.
-fn count_games(rows: &mut [Metrics]) {
-    let mut total: u64 = 0;
-    for row in rows {
-        if row.total_games == 0 {
-            row.total_games = total.saturating_add(row.games);
-        }
-        total = row.total_games;
-    }
 }

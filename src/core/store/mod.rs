@@ -15,22 +15,19 @@ pub(crate) mod plain;
 pub(crate) mod checkpoint;
 mod envelope;
 mod genome;
-mod version_1;
-mod version_2;
+mod payloads;
 
-mod checksums;
 pub(crate) mod metrics;
 mod retention;
 mod run_folder;
 mod run_lists;
 mod run_writer;
-mod table_file;
+mod tables;
 #[cfg(test)]
 mod tests;
 
 pub use crate::core::state::{Genome, Metrics};
 pub(crate) use checkpoint::check_learning_size;
-pub(crate) use checksums::tournament_checksum;
 #[cfg(any(test, fuzzing))]
 pub(crate) use envelope::wrap;
 pub(crate) use envelope::{FORMAT_VERSION, FileKind, read_header};
@@ -38,6 +35,8 @@ pub(crate) use envelope::{FORMAT_VERSION, FileKind, read_header};
 pub(crate) use envelope::{pack, unpack};
 #[cfg(feature = "cli")]
 pub(crate) use genome::check_search_genes;
+pub(crate) use retention::is_snapshot_due;
 pub(crate) use run_folder::{CHECKPOINT, METRICS, RunFolder};
 pub(crate) use run_lists::{MOST_RUNS, MOST_VARIANTS, SeedList, Sweep, Variant, folder_name_for};
 pub(crate) use run_writer::RunWriter;
+pub(crate) use tables::tournament_checksum;

@@ -108,7 +108,7 @@ impl RunFolder {
 }
 
 /// Whether [`keep_snapshot`] has anything to do for this state.
-pub(super) fn is_snapshot_due(state: &TrainingState) -> bool {
+pub(crate) fn is_snapshot_due(state: &TrainingState) -> bool {
     let generation = state.generation;
     let spacing = snapshot_spacing(MOST_SNAPSHOTS, generation);
     let is_regular = generation > 0 && generation.is_multiple_of(spacing);
@@ -121,7 +121,13 @@ pub(super) fn keep_snapshot(folder: &RunFolder, state: &TrainingState) -> Result
         return Ok(());
     }
     let snapshots = folder.snapshots();
-    let bytes = checkpoint::to_bytes(&as_if_ended(state));
+    // Equal runs need not share what tells of their future, or of a stop.
+    let mut ended = state.clone();
+    ended.planned = None;
+    ended.closing_score = None;
+    ended.config.generations = state.generation.max(1);
+    ended.config.stop.games = 0;
+    let bytes = checkpoint::to_bytes(&ended);
     let size = bytes.len() as u64;
     let size_of = |&old: &u32| fs::metadata(snapshots.path(old)).map_or(0, |file| file.len());
     let (lasting, regular): (Vec<u32>, Vec<u32>) = snapshots
@@ -170,16 +176,6 @@ fn has_new_copies(state: &TrainingState) -> bool {
         || !state.openings.is_empty()
         || state.generation == 0 && !state.config.starts_at_random();
     has_copies && reads_files_in(&state.config, state.generation)
-}
-
-/// The state without what tells of the run's future or of a stop, which equal runs need not share.
-fn as_if_ended(state: &TrainingState) -> TrainingState {
-    let mut ended = state.clone();
-    ended.planned = None;
-    ended.closing_score = None;
-    ended.config.generations = state.generation.max(1);
-    ended.config.stop.games = 0;
-    ended
 }
 
 #[cfg(test)]

@@ -275,6 +275,6 @@ fn numbered<T: Ord>(folder: &Path, number: impl Fn(&str) -> Option<T>) -> Vec<T>
     let mut numbers: Vec<T> = entries
         .filter_map(|entry| number(entry.file_name().to_str()?))
         .collect();
-    numbers.sort();
+    numbers.sort_unstable();
     numbers
 }

@@ -107,10 +107,12 @@ impl<C> Variant<C> {
 
     /// Notes after which generation a seed has diverged, or that it has not.
     pub(crate) fn note_divergence(&mut self, seed: u64, generation: Option<u32>) {
-        self.divergences.retain(|known| known.seed != seed);
-        self.divergences
-            .extend(generation.map(|generation| Divergence { seed, generation }));
-        self.divergences.sort_by_key(|known| known.seed);
+        let all = &mut self.divergences;
+        all.retain(|known| known.seed != seed);
+        if let Some(generation) = generation {
+            let place = all.partition_point(|known| known.seed < seed);
+            all.insert(place, Divergence { seed, generation });
+        }
     }
 
     fn with_config<D>(&self, config: D) -> Variant<D> {

@@ -6,10 +6,12 @@
 
 use super::{
     atomic::{self, Saving, create_folder},
-    checkpoint, checksums, metrics,
-    retention::{Spacing, is_snapshot_due, keep_snapshot},
+    checkpoint, metrics,
+    retention::{Spacing, keep_snapshot},
     run_folder::*,
-    table_file::{self, LINEAGE_HEADER, append, cut_back, lineage_lines},
+    tables::{
+        self, CHECKSUMS_HEADER, LINEAGE_HEADER, append, checksums_line, cut_back, lineage_lines,
+    },
 };
 use crate::{
     Error, ErrorKind, Result,
@@ -138,7 +140,8 @@ impl RunWriter {
         let _saving = Saving::begin();
         let goes_back = std::mem::take(&mut self.folder.names_previous);
         let folder = &self.folder;
-        let rows = folder.metrics_to_rewrite(state.generation)?;
+        let last = state.generation;
+        let rows = folder.metrics_to_rewrite(last)?;
         create_folder(&folder.file(CHAMPIONS))?;
 
         // The config goes first, since it has the last word on how the run goes on.
@@ -149,7 +152,17 @@ impl RunWriter {
             atomic::update(&folder.file(CHECKPOINT), &checkpoint::to_bytes(state))?;
             has_changed = true;
         }
-        remove_leftovers(folder, state.generation)?;
+
+        // What a killed process wrote after the checkpoint goes.
+        atomic::remove_unfinished(folder.path())?;
+        for archive in [folder.champions(), folder.snapshots()] {
+            atomic::remove_unfinished(&archive.folder)?;
+            for later in archive.generations().into_iter().filter(|&own| own > last) {
+                atomic::remove(&archive.path(later))?;
+            }
+        }
+        cut_back(&folder.file(CHECKSUMS), last)?;
+        cut_back(&folder.file(LINEAGE), last)?;
 
         let best = state.best();
         // A champion's file tells how things stood when it won, so it is only replaced if it is lost.
@@ -181,18 +194,12 @@ impl RunWriter {
         if Spacing::of(state).keeps(state.generation) {
             unsaved.lineage += &lineage_lines(state.generation, genomes);
         }
-        unsaved.checksums += &checksums::line(row, genomes);
+        unsaved.checksums += &checksums_line(row, genomes);
     }
 
     /// Whether generations have been recorded since the last save.
     pub(crate) fn has_unsaved(&self) -> bool {
         !self.unsaved.metrics.is_empty()
-    }
-
-    /// Whether the run must be saved now, so that its files do not depend on when it is saved. A
-    /// change of settings may alter how much of the past is kept.
-    pub(crate) fn must_save(state: &TrainingState) -> bool {
-        is_snapshot_due(state) || state.has_change_due()
     }
 
     /// Commits the state, with the generations recorded since the last save.
@@ -204,7 +211,7 @@ impl RunWriter {
             let path = folder.champions().path(genome.generation);
             atomic::update(&path, &genome.to_bytes())?;
         }
-        append(&folder.file(CHECKSUMS), checksums::HEADER, &new.checksums)?;
+        append(&folder.file(CHECKSUMS), CHECKSUMS_HEADER, &new.checksums)?;
         append(&folder.file(METRICS), metrics::HEADER, &new.metrics)?;
         append(&folder.file(LINEAGE), LINEAGE_HEADER, &new.lineage)?;
         keep_snapshot(folder, state)?;
@@ -226,24 +233,11 @@ impl RunWriter {
             atomic::remove(&champions.path(generation))?;
         }
         if spacing != self.lineage_spacing {
-            table_file::retain(&self.folder.file(LINEAGE), |row| spacing.keeps(row))?;
+            tables::retain(&self.folder.file(LINEAGE), |row| spacing.keeps(row))?;
             self.lineage_spacing = spacing;
         }
         Ok(())
     }
-}
-
-/// Removes what a killed process wrote after its checkpoint of generation `last`.
-fn remove_leftovers(folder: &RunFolder, last: u32) -> Result<()> {
-    atomic::remove_unfinished(folder.path())?;
-    for archive in [folder.champions(), folder.snapshots()] {
-        atomic::remove_unfinished(&archive.folder)?;
-        for later in archive.generations().into_iter().filter(|&own| own > last) {
-            atomic::remove(&archive.path(later))?;
-        }
-    }
-    cut_back(&folder.file(CHECKSUMS), last)?;
-    cut_back(&folder.file(LINEAGE), last)
 }
 
 /// Not in append mode, in which Windows cannot lock a file.

@@ -1,4 +1,4 @@
-use super::{FileKind, Genome, checkpoint, envelope, metrics, version_2::CheckpointV2};
+use super::{FileKind, Genome, checkpoint, envelope, metrics, payloads::CheckpointV2};
 use crate::{
     ErrorKind, Registry,
     core::{game::properties::config, text::decode, train::Trainer},

@@ -13,7 +13,7 @@ use crate::{
     core::{
         arena::{Batch, Conditions, GameRunner, PairResult, Pairing, Participant, Share, Tally},
         config::Candidate,
-        evolve::{Genes, Update, population},
+        evolve::{Update, population},
         game::MoveIndex,
         learn::{LearningState, ReplayBuffer, ReplayGame},
         random::{Purpose, Streams},
@@ -73,9 +73,17 @@ impl Trainer {
         let mut update = generation.breed(&fitness)?;
         let learning = generation.learn(&mut update, games)?;
 
-        let candidate = generation.choose_candidate(&fitness, update.mean);
-        let (challenge_score, is_promoted) = generation.challenge_incumbent(&candidate.genes)?;
-        let new_champion = is_promoted.then_some(candidate);
+        let genes = match state.config.challenge.candidate {
+            Candidate::Mean => update.mean,
+            Candidate::Winner => {
+                state.strategy.population[population::ranking(&fitness)[0]].clone()
+            }
+        };
+        let (challenge_score, is_promoted) = generation.challenge_incumbent(&genes)?;
+        let new_champion = is_promoted.then_some(Champion {
+            generation: number,
+            genes,
+        });
         let best = new_champion.as_ref().unwrap_or(&state.incumbent);
 
         let is_measured = may_measure && state.config.measure.is_due_in(number);
@@ -153,7 +161,12 @@ impl Trainer {
         let state = &self.state;
         let generation = state.generation + 1;
         let streams = |purpose| Streams::new(state.config.seed, generation, purpose);
-        let pairing = Scheduler::first_pairing(state, streams(Purpose::Schedule))?;
+        let mut first = None;
+        let _ = Scheduler::play(state, streams(Purpose::Schedule), &mut |pairings| {
+            first = pairings.first().copied();
+            Err(Error::argument("only the first pairing is wanted"))
+        });
+        let pairing = first?;
         let participants = tournament::participants(state);
         let mut conditions = tournament::conditions(state, &participants);
         conditions.keeps_games = true;
@@ -263,19 +276,6 @@ impl Generation<'_> {
         };
         let (state, streams) = (&self.state.learning, self.streams(Purpose::Learning));
         learner.learn(state, update, games, self.number, streams, self.interrupt)
-    }
-
-    fn choose_candidate(&self, fitness: &[f64], mean: Genes) -> Champion {
-        let genes = match self.state.config.challenge.candidate {
-            Candidate::Mean => mean,
-            Candidate::Winner => {
-                self.state.strategy.population[population::ranking(fitness)[0]].clone()
-            }
-        };
-        Champion {
-            generation: self.number,
-            genes,
-        }
     }
 
     /// The candidate's score against the best genome so far, if they play, and whether it takes

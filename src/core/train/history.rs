@@ -24,7 +24,7 @@ pub(crate) const USUAL_GAMES: u64 = 200;
 
 /// A run as of its latest checkpoint.
 #[derive(Clone)]
-pub(crate) struct History {
+pub(crate) struct RunHistory {
     pub folder: RunFolder,
     /// As of its last generation, with the changes made until then.
     pub config: Config,
@@ -42,7 +42,7 @@ pub(crate) struct History {
     pub is_finished: bool,
 }
 
-impl History {
+impl RunHistory {
     /// This needs no lock, since whatever a running trainer adds after the checkpoint is left out.
     pub(crate) fn read(registry: &Registry, folder: &RunFolder) -> Result<Self> {
         let state = folder.load()?.state;
@@ -162,21 +162,13 @@ impl History {
 
     /// Up to `count` champions, evenly spread in time and ending with the present one.
     pub(crate) fn champions(&self, count: usize) -> Vec<Genome> {
-        let mut champions = Vec::new();
-        for generation in spread(self.champion_generations(), count) {
-            if generation == self.best.generation {
-                continue;
-            }
-            // The run does not depend on these files, so users may have deleted or replaced some.
-            let Ok(genome) = self.folder.champion(generation) else {
-                continue;
-            };
-            if genome.setup == self.best.setup && self.start.network_of(&genome).is_ok() {
-                champions.push(genome);
-            }
-        }
-        champions.push(self.best.clone());
-        champions
+        let mut generations = spread(self.champion_generations(), count);
+        generations.retain(|&generation| generation != self.best.generation);
+        // The run does not depend on these files, so users may have deleted or replaced some.
+        let saved = generations.iter().flat_map(|&at| self.folder.champion(at));
+        let fits =
+            |one: &Genome| one.setup == self.best.setup && self.start.network_of(one).is_ok();
+        saved.filter(fits).chain([self.best.clone()]).collect()
     }
 
     /// The genomes as fixed players, with the run's search settings.
@@ -286,23 +278,18 @@ impl ChampionTable {
         self.forgotten().len() as f64 / (self.generations.len() - 1).max(1) as f64
     }
 
-    /// Whether the games are so few, or repeat so much, that every interval spans half of all the
-    /// scores that are possible.
-    fn is_inconclusive(&self) -> bool {
-        let is_wide = |share: &Share| share.high - share.low >= 0.5;
-        self.generations.len() > 1 && self.shares.iter().all(is_wide)
-    }
-
     /// What the table shows, in a sentence or two.
     pub(crate) fn verdict(&self) -> String {
         let upsets = self.upsets();
-        if upsets.is_empty() && self.is_inconclusive() {
-            return "There are too few different games to tell who beats whom.".to_owned();
-        }
+        let count = self.generations.len();
         let Some([earlier, later]) = upsets.last().map(|upset| self.named(*upset)) else {
+            // With few games, or many that repeat, an interval spans half of the possible scores.
+            let is_wide = |share: &Share| share.high - share.low >= 0.5;
+            if count > 1 && self.shares.iter().all(is_wide) {
+                return "There are too few different games to tell who beats whom.".to_owned();
+            }
             return "No earlier champion beats a later one.".to_owned();
         };
-        let count = self.generations.len();
         let mut text = format!(
             "In {} of {} matches the earlier champion beats the later, as {earlier} beats {later}.",
             upsets.len(),

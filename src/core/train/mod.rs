@@ -13,7 +13,6 @@
 
 mod advice;
 mod algorithm;
-mod ancestors;
 mod inputs;
 mod tournament;
 
@@ -29,14 +28,15 @@ mod resume;
 mod run;
 
 pub(crate) use advice::{adjusted_defaults, advise, settings_in_effect};
-pub(crate) use ancestors::adopt_from_ancestor;
 #[cfg(feature = "python")]
 pub(crate) use fitness_function::FitnessFunction;
 pub(crate) use generation::{Entrant, Meeting};
-pub(crate) use history::{ChampionTable, History, USUAL_CHAMPIONS, USUAL_GAMES};
-pub(crate) use inputs::{command_of, is_reproducible, players_after};
+pub(crate) use history::{
+    ChampionTable, RunHistory, RunHistory as History, USUAL_CHAMPIONS, USUAL_GAMES,
+};
+pub(crate) use inputs::{adopt_from_ancestor, command_of, is_reproducible, players_after};
 pub(crate) use plan::Plan;
-pub(crate) use replay::Replay;
+pub(crate) use replay::RunReplay as Replay;
 pub(crate) use resume::{Amendment, Rewind};
 pub(crate) use run::{Ending, Run};
 pub(crate) use tournament::measure_conditions;

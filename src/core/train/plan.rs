@@ -56,13 +56,7 @@ pub(crate) struct Plan {
 impl Plan {
     pub(crate) fn of(config: &Config) -> Self {
         let tournament_games = tournament_games(config);
-        let generations = match config.stop.games {
-            0 => config.generations,
-            budget => {
-                let needed = budget.div_ceil(tournament_games.max(1));
-                needed.min(MAX_GENERATIONS.into()) as u32
-            }
-        };
+        let generations = Self::end_from(0, 0, config);
 
         // A run from random genes has no challenge in its first generation, which is always measured.
         let every = config.challenge.every;
@@ -88,12 +82,16 @@ impl Plan {
 
     /// The generation with which a run is expected to end, if it goes on under `config`.
     pub(crate) fn last_generation(state: &TrainingState, config: &Config) -> u32 {
+        Self::end_from(state.generation, state.total_games, config)
+    }
+
+    fn end_from(generation: u32, games_played: u64, config: &Config) -> u32 {
         if config.stop.games == 0 {
             return config.generations;
         }
-        let games_left = config.stop.games.saturating_sub(state.total_games);
+        let games_left = config.stop.games.saturating_sub(games_played);
         let generations_left = games_left.div_ceil(tournament_games(config).max(1));
-        (generations_left + u64::from(state.generation)).min(MAX_GENERATIONS.into()) as u32
+        (generations_left + u64::from(generation)).min(MAX_GENERATIONS.into()) as u32
     }
 
     /// The games of all its tournaments.
@@ -101,13 +99,6 @@ impl Plan {
         self.tournament_games_per_generation
             .saturating_mul(self.generations.into())
     }
-}
-
-/// The means over some games of a learning run.
-#[derive(Default)]
-struct GameSample {
-    plies: f64,
-    feature_bytes_per_ply: f64,
 }
 
 impl Trainer {
@@ -126,12 +117,12 @@ impl Trainer {
 
         // A learner has two numbers of its optimiser for each gene.
         let mut population = size * genome;
-        let mut sample = GameSample::default();
+        let (mut plies, mut feature_bytes) = (0.0, 0.0);
         if let Some(gradient) = &network.gradient
             && config.learning.is_on_in(plan.generations)
         {
             population *= 3.0;
-            sample = self.sample_games(&start, &**gradient)?;
+            (plies, feature_bytes) = self.sample_games(&start, &**gradient)?;
         }
         population += if config.sharing.is_on() {
             // In the last stage the memory holds a double for each gene of each genome, and each
@@ -141,18 +132,15 @@ impl Trainer {
             size_of_val(&self.state.strategy.memory[..]) as f64
         };
         // Besides the hall of fame there are the best genome, the plateau's baseline and the mean.
-        let champions = config
-            .tournament
-            .hall_of_fame
-            .min(plan.generations as usize)
-            + 3;
+        let hall_of_fame = config.tournament.hall_of_fame;
+        let champions = hall_of_fame.min(plan.generations as usize) + 3;
 
         let games = plan.tournament_games_per_generation as f64;
         let learning_generations = plan.generations.saturating_sub(config.learning.start);
         let capacity = config.learning.buffer as f64;
-        let new_positions = capacity.min(games * sample.plies);
+        let new_positions = capacity.min(games * plies);
         let positions = capacity.min(new_positions * f64::from(learning_generations));
-        let position_bytes = MOVE_BYTES + INDEX_BYTES + sample.feature_bytes_per_ply;
+        let position_bytes = MOVE_BYTES + INDEX_BYTES + feature_bytes;
 
         let saved = population + champions as f64 * genome + positions * MOVE_BYTES;
         let held = saved + positions * (position_bytes - MOVE_BYTES);
@@ -162,7 +150,7 @@ impl Trainer {
         let evaluators = evaluators_in_hand(config, &network) * network.evaluator_bytes;
         let playing = EVALUATOR_FACTOR * evaluators as f64
             + batch.max(largest_match / 2.0) * PAIRING_BYTES as f64
-            + 2.0 * batch * sample.plies * MOVE_BYTES;
+            + 2.0 * batch * plies * MOVE_BYTES;
         // The old generation stays whole until the new one is complete.
         let breeding =
             population + new_positions * position_bytes + 2.0 * threads.min(size) * genome;
@@ -173,7 +161,8 @@ impl Trainer {
     }
 
     /// Has the best genome play itself a few times. The search is shallow, so this takes no time.
-    fn sample_games(&self, start: &Position, gradient: &dyn DynGradient) -> Result<GameSample> {
+    /// Returns the mean plies of a game, and the mean bytes of a ply's features.
+    fn sample_games(&self, start: &Position, gradient: &dyn DynGradient) -> Result<(f64, f64)> {
         let config = &self.state.config;
         let settings = Settings::depth(1).with_beam(config.search.beam);
         let mut lineup = start.lineup();
@@ -201,10 +190,8 @@ impl Trainer {
             let was_searched = |ply| ply >= game.opening_plies;
             feature_bytes += gradient.encode(&game.moves, &was_searched).value_bytes();
         }
-        Ok(GameSample {
-            plies: plies as f64 / (2 * SAMPLE_PAIRS) as f64,
-            feature_bytes_per_ply: feature_bytes as f64 / plies.max(1) as f64,
-        })
+        let mean_plies = plies as f64 / (2 * SAMPLE_PAIRS) as f64;
+        Ok((mean_plies, feature_bytes as f64 / plies.max(1) as f64))
     }
 }
 

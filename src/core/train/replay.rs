@@ -3,7 +3,7 @@
 //! A run is a function of its config and of what it copied in from files. So its games need not be
 //! stored: any of them can be had again, from the nearest snapshot or from the start.
 
-use super::{ancestors, generation::OnMeeting, inputs, trainer::Trainer};
+use super::{generation::OnMeeting, inputs, trainer::Trainer};
 use crate::{
     Error, ErrorKind, Result,
     core::{
@@ -17,7 +17,7 @@ use crate::{
 use std::{ops::RangeInclusive, sync::atomic::AtomicBool};
 
 /// A saved run, which is only read.
-pub(crate) struct Replay<'a> {
+pub(crate) struct RunReplay<'a> {
     pub registry: &'a Registry,
     pub folder: &'a RunFolder,
     /// What its checkpoint holds.
@@ -27,7 +27,7 @@ pub(crate) struct Replay<'a> {
     pub on_progress: &'a mut dyn FnMut(u32, u32),
 }
 
-impl Replay<'_> {
+impl RunReplay<'_> {
     /// The run's state after an earlier generation, and a warning if that could not be checked.
     pub(super) fn state_after(
         &mut self,
@@ -79,7 +79,12 @@ impl Replay<'_> {
         for generation in start + 1..=last {
             (self.on_progress)(generation - 1 - start, last - start);
             if trainer.state.has_change_due() {
-                trainer = self.after_change(trainer.state)?;
+                let next = trainer.state.next_config()?;
+                if self.restore_copies(&mut trainer.state, &next) {
+                    // A change reads the openings only if their name is new.
+                    trainer.state.config.tournament.openings = next.tournament.openings;
+                }
+                trainer = Trainer::in_next_stage(self.registry, &trainer.state)?;
             }
             let watcher = watcher.as_mut().filter(|(first, _)| generation >= *first);
             let on_meeting = watcher.map(|(_, on_meeting)| &mut **on_meeting);
@@ -124,10 +129,8 @@ impl Replay<'_> {
     fn check_reproducible(&self, start: u32, last: u32) -> Result<()> {
         let config = &self.latest.config;
         let after_changes = config.changes.iter().map(|change| change.generation);
-        for before in [start].into_iter().chain(after_changes) {
-            if !(start..last).contains(&before) {
-                continue;
-            }
+        let befores = [start].into_iter().chain(after_changes);
+        for before in befores.filter(|before| (start..last).contains(before)) {
             let stage = config.as_of(before + 1)?;
             let tuned_player = Some(&stage.tuning.player).filter(|_| stage.tuning.is_on());
             let mut players = stage.tournament.opponents.iter().chain(tuned_player);
@@ -191,7 +194,7 @@ impl Replay<'_> {
     /// A run keeps the first genome that it began from as its first champion. That stands in for a
     /// file that has since changed or gone.
     fn first_population(&self, mut config: Config, start: &Position) -> Result<TrainingState> {
-        let begin = |config: &Config| ancestors::first_state(self.registry, config, start);
+        let begin = |config: &Config| inputs::first_state(self.registry, config, start);
         let from_files = begin(&config);
         let (false, Ok(ancestor)) = (config.starts_at_random(), self.folder.champion(0)) else {
             return from_files;
@@ -212,15 +215,6 @@ impl Replay<'_> {
             config.population.start_from = vec![path];
         }
         begin(&config)
-    }
-
-    fn after_change(&self, mut state: TrainingState) -> Result<Trainer> {
-        let next = state.next_config()?;
-        if self.restore_copies(&mut state, &next) {
-            // A change reads the openings only if their name is new.
-            state.config.tournament.openings = next.tournament.openings;
-        }
-        Trainer::in_next_stage(self.registry, &state)
     }
 
     /// Lends a state the run's own copies of the players and openings that `config` names, from the

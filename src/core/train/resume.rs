@@ -6,7 +6,7 @@
 use super::{
     advice::advise,
     inputs::{command_of, load_openings, players_after},
-    replay::Replay,
+    replay::RunReplay,
     trainer::Trainer,
 };
 use crate::{
@@ -46,26 +46,12 @@ impl Amendment {
         *self == Self::default()
     }
 
-    /// The config with these values, and without its changes.
-    pub(crate) fn apply(&self, registry: &Registry, config: &Config) -> Result<Config> {
-        let builder = self.over(config)?;
-        let amended = registry.resolve(&builder)?;
-        registry.allow_typed_engines(&builder, &amended);
-        Ok(amended)
-    }
-
-    /// A warning for each of its settings that would not do what it seems to.
-    fn warnings(&self, registry: &Registry, config: &Config) -> Result<Vec<String>> {
-        if self.settings.is_empty() {
-            return Ok(Vec::new());
-        }
-        let builder = self.over(config)?;
-        let mut warnings = advise(registry, &builder, &registry.resolve(&builder)?)?;
-        warnings.retain(|warning| warning.place().unwrap_or_default().starts_with("--set"));
-        Ok(warnings.iter().map(Error::to_string).collect())
-    }
-
-    fn over(&self, config: &Config) -> Result<ConfigBuilder> {
+    /// The config with these values and without its changes, and the settings that it is made of.
+    pub(crate) fn apply(
+        &self,
+        registry: &Registry,
+        config: &Config,
+    ) -> Result<(Config, ConfigBuilder)> {
         let unchanging = Config {
             changes: Vec::new(),
             ..config.clone()
@@ -81,7 +67,9 @@ impl Amendment {
             builder.set(&format!("stop.games={games}"), "--games")?;
         }
         builder.prefer_given_generations()?;
-        Ok(builder)
+        let amended = registry.resolve(&builder)?;
+        registry.allow_typed_engines(&builder, &amended);
+        Ok((amended, builder))
     }
 }
 
@@ -136,11 +124,15 @@ impl Trainer {
                 format!("the branch leaves out the change of {change} after generation {after}")
             }));
         }
-        let wanted = amendment.apply(registry, &written)?;
-        let amended = written.changed_after(generation, wanted)?;
-        warnings.extend(amendment.warnings(registry, &written)?);
-        if !amendment.settings.is_empty() && amended == planned {
-            warnings.push("--set changes nothing: the run has these settings already".to_owned());
+        let (wanted, builder) = amendment.apply(registry, &written)?;
+        let amended = written.changed_after(generation, wanted.clone())?;
+        if !amendment.settings.is_empty() {
+            let mut advice = advise(registry, &builder, &wanted)?;
+            advice.retain(|warning| warning.place().unwrap_or_default().starts_with("--set"));
+            warnings.extend(advice.iter().map(Error::to_string));
+            if amended == planned {
+                warnings.push("--set changes nothing: the run has these settings already".into());
+            }
         }
 
         // This can take long, so it comes after the checks of what the user has typed.
@@ -149,7 +141,7 @@ impl Trainer {
             if generation < state.generation {
                 check_length(&amended, generation)?;
             }
-            let mut replay = Replay {
+            let mut replay = RunReplay {
                 registry,
                 folder,
                 latest: &state,
@@ -277,9 +269,18 @@ fn written_config(
     state: &TrainingState,
 ) -> Result<Config> {
     let path = folder.config_path();
+    let refuse = |problem: String, fix: String| {
+        let error = Error::new(ErrorKind::Config, problem);
+        Err(error.in_file(&path).fix(fix))
+    };
     if !path.exists() {
-        check_no_commands(registry, state).map_err(|error| error.in_file(&path))?;
-        return Ok(state.whole_config().clone());
+        let players = players_after(state.whole_config(), state.generation)?;
+        let Some(command) = players.iter().find_map(|name| command_of(registry, name)) else {
+            return Ok(state.whole_config().clone());
+        };
+        let problem = format!("this file is missing, and the checkpoint would start `{command}`");
+        let fix = "if you trust that command, restore the file; report.html ends with a copy of it";
+        return refuse(problem, fix.to_owned());
     }
     let written = registry.load_config(&path)?;
     let past = written.as_of(state.generation)?;
@@ -301,17 +302,5 @@ fn written_config(
             ", and then use `evoku resume {run} --set {key}=VALUE` or `evoku train CONFIG --from {run}`"
         );
     }
-    Err(Error::new(ErrorKind::Config, problem)
-        .in_file(path)
-        .fix(fix))
-}
-
-fn check_no_commands(registry: &Registry, state: &TrainingState) -> Result<()> {
-    let players = players_after(state.whole_config(), state.generation)?;
-    let Some(command) = players.iter().find_map(|name| command_of(registry, name)) else {
-        return Ok(());
-    };
-    let problem = format!("this file is missing, and the checkpoint would start `{command}`");
-    Err(Error::new(ErrorKind::Config, problem)
-        .fix("if you trust that command, restore the file; report.html ends with a copy of it"))
+    refuse(problem, fix)
 }

@@ -1,7 +1,7 @@
 //! A trainer with a run folder: the loop that saves as it goes.
 
 use super::{
-    history::History,
+    history::RunHistory,
     resume::{Amendment, Rewind},
     trainer::{Trainer, Work},
 };
@@ -12,7 +12,7 @@ use crate::{
         position::Position,
         registry::Registry,
         state::{Metrics, TrainingState},
-        store::{RunFolder, RunWriter},
+        store::{RunFolder, RunWriter, is_snapshot_due},
     },
 };
 use std::{
@@ -32,8 +32,9 @@ const FIRST_JUDGED_GENERATION: u32 = 20;
 const LEAST_DIVERSITY: f64 = 1e-3;
 
 /// Why training returned.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) enum Ending {
+    #[default]
     Finished,
     OutOfTime,
     Interrupted,
@@ -46,7 +47,7 @@ pub(crate) struct Run {
     pub start: Position,
     /// Whether this process has written to the folder.
     pub has_written: bool,
-    writer: RunWriter,
+    pub writer: RunWriter,
 }
 
 impl Run {
@@ -112,18 +113,13 @@ impl Run {
     }
 
     /// The run as it was last saved.
-    pub(crate) fn history(&self) -> Result<History> {
-        History::of(&self.registry, self.folder(), self.state())
+    pub(crate) fn history(&self) -> Result<RunHistory> {
+        RunHistory::of(&self.registry, self.folder(), self.state())
     }
 
     /// Whether [`Run::train_until`] has games to play.
     pub(crate) fn has_work(&self) -> bool {
         self.trainer.has_work()
-    }
-
-    /// Whether the folder has every generation that was played.
-    pub(crate) fn is_saved(&self) -> bool {
-        !self.writer.has_unsaved()
     }
 
     /// Trains until the run is finished, a generation ends after the deadline, or `interrupt` is
@@ -135,7 +131,7 @@ impl Run {
         after_generation: &mut dyn FnMut(&Self, &Metrics),
     ) -> Result<Ending> {
         let played = self.play(deadline, interrupt, after_generation);
-        if !self.is_saved() {
+        if self.writer.has_unsaved() {
             self.save()?;
         }
         match played {
@@ -159,7 +155,10 @@ impl Run {
             let (metrics, lineage) = self.trainer.advance(interrupt)?;
             self.writer.record(self.trainer.state(), &metrics, &lineage);
             let began = Instant::now();
-            if began >= next_save || RunWriter::must_save(self.state()) {
+            // The files must not depend on when they are saved, and a change of settings may alter
+            // how much of the past is kept.
+            let state = self.state();
+            if began >= next_save || is_snapshot_due(state) || state.has_change_due() {
                 self.save()?;
                 let longest_wait = match self.state().config.learning.kind {
                     LearningKind::None => LONGEST_UNSAVED,
@@ -180,8 +179,8 @@ impl Run {
 
     /// This must come before any game, since the other ranks of a cluster start what they are sent.
     fn check_engines_allowed(&self, generation: u32) -> Result<()> {
-        self.registry
-            .check_engines_allowed(self.state().whole_config(), generation)
+        let config = self.state().whole_config();
+        self.registry.check_engines_allowed(config, generation)
     }
 
     fn save(&mut self) -> Result<()> {

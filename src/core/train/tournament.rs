@@ -1,7 +1,7 @@
 //! One generation's tournament, from the population to each genome's fitness.
 
 use crate::{
-    Error, Result,
+    Result,
     core::{
         arena::{Conditions, Openings, PairResult, Pairing, Participant, schedule},
         config::{self, Config, Format, OpeningSource},
@@ -44,11 +44,8 @@ pub(super) fn participants(state: &TrainingState) -> Vec<Participant<'_>> {
 /// oldest and the newest stay.
 pub(super) fn trim_hall_of_fame(hall: &mut Vec<Champion>, capacity: usize) {
     while hall.len() > capacity {
-        let gap_without = |&index: &usize| {
-            hall[index + 1]
-                .generation
-                .abs_diff(hall[index - 1].generation)
-        };
+        let won_in = |index: usize| hall[index].generation;
+        let gap_without = |&index: &usize| won_in(index + 1).abs_diff(won_in(index - 1));
         let least_missed = (1..hall.len() - 1).min_by_key(gap_without);
         hall.remove(least_missed.unwrap_or(0));
     }
@@ -135,6 +132,9 @@ struct GenomeResults {
     bonus: f64,
     /// In a knock-out, the rounds that it survived.
     rounds_survived: u32,
+    /// How far it is ahead in its present knock-out meeting: in points, and then in the moves of
+    /// its lost games less those of its won games.
+    lead: [i64; 2],
 }
 
 impl GenomeResults {
@@ -156,17 +156,18 @@ impl Standings {
     }
 
     pub(super) fn top_share(&self) -> f64 {
-        self.genomes
-            .iter()
-            .map(GenomeResults::share)
-            .fold(0.0, f64::max)
+        let shares = self.genomes.iter().map(GenomeResults::share);
+        shares.fold(0.0, f64::max)
     }
 
     fn add(&mut self, pairing: &Pairing, result: &PairResult) {
         let mut bonus = 0.0;
         for (half_points, moves) in result.half_points.into_iter().zip(result.moves) {
-            let sign = f64::from(half_points) - 1.0;
-            let most = sign * self.speed_bonus;
+            let sign = i64::from(half_points) - 1;
+            let [points, speed] = &mut self.genomes[pairing.players[0]].lead;
+            *points += sign;
+            *speed -= sign * i64::from(moves);
+            let most = sign as f64 * self.speed_bonus;
             bonus += most * HALF_BONUS_MOVES / (HALF_BONUS_MOVES + f64::from(moves));
         }
         let gains = [(result.total(), bonus), (4 - result.total(), -bonus)];
@@ -181,14 +182,6 @@ impl Standings {
         self.games += 2;
         self.moves += result.total_moves();
     }
-}
-
-/// How far the first player of a knock-out meeting is ahead. Points count first.
-#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
-struct Lead {
-    points: i64,
-    /// The moves of its lost games less those of its won games: better if it won sooner.
-    speed: i64,
 }
 
 /// Who meets whom on an island, in a format that settles this beforehand. `order` has its members,
@@ -257,28 +250,14 @@ impl<'a> Scheduler<'a> {
             }
         } else {
             let meetings = islands.iter().flat_map(|island| meetings(island, rules));
-            tournament.meet(meetings, |_, _| {})?;
+            tournament.meet(meetings)?;
         }
         tournament.meet_opponents(state.hall_of_fame.len() + state.opponents.len())?;
         Ok(tournament.standings)
     }
 
-    /// The pairing with which [`Self::play`] would begin.
-    pub(super) fn first_pairing(state: &TrainingState, streams: Streams) -> Option<Pairing> {
-        let mut first = None;
-        let _ = Scheduler::play(state, streams, &mut |pairings| {
-            first = pairings.first().copied();
-            Err(Error::argument("only the first pairing is wanted"))
-        });
-        first
-    }
-
     /// Plays each meeting's rounds on fresh openings.
-    fn meet(
-        &mut self,
-        meetings: impl Iterator<Item = [usize; 2]>,
-        note: impl FnMut(&Pairing, &PairResult),
-    ) -> Result<()> {
+    fn meet(&mut self, meetings: impl Iterator<Item = [usize; 2]>) -> Result<()> {
         let rounds = self.rules.rounds;
         let mut opening = self.last_opening;
         let repeated = meetings.flat_map(|players| std::iter::repeat_n(players, rounds));
@@ -286,7 +265,7 @@ impl<'a> Scheduler<'a> {
             opening += 1;
             Pairing { players, opening }
         });
-        self.play_all(pairings, note)?;
+        self.play_all(pairings)?;
         self.last_opening = opening;
         Ok(())
     }
@@ -301,29 +280,23 @@ impl<'a> Scheduler<'a> {
                 opening: FIRST_SHARED_OPENING + meeting as u64,
             })
         });
-        self.play_all(pairings, |_, _| {})
+        self.play_all(pairings)
     }
 
     /// A level meeting goes to whoever won sooner and lost later. The odd one out has a bye.
     fn knock_out(&mut self, mut remaining: Vec<usize>) -> Result<()> {
         while remaining.len() > 1 {
             let (meetings, bye) = remaining.as_chunks::<2>();
-            let mut leads = vec![Lead::default(); self.standings.genomes.len()];
-            self.meet(meetings.iter().copied(), |pairing, result| {
-                let lead = &mut leads[pairing.players[0]];
-                for (half_points, moves) in result.half_points.into_iter().zip(result.moves) {
-                    let sign = i64::from(half_points) - 1;
-                    lead.points += sign;
-                    lead.speed -= sign * i64::from(moves);
-                }
-            })?;
+            for &genome in &remaining {
+                self.standings.genomes[genome].lead = [0, 0];
+            }
+            self.meet(meetings.iter().copied())?;
 
-            let winner = |&[a, b]: &[usize; 2]| if leads[a] >= Lead::default() { a } else { b };
-            remaining = bye
+            let is_ahead = |genome: usize| self.standings.genomes[genome].lead >= [0, 0];
+            let winners = meetings
                 .iter()
-                .copied()
-                .chain(meetings.iter().map(winner))
-                .collect();
+                .map(|&[a, b]| if is_ahead(a) { a } else { b });
+            remaining = bye.iter().copied().chain(winners).collect();
             for &genome in &remaining {
                 self.standings.genomes[genome].rounds_survived += 1;
             }
@@ -331,11 +304,7 @@ impl<'a> Scheduler<'a> {
         Ok(())
     }
 
-    fn play_all(
-        &mut self,
-        mut pairings: impl Iterator<Item = Pairing>,
-        mut note: impl FnMut(&Pairing, &PairResult),
-    ) -> Result<()> {
+    fn play_all(&mut self, mut pairings: impl Iterator<Item = Pairing>) -> Result<()> {
         loop {
             let batch: Vec<Pairing> = pairings.by_ref().take(BATCH_SIZE).collect();
             if batch.is_empty() {
@@ -346,7 +315,6 @@ impl<'a> Scheduler<'a> {
             for (pairing, result) in batch.iter().zip(&results) {
                 self.standings.add(pairing, result);
                 fingerprints.extend(result.fingerprints);
-                note(pairing, result);
             }
             self.standings.distinct_games += fingerprints.len() as u64;
         }

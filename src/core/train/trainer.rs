@@ -2,14 +2,14 @@
 
 use super::{
     algorithm::{Algorithm, genes_of_run},
-    ancestors, inputs,
+    inputs,
     tournament::trim_hall_of_fame,
 };
 use crate::{
     Error, ErrorKind, Result,
     core::{
         arena::{Contestant, GameRunner, Genomes, LocalRunner},
-        config::{Config, OpeningSource},
+        config::{Config, OpeningSource, key_error},
         eval::Model,
         game::Game,
         registry::Registry,
@@ -87,7 +87,7 @@ impl Trainer {
         config.check_changes()?;
         let first_stage = &config.as_of(0)?;
         let start = registry.start_of_run(first_stage)?;
-        let mut state = ancestors::first_state(registry, first_stage, &start)?;
+        let mut state = inputs::first_state(registry, first_stage, &start)?;
         state.openings = inputs::load_openings(first_stage, &start)?;
         inputs::find_players(registry, &start, &mut state)?;
         state.set_whole_config(config.clone())?;
@@ -121,7 +121,7 @@ impl Trainer {
             genomes: Some(Genomes::of_model(network.model, config.search.settings())),
             fixed_players: vec![Contestant::random()],
         });
-        Ok(Self::of_parts(state, algorithm, runner, None))
+        Ok(Self::of_parts(state, algorithm, runner))
     }
 
     /// Goes on from a checkpoint, exactly as the trainer that saved it would have.
@@ -216,20 +216,17 @@ impl Trainer {
             return Err(Error::new(ErrorKind::Damaged, problem).fix("restore the file from a copy"));
         }
         let runner = inputs::runner(registry, &start, &state)?;
-        Ok(Self::of_parts(state, algorithm, runner, Some(registry)))
+        let mut trainer = Self::of_parts(state, algorithm, runner);
+        trainer.registry = Some(registry.clone());
+        Ok(trainer)
     }
 
-    fn of_parts(
-        state: TrainingState,
-        algorithm: Algorithm,
-        runner: Box<dyn GameRunner>,
-        registry: Option<&Registry>,
-    ) -> Self {
+    fn of_parts(state: TrainingState, algorithm: Algorithm, runner: Box<dyn GameRunner>) -> Self {
         Self {
             state,
             algorithm,
             runner,
-            registry: registry.cloned(),
+            registry: None,
             wrap: None,
             work: Work::default(),
             may_measure_end: true,
@@ -348,24 +345,28 @@ impl Trainer {
 /// Fails if the config has a setting that only a registered game can have.
 fn check_needs_no_registry(config: &Config) -> Result<()> {
     config.check()?;
-    let refuse = |keys: &str, problem: &str, fix: &str| {
-        Err(Error::new(ErrorKind::Config, problem).at(keys).fix(fix))
+    let has_file = matches!(config.tournament.opening_source(), OpeningSource::File(_));
+    let keys = [
+        (
+            "tournament.opponents",
+            !config.tournament.opponents.is_empty(),
+        ),
+        (
+            "population.start_from, tuning.player",
+            !config.starts_at_random(),
+        ),
+        ("tournament.openings", has_file),
+        ("stages", !config.changes.is_empty()),
+    ];
+    let Some((key, _)) = keys.into_iter().find(|&(_, is_set)| is_set) else {
+        return Ok(());
     };
-    if !config.tournament.opponents.is_empty() || !config.starts_at_random() {
-        let keys = "tournament.opponents, population.start_from, tuning.player";
-        let problem = "these name players of the registered games";
-        return refuse(keys, problem, "leave them empty for a game of your own");
-    }
-    if let OpeningSource::File(_) = config.tournament.opening_source() {
-        let problem = "only a registered game can read openings";
-        let fix = "write \"random\" or \"self-balanced\"";
-        return refuse("tournament.openings", problem, fix);
-    }
-    if !config.changes.is_empty() {
-        let problem = "only a registered game can change its settings";
-        return refuse("stages", problem, "leave them out");
-    }
-    Ok(())
+    let problem = "only a registered game can name players, read openings or change its settings";
+    Err(key_error(
+        key,
+        problem,
+        "leave it out for a game of your own",
+    ))
 }
 
 /// Whether the strategy must start again from the present genomes, because its memory no longer

@@ -1,6 +1,8 @@
 //! Whether a run fits in the memory that this process may use.
 
 use crate::{Error, ErrorKind, Result};
+#[cfg(target_os = "linux")]
+use rustix::process::{Resource, getrlimit};
 use sysinfo::System;
 
 /// Refuses a run that would be killed part-way.
@@ -27,36 +29,21 @@ fn lowest_limit() -> Option<(u64, &'static str)> {
     let mut system = System::new();
     system.refresh_memory();
     let machine = system.total_memory() + system.total_swap();
-    let limits = [
-        (Some(machine), "this machine has"),
-        (container_limit(&system), "its container may use"),
-        (process_limit(), "`ulimit` allows"),
-    ];
-    // A system that cannot be asked reports no memory at all.
-    let known =
-        |(limit, setter): (Option<u64>, _)| Some((limit.filter(|&bytes| bytes > 0)?, setter));
-    limits.into_iter().filter_map(known).min()
-}
-
-fn container_limit(system: &System) -> Option<u64> {
-    // The next call panics if the machine's memory is unknown.
-    if system.total_memory() == 0 {
-        return None;
+    let mut limits = vec![(machine, "this machine has")];
+    // The question about a container panics if the machine's memory is unknown. Without a limit of
+    // its own, a container is said to have the machine's memory.
+    if system.total_memory() > 0
+        && let Some(container) = system.cgroup_limits()
+        && container.total_memory < system.total_memory()
+    {
+        limits.push((container.total_memory, "its container may use"));
     }
-    let limits = system.cgroup_limits()?;
-    // Without a limit of its own, a container is said to have the machine's memory.
-    Some(limits.total_memory).filter(|&bytes| bytes < system.total_memory())
-}
-
-#[cfg(target_os = "linux")]
-fn process_limit() -> Option<u64> {
-    use rustix::process::{Resource, getrlimit};
-    let limits = [Resource::As, Resource::Data].map(|resource| getrlimit(resource).current);
-    limits.into_iter().flatten().min()
-}
-
-/// Other systems do not hold a process to these limits.
-#[cfg(not(target_os = "linux"))]
-fn process_limit() -> Option<u64> {
-    None
+    // Other systems do not hold a process to these limits.
+    #[cfg(target_os = "linux")]
+    for resource in [Resource::As, Resource::Data] {
+        let bytes = getrlimit(resource).current;
+        limits.extend(bytes.map(|bytes| (bytes, "`ulimit` allows")));
+    }
+    // A system that cannot be asked reports no memory at all.
+    limits.into_iter().filter(|&(bytes, _)| bytes > 0).min()
 }

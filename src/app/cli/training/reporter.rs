@@ -9,7 +9,7 @@ use crate::{
     core::{
         registry::Registry,
         store::{RunFolder, atomic},
-        train::{Ending, History, Run},
+        train::{Ending, Run, RunHistory},
     },
 };
 use std::{
@@ -63,7 +63,7 @@ impl Reporter {
 
     /// Rewrites the report of a run that is saved, if that is due.
     pub(super) fn refresh(&mut self, run: &Run) -> Option<String> {
-        if !run.is_saved() || Instant::now() < self.next_due {
+        if run.writer.has_unsaved() || Instant::now() < self.next_due {
             return None;
         }
         match run.work().games {
@@ -87,12 +87,9 @@ impl Reporter {
     /// the page that is there is not what the run's data gives.
     pub(in crate::app::cli) fn complete(&mut self, run: &Run) -> Option<String> {
         let path = run.folder().report_path();
-        let has_closing_report = |history: History| {
-            // A budget of no games keeps the page's own cross-table.
-            let page = page_of(&history, Effort::Budget(0));
-            page.is_ok_and(|page| atomic::holds(&path, page.as_bytes()))
-        };
-        if History::read(&self.registry, run.folder()).is_ok_and(has_closing_report) {
+        // A budget of no games keeps the page's own cross-table.
+        let page = self.page_of(run, Effort::Budget(0));
+        if page.is_ok_and(|page| atomic::holds(&path, page.as_bytes())) {
             return None;
         }
         self.end(run, Ending::Finished)
@@ -109,8 +106,8 @@ impl Reporter {
 
     pub(super) fn write(&mut self, run: &Run, effort: Effort) -> Option<String> {
         let started = Instant::now();
-        let outcome = History::read(&self.registry, run.folder())
-            .and_then(|history| page_of(&history, effort))
+        let outcome = self
+            .page_of(run, effort)
             .and_then(|page| atomic::update(&run.folder().report_path(), page.as_bytes()))
             .and_then(|()| self.write_parent_page());
         let wait = started.elapsed() * TRAINING_PER_REPORT;
@@ -132,8 +129,9 @@ impl Reporter {
         }
         Ok(())
     }
-}
 
-fn page_of(history: &History, effort: Effort) -> Result<String> {
-    report::run_page(history, effort, &mut |_, _| interrupt::control_flow())
+    fn page_of(&self, run: &Run, effort: Effort) -> Result<String> {
+        let history = RunHistory::read(&self.registry, run.folder())?;
+        report::run_page(&history, effort, &mut |_, _| interrupt::control_flow())
+    }
 }

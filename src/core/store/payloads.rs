@@ -1,4 +1,4 @@
-//! The payloads of format version 2, field for field.
+//! The payloads of both format versions, field for field, and the migration of the first.
 //!
 //! Games, networks and strategies are named by text, so a user's own are stored like the built-in
 //! ones. The working types that derive `Encode` are stored as they stand. A test writes the files of
@@ -8,6 +8,7 @@ use super::envelope::{damaged, pack, unknown_part, unpack};
 use crate::{
     Result,
     core::{
+        config::pin_champion,
         game::MoveIndex,
         learn::Inheritance,
         state::{Champion, Method},
@@ -107,4 +108,71 @@ impl Sections {
             None => Ok(()),
         }
     }
+}
+
+#[derive(Decode)]
+pub(super) struct GenomeV1 {
+    game: String,
+    rule: String,
+    size: u8,
+    network: String,
+    hidden: u32,
+    tempo: bool,
+    tuple_length: u32,
+    phases: u32,
+    seed: u64,
+    generation: u32,
+    trained_against: Vec<String>,
+    genes: Vec<f32>,
+}
+
+impl From<GenomeV1> for GenomeV2 {
+    fn from(old: GenomeV1) -> Self {
+        let network = toml::toml! {
+            kind = (old.network)
+            hidden = (old.hidden)
+            tempo = (old.tempo)
+            tuple_length = (old.tuple_length)
+            phases = (old.phases)
+        };
+        Self {
+            game: old.game,
+            size: old.size,
+            rule: old.rule,
+            network: network.to_string(),
+            seed: old.seed,
+            generation: old.generation,
+            trained_against: pin_champions(&old.trained_against),
+            genes: old.genes,
+            sections: Sections::default(),
+        }
+    }
+}
+
+impl From<Checkpoint<GenomeV1>> for CheckpointV2 {
+    fn from(old: Checkpoint<GenomeV1>) -> Self {
+        let migrate = |(name, genome): (String, Option<GenomeV1>)| {
+            (pin_champion(&name).into_owned(), genome.map(GenomeV2::from))
+        };
+        let checkpoint = Checkpoint {
+            // Its text has no `format`, so it is migrated when it is read.
+            config: old.config,
+            generation: old.generation,
+            population: old.population,
+            memory: old.memory,
+            incumbent: old.incumbent,
+            plateau_baseline: old.plateau_baseline,
+            hall_of_fame: old.hall_of_fame,
+            opponents: old.opponents.into_iter().map(migrate).collect(),
+            measure_opponent: migrate(old.measure_opponent),
+            trained_against: pin_champions(&old.trained_against),
+            early_stop: old.early_stop,
+        };
+        Self(checkpoint, Sections::default())
+    }
+}
+
+fn pin_champions(players: &[String]) -> Vec<String> {
+    let pinned = players.iter().map(|name| pin_champion(name).into_owned());
+    pinned.collect()
 }
