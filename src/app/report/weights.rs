@@ -6,9 +6,9 @@ use crate::{
     core::{
         eval::{
             NetworkLayout,
-            figure::{Arrangement, Figure, HeatMap, LineCell, PieceLine, TableCell},
+            figure::{Arrangement, Figure, HeatMap, TableCell},
         },
-        game::Diagram,
+        game::{Diagram, Look, Piece, Side},
     },
 };
 use maud::{Markup, html};
@@ -49,7 +49,7 @@ pub(super) fn section(layout: &dyn NetworkLayout, genes: &[f32], board: &Diagram
 fn legend(figures: &[Figure]) -> Option<Markup> {
     let map = figures.iter().find_map(|figure| match figure {
         Figure::HeatMap(map) | Figure::BoardMap(map) => Some(map),
-        Figure::Table(_) => None,
+        Figure::Table { .. } => None,
     })?;
     let end = format!("{:.2}", map.scale);
     Some(html! {
@@ -66,9 +66,9 @@ fn figure(figure: &Figure, board: &Diagram) -> Markup {
     match figure {
         Figure::HeatMap(map) => heat_map(map, None),
         Figure::BoardMap(map) => heat_map(map, Some(board)),
-        Figure::Table(table) => {
-            let rows = table.rows.iter().map(|row| table_row(row));
-            html::table(&table.headings, rows.collect())
+        Figure::Table { headings, rows } => {
+            let rows = rows.iter().map(|row| table_row(row));
+            html::table(headings, rows.collect())
         }
     }
 }
@@ -78,7 +78,6 @@ fn table_row(cells: &[TableCell]) -> Markup {
         @for cell in cells {
             @match cell {
                 TableCell::Heading(text) => { th { (text) } }
-                TableCell::Text(text) => { td { (text) } }
                 TableCell::Number(value) => { td { (format!("{value:+.2}")) } }
                 TableCell::Heat { value, scale } => { (heat_cell(*value, *scale)) }
                 TableCell::Line(line) => { td { (piece_line(line)) } }
@@ -180,21 +179,22 @@ fn sign_class(value: f32) -> &'static str {
 }
 
 /// A short line of pieces, as a picture that heads a table's row.
-fn piece_line(line: &PieceLine) -> Markup {
+fn piece_line(line: &str) -> Markup {
     let grid_line =
         |outline: String| html! { path d=(outline) stroke=(GRID_COLOUR) stroke-width=".6" {} };
-    let length = line.cells.len();
+    let stone = |cell| Piece::plain(Side::BOTH[usize::from(cell == 'O')]);
+    let length = line.len();
     let width = length * CELL;
     html! {
-        svg viewBox=(format!("0 0 {width} {CELL}")) role="img" aria-label=(line.label) {
+        svg viewBox=(format!("0 0 {width} {CELL}")) role="img" aria-label=(line) {
             rect width=(width) height=(CELL) rx="3" fill=(BOARD_COLOUR) {}
             (grid_line(format!("M0 {}H{width}", CELL / 2)))
-            @for (index, &cell) in line.cells.iter().enumerate() {
+            @for (index, cell) in line.chars().enumerate() {
                 @let (x, y) = centre(length, index);
                 @match cell {
-                    LineCell::Empty => { (grid_line(format!("M{x} 0v{CELL}"))) }
-                    LineCell::Marked => { circle cx=(x) cy=(y) r="4.5" fill=(MARK_COLOUR) {} }
-                    LineCell::Piece(piece) => { (board::piece(line.look, (x, y), piece)) }
+                    '.' => { (grid_line(format!("M{x} 0v{CELL}"))) }
+                    '*' => { circle cx=(x) cy=(y) r="4.5" fill=(MARK_COLOUR) {} }
+                    _ => { (board::piece(Look::Stones, (x, y), stone(cell))) }
                 }
             }
         }

@@ -1,8 +1,6 @@
 //! What a network has learned, described as data. A network chooses its figures, and a front end
 //! renders them without knowing the network or the game.
 
-use crate::core::game::{Look, Piece};
-
 /// Figures, with a note on how to read them.
 #[derive(Clone, Debug)]
 pub(crate) struct Drawing {
@@ -27,7 +25,10 @@ pub(crate) enum Figure {
     HeatMap(HeatMap),
     /// A heat map whose cells are those of the game's board.
     BoardMap(HeatMap),
-    Table(Table),
+    Table {
+        headings: Vec<&'static str>,
+        rows: Vec<Vec<TableCell>>,
+    },
 }
 
 /// Signed values shown as colours on a square grid.
@@ -45,41 +46,18 @@ pub(crate) struct HeatMap {
 }
 
 #[derive(Clone, Debug)]
-pub(crate) struct Table {
-    pub headings: Vec<&'static str>,
-    pub rows: Vec<Vec<TableCell>>,
-}
-
-#[derive(Clone, Debug)]
 pub(crate) enum TableCell {
     /// The name of a row.
     Heading(String),
-    Text(String),
     Number(f32),
     /// A number on a colour, which is deepest at a magnitude of `scale`.
     Heat {
         value: f32,
         scale: f32,
     },
-    /// A picture that stands for the name of a row.
-    Line(PieceLine),
-}
-
-/// A short line of a board, with pieces on it.
-#[derive(Clone, Debug)]
-pub(crate) struct PieceLine {
-    /// The line as text, for readers who cannot see the picture.
-    pub label: String,
-    pub look: Look,
-    pub cells: Vec<LineCell>,
-}
-
-#[derive(Clone, Copy, Debug)]
-pub(crate) enum LineCell {
-    Empty,
-    /// The empty cell that the row is about.
-    Marked,
-    Piece(Piece),
+    /// A picture of a short line of stones, as the name of a row. `X` is the first side's stone, `O`
+    /// the second's, `.` an empty cell, and `*` the empty cell that the row is about.
+    Line(String),
 }
 
 /// A colour scale that fits these values: their largest magnitude, but never zero.

@@ -13,7 +13,7 @@ use crate::{
         config::Parameters,
         eval::{
             Example, Gradient, GradientSums, Model, NetworkLayout, Tensors, cross_entropy,
-            figure::{Drawing, Figure, Table, TableCell},
+            figure::{Drawing, Figure, TableCell},
             kernel::round,
             sanitize_genes, tensor,
         },
@@ -255,5 +255,5 @@ fn feature_table(features: &[(&str, i32)], phases: &[Phase]) -> Figure {
         rows.push(row);
     }
     let headings = [&["feature"], &PARTS[..]].concat();
-    Figure::Table(Table { headings, rows })
+    Figure::Table { headings, rows }
 }

@@ -56,11 +56,11 @@ fn the_figures_add_up_to_what_a_man_is_worth() {
     let genes = random_genes(network.gene_count());
     let board = Draughts::default().diagram();
     let figures = network.figures(&genes, &board).unwrap().figures;
-    let [Figure::BoardMap(map), .., Figure::Table(features)] = &figures[..] else {
+    let [Figure::BoardMap(map), .., Figure::Table { rows, .. }] = &figures[..] else {
         panic!("{figures:?}");
     };
-    let TableCell::Number(anywhere) = features.rows[0][1] else {
-        panic!("{features:?}");
+    let TableCell::Number(anywhere) = rows[0][1] else {
+        panic!("{rows:?}");
     };
     let is_c3 = |&&(cell, _): &&(usize, f32)| cell == board.cell(2, 2);
     let (_, on_c3) = map.values.iter().find(is_c3).unwrap();

@@ -13,13 +13,11 @@ use crate::{
         config::Parameters,
         eval::{
             Model, NetworkLayout, Tensors,
-            figure::{
-                Arrangement, Drawing, Figure, LineCell, PieceLine, Table, TableCell, colour_scale,
-            },
+            figure::{Arrangement, Drawing, Figure, TableCell, colour_scale},
             kernel::{clamp_magnitude, exp2},
             sanitize_genes, tensor,
         },
-        game::{Diagram, Look, Piece, Side},
+        game::Diagram,
         spec::GameNetwork,
     },
     games::gomoku::rules::Gomoku,
@@ -202,7 +200,7 @@ pub(super) fn table_of_lines(
 ) -> Drawing {
     let mut rows = Vec::new();
     for (line, values) in lines {
-        let mut row = vec![TableCell::Line(piece_line(line))];
+        let mut row = vec![TableCell::Line(line.to_string())];
         for (head, &value) in values.iter().enumerate() {
             let scale = colour_scale(lines.iter().map(|(_, values)| values[head]));
             row.push(TableCell::Heat { value, scale });
@@ -213,20 +211,6 @@ pub(super) fn table_of_lines(
     Drawing {
         note: note.to_owned(),
         arrangement: Arrangement::Stacked,
-        figures: vec![Figure::Table(Table { headings, rows })],
-    }
-}
-
-fn piece_line(example: &str) -> PieceLine {
-    let cell = |symbol| match symbol {
-        'X' => LineCell::Piece(Piece::plain(Side::First)),
-        'O' => LineCell::Piece(Piece::plain(Side::Second)),
-        '*' => LineCell::Marked,
-        _ => LineCell::Empty,
-    };
-    PieceLine {
-        label: example.to_owned(),
-        look: Look::Stones,
-        cells: example.chars().map(cell).collect(),
+        figures: vec![Figure::Table { headings, rows }],
     }
 }

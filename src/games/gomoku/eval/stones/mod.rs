@@ -30,7 +30,7 @@ use crate::{
         config::Parameters,
         eval::{
             Model, NetworkLayout, Tensors,
-            figure::{Arrangement, Drawing, Figure, HeatMap, Table, TableCell, colour_scale},
+            figure::{Arrangement, Drawing, Figure, HeatMap, TableCell, colour_scale},
         },
         game::Diagram,
         spec::GameNetwork,
@@ -193,7 +193,7 @@ fn draw(weights: &StoneWeights) -> Drawing {
         }
         first_unit += group.directions().len();
     }
-    figures.push(Figure::Table(feed_table(weights)));
+    figures.push(feed_table(weights));
 
     let mut note = String::from(
         "The network looks along the four lines through each stone, here at the centre. Eight \
@@ -246,7 +246,7 @@ fn line_map(group: &UnitGroup, first_unit: usize, scale: f32) -> Figure {
     })
 }
 
-fn feed_table(weights: &StoneWeights) -> Table {
+fn feed_table(weights: &StoneWeights) -> Figure {
     let mover = weights.mover.values();
     let waiting = weights.waiting.values();
 
@@ -258,7 +258,7 @@ fn feed_table(weights: &StoneWeights) -> Table {
             TableCell::Number(waiting[index]),
         ]);
     }
-    Table {
+    Figure::Table {
         headings: vec!["input", "around the mover's stones", "around the other's"],
         rows,
     }
