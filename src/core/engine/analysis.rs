@@ -34,8 +34,7 @@ impl<G: Game> Engine<G> {
         lines: usize,
         mut on_info: impl FnMut(&Variations<G::Move>),
     ) -> Result<Variations<G::Move>> {
-        let stopper = self.stopper.take();
-        self.check_unfinished()?;
+        let stopper = self.take_stopper()?;
         let has_margins = self.position.remaining_plies().is_some();
         let counts_nodes = matches!(limits.limit, Limit::Nodes(_) | Limit::Level(_));
         self.search(limits, stopper, &mut |searcher, limits| {
@@ -67,8 +66,7 @@ impl<G: Game> Engine<G> {
         limits: &Settings,
         query: &Query<G::Move>,
     ) -> Result<Variations<G::Move>> {
-        let stopper = self.stopper.take();
-        self.check_unfinished()?;
+        let stopper = self.take_stopper()?;
         self.search(limits, stopper, &mut |searcher, limits| {
             searcher.variations(limits, query.clone(), &mut |_| {})
         })

@@ -228,11 +228,10 @@ impl<G: Game> Engine<G> {
         limits: &Settings,
         stream: &mut Stream,
         noise: Option<Noise>,
-        on_info: Option<&mut OnDepth<'_, G::Move>>,
+        mut on_info: Option<&mut OnDepth<'_, G::Move>>,
     ) -> Result<Choice<G::Move>> {
         let unscored = |mv| Choice { mv, score: None };
-        let stopper = self.stopper.take();
-        self.check_unfinished()?;
+        let stopper = self.take_stopper()?;
         self.take_side(self.position.side_to_move());
         match &mut self.backend {
             Backend::Random(list) => random_move(&self.position, stream, list).map(unscored),
@@ -247,7 +246,6 @@ impl<G: Game> Engine<G> {
                 careless.map(unscored).ok_or_else(no_move)
             }
             Backend::Search(..) => {
-                let mut on_info = on_info;
                 let found = self.search(limits, stopper, &mut |searcher, limits| {
                     let noise = noise.map(|noise| (noise, &mut *stream));
                     searcher.go(limits, noise, on_info.as_deref_mut())
@@ -338,10 +336,12 @@ impl<G: Game> Engine<G> {
         }
     }
 
-    fn check_unfinished(&self) -> Result<()> {
+    /// The stopper of the search that now begins, unless the game is over.
+    fn take_stopper(&mut self) -> Result<Option<Stopper>> {
+        let stopper = self.stopper.take();
         match self.position.outcome() {
             Some(_) => Err(Error::argument("the game is over").fix("set another position")),
-            None => Ok(()),
+            None => Ok(stopper),
         }
     }
 }

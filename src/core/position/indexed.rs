@@ -9,7 +9,7 @@ use crate::{
         game::{Game, MoveIndex, MoveIndexer, Side},
         random::Stream,
         search::{
-            Analysis, DynEvaluator, DynSearcher, Noise, OnDepth, Query, Scale, Settings, Step,
+            Decision, DynEvaluator, DynSearcher, Noise, OnDepth, Query, Scale, Settings, Step,
             Stopper, Variation, Variations,
         },
     },
@@ -85,7 +85,7 @@ impl<G: Game> DynSearcher<Position> for IndexedSearcher<G> {
         settings: &Settings,
         noise: Option<(Noise, &mut Stream)>,
         mut on_depth: Option<&mut OnDepth<'_, MoveIndex>>,
-    ) -> Option<Analysis<MoveIndex>> {
+    ) -> Option<Decision<MoveIndex>> {
         let position = &self.position;
         let on_typed = &mut |found: &Variations<G::Move>| {
             if let Some(on_depth) = &mut on_depth {
@@ -93,10 +93,9 @@ impl<G: Game> DynSearcher<Position> for IndexedSearcher<G> {
             }
         };
         let found = self.inner.go(settings, noise, Some(on_typed))?;
-        Some(Analysis {
+        Some(Decision {
             best: MoveIndexer::new().index_of(position, found.best)?,
             score: found.score,
-            depth: found.depth,
             nodes: found.nodes,
         })
     }

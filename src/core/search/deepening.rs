@@ -6,7 +6,7 @@
 use super::{
     full::{FullNode, Reply},
     score::{self, INFINITY, OnDepth, Variation, Variations},
-    state::{Analysis, BareSearcher, Searcher},
+    state::{BareSearcher, Searcher},
     table::tagged,
     threats::{Proof, THREATENING_MOVES},
 };
@@ -49,63 +49,49 @@ impl<G: Game, E: Evaluator<G>> Searcher<G, E> {
     pub(super) fn deepen(
         &mut self,
         mut on_depth: Option<&mut OnDepth<'_, G::Move>>,
-    ) -> Option<Analysis<G::Move>> {
+    ) -> Option<(Score, G::Move)> {
         // Two plies cost next to nothing, and give an answer however soon the budget ends.
-        let (score, first) = self.plain_root(FIRST_ITERATION)?;
-        let mut best = Analysis {
-            best: first,
-            score,
-            depth: FIRST_ITERATION,
-            nodes: self.nodes,
-        };
+        let (mut best_score, mut best) = self.plain_root(FIRST_ITERATION)?;
         if self.position.tactics() != Tactics::Open {
-            return Some(best);
+            return Some((best_score, best));
         }
 
         // A proven win is certain, so nothing is left to search for.
         if let Some(proof) = self.bare().root_win() {
-            return Some(Analysis {
-                best: proof.mv,
-                score: proof.score(),
-                depth: proof.plies,
-                nodes: self.nodes,
-            });
+            return Some((proof.score(), proof.mv));
         }
 
-        let mut moves = self.root_order(first);
+        let mut moves = self.root_order(best);
+        let mut depth_reached = FIRST_ITERATION;
         for depth in FIRST_ITERATION..=LAST_ITERATION {
             self.is_cut_short = false;
             if let Some(score) = self.search_root(&mut moves, depth) {
                 if score::is_loss(score) && self.budget.is_spent() {
                     // The budget ran out just as the best move proved lost. Any move that is not
                     // known to lose is better.
-                    best.best = first_not_lost(&moves);
+                    best = first_not_lost(&moves);
                 } else {
-                    best.best = moves[0].mv;
-                    best.score = score;
-                    best.depth = depth;
+                    best = moves[0].mv;
+                    best_score = score;
+                    depth_reached = depth;
                 }
             }
             if let Some(on_depth) = &mut on_depth {
                 on_depth(&Variations {
-                    lines: vec![self.bare().stored_line(best.score, best.best)],
-                    depth: best.depth,
+                    lines: vec![self.bare().stored_line(best_score, best)],
+                    depth: depth_reached,
                     nodes: self.nodes,
                 });
             }
 
             // Where margins count, a deeper search may still find a wider win.
-            let is_settled = score::is_decided(best.score) && !self.margins_count();
+            let is_settled = score::is_decided(best_score) && !self.margins_count();
             let saw_every_ending = !self.is_cut_short;
             if self.budget.is_spent() || saw_every_ending || is_settled || moves.len() == 1 {
                 break;
             }
         }
-
-        Some(Analysis {
-            nodes: self.nodes,
-            ..best
-        })
+        Some((best_score, best))
     }
 
     /// The root's moves by falling rank, with `best` first if it is among them.

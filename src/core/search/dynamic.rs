@@ -2,7 +2,6 @@
 //! config can choose it at run time.
 
 use super::{
-    Analysis,
     budget::Stopper,
     exploration::Noise,
     history::MoveHistory,
@@ -20,6 +19,15 @@ use crate::core::{
     random::Stream,
 };
 use std::sync::Arc;
+
+/// The move that a player's search chose.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Decision<M> {
+    pub best: M,
+    /// For the side to move.
+    pub score: Score,
+    pub nodes: u64,
+}
 
 /// A player that follows one game. Calls cross this trait once a move; the search behind it is
 /// compiled for its game and evaluator.
@@ -40,7 +48,7 @@ pub(crate) trait DynSearcher<G: Game>: Send {
         settings: &Settings,
         noise: Option<(Noise, &mut Stream)>,
         on_depth: Option<&mut OnDepth<'_, G::Move>>,
-    ) -> Option<Analysis<G::Move>>;
+    ) -> Option<Decision<G::Move>>;
 
     /// Scores several moves, each with its line, unless the game is over. Unlike `go`, it uses
     /// its budget even where there is no choice, and every forced result that it gives is proven.
@@ -130,7 +138,7 @@ impl<G: Game, E: Evaluator<G>> DynSearcher<G> for Searcher<G, E> {
         settings: &Settings,
         noise: Option<(Noise, &mut Stream)>,
         on_depth: Option<&mut OnDepth<'_, G::Move>>,
-    ) -> Option<Analysis<G::Move>> {
+    ) -> Option<Decision<G::Move>> {
         self.bare().begin(*settings, false);
 
         if let Some((noise, stream)) = noise {
@@ -139,16 +147,12 @@ impl<G: Game, E: Evaluator<G>> DynSearcher<G> for Searcher<G, E> {
             self.list_root_moves(noise.rank_scale, stream);
         }
 
-        let Limit::Depth(depth) = settings.limit else {
-            return self.deepen(on_depth);
+        let (score, best) = match settings.limit {
+            Limit::Depth(depth) => self.guarded_win().or_else(|| self.guarded_defence(depth))?,
+            _ => self.deepen(on_depth)?,
         };
-        let (score, best) = self.guarded_win().or_else(|| self.guarded_defence(depth))?;
-        Some(Analysis {
-            best,
-            score,
-            depth,
-            nodes: self.nodes,
-        })
+        let nodes = self.nodes;
+        Some(Decision { best, score, nodes })
     }
 
     fn variations(

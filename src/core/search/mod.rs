@@ -45,7 +45,7 @@ mod tuning;
 mod variations;
 
 pub use budget::Stopper;
-pub(crate) use dynamic::{DynEvaluator, DynModel, DynSearcher};
+pub(crate) use dynamic::{Decision, DynEvaluator, DynModel, DynSearcher};
 pub(crate) use exploration::Noise;
 pub(crate) use plain::{Step, UNSTOPPED_DEPTH};
 pub use score::{Evaluation, Variation, Variations, Verdict};
@@ -53,6 +53,5 @@ pub(crate) use score::{OnDepth, Scale};
 pub use settings::Settings;
 pub(crate) use settings::{Level, Limit, MAX_DEPTH, parse_duration};
 pub(crate) use solver::{Solution, solve};
-pub(crate) use state::Analysis;
 pub(crate) use tuning::Tuning;
 pub(crate) use variations::Query;

@@ -4,10 +4,10 @@
 //! the searches.
 
 use super::{
-    DynEvaluator, Limit, Query, Settings, Tuning, Variation,
+    DynEvaluator, Limit, Query, Settings, Variation, Variations,
     score::Verdict,
     solve,
-    tests::{Scrambled, after, after_line, before_the_end, best_margin},
+    tests::{Scrambled, after, after_line, before_the_end, best_margin, draw, random_searcher},
 };
 use crate::{
     core::{
@@ -152,11 +152,7 @@ impl Checker {
     fn check_lines<G: Game>(&mut self, position: &G, lines: &[Variation<G::Move>], case: &str) {
         let side = position.side_to_move();
         for (place, line) in lines.iter().enumerate() {
-            let verdict = if line.is_exact {
-                Verdict::exact(line.score)
-            } else {
-                Verdict::new(line.score, 1.0)
-            };
+            let verdict = Verdict::of_line(line, 1.0);
             self.check(&after(position, line.moves[0]), side, 1, verdict, case);
             if place == 0 {
                 self.check(position, side, 0, verdict, case);
@@ -168,12 +164,8 @@ impl Checker {
     fn check_searches<G: Game>(&mut self, position: &G, seed: u64) {
         self.margins.clear();
         let side = position.side_to_move();
-        let draw = |index: u64, count: u64| mix(seed ^ mix(index)) % count;
-        let genes: Vec<f32> = (0..Tuning::GENES as u64)
-            .map(|index| draw(index, 400) as f32 / 100.0 - 2.0)
-            .collect();
-        let tuning = Tuning::from_genes(&genes, draw(100, 2) == 0);
-        let evaluator = DynEvaluator::new(Scrambled).with_tuning(tuning);
+        let draw = |index, count| draw(seed, index, count);
+        let searcher = || random_searcher(position, seed, 2, draw(100, 2) == 0);
 
         let depth = 1 + draw(101, 6) as u8;
         let beam = 1 + draw(102, 3) as usize;
@@ -185,12 +177,8 @@ impl Checker {
             let case = format!("seed {seed}, {settings}");
             // The lines of each iteration are shown too.
             let mut shown = Vec::new();
-            let found =
-                evaluator
-                    .searcher(position, side)
-                    .variations(&settings, query, &mut |found| {
-                        shown.push(found.lines.clone());
-                    });
+            let show = &mut |found: &Variations<_>| shown.push(found.lines.clone());
+            let found = searcher().variations(&settings, query, show);
             shown.push(found.unwrap().lines);
             shown.dedup();
             for lines in shown {
@@ -198,14 +186,8 @@ impl Checker {
             }
         }
 
-        let traced = evaluator
-            .searcher(position, side)
-            .trace(depth, beam, &mut |_| {});
-        self.check_lines(
-            position,
-            &traced.unwrap().lines,
-            &format!("seed {seed}, trace"),
-        );
+        let traced = searcher().trace(depth, beam, &mut |_| {}).unwrap();
+        self.check_lines(position, &traced.lines, &format!("seed {seed}, trace"));
 
         if let Some(solution) = solve(position, Limit::Nodes(3000)) {
             // The solver does not say how long a win takes, and sees no further than this.

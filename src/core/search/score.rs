@@ -15,7 +15,7 @@ const PLIES: Score = 1024;
 /// The widest margin that [`Game::margin`] may give.
 const MAX_MARGIN: i32 = 1000;
 /// Beyond every score.
-pub(super) const INFINITY: Score = WIN + PLIES * PLIES;
+pub(crate) const INFINITY: Score = WIN + PLIES * PLIES;
 
 /// A win by `margin` that comes `ply` plies from the root.
 #[inline(always)]
@@ -102,21 +102,12 @@ pub enum Verdict {
         /// Whether no play wins by more.
         is_exact: bool,
     },
-    /// A window's edge that nothing has narrowed yet.
-    Unbounded {
-        /// Whether it is the upper edge.
-        is_above: bool,
-    },
 }
 
 impl Verdict {
     /// Decodes a score. `unit` is the score that stands for an evaluator output of 1.
     pub(crate) fn new(score: Score, unit: f64) -> Self {
-        if score.abs() >= INFINITY {
-            Self::Unbounded {
-                is_above: score > 0,
-            }
-        } else if is_decided(score) {
+        if is_decided(score) {
             let margin = margin(score);
             Self::Decided {
                 margin,
@@ -128,16 +119,15 @@ impl Verdict {
         }
     }
 
-    /// Decodes the score of a search that followed every line to the end of the game.
-    pub(crate) fn exact(score: Score) -> Self {
-        match Self::new(score, 1.0) {
-            Self::Decided { margin, plies, .. } => Self::Decided {
-                margin,
-                plies,
-                is_exact: true,
-            },
-            _ => Self::Draw,
+    /// Decodes the score of a line, which knows whether it is exact.
+    pub(super) fn of_line<M>(line: &Variation<M>, unit: f64) -> Self {
+        let mut verdict = Self::new(line.score, unit);
+        match &mut verdict {
+            Self::Decided { is_exact, .. } => *is_exact = line.is_exact,
+            _ if line.is_exact => return Self::Draw,
+            _ => {}
         }
+        verdict
     }
 }
 
@@ -145,7 +135,6 @@ impl std::fmt::Display for Verdict {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         match *self {
             Self::Estimate(value) => write!(f, "{value:+.4}"),
-            Self::Unbounded { is_above } => f.write_str(if is_above { "+inf" } else { "-inf" }),
             Self::Draw => f.write_str("draw"),
             Self::Decided {
                 margin,
@@ -185,27 +174,21 @@ pub struct Evaluation {
 
 impl Scale {
     pub(crate) fn evaluate(self, score: Score) -> Evaluation {
-        let verdict = Verdict::new(score, self.unit);
-        let win_chance = match verdict {
-            Verdict::Estimate(log_odds) => self
-                .gives_chance
-                .then(|| 1.0 / (1.0 + libm::exp(-log_odds))),
-            _ => self.exact_chance(score),
-        };
-        Evaluation {
-            verdict,
-            win_chance,
-        }
+        self.evaluate_line(&Variation::<()>::new(score, Vec::new()))
     }
 
     /// Like [`Self::evaluate`], for a line, which knows whether its score is exact.
     pub(crate) fn evaluate_line<M>(self, line: &Variation<M>) -> Evaluation {
-        if !line.is_exact {
-            return self.evaluate(line.score);
-        }
+        let verdict = Verdict::of_line(line, self.unit);
+        let win_chance = match verdict {
+            Verdict::Estimate(log_odds) => self
+                .gives_chance
+                .then(|| 1.0 / (1.0 + libm::exp(-log_odds))),
+            _ => self.exact_chance(line.score),
+        };
         Evaluation {
-            verdict: Verdict::exact(line.score),
-            win_chance: self.exact_chance(line.score),
+            verdict,
+            win_chance,
         }
     }
 
@@ -248,8 +231,6 @@ impl Evaluation {
         match self.verdict {
             Verdict::Estimate(_) | Verdict::Draw => 0,
             Verdict::Decided { margin, .. } => margin.signum(),
-            Verdict::Unbounded { is_above: true } => 1,
-            Verdict::Unbounded { is_above: false } => -1,
         }
     }
 }

@@ -15,16 +15,6 @@ use crate::core::{
     game::{Game, Tactics},
 };
 
-/// What a search found.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Analysis<M> {
-    pub best: M,
-    /// For the side to move.
-    pub score: Score,
-    pub depth: u8,
-    pub nodes: u64,
-}
-
 /// No line of captures or forced replies is followed further from the root than this.
 pub(super) const MAX_PLY: usize = 128;
 /// Whatever the tuning, one proof uses no larger a share of the expected nodes, and no more nodes.

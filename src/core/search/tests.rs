@@ -1,9 +1,10 @@
 use super::{
-    Analysis, DynEvaluator, Limit, Settings, Step, Tuning, score, solve,
+    Decision, DynEvaluator, DynSearcher, Limit, Settings, Step, Tuning, score, solve,
     state::{BareSearcher, MAX_PLY, Searcher},
 };
 use crate::{
     core::{
+        engine::Engine,
         eval::{Evaluator, Model, Score},
         game::{
             Game, Notation, Outcome, Side, Tactics,
@@ -93,7 +94,7 @@ fn search<G: Game>(
     evaluator: impl Evaluator<G>,
     position: &G,
     settings: Settings,
-) -> Analysis<G::Move> {
+) -> Decision<G::Move> {
     let mut searcher = DynEvaluator::new(evaluator).searcher(position, position.side_to_move());
     searcher.go(&settings, None, None).unwrap()
 }
@@ -288,12 +289,28 @@ fn every_claimed_forced_win_survives_every_reply() {
     }
 }
 
-/// The full search with a chance of winning, and with settings that prune far more than is wise.
-fn reckless_search<G: Game>(position: &G, nodes: u64, seed: u64) -> Analysis<G::Move> {
-    let gene = |index| (mix(seed ^ mix(index)) % 600) as f32 / 100.0 - 3.0;
+/// A number below `count`, drawn from the seed.
+pub(super) fn draw(seed: u64, index: u64, count: u64) -> u64 {
+    mix(seed ^ mix(index)) % count
+}
+
+/// A searcher whose search genes are drawn from the seed, up to `spread` from zero.
+pub(super) fn random_searcher<G: Game>(
+    position: &G,
+    seed: u64,
+    spread: u64,
+    gives_chance: bool,
+) -> Box<dyn DynSearcher<G>> {
+    let gene = |index| draw(seed, index, 200 * spread) as f32 / 100.0 - spread as f32;
     let genes: Vec<f32> = (0..Tuning::GENES as u64).map(gene).collect();
-    let evaluator = DynEvaluator::new(Scrambled).with_tuning(Tuning::from_genes(&genes, true));
-    let mut searcher = evaluator.searcher(position, position.side_to_move());
+    let tuning = Tuning::from_genes(&genes, gives_chance);
+    let evaluator = DynEvaluator::new(Scrambled).with_tuning(tuning);
+    evaluator.searcher(position, position.side_to_move())
+}
+
+/// The full search with a chance of winning, and with settings that prune far more than is wise.
+fn reckless_search<G: Game>(position: &G, nodes: u64, seed: u64) -> Decision<G::Move> {
+    let mut searcher = random_searcher(position, seed, 3, true);
     let settings = Settings::nodes(nodes).with_beam(8);
     searcher.go(&settings, None, None).unwrap()
 }
@@ -340,7 +357,13 @@ fn the_full_search_prunes_as_its_game_needs_unless_it_is_given_a_beam() {
     let found = |settings| search(classic(), &position, settings);
     let usual = Settings::nodes(20_000);
     assert_eq!(found(usual), found(usual.with_beam(8)));
-    assert!(found(usual).depth > found(usual.with_beam(0)).depth);
+    let depth_reached = |settings| {
+        let mut depth = 0;
+        let mut engine = Engine::new(classic(), &position);
+        engine.go(&settings, |info| depth = info.depth).unwrap();
+        depth
+    };
+    assert!(depth_reached(usual) > depth_reached(usual.with_beam(0)));
 
     let position = before_the_end::<Othello>(1, 30);
     assert_eq!(

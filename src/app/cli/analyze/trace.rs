@@ -36,7 +36,12 @@ pub(super) fn trace(
     lines: &mut Vec<String>,
 ) -> Result<Variations<MoveIndex>> {
     let unit = engine.scale()?.unit;
-    let verdict = |score| Verdict::new(score, unit);
+    let verdict = |score: Score| match score {
+        // The edges of a window that nothing has narrowed yet.
+        score::INFINITY => "+inf".to_owned(),
+        _ if score == -score::INFINITY => "-inf".to_owned(),
+        _ => Verdict::new(score, unit).to_string(),
+    };
     // The position that the search has reached, and the moves that lead there.
     let mut position = engine.position().clone();
     let mut path: Vec<OpenMove> = Vec::new();
