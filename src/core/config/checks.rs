@@ -2,7 +2,7 @@
 
 use super::{
     schema::{Config, Format, LearningKind, MAX_POPULATION, OpeningSource},
-    table::{key_error, within},
+    table::{refuse, within},
 };
 use crate::Result;
 
@@ -126,8 +126,4 @@ impl Config {
         }
         Ok(())
     }
-}
-
-fn refuse(key: &str, problem: &str, fix: &str) -> Result<()> {
-    Err(key_error(key, problem, fix))
 }

@@ -7,7 +7,7 @@ use super::{
     table::{key_error, misfit},
 };
 use crate::Result;
-use std::{cell::RefCell, collections::BTreeMap, sync::Arc};
+use std::{cell::RefCell, collections::BTreeMap};
 use toml::Value;
 
 /// Reads a typed field of the config and notes its key, as in `read!(parameters, mutation.rate)`.
@@ -20,9 +20,6 @@ macro_rules! read {
     };
 }
 pub(crate) use read;
-
-/// Makes a part of a run from the config's values.
-pub(crate) type Build<T> = Arc<dyn Fn(&Parameters) -> Result<Box<T>> + Send + Sync>;
 
 /// The values of a config, by dotted keys such as `mutation.rate`.
 ///

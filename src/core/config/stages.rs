@@ -18,7 +18,7 @@ use toml::Value;
 
 const MOST_CHANGES: usize = 256;
 /// The keys that say when a run ends. Changing them does not alter any generation.
-const LENGTH_KEYS: [&str; 2] = ["generations", "stop.games"];
+pub(crate) const LENGTH_KEYS: [&str; 2] = ["generations", "stop.games"];
 /// Keys that begin so say what the genes mean or where they came from.
 const FIXED_KEYS: [&str; 10] = [
     "format",
@@ -172,10 +172,8 @@ impl Config {
         for Change { key, before, .. } in &self.changes {
             let has_old_value = known.contains_key(key) && before.is_some();
             if !has_old_value && !key.starts_with("custom.") {
-                return Err(config_error(
-                    format!("`{}` cannot be undone", excerpt(key)),
-                    fix,
-                ));
+                let problem = format!("`{}` cannot be undone", excerpt(key));
+                return Err(config_error(problem, fix));
             }
         }
         self.check_changes()?;

@@ -137,6 +137,11 @@ pub(crate) fn key_error(key: &str, problem: impl Into<String>, fix: impl Into<St
     config_error(problem, fix).at(key)
 }
 
+/// Fails with an error about a key.
+pub(crate) fn refuse<T>(key: &str, problem: impl Into<String>, fix: &str) -> Result<T> {
+    Err(key_error(key, problem, fix))
+}
+
 pub(super) fn config_error(problem: impl Into<String>, fix: impl Into<String>) -> Error {
     Error::new(ErrorKind::Config, problem).fix(fix)
 }

@@ -7,8 +7,7 @@
 //! Its memory is the centre. If it keeps running means or step sizes, those follow.
 
 use super::{
-    mutation::Decay,
-    operators::Operators,
+    operators::{Decay, Operators},
     population::{ranking, to_doubles, to_genes},
     sampling::{self, mirrored_pairs},
     strategy::{Origin, State, Strategy, Update},

@@ -8,7 +8,6 @@
 //! Its memory is the step size, the mean, the two evolution paths and the covariance matrix.
 
 use super::{
-    operators::Operators,
     population::{ranking, to_gene},
     sampling,
     strategy::{Origin, State, Strategy, Update},
@@ -35,20 +34,12 @@ struct Cma {
     first_sigma: f64,
 }
 
-pub(super) fn build_full(parameters: &Parameters, _: &Operators) -> Result<Box<dyn Strategy>> {
+pub(super) fn build(parameters: &Parameters, covariance: Covariance) -> Result<Box<dyn Strategy>> {
     let genes = parameters.count("network.genes")?;
-    if genes > MOST_GENES_FOR_FULL_MATRIX {
+    if covariance == Covariance::Full && genes > MOST_GENES_FOR_FULL_MATRIX {
         let problem = format!("cma takes up to {MOST_GENES_FOR_FULL_MATRIX} genes, not {genes}");
         return Err(key_error("strategy.kind", problem, "write separable-cma"));
     }
-    build(Covariance::Full, parameters)
-}
-
-pub(super) fn build_separable(parameters: &Parameters, _: &Operators) -> Result<Box<dyn Strategy>> {
-    build(Covariance::Diagonal, parameters)
-}
-
-fn build(covariance: Covariance, parameters: &Parameters) -> Result<Box<dyn Strategy>> {
     sampling::check(parameters, false)?;
     Ok(Box::new(Cma {
         covariance,
@@ -245,8 +236,8 @@ impl Strategy for Cma {
 ///
 /// The full one is stored as a packed lower triangle and factored by Cholesky (Krause, Arbonès and
 /// Igel 2016), which unlike an eigendecomposition is a fixed sequence of operations.
-#[derive(Clone, Copy)]
-enum Covariance {
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Covariance {
     Full,
     Diagonal,
 }

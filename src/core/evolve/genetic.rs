@@ -8,11 +8,8 @@
 //! fitness so far follows.
 
 use super::{
-    crossover::Crossover,
-    mutation::Mutation,
-    operators::Operators,
+    operators::{Crossover, Mutation, Operators, Selection},
     population::{self, Genes, split_evenly},
-    selection::Selection,
     strategy::{Origin, State, Strategy, Update},
 };
 use crate::{

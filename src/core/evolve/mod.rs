@@ -24,34 +24,24 @@
 //! [`Crossover`] or [`Mutation`], and add it to a [`Registry`](crate::Registry).
 
 pub(crate) mod population;
-mod sampling;
 mod strategy;
 
-mod crossover;
-mod mutation;
-mod selection;
-
 mod operators;
+mod sampling;
 
 mod antithetic;
 mod cma;
 mod genetic;
-mod random_search;
 mod spsa;
 
-mod optimizer;
 pub(crate) mod shared_genes;
 #[cfg(test)]
 mod tests;
 
 pub use crate::core::random::{Stream, Streams};
-pub use crossover::Crossover;
-pub use mutation::Mutation;
-pub use operators::Operators;
-pub use optimizer::Optimizer;
+pub use operators::{Crossover, Mutation, Operators, Selection};
 pub use population::Genes;
-pub use selection::Selection;
-pub use strategy::{Origin, State, Strategy, Update};
+pub use strategy::{Optimizer, Origin, State, Strategy, Update};
 
 use crate::{
     Result,
@@ -65,12 +55,14 @@ pub(crate) type BuildStrategy =
 
 /// The built-in values of `strategy.kind`.
 pub(crate) fn strategies() -> Choices<BuildStrategy> {
+    let cma =
+        |covariance| -> BuildStrategy { Arc::new(move |keys, _| cma::build(keys, covariance)) };
     let mut kinds = Choices::<BuildStrategy>::default();
     kinds.add("genetic", Arc::new(genetic::build));
     kinds.add("antithetic", Arc::new(antithetic::build));
     kinds.add("spsa", Arc::new(spsa::build));
-    kinds.add("cma", Arc::new(cma::build_full));
-    kinds.add("separable-cma", Arc::new(cma::build_separable));
-    kinds.add("random-search", Arc::new(random_search::build));
+    kinds.add("cma", cma(cma::Covariance::Full));
+    kinds.add("separable-cma", cma(cma::Covariance::Diagonal));
+    kinds.add("random-search", Arc::new(sampling::build_random_search));
     kinds
 }

@@ -1,10 +1,15 @@
-//! What the strategies that draw each generation afresh have in common.
+//! What the strategies that draw each generation afresh have in common, and the simplest of
+//! them: random search.
 
-use super::population::{Genes, to_genes};
+use super::{
+    operators::Operators,
+    population::{Genes, ranking, to_genes},
+    strategy::{Origin, State, Strategy, Update},
+};
 use crate::{
     Result,
     core::{
-        config::{LearningKind, Parameters, key_error, read},
+        config::{LearningKind, Parameters, read, refuse},
         parallel,
         random::{Stream, Streams},
     },
@@ -12,13 +17,13 @@ use crate::{
 use ndarray::Array1;
 
 /// Samples have no parents, and so cannot take part in learning.
-pub(super) fn refuse_learning(parameters: &Parameters) -> Result<()> {
+fn refuse_learning(parameters: &Parameters) -> Result<()> {
     if read!(parameters, learning.kind) == LearningKind::None {
         return Ok(());
     }
     let problem = "this strategy samples afresh, so nothing learned would be inherited";
     let fix = "write \"genetic\", or set learning.kind to \"none\"";
-    Err(key_error("strategy.kind", problem, fix))
+    refuse("strategy.kind", problem, fix)
 }
 
 /// Checks the config of a strategy that samples around a centre, in mirrored pairs or not.
@@ -26,19 +31,11 @@ pub(super) fn check(parameters: &Parameters, is_mirrored: bool) -> Result<()> {
     refuse_learning(parameters)?;
     if is_mirrored && read!(parameters, population.size) % 2 == 1 {
         let problem = "this strategy samples in pairs";
-        return Err(key_error(
-            "population.size",
-            problem,
-            "write an even number",
-        ));
+        return refuse("population.size", problem, "write an even number");
     }
     if read!(parameters, mutation.sigma) == 0.0 {
         let problem = "this strategy cannot sample with a step size of 0";
-        return Err(key_error(
-            "mutation.sigma",
-            problem,
-            "write a number above 0",
-        ));
+        return refuse("mutation.sigma", problem, "write a number above 0");
     }
     Ok(())
 }
@@ -55,4 +52,38 @@ pub(super) fn mirrored_pairs(
         [to_genes(&(centre + &offset)), to_genes(&(centre - &offset))]
     };
     parallel::map(0..size / 2, pair).into_flattened()
+}
+
+/// A control, which shows what inheritance adds.
+///
+/// Every generation is drawn afresh, as the first was, and its best guess is its fittest genome.
+/// It has no memory. Only the trainer's challenge keeps the best genome so far.
+struct RandomSearch {
+    /// The standard deviation of the genes.
+    sigma: f64,
+}
+
+pub(super) fn build_random_search(
+    parameters: &Parameters,
+    _: &Operators,
+) -> Result<Box<dyn Strategy>> {
+    refuse_learning(parameters)?;
+    let sigma = read!(parameters, population.initial_sigma);
+    Ok(Box::new(RandomSearch { sigma }))
+}
+
+impl Strategy for RandomSearch {
+    fn start(&self, origin: &Origin, streams: Streams) -> State {
+        let genome = |index: usize| match origin.saved.get(index) {
+            Some(genes) => genes.clone(),
+            None => origin.random_genes(&mut streams.get(index as u64)),
+        };
+        State::new(parallel::map(0..origin.population_size, genome), Vec::new())
+    }
+
+    fn tell(&self, state: &State, fitness: &[f64], _generation: u32, streams: Streams) -> Update {
+        let fittest = state.population[ranking(fitness)[0]].clone();
+        let origin = Origin::random(fitness.len(), state.gene_count(), self.sigma);
+        Update::new(self.start(&origin, streams), fittest)
+    }
 }

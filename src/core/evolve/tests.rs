@@ -2,11 +2,8 @@
 
 use super::{
     Crossover, Genes, Optimizer, Origin, Selection, State, Strategy,
-    crossover::{Average, Blocks, OnePoint, TwoPoint},
-    mutation::{Decay, Gaussian},
-    operators::Operators,
+    operators::{Average, Blocks, Decay, Gaussian, OnePoint, Operators, Roulette, TwoPoint},
     population,
-    selection::Roulette,
 };
 use crate::{
     Registry,

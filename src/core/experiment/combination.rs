@@ -130,7 +130,7 @@ impl Combination {
         let mut stages = Vec::new();
         for stage in config.stages()? {
             let after = stage.changes.last().map_or(0, |change| change.generation);
-            stages.push((after, deciding_settings(registry, stage)?));
+            stages.push((after, settings_in_effect(registry, &stage)?));
         }
         // The trainer holds the players and openings of the first stage.
         for (key, checksum) in inputs_of(trainer.state()) {
@@ -175,29 +175,6 @@ impl Combination {
         scale_schedules(&self.config, usual_games, is_scaled)
             .map_err(|error| locate(error, &self.name))
     }
-}
-
-/// The settings of one stage of a run that have an effect on its genes.
-fn deciding_settings(registry: &Registry, mut config: Config) -> Result<BTreeMap<String, Value>> {
-    config.changes.clear();
-    let mut settings = settings_in_effect(registry, &config)?;
-    settings.retain(|key, _| match key.split('.').next() {
-        Some("log") => false,
-        Some("generations") => config.stop.games == 0,
-        // Nothing that selects reads the measured score.
-        Some("measure") => config.stop.target_score > 0.0,
-        _ => true,
-    });
-    // A schedule that ends where it began has no length.
-    for (table, key) in [("mutation", "sigma"), ("learning", "rate")] {
-        let last = format!("{table}.final_{key}");
-        let last_value = settings.get(&last);
-        if last_value.is_none() || last_value == settings.get(&format!("{table}.{key}")) {
-            settings.remove(&last);
-            settings.remove(&format!("{table}.decay_generations"));
-        }
-    }
-    Ok(settings)
 }
 
 fn locate(error: Error, name: &str) -> Error {

@@ -7,7 +7,7 @@ use super::{
 use crate::{
     Error, Result,
     core::{
-        config::{Config, ConfigBuilder, MAX_BUDGET},
+        config::{Config, ConfigBuilder, LENGTH_KEYS, MAX_BUDGET},
         error::{excerpt, printable},
         registry::Registry,
         store::{MOST_RUNS, MOST_VARIANTS, Variant, folder_name_for},
@@ -16,7 +16,6 @@ use crate::{
 };
 use std::collections::BTreeSet;
 
-const LENGTH_KEYS: [&str; 2] = ["generations", "stop.games"];
 const KEPT_LENGTH: &str = "The sweep keeps the length that its runs have already.";
 const SCALED: &str = "Schedules are scaled to last the same number of games in every run.";
 
@@ -201,14 +200,10 @@ impl Design<'_> {
         } else {
             // The first combination's schedules stay as they are written, unless the budget is the
             // user's and there is a control like the base config.
-            let own: Vec<_> = self
-                .combinations
-                .iter()
-                .map(|one| scale(&one.config))
-                .collect();
+            let mut own = self.combinations.iter().map(|one| scale(&one.config));
             let control = registry.resolve(self.base).ok().as_ref().and_then(scale);
-            let has_control = self.is_length_chosen && own.contains(&control);
-            scales.push(if has_control { control } else { own[0] });
+            let usual = own.find(|own| self.is_length_chosen && *own == control);
+            scales.push(usual.unwrap_or(scale(&self.combinations[0].config)));
         }
         scales
     }

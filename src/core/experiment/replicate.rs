@@ -23,7 +23,7 @@ pub(crate) struct Replicate {
     history: History,
     /// The end of its folder's path, which tells it from the other runs.
     pub label: String,
-    pub(super) inputs: Inputs,
+    pub(super) inputs: InputChecksums,
     /// The fixed players of its tournaments.
     opponents: Vec<Opponent>,
 }
@@ -145,10 +145,10 @@ pub(super) fn length_of(config: &Config) -> (&'static str, u64) {
 ///
 /// A config only names such things. A file can change between two runs, and two names can stand for
 /// one player, so names alone do not say whether runs are alike.
-pub(super) type Inputs = BTreeMap<&'static str, u32>;
+pub(super) type InputChecksums = BTreeMap<&'static str, u32>;
 
-pub(super) fn inputs_of(state: &TrainingState) -> Inputs {
-    let mut inputs = Inputs::from([
+pub(super) fn inputs_of(state: &TrainingState) -> InputChecksums {
+    let mut inputs = InputChecksums::from([
         (MEASURED_OPPONENT, sum_of_players([&state.measure_opponent])),
         ("tournament.opponents", sum_of_players(&state.opponents)),
     ]);

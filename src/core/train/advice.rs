@@ -21,6 +21,11 @@ use toml::Value;
 
 /// The tables that a strategy and its operators read.
 const STRATEGY_TABLES: [&str; 4] = ["strategy", "selection", "crossover", "mutation"];
+/// The table of each schedule, and the keys of its first and last value.
+const SCHEDULES: [[&str; 3]; 2] = [
+    ["mutation", "mutation.sigma", "mutation.final_sigma"],
+    ["learning", "learning.rate", "learning.final_rate"],
+];
 /// Why the end of a schedule is not read.
 const NO_DECAY: &str = "mutation.decay_generations is 0";
 
@@ -109,18 +114,32 @@ pub(crate) fn adjusted_defaults(
     Ok((!adjusted.is_empty()).then(|| format!("In this run, {}.", adjusted.join(", "))))
 }
 
-/// The settings that shape a config's latest stage, each with the value in effect. Two stages with
-/// the same ones train alike.
+/// The settings of a config's latest stage that decide its genes, each with the value in effect.
+/// Two stages with the same ones train alike.
 pub(crate) fn settings_in_effect(
     registry: &Registry,
     config: &Config,
 ) -> Result<BTreeMap<String, Value>> {
     let adviser = Adviser::new(registry, config)?;
     let mut settings = config.settings();
-    settings.retain(|key, _| adviser.why_unused(key).is_none());
+    settings.retain(|key, _| match key.split('.').next() {
+        _ if adviser.why_unused(key).is_some() => false,
+        Some("log") => false,
+        Some("generations") => config.stop.games == 0,
+        // Nothing that selects reads the measured score.
+        Some("measure") => config.stop.target_score > 0.0,
+        _ => true,
+    });
     for (key, value) in &mut settings {
         if let Some((used, _)) = adviser.adjustment(key) {
             *value = used;
+        }
+    }
+    // A schedule that ends where it began has no length.
+    for [table, first, last] in SCHEDULES {
+        if !settings.contains_key(last) || settings.get(last) == settings.get(first) {
+            settings.remove(last);
+            settings.remove(&format!("{table}.decay_generations"));
         }
     }
     Ok(settings)
@@ -328,18 +347,16 @@ impl<'a> Adviser<'a> {
     }
 
     fn rising_schedules(&self) -> impl Iterator<Item = Error> {
-        let schedules = [
-            ["mutation.sigma", "mutation.final_sigma"],
-            ["learning.rate", "learning.final_rate"],
-        ];
-        schedules.into_iter().filter_map(|[first_key, last_key]| {
-            let first = self.settings[first_key].as_float()?;
-            let last = self.settings[last_key].as_float()?;
-            let problem = format!("{first} is below {last_key}, so the step rises to {last}");
-            let fix = format!("set {last_key} to {first} or less");
-            let rises = first < last && self.why_unused(last_key).is_none();
-            rises.then(|| key_error(first_key, problem, fix))
-        })
+        SCHEDULES
+            .into_iter()
+            .filter_map(|[_, first_key, last_key]| {
+                let first = self.settings[first_key].as_float()?;
+                let last = self.settings[last_key].as_float()?;
+                let problem = format!("{first} is below {last_key}, so the step rises to {last}");
+                let fix = format!("set {last_key} to {first} or less");
+                let rises = first < last && self.why_unused(last_key).is_none();
+                rises.then(|| key_error(first_key, problem, fix))
+            })
     }
 }
 

@@ -47,9 +47,7 @@ impl Algorithm {
             learning = Some((learner_for(config, &network)?, strategy));
         }
         let strategy = if config.sharing.is_on() {
-            Box::new(build_stages(config, &network, &|genes| {
-                build(config, genes)
-            })?)
+            Box::new(build_stages(config, &network, &build)?)
         } else {
             build(config, network.gene_count)?
         };
@@ -139,11 +137,11 @@ fn learner_for(config: &Config, network: &NetworkInfo) -> Result<Learner> {
     Ok(Learner::of(config, gradient, network.gene_count))
 }
 
-/// `build` makes the strategy for so many genes.
+/// `build` makes a config's strategy for so many genes.
 fn build_stages(
     config: &Config,
     network: &NetworkInfo,
-    build: &dyn Fn(usize) -> Result<Box<dyn Strategy>>,
+    build: &dyn Fn(&Config, usize) -> Result<Box<dyn Strategy>>,
 ) -> Result<SharedGenes> {
     let kind = &config.network.kind;
     let key = "sharing.free_after";
@@ -169,7 +167,7 @@ fn build_stages(
             start,
             genes,
             scale: scale as f32,
-            strategy: build(genes)?,
+            strategy: build(config, genes)?,
         });
     }
 
