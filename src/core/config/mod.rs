@@ -25,7 +25,6 @@ mod schema;
 mod checks;
 mod values;
 
-mod parameters;
 mod stages;
 mod version_1;
 
@@ -37,11 +36,10 @@ mod tests;
 pub(crate) use builder::{ConfigBuilder, Provenance};
 pub(crate) use engine::{EngineParameter, Number, Tuning, read_parameters};
 pub(crate) use names::{Choices, named, normal_key, normal_name, same_name, unknown_name};
-pub use parameters::Parameters;
-pub(crate) use parameters::{KeyUse, read};
 pub(crate) use schema::*;
 pub use schema::{Board, Config};
 pub(crate) use stages::LENGTH_KEYS;
 pub(crate) use table::{key_error, refuse};
-pub(crate) use values::value_in_words;
+pub use values::Parameters;
+pub(crate) use values::{KeyUse, read, value_in_words};
 pub(crate) use version_1::pin_champion;

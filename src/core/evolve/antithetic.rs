@@ -216,10 +216,13 @@ impl Strategy for Antithetic {
 
 #[cfg(test)]
 mod tests {
-    use crate::core::evolve::{Genes, Optimizer, Origin, tests::strategy};
+    use crate::core::evolve::{
+        Genes, Optimizer, Origin,
+        tests::{advance, strategy},
+    };
 
     /// The optimizer and its centre after so many generations on two genes that start at zero.
-    fn climb(settings: &str, fitness: fn(f64, f64) -> f64, generations: u32) -> (Optimizer, Genes) {
+    fn climb(settings: &str, fitness: fn(&[f64]) -> f64, generations: u32) -> (Optimizer, Genes) {
         let text = format!(
             "mutation = {{ sigma = 0.1, final_sigma = 0.1, decay_generations = 10 }}\n\
              strategy = {{ kind = 'antithetic', learning_rate = 1, {settings} }}"
@@ -228,16 +231,14 @@ mod tests {
         let mut optimizer = Optimizer::new(strategy(&text), &origin, 1).unwrap();
         let mut centre = Genes::new();
         for _ in 0..generations {
-            let score = |genes: &Genes| fitness(genes[0].into(), genes[1].into());
-            let scores: Vec<f64> = optimizer.ask().iter().map(score).collect();
-            centre = optimizer.tell(&scores).unwrap();
+            centre = advance(&mut optimizer, fitness);
         }
         (optimizer, centre)
     }
 
     #[test]
     fn momentum_gathers_speed_on_a_slope() {
-        let distance = |settings, generations| climb(settings, |x, _| x, generations).1[0];
+        let distance = |settings, generations| climb(settings, |x| x[0], generations).1[0];
         let first = distance("momentum = 0.9", 1) / distance("momentum = 0", 1);
         let later = distance("momentum = 0.9", 100) / distance("momentum = 0", 100);
         assert!((first - 0.1).abs() < 1e-3, "{first}");
@@ -247,7 +248,7 @@ mod tests {
     #[test]
     fn the_rate_falls_to_its_final_factor() {
         let step = |settings, generation| {
-            let distance = |generations| climb(settings, |x, _| x, generations).1[0];
+            let distance = |generations| climb(settings, |x| x[0], generations).1[0];
             distance(generation) - distance(generation - 1)
         };
         let ratio = |generation| {
@@ -260,7 +261,7 @@ mod tests {
     #[test]
     fn adam_moves_as_fast_along_a_gentle_slope_as_along_a_steep_one() {
         let ratio = |settings| {
-            let (_, centre) = climb(settings, |x, y| x + y / 4.0, 50);
+            let (_, centre) = climb(settings, |x| x[0] + x[1] / 4.0, 50);
             centre[1] / centre[0]
         };
         assert!(ratio("optimiser = 'plain'") < 0.3);
@@ -269,7 +270,11 @@ mod tests {
 
     #[test]
     fn a_gene_that_must_be_precise_gets_a_smaller_step() {
-        let (optimizer, _) = climb("step_rate = 0.3", |x, y| -100.0 * x * x - y * y, 20);
+        let (optimizer, _) = climb(
+            "step_rate = 0.3",
+            |x| -100.0 * x[0] * x[0] - x[1] * x[1],
+            20,
+        );
         let spread = |gene: usize| -> f32 {
             let squares = optimizer.ask().iter().map(|genes| genes[gene].powi(2));
             squares.sum::<f32>().sqrt()

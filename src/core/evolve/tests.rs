@@ -72,6 +72,11 @@ fn values(optimizer: &Optimizer, function: Function) -> Vec<f64> {
     optimizer.ask().iter().map(value).collect()
 }
 
+/// Plays a generation with this fitness, and returns the best guess.
+pub(super) fn advance(optimizer: &mut Optimizer, fitness: Function) -> Genes {
+    optimizer.tell(&values(optimizer, fitness)).unwrap()
+}
+
 /// The least value in each generation.
 fn descent(mut optimizer: Optimizer, function: Function) -> impl Iterator<Item = f64> {
     std::iter::repeat_with(move || {
@@ -160,7 +165,7 @@ fn the_antithetic_strategy_follows_the_gradient() {
                     mutation = { sigma = 0.3, final_sigma = 1e-6, decay_generations = 300 }";
     let step = |function: Function| {
         let mut optimizer = optimizer(settings, 2000, 0.0, 1);
-        optimizer.tell(&values(&optimizer, function)).unwrap();
+        advance(&mut optimizer, function);
         optimizer.state().memory.clone()
     };
     assert!(sphere(&step(sphere)) < 1e-20);
@@ -266,11 +271,11 @@ fn random_draws_do_not_drift() {
 #[test]
 fn an_optimizer_resumes_exactly_and_refuses_what_does_not_fit() {
     let cma = || strategy(CMA);
-    let advance = |optimizer: &mut Optimizer| optimizer.tell(&values(optimizer, |x| x[0])).unwrap();
+    let step = |optimizer: &mut Optimizer| advance(optimizer, |x| x[0]);
     let mut unbroken = Optimizer::new(cma(), &Origin::random(6, 3, 1.0), 7).unwrap();
-    advance(&mut unbroken);
+    step(&mut unbroken);
     let mut resumed = Optimizer::resume(cma(), unbroken.state().clone(), 7, 1).unwrap();
-    assert_eq!(advance(&mut resumed), advance(&mut unbroken));
+    assert_eq!(step(&mut resumed), step(&mut unbroken));
 
     assert!(unbroken.tell(&[0.0; 5]).is_err());
     assert!(unbroken.tell(&[f64::NAN; 6]).is_err());

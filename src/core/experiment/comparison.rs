@@ -5,7 +5,7 @@ use super::{
     group::RunGroup,
     replicate::{MEASURED_OPPONENT, Replicate},
     roster::Roster,
-    statistics::{Measurement, WelchTest, mean_score},
+    statistics::{Measurement, WelchTest, mean_score, sorted_by},
 };
 use crate::{
     Error, ErrorKind, Result,
@@ -53,6 +53,7 @@ pub(crate) struct Comparison {
 }
 
 /// How far the mean score of group `a` is above that of group `b`.
+#[derive(Clone)]
 pub(crate) struct Difference {
     pub a: String,
     pub b: String,
@@ -98,9 +99,8 @@ impl Comparison {
 
     /// The groups, from the highest mean score to the lowest.
     pub(crate) fn ranking(&self) -> Vec<&RunGroup> {
-        let mut groups: Vec<&RunGroup> = self.roster.groups.iter().collect();
-        groups.sort_by(|a, b| mean_score(&b.finals).total_cmp(&mean_score(&a.finals)));
-        groups
+        let groups = Vec::from_iter(&self.roster.groups);
+        sorted_by(&groups, |group| -mean_score(&group.finals))
     }
 
     /// The groups that meet head to head, the best first.
@@ -116,9 +116,7 @@ impl Comparison {
     /// The differences with the higher group first, from the clearest down.
     pub(crate) fn clearest_differences(&self) -> Vec<Difference> {
         let p = |one: &Difference| one.test.map_or(f64::INFINITY, |test| test.p_uncorrected);
-        let mut differences = differences(&self.ranking());
-        differences.sort_by(|a, b| p(a).total_cmp(&p(b)));
-        differences
+        sorted_by(&differences(&self.ranking()), p)
     }
 
     /// The answer in a sentence.

@@ -1,6 +1,6 @@
 //! One run of a comparison, and what makes two of them seeds of one experiment.
 
-use super::statistics::Measurement;
+use super::statistics::{Measurement, sorted_by};
 use crate::{
     Result,
     core::{
@@ -95,9 +95,8 @@ impl Replicate {
     /// Each measured score, after the games played until then, in rising order of games.
     pub(super) fn curve(&self) -> Vec<(f64, Measurement)> {
         let point = |(row, share): (&Metrics, _)| (row.total_games as f64, Measurement::of(share));
-        let mut points: Vec<_> = self.measurements().map(point).collect();
-        points.sort_by(|a, b| a.0.total_cmp(&b.0));
-        points
+        let points: Vec<_> = self.measurements().map(point).collect();
+        sorted_by(&points, |&(games, _)| games)
     }
 
     /// Whether both know what contents this key stands for, and those differ.

@@ -1,6 +1,6 @@
 //! Intervals and tests for the means of a few runs.
 
-use crate::core::arena::Share;
+use crate::core::{arena::Share, evolve::population::ranking};
 use statrs::distribution::{ContinuousCDF, StudentsT};
 
 /// The chance of a false result that every interval and test here allows.
@@ -145,6 +145,13 @@ fn score_at(curve: &[(f64, Measurement)], games: f64) -> Measurement {
         score: between(score_before.score, score_after.score),
         error: between(score_before.error, score_after.error),
     }
+}
+
+/// The items from the lowest key up. Equal ones keep their order.
+pub(super) fn sorted_by<T: Clone>(items: &[T], key: fn(&T) -> f64) -> Vec<T> {
+    let negated: Vec<f64> = items.iter().map(|item| -key(item)).collect();
+    let order = ranking(&negated).into_iter();
+    order.map(|index| items[index].clone()).collect()
 }
 
 pub(super) fn mean(values: impl ExactSizeIterator<Item = f64>) -> f64 {
