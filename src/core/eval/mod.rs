@@ -35,11 +35,9 @@ mod layout;
 pub(crate) mod properties;
 pub(crate) mod sigmoid;
 pub(crate) mod tuples;
-mod weights;
 
 pub use evaluator::{Evaluator, Model, SCORE_LIMIT, Score};
 pub(crate) use evaluator::{GENE_LIMIT, GeneReader, sanitize_genes};
 pub use gradient::{Example, Gradient, GradientSums, cross_entropy};
-pub(crate) use layout::{NetworkLayout, Sharing};
+pub(crate) use layout::{NetworkLayout, Sharing, SigmoidWeights, Tensors, tensor, vector};
 pub use sigmoid::{Inputs, SigmoidEvaluator, SigmoidNetwork};
-pub(crate) use weights::{SigmoidWeights, Tensors, tensor, vector};

@@ -13,7 +13,7 @@ use crate::core::{
     game::Side,
     simd,
 };
-use std::{marker::PhantomData, sync::Arc};
+use std::sync::Arc;
 
 /// The score of a weight of 1. Gains and features that add up to 1,040 then stay below the score
 /// limit.
@@ -52,13 +52,12 @@ struct Span {
 
 /// Scores positions with one genome's weights. Clones share the tables.
 #[derive(Clone, Debug)]
-pub(crate) struct TupleEvaluator<G> {
+pub(crate) struct TupleEvaluator {
     layout: Arc<TupleLayout>,
     spans: Arc<[Span]>,
     has_features: bool,
     /// The indices of every position since the last reset.
     line: Vec<WindowIndices>,
-    game: PhantomData<G>,
 }
 
 impl Span {
@@ -90,7 +89,7 @@ fn fill_tables(layout: &TupleLayout, weights: &[WeightPair], last_mover: Side) -
     entries
 }
 
-impl<G: TupleBoard> TupleEvaluator<G> {
+impl TupleEvaluator {
     pub(super) fn new(layout: Arc<TupleLayout>, phases: &[Phase]) -> Self {
         // A single phase is both ends of one span.
         let ends = phases.windows(phases.len().min(2));
@@ -102,7 +101,6 @@ impl<G: TupleBoard> TupleEvaluator<G> {
             spans,
             has_features: phases.iter().any(|phase| !phase.features.is_empty()),
             line: Vec::new(),
-            game: PhantomData,
         }
     }
 
@@ -114,7 +112,7 @@ impl<G: TupleBoard> TupleEvaluator<G> {
 
     /// Extends the line by a position that differs from the latest as `after` does from `before`.
     #[inline(always)]
-    fn push(&mut self, before: [u64; 2], after: [u64; 2]) {
+    fn push<G: TupleBoard>(&mut self, before: [u64; 2], after: [u64; 2]) {
         let mut indices = *self.latest();
         let mut changed = (before[0] ^ after[0]) | (before[1] ^ after[1]);
         while changed != 0 {
@@ -132,7 +130,7 @@ impl<G: TupleBoard> TupleEvaluator<G> {
     }
 }
 
-impl<G: TupleBoard> Evaluator<G> for TupleEvaluator<G> {
+impl<G: TupleBoard> Evaluator<G> for TupleEvaluator {
     #[inline]
     fn score(&mut self, position: &G) -> Score {
         let (stage, features) = simd::dispatch(
@@ -172,14 +170,14 @@ impl<G: TupleBoard> Evaluator<G> for TupleEvaluator<G> {
     fn reset(&mut self, position: &G, _root: Side) {
         self.line.clear();
         self.line.reserve(RESERVED_PLIES);
-        self.push([0, 0], position.both_sides());
+        self.push::<G>([0, 0], position.both_sides());
     }
 
     #[inline]
     fn make(&mut self, position: &mut G, mv: G::Move) -> G::Undo {
         let before = position.both_sides();
         let undo = position.play_unchecked(mv);
-        self.push(before, position.both_sides());
+        self.push::<G>(before, position.both_sides());
         undo
     }
 

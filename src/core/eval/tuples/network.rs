@@ -121,7 +121,7 @@ impl<G: TupleBoard> TupleNetwork<G> {
 }
 
 impl<G: TupleBoard> Model<G> for TupleNetwork<G> {
-    type Evaluator = TupleEvaluator<G>;
+    type Evaluator = TupleEvaluator;
 
     fn gene_count(&self) -> usize {
         self.phases * self.genes_per_phase()
@@ -133,7 +133,7 @@ impl<G: TupleBoard> Model<G> for TupleNetwork<G> {
         spans * 2 * self.layout.padded_entries() * size_of::<i64>()
     }
 
-    fn compile(&self, genes: &[f32]) -> TupleEvaluator<G> {
+    fn compile(&self, genes: &[f32]) -> TupleEvaluator {
         TupleEvaluator::new(self.layout.clone(), &self.phases(genes))
     }
 
@@ -170,12 +170,8 @@ impl<G: TupleBoard> NetworkLayout for TupleNetwork<G> {
         let squares = padded_squares(&squares);
 
         // The weights of shorter tuples are padded with 0.
-        let shape = [
-            phases.len(),
-            2,
-            tuples.len(),
-            power_of_three(squares.shape()[1]),
-        ];
+        let most_contents = power_of_three(squares.shape()[1]);
+        let shape = [phases.len(), 2, tuples.len(), most_contents];
         let weights = tensor(shape, &|[phase, side, tuple, contents]| {
             let slot = tuples[tuple].slots[side].get(contents);
             slot.map_or(0.0, |&slot| phases[phase].tuples[slot as usize] as f32) / UNIT

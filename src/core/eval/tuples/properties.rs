@@ -106,13 +106,8 @@ fn large_by_definition(tensors: &Tensors, stage: usize, piece_on: impl Fn(u8) ->
     let [inputs, biases, outputs] = [4, 5, 6].map(|index| &tensors[index].1);
     let highest_piece = inputs.shape()[0] as i32 / 2;
     for (unit, bias) in biases.iter().enumerate() {
-        let input = |square: u8| {
-            inputs[[
-                (piece_on(square) + highest_piece) as usize,
-                square.into(),
-                unit,
-            ]]
-        };
+        let digit = |square| (piece_on(square) + highest_piece) as usize;
+        let input = |square: u8| inputs[[digit(square), square.into(), unit]];
         let sum = bias + (0..64).map(input).sum::<f32>();
         output += sum.max(0.0) * outputs[[stage, unit]];
     }
@@ -168,9 +163,6 @@ fn check_piece_bonus<G: TupleBoard>(
         let mut after = root.clone();
         after.play_unchecked(mv);
         let gain = -lead(&after) - lead(root);
-        assert_eq!(
-            -evaluator.score(&after) as f32,
-            0.5 * large::UNIT * gain as f32
-        );
+        assert_eq!(-evaluator.score(&after), gain * large::UNIT as i32 / 2);
     }
 }

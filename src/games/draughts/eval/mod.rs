@@ -1,18 +1,17 @@
-//! The evaluators of Russian draughts.
+//! The evaluators of Russian draughts: the inputs of its networks, and the hand-written `classic`,
+//! which weighs material, kings, advancement, the back row and the centre.
 
-mod classic;
 #[cfg(test)]
 mod tests;
 mod tuples;
 
-pub(crate) use classic::Classic;
-
 use crate::{
     core::{
-        eval::Inputs,
-        game::{Side, squares},
+        eval::{Evaluator, Inputs, Score},
+        game::{Game, Side, squares},
+        simd,
     },
-    games::draughts::rules::Draughts,
+    games::draughts::rules::{DARK, Draughts, LONG_DIAGONAL},
 };
 
 const DARK_SQUARES: usize = 32;
@@ -51,4 +50,94 @@ fn occupied(position: &Draughts) -> u64 {
         occupied |= position.men(side) | position.kings(side);
     }
     occupied
+}
+
+const MAN: Score = 100;
+const KING: Score = 250;
+/// A first king is worth more than later ones: it can hold a draw, or stop men from crowning.
+const FIRST_KING: Score = 50;
+const KING_ON_LONG_DIAGONAL: Score = 20;
+/// A man's bonus on each row, from its own back row.
+const ADVANCEMENT: [Score; 7] = [0, 0, 1, 3, 6, 14, 28];
+/// c1, e1 and g1, while the opponent has no king. The man on a1 guards nothing.
+const BACK_ROW: u64 = 0x54;
+const ON_BACK_ROW: Score = 10;
+/// c3, e3, d4, f4, c5, e5, d6 and f6.
+const CENTRE: u64 = 0x0000_2814_2814_0000;
+const IN_CENTRE: Score = 6;
+/// Columns a and h, where a man has only one step.
+const SIDES: u64 = 0x8181_8181_8181_8181;
+const ON_SIDE: Score = -4;
+/// Columns a to d.
+const LEFT_WING: u64 = 0x0f0f_0f0f_0f0f_0f0f;
+/// For each man, beyond the first, by which one wing outnumbers the other.
+const LOPSIDED: Score = -3;
+/// For each step that a man has.
+const STEP: Score = 2;
+/// A lead in material grows by one part in this many for each piece that has left the board, so the
+/// side that is ahead likes to trade.
+const TRADING: Score = 48;
+const STARTING_PIECES: Score = 24;
+
+/// The player named `classic`.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Classic;
+
+impl Evaluator<Draughts> for Classic {
+    fn score(&mut self, position: &Draughts) -> Score {
+        simd::dispatch(
+            #[inline(always)]
+            || {
+                let side = position.side_to_move();
+                let all = occupied(position);
+                let lead = material(position, side) - material(position, !side);
+                let trading_bonus = lead * (STARTING_PIECES - count(all)) / TRADING;
+                let placement_lead =
+                    placement(position, side, all) - placement(position, !side, all);
+                lead + trading_bonus + placement_lead
+            },
+        )
+    }
+
+    fn unit(&self) -> f64 {
+        MAN.into()
+    }
+}
+
+#[inline(always)]
+fn count(squares: u64) -> Score {
+    squares.count_ones() as Score
+}
+
+/// The value of a side's pieces, wherever they stand.
+#[inline(always)]
+fn material(position: &Draughts, side: Side) -> Score {
+    let kings = count(position.kings(side));
+    MAN * count(position.men(side)) + KING * kings + FIRST_KING * kings.min(1)
+}
+
+/// The score for where a side's pieces stand. `all` holds the pieces of both sides.
+#[inline(always)]
+fn placement(position: &Draughts, side: Side, all: u64) -> Score {
+    let men = facing(side, position.men(side));
+    let empty = facing(side, DARK & !all);
+
+    let mut advancement = 0;
+    for (row, bonus) in ADVANCEMENT.into_iter().enumerate() {
+        let squares = 0xff << (8 * row);
+        advancement += bonus * count(men & squares);
+    }
+    let guards = count(men & BACK_ROW) * Score::from(position.kings(!side) == 0);
+    let imbalance = (count(men & LEFT_WING) - count(men & !LEFT_WING)).abs();
+    // Shifts of 7 and 9 bits are the two steps forwards.
+    let steps = count((men << 7) & empty) + count((men << 9) & empty);
+    let holds_long_diagonal = position.kings(side) & LONG_DIAGONAL != 0;
+
+    advancement
+        + ON_BACK_ROW * guards
+        + IN_CENTRE * count(men & CENTRE)
+        + ON_SIDE * count(men & SIDES)
+        + LOPSIDED * (imbalance - 1).max(0)
+        + STEP * steps
+        + KING_ON_LONG_DIAGONAL * Score::from(holds_long_diagonal)
 }

@@ -96,10 +96,10 @@ fn both_colours_are_scored_alike() {
     check_symmetry(Classic);
     check_symmetry(with_random_genes(LargeTupleNetwork::<Draughts>::new(2, 16)));
     check_symmetry(with_random_genes(SigmoidNetwork::<Draughts>::new(4)));
-    check_symmetry(with_random_genes(TupleNetwork::<Draughts>::new(
-        2, 3, false,
-    )));
-    check_symmetry(with_random_genes(TupleNetwork::<Draughts>::new(3, 1, true)));
+    for (length, phases, tempo) in [(2, 3, false), (3, 1, true)] {
+        let network = TupleNetwork::<Draughts>::new(length, phases, tempo);
+        check_symmetry(with_random_genes(network));
+    }
 }
 
 #[test]

@@ -4,7 +4,7 @@
 //! says little: its tuples leave them out, and its features count them. The large network sees
 //! overlapping blocks of squares.
 
-use super::occupied;
+use super::{count, occupied};
 use crate::{
     core::{
         eval::tuples::{MOST_FEATURES, TupleBoard, large::Shape, line, rectangle},
@@ -79,12 +79,11 @@ impl TupleBoard for Draughts {
         let other = self.side_to_move();
         let own_kings = self.kings(!other);
         let other_kings = self.kings(other);
-        let lead = |own: u64, other: u64| own.count_ones() as i32 - other.count_ones() as i32;
         let king_presence = |squares: u64| {
             i32::from(own_kings & squares != 0) - i32::from(other_kings & squares != 0)
         };
-        let men = lead(self.men(!other), self.men(other));
-        let kings = lead(own_kings, other_kings);
+        let men = count(self.men(!other)) - count(self.men(other));
+        let kings = count(own_kings) - count(other_kings);
 
         let used = [
             // The lead in pieces, and what a king adds to it.

@@ -3,8 +3,7 @@
 /// A network's part of the shader. `gpu/search.wgsl` says what it must provide.
 #[derive(Clone, Copy)]
 pub(crate) struct Shader {
-    /// Shaders with the same name and constants are the same.
-    pub name: &'static str,
+    /// Shaders with the same sources and constants are the same.
     pub sources: &'static [&'static str],
     /// The values of its overridable constants.
     pub constants: &'static [(&'static str, f64)],
@@ -16,7 +15,7 @@ pub(crate) struct Shader {
 
 impl PartialEq for Shader {
     fn eq(&self, other: &Self) -> bool {
-        (self.name, self.constants) == (other.name, other.constants)
+        (self.sources, self.constants) == (other.sources, other.constants)
     }
 }
 

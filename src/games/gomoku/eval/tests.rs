@@ -10,13 +10,15 @@ use crate::{
     core::{
         eval::{
             Evaluator, GENE_LIMIT, Model, NetworkLayout, SCORE_LIMIT, Score, SigmoidWeights,
-            properties::from_scratch, sigmoid::ESTIMATE_ERROR,
+            properties::{from_scratch, output_of},
+            sigmoid::ESTIMATE_ERROR,
         },
         game::{
             Game, Side,
             properties::{config, moves_of},
         },
         random::{Purpose, Streams, mix},
+        store::Genome,
     },
     games::gomoku::rules::{
         Cell, Gomoku, Rule,
@@ -58,6 +60,12 @@ pub(super) fn check_sharing(model: impl Model<Gomoku> + NetworkLayout, fixed_gen
     assert_eq!(moved, model.gene_count() - fixed_genes);
 }
 
+pub(crate) fn candidates(position: &Gomoku) -> Vec<Cell> {
+    let mut moves = Vec::new();
+    position.candidates(&mut moves);
+    moves
+}
+
 /// A copy that has seen nothing but this position.
 fn fresh<E: Evaluator<Gomoku>>(blank: &E, position: &Gomoku, root: Side) -> E {
     let mut evaluator = blank.clone();
@@ -82,8 +90,8 @@ pub(super) fn fresh_opinion(
 }
 
 /// Walks forwards and back at random, asking a random question at each step.
-pub(super) fn check_incremental<E: Evaluator<Gomoku>>(
-    blank: &E,
+pub(super) fn check_incremental(
+    blank: &impl Evaluator<Gomoku>,
     mut position: Gomoku,
     mut seed: u64,
 ) {
@@ -186,10 +194,9 @@ fn forward(network: &SigmoidWeights, inputs: &[(usize, f32)]) -> f64 {
 /// The output of a network that is seen from each stone, with a forward pass for each.
 pub(super) fn stones_by_definition(matrices: &StoneMatrices, position: &Gomoku) -> f64 {
     let grid = Grid::of(position);
-    let biases = matrices.score_biases.map(f64::from);
-    let mut output = biases[0];
+    let [mut output, per_mover, per_waiting] = matrices.score_biases.map(f64::from);
     for (centre, owner) in position.stones() {
-        let role = usize::from(owner != position.side_to_move());
+        let role = usize::from(owner == position.side_to_move());
         let feed = matrices.feeds[role];
         let input = |index: usize| {
             let at =
@@ -205,7 +212,7 @@ pub(super) fn stones_by_definition(matrices: &StoneMatrices, position: &Gomoku) 
         };
         let inputs: Vec<_> = (0..WINDOW_INPUTS).filter_map(input).collect();
         let worth = f64::from(feed.factor) * forward(&matrices.network, &inputs);
-        output += [worth, -worth][role] + biases[1 + role];
+        output += [per_waiting - worth, per_mover + worth][role];
     }
     output
 }
@@ -241,6 +248,49 @@ fn extreme_genes() -> impl Strategy<Value = Vec<f32>> {
     prop::collection::vec(prop::sample::select(values), 1..9)
 }
 
+/// The move that leaves the opponent the lowest output.
+fn favourite(position: &Gomoku, output: &dyn Fn(&Gomoku) -> f64) -> Option<Cell> {
+    candidates(position).into_iter().min_by_key(|&cell| {
+        let mut after = position.clone();
+        after.play_unchecked(cell);
+        (output(&after) * 1e6) as i64
+    })
+}
+
+#[test]
+fn all_ten_units_are_live_where_stones_has_eight() {
+    let window = StoneNetwork::window(10, true);
+    let genes = random_genes(&window, 1);
+    assert_eq!(genes.len(), 24);
+    assert_eq!(window.live_units(&genes), Some(10));
+    assert_eq!(window.live_units(&[]), Some(0));
+    assert_eq!(StoneNetwork::stones(10, true).live_units(&genes), Some(8));
+}
+
+#[test]
+fn silencing_any_unit_of_the_shipped_network_changes_some_moves() {
+    let window = StoneNetwork::window(10, true);
+    let file = include_bytes!("../../../../checkpoints/gomoku-window.genome");
+    let genes = Genome::from_bytes(file).unwrap().genes;
+    assert_eq!(window.live_units(&genes), Some(10));
+
+    let fast = window.compile(&genes);
+    let whole = window.matrices(&genes);
+    for unit in 0..window.hidden {
+        let mut silenced = whole.clone();
+        silenced.network.units[unit].output = 0.0;
+        let changes_a_move = (0..300).any(|seed| {
+            let position = random_position(15, Rule::Freestyle, 10, seed);
+            let best = favourite(&position, &|after| output_of(&fast, after));
+            let plainly =
+                |matrices| favourite(&position, &|after| stones_by_definition(matrices, after));
+            // A tie that rounding alone could decide proves nothing.
+            plainly(&silenced) != best && plainly(&whole) == best
+        });
+        assert!(changes_a_move, "unit {unit} changes no move");
+    }
+}
+
 proptest! {
     #![proptest_config(ProptestConfig { cases: 48, ..config() })]
 
@@ -253,6 +303,28 @@ proptest! {
         }
         check_incremental(&random_evaluator(PatternNetwork { hidden: 2 }, seed), start(size), seed);
         check_incremental(&random_evaluator(BoardNetwork { hidden: 10 }, seed), start(15), seed);
+    }
+
+    #[test]
+    fn the_stone_tables_equal_the_forward_pass(
+        size in 5..=20u8,
+        hidden in 8..26usize,
+        tempo: bool,
+        plies in 1..60usize,
+        seed: u64,
+    ) {
+        let position = random_position(size, Rule::Freestyle, plies, seed);
+        // Each stone has four entries, and each is rounded for every group or pair in it.
+        for (model, roundings) in [
+            (StoneNetwork::stones(hidden, tempo), 4 * plies * hidden / 8),
+            (StoneNetwork::window(hidden, tempo), plies * (hidden + 4)),
+        ] {
+            let genes = random_genes(&model, seed);
+            let fast = model.compile(&genes);
+            let plain = stones_by_definition(&model.matrices(&genes), &position) * fast.unit();
+            let error = from_scratch(&fast, &position) - plain as i32;
+            prop_assert!(error.abs() <= 1 + roundings as i32);
+        }
     }
 
     #[test]

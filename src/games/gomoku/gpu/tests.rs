@@ -1,22 +1,21 @@
 //! The GPU's games against the CPU's. These need an adapter, and a software driver will do.
 
 mod failures;
-mod parts;
 
-use super::GomokuGpu;
+use super::{BINDINGS, GomokuGpu, SHARED_SOURCES};
 use crate::{
     core::{
         arena::scattered_opening,
         config::Network,
         device::{Goal, GpuPlayer, Job, Played, Task},
         engine::Engine,
-        game::{Game, Tactics},
+        game::{Game, Side, Tactics},
         random::{Stream, Streams},
         search::{DynEvaluator, Settings},
     },
     games::gomoku::{
-        eval::gpu::GpuWeights,
-        rules::{Cell, Gomoku, Rule},
+        eval::{gpu::GpuWeights, tests::candidates},
+        rules::{Cell, Gomoku, Rule, naive::RULES},
         spec::spec,
     },
 };
@@ -25,7 +24,6 @@ use std::sync::{LazyLock, atomic::AtomicBool};
 
 /// The tests share it, so that each shader is compiled once.
 static GPU: LazyLock<GomokuGpu> = LazyLock::new(GomokuGpu::default);
-const RULES: [Rule; 3] = [Rule::Freestyle, Rule::Standard, Rule::Renju];
 
 struct Player {
     network: Network,
@@ -86,11 +84,8 @@ fn stream(index: u64) -> Stream {
 fn crowded(start: &Gomoku, plies: usize, stream: &mut Stream) -> Vec<Cell> {
     let mut position = start.clone();
     let mut line = Vec::new();
-    let mut choices = Vec::new();
     for _ in 0..4 * plies {
-        choices.clear();
-        position.candidates(&mut choices);
-        let cell = *choices.choose(stream).unwrap();
+        let cell = *candidates(&position).choose(stream).unwrap();
         let mut after = position.clone();
         after.play_unchecked(cell);
         let is_quiet = || !matches!(after.tactics(), Tactics::Forced(_));
@@ -148,16 +143,13 @@ fn assert_same(start: &Gomoku, players: &[Player], openings: &[Vec<Cell>], goal:
     // Room for a few players, so that the job is split.
     let played = on_gpu(start, players, openings, goal, 6 * GpuWeights::MOST_WORDS);
     assert_eq!(played.len(), openings.len());
+    let board = format!("{} {}", start.rule(), start.size());
     for (index, (opening, played)) in openings.iter().zip(played).enumerate() {
         let mut position = start.clone();
         for &cell in opening {
             position.play(cell).unwrap();
         }
-        let case = format!(
-            "task {index}, {} {}: {opening:?}",
-            start.rule(),
-            start.size()
-        );
+        let case = format!("task {index}, {board}: {opening:?}");
         let played = played.unwrap_or_else(|| panic!("{case} was given up"));
         for (number, &cell) in played.moves.iter().enumerate() {
             let side = position.side_to_move().index();
@@ -295,13 +287,75 @@ fn a_search_goes_on_over_many_dispatches_of_the_gpu() {
 fn the_gpu_leaves_weights_that_it_might_flush_to_zero_to_the_cpu() {
     let mut stream = stream(8);
     let players = [0.2, 1e-20, 0.2].map(|sigma| Player::random("lines", 16, sigma, &mut stream));
-    let played = on_gpu(
-        &Gomoku::default(),
-        &players,
-        &[vec![], vec![], vec![]],
-        Goal::Judge,
-        1 << 20,
-    );
+    let start = Gomoku::default();
+    let played = on_gpu(&start, &players, &vec![vec![]; 3], Goal::Judge, 1 << 20);
     let is_played: Vec<bool> = played.iter().map(Option::is_some).collect();
     assert_eq!(is_played, [false, false, true]);
+}
+
+/// The board for `parts.wgsl`, which tries the parts of the shaders that whole games seldom reach.
+const PARTS_SIZE: u8 = 11;
+
+/// Runs an entry point on a renju board. Returns a word for each of the `inputs`, and whether each
+/// workgroup gave up.
+fn run_part(entry_point: &str, inputs: &[u32], workgroups: usize) -> (Vec<u32>, Vec<bool>) {
+    let context = GPU.context().unwrap();
+    // The shaders as far as the rules of renju, and the entry points of these tests.
+    let source = SHARED_SOURCES[..4].concat() + include_str!("tests/parts.wgsl");
+    let kernel = context.kernel(&source, entry_point, &[("IS_RENJU", 1.0)], BINDINGS);
+    let buffers = [
+        context.upload(&[0, PARTS_SIZE.into(), 1, 0, 0, 0, 0]),
+        context.upload(inputs),
+        context.buffer(0),
+        context.buffer(0),
+        context.buffer(inputs.len()),
+        context.buffer(0),
+        context.buffer(2 * workgroups),
+    ];
+    context.dispatch(&kernel.unwrap(), &buffers.each_ref(), workgroups);
+    let reports = context.read(&buffers[6]).unwrap();
+    let has_given_up = reports.chunks(2).map(|item| item[1] == u32::MAX);
+    (context.read(&buffers[4]).unwrap(), has_given_up.collect())
+}
+
+#[test]
+fn the_gpu_tells_false_threes_from_true_ones() {
+    let start = Gomoku::new(PARTS_SIZE, Rule::Renju).unwrap();
+    let mut stream = stream(10);
+    // With many black stones and few white ones, threes depend on each other.
+    let draw = |_| {
+        let stones = start.cells().filter_map(|cell| match stream.below(24) {
+            0..6 => Some((cell, Side::First)),
+            6 => Some((cell, Side::Second)),
+            _ => None,
+        });
+        let board = start.with_stones(&Vec::from_iter(stones), Side::First).ok();
+        board.filter(|board| board.outcome().is_none())
+    };
+    let boards: Vec<Gomoku> = (0..300).filter_map(draw).collect();
+    let cells = || {
+        boards
+            .iter()
+            .flat_map(|board| board.cells().map(move |cell| (board, cell)))
+    };
+
+    let contents =
+        cells().map(|(board, cell)| board.stone(cell).map_or(0, |side| side.index() as u32 + 1));
+    let (fouls, has_given_up) = run_part("mark_fouls", &Vec::from_iter(contents), boards.len());
+    assert!(!has_given_up.contains(&true));
+    for ((board, cell), is_foul) in cells().zip(fouls) {
+        assert_eq!(
+            is_foul == 1,
+            board.foul(cell).is_some(),
+            "{cell} in {board:?}"
+        );
+    }
+}
+
+#[test]
+fn the_gpu_gives_up_just_when_its_driver_cuts_a_loop_short() {
+    for turns in [60_000, 200_000] {
+        let (counts, has_given_up) = run_part("count_up", &[turns], 1);
+        assert_eq!(has_given_up, [counts != [turns]]);
+    }
 }

@@ -23,11 +23,8 @@ use std::ops::ControlFlow;
 fn set_up(black: u64, white: u64, side: Side) -> Othello {
     let cell =
         |square: u32| ['-', 'X', 'O'][((black >> square & 1) + 2 * (white >> square & 1)) as usize];
-    let text = format!(
-        "{} {}",
-        (0..64).map(cell).collect::<String>(),
-        ['X', 'O'][side.index()]
-    );
+    let cells: String = (0..64).map(cell).collect();
+    let text = format!("{cells} {}", ['X', 'O'][side.index()]);
     Othello::default().read_position(&text).unwrap()
 }
 
@@ -79,9 +76,8 @@ fn scores_ignore_rotation_reflection_and_colour() {
     check_symmetry(with_random_genes(LargeTupleNetwork::<Othello>::new(2, 16)));
     for length in 1..=6 {
         check_symmetry(with_random_genes(without_features(length, 3, true)));
-        check_symmetry(with_random_genes(TupleNetwork::<Othello>::new(
-            length, 2, false,
-        )));
+        let with_features = TupleNetwork::<Othello>::new(length, 2, false);
+        check_symmetry(with_random_genes(with_features));
     }
 }
 

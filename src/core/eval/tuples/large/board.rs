@@ -86,23 +86,14 @@ impl ShapeTable {
             }
         }
 
-        let mut table = Self {
-            shape,
-            tuples,
-            genes: Vec::new(),
-            gene_count: 0,
-        };
-        table.number_genes::<G>(&reorderings);
-        table
-    }
-
-    /// A symmetry may map the shape onto itself, as a mirror does a row. Contents that such a
-    /// reordering maps together share the gene of the lowest of them.
-    fn number_genes<G: TupleBoard>(&mut self, reorderings: &[Vec<usize>]) {
-        let states = self.shape.states();
+        // A symmetry may map the shape onto itself, as a mirror does a row. Contents that such a
+        // reordering maps together share the gene of the lowest of them.
+        let mut genes = Vec::new();
+        let mut gene_count = 0;
+        let states = shape.states();
         let empty = (states / 2) as i32;
-        let mut digits = vec![0; self.shape.squares.len()];
-        for entry in 0..self.shape.contents() {
+        let mut digits = vec![0; shape.squares.len()];
+        for entry in 0..shape.contents() {
             let mut rest = entry;
             for digit in &mut digits {
                 (rest, *digit) = (rest / states, rest % states);
@@ -112,7 +103,7 @@ impl ShapeTable {
                 from_highest.fold(0, |number, &place| number * states + digits[place])
             };
             let lowest = reorderings.iter().map(reordered).min().unwrap_or(entry);
-            let mut pieces = self.shape.squares.iter().zip(&digits);
+            let mut pieces = shape.squares.iter().zip(&digits);
             let can_occur =
                 pieces.all(|(&square, &digit)| can_hold::<G>(square, digit as i32 - empty));
 
@@ -120,12 +111,18 @@ impl ShapeTable {
                 // No position reads this entry, so it needs no gene of its own.
                 0
             } else if lowest < entry {
-                self.genes[lowest]
+                genes[lowest]
             } else {
-                self.gene_count += 1;
-                (self.gene_count - 1) as u16
+                gene_count += 1;
+                (gene_count - 1) as u16
             };
-            self.genes.push(gene);
+            genes.push(gene);
+        }
+        Self {
+            shape,
+            tuples,
+            genes,
+            gene_count,
         }
     }
 }

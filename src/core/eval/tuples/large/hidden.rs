@@ -188,11 +188,8 @@ impl HiddenWeights {
         let read = |lanes: &Lanes, unit: usize| f32::from(lanes.0[unit % LANES]);
 
         let highest_piece = if G::HAS_KINGS { 2 } else { 1 };
-        let inputs = tensor([2 * highest_piece + 1, 64, units], &|[
-            digit,
-            square,
-            unit,
-        ]| {
+        let shape = [2 * highest_piece + 1, 64, units];
+        let inputs = tensor(shape, &|[digit, square, unit]| {
             let is_played_on = G::SQUARES >> square & 1 == 1;
             let bit = match digit.abs_diff(highest_piece) {
                 1 if is_played_on => square,

@@ -3,10 +3,7 @@
 //! With free weights, a move changes every unit of every stone, so there is little to carry from
 //! one position to the next. Each score is worked out afresh from the list of stones.
 
-use super::{
-    FreeWeights,
-    tables::{MOVER, SIGNS, Scene, Stone, Tables, WAITING},
-};
+use super::tables::{MOVER, SIGNS, Scene, Stone, Tables, WAITING};
 use crate::{
     core::{
         eval::{
@@ -16,7 +13,10 @@ use crate::{
         game::{Game, Side},
         simd,
     },
-    games::gomoku::rules::{Cell, Gomoku, Undo},
+    games::gomoku::{
+        eval::stones::StoneMatrices,
+        rules::{Cell, Gomoku, Undo},
+    },
 };
 use std::sync::Arc;
 
@@ -37,16 +37,16 @@ pub(crate) struct FreeEvaluator {
 }
 
 impl FreeEvaluator {
-    pub(super) fn new(weights: &FreeWeights) -> Self {
-        let network = &weights.matrices.network;
-        let [mover, waiting] = weights.matrices.feeds;
-        let [once, per_mover, per_waiting] = weights.matrices.score_biases;
+    pub(super) fn new(matrices: &StoneMatrices) -> Self {
+        let network = &matrices.network;
+        let [waiting, mover] = matrices.feeds;
+        let [once, per_mover, per_waiting] = matrices.score_biases;
 
         let largest = network.largest_output() * mover.factor.max(waiting.factor);
         let biases = once.abs() + per_mover.abs().max(per_waiting.abs());
         let unit = scale_to_fit(largest + biases, OUTPUT_BITS);
 
-        let tables = Tables::new(weights, Some(unit));
+        let tables = Tables::new(matrices, Some(unit));
         let per_stone = [(WAITING, per_waiting), (MOVER, per_mover)].map(|(role, score_bias)| {
             let bias = network.output_bias * SIGNS[role] * tables.feeds[role].factor;
             round((bias - score_bias) * unit)

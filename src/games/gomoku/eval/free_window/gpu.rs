@@ -10,7 +10,6 @@ use crate::games::gomoku::{
 };
 
 const SHADER: Shader = Shader {
-    name: "free-window",
     sources: &[include_str!("gpu.wgsl"), BEST_BY_RANK],
     constants: &[],
     lookups: Vec::new,
@@ -24,7 +23,7 @@ impl FreeWindowNetwork {
             return self.window.gpu_weights(genes);
         }
         let hidden = self.window.hidden;
-        let evaluator = FreeEvaluator::new(&self.weights(genes));
+        let evaluator = FreeEvaluator::new(&self.weights(genes).matrices);
         let tables = &*evaluator.tables;
 
         let mut laid_out = GpuWeights::new(SHADER);

@@ -58,7 +58,7 @@ impl Gradient<Gomoku> for FreeWindowNetwork {
 
     fn accumulate(&self, genes: &[f32], examples: &[Example<'_>], sums: &mut GradientSums) -> f32 {
         let weights = self.weights(genes);
-        let tables = Tables::new(&weights, None);
+        let tables = Tables::new(&weights.matrices, None);
         let mut scene = Scene::default();
         let mut slopes = FreeSlopes::default();
         let mut loss = 0.0;
@@ -99,9 +99,14 @@ impl Gradient<Gomoku> for FreeWindowNetwork {
 }
 
 /// The slopes of the loss that the examples so far add up to.
+///
+/// The first four are in the shape of the [`Tables`], and with respect to hidden sums, not exponents.
 #[derive(Default)]
 struct FreeSlopes {
-    tables: TableGradient,
+    rows: Box<Rows>,
+    summed_areas: [[Units; CORNERS]; CORNERS],
+    biases: [Units; 2],
+    outputs: [Units; 2],
     output_bias: f32,
     score_biases: [f32; 3],
 }
@@ -126,14 +131,14 @@ impl FreeSlopes {
         self.score_biases[1] += slope * counts[MOVER];
         self.score_biases[2] += slope * counts[WAITING];
         self.output_bias += slope * output_biases;
-        self.tables.add_worth(tables, scene, -slope);
+        self.add_worth(tables, scene, -slope);
         loss
     }
 
     /// The slope at each gene after the shared ones, in their order.
     fn by_gene(&self, weights: &FreeWeights, tables: &Tables) -> Vec<f32> {
         let network = &weights.matrices.network;
-        let (at_inputs, at_biases, at_outputs) = self.tables.by_weight(tables);
+        let (at_inputs, at_biases, at_outputs) = self.by_weight(tables);
         let steps: [f32; WINDOW_INPUTS] = from_fn(offset_step);
 
         let mut slopes = Vec::new();
@@ -159,21 +164,7 @@ impl FreeSlopes {
         }
         slopes
     }
-}
 
-/// Backpropagation through [`Tables`]: from the slope of the loss at a worth to its slope at each
-/// weight of the network.
-///
-/// The slopes are in the shape of the tables. They are with respect to hidden sums, not exponents.
-#[derive(Default)]
-struct TableGradient {
-    rows: Box<Rows>,
-    summed_areas: [[Units; CORNERS]; CORNERS],
-    biases: [Units; 2],
-    outputs: [Units; 2],
-}
-
-impl TableGradient {
     /// Adds `slope` times the gradient of the scene's [`Tables::worth`].
     #[inline(always)]
     fn add_worth(&mut self, tables: &Tables, scene: &Scene, slope: f32) {

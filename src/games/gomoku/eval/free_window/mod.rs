@@ -75,10 +75,8 @@ impl FreeWindowNetwork {
 
     /// Whether any weight has an offset. Until then it plays as `window` does.
     fn is_freed(self, genes: &[f32]) -> bool {
-        genes
-            .iter()
-            .skip(self.shared_genes())
-            .any(|&gene| gene != 0.0)
+        let mut offsets = genes.iter().skip(self.shared_genes());
+        offsets.any(|&gene| gene != 0.0)
     }
 
     fn weights(self, genes: &[f32]) -> FreeWeights {
@@ -123,7 +121,7 @@ impl Model<Gomoku> for FreeWindowNetwork {
     }
 
     fn compile(&self, genes: &[f32]) -> FreeEvaluator {
-        FreeEvaluator::new(&self.weights(genes))
+        FreeEvaluator::new(&self.weights(genes).matrices)
     }
 
     /// Before it learns it holds the tables of `window`, which may be the larger.

@@ -7,11 +7,10 @@
 //! Sums are kept as the exponents that [`weighted_sigmoid`] takes. Worths are to the waiting side,
 //! which has just moved.
 
-use super::FreeWeights;
 use crate::{
     core::eval::kernel::{ROUNDER, TO_EXPONENT, add, scale_to_fit, weighted_sigmoid},
     games::gomoku::{
-        eval::stones::{Feed, WINDOW_INPUTS, WINDOW_SIZE},
+        eval::stones::{Feed, StoneMatrices, WINDOW_INPUTS, WINDOW_SIZE},
         rules::{Cell, MAX_SIZE},
     },
 };
@@ -127,17 +126,13 @@ pub(super) struct Tables {
 impl Tables {
     /// Without a `unit` these are the network's weights as they are, for learning. With one, the
     /// outputs are multiplied by it, and the hidden sums are rounded so as to be exact in any order.
-    pub(super) fn new(weights: &FreeWeights, unit: Option<f32>) -> Self {
-        let network = &weights.matrices.network;
-        let [mover, waiting] = weights.matrices.feeds;
-        let feeds = [waiting, mover];
+    pub(super) fn new(matrices: &StoneMatrices, unit: Option<f32>) -> Self {
+        let network = &matrices.network;
+        let feeds = matrices.feeds;
 
         let inputs = feeds.map(|feed| [feed.own, feed.opposing, feed.wall, feed.centre]);
-        let largest_input = inputs
-            .into_iter()
-            .flatten()
-            .map(f32::abs)
-            .fold(0.0, f32::max);
+        let sizes = inputs.into_iter().flatten().map(f32::abs);
+        let largest_input = sizes.fold(0.0, f32::max);
         let (unit, rounder) = unit.map_or((1.0, 0.0), |unit| {
             let largest_exponent = network.largest_sum(largest_input) * TO_EXPONENT.abs();
             (unit, ROUNDER / scale_to_fit(largest_exponent, SUM_BITS))

@@ -30,20 +30,19 @@ fn lay_out<const C: usize, const H: usize>(weights: &Quantised<C, H>) -> Option<
     }
 
     let mut laid_out = GpuWeights::new(Shader {
-        name: "lines",
         sources: &[include_str!("gpu.wgsl")],
         constants: const { &[("CHANNELS", C as f64), ("UNITS", H as f64)] },
         lookups: || PATTERNS.gpu_lookups(),
         table_words: 0,
     });
     laid_out.words.push(weights.rank_factor as u32);
-    push_channels(&mut laid_out, &weights.cell_biases);
-    push_channels(&mut laid_out, &weights.rank_weights);
+    push_channels(&mut laid_out.words, &weights.cell_biases);
+    push_channels(&mut laid_out.words, &weights.rank_weights);
     for tensor in weights.head.tensors() {
         laid_out.push(tensor);
     }
     let vectors = &weights.pair_vectors.0[..PATTERNS.pairs.len()];
-    push_channels(&mut laid_out, vectors.as_flattened());
+    push_channels(&mut laid_out.words, vectors.as_flattened());
     Some(laid_out)
 }
 
@@ -55,9 +54,7 @@ fn spacing(values: &[f32]) -> f64 {
 }
 
 /// Adds channels two to a word, the first in the lower half.
-fn push_channels(laid_out: &mut GpuWeights, channels: &[i16]) {
+fn push_channels(words: &mut Vec<u32>, channels: &[i16]) {
     let word = |&[low, high]: &[i16; 2]| u32::from(low as u16) | u32::from(high as u16) << 16;
-    laid_out
-        .words
-        .extend(channels.as_chunks().0.iter().map(word));
+    words.extend(channels.as_chunks().0.iter().map(word));
 }

@@ -85,7 +85,7 @@ impl Model<Gomoku> for LineNetwork {
     type Evaluator = LinesEvaluator;
 
     fn gene_count(&self) -> usize {
-        self.layout().gene_count()
+        self.layout().output_bias + 1
     }
 
     fn evaluator_bytes(&self) -> usize {
@@ -176,7 +176,7 @@ impl NetworkLayout for LineNetwork {
     }
 
     fn sharing(&self) -> Option<Sharing> {
-        Some(sharing(self.channels, self.units))
+        Some(sharing(*self))
     }
 }
 
@@ -226,11 +226,6 @@ impl GeneLayout {
             output_weights: next(units),
             output_bias: next(1).start,
         }
-    }
-
-    #[inline(always)]
-    fn gene_count(&self) -> usize {
-        self.output_bias + 1
     }
 }
 

@@ -19,11 +19,11 @@
 //! shape has the same value and no channel has a weight.
 
 use super::{
-    GeneLayout, VECTORS,
+    LineNetwork, VECTORS,
     pattern::{PATTERNS, line_of},
 };
 use crate::{
-    core::eval::{GeneReader, Sharing, kernel::exp2},
+    core::eval::{GeneReader, Model, Sharing, kernel::exp2},
     games::gomoku::eval::patterns::shape::{SHAPES, STONES_AND_FRAMES, shape_in_text},
 };
 use std::{array::from_fn, sync::Arc};
@@ -82,33 +82,33 @@ impl ChannelPlan {
     }
 }
 
-pub(super) fn sharing(channels: usize, units: usize) -> Sharing {
+pub(super) fn sharing(network: LineNetwork) -> Sharing {
+    let LineNetwork { channels, units } = network;
     let crossing_channels = channels / ROLES - CROSSING;
     let genes_of_a_role = TABLES * TABLE_GENES
         + CROSSING * SUMMING_CHANNEL_GENES
         + crossing_channels * CROSSING_CHANNEL_GENES;
     let first_genes = TABLE_GENES + ROLES * genes_of_a_role;
     let head_genes = (channels + 2) * units;
-    let weights = GeneLayout::new(channels, units).gene_count();
 
     let shapes: Vec<usize> = PATTERNS.rays.iter().map(|&rays| shape_of(rays)).collect();
     Sharing {
-        added_genes: vec![first_genes, VECTORS + head_genes, weights],
-        expand: Arc::new(move |genotype| expand(genotype, channels, units, &shapes)),
+        added_genes: vec![first_genes, VECTORS + head_genes, network.gene_count()],
+        expand: Arc::new(move |genotype| expand(genotype, network, &shapes)),
     }
 }
 
 /// The network's genes. `shapes` has the shape of each pattern.
-fn expand(genotype: &[f32], channel_count: usize, units: usize, shapes: &[usize]) -> Vec<f32> {
-    let layout = GeneLayout::new(channel_count, units);
-    let mut weights = vec![0.0; layout.gene_count()];
+fn expand(genotype: &[f32], network: LineNetwork, shapes: &[usize]) -> Vec<f32> {
+    let layout = network.layout();
+    let mut weights = vec![0.0; network.gene_count()];
     let mut genes = GeneReader(genotype.iter());
 
     // The first stage. The roles take turns among the channels.
     let common = genes.take();
     let tables: [_; ROLES] = from_fn(|_| read_tables(common, &mut genes));
     let read_channel = |index: usize| ChannelPlan::read(index / ROLES, &mut genes);
-    let channels: Vec<ChannelPlan> = (0..channel_count).map(read_channel).collect();
+    let channels: Vec<ChannelPlan> = (0..network.channels).map(read_channel).collect();
     for (index, channel) in channels.iter().enumerate() {
         weights[layout.cell_biases.start + index] = channel.bias;
         weights[layout.linear_weights.start + index] = channel.score_weight;
@@ -116,7 +116,7 @@ fn expand(genotype: &[f32], channel_count: usize, units: usize, shapes: &[usize]
     }
 
     // The second stage.
-    let vectors = weights[layout.pattern_vectors].chunks_mut(channel_count);
+    let vectors = weights[layout.pattern_vectors].chunks_mut(network.channels);
     for (index, vector) in vectors.enumerate() {
         let role = index % ROLES;
         let shape = shapes[index / ROLES];
@@ -168,7 +168,7 @@ fn shape_of(rays: [usize; 2]) -> usize {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::games::gomoku::eval::{lines::LineNetwork, tests::check_sharing};
+    use crate::games::gomoku::eval::tests::check_sharing;
 
     #[test]
     fn each_stage_keeps_the_last_and_the_final_one_frees_every_weight() {
@@ -179,8 +179,9 @@ mod tests {
 
     #[test]
     fn a_genotype_of_zeros_knows_nothing() {
-        let layout = GeneLayout::new(16, 16);
-        let weights = (sharing(16, 16).expand)(&[]);
+        let network = LineNetwork::new(16).unwrap();
+        let layout = network.layout();
+        let weights = (sharing(network).expand)(&[]);
         let (vectors, _) = weights[layout.pattern_vectors].as_chunks::<32>();
         assert!(vectors.iter().all(|vector| vector == &vectors[0]));
         let readers = &weights[layout.rank_weights.start..layout.hidden_biases.end];

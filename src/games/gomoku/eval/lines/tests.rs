@@ -12,16 +12,17 @@ use crate::{
         game::{Game, Side, properties::moves_of},
     },
     games::gomoku::{
-        eval::tests::{check_incremental, check_symmetries, fresh_opinion, random_genes},
+        eval::tests::{
+            candidates, check_incremental, check_symmetries, fresh_opinion, random_genes,
+        },
         rules::{
             Cell, Gomoku, Rule,
-            naive::{Grid, random_position},
+            naive::{Grid, RULES, random_position},
         },
     },
 };
 
 const WIDTHS: [usize; 4] = [16, 32, 48, 64];
-const RULES: [Rule; 3] = [Rule::Freestyle, Rule::Standard, Rule::Renju];
 
 /// A network with genes of about the size that learning gives them.
 fn network(channels: usize, seed: u64) -> (LineNetwork, Vec<f32>) {
@@ -56,15 +57,10 @@ fn by_definition(network: LineNetwork, genes: &[f32], position: &Gomoku) -> (f32
 
     let mut ranks = vec![0.0; Cell::SLOTS];
     let mut pooled = vec![0.0; network.channels];
-    for cell in position
-        .cells()
-        .filter(|&cell| position.stone(cell).is_none())
-    {
-        let mut sums: Vec<f32> = layout
-            .cell_biases
-            .clone()
-            .map(|gene| cell_bias(genes[gene]))
-            .collect();
+    let biases = &genes[layout.cell_biases];
+    let is_empty = |&cell: &Cell| position.stone(cell).is_none();
+    for cell in position.cells().filter(is_empty) {
+        let mut sums: Vec<f32> = biases.iter().copied().map(cell_bias).collect();
         for (role, side) in [mover, !mover].into_iter().enumerate() {
             for (right, up) in [(1, 0), (0, 1), (1, 1), (1, -1)] {
                 let [one, other] =
@@ -92,12 +88,6 @@ fn by_definition(network: LineNetwork, genes: &[f32], position: &Gomoku) -> (f32
         value += sum.max(0.0) * genes[layout.output_weights.start + unit];
     }
     (value, ranks)
-}
-
-fn candidates(position: &Gomoku) -> Vec<Cell> {
-    let mut moves = Vec::new();
-    position.candidates(&mut moves);
-    moves
 }
 
 /// Unfinished positions of several sizes and rules, the empty board among them.
@@ -208,19 +198,13 @@ fn the_loss_is_that_of_the_definition() {
                 if !moves.contains(&best) {
                     moves.push(best);
                 }
-                let total: f32 = moves
-                    .iter()
-                    .map(|&cell| true_ranks[cell.slot()].exp())
-                    .sum();
+                let power = |cell: &Cell| true_ranks[cell.slot()].exp();
+                let total: f32 = moves.iter().map(power).sum();
                 let rank_loss = total.ln() - true_ranks[best.slot()];
                 let (value_loss, _) = cross_entropy(value, 0.3);
 
-                let loss = loss_of(
-                    &network,
-                    &genes,
-                    &features_of(&network, position, best),
-                    0.3,
-                );
+                let features = features_of(&network, position, best);
+                let loss = loss_of(&network, &genes, &features, 0.3);
                 let error = loss - (value_loss + RANK_LOSS_WEIGHT * rank_loss);
                 assert!(error.abs() < 1e-3, "the loss is off by {error}");
             }

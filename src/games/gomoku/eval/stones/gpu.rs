@@ -3,22 +3,15 @@
 use super::{
     StoneNetwork,
     table::{AHEAD, BEHIND, HALVES, UnitTerms, scale},
-    weights::LinesRead,
 };
 use crate::games::gomoku::eval::gpu::{BEST_BY_RANK, GpuWeights, Shader, codes_of_four_cells};
 
 const SHADER: Shader = Shader {
-    name: "stones",
     sources: &[include_str!("gpu.wgsl"), BEST_BY_RANK],
     constants: &[],
     lookups,
     table_words: 4 * HALVES * HALVES,
 };
-
-// The flags of a unit.
-const READS_STRAIGHT: i32 = 1;
-const READS_DIAGONALS: i32 = 2;
-const READS_BOTH_WAYS: i32 = 4;
 
 fn lookups() -> Vec<u32> {
     let numbers = |half: &'static [u8; 256]| codes_of_four_cells().map(|codes| half[codes].into());
@@ -34,11 +27,7 @@ impl StoneNetwork {
         laid_out.push(&[weights.groups.len() as i32]);
 
         for group in &weights.groups {
-            laid_out.push(&[match group.reading {
-                LinesRead::AllLines => READS_STRAIGHT | READS_DIAGONALS | READS_BOTH_WAYS,
-                LinesRead::Straight => READS_STRAIGHT,
-                LinesRead::Diagonals => READS_DIAGONALS,
-            }]);
+            laid_out.push(&[group.reading as i32]);
             for terms in UnitTerms::by_role(&weights, group, unit) {
                 laid_out.push(&[terms.bias, terms.output]);
                 laid_out.push(&terms.behind[..HALVES]);

@@ -17,8 +17,6 @@
 #[cfg(feature = "gpu")]
 mod gpu;
 mod table;
-#[cfg(test)]
-mod tests;
 mod weights;
 
 pub(crate) use weights::{Feed, StoneMatrices, WINDOW_INPUTS, WINDOW_SIZE};
@@ -77,7 +75,6 @@ impl StoneNetwork {
         }
     }
 
-    #[cfg(any(test, feature = "gpu"))]
     pub(crate) fn window(hidden: usize, tempo: bool) -> Self {
         Self {
             is_window: true,
@@ -96,11 +93,9 @@ impl StoneNetwork {
                 .at("network.hidden")
                 .fix("write 8 or more"));
         }
-        let tempo = parameters.flag("network.tempo")?;
         let network = Self {
             is_window,
-            hidden,
-            tempo,
+            ..Self::window(hidden, parameters.flag("network.tempo")?)
         };
         let used = network.groups() * UNITS_PER_GROUP + network.pairs() * UNITS_PER_PAIR;
         parameters.note_rounding("network.hidden", used);
@@ -247,9 +242,7 @@ fn line_map(group: &UnitGroup, first_unit: usize, scale: f32) -> Figure {
 }
 
 fn feed_table(weights: &StoneWeights) -> Figure {
-    let mover = weights.mover.values();
-    let waiting = weights.waiting.values();
-
+    let [waiting, mover] = weights.feeds.map(Feed::values);
     let mut rows = Vec::new();
     for (index, name) in FEED_NAMES.into_iter().enumerate() {
         rows.push(vec![

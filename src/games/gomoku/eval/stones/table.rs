@@ -31,7 +31,6 @@ use crate::{
         rules::{Line, MAX_SIZE},
     },
 };
-
 use std::sync::{
     Arc,
     atomic::{Ordering, compiler_fence},
@@ -151,8 +150,8 @@ pub(super) struct UnitTerms {
 
 impl UnitTerms {
     /// For the waiting side's stones, and for the mover's. `unit` stands for an output of 1.
-    pub(super) fn by_role(feeds: &StoneWeights, group: &UnitGroup, unit: f32) -> [Self; 2] {
-        let StoneWeights { waiting, mover, .. } = *feeds;
+    pub(super) fn by_role(weights: &StoneWeights, group: &UnitGroup, unit: f32) -> [Self; 2] {
+        let [waiting, mover] = weights.feeds;
 
         // The cell codes are: empty, the waiting side's stone, the mover's stone, wall.
         let waiting_inputs = [0.0, waiting.own, waiting.opposing, waiting.wall];
@@ -208,7 +207,7 @@ impl StoneTables {
 
 /// The score that stands for an output of 1, and each side's entries before any unit is added.
 pub(super) fn scale(weights: &StoneWeights) -> (f32, [Score; 2]) {
-    let StoneWeights { waiting, mover, .. } = *weights;
+    let [waiting, mover] = weights.feeds;
     let [groups, pairs] = weights.sums(|group| group.output.abs());
     let largest = (groups + pairs) * waiting.factor.max(mover.factor);
     let unit = scale_to_fit(largest, OUTPUT_BITS);

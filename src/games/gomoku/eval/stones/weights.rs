@@ -46,15 +46,16 @@ const PAIR_OUTPUT_SCALE: f32 = 0.25;
 /// The logarithm of an output weight is clamped to ± this.
 const MAX_LOG_OUTPUT: f32 = 4.0;
 
-/// The lines that a group's units read.
+/// The lines that a group's units read. The shader takes the numbers as flags: the lowest bit is
+/// for straight lines, the next for diagonals, and the highest for reading both ways.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum LinesRead {
     /// A full group reads all four lines, both ways.
-    AllLines,
+    AllLines = 0b111,
     /// A pair reads the row and the column, with weights that are the same both ways.
-    Straight,
+    Straight = 0b001,
     /// A pair reads the two diagonals likewise.
-    Diagonals,
+    Diagonals = 0b010,
 }
 
 /// The weights that several units share, each along a line of its own.
@@ -138,10 +139,8 @@ impl Feed {
 pub(crate) struct StoneWeights {
     /// The full groups, and then the pairs.
     pub groups: Vec<UnitGroup>,
-    /// For the stones of the side to move.
-    pub mover: Feed,
-    /// For the stones of the other side.
-    pub waiting: Feed,
+    /// For the stones of the waiting side, and for those of the side to move.
+    pub feeds: [Feed; 2],
     /// Whether a lone stone's worth is taken away for every stone.
     ///
     /// That changes no choice among positions with equally many stones. It keeps the score near zero
@@ -174,8 +173,7 @@ impl StoneNetwork {
         }
         StoneWeights {
             groups,
-            mover: Feed::from_genes(inputs, differences, 1.0),
-            waiting: Feed::from_genes(inputs, differences, -1.0),
+            feeds: [-1.0, 1.0].map(|sign| Feed::from_genes(inputs, differences, sign)),
             deducts_lone_stones: self.is_window,
         }
     }
@@ -225,11 +223,10 @@ impl StoneNetwork {
                 unit.output = group.output;
             }
         }
-        let feeds = [weights.mover, weights.waiting];
-        let [from_mover, from_waiting] = feeds.map(|feed| weights.deduction(feed));
+        let [from_waiting, from_mover] = weights.feeds.map(|feed| weights.deduction(feed));
         StoneMatrices {
             network,
-            feeds,
+            feeds: weights.feeds,
             score_biases: [0.0, -from_mover, from_waiting],
         }
     }
@@ -262,7 +259,7 @@ impl StoneWeights {
 #[derive(Clone, Debug)]
 pub(crate) struct StoneMatrices {
     pub network: SigmoidWeights,
-    /// For the stones of the side to move, and for those of the waiting side.
+    /// For the stones of the waiting side, and for those of the side to move.
     pub feeds: [Feed; 2],
     /// What is added to the score: once, for each of the mover's stones, and for each of the others.
     pub score_biases: [f32; 3],
@@ -271,7 +268,7 @@ pub(crate) struct StoneMatrices {
 impl StoneMatrices {
     /// `stones` has no score biases, and exports none.
     pub(crate) fn tensors(self, has_score_biases: bool) -> Tensors {
-        let [mover, waiting] = self.feeds;
+        let [waiting, mover] = self.feeds;
         let mut tensors = self.network.tensors();
         tensors.push(("mover_feed", vector(&mover.values())));
         tensors.push(("waiting_feed", vector(&waiting.values())));
