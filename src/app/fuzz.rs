@@ -4,7 +4,8 @@
 use crate::{
     Result,
     app::{
-        exchange, life,
+        exchange::ExportFormat,
+        life,
         match_state::{StateReader, read_pair, write_pair},
         play::{LiveGame, PEOPLE},
         web::{PlayPage, respond},
@@ -74,12 +75,9 @@ pub fn stored(bytes: &[u8]) -> bool {
             genomes.push(state.best());
         }
     }
-    for format in [exchange::Format::Json, exchange::Format::Safetensors] {
-        genomes.extend(
-            format
-                .import(&REGISTRY, bytes)
-                .map(|imported| imported.genome),
-        );
+    for format in [ExportFormat::Json, ExportFormat::Safetensors] {
+        let imported = format.import(&REGISTRY, bytes);
+        genomes.extend(imported.map(|imported| imported.genome));
     }
     for genome in &genomes {
         assert_eq!(Genome::from_bytes(&genome.to_bytes()).as_ref(), Ok(genome));

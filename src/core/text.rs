@@ -1,5 +1,5 @@
 //! Reads users' files, with a size limit and in the encodings that editors save, and the lines of
-//! other programs, whatever bytes they send.
+//! other programs, whatever bytes they send. Also lays out text for a spreadsheet or a terminal.
 
 use crate::{Error, ErrorKind, Result};
 use std::{
@@ -53,6 +53,28 @@ pub(crate) fn as_text(text: &str) -> String {
     } else {
         text.to_owned()
     }
+}
+
+/// Rows of cells as lines, with each column as wide as its widest cell. The first `left_columns`
+/// keep left, and the rest right. An empty column takes no room.
+pub(crate) fn align(rows: &[Vec<String>], left_columns: usize) -> String {
+    let mut lines = vec![String::new(); rows.len()];
+    for column in 0..rows.iter().map(Vec::len).max().unwrap_or(0) {
+        let cell = |row: &Vec<String>| row.get(column).cloned().unwrap_or_default();
+        let widths = rows.iter().map(|row| cell(row).chars().count());
+        let Some(width @ 1..) = widths.max() else {
+            continue;
+        };
+        for (line, cell) in lines.iter_mut().zip(rows.iter().map(cell)) {
+            let padding = " ".repeat(width - cell.chars().count());
+            *line += &if column < left_columns {
+                format!("{cell}{padding}  ")
+            } else {
+                format!("{padding}{cell}  ")
+            };
+        }
+    }
+    Vec::from_iter(lines.iter().map(|line| line.trim_end())).join("\n")
 }
 
 /// Reads a text file of at most `limit` bytes; see [`decode`].

@@ -13,7 +13,7 @@ use crate::{
     app::review::REVIEW_NODES,
     core::{
         engine::{Engine, Evaluation, Variations, Verdict},
-        game::{Game, MoveIndex, Notation, Outcome, notation::write_moves, play_line},
+        game::{Game, MoveIndex, Notation, Outcome, notation::write_moves},
         position::Position,
         record::Record,
         registry::Registry,
@@ -120,8 +120,7 @@ pub(super) fn run(args: Args, registry: &Registry) -> Result<Answer> {
     // Further moves take the foul's place.
     let foul = game.forfeit.take().filter(|_| !args.position.is_given());
     args.position.set_up(&mut game.start)?;
-    let mut position = game.start.clone();
-    play_line(&mut position, &game.moves);
+    let mut position = game.position_after(game.moves.len());
     game.moves.extend(args.position.play(&mut position)?);
 
     let engine = &mut player.analysis_engine(&position)?;

@@ -1,6 +1,6 @@
 //! `evoku life`: Conway's Game of Life, shown on a terminal or run unattended.
 
-use super::{interrupt::EXIT_CODE, options::parse_probability, output};
+use super::{interrupt::EXIT_CODE, options::parse_probability, output::Answer};
 use crate::{
     Error, ErrorKind, Result,
     app::life::{Edges, LifeBoard, Size, World, load_pattern},
@@ -67,7 +67,7 @@ pub(super) struct Args {
     json: bool,
 }
 
-pub(super) fn run(args: Args) -> Result<()> {
+pub(super) fn run(args: Args) -> Result<Answer> {
     let mut world = World::new(first_board(&args)?);
     if !args.json && io::stdin().is_terminal() && io::stdout().is_terminal() {
         let shown = show(&mut world, args.generations.unwrap_or(u64::MAX));
@@ -82,15 +82,13 @@ pub(super) fn run(args: Args) -> Result<()> {
         while world.step(args.generations.unwrap_or(most as u64)) {}
     }
 
-    if !args.json {
-        return output::result(summary(&world));
-    }
-    output::result(serde_json::json!({
+    let json = serde_json::json!({
         "generation": world.generation,
         "population": world.population,
         "period": world.period,
         "steady_since": world.steady_since,
-    }))
+    });
+    Ok(Answer::new(args.json, json, summary(&world)))
 }
 
 fn first_board(args: &Args) -> Result<LifeBoard> {

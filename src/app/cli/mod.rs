@@ -39,7 +39,6 @@ mod referee;
 mod report;
 mod resume;
 mod screen;
-mod side;
 mod sweep;
 mod train;
 mod training;
@@ -147,7 +146,7 @@ impl Command {
             Self::Screen(args) => screen::run(args, registry).map(Answer::from),
             Self::Openings(args) => openings::run(args, registry).map(Answer::from),
             Self::Perft(args) => perft::run(args, registry),
-            Self::Life(args) => life::run(args).map(Answer::from),
+            Self::Life(args) => life::run(args),
             Self::Completions(args) => Ok(manual::completions(args)),
             Self::Man(args) => manual::man(args),
         }

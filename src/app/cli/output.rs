@@ -3,7 +3,10 @@
 pub(super) use crate::core::error::shell_path;
 
 use super::host::Host;
-use crate::{Error, Result, core::arena::Tally};
+use crate::{
+    Error, Result,
+    core::{arena::Tally, text::align},
+};
 use serde_json::Value;
 use std::{
     fmt::Display,
@@ -103,23 +106,9 @@ pub(super) fn count(number: impl Into<u128>) -> String {
     groups.join(",")
 }
 
-/// Rows of cells as lines, with each column as wide as its widest cell.
+/// Rows of cells as lines, with every column keeping left.
 pub(super) fn table(rows: &[Vec<String>]) -> String {
-    let mut lines = vec![String::new(); rows.len()];
-    for column in 0..rows.iter().map(Vec::len).max().unwrap_or(0) {
-        let cells = rows
-            .iter()
-            .map(|row| row.get(column).map_or("", String::as_str));
-        let width = cells.clone().map(|cell| cell.chars().count()).max();
-        let width = width
-            .filter(|&width| width > 0)
-            .map_or(0, |width| width + 2);
-        for (line, cell) in lines.iter_mut().zip(cells) {
-            *line += cell;
-            *line += &" ".repeat(width - cell.chars().count());
-        }
-    }
-    Vec::from_iter(lines.iter().map(|line| line.trim_end())).join("\n")
+    align(rows, usize::MAX)
 }
 
 /// A score with its 95% confidence interval.

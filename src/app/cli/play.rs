@@ -4,9 +4,8 @@ mod terminal;
 
 use super::{
     input, interrupt,
-    options::{GameOptions, default_setup, parse_level},
+    options::{GameOptions, default_setup, parse_level, parse_side},
     output,
-    side::parse_side,
 };
 use crate::{
     Error, Result,
@@ -83,10 +82,8 @@ fn find_player(registry: &Registry, text: Option<&str>) -> Result<PlayerSpec> {
 pub(super) fn run(args: Args, registry: &Registry) -> Result<()> {
     interrupt::end_at_once();
     let mut player = find_player(registry, args.player.as_deref())?;
-    let record = match &args.load {
-        Some(path) => Some(args.game.open_record(registry, path, 1)?),
-        None => None,
-    };
+    let open = |path| args.game.open_record(registry, path, 1);
+    let record = args.load.as_deref().map(open).transpose()?;
 
     let start = choose_game(registry, &args, &player, record.as_ref())?;
     let side = choose_side(&args, &start)?;

@@ -52,8 +52,6 @@ pub(crate) enum ChartAxis {
     Games,
 }
 
-pub(crate) type Axis = ChartAxis;
-
 /// Which values the upright axis of a chart covers.
 #[derive(Clone, Copy, Default, PartialEq)]
 pub(crate) enum ValueSpan {
@@ -99,15 +97,6 @@ impl Chart {
                 _ => ValueSpan::FromZero,
             },
             ..Self::default()
-        }
-    }
-
-    /// The same chart along this axis, with these marks.
-    pub(crate) fn along(self, axis: ChartAxis, marks: Vec<f64>) -> Self {
-        Self {
-            axis,
-            marks,
-            ..self
         }
     }
 

@@ -20,8 +20,6 @@ pub(crate) struct ChartPoint {
     pub high: f64,
 }
 
-pub(crate) type Point = ChartPoint;
-
 impl ChartPoint {
     /// A value with no band.
     pub(crate) fn exact(generation: u32, value: f64) -> Self {

@@ -41,9 +41,6 @@ pub(crate) enum ExportFormat {
     Safetensors,
 }
 
-#[cfg(any(test, fuzzing))]
-pub(crate) type Format = ExportFormat;
-
 /// What both formats hold. The genes are among the arrays.
 struct Export {
     /// All the rest, as the text of a JSON object.

@@ -95,6 +95,12 @@ pub(crate) enum Edges {
     Sphere,
 }
 
+impl Default for Edges {
+    fn default() -> Self {
+        Self::BOUNDED
+    }
+}
+
 impl Edges {
     pub(crate) const BOUNDED: Self = Self::Opposite(None, None);
     pub(crate) const WRAPPING: Self = Self::Opposite(Some(Join::PLAIN), Some(Join::PLAIN));
@@ -126,23 +132,12 @@ impl Edges {
 }
 
 /// The board that a pattern file asks for, written after its rule as in `B3/S23:T20,20`. A side of
-/// `None` is infinite, so the board may give it any length.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// `None` is infinite, so the board may give it any length. The default is the infinite plane.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(super) struct BoundedGrid {
     pub width: Option<usize>,
     pub height: Option<usize>,
     pub edges: Edges,
-}
-
-impl Default for BoundedGrid {
-    /// The infinite plane.
-    fn default() -> Self {
-        Self {
-            width: None,
-            height: None,
-            edges: Edges::BOUNDED,
-        }
-    }
 }
 
 impl BoundedGrid {

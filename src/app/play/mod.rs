@@ -11,8 +11,8 @@ use crate::{
         error::excerpt,
         game::{
             Game, Look, MoveIndex, Notation, Outcome, Side, moves_of, notation::square_of_cell,
-            play_line,
         },
+        parallel::lock,
         players::PlayerSpec,
         position::Position,
         record::Record,
@@ -20,7 +20,7 @@ use crate::{
         spec::Source,
     },
 };
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 
 pub(crate) use advice::{STANDING_NODES, Standing};
 
@@ -117,13 +117,11 @@ impl LiveGame {
         seed: u64,
     ) -> Result<Self> {
         let record = record.unwrap_or_else(|| Record::new(usual_start.clone(), Vec::new()));
-        let mut position = record.start.clone();
-        play_line(&mut position, &record.moves);
         let game = Self {
             usual_start: usual_start.clone(),
             recorded_plies: record.moves.len(),
+            position: record.position_after(record.moves.len()),
             record,
-            position,
             seats,
             seed,
             engines: Arc::default(),
@@ -135,7 +133,7 @@ impl LiveGame {
 
     /// Gives each machine an engine, unless it has one.
     fn start_engines(&self) -> Result<()> {
-        let mut engines = self.engines.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut engines = lock(&self.engines);
         for (engine, seat) in engines.iter_mut().zip(&self.seats) {
             if let (None, Some((player, limit))) = (&engine, seat.machine()) {
                 let started = player.engine(&self.record.start, self.settings(limit))?;
@@ -288,7 +286,7 @@ impl LiveGame {
         }
         self.start_engines()?;
         let side = self.position.side_to_move().index();
-        let mut engines = self.engines.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut engines = lock(&self.engines);
         let (Some(engine), Some((_, limit))) = (&mut engines[side], self.seats[side].machine())
         else {
             return Err(Error::new(ErrorKind::Player, "it is no machine's turn"));

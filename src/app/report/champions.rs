@@ -4,12 +4,12 @@
 use super::html;
 use crate::{
     Result,
-    app::draw::board,
+    app::{draw::board, play::describe_outcome},
     core::{
         arena::{PlayedGame, Share},
         config::Config,
         error::printable,
-        game::{Diagram, Game, MoveIndex, Notation, Outcome, notation::write_moves},
+        game::{Diagram, Game, MoveIndex, Notation, notation::write_moves},
         position::Position,
         train::{ChampionTable, History, USUAL_CHAMPIONS},
     },
@@ -253,10 +253,7 @@ pub(super) fn replays(history: &History, effort: Effort) -> Result<Markup> {
 fn replay_figure(title: &str, start: &Position, game: &PlayedGame) -> Markup {
     let plies = game.moves.len();
     let moves = write_moves(start, &game.moves).join(" ");
-    let result = match game.outcome {
-        Outcome::Win(side) => format!("{} wins", start.side_names()[side.index()]),
-        Outcome::Draw => "a draw".to_owned(),
-    };
+    let result = describe_outcome(game.outcome, start.side_names());
     let caption = format!("{title}: {result} after {plies} moves");
 
     html! {

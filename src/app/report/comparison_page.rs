@@ -259,7 +259,7 @@ fn charted_groups(comparison: &Comparison) -> Vec<(&RunGroup, Pen)> {
 }
 
 fn curves_chart(groups: &[(&RunGroup, Pen)]) -> Chart {
-    let mut chart = Chart::default().along(ChartAxis::Games, Vec::new());
+    let mut curves = Vec::new();
     for &(group, pen) in groups {
         let points = group.curve().into_iter().map(|(games, estimate)| {
             let (low, high) = estimate.interval.unwrap_or((estimate.mean, estimate.mean));
@@ -270,9 +270,13 @@ fn curves_chart(groups: &[(&RunGroup, Pen)]) -> Chart {
                 ..ChartPoint::exact(0, estimate.mean)
             }
         });
-        chart.curves.push((pen, points.collect()));
+        curves.push((pen, points.collect()));
     }
-    chart
+    Chart {
+        curves,
+        axis: ChartAxis::Games,
+        ..Chart::default()
+    }
 }
 
 fn curves(comparison: &Comparison) -> Markup {

@@ -80,22 +80,22 @@ fn chart(histories: &[History], quantity: Quantity, axis: ChartAxis) -> Chart {
     let series = |rows: &[Metrics]| rows.iter().filter_map(|row| quantity.point(row)).collect();
     let runs: Vec<Vec<_>> = histories.iter().map(|run| series(&run.rows)).collect();
     let cuts = cuts(histories, quantity);
-    let mut chart = match &runs[..] {
-        [only] => Chart::of_run(quantity, only, &cuts),
-        _ => Chart {
-            others: runs
-                .iter()
-                .flat_map(|run| series::parts(run, &cuts))
-                .collect(),
-            ..Chart::of_run(quantity, &series::mean_and_range(&runs), &cuts)
-        },
+    let (bold, thin) = match &runs[..] {
+        [only] => (only.clone(), &[][..]),
+        all => (series::mean_and_range(all), all),
+    };
+    let mut chart = Chart {
+        others: Vec::from_iter(thin.iter().flat_map(|run| series::parts(run, &cuts))),
+        axis,
+        marks: marks(histories, axis),
+        ..Chart::of_run(quantity, &bold, &cuts)
     };
     // A mean of scores on unlike terms would say nothing.
     if let (Quantity::Score, Some(last)) = (quantity, measures_part_after(histories)) {
         let is_before = |part: &[ChartPoint]| part[0].generation <= last.into();
         chart.curves.retain(|(_, part)| is_before(part));
     }
-    chart.along(axis, marks(histories, axis))
+    chart
 }
 
 /// The generations, in order, after which any run measured this quantity on other terms.

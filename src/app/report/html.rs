@@ -10,7 +10,7 @@ use crate::{
         arena::Share,
         error::printable,
         store::{RunFolder, plain},
-        text::read_bytes,
+        text::{align, read_bytes},
     },
 };
 use maud::{Markup, PreEscaped, html};
@@ -200,24 +200,10 @@ impl Listing {
         html! { @if !self.is_empty() { (section(&self.title, note, self.table())) } }
     }
 
+    /// The title, with the rows indented below it.
     pub(crate) fn to_text(&self) -> String {
-        let mut lines = vec![String::new(); self.rows.len()];
-        for column in 0..self.rows[0].len() {
-            let cells = self.rows.iter().map(|row| &row[column]);
-            let width = cells
-                .clone()
-                .map(|cell| cell.chars().count())
-                .max()
-                .unwrap_or(0);
-            for (line, cell) in lines.iter_mut().zip(cells) {
-                *line += &if column < self.name_columns {
-                    format!("  {cell:<width$}")
-                } else {
-                    format!("  {cell:>width$}")
-                };
-            }
-        }
-        format!("{}\n{}", self.title, lines.join("\n"))
+        let text = format!("{}\n{}", self.title, align(&self.rows, self.name_columns));
+        text.replace('\n', "\n  ")
     }
 }
 

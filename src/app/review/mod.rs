@@ -17,7 +17,7 @@ pub(crate) use finding::{Mark, ReviewedMove};
 use crate::{
     Error, ErrorKind, Result,
     core::{
-        game::{Game, MoveIndex, play_line},
+        game::{Game, MoveIndex},
         position::Position,
         record::Record,
         search::{Limit, Query, Scale, Settings, Variation, Verdict, score},
@@ -48,8 +48,7 @@ pub(crate) fn review(
     settings: &Settings,
     on_move: &mut dyn FnMut(&ReviewedMove) -> ControlFlow<()>,
 ) -> Result<Vec<ReviewedMove>> {
-    let mut position = game.start.clone();
-    play_line(&mut position, &game.moves);
+    let mut position = game.position_after(game.moves.len());
     // The result of the position that has been reached, if it is proven. A game that was resigned
     // may end in such a position.
     let mut proven = best_line(source, &position, settings)?.filter(MoveLine::is_proven);

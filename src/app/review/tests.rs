@@ -2,7 +2,7 @@
 
 use super::review;
 use crate::core::{
-    game::{Game, MoveIndex, play_line},
+    game::{Game, MoveIndex},
     position::Position,
     random::mix,
     record::Record,
@@ -69,8 +69,7 @@ fn check_review(game: &Record<Position>, nodes: u64, case: &str) -> usize {
 
         // The opponent's winning score, which is the higher the sooner it wins.
         let refutation = |mv: MoveIndex| {
-            let mut position = game.start.clone();
-            play_line(&mut position, &game.moves[..judged.ply - 1]);
+            let mut position = game.position_after(judged.ply - 1);
             position.play_unchecked(mv);
             let mut engine = position.analysis_engine(&judge).unwrap();
             let found = engine.score_moves(&long, &Query::best(1)).ok()?;

@@ -6,7 +6,7 @@ use crate::{
         review::{Mark, ReviewedMove},
     },
     core::{
-        game::{Game, MoveIndex, Notation, Piece, Side, play_line},
+        game::{Game, MoveIndex, Notation, Piece, Side},
         position::Position,
         record::Record,
     },
@@ -74,8 +74,7 @@ fn symbol(cell: Option<Piece>) -> char {
 }
 
 pub(super) fn reviewed_move(game: &Record<Position>, reviewed: &ReviewedMove) -> Value {
-    let mut position = game.start.clone();
-    play_line(&mut position, &game.moves[..reviewed.ply - 1]);
+    let position = game.position_after(reviewed.ply - 1);
     let best = reviewed.best_line.first();
     json!({
         "ply": reviewed.ply,

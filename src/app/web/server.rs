@@ -1,7 +1,7 @@
 //! Listens on the loopback address, and gives each connection a thread, a deadline and one request.
 
 use super::http::{HttpResult, Request, Response, admit};
-use crate::{Error, ErrorKind, Result};
+use crate::{Error, ErrorKind, Result, core::parallel::lock};
 use hyper::{rt, server::conn::http1, service::service_fn};
 use std::{
     cell::Cell,
@@ -218,7 +218,7 @@ impl<T> Shared<T> {
     }
 
     pub(super) fn read(&self) -> MutexGuard<'_, T> {
-        self.state.lock().unwrap_or_else(PoisonError::into_inner)
+        lock(&self.state)
     }
 
     /// Changes the state and wakes every thread that waits on it.

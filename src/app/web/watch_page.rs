@@ -11,8 +11,8 @@ use crate::{
     Result,
     app::{
         draw::{
-            chart::{Axis, Chart},
-            series::{Point, Quantity},
+            chart::Chart,
+            series::{ChartPoint, Quantity},
         },
         play::{LiveGame, PEOPLE},
     },
@@ -78,7 +78,7 @@ struct WatchedRun {
     trained_against: Vec<String>,
     generation: u32,
     /// One series for each of [`Quantity::ALL`], so the score comes first.
-    series: [Vec<Point>; 3],
+    series: [Vec<ChartPoint>; 3],
 }
 
 impl WatchPage {
@@ -255,8 +255,8 @@ impl WatchedRun {
         let marks: Vec<f64> = changes.map(|change| change.generation.into()).collect();
         let mut charts = Vec::new();
         for (quantity, points) in Quantity::ALL.into_iter().zip(&self.series) {
-            let chart = Chart::of_run(quantity, points, &quantity.cuts(config));
-            let chart = chart.along(Axis::Generations, marks.clone());
+            let mut chart = Chart::of_run(quantity, points, &quantity.cuts(config));
+            chart.marks.clone_from(&marks);
             charts.push(chart.draw(quantity.label(), None).into_string());
         }
 
@@ -299,7 +299,7 @@ impl WatchedRun {
 }
 
 /// With the digits that the terminal gives it.
-fn describe_score(point: &Point) -> String {
+fn describe_score(point: &ChartPoint) -> String {
     format!(
         "{:.3} (95%: {:.3} to {:.3}) at generation {}",
         point.value, point.low, point.high, point.generation

@@ -6,7 +6,7 @@ pub(crate) mod tagged;
 
 use crate::{
     Error, Result,
-    core::game::{Game, Outcome},
+    core::game::{Game, Outcome, play_line},
 };
 use std::path::Path;
 
@@ -39,6 +39,13 @@ impl<G: Game> Record<G> {
             result: None,
             forfeit: None,
         }
+    }
+
+    /// The position after the first `ply` moves.
+    pub(crate) fn position_after(&self, ply: usize) -> G {
+        let mut position = self.start.clone();
+        play_line(&mut position, &self.moves[..ply]);
+        position
     }
 
     /// The same game, with its start and moves in another game's types.

@@ -8,7 +8,7 @@ use crate::{
         review::{Mark, ReviewedMove, review},
     },
     core::{
-        game::{Game, Side, play_line},
+        game::{Game, Side},
         position::Position,
         record::Record,
         search::Settings,
@@ -39,8 +39,7 @@ pub(super) fn review_game(
         ControlFlow::Continue(())
     })?;
 
-    let mut position = game.start.clone();
-    play_line(&mut position, &game.moves[..dealt]);
+    let mut position = game.position_after(dealt);
     let headings = ["ply", "side", "move", "score", "better", "its score"];
     let mut rows = vec![headings.map(str::to_owned).to_vec()];
     let mut objects = Vec::new();

@@ -4,7 +4,7 @@ use super::Args;
 use crate::{
     Error, ErrorKind, Result,
     app::{
-        cli::{board, interrupt, output, side::parse_side},
+        cli::{board, interrupt, options::parse_side, output},
         play::describe_outcome,
         screen::{BoardReader, Bot, Image, X11},
     },
