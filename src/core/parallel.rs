@@ -3,7 +3,7 @@
 use rayon::prelude::*;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-type Job<'a> = Box<dyn FnOnce() + Send + 'a>;
+type BoxedWork<'a> = Box<dyn FnOnce() + Send + 'a>;
 
 /// What `work` makes of each item, in the items' order. Each is a job of its own, so it should take
 /// a microsecond or more.
@@ -14,7 +14,7 @@ pub(crate) fn map<I: Send, T: Send>(
     let items: Vec<I> = items.into_iter().collect();
     let mut results: Vec<Option<T>> = items.iter().map(|_| None).collect();
     let work = &work;
-    let mut jobs: Vec<Job<'_>> = Vec::new();
+    let mut jobs: Vec<BoxedWork<'_>> = Vec::new();
     for (item, result) in items.into_iter().zip(&mut results) {
         jobs.push(Box::new(move || *result = Some(work(item))));
     }
@@ -23,7 +23,7 @@ pub(crate) fn map<I: Send, T: Send>(
 }
 
 /// This is not generic, so rayon's code is compiled once for all callers.
-fn run(jobs: Vec<Job<'_>>) {
+fn run(jobs: Vec<BoxedWork<'_>>) {
     jobs.into_par_iter().with_max_len(1).for_each(|job| job());
 }
 

@@ -221,6 +221,7 @@ impl<'a> Referee<'a> {
         let conditions = &mut contest.conditions;
         conditions.epsilon = self.options.epsilon;
         conditions.keeps_games = keeps_games;
+        conditions.times_moves = true;
         let players: Vec<_> = (0..self.players.len()).map(Participant::Fixed).collect();
         self.lineup.check_device(&players, conditions)?;
 

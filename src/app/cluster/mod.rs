@@ -17,7 +17,7 @@ pub(crate) use mpi_link::{MpiLink, start_mpi};
 use crate::{
     Result,
     core::{
-        arena::{Batch, Conditions, GameRunner, PairOrigin, PairResult, Pairing, PlayPairing},
+        arena::{Batch, Conditions, GameRunner, PairResult, PlayPairing},
         learn::LearningState,
         parallel::lock,
         random::Streams,
@@ -127,11 +127,6 @@ struct ClusterRunner {
 impl GameRunner for ClusterRunner {
     fn prepare<'a>(&'a self, batch: &'a Batch<'a>) -> PlayPairing<'a> {
         self.local.prepare(batch)
-    }
-
-    /// Only a contest asks, and none is played on a cluster.
-    fn origin(&self, _: Pairing, _: &Conditions, _: Streams) -> Option<PairOrigin> {
-        None
     }
 
     fn play(&self, batch: &Batch<'_>) -> Result<Vec<PairResult>> {

@@ -17,9 +17,9 @@ struct ThreadLink {
 
 impl ThreadLink {
     fn exchange(&self, bytes: Vec<u8>) -> Vec<Vec<u8>> {
-        self.boxes.lock().unwrap()[self.rank] = bytes;
+        lock(&self.boxes)[self.rank] = bytes;
         self.barrier.wait();
-        let all = self.boxes.lock().unwrap().clone();
+        let all = lock(&self.boxes).clone();
         self.barrier.wait();
         all
     }
@@ -31,7 +31,7 @@ impl Link for ThreadLink {
     }
 
     fn ranks(&self) -> usize {
-        self.boxes.lock().unwrap().len()
+        lock(&self.boxes).len()
     }
 
     fn broadcast(&self, bytes: &mut Vec<u8>) {
@@ -43,14 +43,11 @@ impl Link for ThreadLink {
     }
 
     fn send(&self, rank: usize, numbers: [u32; 2]) {
-        self.letters
-            .lock()
-            .unwrap()
-            .push((rank, self.rank, numbers));
+        lock(&self.letters).push((rank, self.rank, numbers));
     }
 
     fn receive(&self) -> Option<(usize, [u32; 2])> {
-        let mut letters = self.letters.lock().unwrap();
+        let mut letters = lock(&self.letters);
         let place = letters.iter().position(|letter| letter.0 == self.rank)?;
         let (_, sender, numbers) = letters.remove(place);
         Some((sender, numbers))
@@ -58,11 +55,8 @@ impl Link for ThreadLink {
 }
 
 fn on_own_threads(rank: impl FnOnce() + Send) {
-    rayon::ThreadPoolBuilder::new()
-        .num_threads(2)
-        .build()
-        .unwrap()
-        .install(rank);
+    let threads = rayon::ThreadPoolBuilder::new().num_threads(2);
+    threads.build().unwrap().install(rank);
 }
 
 fn with_ranks(ranks: usize, interrupt: &AtomicBool, lead: impl FnOnce(Leader) + Send) {

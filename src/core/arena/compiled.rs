@@ -69,13 +69,12 @@ impl<G: Game> CompiledPlayers<G> {
         // No thread holds two locks at once, so none can wait for ever.
         drop(slot);
 
-        let oldest = {
-            let mut kept = lock(&self.kept);
-            kept.push_back(player);
-            let is_full = kept.len() > self.capacity;
-            is_full.then(|| kept.pop_front()).flatten()
-        };
-        if let Some(oldest) = oldest {
+        let mut kept = lock(&self.kept);
+        kept.push_back(player);
+        if kept.len() > self.capacity
+            && let Some(oldest) = kept.pop_front()
+        {
+            drop(kept);
             lock(&self.slots[oldest]).contestant = None;
         }
         Some(contestant)

@@ -10,7 +10,7 @@ use super::{
     tally::Tally,
 };
 use crate::{
-    ErrorKind, Result,
+    Result,
     core::{
         game::Game,
         parallel,
@@ -25,8 +25,6 @@ use std::{
 
 /// Batches grow until one takes this long: threads then seldom wait, and progress still shows.
 const BATCH_TIME: Duration = Duration::from_millis(250);
-
-static NO_INTERRUPT: AtomicBool = AtomicBool::new(false);
 
 /// A match of seeded random openings, each played with both colours, on all of rayon's threads.
 /// Its openings are ones that no training run draws.
@@ -116,10 +114,8 @@ impl Contest {
         }
     }
 
-    /// Plays a match between two fixed players, and returns the first one's results.
-    ///
-    /// `watch` sees each pair with the tally so far, until it breaks. An interrupted match returns
-    /// what was played.
+    /// Plays a match between two fixed players, and returns the first one's results. `watch` sees
+    /// each pair with the tally so far, until it breaks.
     pub(crate) fn play_match(
         &self,
         runner: &dyn GameRunner,
@@ -127,17 +123,12 @@ impl Contest {
         watch: &mut dyn FnMut(&PairResult, &Tally) -> ControlFlow<()>,
     ) -> Result<Tally> {
         let mut table = CrossTable::new(&[players], false);
-        let ending =
-            self.play_in_order(runner, &[players], 0, &NO_INTERRUPT, &mut |_, mut pair| {
-                self.enter(runner, &mut table, &mut pair);
-                watch(&pair, table.first_tally())
-            });
-        match ending {
-            Err(error) if error.kind() != ErrorKind::Interrupted || table.pairs() == 0 => {
-                Err(error)
-            }
-            _ => Ok(table.first_tally().clone()),
-        }
+        let mut take = |_, mut pair| {
+            self.enter(runner, &mut table, &mut pair);
+            watch(&pair, table.first_tally())
+        };
+        self.play_in_order(runner, &[players], 0, &AtomicBool::new(false), &mut take)?;
+        Ok(table.first_tally().clone())
     }
 
     /// Plays a match between every two of the first `count` fixed players.
@@ -155,7 +146,7 @@ impl Contest {
             self.enter(runner, &mut table, &mut pair);
             watch(players, &pair)
         };
-        self.play_in_order(runner, &meetings, 0, &NO_INTERRUPT, &mut take)?;
+        self.play_in_order(runner, &meetings, 0, &AtomicBool::new(false), &mut take)?;
         Ok(table)
     }
 
@@ -166,11 +157,10 @@ impl Contest {
         table: &mut CrossTable,
         pair: &mut PairResult,
     ) {
-        let origin = runner.origin(table.next_pairing(), &self.conditions, self.streams());
-        table.add(pair, origin);
+        table.add(pair, runner.origin(table.next_pairing(), self));
     }
 
-    fn streams(&self) -> Streams {
+    pub(super) fn streams(&self) -> Streams {
         Streams::new(self.seed, 0, Purpose::Match)
     }
 

@@ -9,32 +9,27 @@
 //! # Ok::<(), evoku::Error>(())
 //! ```
 
-mod opening;
-mod player;
-
 mod balance;
-mod stopwatch;
-
 pub(crate) mod compiled;
+mod contest;
+mod cross_table;
+mod opening;
 mod pair;
+mod player;
 pub(crate) mod rating;
-mod repeats;
 mod runner;
 pub(crate) mod schedule;
 pub(crate) mod sprt;
+mod stopwatch;
 mod tally;
-
-mod contest;
-mod cross_table;
 
 pub(crate) use balance::OpeningJudge;
 pub(crate) use contest::Contest;
 pub use contest::Match;
-pub(crate) use cross_table::{CrossTable, Share};
+pub(crate) use cross_table::{CrossTable, PairOrigin, Share};
 pub(crate) use opening::{OpeningLines, Openings, after, most_level, scattered_opening};
-pub(crate) use pair::{Conditions, PairResult, PlayedGame, replay_pair};
+pub(crate) use pair::{Conditions, PairResult, PlayedGame, check_interrupt, replay_pair};
 pub use player::Contestant;
-pub(crate) use repeats::{PairOrigin, Repeats};
 pub(crate) use runner::{
     Batch, GameRunner, Genomes, LocalRunner, Pairing, Participant, PlayPairing,
 };

@@ -8,11 +8,11 @@ use super::{
 use crate::{
     Error, ErrorKind, Result,
     core::{
-        engine::{Choice, Engine, MoveTimes, random_move},
+        engine::{Choice, Engine, MoveTimes, Player, random_move},
         eval::Score,
         game::{Game, MoveIndex, MoveIndexer, Outcome, Side},
         random::{Stream, mix},
-        search::{Noise, Verdict},
+        search::{Limit, Noise, Verdict},
     },
 };
 use bincode::{Decode, Encode};
@@ -35,6 +35,8 @@ pub(crate) struct Conditions {
     pub piece_noise: f32,
     /// Whether results hand back the games' moves and search values.
     pub keeps_games: bool,
+    /// Whether results say how long the players took.
+    pub times_moves: bool,
 }
 
 /// A game, move by move.
@@ -95,6 +97,7 @@ impl Conditions {
             rank_noise: 0.0,
             piece_noise: 0.0,
             keeps_games: false,
+            times_moves: false,
         }
     }
 
@@ -116,12 +119,13 @@ impl Conditions {
             return Ok(candidates.pop().unwrap_or_default());
         };
         let judge = participant(judge)?;
+        let settings = &judge.settings;
         let mut judge = Competitor::new(&judge, start)?;
         let mut leads = Vec::new();
         for line in &candidates {
             let position = after(start, line);
             judge.engine.begin(&position, line, position.side_to_move());
-            let score = judge.choose(stream, None)?.score;
+            let score = judge.engine.choose(settings, stream, None, None)?.score;
             leads.push(judge.value(score).map_or(f32::INFINITY, f32::abs));
         }
         Ok(most_level(candidates, &leads))
@@ -158,7 +162,8 @@ impl Conditions {
             }
             players.swap(0, 1);
         }
-        result.times = players.each_ref().map(Competitor::times);
+        // An outside engine keeps its own times, which leave out its starting.
+        result.times = players.map(|player| player.engine.times().unwrap_or(player.times));
         Ok(result)
     }
 
@@ -183,9 +188,7 @@ impl Conditions {
             let choice = if self.is_noisy() && stream.uniform() < self.epsilon {
                 random_move(position, stream, &mut legal_moves).map(|mv| Choice { mv, score: None })
             } else {
-                let player = &mut players[side.index()];
-                let noise = self.is_noisy().then(|| player.noise(self, stream));
-                player.choose(stream, noise)
+                players[side.index()].choose(self, stream)
             };
             let Choice { mv, score } = match choice {
                 Ok(choice) => choice,
@@ -208,7 +211,8 @@ impl Conditions {
     }
 }
 
-pub(super) fn check_interrupt(interrupt: &AtomicBool) -> Result<()> {
+/// Fails once the flag is set.
+pub(crate) fn check_interrupt(interrupt: &AtomicBool) -> Result<()> {
     if interrupt.load(Ordering::Relaxed) {
         return Err(Error::new(ErrorKind::Interrupted, "interrupted"));
     }
@@ -290,14 +294,20 @@ impl<'a, G: Game> Competitor<'a, G> {
         })
     }
 
-    /// Its move. With any `noise`, equal moves are drawn at random.
-    fn choose(&mut self, stream: &mut Stream, noise: Option<Noise>) -> Result<Choice<G::Move>> {
+    /// Its move. In a noisy game, equal moves are drawn at random.
+    fn choose(&mut self, conditions: &Conditions, stream: &mut Stream) -> Result<Choice<G::Move>> {
+        let noise = conditions
+            .is_noisy()
+            .then(|| self.noise(conditions, stream));
         let settings = &self.contestant.settings;
-        let stopwatch = self.contestant.is_timed.then(Stopwatch::start);
+        let stopwatch = conditions.times_moves.then(Stopwatch::start);
         let choice = self.engine.choose(settings, stream, noise, None);
         if let Some(stopwatch) = stopwatch {
-            let time = stopwatch.elapsed();
-            self.times.add_move(time, self.contestant.clock);
+            let clock = match (&self.contestant.player, settings.limit) {
+                (Player::Search(_), Limit::Time(time)) => Some(time),
+                _ => None,
+            };
+            self.times.add_move(stopwatch.elapsed(), clock);
         }
         choice
     }
@@ -322,9 +332,5 @@ impl<'a, G: Game> Competitor<'a, G> {
             Verdict::Estimate(value) => value as f32,
             _ => f32::INFINITY.copysign(score as f32),
         })
-    }
-
-    fn times(&self) -> MoveTimes {
-        self.engine.times().unwrap_or(self.times)
     }
 }

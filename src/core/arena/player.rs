@@ -7,7 +7,7 @@ use crate::core::{
     game::Game,
     search::{DynEvaluator, Limit, Settings},
 };
-use std::{sync::Arc, time::Duration};
+use std::sync::Arc;
 
 /// Someone who can be entered in matches, any number at once.
 ///
@@ -38,10 +38,6 @@ pub struct Contestant<G: Game> {
     pub(crate) genome: Option<Arc<(Network, Vec<f32>)>>,
     /// Whether it explores in noisy games, as a genome in training does.
     pub(super) explores: bool,
-    /// Whether results say how long it took.
-    pub(crate) is_timed: bool,
-    /// The time for a move, beyond which it counts as an overrun.
-    pub(crate) clock: Option<Duration>,
 }
 
 impl<G: Game> Contestant<G> {
@@ -61,8 +57,6 @@ impl<G: Game> Contestant<G> {
             settings,
             genome: None,
             explores: false,
-            is_timed: false,
-            clock: None,
         }
     }
 

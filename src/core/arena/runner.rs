@@ -3,10 +3,11 @@
 
 use super::{
     compiled::{self, CompiledPlayers},
+    contest::Contest,
+    cross_table::PairOrigin,
     opening::after,
     pair::{Conditions, PairResult, check_interrupt},
     player::Contestant,
-    repeats::PairOrigin,
 };
 use crate::{
     Error, ErrorKind, Result,
@@ -57,13 +58,10 @@ pub(crate) trait GameRunner: Send + Sync {
     /// all at once, here.
     fn prepare<'a>(&'a self, batch: &'a Batch<'a>) -> PlayPairing<'a>;
 
-    /// Where a pairing of two fixed players begins, unless it cannot be played.
-    fn origin(
-        &self,
-        pairing: Pairing,
-        conditions: &Conditions,
-        streams: Streams,
-    ) -> Option<PairOrigin>;
+    /// Where a contest's pairing begins, if this runner can tell.
+    fn origin(&self, _pairing: Pairing, _contest: &Contest) -> Option<PairOrigin> {
+        None
+    }
 
     /// The results in the order of the pairings. After a failure, no more are begun.
     fn play(&self, batch: &Batch<'_>) -> Result<Vec<PairResult>> {
@@ -151,12 +149,8 @@ impl<G: Game> GameRunner for LocalRunner<G> {
         })
     }
 
-    fn origin(
-        &self,
-        pairing: Pairing,
-        conditions: &Conditions,
-        streams: Streams,
-    ) -> Option<PairOrigin> {
+    fn origin(&self, pairing: Pairing, contest: &Contest) -> Option<PairOrigin> {
+        let (conditions, streams) = (&contest.conditions, contest.streams());
         let player = |index: usize| self.fixed_players.get(index).cloned().ok_or_else(no_player);
         let Pairing { players, opening } = pairing;
         let line = conditions.opening(&self.start, opening, &player, &mut streams.get(opening));

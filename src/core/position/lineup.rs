@@ -4,28 +4,24 @@ use crate::{
     Error, ErrorKind, Result,
     core::{
         arena::{
-            Batch, Conditions, Contestant, GameRunner, Genomes, PairOrigin, Pairing, Participant,
-            PlayPairing,
+            Batch, Conditions, Contest, Contestant, GameRunner, Genomes, PairOrigin, Pairing,
+            Participant, PlayPairing,
         },
         config::{Network, Tuning},
         device::{DeviceChoice, Offload},
         engine::{AllowedCommands, EngineOptions, Player, Program},
         game::Notation,
-        random::Streams,
         search::{DynModel, Limit, Settings},
         spec::{GameSpec, PlayerName, Source},
         state::Genome,
     },
 };
-use std::{
-    sync::{Arc, OnceLock},
-    time::Duration,
-};
+use std::sync::{Arc, OnceLock};
 
 /// A runner to which players can still be added.
 pub(crate) trait Lineup: GameRunner {
     /// Enters a fixed player. They are numbered from zero in the order of entry.
-    fn add(&mut self, source: &Source, settings: Settings) -> Result<usize>;
+    fn add(&mut self, source: &Source, settings: Settings) -> Result<()>;
 
     /// Has the outside engines that are entered from now on start at their first game, and only if
     /// the user allows their commands.
@@ -35,10 +31,7 @@ pub(crate) trait Lineup: GameRunner {
     fn set_tuned_engine(&mut self, tuning: &Tuning) -> Result<()>;
 
     /// Enters the tuned engine with its starting values.
-    fn add_tuned_engine(&mut self) -> Result<usize>;
-
-    /// Has results say how long a fixed player took, against `clock` if it has one.
-    fn time_moves(&mut self, player: usize, clock: Option<Duration>);
+    fn add_tuned_engine(&mut self) -> Result<()>;
 
     /// Lets genes play, as this network with this search.
     fn set_network(&mut self, network: &Network, settings: Settings) -> Result<()>;
@@ -59,8 +52,6 @@ pub(super) struct TypedLineup<G: Notation> {
     offload: Offload<G>,
     /// With these, engines start late.
     allowed: Option<AllowedCommands>,
-    /// The engine whose parameters the genes are, with its starting values.
-    tuned_engine: Option<Contestant<G>>,
 }
 
 /// The command that starts a tuned engine with the values of these genes, and its clock.
@@ -85,29 +76,22 @@ impl<G: Notation> TypedLineup<G> {
             engines,
             offload: Offload::new(spec.gpu.clone(), start.clone()),
             allowed: None,
-            tuned_engine: None,
         })
     }
 
-    fn enter(&mut self, contestant: Contestant<G>) -> usize {
-        let players = &mut self.offload.cpu.fixed_players;
-        players.push(contestant);
-        players.len() - 1
-    }
-
-    /// An outside engine that starts at its first game.
-    fn late_engine(&self, command: String, limits: Settings, is_tuned: bool) -> Result<Player<G>> {
+    /// An outside engine that starts at its first game. A tuned one is then tried on its clock.
+    fn late_engine(&self, command: String, tuned_at: Option<Settings>) -> Result<Player<G>> {
         let start = self.offload.cpu.start.clone();
-        let launch = self.spec.launcher(&start, limits, self.engines.as_ref())?;
+        let launch = self.spec.launcher(&start, self.engines.as_ref())?;
         let allowed = self.allowed.clone().unwrap_or_default();
         let first = command.clone();
         let launch = move || -> Result<Arc<Program<G>>> {
             // To allow a tuned command with its starting values is to allow it with any others.
             allowed.check(&first)?;
             let program = launch(&first)?;
-            if is_tuned {
+            if let Some(clock) = &tuned_at {
                 let engine = Player::Outside(program.clone(), first.clone());
-                try_starting_values(&engine, &start, &limits)?;
+                try_starting_values(&engine, &start, clock)?;
             }
             Ok(program)
         };
@@ -135,32 +119,25 @@ impl<G: Notation> GameRunner for TypedLineup<G> {
         self.offload.prepare(batch)
     }
 
-    fn origin(
-        &self,
-        pairing: Pairing,
-        conditions: &Conditions,
-        streams: Streams,
-    ) -> Option<PairOrigin> {
-        self.offload.cpu.origin(pairing, conditions, streams)
+    fn origin(&self, pairing: Pairing, contest: &Contest) -> Option<PairOrigin> {
+        self.offload.cpu.origin(pairing, contest)
     }
 }
 
 impl<G: Notation> Lineup for TypedLineup<G> {
-    fn add(&mut self, source: &Source, settings: Settings) -> Result<usize> {
-        let player = match source {
-            Source::Engine(command) if self.allowed.is_some() => {
-                self.late_engine(command.clone(), settings, false)?
-            }
-            _ => {
-                let engines = self.engines.as_ref();
-                self.spec
-                    .player(source, &self.offload.cpu.start, settings, engines)?
-            }
+    fn add(&mut self, source: &Source, settings: Settings) -> Result<()> {
+        let start = &self.offload.cpu.start;
+        let player = match (source, &self.allowed) {
+            (Source::Engine(command), Some(_)) => self.late_engine(command.clone(), None)?,
+            _ => self
+                .spec
+                .player(source, start, settings, self.engines.as_ref())?,
         };
         let mut contestant = Contestant::of(player, settings);
         let genome = source.genome(&self.spec.info)?;
         contestant.genome = genome.map(|genome| Arc::new((genome.network, genome.genes)));
-        Ok(self.enter(contestant))
+        self.offload.cpu.fixed_players.push(contestant);
+        Ok(())
     }
 
     fn start_engines_late(&mut self, allowed: &AllowedCommands) {
@@ -170,9 +147,7 @@ impl<G: Notation> Lineup for TypedLineup<G> {
     fn set_tuned_engine(&mut self, tuning: &Tuning) -> Result<()> {
         let (command, limit) = tuned_command(tuning, &[])?;
         let clock = Settings::new(limit);
-        let engine = self.late_engine(command, clock, true)?;
-        self.tuned_engine = Some(Contestant::of(engine.clone(), clock));
-
+        let engine = self.late_engine(command, Some(clock))?;
         let tuning = tuning.clone();
         let compile = Box::new(move |genes: &[f32]| {
             let mut engine = engine.clone();
@@ -189,17 +164,13 @@ impl<G: Notation> Lineup for TypedLineup<G> {
         Ok(())
     }
 
-    fn add_tuned_engine(&mut self) -> Result<usize> {
-        let tuned = self.tuned_engine.clone();
+    fn add_tuned_engine(&mut self) -> Result<()> {
+        let cpu = &mut self.offload.cpu;
+        // With no genes, every parameter keeps its starting value.
+        let tuned = cpu.genomes.as_ref().and_then(|it| (it.compile)(&[]));
         let engine = tuned.ok_or_else(|| Error::argument("this run tunes no engine"))?;
-        Ok(self.enter(engine))
-    }
-
-    fn time_moves(&mut self, player: usize, clock: Option<Duration>) {
-        if let Some(contestant) = self.offload.cpu.fixed_players.get_mut(player) {
-            contestant.is_timed = true;
-            contestant.clock = clock;
-        }
+        cpu.fixed_players.push(engine);
+        Ok(())
     }
 
     fn set_network(&mut self, network: &Network, settings: Settings) -> Result<()> {

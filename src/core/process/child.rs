@@ -1,6 +1,6 @@
 //! Every engine that is running, so that none outlives this process.
 
-use super::lock;
+use crate::core::parallel::lock;
 use std::{
     cell::Cell,
     io,

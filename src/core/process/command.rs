@@ -28,7 +28,7 @@ pub(crate) struct EngineCommand {
     pub options: EngineOptions,
     /// Names and values that it is sent before each game.
     pub info: Vec<(String, String)>,
-    interrupt: &'static AtomicBool,
+    pub(super) interrupt: &'static AtomicBool,
 }
 
 impl EngineCommand {

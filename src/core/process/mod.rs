@@ -12,10 +12,11 @@ pub(crate) use command::EngineCommand;
 pub(crate) use pool::ProcessPool;
 
 use crate::{
-    Error, ErrorKind, Result,
+    Result,
     core::{
-        arena::Stopwatch,
+        arena::{Stopwatch, check_interrupt},
         error::excerpt,
+        parallel::lock,
         text::{TextLine, read_lines},
     },
 };
@@ -25,7 +26,7 @@ use std::{
     io::{self, Write},
     process::ExitStatus,
     sync::{
-        Arc, Mutex, MutexGuard, PoisonError,
+        Arc, Mutex,
         mpsc::{Receiver, RecvTimeoutError, SyncSender, sync_channel},
     },
     thread::{self, JoinHandle},
@@ -78,10 +79,6 @@ impl Fault {
         };
         format!("{advice}; --engine-log DIR in pit, rank and tune saves all that it says")
     }
-}
-
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 /// A running engine. Dropping it kills the engine.
@@ -216,9 +213,7 @@ impl Process {
     pub(crate) fn account_of(&self, fault: &Fault) -> Result<String> {
         self.child.kill();
         wait_until(EXIT_DELAY, || self.error_reader.is_finished());
-        if self.command.is_interrupted() {
-            return Err(Error::new(ErrorKind::Interrupted, "interrupted"));
-        }
+        check_interrupt(self.command.interrupt)?;
         Ok(match lock(&self.log).last_errors.join(" | ").as_str() {
             "" => fault.to_string(),
             words => format!("{fault}; its stderr ends `{words}`"),

@@ -3,8 +3,11 @@
 //! Only a fault in the middle of play forfeits a game. An engine that cannot start, or has never
 //! made a move, is an error: a score against it would measure nothing.
 
-use super::{EngineCommand, Fault, Process, lock};
-use crate::{Error, ErrorKind, core::arena::Stopwatch};
+use super::{EngineCommand, Fault, Process};
+use crate::{
+    Error, ErrorKind,
+    core::{arena::Stopwatch, parallel::lock},
+};
 use std::{
     sync::{
         Mutex,

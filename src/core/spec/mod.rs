@@ -31,7 +31,7 @@ type Start<G> = Box<dyn Fn(&Board) -> Result<G> + Send + Sync>;
 type BuildNetwork<G> = Box<dyn Fn(&G, &Parameters) -> Result<GameNetwork<G>> + Send + Sync>;
 type MakeEvaluator<G> = Box<dyn Fn() -> DynEvaluator<G> + Send + Sync>;
 /// Starts the engine of a command, to play from this first position.
-type LaunchEngine<G> = fn(&str, &G, Settings, &EngineOptions) -> Result<Arc<Program<G>>>;
+type LaunchEngine<G> = fn(&str, &G, &EngineOptions) -> Result<Arc<Program<G>>>;
 
 /// A game's name, first position, networks, players and defaults. Added to a
 /// [`Registry`](crate::Registry), it gives the game every command.
@@ -294,18 +294,18 @@ impl<G: Notation> GameSpec<G> {
         Ok(make())
     }
 
-    /// A player, ready to make engines. An outside program is started, and told of `limits`.
+    /// A player, ready to make engines. An outside program is started.
     pub(crate) fn player(
         &self,
         source: &Source,
         start: &G,
-        limits: Settings,
+        _: Settings,
         engines: Option<&EngineOptions>,
     ) -> Result<Player<G>> {
         Ok(match source {
             Source::Random => Player::Random,
             Source::Engine(command) => {
-                let launch = self.launcher(start, limits, engines)?;
+                let launch = self.launcher(start, engines)?;
                 Player::Outside(launch(command)?, command.clone())
             }
             _ => Player::Search(self.evaluator(source, start)?),
@@ -316,7 +316,6 @@ impl<G: Notation> GameSpec<G> {
     pub(crate) fn launcher(
         &self,
         start: &G,
-        limits: Settings,
         engines: Option<&EngineOptions>,
     ) -> Result<impl Fn(&str) -> Result<Arc<Program<G>>> + use<G>> {
         let Some(launch) = self.launch_engine else {
@@ -328,6 +327,6 @@ impl<G: Notation> GameSpec<G> {
                 .fix("name a genome, a run, champion or classic"));
         };
         let start = start.clone();
-        Ok(move |command: &str| launch(command, &start, limits, &options))
+        Ok(move |command: &str| launch(command, &start, &options))
     }
 }

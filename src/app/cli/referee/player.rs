@@ -38,9 +38,8 @@ impl MatchPlayer {
                 .in_file(&spec.label));
         }
         let settings = options.settings(spec.limit, &start.info().play_defaults);
-        let index = lineup.add(&spec.source, settings);
-        let index = index.map_err(|error| error.in_file(&spec.name))?;
-        lineup.time_moves(index, clock_of(&spec, settings.limit));
+        let added = lineup.add(&spec.source, settings);
+        added.map_err(|error| error.in_file(&spec.name))?;
         Ok(Self {
             genome: spec.source.genome(start.info())?,
             spec,

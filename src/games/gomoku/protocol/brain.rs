@@ -190,7 +190,7 @@ impl Brain {
                 .fix(format!("choose a size from {MIN_SIZE} to {MAX_SIZE}"))
         })?;
         let rule = self.info.rule().unwrap_or_default();
-        let empty = self.playable(Gomoku::new(size, rule)?)?;
+        let empty = self.empty_board(size, rule)?;
 
         self.stones = Some(Stones::empty(size));
         self.info.begin_game();
@@ -210,23 +210,19 @@ impl Brain {
         Ok("OK".to_owned())
     }
 
-    /// Hands the board back if the network can play on it.
-    fn playable(&self, empty: Gomoku) -> Result<Gomoku> {
+    /// An empty board, if the network can play on it.
+    fn empty_board(&self, size: u8, rule: Rule) -> Result<Gomoku> {
+        let empty = Gomoku::new(size, rule)?;
         if let Some(genome) = &self.genome {
             self.spec.network_of(genome, &empty)?;
         }
         Ok(empty)
     }
 
-    /// The empty board under the present rule, unless an `INFO` stands in the way of a move.
-    fn empty_board(&mut self) -> Result<Gomoku> {
-        self.info.report()?;
-        self.playable(Gomoku::new(self.stones()?.size, self.info.rule()?)?)
-    }
-
     /// Chooses a move, and keeps `stones` with that move as the new board.
     fn reply_to(&mut self, mut stones: Stones) -> Result<String> {
-        let position = stones.position(&self.empty_board()?)?;
+        self.info.report()?;
+        let position = stones.position(&self.empty_board(stones.size, self.info.rule()?)?)?;
         // If the newest stone carries on the engine's game, the engine keeps its table.
         let newest = stones.placed.last();
         let was_played = newest.is_some_and(|&(cell, _)| self.engine.play(cell).is_ok());
@@ -255,8 +251,9 @@ impl Brain {
 
     /// Answers `SWAP2BOARD`, whose lines are the stones placed so far.
     fn swap2(&mut self, points: &[String]) -> Result<String> {
-        let empty = self.empty_board()?;
+        self.info.report()?;
         let size = self.stones()?.size;
+        let empty = self.empty_board(size, self.info.rule()?)?;
         // Half of the turn is left for the move that may follow.
         let deadline = self.received + self.time_left() / 2;
         let is_early = || Instant::now() < deadline && !self.stopper.is_due();

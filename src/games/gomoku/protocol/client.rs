@@ -8,7 +8,6 @@ use crate::{
         engine::{Client, EngineOptions, MoveTimes, Program},
         game::Game,
         process::{EngineCommand, Fault, Process, ProcessPool},
-        search::Settings,
     },
     games::gomoku::rules::{Cell, Gomoku, Point},
 };
@@ -39,7 +38,6 @@ const QUOTED_LENGTH: usize = 200;
 pub(crate) fn launch_engine(
     text: &str,
     start: &Gomoku,
-    _: Settings,
     options: &EngineOptions,
 ) -> Result<Arc<Program<Gomoku>>> {
     let manager = Arc::new(Manager {
