@@ -192,11 +192,10 @@ fn load_genome(name: &str) -> Result<Genome> {
 fn runs_inside(folder: &Path) -> Option<Error> {
     let entries = |folder: &Path| {
         let entries = fs::read_dir(folder).into_iter().flatten().flatten();
-        entries.map(|entry| entry.path()).collect::<Vec<PathBuf>>()
+        entries.map(|entry| entry.path())
     };
-    let children = entries(folder);
-    let grandchildren = children.iter().flat_map(|child| entries(child));
-    let mut runs: Vec<PathBuf> = children.iter().cloned().chain(grandchildren).collect();
+    let grandchildren = entries(folder).flat_map(|child| entries(&child));
+    let mut runs: Vec<PathBuf> = entries(folder).chain(grandchildren).collect();
     runs.retain(|path| RunFolder::at(path).holds_run());
     // Shorter names go first, which puts seed-2 before seed-10.
     runs.sort_by_key(|path| (path.as_os_str().len(), path.clone()));

@@ -43,7 +43,7 @@ pub(super) fn run(args: Args, registry: &Registry) -> Result<Answer> {
         return Err(Error::argument(problem).fix("name them as in `evoku rank RUN classic random`"));
     }
     let meetings: Vec<[usize; 2]> = if args.gauntlet {
-        schedule::gauntlet(count).collect()
+        (1..count).map(|other| [0, other]).collect()
     } else {
         schedule::round_robin(count).collect()
     };

@@ -16,11 +16,6 @@ pub(crate) fn round_robin(count: usize) -> impl Iterator<Item = [usize; 2]> {
     })
 }
 
-/// The first of `count` players against each of the others.
-pub(crate) fn gauntlet(count: usize) -> impl Iterator<Item = [usize; 2]> {
-    (1..count).map(|other| [0, other])
-}
-
 /// With the players in a ring, each meets the `opponents / 2` on either side of it.
 pub(crate) fn ring(order: &[usize], opponents: usize) -> impl Iterator<Item = [usize; 2]> {
     let count = order.len();

@@ -1,8 +1,13 @@
 //! The facts about a registered game that need none of its types.
 
-use crate::core::{
-    config::Choices,
-    search::{Limit, Settings},
+use crate::{
+    Error, Result,
+    core::{
+        config::Choices,
+        error::{excerpt, shell_word},
+        search::{Limit, Settings},
+        state::Genome,
+    },
 };
 use std::ops::RangeInclusive;
 
@@ -89,6 +94,23 @@ impl GameInfo {
             .names()
             .next()
             .unwrap_or(self.baseline_player())
+    }
+
+    /// Fails unless the genome is a network for this game.
+    pub(super) fn check_plays(&self, genome: &Genome) -> Result<()> {
+        if let Some(engine) = &genome.engine {
+            let player = shell_word(&engine.player_with(&genome.genes));
+            let problem = "this holds an outside engine's parameters, and no network";
+            let fix =
+                format!("use it with `inspect`, `pit` or `rank`, or name the engine as {player}");
+            return Err(Error::argument(problem).fix(fix));
+        }
+        if genome.setup.game != self.name {
+            let game = excerpt(&genome.setup.game);
+            let error = Error::argument(format!("this genome plays {game}, not {}", self.name));
+            return Err(error.fix("choose players of one game, or leave out --game"));
+        }
+        Ok(())
     }
 
     /// The keys that follow from the registration, as TOML. The game's first config lies over them.

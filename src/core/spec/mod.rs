@@ -14,10 +14,10 @@ use player::no_such_player;
 use crate::{
     Error, ErrorKind, Result,
     core::{
-        config::{Board, Choices, MAX_BEAM, Network, Parameters, normal_name},
+        config::{Board, Choices, MAX_BEAM, Network, Parameters, key_error, normal_name},
         device::Gpu,
         engine::{EngineOptions, Player, Program, no_evaluator},
-        error::{excerpt, shell_word},
+        error::excerpt,
         eval::{Evaluator, Inputs},
         game::Notation,
         record::RecordFormat,
@@ -230,16 +230,11 @@ impl<G: Notation> GameSpec<G> {
 
     /// The network of this description, if it can play on the board of `start`.
     pub(crate) fn build_network(&self, network: &Network, start: &G) -> Result<GameNetwork<G>> {
-        let Some(build) = self.networks.get(&network.kind) else {
-            let problem = format!(
-                "{} has no `{}` network",
-                self.info.name,
-                excerpt(&network.kind)
-            );
+        let kind = &network.kind;
+        let Some(build) = self.networks.get(kind) else {
+            let problem = format!("{} has no `{}` network", self.info.name, excerpt(kind));
             let fix = format!("write {}", self.info.network_kinds.join(" or "));
-            return Err(Error::new(ErrorKind::Config, problem)
-                .at("network.kind")
-                .fix(fix));
+            return Err(key_error("network.kind", problem, fix));
         };
         let parameters = network.parameters();
         let mut built = build(start, &parameters)?;
@@ -249,25 +244,7 @@ impl<G: Notation> GameSpec<G> {
 
     /// The network that a genome's genes are for, if it can play on the board of `start`.
     pub(crate) fn network_of(&self, genome: &Genome, start: &G) -> Result<GameNetwork<G>> {
-        if let Some(engine) = &genome.engine {
-            let player = shell_word(&engine.player_with(&genome.genes));
-            return Err(Error::argument(
-                "this holds an outside engine's parameters, and no network",
-            )
-            .fix(format!(
-                "use it with `inspect`, `pit` or `rank`, or name the engine as {player}"
-            )));
-        }
-        if genome.setup.game != self.info.name {
-            let problem = format!(
-                "this genome plays {}, not {}",
-                excerpt(&genome.setup.game),
-                self.info.name
-            );
-            return Err(
-                Error::argument(problem).fix("choose players of one game, or leave out --game")
-            );
-        }
+        self.info.check_plays(genome)?;
         let network = self.build_network(&genome.network, start)?;
         let found = genome.genes.len();
         let needed = network.model.gene_count;
