@@ -6,7 +6,7 @@
 //!
 //! It uses the rules alone and no evaluator. It can miss a win, but what it claims is certain.
 
-use super::{score, state::BareSearcher};
+use super::{score, state::BareSearcher, table::Failure};
 use crate::core::{
     eval::Score,
     game::{Force, Game, Tactics},
@@ -32,14 +32,6 @@ impl<M> Proof<M> {
     pub(super) fn score(&self) -> Score {
         score::win(1, self.plies.into())
     }
-}
-
-/// A position in which no proof was found.
-#[derive(Clone, Copy, Default)]
-pub(super) struct Failure {
-    key: u64,
-    /// There is no proof with fewer threatening moves than this. It is 0 in an empty slot.
-    needs_at_least: u8,
 }
 
 impl<G: Game> BareSearcher<G> {
