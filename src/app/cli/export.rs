@@ -22,7 +22,7 @@ use crate::{
         spec::Source,
         store::{Genome, RunFolder, atomic},
         text::as_text,
-        train::{Entrant, Meeting, Replay, Trainer},
+        train::{Entrant, Meeting, RunReplay, Trainer},
     },
 };
 use serde_json::json;
@@ -223,7 +223,7 @@ fn export_games(args: &Args, registry: &Registry) -> Result<Answer> {
     header.map_err(|cause| unwritten(cause.into()))?;
     let mut games: u64 = 0;
     let mut progress = Progress::follow("generation", "playing the past again");
-    let mut replay = Replay {
+    let mut replay = RunReplay {
         registry,
         folder: &folder,
         latest,

@@ -17,7 +17,9 @@ use crate::{
         registry::Registry,
         state::TrainingState,
         store::{FORMAT_VERSION, FileKind, Genome, RunFolder, checkpoint, read_header},
-        train::{ChampionTable, History, USUAL_CHAMPIONS, USUAL_GAMES, command_of, players_after},
+        train::{
+            ChampionTable, RunHistory, USUAL_CHAMPIONS, USUAL_GAMES, command_of, players_after,
+        },
     },
 };
 use clap::builder::RangedU64ValueParser;
@@ -256,7 +258,7 @@ fn in_words(fact: &str, value: &Value) -> String {
 /// `--history`: a run's past champions against each other.
 fn play_history(registry: &Registry, args: &Args) -> Result<Answer> {
     let run = Path::new(&args.file);
-    let history = History::read(registry, &RunFolder::find(run)?)?;
+    let history = RunHistory::read(registry, &RunFolder::find(run)?)?;
     if history.config.tuning.is_of_engine() {
         let problem = "this run tunes an outside engine, and `inspect` starts none";
         return Err(Error::argument(problem)

@@ -13,7 +13,7 @@ use crate::{
         experiment::{Collection, Kind, check_not_own_file},
         registry::Registry,
         store::{RunFolder, atomic},
-        train::History,
+        train::RunHistory,
     },
 };
 use std::path::{Path, PathBuf};
@@ -50,7 +50,7 @@ pub(super) fn run(args: Args, registry: &Registry) -> Result<Answer> {
     }
     let histories = collection
         .saved()
-        .map(|folder| History::read(registry, folder))
+        .map(|folder| RunHistory::read(registry, folder))
         .collect::<Result<Vec<_>>>()?;
     if let Some(file) = &args.svg {
         check_replaceable(file)?;
@@ -95,7 +95,7 @@ fn check_replaceable(file: &Path) -> Result<()> {
 }
 
 /// Plays the games of one run's report and writes it. An interrupt leaves the old one in place.
-fn write_page(history: &History, games: u64) -> Result<()> {
+fn write_page(history: &RunHistory, games: u64) -> Result<()> {
     let mut on_progress = Progress::follow("game", &history.name());
     let page = report::run_page(history, Effort::Games(games), &mut on_progress)?;
     drop(on_progress);

@@ -11,7 +11,7 @@ use crate::{
         error::printable,
         game::{Diagram, Game, MoveIndex, Notation, notation::write_moves},
         position::Position,
-        train::{ChampionTable, History, USUAL_CHAMPIONS},
+        train::{ChampionTable, RunHistory, USUAL_CHAMPIONS},
     },
 };
 use maud::{Markup, html};
@@ -65,7 +65,7 @@ impl Effort {
 /// Plays a round robin between champions, and shows the results. `on_progress` is called with the
 /// games played and the games planned. If it breaks, the report gets no new cross-table.
 pub(super) fn section(
-    history: &History,
+    history: &RunHistory,
     effort: Effort,
     on_progress: &mut dyn FnMut(u64, u64) -> ControlFlow<()>,
 ) -> Result<Markup> {
@@ -90,7 +90,7 @@ pub(super) fn section(
 
 /// A table that was played at `generation`, as the numbers from which the next page draws it again.
 /// The first ties them to the run.
-fn to_text(history: &History, generation: u32, table: &ChampionTable) -> String {
+fn to_text(history: &RunHistory, generation: u32, table: &ChampionTable) -> String {
     let mut numbers = vec![
         mark_of(history, generation),
         generation.into(),
@@ -107,7 +107,7 @@ fn to_text(history: &History, generation: u32, table: &ChampionTable) -> String 
 
 /// Reads the numbers of [`to_text`] from the run's present report, if they are whole and tell of this
 /// run's past. The page may be a stranger's, so nothing but numbers is ever taken from it.
-fn table_of_present_report(history: &History) -> Option<(u32, ChampionTable)> {
+fn table_of_present_report(history: &RunHistory) -> Option<(u32, ChampionTable)> {
     let page = html::own_page(&history.folder.report_path())?;
     let (_, rest) = page.split_once(" data-results=\"")?;
     let words = rest.split_once('"')?.0.split(' ');
@@ -132,13 +132,13 @@ fn table_of_present_report(history: &History) -> Option<(u32, ChampionTable)> {
 }
 
 /// A checksum of the settings with which the run reached this generation, whatever its length.
-fn mark_of(history: &History, generation: u32) -> f64 {
+fn mark_of(history: &RunHistory, generation: u32) -> f64 {
     let config = history.config.as_of(generation).unwrap_or_default();
     let text = config.with_length_of(&Config::default()).to_string();
     crc32fast::hash(text.as_bytes()).into()
 }
 
-fn show(history: &History, generation: u32, table: &ChampionTable) -> Result<Markup> {
+fn show(history: &RunHistory, generation: u32, table: &ChampionTable) -> Result<Markup> {
     let note = format!(
         "Played at generation {generation}. \
          The row's score against the column: {} games a cell at {}, from random openings \
@@ -217,7 +217,7 @@ fn arrow([x, y]: [f64; 2], to: [f64; 2], class: Option<&str>) -> Markup {
 }
 
 /// A game from the first generation and one from the last.
-pub(super) fn replays(history: &History, effort: Effort) -> Result<Markup> {
+pub(super) fn replays(history: &RunHistory, effort: Effort) -> Result<Markup> {
     if effort == Effort::NoGames {
         return Ok(html::empty_section(REPLAYS_TITLE, NOT_PLAYED));
     }

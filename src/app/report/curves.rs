@@ -7,7 +7,7 @@ use crate::{
         chart::{Chart, ChartAxis},
         series::{self, ChartPoint, MAX_POINTS, Quantity},
     },
-    core::{config::Config, error::printable, spec::PlayerName, state::Metrics, train::History},
+    core::{config::Config, error::printable, spec::PlayerName, state::Metrics, train::RunHistory},
 };
 use maud::{Markup, html};
 use std::collections::BTreeSet;
@@ -17,7 +17,7 @@ const DIVERSITY_NOTE: &str = "How much a gene varies across the population. Near
 const GAME_LENGTH_NOTE: &str = "Mean moves after the opening in each generation's tournament. A \
                                 collapse shows that defence was lost.";
 
-pub(super) fn sections(histories: &[History]) -> Markup {
+pub(super) fn sections(histories: &[RunHistory]) -> Markup {
     html! {
         (strength_section(histories))
         div class="pair" {
@@ -28,7 +28,7 @@ pub(super) fn sections(histories: &[History]) -> Markup {
 }
 
 /// The strength chart as an SVG image of its own, with no background.
-pub(crate) fn learning_curve(histories: &[History]) -> Result<String> {
+pub(crate) fn learning_curve(histories: &[RunHistory]) -> Result<String> {
     let chart = chart(histories, Quantity::Score, ChartAxis::Generations);
     if chart.is_empty() {
         let error = Error::argument("no score has been measured, so there is no curve");
@@ -40,7 +40,7 @@ pub(crate) fn learning_curve(histories: &[History]) -> Result<String> {
     Ok(html::image(&title, [&conditions, &legend], 380, contents))
 }
 
-fn strength_section(histories: &[History]) -> Markup {
+fn strength_section(histories: &[RunHistory]) -> Markup {
     let [by_generations, by_games] = [ChartAxis::Generations, ChartAxis::Games]
         .map(|axis| chart(histories, Quantity::Score, axis));
     if by_generations.is_empty() {
@@ -64,7 +64,7 @@ fn strength_section(histories: &[History]) -> Markup {
     html::section(&title, &note, contents)
 }
 
-fn quantity_section(histories: &[History], quantity: Quantity, note: &str) -> Markup {
+fn quantity_section(histories: &[RunHistory], quantity: Quantity, note: &str) -> Markup {
     let title = quantity.label();
     let chart = chart(histories, quantity, ChartAxis::Generations);
     if chart.is_empty() {
@@ -76,7 +76,7 @@ fn quantity_section(histories: &[History], quantity: Quantity, note: &str) -> Ma
 }
 
 /// Several runs are drawn thin, with their mean in bold and their range as the band.
-fn chart(histories: &[History], quantity: Quantity, axis: ChartAxis) -> Chart {
+fn chart(histories: &[RunHistory], quantity: Quantity, axis: ChartAxis) -> Chart {
     let series = |rows: &[Metrics]| rows.iter().filter_map(|row| quantity.point(row)).collect();
     let runs: Vec<Vec<_>> = histories.iter().map(|run| series(&run.rows)).collect();
     let cuts = cuts(histories, quantity);
@@ -99,13 +99,13 @@ fn chart(histories: &[History], quantity: Quantity, axis: ChartAxis) -> Chart {
 }
 
 /// The generations, in order, after which any run measured this quantity on other terms.
-fn cuts(histories: &[History], quantity: Quantity) -> Vec<u32> {
+fn cuts(histories: &[RunHistory], quantity: Quantity) -> Vec<u32> {
     let cuts = histories.iter().flat_map(|run| quantity.cuts(&run.config));
     Vec::from_iter(cuts.collect::<BTreeSet<_>>())
 }
 
 /// The first generation after which the runs were measured on unlike terms, if there is one.
-fn measures_part_after(histories: &[History]) -> Option<u32> {
+fn measures_part_after(histories: &[RunHistory]) -> Option<u32> {
     cuts(histories, Quantity::Score).into_iter().find(|&cut| {
         let going_on = histories.iter().filter(|run| run.generation > cut);
         let mut configs = going_on.filter_map(|run| run.config.as_of(cut + 1).ok());
@@ -121,7 +121,7 @@ pub(super) fn are_measured_alike(a: &Config, b: &Config) -> bool {
 }
 
 /// Where along the axis the runs' settings changed.
-fn marks(histories: &[History], axis: ChartAxis) -> Vec<f64> {
+fn marks(histories: &[RunHistory], axis: ChartAxis) -> Vec<f64> {
     let mut places = BTreeSet::new();
     for run in histories {
         for change in &run.config.changes {
@@ -137,12 +137,12 @@ fn marks(histories: &[History], axis: ChartAxis) -> Vec<f64> {
 }
 
 /// Names every opponent that a part of a curve was measured against.
-fn title(histories: &[History]) -> String {
+fn title(histories: &[RunHistory]) -> String {
     let mut opponents: Vec<String> = Vec::new();
     let stages = histories.iter().flat_map(|run| run.config.stages());
     for stage in stages.flatten() {
         let mut opponent = stage.measure.opponent;
-        let has_met = |run: &History| run.was_trained_against(&opponent);
+        let has_met = |run: &RunHistory| run.was_trained_against(&opponent);
         if histories.iter().any(has_met) {
             opponent += " (trained against)";
         }
@@ -154,7 +154,7 @@ fn title(histories: &[History]) -> String {
 }
 
 /// How the score was measured.
-fn conditions(histories: &[History]) -> String {
+fn conditions(histories: &[RunHistory]) -> String {
     let measured_run = histories.iter().find(|run| run.last_score().is_some());
     let config = &measured_run.unwrap_or(&histories[0]).config;
     let game = histories[0].start.title();
@@ -175,7 +175,7 @@ fn conditions(histories: &[History]) -> String {
 }
 
 /// What the lines and the band show.
-fn legend(histories: &[History]) -> String {
+fn legend(histories: &[RunHistory]) -> String {
     let mut legend = match histories.len() {
         1 => "The band is the 95% interval".to_owned(),
         seeds => format!(
@@ -187,7 +187,8 @@ fn legend(histories: &[History]) -> String {
         legend += &format!(", until their terms part after generation {generation}");
     }
 
-    let measurements = |run: &History| run.rows.iter().filter_map(Metrics::measured_score).count();
+    let measurements =
+        |run: &RunHistory| run.rows.iter().filter_map(Metrics::measured_score).count();
     if histories.iter().any(|run| measurements(run) > MAX_POINTS) {
         legend += "; neighbouring generations are averaged";
     }

@@ -20,7 +20,7 @@ use crate::{
         registry::Registry,
         state::{EarlyStop, Genome},
         store::{RunFolder, atomic},
-        train::History,
+        train::RunHistory,
     },
 };
 use maud::{Markup, PreEscaped, html};
@@ -37,7 +37,7 @@ const MIXED_SETTINGS: &str =
 
 /// The text of a run's report. It plays the games that `effort` allows.
 pub(crate) fn run_page(
-    history: &History,
+    history: &RunHistory,
     effort: Effort,
     on_progress: &mut dyn FnMut(u64, u64) -> ControlFlow<()>,
 ) -> Result<String> {
@@ -82,7 +82,7 @@ pub(crate) fn run_page(
     Ok(html::page(&history.name(), &subtitle, contents))
 }
 
-fn facts(history: &History, shape: &str) -> Markup {
+fn facts(history: &RunHistory, shape: &str) -> Markup {
     let best = &history.best;
     let progress = format!("{}, {}", history.out_of(), history.status());
     let origin = format!(
@@ -106,7 +106,7 @@ fn facts(history: &History, shape: &str) -> Markup {
     }
 }
 
-fn last_score(history: &History) -> Option<Markup> {
+fn last_score(history: &RunHistory) -> Option<Markup> {
     let (generation, Share { score, low, high }) = history.last_score()?;
     let name = format!("Against {}", history.config.measure.opponent);
     let mut remark = format!("95%: {low:.3} to {high:.3}, at generation {generation}");
@@ -117,7 +117,7 @@ fn last_score(history: &History) -> Option<Markup> {
 }
 
 /// A table of the tuned values, and a chart of each.
-fn parameters(history: &History) -> Markup {
+fn parameters(history: &RunHistory) -> Markup {
     let genomes = past_genomes(history);
     let past_values: Vec<_> = genomes.iter().map(Genome::tuned_values).collect();
     let mut table = Listing::new("Parameters", 1, &["parameter", "start", "tuned"]);
@@ -153,7 +153,7 @@ fn parameters(history: &History) -> Markup {
 }
 
 /// The run's best genomes at even intervals, from the start to the present.
-fn past_genomes(history: &History) -> Vec<Genome> {
+fn past_genomes(history: &RunHistory) -> Vec<Genome> {
     let best = &history.best;
     let mut generations = history.folder.champion_generations();
     generations.retain(|&generation| generation < best.generation);
@@ -173,7 +173,7 @@ pub(crate) fn update_spread(registry: &Registry, parent: &Path) -> Result<bool> 
     if seeds.is_empty() {
         return Ok(false);
     }
-    let histories = seeds.iter().map(|seed| History::read(registry, seed));
+    let histories = seeds.iter().map(|seed| RunHistory::read(registry, seed));
     let page = seeds_page(parent, &histories.collect::<Result<Vec<_>>>()?);
     let path = RunFolder::at(parent).report_path();
     let is_stale = !atomic::holds(&path, page.as_bytes());
@@ -207,7 +207,7 @@ pub(crate) fn seed_folder_around(run: &Path) -> Option<PathBuf> {
     (is_seed && has_report()).then(|| parent.path().to_owned())
 }
 
-fn seeds_page(parent: &Path, histories: &[History]) -> String {
+fn seeds_page(parent: &Path, histories: &[RunHistory]) -> String {
     let first = &histories[0];
     let begun = histories.iter().filter(|run| run.generation > 0).count();
     let games = histories.iter().map(|run| run.tournament_games);
@@ -232,9 +232,9 @@ fn seeds_page(parent: &Path, histories: &[History]) -> String {
 }
 
 /// Seeds' last scores belong in one mean only if they have had one budget, and one measure.
-fn mean_score(histories: &[History]) -> Option<Markup> {
+fn mean_score(histories: &[RunHistory]) -> Option<Markup> {
     let first = &histories[0];
-    let is_like_first = |run: &History| {
+    let is_like_first = |run: &RunHistory| {
         let has_same_length = run.config.clone().with_length_of(&first.config) == run.config;
         let have_finished_alike = run.is_finished && first.is_finished && has_same_length;
         (run.generation == first.generation || have_finished_alike)
@@ -253,7 +253,7 @@ fn mean_score(histories: &[History]) -> Option<Markup> {
     histories.iter().all(is_like_first).then_some(fact)
 }
 
-fn seed_row(run: &History) -> Markup {
+fn seed_row(run: &RunHistory) -> Markup {
     html! {
         th { (html::link_to("", run.folder.path(), &run.name())) }
         td { (run.generation) " " (run.out_of()) }
@@ -268,7 +268,7 @@ fn seed_row(run: &History) -> Markup {
 }
 
 /// A warning if any of the runs had fixed opponents, and otherwise nothing.
-fn trained_against(histories: &[History]) -> Markup {
+fn trained_against(histories: &[RunHistory]) -> Markup {
     let opponents = histories.iter().flat_map(|run| &run.best.trained_against);
     let names = Vec::from_iter(opponents.cloned().collect::<BTreeSet<_>>()).join(", ");
     let text =
@@ -277,7 +277,7 @@ fn trained_against(histories: &[History]) -> Markup {
 }
 
 /// The run's config, folded away.
-fn config(history: &History) -> Markup {
+fn config(history: &RunHistory) -> Markup {
     html! {
         section {
             details {
@@ -289,7 +289,7 @@ fn config(history: &History) -> Markup {
 }
 
 /// A run's history in the words of a report.
-impl History {
+impl RunHistory {
     pub(crate) fn name(&self) -> String {
         folder_name(self.folder.path())
     }

@@ -10,7 +10,7 @@ use crate::{
         spec::PlayerName,
         state::{Genome, Metrics, Opponent, TrainingState},
         store::RunFolder,
-        train::History,
+        train::RunHistory,
     },
 };
 use crc32fast::Hasher;
@@ -20,7 +20,7 @@ pub(super) const MEASURED_OPPONENT: &str = "measure.opponent";
 
 /// A run's history, with what a comparison needs beside it.
 pub(crate) struct Replicate {
-    history: History,
+    history: RunHistory,
     /// The end of its folder's path, which tells it from the other runs.
     pub label: String,
     pub(super) inputs: InputChecksums,
@@ -29,9 +29,9 @@ pub(crate) struct Replicate {
 }
 
 impl Deref for Replicate {
-    type Target = History;
+    type Target = RunHistory;
 
-    fn deref(&self) -> &History {
+    fn deref(&self) -> &RunHistory {
         &self.history
     }
 }
@@ -46,7 +46,7 @@ impl Replicate {
     ) -> Result<Self> {
         let loaded = folder.load()?;
         let state = &loaded.state;
-        let mut history = History::of(registry, folder, state)?;
+        let mut history = RunHistory::of(registry, folder, state)?;
         // A run may have been given a lower budget than it had played already.
         let budget = &mut history.config.stop.games;
         let before_last = history.rows.iter().rev().nth(1);

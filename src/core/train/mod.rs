@@ -31,12 +31,10 @@ pub(crate) use advice::{adjusted_defaults, advise, settings_in_effect};
 #[cfg(feature = "python")]
 pub(crate) use fitness_function::FitnessFunction;
 pub(crate) use generation::{Entrant, Meeting};
-pub(crate) use history::{
-    ChampionTable, RunHistory, RunHistory as History, USUAL_CHAMPIONS, USUAL_GAMES,
-};
+pub(crate) use history::{ChampionTable, RunHistory, USUAL_CHAMPIONS, USUAL_GAMES};
 pub(crate) use inputs::{adopt_from_ancestor, command_of, is_reproducible, players_after};
 pub(crate) use plan::Plan;
-pub(crate) use replay::RunReplay as Replay;
+pub(crate) use replay::RunReplay;
 pub(crate) use resume::{Amendment, Rewind};
 pub(crate) use run::{Ending, Run};
 pub(crate) use tournament::measure_conditions;
