@@ -157,10 +157,11 @@ impl Contest {
         table: &mut CrossTable,
         pair: &mut PairResult,
     ) {
-        table.add(pair, runner.origin(table.next_pairing(), self));
+        let origin = runner.origin(table.next_pairing(), &self.conditions, self.streams());
+        table.add(pair, origin);
     }
 
-    pub(super) fn streams(&self) -> Streams {
+    fn streams(&self) -> Streams {
         Streams::new(self.seed, 0, Purpose::Match)
     }
 

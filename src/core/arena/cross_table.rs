@@ -1,7 +1,7 @@
 //! The results of a match or a tournament, in which a repeated pair of games is no new evidence.
 
 use super::{
-    PairResult, Pairing,
+    PairOrigin, PairResult, Pairing,
     rating::{self, MeetingPoints, Rating},
     schedule,
     tally::Tally,
@@ -134,16 +134,6 @@ impl CrossTable {
         let meetings: Vec<MeetingPoints> = self.tallies().enumerate().map(meeting).collect();
         rating::rate(schedule::player_count(&self.meetings), &meetings)
     }
-}
-
-/// Where a pair of games begins, and how much of what follows is left to chance.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct PairOrigin {
-    /// The keys of the position after the opening.
-    pub key: u64,
-    pub symmetric_key: u64,
-    /// The share of the moves that are random.
-    pub random_share: f64,
 }
 
 /// Recognises pairs of games whose openings are mirror images of one another. A player breaks ties

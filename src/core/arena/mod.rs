@@ -26,12 +26,12 @@ mod tally;
 pub(crate) use balance::OpeningJudge;
 pub(crate) use contest::Contest;
 pub use contest::Match;
-pub(crate) use cross_table::{CrossTable, PairOrigin, Share};
+pub(crate) use cross_table::{CrossTable, Share};
 pub(crate) use opening::{OpeningLines, Openings, after, most_level, scattered_opening};
 pub(crate) use pair::{Conditions, PairResult, PlayedGame, check_interrupt, replay_pair};
 pub use player::Contestant;
 pub(crate) use runner::{
-    Batch, GameRunner, Genomes, LocalRunner, Pairing, Participant, PlayPairing,
+    Batch, GameRunner, Genomes, LocalRunner, PairOrigin, Pairing, Participant, PlayPairing,
 };
 pub(crate) use stopwatch::Stopwatch;
 pub use tally::Tally;

@@ -3,8 +3,6 @@
 
 use super::{
     compiled::{self, CompiledPlayers},
-    contest::Contest,
-    cross_table::PairOrigin,
     opening::after,
     pair::{Conditions, PairResult, check_interrupt},
     player::Contestant,
@@ -49,6 +47,16 @@ pub(crate) struct Batch<'a> {
     pub interrupt: &'a AtomicBool,
 }
 
+/// Where a pair of games begins, and how much of what follows is left to chance.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct PairOrigin {
+    /// The keys of the position after the opening.
+    pub key: u64,
+    pub symmetric_key: u64,
+    /// The share of the moves that are random.
+    pub random_share: f64,
+}
+
 /// Plays the pairing with this index.
 pub(crate) type PlayPairing<'a> = Box<dyn Fn(usize) -> Result<PairResult> + Sync + 'a>;
 
@@ -58,8 +66,8 @@ pub(crate) trait GameRunner: Send + Sync {
     /// all at once, here.
     fn prepare<'a>(&'a self, batch: &'a Batch<'a>) -> PlayPairing<'a>;
 
-    /// Where a contest's pairing begins, if this runner can tell.
-    fn origin(&self, _pairing: Pairing, _contest: &Contest) -> Option<PairOrigin> {
+    /// Where a pairing of two fixed players begins, if this runner can tell.
+    fn origin(&self, _: Pairing, _: &Conditions, _: Streams) -> Option<PairOrigin> {
         None
     }
 
@@ -149,8 +157,12 @@ impl<G: Game> GameRunner for LocalRunner<G> {
         })
     }
 
-    fn origin(&self, pairing: Pairing, contest: &Contest) -> Option<PairOrigin> {
-        let (conditions, streams) = (&contest.conditions, contest.streams());
+    fn origin(
+        &self,
+        pairing: Pairing,
+        conditions: &Conditions,
+        streams: Streams,
+    ) -> Option<PairOrigin> {
         let player = |index: usize| self.fixed_players.get(index).cloned().ok_or_else(no_player);
         let Pairing { players, opening } = pairing;
         let line = conditions.opening(&self.start, opening, &player, &mut streams.get(opening));

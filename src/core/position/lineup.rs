@@ -4,13 +4,14 @@ use crate::{
     Error, ErrorKind, Result,
     core::{
         arena::{
-            Batch, Conditions, Contest, Contestant, GameRunner, Genomes, PairOrigin, Pairing,
-            Participant, PlayPairing,
+            Batch, Conditions, Contestant, GameRunner, Genomes, PairOrigin, Pairing, Participant,
+            PlayPairing,
         },
         config::{Network, Tuning},
         device::{DeviceChoice, Offload},
         engine::{AllowedCommands, EngineOptions, Player, Program},
         game::Notation,
+        random::Streams,
         search::{DynModel, Limit, Settings},
         spec::{GameSpec, PlayerName, Source},
         state::Genome,
@@ -119,8 +120,13 @@ impl<G: Notation> GameRunner for TypedLineup<G> {
         self.offload.prepare(batch)
     }
 
-    fn origin(&self, pairing: Pairing, contest: &Contest) -> Option<PairOrigin> {
-        self.offload.cpu.origin(pairing, contest)
+    fn origin(
+        &self,
+        pairing: Pairing,
+        conditions: &Conditions,
+        streams: Streams,
+    ) -> Option<PairOrigin> {
+        self.offload.cpu.origin(pairing, conditions, streams)
     }
 }
 
