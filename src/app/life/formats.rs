@@ -16,9 +16,6 @@ use std::{ops::Range, path::Path};
 
 const FILE_SIZE_LIMIT: u64 = 16 << 20;
 const GIVE_A_KNOWN_FORMAT: &str = "give an RLE, plaintext (.cells), Life 1.05 or Life 1.06 file";
-// The characters of a drawn row.
-const LIVE_CELLS: &str = "Oo*";
-const DEAD_CELLS: &str = ". ";
 /// The free cells on each side of a pattern that outgrows the default board.
 const MARGIN: usize = 16;
 
@@ -152,10 +149,6 @@ fn read_plaintext(text: &str) -> Result<Pattern> {
         if is_comment(line) || (line.is_empty() && row == 0) {
             return Ok(());
         }
-        if let Some(symbol) = line.chars().find(|&symbol| !is_cell(symbol)) {
-            return Err(Error::notation(format!("`{symbol}` is not a cell"))
-                .fix("write O for a live cell and . for a dead one, or give an RLE file"));
-        }
         row += 1;
         draw_row(&mut pattern, 0, row - 1, line)
     })?;
@@ -201,7 +194,7 @@ fn visit_lif_rows(
             // A dead row is drawn with a dot, so a blank line means nothing.
         } else if let Some((x, y)) = read_coordinates(line.trim_start()) {
             visit(x, y, "*")?;
-        } else if line.chars().all(is_cell) {
+        } else if line.chars().all(|symbol| "Oo*. ".contains(symbol)) {
             visit(x, y, line)?;
             y += 1;
         } else {
@@ -216,17 +209,16 @@ fn visit_lif_rows(
 /// Adds a drawn row, whose first cell is in the column `left`.
 fn draw_row(pattern: &mut Pattern, left: usize, row: usize, cells: &str) -> Result<()> {
     for (column, symbol) in (left..).zip(cells.chars()) {
-        if LIVE_CELLS.contains(symbol) {
-            pattern.add_run(column..column + 1, row)?;
-        } else {
-            pattern.cover(column + 1, row + 1)?;
+        match symbol {
+            'O' | 'o' | '*' => pattern.add_run(column..column + 1, row)?,
+            '.' | ' ' => pattern.cover(column + 1, row + 1)?,
+            _ => {
+                return Err(Error::notation(format!("`{symbol}` is not a cell"))
+                    .fix("write O for a live cell and . for a dead one, or give an RLE file"));
+            }
         }
     }
     Ok(())
-}
-
-fn is_cell(symbol: char) -> bool {
-    LIVE_CELLS.contains(symbol) || DEAD_CELLS.contains(symbol)
 }
 
 /// Calls `visit` for each line without its final spaces, and names the line in an error.
@@ -383,12 +375,15 @@ impl RleReader {
             self.rule = Some(LifeRule::read(&compact[compact.len() - rule.len()..])?);
         }
 
-        self.stated_size = read_sides(sides);
-        if self.stated_size.is_none() {
-            let problem = format!("`{}` is not a header", excerpt(line));
-            return Err(Error::notation(problem).fix("write it as x = 3, y = 3, rule = B3/S23"));
+        if let Some(sides) = sides.strip_prefix("x=")
+            && let Some((width, height)) = sides.split_once(",y=")
+            && let (Ok(width), Ok(height)) = (width.parse(), height.parse())
+        {
+            self.stated_size = Some((width, height));
+            return Ok(());
         }
-        Ok(())
+        let problem = format!("`{}` is not a header", excerpt(line));
+        Err(Error::notation(problem).fix("write it as x = 3, y = 3, rule = B3/S23"))
     }
 
     /// Counts saturate, so that an absurd one meets the size limit instead of overflowing.
@@ -442,10 +437,4 @@ impl RleReader {
         }
         Ok(())
     }
-}
-
-/// Reads `x=3,y=3`.
-fn read_sides(text: &str) -> Option<(usize, usize)> {
-    let (width, height) = text.strip_prefix("x=")?.split_once(",y=")?;
-    Some((width.parse().ok()?, height.parse().ok()?))
 }

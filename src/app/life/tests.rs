@@ -349,27 +349,13 @@ const RLE_LIKE: &str = "(#CXRLE Pos=-?[0-9]{1,11},-?[0-9]\n)?\
 const LIF_LIKE: &str = "#Life 1.05\n((#P )?-?[0-9]{1,11} -?[0-9]{1,2}\n|[*.#é ]{0,4}\n){0,5}";
 
 /// Counts a cell's live neighbours one at a time.
-fn live_neighbours(board: &LifeBoard, column: usize, row: usize, wraps: bool) -> usize {
-    // A step off a bounded board gives an index that is out of range, and so a dead cell.
-    let shifted = |index: usize, step: isize, side: usize| {
-        if wraps {
-            (index + side).wrapping_add_signed(step) % side
-        } else {
-            index.wrapping_add_signed(step)
-        }
-    };
-
-    let mut count = 0;
-    for down in -1..=1 {
-        for across in -1..=1 {
-            let column = shifted(column, across, board.size.width);
-            let row = shifted(row, down, board.size.height);
-            if (across != 0 || down != 0) && board.is_alive(column, row) {
-                count += 1;
-            }
-        }
-    }
-    count
+fn live_neighbours(board: &LifeBoard, edges: Edges, column: usize, row: usize) -> usize {
+    let steps = (-1..=1).flat_map(|down| (-1..=1).map(move |across| (across, down)));
+    steps
+        .filter(|&step| step != (0, 0))
+        .filter_map(|(x, y)| edges.cell_at(board.size, column as i64 + x, row as i64 + y))
+        .filter(|&(column, row)| board.is_alive(column, row))
+        .count()
 }
 
 proptest! {
@@ -390,7 +376,7 @@ proptest! {
         let mut population = 0;
         for row in 0..height {
             for column in 0..width {
-                let neighbours = live_neighbours(&board, column, row, wraps);
+                let neighbours = live_neighbours(&board, edges, column, row);
                 let lives = neighbours == 3 || (neighbours == 2 && board.is_alive(column, row));
                 prop_assert_eq!(next.is_alive(column, row), lives);
                 population += u64::from(lives);

@@ -32,6 +32,14 @@ pub(crate) trait Desktop {
     /// Whether anyone else has moved the pointer since the last call, or holds a button.
     fn is_mouse_taken(&mut self) -> Result<bool>;
 
+    /// Stops the bot if the mouse is taken.
+    fn check_mouse(&mut self) -> Result<()> {
+        if self.is_mouse_taken()? {
+            return Err(stop("you took the mouse"));
+        }
+        Ok(())
+    }
+
     /// Clicks a point of the captured picture.
     fn click(&mut self, point: (usize, usize)) -> Result<()>;
 
@@ -188,21 +196,13 @@ impl<'a> Bot<'a> {
             if step == 0 && no_moves.is_none() {
                 return Ok(false);
             }
-            if !self.reader.sees_board(&snapshot) {
-                return Err(self.reader.mismatch_error(&snapshot, self.position()));
-            }
-            self.check_mouse()?;
+            // Nothing is clicked once the board has moved or is covered.
+            self.reader.readings(&snapshot)?;
+            self.desktop.check_mouse()?;
             self.desktop.click(self.reader.centre(cell))?;
             self.desktop.wait(self.options.settle / 2);
         }
         Ok(true)
-    }
-
-    fn check_mouse(&mut self) -> Result<()> {
-        if self.desktop.is_mouse_taken()? {
-            return Err(stop("you took the mouse"));
-        }
-        Ok(())
     }
 
     fn snapshot(&mut self) -> Result<Snapshot> {
@@ -224,7 +224,7 @@ impl<'a> Bot<'a> {
         loop {
             self.desktop.wait(POLL_INTERVAL);
             if !options.dry_run && !options.share_mouse {
-                self.check_mouse()?;
+                self.desktop.check_mouse()?;
             }
 
             let snapshot = self.snapshot()?;

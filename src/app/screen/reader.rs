@@ -20,7 +20,6 @@ const STILL_TOLERANCE: f32 = 1.5;
 /// The board is there while all but a few light squares are this close to the first snapshot.
 const LIGHT_TOLERANCE: f32 = 20.0;
 const MAX_CHANGED_LIGHT_SQUARES: usize = 4;
-const BOARD_IS_GONE: &str = "cannot read the board: it has moved, or is covered";
 
 /// Every square of one picture, in a diagram's order: from a8.
 pub(super) type Snapshot = [Patch; 64];
@@ -147,19 +146,16 @@ impl BoardReader {
         (x as usize, y as usize)
     }
 
-    /// Whether the board is still where it was. No piece stands on a light square, so those change
-    /// only when the board moves or is covered.
-    pub(super) fn sees_board(&self, snapshot: &Snapshot) -> bool {
+    /// Each dark cell with what it shows, unless the board is no longer where it was. No piece stands
+    /// on a light square, so those change only when the board moves or is covered.
+    pub(super) fn readings(&self, snapshot: &Snapshot) -> Result<Vec<(usize, Reading)>> {
         let change = |cell: usize| snapshot[cell].median_distance(&self.first[cell]);
         let changed = (0..64).filter(|cell| !is_dark(cell) && change(*cell) > LIGHT_TOLERANCE);
-        changed.count() <= MAX_CHANGED_LIGHT_SQUARES
-    }
-
-    /// Each dark cell with what it shows.
-    fn readings(&self, snapshot: &Snapshot) -> Vec<(usize, Reading)> {
-        dark_cells()
-            .map(|cell| (cell, self.templates.read(&snapshot[cell])))
-            .collect()
+        if changed.count() > MAX_CHANGED_LIGHT_SQUARES {
+            return Err(stop("cannot read the board: it has moved, or is covered"));
+        }
+        let read = |cell: usize| (cell, self.templates.read(&snapshot[cell]));
+        Ok(dark_cells().map(read).collect())
     }
 
     /// The readings that do not show what `position` has on their cells.
@@ -181,11 +177,7 @@ impl BoardReader {
         position: &Draughts,
         plies: usize,
     ) -> Option<Vec<Move>> {
-        if !self.sees_board(snapshot) {
-            return None;
-        }
-
-        let readings = self.readings(snapshot);
+        let readings = self.readings(snapshot).ok()?;
         let mut lines = lines(position, plies).into_iter();
         let (line, _) =
             lines.find(|(_, reached)| self.mismatches(&readings, reached).is_empty())?;
@@ -220,11 +212,10 @@ impl BoardReader {
 
     /// Why the snapshot shows neither `position` nor a legal move from it.
     pub(super) fn mismatch_error(&self, snapshot: &Snapshot, position: &Draughts) -> Error {
-        if !self.sees_board(snapshot) {
-            return stop(BOARD_IS_GONE);
-        }
-
-        let wrong = self.mismatches(&self.readings(snapshot), position);
+        let wrong = match self.readings(snapshot) {
+            Ok(readings) => self.mismatches(&readings, position),
+            Err(error) => return error,
+        };
         let names: Vec<_> = wrong.iter().map(|&(cell, _)| square_name(cell)).collect();
         let names = names.join(", ");
         let is_unreadable = wrong.iter().any(|(_, shown)| *shown == Reading::Unknown);
@@ -238,12 +229,8 @@ impl BoardReader {
     /// The position that is shown, whatever led to it.
     pub(super) fn position(&self, snapshot: &Snapshot, side_to_move: Side) -> Result<Draughts> {
         let fix = "show it uncovered, and in the same place in every picture";
-        if !self.sees_board(snapshot) {
-            return Err(stop(BOARD_IS_GONE).fix(fix));
-        }
-
         let mut pieces = [Vec::new(), Vec::new()];
-        for (cell, reading) in self.readings(snapshot) {
+        for (cell, reading) in self.readings(snapshot).map_err(|error| error.fix(fix))? {
             let name = square_name(cell);
             let Reading::Known(content) = reading else {
                 return Err(stop(format!("cannot read the board at {name}")).fix(fix));

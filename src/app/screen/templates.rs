@@ -182,14 +182,10 @@ impl Templates {
         Self::learn(&squares)
     }
 
-    fn knows_king(&self, side: Side) -> bool {
-        self.kings[side.index()].is_some()
-    }
-
     /// Learns a side's king, unless it is known or this one has yet to get its crown.
     pub(super) fn learn_king(&mut self, side: Side, patch: &Patch) {
-        if !self.knows_king(side) && patch.distance(&self.men[side.index()]) >= MIN_DIFFERENCE {
-            self.kings[side.index()] = Some(patch.clone());
+        if patch.distance(&self.men[side.index()]) >= MIN_DIFFERENCE {
+            self.kings[side.index()].get_or_insert_with(|| patch.clone());
         }
     }
 
@@ -225,7 +221,7 @@ impl Templates {
         match expected {
             // Until a side's king is known, men and kings cannot be told apart, and a king may
             // look like anything new.
-            Some(Piece { side, is_king }) if !self.knows_king(side) => match reading {
+            Some(Piece { side, is_king }) if self.kings[side.index()].is_none() => match reading {
                 Reading::Known(content) => content.is_some_and(|piece| piece.side == side),
                 Reading::Unknown => is_king,
             },

@@ -9,7 +9,7 @@ use crate::{
     Result,
     core::{
         engine::Player,
-        game::{Game, Notation, Piece, Side, properties::moves_of},
+        game::{Game, Notation, Piece, Side, moves_of},
         search::Settings,
     },
     games::draughts::rules::{Draughts, Move},

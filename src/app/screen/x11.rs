@@ -237,9 +237,7 @@ impl Desktop for X11 {
         self.pointer = point;
         self.wait(CLICK_PAUSE);
         // A press lands wherever the pointer is by then.
-        if self.is_mouse_taken()? {
-            return Err(stop("you took the mouse"));
-        }
+        self.check_mouse()?;
         self.send_input(xproto::BUTTON_PRESS_EVENT, 1, point)?;
         self.send_input(xproto::BUTTON_RELEASE_EVENT, 1, point)?;
         self.wait(CLICK_PAUSE);

@@ -231,18 +231,19 @@ pub(crate) fn write_result(result: Option<Outcome>) -> &'static str {
     }
 }
 
-/// Writes one game: its players, these tags, any first position, and the words of its moves. It
-/// ends with a blank line, so games can be joined into a file.
-pub(crate) fn write<G: Notation>(
+/// Writes one game: its players, these tags, any unusual first position, and the words of its moves.
+/// It ends with a blank line, so games can be joined into a file.
+pub(crate) fn write<G: Notation + Default>(
     record: &Record<G>,
     tags: &[(&str, &str)],
-    setup: Option<String>,
+    write_position: fn(&G) -> String,
     words: &[String],
 ) -> String {
     let names = record.names.iter().map(String::as_str);
     let mut all_tags = Vec::from_iter(record.start.side_names().into_iter().zip(names));
     all_tags.extend(tags);
-    all_tags.extend(setup.as_deref().map(|position| ("FEN", position)));
+    let [start, usual] = [&record.start, &G::default()].map(write_position);
+    all_tags.extend((start != usual).then_some(("FEN", start.as_str())));
 
     let mut text = String::new();
     for (name, value) in all_tags {

@@ -31,8 +31,6 @@ pub(crate) const FORMAT: RecordFormat<Draughts> = RecordFormat {
 fn write(record: &Record<Draughts>) -> String {
     let result = tagged::write_result(record.result);
     let tags = [("Result", result), ("GameType", GAME_TYPE)];
-    let fen = record.start.write_position();
-    let setup = (fen != Draughts::default().write_position()).then_some(fen);
 
     // A number stands before White's moves, and before a first move by Black.
     let first_ply = record.start.side_to_move().index();
@@ -49,7 +47,7 @@ fn write(record: &Record<Draughts>) -> String {
     }
     // PDN 3.0 ends every game so, and leaves the result to its tag.
     words.push("*".to_owned());
-    tagged::write(record, &tags, setup, &words)
+    tagged::write(record, &tags, Draughts::write_position, &words)
 }
 
 /// A game's moves as far as they have been read.

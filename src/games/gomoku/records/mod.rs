@@ -60,6 +60,8 @@ struct Transcript {
     result: Option<Outcome>,
     /// The winner's name, where the file gives that and not the colours that the names played.
     winner: Option<String>,
+    /// Whether a side has passed since the last move.
+    has_passed: bool,
     /// The line from which the game is read, if a side passes or stones are set up in mid-game.
     restart_line: Option<usize>,
 }

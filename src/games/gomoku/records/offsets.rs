@@ -8,15 +8,12 @@ use crate::{
 
 /// A line in letters, as in `h8i9`. One that has letters already stays as it is.
 pub(super) fn translate(start: &Gomoku, line: &str) -> Result<String> {
-    if line.contains(char::is_alphabetic) {
-        return Ok(line.to_owned());
-    }
     let words = line.split(|c: char| c.is_whitespace() || ",;()".contains(c));
     let words = words.filter(|word| !word.is_empty());
-    let numbers: Vec<i64> = words.map(read_number).collect::<Result<_>>()?;
-    if numbers.is_empty() {
+    if line.contains(char::is_alphabetic) || words.clone().next().is_none() {
         return Ok(line.to_owned());
     }
+    let numbers: Vec<i64> = words.map(read_number).collect::<Result<_>>()?;
     let (pairs, []) = numbers.as_chunks() else {
         return Err(malformed("the last offset has no partner"));
     };

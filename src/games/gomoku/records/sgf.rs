@@ -37,10 +37,8 @@ pub(super) fn find(wanted: WantedGame<'_>) -> Result<FoundGame<Gomoku>> {
         None => Transcript::on_board((DEFAULT_SIZE, DEFAULT_SIZE))?,
     };
     let doubt = check_game_type(&properties).map_err(locate)?.map(locate);
-    let mut has_passed = false;
     for property in &properties {
-        let applied = game.apply(property, &mut has_passed);
-        applied.map_err(|error| at(property, error))?;
+        game.apply(property).map_err(|error| at(property, error))?;
     }
     Ok(FoundGame {
         doubt,
@@ -85,15 +83,10 @@ fn split_pair(value: &str) -> (&str, &str) {
 }
 
 impl Transcript {
-    /// Adds a property. `has_passed` says whether a side has passed since the last stone.
-    fn apply(&mut self, property: &Property, has_passed: &mut bool) -> Result<()> {
+    fn apply(&mut self, property: &Property) -> Result<()> {
         let value = property.value.as_str();
         // A property that belongs to one side ends with that side's letter.
-        let side = if property.name.ends_with('B') {
-            Side::First
-        } else {
-            Side::Second
-        };
+        let side = Side::BOTH[usize::from(property.name.ends_with('W'))];
 
         match property.name {
             "RU" => self.rule = read_rule(value)?,
@@ -105,8 +98,8 @@ impl Transcript {
             }
             "AB" | "AW" => self.set_up(Some(side), value, property.line)?,
             "AE" => self.set_up(None, value, property.line)?,
-            "B" | "W" if self.is_pass(value) => *has_passed = true,
-            "B" | "W" => self.add_move(side, value, property.line, take(has_passed))?,
+            "B" | "W" if self.is_pass(value) => self.has_passed = true,
+            "B" | "W" => self.add_move(side, value, property.line)?,
             // The only comment that is kept marks a dealt move. An opening has no gaps.
             "C" if self.dealt + 1 == self.moves.len() => self.dealt += 1,
             _ => {}
@@ -146,9 +139,9 @@ impl Transcript {
     }
 
     /// Either side may make the first move, and the sides must alternate after it unless one passes.
-    fn add_move(&mut self, side: Side, value: &str, line: usize, has_passed: bool) -> Result<()> {
+    fn add_move(&mut self, side: Side, value: &str, line: usize) -> Result<()> {
         let is_in_turn = side.index() == (self.first_to_move.index() + self.moves.len()) % 2;
-        if has_passed && !is_in_turn {
+        if take(&mut self.has_passed) && !is_in_turn {
             self.begin_again(line);
         }
 

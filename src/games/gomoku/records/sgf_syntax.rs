@@ -50,18 +50,19 @@ pub(super) fn main_line(wanted: WantedGame<'_>) -> Result<Vec<Property>> {
         .transpose()?;
     let rest = decoded.as_deref().map_or(bytes, str::as_bytes);
     check_text(rest)?;
-    let games = MainLines {
+    let mut reader = SgfReader {
         rest,
         line: 1,
         has_mark,
         is_main_line: true,
         fault: None,
     };
+    let games = std::iter::from_fn(|| reader.next_game());
     wanted.pick(games)?.map_err(wanted.locate())
 }
 
-/// An iterator over each game's main line. A fault spoils only the game that holds it.
-struct MainLines<'a> {
+/// Reads each game's main line. A fault spoils only the game that holds it.
+struct SgfReader<'a> {
     rest: &'a [u8],
     line: usize,
     /// Whether a byte-order mark has settled the encoding, whatever the games say.
@@ -72,10 +73,8 @@ struct MainLines<'a> {
     fault: Option<Error>,
 }
 
-impl Iterator for MainLines<'_> {
-    type Item = Result<Vec<Property>>;
-
-    fn next(&mut self) -> Option<Self::Item> {
+impl<'a> SgfReader<'a> {
+    fn next_game(&mut self) -> Option<Result<Vec<Property>>> {
         // Text may surround the games, as in an e-mail.
         let stray_move = self.skip_to_game();
         if self.rest.is_empty() {
@@ -85,9 +84,7 @@ impl Iterator for MainLines<'_> {
         // A `)` too many has ended the game early.
         Some(self.skip_to_game().map_or(game, Err))
     }
-}
 
-impl<'a> MainLines<'a> {
     /// Passes over so many bytes, counting their lines.
     fn advance(&mut self, length: usize) {
         for _ in 0..length {

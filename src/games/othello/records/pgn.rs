@@ -3,7 +3,7 @@
 use crate::{
     Result,
     core::{
-        game::{Game, Notation, Outcome, Side, play_moves},
+        game::{Game, Notation, Outcome, Side, play_moves, write_moves},
         record::{
             FoundGame, Record, RecordFormat,
             tagged::{self, TaggedGame},
@@ -54,12 +54,9 @@ fn read_outcome(word: &str) -> Option<Outcome> {
 
 /// Writes a game. Passes are left out, as other programs expect.
 fn write(record: &Record<Othello>) -> String {
-    let mut squares = Vec::new();
-    let mut end = record.start.clone();
-    for &mv in &record.moves {
-        squares.extend(mv.square().map(|_| end.write_move(mv)));
-        end.play_unchecked(mv);
-    }
+    let mut squares = write_moves(&record.start, &record.moves);
+    squares.retain(|written| written != "pass");
+    let end = record.position_after(record.moves.len());
     let result = if record.result.is_some() && record.result == end.outcome() {
         let [black, white] = Side::BOTH.map(|side| end.discs(side).count_ones());
         format!("{black}-{white}")
@@ -72,6 +69,6 @@ fn write(record: &Record<Othello>) -> String {
         words.push(format!("{number}. {}", pair.join(" ")));
     }
     words.push(result.clone());
-    let setup = (record.start != Othello::default()).then(|| record.start.write_position());
-    tagged::write(record, &[("Result", &result)], setup, &words)
+    let tags = [("Result", result.as_str())];
+    tagged::write(record, &tags, Othello::write_position, &words)
 }
