@@ -154,7 +154,7 @@ impl Method {
 }
 
 /// A run's best genome at some time.
-#[derive(Clone, Debug, PartialEq, Encode, Decode)]
+#[derive(Clone, Debug, Default, PartialEq, Encode, Decode)]
 pub(crate) struct Champion {
     /// The generation in which it became the best.
     pub generation: u32,
@@ -176,7 +176,7 @@ pub(crate) enum EarlyStop {
 }
 
 /// A run between two generations.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct TrainingState {
     /// The config under which the last generation was played.
     pub config: Config,
@@ -227,20 +227,7 @@ impl TrainingState {
             hall_of_fame: vec![incumbent.clone(); config.tournament.hall_of_fame.min(1)],
             plateau_baseline: incumbent.clone(),
             incumbent,
-            planned: None,
-            generation: 0,
-            total_games: 0,
-            parents: Vec::new(),
-            learning: LearningState::default(),
-            opponents: Vec::new(),
-            measure_opponent: Opponent::default(),
-            trained_against: Vec::new(),
-            ancestors_method: None,
-            search_genes: Vec::new(),
-            tuned_player: None,
-            openings: OpeningLines::default(),
-            early_stop: None,
-            closing_score: None,
+            ..Self::default()
         }
     }
 

@@ -175,8 +175,9 @@ fn export_population(args: &Args, registry: &Registry) -> Result<Answer> {
     check_new(&args.file, args.force)?;
 
     let folder = RunFolder::find(Path::new(&args.player))?;
-    let (mut trainer, warning) = Trainer::as_saved(registry, &folder)?;
-    warning.into_iter().for_each(output::warn);
+    let loaded = folder.load()?;
+    loaded.warning.into_iter().for_each(output::warn);
+    let mut trainer = Trainer::as_saved(registry, &folder, loaded.state)?;
     let fitness = trainer.population_fitness(interrupt::watch())?;
     let bytes = exchange::export_population(trainer.state(), &fitness, format)?;
     write_new(&args.file, &bytes, args.force)?;
@@ -209,7 +210,7 @@ fn export_games(args: &Args, registry: &Registry) -> Result<Answer> {
     check_new(file, args.force)?;
     let folder = RunFolder::find(Path::new(&args.player))?;
     let loaded = folder.load()?;
-    loaded.warning().into_iter().for_each(output::warn);
+    loaded.warning.iter().for_each(output::warn);
     let latest = &loaded.state;
     let start = registry.start_of_run(&latest.config)?;
     let (first, last) = args.generations.unwrap_or((1, None));

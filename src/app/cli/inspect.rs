@@ -9,7 +9,6 @@ use super::{
 };
 use crate::{
     Error, Result,
-    app::report::cycling_and_forgetting,
     core::{
         error::printable,
         experiment::{Collection, Kind, Member, dated_changes},
@@ -99,7 +98,7 @@ fn folder_facts(registry: &Registry, collection: &Collection) -> Result<Facts> {
     let mut finished = 0;
     for folder in collection.saved() {
         let loaded = folder.load()?;
-        loaded.warning().into_iter().for_each(output::warn);
+        loaded.warning.iter().for_each(output::warn);
         let state = &loaded.state;
         players.extend(players_of(state)?);
         // A config that cannot be read starts nothing, since `resume` refuses it.
@@ -131,9 +130,8 @@ fn folder_facts(registry: &Registry, collection: &Collection) -> Result<Facts> {
 
 /// Every player that a checkpoint's run may yet meet.
 fn players_of(state: &TrainingState) -> Result<Vec<String>> {
-    let stored = state.opponents.iter().chain([&state.measure_opponent]);
-    let mut players: Vec<String> = stored.map(|player| player.name.clone()).collect();
-    players.extend(players_after(state.whole_config(), state.generation)?);
+    let mut players = players_after(state.whole_config(), state.generation)?;
+    players.extend(state.fixed_players().map(|player| player.name.clone()));
     Ok(players)
 }
 
@@ -269,7 +267,6 @@ fn play_history(registry: &Registry, args: &Args) -> Result<Answer> {
     interrupt::watch();
     let on_progress = &mut Progress::follow("game", &history.name());
     let table = history.play_champions(args.champions, args.games, on_progress)?;
-    let table = table.ok_or_else(interrupt::error)?;
 
     let search = history.config.search.settings().to_string();
     let count = table.generations.len();
@@ -277,12 +274,13 @@ fn play_history(registry: &Registry, args: &Args) -> Result<Answer> {
         let row = |player| (0..count).map(|opponent| cell(player, opponent)).collect();
         (0..count).map(row).collect()
     };
+    let [cycles, forgetting] = table.measures().map(|(_, value, _)| value);
     let json = json!({
         "generations": table.generations,
         "scores": square(&|a, b| table.share(a, b).score.into()),
         "beats": square(&|a, b| table.beats(a, b).into()),
-        "cycles": table.cycles(),
-        "forgetting": table.forgetting(),
+        "cycles": cycles,
+        "forgetting": forgetting,
         "games_per_meeting": table.games,
         "search": search,
         "verdict": table.verdict(),
@@ -317,7 +315,7 @@ fn history_text(table: &ChampionTable, search: &str) -> String {
 
     text +=
         "\n* The row beats the column. Luck puts a star in at most one whole table in twenty.\n\n";
-    for (name, value, remark) in cycling_and_forgetting(table) {
+    for (name, value, remark) in table.measures() {
         text += &format!("{:<12}{value:.3}  {remark}\n", name.to_lowercase());
     }
     text + &table.verdict()

@@ -159,7 +159,7 @@ pub(super) fn train(
         progress: Progress::new("game", 0, total),
         sweep,
         warned: HashSet::new(),
-        reporter: Reporter::new(registry),
+        reporter: Reporter::new(registry, path),
         page_due: started,
         work: Work::default(),
     };
@@ -287,7 +287,7 @@ impl SweepTrainer<'_> {
         for warning in training::reproducibility_warnings(&run)? {
             self.warn_once(warning.clone(), warning);
         }
-        if !run.has_work() {
+        if !run.trainer.has_work() {
             if let Some(warning) = self.reporter.complete(&run) {
                 self.progress.warn(warning);
             }
@@ -302,7 +302,7 @@ impl SweepTrainer<'_> {
         let trained = run.train_until(self.deadline, interrupt::watch(), &mut |run, metrics| {
             self.progress
                 .update(position(metrics.total_games), || status.clone());
-            if let Some(reason) = &run.work().last_forfeit {
+            if let Some(reason) = &run.trainer.work.last_forfeit {
                 let text = format!("{name}: a game was forfeited: {reason}");
                 self.warn_once(format!("{name} forfeit"), text);
             }
@@ -311,7 +311,7 @@ impl SweepTrainer<'_> {
                 self.warn_once(format!("{name} {symptom}"), text);
             }
         });
-        self.work.include(run.work());
+        self.work.include(&run.trainer.work);
         let ending = match trained {
             Err(error) if error.kind() == ErrorKind::Diverged => {
                 let text = format!("{name}, seed {seed}: learning has diverged");

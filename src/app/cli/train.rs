@@ -11,7 +11,7 @@ use crate::{
         error::printable,
         registry::Registry,
         store::{RunFolder, RunWriter, SeedList},
-        train::{Plan, Run, Trainer, adjusted_defaults, adopt_from_ancestor, advise},
+        train::{Plan, Run, Trainer, adopt_from_ancestor, advise},
     },
 };
 use std::{
@@ -132,12 +132,9 @@ fn create_seeds(registry: &Registry, out: &Path, list: SeedList, runs: &mut Runs
 
 /// Warns of settings that mislead, and says what a run takes from its ancestors.
 fn print_notices(registry: &Registry, builder: &ConfigBuilder, config: &Config) -> Result<()> {
-    for warning in advise(registry, builder, config)? {
-        output::warn(warning);
-    }
-    if let Some(sentence) = adjusted_defaults(registry, builder, config)? {
-        output::note(sentence);
-    }
+    let (warnings, adjusted) = advise(registry, builder, config)?;
+    warnings.into_iter().for_each(output::warn);
+    adjusted.into_iter().for_each(output::note);
     let kept = config.log.kept_generations;
     if config.log.lineage && (1..Plan::of(config).generations).contains(&kept) {
         output::note(format_args!(

@@ -115,7 +115,7 @@ pub(super) fn train(
 ) -> Result<Answer> {
     let started = Instant::now();
     let deadline = options.common.time.map(|time| started + time);
-    let mut reporter = Reporter::for_folder(registry, &runs.path);
+    let mut reporter = Reporter::new(registry, &runs.path);
     for run in runs.open_each(registry) {
         let mut run = ranks.distribute(run?);
         if runs.ending == Ending::Finished {
@@ -127,7 +127,7 @@ pub(super) fn train(
             runs.ending = outcome?;
         }
         runs.has_written |= run.has_written;
-        runs.work.include(run.work());
+        runs.work.include(&run.trainer.work);
         runs.histories.push(run.history()?);
     }
     reporter.finish().into_iter().for_each(output::warn);
@@ -159,7 +159,7 @@ fn train_one(
     if let Some(page) = page {
         page.show_run(run)?;
     }
-    if !run.has_work() {
+    if !run.trainer.has_work() {
         reporter.complete(run).into_iter().for_each(output::warn);
         return Ok(Ending::Finished);
     }
@@ -199,7 +199,7 @@ fn train_with_progress(
     let mut symptoms_told = HashSet::new();
 
     run.train_until(deadline, interrupt::watch(), &mut |run, metrics| {
-        let (generation, work) = (metrics.generation, run.work());
+        let (generation, work) = (metrics.generation, &run.trainer.work);
         if let Some(score) = metrics.score {
             // The opponent comes last, since a narrow terminal cuts off the line's end.
             let opponent = printable(&run.state().measure_opponent.name);

@@ -3,7 +3,7 @@
 
 use super::html;
 use crate::{
-    Result,
+    ErrorKind, Result,
     app::{draw::board, play::describe_outcome},
     core::{
         arena::{PlayedGame, Share},
@@ -11,7 +11,7 @@ use crate::{
         error::printable,
         game::{Diagram, Game, MoveIndex, Notation, notation::write_moves},
         position::Position,
-        train::{ChampionTable, RunHistory, USUAL_CHAMPIONS},
+        train::{ChampionTable, OnProgress, RunHistory, USUAL_CHAMPIONS},
     },
 };
 use maud::{Markup, html};
@@ -62,17 +62,18 @@ impl Effort {
     }
 }
 
-/// Plays a round robin between champions, and shows the results. `on_progress` is called with the
-/// games played and the games planned. If it breaks, the report gets no new cross-table.
+/// Plays a round robin between champions, and shows the results. If `on_progress` breaks, the
+/// report gets no new cross-table.
 pub(super) fn section(
     history: &RunHistory,
     effort: Effort,
-    on_progress: &mut dyn FnMut(u64, u64) -> ControlFlow<()>,
+    on_progress: &mut OnProgress<'_>,
 ) -> Result<Markup> {
     let available = history.champion_generations().len();
-    let played = match effort.cross_table(available) {
-        Some((count, games)) => history.play_champions(count, games, on_progress)?,
-        None => None,
+    let play = |(count, games)| history.play_champions(count, games, on_progress);
+    let played = match effort.cross_table(available).map(play).transpose() {
+        Err(error) if error.kind() == ErrorKind::Interrupted => None,
+        played => played?,
     };
     let table = match played {
         Some(table) => Some((history.generation, table)),
@@ -154,7 +155,7 @@ fn show(history: &RunHistory, generation: u32, table: &ChampionTable) -> Result<
         div class="pair measures" {
             (ring(table))
             dl class="facts" {
-                @for (name, value, remark) in cycling_and_forgetting(table) {
+                @for (name, value, remark) in table.measures() {
                     (html::fact(name, &format!("{value:.3}"), &remark))
                 }
             }
@@ -164,18 +165,6 @@ fn show(history: &RunHistory, generation: u32, table: &ChampionTable) -> Result<
         div hidden data-results=(to_text(history, generation, table)) {}
     };
     Ok(html::section(TITLE, &note, contents))
-}
-
-/// The two measures of a table, each with its name, its value and what it counts.
-pub(crate) fn cycling_and_forgetting(table: &ChampionTable) -> [(&'static str, f64, String); 2] {
-    let (circles, triples) = (table.circles().len(), table.triples());
-    let (forgotten, earlier) = (table.forgotten().len(), table.generations.len() - 1);
-    let cycling = format!("{circles} of {triples} triples beat each other in a circle");
-    let forgetting = format!("{forgotten} of {earlier} earlier champions beat the last");
-    [
-        ("Cycles", table.cycles(), cycling),
-        ("Forgetting", table.forgetting(), forgetting),
-    ]
 }
 
 /// Who beats whom, as arrows between champions that stand in a ring.
@@ -224,7 +213,7 @@ pub(super) fn replays(history: &RunHistory, effort: Effort) -> Result<Markup> {
 
     let mut figures = Vec::new();
     let genomes = history.champions(2);
-    let lineup = history.lineup(&genomes)?;
+    let lineup = history.lineup(&genomes, &history.config)?;
     let mut contest = history.contest(2);
     contest.conditions.keeps_games = true;
     for (player, genome) in genomes.into_iter().enumerate() {

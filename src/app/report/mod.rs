@@ -10,7 +10,7 @@ mod html;
 mod run;
 mod weights;
 
-pub(crate) use champions::{Effort, cycling_and_forgetting};
+pub(crate) use champions::Effort;
 pub(crate) use comparison::ComparisonFiles;
 pub(crate) use comparison_page::{differences, failures};
 pub(crate) use curves::learning_curve;

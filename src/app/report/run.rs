@@ -20,17 +20,16 @@ use crate::{
         registry::Registry,
         state::{EarlyStop, Genome},
         store::{RunFolder, atomic},
-        train::RunHistory,
+        train::{OnProgress, RunHistory},
     },
 };
 use maud::{Markup, PreEscaped, html};
 use std::{
     collections::BTreeSet,
-    ops::ControlFlow,
     path::{Path, PathBuf},
 };
 
-/// The charts of tuned values are drawn from about this many of the run's best genomes.
+/// The charts of tuned values are drawn from at most this many of the run's best genomes.
 const MOST_GENOMES: usize = 60;
 const MIXED_SETTINGS: &str =
     "These runs differ in more than their seeds; the settings stated are those of the first.";
@@ -39,7 +38,7 @@ const MIXED_SETTINGS: &str =
 pub(crate) fn run_page(
     history: &RunHistory,
     effort: Effort,
-    on_progress: &mut dyn FnMut(u64, u64) -> ControlFlow<()>,
+    on_progress: &mut OnProgress<'_>,
 ) -> Result<String> {
     let histories = std::slice::from_ref(history);
     let best = &history.best;
@@ -118,7 +117,7 @@ fn last_score(history: &RunHistory) -> Option<Markup> {
 
 /// A table of the tuned values, and a chart of each.
 fn parameters(history: &RunHistory) -> Markup {
-    let genomes = past_genomes(history);
+    let genomes = history.champions(MOST_GENOMES);
     let past_values: Vec<_> = genomes.iter().map(Genome::tuned_values).collect();
     let mut table = Listing::new("Parameters", 1, &["parameter", "start", "tuned"]);
     let mut charts = Vec::new();
@@ -150,20 +149,6 @@ fn parameters(history: &RunHistory) -> Markup {
     let note = "The best genome's values, by generation. A value that settles has found its place; \
                 one that keeps wandering matters little, or needs more games.";
     html::section("Parameters", note, contents)
-}
-
-/// The run's best genomes at even intervals, from the start to the present.
-fn past_genomes(history: &RunHistory) -> Vec<Genome> {
-    let best = &history.best;
-    let mut generations = history.folder.champion_generations();
-    generations.retain(|&generation| generation < best.generation);
-    let interval = generations.len().div_ceil(MOST_GENOMES).max(1);
-
-    // The run does not depend on these files, so users may have deleted or replaced some.
-    let chosen = generations.into_iter().step_by(interval);
-    let genomes = chosen.filter_map(|generation| history.folder.champion(generation).ok());
-    let own = genomes.filter(|genome| genome.engine == best.engine);
-    own.chain([best.clone()]).collect()
 }
 
 /// Brings the report of a folder of seeds up to date, and says whether that changed it.
@@ -294,7 +279,7 @@ impl RunHistory {
         folder_name(self.folder.path())
     }
 
-    fn status(&self) -> &'static str {
+    pub(crate) fn status(&self) -> &'static str {
         match self.early_stop {
             Some(EarlyStop::Plateau) => "stopped at a plateau",
             Some(EarlyStop::Target) => "stopped at the target score",

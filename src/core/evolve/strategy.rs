@@ -57,7 +57,7 @@ pub trait Strategy: Send + Sync {
 }
 
 /// Everything that a strategy carries from one generation to the next.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct State {
     /// The genomes whose fitness is needed next.

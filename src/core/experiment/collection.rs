@@ -6,23 +6,13 @@ use crate::{
     core::{
         config::Config,
         error::printable,
-        store::{RunFolder, RunWriter, SeedList, Sweep, atomic::folder_of},
+        store::{
+            RUN_ARCHIVES, RUN_FILES, RunFolder, RunWriter, SeedList, Sweep, atomic::folder_of,
+        },
     },
 };
 use std::path::{Component, Path, PathBuf};
 
-const OF_RUN: [&str; 10] = [
-    ".lock",
-    "best.genome",
-    "champions",
-    "checkpoint.bin",
-    "checkpoint.previous.bin",
-    "config.toml",
-    "lineage.csv",
-    "metrics.csv",
-    "report.html",
-    "snapshots",
-];
 const OF_SEEDS: [&str; 2] = ["report.html", "seeds.toml"];
 const OF_SWEEP: [&str; 7] = [
     "curves.csv",
@@ -144,7 +134,7 @@ pub(super) fn is_reserved(name: &str) -> bool {
     let is_device = matches!(stem, "con" | "prn" | "aux" | "nul")
         || matches!(stem.as_bytes(), [b'c', b'o', b'm', digit] | [b'l', b'p', b't', digit]
             if digit.is_ascii_digit());
-    let own_names = [&OF_RUN[..], &OF_SEEDS, &OF_SWEEP].concat();
+    let own_names = [&RUN_FILES[..], &RUN_ARCHIVES, &OF_SEEDS, &OF_SWEEP].concat();
     is_device || own_names.contains(&name.as_str()) || RunFolder::at(name).seed().is_some()
 }
 
@@ -157,10 +147,10 @@ pub(crate) fn check_not_own_file(path: &Path) -> Result<()> {
     let is_among = |names: &[&str]| names.iter().any(|own| name == *own);
     let folder = folder_of(&target);
     let is_run = |folder: &Path| RunFolder::at(folder).holds_run();
-    let is_subfolder = folder.ends_with("champions") || folder.ends_with("snapshots");
+    let is_in_archive = RUN_ARCHIVES.iter().any(|name| folder.ends_with(name));
+    let has_name_of_run = is_among(&RUN_FILES) || is_among(&RUN_ARCHIVES);
 
-    let owner = if is_subfolder && is_run(folder_of(folder)) || is_among(&OF_RUN) && is_run(folder)
-    {
+    let owner = if is_in_archive && is_run(folder_of(folder)) || has_name_of_run && is_run(folder) {
         "a run"
     } else if is_among(&OF_SWEEP) && Sweep::path_in(folder).exists() {
         "a sweep"

@@ -8,19 +8,17 @@ use super::{
     statistics::{Measurement, WelchTest, mean_score, sorted_by},
 };
 use crate::{
-    Error, ErrorKind, Result,
+    Result,
     core::{
         arena::{Contest, CrossTable, schedule},
         config::Config,
         error::printable,
-        position::Lineup,
         registry::Registry,
-        spec::Source,
         state::{EarlyStop, Opponent},
-        train::{command_of, measure_conditions},
+        train::{OnProgress, command_of, measure_conditions, play_all},
     },
 };
-use std::{collections::BTreeSet, ops::ControlFlow};
+use std::{collections::BTreeSet, slice};
 
 /// With fewer seeds, only very large differences can show.
 const ENOUGH_SEEDS: usize = 5;
@@ -35,10 +33,6 @@ const MOST_PLAYERS: usize = 8;
 const TRAINING_GAMES_PER_GAME: u64 = 40;
 const LEAST_MEETING_GAMES: u64 = 40;
 const MOST_MEETING_GAMES: u64 = 1000;
-
-/// Is called with the number of games played and the number planned. If it breaks, the comparison
-/// is given up.
-type OnProgress<'a> = dyn FnMut(u64, u64) -> ControlFlow<()> + 'a;
 
 pub(crate) struct Comparison {
     /// It has at least one group.
@@ -156,10 +150,10 @@ impl Comparison {
         let affordable = trained.fold(0, u64::saturating_add) / TRAINING_GAMES_PER_GAME / meetings;
         let games = games.unwrap_or(affordable.clamp(LEAST_MEETING_GAMES, MOST_MEETING_GAMES));
 
-        let lineup = lineup_of(&runs, &self.terms)?;
+        let genomes = Vec::from_iter(runs.iter().map(|run| run.best.clone()));
+        let lineup = runs[0].lineup(&genomes, &self.terms)?;
         let contest = Contest::new(measure_conditions(&self.terms), games);
-        let planned = games.next_multiple_of(2) * meetings;
-        play(&contest, &*lineup, runs.len(), planned, on_progress).map(Some)
+        play_all(&contest, &*lineup, runs.len(), games, on_progress).map(Some)
     }
 
     /// Adds to the roster's cautions about single runs.
@@ -263,45 +257,18 @@ fn find_final_scores(
         for run in &group.runs {
             let mut share = run.score_of_best();
             if is_fresh {
-                let mut lineup = lineup_of(&[run], &terms)?;
+                let mut lineup = run.lineup(slice::from_ref(&run.best), &terms)?;
                 let player = registry.opponent(&opponent)?;
                 lineup.add(&player.source, player.settings(terms.search.settings()))?;
                 contest.seed = run.config.seed;
                 let on_progress = &mut |done, _| on_progress(played + done, planned);
-                share = play(&contest, &*lineup, 2, games, on_progress)?.share(0, 1);
+                share = play_all(&contest, &*lineup, 2, games, on_progress)?.share(0, 1);
                 played += games;
             }
             group.finals.extend(share.map(Measurement::of));
         }
     }
     Ok((terms, opponent))
-}
-
-/// The runs' best genomes, on the first one's board and with the search of `terms`.
-fn lineup_of(runs: &[&Replicate], terms: &Config) -> Result<Box<dyn Lineup>> {
-    let mut lineup = runs[0].start.lineup();
-    for run in runs {
-        let player = Source::Saved(run.best.clone().into());
-        lineup.add(&player, terms.search.settings())?;
-    }
-    Ok(lineup)
-}
-
-/// Plays a round-robin of `planned` games in all, and fails if that is cut short.
-fn play(
-    contest: &Contest,
-    lineup: &dyn Lineup,
-    players: usize,
-    planned: u64,
-    on_progress: &mut OnProgress<'_>,
-) -> Result<CrossTable> {
-    let mut played = 0;
-    let table = contest.play_round_robin(lineup, players, &mut |_, _| {
-        played += 2;
-        on_progress(played, planned)
-    })?;
-    let interrupted = || Error::new(ErrorKind::Interrupted, "interrupted");
-    (played >= planned).then_some(table).ok_or_else(interrupted)
 }
 
 fn differences(groups: &[&RunGroup]) -> Vec<Difference> {

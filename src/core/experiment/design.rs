@@ -11,7 +11,7 @@ use crate::{
         error::{excerpt, printable},
         registry::Registry,
         store::{MOST_RUNS, MOST_VARIANTS, Variant, folder_name_for},
-        train::{Plan, adjusted_defaults, advise},
+        train::{Plan, advise},
     },
 };
 use std::collections::BTreeSet;
@@ -80,12 +80,10 @@ pub(crate) fn design_sweep(
         let mut is_scaled = false;
         for (one, Variant { name, config, .. }) in design.combinations.iter().zip(&variants) {
             is_scaled |= !differ_in_length_alone(&one.config, config);
-            let advice = advise(registry, &one.builder, config)?;
+            let (advice, adjusted) = advise(registry, &one.builder, config)?;
             sweep.warnings.extend(advice.iter().map(Error::to_string));
-            let adjusted = adjusted_defaults(registry, &one.builder, config)?;
-            sweep
-                .notes
-                .extend(adjusted.map(|text| format!("{}: {text}", printable(name))));
+            let note = adjusted.map(|text| format!("{}: {text}", printable(name)));
+            sweep.notes.extend(note);
             sweep.peak_memory = sweep.peak_memory.max(one.memory);
         }
         sweep.notes.extend(is_scaled.then(|| SCALED.to_owned()));

@@ -4,7 +4,6 @@ use super::statistics::{Measurement, sorted_by};
 use crate::{
     Result,
     core::{
-        arena::Share,
         config::Config,
         registry::Registry,
         spec::PlayerName,
@@ -54,8 +53,8 @@ impl Replicate {
             *budget = history.tournament_games;
         }
 
-        if let Some(warning) = loaded.warning() {
-            caution(&warning, "");
+        if let Some(warning) = &loaded.warning {
+            caution(warning, "");
         }
         if let Err(error) = Genome::load(folder.best_path()) {
             caution(&error, "; using the genome in the checkpoint");
@@ -73,16 +72,6 @@ impl Replicate {
             inputs,
             opponents: state.opponents.clone(),
         })
-    }
-
-    /// Its measurements on its present terms. Any before a change of those meant something else.
-    pub(crate) fn measurements(&self) -> impl Iterator<Item = (&Metrics, Share)> {
-        let changes = self.config.changes.iter();
-        let of_measure = changes.filter(|change| Config::affects_measure(&change.key));
-        let last_change = of_measure.map(|change| change.generation).max();
-        let rows = self.rows.iter();
-        rows.filter(move |row| Some(row.generation) > last_change)
-            .filter_map(|row| Some((row, row.measured_score()?)))
     }
 
     /// Whether this player's genome plays in its tournaments, under any name.

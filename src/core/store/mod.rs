@@ -36,7 +36,7 @@ pub(crate) use envelope::{pack, unpack};
 #[cfg(feature = "cli")]
 pub(crate) use genome::check_search_genes;
 pub(crate) use retention::is_snapshot_due;
-pub(crate) use run_folder::{CHECKPOINT, METRICS, RunFolder};
+pub(crate) use run_folder::{CHECKPOINT, METRICS, RUN_ARCHIVES, RUN_FILES, RunFolder};
 pub(crate) use run_lists::{MOST_RUNS, MOST_VARIANTS, SeedList, Sweep, Variant, folder_name_for};
 pub(crate) use run_writer::RunWriter;
 pub(crate) use tables::tournament_checksum;

@@ -22,8 +22,9 @@ pub(super) const LOCK: &str = ".lock";
 pub(super) const CHAMPIONS: &str = "champions";
 pub(super) const SNAPSHOTS: &str = "snapshots";
 
+pub(crate) const RUN_ARCHIVES: [&str; 2] = [CHAMPIONS, SNAPSHOTS];
 /// Every file that a run may have, but its champions and snapshots.
-pub(super) const FILES: [&str; 9] = [
+pub(crate) const RUN_FILES: [&str; 9] = [
     CHECKPOINT,
     PREVIOUS_CHECKPOINT,
     CONFIG,
@@ -47,20 +48,8 @@ pub(crate) struct Loaded {
     pub state: TrainingState,
     /// The file that held it.
     pub path: PathBuf,
-    /// Why the latest checkpoint could not be used, if this is the previous one.
-    damage: Option<Error>,
-}
-
-impl Loaded {
-    /// What to tell the user if this is the previous checkpoint.
-    pub(crate) fn warning(&self) -> Option<String> {
-        let message = self.damage.as_ref()?.to_string();
-        let problem = message.lines().next().unwrap_or_default();
-        let generation = self.state.generation;
-        Some(format!(
-            "{problem}; using the previous checkpoint, from generation {generation}"
-        ))
-    }
+    /// What to tell the user, if the latest checkpoint could not be used and this is the previous.
+    pub warning: Option<String>,
 }
 
 /// A subfolder of a run that has a file for each of some generations.
@@ -147,7 +136,7 @@ impl RunFolder {
     /// Fails if any file of the run is a link, a pipe or a device. The user's own files beside them
     /// may be anything.
     pub(crate) fn check_files(&self) -> Result<()> {
-        for name in FILES {
+        for name in RUN_FILES {
             plain::check(&self.file(name))?;
         }
         plain::check_with_entries(&self.file(CHAMPIONS))?;
@@ -192,10 +181,6 @@ impl RunFolder {
         }
     }
 
-    pub(crate) fn champion_generations(&self) -> Vec<u32> {
-        self.champions().generations()
-    }
-
     pub(crate) fn champion(&self, generation: u32) -> Result<Genome> {
         Genome::load(self.champions().path(generation))
     }
@@ -211,12 +196,18 @@ impl RunFolder {
     /// The latest checkpoint, or the one before it if that was named or the latest is of no use.
     pub(crate) fn load(&self) -> Result<Loaded> {
         self.check_files()?;
-        let load = |name, damage| -> Result<Loaded> {
+        let load = |name, damage: Option<String>| -> Result<Loaded> {
             let path = self.file(name);
+            let state = checkpoint::load(&path)?;
+            let warning = damage.map(|message| {
+                let problem = message.lines().next().unwrap_or_default();
+                let generation = state.generation;
+                format!("{problem}; using the previous checkpoint, from generation {generation}")
+            });
             Ok(Loaded {
-                state: checkpoint::load(&path)?,
+                state,
                 path,
-                damage,
+                warning,
             })
         };
         if self.names_previous {
@@ -231,7 +222,7 @@ impl RunFolder {
                 return Err(error);
             }
             // A kill between a save's two renames leaves no latest checkpoint, and is no damage.
-            let damage = latest.exists().then(|| error.clone());
+            let damage = latest.exists().then(|| error.to_string());
             load(PREVIOUS_CHECKPOINT, damage).map_err(|_| error)
         })
     }

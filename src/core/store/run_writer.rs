@@ -109,7 +109,7 @@ impl RunWriter {
     pub(crate) fn discard(self) {
         let _ = fs::remove_dir_all(self.folder.file(CHAMPIONS));
         let _ = fs::remove_dir_all(self.folder.file(SNAPSHOTS));
-        for name in FILES {
+        for name in RUN_FILES {
             let _ = fs::remove_file(self.folder.file(name));
         }
     }

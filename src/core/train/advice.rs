@@ -30,11 +30,13 @@ const SCHEDULES: [[&str; 3]; 2] = [
 const NO_DECAY: &str = "mutation.decay_generations is 0";
 
 /// The warnings about a config, each pointing at the line or flag of `builder` that it is about.
+/// Beside them is a sentence on the values that the user did not choose and that the run cannot use
+/// as they stand. Those are no mistake, and so draw no warning.
 pub(crate) fn advise(
     registry: &Registry,
     builder: &ConfigBuilder,
     config: &Config,
-) -> Result<Vec<Error>> {
+) -> Result<(Vec<Error>, Option<String>)> {
     let configs = config.stages()?;
     let stages = configs.iter().map(|stage| Adviser::new(registry, stage));
     let stages: Vec<Adviser<'_>> = stages.collect::<Result<_>>()?;
@@ -89,29 +91,11 @@ pub(crate) fn advise(
     warnings.extend(unreachable_goals(config));
     warnings.extend(learned_genes_cleared(registry, first.config));
     warnings.extend(first.crowded_out_ancestors());
-    let locate = |warning| builder.locate(warning);
-    Ok(warnings.into_iter().map(locate).collect())
-}
-
-/// A sentence on the values that the user did not choose and that the run cannot use as they stand.
-/// They are no mistake, and so draw no warning.
-pub(crate) fn adjusted_defaults(
-    registry: &Registry,
-    builder: &ConfigBuilder,
-    config: &Config,
-) -> Result<Option<String>> {
-    let adviser = Adviser::new(registry, config)?;
-    let supplied = supplied_settings(registry, builder, config)?;
-    let is_changed = |key: &str| config.changes.iter().any(|change| change.key == key);
-    let mut adjusted = Vec::new();
-    for (key, value) in &adviser.settings {
-        if !(is_changed(key) || adviser.is_chosen(key, builder.provenance(key), &supplied))
-            && let Some((used, _)) = adviser.adjustment(key)
-        {
-            adjusted.push(format!("{key} = {value} acts as {used}"));
-        }
-    }
-    Ok((!adjusted.is_empty()).then(|| format!("In this run, {}.", adjusted.join(", "))))
+    let located = warnings.into_iter().map(|warning| builder.locate(warning));
+    Ok((
+        located.collect(),
+        last.adjusted_defaults(builder, &supplied),
+    ))
 }
 
 /// The settings of a config's latest stage that decide its genes, each with the value in effect.
@@ -207,6 +191,23 @@ impl<'a> Adviser<'a> {
         let is_level =
             key == "mutation.final_sigma" && config.mutation.final_sigma == config.mutation.sigma;
         !(is_supplied || is_switched_off || is_level) && value.as_float() != Some(0.0)
+    }
+
+    fn adjusted_defaults(
+        &self,
+        builder: &ConfigBuilder,
+        supplied: &[(String, Value)],
+    ) -> Option<String> {
+        let is_changed = |key: &str| self.config.changes.iter().any(|change| change.key == key);
+        let mut adjusted = Vec::new();
+        for (key, value) in &self.settings {
+            if !(is_changed(key) || self.is_chosen(key, builder.provenance(key), supplied))
+                && let Some((used, _)) = self.adjustment(key)
+            {
+                adjusted.push(format!("{key} = {value} acts as {used}"));
+            }
+        }
+        (!adjusted.is_empty()).then(|| format!("In this run, {}.", adjusted.join(", ")))
     }
 
     /// Why a key changes nothing in this stage, if it does not.
@@ -415,7 +416,7 @@ mod tests {
             builder.set(assignment, "--set").unwrap();
         }
         let config = registry.resolve(&builder).unwrap();
-        let warnings = advise(&registry, &builder, &config).unwrap();
+        let (warnings, _) = advise(&registry, &builder, &config).unwrap();
         warnings.iter().map(Error::to_string).collect()
     }
 

@@ -5,9 +5,9 @@
 //! one, and can come back to where it has been, as in rock, paper, scissors.
 
 use crate::{
-    Result,
+    Error, ErrorKind, Result,
     core::{
-        arena::{Conditions, Contest, Share, Tally},
+        arena::{Conditions, Contest, CrossTable, Share, Tally},
         config::Config,
         position::{Lineup, Position},
         registry::Registry,
@@ -21,6 +21,10 @@ use std::ops::ControlFlow;
 /// How many champions meet, and for how many games each time, unless the user says otherwise.
 pub(crate) const USUAL_CHAMPIONS: usize = 8;
 pub(crate) const USUAL_GAMES: u64 = 200;
+
+/// Is called with the number of games played and the number planned. If it breaks, play ends with
+/// the error of an interrupt.
+pub(crate) type OnProgress<'a> = dyn FnMut(u64, u64) -> ControlFlow<()> + 'a;
 
 /// A run as of its latest checkpoint.
 #[derive(Clone)]
@@ -80,15 +84,20 @@ impl RunHistory {
         })
     }
 
-    /// The latest measurement under the present settings, and its generation.
-    pub(crate) fn last_score(&self) -> Option<(u32, Share)> {
+    /// Its measurements on its present terms. Any before a change of those meant something else.
+    pub(crate) fn measurements(&self) -> impl DoubleEndedIterator<Item = (&Metrics, Share)> {
         let changes = self.config.changes.iter();
         let of_measure = changes.filter(|change| Config::affects_measure(&change.key));
         let last_change = of_measure.map(|change| change.generation).max();
+        let rows = self.rows.iter();
+        rows.filter(move |row| Some(row.generation) > last_change)
+            .filter_map(|row| Some((row, row.measured_score()?)))
+    }
 
-        let rows = self.rows.iter().rev();
-        rows.take_while(|row| Some(row.generation) > last_change)
-            .find_map(|row| Some((row.generation, row.measured_score()?)))
+    /// The latest of its measurements, and its generation.
+    pub(crate) fn last_score(&self) -> Option<(u32, Share)> {
+        let (row, share) = self.measurements().next_back()?;
+        Some((row.generation, share))
     }
 
     /// The latest measurement, if it was of the genome that is now the best.
@@ -104,48 +113,34 @@ impl RunHistory {
     }
 
     /// Plays `games` games between every two of up to `count` champions.
-    ///
-    /// `on_progress` gets the games played and those planned. If it breaks, there is no table.
     pub(crate) fn play_champions(
         &self,
         count: usize,
         games: u64,
-        on_progress: &mut dyn FnMut(u64, u64) -> ControlFlow<()>,
-    ) -> Result<Option<ChampionTable>> {
+        on_progress: &mut OnProgress<'_>,
+    ) -> Result<ChampionTable> {
         let genomes = self.champions(count);
         let count = genomes.len();
-        let matches = count * (count - 1) / 2;
         let games = games.next_multiple_of(2);
         // A champion is level with itself.
         let mut shares = vec![Share::of(&Tally::default()); count * count];
 
-        if matches > 0 {
-            let planned = games * matches as u64;
-            let mut played = 0;
-            let lineup = self.lineup(&genomes)?;
-            let table = self
-                .contest(games)
-                .play_round_robin(&*lineup, count, &mut |_, _| {
-                    // Games are reported in pairs, one with each colour.
-                    played += 2;
-                    on_progress(played, planned)
-                })?;
-            if played < planned {
-                return Ok(None);
-            }
+        if count > 1 {
+            let lineup = self.lineup(&genomes, &self.config)?;
+            let table = play_all(&self.contest(games), &*lineup, count, games, on_progress)?;
             for ([a, b], tally) in table.tallies() {
-                let (low, high) = tally.interval_among(matches);
+                let (low, high) = tally.interval_among(count * (count - 1) / 2);
                 let score = tally.score();
                 let share = Share { score, low, high };
                 shares[a * count + b] = share;
                 shares[b * count + a] = share.reversed();
             }
         }
-        Ok(Some(ChampionTable {
+        Ok(ChampionTable {
             generations: genomes.iter().map(|genome| genome.generation).collect(),
             games,
             shares,
-        }))
+        })
     }
 
     /// The generations whose new champion is kept, ending with that of the present one.
@@ -154,7 +149,7 @@ impl RunHistory {
         let first = u32::from(self.config.starts_at_random());
         let present = self.best.generation;
 
-        let mut generations = self.folder.champion_generations();
+        let mut generations = self.folder.champions().generations();
         generations.retain(|saved| (first..present).contains(saved));
         generations.push(present);
         generations
@@ -166,17 +161,19 @@ impl RunHistory {
         generations.retain(|&generation| generation != self.best.generation);
         // The run does not depend on these files, so users may have deleted or replaced some.
         let saved = generations.iter().flat_map(|&at| self.folder.champion(at));
-        let fits =
-            |one: &Genome| one.setup == self.best.setup && self.start.network_of(one).is_ok();
+        let fits = |one: &Genome| {
+            let can_play = one.engine.is_some() || self.start.network_of(one).is_ok();
+            one.setup == self.best.setup && one.engine == self.best.engine && can_play
+        };
         saved.filter(fits).chain([self.best.clone()]).collect()
     }
 
-    /// The genomes as fixed players, with the run's search settings.
-    pub(crate) fn lineup(&self, genomes: &[Genome]) -> Result<Box<dyn Lineup>> {
+    /// The genomes as fixed players, on the run's board and with the search of `terms`.
+    pub(crate) fn lineup(&self, genomes: &[Genome], terms: &Config) -> Result<Box<dyn Lineup>> {
         let mut lineup = self.start.lineup();
         for genome in genomes {
             let source = Source::Saved(genome.clone().into());
-            lineup.add(&source, self.config.search.settings())?;
+            lineup.add(&source, terms.search.settings())?;
         }
         Ok(lineup)
     }
@@ -186,6 +183,25 @@ impl RunHistory {
         let plies = self.start.info().play_defaults.opening_plies;
         Contest::new(Conditions::random_openings(plies), games)
     }
+}
+
+/// Plays a round robin of `games` games a meeting, and fails if that is cut short.
+pub(crate) fn play_all(
+    contest: &Contest,
+    lineup: &dyn Lineup,
+    players: usize,
+    games: u64,
+    on_progress: &mut OnProgress<'_>,
+) -> Result<CrossTable> {
+    let planned = games.next_multiple_of(2) * (players * (players - 1) / 2) as u64;
+    let mut played = 0;
+    let table = contest.play_round_robin(lineup, players, &mut |_, _| {
+        // Games are reported in pairs, one with each colour.
+        played += 2;
+        on_progress(played, planned)
+    })?;
+    let interrupted = || Error::new(ErrorKind::Interrupted, "interrupted");
+    (played >= planned).then_some(table).ok_or_else(interrupted)
 }
 
 /// A player's name in lower case, without its search limit.
@@ -246,7 +262,7 @@ impl ChampionTable {
 
     /// Each three of whom the first beats the second, the second the third, and the third the
     /// first. The earliest of the three comes first.
-    pub(crate) fn circles(&self) -> Vec<[usize; 3]> {
+    fn circles(&self) -> Vec<[usize; 3]> {
         let mut circles = Vec::new();
         for [a, b] in self.upsets() {
             let closes = |&c: &usize| self.beats(b, c) && self.beats(c, a);
@@ -256,26 +272,19 @@ impl ChampionTable {
         circles
     }
 
-    /// How many ways there are to choose three of the champions.
-    pub(crate) fn triples(&self) -> usize {
-        let count = self.generations.len();
-        count * count.saturating_sub(1) * count.saturating_sub(2) / 6
-    }
-
-    /// The share of the triples that beat each other in a circle.
-    pub(crate) fn cycles(&self) -> f64 {
-        self.circles().len() as f64 / self.triples().max(1) as f64
-    }
-
-    /// The earlier champions that beat the last.
-    pub(crate) fn forgotten(&self) -> Vec<usize> {
+    /// The measures of cycling and of forgetting, each with its name, its value and what it counts.
+    pub(crate) fn measures(&self) -> [(&'static str, f64, String); 2] {
         let last = self.generations.len() - 1;
-        (0..last).filter(|&one| self.beats(one, last)).collect()
-    }
-
-    /// The share of the earlier champions that beat the last.
-    pub(crate) fn forgetting(&self) -> f64 {
-        self.forgotten().len() as f64 / (self.generations.len() - 1).max(1) as f64
+        let circles = self.circles().len();
+        let triples = (last + 1) * last * last.saturating_sub(1) / 6;
+        let forgotten = (0..last).filter(|&one| self.beats(one, last)).count();
+        let cycling = format!("{circles} of {triples} triples beat each other in a circle");
+        let forgetting = format!("{forgotten} of {last} earlier champions beat the last");
+        let share = |part: usize, whole: usize| part as f64 / whole.max(1) as f64;
+        [
+            ("Cycles", share(circles, triples), cycling),
+            ("Forgetting", share(forgotten, last), forgetting),
+        ]
     }
 
     /// What the table shows, in a sentence or two.
@@ -332,27 +341,28 @@ mod tests {
         }
     }
 
+    fn values(table: &ChampionTable) -> [f64; 2] {
+        table.measures().map(|(_, value, _)| value)
+    }
+
     #[test]
     fn a_circle_counts_once_whichever_way_it_turns() {
         let forwards = table(0.1, |a, b| [[1, 0], [3, 1], [0, 3]].contains(&[a, b]));
-        assert_eq!(
-            [forwards.cycles(), forwards.forgetting()],
-            [0.25, 1.0 / 3.0]
-        );
+        assert_eq!(values(&forwards), [0.25, 1.0 / 3.0]);
         let verdict = forwards.verdict();
         assert!(verdict.ends_with("1 beats 12, which beats 5, which beats 1."));
 
         let backwards = table(0.1, |a, b| [[0, 1], [1, 2], [2, 0]].contains(&[a, b]));
-        assert_eq!([backwards.cycles(), backwards.forgetting()], [0.25, 0.0]);
+        assert_eq!(values(&backwards), [0.25, 0.0]);
     }
 
     #[test]
     fn neither_a_steady_decline_nor_luck_is_a_cycle() {
         let decline = table(0.1, |a, b| a < b);
-        assert_eq!([decline.cycles(), decline.forgetting()], [0.0, 1.0]);
+        assert_eq!(values(&decline), [0.0, 1.0]);
 
         let luck = table(0.3, |a, b| [[1, 0], [3, 1], [0, 3]].contains(&[a, b]));
-        assert_eq!([luck.cycles(), luck.forgetting()], [0.0, 0.0]);
+        assert_eq!(values(&luck), [0.0, 0.0]);
         assert!(luck.verdict().contains("too few different games"));
     }
 }

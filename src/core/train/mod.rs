@@ -27,11 +27,13 @@ mod replay;
 mod resume;
 mod run;
 
-pub(crate) use advice::{adjusted_defaults, advise, settings_in_effect};
+pub(crate) use advice::{advise, settings_in_effect};
 #[cfg(feature = "python")]
 pub(crate) use fitness_function::FitnessFunction;
 pub(crate) use generation::{Entrant, Meeting};
-pub(crate) use history::{ChampionTable, RunHistory, USUAL_CHAMPIONS, USUAL_GAMES};
+pub(crate) use history::{
+    ChampionTable, OnProgress, RunHistory, USUAL_CHAMPIONS, USUAL_GAMES, play_all,
+};
 pub(crate) use inputs::{adopt_from_ancestor, command_of, is_reproducible, players_after};
 pub(crate) use plan::Plan;
 pub(crate) use replay::RunReplay;

@@ -94,7 +94,7 @@ impl Trainer {
         rewind: Option<Rewind<'_>>,
     ) -> Result<(Self, Vec<String>)> {
         let loaded = folder.load()?;
-        let mut warnings = Vec::from_iter(loaded.warning());
+        let mut warnings = Vec::from_iter(loaded.warning);
         let mut state = loaded.state;
         let in_checkpoint = |error: Error| error.in_file(folder.file(CHECKPOINT));
         check_opponents(&state).map_err(in_checkpoint)?;
@@ -127,7 +127,7 @@ impl Trainer {
         let (wanted, builder) = amendment.apply(registry, &written)?;
         let amended = written.changed_after(generation, wanted.clone())?;
         if !amendment.settings.is_empty() {
-            let mut advice = advise(registry, &builder, &wanted)?;
+            let (mut advice, _) = advise(registry, &builder, &wanted)?;
             advice.retain(|warning| warning.place().unwrap_or_default().starts_with("--set"));
             warnings.extend(advice.iter().map(Error::to_string));
             if amended == planned {
@@ -171,20 +171,16 @@ impl Trainer {
         Ok((trainer, warnings))
     }
 
-    /// A trainer that is to play without going on, and a warning if its checkpoint is the previous
-    /// one. Its opponents are checked as for a resume.
+    /// A trainer that is to play without going on. Its opponents are checked as for a resume.
     pub(crate) fn as_saved(
         registry: &Registry,
         folder: &RunFolder,
-    ) -> Result<(Self, Option<String>)> {
-        let loaded = folder.load()?;
-        let warning = loaded.warning();
+        mut state: TrainingState,
+    ) -> Result<Self> {
         let in_checkpoint = |error: Error| error.in_file(folder.file(CHECKPOINT));
-        let mut state = loaded.state;
         check_opponents(&state).map_err(in_checkpoint)?;
         state.set_whole_config(written_config(registry, folder, &state)?)?;
-        let trainer = Self::from_state(registry, state).map_err(in_checkpoint)?;
-        Ok((trainer, warning))
+        Self::from_state(registry, state).map_err(in_checkpoint)
     }
 }
 

@@ -3,7 +3,7 @@
 use super::{
     history::RunHistory,
     resume::{Amendment, Rewind},
-    trainer::{Trainer, Work},
+    trainer::Trainer,
 };
 use crate::{
     ErrorKind, Result,
@@ -108,18 +108,9 @@ impl Run {
         self.trainer.state()
     }
 
-    pub(crate) fn work(&self) -> &Work {
-        &self.trainer.work
-    }
-
     /// The run as it was last saved.
     pub(crate) fn history(&self) -> Result<RunHistory> {
         RunHistory::of(&self.registry, self.folder(), self.state())
-    }
-
-    /// Whether [`Run::train_until`] has games to play.
-    pub(crate) fn has_work(&self) -> bool {
-        self.trainer.has_work()
     }
 
     /// Trains until the run is finished, a generation ends after the deadline, or `interrupt` is

@@ -66,7 +66,7 @@ pub struct Trainer {
     registry: Option<Registry>,
     /// Kept for the new runner that a change of settings needs.
     wrap: Option<Wrap>,
-    pub(super) work: Work,
+    pub(crate) work: Work,
     /// A run that ended under the first release is left as it is, without a closing score.
     pub(super) may_measure_end: bool,
 }
@@ -345,28 +345,20 @@ impl Trainer {
 /// Fails if the config has a setting that only a registered game can have.
 fn check_needs_no_registry(config: &Config) -> Result<()> {
     config.check()?;
-    let has_file = matches!(config.tournament.opening_source(), OpeningSource::File(_));
-    let keys = [
-        (
-            "tournament.opponents",
-            !config.tournament.opponents.is_empty(),
-        ),
-        (
-            "population.start_from, tuning.player",
-            !config.starts_at_random(),
-        ),
-        ("tournament.openings", has_file),
-        ("stages", !config.changes.is_empty()),
-    ];
-    let Some((key, _)) = keys.into_iter().find(|&(_, is_set)| is_set) else {
+    let key = if !config.tournament.opponents.is_empty() {
+        "tournament.opponents"
+    } else if !config.starts_at_random() {
+        "population.start_from, tuning.player"
+    } else if let OpeningSource::File(_) = config.tournament.opening_source() {
+        "tournament.openings"
+    } else if !config.changes.is_empty() {
+        "stages"
+    } else {
         return Ok(());
     };
     let problem = "only a registered game can name players, read openings or change its settings";
-    Err(key_error(
-        key,
-        problem,
-        "leave it out for a game of your own",
-    ))
+    let fix = "leave it out for a game of your own";
+    Err(key_error(key, problem, fix))
 }
 
 /// Whether the strategy must start again from the present genomes, because its memory no longer

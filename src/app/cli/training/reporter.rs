@@ -28,7 +28,7 @@ const GAMES_BEFORE_REPLAYS: u64 = 1000;
 /// Its methods return a warning when writing starts to fail; the run goes on regardless.
 pub(in crate::app::cli) struct Reporter {
     registry: Registry,
-    /// The folder of seeds that the runs lie in, whose page is kept current too.
+    /// The folder that the runs lie in. If it holds seeds, its page is kept current too.
     parent: Option<PathBuf>,
     /// When the report may next be rewritten.
     next_due: Instant,
@@ -37,27 +37,19 @@ pub(in crate::app::cli) struct Reporter {
 }
 
 impl Reporter {
-    /// For runs that have their own pages and no other.
-    pub(in crate::app::cli) fn new(registry: &Registry) -> Self {
-        Self {
-            registry: registry.clone(),
-            parent: None,
-            next_due: Instant::now(),
-            is_failing: false,
-            has_written: false,
-        }
-    }
-
-    /// For the run or the seeds in this folder. One run may be a seed that was named by itself.
-    pub(super) fn for_folder(registry: &Registry, path: &Path) -> Self {
+    /// For the runs in this folder. One run may be a seed that was named by itself.
+    pub(in crate::app::cli) fn new(registry: &Registry, path: &Path) -> Self {
         let parent = if RunFolder::at(path).holds_run() {
             report::seed_folder_around(path)
         } else {
             Some(path.to_owned())
         };
         Self {
+            registry: registry.clone(),
             parent,
-            ..Self::new(registry)
+            next_due: Instant::now(),
+            is_failing: false,
+            has_written: false,
         }
     }
 
@@ -66,7 +58,7 @@ impl Reporter {
         if run.writer.has_unsaved() || Instant::now() < self.next_due {
             return None;
         }
-        match run.work().games {
+        match run.trainer.work.games {
             GAMES_BEFORE_REPLAYS.. => self.write(run, Effort::Replays),
             _ => self.write(run, Effort::NoGames),
         }
@@ -77,7 +69,7 @@ impl Reporter {
         let effort = match ending {
             Ending::Finished => Effort::Budget(run.state().total_games / GAMES_PER_REPORT_GAME),
             // The user's clock has run out, however long the run was before.
-            Ending::OutOfTime => Effort::Budget(run.work().games / GAMES_PER_REPORT_GAME),
+            Ending::OutOfTime => Effort::Budget(run.trainer.work.games / GAMES_PER_REPORT_GAME),
             Ending::Interrupted => Effort::NoGames,
         };
         self.write(run, effort)

@@ -307,9 +307,8 @@ fn command_to_measure(run: &RunHistory) -> String {
 
 fn describe_best_genome(run: &RunHistory) -> String {
     let reason = match run.early_stop {
-        Some(EarlyStop::Plateau) => ", stopped at a plateau",
-        Some(EarlyStop::Target) => ", stopped at the target score",
-        None => "",
+        Some(_) => format!(", {}", run.status()),
+        None => String::new(),
     };
     let mut text = format!(
         "Best genome: {}, from generation {} (the run is at generation {} {}{reason})",
