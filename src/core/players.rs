@@ -42,9 +42,9 @@ impl PlayerSpec {
         Settings { limit, ..usual }
     }
 
-    /// Its engine for games from `start`. An outside program is started, and told of `limits`.
-    pub(crate) fn engine(&self, start: &Position, limits: Settings) -> Result<Engine<Position>> {
-        let engine = start.engine(&self.source, limits);
+    /// Its engine for games from `start`. An outside program is started.
+    pub(crate) fn engine(&self, start: &Position) -> Result<Engine<Position>> {
+        let engine = start.engine(&self.source);
         engine.map_err(|error| error.in_file(&self.name))
     }
 

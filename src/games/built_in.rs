@@ -98,6 +98,6 @@ fn player_of<Known: Notation, G: Game>(
     start: &G,
 ) -> Option<Result<Player<G>>> {
     let start = (start as &dyn Any).downcast_ref::<Known>()?;
-    let found = spec().player(&named.source, start, Settings::infinite(), None);
+    let found = spec().player(&named.source, start, None);
     (&found as &dyn Any).downcast_ref().cloned()
 }

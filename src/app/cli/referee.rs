@@ -302,7 +302,7 @@ impl<'a> Referee<'a> {
         let mut progress = Progress::new("game", table.games(), planned);
         let mut saved = Ok(());
         let played = table.pairs();
-        let ending = contest.play_in_order(lineup, meetings, played, interrupt, &mut |_, pair| {
+        let ending = contest.play_in_order(lineup, meetings, played, interrupt, &mut |pair| {
             saved = state.as_mut().map_or(Ok(()), |state| state.add(&pair));
             if saved.is_err() || !take(&mut table, pair, &|warning| progress.warn(warning)) {
                 return ControlFlow::Break(());

@@ -135,8 +135,8 @@ impl LiveGame {
     fn start_engines(&self) -> Result<()> {
         let mut engines = lock(&self.engines);
         for (engine, seat) in engines.iter_mut().zip(&self.seats) {
-            if let (None, Some((player, limit))) = (&engine, seat.machine()) {
-                let started = player.engine(&self.record.start, self.settings(limit))?;
+            if let (None, Some((player, _))) = (&engine, seat.machine()) {
+                let started = player.engine(&self.record.start)?;
                 *engine = Some(started.with_seed(self.seed));
             }
         }

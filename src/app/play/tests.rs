@@ -56,7 +56,7 @@ fn a_machine_keeps_its_table_from_move_to_move() {
     let seat = classic_at(3);
     let (player, limit) = seat.machine().unwrap();
     let (start, settings) = (start("othello"), game.settings(limit));
-    let new_engine = || player.engine(&start, settings).unwrap().with_seed(1);
+    let new_engine = || player.engine(&start).unwrap().with_seed(1);
 
     let mut lasting = [new_engine(), new_engine()];
     let mut has_table_mattered = false;

@@ -224,7 +224,7 @@ pub(super) fn replays(history: &RunHistory, effort: Effort) -> Result<Markup> {
             genome.generation
         };
         let title = format!("Generation {generation}");
-        contest.play_match(&*lineup, [player, player], &mut |pair, _| {
+        contest.play(&*lineup, &[[player, player]], &mut |pair, _| {
             figures.push(replay_figure(&title, &history.start, &pair.games[0]));
             ControlFlow::Break(())
         })?;
@@ -323,11 +323,11 @@ mod tests {
             lineup.add(&Source::Random, Settings::depth(1)).unwrap();
             let mut contest = Contest::new(Conditions::random_openings(4), 2);
             contest.conditions.keeps_games = true;
-            let tally = contest.play_match(&*lineup, [0, 0], &mut |pair, _| {
+            let table = contest.play(&*lineup, &[[0, 0]], &mut |pair, _| {
                 assert_last_position_shows(&start, &pair.games[0]);
                 ControlFlow::Continue(())
             });
-            assert_eq!(tally.unwrap().games(), 2);
+            assert_eq!(table.unwrap().games(), 2);
         }
     }
 

@@ -90,8 +90,9 @@ impl<G: Game> Match<G> {
     /// Plays the match and returns `a`'s results.
     pub fn play(&self, a: &Contestant<G>, b: &Contestant<G>) -> Result<Tally> {
         let runner = LocalRunner::new(self.start.clone(), vec![a.clone(), b.clone()]);
-        self.contest
-            .play_match(&runner, [0, 1], &mut |_, _| ControlFlow::Continue(()))
+        let go_on = &mut |_: &_, _: &_| ControlFlow::Continue(());
+        let table = self.contest.play(&runner, &[[0, 1]], go_on)?;
+        Ok(table.first_tally().clone())
     }
 }
 
@@ -114,39 +115,20 @@ impl Contest {
         }
     }
 
-    /// Plays a match between two fixed players, and returns the first one's results. `watch` sees
-    /// each pair with the tally so far, until it breaks.
-    pub(crate) fn play_match(
+    /// Plays these meetings of fixed players. `watch` sees each pair with the table so far, which
+    /// is whole and fair wherever it breaks.
+    pub(crate) fn play(
         &self,
         runner: &dyn GameRunner,
-        players: [usize; 2],
-        watch: &mut dyn FnMut(&PairResult, &Tally) -> ControlFlow<()>,
-    ) -> Result<Tally> {
-        let mut table = CrossTable::new(&[players], false);
-        let mut take = |_, mut pair| {
-            self.enter(runner, &mut table, &mut pair);
-            watch(&pair, table.first_tally())
-        };
-        self.play_in_order(runner, &[players], 0, &AtomicBool::new(false), &mut take)?;
-        Ok(table.first_tally().clone())
-    }
-
-    /// Plays a match between every two of the first `count` fixed players.
-    ///
-    /// It goes opening by opening, so that the table is whole and fair wherever `watch` breaks.
-    pub(crate) fn play_round_robin(
-        &self,
-        runner: &dyn GameRunner,
-        count: usize,
-        watch: &mut dyn FnMut([usize; 2], &PairResult) -> ControlFlow<()>,
+        meetings: &[[usize; 2]],
+        watch: &mut dyn FnMut(&PairResult, &CrossTable) -> ControlFlow<()>,
     ) -> Result<CrossTable> {
-        let meetings: Vec<[usize; 2]> = schedule::round_robin(count).collect();
-        let mut table = CrossTable::new(&meetings, false);
-        let mut take = |players, mut pair| {
+        let mut table = CrossTable::new(meetings, false);
+        let mut take = |mut pair| {
             self.enter(runner, &mut table, &mut pair);
-            watch(players, &pair)
+            watch(&pair, &table)
         };
-        self.play_in_order(runner, &meetings, 0, &AtomicBool::new(false), &mut take)?;
+        self.play_in_order(runner, meetings, 0, &AtomicBool::new(false), &mut take)?;
         Ok(table)
     }
 
@@ -176,7 +158,7 @@ impl Contest {
         meetings: &[[usize; 2]],
         played: usize,
         interrupt: &AtomicBool,
-        take: &mut dyn FnMut([usize; 2], PairResult) -> ControlFlow<()>,
+        take: &mut dyn FnMut(PairResult) -> ControlFlow<()>,
     ) -> Result<()> {
         let players = 0..schedule::player_count(meetings);
         let participants: Vec<_> = players.map(Participant::Fixed).collect();
@@ -200,8 +182,8 @@ impl Contest {
             if began.elapsed() < BATCH_TIME {
                 batch_size *= 2;
             }
-            for (pairing, result) in pairings.iter().zip(results) {
-                if take(pairing.players, result?).is_break() {
+            for result in results {
+                if take(result?).is_break() {
                     return Ok(());
                 }
             }

@@ -135,9 +135,7 @@ impl<G: Notation> Lineup for TypedLineup<G> {
         let start = &self.offload.cpu.start;
         let player = match (source, &self.allowed) {
             (Source::Engine(command), Some(_)) => self.late_engine(command.clone(), None)?,
-            _ => self
-                .spec
-                .player(source, start, settings, self.engines.as_ref())?,
+            _ => self.spec.player(source, start, self.engines.as_ref())?,
         };
         let mut contestant = Contestant::of(player, settings);
         let genome = source.genome(&self.spec.info)?;

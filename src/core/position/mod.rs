@@ -17,7 +17,7 @@ use crate::{
         engine::{Engine, EngineOptions, Player, no_evaluator},
         game::{Diagram, Game, MoveIndex, Notation, Outcome, Side, urgency::Urgency},
         record::{FoundGame, Record, WantedGame, move_list},
-        search::{Limit, Settings, Solution},
+        search::{Limit, Solution},
         spec::{GameInfo, NetworkInfo, Source},
         state::Genome,
     },
@@ -51,13 +51,8 @@ pub(crate) trait AnyPosition: Send + Sync {
     /// The network that a genome's genes are for, if it can play on this board.
     fn network_of(&self, genome: &Genome) -> Result<NetworkInfo>;
 
-    /// A player for games from here. An outside program is started, and told of `limits`.
-    fn player(
-        &self,
-        source: &Source,
-        limits: Settings,
-        engines: Option<&EngineOptions>,
-    ) -> Result<Player<Position>>;
+    /// A player for games from here. An outside program is started.
+    fn player(&self, source: &Source, engines: Option<&EngineOptions>) -> Result<Player<Position>>;
 
     /// The result of best play, from the rules alone, unless finding it takes more than `limit`.
     fn solve(&self, limit: Limit) -> Option<Solution<MoveIndex>>;
@@ -155,9 +150,9 @@ impl Position {
         self.rules.as_any().downcast_ref()
     }
 
-    /// A player's engine for games from here. An outside program is started, and told of `limits`.
-    pub(crate) fn engine(&self, source: &Source, limits: Settings) -> Result<Engine<Self>> {
-        let player = self.player(source, limits, self.engines.as_ref())?;
+    /// A player's engine for games from here. An outside program is started.
+    pub(crate) fn engine(&self, source: &Source) -> Result<Engine<Self>> {
+        let player = self.player(source, self.engines.as_ref())?;
         player.engine(self)
     }
 
@@ -165,7 +160,7 @@ impl Position {
     pub(crate) fn analysis_engine(&self, source: &Source) -> Result<Engine<Self>> {
         match source {
             Source::Random | Source::Engine(_) => Err(no_evaluator()),
-            _ => self.engine(source, Settings::infinite()),
+            _ => self.engine(source),
         }
     }
 
@@ -313,14 +308,18 @@ impl Notation for Position {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::{Registry, catalog, core::search::Level, game::gomoku::Gomoku};
+    use crate::{
+        Registry, catalog,
+        core::search::{Level, Settings},
+        game::gomoku::Gomoku,
+    };
 
     #[test]
     fn a_level_that_slips_plays_as_it_does_in_the_games_own_types() {
         let level = Settings::new(Limit::Level(Level::new(1).unwrap()));
         let start = Registry::built_in().usual_start(None).unwrap();
         let classic = Source::HandWritten("classic".to_owned());
-        let mut hidden = start.engine(&classic, level).unwrap();
+        let mut hidden = start.engine(&classic).unwrap();
         let mut typed = catalog::engine("classic", start.typed::<Gomoku>().unwrap()).unwrap();
         while typed.position().outcome().is_none() {
             let mv = typed.go(&level, |_| {}).unwrap();

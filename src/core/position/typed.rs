@@ -16,7 +16,7 @@ use crate::{
             urgency::{Urgency, urgent_moves},
         },
         record::{FoundGame, Record, RecordFormat, WantedGame, move_list},
-        search::{Limit, Settings, Solution, solve},
+        search::{Limit, Solution, solve},
         spec::{GameInfo, GameSpec, NetworkInfo, Source},
         state::Genome,
     },
@@ -97,13 +97,8 @@ impl<G: Notation> AnyPosition for TypedPosition<G> {
         Ok(network.info(&self.position))
     }
 
-    fn player(
-        &self,
-        source: &Source,
-        limits: Settings,
-        engines: Option<&EngineOptions>,
-    ) -> Result<Player<Position>> {
-        let player = self.spec.player(source, &self.position, limits, engines)?;
+    fn player(&self, source: &Source, engines: Option<&EngineOptions>) -> Result<Player<Position>> {
+        let player = self.spec.player(source, &self.position, engines)?;
         Ok(indexed_player(player, self.position.clone()))
     }
 

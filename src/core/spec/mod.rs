@@ -21,7 +21,7 @@ use crate::{
         eval::{Evaluator, Inputs},
         game::Notation,
         record::RecordFormat,
-        search::{DynEvaluator, Settings},
+        search::DynEvaluator,
         state::Genome,
     },
 };
@@ -276,7 +276,6 @@ impl<G: Notation> GameSpec<G> {
         &self,
         source: &Source,
         start: &G,
-        _: Settings,
         engines: Option<&EngineOptions>,
     ) -> Result<Player<G>> {
         Ok(match source {

@@ -96,7 +96,7 @@ impl FitnessFunction {
         let mut contest = Contest::new(measure_conditions(config), games);
         contest.seed = seed;
         let mut tally = Tally::default();
-        contest.play_in_order(&*lineup, &[[0, 1]], 0, interrupt, &mut |_, result| {
+        contest.play_in_order(&*lineup, &[[0, 1]], 0, interrupt, &mut |result| {
             tally.add(&result);
             ControlFlow::Continue(())
         })?;

@@ -7,7 +7,7 @@
 use crate::{
     Error, ErrorKind, Result,
     core::{
-        arena::{Conditions, Contest, CrossTable, Share, Tally},
+        arena::{Conditions, Contest, CrossTable, Share, Tally, schedule},
         config::Config,
         position::{Lineup, Position},
         registry::Registry,
@@ -194,14 +194,13 @@ pub(crate) fn play_all(
     on_progress: &mut OnProgress<'_>,
 ) -> Result<CrossTable> {
     let planned = games.next_multiple_of(2) * (players * (players - 1) / 2) as u64;
-    let mut played = 0;
-    let table = contest.play_round_robin(lineup, players, &mut |_, _| {
-        // Games are reported in pairs, one with each colour.
-        played += 2;
-        on_progress(played, planned)
-    })?;
-    let interrupted = || Error::new(ErrorKind::Interrupted, "interrupted");
-    (played >= planned).then_some(table).ok_or_else(interrupted)
+    let meetings = Vec::from_iter(schedule::round_robin(players));
+    let watch = &mut |_: &_, table: &CrossTable| on_progress(table.games(), planned);
+    let table = contest.play(lineup, &meetings, watch)?;
+    if table.games() < planned {
+        return Err(Error::new(ErrorKind::Interrupted, "interrupted"));
+    }
+    Ok(table)
 }
 
 /// A player's name in lower case, without its search limit.

@@ -128,8 +128,10 @@ fn the_heuristic_gives_the_leagues_reference_scores() {
         ],
     );
     for (player, expected) in [(0, 0.198), (1, 0.5)] {
-        let tally = league.play_match(&runner, [player, 1], &mut |_, _| ControlFlow::Continue(()));
-        let score = tally.unwrap().score();
+        let table = league.play(&runner, &[[player, 1]], &mut |_, _| {
+            ControlFlow::Continue(())
+        });
+        let score = table.unwrap().first_tally().score();
         assert!(
             (score - expected).abs() < 0.025,
             "{score} is not near {expected}"
