@@ -1,7 +1,7 @@
 //! Where games start.
 
 use crate::core::{
-    game::{Game, MoveIndex, MoveIndexer, moves_of, play_line},
+    game::{Game, MoveIndex, moves_of, play_line},
     random::Stream,
 };
 use bincode::{Decode, Encode};
@@ -52,7 +52,10 @@ impl Openings {
             Self::Listed(lines) => lines.get((number % lines.len().max(1) as u64) as usize),
             Self::Sampled(lines) => lines.choose(stream),
         };
-        vec![MoveIndexer::new().play(&mut start.clone(), line.map_or(&[], Vec::as_slice))]
+        vec![MoveIndex::play(
+            &mut start.clone(),
+            line.map_or(&[], Vec::as_slice),
+        )]
     }
 }
 

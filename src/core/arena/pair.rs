@@ -10,7 +10,7 @@ use crate::{
     core::{
         engine::{Choice, Engine, MoveTimes, Player, random_move},
         eval::Score,
-        game::{Game, MoveIndex, MoveIndexer, Outcome, Side},
+        game::{Game, MoveIndex, Outcome, Side},
         random::{Stream, mix},
         search::{Limit, Noise, Verdict},
     },
@@ -153,7 +153,7 @@ impl Conditions {
             game.enter_in(&mut result, side_of_a, outcome);
             if self.keeps_games {
                 result.games.push(PlayedGame {
-                    moves: MoveIndexer::new().indices_of(start, &game.moves),
+                    moves: MoveIndex::of_line(start, &game.moves),
                     first_mover: start.side_to_move(),
                     opening_plies: opening.len(),
                     values: game.values,

@@ -13,7 +13,7 @@ use std::{cmp::Ordering, fmt::Debug, ops::Not};
 
 pub(crate) use diagram::Piece;
 pub use diagram::{Diagram, Look};
-pub(crate) use move_index::{MoveIndex, MoveIndexer};
+pub(crate) use move_index::MoveIndex;
 pub use notation::{Notation, play_moves, write_moves};
 
 /// A position of a two-player game in which the sides alternate; a pass is a move.

@@ -3,7 +3,7 @@
 use crate::core::{
     arena::PlayedGame,
     eval::{Example, Gradient, GradientSums},
-    game::{Game, MoveIndex, MoveIndexer, Side},
+    game::{Game, MoveIndex, Side},
     parallel,
     random::Stream,
 };
@@ -194,13 +194,10 @@ impl<G: Game> DynGradient for TypedGradient<G> {
     fn encode(&self, moves: &[MoveIndex], was_searched: &dyn Fn(usize) -> bool) -> GameFeatures {
         let mut features = GameFeatures::default();
         let mut own = Vec::new();
-        let mut indexer = MoveIndexer::new();
+        // Only an altered checkpoint can hold an illegal move, at which the game is cut short.
+        let moves = MoveIndex::play(&mut self.start.clone(), moves);
         let mut position = self.start.clone();
-        for (ply, &index) in moves.iter().enumerate() {
-            // Only an altered checkpoint can hold an illegal move.
-            let Some(mv) = indexer.move_at(&position, index) else {
-                break;
-            };
+        for (ply, mv) in moves.into_iter().enumerate() {
             if was_searched(ply) {
                 self.gradient.encode(&position, mv, &mut own);
                 features.values.append(&mut own);

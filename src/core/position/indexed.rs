@@ -6,7 +6,7 @@ use crate::{
     core::{
         engine::{Client, MoveTimes, Player},
         eval::Score,
-        game::{Game, MoveIndex, MoveIndexer, Side},
+        game::{Game, MoveIndex, Side},
         random::Stream,
         search::{
             Decision, DynEvaluator, DynSearcher, Noise, OnDepth, Query, Scale, Settings, Step,
@@ -52,9 +52,8 @@ fn rewritten<M, N>(line: &Variation<M>, moves: Vec<N>) -> Variation<N> {
 
 /// The same lines from `position`, with indices for moves.
 fn indexed<G: Game>(position: &G, found: &Variations<G::Move>) -> Variations<MoveIndex> {
-    let indexed_line = |line: &Variation<G::Move>| {
-        rewritten(line, MoveIndexer::new().indices_of(position, &line.moves))
-    };
+    let indexed_line =
+        |line: &Variation<G::Move>| rewritten(line, MoveIndex::of_line(position, &line.moves));
     Variations {
         lines: found.lines.iter().map(indexed_line).collect(),
         depth: found.depth,
@@ -71,7 +70,7 @@ impl<G: Game> DynSearcher<Position> for IndexedSearcher<G> {
     }
 
     fn follow(&mut self, index: MoveIndex) {
-        for mv in MoveIndexer::new().play(&mut self.position, &[index]) {
+        for mv in MoveIndex::play(&mut self.position, &[index]) {
             self.inner.follow(mv);
         }
     }
@@ -94,7 +93,7 @@ impl<G: Game> DynSearcher<Position> for IndexedSearcher<G> {
         };
         let found = self.inner.go(settings, noise, Some(on_typed))?;
         Some(Decision {
-            best: MoveIndexer::new().index_of(position, found.best)?,
+            best: MoveIndex::of(position, found.best)?,
             score: found.score,
             nodes: found.nodes,
         })
@@ -108,10 +107,10 @@ impl<G: Game> DynSearcher<Position> for IndexedSearcher<G> {
     ) -> Option<Variations<MoveIndex>> {
         let position = &self.position;
         let typed_line = |line: &Variation<MoveIndex>| {
-            let moves = MoveIndexer::new().play(&mut position.clone(), &line.moves);
+            let moves = MoveIndex::play(&mut position.clone(), &line.moves);
             rewritten(line, moves)
         };
-        let typed_move = |index| MoveIndexer::new().move_at(position, index);
+        let typed_move = |index: MoveIndex| index.move_in(position);
         let query = Query {
             count: query.count,
             played: query.played.and_then(typed_move),
@@ -133,10 +132,9 @@ impl<G: Game> DynSearcher<Position> for IndexedSearcher<G> {
     }
 
     fn ranked_moves(&mut self) -> Vec<(MoveIndex, Score)> {
-        let mut indexer = MoveIndexer::new();
         let ranked = self.inner.ranked_moves().into_iter();
         ranked
-            .filter_map(|(mv, rank)| Some((indexer.index_of(&self.position, mv)?, rank)))
+            .filter_map(|(mv, rank)| Some((MoveIndex::of(&self.position, mv)?, rank)))
             .collect()
     }
 
@@ -160,10 +158,9 @@ impl<G: Game> Client<Position> for IndexedClient<G> {
         let other_game = || Error::argument("this engine plays another game");
         let mut position = start.typed::<G>().ok_or_else(other_game)?.clone();
 
-        let mut indexer = MoveIndexer::new();
-        let moves = indexer.play(&mut position, moves);
+        let moves = MoveIndex::play(&mut position, moves);
         let mv = self.0.go(&position, &moves, time)?;
-        indexer.index_of(&position, mv).ok_or_else(other_game)
+        MoveIndex::of(&position, mv).ok_or_else(other_game)
     }
 
     fn times(&self) -> MoveTimes {

@@ -11,7 +11,7 @@ use crate::{
         config::Network,
         engine::{EngineOptions, Player},
         game::{
-            Diagram, MoveIndex, MoveIndexer, Notation, Outcome, Side,
+            Diagram, MoveIndex, Notation, Outcome, Side,
             perft::perft,
             urgency::{Urgency, urgent_moves},
         },
@@ -43,19 +43,13 @@ impl<G: Notation> TypedPosition<G> {
         })
     }
 
-    fn move_at(&self, index: MoveIndex) -> Option<G::Move> {
-        MoveIndexer::new().move_at(&self.position, index)
-    }
-
-    fn index_of(&self, mv: G::Move) -> Option<MoveIndex> {
-        MoveIndexer::new().index_of(&self.position, mv)
-    }
-
     /// The indices of the moves that one of the game's methods lists.
     fn listed(&self, list: fn(&G, &mut Vec<G::Move>)) -> Vec<MoveIndex> {
         let mut moves = Vec::new();
         list(&self.position, &mut moves);
-        let indices = moves.into_iter().filter_map(|mv| self.index_of(mv));
+        let indices = moves
+            .into_iter()
+            .filter_map(|mv| MoveIndex::of(&self.position, mv));
         indices.collect()
     }
 
@@ -66,11 +60,11 @@ impl<G: Notation> TypedPosition<G> {
 
     /// A line from here in the game's own moves.
     fn typed_line(&self, line: &[MoveIndex]) -> Vec<G::Move> {
-        MoveIndexer::new().play(&mut self.position.clone(), line)
+        MoveIndex::play(&mut self.position.clone(), line)
     }
 
     fn indexed_line(&self, line: &[G::Move]) -> Vec<MoveIndex> {
-        MoveIndexer::new().indices_of(&self.position, line)
+        MoveIndex::of_line(&self.position, line)
     }
 
     fn indexed_lines(&self, lines: &[Vec<G::Move>]) -> Vec<Vec<MoveIndex>> {
@@ -114,7 +108,7 @@ impl<G: Notation> AnyPosition for TypedPosition<G> {
     fn urgent_moves(&self) -> Vec<(MoveIndex, Urgency)> {
         let urgent = urgent_moves(&self.position).into_iter();
         urgent
-            .filter_map(|(mv, urgency)| Some((self.index_of(mv)?, urgency)))
+            .filter_map(|(mv, urgency)| Some((MoveIndex::of(&self.position, mv)?, urgency)))
             .collect()
     }
 
@@ -193,7 +187,7 @@ impl<G: Notation> AnyPosition for TypedPosition<G> {
 
     fn push(&mut self, index: MoveIndex) {
         self.earlier.push(self.position.clone());
-        if let Some(mv) = self.move_at(index) {
+        if let Some(mv) = index.move_in(&self.position) {
             self.position.play_unchecked(mv);
         }
     }
@@ -225,15 +219,15 @@ impl<G: Notation> AnyPosition for TypedPosition<G> {
     }
 
     fn write_move(&self, index: MoveIndex) -> String {
-        self.move_at(index)
-            .map(|mv| self.position.write_move(mv))
+        let mv = index.move_in(&self.position);
+        mv.map(|mv| self.position.write_move(mv))
             .unwrap_or_default()
     }
 
     fn read_move<'a>(&self, text: &'a str) -> Result<(MoveIndex, &'a str)> {
         let (mv, rest) = self.position.read_move(text)?;
         // A user's notation might accept an illegal move, or read nothing and so never end.
-        match self.index_of(mv) {
+        match MoveIndex::of(&self.position, mv) {
             Some(index) if rest.len() < text.len() => Ok((index, rest)),
             _ => Err(Error::notation(format!("{mv:?} is not a legal move")).fix("choose another")),
         }
@@ -244,9 +238,8 @@ impl<G: Notation> AnyPosition for TypedPosition<G> {
     }
 
     fn paths(&self, index: MoveIndex) -> Vec<Vec<usize>> {
-        self.move_at(index)
-            .map(|mv| self.position.paths(mv))
-            .unwrap_or_default()
+        let mv = index.move_in(&self.position);
+        mv.map(|mv| self.position.paths(mv)).unwrap_or_default()
     }
 
     fn side_names(&self) -> [&'static str; 2] {
@@ -270,7 +263,7 @@ impl<G: Notation> AnyPosition for TypedPosition<G> {
     }
 
     fn implied_move(&self, upcoming: &str) -> Option<MoveIndex> {
-        self.index_of(self.position.implied_move(upcoming)?)
+        MoveIndex::of(&self.position, self.position.implied_move(upcoming)?)
     }
 
     fn translate_line(&self, line: &str) -> Result<String> {
@@ -303,7 +296,7 @@ impl<G: Notation> AnyPosition for TypedPosition<G> {
 fn hide_game_type<G: Notation>(spec: Arc<GameSpec<G>>, found: FoundGame<G>) -> FoundGame<Position> {
     let replay = move |start: &Position| {
         let record = (found.replay)(&spec.start(&start.setup().board)?)?;
-        let moves = MoveIndexer::new().indices_of(&record.start, &record.moves);
+        let moves = MoveIndex::of_line(&record.start, &record.moves);
         let first_position = start.with_rules(TypedPosition::boxed(&spec, record.start.clone()));
         Ok(record.with_line(first_position, moves))
     };

@@ -11,7 +11,7 @@ use super::{
 };
 use crate::core::{
     eval::{Evaluator, Score},
-    game::{Game, MoveIndex, MoveIndexer, Tactics},
+    game::{Game, MoveIndex, Tactics},
 };
 
 /// A search this shallow ends at once, so it never asks whether it has been stopped.
@@ -47,7 +47,7 @@ fn note_move<G: Game>(
     mv: G::Move,
     step: &dyn Fn(MoveIndex) -> Step,
 ) {
-    if let Some(index) = MoveIndexer::new().index_of(position, mv) {
+    if let Some(index) = MoveIndex::of(position, mv) {
         tracer(step(index));
     }
 }
