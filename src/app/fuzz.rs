@@ -138,7 +138,7 @@ pub fn notation(bytes: &[u8]) -> bool {
 pub fn records(bytes: &[u8]) -> bool {
     let read = |extension: &str, bytes: &[u8], number: usize| -> Result<Record<Position>> {
         let path = Path::new("game").with_extension(extension);
-        let file = RecordFile::from_bytes(&REGISTRY, &path, bytes, number)?.with_game_stated(true);
+        let file = RecordFile::from_bytes(&REGISTRY, &path, bytes, number)?;
         let usual = REGISTRY.usual_start(None)?.setup().clone();
         file.replay(&REGISTRY.start(&file.setup_over(&REGISTRY, usual)?)?)
     };

@@ -30,8 +30,10 @@ pub(crate) struct RecordFile {
     /// The game that the file's format or heading names. A bare list of moves suits any.
     game: Option<String>,
     found: FoundGame<Position>,
-    is_game_stated: bool,
-    is_rule_stated: bool,
+    /// Whether the user has named the game, which settles what the file leaves open.
+    pub is_game_stated: bool,
+    /// Whether the user has named the rule, so that none is assumed.
+    pub is_rule_stated: bool,
 }
 
 impl RecordFile {
@@ -47,13 +49,16 @@ impl RecordFile {
     }
 
     /// Like [`Self::open`], for a file that is in memory. `path` gives its format and its name.
+    /// The game counts as stated, as there are no flags to name it with.
     pub(crate) fn from_bytes(
         registry: &Registry,
         path: &Path,
         bytes: &[u8],
         number: usize,
     ) -> Result<Self> {
-        Self::find(registry, path, WantedGame::in_memory(bytes, number))
+        let mut file = Self::find(registry, path, WantedGame::in_memory(bytes, number))?;
+        file.is_game_stated = true;
+        Ok(file)
     }
 
     fn find(registry: &Registry, path: &Path, wanted: WantedGame<'_>) -> Result<Self> {
@@ -67,18 +72,6 @@ impl RecordFile {
             is_game_stated: false,
             is_rule_stated: false,
         })
-    }
-
-    /// Says whether the user has named the game, which settles what the file leaves open.
-    pub(crate) fn with_game_stated(mut self, is_stated: bool) -> Self {
-        self.is_game_stated = is_stated;
-        self
-    }
-
-    /// Says whether the user has named the rule, so that none is assumed.
-    pub(crate) fn with_rule_stated(mut self, is_stated: bool) -> Self {
-        self.is_rule_stated = is_stated;
-        self
     }
 
     /// The rule of `start`, if the game has several and neither the file nor the user named one.

@@ -78,10 +78,10 @@ impl GameOptions {
         path: &Path,
         number: usize,
     ) -> Result<RecordFile> {
-        let is_stated = self.game.is_some() || self.rule.is_some();
-        Ok(RecordFile::open(registry, path, number)?
-            .with_game_stated(is_stated)
-            .with_rule_stated(self.rule.is_some()))
+        let mut file = RecordFile::open(registry, path, number)?;
+        file.is_game_stated = self.game.is_some() || self.rule.is_some();
+        file.is_rule_stated = self.rule.is_some();
+        Ok(file)
     }
 
     /// Like [`Self::start_over`], with what a record states laid over `setup`. Tells the user what

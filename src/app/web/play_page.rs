@@ -343,7 +343,6 @@ impl PlayPage {
         let name = PathBuf::from(format!("record.{}", request.parameter::<String>("format")?));
         let number = request.parameter("number")?;
         let file = RecordFile::from_bytes(&self.registry, &name, &request.body, number)?;
-        let file = file.with_game_stated(true);
         let setup = file.setup_over(&self.registry, assumed.setup().clone())?;
         let start = self.registry.start(&setup)?;
         let game = self.seat_record(&file, &start)?;

@@ -4,6 +4,7 @@ use crate::{
     Error, Result,
     core::{
         game::Game,
+        parallel::lock,
         search::{Limit, parse_duration},
     },
 };
@@ -11,7 +12,7 @@ use std::{
     collections::HashSet,
     ops::RangeInclusive,
     path::PathBuf,
-    sync::{Arc, Mutex, MutexGuard, PoisonError, atomic::AtomicBool},
+    sync::{Arc, Mutex, atomic::AtomicBool},
     time::Duration,
 };
 
@@ -166,21 +167,21 @@ impl AllowedCommands {
     /// Asks about each command that has not been allowed, before refusing it.
     pub(crate) fn asking(ask: Ask) -> Self {
         let commands = Self::default();
-        commands.answers().ask = Some(ask);
+        lock(&commands.0).ask = Some(ask);
         commands
     }
 
     pub(crate) fn allow_all(&self) {
-        self.answers().allows_all = true;
+        lock(&self.0).allows_all = true;
     }
 
     pub(crate) fn allow(&self, command: String) {
-        self.answers().allowed.insert(command);
+        lock(&self.0).allowed.insert(command);
     }
 
     /// Fails unless the user allows this command.
     pub(crate) fn check(&self, command: &str) -> Result<()> {
-        let mut answers = self.answers();
+        let mut answers = lock(&self.0);
         let is_known = answers.allows_all || answers.allowed.contains(command);
         if !is_known && !answers.ask.map_or(Ok(false), |ask| ask(command))? {
             let problem = format!("a file names `engine:{command}`, which would run that command");
@@ -193,10 +194,6 @@ impl AllowedCommands {
 
     /// Whether any command has passed [`Self::check`].
     pub(crate) fn was_used(&self) -> bool {
-        self.answers().was_used
-    }
-
-    fn answers(&self) -> MutexGuard<'_, Answers> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+        lock(&self.0).was_used
     }
 }

@@ -1,8 +1,9 @@
 //! When a search must stop.
 
 use super::settings::Limit;
+use crate::core::parallel::lock;
 use std::{
-    sync::{Arc, Mutex, MutexGuard, PoisonError},
+    sync::{Arc, Mutex},
     time::Instant,
 };
 
@@ -34,16 +35,12 @@ impl Stopper {
 
     /// Ends the search at this time, unless its own limit ends it sooner.
     pub fn stop_at(&self, deadline: Instant) {
-        *self.deadline() = Some(deadline);
+        *lock(&self.0) = Some(deadline);
     }
 
     /// Whether the time that was set has come.
     pub(crate) fn is_due(&self) -> bool {
-        is_past(*self.deadline())
-    }
-
-    fn deadline(&self) -> MutexGuard<'_, Option<Instant>> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+        is_past(*lock(&self.0))
     }
 }
 

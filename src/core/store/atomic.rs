@@ -4,12 +4,12 @@
 //! target's name in one step.
 
 use super::plain;
-use crate::{Error, Result};
+use crate::{Error, Result, core::parallel::lock};
 use std::{
     fs::{self, File},
     io::{self, Read},
     path::Path,
-    sync::{Condvar, Mutex, MutexGuard, PoisonError},
+    sync::{Condvar, Mutex},
 };
 
 /// Unfinished files begin with this, so that those left by a killed process can be swept away.
@@ -119,14 +119,14 @@ pub(super) struct Saving(());
 
 impl Saving {
     pub(super) fn begin() -> Self {
-        *in_progress() += 1;
+        *lock(&IN_PROGRESS) += 1;
         Self(())
     }
 }
 
 impl Drop for Saving {
     fn drop(&mut self) {
-        *in_progress() -= 1;
+        *lock(&IN_PROGRESS) -= 1;
         ONE_ENDED.notify_all();
     }
 }
@@ -134,10 +134,6 @@ impl Drop for Saving {
 /// Waits until no save is in progress, and lets none begin while `action` runs.
 #[cfg(feature = "cli")]
 pub(crate) fn between_saves(action: impl FnOnce()) {
-    let _none = ONE_ENDED.wait_while(in_progress(), |count| *count > 0);
+    let _none = ONE_ENDED.wait_while(lock(&IN_PROGRESS), |count| *count > 0);
     action();
-}
-
-fn in_progress() -> MutexGuard<'static, usize> {
-    IN_PROGRESS.lock().unwrap_or_else(PoisonError::into_inner)
 }

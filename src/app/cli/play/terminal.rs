@@ -189,8 +189,9 @@ impl Terminal<'_> {
 
     /// The game in a record, on the record's own board and between the present players.
     fn load(&self, name: &str) -> Result<LiveGame> {
+        let mut file = RecordFile::open(self.registry, &self.path(name), 1)?;
         // The game that is being played says what a doubtful file holds.
-        let file = RecordFile::open(self.registry, &self.path(name), 1)?.with_game_stated(true);
+        file.is_game_stated = true;
         let setup = file.setup_over(self.registry, self.game.position().setup().clone())?;
         let start = self.registry.start(&setup)?;
         let seats = self.game.seats.clone();
