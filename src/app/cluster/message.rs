@@ -28,7 +28,10 @@ pub(super) struct Order {
 impl Order {
     /// The order for ranks that have been sent the parts in `known`, which it brings up to date.
     pub(super) fn new(run: &Arc<Vec<u8>>, batch: &Batch<'_>, known: &mut Self) -> Self {
-        let participants = batch.participants.iter().map(SentParticipant::new);
+        let participants = batch.participants.iter().map(|player| match *player {
+            Participant::Genes(genes) => SentParticipant::Genes(genes.to_vec()),
+            Participant::Fixed(index) => SentParticipant::Fixed(index),
+        });
         Self {
             run: if_new(run, &mut known.run),
             participants: if_new(&participants.collect(), &mut known.participants),
@@ -51,13 +54,6 @@ pub(super) enum SentParticipant {
 }
 
 impl SentParticipant {
-    pub(super) fn new(participant: &Participant<'_>) -> Self {
-        match *participant {
-            Participant::Genes(genes) => Self::Genes(genes.to_vec()),
-            Participant::Fixed(index) => Self::Fixed(index),
-        }
-    }
-
     pub(super) fn borrow(&self) -> Participant<'_> {
         match self {
             Self::Genes(genes) => Participant::Genes(genes),

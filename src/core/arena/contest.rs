@@ -3,8 +3,7 @@
 
 use super::{
     cross_table::CrossTable,
-    pair::{Conditions, PairResult},
-    player::Contestant,
+    pair::{Conditions, Contestant, PairResult},
     runner::{Batch, GameRunner, LocalRunner, Pairing, Participant},
     schedule,
     tally::Tally,

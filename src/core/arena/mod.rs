@@ -15,7 +15,6 @@ mod contest;
 mod cross_table;
 mod opening;
 mod pair;
-mod player;
 pub(crate) mod rating;
 mod runner;
 pub(crate) mod schedule;
@@ -28,8 +27,8 @@ pub(crate) use contest::Contest;
 pub use contest::Match;
 pub(crate) use cross_table::{CrossTable, Share};
 pub(crate) use opening::{OpeningLines, Openings, after, most_level, scattered_opening};
+pub use pair::Contestant;
 pub(crate) use pair::{Conditions, PairResult, PlayedGame, check_interrupt, replay_pair};
-pub use player::Contestant;
 pub(crate) use runner::{
     Batch, GameRunner, Genomes, LocalRunner, PairOrigin, Pairing, Participant, PlayPairing,
 };

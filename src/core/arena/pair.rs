@@ -1,27 +1,91 @@
-//! The unit of all play: one opening, played once with each colour.
+//! The unit of all play: two contestants play one opening, once with each colour.
 
 use super::{
     opening::{Openings, after, most_level},
-    player::Contestant,
     stopwatch::Stopwatch,
 };
 use crate::{
     Error, ErrorKind, Result,
     core::{
+        config::Network,
         engine::{Choice, Engine, MoveTimes, Player, random_move},
-        eval::Score,
+        eval::{Evaluator, Score},
         game::{Game, MoveIndex, Outcome, Side},
         random::{Stream, mix},
-        search::{Limit, Noise, Verdict},
+        search::{DynEvaluator, Limit, Noise, Settings, Verdict},
     },
 };
 use bincode::{Decode, Encode};
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{
+    Arc,
+    atomic::{AtomicBool, Ordering},
+};
 
 /// A game that lasts this long is a draw. Only one without a rule against repetition can.
 const LONGEST_GAME: usize = 10_000;
 /// Room for this many moves spares most games a second allocation.
 const USUAL_LENGTH: usize = 128;
+
+/// Someone who can be entered in matches, any number at once.
+///
+/// ```
+/// use evoku::{arena::{Contestant, Match}, eval::Evaluator, search::Settings};
+/// use evoku::game::tictactoe::TicTacToe;
+///
+/// /// Knows nothing, and leaves it all to the search.
+/// #[derive(Clone)]
+/// struct Zero;
+///
+/// impl Evaluator<TicTacToe> for Zero {
+///     fn score(&mut self, _position: &TicTacToe) -> i32 {
+///         0
+///     }
+/// }
+///
+/// let perfect = Contestant::new(Zero, Settings::depth(9));
+/// let games = Match::new(TicTacToe::default()).opening_plies(0).games(10);
+/// assert_eq!(games.play(&perfect, &Contestant::random())?.losses(), 0);
+/// # Ok::<(), evoku::Error>(())
+/// ```
+#[derive(Clone)]
+pub struct Contestant<G: Game> {
+    pub(crate) player: Player<G>,
+    pub(crate) settings: Settings,
+    /// Its network and genes, if it is a genome. A GPU plays from these.
+    pub(crate) genome: Option<Arc<(Network, Vec<f32>)>>,
+    /// Whether it explores in noisy games, as a genome in training does.
+    pub(super) explores: bool,
+}
+
+impl<G: Game> Contestant<G> {
+    /// The alpha-beta player with this evaluator.
+    pub fn new(evaluator: impl Evaluator<G>, settings: Settings) -> Self {
+        Self::of(Player::Search(DynEvaluator::new(evaluator)), settings)
+    }
+
+    /// A player of uniformly random legal moves.
+    pub fn random() -> Self {
+        Self::of(Player::Random, Settings::depth(1))
+    }
+
+    pub(crate) fn of(player: Player<G>, settings: Settings) -> Self {
+        Self {
+            player,
+            settings,
+            genome: None,
+            explores: false,
+        }
+    }
+
+    /// The share of its moves that are known to be random.
+    pub(super) fn random_share(&self) -> f64 {
+        match (&self.player, self.settings.limit) {
+            (Player::Random, _) => 1.0,
+            (Player::Search(_), Limit::Level(level)) => level.slip_chance(),
+            _ => 0.0,
+        }
+    }
+}
 
 /// What all the games of a match or tournament share.
 #[derive(Clone, Debug, PartialEq, Encode, Decode)]

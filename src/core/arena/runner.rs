@@ -4,8 +4,7 @@
 use super::{
     compiled::{self, CompiledPlayers},
     opening::after,
-    pair::{Conditions, PairResult, check_interrupt},
-    player::Contestant,
+    pair::{Conditions, Contestant, PairResult, check_interrupt},
 };
 use crate::{
     Error, ErrorKind, Result,

@@ -4,7 +4,6 @@
 
 mod child;
 mod command;
-mod log;
 mod pool;
 
 pub(crate) use child::kill_engines;
@@ -12,18 +11,19 @@ pub(crate) use command::EngineCommand;
 pub(crate) use pool::ProcessPool;
 
 use crate::{
-    Result,
+    Error, Result,
     core::{
         arena::{Stopwatch, check_interrupt},
-        error::excerpt,
+        error::{excerpt, printable},
         parallel::lock,
         text::{TextLine, read_lines},
     },
 };
 use child::RunningChild;
-use log::EngineLog;
 use std::{
+    fs::{self, File},
     io::{self, Write},
+    path::{Path, PathBuf},
     process::ExitStatus,
     sync::{
         Arc, Mutex,
@@ -45,6 +45,11 @@ const EXIT_POLL: Duration = Duration::from_millis(2);
 /// A program that is exiting may close its output this long before it has a status, and its last
 /// words may take as long to be read.
 const EXIT_DELAY: Duration = Duration::from_millis(250);
+/// A message quotes this many lines of standard error, and this many characters of each.
+const QUOTED_LINES: usize = 4;
+const QUOTED_LENGTH: usize = 200;
+/// A log file ends here, so that an engine that floods its output cannot fill the disk.
+const MAX_FILE_BYTES: usize = 256 << 20;
 
 /// What an engine did wrong. The text with a timeout or a death quotes its last line, if any.
 #[derive(Debug, thiserror::Error)]
@@ -240,4 +245,72 @@ fn wait_until(time: Duration, condition: impl Fn() -> bool) -> bool {
         thread::sleep(EXIT_POLL);
     }
     true
+}
+
+/// What an engine said: the end of its standard error, and on request a file of every line.
+struct EngineLog {
+    last_errors: Vec<String>,
+    /// Whether every line could be written.
+    written: Result<()>,
+    file: Option<(File, PathBuf)>,
+    length: usize,
+    began: Instant,
+}
+
+impl EngineLog {
+    fn new(command: &EngineCommand) -> Result<Self> {
+        let create =
+            |folder| create_log(folder, command).map_err(|cause| Error::writing(folder, &cause));
+        let folder = command.options.log_folder.as_deref();
+        Ok(Self {
+            last_errors: Vec::new(),
+            written: Ok(()),
+            file: folder.map(create).transpose()?,
+            length: 0,
+            began: Instant::now(),
+        })
+    }
+
+    /// Notes a line that the engine was sent (`>`), answered (`<`) or gave as an error (`!`).
+    fn add(&mut self, mark: char, line: &str) {
+        if line.is_empty() {
+            return;
+        }
+        if mark == '!' {
+            self.last_errors.push(format!("{line:.QUOTED_LENGTH$}"));
+            if self.last_errors.len() > QUOTED_LINES {
+                self.last_errors.remove(0);
+            }
+        }
+        if let Some((file, path)) = &mut self.file
+            && self.length < MAX_FILE_BYTES
+        {
+            let seconds = self.began.elapsed().as_secs_f64();
+            let mut text = format!("{seconds:9.3} {mark} {}\n", printable(line));
+            self.length += text.len();
+            if self.length >= MAX_FILE_BYTES {
+                text += "# The log has reached its limit, and ends here.\n";
+            }
+            if let Err(cause) = file.write_all(text.as_bytes()) {
+                self.written = Err(Error::writing(path, &cause));
+            }
+        }
+    }
+}
+
+/// Creates `PROGRAM-N.log`, with the first number that is free.
+fn create_log(folder: &Path, command: &EngineCommand) -> io::Result<(File, PathBuf)> {
+    fs::create_dir_all(folder)?;
+    let name = command.program.file_stem().unwrap_or_default().display();
+    let mut number = 0;
+    loop {
+        number += 1;
+        let path = folder.join(format!("{name}-{number}.log"));
+        let mut file = match File::create_new(&path) {
+            Err(cause) if cause.kind() == io::ErrorKind::AlreadyExists => continue,
+            created => created?,
+        };
+        writeln!(file, "# {}", printable(&command.name))?;
+        return Ok((file, path));
+    }
 }

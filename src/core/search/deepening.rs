@@ -69,7 +69,8 @@ impl<G: Game, E: Evaluator<G>> Searcher<G, E> {
                 if score::is_loss(score) && self.budget.is_spent() {
                     // The budget ran out just as the best move proved lost. Any move that is not
                     // known to lose is better.
-                    best = first_not_lost(&moves);
+                    let not_lost = moves.iter().find(|root| root.loss.is_none());
+                    best = not_lost.unwrap_or(&moves[0]).mv;
                 } else {
                     best = moves[0].mv;
                     best_score = score;
@@ -198,9 +199,4 @@ impl<G: Game> BareSearcher<G> {
         self.stack.moves.clear();
         mv
     }
-}
-
-fn first_not_lost<M: Copy>(moves: &[RootMove<M>]) -> M {
-    let not_lost = moves.iter().find(|root| root.loss.is_none());
-    not_lost.unwrap_or(&moves[0]).mv
 }

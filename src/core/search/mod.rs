@@ -20,14 +20,13 @@
 //! # Ok::<(), evoku::Error>(())
 //! ```
 
-// `state` holds what a search works on. `plain`, `guarded`, `full`, `deepening`, `variations`,
-// `threats` and `solver` each add one algorithm to it, and `dynamic` chooses among them.
+// `state` holds what a search works on. `plain`, `full`, `deepening`, `variations`, `threats` and
+// `solver` each add one algorithm to it, and `dynamic` chooses among them.
 mod budget;
 mod deepening;
 mod dynamic;
 mod exploration;
 mod full;
-mod guarded;
 mod history;
 mod move_stack;
 mod plain;

@@ -82,14 +82,6 @@ fn complete<M: Copy + Eq>(
     moves.retain(|root| !has_line_for(certain, root.mv));
 }
 
-fn all_decided<M>(lines: &[Variation<M>]) -> bool {
-    lines.iter().all(|line| score::is_decided(line.score))
-}
-
-fn all_exact<M>(lines: &[Variation<M>]) -> bool {
-    lines.iter().all(|line| line.is_exact)
-}
-
 impl<G: Game, E: Evaluator<G>> Searcher<G, E> {
     /// Iterative deepening until the budget is spent or every line's result is certain.
     pub(super) fn full_variations(
@@ -133,8 +125,8 @@ impl<G: Game, E: Evaluator<G>> Searcher<G, E> {
             found.depth = depth;
             found.nodes = self.nodes;
 
-            let is_settled =
-                !self.is_cut_short || (all_decided(&searched) && !self.margins_count());
+            let all_decided = searched.iter().all(|line| score::is_decided(line.score));
+            let is_settled = !self.is_cut_short || (all_decided && !self.margins_count());
             on_depth(&found);
             if is_settled || self.budget.is_spent() {
                 break;
@@ -283,7 +275,7 @@ impl<G: Game, E: Evaluator<G>> Searcher<G, E> {
             }
         }
 
-        let is_exact = lines.len() == moves.len() && all_exact(&lines);
+        let is_exact = lines.len() == moves.len() && lines.iter().all(|line| line.is_exact);
         query.select(&mut lines);
 
         // Finding the lines again is no part of the search, so its nodes are not counted.

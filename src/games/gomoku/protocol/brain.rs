@@ -3,13 +3,14 @@
 use super::{
     RULE_CODES, split_command,
     stones::{Owner, Stones},
-    swap2::Swap2,
 };
 use crate::{
     Error, ErrorKind, Result,
     core::{
+        arena::{OpeningJudge, scattered_opening},
         engine::{Engine, Stopper},
         error::{excerpt, printable},
+        random::{Purpose, Streams},
         search::{DynEvaluator, Limit, Settings},
         spec::{GameSpec, Source},
         store::Genome,
@@ -45,6 +46,11 @@ const MOVES_TO_GO: u32 = 16;
 const FIXED_MARGIN: Duration = Duration::from_millis(4);
 const MARGIN_DIVISOR: u32 = 40;
 const MAX_MARGIN: Duration = Duration::from_millis(200);
+/// How many random openings are compared for Swap2. Each has a random stream, and the next stream
+/// after theirs serves the playouts.
+const PROPOSALS: u64 = 24;
+/// How many games are played out to judge one position.
+const PLAYOUTS: usize = 64;
 
 /// The engine side of the protocol, which calls an engine a "brain" and the program that runs the
 /// games a "manager".
@@ -249,29 +255,27 @@ impl Brain {
         Ok(Point::of(cell, position.size()).to_string())
     }
 
-    /// Answers `SWAP2BOARD`, whose lines are the stones placed so far.
+    /// Answers `SWAP2BOARD`, whose lines are the stones placed so far. In the Swap2 opening one
+    /// player places three stones, and the other chooses a colour or adds two stones and hands the
+    /// choice back. The brain never adds stones.
     fn swap2(&mut self, points: &[String]) -> Result<String> {
         self.info.report()?;
         let size = self.stones()?.size;
         let empty = self.empty_board(size, self.info.rule()?)?;
         // Half of the turn is left for the move that may follow.
         let deadline = self.received + self.time_left() / 2;
-        let is_early = || Instant::now() < deadline && !self.stopper.is_due();
-        let swap2 = Swap2 {
-            evaluator: &self.evaluator,
-            has_time: &|| !self.follows_clock() || is_early(),
-        };
 
         let reply = match points.len() {
             0 => {
-                let cells = swap2.most_level_opening(&empty).into_iter();
+                let cells = self.most_level_opening(&empty, deadline).into_iter();
                 let points = cells.map(|cell| Point::of(cell, empty.size()).to_string());
                 Vec::from_iter(points).join(" ")
             }
             3 | 5 => {
                 let read = |owners| Stones::read_opening(size, points, owners);
                 let as_white = read([Owner::Opponent, Owner::Own])?;
-                if swap2.prefers_white(&as_white.position(&empty)?) {
+                let results = self.playouts(&as_white.position(&empty)?, deadline);
+                if results.iter().sum::<i32>() < 0 {
                     // To keep White, the brain simply makes White's move.
                     return self.reply_to(as_white);
                 }
@@ -285,6 +289,38 @@ impl Brain {
         };
         self.info.spend(self.received.elapsed());
         Ok(reply)
+    }
+
+    /// The random three-stone opening whose playouts come closest to a tie. One whose playouts
+    /// were cut short ranks last, because its score says less.
+    fn most_level_opening(&self, empty: &Gomoku, deadline: Instant) -> Vec<Cell> {
+        let streams = Streams::new(0, 0, Purpose::Balance);
+        let best = (0..PROPOSALS)
+            .take_while(|&number| number == 0 || self.has_time(deadline))
+            .filter_map(|number| scattered_opening(empty, 3, &mut streams.get(number)))
+            .min_by_key(|(_, position)| {
+                let results = self.playouts(position, deadline);
+                let unplayed = PLAYOUTS - results.len();
+                let imbalance = results.iter().sum::<i32>().abs();
+                (unplayed, imbalance)
+            });
+        best.map(|(cells, _)| cells).unwrap_or_default()
+    }
+
+    /// Black's result in each playout that there was time for. Playouts judge who stands better,
+    /// because an evaluator's zero need not mean a level position.
+    fn playouts(&self, position: &Gomoku, deadline: Instant) -> Vec<i32> {
+        let judge = OpeningJudge {
+            evaluator: self.evaluator.clone(),
+            settings: Settings::depth(2).with_beam(8),
+        };
+        let stream = &mut Streams::new(0, 0, Purpose::Balance).get(PROPOSALS);
+        let results = judge.playouts(position, stream).take(PLAYOUTS);
+        results.take_while(|_| self.has_time(deadline)).collect()
+    }
+
+    fn has_time(&self, deadline: Instant) -> bool {
+        !self.follows_clock() || (Instant::now() < deadline && !self.stopper.is_due())
     }
 
     fn follows_clock(&self) -> bool {

@@ -4,7 +4,6 @@
 mod brain;
 mod client;
 mod stones;
-mod swap2;
 #[cfg(test)]
 mod tests;
 
