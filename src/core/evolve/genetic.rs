@@ -41,18 +41,8 @@ struct Genetic {
     islands: IslandKeys,
 }
 
-/// One island's genomes, the fittest first.
-struct Ranking {
-    genomes: Vec<usize>,
-    fitness: Vec<f64>,
-}
-
-/// A genome of the next generation.
-struct Child {
-    genes: Genes,
-    sigma: f64,
-    parents: Vec<usize>,
-}
+/// A genome of the next generation: its genes, its step size and its parents.
+type Child = (Genes, f64, Vec<usize>);
 
 pub(super) fn build(parameters: &Parameters, operators: &Operators) -> Result<Box<dyn Strategy>> {
     let crossover = operators.crossover(parameters)?;
@@ -80,7 +70,8 @@ fn is_due(generation: u32, every: u32) -> bool {
 }
 
 impl Genetic {
-    fn rank(&self, island: Range<usize>, fitness: &[f64], stream: &mut Stream) -> Ranking {
+    /// One island's genomes, the fittest first.
+    fn rank(&self, island: Range<usize>, fitness: &[f64], stream: &mut Stream) -> Vec<usize> {
         let mut genomes: Vec<usize> = island.clone().collect();
         if self.selection.uses_fitness() {
             let order = population::ranking(&fitness[island]);
@@ -88,22 +79,17 @@ impl Genetic {
         } else {
             genomes.shuffle(stream);
         }
-        let fitness = genomes.iter().map(|&genome| fitness[genome]).collect();
-        Ranking { genomes, fitness }
+        genomes
     }
 
     /// Selects one parent or two, crosses them and mutates the child.
     fn breed(
         &self,
         state: &State,
-        ranking: &Ranking,
+        select: impl Fn(&mut Stream) -> usize,
         generation: u32,
         stream: &mut Stream,
     ) -> Child {
-        let select = |stream: &mut Stream| {
-            let rank = self.selection.select_by_fitness(&ranking.fitness, stream);
-            ranking.genomes[rank.min(ranking.genomes.len() - 1)]
-        };
         let is_crossed =
             self.crossover_probability >= 1.0 || stream.uniform() < self.crossover_probability;
         let first = select(stream);
@@ -126,46 +112,44 @@ impl Genetic {
         let sigma = self
             .mutation
             .mutate(&mut genes, inherited_sigma, generation, stream);
-        Child {
-            genes,
-            sigma,
-            parents,
-        }
+        (genes, sigma, parents)
     }
 
     /// Each island in turn: its elites, then its children, and last any migrants.
     fn next_generation(
         &self,
         state: &State,
-        rankings: &[Ranking],
+        rankings: &[Vec<usize>],
+        fitness: &[f64],
         generation: u32,
         streams: Streams,
     ) -> Vec<Child> {
         let is_migration = self.islands.count > 1 && is_due(generation, self.islands.every);
-        let copy_of = |index: usize| Child {
-            genes: state.population[index].clone(),
-            sigma: state.memory[index],
-            parents: vec![index],
-        };
+        let copy_of = |old: usize| (state.population[old].clone(), state.memory[old], vec![old]);
         let mut children = Vec::with_capacity(state.population.len());
         for (island, ranking) in rankings.iter().enumerate() {
             // The counts are meant for the usual population, and must leave a small one room to select.
-            let size = ranking.genomes.len();
+            let size = ranking.len();
             let elites = self.elites.min(size / 2);
             let migrants = self.islands.migrants.min(size / 2);
             let natives = if is_migration { size - migrants } else { size };
             let source = (island + self.islands.count - 1) % self.islands.count;
             let neighbour = &rankings[source % rankings.len()];
 
+            let ranked_fitness: Vec<f64> = ranking.iter().map(|&genome| fitness[genome]).collect();
+            let select = |stream: &mut Stream| {
+                let rank = self.selection.select_by_fitness(&ranked_fitness, stream);
+                ranking[rank.min(size - 1)]
+            };
             let first_index = children.len();
             let child = |place: usize| {
                 if place < elites {
-                    copy_of(ranking.genomes[place])
+                    copy_of(ranking[place])
                 } else if place < natives {
                     let mut stream = streams.get((first_index + place) as u64);
-                    self.breed(state, ranking, generation, &mut stream)
+                    self.breed(state, select, generation, &mut stream)
                 } else {
-                    copy_of(neighbour.genomes[place - natives])
+                    copy_of(neighbour[place - natives])
                 }
             };
             children.extend(parallel::map(0..size, child));
@@ -203,27 +187,24 @@ impl Strategy for Genetic {
         // The low indices belong to the children.
         let mut stream = streams.get(u64::MAX);
         let rank = |island| self.rank(island, &totals, &mut stream);
-        let rankings: Vec<Ranking> = split_evenly(0..size, self.islands.count)
-            .map(rank)
-            .collect();
+        let islands = split_evenly(0..size, self.islands.count);
+        let rankings: Vec<Vec<usize>> = islands.map(rank).collect();
 
         // The mean of genomes from different islands would be like none of them.
-        let judged = &rankings[stream.below(rankings.len())].genomes;
+        let judged = &rankings[stream.below(rankings.len())];
         let fittest = &judged[..self.mean_of.min(judged.len() / 2).max(1)];
         let mean = population::mean(fittest.iter().map(|&index| &state.population[index]));
 
-        let mut update = Update::new(State::new(Vec::new(), Vec::new()), mean);
+        let mut update = Update::new(State::default(), mean);
         if !is_due(generation, self.selects_every) {
             update.state.population.clone_from(&state.population);
             update.state.memory = [&state.memory[..size], &totals].concat();
             update.parents = (0..size).map(|index| vec![index]).collect();
             return update;
         }
-        for child in self.next_generation(state, &rankings, generation, streams) {
-            update.state.population.push(child.genes);
-            update.state.memory.push(child.sigma);
-            update.parents.push(child.parents);
-        }
+        let children = self.next_generation(state, &rankings, &totals, generation, streams);
+        (update.state.population, update.state.memory, update.parents) =
+            children.into_iter().collect();
         update
     }
 

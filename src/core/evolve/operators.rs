@@ -26,22 +26,22 @@ pub struct Operators {
 impl Operators {
     pub(crate) fn built_in() -> Self {
         let mut selections = Choices::<BuildOperator<dyn Selection>>::default();
-        selections.add("truncation", Arc::new(Truncation::build));
-        selections.add("tournament", Arc::new(BestOfFew::build));
+        selections.add("truncation", Arc::new(truncation));
+        selections.add("tournament", Arc::new(tournament));
         selections.add("roulette", Arc::new(|_| Ok(Box::new(Roulette))));
         selections.add("random", Arc::new(|_| Ok(Box::new(Unselected))));
 
         let mut crossovers = Choices::<BuildOperator<dyn Crossover>>::default();
         crossovers.add("average", Arc::new(|_| Ok(Box::new(Average))));
         crossovers.add("uniform", Arc::new(|_| Ok(Box::new(Blocks { length: 1 }))));
-        crossovers.add("per-neuron", Arc::new(Blocks::of_neurons));
+        crossovers.add("per-neuron", Arc::new(per_neuron));
         crossovers.add("one-point", Arc::new(|_| Ok(Box::new(OnePoint))));
         crossovers.add("two-point", Arc::new(|_| Ok(Box::new(TwoPoint))));
         crossovers.add("none", Arc::new(|_| Ok(Box::new(NoCrossover))));
 
         let mut mutations = Choices::<BuildOperator<dyn Mutation>>::default();
-        mutations.add("gaussian", Arc::new(Gaussian::build));
-        mutations.add("self-adaptive", Arc::new(SelfAdaptive::build));
+        mutations.add("gaussian", Arc::new(gaussian));
+        mutations.add("self-adaptive", Arc::new(self_adaptive));
         Self {
             selections,
             crossovers,
@@ -106,11 +106,9 @@ struct Truncation {
     parents: usize,
 }
 
-impl Truncation {
-    fn build(parameters: &Parameters) -> Result<Box<dyn Selection>> {
-        let parents = read!(parameters, selection.parents);
-        Ok(Box::new(Self { parents }))
-    }
+fn truncation(parameters: &Parameters) -> Result<Box<dyn Selection>> {
+    let parents = read!(parameters, selection.parents);
+    Ok(Box::new(Truncation { parents }))
 }
 
 impl Selection for Truncation {
@@ -125,11 +123,9 @@ struct BestOfFew {
     size: usize,
 }
 
-impl BestOfFew {
-    fn build(parameters: &Parameters) -> Result<Box<dyn Selection>> {
-        let size = read!(parameters, selection.tournament_size);
-        Ok(Box::new(Self { size }))
-    }
+fn tournament(parameters: &Parameters) -> Result<Box<dyn Selection>> {
+    let size = read!(parameters, selection.tournament_size);
+    Ok(Box::new(BestOfFew { size }))
 }
 
 impl Selection for BestOfFew {
@@ -226,11 +222,9 @@ pub(super) struct Blocks {
     pub length: usize,
 }
 
-impl Blocks {
-    fn of_neurons(parameters: &Parameters) -> Result<Box<dyn Crossover>> {
-        let length = parameters.count("network.genes_per_neuron")?.max(1);
-        Ok(Box::new(Self { length }))
-    }
+fn per_neuron(parameters: &Parameters) -> Result<Box<dyn Crossover>> {
+    let length = parameters.count("network.genes_per_neuron")?.max(1);
+    Ok(Box::new(Blocks { length }))
 }
 
 impl Crossover for Blocks {
@@ -312,19 +306,17 @@ pub trait Mutation: Send + Sync {
 }
 
 /// Gaussian noise whose size follows a schedule.
-pub(super) struct Gaussian {
+struct Gaussian {
     /// The chance that a gene changes.
     rate: f64,
     sigma: Decay,
 }
 
-impl Gaussian {
-    pub(super) fn build(parameters: &Parameters) -> Result<Box<dyn Mutation>> {
-        Ok(Box::new(Self {
-            rate: read!(parameters, mutation.rate),
-            sigma: Decay::of_sigma(parameters),
-        }))
-    }
+pub(super) fn gaussian(parameters: &Parameters) -> Result<Box<dyn Mutation>> {
+    Ok(Box::new(Gaussian {
+        rate: read!(parameters, mutation.rate),
+        sigma: Decay::of_sigma(parameters),
+    }))
 }
 
 impl Mutation for Gaussian {
@@ -349,14 +341,12 @@ struct SelfAdaptive {
     least_sigma: f64,
 }
 
-impl SelfAdaptive {
-    fn build(parameters: &Parameters) -> Result<Box<dyn Mutation>> {
-        Ok(Box::new(Self {
-            rate: read!(parameters, mutation.rate),
-            first_sigma: read!(parameters, mutation.sigma),
-            least_sigma: read!(parameters, mutation.final_sigma),
-        }))
-    }
+fn self_adaptive(parameters: &Parameters) -> Result<Box<dyn Mutation>> {
+    Ok(Box::new(SelfAdaptive {
+        rate: read!(parameters, mutation.rate),
+        first_sigma: read!(parameters, mutation.sigma),
+        least_sigma: read!(parameters, mutation.final_sigma),
+    }))
 }
 
 impl Mutation for SelfAdaptive {

@@ -94,7 +94,7 @@ impl Strategy for SharedGenes {
     }
 
     fn tell(&self, state: &State, fitness: &[f64], generation: u32, streams: Streams) -> Update {
-        let inner = unpack(state).unwrap_or(State::new(Vec::new(), Vec::new()));
+        let inner = unpack(state).unwrap_or_default();
         let Some(stage) = self.stage_for(&inner.population) else {
             // Only a faulty strategy inside can lead here. The trainer refuses an empty mean.
             return Update::new(inner, Vec::new());

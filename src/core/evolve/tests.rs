@@ -2,7 +2,7 @@
 
 use super::{
     Crossover, Genes, Optimizer, Origin, Selection, State, Strategy,
-    operators::{Average, Blocks, Decay, Gaussian, OnePoint, Operators, Roulette, TwoPoint},
+    operators::{Average, Blocks, Decay, OnePoint, Operators, Roulette, TwoPoint, gaussian},
     population,
 };
 use crate::{
@@ -209,7 +209,7 @@ fn mutation_has_its_rate_and_scheduled_size() {
     let mut genes = vec![0.0; 20_000];
     let settings =
         "mutation = { rate = 0.3, sigma = 0.4, final_sigma = 0.1, decay_generations = 10 }";
-    let mutation = Gaussian::build(&parameters(settings)).unwrap();
+    let mutation = gaussian(&parameters(settings)).unwrap();
     mutation.mutate(&mut genes, 0.0, 5, &mut stream(0));
     let changed: Vec<f64> = genes
         .into_iter()
