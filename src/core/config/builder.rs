@@ -4,7 +4,7 @@ use super::{
     names::normal_key,
     schema::{CONFIG_FORMAT, Config},
     table::key_error,
-    text::{SIZE_LIMIT, entries, line_at},
+    text::{SIZE_LIMIT, entries, line_at, update},
     version_1,
 };
 use crate::{
@@ -13,6 +13,7 @@ use crate::{
 };
 use std::path::Path;
 use toml::Value;
+use toml_edit::DocumentMut;
 
 /// No config has this many keys, and the first unknown one is all that gets reported.
 const MOST_KEYS: usize = 1000;
@@ -132,7 +133,8 @@ impl ConfigBuilder {
 
     /// Whether the text is a resolved config, which must mean what it meant when it was written.
     pub(crate) fn is_resolved(&self) -> bool {
-        let is_in_text = |key| self.text().any(|setting| setting.key == key);
+        let text = self.settings.iter().filter(|setting| setting.is_in_text());
+        let is_in_text = |key| text.clone().any(|setting| setting.key == key);
         version_1::KEYS.into_iter().all(is_in_text)
     }
 
@@ -168,11 +170,10 @@ impl ConfigBuilder {
 
     /// Points an error about a key at the line or flag that set it.
     pub(crate) fn locate(&self, error: Error) -> Error {
+        let has_text = self.settings.iter().any(Setting::is_in_text);
         match error.place().and_then(|key| self.last(key)) {
             Some(setting) => self.blame(setting, error),
-            None if error.kind() == ErrorKind::Config && self.text().next().is_some() => {
-                self.in_file(error)
-            }
+            None if error.kind() == ErrorKind::Config && has_text => self.in_file(error),
             None => error,
         }
     }
@@ -240,10 +241,6 @@ impl ConfigBuilder {
         self.settings.iter().rfind(|setting| setting.key == key)
     }
 
-    fn text(&self) -> impl Iterator<Item = &Setting> {
-        self.settings.iter().filter(|setting| setting.is_in_text())
-    }
-
     fn blame(&self, setting: &Setting, error: Error) -> Error {
         if setting.is_in_text() {
             self.in_file(error.at(&setting.place))
@@ -263,5 +260,26 @@ impl ConfigBuilder {
 impl Setting {
     fn is_in_text(&self) -> bool {
         matches!(self.provenance, Provenance::Embedded | Provenance::Text)
+    }
+}
+
+impl Config {
+    /// The text of this config, made from `old_text` by changing only what differs. A text that
+    /// cannot be edited so is replaced.
+    pub(crate) fn edit_text(&self, old_text: &str) -> String {
+        let fresh_text = self.to_string();
+        let documents = [old_text, &fresh_text].map(str::parse::<DocumentMut>);
+        let [Ok(mut document), Ok(fresh)] = documents else {
+            return fresh_text;
+        };
+        update(document.as_table_mut(), fresh.as_table());
+
+        let edited_text = document.to_string();
+        let edited = ConfigBuilder::from_text(&edited_text, None).and_then(|text| text.build(&[]));
+        if edited.as_ref() == Ok(self) {
+            edited_text
+        } else {
+            fresh_text
+        }
     }
 }

@@ -29,7 +29,6 @@ mod stages;
 mod version_1;
 
 mod builder;
-mod edit;
 #[cfg(test)]
 mod tests;
 

@@ -74,8 +74,6 @@ pub(crate) fn named<T: DeserializeOwned>(name: &str) -> Result<T> {
 
 /// The list of variants with which serde's message for an unknown one ends.
 pub(super) fn expected_names(error: &toml::de::Error) -> &str {
-    match error.message().rsplit_once(", expected ") {
-        Some((_, names)) => names,
-        None => "another name",
-    }
+    let parts = error.message().rsplit_once(", expected ");
+    parts.map_or("another name", |(_, names)| names)
 }

@@ -36,8 +36,7 @@ const FIXED_KEYS: [&str; 10] = [
 impl Config {
     /// The keys in which two configs differ, apart from the length of their runs.
     pub(crate) fn differing_keys(&self, other: &Self) -> Vec<String> {
-        let differences = self.differences_to(other);
-        differences.into_keys().collect()
+        self.differences_to(other).into_keys().collect()
     }
 
     /// The values that turn this config into `other`, apart from the length of its run.

@@ -88,19 +88,15 @@ pub(super) fn replace<T: Serialize + DeserializeOwned>(
     value: &Value,
 ) -> Result<Value> {
     let old = to_value(field);
-    let new = tidied(key, &old, value);
+    // A text alone stands for a list of one, and a name is spelled as files hold it.
+    let new = match value {
+        Value::String(_) if old.is_array() => Value::Array(vec![value.clone()]),
+        Value::String(name) if NAME_KEYS.contains(&last_part(key)) => normal_name(name).into(),
+        _ => value.clone(),
+    };
     let typed = new.clone().try_into();
     *field = typed.map_err(|cause| misfit(key, value, &fix_for(key, &old, &new, &cause)))?;
     Ok(old)
-}
-
-/// A text alone stands for a list of one, and a name is spelled as files hold it.
-fn tidied(key: &str, old: &Value, new: &Value) -> Value {
-    match new {
-        Value::String(_) if old.is_array() => Value::Array(vec![new.clone()]),
-        Value::String(name) if NAME_KEYS.contains(&last_part(key)) => normal_name(name).into(),
-        _ => new.clone(),
-    }
 }
 
 /// What to write in place of a value that the field cannot hold. The old value shows its type.

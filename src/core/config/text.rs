@@ -1,9 +1,10 @@
-//! Reads TOML in the order of its lines, and traces a fault to its line.
+//! TOML as the user laid it out: read in the order of its lines, and changed with its comments kept.
 
-use super::table::key_error;
+use super::{names::normal_key, table::key_error};
 use crate::Result;
 use serde::{Deserialize, de::IntoDeserializer};
 use toml::{Value, de::DeTable};
+use toml_edit::{Item, TableLike};
 
 /// The most bytes in a config, or in a file of an engine's parameters.
 pub(super) const SIZE_LIMIT: u64 = 1 << 20;
@@ -39,4 +40,46 @@ pub(super) fn entries(text: &str, flatten: bool) -> Result<Vec<(usize, String, V
 pub(super) fn line_at(text: &str, offset: usize) -> String {
     let line_ends = text.bytes().take(offset).filter(|&byte| byte == b'\n');
     format!("line {}", 1 + line_ends.count())
+}
+
+/// Gives a table the values of `fresh`, by changing only what differs.
+pub(super) fn update(table: &mut dyn TableLike, fresh: &dyn TableLike) {
+    let keys: Vec<String> = table.iter().map(|(key, _)| key.to_owned()).collect();
+    for key in keys {
+        if !fresh.contains_key(&normal_key(&key)) {
+            table.remove(&key);
+        }
+    }
+    for (key, fresh_item) in fresh.iter() {
+        let old = table
+            .iter_mut()
+            .find(|(old_key, _)| normal_key(old_key.get()) == key);
+        match old {
+            Some((_, item)) => update_item(item, fresh_item),
+            None => _ = table.insert(key, fresh_item.clone()),
+        }
+    }
+}
+
+fn update_item(item: &mut Item, fresh: &Item) {
+    if let (Some(table), Some(fresh)) = (item.as_table_like_mut(), fresh.as_table_like()) {
+        update(table, fresh);
+    } else if let (Some(value), Some(fresh)) = (item.as_value_mut(), fresh.as_value()) {
+        // The decor is the spaces and the comment around the value.
+        let decor = value.decor().clone();
+        *value = fresh.clone();
+        *value.decor_mut() = decor;
+    } else if let (Some(list), Some(fresh)) =
+        (item.as_array_of_tables_mut(), fresh.as_array_of_tables())
+    {
+        while list.len() > fresh.len() {
+            list.remove(fresh.len());
+        }
+        for (index, fresh_table) in fresh.iter().enumerate() {
+            match list.get_mut(index) {
+                Some(table) => update(table, fresh_table),
+                None => list.push(fresh_table.clone()),
+            }
+        }
+    }
 }

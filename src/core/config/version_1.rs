@@ -55,9 +55,18 @@ pub(super) const KEYS: [&str; 43] = [
 /// the value of a key dates from then, and was not set since.
 pub(super) fn migrate(config: &mut Config, is_old: impl Fn(&str) -> bool) {
     config.format = CONFIG_FORMAT;
-    if is_old("mutation.final_sigma") && is_old("mutation.decay_generations") {
-        keep_drop_to_zero(config);
+
+    // In version 1, a step size that was to fall to zero got there in one generation.
+    let mutation = &mut config.mutation;
+    let has_schedule = match config.strategy.kind.as_str() {
+        "genetic" => mutation.kind == "gaussian",
+        kind => kind == "antithetic",
+    };
+    let is_old_schedule = is_old("mutation.final_sigma") && is_old("mutation.decay_generations");
+    if has_schedule && is_old_schedule && mutation.final_sigma == 0.0 {
+        mutation.decay_generations = mutation.decay_generations.min(1);
     }
+
     let pin = |key: &str, names: &mut [String]| {
         for name in names.iter_mut().filter(|_| is_old(key)) {
             *name = pin_champion(name).into_owned();
@@ -66,18 +75,6 @@ pub(super) fn migrate(config: &mut Config, is_old: impl Fn(&str) -> bool) {
     pin("population.start_from", &mut config.population.start_from);
     pin("tournament.opponents", &mut config.tournament.opponents);
     pin("measure.opponent", from_mut(&mut config.measure.opponent));
-}
-
-/// In version 1, a step size that was to fall to zero got there in one generation.
-fn keep_drop_to_zero(config: &mut Config) {
-    let has_schedule = match config.strategy.kind.as_str() {
-        "genetic" => config.mutation.kind == "gaussian",
-        kind => kind == "antithetic",
-    };
-    let mutation = &mut config.mutation;
-    if has_schedule && mutation.final_sigma == 0.0 {
-        mutation.decay_generations = mutation.decay_generations.min(1);
-    }
 }
 
 /// A player's name from version 1, in which `champion` meant today's `champion-1`.
