@@ -186,7 +186,7 @@ fn visit_lif_rows(
         let refuse =
             |problem, fix| Error::notation(format!("`{}` {problem}", excerpt(line))).fix(fix);
         if let Some(rule) = after_tag(line, "#R") {
-            grid = LifeRule::read(rule)?.grid;
+            (grid, _) = read_rule(rule)?;
         } else if let Some(position) = after_tag(line, "#P").filter(|rest| !rest.is_empty()) {
             let fix = "write two whole numbers, as in #P -1 4";
             (x, y) = read_coordinates(position).ok_or_else(|| refuse("is not a position", fix))?;
@@ -260,35 +260,23 @@ const MARKED_VARIANTS: [&str; 2] = ["history", "super"];
 /// The grid of a rule that names none: a plane whose sides are infinite.
 const UNBOUNDED: &str = "P0";
 
-/// The rule that a file names, which must be Conway's.
-#[derive(Clone, Copy, Default)]
-struct LifeRule {
-    /// Whether cells have numbered states, of which the odd ones are alive.
-    has_marks: bool,
-    grid: BoundedGrid,
-}
+/// Reads a rule such as `B3/S23`, `23/3` or `LifeHistory:T20,20`, which must be Conway's. Returns
+/// its grid, and whether cells have marks: numbered states, of which the odd ones are alive.
+fn read_rule(text: &str) -> Result<(BoundedGrid, bool)> {
+    let text: String = text.split_whitespace().collect();
+    let (name, grid) = text.split_once(':').unwrap_or((&text, UNBOUNDED));
 
-impl LifeRule {
-    /// Reads a rule such as `B3/S23`, `23/3` or `LifeHistory:T20,20`.
-    fn read(text: &str) -> Result<Self> {
-        let text: String = text.split_whitespace().collect();
-        let (name, grid) = text.split_once(':').unwrap_or((&text, UNBOUNDED));
-
-        // The counts of a rule may come in any order.
-        let lowered = name.to_ascii_lowercase().replace("32", "23");
-        let unmarked = MARKED_VARIANTS
-            .iter()
-            .find_map(|ending| lowered.strip_suffix(ending));
-        if !CONWAY.contains(&unmarked.unwrap_or(&lowered)) {
-            let problem = format!("the rule `{}` is not Conway's", excerpt(name));
-            let fix = "give a pattern for B3/S23, also written 23/3";
-            return Err(Error::notation(problem).fix(fix));
-        }
-        Ok(Self {
-            has_marks: unmarked.is_some(),
-            grid: BoundedGrid::read(grid)?,
-        })
+    // The counts of a rule may come in any order.
+    let lowered = name.to_ascii_lowercase().replace("32", "23");
+    let unmarked = MARKED_VARIANTS
+        .iter()
+        .find_map(|ending| lowered.strip_suffix(ending));
+    if !CONWAY.contains(&unmarked.unwrap_or(&lowered)) {
+        let problem = format!("the rule `{}` is not Conway's", excerpt(name));
+        let fix = "give a pattern for B3/S23, also written 23/3";
+        return Err(Error::notation(problem).fix(fix));
     }
+    Ok((BoundedGrid::read(grid)?, unmarked.is_some()))
 }
 
 /// The run-length format: a header such as `x = 3, y = 3`, then runs such as `bo$2bo$3o!`. This
@@ -301,7 +289,8 @@ fn read_rle(text: &str) -> Result<Pattern> {
             .fix("check that the file is complete"));
     }
 
-    let (mut pattern, grid) = (reader.pattern, reader.rule.unwrap_or_default().grid);
+    let (grid, _) = reader.rule.unwrap_or_default();
+    let mut pattern = reader.pattern;
     pattern.grid = grid;
     // The stated size need not be accurate, so one that no board could hold is ignored.
     if let Some((width, height)) = reader.stated_size
@@ -316,7 +305,8 @@ fn read_rle(text: &str) -> Result<Pattern> {
 #[derive(Default)]
 struct RleReader {
     pattern: Pattern,
-    rule: Option<LifeRule>,
+    /// The grid, and whether cells have marks.
+    rule: Option<(BoundedGrid, bool)>,
     /// The width and height that the header states.
     stated_size: Option<(usize, usize)>,
     column: usize,
@@ -354,7 +344,7 @@ impl RleReader {
             && rule.split_whitespace().count() == 1
             && self.rule.is_none()
         {
-            self.rule = Some(LifeRule::read(rule)?);
+            self.rule = Some(read_rule(rule)?);
         }
         let fields = after_tag(line, "#CXRLE").unwrap_or("").split_whitespace();
         for position in fields.filter_map(|field| after_tag(field, "Pos=")) {
@@ -372,7 +362,7 @@ impl RleReader {
         if let Some((before, rule)) = lowered.split_once("rule=") {
             sides = before.trim_end_matches(',');
             // An error should quote the rule in its own letter case.
-            self.rule = Some(LifeRule::read(&compact[compact.len() - rule.len()..])?);
+            self.rule = Some(read_rule(&compact[compact.len() - rule.len()..])?);
         }
 
         if let Some(sides) = sides.strip_prefix("x=")
@@ -388,7 +378,7 @@ impl RleReader {
 
     /// Counts saturate, so that an absurd one meets the size limit instead of overflowing.
     fn read_runs(&mut self, line: &str) -> Result<()> {
-        let has_marks = self.rule.is_some_and(|rule| rule.has_marks);
+        let (_, has_marks) = self.rule.unwrap_or_default();
         for symbol in line.chars().filter(|symbol| !symbol.is_whitespace()) {
             let has_prefix = matches!(self.previous.replace(symbol), Some('p'..='y'));
             match symbol {

@@ -72,12 +72,6 @@ impl ReplayGame {
         }
         next_return.unwrap_or(0.5)
     }
-
-    fn features(&self, gradient: &dyn DynGradient) -> &GameFeatures {
-        let was_searched = |ply: usize| self.chances.get(ply).is_some_and(Option::is_some);
-        self.features
-            .get_or_init(|| gradient.encode(&self.moves, &was_searched))
-    }
 }
 
 /// The latest games, oldest first. They are shared, so that one generation's buffer is cheap to make
@@ -107,7 +101,11 @@ impl ReplayBuffer {
 
     /// Encodes any games that are new, on all threads.
     pub(super) fn examples<'a>(&'a self, gradient: &dyn DynGradient) -> Examples<'a> {
-        let encode = |game: &'a Arc<ReplayGame>| (&**game, game.features(gradient));
+        let encode = |game: &'a Arc<ReplayGame>| {
+            let was_searched = |ply: usize| game.chances.get(ply).is_some_and(Option::is_some);
+            let make = || gradient.encode(&game.moves, &was_searched);
+            (&**game, game.features.get_or_init(make))
+        };
         let is_new = |game: &&Arc<ReplayGame>| game.features.get().is_none();
         parallel::map(self.games.iter().filter(is_new), encode);
         let games: Vec<_> = self.games.iter().map(encode).collect();
