@@ -16,6 +16,12 @@ pub(crate) fn round(value: f32) -> i32 {
     ((value + ROUNDER).to_bits() as i32).wrapping_sub(ROUNDER.to_bits() as i32)
 }
 
+/// The number of squares in a bitboard.
+#[inline(always)]
+pub(crate) fn count(squares: u64) -> i32 {
+    squares.count_ones() as i32
+}
+
 /// Clamps a value to ±`limit` by two comparisons that compile to single instructions.
 #[inline(always)]
 pub(crate) fn clamp_magnitude(value: f32, limit: f32) -> f32 {

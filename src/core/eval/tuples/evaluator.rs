@@ -77,14 +77,12 @@ impl Span {
 /// Every table's entries, each the sum of the weights that its window's tuples select.
 fn fill_tables(layout: &TupleLayout, weights: &[WeightPair], last_mover: Side) -> Vec<WeightPair> {
     let mut entries = vec![0; layout.padded_entries()];
-    let mut origin = 0;
-    for table in &layout.tables {
-        for slots in &table.tuple_slots {
+    for &(origin, ref table) in &layout.tables {
+        for slots in table {
             for (entry, &slot) in entries[origin..].iter_mut().zip(&slots[last_mover.index()]) {
                 *entry += weights[slot as usize];
             }
         }
-        origin += table.entries;
     }
     entries
 }

@@ -47,20 +47,18 @@ pub(super) fn digit([first, second]: [u64; 2], square: usize) -> u16 {
     (first >> square & 1) as u16 + 2 * (second >> square & 1) as u16
 }
 
-/// The table of one window, and of all those that a symmetry makes equal to it.
-#[derive(Debug, PartialEq, Eq)]
-pub(super) struct WindowTable {
-    pub entries: usize,
-    /// For each of the window's tuples and each side, the slot that it adds to each entry.
-    pub tuple_slots: Vec<[Vec<WeightSlot>; 2]>,
-}
+/// The table of one window, and of all those that a symmetry makes equal to it. For each of the
+/// window's tuples and each side, it has the slot that is added to each entry.
+type WindowTable = Vec<[Vec<WeightSlot>; 2]>;
 
 /// The tuples of a network, and where an evaluator finds their weights.
 #[derive(Debug)]
 pub(super) struct TupleLayout {
     pub tuples: Vec<Tuple>,
-    /// The distinct tables, which lie end to end in an evaluator.
-    pub tables: Vec<WindowTable>,
+    /// The distinct tables, which lie end to end in an evaluator, each with where it begins.
+    pub tables: Vec<(usize, WindowTable)>,
+    /// The number of entries in all of them.
+    entries: usize,
     /// The [`TupleBoard::gain`] of each of a phase's tuple weights.
     pub gains: Vec<i32>,
     /// Where each window's table begins, which is its entry on an empty board.
@@ -79,6 +77,7 @@ impl TupleLayout {
         let mut layout = Self {
             tuples: Vec::new(),
             tables: Vec::new(),
+            entries: 0,
             gains: Vec::new(),
             origins: zeros,
             strides: Box::new([zeros; 64]),
@@ -86,7 +85,7 @@ impl TupleLayout {
         let mut numbers = HashMap::new();
         for (index, (window, tuple_length)) in windows.into_iter().enumerate() {
             let entries = power_of_three(window.len());
-            let mut tuple_slots = Vec::new();
+            let mut table = Vec::new();
             for (offset, squares) in window.windows(tuple_length).enumerate() {
                 let slots: [Vec<WeightSlot>; 2] = Side::BOTH.map(|viewer| {
                     let patterns = patterns::<G>(squares, viewer);
@@ -97,7 +96,7 @@ impl TupleLayout {
 
                 // The tuple's contents are the base-3 digits of the entry from `offset` onwards.
                 let place_value = power_of_three(offset);
-                tuple_slots.push(slots.each_ref().map(|slots| {
+                table.push(slots.each_ref().map(|slots| {
                     (0..entries)
                         .map(|entry| slots[entry / place_value % slots.len()])
                         .collect()
@@ -106,11 +105,13 @@ impl TupleLayout {
                 layout.tuples.push(Tuple { squares, slots });
             }
 
-            let table = WindowTable {
-                entries,
-                tuple_slots,
-            };
-            layout.origins.0[index] = layout.add_table(table) as u16;
+            let known = layout.tables.iter().find(|(_, known)| *known == table);
+            let origin = known.map_or(layout.entries, |&(origin, _)| origin);
+            if known.is_none() {
+                layout.tables.push((origin, table));
+                layout.entries += entries;
+            }
+            layout.origins.0[index] = origin as u16;
             for (place, &square) in window.iter().enumerate() {
                 layout.strides[usize::from(square)].0[index] = power_of_three(place) as u16;
             }
@@ -143,23 +144,9 @@ impl TupleLayout {
         2 * number + 1 + WeightSlot::from(is_negated)
     }
 
-    /// Adds a table unless an equal one is there already, and returns where it begins.
-    fn add_table(&mut self, table: WindowTable) -> usize {
-        let mut origin = 0;
-        for known in &self.tables {
-            if *known == table {
-                return origin;
-            }
-            origin += known.entries;
-        }
-        self.tables.push(table);
-        origin
-    }
-
     /// The entries of all tables, rounded up so that a mask can stand in for a bounds check.
     pub(super) fn padded_entries(&self) -> usize {
-        let entries: usize = self.tables.iter().map(|table| table.entries).sum();
-        entries.next_power_of_two()
+        self.entries.next_power_of_two()
     }
 }
 

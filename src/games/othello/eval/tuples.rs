@@ -154,11 +154,6 @@ impl TupleBoard for Othello {
 
 /// The board with its rows and columns exchanged.
 fn transposed(board: u64) -> u64 {
-    let mut image = 0;
-    for square in squares(board) {
-        let column = square % 8;
-        let row = square / 8;
-        image |= 1 << (column * 8 + row);
-    }
-    image
+    let image = |square: u8| 1u64 << (square % 8 * 8 + square / 8);
+    squares(board).map(image).sum()
 }

@@ -7,9 +7,9 @@
 //! additions with no branch, which costs no more than updating the entries move by move.
 
 use super::{
-    UNIT,
-    board::{NIBBLE_VALUES, NIBBLES, ShapeTable, nibble_of, values_with},
+    NIBBLE_VALUES, NIBBLES, ShapeTable, UNIT,
     hidden::{HiddenLayer, HiddenWeights},
+    nibble_of, values_with,
 };
 use crate::core::{
     eval::{

@@ -8,10 +8,7 @@
 //! The units come in blocks that fill a vector. A block's genes are rows with one gene for each
 //! unit: a row for each input, a row of biases, and a row of output weights for each stage.
 
-use super::{
-    UNIT,
-    board::{NIBBLE_VALUES, NIBBLES, nibble_of, values_with},
-};
+use super::{NIBBLE_VALUES, NIBBLES, UNIT, nibble_of, values_with};
 use crate::core::{
     eval::{
         Score, Tensors,

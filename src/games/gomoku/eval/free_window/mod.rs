@@ -13,9 +13,8 @@
 //! that learning needs. It is the logarithm of a factor on the score, the worth of having the move,
 //! and what each stone adds to that worth. None of them changes a move of the plain search.
 //!
-//! `tables` lays the weights out for summing, and serves both the `evaluator` and the `gradient`.
+//! `tables` lays the weights out for summing, which serves both play and the `gradient`.
 
-mod evaluator;
 #[cfg(feature = "gpu")]
 mod gpu;
 mod gradient;
@@ -38,9 +37,8 @@ use crate::{
     },
     games::gomoku::rules::Gomoku,
 };
-use evaluator::FreeEvaluator;
 use std::{array::from_fn, collections::HashMap, sync::Arc};
-use tables::{LANES, Rows, Tables};
+use tables::{FreeEvaluator, LANES, Rows, Tables};
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct FreeWindowNetwork {
@@ -164,8 +162,34 @@ impl NetworkLayout for FreeWindowNetwork {
         Some(drawing)
     }
 
+    /// | stage | the genes that it adds |
+    /// |---|---|
+    /// | 1 | those of `window`, whose units each see one line |
+    /// | 2 | an offset for each set of weights that turning or mirroring the board maps onto each other |
+    /// | 3 | an offset for each weight |
     fn sharing(&self) -> Option<Sharing> {
-        Some(sharing(*self))
+        let gene_count = self.gene_count();
+        let shared_genes = self.shared_genes();
+        let sets = symmetric_sets(self.window);
+        let set_count = sets.iter().max().map_or(0, |last| last + 1);
+        let offsets = SigmoidWeights::gene_count(WINDOW_INPUTS, self.window.hidden);
+
+        let expand = move |genotype: &[f32]| {
+            let gene = |index: usize| genotype.get(index).copied().unwrap_or(0.0);
+            let mut genes: Vec<f32> = (0..shared_genes).map(gene).collect();
+            let own_offsets = shared_genes + set_count..;
+            genes.extend(own_offsets.take(offsets).map(gene));
+            for (offset, set) in genes[shared_genes..].iter_mut().zip(&sets) {
+                *offset += gene(shared_genes + set);
+            }
+            // The calibration is for learning, and changes no move.
+            genes.resize(gene_count, 0.0);
+            genes
+        };
+        Some(Sharing {
+            added_genes: vec![shared_genes, set_count, offsets],
+            expand: Arc::new(expand),
+        })
     }
 }
 
@@ -197,38 +221,6 @@ fn offset_step(input: usize) -> f32 {
 
 /// Steps right and up.
 type Displacement = (isize, isize);
-
-/// The stages in which evolution frees the weights of the `free-window` network.
-///
-/// | stage | the genes that it adds |
-/// |---|---|
-/// | 1 | those of `window`, whose units each see one line |
-/// | 2 | an offset for each set of weights that turning or mirroring the board maps onto each other |
-/// | 3 | an offset for each weight |
-fn sharing(network: FreeWindowNetwork) -> Sharing {
-    let window = network.window;
-    let shared_genes = network.shared_genes();
-    let sets = symmetric_sets(window);
-    let set_count = sets.iter().max().map_or(0, |last| last + 1);
-    let offsets = SigmoidWeights::gene_count(WINDOW_INPUTS, window.hidden);
-
-    let expand = move |genotype: &[f32]| {
-        let gene = |index: usize| genotype.get(index).copied().unwrap_or(0.0);
-        let mut genes: Vec<f32> = (0..shared_genes).map(gene).collect();
-        let own_offsets = shared_genes + set_count..;
-        genes.extend(own_offsets.take(offsets).map(gene));
-        for (offset, set) in genes[shared_genes..].iter_mut().zip(&sets) {
-            *offset += gene(shared_genes + set);
-        }
-        // The calibration is for learning, and changes no move.
-        genes.resize(network.gene_count(), 0.0);
-        genes
-    };
-    Sharing {
-        added_genes: vec![shared_genes, set_count, offsets],
-        expand: Arc::new(expand),
-    }
-}
 
 /// For each offset of each live unit, the number of its set.
 fn symmetric_sets(window: StoneNetwork) -> Vec<usize> {

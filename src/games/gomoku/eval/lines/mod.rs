@@ -171,8 +171,23 @@ impl NetworkLayout for LineNetwork {
         ]
     }
 
+    /// What it makes of a few stones in a row.
     fn figures(&self, genes: &[f32], _board: &Diagram) -> Option<Drawing> {
-        Some(draw(self.compile(genes)))
+        let mut evaluator = self.compile(genes);
+        let lines: Vec<String> = PATTERNS.rays.iter().copied().map(line_of).collect();
+        let mut rows = Vec::new();
+        for line in &lines {
+            rows.extend(judge(&mut evaluator, line).map(|numbers| (line.as_str(), numbers)));
+        }
+        let attacks: Vec<f32> = rows.iter().map(|(_, numbers)| numbers[ATTACK]).collect();
+
+        let mut shown = Vec::new();
+        for stones in (1..=4).rev() {
+            let sorted = highest_first(&attacks).map(|index| rows[index]);
+            let with_so_many = sorted.filter(|(line, _)| line.matches('X').count() == stones);
+            shown.extend(with_so_many.take(SHOWN));
+        }
+        Some(table_of_lines(NOTE, "pattern", &shown))
     }
 
     fn sharing(&self) -> Option<Sharing> {
@@ -254,24 +269,6 @@ const NOTE: &str = "The patterns of one to four black stones that the network ra
     the empty cell (the red dot), each set alone in the middle of the board. The first two columns \
     are the log-odds that Black wins, with Black to move and with Black waiting. The last two are \
     the cell's rank as Black's attack and as White's defence.";
-
-/// Draws the `lines` network: what it makes of a few stones in a row.
-fn draw(mut evaluator: LinesEvaluator) -> Drawing {
-    let lines: Vec<String> = PATTERNS.rays.iter().copied().map(line_of).collect();
-    let mut rows = Vec::new();
-    for line in &lines {
-        rows.extend(judge(&mut evaluator, line).map(|numbers| (line.as_str(), numbers)));
-    }
-    let attacks: Vec<f32> = rows.iter().map(|(_, numbers)| numbers[ATTACK]).collect();
-
-    let mut shown = Vec::new();
-    for stones in (1..=4).rev() {
-        let sorted = highest_first(&attacks).map(|index| rows[index]);
-        let with_so_many = sorted.filter(|(line, _)| line.matches('X').count() == stones);
-        shown.extend(with_so_many.take(SHOWN));
-    }
-    table_of_lines(NOTE, "pattern", &shown)
-}
 
 /// The numbers of a line's row, from a board that holds only its stones.
 fn judge(evaluator: &mut LinesEvaluator, line: &str) -> Option<[f32; 4]> {

@@ -10,7 +10,7 @@
 
 use super::{
     PatternUnit, outputs,
-    shape::{MIX_TABLES, MIXES, shapes_under},
+    shape::{MIX_MEMBERS, MIX_OF, MIXES, shapes_under},
 };
 use crate::{
     core::{
@@ -129,13 +129,13 @@ impl PatternEvaluator {
         let to_score = |output: f32| round(clamp_magnitude(output * UNIT, ENTRY_LIMIT));
         let mut entries = Arc::new([MixEntry([0; 4]); ENTRIES]);
         let slots = Arc::make_mut(&mut entries).iter_mut();
-        for (entry, &shapes) in slots.zip(&MIX_TABLES.members) {
+        for (entry, &shapes) in slots.zip(&*MIX_MEMBERS) {
             entry.0 = outputs(units, shapes).map(to_score);
         }
         let table = PatternTable {
             entries,
             shapes: shapes_under(Rule::Freestyle),
-            mixes: &MIX_TABLES.by_shapes,
+            mixes: &MIX_OF,
         };
         Self {
             table,

@@ -33,30 +33,25 @@ pub(crate) const STONES_AND_FRAMES: [(u8, u8); SHAPES] = [
     (5, 0),
 ];
 
-/// The numbering of the mixes, which is that of their sorted shapes.
-pub(super) struct Mixes {
-    /// The mix of four shapes, given four bits for each.
-    pub by_shapes: Box<[u16; 1 << 16]>,
-    /// The four shapes of each mix.
-    pub members: Vec<[u8; 4]>,
-}
+/// The four shapes of each mix. Mixes are numbered in the order of their sorted shapes.
+pub(super) static MIX_MEMBERS: LazyLock<Vec<[u8; 4]>> = LazyLock::new(|| {
+    let all = (0..1 << 16).map(unpack);
+    all.filter(|shapes| shapes.is_sorted()).collect()
+});
 
-pub(super) static MIX_TABLES: LazyLock<Mixes> = LazyLock::new(|| {
-    let unpack = |packed: usize| [12, 8, 4, 0].map(|bits| (packed >> bits & 15) as u8);
-    let members: Vec<[u8; 4]> = (0..1 << 16)
-        .map(unpack)
-        .filter(|shapes| shapes.is_sorted())
-        .collect();
-    let mix = |packed| {
+/// The mix of any four packed shapes.
+pub(super) static MIX_OF: LazyLock<Box<[u16; 1 << 16]>> = LazyLock::new(|| {
+    tabulate(|packed| {
         let mut shapes = unpack(packed);
         shapes.sort_unstable();
-        members.partition_point(|member| *member < shapes) as u16
-    };
-    Mixes {
-        by_shapes: tabulate(mix),
-        members,
-    }
+        MIX_MEMBERS.partition_point(|member| *member < shapes) as u16
+    })
 });
+
+/// Four shapes, given four bits for each.
+fn unpack(packed: usize) -> [u8; 4] {
+    [12, 8, 4, 0].map(|bits| (packed >> bits & 15) as u8)
+}
 
 /// The shapes under a rule, by the codes of the four cells behind a place and the four ahead of it.
 /// An entry has the first side's shape in its low four bits, and the second side's 16 bits above.
@@ -126,12 +121,8 @@ fn shape(codes: usize, own_code: usize, exactly_five: bool) -> u32 {
 
 /// A bit for each of nine cells that has this two-bit code.
 fn cells_with_code(nine_codes: usize, code: usize) -> u32 {
-    let mut cells = 0;
-    for cell in 0..9 {
-        let has_code = (nine_codes >> (2 * cell)) & 3 == code;
-        cells |= u32::from(has_code) << cell;
-    }
-    cells
+    let has_code = |cell: &usize| (nine_codes >> (2 * cell)) & 3 == code;
+    (0..9).filter(has_code).map(|cell| 1u32 << cell).sum()
 }
 
 #[cfg(test)]

@@ -153,8 +153,43 @@ impl NetworkLayout for StoneNetwork {
         self.matrices(genes).tensors(self.is_window)
     }
 
+    /// The weights around a stone, and how each side's window is fed.
     fn figures(&self, genes: &[f32], _board: &Diagram) -> Option<Drawing> {
-        Some(draw(&self.weights(genes)))
+        let weights = self.weights(genes);
+        let full_groups = weights.groups.partition_point(|group| !group.is_pair());
+
+        // The figures share one legend, and so one scale.
+        let along_line =
+            |&group: &UnitGroup| (-REACH..=REACH).map(move |steps| group.weight_at(steps));
+        let scale = colour_scale(weights.groups.iter().flat_map(along_line));
+
+        let mut figures = Vec::new();
+        let mut first_unit = 0;
+        for (index, group) in weights.groups.iter().enumerate() {
+            if group.is_pair() || index < MAX_GROUPS_DRAWN {
+                figures.push(line_map(group, first_unit, scale));
+            }
+            first_unit += group.directions().len();
+        }
+        figures.push(feed_table(&weights));
+
+        let mut note = String::from(
+            "The network looks along the four lines through each stone, here at the centre. Eight \
+             units share these weights: the four drawn, and their mirror images. Blue is positive \
+             and orange negative.",
+        );
+        if full_groups > MAX_GROUPS_DRAWN {
+            note += &format!(" These are {MAX_GROUPS_DRAWN} of {full_groups} groups.");
+        }
+        if weights.groups.len() > full_groups {
+            note += " The other units come in pairs, and each reads one of the two lines drawn.";
+        }
+
+        Some(Drawing {
+            note,
+            arrangement: Arrangement::SideBySide,
+            figures,
+        })
     }
 }
 
@@ -170,44 +205,6 @@ const FEED_NAMES: [&str; 5] = [
     "the centre",
     "factor on the output",
 ];
-
-/// Draws the `stones` and `window` networks: the weights around a stone, and how each side's window
-/// is fed.
-fn draw(weights: &StoneWeights) -> Drawing {
-    let full_groups = weights.groups.partition_point(|group| !group.is_pair());
-
-    // The figures share one legend, and so one scale.
-    let along_line = |&group: &UnitGroup| (-REACH..=REACH).map(move |steps| group.weight_at(steps));
-    let scale = colour_scale(weights.groups.iter().flat_map(along_line));
-
-    let mut figures = Vec::new();
-    let mut first_unit = 0;
-    for (index, group) in weights.groups.iter().enumerate() {
-        if group.is_pair() || index < MAX_GROUPS_DRAWN {
-            figures.push(line_map(group, first_unit, scale));
-        }
-        first_unit += group.directions().len();
-    }
-    figures.push(feed_table(weights));
-
-    let mut note = String::from(
-        "The network looks along the four lines through each stone, here at the centre. Eight \
-         units share these weights: the four drawn, and their mirror images. Blue is positive and \
-         orange negative.",
-    );
-    if full_groups > MAX_GROUPS_DRAWN {
-        note += &format!(" These are {MAX_GROUPS_DRAWN} of {full_groups} groups.");
-    }
-    if weights.groups.len() > full_groups {
-        note += " The other units come in pairs, and each reads one of the two lines drawn.";
-    }
-
-    Drawing {
-        note,
-        arrangement: Arrangement::SideBySide,
-        figures,
-    }
-}
 
 /// A group's weights, along each line that it reads.
 fn line_map(group: &UnitGroup, first_unit: usize, scale: f32) -> Figure {
