@@ -131,7 +131,7 @@ fn failure_json(failure: &FailedRun) -> Value {
         "seed": failure.run.config.seed,
         "run": failure.run.folder.path().to_string_lossy(),
         "generations": failure.run.generation,
-        "failure": failure.in_words(),
+        "failure": failure.reason,
     })
 }
 

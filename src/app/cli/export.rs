@@ -79,11 +79,9 @@ pub(super) struct Args {
     json: bool,
 }
 
-impl Args {
-    fn names_csv(&self) -> bool {
-        let extension = self.file.extension().unwrap_or_default();
-        extension.eq_ignore_ascii_case("csv")
-    }
+pub(super) fn has_extension(file: &Path, extension: &str) -> bool {
+    let own = file.extension().unwrap_or_default();
+    own.eq_ignore_ascii_case(extension)
 }
 
 /// Reads the first and the last of a range of generations. Without a last it ends with the run.
@@ -169,7 +167,7 @@ fn export_population(args: &Args, registry: &Registry) -> Result<Answer> {
         registry.commands.allow_all();
     }
     let format = match args.format {
-        None if args.names_csv() => None,
+        None if has_extension(&args.file, "csv") => None,
         given => Some(ExportFormat::choose(given, &args.file)?),
     };
     check_new(&args.file, args.force)?;
@@ -202,7 +200,7 @@ fn export_population(args: &Args, registry: &Registry) -> Result<Answer> {
 /// Who met whom in a run's tournaments, and the result. The games are played again for it.
 fn export_games(args: &Args, registry: &Registry) -> Result<Answer> {
     let file = &args.file;
-    if !args.names_csv() {
+    if !has_extension(file, "csv") {
         return Err(Error::argument("games are written as CSV")
             .in_file(file)
             .fix("name a file that ends with .csv"));

@@ -196,12 +196,8 @@ fn checkpoint_facts(registry: &Registry, path: &Path, state: &TrainingState) -> 
     let total_games = (state.total_games > 0).then_some(state.total_games);
     let mut best = state.best();
     best.generation = state.generation;
-    let facts = genome_facts(
-        registry,
-        FileKind::Checkpoint,
-        read_header(path)?.version,
-        &best,
-    );
+    let version = read_header(path)?.version;
+    let facts = genome_facts(registry, FileKind::Checkpoint, version, &best);
     let mut facts = facts.map_err(|error| error.in_file(path))?;
     facts.extend([
         ("generations", json!(state.config.generations)),

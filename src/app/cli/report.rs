@@ -1,7 +1,9 @@
 //! `evoku report`: rebuilds a run's `report.html`.
 
 use super::{
-    compare, interrupt,
+    compare,
+    export::has_extension,
+    interrupt,
     options::Threads,
     output::{self, Answer},
     progress::Progress,
@@ -82,11 +84,7 @@ pub(super) fn run(args: Args, registry: &Registry) -> Result<Answer> {
 /// A curve is redrawn often, so it may replace an SVG image, but no other kind of file.
 fn check_replaceable(file: &Path) -> Result<()> {
     check_not_own_file(file)?;
-    let is_svg = file
-        .extension()
-        .unwrap_or_default()
-        .eq_ignore_ascii_case("svg");
-    if file.exists() && !is_svg {
+    if file.exists() && !has_extension(file, "svg") {
         return Err(Error::argument("this exists and is not an SVG image")
             .in_file(file)
             .fix("name a .svg file"));

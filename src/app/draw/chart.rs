@@ -77,15 +77,6 @@ pub(crate) struct Chart {
     pub marks: Vec<f64>,
 }
 
-/// Where a chart lies within a larger SVG image.
-#[derive(Clone, Copy)]
-pub(crate) struct Bounds {
-    pub x: u32,
-    pub y: u32,
-    pub width: u32,
-    pub height: u32,
-}
-
 impl Chart {
     /// The curve is broken after each of the generations in `cuts`, which are in order.
     pub(crate) fn of_run(quantity: Quantity, points: &[ChartPoint], cuts: &[u32]) -> Self {
@@ -116,9 +107,10 @@ impl Chart {
         }
     }
 
-    /// An `svg` element, which the page sizes unless `bounds` are given. The labels of the axes lie
-    /// outside its box.
-    pub(crate) fn draw(&self, label: &str, bounds: Option<Bounds>) -> Markup {
+    /// An `svg` element, which the page sizes unless `bounds` give its x, y, width and height within
+    /// a larger image. The labels of the axes lie outside its box.
+    pub(crate) fn draw(&self, label: &str, bounds: Option<[u32; 4]>) -> Markup {
+        let [left, upper, width, height] = bounds.map_or([None; 4], |bounds| bounds.map(Some));
         let places = self.points().map(|point| self.place(point));
         let last_place = places.chain(self.marks.iter().copied()).fold(1.0, f64::max);
         let (bottom, top, step) = self.value_range();
@@ -133,10 +125,7 @@ impl Chart {
         let band_opacity = if self.curves.len() > 3 { ".1" } else { ".18" };
 
         html! {
-            svg x=[bounds.map(|bounds| bounds.x)]
-                y=[bounds.map(|bounds| bounds.y)]
-                width=[bounds.map(|bounds| bounds.width)]
-                height=[bounds.map(|bounds| bounds.height)]
+            svg x=[left] y=[upper] width=[width] height=[height]
                 overflow="visible" role="img" aria-label=(printable(label))
             {
                 g class="axes" fill=(TEXT_COLOUR) font-size="12" {

@@ -2,7 +2,7 @@
 //! are required of the description. Arrays that disagree with each other are refused.
 
 use super::{
-    Arrays, Description, Export, ExportFormat, GENES, UNKNOWN_ORIGIN, VERSION, brief, by_name,
+    Arrays, Description, ExportFormat, GENES, UNKNOWN_ORIGIN, VERSION, brief, by_name,
     json::{self, Fields, take},
     malformed,
 };
@@ -36,10 +36,7 @@ impl ExportFormat {
             return Err(Error::new(ErrorKind::WrongFile, problem)
                 .fix("use it as it is, or make an export with `evoku export`"));
         }
-        let Export {
-            description,
-            arrays,
-        } = self.read(bytes)?;
+        let (description, arrays) = self.read(bytes)?;
         let mut fields = json::parse(&description)?;
         let checksum: Option<u32> = take(&mut fields, "checksum")?;
         let stated = read_description(registry, fields)?;

@@ -1,6 +1,6 @@
 //! The JSON form: the description's fields, `genes`, and `tensors` as nested lists.
 
-use super::{Arrays, Export, GENES, brief, malformed};
+use super::{Arrays, GENES, brief, malformed};
 use crate::{
     Error, Result,
     core::{error::excerpt, text},
@@ -19,13 +19,13 @@ const MOST_AXES: usize = 8;
 pub(super) type Fields<'a> = BTreeMap<String, &'a RawValue>;
 
 /// Writes one field to a line, so that the description is easy to edit above the long lists.
-pub(super) fn write(contents: &Export) -> Result<Vec<u8>> {
+pub(super) fn write(description: &str, arrays: &Arrays) -> Result<Vec<u8>> {
     let mut lines = Vec::new();
-    for (key, value) in parse(&contents.description)? {
+    for (key, value) in parse(description)? {
         lines.push(format!("  \"{key}\": {value}"));
     }
     let mut tensor_lines = Vec::new();
-    for (name, array) in &contents.arrays {
+    for (name, array) in arrays {
         let list = to_nested_list(array.view());
         if name == GENES {
             lines.push(format!("  \"{name}\": {list}"));
@@ -48,7 +48,7 @@ fn to_nested_list(array: ArrayViewD<'_, f32>) -> Value {
     }
 }
 
-pub(super) fn read(bytes: &[u8]) -> Result<Export> {
+pub(super) fn read(bytes: &[u8]) -> Result<(String, Arrays)> {
     let text = text::decode_keeping_line_ends(bytes)?;
     let text = text.trim_start_matches('\u{feff}');
     let mut fields = parse(text.trim_end_matches(text::END_OF_FILE))?;
@@ -64,10 +64,7 @@ pub(super) fn read(bytes: &[u8]) -> Result<Export> {
         let array = read_array(list.get()).map_err(|error| error.at(excerpt(&name)))?;
         arrays.insert(name, array);
     }
-    Ok(Export {
-        description,
-        arrays,
-    })
+    Ok((description, arrays))
 }
 
 pub(super) fn parse(text: &str) -> Result<Fields<'_>> {

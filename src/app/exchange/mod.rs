@@ -41,14 +41,8 @@ pub(crate) enum ExportFormat {
     Safetensors,
 }
 
-/// What both formats hold. The genes are among the arrays.
-struct Export {
-    /// All the rest, as the text of a JSON object.
-    description: String,
-    arrays: Arrays,
-}
-
-/// Arrays by name.
+/// Arrays by name, the genes among them. Beside them, both formats hold a description: all the
+/// rest, as the text of a JSON object.
 type Arrays = BTreeMap<String, ArrayD<f32>>;
 
 /// What an export says of its genome. The checksum covers this struct's JSON, so the names and the
@@ -127,21 +121,17 @@ impl ExportFormat {
         if !samples.is_empty() {
             fields["samples"] = json!(samples);
         }
-        let description = fields.to_string();
-        self.write(&Export {
-            description,
-            arrays,
-        })
+        self.write(&fields.to_string(), &arrays)
     }
 
-    fn write(self, contents: &Export) -> Result<Vec<u8>> {
+    fn write(self, description: &str, arrays: &Arrays) -> Result<Vec<u8>> {
         match self {
-            Self::Json => json::write(contents),
-            Self::Safetensors => safetensors::write(&contents.arrays, contents.description.clone()),
+            Self::Json => json::write(description, arrays),
+            Self::Safetensors => safetensors::write(description, arrays),
         }
     }
 
-    fn read(self, bytes: &[u8]) -> Result<Export> {
+    fn read(self, bytes: &[u8]) -> Result<(String, Arrays)> {
         match self {
             Self::Json => json::read(bytes),
             Self::Safetensors => safetensors::read(bytes),
@@ -180,7 +170,7 @@ pub(crate) fn export_population(
                 (GENES.to_owned(), genes.into_dyn()),
                 (FITNESS.to_owned(), fitness.into_dyn()),
             ];
-            safetensors::write(&arrays.into(), description.to_string())
+            safetensors::write(&description.to_string(), &arrays.into())
         }
         None => {
             let gene_names: Vec<_> = (0..gene_count).map(|gene| format!("gene_{gene}")).collect();

@@ -1,6 +1,6 @@
 //! The safetensors form: the arrays as tensors, and the description as JSON in the metadata.
 
-use super::{Arrays, Export, brief, json, malformed};
+use super::{Arrays, brief, json, malformed};
 use crate::{Error, ErrorKind, Result, core::error::excerpt};
 use ndarray::ArrayD;
 use safetensors::{
@@ -10,11 +10,12 @@ use safetensors::{
 
 const METADATA_KEY: &str = "evoku";
 
-pub(super) fn write(arrays: &Arrays, description: String) -> Result<Vec<u8>> {
+pub(super) fn write(description: &str, arrays: &Arrays) -> Result<Vec<u8>> {
     let failure = |cause| {
         let problem = format!("cannot encode the tensors: {cause}");
         Error::new(ErrorKind::System, problem)
     };
+    let to_bytes = |array: &ArrayD<f32>| array.iter().flat_map(|one| one.to_le_bytes()).collect();
     let data: Vec<Vec<u8>> = arrays.values().map(to_bytes).collect();
     let mut views = Vec::new();
     for ((name, array), bytes) in arrays.iter().zip(&data) {
@@ -22,15 +23,11 @@ pub(super) fn write(arrays: &Arrays, description: String) -> Result<Vec<u8>> {
         views.push((name, view.map_err(failure)?));
     }
 
-    let metadata = [(METADATA_KEY.to_owned(), description)];
+    let metadata = [(METADATA_KEY.to_owned(), description.to_owned())];
     safetensors::serialize(views, Some(metadata.into())).map_err(failure)
 }
 
-fn to_bytes(array: &ArrayD<f32>) -> Vec<u8> {
-    array.iter().flat_map(|value| value.to_le_bytes()).collect()
-}
-
-pub(super) fn read(bytes: &[u8]) -> Result<Export> {
+pub(super) fn read(bytes: &[u8]) -> Result<(String, Arrays)> {
     let header = read_header(bytes).map_err(unreadable)?;
     let description = read_description(&header)
         .map_err(|error| error.at(format!("metadata `{METADATA_KEY}`")))?;
@@ -45,10 +42,7 @@ pub(super) fn read(bytes: &[u8]) -> Result<Export> {
         let array = read_array(&view).map_err(|error| error.at(excerpt(&name)))?;
         arrays.insert(name, array);
     }
-    Ok(Export {
-        description,
-        arrays,
-    })
+    Ok((description, arrays))
 }
 
 fn unreadable(cause: SafeTensorError) -> Error {

@@ -93,10 +93,10 @@ proptest! {
         shape in vec(0..3usize, 0..4),
     ) {
         let bytes = format.export(&Registry::built_in(), &GENOMES[kind], Vec::new()).unwrap();
-        let mut contents = format.read(&bytes).unwrap();
-        let which = which.index(contents.arrays.len());
-        *contents.arrays.values_mut().nth(which).unwrap() = ArrayD::zeros(shape);
-        assert_sound(format, &format.write(&contents).unwrap(), &GENOMES[kind]);
+        let (description, mut arrays) = format.read(&bytes).unwrap();
+        let which = which.index(arrays.len());
+        *arrays.values_mut().nth(which).unwrap() = ArrayD::zeros(shape);
+        assert_sound(format, &format.write(&description, &arrays).unwrap(), &GENOMES[kind]);
     }
 }
 

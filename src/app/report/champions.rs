@@ -71,14 +71,11 @@ pub(super) fn section(
 ) -> Result<Markup> {
     let available = history.champion_generations().len();
     let play = |(count, games)| history.play_champions(count, games, on_progress);
-    let played = match effort.cross_table(available).map(play).transpose() {
-        Err(error) if error.kind() == ErrorKind::Interrupted => None,
-        played => played?,
-    };
-    let table = match played {
-        Some(table) => Some((history.generation, table)),
+    let table = match effort.cross_table(available).map(play) {
+        Some(Ok(table)) => Some((history.generation, table)),
+        Some(Err(error)) if error.kind() != ErrorKind::Interrupted => return Err(error),
         // A run's past does not change, so an old table stays true. It is dropped only on request.
-        None => table_of_present_report(history).filter(|_| effort != Effort::Games(0)),
+        _ => table_of_present_report(history).filter(|_| effort != Effort::Games(0)),
     };
     match table {
         Some((generation, table)) if table.generations.len() > 1 => {

@@ -134,7 +134,7 @@ fn scores_csv(comparison: &Comparison) -> String {
     for failure in &roster.failures {
         let mut cells = vec![as_text(&failure.group)];
         cells.resize(1 + roster.groups[0].settings.len(), String::new());
-        runs.push((cells, &failure.run, None, Some(failure.in_words())));
+        runs.push((cells, &failure.run, None, Some(&failure.reason)));
     }
 
     let rows = runs.into_iter().map(|(group, run, score, failure)| {

@@ -126,7 +126,8 @@ fn scores(comparison: &Comparison, has_links: bool) -> Markup {
 pub(super) fn scores_image(comparison: &Comparison) -> String {
     let scale = ScoreScale::of(comparison);
     let width = IMAGE_WIDTH - 48;
-    let row = |index: usize| CHART_BOUNDS.y + SCORE_ROW_HEIGHT * index as u32;
+    let [_, top, ..] = CHART_BOUNDS;
+    let row = |index: usize| top + SCORE_ROW_HEIGHT * index as u32;
     let bottom = row(comparison.roster.groups.len());
     let contents = html! {
         @for (place, group) in comparison.ranking().into_iter().enumerate() {
@@ -148,12 +149,8 @@ impl ScoreScale {
     fn of(comparison: &Comparison) -> Self {
         let (mut first, mut last) = (9, 0);
         for group in &comparison.roster.groups {
-            let ends = group
-                .estimate()
-                .interval
-                .into_iter()
-                .flat_map(<[f64; 2]>::from);
-            for score in ends.chain(group.scores()) {
+            let interval = group.estimate().interval.map(<[f64; 2]>::from);
+            for score in interval.into_iter().flatten().chain(group.scores()) {
                 first = first.min((score * 10.0).floor() as u32);
                 last = last.max((score * 10.0).ceil() as u32);
             }
@@ -316,14 +313,14 @@ fn curves(comparison: &Comparison) -> Markup {
 pub(super) fn curves_image(comparison: &Comparison) -> String {
     let groups = charted_groups(comparison);
     let [title, conditions, note] = describe_curves(comparison);
-    let bounds = CHART_BOUNDS;
-    let legend_top = bounds.y + bounds.height + 48;
+    let [left, top, _, chart_height] = CHART_BOUNDS;
+    let legend_top = top + chart_height + 48;
     let legend_row = |index: usize| legend_top + LEGEND_ROW_HEIGHT * index as u32;
     let contents = html! {
-        (curves_chart(&groups).draw(&title, Some(bounds)))
+        (curves_chart(&groups).draw(&title, Some(CHART_BOUNDS)))
         @for (index, (group, pen)) in groups.iter().enumerate() {
-            svg x=(bounds.x) y=(legend_row(index)) width="28" height="14" { (pen.sample()) }
-            text x=(bounds.x + 36) y=(legend_row(index) + 11) font-size="13" { (curve_name(comparison, group)) }
+            svg x=(left) y=(legend_row(index)) width="28" height="14" { (pen.sample()) }
+            text x=(left + 36) y=(legend_row(index) + 11) font-size="13" { (curve_name(comparison, group)) }
         }
     };
     let height = legend_row(groups.len()) + 8;
@@ -333,11 +330,7 @@ pub(super) fn curves_image(comparison: &Comparison) -> String {
 pub(crate) fn failures(roster: &Roster) -> Listing {
     let mut table = Listing::new("Failed runs", 2, &["group", "failure", "seed"]);
     for failure in &roster.failures {
-        table.add(&[
-            &failure.group,
-            &failure.in_words(),
-            &failure.run.config.seed,
-        ]);
+        table.add(&[&failure.group, &failure.reason, &failure.run.config.seed]);
     }
     table
 }

@@ -5,7 +5,7 @@
 
 use crate::{
     Error, Result,
-    app::draw::chart::{Bounds, TEXT_COLOUR},
+    app::draw::chart::TEXT_COLOUR,
     core::{
         arena::Share,
         error::printable,
@@ -30,13 +30,8 @@ const CONTENT_SECURITY_POLICY: &str =
 const SIZE_LIMIT: u64 = 64 << 20;
 
 pub(super) const IMAGE_WIDTH: u32 = 760;
-/// Where a chart lies in an [`image`], below its three lines of text.
-pub(super) const CHART_BOUNDS: Bounds = Bounds {
-    x: 46,
-    y: 76,
-    width: 688,
-    height: 260,
-};
+/// The x, y, width and height of a chart in an [`image`], below its three lines of text.
+pub(super) const CHART_BOUNDS: [u32; 4] = [46, 76, 688, 260];
 
 /// The text of a whole report.
 pub(super) fn page(title: &str, subtitle: &str, contents: Markup) -> String {

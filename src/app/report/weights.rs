@@ -67,22 +67,18 @@ fn figure(figure: &Figure, board: &Diagram) -> Markup {
         Figure::HeatMap(map) => heat_map(map, None),
         Figure::BoardMap(map) => heat_map(map, Some(board)),
         Figure::Table { headings, rows } => {
-            let rows = rows.iter().map(|row| table_row(row));
-            html::table(headings, rows.collect())
+            let row = |cells: &Vec<_>| html! { @for cell in cells { (table_cell(cell)) } };
+            html::table(headings, rows.iter().map(row).collect())
         }
     }
 }
 
-fn table_row(cells: &[TableCell]) -> Markup {
-    html! {
-        @for cell in cells {
-            @match cell {
-                TableCell::Heading(text) => { th { (text) } }
-                TableCell::Number(value) => { td { (format!("{value:+.2}")) } }
-                TableCell::Heat { value, scale } => { (heat_cell(*value, *scale)) }
-                TableCell::Line(line) => { td { (piece_line(line)) } }
-            }
-        }
+fn table_cell(cell: &TableCell) -> Markup {
+    match cell {
+        TableCell::Heading(text) => html! { th { (text) } },
+        TableCell::Number(value) => html! { td { (format!("{value:+.2}")) } },
+        TableCell::Heat { value, scale } => heat_cell(*value, *scale),
+        TableCell::Line(line) => html! { td { (piece_line(line)) } },
     }
 }
 

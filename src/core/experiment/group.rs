@@ -3,12 +3,12 @@
 use super::{
     collection::{Collection, Kind},
     replicate::{Replicate, length_of},
-    statistics::{Estimate, Measurement, mean, mean_curve},
+    statistics::{Estimate, Measurement, mean, mean_curve, sorted_by},
 };
 use crate::core::{
     config::{Config, value_in_words},
     error::printable,
-    store::Variant,
+    store::{Metrics, Variant},
 };
 use std::{
     collections::{BTreeMap, BTreeSet},
@@ -80,7 +80,12 @@ impl RunGroup {
 
     /// The mean score after so many tournament games.
     pub(crate) fn curve(&self) -> Vec<(f64, Estimate)> {
-        mean_curve(self.runs.iter().map(Replicate::curve).collect())
+        let point = |(row, share): (&Metrics, _)| (row.total_games as f64, Measurement::of(share));
+        let curve = |run: &Replicate| {
+            let points: Vec<_> = run.measurements().map(point).collect();
+            sorted_by(&points, |&(games, _)| games)
+        };
+        mean_curve(self.runs.iter().map(curve).collect())
     }
 
     /// The tournament games of one of its runs, on average.

@@ -1,13 +1,12 @@
 //! One run of a comparison, and what makes two of them seeds of one experiment.
 
-use super::statistics::{Measurement, sorted_by};
 use crate::{
     Result,
     core::{
         config::Config,
         registry::Registry,
         spec::PlayerName,
-        state::{Genome, Metrics, Opponent, TrainingState},
+        state::{Genome, Opponent, TrainingState},
         store::RunFolder,
         train::RunHistory,
     },
@@ -79,13 +78,6 @@ impl Replicate {
         let genes = player.genome.as_ref().map(Genome::genes);
         let mut genomes = self.opponents.iter().filter_map(|own| own.genome.as_ref());
         genomes.any(|own| Some(own.genes()) == genes)
-    }
-
-    /// Each measured score, after the games played until then, in rising order of games.
-    pub(super) fn curve(&self) -> Vec<(f64, Measurement)> {
-        let point = |(row, share): (&Metrics, _)| (row.total_games as f64, Measurement::of(share));
-        let points: Vec<_> = self.measurements().map(point).collect();
-        sorted_by(&points, |&(games, _)| games)
     }
 
     /// Whether both know what contents this key stands for, and those differ.

@@ -28,13 +28,7 @@ pub(crate) struct FailedRun {
     /// The name of its combination.
     pub group: String,
     pub run: Replicate,
-}
-
-impl FailedRun {
-    pub(crate) fn in_words(&self) -> String {
-        let generation = self.run.generation.saturating_add(1);
-        format!("learning diverged in generation {generation}")
-    }
+    pub reason: String,
 }
 
 impl Roster {
@@ -136,7 +130,9 @@ impl Roster {
                 is_beside && other.config.seed == run.config.seed && other.replicates(&run)
             };
             if let Some(group) = diverged_in(collection, &run) {
-                self.failures.push(FailedRun { group, run });
+                let generation = run.generation.saturating_add(1);
+                let reason = format!("learning diverged in generation {generation}");
+                self.failures.push(FailedRun { group, run, reason });
             } else if run.generation == 0 {
                 self.leave_out(&run.label, "it has played no generation");
             } else if has_finished_run && !run.is_finished {

@@ -55,8 +55,8 @@ impl Estimate {
     pub(super) fn of_scores(scores: &[Measurement]) -> Self {
         let mean = mean_score(scores);
         let interval = variance_of_mean(scores).and_then(|variance| {
-            let t = students_t(scores.len() as f64 - 1.0)?.inverse_cdf(1.0 - ALPHA / 2.0);
-            let radius = t * variance.sqrt();
+            let distribution = StudentsT::new(0.0, 1.0, scores.len() as f64 - 1.0).ok()?;
+            let radius = distribution.inverse_cdf(1.0 - ALPHA / 2.0) * variance.sqrt();
             Some(((mean - radius).max(0.0), (mean + radius).min(1.0)))
         });
         Self { mean, interval }
@@ -86,7 +86,7 @@ impl WelchTest {
 
         let share = |own: f64, count: usize| (own / variance).powi(2) / (count as f64 - 1.0);
         let freedom = 1.0 / (share(variance_a, a.len()) + share(variance_b, b.len()));
-        let distribution = students_t(freedom)?;
+        let distribution = StudentsT::new(0.0, 1.0, freedom).ok()?;
         let error = variance.sqrt();
         let t = distribution.inverse_cdf(1.0 - ALPHA / pair_count as f64 / 2.0);
         let p = 2.0 * distribution.sf(difference.abs() / error);
@@ -173,10 +173,6 @@ fn variance_of_mean(scores: &[Measurement]) -> Option<f64> {
     let squares: f64 = scores.iter().map(|one| (one.score - centre).powi(2)).sum();
     let luck = mean(scores.iter().map(|one| one.error.powi(2)));
     (scores.len() > 1).then(|| (squares / (count - 1.0)).max(luck) / count)
-}
-
-fn students_t(freedom: f64) -> Option<StudentsT> {
-    StudentsT::new(0.0, 1.0, freedom).ok()
 }
 
 #[cfg(test)]
