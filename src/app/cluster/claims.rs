@@ -4,7 +4,7 @@
 //! self-scheduling). Each rank's main thread plays like its other threads, and sees to the
 //! messages between its games, so no core is spent on waiting for them.
 
-use super::{Link, message::RankResults};
+use super::{Link, RankResults};
 use crate::{
     Result,
     core::{arena::PlayPairing, parallel::lock},

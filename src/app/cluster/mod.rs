@@ -5,7 +5,6 @@
 //! changes no byte.
 
 mod claims;
-mod message;
 #[cfg(feature = "mpi")]
 mod mpi_link;
 #[cfg(test)]
@@ -15,23 +14,26 @@ mod tests;
 pub(crate) use mpi_link::{MpiLink, start_mpi};
 
 use crate::{
-    Result,
+    Error, ErrorKind, Result,
     core::{
-        arena::{Batch, Conditions, GameRunner, PairResult, PlayPairing},
+        arena::{Batch, Conditions, GameRunner, PairResult, Pairing, Participant, PlayPairing},
         learn::LearningState,
         parallel::lock,
         random::Streams,
         registry::Registry,
         state::TrainingState,
-        store::checkpoint,
+        store::{self, checkpoint},
         train::Trainer,
     },
 };
-use message::{Order, SentParticipant};
+use bincode::{Decode, Encode};
 use std::{
     sync::{Arc, Mutex, atomic::AtomicBool},
     time::Instant,
 };
+
+/// Ranks of different releases might play differently.
+const RELEASE: &str = env!("CARGO_PKG_VERSION");
 
 /// What ranks need of MPI. Every rank broadcasts and gathers in the same order.
 pub(crate) trait Link: Send + Sync {
@@ -131,11 +133,11 @@ impl GameRunner for ClusterRunner {
 
     fn play(&self, batch: &Batch<'_>) -> Result<Vec<PairResult>> {
         let workers = &mut *lock(&self.leader.0);
-        let mut order = message::write(&Order::new(&self.run, batch, &mut workers.known));
+        let mut order = write_message(&Order::new(&self.run, batch, &mut workers.known));
         let began = Instant::now();
         workers.link.broadcast(&mut order);
         let played = claims::grant(&*workers.link, batch.pairings.len(), self.prepare(batch));
-        let reports = workers.link.gather(message::write(&played));
+        let reports = workers.link.gather(write_message(&played));
 
         let traffic = &mut workers.traffic;
         traffic.parallel_seconds += began.elapsed().as_secs_f64();
@@ -143,7 +145,7 @@ impl GameRunner for ClusterRunner {
         traffic.bytes_broadcast += order.len() as u64;
         traffic.bytes_gathered += reports.iter().map(Vec::len).sum::<usize>() as u64;
 
-        message::read_reports(&reports, batch.pairings.len())
+        read_reports(&reports, batch.pairings.len())
     }
 }
 
@@ -151,7 +153,7 @@ impl GameRunner for ClusterRunner {
 /// goes to rank 0, which alone decides to stop.
 pub(crate) fn work(link: &dyn Link, registry: &Registry, interrupt: &AtomicBool) {
     // What earlier orders have said.
-    let mut trainer: Result<Trainer> = Err(message::mismatch());
+    let mut trainer: Result<Trainer> = Err(mismatch());
     let mut participants = Vec::new();
     let mut conditions = Conditions::random_openings(0);
 
@@ -161,7 +163,7 @@ pub(crate) fn work(link: &dyn Link, registry: &Registry, interrupt: &AtomicBool)
         if bytes.is_empty() {
             return;
         }
-        let order: Order = message::read(&bytes).unwrap_or_else(|error| {
+        let order: Order = read_message(&bytes).unwrap_or_else(|error| {
             trainer = Err(error);
             Order::default()
         });
@@ -184,6 +186,87 @@ pub(crate) fn work(link: &dyn Link, registry: &Registry, interrupt: &AtomicBool)
             Err(error) => Err(error.clone()),
         };
         let played = claims::claim(link, order.pairings.len(), play_pairing);
-        link.gather(message::write(&played));
+        link.gather(write_message(&played));
     }
+}
+
+/// A batch to play. Each optional part is left out while it stays the same.
+#[derive(Default, Encode, Decode)]
+struct Order {
+    /// A checkpoint of the run, so that no rank but 0 needs to see its files.
+    run: Option<Arc<Vec<u8>>>,
+    participants: Option<Vec<SentParticipant>>,
+    /// These may hold a long list of openings.
+    conditions: Option<Conditions>,
+    pairings: Vec<Pairing>,
+    streams: [u64; 3],
+}
+
+impl Order {
+    /// The order for ranks that have been sent the parts in `known`, which it brings up to date.
+    fn new(run: &Arc<Vec<u8>>, batch: &Batch<'_>, known: &mut Self) -> Self {
+        let participants = batch.participants.iter().map(|player| match *player {
+            Participant::Genes(genes) => SentParticipant::Genes(genes.to_vec()),
+            Participant::Fixed(index) => SentParticipant::Fixed(index),
+        });
+        Self {
+            run: if_new(run, &mut known.run),
+            participants: if_new(&participants.collect(), &mut known.participants),
+            conditions: if_new(batch.conditions, &mut known.conditions),
+            pairings: batch.pairings.to_vec(),
+            streams: batch.streams.0,
+        }
+    }
+}
+
+fn if_new<T: Clone + PartialEq>(value: &T, known: &mut Option<T>) -> Option<T> {
+    (known.as_ref() != Some(value)).then(|| known.insert(value.clone()).clone())
+}
+
+/// A [`Participant`] that owns its genes.
+#[derive(Clone, PartialEq, Encode, Decode)]
+enum SentParticipant {
+    Genes(Vec<f32>),
+    Fixed(usize),
+}
+
+impl SentParticipant {
+    fn borrow(&self) -> Participant<'_> {
+        match self {
+            Self::Genes(genes) => Participant::Genes(genes),
+            Self::Fixed(index) => Participant::Fixed(*index),
+        }
+    }
+}
+
+/// The pairs of games that a rank has played, each with the index of its pairing.
+type RankResults = Vec<(usize, PairResult)>;
+
+/// The results of all the ranks in order. Together they must hold each of `count` pairings once.
+fn read_reports(reports: &[Vec<u8>], count: usize) -> Result<Vec<PairResult>> {
+    let mut played = Vec::new();
+    for (rank, report) in reports.iter().enumerate() {
+        let results = read_message::<Result<RankResults>>(report).and_then(|results| results);
+        played.extend(results.map_err(|error| error.at(format!("rank {rank}")))?);
+    }
+    played.sort_unstable_by_key(|&(index, _)| index);
+    let (indices, results): (Vec<_>, _) = played.into_iter().unzip();
+    let is_whole = indices.into_iter().eq(0..count);
+    is_whole.then_some(results).ok_or_else(mismatch)
+}
+
+fn write_message(message: &impl Encode) -> Vec<u8> {
+    store::pack(&(RELEASE, message))
+}
+
+fn read_message<T: Decode<()>>(bytes: &[u8]) -> Result<T> {
+    match store::unpack::<(String, T)>(bytes) {
+        Some((release, message)) if release == RELEASE => Ok(message),
+        _ => Err(mismatch()),
+    }
+}
+
+fn mismatch() -> Error {
+    Error::new(ErrorKind::System, "the ranks do not understand each other")
+        .fix("run the same build on every machine")
 }

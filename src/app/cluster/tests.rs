@@ -1,7 +1,7 @@
 //! Ranks as threads. `tests/system` runs the same code under `mpirun`.
 
 use super::*;
-use crate::{ErrorKind, core::config::Config};
+use crate::core::config::Config;
 use std::{sync::Barrier, thread};
 
 /// To whom, from whom, and what.
