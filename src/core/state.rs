@@ -91,11 +91,10 @@ impl Genome {
 
 /// Whether selection, gradient steps or both shaped a genome, its ancestors included.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
 pub(crate) enum Method {
     #[default]
-    #[serde(rename = "evolution")]
     Evolution,
-    #[serde(rename = "learning")]
     Learning,
     #[serde(rename = "evolution+learning")]
     Both,
@@ -343,12 +342,6 @@ impl Metrics {
             low: valid(self.score_low)?,
             high: valid(self.score_high)?,
         })
-    }
-
-    pub(crate) fn set_score(&mut self, share: Share) {
-        self.score = Some(share.score);
-        self.score_low = Some(share.low);
-        self.score_high = Some(share.high);
     }
 }
 

@@ -32,11 +32,9 @@ pub(super) struct Args {
     from: Vec<String>,
     #[command(flatten)]
     runs: NewRuns,
-    #[command(flatten)]
-    options: TrainingOptions,
 }
 
-/// Which runs to make of a config, and where.
+/// Which runs to make of a config, where, and how to train them.
 #[derive(clap::Args)]
 pub(super) struct NewRuns {
     /// The run folder [default: a new one under checkpoints/]
@@ -51,17 +49,18 @@ pub(super) struct NewRuns {
     /// Print the resolved config, the number of games and the peak memory, and write nothing
     #[arg(long)]
     dry_run: bool,
+    #[command(flatten)]
+    pub options: TrainingOptions,
 }
 
 pub(super) fn run(args: Args, registry: &Registry) -> Result<Answer> {
-    training::launch(registry, &args.options.common, |ranks| {
+    training::launch(registry, &args.runs.options.common, |ranks| {
         let mut builder = args.config.builder(registry)?;
         if !args.from.is_empty() {
             let players = toml::Value::from(args.from.clone());
             builder.set(&format!("population.start_from={players}"), "--from")?;
         }
-        let name = &args.config.config;
-        start_runs(registry, builder, name, &args.runs, &args.options, ranks)
+        start_runs(registry, builder, &args.config.config, &args.runs, ranks)
     })
 }
 
@@ -71,7 +70,6 @@ pub(super) fn start_runs(
     mut builder: ConfigBuilder,
     config_name: &Path,
     args: &NewRuns,
-    options: &TrainingOptions,
     ranks: &Ranks,
 ) -> Result<Answer> {
     adopt_from_ancestor(registry, &mut builder)?;
@@ -84,14 +82,14 @@ pub(super) fn start_runs(
     print_notices(registry, &builder, &config)?;
     let peak_memory = trainer.estimate_memory(registry)?;
     if args.dry_run {
-        return Ok(dry_run(&config, args, peak_memory, options.common.json));
+        return Ok(dry_run(&config, args, peak_memory));
     }
     memory::check_fit(peak_memory)?;
     registry.allow_typed_engines(&builder, &config);
     registry
         .try_engines(&config, 1)
         .map_err(|error| builder.locate(error))?;
-    let page = training::start_page(options)?;
+    let page = training::start_page(&args.options)?;
     let out = match &args.out {
         Some(out) => out.clone(),
         None => new_folder(config_name)?,
@@ -108,7 +106,7 @@ pub(super) fn start_runs(
     } else {
         runs.add(Run::create(registry, RunFolder::at(&out), trainer)?);
     }
-    training::train(registry, options, runs, ranks, page.as_ref())
+    training::train(registry, &args.options, runs, ranks, page.as_ref())
 }
 
 /// Lists the seeds in their folder, and makes a run for each.
@@ -174,7 +172,7 @@ fn print_notices(registry: &Registry, builder: &ConfigBuilder, config: &Config) 
     Ok(())
 }
 
-fn dry_run(config: &Config, args: &NewRuns, peak_memory: u64, wants_json: bool) -> Answer {
+fn dry_run(config: &Config, args: &NewRuns, peak_memory: u64) -> Answer {
     // The run itself may be meant for a larger machine.
     if let Err(misfit) = memory::check_fit(peak_memory) {
         output::warn(misfit);
@@ -194,7 +192,7 @@ fn dry_run(config: &Config, args: &NewRuns, peak_memory: u64, wants_json: bool) 
          # About {} of memory at the peak.",
         memory::in_words(peak_memory)
     );
-    Answer::new(wants_json, json, text)
+    Answer::new(args.options.common.json, json, text)
 }
 
 /// Makes `checkpoints/NAME-1`, or the next number that is free.

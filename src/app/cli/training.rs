@@ -29,7 +29,7 @@ use crate::{
         search::parse_duration,
         simd,
         store::RunFolder,
-        train::{Ending, Run, is_reproducible, players_after},
+        train::{Amendment, Ending, Run, is_reproducible, players_after},
     },
 };
 use std::{
@@ -116,8 +116,11 @@ pub(super) fn train(
     let started = Instant::now();
     let deadline = options.common.time.map(|time| started + time);
     let mut reporter = Reporter::new(registry, &runs.path);
-    for run in runs.open_each(registry) {
-        let mut run = ranks.distribute(run?);
+    for folder in runs.folders.clone() {
+        let mut run = ranks.distribute(match runs.first.take() {
+            Some(first) => first,
+            None => Run::open(registry, folder, &Amendment::default())?.0,
+        });
         if runs.ending == Ending::Finished {
             let generation = run.state().generation;
             let outcome = train_one(&mut run, deadline, &mut reporter, page);

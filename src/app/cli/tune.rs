@@ -5,7 +5,7 @@ use super::{
     options::GameOptions,
     output::{self, Answer},
     train::{self, NewRuns},
-    training::{self, RunSettings, TrainingOptions},
+    training::{self, RunSettings},
 };
 use crate::{
     Error, Result,
@@ -57,8 +57,6 @@ pub(super) struct Args {
     settings: RunSettings,
     #[command(flatten)]
     runs: NewRuns,
-    #[command(flatten)]
-    options: TrainingOptions,
 }
 
 pub(super) fn run(args: Args, registry: &Registry) -> Result<Answer> {
@@ -67,10 +65,9 @@ pub(super) fn run(args: Args, registry: &Registry) -> Result<Answer> {
         args.engines.apply(engines);
     }
     let registry = &registry;
-    training::launch(registry, &args.options.common, |ranks| {
+    training::launch(registry, &args.runs.options.common, |ranks| {
         let builder = config_builder(registry, &args)?;
-        let name = Path::new("tune");
-        train::start_runs(registry, builder, name, &args.runs, &args.options, ranks)
+        train::start_runs(registry, builder, Path::new("tune"), &args.runs, ranks)
     })
 }
 

@@ -85,10 +85,8 @@ pub(super) fn remove_unfinished(folder: &Path) -> Result<()> {
 
 /// The folder in which a file lies.
 pub(crate) fn folder_of(path: &Path) -> &Path {
-    match path.parent() {
-        Some(parent) if parent != Path::new("") => parent,
-        _ => Path::new("."),
-    }
+    let parent = path.parent().filter(|&parent| parent != Path::new(""));
+    parent.unwrap_or(Path::new("."))
 }
 
 fn replace(path: &Path, contents: &mut dyn Read, previous: Option<&Path>) -> io::Result<()> {

@@ -8,10 +8,10 @@ use super::{
     },
 };
 use crate::{
-    Error, ErrorKind, Result,
+    Result,
     core::{
         arena::Share,
-        config::{Config, ConfigBuilder},
+        config::{Config, ConfigBuilder, key_error},
         evolve::State,
         learn::{LearningState, ReplayBuffer, ReplayGame},
         search::Tuning,
@@ -164,19 +164,16 @@ fn check(state: &TrainingState, has_learning: bool) -> Result<()> {
 /// There is nothing to store until learning has begun.
 fn store_learning(state: &LearningState) -> Option<LearningV2> {
     let store = |game: &Arc<ReplayGame>| (game.moves.clone(), game.chances.clone(), game.result);
-    (!state.genomes.is_empty()).then(|| LearningV2 {
-        genomes: state.genomes.clone(),
-        average: state.average.clone(),
-        games: state.buffer.games.iter().map(store).collect(),
-    })
+    let games = state.buffer.games.iter().map(store).collect();
+    (!state.genomes.is_empty()).then(|| (state.genomes.clone(), state.average.clone(), games))
 }
 
-fn read_learning(stored: LearningV2) -> LearningState {
+fn read_learning((genomes, average, games): LearningV2) -> LearningState {
     let read = |(moves, chances, result)| Arc::new(ReplayGame::new(moves, chances, result));
-    let games = stored.games.into_iter().map(read).collect();
+    let games = games.into_iter().map(read).collect();
     LearningState {
-        genomes: stored.genomes,
-        average: stored.average,
+        genomes,
+        average,
         buffer: ReplayBuffer { games },
     }
 }
@@ -197,7 +194,6 @@ pub(crate) fn check_learning_size(config: &Config, gene_count: usize) -> Result<
         bytes.div_ceil(1 << 20),
         limit >> 20
     );
-    Err(Error::new(ErrorKind::Config, problem)
-        .at("population.size")
-        .fix("lower population.size or learning.buffer, or choose a smaller network"))
+    let fix = "lower population.size or learning.buffer, or choose a smaller network";
+    Err(key_error("population.size", problem, fix))
 }

@@ -53,14 +53,10 @@ pub(super) struct Checkpoint<StoredGenome> {
 #[derive(Encode, Decode)]
 pub(super) struct CheckpointV2(pub Checkpoint<GenomeV2>, pub Sections);
 
-/// A checkpoint's section `learning`.
-#[derive(Encode, Decode)]
-pub(super) struct LearningV2 {
-    pub genomes: Vec<Inheritance>,
-    pub average: Vec<f32>,
-    /// Each game's moves, the chance of winning before each, and its result.
-    pub games: Vec<(Vec<MoveIndex>, Vec<Option<f32>>, f32)>,
-}
+/// A checkpoint's section `learning`: each genome's inheritance, the running mean and the games.
+pub(super) type LearningV2 = (Vec<Inheritance>, Vec<f32>, Vec<GameV2>);
+/// A game's moves, the chance of winning before each, and its result.
+type GameV2 = (Vec<MoveIndex>, Vec<Option<f32>>, f32);
 
 /// The section of a [`Method`]: a genome's own, or in a checkpoint that of the run's ancestors.
 pub(super) const METHOD: &str = "method";

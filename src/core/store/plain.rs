@@ -10,11 +10,8 @@ use std::{
 
 /// Fails if there is anything at this path but a plain file or folder.
 pub(crate) fn check(path: &Path) -> Result<()> {
-    match fs::symlink_metadata(path) {
-        Ok(metadata) => check_type(path, metadata.file_type()),
-        // Whoever opens it next has the better message.
-        Err(_) => Ok(()),
-    }
+    // If it cannot be looked at, whoever opens it next has the better message.
+    fs::symlink_metadata(path).map_or(Ok(()), |metadata| check_type(path, metadata.file_type()))
 }
 
 /// Like [`check`], for a file that a config names. It may lie anywhere, so a link is followed.

@@ -169,10 +169,9 @@ impl<'a> Adviser<'a> {
                 keys.read.push("selection.every".to_owned());
             }
         }
-        let settings = config.settings();
         Ok(Self {
             config,
-            settings,
+            settings: config.settings(),
             keys,
         })
     }

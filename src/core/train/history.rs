@@ -65,7 +65,9 @@ impl RunHistory {
         if let (Some(share), Some(row)) = (state.closing_score, rows.last_mut())
             && row.generation == state.generation
         {
-            row.set_score(share);
+            row.score = Some(share.score);
+            row.score_low = Some(share.low);
+            row.score_high = Some(share.high);
         }
         let counted_games = rows.last().map_or(0, |row| row.total_games);
 

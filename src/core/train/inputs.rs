@@ -260,11 +260,8 @@ fn load_tuned_player(
     if config.tuning.is_of_engine() {
         tuned_command(&config.tuning, &[])?;
         let starting_values = vec![0.0; config.tuning.parameters.len()];
-        return Ok(Some(Genome::new(
-            config,
-            Method::Evolution,
-            starting_values,
-        )));
+        let engine = Genome::new(config, Method::Evolution, starting_values);
+        return Ok(Some(engine));
     }
     let name = &config.tuning.player;
     let Some(genome) = registry.find_player(name)?.genome(start.info())? else {

@@ -52,10 +52,8 @@ impl Amendment {
         registry: &Registry,
         config: &Config,
     ) -> Result<(Config, ConfigBuilder)> {
-        let unchanging = Config {
-            changes: Vec::new(),
-            ..config.clone()
-        };
+        let mut unchanging = config.clone();
+        unchanging.changes.clear();
         let mut builder = ConfigBuilder::from_text(&unchanging.to_string(), None)?;
         for assignment in &self.settings {
             builder.set(assignment, "--set")?;

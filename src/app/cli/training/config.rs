@@ -77,13 +77,9 @@ pub(in crate::app::cli) fn parse_seeds(text: &str) -> Result<Seeds> {
         Error::argument("these are not seeds")
             .fix(format!("write up to {MAX_SEEDS}, as in 1..5 or 1,4,9"))
     };
-    let seed = |text: &str| {
-        text.trim_start_matches('=')
-            .trim()
-            .parse()
-            .ok()
-            .filter(|&seed: &u64| seed <= MAX_SEED)
-            .ok_or_else(bad)
+    let seed = |text: &str| match text.trim_start_matches('=').trim().parse::<u64>() {
+        Ok(seed) if seed <= MAX_SEED => Ok(seed),
+        _ => Err(bad()),
     };
     let mut seeds = Vec::new();
     for part in text.split(',') {
@@ -97,8 +93,7 @@ pub(in crate::app::cli) fn parse_seeds(text: &str) -> Result<Seeds> {
     seeds.sort_unstable();
     seeds.dedup();
     if seeds.len() > MAX_SEEDS {
-        Err(bad())
-    } else {
-        Ok(Seeds(seeds))
+        return Err(bad());
     }
+    Ok(Seeds(seeds))
 }

@@ -31,8 +31,8 @@ use std::{
 pub(in crate::app::cli) struct Runs {
     /// The run folder, or the parent of the seeds' folders.
     pub(super) path: PathBuf,
-    first: Option<Run>,
-    folders: Vec<RunFolder>,
+    pub(super) first: Option<Run>,
+    pub(super) folders: Vec<RunFolder>,
     /// Seeds that have no checkpoint.
     pub lost: Vec<RunFolder>,
     /// Whether this command has changed any file.
@@ -82,17 +82,6 @@ impl Runs {
         self.has_written |= run.has_written;
         self.folders.push(run.folder().clone());
         self.first.get_or_insert(run);
-    }
-
-    /// Hands over each run, which is opened when its turn comes.
-    pub(super) fn open_each<'a>(
-        &mut self,
-        registry: &'a Registry,
-    ) -> impl Iterator<Item = Result<Run>> + use<'a> {
-        let open = |folder| Ok(Run::open(registry, folder, &Amendment::default())?.0);
-        let first = self.first.take().map(Ok);
-        let others = self.folders.clone().into_iter().skip(1);
-        first.into_iter().chain(others.map(open))
     }
 }
 
