@@ -5,7 +5,7 @@ mod trace;
 
 use super::{
     board,
-    options::{GameOptions, PositionOptions, SearchOptions, default_setup},
+    options::{GameOptions, PositionOptions, SearchOptions},
     output::{self, Answer},
 };
 use crate::{
@@ -111,8 +111,8 @@ pub(super) fn run(args: Args, registry: &Registry) -> Result<Answer> {
     let player = registry.player_or_strongest(args.player.as_deref())?;
     let open = |path| args.game.open_record(registry, path, args.record_game);
     let file = args.record.as_deref().map(open).transpose()?;
-    let setup = default_setup(registry, player.source.saved())?;
-    let start = args.game.start_of_record(registry, setup, file.as_ref())?;
+    let genome = player.source.saved();
+    let start = args.game.start_of_record(registry, genome, file.as_ref())?;
     let mut game = match &file {
         Some(file) => first_moves(file.replay(&start)?, args.ply)?,
         None => Record::new(start, Vec::new()),
@@ -124,7 +124,12 @@ pub(super) fn run(args: Args, registry: &Registry) -> Result<Answer> {
     game.moves.extend(args.position.play(&mut position)?);
 
     let engine = &mut player.analysis_engine(&position)?;
-    let limit = player.limit.or(args.usual_limit());
+    let limit = match player.limit {
+        Some(own) => Some(own),
+        None if args.search.is_given() || args.trace => None,
+        None if args.review => Some(Limit::Nodes(REVIEW_NODES)),
+        None => Some(Limit::Nodes(USUAL_NODES)),
+    };
     let settings = args.search.settings(limit, &position.info().play_defaults);
     let review = || review::review_game(&game, &player.source, &settings);
     let review = args.review.then(review).transpose()?;
@@ -160,18 +165,6 @@ pub(super) fn run(args: Args, registry: &Registry) -> Result<Answer> {
         text.push(format!("\n{table}"));
     }
     Ok(Answer::new(args.json, json, text.join("\n")))
-}
-
-impl Args {
-    /// The limit where neither the player nor a flag chooses a search.
-    fn usual_limit(&self) -> Option<Limit> {
-        let nodes = if self.review {
-            REVIEW_NODES
-        } else {
-            USUAL_NODES
-        };
-        (!self.search.is_given() && !self.trace).then_some(Limit::Nodes(nodes))
-    }
 }
 
 /// The record's first `ply` moves. A foul counts as a move, although it is kept as the forfeit.

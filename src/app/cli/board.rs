@@ -25,8 +25,7 @@ fn symbol(look: Look, piece: Option<Piece>, is_dark: bool) -> char {
         (Look::Men, Some(Piece { side, is_king })) => {
             [['w', 'W'], ['b', 'B']][side.index()][usize::from(is_king)]
         }
-        (_, Some(piece)) if piece.side == Side::First => 'X',
-        (_, Some(_)) => 'O',
+        (_, Some(piece)) => ['X', 'O'][piece.side.index()],
     }
 }
 
@@ -98,24 +97,20 @@ pub(super) fn draw_game(game: &LiveGame, side: Side) -> Vec<String> {
             return format!("{left}{}{right}", symbol(diagram.look, piece, is_dark));
         }
 
-        let (background, grid_colour) = board_colours(diagram.look, is_dark);
+        // The colour of the cell, and that of the dot on an empty one.
+        let (background, grid_colour) = match diagram.look {
+            Look::Stones => (137, 94),
+            Look::Discs => (28, 22),
+            Look::Men if is_dark => (130, 130),
+            Look::Men => (223, 223),
+            Look::Marks => (253, 244),
+        };
         let (glyph, colour) = piece.map_or(('·', grid_colour), |piece| glyph(diagram.look, piece));
         format!("{left}{glyph}{right}")
             .with(Color::AnsiValue(colour))
             .on(Color::AnsiValue(highlight.unwrap_or(background)))
             .to_string()
     })
-}
-
-/// The colour of a cell, and that of the dot on an empty one.
-fn board_colours(look: Look, is_dark: bool) -> (u8, u8) {
-    match look {
-        Look::Stones => (137, 94),
-        Look::Discs => (28, 22),
-        Look::Men if is_dark => (130, 130),
-        Look::Men => (223, 223),
-        Look::Marks => (253, 244),
-    }
 }
 
 /// A piece's character on a coloured board, and its colour.
@@ -139,12 +134,8 @@ pub(super) fn in_one_line(diagram: &Diagram) -> Option<String> {
     if diagram.size > MAX_ONE_LINE_SIZE {
         return None;
     }
-    let row = |cells: &[Option<Piece>]| {
-        cells
-            .iter()
-            .map(|&piece| symbol(diagram.look, piece, true))
-            .collect::<String>()
-    };
+    let symbol = |&piece: &Option<Piece>| symbol(diagram.look, piece, true);
+    let row = |cells: &[Option<Piece>]| String::from_iter(cells.iter().map(symbol));
     let rows: Vec<String> = diagram.cells.chunks(diagram.size).map(row).collect();
     Some(rows.join("/"))
 }

@@ -68,7 +68,15 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: Args) -> Result<Answer> {
-    let mut world = World::new(first_board(&args)?);
+    let edges = args.wrap.then_some(Edges::WRAPPING);
+    let mut world = World::new(if let Some(path) = &args.pattern {
+        let board = load_pattern(path)?.to_board(args.size, edges);
+        board.map_err(|error| error.in_file(path))?
+    } else {
+        let size = args.size.unwrap_or(Size::DEFAULT);
+        let edges = edges.unwrap_or(Edges::BOUNDED);
+        LifeBoard::random(size, edges, args.density, args.seed)
+    });
     if !args.json && io::stdin().is_terminal() && io::stdout().is_terminal() {
         let shown = show(&mut world, args.generations.unwrap_or(u64::MAX));
         restore_terminal();
@@ -89,17 +97,6 @@ pub(super) fn run(args: Args) -> Result<Answer> {
         "steady_since": world.steady_since,
     });
     Ok(Answer::new(args.json, json, summary(&world)))
-}
-
-fn first_board(args: &Args) -> Result<LifeBoard> {
-    let edges = args.wrap.then_some(Edges::WRAPPING);
-    if let Some(path) = &args.pattern {
-        let board = load_pattern(path)?.to_board(args.size, edges);
-        return board.map_err(|error| error.in_file(path));
-    }
-    let size = args.size.unwrap_or(Size::DEFAULT);
-    let edges = edges.unwrap_or(Edges::BOUNDED);
-    Ok(LifeBoard::random(size, edges, args.density, args.seed))
 }
 
 fn summary(world: &World) -> String {

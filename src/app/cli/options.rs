@@ -68,7 +68,7 @@ impl GameOptions {
 
     /// The first position that the flags name, with whatever they leave open taken from a genome.
     pub(super) fn start(&self, registry: &Registry, genome: Option<&Genome>) -> Result<Position> {
-        self.start_over(registry, default_setup(registry, genome)?)
+        self.start_of_record(registry, genome, None)
     }
 
     /// Finds a game of a record file, which may need these flags to say what game it is.
@@ -84,14 +84,18 @@ impl GameOptions {
         Ok(file)
     }
 
-    /// Like [`Self::start_over`], with what a record states laid over `setup`. Tells the user what
-    /// had to be assumed.
+    /// Like [`Self::start`], with what a record states laid over the genome's game and board. Tells
+    /// the user what had to be assumed.
     pub(super) fn start_of_record(
         &self,
         registry: &Registry,
-        setup: Setup,
+        genome: Option<&Genome>,
         record: Option<&RecordFile>,
     ) -> Result<Position> {
+        let setup = match genome {
+            Some(genome) => genome.setup.clone(),
+            None => registry.usual_start(None)?.setup().clone(),
+        };
         let Some(record) = record else {
             return self.start_over(registry, setup);
         };
@@ -133,14 +137,6 @@ impl GameOptions {
             Some("board.rule") if self.rule.is_some() => error.instead_at("--rule"),
             _ => error,
         })
-    }
-}
-
-/// The game and board that a genome was trained for, or else the default ones.
-pub(super) fn default_setup(registry: &Registry, genome: Option<&Genome>) -> Result<Setup> {
-    match genome {
-        Some(genome) => Ok(genome.setup.clone()),
-        None => Ok(registry.usual_start(None)?.setup().clone()),
     }
 }
 

@@ -153,27 +153,20 @@ fn elo_text(score: f64) -> String {
 /// How the test stands, as JSON and in words.
 fn sprt_result(sprt: &Sprt) -> (Value, String) {
     let Sprt { low, high, .. } = sprt;
-    let llr = sprt.log_likelihood_ratio();
-    let mut json = json!({"low": low, "high": high, "llr": llr, "accepted": null, "gave_up": null});
-    let verdict = match sprt.ending() {
-        Some(SprtEnding::AcceptedHigh) => {
-            json["accepted"] = "high".into();
-            &format!("{high:+} Elo is accepted over {low:+}")
-        }
-        Some(SprtEnding::AcceptedLow) => {
-            json["accepted"] = "low".into();
-            &format!("{low:+} Elo is accepted over {high:+}")
-        }
-        Some(SprtEnding::NothingNew) => {
-            json["gave_up"] = "repeats".into();
-            "undecided: further games would only repeat these; use more --openings, or --epsilon"
-        }
-        Some(SprtEnding::Forfeits) => {
-            json["gave_up"] = "forfeits".into();
-            "undecided: too many games were forfeited"
-        }
-        None => "undecided; allow more --games",
+    let accepts = |bound, other| format!("{bound:+} Elo is accepted over {other:+}");
+    let repeats =
+        "undecided: further games would only repeat these; use more --openings, or --epsilon";
+    let forfeits = "undecided: too many games were forfeited";
+    let (accepted, gave_up, verdict) = match sprt.ending() {
+        Some(SprtEnding::AcceptedHigh) => (Some("high"), None, accepts(high, low)),
+        Some(SprtEnding::AcceptedLow) => (Some("low"), None, accepts(low, high)),
+        Some(SprtEnding::NothingNew) => (None, Some("repeats"), repeats.to_owned()),
+        Some(SprtEnding::Forfeits) => (None, Some("forfeits"), forfeits.to_owned()),
+        None => (None, None, "undecided; allow more --games".to_owned()),
     };
+    let llr = sprt.log_likelihood_ratio();
+    let json =
+        json!({"low": low, "high": high, "llr": llr, "accepted": accepted, "gave_up": gave_up});
     let line = match sprt.forfeited_pairs {
         0 => format!("SPRT   {verdict}"),
         pairs => format!("SPRT   {verdict} (pairs left out for a forfeit: {pairs})"),

@@ -51,7 +51,18 @@ pub(super) fn run(args: Args, registry: &Registry) -> Result<Answer> {
     let contest = referee.contest(args.games, false)?;
     let table = referee.play(&contest, &meetings, &mut |_| true)?;
 
-    let list = RatingList::new(&referee, &table);
+    let ratings = table.ratings();
+    let mut order: Vec<usize> = Vec::new();
+    for (player, rating) in ratings.iter().enumerate() {
+        let place = order.partition_point(|&other| ratings[other].elo >= rating.elo);
+        order.insert(place, player);
+    }
+    let list = RatingList {
+        referee: &referee,
+        table: &table,
+        ratings,
+        order,
+    };
     let [each, all] = [table.games_per_meeting(), list.games()].map(output::count);
     let who = if args.gauntlet {
         &format!("{} and each other player", referee.players[0].spec.label)
@@ -73,22 +84,7 @@ struct RatingList<'a> {
     order: Vec<usize>,
 }
 
-impl<'a> RatingList<'a> {
-    fn new(referee: &'a Referee<'a>, table: &'a CrossTable) -> Self {
-        let ratings = table.ratings();
-        let mut order: Vec<usize> = Vec::new();
-        for (player, rating) in ratings.iter().enumerate() {
-            let place = order.partition_point(|&other| ratings[other].elo >= rating.elo);
-            order.insert(place, player);
-        }
-        Self {
-            referee,
-            table,
-            ratings,
-            order,
-        }
-    }
-
+impl RatingList<'_> {
     fn games(&self) -> u64 {
         self.table.tallies().map(|(_, tally)| tally.games()).sum()
     }

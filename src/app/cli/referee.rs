@@ -264,8 +264,9 @@ impl<'a> Referee<'a> {
     ) -> Result<CrossTable> {
         let interrupt = interrupt::watch();
         let terms = self.terms(contest, meetings);
-        let has_unnoted_tuning =
-            self.has_first_terms && self.players.iter().any(MatchPlayer::may_be_tuned);
+        // Only the full search uses a genome's tuned settings.
+        let may_be_tuned = |it: &MatchPlayer| it.genome.is_some() && !it.has_plain_search();
+        let has_unnoted_tuning = self.has_first_terms && self.players.iter().any(may_be_tuned);
         let lineup = &*self.lineup;
         let planned = 2 * contest.pairs * meetings.len() as u64;
         let mut table = CrossTable::new(meetings, self.is_repeatable());

@@ -6,7 +6,7 @@ use crate::{
         review::{Mark, ReviewedMove},
     },
     core::{
-        game::{Game, MoveIndex, Notation, Piece, Side},
+        game::{Game, MoveIndex, Notation, Piece},
         position::Position,
         record::Record,
     },
@@ -64,13 +64,9 @@ pub(super) fn board(game: &LiveGame) -> Value {
 
 /// A cell as one character. The first side is `x`, the second is `o`, and kings are in capitals.
 fn symbol(cell: Option<Piece>) -> char {
-    match cell.map(|piece| (piece.side, piece.is_king)) {
-        None => '.',
-        Some((Side::First, false)) => 'x',
-        Some((Side::First, true)) => 'X',
-        Some((Side::Second, false)) => 'o',
-        Some((Side::Second, true)) => 'O',
-    }
+    let letters = [['x', 'X'], ['o', 'O']];
+    let letter = |piece: Piece| letters[piece.side.index()][usize::from(piece.is_king)];
+    cell.map_or('.', letter)
 }
 
 pub(super) fn reviewed_move(game: &Record<Position>, reviewed: &ReviewedMove) -> Value {

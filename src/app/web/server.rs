@@ -203,7 +203,6 @@ impl Read for DeadlineReader<'_> {
 
 /// A value behind a lock, with a signal for changes. A poisoned lock is used anyway, so that one
 /// failed request cannot stop the server.
-#[derive(Default)]
 pub(super) struct Shared<T> {
     state: Mutex<T>,
     changed: Condvar,

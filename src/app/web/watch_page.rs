@@ -83,7 +83,7 @@ struct WatchedRun {
 
 impl WatchPage {
     pub(crate) fn serve(port: Option<u16>) -> Result<Self> {
-        let state = Arc::<Shared<WatchState>>::default();
+        let state = Arc::new(Shared::new(WatchState::default()));
         let served = Arc::clone(&state);
         let server = Server::start(port, Arc::new(move |request| answer(&served, request)))?;
         state.change(|state| state.port = server.address.port());
@@ -264,13 +264,20 @@ impl WatchedRun {
         let last_cut = Quantity::Score.cuts(config).pop().unwrap_or(0);
         let latest = self.series[0].last();
         let score = latest.filter(|point| point.generation > last_cut.into());
+        // With the digits that the terminal gives it.
+        let score_text = score.map(|point| {
+            format!(
+                "{:.3} (95%: {:.3} to {:.3}) at generation {}",
+                point.value, point.low, point.high, point.generation
+            )
+        });
 
         let figures = json!({
             "measure": self.describe_measure(config),
             "generation": self.generation,
             "score": score.map(|point| [point.value, point.low, point.high]),
             "score_generation": score.map(|point| point.generation as u32),
-            "score_text": score.map(describe_score),
+            "score_text": score_text,
             "charts": charts,
         });
         merge(self.heading.clone(), figures)
@@ -296,12 +303,4 @@ impl WatchedRun {
         }
         text
     }
-}
-
-/// With the digits that the terminal gives it.
-fn describe_score(point: &ChartPoint) -> String {
-    format!(
-        "{:.3} (95%: {:.3} to {:.3}) at generation {}",
-        point.value, point.low, point.high, point.generation
-    )
 }

@@ -44,11 +44,9 @@ pub(super) fn review_game(
     let mut rows = vec![headings.map(str::to_owned).to_vec()];
     let mut objects = Vec::new();
     for judged in &reviewed {
-        let side = position.side_names()[judged.side.index()];
-        let played = ScoredLine::new(&position, &[judged.played], judged.played_evaluation);
-        let best = ScoredLine::new(&position, &judged.best_line, judged.best_evaluation);
-        objects.push(to_json(judged, side, &played, &best));
-        rows.push(to_cells(judged, side, &played, &best));
+        let (object, cells) = describe(judged, &position);
+        objects.push(object);
+        rows.push(cells);
         position.play_unchecked(judged.played);
     }
 
@@ -70,27 +68,24 @@ pub(super) fn review_game(
     Ok((objects.into(), text.join("\n")))
 }
 
-fn to_json(judged: &ReviewedMove, side: &str, played: &ScoredLine, best: &ScoredLine) -> Value {
-    let (mut object, mut best) = (played.to_json(), best.to_json());
+/// A move that was played in `position`, as JSON and as a row of the table.
+fn describe(judged: &ReviewedMove, position: &Position) -> (Value, Vec<String>) {
+    let side = position.side_names()[judged.side.index()];
+    let played = ScoredLine::new(position, &[judged.played], judged.played_evaluation);
+    let best = ScoredLine::new(position, &judged.best_line, judged.best_evaluation);
+
+    let (mut object, mut best_fields) = (played.to_json(), best.to_json());
     object["ply"] = judged.ply.into();
     object["side"] = side.into();
-    object["best"] = best["move"].take();
-    object["pv"] = best["pv"].take();
+    object["best"] = best_fields["move"].take();
+    object["pv"] = best_fields["pv"].take();
     for field in ["score", "verdict", "margin", "exact"] {
-        object[format!("best_{field}")] = best[field].take();
+        object[format!("best_{field}")] = best_fields[field].take();
     }
     object["loss"] = judged.loss().into();
     object["mark"] = judged.mark().map(Mark::name).into();
     object["explanation"] = judged.explanation().into();
-    object
-}
 
-fn to_cells(
-    judged: &ReviewedMove,
-    side: &str,
-    played: &ScoredLine,
-    best: &ScoredLine,
-) -> Vec<String> {
     let mut cells = vec![judged.ply.to_string(), side.to_owned()];
     cells.extend([played.moves[0].clone(), played.score_text()]);
     let explanation = judged.explanation().unwrap_or_default();
@@ -102,7 +97,7 @@ fn to_cells(
         }
         None => [String::new(), String::new(), explanation],
     });
-    cells
+    (object, cells)
 }
 
 /// One side's marked moves, by their plies.

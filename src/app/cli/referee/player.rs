@@ -19,7 +19,7 @@ use std::time::Duration;
 pub(in crate::app::cli) struct MatchPlayer {
     pub spec: PlayerSpec,
     settings: Settings,
-    genome: Option<Genome>,
+    pub genome: Option<Genome>,
     pub forfeits: u64,
     pub times: MoveTimes,
 }
@@ -62,11 +62,6 @@ impl MatchPlayer {
 
     pub(super) fn has_plain_search(&self) -> bool {
         matches!(self.search_limit(), Some(Limit::Depth(_)))
-    }
-
-    /// Whether its moves may depend on a genome's tuned search settings.
-    pub(super) fn may_be_tuned(&self) -> bool {
-        self.genome.is_some() && !self.has_plain_search()
     }
 
     pub(super) fn makes_random_moves(&self) -> bool {
