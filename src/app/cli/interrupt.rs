@@ -92,9 +92,14 @@ fn watch_termination() {
         iterator::Signals,
     };
 
+    // Linux gives a mask with a bit for each signal that this process ignores.
+    let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
+    let mask = status.lines().find_map(|line| line.strip_prefix("SigIgn:"));
+    let mask = mask.and_then(|mask| u64::from_str_radix(mask.trim(), 16).ok());
+
     // Where the system does not say, SIGHUP is left as it is, which suits `nohup` too.
     let bit = |signal: i32| 1 << (signal - 1);
-    let ignored = ignored_signals().unwrap_or(bit(SIGHUP));
+    let ignored = mask.unwrap_or(bit(SIGHUP));
     let heard = [SIGTERM, SIGHUP]
         .into_iter()
         .filter(|&signal| ignored & bit(signal) == 0);
@@ -102,16 +107,6 @@ fn watch_termination() {
         let listen = move || signals.forever().for_each(|_| on_signal());
         let _ = thread::Builder::new().spawn(listen);
     }
-}
-
-/// A bit for each signal that this process ignores.
-#[cfg(unix)]
-fn ignored_signals() -> Option<u64> {
-    let status = std::fs::read_to_string("/proc/self/status").ok()?;
-    let mask = status
-        .lines()
-        .find_map(|line| line.strip_prefix("SigIgn:"))?;
-    u64::from_str_radix(mask.trim(), 16).ok()
 }
 
 pub(super) fn is_requested() -> bool {

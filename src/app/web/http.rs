@@ -7,7 +7,6 @@ use hyper::{
     HeaderMap,
     body::{Body, Incoming},
 };
-use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 use std::{error::Error as _, future::poll_fn, io, pin::Pin, str::FromStr};
 
@@ -138,14 +137,6 @@ impl Request {
             Some(Ok(value)) => Ok(value),
             _ => refuse(400, format!("the query lacks a valid `{name}`")),
         }
-    }
-
-    /// The JSON body, as the variant of an enum that the path's last word names.
-    pub(super) fn json_variant<T: DeserializeOwned>(&self) -> HttpResult<T> {
-        let name = self.path.rsplit('/').next().unwrap_or_default();
-        serde_json::from_slice(&self.body)
-            .and_then(|fields: Value| T::deserialize(json!({name: fields})))
-            .or_else(|cause| refuse(400, format!("malformed JSON: {cause}")))
     }
 
     pub(super) fn require_method(&self, method: &str) -> HttpResult<()> {

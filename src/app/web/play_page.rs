@@ -160,7 +160,9 @@ impl PlayPage {
             "/api/game" => ("GET", Self::poll),
             "/api/position" => ("GET", Self::position),
             "/api/standing" => ("GET", Self::standing),
-            "/api/review/progress" => ("GET", Self::review_progress),
+            "/api/review/progress" => ("GET", |page, _| {
+                Ok(json!({"reviewed": page.reviewed.load(Ordering::Relaxed)}))
+            }),
             UPLOAD_PATH => ("POST", Self::open_record),
             "/api/new" | "/api/continue" | "/api/restore" | "/api/move" | "/api/undo"
             | "/api/pause" | "/api/explain" | "/api/hint" | "/api/review" => ("POST", Self::act),
@@ -173,7 +175,11 @@ impl PlayPage {
 
     /// Carries out an action. One that changes the game is answered with the new state.
     fn act(&self, request: &Request) -> HttpResult<Value> {
-        match request.json_variant()? {
+        let name = request.path.rsplit('/').next().unwrap_or_default();
+        let action = serde_json::from_slice(&request.body)
+            .and_then(|fields: Value| PageAction::deserialize(json!({name: fields})))
+            .or_else(|cause| refuse(400, format!("malformed JSON: {cause}")))?;
+        match action {
             PageAction::New { game, seats } => {
                 let start = self.start_of(&game)?;
                 let game = LiveGame::new(start, None, self.seats(start, seats)?, self.next_seed())?;
@@ -308,14 +314,6 @@ impl PlayPage {
         Ok(seats)
     }
 
-    /// The seat that the page would have recorded under this name, or else a person's.
-    fn seat_recorded_as(&self, position: &Position, name: &str) -> Seat {
-        self.players_of(position)
-            .flat_map(|player| levels().map(|level| Seat::Machine(player.clone(), level)))
-            .find(|seat| seat.label() == name)
-            .unwrap_or(Seat::Person)
-    }
-
     fn next_seed(&self) -> u64 {
         self.games.read().shown.game.seed.wrapping_add(1)
     }
@@ -369,8 +367,13 @@ impl PlayPage {
             for name in record.names.iter_mut().filter(|name| name.is_empty()) {
                 "unnamed".clone_into(name);
             }
-            let seat = |name: &String| self.seat_recorded_as(start, name);
-            record.names.each_ref().map(seat)
+            // The seat that the page would have recorded under a name, or else a person's.
+            record.names.each_ref().map(|name| {
+                self.players_of(start)
+                    .flat_map(|player| levels().map(|level| Seat::Machine(player.clone(), level)))
+                    .find(|seat| seat.label() == *name)
+                    .unwrap_or(Seat::Person)
+            })
         };
 
         // A player may not fit the record's game or board. The game can still be looked at.
@@ -450,9 +453,5 @@ impl PlayPage {
             Ok(())
         })?;
         Ok(review)
-    }
-
-    fn review_progress(&self, _request: &Request) -> HttpResult<Value> {
-        Ok(json!({"reviewed": self.reviewed.load(Ordering::Relaxed)}))
     }
 }
