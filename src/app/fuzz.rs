@@ -29,7 +29,7 @@ use crate::{
     games::gomoku::{
         protocol::{Brain, moves_in_replies},
         rules::{Gomoku, Rule},
-        spec::spec as gomoku_spec,
+        spec as gomoku_spec,
     },
 };
 use std::{

@@ -47,12 +47,6 @@ impl PlayerSpec {
         let engine = start.engine(&self.source);
         engine.map_err(|error| error.in_file(&self.name))
     }
-
-    /// Its engine at `position`, if it has an evaluator.
-    pub(crate) fn analysis_engine(&self, position: &Position) -> Result<Engine<Position>> {
-        let engine = position.analysis_engine(&self.source);
-        engine.map_err(|error| error.in_file(&self.name))
-    }
 }
 
 impl Registry {

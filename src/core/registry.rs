@@ -8,17 +8,17 @@ use crate::{
             unknown_name,
         },
         device::{Device, DeviceChoice},
-        engine::{AllowedCommands, EngineOptions},
+        engine::{AllowedCommands, EngineOptions, Player},
         error::excerpt,
         evolve::{self, BuildStrategy, Crossover, Mutation, Operators, Selection, Strategy},
-        game::Notation,
+        game::{Game, Notation},
         position::{AnyPosition, Position, TypedPosition},
         search::Settings,
-        spec::{GameInfo, GameSpec, NetworkInfo},
+        spec::{GameInfo, GameSpec, NetworkInfo, Source},
         state::Genome,
     },
 };
-use std::{path::Path, sync::Arc};
+use std::{any::Any, path::Path, sync::Arc};
 
 /// The games, strategies and operators that configs and files can name.
 ///
@@ -83,7 +83,10 @@ impl Registry {
         let name = spec.info.name.clone();
         let spec = Arc::new(spec);
         let hide = |start: &G| TypedPosition::boxed(&spec, start.clone());
+        let shared = spec.clone();
+        let make_player: MakePlayer<G> = Box::new(move |who, at| shared.player(who, at, None));
         let game = RegisteredGame {
+            make_player: Box::new(make_player),
             info: spec.info.clone(),
             earlier_starts: spec.earlier_starts.iter().map(hide).collect(),
             start: Box::new(move |board| Ok(TypedPosition::boxed(&spec, spec.start(board)?))),
@@ -190,6 +193,13 @@ impl Registry {
         Ok(Position::new(rules, setup, self.engines.clone()))
     }
 
+    /// A player of the game whose positions have the type `G`, if that is registered.
+    pub(crate) fn typed_player<G: Game>(&self, who: &Source, at: &G) -> Option<Result<Player<G>>> {
+        let mut makers = self.games.values().map(|game| &game.make_player);
+        let make = makers.find_map(|make| make.downcast_ref::<MakePlayer<G>>())?;
+        Some(make(who, at))
+    }
+
     /// The network of a genome, which is checked against its genes.
     pub(crate) fn network_of(&self, genome: &Genome) -> Result<NetworkInfo> {
         self.start(&genome.setup)?.network_of(genome)
@@ -213,10 +223,13 @@ impl Registry {
 /// A [`GameSpec`] whose game's type is hidden. Its positions reach the rest of the spec.
 struct RegisteredGame {
     info: GameInfo,
+    /// A [`MakePlayer`] of its game.
+    make_player: Box<dyn Any + Send + Sync>,
     start: Box<StartOnBoard>,
     earlier_starts: Vec<Box<dyn AnyPosition>>,
 }
 
+type MakePlayer<G> = Box<dyn Fn(&Source, &G) -> Result<Player<G>> + Send + Sync>;
 type StartOnBoard = dyn Fn(&Board) -> Result<Box<dyn AnyPosition>> + Send + Sync;
 
 // Configs: their games' defaults, the embedded ones, and the names in them.

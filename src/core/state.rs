@@ -106,7 +106,7 @@ impl Method {
     /// What a run with this config has done to its genomes by the end of a generation.
     pub(crate) fn of_run(config: &Config, generation: u32) -> Self {
         let has_selection = config.population.size > 1 && config.selection.kind != "random";
-        if !config.learning.has_taught_by(generation.max(1)) {
+        if !config.learning.has_learned_by(generation.max(1)) {
             Self::Evolution
         } else if has_selection {
             Self::Both

@@ -4,18 +4,11 @@ use super::{draughts, gomoku, othello, tictactoe};
 use crate::{
     Error, Result,
     core::{
-        arena::Contestant,
-        config::Config,
-        engine::{Engine, Player},
-        game::{Game, Notation},
-        players::PlayerSpec,
-        registry::Registry,
-        search::Settings,
-        spec::GameSpec,
-        train::Trainer,
+        arena::Contestant, config::Config, engine::Engine, game::Game, registry::Registry,
+        search::Settings, train::Trainer,
     },
 };
-use std::{any::Any, path::Path};
+use std::path::Path;
 
 impl Registry {
     /// Gomoku, which is the default, Othello, Russian draughts and tic-tac-toe, with the built-in
@@ -23,10 +16,10 @@ impl Registry {
     pub fn built_in() -> Self {
         let mut registry = Self::new();
         registry
-            .add_game(gomoku::spec::spec())
-            .add_game(othello::spec::spec())
-            .add_game(draughts::spec::spec())
-            .add_game(tictactoe::spec::spec());
+            .add_game(gomoku::spec())
+            .add_game(othello::spec())
+            .add_game(draughts::spec())
+            .add_game(tictactoe::spec());
         registry
     }
 }
@@ -58,15 +51,12 @@ impl Trainer {
 /// The player of a built-in game with this name: a genome file, a run folder, `RUN:40`, `champion`,
 /// `champion-1`, `classic` or `random`.
 pub fn contestant<G: Game>(name: &str, start: &G, settings: Settings) -> Result<Contestant<G>> {
-    let named = Registry::built_in().player(name)?;
-    let player = player_of(gomoku::spec::spec, &named, start)
-        .or_else(|| player_of(othello::spec::spec, &named, start))
-        .or_else(|| player_of(draughts::spec::spec, &named, start))
-        .or_else(|| player_of(tictactoe::spec::spec, &named, start))
-        .ok_or_else(|| {
-            Error::argument("only the built-in games have named players")
-                .fix("use `Contestant::new` or `Engine::new` with your evaluator")
-        })?;
+    let registry = Registry::built_in();
+    let named = registry.player(name)?;
+    let player = registry.typed_player(&named.source, start).ok_or_else(|| {
+        Error::argument("only the built-in games have named players")
+            .fix("use `Contestant::new` or `Engine::new` with your evaluator")
+    })?;
     Ok(Contestant::of(player?, named.settings(settings)))
 }
 
@@ -88,16 +78,4 @@ pub fn engine<G: Game>(name: &str, start: &G) -> Result<Engine<G>> {
             .fix("leave out the @, and give the limit to `Engine::go`"));
     }
     contestant.player.engine(start)
-}
-
-/// The player, if `G` is the game `Known`. The caller names its game by type alone, so the two
-/// types can only be compared at run time.
-fn player_of<Known: Notation, G: Game>(
-    spec: fn() -> GameSpec<Known>,
-    named: &PlayerSpec,
-    start: &G,
-) -> Option<Result<Player<G>>> {
-    let start = (start as &dyn Any).downcast_ref::<Known>()?;
-    let found = spec().player(&named.source, start, None);
-    (&found as &dyn Any).downcast_ref().cloned()
 }

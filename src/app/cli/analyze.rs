@@ -12,12 +12,12 @@ use crate::{
     Error, ErrorKind, Result,
     app::review::REVIEW_NODES,
     core::{
-        engine::{Engine, Evaluation, Variations, Verdict},
+        engine::{Engine, Evaluation, Variation, Variations, Verdict},
         game::{Game, MoveIndex, Notation, Outcome, notation::write_moves},
         position::Position,
         record::Record,
         registry::Registry,
-        search::{Limit, Scale, Settings, Solution, parse_duration},
+        search::{Limit, Scale, Settings, parse_duration, score},
     },
 };
 use serde_json::{Value, json};
@@ -123,7 +123,8 @@ pub(super) fn run(args: Args, registry: &Registry) -> Result<Answer> {
     let mut position = game.position_after(game.moves.len());
     game.moves.extend(args.position.play(&mut position)?);
 
-    let engine = &mut player.analysis_engine(&position)?;
+    let engine = position.analysis_engine(&player.source);
+    let engine = &mut engine.map_err(|error| error.in_file(&player.name))?;
     let limit = match player.limit {
         Some(own) => Some(own),
         None if args.search.is_given() || args.trace => None,
@@ -138,7 +139,7 @@ pub(super) fn run(args: Args, registry: &Registry) -> Result<Answer> {
     let mut tree = Vec::new();
     let found = match result {
         Some(_) => BestLines::default(),
-        None if args.solve => BestLines::solved(solve(engine, args.patience)?, engine)?,
+        None if args.solve => BestLines::solved(engine, args.patience)?,
         None if args.trace => {
             let traced = trace::trace(engine, &settings, &mut tree)?;
             BestLines::searched(&traced, &position, engine.scale()?)
@@ -225,10 +226,11 @@ impl BestLines {
         }
     }
 
-    fn solved(solution: Solution<MoveIndex>, engine: &mut Engine<Position>) -> Result<Self> {
-        let margin = solution.margin;
+    fn solved(engine: &mut Engine<Position>, patience: Duration) -> Result<Self> {
+        let (solution, nodes) = solve(engine, patience)?;
+        let margin = score::margin(solution.score);
         let line = ScoredLine {
-            moves: write_moves(engine.position(), &solution.line),
+            moves: write_moves(engine.position(), &solution.moves),
             score: margin.into(),
             verdict: match margin {
                 0 => "0, exact: a draw".to_owned(),
@@ -240,8 +242,8 @@ impl BestLines {
         };
         Ok(Self {
             lines: vec![line],
-            depth: solution.line.len(),
-            nodes: solution.nodes,
+            depth: solution.moves.len(),
+            nodes,
         })
     }
 
@@ -361,7 +363,7 @@ fn search(
 }
 
 /// Tries the solver briefly, then the full search, and then the solver for the time that is left.
-fn solve(engine: &mut Engine<Position>, patience: Duration) -> Result<Solution<MoveIndex>> {
+fn solve(engine: &mut Engine<Position>, patience: Duration) -> Result<(Variation<MoveIndex>, u64)> {
     let position = engine.position().clone();
     let began = Instant::now();
     if let Some(solution) = position.solve(Limit::Time(patience.mul_f64(FIRST_SHARE))) {
@@ -383,11 +385,7 @@ fn solve(engine: &mut Engine<Position>, patience: Duration) -> Result<Solution<M
     let verdict = engine.evaluate(&line)?.verdict;
     if let Verdict::Decided { margin, .. } = verdict {
         if line.is_exact || (!has_margins && margin.abs() == 1) {
-            return Ok(Solution {
-                margin,
-                line: line.moves,
-                nodes: found.nodes,
-            });
+            return Ok((line, found.nodes));
         }
         problem += &format!(", but it is a {verdict}");
     }

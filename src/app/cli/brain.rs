@@ -6,7 +6,7 @@ use crate::{
         registry::Registry,
         search::{Limit, MAX_DEPTH},
     },
-    games::gomoku::{protocol::Brain, spec::spec},
+    games::gomoku::{protocol::Brain, spec},
 };
 use std::io;
 

@@ -300,12 +300,7 @@ fn solution(position: &Position, settings: &Settings) -> Option<MoveLine> {
     if position.remaining_plies()? > nodes.max(1).ilog2() as usize {
         return None;
     }
-    let solution = position.solve(Limit::Nodes(nodes))?;
-    Some(MoveLine {
-        score: solution.score(),
-        is_exact: true,
-        moves: solution.line,
-    })
+    position.solve(Limit::Nodes(nodes)).map(|(line, _)| line)
 }
 
 /// The line of a move, from the best line of the position after it.

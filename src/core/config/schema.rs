@@ -384,7 +384,7 @@ impl Learning {
     }
 
     /// Whether gradient steps have changed any gene by the end of this generation.
-    pub(crate) fn has_taught_by(&self, generation: u32) -> bool {
+    pub(crate) fn has_learned_by(&self, generation: u32) -> bool {
         // A rate that rises from 0 is above it from the second generation of learning on.
         let has_risen = self.decay_generations > 0
             && self.final_rate > 0.0

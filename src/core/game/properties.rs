@@ -1,7 +1,6 @@
 //! What must hold in every game, checked along seeded random lines.
 
-pub(crate) use super::moves_of;
-use super::{Game, Notation, play_moves, write_moves};
+use super::{Game, Notation, moves_of, play_moves, write_moves};
 use crate::core::random::mix;
 use proptest::{prelude::*, sample::select, test_runner::RngSeed};
 use std::fmt::Debug;

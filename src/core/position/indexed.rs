@@ -42,7 +42,7 @@ struct IndexedSearcher<G: Game> {
 struct IndexedClient<G: Game>(Box<dyn Client<G>>);
 
 /// The same line in another form of moves.
-fn rewritten<M, N>(line: &Variation<M>, moves: Vec<N>) -> Variation<N> {
+pub(super) fn rewritten<M, N>(line: &Variation<M>, moves: Vec<N>) -> Variation<N> {
     Variation {
         score: line.score,
         is_exact: line.is_exact,

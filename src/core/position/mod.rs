@@ -17,7 +17,7 @@ use crate::{
         engine::{Engine, EngineOptions, Player, no_evaluator},
         game::{Diagram, Game, MoveIndex, Notation, Outcome, Side, urgency::Urgency},
         record::{FoundGame, Record, WantedGame, move_list},
-        search::{Limit, Solution},
+        search::{Limit, Variation},
         spec::{GameInfo, NetworkInfo, Source},
         state::Genome,
     },
@@ -54,8 +54,8 @@ pub(crate) trait AnyPosition: Send + Sync {
     /// A player for games from here. An outside program is started.
     fn player(&self, source: &Source, engines: Option<&EngineOptions>) -> Result<Player<Position>>;
 
-    /// The result of best play, from the rules alone, unless finding it takes more than `limit`.
-    fn solve(&self, limit: Limit) -> Option<Solution<MoveIndex>>;
+    /// Best play by the rules alone and the nodes that it took, unless that is more than `limit`.
+    fn solve(&self, limit: Limit) -> Option<(Variation<MoveIndex>, u64)>;
 
     /// The moves that win at once or block such a win.
     fn urgent_moves(&self) -> Vec<(MoveIndex, Urgency)>;

@@ -1,7 +1,9 @@
 //! Joins a game's own types to the traits behind [`Position`].
 
 use super::{
-    AnyPosition, Lineup, Position, indexed::indexed_player, lineup::TypedLineup,
+    AnyPosition, Lineup, Position,
+    indexed::{indexed_player, rewritten},
+    lineup::TypedLineup,
     openings::read_lines,
 };
 use crate::{
@@ -16,7 +18,7 @@ use crate::{
             urgency::{Urgency, urgent_moves},
         },
         record::{FoundGame, Record, RecordFormat, WantedGame, move_list},
-        search::{Limit, Solution, solve},
+        search::{Limit, Variation, solve},
         spec::{GameInfo, GameSpec, NetworkInfo, Source},
         state::Genome,
     },
@@ -96,13 +98,9 @@ impl<G: Notation> AnyPosition for TypedPosition<G> {
         Ok(indexed_player(player, self.position.clone()))
     }
 
-    fn solve(&self, limit: Limit) -> Option<Solution<MoveIndex>> {
-        let solution = solve(&self.position, limit)?;
-        Some(Solution {
-            margin: solution.margin,
-            line: self.indexed_line(&solution.line),
-            nodes: solution.nodes,
-        })
+    fn solve(&self, limit: Limit) -> Option<(Variation<MoveIndex>, u64)> {
+        let (line, nodes) = solve(&self.position, limit)?;
+        Some((rewritten(&line, self.indexed_line(&line.moves)), nodes))
     }
 
     fn urgent_moves(&self) -> Vec<(MoveIndex, Urgency)> {

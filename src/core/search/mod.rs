@@ -51,6 +51,6 @@ pub use score::{Evaluation, Variation, Variations, Verdict};
 pub(crate) use score::{OnDepth, Scale};
 pub use settings::Settings;
 pub(crate) use settings::{Level, Limit, MAX_DEPTH, parse_duration};
-pub(crate) use solver::{Solution, solve};
+pub(crate) use solver::solve;
 pub(crate) use tuning::Tuning;
 pub(crate) use variations::Query;

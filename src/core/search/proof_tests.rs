@@ -11,7 +11,7 @@ use super::{
 };
 use crate::{
     core::{
-        game::{Force, Game, Outcome, Side, Tactics, properties::moves_of},
+        game::{Force, Game, Outcome, Side, Tactics, moves_of},
         random::mix,
     },
     games::{
@@ -189,10 +189,10 @@ impl Checker {
         let traced = searcher().trace(depth, beam, &mut |_| {}).unwrap();
         self.check_lines(position, &traced.lines, &format!("seed {seed}, trace"));
 
-        if let Some(solution) = solve(position, Limit::Nodes(3000)) {
+        if let Some((solution, _)) = solve(position, Limit::Nodes(3000)) {
             // The solver does not say how long a win takes, and sees no further than this.
             let verdict = Verdict::Decided {
-                margin: solution.margin,
+                margin: super::score::margin(solution.score),
                 plies: 60,
                 is_exact: true,
             };

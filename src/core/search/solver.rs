@@ -2,17 +2,14 @@
 
 use super::{
     budget::Budget,
-    score,
+    score::{self, Variation},
     settings::Limit,
     state::{BareSearcher, MAX_PLY, Searcher},
     table::{Entry, tag_of, tagged},
     threats::THREATENING_MOVES,
     tuning::Tuning,
 };
-use crate::core::{
-    eval::Score,
-    game::{Game, Tactics},
-};
+use crate::core::game::{Game, Tactics};
 
 /// Beyond every margin.
 const UNBOUNDED: i32 = 10_000;
@@ -25,35 +22,21 @@ const PROOF_NODES: u64 = 1 << 21;
 const TABLE_ENTRIES: u64 = 1 << 20;
 const TABLE_BYTES: usize = 16 << 20;
 
-/// The result of best play: the margin for the side to move, and a line that reaches it.
-pub(crate) struct Solution<M> {
-    pub margin: i32,
-    pub line: Vec<M>,
-    pub nodes: u64,
-}
-
-/// The solution, unless it takes more time or nodes than `limit`.
-pub(crate) fn solve<G: Game>(position: &G, limit: Limit) -> Option<Solution<G::Move>> {
+/// An exact line of best play and the nodes that it took, unless that is more than `limit` allows.
+pub(crate) fn solve<G: Game>(position: &G, limit: Limit) -> Option<(Variation<G::Move>, u64)> {
     let mut solver = Searcher::new(position, (), Tuning::default());
     solver.budget = Budget::new(limit, None);
     // Threat search finds a long forced win far sooner than a search of every move does.
-    let (margin, line) = match solver.bare().prove(THREATENING_MOVES, PROOF_NODES) {
+    let (margin, moves) = match solver.bare().prove(THREATENING_MOVES, PROOF_NODES) {
         Some(proof) => (1, vec![proof.mv]),
         None => solver.bare().best_play()?,
     };
-    let nodes = solver.nodes;
-    Some(Solution {
-        margin,
-        line,
-        nodes,
-    })
-}
-
-impl<M> Solution<M> {
-    /// The margin as a search would score it.
-    pub(crate) fn score(&self) -> Score {
-        self.margin.signum() * score::win(self.margin.abs(), self.line.len())
-    }
+    let line = Variation {
+        score: margin.signum() * score::win(margin.abs(), moves.len()),
+        is_exact: true,
+        moves,
+    };
+    Some((line, solver.nodes))
 }
 
 impl<G: Game> BareSearcher<G> {

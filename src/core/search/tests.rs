@@ -7,10 +7,10 @@ use crate::{
         engine::Engine,
         eval::{Evaluator, Model, Score},
         game::{
-            Game, Notation, Outcome, Side, Tactics,
+            Game, Notation, Outcome, Side, Tactics, moves_of,
             notation::play_moves,
             play_line,
-            properties::{config, moves_of, random_line},
+            properties::{config, random_line},
         },
         random::mix,
     },
@@ -209,9 +209,9 @@ proptest! {
         prop_assume!(position.remaining_plies() < Some(9));
         let margin = exact(&position);
 
-        let solution = solve(&position, PATIENCE).unwrap();
-        prop_assert_eq!(solution.margin, margin);
-        let end = after_line(&position, &solution.line);
+        let (solution, _) = solve(&position, PATIENCE).unwrap();
+        prop_assert_eq!(score::margin(solution.score), margin);
+        let end = after_line(&position, &solution.moves);
         let sign = end.outcome().unwrap().sign(position.side_to_move());
         prop_assert_eq!(sign * end.margin(), margin);
 
@@ -328,10 +328,14 @@ fn no_settings_make_the_full_search_claim_a_false_result() {
         let found = reckless_search(&position, 3000, seed);
         assert_eq!(position.check(found.best), Ok(()));
         if score::is_decided(found.score) {
-            let after_move = solve(&after(&position, found.best), PATIENCE).unwrap();
-            assert_eq!(-after_move.margin, found.score.signum(), "seed {seed}");
+            let (after_move, _) = solve(&after(&position, found.best), PATIENCE).unwrap();
             assert_eq!(
-                solve(&position, PATIENCE).unwrap().margin,
+                -score::margin(after_move.score),
+                found.score.signum(),
+                "seed {seed}"
+            );
+            assert_eq!(
+                score::margin(solve(&position, PATIENCE).unwrap().0.score),
                 found.score.signum()
             );
             claims += 1;
@@ -407,16 +411,22 @@ fn threat_search_sees_a_double_three_for_either_side() {
 
 #[test]
 fn tic_tac_toe_is_a_draw_and_the_first_endgame_is_won_by_18() {
-    let solution = solve(&TicTacToe::default(), PATIENCE).unwrap();
-    let end = after_line(&TicTacToe::default(), &solution.line);
-    assert_eq!((solution.margin, end.outcome()), (0, Some(Outcome::Draw)));
+    let (solution, _) = solve(&TicTacToe::default(), PATIENCE).unwrap();
+    let end = after_line(&TicTacToe::default(), &solution.moves);
+    assert_eq!(
+        (score::margin(solution.score), end.outcome()),
+        (0, Some(Outcome::Draw))
+    );
 
     // Position 1 of the French Othello Federation's endgame set.
     let text = "--XXXXX--OOOXX-O-OOOXXOX-OXOXOXXOXXXOXXX--XOXOXX-XXXOOO--OOOOO-- X";
     let position = Othello::default().read_position(text).unwrap();
-    let solution = solve(&position, PATIENCE).unwrap();
+    let (solution, _) = solve(&position, PATIENCE).unwrap();
     assert_eq!(
-        (solution.margin, position.write_move(solution.line[0])),
+        (
+            score::margin(solution.score),
+            position.write_move(solution.moves[0])
+        ),
         (18, "g8".to_owned())
     );
 }

@@ -261,10 +261,10 @@ mod tests {
     #[test]
     fn every_network_knows_the_size_of_its_evaluators() {
         let wrong = [
-            misstated(gomoku::spec::spec()),
-            misstated(othello::spec::spec()),
-            misstated(draughts::spec::spec()),
-            misstated(tictactoe::spec::spec()),
+            misstated(gomoku::spec()),
+            misstated(othello::spec()),
+            misstated(draughts::spec()),
+            misstated(tictactoe::spec()),
         ];
         assert!(wrong.iter().all(Vec::is_empty), "{wrong:?}");
     }

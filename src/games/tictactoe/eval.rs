@@ -55,7 +55,7 @@ mod tests {
             Example, Model, SigmoidNetwork, cross_entropy,
             properties::{check_against_finite_differences, features_of, loss_of, random_genes},
         },
-        game::{notation::play_moves, properties::moves_of},
+        game::{moves_of, notation::play_moves},
     };
 
     #[test]

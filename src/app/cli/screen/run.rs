@@ -14,7 +14,7 @@ use crate::{
         registry::Registry,
         search::{Limit, Settings},
     },
-    games::draughts::{rules::Draughts, spec::spec},
+    games::draughts::{rules::Draughts, spec},
 };
 use serde_json::json;
 

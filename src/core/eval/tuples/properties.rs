@@ -11,10 +11,7 @@ use crate::core::{
         Evaluator, GENE_LIMIT, Model, NetworkLayout, SCORE_LIMIT, Tensors,
         properties::{check_gradient_at, exact_genes, from_scratch, random_genes},
     },
-    game::{
-        Side,
-        properties::{moves_of, random_line},
-    },
+    game::{Side, moves_of, properties::random_line},
 };
 
 /// Random and extreme genes, and too many or too few.

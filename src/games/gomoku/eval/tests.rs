@@ -13,10 +13,7 @@ use crate::{
             properties::{from_scratch, output_of},
             sigmoid::ESTIMATE_ERROR,
         },
-        game::{
-            Game, Side,
-            properties::{config, moves_of},
-        },
+        game::{Game, Side, moves_of, properties::config},
         random::{Purpose, Streams, mix},
         store::Genome,
     },

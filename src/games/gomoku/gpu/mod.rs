@@ -25,13 +25,14 @@ use crate::{
         },
         error::excerpt,
         game::{Game, Side},
+        parallel::lock,
     },
     games::gomoku::{eval::gpu::Shader, rules::Rule},
 };
 use buffers::JobPart;
 use std::{
     ops::RangeInclusive,
-    sync::{Mutex, OnceLock, PoisonError, atomic::Ordering},
+    sync::{Mutex, OnceLock, atomic::Ordering},
     time::{Duration, Instant},
 };
 use wgpu::{Buffer, ComputePipeline};
@@ -70,7 +71,7 @@ impl GomokuGpu {
         words: usize,
     ) -> Result<Vec<Option<Played<Gomoku>>>> {
         let context = self.context()?;
-        let mut kernels = self.kernels.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut kernels = lock(&self.kernels);
         let mut played = Vec::with_capacity(job.tasks.len());
         while played.len() < job.tasks.len() {
             let part = JobPart::new(job, played.len(), words);

@@ -16,7 +16,7 @@ use crate::{
     games::gomoku::{
         eval::{gpu::GpuWeights, tests::candidates},
         rules::{Cell, Gomoku, Rule, naive::RULES},
-        spec::spec,
+        spec,
     },
 };
 use rand::seq::{IndexedRandom, SliceRandom};

@@ -9,7 +9,7 @@ use crate::{
     core::{game::properties::seeded, search::Limit, spec::Source, text::MAX_LINE_LENGTH},
     games::gomoku::{
         rules::{Gomoku, Point},
-        spec::spec,
+        spec,
     },
 };
 use proptest::prelude::*;

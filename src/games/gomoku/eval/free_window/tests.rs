@@ -7,7 +7,7 @@ use crate::{
                 check_against_finite_differences, features_of, from_scratch, loss_of, output_of,
             },
         },
-        game::properties::{config, moves_of},
+        game::{moves_of, properties::config},
     },
     games::gomoku::{
         eval::tests::{

@@ -9,7 +9,7 @@ use crate::{
             Evaluator, Example, Model, NetworkLayout, cross_entropy,
             properties::{check_against_finite_differences, features_of, loss_of},
         },
-        game::{Game, Side, properties::moves_of},
+        game::{Game, Side, moves_of},
     },
     games::gomoku::{
         eval::tests::{

@@ -8,7 +8,7 @@ use crate::{
         store::RunFolder,
         train::{Amendment, Run, Trainer},
     },
-    games::gomoku::{gpu::GomokuGpu, rules::Gomoku, spec::spec},
+    games::gomoku::{gpu::GomokuGpu, rules::Gomoku, spec},
 };
 use std::sync::{
     Arc,
