@@ -3,8 +3,8 @@
 //! No generator is shared between threads or saved in a checkpoint. That is what makes a run the
 //! same on any number of threads, and after a stop.
 
+use chacha20::ChaCha8Rng;
 use rand::{Rng, RngExt, SeedableRng, TryRng};
-use rand_chacha::ChaCha8Rng;
 use rand_distr::{Distribution, UnitDisc};
 use std::convert::Infallible;
 
@@ -43,8 +43,14 @@ impl Streams {
 }
 
 /// Random numbers that are the same on every machine.
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 pub struct Stream(ChaCha8Rng);
+
+impl Clone for Stream {
+    fn clone(&self) -> Self {
+        Self(ChaCha8Rng::deserialize_state(&self.0.serialize_state()))
+    }
+}
 
 impl Stream {
     /// A number from 0 up to, but not including, 1.

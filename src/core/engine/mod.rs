@@ -54,8 +54,8 @@ pub(crate) enum Player<G: Game> {
 /// Plays one side of a game at a time.
 pub struct Engine<G: Game> {
     backend: Backend<G>,
-    /// What tells the first position from others, unless a new game has been announced.
-    start: Option<(u64, usize)>,
+    /// The first position, unless a new game has been announced.
+    start: Option<G>,
     /// The moves that lead from there to `position`.
     moves: Vec<G::Move>,
     position: G,
@@ -127,7 +127,7 @@ impl<G: Game> Engine<G> {
     fn with_backend(backend: Backend<G>, start: &G) -> Self {
         Self {
             backend,
-            start: Some(identity(start)),
+            start: Some(start.clone()),
             moves: Vec::new(),
             position: start.clone(),
             side: None,
@@ -156,9 +156,11 @@ impl<G: Game> Engine<G> {
     /// Goes to the position that `moves` reach from `start`. If that carries on the game so far,
     /// the engine keeps its table. At an illegal move it stops, with an error.
     pub fn set_position(&mut self, start: &G, moves: &[G::Move]) -> Result<()> {
-        let start_identity = Some(identity(start));
-        if self.start != start_identity || !moves.starts_with(&self.moves) {
-            self.start = start_identity;
+        // Empty boards of two sizes may share a key, but not their number of moves.
+        let identity = |position: &G| (position.key(), position.move_count());
+        let has_same_start = self.start.as_ref().map(identity) == Some(identity(start));
+        if !has_same_start || !moves.starts_with(&self.moves) {
+            self.start = Some(start.clone());
             self.moves.clear();
             self.position.clone_from(start);
             self.side = None;
@@ -344,11 +346,6 @@ impl<G: Game> Engine<G> {
             None => Ok(stopper),
         }
     }
-}
-
-/// Empty boards of two sizes may share a key, but not their number of moves.
-fn identity<G: Game>(position: &G) -> (u64, usize) {
-    (position.key(), position.move_count())
 }
 
 /// The low levels make a careless move now and then.

@@ -47,7 +47,7 @@ impl Algorithm {
             learning = Some((learner_for(config, &network)?, strategy));
         }
         let strategy = if config.sharing.is_on() {
-            Box::new(build_stages(config, &network, &build)?)
+            Box::new(build_stages(config, &network, build)?)
         } else {
             build(config, network.gene_count)?
         };
@@ -141,7 +141,7 @@ fn learner_for(config: &Config, network: &NetworkInfo) -> Result<Learner> {
 fn build_stages(
     config: &Config,
     network: &NetworkInfo,
-    build: &dyn Fn(&Config, usize) -> Result<Box<dyn Strategy>>,
+    build: impl Fn(&Config, usize) -> Result<Box<dyn Strategy>>,
 ) -> Result<SharedGenes> {
     let kind = &config.network.kind;
     let key = "sharing.free_after";
