@@ -85,6 +85,7 @@ struct Details {
 
 impl Error {
     /// An error that states its problem.
+    #[cold]
     pub fn new(kind: ErrorKind, problem: impl Into<String>) -> Self {
         let problem = problem.into();
         Self(Box::new(Details {
@@ -175,6 +176,7 @@ impl Error {
     }
 
     /// Says what the user can do about it.
+    #[cold]
     pub fn fix(mut self, fix: impl Into<String>) -> Self {
         self.0.fix = Some(fix.into());
         self

@@ -6,65 +6,42 @@
 //! The environment variable `EVOKU_SIMD` caps the choice: `avx2` rules out AVX-512, and `off` asks
 //! for the instructions that every CPU of the architecture has.
 
-// Calling code for instructions that were only detected at run time is unsafe. The kernels that it
-// allows are several times as fast, and the crate that would hide the call, pulp, takes a tenth of
-// the time of a release build's dependencies.
-#![allow(unsafe_code)]
-
+#[cfg(target_arch = "x86_64")]
+use pulp::x86::{V3, V4};
 use std::sync::LazyLock;
 
-/// The widest instruction set that the CPU has and that may be used.
-#[derive(Clone, Copy, PartialEq, PartialOrd)]
-#[cfg_attr(not(target_arch = "x86_64"), allow(dead_code))]
-enum InstructionSet {
-    Off,
-    Baseline,
-    Avx2,
-    Avx512,
+/// The instruction sets that the CPU has and that may be used.
+#[derive(Default)]
+struct Allowed {
+    #[cfg(target_arch = "x86_64")]
+    avx2: Option<V3>,
+    #[cfg(target_arch = "x86_64")]
+    avx512: Option<V4>,
+    is_on: bool,
 }
 
-static WIDEST: LazyLock<InstructionSet> = LazyLock::new(|| {
+static ALLOWED: LazyLock<Allowed> = LazyLock::new(|| {
     let cap = std::env::var("EVOKU_SIMD").unwrap_or_default();
     let cap = cap.trim().to_ascii_lowercase();
     if matches!(cap.as_str(), "off" | "0" | "false" | "scalar") {
-        return InstructionSet::Off;
+        return Allowed::default();
     }
-    #[cfg(target_arch = "x86_64")]
-    {
-        // These are the features that `with_avx2` and `with_avx512` enable.
-        use std::arch::is_x86_feature_detected as has;
-        let has_bits = has!("bmi1") && has!("bmi2") && has!("lzcnt") && has!("popcnt");
-        if has_bits && has!("avx2") && has!("fma") && has!("f16c") {
-            let has_avx512 = has!("avx512bw") && has!("avx512dq") && has!("avx512vl");
-            if has_avx512 && has!("avx512f") && cap != "avx2" {
-                return InstructionSet::Avx512;
-            }
-            return InstructionSet::Avx2;
-        }
+    Allowed {
+        #[cfg(target_arch = "x86_64")]
+        avx2: V3::try_new(),
+        #[cfg(target_arch = "x86_64")]
+        avx512: V4::try_new().filter(|_| cap != "avx2"),
+        is_on: true,
     }
-    InstructionSet::Baseline
 });
-
-#[cfg(target_arch = "x86_64")]
-#[target_feature(enable = "avx2,fma,bmi1,bmi2,lzcnt,popcnt")]
-fn with_avx2<T>(kernel: impl FnOnce() -> T) -> T {
-    kernel()
-}
-
-#[cfg(target_arch = "x86_64")]
-#[target_feature(enable = "avx512f,avx512bw,avx512dq,avx512vl,bmi1,bmi2,lzcnt,popcnt")]
-fn with_avx512<T>(kernel: impl FnOnce() -> T) -> T {
-    kernel()
-}
 
 /// Runs `kernel` with the chosen instructions, up to AVX2. Only code inlined into it gains from
 /// them, so mark the closure and whatever it calls `#[inline(always)]`.
 #[inline(always)]
 pub(crate) fn dispatch<T>(kernel: impl FnOnce() -> T) -> T {
     #[cfg(target_arch = "x86_64")]
-    if *WIDEST >= InstructionSet::Avx2 {
-        // SAFETY: the CPU has every feature that the function enables.
-        return unsafe { with_avx2(kernel) };
+    if let Some(avx2) = ALLOWED.avx2 {
+        return avx2.vectorize(kernel);
     }
     kernel()
 }
@@ -74,19 +51,20 @@ pub(crate) fn dispatch<T>(kernel: impl FnOnce() -> T) -> T {
 #[inline(always)]
 pub(crate) fn dispatch_wide<T>(kernel: impl FnOnce() -> T) -> T {
     #[cfg(target_arch = "x86_64")]
-    if *WIDEST == InstructionSet::Avx512 {
-        // SAFETY: the CPU has every feature that the function enables.
-        return unsafe { with_avx512(kernel) };
+    if let Some(avx512) = ALLOWED.avx512 {
+        return avx512.vectorize(kernel);
     }
     dispatch(kernel)
 }
 
 /// The name of the widest instruction set that may be used.
 pub(crate) fn name() -> &'static str {
-    match *WIDEST {
-        InstructionSet::Avx512 => "AVX-512",
-        InstructionSet::Avx2 => "AVX2",
-        InstructionSet::Baseline if cfg!(target_arch = "aarch64") => "NEON",
+    match &*ALLOWED {
+        #[cfg(target_arch = "x86_64")]
+        allowed if allowed.avx512.is_some() => "AVX-512",
+        #[cfg(target_arch = "x86_64")]
+        allowed if allowed.avx2.is_some() => "AVX2",
+        allowed if allowed.is_on && cfg!(target_arch = "aarch64") => "NEON",
         _ => "off",
     }
 }

@@ -18,7 +18,6 @@ mod analyze;
 mod board;
 mod brain;
 mod compare;
-mod engine_flags;
 mod export;
 mod host;
 mod import;

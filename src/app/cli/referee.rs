@@ -4,9 +4,8 @@
 mod player;
 
 use super::{
-    engine_flags::EngineFlags,
     interrupt, openings,
-    options::{GameOptions, SearchOptions, Threads, parse_probability},
+    options::{EngineFlags, GameOptions, SearchOptions, Threads, parse_probability},
     output::{self, Answer},
     progress::Progress,
 };

@@ -1,8 +1,7 @@
 //! `evoku tune`: starts a run that evolves an engine's parameters, or a player's search settings.
 
 use super::{
-    engine_flags::{EngineFlags, in_millis},
-    options::GameOptions,
+    options::{EngineFlags, GameOptions, in_millis},
     output::{self, Answer},
     train::{self, NewRuns},
     training::{self, RunSettings},

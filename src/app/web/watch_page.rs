@@ -107,7 +107,7 @@ impl WatchPage {
                 "run": run.folder().path().to_string_lossy(),
                 "run_id": self.id_of(run),
                 "title": run.start.title(),
-                "generations": Plan::last_generation(state, &state.next_config()?),
+                "generations": Plan::last_generation(state.generation, state.total_games, &state.next_config()?),
                 "board": board(&LiveGame::new(&run.start, None, PEOPLE, 0)?),
             }),
             config: state.whole_config().clone(),

@@ -35,7 +35,7 @@ impl<G: Game> Engine<G> {
         mut on_info: impl FnMut(&Variations<G::Move>),
     ) -> Result<Variations<G::Move>> {
         let stopper = self.take_stopper()?;
-        let has_margins = self.position.remaining_plies().is_some();
+        let has_margins = self.position().remaining_plies().is_some();
         let counts_nodes = matches!(limits.limit, Limit::Nodes(_) | Limit::Level(_));
         self.search(limits, stopper, &mut |searcher, limits| {
             if counts_nodes && lines <= 1 {

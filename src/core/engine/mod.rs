@@ -56,15 +56,16 @@ pub struct Engine<G: Game> {
     backend: Backend<G>,
     /// The first position, unless a new game has been announced.
     start: Option<G>,
-    /// The moves that lead from there to `position`.
+    /// The moves that lead from there to the present position.
     moves: Vec<G::Move>,
+    /// The present position, unless a searcher is in step: that has a copy of its own.
     position: G,
     /// The side for which the backend follows this game. Until it is set, the backend is out of step.
     side: Option<Side>,
     /// With a seed, equal moves are drawn at random.
     seed: Option<u64>,
     /// What can end the next search.
-    stopper: Option<Stopper>,
+    pub(crate) stopper: Option<Stopper>,
 }
 
 enum Backend<G: Game> {
@@ -144,11 +145,15 @@ impl<G: Game> Engine<G> {
 
     /// The position in which it will move.
     pub fn position(&self) -> &G {
-        &self.position
+        match &self.backend {
+            Backend::Search(_, Some(searcher)) if self.side.is_some() => searcher.position(),
+            _ => &self.position,
+        }
     }
 
     /// Forgets the game so far. Call it whenever the board or the rules change.
     pub fn new_game(&mut self) {
+        self.position = self.position().clone();
         self.start = None;
         self.side = None;
     }
@@ -182,19 +187,14 @@ impl<G: Game> Engine<G> {
     /// # Ok::<(), evoku::Error>(())
     /// ```
     pub fn play(&mut self, mv: G::Move) -> Result<()> {
-        self.position.play(mv)?;
-        self.note(mv);
+        self.position().check(mv)?;
+        self.follow(mv);
         Ok(())
     }
 
     /// What can stop the next search, from any thread. An outside program always finishes its move.
     pub fn stopper(&mut self) -> Stopper {
         self.stopper.get_or_insert_default().clone()
-    }
-
-    /// Has this stopper end the next search, in place of one of its own.
-    pub(crate) fn heed(&mut self, stopper: Stopper) {
-        self.stopper = Some(stopper);
     }
 
     /// Chooses a move, but does not play it. A finished game gives an error.
@@ -218,7 +218,7 @@ impl<G: Game> Engine<G> {
     ) -> Result<G::Move> {
         let ply = self.moves.len() as u32;
         let streams = Streams::new(self.seed.unwrap_or(0), ply, Purpose::Play);
-        let stream = &mut streams.get(self.position.key());
+        let stream = &mut streams.get(self.position().key());
         let noise = self.seed.map(|_| Noise::default());
         Ok(self.choose(limits, stream, noise, Some(&mut on_info))?.mv)
     }
@@ -234,7 +234,7 @@ impl<G: Game> Engine<G> {
     ) -> Result<Choice<G::Move>> {
         let unscored = |mv| Choice { mv, score: None };
         let stopper = self.take_stopper()?;
-        self.take_side(self.position.side_to_move());
+        self.take_side(self.position().side_to_move());
         match &mut self.backend {
             Backend::Random(list) => random_move(&self.position, stream, list).map(unscored),
             Backend::Outside(client) => {
@@ -243,7 +243,7 @@ impl<G: Game> Engine<G> {
             }
             Backend::Search(..) if slips(limits, stream) => {
                 let mut moves = Vec::new();
-                self.position.candidates(&mut moves);
+                self.position().candidates(&mut moves);
                 let careless = moves.choose(stream).copied();
                 careless.map(unscored).ok_or_else(no_move)
             }
@@ -283,7 +283,8 @@ impl<G: Game> Engine<G> {
 
     /// Begins a game on `side`, at the `position` to which a legal `opening` has led.
     pub(crate) fn begin(&mut self, position: &G, opening: &[G::Move], side: Side) {
-        self.new_game();
+        self.start = None;
+        self.side = None;
         self.position.clone_from(position);
         opening.clone_into(&mut self.moves);
         self.take_side(side);
@@ -291,8 +292,11 @@ impl<G: Game> Engine<G> {
 
     /// Like [`Self::play`], for a move that is known to be legal.
     pub(crate) fn follow(&mut self, mv: G::Move) {
-        self.position.play_unchecked(mv);
-        self.note(mv);
+        self.moves.push(mv);
+        match &mut self.backend {
+            Backend::Search(_, Some(searcher)) if self.side.is_some() => searcher.follow(mv),
+            _ => _ = self.position.play_unchecked(mv),
+        }
     }
 
     /// How long it has taken over its moves, if it keeps its own time.
@@ -303,22 +307,15 @@ impl<G: Game> Engine<G> {
         }
     }
 
-    /// Tells the backend of a move that `position` has made.
-    fn note(&mut self, mv: G::Move) {
-        self.moves.push(mv);
-        if let Backend::Search(_, Some(searcher)) = &mut self.backend
-            && self.side.is_some()
-        {
-            searcher.follow(mv);
-        }
-    }
-
     /// Brings the backend in step, to play for `side`. A table's scores belong to one side, so a
     /// change of side starts afresh.
     fn take_side(&mut self, side: Side) {
-        if self.side.replace(side) == Some(side) {
-            return;
+        match self.side {
+            Some(own) if own == side => return,
+            Some(_) => self.position = self.position().clone(),
+            None => {}
         }
+        self.side = Some(side);
         match &mut self.backend {
             Backend::Search(_, Some(searcher)) => searcher.reset(&self.position, side),
             Backend::Search(evaluator, none) => {
@@ -331,7 +328,7 @@ impl<G: Game> Engine<G> {
 
     /// The search, for the side to move.
     fn searcher(&mut self) -> Result<&mut dyn DynSearcher<G>> {
-        self.take_side(self.position.side_to_move());
+        self.take_side(self.position().side_to_move());
         match &mut self.backend {
             Backend::Search(_, Some(searcher)) => Ok(&mut **searcher),
             _ => Err(no_evaluator()),
@@ -341,7 +338,7 @@ impl<G: Game> Engine<G> {
     /// The stopper of the search that now begins, unless the game is over.
     fn take_stopper(&mut self) -> Result<Option<Stopper>> {
         let stopper = self.stopper.take();
-        match self.position.outcome() {
+        match self.position().outcome() {
             Some(_) => Err(Error::argument("the game is over").fix("set another position")),
             None => Ok(stopper),
         }

@@ -21,8 +21,8 @@ pub(super) fn indexed_player<G: Game>(player: Player<G>, start: G) -> Player<Pos
     match player {
         Player::Random => Player::Random,
         Player::Search(evaluator) => Player::Search(DynEvaluator::from_fn(move |at, root, _| {
-            let position = Position::typed::<G>(at).unwrap_or(&start).clone();
-            let inner = evaluator.searcher(&position, root);
+            let position = Position::clone(at);
+            let inner = evaluator.searcher(position.typed().unwrap_or(&start), root);
             Box::new(IndexedSearcher { inner, position })
         })),
         Player::Outside(program, command) => {
@@ -36,7 +36,7 @@ pub(super) fn indexed_player<G: Game>(player: Player<G>, start: G) -> Player<Pos
 
 struct IndexedSearcher<G: Game> {
     inner: Box<dyn DynSearcher<G>>,
-    position: G,
+    position: Position,
 }
 
 struct IndexedClient<G: Game>(Box<dyn Client<G>>);
@@ -63,14 +63,19 @@ fn indexed<G: Game>(position: &G, found: &Variations<G::Move>) -> Variations<Mov
 
 impl<G: Game> DynSearcher<Position> for IndexedSearcher<G> {
     fn reset(&mut self, position: &Position, root: Side) {
-        if let Some(position) = position.typed() {
-            self.position.clone_from(position);
+        self.position.clone_from(position);
+        if let Some(typed) = position.typed() {
+            self.inner.reset(typed, root);
         }
-        self.inner.reset(&self.position, root);
+    }
+
+    fn position(&self) -> &Position {
+        &self.position
     }
 
     fn follow(&mut self, index: MoveIndex) {
-        for mv in MoveIndex::play(&mut self.position, &[index]) {
+        self.position.play_unchecked(index);
+        if let Some(mv) = index.move_in(self.inner.position()) {
             self.inner.follow(mv);
         }
     }
@@ -85,7 +90,7 @@ impl<G: Game> DynSearcher<Position> for IndexedSearcher<G> {
         noise: Option<(Noise, &mut Stream)>,
         mut on_depth: Option<&mut OnDepth<'_, MoveIndex>>,
     ) -> Option<Decision<MoveIndex>> {
-        let position = &self.position;
+        let position = &self.inner.position().clone();
         let on_typed = &mut |found: &Variations<G::Move>| {
             if let Some(on_depth) = &mut on_depth {
                 on_depth(&indexed(position, found));
@@ -105,7 +110,7 @@ impl<G: Game> DynSearcher<Position> for IndexedSearcher<G> {
         query: Query<MoveIndex>,
         on_depth: &mut OnDepth<'_, MoveIndex>,
     ) -> Option<Variations<MoveIndex>> {
-        let position = &self.position;
+        let position = &self.inner.position().clone();
         let typed_line = |line: &Variation<MoveIndex>| {
             let moves = MoveIndex::play(&mut position.clone(), &line.moves);
             rewritten(line, moves)
@@ -128,13 +133,13 @@ impl<G: Game> DynSearcher<Position> for IndexedSearcher<G> {
         note: &mut dyn FnMut(Step),
     ) -> Option<Variations<MoveIndex>> {
         let found = self.inner.trace(depth, beam, note)?;
-        Some(indexed(&self.position, &found))
+        Some(indexed(self.inner.position(), &found))
     }
 
     fn ranked_moves(&mut self) -> Vec<(MoveIndex, Score)> {
         let ranked = self.inner.ranked_moves().into_iter();
         ranked
-            .filter_map(|(mv, rank)| Some((MoveIndex::of(&self.position, mv)?, rank)))
+            .filter_map(|(mv, rank)| Some((MoveIndex::of(self.inner.position(), mv)?, rank)))
             .collect()
     }
 

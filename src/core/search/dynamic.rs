@@ -35,6 +35,9 @@ pub(crate) trait DynSearcher<G: Game>: Send {
     /// Starts a game at `position`, playing for `root`.
     fn reset(&mut self, position: &G, root: Side);
 
+    /// The position that it has followed the game to.
+    fn position(&self) -> &G;
+
     /// Follows a legal move by either side.
     fn follow(&mut self, mv: G::Move);
 
@@ -123,6 +126,10 @@ impl<G: Game, E: Evaluator<G>> DynSearcher<G> for Searcher<G, E> {
         self.failures.clear();
         self.table = TranspositionTable::default();
         self.history = MoveHistory::default();
+    }
+
+    fn position(&self) -> &G {
+        &self.position
     }
 
     fn follow(&mut self, mv: G::Move) {

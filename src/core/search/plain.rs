@@ -237,6 +237,7 @@ impl<G: Game, E: Evaluator<G>> Searcher<G, E> {
     }
 
     /// The score of a move for the side that plays it.
+    #[inline(always)]
     fn plain_child(&mut self, mv: G::Move, node: Node, tracer: &mut Tracer<'_>) -> Score {
         let child = node.child(1);
         if let Some(tracer) = tracer {

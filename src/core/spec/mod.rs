@@ -220,10 +220,6 @@ impl<G: Notation> GameSpec<G> {
 
 /// Looking things up in the game's own types.
 impl<G: Notation> GameSpec<G> {
-    pub(crate) fn info(&self) -> &GameInfo {
-        &self.info
-    }
-
     pub(crate) fn start(&self, board: &Board) -> Result<G> {
         (self.start)(board)
     }

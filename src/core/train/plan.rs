@@ -21,7 +21,6 @@ use crate::{
         registry::Registry,
         search::Settings,
         spec::NetworkInfo,
-        state::TrainingState,
     },
 };
 use std::sync::atomic::AtomicBool;
@@ -56,7 +55,7 @@ pub(crate) struct Plan {
 impl Plan {
     pub(crate) fn of(config: &Config) -> Self {
         let tournament_games = tournament_games(config);
-        let generations = Self::end_from(0, 0, config);
+        let generations = Self::last_generation(0, 0, config);
 
         // A run from random genes has no challenge in its first generation, which is always measured.
         let every = config.challenge.every;
@@ -81,11 +80,7 @@ impl Plan {
     }
 
     /// The generation with which a run is expected to end, if it goes on under `config`.
-    pub(crate) fn last_generation(state: &TrainingState, config: &Config) -> u32 {
-        Self::end_from(state.generation, state.total_games, config)
-    }
-
-    fn end_from(generation: u32, games_played: u64, config: &Config) -> u32 {
+    pub(crate) fn last_generation(generation: u32, games_played: u64, config: &Config) -> u32 {
         if config.stop.games == 0 {
             return config.generations;
         }
@@ -229,7 +224,7 @@ mod tests {
         const SLACK: i64 = 16 << 10;
         let start = spec.start(&Default::default()).unwrap();
         let mut wrong = Vec::new();
-        for kind in &spec.info().network_kinds {
+        for kind in &spec.info.network_kinds {
             let network = Network {
                 kind: kind.clone(),
                 hidden: 16,

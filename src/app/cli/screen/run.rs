@@ -25,7 +25,7 @@ pub(in crate::app::cli) fn run(args: Args, registry: &Registry) -> Result<()> {
     let player = registry.player(&args.player)?;
     let game = spec();
     let level = Some(Limit::Level(args.level));
-    let settings = player.settings(game.info().play_defaults.settings(level));
+    let settings = player.settings(game.info.play_defaults.settings(level));
     let opening = Draughts::default();
     let ready = game.player(&player.source, &opening, None);
     let ready = ready.map_err(|error| error.in_file(&player.name))?;

@@ -76,7 +76,7 @@ impl Brain {
         source: Source,
         limit: Option<Limit>,
     ) -> Result<Self> {
-        let genome = source.genome(spec.info())?;
+        let genome = source.genome(&spec.info)?;
         let board = genome.as_ref().map(|genome| genome.setup.board.clone());
         let start = spec.start(&board.unwrap_or_default())?;
         let evaluator = spec.evaluator(&source, &start)?;
@@ -237,7 +237,7 @@ impl Brain {
             self.engine.set_position(&position, &[])?;
         }
         if self.follows_clock() {
-            self.engine.heed(self.stopper.clone());
+            self.engine.stopper = Some(self.stopper.clone());
         }
         let searched = self.engine.go(&self.settings(), |_| {});
         self.info.spend(self.received.elapsed());
@@ -344,7 +344,7 @@ impl Brain {
             Duration::ZERO => None,
             time => Some(Limit::Time(time)),
         };
-        let mut settings = self.spec.info().play_defaults.settings(limit);
+        let mut settings = self.spec.info.play_defaults.settings(limit);
         let allowed = self.info.table_memory.unwrap_or(usize::MAX);
         settings.memory = settings.memory.min(allowed);
         settings

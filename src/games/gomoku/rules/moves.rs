@@ -58,7 +58,7 @@ impl Game for Gomoku {
 
     fn legal_moves(&self, moves: &mut Vec<Cell>) {
         if self.outcome.is_none() {
-            moves.extend(self.playable());
+            self.playable().for_each(|cell| moves.push(cell));
         }
     }
 
