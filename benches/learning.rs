@@ -5,6 +5,7 @@
 //! - `workload CHANNELS BATCH`: the first genes, the positions, and the loss of the first steps.
 //! - `rate CHANNELS BATCH`: the positions learned in a second.
 
+use chacha20::ChaCha8Rng;
 use evoku::{
     catalog::{self, LinesLearner},
     eval::{Example, Gradient},
@@ -15,7 +16,6 @@ use rand::{
     SeedableRng,
     seq::{IndexedRandom, SliceRandom},
 };
-use rand_chacha::ChaCha8Rng;
 use rand_distr::{Distribution, StandardNormal};
 use serde_json::json;
 use std::{

@@ -54,8 +54,9 @@ pub(crate) enum Player<G: Game> {
 /// Plays one side of a game at a time.
 pub struct Engine<G: Game> {
     backend: Backend<G>,
-    /// The first position, unless a new game has been announced.
-    start: Option<G>,
+    /// The first position's key and number of moves, unless a new game has been announced. Empty
+    /// boards of two sizes may share a key, but not that number.
+    start: Option<(u64, usize)>,
     /// The moves that lead from there to the present position.
     moves: Vec<G::Move>,
     /// The present position, unless a searcher is in step: that has a copy of its own.
@@ -128,7 +129,7 @@ impl<G: Game> Engine<G> {
     fn with_backend(backend: Backend<G>, start: &G) -> Self {
         Self {
             backend,
-            start: Some(start.clone()),
+            start: Some((start.key(), start.move_count())),
             moves: Vec::new(),
             position: start.clone(),
             side: None,
@@ -161,11 +162,9 @@ impl<G: Game> Engine<G> {
     /// Goes to the position that `moves` reach from `start`. If that carries on the game so far,
     /// the engine keeps its table. At an illegal move it stops, with an error.
     pub fn set_position(&mut self, start: &G, moves: &[G::Move]) -> Result<()> {
-        // Empty boards of two sizes may share a key, but not their number of moves.
-        let identity = |position: &G| (position.key(), position.move_count());
-        let has_same_start = self.start.as_ref().map(identity) == Some(identity(start));
-        if !has_same_start || !moves.starts_with(&self.moves) {
-            self.start = Some(start.clone());
+        let identity = Some((start.key(), start.move_count()));
+        if self.start != identity || !moves.starts_with(&self.moves) {
+            self.start = identity;
             self.moves.clear();
             self.position.clone_from(start);
             self.side = None;

@@ -62,6 +62,14 @@ impl Game for Gomoku {
         }
     }
 
+    fn move_count(&self) -> usize {
+        match self.outcome {
+            Some(_) => 0,
+            None if self.rule.restricts(self.side_to_move) => self.playable().count(),
+            None => self.empty_count(),
+        }
+    }
+
     #[inline]
     fn play_unchecked(&mut self, cell: Cell) -> Undo {
         let undo = Undo(self.threat_lines);

@@ -147,7 +147,7 @@ pub(super) struct Accumulator<const C: usize, const H: usize> {
     /// The grid, by [`grid_index`]. It is empty until the first reset, which keeps clones cheap.
     cells: Vec<CellSums<C>>,
     /// The sum of all cells' activations, in each view.
-    pooled: [[i32; C]; 2],
+    pooled: Aligned<[[i32; C]; 2]>,
     /// An entry for each stone that can be taken back, and then spare ones.
     history: Vec<Saved<C>>,
     history_length: usize,
@@ -157,14 +157,14 @@ impl<const C: usize, const H: usize> Accumulator<C, H> {
     const ZEROS: CellSums<C> = Aligned([[0; C]; 2]);
 
     fn new(genes: &[f32]) -> Self {
-        let weights = simd::dispatch(
+        let weights = simd::dispatch_wide(
             #[inline(always)]
             || Quantised::new(genes),
         );
         Self {
             weights: Arc::new(weights),
             cells: Vec::new(),
-            pooled: [[0; C]; 2],
+            pooled: Aligned([[0; C]; 2]),
             history: Vec::new(),
             history_length: 0,
         }
@@ -177,7 +177,7 @@ impl<const C: usize, const H: usize> Accumulator<C, H> {
             changes: [PairChange::default(); MOST_NEIGHBOURS],
             change_count: 0,
             neighbours: [Self::ZEROS; MOST_NEIGHBOURS],
-            pooled: self.pooled,
+            pooled: self.pooled.0,
         });
     }
 
@@ -193,7 +193,7 @@ impl<const C: usize, const H: usize> Accumulator<C, H> {
         let patterns = self.weights.patterns;
         let vectors = &self.weights.pair_vectors.0;
         let area = &mut self.cells[area_start(placement.cell)..][..AREA];
-        let mut pooled = self.pooled;
+        let mut pooled = self.pooled.0;
         saved.cell = placement.cell;
         saved.pooled = pooled;
         saved.change_count = placement.list_changes(patterns, &mut saved.changes);
@@ -219,7 +219,7 @@ impl<const C: usize, const H: usize> Accumulator<C, H> {
                 add_growth(pooled, growth);
             }
         }
-        self.pooled = pooled;
+        self.pooled.0 = pooled;
     }
 
     /// What the other side's view would pool after a stone.
@@ -229,7 +229,7 @@ impl<const C: usize, const H: usize> Accumulator<C, H> {
         let patterns = self.weights.patterns;
         let vectors = &self.weights.pair_vectors.0;
         let area = &self.cells[area_start(placement.cell)..][..AREA];
-        let mut pooled = self.pooled[view.index()];
+        let mut pooled = self.pooled.0[view.index()];
         pool_cell(&mut pooled, &area[SPAN].0[view.index()], -1);
 
         let mut changes = [PairChange::default(); MOST_NEIGHBOURS];
@@ -250,9 +250,9 @@ impl<const C: usize, const H: usize> Accumulator<C, H> {
     fn reset(&mut self, position: &Gomoku) {
         let weights = &*self.weights;
         self.history_length = 0;
-        self.pooled = [[0; C]; 2];
+        self.pooled.0 = [[0; C]; 2];
         self.cells.clear();
-        simd::dispatch(
+        simd::dispatch_wide(
             #[inline(always)]
             || {
                 self.cells.resize(GRID_LENGTH, Self::ZEROS);
@@ -261,7 +261,7 @@ impl<const C: usize, const H: usize> Accumulator<C, H> {
                         let cell = Cell::at(column, row);
                         let sums = weights.sums_at(position, cell);
                         self.cells[grid_index(cell)].0 = sums;
-                        for (pooled, sums) in self.pooled.iter_mut().zip(&sums) {
+                        for (pooled, sums) in self.pooled.0.iter_mut().zip(&sums) {
                             pool_cell(pooled, sums, 1);
                         }
                     }
@@ -291,7 +291,7 @@ impl<const C: usize, const H: usize> Accumulator<C, H> {
             || {
                 let saved = &self.history[last];
                 let area = &mut self.cells[area_start(saved.cell)..][..AREA];
-                self.pooled = saved.pooled;
+                self.pooled.0 = saved.pooled;
                 let changes = &saved.changes[..saved.change_count];
                 for (change, sums) in changes.iter().zip(&saved.neighbours) {
                     area[usize::from(change.index)] = *sums;
@@ -305,7 +305,7 @@ impl<const C: usize, const H: usize> Accumulator<C, H> {
     fn score(&self, side: Side) -> Score {
         simd::dispatch_wide(
             #[inline(always)]
-            || self.weights.score(&self.pooled[side.index()]),
+            || self.weights.score(&self.pooled.0[side.index()]),
         )
     }
 
