@@ -56,4 +56,5 @@ def _run(command: str, operands: Sequence[Path], flags: Mapping[str, Any]) -> di
     for flag, value in flags.items():
         arguments += flag_texts(flag, value)
     arguments += ["--", *(os.fspath(operand) for operand in operands)]
-    return call(arguments, flags.get("threads"))
+    threads = flags.get("threads")
+    return call(arguments, None if threads is None or threads is False else int(threads))

@@ -375,3 +375,23 @@ fn an_interrupted_sweep_has_a_page_of_what_has_finished() {
         &["2 groups · 2 runs", "./b/report.html", "Left out c/seed-1"],
     );
 }
+
+#[test]
+fn a_branch_with_a_new_seed_is_no_second_seed_of_its_run() {
+    let scratch = scratch();
+    train(&scratch, "a", "--generations 4");
+    train(&scratch, "other", "--generations 4 --set mutation.rate=0.5");
+    scratch.run("resume a --from-generation 3 --set seed=2 --out b");
+    assert_eq!(group_names(&compare(&scratch, "a b other")).len(), 3);
+}
+
+#[test]
+fn a_sweep_goes_on_when_scaling_puts_two_stages_on_one_generation() {
+    let scratch = Scratch::new();
+    let stages = "[[stages]]\nfrom_generation = 3\ntournament.epsilon = 0.1\n\
+                  [[stages]]\nfrom_generation = 4\ncrossover.probability = 0.5";
+    scratch.write("base.toml", format!("{BASE}\n{stages}"));
+    let sweep = format!("{SWEEP} --vary population.size=4,12 --games 400");
+    scratch.run(&format!("{sweep} --seeds 1"));
+    scratch.run(&format!("{sweep} --seeds 1..2"));
+}

@@ -5,7 +5,7 @@ use evoku::{
     catalog,
     game::{
         Game, Notation,
-        gomoku::{Cell, Gomoku},
+        gomoku::{Cell, Gomoku, Rule},
     },
     search::Settings,
 };
@@ -85,4 +85,28 @@ fn every_front_end_plays_the_librarys_move() {
             assert_eq!(pit_move(&scratch, &player, opening), text, "pit: {case}");
         }
     }
+}
+
+#[test]
+fn an_engine_takes_the_rule_of_the_position_that_it_is_given() {
+    let mut engine = catalog::engine("classic", &Gomoku::default()).unwrap();
+    engine.go(&Settings::nodes(100), |_| {}).unwrap();
+    let renju = Gomoku::new(15, Rule::Renju).unwrap();
+    engine.set_position(&renju, &[]).unwrap();
+    assert_eq!(engine.position().rule(), Rule::Renju);
+}
+
+#[test]
+fn an_outside_engine_sees_the_stones_that_a_record_sets_up() {
+    let scratch = Scratch::new();
+    // Black has h8 to k8, and only l8 makes five of them.
+    scratch.write(
+        "four.sgf",
+        "(;GM[4]SZ[15]AB[hh][ih][jh][kh]AW[gh][aa][ca][ea])",
+    );
+    let engine = format!("engine:'{}' classic", env!("CARGO_BIN_EXE_pbrain-evoku"));
+    let mut play = scratch.command("play --load four.sgf --side white");
+    let output = play.arg(engine).output().unwrap();
+    let text = String::from_utf8(output.stdout).unwrap();
+    assert!(text.contains("Black wins"), "{text}");
 }

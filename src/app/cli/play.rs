@@ -175,7 +175,7 @@ fn ask<T>(question: &str, default: &str, read: impl Fn(&str) -> Result<T>) -> Re
             Err(error) => output::note(error),
         }
     }
-    Err(Error::argument("the input ended before the game began"))
+    Err(super::interrupt::error())
 }
 
 /// The players that the page offers: `first`, those of `--also`, and the built-in ones.

@@ -91,14 +91,14 @@ pub(crate) struct LocalRunner<G: Game> {
 
 /// What genes stand for.
 pub(crate) struct Genomes<G: Game> {
-    pub compile: Box<Compile<G>>,
+    pub compile: Box<CompileGenes<G>>,
     /// The room that one takes, once it is compiled.
     pub bytes: usize,
     /// Their network and their search, if they are a network's weights.
     pub network: Option<(Network, Settings)>,
 }
 
-type Compile<G> = dyn Fn(&[f32]) -> Option<Contestant<G>> + Send + Sync;
+type CompileGenes<G> = dyn Fn(&[f32]) -> Option<Contestant<G>> + Send + Sync;
 
 impl<G: Game> Genomes<G> {
     /// The evaluators of a model, with this search.

@@ -175,9 +175,13 @@ impl Config {
                 return Err(config_error(problem, fix));
             }
         }
-        self.check_changes()?;
+        self.restaged()
+    }
 
-        // Made again from the start, the changes take the order and spelling of written stages.
+    /// Checks the changes, and makes them again from the start. They then have the order and
+    /// spelling of written stages.
+    pub(crate) fn restaged(&self) -> Result<Self> {
+        self.check_changes()?;
         let mut config = self.as_of(0)?;
         for (generation, values) in self.later_stages() {
             config.add_stage(generation, values)?;

@@ -54,9 +54,8 @@ pub(crate) enum Player<G: Game> {
 /// Plays one side of a game at a time.
 pub struct Engine<G: Game> {
     backend: Backend<G>,
-    /// The first position's key and number of moves, unless a new game has been announced. Empty
-    /// boards of two sizes may share a key, but not that number.
-    start: Option<(u64, usize)>,
+    /// The first position's key and variant, unless a new game has been announced.
+    start: Option<(u64, u64)>,
     /// The moves that lead from there to the present position.
     moves: Vec<G::Move>,
     /// The present position, unless a searcher is in step: that has a copy of its own.
@@ -129,7 +128,7 @@ impl<G: Game> Engine<G> {
     fn with_backend(backend: Backend<G>, start: &G) -> Self {
         Self {
             backend,
-            start: Some((start.key(), start.move_count())),
+            start: Some((start.key(), start.variant())),
             moves: Vec::new(),
             position: start.clone(),
             side: None,
@@ -152,7 +151,7 @@ impl<G: Game> Engine<G> {
         }
     }
 
-    /// Forgets the game so far. Call it whenever the board or the rules change.
+    /// Forgets the game so far, and all that its searches have learned.
     pub fn new_game(&mut self) {
         self.position = self.position().clone();
         self.start = None;
@@ -162,7 +161,7 @@ impl<G: Game> Engine<G> {
     /// Goes to the position that `moves` reach from `start`. If that carries on the game so far,
     /// the engine keeps its table. At an illegal move it stops, with an error.
     pub fn set_position(&mut self, start: &G, moves: &[G::Move]) -> Result<()> {
-        let identity = Some((start.key(), start.move_count()));
+        let identity = Some((start.key(), start.variant()));
         if self.start != identity || !moves.starts_with(&self.moves) {
             self.start = identity;
             self.moves.clear();

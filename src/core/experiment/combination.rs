@@ -224,8 +224,7 @@ fn scale_schedules(
             *before = scale(*before as u32).into();
         }
     }
-    scaled.check_changes()?;
-    Ok(scaled)
+    scaled.restaged()
 }
 
 #[cfg(test)]

@@ -108,9 +108,12 @@ impl Replicate {
     }
 }
 
-/// Whether two configs differ in nothing but seed and length.
+/// Whether two configs differ in nothing but seed and length. A branch that took a new seed midway
+/// differs in that stage too, as it is no independent run.
 pub(crate) fn has_settings_of(config: &Config, other: &Config) -> bool {
-    config.clone().with_seed(0).with_length_of(other) == other.clone().with_seed(0)
+    let mut config = config.clone();
+    config.seed = other.seed;
+    config.with_length_of(other) == *other
 }
 
 /// The key that ends a run, with its value.

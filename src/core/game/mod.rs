@@ -88,6 +88,11 @@ pub trait Game: Clone + Send + Sync + 'static {
         Ok(self.play_unchecked(mv))
     }
 
+    /// The board and the rules, for a game whose [`Self::key`] leaves them out.
+    fn variant(&self) -> u64 {
+        0
+    }
+
     /// Says why a move is illegal, if it is.
     fn check(&self, mv: Self::Move) -> Result<()> {
         if moves_of(self).contains(&mv) {

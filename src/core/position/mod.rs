@@ -22,7 +22,7 @@ use crate::{
         state::Genome,
     },
 };
-use std::{any::Any, fmt, ops::Deref};
+use std::{any::Any, ops::Deref};
 
 /// A position whose game is chosen at run time.
 ///
@@ -196,12 +196,6 @@ impl Deref for Position {
 impl Clone for Position {
     fn clone(&self) -> Self {
         self.with_rules(self.rules.boxed_clone())
-    }
-}
-
-impl fmt::Debug for Position {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "a position of {}", self.title())
     }
 }
 

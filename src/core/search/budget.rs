@@ -87,13 +87,10 @@ impl Budget {
     pub(super) fn check(&mut self, nodes: u64) -> bool {
         if nodes >= self.next_check && !self.is_spent {
             self.next_check = (nodes + NODES_PER_CHECK).min(self.max_nodes);
-            self.is_spent = nodes >= self.max_nodes || self.is_out_of_time();
+            let is_stopped = self.stopper.as_ref().is_some_and(Stopper::is_due);
+            self.is_spent = nodes >= self.max_nodes || is_stopped || is_past(self.deadline);
         }
         self.is_spent
-    }
-
-    fn is_out_of_time(&self) -> bool {
-        is_past(self.deadline) || self.stopper.as_ref().is_some_and(Stopper::is_due)
     }
 
     /// This budget, ending after this many nodes in all at the latest.

@@ -38,8 +38,8 @@ pub(crate) fn advise(
     config: &Config,
 ) -> Result<(Vec<Error>, Option<String>)> {
     let configs = config.stages()?;
-    let stages = configs.iter().map(|stage| Adviser::new(registry, stage));
-    let stages: Vec<Adviser<'_>> = stages.collect::<Result<_>>()?;
+    let stages = configs.iter().map(|stage| KeyChecker::new(registry, stage));
+    let stages: Vec<KeyChecker<'_>> = stages.collect::<Result<_>>()?;
     let (first, last) = (&stages[0], &stages[stages.len() - 1]);
     let usual = registry.usual_config(Some(&config.game))?.settings();
     let supplied = supplied_settings(registry, builder, config)?;
@@ -50,7 +50,7 @@ pub(crate) fn advise(
     for (index, stage) in stages.iter().enumerate() {
         for (key, value) in &stage.settings {
             // A value is judged once, in the last stage that has it.
-            let has_value = |other: &Adviser<'_>| other.settings.get(key) == Some(value);
+            let has_value = |other: &KeyChecker<'_>| other.settings.get(key) == Some(value);
             if stages[index + 1..].iter().any(has_value) {
                 continue;
             }
@@ -60,7 +60,7 @@ pub(crate) fn advise(
             // A flag can undo the point of an embedded config's key. To turn the measure off does not.
             let is_featured = provenance == Provenance::Embedded && !key.starts_with("measure.");
             let is_used_in =
-                |other: &Adviser<'_>| has_value(other) && other.why_unused(key).is_none();
+                |other: &KeyChecker<'_>| has_value(other) && other.why_unused(key).is_none();
 
             let warning = if let Some(reason) = stage.why_unused(key)
                 && (is_chosen || is_featured)
@@ -104,10 +104,10 @@ pub(crate) fn settings_in_effect(
     registry: &Registry,
     config: &Config,
 ) -> Result<BTreeMap<String, Value>> {
-    let adviser = Adviser::new(registry, config)?;
+    let checker = KeyChecker::new(registry, config)?;
     let mut settings = config.settings();
     settings.retain(|key, _| match key.split('.').next() {
-        _ if adviser.why_unused(key).is_some() => false,
+        _ if checker.why_unused(key).is_some() => false,
         Some("log") => false,
         Some("generations") => config.stop.games == 0,
         // Nothing that selects reads the measured score.
@@ -115,7 +115,7 @@ pub(crate) fn settings_in_effect(
         _ => true,
     });
     for (key, value) in &mut settings {
-        if let Some((used, _)) = adviser.adjustment(key) {
+        if let Some((used, _)) = checker.adjustment(key) {
             *value = used;
         }
     }
@@ -147,13 +147,13 @@ fn supplied_settings(
 }
 
 /// Judges the keys of one stage of a run.
-struct Adviser<'a> {
+struct KeyChecker<'a> {
     config: &'a Config,
     settings: BTreeMap<String, Value>,
     keys: KeyUse,
 }
 
-impl<'a> Adviser<'a> {
+impl<'a> KeyChecker<'a> {
     /// Builds the run's parts, to see what they read.
     fn new(registry: &Registry, config: &'a Config) -> Result<Self> {
         let start = registry.start(&config.setup())?;

@@ -176,7 +176,7 @@ impl Client<Gomoku> for GomocupClient {
                 self.manager.empty_process(old, &self.command)?
             }
         };
-        process.send(&self.request(moves, time));
+        process.send(&self.request(position, moves, time));
         let answer = self.wait_for_move(&process, time);
         process.check_log()?;
 
@@ -212,8 +212,8 @@ impl GomocupClient {
         moves.len() == self.board.len() + 1 && moves.starts_with(&self.board)
     }
 
-    /// The lines that bring the engine's board up to `moves`, and make it move within `time`.
-    fn request(&self, moves: &[Cell], time: Duration) -> Vec<String> {
+    /// The lines that bring the engine's board up to date, and make it move within `time`.
+    fn request(&self, position: &Gomoku, moves: &[Cell], time: Duration) -> Vec<String> {
         let point = |cell| Point::of(cell, self.manager.start.size());
         let mut request = Vec::new();
         // A process may play each game with other values, so they come with its first request.
@@ -224,16 +224,20 @@ impl GomocupClient {
         request.push(format!("INFO timeout_turn {}", time.as_millis()));
         // The largest value means no limit. Engines take zero to mean that their time is up.
         request.push(format!("INFO time_left {}", i32::MAX));
+        // A record may set stones up before its first move.
+        let stones = position.stones().map(|(cell, _)| cell);
+        let set_up: Vec<Cell> = stones.filter(|cell| !moves.contains(cell)).collect();
+        let knows_set_up = set_up.is_empty() || !self.board.is_empty();
         match moves.last() {
-            None => request.push("BEGIN".to_owned()),
-            Some(&last) if self.is_one_behind(moves) => {
+            None if knows_set_up => request.push("BEGIN".to_owned()),
+            Some(&last) if knows_set_up && self.is_one_behind(moves) => {
                 request.push(format!("TURN {}", point(last)))
             }
-            Some(_) => {
+            _ => {
                 request.push("BOARD".to_owned());
-                for (ply, &cell) in moves.iter().enumerate() {
-                    // The engine's stones are 1. The opponent's are 2, and the last is one of them.
-                    let owner = 1 + (moves.len() - ply) % 2;
+                for &cell in set_up.iter().chain(moves) {
+                    let is_own = position.stone(cell) == Some(position.side_to_move());
+                    let owner = if is_own { 1 } else { 2 };
                     request.push(format!("{},{owner}", point(cell)));
                 }
                 request.push("DONE".to_owned());

@@ -62,12 +62,8 @@ impl Game for Gomoku {
         }
     }
 
-    fn move_count(&self) -> usize {
-        match self.outcome {
-            Some(_) => 0,
-            None if self.rule.restricts(self.side_to_move) => self.playable().count(),
-            None => self.empty_count(),
-        }
+    fn variant(&self) -> u64 {
+        (self.size() as u64) << 8 | self.rule as u64
     }
 
     #[inline]
