@@ -22,11 +22,11 @@ use crate::{
         random::Streams,
         registry::Registry,
         state::TrainingState,
-        store::{self, checkpoint},
+        store::checkpoint,
         train::Trainer,
     },
 };
-use bincode::{Decode, Encode};
+use bincode::{Decode, Encode, config};
 use std::{
     sync::{Arc, Mutex, atomic::AtomicBool},
     time::Instant,
@@ -255,13 +255,15 @@ fn read_reports(reports: &[Vec<u8>], count: usize) -> Result<Vec<PairResult>> {
     is_whole.then_some(results).ok_or_else(mismatch)
 }
 
+/// Unlike a file, a message writes small numbers in few bytes, which most of a result's are.
 fn write_message(message: &impl Encode) -> Vec<u8> {
-    store::pack(&(RELEASE, message))
+    bincode::encode_to_vec((RELEASE, message), config::standard()).unwrap_or_default()
 }
 
 fn read_message<T: Decode<()>>(bytes: &[u8]) -> Result<T> {
-    match store::unpack::<(String, T)>(bytes) {
-        Some((release, message)) if release == RELEASE => Ok(message),
+    let encoding = config::standard().with_limit::<{ 256 << 20 }>();
+    match bincode::decode_from_slice::<(String, T), _>(bytes, encoding) {
+        Ok(((release, message), _)) if release == RELEASE => Ok(message),
         _ => Err(mismatch()),
     }
 }

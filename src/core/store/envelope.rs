@@ -77,12 +77,12 @@ pub(super) fn read(path: &Path) -> Result<Vec<u8>> {
 }
 
 /// A payload without its wrapping.
-pub(crate) fn pack(contents: &impl Encode) -> Vec<u8> {
+pub(super) fn pack(contents: &impl Encode) -> Vec<u8> {
     // Encoding to memory has no way to fail.
     bincode::encode_to_vec(contents, settings()).unwrap_or_default()
 }
 
-pub(crate) fn unpack<T: Decode<()>>(payload: &[u8]) -> Option<T> {
+pub(super) fn unpack<T: Decode<()>>(payload: &[u8]) -> Option<T> {
     let (contents, used) = bincode::decode_from_slice(payload, settings()).ok()?;
     (used == payload.len()).then_some(contents)
 }

@@ -32,7 +32,6 @@ pub(crate) use checkpoint::check_learning_size;
 pub(crate) use envelope::wrap;
 pub(crate) use envelope::{FORMAT_VERSION, FileKind, read_header};
 #[cfg(any(test, feature = "mpi"))]
-pub(crate) use envelope::{pack, unpack};
 #[cfg(feature = "cli")]
 pub(crate) use genome::check_search_genes;
 pub(crate) use retention::is_snapshot_due;
