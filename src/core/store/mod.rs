@@ -31,7 +31,6 @@ pub(crate) use checkpoint::check_learning_size;
 #[cfg(any(test, fuzzing))]
 pub(crate) use envelope::wrap;
 pub(crate) use envelope::{FORMAT_VERSION, FileKind, read_header};
-#[cfg(any(test, feature = "mpi"))]
 #[cfg(feature = "cli")]
 pub(crate) use genome::check_search_genes;
 pub(crate) use retention::is_snapshot_due;
