@@ -14,6 +14,7 @@ pub(crate) mod record;
 
 pub mod search;
 
+pub(crate) mod connection;
 pub mod engine;
 
 pub mod arena;
