@@ -392,11 +392,14 @@ impl Registry {
 impl SearchKeys {
     pub(crate) fn settings(&self) -> Settings {
         if self.nodes > 0 {
-            return Settings::nodes(self.nodes).with_beam(self.beam);
+            return Settings::nodes(self.nodes)
+                .with_beam(self.beam)
+                .for_training();
         }
         Settings::depth(self.depth)
             .with_beam(self.beam)
             .with_threats(self.threats)
+            .for_training()
     }
 }
 

@@ -6,15 +6,24 @@ use crate::{
     core::{
         game::Game,
         search::{
-            DynSearcher, Evaluation, Limit, OnDepth, Query, Scale, Settings, Step, Variation,
-            Variations, score,
+            DynSearcher, Evaluation, Limit, OnDepth, Query, Scale, Settings, Step, Stopper,
+            Variation, Variations, score,
         },
     },
 };
 
+/// A search for lines, which shows them as it goes.
+type Analysis<'a, G> = dyn Fn(
+        &mut dyn DynSearcher<G>,
+        &Settings,
+        &mut OnDepth<'_, <G as Game>::Move>,
+    ) -> Option<Variations<<G as Game>::Move>>
+    + 'a;
+
 impl<G: Game> Engine<G> {
     /// The best `lines` moves, each with its score and the play after it. Every forced result is
-    /// proven against all legal moves. `on_info` sees each depth of the full search.
+    /// proven against all legal moves. `on_info` sees each depth of the full search, and at last the
+    /// lines that are returned.
     ///
     /// A single line begins with the move that [`Self::go`] gives under the same depth or number of
     /// nodes, unless the proof shows another to have a better result.
@@ -37,13 +46,39 @@ impl<G: Game> Engine<G> {
         let stopper = self.take_stopper()?;
         let has_margins = self.position().remaining_plies().is_some();
         let counts_nodes = matches!(limits.limit, Limit::Nodes(_) | Limit::Level(_));
-        self.search(limits, stopper, &mut |searcher, limits| {
-            if counts_nodes && lines <= 1 {
-                players_line(searcher, limits, has_margins, &mut on_info)
-            } else {
-                searcher.variations(limits, Query::best(lines), &mut on_info)
-            }
-        })
+        self.show_to_the_end(
+            limits,
+            stopper,
+            &mut on_info,
+            &|searcher, limits, on_info| {
+                if counts_nodes && lines <= 1 {
+                    players_line(searcher, limits, has_margins, on_info)
+                } else {
+                    searcher.variations(limits, Query::best(lines), on_info)
+                }
+            },
+        )
+    }
+
+    /// Runs an analysis, and shows its result unless that is what `on_info` saw last.
+    fn show_to_the_end(
+        &mut self,
+        limits: &Settings,
+        stopper: Option<Stopper>,
+        on_info: &mut OnDepth<'_, G::Move>,
+        analysis: &Analysis<'_, G>,
+    ) -> Result<Variations<G::Move>> {
+        let mut shown = Vec::new();
+        let found = self.search(limits, stopper, &mut |searcher, limits| {
+            analysis(searcher, limits, &mut |found| {
+                shown.clone_from(&found.lines);
+                on_info(found);
+            })
+        })?;
+        if shown != found.lines {
+            on_info(&found);
+        }
+        Ok(found)
     }
 
     /// What a line of this engine's is worth to the side to move.
@@ -66,9 +101,19 @@ impl<G: Game> Engine<G> {
         limits: &Settings,
         query: &Query<G::Move>,
     ) -> Result<Variations<G::Move>> {
+        self.analyze_query(limits, query, &mut |_| {})
+    }
+
+    /// Like [`Self::score_moves`], showing each depth.
+    pub(crate) fn analyze_query(
+        &mut self,
+        limits: &Settings,
+        query: &Query<G::Move>,
+        on_info: &mut OnDepth<'_, G::Move>,
+    ) -> Result<Variations<G::Move>> {
         let stopper = self.take_stopper()?;
-        self.search(limits, stopper, &mut |searcher, limits| {
-            searcher.variations(limits, query.clone(), &mut |_| {})
+        self.show_to_the_end(limits, stopper, on_info, &|searcher, limits, on_info| {
+            searcher.variations(limits, query.clone(), on_info)
         })
     }
 
@@ -108,7 +153,7 @@ impl<G: Game> Engine<G> {
 
 /// The line of the move that a player makes.
 ///
-/// A player's search gives an estimate that can be shown as it is. But it stops when there is no
+/// A player's search gives an estimate or a solved line that can be shown as it is. But it stops when there is no
 /// choice, and believes in forced results that it has not proven. Then a proving search follows.
 fn players_line<G: Game>(
     searcher: &mut dyn DynSearcher<G>,
@@ -120,13 +165,16 @@ fn players_line<G: Game>(
     let is_estimate = |score| !score::is_decided(score) && (score != 0 || !has_margins);
     let mut shown = None;
     let show_estimate = &mut |found: &Variations<G::Move>| {
-        if is_estimate(found.lines[0].score) {
+        if is_estimate(found.lines[0].score) || found.lines[0].is_exact {
             on_info(found);
             shown = Some(found.clone());
         }
     };
     let choice = searcher.go(limits, None, Some(show_estimate))?;
-    if is_estimate(choice.score) && choice.nodes >= limits.limit.expected_nodes() && shown.is_some()
+    let is_finished = is_estimate(choice.score) && choice.nodes >= limits.limit.expected_nodes();
+    if shown
+        .as_ref()
+        .is_some_and(|found| is_finished || found.lines[0].is_exact)
     {
         return shown;
     }

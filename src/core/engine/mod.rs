@@ -36,7 +36,9 @@ use crate::{
         eval::{Evaluator, Score},
         game::{Game, Side},
         random::{Purpose, Stream, Streams},
-        search::{DynEvaluator, DynSearcher, Limit, Noise, OnDepth, Settings, UNSTOPPED_DEPTH},
+        search::{
+            DynEvaluator, DynSearcher, Helpers, Limit, Noise, OnDepth, Settings, UNSTOPPED_DEPTH,
+        },
     },
 };
 use rand::{RngExt, seq::IndexedRandom};
@@ -62,10 +64,14 @@ pub struct Engine<G: Game> {
     position: G,
     /// The side for which the backend follows this game. Until it is set, the backend is out of step.
     side: Option<Side>,
+    /// Whether the game is another than the one that the backend last followed.
+    is_new_game: bool,
     /// With a seed, equal moves are drawn at random.
     seed: Option<u64>,
     /// What can end the next search.
     pub(crate) stopper: Option<Stopper>,
+    /// The threads that think on the opponent's time.
+    pondering: Option<Helpers>,
 }
 
 enum Backend<G: Game> {
@@ -132,8 +138,10 @@ impl<G: Game> Engine<G> {
             moves: Vec::new(),
             position: start.clone(),
             side: None,
+            is_new_game: true,
             seed: None,
             stopper: None,
+            pondering: None,
         }
     }
 
@@ -155,18 +163,19 @@ impl<G: Game> Engine<G> {
     pub fn new_game(&mut self) {
         self.position = self.position().clone();
         self.start = None;
-        self.side = None;
+        self.fall_out_of_step(true);
     }
 
     /// Goes to the position that `moves` reach from `start`. If that carries on the game so far,
-    /// the engine keeps its table. At an illegal move it stops, with an error.
+    /// the engine keeps its table. Searches on a time also keep it when moves are taken back. At an
+    /// illegal move it stops, with an error.
     pub fn set_position(&mut self, start: &G, moves: &[G::Move]) -> Result<()> {
         let identity = Some((start.key(), start.variant()));
         if self.start != identity || !moves.starts_with(&self.moves) {
+            self.fall_out_of_step(self.start != identity);
             self.start = identity;
             self.moves.clear();
             self.position.clone_from(start);
-            self.side = None;
         }
         let known = self.moves.len();
         moves[known..].iter().try_for_each(|&mv| self.play(mv))
@@ -197,8 +206,9 @@ impl<G: Game> Engine<G> {
 
     /// Chooses a move, but does not play it. A finished game gives an error.
     ///
-    /// `on_info` sees the best line after each depth of the full search. A forced result in it holds
-    /// against the moves that the search tried; [`Self::analyze`] gives proven ones.
+    /// `on_info` sees the best line after each depth of the full search, and at least once in any
+    /// search. A forced result in it holds against the moves that the search tried;
+    /// [`Self::analyze`] gives proven ones.
     ///
     /// ```
     /// use evoku::{catalog, game::othello::Othello, search::Settings};
@@ -219,6 +229,41 @@ impl<G: Game> Engine<G> {
         let stream = &mut streams.get(self.position().key());
         let noise = self.seed.map(|_| Noise::default());
         Ok(self.choose(limits, stream, noise, Some(&mut on_info))?.mv)
+    }
+
+    /// Thinks on the opponent's time, in the background, until the engine next changes its position,
+    /// searches or is dropped. Call it after playing its move, with the `limits` of its searches.
+    ///
+    /// Only evoku's own search ponders, and only on a time or a clock.
+    ///
+    /// ```
+    /// use evoku::{catalog, game::{moves_of, othello::Othello}, search::Settings};
+    /// use std::time::Duration;
+    ///
+    /// let limits = Settings::move_time(Duration::from_millis(10));
+    /// let mut engine = catalog::engine("classic", &Othello::default())?;
+    /// let first = engine.go(&limits, |_| {})?;
+    /// engine.play(first)?;
+    /// engine.ponder(&limits);
+    ///
+    /// let reply = moves_of(engine.position())[0];
+    /// engine.play(reply)?;
+    /// engine.go(&limits, |_| {})?;
+    /// # Ok::<(), evoku::Error>(())
+    /// ```
+    pub fn ponder(&mut self, limits: &Settings) {
+        self.stop_pondering();
+        if limits.limit.is_timed() && matches!(self.backend, Backend::Search(..)) {
+            self.take_side(!self.position().side_to_move());
+            if let Backend::Search(_, Some(searcher)) = &mut self.backend {
+                self.pondering = searcher.ponder(limits);
+            }
+        }
+    }
+
+    /// Ends any thinking in the background. What it found stays in the table.
+    pub(crate) fn stop_pondering(&mut self) {
+        self.pondering = None;
     }
 
     /// Like [`Self::go`], with every draw taken from `stream`. An error of the kind `Player`
@@ -250,6 +295,14 @@ impl<G: Game> Engine<G> {
                     let noise = noise.map(|noise| (noise, &mut *stream));
                     searcher.go(limits, noise, on_info.as_deref_mut())
                 })?;
+                // The plain search has had nothing to show on the way.
+                if let (Some(on_info), Limit::Depth(depth)) = (on_info, limits.limit) {
+                    on_info(&Variations {
+                        lines: vec![Variation::new(found.score, vec![found.best])],
+                        depth,
+                        nodes: found.nodes,
+                    });
+                }
                 Ok(Choice {
                     mv: found.best,
                     score: Some(found.score),
@@ -282,7 +335,7 @@ impl<G: Game> Engine<G> {
     /// Begins a game on `side`, at the `position` to which a legal `opening` has led.
     pub(crate) fn begin(&mut self, position: &G, opening: &[G::Move], side: Side) {
         self.start = None;
-        self.side = None;
+        self.fall_out_of_step(true);
         self.position.clone_from(position);
         opening.clone_into(&mut self.moves);
         self.take_side(side);
@@ -290,6 +343,7 @@ impl<G: Game> Engine<G> {
 
     /// Like [`Self::play`], for a move that is known to be legal.
     pub(crate) fn follow(&mut self, mv: G::Move) {
+        self.stop_pondering();
         self.moves.push(mv);
         match &mut self.backend {
             Backend::Search(_, Some(searcher)) if self.side.is_some() => searcher.follow(mv),
@@ -305,17 +359,26 @@ impl<G: Game> Engine<G> {
         }
     }
 
-    /// Brings the backend in step, to play for `side`. A table's scores belong to one side, so a
-    /// change of side starts afresh.
+    /// Notes that the position no longer follows from the backend's.
+    fn fall_out_of_step(&mut self, is_new_game: bool) {
+        self.stop_pondering();
+        self.side = None;
+        self.is_new_game |= is_new_game;
+    }
+
+    /// Brings the backend in step, to play for `side`. An evaluator follows a game for one side, so
+    /// a change of side sets it up again.
     fn take_side(&mut self, side: Side) {
+        self.stop_pondering();
         match self.side {
             Some(own) if own == side => return,
             Some(_) => self.position = self.position().clone(),
             None => {}
         }
         self.side = Some(side);
+        let is_new_game = std::mem::take(&mut self.is_new_game);
         match &mut self.backend {
-            Backend::Search(_, Some(searcher)) => searcher.reset(&self.position, side),
+            Backend::Search(_, Some(searcher)) => searcher.reset(&self.position, side, is_new_game),
             Backend::Search(evaluator, none) => {
                 *none = Some(evaluator.searcher(&self.position, side));
             }
@@ -364,6 +427,6 @@ pub(crate) fn no_evaluator() -> Error {
 }
 
 fn no_move() -> Error {
-    let problem = "the game has no outcome, yet there is no move to play";
+    let problem = "the game has no outcome, yet this player finds no move to play";
     Error::new(ErrorKind::Player, problem)
 }

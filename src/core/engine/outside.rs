@@ -115,6 +115,7 @@ pub(crate) fn engine_clock(limit: Limit) -> Duration {
             let millis = time.as_millis().clamp(1, i32::MAX as u128);
             Duration::from_millis(millis as u64)
         }
+        Limit::Clock { remaining, .. } => remaining,
         Limit::Depth(_) | Limit::Nodes(_) | Limit::Level(_) => EngineOptions::DEFAULT_MOVE_TIME,
     }
 }

@@ -1,7 +1,12 @@
 use super::*;
 use crate::{
     catalog,
-    game::{gomoku::Gomoku, othello::Othello},
+    game::{gomoku::Gomoku, moves_of, othello::Othello, play_moves},
+};
+use std::{
+    sync::atomic::{AtomicU64, Ordering::Relaxed},
+    thread,
+    time::Duration,
 };
 
 /// The move of a search, and the last depth that it reported.
@@ -92,6 +97,8 @@ fn a_stop_ends_any_one_search_with_a_legal_move() {
         Settings::infinite(),
         Settings::depth(32),
         Settings::nodes(u64::MAX),
+        Settings::infinite().with_threads(3),
+        Settings::clock(Duration::MAX, Duration::MAX),
     ] {
         engine.stopper().stop();
         let (best, _) = search(&mut engine, &endless);
@@ -114,4 +121,126 @@ fn an_illegal_move_is_refused_and_the_moves_before_it_stand() {
     assert!(engine.set_position(&start, &[first, first]).is_err());
     assert_eq!(engine.position().move_count(), 224);
     assert!(engine.analyze(&Settings::depth(1), 1, |_| {}).is_err());
+}
+
+#[test]
+fn analysis_on_a_time_keeps_its_table_when_moves_are_taken_back() {
+    let start = Othello::default();
+    let moves = opening(&start, 13, 1);
+    let mut engine = catalog::engine("classic", &start).unwrap();
+    let nodes_at = |engine: &mut Engine<Othello>, plies| {
+        engine.set_position(&start, &moves[..plies]).unwrap();
+        let found = engine.analyze(&Settings::infinite().with_depth_cap(6), 2, |_| {});
+        let Variations { depth, nodes, .. } = found.unwrap();
+        assert_eq!(depth, 6);
+        nodes
+    };
+    let from_nothing = nodes_at(&mut engine, 12);
+    nodes_at(&mut engine, 13);
+    assert!(nodes_at(&mut engine, 12) < from_nothing / 4);
+    engine.new_game();
+    assert!(nodes_at(&mut engine, 12) > from_nothing / 2);
+}
+
+#[test]
+fn every_search_shows_the_move_that_it_gives() {
+    // An open position, a forced block, a win by threats, and a five to complete.
+    for line in [
+        "h8 i9",
+        "a1 h8 b1 h9 c1 j8 d1",
+        "f8 a1 g8 a15 h9 o1 h10 o15",
+        "a1 h8 b1 h9 c1 j8 d1 j9",
+    ] {
+        let mut position = Gomoku::default();
+        play_moves(&mut position, line).unwrap();
+        for limits in [
+            Settings::depth(2),
+            Settings::nodes(3000),
+            Settings::nodes(3000).with_threads(2),
+            Settings::clock(Duration::ZERO, Duration::ZERO),
+            Settings::nodes(u64::MAX).with_move_cap(Duration::from_millis(2)),
+        ] {
+            let mut engine = catalog::engine("classic", &position).unwrap();
+            let mut shown = Vec::new();
+            let best = engine.go(&limits, |info| shown.clone_from(&info.lines));
+            assert_eq!(shown[0].moves[0], best.unwrap(), "{line}, {limits}");
+            let found = engine.analyze(&limits, 2, |info| shown.clone_from(&info.lines));
+            assert_eq!(shown, found.unwrap().lines, "{line}, {limits}");
+        }
+    }
+}
+
+/// Counts the positions that it and its clones score on the search's own threads.
+#[derive(Clone)]
+struct Counter(Arc<AtomicU64>);
+
+impl Evaluator<Othello> for Counter {
+    fn score(&mut self, position: &Othello) -> Score {
+        let is_helper = thread::current().name() == Some("search");
+        self.0.fetch_add(is_helper.into(), Relaxed);
+        position.move_count() as Score
+    }
+}
+
+fn wait_until(is_done: impl Fn() -> bool) {
+    let waits = (0..60_000).take_while(|_| !is_done());
+    assert!(
+        waits
+            .inspect(|_| thread::sleep(Duration::from_millis(1)))
+            .count()
+            < 60_000
+    );
+}
+
+#[test]
+fn helpers_search_until_the_leader_ends() {
+    let scored = Arc::new(AtomicU64::new(0));
+    let mut engine = Engine::new(Counter(scored.clone()), &Othello::default());
+    let stopper = engine.stopper();
+    let mut nodes = 0;
+    let found = engine.go(&Settings::infinite().with_threads(3), |info| {
+        wait_until(|| scored.load(Relaxed) > 5000);
+        nodes = info.nodes;
+        stopper.stop();
+    });
+    assert!(found.is_ok() && nodes > 4000, "{nodes}");
+    // This test, the engine's player and its searcher are left.
+    wait_until(|| Arc::strong_count(&scored) == 3);
+}
+
+#[test]
+fn pondering_fills_the_table_and_ends_with_the_next_move() {
+    let scored = Arc::new(AtomicU64::new(0));
+    let start = Othello::default();
+    let mut engine = Engine::new(Counter(scored.clone()), &start);
+    let has_ended = || Arc::strong_count(&scored) == 3;
+    engine
+        .set_position(&start, &opening(&start, 12, 1))
+        .unwrap();
+    let mut line = Vec::new();
+    let limits = Settings::infinite().with_depth_cap(3);
+    engine
+        .go(&limits, |info| line.clone_from(&info.lines[0].moves))
+        .unwrap();
+    engine.play(line[0]).unwrap();
+
+    let limits = limits.with_depth_cap(6);
+    engine.ponder(&limits);
+    wait_until(has_ended);
+    engine.play(line[1]).unwrap();
+    let mut nodes = 0;
+    let best = engine.go(&limits, |info| nodes = info.nodes).unwrap();
+    assert!(nodes < scored.load(Relaxed) / 2, "{nodes} and {scored:?}");
+
+    engine.play(best).unwrap();
+    engine.ponder(&Settings::nodes(u64::MAX));
+    assert!(has_ended());
+    engine.ponder(&Settings::infinite().with_threads(2));
+    assert!(!has_ended());
+    engine.play(moves_of(engine.position())[0]).unwrap();
+    wait_until(has_ended);
+
+    engine.ponder(&Settings::infinite());
+    drop(engine);
+    wait_until(|| Arc::strong_count(&scored) == 1);
 }

@@ -1,6 +1,7 @@
 //! The [`Game`] trait: the rules of a two-player game, as the search and the trainer see them.
 
 mod diagram;
+mod exact;
 mod move_index;
 pub(crate) mod notation;
 pub(crate) mod perft;
@@ -13,6 +14,8 @@ use std::{cmp::Ordering, fmt::Debug, ops::Not};
 
 pub(crate) use diagram::Piece;
 pub use diagram::{Diagram, Look};
+#[doc(hidden)]
+pub use exact::{Effort, Exact, Solution};
 pub(crate) use move_index::MoveIndex;
 pub use notation::{Notation, play_moves, write_moves};
 
@@ -166,6 +169,28 @@ pub trait Game: Clone + Send + Sync + 'static {
     /// appends every legal move that might avert it; all others must lose. `false` claims nothing.
     fn defences(&self, _moves: &mut Vec<Self::Move>) -> bool {
         false
+    }
+
+    /// What the game's own solver proves of an unfinished position. The full search asks at its
+    /// root and after some of the moves there, so a hopeless attempt should end at once. One that
+    /// spends nodes takes the place of threat search.
+    #[doc(hidden)]
+    fn solution(&self, _effort: &Effort) -> Option<Solution<Self::Move>> {
+        None
+    }
+
+    /// Gets tables ready for a full search from here, which expects `effort.nodes`. It returns the
+    /// most pieces for which [`Game::probe`] may answer in that search, or 0 for no probes.
+    #[doc(hidden)]
+    fn prepare_probes(&self, _effort: &Effort) -> usize {
+        0
+    }
+
+    /// Looks an unfinished position up in the tables of at most so many pieces. The full search
+    /// asks at every node.
+    #[doc(hidden)]
+    fn probe(&self, _pieces: usize) -> Option<Exact> {
+        None
     }
 }
 

@@ -9,14 +9,15 @@ use crate::{
         game::{Game, MoveIndex, Side},
         random::Stream,
         search::{
-            Decision, DynEvaluator, DynSearcher, Noise, OnDepth, Query, Scale, Settings, Step,
-            Stopper, Variation, Variations,
+            Decision, DynEvaluator, DynSearcher, Helpers, Noise, OnDepth, Query, Scale, Settings,
+            Step, Stopper, Variation, Variations,
         },
     },
 };
 use std::{sync::Arc, time::Duration};
 
-/// The same player for the positions of the game that begins at `start`.
+/// The same player for the positions of the game that begins at `start`. In a position of another
+/// game it finds no move.
 pub(super) fn indexed_player<G: Game>(player: Player<G>, start: G) -> Player<Position> {
     match player {
         Player::Random => Player::Random,
@@ -37,6 +38,13 @@ pub(super) fn indexed_player<G: Game>(player: Player<G>, start: G) -> Player<Pos
 struct IndexedSearcher<G: Game> {
     inner: Box<dyn DynSearcher<G>>,
     position: Position,
+}
+
+impl<G: Game> IndexedSearcher<G> {
+    /// The position in the game's own type, unless it is one of another game.
+    fn typed_position(&self) -> Option<G> {
+        self.position.typed().cloned()
+    }
 }
 
 struct IndexedClient<G: Game>(Box<dyn Client<G>>);
@@ -62,10 +70,10 @@ fn indexed<G: Game>(position: &G, found: &Variations<G::Move>) -> Variations<Mov
 }
 
 impl<G: Game> DynSearcher<Position> for IndexedSearcher<G> {
-    fn reset(&mut self, position: &Position, root: Side) {
+    fn reset(&mut self, position: &Position, root: Side, is_new_game: bool) {
         self.position.clone_from(position);
         if let Some(typed) = position.typed() {
-            self.inner.reset(typed, root);
+            self.inner.reset(typed, root, is_new_game);
         }
     }
 
@@ -88,15 +96,16 @@ impl<G: Game> DynSearcher<Position> for IndexedSearcher<G> {
         &mut self,
         settings: &Settings,
         noise: Option<(Noise, &mut Stream)>,
-        mut on_depth: Option<&mut OnDepth<'_, MoveIndex>>,
+        on_depth: Option<&mut OnDepth<'_, MoveIndex>>,
     ) -> Option<Decision<MoveIndex>> {
-        let position = &self.inner.position().clone();
-        let on_typed = &mut |found: &Variations<G::Move>| {
-            if let Some(on_depth) = &mut on_depth {
-                on_depth(&indexed(position, found));
-            }
-        };
-        let found = self.inner.go(settings, noise, Some(on_typed))?;
+        let position = &self.typed_position()?;
+        // The search builds no lines for a caller that does not want them.
+        let mut on_typed =
+            on_depth.map(|on_depth| move |found: &_| on_depth(&indexed(position, found)));
+        let on_typed = on_typed
+            .as_mut()
+            .map(|on_typed| on_typed as &mut OnDepth<'_, _>);
+        let found = self.inner.go(settings, noise, on_typed)?;
         Some(Decision {
             best: MoveIndex::of(position, found.best)?,
             score: found.score,
@@ -110,7 +119,7 @@ impl<G: Game> DynSearcher<Position> for IndexedSearcher<G> {
         query: Query<MoveIndex>,
         on_depth: &mut OnDepth<'_, MoveIndex>,
     ) -> Option<Variations<MoveIndex>> {
-        let position = &self.inner.position().clone();
+        let position = &self.typed_position()?;
         let typed_line = |line: &Variation<MoveIndex>| {
             let moves = MoveIndex::play(&mut position.clone(), &line.moves);
             rewritten(line, moves)
@@ -126,20 +135,28 @@ impl<G: Game> DynSearcher<Position> for IndexedSearcher<G> {
         Some(indexed(position, &found))
     }
 
+    fn ponder(&mut self, settings: &Settings) -> Option<Helpers> {
+        self.typed_position()?;
+        self.inner.ponder(settings)
+    }
+
     fn trace(
         &mut self,
         depth: u8,
         beam: usize,
         note: &mut dyn FnMut(Step),
     ) -> Option<Variations<MoveIndex>> {
-        let found = self.inner.trace(depth, beam, note)?;
-        Some(indexed(self.inner.position(), &found))
+        let position = &self.typed_position()?;
+        Some(indexed(position, &self.inner.trace(depth, beam, note)?))
     }
 
     fn ranked_moves(&mut self) -> Vec<(MoveIndex, Score)> {
+        let Some(position) = &self.typed_position() else {
+            return Vec::new();
+        };
         let ranked = self.inner.ranked_moves().into_iter();
         ranked
-            .filter_map(|(mv, rank)| Some((MoveIndex::of(self.inner.position(), mv)?, rank)))
+            .filter_map(|(mv, rank)| Some((MoveIndex::of(position, mv)?, rank)))
             .collect()
     }
 

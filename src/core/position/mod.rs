@@ -91,6 +91,7 @@ pub(crate) trait AnyPosition: Send + Sync {
     fn pop(&mut self);
     fn key(&self) -> u64;
     fn symmetric_key(&self) -> u64;
+    fn variant(&self) -> u64;
     fn is_quiet(&self) -> bool;
     fn margin(&self) -> i32;
     fn remaining_plies(&self) -> Option<usize>;
@@ -238,6 +239,10 @@ impl Game for Position {
 
     fn symmetric_key(&self) -> u64 {
         self.rules.symmetric_key()
+    }
+
+    fn variant(&self) -> u64 {
+        self.rules.variant()
     }
 
     fn is_quiet(&self) -> bool {

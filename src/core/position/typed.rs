@@ -204,6 +204,10 @@ impl<G: Notation> AnyPosition for TypedPosition<G> {
         self.position.symmetric_key()
     }
 
+    fn variant(&self) -> u64 {
+        self.position.variant()
+    }
+
     fn is_quiet(&self) -> bool {
         self.position.is_quiet()
     }

@@ -1,10 +1,10 @@
 //! When a search must stop.
 
-use super::settings::Limit;
+use super::{settings::Limit, team::Member};
 use crate::core::parallel::lock;
 use std::{
     sync::{Arc, Mutex},
-    time::Instant,
+    time::{Duration, Instant},
 };
 
 /// The clock is read once in this many nodes.
@@ -57,6 +57,8 @@ pub(super) struct Budget {
     /// The node count at which the limits are next looked at.
     next_check: u64,
     is_spent: bool,
+    /// Set if other threads work on the same search.
+    pub member: Option<Member>,
 }
 
 impl Budget {
@@ -66,19 +68,27 @@ impl Budget {
         max_nodes: u64::MAX,
         next_check: 0,
         is_spent: false,
+        member: None,
     };
 
     pub(super) fn new(limit: Limit, stopper: Option<Stopper>) -> Self {
-        let (deadline, max_nodes) = match limit {
-            Limit::Time(time) => (Instant::now().checked_add(time), u64::MAX),
-            Limit::Nodes(_) | Limit::Level(_) => (None, limit.expected_nodes()),
-            Limit::Depth(_) => (None, u64::MAX),
+        let max_nodes = match limit {
+            Limit::Nodes(_) | Limit::Level(_) => limit.expected_nodes(),
+            Limit::Depth(_) | Limit::Time(_) | Limit::Clock { .. } => u64::MAX,
         };
-        Self {
-            deadline,
+        let mut budget = Self {
             stopper,
             max_nodes,
             ..Self::UNLIMITED
+        };
+        budget.end_within(limit.allotment().map(|allotment| allotment.most));
+        budget
+    }
+
+    /// Ends this long from now at the latest.
+    pub(super) fn end_within(&mut self, time: Option<Duration>) {
+        if let Some(end) = time.and_then(|time| Instant::now().checked_add(time)) {
+            self.deadline = Some(self.deadline.map_or(end, |deadline| deadline.min(end)));
         }
     }
 
@@ -86,11 +96,38 @@ impl Budget {
     #[inline(always)]
     pub(super) fn check(&mut self, nodes: u64) -> bool {
         if nodes >= self.next_check && !self.is_spent {
-            self.next_check = (nodes + NODES_PER_CHECK).min(self.max_nodes);
-            let is_stopped = self.stopper.as_ref().is_some_and(Stopper::is_due);
-            self.is_spent = nodes >= self.max_nodes || is_stopped || is_past(self.deadline);
+            self.look_at_limits(nodes);
         }
         self.is_spent
+    }
+
+    #[cold]
+    fn look_at_limits(&mut self, nodes: u64) {
+        self.next_check = (nodes + NODES_PER_CHECK).min(self.max_nodes);
+        self.is_spent = nodes >= self.max_nodes
+            || self.is_due()
+            || self
+                .member
+                .as_mut()
+                .is_some_and(|member| member.must_stop(nodes));
+    }
+
+    /// Whether the time is up or the search is stopped, whatever the nodes.
+    pub(super) fn is_due(&self) -> bool {
+        self.stopper.as_ref().is_some_and(Stopper::is_due) || is_past(self.deadline)
+    }
+
+    pub(super) fn max_nodes(&self) -> u64 {
+        self.max_nodes
+    }
+
+    /// This budget, with only a share of the time that is left.
+    pub(super) fn with_share_of_time(&self, share: f32) -> Self {
+        let left = |deadline: Instant| deadline.saturating_duration_since(Instant::now());
+        let percent = (100.0 * share) as u32;
+        let mut budget = self.clone();
+        budget.end_within(self.deadline.map(|deadline| left(deadline) / 100 * percent));
+        budget
     }
 
     /// This budget, ending after this many nodes in all at the latest.

@@ -1,14 +1,17 @@
-//! The root of the full search: threat search, then iterative deepening until the budget is spent.
+//! The root of the full search: proofs, then iterative deepening until the budget is spent.
 //!
 //! Each iteration searches one ply deeper than the last, whose best moves it tries first. So there
 //! is always an answer to give, and the earlier iterations repay their cost in cut-offs.
 
 use super::{
+    budget::Budget,
+    clock::Pace,
     full::{FullNode, Reply},
-    score::{self, INFINITY, OnDepth, Variation, Variations},
+    score::{self, INFINITY, OnDepth, Variation},
+    settings::{Limit, Settings},
     state::{BareSearcher, Searcher},
     table::tagged,
-    threats::{Proof, THREATENING_MOVES},
+    team::{Helpers, Task},
 };
 use crate::core::{
     eval::{Evaluator, Score},
@@ -21,10 +24,13 @@ pub(super) const LAST_ITERATION: u8 = 80;
 const CHECKED_FROM: u8 = 4;
 
 /// A move at the root, and what earlier iterations learned about it.
+#[derive(Clone)]
 pub(super) struct RootMove<M> {
     pub mv: M,
-    /// Whether threat search has looked for the opponent's win after it.
-    is_checked: bool,
+    /// Whether this stage has looked for a proof of the opponent's win after it.
+    pub is_checked: bool,
+    /// Whether this iteration has yet to come to it.
+    is_waiting: bool,
     /// Its score once it is known to lose. It is then not searched again.
     pub loss: Option<Score>,
     /// Whether it is searched only while every move before it loses.
@@ -37,6 +43,7 @@ impl<M> RootMove<M> {
         Self {
             mv,
             is_checked: false,
+            is_waiting: false,
             loss: None,
             is_last_resort: false,
             reply: Reply::default(),
@@ -48,22 +55,34 @@ impl<G: Game, E: Evaluator<G>> Searcher<G, E> {
     /// Runs the full search, unless the game is over. `on_depth` sees each iteration's best line.
     pub(super) fn deepen(
         &mut self,
-        mut on_depth: Option<&mut OnDepth<'_, G::Move>>,
+        on_depth: &mut Option<&mut OnDepth<'_, G::Move>>,
     ) -> Option<(Score, G::Move)> {
         // Two plies cost next to nothing, and give an answer however soon the budget ends.
         let (mut best_score, mut best) = self.plain_root(FIRST_ITERATION)?;
-        if self.position.tactics() != Tactics::Open {
-            return Some((best_score, best));
-        }
-
-        // A proven win is certain, so nothing is left to search for.
-        if let Some(proof) = self.bare().root_win() {
-            return Some((proof.score(), proof.mv));
-        }
-
         let mut moves = self.root_order(best);
+        let is_open = self.position.tactics() == Tactics::Open;
+        // An only move is searched for its score, unless time is better saved.
+        if !is_open || moves.len() == 1 && self.settings.limit.is_timed() {
+            let line = self.bare().stored_line(best_score, moves[0].mv);
+            return Some(self.bare().report(line, FIRST_ITERATION, on_depth));
+        }
+
+        self.bare().prepare_knowledge();
+        let _helpers = self.call_helpers(&moves, 1, None);
+        let mut pace = None;
         let mut depth_reached = FIRST_ITERATION;
-        for depth in FIRST_ITERATION..=LAST_ITERATION {
+        for depth in FIRST_ITERATION..=self.settings.last_iteration() {
+            if depth == FIRST_ITERATION || self.bare().advance_stage(&mut moves) {
+                // A proven result is certain, so nothing is left to search for.
+                if let Some(line) = self.bare().root_solution() {
+                    let depth = line.proven_depth().max(depth_reached);
+                    return Some(self.bare().report(line, depth, on_depth));
+                }
+                // It is set only now, so that a solver that fails cannot take the search's time.
+                pace = pace.or_else(|| pace_of(self.settings.limit));
+            }
+
+            let (last_score, last_best) = (best_score, best);
             self.is_cut_short = false;
             if let Some(score) = self.search_root(&mut moves, depth) {
                 if score::is_loss(score) && self.budget.is_spent() {
@@ -77,12 +96,9 @@ impl<G: Game, E: Evaluator<G>> Searcher<G, E> {
                     depth_reached = depth;
                 }
             }
-            if let Some(on_depth) = &mut on_depth {
-                on_depth(&Variations {
-                    lines: vec![self.bare().stored_line(best_score, best)],
-                    depth: depth_reached,
-                    nodes: self.nodes,
-                });
+            if on_depth.is_some() {
+                let line = self.bare().stored_line(best_score, best);
+                self.bare().report(line, depth_reached, on_depth);
             }
 
             // Where margins count, a deeper search may still find a wider win.
@@ -91,12 +107,60 @@ impl<G: Game, E: Evaluator<G>> Searcher<G, E> {
             if self.budget.is_spent() || saw_every_ending || is_settled || moves.len() == 1 {
                 break;
             }
+            if let Some(pace) = &mut pace {
+                pace.note(best != last_best, self.rank_gap(last_score, best_score));
+                let others_lose = moves[1..].iter().all(|root| root.loss.is_some());
+                if others_lose || pace.has_thought_enough() {
+                    break;
+                }
+            }
         }
         Some((best_score, best))
     }
 
+    /// Starts the helpers that the settings ask for, on the best `lines` of `moves` and on `played`.
+    pub(super) fn call_helpers(
+        &mut self,
+        moves: &[RootMove<G::Move>],
+        lines: usize,
+        played: Option<G::Move>,
+    ) -> Option<Helpers> {
+        let count = self.bare().helpers_wanted();
+        (count > 0).then(|| self.start_helpers(count, &Task::new(moves, lines, played)))
+    }
+
+    /// Guesses the opponent's move, and starts helpers with no leader on the position after it. If
+    /// the guess is right, the next search finds their work in the table.
+    pub(super) fn start_pondering(&mut self, settings: &Settings) -> Option<Helpers> {
+        let guess = match self.tactics_if_unfinished()? {
+            Tactics::Win(..) => return None,
+            Tactics::Forced(mv) => mv,
+            Tactics::Open => match self.bare().stored_move() {
+                Some(mv) => mv,
+                None => self.first_guess()?,
+            },
+        };
+        self.stopper = None;
+        self.after(guess, |searcher| {
+            searcher.bare().begin(*settings, false);
+            searcher.budget = Budget::UNLIMITED;
+            let first = searcher.first_guess()?;
+            let task = Task::new(&searcher.root_order(first), 1, None);
+            Some(searcher.start_helpers(settings.threads, &task))
+        })
+    }
+
+    /// The plain search's move at a depth that costs next to nothing, unless the game is over.
+    fn first_guess(&mut self) -> Option<G::Move> {
+        self.root_moves.clear();
+        Some(self.plain_root(FIRST_ITERATION)?.1)
+    }
+
     /// The root's moves by falling rank, with `best` first if it is among them.
     pub(super) fn root_order(&mut self, best: G::Move) -> Vec<RootMove<G::Move>> {
+        if self.position.tactics() != Tactics::Open {
+            return vec![RootMove::new(best)];
+        }
         // Against a threat only the defences are tried, as the rules say that the others lose.
         let is_defence = self.position.defences(&mut self.stack.moves);
         if !is_defence {
@@ -126,7 +190,8 @@ impl<G: Game, E: Evaluator<G>> Searcher<G, E> {
         depth: u8,
     ) -> Option<Score> {
         let mut best = -INFINITY;
-        for index in 0..moves.len() {
+        moves.iter_mut().for_each(|root| root.is_waiting = true);
+        while let Some(index) = self.bare().next_root_move(moves, depth) {
             let root = &mut moves[index];
             if root.is_last_resort && !score::is_loss(best) {
                 self.is_cut_short = true;
@@ -141,12 +206,13 @@ impl<G: Game, E: Evaluator<G>> Searcher<G, E> {
                 break;
             }
 
-            // Before a move becomes the best, threat search looks once for a forced win against it,
+            // Before a move becomes the best, the leader looks once for a forced win against it,
             // which may lie far beyond this depth.
             if score > best
                 && depth >= CHECKED_FROM
                 && !root.is_checked
                 && !score::is_decided(score)
+                && !self.bare().is_helper()
             {
                 root.is_checked = true;
                 score = self.bare().root_loss_after(root.mv).unwrap_or(score);
@@ -168,15 +234,29 @@ impl<G: Game, E: Evaluator<G>> Searcher<G, E> {
     }
 }
 
-impl<G: Game> BareSearcher<G> {
-    /// A win that the rules or threat search can prove, even one that begins with a forced move.
-    pub(super) fn root_win(&mut self) -> Option<Proof<G::Move>> {
-        self.prove(THREATENING_MOVES, 2 * self.proof_nodes)
-    }
+/// Only a game clock leaves the search to choose its time.
+fn pace_of(limit: Limit) -> Option<Pace> {
+    let is_clock = matches!(limit, Limit::Clock { .. });
+    limit.usual_time().filter(|_| is_clock).map(Pace::new)
+}
 
-    /// The score of a move, if threat search can prove that it loses.
-    pub(super) fn root_loss_after(&mut self, mv: G::Move) -> Option<Score> {
-        self.loss_after(mv, THREATENING_MOVES, self.proof_nodes)
+impl<G: Game> BareSearcher<G> {
+    /// Takes the first waiting move, but puts off those that other threads are searching.
+    fn next_root_move(&mut self, moves: &mut [RootMove<G::Move>], depth: u8) -> Option<usize> {
+        let mut index = moves.iter().position(|root| root.is_waiting)?;
+        if index > 0 && self.shares_moves(depth.into()) {
+            let is_free = |root: &RootMove<_>| {
+                root.is_waiting && !root.is_last_resort && !self.is_claimed(root.mv)
+            };
+            index = moves.iter().position(is_free).unwrap_or(index);
+        }
+
+        let root = &mut moves[index];
+        root.is_waiting = false;
+        if root.loss.is_none() && self.is_helper() {
+            root.loss = self.announced_loss(root.mv);
+        }
+        Some(index)
     }
 
     /// The principal variation: `first`, then the table's best moves for as long as it has any.

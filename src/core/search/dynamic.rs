@@ -4,12 +4,11 @@
 use super::{
     budget::Stopper,
     exploration::Noise,
-    history::MoveHistory,
     plain::Step,
     score::{OnDepth, Scale, Variation, Variations},
     settings::{Limit, Settings},
     state::{Node, Searcher},
-    table::TranspositionTable,
+    team::Helpers,
     tuning::Tuning,
     variations::Query,
 };
@@ -32,8 +31,9 @@ pub(crate) struct Decision<M> {
 /// A player that follows one game. Calls cross this trait once a move; the search behind it is
 /// compiled for its game and evaluator.
 pub(crate) trait DynSearcher<G: Game>: Send {
-    /// Starts a game at `position`, playing for `root`.
-    fn reset(&mut self, position: &G, root: Side);
+    /// Goes to a `position` that does not follow from the last, playing for `root`. Within one
+    /// game, a search on a time keeps its table. Any other begins afresh.
+    fn reset(&mut self, position: &G, root: Side, is_new_game: bool);
 
     /// The position that it has followed the game to.
     fn position(&self) -> &G;
@@ -61,6 +61,9 @@ pub(crate) trait DynSearcher<G: Game>: Send {
         query: Query<G::Move>,
         on_depth: &mut OnDepth<'_, G::Move>,
     ) -> Option<Variations<G::Move>>;
+
+    /// Starts threads that prepare for its next move while the opponent is to move.
+    fn ponder(&mut self, settings: &Settings) -> Option<Helpers>;
 
     /// Analyses with the plain search and no shortcut, reporting every step.
     fn trace(
@@ -119,13 +122,9 @@ impl<G: Game> DynEvaluator<G> {
 }
 
 impl<G: Game, E: Evaluator<G>> DynSearcher<G> for Searcher<G, E> {
-    fn reset(&mut self, position: &G, root: Side) {
-        self.position.clone_from(position);
+    fn reset(&mut self, position: &G, root: Side, is_new_game: bool) {
+        self.bare().leave_for(position, is_new_game);
         self.evaluator.reset(position, root);
-        // A game must not depend on the one before, and scores belong to one root side.
-        self.failures.clear();
-        self.table = TranspositionTable::default();
-        self.history = MoveHistory::default();
     }
 
     fn position(&self) -> &G {
@@ -144,7 +143,7 @@ impl<G: Game, E: Evaluator<G>> DynSearcher<G> for Searcher<G, E> {
         &mut self,
         settings: &Settings,
         noise: Option<(Noise, &mut Stream)>,
-        on_depth: Option<&mut OnDepth<'_, G::Move>>,
+        mut on_depth: Option<&mut OnDepth<'_, G::Move>>,
     ) -> Option<Decision<G::Move>> {
         self.bare().begin(*settings, false);
 
@@ -156,9 +155,9 @@ impl<G: Game, E: Evaluator<G>> DynSearcher<G> for Searcher<G, E> {
 
         let (score, best) = match settings.limit {
             Limit::Depth(depth) => self.guarded_win().or_else(|| self.guarded_defence(depth))?,
-            _ => self.deepen(on_depth)?,
+            _ => self.deepen(&mut on_depth)?,
         };
-        let nodes = self.nodes;
+        let nodes = self.bare().all_nodes();
         Some(Decision { best, score, nodes })
     }
 
@@ -173,6 +172,10 @@ impl<G: Game, E: Evaluator<G>> DynSearcher<G> for Searcher<G, E> {
             Limit::Depth(depth) => self.plain_variations(&query, depth),
             _ => self.full_variations(&query, on_depth),
         }
+    }
+
+    fn ponder(&mut self, settings: &Settings) -> Option<Helpers> {
+        self.start_pondering(settings)
     }
 
     fn trace(

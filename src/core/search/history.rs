@@ -25,7 +25,7 @@ const LARGEST_STEP: f32 = 0.25;
 const CONTINUATION_STEPS: f32 = 3.5;
 
 /// Every history lies between -1 and 1. All is empty until the full search needs it.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct MoveHistory {
     /// For each side and slot.
     moves: Vec<[f32; SLOTS]>,
@@ -68,10 +68,6 @@ impl Tried {
             *place = (slot % SLOTS) as u16;
         }
         self.count += 1;
-    }
-
-    pub(super) fn count(&self) -> usize {
-        self.count
     }
 
     /// The slots of the moves before the last.

@@ -1,7 +1,7 @@
 //! The one alpha-beta player, generic over game and evaluator.
 //!
 //! [`Settings`] choose the search. A depth gives the *plain* search that training uses, whose
-//! moves never change. A number of nodes or a time gives the stronger *full* search.
+//! moves never change. A number of nodes, a time or a clock gives the stronger *full* search.
 //!
 //! ```
 //! use evoku::{arena::Match, catalog, game::gomoku::Gomoku, search::Settings};
@@ -21,13 +21,16 @@
 //! ```
 
 // `state` holds what a search works on. `plain`, `full`, `deepening`, `variations`, `threats` and
-// `solver` each add one algorithm to it, and `dynamic` chooses among them.
+// `solver` each add one algorithm to it, and `dynamic` chooses among them. `knowledge` brings
+// proofs to the root of the full search, and `team` more threads.
 mod budget;
+mod clock;
 mod deepening;
 mod dynamic;
 mod exploration;
 mod full;
 mod history;
+mod knowledge;
 mod move_stack;
 mod plain;
 #[cfg(test)]
@@ -37,6 +40,7 @@ mod settings;
 mod solver;
 mod state;
 mod table;
+mod team;
 #[cfg(test)]
 mod tests;
 mod threats;
@@ -50,7 +54,8 @@ pub(crate) use plain::{Step, UNSTOPPED_DEPTH};
 pub use score::{Evaluation, Variation, Variations, Verdict};
 pub(crate) use score::{OnDepth, Scale};
 pub use settings::Settings;
-pub(crate) use settings::{Level, Limit, MAX_DEPTH, parse_duration};
+pub(crate) use settings::{Level, Limit, MAX_DEPTH, MAX_THREADS, parse_duration};
 pub(crate) use solver::solve;
+pub(crate) use team::Helpers;
 pub(crate) use tuning::Tuning;
 pub(crate) use variations::Query;

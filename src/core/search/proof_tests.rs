@@ -172,7 +172,11 @@ impl Checker {
         let plain = Settings::depth(depth).with_beam(beam);
         let full = Settings::nodes(10 << draw(103, 10)).with_beam(draw(104, 2) as usize);
         let whole_width = Settings::depth(depth.min(3));
-        for settings in [plain, plain.with_threats(true), whole_width, full] {
+        let shared = Settings {
+            limit: Limit::Nodes(5000),
+            ..full.with_threads(3)
+        };
+        for settings in [plain, plain.with_threats(true), whole_width, full, shared] {
             let query = Query::best(1 + draw(105, 3) as usize);
             let case = format!("seed {seed}, {settings}");
             // The lines of each iteration are shown too.

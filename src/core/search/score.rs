@@ -6,7 +6,7 @@
 
 use crate::core::{
     eval::{SCORE_LIMIT, Score},
-    game::{Game, Outcome},
+    game::{Exact, Game, Outcome},
 };
 
 const WIN: Score = 1 << 30;
@@ -27,6 +27,12 @@ pub(super) fn win(margin: i32, ply: usize) -> Score {
 #[inline(always)]
 pub(super) fn finished<G: Game>(position: &G, outcome: Outcome, ply: usize) -> Score {
     outcome.sign(position.side_to_move()) * win(position.margin(), ply)
+}
+
+/// The score of a proven result, in a position `ply` plies from the root.
+#[inline(always)]
+pub(super) fn exact(result: Exact, ply: usize) -> Score {
+    result.margin.signum() * win(result.margin.abs(), ply + result.plies)
 }
 
 /// Keeps an evaluator's score from being mistaken for a win or a loss.
@@ -53,6 +59,15 @@ pub(crate) fn is_win(score: Score) -> bool {
 pub(crate) fn margin(score: Score) -> i32 {
     if is_decided(score) {
         score.signum() * ((score.abs() - WIN + PLIES - 1) / PLIES)
+    } else {
+        0
+    }
+}
+
+/// The plies within which a forced result comes, and 0 for any other score.
+pub(super) fn plies(score: Score) -> i32 {
+    if is_decided(score) {
+        WIN + margin(score).abs() * PLIES - score.abs()
     } else {
         0
     }
@@ -108,10 +123,9 @@ impl Verdict {
     /// Decodes a score. `unit` is the score that stands for an evaluator output of 1.
     pub(crate) fn new(score: Score, unit: f64) -> Self {
         if is_decided(score) {
-            let margin = margin(score);
             Self::Decided {
-                margin,
-                plies: WIN + margin.abs() * PLIES - score.abs(),
+                margin: margin(score),
+                plies: plies(score),
                 is_exact: false,
             }
         } else {
@@ -255,7 +269,7 @@ pub struct Variations<M> {
     pub lines: Vec<Variation<M>>,
     /// How many plies ahead it has looked.
     pub depth: u8,
-    /// How many positions it has visited.
+    /// How many positions it has visited, on all its threads.
     pub nodes: u64,
 }
 
@@ -270,6 +284,12 @@ impl<M> Variation<M> {
             is_exact: false,
             moves,
         }
+    }
+
+    /// How many plies ahead the proof of a solved line has looked.
+    pub(super) fn proven_depth(&self) -> u8 {
+        let plies = self.moves.len().max(plies(self.score) as usize);
+        u8::try_from(plies).unwrap_or(u8::MAX)
     }
 
     /// Whether the score is a forced or exact result, rather than an estimate.

@@ -1,9 +1,14 @@
 //! Which search a player uses, and its limits.
 
+use super::{
+    clock::Allotment,
+    deepening::{FIRST_ITERATION, LAST_ITERATION},
+};
 use crate::{Error, Result, core::error::excerpt};
 use std::{fmt, time::Duration};
 
 pub(crate) const MAX_DEPTH: u8 = 32;
+pub(crate) const MAX_THREADS: usize = 256;
 /// The full search's beam in a game with many moves.
 const USUAL_BEAM: usize = 8;
 const SECONDS_IN_A_YEAR: f64 = 365.0 * 86_400.0;
@@ -16,6 +21,11 @@ const NODES_PER_SECOND: f64 = 2e6;
 pub(crate) enum Limit {
     Depth(u8),
     Time(Duration),
+    /// What is on the player's game clock now, and what it gains after each move.
+    Clock {
+        remaining: Duration,
+        increment: Duration,
+    },
     Nodes(u64),
     Level(Level),
 }
@@ -24,12 +34,44 @@ impl Limit {
     /// About how many nodes the full search will visit.
     pub(crate) fn expected_nodes(self) -> u64 {
         match self {
-            Self::Time(time) => (time.as_secs_f64() * NODES_PER_SECOND) as u64,
             Self::Nodes(nodes) => nodes,
             Self::Level(level) => level.nodes(),
-            Self::Depth(_) => 0,
+            _ => self.usual_time().map_or(0, nodes_in),
         }
     }
+
+    /// Whether it is a time or a clock, under which moves depend on the machine.
+    pub(crate) fn is_timed(self) -> bool {
+        matches!(self, Self::Time(_) | Self::Clock { .. })
+    }
+
+    /// The time of an ordinary move.
+    pub(crate) fn usual_time(self) -> Option<Duration> {
+        self.allotment().map(|allotment| allotment.usual)
+    }
+
+    pub(super) fn allotment(self) -> Option<Allotment> {
+        match self {
+            Self::Time(time) => Some(Allotment {
+                usual: time,
+                most: time,
+            }),
+            Self::Clock {
+                remaining,
+                increment,
+            } => Some(Allotment::new(remaining, increment)),
+            Self::Depth(_) | Self::Nodes(_) | Self::Level(_) => None,
+        }
+    }
+}
+
+/// About how long one thread takes over so many nodes.
+pub(super) fn time_for(nodes: f32) -> Duration {
+    Duration::from_secs_f64(f64::from(nodes) / NODES_PER_SECOND)
+}
+
+fn nodes_in(time: Duration) -> u64 {
+    (time.as_secs_f64() * NODES_PER_SECOND) as u64
 }
 
 /// Which search a player uses, and its limits.
@@ -54,6 +96,15 @@ pub struct Settings {
     pub(crate) threats: bool,
     /// The most bytes for the transposition table.
     pub(crate) memory: usize,
+    /// From 1 to [`MAX_THREADS`], for the full search.
+    pub(crate) threads: usize,
+    /// The longest that a full search may take, whatever its limit.
+    pub(crate) move_cap: Option<Duration>,
+    /// The deepest iteration of a full search, whatever its limit.
+    pub(crate) depth_cap: u8,
+    /// Whether the search is one of training's, whose moves stored runs depend on. Its table then
+    /// replaces entries blindly, and it asks nothing of a game's solver or tables.
+    pub(crate) is_training: bool,
 }
 
 impl Settings {
@@ -64,6 +115,10 @@ impl Settings {
             is_beam_set: false,
             threats: false,
             memory: DEFAULT_TABLE_BYTES,
+            threads: 1,
+            move_cap: None,
+            depth_cap: LAST_ITERATION,
+            is_training: false,
         }
     }
 
@@ -77,7 +132,30 @@ impl Settings {
         Self::new(Limit::Time(time))
     }
 
-    /// The full search, for about this many positions a move. Its moves are reproducible.
+    /// The full search on a game clock, which shows `remaining` now and gains `increment` after the
+    /// move. The search takes what the position needs, and keeps a reserve.
+    ///
+    /// ```
+    /// use evoku::{catalog, game::othello::Othello, search::Settings};
+    /// use std::time::{Duration, Instant};
+    ///
+    /// let (mut remaining, increment) = (Duration::from_secs(1), Duration::from_millis(10));
+    /// let mut engine = catalog::engine("classic", &Othello::default())?;
+    /// let began = Instant::now();
+    /// let best = engine.go(&Settings::clock(remaining, increment), |_| {})?;
+    /// engine.play(best)?;
+    /// remaining = remaining.saturating_sub(began.elapsed()) + increment;
+    /// # Ok::<(), evoku::Error>(())
+    /// ```
+    pub fn clock(remaining: Duration, increment: Duration) -> Self {
+        Self::new(Limit::Clock {
+            remaining,
+            increment,
+        })
+    }
+
+    /// The full search, for about this many positions a move. On one thread its moves are
+    /// reproducible.
     pub fn nodes(nodes: u64) -> Self {
         Self::new(Limit::Nodes(nodes))
     }
@@ -97,6 +175,77 @@ impl Settings {
             is_beam_set: true,
             ..self
         }
+    }
+
+    /// Gives the full search from 1 to 256 threads. With more than one, its moves depend on the
+    /// machine, and a number of nodes is for all of them together.
+    ///
+    /// ```
+    /// use evoku::{catalog, game::othello::Othello, search::Settings};
+    ///
+    /// let limits = Settings::nodes(20_000).with_threads(2).with_memory(64 << 20);
+    /// let mut engine = catalog::engine("classic", &Othello::default())?;
+    /// assert_eq!(engine.analyze(&limits, 2, |_| {})?.lines.len(), 2);
+    /// # Ok::<(), evoku::Error>(())
+    /// ```
+    pub fn with_threads(self, threads: usize) -> Self {
+        let threads = threads.clamp(1, MAX_THREADS);
+        Self { threads, ..self }
+    }
+
+    /// Lets the full search's table take this many bytes in place of 16 MiB, as in the example of
+    /// [`Self::with_threads`]. It takes only what the search can fill and the machine can give.
+    pub fn with_memory(self, bytes: usize) -> Self {
+        Self {
+            memory: bytes,
+            ..self
+        }
+    }
+
+    /// Ends a full search after this long, unless its limit ends it sooner.
+    pub(crate) fn with_move_cap(self, most: Duration) -> Self {
+        Self {
+            move_cap: Some(most),
+            ..self
+        }
+    }
+
+    /// Ends a full search at this depth, unless its limit ends it sooner.
+    pub(crate) fn with_depth_cap(self, plies: u8) -> Self {
+        Self {
+            depth_cap: plies,
+            ..self
+        }
+    }
+
+    /// The same search as training makes it.
+    pub(crate) fn for_training(self) -> Self {
+        Self {
+            is_training: true,
+            ..self
+        }
+    }
+
+    /// About how many nodes the full search will visit: on a time, with each of its threads.
+    pub(super) fn expected_nodes(&self) -> u64 {
+        let nodes = self.limit.expected_nodes();
+        match self.move_cap {
+            Some(most) if self.limit.is_timed() => nodes.min(nodes_in(most)),
+            _ => nodes,
+        }
+    }
+
+    /// The factor by which threads add to the expected nodes. They share a number of nodes.
+    pub(super) fn threads_on_a_time(&self) -> u64 {
+        if self.limit.is_timed() {
+            self.threads as u64
+        } else {
+            1
+        }
+    }
+
+    pub(super) fn last_iteration(&self) -> u8 {
+        self.depth_cap.clamp(FIRST_ITERATION, LAST_ITERATION)
     }
 
     /// These settings, with any beam that they leave to the game.
@@ -137,6 +286,10 @@ impl fmt::Display for Settings {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self.limit {
             Limit::Time(time) => write!(f, "{time:?} a move"),
+            Limit::Clock {
+                remaining,
+                increment,
+            } => write!(f, "{remaining:?}+{increment:?} a game"),
             Limit::Nodes(nodes) => write!(f, "{nodes} nodes a move"),
             Limit::Level(level) => level.fmt(f),
             Limit::Depth(depth) => {

@@ -4,9 +4,10 @@ use super::{
     budget::{Budget, Stopper},
     history::MoveHistory,
     move_stack::MoveStack,
-    score::INFINITY,
+    score::{INFINITY, OnDepth, Variation, Variations},
     settings::{Limit, Settings},
-    table::{Failure, TranspositionTable},
+    table::TranspositionTable,
+    threats::Failure,
     tuning::Tuning,
 };
 use crate::core::{
@@ -16,9 +17,6 @@ use crate::core::{
 
 /// No line of captures or forced replies is followed further from the root than this.
 pub(super) const MAX_PLY: usize = 128;
-/// Whatever the tuning, one proof uses no larger a share of the expected nodes, and no more nodes.
-const MAX_PROOF_SHARE: f32 = 0.25;
-const MAX_PROOF_NODES: u64 = 1 << 20;
 
 /// A place in the search tree. Only scores inside the window from `alpha` to `beta` can change the
 /// choice at the root.
@@ -69,8 +67,10 @@ pub(super) struct Searcher<G: Game, E: ?Sized> {
     pub killer: Option<G::Move>,
     /// The positions visited since this search began.
     pub nodes: u64,
-    /// The nodes that one run of threat search may use in the full search.
-    pub proof_nodes: u64,
+    /// The nodes that the full search plans for in its present stage. Proofs get a share of them.
+    pub stage_nodes: u64,
+    /// The game's tables answer for positions of up to so many pieces.
+    pub probed_pieces: usize,
     /// Threat search's hash table, in which a new failure replaces the old one.
     pub failures: Vec<Failure>,
     pub table: TranspositionTable,
@@ -103,7 +103,8 @@ impl<G: Game, E: Send + 'static> Searcher<G, E> {
             root_moves: Vec::new(),
             killer: None,
             nodes: 0,
-            proof_nodes: 0,
+            stage_nodes: 0,
+            probed_pieces: 0,
             failures: Vec::new(),
             table: TranspositionTable::default(),
             tuning,
@@ -143,26 +144,67 @@ impl<G: Game, E: ?Sized> Searcher<G, E> {
 }
 
 impl<G: Game> BareSearcher<G> {
-    /// Starts a new search. The transposition table stays, as it still holds for this game, unless
-    /// it would hand a player's unproven results to a proving search.
+    /// Goes to a position that does not follow from the last.
+    pub(super) fn leave_for(&mut self, position: &G, is_new_game: bool) {
+        self.position.clone_from(position);
+        self.failures.clear();
+        self.history = MoveHistory::default();
+        self.table.leave(is_new_game);
+    }
+
+    /// Starts a new search.
     pub(super) fn begin(&mut self, settings: Settings, is_proving: bool) {
-        if is_proving != self.is_proving {
-            self.table = TranspositionTable::default();
-        }
         self.is_proving = is_proving;
         self.settings = settings.for_game(G::HAS_MANY_MOVES);
         self.budget = Budget::new(settings.limit, self.stopper.clone());
         self.root_moves.clear();
         self.killer = None;
         self.nodes = 0;
-
-        if !matches!(settings.limit, Limit::Depth(_)) {
-            let expected_nodes = settings.limit.expected_nodes();
-            self.table.prepare(expected_nodes, settings.memory);
-            self.history.prepare(MAX_PLY);
-            let share = self.tuning.proof_share.min(MAX_PROOF_SHARE);
-            self.proof_nodes = ((expected_nodes as f32 * share) as u64).min(MAX_PROOF_NODES);
+        if matches!(settings.limit, Limit::Depth(_)) {
+            return;
         }
+
+        self.budget.end_within(settings.move_cap);
+        if is_proving {
+            // Analysis has no move to be in doubt about.
+            self.budget.end_within(settings.limit.usual_time());
+        }
+
+        // A proving search must not believe a player's results. And an evaluator's scores for one
+        // root side say nothing of the other, unless they are chances of winning.
+        let is_side_blind = self.tuning.gives_chance || settings.is_training;
+        let side = if is_side_blind {
+            0
+        } else {
+            self.position.side_to_move().index() as u64
+        };
+        let kind = 2 * side + u64::from(is_proving);
+        self.table.begin(&settings, kind, &|| self.budget.is_due());
+        self.history.prepare(MAX_PLY);
+    }
+
+    /// The positions that all threads have visited.
+    pub(super) fn all_nodes(&self) -> u64 {
+        let member = self.budget.member.as_ref();
+        self.nodes + member.map_or(0, |member| member.helper_nodes())
+    }
+
+    /// Shows a line to whoever watches, and returns its score and move.
+    pub(super) fn report(
+        &self,
+        line: Variation<G::Move>,
+        depth: u8,
+        on_depth: &mut Option<&mut OnDepth<'_, G::Move>>,
+    ) -> (Score, G::Move) {
+        let choice = (line.score, line.moves[0]);
+        if let Some(on_depth) = on_depth {
+            on_depth(&Variations {
+                lines: vec![line],
+                depth,
+                nodes: self.all_nodes(),
+            });
+        }
+        choice
     }
 
     /// Pushes the legal moves that are not on the stack from `first` on.

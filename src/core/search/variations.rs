@@ -9,13 +9,13 @@
 
 use super::{
     budget::Budget,
-    deepening::{FIRST_ITERATION, LAST_ITERATION, RootMove},
+    deepening::{FIRST_ITERATION, RootMove},
     score::{self, OnDepth, Variation, Variations},
     state::{BareSearcher, Node, Searcher},
 };
 use crate::core::{
     eval::{Evaluator, Score},
-    game::{Game, Tactics},
+    game::{Game, Tactics, moves_of},
 };
 use std::cmp::Reverse;
 
@@ -90,24 +90,35 @@ impl<G: Game, E: Evaluator<G>> Searcher<G, E> {
         on_depth: &mut OnDepth<'_, G::Move>,
     ) -> Option<Variations<G::Move>> {
         let (_, first) = self.plain_root(FIRST_ITERATION)?;
-        let mut found = self.bare().certain_lines(query);
-        let certain = found.lines.clone();
-        let mut moves = match self.position.tactics() {
-            Tactics::Open => self.root_order(first),
-            _ => vec![RootMove::new(first)],
+        let mut certain = query.known.clone();
+        let mut found = Variations {
+            lines: certain.clone(),
+            depth: FIRST_ITERATION,
+            nodes: 0,
         };
+        let mut moves = self.root_order(first);
         complete(&mut moves, &self.moves_by_rank().0, &certain);
 
-        // A win just proven is among the best.
-        let wins = certain.len() - query.known.len();
-        let count = query.count.saturating_sub(wins).min(moves.len());
-        let played = query.played.filter(|mv| !has_line_for(&certain, *mv));
-        let has_work = count > 0 || played.is_some();
-        let last = if has_work { LAST_ITERATION } else { 0 };
-        for depth in FIRST_ITERATION..=last {
+        self.bare().prepare_knowledge();
+        let _helpers = self.call_helpers(&moves, query.count, query.played);
+        for depth in FIRST_ITERATION..=self.settings.last_iteration() {
+            let is_first = depth == FIRST_ITERATION;
+            if is_first || self.bare().advance_stage(&mut moves) {
+                self.bare()
+                    .add_certain_lines(query, &mut certain, &mut found);
+                moves.retain(|root| !has_line_for(&certain, root.mv));
+            }
+
+            // The lines that have been proven are among the best.
+            let proven = certain.len() - query.known.len();
+            let count = query.count.saturating_sub(proven).min(moves.len());
+            let played = query.played.filter(|mv| !has_line_for(&certain, *mv));
+            if count == 0 && played.is_none() {
+                break;
+            }
+
             // The first iteration costs next to nothing, and gives every line a score however
             // small the budget is.
-            let is_first = depth == FIRST_ITERATION;
             let budget = is_first.then(|| std::mem::replace(&mut self.budget, Budget::UNLIMITED));
             self.is_cut_short = false;
             let searched = self.search_lines(&mut moves, count, played, depth);
@@ -123,7 +134,7 @@ impl<G: Game, E: Evaluator<G>> Searcher<G, E> {
             found.lines = [certain.as_slice(), &searched].concat();
             query.select(&mut found.lines);
             found.depth = depth;
-            found.nodes = self.nodes;
+            found.nodes = self.bare().all_nodes();
 
             let all_decided = searched.iter().all(|line| score::is_decided(line.score));
             let is_settled = !self.is_cut_short || (all_decided && !self.margins_count());
@@ -133,7 +144,7 @@ impl<G: Game, E: Evaluator<G>> Searcher<G, E> {
             }
         }
         query.select(&mut found.lines);
-        found.nodes = self.nodes;
+        found.nodes = self.bare().all_nodes();
         Some(found)
     }
 
@@ -148,7 +159,7 @@ impl<G: Game, E: Evaluator<G>> Searcher<G, E> {
     }
 
     /// One iteration: the best `count` moves and `played`, unless the budget ends first.
-    fn search_lines(
+    pub(super) fn search_lines(
         &mut self,
         moves: &mut [RootMove<G::Move>],
         count: usize,
@@ -180,34 +191,64 @@ impl<G: Game, E: Evaluator<G>> Searcher<G, E> {
 }
 
 impl<G: Game> BareSearcher<G> {
-    /// The lines that need no search: those that are known, and a win that can be proven.
-    fn certain_lines(&mut self, query: &Query<G::Move>) -> Variations<G::Move> {
-        let mut found = Variations {
-            lines: query.known.clone(),
-            depth: FIRST_ITERATION,
-            nodes: 0,
-        };
-        if let Some(proof) = self.root_win()
-            && !has_line_for(&found.lines, proof.mv)
-        {
-            found.depth = proof.plies.max(FIRST_ITERATION);
-            let moves = self.play_out(proof.mv, Self::move_of_proof);
-            found.lines.push(Variation::new(proof.score(), moves));
+    /// Adds the lines that can be proven with no search, unless an earlier stage has found some.
+    fn add_certain_lines(
+        &mut self,
+        query: &Query<G::Move>,
+        certain: &mut Vec<Variation<G::Move>>,
+        found: &mut Variations<G::Move>,
+    ) {
+        if certain.len() > query.known.len() {
+            return;
         }
+        let Some(best) = self.root_solution() else {
+            return;
+        };
+        // A later stage may find the exact margin.
+        if self.margins_count() && !best.is_exact && self.has_later_stage() {
+            return;
+        }
+        // An estimate would rank above a proven draw or loss, so those count only if the other
+        // lines are proven too. A later stage may prove them.
+        let others = self.solved_rivals(query, &best);
+        let can_wait = best.is_exact && self.has_later_stage();
+        if others.is_none() && (can_wait || !score::is_win(best.score)) {
+            return;
+        }
+
+        if !query.is_known(&best) {
+            found.depth = found.depth.max(best.proven_depth());
+            certain.push(best);
+        }
+        certain.extend(others.unwrap_or_default());
         found
+            .lines
+            .retain(|line| !has_line_for(certain, line.moves[0]));
+        found.lines = [certain.as_slice(), &found.lines].concat();
     }
 
-    /// The move at this ply of a proven win, if the budget lets threat search find it. The defender
-    /// takes the reply that lasts longest.
-    fn move_of_proof(&mut self, ply: usize) -> Option<G::Move> {
-        if ply.is_multiple_of(2) {
-            return Some(self.root_win()?.mv);
+    /// The exact lines that the query needs besides the `best`, if the game can solve them all.
+    fn solved_rivals(
+        &mut self,
+        query: &Query<G::Move>,
+        best: &Variation<G::Move>,
+    ) -> Option<Vec<Variation<G::Move>>> {
+        let needs_all = query.count > 1 || query.is_known(best);
+        let last_node = self.nodes.saturating_add(self.solving_nodes());
+        let mut lines = Vec::new();
+        for mv in moves_of(&self.position) {
+            let has_line = mv == best.moves[0] || has_line_for(&query.known, mv);
+            if has_line || !needs_all && Some(mv) != query.played {
+                continue;
+            }
+            // A solver that only finds wins has nothing to say of most moves.
+            if !best.is_exact {
+                return None;
+            }
+            let line = self.solved_move(mv, last_node.saturating_sub(self.nodes));
+            lines.push(line.filter(|line| line.is_exact)?);
         }
-        let mut defences = Vec::new();
-        self.position.defences(&mut defences);
-        let with_loss = |mv| Some((mv, self.root_loss_after(mv)?));
-        let losses = defences.into_iter().filter_map(with_loss);
-        losses.max_by_key(|&(_, loss)| loss).map(|(mv, _)| mv)
+        Some(lines)
     }
 
     /// Keeps the losses that an unfinished iteration proved. If they leave no line standing, another

@@ -97,16 +97,19 @@ struct Replies<M> {
     /// Whether they are the defences against a threat.
     is_threatened: bool,
     tried: Tried,
+    /// How many have had their turn, whether they were tried or put off.
+    turns: usize,
     score: Score,
     best: Option<M>,
 }
 
 impl<M> Replies<M> {
-    /// How the next move to be tried stands among them.
+    /// Gives the next move its turn, and says how it stands among them.
     #[inline(always)]
-    fn next_reply(&self, rank_gap: f32) -> Reply {
+    fn next_reply(&mut self, rank_gap: f32) -> Reply {
+        self.turns += 1;
         Reply {
-            order: self.tried.count(),
+            order: self.turns - 1,
             rank_gap,
             is_defence: self.is_threatened,
         }
@@ -122,6 +125,9 @@ impl<G: Game, E: Evaluator<G>> Searcher<G, E> {
         }
         if self.budget.check(self.nodes) || node.ply >= MAX_PLY {
             return self.estimate();
+        }
+        if let Some(score) = self.bare().probe(node.ply) {
+            return score;
         }
 
         match self.position.tactics() {
@@ -224,6 +230,7 @@ impl<G: Game, E: Evaluator<G>> Searcher<G, E> {
             first,
             is_threatened,
             tried: Tried::default(),
+            turns: 0,
             score: if is_threatened { loss } else { -INFINITY },
             best: None,
         };
@@ -234,7 +241,7 @@ impl<G: Game, E: Evaluator<G>> Searcher<G, E> {
         if let Some(mv) = hash_move
             && replies.score < node.beta
         {
-            self.try_move(mv, node, 0.0, &mut replies);
+            self.try_move(mv, node, replies.next_reply(0.0), &mut replies);
         }
         self.try_by_rank(node, hash_move, &mut replies);
         if self.is_proving && !is_threatened && replies.score < node.beta {
@@ -262,7 +269,8 @@ impl<G: Game, E: Evaluator<G>> Searcher<G, E> {
                 self.is_cut_short = true;
                 break;
             }
-            self.try_move(self.stack.moves[index], node, 0.0, replies);
+            let reply = replies.next_reply(0.0);
+            self.try_move(self.stack.moves[index], node, reply, replies);
         }
     }
 
@@ -274,6 +282,7 @@ impl<G: Game, E: Evaluator<G>> Searcher<G, E> {
         replies: &mut Replies<G::Move>,
     ) {
         let mut top_rank = None;
+        let mut put_off = Vec::new();
         while replies.score < node.beta && !self.budget.is_spent() {
             if top_rank.is_none() {
                 self.order_moves(node, replies.first);
@@ -286,12 +295,49 @@ impl<G: Game, E: Evaluator<G>> Searcher<G, E> {
                 continue;
             }
 
-            let gap = self.rank_gap(top_rank, rank);
-            if !score::is_loss(replies.score) && self.is_too_late(node, replies.next_reply(gap)) {
+            let reply = replies.next_reply(self.rank_gap(top_rank, rank));
+            if !score::is_loss(replies.score) && self.is_too_late(node, reply) {
                 self.is_cut_short = true;
                 break;
             }
-            self.try_move(mv, node, gap, replies);
+            if self.is_shared(node, reply) && self.bare().is_claimed(mv) {
+                put_off.push((mv, reply));
+                continue;
+            }
+            self.try_move(mv, node, reply, replies);
+            if !put_off.is_empty() {
+                self.try_put_off(&mut put_off, false, node, replies);
+            }
+        }
+        if !put_off.is_empty() {
+            self.try_put_off(&mut put_off, true, node, replies);
+        }
+    }
+
+    /// Whether one thread is enough for this move. All join in a node's first, as the others need
+    /// its score.
+    #[inline(always)]
+    fn is_shared(&mut self, node: FullNode, reply: Reply) -> bool {
+        self.bare().shares_moves(node.depth) && reply.order > 0
+    }
+
+    /// Tries the moves that other threads have finished, one of which may give a cut-off. With
+    /// nothing else left to do, it also joins in those that they have not.
+    #[cold]
+    fn try_put_off(
+        &mut self,
+        put_off: &mut Vec<(G::Move, Reply)>,
+        is_all_left: bool,
+        node: FullNode,
+        replies: &mut Replies<G::Move>,
+    ) {
+        while let Some(&(mv, reply)) = put_off.first()
+            && replies.score < node.beta
+            && !self.budget.is_spent()
+            && (is_all_left || !self.bare().is_claimed(mv))
+        {
+            put_off.remove(0);
+            self.try_move(mv, node, reply, replies);
         }
     }
 
@@ -306,9 +352,15 @@ impl<G: Game, E: Evaluator<G>> Searcher<G, E> {
         }
     }
 
-    fn try_move(&mut self, mv: G::Move, node: FullNode, gap: f32, replies: &mut Replies<G::Move>) {
+    fn try_move(
+        &mut self,
+        mv: G::Move,
+        node: FullNode,
+        reply: Reply,
+        replies: &mut Replies<G::Move>,
+    ) {
         let alpha = node.alpha.max(replies.score);
-        let score = self.score_of(mv, FullNode { alpha, ..node }, replies.next_reply(gap));
+        let score = self.score_of(mv, FullNode { alpha, ..node }, reply);
         if score > replies.score || replies.best.is_none() {
             replies.score = replies.score.max(score);
             replies.best = Some(mv);
@@ -323,6 +375,7 @@ impl<G: Game, E: Evaluator<G>> Searcher<G, E> {
     /// whole window. So a reduction can overlook a good move, but cannot promote a bad one.
     pub(super) fn score_of(&mut self, mv: G::Move, node: FullNode, reply: Reply) -> Score {
         let is_exact = self.reaches_the_end(node);
+        let is_claimed = self.is_shared(node, reply);
         self.line[node.ply + 1] = G::move_slot(mv) as u16;
         self.after(mv, |searcher| {
             let is_forcing = matches!(searcher.tactics_if_unfinished(), Some(Tactics::Forced(_)));
@@ -335,13 +388,19 @@ impl<G: Game, E: Evaluator<G>> Searcher<G, E> {
                 let null = node.with_null_window();
                 let full_depth = null.child(plies);
                 let reduced = null.child(plies + searcher.reduction(node, reply, is_forcing));
-                if reduced.depth < full_depth.depth && !is_exact {
-                    let score = -searcher.full(reduced);
-                    if score <= node.alpha {
-                        return score;
-                    }
+                let is_reduced = reduced.depth < full_depth.depth && !is_exact;
+
+                if is_claimed {
+                    searcher.bare().set_claim(true);
                 }
-                let score = -searcher.full(full_depth);
+                let mut score = -searcher.full(if is_reduced { reduced } else { full_depth });
+                if is_reduced && score > node.alpha {
+                    score = -searcher.full(full_depth);
+                }
+                // A move that needs the whole window is worth every thread's help.
+                if is_claimed {
+                    searcher.bare().set_claim(false);
+                }
                 if score <= node.alpha || score >= node.beta {
                     return score;
                 }
