@@ -10,6 +10,7 @@
 //! ```
 
 mod balance;
+mod clock;
 pub(crate) mod compiled;
 mod contest;
 mod cross_table;
@@ -23,6 +24,7 @@ mod stopwatch;
 mod tally;
 
 pub(crate) use balance::OpeningJudge;
+pub(crate) use clock::{Clock, MoveTimer};
 pub(crate) use contest::Contest;
 pub use contest::Match;
 pub(crate) use cross_table::{CrossTable, Share};

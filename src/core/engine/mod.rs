@@ -20,14 +20,16 @@
 //! ```
 
 mod analysis;
+mod opening_rule;
 mod outside;
 #[cfg(test)]
 mod tests;
 
 pub use crate::core::search::{Evaluation, Stopper, Variation, Variations, Verdict};
+pub(crate) use opening_rule::{OpeningRule, Swap2};
 pub(crate) use outside::{
     AllowedCommands, Client, EngineOptions, MoveTimes, Program, engine_clock, parse_margin,
-    parse_memory,
+    parse_memory, swap2_after,
 };
 
 use crate::{
@@ -199,7 +201,8 @@ impl<G: Game> Engine<G> {
         Ok(())
     }
 
-    /// What can stop the next search, from any thread. An outside program always finishes its move.
+    /// What can stop the next search, from any thread. An outside program stops only if its
+    /// protocol has a way to say so.
     pub fn stopper(&mut self) -> Stopper {
         self.stopper.get_or_insert_default().clone()
     }
@@ -281,8 +284,8 @@ impl<G: Game> Engine<G> {
         match &mut self.backend {
             Backend::Random(list) => random_move(&self.position, stream, list).map(unscored),
             Backend::Outside(client) => {
-                let time = engine_clock(limits.limit);
-                client.go(&self.position, &self.moves, time).map(unscored)
+                let mv = client.go(&self.position, &self.moves, limits.limit, stopper.as_ref());
+                mv.map(unscored)
             }
             Backend::Search(..) if slips(limits, stream) => {
                 let mut moves = Vec::new();

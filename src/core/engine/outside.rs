@@ -1,11 +1,12 @@
 //! Outside programs as engines: what a protocol provides, how they are run, and which may start.
 
+use super::{Backend, Engine, Swap2};
 use crate::{
-    Error, Result,
+    Error, ErrorKind, Result,
     core::{
         game::Game,
         parallel::lock,
-        search::{Limit, parse_duration},
+        search::{Limit, Settings, Stopper, parse_duration},
     },
 };
 use std::{
@@ -21,12 +22,47 @@ pub(crate) trait Client<G: Game>: Send {
     /// The next position does not follow from the last.
     fn new_game(&mut self);
 
-    /// A legal move within `time`, in the `position` to which `moves` have led. An error of the
-    /// kind `Player` forfeits the game, and any other ends the match.
-    fn go(&mut self, position: &G, moves: &[G::Move], time: Duration) -> Result<G::Move>;
+    /// A legal move within `limit`, in the `position` to which `moves` have led. It heeds `stopper`
+    /// if its protocol can. An error of the kind `Player` forfeits the game, and any other ends the
+    /// match.
+    fn go(
+        &mut self,
+        position: &G,
+        moves: &[G::Move],
+        limit: Limit,
+        stopper: Option<&Stopper>,
+    ) -> Result<G::Move>;
 
-    /// How long it has thought, which leaves out such things as starting up.
+    /// The legal stones that it places at the turn of [`Swap2`] to which `moves` have led.
+    fn swap2(&mut self, _position: &G, _moves: &[G::Move], _limit: Limit) -> Result<Vec<G::Move>> {
+        Err(Error::argument("this engine's protocol has no Swap2").fix("leave out --opening-rule"))
+    }
+
+    /// How long it has thought, which leaves out such things as starting up. A game clock is charged
+    /// from this, so it counts a move that came too late as well.
     fn times(&self) -> MoveTimes;
+}
+
+impl<G: Game> Engine<G> {
+    /// Its answer at this turn of Swap2, if it is an outside program.
+    pub(super) fn outside_swap2(&mut self, limits: &Settings) -> Option<Result<Vec<G::Move>>> {
+        let Backend::Outside(client) = &mut self.backend else {
+            return None;
+        };
+        let answer = client.swap2(&self.position, &self.moves, limits.limit);
+        let before = self.moves.len();
+        Some(answer.and_then(|stones| swap2_after(before, stones.len()).map(|_| stones)))
+    }
+}
+
+/// What follows when a player adds `placed` stones to those on the board. Any number that Swap2
+/// does not allow forfeits the game.
+pub(crate) fn swap2_after(before: usize, placed: usize) -> Result<Swap2> {
+    let next = Swap2::at(before).and_then(|turn| turn.after(placed));
+    next.ok_or_else(|| {
+        let problem = format!("Swap2 does not let a player add {placed} to {before} stones");
+        Error::new(ErrorKind::Player, problem)
+    })
 }
 
 /// An outside program that has shown that it can start. It gives a client for its command, or for
@@ -122,8 +158,9 @@ pub(crate) fn engine_clock(limit: Limit) -> Duration {
 
 /// A length of time, which may be zero.
 pub(crate) fn parse_margin(text: &str) -> Result<Duration> {
-    match text.trim().trim_end_matches(['m', 's']) {
-        "0" => Ok(Duration::ZERO),
+    let number = text.trim().trim_end_matches(['m', 's', 'M', 'S']);
+    match number.parse() {
+        Ok(0.0) => Ok(Duration::ZERO),
         _ => parse_duration(text),
     }
 }

@@ -9,12 +9,12 @@ use crate::{
         game::{Game, MoveIndex, Side},
         random::Stream,
         search::{
-            Decision, DynEvaluator, DynSearcher, Helpers, Noise, OnDepth, Query, Scale, Settings,
-            Step, Stopper, Variation, Variations,
+            Decision, DynEvaluator, DynSearcher, Helpers, Limit, Noise, OnDepth, Query, Scale,
+            Settings, Step, Stopper, Variation, Variations,
         },
     },
 };
-use std::{sync::Arc, time::Duration};
+use std::sync::Arc;
 
 /// The same player for the positions of the game that begins at `start`. In a position of another
 /// game it finds no move.
@@ -174,18 +174,43 @@ impl<G: Game> Client<Position> for IndexedClient<G> {
         self.0.new_game();
     }
 
-    fn go(&mut self, at: &Position, moves: &[MoveIndex], time: Duration) -> Result<MoveIndex> {
-        let mut start = at.clone();
-        moves.iter().rev().for_each(|&mv| start.undo(mv, ()));
-        let other_game = || Error::argument("this engine plays another game");
-        let mut position = start.typed::<G>().ok_or_else(other_game)?.clone();
-
-        let moves = MoveIndex::play(&mut position, moves);
-        let mv = self.0.go(&position, &moves, time)?;
+    fn go(
+        &mut self,
+        at: &Position,
+        moves: &[MoveIndex],
+        limit: Limit,
+        stopper: Option<&Stopper>,
+    ) -> Result<MoveIndex> {
+        let (position, moves) = typed_game::<G>(at, moves)?;
+        let mv = self.0.go(&position, &moves, limit, stopper)?;
         MoveIndex::of(&position, mv).ok_or_else(other_game)
+    }
+
+    fn swap2(
+        &mut self,
+        at: &Position,
+        moves: &[MoveIndex],
+        limit: Limit,
+    ) -> Result<Vec<MoveIndex>> {
+        let (position, moves) = typed_game::<G>(at, moves)?;
+        let stones = self.0.swap2(&position, &moves, limit)?;
+        Ok(MoveIndex::of_line(&position, &stones))
     }
 
     fn times(&self) -> MoveTimes {
         self.0.times()
     }
+}
+
+/// A position and the moves that have led to it, in the game's own types.
+fn typed_game<G: Game>(at: &Position, moves: &[MoveIndex]) -> Result<(G, Vec<G::Move>)> {
+    let mut start = at.clone();
+    moves.iter().rev().for_each(|&mv| start.undo(mv, ()));
+    let mut position = start.typed::<G>().ok_or_else(other_game)?.clone();
+    let moves = MoveIndex::play(&mut position, moves);
+    Ok((position, moves))
+}
+
+fn other_game() -> Error {
+    Error::argument("this engine plays another game")
 }

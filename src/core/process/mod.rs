@@ -16,6 +16,7 @@ use crate::{
         arena::{Stopwatch, check_interrupt},
         error::{excerpt, printable},
         parallel::lock,
+        search::Stopper,
         text::{TextLine, read_lines},
     },
 };
@@ -38,7 +39,7 @@ const MAX_LINES: usize = 100_000;
 const MAX_BYTES: usize = 8 << 20;
 /// How many messages may wait for or from each pipe.
 const QUEUE_LENGTH: usize = 64;
-/// How often a wait checks whether the user has interrupted the match.
+/// How often a wait checks whether the user has interrupted the match, or stopped the move.
 const INTERRUPT_POLL: Duration = Duration::from_millis(50);
 /// How often a wait for the end of a process or a pipe looks again.
 const EXIT_POLL: Duration = Duration::from_millis(2);
@@ -50,6 +51,8 @@ const QUOTED_LINES: usize = 4;
 const QUOTED_LENGTH: usize = 200;
 /// A log file ends here, so that an engine that floods its output cannot fill the disk.
 const MAX_FILE_BYTES: usize = 256 << 20;
+const MORE_START_TIME: &str = "if it needs longer to load, allow more --start-time in pit, rank and \
+                               tune, or name it anywhere as 'engine:start-time=20s COMMAND'";
 
 /// What an engine did wrong. The text with a timeout or a death quotes its last line, if any.
 #[derive(Debug, thiserror::Error)]
@@ -165,8 +168,36 @@ impl Process {
     pub(crate) fn wait_for<T>(
         &self,
         time: Duration,
+        read: impl FnMut(&str) -> Option<T>,
+    ) -> Result<T, Fault> {
+        self.wait_or_stop(time, None, "", read)
+    }
+
+    /// Like [`Self::wait_for`], and sends `stop_line` once if the stopper comes due meanwhile.
+    pub(crate) fn wait_or_stop<T>(
+        &self,
+        time: Duration,
+        stopper: Option<&Stopper>,
+        stop_line: &str,
         mut read: impl FnMut(&str) -> Option<T>,
     ) -> Result<T, Fault> {
+        let mut answer = None;
+        let is_answer = &mut |line: &str| {
+            answer = read(line);
+            answer.is_some()
+        };
+        self.read_until(time, stopper, stop_line, is_answer)?;
+        answer.ok_or(Fault::OutputClosed)
+    }
+
+    /// This is not generic, so it is compiled once for all protocols and their replies.
+    fn read_until(
+        &self,
+        time: Duration,
+        mut stopper: Option<&Stopper>,
+        stop_line: &str,
+        is_answer: &mut dyn FnMut(&str) -> bool,
+    ) -> Result<(), Fault> {
         let stopwatch = Stopwatch::start();
         let mut byte_count = 0;
         let mut line_count = 0;
@@ -182,6 +213,9 @@ impl Process {
             if self.command.is_interrupted() {
                 return Err(Fault::Interrupted);
             }
+            if stopper.take_if(|stopper| stopper.is_due()).is_some() {
+                self.send(&[stop_line.to_owned()]);
+            }
             let line = match self.output.recv_timeout(left.min(INTERRUPT_POLL)) {
                 Ok(line) => line,
                 Err(RecvTimeoutError::Timeout) => continue,
@@ -196,8 +230,8 @@ impl Process {
             if line.is_cut || byte_count > MAX_BYTES || line_count > MAX_LINES {
                 return Err(Fault::Flooded);
             }
-            if let Some(answer) = read(&line.text) {
-                return Ok(answer);
+            if is_answer(&line.text) {
+                return Ok(());
             }
             if !line.text.is_empty() {
                 last_line = format!(" (its last line was `{}`)", excerpt(&line.text));
@@ -223,6 +257,20 @@ impl Process {
             "" => fault.to_string(),
             words => format!("{fault}; its stderr ends `{words}`"),
         })
+    }
+
+    /// The error for a fault in answer to `asked`, before any game. That is never a forfeit.
+    pub(crate) fn failed_to_start(&self, asked: &str, fault: &Fault) -> Error {
+        let fix = match fault {
+            Fault::TimedOut(..) => MORE_START_TIME,
+            _ => &format!("check that it supports this board size; {}", fault.advice()),
+        };
+        match self.account_of(fault) {
+            Ok(account) => Error::argument(format!("asked to {asked}, it {account}"))
+                .in_file(&self.command.name)
+                .fix(fix),
+            Err(interrupted) => interrupted,
+        }
     }
 
     /// Waits up to `time` for the engine to exit by itself. Returns whether it overstayed that.

@@ -5,7 +5,7 @@ pub(crate) mod move_list;
 pub(crate) mod tagged;
 
 use crate::{
-    Error, Result,
+    Error, ErrorKind, Result,
     core::game::{Game, Outcome, play_line},
 };
 use std::path::Path;
@@ -24,8 +24,38 @@ pub(crate) struct Record<G: Game> {
     /// The first and second side's; empty where the file gives none.
     pub names: [String; 2],
     pub result: Option<Outcome>,
-    /// Why the loser forfeited, if it did. A foul is told here, since it is not among the moves.
+    /// Why the loser forfeited, or the reason of a [`Termination`]. A foul is told here, since it is
+    /// not among the moves.
     pub forfeit: Option<String>,
+}
+
+/// A loss that does not come on the board, and yet is part of the game. It is passed on as a
+/// forfeit's reason is, but unlike a forfeit it says something of the loser's strength.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Termination {
+    Time,
+    Resignation,
+}
+
+impl Termination {
+    /// Match states hold these words, so they never change.
+    pub(crate) fn reason(self) -> &'static str {
+        match self {
+            Self::Time => "lost on time",
+            Self::Resignation => "resigned",
+        }
+    }
+
+    /// The one that has this reason, if any.
+    pub(crate) fn of(reason: &str) -> Option<Self> {
+        let mut all = [Self::Time, Self::Resignation].into_iter();
+        all.find(|termination| termination.reason() == reason)
+    }
+
+    /// What a player gives in place of a move.
+    pub(crate) fn error(self) -> Error {
+        Error::new(ErrorKind::Player, self.reason())
+    }
 }
 
 impl<G: Game> Record<G> {
@@ -39,6 +69,11 @@ impl<G: Game> Record<G> {
             result: None,
             forfeit: None,
         }
+    }
+
+    /// Whether it was lost on time or by resignation.
+    pub(crate) fn termination(&self) -> Option<Termination> {
+        Termination::of(self.forfeit.as_deref()?)
     }
 
     /// The position after the first `ply` moves.

@@ -5,7 +5,7 @@ use crate::{
     Error, Result,
     core::{
         error::excerpt,
-        game::{Notation, play_moves, write_moves},
+        game::{Notation, Outcome, play_moves, write_moves},
         text::is_blank,
     },
 };
@@ -98,11 +98,15 @@ pub(crate) fn play<G: Notation>(
 
 /// A game's whole line.
 pub(crate) fn write_game<G: Notation>(record: &Record<G>) -> String {
-    let moves = write(&record.start, &record.moves);
-    match write_dealt(record.dealt) {
-        Some(note) => format!("{moves} # {note}\n"),
-        None => moves + "\n",
+    let mut line = write(&record.start, &record.moves);
+    if let Some(note) = write_dealt(record.dealt) {
+        line += &format!(" # {note}");
     }
+    if let (Some(termination), Some(Outcome::Win(winner))) = (record.termination(), record.result) {
+        let loser = record.start.side_names()[(!winner).index()];
+        line += &format!(" # {loser} {}", termination.reason());
+    }
+    line + "\n"
 }
 
 pub(crate) fn write<G: Notation>(start: &G, moves: &[G::Move]) -> String {

@@ -4,7 +4,7 @@
 //! Games are split off one at a time and before any move is read, so that a fault spoils only the
 //! game that holds it.
 
-use super::{FoundGame, MOST_PLIES, Record, WantedGame};
+use super::{FoundGame, MOST_PLIES, Record, Termination, WantedGame};
 use crate::{
     Error, Result,
     core::{
@@ -242,6 +242,10 @@ pub(crate) fn write<G: Notation + Default>(
     let names = record.names.iter().map(String::as_str);
     let mut all_tags = Vec::from_iter(record.start.side_names().into_iter().zip(names));
     all_tags.extend(tags);
+    // PGN has no value for a resignation, which it counts as a normal end.
+    if record.termination() == Some(Termination::Time) {
+        all_tags.push(("Termination", "time forfeit"));
+    }
     let [start, usual] = [&record.start, &G::default()].map(write_position);
     all_tags.extend((start != usual).then_some(("FEN", start.as_str())));
 

@@ -4,6 +4,7 @@ use crate::{
     Error, Result,
     core::{
         config::Choices,
+        engine::OpeningRule,
         error::{excerpt, shell_word},
         search::{Limit, Settings},
         state::Genome,
@@ -28,6 +29,7 @@ pub(crate) struct GameInfo {
     /// The game's own record formats.
     pub record_formats: Vec<RecordFormatInfo>,
     pub plays_engines: bool,
+    pub has_swap2: bool,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -94,6 +96,15 @@ impl GameInfo {
             .names()
             .next()
             .unwrap_or(self.baseline_player())
+    }
+
+    /// Fails unless the game can be opened by this rule.
+    pub(crate) fn check_opening_rule(&self, rule: OpeningRule) -> Result<()> {
+        if rule == OpeningRule::Swap2 && !self.has_swap2 {
+            let error = Error::argument(format!("{} has no Swap2 opening", self.name));
+            return Err(error.at("--opening-rule").fix("leave the flag out"));
+        }
+        Ok(())
     }
 
     /// Fails unless the genome is a network for this game.

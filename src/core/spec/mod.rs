@@ -210,6 +210,12 @@ impl<G: Notation> GameSpec<G> {
         self
     }
 
+    /// Lets its games open by Swap2. No game of it may end within six moves.
+    pub(crate) fn swap2(mut self) -> Self {
+        self.info.has_swap2 = true;
+        self
+    }
+
     /// Lets `engine:COMMAND` play.
     pub(crate) fn engines(mut self, launch: LaunchEngine<G>) -> Self {
         self.launch_engine = Some(launch);

@@ -1,9 +1,11 @@
-//! A player as users write it: `NAME`, `NAME@4`, `NAME@100ms`, `NAME@5000nodes` or `NAME@level3`.
+//! A player as users write it: `NAME`, `NAME@4`, `NAME@100ms`, `NAME@10s+0.1s`, `NAME@5000nodes` or
+//! `NAME@level3`.
 
 use super::info::GameInfo;
 use crate::{
     Error, Result,
     core::{
+        arena::Clock,
         error::excerpt,
         search::{Level, Limit, MAX_DEPTH, parse_duration},
         state::Genome,
@@ -41,6 +43,9 @@ fn looks_like_limit(suffix: &str) -> bool {
 
 fn parse_limit(text: &str) -> Result<Limit> {
     let text = text.to_lowercase();
+    if text.contains('+') {
+        return Clock::parse(&text).map(Clock::limit);
+    }
     let limit = if let Some(number) = text.strip_prefix("level") {
         number.parse().ok().and_then(Level::new).map(Limit::Level)
     } else if let Some(number) = text.strip_suffix("nodes") {
@@ -52,8 +57,8 @@ fn parse_limit(text: &str) -> Result<Limit> {
     };
     limit.ok_or_else(|| {
         Error::argument(format!("`{}` is not a search limit", excerpt(&text))).fix(format!(
-            "write a depth from 1 to {MAX_DEPTH}, a time such as 100ms, a budget such as \
-             5000nodes, or level1 to level5"
+            "write a depth from 1 to {MAX_DEPTH}, a time such as 100ms, a game clock such as \
+             10s+0.1s, a budget such as 5000nodes, or level1 to level5"
         ))
     })
 }
@@ -128,7 +133,9 @@ mod tests {
     #[test]
     fn a_suffix_sets_the_players_own_search() {
         let clock = Limit::Time(Duration::from_millis(100));
+        let game_clock = Clock::parse("10s+100ms").map(Clock::limit).ok();
         for (text, name, limit) in [
+            ("run@10s+0.1s", "run", game_clock),
             ("classic@4", "classic", Some(Limit::Depth(4))),
             ("run:40@100MS", "run:40", Some(clock)),
             ("a@b@500nodes", "a@b", Some(Limit::Nodes(500))),
@@ -137,7 +144,7 @@ mod tests {
         ] {
             assert_eq!(PlayerName::parse(text), Ok(PlayerName { name, limit }));
         }
-        for limit in ["0", "33", "-1", "4x", "level6"] {
+        for limit in ["0", "33", "-1", "4x", "10+1", "level6"] {
             assert!(PlayerName::parse(&format!("classic@{limit}")).is_err());
         }
     }

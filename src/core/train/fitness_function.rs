@@ -9,7 +9,6 @@ use crate::{
         eval::GENE_LIMIT,
         evolve::Genes,
         registry::Registry,
-        search::Limit,
         spec::Source,
         state::Genome,
     },
@@ -88,7 +87,7 @@ impl FitnessFunction {
         let opponent = self.registry.player(opponent)?;
         let its_settings = opponent.settings(settings);
         let opponent = opponent.source;
-        let has_clock = matches!(its_settings.limit, Limit::Time(_)) && opponent != Source::Random;
+        let has_clock = its_settings.limit.is_timed() && opponent != Source::Random;
         let mut lineup = start.lineup();
         lineup.add(&genome, if has_clock { its_settings } else { settings })?;
         lineup.add(&opponent, its_settings)?;

@@ -444,5 +444,5 @@ pub(crate) fn command_of(registry: &Registry, player: &str) -> Option<String> {
 /// Whether a player's moves depend on the position and the seed alone.
 pub(crate) fn is_reproducible(registry: &Registry, player: &str) -> bool {
     let limit = PlayerName::parse(player).ok().and_then(|name| name.limit);
-    !matches!(limit, Some(Limit::Time(_))) && command_of(registry, player).is_none()
+    !limit.is_some_and(Limit::is_timed) && command_of(registry, player).is_none()
 }

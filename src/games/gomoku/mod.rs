@@ -50,6 +50,7 @@ pub(crate) fn spec() -> GameSpec<Gomoku> {
         .record_format(records::SGF)
         .record_format(records::PSQ)
         .opening_notation(records::OFFSETS)
+        .swap2()
         .engines(launch_engine);
     #[cfg(feature = "gpu")]
     let spec = spec.gpu(gpu::GomokuGpu::default());

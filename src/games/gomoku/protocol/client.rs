@@ -5,9 +5,10 @@ use crate::{
     Error, ErrorKind, Result,
     core::{
         arena::Stopwatch,
-        engine::{Client, EngineOptions, MoveTimes, Program},
+        engine::{Client, EngineOptions, MoveTimes, Program, engine_clock},
         game::Game,
         process::{EngineCommand, Fault, Process, ProcessPool},
+        search::{Limit, Stopper},
     },
     games::gomoku::rules::{Cell, Gomoku, Point},
 };
@@ -168,7 +169,14 @@ impl Client<Gomoku> for GomocupClient {
     }
 
     /// The process is put back only on success, so any fault kills it.
-    fn go(&mut self, position: &Gomoku, moves: &[Cell], time: Duration) -> Result<Cell> {
+    fn go(
+        &mut self,
+        position: &Gomoku,
+        moves: &[Cell],
+        limit: Limit,
+        _stopper: Option<&Stopper>,
+    ) -> Result<Cell> {
+        let time = engine_clock(limit);
         let mut process = match self.process.take() {
             Some(process) if !self.board.is_empty() && self.is_one_behind(moves) => process,
             old => {
@@ -195,7 +203,7 @@ impl Client<Gomoku> for GomocupClient {
             Err(Fault::Refused(_)) if process.is_used => {
                 pause.note_lost_request();
                 drop(process);
-                self.go(position, moves, time)
+                self.go(position, moves, limit, None)
             }
             Err(fault) => Err(pool.blame(&self.command, &process.account_of(&fault)?, &fault)),
         }

@@ -7,7 +7,7 @@ use crate::{
     core::{
         error::excerpt,
         game::{Game, Outcome, Side},
-        record::{FoundGame, Record, WantedGame},
+        record::{FoundGame, Record, Termination, WantedGame},
     },
     games::gomoku::rules::{Cell, Gomoku, Point},
 };
@@ -218,7 +218,12 @@ fn write_game_info(record: &Record<Gomoku>) -> String {
     match record.result {
         Some(Outcome::Win(side)) => {
             let winner = COLOURS[side.index()];
-            let manner = if record.forfeit.is_some() { "F" } else { "" };
+            let manner = match record.termination() {
+                Some(Termination::Time) => "T",
+                Some(Termination::Resignation) => "R",
+                None if record.forfeit.is_some() => "F",
+                None => "",
+            };
             text += &format!("RE[{winner}+{manner}]");
         }
         Some(Outcome::Draw) => text += "RE[0]",
