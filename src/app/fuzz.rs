@@ -27,9 +27,8 @@ use crate::{
         text::decode,
     },
     games::gomoku::{
-        protocol::{Brain, moves_in_replies},
+        protocol::{BrainOptions, moves_in_replies, serve},
         rules::{Gomoku, Rule},
-        spec as gomoku_spec,
     },
 };
 use std::{
@@ -173,13 +172,13 @@ pub fn life(bytes: &[u8]) -> bool {
     life::Size::new(70, 40).and_then(run).is_ok() || is_size
 }
 
-/// A manager's side of the Gomocup protocol.
+/// A manager's side of the Gomocup protocol, and of Yixin-Board's extension.
 pub fn protocol(bytes: &[u8]) -> bool {
     let classic = Source::HandWritten("classic".into());
-    let brain =
-        Brain::new(gomoku_spec(), classic, Some(Limit::Depth(1))).expect("a built-in player");
+    let options = BrainOptions::new(Some(Limit::Depth(1)));
+    let input = Box::new(std::io::Cursor::new(bytes.to_vec()));
     let mut replies = Vec::new();
-    assert_eq!(brain.serve(bytes, &mut replies), Ok(()));
+    assert_eq!(serve(&classic, options, input, &mut replies), Ok(()));
     replies.starts_with(b"OK")
 }
 

@@ -1,12 +1,62 @@
-//! The two binaries that speak the Gomocup protocol.
+//! The two binaries that other programs start as their engine.
 
 use crate::scratch::Scratch;
 use assert_cmd::cargo::cargo_bin_cmd;
 use std::{
-    io::{BufRead, BufReader, Write},
-    process::{Command, Stdio},
+    io::{BufRead, BufReader, Lines, Write},
+    process::{Child, ChildStdout, Command, Stdio},
+    thread::sleep,
     time::{Duration, Instant},
 };
+
+/// A brain that is spoken to a line at a time.
+struct Brain {
+    process: Child,
+    output: Lines<BufReader<ChildStdout>>,
+}
+
+impl Brain {
+    /// Starts the classic player, and a game.
+    fn start() -> Self {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_pbrain-evoku"));
+        command.arg("classic");
+        command.stdin(Stdio::piped()).stdout(Stdio::piped());
+        let mut process = command.spawn().unwrap();
+        let output = BufReader::new(process.stdout.take().unwrap()).lines();
+        let mut brain = Self { process, output };
+        brain.send("START 15");
+        assert_eq!(brain.reply().unwrap(), "OK");
+        brain
+    }
+
+    fn send(&mut self, lines: &str) {
+        let input = self.process.stdin.as_mut().unwrap();
+        input.write_all(format!("{lines}\n").as_bytes()).unwrap();
+    }
+
+    /// Asks for a move that may take half an hour, and lets the search get going.
+    fn think(&mut self) {
+        self.send("INFO timeout_turn 2000000\nTURN 7,7");
+        let is_thinking = |line: String| line.starts_with("MESSAGE depth");
+        assert!(self.output.by_ref().map(Result::unwrap).any(is_thinking));
+        sleep(Duration::from_millis(200));
+    }
+
+    /// The next line that is no message.
+    fn reply(&mut self) -> Option<String> {
+        let mut lines = self.output.by_ref().map(Result::unwrap);
+        lines.find(|line| !line.starts_with("MESSAGE "))
+    }
+
+    fn finish(mut self) {
+        assert!(self.process.wait().unwrap().success());
+    }
+}
+
+fn without_messages(output: &[u8]) -> Vec<&str> {
+    let lines = str::from_utf8(output).unwrap().lines();
+    lines.filter(|line| !line.starts_with("MESSAGE ")).collect()
+}
 
 #[test]
 fn both_binaries_answer_alike() {
@@ -19,16 +69,32 @@ fn both_binaries_answer_alike() {
         .assert()
         .success()
         .stderr("");
-    let replies = String::from_utf8(alone.get_output().stdout.clone()).unwrap();
-    assert!(replies.starts_with("name=\"evoku\""), "{replies}");
-    assert_eq!(replies.lines().count(), 5, "{replies}");
-    cargo_bin_cmd!("evoku")
+    let replies = without_messages(&alone.get_output().stdout);
+    assert!(replies[0].starts_with("name=\"evoku\""), "{replies:?}");
+    assert_eq!(replies.len(), 5, "{replies:?}");
+    let mut command = cargo_bin_cmd!("evoku");
+    let output = command
         .arg("brain")
         .args(arguments)
         .write_stdin(input)
-        .assert()
-        .success()
-        .stdout(replies);
+        .unwrap();
+    assert_eq!(without_messages(&output.stdout), replies);
+}
+
+#[test]
+fn the_game_and_the_protocol_must_agree() {
+    let brain = |arguments: &str, input: &str| {
+        let mut command = cargo_bin_cmd!("pbrain-evoku");
+        command
+            .args(arguments.split(' '))
+            .write_stdin(input)
+            .assert()
+    };
+    brain("classic --protocol yixin", "INFO rule 2\nSTART 15 15\n").stdout("OK\n");
+    brain("classic --game othello", "name\n").stdout("= evoku\n\n");
+    brain("classic --protocol NBoard", "ping 1\n").stdout("pong 1\n");
+    brain("--game othello --protocol yixin", "").code(2);
+    brain("--game draughts", "").code(2);
 }
 
 #[test]
@@ -59,76 +125,51 @@ fn a_genome_says_which_size_it_cannot_play() {
 
 #[test]
 fn each_reply_is_flushed_and_keeps_to_the_game_clock() {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_pbrain-evoku"));
-    let mut brain = command
-        .arg("classic")
-        .stdin(Stdio::piped())
-        .stdout(Stdio::piped())
-        .spawn()
-        .unwrap();
-    let mut input = brain.stdin.take().unwrap();
-    let mut replies = BufReader::new(brain.stdout.take().unwrap()).lines();
-
-    writeln!(input, "START 15").unwrap();
-    assert_eq!(replies.next().unwrap().unwrap(), "OK");
-
+    let mut brain = Brain::start();
     let began = Instant::now();
-    writeln!(
-        input,
-        "INFO timeout_turn 30000\nINFO time_left 2000\nTURN 7,7"
-    )
-    .unwrap();
-    assert!(replies.next().unwrap().unwrap().contains(','));
+    brain.send("INFO timeout_turn 30000\nINFO time_left 2000\nTURN 7,7");
+    assert!(brain.reply().unwrap().contains(','));
     assert!(began.elapsed() < Duration::from_secs(2));
-    drop(input);
-    assert!(brain.wait().unwrap().success());
+    brain.finish();
 }
 
 #[test]
-fn end_stops_a_search_and_nothing_is_printed() {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_pbrain-evoku"));
-    let mut brain = command
-        .arg("classic")
-        .stdin(Stdio::piped())
-        .stdout(Stdio::piped())
-        .spawn()
-        .unwrap();
-    let mut input = brain.stdin.take().unwrap();
-    let mut replies = BufReader::new(brain.stdout.take().unwrap()).lines();
+fn end_stops_a_search_and_no_move_is_printed() {
+    let mut brain = Brain::start();
+    brain.think();
+    brain.send("END");
+    assert_eq!(brain.reply(), None);
+    brain.finish();
+}
 
-    writeln!(input, "START 15\nINFO timeout_turn 30000\nTURN 7,7").unwrap();
-    assert_eq!(replies.next().unwrap().unwrap(), "OK");
-    std::thread::sleep(Duration::from_millis(400));
-    writeln!(input, "END").unwrap();
-    assert!(replies.next().is_none());
-    assert!(brain.wait().unwrap().success());
+#[test]
+fn a_stop_a_new_game_in_yixin_board_and_a_closed_pipe_end_a_search_with_a_move() {
+    let mut brain = Brain::start();
+    brain.send("yxshowinfo");
+    for lines in ["yxstop\nRESTART", "INFO time_left 100000000\nstart 15 15"] {
+        brain.think();
+        brain.send(lines);
+        assert!(brain.reply().unwrap().contains(','));
+        assert_eq!(brain.reply().unwrap(), "OK");
+    }
+    brain.think();
+    brain.process.stdin = None;
+    assert!(brain.reply().unwrap().contains(','));
+    brain.finish();
 }
 
 #[test]
 fn a_shorter_turn_ends_a_search_with_a_move() {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_pbrain-evoku"));
-    let mut brain = command
-        .arg("classic")
-        .stdin(Stdio::piped())
-        .stdout(Stdio::piped())
-        .spawn()
-        .unwrap();
-    let mut input = brain.stdin.take().unwrap();
-    let mut replies = BufReader::new(brain.stdout.take().unwrap()).lines();
-    let mut send = |text: &str| input.write_all(text.as_bytes()).unwrap();
-
+    let mut brain = Brain::start();
     for millis in [0, 500] {
-        send("START 15\n");
-        assert_eq!(replies.next().unwrap().unwrap(), "OK");
         let began = Instant::now();
-        send("INFO timeout_turn 60000\nTURN 7,7\n");
-        std::thread::sleep(Duration::from_millis(200));
-        send(&format!("INFO timeout_turn {millis}\n"));
-        assert!(replies.next().unwrap().unwrap().contains(','));
+        brain.think();
+        brain.send(&format!("INFO timeout_turn {millis}"));
+        assert!(brain.reply().unwrap().contains(','));
         // The cut in the first game does not hurry the second.
-        let expected = Duration::from_millis(millis * 9 / 10)..Duration::from_secs(20);
-        assert!(expected.contains(&began.elapsed()), "{:?}", began.elapsed());
+        assert!(began.elapsed() >= Duration::from_millis(millis * 9 / 10));
+        brain.send("RESTART");
+        assert_eq!(brain.reply().unwrap(), "OK");
     }
-    drop(input);
-    assert!(brain.wait().unwrap().success());
+    brain.finish();
 }

@@ -102,7 +102,7 @@ enum Command {
     Inspect(inspect::Args),
     /// Find the best move in a position
     Analyze(analyze::Args),
-    /// Play gomoku through the Gomocup protocol
+    /// Be the engine of a gomoku or Othello program
     Brain(brain::Args),
     /// Play Russian draughts on another program's board
     Screen(screen::Args),

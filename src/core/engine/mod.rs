@@ -22,6 +22,7 @@
 mod analysis;
 mod opening_rule;
 mod outside;
+mod swap2;
 #[cfg(test)]
 mod tests;
 

@@ -25,7 +25,7 @@ pub(in crate::app::cli) fn in_words(bytes: u64) -> String {
 
 /// The limit in bytes, and what sets it. Memory that other programs hold now is not taken off,
 /// since they may let it go.
-fn lowest_limit() -> Option<(u64, &'static str)> {
+pub(in crate::app::cli) fn lowest_limit() -> Option<(u64, &'static str)> {
     let mut system = System::new();
     system.refresh_memory();
     let machine = system.total_memory() + system.total_swap();

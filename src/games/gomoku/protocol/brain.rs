@@ -1,168 +1,172 @@
-//! Evoku as an engine: reads a manager's commands, and answers them with an [`Engine`].
+//! evoku as an engine: reads a manager's commands, and answers them with an [`Engine`].
 
 use super::{
-    RULE_CODES, split_command,
+    info::{ManagerInfo, parse_millis, without_margin},
+    split_command,
     stones::{Owner, Stones},
+    thinking::Thinking,
 };
 use crate::{
-    Error, ErrorKind, Result,
+    Error, Result,
     core::{
-        arena::{OpeningJudge, scattered_opening},
-        engine::{Engine, Stopper},
+        connection::{Connection, Input, Interrupt, Interrupts, SILENCE},
+        engine::{Engine, Swap2},
         error::{excerpt, printable},
-        random::{Purpose, Streams},
-        search::{DynEvaluator, Limit, Settings},
+        game::Game,
+        random::{Purpose, Stream, Streams},
+        search::{Limit, Query, Settings, Variation, Variations, score},
         spec::{GameSpec, Source},
         store::Genome,
-        text::{TextLine, read_lines},
     },
-    games::gomoku::rules::{Cell, Gomoku, MAX_SIZE, MIN_SIZE, Point, Rule},
+    games::gomoku::{
+        rules::{Cell, Gomoku, MAX_SIZE, MIN_SIZE, Point, Rule},
+        spec,
+    },
 };
-use std::{
-    io::{self, Read, Write},
-    sync::mpsc::{SyncSender, sync_channel},
-    thread,
-    time::{Duration, Instant},
-};
+use std::{io::Write, time::Instant};
 
 pub(super) const ABOUT: &str = concat!(
     r#"name="evoku", version=""#,
     env!("CARGO_PKG_VERSION"),
     r#"", author="the evoku authors""#
 );
-/// An `END` that follows a silence this long is a manager's, and not a script's.
-const SILENCE: Duration = Duration::from_millis(40);
-/// How many commands may wait. It is enough for the longest `BOARD`.
-const QUEUE_LENGTH: usize = 512;
 const WARM_UP_NODES: u64 = 200;
-/// What the process needs besides its transposition table.
-const BASE_MEMORY: usize = 12 << 20;
-/// The time for a move when neither the manager nor the player sets one.
-const DEFAULT_TURN_TIME: Duration = Duration::from_secs(1);
-/// The game's remaining time is shared out as if this many moves were still to play.
-const MOVES_TO_GO: u32 = 16;
-/// The safety margin for the pipes and the scheduler is
-/// `min(FIXED_MARGIN + time / MARGIN_DIVISOR, MAX_MARGIN)`.
-const FIXED_MARGIN: Duration = Duration::from_millis(4);
-const MARGIN_DIVISOR: u32 = 40;
-const MAX_MARGIN: Duration = Duration::from_millis(200);
-/// How many random openings are compared for Swap2. Each has a random stream, and the next stream
-/// after theirs serves the playouts.
-const PROPOSALS: u64 = 24;
-/// How many games are played out to judge one position.
-const PLAYOUTS: usize = 64;
+
+/// What the user chose before any manager spoke.
+#[derive(Clone, Copy)]
+pub(crate) struct BrainOptions {
+    /// The player's own limit. A manager can shorten a time, but no other kind of limit.
+    pub limit: Option<Limit>,
+    pub threads: usize,
+    /// The most bytes that a manager can have it take for a table.
+    pub most_memory: usize,
+    /// What the openings of Swap2 are drawn from.
+    pub seed: u64,
+    /// Whether the manager is Yixin-Board. If not, it may still say so.
+    pub is_yixin: bool,
+}
+
+impl BrainOptions {
+    pub(crate) fn new(limit: Option<Limit>) -> Self {
+        Self {
+            limit,
+            threads: 1,
+            most_memory: 1 << 30,
+            seed: 0,
+            is_yixin: false,
+        }
+    }
+}
+
+/// Answers commands until `END`, the end of the input, or a manager that no longer listens.
+pub(crate) fn serve(
+    source: &Source,
+    options: BrainOptions,
+    input: Input,
+    output: &mut dyn Write,
+) -> Result<()> {
+    let spec = spec();
+    let genome = source.genome(&spec.info)?;
+    let board = genome.as_ref().map(|genome| genome.setup.board.clone());
+    let start = spec.start(&board.unwrap_or_default())?;
+    let info = ManagerInfo::new(options, spec.info.play_defaults.settings(None));
+    let mut brain = Brain {
+        engine: Engine::searching(spec.evaluator(source, &start)?, &start),
+        connection: Connection::open(input, output, interrupts(&info))?,
+        spec,
+        genome,
+        info,
+        stones: None,
+        blocked: Vec::new(),
+        stream: Streams::new(options.seed, 0, Purpose::Balance).get(0),
+        received: Instant::now(),
+        is_skipping: false,
+        has_ended: false,
+    };
+    brain.answer_all();
+    brain.connection.close()
+}
 
 /// The engine side of the protocol, which calls an engine a "brain" and the program that runs the
 /// games a "manager".
-pub(crate) struct Brain {
+pub(super) struct Brain<'a> {
     spec: GameSpec<Gomoku>,
     genome: Option<Genome>,
-    evaluator: DynEvaluator<Gomoku>,
-    engine: Engine<Gomoku>,
-    /// The player's own limit. The manager's clock can shorten a time, but no other kind of limit.
-    limit: Option<Limit>,
-    info: ManagerInfo,
+    pub engine: Engine<Gomoku>,
+    pub connection: Connection<'a>,
+    pub info: ManagerInfo,
     /// `None` until `START`.
-    stones: Option<Stones>,
+    pub stones: Option<Stones>,
+    /// Where the manager does not want it to play.
+    pub blocked: Vec<Point>,
+    pub stream: Stream,
     /// When the present command was taken up.
     received: Instant,
-    /// What cuts its time short.
-    stopper: Stopper,
+    /// Whether unknown lines are taken to belong to the command before, which was not understood.
+    pub is_skipping: bool,
+    has_ended: bool,
 }
 
-impl Brain {
-    pub(crate) fn new(
-        spec: GameSpec<Gomoku>,
-        source: Source,
-        limit: Option<Limit>,
-    ) -> Result<Self> {
-        let genome = source.genome(&spec.info)?;
-        let board = genome.as_ref().map(|genome| genome.setup.board.clone());
-        let start = spec.start(&board.unwrap_or_default())?;
-        let evaluator = spec.evaluator(&source, &start)?;
-        Ok(Self {
-            spec,
-            genome,
-            engine: Engine::searching(evaluator.clone(), &start),
-            evaluator,
-            limit,
-            info: ManagerInfo::default(),
-            stones: None,
-            received: Instant::now(),
-            stopper: Stopper::default(),
-        })
-    }
+/// What a command is answered with. Some have no reply, and it is then empty.
+pub(super) type Reply = Result<String>;
 
-    /// Answers commands until `END`, the end of the input, or a manager that no longer listens. If
-    /// its `END` comes during a search, `end_now` must end the process.
-    pub(crate) fn serve_live(
-        mut self,
-        input: impl Read + Send + 'static,
-        output: &mut dyn Write,
-        end_now: fn(),
-    ) -> Result<()> {
-        let (sender, lines) = sync_channel(QUEUE_LENGTH);
-        let listener = thread::Builder::new().spawn(move || listen(input, &sender, end_now));
-        listener.map_err(|cause| {
-            Error::new(ErrorKind::System, format!("cannot start a thread: {cause}"))
-        })?;
-
-        // A command that ends with `DONE`, and its lines so far.
-        let mut block: Option<(String, Vec<String>)> = None;
-        for (line, stopper) in lines {
-            self.received = Instant::now();
-            self.stopper = stopper;
-            let (command, argument) = split_command(&line.text);
-            let reply = match (command.as_str(), block.take()) {
-                ("END", _) => break,
-                ("DONE", Some((command, lines))) if command == "BOARD" => self.board(&lines),
-                ("DONE", Some((_, lines))) => self.swap2(&lines),
-                (_, Some((command, mut lines))) => {
-                    lines.push(excerpt(&line.text));
-                    // One line more than there are cells is enough to be refused.
-                    lines.truncate(usize::from(MAX_SIZE).pow(2) + 1);
-                    block = Some((command, lines));
-                    continue;
-                }
-                ("BOARD" | "SWAP2BOARD", None) => {
-                    block = Some((command, Vec::new()));
-                    continue;
-                }
-                ("INFO", None) => {
-                    self.info.apply(argument);
-                    continue;
-                }
-                _ if line.is_cut => Err(Error::argument("the line is too long")),
+impl Brain<'_> {
+    fn answer_all(&mut self) {
+        while let Some((line, is_cut)) = self.next_line() {
+            let (command, argument) = split_command(&line);
+            let reply = match command.as_str() {
+                "INFO" => Ok(self.take_info(argument)),
+                _ if is_cut => Err(Error::argument("the line is too long")),
                 _ => self.answer(&command, argument),
             };
-
             // A reply is one line, so the error's fix joins its message.
             let refusal = |error| format!("ERROR {error}").replace("\n  fix:", ";");
-            let reply = reply.unwrap_or_else(refusal) + "\n";
-            let written = output.write_all(reply.as_bytes());
-            match written.and_then(|()| output.flush()) {
-                Err(cause) if cause.kind() == io::ErrorKind::BrokenPipe => break,
-                written => written.map_err(|cause| Error::writing("the reply".as_ref(), &cause))?,
+            let reply = reply.unwrap_or_else(refusal);
+            if !reply.is_empty() && !self.has_ended {
+                self.connection.send(&reply);
             }
         }
-        Ok(())
     }
 
-    /// Answers commands that are all there already.
-    #[cfg(any(test, fuzzing))]
-    pub(crate) fn serve(self, input: &[u8], output: &mut dyn Write) -> Result<()> {
-        self.serve_live(io::Cursor::new(input.to_vec()), output, || {})
+    /// The manager's next line and whether it was cut, unless the manager has ended.
+    fn next_line(&mut self) -> Option<(String, bool)> {
+        if self.has_ended {
+            return None;
+        }
+        let line = self.connection.receive();
+        let line = line.filter(|line| split_command(&line.text).0 != "END");
+        self.has_ended = line.is_none();
+        self.received = Instant::now();
+        line.map(|line| (line.text, line.is_cut))
     }
 
-    /// The reply to a command of one line.
-    fn answer(&mut self, command: &str, argument: &str) -> Result<String> {
+    /// The lines of a command that ends with `DONE`.
+    pub(super) fn read_block(&mut self) -> Result<Vec<String>> {
+        let mut lines = Vec::new();
+        while let Some((line, _)) = self.next_line() {
+            if split_command(&line).0 == "DONE" {
+                return Ok(lines);
+            }
+            lines.push(excerpt(&line));
+            // One line more than there are cells is enough to be refused.
+            lines.truncate(usize::from(MAX_SIZE).pow(2) + 1);
+        }
+        Err(Error::argument("DONE is missing"))
+    }
+
+    fn take_info(&mut self, text: &str) -> String {
+        self.info.apply(text);
+        if !self.info.ponders {
+            self.engine.stop_pondering();
+        }
+        String::new()
+    }
+
+    fn answer(&mut self, command: &str, argument: &str) -> Reply {
+        let was_skipping = std::mem::take(&mut self.is_skipping);
         match command {
             "ABOUT" => Ok(ABOUT.to_owned()),
-            "START" => self.start(argument),
-            "RECTSTART" => match Point::parse(argument) {
-                Some(Point { x, y }) if x == y => self.start(&x.to_string()),
-                _ => Err(Error::argument("only square boards are supported")),
-            },
+            "START" | "RECTSTART" => self.start(argument),
             "RESTART" => self.start(&self.stones()?.size.to_string()),
             "TAKEBACK" => {
                 self.stones = Some(self.stones()?.without(argument)?);
@@ -172,52 +176,87 @@ impl Brain {
                 self.stones = Some(self.stones()?.with(argument, Owner::Own)?);
                 Ok(argument.replace(char::is_whitespace, ""))
             }
-            "BEGIN" => self.reply_to(self.stones()?),
-            "TURN" => self.reply_to(self.stones()?.with(argument, Owner::Opponent)?),
+            "BEGIN" => self.reply_to(self.stones()?, None),
+            "TURN" => {
+                let stones = self.stones_after(Owner::Own)?;
+                self.reply_to(stones.with(argument, Owner::Opponent)?, None)
+            }
+            "BOARD" => {
+                let stones = self.read_board()?;
+                self.reply_to(stones, None)
+            }
+            "SWAP2BOARD" => self.swap2_board(),
+            _ if command.starts_with("YX") => self.answer_yixin(command, argument),
+            _ if was_skipping => {
+                self.is_skipping = command != "DONE";
+                Ok(String::new())
+            }
             _ => Ok(format!("UNKNOWN command {}", printable(&excerpt(command)))),
         }
     }
 
-    fn board(&mut self, lines: &[String]) -> Result<String> {
-        self.reply_to(Stones::read(self.stones()?.size, lines)?)
+    /// Reads the lines that follow `BOARD`.
+    pub(super) fn read_board(&mut self) -> Result<Stones> {
+        let lines = self.read_block()?;
+        Stones::read(self.stones()?.size, &lines)
     }
 
     /// A copy of the stones, so that a command which fails changes nothing.
-    fn stones(&self) -> Result<Stones> {
+    pub(super) fn stones(&self) -> Result<Stones> {
         let missing = || Error::argument("there is no board yet").fix("send START first");
         self.stones.clone().ok_or_else(missing)
     }
 
-    /// Begins a game. If that fails, there is no board until the next `START`.
-    fn start(&mut self, size: &str) -> Result<String> {
+    /// The stones, when `last` has just moved. Yixin-Board lets the brain change sides at any time.
+    pub(super) fn stones_after(&self, last: Owner) -> Result<Stones> {
+        let stones = self.stones()?;
+        Ok(match self.info.options.is_yixin {
+            true => stones.ending_with(last),
+            false => stones,
+        })
+    }
+
+    /// Begins a game on a board of `15`, `15,15` or `15 15`. If that fails, there is no board until
+    /// the next `START`.
+    fn start(&mut self, sides: &str) -> Reply {
         self.stones = None;
-        let size = size.parse().map_err(|_| {
-            Error::argument(format!("`{}` is not a board size", excerpt(size)))
-                .fix(format!("choose a size from {MIN_SIZE} to {MAX_SIZE}"))
-        })?;
-        let rule = self.info.rule().unwrap_or_default();
-        let empty = self.empty_board(size, rule)?;
-
-        self.stones = Some(Stones::empty(size));
-        self.info.begin_game();
-
-        // A short search builds the tables while no clock runs. It needs a stone on the board, or
-        // there would be one candidate and nothing to search.
-        let settings = self.settings();
-        if !matches!(settings.limit, Limit::Depth(_)) {
-            let limit = Limit::Nodes(WARM_UP_NODES);
-            self.engine.new_game();
-            self.engine.set_position(&empty, &[Cell::at(2, 2)])?;
-            self.engine.go(&Settings { limit, ..settings }, |_| {})?;
+        let (width, height) = sides.split_once([',', ' ']).unwrap_or((sides, sides));
+        let [width, height] = [width, height].map(|side| side.trim_matches([',', ' ']).parse());
+        let (Ok::<u8, _>(size), Ok(height)) = (width, height) else {
+            let error = Error::argument(format!("`{}` is not a board size", excerpt(sides)));
+            return Err(error.fix(format!("choose a size from {MIN_SIZE} to {MAX_SIZE}")));
+        };
+        if size != height {
+            return Err(Error::argument("only square boards are supported"));
         }
-        self.engine.new_game();
+        let empty = self.empty_board(size, self.info.rule().unwrap_or_default())?;
+        self.stones = Some(Stones::empty(size));
 
+        // Yixin-Board sends `START` before every position, so there the clock and the table stay.
+        if !self.info.options.is_yixin {
+            self.info.begin_game();
+            self.warm_up(&empty)?;
+        }
         self.info.report()?;
         Ok("OK".to_owned())
     }
 
+    /// A short search builds the tables while no clock runs. It needs a stone on the board, or there
+    /// would be one candidate and nothing to search.
+    fn warm_up(&mut self, empty: &Gomoku) -> Result<()> {
+        self.engine.new_game();
+        let settings = self.settings();
+        if !matches!(settings.limit, Limit::Depth(_)) {
+            let limit = Limit::Nodes(WARM_UP_NODES);
+            self.engine.set_position(empty, &[Cell::at(2, 2)])?;
+            self.engine.go(&Settings { limit, ..settings }, |_| {})?;
+            self.engine.new_game();
+        }
+        Ok(())
+    }
+
     /// An empty board, if the network can play on it.
-    fn empty_board(&self, size: u8, rule: Rule) -> Result<Gomoku> {
+    pub(super) fn empty_board(&self, size: u8, rule: Rule) -> Result<Gomoku> {
         let empty = Gomoku::new(size, rule)?;
         if let Some(genome) = &self.genome {
             self.spec.network_of(genome, &empty)?;
@@ -225,275 +264,149 @@ impl Brain {
         Ok(empty)
     }
 
-    /// Chooses a move, and keeps `stones` with that move as the new board.
-    fn reply_to(&mut self, mut stones: Stones) -> Result<String> {
+    /// The search settings for the rest of this turn.
+    pub(super) fn settings(&self) -> Settings {
+        self.info.settings(self.received.elapsed())
+    }
+
+    /// Gets the engine ready to search these stones. Given their order, it can tell that they carry
+    /// on its game, and keeps its table.
+    pub(super) fn set_up(&mut self, stones: &Stones) -> Result<()> {
         self.info.report()?;
-        let position = stones.position(&self.empty_board(stones.size, self.info.rule()?)?)?;
-        // If the newest stone carries on the engine's game, the engine keeps its table.
-        let newest = stones.placed.last();
-        let was_played = newest.is_some_and(|&(cell, _)| self.engine.play(cell).is_ok());
-        if !was_played || *self.engine.position() != position {
-            self.engine.new_game();
-            self.engine.set_position(&position, &[])?;
+        let empty = self.empty_board(stones.size, self.info.rule()?)?;
+        let (start, moves) = stones.game(&empty)?;
+        // The order need not be a legal one, as when a manager plays on after five.
+        if self.engine.set_position(&start, &moves).is_err() {
+            self.engine.set_position(&stones.position(&empty)?, &[])?;
         }
-        if self.follows_clock() {
-            self.engine.stopper = Some(self.stopper.clone());
-        }
-        let searched = self.engine.go(&self.settings(), |_| {});
-        self.info.spend(self.received.elapsed());
-
-        // A manager may play on after five, or when renju forbids every cell.
-        let is_empty = |cell: &Cell| position.stone(*cell).is_none();
-        let empty_cells = position.cells().filter(is_empty);
-        let cell = searched
-            .and_then(|cell| self.engine.play(cell).map(|()| cell))
-            .ok()
-            .or_else(|| position.playable().chain(empty_cells).next())
-            .ok_or_else(|| Error::argument("the board is full"))?;
-        stones.placed.push((cell, Owner::Own));
-        self.stones = Some(stones);
-        Ok(Point::of(cell, position.size()).to_string())
-    }
-
-    /// Answers `SWAP2BOARD`, whose lines are the stones placed so far. In the Swap2 opening one
-    /// player places three stones, and the other chooses a colour or adds two stones and hands the
-    /// choice back. The brain never adds stones.
-    fn swap2(&mut self, points: &[String]) -> Result<String> {
-        self.info.report()?;
-        let size = self.stones()?.size;
-        let empty = self.empty_board(size, self.info.rule()?)?;
-        // Half of the turn is left for the move that may follow.
-        let deadline = self.received + self.time_left() / 2;
-
-        let reply = match points.len() {
-            0 => {
-                let cells = self.most_level_opening(&empty, deadline).into_iter();
-                let points = cells.map(|cell| Point::of(cell, empty.size()).to_string());
-                Vec::from_iter(points).join(" ")
-            }
-            3 | 5 => {
-                let read = |owners| Stones::read_opening(size, points, owners);
-                let as_white = read([Owner::Opponent, Owner::Own])?;
-                let results = self.playouts(&as_white.position(&empty)?, deadline);
-                if results.iter().sum::<i32>() < 0 {
-                    // To keep White, the brain simply makes White's move.
-                    return self.reply_to(as_white);
-                }
-                self.stones = Some(read([Owner::Own, Owner::Opponent])?);
-                "SWAP".to_owned()
-            }
-            count => {
-                let error = Error::argument(format!("Swap2 has no turn with {count} stones"));
-                return Err(error.fix("send 0, 3 or 5"));
-            }
-        };
-        self.info.spend(self.received.elapsed());
-        Ok(reply)
-    }
-
-    /// The random three-stone opening whose playouts come closest to a tie. One whose playouts
-    /// were cut short ranks last, because its score says less.
-    fn most_level_opening(&self, empty: &Gomoku, deadline: Instant) -> Vec<Cell> {
-        let streams = Streams::new(0, 0, Purpose::Balance);
-        let best = (0..PROPOSALS)
-            .take_while(|&number| number == 0 || self.has_time(deadline))
-            .filter_map(|number| scattered_opening(empty, 3, &mut streams.get(number)))
-            .min_by_key(|(_, position)| {
-                let results = self.playouts(position, deadline);
-                let unplayed = PLAYOUTS - results.len();
-                let imbalance = results.iter().sum::<i32>().abs();
-                (unplayed, imbalance)
-            });
-        best.map(|(cells, _)| cells).unwrap_or_default()
-    }
-
-    /// Black's result in each playout that there was time for. Playouts judge who stands better,
-    /// because an evaluator's zero need not mean a level position.
-    fn playouts(&self, position: &Gomoku, deadline: Instant) -> Vec<i32> {
-        let judge = OpeningJudge {
-            evaluator: self.evaluator.clone(),
-            settings: Settings::depth(2).with_beam(8),
-        };
-        let stream = &mut Streams::new(0, 0, Purpose::Balance).get(PROPOSALS);
-        let results = judge.playouts(position, stream).take(PLAYOUTS);
-        results.take_while(|_| self.has_time(deadline)).collect()
-    }
-
-    fn has_time(&self, deadline: Instant) -> bool {
-        !self.follows_clock() || (Instant::now() < deadline && !self.stopper.is_due())
-    }
-
-    fn follows_clock(&self) -> bool {
-        matches!(self.limit, None | Some(Limit::Time(_)))
-    }
-
-    /// What remains of this turn's time.
-    fn time_left(&self) -> Duration {
-        let own_time = match self.limit {
-            Some(Limit::Time(time)) => Some(time),
-            _ => None,
-        };
-        let budget = self.info.budget(own_time);
-        budget.saturating_sub(self.received.elapsed())
-    }
-
-    /// The search settings for the rest of this turn. With no time left, the search is a plain one.
-    fn settings(&self) -> Settings {
-        let limit = match self.time_left() {
-            _ if !self.follows_clock() => self.limit,
-            Duration::ZERO => None,
-            time => Some(Limit::Time(time)),
-        };
-        let mut settings = self.spec.info.play_defaults.settings(limit);
-        let allowed = self.info.table_memory.unwrap_or(usize::MAX);
-        settings.memory = settings.memory.min(allowed);
-        settings
-    }
-}
-
-/// Passes on the manager's lines, each with what cuts its time short. It has a thread of its own,
-/// so that `END` and a shorter time for the turn are heard during a search.
-///
-/// A script that is piped in has its `END` waiting from the start, and wants its answers first. A
-/// manager's `END` comes after a silence, and means now. Likewise an `INFO` that arrives together
-/// with the request for a move is meant for the moves after it.
-fn listen(input: impl Read, sender: &SyncSender<(TextLine, Stopper)>, end_now: fn()) {
-    // The last command that was no `INFO`, and whether anything has arrived later than it.
-    let mut stopper = Stopper::default();
-    let mut arrived = Instant::now();
-    let mut is_later = false;
-    for line in read_lines(input).filter(|line| !line.text.is_empty()) {
-        is_later |= line.wait.is_some();
-        let (command, argument) = split_command(&line.text);
-        let (key, value) = split_command(argument);
-        if command == "END" && line.wait >= Some(SILENCE) {
-            end_now();
-        }
-        if command != "INFO" {
-            stopper = Stopper::default();
-            arrived = Instant::now();
-            is_later = false;
-        } else if is_later
-            && key == "TIMEOUT_TURN"
-            && let Ok(time) = parse_millis(value)
-        {
-            stopper.stop_at(arrived + without_margin(time));
-        }
-        if sender.send((line, stopper.clone())).is_err() {
-            break;
-        }
-    }
-}
-
-/// What the manager has said with `INFO`. Each limit is `None` until it is known.
-#[derive(Default)]
-pub(super) struct ManagerInfo {
-    turn_time: Option<Duration>,
-    /// The time for a whole game. Zero means no limit.
-    game_time: Option<Duration>,
-    /// What remains of the game's time, if that is limited.
-    time_left: Option<Duration>,
-    /// The most bytes for the transposition table.
-    table_memory: Option<usize>,
-    /// The last value of `INFO rule`, which need not be a supported one.
-    rule_code: i64,
-    /// The errors of `INFO` commands, by key. The manager does not listen while it sends `INFO`,
-    /// so they wait for the next command that has a reply.
-    unreported: Vec<(String, Error)>,
-}
-
-impl ManagerInfo {
-    /// Applies the text after `INFO`. A good value cancels an earlier error of the same key.
-    pub(super) fn apply(&mut self, text: &str) {
-        let (key, value) = split_command(text);
-        let key = key.to_ascii_lowercase();
-        self.unreported.retain(|(earlier, _)| *earlier != key);
-        if let Err(error) = self.set(&key, value) {
-            let error = error.at(format!("INFO {key}"));
-            self.unreported.push((key, error));
-        }
-    }
-
-    fn set(&mut self, key: &str, value: &str) -> Result<()> {
-        match key {
-            "timeout_turn" => self.turn_time = Some(parse_millis(value)?),
-            "timeout_match" => {
-                self.game_time = Some(parse_millis(value)?);
-                self.begin_game();
-            }
-            "time_left" => {
-                // Some managers send zero throughout a game that has no limit.
-                let time = parse_millis(value)?;
-                let is_unlimited = time.is_zero() && self.game_time == Some(Duration::ZERO);
-                self.time_left = (!is_unlimited).then_some(time);
-            }
-            "rule" => {
-                self.rule_code = parse_number(value)?.try_into().unwrap_or(i64::MAX);
-                self.rule()?;
-            }
-            "max_memory" => {
-                // Zero means no limit.
-                let bytes = usize::try_from(parse_number(value)?).ok();
-                let bytes = bytes.filter(|&bytes| bytes > 0);
-                self.table_memory = bytes.map(|bytes| bytes.saturating_sub(BASE_MEMORY));
-                if bytes.is_some_and(|bytes| bytes < BASE_MEMORY) {
-                    return Err(Error::argument("this is too little")
-                        .fix(format!("allow {BASE_MEMORY} bytes")));
-                }
-            }
-            // The protocol lets an engine ignore the keys that it has no use for.
-            _ => {}
-        }
+        self.engine.stopper = Some(self.connection.stopper());
         Ok(())
     }
 
-    /// Fails with the first of the waiting errors, if there are any, and forgets them all.
-    fn report(&mut self) -> Result<()> {
-        let first = self.unreported.drain(..).next();
-        first.map_or(Ok(()), |(_, error)| Err(error))
+    /// Chooses a move, and keeps `stones` with that move as the new board. With `lines` it shows so
+    /// many of the best moves.
+    pub(super) fn reply_to(&mut self, mut stones: Stones, lines: Option<usize>) -> Reply {
+        self.set_up(&stones)?;
+        let position = self.engine.position().clone();
+        let searched = self.search(&position, lines);
+        self.info.spend(self.received.elapsed());
+
+        // A manager that plays on after five, or when renju forbids every cell, waits for a move.
+        let cell = match searched {
+            Err(error) if lines.is_some() => return Err(error),
+            Err(_) => {
+                let is_empty = |cell: &Cell| position.stone(*cell).is_none();
+                let mut cells = position.playable().chain(position.cells().filter(is_empty));
+                let cell = cells.next();
+                let cell = cell.ok_or_else(|| Error::argument("the board is full"))?;
+                if position.outcome().is_some() {
+                    self.connection.send("MESSAGE the game is over");
+                }
+                cell
+            }
+            Ok(cell) => cell,
+        };
+        stones.placed.push((cell, Owner::Own));
+        self.stones = Some(stones);
+        let point = Point::of(cell, position.size());
+        self.connection.send(&point.to_string());
+
+        if self.engine.play(cell).is_ok() && self.info.ponders {
+            self.engine.ponder(&self.settings());
+        }
+        Ok(String::new())
     }
 
-    fn rule(&self) -> Result<Rule> {
-        let code = self.rule_code;
-        let rule = RULE_CODES.iter().find(|known| known.1 == code);
-        rule.map(|&(rule, _)| rule).ok_or_else(|| {
-            Error::argument(format!("rule {code} is not supported"))
-                .fix("choose 0 (freestyle), 1 (exactly five) or 4 (renju)")
+    /// The best move that is not blocked. The manager sees each depth on the way.
+    fn search(&mut self, position: &Gomoku, lines: Option<usize>) -> Result<Cell> {
+        // A blocked move counts as known to lose, so that the search leaves it out.
+        let mut query = Query::best(lines.unwrap_or(1));
+        for cell in position.playable() {
+            if self.blocked.contains(&Point::of(cell, position.size())) {
+                query
+                    .known
+                    .push(Variation::new(-score::INFINITY, vec![cell]));
+            }
+        }
+        let allowed = |found: &Variations<Cell>| {
+            let mut found = found.clone();
+            found.lines.retain(|line| !query.is_known(line));
+            found
+        };
+
+        let thinking = Thinking::new(self.engine.scale()?, position.size(), &self.info);
+        let settings = self.settings();
+        let mut show =
+            |found: &Variations<Cell>| thinking.show(&allowed(found), &mut self.connection);
+        if lines.is_none() && query.known.is_empty() {
+            return self.engine.go(&settings, show);
+        }
+        let found = allowed(&self.engine.analyze_query(&settings, &query, &mut show)?);
+        let best = found.lines.first().map(|line| line.moves[0]);
+        best.ok_or_else(|| Error::argument("every move is blocked").fix("send yxblockreset"))
+    }
+
+    /// Answers `SWAP2BOARD`, whose lines are the stones placed so far.
+    fn swap2_board(&mut self) -> Reply {
+        let points = self.read_block()?;
+        let size = self.stones()?.size;
+        let placed = self.swap2(Stones::read_opening(size, &points)?)?;
+        Ok(match placed.is_empty() {
+            true => "SWAP".to_owned(),
+            false => Vec::from_iter(placed.iter().map(Point::to_string)).join(" "),
         })
     }
 
-    pub(super) fn begin_game(&mut self) {
-        self.time_left = self.game_time.filter(|time| !time.is_zero());
-    }
-
-    /// Keeps count for a manager that sends no `time_left`.
-    pub(super) fn spend(&mut self, time: Duration) {
-        if let Some(left) = &mut self.time_left {
-            *left = left.saturating_sub(time + FIXED_MARGIN);
+    /// Takes its turn in Swap2 after these stones, of which the last is the opponent's. It returns
+    /// the stones that it places, and keeps the board that they leave.
+    pub(super) fn swap2(&mut self, stones: Stones) -> Result<Vec<Point>> {
+        let count = stones.placed.len();
+        if Swap2::at(count).is_none() || !stones.alternate() {
+            let error = Error::argument(format!("Swap2 has no turn with these stones ({count})"));
+            return Err(error.fix("send 0, 3 or 5, in the order in which they were placed"));
         }
+        self.set_up(&stones)?;
+        let cells = self.engine.swap2(&self.settings(), &mut self.stream)?;
+        self.info.spend(self.received.elapsed());
+
+        // Whatever it has done, the opponent's is the next move that it can hear of.
+        let size = stones.size.into();
+        self.stones = Some(stones.followed_by(&cells).ending_with(Owner::Own));
+        Ok(Vec::from_iter(
+            cells.iter().map(|&cell| Point::of(cell, size)),
+        ))
     }
-
-    /// The time to think about the next move, which is never more than the player's `own_time`.
-    pub(super) fn budget(&self, own_time: Option<Duration>) -> Duration {
-        let limits = self.turn_time.map(without_margin).into_iter();
-        let turn = limits.chain(own_time).min().unwrap_or(DEFAULT_TURN_TIME);
-        let share = |left| without_margin(left / MOVES_TO_GO);
-        self.time_left.map_or(turn, |left| turn.min(share(left)))
-    }
 }
 
-fn without_margin(time: Duration) -> Duration {
-    let margin = MAX_MARGIN.min(FIXED_MARGIN + time / MARGIN_DIVISOR);
-    time.saturating_sub(margin)
-}
-
-fn parse_number(text: &str) -> Result<i128> {
-    text.parse()
-        .map_err(|_| Error::argument(format!("`{}` is not a whole number", excerpt(text))))
-}
-
-/// Reads a time in milliseconds, clamped to the protocol's range.
-fn parse_millis(text: &str) -> Result<Duration> {
-    let millis = parse_number(text)?.clamp(0, i32::MAX.into());
-    Ok(Duration::from_millis(millis as u64))
+/// What the manager's lines do to a search in progress.
+///
+/// An `INFO` that arrives together with the request for a move is meant for the moves after it.
+fn interrupts(info: &ManagerInfo) -> Interrupts {
+    let follows_clock = info.follows_clock();
+    let mut is_yixin = info.options.is_yixin;
+    // When the last command that may have begun a search arrived, and whether anything came later.
+    let mut arrived = Instant::now();
+    let mut is_later = false;
+    Box::new(move |line| {
+        is_later |= line.wait.is_some();
+        let (command, argument) = split_command(&line.text);
+        let (key, value) = split_command(argument);
+        is_yixin |= command == "YXSHOWINFO";
+        let interrupt = match command.as_str() {
+            "END" => Interrupt::Quit,
+            "YXSTOP" => Interrupt::Stop,
+            // Yixin-Board begins a new game without stopping the search of the old one.
+            "START" if is_yixin && is_later && arrived.elapsed() >= SILENCE => Interrupt::Stop,
+            "INFO" if follows_clock && is_later && key == "TIMEOUT_TURN" => parse_millis(value)
+                .map_or(Interrupt::None, |time| {
+                    Interrupt::StopAt(arrived + without_margin(time))
+                }),
+            _ => Interrupt::None,
+        };
+        if command != "INFO" && command != "YXHASHCLEAR" {
+            arrived = Instant::now();
+            is_later = false;
+        }
+        interrupt
+    })
 }

@@ -1,6 +1,9 @@
 //! Outside engines as players: the manager's side of the conversation.
 
-use super::{RULE_CODES, split_command};
+use super::{
+    RULE_CODES,
+    reply::{EngineReply, leading_points},
+};
 use crate::{
     Error, ErrorKind, Result,
     core::{
@@ -21,18 +24,15 @@ use std::{
 };
 
 /// The `INFO` keys that say what is played, and under which limits.
-const OWN_KEYS: [&str; 6] = [
+const OWN_KEYS: [&str; 7] = [
     "timeout_turn",
     "timeout_match",
     "time_left",
+    "time_increment",
     "max_memory",
     "game_type",
     "rule",
 ];
-const MORE_START_TIME: &str = "if it needs longer to load, allow more --start-time in pit, rank and \
-                               tune, or name it anywhere as 'engine:start-time=20s COMMAND'";
-/// How many characters of an `ERROR` or `UNKNOWN` are quoted.
-const QUOTED_LENGTH: usize = 200;
 
 /// Starts the engine that a player names as `engine:COMMAND` once, so that one that cannot start is
 /// an error before any game.
@@ -92,15 +92,10 @@ impl Manager {
     fn start_process(&self, command: &Arc<EngineCommand>) -> Result<Process> {
         let mut process = Process::start(command)?;
         let start = format!("START {}", self.start.size());
-        let Err(fault) = self.begin_game(&mut process, &start, command) else {
-            return Ok(process);
-        };
-        let fix = match &fault {
-            Fault::TimedOut(..) => MORE_START_TIME,
-            _ => &format!("check that it supports this board size; {}", fault.advice()),
-        };
-        let problem = format!("asked to {start}, it {}", process.account_of(&fault)?);
-        Err(Error::argument(problem).in_file(&command.name).fix(fix))
+        match self.begin_game(&mut process, &start, command) {
+            Ok(()) => Ok(process),
+            Err(fault) => Err(process.failed_to_start(&start, &fault)),
+        }
     }
 
     /// Sends `START` or `RESTART`, waits for `OK`, and then sends the settings.
@@ -163,50 +158,37 @@ struct GomocupClient {
     times: MoveTimes,
 }
 
+/// What an engine is asked for.
+#[derive(Clone, Copy)]
+enum Question<'a> {
+    /// A move, which the stopper can hurry.
+    Move(Option<&'a Stopper>),
+    /// The stones that it places at its turn in Swap2.
+    Swap2,
+}
+
 impl Client<Gomoku> for GomocupClient {
     fn new_game(&mut self) {
         self.board.clear();
     }
 
-    /// The process is put back only on success, so any fault kills it.
     fn go(
         &mut self,
         position: &Gomoku,
         moves: &[Cell],
         limit: Limit,
-        _stopper: Option<&Stopper>,
+        stopper: Option<&Stopper>,
     ) -> Result<Cell> {
-        let time = engine_clock(limit);
-        let mut process = match self.process.take() {
-            Some(process) if !self.board.is_empty() && self.is_one_behind(moves) => process,
-            old => {
-                self.board.clear();
-                self.manager.empty_process(old, &self.command)?
-            }
-        };
-        process.send(&self.request(position, moves, time));
-        let answer = self.wait_for_move(&process, time);
-        process.check_log()?;
+        let cell = self.ask(Question::Move(stopper), position, moves, limit)?[0];
+        self.board = [moves, &[cell]].concat();
+        Ok(cell)
+    }
 
-        let Manager { pool, pause, .. } = &*self.manager;
-        match answer.and_then(|point| legal_cell(point, position)) {
-            Ok(cell) => {
-                pool.has_played.store(true, Relaxed);
-                process.is_used = true;
-                process.ready_at = Instant::now() + pause.get();
-                self.process = Some(process);
-                self.board = [moves, &[cell]].concat();
-                Ok(cell)
-            }
-            // An engine that was still busy with its last move may have lost part of the request,
-            // and refused the rest. A new process gets the whole board, and no further chance.
-            Err(Fault::Refused(_)) if process.is_used => {
-                pause.note_lost_request();
-                drop(process);
-                self.go(position, moves, limit, None)
-            }
-            Err(fault) => Err(pool.blame(&self.command, &process.account_of(&fault)?, &fault)),
-        }
+    /// The protocol does not say what an engine's board is afterwards, so it gets a new one both
+    /// for this turn and for the next.
+    fn swap2(&mut self, position: &Gomoku, moves: &[Cell], limit: Limit) -> Result<Vec<Cell>> {
+        self.board.clear();
+        self.ask(Question::Swap2, position, moves, limit)
     }
 
     fn times(&self) -> MoveTimes {
@@ -215,30 +197,97 @@ impl Client<Gomoku> for GomocupClient {
 }
 
 impl GomocupClient {
+    /// The legal stones with which the engine answers, of which a move has exactly one. The process
+    /// is put back only on success, so any fault kills it.
+    fn ask(
+        &mut self,
+        question: Question<'_>,
+        position: &Gomoku,
+        moves: &[Cell],
+        limit: Limit,
+    ) -> Result<Vec<Cell>> {
+        let mut process = match self.process.take() {
+            Some(process) if !self.board.is_empty() && self.is_one_behind(moves) => process,
+            old => {
+                self.board.clear();
+                self.manager.empty_process(old, &self.command)?
+            }
+        };
+        let request = self.request(question, position, moves);
+        process.send(&[self.info(limit), request].concat());
+        let answer = self.wait_for_answer(question, &process, limit);
+        process.check_log()?;
+
+        let Manager { pool, pause, .. } = &*self.manager;
+        match answer.and_then(|points| legal_cells(&points, position)) {
+            Ok(cells) => {
+                pool.has_played.store(true, Relaxed);
+                process.is_used = true;
+                process.ready_at = Instant::now() + pause.get();
+                self.process = Some(process);
+                Ok(cells)
+            }
+            // An engine that was still busy with its last move may have lost part of the request,
+            // and refused the rest. A new process gets the whole board, and no further chance.
+            Err(Fault::Refused(_)) if process.is_used => {
+                pause.note_lost_request();
+                drop(process);
+                self.ask(question, position, moves, limit)
+            }
+            Err(Fault::Refused(line)) if matches!(question, Question::Swap2) => {
+                let error = Error::argument(format!("asked for SWAP2BOARD, it answered {line:?}"));
+                let fix = "choose an engine that knows Swap2, or leave out --opening-rule";
+                Err(error.in_file(&self.command.name).fix(fix))
+            }
+            Err(fault) => Err(pool.blame(&self.command, &process.account_of(&fault)?, &fault)),
+        }
+    }
+
     /// Whether the engine's board lacks only the last of these moves.
     fn is_one_behind(&self, moves: &[Cell]) -> bool {
         moves.len() == self.board.len() + 1 && moves.starts_with(&self.board)
     }
 
-    /// The lines that bring the engine's board up to date, and make it move within `time`.
-    fn request(&self, position: &Gomoku, moves: &[Cell], time: Duration) -> Vec<String> {
-        let point = |cell| Point::of(cell, self.manager.start.size());
-        let mut request = Vec::new();
+    /// The `INFO` lines that go before a request.
+    fn info(&self, limit: Limit) -> Vec<String> {
+        let time = engine_clock(limit).as_millis();
+        let mut lines = Vec::new();
         // A process may play each game with other values, so they come with its first request.
         if self.board.is_empty() {
             let info = self.command.info.iter();
-            request.extend(info.map(|(name, value)| format!("INFO {name} {value}")));
+            lines.extend(info.map(|(name, value)| format!("INFO {name} {value}")));
+            if let Limit::Clock { increment, .. } = limit {
+                lines.push(format!("INFO timeout_match {time}"));
+                lines.push(format!("INFO time_increment {}", increment.as_millis()));
+            }
         }
-        request.push(format!("INFO timeout_turn {}", time.as_millis()));
         // The largest value means no limit. Engines take zero to mean that their time is up.
-        request.push(format!("INFO time_left {}", i32::MAX));
+        let time_left = match limit {
+            Limit::Clock { .. } => time,
+            _ => i32::MAX as u128,
+        };
+        lines.push(format!("INFO timeout_turn {time}"));
+        lines.push(format!("INFO time_left {time_left}"));
+        lines
+    }
+
+    /// The lines that bring the engine's board up to date, and make it answer.
+    fn request(&self, question: Question<'_>, position: &Gomoku, moves: &[Cell]) -> Vec<String> {
+        let point = |cell| Point::of(cell, self.manager.start.size());
         // A record may set stones up before its first move.
         let stones = position.stones().map(|(cell, _)| cell);
         let set_up: Vec<Cell> = stones.filter(|cell| !moves.contains(cell)).collect();
         let knows_set_up = set_up.is_empty() || !self.board.is_empty();
-        match moves.last() {
-            None if knows_set_up => request.push("BEGIN".to_owned()),
-            Some(&last) if knows_set_up && self.is_one_behind(moves) => {
+
+        let mut request = Vec::new();
+        match (question, moves.last()) {
+            (Question::Swap2, _) => {
+                request.push("SWAP2BOARD".to_owned());
+                request.extend(moves.iter().map(|&cell| point(cell).to_string()));
+                request.push("DONE".to_owned());
+            }
+            (_, None) if knows_set_up => request.push("BEGIN".to_owned()),
+            (_, Some(&last)) if knows_set_up && self.is_one_behind(moves) => {
                 request.push(format!("TURN {}", point(last)))
             }
             _ => {
@@ -254,17 +303,32 @@ impl GomocupClient {
         request
     }
 
-    /// Waits for a move. A `SUGGEST` is confirmed with `PLAY`, which the engine then answers with
-    /// the move. A refusal may be the answer to an `INFO`, so it is a fault only if no move follows.
-    fn wait_for_move(&mut self, process: &Process, time: Duration) -> Result<Point, Fault> {
+    /// Waits for the points of an answer. A `SUGGEST` is confirmed with `PLAY`, which the engine
+    /// then answers with the move. A refusal may be the answer to an `INFO`, so it is a fault only if
+    /// no move follows. But Swap2 is optional, and most engines refuse it.
+    fn wait_for_answer(
+        &mut self,
+        question: Question<'_>,
+        process: &Process,
+        limit: Limit,
+    ) -> Result<Vec<Point>, Fault> {
+        let (is_swap2, stopper) = match question {
+            Question::Move(stopper) => (false, stopper),
+            Question::Swap2 => (true, None),
+        };
+        let time = engine_clock(limit);
         let stopwatch = Stopwatch::start();
         let mut refusal = None;
-        let answer = process.wait_for(time + self.command.options.time_margin, |line| {
+        let patience = time + self.command.options.time_margin;
+        let answer = process.wait_or_stop(patience, stopper, "YXSTOP", |line| {
             match EngineReply::of(line)? {
-                EngineReply::Move(point) => return Some(point),
+                EngineReply::Swap if is_swap2 => return Some(Ok(Vec::new())),
+                EngineReply::Move(_) if is_swap2 => return Some(Ok(leading_points(line))),
+                EngineReply::Refusal(line) if is_swap2 => return Some(Err(Fault::Refused(line))),
+                EngineReply::Move(point) => return Some(Ok(vec![point])),
                 EngineReply::Suggestion(point) => process.send(&[format!("PLAY {point}")]),
                 EngineReply::Refusal(line) => refusal = Some(line),
-                EngineReply::Ok => {}
+                EngineReply::Ok | EngineReply::Swap => {}
             }
             None
         });
@@ -275,9 +339,11 @@ impl GomocupClient {
             }
         }
         if matches!(answer, Ok(_) | Err(Fault::TimedOut(..))) {
-            self.times.add_move(stopwatch.elapsed(), Some(time));
+            // On a game clock no single move can overrun.
+            let clock = (!matches!(limit, Limit::Clock { .. })).then_some(time);
+            self.times.add_move(stopwatch.elapsed(), clock);
         }
-        answer
+        answer?
     }
 }
 
@@ -289,15 +355,21 @@ impl Drop for GomocupClient {
     }
 }
 
-fn legal_cell(point: Point, position: &Gomoku) -> Result<Cell, Fault> {
-    let illegal = |error: Error| {
-        let message = error.to_string();
-        let reason = message.lines().next().unwrap_or_default();
-        Fault::Illegal(format!("{point} ({reason})"))
-    };
-    let cell = point.cell(position.size()).map_err(illegal)?;
-    position.check(cell).map_err(illegal)?;
-    Ok(cell)
+/// The cells of these points, if they can be played in turn.
+fn legal_cells(points: &[Point], position: &Gomoku) -> Result<Vec<Cell>, Fault> {
+    let mut position = position.clone();
+    let mut cells = Vec::new();
+    for point in points {
+        let illegal = |error: Error| {
+            let message = error.to_string();
+            let reason = message.lines().next().unwrap_or_default();
+            Fault::Illegal(format!("{point} ({reason})"))
+        };
+        let cell = point.cell(position.size()).map_err(illegal)?;
+        position.play(cell).map_err(illegal)?;
+        cells.push(cell);
+    }
+    Ok(cells)
 }
 
 /// How many milliseconds a command is held back after an engine's move.
@@ -328,62 +400,9 @@ impl MovePause {
     }
 }
 
-/// What an engine's line means.
-enum EngineReply {
-    Ok,
-    Move(Point),
-    /// A move that the engine makes only when it is told to `PLAY` it.
-    Suggestion(Point),
-    /// An `ERROR` or `UNKNOWN` line.
-    Refusal(String),
-}
-
-impl EngineReply {
-    /// Any other line, such as `MESSAGE` and `DEBUG`, means nothing.
-    fn of(line: &str) -> Option<Self> {
-        let (word, rest) = split_command(line);
-        match word.trim_end_matches(':') {
-            "OK" => Some(Self::Ok),
-            "ERROR" | "UNKNOWN" => Some(Self::Refusal(format!("{line:.QUOTED_LENGTH$}"))),
-            "SUGGEST" => leading_point(rest).map(Self::Suggestion),
-            _ => leading_point(line).map(Self::Move),
-        }
-    }
-}
-
-/// The `x,y` with which a text begins. Some engines put their score after it.
-fn leading_point(text: &str) -> Option<Point> {
-    let (x, rest) = text.split_once(',')?;
-    let is_separator = |c: char| c.is_whitespace() || c == ',' || c == ';';
-    let y = rest.trim_start().split(is_separator).next()?;
-    Point::parse(&format!("{x},{y}"))
-}
-
-/// The moves in an engine's output.
-#[cfg(any(test, fuzzing))]
-pub(crate) fn moves_in_replies(output: &[u8]) -> Vec<Point> {
-    let lines = crate::core::text::read_lines(output);
-    let moves = lines.filter_map(|line| match EngineReply::of(&line.text)? {
-        EngineReply::Move(point) | EngineReply::Suggestion(point) => Some(point),
-        _ => None,
-    });
-    moves.collect()
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
-
-    #[test]
-    fn a_move_may_be_followed_by_text_but_not_preceded() {
-        let moves = |text: &str| moves_in_replies(text.as_bytes());
-        for text in ["7,8", " 7 , 8 ", "7,8 eval=3", "7,8,1", "suggest 7,8\tx"] {
-            assert_eq!(moves(text), [Point { x: 7, y: 8 }], "{text}");
-        }
-        for text in ["MESSAGE 7,8", "7,8k nodes", "7,", "7 8", "ERROR 7,8"] {
-            assert_eq!(moves(text), [], "{text}");
-        }
-    }
 
     #[test]
     fn refusals_raise_it_once_and_lost_requests_up_to_a_limit() {

@@ -1,16 +1,20 @@
-//! The Gomocup protocol from both ends: evoku as an engine, and outside engines as players. See
-//! `docs/engines.md`.
+//! The Gomocup protocol from both ends: evoku as an engine, also under Yixin-Board, and outside
+//! engines as players. See `docs/engines.md`.
 
 mod brain;
 mod client;
+mod info;
+mod reply;
 mod stones;
 #[cfg(test)]
 mod tests;
+mod thinking;
+mod yixin;
 
-pub(crate) use brain::Brain;
+pub(crate) use brain::{BrainOptions, serve};
 pub(crate) use client::launch_engine;
 #[cfg(any(test, fuzzing))]
-pub(crate) use client::moves_in_replies;
+pub(crate) use reply::moves_in_replies;
 
 use crate::games::gomoku::rules::Rule;
 

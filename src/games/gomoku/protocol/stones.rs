@@ -13,6 +13,15 @@ pub(super) enum Owner {
     Opponent,
 }
 
+impl Owner {
+    fn other(self) -> Self {
+        match self {
+            Self::Own => Self::Opponent,
+            Self::Opponent => Self::Own,
+        }
+    }
+}
+
 #[derive(Clone)]
 pub(super) struct Stones {
     pub size: u8,
@@ -41,12 +50,41 @@ impl Stones {
         })
     }
 
-    /// Reads the lines of `SWAP2BOARD`, whose stones alternate between these owners.
-    pub(super) fn read_opening(size: u8, points: &[String], owners: [Owner; 2]) -> Result<Self> {
-        let mut stones = points.iter().zip(owners.into_iter().cycle());
-        stones.try_fold(Self::empty(size), |stones, (point, owner)| {
-            stones.with(point, owner)
-        })
+    /// Reads the lines of `SWAP2BOARD`. The stones alternate, and the last is the opponent's.
+    pub(super) fn read_opening(size: u8, points: &[String]) -> Result<Self> {
+        let mut stones = Self::empty(size);
+        for point in points {
+            let owner = stones.next_owner();
+            stones = stones.with(point, owner)?;
+        }
+        Ok(stones.ending_with(Owner::Opponent))
+    }
+
+    /// Adds stones on these empty cells, for each owner in turn.
+    pub(super) fn followed_by(mut self, cells: &[Cell]) -> Self {
+        for &cell in cells {
+            self.placed.push((cell, self.next_owner()));
+        }
+        self
+    }
+
+    fn next_owner(&self) -> Owner {
+        self.placed.last().map_or(Owner::Own, |last| last.1.other())
+    }
+
+    /// Whether the owners took turns.
+    pub(super) fn alternate(&self) -> bool {
+        self.placed.windows(2).all(|pair| pair[0].1 != pair[1].1)
+    }
+
+    /// If the stones alternate, has the owners change sides where that makes the last one `last`'s.
+    pub(super) fn ending_with(mut self, last: Owner) -> Self {
+        if self.alternate() && self.next_owner() == last {
+            for (_, owner) in &mut self.placed {
+                *owner = owner.other();
+            }
+        }
+        self
     }
 
     /// Adds a stone at `point`, which is written `x,y`.
@@ -80,12 +118,35 @@ impl Stones {
 
     /// The position with the brain to move.
     pub(super) fn position(&self, empty: &Gomoku) -> Result<Gomoku> {
-        let own_side = self.own_side();
-        let stones = self.placed.iter().map(|&(cell, owner)| match owner {
-            Owner::Own => (cell, own_side),
-            Owner::Opponent => (cell, !own_side),
-        });
-        empty.with_stones(&Vec::from_iter(stones), own_side)
+        self.first(self.placed.len(), self.own_side(), empty)
+    }
+
+    /// A start, and moves that lead from there to that position. The moves are the last stones, as
+    /// far back as they alternate.
+    pub(super) fn game(&self, empty: &Gomoku) -> Result<(Gomoku, Vec<Cell>)> {
+        let mut count = self.placed.len();
+        let mut mover = Owner::Own;
+        while count > 0 && self.placed[count - 1].1 != mover {
+            count -= 1;
+            mover = mover.other();
+        }
+        let start = self.first(count, self.side_of(mover), empty)?;
+        let moves = self.placed[count..].iter().map(|&(cell, _)| cell);
+        Ok((start, moves.collect()))
+    }
+
+    /// The position of the first `count` stones.
+    fn first(&self, count: usize, side_to_move: Side, empty: &Gomoku) -> Result<Gomoku> {
+        let stones = self.placed[..count].iter();
+        let stones = stones.map(|&(cell, owner)| (cell, self.side_of(owner)));
+        empty.with_stones(&Vec::from_iter(stones), side_to_move)
+    }
+
+    fn side_of(&self, owner: Owner) -> Side {
+        match owner {
+            Owner::Own => self.own_side(),
+            Owner::Opponent => !self.own_side(),
+        }
     }
 
     /// The brain's colour, given that it is to move. Black moves when the counts are equal, and

@@ -1,27 +1,71 @@
 //! The brain, as a manager sees it.
 
-use super::{
-    RULE_CODES,
-    brain::{ABOUT, Brain, ManagerInfo},
-    stones::Stones,
-};
+use super::{BrainOptions, RULE_CODES, brain::ABOUT, info::ManagerInfo, serve, stones::Stones};
 use crate::{
-    core::{game::properties::seeded, search::Limit, spec::Source, text::MAX_LINE_LENGTH},
-    games::gomoku::{
-        rules::{Gomoku, Point},
-        spec,
+    core::{
+        game::properties::seeded,
+        search::{Limit, Settings},
+        spec::Source,
+        text::MAX_LINE_LENGTH,
     },
+    games::gomoku::rules::{Gomoku, Point},
 };
 use proptest::prelude::*;
-use std::time::Duration;
+use std::{io::Cursor, time::Duration};
 
-/// The lines with which the classic player answers `input`.
-fn replies_within(limit: Limit, input: &[u8]) -> Vec<String> {
+/// Every line that the classic player writes in answer to `input`.
+fn output_within(limit: Option<Limit>, input: &[u8]) -> Vec<String> {
+    output_of(&Source::HandWritten("classic".into()), limit, input)
+}
+
+fn output_of(player: &Source, limit: Option<Limit>, input: &[u8]) -> Vec<String> {
+    let input = Box::new(Cursor::new(input.to_vec()));
     let mut output = Vec::new();
-    let brain = Brain::new(spec(), Source::HandWritten("classic".into()), Some(limit)).unwrap();
-    brain.serve(input, &mut output).unwrap();
+    serve(player, BrainOptions::new(limit), input, &mut output).unwrap();
     let output = String::from_utf8(output).unwrap();
     output.lines().map(str::to_owned).collect()
+}
+
+/// The same without its messages.
+fn replies_within(limit: Limit, input: &[u8]) -> Vec<String> {
+    let mut lines = output_within(Some(limit), input);
+    lines.retain(|line| !line.starts_with("MESSAGE "));
+    lines
+}
+
+/// Plays the manager's side of a transcript, in which `>` begins its lines (separated by `|`) and
+/// `<` the brain's. Each of those must come in turn, and only messages may come between them. A `*`
+/// stands for any other word, and a line may go on after its pattern.
+#[track_caller]
+fn check_transcript(transcript: &str) {
+    let lines_after = |mark| {
+        let lines = transcript.lines().map(str::trim);
+        lines.filter_map(move |line| line.strip_prefix(mark))
+    };
+    let input = Vec::from_iter(lines_after("> "))
+        .join("|")
+        .replace('|', "\r\n");
+    let output = output_within(None, input.as_bytes());
+
+    let mut patterns = lines_after("< ").peekable();
+    for line in &output {
+        let fits = |pattern: &&str| {
+            let mut words = line.split(' ');
+            let fits = |wanted| {
+                words
+                    .next()
+                    .is_some_and(|word| wanted == word || (wanted == "*" && word != "MESSAGE"))
+            };
+            pattern.split(' ').all(fits)
+        };
+        let is_expected = patterns.next_if(fits).is_some() || line.starts_with("MESSAGE ");
+        assert!(
+            is_expected,
+            "{line} for {:?} in {output:#?}",
+            patterns.peek()
+        );
+    }
+    assert_eq!(patterns.next(), None, "{output:#?}");
 }
 
 fn first_word(reply: &str) -> &str {
@@ -97,42 +141,152 @@ fn the_rule_decides_whether_six_win() {
 }
 
 #[test]
-fn swap2_takes_the_better_colour() {
-    let replies = replies_to(
-        "START 15|SWAP2BOARD|DONE|\
-         SWAP2BOARD|7,7|0,0|8,7|DONE|\
-         SWAP2BOARD|0,0|7,7|14,0|8,7|0,14|DONE",
+fn gomocup_transcript() {
+    check_transcript(
+        "> ABOUT|INFO max_memory 50000000|INFO max_node 400|START 15
+         < name=\"evoku\",
+         < OK
+         > INFO timeout_match 0|INFO time_left 2147483647|TURN 7,7
+         < MESSAGE depth 2 ev * n * n/ms * tm * pv *
+         < MESSAGE depth 3
+         < *
+         > RESTART|INFO thread_num 2|INFO pondering 1
+         < OK
+         > BOARD|5,5,1|0,0,2|6,5,1|0,2,2|7,5,1|4,5,2|8,5,1|0,4,2|DONE
+         < MESSAGE depth * ev +M1 n * n/ms * tm * pv 9,5
+         < 9,5
+         > TURN 0,6
+         < MESSAGE the game is over
+         < *
+         > RESTART|INFO thread_num 1|SWAP2BOARD|7,7|0,0|8,7|DONE
+         < OK
+         < SWAP
+         > TURN 0,14|TAKEBACK 0,14
+         < *
+         < OK
+         > SWAP2BOARD|DONE
+         < * * *
+         > SWAP2BOARD|7,7|DONE|SWAP2BOARD|7,7|7,7|8,8|DONE
+         < ERROR Swap2 has no turn
+         < ERROR 7,7 is taken
+         > INFO rule 2|BEGIN|END|ABOUT
+         < ERROR INFO rule: rule 2 is not supported;",
     );
-    assert_eq!(replies[1].split(' ').filter_map(Point::parse).count(), 3);
-    assert_eq!(replies[2], "SWAP");
-    assert!(Point::parse(&replies[3]).is_some());
 }
 
 #[test]
-fn the_budget_fits_the_turn_and_the_game() {
-    let millis = Duration::from_millis;
-    let mut clock = ManagerInfo::default();
-    clock.apply("timeout_turn 100");
-    clock.apply("timeout_match 0");
-    clock.apply("time_left 0");
-    assert!((millis(90)..millis(98)).contains(&clock.budget(None)));
-    assert_eq!(clock.budget(Some(millis(20))), millis(20));
+fn yixin_transcript() {
+    // The window sends the row first, so its 5,9 is j10.
+    check_transcript(
+        "> info show_detail 1|yxshowinfo|START 15 15
+         < MESSAGE INFO MAX_THREAD_NUM *
+         < MESSAGE INFO MAX_HASH_SIZE 20
+         < OK
+         > INFO max_node 400|INFO timeout_match 100000000|INFO time_left 100000000
+         > INFO timeout_turn 2000000|INFO max_depth 225|INFO caution_factor 2|INFO hash_size 1024
+         > INFO rule 2|yxquerydatabaseall|7,7|done|yxstop|yxhashclear
+         > start 15 15|yxboard|7,7,1|0,0,2|7,8,1|0,2,2|8,9,1|0,4,2|9,9,1|0,6,2|done|yxshowforbid
+         < OK
+         < FORBID 0709.
+         > INFO rule 0|yxshowforbid
+         < FORBID .
+         > yxboard|5,5,2|5,4,1|5,6,2|0,0,1|5,7,2|0,2,1|5,8,2|done|yxnbest 3
+         < MESSAGE depth 2 multipv 1 ev * n * n/ms * tm * pv j10
+         < MESSAGE depth 2 multipv 3 ev -M2
+         < MESSAGE REALTIME LOSE *
+         < MESSAGE REALTIME BEST 5,9
+         < 5,9
+         > yxblock|5,4|done|board|5,5,1|0,0,2|5,6,1|0,2,2|5,7,1|0,4,2|5,8,1|0,6,2|done
+         < 5,9
+         > yxblockundo|5,4|done|yxblock|5,9|done|takeback 5,9|yxnbest 1
+         < OK
+         < 5,4
+         > yxnbest 2
+         < ERROR the game is over;
+         > yxblockreset|yxblockpathreset|yxsoosorvstep2|7,7|done|hello
+         < UNKNOWN command yxsoosorvstep2
+         < UNKNOWN command HELLO
+         > yxswap2step1
+         < MESSAGE SWAP2 MOVE1 * *
+         < MESSAGE SWAP2 MOVE3 * *
+         > yxboard|7,7,2|0,0,1|8,7,2|done|yxswap2step2|yxswap2step3
+         < MESSAGE SWAP2 SWAP1 YES
+         < ERROR this turn of Swap2 follows 5 stones;
+         > yxboard|0,0,2|7,7,1|14,0,2|8,7,1|0,14,2|done|yxswap2step3|yxbalancetwo 0
+         < MESSAGE SWAP2 SWAP2 NO
+         < *
+         < *",
+    );
+}
 
-    clock.apply("timeout_match 1000");
-    for _ in 0..200 {
-        clock.spend(clock.budget(None));
-    }
-    assert_eq!(clock.budget(None), Duration::ZERO);
-    clock.begin_game();
-    assert!((millis(30)..millis(70)).contains(&clock.budget(None)));
+#[test]
+fn a_stop_ends_the_searches_before_it_and_no_others() {
+    let input = "START 15\nINFO timeout_turn 2000000\nTURN 7,7\nyxstop\n\
+                 RESTART\nINFO max_depth 5\nTURN 7,7\n";
+    let output = output_within(None, input.as_bytes());
+    let [.., last_depth, last_move] = output.as_slice() else {
+        panic!("{output:?}");
+    };
+    assert!(last_depth.starts_with("MESSAGE depth 5 "), "{output:?}");
+    assert!(Point::parse(last_move).is_some());
+}
+
+#[test]
+fn swap2_has_three_answers() {
+    let answers = |boards: &[&str]| {
+        let mut input = "START 15\n".to_owned();
+        for stones in boards {
+            input += &format!("SWAP2BOARD {stones} DONE ").replace(' ', "\n");
+        }
+        let champion = Source::Champion("champion".into());
+        output_of(&champion, Some(Limit::Nodes(8000)), input.as_bytes()).split_off(1)
+    };
+    let count = |answer: &String| answer.split(' ').filter_map(Point::parse).count();
+    let choices = answers(&["7,7 0,0 8,7", "0,0 7,7 14,14", "0,0 7,7 14,0 8,7 0,14"]);
+    assert_eq!(choices[0], "SWAP");
+    assert_eq!([count(&choices[1]), count(&choices[2])], [1, 1]);
+
+    // Its own proposals differ, and some are so level that it would rather not choose.
+    let proposals = answers(&[""; 12]);
+    assert!(proposals.iter().all(|proposal| count(proposal) == 3));
+    assert!(proposals.windows(2).all(|pair| pair[0] != pair[1]));
+    assert_eq!(proposals[..2], answers(&[""; 2]));
+    let responses = answers(&Vec::from_iter(proposals.iter().map(String::as_str)));
+    assert!(responses.iter().any(|it| count(it) == 2), "{responses:?}");
+}
+
+#[test]
+fn the_managers_limits_choose_the_search() {
+    let millis = Duration::from_millis;
+    let mut info = ManagerInfo::new(BrainOptions::new(None), Settings::depth(2));
+    let mut settings_after = |lines: &str| {
+        lines.split('|').for_each(|line| info.apply(line));
+        info.settings(Duration::ZERO)
+    };
+    let turn = Duration::from_micros(191_000);
+    let per_move = settings_after("timeout_turn 200|timeout_match 0|time_left 0");
+    assert_eq!(per_move, Settings::move_time(turn));
+    assert_eq!(settings_after("timeout_match 900000"), per_move);
+
+    let scarce = settings_after("time_left 1004|time_increment 20");
+    assert_eq!(
+        scarce,
+        Settings::clock(millis(1000), millis(20)).with_move_cap(turn)
+    );
+    assert_eq!(settings_after("timeout_turn 0"), Settings::depth(2));
+
+    let large = settings_after("thread_num 3|max_memory 367001600");
+    assert_eq!((large.threads, large.memory), (3, (338 << 20) / 5 * 4));
+    assert_eq!(settings_after("hash_size 99999999999").memory, 1 << 30);
 }
 
 /// One line of input: mostly a command, valid or nearly so, and sometimes random bytes.
 fn command() -> impl Strategy<Value = Vec<u8>> {
     let text = prop_oneof![
         "(START|RECTSTART 5,) [4-7]|RESTART|BEGIN|BOARD|SWAP2BOARD|DONE|DONE|ABOUT",
+        "yx(board|block|blockundo|nbest [0-9]|stop|showinfo|showforbid|swap2step[1-3]|balancetwo)",
         "(TURN|TAKEBACK|PLAY|) [0-5],[0-5](,[1-3])?",
-        "INFO (rule|timeout_turn|timeout_match|time_left|max_memory) -?([0145]|[0-9]{1,40})",
+        "INFO (rule|timeout_turn|timeout_match|time_left|max_memory|show_detail) -?([0145]|[0-9]{1,40})",
     ];
     let noise = prop::collection::vec(any::<u8>(), 0..20);
     prop_oneof![9 => text.prop_map(String::into_bytes), 1 => noise]
@@ -148,7 +302,7 @@ proptest! {
 
         for reply in replies_within(Limit::Nodes(50), &input) {
             let word = first_word(&reply);
-            let is_keyword = ["OK", "ERROR", "UNKNOWN", "SWAP"].contains(&word);
+            let is_keyword = ["OK", "ERROR", "UNKNOWN", "SWAP", "FORBID"].contains(&word);
             let is_move = Point::parse(word).is_some();
             prop_assert!(is_keyword || is_move || reply == ABOUT, "{reply}");
             prop_assert!(!reply.contains(char::is_control), "{reply}");

@@ -1,0 +1,239 @@
+//! What a manager says with `INFO`: the rule, the clocks and other limits.
+
+use super::{BrainOptions, RULE_CODES, split_command};
+use crate::{
+    Error, Result,
+    core::{
+        error::excerpt,
+        search::{Limit, Settings},
+    },
+    games::gomoku::rules::Rule,
+};
+use std::time::Duration;
+
+/// What the process needs besides its tables.
+const BASE_MEMORY: usize = 12 << 20;
+/// The time for a move when neither the manager nor the player sets any limit.
+const DEFAULT_TURN_TIME: Duration = Duration::from_secs(1);
+/// The protocol's longest time, which stands for no limit.
+const ENDLESS: Duration = Duration::from_millis(i32::MAX as u64);
+/// The safety margin for the pipes and the scheduler is
+/// `min(FIXED_MARGIN + time / MARGIN_DIVISOR, MAX_MARGIN)`.
+const FIXED_MARGIN: Duration = Duration::from_millis(4);
+const MARGIN_DIVISOR: u32 = 40;
+const MAX_MARGIN: Duration = Duration::from_millis(200);
+/// Yixin-Board's value of `INFO rule` for renju. At Gomocup it means a continuous game.
+const YIXIN_RENJU: i64 = 2;
+
+/// Each limit is `None` until it is known.
+pub(super) struct ManagerInfo {
+    pub options: BrainOptions,
+    /// The game's plain search, with the threads and the memory that are allowed.
+    usual: Settings,
+    turn_time: Option<Duration>,
+    /// The time for a whole game. Zero means no limit.
+    game_time: Option<Duration>,
+    /// What remains of the game's time, if that is limited.
+    time_left: Option<Duration>,
+    /// What each move adds to that.
+    increment: Duration,
+    most_nodes: Option<u64>,
+    most_depth: Option<u8>,
+    /// Whether to think on the opponent's time.
+    pub ponders: bool,
+    /// Whether to mark moves on Yixin-Board's board during a search.
+    pub shows_marks: bool,
+    /// The last value of `INFO rule`, which need not be a supported one.
+    rule_code: i64,
+    /// The errors of `INFO` commands, by key. The manager does not listen while it sends `INFO`,
+    /// so they wait for the next command that has a reply.
+    unreported: Vec<(String, Error)>,
+}
+
+impl ManagerInfo {
+    pub(super) fn new(options: BrainOptions, usual: Settings) -> Self {
+        // A player's own game clock serves until the manager gives one.
+        let (game_time, increment) = match options.limit {
+            Some(Limit::Clock {
+                remaining,
+                increment,
+            }) => (Some(remaining), increment),
+            _ => (None, Duration::ZERO),
+        };
+        Self {
+            options,
+            usual: usual.with_threads(options.threads),
+            turn_time: None,
+            game_time,
+            time_left: game_time,
+            increment,
+            most_nodes: None,
+            most_depth: None,
+            ponders: false,
+            shows_marks: false,
+            rule_code: 0,
+            unreported: Vec::new(),
+        }
+    }
+
+    /// Applies the text after `INFO`. A good value cancels an earlier error of the same key.
+    pub(super) fn apply(&mut self, text: &str) {
+        let (key, value) = split_command(text);
+        let key = key.to_ascii_lowercase();
+        self.unreported.retain(|(earlier, _)| *earlier != key);
+        if let Err(error) = self.set(&key, value) {
+            let error = error.at(format!("INFO {key}"));
+            self.unreported.push((key, error));
+        }
+    }
+
+    fn set(&mut self, key: &str, value: &str) -> Result<()> {
+        match key {
+            "timeout_turn" => self.turn_time = Some(parse_millis(value)?),
+            "timeout_match" => {
+                self.game_time = Some(parse_millis(value)?);
+                self.begin_game();
+            }
+            "time_left" => {
+                // Some managers send zero throughout a game that has no limit.
+                let time = parse_millis(value)?;
+                let is_unlimited = time.is_zero() && self.game_time == Some(Duration::ZERO);
+                self.time_left = (!is_unlimited && time != ENDLESS).then_some(time);
+            }
+            "rule" => {
+                self.rule_code = parse_number(value)?.try_into().unwrap_or(i64::MAX);
+                self.rule()?;
+            }
+            "max_memory" => {
+                let bytes = parse_limit(value)?.unwrap_or(usize::MAX);
+                // The solver takes up to a quarter as much again as the table.
+                self.allow_table(bytes.saturating_sub(BASE_MEMORY) / 5 * 4);
+                if bytes < BASE_MEMORY {
+                    return Err(Error::argument("this is too little")
+                        .fix(format!("allow {BASE_MEMORY} bytes")));
+                }
+            }
+
+            // The rest are Yixin's, and other managers send some of them too.
+            "time_increment" => self.increment = parse_millis(value)?,
+            "max_node" => self.most_nodes = parse_limit(value)?.map(|nodes| nodes as u64),
+            "max_depth" => {
+                self.most_depth = parse_limit(value)?.and_then(|depth| depth.try_into().ok());
+            }
+            "thread_num" => self.usual = self.usual.with_threads(parse_limit(value)?.unwrap_or(1)),
+            "hash_size" => {
+                let kilobytes = parse_limit(value)?.unwrap_or(0);
+                self.allow_table(kilobytes.saturating_mul(1 << 10));
+            }
+            "pondering" => self.ponders = parse_number(value)? != 0,
+            "show_detail" => self.shows_marks = parse_number(value)? & 1 != 0,
+            // The protocol lets an engine ignore the keys that it has no use for.
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn allow_table(&mut self, bytes: usize) {
+        self.usual = self.usual.with_memory(bytes.min(self.options.most_memory));
+    }
+
+    /// Fails with the first of the waiting errors, if there are any, and forgets them all.
+    pub(super) fn report(&mut self) -> Result<()> {
+        let first = self.unreported.drain(..).next();
+        first.map_or(Ok(()), |(_, error)| Err(error))
+    }
+
+    pub(super) fn rule(&self) -> Result<Rule> {
+        let code = self.rule_code;
+        if code == YIXIN_RENJU && self.options.is_yixin {
+            return Ok(Rule::Renju);
+        }
+        let rule = RULE_CODES.iter().find(|known| known.1 == code);
+        rule.map(|&(rule, _)| rule).ok_or_else(|| {
+            Error::argument(format!("rule {code} is not supported"))
+                .fix("choose 0 (freestyle), 1 (exactly five) or 4 (renju)")
+        })
+    }
+
+    pub(super) fn begin_game(&mut self) {
+        self.time_left = self.game_time.filter(|time| !time.is_zero());
+    }
+
+    /// Keeps count for a manager that sends no `time_left`.
+    pub(super) fn spend(&mut self, time: Duration) {
+        if let Some(left) = &mut self.time_left {
+            *left = left.saturating_sub(time + FIXED_MARGIN) + self.increment;
+        }
+    }
+
+    /// Whether the manager's limits count. A player's own depth or nodes override them.
+    pub(super) fn follows_clock(&self) -> bool {
+        self.options.limit.is_none_or(Limit::is_timed)
+    }
+
+    /// The search for a move on which `spent` has passed already.
+    pub(super) fn settings(&self, spent: Duration) -> Settings {
+        let with_limit = |limit| Settings {
+            limit,
+            ..self.usual
+        };
+        let own_time = match self.options.limit {
+            Some(Limit::Time(time)) => Some(time),
+            Some(limit) if !limit.is_timed() => return with_limit(limit),
+            _ => None,
+        };
+        let turn_times = self
+            .turn_time
+            .map(without_margin)
+            .into_iter()
+            .chain(own_time);
+        let turn = turn_times.min().map(|time| time.saturating_sub(spent));
+        let clock = self.time_left.map(|left| Limit::Clock {
+            remaining: left.saturating_sub(spent + FIXED_MARGIN),
+            increment: self.increment,
+        });
+        let share = clock.and_then(Limit::usual_time);
+        let shortest = turn.into_iter().chain(share).min();
+
+        let (limit, cap) = match (self.most_nodes, clock, shortest) {
+            // With no time at all, the search is a plain one.
+            _ if turn == Some(Duration::ZERO) => return self.usual,
+            (Some(nodes), ..) => (Limit::Nodes(nodes), shortest),
+            // Where the game's time is what is scarce, the search shares it out.
+            (None, Some(clock), _) if shortest != turn => (clock, turn),
+            (None, _, Some(time)) => (Limit::Time(time), None),
+            _ if self.most_depth.is_some() => (Settings::infinite().limit, None),
+            _ => (Limit::Time(DEFAULT_TURN_TIME), None),
+        };
+        let mut settings = with_limit(limit);
+        if let Some(time) = cap {
+            settings = settings.with_move_cap(time);
+        }
+        if let Some(depth) = self.most_depth {
+            settings = settings.with_depth_cap(depth);
+        }
+        settings
+    }
+}
+
+pub(super) fn without_margin(time: Duration) -> Duration {
+    let margin = MAX_MARGIN.min(FIXED_MARGIN + time / MARGIN_DIVISOR);
+    time.saturating_sub(margin)
+}
+
+pub(super) fn parse_number(text: &str) -> Result<i128> {
+    text.parse()
+        .map_err(|_| Error::argument(format!("`{}` is not a whole number", excerpt(text))))
+}
+
+/// Reads a number of things. Zero, a negative number and a vast one set no limit.
+fn parse_limit(text: &str) -> Result<Option<usize>> {
+    let count = isize::try_from(parse_number(text)?).ok();
+    Ok(count.filter(|&count| count > 0).map(isize::unsigned_abs))
+}
+
+/// Reads a time in milliseconds, clamped to the protocol's range.
+pub(super) fn parse_millis(text: &str) -> Result<Duration> {
+    let millis = parse_number(text)?.clamp(0, i32::MAX.into());
+    Ok(Duration::from_millis(millis as u64))
+}
