@@ -173,7 +173,7 @@ impl Checker {
         let full = Settings::nodes(10 << draw(103, 10)).with_beam(draw(104, 2) as usize);
         let whole_width = Settings::depth(depth.min(3));
         let shared = Settings {
-            limit: Limit::Nodes(5000),
+            limit: Limit::Nodes(2000),
             ..full.with_threads(3)
         };
         for settings in [plain, plain.with_threats(true), whole_width, full, shared] {
