@@ -221,7 +221,7 @@ pub fn web(bytes: &[u8]) -> bool {
     for mut request in bytes.split(|&byte| byte == FORM_FEED) {
         // A poll waits and the others search, which would leave no time to fuzz.
         let text = String::from_utf8_lossy(request);
-        let slow = ["after", "/hint", "/standing", "/review"];
+        let slow = ["after", "/hint", "/search", "/standing", "/review"];
         if slow.iter().any(|word| text.contains(word)) {
             continue;
         }

@@ -85,6 +85,55 @@ fn a_game_is_won_taken_back_saved_and_loaded() {
 }
 
 #[test]
+fn swap2_is_played_from_either_seat() {
+    let scratch = Scratch::new();
+    let options = "classic --level 1 --opening-rule swap2";
+    let lines = "h8\nBlack\nundo\nwhite\nundo\ntwo\na1\no15\nsave game\n";
+    let Printed { stdout, stderr } = play(&scratch, &format!("{options} --side second"), lines);
+    assert_contains(&stderr, "choose black or white or two");
+    for news in [
+        "Your opponent places ",
+        "Human takes Black. You are Black.\nWhite plays ",
+        "Human takes White. You are White.",
+        "Human places two more stones.",
+        "classic, level 1 takes ",
+    ] {
+        assert_contains(&stdout, news);
+    }
+    let record = scratch.text("game.sgf");
+    assert_eq!(
+        record.contains("PW[Human]"),
+        stdout.contains("level 1 takes Black")
+    );
+
+    // Nobody would take White against these stones.
+    let opened = play(&scratch, "--level 4 --opening-rule swap2", "h8\na1\nh9\n");
+    assert_contains(&opened.stdout, "takes Black. You are White.");
+    scratch.refuses("play --game othello --opening-rule swap2", "--opening-rule");
+}
+
+#[test]
+fn a_game_on_a_clock_shows_it_and_is_lost_on_time() {
+    let scratch = Scratch::new();
+    let options = "--game tictactoe --clock 1h+1m --threads 2 --thinking";
+    let Printed { stdout, stderr } = play(&scratch, options, "b2\nundo\nthinking\nb2\n");
+    assert_eq!(stdout.matches("[you 60:00, opponent 60:00]").count(), 2);
+    assert_eq!(stdout.matches("O plays").count(), 2);
+    assert_contains(&stderr, " nodes ");
+    assert!(!stderr.contains("warning"), "{stderr}");
+
+    // No search is as quick as this.
+    let lost = play(&scratch, "classic --clock 0.00001ms", "h8\nh9\nsave lost\n");
+    assert_contains(&lost.stdout, "Black wins: White ran out of time.");
+    assert_contains(&lost.stderr, "the game is over");
+    assert_contains(&scratch.text("lost.sgf"), "RE[B+T]");
+
+    let idle = play(&scratch, "--game tictactoe --threads 2", "b2\n");
+    assert_contains(&idle.stderr, "--threads has no effect");
+    assert!(!idle.stderr.contains(" nodes "), "{}", idle.stderr);
+}
+
+#[test]
 fn each_level_beats_the_one_below() {
     let scratch = Scratch::new();
     for pair in [

@@ -1,43 +1,44 @@
 //! `evoku play`: a game against a player, in the terminal or the browser.
 
+mod prompt;
+mod terminal;
+
 use super::{
-    board, input, interrupt,
+    input, interrupt,
     options::{GameOptions, parse_level, parse_side},
     output,
 };
 use crate::{
     Error, Result,
     app::{
-        play::{LiveGame, PEOPLE, Seat, levels, takes_level},
+        play::{LiveGame, PEOPLE, Seat, Terms, levels, takes_level},
         web::{PERSON, PlayPage, Server},
     },
     core::{
-        error::{excerpt, printable},
-        game::{Game, Notation, Side, moves_of},
+        arena::Clock,
+        engine::OpeningRule,
+        game::{Notation, Side},
         players::PlayerSpec,
         position::Position,
         record_files::RecordFile,
         registry::Registry,
-        search::{Level, Limit},
+        search::{Level, Limit, MAX_THREADS},
         spec::Source,
-        store::atomic,
     },
 };
+use clap::value_parser;
 use std::{
     hash::{BuildHasher, RandomState},
     io::{self, IsTerminal},
-    path::{Path, PathBuf},
+    path::PathBuf,
     sync::Arc,
+    thread,
 };
-
-const COMMANDS: [&str; 8] = [
-    "undo", "hint", "moves", "save", "load", "new", "help", "quit",
-];
-const HELP: &str = "Type a move, or undo, hint, moves, save FILE, load FILE, new, help or quit.";
 
 #[derive(clap::Args)]
 #[command(
     after_help = "Examples:\n  evoku play\n  evoku play RUN --level 5 --side second\n  \
+                  evoku play --clock 5m+3s --opening-rule swap2\n  \
                   evoku play --game draughts --web\n  evoku play RUN --web --also RUN:10"
 )]
 pub(super) struct Args {
@@ -47,11 +48,26 @@ pub(super) struct Args {
     #[command(flatten)]
     game: GameOptions,
     #[arg(long, value_name = "1..5", value_parser = parse_level)]
-    #[arg(help = describe_levels("How well it plays [default: 3]"))]
+    #[arg(help = describe_levels("How well it plays [default: 3, or with --clock its best]"))]
     level: Option<Level>,
-    /// Your side: first, second, black, white, x or o [default: first]
+    /// Your side: first, second, black, white, x or o; under Swap2, first opens [default: first]
     #[arg(long, visible_alias = "colour", alias = "color")]
     side: Option<String>,
+    /// Each side's time for the game, and what each move adds, such as 5m+3s
+    #[arg(long, value_name = "T+T", value_parser = Clock::parse)]
+    clock: Option<Clock>,
+    /// How a game of gomoku opens: free or swap2
+    #[arg(long, value_name = "RULE", default_value = "free", value_parser = OpeningRule::parse)]
+    opening_rule: OpeningRule,
+    /// Threads for a player on a clock or a time, and for the page's analysis [default: every core]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..=MAX_THREADS as i64))]
+    threads: Option<u16>,
+    /// The most megabytes for the table of each such search [default: 256]
+    #[arg(long, value_name = "MB", value_parser = value_parser!(u32).range(1..=1 << 20))]
+    hash: Option<u32>,
+    /// Show the player's depth, score, nodes and variation as it thinks
+    #[arg(long, conflicts_with = "web")]
+    thinking: bool,
     /// Go on from an SGF, PSQ, PDN, PGN, GGF, WTHOR or text record
     #[arg(long, value_name = "FILE")]
     load: Option<PathBuf>,
@@ -91,16 +107,19 @@ pub(super) fn run(args: Args, registry: &Registry) -> Result<()> {
     let record = args.load.as_deref().map(open).transpose()?;
 
     let start = choose_game(registry, &args, &player, record.as_ref())?;
+    start.info().check_opening_rule(args.opening_rule)?;
     let side = choose_side(&args, &start)?;
-    let level = choose_level(&args, &mut player)?;
+    let terms = choose_terms(&args, &player)?;
+    let level = choose_level(&args, &mut player, terms.clock.is_some())?;
 
     let mut seats = PEOPLE;
     seats[(!side).index()] = Seat::Machine(player.clone(), level);
     let record = record.map(|file| file.replay(&start)).transpose()?;
     let seed = args.seed.unwrap_or_else(|| RandomState::new().hash_one(()));
-    let game = LiveGame::new(&start, record, seats, seed)?;
+    let game = LiveGame::new(&start, record, seats, seed)?.with_terms(terms)?;
+    warn_of_idle_flags(&args, &game, &game.seats[(!side).index()]);
     if !args.web {
-        return play_in_terminal(registry, game, side);
+        return terminal::play(registry, game, args.thinking);
     }
 
     let players = players_on_offer(registry, player, &args.also)?;
@@ -141,6 +160,11 @@ fn choose_side(args: &Args, start: &Position) -> Result<Side> {
     let read = |name: &str| parse_side(name, [first, second], &start.setup().game);
     match &args.side {
         Some(name) => read(name).map_err(|error| error.at("--side")),
+        None if is_interactive(args) && args.opening_rule == OpeningRule::Swap2 => ask(
+            "Your turn: first, who places three stones, or second",
+            "first",
+            read,
+        ),
         None if is_interactive(args) => {
             let question = format!("Your side: {first}, who moves first, or {second}");
             ask(&question, first, read)
@@ -149,22 +173,65 @@ fn choose_side(args: &Args, start: &Position) -> Result<Side> {
     }
 }
 
-/// The level of the opponent's seat. A level in the player's name moves to the seat, so that the
-/// page can choose another.
-fn choose_level(args: &Args, player: &mut PlayerSpec) -> Result<Level> {
+/// A clock in the player's name is the user's too, unless `--clock` gives the user another.
+fn choose_terms(args: &Args, player: &PlayerSpec) -> Result<Terms> {
+    let cores = || thread::available_parallelism().map_or(1, usize::from);
+    let mut terms = Terms {
+        clock: args.clock.or(player.limit.and_then(Clock::of)),
+        opening_rule: args.opening_rule,
+        threads: args.threads.map_or_else(cores, usize::from),
+        ..Terms::default()
+    };
+    if let Some(megabytes) = args.hash {
+        terms.memory = (megabytes as usize).saturating_mul(1 << 20);
+    }
+    Ok(terms)
+}
+
+fn warn_of_idle_flags(args: &Args, game: &LiveGame, opponent: &Seat) {
+    if args.opening_rule == OpeningRule::Swap2 && game.opening_task().is_none() {
+        output::warn("--opening-rule has no effect on a game that has begun");
+    }
+    let is_evoku =
+        |player: &PlayerSpec| !matches!(player.source, Source::Random | Source::Engine(_));
+    let searches = opponent.player().is_some_and(is_evoku);
+    let is_timed = opponent
+        .limit(game.terms().clock)
+        .is_some_and(Limit::is_timed);
+    for (flag, is_given) in [
+        ("--threads", args.threads.is_some()),
+        ("--hash", args.hash.is_some()),
+    ] {
+        if is_given && !(args.web || searches && is_timed) {
+            output::warn(format_args!(
+                "{flag} has no effect, as it is for evoku's search on a clock or a time"
+            ));
+        }
+    }
+    if args.thinking && !searches {
+        output::warn("--thinking has no effect, as it is for evoku's own search");
+    }
+}
+
+/// The level of the opponent's seat, unless it is to think by the clock. A level in the player's
+/// name moves to the seat, so that the page can choose another.
+fn choose_level(args: &Args, player: &mut PlayerSpec, has_clock: bool) -> Result<Option<Level>> {
     if args.level.is_some() && !takes_level(player) {
         output::warn(format_args!("--level has no effect on {}", player.label));
     }
     if let Some(Limit::Level(level)) = player.limit {
         player.limit = None;
-        return Ok(level);
+        return Ok(Some(level));
+    }
+    if has_clock {
+        return Ok(args.level);
     }
     if args.level.is_none() && is_interactive(args) && takes_level(player) {
         output::result(describe_levels("How well your opponent plays:"))?;
         let usual = Level::USUAL.number().to_string();
-        return ask("Level: 1 to 5", &usual, parse_level);
+        return ask("Level: 1 to 5", &usual, parse_level).map(Some);
     }
-    Ok(args.level.unwrap_or(Level::USUAL))
+    Ok(args.level.or(Some(Level::USUAL)))
 }
 
 /// Asks until `read` accepts the answer. An empty answer stands for `default`.
@@ -195,7 +262,7 @@ fn players_on_offer(
     let mut players: Vec<PlayerSpec> = Vec::new();
     for player in [Ok(first)].into_iter().chain(others) {
         let mut player = player?;
-        // Levels are all that the page can ask for, and they bound its thinking time.
+        // Levels and the clock are all that the page can ask for.
         if let Some(Limit::Level(level)) = player.limit {
             player.name += &format!("@level{}", level.number());
         } else if player.limit.is_some() {
@@ -216,190 +283,4 @@ fn players_on_offer(
         }
     }
     Ok(players)
-}
-
-/// A game in the terminal: show the board, read a line, do what it says.
-struct Terminal<'a> {
-    registry: &'a Registry,
-    game: LiveGame,
-    /// The user's side.
-    side: Side,
-    /// The files that this game has written, and so may write again.
-    saved: Vec<PathBuf>,
-}
-
-fn play_in_terminal(registry: &Registry, game: LiveGame, side: Side) -> Result<()> {
-    let seat = &game.seats[(!side).index()];
-    let mut opponent = printable(&seat.label());
-    if let Some(strength) = seat.strength() {
-        opponent += &format!(" ({strength})");
-    }
-    let title = game.position().title();
-    let colour = game.position().side_names()[side.index()];
-    output::result(format_args!(
-        "{title}: you are {colour} against {opponent}.\n{HELP}"
-    ))?;
-
-    let mut terminal = Terminal {
-        registry,
-        game,
-        side,
-        saved: Vec::new(),
-    };
-    terminal.play_until_users_turn()?;
-    while let Some(line) = input::line(&terminal.prompt())? {
-        match line.to_lowercase().as_str() {
-            "" => continue,
-            "quit" | "exit" | "q" => break,
-            _ => {}
-        }
-        match terminal.execute(&line) {
-            Ok(Some(reply)) => output::result(reply)?,
-            Ok(None) => terminal.play_until_users_turn()?,
-            Err(error) => output::note(error),
-        }
-    }
-    Ok(())
-}
-
-/// An error that suggests the command one typing slip away from `word`, if there is one.
-fn mistyped(word: &str) -> Option<Error> {
-    let is_near = |command: &&str| strsim::damerau_levenshtein(command, word) <= 1;
-    let near = COMMANDS.into_iter().find(is_near)?;
-    let error = Error::argument(format!("`{}` is not understood here", excerpt(word)));
-    Some(error.fix(format!("did you mean {near}?")))
-}
-
-impl Terminal<'_> {
-    /// Carries out a command or else a move. Returns its reply, or `None` if the position changes.
-    fn execute(&mut self, line: &str) -> Result<Option<String>> {
-        let (word, rest) = line.split_once(char::is_whitespace).unwrap_or((line, ""));
-        let command = word.to_lowercase();
-        let argument = rest.trim().trim_matches(['"', '\'']);
-        let position = self.game.position();
-        let write = |mv| position.write_move(mv);
-        match (command.as_str(), argument) {
-            ("help" | "?", "") => return Ok(Some(HELP.to_owned())),
-            ("hint" | "moves", "") if position.outcome().is_some() => {
-                return Ok(Some("The game is over.".to_owned()));
-            }
-            ("hint", "") => {
-                let hint = self.game.hint().map_or("none".to_owned(), write);
-                return Ok(Some(format!("Hint: {hint}")));
-            }
-            ("moves", "") => {
-                let moves: Vec<String> = moves_of(position).into_iter().map(write).collect();
-                return Ok(Some(moves.join(" ")));
-            }
-            ("save" | "load", "") => {
-                return Err(Error::argument("which file?").fix(format!("write {command} FILE")));
-            }
-            ("save", name) => return self.save(name).map(Some),
-            ("load", name) => self.replace(self.load(name)?),
-            ("new", "") => {
-                let (seats, seed) = (self.game.seats.clone(), self.game.seed.wrapping_add(1));
-                self.replace(LiveGame::new(&self.game.usual_start, None, seats, seed)?);
-            }
-            ("undo" | "u", "") => match self.game.undo_ply() {
-                Some(ply) => self.game.go_back_to(ply),
-                None => return Err(Error::argument("you have no move to take back")),
-            },
-            _ => match self.game.read_move(line) {
-                Ok(mv) => self.game.play(mv),
-                Err(error) => return Err(mistyped(&command).unwrap_or(error)),
-            },
-        }
-        Ok(None)
-    }
-
-    fn replace(&mut self, game: LiveGame) {
-        self.game = game;
-        self.saved.clear();
-    }
-
-    /// Plays whatever needs no choice of the user's, and shows where that leaves the game.
-    fn play_until_users_turn(&mut self) -> Result<()> {
-        while self.game.is_machines_turn() || self.game.forced_pass().is_some() {
-            let mv = self.game.automatic_move()?;
-            let position = self.game.position();
-            let mover = position.side_names()[position.side_to_move().index()];
-            output::result(match self.game.forced_pass() {
-                Some(_) => format!("{mover} has no move, and passes."),
-                None => format!("{mover} plays {}.", position.write_move(mv)),
-            })?;
-            self.game.play(mv);
-        }
-
-        let position = self.game.position();
-        let mut lines = board::draw_game(&self.game, self.side);
-        if let Some(counts) = self.game.piece_counts() {
-            let [first, second] = position.side_names();
-            lines.push(format!("{first} {}, {second} {}", counts[0], counts[1]));
-        }
-        if let Some(mut result) = self.game.result() {
-            if let Some(reason) = position.end_reason() {
-                result += &format!(": {reason}");
-            }
-            lines.push(format!("{result}. Type new, undo, save FILE or quit."));
-        }
-        output::result(format_args!("\n{}\n", lines.join("\n")))
-    }
-
-    fn prompt(&self) -> String {
-        let position = self.game.position();
-        let colour = position.side_names()[self.side.index()];
-        let legal = moves_of(position);
-        match legal.get(legal.len() / 2) {
-            Some(&example) if self.game.record().moves.len() < 2 => {
-                format!("{colour}, as in {}> ", position.write_move(example))
-            }
-            Some(_) => format!("{colour}> "),
-            None => "> ".to_owned(),
-        }
-    }
-
-    /// The path of a record, with the game's usual extension if `name` has none.
-    fn path(&self, name: &str) -> PathBuf {
-        let path = Path::new(name);
-        let usual_extension = self.game.position().usual_record_extension();
-        let extension = path.extension().unwrap_or(usual_extension.as_ref());
-        path.with_extension(extension)
-    }
-
-    fn save(&mut self, name: &str) -> Result<String> {
-        let path = self.path(name);
-        let start = &self.game.usual_start;
-        let extension = self.registry.record_extension_for(&path, start)?;
-        if !start.can_record_setup(extension) && !self.game.began_as_usual() {
-            let error =
-                Error::argument("this format cannot hold the position that this game began from");
-            let mut formats = start.info().record_formats.iter();
-            let able = formats.find(|format| format.holds_setup);
-            let extension = able.map_or(extension, |format| format.extension);
-            let fix = format!("end the name in .{extension}");
-            return Err(error.in_file(path).fix(fix));
-        }
-        if path.symlink_metadata().is_ok() && !self.saved.contains(&path) {
-            let error = Error::argument("this file exists already");
-            return Err(error.in_file(path).fix("choose another name"));
-        }
-        atomic::write(&path, self.game.write_file(extension).as_bytes())?;
-        self.saved.push(path.clone());
-        Ok(format!("Saved {}.", output::shell_path(&path)))
-    }
-
-    /// The game in a record, on the record's own board and between the present players.
-    fn load(&self, name: &str) -> Result<LiveGame> {
-        let mut file = RecordFile::open(self.registry, &self.path(name), 1)?;
-        // The game that is being played says what a doubtful file holds.
-        file.is_game_stated = true;
-        let setup = file.setup_over(self.registry, self.game.position().setup().clone())?;
-        let start = self.registry.start(&setup)?;
-        let seats = self.game.seats.clone();
-        let game = LiveGame::new(&start, Some(file.replay(&start)?), seats, self.game.seed)?;
-        if let Some(note) = file.note(&start) {
-            output::warn(note);
-        }
-        Ok(game)
-    }
 }

@@ -1,115 +1,68 @@
-//! One game among people and players, move by move, for the terminal and the page, with what an
-//! evaluator says of it: a hint, a heat map, and who is ahead.
+//! One game among people and players, move by move, for the terminal and the page.
+//!
+//! This file holds the moves and the record. `machines` has the players' engines, `clocks` and
+//! `swap2` the terms that a game may be played under, and `advice` what an evaluator says of it.
 
+mod advice;
+mod clocks;
+mod machines;
+mod swap2;
 #[cfg(test)]
 mod tests;
 
+pub(crate) use advice::{STANDING_NODES, Standing};
+pub(crate) use machines::{PEOPLE, Seat, levels, takes_level};
+pub(crate) use swap2::Choice;
+
 use crate::{
-    Error, ErrorKind, Result,
+    Error, Result,
     core::{
-        engine::{Engine, engine_clock},
+        arena::Clock,
+        engine::OpeningRule,
         error::excerpt,
         game::{
             Game, Look, MoveIndex, Notation, Outcome, Side, moves_of, notation::square_of_cell,
-            urgency::Urgency,
         },
-        parallel::lock,
-        players::PlayerSpec,
         position::Position,
-        record::Record,
-        search::{Evaluation, Level, Limit, Query, Settings},
-        spec::Source,
+        record::{Record, Termination},
+        search::{Limit, Settings},
     },
 };
-use std::sync::{Arc, Mutex};
+use clocks::Clocks;
+use machines::SharedEngine;
+use std::time::Duration;
 
-/// The budget for saying who is ahead. It is spent after every move, and must not hold up the game.
-pub(crate) const STANDING_NODES: u64 = 5_000;
-/// The seats of a game with no machine.
-pub(crate) const PEOPLE: [Seat; 2] = [Seat::Person, Seat::Person];
-
-/// Every level, the weakest first.
-pub(crate) fn levels() -> impl Iterator<Item = Level> {
-    (1..=Level::HIGHEST.number()).filter_map(Level::new)
+/// How a game is played, apart from who plays it.
+#[derive(Clone, Copy)]
+pub(crate) struct Terms {
+    /// What each side's clock starts with.
+    pub clock: Option<Clock>,
+    pub opening_rule: OpeningRule,
+    /// The threads of a search that is limited by time.
+    pub threads: usize,
+    /// The most bytes for the table of such a search.
+    pub memory: usize,
 }
 
-/// Whether a choice of level changes how it plays.
-pub(crate) fn takes_level(player: &PlayerSpec) -> bool {
-    player.limit.is_none() && !matches!(player.source, Source::Random | Source::Engine(_))
-}
-
-/// Who plays a side.
-#[derive(Clone)]
-pub(crate) enum Seat {
-    Person,
-    /// A player, and the level at which it plays unless it has a limit of its own.
-    Machine(PlayerSpec, Level),
-}
-
-impl Seat {
-    pub(crate) fn is_person(&self) -> bool {
-        matches!(self, Self::Person)
-    }
-
-    /// The player in it, and the limit of that player's search.
-    pub(crate) fn machine(&self) -> Option<(&PlayerSpec, Limit)> {
-        match self {
-            Self::Person => None,
-            Self::Machine(player, level) => {
-                Some((player, player.limit.unwrap_or(Limit::Level(*level))))
-            }
-        }
-    }
-
-    /// The name for a record or a page.
-    pub(crate) fn label(&self) -> String {
-        match self {
-            Self::Person => "Human".to_owned(),
-            Self::Machine(player, level) if takes_level(player) => {
-                format!("{}, {level}", player.name)
-            }
-            Self::Machine(player, _) => player.name.clone(),
-        }
-    }
-
-    /// What bounds its strength, in words, where its label does not say.
-    pub(crate) fn strength(&self) -> Option<String> {
-        let (player, limit) = self.machine()?;
-        match (&player.source, limit) {
-            (Source::Random, _) => Some("every move at random".to_owned()),
-            (Source::Engine(_), _) => Some(format!("{:?} a move", engine_clock(limit))),
-            (_, Limit::Level(level)) => Some(level.description()),
-            _ => None,
+impl Default for Terms {
+    fn default() -> Self {
+        Self {
+            clock: None,
+            opening_rule: OpeningRule::Free,
+            threads: 1,
+            memory: 256 << 20,
         }
     }
 }
 
-/// A player that has an evaluator, with a new engine at the game's present position.
-pub(crate) struct Adviser {
-    pub name: String,
-    pub source: Source,
-    pub engine: Engine<Position>,
-}
-
-/// What a position is worth to the first side.
-#[derive(serde::Serialize)]
-pub(crate) struct Standing {
-    /// In the units of [`Evaluation::number`].
-    score: f64,
-    win_chance: Option<f64>,
-}
-
-impl Standing {
-    /// An evaluation that was made for `side`.
-    pub(crate) fn new(evaluation: Evaluation, side: Side) -> Self {
-        let mut score = evaluation.number();
-        let mut win_chance = evaluation.win_chance;
-        if side == Side::Second {
-            score = -score;
-            win_chance = win_chance.map(|chance| 1.0 - chance);
-        }
-        Self { score, win_chance }
-    }
+/// All that one side does at once. Outside Swap2's opening, that is one move.
+#[derive(Default)]
+pub(crate) struct Turn {
+    /// It comes before the moves.
+    pub choice: Option<Choice>,
+    pub moves: Vec<MoveIndex>,
+    /// How long it took, unless the clock is not charged for it.
+    time: Option<Duration>,
 }
 
 /// A game among people and players. A clone can search while this one stays free.
@@ -123,10 +76,15 @@ pub(crate) struct LiveGame {
     /// How many of the moves are those of the players that the record names.
     recorded_plies: usize,
     position: Position,
+    /// The first side's and the second's. A choice under Swap2 may exchange them.
     pub seats: [Seat; 2],
     pub seed: u64,
-    /// Each machine's engine, which keeps its table from move to move. Clones share them.
-    engines: Arc<Mutex<[Option<Engine<Position>>; 2]>>,
+    engines: [SharedEngine; 2],
+    terms: Terms,
+    clocks: Option<Clocks>,
+    is_lost_on_time: bool,
+    /// The choices that have been made, if the game opens by Swap2.
+    choices: Option<Vec<Choice>>,
 }
 
 /// A result in words, such as `Black wins`.
@@ -153,36 +111,55 @@ impl LiveGame {
             record,
             seats,
             seed,
-            engines: Arc::default(),
+            engines: Default::default(),
+            terms: Terms::default(),
+            clocks: None,
+            is_lost_on_time: false,
+            choices: None,
         };
         // A player that cannot play this game is refused now, and not at its first move.
         game.start_engines()?;
         Ok(game)
     }
 
-    /// Gives each machine an engine, unless it has one.
-    fn start_engines(&self) -> Result<()> {
-        let mut engines = lock(&self.engines);
-        for (engine, seat) in engines.iter_mut().zip(&self.seats) {
-            if let (None, Some((player, _))) = (&engine, seat.machine()) {
-                let started = player.engine(&self.record.start)?;
-                *engine = Some(started.with_seed(self.seed));
-            }
-        }
-        Ok(())
+    /// A game that has just been made, under these terms. Swap2 holds only from an empty board.
+    pub(crate) fn with_terms(mut self, terms: Terms) -> Result<Self> {
+        self.position
+            .info()
+            .check_opening_rule(terms.opening_rule)?;
+        let is_at_start = self.record.moves.is_empty() && self.began_as_usual();
+        self.choices = (terms.opening_rule == OpeningRule::Swap2 && is_at_start).then(Vec::new);
+        self.clocks = terms.clock.map(|clock| Clocks::new(clock, &self.seats));
+        self.terms = terms;
+        Ok(self)
     }
 
-    /// Frees the engines' tables and processes. If the game goes on, it makes new engines.
-    pub(crate) fn drop_engines(&mut self) {
-        self.engines = Arc::default();
+    pub(crate) fn terms(&self) -> Terms {
+        self.terms
     }
 
-    /// The game's usual search, within this limit.
+    /// The game's usual search, within this limit. Only a search on time grows with the machine,
+    /// so that any other gives the same moves everywhere.
     pub(crate) fn settings(&self, limit: Limit) -> Settings {
-        self.position.info().play_defaults.settings(Some(limit))
+        let usual = self.position.info().play_defaults.settings(Some(limit));
+        if !limit.is_timed() {
+            return usual;
+        }
+        usual
+            .with_threads(self.terms.threads)
+            .with_memory(self.terms.memory)
     }
 
-    /// The same moves with other players. A side that stays a person's keeps its name.
+    /// A copy that goes on from an earlier position, with each player on its present side.
+    pub(crate) fn branch_at(&self, ply: usize) -> Self {
+        let mut branch = self.clone();
+        branch.choices = None;
+        branch.drop_engines();
+        branch.go_back_to(ply);
+        branch
+    }
+
+    /// The same moves with other players, under no terms. A side that stays a person's keeps its name.
     pub(crate) fn with_seats(mut self, seats: [Seat; 2]) -> Result<Self> {
         for (side, name) in self.record.names.iter_mut().enumerate() {
             if !(self.seats[side].is_person() && seats[side].is_person()) {
@@ -208,13 +185,14 @@ impl LiveGame {
         start.diagram() == self.usual_start.diagram() && start.side_to_move() == Side::First
     }
 
-    /// Every move so far: the side that made it, and the diagram's cells that it visited. A pass
-    /// visits none.
+    /// Every move so far: the side whose player made it, and the diagram's cells that it visited.
+    /// A pass visits none.
     fn history(&self) -> Vec<(Side, Vec<usize>)> {
         let mut position = self.record.start.clone();
         let mut history = Vec::new();
-        for &mv in &self.record.moves {
-            history.push((position.side_to_move(), position.path(mv)));
+        for (ply, &mv) in self.record.moves.iter().enumerate() {
+            let mover = self.placer_of(ply).unwrap_or(position.side_to_move());
+            history.push((mover, position.path(mv)));
             position.play_unchecked(mv);
         }
         history
@@ -255,12 +233,30 @@ impl LiveGame {
         matches!(diagram.look, Look::Discs | Look::Men).then_some(counts)
     }
 
-    /// How the game has ended on the board, in words.
+    /// How the game has ended, on the board or on the clock.
+    pub(crate) fn outcome(&self) -> Option<Outcome> {
+        let on_time = self.record.result.filter(|_| self.is_lost_on_time);
+        self.position.outcome().or(on_time)
+    }
+
+    /// Why it has ended, where the board does not show it.
+    pub(crate) fn end_reason(&self) -> Option<String> {
+        match self.outcome()? {
+            Outcome::Win(winner) if self.is_lost_on_time => {
+                let loser = self.position.side_names()[(!winner).index()];
+                Some(format!("{loser} ran out of time"))
+            }
+            _ => self.position.end_reason(),
+        }
+    }
+
+    /// The outcome in words.
     pub(crate) fn result(&self) -> Option<String> {
-        let outcome = self.position.outcome()?;
+        let outcome = self.outcome()?;
         let mut result = describe_outcome(outcome, self.position.side_names());
         if let Outcome::Win(side) = outcome
             && self.position.diagram().look == Look::Discs
+            && !self.is_lost_on_time
         {
             let counts = self.piece_counts()?;
             let (won, lost) = (counts[side.index()], counts[(!side).index()]);
@@ -271,13 +267,15 @@ impl LiveGame {
 
     /// The result that the record gives to a game that did not end on the board, in words.
     pub(crate) fn recorded_result(&self) -> Option<String> {
-        if self.position.outcome().is_some() {
+        if self.outcome().is_some() {
             return None;
         }
         let result = describe_outcome(self.record.result?, self.position.side_names());
-        Some(match &self.record.forfeit {
-            Some(reason) => format!("{result} by forfeit: {reason}"),
-            None => result,
+        Some(match (self.record.termination(), &self.record.forfeit) {
+            (Some(Termination::Time), _) => format!("{result} on time"),
+            (Some(Termination::Resignation), _) => format!("{result} by resignation"),
+            (None, Some(reason)) => format!("{result} by forfeit: {reason}"),
+            (None, None) => result,
         })
     }
 
@@ -291,37 +289,36 @@ impl LiveGame {
         record.write_file(extension)
     }
 
+    /// The side whose player must act. In Swap2's opening that need not be the side to move.
+    pub(crate) fn side_to_act(&self) -> Side {
+        let placer = self.placer_of(self.record.moves.len());
+        self.chooser()
+            .or(placer)
+            .unwrap_or(self.position.side_to_move())
+    }
+
     pub(crate) fn is_machines_turn(&self) -> bool {
-        let seat = &self.seats[self.position.side_to_move().index()];
-        self.position.outcome().is_none() && !seat.is_person()
+        self.outcome().is_none() && !self.seats[self.side_to_act().index()].is_person()
     }
 
     /// The pass, when there is nothing else to play.
     pub(crate) fn forced_pass(&self) -> Option<MoveIndex> {
         let first = moves_of(&self.position).first().copied();
-        first.filter(|&mv| self.position.path(mv).is_empty())
+        first.filter(|&mv| self.position.path(mv).is_empty() && self.outcome().is_none())
     }
 
-    /// The move that needs no choice of a person's: a forced pass, or else a machine's move.
-    pub(crate) fn automatic_move(&self) -> Result<MoveIndex> {
-        if let Some(pass) = self.forced_pass() {
-            return Ok(pass);
+    fn require_unfinished(&self) -> Result<()> {
+        if self.outcome().is_some() {
+            return Err(Error::notation("the game is over").fix("undo a move, or start a new game"));
         }
-        self.start_engines()?;
-        let side = self.position.side_to_move().index();
-        let mut engines = lock(&self.engines);
-        let (Some(engine), Some((_, limit))) = (&mut engines[side], self.seats[side].machine())
-        else {
-            return Err(Error::new(ErrorKind::Player, "it is no machine's turn"));
-        };
-        engine.set_position(&self.record.start, &self.record.moves)?;
-        engine.go(&self.settings(limit), |_| {})
+        Ok(())
     }
 
     /// Reads one move as people write it, or says why it cannot be played.
     pub(crate) fn read_move(&self, text: &str) -> Result<MoveIndex> {
-        if self.position.outcome().is_some() {
-            return Err(Error::notation("the game is over").fix("undo a move, or start a new game"));
+        self.require_unfinished()?;
+        if self.chooser().is_some() {
+            return Err(self.ask_for_choice("a choice comes before the next stone"));
         }
         let text = text.trim().to_lowercase();
         let (mv, rest) = self.position.read_move(&text)?;
@@ -332,11 +329,33 @@ impl LiveGame {
         Ok(mv)
     }
 
-    /// Plays a legal move.
+    /// Plays a person's legal move.
     pub(crate) fn play(&mut self, mv: MoveIndex) {
-        self.position.play_unchecked(mv);
-        self.record.moves.push(mv);
+        self.take_persons_turn(None, vec![mv]);
+    }
+
+    fn take_persons_turn(&mut self, choice: Option<Choice>, moves: Vec<MoveIndex>) {
+        let time = self.clocks.as_mut().and_then(Clocks::press);
+        self.take_turn(&Turn {
+            choice,
+            moves,
+            time,
+        });
+    }
+
+    /// Carries out a legal turn, unless it took more time than was left.
+    pub(crate) fn take_turn(&mut self, turn: &Turn) {
         self.forget_recorded_result();
+        if !self.charge_clock(turn.time) {
+            return;
+        }
+        if let Some(choice) = turn.choice {
+            self.push_choice(choice);
+        }
+        for &mv in &turn.moves {
+            self.position.play_unchecked(mv);
+            self.record.moves.push(mv);
+        }
     }
 
     /// Why no legal move begins by visiting these cells, or `None` if one does.
@@ -371,18 +390,30 @@ impl LiveGame {
     /// The ply to which an undo goes back: a person's last choice, or with no person the last move.
     pub(crate) fn undo_ply(&self) -> Option<usize> {
         let has_person = self.seats.iter().any(Seat::is_person);
-        self.history().iter().rposition(|(side, path)| {
+        let last_move = self.history().iter().rposition(|(side, path)| {
             let is_persons_choice = self.seats[side.index()].is_person() && !path.is_empty();
             is_persons_choice || !has_person
-        })
+        });
+        last_move.max(self.ply_of_persons_choice())
     }
 
-    /// Takes back all but the first `ply` moves.
+    /// The ply before the last move that was not a pass, whoever made it.
+    pub(crate) fn ply_before_last_move(&self) -> Option<usize> {
+        self.history()
+            .iter()
+            .rposition(|(_, path)| !path.is_empty())
+    }
+
+    /// Takes back all but the first `ply` moves, and sets the clocks back to that moment.
     pub(crate) fn go_back_to(&mut self, ply: usize) {
         while self.record.moves.len() > ply
             && let Some(mv) = self.record.moves.pop()
         {
             self.position.undo(mv, ());
+        }
+        self.take_back_choices(ply);
+        if let Some(clocks) = &mut self.clocks {
+            clocks.go_back_to(ply);
         }
         self.recorded_plies = self.recorded_plies.min(ply);
         self.record.dealt = self.record.dealt.min(ply);
@@ -392,72 +423,6 @@ impl LiveGame {
     fn forget_recorded_result(&mut self) {
         self.record.result = None;
         self.record.forfeit = None;
-    }
-
-    /// The players in the seats come before the game's own.
-    fn advisers(&self) -> impl Iterator<Item = Adviser> {
-        let game = self.position.info();
-        let seated = self.seats.iter().filter_map(Seat::machine);
-        let seated = seated.map(|(player, _)| (player.name.as_str(), player.source.clone()));
-        let hand_written = game.hand_written.iter().map(String::as_str);
-        let names = game.champions.names().chain(hand_written);
-        let players = seated.chain(names.zip(Source::built_in(game)));
-        players.filter_map(|(name, source)| {
-            Some(Adviser {
-                engine: self.position.analysis_engine(&source).ok()?,
-                name: name.to_owned(),
-                source,
-            })
-        })
-    }
-
-    /// What the first adviser would play at the highest level.
-    pub(crate) fn hint(&self) -> Option<MoveIndex> {
-        let settings = self.settings(Limit::Level(Level::HIGHEST));
-        self.advisers().next()?.engine.go(&settings, |_| {}).ok()
-    }
-
-    /// The moves with the first adviser's ranks before any search: those that win at once, those
-    /// that block, and then the rest. Each group is in the order of rank.
-    pub(crate) fn heat(&self) -> Vec<(MoveIndex, f64, Option<Urgency>)> {
-        let rank = |mut adviser: Adviser| adviser.engine.ranked_moves().ok();
-        let urgent = self.position.urgent_moves();
-        let mut heat = Vec::new();
-        for (mv, value) in self.advisers().next().and_then(rank).unwrap_or_default() {
-            let found = urgent.iter().find(|(other, _)| *other == mv);
-            heat.push((mv, value, found.map(|&(_, urgency)| urgency)));
-        }
-        heat.sort_by_key(|&(_, _, urgency)| (urgency.is_none(), urgency));
-        heat
-    }
-
-    /// The player that says who is ahead, and reviews the game: the first adviser whose scores are
-    /// chances of winning, or else the first of all.
-    pub(crate) fn judge(&self) -> Result<Adviser> {
-        let mut first = None;
-        for mut adviser in self.advisers() {
-            if adviser.engine.scale()?.gives_chance {
-                return Ok(adviser);
-            }
-            first.get_or_insert(adviser);
-        }
-        first.ok_or_else(|| Error::argument("no player of this game has an evaluator"))
-    }
-
-    /// Who is ahead, by the engine that [`Self::judge`] gives.
-    pub(crate) fn standing(&self, engine: &mut Engine<Position>) -> Option<Standing> {
-        let scale = engine.scale().ok()?;
-        if let Some(outcome) = self.position().outcome() {
-            let lead = outcome.sign(Side::First);
-            return Some(Standing {
-                score: f64::from(lead) * Evaluation::WON,
-                win_chance: scale.exact_chance(lead),
-            });
-        }
-
-        let settings = self.settings(Limit::Nodes(STANDING_NODES));
-        let found = engine.score_moves(&settings, &Query::best(1)).ok()?;
-        let evaluation = scale.evaluate(found.lines.first()?.score);
-        Some(Standing::new(evaluation, self.position().side_to_move()))
+        self.is_lost_on_time = false;
     }
 }

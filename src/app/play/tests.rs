@@ -1,9 +1,12 @@
 use super::*;
-use crate::core::{game::urgency::Urgency, record_files::RecordFile, registry::Registry};
+use crate::core::{
+    engine::Stopper, game::urgency::Urgency, record_files::RecordFile, registry::Registry,
+    search::Level,
+};
 
 fn classic_at(level: u8) -> Seat {
     let player = Registry::built_in().player("classic").unwrap();
-    Seat::Machine(player, Level::new(level).unwrap())
+    Seat::Machine(player, Level::new(level))
 }
 
 fn machine() -> Seat {
@@ -16,10 +19,22 @@ fn start(game: &str) -> Position {
 
 fn game_from(start: &Position, seats: [Seat; 2], moves: &str) -> LiveGame {
     let mut game = LiveGame::new(start, None, seats, 1).unwrap();
-    for text in moves.split_whitespace() {
-        game.play(game.read_move(text).unwrap());
-    }
+    enter(&mut game, moves);
     game
+}
+
+/// Makes these moves and choices, as people would.
+fn enter(game: &mut LiveGame, words: &str) {
+    for word in words.split_whitespace() {
+        match game.read_choice(word) {
+            Ok(choice) => game.choose(choice),
+            Err(_) => game.play(game.read_move(word).unwrap()),
+        }
+    }
+}
+
+fn automatic_turn(game: &LiveGame) -> Result<Turn> {
+    game.automatic_turn(Stopper::default(), &mut |_, _| {})
 }
 
 fn game(name: &str, seats: [Seat; 2], moves: &str) -> LiveGame {
@@ -33,7 +48,7 @@ fn machines_finish_every_game_and_its_record_reads_back() {
     for name in registry.games().map(|game| game.name.as_str()) {
         let mut played = game(name, [machine(), machine()], "");
         while played.position().outcome().is_none() {
-            played.play(played.automatic_move().unwrap());
+            played.take_turn(&automatic_turn(&played).unwrap());
         }
         let extension = played.position().usual_record_extension();
         let path = folder.path().join(format!("{name}.{extension}"));
@@ -44,7 +59,7 @@ fn machines_finish_every_game_and_its_record_reads_back() {
         let loaded = LiveGame::new(&start(name), Some(record), PEOPLE, 1).unwrap();
         assert_eq!(loaded.record().moves, played.record().moves);
         assert_eq!(loaded.position().outcome(), played.position().outcome());
-        assert!(played.automatic_move().is_err());
+        assert!(automatic_turn(&played).is_err());
         assert!(played.hint().is_none());
         assert!(played.heat().is_empty());
     }
@@ -54,7 +69,7 @@ fn machines_finish_every_game_and_its_record_reads_back() {
 fn a_machine_keeps_its_table_from_move_to_move() {
     let mut game = game("othello", [classic_at(3), classic_at(3)], "");
     let seat = classic_at(3);
-    let (player, limit) = seat.machine().unwrap();
+    let (player, limit) = (seat.player().unwrap(), seat.limit(None).unwrap());
     let (start, settings) = (start("othello"), game.settings(limit));
     let new_engine = || player.engine(&start).unwrap().with_seed(1);
 
@@ -62,7 +77,7 @@ fn a_machine_keeps_its_table_from_move_to_move() {
     let mut has_table_mattered = false;
     while game.is_machines_turn() {
         // The page searches on a clone.
-        let played = game.clone().automatic_move().unwrap();
+        let played = automatic_turn(&game.clone()).unwrap().moves[0];
         if game.forced_pass().is_none() {
             let side = game.position().side_to_move().index();
             let [with_table, without] = [&mut lasting[side], &mut new_engine()].map(|engine| {
@@ -180,4 +195,130 @@ fn cells_that_begin_no_move_are_explained() {
     assert!(reason(&[(7, 7)]).starts_with("White has no piece on h8"));
     assert!(reason(&[(2, 0), (2, 0)]).contains("each landing square"));
     assert!(game.why_illegal(&[usize::MAX]).is_some());
+}
+
+fn gomoku_under(clock: Option<&str>, opening_rule: OpeningRule, seats: [Seat; 2]) -> LiveGame {
+    let clock = clock.map(|text| Clock::parse(text).unwrap());
+    let terms = Terms {
+        clock,
+        opening_rule,
+        threads: 2,
+        ..Terms::default()
+    };
+    game("gomoku", seats, "").with_terms(terms).unwrap()
+}
+
+/// Takes a turn of one move that lasted so many seconds.
+fn spend(game: &mut LiveGame, text: &str, seconds: u64) {
+    game.take_turn(&Turn {
+        choice: None,
+        moves: vec![game.read_move(text).unwrap()],
+        time: Some(Duration::from_secs(seconds)),
+    });
+}
+
+fn seconds_left(game: &LiveGame) -> [u64; 2] {
+    game.time_left().unwrap().map(|time| time.as_secs())
+}
+
+#[test]
+fn clocks_are_charged_lost_on_and_set_back() {
+    let mut game = gomoku_under(Some("1m+2s"), OpeningRule::Free, PEOPLE);
+    spend(&mut game, "h8", 10);
+    spend(&mut game, "h9", 30);
+    spend(&mut game, "i8", 1);
+    assert_eq!(seconds_left(&game), [53, 32]);
+
+    spend(&mut game, "i9", 33);
+    assert_eq!(game.record().moves.len(), 3);
+    assert_eq!(game.result().unwrap(), "Black wins");
+    assert_eq!(game.end_reason().unwrap(), "White ran out of time");
+    assert!(game.read_move("i9").is_err());
+    assert!(game.write_file("sgf").contains("RE[B+T]"));
+
+    game.go_back_to(game.undo_ply().unwrap());
+    assert_eq!(seconds_left(&game), [52, 32]);
+    assert_eq!(game.outcome(), None);
+    assert!(!game.write_file("sgf").contains("RE[B"));
+}
+
+#[test]
+fn a_persons_clock_runs_only_once_somebody_has_moved() {
+    let mut game = gomoku_under(Some("1ms"), OpeningRule::Free, PEOPLE);
+    let wait_and_check = |game: &mut LiveGame, is_running| {
+        game.run_clock(is_running);
+        std::thread::sleep(Duration::from_millis(2));
+        game.check_flag()
+    };
+    assert!(!wait_and_check(&mut game, true));
+    enter(&mut game, "h8");
+    assert!(!wait_and_check(&mut game, false));
+    assert!(wait_and_check(&mut game, true));
+    assert_eq!(game.outcome(), Some(Outcome::Win(Side::First)));
+}
+
+#[test]
+fn a_level_keeps_its_search_on_a_clock_and_only_a_timed_search_gets_threads() {
+    let game = gomoku_under(Some("1h"), OpeningRule::Free, PEOPLE);
+    let clock = game.terms().clock;
+    let threads = |seat: Seat| game.settings(seat.limit(clock).unwrap()).threads;
+    let by_the_clock = Seat::Machine(machine().player().unwrap().clone(), None);
+    assert_eq!(by_the_clock.limit(clock), clock.map(Clock::limit));
+    assert_eq!(machine().limit(clock), machine().limit(None));
+    assert_eq!([threads(machine()), threads(by_the_clock)], [1, 2]);
+}
+
+#[test]
+fn each_choice_of_swap2_seats_the_players_and_is_undone() {
+    for (answer, is_opener_black, stones) in [
+        ("black", false, 3),
+        ("white", true, 3),
+        ("two a1 a2 black", true, 5),
+        ("two a1 a2 white", false, 5),
+    ] {
+        // The machine stands for the opener, so that the seats can be told apart.
+        let mut game = gomoku_under(Some("1m"), OpeningRule::Swap2, [machine(), Seat::Person]);
+        spend(&mut game, "h8", 10);
+        assert!(game.is_machines_turn());
+        enter(&mut game, "h9 j10");
+        assert!(!game.is_machines_turn());
+        assert!(game.read_move("a1").is_err());
+
+        enter(&mut game, answer);
+        assert_eq!(game.opening_task(), None, "{answer}");
+        assert_eq!(game.side_to_act(), Side::Second);
+        assert_eq!(game.seats[1].is_person(), is_opener_black, "{answer}");
+        assert_eq!(seconds_left(&game)[usize::from(!is_opener_black)], 50);
+        assert_eq!(game.record().dealt, stones);
+
+        while let Some(ply) = game.undo_ply() {
+            game.go_back_to(ply);
+        }
+        assert_eq!(game.open_choices().len(), 3, "{answer}");
+        assert!(game.seats[1].is_person());
+        assert_eq!(seconds_left(&game), [50, 60]);
+    }
+}
+
+#[test]
+fn the_opener_may_not_ask_for_two_more_stones() {
+    let mut game = gomoku_under(None, OpeningRule::Swap2, PEOPLE);
+    enter(&mut game, "h8 h9 j10 two a1");
+    assert_eq!(game.side_to_act(), Side::Second);
+    enter(&mut game, "a2");
+    assert_eq!(game.side_to_act(), Side::First);
+    assert_eq!(game.open_choices(), [Choice::Black, Choice::White]);
+    assert!(game.read_choice("two").is_err());
+}
+
+#[test]
+fn two_machines_settle_their_colours() {
+    let mut game = gomoku_under(None, OpeningRule::Swap2, [machine(), machine()]);
+    game.take_turn(&automatic_turn(&game).unwrap());
+    assert_eq!(game.record().moves.len(), 3);
+    for _ in 0..2 {
+        game.take_turn(&automatic_turn(&game).unwrap());
+    }
+    assert_eq!(game.opening_task(), None);
+    assert!(game.record().moves.len() >= 4);
 }

@@ -1,26 +1,31 @@
-//! The page of `evoku play --web`: a method for each route, and the loop that moves for machines.
+//! The page of `evoku play --web`: a method for each route.
 //!
 //! Every search runs on a copy of the game, without the lock, so that requests are still answered.
+
+mod machines;
+mod records;
 
 use super::{
     hosted_game::{HostedGames, MovesFrom},
     http::{HttpResult, Request, Response, UPLOAD_PATH, refuse, serve_file},
     json,
+    live_analysis::LiveAnalysis,
     server::Shared,
 };
 use crate::{
     Result,
     app::{
-        play::{LiveGame, PEOPLE, STANDING_NODES, Seat, levels, takes_level},
+        play::{LiveGame, PEOPLE, STANDING_NODES, Seat, Terms, levels, takes_level},
         review::{REVIEW_NODES, review},
     },
     core::{
+        arena::Clock,
         config::same_name,
+        engine::OpeningRule,
         error::excerpt,
-        game::{Notation, moves_of, notation::write_moves},
+        game::{Notation, notation::write_moves},
         players::PlayerSpec,
         position::Position,
-        record_files::RecordFile,
         registry::Registry,
         search::{Level, Limit},
     },
@@ -29,18 +34,13 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 use std::{
     ops::ControlFlow,
-    path::PathBuf,
     sync::{
-        Mutex,
+        Arc, Mutex,
         atomic::{AtomicUsize, Ordering},
     },
-    time::{Duration, Instant},
+    time::Duration,
 };
 
-/// A machine's move takes at least this long, so that a person can follow the game.
-const MIN_MOVE_TIME: Duration = Duration::from_millis(250);
-/// A pass leaves the board as it was, so it takes longer to notice.
-const PASS_TIME: Duration = Duration::from_secs(1);
 /// How long a request waits for the game to change before it is answered anyway.
 const LONGEST_POLL: Duration = Duration::from_secs(10);
 /// The name of a person's seat.
@@ -53,6 +53,7 @@ pub(crate) struct PlayPage {
     /// The first position of each game on offer.
     starts: Vec<Position>,
     games: Shared<HostedGames>,
+    analysis: Arc<LiveAnalysis>,
     /// Each is held during a search, so that requests cannot pile up work.
     hint_lock: Mutex<()>,
     standing_lock: Mutex<()>,
@@ -66,7 +67,8 @@ pub(crate) struct PlayPage {
 #[serde(deny_unknown_fields)]
 struct SeatChoice {
     player: String,
-    level: u8,
+    /// With none, the player thinks as long as the clock allows.
+    level: Option<u8>,
 }
 
 /// A request with a JSON body. Each variant is named after its path.
@@ -76,25 +78,45 @@ enum PageAction {
     New {
         game: String,
         seats: [SeatChoice; 2],
+        clock: Option<String>,
+        opening_rule: Option<String>,
     },
     /// Replaces the game with its first `ply` moves, from which other seats play on.
     Continue {
         ply: usize,
         seats: [SeatChoice; 2],
+        clock: Option<String>,
     },
     Restore {},
     /// Given a revision, the move is refused if the game has changed since.
     Move {
         r#move: String,
         revision: Option<u64>,
+        /// How many moves it follows, if not all.
+        ply: Option<usize>,
+    },
+    /// Makes one of Swap2's choices.
+    Choose {
+        choice: String,
+        revision: Option<u64>,
     },
     Undo {},
     Pause {
         paused: bool,
     },
+    Analyze {
+        on: bool,
+    },
+    /// Starts the analysis of the position after `ply` moves.
+    Search {
+        ply: usize,
+        revision: u64,
+        lines: usize,
+    },
     /// Asks why no legal move visits these cells in their order.
     Explain {
         path: Vec<usize>,
+        ply: Option<usize>,
     },
     Hint {},
     Review {},
@@ -119,39 +141,12 @@ impl PlayPage {
             players,
             starts,
             games: Shared::new(HostedGames::new(game)),
+            analysis: LiveAnalysis::new(),
             hint_lock: Mutex::default(),
             standing_lock: Mutex::default(),
             review_lock: Mutex::default(),
             reviewed: AtomicUsize::default(),
         })
-    }
-
-    /// Moves for the machines, for as long as the process lives.
-    pub(crate) fn run_machines(&self) -> ! {
-        loop {
-            let games = self.games.wait(LONGEST_POLL, HostedGames::moves_by_itself);
-            if !games.moves_by_itself() {
-                continue;
-            }
-            let (game, revision) = (games.shown.game.clone(), games.revision);
-            drop(games);
-
-            let least_time = game.forced_pass().map_or(MIN_MOVE_TIME, |_| PASS_TIME);
-            let began = Instant::now();
-            let choice = game.automatic_move();
-            let delay = least_time.saturating_sub(began.elapsed());
-            drop(self.games.wait(delay, |games| games.revision != revision));
-
-            self.games.change(|games| {
-                if games.revision == revision {
-                    // An error pauses the game, and the page shows it.
-                    let played = choice.map(|mv| games.play(mv));
-                    games.error = played.err().map(|error| error.to_string());
-                    games.shown.is_paused |= games.error.is_some();
-                    games.revision += 1;
-                }
-            });
-        }
     }
 
     pub(crate) fn answer(&self, request: &Request) -> HttpResult {
@@ -163,9 +158,14 @@ impl PlayPage {
             "/api/review/progress" => ("GET", |page, _| {
                 Ok(json!({"reviewed": page.reviewed.load(Ordering::Relaxed)}))
             }),
+            "/api/lines" => ("GET", |page, request| {
+                page.analysis
+                    .poll(request.parameter("id")?, request.parameter("after")?)
+            }),
             UPLOAD_PATH => ("POST", Self::open_record),
-            "/api/new" | "/api/continue" | "/api/restore" | "/api/move" | "/api/undo"
-            | "/api/pause" | "/api/explain" | "/api/hint" | "/api/review" => ("POST", Self::act),
+            "/api/new" | "/api/continue" | "/api/restore" | "/api/move" | "/api/choose"
+            | "/api/undo" | "/api/pause" | "/api/analyze" | "/api/search" | "/api/explain"
+            | "/api/hint" | "/api/review" => ("POST", Self::act),
             "/api/record" => return self.download_record(request),
             _ => return serve_file(request, include_str!("page/play.html")),
         };
@@ -180,20 +180,40 @@ impl PlayPage {
             .and_then(|fields: Value| PageAction::deserialize(json!({name: fields})))
             .or_else(|cause| refuse(400, format!("malformed JSON: {cause}")))?;
         match action {
-            PageAction::New { game, seats } => {
+            PageAction::New {
+                game,
+                seats,
+                clock,
+                opening_rule,
+            } => {
                 let start = self.start_of(&game)?;
-                let game = LiveGame::new(start, None, self.seats(start, seats)?, self.next_seed())?;
-                self.replace(game, MovesFrom::Board)
+                let terms = self.terms(clock, opening_rule)?;
+                let seats = self.seats(start, seats, terms)?;
+                let game = LiveGame::new(start, None, seats, self.next_seed())?;
+                self.replace(game.with_terms(terms)?, MovesFrom::Board)
             }
-            PageAction::Continue { ply, seats } => {
+            PageAction::Continue { ply, seats, clock } => {
                 let game = self.games.read().at_ply(ply)?;
-                let seats = self.seats(game.position(), seats)?;
-                self.replace(game.with_seats(seats)?, MovesFrom::OtherGame)
+                let terms = self.terms(clock, None)?;
+                let seats = self.seats(game.position(), seats, terms)?;
+                self.replace(
+                    game.with_seats(seats)?.with_terms(terms)?,
+                    MovesFrom::OtherGame,
+                )
             }
             PageAction::Restore {} => self.change(HostedGames::restore),
-            PageAction::Move { r#move, revision } => self.change(|games| {
+            PageAction::Move {
+                r#move,
+                revision,
+                ply,
+            } => self.change(|games| {
                 games.require_revision(revision.unwrap_or(games.revision))?;
-                games.play(games.at_persons_turn()?.read_move(&r#move)?);
+                games.play(&r#move, ply)
+            }),
+            PageAction::Choose { choice, revision } => self.change(|games| {
+                games.require_revision(revision.unwrap_or(games.revision))?;
+                let choice = games.at_persons_turn()?.read_choice(&choice)?;
+                games.for_turn().choose(choice);
                 Ok(())
             }),
             PageAction::Undo {} => self.change(HostedGames::take_back),
@@ -201,8 +221,27 @@ impl PlayPage {
                 games.shown.is_paused = paused;
                 Ok(())
             }),
-            PageAction::Explain { path } => {
-                let reason = self.games.read().at_persons_turn()?.why_illegal(&path);
+            PageAction::Analyze { on } => self.change(|games| {
+                games.is_analysing = on;
+                self.analysis.stop();
+                Ok(())
+            }),
+            PageAction::Search {
+                ply,
+                revision,
+                lines,
+            } => {
+                let games = self.games.read();
+                games.require_analysis()?;
+                games.require_revision(revision)?;
+                self.analysis.start(games.at_ply(ply)?, revision, lines)
+            }
+            PageAction::Explain { path, ply } => {
+                let games = self.games.read();
+                let reason = match ply {
+                    Some(ply) => games.at_ply(ply)?.why_illegal(&path),
+                    None => games.at_persons_turn()?.why_illegal(&path),
+                };
                 Ok(json!({"reason": reason.map(|error| error.to_string())}))
             }
             PageAction::Hint {} => self.hint(),
@@ -220,13 +259,15 @@ impl PlayPage {
             json!({"label": record.start.info().label, "moves": record.moves.len()})
         });
         let seats = game.seats.iter().zip(game.labels()).map(|(seat, label)| {
-            let (player, level) = match seat.machine() {
-                Some((player, Limit::Level(level))) => (player.name.as_str(), level),
-                _ => (PERSON, Level::USUAL),
+            let (player, level) = match seat {
+                Seat::Machine(player, level) => match player.limit {
+                    Some(Limit::Level(own)) => (player.name.as_str(), Some(own)),
+                    _ => (player.name.as_str(), *level),
+                },
+                Seat::Person => (PERSON, Some(Level::USUAL)),
             };
-            json!({"player": player, "level": level.number(), "label": label})
+            json!({"player": player, "level": level.map(Level::number), "label": label})
         });
-        let legal = moves_of(position).into_iter();
         let mut state = json!({
             "revision": games.revision,
             "number": games.number,
@@ -234,17 +275,17 @@ impl PlayPage {
             "kept": games.kept.len(),
             "review": games.shown.review,
             "paused": games.shown.is_paused,
+            "analysing": games.is_analysing,
             "trouble": games.error,
             "game": position.setup().game,
             "title": position.title(),
             "seats": Value::from_iter(seats),
             "result": game.result(),
-            "reason": position.end_reason(),
+            "reason": game.end_reason(),
             "recorded_result": game.recorded_result(),
             "moves": write_moves(&record.start, &record.moves),
             "dealt": record.dealt,
-            "legal": legal.map(|mv| json::legal_move(position, mv)).collect::<Value>(),
-            "can_undo": game.undo_ply().is_some(),
+            "can_undo": games.undo_ply().is_some(),
             "levels": levels().map(Level::description).collect::<Value>(),
             "fixed_strengths": {},
         });
@@ -253,16 +294,20 @@ impl PlayPage {
         let mut games_on_offer = Vec::new();
         for start in &self.starts {
             let (info, sides) = (start.info(), start.side_names());
-            games_on_offer.push(json!({"name": info.name, "label": info.label, "sides": sides}));
+            let has_swap2 = info.check_opening_rule(OpeningRule::Swap2).is_ok();
+            games_on_offer.push(json!({"name": info.name, "label": info.label, "sides": sides, "has_swap2": has_swap2}));
             let names = self.players_of(start).map(|player| player.name.as_str());
             state["players"][&info.name] = names.collect();
         }
         state["games"] = games_on_offer.into();
         for player in self.players.iter().filter(|player| !takes_level(player)) {
-            let seat = Seat::Machine(player.clone(), Level::USUAL);
-            state["fixed_strengths"][&player.name] = seat.strength().into();
+            let seat = Seat::Machine(player.clone(), None);
+            state["fixed_strengths"][&player.name] = seat.strength(game.terms().clock).into();
         }
-        json::merge(state, json::position(&game))
+        json::merge(
+            json::merge(state, json::position(&game)),
+            json::terms(&game),
+        )
     }
 
     /// Applies a change, and answers with the new state. If the change succeeds, the game gets a
@@ -270,7 +315,7 @@ impl PlayPage {
     fn change(&self, change: impl FnOnce(&mut HostedGames) -> HttpResult<()>) -> HttpResult<Value> {
         self.games.change(|games| -> HttpResult<()> {
             change(games)?;
-            games.revision += 1;
+            games.begin_revision();
             games.error = None;
             Ok(())
         })?;
@@ -298,11 +343,18 @@ impl PlayPage {
         self.players.iter().filter(plays)
     }
 
-    fn seats(&self, position: &Position, choices: [SeatChoice; 2]) -> HttpResult<[Seat; 2]> {
+    fn seats(
+        &self,
+        position: &Position,
+        choices: [SeatChoice; 2],
+        terms: Terms,
+    ) -> HttpResult<[Seat; 2]> {
         let mut seats = PEOPLE;
         for (seat, SeatChoice { player, level }) in seats.iter_mut().zip(choices) {
-            let Some(level) = Level::new(level) else {
-                return refuse(422, "the levels are 1 to 5");
+            let level = match level.map(Level::new) {
+                None if terms.clock.is_some() => None,
+                Some(Some(level)) => Some(level),
+                _ => return refuse(422, "the levels are 1 to 5"),
             };
             if let Some(known) = self.players_of(position).find(|known| known.name == player) {
                 *seat = Seat::Machine(known.clone(), level);
@@ -312,6 +364,24 @@ impl PlayPage {
             }
         }
         Ok(seats)
+    }
+
+    /// The threads and table of the command line, with no clock and a free opening.
+    fn plain_terms(&self) -> Terms {
+        Terms {
+            clock: None,
+            opening_rule: OpeningRule::Free,
+            ..self.games.read().shown.game.terms()
+        }
+    }
+
+    /// The terms that the page asks for, in the words of the command line.
+    fn terms(&self, clock: Option<String>, opening_rule: Option<String>) -> Result<Terms> {
+        Ok(Terms {
+            clock: clock.as_deref().map(Clock::parse).transpose()?,
+            opening_rule: OpeningRule::parse(opening_rule.as_deref().unwrap_or("free"))?,
+            ..self.plain_terms()
+        })
     }
 
     fn next_seed(&self) -> u64 {
@@ -332,68 +402,6 @@ impl PlayPage {
     fn position(&self, request: &Request) -> HttpResult<Value> {
         let game = self.games.read().at_ply(request.parameter("ply")?)?;
         Ok(json::position(&game))
-    }
-
-    /// Replaces the game with one from a record file, and adds a note on how that was read. A file
-    /// that names no game is of the one in the query.
-    fn open_record(&self, request: &Request) -> HttpResult<Value> {
-        let assumed = self.start_of(&request.parameter::<String>("game")?)?;
-        let name = PathBuf::from(format!("record.{}", request.parameter::<String>("format")?));
-        let number = request.parameter("number")?;
-        let file = RecordFile::from_bytes(&self.registry, &name, &request.body, number)?;
-        let setup = file.setup_over(&self.registry, assumed.setup().clone())?;
-        let start = self.registry.start(&setup)?;
-        let game = self.seat_record(&file, &start)?;
-
-        let mut state = self.replace(game, MovesFrom::File)?;
-        state["note"] = if file.names_game() {
-            file.note(&start).into()
-        } else {
-            let title = start.title();
-            format!("the file names no game, so {title} is assumed; the Game menu chooses another")
-                .into()
-        };
-        Ok(state)
-    }
-
-    /// A record's game, with the players that it names. If it names none and is unfinished, the
-    /// present players go on with it.
-    fn seat_record(&self, file: &RecordFile, start: &Position) -> Result<LiveGame> {
-        let mut record = file.replay(start)?;
-        let is_nameless = record.names.iter().all(String::is_empty);
-        let seats = if is_nameless && record.result.is_none() {
-            self.games.read().shown.game.seats.clone()
-        } else {
-            for name in record.names.iter_mut().filter(|name| name.is_empty()) {
-                "unnamed".clone_into(name);
-            }
-            // The seat that the page would have recorded under a name, or else a person's.
-            record.names.each_ref().map(|name| {
-                self.players_of(start)
-                    .flat_map(|player| levels().map(|level| Seat::Machine(player.clone(), level)))
-                    .find(|seat| seat.label() == *name)
-                    .unwrap_or(Seat::Person)
-            })
-        };
-
-        // A player may not fit the record's game or board. The game can still be looked at.
-        let game_of = |seats| LiveGame::new(start, Some(record.clone()), seats, self.next_seed());
-        game_of(seats).or_else(|_| game_of(PEOPLE))
-    }
-
-    /// The game so far, as a file to save. Plain text has no room for the players' names or for
-    /// another first position, so those take a format of the game's own.
-    fn download_record(&self, request: &Request) -> HttpResult {
-        request.require_method("GET")?;
-        let game = &self.games.read().shown.game;
-        let info = game.position().info();
-        let extension = match info.record_formats.first() {
-            Some(format) if request.query == "names" || !game.began_as_usual() => format.extension,
-            _ => game.position().usual_record_extension(),
-        };
-        let mut response = Response::new("text/plain", game.write_file(extension));
-        response.file_name = Some(format!("{}.{extension}", info.name));
-        Ok(response)
     }
 
     fn hint(&self) -> HttpResult<Value> {

@@ -3,7 +3,8 @@ use crate::{
     app::play::{LiveGame, PEOPLE},
     core::registry::Registry,
 };
-use serde_json::Value;
+use serde_json::{Value, json};
+use std::time::Duration;
 
 /// What follows the path in a request that the server admits.
 const HEAD: &str = "HTTP/1.1\r\nHost: localhost:1\r\nContent-Type: application/json\r\n";
@@ -93,6 +94,14 @@ fn bad_requests_are_refused_and_the_game_goes_on() {
         (422, new_game("champion", 6)),
         (422, new_game("engine:true", 1)),
         (422, new_game("checkpoints/gomoku-patterns.genome", 1)),
+        (
+            422,
+            new_game("champion", 1).replace("\"level\":1", "\"level\":0"),
+        ),
+        (409, post("search", r#"{"ply":0,"revision":1,"lines":1}"#)),
+        (409, post("move", r#"{"move":"a1","ply":0}"#)),
+        (409, format!("GET /api/lines?id=7&after=0 {HEAD}\r\n")),
+        (422, post("choose", r#"{"choice":"black"}"#)),
         (431, get(&cookie)),
     ] {
         let (found, body) = send(&page, &request);
@@ -101,7 +110,7 @@ fn bad_requests_are_refused_and_the_game_goes_on() {
     }
 
     let (_, game) = send(&page, &post("move", r#"{"move":"h9","revision":1}"#));
-    assert_eq!(game["moves"], serde_json::json!(["h8", "h9"]));
+    assert_eq!(game["moves"], json!(["h8", "h9"]));
 }
 
 #[test]
@@ -128,7 +137,7 @@ fn a_new_game_that_nobody_has_played_in_keeps_the_one_before() {
     send(&page, &new_game("champion", 2));
 
     let (_, game) = send(&page, &post("restore", "{}"));
-    assert_eq!(game["moves"], serde_json::json!(["h8"]));
+    assert_eq!(game["moves"], json!(["h8"]));
     assert_eq!(game["seats"][1]["player"], "human");
     assert!(game["previous"].is_null());
 }
@@ -156,4 +165,109 @@ fn a_server_frees_its_port_when_it_is_dropped() {
     assert!(WatchPage::serve(port).is_err());
     drop(first);
     assert!(WatchPage::serve(port).is_ok());
+}
+
+/// Posts a request that must succeed.
+fn act(page: &PlayPage, path: &str, body: Value) -> Value {
+    let (status, answer) = send(page, &post(path, &body.to_string()));
+    assert_eq!(status, 200, "{answer}");
+    answer
+}
+
+/// The next report of the search that gave this one.
+fn poll(page: &PlayPage, report: &Value) -> (u16, Value) {
+    let (id, updates) = (&report["id"], &report["updates"]);
+    send(
+        page,
+        &format!("GET /api/lines?id={id}&after={updates} {HEAD}\r\n"),
+    )
+}
+
+#[test]
+fn analysis_ends_with_proven_lines_for_any_ply() {
+    let page = page();
+    send(&page, &open("game=tictactoe&format=txt&number=1", "b2 b1"));
+    let revision = &act(&page, "analyze", json!({"on": true}))["revision"];
+    for (ply, verdict) in [(2, "win in 5 plies"), (1, "draw")] {
+        let subject = json!({"ply": ply, "revision": revision, "lines": 3});
+        let mut report = act(&page, "search", subject.clone());
+        while report["status"] != "done" {
+            report = match report["status"].as_str() {
+                Some("stopped") => act(&page, "search", subject.clone()),
+                _ => poll(&page, &report).1,
+            };
+        }
+        assert_eq!(report["lines"].as_array().unwrap().len(), 3);
+        assert_eq!(report["lines"][2]["verdict"], verdict);
+        assert_eq!(report["lines"][2]["proven"], true);
+        assert_eq!(act(&page, "search", subject)["id"], report["id"]);
+    }
+}
+
+#[test]
+fn a_search_gives_way_to_the_next_and_ends_when_nobody_asks() {
+    let page = page();
+    act(&page, "move", json!({"move": "h8"}));
+    act(&page, "move", json!({"move": "h9"}));
+    act(&page, "analyze", json!({"on": true}));
+    let search = |ply: u8, lines: u8| {
+        let subject = json!({"ply": ply, "revision": 3, "lines": lines});
+        send(&page, &post("search", &subject.to_string()))
+    };
+    assert_eq!([search(3, 1).0, search(1, 0).0, search(1, 9).0], [422; 3]);
+
+    let ((_, first), (_, mut second)) = (search(1, 2), search(2, 2));
+    assert_eq!(poll(&page, &first).0, 409);
+    std::thread::sleep(live_analysis::TIME_UNWATCHED + Duration::from_millis(1));
+    for _ in 0..200 {
+        if second["status"] == "searching" {
+            second = poll(&page, &second).1;
+        }
+    }
+    assert_eq!(second["status"], "stopped");
+}
+
+#[test]
+fn during_analysis_a_person_moves_for_both_sides_and_from_any_ply() {
+    let page = page();
+    send(&page, &new_game("champion", 1));
+    act(&page, "analyze", json!({"on": true}));
+    for mv in ["h8", "h9", "i8", "i9"] {
+        act(&page, "move", json!({"move": mv}));
+    }
+    assert_eq!(
+        act(&page, "undo", json!({}))["moves"],
+        json!(["h8", "h9", "i8"])
+    );
+
+    let branch = act(&page, "move", json!({"move": "g7", "ply": 1}));
+    assert_eq!(branch["moves"], json!(["h8", "g7"]));
+    assert_eq!(
+        act(&page, "restore", json!({}))["moves"],
+        json!(["h8", "h9", "i8"])
+    );
+    act(&page, "analyze", json!({"on": false}));
+    assert_eq!(send(&page, &post("move", r#"{"move":"a1"}"#)).0, 409);
+}
+
+#[test]
+fn a_new_game_takes_a_clock_and_an_opening_rule_that_suit_it() {
+    let page = page();
+    let new = |game: &str, clock: Value, opening_rule: &str| {
+        let seats = json!([{"player": "human", "level": 1}, {"player": "champion", "level": null}]);
+        let body =
+            json!({"game": game, "seats": seats, "clock": clock, "opening_rule": opening_rule});
+        send(&page, &post("new", &body.to_string()))
+    };
+    assert_eq!(new("gomoku", json!("soon"), "free").0, 422);
+    assert_eq!(new("gomoku", json!(null), "free").0, 422);
+    assert_eq!(new("othello", json!("1h"), "swap2").0, 422);
+
+    let (_, game) = new("gomoku", json!("1h+3s"), "swap2");
+    assert_eq!(game["clock"]["left"], json!([3600.0, 3600.0]));
+    assert_eq!(
+        act(&page, "move", json!({"move": "h8"}))["clock"]["running"],
+        0
+    );
+    assert!(act(&page, "pause", json!({"paused": true}))["clock"]["running"].is_null());
 }

@@ -44,6 +44,16 @@ export function squareName({ size, rows }, cell) {
   return letter(cell % size) + rows[Math.floor(cell / size)];
 }
 
+/**
+ * @param {string} tag
+ * @param {Record<string, string | number>} attributes
+ */
+function shape(tag, attributes) {
+  const element = document.createElementNS(SVG, tag);
+  for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, String(value));
+  return element;
+}
+
 export class BoardView {
   /**
    * @param {HTMLElement} root
@@ -57,7 +67,10 @@ export class BoardView {
     this.cells = [];
     /** The one cell that is a stop for the Tab key. */
     this.cursor = 0;
-    this.trail = document.createElementNS(SVG, "polyline");
+    this.size = 0;
+    this.isFlipped = false;
+    this.trail = shape("polyline", {});
+    this.ranks = shape("g", { class: "ranks" });
     // Not every browser's click says what made it.
     this.pointer = "mouse";
     root.onpointerdown = ({ pointerType }) => (this.pointer = pointerType);
@@ -90,9 +103,36 @@ export class BoardView {
       cell.ariaLabel = [cell.dataset.square, content, ...names].join(", ");
     });
 
-    const seen = trail.map((cell) => (isFlipped ? this.cells.length - 1 - cell : cell));
-    const centres = seen.map((cell) => `${(cell % board.size) + 0.5},${Math.floor(cell / board.size) + 0.5}`);
-    this.trail.setAttribute("points", centres.join(" "));
+    this.trail.setAttribute("points", trail.map((cell) => this.centre(cell)).join(" "));
+  }
+
+  /**
+   * Numbers moves on the cells where they end. The cells stay as they are, so that a screen reader
+   * has nothing to repeat.
+   * @param {number[][]} paths The best first.
+   */
+  showRanks(paths) {
+    const marks = paths.flatMap((path, index) => {
+      if (!path.length) return [];
+      const centres = path.map((cell) => this.centre(cell));
+      const [x, y] = centres[centres.length - 1];
+      const mark = shape("g", { class: index ? "rank" : "rank best" });
+      const number = shape("text", { x, y });
+      number.textContent = String(index + 1);
+      mark.append(shape("path", { d: `M${centres.join(" ")}` }), shape("circle", { cx: x, cy: y, r: this.size > 8 ? 0.42 : 0.26 }), number);
+      return [mark];
+    });
+    // The best is drawn last, and so on top.
+    this.ranks.replaceChildren(...marks.reverse());
+  }
+
+  /**
+   * Where a cell's centre is seen, in cells from the top left.
+   * @param {number} cell
+   */
+  centre(cell) {
+    const seen = this.isFlipped ? this.cells.length - 1 - cell : cell;
+    return [(seen % this.size) + 0.5, Math.floor(seen / this.size) + 0.5];
   }
 
   /**
@@ -101,6 +141,8 @@ export class BoardView {
    */
   build(board, isFlipped) {
     const { look, size, rows } = board;
+    this.size = size;
+    this.isFlipped = isFlipped;
     const hadFocus = this.root.contains(document.activeElement);
     if (this.cells.length !== size * size) this.cursor = Math.floor(size / 2) * (size + 1);
     this.cells = Array.from({ length: size * size }, (_, index) => this.makeCell(board, index, isFlipped));
@@ -112,9 +154,8 @@ export class BoardView {
     grid.ariaLabel = "Board; arrow keys move, Enter plays";
     const numbers = make("div", "numbers", ...asSeen(rows).map((row) => make("span", "", String(row))));
     const letters = make("div", "letters", ...asSeen(rows.map((_, column) => make("span", "", letter(column)))));
-    const overlay = document.createElementNS(SVG, "svg");
-    overlay.setAttribute("viewBox", `0 0 ${size} ${size}`);
-    overlay.append(this.trail);
+    const overlay = shape("svg", { viewBox: `0 0 ${size} ${size}` });
+    overlay.append(this.ranks, this.trail);
     numbers.ariaHidden = letters.ariaHidden = overlay.ariaHidden = "true";
 
     this.root.className = look;

@@ -4,7 +4,9 @@
 // it changes the state when the user acts, and redraws itself whenever the state has changed.
 
 import "./play/actions.js";
+import "./play/analysis.js";
 import "./play/chances.js";
+import "./play/clocks.js";
 import "./play/keys.js";
 import "./play/moves.js";
 import "./play/picking.js";

@@ -5,12 +5,12 @@
 
 import { letter } from "../board.js";
 import { byId, inputById, onSubmit } from "../page.js";
+import { play } from "./moves.js";
 import { board } from "./picking.js";
-import { send } from "./server.js";
 import { putDown, state, update } from "./state.js";
 
 /** @type {Record<string, string>} */
-const SHORTCUTS = { u: "undo", h: "hint", p: "pause", m: "heat", f: "flip" };
+const SHORTCUTS = { u: "undo", h: "hint", p: "pause", m: "heat", f: "flip", a: "analyze" };
 const WAIT_FOR_DIGIT_MILLISECONDS = 600;
 
 const box = inputById("typed");
@@ -84,9 +84,9 @@ box.onblur = () => (hasBorrowedFocus = false);
 onSubmit("typing", async () => {
   const move = box.value.trim();
   if (!move) return;
-  if (state.earlier) {
+  if (state.earlier && !state.game.analysing) {
     update({ notice: "This is an earlier position. Press » to return, or “Play from here”." });
-  } else if (await send("move", { move, revision: state.game.revision })) {
+  } else if (await play(move)) {
     endTyping();
   } else {
     box.select();

@@ -1,7 +1,7 @@
-// The list of moves, and stepping through it.
+// The list of moves, stepping through it, and adding to it.
 
 import { byId, call, enable, make, onPress } from "../page.js";
-import { complain } from "./server.js";
+import { complain, send } from "./server.js";
 import { onUpdate, reviewedMove, shownPly, state, update } from "./state.js";
 
 /** @type {Record<string, string>} */
@@ -44,6 +44,20 @@ export async function goTo(ply) {
 export function jumpTo(ply) {
   byId("board").scrollIntoView({ block: "nearest" });
   goTo(ply);
+}
+
+/**
+ * Plays a move on the board that is shown, and says whether it was played. The move that the game
+ * went on with is only a step forward.
+ * @param {string} move
+ */
+export async function play(move) {
+  const { game, earlier } = state;
+  if (!earlier || game.moves[earlier.ply] !== move.toLowerCase()) {
+    return send("move", { move, revision: game.revision, ply: earlier?.ply });
+  }
+  await goTo(earlier.ply + 1);
+  return true;
 }
 
 /** @type {Record<string, () => void>} */

@@ -3,9 +3,10 @@
 import { BoardView, squareName } from "../board.js";
 import { byId, call, onPress, showSeats } from "../page.js";
 import { heatMap } from "./heat.js";
-import { asSentence, complain, send } from "./server.js";
+import { play } from "./moves.js";
+import { asSentence, complain } from "./server.js";
 import {
-  PERSON, isMyTurn, markedMove, nextCells, onUpdate, putDown, routesFrom, shownPosition, state, update,
+  PERSON, SWAP2_ROLES, isMyTurn, markedMove, nextCells, onUpdate, putDown, routesFrom, shownPosition, state, update,
 } from "./state.js";
 
 /**
@@ -37,7 +38,7 @@ function pick(cell, pointer) {
   } else if (isSmall && cell !== state.unconfirmed) {
     update({ picked: picked.slice(0, -1), unconfirmed: cell, notice: "" });
   } else {
-    send("move", { move: whole.move, revision: state.game.revision });
+    play(whole.move);
   }
 }
 
@@ -51,12 +52,13 @@ async function explain(cell) {
     return;
   }
 
-  const { game } = state;
-  const isOwnPiece = withPieceMoved(game.board).cells[cell].toLowerCase() === "xo"[game.turn];
+  const { game, earlier } = state;
+  const position = shownPosition();
+  const isOwnPiece = withPieceMoved(position.board).cells[cell].toLowerCase() === "xo"[position.turn];
   const picked = isOwnPiece ? [] : state.picked;
   update({ picked, unconfirmed: null });
   try {
-    const { reason } = await call("explain", { path: [...picked, cell] });
+    const { reason } = await call("explain", { path: [...picked, cell], ply: earlier?.ply });
     if (reason && game === state.game && picked === state.picked) update({ notice: asSentence(reason) });
   } catch (error) {
     complain(error);
@@ -98,8 +100,10 @@ onUpdate(() => {
     trail: picked,
   });
 
-  const turn = game.result && !earlier ? null : position.turn;
-  showSeats(game.board, game.seats.map(({ label }) => label), turn, position.counts);
+  const turn = earlier?.turn ?? (game.result ? null : game.acting);
+  const sides = game.opening_task ? SWAP2_ROLES : game.board.sides;
+  showSeats({ ...game.board, sides }, game.seats.map(({ label }) => label), turn, position.counts);
+  for (const side of [0, 1]) byId(`seat-${side}`).classList.toggle("colourless", game.opening_task !== null);
   byId("confirm").hidden = unconfirmed === null;
   if (unconfirmed !== null) byId("confirm").textContent = `Play ${squareName(game.board, unconfirmed)}`;
 });

@@ -2,7 +2,7 @@
 
 /** @typedef {{move: string, path: number[], paths: number[][]}} Step */
 /** @typedef {{move: string, path: number[], value: number, urgency: string | null}} RankedStep */
-/** @typedef {{player: string, level: number}} Choice */
+/** @typedef {{player: string, level: number | null}} Choice With no level, it thinks by the clock. */
 /** @typedef {{score: number, win_chance: number | null}} Standing What a position is worth to the first side. */
 
 /**
@@ -24,6 +24,15 @@
  * @property {number} turn
  * @property {number[] | null} counts
  * @property {RankedStep[]} heat
+ * @property {Step[]} legal
+ */
+
+/**
+ * @typedef {object} Clock Times are in seconds.
+ * @property {number} base
+ * @property {number} increment
+ * @property {number[]} left
+ * @property {number | null} running The side whose clock runs.
  */
 
 /**
@@ -32,7 +41,7 @@
  * @property {number} number It changes whenever another game is put on the board.
  * @property {string} game
  * @property {string} title
- * @property {{name: string, label: string, sides: string[]}[]} games Those that the server can play.
+ * @property {{name: string, label: string, sides: string[], has_swap2: boolean}[]} games Those that the server can play.
  * @property {Record<string, string[]>} players
  * @property {string[]} levels How each is weakened, from level 1 on.
  * @property {Record<string, string>} fixed_strengths How those players play for which no level can be chosen.
@@ -43,11 +52,17 @@
  * @property {string[]} moves
  * @property {number} dealt How many of the first moves were dealt as an opening.
  * @property {Review | null} review The review of these moves, once it has been asked for.
- * @property {Step[]} legal
  * @property {boolean} can_undo
  * @property {{label: string, moves: number} | null} previous The game to go back to.
  * @property {number} kept How many games can be gone back to, one after another.
  * @property {boolean} paused
+ * @property {boolean} analysing Whether the game waits while people move for both sides.
+ * @property {Clock | null} clock
+ * @property {string} opening_rule
+ * @property {string | null} opening_task What comes next, until Swap2 has settled the colours.
+ * @property {string[]} choices Those of Swap2 that are open now.
+ * @property {string | null} recent_choice The last of them, in words.
+ * @property {number} acting The side whose player must act. In Swap2's opening it need not be `turn`.
  * @property {string | null} trouble
  */
 
@@ -116,11 +131,19 @@ export function markedMove() {
 /** Whether the side to move has no choice but to pass, which the server then plays. */
 export const mustPass = () => state.game.legal[0]?.path.length === 0;
 
+/** Whether a person may act for the side whose turn it is in the latest position. */
+export const isPersonsTurn = () => state.game.analysing || state.game.seats[state.game.acting].player === PERSON;
+
 /** Whether a person can move on the board that is shown. */
 export function isMyTurn() {
   const { game, earlier, isConnected } = state;
-  return isConnected && !earlier && !game.result && !mustPass() && game.seats[game.turn].player === PERSON;
+  if (earlier) return isConnected && game.analysing;
+  const isOver = game.analysing ? !game.legal.length : game.result;
+  return isConnected && !isOver && !mustPass() && !game.choices.length && isPersonsTurn();
 }
+
+/** What Swap2's two players are called until they have their colours. */
+export const SWAP2_ROLES = ["Opener", "Responder"];
 
 /**
  * Every way to finish a move that begins on these cells.
@@ -128,7 +151,7 @@ export function isMyTurn() {
  */
 export function routesFrom(cells) {
   if (!isMyTurn()) return [];
-  const routes = state.game.legal.flatMap(({ move, paths }) => paths.map((path) => ({ move, path })));
+  const routes = shownPosition().legal.flatMap(({ move, paths }) => paths.map((path) => ({ move, path })));
   return routes.filter(({ path }) => cells.every((cell, index) => path[index] === cell));
 }
 

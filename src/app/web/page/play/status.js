@@ -3,7 +3,7 @@
 import { squareName } from "../board.js";
 import { byId, setText } from "../page.js";
 import { asSentence } from "./server.js";
-import { PERSON, markedMove, mustPass, nextCells, onUpdate, reviewedMove, state } from "./state.js";
+import { SWAP2_ROLES, isPersonsTurn, markedMove, mustPass, nextCells, onUpdate, reviewedMove, shownPosition, state } from "./state.js";
 
 /** A pass leaves the board as it was, so it is told until both sides have moved on. */
 function recentPass() {
@@ -14,6 +14,9 @@ function recentPass() {
   if (moves.at(-2) === "pass") return `${mover} had no move, and passed; ${other} played ${moves.at(-1)}. `;
   return "";
 }
+
+/** What has happened that the board does not show. */
+const news = () => (state.game.recent_choice ? `${state.game.recent_choice} ` : recentPass());
 
 /** What a person can do next. */
 function prompt() {
@@ -27,8 +30,11 @@ function prompt() {
   if (state.isHinting) return "Looking for a hint…";
   if (hint) return `Try ${hint.move}.`;
 
-  const forbidden = game.board.forbidden.length ? " Crossed cells are forbidden." : "";
-  return `${recentPass()}${game.board.sides[game.turn]} to move.${forbidden}`;
+  const { board, turn } = shownPosition();
+  const forbidden = board.forbidden.length ? " Crossed cells are forbidden." : "";
+  const task = game.opening_task ? `${SWAP2_ROLES[game.acting]}: ${game.opening_task}` : `${board.sides[turn]} to move.`;
+  const paused = game.paused && game.clock && !game.analysing ? " The clocks are paused." : "";
+  return `${news()}${task}${forbidden}${paused}`;
 }
 
 /** @param {number} ply */
@@ -41,8 +47,9 @@ function describeMove(ply) {
 /** @returns {string[]} The text, and the class that styles it. */
 function status() {
   const { game, earlier, notice } = state;
-  const side = game.board.sides[game.turn];
+  const side = (game.opening_task ? SWAP2_ROLES : game.board.sides)[game.acting];
   if (notice) return [notice, "notice"];
+  if (state.picked.length || state.unconfirmed !== null) return [prompt(), ""];
   const marked = markedMove();
   if (marked) {
     const played = `${game.board.sides[marked.side]} played ${game.moves[marked.ply - 1]}`;
@@ -57,13 +64,13 @@ function status() {
   if (!state.isConnected) return ["The game has stopped with the server.", "notice"];
   if (game.trouble) return [asSentence(game.trouble), "notice"];
 
-  const isIdle = !state.picked.length && state.unconfirmed === null && !state.hint && !state.isHinting;
+  const isIdle = !state.hint && !state.isHinting;
   if (game.recorded_result && isIdle) return [`The record ends here. ${asSentence(game.recorded_result)}`, "over"];
 
-  const isPerson = game.seats[game.turn].player === PERSON;
+  const isPerson = isPersonsTurn();
   if (game.paused && !isPerson) return [`Paused. Resume lets ${side} move.`, ""];
   if (mustPass()) return [`${side} has no move, and must pass.`, "pass"];
-  const text = isPerson ? prompt() : `${recentPass()}${side} is thinking…`;
+  const text = isPerson ? prompt() : `${news()}${side} is thinking…`;
   return [text, recentPass() && isIdle ? "pass" : ""];
 }
 
