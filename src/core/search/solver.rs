@@ -19,7 +19,8 @@ const ORDERED_FROM: usize = 6;
 /// The limit of the threat search that runs first.
 const PROOF_NODES: u64 = 1 << 21;
 
-const TABLE_ENTRIES: u64 = 1 << 20;
+/// The table doubles with each ply that remains, up to this many.
+const TABLE_BITS: usize = 20;
 const TABLE_BYTES: usize = 16 << 20;
 
 /// An exact line of best play and the nodes that it took, unless that is more than `limit` allows.
@@ -46,7 +47,8 @@ impl<G: Game> BareSearcher<G> {
         // because its draws may depend on the path taken.
         let is_finite = self.margins_count();
         if is_finite {
-            self.table.prepare(TABLE_ENTRIES, TABLE_BYTES);
+            let plies = self.position.remaining_plies().unwrap_or_default();
+            self.table.prepare(1 << plies.min(TABLE_BITS), TABLE_BYTES);
         }
         let first_horizon = if is_finite { MAX_PLY } else { 1 };
 

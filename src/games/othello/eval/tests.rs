@@ -1,4 +1,4 @@
-use super::{Classic, Heuristic, anchored_discs, stable_discs};
+use super::{Classic, Heuristic};
 use crate::{
     core::{
         arena::{Conditions, Contest, Contestant, LocalRunner},
@@ -16,7 +16,10 @@ use crate::{
         game::{Game, Notation, Side},
         search::Settings,
     },
-    games::othello::rules::Othello,
+    games::othello::rules::{
+        Othello,
+        regions::{anchored_discs, stable_discs},
+    },
 };
 use std::ops::ControlFlow;
 
@@ -105,11 +108,14 @@ fn stable_discs_are_never_turned() {
         for position in positions::<Othello>(seed) {
             let discs = Side::BOTH.map(|side| position.discs(side));
             assert_eq!([stable[0] & !discs[0], stable[1] & !discs[1]], [0, 0]);
-            stable = stable_discs(discs);
+            stable = discs.map(|own| stable_discs(own, !(discs[0] | discs[1])));
             assert!((0..2).all(|side| anchored_discs(discs[side]) & !stable[side] == 0));
         }
     }
-    assert_eq!(stable_discs([0x0107, 0x08]), [0x0107, 0]);
+    assert_eq!(
+        [0x0107, 0x08].map(|own| stable_discs(own, !0x010f)),
+        [0x0107, 0]
+    );
     assert_eq!(anchored_discs(0x0100_0377), 0x0107);
 }
 

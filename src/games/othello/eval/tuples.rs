@@ -1,12 +1,15 @@
 //! The tuple networks' view of Othello: rows, columns, diagonals and the blocks at the corners.
 
-use super::{CORNERS, EDGES, X_SQUARES, anchored_discs, count, neighbours};
+use super::count;
 use crate::{
     core::{
         eval::tuples::{MOST_FEATURES, TupleBoard, large::Shape, line, rectangle},
         game::{Game, Side, squares},
     },
-    games::othello::rules::{Othello, mobility},
+    games::othello::rules::{
+        Othello, mobility,
+        regions::{CORNERS, EDGES, X_SQUARES, anchored_discs, neighbours},
+    },
 };
 
 const STARTING_DISCS: u32 = 4;

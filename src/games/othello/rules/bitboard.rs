@@ -4,10 +4,10 @@
 //! can keep them in one vector register.
 
 /// One bitboard for each line: the row, the column and the two diagonals.
-type Lines = [u64; 4];
+pub(super) type Lines = [u64; 4];
 
 /// The distance in bits between neighbours on each line.
-const STEPS: Lines = [1, 8, 9, 7];
+pub(super) const STEPS: Lines = [1, 8, 9, 7];
 const INNER_COLUMNS: u64 = 0x7e7e_7e7e_7e7e_7e7e;
 /// Where a disc can be enclosed. Leaving out the edges also keeps shifts from wrapping.
 const ENCLOSABLE: Lines = [INNER_COLUMNS, u64::MAX, INNER_COLUMNS, INNER_COLUMNS];

@@ -15,6 +15,8 @@
 //! ```
 
 mod bitboard;
+mod endgame;
+pub(crate) mod regions;
 #[cfg(test)]
 mod tests;
 
@@ -22,7 +24,7 @@ use crate::{
     Result,
     core::{
         game::{
-            Diagram, Game, Look, Notation, Outcome, Side,
+            Diagram, Effort, Game, Look, Notation, Outcome, Side, Solution,
             notation::{read_bit, read_grid, refuse, write_square},
             squares,
         },
@@ -244,6 +246,15 @@ impl Game for Othello {
     #[inline]
     fn remaining_plies(&self) -> Option<usize> {
         Some((self.own | self.other).count_zeros() as usize)
+    }
+
+    fn solution(&self, effort: &Effort) -> Option<Solution<Move>> {
+        let found = endgame::solve(self.own, self.other, effort)?;
+        Some(Solution {
+            result: found.result,
+            is_best: found.is_best,
+            line: found.line.into_iter().map(Move).collect(),
+        })
     }
 
     #[inline]
