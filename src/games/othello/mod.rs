@@ -1,6 +1,7 @@
-//! Othello: its rules, evaluators and record formats.
+//! Othello: its rules, evaluators, record formats and protocols.
 
 pub(crate) mod eval;
+pub(crate) mod protocol;
 mod records;
 pub mod rules;
 
@@ -48,4 +49,5 @@ pub(crate) fn spec() -> GameSpec<Othello> {
         .record_format(pgn::FORMAT)
         .record_format(ggf::FORMAT)
         .record_format(wthor::FORMAT)
+        .engines(protocol::launch_engine)
 }

@@ -21,18 +21,19 @@ pub(crate) const FORMAT: RecordFormat<Othello> = RecordFormat {
     find,
 };
 
-const GAME_START: &str = "(;";
+pub(crate) const GAME_START: &str = "(;";
 const GAME_END: &str = ";)";
 
 fn find(wanted: WantedGame<'_>) -> Result<FoundGame<Othello>> {
     let text = decode_keeping_line_ends(wanted.bytes)?;
     // The server's archives put a count before the games of each line.
     let game = wanted.pick(text.split(GAME_START).skip(1))?;
-    read(game).map_err(wanted.locate())
+    let (record, note) = read(game).map_err(wanted.locate())?;
+    Ok(FoundGame::of(record, note))
 }
 
-/// Reads the text that follows a game's `(;`.
-fn read(mut text: &str) -> Result<FoundGame<Othello>> {
+/// Reads the text that follows a game's `(;`. With the game may come a note for the user.
+pub(crate) fn read(mut text: &str) -> Result<(Record<Othello>, Option<String>)> {
     let mut record = Record::new(Othello::default(), Vec::new());
     let mut position = Othello::default();
     let mut has_komi = false;
@@ -74,11 +75,11 @@ fn read(mut text: &str) -> Result<FoundGame<Othello>> {
 
     record.result = record.result.or(position.outcome());
     let note = has_komi.then(|| "the game was played with komi, which the scores leave out".into());
-    Ok(FoundGame::of(record, note))
+    Ok((record, note))
 }
 
 /// Splits `NAME[value] rest` into its three parts.
-fn split_property(text: &str) -> Result<(&str, &str, &str)> {
+pub(crate) fn split_property(text: &str) -> Result<(&str, &str, &str)> {
     let text = text.trim_matches(is_blank);
     if text.is_empty() {
         return Err(Error::notation("the game has no end").fix("close it with ;)"));

@@ -1,0 +1,321 @@
+//! GTP engines as players: the controller's side of the conversation.
+
+use super::{COLOURS, SET_UP_BOARD, first_line, gtp::COMMANDS, read_move, write_move};
+use crate::{
+    Error, ErrorKind, Result,
+    core::{
+        arena::Stopwatch,
+        engine::{Client, EngineOptions, MoveTimes, Program, Stopper, engine_clock},
+        error::excerpt,
+        game::{Game, Notation},
+        process::{EngineCommand, Fault, Process, ProcessPool},
+        record::Termination,
+        search::Limit,
+    },
+    games::othello::rules::{Move, Othello},
+};
+use std::{
+    sync::{
+        Arc,
+        atomic::{AtomicBool, Ordering::Relaxed},
+    },
+    time::Duration,
+};
+
+/// Starts the engine that a player names as `engine:COMMAND` once, so that one that cannot start is
+/// an error before any game.
+pub(crate) fn launch_engine(
+    text: &str,
+    _start: &Othello,
+    options: &EngineOptions,
+) -> Result<Arc<Program<Othello>>> {
+    let controller = Arc::new(Controller {
+        first_command: parse_command(text, options)?,
+        pool: ProcessPool::new("quit"),
+        has_warned: AtomicBool::new(false),
+    });
+    controller
+        .pool
+        .put(start_process(&controller.first_command)?);
+
+    let options = options.clone();
+    Ok(Arc::new(move |text| {
+        let command = parse_command(text, &options)?;
+        Ok(Box::new(GtpClient {
+            process: controller.pool.take(&command),
+            controller: controller.clone(),
+            command,
+            board: None,
+            times: MoveTimes::default(),
+        }))
+    }))
+}
+
+/// Reads a command line. GTP has no `INFO`, so each `info:NAME=VALUE` becomes a command, which must
+/// not be one that changes the game.
+fn parse_command(text: &str, options: &EngineOptions) -> Result<Arc<EngineCommand>> {
+    let command = EngineCommand::parse(text, options)?;
+    for (name, _) in &command.info {
+        if COMMANDS.iter().any(|own| own.eq_ignore_ascii_case(name)) {
+            let error = Error::argument("this is one of GTP's own commands");
+            return Err(error.fix("choose another name").at(format!("info:{name}")));
+        }
+    }
+    Ok(Arc::new(command))
+}
+
+/// Starts a process. A failure here is never a forfeit, since no game has been played.
+fn start_process(command: &Arc<EngineCommand>) -> Result<Process> {
+    let process = Process::start(command)?;
+    // An engine that knows only Othello may not know `set_game`.
+    for (line, is_needed) in [("set_game Othello", false), ("boardsize 8", true)] {
+        match ask(&process, line, command.options.start_time) {
+            Err(Fault::Refused(_)) if !is_needed => {}
+            Err(fault) => return Err(process.failed_to_start(line, &fault)),
+            Ok(_) => {}
+        }
+    }
+    Ok(process)
+}
+
+/// Sends a command, and gives the first line of the text of its reply.
+fn ask(process: &Process, line: &str, time: Duration) -> Result<String, Fault> {
+    process.send(&[line.to_owned()]);
+    let reply = process.wait_for(time, read_reply)?;
+    reply.map_err(|failure| Fault::Refused(format!("{failure}` to `{line}")))
+}
+
+/// The text of a success, or all of a failure. Any other line means nothing: some engines print
+/// their thoughts between replies.
+fn read_reply(line: &str) -> Option<Result<String, String>> {
+    match line.strip_prefix('=') {
+        // A row of signs is a heading.
+        Some(text) if text.starts_with('=') => None,
+        Some(text) => Some(Ok(text.trim().to_owned())),
+        None => line.starts_with('?').then(|| Err(excerpt(line))),
+    }
+}
+
+/// What all the games of one engine share.
+struct Controller {
+    /// The command that launched it. Others differ in the values of its parameters.
+    first_command: Arc<EngineCommand>,
+    pool: ProcessPool,
+    /// Whether the user has been told that the engine's time was rounded up.
+    has_warned: AtomicBool,
+}
+
+/// One side of a game. It returns its process to the pool when it is dropped.
+struct GtpClient {
+    controller: Arc<Controller>,
+    command: Arc<EngineCommand>,
+    process: Option<Process>,
+    /// The position on the process's board and the moves that led to it, once it is in this game.
+    board: Option<(Othello, Vec<Move>)>,
+    times: MoveTimes,
+}
+
+impl Client<Othello> for GtpClient {
+    fn new_game(&mut self) {
+        self.board = None;
+    }
+
+    /// The process is put back only if it behaves, so any fault kills it.
+    fn go(
+        &mut self,
+        position: &Othello,
+        moves: &[Move],
+        limit: Limit,
+        _stopper: Option<&Stopper>,
+    ) -> Result<Move> {
+        // Some engines pass by themselves, and refuse to be asked for a move then.
+        if let Some(pass) = position.implied_move("") {
+            return Ok(pass);
+        }
+        let process = match self.process.take() {
+            Some(process) => process,
+            None => self.new_process()?,
+        };
+        let answer = self
+            .bring_up_to_date(&process, position, moves, limit)
+            .and_then(|()| self.generate(&process, position, limit));
+        process.check_log()?;
+
+        let pool = &self.controller.pool;
+        match answer {
+            Ok(Some(mv)) => {
+                pool.has_played.store(true, Relaxed);
+                let mut after = position.clone();
+                after.play_unchecked(mv);
+                self.board = Some((after, [moves, &[mv]].concat()));
+                self.process = Some(process);
+                Ok(mv)
+            }
+            Ok(None) => {
+                self.process = Some(process);
+                Err(Termination::Resignation.error())
+            }
+            Err(fault) => Err(pool.blame(&self.command, &process.account_of(&fault)?, &fault)),
+        }
+    }
+
+    fn times(&self) -> MoveTimes {
+        self.times
+    }
+}
+
+impl GtpClient {
+    fn new_process(&self) -> Result<Process> {
+        let Controller {
+            first_command,
+            pool,
+            ..
+        } = &*self.controller;
+        match start_process(&self.command) {
+            // If the first command still starts the engine, the fault lies in this one's values,
+            // and forfeits the game.
+            Err(error)
+                if error.kind().is_bad_input() && !self.command.starts_like(first_command) =>
+            {
+                pool.put(start_process(first_command)?);
+                Err(error.of_kind(ErrorKind::Player))
+            }
+            started => started,
+        }
+    }
+
+    /// Sends a command that needs no thought, and so is on no clock.
+    fn tell(&self, process: &Process, line: &str) -> Result<(), Fault> {
+        ask(process, line, self.command.options.start_time).map(drop)
+    }
+
+    /// Like [`Self::tell`], for a command that an engine may refuse.
+    fn offer(&self, process: &Process, line: &str) -> Result<(), Fault> {
+        match self.tell(process, line) {
+            Err(Fault::Refused(_)) => Ok(()),
+            told => told,
+        }
+    }
+
+    /// Plays on the engine's board the moves that it lacks, from an empty board if need be.
+    fn bring_up_to_date(
+        &mut self,
+        process: &Process,
+        position: &Othello,
+        moves: &[Move],
+        limit: Limit,
+    ) -> Result<(), Fault> {
+        let (mut board, known) = match self.board.take() {
+            Some((board, known)) if moves.starts_with(&known) => (board, known.len()),
+            _ => {
+                self.begin_game(process, limit)?;
+                (Othello::default(), 0)
+            }
+        };
+
+        let mut reached = board.clone();
+        let is_legal = moves[known..].iter().all(|&mv| reached.play(mv).is_ok());
+        if !is_legal || reached != *position {
+            // The game began from a position that was set up.
+            return self.tell(
+                process,
+                &format!("{SET_UP_BOARD} {}", position.write_position()),
+            );
+        }
+        for &mv in &moves[known..] {
+            let colour = COLOURS[board.side_to_move().index()];
+            let line = format!("play {colour} {}", write_move(mv, "pass"));
+            match mv.square() {
+                Some(_) => self.tell(process, &line)?,
+                // Some engines need to be told of a pass, and others refuse one.
+                None => self.offer(process, &line)?,
+            }
+            board.play_unchecked(mv);
+        }
+        Ok(())
+    }
+
+    /// Clears the board, and sends the values and the time control of this game.
+    fn begin_game(&self, process: &Process, limit: Limit) -> Result<(), Fault> {
+        self.tell(process, "clear_board")?;
+        for (name, value) in &self.command.info {
+            self.tell(process, &format!("{name} {value}"))?;
+        }
+
+        let time = engine_clock(limit);
+        let seconds = whole_seconds(time).as_secs();
+        if matches!(limit, Limit::Clock { .. }) {
+            // GTP knows no increment. It reaches the engine as a part of the time left.
+            return self.offer(process, &format!("time_settings {seconds} 0 0"));
+        }
+        if time < whole_seconds(time) && !self.controller.has_warned.swap(true, Relaxed) {
+            let EngineCommand { name, options, .. } = &*self.command;
+            (options.warn)(&format!(
+                "GTP counts whole seconds, so {name} may take {seconds}s a move instead of {time:?}"
+            ));
+        }
+        // A time for each move is overtime with one move to a period.
+        self.offer(process, &format!("time_settings 0 {seconds} 1"))
+    }
+
+    /// Asks for a legal move. There is none if the engine resigns.
+    fn generate(
+        &mut self,
+        process: &Process,
+        position: &Othello,
+        limit: Limit,
+    ) -> Result<Option<Move>, Fault> {
+        let colour = COLOURS[position.side_to_move().index()];
+        let is_game_clock = matches!(limit, Limit::Clock { .. });
+        let mut time = engine_clock(limit);
+        if !is_game_clock {
+            time = whole_seconds(time);
+        }
+        let moves_in_period = u8::from(!is_game_clock);
+        let time_left = format!("time_left {colour} {} {moves_in_period}", time.as_secs());
+        self.offer(process, &time_left)?;
+
+        let stopwatch = Stopwatch::start();
+        let deadline = time.saturating_add(self.command.options.time_margin);
+        let reply = ask(process, &format!("genmove {colour}"), deadline);
+        if matches!(reply, Ok(_) | Err(Fault::TimedOut(..))) {
+            let clock = (!is_game_clock).then_some(time);
+            self.times.add_move(stopwatch.elapsed(), clock);
+        }
+        read_choice(position, &reply?)
+    }
+}
+
+impl Drop for GtpClient {
+    fn drop(&mut self) {
+        if let Some(process) = self.process.take() {
+            self.controller.pool.put(process);
+        }
+    }
+}
+
+/// Rounds up.
+fn whole_seconds(time: Duration) -> Duration {
+    Duration::from_secs(time.as_secs() + u64::from(time.subsec_nanos() > 0))
+}
+
+/// The move in the reply to `genmove`, or none for a resignation.
+fn read_choice(position: &Othello, reply: &str) -> Result<Option<Move>, Fault> {
+    let word = reply.split_whitespace().next().unwrap_or_default();
+    if word.eq_ignore_ascii_case("resign") {
+        return Ok(None);
+    }
+    let illegal = |error| Fault::Illegal(format!("`{}` ({})", excerpt(word), first_line(&error)));
+    read_move(position, word).map(Some).map_err(illegal)
+}
+
+/// The legal moves in an engine's output, if it plays both sides of a game.
+#[cfg(any(test, fuzzing))]
+pub(crate) fn moves_in_replies(output: &[u8]) -> Vec<Move> {
+    let mut position = Othello::default();
+    let moves = crate::core::text::read_lines(output).filter_map(|line| {
+        let mv = read_choice(&position, &read_reply(&line.text)?.ok()?).ok()??;
+        position.play(mv).ok().map(|_| mv)
+    });
+    moves.collect()
+}
