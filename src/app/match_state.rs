@@ -8,7 +8,7 @@
 use crate::{
     Error, ErrorKind, Result,
     core::{
-        arena::{PairResult, PlayedGame},
+        arena::{PairResult, PlayedGame, Swap2Game},
         engine::MoveTimes,
         game::{MoveIndex, Outcome, Side},
     },
@@ -247,6 +247,9 @@ struct SavedPair {
     times: [[u64; 3]; 2],
     #[serde(default, skip_serializing_if = "has_no_forfeit")]
     forfeits: [Option<String>; 2],
+    /// The fields of each game's [`Swap2Game`], in their order.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    swap2: Vec<[u64; 5]>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     games: Vec<SavedGame>,
 }
@@ -270,12 +273,24 @@ pub(crate) fn write_pair(pair: &PairResult) -> String {
         moves: game.moves.iter().map(|index| index.0).collect(),
     };
     let reason = |forfeit: &Option<Error>| forfeit.as_ref().map(Error::to_string);
+    let swap2 = |game: &Swap2Game| {
+        let [key, symmetric_key] = game.keys;
+        let opener = game.opener.index() as u64;
+        [
+            opener,
+            game.stones as u64,
+            game.has_added_stones.into(),
+            key,
+            symmetric_key,
+        ]
+    };
     let saved = SavedPair {
         half_points: pair.half_points,
         moves: pair.moves,
         fingerprints: pair.fingerprints,
         times: pair.times.map(time),
         forfeits: pair.forfeits.each_ref().map(reason),
+        swap2: pair.swap2.iter().flatten().map(swap2).collect(),
         games: pair.games.iter().map(game).collect(),
     };
     // These types hold nothing that JSON cannot.
@@ -285,21 +300,8 @@ pub(crate) fn write_pair(pair: &PairResult) -> String {
 /// The result, unless it is one that no games can have.
 pub(crate) fn read_pair(json: &str) -> Option<PairResult> {
     let saved: SavedPair = serde_json::from_str(json).ok()?;
-    let mut games = Vec::new();
-    // A has the first side in the first game, and the second side in the second.
-    let sides = Side::BOTH.into_iter().zip(saved.half_points);
-    for (game, (side, half_points)) in saved.games.into_iter().zip(sides) {
-        games.push(PlayedGame {
-            moves: game.moves.into_iter().map(MoveIndex).collect(),
-            first_mover: Side::BOTH[usize::from(!game.first_side_begins)],
-            opening_plies: game.opening_plies,
-            values: Vec::new(),
-            outcome: match half_points {
-                0 => Outcome::Win(!side),
-                1 => Outcome::Draw,
-                _ => Outcome::Win(side),
-            },
-        });
+    if saved.half_points.iter().any(|&points| points > 2) {
+        return None;
     }
     let time = |[moves, nanos, overruns]: [u64; 3]| MoveTimes {
         moves,
@@ -307,13 +309,37 @@ pub(crate) fn read_pair(json: &str) -> Option<PairResult> {
         overruns,
     };
     let forfeit = |reason| Error::new(ErrorKind::Player, reason);
-    let is_possible = saved.half_points.iter().all(|&points| points <= 2);
-    is_possible.then(|| PairResult {
+    let mut pair = PairResult {
         half_points: saved.half_points,
         moves: saved.moves,
         fingerprints: saved.fingerprints,
         forfeits: saved.forfeits.map(|reason| reason.map(forfeit)),
         times: saved.times.map(time),
-        games,
-    })
+        ..PairResult::default()
+    };
+    for (game, [opener, stones, added, key, symmetric_key]) in
+        pair.swap2.iter_mut().zip(saved.swap2)
+    {
+        *game = Some(Swap2Game {
+            opener: *Side::BOTH.get(opener as usize)?,
+            stones: stones as usize,
+            has_added_stones: added > 0,
+            keys: [key, symmetric_key],
+        });
+    }
+    for (number, game) in (0..2).zip(saved.games) {
+        let side = pair.side_of_a(number);
+        pair.games.push(PlayedGame {
+            moves: game.moves.into_iter().map(MoveIndex).collect(),
+            first_mover: Side::BOTH[usize::from(!game.first_side_begins)],
+            opening_plies: game.opening_plies,
+            values: Vec::new(),
+            outcome: match pair.half_points[number] {
+                0 => Outcome::Win(!side),
+                1 => Outcome::Draw,
+                _ => Outcome::Win(side),
+            },
+        });
+    }
+    Some(pair)
 }

@@ -333,10 +333,11 @@ impl Recorder {
         Ok(recorder)
     }
 
-    /// Saves a pair of kept games, in the first of which `a` had the first side.
+    /// Saves a pair of kept games between the players with these names.
     pub(crate) fn add(&mut self, pair: &PairResult, [a, b]: [&str; 2]) -> Result<()> {
         let games = pair.games.iter().zip(&pair.forfeits);
-        for ((game, forfeit), names) in games.zip([[a, b], [b, a]]) {
+        for (number, (game, forfeit)) in games.enumerate() {
+            let names = [[a, b], [b, a]][pair.side_of_a(number).index()];
             let record = Record {
                 start: self.start.clone(),
                 moves: game.moves.clone(),

@@ -27,6 +27,7 @@ mod rank;
 mod record_files;
 mod record_formats;
 mod records;
+mod refereeing;
 mod report;
 mod resuming;
 mod run_folders;

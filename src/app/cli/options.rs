@@ -224,9 +224,10 @@ impl SearchOptions {
 // How outside engines are run.
 #[derive(clap::Args)]
 pub(super) struct EngineFlags {
-    /// How far an engine may overrun its clock before it forfeits [default: 2s]
+    /// How far an engine may overrun its time for a move [default: 2s], or any player its game
+    /// clock [default: 0]
     #[arg(long, value_name = "T", value_parser = parse_margin)]
-    time_margin: Option<Duration>,
+    pub time_margin: Option<Duration>,
     /// How long an engine may take to start [default: 5s]
     #[arg(long, value_name = "T", value_parser = parse_duration)]
     start_time: Option<Duration>,
@@ -263,8 +264,16 @@ impl EngineFlags {
 
     /// Warns of each flag that is given, for a command in which no engine plays.
     pub(super) fn warn_of_each(&self) {
+        self.warn_of_each_unless(false);
+    }
+
+    /// The same, where a game clock may use the time margin.
+    pub(super) fn warn_of_each_unless(&self, has_game_clock: bool) {
         for (flag, is_given) in [
-            ("--time-margin", self.time_margin.is_some()),
+            (
+                "--time-margin",
+                self.time_margin.is_some() && !has_game_clock,
+            ),
             ("--start-time", self.start_time.is_some()),
             ("--memory", self.memory.is_some()),
             ("--engine-log", self.engine_log.is_some()),

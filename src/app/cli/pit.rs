@@ -30,10 +30,13 @@ const MAX_SPRT_ELO: f64 = 1000.0;
                   evoku pit champion classic --games 2000\n  \
                   evoku pit RUN RUN:10 --sprt\n  \
                   evoku pit champion engine:./pbrain-pela --move-time 1s --state match.state\n  \
+                  evoku pit champion@2threads champion --clock 10s+0.1s\n  \
+                  evoku pit champion classic --opening-rule swap2\n  \
                   evoku pit champion@2 classic@4")]
 pub(super) struct Args {
     /// A genome file, a run folder, RUN:GENERATION, champion, classic, random or engine:COMMAND;
-    /// add @4 or @100ms for its own depth or clock. Without a limit, it gets its opponent's clock
+    /// add @4, @100ms or @10s+0.1s for its own depth or clock, and @2threads or @256MB for its
+    /// threads or table. Without a limit, it gets its opponent's clock
     a: String,
     /// Its opponent
     b: String,
@@ -122,6 +125,7 @@ pub(super) fn run(args: Args, registry: &Registry) -> Result<Answer> {
         "moves": tally.moves(),
         "device": registry.device.name(),
         "forfeits": a.forfeits + b.forfeits,
+        "time_losses": a.time_losses + b.time_losses,
         "overruns": a.times.overruns.saturating_add(b.times.overruns),
         "players": [a.to_json(referee.has_clock()), b.to_json(referee.has_clock())],
         "sprt": sprt_json,

@@ -22,7 +22,8 @@ const MAX_PLAYERS: usize = 32;
                   evoku rank RUN RUN:50 RUN:10 --games 2000")]
 pub(super) struct Args {
     /// Two or more of: a genome file, a run folder, RUN:GENERATION, champion, classic, random or
-    /// engine:COMMAND; add @4 or @100ms for a player's own depth or clock
+    /// engine:COMMAND; add @4, @100ms or @10s+0.1s for a player's own depth or clock, and
+    /// @2threads or @256MB for its threads or table
     #[arg(value_name = "PLAYER", required = true)]
     players: Vec<String>,
     /// Play only the first player against each of the others

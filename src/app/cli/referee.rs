@@ -1,11 +1,14 @@
 //! What `pit` and `rank` share: it enters the players, has their games played and saved, and keeps
 //! count of their forfeits and their time.
 
+mod flags;
 mod player;
+mod resources;
+
+pub(super) use flags::MatchOptions;
 
 use super::{
-    interrupt, openings,
-    options::{EngineFlags, GameOptions, SearchOptions, Threads, parse_probability},
+    interrupt,
     output::{self, Answer},
     progress::Progress,
 };
@@ -13,140 +16,35 @@ use crate::{
     ErrorKind, Result,
     app::match_state::{MatchTerms, StateFile, find_term, saved_terms},
     core::{
-        arena::{Conditions, Contest, CrossTable, Openings, PairResult, Participant},
-        engine::EngineOptions,
+        arena::{Clock, Conditions, Contest, CrossTable, Job, PairResult, Participant},
+        device::Device,
+        engine::{EngineOptions, OpeningRule},
         error::printable,
-        position::{Lineup, Position, read_openings},
-        random::{Purpose, Streams},
+        game::Notation,
+        position::{Lineup, Position},
+        record::Termination,
         registry::Registry,
     },
 };
-use player::{MatchPlayer, checksum, is_engine, share_clock};
-use rand::seq::SliceRandom;
+use player::{MatchPlayer, is_engine, share_clock};
+use resources::Resources;
 use serde_json::Value;
-use std::{fmt::Display, ops::ControlFlow, path::PathBuf};
+use std::{fmt::Display, ops::ControlFlow};
 
-/// Longer matches reuse their balanced openings, which take a while to find.
-const MAX_BALANCED_OPENINGS: u64 = 2000;
-const DEFAULT_SEED: u64 = 1;
-/// The reasons for this many of a player's forfeits are shown. The rest are only counted.
+/// This many of a player's forfeits are shown, and as many losses on time. The rest are only counted.
 const SHOWN_FORFEITS: u64 = 10;
 /// The term that says how a state's others are to be read. The first revision had no such term.
 const REVISION: &str = "revision of the terms";
 /// What engines were told in a match whose terms are of the first revision.
 const FIRST_REVISION_MEMORY: u64 = 32 << 20;
 
-#[derive(clap::Args)]
-pub(super) struct MatchOptions {
-    #[command(flatten)]
-    game: GameOptions,
-    #[command(flatten)]
-    search: SearchOptions,
-    /// random, balanced, none, or a file of openings; each is played with both colours
-    #[arg(long, value_name = "FILE", default_value = "random")]
-    openings: String,
-    /// The moves of a random opening [default: the game's usual number]
-    #[arg(long, value_name = "N", conflicts_with = "openings")]
-    #[arg(value_parser = clap::value_parser!(u8).range(..=40))]
-    opening_plies: Option<u8>,
-    /// Play a file's openings in an order drawn from the seed
-    #[arg(long)]
-    shuffle: bool,
-    /// The chance that either side plays a random move
-    #[arg(long, value_name = "P", default_value = "0")]
-    #[arg(value_parser = parse_probability, allow_negative_numbers = true)]
-    epsilon: f64,
-    /// The seed of the openings and random moves [default: 1]
-    #[arg(long, value_name = "N")]
-    seed: Option<u64>,
-    /// Save each result in this file, and go on from the results that it holds
-    #[arg(long, value_name = "FILE")]
-    pub state: Option<PathBuf>,
-    #[command(flatten)]
-    engines: EngineFlags,
-    /// Start the engine of a run that tuned one, without asking
-    #[arg(long)]
-    allow_engines: bool,
-    #[command(flatten)]
-    threads: Threads,
-    /// Print one JSON object
-    #[arg(long)]
-    json: bool,
-}
-
-impl MatchOptions {
-    fn seed(&self) -> u64 {
-        self.seed.unwrap_or(DEFAULT_SEED)
-    }
-
-    fn has_opening_file(&self) -> bool {
-        !["none", "random", "balanced"].contains(&self.openings.to_lowercase().as_str())
-    }
-
-    /// The openings for so many pairs of games.
-    fn openings(&self, start: &Position, pairs: u64) -> Result<Openings> {
-        if self.shuffle && !self.has_opening_file() {
-            output::warn("--shuffle has no effect without a file of --openings");
-        }
-        Ok(match self.openings.to_lowercase().as_str() {
-            "none" => Openings::Random { plies: 0 },
-            "random" => {
-                let usual = start.info().play_defaults.opening_plies;
-                let plies = self.opening_plies.map_or(usual, usize::from);
-                Openings::Random { plies }
-            }
-            "balanced" => {
-                let count = pairs.min(MAX_BALANCED_OPENINGS);
-                Openings::Listed(openings::find(start, count, self.seed())?)
-            }
-            _ => {
-                let fix = "give --openings random, balanced, none or a file of openings";
-                let mut lines = read_openings(self.openings.as_ref(), start, fix)?;
-                if self.shuffle {
-                    // The games draw from the streams of generation 0.
-                    lines.shuffle(&mut Streams::new(self.seed(), 1, Purpose::Match).get(0));
-                }
-                Openings::Listed(lines)
-            }
-        })
-    }
-
-    /// Warns if `--seed` cannot change which openings are played: for a match with no random move,
-    /// a second seed would then look like a second opinion.
-    fn warn_of_idle_seed(&self, openings: &Openings, pairs: u64) {
-        let reason = match openings {
-            _ if self.seed.is_none() => return,
-            Openings::Random { plies: 0 } => {
-                "there is one opening; add --epsilon to vary the games"
-            }
-            _ if !self.has_opening_file() => return,
-            _ if openings.count() <= Some(pairs) => "every seed plays all the file's openings",
-            _ if self.shuffle => return,
-            _ => "every seed plays the file's first openings; add --shuffle to draw others",
-        };
-        output::warn(format_args!("--seed has no effect on the games: {reason}"));
-    }
-
-    /// The openings in words that differ whenever the openings do.
-    fn identify(&self, openings: &Openings) -> String {
-        match openings {
-            Openings::Listed(lines) if self.has_opening_file() => {
-                let moves = lines.iter().map(|line| line.iter().map(|mv| mv.0));
-                let words = moves.flat_map(|line| line.chain([u32::MAX]));
-                format!("{} with checksum {}", lines.len(), checksum(words))
-            }
-            Openings::Random { plies } => format!("{plies} random moves"),
-            // The seed and the release settle balanced ones, and more of them begin with the same.
-            _ => self.openings.to_lowercase(),
-        }
-    }
-}
-
 pub(super) struct Referee<'a> {
     options: &'a MatchOptions,
     pub start: Position,
     pub players: Vec<MatchPlayer>,
     lineup: Box<dyn Lineup>,
+    threads_per_game: usize,
+    device: Device,
     /// How engines are run, if any plays.
     engines: Option<EngineOptions>,
     /// Whether `--state` holds terms of the first revision. Such a match goes on as it began: with
@@ -173,11 +71,17 @@ impl<'a> Referee<'a> {
         if options.allow_engines {
             registry.commands.allow_all();
         }
-        let find = |name: &String| registry.match_player(name);
-        let (mut named, genomes): (Vec<_>, Vec<_>) =
-            names.iter().map(find).collect::<Result<_>>()?;
+        let (mut named, mut genomes, mut resources) = (Vec::new(), Vec::new(), Vec::new());
+        for text in names {
+            let (name, its_resources) = Resources::split(text)?;
+            let (mut player, genome) = registry.match_player(&name)?;
+            player.label = printable(text);
+            named.push(player);
+            genomes.push(genome);
+            resources.push(its_resources);
+        }
         if !has_first_terms {
-            share_clock(&mut named, options.search.limit());
+            share_clock(&mut named, options.limit());
         }
         options.threads.start()?;
 
@@ -187,14 +91,28 @@ impl<'a> Referee<'a> {
         if has_first_terms {
             start = registry.start_by_edition(start.setup(), 1)?;
         }
+        start.info().check_opening_rule(options.opening_rule)?;
         let mut lineup = start.lineup();
         lineup.set_device(&registry.device);
-        let enter = |player| MatchPlayer::enter(player, &options.search, &start, &mut *lineup);
-        let players = named.into_iter().map(enter).collect::<Result<Vec<_>>>()?;
+        let mut players = Vec::new();
+        for (player, resources) in named.into_iter().zip(resources) {
+            players.push(MatchPlayer::enter(
+                player,
+                resources,
+                options,
+                &start,
+                &mut *lineup,
+            )?);
+        }
+        let resources = Vec::from_iter(players.iter().map(|player| player.resources));
+        let has_clock = players.iter().any(|player| player.clock().is_some());
+        resources::check_fit(&resources, has_clock)?;
 
         let has_engine = players.iter().any(|player| is_engine(&player.spec));
         if !has_engine {
-            options.engines.warn_of_each();
+            options
+                .engines
+                .warn_of_each_unless(has_game_clock(&players));
             if options.allow_engines {
                 output::warn("--allow-engines has no effect, as no engine plays");
             }
@@ -208,6 +126,8 @@ impl<'a> Referee<'a> {
             start,
             players,
             lineup,
+            threads_per_game: resources::threads_per_game(&resources),
+            device: registry.device.wanted(),
             engines: registry.engines.filter(|_| has_engine),
             has_first_terms,
         })
@@ -217,7 +137,11 @@ impl<'a> Referee<'a> {
     pub(super) fn contest(&self, games: u64, keeps_games: bool) -> Result<Contest> {
         let mut contest = Contest::new(Conditions::random_openings(0), games);
         contest.seed = self.options.seed();
+        contest.threads_per_game = self.threads_per_game;
+        contest.job = self.job();
         let conditions = &mut contest.conditions;
+        conditions.opening_rule = self.options.opening_rule;
+        conditions.time_margin = self.options.engines.time_margin.unwrap_or_default();
         conditions.epsilon = self.options.epsilon;
         conditions.keeps_games = keeps_games;
         conditions.times_moves = true;
@@ -238,8 +162,23 @@ impl<'a> Referee<'a> {
         Ok(contest)
     }
 
+    /// The smallest jobs that give the same result, unless a GPU may take the games.
+    fn job(&self) -> Job {
+        let suits_gpu = |it: &&MatchPlayer| it.genome.is_some() && it.has_plain_search();
+        if self.device != Device::Cpu && self.players.iter().filter(suits_gpu).count() >= 2 {
+            Job::Batch
+        } else if self.has_clock() {
+            Job::Game
+        } else {
+            Job::Pair
+        }
+    }
+
+    /// Whether any move is drawn at random, as the stones that Swap2's opener proposes are.
     fn has_random_moves(&self) -> bool {
-        self.options.epsilon > 0.0 || self.players.iter().any(MatchPlayer::makes_random_moves)
+        self.options.epsilon > 0.0
+            || self.options.has_swap2()
+            || self.players.iter().any(MatchPlayer::makes_random_moves)
     }
 
     /// Whether any player is on a clock. Only then do times go with the result, which is otherwise
@@ -250,7 +189,7 @@ impl<'a> Referee<'a> {
 
     /// Whether an opening always gives the same games.
     pub(super) fn is_repeatable(&self) -> bool {
-        !self.has_random_moves() && !self.has_clock()
+        !self.has_random_moves() && !self.has_clock() && self.threads_per_game == 1
     }
 
     /// Plays the contest for as long as `watch` says to go on, or until the user interrupts. It
@@ -343,6 +282,15 @@ impl<'a> Referee<'a> {
         add("number of meetings", &meetings.len());
         add("seed", &contest.seed);
         add("set of openings", &openings);
+        if conditions.opening_rule == OpeningRule::Swap2 {
+            add("opening rule", &"swap2");
+        }
+        if has_game_clock(&self.players) {
+            add(
+                "margin of the game clock",
+                &format!("{:?}", conditions.time_margin),
+            );
+        }
         add("epsilon", &conditions.epsilon);
         add("use of --record", &conditions.keeps_games);
         if let Some(engines) = &self.engines {
@@ -358,20 +306,7 @@ impl<'a> Referee<'a> {
 
     /// The game and the conditions in words, for the head of a result.
     pub(super) fn describe(&self) -> String {
-        let options = self.options;
-        let openings = printable(&options.openings);
-        let mut text = format!("{}; openings: {openings}", self.start.title());
-        if let Some(plies) = options.opening_plies {
-            text += &format!(", {plies} moves long");
-        }
-        if options.shuffle && options.has_opening_file() {
-            text += ", shuffled";
-        }
-        text += &format!(", seed {}", options.seed());
-        if options.epsilon > 0.0 {
-            text += &format!(", epsilon {}", options.epsilon);
-        }
-        text
+        format!("{}; {}", self.start.title(), self.options.describe())
     }
 
     /// The result as `--json` chooses. In words, each player's time and caveats follow it.
@@ -388,29 +323,43 @@ impl<'a> Referee<'a> {
         } else if is_timed {
             output::note(times);
         }
+        let sides = self.start.side_names();
+        lines.extend(
+            self.players
+                .iter()
+                .filter_map(|player| player.swap2_line(sides)),
+        );
         lines.extend(self.players.iter().flat_map(MatchPlayer::caveats));
         Answer::text(lines.join("\n"))
     }
 }
 
-/// Fails if no opening has been played in every meeting, and warns if most games were repeats.
+fn has_game_clock(players: &[MatchPlayer]) -> bool {
+    players
+        .iter()
+        .any(|player| player.clock().and_then(Clock::of).is_some())
+}
+
+/// Fails if no opening has been played in every meeting, and warns if most pairs were repeats.
 fn checked(table: CrossTable) -> Result<CrossTable> {
-    let games = table.games_per_meeting();
-    if games == 0 {
+    let pairs = table.games_per_meeting() / 2;
+    if pairs == 0 {
         output::note("Interrupted before every two players had met.");
         return Err(interrupt::error());
     }
-    let distinct = table.tallies().map(|(_, tally)| tally.distinct_games());
-    if let Some(fewest) = distinct.min().filter(|fewest| fewest * 2 < games) {
+    let distinct = table
+        .tallies()
+        .map(|(_, tally)| tally.independent_pairs() as u64);
+    if let Some(fewest) = distinct.min().filter(|fewest| fewest * 2 < pairs) {
         output::warn(format_args!(
-            "only {fewest} of the {games} games between two players differ, \
+            "only {fewest} of the {pairs} pairs of games between two players differ, \
              and an interval counts only those"
         ));
     }
     Ok(table)
 }
 
-/// Counts the players' times and forfeits in the pair that comes next in the table.
+/// Counts the players' times, choices and forfeits in the pair that comes next in the table.
 fn note_conduct(
     players: &mut [MatchPlayer],
     table: &CrossTable,
@@ -421,17 +370,41 @@ fn note_conduct(
     for (player, times) in meeting.into_iter().zip(pair.times) {
         players[player].times.add(times);
     }
+    for (game, swap2) in pair.swap2.iter().enumerate() {
+        if let Some(swap2) = swap2 {
+            let [opener, other] = [meeting[game], meeting[1 - game]];
+            players[opener]
+                .swap2
+                .get_or_insert_default()
+                .note(swap2, true);
+            players[other]
+                .swap2
+                .get_or_insert_default()
+                .note(swap2, false);
+        }
+    }
     for (game, reason) in pair.forfeits.iter().enumerate() {
         let Some(reason) = reason else { continue };
         let number = table.games() + game as u64 + 1;
         let loser = &mut players[meeting[usize::from(pair.half_points[game] > 0)]];
-        loser.forfeits += 1;
-        if loser.forfeits <= SHOWN_FORFEITS {
-            warn(format!("game {number} was forfeited: {reason}"));
+        let label = &loser.spec.label;
+        let (count, kind, warning) = match Termination::of(&reason.to_string()) {
+            Some(Termination::Resignation) => continue,
+            Some(Termination::Time) => {
+                let warning = format!("game {number} was lost on time by {label}");
+                (&mut loser.time_losses, "losses on time", warning)
+            }
+            None => {
+                let warning = format!("game {number} was forfeited: {reason}");
+                (&mut loser.forfeits, "forfeits", warning)
+            }
+        };
+        *count += 1;
+        if *count <= SHOWN_FORFEITS {
+            warn(warning);
         }
-        if loser.forfeits == SHOWN_FORFEITS {
-            let label = &loser.spec.label;
-            warn(format!("further forfeits by {label} are only counted"));
+        if *count == SHOWN_FORFEITS {
+            warn(format!("further {kind} by {label} are only counted"));
         }
     }
 }

@@ -16,7 +16,10 @@ pub(crate) use mpi_link::{MpiLink, start_mpi};
 use crate::{
     Error, ErrorKind, Result,
     core::{
-        arena::{Batch, Conditions, GameRunner, PairResult, Pairing, Participant, PlayPairing},
+        arena::{
+            Batch, Conditions, GameRunner, PairOrigin, PairResult, Pairing, Participant,
+            PlayPairing,
+        },
         learn::LearningState,
         parallel::lock,
         random::Streams,
@@ -129,6 +132,15 @@ struct ClusterRunner {
 impl GameRunner for ClusterRunner {
     fn prepare<'a>(&'a self, batch: &'a Batch<'a>) -> PlayPairing<'a> {
         self.local.prepare(batch)
+    }
+
+    fn origin(
+        &self,
+        pairing: Pairing,
+        conditions: &Conditions,
+        streams: Streams,
+    ) -> Option<PairOrigin> {
+        self.local.origin(pairing, conditions, streams)
     }
 
     fn play(&self, batch: &Batch<'_>) -> Result<Vec<PairResult>> {

@@ -107,7 +107,7 @@ impl<G: Game> OpeningJudge<G> {
     }
 
     /// The results of endless noisy games from `position`: 1, 0 or -1 for the first side.
-    pub(crate) fn playouts(&self, position: &G, stream: &mut Stream) -> impl Iterator<Item = i32> {
+    fn playouts(&self, position: &G, stream: &mut Stream) -> impl Iterator<Item = i32> {
         let mut engines = Side::BOTH.map(|_| self.engine(position));
         std::iter::repeat_with(move || {
             for side in Side::BOTH {

@@ -5,7 +5,7 @@
 //! genome until the end, so the oldest are also dropped when there are too many, and compiled again
 //! later. Compiling gives the same evaluator each time, so no game depends on any of this.
 
-use super::pair::Contestant;
+use super::contestant::Contestant;
 use crate::core::{game::Game, parallel::lock};
 use std::{collections::VecDeque, sync::Mutex};
 

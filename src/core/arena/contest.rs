@@ -2,8 +2,11 @@
 //! runner's fixed players.
 
 use super::{
+    conditions::Conditions,
+    contestant::Contestant,
     cross_table::CrossTable,
-    pair::{Conditions, Contestant, PairResult},
+    pair::PairResult,
+    queue,
     runner::{Batch, GameRunner, LocalRunner, Pairing, Participant},
     schedule,
     tally::Tally,
@@ -12,7 +15,6 @@ use crate::{
     Result,
     core::{
         game::Game,
-        parallel,
         random::{Purpose, Streams},
     },
 };
@@ -22,8 +24,11 @@ use std::{
     time::{Duration, Instant},
 };
 
-/// Batches grow until one takes this long: threads then seldom wait, and progress still shows.
-const BATCH_TIME: Duration = Duration::from_millis(250);
+/// Threads wait for one another only at the end of a batch, so on the CPU it is this many pairs.
+const CPU_BATCH: usize = 1 << 14;
+/// A GPU gives no result before the end of its batch. So that progress still shows, those batches
+/// grow only until one takes this long.
+const GPU_BATCH_TIME: Duration = Duration::from_millis(250);
 
 /// A match of seeded random openings, each played with both colours, on all of rayon's threads.
 /// Its openings are ones that no training run draws.
@@ -102,6 +107,20 @@ pub(crate) struct Contest {
     /// Openings for each meeting, each played with both colours.
     pub pairs: u64,
     pub seed: u64,
+    /// The most threads that any player searches on. Fewer games are played at once to match.
+    pub threads_per_game: usize,
+    pub job: Job,
+}
+
+/// How much of a contest is handed out at a time.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Job {
+    /// A game, so that a thread idles for less than one at the end. Both games of a pair then make
+    /// the same random draws, so this is for players on a clock, whose games differ anyway.
+    Game,
+    Pair,
+    /// Many pairs at once, if a GPU takes them.
+    Batch,
 }
 
 impl Contest {
@@ -111,6 +130,8 @@ impl Contest {
             conditions,
             pairs: games.div_ceil(2),
             seed: 1,
+            threads_per_game: 1,
+            job: Job::Batch,
         }
     }
 
@@ -163,7 +184,9 @@ impl Contest {
         let participants: Vec<_> = players.map(Participant::Fixed).collect();
         let places = played..meetings.len().saturating_mul(self.pairs as usize);
         let mut unplayed = places.map(|place| schedule::pairing(meetings, place));
-        let mut batch_size = 2 * rayon::current_num_threads();
+        let at_once = games_at_once(self.threads_per_game);
+        let may_use_gpu = cfg!(feature = "gpu") && self.job == Job::Batch;
+        let mut batch_size = if may_use_gpu { 2 * at_once } else { CPU_BATCH };
         loop {
             let pairings: Vec<Pairing> = unplayed.by_ref().take(batch_size).collect();
             if pairings.is_empty() {
@@ -177,15 +200,50 @@ impl Contest {
                 interrupt,
             };
             let began = Instant::now();
-            let results = parallel::map(0..pairings.len(), runner.prepare(&batch));
-            if began.elapsed() < BATCH_TIME {
-                batch_size *= 2;
+            let flow = match self.job {
+                Job::Game => play_games_apart(runner, &batch, at_once, take)?,
+                _ => queue::play_in_order(pairings.len(), at_once, &runner.prepare(&batch), take)?,
+            };
+            if flow.is_break() {
+                return Ok(());
             }
-            for result in results {
-                if take(result?).is_break() {
-                    return Ok(());
-                }
+            if may_use_gpu && began.elapsed() < GPU_BATCH_TIME {
+                batch_size *= 2;
             }
         }
     }
+}
+
+/// How many games the threads have room for, if a search takes so many of them.
+pub(crate) fn games_at_once(threads_per_game: usize) -> usize {
+    (rayon::current_num_threads() / threads_per_game.max(1)).max(1)
+}
+
+/// Plays a batch with each game as a job of its own, and joins the games into pairs again.
+fn play_games_apart(
+    runner: &dyn GameRunner,
+    batch: &Batch<'_>,
+    at_once: usize,
+    take: &mut dyn FnMut(PairResult) -> ControlFlow<()>,
+) -> Result<ControlFlow<()>> {
+    let conditions = [0, 1].map(|game| Conditions {
+        only_game: Some(game),
+        ..batch.conditions.clone()
+    });
+    let halves = conditions.each_ref().map(|conditions| Batch {
+        conditions,
+        ..*batch
+    });
+    let halves = halves.each_ref().map(|half| runner.prepare(half));
+    let play = |game: usize| halves[game % 2](game / 2);
+
+    let mut first: Option<PairResult> = None;
+    let join = &mut |game| match first.take() {
+        Some(first) => take(first.joined(game)),
+        None => {
+            first = Some(game);
+            ControlFlow::Continue(())
+        }
+    };
+    queue::play_in_order(2 * batch.pairings.len(), at_once, &play, join)
 }

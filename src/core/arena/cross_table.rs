@@ -87,7 +87,13 @@ impl CrossTable {
     }
 
     pub(super) fn add(&mut self, pair: &mut PairResult, origin: Option<PairOrigin>) {
-        if let Some(origin) = origin {
+        if let Some(mut origin) = origin {
+            // Under Swap2, each game begins where its opener chose.
+            if let [Some(first), Some(second)] = pair.swap2 {
+                let both = |index: usize| mix(first.keys[index]) ^ second.keys[index];
+                origin.key = both(0);
+                origin.symmetric_key = both(1);
+            }
             self.repeats.mark(self.next_pairing().players, origin, pair);
         }
         self.half_points.push(pair.total());

@@ -12,10 +12,13 @@
 mod balance;
 mod clock;
 pub(crate) mod compiled;
+mod conditions;
 mod contest;
+mod contestant;
 mod cross_table;
 mod opening;
 mod pair;
+mod queue;
 pub(crate) mod rating;
 mod runner;
 pub(crate) mod schedule;
@@ -25,12 +28,16 @@ mod tally;
 
 pub(crate) use balance::OpeningJudge;
 pub(crate) use clock::{Clock, MoveTimer};
-pub(crate) use contest::Contest;
+pub(crate) use conditions::Conditions;
 pub use contest::Match;
+pub(crate) use contest::{Contest, Job, games_at_once};
+pub(crate) use contestant::AnswerSwap2;
+pub use contestant::Contestant;
 pub(crate) use cross_table::{CrossTable, Share};
-pub(crate) use opening::{OpeningLines, Openings, after, most_level, scattered_opening};
-pub use pair::Contestant;
-pub(crate) use pair::{Conditions, PairResult, PlayedGame, check_interrupt, replay_pair};
+#[cfg(all(test, feature = "gpu"))]
+pub(crate) use opening::scattered_opening;
+pub(crate) use opening::{OpeningLines, Openings, after, most_level};
+pub(crate) use pair::{PairResult, PlayedGame, Swap2Game, check_interrupt, replay_pair};
 pub(crate) use runner::{
     Batch, GameRunner, Genomes, LocalRunner, PairOrigin, Pairing, Participant, PlayPairing,
 };

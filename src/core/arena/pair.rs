@@ -1,107 +1,26 @@
 //! The unit of all play: two contestants play one opening, once with each colour.
 
 use super::{
+    conditions::Conditions,
+    contestant::{Competitor, Contestant},
     opening::{Openings, after, most_level},
-    stopwatch::Stopwatch,
 };
 use crate::{
     Error, ErrorKind, Result,
     core::{
-        config::Network,
-        engine::{Choice, Engine, MoveTimes, Player, random_move},
-        eval::{Evaluator, Score},
+        engine::{Choice, MoveTimes, OpeningRule, Swap2, random_move, swap2_after},
         game::{Game, MoveIndex, Outcome, Side},
         random::{Stream, mix},
-        search::{DynEvaluator, Limit, Noise, Settings, Verdict},
+        record::Termination,
     },
 };
 use bincode::{Decode, Encode};
-use std::sync::{
-    Arc,
-    atomic::{AtomicBool, Ordering},
-};
+use std::sync::atomic::{AtomicBool, Ordering};
 
 /// A game that lasts this long is a draw. Only one without a rule against repetition can.
 const LONGEST_GAME: usize = 10_000;
 /// Room for this many moves spares most games a second allocation.
 const USUAL_LENGTH: usize = 128;
-
-/// Someone who can be entered in matches, any number at once.
-///
-/// ```
-/// use evoku::{arena::{Contestant, Match}, eval::Evaluator, search::Settings};
-/// use evoku::game::tictactoe::TicTacToe;
-///
-/// /// Knows nothing, and leaves it all to the search.
-/// #[derive(Clone)]
-/// struct Zero;
-///
-/// impl Evaluator<TicTacToe> for Zero {
-///     fn score(&mut self, _position: &TicTacToe) -> i32 {
-///         0
-///     }
-/// }
-///
-/// let perfect = Contestant::new(Zero, Settings::depth(9));
-/// let games = Match::new(TicTacToe::default()).opening_plies(0).games(10);
-/// assert_eq!(games.play(&perfect, &Contestant::random())?.losses(), 0);
-/// # Ok::<(), evoku::Error>(())
-/// ```
-#[derive(Clone)]
-pub struct Contestant<G: Game> {
-    pub(crate) player: Player<G>,
-    pub(crate) settings: Settings,
-    /// Its network and genes, if it is a genome. A GPU plays from these.
-    pub(crate) genome: Option<Arc<(Network, Vec<f32>)>>,
-    /// Whether it explores in noisy games, as a genome in training does.
-    pub(super) explores: bool,
-}
-
-impl<G: Game> Contestant<G> {
-    /// The alpha-beta player with this evaluator.
-    pub fn new(evaluator: impl Evaluator<G>, settings: Settings) -> Self {
-        Self::of(Player::Search(DynEvaluator::new(evaluator)), settings)
-    }
-
-    /// A player of uniformly random legal moves.
-    pub fn random() -> Self {
-        Self::of(Player::Random, Settings::depth(1))
-    }
-
-    pub(crate) fn of(player: Player<G>, settings: Settings) -> Self {
-        Self {
-            player,
-            settings,
-            genome: None,
-            explores: false,
-        }
-    }
-
-    /// The share of its moves that are known to be random.
-    pub(super) fn random_share(&self) -> f64 {
-        match (&self.player, self.settings.limit) {
-            (Player::Random, _) => 1.0,
-            (Player::Search(_), Limit::Level(level)) => level.slip_chance(),
-            _ => 0.0,
-        }
-    }
-}
-
-/// What all the games of a match or tournament share.
-#[derive(Clone, Debug, PartialEq, Encode, Decode)]
-pub(crate) struct Conditions {
-    pub openings: Openings,
-    /// The chance that a move is random.
-    pub epsilon: f64,
-    /// The scale of the noise on genomes' ranking of the moves at the root.
-    pub rank_noise: f32,
-    /// The deviation of the bonus for pieces that a genome draws for each game.
-    pub piece_noise: f32,
-    /// Whether results hand back the games' moves and search values.
-    pub keeps_games: bool,
-    /// Whether results say how long the players took.
-    pub times_moves: bool,
-}
 
 /// A game, move by move.
 #[derive(Clone, Debug, PartialEq, Encode, Decode)]
@@ -118,7 +37,20 @@ pub(crate) struct PlayedGame {
     pub outcome: Outcome,
 }
 
-/// A pair of games between A and B, in the first of which A has the first side.
+/// How the Swap2 opening of a game went.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Encode, Decode)]
+pub(crate) struct Swap2Game {
+    /// The side that the opener played. After a forfeit within the opening, that is the first.
+    pub opener: Side,
+    /// The stones on the board when the sides were chosen: 3 or 5, or 0 if they never were.
+    pub stones: usize,
+    /// Whether the other player placed two stones.
+    pub has_added_stones: bool,
+    /// The key and the symmetric key of the position that was proposed.
+    pub keys: [u64; 2],
+}
+
+/// A pair of games between A and B. In the first, A has the first side or is Swap2's opener.
 #[derive(Clone, Debug, Default, PartialEq, Encode, Decode)]
 pub(crate) struct PairResult {
     /// A's half points in each game: 0, 1 or 2.
@@ -127,8 +59,9 @@ pub(crate) struct PairResult {
     pub moves: [u32; 2],
     /// Equal for games with the same moves, and for those that a contest counts as repeats.
     pub fingerprints: [u64; 2],
-    /// Why the loser of each game forfeited it, if it did.
+    /// Why the loser of each game forfeited it, or the error of a [`Termination`].
     pub forfeits: [Option<Error>; 2],
+    pub swap2: [Option<Swap2Game>; 2],
     /// How long A and B took, if they are timed.
     pub times: [MoveTimes; 2],
     /// Both games, if the conditions ask to keep them, and otherwise none.
@@ -141,9 +74,30 @@ impl PairResult {
         self.half_points[0] + self.half_points[1]
     }
 
-    /// The reason for a forfeit in either game.
+    /// The reason for a forfeit in either game. A loss on time or by resignation is none.
     pub(crate) fn any_forfeit(&self) -> Option<&Error> {
-        self.forfeits.iter().flatten().next()
+        let mut reasons = self.forfeits.iter().flatten();
+        reasons.find(|reason| Termination::of(&reason.to_string()).is_none())
+    }
+
+    /// The side that A played in game 0 or 1.
+    pub(crate) fn side_of_a(&self, game: usize) -> Side {
+        let opener = self.swap2[game].map_or(Side::First, |swap2| swap2.opener);
+        if game == 0 { opener } else { !opener }
+    }
+
+    /// The whole pair, from its first game and its second as they were played apart.
+    pub(super) fn joined(mut self, mut second: Self) -> Self {
+        self.half_points[1] = second.half_points[1];
+        self.moves[1] = second.moves[1];
+        self.fingerprints[1] = second.fingerprints[1];
+        self.forfeits[1] = second.forfeits[1].take();
+        self.swap2[1] = second.swap2[1];
+        for (times, more) in self.times.iter_mut().zip(second.times) {
+            times.add(more);
+        }
+        self.games.append(&mut second.games);
+        self
     }
 
     /// The players' moves in both games.
@@ -153,23 +107,6 @@ impl PairResult {
 }
 
 impl Conditions {
-    /// Games after this many random moves, and with none later.
-    pub(crate) fn random_openings(plies: usize) -> Self {
-        Self {
-            openings: Openings::Random { plies },
-            epsilon: 0.0,
-            rank_noise: 0.0,
-            piece_noise: 0.0,
-            keeps_games: false,
-            times_moves: false,
-        }
-    }
-
-    /// Whether anything after the opening is left to chance.
-    pub(crate) fn is_noisy(&self) -> bool {
-        self.epsilon > 0.0 || self.rank_noise > 0.0 || self.piece_noise > 0.0
-    }
-
     /// The opening with this number. `participant` finds a player of the batch by its index.
     pub(super) fn opening<G: Game>(
         &self,
@@ -207,28 +144,83 @@ impl Conditions {
         let opened = after(start, opening);
         let mut players = [Competitor::new(a, start)?, Competitor::new(b, start)?];
         let mut result = PairResult::default();
-        for side_of_a in Side::BOTH {
+        // Both openers make the same draws, so that the two games are as alike as the players.
+        let has_swap2 = self.opening_rule == OpeningRule::Swap2;
+        let draws = has_swap2.then(|| stream.clone());
+        for number in 0..2 {
+            if self.only_game.is_some_and(|only| only != number) {
+                players.swap(0, 1);
+                continue;
+            }
             for (player, side) in players.iter_mut().zip(Side::BOTH) {
-                player.engine.begin(&opened, opening, side);
-                player.piece_bonus = None;
+                player.begin(&opened, opening, side);
             }
             let mut game = GameLog::new(&opened, opening);
-            let outcome = self.play_game(&mut players, &mut game, stream, interrupt)?;
-            game.enter_in(&mut result, side_of_a, outcome);
+            let outcome = match &draws {
+                None => self.play_game(&mut players, &mut game, stream, interrupt)?,
+                Some(draws) => {
+                    self.play_swap2(&mut players, &mut game, &mut draws.clone(), interrupt)?
+                }
+            };
+            game.enter_in(&mut result, number, outcome);
             if self.keeps_games {
                 result.games.push(PlayedGame {
                     moves: MoveIndex::of_line(start, &game.moves),
                     first_mover: start.side_to_move(),
-                    opening_plies: opening.len(),
+                    opening_plies: game.opening_plies,
                     values: game.values,
                     outcome,
                 });
             }
             players.swap(0, 1);
         }
-        // An outside engine keeps its own times, which leave out its starting.
-        result.times = players.map(|player| player.engine.times().unwrap_or(player.times));
+        result.times = players.map(|player| player.times());
         Ok(result)
+    }
+
+    /// Has the players settle their sides, and then play. The opener comes first among them.
+    fn play_swap2<G: Game>(
+        &self,
+        players: &mut [Competitor<'_, G>; 2],
+        game: &mut GameLog<G>,
+        stream: &mut Stream,
+        interrupt: &AtomicBool,
+    ) -> Result<Outcome> {
+        let mut swap2 = Swap2Game::default();
+        let opener = loop {
+            check_interrupt(interrupt)?;
+            let before = game.moves.len();
+            game.opening_plies = before;
+            if before > 0 && swap2.keys == [0; 2] {
+                let position = players[0].engine.position();
+                swap2.keys = [position.key(), position.symmetric_key()];
+            }
+            game.swap2 = Some(swap2);
+
+            // Until the sides are settled, the opener counts as the first.
+            let is_openers = Swap2::at(before).is_some_and(Swap2::is_openers);
+            let side = Side::BOTH[usize::from(!is_openers)];
+            let stones = match players[side.index()].swap2(self, stream) {
+                Ok(stones) => stones,
+                Err(error) => return game.lose(side, error),
+            };
+            stones.iter().for_each(|&mv| game.play(players, mv));
+            if let Swap2::Settled { opener } = swap2_after(before, stones.len())? {
+                // A stone that is placed with the choice is the game's first move.
+                game.values.resize(stones.len(), None);
+                swap2.stones = before;
+                break opener;
+            }
+            swap2.has_added_stones = !is_openers;
+        };
+        game.swap2 = Some(Swap2Game { opener, ..swap2 });
+        // The same moves are another game when the other player makes them.
+        game.fingerprint ^= opener.index() as u64;
+
+        players.swap(0, opener.index());
+        let outcome = self.play_game(players, game, stream, interrupt);
+        players.swap(0, opener.index());
+        outcome
     }
 
     fn play_game<G: Game>(
@@ -256,21 +248,12 @@ impl Conditions {
             };
             let Choice { mv, score } = match choice {
                 Ok(choice) => choice,
-                // A failure that is not the player's own must not become a result.
-                Err(error) if error.kind() != ErrorKind::Player => return Err(error),
-                Err(reason) => {
-                    game.forfeit = Some(reason);
-                    return Ok(Outcome::Win(!side));
-                }
+                Err(error) => return game.lose(side, error),
             };
             if self.keeps_games {
                 game.values.push(players[side.index()].value(score));
             }
-
-            for player in &mut *players {
-                player.engine.follow(mv);
-            }
-            game.add(mv, players[0].engine.position());
+            game.play(players, mv);
         }
     }
 }
@@ -291,14 +274,14 @@ pub(crate) fn replay_pair<G: Game>(
     games: [&[G::Move]; 2],
 ) -> Option<PairResult> {
     let mut result = PairResult::default();
-    for side_of_a in Side::BOTH {
+    for (number, moves) in games.into_iter().enumerate() {
         let mut position = after(start, opening);
         let mut game = GameLog::new(&position, opening);
-        for &mv in games[side_of_a.index()] {
+        for &mv in moves {
             position.play(mv).ok()?;
             game.add(mv, &position);
         }
-        game.enter_in(&mut result, side_of_a, position.outcome()?);
+        game.enter_in(&mut result, number, position.outcome()?);
     }
     Some(result)
 }
@@ -309,6 +292,7 @@ struct GameLog<G: Game> {
     opening_plies: usize,
     values: Vec<Option<f32>>,
     forfeit: Option<Error>,
+    swap2: Option<Swap2Game>,
     fingerprint: u64,
 }
 
@@ -321,6 +305,7 @@ impl<G: Game> GameLog<G> {
             opening_plies: opening.len(),
             values: Vec::new(),
             forfeit: None,
+            swap2: None,
             fingerprint: opened.key(),
         }
     }
@@ -330,71 +315,31 @@ impl<G: Game> GameLog<G> {
         self.fingerprint = mix(self.fingerprint) ^ reached.key();
     }
 
-    fn enter_in(&self, result: &mut PairResult, side_of_a: Side, outcome: Outcome) {
-        let game = side_of_a.index();
-        result.half_points[game] = (outcome.sign(side_of_a) + 1) as u8;
+    /// Adds a move, which both engines follow.
+    #[inline]
+    fn play(&mut self, players: &mut [Competitor<'_, G>; 2], mv: G::Move) {
+        for player in &mut *players {
+            player.engine.follow(mv);
+        }
+        self.add(mv, players[0].engine.position());
+    }
+
+    /// Ends the game because `side` gave this error in place of a move.
+    fn lose(&mut self, side: Side, error: Error) -> Result<Outcome> {
+        // A failure that is not the player's own must not become a result.
+        if error.kind() != ErrorKind::Player {
+            return Err(error);
+        }
+        self.forfeit = Some(error);
+        Ok(Outcome::Win(!side))
+    }
+
+    /// Enters it as game 0 or 1 of a pair.
+    fn enter_in(&self, result: &mut PairResult, game: usize, outcome: Outcome) {
+        result.swap2[game] = self.swap2;
+        result.half_points[game] = (outcome.sign(result.side_of_a(game)) + 1) as u8;
         result.moves[game] = (self.moves.len() - self.opening_plies) as u32;
         result.fingerprints[game] = self.fingerprint;
         result.forfeits[game].clone_from(&self.forfeit);
-    }
-}
-
-/// A contestant in a pair of games.
-struct Competitor<'a, G: Game> {
-    contestant: &'a Contestant<G>,
-    engine: Engine<G>,
-    /// Drawn at its first move of each game.
-    piece_bonus: Option<f32>,
-    times: MoveTimes,
-}
-
-impl<'a, G: Game> Competitor<'a, G> {
-    fn new(contestant: &'a Contestant<G>, start: &G) -> Result<Self> {
-        Ok(Self {
-            contestant,
-            engine: contestant.player.engine(start)?,
-            piece_bonus: None,
-            times: MoveTimes::default(),
-        })
-    }
-
-    /// Its move. In a noisy game, equal moves are drawn at random.
-    fn choose(&mut self, conditions: &Conditions, stream: &mut Stream) -> Result<Choice<G::Move>> {
-        let noise = conditions
-            .is_noisy()
-            .then(|| self.noise(conditions, stream));
-        let settings = &self.contestant.settings;
-        let stopwatch = conditions.times_moves.then(Stopwatch::start);
-        let choice = self.engine.choose(settings, stream, noise, None);
-        if let Some(stopwatch) = stopwatch {
-            let clock = match (&self.contestant.player, settings.limit) {
-                (Player::Search(_), Limit::Time(time)) => Some(time),
-                _ => None,
-            };
-            self.times.add_move(stopwatch.elapsed(), clock);
-        }
-        choice
-    }
-
-    fn noise(&mut self, conditions: &Conditions, stream: &mut Stream) -> Noise {
-        if !self.contestant.explores {
-            return Noise::default();
-        }
-        if conditions.piece_noise > 0.0 && self.piece_bonus.is_none() {
-            self.piece_bonus = Some(conditions.piece_noise * stream.normal() as f32);
-        }
-        Noise {
-            rank_scale: conditions.rank_noise,
-            piece_bonus: self.piece_bonus.unwrap_or(0.0),
-        }
-    }
-
-    /// The score of its last choice as the evaluator's output, or ±∞ for a forced result.
-    fn value(&mut self, score: Option<Score>) -> Option<f32> {
-        let score = score?;
-        Some(match self.engine.scale().ok()?.evaluate(score).verdict {
-            Verdict::Estimate(value) => value as f32,
-            _ => f32::INFINITY.copysign(score as f32),
-        })
     }
 }

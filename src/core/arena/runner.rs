@@ -3,8 +3,10 @@
 
 use super::{
     compiled::{self, CompiledPlayers},
+    conditions::Conditions,
+    contestant::Contestant,
     opening::after,
-    pair::{Conditions, Contestant, PairResult, check_interrupt},
+    pair::{PairResult, check_interrupt},
 };
 use crate::{
     Error, ErrorKind, Result,
@@ -65,10 +67,14 @@ pub(crate) trait GameRunner: Send + Sync {
     /// all at once, here.
     fn prepare<'a>(&'a self, batch: &'a Batch<'a>) -> PlayPairing<'a>;
 
-    /// Where a pairing of two fixed players begins, if this runner can tell.
-    fn origin(&self, _: Pairing, _: &Conditions, _: Streams) -> Option<PairOrigin> {
-        None
-    }
+    /// Where a pairing begins, unless it names one who is not a fixed player. A contest needs this
+    /// to recognise repeats.
+    fn origin(
+        &self,
+        pairing: Pairing,
+        conditions: &Conditions,
+        streams: Streams,
+    ) -> Option<PairOrigin>;
 
     /// The results in the order of the pairings. After a failure, no more are begun.
     fn play(&self, batch: &Batch<'_>) -> Result<Vec<PairResult>> {

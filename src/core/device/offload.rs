@@ -12,6 +12,7 @@ use crate::{
             Batch, Conditions, GameRunner, LocalRunner, Openings, PairResult, Participant,
             PlayPairing, after, most_level, replay_pair,
         },
+        engine::OpeningRule,
         game::Game,
         parallel::{self, lock},
         search::{Limit, score::is_decided},
@@ -160,6 +161,9 @@ impl<G: Game> Offload<G> {
         };
         if conditions.keeps_games {
             return Err(refusal("a GPU keeps no games to record or learn from"));
+        }
+        if conditions.opening_rule != OpeningRule::Free {
+            return Err(refusal("a GPU plays no opening rule"));
         }
         if conditions.is_noisy() {
             return Err(refusal("a GPU plays no random moves, so epsilon must be 0"));

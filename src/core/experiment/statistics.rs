@@ -271,9 +271,7 @@ mod tests {
                     half_points: [games[0], games[usize::from(!self.is_paired)]],
                     moves: [1, 1],
                     fingerprints: [2 * pair, 2 * pair + 1],
-                    forfeits: [None, None],
-                    times: Default::default(),
-                    games: Vec::new(),
+                    ..PairResult::default()
                 });
             }
             Measurement::of(Share::of(&tally))

@@ -138,6 +138,7 @@ impl<G: Notation> Lineup for TypedLineup<G> {
             _ => self.spec.player(source, start, self.engines.as_ref())?,
         };
         let mut contestant = Contestant::of(player, settings);
+        contestant.swap2 = self.spec.swap2;
         let genome = source.genome(&self.spec.info)?;
         contestant.genome = genome.map(|genome| Arc::new((genome.network, genome.genes)));
         self.offload.cpu.fixed_players.push(contestant);

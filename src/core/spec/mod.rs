@@ -14,9 +14,10 @@ use player::no_such_player;
 use crate::{
     Error, ErrorKind, Result,
     core::{
+        arena::AnswerSwap2,
         config::{Board, Choices, MAX_BEAM, Network, Parameters, key_error, normal_name},
         device::Gpu,
-        engine::{EngineOptions, Player, Program, no_evaluator},
+        engine::{Engine, EngineOptions, Player, Program, no_evaluator},
         error::excerpt,
         eval::{Evaluator, Inputs},
         game::Notation,
@@ -57,6 +58,7 @@ pub struct GameSpec<G: Notation> {
     pub(crate) record_formats: Vec<RecordFormat<G>>,
     pub(crate) opening_notation: Option<OpeningNotation<G>>,
     launch_engine: Option<LaunchEngine<G>>,
+    pub(crate) swap2: Option<AnswerSwap2<G>>,
     pub(crate) gpu: Option<Arc<dyn Gpu<G>>>,
 }
 
@@ -95,6 +97,7 @@ impl<G: Notation> GameSpec<G> {
             record_formats: Vec::new(),
             opening_notation: None,
             launch_engine: None,
+            swap2: None,
             gpu: None,
         }
     }
@@ -212,6 +215,7 @@ impl<G: Notation> GameSpec<G> {
 
     /// Lets its games open by Swap2. No game of it may end within six moves.
     pub(crate) fn swap2(mut self) -> Self {
+        self.swap2 = Some(Engine::swap2);
         self.info.has_swap2 = true;
         self
     }

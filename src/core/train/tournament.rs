@@ -358,9 +358,7 @@ mod tests {
                 half_points: [2, 0],
                 moves: [20, 60],
                 fingerprints: [1, 2],
-                forfeits: [None, None],
-                times: Default::default(),
-                games: Vec::new(),
+                ..PairResult::default()
             };
             standings.add(&pairing, &result);
             standings.fitness()

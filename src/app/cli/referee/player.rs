@@ -1,9 +1,14 @@
 //! A player in a match, and how it has kept to the rules and the clock.
 
+use super::{
+    flags::{MatchOptions, checksum},
+    resources::Resources,
+};
 use crate::{
     Error, Result,
-    app::cli::{options::SearchOptions, output},
+    app::cli::output,
     core::{
+        arena::{Clock, Swap2Game},
         engine::{EngineOptions, MoveTimes, engine_clock},
         error::printable,
         players::PlayerSpec,
@@ -14,43 +19,78 @@ use crate::{
     },
 };
 use serde_json::{Value, json};
-use std::time::Duration;
+use std::mem::take;
 
 pub(in crate::app::cli) struct MatchPlayer {
     pub spec: PlayerSpec,
     settings: Settings,
     pub genome: Option<Genome>,
+    /// Those of its suffixes that have an effect.
+    pub(super) resources: Resources,
     pub forfeits: u64,
+    pub time_losses: u64,
     pub times: MoveTimes,
+    pub(super) swap2: Option<Swap2Choices>,
+}
+
+/// How often a player has made each of Swap2's choices.
+#[derive(Default)]
+pub(super) struct Swap2Choices {
+    /// By the side that it took.
+    sides: [u64; 2],
+    placed_two: u64,
+}
+
+impl Swap2Choices {
+    pub(super) fn note(&mut self, game: &Swap2Game, is_opener: bool) {
+        match (game.stones, is_opener) {
+            (3, false) => self.sides[(!game.opener).index()] += 1,
+            (5, true) => self.sides[game.opener.index()] += 1,
+            (_, false) if game.has_added_stones => self.placed_two += 1,
+            _ => {}
+        }
+    }
 }
 
 impl MatchPlayer {
     /// Settles how a player searches, and enters it in the line-up of the game of `start`.
     pub(super) fn enter(
         spec: PlayerSpec,
-        options: &SearchOptions,
+        mut resources: Resources,
+        options: &MatchOptions,
         start: &Position,
         lineup: &mut dyn Lineup,
     ) -> Result<Self> {
-        if is_engine(&spec) && !matches!(spec.limit, None | Some(Limit::Time(_))) {
+        if is_engine(&spec) && spec.limit.is_some_and(|limit| !limit.is_timed()) {
             return Err(Error::argument("an engine can be given only a clock")
-                .fix("write a time, as in @100ms")
+                .fix("write a time, as in @100ms, or a game clock, as in @10s+0.1s")
                 .in_file(&spec.label));
         }
-        let settings = options.settings(spec.limit, &start.info().play_defaults);
+        let limit = spec.limit.or(options.limit());
+        let mut settings = options.search.settings(limit, &start.info().play_defaults);
+        drop_unused(&mut resources, &spec, settings.limit);
+        if let Some(threads) = resources.threads {
+            settings = settings.with_threads(threads);
+        }
+        if let Some(bytes) = resources.table_bytes {
+            settings = settings.with_memory(bytes.try_into().unwrap_or(usize::MAX));
+        }
         let added = lineup.add(&spec.source, settings);
         added.map_err(|error| error.in_file(&spec.name))?;
         Ok(Self {
             genome: spec.source.genome(start.info())?,
             spec,
             settings,
+            resources,
             forfeits: 0,
+            time_losses: 0,
             times: MoveTimes::default(),
+            swap2: None,
         })
     }
 
-    /// Its time for a move. With one, its moves depend on the machine.
-    pub(super) fn clock(&self) -> Option<Duration> {
+    /// Its time for a move or its game clock. With either, its moves depend on the machine.
+    pub(super) fn clock(&self) -> Option<Limit> {
         clock_of(&self.spec, self.settings.limit)
     }
 
@@ -71,11 +111,12 @@ impl MatchPlayer {
 
     /// Its search settings in words.
     pub(in crate::app::cli) fn search(&self) -> String {
-        match self.clock() {
-            Some(clock) => format!("{clock:?} a move"),
+        let limit = match self.clock() {
+            Some(clock) => clock_in_words(clock),
             None if self.spec.source == Source::Random => "no search".to_owned(),
             None => self.settings.to_string(),
-        }
+        };
+        limit + &self.resources.describe()
     }
 
     /// Who it is, in words that stay when its file is renamed and differ when its genes do.
@@ -124,11 +165,18 @@ impl MatchPlayer {
 
     /// The fields that `pit` and `rank` give every player.
     pub(in crate::app::cli) fn to_json(&self, shows_times: bool) -> Value {
+        let swap2 = self.swap2.as_ref().map(|choices| {
+            let [black, white] = choices.sides;
+            json!({"took_black": black, "took_white": white, "placed_two": choices.placed_two})
+        });
         json!({
             "name": self.spec.label,
             "search": self.search(),
             "trained_against": self.trained_against(),
             "forfeits": self.forfeits,
+            "time_losses": self.time_losses,
+            "threads": self.resources.threads.unwrap_or(1),
+            "swap2": swap2,
             "overruns": self.times.overruns,
             "seconds_per_move": self.times.mean_seconds().filter(|_| shows_times),
         })
@@ -144,6 +192,15 @@ impl MatchPlayer {
         }
     }
 
+    /// Its choices under Swap2 in words, with these names for the sides.
+    pub(super) fn swap2_line(&self, [first, second]: [&str; 2]) -> Option<String> {
+        let Swap2Choices { sides, placed_two } = self.swap2.as_ref()?;
+        Some(format!(
+            "Swap2 choices of {}: {first} {}, {second} {}, two more stones {placed_two}.",
+            self.spec.label, sides[0], sides[1]
+        ))
+    }
+
     /// What a reader must know before trusting a result of this player's.
     pub(super) fn caveats(&self) -> Vec<String> {
         let label = &self.spec.label;
@@ -154,6 +211,11 @@ impl MatchPlayer {
             games => caveats.push(format!(
                 "{label} forfeited {games} games, which count as losses."
             )),
+        }
+        match self.time_losses {
+            0 => {}
+            1 => caveats.push(format!("{label} lost 1 game on time.")),
+            games => caveats.push(format!("{label} lost {games} games on time.")),
         }
         if self.times.overruns > 0 {
             caveats.push(format!(
@@ -176,12 +238,35 @@ pub(super) fn is_engine(player: &PlayerSpec) -> bool {
     matches!(player.source, Source::Engine(_))
 }
 
-/// A player's time for a move under this limit, if it is on a clock.
-fn clock_of(player: &PlayerSpec, limit: Limit) -> Option<Duration> {
+/// Takes away the threads and the table that a player cannot use, with a warning. An engine keeps
+/// its threads, as the cores that are left free for it.
+fn drop_unused(resources: &mut Resources, player: &PlayerSpec, limit: Limit) {
+    let warn = |reason| output::warn(format_args!("{}: {reason}", player.label));
+    if is_engine(player) {
+        if resources.table_bytes.take().is_some() {
+            warn("a table's size has no effect on an engine; use --memory");
+        }
+    } else if (player.source == Source::Random || matches!(limit, Limit::Depth(_)))
+        && take(resources) != Resources::default()
+    {
+        warn("threads and a table have no effect without the full search, which a clock gives");
+    }
+}
+
+/// A player's time for a move or its game clock under this limit, if it has either.
+fn clock_of(player: &PlayerSpec, limit: Limit) -> Option<Limit> {
     match limit {
-        _ if is_engine(player) => Some(engine_clock(limit)),
-        Limit::Time(time) if player.source != Source::Random => Some(time),
-        _ => None,
+        _ if player.source == Source::Random => None,
+        Limit::Clock { .. } => Some(limit),
+        _ if is_engine(player) => Some(Limit::Time(engine_clock(limit))),
+        _ => limit.is_timed().then_some(limit),
+    }
+}
+
+fn clock_in_words(limit: Limit) -> String {
+    match Clock::of(limit) {
+        Some(clock) => format!("{clock} a game"),
+        None => Settings::new(limit).to_string(),
     }
 }
 
@@ -189,31 +274,25 @@ fn clock_of(player: &PlayerSpec, limit: Limit) -> Option<Duration> {
 /// clock would measure the limits, and not the players. `flag` is the limit that the flags give.
 pub(super) fn share_clock(players: &mut [PlayerSpec], flag: Option<Limit>) {
     let own_clock = |player: &PlayerSpec| clock_of(player, player.limit?);
-    let clocks: Vec<Duration> = players.iter().filter_map(own_clock).collect();
-    let longest = match clocks.iter().max() {
+    let clocks: Vec<Limit> = players.iter().filter_map(own_clock).collect();
+    let longest = match clocks.iter().max_by_key(|clock| clock.usual_time()) {
         Some(&longest) => longest,
-        None if players.iter().any(is_engine) => EngineOptions::DEFAULT_MOVE_TIME,
+        None if players.iter().any(is_engine) => Limit::Time(EngineOptions::DEFAULT_MOVE_TIME),
         None => return,
     };
     for player in players {
         // An engine can use no limit but a clock.
-        let follows_flag =
-            flag.is_some_and(|flag| matches!(flag, Limit::Time(_)) || !is_engine(player));
+        let follows_flag = flag.is_some_and(|flag| flag.is_timed() || !is_engine(player));
         if player.limit.is_some() || follows_flag || player.source == Source::Random {
             continue;
         }
-        player.limit = Some(Limit::Time(longest));
+        player.limit = Some(longest);
         if clocks.iter().any(|&clock| clock != longest) {
             let label = &player.label;
             output::note(format_args!(
-                "The clocks differ, and {label} gets the longest, {longest:?}."
+                "The clocks differ, and {label} gets the longest, {}.",
+                clock_in_words(longest)
             ));
         }
     }
-}
-
-/// Stands for these numbers in the terms of a match.
-pub(super) fn checksum(words: impl Iterator<Item = u32>) -> String {
-    let bytes: Vec<u8> = words.flat_map(u32::to_le_bytes).collect();
-    format!("{:08x}", crc32fast::hash(&bytes))
 }
