@@ -13,6 +13,7 @@ use crate::{
     core::{
         arena::Tally,
         config::Config,
+        engine::Engine,
         game::{
             Game, Notation,
             notation::{play_moves, write_moves},
@@ -26,9 +27,17 @@ use crate::{
         store::{self, FORMAT_VERSION, FileKind, Genome, SeedList, Sweep, checkpoint},
         text::decode,
     },
-    games::gomoku::{
-        protocol::{BrainOptions, moves_in_replies, serve},
-        rules::{Gomoku, Rule},
+    games::{
+        gomoku::{
+            protocol::{BrainOptions, moves_in_replies, serve},
+            rules::{Gomoku, Rule},
+        },
+        othello::{
+            self,
+            eval::Classic,
+            protocol::{serve_gtp, serve_nboard},
+            rules::Othello,
+        },
     },
 };
 use std::{
@@ -172,20 +181,26 @@ pub fn life(bytes: &[u8]) -> bool {
     life::Size::new(70, 40).and_then(run).is_ok() || is_size
 }
 
-/// A manager's side of the Gomocup protocol, and of Yixin-Board's extension.
+/// A manager's side of each protocol: Gomocup with Yixin-Board's extension, GTP and NBoard.
 pub fn protocol(bytes: &[u8]) -> bool {
     let classic = Source::HandWritten("classic".into());
-    let options = BrainOptions::new(Some(Limit::Depth(1)));
-    let input = Box::new(std::io::Cursor::new(bytes.to_vec()));
-    let mut replies = Vec::new();
-    assert_eq!(serve(&classic, options, input, &mut replies), Ok(()));
-    replies.starts_with(b"OK")
+    let limit = Some(Limit::Depth(1));
+    let engine = || Engine::new(Classic, &Othello::default());
+    let input = || Box::new(std::io::Cursor::new(bytes.to_vec()));
+    let [mut gomocup, mut gtp, mut nboard] = [const { Vec::new() }; 3];
+    let results = [
+        serve(&classic, BrainOptions::new(limit), input(), &mut gomocup),
+        serve_gtp(engine(), limit, 1, input(), &mut gtp, &mut std::io::sink()),
+        serve_nboard(engine(), limit, 1, input(), &mut nboard),
+    ];
+    assert_eq!(results, [Ok(()), Ok(()), Ok(())]);
+    gomocup.starts_with(b"OK") || gtp.starts_with(b"=") || nboard.starts_with(b"set myname")
 }
 
-/// An engine's side of the Gomocup protocol. Each move is checked as a manager would check it.
+/// An engine's side of Gomocup or GTP. Each move is checked as a manager would check it.
 pub fn replies(bytes: &[u8]) -> bool {
     let mut position = Gomoku::new(5, Rule::Renju).expect("a board");
-    let mut has_moved = false;
+    let mut has_moved = !othello::protocol::moves_in_replies(bytes).is_empty();
     for point in moves_in_replies(bytes) {
         assert_eq!(moves_in_replies(point.to_string().as_bytes()), [point]);
         has_moved |= point.cell(5).and_then(|cell| position.play(cell)).is_ok();
