@@ -4,11 +4,19 @@ use super::{output::warn, training::memory};
 use crate::{
     Error, Result,
     core::{
+        engine::Engine,
         players::PlayerSpec,
         registry::Registry,
         search::{Limit, MAX_DEPTH, MAX_THREADS},
     },
-    games::gomoku::protocol::{BrainOptions, serve},
+    games::{
+        gomoku::protocol::{BrainOptions, serve},
+        othello::{
+            self,
+            protocol::{serve_gtp, serve_nboard},
+            rules::Othello,
+        },
+    },
 };
 use clap::{ValueEnum, value_parser};
 use std::{io, time::UNIX_EPOCH};
@@ -49,12 +57,15 @@ pub(super) struct Args {
 enum Protocol {
     Gomocup,
     Yixin,
+    Gtp,
+    Nboard,
 }
 
 impl Protocol {
     fn game(self) -> &'static str {
         match self {
             Self::Gomocup | Self::Yixin => "gomoku",
+            Self::Gtp | Self::Nboard => "othello",
         }
     }
 }
@@ -82,7 +93,17 @@ pub(super) fn run(args: Args, registry: &Registry) -> Result<()> {
     let input = Box::new(io::stdin());
     let output = &mut io::stdout();
     let in_file = |error: Error| error.in_file(&player.name);
+    let othello_engine = || {
+        let start = Othello::default();
+        let evaluator = othello::spec().evaluator(&player.source, &start);
+        Ok(Engine::searching(evaluator.map_err(in_file)?, &start))
+    };
     match protocol {
+        Protocol::Gtp => {
+            let thinking = &mut io::stderr();
+            serve_gtp(othello_engine()?, limit, threads, input, output, thinking)
+        }
+        Protocol::Nboard => serve_nboard(othello_engine()?, limit, threads, input, output),
         Protocol::Gomocup | Protocol::Yixin => {
             // On a clock no game is reproducible anyway, and each process should open differently.
             let time = UNIX_EPOCH

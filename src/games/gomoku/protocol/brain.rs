@@ -323,9 +323,8 @@ impl Brain<'_> {
         let mut query = Query::best(lines.unwrap_or(1));
         for cell in position.playable() {
             if self.blocked.contains(&Point::of(cell, position.size())) {
-                query
-                    .known
-                    .push(Variation::new(-score::INFINITY, vec![cell]));
+                let lost = Variation::new(-score::INFINITY, vec![cell]);
+                query.known.push(lost);
             }
         }
         let allowed = |found: &Variations<Cell>| {
@@ -334,10 +333,14 @@ impl Brain<'_> {
             found
         };
 
-        let thinking = Thinking::new(self.engine.scale()?, position.size(), &self.info);
+        let mut thinking = Thinking::new(self.engine.scale()?, position.size(), &self.info);
         let settings = self.settings();
-        let mut show =
-            |found: &Variations<Cell>| thinking.show(&allowed(found), &mut self.connection);
+        let mut show = |found: &Variations<Cell>| {
+            let found = allowed(found);
+            if !found.lines.is_empty() {
+                self.connection.send(&thinking.messages(&found));
+            }
+        };
         if lines.is_none() && query.known.is_empty() {
             return self.engine.go(&settings, show);
         }

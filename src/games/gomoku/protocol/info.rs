@@ -22,6 +22,8 @@ const ENDLESS: Duration = Duration::from_millis(i32::MAX as u64);
 const FIXED_MARGIN: Duration = Duration::from_millis(4);
 const MARGIN_DIVISOR: u32 = 40;
 const MAX_MARGIN: Duration = Duration::from_millis(200);
+/// No machine is taken to search more than this many times the nodes that a time expects.
+const FASTEST_MACHINE: u64 = 4;
 /// Yixin-Board's value of `INFO rule` for renju. At Gomocup it means a continuous game.
 const YIXIN_RENJU: i64 = 2;
 
@@ -195,7 +197,12 @@ impl ManagerInfo {
         let share = clock.and_then(Limit::usual_time);
         let shortest = turn.into_iter().chain(share).min();
 
-        let (limit, cap) = match (self.most_nodes, clock, shortest) {
+        // Yixin-Board always sends a number of nodes, though it may be far out of reach.
+        let reach = shortest.map_or(u64::MAX, |time| Limit::Time(time).expected_nodes());
+        let reach = reach.saturating_mul(FASTEST_MACHINE * self.usual.threads as u64);
+        let nodes = self.most_nodes.filter(|&nodes| nodes < reach);
+
+        let (limit, cap) = match (nodes, clock, shortest) {
             // With no time at all, the search is a plain one.
             _ if turn == Some(Duration::ZERO) => return self.usual,
             (Some(nodes), ..) => (Limit::Nodes(nodes), shortest),

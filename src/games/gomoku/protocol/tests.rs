@@ -50,7 +50,7 @@ fn check_transcript(transcript: &str) {
     let mut patterns = lines_after("< ").peekable();
     for line in &output {
         let fits = |pattern: &&str| {
-            let mut words = line.split(' ');
+            let mut words = line.split_whitespace();
             let fits = |wanted| {
                 words
                     .next()
@@ -191,8 +191,10 @@ fn yixin_transcript() {
          > INFO rule 0|yxshowforbid
          < FORBID .
          > yxboard|5,5,2|5,4,1|5,6,2|0,0,1|5,7,2|0,2,1|5,8,2|done|yxnbest 3
-         < MESSAGE depth 2 multipv 1 ev * n * n/ms * tm * pv j10
-         < MESSAGE depth 2 multipv 3 ev -M2
+         < MESSAGE depth 2, * nodes, * ms
+         < MESSAGE * j10
+         < MESSAGE -M2
+         < MESSAGE -M2
          < MESSAGE REALTIME LOSE *
          < MESSAGE REALTIME BEST 5,9
          < 5,9
@@ -267,6 +269,9 @@ fn the_managers_limits_choose_the_search() {
     let per_move = settings_after("timeout_turn 200|timeout_match 0|time_left 0");
     assert_eq!(per_move, Settings::move_time(turn));
     assert_eq!(settings_after("timeout_match 900000"), per_move);
+    let few_nodes = Settings::nodes(500).with_move_cap(turn);
+    assert_eq!(settings_after("max_node 500"), few_nodes);
+    assert_eq!(settings_after("max_node 1000000000"), per_move);
 
     let scarce = settings_after("time_left 1004|time_increment 20");
     assert_eq!(
