@@ -128,6 +128,7 @@ fn a_game_on_a_clock_shows_it_and_is_lost_on_time() {
     assert_contains(&lost.stderr, "the game is over");
     assert_contains(&scratch.text("lost.sgf"), "RE[B+T]");
 
+    scratch.refuses("play --clock 1m --hash 4000000000", "--hash: this is more");
     let idle = play(&scratch, "--game tictactoe --threads 2", "b2\n");
     assert_contains(&idle.stderr, "--threads has no effect");
     assert!(!idle.stderr.contains(" nodes "), "{}", idle.stderr);

@@ -7,6 +7,7 @@ use super::{
     input, interrupt,
     options::{GameOptions, parse_level, parse_side},
     output,
+    training::memory,
 };
 use crate::{
     Error, Result,
@@ -63,7 +64,7 @@ pub(super) struct Args {
     #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..=MAX_THREADS as i64))]
     threads: Option<u16>,
     /// The most megabytes for the table of each such search [default: 256]
-    #[arg(long, value_name = "MB", value_parser = value_parser!(u32).range(1..=1 << 20))]
+    #[arg(long, value_name = "MB", value_parser = value_parser!(u32).range(1..))]
     hash: Option<u32>,
     /// Show the player's depth, score, nodes and variation as it thinks
     #[arg(long, conflicts_with = "web")]
@@ -183,7 +184,7 @@ fn choose_terms(args: &Args, player: &PlayerSpec) -> Result<Terms> {
         ..Terms::default()
     };
     if let Some(megabytes) = args.hash {
-        terms.memory = (megabytes as usize).saturating_mul(1 << 20);
+        terms.memory = memory::table_bytes(megabytes).map_err(|error| error.at("--hash"))?;
     }
     Ok(terms)
 }

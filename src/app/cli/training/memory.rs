@@ -1,4 +1,4 @@
-//! Whether a run fits in the memory that this process may use.
+//! Whether a run or a table fits in the memory that this process may use.
 
 use crate::{Error, ErrorKind, Result};
 #[cfg(target_os = "linux")]
@@ -17,6 +17,16 @@ pub(in crate::app::cli) fn check_fit(needed: u64) -> Result<()> {
     );
     Err(Error::new(ErrorKind::Config, problem)
         .fix("lower population.size or learning.buffer, or choose a smaller network"))
+}
+
+/// The bytes of a table of so many megabytes, unless this process may not use that much.
+pub(in crate::app::cli) fn table_bytes(megabytes: u32) -> Result<usize> {
+    let bytes = u64::from(megabytes) << 20;
+    if let Some((limit, setter)) = lowest_limit().filter(|&(limit, _)| bytes > limit) {
+        let problem = format!("this is more than {setter}, which is {}", in_words(limit));
+        return Err(Error::argument(problem).fix("ask for a smaller table"));
+    }
+    Ok(usize::try_from(bytes).unwrap_or(usize::MAX))
 }
 
 pub(in crate::app::cli) fn in_words(bytes: u64) -> String {
