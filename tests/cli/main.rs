@@ -21,6 +21,8 @@ mod learning;
 #[cfg(unix)]
 mod nothing_lost;
 mod one_engine;
+#[cfg(unix)]
+mod othello_engines;
 mod pit;
 mod play;
 mod rank;

@@ -14,8 +14,9 @@ use std::time::Duration;
 
 /// The time for a move when nobody sets one.
 pub(super) const USUAL_TIME: Duration = Duration::from_secs(1);
-/// About how many discs of final margin a unit of log-odds stands for.
-const DISCS_PER_LOG_ODDS: f64 = 6.0;
+/// About how many discs of final margin a unit of log-odds stands for. Fits of the champion's scores
+/// to exact margins give 6.5 with 19 empty squares, and 13 with about 26.
+const DISCS_PER_LOG_ODDS: f64 = 10.0;
 
 pub(super) struct Brain {
     pub(super) engine: Engine<Othello>,
