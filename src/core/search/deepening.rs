@@ -4,22 +4,18 @@
 //! is always an answer to give, and the earlier iterations repay their cost in cut-offs.
 
 use super::{
-    budget::Budget,
     clock::Pace,
     full::{FullNode, Reply},
     score::{self, INFINITY, OnDepth, Variation},
-    settings::{Limit, Settings},
+    settings::{FIRST_ITERATION, Limit},
     state::{BareSearcher, Searcher},
     table::tagged,
-    team::{Helpers, Task},
 };
 use crate::core::{
     eval::{Evaluator, Score},
     game::{Game, Tactics},
 };
 
-pub(super) const FIRST_ITERATION: u8 = 2;
-pub(super) const LAST_ITERATION: u8 = 80;
 /// Shallower iterations change their mind too often for their choices to be worth checking.
 const CHECKED_FROM: u8 = 4;
 
@@ -103,7 +99,7 @@ impl<G: Game, E: Evaluator<G>> Searcher<G, E> {
 
             // Where margins count, a deeper search may still find a wider win.
             let is_settled = score::is_decided(best_score) && !self.margins_count();
-            let saw_every_ending = !self.is_cut_short;
+            let saw_every_ending = !self.is_cut_short || self.bare().is_past_the_end(depth);
             if self.budget.is_spent() || saw_every_ending || is_settled || moves.len() == 1 {
                 break;
             }
@@ -116,44 +112,6 @@ impl<G: Game, E: Evaluator<G>> Searcher<G, E> {
             }
         }
         Some((best_score, best))
-    }
-
-    /// Starts the helpers that the settings ask for, on the best `lines` of `moves` and on `played`.
-    pub(super) fn call_helpers(
-        &mut self,
-        moves: &[RootMove<G::Move>],
-        lines: usize,
-        played: Option<G::Move>,
-    ) -> Option<Helpers> {
-        let count = self.bare().helpers_wanted();
-        (count > 0).then(|| self.start_helpers(count, &Task::new(moves, lines, played)))
-    }
-
-    /// Guesses the opponent's move, and starts helpers with no leader on the position after it. If
-    /// the guess is right, the next search finds their work in the table.
-    pub(super) fn start_pondering(&mut self, settings: &Settings) -> Option<Helpers> {
-        let guess = match self.tactics_if_unfinished()? {
-            Tactics::Win(..) => return None,
-            Tactics::Forced(mv) => mv,
-            Tactics::Open => match self.bare().stored_move() {
-                Some(mv) => mv,
-                None => self.first_guess()?,
-            },
-        };
-        self.stopper = None;
-        self.after(guess, |searcher| {
-            searcher.bare().begin(*settings, false);
-            searcher.budget = Budget::UNLIMITED;
-            let first = searcher.first_guess()?;
-            let task = Task::new(&searcher.root_order(first), 1, None);
-            Some(searcher.start_helpers(settings.threads, &task))
-        })
-    }
-
-    /// The plain search's move at a depth that costs next to nothing, unless the game is over.
-    fn first_guess(&mut self) -> Option<G::Move> {
-        self.root_moves.clear();
-        Some(self.plain_root(FIRST_ITERATION)?.1)
     }
 
     /// The root's moves by falling rank, with `best` first if it is among them.
@@ -241,6 +199,13 @@ fn pace_of(limit: Limit) -> Option<Pace> {
 }
 
 impl<G: Game> BareSearcher<G> {
+    /// Whether this depth reaches the end of a game that fills its board, even with a pass before
+    /// every move. A player's table hides that, as its entries do not say whether they reached it.
+    fn is_past_the_end(&self, depth: u8) -> bool {
+        let remaining = self.position.remaining_plies();
+        !self.settings.is_training && remaining.is_some_and(|plies| usize::from(depth) >= 2 * plies)
+    }
+
     /// Takes the first waiting move, but puts off those that other threads are searching.
     fn next_root_move(&mut self, moves: &mut [RootMove<G::Move>], depth: u8) -> Option<usize> {
         let mut index = moves.iter().position(|root| root.is_waiting)?;
@@ -268,7 +233,7 @@ impl<G: Game> BareSearcher<G> {
     }
 
     /// The table's move is taken from the legal moves, so a collision of keys cannot make it illegal.
-    fn stored_move(&mut self) -> Option<G::Move> {
+    pub(super) fn stored_move(&mut self) -> Option<G::Move> {
         // A tag counts on the order in which the search lists the moves.
         let tag = self.table.get(self.position.key())?.tag;
         if !self.position.defences(&mut self.stack.moves) {

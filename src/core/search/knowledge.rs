@@ -56,8 +56,8 @@ impl<G: Game> BareSearcher<G> {
             pieces = position.prepare_probes(effort);
         });
         self.probed_pieces = pieces;
-        if let Some(member) = &self.budget.member {
-            member.team.probed_pieces.store(pieces, Relaxed);
+        if let Some(team) = self.team() {
+            team.probed_pieces.store(pieces, Relaxed);
         }
     }
 
@@ -213,10 +213,10 @@ impl<G: Game> BareSearcher<G> {
             effort.threads = self.settings.threads;
         }
 
-        let paused = budget.member.as_ref().filter(|_| takes_threads);
-        paused.inspect(|member| member.team.set_paused(true));
+        let paused = self.team().filter(|_| takes_threads);
+        paused.inspect(|team| team.set_paused(true));
         work(&self.position, &effort);
-        paused.inspect(|member| member.team.set_paused(false));
+        paused.inspect(|team| team.set_paused(false));
         self.nodes += effort.spent();
     }
 

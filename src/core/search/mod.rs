@@ -22,13 +22,14 @@
 
 // `state` holds what a search works on. `plain`, `full`, `deepening`, `variations`, `threats` and
 // `solver` each add one algorithm to it, and `dynamic` chooses among them. `knowledge` brings
-// proofs to the root of the full search, and `team` more threads.
+// proofs to the root of the full search, and `helpers` more threads.
 mod budget;
 mod clock;
 mod deepening;
 mod dynamic;
 mod exploration;
 mod full;
+mod helpers;
 mod history;
 mod knowledge;
 mod move_stack;

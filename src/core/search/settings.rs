@@ -1,14 +1,14 @@
 //! Which search a player uses, and its limits.
 
-use super::{
-    clock::Allotment,
-    deepening::{FIRST_ITERATION, LAST_ITERATION},
-};
+use super::clock::Allotment;
 use crate::{Error, Result, core::error::excerpt};
 use std::{fmt, time::Duration};
 
 pub(crate) const MAX_DEPTH: u8 = 32;
 pub(crate) const MAX_THREADS: usize = 256;
+/// The depths of the full search's iterations.
+pub(super) const FIRST_ITERATION: u8 = 2;
+const LAST_ITERATION: u8 = 80;
 /// The full search's beam in a game with many moves.
 const USUAL_BEAM: usize = 8;
 const SECONDS_IN_A_YEAR: f64 = 365.0 * 86_400.0;

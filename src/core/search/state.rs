@@ -6,8 +6,7 @@ use super::{
     move_stack::MoveStack,
     score::{INFINITY, OnDepth, Variation, Variations},
     settings::{Limit, Settings},
-    table::TranspositionTable,
-    threats::Failure,
+    table::{Failure, TranspositionTable},
     tuning::Tuning,
 };
 use crate::core::{

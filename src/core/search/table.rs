@@ -342,6 +342,14 @@ fn with_slot<G: Game>(moves: &[G::Move], slot: usize) -> impl Iterator<Item = G:
     moves.filter(move |&mv| G::move_slot(mv) % SLOTS == slot)
 }
 
+/// A position in which threat search found no proof.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Failure {
+    pub key: u64,
+    /// There is no proof with fewer threatening moves than this. It is 0 in an empty slot.
+    pub needs_at_least: u8,
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

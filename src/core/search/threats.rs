@@ -6,7 +6,7 @@
 //!
 //! It uses the rules alone and no evaluator. It can miss a win, but what it claims is certain.
 
-use super::{score, state::BareSearcher};
+use super::{score, state::BareSearcher, table::Failure};
 use crate::core::{
     eval::Score,
     game::{Force, Game, Tactics},
@@ -21,14 +21,6 @@ pub(super) const PLIES_AFTER_IGNORED_THREAT: u8 = 4;
 pub(super) const THREATENING_MOVES: u8 = 12;
 /// The search by forcing moves gives up after this many, so one position cannot use up the budget.
 const MOST_FORCING_NODES: u64 = 64;
-
-/// A position in which threat search found no proof.
-#[derive(Clone, Copy, Default)]
-pub(super) struct Failure {
-    pub key: u64,
-    /// There is no proof with fewer threatening moves than this. It is 0 in an empty slot.
-    pub needs_at_least: u8,
-}
 
 /// A forced win: its first move, and the most plies that it takes.
 pub(super) struct Proof<M> {

@@ -9,8 +9,9 @@
 
 use super::{
     budget::Budget,
-    deepening::{FIRST_ITERATION, RootMove},
+    deepening::RootMove,
     score::{self, OnDepth, Variation, Variations},
+    settings::FIRST_ITERATION,
     state::{BareSearcher, Node, Searcher},
 };
 use crate::core::{
