@@ -23,7 +23,7 @@ impl Clock {
     pub(crate) fn parse(text: &str) -> Result<Self> {
         let (base, increment) = text.split_once('+').unwrap_or((text, "0"));
         match (parse_duration(base), parse_margin(increment)) {
-            (Ok(remaining), Ok(increment)) => Ok(Self {
+            (Ok(remaining), Ok(increment)) if text.matches('+').count() <= 1 => Ok(Self {
                 remaining,
                 increment,
             }),
