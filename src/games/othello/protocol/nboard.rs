@@ -163,6 +163,8 @@ impl Server<'_> {
         }
         let settings = self.settings(self.clocks[position.side_to_move().index()], LONGEST_TIME);
 
+        let is_forced = position.move_count() == 1;
+
         let engine = &mut self.brain.engine;
         let scale = engine.scale()?;
         let mut score = String::new();
@@ -171,6 +173,10 @@ impl Server<'_> {
             score = format!("{:.2}", discs(scale.evaluate_line(&found.lines[0])));
             self.connection.send(&thinking(found, scale, began));
         })?;
+        // A forced move is hardly searched, and its score would mislead in the game's record.
+        if is_forced {
+            score.clear();
+        }
         let mv = write_move(mv, PASS);
         let seconds = began.elapsed().as_secs_f64();
         self.connection

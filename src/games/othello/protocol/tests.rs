@@ -206,7 +206,7 @@ fn nboard_passes_and_says_what_is_wrong() {
         + "go\nmove a1\nset game (;B[a1];)\nset depth deep\nwhatever\nmove PA\nmove C8\ngo\nanalyze";
     let mut lines = nboard(NODES, &script);
     lines.retain(|line| !line.starts_with("search"));
-    assert!(lines[0].starts_with("=== PA/-64.00/"), "{lines:?}");
+    assert!(lines[0].starts_with("=== PA//"), "{lines:?}");
     let expected = [
         "status error: a1 is taken",
         "status error: move 1: a1 turns no disc for Black",
