@@ -28,6 +28,8 @@ const FEWEST_ROUNDS: u32 = 2;
 const MOST_ROUNDS: u32 = 4;
 /// More time hardly makes an opening more level, and a limit may be endless.
 const LONGEST_TURN: Duration = Duration::from_secs(10);
+/// The searches are short, and their table comes on top of the player's own.
+const MOST_MEMORY: usize = 4 << 20;
 
 impl<G: Game> Engine<G> {
     /// The stones that it places at this turn of Swap2, without playing them. With three or five
@@ -201,8 +203,9 @@ impl Allowance {
         let times = usual.into_iter().chain(limits.move_cap);
         let time = times.min().map(|time| time.min(LONGEST_TURN));
         let limit = usual.and(time).map_or(limits.limit, Limit::Time);
+        let memory = limits.memory.min(MOST_MEMORY);
         Self {
-            limits: Settings { limit, ..*limits },
+            limits: Settings { limit, ..*limits }.with_memory(memory),
             deadline: time.map(|time| Instant::now() + time),
             stopper,
         }

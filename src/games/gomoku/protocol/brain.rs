@@ -1,7 +1,7 @@
 //! evoku as an engine: reads a manager's commands, and answers them with an [`Engine`].
 
 use super::{
-    info::{ManagerInfo, parse_millis, without_margin},
+    info::{BrainOptions, ManagerInfo, parse_millis, without_margin},
     split_command,
     stones::{Owner, Stones},
     thinking::Thinking,
@@ -31,32 +31,6 @@ pub(super) const ABOUT: &str = concat!(
     r#"", author="the evoku authors""#
 );
 const WARM_UP_NODES: u64 = 200;
-
-/// What the user chose before any manager spoke.
-#[derive(Clone, Copy)]
-pub(crate) struct BrainOptions {
-    /// The player's own limit. A manager can shorten a time, but no other kind of limit.
-    pub limit: Option<Limit>,
-    pub threads: usize,
-    /// The most bytes that a manager can have it take for a table.
-    pub most_memory: usize,
-    /// What the openings of Swap2 are drawn from.
-    pub seed: u64,
-    /// Whether the manager is Yixin-Board. If not, it may still say so.
-    pub is_yixin: bool,
-}
-
-impl BrainOptions {
-    pub(crate) fn new(limit: Option<Limit>) -> Self {
-        Self {
-            limit,
-            threads: 1,
-            most_memory: 1 << 30,
-            seed: 0,
-            is_yixin: false,
-        }
-    }
-}
 
 /// Answers commands until `END`, the end of the input, or a manager that no longer listens.
 pub(crate) fn serve(

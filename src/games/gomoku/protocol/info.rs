@@ -1,6 +1,6 @@
 //! What a manager says with `INFO`: the rule, the clocks and other limits.
 
-use super::{BrainOptions, RULE_CODES, split_command};
+use super::{RULE_CODES, split_command};
 use crate::{
     Error, Result,
     core::{
@@ -11,8 +11,9 @@ use crate::{
 };
 use std::time::Duration;
 
-/// What the process needs besides its tables.
-const BASE_MEMORY: usize = 12 << 20;
+/// What is set aside for the process besides its tables, and the least that a manager may allow.
+const BASE_MEMORY: usize = 16 << 20;
+const LEAST_MEMORY: usize = 12 << 20;
 /// The time for a move when neither the manager nor the player sets any limit.
 const DEFAULT_TURN_TIME: Duration = Duration::from_secs(1);
 /// The protocol's longest time, which stands for no limit.
@@ -27,7 +28,33 @@ const FASTEST_MACHINE: u64 = 4;
 /// Yixin-Board's value of `INFO rule` for renju. At Gomocup it means a continuous game.
 const YIXIN_RENJU: i64 = 2;
 
-/// Each limit is `None` until it is known.
+/// What the user chose before any manager spoke.
+#[derive(Clone, Copy)]
+pub(crate) struct BrainOptions {
+    /// The player's own limit. A manager can shorten a time, but no other kind of limit.
+    pub limit: Option<Limit>,
+    pub threads: usize,
+    /// The most bytes that a manager can have it take for a table.
+    pub most_memory: usize,
+    /// What the openings of Swap2 are drawn from.
+    pub seed: u64,
+    /// Whether the manager is Yixin-Board. If not, it may still say so.
+    pub is_yixin: bool,
+}
+
+impl BrainOptions {
+    pub(crate) fn new(limit: Option<Limit>) -> Self {
+        Self {
+            limit,
+            threads: 1,
+            most_memory: 1 << 30,
+            seed: 0,
+            is_yixin: false,
+        }
+    }
+}
+
+/// What the manager has said so far. Each limit is `None` until it is known.
 pub(super) struct ManagerInfo {
     pub options: BrainOptions,
     /// The game's plain search, with the threads and the memory that are allowed.
@@ -108,11 +135,11 @@ impl ManagerInfo {
             }
             "max_memory" => {
                 let bytes = parse_limit(value)?.unwrap_or(usize::MAX);
-                // The solver takes up to a quarter as much again as the table.
-                self.allow_table(bytes.saturating_sub(BASE_MEMORY) / 5 * 4);
-                if bytes < BASE_MEMORY {
+                // A quarter is left for the solver and the threads.
+                self.allow_table(bytes.saturating_sub(BASE_MEMORY) / 4 * 3);
+                if bytes < LEAST_MEMORY {
                     return Err(Error::argument("this is too little")
-                        .fix(format!("allow {BASE_MEMORY} bytes")));
+                        .fix(format!("allow {LEAST_MEMORY} bytes")));
                 }
             }
 

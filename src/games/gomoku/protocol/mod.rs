@@ -11,8 +11,9 @@ mod tests;
 mod thinking;
 mod yixin;
 
-pub(crate) use brain::{BrainOptions, serve};
+pub(crate) use brain::serve;
 pub(crate) use client::launch_engine;
+pub(crate) use info::BrainOptions;
 #[cfg(any(test, fuzzing))]
 pub(crate) use reply::moves_in_replies;
 

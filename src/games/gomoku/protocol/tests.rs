@@ -281,7 +281,7 @@ fn the_managers_limits_choose_the_search() {
     assert_eq!(settings_after("timeout_turn 0"), Settings::depth(2));
 
     let large = settings_after("thread_num 3|max_memory 367001600");
-    assert_eq!((large.threads, large.memory), (3, (338 << 20) / 5 * 4));
+    assert_eq!((large.threads, large.memory), (3, (334 << 20) / 4 * 3));
     assert_eq!(settings_after("hash_size 99999999999").memory, 1 << 30);
 }
 
