@@ -173,3 +173,21 @@ fn a_shorter_turn_ends_a_search_with_a_move() {
     }
     brain.finish();
 }
+
+#[test]
+#[cfg(target_os = "linux")]
+fn it_ponders_only_when_asked_to() {
+    let mut brain = Brain::start();
+    let tasks = format!("/proc/{}/task", brain.process.id());
+    let threads = || std::fs::read_dir(&tasks).unwrap().count();
+    let idle = threads();
+    for (is_asked, point) in [(0, "7,7"), (1, "0,0")] {
+        brain.send(&format!(
+            "INFO pondering {is_asked}\nINFO timeout_turn 100\nTURN {point}\nABOUT"
+        ));
+        brain.reply();
+        assert!(brain.reply().unwrap().starts_with("name="));
+        assert_eq!(threads(), idle + is_asked);
+    }
+    brain.finish();
+}

@@ -23,7 +23,10 @@ use crate::{
         spec,
     },
 };
-use std::{io::Write, time::Instant};
+use std::{
+    io::Write,
+    time::{Duration, Instant},
+};
 
 pub(super) const ABOUT: &str = concat!(
     r#"name="evoku", version=""#,
@@ -286,7 +289,7 @@ impl Brain<'_> {
         self.connection.send(&point.to_string());
 
         if self.engine.play(cell).is_ok() && self.info.ponders {
-            self.engine.ponder(&self.settings());
+            self.engine.ponder(&self.info.settings(Duration::ZERO));
         }
         Ok(String::new())
     }

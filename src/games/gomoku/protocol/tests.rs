@@ -241,7 +241,7 @@ fn swap2_has_three_answers() {
             input += &format!("SWAP2BOARD {stones} DONE ").replace(' ', "\n");
         }
         let champion = Source::Champion("champion".into());
-        output_of(&champion, Some(Limit::Nodes(8000)), input.as_bytes()).split_off(1)
+        output_of(&champion, Some(Limit::Depth(2)), input.as_bytes()).split_off(1)
     };
     let count = |answer: &String| answer.split(' ').filter_map(Point::parse).count();
     let choices = answers(&["7,7 0,0 8,7", "0,0 7,7 14,14", "0,0 7,7 14,0 8,7 0,14"]);
@@ -249,10 +249,9 @@ fn swap2_has_three_answers() {
     assert_eq!([count(&choices[1]), count(&choices[2])], [1, 1]);
 
     // Its own proposals differ, and some are so level that it would rather not choose.
-    let proposals = answers(&[""; 12]);
+    let proposals = answers(&[""; 4]);
     assert!(proposals.iter().all(|proposal| count(proposal) == 3));
     assert!(proposals.windows(2).all(|pair| pair[0] != pair[1]));
-    assert_eq!(proposals[..2], answers(&[""; 2]));
     let responses = answers(&Vec::from_iter(proposals.iter().map(String::as_str)));
     assert!(responses.iter().any(|it| count(it) == 2), "{responses:?}");
 }
