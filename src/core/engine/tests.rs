@@ -1,7 +1,8 @@
 use super::*;
 use crate::{
     catalog,
-    game::{gomoku::Gomoku, moves_of, othello::Othello, play_moves},
+    core::search::score::margin,
+    game::{Notation, gomoku::Gomoku, moves_of, othello::Othello, play_moves},
 };
 use std::{
     sync::atomic::{AtomicU64, Ordering::Relaxed},
@@ -246,4 +247,29 @@ fn pondering_fills_the_table_and_ends_with_the_next_move() {
     engine.ponder(&Settings::infinite());
     drop(engine);
     wait_until(|| Arc::strong_count(&scored) == 1);
+}
+
+#[test]
+fn a_games_own_solver_serves_every_search_but_trainings() {
+    // Position 1 of the French Othello Federation's endgame set.
+    let text = "--XXXXX--OOOXX-O-OOOXXOX-OXOXOXXOXXXOXXX--XOXOXX-XXXOOO--OOOOO-- X";
+    let position = Othello::default().read_position(text).unwrap();
+    let engine = || catalog::engine("classic", &position).unwrap();
+
+    let limits = Settings::nodes(100_000);
+    for limits in [limits, Settings::infinite().with_threads(2)] {
+        let lines = engine().analyze(&limits, 3, |_| {}).unwrap().lines;
+        assert!(lines.iter().all(|line| line.is_exact));
+        let margins: Vec<_> = lines.iter().map(|line| margin(line.score)).collect();
+        assert_eq!(margins, [18, 12, 6]);
+    }
+
+    let is_solved = |limits| {
+        let mut is_exact = false;
+        let note = |info: &Variations<_>| is_exact = info.lines[0].is_exact;
+        engine().go(&limits, note).unwrap();
+        is_exact
+    };
+    assert!(is_solved(limits));
+    assert!(!is_solved(limits.for_training()));
 }

@@ -202,6 +202,7 @@ impl<G: Game> BareSearcher<G> {
         if certain.len() > query.known.len() {
             return;
         }
+        let last_node = self.nodes.saturating_add(self.solving_nodes());
         let Some(best) = self.root_solution() else {
             return;
         };
@@ -211,7 +212,7 @@ impl<G: Game> BareSearcher<G> {
         }
         // An estimate would rank above a proven draw or loss, so those count only if the other
         // lines are proven too. A later stage may prove them.
-        let others = self.solved_rivals(query, &best);
+        let others = self.solved_rivals(query, &best, last_node);
         let can_wait = best.is_exact && self.has_later_stage();
         if others.is_none() && (can_wait || !score::is_win(best.score)) {
             return;
@@ -228,14 +229,15 @@ impl<G: Game> BareSearcher<G> {
         found.lines = [certain.as_slice(), &found.lines].concat();
     }
 
-    /// The exact lines that the query needs besides the `best`, if the game can solve them all.
+    /// The exact lines that the query needs besides the `best`, if the game can solve them all
+    /// by the `last_node`.
     fn solved_rivals(
         &mut self,
         query: &Query<G::Move>,
         best: &Variation<G::Move>,
+        last_node: u64,
     ) -> Option<Vec<Variation<G::Move>>> {
         let needs_all = query.count > 1 || query.is_known(best);
-        let last_node = self.nodes.saturating_add(self.solving_nodes());
         let mut lines = Vec::new();
         for mv in moves_of(&self.position) {
             let has_line = mv == best.moves[0] || has_line_for(&query.known, mv);
