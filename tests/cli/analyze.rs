@@ -63,6 +63,68 @@ fn solve_gives_exact_results_or_says_that_it_could_not() {
     );
 }
 
+/// Black can make two open threes at once on h8.
+const TWO_THREES: &str = "--position B:Bf8,g8,h9,h10:Wa1,o1,a15,o15";
+
+#[test]
+fn solve_finds_a_kind_of_win_or_says_that_there_is_none() {
+    let scratch = Scratch::new();
+    let solve = |kind: &str| scratch.json(&format!("analyze --solve={kind} {TWO_THREES}"));
+
+    let won = solve("vct");
+    assert_eq!(won["verdict"], "win in 5 plies");
+    assert_eq!(won["win_by"], "vct");
+    assert_eq!(won["pv"].as_array().unwrap().len(), 5);
+    assert_eq!(solve("exact")["score"], 1);
+
+    let none = solve("VCF");
+    assert_eq!(none["verdict"], "no win by continuous fours");
+    for field in ["move", "score", "win_by"] {
+        assert!(none[field].is_null(), "{field}");
+    }
+
+    let trap = "--rule renju --size 9 --position W:Bb5,c5,d5,e6,e7,e8:Wa5,e9,g3,h2,i1";
+    let text = scratch.run(&format!("analyze --solve=vcf {trap}"));
+    for part in [
+        "move   f4 for White",
+        "may not block at e5",
+        "a double four",
+    ] {
+        assert!(text.contains(part), "{text}");
+    }
+}
+
+#[test]
+fn a_solver_that_runs_out_claims_nothing() {
+    let scratch = Scratch::new();
+    let command = "analyze --solve=vct --moves h8i9h9i8g7g9 --nodes 1";
+    scratch.fails(1, command, &["neither found nor ruled out", "--nodes"]);
+
+    for (flags, fix) in [
+        ("--solve=vcf --game othello", "--solve alone"),
+        ("--solve --nodes 5", "--patience"),
+        ("--solve=vct --nodes 5 --patience 1s", "two limits"),
+        ("--solve=vct --trace", "--trace"),
+        ("--position B:Ba1:Wa1", "listed twice"),
+        ("--hash 4000000000", "--hash"),
+    ] {
+        scratch.refuses(&format!("analyze {flags}"), fix);
+    }
+}
+
+#[test]
+fn a_search_takes_a_board_a_table_size_and_threads() {
+    let scratch = Scratch::new();
+    let found = scratch.json(&format!("analyze {TWO_THREES} --nodes 200000 --hash 2"));
+    assert_eq!(found["verdict"], "win in 5 plies");
+    assert_eq!(found["threads"], 1);
+    assert_eq!(
+        scratch.json("analyze --nodes 2000 --threads 2")["threads"],
+        2
+    );
+    assert_eq!(scratch.json("analyze --depth 2 --threads 2")["threads"], 1);
+}
+
 #[test]
 fn a_trace_shows_boards_depths_values_and_cut_offs() {
     let trace = Scratch::new().run("analyze classic --game tictactoe --moves b2a1c3a3 --trace");

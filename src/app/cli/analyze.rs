@@ -1,40 +1,41 @@
 //! `evoku analyze`: the best moves in a position with their scores and lines, or a game's review.
 
 mod review;
+mod solve;
 mod trace;
 
 use super::{
     board,
     options::{GameOptions, PositionOptions, SearchOptions},
     output::{self, Answer},
+    training::memory,
 };
 use crate::{
-    Error, ErrorKind, Result,
+    Error, Result,
     app::review::REVIEW_NODES,
     core::{
-        engine::{Engine, Evaluation, Variation, Variations, Verdict},
+        engine::{Engine, Evaluation, Variations},
         game::{Game, MoveIndex, Notation, Outcome, notation::write_moves},
         position::Position,
         record::Record,
         registry::Registry,
-        search::{Limit, Scale, Settings, parse_duration, score},
+        search::{Limit, MAX_THREADS, Scale, Settings, parse_duration},
     },
+    games::gomoku::rules::Gomoku,
 };
 use serde_json::{Value, json};
+use solve::Question;
 use std::{
     io::{self, IsTerminal},
     path::PathBuf,
-    time::{Duration, Instant},
+    time::Duration,
 };
 
 /// The full search's budget unless flags choose a search: about a second's worth.
 const USUAL_NODES: u64 = 2_000_000;
-/// The share of `--patience` in which the solver settles small positions, before anything else runs.
-const FIRST_SHARE: f64 = 0.005;
-/// The search's share. It is guided by an evaluator, so it finds long wins that the solver cannot.
-const SEARCH_SHARE: f64 = 0.75;
-/// The search's share in a game with margins, whose endings the solver gets through far faster.
-const SEARCH_SHARE_WITH_MARGINS: f64 = 0.02;
+const USUAL_PATIENCE: Duration = Duration::from_secs(60);
+/// The most bytes for `--solve`, unless `--hash` says otherwise. Only a long search takes them all.
+const SOLVER_MEMORY: usize = 256 << 20;
 const HEAT_LEGEND: &str =
     "Digits show the evaluator's order of the moves before any search; 9 is its first.\n";
 
@@ -43,6 +44,7 @@ const HEAT_LEGEND: &str =
     after_help = "Unless a flag chooses a search, it uses the full search for 2000000 nodes.\n\n\
                   Examples:\n  evoku analyze --moves h8i9h9 --move-time 1s\n  \
                   evoku analyze --moves h8i9h9 --lines 3\n  \
+                  evoku analyze --solve=vct --position B:Bf8,g8,h9,h10:We8,h11,i9,g7\n  \
                   evoku analyze --record game.sgf --review\n  \
                   evoku analyze classic --game tictactoe --moves b2a1c3 --trace"
 )]
@@ -72,12 +74,20 @@ pub(super) struct Args {
     /// move unless told otherwise
     #[arg(long, conflicts_with_all = ["solve", "trace"])]
     review: bool,
-    /// Search to the end of the game for the exact result
-    #[arg(long, group = "limit")]
-    solve: bool,
-    /// How long --solve may take
-    #[arg(long, value_name = "T", default_value = "60s", value_parser = parse_duration)]
-    patience: Duration,
+    /// Search for the exact result, or in gomoku for one kind of win
+    #[arg(long, value_name = "KIND", num_args = 0..=1, require_equals = true, ignore_case = true)]
+    #[arg(default_missing_value = "exact", conflicts_with = "depth")]
+    solve: Option<Question>,
+    /// How long --solve may take [default: 60s]
+    #[arg(long, value_name = "T", value_parser = parse_duration)]
+    patience: Option<Duration>,
+    /// Threads for the full search; only one gives the same answer every time
+    #[arg(long, value_name = "N", default_value_t = 1)]
+    #[arg(value_parser = clap::value_parser!(u16).range(1..=MAX_THREADS as i64))]
+    threads: u16,
+    /// The most megabytes for the table of positions [default: 16, or 256 with --solve]
+    #[arg(long, value_name = "MB", value_parser = clap::value_parser!(u32).range(1..))]
+    hash: Option<u32>,
     /// Print the plain search's tree, step by step
     #[arg(long, conflicts_with_all = ["move_time", "nodes", "threats"])]
     trace: bool,
@@ -105,6 +115,10 @@ struct BestLines {
     lines: Vec<ScoredLine>,
     depth: usize,
     nodes: u64,
+    /// `vcf` or `vct`, for a win of that kind.
+    win_by: Option<&'static str>,
+    /// More rows for the text.
+    notes: Vec<String>,
 }
 
 pub(super) fn run(args: Args, registry: &Registry) -> Result<Answer> {
@@ -132,21 +146,26 @@ pub(super) fn run(args: Args, registry: &Registry) -> Result<Answer> {
         None => Some(Limit::Nodes(USUAL_NODES)),
     };
     let settings = args.search.settings(limit, &position.info().play_defaults);
+    let settings = args.with_resources(settings)?;
     let review = || review::review_game(&game, &player.source, &settings);
     let review = args.review.then(review).transpose()?;
 
-    let result = result_of(&position, foul, args.solve, engine.scale()?);
+    let solve_limit = args.solve_limit(&position)?;
+    let result = result_of(&position, foul, args.solve.is_some(), engine.scale()?);
     let mut tree = Vec::new();
-    let found = match result {
-        Some(_) => BestLines::default(),
-        None if args.solve => BestLines::solved(engine, args.patience)?,
-        None if args.trace => {
+    let found = match (&result, args.solve) {
+        (Some(_), _) => BestLines::default(),
+        (None, Some(question)) => {
+            let limit = solve_limit;
+            solve::answer(question, engine, &Settings { limit, ..settings })?
+        }
+        (None, None) if args.trace => {
             let traced = trace::trace(engine, &settings, &mut tree)?;
             BestLines::searched(&traced, &position, engine.scale()?)
         }
-        None => search(args.lines, &settings, engine)?,
+        (None, None) => search(args.lines, &settings, engine)?,
     };
-    if args.solve && args.trace && result.is_none() {
+    if args.solve.is_some() && args.trace && result.is_none() {
         let plies = position.remaining_plies().unwrap_or(0).max(found.depth);
         let to_the_end = Settings::depth(u8::try_from(plies).unwrap_or(u8::MAX));
         trace::trace(engine, &to_the_end, &mut tree)?;
@@ -154,10 +173,15 @@ pub(super) fn run(args: Args, registry: &Registry) -> Result<Answer> {
     let best = result.unwrap_or_else(|| found.lines[0].clone());
 
     let mut json = found.to_json(&best, engine)?;
+    json["threads"] = settings.threads.into();
+    if args.solve.is_some() {
+        json["win_by"] = json!(found.win_by);
+    }
     if args.trace {
         json["trace"] = tree.clone().into();
     }
     let mut text = [tree, found.to_text(&best, engine)?].concat();
+    text.extend(found.notes);
     if let Some(rule) = file.and_then(|file| file.assumed_rule(&position)) {
         text.push(format!("rule   {rule}, assumed since the file names none"));
     }
@@ -166,6 +190,69 @@ pub(super) fn run(args: Args, registry: &Registry) -> Result<Answer> {
         text.push(format!("\n{table}"));
     }
     Ok(Answer::new(args.json, json, text.join("\n")))
+}
+
+impl Args {
+    /// The settings with `--threads` and `--hash`, where the search can use them.
+    fn with_resources(&self, settings: Settings) -> Result<Settings> {
+        if matches!(settings.limit, Limit::Depth(_)) && self.solve.is_none() {
+            for (flag, is_given) in [
+                ("--threads", self.threads > 1),
+                ("--hash", self.hash.is_some()),
+            ] {
+                if is_given {
+                    output::warn(format_args!("{flag} has no effect on the plain search"));
+                }
+            }
+            return Ok(settings);
+        }
+
+        let bytes = match self.hash {
+            Some(megabytes) => {
+                memory::table_bytes(megabytes).map_err(|error| error.at("--hash"))?
+            }
+            None if self.solve.is_some() => SOLVER_MEMORY,
+            None => settings.memory,
+        };
+        let settings = settings.with_memory(bytes);
+        if self.threads > 1 && matches!(self.solve, Some(Question::Vcf | Question::Vct)) {
+            output::warn("--threads has no effect on vcf and vct, which use one thread");
+            return Ok(settings);
+        }
+        Ok(settings.with_threads(self.threads.into()))
+    }
+
+    /// What ends `--solve`, unless the flags do not suit the question.
+    fn solve_limit(&self, position: &Position) -> Result<Limit> {
+        let refuse =
+            |problem: &str, fix: &str| Err(Error::argument(problem).at("--solve").fix(fix));
+        let patience = Limit::Time(self.patience.unwrap_or(USUAL_PATIENCE));
+        let Some(question) = self.solve else {
+            if self.patience.is_some() {
+                output::warn("--patience has no effect without --solve");
+            }
+            return Ok(patience);
+        };
+        match (question, self.search.limit()) {
+            (Question::Vcf | Question::Vct, _) if position.typed::<Gomoku>().is_none() => refuse(
+                "only gomoku has wins by fours and threats",
+                "give --solve alone",
+            ),
+            (Question::Vcf | Question::Vct, _) if self.trace => {
+                refuse("vcf and vct cannot be traced", "leave out --trace")
+            }
+            (_, None) => Ok(patience),
+            (Question::Exact, Some(_)) => refuse(
+                "--nodes and --move-time limit only --solve=vcf and --solve=vct",
+                "give --patience instead",
+            ),
+            (_, Some(_)) if self.patience.is_some() => refuse(
+                "there are two limits",
+                "give one of --patience, --move-time and --nodes",
+            ),
+            (_, Some(limit)) => Ok(limit),
+        }
+    }
 }
 
 /// The record's first `ply` moves. A foul counts as a move, although it is kept as the forfeit.
@@ -223,33 +310,14 @@ impl BestLines {
             lines: lines.collect(),
             depth: found.depth.into(),
             nodes: found.nodes,
+            ..Self::default()
         }
-    }
-
-    fn solved(engine: &mut Engine<Position>, patience: Duration) -> Result<Self> {
-        let (solution, nodes) = solve(engine, patience)?;
-        let margin = score::margin(solution.score);
-        let line = ScoredLine {
-            moves: write_moves(engine.position(), &solution.moves),
-            score: margin.into(),
-            verdict: match margin {
-                0 => "0, exact: a draw".to_owned(),
-                1.. => format!("{margin:+}, exact: a win"),
-                _ => format!("{margin:+}, exact: a loss"),
-            },
-            margin: Some((margin, true)),
-            win_chance: engine.scale()?.exact_chance(margin),
-        };
-        Ok(Self {
-            lines: vec![line],
-            depth: solution.moves.len(),
-            nodes,
-        })
     }
 
     fn to_json(&self, best: &ScoredLine, engine: &mut Engine<Position>) -> Result<Value> {
         let mut object = best.to_json();
-        object["lines"] = self.lines.iter().map(ScoredLine::to_json).collect();
+        let lines = self.lines.iter().filter(|line| !line.moves.is_empty());
+        object["lines"] = lines.map(ScoredLine::to_json).collect();
         object["depth"] = self.depth.into();
         object["nodes"] = self.nodes.into();
         object["static_score"] = engine.static_score()?.into();
@@ -360,39 +428,4 @@ fn search(
         }
     })?;
     Ok(BestLines::searched(&found, &position, scale))
-}
-
-/// Tries the solver briefly, then the full search, and then the solver for the time that is left.
-fn solve(engine: &mut Engine<Position>, patience: Duration) -> Result<(Variation<MoveIndex>, u64)> {
-    let position = engine.position().clone();
-    let began = Instant::now();
-    if let Some(solution) = position.solve(Limit::Time(patience.mul_f64(FIRST_SHARE))) {
-        return Ok(solution);
-    }
-
-    let has_margins = position.remaining_plies().is_some();
-    let share = if has_margins {
-        SEARCH_SHARE_WITH_MARGINS
-    } else {
-        SEARCH_SHARE
-    };
-    let limit = Limit::Time(patience.mul_f64(share));
-    let settings = position.info().play_defaults.settings(Some(limit));
-    let mut found = engine.analyze(&settings, 1, |_| {})?;
-    let line = found.lines.swap_remove(0);
-
-    let mut problem = format!("the position was not solved within {patience:?}");
-    let verdict = engine.evaluate(&line)?.verdict;
-    if let Verdict::Decided { margin, .. } = verdict {
-        if line.is_exact || (!has_margins && margin.abs() == 1) {
-            return Ok((line, found.nodes));
-        }
-        problem += &format!(", but it is a {verdict}");
-    }
-
-    let time_left = patience.saturating_sub(began.elapsed());
-    position.solve(Limit::Time(time_left)).ok_or_else(|| {
-        Error::new(ErrorKind::Player, problem)
-            .fix("allow more --patience, or estimate it with --move-time")
-    })
 }

@@ -236,7 +236,8 @@ pub(crate) fn read_grid(text: &str, size: u8) -> Result<([u64; 2], Side)> {
     Ok((pieces, side))
 }
 
-fn side_of(symbol: char) -> Option<Side> {
+/// The side that plays `X` or `O`.
+pub(crate) fn side_of(symbol: char) -> Option<Side> {
     match symbol {
         'X' | 'x' | '*' => Some(Side::First),
         'O' | 'o' => Some(Side::Second),

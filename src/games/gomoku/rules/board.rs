@@ -1,7 +1,7 @@
 //! The board: its cells, the numbering of the lines that run through them, and its stones.
 
-use super::line::Line;
-use crate::core::game::{Side, notation::write_square};
+use super::line::{Line, Places};
+use crate::core::game::{Side, notation::write_square, squares};
 use std::fmt;
 
 pub(crate) const MIN_SIZE: u8 = 5;
@@ -119,6 +119,50 @@ impl fmt::Display for Cell {
 impl fmt::Debug for Cell {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         fmt::Display::fmt(self, f)
+    }
+}
+
+/// A set of cells, as a bit for each column of each row.
+#[derive(Clone, Default)]
+pub(super) struct CellSet([u32; 32]);
+
+impl CellSet {
+    /// Adds a cell and says whether it is new.
+    #[inline(always)]
+    pub(super) fn insert(&mut self, cell: Cell) -> bool {
+        let before = self.0[cell.row()];
+        self.0[cell.row()] |= 1 << cell.column();
+        self.0[cell.row()] != before
+    }
+
+    #[inline(always)]
+    pub(super) fn contains(&self, cell: Cell) -> bool {
+        self.0[cell.row()] >> cell.column() & 1 != 0
+    }
+
+    /// Adds the cells at some places of a line.
+    #[inline(always)]
+    pub(super) fn insert_places(&mut self, line: usize, places: Places) {
+        for place in places {
+            self.insert(Cell::on_line(line, place));
+        }
+    }
+
+    /// The cells, row by row from a1.
+    #[inline(always)]
+    pub(super) fn iter(&self) -> impl Iterator<Item = Cell> {
+        let rows = self.0.iter().take(MAX_SIZE.into()).enumerate();
+        rows.flat_map(|(row, &columns)| {
+            squares(columns.into()).map(move |column| Cell::at(column.into(), row))
+        })
+    }
+}
+
+impl FromIterator<Cell> for CellSet {
+    fn from_iter<I: IntoIterator<Item = Cell>>(cells: I) -> Self {
+        let mut set = Self::default();
+        cells.into_iter().for_each(|cell| _ = set.insert(cell));
+        set
     }
 }
 

@@ -26,6 +26,8 @@ pub(crate) struct Places(u64);
 /// marked at its first cell.
 pub(super) struct Windows {
     empty: u64,
+    with_one: u64,
+    with_two: u64,
     with_three: u64,
     with_four: u64,
     with_five: u64,
@@ -148,6 +150,8 @@ impl Line {
         let fours = carry >> 1 | odd >> 1 & carry;
         Windows {
             empty,
+            with_one: open & odd & !twos & !fours,
+            with_two: open & twos & !odd,
             with_three: open & odd & twos,
             with_four: open & fours & !odd,
             with_five: open & fours & odd,
@@ -182,9 +186,12 @@ impl Line {
 
 impl Windows {
     /// Only the windows that hold `place`.
+    #[inline(always)]
     pub(super) fn through(self, place: usize) -> Self {
         let starts = FIVE_CELLS << (shift(place) - 8);
         Self {
+            with_one: self.with_one & starts,
+            with_two: self.with_two & starts,
             with_three: self.with_three & starts,
             with_four: self.with_four & starts,
             with_five: self.with_five & starts,
@@ -222,6 +229,18 @@ impl Windows {
     #[inline(always)]
     pub(super) fn four_makers(&self) -> Places {
         Places(spread(self.with_three, 5) & self.empty)
+    }
+
+    /// The places that put a third stone into a window.
+    #[inline(always)]
+    pub(super) fn three_makers(&self) -> Places {
+        Places(spread(self.with_two, 5) & self.empty)
+    }
+
+    /// How many windows hold one stone, two and three.
+    #[inline(always)]
+    pub(super) fn counts(&self) -> [u32; 3] {
+        [self.with_one, self.with_two, self.with_three].map(u64::count_ones)
     }
 
     /// The places that leave two places which each complete a five.

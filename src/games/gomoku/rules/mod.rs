@@ -16,6 +16,8 @@ mod moves;
 pub(crate) mod naive;
 mod notation;
 mod renju;
+mod setup;
+mod solver;
 #[cfg(test)]
 mod tests;
 
@@ -35,6 +37,7 @@ pub use board::Cell;
 pub(crate) use board::{DIAGONALS, LINES, LineSet, MAX_SIZE, MIN_SIZE};
 pub(crate) use line::Line;
 pub(crate) use notation::Point;
+pub use solver::{Finding, Goal, Win};
 
 /// What counts as a win, and what Black may not play.
 ///
@@ -249,6 +252,15 @@ impl Gomoku {
         self.line(cell.row()).empties().contains(cell.column())
     }
 
+    /// The empty cells, row by row from a1.
+    #[inline(always)]
+    fn vacant(&self) -> impl Iterator<Item = Cell> {
+        (0..self.size()).flat_map(move |row| {
+            let columns = self.line(row).empties();
+            columns.map(move |column| Cell::at(column, row))
+        })
+    }
+
     /// The cells on which the side to move may play, were the game to go on.
     pub(crate) fn playable(&self) -> impl Iterator<Item = Cell> {
         self.cells()
@@ -343,6 +355,15 @@ impl Gomoku {
             }
         }
         made_five
+    }
+
+    /// Removes the stone that was put last.
+    #[inline(always)]
+    fn take_back(&mut self, cell: Cell, side: Side, undo: Undo) {
+        self.board.clear(cell);
+        self.toggle(cell, side);
+        self.stones = self.stones.saturating_sub(1);
+        self.threat_lines = undo.0;
     }
 
     /// Records whether `side` has a three or a four on a line, and says whether it has five.

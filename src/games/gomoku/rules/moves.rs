@@ -4,11 +4,11 @@
 //! A *five maker* is a cell that completes five. A *four maker* leaves a five maker, and so forces
 //! a block. A *double maker* leaves two, which wins because only one can be blocked.
 
-use super::{Cell, Gomoku, LINES, LineSet, Undo, renju};
+use super::{Cell, Gomoku, LINES, LineSet, Undo, board::CellSet, renju};
 use crate::{
     Error, Result,
     core::{
-        game::{Force, Game, Notation, Outcome, Side, Tactics},
+        game::{Effort, Force, Game, Notation, Outcome, Side, Solution, Tactics},
         simd,
     },
 };
@@ -16,20 +16,6 @@ use std::ops::ControlFlow;
 
 /// Random openings stay this close to the centre: a square of 7×7.
 const OPENING_REACH: usize = 3;
-
-/// A set of cells, as a bit for each column of each row.
-#[derive(Default)]
-struct CellSet([u32; 32]);
-
-impl CellSet {
-    /// Adds a cell and says whether it is new.
-    #[inline(always)]
-    fn insert(&mut self, cell: Cell) -> bool {
-        let before = self.0[cell.row()];
-        self.0[cell.row()] |= 1 << cell.column();
-        self.0[cell.row()] != before
-    }
-}
 
 /// Three stones in a window. A closed three can become a four, and an open one a double four.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -82,10 +68,7 @@ impl Game for Gomoku {
     #[inline]
     fn undo(&mut self, cell: Cell, undo: Undo) {
         self.side_to_move = !self.side_to_move;
-        self.board.clear(cell);
-        self.toggle(cell, self.side_to_move);
-        self.stones = self.stones.saturating_sub(1);
-        self.threat_lines = undo.0;
+        self.take_back(cell, self.side_to_move, undo);
         self.outcome = None;
     }
 
@@ -273,11 +256,15 @@ impl Game for Gomoku {
         }
         is_threatened
     }
+
+    fn solution(&self, effort: &Effort) -> Option<Solution<Cell>> {
+        self.win_by_threats(effort)
+    }
 }
 
 impl Gomoku {
     #[inline(always)]
-    fn five_maker(&self, side: Side) -> Option<Cell> {
+    pub(super) fn five_maker(&self, side: Side) -> Option<Cell> {
         let line = self.threat_lines.with_four[side.index()].clone().next()?;
         self.windows(line, side)
             .five_makers()

@@ -43,7 +43,6 @@ impl Grid {
             .then(|| self.cells[y as usize][x as usize])
     }
 
-    /// The grid with one more stone.
     fn with(&self, (x, y): Point, side: Side) -> Self {
         let mut grid = self.clone();
         grid.cells[y as usize][x as usize] = Some(side);
@@ -85,10 +84,42 @@ impl Grid {
     }
 
     pub(crate) fn legal(&self, side: Side) -> Vec<Cell> {
-        let is_restricted = self.rule == Rule::Renju && side == Side::First;
         self.empties()
-            .filter(|&cell| !(is_restricted && self.is_foul(point(cell))))
+            .filter(|&cell| self.is_legal(cell, side))
             .collect()
+    }
+
+    /// The grid with one more stone.
+    pub(crate) fn after(&self, cell: Cell, side: Side) -> Self {
+        self.with(point(cell), side)
+    }
+
+    pub(crate) fn is_legal(&self, cell: Cell, side: Side) -> bool {
+        let is_restricted = self.rule == Rule::Renju && side == Side::First;
+        self.get(point(cell)) == Some(None) && !(is_restricted && self.is_foul(point(cell)))
+    }
+
+    pub(crate) fn completes_five(&self, cell: Cell, side: Side) -> bool {
+        self.makes_five(point(cell), side)
+    }
+
+    pub(crate) fn has_move(&self, side: Side) -> bool {
+        self.empties().any(|cell| self.is_legal(cell, side))
+    }
+
+    /// The cells that complete a five in a row with the stone on `cell`.
+    pub(crate) fn five_makers_with(&self, cell: Cell, side: Side) -> Vec<Cell> {
+        let mut makers = Vec::new();
+        for way in DIRECTIONS {
+            let [behind, ahead] = self.run(point(cell), way, side);
+            for steps in [-behind - 1, ahead + 1] {
+                let end = step(point(cell), way, steps);
+                if self.get(end) == Some(None) && self.makes_five(end, side) {
+                    makers.push(Cell::at(end.0 as usize, end.1 as usize));
+                }
+            }
+        }
+        makers
     }
 
     /// Whether a stone here leaves two cells that each complete a five.

@@ -1,6 +1,6 @@
 //! Gomoku moves as text: `h8`, with row 1 at the bottom, or `7,7` as other programs number them.
 
-use super::{Cell, Gomoku};
+use super::{Cell, Gomoku, setup};
 use crate::{
     Error, Result,
     core::game::{Diagram, Game, Look, Notation, Outcome, notation::read_square},
@@ -29,6 +29,10 @@ impl Notation for Gomoku {
 
     fn path(&self, cell: Cell) -> Vec<usize> {
         vec![(self.size() - 1 - cell.row()) * self.size() + cell.column()]
+    }
+
+    fn read_position(&self, text: &str) -> Result<Self> {
+        setup::read(text, self.size, self.rule)
     }
 
     fn forbidden_cells(&self) -> Vec<usize> {
