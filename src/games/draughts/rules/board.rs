@@ -166,9 +166,9 @@ impl Bitboards {
         count as usize
     }
 
-    /// Appends the moves that capture nothing: the men's, then the kings'.
+    /// Appends the men's moves that capture nothing.
     #[inline]
-    pub(super) fn steps(&self, moves: &mut Vec<Move>) {
+    pub(super) fn men_steps(&self, moves: &mut Vec<Move>) {
         let empty = self.empty();
         for ahead in Direction::forward(self.side) {
             let movers = ahead.reversed().step(empty) & self.own() & !self.kings;
@@ -183,7 +183,13 @@ impl Bitboards {
                 }
             }));
         }
+    }
 
+    /// Appends the moves that capture nothing: the men's, then the kings'.
+    #[inline]
+    pub(super) fn steps(&self, moves: &mut Vec<Move>) {
+        self.men_steps(moves);
+        let empty = self.empty();
         for from in squares(self.own() & self.kings) {
             let mut targets = 0;
             for direction in Direction::ALL {
@@ -195,6 +201,18 @@ impl Bitboards {
                 crowns: false,
                 captured: 0,
             }));
+        }
+    }
+
+    /// Appends the legal moves, given the [`Bitboards::capturers`].
+    #[inline]
+    pub(super) fn moves(&self, capturers: u64, moves: &mut Vec<Move>) {
+        if capturers == 0 {
+            self.steps(moves);
+        } else {
+            for from in squares(capturers) {
+                self.captures(from, moves);
+            }
         }
     }
 

@@ -3,19 +3,19 @@
 //! A game is drawn when a position stands for the third time, or when it makes no progress for too
 //! long. [`Repetitions`] finds the first, and [`Clocks`] the second.
 
-use super::board::{Bitboards, LONG_DIAGONAL, Move};
+use super::board::{Bitboards, DARK, LONG_DIAGONAL, Move};
 use crate::core::random::mix;
 
 /// 7.2.5: fifteen moves each with kings alone and no capture.
-const KING_PLIES: u8 = 30;
+pub(super) const KING_PLIES: u8 = 30;
 /// 7.2.7: five moves against a lone king on the long diagonal.
-const LONG_DIAGONAL_PLIES: u8 = 10;
+pub(super) const LONG_DIAGONAL_PLIES: u8 = 10;
 /// 7.2.8: five moves in an ending of at most three pieces.
 const THREE_PIECE_PLIES: u8 = 10;
 /// 7.2.4: fifteen moves for three or more kings to catch a lone king.
 const LONE_KING_PLIES: u8 = 30;
 /// 7.2.6: thirty moves in an ending of four or five pieces.
-const FIVE_PIECE_PLIES: u8 = 60;
+pub(super) const FIVE_PIECE_PLIES: u8 = 60;
 /// 7.2.6: sixty moves in an ending of six or seven pieces.
 const SEVEN_PIECE_PLIES: u8 = 120;
 /// A position takes at least four plies to come back.
@@ -108,6 +108,46 @@ impl Clocks {
         Some((limit, "this ending has had no capture or crowning"))
     }
 
+    /// The clocks after so many plies of kings alone, of which some were on the long diagonal.
+    #[cfg(test)]
+    pub(super) fn after_king_moves(plies: u8, long_diagonal: u8) -> Self {
+        Self {
+            kings_only: plies,
+            same_material: plies,
+            same_ending: plies,
+            long_diagonal,
+            ..Self::default()
+        }
+    }
+
+    /// The count of 7.2.7, and whether a ply of it may yet be let off: the one that began the ending
+    /// counts only once the lone king has left the diagonal.
+    #[inline]
+    pub(super) fn diagonal_count(self) -> (u8, bool) {
+        (self.long_diagonal, self.long_diagonal > self.same_ending)
+    }
+
+    /// Whether no position can come again that stood before this one.
+    #[inline]
+    pub(super) fn has_no_history(self) -> bool {
+        self.kings_only == 0
+    }
+
+    /// Whether a win of so many `plies` comes before every limit but that of 7.2.7. It must keep the
+    /// material for at most `same_material` plies, and never move kings alone for [`KING_PLIES`].
+    #[inline]
+    pub(super) fn allow(self, board: &Bitboards, plies: u8, same_material: u8) -> bool {
+        match material_limit(board) {
+            Some(limit) => {
+                let kings_only = same_material.min(KING_PLIES - 1);
+                self.same_material + same_material < limit
+                    && self.kings_only + kings_only < KING_PLIES
+            }
+            // A side without a king moves a man at every turn.
+            None => ending_of(board).is_none() || self.same_ending + plies <= THREE_PIECE_PLIES,
+        }
+    }
+
     /// A number that differs wherever the counts that can still draw the game do.
     #[inline]
     pub(super) fn key(self, board: &Bitboards) -> u64 {
@@ -156,7 +196,7 @@ fn ending_of(board: &Bitboards) -> Option<LoneKingEnding> {
 
 /// Whether a lone king stands on the long diagonal against three pieces.
 #[inline]
-fn holds_long_diagonal(board: &Bitboards) -> bool {
+pub(super) fn holds_long_diagonal(board: &Bitboards) -> bool {
     lone_king(board)
         .is_some_and(|(king, others)| king & LONG_DIAGONAL != 0 && others.count_ones() == 3)
 }
@@ -217,17 +257,38 @@ impl Repetitions {
     /// have stood once cannot spoil a win, since the shortest win visits no position twice.
     #[inline]
     pub(super) fn key(&self, clocks: Clocks) -> u64 {
-        let latest = history_index(clocks);
         let mut key = 0;
+        self.visit_repeated(clocks, |kings, plies_ago| {
+            key ^= mix(mix(kings) ^ (plies_ago % 2) as u64);
+        });
+        key
+    }
+
+    /// The positions that have stood twice, in the game that has led to `board`.
+    pub(super) fn repeated(&self, clocks: Clocks, board: &Bitboards) -> Vec<Bitboards> {
+        let mut repeated = Vec::new();
+        self.visit_repeated(clocks, |kings, plies_ago| {
+            let kings = [kings & DARK, (kings & !DARK).swap_bytes()];
+            repeated.push(Bitboards {
+                pieces: [0, 1].map(|side| board.pieces[side] & !board.kings | kings[side]),
+                kings: kings[0] | kings[1],
+                side: [board.side, !board.side][plies_ago % 2],
+            });
+        });
+        repeated
+    }
+
+    /// Visits the entry of each position that has stood twice, with the plies since it last did.
+    #[inline]
+    fn visit_repeated(&self, clocks: Clocks, mut visit: impl FnMut(u64, usize)) {
+        let latest = history_index(clocks);
         for index in SHORTEST_RETURN..=latest {
             let kings = self.0[index];
             let mut earlier = self.0[..=index - SHORTEST_RETURN].iter().rev().step_by(2);
             if earlier.any(|&other| other == kings) {
-                let side = (latest - index) % 2;
-                key ^= mix(mix(kings) ^ side as u64);
+                visit(kings, latest - index);
             }
         }
-        key
     }
 }
 

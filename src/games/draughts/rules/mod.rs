@@ -15,13 +15,14 @@
 
 mod board;
 mod draw;
+mod endings;
 mod fen;
 mod notation;
 #[cfg(test)]
 mod tests;
 
 use crate::core::{
-    game::{Game, Outcome, Side, squares},
+    game::{Effort, Exact, Game, Outcome, Side, Solution, squares},
     random::mix,
 };
 use board::Bitboards;
@@ -142,15 +143,8 @@ impl Game for Draughts {
 
     #[inline]
     fn legal_moves(&self, moves: &mut Vec<Move>) {
-        if self.outcome.is_some() {
-            return;
-        }
-        if self.capturers == 0 {
-            self.board.steps(moves);
-        } else {
-            for from in squares(self.capturers) {
-                self.board.captures(from, moves);
-            }
+        if self.outcome.is_none() {
+            self.board.moves(self.capturers, moves);
         }
     }
 
@@ -228,5 +222,18 @@ impl Game for Draughts {
     #[inline(always)]
     fn move_slot(mv: Move) -> usize {
         usize::from(mv.from / 2) * 32 + usize::from(mv.to / 2)
+    }
+
+    fn solution(&self, effort: &Effort) -> Option<Solution<Move>> {
+        endings::solution(self, effort)
+    }
+
+    fn prepare_probes(&self, effort: &Effort) -> usize {
+        endings::prepare(self, effort)
+    }
+
+    #[inline]
+    fn probe(&self, pieces: usize) -> Option<Exact> {
+        endings::probe(self, pieces)
     }
 }
