@@ -48,7 +48,9 @@ impl<G: Game> BareSearcher<G> {
     fn prepare_probes(&mut self) {
         let mut budget = self.budget.with_share_of_time(ENDGAME_SHARE);
         if self.settings.limit.is_timed() {
-            budget.end_within(Some(time_for(self.stage_nodes as f32 * ENDGAME_SHARE)));
+            // A long search may have a short first stage, but should get no less than a short search.
+            let nodes = self.stage_nodes.max(FIRST_STAGE_NODES);
+            budget.end_within(Some(time_for(nodes as f32 * ENDGAME_SHARE)));
         }
         let mut pieces = 0;
         let nodes = self.settings.expected_nodes();

@@ -306,6 +306,20 @@ fn a_stop_ends_the_building_and_a_later_search_goes_on_with_it() {
 }
 
 #[test]
+fn a_search_with_no_time_to_build_uses_the_finished_tables() {
+    let (three_kings, five_men) = (position(THREE_KINGS), position("W:Wa1,c1,e1:Bb8,d8"));
+    let expected = solve(&three_kings).unwrap();
+    let mut effort = Effort::new(1, &|| true);
+    effort.is_timed = true;
+    effort.pieces = five_men.prepare_probes(&effort);
+    assert_eq!(three_kings.probe(effort.pieces), Some(expected.result));
+
+    let mut engine = catalog::engine("classic", &three_kings).unwrap();
+    let found = engine.analyze(&Settings::infinite(), 1, |_| {}).unwrap();
+    assert_eq!(found.lines[0].moves, expected.line);
+}
+
+#[test]
 fn without_a_clock_the_tables_depend_only_on_the_position_and_the_nodes() {
     let pieces = |fen, nodes| {
         let board = position(fen).board;
