@@ -77,6 +77,9 @@ fn a_game_clock_is_shared_and_its_games_make_whole_pairs() {
     assert_eq!(both(&result, "search"), json!(vec!["3600s+1s a game"; 2]));
     assert_eq!([&result["draws"], &result["moves"]], [6, 6 * 9]);
 
+    let idle = format!("pit classic@1 random --clock 1h {terms}");
+    let notes = succeed(&mut scratch.command(&idle)).stderr;
+    assert_contains(&notes, "--clock has no effect");
     scratch.fails(2, "pit classic classic --clock 10+1", &["10s+0.1s"]);
     scratch.fails(2, "pit classic classic --clock 1s --depth 2", &["--depth"]);
 }

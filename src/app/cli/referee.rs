@@ -117,6 +117,10 @@ impl<'a> Referee<'a> {
                 output::warn("--allow-engines has no effect, as no engine plays");
             }
         }
+        let follows_flag = |it: &MatchPlayer| it.spec.limit.is_none() && it.clock().is_some();
+        if options.clock.is_some() && !players.iter().any(follows_flag) {
+            output::warn("--clock has no effect, as each player has its own limit or is random");
+        }
         let flags = options.search.settings(None, &start.info().play_defaults);
         if flags.threats && !players.iter().any(MatchPlayer::has_plain_search) {
             output::warn("--threats has no effect, as nobody uses the plain search; add --depth");

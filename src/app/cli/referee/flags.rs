@@ -33,7 +33,7 @@ pub(in crate::app::cli) struct MatchOptions {
     pub(super) search: SearchOptions,
     /// Use the full search on a game clock: a base time and an increment, such as 10s+0.1s
     #[arg(long, value_name = "T+T", group = "limit", value_parser = Clock::parse)]
-    clock: Option<Clock>,
+    pub(super) clock: Option<Clock>,
     /// random, balanced, none, or a file of openings; each is played with both colours [default:
     /// random, or with swap2 none]
     #[arg(long, value_name = "FILE")]
