@@ -1,9 +1,10 @@
 """Live analysis on the playing page."""
 
 import time
+from pathlib import Path
 
 from browsers import PHONE, Browser
-from programs import Programs, call, wait_until
+from programs import EVOKU, Programs, address_in, call, wait_until
 
 # The page learns that it is hidden from these two things alone.
 SET_HIDDEN = """
@@ -68,3 +69,16 @@ def test_a_hidden_page_asks_for_no_analysis(programs: Programs, browser: Browser
     page.wait_for(".rank")
     assert page.evaluate("return window.asked") > 0
     call(url, "analyze", {"on": False})
+
+
+def test_the_usual_table_shrinks_where_memory_is_short(programs: Programs) -> None:
+    limited = 'ulimit -d 400000 && exec "$0" play classic --web --port 0 --threads 1'
+    server = programs.start(["sh", "-c", limited, EVOKU])
+    assert server.stdout
+    url = address_in(server.stdout.readline())
+    call(url, "move", {"move": "h8"})
+    revision = call(url, "analyze", {"on": True})["revision"]
+    wait_until(lambda: "lines" in call(url, "search", {"ply": 1, "revision": revision, "lines": 2}))
+    status = Path(f"/proc/{server.pid}/status").read_text()
+    most_kibibytes = int(status.split("VmHWM:")[1].split()[0])
+    assert 45_000 < most_kibibytes < 200_000

@@ -1,4 +1,7 @@
-"""Game clocks and Swap2 on the playing page."""
+"""Game clocks, pondering and Swap2 on the playing page."""
+
+from contextlib import suppress
+from pathlib import Path
 
 from browsers import PHONE, Browser
 from programs import Programs, call, wait_until
@@ -63,3 +66,26 @@ def test_swap2_is_answered_and_opened(programs: Programs, browser: Browser) -> N
         page.wait_for_text("#status", task)
         page.choose(square)
     page.wait_for_text("#status", "classic, level ")
+
+
+def test_an_opponent_ponders_only_while_the_persons_clock_runs(programs: Programs) -> None:
+    url = programs.serve("classic --clock 1m --threads 1 --hash 1")
+    threads = Path(f"/proc/{programs.started[-1].pid}/task")
+
+    def is_pondering() -> bool:
+        """On one thread, nothing else starts a thread of this name."""
+        names = []
+        for thread in threads.iterdir():
+            with suppress(OSError):
+                names.append((thread / "comm").read_text())
+        return "search\n" in names
+
+    assert not is_pondering()
+    call(url, "move", {"move": "h8"})
+    wait_until(is_pondering)
+    assert len(call(url, "game")["moves"]) == 2
+    for path, switch in [("pause", "paused"), ("analyze", "on")]:
+        call(url, path, {switch: True})
+        wait_until(lambda: not is_pondering())
+        call(url, path, {switch: False})
+        wait_until(is_pondering)

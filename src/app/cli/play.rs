@@ -36,6 +36,10 @@ use std::{
     thread,
 };
 
+/// Unless `--hash` says otherwise, a table takes at most one part in so many of the memory that the
+/// process may use. The page can hold three: one for each side, and one for analysis.
+const TABLES_IN_MEMORY: u64 = 8;
+
 #[derive(clap::Args)]
 #[command(
     after_help = "Examples:\n  evoku play\n  evoku play RUN --level 5 --side second\n  \
@@ -63,7 +67,8 @@ pub(super) struct Args {
     /// Threads for a player on a clock or a time, and for the page's analysis [default: every core]
     #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..=MAX_THREADS as i64))]
     threads: Option<u16>,
-    /// The most megabytes for the table of each such search [default: 256]
+    /// The most megabytes for the table of each such search [default: 256, or less where
+    /// memory is short]
     #[arg(long, value_name = "MB", value_parser = value_parser!(u32).range(1..))]
     hash: Option<u32>,
     /// Show the player's depth, score, nodes and variation as it thinks
@@ -185,6 +190,8 @@ fn choose_terms(args: &Args, player: &PlayerSpec) -> Result<Terms> {
     };
     if let Some(megabytes) = args.hash {
         terms.memory = memory::table_bytes(megabytes).map_err(|error| error.at("--hash"))?;
+    } else if let Some((limit, _)) = memory::lowest_limit() {
+        terms.memory = (limit / TABLES_IN_MEMORY).min(terms.memory as u64) as usize;
     }
     Ok(terms)
 }

@@ -11,12 +11,15 @@ use crate::core::{
 };
 use std::time::{Duration, Instant};
 
+/// How far a game has come: its ply, and how many of Swap2's choices have been made.
+type Progress = (usize, usize);
+
 #[derive(Clone)]
 pub(super) struct Clocks {
     /// The first side's and the second's, as they stood when this turn began.
     now: [Clock; 2],
-    /// How they stood when each earlier turn began, with that turn's ply.
-    earlier: Vec<(usize, [Clock; 2])>,
+    /// How they stood when each earlier turn began.
+    earlier: Vec<(Progress, [Clock; 2])>,
     /// How long the clock had run in this turn when it was last stopped.
     used: Duration,
     running_since: Option<Instant>,
@@ -56,13 +59,6 @@ impl Clocks {
         self.running_since = None;
     }
 
-    pub(super) fn go_back_to(&mut self, ply: usize) {
-        while let Some((_, clocks)) = self.earlier.pop_if(|(turn, _)| *turn >= ply) {
-            self.now = clocks;
-        }
-        self.begin_turn();
-    }
-
     /// Each clock follows its player to the other side.
     pub(super) fn swap_sides(&mut self) {
         self.now.reverse();
@@ -76,6 +72,22 @@ impl LiveGame {
     /// A side's clock as it stood when this turn began.
     pub(super) fn clock_of(&self, side: Side) -> Option<Clock> {
         Some(self.clocks.as_ref()?.now[side.index()])
+    }
+
+    fn progress(&self) -> Progress {
+        let choices = self.choices.as_ref().map_or(0, Vec::len);
+        (self.record.moves.len(), choices)
+    }
+
+    /// Gives back the time of every turn that has been taken back.
+    pub(super) fn set_clocks_back(&mut self) {
+        let progress = self.progress();
+        if let Some(clocks) = &mut self.clocks {
+            while let Some((_, then)) = clocks.earlier.pop_if(|(turn, _)| *turn >= progress) {
+                clocks.now = then;
+            }
+            clocks.begin_turn();
+        }
     }
 
     /// Starts or stops the clock of the side to act. Every turn and every undo stops it.
@@ -114,19 +126,24 @@ impl LiveGame {
 
     /// Ends the game if a person's time is up, and says whether it did.
     pub(crate) fn check_flag(&mut self) -> bool {
-        self.time_to_flag() == Some(Duration::ZERO) && !self.charge_clock(Some(Duration::MAX))
+        self.time_to_flag() == Some(Duration::ZERO)
+            && !self.charge_clock(Some(Duration::MAX), false)
     }
 
     /// Takes a turn's time off the clock of the side to act, and says whether that much was left.
     /// If not, the side has lost.
-    pub(super) fn charge_clock(&mut self, time: Option<Duration>) -> bool {
-        let side = self.side_to_act();
+    pub(super) fn charge_clock(&mut self, time: Option<Duration>, adds_increment: bool) -> bool {
+        let (side, progress) = (self.side_to_act(), self.progress());
         let Some(clocks) = &mut self.clocks else {
             return true;
         };
-        clocks.earlier.push((self.record.moves.len(), clocks.now));
+        clocks.earlier.push((progress, clocks.now));
         clocks.begin_turn();
-        let is_in_time = time.is_none_or(|time| clocks.now[side.index()].charge(time));
+        let clock = &mut clocks.now[side.index()];
+        let is_in_time = time.is_none_or(|time| clock.charge(time));
+        if time.is_some() && !adds_increment {
+            clock.remaining = clock.remaining.saturating_sub(clock.increment);
+        }
         if !is_in_time {
             self.record.result = Some(Outcome::Win(!side));
             self.record.forfeit = Some(Termination::Time.reason().to_owned());

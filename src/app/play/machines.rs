@@ -17,11 +17,13 @@ use crate::{
 };
 use std::{
     sync::{Arc, Mutex},
-    time::Instant,
+    time::{Duration, Instant},
 };
 
 /// The seats of a game with no machine.
 pub(crate) const PEOPLE: [Seat; 2] = [Seat::Person, Seat::Person];
+/// A person who takes longer over a move may have left, and pondering keeps every core busy.
+pub(crate) const LONGEST_PONDER: Duration = Duration::from_secs(120);
 /// A search that does not go by the clock is stopped once it has used this share of what is left.
 const LARGEST_SHARE_OF_CLOCK: f64 = 0.25;
 

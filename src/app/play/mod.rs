@@ -11,7 +11,7 @@ mod swap2;
 mod tests;
 
 pub(crate) use advice::{STANDING_NODES, Standing};
-pub(crate) use machines::{PEOPLE, Seat, levels, takes_level};
+pub(crate) use machines::{LONGEST_PONDER, PEOPLE, Seat, levels, takes_level};
 pub(crate) use swap2::Choice;
 
 use crate::{
@@ -31,6 +31,9 @@ use crate::{
 use clocks::Clocks;
 use machines::SharedEngine;
 use std::time::Duration;
+
+/// Follows the name of a machine for which a person has moved.
+const HELPED: &str = ", helped by a person";
 
 /// How a game is played, apart from who plays it.
 #[derive(Clone, Copy)]
@@ -80,6 +83,8 @@ pub(crate) struct LiveGame {
     pub seats: [Seat; 2],
     pub seed: u64,
     engines: [SharedEngine; 2],
+    /// For each side's machine, the first ply at which a person moved in its place.
+    first_helped: [Option<usize>; 2],
     terms: Terms,
     clocks: Option<Clocks>,
     is_lost_on_time: bool,
@@ -112,6 +117,7 @@ impl LiveGame {
             seats,
             seed,
             engines: Default::default(),
+            first_helped: [None; 2],
             terms: Terms::default(),
             clocks: None,
             is_lost_on_time: false,
@@ -213,12 +219,16 @@ impl LiveGame {
             let seat = &self.seats[side.index()];
             let label = seat.label();
             let has_moved = later_moves.iter().any(|(mover, _)| *mover == side);
-            if name.is_empty() {
+            let name = if name.is_empty() {
                 label
             } else if has_moved && !seat.is_person() && !name.ends_with(&label) {
                 format!("{name}, then {label}")
             } else {
                 name.clone()
+            };
+            match self.first_helped[side.index()] {
+                Some(_) => name + HELPED,
+                None => name,
             }
         })
     }
@@ -335,6 +345,10 @@ impl LiveGame {
     }
 
     fn take_persons_turn(&mut self, choice: Option<Choice>, moves: Vec<MoveIndex>) {
+        if self.is_machines_turn() {
+            let side = self.side_to_act();
+            self.first_helped[side.index()].get_or_insert(self.record.moves.len());
+        }
         let time = self.clocks.as_mut().and_then(Clocks::press);
         self.take_turn(&Turn {
             choice,
@@ -346,7 +360,7 @@ impl LiveGame {
     /// Carries out a legal turn, unless it took more time than was left.
     pub(crate) fn take_turn(&mut self, turn: &Turn) {
         self.forget_recorded_result();
-        if !self.charge_clock(turn.time) {
+        if !self.charge_clock(turn.time, !self.leaves_stones_to_place(turn)) {
             return;
         }
         if let Some(choice) = turn.choice {
@@ -412,8 +426,9 @@ impl LiveGame {
             self.position.undo(mv, ());
         }
         self.take_back_choices(ply);
-        if let Some(clocks) = &mut self.clocks {
-            clocks.go_back_to(ply);
+        self.set_clocks_back();
+        for helped in &mut self.first_helped {
+            helped.take_if(|helped| *helped >= ply);
         }
         self.recorded_plies = self.recorded_plies.min(ply);
         self.record.dealt = self.record.dealt.min(ply);

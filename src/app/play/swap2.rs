@@ -4,7 +4,7 @@
 //! stones and lets the opener choose. The opener sits on the first side until a choice says
 //! otherwise, and then the players change seats.
 
-use super::LiveGame;
+use super::{LiveGame, Turn};
 use crate::{
     Error, Result,
     core::{engine::Swap2, error::excerpt, game::Side},
@@ -68,6 +68,16 @@ impl LiveGame {
             return Some(self.opener());
         }
         (has_two_more && ply < CHOICE_PLIES[1]).then(|| !self.opener())
+    }
+
+    /// Whether the player still has stones to place after this. A person enters a turn of the
+    /// opening piece by piece, and the whole of it counts as one move on the clock.
+    pub(super) fn leaves_stones_to_place(&self, turn: &Turn) -> bool {
+        let placed = turn.moves.len();
+        match turn.choice {
+            Some(choice) => placed < choice as usize,
+            None => self.placer_of(self.record.moves.len() + placed).is_some(),
+        }
     }
 
     /// The choices that are open now. There are none unless one must be made.
@@ -168,6 +178,7 @@ impl LiveGame {
     fn swap_seats(&mut self) {
         self.seats.reverse();
         self.engines.reverse();
+        self.first_helped.reverse();
         if let Some(clocks) = &mut self.clocks {
             clocks.swap_sides();
         }

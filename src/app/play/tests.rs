@@ -322,3 +322,49 @@ fn two_machines_settle_their_colours() {
     assert_eq!(game.opening_task(), None);
     assert!(game.record().moves.len() >= 4);
 }
+
+/// Makes these moves and choices one at a time, each in a second.
+fn spend_a_second_on_each(game: &mut LiveGame, words: &str) {
+    for word in words.split_whitespace() {
+        let choice = game.read_choice(word).ok();
+        game.take_turn(&Turn {
+            choice,
+            moves: Vec::from_iter(game.read_move(word).ok()),
+            time: Some(Duration::from_secs(1)),
+        });
+    }
+}
+
+#[test]
+fn a_turn_of_swap2_earns_one_increment_however_it_is_entered() {
+    for (answer, left) in [
+        ("", [67, 60]),
+        ("black", [69, 67]),
+        ("white a1", [67, 68]),
+        ("two a1 a2", [67, 67]),
+        ("two a1 a2 white a3", [67, 75]),
+    ] {
+        let mut game = gomoku_under(Some("1m+10s"), OpeningRule::Swap2, PEOPLE);
+        spend_a_second_on_each(&mut game, &format!("h8 h9 j10 {answer}"));
+        assert_eq!(seconds_left(&game), left, "{answer}");
+    }
+}
+
+#[test]
+fn an_undo_gives_back_no_time_for_a_choice_that_stays() {
+    let mut game = gomoku_under(Some("1m"), OpeningRule::Swap2, [Seat::Person, machine()]);
+    spend_a_second_on_each(&mut game, "h8 h9 j10 black a1");
+    game.go_back_to(game.undo_ply().unwrap());
+    assert_eq!(game.opening_task(), None);
+    assert_eq!(seconds_left(&game), [59, 57]);
+}
+
+#[test]
+fn a_record_says_when_a_person_has_moved_for_a_machine() {
+    let mut game = game("gomoku", [Seat::Person, machine()], "h8 h9 i8");
+    let record = game.write_file("sgf");
+    assert!(record.contains("PB[Human]PW[classic, level 1, helped by a person]"));
+    game.go_back_to(1);
+    game.take_turn(&automatic_turn(&game).unwrap());
+    assert_eq!(game.labels(), ["Human", "classic, level 1"]);
+}

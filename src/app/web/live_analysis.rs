@@ -134,8 +134,10 @@ impl LiveAnalysis {
         Ok(search.report())
     }
 
+    /// Ends the search, and frees its table.
     pub(super) fn stop(&self) {
         self.latest.read().stopper.stop();
+        *lock(&self.engine) = None;
     }
 
     /// The work of a search's thread.
@@ -196,5 +198,22 @@ impl LiveAnalysis {
                 search.updates += 1;
             }
         });
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{app::play::PEOPLE, core::registry::Registry};
+
+    #[test]
+    fn the_table_is_kept_until_analysis_is_switched_off() {
+        let start = Registry::built_in().usual_start(Some("tictactoe")).unwrap();
+        let game = LiveGame::new(&start, None, PEOPLE, 1).unwrap();
+        let analysis = LiveAnalysis::new();
+        analysis.search(1, &game, 1, &Stopper::default()).unwrap();
+        assert!(lock(&analysis.engine).is_some());
+        analysis.stop();
+        assert!(lock(&analysis.engine).is_none());
     }
 }

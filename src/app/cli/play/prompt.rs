@@ -4,7 +4,7 @@ use crate::{
     Result,
     app::{
         cli::input,
-        play::{Choice, LiveGame},
+        play::{Choice, LONGEST_PONDER, LiveGame},
     },
     core::game::{Notation, Side, moves_of},
 };
@@ -18,8 +18,6 @@ use std::{
 };
 
 const TICK: Duration = Duration::from_millis(200);
-/// A user who takes longer may have left, and pondering keeps every core busy.
-const LONGEST_PONDER: Duration = Duration::from_secs(120);
 
 /// The next line of the user, who plays `side`, or `None` at the end of input.
 pub(super) fn read_line(game: &LiveGame, side: Side) -> Result<Option<String>> {

@@ -2,7 +2,10 @@
 //! the loss on time.
 
 use super::{LONGEST_POLL, PlayPage};
-use crate::{app::play::LiveGame, core::engine::Stopper};
+use crate::{
+    app::play::{LONGEST_PONDER, LiveGame},
+    core::engine::Stopper,
+};
 use std::time::{Duration, Instant};
 
 /// A machine's move takes at least this long, so that a person can follow the game.
@@ -49,11 +52,13 @@ impl PlayPage {
 
     /// Waits until the game changes or the person's time is up.
     fn wait_for_person(&self, game: &LiveGame, revision: u64) {
-        // A running clock ends the pondering at last, even if the person has left.
-        let time_to_flag = game.time_to_flag();
-        game.ponder(time_to_flag.is_some());
-        let longest = time_to_flag.unwrap_or(LONGEST_POLL);
-        drop(self.games.wait(longest, |games| games.revision != revision));
+        let wait = |longest| drop(self.games.wait(longest, |games| games.revision != revision));
+        if let Some(time) = game.time_to_flag() {
+            game.ponder(true);
+            wait(time.min(LONGEST_PONDER));
+        }
+        game.ponder(false);
+        wait(game.time_to_flag().unwrap_or(LONGEST_POLL));
 
         self.games.change(|games| {
             if games.shown.game.check_flag() {
