@@ -224,6 +224,9 @@ fn solve(
     let line = found.lines.swap_remove(0);
 
     let verdict = engine.evaluate(&line)?.verdict;
+    if verdict == Verdict::Draw {
+        return Ok((line, found.nodes));
+    }
     if let Verdict::Decided { margin, .. } = verdict {
         if line.is_exact || (!has_margins && margin.abs() == 1) {
             return Ok((line, found.nodes));

@@ -181,7 +181,7 @@ fn no_defence_lies_outside_many_zones() {
 
 #[test]
 fn a_white_stone_that_makes_a_false_three_true_is_a_defence() {
-    // White's f7 makes a foul of one of Black's fours, e5 and g7.
+    // Black wins by e5 and g7, unless White's f7 turns one of them into a double three.
     let stones = "B:Bb1,c1,e2,f4,d5,g5,f6,c7,b8,f8,g8,h8:Wg1,h1,f2,d3,h6,e7,d8,e8,f9";
     assert!(check_zone(&read(9, Rule::Renju, stones)));
 }
