@@ -72,10 +72,7 @@ pub(super) fn answer(
         Finding::NoWin => Ok(BestLines {
             lines: vec![line],
             nodes,
-            notes: vec![format!(
-                "proof  complete, in {} nodes",
-                output::count(nodes)
-            )],
+            notes: vec![format!("nodes  {}", output::count(nodes))],
             ..BestLines::default()
         }),
         Finding::Unknown => {

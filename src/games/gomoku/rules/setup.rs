@@ -48,7 +48,7 @@ fn side_of_colour(letter: char) -> Option<Side> {
 
 fn read_list(text: &str, size: u8) -> Result<Setup> {
     let (mut stones, mut side_to_move) = (Vec::new(), None);
-    for (index, field) in text.split(':').enumerate() {
+    for (index, field) in text.split_terminator(':').enumerate() {
         let Some(side) = field.chars().next().and_then(side_of_colour) else {
             let problem = format!("`{}` does not begin with B or W", excerpt(field));
             let fix = "write the side to move and each side's stones, as in W:Bh8,i9:Wh9";
