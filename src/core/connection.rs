@@ -12,6 +12,7 @@ use crate::{
 };
 use std::{
     io::{self, Read, Write},
+    mem::take,
     sync::{
         Arc,
         atomic::{AtomicBool, Ordering::SeqCst},
@@ -37,7 +38,8 @@ pub(crate) enum Interrupt {
     Stop,
     /// They end at this time, unless their own limits end them sooner.
     StopAt(Instant),
-    /// They end, and nothing more is received or sent. In a script the line waits its turn instead.
+    /// They end, and nothing more is received or sent. If the line comes with others, as in a
+    /// script, it waits its turn instead, and ends only the searches from before the last silence.
     Quit,
 }
 
@@ -137,38 +139,115 @@ fn read_ahead(
     sender: &SyncSender<(TextLine, Stoppers)>,
     has_quit: &AtomicBool,
 ) {
-    let mut stoppers = Stoppers::default();
-    // All lines between two interrupts share a stopper. An interrupt sets the time of that one, and
-    // of the earlier ones whose time has not come.
-    let mut pending: Vec<Stopper> = Vec::new();
-    let mut interrupt_at = |time, stoppers: &mut Stoppers| {
-        pending.push(std::mem::take(&mut stoppers.at_interrupt));
-        pending.retain(|earlier| !earlier.is_due());
-        pending.drain(..pending.len().saturating_sub(QUEUE_LENGTH));
-        pending.iter().for_each(|earlier| earlier.stop_at(time));
-    };
-
+    let mut requests = Requests::default();
     let mut last_line = Instant::now();
-    for line in read_lines(input).filter(|line| !line.text.is_empty()) {
+    // The longest wait since the last line that was not blank.
+    let mut wait = None;
+    for mut line in read_lines(input) {
+        // The LF of a CRLF is a blank line too, but only a user's comes after a silence.
+        if line.text.is_empty() && line.wait >= Some(SILENCE) {
+            requests.note_line();
+        }
+        wait = wait.max(line.wait);
+        if line.text.is_empty() {
+            continue;
+        }
+        line.wait = wait.take();
+        if line.wait >= Some(SILENCE) {
+            requests.set_aside();
+        }
+
         let interrupt = interrupts(&line);
         let quits = matches!(interrupt, Interrupt::Quit) && line.wait >= Some(SILENCE);
         has_quit.fetch_or(quits, SeqCst);
-        std::mem::take(&mut stoppers.at_next_line).stop();
+        requests.note_line();
         match interrupt {
-            Interrupt::Quit if quits => return interrupt_at(Instant::now(), &mut stoppers),
-            Interrupt::Stop => interrupt_at(Instant::now(), &mut stoppers),
-            Interrupt::StopAt(time) => interrupt_at(time, &mut stoppers),
-            Interrupt::None | Interrupt::Quit => {}
+            Interrupt::None => {}
+            Interrupt::Stop => requests.stop_all_at(Instant::now()),
+            Interrupt::StopAt(time) => requests.stop_all_at(time),
+            Interrupt::Quit => requests.stop_earlier_at(Instant::now()),
         }
-        if sender.send((line, stoppers.clone())).is_err() {
+        if quits || sender.send((line, requests.latest.clone())).is_err() {
             return;
         }
         last_line = Instant::now();
     }
 
-    stoppers.at_next_line.stop();
     // Once a program has closed its end of the pipe, nobody is left to stop a long search.
     if last_line.elapsed() >= SILENCE {
-        interrupt_at(Instant::now(), &mut stoppers);
+        requests.set_aside();
+    }
+    requests.note_line();
+    requests.stop_earlier_at(Instant::now());
+}
+
+/// What can end the searches that the lines so far have asked for.
+#[derive(Default)]
+struct Requests {
+    /// For the lines since the last silence or interrupt.
+    latest: Stoppers,
+    earlier: Vec<Stopper>,
+}
+
+impl Requests {
+    /// Ends any search that runs until the next line.
+    fn note_line(&mut self) {
+        take(&mut self.latest.at_next_line).stop();
+    }
+
+    /// Counts all the lines so far as earlier ones.
+    fn set_aside(&mut self) {
+        self.earlier.push(take(&mut self.latest.at_interrupt));
+        self.earlier.retain(|stopper| !stopper.is_due());
+        // No more can be waiting than the queue holds, besides the one in progress.
+        let answered = self.earlier.len().saturating_sub(QUEUE_LENGTH + 1);
+        self.earlier.drain(..answered);
+    }
+
+    fn stop_earlier_at(&mut self, time: Instant) {
+        self.earlier
+            .iter()
+            .for_each(|stopper| stopper.stop_at(time));
+    }
+
+    fn stop_all_at(&mut self, time: Instant) {
+        self.set_aside();
+        self.stop_earlier_at(time);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Gives each text in one read, after a silence, and then ends at once.
+    struct Bursts(std::vec::IntoIter<&'static str>);
+
+    impl Read for Bursts {
+        fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+            let text = self.0.next().inspect(|_| thread::sleep(SILENCE));
+            text.unwrap_or_default().as_bytes().read(buffer)
+        }
+    }
+
+    /// Whether the input has stopped the first line's search, and whether it has quit.
+    fn stops_and_quits(bursts: Vec<&'static str>) -> [bool; 2] {
+        let interrupts = |line: &TextLine| match line.text.as_str() {
+            "quit" => Interrupt::Quit,
+            _ => Interrupt::None,
+        };
+        let (sender, lines) = sync_channel(QUEUE_LENGTH);
+        let has_quit = AtomicBool::new(false);
+        let input = Box::new(Bursts(bursts.into_iter()));
+        read_ahead(input, Box::new(interrupts), &sender, &has_quit);
+        let (_, stoppers) = lines.recv().unwrap();
+        [stoppers.at_interrupt.is_due(), has_quit.into_inner()]
+    }
+
+    #[test]
+    fn the_end_stops_a_search_even_if_it_comes_with_other_lines() {
+        assert_eq!(stops_and_quits(vec!["go\r\n", "\r\nquit\r\n"]), [true; 2]);
+        assert_eq!(stops_and_quits(vec!["go\n", "name\nquit\n"]), [true, false]);
+        assert_eq!(stops_and_quits(vec!["go\n", "name\n"]), [true, false]);
     }
 }

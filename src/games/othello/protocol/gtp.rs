@@ -98,9 +98,11 @@ pub(crate) fn serve_gtp(
 
 fn interrupt_of(line: &TextLine) -> Interrupt {
     let is_quit = split_command(&line.text).is_some_and(|(_, command, _)| command == "quit");
-    // `quit` needs its reply, so it only hurries the commands before it.
+    // `quit` needs its reply, so after a silence it only hurries the commands before it.
     if line.text == INTERRUPT || (is_quit && line.wait >= Some(SILENCE)) {
         Interrupt::Stop
+    } else if is_quit {
+        Interrupt::Quit
     } else {
         Interrupt::None
     }
