@@ -181,6 +181,23 @@ fn each_of_the_choices_of_swap2_gives_the_right_colours() {
     }
 }
 
+#[cfg(unix)]
+#[test]
+fn an_engine_that_refuses_bare_cells_in_swap2_is_told_their_owners() {
+    let scratch = Scratch::new();
+    let replies = ["7,7 7,8 9,9", "SWAP", "SWAP"];
+    let a = engine(&scratch, "a", "n=$((n+1)); echo $n,0", replies);
+    let b = engine(&scratch, "b", "n=$((n+2)); echo $n,14", replies);
+    let counts = "[0-9]*) stones=$((stones+1));;";
+    let strict = "*,*,[12]*) stones=$((stones+1));; [0-9]*) echo ERROR no colour;;";
+    scratch.write("b", scratch.text("b").replace(counts, strict));
+
+    let terms = "--opening-rule swap2 --games 2 --move-time 1m";
+    let result = scratch.json(&format!("pit {a} {b} {terms}"));
+    assert_eq!([&result["wins"], &result["forfeits"]], [2, 0]);
+    assert_eq!(result["players"][1]["swap2"]["took_black"], 1);
+}
+
 #[test]
 fn swap2_is_refused_where_it_cannot_be_played() {
     let scratch = Scratch::new();

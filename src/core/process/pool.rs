@@ -5,12 +5,12 @@
 
 use super::{EngineCommand, Fault, Process};
 use crate::{
-    Error, ErrorKind,
+    Error, ErrorKind, Result,
     core::{arena::Stopwatch, parallel::lock},
 };
 use std::{
     sync::{
-        Mutex,
+        Arc, Mutex,
         atomic::{AtomicBool, AtomicU32, Ordering::Relaxed},
     },
     time::Duration,
@@ -58,6 +58,23 @@ impl ProcessPool {
 
     pub(crate) fn put(&self, process: Process) {
         lock(&self.idle).push(process);
+    }
+
+    /// A new process of this command, for a game. If it fails while the command that launched the
+    /// engine still works, the fault lies in its values, and forfeits the game.
+    pub(crate) fn start(
+        &self,
+        command: &Arc<EngineCommand>,
+        first_command: &Arc<EngineCommand>,
+        start: &dyn Fn(&Arc<EngineCommand>) -> Result<Process>,
+    ) -> Result<Process> {
+        match start(command) {
+            Err(error) if error.kind().is_bad_input() && !command.starts_like(first_command) => {
+                self.put(start(first_command)?);
+                Err(error.of_kind(ErrorKind::Player))
+            }
+            started => started,
+        }
     }
 
     /// Gives the processes one shared time to exit, and warns the first time that one is killed.

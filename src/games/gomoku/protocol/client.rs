@@ -5,7 +5,7 @@ use super::{
     reply::{EngineReply, leading_points},
 };
 use crate::{
-    Error, ErrorKind, Result,
+    Error, Result,
     core::{
         arena::Stopwatch,
         engine::{Client, EngineOptions, MoveTimes, Program, engine_clock},
@@ -46,6 +46,7 @@ pub(crate) fn launch_engine(
         start: start.clone(),
         pool: ProcessPool::new("END"),
         can_restart: AtomicBool::new(true),
+        wants_owners: AtomicBool::new(false),
         pause: MovePause::default(),
     });
     let process = manager.start_process(&manager.first_command)?;
@@ -84,6 +85,8 @@ struct Manager {
     pool: ProcessPool,
     /// `RESTART` is optional; an engine without it gets a new process for each game.
     can_restart: AtomicBool,
+    /// Whether it has refused the protocol's `x,y` in `SWAP2BOARD`. Rapfi wants `BOARD`'s lines.
+    wants_owners: AtomicBool,
     pause: MovePause,
 }
 
@@ -134,17 +137,8 @@ impl Manager {
             self.can_restart.store(false, Relaxed);
             self.pool.end(vec![process]);
         }
-        match self.start_process(command) {
-            // If the first command still starts the engine, the fault lies in this one's values,
-            // and forfeits the game.
-            Err(error)
-                if error.kind().is_bad_input() && !command.starts_like(&self.first_command) =>
-            {
-                self.pool.put(self.start_process(&self.first_command)?);
-                Err(error.of_kind(ErrorKind::Player))
-            }
-            started => started,
-        }
+        let start = &|command: &Arc<EngineCommand>| self.start_process(command);
+        self.pool.start(command, &self.first_command, start)
     }
 }
 
@@ -213,7 +207,8 @@ impl GomocupClient {
                 self.manager.empty_process(old, &self.command)?
             }
         };
-        let request = self.request(question, position, moves);
+        let has_owners = self.manager.wants_owners.load(Relaxed);
+        let request = self.request(question, position, moves, has_owners);
         process.send(&[self.info(limit), request].concat());
         let answer = self.wait_for_answer(question, &process, limit);
         process.check_log()?;
@@ -235,6 +230,11 @@ impl GomocupClient {
                 self.ask(question, position, moves, limit)
             }
             Err(Fault::Refused(line)) if matches!(question, Question::Swap2) => {
+                if !has_owners && !moves.is_empty() {
+                    self.manager.wants_owners.store(true, Relaxed);
+                    drop(process);
+                    return self.ask(question, position, moves, limit);
+                }
                 let error = Error::argument(format!("asked for SWAP2BOARD, it answered {line:?}"));
                 let fix = "choose an engine that knows Swap2, or leave out --opening-rule";
                 Err(error.in_file(&self.command.name).fix(fix))
@@ -271,9 +271,20 @@ impl GomocupClient {
         lines
     }
 
-    /// The lines that bring the engine's board up to date, and make it answer.
-    fn request(&self, question: Question<'_>, position: &Gomoku, moves: &[Cell]) -> Vec<String> {
+    /// The lines that bring the engine's board up to date, and make it answer. `has_owners` says
+    /// how to write the stones of Swap2.
+    fn request(
+        &self,
+        question: Question<'_>,
+        position: &Gomoku,
+        moves: &[Cell],
+        has_owners: bool,
+    ) -> Vec<String> {
         let point = |cell| Point::of(cell, self.manager.start.size());
+        let stone = |cell| {
+            let is_own = position.stone(cell) == Some(position.side_to_move());
+            format!("{},{}", point(cell), if is_own { 1 } else { 2 })
+        };
         // A record may set stones up before its first move.
         let stones = position.stones().map(|(cell, _)| cell);
         let set_up: Vec<Cell> = stones.filter(|cell| !moves.contains(cell)).collect();
@@ -283,7 +294,10 @@ impl GomocupClient {
         match (question, moves.last()) {
             (Question::Swap2, _) => {
                 request.push("SWAP2BOARD".to_owned());
-                request.extend(moves.iter().map(|&cell| point(cell).to_string()));
+                request.extend(moves.iter().map(|&cell| match has_owners {
+                    true => stone(cell),
+                    false => point(cell).to_string(),
+                }));
                 request.push("DONE".to_owned());
             }
             (_, None) if knows_set_up => request.push("BEGIN".to_owned()),
@@ -292,11 +306,7 @@ impl GomocupClient {
             }
             _ => {
                 request.push("BOARD".to_owned());
-                for &cell in set_up.iter().chain(moves) {
-                    let is_own = position.stone(cell) == Some(position.side_to_move());
-                    let owner = if is_own { 1 } else { 2 };
-                    request.push(format!("{},{owner}", point(cell)));
-                }
+                request.extend(set_up.iter().chain(moves).map(|&cell| stone(cell)));
                 request.push("DONE".to_owned());
             }
         }

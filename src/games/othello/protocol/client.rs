@@ -2,7 +2,7 @@
 
 use super::{COLOURS, SET_UP_BOARD, first_line, gtp::COMMANDS, read_move, write_move};
 use crate::{
-    Error, ErrorKind, Result,
+    Error, Result,
     core::{
         arena::Stopwatch,
         engine::{Client, EngineOptions, MoveTimes, Program, Stopper, engine_clock},
@@ -132,16 +132,20 @@ impl Client<Othello> for GtpClient {
         if let Some(pass) = position.implied_move("") {
             return Ok(pass);
         }
+        let Controller {
+            first_command,
+            pool,
+            ..
+        } = &*self.controller.clone();
         let process = match self.process.take() {
             Some(process) => process,
-            None => self.new_process()?,
+            None => pool.start(&self.command, first_command, &start_process)?,
         };
         let answer = self
             .bring_up_to_date(&process, position, moves, limit)
             .and_then(|()| self.generate(&process, position, limit));
         process.check_log()?;
 
-        let pool = &self.controller.pool;
         match answer {
             Ok(Some(mv)) => {
                 pool.has_played.store(true, Relaxed);
@@ -165,25 +169,6 @@ impl Client<Othello> for GtpClient {
 }
 
 impl GtpClient {
-    fn new_process(&self) -> Result<Process> {
-        let Controller {
-            first_command,
-            pool,
-            ..
-        } = &*self.controller;
-        match start_process(&self.command) {
-            // If the first command still starts the engine, the fault lies in this one's values,
-            // and forfeits the game.
-            Err(error)
-                if error.kind().is_bad_input() && !self.command.starts_like(first_command) =>
-            {
-                pool.put(start_process(first_command)?);
-                Err(error.of_kind(ErrorKind::Player))
-            }
-            started => started,
-        }
-    }
-
     /// Sends a command that needs no thought, and so is on no clock.
     fn tell(&self, process: &Process, line: &str) -> Result<(), Fault> {
         ask(process, line, self.command.options.start_time).map(drop)
