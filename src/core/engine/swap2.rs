@@ -10,7 +10,7 @@ use crate::{
     core::{
         game::Game,
         random::Stream,
-        search::{Limit, Scale, Settings, Stopper},
+        search::{Evaluation, Limit, Scale, Settings, Stopper},
     },
 };
 use rand::seq::IndexedRandom;
@@ -28,7 +28,8 @@ const FEWEST_ROUNDS: u32 = 2;
 const MOST_ROUNDS: u32 = 4;
 /// More time hardly makes an opening more level, and a limit may be endless.
 const LONGEST_TURN: Duration = Duration::from_secs(10);
-/// The searches are short, and their table comes on top of the player's own.
+/// The searches are short. Their table comes on top of the player's own, and is at most a quarter
+/// of that.
 const MOST_MEMORY: usize = 4 << 20;
 
 impl<G: Game> Engine<G> {
@@ -51,9 +52,16 @@ impl<G: Game> Engine<G> {
         let (whites_move, whites_lead) = judge.lead(&[], share, stream)?;
         // Where neither colour is better, the opener may still know its own opening better. Two
         // more stones take that away, but hand it the choice, so they must be level too.
-        if turn == Swap2::Respond && whites_lead.abs() < LEVEL_LEAD {
+        let has_scale = judge.scale.is_none_or(|scale| scale.gives_chance);
+        if turn == Swap2::Respond && (!has_scale || whites_lead.abs() < LEVEL_LEAD) {
             let (stones, lead) = judge.most_level(2, share, stream)?;
-            if lead < LEVEL_LEAD {
+            // An evaluator that gives no chance has no known scale. To it, three stones are level
+            // if two more make them no more so, short of a forced result.
+            let is_level = match has_scale {
+                true => lead < LEVEL_LEAD,
+                false => whites_lead.abs() <= lead && lead < Evaluation::WON / 4.0,
+            };
+            if is_level {
                 return Ok(stones);
             }
         }
@@ -71,6 +79,7 @@ impl<G: Game> Engine<G> {
     }
 
     fn judge(&mut self, limits: &Settings) -> Result<Judge<G>> {
+        self.stop_pondering();
         let stopper = self.take_stopper()?;
         let backend = match &self.backend {
             Backend::Search(evaluator, _) => Backend::Search(evaluator.clone(), None),
@@ -203,7 +212,7 @@ impl Allowance {
         let times = usual.into_iter().chain(limits.move_cap);
         let time = times.min().map(|time| time.min(LONGEST_TURN));
         let limit = usual.and(time).map_or(limits.limit, Limit::Time);
-        let memory = limits.memory.min(MOST_MEMORY);
+        let memory = (limits.memory / 4).min(MOST_MEMORY);
         Self {
             limits: Settings { limit, ..*limits }.with_memory(memory),
             deadline: time.map(|time| Instant::now() + time),

@@ -46,7 +46,8 @@ pub(crate) fn serve(
     let genome = source.genome(&spec.info)?;
     let board = genome.as_ref().map(|genome| genome.setup.board.clone());
     let start = spec.start(&board.unwrap_or_default())?;
-    let info = ManagerInfo::new(options, spec.info.play_defaults.settings(None));
+    let genes = genome.as_ref().map_or(0, |genome| genome.genes.len());
+    let info = ManagerInfo::new(options, spec.info.play_defaults.settings(None), genes);
     let mut brain = Brain {
         engine: Engine::searching(spec.evaluator(source, &start)?, &start),
         connection: Connection::open(input, output, interrupts(&info))?,
@@ -79,7 +80,7 @@ pub(super) struct Brain<'a> {
     pub stream: Stream,
     /// When the present command was taken up.
     received: Instant,
-    /// Whether unknown lines are taken to belong to the command before, which was not understood.
+    /// Whether cells and `DONE` are taken to belong to the command before, which was not obeyed.
     pub is_skipping: bool,
     has_ended: bool,
 }
@@ -164,8 +165,9 @@ impl Brain<'_> {
             }
             "SWAP2BOARD" => self.swap2_board(),
             _ if command.starts_with("YX") => self.answer_yixin(command, argument),
-            _ if was_skipping => {
-                self.is_skipping = command != "DONE";
+            "DONE" if was_skipping => Ok(String::new()),
+            _ if was_skipping && command.contains(',') => {
+                self.is_skipping = true;
                 Ok(String::new())
             }
             _ => Ok(format!("UNKNOWN command {}", printable(&excerpt(command)))),

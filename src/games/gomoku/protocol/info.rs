@@ -1,6 +1,6 @@
 //! What a manager says with `INFO`: the rule, the clocks and other limits.
 
-use super::{RULE_CODES, split_command};
+use super::{RULE_CODES, memory::Memory, split_command};
 use crate::{
     Error, Result,
     core::{
@@ -11,9 +11,6 @@ use crate::{
 };
 use std::time::Duration;
 
-/// What is set aside for the process besides its tables, and the least that a manager may allow.
-const BASE_MEMORY: usize = 16 << 20;
-const LEAST_MEMORY: usize = 12 << 20;
 /// The time for a move when neither the manager nor the player sets any limit.
 const DEFAULT_TURN_TIME: Duration = Duration::from_secs(1);
 /// The protocol's longest time, which stands for no limit.
@@ -57,8 +54,9 @@ impl BrainOptions {
 /// What the manager has said so far. Each limit is `None` until it is known.
 pub(super) struct ManagerInfo {
     pub options: BrainOptions,
-    /// The game's plain search, with the threads and the memory that are allowed.
+    /// The game's plain search, with the threads that are wanted.
     usual: Settings,
+    memory: Memory,
     turn_time: Option<Duration>,
     /// The time for a whole game. Zero means no limit.
     game_time: Option<Duration>,
@@ -80,7 +78,8 @@ pub(super) struct ManagerInfo {
 }
 
 impl ManagerInfo {
-    pub(super) fn new(options: BrainOptions, usual: Settings) -> Self {
+    /// For a player whose network has so many genes.
+    pub(super) fn new(options: BrainOptions, usual: Settings, genes: usize) -> Self {
         // A player's own game clock serves until the manager gives one.
         let (game_time, increment) = match options.limit {
             Some(Limit::Clock {
@@ -92,6 +91,7 @@ impl ManagerInfo {
         Self {
             options,
             usual: usual.with_threads(options.threads),
+            memory: Memory::new(genes, options.most_memory),
             turn_time: None,
             game_time,
             time_left: game_time,
@@ -133,15 +133,9 @@ impl ManagerInfo {
                 self.rule_code = parse_number(value)?.try_into().unwrap_or(i64::MAX);
                 self.rule()?;
             }
-            "max_memory" => {
-                let bytes = parse_limit(value)?.unwrap_or(usize::MAX);
-                // A quarter is left for the solver and the threads.
-                self.allow_table(bytes.saturating_sub(BASE_MEMORY) / 4 * 3);
-                if bytes < LEAST_MEMORY {
-                    return Err(Error::argument("this is too little")
-                        .fix(format!("allow {LEAST_MEMORY} bytes")));
-                }
-            }
+            "max_memory" => self
+                .memory
+                .set_limit(parse_limit(value)?.unwrap_or(usize::MAX))?,
 
             // The rest are Yixin's, and other managers send some of them too.
             "time_increment" => self.increment = parse_millis(value)?,
@@ -151,8 +145,8 @@ impl ManagerInfo {
             }
             "thread_num" => self.usual = self.usual.with_threads(parse_limit(value)?.unwrap_or(1)),
             "hash_size" => {
-                let kilobytes = parse_limit(value)?.unwrap_or(0);
-                self.allow_table(kilobytes.saturating_mul(1 << 10));
+                let kilobytes = parse_number(value)?.max(0).try_into().unwrap_or(usize::MAX);
+                self.memory.wanted_table = Some(kilobytes.saturating_mul(1 << 10));
             }
             "pondering" => self.ponders = parse_number(value)? != 0,
             "show_detail" => self.shows_marks = parse_number(value)? & 1 != 0,
@@ -160,10 +154,6 @@ impl ManagerInfo {
             _ => {}
         }
         Ok(())
-    }
-
-    fn allow_table(&mut self, bytes: usize) {
-        self.usual = self.usual.with_memory(bytes.min(self.options.most_memory));
     }
 
     /// Fails with the first of the waiting errors, if there are any, and forgets them all.
@@ -185,7 +175,9 @@ impl ManagerInfo {
     }
 
     pub(super) fn begin_game(&mut self) {
-        self.time_left = self.game_time.filter(|time| !time.is_zero());
+        self.time_left = self
+            .game_time
+            .filter(|&time| !time.is_zero() && time != ENDLESS);
     }
 
     /// Keeps count for a manager that sends no `time_left`.
@@ -202,10 +194,8 @@ impl ManagerInfo {
 
     /// The search for a move on which `spent` has passed already.
     pub(super) fn settings(&self, spent: Duration) -> Settings {
-        let with_limit = |limit| Settings {
-            limit,
-            ..self.usual
-        };
+        let usual = self.memory.fit(self.usual);
+        let with_limit = |limit| Settings { limit, ..usual };
         let own_time = match self.options.limit {
             Some(Limit::Time(time)) => Some(time),
             Some(limit) if !limit.is_timed() => return with_limit(limit),
@@ -226,12 +216,12 @@ impl ManagerInfo {
 
         // Yixin-Board always sends a number of nodes, though it may be far out of reach.
         let reach = shortest.map_or(u64::MAX, |time| Limit::Time(time).expected_nodes());
-        let reach = reach.saturating_mul(FASTEST_MACHINE * self.usual.threads as u64);
+        let reach = reach.saturating_mul(FASTEST_MACHINE * usual.threads as u64);
         let nodes = self.most_nodes.filter(|&nodes| nodes < reach);
 
         let (limit, cap) = match (nodes, clock, shortest) {
             // With no time at all, the search is a plain one.
-            _ if turn == Some(Duration::ZERO) => return self.usual,
+            _ if turn == Some(Duration::ZERO) => return usual,
             (Some(nodes), ..) => (Limit::Nodes(nodes), shortest),
             // Where the game's time is what is scarce, the search shares it out.
             (None, Some(clock), _) if shortest != turn => (clock, turn),

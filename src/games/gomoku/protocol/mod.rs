@@ -4,6 +4,7 @@
 mod brain;
 mod client;
 mod info;
+mod memory;
 mod reply;
 mod stones;
 #[cfg(test)]

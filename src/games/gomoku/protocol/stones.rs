@@ -38,22 +38,19 @@ impl Stones {
     /// Reads the lines of `BOARD`: `x,y,1` for an own stone and `x,y,2` for an opposing one.
     pub(super) fn read(size: u8, lines: &[String]) -> Result<Self> {
         lines.iter().try_fold(Self::empty(size), |stones, line| {
-            let (point, owner) = line.rsplit_once(',').unwrap_or_default();
-            match (point.contains(','), owner.trim()) {
-                (true, "1") => stones.with(point, Owner::Own),
-                (true, "2") => stones.with(point, Owner::Opponent),
-                _ => {
-                    Err(Error::notation(format!("`{line}` is not a stone"))
-                        .fix("write x,y,1 or x,y,2"))
-                }
-            }
+            let no_stone =
+                || Error::notation(format!("`{line}` is not a stone")).fix("write x,y,1 or x,y,2");
+            let (point, owner) = split_owner(line).ok_or_else(no_stone)?;
+            stones.with(point, owner)
         })
     }
 
     /// Reads the lines of `SWAP2BOARD`. The stones alternate, and the last is the opponent's.
-    pub(super) fn read_opening(size: u8, points: &[String]) -> Result<Self> {
+    /// Some managers add the owners, as in `BOARD`, which says nothing more.
+    pub(super) fn read_opening(size: u8, lines: &[String]) -> Result<Self> {
         let mut stones = Self::empty(size);
-        for point in points {
+        for line in lines {
+            let point = split_owner(line).map_or(line.as_str(), |(point, _)| point);
             let owner = stones.next_owner();
             stones = stones.with(point, owner)?;
         }
@@ -163,5 +160,15 @@ impl Stones {
             _ if owns_first_stone => Side::First,
             _ => Side::Second,
         }
+    }
+}
+
+/// The `x,y` and the owner of a line `x,y,1` or `x,y,2`.
+fn split_owner(line: &str) -> Option<(&str, Owner)> {
+    let (point, owner) = line.rsplit_once(',')?;
+    match (point.contains(','), owner.trim()) {
+        (true, "1") => Some((point, Owner::Own)),
+        (true, "2") => Some((point, Owner::Opponent)),
+        _ => None,
     }
 }

@@ -106,6 +106,10 @@ fn a_bad_command_is_refused_and_changes_nothing() {
                BOARD|1,1,3|DONE|BOARD|1,1,1|1,1,2|DONE|BOARD|1,1|DONE";
     let commands = format!("START 15|BEGIN|{bad}|TAKEBACK 7,7");
     check(&commands, &format!("OK move {}OK", "ERROR ".repeat(8)));
+    check(
+        "yxwhat|7,7|DONE|DONE|yxwhat|HELLO",
+        "UNKNOWN UNKNOWN UNKNOWN UNKNOWN",
+    );
     let too_long = "9".repeat(3 * MAX_LINE_LENGTH);
     check(&format!("START {too_long}|START 15"), "ERROR OK");
 }
@@ -160,6 +164,8 @@ fn gomocup_transcript() {
          < *
          > RESTART|INFO thread_num 1|SWAP2BOARD|7,7|0,0|8,7|DONE
          < OK
+         < SWAP
+         > SWAP2BOARD|7,7,2|0,0,1|8,7,2|DONE
          < SWAP
          > TURN 0,14|TAKEBACK 0,14
          < *
@@ -235,13 +241,18 @@ fn a_stop_ends_the_searches_before_it_and_no_others() {
 
 #[test]
 fn swap2_has_three_answers() {
+    check_swap2_answers(&Source::Champion("champion".into()));
+    check_swap2_answers(&Source::HandWritten("classic".into()));
+}
+
+#[track_caller]
+fn check_swap2_answers(player: &Source) {
     let answers = |boards: &[&str]| {
         let mut input = "START 15\n".to_owned();
         for stones in boards {
             input += &format!("SWAP2BOARD {stones} DONE ").replace(' ', "\n");
         }
-        let champion = Source::Champion("champion".into());
-        output_of(&champion, Some(Limit::Depth(2)), input.as_bytes()).split_off(1)
+        output_of(player, Some(Limit::Depth(2)), input.as_bytes()).split_off(1)
     };
     let count = |answer: &String| answer.split(' ').filter_map(Point::parse).count();
     let choices = answers(&["7,7 0,0 8,7", "0,0 7,7 14,14", "0,0 7,7 14,0 8,7 0,14"]);
@@ -259,11 +270,13 @@ fn swap2_has_three_answers() {
 #[test]
 fn the_managers_limits_choose_the_search() {
     let millis = Duration::from_millis;
-    let mut info = ManagerInfo::new(BrainOptions::new(None), Settings::depth(2));
+    let mut info = ManagerInfo::new(BrainOptions::new(None), Settings::depth(2), 0);
     let mut settings_after = |lines: &str| {
         lines.split('|').for_each(|line| info.apply(line));
         info.settings(Duration::ZERO)
     };
+    let endless = settings_after("timeout_match 2147483647");
+    assert_eq!(endless, Settings::move_time(millis(1000)));
     let turn = Duration::from_micros(191_000);
     let per_move = settings_after("timeout_turn 200|timeout_match 0|time_left 0");
     assert_eq!(per_move, Settings::move_time(turn));
@@ -280,8 +293,9 @@ fn the_managers_limits_choose_the_search() {
     assert_eq!(settings_after("timeout_turn 0"), Settings::depth(2));
 
     let large = settings_after("thread_num 3|max_memory 367001600");
-    assert_eq!((large.threads, large.memory), (3, (334 << 20) / 4 * 3));
-    assert_eq!(settings_after("hash_size 99999999999").memory, 1 << 30);
+    assert_eq!((large.threads, large.memory), (3, 164 << 20));
+    assert_eq!(settings_after("hash_size 99999999999999999999"), large);
+    assert_eq!(settings_after("max_memory 0").memory, 1 << 30);
 }
 
 /// One line of input: mostly a command, valid or nearly so, and sometimes random bytes.
