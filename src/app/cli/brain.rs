@@ -93,7 +93,7 @@ pub(super) fn run(args: Args, registry: &Registry) -> Result<()> {
     let input = Box::new(io::stdin());
     let output = &mut io::stdout();
     let in_file = |error: Error| error.in_file(&player.name);
-    let othello_engine = || {
+    let othello_engine = || -> Result<_> {
         let start = Othello::default();
         let evaluator = othello::spec().evaluator(&player.source, &start);
         Ok(Engine::searching(evaluator.map_err(in_file)?, &start))
