@@ -44,7 +44,11 @@ fn unequal_game(start: Position, seed: u64) -> Record<Position> {
 }
 
 fn settings(position: &Position, limit: Limit) -> Settings {
-    position.info().play_defaults.settings(Some(limit))
+    position
+        .info()
+        .play_defaults
+        .settings(Some(limit))
+        .with_quick_tables()
 }
 
 /// Reviews one game, checks its better moves, and returns their number.

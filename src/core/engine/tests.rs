@@ -2,7 +2,9 @@ use super::*;
 use crate::{
     catalog,
     core::search::score::margin,
-    game::{Notation, gomoku::Gomoku, moves_of, othello::Othello, play_moves},
+    game::{
+        Notation, gomoku::Gomoku, moves_of, othello::Othello, play_moves, tictactoe::TicTacToe,
+    },
 };
 use std::{
     sync::atomic::{AtomicU64, Ordering::Relaxed},
@@ -247,6 +249,15 @@ fn pondering_fills_the_table_and_ends_with_the_next_move() {
     engine.ponder(&Settings::infinite());
     drop(engine);
     wait_until(|| Arc::strong_count(&scored) == 1);
+}
+
+#[test]
+fn a_player_stops_deepening_at_the_end_of_the_game() {
+    let mut engine = catalog::engine("classic", &TicTacToe::default()).unwrap();
+    let clock = Settings::clock(Duration::from_secs(3600), Duration::ZERO);
+    let mut depth = 0;
+    engine.go(&clock, |info| depth = info.depth).unwrap();
+    assert!((9..=18).contains(&depth), "{depth}");
 }
 
 #[test]

@@ -31,8 +31,10 @@ pub struct Effort<'a> {
     pub nodes: u64,
     /// How many threads it may keep busy.
     pub threads: usize,
-    /// The most bytes for its tables.
+    /// The most bytes for its hash tables.
     pub memory: usize,
+    /// The most bytes for endgame tables, which outlast the search.
+    pub tables_memory: usize,
     /// Whether the search runs on a time. If not, one thread's answer must depend on the position
     /// and these fields alone.
     pub is_timed: bool,
@@ -49,6 +51,7 @@ impl<'a> Effort<'a> {
             nodes,
             threads: 1,
             memory: USUAL_MEMORY,
+            tables_memory: usize::MAX,
             is_timed: false,
             pieces: 0,
             spent: AtomicU64::new(0),

@@ -64,7 +64,7 @@ impl<G: Game, E: Evaluator<G>> Searcher<G, E> {
         }
 
         self.bare().prepare_knowledge();
-        let _helpers = self.call_helpers(&moves, 1, None);
+        let mut _helpers = self.call_helpers(&moves, 1, None);
         let mut pace = None;
         let mut depth_reached = FIRST_ITERATION;
         for depth in FIRST_ITERATION..=self.settings.last_iteration() {
@@ -73,6 +73,9 @@ impl<G: Game, E: Evaluator<G>> Searcher<G, E> {
                 if let Some(line) = self.bare().root_solution() {
                     let depth = line.proven_depth().max(depth_reached);
                     return Some(self.bare().report(line, depth, on_depth));
+                }
+                if depth > FIRST_ITERATION && self.bare().outgrows_table() {
+                    _helpers = self.call_helpers(&moves, 1, None);
                 }
                 // It is set only now, so that a solver that fails cannot take the search's time.
                 pace = pace.or_else(|| pace_of(self.settings.limit));

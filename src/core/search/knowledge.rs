@@ -31,17 +31,45 @@ const MAX_PROOF_NODES: u64 = 1 << 20;
 const ENDGAME_SHARE: f32 = 0.6;
 
 impl<G: Game> BareSearcher<G> {
-    /// Plans the first stage, and has the game get its tables ready.
-    pub(super) fn prepare_knowledge(&mut self) {
+    /// Plans the first stage. Training's searches have only one.
+    pub(super) fn plan_first_stage(&mut self) {
         self.stage_nodes = self.settings.expected_nodes();
-        self.probed_pieces = 0;
-        if self.settings.is_training {
-            return;
-        }
-        while self.stage_nodes > FIRST_STAGE_NODES {
+        while self.stage_nodes > FIRST_STAGE_NODES && !self.settings.is_training {
             self.stage_nodes /= STAGE_GROWTH;
         }
-        self.prepare_probes();
+    }
+
+    /// Makes the table as large as the search can fill, and says whether it is a new one. That of an
+    /// infinite search grows with the stages, as writing all of it would hold up the first lines.
+    pub(super) fn fit_table(&mut self) -> bool {
+        let settings = &self.settings;
+        let nodes = if settings.is_infinite() {
+            self.stage_nodes
+        } else {
+            settings.expected_nodes()
+        };
+        let entries = nodes.saturating_mul(settings.threads_on_a_time());
+        let is_due = || self.budget.is_due();
+        self.table.resize(entries, settings.memory, &is_due)
+    }
+
+    /// Lets the table grow with a new stage. If it does, this thread leaves its helpers, which have
+    /// the old table, and keeps their count of nodes.
+    pub(super) fn outgrows_table(&mut self) -> bool {
+        let has_grown = self.settings.is_infinite() && self.fit_table();
+        if has_grown {
+            self.nodes = self.all_nodes();
+            self.budget.member = None;
+        }
+        has_grown
+    }
+
+    /// Has the game get its tables ready for the first stage.
+    pub(super) fn prepare_knowledge(&mut self) {
+        self.probed_pieces = 0;
+        if !self.settings.is_training {
+            self.prepare_probes();
+        }
     }
 
     /// On a time, the game gets a share of this stage's for its tables, and goes on in the next.
@@ -209,6 +237,7 @@ impl<G: Game> BareSearcher<G> {
         let mut effort = Effort::new(nodes, &is_due);
         let memory = self.settings.memory;
         effort.memory = memory.saturating_sub(self.table.bytes()).max(memory / 4);
+        effort.tables_memory = self.settings.tables_memory;
         effort.is_timed = self.settings.limit.is_timed();
         effort.pieces = self.probed_pieces;
         if takes_threads {

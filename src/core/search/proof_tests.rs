@@ -171,6 +171,7 @@ impl Checker {
         let beam = 1 + draw(102, 3) as usize;
         let plain = Settings::depth(depth).with_beam(beam);
         let full = Settings::nodes(10 << draw(103, 10)).with_beam(draw(104, 2) as usize);
+        let full = full.with_quick_tables();
         let whole_width = Settings::depth(depth.min(3));
         let shared = Settings {
             limit: Limit::Nodes(2000),

@@ -96,6 +96,8 @@ pub struct Settings {
     pub(crate) threats: bool,
     /// The most bytes for the transposition table.
     pub(crate) memory: usize,
+    /// The most bytes for a game's endgame tables.
+    pub(crate) tables_memory: usize,
     /// From 1 to [`MAX_THREADS`], for the full search.
     pub(crate) threads: usize,
     /// The longest that a full search may take, whatever its limit.
@@ -115,6 +117,7 @@ impl Settings {
             is_beam_set: false,
             threats: false,
             memory: DEFAULT_TABLE_BYTES,
+            tables_memory: usize::MAX,
             threads: 1,
             move_cap: None,
             depth_cap: LAST_ITERATION,
@@ -194,10 +197,13 @@ impl Settings {
     }
 
     /// Lets the full search's table take this many bytes in place of 16 MiB, as in the example of
-    /// [`Self::with_threads`]. It takes only what the search can fill and the machine can give.
+    /// [`Self::with_threads`]. It takes only what the search can fill, and the machine must have that.
+    ///
+    /// A game's solver or endgame tables may take a quarter as much again.
     pub fn with_memory(self, bytes: usize) -> Self {
         Self {
             memory: bytes,
+            tables_memory: bytes / 4,
             ..self
         }
     }
@@ -218,6 +224,15 @@ impl Settings {
         }
     }
 
+    /// Keeps an unoptimised test to the smallest endgame tables, as it would take a minute over more.
+    #[cfg(test)]
+    pub(crate) fn with_quick_tables(mut self) -> Self {
+        if cfg!(debug_assertions) {
+            self.tables_memory = 0;
+        }
+        self
+    }
+
     /// The same search as training makes it.
     pub(crate) fn for_training(self) -> Self {
         Self {
@@ -233,6 +248,11 @@ impl Settings {
             Some(most) if self.limit.is_timed() => nodes.min(nodes_in(most)),
             _ => nodes,
         }
+    }
+
+    /// Whether only a stop or a certain result ends the search.
+    pub(super) fn is_infinite(&self) -> bool {
+        self.limit.is_timed() && self.expected_nodes() == u64::MAX
     }
 
     /// The factor by which threads add to the expected nodes. They share a number of nodes.

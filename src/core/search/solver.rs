@@ -48,7 +48,8 @@ impl<G: Game> BareSearcher<G> {
         let is_finite = self.margins_count();
         if is_finite {
             let plies = self.position.remaining_plies().unwrap_or_default();
-            self.table.prepare(1 << plies.min(TABLE_BITS), TABLE_BYTES);
+            let entries = 1 << plies.min(TABLE_BITS);
+            self.table.resize(entries, TABLE_BYTES, &|| false);
         }
         let first_horizon = if is_finite { MAX_PLY } else { 1 };
 

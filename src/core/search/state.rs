@@ -178,7 +178,9 @@ impl<G: Game> BareSearcher<G> {
             self.position.side_to_move().index() as u64
         };
         let kind = 2 * side + u64::from(is_proving);
-        self.table.begin(&settings, kind, &|| self.budget.is_due());
+        self.table.begin(&settings, kind);
+        self.plan_first_stage();
+        self.fit_table();
         self.history.prepare(MAX_PLY);
     }
 

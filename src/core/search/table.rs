@@ -16,8 +16,6 @@ const MIN_ENTRIES: usize = 1024;
 const BUCKET_ENTRIES: usize = 4;
 /// A new table is written in steps of this many buckets, between which it can be stopped.
 const BUCKETS_PER_STEP: usize = 1 << 12;
-/// A table of more bytes than this is held to what the machine has free.
-const MODEST_BYTES: usize = 256 << 20;
 /// 2^64 divided by the golden ratio, the multiplier of Fibonacci hashing.
 const HASH_MULTIPLIER: u64 = 0x9e37_79b9_7f4a_7c15;
 
@@ -166,8 +164,8 @@ impl TranspositionTable {
     }
 
     /// Gets ready for a search, which will find only what searches of the same game and `kind` have
-    /// stored. Once `is_due`, it makes do with the size that it has reached.
-    pub(super) fn begin(&mut self, settings: &Settings, kind: u64, is_due: &dyn Fn() -> bool) {
+    /// stored.
+    pub(super) fn begin(&mut self, settings: &Settings, kind: u64) {
         // Left-over entries would make moves depend on the past. On a time they do anyway, and
         // there is none to spare for a new table.
         let is_reproducible = !settings.limit.is_timed();
@@ -179,26 +177,23 @@ impl TranspositionTable {
         self.age += 1;
         // The first kind of the first game has no salt, as training's moves depend on its hashes.
         self.salt = mix(self.game << 8 | kind) ^ mix(0);
-
-        let threads = settings.threads_on_a_time();
-        let entries = settings.expected_nodes().saturating_mul(threads);
-        self.resize(entries, settings.memory, is_due);
     }
 
-    /// Makes room for about `entries` within `memory` bytes.
-    pub(super) fn prepare(&mut self, entries: u64, memory: usize) {
-        self.resize(entries, memory, &|| false);
-    }
-
-    /// A table of a suitable size keeps its contents.
-    fn resize(&mut self, entries: u64, memory: usize, is_due: &dyn Fn() -> bool) {
+    /// Makes room for about `entries` within `memory` bytes, and says whether that took a new table.
+    /// Once `is_due`, it makes do with the size that it has reached.
+    pub(super) fn resize(
+        &mut self,
+        entries: u64,
+        memory: usize,
+        is_due: &dyn Fn() -> bool,
+    ) -> bool {
         let most = (memory / size_of::<Place>()).max(MIN_ENTRIES);
         let mut wanted = entries.clamp(MIN_ENTRIES as u64, most as u64) as usize;
         if self.is_training {
             wanted = wanted.next_power_of_two().min(1 << most.ilog2());
         }
         if self.planned_entries > wanted / 2 && self.planned_entries <= most {
-            return;
+            return false;
         }
 
         // The old table is freed first, so that the two never take up memory together.
@@ -210,6 +205,7 @@ impl TranspositionTable {
             wanted
         };
         self.buckets = Some(Arc::new(buckets));
+        true
     }
 
     pub(super) fn bytes(&self) -> usize {
@@ -287,13 +283,8 @@ impl TranspositionTable {
     }
 }
 
-/// Up to `count` buckets: as many as the machine can give, and as can be written before `is_due`.
+/// Up to `count` buckets: as many as the system grants, and as can be written before `is_due`.
 fn empty_buckets(mut count: usize, is_due: &dyn Fn() -> bool) -> Vec<Bucket> {
-    if count > MODEST_BYTES / size_of::<Bucket>()
-        && let Some(free) = free_bytes()
-    {
-        count = count.min((free / 4 * 3).max(MODEST_BYTES) / size_of::<Bucket>());
-    }
     let mut buckets = Vec::new();
     while buckets.try_reserve_exact(count).is_err() {
         count /= 2;
@@ -305,14 +296,6 @@ fn empty_buckets(mut count: usize, is_due: &dyn Fn() -> bool) -> Vec<Bucket> {
             return buckets;
         }
     }
-}
-
-/// The memory that is free, on Linux. It grants more than that, and kills a process that uses it.
-fn free_bytes() -> Option<usize> {
-    let text = std::fs::read_to_string("/proc/meminfo").ok()?;
-    let (_, rest) = text.split_once("MemAvailable:")?;
-    let kibibytes: usize = rest.split_whitespace().next()?.parse().ok()?;
-    Some(kibibytes.saturating_mul(1024))
 }
 
 /// A move's slot is below this.
@@ -352,7 +335,11 @@ pub(super) struct Failure {
 
 #[cfg(test)]
 mod tests {
-    use super::*;
+    use super::{
+        super::{state::Searcher, tuning::Tuning},
+        *,
+    };
+    use crate::game::tictactoe::TicTacToe;
 
     fn entry(depth: u8) -> Entry {
         Entry::new(depth.into(), (500, 501), depth, 7)
@@ -360,7 +347,8 @@ mod tests {
 
     fn table(settings: Settings) -> TranspositionTable {
         let mut table = TranspositionTable::default();
-        table.begin(&settings, 0, &|| false);
+        table.begin(&settings, 0);
+        table.resize(settings.expected_nodes(), settings.memory, &|| false);
         table
     }
 
@@ -380,13 +368,27 @@ mod tests {
     #[test]
     fn more_memory_than_there_is_gives_a_table_and_a_stop_is_heard() {
         let mut table = TranspositionTable::default();
-        table.begin(&Settings::infinite().with_memory(usize::MAX), 0, &|| true);
+        table.resize(u64::MAX, 1 << 45, &|| true);
         assert_eq!(table.bytes(), BUCKETS_PER_STEP * size_of::<Bucket>());
         table.put(5, entry(3));
         assert_eq!(
             table.get(5).map(|found| (found.score, found.tag)),
             Some((3, 7))
         );
+    }
+
+    #[test]
+    fn an_infinite_search_grows_its_table_with_its_stages() {
+        let mut searcher = Searcher::new(&TicTacToe::default(), (), Tuning::default());
+        let searcher = searcher.bare();
+        searcher.begin(Settings::infinite().with_memory(20 << 20), true);
+        assert!(searcher.table.bytes() <= 8 << 20);
+        for has_grown in [true, false] {
+            searcher.nodes = searcher.stage_nodes;
+            assert!(searcher.advance_stage(&mut []));
+            assert_eq!(searcher.outgrows_table(), has_grown);
+            assert_eq!(searcher.table.bytes(), 20 << 20);
+        }
     }
 
     #[test]
@@ -398,7 +400,7 @@ mod tests {
         assert_eq!(kept(&table, 0..50), 50);
         assert_eq!(table.get(mix(0)).map(|found| found.depth), Some(30));
 
-        (0..3).for_each(|_| table.begin(&settings, 0, &|| false));
+        (0..3).for_each(|_| table.begin(&settings, 0));
         assert_eq!(kept(&table, 0..50), 50);
         (10_000..20_000).for_each(|key| table.put(mix(key), entry(3)));
         assert_eq!(kept(&table, 0..50), 0);
@@ -411,7 +413,7 @@ mod tests {
         table.put(0, entry(1));
         let mut is_found = |kind, is_new_game| {
             table.leave(is_new_game);
-            table.begin(&settings, kind, &|| false);
+            table.begin(&settings, kind);
             table.get(0).is_some()
         };
         assert!(!is_found(1, false));

@@ -101,13 +101,16 @@ impl<G: Game, E: Evaluator<G>> Searcher<G, E> {
         complete(&mut moves, &self.moves_by_rank().0, &certain);
 
         self.bare().prepare_knowledge();
-        let _helpers = self.call_helpers(&moves, query.count, query.played);
+        let mut _helpers = self.call_helpers(&moves, query.count, query.played);
         for depth in FIRST_ITERATION..=self.settings.last_iteration() {
             let is_first = depth == FIRST_ITERATION;
             if is_first || self.bare().advance_stage(&mut moves) {
                 self.bare()
                     .add_certain_lines(query, &mut certain, &mut found);
                 moves.retain(|root| !has_line_for(&certain, root.mv));
+                if !is_first && self.bare().outgrows_table() {
+                    _helpers = self.call_helpers(&moves, query.count, query.played);
+                }
             }
 
             // The lines that have been proven are among the best.

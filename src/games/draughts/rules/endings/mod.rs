@@ -21,28 +21,32 @@ use proof::{Lookup, Proof};
 
 /// A search from a position with more pieces than this seldom reaches a table, and does without.
 const MOST_PIECES_AT_ROOT: usize = 7;
-/// A search of this many nodes gets every table that its root needs.
+/// From more pieces than any table has, only a search of this many nodes gets tables.
 const LONG_SEARCH: u64 = 400_000;
-/// A shorter one gets this many entries, which hold all endings of four pieces.
-const USUAL_ENTRIES: usize = 30_000_000;
-/// One of fewer nodes than this gets fewer entries, which still hold three kings against one.
-const SHORT_SEARCH: u64 = 2_000;
-const FEWEST_ENTRIES: usize = 3_000_000;
+/// A search of fewer nodes than this gets the fewest entries, which hold three kings against one.
+const SHORT_SEARCH: u64 = 20_000;
+const FEWEST_ENTRIES: u64 = 3_000_000;
+/// Any other gets at least this many, which hold all endings of four pieces and take a few seconds.
+const USUAL_ENTRIES: u64 = 25_000_000;
+/// Building so many entries takes about twice as long as searching one node.
+const ENTRIES_PER_NODE: u64 = 4;
+/// Nobody waits for a search on a time, so it may begin what takes several moves to finish.
+const ENTRIES_PER_TIMED_NODE: u64 = 32;
 /// The positions that the search for a doubtful win may visit, in about a tenth of a second.
 const PROOF_NODES: usize = 1 << 20;
 
 /// Builds the tables that a search from `root` deserves, for as long as it may. Returns the most pieces
 /// for which it may then use tables.
 ///
-/// Without a clock that number depends only on the root and the nodes, and all the tables that it
-/// promises are finished. So the search is the same whatever others have built.
+/// Without a clock that number depends only on the root, the nodes and the memory, and all the tables
+/// that it promises are finished. So the search is the same whatever others have built.
 pub(super) fn prepare(root: &Draughts, effort: &Effort) -> usize {
     // The tables know only the published counts.
     if piece_count(root) > MOST_PIECES_AT_ROOT || root.clocks.counting != Counting::Published {
         return 0;
     }
     let armies = Side::BOTH.map(|side| Army::of(&root.board, side));
-    let mut pieces = affordable_pieces(armies, effort.nodes);
+    let mut pieces = affordable_pieces(armies, effort);
     let mut wanted = tables::reachable(armies).take_while(|material| material.pieces() <= pieces);
     if let Some(unfinished) =
         wanted.find(|&material| !builders::build(material, &|| effort.is_due()))
@@ -52,24 +56,32 @@ pub(super) fn prepare(root: &Draughts, effort: &Effort) -> usize {
     if effort.is_timed { MOST_PIECES } else { pieces }
 }
 
-/// The most pieces for which a search of so many nodes is worth the tables.
-fn affordable_pieces(armies: [Army; 2], nodes: u64) -> usize {
-    let is_in_tables = armies[0].pieces + armies[1].pieces <= MOST_PIECES;
-    let mut entries_left = match nodes {
-        LONG_SEARCH.. if is_in_tables => usize::MAX,
+/// The most pieces for which this effort is worth the tables, and has room for them.
+fn affordable_pieces(armies: [Army; 2], effort: &Effort) -> usize {
+    let most_pieces = match effort.nodes {
+        _ if armies[0].pieces + armies[1].pieces <= MOST_PIECES => MOST_PIECES,
         // From farther away, most of the tables would go unused.
-        LONG_SEARCH.. => return MOST_PIECES - 1,
-        _ if !is_in_tables => return 0,
-        SHORT_SEARCH.. => USUAL_ENTRIES,
-        _ => FEWEST_ENTRIES,
+        LONG_SEARCH.. => MOST_PIECES - 1,
+        _ => return 0,
     };
+    let per_node = if effort.is_timed {
+        ENTRIES_PER_TIMED_NODE
+    } else {
+        ENTRIES_PER_NODE
+    };
+    let most_entries = match effort.nodes {
+        ..SHORT_SEARCH => FEWEST_ENTRIES,
+        nodes => nodes.saturating_mul(per_node).max(USUAL_ENTRIES),
+    };
+
+    let mut entries = 0;
     for material in tables::reachable(armies) {
-        match entries_left.checked_sub(material.size()) {
-            Some(left) => entries_left = left,
-            None => return material.pieces() - 1,
+        entries += material.size() as u64;
+        if entries > most_entries || !tables::fits(material, effort.tables_memory) {
+            return most_pieces.min(material.pieces() - 1);
         }
     }
-    MOST_PIECES
+    most_pieces
 }
 
 /// The result of an unfinished position, if the tables of so many pieces settle it without a search.

@@ -36,7 +36,7 @@ fn stream(seed: u64) -> Stream {
 
 /// What the hooks give a long search without a clock.
 fn solve(position: &Draughts) -> Option<Solution<Move>> {
-    let mut effort = Effort::new(LONG_SEARCH, &|| false);
+    let mut effort = Effort::new(u64::MAX, &|| false);
     effort.pieces = position.prepare_probes(&effort);
     position.solution(&effort)
 }
@@ -137,7 +137,10 @@ impl EveryDefence {
     fn new(nodes: u64) -> Self {
         Self {
             engine: catalog::engine("classic", &Draughts::default()).unwrap(),
-            settings: Settings::nodes(nodes).with_memory(1 << 12),
+            settings: Settings {
+                memory: 1 << 12,
+                ..Settings::nodes(nodes)
+            },
             longest: HashMap::new(),
         }
     }
@@ -319,16 +322,39 @@ fn a_search_with_no_time_to_build_uses_the_finished_tables() {
     assert_eq!(found.lines[0].moves, expected.line);
 }
 
+/// The most pieces for which a search of so many nodes, with the memory of `settings`, gets tables.
+fn pieces_within(fen: &str, nodes: u64, settings: Settings) -> usize {
+    let board = position(fen).board;
+    let mut effort = Effort::new(nodes, &|| false);
+    effort.tables_memory = settings.tables_memory;
+    affordable_pieces(Side::BOTH.map(|side| Army::of(&board, side)), &effort)
+}
+
+#[test]
+fn a_limit_on_memory_holds_for_all_endings_together() {
+    let within = |megabytes: usize| Settings::infinite().with_memory(megabytes << 20);
+    let pieces = |fen, megabytes| pieces_within(fen, u64::MAX, within(megabytes));
+    assert_eq!(
+        [1, 256, 1600].map(|megabytes| pieces("W:Wa1,c1,e1:Bb8,d8", megabytes)),
+        [3, 4, 5]
+    );
+    assert!(pieces(THREE_KINGS, 0) >= 4);
+
+    for limit in [5, 20, 64, 200, 340].map(|megabytes| megabytes << 20) {
+        let mut admitted = Material::all();
+        admitted.retain(|&material| tables::fits(material, limit));
+        let entries: usize = admitted.into_iter().map(Material::size).sum();
+        assert!(entries * size_of::<entry::Entry>() <= limit, "{limit}");
+    }
+}
+
 #[test]
 fn without_a_clock_the_tables_depend_only_on_the_position_and_the_nodes() {
-    let pieces = |fen, nodes| {
-        let board = position(fen).board;
-        affordable_pieces(Side::BOTH.map(|side| Army::of(&board, side)), nodes)
-    };
+    let pieces = |fen, nodes| pieces_within(fen, nodes, Settings::nodes(nodes));
     let (five_men, six_men) = ("W:Wa1,c1,e1:Bb8,d8", "W:Wa1,c1,e1:Bb8,d8,f8");
     assert_eq!(
-        [50, SHORT_SEARCH, LONG_SEARCH].map(|nodes| pieces(five_men, nodes)),
-        [3, 4, 5]
+        [3000, SHORT_SEARCH, 2_000_000, 50_000_000].map(|nodes| pieces(five_men, nodes)),
+        [3, 4, 4, 5]
     );
     assert_eq!(
         [SHORT_SEARCH, LONG_SEARCH].map(|nodes| pieces(six_men, nodes)),
@@ -525,7 +551,7 @@ fn build_all() {
 fn sampled_endings_of_five_pieces_agree_with_their_moves_and_are_won() {
     build_all();
     let mut stream = stream(5);
-    let mut player = EveryDefence::new(LONG_SEARCH);
+    let mut player = EveryDefence::new(100_000_000);
     let (mut won, mut short, mut drawn, mut open) = (0, 0, 0, 0);
     for sample in 0..20_000 {
         let armies = random_five(&mut stream);
