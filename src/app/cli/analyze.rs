@@ -207,14 +207,18 @@ impl Args {
             return Ok(settings);
         }
 
-        let bytes = match self.hash {
+        let settings = match self.hash {
             Some(megabytes) => {
-                memory::table_bytes(megabytes).map_err(|error| error.at("--hash"))?
+                let bytes = memory::table_bytes(megabytes).map_err(|error| error.at("--hash"))?;
+                settings.with_memory(bytes)
             }
-            None if self.solve.is_some() => SOLVER_MEMORY,
-            None => settings.memory,
+            // Only a size that the user gives also limits a game's endgame tables.
+            None if self.solve.is_some() => Settings {
+                memory: SOLVER_MEMORY,
+                ..settings
+            },
+            None => settings,
         };
-        let settings = settings.with_memory(bytes);
         if self.threads > 1 && matches!(self.solve, Some(Question::Vcf | Question::Vct)) {
             output::warn("--threads has no effect on vcf and vct, which use one thread");
             return Ok(settings);

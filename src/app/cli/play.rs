@@ -193,6 +193,7 @@ fn choose_terms(args: &Args, player: &PlayerSpec) -> Result<Terms> {
     } else if let Some((limit, _)) = memory::lowest_limit() {
         terms.memory = (limit / TABLES_IN_MEMORY).min(terms.memory as u64) as usize;
     }
+    terms.is_memory_limited = args.hash.is_some() || terms.memory < Terms::default().memory;
     Ok(terms)
 }
 

@@ -45,6 +45,8 @@ pub(crate) struct Terms {
     pub threads: usize,
     /// The most bytes for the table of such a search.
     pub memory: usize,
+    /// Whether that also limits a game's endgame tables.
+    pub is_memory_limited: bool,
 }
 
 impl Default for Terms {
@@ -54,6 +56,7 @@ impl Default for Terms {
             opening_rule: OpeningRule::Free,
             threads: 1,
             memory: 256 << 20,
+            is_memory_limited: false,
         }
     }
 }
@@ -151,9 +154,13 @@ impl LiveGame {
         if !limit.is_timed() {
             return usual;
         }
-        usual
-            .with_threads(self.terms.threads)
-            .with_memory(self.terms.memory)
+        let settings = usual.with_threads(self.terms.threads);
+        let memory = self.terms.memory;
+        if self.terms.is_memory_limited {
+            settings.with_memory(memory)
+        } else {
+            Settings { memory, ..settings }
+        }
     }
 
     /// A copy that goes on from an earlier position, with each player on its present side.
