@@ -215,6 +215,28 @@ fn helpers_search_until_the_leader_ends() {
 }
 
 #[test]
+#[ignore = "slow; .ci/long runs it"]
+fn new_helpers_carry_on_when_the_table_of_an_infinite_search_grows() {
+    let scored = Arc::new(AtomicU64::new(0));
+    let mut engine = Engine::new(Counter(scored.clone()), &Othello::default());
+    let stopper = engine.stopper();
+    let limits = Settings::infinite().with_threads(2).with_memory(40 << 20);
+    let mut nodes = 0;
+    let found = engine.analyze(&limits, 1, |info| {
+        assert!(info.nodes >= nodes, "{} after {nodes}", info.nodes);
+        // The second stage begins once the leader has searched about half of this.
+        if nodes > 600_000 {
+            let before = scored.load(Relaxed);
+            wait_until(|| scored.load(Relaxed) > before);
+            stopper.stop();
+        }
+        nodes = info.nodes;
+    });
+    assert!(found.is_ok());
+    wait_until(|| Arc::strong_count(&scored) == 3);
+}
+
+#[test]
 fn pondering_fills_the_table_and_ends_with_the_next_move() {
     let scored = Arc::new(AtomicU64::new(0));
     let start = Othello::default();
