@@ -228,8 +228,14 @@ impl<'a> Solver<'a> {
         let mut attempts = vec![(Goal::Fours, Breadth::WIDE), (Goal::Fours, fours)];
         attempts.extend(breadths.iter().map(|&breadth| (goal, breadth)));
 
-        let mut attempts = attempts.into_iter();
-        let win = attempts.find_map(|(goal, breadth)| self.attempt(goal, breadth));
+        let mut win = None;
+        for (goal, breadth) in attempts {
+            win = self.attempt(goal, breadth);
+            // An attempt begins by sweeping the table, which a stop should not have to wait for.
+            if win.is_some() || self.is_stopped() {
+                break;
+            }
+        }
         let finding = match win {
             Some(win) => Finding::Win(self.shortened(win)),
             None if self.is_stopped() => Finding::Unknown,

@@ -237,6 +237,48 @@ fn a_block_that_makes_a_four_stops_a_four_three() {
     assert_eq!(finding(",f1,f2,f3"), Finding::NoWin);
 }
 
+/// Whether the check accepts a claim that this line wins on a board of 9 by 9.
+fn is_accepted(stones: &str, goal: Goal, line: &str) -> bool {
+    let position = read(9, Rule::Freestyle, stones);
+    let line = Vec::from_iter(
+        line.split(' ')
+            .map(|cell| position.read_move(cell).unwrap().0),
+    );
+    let plies = line.len() as u16;
+    let check = || {
+        let win = Win { goal, plies, line };
+        check_win(
+            &position,
+            &win,
+            &mut Solver::new(&position, &effort(u64::MAX)),
+        );
+    };
+    std::panic::catch_unwind(check).is_ok()
+}
+
+#[test]
+fn the_check_rejects_a_line_that_wins_only_against_a_poor_defence() {
+    // One open three can be blocked, but two cannot.
+    let line = "e5 a1 f5 b5 g5";
+    assert!(!is_accepted("B:Bc5,d5:W", Goal::Threats, line));
+    assert!(is_accepted("B:Bc5,d5,e6,e7:W", Goal::Threats, line));
+    assert!(!is_accepted("B:Bc5,d5,e6,e7:W", Goal::Fours, line));
+    // White's open three is faster.
+    assert!(!is_accepted(
+        "B:Bc5,d5,e6,e7:Wh2,h3,h4",
+        Goal::Threats,
+        line
+    ));
+}
+
+#[test]
+fn the_check_finds_the_wins_that_a_solver_might_deny() {
+    let position = read(7, Rule::Freestyle, "B:Bb4,c4,d2,d3:W");
+    assert_eq!(has_win(&position, Goal::Fours, 100_000), Some(false));
+    let position = read(7, Rule::Freestyle, "B:Ba4,b4,c4,d2,d3:W");
+    assert_eq!(has_win(&position, Goal::Fours, 100_000), Some(true));
+}
+
 /// A position in which a win by threats takes about ten thousand nodes.
 fn hard_position() -> Gomoku {
     random_position(15, Rule::Freestyle, 12, 5)
@@ -251,6 +293,14 @@ fn a_limit_gives_no_verdict_and_is_kept_to() {
 
     let stopped = Effort::new(u64::MAX, &|| true);
     assert_eq!(position.seek_win(Goal::Threats, &stopped), Finding::Unknown);
+}
+
+#[test]
+fn no_wider_search_begins_after_a_stop() {
+    let small = effort(2_000);
+    let mut solver = Solver::new(&hard_position(), &small);
+    assert_eq!(solver.solve(Goal::Threats, &Breadth::ALL), Finding::Unknown);
+    assert!(solver.breadth == Breadth::QUICK);
 }
 
 #[test]
