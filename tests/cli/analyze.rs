@@ -1,6 +1,6 @@
 //! `analyze`: moves, scores, lines, exact results and traces.
 
-use crate::scratch::{Scratch, assert_contains_all, succeed};
+use crate::scratch::{Scratch, assert_contains, assert_contains_all, succeed};
 use serde_json::{Value, json};
 
 #[test]
@@ -99,16 +99,39 @@ fn a_solver_that_runs_out_claims_nothing() {
     let scratch = Scratch::new();
     let command = "analyze --solve=vct --moves h8i9h9i8g7g9 --nodes 1";
     scratch.fails(1, command, &["neither found nor ruled out", "--nodes"]);
+    for (flags, words) in [
+        ("--nodes 1", ["within 1 nodes", "more --nodes"]),
+        (
+            "--game othello --nodes 500",
+            ["within 500 nodes", "more --nodes"],
+        ),
+        (
+            "--game draughts --nodes 500",
+            ["within 500 nodes", "more --nodes"],
+        ),
+        ("--move-time 1ms", ["within 1ms", "more --move-time"]),
+    ] {
+        scratch.fails(1, &format!("analyze --solve {flags}"), &words);
+    }
 
     for (flags, fix) in [
         ("--solve=vcf --game othello", "--solve alone"),
-        ("--solve --nodes 5", "--patience"),
+        ("--solve vct", "write --solve=vct"),
         ("--solve=vct --nodes 5 --patience 1s", "two limits"),
         ("--solve=vct --trace", "--trace"),
         ("--position B:Ba1:Wa1", "listed twice"),
         ("--hash 4000000000", "--hash"),
     ] {
         scratch.refuses(&format!("analyze {flags}"), fix);
+    }
+}
+
+#[test]
+fn solve_warns_of_the_settings_that_it_ignores() {
+    let command = "analyze classic@3 --solve=vcf --threats --beam 3 --threads 2";
+    let printed = succeed(&mut Scratch::new().command(command));
+    for setting in ["limit", "--threats", "--beam", "--threads"] {
+        assert_contains(&printed.stderr, &format!("{setting} has no effect"));
     }
 }
 

@@ -52,10 +52,12 @@ fn a_margin_is_exact_or_says_that_it_is_a_bound() {
 
 #[test]
 fn the_solver_finds_what_the_search_finds() {
-    let solution = Scratch::new().json("analyze --solve --moves g5i5f6h9");
+    // White has no win to find, and its loss is too long for a search by the rules alone.
+    let command = "analyze --solve --moves g5i5f6h9e5c5e7h4g7 --nodes 20000";
+    let solution = Scratch::new().json(command);
     assert_eq!(
         (&solution["score"], &solution["exact"]),
-        (&json!(1), &json!(true))
+        (&json!(-1), &json!(true))
     );
 }
 

@@ -23,8 +23,9 @@ use crate::{
     },
     games::gomoku::rules::Gomoku,
 };
+use clap::ValueEnum;
 use serde_json::{Value, json};
-use solve::Question;
+use solve::{Allowance, Question};
 use std::{
     io::{self, IsTerminal},
     path::PathBuf,
@@ -122,7 +123,8 @@ struct BestLines {
 }
 
 pub(super) fn run(args: Args, registry: &Registry) -> Result<Answer> {
-    let player = registry.player_or_strongest(args.player.as_deref())?;
+    let player = registry.player_or_strongest(args.player.as_deref());
+    let player = player.map_err(|error| args.with_kind_hint(error))?;
     let open = |path| args.game.open_record(registry, path, args.record_game);
     let file = args.record.as_deref().map(open).transpose()?;
     let genome = player.source.saved();
@@ -150,15 +152,13 @@ pub(super) fn run(args: Args, registry: &Registry) -> Result<Answer> {
     let review = || review::review_game(&game, &player.source, &settings);
     let review = args.review.then(review).transpose()?;
 
-    let solve_limit = args.solve_limit(&position)?;
+    args.warn_of_idle_flags(player.limit.is_some());
+    let mut allowance = args.solve_allowance(&position)?;
     let result = result_of(&position, foul, args.solve.is_some(), engine.scale()?);
     let mut tree = Vec::new();
     let found = match (&result, args.solve) {
         (Some(_), _) => BestLines::default(),
-        (None, Some(question)) => {
-            let limit = solve_limit;
-            solve::answer(question, engine, &Settings { limit, ..settings })?
-        }
+        (None, Some(question)) => solve::answer(question, engine, &settings, &mut allowance)?,
         (None, None) if args.trace => {
             let traced = trace::trace(engine, &settings, &mut tree)?;
             BestLines::searched(&traced, &position, engine.scale()?)
@@ -219,42 +219,76 @@ impl Args {
             },
             None => settings,
         };
-        if self.threads > 1 && matches!(self.solve, Some(Question::Vcf | Question::Vct)) {
+        if self.threads > 1 && self.seeks_kind_of_win() {
             output::warn("--threads has no effect on vcf and vct, which use one thread");
             return Ok(settings);
         }
         Ok(settings.with_threads(self.threads.into()))
     }
 
+    fn seeks_kind_of_win(&self) -> bool {
+        matches!(self.solve, Some(Question::Vcf | Question::Vct))
+    }
+
+    /// Explains the error for `--solve vct`, in which `vct` is read as the player.
+    fn with_kind_hint(&self, error: Error) -> Error {
+        match &self.player {
+            Some(word) if self.solve.is_some() && Question::from_str(word, true).is_ok() => {
+                error.fix(format!("write --solve={word}"))
+            }
+            _ => error,
+        }
+    }
+
+    /// Warns of what has no effect with `--solve`, or without it.
+    fn warn_of_idle_flags(&self, has_own_limit: bool) {
+        let is_solving = self.solve.is_some();
+        for (warning, is_due) in [
+            (
+                "--patience has no effect without --solve",
+                self.patience.is_some() && !is_solving,
+            ),
+            (
+                "--threats has no effect with --solve",
+                self.search.threats && is_solving,
+            ),
+            (
+                "the player's limit has no effect with --solve",
+                has_own_limit && is_solving,
+            ),
+            (
+                "--beam has no effect on vcf and vct",
+                self.search.beam.is_some() && self.seeks_kind_of_win(),
+            ),
+        ] {
+            if is_due {
+                output::warn(warning);
+            }
+        }
+    }
+
     /// What ends `--solve`, unless the flags do not suit the question.
-    fn solve_limit(&self, position: &Position) -> Result<Limit> {
+    fn solve_allowance(&self, position: &Position) -> Result<Allowance> {
         let refuse =
             |problem: &str, fix: &str| Err(Error::argument(problem).at("--solve").fix(fix));
-        let patience = Limit::Time(self.patience.unwrap_or(USUAL_PATIENCE));
-        let Some(question) = self.solve else {
-            if self.patience.is_some() {
-                output::warn("--patience has no effect without --solve");
-            }
-            return Ok(patience);
-        };
-        match (question, self.search.limit()) {
-            (Question::Vcf | Question::Vct, _) if position.typed::<Gomoku>().is_none() => refuse(
+        if self.seeks_kind_of_win() && position.typed::<Gomoku>().is_none() {
+            return refuse(
                 "only gomoku has wins by fours and threats",
                 "give --solve alone",
-            ),
-            (Question::Vcf | Question::Vct, _) if self.trace => {
-                refuse("vcf and vct cannot be traced", "leave out --trace")
-            }
-            (_, None) => Ok(patience),
-            (Question::Exact, Some(_)) => refuse(
-                "--nodes and --move-time limit only --solve=vcf and --solve=vct",
-                "give --patience instead",
-            ),
-            (_, Some(_)) if self.patience.is_some() => refuse(
+            );
+        }
+        if self.seeks_kind_of_win() && self.trace {
+            return refuse("vcf and vct cannot be traced", "leave out --trace");
+        }
+        let patience = Limit::Time(self.patience.unwrap_or(USUAL_PATIENCE));
+        match self.search.limit() {
+            None => Ok(Allowance::new(patience, "--patience")),
+            Some(_) if self.solve.is_some() && self.patience.is_some() => refuse(
                 "there are two limits",
                 "give one of --patience, --move-time and --nodes",
             ),
-            (_, Some(limit)) => Ok(limit),
+            Some(limit @ Limit::Time(_)) => Ok(Allowance::new(limit, "--move-time")),
+            Some(limit) => Ok(Allowance::new(limit, "--nodes")),
         }
     }
 }

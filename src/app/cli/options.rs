@@ -191,11 +191,11 @@ pub(super) struct SearchOptions {
     nodes: Option<u64>,
     /// Add threat search to the plain search
     #[arg(long)]
-    threats: bool,
+    pub threats: bool,
     /// Moves that the plain search tries at each node; 0 is all [default: 8 for gomoku, otherwise
     /// 0]
     #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(..=MAX_BEAM as i64))]
-    beam: Option<u16>,
+    pub beam: Option<u16>,
 }
 
 impl SearchOptions {

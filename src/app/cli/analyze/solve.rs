@@ -18,12 +18,12 @@ use crate::{
 use serde_json::Value;
 use std::time::{Duration, Instant};
 
-/// The share of `--patience` in which the solver settles small positions, before anything else runs.
-const FIRST_SHARE: f64 = 0.005;
+// The exact result is sought in several ways, and each gets a share of what is then left.
 /// In gomoku, the share in which a win by continuous threats is sought.
 const THREATS_SHARE: f64 = 0.4;
-/// The search's share of the rest. An evaluator guides it, so it finds long wins that the solver
-/// cannot.
+/// The share in which the solver settles small positions, before the search runs.
+const FIRST_SHARE: f64 = 0.005;
+/// The search's share. An evaluator guides it, so it finds long wins that the solver cannot.
 const SEARCH_SHARE: f64 = 0.75;
 
 /// What `--solve` is asked.
@@ -37,20 +37,68 @@ pub(super) enum Question {
     Vct,
 }
 
-/// The answer, or an error if the limit of the settings ends first.
+/// The time or the nodes that `--solve` may take.
+pub(super) struct Allowance {
+    limit: Limit,
+    /// The flag that sets the limit.
+    flag: &'static str,
+    began: Instant,
+    /// The nodes that no share has taken yet.
+    nodes_left: u64,
+}
+
+impl Allowance {
+    /// Begins now.
+    pub(super) fn new(limit: Limit, flag: &'static str) -> Self {
+        Self {
+            limit,
+            flag,
+            began: Instant::now(),
+            nodes_left: limit.expected_nodes(),
+        }
+    }
+
+    /// A share of what is left.
+    fn take(&mut self, share: f64) -> Limit {
+        if let Limit::Time(time) = self.limit {
+            return Limit::Time(time.saturating_sub(self.began.elapsed()).mul_f64(share));
+        }
+        let nodes = (self.nodes_left as f64 * share) as u64;
+        self.nodes_left = self.nodes_left.saturating_sub(nodes);
+        Limit::Nodes(nodes.max(1))
+    }
+
+    /// The error for when it has run out, with `remarks` on what is known by then.
+    fn error(&self, remarks: &str) -> Error {
+        let limit = match self.limit {
+            Limit::Time(time) => format!("{time:?}"),
+            limit => format!("{} nodes", limit.expected_nodes()),
+        };
+        let problem = format!("the position was not solved within {limit}{remarks}");
+        let fix = format!(
+            "allow more {}, or leave out --solve for an estimate",
+            self.flag
+        );
+        Error::new(ErrorKind::Player, problem).fix(fix)
+    }
+}
+
+/// The answer, or an error if the allowance ends first.
 pub(super) fn answer(
     question: Question,
     engine: &mut Engine<Position>,
     settings: &Settings,
+    allowance: &mut Allowance,
 ) -> Result<BestLines> {
     let gomoku = engine.position().typed::<Gomoku>().cloned();
     let (goal, position) = match (question, gomoku) {
         (Question::Vcf, Some(position)) => (Goal::Fours, position),
         (Question::Vct, Some(position)) => (Goal::Threats, position),
-        (_, gomoku) => return exact_answer(engine, gomoku.as_ref(), settings),
+        (_, gomoku) => return exact_answer(engine, gomoku.as_ref(), settings, allowance),
     };
 
-    let (finding, nodes) = with_effort(settings, &|effort| position.seek_win(goal, effort));
+    let seek = |effort: &Effort| position.seek_win(goal, effort);
+    let (finding, nodes) = with_effort(allowance.limit, settings, &seek);
     let line = ScoredLine {
         moves: Vec::new(),
         score: Value::Null,
@@ -76,25 +124,14 @@ pub(super) fn answer(
             ..BestLines::default()
         }),
         Finding::Unknown => {
-            let (limit, flag) = match settings.limit {
-                Limit::Time(time) => (format!("{time:?}"), "--patience"),
-                _ => (
-                    format!("{} nodes", settings.limit.expected_nodes()),
-                    "--nodes",
-                ),
-            };
-            let problem = format!(
-                "the position was not solved within {limit}: \
-                 a win by {goal} is neither found nor ruled out"
-            );
-            Err(Error::new(ErrorKind::Player, problem).fix(format!("allow more {flag}")))
+            Err(allowance.error(&format!(": a win by {goal} is neither found nor ruled out")))
         }
     }
 }
 
-/// What a game's own solver finds within the settings, and the nodes that it took.
-fn with_effort<T>(settings: &Settings, solver: &dyn Fn(&Effort) -> T) -> (T, u64) {
-    let (time, nodes) = match settings.limit {
+/// What a game's own solver finds within the limit, and the nodes that it took.
+fn with_effort<T>(limit: Limit, settings: &Settings, solver: &dyn Fn(&Effort) -> T) -> (T, u64) {
+    let (time, nodes) = match limit {
         Limit::Time(time) => (time, u64::MAX),
         limit => (Duration::MAX, limit.expected_nodes()),
     };
@@ -114,10 +151,13 @@ fn won(
     nodes: u64,
 ) -> Result<BestLines> {
     let mut notes = vec![format!("proof  by {}", win.goal)];
-    if let [earlier @ .., _, five] = &win.line[..] {
-        let mut before_reply = position.clone();
-        play_line(&mut before_reply, earlier);
-        if let Some(foul) = before_reply.foul(*five) {
+    if let [earlier @ .., reply, five] = &win.line[..] {
+        let mut end = position.clone();
+        play_line(&mut end, earlier);
+        let foul = end.foul(*five);
+        play_line(&mut end, &[*reply, *five]);
+        // A line that is cut short does not end with the five.
+        if let Some(foul) = foul.filter(|_| end.outcome().is_some()) {
             notes.push(format!(
                 "foul   Black may not block at {five}, which makes {foul}"
             ));
@@ -160,63 +200,56 @@ fn exact(
     })
 }
 
-/// The result of best play. Othello has a solver of its own. In gomoku, a win by threats is the quickest way to know it.
+/// The result of best play. Othello has a solver of its own. In gomoku, a win by threats is the
+/// quickest way to know it.
 fn exact_answer(
     engine: &mut Engine<Position>,
     gomoku: Option<&Gomoku>,
     settings: &Settings,
+    allowance: &mut Allowance,
 ) -> Result<BestLines> {
-    let began = Instant::now();
-    let patience = settings.limit.usual_time().unwrap_or_default();
-    let mut problem = format!("the position was not solved within {patience:?}");
+    let mut remarks = String::new();
     if let Some(position) = engine.position().typed::<Othello>().cloned() {
-        let (solution, nodes) = with_effort(settings, &|effort| position.solution(effort));
-        if let Some(solution) = solution {
+        let seek = |effort: &Effort| position.solution(effort);
+        if let (Some(solution), nodes) = with_effort(allowance.limit, settings, &seek) {
             let margin = solution.result.margin;
             if solution.is_best {
-                return exact(
-                    engine,
-                    write_moves(&position, &solution.line),
-                    margin,
-                    nodes,
-                );
+                let moves = write_moves(&position, &solution.line);
+                return exact(engine, moves, margin, nodes);
             }
-            problem += &format!(", but it is a win by at least {margin}");
+            remarks += &format!(", but it is a win by at least {margin}");
         }
-        return Err(out_of_patience(problem));
+        return Err(allowance.error(&remarks));
     }
     if let Some(position) = gomoku {
-        let limit = Limit::Time(patience.mul_f64(THREATS_SHARE));
         let seek = |effort: &Effort| position.seek_win(Goal::Threats, effort);
-        match with_effort(&Settings { limit, ..*settings }, &seek) {
+        match with_effort(allowance.take(THREATS_SHARE), settings, &seek) {
             (Finding::Win(win), nodes) => return won(engine, position, &win, nodes),
-            (Finding::NoWin, _) => problem += ", and it has no win by continuous threats",
+            (Finding::NoWin, _) => remarks += ", and it has no win by continuous threats",
             (Finding::Unknown, _) => {}
         }
     }
 
-    let time_left = patience.saturating_sub(began.elapsed());
-    let (line, nodes) = solve(engine, settings, time_left, problem)?;
+    let (line, nodes) = solve(engine, settings, allowance, remarks)?;
     let moves = write_moves(engine.position(), &line.moves);
     exact(engine, moves, score::margin(line.score), nodes)
 }
 
-/// Tries the solver briefly, then the full search, and then the solver for the time that is left.
-/// If all fail, the error states the `problem`.
+/// Tries the solver briefly, then the full search, and then the solver with all that is left. If
+/// all fail, the error has the `remarks`.
 fn solve(
     engine: &mut Engine<Position>,
     settings: &Settings,
-    patience: Duration,
-    mut problem: String,
+    allowance: &mut Allowance,
+    mut remarks: String,
 ) -> Result<(Variation<MoveIndex>, u64)> {
     let position = engine.position().clone();
-    let began = Instant::now();
-    if let Some(solution) = position.solve(Limit::Time(patience.mul_f64(FIRST_SHARE))) {
+    if let Some(solution) = position.solve(allowance.take(FIRST_SHARE)) {
         return Ok(solution);
     }
 
     let has_margins = position.remaining_plies().is_some();
-    let limit = Limit::Time(patience.mul_f64(SEARCH_SHARE));
+    let limit = allowance.take(SEARCH_SHARE);
     let mut found = engine.analyze(&Settings { limit, ..*settings }, 1, |_| {})?;
     let line = found.lines.swap_remove(0);
 
@@ -228,15 +261,9 @@ fn solve(
         if line.is_exact || (!has_margins && margin.abs() == 1) {
             return Ok((line, found.nodes));
         }
-        problem += &format!(", but it is a {verdict}");
+        remarks += &format!(", but it is a {verdict}");
     }
 
-    let time_left = patience.saturating_sub(began.elapsed());
-    let solution = position.solve(Limit::Time(time_left));
-    solution.ok_or_else(|| out_of_patience(problem))
-}
-
-fn out_of_patience(problem: String) -> Error {
-    Error::new(ErrorKind::Player, problem)
-        .fix("allow more --patience, or estimate it with --move-time")
+    let solution = position.solve(allowance.take(1.0));
+    solution.ok_or_else(|| allowance.error(&remarks))
 }
