@@ -233,7 +233,7 @@ fn bad_parameters_and_flags_are_refused_before_the_engine_starts() {
         ),
         (tune("@4"), "only a clock"),
         (tune("") + " --nodes 50", "only a clock"),
-        (tune("") + " --game othello", "cannot play othello"),
+        (tune("") + " --game draughts", "cannot play draughts"),
         (tune("") + " --device gpu", "GPU"),
         (tune("") + " --openings self-balanced", "thinks level"),
     ] {

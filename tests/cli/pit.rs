@@ -164,8 +164,8 @@ fn flags_that_do_nothing_or_do_not_exist_say_so() {
         &["-1000 to 1000"],
     );
     for (command, lookalike) in [
-        ("analyze --threads 2", "--threats"),
-        ("analyze --threads=2", "--threats"),
+        ("perft --threads 2", "--threats"),
+        ("perft --threads=2", "--threats"),
         ("openings --threats", "--threads"),
     ] {
         let output = scratch.command(command).output().unwrap();
