@@ -63,7 +63,7 @@ fn the_solver_finds_what_the_search_finds() {
 
 #[test]
 fn analysis_uses_the_full_search_unless_told_otherwise() {
-    let found = Scratch::new().json("analyze --moves h8i9");
+    let found = Scratch::new().json("analyze classic --moves h8i9");
     assert!(
         found["nodes"].as_u64() >= Some(1_000_000),
         "{}",

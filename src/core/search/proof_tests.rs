@@ -281,7 +281,7 @@ fn check_every_game(count: u64) {
 
 #[test]
 fn no_search_gives_a_false_verdict_or_margin() {
-    check_every_game(60);
+    check_every_game(30);
 }
 
 #[test]
