@@ -47,7 +47,8 @@ def test_a_matchs_record_is_stepped_through(
     page.type("2", Keys.ENTER)
     wait_until(lambda: page.texts("#moves li") != first_game)
     moves = page.texts("#moves li")
-    assert page.visible_text("#seat-0 span").endswith("unnamed" if game == "othello" else "random")
+    name = page.visible_text("#seat-0 i + span")
+    assert name.endswith("unnamed" if game == "othello" else "random")
     last_board = page.each(".cell", "each.ariaLabel")
 
     page.press("#first")
@@ -98,13 +99,13 @@ def test_a_records_names_stay(programs: Programs, browser: Browser) -> None:
     record.write_text("(;GM[4]SZ[15]PB[Alice]PW[Bob]RE[B+R];B[hh];W[ii];B[hi])")
     page = browser.open(programs.serve("classic --level 1 --load club.sgf"))
     page.wait_for_text("#status", "The record ends here. Black wins")
-    assert page.texts(".seat span") == ["Black: Alice", "White: Bob"]
+    assert page.texts(".seat i + span") == ["Black: Alice", "White: Bob"]
     assert "PB[Alice]PW[Bob]" in page.download("#record", "gomoku.sgf").read_text()
 
     # Bob is not credited with a machine's moves.
     page.press("#pause")
     page.wait_for_moves(4)
-    assert page.texts(".seat span") == ["Black: Alice", "White: Bob, then classic, level 1"]
+    assert page.texts(".seat i + span") == ["Black: Alice", "White: Bob, then classic, level 1"]
 
     page.upload(record)
     page.wait_for_moves(3)
@@ -112,7 +113,7 @@ def test_a_records_names_stay(programs: Programs, browser: Browser) -> None:
     assert chosen == ["Alice (human)", "Bob (human)"]
     page.press("#continue")
     page.wait_for_text("#status", "White to move")
-    assert page.texts(".seat span") == ["Black: Alice", "White: Bob"]
+    assert page.texts(".seat i + span") == ["Black: Alice", "White: Bob"]
     page.assert_sound("names")
 
 
