@@ -101,6 +101,16 @@ impl Error {
         Self::new(ErrorKind::Argument, problem)
     }
 
+    pub(crate) fn interrupted() -> Self {
+        Self::new(ErrorKind::Interrupted, "interrupted")
+    }
+
+    /// What went wrong, without the fix that follows on a line of its own.
+    pub(crate) fn first_line(&self) -> String {
+        let message = self.to_string();
+        message.lines().next().unwrap_or_default().to_owned()
+    }
+
     pub(crate) fn notation(problem: impl Into<String>) -> Self {
         Self::new(ErrorKind::Notation, problem)
     }

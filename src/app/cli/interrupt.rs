@@ -3,7 +3,7 @@
 
 use super::{host::Host, output};
 use crate::{
-    Error, ErrorKind,
+    Error,
     core::{process::kill_engines, store::atomic},
 };
 use std::{
@@ -130,5 +130,5 @@ pub(super) fn control_flow() -> ControlFlow<()> {
 
 /// The error that ends a command quietly, with [`EXIT_CODE`].
 pub(super) fn error() -> Error {
-    Error::new(ErrorKind::Interrupted, "interrupted")
+    Error::interrupted()
 }

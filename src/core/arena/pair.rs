@@ -261,7 +261,7 @@ impl Conditions {
 /// Fails once the flag is set.
 pub(crate) fn check_interrupt(interrupt: &AtomicBool) -> Result<()> {
     if interrupt.load(Ordering::Relaxed) {
-        return Err(Error::new(ErrorKind::Interrupted, "interrupted"));
+        return Err(Error::interrupted());
     }
     Ok(())
 }

@@ -177,7 +177,7 @@ impl Learner {
             let mut loss = 0.0;
             for _ in 0..steps {
                 if interrupt.load(Ordering::Relaxed) {
-                    return Err(Error::new(ErrorKind::Interrupted, "interrupted"));
+                    return Err(Error::interrupted());
                 }
                 batch.clear();
                 batch.extend((0..config.batch).map(|_| examples.draw(lambda, &mut stream)));

@@ -5,7 +5,7 @@
 //! one, and can come back to where it has been, as in rock, paper, scissors.
 
 use crate::{
-    Error, ErrorKind, Result,
+    Error, Result,
     core::{
         arena::{Conditions, Contest, CrossTable, Share, Tally, schedule},
         config::Config,
@@ -200,7 +200,7 @@ pub(crate) fn play_all(
     let watch = &mut |_: &_, table: &CrossTable| on_progress(table.games(), planned);
     let table = contest.play(lineup, &meetings, watch)?;
     if table.games() < planned {
-        return Err(Error::new(ErrorKind::Interrupted, "interrupted"));
+        return Err(Error::interrupted());
     }
     Ok(table)
 }

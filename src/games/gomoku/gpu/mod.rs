@@ -16,7 +16,7 @@ mod tests;
 
 use super::rules::Gomoku;
 use crate::{
-    Error, ErrorKind, Result,
+    Error, Result,
     core::{
         config::Network,
         device::{
@@ -217,7 +217,7 @@ impl LoadedPart<'_> {
         let mut reports = Vec::with_capacity(items.len());
         while reports.len() < items.len() {
             if self.part.job.interrupt.load(Ordering::Relaxed) {
-                return Err(Error::new(ErrorKind::Interrupted, "interrupted"));
+                return Err(Error::interrupted());
             }
             let began = Instant::now();
             let count = kernel.workgroups.min(items.len() - reports.len());

@@ -370,11 +370,7 @@ fn legal_cells(points: &[Point], position: &Gomoku) -> Result<Vec<Cell>, Fault> 
     let mut position = position.clone();
     let mut cells = Vec::new();
     for point in points {
-        let illegal = |error: Error| {
-            let message = error.to_string();
-            let reason = message.lines().next().unwrap_or_default();
-            Fault::Illegal(format!("{point} ({reason})"))
-        };
+        let illegal = |error: Error| Fault::Illegal(format!("{point} ({})", error.first_line()));
         let cell = point.cell(position.size()).map_err(illegal)?;
         position.play(cell).map_err(illegal)?;
         cells.push(cell);

@@ -1,6 +1,6 @@
 //! GTP engines as players: the controller's side of the conversation.
 
-use super::{COLOURS, SET_UP_BOARD, first_line, gtp::COMMANDS, read_move, write_move};
+use super::{COLOURS, SET_UP_BOARD, gtp::COMMANDS, read_move, write_move};
 use crate::{
     Error, Result,
     core::{
@@ -290,7 +290,8 @@ fn read_choice(position: &Othello, reply: &str) -> Result<Option<Move>, Fault> {
     if word.eq_ignore_ascii_case("resign") {
         return Ok(None);
     }
-    let illegal = |error| Fault::Illegal(format!("`{}` ({})", excerpt(word), first_line(&error)));
+    let illegal =
+        |error: Error| Fault::Illegal(format!("`{}` ({})", excerpt(word), error.first_line()));
     read_move(position, word).map(Some).map_err(illegal)
 }
 

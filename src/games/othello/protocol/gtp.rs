@@ -6,7 +6,7 @@
 use super::{
     COLOURS, SET_UP_BOARD,
     brain::{Brain, discs, read_seconds},
-    first_line, read_move, split_word, write_move,
+    read_move, split_word, write_move,
 };
 use crate::{
     Error, Result,
@@ -87,7 +87,7 @@ pub(crate) fn serve_gtp(
         server.connection.send(&match reply {
             Ok(Some(text)) => format!("={id} {text}\n"),
             Ok(None) => String::new(),
-            Err(error) => format!("?{id} {}\n", first_line(&error)),
+            Err(error) => format!("?{id} {}\n", error.first_line()),
         });
         if command == "quit" {
             break;
@@ -258,7 +258,7 @@ impl Server<'_, '_> {
             server.brain.play(read_move(position, vertex)?)
         });
         played.map_err(|error| {
-            self.note(&first_line(&error));
+            self.note(&error.first_line());
             failure("illegal move")
         })
     }

@@ -49,9 +49,3 @@ fn write_move(mv: Move, pass: &str) -> String {
         None => pass.to_owned(),
     }
 }
-
-/// What went wrong, without the fix that follows on a line of its own.
-fn first_line(error: &Error) -> String {
-    let message = error.to_string();
-    message.lines().next().unwrap_or_default().to_owned()
-}

@@ -6,7 +6,7 @@
 
 use super::{
     brain::{Brain, USUAL_TIME, discs, read_seconds},
-    first_line, read_move, split_word, write_move,
+    read_move, split_word, write_move,
 };
 use crate::{
     Error, Result,
@@ -66,7 +66,7 @@ pub(crate) fn serve_nboard(
         };
         // The protocol has no errors, but the window shows a status.
         if let Err(error) = result {
-            let problem = printable(&first_line(&error));
+            let problem = printable(&error.first_line());
             server.connection.send(&format!("status error: {problem}"));
         }
     }
