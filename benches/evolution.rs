@@ -55,13 +55,13 @@ const TRIALS: [Trial; 7] = [
         name: "deep",
         seeds: 3,
         shared: "",
-        runs: &[["deep", "deep", ""], ["strong", "strong", ""]],
+        runs: &[["deep", "deep", ""], ["lines", "lines", ""]],
         matches: &[
             ("deep classic", 0.6..=1.0),
             ("deep:512 classic", ANY),
             ("deep deep:512", ANY),
             ("deep champion-1", ANY),
-            ("deep strong", ANY),
+            ("deep lines", ANY),
         ],
     },
     Trial {
@@ -83,8 +83,8 @@ const TRIALS: [Trial; 7] = [
         seeds: 5,
         shared: "generations=200 learning.decay_generations=200 measure.games=0",
         runs: &[
-            ["selected", "strong", ""],
-            ["unselected", "strong", "selection.kind=random"],
+            ["selected", "lines", ""],
+            ["unselected", "lines", "selection.kind=random"],
         ],
         matches: &[("selected unselected", ANY)],
     },
@@ -94,8 +94,8 @@ const TRIALS: [Trial; 7] = [
         shared: "generations=200 learning.decay_generations=200 measure.games=0 \
                  selection.every=10 learning.sigma=0.3 tournament.speed_bonus=1",
         runs: &[
-            ["selected", "strong", ""],
-            ["unselected", "strong", "selection.kind=random"],
+            ["selected", "lines", ""],
+            ["unselected", "lines", "selection.kind=random"],
         ],
         matches: &[("selected unselected", ANY)],
     },

@@ -106,13 +106,13 @@ fn main() -> Result<()> {
             tuned / plain
         );
     }
-    let [default, champion, classic] = [&path("default"), "champion", "classic"]
+    let [default, champion, classic] = [&path("default"), "champion-2", "classic"]
         .map(|name| named(name).map(|player| self_play(player, 1000)));
     let [default, champion, classic] = rates([default?, champion?, classic?])?;
     println!("Moves a second on one thread, over 1,000 games");
     for (name, rate) in [
         ("default", default),
-        ("champion", champion),
+        ("champion-2", champion),
         ("classic", classic),
     ] {
         println!(

@@ -1,5 +1,5 @@
-//! Evolution against SPSA: both tune the gomoku champion's search from the same spoiled settings,
-//! with the same number of games. This gives the table of `docs/engines.md`.
+//! Evolution against SPSA: both tune the search of gomoku's `champion-2` from the same spoiled
+//! settings, with the same number of games. This gives the table of `docs/engines.md`.
 
 mod support;
 
@@ -34,9 +34,9 @@ const MATCHES: [[&str; 2]; 3] = [
     ["spsa", "start"],
 ];
 
-/// Saves the champion's network with spoiled search settings as the player `start`.
+/// Saves that network with spoiled search settings as the player `start`.
 fn spoil_champion(folder: &Path) -> Result<()> {
-    evoku(folder, "export champion start.json")?;
+    evoku(folder, "export champion-2 start.json")?;
     let path = folder.join("start.json");
     let mut export: Value = serde_json::from_slice(&fs::read(&path)?)?;
     export["search_genes"] = json!(SPOILED_GENES.map(f64::from));

@@ -4,7 +4,7 @@
 set -euo pipefail
 
 too_fast="learning.rate=0.6 learning.final_rate=0.02 learning.sigma=0.25"
-"${EVOKU:-evoku}" sweep strong --seeds 1..5 --games 22400 --out "$@" \
+"${EVOKU:-evoku}" sweep lines --seeds 1..5 --games 22400 --out "$@" \
   --set learning.decay_generations=100 \
   --set measure.games=2000 \
   --set measure.every=1000000 \

@@ -24,11 +24,12 @@ NETWORKS = [
     ["network.kind=board"],
     ["network.kind=patterns", "network.hidden=3"],
     ["network.kind=lines", "network.hidden=16", "population.initial_sigma=0.1"],
+    ["network.kind=regions", "learning.kind=td", "learning.rate=0.002"],
 ]
 TINY_RUN = ["generations=1", "population.size=4", "measure.games=0"]
 # evoku plays with rounded weights. For patterns, a few cells may round to another 64th.
 TOLERANCE = {"stones": 0.001, "board": 0.001, "patterns": 0.05, "lines": 0.01}
-TOLERANCE |= {"window": 0.005, "free-window": 0.005}
+TOLERANCE |= {"window": 0.005, "free-window": 0.005, "regions": 0.05}
 
 
 def random_moves(generator: random.Random, count: int) -> str:

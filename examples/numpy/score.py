@@ -80,19 +80,40 @@ def ray(cells: Array) -> int:
     return sum(1 << i for i in range(length) if cells[i] == 1) + (1 << length)
 
 
-def lines_score(t: Tensors, board: Array) -> float:
+def pattern_sums(t: Tensors, board: Array) -> Array:
+    """For each empty cell, row by row, the sum of its eight pattern vectors."""
     ways = np.arange(1, 5), -np.arange(1, 5)
     empty_cells = np.argwhere(board == 0) + 4
-    sums = np.tile(t["cell_biases"], (len(empty_cells), 1))
+    sums = np.zeros((len(empty_cells), t["pattern_vectors"].shape[2]))
     for role, side in enumerate((1, -1)):
         padded = np.pad(side * board, 4, constant_values=-1)
         for cell, (row, column) in enumerate(empty_cells):
             for up, right in (0, 1), (1, 0), (1, 1), (1, -1):
                 rays = [ray(padded[row + up * way, column + right * way]) for way in ways]
                 sums[cell] += t["pattern_vectors"][PATTERNS.get((max(rays), min(rays)), 0), role]
-    pooled = np.maximum(sums, 0).sum(axis=0)
+    return sums
+
+
+def lines_score(t: Tensors, board: Array) -> float:
+    pooled = np.maximum(pattern_sums(t, board) + t["cell_biases"], 0).sum(axis=0)
     hidden = np.maximum(t["hidden_weights"] @ pooled + t["hidden_biases"], 0)
     return float(t["linear_weights"] @ pooled + t["output_weights"] @ hidden + t["output_bias"][0])
+
+
+def regions_score(t: Tensors, board: Array) -> float:
+    """Under renju, each of the two biases with three rows also gains its row for the mover."""
+    cells = np.clip(pattern_sums(t, board) + t["cell_biases"][0], 0, 4) ** 2 / 2
+    across = 5 if len(board) <= 15 else 7
+    rows, columns = (2 * np.argwhere(board == 0).T + 1) * across // (2 * len(board))
+    blocks = np.zeros((across, across, 32))
+    np.add.at(blocks, (rows, columns), cells[:, :32] - cells[:, 32:])
+    sums = blocks[:-1, :-1] + blocks[:-1, 1:] + blocks[1:, :-1] + blocks[1:, 1:]
+    regions = np.maximum(sums / 2 + t["region_biases"], 0)
+    inputs = np.concatenate([cells.sum(axis=0) / 16, regions.sum(axis=(0, 1)) / 8])
+    first = np.maximum(inputs @ t["first_weights"] + t["first_biases"][0], 0)
+    second = np.maximum(first @ t["second_weights"] + t["second_biases"], 0)
+    everything = np.concatenate([inputs, first, second])
+    return float(everything @ t["output_weights"] + t["output_bias"][0])
 
 
 SCORERS = {
@@ -102,6 +123,7 @@ SCORERS = {
     "free-window": window_score,
     "patterns": patterns_score,
     "lines": lines_score,
+    "regions": regions_score,
 }
 
 

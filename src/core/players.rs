@@ -3,6 +3,7 @@
 use crate::{
     Error, ErrorKind, Result,
     core::{
+        config::Config,
         engine::Engine,
         error::{excerpt, printable, shell_path},
         position::{Position, tuned_command},
@@ -138,12 +139,32 @@ impl Registry {
     }
 
     /// Looks a run's fixed player up once, and keeps its genome.
-    pub(crate) fn find_opponent(&self, text: &str, game: &GameInfo) -> Result<Opponent> {
-        let source = self.player(text)?.source;
+    pub(crate) fn find_opponent(
+        &self,
+        config: &Config,
+        text: &str,
+        start: &Position,
+    ) -> Result<Opponent> {
         Ok(Opponent {
             name: text.to_owned(),
-            genome: source.genome(game)?,
+            genome: self.genome_in(config, PlayerName::parse(text)?.name, start)?,
         })
+    }
+
+    /// The genome, if there is one, of a player that a config names for games from `start`.
+    pub(crate) fn genome_in(
+        &self,
+        config: &Config,
+        name: &str,
+        start: &Position,
+    ) -> Result<Option<Genome>> {
+        let mut source = self.find_player(name)?;
+        // A stored config goes on meaning the champion that there was when it was written.
+        let earlier = Source::Champion(format!("champion-{}", config.champion_edition));
+        if source == Source::Champion("champion".into()) && earlier.plays(start.info()) {
+            source = earlier;
+        }
+        source.genome(start.info())
     }
 }
 

@@ -13,7 +13,7 @@ use crate::{
         evolve::{self, BuildStrategy, Crossover, Mutation, Operators, Selection, Strategy},
         game::{Game, Notation},
         position::{AnyPosition, Position, TypedPosition},
-        search::Settings,
+        search::{Settings, Tuning},
         spec::{GameInfo, GameSpec, NetworkInfo, Source},
         state::Genome,
     },
@@ -379,6 +379,10 @@ impl Registry {
             mutations,
         } = &self.operators;
         for stage in config.stages()? {
+            if stage.search.genes.len() > Tuning::GENES {
+                let problem = format!("the full search has only {} settings", Tuning::GENES);
+                return Err(key_error("search.genes", problem, "shorten the list"));
+            }
             self.strategies
                 .choose("strategy.kind", &stage.strategy.kind)?;
             selections.choose("selection.kind", &stage.selection.kind)?;

@@ -270,6 +270,14 @@ impl TrainingState {
         self.opponents.iter().chain([&self.measure_opponent])
     }
 
+    /// The genes of the search's settings: those that the config states, or else the inherited ones.
+    pub(crate) fn present_search_genes(&self) -> Vec<f32> {
+        match &self.config.search.genes[..] {
+            [] => self.search_genes.clone(),
+            stated => stated.iter().map(|&gene| gene as f32).collect(),
+        }
+    }
+
     /// The incumbent, in a form that can be saved.
     pub(crate) fn best(&self) -> Genome {
         self.genome_with(self.incumbent.genes.clone())
@@ -286,7 +294,7 @@ impl TrainingState {
         let mut genome = Genome {
             generation: self.incumbent.generation,
             trained_against: self.trained_against.clone(),
-            search_genes: self.search_genes.clone(),
+            search_genes: self.present_search_genes(),
             ..Genome::new(&self.config, method, genes)
         };
         // A run that tunes a search has its settings for genes, and leaves the network as it is.

@@ -117,25 +117,26 @@ fn the_champions_met_no_fixed_opponent() {
 
 #[test]
 fn the_shipped_genomes_keep_their_strength() {
-    assert!(score("champion champion-1 --games 400") > 0.66);
+    assert!(score("champion-2 champion-1 --games 400") > 0.66);
+    assert!(score("champion champion-2 --nodes 300 --openings balanced --games 60") > 0.5);
 
     let league = in_repository("checkpoints/othello-league.genome");
     let league = shell_words::quote(league.to_str().unwrap());
     assert!(score(&format!("{league} {LEAGUE}")) > 0.96);
     assert!(score(&format!("champion-1 {LEAGUE}")) > 0.8);
-    assert!(score(&format!("champion {LEAGUE}")) > 0.84);
+    assert!(score(&format!("champion-2 {LEAGUE}")) > 0.84);
     for game in ["othello", "draughts"] {
         assert!(
             score(&format!("champion-1 classic --game {game} --games 200")) > 0.55,
             "{game}"
         );
-        let rivals = format!("champion champion-1 --game {game} --depth 2 --games 200");
+        let rivals = format!("champion-2 champion-1 --game {game} --depth 2 --games 200");
         assert!(score(&rivals) > 0.6, "{game}");
     }
 }
 
 #[test]
-#[ignore = "trains for two and a half hours of CPU; use --release"]
+#[ignore = "trains for five hours of CPU; use --release"]
 fn the_shipped_genomes_come_from_their_configs() {
     let scratch = Scratch::new();
     let shipped = |file: String| fs::read(in_repository(&file)).unwrap();
@@ -146,6 +147,9 @@ fn the_shipped_genomes_come_from_their_configs() {
     };
     train("checkpoints/draughts-tuples-step-1");
     train("checkpoints/gomoku-lines");
+    train("checkpoints/gomoku-regions");
+    train("checkpoints/othello-full-search");
+    train("checkpoints/draughts-full-search");
 
     // A genome comes after any that its run starts from.
     let names = [
@@ -153,6 +157,9 @@ fn the_shipped_genomes_come_from_their_configs() {
         "gomoku-window",
         "gomoku-patterns",
         "gomoku-lines-tuned",
+        "gomoku-regions-tuned",
+        "draughts-full-search-tuned",
+        "othello-full-search-tuned",
         "draughts-tuples",
         "draughts-large-tuples",
         "othello-patterns-step-1",

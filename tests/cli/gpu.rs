@@ -112,7 +112,7 @@ mod with_an_adapter {
         let scratch = Scratch::new();
         scratch.write("openings.txt", "h8 h9 g7\nh8\nc3 d4 e5 b2\n");
         scratch.train("run", "--device cpu");
-        let pit = "pit champion@1 run@2 --games 6 --openings openings.txt";
+        let pit = "pit champion-2@1 run@2 --games 6 --openings openings.txt";
         let mut on_gpu = scratch.json(&format!("{pit} --device gpu"));
         assert_ne!(on_gpu["device"], "cpu");
         on_gpu["device"] = "cpu".into();
@@ -131,12 +131,12 @@ mod with_an_adapter {
             ("train --set tournament.epsilon=0.1 --out new", "epsilon"),
             ("train --set search.threats=true --out new", "threats"),
             ("train strong --out new", "learn"),
-            ("tune champion --out new", "cannot tune"),
+            ("tune champion-2 --out new", "cannot tune"),
             ("sweep --vary tournament.epsilon=0,0.1 --out new", "epsilon"),
-            ("pit champion champion --nodes 500", "500 nodes"),
-            ("pit champion classic", "player 2 is no genome"),
-            ("pit champion@10ms champion", "10ms"),
-            ("pit champion champion --record new.sgf", "record"),
+            ("pit champion-2 champion-2 --nodes 500", "500 nodes"),
+            ("pit champion-2 classic", "player 2 is no genome"),
+            ("pit champion-2@10ms champion-2", "10ms"),
+            ("pit champion-2 champion-2 --record new.sgf", "record"),
         ] {
             scratch.refuses(&format!("{command} --device gpu"), reason);
             assert!(!scratch.path("new").exists() && !scratch.path("new.sgf").exists());

@@ -59,11 +59,17 @@ fn going_on_from_a_tuned_genome_keeps_its_search_settings() {
 #[test]
 fn going_on_from_a_genome_that_learned_keeps_learning() {
     let scratch = Scratch::new();
-    let config = resolved(&scratch, "--from champion");
-    assert_eq!(config["learning"]["kind"], "td");
-    assert_eq!(config["learning"]["rate"], 0.001);
-    assert_eq!(config["mutation"]["rate"], 0.05);
-    assert!(!notes(&scratch, "train --dry-run --from champion").contains("warning"));
+    for champion in ["champion", "champion-2"] {
+        let config = resolved(&scratch, &format!("--from {champion}"));
+        assert_eq!(config["learning"]["kind"], "td");
+        assert_eq!(config["learning"]["rate"], 0.001);
+        let notes = notes(&scratch, &format!("train --dry-run --from {champion}"));
+        assert!(!notes.contains("warning"), "{notes}");
+    }
+    assert_eq!(
+        resolved(&scratch, "--from champion-2")["mutation"]["rate"],
+        0.05
+    );
 
     let schedule = "--set learning.rate=0.5 --set learning.final_rate=0.25 \
                     --set learning.start=1 --set learning.decay_generations=4";

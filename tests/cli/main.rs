@@ -3,6 +3,7 @@
 mod analyze;
 mod bad_input;
 mod brain;
+mod champions;
 mod changing_course;
 mod coevolution;
 #[cfg(unix)]
@@ -35,6 +36,7 @@ mod resuming;
 mod run_folders;
 mod sameness;
 mod scratch;
+mod search_learning;
 mod settings;
 mod sweep;
 mod training;

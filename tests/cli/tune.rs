@@ -45,11 +45,11 @@ fn a_tuning_run_resumes_to_the_same_bytes_and_leaves_the_network_alone() {
 #[test]
 fn the_gomoku_champion_is_the_shipped_network_with_evolved_settings() {
     let scratch = Scratch::new();
-    let shipped = in_repository("checkpoints/gomoku-lines-tuned.genome");
-    scratch.write("lines.genome", std::fs::read(shipped).unwrap());
+    let shipped = in_repository("checkpoints/gomoku-regions-tuned.genome");
+    scratch.write("shipped.genome", std::fs::read(shipped).unwrap());
     scratch.run("export champion champion.json");
     scratch.run("import champion.json champion.genome");
-    assert!(scratch.genes("champion.genome") == scratch.genes("lines.genome"));
+    assert!(scratch.genes("champion.genome") == scratch.genes("shipped.genome"));
     assert!(scratch.json("inspect champion")["evolved_search"].is_object());
 }
 

@@ -35,7 +35,7 @@ def test_any_number_of_ranks_gives_the_bytes_of_one_process(programs: Programs) 
 
 def test_a_learning_run_gives_the_bytes_of_one_process(programs: Programs) -> None:
     small = "--set tournament.rounds=1 --set challenge.games=4 --set measure.games=4"
-    train = f"train strong {small} --generations 4 --threads 1"
+    train = f"train lines {small} --generations 4 --threads 1"
     finish(programs.evoku(f"{train} --out alone"))
     finish(mpirun(programs, 3, f"{train} --out shared"))
     assert files(programs.folder / "shared") == files(programs.folder / "alone")

@@ -106,7 +106,7 @@ enum Command {
     Brain(brain::Args),
     /// Play Russian draughts on another program's board
     Screen(screen::Args),
-    /// Print balanced openings
+    /// Print balanced or level openings
     Openings(openings::Args),
     /// Count the leaves of a game's tree
     Perft(perft::Args),

@@ -1,4 +1,4 @@
-//! `evoku openings`: balanced openings, for `--openings FILE` and for other managers.
+//! `evoku openings`: balanced or level openings, for `--openings FILE` and for other managers.
 
 use super::{
     interrupt,
@@ -8,7 +8,7 @@ use super::{
 };
 use crate::{
     Error, Result,
-    core::{game::MoveIndex, position::Position, registry::Registry},
+    core::{arena::Fairness, game::MoveIndex, position::Position, registry::Registry},
 };
 
 #[derive(clap::Args)]
@@ -18,7 +18,10 @@ pub(super) struct Args {
     #[arg(long, value_name = "N", default_value_t = 100)]
     #[arg(value_parser = clap::value_parser!(u64).range(1..=100_000))]
     count: u64,
-    /// The seed; `pit --openings balanced` plays the same openings for the same seed
+    /// Print openings that are level for strong players, in place of balanced ones
+    #[arg(long)]
+    level: bool,
+    /// The seed; `pit --openings balanced` or `level` plays the same openings for the same seed
     #[arg(long, value_name = "N", default_value_t = 1)]
     seed: u64,
     /// How to write the moves [default: offset for gomoku, otherwise letters]
@@ -49,23 +52,34 @@ pub(super) fn run(args: Args, registry: &Registry) -> Result<()> {
     args.threads.start()?;
 
     let as_offsets = args.notation != Some(Style::Letters);
-    for moves in find(start, args.count, args.seed)? {
+    let fairness = if args.level {
+        Fairness::Level
+    } else {
+        Fairness::Balanced
+    };
+    for moves in find(start, fairness, args.count, args.seed)? {
         output::result(start.write_opening(&moves, as_offsets))?;
     }
     Ok(())
 }
 
-/// Finds balanced openings, showing progress.
-pub(super) fn find(start: &Position, count: u64, seed: u64) -> Result<Vec<Vec<MoveIndex>>> {
+/// Finds fair openings, showing progress.
+pub(super) fn find(
+    start: &Position,
+    fairness: Fairness,
+    count: u64,
+    seed: u64,
+) -> Result<Vec<Vec<MoveIndex>>> {
     let mut progress = Progress::new("opening", 0, count);
-    let openings = start.balanced_openings(count as usize, seed, &mut |found| {
+    let openings = start.fair_openings(fairness, count as usize, seed, &mut |found| {
         progress.update(found as u64, || "judging candidates".to_owned());
         interrupt::check()
     })?;
     if (openings.len() as u64) < count {
         progress.warn(format_args!(
-            "only {} different balanced openings were found",
-            openings.len()
+            "only {} different {} openings were found",
+            openings.len(),
+            fairness.name()
         ));
     }
     Ok(openings)

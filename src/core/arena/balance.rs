@@ -1,7 +1,8 @@
 //! Openings that favour neither side, for matches.
 //!
-//! Candidates are drawn at random. One is kept if an evaluator, playing it out against itself many
-//! times with some variety, wins about as often with either side.
+//! Candidates are drawn at random. One is *balanced* if an evaluator, playing it out against itself
+//! many times with some variety, wins about as often with either side. That holds for players of its
+//! own strength. One is *level* if the champion's deep search finds no advantage for either side.
 
 use super::opening::scattered_opening;
 use crate::{
@@ -17,6 +18,10 @@ use crate::{
 use rand::{RngExt, seq::IndexedRandom};
 use std::{collections::HashSet, ops::RangeInclusive};
 
+/// The nodes of each search of a level opening, and the largest lead that it may find, in log-odds.
+/// The short searches spare the long one most candidates.
+const LEVEL_TESTS: [(u64, f64); 3] = [(2_000, 0.5), (20_000, 0.35), (200_000, 0.25)];
+
 const PLAYOUTS: usize = 40;
 /// The most by which one side's wins may exceed the other's in the end.
 const FINAL_LEAD: i32 = 4;
@@ -31,6 +36,99 @@ const FORCED_WIN_DEPTH: u8 = 4;
 const PATIENCE: u64 = 2000;
 const CANDIDATES_PER_THREAD: u64 = 16;
 
+/// The test that an opening must pass.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Fairness {
+    Balanced,
+    Level,
+}
+
+impl Fairness {
+    pub(crate) const ALL: [Self; 2] = [Self::Balanced, Self::Level];
+
+    pub(crate) fn name(self) -> &'static str {
+        match self {
+            Self::Balanced => "balanced",
+            Self::Level => "level",
+        }
+    }
+
+    pub(crate) fn named(name: &str) -> Option<Self> {
+        Self::ALL
+            .into_iter()
+            .find(|kind| kind.name().eq_ignore_ascii_case(name))
+    }
+}
+
+/// Tests a candidate, and may draw from its stream.
+pub(crate) type IsLevel<'a, G> = dyn Fn(&G, &mut Stream) -> bool + Sync + 'a;
+
+/// Up to `count` different openings that pass the test, of which a smaller count gives the first ones.
+/// `watch` hears how many there are so far, and may stop the work with an error.
+pub(crate) fn find_openings<G: Game>(
+    is_level: &IsLevel<'_, G>,
+    start: &G,
+    plies: RangeInclusive<usize>,
+    count: usize,
+    seed: u64,
+    watch: &mut dyn FnMut(usize) -> Result<()>,
+) -> Result<Vec<Vec<G::Move>>> {
+    let streams = Streams::new(seed, 0, Purpose::Balance);
+    let batch_size = CANDIDATES_PER_THREAD * rayon::current_num_threads() as u64;
+    let mut openings = Vec::new();
+    let mut seen_keys = HashSet::new();
+    let mut first = 0;
+    let mut last_kept = 0;
+    loop {
+        let try_candidate = |number| {
+            let mut stream = streams.get(number);
+            let length = stream.random_range(plies.clone());
+            let (moves, position) = scattered_opening(start, length, &mut stream)?;
+            let key = position.key();
+            let is_kept = !seen_keys.contains(&key) && is_level(&position, &mut stream);
+            is_kept.then_some((moves, key))
+        };
+        let candidates = parallel::map(first..first + batch_size, try_candidate);
+
+        // Taken in order, so that the result does not depend on the size of the batch.
+        for (number, candidate) in (first..).zip(candidates) {
+            if openings.len() == count || number - last_kept > PATIENCE {
+                return Ok(openings);
+            }
+            if let Some((moves, key)) = candidate
+                && seen_keys.insert(key)
+            {
+                openings.push(moves);
+                last_kept = number;
+            }
+        }
+        first += batch_size;
+        watch(openings.len())?;
+    }
+}
+
+/// Whether deeper and deeper searches all give both sides about the same chance. The evaluator's
+/// output must be the log-odds of winning.
+pub(crate) fn is_level_in_search<G: Game>(
+    evaluator: &DynEvaluator<G>,
+    position: &G,
+    stream: &mut Stream,
+) -> bool {
+    let mut engine = Engine::searching(evaluator.clone(), position);
+    let Ok(scale) = engine.scale() else {
+        return false;
+    };
+    LEVEL_TESTS.into_iter().all(|(nodes, largest_lead)| {
+        // Training's search never changes, so only a new champion changes the openings.
+        let settings = Settings::nodes(nodes).for_training();
+        let score = engine
+            .choose(&settings, stream, None, None)
+            .ok()
+            .and_then(|choice| choice.score);
+        score.is_some_and(|score| f64::from(score).abs() <= largest_lead * scale.unit)
+    })
+}
+
 /// Tells how level a position is by playing it out against itself.
 pub(crate) struct OpeningJudge<G: Game> {
     pub evaluator: DynEvaluator<G>,
@@ -38,51 +136,7 @@ pub(crate) struct OpeningJudge<G: Game> {
 }
 
 impl<G: Game> OpeningJudge<G> {
-    /// Up to `count` different level openings, of which a smaller count gives the first ones.
-    /// `watch` hears how many there are so far, and may stop the work with an error.
-    pub(crate) fn openings(
-        &self,
-        start: &G,
-        plies: RangeInclusive<usize>,
-        count: usize,
-        seed: u64,
-        watch: &mut dyn FnMut(usize) -> Result<()>,
-    ) -> Result<Vec<Vec<G::Move>>> {
-        let streams = Streams::new(seed, 0, Purpose::Balance);
-        let batch_size = CANDIDATES_PER_THREAD * rayon::current_num_threads() as u64;
-        let mut openings = Vec::new();
-        let mut seen_keys = HashSet::new();
-        let mut first = 0;
-        let mut last_kept = 0;
-        loop {
-            let try_candidate = |number| {
-                let mut stream = streams.get(number);
-                let length = stream.random_range(plies.clone());
-                let (moves, position) = scattered_opening(start, length, &mut stream)?;
-                let key = position.key();
-                let is_kept = !seen_keys.contains(&key) && self.is_level(&position, &mut stream);
-                is_kept.then_some((moves, key))
-            };
-            let candidates = parallel::map(first..first + batch_size, try_candidate);
-
-            // Taken in order, so that the result does not depend on the size of the batch.
-            for (number, candidate) in (first..).zip(candidates) {
-                if openings.len() == count || number - last_kept > PATIENCE {
-                    return Ok(openings);
-                }
-                if let Some((moves, key)) = candidate
-                    && seen_keys.insert(key)
-                {
-                    openings.push(moves);
-                    last_kept = number;
-                }
-            }
-            first += batch_size;
-            watch(openings.len())?;
-        }
-    }
-
-    fn is_level(&self, position: &G, stream: &mut Stream) -> bool {
+    pub(crate) fn is_level(&self, position: &G, stream: &mut Stream) -> bool {
         let mut lead = 0;
         for result in self.playouts(position, stream).take(PLAYOUTS) {
             lead += result;

@@ -26,7 +26,7 @@ pub(crate) mod sprt;
 mod stopwatch;
 mod tally;
 
-pub(crate) use balance::OpeningJudge;
+pub(crate) use balance::{Fairness, IsLevel, OpeningJudge, find_openings, is_level_in_search};
 pub(crate) use clock::{Clock, MoveTimer};
 pub(crate) use conditions::Conditions;
 pub use contest::Match;

@@ -22,6 +22,14 @@ impl Config {
         self.check_sharing()?;
         self.check_tournament()?;
         self.check_tuning()?;
+        if self.learning.skip_forced && self.search.nodes == 0 {
+            let problem = "the plain search scores forced positions, so they must be learned";
+            return refuse(
+                "learning.skip_forced",
+                problem,
+                "write false, or set search.nodes",
+            );
+        }
         if self.stop.target_score > 0.0 && self.measure.games == 0 {
             let fix = "set measure.games above 0";
             return refuse("stop.target_score", "no score is measured", fix);
@@ -75,11 +83,17 @@ impl Config {
         self.tuning.check_parameters()?;
         let has_nodes = self.search.nodes > 0;
         if !self.tuning.is_on() {
-            if has_nodes {
-                let problem = "networks train on the plain search, whose moves never change";
-                return refuse("search.nodes", problem, "write 0, or use `evoku tune`");
+            if has_nodes && self.learning.kind == LearningKind::None {
+                let problem = "networks that do not learn train on the plain search";
+                let fix = "write 0, set learning.kind, or use `evoku tune`";
+                return refuse("search.nodes", problem, fix);
             }
-            return Ok(());
+            let check = |&gene: &f64| within("search.genes", gene, -1000.0..=1000.0);
+            return self.search.genes.iter().try_for_each(check);
+        }
+        if !self.search.genes.is_empty() {
+            let problem = "a tuning run starts from the settings of tuning.player";
+            return refuse("search.genes", problem, "leave it out");
         }
         if self.tuning.is_of_engine() {
             if has_nodes {

@@ -10,6 +10,8 @@ use std::collections::BTreeMap;
 
 /// The version of the config's format.
 pub(crate) const CONFIG_FORMAT: u32 = 2;
+/// The edition of today's champions.
+pub(crate) const CHAMPION_EDITION: u32 = 3;
 /// TOML's integers are signed.
 pub(crate) const MAX_SEED: u64 = i64::MAX as u64;
 pub(crate) const MAX_GENERATIONS: u32 = 1_000_000;
@@ -58,6 +60,9 @@ tables! {
         game: String = String::new();
         /// Rises when a game's rules are corrected, so that a stored run keeps those that it had.
         rules_edition: u32 = 1, within 1..=u32::MAX;
+        /// Rises when the shipped champions change, so that `champion` keeps its meaning in a stored
+        /// config. With 2 it means `champion-2`.
+        champion_edition: u32 = 2, within 2..=CHAMPION_EDITION;
         seed: u64 = 1, within 0..=MAX_SEED;
         generations: u32 = 300, within 1..=MAX_GENERATIONS;
     } + {
@@ -126,8 +131,12 @@ tables! {
         /// Moves tried at each node; 0 is all.
         beam: usize = 8, within 0..=MAX_BEAM;
         threats: bool = false;
-        /// In a tuning run, the nodes of the full search, which takes the plain one's place.
+        /// In a run that learns or tunes, the nodes of the full search, which takes the plain one's
+        /// place.
         nodes: u64 = 0, within 0..=1_000_000_000;
+        /// The genes of the full search's settings, in place of those that the run inherits.
+        #[serde(skip_serializing_if = "Vec::is_empty")]
+        genes: Vec<f64> = Vec::new();
     }
 
     pub(crate) struct Tournament as "tournament." {
@@ -200,6 +209,10 @@ tables! {
         reuse: f64 = 2.0, within 0.0..=1000.0;
         /// The positions in one step of one genome.
         batch: usize = 32, within 1..=65_536;
+        /// The parts into which a batch is cut, so that several threads can work on it.
+        shards: usize = 1, within 1..=256;
+        /// Whether positions that leave the side to move no real choice are left out.
+        skip_forced: bool = false;
         rate: f64 = 0.01, within 0.0..=1000.0;
         final_rate: f64 = 0.0005, within 0.0..=1000.0;
         decay_generations: u32 = 300, within 0..=MAX_GENERATIONS;

@@ -20,10 +20,11 @@ const MOST_CHANGES: usize = 256;
 /// The keys that say when a run ends. Changing them does not alter any generation.
 pub(crate) const LENGTH_KEYS: [&str; 2] = ["generations", "stop.games"];
 /// Keys that begin so say what the genes mean or where they came from.
-const FIXED_KEYS: [&str; 10] = [
+const FIXED_KEYS: [&str; 11] = [
     "format",
     "game",
     "rules_edition",
+    "champion_edition",
     "board.",
     "network.",
     "sharing.",

@@ -111,7 +111,9 @@ fn fix_for(key: &str, old: &Value, new: &Value, cause: &toml::de::Error) -> Stri
         (Value::Integer(_), _) => &format!("a whole number, such as {old}"),
         (Value::Float(_), _) => &format!("a number, such as {old}"),
         (Value::Boolean(_), _) => "true or false",
-        (Value::Array(_), _) if key.starts_with("sharing.") => "a list of numbers",
+        (Value::Array(_), _) if key.starts_with("sharing.") || key == "search.genes" => {
+            "a list of numbers"
+        }
         (Value::Array(_), _) => "a list of texts in quotes",
         _ => &format!("a text in quotes, such as {old}"),
     };

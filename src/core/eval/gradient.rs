@@ -120,6 +120,19 @@ impl GradientSums {
         &mut self.values
     }
 
+    /// Adds the sums of `other`, and leaves it with zeros.
+    pub(crate) fn take_from(&mut self, other: &mut Self) {
+        for gene in other.touched.drain(..).map(|gene| gene as usize) {
+            other.is_touched[gene] = false;
+            self.add(gene, std::mem::take(&mut other.values[gene]));
+        }
+        if std::mem::take(&mut other.is_dense) {
+            for (sum, value) in self.all().iter_mut().zip(&mut other.values) {
+                *sum += std::mem::take(value);
+            }
+        }
+    }
+
     /// Every gene's sum so far.
     pub fn values(&self) -> &[f32] {
         &self.values

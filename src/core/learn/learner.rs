@@ -8,8 +8,11 @@ use crate::{
     Error, ErrorKind, Result,
     core::{
         config::{Config, Learning},
-        eval::{GENE_LIMIT, GradientSums},
-        evolve::{Genes, Update, population},
+        eval::{Example, GENE_LIMIT, GradientSums},
+        evolve::{
+            Genes, Update,
+            population::{self, split_evenly},
+        },
         parallel,
         random::{Stream, Streams},
     },
@@ -132,8 +135,7 @@ impl Learner {
     /// Lets the children that a generation has bred learn from its `games` and from earlier ones.
     /// Their running mean becomes the update's best guess. Returns the next state.
     ///
-    /// Each genome is one thread's work and has its own random stream, so the result does not
-    /// depend on the number of threads.
+    /// Each genome has its own random stream, so the result does not depend on the number of threads.
     pub(crate) fn learn(
         &self,
         state: &LearningState,
@@ -150,7 +152,7 @@ impl Learner {
         let steps = (draws / (config.batch * population.len()) as f64).ceil() as usize;
         let mut buffer = state.buffer.clone();
         buffer.extend(games.games.into_iter(), config.buffer);
-        let examples = buffer.examples(&*self.gradient);
+        let examples = buffer.examples(&*self.gradient, config.skip_forced);
 
         // Without a rival, nothing could select a change of settings. Between two selections a
         // genome keeps its settings, so that it is judged on them.
@@ -172,7 +174,7 @@ impl Learner {
             let rate = self.rate_at(age) * child.settings.rate_factor();
             let lambda = child.settings.lambda(config.lambda) as f32;
             let optimiser = &mut child.optimiser;
-            let mut sums = GradientSums::new(genes.len());
+            let mut sums = vec![GradientSums::new(genes.len()); config.shards.min(config.batch)];
             let mut batch = Vec::with_capacity(config.batch);
             let mut loss = 0.0;
             for _ in 0..steps {
@@ -181,8 +183,8 @@ impl Learner {
                 }
                 batch.clear();
                 batch.extend((0..config.batch).map(|_| examples.draw(lambda, &mut stream)));
-                loss += f64::from(self.gradient.accumulate(genes, &batch, &mut sums));
-                optimiser.step(genes, &mut sums, batch.len(), rate, &self.rate_factors);
+                loss += self.accumulate(genes, &batch, &mut sums);
+                optimiser.step(genes, &mut sums[0], batch.len(), rate, &self.rate_factors);
                 self.gradient.constrain(genes);
             }
             let mean_loss = loss / (steps * config.batch).max(1) as f64;
@@ -204,6 +206,24 @@ impl Learner {
             average: update.mean.clone(),
             buffer,
         })
+    }
+
+    /// Leaves a batch's gradient in the first of `sums`, and returns its loss.
+    ///
+    /// The batch is cut into a *shard* for each of the sums, and any thread may take a shard. Their
+    /// gradients are added in order, so the result is the same on any number of threads.
+    fn accumulate(&self, genes: &[f32], batch: &[Example<'_>], sums: &mut [GradientSums]) -> f64 {
+        if let [only] = sums {
+            return self.gradient.accumulate(genes, batch, only).into();
+        }
+        let shards = split_evenly(0..batch.len(), sums.len()).zip(&mut *sums);
+        let losses = parallel::map(shards, |(shard, sums)| {
+            self.gradient.accumulate(genes, &batch[shard], sums)
+        });
+        if let [total, others @ ..] = sums {
+            others.iter_mut().for_each(|other| total.take_from(other));
+        }
+        losses.into_iter().map(f64::from).sum()
     }
 
     /// The rate after so many generations of learning. It falls in a straight line and then stays.

@@ -3,7 +3,7 @@
 use crate::core::{
     arena::PlayedGame,
     eval::{Example, Gradient, GradientSums},
-    game::{Game, MoveIndex, Side},
+    game::{Game, MoveIndex, Side, Tactics},
     parallel,
     random::Stream,
 };
@@ -61,12 +61,18 @@ impl ReplayGame {
     /// `(1 - λ) × its own chance + λ × (1 - the next position's return)`.
     ///
     /// With λ = 0 that is the search's value alone, and with λ = 1 the result of the game. The chain
-    /// ends before a move that no search chose, since what follows says little about good play.
-    pub(super) fn target(&self, ply: usize, lambda: f32) -> f32 {
+    /// ends before a move that no search chose, since what follows says little about good play. A
+    /// `skipped` position has no chance of its own, and only hands the next one's return on.
+    pub(super) fn target(&self, ply: usize, lambda: f32, skipped: &[bool]) -> f32 {
         let chain = &self.chances[ply..];
         let length = chain.iter().take_while(|chance| chance.is_some()).count();
         let mut next_return = (length == chain.len()).then_some(self.result);
-        for &own in chain[..length].iter().rev().flatten() {
+        for (step, &own) in chain[..length].iter().enumerate().rev() {
+            if skipped.get(ply + step) == Some(&true) {
+                next_return = next_return.map(|opponents| 1.0 - opponents);
+                continue;
+            }
+            let own = own.unwrap_or(0.5);
             let later = next_return.map_or(own, |opponents| 1.0 - opponents);
             next_return = Some((1.0 - lambda) * own + lambda * later);
         }
@@ -100,7 +106,11 @@ impl ReplayBuffer {
     }
 
     /// Encodes any games that are new, on all threads.
-    pub(super) fn examples<'a>(&'a self, gradient: &dyn DynGradient) -> Examples<'a> {
+    pub(super) fn examples<'a>(
+        &'a self,
+        gradient: &dyn DynGradient,
+        skips_forced: bool,
+    ) -> Examples<'a> {
         let encode = |game: &'a Arc<ReplayGame>| {
             let was_searched = |ply: usize| game.chances.get(ply).is_some_and(Option::is_some);
             let make = || gradient.encode(&game.moves, &was_searched);
@@ -111,9 +121,18 @@ impl ReplayBuffer {
         let games: Vec<_> = self.games.iter().map(encode).collect();
         let mut starts = vec![0];
         for (index, (_, features)) in games.iter().enumerate() {
-            starts.push(starts[index] + features.positions.len());
+            let count = if skips_forced {
+                features.unforced.len()
+            } else {
+                features.positions.len()
+            };
+            starts.push(starts[index] + count);
         }
-        Examples { games, starts }
+        Examples {
+            games,
+            starts,
+            skips_forced,
+        }
     }
 }
 
@@ -122,6 +141,7 @@ pub(super) struct Examples<'a> {
     games: Vec<(&'a ReplayGame, &'a GameFeatures)>,
     /// How many come before each game, and at last how many there are.
     starts: Vec<usize>,
+    skips_forced: bool,
 }
 
 impl<'a> Examples<'a> {
@@ -134,8 +154,14 @@ impl<'a> Examples<'a> {
         let number = stream.below(self.len());
         let index = self.starts.partition_point(|&start| start <= number) - 1;
         let (game, features) = self.games[index];
-        let (ply, features) = features.get(number - self.starts[index]);
-        Example::new(features, game.target(ply, lambda))
+        let mut place = number - self.starts[index];
+        let mut skipped: &[bool] = &[];
+        if self.skips_forced {
+            place = features.unforced[place] as usize;
+            skipped = &features.is_forced;
+        }
+        let (ply, features) = features.get(place);
+        Example::new(features, game.target(ply, lambda, skipped))
     }
 }
 
@@ -146,6 +172,10 @@ pub(crate) struct GameFeatures {
     values: Vec<u16>,
     /// Each position's ply, and where its features end.
     positions: Vec<(usize, usize)>,
+    /// For each ply, whether it was searched and [`is_forced`].
+    is_forced: Vec<bool>,
+    /// The places among `positions` of those that are not forced.
+    unforced: Vec<u32>,
 }
 
 impl GameFeatures {
@@ -183,6 +213,12 @@ pub(crate) fn erase_game<G: Game>(
     Arc::new(TypedGradient { gradient, start })
 }
 
+/// Whether the rules leave no real choice, or an exchange is under way. The full search plays on
+/// through such a position, and so hardly ever asks the evaluator about it.
+fn is_forced<G: Game>(position: &G) -> bool {
+    position.tactics() != Tactics::Open || !position.is_quiet()
+}
+
 struct TypedGradient<G: Game> {
     gradient: Arc<dyn Gradient<G>>,
     start: G,
@@ -196,7 +232,13 @@ impl<G: Game> DynGradient for TypedGradient<G> {
         let moves = MoveIndex::play(&mut self.start.clone(), moves);
         let mut position = self.start.clone();
         for (ply, mv) in moves.into_iter().enumerate() {
+            features
+                .is_forced
+                .push(was_searched(ply) && is_forced(&position));
             if was_searched(ply) {
+                if !features.is_forced[ply] {
+                    features.unforced.push(features.positions.len() as u32);
+                }
                 self.gradient.encode(&position, mv, &mut own);
                 features.values.append(&mut own);
                 features.positions.push((ply, features.values.len()));

@@ -18,19 +18,28 @@ fn assert_near(found: f32, expected: f32) {
 fn a_target_blends_later_values_and_the_result() {
     // The side that made the last move has won.
     let game = game(&[Some(0.5), Some(0.2), Some(0.9)], 0.0);
-    assert_near(game.target(2, 0.5), 0.95);
-    assert_near(game.target(1, 0.5), 0.125);
-    assert_near(game.target(0, 0.5), 0.6875);
-    assert_near(game.target(0, 0.0), 0.5);
-    assert_near(game.target(0, 1.0), 1.0);
-    assert_near(game.target(1, 1.0), 0.0);
+    assert_near(game.target(2, 0.5, &[]), 0.95);
+    assert_near(game.target(1, 0.5, &[]), 0.125);
+    assert_near(game.target(0, 0.5, &[]), 0.6875);
+    assert_near(game.target(0, 0.0, &[]), 0.5);
+    assert_near(game.target(0, 1.0, &[]), 1.0);
+    assert_near(game.target(1, 1.0, &[]), 0.0);
 }
 
 #[test]
 fn a_random_move_cuts_the_chain_of_targets() {
     let game = game(&[Some(0.5), Some(0.2), None, Some(0.9)], 0.0);
-    assert_near(game.target(1, 1.0), 0.2);
-    assert_near(game.target(0, 0.5), 0.65);
+    assert_near(game.target(1, 1.0, &[]), 0.2);
+    assert_near(game.target(0, 0.5, &[]), 0.65);
+}
+
+#[test]
+fn a_skipped_position_hands_on_the_next_return() {
+    let won = game(&[Some(0.5), Some(0.123), Some(0.9)], 0.0);
+    assert_near(won.target(0, 0.5, &[false, true, false]), 0.725);
+    // With nothing after it to hand on, the position before it keeps its own chance.
+    let cut = game(&[Some(0.4), Some(0.123), None], 0.0);
+    assert_near(cut.target(0, 0.5, &[false, true, false]), 0.4);
 }
 
 #[test]

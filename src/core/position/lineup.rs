@@ -12,7 +12,7 @@ use crate::{
         engine::{AllowedCommands, EngineOptions, Player, Program},
         game::Notation,
         random::Streams,
-        search::{DynModel, Limit, Settings},
+        search::{self, DynModel, Limit, Settings},
         spec::{GameSpec, PlayerName, Source},
         state::Genome,
     },
@@ -35,7 +35,12 @@ pub(crate) trait Lineup: GameRunner {
     fn add_tuned_engine(&mut self) -> Result<()>;
 
     /// Lets genes play, as this network with this search.
-    fn set_network(&mut self, network: &Network, settings: Settings) -> Result<()>;
+    fn set_network(
+        &mut self,
+        network: &Network,
+        settings: Settings,
+        tuning: search::Tuning,
+    ) -> Result<()>;
 
     /// Lets genes play, as the search settings of this genome.
     fn set_tuned_player(&mut self, player: &Genome, settings: Settings) -> Result<()>;
@@ -178,12 +183,17 @@ impl<G: Notation> Lineup for TypedLineup<G> {
         Ok(())
     }
 
-    fn set_network(&mut self, network: &Network, settings: Settings) -> Result<()> {
+    fn set_network(
+        &mut self,
+        network: &Network,
+        settings: Settings,
+        tuning: search::Tuning,
+    ) -> Result<()> {
         let model = self
             .spec
             .build_network(network, &self.offload.cpu.start)?
             .model;
-        let mut genomes = Genomes::of_model(model, settings);
+        let mut genomes = Genomes::of_model(model.with_tuning(tuning), settings);
         genomes.network = Some((network.clone(), settings));
         self.offload.cpu.genomes = Some(genomes);
         Ok(())

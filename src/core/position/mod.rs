@@ -13,6 +13,7 @@ pub(crate) use typed::TypedPosition;
 use crate::{
     Result,
     core::{
+        arena::Fairness,
         config::{Network, Setup},
         engine::{Engine, EngineOptions, Player, no_evaluator},
         game::{Diagram, Game, MoveIndex, Notation, Outcome, Side, urgency::Urgency},
@@ -63,10 +64,11 @@ pub(crate) trait AnyPosition: Send + Sync {
     /// The number of lines of so many plies.
     fn perft(&self, depth: u32) -> u64;
 
-    /// From one to `count` openings that the game's hand-written evaluator finds level. `watch`
-    /// hears how many there are so far, and may stop the work with an error.
-    fn balanced_openings(
+    /// From one to `count` openings that favour neither side. `watch` hears how many there are so
+    /// far, and may stop the work with an error.
+    fn fair_openings(
         &self,
+        fairness: Fairness,
         count: usize,
         seed: u64,
         watch: &mut dyn FnMut(usize) -> Result<()>,

@@ -9,7 +9,7 @@ use super::{
 use crate::{
     Error, Result,
     core::{
-        arena::OpeningJudge,
+        arena::{Fairness, IsLevel, OpeningJudge, find_openings, is_level_in_search},
         config::Network,
         engine::{EngineOptions, Player},
         game::{
@@ -53,6 +53,37 @@ impl<G: Notation> TypedPosition<G> {
             .into_iter()
             .filter_map(|mv| MoveIndex::of(&self.position, mv));
         indices.collect()
+    }
+
+    fn test_of_balance(&self) -> Result<Box<IsLevel<'static, G>>> {
+        let Some(name) = self.info().hand_written.first() else {
+            let problem = "this game has no hand-written evaluator to judge openings";
+            return Err(Error::argument(problem).fix("use random openings"));
+        };
+        let source = Source::HandWritten(name.clone());
+        let judge = OpeningJudge {
+            evaluator: self.spec.evaluator(&source, &self.position)?,
+            settings: self
+                .info()
+                .play_defaults
+                .settings(Some(Limit::Depth(JUDGE_DEPTH))),
+        };
+        Ok(Box::new(move |position, stream| {
+            judge.is_level(position, stream)
+        }))
+    }
+
+    fn test_by_champion(&self) -> Result<Box<IsLevel<'static, G>>> {
+        let source = Source::Champion("champion".to_owned());
+        let genome = source.genome(self.info()).ok().flatten();
+        if !genome.is_some_and(|genome| genome.gives_chance()) {
+            let problem = "level openings need a champion that has learned a chance of winning";
+            return Err(Error::argument(problem).fix("use balanced or random openings"));
+        }
+        let evaluator = self.spec.evaluator(&source, &self.position)?;
+        Ok(Box::new(move |position, stream| {
+            is_level_in_search(&evaluator, position, stream)
+        }))
     }
 
     fn record_format(&self, extension: &str) -> Option<&RecordFormat<G>> {
@@ -114,29 +145,23 @@ impl<G: Notation> AnyPosition for TypedPosition<G> {
         perft(&mut self.position.clone(), depth)
     }
 
-    fn balanced_openings(
+    fn fair_openings(
         &self,
+        fairness: Fairness,
         count: usize,
         seed: u64,
         watch: &mut dyn FnMut(usize) -> Result<()>,
     ) -> Result<Vec<Vec<MoveIndex>>> {
-        let none_found = |problem: &str| Error::argument(problem).fix("use random openings");
-        let Some(name) = self.info().hand_written.first() else {
-            return Err(none_found(
-                "this game has no hand-written evaluator to judge openings",
-            ));
+        let is_level = match fairness {
+            Fairness::Balanced => self.test_of_balance()?,
+            Fairness::Level => self.test_by_champion()?,
         };
-        let defaults = &self.info().play_defaults;
-        let judge = OpeningJudge {
-            evaluator: self
-                .spec
-                .evaluator(&Source::HandWritten(name.clone()), &self.position)?,
-            settings: defaults.settings(Some(Limit::Depth(JUDGE_DEPTH))),
-        };
-        let plies = defaults.opening_plies.saturating_sub(1).max(1)..=defaults.opening_plies + 2;
-        let openings = judge.openings(&self.position, plies, count, seed, watch)?;
+        let usual = self.info().play_defaults.opening_plies;
+        let plies = usual.saturating_sub(1).max(1)..=usual + 2;
+        let openings = find_openings(&*is_level, &self.position, plies, count, seed, watch)?;
         if openings.is_empty() {
-            return Err(none_found("no balanced opening was found for this game"));
+            let problem = format!("no {} opening was found for this game", fairness.name());
+            return Err(Error::argument(problem).fix("use random openings"));
         }
         Ok(self.indexed_lines(&openings))
     }

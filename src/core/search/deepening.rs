@@ -5,6 +5,7 @@
 
 use super::{
     clock::Pace,
+    exploration::{Noise, disturb_order},
     full::{FullNode, Reply},
     score::{self, INFINITY, OnDepth, Variation},
     settings::{FIRST_ITERATION, Limit},
@@ -14,6 +15,7 @@ use super::{
 use crate::core::{
     eval::{Evaluator, Score},
     game::{Game, Tactics},
+    random::Stream,
 };
 
 /// Shallower iterations change their mind too often for their choices to be worth checking.
@@ -31,7 +33,7 @@ pub(super) struct RootMove<M> {
     pub loss: Option<Score>,
     /// Whether it is searched only while every move before it loses.
     pub is_last_resort: bool,
-    reply: Reply,
+    pub reply: Reply,
 }
 
 impl<M> RootMove<M> {
@@ -51,6 +53,7 @@ impl<G: Game, E: Evaluator<G>> Searcher<G, E> {
     /// Runs the full search, unless the game is over. `on_depth` sees each iteration's best line.
     pub(super) fn deepen(
         &mut self,
+        noise: Option<(Noise, &mut Stream)>,
         on_depth: &mut Option<&mut OnDepth<'_, G::Move>>,
     ) -> Option<(Score, G::Move)> {
         // Two plies cost next to nothing, and give an answer however soon the budget ends.
@@ -63,6 +66,9 @@ impl<G: Game, E: Evaluator<G>> Searcher<G, E> {
             return Some(self.bare().report(line, FIRST_ITERATION, on_depth));
         }
 
+        if let Some((noise, stream)) = noise {
+            disturb_order(&mut moves, noise.rank_scale, stream);
+        }
         self.bare().prepare_knowledge();
         let mut _helpers = self.call_helpers(&moves, 1, None);
         let mut pace = None;

@@ -44,8 +44,8 @@ pub(crate) trait DynSearcher<G: Game>: Send {
     /// Sets what can end the searches from now on. A plain search that it ends has no valid result.
     fn heed(&mut self, stopper: Option<Stopper>);
 
-    /// Searches the current position, unless the game is over. With `noise`, the plain search
-    /// leaves some of its choice to chance.
+    /// Searches the current position, unless the game is over. With `noise`, it leaves some of
+    /// its choice to chance.
     fn go(
         &mut self,
         settings: &Settings,
@@ -142,12 +142,12 @@ impl<G: Game, E: Evaluator<G>> DynSearcher<G> for Searcher<G, E> {
     fn go(
         &mut self,
         settings: &Settings,
-        noise: Option<(Noise, &mut Stream)>,
+        mut noise: Option<(Noise, &mut Stream)>,
         mut on_depth: Option<&mut OnDepth<'_, G::Move>>,
     ) -> Option<Decision<G::Move>> {
         self.bare().begin(*settings, false);
 
-        if let Some((noise, stream)) = noise {
+        if let Some((noise, stream)) = &mut noise {
             self.evaluator
                 .set_piece_bonus(&self.position, noise.piece_bonus);
             self.list_root_moves(noise.rank_scale, stream);
@@ -155,7 +155,7 @@ impl<G: Game, E: Evaluator<G>> DynSearcher<G> for Searcher<G, E> {
 
         let (score, best) = match settings.limit {
             Limit::Depth(depth) => self.guarded_win().or_else(|| self.guarded_defence(depth))?,
-            _ => self.deepen(&mut on_depth)?,
+            _ => self.deepen(noise, &mut on_depth)?,
         };
         let nodes = self.bare().all_nodes();
         Some(Decision { best, score, nodes })
@@ -257,6 +257,15 @@ impl<G: Game> DynModel<G> {
             evaluator_bytes: size_of::<Tuning>(),
             gradient: None,
             compile: Arc::new(compile),
+        }
+    }
+
+    /// The same model, whose evaluators have these settings for their full search.
+    pub(crate) fn with_tuning(self, tuning: Tuning) -> Self {
+        let compile = self.compile;
+        Self {
+            compile: Arc::new(move |genes| compile(genes).with_tuning(tuning)),
+            ..self
         }
     }
 

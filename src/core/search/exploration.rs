@@ -3,14 +3,15 @@
 //! A network learns its ranking from the moves that the search chose, but the search tries only the
 //! best-ranked moves. A good move with a poor rank would thus never be found. Adding Gumbel noise to
 //! the ranks and keeping the highest draws the beam from their softmax without replacement (Kool,
-//! van Hoof and Welling, 2019), so that every move is tried now and then.
+//! van Hoof and Welling, 2019), so that every move is tried now and then. The full search tries every
+//! move of its root, so there the same noise changes their order, and how far each is reduced.
 //!
 //! A player may also keep a random bonus for pieces through a whole game. The bonus stays in the
 //! values that are learned. Players with a high one gather pieces and think well of that, and the
 //! others do the reverse, so the network comes to value pieces a little more than self-play alone
 //! would teach. That costs some strength, but guards against opponents that grab every piece.
 
-use super::state::Searcher;
+use super::{deepening::RootMove, state::Searcher};
 use crate::core::{
     eval::{Evaluator, Score},
     game::{Game, Tactics},
@@ -28,6 +29,31 @@ static GUMBEL: LazyLock<[f32; QUANTILES]> = LazyLock::new(|| {
         -libm::logf(-libm::logf(share))
     })
 });
+
+#[inline]
+fn gumbel(stream: &mut Stream) -> f32 {
+    GUMBEL[stream.next_u32() as usize % QUANTILES]
+}
+
+/// Adds noise of this scale to the ranks of the full search's root moves, and sorts them by the sums.
+/// Two games from one opening then soon part, although every move is a searched one.
+pub(super) fn disturb_order<M>(moves: &mut [RootMove<M>], scale: f32, stream: &mut Stream) {
+    if scale <= 0.0 {
+        return;
+    }
+    let mut least_gap = f32::INFINITY;
+    for index in 0..moves.len() {
+        let gap = moves[index].reply.rank_gap - scale * gumbel(stream);
+        moves[index].reply.rank_gap = gap;
+        least_gap = least_gap.min(gap);
+        // The moves before this one are sorted already.
+        let place = moves[..index].partition_point(|root| root.reply.rank_gap <= gap);
+        moves[place..=index].rotate_right(1);
+    }
+    for root in moves {
+        root.reply.rank_gap -= least_gap;
+    }
+}
 
 /// What a search leaves to chance.
 #[derive(Clone, Copy, Default)]
@@ -60,9 +86,8 @@ impl<G: Game, E: Evaluator<G>> Searcher<G, E> {
         self.rank(0);
 
         let scale = scale * self.evaluator.unit() as f32;
-        let quantiles = &*GUMBEL;
         for rank in self.stack.ranked(0).1 {
-            let noise = scale * quantiles[stream.next_u32() as usize % QUANTILES];
+            let noise = scale * gumbel(stream);
             *rank = rank.saturating_add(noise as Score);
         }
         self.stack.clamp_ranks(0);

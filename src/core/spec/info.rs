@@ -3,7 +3,7 @@
 use crate::{
     Error, Result,
     core::{
-        config::Choices,
+        config::{CHAMPION_EDITION, Choices},
         engine::OpeningRule,
         error::{excerpt, shell_word},
         search::{Limit, Settings},
@@ -134,6 +134,7 @@ impl GameInfo {
         let opening_plies = self.play_defaults.opening_plies as u32;
         let table = toml::toml! {
             game = game
+            champion_edition = CHAMPION_EDITION
             network.kind = kind
             population.interleave = true
             search.depth = depth

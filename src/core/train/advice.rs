@@ -253,7 +253,7 @@ impl<'a> KeyChecker<'a> {
                 "only the outside engine plays"
             }
             "search.depth" | "search.threats" if config.search.nodes > 0 => {
-                "a tuning run uses the full search"
+                "search.nodes chooses the full search"
             }
             "population.interleave" if config.population.start_from.len() < 2 => {
                 "the run does not start from several players"
@@ -393,9 +393,9 @@ fn learned_genes_cleared(registry: &Registry, config: &Config) -> Option<Error> 
     if !config.learning.is_awaited_in(1) {
         return None;
     }
-    let player = registry.player(config.population.start_from.first()?);
-    let game = registry.game(Some(&config.game)).ok()?;
-    let ancestor = player.ok()?.source.genome(game).ok()??;
+    let name = config.population.start_from.first()?;
+    let start = registry.start(&config.setup()).ok()?;
+    let ancestor = registry.genome_in(config, name, &start).ok()??;
     let network = registry.network_of(&ancestor).ok()?;
     let unshared = ancestor.genes.get(network.shared_genes..)?;
     unshared.iter().any(|&gene| gene != 0.0).then(|| {

@@ -30,7 +30,8 @@ const TUNED: &str = "tuning.player";
 const MEASURED: &str = "measure.opponent";
 
 /// The beginnings of the keys that make up a way of learning.
-const LEARNING_KEYS: [&str; 8] = [
+const LEARNING_KEYS: [&str; 9] = [
+    "search.nodes",
     "learning.",
     "strategy.",
     "selection.",
@@ -207,7 +208,7 @@ fn load_ancestors(registry: &Registry, config: &Config, start: &Position) -> Res
                 let all = iter::once(&run.incumbent.genes).chain(&run.strategy.population);
                 all.map(|genes| run.genome_with(genes.clone())).collect()
             }
-            None => Vec::from_iter(registry.find_player(name)?.genome(start.info())?),
+            None => Vec::from_iter(registry.genome_in(config, name, start)?),
         };
         let Some(first) = genomes.first() else {
             return Err(Error::argument(format!("`{name}` has no genes"))
@@ -264,7 +265,7 @@ fn load_tuned_player(
         return Ok(Some(engine));
     }
     let name = &config.tuning.player;
-    let Some(genome) = registry.find_player(name)?.genome(start.info())? else {
+    let Some(genome) = registry.genome_in(config, name, start)? else {
         let problem = "this player has no genome to keep its settings in";
         let fix = "name a genome file, a run, champion or engine:COMMAND";
         return Err(Error::argument(problem).in_file(name).fix(fix));
@@ -290,7 +291,7 @@ pub(super) fn find_players(
                 genome: None,
             }),
             None => registry
-                .find_opponent(name, start.info())
+                .find_opponent(config, name, start)
                 .map_err(|error| error.under(key)),
         }
     };
@@ -338,7 +339,12 @@ pub(super) fn runner(
     match &state.tuned_player {
         _ if tunes_engine => lineup.set_tuned_engine(&config.tuning)?,
         Some(player) => lineup.set_tuned_player(player, settings)?,
-        None => lineup.set_network(&config.network, settings)?,
+        None => {
+            // Only a run that learns has the full search, and learning fits a chance of winning.
+            let tuning = Tuning::from_genes(&state.present_search_genes(), true);
+            let tuning = Some(tuning).filter(|_| config.search.nodes > 0);
+            lineup.set_network(&config.network, settings, tuning.unwrap_or_default())?;
+        }
     }
 
     let keys = iter::repeat_n(OPPONENTS, state.opponents.len()).chain([MEASURED]);

@@ -19,7 +19,7 @@ use crate::{
         position::Position,
         random::{Purpose, Streams},
         registry::Registry,
-        search::Settings,
+        search::{Settings, Tuning},
         spec::NetworkInfo,
     },
 };
@@ -161,7 +161,7 @@ impl Trainer {
         let config = &self.state.config;
         let settings = Settings::depth(1).with_beam(config.search.beam);
         let mut lineup = start.lineup();
-        lineup.set_network(&config.network, settings)?;
+        lineup.set_network(&config.network, settings, Tuning::default())?;
         let pairing = |opening| Pairing {
             players: [0, 0],
             opening,

@@ -193,7 +193,7 @@ fn changed_files(
     let mut names = Vec::new();
     for player in latest.fixed_players() {
         let is_at_hand = earlier.fixed_players().any(|known| known == player);
-        let found = || registry.find_opponent(&player.name, start.info());
+        let found = || registry.find_opponent(&latest.config, &player.name, &start);
         if !is_at_hand && found().is_ok_and(|found| found != *player) {
             names.push(&player.name);
         }

@@ -14,7 +14,8 @@ use crate::core::{
 use eval::Classic;
 use rules::{Counting, Draughts};
 
-const CHAMPION: &[u8] = include_bytes!("../../../checkpoints/draughts-large-tuples.genome");
+const CHAMPION: &[u8] = include_bytes!("../../../checkpoints/draughts-full-search-tuned.genome");
+const CHAMPION_2: &[u8] = include_bytes!("../../../checkpoints/draughts-large-tuples.genome");
 const CHAMPION_1: &[u8] = include_bytes!("../../../checkpoints/draughts-tuples.genome");
 
 /// What the game brings to the registry.
@@ -31,6 +32,7 @@ pub(crate) fn spec() -> GameSpec<Draughts> {
         .sigmoid_network("board")
         .hand_written("classic", || Classic)
         .champion("champion", CHAMPION)
+        .champion("champion-2", CHAMPION_2)
         .champion("champion-1", CHAMPION_1)
         .config("draughts", include_str!("../../../configs/draughts.toml"))
         .config(

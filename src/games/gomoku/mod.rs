@@ -19,7 +19,8 @@ use protocol::launch_engine;
 use rules::{Gomoku, MAX_SIZE, MIN_SIZE};
 
 const NAME: &str = "gomoku";
-const CHAMPION: &[u8] = include_bytes!("../../../checkpoints/gomoku-lines-tuned.genome");
+const CHAMPION: &[u8] = include_bytes!("../../../checkpoints/gomoku-regions-tuned.genome");
+const CHAMPION_2: &[u8] = include_bytes!("../../../checkpoints/gomoku-lines-tuned.genome");
 const CHAMPION_1: &[u8] = include_bytes!("../../../checkpoints/gomoku-patterns.genome");
 
 /// What the game brings to the registry.
@@ -32,14 +33,17 @@ pub(crate) fn spec() -> GameSpec<Gomoku> {
         .network("board", board::network)
         .network("patterns", patterns::network)
         .network("lines", lines::network)
+        .network("regions", lines::regions::network)
         .hand_written("classic", classic)
         .champion("champion", CHAMPION)
+        .champion("champion-2", CHAMPION_2)
         .champion("champion-1", CHAMPION_1)
         .config("default", include_str!("../../../configs/default.toml"))
         .config("quick", include_str!("../../../configs/quick.toml"))
         .config("wide", include_str!("../../../configs/wide.toml"))
         .config("deep", include_str!("../../../configs/deep.toml"))
         .config("full", include_str!("../../../configs/full.toml"))
+        .config("lines", include_str!("../../../configs/lines.toml"))
         .config("strong", include_str!("../../../configs/strong.toml"))
         .config("champion", include_str!("../../../configs/champion.toml"))
         .config("dense", include_str!("../../../configs/dense.toml"))

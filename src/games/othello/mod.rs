@@ -16,7 +16,8 @@ use eval::{Classic, Heuristic};
 use records::{ggf, pgn, wthor};
 use rules::Othello;
 
-const CHAMPION: &[u8] = include_bytes!("../../../checkpoints/othello-large-tuples.genome");
+const CHAMPION: &[u8] = include_bytes!("../../../checkpoints/othello-full-search-tuned.genome");
+const CHAMPION_2: &[u8] = include_bytes!("../../../checkpoints/othello-large-tuples.genome");
 const CHAMPION_1: &[u8] = include_bytes!("../../../checkpoints/othello-patterns.genome");
 
 /// What the game brings to the registry.
@@ -37,6 +38,7 @@ pub(crate) fn spec() -> GameSpec<Othello> {
         .hand_written("classic", || Classic)
         .hand_written("heuristic", || Heuristic)
         .champion("champion", CHAMPION)
+        .champion("champion-2", CHAMPION_2)
         .champion("champion-1", CHAMPION_1)
         .config("othello", include_str!("../../../configs/othello.toml"))
         .config(

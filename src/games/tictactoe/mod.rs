@@ -16,6 +16,7 @@ pub(crate) fn spec() -> GameSpec<TicTacToe> {
         .sigmoid_network("board")
         .hand_written("classic", || Classic)
         .champion("champion", CHAMPION)
+        .champion("champion-2", CHAMPION)
         .champion("champion-1", CHAMPION)
         .config("tictactoe", include_str!("../../../configs/tictactoe.toml"))
         .search(9, 0)

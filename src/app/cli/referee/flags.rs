@@ -8,7 +8,7 @@ use crate::{
         output,
     },
     core::{
-        arena::{Clock, Openings},
+        arena::{Clock, Fairness, Openings},
         engine::{OpeningRule, Swap2},
         error::printable,
         position::{Position, read_openings},
@@ -19,8 +19,8 @@ use crate::{
 use rand::seq::SliceRandom;
 use std::path::PathBuf;
 
-/// Longer matches reuse their balanced openings, which take a while to find.
-const MAX_BALANCED_OPENINGS: u64 = 2000;
+/// Longer matches reuse their balanced or level openings, which take a while to find.
+const MAX_FAIR_OPENINGS: u64 = 2000;
 const DEFAULT_SEED: u64 = 1;
 /// A random opening under Swap2 stands in for the opener's stones.
 const SWAP2_PLIES: usize = 3;
@@ -34,7 +34,7 @@ pub(in crate::app::cli) struct MatchOptions {
     /// Use the full search on a game clock: a base time and an increment, such as 10s+0.1s
     #[arg(long, value_name = "T+T", group = "limit", value_parser = Clock::parse)]
     pub(super) clock: Option<Clock>,
-    /// random, balanced, none, or a file of openings; each is played with both colours [default:
+    /// random, balanced, level, none, or a file of openings; each is played with both colours [default:
     /// random, or with swap2 none]
     #[arg(long, value_name = "FILE")]
     openings: Option<String>,
@@ -94,7 +94,8 @@ impl MatchOptions {
     }
 
     fn has_opening_file(&self) -> bool {
-        !["none", "random", "balanced"].contains(&self.opening_source().to_lowercase().as_str())
+        !["none", "random", "balanced", "level"]
+            .contains(&self.opening_source().to_lowercase().as_str())
     }
 
     /// Fails unless the opening rule can go on from so many moves.
@@ -111,6 +112,17 @@ impl MatchOptions {
         if self.shuffle && !self.has_opening_file() {
             output::warn("--shuffle has no effect without a file of --openings");
         }
+        if let Some(fairness) = Fairness::named(self.opening_source()) {
+            if self.has_swap2() {
+                return Err(
+                    Error::argument("under Swap2 the players balance the opening")
+                        .at("--openings")
+                        .fix("leave the flag out, or give a file of openings of 3 or 5 moves"),
+                );
+            }
+            let count = pairs.min(MAX_FAIR_OPENINGS);
+            return openings::find(start, fairness, count, self.seed()).map(Openings::Listed);
+        }
         Ok(match self.opening_source().to_lowercase().as_str() {
             "none" => Openings::Random { plies: 0 },
             "random" => {
@@ -123,19 +135,8 @@ impl MatchOptions {
                     .map_err(|error| error.at("--opening-plies"))?;
                 Openings::Random { plies }
             }
-            "balanced" if self.has_swap2() => {
-                return Err(
-                    Error::argument("under Swap2 the players balance the opening")
-                        .at("--openings")
-                        .fix("leave the flag out, or give a file of openings of 3 or 5 moves"),
-                );
-            }
-            "balanced" => {
-                let count = pairs.min(MAX_BALANCED_OPENINGS);
-                Openings::Listed(openings::find(start, count, self.seed())?)
-            }
             _ => {
-                let fix = "give --openings random, balanced, none or a file of openings";
+                let fix = "give --openings random, balanced, level, none or a file of openings";
                 let path = self.opening_source();
                 let mut lines = read_openings(path.as_ref(), start, fix)?;
                 for (line, number) in lines.iter().zip(1..) {
@@ -176,6 +177,13 @@ impl MatchOptions {
                 format!("{} with checksum {}", lines.len(), checksum(words))
             }
             Openings::Random { plies } => format!("{plies} random moves"),
+            // A new champion finds other level ones. More of them begin with the same first.
+            Openings::Listed(lines)
+                if Fairness::named(self.opening_source()) == Some(Fairness::Level) =>
+            {
+                let first = lines.iter().take(1).flatten().map(|mv| mv.0);
+                format!("level, from checksum {}", checksum(first))
+            }
             // The seed and the release settle balanced ones, and more of them begin with the same.
             _ => self.opening_source().to_lowercase(),
         }

@@ -48,12 +48,28 @@ static PAIR_VECTORS: LazyLock<[PairVectors; PAIR_SLOTS]> = LazyLock::new(|| {
 });
 
 /// The vector indices of every empty cell, by its slot.
-struct CellVectors {
+pub(super) struct CellVectors {
     indices: [[u16; MAX_VECTORS]; SLOTS],
     counts: [u8; SLOTS],
 }
 
 impl CellVectors {
+    /// Those of a position, with its side to move as the mover.
+    #[inline(always)]
+    pub(super) fn of(position: &Gomoku) -> Self {
+        let mut vectors = Self {
+            indices: [[0; MAX_VECTORS]; SLOTS],
+            counts: [0; SLOTS],
+        };
+        vectors.gather(position);
+        vectors
+    }
+
+    #[inline(always)]
+    pub(super) fn at(&self, cell: Cell) -> &[u16] {
+        &self.indices[cell.slot()][..self.counts[cell.slot()].into()]
+    }
+
     /// Adds each line's vectors. Only cells within reach of a stone on the line can have any.
     #[inline(always)]
     fn gather(&mut self, position: &Gomoku) {
@@ -77,13 +93,9 @@ impl CellVectors {
 
 /// Appends the features of a position in which the search chose `best`.
 pub(super) fn encode(position: &Gomoku, best: Cell, features: &mut Vec<u16>) {
-    let mut vectors = CellVectors {
-        indices: [[0; MAX_VECTORS]; SLOTS],
-        counts: [0; SLOTS],
-    };
-    simd::dispatch(
+    let vectors = simd::dispatch(
         #[inline(always)]
-        || vectors.gather(position),
+        || CellVectors::of(position),
     );
 
     // Sort the cells into their groups, row by row.

@@ -14,6 +14,7 @@ impl LineNetwork {
             AnyAccumulator::Of32(accumulator) => lay_out(&accumulator.weights),
             AnyAccumulator::Of48(accumulator) => lay_out(&accumulator.weights),
             AnyAccumulator::Of64(accumulator) => lay_out(&accumulator.weights),
+            AnyAccumulator::Regions(_) => None,
         }
     }
 }

@@ -118,8 +118,44 @@ fn learn_batch<const C: usize, const H: usize>(
 
 /// A vector's index, held in range with no branch. Only features of another network need that.
 #[inline(always)]
-fn checked(index: u16) -> usize {
+pub(super) fn checked(index: u16) -> usize {
     usize::from(index).min(VECTORS - 1)
+}
+
+/// The cross-entropy between the `chosen` move and the softmax of the first `count` ranks. It
+/// replaces those with `weight` times its derivative: the softmax, less 1 for the chosen move.
+#[inline(always)]
+pub(super) fn softmax_loss(
+    ranks: &mut [f32; MAX_CELLS],
+    count: usize,
+    chosen: usize,
+    weight: f32,
+) -> f32 {
+    let ranks = &mut ranks[..count.next_multiple_of(LANES)];
+    let mut highest = f32::MIN;
+    for &rank in &ranks[..count] {
+        highest = if rank > highest { rank } else { highest };
+    }
+    let chosen_rank = ranks[chosen];
+
+    // Subtracting the highest rank changes no share, and keeps the powers from overflowing.
+    ranks[count..].fill(highest);
+    for rank in ranks.iter_mut() {
+        *rank = exp_of_negative(*rank - highest);
+    }
+    ranks[count..].fill(0.0);
+    let mut totals = [0.0; LANES];
+    for powers in ranks.as_chunks().0 {
+        add(&mut totals, powers);
+    }
+    let total = sum_lanes(totals);
+
+    let factor = weight / total;
+    for power in ranks.iter_mut() {
+        *power *= factor;
+    }
+    ranks[chosen] -= weight;
+    libm::logf(total) + (highest - chosen_rank)
 }
 
 /// The weights, the gradients of all but the pattern vectors, and working memory for one position.
@@ -206,37 +242,15 @@ impl<'a, const C: usize, const H: usize> LinesBatch<'a, C, H> {
         whole(pooled)
     }
 
-    /// Returns the ranking's cross-entropy, and leaves in `ranks` the derivative of its weighted
-    /// loss: the softmax, less 1 for the chosen move.
+    /// Returns the ranking's cross-entropy, and leaves its weighted derivative in `ranks`.
     #[inline(always)]
     fn rank_loss(&mut self, features: &Features<'_>) -> f32 {
         let count = features.candidate_count;
-        let ranks = &mut self.ranks.0[..count.next_multiple_of(LANES)];
-        let mut highest = f32::MIN;
+        let ranks = &mut self.ranks.0;
         for (rank, activations) in ranks[..count].iter_mut().zip(&self.activations.0) {
             *rank = dot(activations, &self.rank_weights);
-            highest = if *rank > highest { *rank } else { highest };
         }
-        let chosen_rank = ranks[features.chosen];
-
-        // Subtracting the highest rank changes no share, and keeps the powers from overflowing.
-        ranks[count..].fill(highest);
-        for rank in ranks.iter_mut() {
-            *rank = exp_of_negative(*rank - highest);
-        }
-        ranks[count..].fill(0.0);
-        let mut totals = [0.0; LANES];
-        for powers in ranks.as_chunks().0 {
-            add(&mut totals, powers);
-        }
-        let total = sum_lanes(totals);
-
-        let factor = RANK_LOSS_WEIGHT / total;
-        for power in ranks.iter_mut() {
-            *power *= factor;
-        }
-        ranks[features.chosen] -= RANK_LOSS_WEIGHT;
-        libm::logf(total) + (highest - chosen_rank)
+        softmax_loss(ranks, count, features.chosen, RANK_LOSS_WEIGHT)
     }
 
     /// Carries the errors of the pool and of the ranks back through each cell to its vectors.

@@ -10,17 +10,21 @@
 //!    linear term. It is the log-odds that the side to move wins.
 //! 4. A cell's rank as a move is a dot product with its channels.
 //!
-//! `pattern` numbers the patterns. Play goes through `evaluator` and `quantised`, and learning
-//! through `features` and `gradient`.
+//! `pattern` numbers the patterns. Play goes through `evaluator`, `accumulator` and `quantised`, and
+//! learning through `features` and `gradient`. `regions` is a larger network on the same patterns.
 
+mod accumulator;
 pub(crate) mod benchmark;
 mod evaluator;
 mod features;
+mod figure;
 #[cfg(feature = "gpu")]
 mod gpu;
 mod gradient;
 mod pattern;
+mod placement;
 mod quantised;
+pub(crate) mod regions;
 mod sharing;
 #[cfg(test)]
 mod tests;
@@ -30,20 +34,18 @@ use crate::{
     core::{
         config::Parameters,
         eval::{
-            Evaluator, Gradient, Model, NetworkLayout, Sharing, Tensors,
-            figure::{Drawing, highest_first},
-            sanitize_genes, tensor, vector,
+            Gradient, Model, NetworkLayout, Sharing, Tensors, figure::Drawing, sanitize_genes,
+            tensor, vector,
         },
-        game::{Diagram, Side},
+        game::Diagram,
         spec::GameNetwork,
     },
-    games::gomoku::{
-        eval::patterns::table_of_lines,
-        rules::{Cell, Gomoku},
-    },
+    games::gomoku::rules::Gomoku,
 };
-use evaluator::LinesEvaluator;
-use pattern::{PAIR_SLOTS, PATTERNS, REACH, STONE_PATTERNS, line_of};
+use accumulator::Accumulator;
+use evaluator::{AnyAccumulator, LinesEvaluator};
+use ndarray::ArrayD;
+use pattern::{PAIR_SLOTS, STONE_PATTERNS};
 use sharing::sharing;
 use std::ops::Range;
 
@@ -93,7 +95,13 @@ impl Model<Gomoku> for LineNetwork {
     }
 
     fn compile(&self, genes: &[f32]) -> LinesEvaluator {
-        LinesEvaluator::new(self.channels, &sanitize_genes(genes, self.gene_count()))
+        let genes = &sanitize_genes(genes, self.gene_count());
+        LinesEvaluator::new(match self.channels {
+            16 => AnyAccumulator::Of16(Accumulator::new(genes)),
+            32 => AnyAccumulator::Of32(Accumulator::new(genes)),
+            48 => AnyAccumulator::Of48(Accumulator::new(genes)),
+            _ => AnyAccumulator::Of64(Accumulator::new(genes)),
+        })
     }
 
     fn genes_per_neuron(&self) -> usize {
@@ -145,11 +153,6 @@ impl NetworkLayout for LineNetwork {
     fn tensors(&self, genes: &[f32]) -> Tensors {
         let genes = sanitize_genes(genes, self.gene_count());
         let layout = self.layout();
-        let shape = [STONE_PATTERNS + 1, 2, self.channels];
-        let pattern_vectors = tensor(shape, &|[pattern, role, channel]| {
-            let index = vector_index(pattern as u16, role);
-            index.map_or(0.0, |index| genes[index * self.channels + channel])
-        });
         let cell_biases = tensor([self.channels], &|[channel]| {
             cell_bias(genes[layout.cell_biases.start + channel])
         });
@@ -160,7 +163,7 @@ impl NetworkLayout for LineNetwork {
             genes[layout.hidden_weights.start + channel * self.units + unit] * POOL_SCALE
         });
         vec![
-            ("pattern_vectors", pattern_vectors),
+            ("pattern_vectors", pattern_tensor(&genes, self.channels)),
             ("cell_biases", cell_biases),
             ("rank_weights", vector(&genes[layout.rank_weights])),
             ("linear_weights", linear_weights),
@@ -171,23 +174,8 @@ impl NetworkLayout for LineNetwork {
         ]
     }
 
-    /// What it makes of a few stones in a row.
     fn figures(&self, genes: &[f32], _board: &Diagram) -> Option<Drawing> {
-        let mut evaluator = self.compile(genes);
-        let lines: Vec<String> = PATTERNS.rays.iter().copied().map(line_of).collect();
-        let mut rows = Vec::new();
-        for line in &lines {
-            rows.extend(judge(&mut evaluator, line).map(|numbers| (line.as_str(), numbers)));
-        }
-        let attacks: Vec<f32> = rows.iter().map(|(_, numbers)| numbers[ATTACK]).collect();
-
-        let mut shown = Vec::new();
-        for stones in (1..=4).rev() {
-            let sorted = highest_first(&attacks).map(|index| rows[index]);
-            let with_so_many = sorted.filter(|(line, _)| line.matches('X').count() == stones);
-            shown.extend(with_so_many.take(SHOWN));
-        }
-        Some(table_of_lines(NOTE, "pattern", &shown))
+        Some(figure::draw_patterns(self.compile(genes)))
     }
 
     fn sharing(&self) -> Option<Sharing> {
@@ -206,6 +194,18 @@ const VECTORS: usize = 2 * STONE_PATTERNS;
 #[inline(always)]
 fn vector_index(pattern: u16, role: usize) -> Option<usize> {
     Some(2 * usize::from(pattern.checked_sub(1)?) + role)
+}
+
+/// The pattern vectors with which `genes` begin, and zeros for the pattern with no stone.
+fn pattern_tensor(genes: &[f32], channels: usize) -> ArrayD<f32> {
+    tensor([STONE_PATTERNS + 1, 2, channels], &|[
+        pattern,
+        role,
+        channel,
+    ]| {
+        let index = vector_index(pattern as u16, role);
+        index.map_or(0.0, |index| genes[index * channels + channel])
+    })
 }
 
 /// The genes of each tensor, in order.
@@ -254,42 +254,4 @@ fn array<const N: usize>(genes: &[f32]) -> [f32; N] {
 #[inline(always)]
 fn cell_bias(gene: f32) -> f32 {
     if gene > 0.0 { 0.0 } else { gene }
-}
-
-/// How many patterns are shown for each number of stones.
-const SHOWN: usize = 5;
-
-/// The column and row of the middle of the default board.
-const CENTRE: usize = 7;
-
-/// Where the two ranks begin among the numbers of a row.
-const ATTACK: usize = 2;
-
-const NOTE: &str = "The patterns of one to four black stones that the network ranks highest for \
-    the empty cell (the red dot), each set alone in the middle of the board. The first two columns \
-    are the log-odds that Black wins, with Black to move and with Black waiting. The last two are \
-    the cell's rank as Black's attack and as White's defence.";
-
-/// The numbers of a line's row, from a board that holds only its stones.
-fn judge(evaluator: &mut LinesEvaluator, line: &str) -> Option<[f32; 4]> {
-    let mut placed = Vec::new();
-    for (index, symbol) in line.chars().enumerate() {
-        if let Some(side) = "XO".find(symbol) {
-            placed.push((Cell::at(CENTRE - REACH + index, CENTRE), Side::BOTH[side]));
-        }
-    }
-
-    let unit = evaluator.unit() as f32;
-    let mut numbers = [0.0; 4];
-    for side in Side::BOTH {
-        let mut position = Gomoku::default().with_stones(&placed, side).ok()?;
-        evaluator.reset(&position, side);
-        let value = evaluator.score(&position) as f32 / unit;
-        numbers[side.index()] = if side == Side::First { value } else { -value };
-
-        let mut rank = [0];
-        evaluator.rank(&mut position, &[Cell::at(CENTRE, CENTRE)], &mut rank);
-        numbers[ATTACK + side.index()] = rank[0] as f32 / unit;
-    }
-    Some(numbers)
 }

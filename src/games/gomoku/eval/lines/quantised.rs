@@ -141,7 +141,7 @@ impl<const C: usize, const H: usize> Quantised<C, H> {
 
 /// The sum of the two vectors of a pair of patterns.
 #[inline(always)]
-fn pair_vector<const C: usize>(vectors: &[[f32; C]], pair: [u16; 2]) -> [f32; C] {
+pub(super) fn pair_vector<const C: usize>(vectors: &[[f32; C]], pair: [u16; 2]) -> [f32; C] {
     let mut sum = [0.0; C];
     for (role, pattern) in pair.into_iter().enumerate() {
         if let Some(index) = vector_index(pattern, role) {

@@ -48,32 +48,43 @@ fn ray(grid: &Grid, from: Cell, (right, up): (i32, i32), side: Side) -> usize {
     stones | 16
 }
 
-/// The value and each empty cell's rank by its slot, as the network's description states them.
-fn by_definition(network: LineNetwork, genes: &[f32], position: &Gomoku) -> (f32, Vec<f32>) {
-    let layout = network.layout();
+/// Each empty cell with its sums: the biases, and the pattern vectors with which `genes` begin.
+pub(super) fn cell_sums(genes: &[f32], biases: &[f32], position: &Gomoku) -> Vec<(Cell, Vec<f32>)> {
     let grid = Grid::of(position);
     let mover = position.side_to_move();
-    let dot = |a: &[f32], b: &[f32]| a.iter().zip(b).map(|(a, b)| a * b).sum::<f32>();
-
-    let mut ranks = vec![0.0; Cell::SLOTS];
-    let mut pooled = vec![0.0; network.channels];
-    let biases = &genes[layout.cell_biases];
-    let is_empty = |&cell: &Cell| position.stone(cell).is_none();
-    for cell in position.cells().filter(is_empty) {
-        let mut sums: Vec<f32> = biases.iter().copied().map(cell_bias).collect();
+    let mut cells = Vec::new();
+    for cell in position
+        .cells()
+        .filter(|&cell| position.stone(cell).is_none())
+    {
+        let mut sums = biases.to_vec();
         for (role, side) in [mover, !mover].into_iter().enumerate() {
             for (right, up) in [(1, 0), (0, 1), (1, 1), (1, -1)] {
                 let [one, other] =
                     [(right, up), (-right, -up)].map(|step| ray(&grid, cell, step, side));
                 let rays = [one.max(other), one.min(other)];
                 if let Ok(pattern) = PATTERNS.rays.binary_search(&rays) {
-                    let vector = &genes[(2 * pattern + role) * network.channels..];
+                    let vector = &genes[(2 * pattern + role) * biases.len()..];
                     for (sum, weight) in sums.iter_mut().zip(vector) {
                         *sum += weight;
                     }
                 }
             }
         }
+        cells.push((cell, sums));
+    }
+    cells
+}
+
+/// The value and each empty cell's rank by its slot, as the network's description states them.
+fn by_definition(network: LineNetwork, genes: &[f32], position: &Gomoku) -> (f32, Vec<f32>) {
+    let layout = network.layout();
+    let dot = |a: &[f32], b: &[f32]| a.iter().zip(b).map(|(a, b)| a * b).sum::<f32>();
+
+    let mut ranks = vec![0.0; Cell::SLOTS];
+    let mut pooled = vec![0.0; network.channels];
+    let biases = Vec::from_iter(genes[layout.cell_biases].iter().copied().map(cell_bias));
+    for (cell, sums) in cell_sums(genes, &biases, position) {
         for (channel, sum) in sums.into_iter().enumerate() {
             pooled[channel] += sum.max(0.0) * POOL_SCALE;
             ranks[cell.slot()] += sum.max(0.0) * genes[layout.rank_weights.start + channel];
@@ -91,7 +102,7 @@ fn by_definition(network: LineNetwork, genes: &[f32], position: &Gomoku) -> (f32
 }
 
 /// Unfinished positions of several sizes and rules, the empty board among them.
-fn positions() -> Vec<Gomoku> {
+pub(super) fn positions() -> Vec<Gomoku> {
     let mut positions = vec![Gomoku::default()];
     for (index, size) in [5, 9, 15, 15, 20].into_iter().enumerate() {
         let rule = RULES[index % 3];

@@ -1,0 +1,93 @@
+//! Learning from the full search, by one genome on many threads.
+
+use crate::scratch::Scratch;
+
+const LONE_LEARNER: &str = "--set population.size=1 --set learning.kind=td \
+    --set tournament.hall_of_fame=0 --set tournament.rounds=3 --set challenge.games=0 \
+    --set measure.games=0 --set learning.batch=16 --set learning.shards=3 \
+    --set learning.skip_forced=true --set search.nodes=100 --set learning.reuse=1";
+
+/// One has a gradient for every gene, and the other only for the entries that a batch reads.
+const NETWORKS: [&str; 2] = [
+    "quick --set network.kind=regions --set board.size=9",
+    "draughts-strong --set network.phases=1",
+];
+
+#[test]
+fn threads_and_stops_do_not_change_the_genes() {
+    for network in NETWORKS {
+        let scratch = Scratch::new();
+        let train = format!("train {network} {LONE_LEARNER}");
+        scratch.run(&format!("{train} --generations 3 --threads 1 --out whole"));
+        scratch.run(&format!("{train} --generations 2 --threads 3 --out parts"));
+        let earlier = scratch.genes("parts/best.genome");
+        scratch.run("resume parts --generations 3 --threads 2 --set challenge.games=0");
+        assert_eq!(
+            scratch.read("whole/checkpoint.bin"),
+            scratch.read("parts/checkpoint.bin")
+        );
+        assert_ne!(earlier, scratch.genes("parts/best.genome"));
+    }
+}
+
+#[test]
+fn each_setting_has_an_effect() {
+    let scratch = Scratch::new();
+    let genes_with = |run: &str, flags: &str| {
+        let network = NETWORKS[0];
+        scratch.run(&format!(
+            "train {network} {LONE_LEARNER} --generations 1 --out {run} {flags}"
+        ));
+        scratch.genes(&format!("{run}/best.genome"))
+    };
+    let usual = genes_with("usual", "");
+    for setting in [
+        "search.nodes=200",
+        "search.genes=[2,2,0,0,0,-2,-2]",
+        "learning.skip_forced=false",
+        "learning.rank_noise=0",
+    ] {
+        let (key, _) = setting.split_once('=').unwrap();
+        assert_ne!(
+            genes_with(key, &format!("--set {setting}")),
+            usual,
+            "{setting}"
+        );
+    }
+
+    // Shards change only the order in which a gradient is summed.
+    let unsharded = genes_with("unsharded", "--set learning.shards=1");
+    let is_close = |(one, other): &(&f32, &f32)| (*one - *other).abs() < 1e-3;
+    let close = usual.iter().zip(&unsharded).filter(is_close).count();
+    assert!(close > usual.len() * 999 / 1000, "{close}");
+}
+
+#[test]
+fn a_genome_keeps_the_stated_search_genes() {
+    let scratch = Scratch::new();
+    let network = NETWORKS[0];
+    scratch.run(&format!(
+        "train {network} {LONE_LEARNER} --generations 1 --out run --set search.genes=[0.5,-1]"
+    ));
+    scratch.run("export run run.json");
+    let export: serde_json::Value = serde_json::from_str(&scratch.text("run.json")).unwrap();
+    assert_eq!(export["search_genes"], serde_json::json!([0.5, -1.0]));
+}
+
+#[test]
+fn settings_that_cannot_work_are_refused() {
+    let scratch = Scratch::new();
+    let too_many = format!("search.genes=[{}]", "0,".repeat(99));
+    for (setting, words) in [
+        ("search.nodes=100", ["search.nodes", "learning.kind"]),
+        (&too_many, ["search.genes", "shorten"]),
+        ("search.genes=[nan]", ["search.genes", "out of range"]),
+        ("search.genes=wide", ["search.genes", "a list of numbers"]),
+        (
+            "learning.skip_forced=true",
+            ["learning.skip_forced", "search.nodes"],
+        ),
+    ] {
+        scratch.fails(2, &format!("train quick --set {setting}"), &words);
+    }
+}
