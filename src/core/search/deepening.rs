@@ -5,7 +5,7 @@
 
 use super::{
     clock::Pace,
-    exploration::{Noise, disturb_order},
+    exploration::{Noise, gumbel},
     full::{FullNode, Reply},
     score::{self, INFINITY, OnDepth, Variation},
     settings::{FIRST_ITERATION, Limit},
@@ -33,7 +33,7 @@ pub(super) struct RootMove<M> {
     pub loss: Option<Score>,
     /// Whether it is searched only while every move before it loses.
     pub is_last_resort: bool,
-    pub reply: Reply,
+    reply: Reply,
 }
 
 impl<M> RootMove<M> {
@@ -198,6 +198,26 @@ impl<G: Game, E: Evaluator<G>> Searcher<G, E> {
             }
         }
         (best > -INFINITY).then_some(best)
+    }
+}
+
+/// Adds noise of this scale to the ranks of the full search's root moves, and sorts them by the sums.
+/// Two games from one opening then soon part, although every move is a searched one.
+fn disturb_order<M>(moves: &mut [RootMove<M>], scale: f32, stream: &mut Stream) {
+    if scale <= 0.0 {
+        return;
+    }
+    let mut least_gap = f32::INFINITY;
+    for index in 0..moves.len() {
+        let gap = moves[index].reply.rank_gap - scale * gumbel(stream);
+        moves[index].reply.rank_gap = gap;
+        least_gap = least_gap.min(gap);
+        // The moves before this one are sorted already.
+        let place = moves[..index].partition_point(|root| root.reply.rank_gap <= gap);
+        moves[place..=index].rotate_right(1);
+    }
+    for root in moves {
+        root.reply.rank_gap -= least_gap;
     }
 }
 

@@ -11,7 +11,7 @@
 //! others do the reverse, so the network comes to value pieces a little more than self-play alone
 //! would teach. That costs some strength, but guards against opponents that grab every piece.
 
-use super::{deepening::RootMove, state::Searcher};
+use super::state::Searcher;
 use crate::core::{
     eval::{Evaluator, Score},
     game::{Game, Tactics},
@@ -31,28 +31,8 @@ static GUMBEL: LazyLock<[f32; QUANTILES]> = LazyLock::new(|| {
 });
 
 #[inline]
-fn gumbel(stream: &mut Stream) -> f32 {
+pub(super) fn gumbel(stream: &mut Stream) -> f32 {
     GUMBEL[stream.next_u32() as usize % QUANTILES]
-}
-
-/// Adds noise of this scale to the ranks of the full search's root moves, and sorts them by the sums.
-/// Two games from one opening then soon part, although every move is a searched one.
-pub(super) fn disturb_order<M>(moves: &mut [RootMove<M>], scale: f32, stream: &mut Stream) {
-    if scale <= 0.0 {
-        return;
-    }
-    let mut least_gap = f32::INFINITY;
-    for index in 0..moves.len() {
-        let gap = moves[index].reply.rank_gap - scale * gumbel(stream);
-        moves[index].reply.rank_gap = gap;
-        least_gap = least_gap.min(gap);
-        // The moves before this one are sorted already.
-        let place = moves[..index].partition_point(|root| root.reply.rank_gap <= gap);
-        moves[place..=index].rotate_right(1);
-    }
-    for root in moves {
-        root.reply.rank_gap -= least_gap;
-    }
 }
 
 /// What a search leaves to chance.

@@ -33,7 +33,7 @@ pub(crate) fn spec() -> GameSpec<Gomoku> {
         .network("board", board::network)
         .network("patterns", patterns::network)
         .network("lines", lines::network)
-        .network("regions", lines::regions::network)
+        .network("regions", lines::region_model::network)
         .hand_written("classic", classic)
         .champion("champion", CHAMPION)
         .champion("champion-2", CHAMPION_2)

@@ -24,7 +24,8 @@ mod gradient;
 mod pattern;
 mod placement;
 mod quantised;
-pub(crate) mod regions;
+pub(crate) mod region_model;
+mod regions;
 mod sharing;
 #[cfg(test)]
 mod tests;

@@ -134,7 +134,7 @@ pub(crate) struct RegionAccumulator {
 }
 
 impl RegionAccumulator {
-    pub(super) fn new(genes: &[f32]) -> Self {
+    pub(crate) fn new(genes: &[f32]) -> Self {
         let weights = simd::dispatch(
             #[inline(always)]
             || Quantised::new(genes),

@@ -25,29 +25,17 @@ mod tests;
 
 pub(super) use accumulator::RegionAccumulator;
 
-use super::{
-    VECTORS, array, cell_bias,
-    evaluator::{AnyAccumulator, LinesEvaluator},
-    figure::draw_patterns,
-    pattern::PAIR_SLOTS,
-    pattern_tensor,
-};
+use super::{VECTORS, array, cell_bias, pattern::PAIR_SLOTS, pattern_tensor};
 use crate::{
-    Result,
     core::{
-        config::Parameters,
-        eval::{
-            Gradient, Model, NetworkLayout, Tensors, figure::Drawing, kernel::add, sanitize_genes,
-            tensor, vector,
-        },
-        game::{Diagram, Side},
-        spec::GameNetwork,
+        eval::{Tensors, kernel::add, sanitize_genes, tensor, vector},
+        game::Side,
     },
-    games::gomoku::rules::{Gomoku, Rule},
+    games::gomoku::rules::Rule,
 };
 use head::{INPUTS, UNITS};
 
-const CHANNELS: usize = 64;
+pub(super) const CHANNELS: usize = 64;
 /// The channels of a block or a region.
 const REGION_CHANNELS: usize = CHANNELS / 2;
 
@@ -70,7 +58,11 @@ const CELL_BIASES: usize = VECTORS * CHANNELS;
 const REGION_BIASES: usize = CELL_BIASES + BIAS_SETS * CHANNELS;
 const RANK_WEIGHTS: usize = REGION_BIASES + REGION_CHANNELS;
 const HEAD: usize = RANK_WEIGHTS + CHANNELS;
-const GENES: usize = HEAD + head::GENES;
+pub(super) const GENES: usize = HEAD + head::GENES;
+
+pub(super) const LAYERS: [usize; 6] = [VECTORS, CHANNELS, INPUTS, UNITS, UNITS, 1];
+pub(super) const EVALUATOR_BYTES: usize =
+    PAIR_SLOTS * CHANNELS * size_of::<i16>() + head::GENES * size_of::<f32>();
 
 /// The set of offsets that a side to move adds to the biases, if any.
 #[inline(always)]
@@ -102,12 +94,8 @@ fn add_to_biases<const N: usize>(sums: &mut [f32], offsets: Option<usize>, error
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct RegionNetwork;
 
-pub(crate) fn network(_start: &Gomoku, _parameters: &Parameters) -> Result<GameNetwork<Gomoku>> {
-    Ok(GameNetwork::with_layout(RegionNetwork))
-}
-
 /// The genes as play reads them: all there, and within their limits.
-fn playable(genes: &[f32]) -> Vec<f32> {
+pub(super) fn playable(genes: &[f32]) -> Vec<f32> {
     let mut genes = sanitize_genes(genes, GENES);
     constrain(&mut genes);
     genes
@@ -131,52 +119,18 @@ fn constrain(genes: &mut [f32]) {
     }
 }
 
-impl Model<Gomoku> for RegionNetwork {
-    type Evaluator = LinesEvaluator;
-
-    fn gene_count(&self) -> usize {
-        GENES
-    }
-
-    fn evaluator_bytes(&self) -> usize {
-        PAIR_SLOTS * CHANNELS * size_of::<i16>() + head::GENES * size_of::<f32>()
-    }
-
-    fn compile(&self, genes: &[f32]) -> LinesEvaluator {
-        let accumulator = RegionAccumulator::new(&playable(genes));
-        LinesEvaluator::new(AnyAccumulator::Regions(accumulator))
-    }
-
-    fn genes_per_neuron(&self) -> usize {
-        CHANNELS
-    }
-
-    fn gradient(&self) -> Option<Box<dyn Gradient<Gomoku>>> {
-        Some(Box::new(*self))
-    }
-}
-
-impl NetworkLayout for RegionNetwork {
-    fn layers(&self) -> Vec<usize> {
-        vec![VECTORS, CHANNELS, INPUTS, UNITS, UNITS, 1]
-    }
-
-    fn tensors(&self, genes: &[f32]) -> Tensors {
-        let genes = playable(genes);
-        let cell_biases = tensor([BIAS_SETS, CHANNELS], &|[set, channel]| {
-            genes[CELL_BIASES + set * CHANNELS + channel]
-        });
-        let mut tensors = vec![
-            ("pattern_vectors", pattern_tensor(&genes, CHANNELS)),
-            ("cell_biases", cell_biases),
-            ("region_biases", vector(&genes[REGION_BIASES..RANK_WEIGHTS])),
-            ("rank_weights", vector(&genes[RANK_WEIGHTS..HEAD])),
-        ];
-        tensors.extend(head::tensors(&genes[HEAD..]));
-        tensors
-    }
-
-    fn figures(&self, genes: &[f32], _board: &Diagram) -> Option<Drawing> {
-        Some(draw_patterns(self.compile(genes)))
-    }
+/// The weights that the genes stand for.
+pub(super) fn tensors(genes: &[f32]) -> Tensors {
+    let genes = playable(genes);
+    let cell_biases = tensor([BIAS_SETS, CHANNELS], &|[set, channel]| {
+        genes[CELL_BIASES + set * CHANNELS + channel]
+    });
+    let mut tensors = vec![
+        ("pattern_vectors", pattern_tensor(&genes, CHANNELS)),
+        ("cell_biases", cell_biases),
+        ("region_biases", vector(&genes[REGION_BIASES..RANK_WEIGHTS])),
+        ("rank_weights", vector(&genes[RANK_WEIGHTS..HEAD])),
+    ];
+    tensors.extend(head::tensors(&genes[HEAD..]));
+    tensors
 }
