@@ -17,11 +17,11 @@ pub(super) const UNITS: usize = 32;
 
 // Where each tensor begins among the head's genes. A matrix has a row for each of its inputs.
 const FIRST_WEIGHTS: usize = 0;
-const FIRST_BIASES: usize = FIRST_WEIGHTS + INPUTS * UNITS;
+pub(super) const FIRST_BIASES: usize = FIRST_WEIGHTS + INPUTS * UNITS;
 const SECOND_WEIGHTS: usize = FIRST_BIASES + BIAS_SETS * UNITS;
-const SECOND_BIASES: usize = SECOND_WEIGHTS + UNITS * UNITS;
+pub(super) const SECOND_BIASES: usize = SECOND_WEIGHTS + UNITS * UNITS;
 const CONTEXT_WEIGHTS: usize = SECOND_BIASES + UNITS;
-const CONTEXT_BIASES: usize = CONTEXT_WEIGHTS + UNITS * CHANNELS;
+pub(super) const CONTEXT_BIASES: usize = CONTEXT_WEIGHTS + UNITS * CHANNELS;
 const INPUTS_TO_OUTPUT: usize = CONTEXT_BIASES + CHANNELS;
 const FIRST_TO_OUTPUT: usize = INPUTS_TO_OUTPUT + INPUTS;
 const SECOND_TO_OUTPUT: usize = FIRST_TO_OUTPUT + UNITS;

@@ -4,6 +4,7 @@ use super::{
     REGION_CHANNELS, REGION_POOL_SCALE, REGION_SCALE, RegionNetwork,
     blocks::Blocks,
     gradient::RANK_LOSS_WEIGHT,
+    head::{CONTEXT_BIASES, FIRST_BIASES, SECOND_BIASES, UNITS},
     playable,
 };
 use crate::{
@@ -213,9 +214,17 @@ fn the_features_of_another_network_teach_nothing() {
 #[test]
 fn the_gradient_agrees_with_finite_differences() {
     let mut genes = genes(7);
-    // With a bias of zero, an empty region lies on the kink of its ReLU.
-    for bias in &mut genes[REGION_BIASES..RANK_WEIGHTS] {
-        *bias -= 0.05;
+    // A step across the kink of a ReLU spoils a difference. These biases keep half of each layer's
+    // units well above it, and the others well below.
+    for (start, count, size) in [
+        (REGION_BIASES, REGION_CHANNELS, 3.0),
+        (HEAD + FIRST_BIASES, UNITS, 3.0),
+        (HEAD + SECOND_BIASES, UNITS, 3.0),
+        (HEAD + CONTEXT_BIASES, CHANNELS, 4.0),
+    ] {
+        for (unit, bias) in genes[start..][..count].iter_mut().enumerate() {
+            *bias = if unit % 2 == 0 { size } else { -size };
+        }
     }
     let positions = [
         (9, Rule::Freestyle, 8),
