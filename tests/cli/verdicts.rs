@@ -16,8 +16,8 @@ fn a_win_that_only_the_beam_makes_is_a_score() {
 #[test]
 fn a_margin_is_exact_or_says_that_it_is_a_bound() {
     let scratch = Scratch::new();
-    scratch.run("pit champion classic --game othello --games 2 --record o.pgn");
-    let position = "--record o.pgn --ply 46 --lines 3";
+    scratch.run("pit champion-2 classic --game othello --games 2 --record o.pgn");
+    let position = "champion-2 --record o.pgn --ply 46 --lines 3";
     let mut kinds = Vec::new();
     for search in [
         "--nodes 30000",
@@ -93,7 +93,7 @@ fn review(arguments: &str) -> Vec<Value> {
 
 #[test]
 fn where_every_move_loses_the_review_blames_an_earlier_one() {
-    let rows = review("--moves 'h8 i6 f8 g6 h10 j10' --nodes 20000");
+    let rows = review("champion-2 --moves 'h8 i6 f8 g6 h10 j10' --nodes 20000");
     let last = &rows[5];
     assert_eq!(
         (&last["mark"], &last["best"]),
