@@ -147,8 +147,8 @@ impl Trainer {
             + batch.max(largest_match / 2.0) * PAIRING_BYTES as f64
             + 2.0 * batch * plies * MOVE_BYTES;
         // The old generation stays whole until the new one is complete.
-        let breeding =
-            population + new_positions * position_bytes + 2.0 * threads.min(size) * genome;
+        let gradients = 2.0 * threads.min(size) * config.learning.shards as f64 * genome;
+        let breeding = population + new_positions * position_bytes + gradients;
         let saving = COPIES_TO_SAVE * saved;
 
         let passing = playing.max(breeding).max(saving);
