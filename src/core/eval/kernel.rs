@@ -148,6 +148,43 @@ pub(crate) fn exp_of_negative(x: f32) -> f32 {
     series * f32::from_bits(power_of_two)
 }
 
+/// The cross-entropy between the `chosen` move and the softmax of the first `count` ranks. It
+/// replaces those with `weight` times its derivative: the softmax, less 1 for the chosen move. `N` is a
+/// multiple of [`LANES`].
+#[inline(always)]
+pub(crate) fn softmax_loss<const N: usize>(
+    ranks: &mut [f32; N],
+    count: usize,
+    chosen: usize,
+    weight: f32,
+) -> f32 {
+    let ranks = &mut ranks[..count.next_multiple_of(LANES)];
+    let mut highest = f32::MIN;
+    for &rank in &ranks[..count] {
+        highest = if rank > highest { rank } else { highest };
+    }
+    let chosen_rank = ranks[chosen];
+
+    // Subtracting the highest rank changes no share, and keeps the powers from overflowing.
+    ranks[count..].fill(highest);
+    for rank in ranks.iter_mut() {
+        *rank = exp_of_negative(*rank - highest);
+    }
+    ranks[count..].fill(0.0);
+    let mut totals = [0.0; LANES];
+    for powers in ranks.as_chunks().0 {
+        add(&mut totals, powers);
+    }
+    let total = sum_lanes(totals);
+
+    let factor = weight / total;
+    for power in ranks.iter_mut() {
+        *power *= factor;
+    }
+    ranks[chosen] -= weight;
+    libm::logf(total) + (highest - chosen_rank)
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -94,8 +94,8 @@ impl MatchOptions {
     }
 
     fn has_opening_file(&self) -> bool {
-        !["none", "random", "balanced", "level"]
-            .contains(&self.opening_source().to_lowercase().as_str())
+        let source = self.opening_source().to_lowercase();
+        !matches!(source.as_str(), "none" | "random") && Fairness::named(&source).is_none()
     }
 
     /// Fails unless the opening rule can go on from so many moves.

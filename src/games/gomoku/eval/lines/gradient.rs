@@ -12,9 +12,7 @@ use crate::{
     core::{
         eval::{
             Example, Gradient, GradientSums, Model, cross_entropy,
-            kernel::{
-                Aligned, LANES, add, add_scaled, dot, exp_of_negative, relu, sum_lanes, whole,
-            },
+            kernel::{Aligned, add, add_scaled, dot, relu, softmax_loss, whole},
         },
         simd,
     },
@@ -120,42 +118,6 @@ fn learn_batch<const C: usize, const H: usize>(
 #[inline(always)]
 pub(super) fn checked(index: u16) -> usize {
     usize::from(index).min(VECTORS - 1)
-}
-
-/// The cross-entropy between the `chosen` move and the softmax of the first `count` ranks. It
-/// replaces those with `weight` times its derivative: the softmax, less 1 for the chosen move.
-#[inline(always)]
-pub(super) fn softmax_loss(
-    ranks: &mut [f32; MAX_CELLS],
-    count: usize,
-    chosen: usize,
-    weight: f32,
-) -> f32 {
-    let ranks = &mut ranks[..count.next_multiple_of(LANES)];
-    let mut highest = f32::MIN;
-    for &rank in &ranks[..count] {
-        highest = if rank > highest { rank } else { highest };
-    }
-    let chosen_rank = ranks[chosen];
-
-    // Subtracting the highest rank changes no share, and keeps the powers from overflowing.
-    ranks[count..].fill(highest);
-    for rank in ranks.iter_mut() {
-        *rank = exp_of_negative(*rank - highest);
-    }
-    ranks[count..].fill(0.0);
-    let mut totals = [0.0; LANES];
-    for powers in ranks.as_chunks().0 {
-        add(&mut totals, powers);
-    }
-    let total = sum_lanes(totals);
-
-    let factor = weight / total;
-    for power in ranks.iter_mut() {
-        *power *= factor;
-    }
-    ranks[chosen] -= weight;
-    libm::logf(total) + (highest - chosen_rank)
 }
 
 /// The weights, the gradients of all but the pattern vectors, and working memory for one position.

@@ -100,14 +100,13 @@ impl<const C: usize, const H: usize> Quantised<C, H> {
     #[inline(always)]
     pub(super) fn sums_at(&self, position: &Gomoku, cell: Cell) -> [[i16; C]; 2] {
         let mut sums = [self.cell_biases; 2];
-        for (line, place) in cell.crossings() {
-            let pair = self.patterns.pair_at(position.line(line), place);
-            for (view, sums) in sums.iter_mut().enumerate() {
-                for (sum, weight) in sums.iter_mut().zip(&self.pair_vectors.0[pair ^ view]) {
-                    *sum += weight;
-                }
-            }
-        }
+        add_vectors(
+            self.patterns,
+            &self.pair_vectors.0,
+            position,
+            cell,
+            &mut sums,
+        );
         sums
     }
 
@@ -119,8 +118,7 @@ impl<const C: usize, const H: usize> Quantised<C, H> {
             inputs[channel] = pooled[channel] as f32;
         }
         let inputs = whole(inputs);
-        let output = self.head.output(&inputs, &self.head.hidden(&inputs));
-        ((output * UNIT) as Score).clamp(-SCORE_LIMIT, SCORE_LIMIT)
+        to_score(self.head.output(&inputs, &self.head.hidden(&inputs)))
     }
 
     /// Ranks cells by their sums.
@@ -135,6 +133,30 @@ impl<const C: usize, const H: usize> Quantised<C, H> {
                 product += i32::from(sum.max(0)) * i32::from(weight);
             }
             *rank = ((i64::from(product) * factor) >> RANK_FACTOR_BITS) as Score;
+        }
+    }
+}
+
+#[inline(always)]
+pub(super) fn to_score(log_odds: f32) -> Score {
+    ((log_odds * UNIT) as Score).clamp(-SCORE_LIMIT, SCORE_LIMIT)
+}
+
+/// Adds an empty cell's pattern vectors to its sums, with each side to move.
+#[inline(always)]
+pub(super) fn add_vectors<const C: usize>(
+    patterns: &Patterns,
+    pair_vectors: &[[i16; C]; PAIR_SLOTS],
+    position: &Gomoku,
+    cell: Cell,
+    sums: &mut [[i16; C]; 2],
+) {
+    for (line, place) in cell.crossings() {
+        let pair = patterns.pair_at(position.line(line), place);
+        for (view, sums) in sums.iter_mut().enumerate() {
+            for (sum, weight) in sums.iter_mut().zip(&pair_vectors[pair ^ view]) {
+                *sum += weight;
+            }
         }
     }
 }

@@ -3,6 +3,7 @@
 //! A *view* is the board as it looks with one side to move. Both views are kept.
 
 use super::{
+    super::quantised::{add_vectors, to_score},
     super::{
         pattern::PAIR_SLOTS,
         placement::{
@@ -14,7 +15,7 @@ use super::{
     blocks::{Blocks, MOST_BLOCKS},
     head::{Pass, UNITS},
     offset_set,
-    quantised::{Block, Channels, Quantised, activation, to_score},
+    quantised::{Block, Channels, Quantised, activation},
 };
 use crate::{
     core::{
@@ -188,7 +189,8 @@ impl RegionAccumulator {
                         let cell = Cell::at(column, row);
                         let block = self.layout.of_cell(cell) as u8;
                         let mut sums = biases;
-                        self.weights.add_vectors(position, cell, &mut sums);
+                        let vectors = &self.weights.pair_vectors.0;
+                        add_vectors(self.weights.patterns, vectors, position, cell, &mut sums);
                         for (pools, sums) in frame.pools.iter_mut().zip(&sums) {
                             pools.pool_cell(block, sums, 1);
                         }

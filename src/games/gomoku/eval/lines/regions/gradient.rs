@@ -10,7 +10,7 @@ use super::{
     super::{
         VECTORS,
         features::{CellVectors, MAX_CELLS},
-        gradient::{checked, softmax_loss},
+        gradient::checked,
     },
     CEILING, CELL_BIASES, CELL_POOL_SCALE, CHANNELS, GENES, HEAD, RANK_WEIGHTS, REGION_BIASES,
     REGION_CHANNELS, REGION_POOL_SCALE, REGION_SCALE, RegionNetwork, add_to_biases, array,
@@ -24,7 +24,7 @@ use crate::{
     core::{
         eval::{
             Example, Gradient, GradientSums, cross_entropy,
-            kernel::{Aligned, add, add_scaled, dot, relu, whole},
+            kernel::{Aligned, add, add_scaled, dot, relu, softmax_loss, whole},
         },
         game::{Game, Side},
         simd,

@@ -15,12 +15,12 @@ use super::{
 use crate::{
     core::{
         eval::{
-            SCORE_LIMIT, Score,
+            Score,
             kernel::{Aligned, clamp_magnitude, round, whole},
         },
         game::Side,
     },
-    games::gomoku::rules::{Cell, Gomoku, Rule},
+    games::gomoku::rules::Rule,
 };
 
 /// The integer that stands for a cell's sum of 1. Eight vectors and a bias then fit in an `i16`.
@@ -91,19 +91,6 @@ impl Quantised {
         )
     }
 
-    /// Adds an empty cell's pattern vectors to its sums, with each side to move.
-    #[inline(always)]
-    pub(super) fn add_vectors(&self, position: &Gomoku, cell: Cell, sums: &mut [Channels; 2]) {
-        for (line, place) in cell.crossings() {
-            let pair = self.patterns.pair_at(position.line(line), place);
-            for (view, sums) in sums.iter_mut().enumerate() {
-                for (sum, weight) in sums.iter_mut().zip(&self.pair_vectors.0[pair ^ view]) {
-                    *sum += weight;
-                }
-            }
-        }
-    }
-
     /// Pools the regions, and runs the head on them and on the sum of all `cells`.
     #[inline(always)]
     pub(super) fn forward(
@@ -170,11 +157,6 @@ impl Quantised {
 
 /// The most that [`round`] takes. It is 256 in log-odds.
 const RANK_LIMIT: f32 = (1 << 22) as f32 - 1.0;
-
-#[inline(always)]
-pub(super) fn to_score(log_odds: f32) -> Score {
-    ((log_odds * UNIT) as Score).clamp(-SCORE_LIMIT, SCORE_LIMIT)
-}
 
 /// Multiplies each value by `scale`, and rounds it to the nearest `i16`.
 #[inline(always)]
