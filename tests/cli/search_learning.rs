@@ -72,6 +72,8 @@ fn a_genome_keeps_the_stated_search_genes() {
     scratch.run("export run run.json");
     let export: serde_json::Value = serde_json::from_str(&scratch.text("run.json")).unwrap();
     assert_eq!(export["search_genes"], serde_json::json!([0.5, -1.0]));
+    let facts = scratch.run("inspect run/best.genome");
+    assert!(facts.contains("search settings") && !facts.contains("evolved"));
 }
 
 #[test]

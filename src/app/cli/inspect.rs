@@ -68,7 +68,12 @@ pub(super) fn run(args: Args, registry: &Registry) -> Result<Answer> {
     };
 
     let line = |(name, value): &(&str, Value)| {
-        format!("{:<17}{}", name.replace('_', " "), in_words(name, value))
+        // A config may state the search's settings, so a genome's need not have been evolved.
+        let label = match *name {
+            "evolved_search" => "search settings".to_owned(),
+            name => name.replace('_', " "),
+        };
+        format!("{label:<17}{}", in_words(name, value))
     };
     let text = facts.iter().map(line).collect::<Vec<_>>().join("\n");
     Ok(Answer::new(args.json, Value::from_iter(facts), text))
