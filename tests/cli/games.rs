@@ -50,10 +50,11 @@ fn every_network_trains_resumes_to_the_same_bytes_and_pits() {
 }
 
 #[test]
-fn tuple_networks_learn_to_the_same_bytes_and_are_exported_and_drawn() {
+fn large_networks_learn_to_the_same_bytes_and_are_exported_and_drawn() {
     let runs = [
         ("othello-strong", "large-tuples", "a piece in the ending"),
         ("draughts-strong", "large-tuples", "a king in the ending"),
+        ("draughts-champion", "planes", "a king in the ending"),
         ("othello-strong", "tuples", "<svg"),
     ];
     for (config, kind, figure) in runs {
@@ -119,6 +120,7 @@ fn the_champions_met_no_fixed_opponent() {
 fn the_shipped_genomes_keep_their_strength() {
     assert!(score("champion-2 champion-1 --games 400") > 0.66);
     assert!(score("champion champion-2 --nodes 300 --openings balanced --games 60") > 0.5);
+    assert!(score("champion champion-2 --game draughts --depth 2 --games 200") > 0.55);
 
     let league = in_repository("checkpoints/othello-league.genome");
     let league = shell_words::quote(league.to_str().unwrap());
@@ -136,7 +138,7 @@ fn the_shipped_genomes_keep_their_strength() {
 }
 
 #[test]
-#[ignore = "trains for five hours of CPU; use --release"]
+#[ignore = "trains for six hours of CPU; use --release"]
 fn the_shipped_genomes_come_from_their_configs() {
     let scratch = Scratch::new();
     let shipped = |file: String| fs::read(in_repository(&file)).unwrap();
@@ -149,7 +151,6 @@ fn the_shipped_genomes_come_from_their_configs() {
     train("checkpoints/gomoku-lines");
     train("checkpoints/gomoku-regions");
     train("checkpoints/othello-full-search");
-    train("checkpoints/draughts-full-search");
 
     // A genome comes after any that its run starts from.
     let names = [
@@ -158,7 +159,7 @@ fn the_shipped_genomes_come_from_their_configs() {
         "gomoku-patterns",
         "gomoku-lines-tuned",
         "gomoku-regions-tuned",
-        "draughts-full-search-tuned",
+        "draughts-planes",
         "othello-full-search-tuned",
         "draughts-tuples",
         "draughts-large-tuples",

@@ -11,10 +11,10 @@ use crate::core::{
     },
     spec::{GameNetwork, GameSpec},
 };
-use eval::Classic;
+use eval::{Classic, planes::PlaneNetwork};
 use rules::{Counting, Draughts};
 
-const CHAMPION: &[u8] = include_bytes!("../../../checkpoints/draughts-full-search-tuned.genome");
+const CHAMPION: &[u8] = include_bytes!("../../../checkpoints/draughts-planes.genome");
 const CHAMPION_2: &[u8] = include_bytes!("../../../checkpoints/draughts-large-tuples.genome");
 const CHAMPION_1: &[u8] = include_bytes!("../../../checkpoints/draughts-tuples.genome");
 
@@ -29,6 +29,7 @@ pub(crate) fn spec() -> GameSpec<Draughts> {
         .network(large::KIND, |_, parameters| {
             LargeTupleNetwork::from_parameters(parameters).map(GameNetwork::with_layout)
         })
+        .network("planes", |_, _| Ok(GameNetwork::with_layout(PlaneNetwork)))
         .sigmoid_network("board")
         .hand_written("classic", || Classic)
         .champion("champion", CHAMPION)
@@ -38,6 +39,10 @@ pub(crate) fn spec() -> GameSpec<Draughts> {
         .config(
             "draughts-strong",
             include_str!("../../../configs/draughts-strong.toml"),
+        )
+        .config(
+            "draughts-champion",
+            include_str!("../../../configs/draughts-champion.toml"),
         )
         .search(4, 0)
         .opening_plies(4)

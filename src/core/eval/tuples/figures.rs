@@ -19,7 +19,7 @@ pub(super) const PARTS: [&str; 3] = ["opening", "middle game", "ending"];
 
 /// A map for each part of the game, and with `sees_kings` as many for kings. `worth` scores some
 /// pieces at a stage, with `unit` for an output of 1.
-pub(super) fn draw_pieces<G: TupleBoard>(
+pub(crate) fn draw_pieces<G: TupleBoard>(
     board: &Diagram,
     sees_kings: bool,
     worth: &dyn Fn(Pieces, usize) -> Score,

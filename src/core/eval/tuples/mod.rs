@@ -14,7 +14,7 @@
 //! `large` is a second family, with tables that only learning can fill. `figures` draws both.
 
 mod evaluator;
-mod figures;
+pub(crate) mod figures;
 pub(crate) mod large;
 mod layout;
 mod network;
@@ -100,8 +100,8 @@ pub(crate) trait TupleBoard: Game + Default {
 /// bottom, which is a square of the unused colour.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Pieces {
-    own: u64,
-    other: u64,
+    pub own: u64,
+    pub other: u64,
 }
 
 impl Pieces {
@@ -109,7 +109,7 @@ impl Pieces {
     const KING_MIRROR: u8 = 56;
 
     #[inline(always)]
-    fn of<G: TupleBoard>(position: &G) -> Self {
+    pub(crate) fn of<G: TupleBoard>(position: &G) -> Self {
         let mover = position.side_to_move();
         let pieces = |side| {
             let board = position.pieces(side) | position.kings(side).swap_bytes();
@@ -122,6 +122,29 @@ impl Pieces {
             own: pieces(mover),
             other: pieces(!mover),
         }
+    }
+
+    /// Appends both bitboards in quarters, the lowest first, as features to learn from.
+    pub(crate) fn encode(self, features: &mut Vec<u16>) {
+        for board in [self.own, self.other] {
+            features.extend([0, 16, 32, 48].map(|shift| (board >> shift) as u16));
+        }
+    }
+
+    /// The pieces with which some features begin, and the features after them.
+    #[inline(always)]
+    pub(crate) fn decode(features: &[u16]) -> Option<(Self, &[u16])> {
+        let join = |quarters: &[u16; 4]| {
+            let from_highest = quarters.iter().rev();
+            from_highest.fold(0, |board, &quarter| (board << 16) | u64::from(quarter))
+        };
+        let (own, rest) = features.split_first_chunk()?;
+        let (other, rest) = rest.split_first_chunk()?;
+        let pieces = Self {
+            own: join(own),
+            other: join(other),
+        };
+        Some((pieces, rest))
     }
 
     /// How many more pieces the side to move has.

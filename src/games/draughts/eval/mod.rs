@@ -1,6 +1,7 @@
 //! The evaluators of Russian draughts: the inputs of its networks, and the hand-written `classic`,
 //! which weighs material, kings, advancement, the back row and the centre.
 
+pub(crate) mod planes;
 #[cfg(test)]
 mod tests;
 
@@ -53,6 +54,13 @@ fn occupied(position: &Draughts) -> u64 {
         occupied |= position.men(side) | position.kings(side);
     }
     occupied
+}
+
+/// How many pieces have been captured, if these squares hold the rest.
+#[inline(always)]
+fn stage_of(occupied: u64) -> usize {
+    let pieces = occupied.count_ones().max(1);
+    Draughts::STAGES.saturating_sub(pieces as usize)
 }
 
 const MAN: Score = 100;
@@ -199,8 +207,7 @@ impl TupleBoard for Draughts {
 
     #[inline(always)]
     fn stage(&self) -> usize {
-        let pieces = occupied(self).count_ones().max(1);
-        Self::STAGES.saturating_sub(pieces as usize)
+        stage_of(occupied(self))
     }
 
     /// The factors let these few genes grow as fast as the many that the tuples add up.

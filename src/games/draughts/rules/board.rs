@@ -25,14 +25,28 @@ pub struct Move {
     pub(super) captured: u64,
 }
 
+impl Move {
+    /// The squares on which it starts and ends.
+    #[inline(always)]
+    pub(crate) fn ends(self) -> [u8; 2] {
+        [self.from, self.to]
+    }
+
+    /// How many pieces it takes.
+    #[inline(always)]
+    pub(crate) fn captures(self) -> u32 {
+        self.captured.count_ones()
+    }
+}
+
 /// A step along a diagonal, as a distance in bits.
 #[derive(Clone, Copy)]
-pub(super) struct Direction(i8);
+pub(crate) struct Direction(i8);
 
 impl Direction {
     /// Up and left, up and right, down and left, down and right. This order fixes that of the
     /// moves.
-    pub(super) const ALL: [Self; 4] = [Self(7), Self(9), Self(-9), Self(-7)];
+    pub(crate) const ALL: [Self; 4] = [Self(7), Self(9), Self(-9), Self(-7)];
 
     /// The two directions in which a side's men step.
     #[inline(always)]
@@ -44,13 +58,13 @@ impl Direction {
     }
 
     #[inline(always)]
-    pub(super) fn reversed(self) -> Self {
+    pub(crate) fn reversed(self) -> Self {
         Self(-self.0)
     }
 
     /// Moves every square one step. A step over the side lands on a light square and is dropped.
     #[inline(always)]
-    pub(super) fn step(self, squares: u64) -> u64 {
+    pub(crate) fn step(self, squares: u64) -> u64 {
         let shifted = if self.0 > 0 {
             squares << self.0
         } else {
@@ -61,7 +75,7 @@ impl Direction {
 
     /// The empty squares that can be reached from `squares` without passing a piece.
     #[inline(always)]
-    pub(super) fn slide(self, squares: u64, empty: u64) -> u64 {
+    pub(crate) fn slide(self, squares: u64, empty: u64) -> u64 {
         let mut reached = 0;
         let mut front = self.step(squares) & empty;
         while front != 0 {

@@ -29,7 +29,7 @@ use board::Bitboards;
 use draw::{Clocks, Repetitions};
 
 pub use board::Move;
-pub(crate) use board::{DARK, LONG_DIAGONAL};
+pub(crate) use board::{DARK, Direction, LONG_DIAGONAL};
 pub(crate) use draw::Counting;
 pub(crate) use fen::Numbering;
 pub(crate) use notation::SEPARATORS;

@@ -250,9 +250,6 @@ impl<G: TupleBoard> NetworkLayout for LargeTupleNetwork<G> {
 /// first value, which is only noise.
 const FIRST_TABLE_SCALE: f32 = 0.1;
 
-/// The numbers that come before the tuples' in an encoded position.
-const HEADER: usize = 9;
-
 /// The tables add one gene for each tuple to the output, so each of those genes has the derivative
 /// of the output itself, and no other gene of theirs has any. The hidden layer works out its own.
 impl<G: TupleBoard> Gradient<G> for LargeTupleNetwork<G> {
@@ -266,9 +263,7 @@ impl<G: TupleBoard> Gradient<G> for LargeTupleNetwork<G> {
             return;
         }
         let view = Pieces::of(position);
-        for board in [view.own, view.other] {
-            features.extend([0, 16, 32, 48].map(|shift| (board >> shift) as u16));
-        }
+        view.encode(features);
         features.push(G::stage(position) as u16);
 
         let entries = simd::dispatch(
@@ -328,14 +323,10 @@ impl<G> LargeTupleNetwork<G> {
         hidden: &mut HiddenPass<'_>,
         sums: &mut GradientSums,
     ) -> f32 {
-        let Some((header, offsets)) = example.features.split_first_chunk::<HEADER>() else {
+        let Some((view, [stage, offsets @ ..])) = Pieces::decode(example.features) else {
             return 0.0;
         };
-        let view = Pieces {
-            own: join_quarters(&header[..4]),
-            other: join_quarters(&header[4..8]),
-        };
-        let stage = usize::from(header[8]);
+        let stage = usize::from(*stage);
         let starts = self.layout.starts[stage].genes.iter();
         let selected = starts
             .zip(offsets)
@@ -349,13 +340,6 @@ impl<G> LargeTupleNetwork<G> {
         hidden.backward(slope);
         loss
     }
-}
-
-/// A bitboard from its quarters, the lowest first.
-#[inline(always)]
-fn join_quarters(quarters: &[u16]) -> u64 {
-    let from_highest = quarters.iter().rev();
-    from_highest.fold(0, |board, &quarter| (board << 16) | u64::from(quarter))
 }
 
 /// Examples lie all over the replay buffer. Reading a little of each in one tight loop lets the

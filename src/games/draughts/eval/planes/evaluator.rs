@@ -1,0 +1,217 @@
+//! The `planes` network in the form that plays: integers up to the second layer, and then floats.
+//!
+//! The positions that a search scores in turn have most of their inputs in common. So the first
+//! layer's sums are kept, one set for each side to move, and only the inputs that have changed are
+//! added or taken away. Wrapping integers make that exact, whatever was scored before.
+
+use super::{
+    INPUT_BIASES, INPUTS, LINEAR_WEIGHTS, PRODUCTS, RANK_WEIGHTS, STAGE_BIASES, STAGES, SUMS,
+    UNIT_BIASES, UNIT_WEIGHTS, UNITS,
+    inputs::{InputSet, STEP_KINDS, View},
+    output_weights, rows,
+};
+use crate::{
+    core::{
+        eval::{
+            Evaluator, Score,
+            kernel::{Aligned, dot, relu, round, whole},
+            tuples::Pieces,
+        },
+        game::Game,
+        simd,
+    },
+    games::draughts::rules::{Draughts, Move},
+};
+use std::sync::Arc;
+
+/// The integer that stands for a weight or a sum of 1, and the score for a log-odds of 1.
+pub(super) const ONE: i16 = 1024;
+/// The same for a product.
+const PRODUCT_ONE: i32 = 4096;
+/// The sums that are brought up to date at a time, which are as many as stay in registers.
+const CHUNK: usize = 128;
+
+type Sums = Aligned<[i16; SUMS]>;
+type Row = Aligned<[i16; PRODUCTS]>;
+
+/// One genome's weights, rounded.
+struct Weights {
+    inputs: Vec<Sums>,
+    units: Vec<Row>,
+    linear: Row,
+    ranks: Vec<Row>,
+    unit_biases: [f32; UNITS],
+    /// The output's weights and bias at each stage.
+    outputs: [([f32; UNITS], f32); STAGES],
+}
+
+/// The first layer's sums for some inputs.
+#[derive(Clone, Copy)]
+struct Accumulator {
+    inputs: InputSet,
+    sums: Sums,
+}
+
+/// Scores positions with one genome's weights. Clones share them.
+#[derive(Clone)]
+pub(crate) struct PlaneEvaluator {
+    weights: Arc<Weights>,
+    accumulators: [Accumulator; 2],
+    /// The last board that was read, and its products. A search often ranks the moves of the
+    /// position that it has just scored.
+    view: Option<View>,
+    products: Row,
+    /// Working memory, for the inputs that have been set and those that have been cleared.
+    added: Vec<usize>,
+    removed: Vec<usize>,
+}
+
+fn rounded<const N: usize>(genes: &[f32; N]) -> Aligned<[i16; N]> {
+    Aligned(genes.map(|gene| round(gene * f32::from(ONE)) as i16))
+}
+
+impl PlaneEvaluator {
+    /// `genes` are a whole genome within its limit.
+    pub(super) fn new(genes: &[f32]) -> Self {
+        let matrix = |start, count| rows(genes, start)[..count].iter().map(rounded).collect();
+        let output = |stage| (output_weights(genes, stage), genes[STAGE_BIASES + stage]);
+        let weights = Weights {
+            inputs: rows(genes, 0)[..INPUTS].iter().map(rounded).collect(),
+            units: matrix(UNIT_WEIGHTS, UNITS),
+            linear: rounded(&rows(genes, LINEAR_WEIGHTS)[0]),
+            ranks: matrix(RANK_WEIGHTS, STEP_KINDS),
+            unit_biases: rows(genes, UNIT_BIASES)[0],
+            outputs: std::array::from_fn(output),
+        };
+        let empty = Accumulator {
+            inputs: InputSet::default(),
+            sums: rounded(&rows(genes, INPUT_BIASES)[0]),
+        };
+        Self {
+            weights: Arc::new(weights),
+            accumulators: [empty; 2],
+            view: None,
+            products: Aligned([0; PRODUCTS]),
+            added: Vec::new(),
+            removed: Vec::new(),
+        }
+    }
+
+    /// Brings the products up to date, by way of one side's accumulator.
+    #[inline(always)]
+    fn read(&mut self, view: View, side: usize) {
+        if self.view.replace(view) == Some(view) {
+            return;
+        }
+        let accumulator = &mut self.accumulators[side];
+        let inputs = view.inputs();
+        inputs.list_without(accumulator.inputs, &mut self.added);
+        accumulator.inputs.list_without(inputs, &mut self.removed);
+        accumulator.inputs = inputs;
+
+        let weights = &self.weights.inputs;
+        let chunks = accumulator.sums.0.as_chunks_mut::<CHUNK>().0;
+        for (chunk, kept) in chunks.iter_mut().enumerate() {
+            let mut sums = *kept;
+            for &input in &self.added {
+                let row = &weights[input].0.as_chunks::<CHUNK>().0[chunk];
+                for index in 0..CHUNK {
+                    sums[index] = sums[index].wrapping_add(row[index]);
+                }
+            }
+            for &input in &self.removed {
+                let row = &weights[input].0.as_chunks::<CHUNK>().0[chunk];
+                for index in 0..CHUNK {
+                    sums[index] = sums[index].wrapping_sub(row[index]);
+                }
+            }
+            *kept = sums;
+        }
+
+        let sums = &accumulator.sums.0;
+        for index in 0..PRODUCTS {
+            self.products.0[index] = product(sums[index], sums[PRODUCTS + index]);
+        }
+    }
+
+    /// The dot product of the products and a row, with [`ONE`] × [`PRODUCT_ONE`] for 1.
+    #[inline(always)]
+    fn times(&self, row: &Row) -> i32 {
+        // Without this the optimiser widens the products once for all rows, and narrows them again
+        // for each.
+        let products = std::hint::black_box(&self.products.0);
+        let mut sum = 0;
+        for (&product, &weight) in products.iter().zip(&row.0) {
+            sum += i32::from(product) * i32::from(weight);
+        }
+        sum
+    }
+
+    /// The score of these pieces. The side only chooses the accumulator.
+    #[inline(always)]
+    pub(super) fn score_of(&mut self, pieces: Pieces, side: usize) -> Score {
+        let view = View::of(pieces);
+        self.read(view, side);
+
+        let weights = &*self.weights;
+        let mut sums = [0; UNITS];
+        for (sum, row) in sums.iter_mut().zip(&weights.units) {
+            *sum = self.times(row);
+        }
+        let scale = 1.0 / (PRODUCT_ONE as f32 * f32::from(ONE));
+        let mut units = [0.0; UNITS];
+        for unit in 0..UNITS {
+            units[unit] = relu(sums[unit] as f32 * scale + weights.unit_biases[unit]);
+        }
+
+        let (outputs, bias) = &weights.outputs[view.stage()];
+        let output = dot(&whole(units), outputs) + bias;
+        (output * f32::from(ONE)) as Score + self.times(&weights.linear) / PRODUCT_ONE
+    }
+}
+
+/// Two sums, each held between 0 and 1, multiplied. Taking the high half of a product is one
+/// instruction, and the factors of 16 make that half [`PRODUCT_ONE`].
+#[inline(always)]
+fn product(left: i16, right: i16) -> i16 {
+    let left = left.clamp(0, ONE) << 4;
+    let right = right.clamp(0, ONE) << 4;
+    ((i32::from(left) * i32::from(right)) >> 16) as i16
+}
+
+impl Evaluator<Draughts> for PlaneEvaluator {
+    const RANK_IS_SCORE: bool = false;
+
+    fn score(&mut self, position: &Draughts) -> Score {
+        simd::dispatch(
+            #[inline(always)]
+            || self.score_of(Pieces::of(position), position.side_to_move().index()),
+        )
+    }
+
+    /// The network ranks only steps. Captures go by how many pieces they take.
+    fn rank(&mut self, position: &mut Draughts, moves: &[Move], ranks: &mut [Score]) {
+        if !position.is_quiet() {
+            for (mv, rank) in moves.iter().zip(ranks) {
+                *rank = mv.captures() as Score * Score::from(ONE);
+            }
+            return;
+        }
+        simd::dispatch(
+            #[inline(always)]
+            || {
+                let mover = position.side_to_move();
+                let view = View::of(Pieces::of(position));
+                self.read(view, mover.index());
+                for (&mv, rank) in moves.iter().zip(ranks) {
+                    let row = &self.weights.ranks[view.step_kind(mover, mv)];
+                    *rank = self.times(row) / PRODUCT_ONE;
+                }
+            },
+        );
+    }
+
+    fn unit(&self) -> f64 {
+        ONE.into()
+    }
+}
