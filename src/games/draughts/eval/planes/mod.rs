@@ -100,6 +100,10 @@ impl Model<Draughts> for PlaneNetwork {
         PlaneEvaluator::new(&playable(genes))
     }
 
+    fn evaluator_bytes(&self) -> usize {
+        GENES * size_of::<i16>()
+    }
+
     fn genes_per_neuron(&self) -> usize {
         PRODUCTS
     }
