@@ -16,6 +16,22 @@ pub(crate) fn round(value: f32) -> i32 {
     ((value + ROUNDER).to_bits() as i32).wrapping_sub(ROUNDER.to_bits() as i32)
 }
 
+/// Multiplies each value by `scale`, and rounds it to the nearest `i16`.
+#[inline(always)]
+pub(crate) fn scaled<const N: usize>(values: &[f32; N], scale: f32) -> [i16; N] {
+    let mut rounded = [0; N];
+    for index in 0..N {
+        rounded[index] = round(clamp_magnitude(values[index] * scale, i16::MAX.into())) as i16;
+    }
+    rounded
+}
+
+/// The first `N` genes as an array.
+#[inline(always)]
+pub(crate) fn array<const N: usize>(genes: &[f32]) -> [f32; N] {
+    genes.first_chunk().copied().unwrap_or([0.0; N])
+}
+
 /// The number of squares in a bitboard.
 #[inline(always)]
 pub(crate) fn count(squares: u64) -> i32 {

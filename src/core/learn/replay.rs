@@ -174,7 +174,7 @@ pub(crate) struct GameFeatures {
     positions: Vec<(usize, usize)>,
     /// For each ply, whether it was searched and [`is_forced`].
     is_forced: Vec<bool>,
-    /// The places among `positions` of those that are not forced.
+    /// The places among `positions` of those that are not forced, so that drawing one takes no scan.
     unforced: Vec<u32>,
 }
 

@@ -12,7 +12,7 @@ use super::{NIBBLE_VALUES, NIBBLES, UNIT, nibble_of, values_with};
 use crate::core::{
     eval::{
         Score, Tensors,
-        kernel::{add, add_scaled, clamp_magnitude, round},
+        kernel::{add, add_scaled, clamp_magnitude, scaled},
         tensor,
         tuples::{Pieces, TupleBoard},
     },
@@ -213,7 +213,7 @@ impl Block {
         let mut inputs = [[[Lanes::default(); NIBBLE_VALUES]; NIBBLES]; 2];
         for (nibbles, input_rows) in inputs.iter_mut().zip(&layer.input_rows) {
             for (bit, &row) in input_rows.iter().enumerate() {
-                let weights = Lanes::rounded(&rows[usize::from(row)], INPUT_GAIN * UNIT);
+                let weights = Lanes(scaled(&rows[usize::from(row)], INPUT_GAIN * UNIT));
                 for value in values_with(bit) {
                     nibbles[bit / 4][value].add(&weights);
                 }
@@ -222,19 +222,15 @@ impl Block {
         let outputs = rows[layer.output_row(0)..].iter();
         Self {
             inputs,
-            biases: Lanes::rounded(&rows[layer.bias_row], INPUT_GAIN * UNIT),
+            biases: Lanes(scaled(&rows[layer.bias_row], INPUT_GAIN * UNIT)),
             outputs: outputs
-                .map(|row| Lanes::rounded(row, OUTPUT_UNIT as f32))
+                .map(|row| Lanes(scaled(row, OUTPUT_UNIT as f32)))
                 .collect(),
         }
     }
 }
 
 impl Lanes {
-    fn rounded(genes: &UnitRow, scale: f32) -> Self {
-        Self(genes.map(|gene| round(gene * scale) as i16))
-    }
-
     #[inline(always)]
     fn add(&mut self, other: &Self) {
         for (sum, value) in self.0.iter_mut().zip(other.0) {

@@ -14,7 +14,7 @@ use crate::{
     core::{
         eval::{
             Evaluator, Score,
-            kernel::{Aligned, dot, relu, round, whole},
+            kernel::{Aligned, array, dot, relu, scaled, whole},
             tuples::Pieces,
         },
         game::Game,
@@ -67,7 +67,7 @@ pub(crate) struct PlaneEvaluator {
 }
 
 fn rounded<const N: usize>(genes: &[f32; N]) -> Aligned<[i16; N]> {
-    Aligned(genes.map(|gene| round(gene * f32::from(ONE)) as i16))
+    Aligned(scaled(genes, ONE.into()))
 }
 
 impl PlaneEvaluator {
@@ -78,14 +78,14 @@ impl PlaneEvaluator {
         let weights = Weights {
             inputs: rows(genes, 0)[..INPUTS].iter().map(rounded).collect(),
             units: matrix(UNIT_WEIGHTS, UNITS),
-            linear: rounded(&rows(genes, LINEAR_WEIGHTS)[0]),
+            linear: rounded(&array(&genes[LINEAR_WEIGHTS..])),
             ranks: matrix(RANK_WEIGHTS, STEP_KINDS),
-            unit_biases: rows(genes, UNIT_BIASES)[0],
+            unit_biases: array(&genes[UNIT_BIASES..]),
             outputs: std::array::from_fn(output),
         };
         let empty = Accumulator {
             inputs: InputSet::default(),
-            sums: rounded(&rows(genes, INPUT_BIASES)[0]),
+            sums: rounded(&array(&genes[INPUT_BIASES..])),
         };
         Self {
             weights: Arc::new(weights),

@@ -23,7 +23,7 @@ use crate::{
         eval::{
             Gradient, Model, NetworkLayout, Tensors,
             figure::Drawing,
-            kernel::{add, clamp_magnitude},
+            kernel::{add, array, clamp_magnitude},
             sanitize_genes, tensor,
             tuples::{Pieces, TupleBoard, figures::draw_pieces},
             vector,
@@ -84,7 +84,7 @@ fn rows<const N: usize>(genes: &[f32], start: usize) -> &[[f32; N]] {
 /// The units' weights in the output: those that all stages share, plus this stage's own.
 #[inline(always)]
 fn output_weights(genes: &[f32], stage: usize) -> [f32; UNITS] {
-    let mut weights = rows(genes, OUTPUT_WEIGHTS)[0];
+    let mut weights = array(&genes[OUTPUT_WEIGHTS..]);
     add(&mut weights, &rows(genes, STAGE_WEIGHTS)[stage]);
     weights
 }

@@ -4,7 +4,7 @@
 //! between the search's choice and the softmax of the candidate cells' ranks.
 
 use super::{
-    GeneLayout, LineNetwork, POOL_SCALE, VECTORS, array, cell_bias,
+    GeneLayout, LineNetwork, POOL_SCALE, VECTORS, cell_bias,
     features::{self, Features, MAX_CELLS},
     quantised::ValueHead,
 };
@@ -12,7 +12,7 @@ use crate::{
     core::{
         eval::{
             Example, Gradient, GradientSums, Model, cross_entropy,
-            kernel::{Aligned, add, add_scaled, dot, relu, softmax_loss, whole},
+            kernel::{Aligned, add, add_scaled, array, dot, relu, softmax_loss, whole},
         },
         simd,
     },

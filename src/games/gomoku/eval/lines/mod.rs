@@ -245,12 +245,6 @@ impl GeneLayout {
     }
 }
 
-/// The first `N` genes as an array.
-#[inline(always)]
-fn array<const N: usize>(genes: &[f32]) -> [f32; N] {
-    genes.first_chunk().copied().unwrap_or([0.0; N])
-}
-
 /// A cell's bias for a gene. It is never positive, so that a cell with no pattern is zero.
 #[inline(always)]
 fn cell_bias(gene: f32) -> f32 {

@@ -5,14 +5,14 @@
 //! small value head stays in floats: it starts afresh from exact integers for every score.
 
 use super::{
-    GeneLayout, POOL_SCALE, array, cell_bias,
+    GeneLayout, POOL_SCALE, cell_bias,
     pattern::{PAIR_SLOTS, PATTERNS, Patterns},
     vector_index,
 };
 use crate::{
     core::eval::{
         SCORE_LIMIT, Score,
-        kernel::{Aligned, ROUNDER, add, add_scaled, dot, relu, whole},
+        kernel::{Aligned, ROUNDER, add, add_scaled, array, dot, relu, whole},
     },
     games::gomoku::rules::{Cell, Gomoku},
 };

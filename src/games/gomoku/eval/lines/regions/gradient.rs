@@ -13,8 +13,7 @@ use super::{
         gradient::checked,
     },
     CEILING, CELL_BIASES, CELL_POOL_SCALE, CHANNELS, GENES, HEAD, RANK_WEIGHTS, REGION_BIASES,
-    REGION_CHANNELS, REGION_POOL_SCALE, REGION_SCALE, RegionNetwork, add_to_biases, array,
-    biases_with,
+    REGION_CHANNELS, REGION_POOL_SCALE, REGION_SCALE, RegionNetwork, add_to_biases, biases_with,
     blocks::{Blocks, MOST_BLOCKS},
     constrain,
     head::{self, Head, INPUTS, keep_active, rectified},
@@ -24,7 +23,7 @@ use crate::{
     core::{
         eval::{
             Example, Gradient, GradientSums, cross_entropy,
-            kernel::{Aligned, add, add_scaled, dot, relu, softmax_loss, whole},
+            kernel::{Aligned, add, add_scaled, array, dot, relu, softmax_loss, whole},
         },
         game::{Game, Side},
         simd,

@@ -3,10 +3,10 @@
 //! The inputs go through two layers of ReLU units. The value is a weighted sum of the inputs and of
 //! both layers, and the context of the ranking is a linear function of the first layer.
 
-use super::{BIAS_SETS, CHANNELS, REGION_CHANNELS, add_to_biases, array, biases_with};
+use super::{BIAS_SETS, CHANNELS, REGION_CHANNELS, add_to_biases, biases_with};
 use crate::core::eval::{
     Tensors,
-    kernel::{add, add_scaled, dot, relu, whole},
+    kernel::{add, add_scaled, array, dot, relu, whole},
     tensor, vector,
 };
 

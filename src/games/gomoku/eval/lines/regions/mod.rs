@@ -25,10 +25,14 @@ mod tests;
 
 pub(super) use accumulator::RegionAccumulator;
 
-use super::{VECTORS, array, cell_bias, pattern::PAIR_SLOTS, pattern_tensor};
+use super::{VECTORS, cell_bias, pattern::PAIR_SLOTS, pattern_tensor};
 use crate::{
     core::{
-        eval::{Tensors, kernel::add, sanitize_genes, tensor, vector},
+        eval::{
+            Tensors,
+            kernel::{add, array},
+            sanitize_genes, tensor, vector,
+        },
         game::Side,
     },
     games::gomoku::rules::Rule,

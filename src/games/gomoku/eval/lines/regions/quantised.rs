@@ -7,7 +7,7 @@ use super::{
         quantised::{UNIT, pair_vector},
     },
     CEILING, CELL_BIASES, CELL_POOL_SCALE, CHANNELS, HEAD, RANK_WEIGHTS, REGION_BIASES,
-    REGION_CHANNELS, REGION_POOL_SCALE, REGION_SCALE, array, biases_with,
+    REGION_CHANNELS, REGION_POOL_SCALE, REGION_SCALE, biases_with,
     blocks::Blocks,
     head::{self, Head, INPUTS, Pass, UNITS},
     offset_set,
@@ -16,7 +16,7 @@ use crate::{
     core::{
         eval::{
             Score,
-            kernel::{Aligned, clamp_magnitude, round, whole},
+            kernel::{Aligned, array, clamp_magnitude, round, scaled, whole},
         },
         game::Side,
     },
@@ -157,13 +157,3 @@ impl Quantised {
 
 /// The most that [`round`] takes. It is 256 in log-odds.
 const RANK_LIMIT: f32 = (1 << 22) as f32 - 1.0;
-
-/// Multiplies each value by `scale`, and rounds it to the nearest `i16`.
-#[inline(always)]
-fn scaled<const N: usize>(values: &[f32; N], scale: f32) -> [i16; N] {
-    let mut rounded = [0; N];
-    for index in 0..N {
-        rounded[index] = round(clamp_magnitude(values[index] * scale, i16::MAX.into())) as i16;
-    }
-    rounded
-}
