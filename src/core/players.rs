@@ -161,10 +161,10 @@ impl Registry {
         let mut source = self.find_player(name)?;
         // A stored config goes on meaning the champion that there was when it was written.
         let earlier = Source::Champion(format!("champion-{}", config.champion_edition));
-        if source == Source::Champion("champion".into()) && earlier.plays(start.info()) {
+        if source == Source::champion() && earlier.plays(start.info()) {
             source = earlier;
         }
-        source.genome(start.info())
+        start.genome(&source)
     }
 }
 

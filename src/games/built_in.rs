@@ -61,7 +61,7 @@ pub fn contestant<G: Game>(name: &str, start: &G, settings: Settings) -> Result<
 }
 
 /// The engine of a player that [`contestant`] knows, at `start`. Its limits are those that each
-/// call gives, so the name may have none.
+/// call gives, so the name may have none. `champion` keeps the genome that suits the rule of `start`.
 ///
 /// ```
 /// use evoku::{catalog, game::draughts::Draughts};

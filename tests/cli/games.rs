@@ -159,6 +159,7 @@ fn the_shipped_genomes_come_from_their_configs() {
         "gomoku-patterns",
         "gomoku-lines-tuned",
         "gomoku-regions-tuned",
+        "gomoku-renju",
         "draughts-planes",
         "othello-full-search-tuned",
         "draughts-tuples",

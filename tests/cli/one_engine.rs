@@ -1,6 +1,6 @@
 //! The library, `analyze`, `brain` and `pit` choose the same move under the same limits.
 
-use crate::scratch::Scratch;
+use crate::scratch::{Scratch, in_repository};
 use evoku::{
     catalog,
     game::{
@@ -34,8 +34,8 @@ fn point(cell: Cell) -> String {
     format!("{},{}", cell.column(), 14 - cell.row())
 }
 
-fn brain_reply(scratch: &Scratch, player: &str, moves: &[Cell]) -> String {
-    let mut input = "START 15\nBOARD\n".to_owned();
+fn brain_reply(scratch: &Scratch, player: &str, rule_code: u8, moves: &[Cell]) -> String {
+    let mut input = format!("START 15\nINFO rule {rule_code}\nBOARD\n");
     for (ply, &cell) in moves.iter().enumerate() {
         let owner = 1 + (moves.len() - ply) % 2;
         input += &format!("{},{owner}\n", point(cell));
@@ -47,11 +47,11 @@ fn brain_reply(scratch: &Scratch, player: &str, moves: &[Cell]) -> String {
 }
 
 /// The first move after the opening in a match of the player against itself.
-fn pit_move(scratch: &Scratch, player: &str, opening: &str) -> String {
+fn pit_move(scratch: &Scratch, player: &str, rule: &str, opening: &str) -> String {
     scratch.write("opening.txt", opening);
     let _ = std::fs::remove_file(scratch.path("games.txt"));
     scratch.run(&format!(
-        "pit {player} {player} --games 2 --openings opening.txt --record games.txt"
+        "pit {player} {player} --rule {rule} --games 2 --openings opening.txt --record games.txt"
     ));
     let games = scratch.text("games.txt");
     let (_, rest) = games.split_once(opening).unwrap();
@@ -80,11 +80,46 @@ fn every_front_end_plays_the_librarys_move() {
             let joined = opening.replace(' ', "");
             let analysis = scratch.json(&format!("analyze {player} --moves {joined}"));
             assert_eq!(analysis["move"], text, "analyze: {case}");
-            let reply = brain_reply(&scratch, &player, &moves);
+            let reply = brain_reply(&scratch, &player, 0, &moves);
             assert_eq!(reply, point(best), "brain: {case}");
-            assert_eq!(pit_move(&scratch, &player, opening), text, "pit: {case}");
+            let played = pit_move(&scratch, &player, "freestyle", opening);
+            assert_eq!(played, text, "pit: {case}");
         }
     }
+}
+
+#[test]
+fn under_renju_every_front_end_takes_the_renju_champion() {
+    let scratch = Scratch::new();
+    for (name, file) in [("renju", "gomoku-renju"), ("usual", "gomoku-regions-tuned")] {
+        let genome = std::fs::read(in_repository(&format!("checkpoints/{file}.genome")));
+        scratch.write(name, genome.unwrap());
+    }
+    let start = Gomoku::new(15, Rule::Renju).unwrap();
+    let player = "champion@300nodes";
+
+    let mut differences = 0;
+    for opening in OPENINGS {
+        let choice_of = |name: &str| {
+            let joined = opening.replace(' ', "");
+            let command = format!("analyze {name}@300nodes --rule renju --moves {joined}");
+            scratch.json(&command)["move"].clone()
+        };
+        let expected = choice_of("renju");
+        differences += usize::from(choice_of("usual") != expected);
+
+        let (position, moves) = after(opening);
+        let mut engine = catalog::engine("champion", &start).unwrap();
+        engine.set_position(&start, &moves).unwrap();
+        let best = engine.go(&Settings::nodes(300), |_| {}).unwrap();
+        assert_eq!(position.write_move(best), expected, "library: {opening}");
+        assert_eq!(choice_of("champion"), expected, "analyze: {opening}");
+        let reply = brain_reply(&scratch, player, 4, &moves);
+        assert_eq!(reply, point(best), "brain: {opening}");
+        let played = pit_move(&scratch, player, "renju", opening);
+        assert_eq!(played, expected, "pit: {opening}");
+    }
+    assert!(differences > 0, "no opening tells the two genomes apart");
 }
 
 #[test]

@@ -150,7 +150,7 @@ fn commands_fact(registry: &Registry, players: Vec<String>) -> (&'static str, Va
 pub(super) fn find_genome(registry: &Registry, name: &str, game: &GameOptions) -> Result<Genome> {
     let source = registry.player(name)?.source;
     let start = game.start(registry, source.saved())?;
-    source.genome(start.info())?.ok_or_else(|| {
+    start.genome(&source)?.ok_or_else(|| {
         Error::argument("this player has no genome")
             .in_file(name)
             .fix("name a genome file, a run or champion")

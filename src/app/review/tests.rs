@@ -18,7 +18,7 @@ const DEALT: usize = 4;
 /// A game of the champion against `classic` looking one ply ahead, who change sides with the seed.
 fn unequal_game(start: Position, seed: u64) -> Record<Position> {
     let players = [
-        (Source::Champion("champion".to_owned()), 2),
+        (Source::champion(), 2),
         (Source::HandWritten("classic".to_owned()), 1),
     ];
     let mut position = start.clone();
@@ -53,7 +53,7 @@ fn settings(position: &Position, limit: Limit) -> Settings {
 
 /// Reviews one game, checks its better moves, and returns their number.
 fn check_review(game: &Record<Position>, nodes: u64, case: &str) -> usize {
-    let judge = Source::Champion("champion".to_owned());
+    let judge = Source::champion();
     let short = settings(&game.start, Limit::Nodes(nodes));
     let long = settings(&game.start, Limit::Nodes(10 * nodes));
     let reviewed = review(game, &judge, &short, &mut |_| ControlFlow::Continue(())).unwrap();

@@ -144,7 +144,7 @@ impl<G: Notation> Lineup for TypedLineup<G> {
         };
         let mut contestant = Contestant::of(player, settings);
         contestant.swap2 = self.spec.swap2;
-        let genome = source.genome(&self.spec.info)?;
+        let genome = self.spec.genome(source, start)?;
         contestant.genome = genome.map(|genome| Arc::new((genome.network, genome.genes)));
         self.offload.cpu.fixed_players.push(contestant);
         Ok(())

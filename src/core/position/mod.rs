@@ -52,6 +52,9 @@ pub(crate) trait AnyPosition: Send + Sync {
     /// The network that a genome's genes are for, if it can play on this board.
     fn network_of(&self, genome: &Genome) -> Result<NetworkInfo>;
 
+    /// The genome with which a player plays on this board, if it has one.
+    fn genome(&self, source: &Source) -> Result<Option<Genome>>;
+
     /// A player for games from here. An outside program is started.
     fn player(&self, source: &Source, engines: Option<&EngineOptions>) -> Result<Player<Position>>;
 

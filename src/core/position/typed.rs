@@ -74,8 +74,8 @@ impl<G: Notation> TypedPosition<G> {
     }
 
     fn test_by_champion(&self) -> Result<Box<IsLevel<'static, G>>> {
-        let source = Source::Champion("champion".to_owned());
-        let genome = source.genome(self.info()).ok().flatten();
+        let source = Source::champion();
+        let genome = self.genome(&source).ok().flatten();
         if !genome.is_some_and(|genome| genome.gives_chance()) {
             let problem = "level openings need a champion that has learned a chance of winning";
             return Err(Error::argument(problem).fix("use balanced or random openings"));
@@ -122,6 +122,10 @@ impl<G: Notation> AnyPosition for TypedPosition<G> {
     fn network_of(&self, genome: &Genome) -> Result<NetworkInfo> {
         let network = self.spec.network_of(genome, &self.position)?;
         Ok(network.info(&self.position))
+    }
+
+    fn genome(&self, source: &Source) -> Result<Option<Genome>> {
+        self.spec.genome(source, &self.position)
     }
 
     fn player(&self, source: &Source, engines: Option<&EngineOptions>) -> Result<Player<Position>> {

@@ -55,11 +55,18 @@ pub struct GameSpec<G: Notation> {
     pub(crate) earlier_starts: Vec<G>,
     networks: Choices<BuildNetwork<G>>,
     hand_written: Choices<MakeEvaluator<G>>,
+    specialist: Option<Specialist<G>>,
     pub(crate) record_formats: Vec<RecordFormat<G>>,
     pub(crate) opening_notation: Option<OpeningNotation<G>>,
     launch_engine: Option<LaunchEngine<G>>,
     pub(crate) swap2: Option<AnswerSwap2<G>>,
     pub(crate) gpu: Option<Arc<dyn Gpu<G>>>,
+}
+
+/// The genome with which `champion` plays on some boards, in place of its usual one.
+struct Specialist<G> {
+    suits: fn(&G) -> bool,
+    genome: &'static [u8],
 }
 
 /// The forms in which other programs write a game's openings.
@@ -94,6 +101,7 @@ impl<G: Notation> GameSpec<G> {
             earlier_starts: Vec::new(),
             networks: Choices::default(),
             hand_written: Choices::default(),
+            specialist: None,
             record_formats: Vec::new(),
             opening_notation: None,
             launch_engine: None,
@@ -153,6 +161,12 @@ impl<G: Notation> GameSpec<G> {
     /// Adds a player from the bytes of a genome file. Add the strongest first, as `champion`.
     pub fn champion(mut self, name: &str, genome: &'static [u8]) -> Self {
         self.info.champions.add(name, genome);
+        self
+    }
+
+    /// Has `champion` play with this genome from any first position that it `suits`.
+    pub(crate) fn specialist(mut self, suits: fn(&G) -> bool, genome: &'static [u8]) -> Self {
+        self.specialist = Some(Specialist { suits, genome });
         self
     }
 
@@ -261,9 +275,19 @@ impl<G: Notation> GameSpec<G> {
         Ok(network)
     }
 
+    /// The genome with which a player plays on the board of `start`, if it has one.
+    pub(crate) fn genome(&self, source: &Source, start: &G) -> Result<Option<Genome>> {
+        match &self.specialist {
+            Some(specialist) if *source == Source::champion() && (specialist.suits)(start) => {
+                Genome::from_bytes(specialist.genome).map(Some)
+            }
+            _ => source.usual_genome(&self.info),
+        }
+    }
+
     /// A player's evaluator, if it has one.
     pub(crate) fn evaluator(&self, source: &Source, start: &G) -> Result<DynEvaluator<G>> {
-        if let Some(genome) = source.genome(&self.info)? {
+        if let Some(genome) = self.genome(source, start)? {
             let model = self.network_of(&genome, start)?.model;
             return Ok(model.evaluator(&genome.genes).with_tuning(genome.tuning()));
         }

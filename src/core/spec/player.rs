@@ -78,6 +78,11 @@ pub(crate) enum Source {
 }
 
 impl Source {
+    /// The player `champion`.
+    pub(crate) fn champion() -> Self {
+        Self::Champion("champion".to_owned())
+    }
+
     /// The players with an evaluator that come with a game, the strongest first.
     pub(crate) fn built_in(game: &GameInfo) -> impl Iterator<Item = Self> {
         let champions = game
@@ -105,8 +110,8 @@ impl Source {
         }
     }
 
-    /// The genome with which it plays this game, if it has one.
-    pub(crate) fn genome(&self, game: &GameInfo) -> Result<Option<Genome>> {
+    /// The genome with which it plays this game before a board is chosen, if it has one.
+    pub(crate) fn usual_genome(&self, game: &GameInfo) -> Result<Option<Genome>> {
         match self {
             Self::Champion(name) => match game.champions.get(name) {
                 Some(bytes) => Genome::from_bytes(bytes).map(Some),

@@ -59,7 +59,7 @@ pub(crate) fn adopt_from_ancestor(registry: &Registry, builder: &mut ConfigBuild
     let Ok(game) = registry.game(builder.game()) else {
         return Ok(());
     };
-    let genome = source.genome(game)?;
+    let genome = source.usual_genome(game)?;
     let Some(genome) = genome.filter(|genome| genome.setup.game == game.name) else {
         return Ok(());
     };

@@ -54,9 +54,7 @@ mod tests {
     #[test]
     fn the_champion_loses_to_no_sequence_of_replies() {
         let start = TicTacToe::default();
-        let champion = spec()
-            .evaluator(&Source::Champion("champion".into()), &start)
-            .unwrap();
+        let champion = spec().evaluator(&Source::champion(), &start).unwrap();
         for side in Side::BOTH {
             assert!(!can_lose(&champion, side, &start));
         }

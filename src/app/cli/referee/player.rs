@@ -78,7 +78,7 @@ impl MatchPlayer {
         let added = lineup.add(&spec.source, settings);
         added.map_err(|error| error.in_file(&spec.name))?;
         Ok(Self {
-            genome: spec.source.genome(start.info())?,
+            genome: start.genome(&spec.source)?,
             spec,
             settings,
             resources,

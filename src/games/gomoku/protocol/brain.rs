@@ -43,7 +43,7 @@ pub(crate) fn serve(
     output: &mut dyn Write,
 ) -> Result<()> {
     let spec = spec();
-    let genome = source.genome(&spec.info)?;
+    let genome = source.usual_genome(&spec.info)?;
     let board = genome.as_ref().map(|genome| genome.setup.board.clone());
     let start = spec.start(&board.unwrap_or_default())?;
     let genes = genome.as_ref().map_or(0, |genome| genome.genes.len());
@@ -52,6 +52,7 @@ pub(crate) fn serve(
         engine: Engine::searching(spec.evaluator(source, &start)?, &start),
         connection: Connection::open(input, output, interrupts(&info))?,
         spec,
+        source,
         genome,
         info,
         stones: None,
@@ -69,6 +70,7 @@ pub(crate) fn serve(
 /// games a "manager".
 pub(super) struct Brain<'a> {
     spec: GameSpec<Gomoku>,
+    source: &'a Source,
     genome: Option<Genome>,
     pub engine: Engine<Gomoku>,
     pub connection: Connection<'a>,
@@ -223,6 +225,7 @@ impl Brain<'_> {
     /// A short search builds the tables while no clock runs. It needs a stone on the board, or there
     /// would be one candidate and nothing to search.
     fn warm_up(&mut self, empty: &Gomoku) -> Result<()> {
+        self.follow_rule(empty)?;
         self.engine.new_game();
         let settings = self.settings();
         if !matches!(settings.limit, Limit::Depth(_)) {
@@ -230,6 +233,14 @@ impl Brain<'_> {
             self.engine.set_position(empty, &[Cell::at(2, 2)])?;
             self.engine.go(&Settings { limit, ..settings }, |_| {})?;
             self.engine.new_game();
+        }
+        Ok(())
+    }
+
+    /// Makes a new engine when the rule has changed, as the player may have another genome for it.
+    fn follow_rule(&mut self, empty: &Gomoku) -> Result<()> {
+        if empty.rule() != self.engine.position().rule() {
+            self.engine = Engine::searching(self.spec.evaluator(self.source, empty)?, empty);
         }
         Ok(())
     }
@@ -253,6 +264,7 @@ impl Brain<'_> {
     pub(super) fn set_up(&mut self, stones: &Stones) -> Result<()> {
         self.info.report()?;
         let empty = self.empty_board(stones.size, self.info.rule()?)?;
+        self.follow_rule(&empty)?;
         let (start, moves) = stones.game(&empty)?;
         // The order need not be a legal one, as when a manager plays on after five.
         if self.engine.set_position(&start, &moves).is_err() {

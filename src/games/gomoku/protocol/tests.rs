@@ -241,7 +241,7 @@ fn a_stop_ends_the_searches_before_it_and_no_others() {
 
 #[test]
 fn swap2_has_three_answers() {
-    check_swap2_answers(&Source::Champion("champion".into()));
+    check_swap2_answers(&Source::champion());
     check_swap2_answers(&Source::HandWritten("classic".into()));
 }
 
