@@ -26,6 +26,7 @@
 //! assert_eq!(f64::from(score) / unit, 0.5);
 //! ```
 
+mod cache;
 mod evaluator;
 pub(crate) mod figure;
 mod gradient;
@@ -36,6 +37,7 @@ pub(crate) mod properties;
 pub(crate) mod sigmoid;
 pub(crate) mod tuples;
 
+pub(crate) use cache::ScoreCache;
 pub use evaluator::{Evaluator, Model, SCORE_LIMIT, Score};
 pub(crate) use evaluator::{GENE_LIMIT, GeneReader, sanitize_genes};
 pub use gradient::{Example, Gradient, GradientSums, cross_entropy};

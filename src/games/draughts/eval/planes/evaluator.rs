@@ -13,7 +13,7 @@ use super::{
 use crate::{
     core::{
         eval::{
-            Evaluator, Score,
+            Evaluator, Score, ScoreCache,
             kernel::{Aligned, array, dot, relu, scaled, whole},
             tuples::Pieces,
         },
@@ -30,6 +30,7 @@ pub(super) const ONE: i16 = 1024;
 const PRODUCT_ONE: i32 = 4096;
 /// The sums that are brought up to date at a time, which are as many as stay in registers.
 const CHUNK: usize = 128;
+const CACHE_SLOTS: usize = 1 << 16;
 
 type Sums = Aligned<[i16; SUMS]>;
 type Row = Aligned<[i16; PRODUCTS]>;
@@ -64,6 +65,7 @@ pub(crate) struct PlaneEvaluator {
     /// Working memory, for the inputs that have been set and those that have been cleared.
     added: Vec<usize>,
     removed: Vec<usize>,
+    cache: ScoreCache<CACHE_SLOTS>,
 }
 
 fn rounded<const N: usize>(genes: &[f32; N]) -> Aligned<[i16; N]> {
@@ -94,6 +96,7 @@ impl PlaneEvaluator {
             products: Aligned([0; PRODUCTS]),
             added: Vec::new(),
             removed: Vec::new(),
+            cache: ScoreCache::default(),
         }
     }
 
@@ -187,6 +190,17 @@ impl Evaluator<Draughts> for PlaneEvaluator {
             #[inline(always)]
             || self.score_of(Pieces::of(position), position.side_to_move().index()),
         )
+    }
+
+    /// The symmetric key covers just what the network reads: the board as the mover sees it.
+    #[inline]
+    fn score_leaf(&mut self, position: &Draughts) -> Score {
+        let key = position.symmetric_key();
+        self.cache.get(key).unwrap_or_else(|| {
+            let score = self.score(position);
+            self.cache.put(key, score);
+            score
+        })
     }
 
     /// The network ranks only steps. Captures go by how many pieces they take.

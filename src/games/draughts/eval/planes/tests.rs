@@ -51,6 +51,8 @@ fn a_score_does_not_depend_on_those_before_it_even_with_the_largest_genes() {
             let score = used.score(&position);
             assert_eq!(score, from_scratch(&fresh, &position));
             assert!(score.abs() < SCORE_LIMIT);
+            // The second of these comes from the cache.
+            assert_eq!([(); 2].map(|_| used.score_leaf(&position)), [score; 2]);
         }
     }
 }

@@ -5,15 +5,13 @@ use super::{
 };
 use crate::{
     core::{
-        eval::{Evaluator, Score},
+        eval::{Evaluator, Score, ScoreCache},
         game::{Game, Side},
     },
     games::gomoku::rules::{Cell, Gomoku, Undo},
 };
 
 const CACHE_SLOTS: usize = 1 << 14;
-/// Marks an unused slot. Zero would not do, as it is the key of the empty board.
-const NO_KEY: u64 = u64::MAX;
 
 /// An accumulator of any network, so that the search is compiled once for them all.
 #[derive(Clone)]
@@ -45,8 +43,7 @@ pub(crate) struct LinesEvaluator {
     pub(super) accumulator: AnyAccumulator,
     /// The moves made that the accumulator has not seen yet.
     pending: Vec<Placement>,
-    /// The keys and scores of recent leaves. It is empty until the full search needs it.
-    cache: Vec<(u64, Score)>,
+    cache: ScoreCache<CACHE_SLOTS>,
 }
 
 impl LinesEvaluator {
@@ -54,7 +51,7 @@ impl LinesEvaluator {
         Self {
             accumulator,
             pending: Vec::new(),
-            cache: Vec::new(),
+            cache: ScoreCache::default(),
         }
     }
 
@@ -88,18 +85,14 @@ impl Evaluator<Gomoku> for LinesEvaluator {
         of_any_network!(self.accumulator.score(position.side_to_move()))
     }
 
-    /// Each iteration of the full search meets many positions of the last, so their scores are kept.
     #[inline]
     fn score_leaf(&mut self, position: &Gomoku) -> Score {
-        if self.cache.is_empty() {
-            self.cache.resize(CACHE_SLOTS, (NO_KEY, 0));
-        }
         let key = position.key();
-        let slot = key as usize % CACHE_SLOTS;
-        if self.cache[slot].0 != key {
-            self.cache[slot] = (key, self.score_lazily(position));
-        }
-        self.cache[slot].1
+        self.cache.get(key).unwrap_or_else(|| {
+            let score = self.score_lazily(position);
+            self.cache.put(key, score);
+            score
+        })
     }
 
     fn reset(&mut self, position: &Gomoku, _root: Side) {
