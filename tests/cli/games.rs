@@ -160,6 +160,7 @@ fn the_shipped_genomes_come_from_their_configs() {
         "gomoku-lines-tuned",
         "gomoku-regions-tuned",
         "gomoku-renju",
+        "draughts-planes-step-1",
         "draughts-planes",
         "othello-full-search-tuned",
         "draughts-tuples",
