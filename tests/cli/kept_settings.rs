@@ -92,6 +92,21 @@ fn going_on_from_a_genome_that_learned_keeps_learning() {
 }
 
 #[test]
+fn a_run_from_a_genome_announces_the_settings_of_its_first_stage() {
+    let scratch = Scratch::new();
+    for (kind, key, announced) in [
+        ("td", "learning.rate", "from the rate 0.2500"),
+        ("none", "mutation.sigma", "mutation.sigma = 0.25;"),
+    ] {
+        let stages = format!("{key} = 0.25\n[[stages]]\nfrom_generation = 2\n{key} = 0.5\n");
+        scratch.write("stages.toml", stages);
+        let flags = format!("--dry-run --from champion-2 --set learning.kind={kind}");
+        let notes = notes(&scratch, &format!("train stages.toml {flags}"));
+        assert!(notes.contains(announced), "{notes}");
+    }
+}
+
+#[test]
 fn an_exported_population_plays_under_a_change_that_is_due() {
     let scratch = Scratch::new();
     scratch.train("run", "tictactoe --set strategy.kind=genetic --lineage");

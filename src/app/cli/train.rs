@@ -153,6 +153,7 @@ fn print_notices(registry: &Registry, builder: &ConfigBuilder, config: &Config) 
             0 => String::new(),
             count => format!(" and {count} more"),
         };
+        let config = config.as_of(1)?;
         let steps = if config.learning.is_on_in(1) {
             format!("It learns from the rate {:.4}.", config.learning.rate)
         } else {

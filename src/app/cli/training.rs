@@ -250,12 +250,19 @@ fn print_header(run: &Run) -> Result<()> {
     let layout = run.start.network(&config.network)?.layout;
     let layers: Vec<String> = layout.layers().iter().map(usize::to_string).collect();
     let tuned = printable(&config.tuning.player);
+    let (size, shape, kind) = (
+        config.population.size,
+        layers.join("-"),
+        &config.network.kind,
+    );
     let genomes = if config.tuning.is_of_engine() {
-        format!("sets of parameters for {tuned} (")
+        format!("{size} sets of parameters for {tuned} (")
     } else if config.tuning.is_on() {
-        format!("settings for the search of {tuned} (")
+        format!("{size} settings for the search of {tuned} (")
+    } else if size == 1 {
+        format!("one {shape} network ({kind}, ")
     } else {
-        format!("{} networks ({}, ", layers.join("-"), config.network.kind)
+        format!("{size} {shape} networks ({kind}, ")
     };
     let ranks = match ranks::count() {
         0 | 1 => String::new(),
@@ -263,10 +270,9 @@ fn print_header(run: &Run) -> Result<()> {
     };
 
     output::note(format_args!(
-        "Training {}: {}, {} {genomes}{} genes), seed {}, {ranks}threads {}, SIMD {}",
+        "Training {}: {}, {genomes}{} genes), seed {}, {ranks}threads {}, SIMD {}",
         output::shell_path(run.folder().path()),
         run.start.title(),
-        config.population.size,
         state.incumbent.genes.len(),
         config.seed,
         rayon::current_num_threads(),
