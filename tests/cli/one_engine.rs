@@ -90,22 +90,33 @@ fn every_front_end_plays_the_librarys_move() {
 
 #[test]
 fn under_renju_every_front_end_takes_the_renju_champion() {
+    check_champion_of(Rule::Renju, "renju", 4);
+}
+
+#[test]
+fn under_exactly_five_every_front_end_takes_the_standard_champion() {
+    check_champion_of(Rule::Standard, "standard", 1);
+}
+
+/// Checks that `champion` plays with the genome that is named for a rule. `rule_code` is the rule's
+/// number in the Gomocup protocol.
+fn check_champion_of(rule: Rule, rule_name: &str, rule_code: u8) {
     let scratch = Scratch::new();
-    for (name, file) in [("renju", "gomoku-renju"), ("usual", "gomoku-regions-tuned")] {
-        let genome = std::fs::read(in_repository(&format!("checkpoints/{file}.genome")));
+    for (name, file) in [("own", rule_name), ("usual", "regions-tuned")] {
+        let genome = std::fs::read(in_repository(&format!("checkpoints/gomoku-{file}.genome")));
         scratch.write(name, genome.unwrap());
     }
-    let start = Gomoku::new(15, Rule::Renju).unwrap();
+    let start = Gomoku::new(15, rule).unwrap();
     let player = "champion@300nodes";
 
     let mut differences = 0;
     for opening in OPENINGS {
         let choice_of = |name: &str| {
             let joined = opening.replace(' ', "");
-            let command = format!("analyze {name}@300nodes --rule renju --moves {joined}");
+            let command = format!("analyze {name}@300nodes --rule {rule_name} --moves {joined}");
             scratch.json(&command)["move"].clone()
         };
-        let expected = choice_of("renju");
+        let expected = choice_of("own");
         differences += usize::from(choice_of("usual") != expected);
 
         let (position, moves) = after(opening);
@@ -114,9 +125,9 @@ fn under_renju_every_front_end_takes_the_renju_champion() {
         let best = engine.go(&Settings::nodes(300), |_| {}).unwrap();
         assert_eq!(position.write_move(best), expected, "library: {opening}");
         assert_eq!(choice_of("champion"), expected, "analyze: {opening}");
-        let reply = brain_reply(&scratch, player, 4, &moves);
+        let reply = brain_reply(&scratch, player, rule_code, &moves);
         assert_eq!(reply, point(best), "brain: {opening}");
-        let played = pit_move(&scratch, player, "renju", opening);
+        let played = pit_move(&scratch, player, rule_name, opening);
         assert_eq!(played, expected, "pit: {opening}");
     }
     assert!(differences > 0, "no opening tells the two genomes apart");

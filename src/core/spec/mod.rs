@@ -55,7 +55,7 @@ pub struct GameSpec<G: Notation> {
     pub(crate) earlier_starts: Vec<G>,
     networks: Choices<BuildNetwork<G>>,
     hand_written: Choices<MakeEvaluator<G>>,
-    specialist: Option<Specialist<G>>,
+    specialists: Vec<Specialist<G>>,
     pub(crate) record_formats: Vec<RecordFormat<G>>,
     pub(crate) opening_notation: Option<OpeningNotation<G>>,
     launch_engine: Option<LaunchEngine<G>>,
@@ -101,7 +101,7 @@ impl<G: Notation> GameSpec<G> {
             earlier_starts: Vec::new(),
             networks: Choices::default(),
             hand_written: Choices::default(),
-            specialist: None,
+            specialists: Vec::new(),
             record_formats: Vec::new(),
             opening_notation: None,
             launch_engine: None,
@@ -166,7 +166,7 @@ impl<G: Notation> GameSpec<G> {
 
     /// Has `champion` play with this genome from any first position that it `suits`.
     pub(crate) fn specialist(mut self, suits: fn(&G) -> bool, genome: &'static [u8]) -> Self {
-        self.specialist = Some(Specialist { suits, genome });
+        self.specialists.push(Specialist { suits, genome });
         self
     }
 
@@ -277,8 +277,9 @@ impl<G: Notation> GameSpec<G> {
 
     /// The genome with which a player plays on the board of `start`, if it has one.
     pub(crate) fn genome(&self, source: &Source, start: &G) -> Result<Option<Genome>> {
-        match &self.specialist {
-            Some(specialist) if *source == Source::champion() && (specialist.suits)(start) => {
+        let is_suited = |specialist: &&Specialist<G>| (specialist.suits)(start);
+        match self.specialists.iter().find(is_suited) {
+            Some(specialist) if *source == Source::champion() => {
                 Genome::from_bytes(specialist.genome).map(Some)
             }
             _ => source.usual_genome(&self.info),

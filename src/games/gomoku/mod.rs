@@ -20,6 +20,7 @@ use rules::{Gomoku, MAX_SIZE, MIN_SIZE, Rule};
 
 const NAME: &str = "gomoku";
 const CHAMPION: &[u8] = include_bytes!("../../../checkpoints/gomoku-regions-tuned.genome");
+const STANDARD_CHAMPION: &[u8] = include_bytes!("../../../checkpoints/gomoku-standard.genome");
 const RENJU_CHAMPION: &[u8] = include_bytes!("../../../checkpoints/gomoku-renju.genome");
 const CHAMPION_2: &[u8] = include_bytes!("../../../checkpoints/gomoku-lines-tuned.genome");
 const CHAMPION_1: &[u8] = include_bytes!("../../../checkpoints/gomoku-patterns.genome");
@@ -37,6 +38,7 @@ pub(crate) fn spec() -> GameSpec<Gomoku> {
         .network("regions", lines::region_model::network)
         .hand_written("classic", classic)
         .champion("champion", CHAMPION)
+        .specialist(|start| start.rule() == Rule::Standard, STANDARD_CHAMPION)
         .specialist(|start| start.rule() == Rule::Renju, RENJU_CHAMPION)
         .champion("champion-2", CHAMPION_2)
         .champion("champion-1", CHAMPION_1)
