@@ -5,7 +5,7 @@
 
 use super::Score;
 
-/// Marks an unused slot. Zero would not do, as it is the key of gomoku's empty board.
+/// Marks an unused slot. Zero would not do, as it can be the key of an empty board.
 const NO_KEY: u64 = u64::MAX;
 
 /// One score in each of its slots, where a new one replaces the old. It takes no memory until the
