@@ -208,8 +208,11 @@ fn train_with_progress(
             let opponent = printable(&run.state().measure_opponent.name);
             last_score = format!(", {score:.2} at generation {generation} against {opponent}");
         }
-        let speed = (work.games as f64 / started.elapsed().as_secs_f64()) as u64;
-        let status = || format!("{} games/s{last_score}", output::count(speed));
+        let speed = work.games as f64 / started.elapsed().as_secs_f64();
+        let status = || match speed {
+            ..10.0 => format!("{speed:.1} games/s{last_score}"),
+            _ => format!("{} games/s{last_score}", output::count(speed as u64)),
+        };
         progress.update(progress_of(run).1, status);
 
         let forfeits = work.forfeits - forfeits_told;

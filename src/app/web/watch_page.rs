@@ -58,7 +58,7 @@ pub(crate) struct WatchPage {
 struct WatchState {
     port: u16,
     run: Option<WatchedRun>,
-    games_per_second: u64,
+    games_per_second: f64,
     /// The latest game that the trainer has sent, as the page receives it.
     game: Value,
     /// Whether the trainer should send a game of its next tournament.
@@ -124,7 +124,7 @@ impl WatchPage {
     }
 
     /// Records a finished generation.
-    pub(crate) fn add(&self, row: &Metrics, games_per_second: u64) {
+    pub(crate) fn add(&self, row: &Metrics, games_per_second: f64) {
         self.state.change(|state| {
             if let Some(run) = &mut state.run {
                 run.add(row);

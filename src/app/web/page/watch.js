@@ -38,7 +38,8 @@ let isLive = false;
 
 /** @param {Run} run */
 function showRun(run) {
-  const pace = run.ended ? "the run has ended" : `${run.games_per_second.toLocaleString("en")} games a second`;
+  const speed = run.games_per_second.toLocaleString("en", { maximumFractionDigits: run.games_per_second < 10 ? 1 : 0 });
+  const pace = run.ended ? "the run has ended" : `${speed} games a second`;
   setText("connection", "");
   setText("title", `${run.run} · ${run.title}`);
   setText("progress-text", `Generation ${run.generation} of ${run.generations} · ${pace}`);
