@@ -138,7 +138,7 @@ fn the_shipped_genomes_keep_their_strength() {
 }
 
 #[test]
-#[ignore = "trains for nine hours of CPU; use --release"]
+#[ignore = "trains for ten hours of CPU; use --release"]
 fn the_shipped_genomes_come_from_their_configs() {
     let scratch = Scratch::new();
     let shipped = |file: String| fs::read(in_repository(&file)).unwrap();
@@ -159,6 +159,7 @@ fn the_shipped_genomes_come_from_their_configs() {
         "gomoku-patterns",
         "gomoku-lines-tuned",
         "gomoku-regions-tuned",
+        "gomoku-regions-long-search",
         "gomoku-standard",
         "gomoku-renju",
         "draughts-planes-step-1",
