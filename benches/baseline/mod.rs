@@ -1,4 +1,4 @@
-//! Gomoku's sigmoid networks with no shortcut: one ndarray forward pass for each stone, or for each
+//! Gomoku's sigmoid networks with no shortcut: one whole forward pass for each stone, or for each
 //! board, from the tensors that `evoku export` writes.
 
 use evoku::{
@@ -8,7 +8,6 @@ use evoku::{
         gomoku::{Cell, Gomoku},
     },
 };
-use ndarray::{Array1, Array2, ArrayView1};
 use serde::Deserialize;
 use std::process::Command;
 
@@ -44,7 +43,6 @@ struct Tensors {
 #[derive(Clone)]
 pub struct Baseline {
     tensors: Tensors,
-    hidden_weights: Array2<f32>,
     root: Side,
     stones: Vec<(Cell, Side)>,
 }
@@ -58,23 +56,21 @@ impl Baseline {
         assert!(ended.expect("evoku starts").status.success());
         let text = std::fs::read_to_string(export).expect("the export was written");
         let Export { tensors } = serde_json::from_str(&text).expect("a sigmoid network");
-
-        let shape = (tensors.hidden_biases.len(), SIZE * SIZE);
-        let hidden_weights = Array2::from_shape_vec(shape, tensors.hidden_weights.concat());
         Self {
             tensors,
-            hidden_weights: hidden_weights.expect("a weight for each cell"),
             root: Side::First,
             stones: Vec::new(),
         }
     }
 
-    fn forward(&self, inputs: &[f32]) -> f32 {
-        let biases = ArrayView1::from(&self.tensors.hidden_biases);
-        let sums: Array1<f32> = self.hidden_weights.dot(&ArrayView1::from(inputs)) + biases;
-        let activations = sums.mapv_into(|sum| 1.0 / (1.0 + (-sum).exp()));
-        let outputs = ArrayView1::from(&self.tensors.output_weights);
-        activations.dot(&outputs) + self.tensors.output_bias[0]
+    fn forward(&self, inputs: &[f32; SIZE * SIZE]) -> f32 {
+        let tensors = &self.tensors;
+        let mut output = tensors.output_bias[0];
+        for (unit, weights) in tensors.hidden_weights.iter().enumerate() {
+            let sum = dot(weights, inputs) + tensors.hidden_biases[unit];
+            output += tensors.output_weights[unit] / (1.0 + (-sum).exp());
+        }
+        output
     }
 
     /// The `board` network's output, which is the worth to the root player.
@@ -101,14 +97,32 @@ impl Baseline {
         let mut total = 0.0;
         for (cell, _) in self.stones.iter().filter(|&&(_, side)| side == owner) {
             let mut inputs = [0.0; SIZE * SIZE];
-            for (row, source) in inputs.chunks_mut(SIZE).zip(&padded[cell.row()..]) {
-                row.copy_from_slice(&source[cell.column()..][..SIZE]);
+            for row in 0..SIZE {
+                let source = &padded[cell.row() + row][cell.column()..][..SIZE];
+                inputs[row * SIZE..][..SIZE].copy_from_slice(source);
             }
             inputs[SIZE * SIZE / 2] = centre;
             total += factor * self.forward(&inputs) + bias;
         }
         total
     }
+}
+
+/// A dot product in eight partial sums, so that it is vectorised as a numerical library's would be.
+fn dot(weights: &[f32], inputs: &[f32; SIZE * SIZE]) -> f32 {
+    const LANES: usize = 8;
+    let (weights, last_weights) = weights[..inputs.len()].as_chunks::<LANES>();
+    let (inputs, last_inputs) = inputs.as_chunks::<LANES>();
+    let mut sums = [0.0; LANES];
+    for chunk in 0..inputs.len() {
+        for lane in 0..LANES {
+            sums[lane] += weights[chunk][lane] * inputs[chunk][lane];
+        }
+    }
+    for lane in 0..last_inputs.len() {
+        sums[lane] += last_weights[lane] * last_inputs[lane];
+    }
+    std::hint::black_box(sums).into_iter().sum()
 }
 
 impl Evaluator<Gomoku> for Baseline {

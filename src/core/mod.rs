@@ -1,6 +1,7 @@
 //! The first layer: everything that suits any game. A module imports only from those above it.
 
 pub(crate) mod error;
+pub(crate) mod inlined;
 pub(crate) mod parallel;
 pub(crate) mod random;
 pub(crate) mod simd;

@@ -6,44 +6,76 @@
 //! The environment variable `EVOKU_SIMD` caps the choice: `avx2` rules out AVX-512, and `off` asks
 //! for the instructions that every CPU of the architecture has.
 
-#[cfg(target_arch = "x86_64")]
-use pulp::x86::{V3, V4};
+// To call code for instructions that were detected at run time is unsafe. `cargo bench` shows what
+// those instructions gain, against `EVOKU_SIMD=off`. The crate that would hide the two calls, pulp,
+// takes a tenth of the time in which the dependencies build.
+#![allow(unsafe_code)]
+
 use std::sync::LazyLock;
 
-/// The instruction sets that the CPU has and that may be used.
-#[derive(Default)]
-struct Allowed {
-    #[cfg(target_arch = "x86_64")]
-    avx2: Option<V3>,
-    #[cfg(target_arch = "x86_64")]
-    avx512: Option<V4>,
-    is_on: bool,
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+#[cfg_attr(not(target_arch = "x86_64"), allow(dead_code))]
+enum InstructionSet {
+    Off,
+    Baseline,
+    Avx2,
+    Avx512,
 }
 
-static ALLOWED: LazyLock<Allowed> = LazyLock::new(|| {
+/// The widest instruction set that the CPU has and that may be used.
+static WIDEST: LazyLock<InstructionSet> = LazyLock::new(|| {
     let cap = std::env::var("EVOKU_SIMD").unwrap_or_default();
     let cap = cap.trim().to_ascii_lowercase();
     if matches!(cap.as_str(), "off" | "0" | "false" | "scalar") {
-        return Allowed::default();
+        return InstructionSet::Off;
     }
-    Allowed {
-        #[cfg(target_arch = "x86_64")]
-        avx2: V3::try_new(),
-        #[cfg(target_arch = "x86_64")]
-        avx512: V4::try_new().filter(|_| cap != "avx2"),
-        is_on: true,
+    #[cfg(target_arch = "x86_64")]
+    {
+        // These are the features that `with_avx2` and `with_avx512` enable or imply.
+        use std::arch::is_x86_feature_detected as has;
+        let has_bit_counts = has!("bmi1") && has!("bmi2") && has!("lzcnt") && has!("popcnt");
+        let has_avx2 = has_bit_counts && has!("avx2") && has!("fma") && has!("f16c");
+        let has_avx512 =
+            has!("avx512f") && has!("avx512bw") && has!("avx512dq") && has!("avx512vl");
+        if has_avx2 && has_avx512 && cap != "avx2" {
+            return InstructionSet::Avx512;
+        }
+        if has_avx2 {
+            return InstructionSet::Avx2;
+        }
     }
+    InstructionSet::Baseline
 });
+
+/// On x86 this copy of a kernel seldom runs, so it is kept out of the callers' code.
+#[cfg_attr(target_arch = "x86_64", inline(never))]
+#[cfg_attr(not(target_arch = "x86_64"), inline(always))]
+fn with_baseline<T>(kernel: impl FnOnce() -> T) -> T {
+    kernel()
+}
+
+#[cfg(target_arch = "x86_64")]
+#[target_feature(enable = "avx2,fma,bmi1,bmi2,lzcnt,popcnt")]
+fn with_avx2<T>(kernel: impl FnOnce() -> T) -> T {
+    kernel()
+}
+
+#[cfg(target_arch = "x86_64")]
+#[target_feature(enable = "avx512f,avx512bw,avx512dq,avx512vl,bmi1,bmi2,lzcnt,popcnt")]
+fn with_avx512<T>(kernel: impl FnOnce() -> T) -> T {
+    kernel()
+}
 
 /// Runs `kernel` with the chosen instructions, up to AVX2. Only code inlined into it gains from
 /// them, so mark the closure and whatever it calls `#[inline(always)]`.
 #[inline(always)]
 pub(crate) fn dispatch<T>(kernel: impl FnOnce() -> T) -> T {
     #[cfg(target_arch = "x86_64")]
-    if let Some(avx2) = ALLOWED.avx2 {
-        return avx2.vectorize(kernel);
+    if *WIDEST >= InstructionSet::Avx2 {
+        // SAFETY: the CPU has every feature that the function enables.
+        return unsafe { with_avx2(kernel) };
     }
-    kernel()
+    with_baseline(kernel)
 }
 
 /// Like [`dispatch`], but up to AVX-512. It is for kernels whose arrays fill 64-byte vectors, since
@@ -51,20 +83,19 @@ pub(crate) fn dispatch<T>(kernel: impl FnOnce() -> T) -> T {
 #[inline(always)]
 pub(crate) fn dispatch_wide<T>(kernel: impl FnOnce() -> T) -> T {
     #[cfg(target_arch = "x86_64")]
-    if let Some(avx512) = ALLOWED.avx512 {
-        return avx512.vectorize(kernel);
+    if *WIDEST == InstructionSet::Avx512 {
+        // SAFETY: the CPU has every feature that the function enables.
+        return unsafe { with_avx512(kernel) };
     }
     dispatch(kernel)
 }
 
 /// The name of the widest instruction set that may be used.
 pub(crate) fn name() -> &'static str {
-    match &*ALLOWED {
-        #[cfg(target_arch = "x86_64")]
-        allowed if allowed.avx512.is_some() => "AVX-512",
-        #[cfg(target_arch = "x86_64")]
-        allowed if allowed.avx2.is_some() => "AVX2",
-        allowed if allowed.is_on && cfg!(target_arch = "aarch64") => "NEON",
+    match *WIDEST {
+        InstructionSet::Avx512 => "AVX-512",
+        InstructionSet::Avx2 => "AVX2",
+        InstructionSet::Baseline if cfg!(target_arch = "aarch64") => "NEON",
         _ => "off",
     }
 }

@@ -310,6 +310,7 @@ impl<G: Game> GameLog<G> {
         }
     }
 
+    #[inline]
     fn add(&mut self, mv: G::Move, reached: &G) {
         self.moves.push(mv);
         self.fingerprint = mix(self.fingerprint) ^ reached.key();

@@ -135,6 +135,7 @@ impl<G: Game> LocalRunner<G> {
 
 impl<G: Game> GameRunner for LocalRunner<G> {
     fn prepare<'a>(&'a self, batch: &'a Batch<'a>) -> PlayPairing<'a> {
+        keep_freed_memory();
         let genomes = self.genomes.as_ref();
         let compiled = CompiledPlayers::new(
             batch.participants.len(),
@@ -180,6 +181,15 @@ impl<G: Game> GameRunner for LocalRunner<G> {
             random_share: conditions.epsilon.max(players_share),
         })
     }
+}
+
+/// Has the allocator keep the buffers that one pair of games frees for the next pair.
+///
+/// The GNU C library hands free memory back to the system once 128 KiB have gathered, and taking
+/// it again page by page can cost a fifth of a short game's time. Freeing one large block raises
+/// that limit to twice the block's size (see `M_MMAP_THRESHOLD` in `man mallopt`).
+fn keep_freed_memory() {
+    drop(std::hint::black_box(Vec::<u8>::with_capacity(2 << 20)));
 }
 
 fn no_player() -> Error {

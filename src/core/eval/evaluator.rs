@@ -1,7 +1,10 @@
 //! An `Evaluator` scores positions, and a `Model` makes one from each vector of genes.
 
 use super::Gradient;
-use crate::core::game::{Game, Side};
+use crate::core::{
+    game::{Game, Side},
+    inlined,
+};
 
 /// A position's worth in an evaluator's own units. Integers make sums exact in any order.
 pub type Score = i32;
@@ -75,7 +78,7 @@ pub trait Evaluator<G: Game>: Clone + Send + Sync + 'static {
     /// Gives each move a rank; the search tries the highest first.
     #[inline]
     fn rank(&mut self, position: &mut G, moves: &[G::Move], ranks: &mut [Score]) {
-        for (&mv, rank) in moves.iter().zip(ranks) {
+        for (&mv, rank) in inlined::zip(moves, ranks) {
             *rank = self.score_after(position, mv);
         }
     }

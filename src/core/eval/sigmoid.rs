@@ -16,7 +16,7 @@ use super::{
 };
 use crate::core::{
     game::{Game, Side},
-    simd,
+    inlined, simd,
 };
 use std::{marker::PhantomData, sync::Arc};
 
@@ -357,7 +357,7 @@ impl Layer {
     /// Adds `sign` to one input.
     #[inline(always)]
     pub(crate) fn add(&self, sums: &mut [i32], input: usize, sign: i32) {
-        for (sum, unit) in sums.iter_mut().zip(&self.units) {
+        for (sum, unit) in inlined::zip(&mut sums[..self.units.len()], &self.units) {
             *sum = sum.wrapping_add(sign * unit.weights[input]);
         }
     }
@@ -366,7 +366,7 @@ impl Layer {
     #[inline(always)]
     pub(crate) fn output(&self, sums: &[i32]) -> Score {
         let mut total = self.output_bias;
-        for (unit, &sum) in self.units.iter().zip(sums) {
+        for (unit, &sum) in inlined::zip(&self.units, &sums[..self.units.len()]) {
             total += weighted_sigmoid(unit.output, sum as f32 * self.step);
         }
         round(total)
@@ -375,13 +375,11 @@ impl Layer {
     /// Each unit's exponential, for [`Layer::estimates_after`].
     #[inline(always)]
     pub(crate) fn exponentials(&self, sums: &[i32], exponentials: &mut Vec<f32>) {
-        exponentials.clear();
-        exponentials.extend(sums.iter().map(|&sum| {
-            exp2(clamp_magnitude(
-                sum as f32 * self.step,
-                2.0 * LARGEST_EXPONENT,
-            ))
-        }));
+        exponentials.resize(sums.len(), 0.0);
+        for (exponential, &sum) in inlined::zip(exponentials, sums) {
+            let exponent = sum as f32 * self.step;
+            *exponential = exp2(clamp_magnitude(exponent, 2.0 * LARGEST_EXPONENT));
+        }
     }
 
     /// [`Layer::outputs_after`] to within [`ESTIMATE_ERROR`], with a product in place of each
@@ -394,13 +392,13 @@ impl Layer {
         sign: i32,
     ) -> [Score; N] {
         let mut totals = [self.output_bias; N];
-        for (unit, exponential) in self.units.iter().zip(exponentials) {
+        for (unit, exponential) in inlined::zip(&self.units, &exponentials[..self.units.len()]) {
             let factors = &unit.factors[usize::from(sign < 0)][first..first + N];
-            for (total, factor) in totals.iter_mut().zip(factors) {
+            for (total, factor) in inlined::zip(&mut totals, factors) {
                 *total += unit.output / (1.0 + exponential * factor);
             }
         }
-        totals.map(round)
+        inlined::map(totals, round)
     }
 
     /// What [`Layer::output`] would be after adding `sign` to each of `N` inputs from `first`.
@@ -414,12 +412,12 @@ impl Layer {
         let mut totals = [self.output_bias; N];
         // Negating both the sum and the step saves a multiplication for every weight.
         let step = self.step * sign as f32;
-        for (unit, &sum) in self.units.iter().zip(sums) {
-            for (total, &weight) in totals.iter_mut().zip(&unit.weights[first..first + N]) {
+        for (unit, &sum) in inlined::zip(&self.units, &sums[..self.units.len()]) {
+            for (total, &weight) in inlined::zip(&mut totals, &unit.weights[first..first + N]) {
                 let sum_after = weight.wrapping_add(sum * sign);
                 *total += weighted_sigmoid(unit.output, sum_after as f32 * step);
             }
         }
-        totals.map(round)
+        inlined::map(totals, round)
     }
 }

@@ -8,6 +8,7 @@ use std::ops::Range;
 pub type Genes = Vec<f32>;
 
 /// A value as a gene: finite and within the limit.
+#[inline]
 pub(crate) fn to_gene(value: f64) -> f32 {
     if value.is_nan() {
         return 0.0;

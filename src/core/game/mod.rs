@@ -133,6 +133,7 @@ pub trait Game: Clone + Send + Sync + 'static {
     }
 
     /// Appends the legal moves worth searching: at least one until the game is over.
+    #[inline]
     fn candidates(&self, moves: &mut Vec<Self::Move>) {
         self.legal_moves(moves);
     }

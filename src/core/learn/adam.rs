@@ -77,16 +77,22 @@ impl Adam {
         if std::mem::take(&mut sums.is_dense) {
             for (run, factor) in &factors.runs {
                 let rate = rate * factor;
-                let means = self.means[run.clone()].iter_mut();
-                let moments = means.zip(&mut self.mean_squares[run.clone()]);
-                let values = genes[run.clone()]
-                    .iter_mut()
-                    .zip(&mut sums.values[run.clone()]);
+                let genes = &mut genes[run.clone()];
+                let sums = &mut sums.values[run.clone()];
+                let means = &mut self.means[run.clone()];
+                let mean_squares = &mut self.mean_squares[run.clone()];
                 simd::dispatch(
                     #[inline(always)]
                     move || {
-                        for ((gene, sum), (mean, mean_square)) in values.zip(moments) {
-                            *gene -= change(std::mem::take(sum) * scale, rate, mean, mean_square);
+                        // Slices of one length need no bounds checks, which lets the loop vectorise.
+                        let count = genes.len();
+                        let sums = &mut sums[..count];
+                        let means = &mut means[..count];
+                        let mean_squares = &mut mean_squares[..count];
+                        for gene in 0..count {
+                            let gradient = std::mem::take(&mut sums[gene]) * scale;
+                            let (mean, mean_square) = (&mut means[gene], &mut mean_squares[gene]);
+                            genes[gene] -= change(gradient, rate, mean, mean_square);
                         }
                     },
                 );
@@ -140,7 +146,9 @@ impl RateFactors {
 
     #[inline]
     fn of(&self, gene: usize) -> f32 {
-        let run = self.runs.partition_point(|(genes, _)| genes.end <= gene);
+        let (Ok(run) | Err(run)) = self
+            .runs
+            .binary_search_by(|(genes, _)| genes.end.cmp(&(gene + 1)));
         self.runs.get(run).map_or(1.0, |&(_, factor)| factor)
     }
 }

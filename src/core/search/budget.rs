@@ -71,6 +71,7 @@ impl Budget {
         member: None,
     };
 
+    #[inline]
     pub(super) fn new(limit: Limit, stopper: Option<Stopper>) -> Self {
         let max_nodes = match limit {
             Limit::Nodes(_) | Limit::Level(_) => limit.expected_nodes(),
@@ -86,6 +87,7 @@ impl Budget {
     }
 
     /// Ends this long from now at the latest.
+    #[inline]
     pub(super) fn end_within(&mut self, time: Option<Duration>) {
         if let Some(end) = time.and_then(|time| Instant::now().checked_add(time)) {
             self.deadline = Some(self.deadline.map_or(end, |deadline| deadline.min(end)));

@@ -56,13 +56,18 @@ impl Context {
 }
 
 /// The moves tried at a node.
-#[derive(Default)]
 pub(super) struct Tried {
     first_slots: [u16; MOST_TRIED],
     count: usize,
 }
 
 impl Tried {
+    pub(super) const NONE: Self = Self {
+        first_slots: [0; MOST_TRIED],
+        count: 0,
+    };
+
+    #[inline]
     pub(super) fn add(&mut self, slot: usize) {
         if let Some(place) = self.first_slots.get_mut(self.count) {
             *place = (slot % SLOTS) as u16;
@@ -141,7 +146,7 @@ mod tests {
             ply: 3,
             last_slot: 100,
         };
-        let mut tried = Tried::default();
+        let mut tried = Tried::NONE;
         tried.add(7);
         tried.add(9);
         let mut history = MoveHistory::default();

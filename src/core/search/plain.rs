@@ -144,10 +144,9 @@ impl<G: Game, E: Evaluator<G>> Searcher<G, E> {
         let (moves, ranks) = self.stack.ranked(first);
         self.evaluator
             .rank_highest(&mut self.position, moves, ranks);
-        self.stack.clamp_ranks(first);
         self.nodes += (self.stack.moves.len() - first) as u64;
 
-        let Some((mv, rank)) = self.stack.take_best(first) else {
+        let Some((mv, rank)) = self.stack.take_only_best(first) else {
             return (0, None);
         };
         self.killer = Some(mv);

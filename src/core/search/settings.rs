@@ -50,6 +50,7 @@ impl Limit {
         self.allotment().map(|allotment| allotment.usual)
     }
 
+    #[inline]
     pub(super) fn allotment(self) -> Option<Allotment> {
         match self {
             Self::Time(time) => Some(Allotment {
@@ -269,6 +270,7 @@ impl Settings {
     }
 
     /// These settings, with any beam that they leave to the game.
+    #[inline]
     pub(super) fn for_game(self, has_many_moves: bool) -> Self {
         let is_plain = matches!(self.limit, Limit::Depth(_));
         if self.is_beam_set || is_plain || !has_many_moves {

@@ -309,20 +309,31 @@ pub(super) const SLOTS: usize = 1024;
 #[inline]
 pub(super) fn tag_of<G: Game>(moves: &[G::Move], mv: G::Move) -> usize {
     let slot = G::move_slot(mv) % SLOTS;
-    let earlier = with_slot::<G>(moves, slot).take_while(|&other| other != mv);
-    slot + SLOTS * earlier.count()
+    let mut tag = slot;
+    for &other in moves {
+        if other == mv {
+            break;
+        }
+        if G::move_slot(other) % SLOTS == slot {
+            tag += SLOTS;
+        }
+    }
+    tag
 }
 
 /// The move with this tag, among `moves` that are listed as they were for [`tag_of`].
 #[inline]
 pub(super) fn tagged<G: Game>(moves: &[G::Move], tag: usize) -> Option<G::Move> {
-    with_slot::<G>(moves, tag % SLOTS).nth(tag / SLOTS)
-}
-
-#[inline(always)]
-fn with_slot<G: Game>(moves: &[G::Move], slot: usize) -> impl Iterator<Item = G::Move> {
-    let moves = moves.iter().copied();
-    moves.filter(move |&mv| G::move_slot(mv) % SLOTS == slot)
+    let mut earlier = tag / SLOTS;
+    for &mv in moves {
+        if G::move_slot(mv) % SLOTS == tag % SLOTS {
+            if earlier == 0 {
+                return Some(mv);
+            }
+            earlier -= 1;
+        }
+    }
+    None
 }
 
 /// A position in which threat search found no proof.

@@ -11,7 +11,7 @@ use super::{
 use crate::core::{
     eval::{Evaluator, Score},
     game::Side,
-    simd,
+    inlined, simd,
 };
 use std::sync::Arc;
 
@@ -79,7 +79,9 @@ fn fill_tables(layout: &TupleLayout, weights: &[WeightPair], last_mover: Side) -
     let mut entries = vec![0; layout.padded_entries()];
     for &(origin, ref table) in &layout.tables {
         for slots in table {
-            for (entry, &slot) in entries[origin..].iter_mut().zip(&slots[last_mover.index()]) {
+            for (entry, &slot) in
+                inlined::zip(entries[origin..].iter_mut(), &slots[last_mover.index()])
+            {
                 *entry += weights[slot as usize];
             }
         }
@@ -148,12 +150,10 @@ impl<G: TupleBoard> Evaluator<G> for TupleEvaluator {
         let Some(mask) = entries.len().checked_sub(1) else {
             return 0;
         };
-        let mut sum: WeightPair = self.latest().0[..G::WINDOWS]
-            .iter()
-            .map(|&index| entries[usize::from(index) & mask])
-            .sum();
+        let indices = self.latest().0[..G::WINDOWS].iter();
+        let mut sum = inlined::sum(indices.map(|&index| entries[usize::from(index) & mask]));
         if let Some(features) = features {
-            for (weight, &feature) in span.features.iter().zip(&features[..G::FEATURES.len()]) {
+            for (weight, &feature) in inlined::zip(&span.features, &features[..G::FEATURES.len()]) {
                 sum += weight * WeightPair::from(feature);
             }
         }

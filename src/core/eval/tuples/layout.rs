@@ -33,6 +33,7 @@ pub(super) struct Tuple {
 impl Tuple {
     /// Its contents among each side's pieces. They count in base 3 from the first square: 0 is
     /// empty, 1 the first side's piece and 2 the second's.
+    #[inline]
     pub(super) fn contents(&self, pieces: [u64; 2]) -> usize {
         let from_highest = self.squares.iter().rev();
         from_highest.fold(0, |contents, &square| {

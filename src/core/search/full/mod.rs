@@ -229,7 +229,7 @@ impl<G: Game, E: Evaluator<G>> Searcher<G, E> {
         let mut replies = Replies {
             first,
             is_threatened,
-            tried: Tried::default(),
+            tried: Tried::NONE,
             turns: 0,
             score: if is_threatened { loss } else { -INFINITY },
             best: None,

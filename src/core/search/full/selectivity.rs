@@ -5,6 +5,7 @@ use super::{FullNode, Reply};
 use crate::core::{
     eval::{Evaluator, SCORE_LIMIT, Score},
     game::Game,
+    inlined,
     search::{history::Context, score, state::Searcher, table::Entry, tuning::Tuning},
 };
 
@@ -21,7 +22,7 @@ impl<G: Game, E: Evaluator<G>> Searcher<G, E> {
         let bonus = self.history.bonuses(self.context(node), &self.tuning);
         let unit = self.evaluator.unit() as f32;
         let (moves, ranks) = self.stack.ranked(first);
-        for (&mv, rank) in moves.iter().zip(ranks) {
+        for (&mv, rank) in inlined::zip(moves, ranks) {
             *rank = rank.saturating_add((unit * bonus(G::move_slot(mv))) as Score);
         }
         self.stack.clamp_ranks(first);

@@ -13,7 +13,7 @@ use crate::{
             tuples::{MOST_FEATURES, TupleBoard, large::Shape, line, rectangle},
         },
         game::{Game, Side, squares},
-        simd,
+        inlined, simd,
     },
     games::draughts::rules::{DARK, Draughts, LONG_DIAGONAL},
 };
@@ -233,7 +233,7 @@ impl TupleBoard for Draughts {
             2,
         ];
         let mut features = [0; MOST_FEATURES];
-        features[..used.len()].copy_from_slice(&used);
+        inlined::copy(&mut features, &used);
         features
     }
 }

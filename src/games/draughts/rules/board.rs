@@ -186,16 +186,16 @@ impl Bitboards {
         let empty = self.empty();
         for ahead in Direction::forward(self.side) {
             let movers = ahead.reversed().step(empty) & self.own() & !self.kings;
-            moves.extend(squares(movers).map(|from| {
+            for from in squares(movers) {
                 let target = ahead.step(1 << from);
                 let crowns = target & crowning_row(self.side) != 0;
-                Move {
+                moves.push(Move {
                     from,
                     to: target.trailing_zeros() as u8,
                     crowns,
                     captured: 0,
-                }
-            }));
+                });
+            }
         }
     }
 
@@ -209,12 +209,14 @@ impl Bitboards {
             for direction in Direction::ALL {
                 targets |= direction.slide(1 << from, empty);
             }
-            moves.extend(squares(targets).map(|to| Move {
-                from,
-                to,
-                crowns: false,
-                captured: 0,
-            }));
+            for to in squares(targets) {
+                moves.push(Move {
+                    from,
+                    to,
+                    crowns: false,
+                    captured: 0,
+                });
+            }
         }
     }
 

@@ -141,14 +141,12 @@ impl Game for Draughts {
         self.outcome
     }
 
-    #[inline]
     fn legal_moves(&self, moves: &mut Vec<Move>) {
         if self.outcome.is_none() {
             self.board.moves(self.capturers, moves);
         }
     }
 
-    #[inline]
     fn play_unchecked(&mut self, mv: Move) -> Undo {
         let clocks = self.clocks;
         let board = self.board;

@@ -14,7 +14,7 @@ use crate::{
             sigmoid::{ESTIMATE_ERROR, Layer},
         },
         game::{Game, Side},
-        simd,
+        inlined, simd,
         spec::GameNetwork,
     },
     games::gomoku::rules::{Cell, Gomoku, Undo},
@@ -118,13 +118,13 @@ fn rank_in_runs(
     sign: i32,
     outputs_from: impl Fn(usize) -> [Score; RUN],
 ) {
-    simd::dispatch(
+    simd::dispatch_wide(
         #[inline(always)]
         || {
             // No cell lies in this run, so the first cell starts a new one.
             let mut first = INPUTS;
             let mut outputs = [0; RUN];
-            for (&cell, rank) in cells.iter().zip(ranks) {
+            for (&cell, rank) in inlined::zip(cells, &mut ranks[..cells.len()]) {
                 if input(cell).wrapping_sub(first) >= RUN {
                     first = input(cell);
                     outputs = outputs_from(first);
@@ -142,7 +142,7 @@ fn find_candidates(estimates: &[Score]) -> (Score, usize) {
     let highest = estimates.iter().copied().fold(-SCORE_LIMIT, Score::max);
     let threshold = highest - 2 * ESTIMATE_ERROR;
     let reaches = |&estimate: &Score| u32::from(estimate >= threshold);
-    let count: u32 = estimates.iter().map(reaches).sum();
+    let count = inlined::sum(estimates.iter().map(reaches));
     (threshold, count as usize)
 }
 
@@ -214,7 +214,10 @@ impl Evaluator<Gomoku> for BoardEvaluator {
         }
 
         let sign = self.sign(position.side_to_move());
-        self.layer.exponentials(&self.sums, &mut self.exponentials);
+        simd::dispatch(
+            #[inline(always)]
+            || self.layer.exponentials(&self.sums, &mut self.exponentials),
+        );
         rank_in_runs(
             cells,
             ranks,
@@ -231,10 +234,7 @@ impl Evaluator<Gomoku> for BoardEvaluator {
             return self.rank(position, cells, ranks);
         }
 
-        let candidates = cells
-            .iter()
-            .zip(ranks)
-            .filter(|(_, rank)| **rank >= threshold);
+        let candidates = inlined::zip(cells, ranks).filter(|(_, rank)| **rank >= threshold);
         for (&cell, rank) in candidates.take(count) {
             *rank = self.score_after(position, cell);
         }

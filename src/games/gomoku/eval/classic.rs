@@ -7,7 +7,7 @@ use super::line_cache::{
     GAINS_LENGTH, GAINS_MARGIN, Gains, LineContext, LineEvaluator, LineScorer,
 };
 use crate::{
-    core::eval::Score,
+    core::{eval::Score, inlined},
     games::gomoku::rules::{Line, Rule},
 };
 use std::sync::LazyLock;
@@ -119,9 +119,11 @@ impl LineScorer for ClassicLines {
 
     #[inline(always)]
     fn worth(&self, line: Line, context: LineContext) -> Score {
-        self.windows(line, context.by_root)
-            .map(|(_, entry)| entry[WORTH])
-            .sum()
+        let mut worth = 0;
+        for (_, entry) in self.windows(line, context.by_root) {
+            worth += entry[WORTH];
+        }
+        worth
     }
 
     #[inline(always)]
@@ -142,7 +144,7 @@ impl LineScorer for ClassicLines {
             first_open = place + GAINS_MARGIN;
             worth += entry[WORTH];
         }
-        gains[first_open..][..open.len()].copy_from_slice(&open);
+        inlined::copy(&mut gains[first_open..], &open);
         worth
     }
 

@@ -13,9 +13,11 @@ use crate::{
     core::{
         eval::{Evaluator, Score},
         game::{Game, Side},
-        simd,
+        inlined, simd,
     },
-    games::gomoku::rules::{Cell, DIAGONALS, Gomoku, LINES, Line, LineSet, Rule, Undo},
+    games::gomoku::rules::{
+        Cell, DIAGONALS, Gomoku, LINES, Line, LineSet, Rule, Undo, mirrored_diagonal,
+    },
 };
 
 /// Spare entries before place 0 of [`Gains`], so that updates around a stone need no range check.
@@ -140,17 +142,21 @@ impl<S: LineScorer> LineEvaluator<S> {
     #[inline(always)]
     fn fill_view(&mut self, position: &Gomoku, side: Side) {
         let view = &mut self.views[side.index()];
-        // Most rows and columns are empty, so they can copy the entries of the first empty one.
+        // Most lines are empty, so they can copy the entries of an earlier line of their length.
         let mut empty_row = None;
         for line in LineSet::on_board(position.size()) {
             let content = position.line(line);
             let context = LineContext::new(line, side == self.root);
-            if let Some(row) = empty_row
-                && !context.is_diagonal
-                && position.line(row) == content
+            let earlier = if context.is_diagonal {
+                mirrored_diagonal(line, position.size())
+            } else {
+                empty_row
+            };
+            if let Some(earlier) = earlier
+                && position.line(earlier) == content
             {
-                view.worths[line] = view.worths[row];
-                view.gains[line] = view.gains[row];
+                view.worths[line] = view.worths[earlier];
+                view.gains[line] = view.gains[earlier];
             } else {
                 let gains = &mut view.gains[line];
                 *gains = [0; GAINS_LENGTH];
@@ -205,14 +211,17 @@ impl<S: LineScorer> LineEvaluator<S> {
     #[inline(always)]
     fn mark_stale(&mut self, cell: Cell) {
         let changed = LineSet::through(cell);
-        self.state.stale = self.state.stale.map(|stale| stale.with(changed));
+        self.state.stale = inlined::map(self.state.stale, |stale| stale.with(changed));
     }
 
     /// The cached total for `side`, corrected for the `stale` lines without storing anything.
     #[inline(always)]
     fn total(&self, position: &Gomoku, side: Side, stale: LineSet) -> Score {
-        let corrections = stale.map(|line| self.correction(side, line, position.line(line)));
-        self.state.totals[side.index()] + corrections.sum::<Score>()
+        let mut total = self.state.totals[side.index()];
+        for line in stale {
+            total += self.correction(side, line, position.line(line));
+        }
+        total
     }
 }
 
@@ -305,12 +314,13 @@ impl<S: LineScorer> Evaluator<Gomoku> for LineEvaluator<S> {
             #[inline(always)]
             || {
                 self.refresh(position, side);
-                let gains = self.views[side.index()].gains.as_flattened();
+                // Stating the length spares a bounds check for each gain.
+                let gains = &self.views[side.index()].gains.as_flattened()[..LINES * GAINS_LENGTH];
                 let total = self.state.totals[side.index()];
-                for (cell, rank) in cells.iter().zip(ranks) {
+                for (cell, rank) in inlined::zip(cells, &mut ranks[..cells.len()]) {
                     let gain = |shift: u32| {
-                        gains[(GAINS_OF_CELL[cell.slot()] >> shift) as usize
-                            % (LINES * GAINS_LENGTH)]
+                        let index = (GAINS_OF_CELL[cell.slot()] >> shift) as usize;
+                        gains[index % gains.len()]
                     };
                     *rank = total + gain(0) + gain(16) + gain(32) + gain(48);
                 }

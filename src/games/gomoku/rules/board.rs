@@ -1,7 +1,10 @@
 //! The board: its cells, the numbering of the lines that run through them, and its stones.
 
 use super::line::{Line, Places};
-use crate::core::game::{Side, notation::write_square, squares};
+use crate::core::{
+    game::{Side, notation::write_square, squares},
+    inlined,
+};
 use std::fmt;
 
 pub(crate) const MIN_SIZE: u8 = 5;
@@ -16,6 +19,13 @@ pub(crate) const DIAGONALS: usize = 40;
 const ANTIDIAGONALS: usize = 79;
 /// The diagonal through a1, on which the column equals the row.
 const MAIN_DIAGONAL: usize = DIAGONALS + MAX_SIZE as usize - 1;
+
+/// For an antidiagonal of a board, the diagonal that crosses the same columns.
+#[inline(always)]
+pub(crate) fn mirrored_diagonal(line: usize, size: usize) -> Option<usize> {
+    let number = line.checked_sub(ANTIDIAGONALS)?;
+    Some(MAIN_DIAGONAL + 1 - size + number)
+}
 
 /// A place for a stone, and so a move.
 ///
@@ -89,7 +99,7 @@ impl Cell {
             }
             table
         };
-        OFFSETS[usize::from(marks)].map(|offset| Self(self.0 + offset))
+        inlined::map(OFFSETS[usize::from(marks)], |offset| Self(self.0 + offset))
     }
 
     /// How much the slot grows with each step along the lines of [`Cell::crossings`].
@@ -123,8 +133,15 @@ impl fmt::Debug for Cell {
 }
 
 /// A set of cells, as a bit for each column of each row.
-#[derive(Clone, Default)]
+#[derive(Clone)]
 pub(super) struct CellSet([u32; 32]);
+
+impl Default for CellSet {
+    #[inline(always)]
+    fn default() -> Self {
+        Self([0; 32])
+    }
+}
 
 impl CellSet {
     /// Adds a cell and says whether it is new.
@@ -167,8 +184,15 @@ impl FromIterator<Cell> for CellSet {
 }
 
 /// A set of line numbers, which iterates in rising order.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct LineSet([u64; 2]);
+
+impl Default for LineSet {
+    #[inline(always)]
+    fn default() -> Self {
+        Self([0; 2])
+    }
+}
 
 impl LineSet {
     #[inline(always)]
@@ -278,7 +302,8 @@ impl LineBoard {
     /// The four lines through an empty cell as they would be with a stone there, and its places.
     #[inline(always)]
     pub(super) fn lines_after(&self, cell: Cell, side: Side) -> [(Line, usize); 4] {
-        cell.crossings()
-            .map(|(line, place)| (self.line(line).with(place, side), place))
+        inlined::map(cell.crossings(), |(line, place)| {
+            (self.line(line).with(place, side), place)
+        })
     }
 }

@@ -3,7 +3,7 @@
 //! A *place* is a cell's index along the line. Each cell takes two bits, so a shift by `2 * n`
 //! brings the cell `n` places on into line with this one. A *window* is five cells in a row.
 
-use crate::core::game::Side;
+use crate::core::{game::Side, inlined};
 
 /// Wall cells before place 0, so that a window around any cell stays inside the word.
 const MARGIN: usize = 5;
@@ -159,6 +159,7 @@ impl Line {
     }
 
     /// Whether `side` has six or more in a row through `place`.
+    #[inline]
     pub(super) fn has_overline_through(self, place: usize, side: Side) -> bool {
         let own = self.stones(side).0;
         let starts = (0..6).fold(own, |run, step| run & own >> (2 * step));
@@ -178,7 +179,7 @@ impl Line {
         });
 
         // Exactly two of the inner four are stones: one in each half, or both in one half.
-        let [a, b, c, d] = [2, 4, 6, 8].map(|bits| own >> bits);
+        let [a, b, c, d] = inlined::map([2, 4, 6, 8], |bits| own >> bits);
         let holds_two = (a ^ b) & (c ^ d) | (a & b ^ c & d) & !(a ^ b | c ^ d);
         Places(spread((frames & holds_two) << 2, 4) & empty)
     }
@@ -240,7 +241,10 @@ impl Windows {
     /// How many windows hold one stone, two and three.
     #[inline(always)]
     pub(super) fn counts(&self) -> [u32; 3] {
-        [self.with_one, self.with_two, self.with_three].map(u64::count_ones)
+        inlined::map(
+            [self.with_one, self.with_two, self.with_three],
+            u64::count_ones,
+        )
     }
 
     /// The places that leave two places which each complete a five.

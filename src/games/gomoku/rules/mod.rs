@@ -25,6 +25,7 @@ use crate::{
     Error, Result,
     core::{
         game::{Outcome, Side},
+        inlined,
         random::mix,
     },
 };
@@ -34,7 +35,7 @@ use serde::{Deserialize, Serialize};
 use std::fmt;
 
 pub use board::Cell;
-pub(crate) use board::{DIAGONALS, LINES, LineSet, MAX_SIZE, MIN_SIZE};
+pub(crate) use board::{DIAGONALS, LINES, LineSet, MAX_SIZE, MIN_SIZE, mirrored_diagonal};
 pub(crate) use line::Line;
 pub(crate) use notation::Point;
 pub use solver::{Finding, Goal, Win};
@@ -309,8 +310,8 @@ impl Gomoku {
         for (row, &columns) in nearby.iter().enumerate().take(self.size()) {
             let mut add_eight = |first: usize| {
                 let eight = (columns >> first) as u8;
-                cells[count % ROOM..][..8]
-                    .copy_from_slice(&Cell::at(first, row).marked_after(eight));
+                let marked = Cell::at(first, row).marked_after(eight);
+                inlined::copy(&mut cells[count % ROOM..], &marked);
                 count += eight.count_ones() as usize;
             };
             add_eight(0);
@@ -347,12 +348,18 @@ impl Gomoku {
         }
 
         // It changes its own side's threats only on a line with two more of its stones near it.
-        let mut made_five = false;
-        for (line, place) in cell.crossings() {
+        // Marking those lines first leaves one hard branch in place of four.
+        let crossings = cell.crossings();
+        let mut directions: u32 = 0;
+        for (direction, &(line, place)) in crossings.iter().enumerate() {
             let near = self.line(line).stones(side).near_or_beside(place);
-            if near.has_three() {
-                made_five |= self.update_threat_lines(line, side);
-            }
+            directions |= u32::from(near.has_three()) << direction;
+        }
+        let mut made_five = false;
+        while directions != 0 {
+            let (line, _) = crossings[directions.trailing_zeros() as usize % crossings.len()];
+            made_five |= self.update_threat_lines(line, side);
+            directions &= directions - 1;
         }
         made_five
     }

@@ -43,8 +43,16 @@ impl Game for Gomoku {
     }
 
     fn legal_moves(&self, moves: &mut Vec<Cell>) {
-        if self.outcome.is_none() {
-            self.playable().for_each(|cell| moves.push(cell));
+        if self.outcome.is_some() {
+            return;
+        }
+        for row in 0..self.size() {
+            for column in self.line(row).empties() {
+                let cell = Cell::at(column, row);
+                if self.allows(cell, self.side_to_move) {
+                    moves.push(cell);
+                }
+            }
         }
     }
 
@@ -52,7 +60,6 @@ impl Game for Gomoku {
         (self.size() as u64) << 8 | self.rule as u64
     }
 
-    #[inline]
     fn play_unchecked(&mut self, cell: Cell) -> Undo {
         let undo = Undo(self.threat_lines);
         let side = self.side_to_move;
@@ -96,7 +103,6 @@ impl Game for Gomoku {
         Ok(())
     }
 
-    #[inline]
     fn candidates(&self, moves: &mut Vec<Cell>) {
         if self.outcome.is_some() {
             return;
@@ -131,10 +137,12 @@ impl Game for Gomoku {
         let central =
             centre.saturating_sub(OPENING_REACH)..(centre + OPENING_REACH + 1).min(self.size());
         for row in central.clone() {
-            let cells = central.clone().map(|column| Cell::at(column, row));
-            moves.extend(
-                cells.filter(|&cell| self.is_vacant(cell) && self.allows(cell, self.side_to_move)),
-            );
+            for column in central.clone() {
+                let cell = Cell::at(column, row);
+                if self.is_vacant(cell) && self.allows(cell, self.side_to_move) {
+                    moves.push(cell);
+                }
+            }
         }
         if moves.len() == first {
             self.legal_moves(moves);
@@ -147,7 +155,6 @@ impl Game for Gomoku {
     }
 
     /// Complete a five; else block the opponent's; else leave two cells that each complete one.
-    #[inline]
     fn tactics(&self) -> Tactics<Cell> {
         let side = self.side_to_move();
         if let Some(cell) = self.five_maker(side) {
@@ -239,7 +246,11 @@ impl Game for Gomoku {
             if is_threatened {
                 retain_from(moves, first, |block| stops.contains(&block));
             } else {
-                moves.extend(stops.iter().filter(|&&stop| self.allows(stop, defender)));
+                for &stop in stops {
+                    if self.allows(stop, defender) {
+                        moves.push(stop);
+                    }
+                }
             }
             is_threatened = true;
             ControlFlow::Continue(())
@@ -344,8 +355,11 @@ impl Gomoku {
 /// Like `Vec::retain`, for the moves from `first` on.
 #[inline(always)]
 fn retain_from(moves: &mut Vec<Cell>, first: usize, keep: impl Fn(Cell) -> bool) {
-    // `extract_if` removes only as far as it is iterated.
-    moves
-        .extract_if(first.., |&mut cell| !keep(cell))
-        .for_each(drop);
+    let mut end = first;
+    for index in first..moves.len() {
+        let cell = moves[index];
+        moves[end] = cell;
+        end += usize::from(keep(cell));
+    }
+    moves.truncate(end);
 }

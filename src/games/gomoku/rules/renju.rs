@@ -1,7 +1,7 @@
 //! Black's forbidden moves, as the Renju International Federation defines them.
 
 use super::{Cell, Line, board::LineBoard};
-use crate::core::game::Side;
+use crate::core::{game::Side, inlined};
 
 const BLACK: Side = Side::First;
 
@@ -9,7 +9,9 @@ const BLACK: Side = Side::First;
 pub(super) fn foul(board: &LineBoard, cell: Cell) -> Option<&'static str> {
     let lines = board.lines_after(cell, BLACK);
     // Every foul needs three stones on each of two lines, or five on one.
-    let stones = lines.map(|(line, place)| line.stones(BLACK).near(place).count());
+    let stones = inlined::map(lines, |(line, place)| {
+        line.stones(BLACK).near(place).count()
+    });
     let lines_with_three = stones.iter().filter(|&&count| count >= 3).count();
     if lines_with_three < 2 && stones.iter().all(|&count| count < 5) {
         return None;
@@ -62,6 +64,7 @@ fn fours(line: Line, place: usize) -> usize {
 }
 
 /// The places that turn a three through `place` into a straight four.
+#[inline]
 fn straight_four_makers(line: Line, place: usize) -> impl Iterator<Item = usize> {
     let windows = line.windows(BLACK, true).through(place);
     let makers = if windows.has_four() {

@@ -171,7 +171,9 @@ impl Game for Othello {
         if self.must_pass() {
             moves.push(Move::PASS);
         } else {
-            moves.extend(squares(self.playable).map(Move));
+            for square in squares(self.playable) {
+                moves.push(Move(square));
+            }
         }
     }
 

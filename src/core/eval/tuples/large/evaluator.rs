@@ -188,8 +188,10 @@ impl LargeTupleEvaluator {
                 let starts = &self.layout.starts[stage].weights;
                 let weights = &*self.weights;
                 let mut sum = self.hidden.score(view, stage);
-                for (&start, &entry) in starts.iter().zip(&entries.0) {
-                    sum += Score::from(weights[start as usize + usize::from(entry)]);
+                let entries = &entries.0[..starts.len()];
+                for tuple in 0..starts.len() {
+                    let index = starts[tuple] as usize + usize::from(entries[tuple]);
+                    sum += Score::from(weights[index]);
                 }
                 sum
             },

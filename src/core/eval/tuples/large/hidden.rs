@@ -17,6 +17,7 @@ use crate::core::{
         tuples::{Pieces, TupleBoard},
     },
     game::squares,
+    inlined,
 };
 
 /// The units in a block.
@@ -112,10 +113,12 @@ impl HiddenLayer {
     }
 
     /// The layer's genes as the rows of each block.
+    #[inline]
     fn blocks_of<'a>(&self, genes: &'a [f32]) -> std::slice::ChunksExact<'a, UnitRow> {
         genes.as_chunks().0.chunks_exact(self.rows_per_block)
     }
 
+    #[inline]
     fn blocks_of_mut<'a>(&self, genes: &'a mut [f32]) -> std::slice::ChunksExactMut<'a, UnitRow> {
         let (rows, _) = genes.as_chunks_mut();
         rows.chunks_exact_mut(self.rows_per_block)
@@ -170,7 +173,7 @@ impl HiddenWeights {
                 sums.add(&block.inputs[1][nibble][nibble_of(view.other, nibble)]);
             }
             let mut output = 0;
-            for (&sum, &weight) in sums.0.iter().zip(&block.outputs[stage].0) {
+            for (&sum, &weight) in inlined::zip(&sums.0, &block.outputs[stage].0) {
                 output += Score::from(sum.max(0)) * Score::from(weight);
             }
             score += output / OUTPUT_UNIT;
@@ -233,7 +236,7 @@ impl Block {
 impl Lanes {
     #[inline(always)]
     fn add(&mut self, other: &Self) {
-        for (sum, value) in self.0.iter_mut().zip(other.0) {
+        for (sum, value) in inlined::zip(&mut self.0, other.0) {
             *sum = sum.wrapping_add(value);
         }
     }
@@ -271,13 +274,14 @@ impl<'a> HiddenPass<'a> {
         let layer = self.layer;
         self.output_row = layer.output_row(stage);
         self.input_rows.clear();
-        for (rows, pieces) in layer.input_rows.iter().zip([view.own, view.other]) {
+        for (rows, pieces) in inlined::zip(&layer.input_rows, [view.own, view.other]) {
             let rows = squares(pieces).map(|bit| rows[usize::from(bit)]);
             self.input_rows.extend(rows);
         }
 
         let mut outputs = [0.0; LANES];
-        for (block, activations) in layer.blocks_of(self.genes).zip(&mut self.activations) {
+        for (block, activations) in inlined::zip(layer.blocks_of(self.genes), &mut self.activations)
+        {
             let mut inputs = block[layer.bias_row];
             for &row in &self.input_rows {
                 add(&mut inputs, &block[usize::from(row)]);
@@ -296,8 +300,10 @@ impl<'a> HiddenPass<'a> {
     #[inline(always)]
     pub fn backward(&mut self, slope: f32) {
         let layer = self.layer;
-        let blocks = layer.blocks_of(self.genes).zip(&self.activations);
-        for (sums, (block, activations)) in layer.blocks_of_mut(&mut self.sums).zip(blocks) {
+        let blocks = inlined::zip(layer.blocks_of(self.genes), &self.activations);
+        for (sums, (block, activations)) in
+            inlined::zip(layer.blocks_of_mut(&mut self.sums), blocks)
+        {
             let weights = block[self.output_row];
             add_scaled(&mut sums[self.output_row], slope, activations);
 

@@ -18,7 +18,7 @@ use crate::{
             tuples::Pieces,
         },
         game::Game,
-        simd,
+        inlined, simd,
     },
     games::draughts::rules::{Draughts, Move},
 };
@@ -144,7 +144,7 @@ impl PlaneEvaluator {
         // for each.
         let products = std::hint::black_box(&self.products.0);
         let mut sum = 0;
-        for (&product, &weight) in products.iter().zip(&row.0) {
+        for (&product, &weight) in inlined::zip(products.iter(), &row.0) {
             sum += i32::from(product) * i32::from(weight);
         }
         sum
@@ -158,7 +158,7 @@ impl PlaneEvaluator {
 
         let weights = &*self.weights;
         let mut sums = [0; UNITS];
-        for (sum, row) in sums.iter_mut().zip(&weights.units) {
+        for (sum, row) in inlined::zip(sums.iter_mut(), &weights.units) {
             *sum = self.times(row);
         }
         let scale = 1.0 / (PRODUCT_ONE as f32 * f32::from(ONE));
@@ -206,7 +206,7 @@ impl Evaluator<Draughts> for PlaneEvaluator {
     /// The network ranks only steps. Captures go by how many pieces they take.
     fn rank(&mut self, position: &mut Draughts, moves: &[Move], ranks: &mut [Score]) {
         if !position.is_quiet() {
-            for (mv, rank) in moves.iter().zip(ranks) {
+            for (mv, rank) in inlined::zip(moves, ranks) {
                 *rank = mv.captures() as Score * Score::from(ONE);
             }
             return;
@@ -217,7 +217,7 @@ impl Evaluator<Draughts> for PlaneEvaluator {
                 let mover = position.side_to_move();
                 let view = View::of(Pieces::of(position));
                 self.read(view, mover.index());
-                for (&mv, rank) in moves.iter().zip(ranks) {
+                for (&mv, rank) in inlined::zip(moves, ranks) {
                     let row = &self.weights.ranks[view.step_kind(mover, mv)];
                     *rank = self.times(row) / PRODUCT_ONE;
                 }

@@ -17,7 +17,7 @@ use crate::{
             tuples::Pieces,
         },
         game::{Game, moves_of},
-        simd,
+        inlined, simd,
     },
     games::draughts::rules::{Draughts, Move},
 };
@@ -221,7 +221,7 @@ impl Backpropagation<'_> {
 #[inline(always)]
 fn add_row(sums: &mut Row, factor: f32, row: &Row) {
     let chunks = sums.as_chunks_mut::<CHUNK>().0.iter_mut();
-    for (sums, values) in chunks.zip(row.as_chunks().0) {
+    for (sums, values) in inlined::zip(chunks, row.as_chunks().0) {
         add_scaled(sums, factor, values);
     }
 }

@@ -5,6 +5,7 @@ use crate::{
     core::{
         eval::tuples::Pieces,
         game::{Side, squares},
+        inlined,
     },
     games::draughts::rules::{DARK, Direction, Move},
 };
@@ -149,7 +150,7 @@ impl View {
     /// The kind of a move that captures nothing.
     #[inline(always)]
     pub(super) fn step_kind(self, mover: Side, mv: Move) -> usize {
-        let [from, to] = mv.ends().map(|square| match mover {
+        let [from, to] = inlined::map(mv.ends(), |square| match mover {
             Side::First => square,
             Side::Second => 63 - square,
         });

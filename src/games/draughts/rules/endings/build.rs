@@ -17,7 +17,10 @@ use super::{
     tables,
 };
 use crate::{
-    core::game::{Side, squares},
+    core::{
+        game::{Side, squares},
+        inlined,
+    },
     games::draughts::rules::{
         board::{Bitboards, Direction, Move},
         draw::{Clocks, KING_PLIES, LONG_DIAGONAL_PLIES, holds_long_diagonal},
@@ -352,8 +355,8 @@ fn first_image(slice: &Slice, board: &Bitboards) -> usize {
     let place = |[white, black]: [u64; 2]| {
         slice.kings_offset(Side::First, white) + slice.kings_offset(Side::Second, black)
     };
-    let turned = |pieces: [u64; 2]| pieces.map(u64::reverse_bits);
-    let reflected = board.pieces.map(|pieces| {
+    let turned = |pieces: [u64; 2]| inlined::map(pieces, u64::reverse_bits);
+    let reflected = inlined::map(board.pieces, |pieces| {
         squares(pieces).fold(0, |image, square| {
             image | 1 << (square % 8 * 8 + square / 8)
         })

@@ -15,14 +15,14 @@ use crate::{
             kernel::{ROUNDER, TO_EXPONENT, add, round, scale_to_fit, weighted_sigmoid},
         },
         game::{Game, Side},
-        simd,
+        inlined, simd,
     },
     games::gomoku::{
         eval::stones::{Feed, StoneMatrices, WINDOW_INPUTS, WINDOW_SIZE},
         rules::{Cell, Gomoku, MAX_SIZE, Undo},
     },
 };
-use std::{array::from_fn, ops::Add, sync::Arc};
+use std::{ops::Add, sync::Arc};
 
 /// The most hidden units that a network can have.
 pub(super) const LANES: usize = 16;
@@ -161,7 +161,7 @@ impl Tables {
             for (other_role, table) in rows.0[role].iter_mut().enumerate() {
                 let input = input_value(feed, role, other_role);
                 for (row, units) in table.iter_mut().zip(&by_input) {
-                    *row = from_fn(|lane| units[lane] * input + rounder - rounder);
+                    *row = inlined::from_fn(|lane| units[lane] * input + rounder - rounder);
                 }
             }
             for (lane, hidden) in network.units.iter().enumerate() {
@@ -219,7 +219,7 @@ impl Tables {
         convert: impl Fn(f32) -> T,
     ) -> T {
         let mut totals = [T::default(); LANES];
-        for (&stone, exponents) in scene.stones.iter().zip(&scene.exponents) {
+        for (&stone, exponents) in inlined::zip(&scene.stones, &scene.exponents) {
             let mut exponents = *exponents;
             // A stone adds nothing to its own window.
             add(&mut exponents, self.row(stone, new.unwrap_or(stone)));
@@ -386,7 +386,7 @@ impl Evaluator<Gomoku> for FreeEvaluator {
             || {
                 let biases =
                     self.look(position.size(), position.side_to_move()) + self.per_stone[WAITING];
-                for (&cell, rank) in cells.iter().zip(ranks) {
+                for (&cell, rank) in inlined::zip(cells, ranks) {
                     let new = Some(Stone::new(cell, WAITING));
                     *rank = biases + self.tables.worth(&self.scene, new, round);
                 }

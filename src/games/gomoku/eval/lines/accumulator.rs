@@ -17,7 +17,7 @@ use crate::{
             kernel::{Aligned, whole},
         },
         game::Side,
-        simd,
+        inlined, simd,
     },
     games::gomoku::rules::{Cell, Gomoku},
 };
@@ -116,14 +116,16 @@ impl<const C: usize, const H: usize> Accumulator<C, H> {
         saved.change_count = placement.list_changes(patterns, &mut saved.changes);
 
         // The stone's own cell keeps its sums, which nothing reads until it is empty again.
-        for (pooled, sums) in pooled.iter_mut().zip(&area[SPAN].0) {
+        for (pooled, sums) in inlined::zip(pooled.iter_mut(), &area[SPAN].0) {
             pool_cell(pooled, sums, -1);
         }
 
         let changes = saved.changes[..saved.change_count].chunks(CELLS_PER_SUM);
-        for (changes, saved_cells) in changes.zip(saved.neighbours.chunks_mut(CELLS_PER_SUM)) {
+        for (changes, saved_cells) in
+            inlined::zip(changes, saved.neighbours.chunks_mut(CELLS_PER_SUM))
+        {
             let mut growth = [[0; C]; 2];
-            for (change, saved_sums) in changes.iter().zip(saved_cells) {
+            for (change, saved_sums) in inlined::zip(changes, saved_cells) {
                 let sums = &mut area[usize::from(change.index)].0;
                 for view in Side::BOTH {
                     let index = view.index();
@@ -132,7 +134,7 @@ impl<const C: usize, const H: usize> Accumulator<C, H> {
                     saved_sums.0[index] = old_sums;
                 }
             }
-            for (pooled, growth) in pooled.iter_mut().zip(&growth) {
+            for (pooled, growth) in inlined::zip(pooled.iter_mut(), &growth) {
                 add_growth(pooled, growth);
             }
         }
@@ -168,7 +170,6 @@ impl<const C: usize, const H: usize> Accumulator<C, H> {
         let weights = &*self.weights;
         self.history_length = 0;
         self.pooled.0 = [[0; C]; 2];
-        self.cells.clear();
         simd::dispatch_wide(
             #[inline(always)]
             || {
@@ -178,7 +179,7 @@ impl<const C: usize, const H: usize> Accumulator<C, H> {
                         let cell = Cell::at(column, row);
                         let sums = weights.sums_at(position, cell);
                         self.cells[grid_index(cell)].0 = sums;
-                        for (pooled, sums) in self.pooled.0.iter_mut().zip(&sums) {
+                        for (pooled, sums) in inlined::zip(&mut self.pooled.0, &sums) {
                             pool_cell(pooled, sums, 1);
                         }
                     }
@@ -210,7 +211,7 @@ impl<const C: usize, const H: usize> Accumulator<C, H> {
                 let area = &mut self.cells[area_start(saved.cell)..][..AREA];
                 self.pooled.0 = saved.pooled;
                 let changes = &saved.changes[..saved.change_count];
-                for (change, sums) in changes.iter().zip(&saved.neighbours) {
+                for (change, sums) in inlined::zip(changes, &saved.neighbours) {
                     area[usize::from(change.index)] = *sums;
                 }
             },

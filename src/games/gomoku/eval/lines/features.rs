@@ -12,7 +12,7 @@ use super::{
     vector_index,
 };
 use crate::{
-    core::{game::Game, simd},
+    core::{game::Game, inlined, simd},
     games::gomoku::rules::{Cell, Gomoku, LINES, MAX_SIZE},
 };
 use std::sync::LazyLock;
@@ -84,7 +84,7 @@ impl CellVectors {
 
                 // Both indices are written and only the real ones counted, which spares a branch.
                 let count = usize::from(self.counts[slot]);
-                self.indices[slot][count..][..2].copy_from_slice(&vectors.indices);
+                inlined::copy(&mut self.indices[slot][count..], &vectors.indices);
                 self.counts[slot] += vectors.count;
             }
         }
@@ -127,7 +127,7 @@ pub(super) fn encode(position: &Gomoku, best: Cell, features: &mut Vec<u16>) {
     for group in 0..GROUPS {
         let count = group % CANDIDATE_GROUPS;
         for &slot in members_of(group) {
-            features[end..][..MAX_VECTORS].copy_from_slice(&vectors.indices[usize::from(slot)]);
+            inlined::copy(&mut features[end..], &vectors.indices[usize::from(slot)]);
             end += count;
         }
     }

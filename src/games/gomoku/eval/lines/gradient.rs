@@ -14,7 +14,7 @@ use crate::{
             Example, Gradient, GradientSums, Model, cross_entropy,
             kernel::{Aligned, add, add_scaled, array, dot, relu, softmax_loss, whole},
         },
-        simd,
+        inlined, simd,
     },
     games::gomoku::rules::{Cell, Gomoku},
 };
@@ -209,7 +209,7 @@ impl<'a, const C: usize, const H: usize> LinesBatch<'a, C, H> {
     fn rank_loss(&mut self, features: &Features<'_>) -> f32 {
         let count = features.candidate_count;
         let ranks = &mut self.ranks.0;
-        for (rank, activations) in ranks[..count].iter_mut().zip(&self.activations.0) {
+        for (rank, activations) in inlined::zip(ranks[..count].iter_mut(), &self.activations.0) {
             *rank = dot(activations, &self.rank_weights);
         }
         softmax_loss(ranks, count, features.chosen, RANK_LOSS_WEIGHT)
@@ -225,7 +225,7 @@ impl<'a, const C: usize, const H: usize> LinesBatch<'a, C, H> {
     ) {
         let mut rank_weight_gradient = self.rank_weight_gradient;
         let rank_errors = &self.ranks.0[..features.candidate_count];
-        for (&error, activations) in rank_errors.iter().zip(&self.activations.0) {
+        for (&error, activations) in inlined::zip(rank_errors.iter(), &self.activations.0) {
             add_scaled(&mut rank_weight_gradient, error, activations);
         }
         self.rank_weight_gradient = rank_weight_gradient;
@@ -241,7 +241,7 @@ impl<'a, const C: usize, const H: usize> LinesBatch<'a, C, H> {
                 if let Some(&rank_error) = rank_errors.get(next) {
                     add_scaled(&mut errors, rank_error, &rank_weights);
                 }
-                for (error, &activation) in errors.iter_mut().zip(activations) {
+                for (error, &activation) in inlined::zip(errors.iter_mut(), activations) {
                     *error = if activation > 0.0 { *error } else { 0.0 };
                 }
                 next += 1;

@@ -3,7 +3,10 @@
 
 use super::pattern::{Patterns, REACH};
 use crate::{
-    core::game::{Game, Side},
+    core::{
+        game::{Game, Side},
+        inlined,
+    },
     games::gomoku::rules::{Cell, Gomoku, MAX_SIZE},
 };
 
@@ -45,7 +48,7 @@ impl Placement {
     #[inline(always)]
     pub(super) fn new(position: &Gomoku, cell: Cell) -> Self {
         let mut codes = [0; 4];
-        for (codes, (line, place)) in codes.iter_mut().zip(cell.crossings()) {
+        for (codes, (line, place)) in inlined::zip(&mut codes, cell.crossings()) {
             *codes = position.line(line).eight_each_way(place);
         }
         Self {
@@ -64,7 +67,7 @@ impl Placement {
         changes: &mut [PairChange; MOST_NEIGHBOURS],
     ) -> usize {
         let mut count = 0;
-        for (before, step) in self.codes.into_iter().zip(STEPS) {
+        for (before, step) in inlined::zip(self.codes, STEPS) {
             let after = before | (self.side.index() as u64 + 1) << (4 * REACH);
             let empties = !(before | before >> 1) >> (2 * REACH) & AROUND_STONE;
             for place in [0, 1, 2, 3, 5, 6, 7, 8] {

@@ -9,6 +9,7 @@ use super::{
     pattern::{PAIR_SLOTS, PATTERNS, Patterns},
     vector_index,
 };
+use crate::core::inlined;
 use crate::{
     core::eval::{
         SCORE_LIMIT, Score,
@@ -127,9 +128,9 @@ impl<const C: usize, const H: usize> Quantised<C, H> {
         // Copies stay in registers, as no write to a rank can change them.
         let weights = self.rank_weights;
         let factor = self.rank_factor;
-        for (sums, rank) in cells.zip(ranks) {
+        for (sums, rank) in inlined::zip(cells, ranks) {
             let mut product = 0;
-            for (&sum, &weight) in sums.iter().zip(&weights) {
+            for (&sum, &weight) in inlined::zip(sums, &weights) {
                 product += i32::from(sum.max(0)) * i32::from(weight);
             }
             *rank = ((i64::from(product) * factor) >> RANK_FACTOR_BITS) as Score;
@@ -154,7 +155,7 @@ pub(super) fn add_vectors<const C: usize>(
     for (line, place) in cell.crossings() {
         let pair = patterns.pair_at(position.line(line), place);
         for (view, sums) in sums.iter_mut().enumerate() {
-            for (sum, weight) in sums.iter_mut().zip(&pair_vectors[pair ^ view]) {
+            for (sum, weight) in inlined::zip(sums.iter_mut(), &pair_vectors[pair ^ view]) {
                 *sum += weight;
             }
         }
@@ -176,7 +177,7 @@ pub(super) fn pair_vector<const C: usize>(vectors: &[[f32; C]], pair: [u16; 2]) 
 /// Raises each range to the size of its channel's value.
 #[inline(always)]
 fn widen<const C: usize>(ranges: &mut [f32; C], values: &[f32; C]) {
-    for (range, value) in ranges.iter_mut().zip(values) {
+    for (range, value) in inlined::zip(ranges.iter_mut(), values) {
         let size = value.abs();
         *range = if size > *range { size } else { *range };
     }

@@ -19,6 +19,7 @@ use crate::{
             kernel::{clamp_magnitude, round},
         },
         game::{Game, Side},
+        inlined,
     },
     games::gomoku::rules::{Cell, Gomoku, Line, Rule, Undo},
 };
@@ -76,8 +77,10 @@ impl PatternTable {
     /// Looks up a cell with these packed shapes.
     #[inline(always)]
     fn state(&self, shapes: u32) -> CellState {
-        let [first, second] = [shapes as u16, (shapes >> SIDE_BITS) as u16]
-            .map(|packed| &self.entries[usize::from(self.mixes[usize::from(packed)]) % ENTRIES]);
+        let entry =
+            |packed: u16| &self.entries[usize::from(self.mixes[usize::from(packed)]) % ENTRIES];
+        let first = entry(shapes as u16);
+        let second = entry((shapes >> SIDE_BITS) as u16);
         let [first_moving, first_waiting, first_attack, first_defence] = first.0;
         let [second_moving, second_waiting, second_attack, second_defence] = second.0;
         CellState {
@@ -130,7 +133,7 @@ impl PatternEvaluator {
         let mut entries = Arc::new([MixEntry([0; 4]); ENTRIES]);
         let slots = Arc::make_mut(&mut entries).iter_mut();
         for (entry, &shapes) in slots.zip(&*MIX_MEMBERS) {
-            entry.0 = outputs(units, shapes).map(to_score);
+            entry.0 = inlined::map(outputs(units, shapes), to_score);
         }
         let table = PatternTable {
             entries,
@@ -157,13 +160,14 @@ impl PatternEvaluator {
 
         // The cell of the move is no longer empty, so its share goes.
         let cells = &mut self.cells[..Cell::SLOTS];
-        let mut worths = [0, 1].map(|side| self.worths[side] - cells[cell.slot()].worths[side]);
+        let mut worths =
+            inlined::from_fn(|side| self.worths[side] - cells[cell.slot()].worths[side]);
         let table = &self.table;
         let mover = !position.side_to_move();
         table.visit_neighbours(position, cell, mover, |slot, kept, changed| {
             let new = table.state(cells[slot].shapes & kept | changed);
             let old = std::mem::replace(&mut cells[slot], new);
-            worths = [0, 1].map(|side| worths[side] + new.worths[side] - old.worths[side]);
+            worths = inlined::from_fn(|side| worths[side] + new.worths[side] - old.worths[side]);
             self.journal.push((slot, old));
         });
         self.worths = worths;
@@ -214,7 +218,7 @@ impl Evaluator<Gomoku> for PatternEvaluator {
                     shapes += self.table.shapes_on(position.line(line), place, direction);
                 }
                 let state = self.table.state(shapes);
-                self.worths = [0, 1].map(|side| self.worths[side] + state.worths[side]);
+                self.worths = inlined::from_fn(|side| self.worths[side] + state.worths[side]);
                 self.cells[cell.slot()] = state;
             }
         }
@@ -238,9 +242,10 @@ impl Evaluator<Gomoku> for PatternEvaluator {
         };
         self.worths = worths;
         let cells = &mut self.cells[..Cell::SLOTS];
-        for (slot, old) in self.journal.drain(journal_length..) {
+        for &(slot, old) in &self.journal[journal_length..] {
             cells[slot % Cell::SLOTS] = old;
         }
+        self.journal.truncate(journal_length);
     }
 
     fn score_after(&mut self, position: &mut Gomoku, cell: Cell) -> Score {
@@ -253,7 +258,7 @@ impl Evaluator<Gomoku> for PatternEvaluator {
         self.apply_pending(position);
         let cells = &self.cells[..Cell::SLOTS];
         let side = position.side_to_move().index();
-        for (cell, rank) in moves.iter().zip(ranks) {
+        for (cell, rank) in inlined::zip(moves, ranks) {
             *rank = cells[cell.slot()].ranks[side];
         }
     }

@@ -18,6 +18,7 @@ use crate::{
             sanitize_genes, tensor,
         },
         game::Diagram,
+        inlined,
         spec::GameNetwork,
     },
     games::gomoku::rules::Gomoku,
@@ -139,7 +140,7 @@ struct PatternUnit {
 fn outputs(units: &[PatternUnit], shapes: [u8; 4]) -> [f32; HEADS] {
     let mut outputs = [0.0; HEADS];
     for (index, unit) in units.iter().enumerate() {
-        let [a, b, c, d] = shapes.map(|shape| unit.shapes[usize::from(shape) % SHAPES]);
+        let [a, b, c, d] = inlined::map(shapes, |shape| unit.shapes[usize::from(shape) % SHAPES]);
         for head in 0..HEADS {
             let [a, b, c, d] = [a[head], b[head], c[head], d[head]];
             let combined = if index == 0 {

@@ -24,7 +24,7 @@ use crate::{
             Score,
             kernel::{TO_EXPONENT, round, scale_to_fit, weighted_sigmoid},
         },
-        simd,
+        inlined, simd,
     },
     games::gomoku::{
         eval::line_cache::{GAINS_LENGTH, GAINS_MARGIN, Gains, LineContext, LineScorer},
@@ -128,7 +128,7 @@ const fn half_numbers(nearest_last: bool) -> [u8; 256] {
 
 /// What each half adds to a sigmoid's exponent, given the input for each cell code.
 fn half_sums(weights: [f32; 4], inputs: [f32; 4]) -> [f32; ROW] {
-    std::array::from_fn(|mut number| {
+    inlined::from_fn(|mut number| {
         let mut sum = 0.0;
         for weight in weights {
             // Takes off the lowest digit. Once none is left, the other cells are walls.
@@ -282,9 +282,11 @@ impl LineScorer for StoneTables {
     #[inline(always)]
     fn worth(&self, line: Line, context: LineContext) -> Score {
         let entries = &*self.tables[usize::from(context.is_diagonal)];
-        line.occupied()
-            .map(|place| entries[index_of_stone(line, place) % ENTRIES])
-            .sum()
+        let mut worth = 0;
+        for place in line.occupied() {
+            worth += entries[index_of_stone(line, place) % ENTRIES];
+        }
+        worth
     }
 
     #[inline(always)]
@@ -310,7 +312,7 @@ impl LineScorer for StoneTables {
             let now = entries[0];
             let around = &mut gains[place + GAINS_MARGIN - 4..][..9];
             worth += now;
-            for (distance, digit) in (1..).zip(DIGITS) {
+            for (distance, digit) in inlined::zip(1.., DIGITS) {
                 around[4 - distance] += entries[digit * ROW] - now;
                 around[4 + distance] += entries[digit] - now;
                 // The fence keeps these updates scalar. A vector load would have to wait for the

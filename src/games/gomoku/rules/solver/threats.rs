@@ -12,6 +12,7 @@ use super::{
     Cell, Side, Solver,
     table::{NO_WIN, Node, WON},
 };
+use crate::core::inlined;
 
 /// A weight of one.
 pub(super) const UNIT: u64 = 16;
@@ -151,7 +152,7 @@ impl Solver<'_> {
     }
 
     fn cheapest_attack(&self, node: &Node, threshold: u32, choices: Choices) -> Selection {
-        let killers = [0, 1].map(|which| self.killers[which][choices[which]?.slot()]);
+        let killers = inlined::map([0, 1], |which| self.killers[which][choices[which]?.slot()]);
         let (mut least, mut second) = (u64::MAX, u64::MAX);
         let mut best = None;
         for index in node.edge_indices() {

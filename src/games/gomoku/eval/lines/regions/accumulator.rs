@@ -24,7 +24,7 @@ use crate::{
             kernel::{Aligned, whole},
         },
         game::Side,
-        simd,
+        inlined, simd,
     },
     games::gomoku::rules::{Cell, Gomoku, Rule},
 };
@@ -191,7 +191,7 @@ impl RegionAccumulator {
                         let mut sums = biases;
                         let vectors = &self.weights.pair_vectors.0;
                         add_vectors(self.weights.patterns, vectors, position, cell, &mut sums);
-                        for (pools, sums) in frame.pools.iter_mut().zip(&sums) {
+                        for (pools, sums) in inlined::zip(&mut frame.pools, &sums) {
                             pools.pool_cell(block, sums, 1);
                         }
                         self.cells[grid_index(cell)].0 = sums;
@@ -232,9 +232,11 @@ impl RegionAccumulator {
         pools.pool_cell(blocks[SPAN], &area[SPAN].0[view], -1);
 
         let changes = next.changes[..next.change_count].chunks(CELLS_PER_SUM);
-        for (changes, saved_cells) in changes.zip(next.neighbours.chunks_mut(CELLS_PER_SUM)) {
+        for (changes, saved_cells) in
+            inlined::zip(changes, next.neighbours.chunks_mut(CELLS_PER_SUM))
+        {
             let mut total = [[0; LANES]; VECTORS_OF_A_CELL];
-            for (change, saved) in changes.iter().zip(saved_cells) {
+            for (change, saved) in inlined::zip(changes, saved_cells) {
                 let index = usize::from(change.index);
                 let old = &vectors[(usize::from(change.old_pair) ^ view) % PAIR_SLOTS];
                 let new = &vectors[(usize::from(change.new_pair) ^ view) % PAIR_SLOTS];
@@ -258,7 +260,7 @@ impl RegionAccumulator {
                 }
             }
             let total = whole(total);
-            for (pooled, growth) in pools.cells.as_chunks_mut().0.iter_mut().zip(&total) {
+            for (pooled, growth) in inlined::zip(pools.cells.as_chunks_mut().0.iter_mut(), &total) {
                 add_growth(pooled, growth);
             }
         }
@@ -293,7 +295,7 @@ impl RegionAccumulator {
             #[inline(always)]
             || {
                 let changes = &frame.changes[..frame.change_count];
-                for (change, sums) in changes.iter().zip(&frame.neighbours) {
+                for (change, sums) in inlined::zip(changes, &frame.neighbours) {
                     area[usize::from(change.index)] = *sums;
                 }
             },

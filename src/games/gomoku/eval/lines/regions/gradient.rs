@@ -26,7 +26,7 @@ use crate::{
             kernel::{Aligned, add, add_scaled, array, dot, relu, softmax_loss, whole},
         },
         game::{Game, Side},
-        simd,
+        inlined, simd,
     },
     games::gomoku::rules::{Cell, Gomoku, Rule},
 };
@@ -174,8 +174,8 @@ impl Backpropagation<'_> {
             },
         );
         let mut inputs = [0.0; INPUTS];
-        inputs[..CHANNELS].copy_from_slice(&cell_pool);
-        inputs[CHANNELS..].copy_from_slice(&region_pool);
+        inlined::copy(&mut inputs, &cell_pool);
+        inlined::copy(&mut inputs[CHANNELS..], &region_pool);
         let pass = head.forward(inputs, offsets);
         let context = head.context(&pass.first);
 
@@ -248,13 +248,13 @@ impl Backpropagation<'_> {
         }
         let weights = array(&self.genes[RANK_WEIGHTS..]);
         let candidates = &self.cells[..count];
-        for (rank, cell) in self.ranks.0.iter_mut().zip(candidates) {
+        for (rank, cell) in inlined::zip(&mut self.ranks.0, candidates) {
             *rank = dot(&rank_inputs(cell, context), &weights);
         }
         let loss = softmax_loss(&mut self.ranks.0, count, 0, RANK_LOSS_WEIGHT);
 
         let mut weight_errors = [0.0; CHANNELS];
-        for (&error, cell) in self.ranks.0.iter().zip(candidates) {
+        for (&error, cell) in inlined::zip(&self.ranks.0, candidates) {
             add_scaled(&mut weight_errors, error, &rank_inputs(cell, context));
             add(
                 &mut context_errors,
@@ -311,7 +311,7 @@ impl Backpropagation<'_> {
                 errors[REGION_CHANNELS + channel] = -block[channel];
             }
             add_scaled(&mut errors, CELL_POOL_SCALE, pool_errors);
-            for (error, &sum) in errors.iter_mut().zip(&cell.sums) {
+            for (error, &sum) in inlined::zip(errors.iter_mut(), &cell.sums) {
                 let slope = if sum < CEILING { relu(sum) } else { 0.0 };
                 *error *= slope;
             }

@@ -9,6 +9,7 @@ use crate::core::eval::{
     kernel::{add, add_scaled, array, dot, relu, whole},
     tensor, vector,
 };
+use crate::core::inlined;
 
 /// The pooled cells, and then the pooled regions.
 pub(super) const INPUTS: usize = CHANNELS + REGION_CHANNELS;
@@ -67,7 +68,8 @@ impl Head<'_> {
     #[inline(always)]
     pub(super) fn context(self, first: &[f32; UNITS]) -> [f32; CHANNELS] {
         let mut context = array(&self.0[CONTEXT_BIASES..]);
-        for (&input, weights) in first.iter().zip(self.0[CONTEXT_WEIGHTS..].as_chunks().0) {
+        for (&input, weights) in inlined::zip(first.iter(), self.0[CONTEXT_WEIGHTS..].as_chunks().0)
+        {
             add_scaled(&mut context, input, weights);
         }
         whole(context)

@@ -19,6 +19,7 @@ use crate::{
             kernel::{Aligned, array, clamp_magnitude, round, scaled, whole},
         },
         game::Side,
+        inlined,
     },
     games::gomoku::rules::Rule,
 };
@@ -141,7 +142,7 @@ impl Quantised {
         // Copies stay in registers, as no write to a rank can change them.
         let weights = self.rank_weights;
         let factor = self.rank_factor;
-        for (sums, rank) in cells.zip(ranks.iter_mut()) {
+        for (sums, rank) in inlined::zip(cells, ranks.iter_mut()) {
             let mut product = 0;
             for channel in 0..CHANNELS {
                 let input = sums[channel].saturating_add(context[channel]).max(0);
