@@ -8,8 +8,6 @@
 //! Whether such a call is left depends on how the code falls into units. To find them all, profile a
 //! build with `CARGO_PROFILE_RELEASE_CODEGEN_UNITS=2000`, which gives each module a unit of its own.
 
-use std::ops::Add;
-
 /// Like [`std::iter::zip`]. Prefer that for a long slice, where one call is nothing beside the loop.
 #[inline(always)]
 pub(crate) fn zip<A: IntoIterator, B: IntoIterator>(
@@ -22,16 +20,6 @@ pub(crate) fn zip<A: IntoIterator, B: IntoIterator>(
         #[inline(always)]
         move || Some((first.next()?, second.next()?)),
     )
-}
-
-/// Like [`Iterator::sum`], for integers.
-#[inline(always)]
-pub(crate) fn sum<T: Add<Output = T> + Default + Eq>(terms: impl Iterator<Item = T>) -> T {
-    let mut total = T::default();
-    for term in terms {
-        total = total + term;
-    }
-    total
 }
 
 /// Like [`slice::copy_from_slice`], into the start of `target`.
@@ -71,7 +59,6 @@ mod tests {
     fn each_agrees_with_the_standard_function() {
         assert!(zip([1, 2, 3], "ab".chars()).eq(std::iter::zip([1, 2, 3], "ab".chars())));
         assert!(zip([1], 0..).eq([(1, 0)]));
-        assert_eq!(sum(-3..=5), 9);
         assert_eq!(map([1, 2, 3], |item| 10 * item), [10, 20, 30]);
 
         let mut target = [0; 3];

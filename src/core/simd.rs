@@ -16,7 +16,6 @@ use std::sync::LazyLock;
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
 #[cfg_attr(not(target_arch = "x86_64"), allow(dead_code))]
 enum InstructionSet {
-    Off,
     Baseline,
     Avx2,
     Avx512,
@@ -27,7 +26,7 @@ static WIDEST: LazyLock<InstructionSet> = LazyLock::new(|| {
     let cap = std::env::var("EVOKU_SIMD").unwrap_or_default();
     let cap = cap.trim().to_ascii_lowercase();
     if matches!(cap.as_str(), "off" | "0" | "false" | "scalar") {
-        return InstructionSet::Off;
+        return InstructionSet::Baseline;
     }
     #[cfg(target_arch = "x86_64")]
     {
@@ -66,10 +65,31 @@ fn with_avx512<T>(kernel: impl FnOnce() -> T) -> T {
     kernel()
 }
 
-/// Runs `kernel` with the chosen instructions, up to AVX2. Only code inlined into it gains from
-/// them, so mark the closure and whatever it calls `#[inline(always)]`.
+/// Evaluates an expression with the chosen instructions, up to AVX2. Only code inlined into it gains
+/// from them, so mark whatever it calls `#[inline(always)]`.
+macro_rules! dispatch {
+    ($kernel:expr) => {
+        $crate::core::simd::up_to_avx2(
+            #[inline(always)]
+            || $kernel,
+        )
+    };
+}
+
+/// Like [`dispatch`], but up to AVX-512. It is for kernels whose arrays fill 64-byte vectors, since
+/// the others would take longer to compile and gain nothing.
+macro_rules! dispatch_wide {
+    ($kernel:expr) => {
+        $crate::core::simd::up_to_avx512(
+            #[inline(always)]
+            || $kernel,
+        )
+    };
+}
+pub(crate) use {dispatch, dispatch_wide};
+
 #[inline(always)]
-pub(crate) fn dispatch<T>(kernel: impl FnOnce() -> T) -> T {
+pub(crate) fn up_to_avx2<T>(kernel: impl FnOnce() -> T) -> T {
     #[cfg(target_arch = "x86_64")]
     if *WIDEST >= InstructionSet::Avx2 {
         // SAFETY: the CPU has every feature that the function enables.
@@ -78,16 +98,14 @@ pub(crate) fn dispatch<T>(kernel: impl FnOnce() -> T) -> T {
     with_baseline(kernel)
 }
 
-/// Like [`dispatch`], but up to AVX-512. It is for kernels whose arrays fill 64-byte vectors, since
-/// the others would take longer to compile and gain nothing.
 #[inline(always)]
-pub(crate) fn dispatch_wide<T>(kernel: impl FnOnce() -> T) -> T {
+pub(crate) fn up_to_avx512<T>(kernel: impl FnOnce() -> T) -> T {
     #[cfg(target_arch = "x86_64")]
     if *WIDEST == InstructionSet::Avx512 {
         // SAFETY: the CPU has every feature that the function enables.
         return unsafe { with_avx512(kernel) };
     }
-    dispatch(kernel)
+    up_to_avx2(kernel)
 }
 
 /// The name of the widest instruction set that may be used.
@@ -96,6 +114,6 @@ pub(crate) fn name() -> &'static str {
         InstructionSet::Avx512 => "AVX-512",
         InstructionSet::Avx2 => "AVX2",
         InstructionSet::Baseline if cfg!(target_arch = "aarch64") => "NEON",
-        _ => "off",
+        InstructionSet::Baseline => "off",
     }
 }

@@ -16,14 +16,13 @@ use crate::{
         web::{PERSON, PlayPage, Server},
     },
     core::{
-        arena::Clock,
         engine::OpeningRule,
         game::{Notation, Side},
         players::PlayerSpec,
         position::Position,
         record_files::RecordFile,
         registry::Registry,
-        search::{Level, Limit, MAX_THREADS},
+        search::{Clock, Level, Limit, MAX_THREADS},
         spec::Source,
     },
 };
@@ -183,7 +182,7 @@ fn choose_side(args: &Args, start: &Position) -> Result<Side> {
 fn choose_terms(args: &Args, player: &PlayerSpec) -> Result<Terms> {
     let cores = || thread::available_parallelism().map_or(1, usize::from);
     let mut terms = Terms {
-        clock: args.clock.or(player.limit.and_then(Clock::of)),
+        clock: args.clock.or(player.limit.and_then(Limit::clock)),
         opening_rule: args.opening_rule,
         threads: args.threads.map_or_else(cores, usize::from),
         ..Terms::default()

@@ -16,7 +16,7 @@ use crate::{
     ErrorKind, Result,
     app::match_state::{MatchTerms, StateFile, find_term, saved_terms},
     core::{
-        arena::{Clock, Conditions, Contest, CrossTable, Job, PairResult, Participant},
+        arena::{Conditions, Contest, CrossTable, Job, PairResult, Participant},
         device::Device,
         engine::{EngineOptions, OpeningRule},
         error::printable,
@@ -24,6 +24,7 @@ use crate::{
         position::{Lineup, Position},
         record::Termination,
         registry::Registry,
+        search::Limit,
     },
 };
 use player::{MatchPlayer, is_engine, share_clock};
@@ -341,7 +342,7 @@ impl<'a> Referee<'a> {
 fn has_game_clock(players: &[MatchPlayer]) -> bool {
     players
         .iter()
-        .any(|player| player.clock().and_then(Clock::of).is_some())
+        .any(|player| player.clock().and_then(Limit::clock).is_some())
 }
 
 /// Fails if no opening has been played in every meeting, and warns if most pairs were repeats.

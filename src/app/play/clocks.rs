@@ -5,9 +5,9 @@
 
 use super::{LiveGame, Seat};
 use crate::core::{
-    arena::Clock,
     game::{Outcome, Side},
     record::Termination,
+    search::Clock,
 };
 use std::time::{Duration, Instant};
 
@@ -30,7 +30,7 @@ pub(super) struct Clocks {
 impl Clocks {
     /// Both start at `usual`, except that a player may bring a clock of its own.
     pub(super) fn new(usual: Clock, seats: &[Seat; 2]) -> Self {
-        let own = |seat: &Seat| Clock::of(seat.player()?.limit?);
+        let own = |seat: &Seat| seat.player()?.limit?.clock();
         Self {
             now: seats.each_ref().map(|seat| own(seat).unwrap_or(usual)),
             earlier: Vec::new(),

@@ -4,14 +4,14 @@ use super::{Choice, LiveGame, Turn};
 use crate::{
     Error, ErrorKind, Result,
     core::{
-        arena::{Clock, MoveTimer},
+        arena::MoveTimer,
         engine::{Engine, Evaluation, Stopper, Variations, engine_clock},
         game::{MoveIndex, Side},
         parallel::lock,
         players::PlayerSpec,
         position::Position,
         random::{Purpose, Streams},
-        search::{Level, Limit},
+        search::{Clock, Level, Limit},
         spec::Source,
     },
 };
@@ -70,8 +70,8 @@ impl Seat {
             return None;
         };
         let level = level.filter(|_| takes_level(player)).map(Limit::Level);
-        let own = player.limit.filter(|&limit| Clock::of(limit).is_none());
-        let limit = own.or(level).or(clock.map(Clock::limit));
+        let own = player.limit.filter(|&limit| limit.clock().is_none());
+        let limit = own.or(level).or(clock.map(Limit::Clock));
         Some(limit.unwrap_or(Limit::Level(Level::HIGHEST)))
     }
 
@@ -90,7 +90,7 @@ impl Seat {
     pub(crate) fn strength(&self, clock: Option<Clock>) -> Option<String> {
         match (&self.player()?.source, self.limit(clock)?) {
             (Source::Random, _) => Some("every move at random".to_owned()),
-            (_, Limit::Clock { .. }) => Some("as long as its clock allows".to_owned()),
+            (_, Limit::Clock(_)) => Some("as long as its clock allows".to_owned()),
             (Source::Engine(_), limit) => Some(format!("{:?} a move", engine_clock(limit))),
             (_, Limit::Level(level)) => Some(level.description()),
             _ => None,
@@ -138,7 +138,7 @@ impl LiveGame {
             return Err(Error::new(ErrorKind::Player, "it is no machine's turn"));
         };
 
-        if let (Some(clock), None) = (clock, Clock::of(limit)) {
+        if let (Some(clock), None) = (clock, limit.clock()) {
             stopper.stop_at(Instant::now() + clock.remaining.mul_f64(LARGEST_SHARE_OF_CLOCK));
         }
         engine.set_position(&self.record.start, &self.record.moves)?;

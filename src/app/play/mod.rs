@@ -17,7 +17,6 @@ pub(crate) use swap2::Choice;
 use crate::{
     Error, Result,
     core::{
-        arena::Clock,
         engine::OpeningRule,
         error::excerpt,
         game::{
@@ -25,7 +24,7 @@ use crate::{
         },
         position::Position,
         record::{Record, Termination},
-        search::{Limit, Settings},
+        search::{Clock, Limit, Settings},
     },
 };
 use clocks::Clocks;

@@ -263,7 +263,7 @@ fn a_level_keeps_its_search_on_a_clock_and_only_a_timed_search_gets_threads() {
     let clock = game.terms().clock;
     let threads = |seat: Seat| game.settings(seat.limit(clock).unwrap()).threads;
     let by_the_clock = Seat::Machine(machine().player().unwrap().clone(), None);
-    assert_eq!(by_the_clock.limit(clock), clock.map(Clock::limit));
+    assert_eq!(by_the_clock.limit(clock), clock.map(Limit::Clock));
     assert_eq!(machine().limit(clock), machine().limit(None));
     assert_eq!([threads(machine()), threads(by_the_clock)], [1, 2]);
 }

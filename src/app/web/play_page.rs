@@ -19,7 +19,6 @@ use crate::{
         review::{REVIEW_NODES, review},
     },
     core::{
-        arena::Clock,
         config::same_name,
         engine::OpeningRule,
         error::excerpt,
@@ -27,7 +26,7 @@ use crate::{
         players::PlayerSpec,
         position::Position,
         registry::Registry,
-        search::{Level, Limit},
+        search::{Clock, Level, Limit},
     },
 };
 use serde::Deserialize;

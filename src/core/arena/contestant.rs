@@ -1,9 +1,6 @@
 //! A player as it is entered in matches, and as it plays: with an engine, a clock and noise.
 
-use super::{
-    clock::{Clock, MoveTimer},
-    conditions::Conditions,
-};
+use super::{conditions::Conditions, stopwatch::MoveTimer};
 use crate::{
     Error, ErrorKind, Result,
     core::{
@@ -155,7 +152,7 @@ impl<'a, G: Game> Competitor<'a, G> {
 
     /// Training does not read the time at every move, unless a game clock needs it.
     fn start_timer(&self, conditions: &Conditions) -> Option<MoveTimer> {
-        let is_timed = conditions.times_moves || matches!(self.settings.limit, Limit::Clock { .. });
+        let is_timed = conditions.times_moves || matches!(self.settings.limit, Limit::Clock(_));
         is_timed.then(|| MoveTimer::start(self.engine.times()))
     }
 
@@ -172,14 +169,14 @@ impl<'a, G: Game> Competitor<'a, G> {
         // The random player has no clock, and a failure that ends the match must not become a loss.
         let is_excused = matches!(self.contestant.player, Player::Random)
             || fault.is_some_and(|fault| fault.kind() != ErrorKind::Player);
-        let Some(mut clock) = Clock::of(self.settings.limit).filter(|_| !is_excused) else {
+        let Some(mut clock) = self.settings.limit.clock().filter(|_| !is_excused) else {
             return Ok(());
         };
         let forgiven = elapsed.saturating_sub(clock.remaining).min(margin);
         if !clock.charge(elapsed - forgiven) {
             return Err(Termination::Time.error());
         }
-        self.settings.limit = clock.limit();
+        self.settings.limit = Limit::Clock(clock);
         Ok(())
     }
 

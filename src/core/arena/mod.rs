@@ -10,7 +10,6 @@
 //! ```
 
 mod balance;
-mod clock;
 pub(crate) mod compiled;
 mod conditions;
 mod contest;
@@ -27,7 +26,6 @@ mod stopwatch;
 mod tally;
 
 pub(crate) use balance::{Fairness, IsLevel, OpeningJudge, find_openings, is_level_in_search};
-pub(crate) use clock::{Clock, MoveTimer};
 pub(crate) use conditions::Conditions;
 pub use contest::Match;
 pub(crate) use contest::{Contest, Job, games_at_once};
@@ -41,6 +39,6 @@ pub(crate) use pair::{PairResult, PlayedGame, Swap2Game, check_interrupt, replay
 pub(crate) use runner::{
     Batch, GameRunner, Genomes, LocalRunner, PairOrigin, Pairing, Participant, PlayPairing,
 };
-pub(crate) use stopwatch::Stopwatch;
+pub(crate) use stopwatch::{MoveTimer, Stopwatch};
 pub use tally::Tally;
 pub(crate) use tally::elo;

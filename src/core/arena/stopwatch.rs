@@ -3,7 +3,7 @@
 //! A process is not told that it was stopped, but it can see the gap. A thread notes the time many
 //! times a second, and takes any long gap between two of its notes for a stop.
 
-use crate::core::parallel::lock;
+use crate::core::{engine::MoveTimes, parallel::lock};
 use std::{
     ops::Range,
     process,
@@ -83,6 +83,27 @@ impl Stops {
             .map(|gap| gap.end - gap.start.max(span.start))
             .sum();
         (span.end - span.start).saturating_sub(stopped)
+    }
+}
+
+/// Times one move. Both of its methods take the engine's `times()`: an outside program keeps its
+/// own time, which leaves out its starting.
+pub(crate) struct MoveTimer {
+    stopwatch: Stopwatch,
+    before: Option<MoveTimes>,
+}
+
+impl MoveTimer {
+    pub(crate) fn start(before: Option<MoveTimes>) -> Self {
+        let stopwatch = Stopwatch::start();
+        Self { stopwatch, before }
+    }
+
+    pub(crate) fn elapsed(&self, now: Option<MoveTimes>) -> Duration {
+        match (self.before, now) {
+            (Some(before), Some(now)) => now.total.saturating_sub(before.total),
+            _ => self.stopwatch.elapsed(),
+        }
     }
 }
 

@@ -29,8 +29,8 @@ mod tests;
 pub use crate::core::search::{Evaluation, Stopper, Variation, Variations, Verdict};
 pub(crate) use opening_rule::{OpeningRule, Swap2};
 pub(crate) use outside::{
-    AllowedCommands, Client, EngineOptions, MoveTimes, Program, engine_clock, parse_margin,
-    parse_memory, swap2_after,
+    AllowedCommands, Client, EngineOptions, MoveTimes, Program, engine_clock, parse_memory,
+    swap2_after,
 };
 
 use crate::{

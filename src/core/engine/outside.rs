@@ -6,7 +6,7 @@ use crate::{
     core::{
         game::Game,
         parallel::lock,
-        search::{Limit, Settings, Stopper, parse_duration},
+        search::{Limit, Settings, Stopper},
     },
 };
 use std::{
@@ -151,17 +151,8 @@ pub(crate) fn engine_clock(limit: Limit) -> Duration {
             let millis = time.as_millis().clamp(1, i32::MAX as u128);
             Duration::from_millis(millis as u64)
         }
-        Limit::Clock { remaining, .. } => remaining,
+        Limit::Clock(clock) => clock.remaining,
         Limit::Depth(_) | Limit::Nodes(_) | Limit::Level(_) => EngineOptions::DEFAULT_MOVE_TIME,
-    }
-}
-
-/// A length of time, which may be zero.
-pub(crate) fn parse_margin(text: &str) -> Result<Duration> {
-    let number = text.trim().trim_end_matches(['m', 's', 'M', 'S']);
-    match number.parse() {
-        Ok(0.0) => Ok(Duration::ZERO),
-        _ => parse_duration(text),
     }
 }
 

@@ -299,10 +299,7 @@ impl Layer {
     }
 
     pub(crate) fn new(network: &SigmoidWeights) -> Self {
-        simd::dispatch(
-            #[inline(always)]
-            || Self::compile(network),
-        )
+        simd::dispatch!(Self::compile(network))
     }
 
     /// A knock-out tournament compiles a genome for every few games, so these loops are kept plain

@@ -77,25 +77,18 @@ impl Adam {
         if std::mem::take(&mut sums.is_dense) {
             for (run, factor) in &factors.runs {
                 let rate = rate * factor;
-                let genes = &mut genes[run.clone()];
-                let sums = &mut sums.values[run.clone()];
-                let means = &mut self.means[run.clone()];
-                let mean_squares = &mut self.mean_squares[run.clone()];
-                simd::dispatch(
-                    #[inline(always)]
-                    move || {
-                        // Slices of one length need no bounds checks, which lets the loop vectorise.
-                        let count = genes.len();
-                        let sums = &mut sums[..count];
-                        let means = &mut means[..count];
-                        let mean_squares = &mut mean_squares[..count];
-                        for gene in 0..count {
-                            let gradient = std::mem::take(&mut sums[gene]) * scale;
-                            let (mean, mean_square) = (&mut means[gene], &mut mean_squares[gene]);
-                            genes[gene] -= change(gradient, rate, mean, mean_square);
-                        }
-                    },
-                );
+                simd::dispatch!({
+                    // Slices of one length need no bounds checks, which lets the loop vectorise.
+                    let genes = &mut genes[run.clone()];
+                    let sums = &mut sums.values[run.clone()];
+                    let means = &mut self.means[run.clone()];
+                    let mean_squares = &mut self.mean_squares[run.clone()];
+                    for gene in 0..genes.len() {
+                        let gradient = std::mem::take(&mut sums[gene]) * scale;
+                        let (mean, mean_square) = (&mut means[gene], &mut mean_squares[gene]);
+                        genes[gene] -= change(gradient, rate, mean, mean_square);
+                    }
+                });
             }
         } else {
             // Lazy Adam: a gene that the batch did not touch keeps its value and its means.

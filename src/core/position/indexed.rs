@@ -40,13 +40,6 @@ struct IndexedSearcher<G: Game> {
     position: Position,
 }
 
-impl<G: Game> IndexedSearcher<G> {
-    /// The position in the game's own type, unless it is one of another game.
-    fn typed_position(&self) -> Option<G> {
-        self.position.typed().cloned()
-    }
-}
-
 struct IndexedClient<G: Game>(Box<dyn Client<G>>);
 
 /// The same line in another form of moves.
@@ -98,7 +91,7 @@ impl<G: Game> DynSearcher<Position> for IndexedSearcher<G> {
         noise: Option<(Noise, &mut Stream)>,
         on_depth: Option<&mut OnDepth<'_, MoveIndex>>,
     ) -> Option<Decision<MoveIndex>> {
-        let position = &self.typed_position()?;
+        let position = self.position.typed::<G>()?;
         // The search builds no lines for a caller that does not want them.
         let mut on_typed =
             on_depth.map(|on_depth| move |found: &_| on_depth(&indexed(position, found)));
@@ -119,7 +112,7 @@ impl<G: Game> DynSearcher<Position> for IndexedSearcher<G> {
         query: Query<MoveIndex>,
         on_depth: &mut OnDepth<'_, MoveIndex>,
     ) -> Option<Variations<MoveIndex>> {
-        let position = &self.typed_position()?;
+        let position = self.position.typed::<G>()?;
         let typed_line = |line: &Variation<MoveIndex>| {
             let moves = MoveIndex::play(&mut position.clone(), &line.moves);
             rewritten(line, moves)
@@ -136,7 +129,7 @@ impl<G: Game> DynSearcher<Position> for IndexedSearcher<G> {
     }
 
     fn ponder(&mut self, settings: &Settings) -> Option<Helpers> {
-        self.typed_position()?;
+        self.position.typed::<G>()?;
         self.inner.ponder(settings)
     }
 
@@ -146,12 +139,12 @@ impl<G: Game> DynSearcher<Position> for IndexedSearcher<G> {
         beam: usize,
         note: &mut dyn FnMut(Step),
     ) -> Option<Variations<MoveIndex>> {
-        let position = &self.typed_position()?;
+        let position = self.position.typed::<G>()?;
         Some(indexed(position, &self.inner.trace(depth, beam, note)?))
     }
 
     fn ranked_moves(&mut self) -> Vec<(MoveIndex, Score)> {
-        let Some(position) = &self.typed_position() else {
+        let Some(position) = self.position.typed::<G>() else {
             return Vec::new();
         };
         let ranked = self.inner.ranked_moves().into_iter();

@@ -1,6 +1,15 @@
 //! A position of any registered game. It hides the game's types, so that the trainer and the front
 //! ends are written once for all games.
 
+/// Writes methods that take no argument, and that ask a field the same question.
+macro_rules! forward {
+    ($field:ident: $(fn $name:ident() -> $answer:ty;)*) => {
+        $(fn $name(&self) -> $answer {
+            self.$field.$name()
+        })*
+    };
+}
+
 mod indexed;
 mod lineup;
 mod openings;
@@ -210,12 +219,16 @@ impl Game for Position {
     /// The position keeps what the game needs to take a move back.
     type Undo = ();
 
-    fn side_to_move(&self) -> Side {
-        self.rules.side_to_move()
-    }
-
-    fn outcome(&self) -> Option<Outcome> {
-        self.rules.outcome()
+    forward! {
+        rules:
+        fn side_to_move() -> Side;
+        fn outcome() -> Option<Outcome>;
+        fn key() -> u64;
+        fn symmetric_key() -> u64;
+        fn variant() -> u64;
+        fn is_quiet() -> bool;
+        fn margin() -> i32;
+        fn remaining_plies() -> Option<usize>;
     }
 
     fn legal_moves(&self, moves: &mut Vec<MoveIndex>) {
@@ -237,43 +250,24 @@ impl Game for Position {
     fn undo(&mut self, _index: MoveIndex, (): ()) {
         self.rules.pop();
     }
-
-    fn key(&self) -> u64 {
-        self.rules.key()
-    }
-
-    fn symmetric_key(&self) -> u64 {
-        self.rules.symmetric_key()
-    }
-
-    fn variant(&self) -> u64 {
-        self.rules.variant()
-    }
-
-    fn is_quiet(&self) -> bool {
-        self.rules.is_quiet()
-    }
-
-    fn margin(&self) -> i32 {
-        self.rules.margin()
-    }
-
-    fn remaining_plies(&self) -> Option<usize> {
-        self.rules.remaining_plies()
-    }
 }
 
 impl Notation for Position {
+    forward! {
+        rules:
+        fn diagram() -> Diagram;
+        fn side_names() -> [&'static str; 2];
+        fn winning_line() -> Vec<usize>;
+        fn forbidden_cells() -> Vec<usize>;
+        fn end_reason() -> Option<String>;
+    }
+
     fn write_move(&self, index: MoveIndex) -> String {
         self.rules.write_move(index)
     }
 
     fn read_move<'a>(&self, text: &'a str) -> Result<(MoveIndex, &'a str)> {
         self.rules.read_move(text)
-    }
-
-    fn diagram(&self) -> Diagram {
-        self.rules.diagram()
     }
 
     fn path(&self, index: MoveIndex) -> Vec<usize> {
@@ -284,24 +278,8 @@ impl Notation for Position {
         self.rules.paths(index)
     }
 
-    fn side_names(&self) -> [&'static str; 2] {
-        self.rules.side_names()
-    }
-
     fn read_position(&self, text: &str) -> Result<Self> {
         Ok(self.with_rules(self.rules.read_position(text)?))
-    }
-
-    fn winning_line(&self) -> Vec<usize> {
-        self.rules.winning_line()
-    }
-
-    fn forbidden_cells(&self) -> Vec<usize> {
-        self.rules.forbidden_cells()
-    }
-
-    fn end_reason(&self) -> Option<String> {
-        self.rules.end_reason()
     }
 
     fn implied_move(&self, upcoming: &str) -> Option<MoveIndex> {

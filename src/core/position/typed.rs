@@ -106,6 +106,24 @@ impl<G: Notation> TypedPosition<G> {
 }
 
 impl<G: Notation> AnyPosition for TypedPosition<G> {
+    forward! {
+        position:
+        fn side_to_move() -> Side;
+        fn outcome() -> Option<Outcome>;
+        fn move_count() -> usize;
+        fn key() -> u64;
+        fn symmetric_key() -> u64;
+        fn variant() -> u64;
+        fn is_quiet() -> bool;
+        fn margin() -> i32;
+        fn remaining_plies() -> Option<usize>;
+        fn diagram() -> Diagram;
+        fn side_names() -> [&'static str; 2];
+        fn winning_line() -> Vec<usize>;
+        fn forbidden_cells() -> Vec<usize>;
+        fn end_reason() -> Option<String>;
+    }
+
     fn as_any(&self) -> &dyn Any {
         &self.position
     }
@@ -192,18 +210,6 @@ impl<G: Notation> AnyPosition for TypedPosition<G> {
         Box::new(self.clone())
     }
 
-    fn side_to_move(&self) -> Side {
-        self.position.side_to_move()
-    }
-
-    fn outcome(&self) -> Option<Outcome> {
-        self.position.outcome()
-    }
-
-    fn move_count(&self) -> usize {
-        self.position.move_count()
-    }
-
     fn candidate_indices(&self) -> Vec<MoveIndex> {
         self.listed(G::candidates)
     }
@@ -225,30 +231,6 @@ impl<G: Notation> AnyPosition for TypedPosition<G> {
         }
     }
 
-    fn key(&self) -> u64 {
-        self.position.key()
-    }
-
-    fn symmetric_key(&self) -> u64 {
-        self.position.symmetric_key()
-    }
-
-    fn variant(&self) -> u64 {
-        self.position.variant()
-    }
-
-    fn is_quiet(&self) -> bool {
-        self.position.is_quiet()
-    }
-
-    fn margin(&self) -> i32 {
-        self.position.margin()
-    }
-
-    fn remaining_plies(&self) -> Option<usize> {
-        self.position.remaining_plies()
-    }
-
     fn write_move(&self, index: MoveIndex) -> String {
         let mv = index.move_in(&self.position);
         mv.map(|mv| self.position.write_move(mv))
@@ -264,33 +246,13 @@ impl<G: Notation> AnyPosition for TypedPosition<G> {
         }
     }
 
-    fn diagram(&self) -> Diagram {
-        self.position.diagram()
-    }
-
     fn paths(&self, index: MoveIndex) -> Vec<Vec<usize>> {
         let mv = index.move_in(&self.position);
         mv.map(|mv| self.position.paths(mv)).unwrap_or_default()
     }
 
-    fn side_names(&self) -> [&'static str; 2] {
-        self.position.side_names()
-    }
-
     fn read_position(&self, text: &str) -> Result<Box<dyn AnyPosition>> {
         Ok(Self::boxed(&self.spec, self.position.read_position(text)?))
-    }
-
-    fn winning_line(&self) -> Vec<usize> {
-        self.position.winning_line()
-    }
-
-    fn forbidden_cells(&self) -> Vec<usize> {
-        self.position.forbidden_cells()
-    }
-
-    fn end_reason(&self) -> Option<String> {
-        self.position.end_reason()
     }
 
     fn implied_move(&self, upcoming: &str) -> Option<MoveIndex> {

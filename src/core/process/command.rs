@@ -5,8 +5,8 @@ use crate::{
     Error, ErrorKind, Result,
     core::{
         config::EngineParameter,
-        engine::{EngineOptions, parse_margin, parse_memory},
-        search::parse_duration,
+        engine::{EngineOptions, parse_memory},
+        search::{parse_duration, parse_margin},
     },
 };
 use std::{

@@ -8,7 +8,7 @@ mod pool;
 
 pub(crate) use child::kill_engines;
 pub(crate) use command::EngineCommand;
-pub(crate) use pool::ProcessPool;
+pub(crate) use pool::{Lease, Protocol};
 
 use crate::{
     Error, Result,
@@ -177,27 +177,10 @@ impl Process {
     pub(crate) fn wait_or_stop<T>(
         &self,
         time: Duration,
-        stopper: Option<&Stopper>,
+        mut stopper: Option<&Stopper>,
         stop_line: &str,
         mut read: impl FnMut(&str) -> Option<T>,
     ) -> Result<T, Fault> {
-        let mut answer = None;
-        let is_answer = &mut |line: &str| {
-            answer = read(line);
-            answer.is_some()
-        };
-        self.read_until(time, stopper, stop_line, is_answer)?;
-        answer.ok_or(Fault::OutputClosed)
-    }
-
-    /// This is not generic, so it is compiled once for all protocols and their replies.
-    fn read_until(
-        &self,
-        time: Duration,
-        mut stopper: Option<&Stopper>,
-        stop_line: &str,
-        is_answer: &mut dyn FnMut(&str) -> bool,
-    ) -> Result<(), Fault> {
         let stopwatch = Stopwatch::start();
         let mut byte_count = 0;
         let mut line_count = 0;
@@ -230,8 +213,8 @@ impl Process {
             if line.is_cut || byte_count > MAX_BYTES || line_count > MAX_LINES {
                 return Err(Fault::Flooded);
             }
-            if is_answer(&line.text) {
-                return Ok(());
+            if let Some(answer) = read(&line.text) {
+                return Ok(answer);
             }
             if !line.text.is_empty() {
                 last_line = format!(" (its last line was `{}`)", excerpt(&line.text));

@@ -75,7 +75,7 @@ impl Budget {
     pub(super) fn new(limit: Limit, stopper: Option<Stopper>) -> Self {
         let max_nodes = match limit {
             Limit::Nodes(_) | Limit::Level(_) => limit.expected_nodes(),
-            Limit::Depth(_) | Limit::Time(_) | Limit::Clock { .. } => u64::MAX,
+            Limit::Depth(_) | Limit::Time(_) | Limit::Clock(_) => u64::MAX,
         };
         let mut budget = Self {
             stopper,

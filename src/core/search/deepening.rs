@@ -223,7 +223,7 @@ fn disturb_order<M>(moves: &mut [RootMove<M>], scale: f32, stream: &mut Stream) 
 
 /// Only a game clock leaves the search to choose its time.
 fn pace_of(limit: Limit) -> Option<Pace> {
-    let is_clock = matches!(limit, Limit::Clock { .. });
+    let is_clock = matches!(limit, Limit::Clock(_));
     limit.usual_time().filter(|_| is_clock).map(Pace::new)
 }
 

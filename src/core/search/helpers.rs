@@ -21,6 +21,7 @@ use super::{
 use crate::core::{
     eval::{Evaluator, Score},
     game::{Game, Tactics},
+    parallel::lock,
 };
 use std::{sync::atomic::Ordering::Relaxed, thread};
 
@@ -177,14 +178,16 @@ impl<G: Game> BareSearcher<G> {
     pub(super) fn announce_loss(&mut self, mv: G::Move, loss: Score) {
         let key = self.key_after(mv);
         if let Some(team) = self.team() {
-            team.add_loss(key, loss);
+            lock(&team.losses).push((key, loss));
         }
     }
 
     /// The score of a move at the root, if the leader has announced that it loses.
     pub(super) fn announced_loss(&mut self, mv: G::Move) -> Option<Score> {
         let key = self.key_after(mv);
-        self.team()?.loss(key)
+        let losses = lock(&self.team()?.losses);
+        let &(_, loss) = losses.iter().find(|&&(other, _)| other == key)?;
+        Some(loss)
     }
 
     pub(super) fn team(&self) -> Option<&Team> {

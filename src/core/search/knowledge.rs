@@ -245,9 +245,9 @@ impl<G: Game> BareSearcher<G> {
         }
 
         let paused = self.team().filter(|_| takes_threads);
-        paused.inspect(|team| team.set_paused(true));
+        paused.inspect(|team| team.is_paused.store(true, Relaxed));
         work(&self.position, &effort);
-        paused.inspect(|team| team.set_paused(false));
+        paused.inspect(|team| team.is_paused.store(false, Relaxed));
         self.nodes += effort.spent();
     }
 

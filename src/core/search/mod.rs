@@ -49,13 +49,14 @@ mod tuning;
 mod variations;
 
 pub use budget::Stopper;
+pub(crate) use clock::{Clock, parse_duration, parse_margin};
 pub(crate) use dynamic::{Decision, DynEvaluator, DynModel, DynSearcher};
 pub(crate) use exploration::Noise;
 pub(crate) use plain::{Step, UNSTOPPED_DEPTH};
 pub use score::{Evaluation, Variation, Variations, Verdict};
 pub(crate) use score::{OnDepth, Scale};
 pub use settings::Settings;
-pub(crate) use settings::{Level, Limit, MAX_DEPTH, MAX_THREADS, parse_duration};
+pub(crate) use settings::{Level, Limit, MAX_DEPTH, MAX_THREADS};
 pub(crate) use solver::solve;
 pub(crate) use team::Helpers;
 pub(crate) use tuning::Tuning;

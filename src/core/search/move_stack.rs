@@ -47,10 +47,7 @@ impl<M: Copy> MoveStack<M> {
         let ranks = &mut self.ranks[first..];
         inlined::copy(&mut ranks[count..], &[TAKEN; LANES]);
         let vectors = ranks[..count.next_multiple_of(LANES)].as_chunks().0;
-        let index = simd::dispatch(
-            #[inline(always)]
-            || index_of_highest(vectors),
-        )?;
+        let index = simd::dispatch!(index_of_highest(vectors))?;
 
         let rank = std::mem::replace(&mut ranks[index], TAKEN);
         Some((self.moves[first + index], rank))

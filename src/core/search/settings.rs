@@ -1,7 +1,6 @@
 //! Which search a player uses, and its limits.
 
-use super::clock::Allotment;
-use crate::{Error, Result, core::error::excerpt};
+use super::clock::{Allotment, Clock};
 use std::{fmt, time::Duration};
 
 pub(crate) const MAX_DEPTH: u8 = 32;
@@ -11,7 +10,6 @@ pub(super) const FIRST_ITERATION: u8 = 2;
 const LAST_ITERATION: u8 = 80;
 /// The full search's beam in a game with many moves.
 const USUAL_BEAM: usize = 8;
-const SECONDS_IN_A_YEAR: f64 = 365.0 * 86_400.0;
 const DEFAULT_TABLE_BYTES: usize = 16 << 20;
 /// A cautious speed, from which a clock's table and its share for threat search are sized.
 const NODES_PER_SECOND: f64 = 2e6;
@@ -22,10 +20,7 @@ pub(crate) enum Limit {
     Depth(u8),
     Time(Duration),
     /// What is on the player's game clock now, and what it gains after each move.
-    Clock {
-        remaining: Duration,
-        increment: Duration,
-    },
+    Clock(Clock),
     Nodes(u64),
     Level(Level),
 }
@@ -42,7 +37,15 @@ impl Limit {
 
     /// Whether it is a time or a clock, under which moves depend on the machine.
     pub(crate) fn is_timed(self) -> bool {
-        matches!(self, Self::Time(_) | Self::Clock { .. })
+        matches!(self, Self::Time(_) | Self::Clock(_))
+    }
+
+    /// Its game clock, if it is one.
+    pub(crate) fn clock(self) -> Option<Clock> {
+        match self {
+            Self::Clock(clock) => Some(clock),
+            _ => None,
+        }
     }
 
     /// The time of an ordinary move.
@@ -57,10 +60,7 @@ impl Limit {
                 usual: time,
                 most: time,
             }),
-            Self::Clock {
-                remaining,
-                increment,
-            } => Some(Allotment::new(remaining, increment)),
+            Self::Clock(clock) => Some(Allotment::new(clock.remaining, clock.increment)),
             Self::Depth(_) | Self::Nodes(_) | Self::Level(_) => None,
         }
     }
@@ -152,10 +152,10 @@ impl Settings {
     /// # Ok::<(), evoku::Error>(())
     /// ```
     pub fn clock(remaining: Duration, increment: Duration) -> Self {
-        Self::new(Limit::Clock {
+        Self::new(Limit::Clock(Clock {
             remaining,
             increment,
-        })
+        }))
     }
 
     /// The full search, for about this many positions a move. On one thread its moves are
@@ -308,10 +308,7 @@ impl fmt::Display for Settings {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self.limit {
             Limit::Time(time) => write!(f, "{time:?} a move"),
-            Limit::Clock {
-                remaining,
-                increment,
-            } => write!(f, "{remaining:?}+{increment:?} a game"),
+            Limit::Clock(clock) => write!(f, "{clock} a game"),
             Limit::Nodes(nodes) => write!(f, "{nodes} nodes a move"),
             Limit::Level(level) => level.fmt(f),
             Limit::Depth(depth) => {
@@ -373,55 +370,5 @@ impl Level {
 impl fmt::Display for Level {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "level {}", self.0)
-    }
-}
-
-/// Reads a time with its units, such as `100ms`, `1.5s` or `1h30m`.
-pub(crate) fn parse_duration(text: &str) -> Result<Duration> {
-    match total_seconds(&text.to_lowercase().replace(' ', "")) {
-        Some(seconds) if seconds > 0.0 && seconds <= SECONDS_IN_A_YEAR => {
-            Ok(Duration::from_secs_f64(seconds))
-        }
-        _ => Err(
-            Error::argument(format!("`{}` is not a length of time", excerpt(text)))
-                .fix("write a number above 0 and its unit, as in 100ms, 90s, 5m or 2h"),
-        ),
-    }
-}
-
-fn total_seconds(mut text: &str) -> Option<f64> {
-    let mut seconds = 0.0;
-    while !text.is_empty() {
-        let (number, rest) = text.split_at(text.find(|c: char| c.is_ascii_alphabetic())?);
-        let unit_end = rest.find(|c: char| !c.is_ascii_alphabetic());
-        let (unit, rest) = rest.split_at(unit_end.unwrap_or(rest.len()));
-        let unit_seconds = match unit {
-            "ms" => 0.001,
-            "s" | "sec" => 1.0,
-            "m" | "min" => 60.0,
-            "h" => 3600.0,
-            "d" => 86_400.0,
-            _ => return None,
-        };
-        let number: f64 = number.parse().ok().filter(|&number| number >= 0.0)?;
-        seconds += number * unit_seconds;
-        text = rest;
-    }
-    Some(seconds)
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_time_needs_a_unit_and_a_length() {
-        assert_eq!(parse_duration("1h 30m"), Ok(Duration::from_secs(5400)));
-        assert_eq!(parse_duration("1.5S"), Ok(Duration::from_millis(1500)));
-        assert!(
-            ["", "90", "0s", "-1s", "s", "1e99s", "999999h", "é"]
-                .iter()
-                .all(|text| parse_duration(text).is_err())
-        );
     }
 }

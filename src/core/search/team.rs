@@ -1,7 +1,7 @@
 //! What the threads of one search share, besides the table. `helpers` explains how they work.
 
 use super::table::hash;
-use crate::core::{eval::Score, parallel::lock};
+use crate::core::eval::Score;
 use std::{
     sync::{
         Arc, Mutex,
@@ -19,7 +19,7 @@ const NAP: Duration = Duration::from_millis(1);
 pub(super) struct Team {
     is_over: AtomicBool,
     /// Set while the game's solver needs the cores.
-    is_paused: AtomicBool,
+    pub is_paused: AtomicBool,
     helper_nodes: AtomicU64,
     /// For all threads together.
     max_nodes: u64,
@@ -28,7 +28,7 @@ pub(super) struct Team {
     /// The keys of the positions after the claimed moves.
     claims: Vec<AtomicU64>,
     /// The root's moves that the leader has proven to lose: the key after each, and its score.
-    losses: Mutex<Vec<(u64, Score)>>,
+    pub losses: Mutex<Vec<(u64, Score)>>,
 }
 
 impl Team {
@@ -46,22 +46,8 @@ impl Team {
         }
     }
 
-    pub(super) fn add_loss(&self, key: u64, loss: Score) {
-        lock(&self.losses).push((key, loss));
-    }
-
-    pub(super) fn loss(&self, key: u64) -> Option<Score> {
-        let losses = lock(&self.losses);
-        let found = losses.iter().find(|&&(other, _)| other == key);
-        found.map(|&(_, loss)| loss)
-    }
-
     fn place_of(&self, key: u64) -> &AtomicU64 {
         &self.claims[(hash(key) >> (u64::BITS - CLAIM_BITS)) as usize]
-    }
-
-    pub(super) fn set_paused(&self, is_paused: bool) {
-        self.is_paused.store(is_paused, Relaxed);
     }
 }
 

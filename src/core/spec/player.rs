@@ -5,9 +5,8 @@ use super::info::GameInfo;
 use crate::{
     Error, Result,
     core::{
-        arena::Clock,
         error::excerpt,
-        search::{Level, Limit, MAX_DEPTH, parse_duration},
+        search::{Clock, Level, Limit, MAX_DEPTH, parse_duration},
         state::Genome,
     },
 };
@@ -44,7 +43,7 @@ fn looks_like_limit(suffix: &str) -> bool {
 fn parse_limit(text: &str) -> Result<Limit> {
     let text = text.to_lowercase();
     if text.contains('+') {
-        return Clock::parse(&text).map(Clock::limit);
+        return Clock::parse(&text).map(Limit::Clock);
     }
     let limit = if let Some(number) = text.strip_prefix("level") {
         number.parse().ok().and_then(Level::new).map(Limit::Level)
@@ -138,7 +137,7 @@ mod tests {
     #[test]
     fn a_suffix_sets_the_players_own_search() {
         let clock = Limit::Time(Duration::from_millis(100));
-        let game_clock = Clock::parse("10s+100ms").map(Clock::limit).ok();
+        let game_clock = Clock::parse("10s+100ms").map(Limit::Clock).ok();
         for (text, name, limit) in [
             ("run@10s+0.1s", "run", game_clock),
             ("classic@4", "classic", Some(Limit::Depth(4))),

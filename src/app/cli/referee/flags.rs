@@ -8,12 +8,12 @@ use crate::{
         output,
     },
     core::{
-        arena::{Clock, Fairness, Openings},
+        arena::{Fairness, Openings},
         engine::{OpeningRule, Swap2},
         error::printable,
         position::{Position, read_openings},
         random::{Purpose, Streams},
-        search::Limit,
+        search::{Clock, Limit},
     },
 };
 use rand::seq::SliceRandom;
@@ -77,7 +77,7 @@ impl MatchOptions {
 
     /// The limit of the players that have none of their own, if a flag gives one.
     pub(super) fn limit(&self) -> Option<Limit> {
-        self.clock.map(Clock::limit).or(self.search.limit())
+        self.clock.map(Limit::Clock).or(self.search.limit())
     }
 
     pub(super) fn has_swap2(&self) -> bool {

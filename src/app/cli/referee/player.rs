@@ -8,7 +8,7 @@ use crate::{
     Error, Result,
     app::cli::output,
     core::{
-        arena::{Clock, Swap2Game},
+        arena::Swap2Game,
         engine::{EngineOptions, MoveTimes, engine_clock},
         error::printable,
         players::PlayerSpec,
@@ -112,7 +112,7 @@ impl MatchPlayer {
     /// Its search settings in words.
     pub(in crate::app::cli) fn search(&self) -> String {
         let limit = match self.clock() {
-            Some(clock) => clock_in_words(clock),
+            Some(clock) => Settings::new(clock).to_string(),
             None if self.spec.source == Source::Random => "no search".to_owned(),
             None => self.settings.to_string(),
         };
@@ -257,16 +257,9 @@ fn drop_unused(resources: &mut Resources, player: &PlayerSpec, limit: Limit) {
 fn clock_of(player: &PlayerSpec, limit: Limit) -> Option<Limit> {
     match limit {
         _ if player.source == Source::Random => None,
-        Limit::Clock { .. } => Some(limit),
+        Limit::Clock(_) => Some(limit),
         _ if is_engine(player) => Some(Limit::Time(engine_clock(limit))),
         _ => limit.is_timed().then_some(limit),
-    }
-}
-
-fn clock_in_words(limit: Limit) -> String {
-    match Clock::of(limit) {
-        Some(clock) => format!("{clock} a game"),
-        None => Settings::new(limit).to_string(),
     }
 }
 
@@ -291,7 +284,7 @@ pub(super) fn share_clock(players: &mut [PlayerSpec], flag: Option<Limit>) {
             let label = &player.label;
             output::note(format_args!(
                 "The clocks differ, and {label} gets the longest, {}.",
-                clock_in_words(longest)
+                Settings::new(longest)
             ));
         }
     }

@@ -133,13 +133,10 @@ impl TupleEvaluator {
 impl<G: TupleBoard> Evaluator<G> for TupleEvaluator {
     #[inline]
     fn score(&mut self, position: &G) -> Score {
-        let (stage, features) = simd::dispatch(
-            #[inline(always)]
-            || match self.has_features {
-                true => (position.stage(), Some(position.features())),
-                false => (position.stage(), None),
-            },
-        );
+        let (stage, features) = simd::dispatch!(match self.has_features {
+            true => (position.stage(), Some(position.features())),
+            false => (position.stage(), None),
+        });
 
         // The quotient by `STAGES` picks the span, and the remainder is the way through it.
         let progress = stage * self.spans.len();
@@ -150,8 +147,10 @@ impl<G: TupleBoard> Evaluator<G> for TupleEvaluator {
         let Some(mask) = entries.len().checked_sub(1) else {
             return 0;
         };
-        let indices = self.latest().0[..G::WINDOWS].iter();
-        let mut sum = inlined::sum(indices.map(|&index| entries[usize::from(index) & mask]));
+        let mut sum: WeightPair = 0;
+        for &index in &self.latest().0[..G::WINDOWS] {
+            sum += entries[usize::from(index) & mask];
+        }
         if let Some(features) = features {
             for (weight, &feature) in inlined::zip(&span.features, &features[..G::FEATURES.len()]) {
                 sum += weight * WeightPair::from(feature);

@@ -96,18 +96,14 @@ pub(crate) struct Classic;
 
 impl Evaluator<Draughts> for Classic {
     fn score(&mut self, position: &Draughts) -> Score {
-        simd::dispatch(
-            #[inline(always)]
-            || {
-                let side = position.side_to_move();
-                let all = occupied(position);
-                let lead = material(position, side) - material(position, !side);
-                let trading_bonus = lead * (STARTING_PIECES - count(all)) / TRADING;
-                let placement_lead =
-                    placement(position, side, all) - placement(position, !side, all);
-                lead + trading_bonus + placement_lead
-            },
-        )
+        simd::dispatch!({
+            let side = position.side_to_move();
+            let all = occupied(position);
+            let lead = material(position, side) - material(position, !side);
+            let trading_bonus = lead * (STARTING_PIECES - count(all)) / TRADING;
+            let placement_lead = placement(position, side, all) - placement(position, !side, all);
+            lead + trading_bonus + placement_lead
+        })
     }
 
     fn unit(&self) -> f64 {

@@ -4,7 +4,7 @@
 //! long. [`Repetitions`] finds the first, and [`Clocks`] the second.
 
 use super::board::{Bitboards, DARK, LONG_DIAGONAL, Move};
-use crate::core::{inlined, random::mix};
+use crate::core::random::mix;
 
 /// 7.2.5: fifteen moves each with kings alone and no capture.
 pub(super) const KING_PLIES: u8 = 30;
@@ -249,8 +249,8 @@ impl Repetitions {
         }
 
         let same_side_to_move = self.0[..=latest].iter().rev().step_by(2);
-        let occurrences = same_side_to_move.map(|&kings| u32::from(kings == self.0[latest]));
-        inlined::sum(occurrences) >= 3
+        let occurrences = same_side_to_move.filter(|&&kings| kings == self.0[latest]);
+        occurrences.count() >= 3
     }
 
     /// A number for the positions that have stood twice, and so draw if they come again. Those that

@@ -118,21 +118,18 @@ fn rank_in_runs(
     sign: i32,
     outputs_from: impl Fn(usize) -> [Score; RUN],
 ) {
-    simd::dispatch_wide(
-        #[inline(always)]
-        || {
-            // No cell lies in this run, so the first cell starts a new one.
-            let mut first = INPUTS;
-            let mut outputs = [0; RUN];
-            for (&cell, rank) in inlined::zip(cells, &mut ranks[..cells.len()]) {
-                if input(cell).wrapping_sub(first) >= RUN {
-                    first = input(cell);
-                    outputs = outputs_from(first);
-                }
-                *rank = sign * outputs[(input(cell) - first) % RUN];
+    simd::dispatch_wide!({
+        // No cell lies in this run, so the first cell starts a new one.
+        let mut first = INPUTS;
+        let mut outputs = [0; RUN];
+        for (&cell, rank) in inlined::zip(cells, &mut ranks[..cells.len()]) {
+            if input(cell).wrapping_sub(first) >= RUN {
+                first = input(cell);
+                outputs = outputs_from(first);
             }
-        },
-    );
+            *rank = sign * outputs[(input(cell) - first) % RUN];
+        }
+    });
 }
 
 /// The lowest estimate that could belong to the best move, and how many estimates reach it. The
@@ -141,8 +138,10 @@ fn rank_in_runs(
 fn find_candidates(estimates: &[Score]) -> (Score, usize) {
     let highest = estimates.iter().copied().fold(-SCORE_LIMIT, Score::max);
     let threshold = highest - 2 * ESTIMATE_ERROR;
-    let reaches = |&estimate: &Score| u32::from(estimate >= threshold);
-    let count = inlined::sum(estimates.iter().map(reaches));
+    let mut count = 0;
+    for &estimate in estimates {
+        count += u32::from(estimate >= threshold);
+    }
     (threshold, count as usize)
 }
 
@@ -189,10 +188,7 @@ impl Evaluator<Gomoku> for BoardEvaluator {
     #[inline]
     fn score_after(&mut self, position: &mut Gomoku, cell: Cell) -> Score {
         let sign = self.sign(position.side_to_move());
-        let [output] = simd::dispatch(
-            #[inline(always)]
-            || self.layer.outputs_after(&self.sums, input(cell), sign),
-        );
+        let [output] = simd::dispatch!(self.layer.outputs_after(&self.sums, input(cell), sign));
         sign * output
     }
 
@@ -214,10 +210,7 @@ impl Evaluator<Gomoku> for BoardEvaluator {
         }
 
         let sign = self.sign(position.side_to_move());
-        simd::dispatch(
-            #[inline(always)]
-            || self.layer.exponentials(&self.sums, &mut self.exponentials),
-        );
+        simd::dispatch!(self.layer.exponentials(&self.sums, &mut self.exponentials));
         rank_in_runs(
             cells,
             ranks,
@@ -226,10 +219,7 @@ impl Evaluator<Gomoku> for BoardEvaluator {
             |first| self.layer.estimates_after(&self.exponentials, first, sign),
         );
 
-        let (threshold, count) = simd::dispatch(
-            #[inline(always)]
-            || find_candidates(ranks),
-        );
+        let (threshold, count) = simd::dispatch!(find_candidates(ranks));
         if count > MAX_SINGLE_SCORES {
             return self.rank(position, cells, ranks);
         }

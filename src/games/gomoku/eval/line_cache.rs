@@ -15,9 +15,7 @@ use crate::{
         game::{Game, Side},
         inlined, simd,
     },
-    games::gomoku::rules::{
-        Cell, DIAGONALS, Gomoku, LINES, Line, LineSet, Rule, Undo, mirrored_diagonal,
-    },
+    games::gomoku::rules::{Cell, DIAGONALS, Gomoku, LINES, Line, LineSet, Rule, Undo},
 };
 
 /// Spare entries before place 0 of [`Gains`], so that updates around a stone need no range check.
@@ -142,21 +140,17 @@ impl<S: LineScorer> LineEvaluator<S> {
     #[inline(always)]
     fn fill_view(&mut self, position: &Gomoku, side: Side) {
         let view = &mut self.views[side.index()];
-        // Most lines are empty, so they can copy the entries of an earlier line of their length.
+        // Most rows and columns are empty, so they can copy the entries of the first empty one.
         let mut empty_row = None;
         for line in LineSet::on_board(position.size()) {
             let content = position.line(line);
             let context = LineContext::new(line, side == self.root);
-            let earlier = if context.is_diagonal {
-                mirrored_diagonal(line, position.size())
-            } else {
-                empty_row
-            };
-            if let Some(earlier) = earlier
-                && position.line(earlier) == content
+            if let Some(row) = empty_row
+                && !context.is_diagonal
+                && position.line(row) == content
             {
-                view.worths[line] = view.worths[earlier];
-                view.gains[line] = view.gains[earlier];
+                view.worths[line] = view.worths[row];
+                view.gains[line] = view.gains[row];
             } else {
                 let gains = &mut view.gains[line];
                 *gains = [0; GAINS_LENGTH];
@@ -175,7 +169,7 @@ impl<S: LineScorer> LineEvaluator<S> {
     #[inline(always)]
     fn refresh(&mut self, position: &Gomoku, side: Side) {
         let view = &mut self.views[side.index()];
-        for line in std::mem::take(&mut self.state.stale[side.index()]) {
+        for line in std::mem::replace(&mut self.state.stale[side.index()], LineSet::EMPTY) {
             let worth = &mut view.worths[line];
             let gains = &mut view.gains[line];
             // With no move to take back, the old entries will never be needed.
@@ -241,14 +235,11 @@ impl<S: LineScorer> Evaluator<Gomoku> for LineEvaluator<S> {
         self.earlier.clear();
         self.journal.clear();
         self.state = CacheState::default();
-        simd::dispatch(
-            #[inline(always)]
-            || {
-                for side in Side::BOTH {
-                    self.fill_view(position, side);
-                }
-            },
-        );
+        simd::dispatch!({
+            for side in Side::BOTH {
+                self.fill_view(position, side);
+            }
+        });
     }
 
     #[inline]
@@ -256,10 +247,7 @@ impl<S: LineScorer> Evaluator<Gomoku> for LineEvaluator<S> {
         // The replies to all the moves from here will need this view, so bring it up to date once.
         let replier = !position.side_to_move();
         if !self.state.stale[replier.index()].is_empty() {
-            simd::dispatch(
-                #[inline(always)]
-                || self.refresh(position, replier),
-            );
+            simd::dispatch!(self.refresh(position, replier));
         }
         self.earlier.push(CacheState {
             journal_length: self.journal.len(),
@@ -310,22 +298,19 @@ impl<S: LineScorer> Evaluator<Gomoku> for LineEvaluator<S> {
 
     fn rank(&mut self, position: &mut Gomoku, cells: &[Cell], ranks: &mut [Score]) {
         let side = position.side_to_move();
-        simd::dispatch(
-            #[inline(always)]
-            || {
-                self.refresh(position, side);
-                // Stating the length spares a bounds check for each gain.
-                let gains = &self.views[side.index()].gains.as_flattened()[..LINES * GAINS_LENGTH];
-                let total = self.state.totals[side.index()];
-                for (cell, rank) in inlined::zip(cells, &mut ranks[..cells.len()]) {
-                    let gain = |shift: u32| {
-                        let index = (GAINS_OF_CELL[cell.slot()] >> shift) as usize;
-                        gains[index % gains.len()]
-                    };
-                    *rank = total + gain(0) + gain(16) + gain(32) + gain(48);
-                }
-            },
-        );
+        simd::dispatch!({
+            self.refresh(position, side);
+            // Stating the length spares a bounds check for each gain.
+            let gains = &self.views[side.index()].gains.as_flattened()[..LINES * GAINS_LENGTH];
+            let total = self.state.totals[side.index()];
+            for (cell, rank) in inlined::zip(cells, &mut ranks[..cells.len()]) {
+                let gain = |shift: u32| {
+                    let index = (GAINS_OF_CELL[cell.slot()] >> shift) as usize;
+                    gains[index % gains.len()]
+                };
+                *rank = total + gain(0) + gain(16) + gain(32) + gain(48);
+            }
+        });
     }
 
     fn unit(&self) -> f64 {

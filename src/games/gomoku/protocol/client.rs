@@ -10,7 +10,7 @@ use crate::{
         arena::Stopwatch,
         engine::{Client, EngineOptions, MoveTimes, Program, engine_clock},
         game::Game,
-        process::{EngineCommand, Fault, Process, ProcessPool},
+        process::{EngineCommand, Fault, Lease, Process, Protocol},
         search::{Limit, Stopper},
     },
     games::gomoku::rules::{Cell, Gomoku, Point},
@@ -23,66 +23,46 @@ use std::{
     time::{Duration, Instant},
 };
 
-/// The `INFO` keys that say what is played, and under which limits.
-const OWN_KEYS: [&str; 7] = [
-    "timeout_turn",
-    "timeout_match",
-    "time_left",
-    "time_increment",
-    "max_memory",
-    "game_type",
-    "rule",
-];
+static GOMOCUP: Protocol = Protocol {
+    farewell: "END",
+    own_names: &[
+        "timeout_turn",
+        "timeout_match",
+        "time_left",
+        "time_increment",
+        "max_memory",
+        "game_type",
+        "rule",
+    ],
+    objection: "evoku sends this INFO itself",
+};
 
-/// Starts the engine that a player names as `engine:COMMAND` once, so that one that cannot start is
-/// an error before any game.
 pub(crate) fn launch_engine(
     text: &str,
     start: &Gomoku,
     options: &EngineOptions,
 ) -> Result<Arc<Program<Gomoku>>> {
     let manager = Arc::new(Manager {
-        first_command: parse_command(text, options)?,
         start: start.clone(),
-        pool: ProcessPool::new("END"),
         can_restart: AtomicBool::new(true),
         wants_owners: AtomicBool::new(false),
         pause: MovePause::default(),
     });
-    let process = manager.start_process(&manager.first_command)?;
-    manager.pool.put(process);
-
-    let options = options.clone();
-    Ok(Arc::new(move |text| {
-        let command = parse_command(text, &options)?;
-        Ok(Box::new(GomocupClient {
-            process: manager.pool.take(&command),
+    let starter = manager.clone();
+    let start = Box::new(move |command: &_| starter.start_process(command));
+    GOMOCUP.launch(text, options, start, move |lease| {
+        Box::new(GomocupClient {
             manager: manager.clone(),
-            command,
+            lease,
             board: Vec::new(),
             times: MoveTimes::default(),
-        }))
-    }))
-}
-
-/// Reads a command, unless one of its `INFO` values would change the terms of the game.
-fn parse_command(text: &str, options: &EngineOptions) -> Result<Arc<EngineCommand>> {
-    let command = EngineCommand::parse(text, options)?;
-    for (name, _) in &command.info {
-        if OWN_KEYS.iter().any(|own| own.eq_ignore_ascii_case(name)) {
-            let error = Error::argument("evoku sends this INFO itself").fix("choose another name");
-            return Err(error.at(format!("info:{name}")));
-        }
-    }
-    Ok(Arc::new(command))
+        })
+    })
 }
 
 /// What all the games of one engine share.
 struct Manager {
-    /// The command that launched it. Others differ in the values of its parameters.
-    first_command: Arc<EngineCommand>,
     start: Gomoku,
-    pool: ProcessPool,
     /// `RESTART` is optional; an engine without it gets a new process for each game.
     can_restart: AtomicBool,
     /// Whether it has refused the protocol's `x,y` in `SWAP2BOARD`. Rapfi wants `BOARD`'s lines.
@@ -91,7 +71,6 @@ struct Manager {
 }
 
 impl Manager {
-    /// Starts a process. A failure here is never a forfeit, since no game has been played.
     fn start_process(&self, command: &Arc<EngineCommand>) -> Result<Process> {
         let mut process = Process::start(command)?;
         let start = format!("START {}", self.start.size());
@@ -128,25 +107,23 @@ impl Manager {
     }
 
     /// A process with an empty board: the `old` one if it can be cleared, or else a new one.
-    fn empty_process(&self, old: Option<Process>, command: &Arc<EngineCommand>) -> Result<Process> {
-        if let Some(mut process) = old {
-            let restart = |process| self.begin_game(process, "RESTART", command).is_ok();
-            if !process.is_used || (self.can_restart.load(Relaxed) && restart(&mut process)) {
-                return Ok(process);
-            }
-            self.can_restart.store(false, Relaxed);
-            self.pool.end(vec![process]);
+    fn empty_process(&self, old: Option<Process>, lease: &Lease) -> Result<Process> {
+        let Some(mut process) = old else {
+            return lease.start(None);
+        };
+        let restart = |process| self.begin_game(process, "RESTART", &lease.command).is_ok();
+        if !process.is_used || (self.can_restart.load(Relaxed) && restart(&mut process)) {
+            return Ok(process);
         }
-        let start = &|command: &Arc<EngineCommand>| self.start_process(command);
-        self.pool.start(command, &self.first_command, start)
+        self.can_restart.store(false, Relaxed);
+        lease.start(Some(process))
     }
 }
 
-/// One side of a game. It returns its process to the pool when it is dropped.
+/// One side of a game.
 struct GomocupClient {
     manager: Arc<Manager>,
-    command: Arc<EngineCommand>,
-    process: Option<Process>,
+    lease: Lease,
     /// The moves of this game that the process knows of.
     board: Vec<Cell>,
     times: MoveTimes,
@@ -200,11 +177,11 @@ impl GomocupClient {
         moves: &[Cell],
         limit: Limit,
     ) -> Result<Vec<Cell>> {
-        let mut process = match self.process.take() {
+        let mut process = match self.lease.process.take() {
             Some(process) if !self.board.is_empty() && self.is_one_behind(moves) => process,
             old => {
                 self.board.clear();
-                self.manager.empty_process(old, &self.command)?
+                self.manager.empty_process(old, &self.lease)?
             }
         };
         let has_owners = self.manager.wants_owners.load(Relaxed);
@@ -213,13 +190,12 @@ impl GomocupClient {
         let answer = self.wait_for_answer(question, &process, limit);
         process.check_log()?;
 
-        let Manager { pool, pause, .. } = &*self.manager;
+        let pause = &self.manager.pause;
         match answer.and_then(|points| legal_cells(&points, position)) {
             Ok(cells) => {
-                pool.has_played.store(true, Relaxed);
                 process.is_used = true;
                 process.ready_at = Instant::now() + pause.get();
-                self.process = Some(process);
+                self.lease.keep(process);
                 Ok(cells)
             }
             // An engine that was still busy with its last move may have lost part of the request,
@@ -237,9 +213,9 @@ impl GomocupClient {
                 }
                 let error = Error::argument(format!("asked for SWAP2BOARD, it answered {line:?}"));
                 let fix = "choose an engine that knows Swap2, or leave out --opening-rule";
-                Err(error.in_file(&self.command.name).fix(fix))
+                Err(error.in_file(&self.lease.command.name).fix(fix))
             }
-            Err(fault) => Err(pool.blame(&self.command, &process.account_of(&fault)?, &fault)),
+            Err(fault) => Err(self.lease.blame(&process.account_of(&fault)?, &fault)),
         }
     }
 
@@ -254,16 +230,19 @@ impl GomocupClient {
         let mut lines = Vec::new();
         // A process may play each game with other values, so they come with its first request.
         if self.board.is_empty() {
-            let info = self.command.info.iter();
+            let info = self.lease.command.info.iter();
             lines.extend(info.map(|(name, value)| format!("INFO {name} {value}")));
-            if let Limit::Clock { increment, .. } = limit {
+            if let Limit::Clock(clock) = limit {
                 lines.push(format!("INFO timeout_match {time}"));
-                lines.push(format!("INFO time_increment {}", increment.as_millis()));
+                lines.push(format!(
+                    "INFO time_increment {}",
+                    clock.increment.as_millis()
+                ));
             }
         }
         // The largest value means no limit. Engines take zero to mean that their time is up.
         let time_left = match limit {
-            Limit::Clock { .. } => time,
+            Limit::Clock(_) => time,
             _ => i32::MAX as u128,
         };
         lines.push(format!("INFO timeout_turn {time}"));
@@ -329,7 +308,7 @@ impl GomocupClient {
         let time = engine_clock(limit);
         let stopwatch = Stopwatch::start();
         let mut refusal = None;
-        let patience = time + self.command.options.time_margin;
+        let patience = time + self.lease.command.options.time_margin;
         let answer = process.wait_or_stop(patience, stopper, "YXSTOP", |line| {
             match EngineReply::of(line)? {
                 EngineReply::Swap if is_swap2 => return Some(Ok(Vec::new())),
@@ -350,18 +329,10 @@ impl GomocupClient {
         }
         if matches!(answer, Ok(_) | Err(Fault::TimedOut(..))) {
             // On a game clock no single move can overrun.
-            let clock = (!matches!(limit, Limit::Clock { .. })).then_some(time);
+            let clock = (!matches!(limit, Limit::Clock(_))).then_some(time);
             self.times.add_move(stopwatch.elapsed(), clock);
         }
         answer?
-    }
-}
-
-impl Drop for GomocupClient {
-    fn drop(&mut self) {
-        if let Some(process) = self.process.take() {
-            self.manager.pool.put(process);
-        }
     }
 }
 
@@ -423,6 +394,6 @@ mod tests {
     #[test]
     fn a_command_cannot_change_the_terms_of_the_game() {
         let options = EngineOptions::new(|| Box::leak(Box::default()), |_| {});
-        assert!(parse_command("info:Rule=4 go", &options).is_err());
+        assert!(GOMOCUP.parse_command("info:Rule=4 go", &options).is_err());
     }
 }

@@ -5,7 +5,7 @@ use crate::{
     Error, Result,
     core::{
         error::excerpt,
-        search::{Limit, Settings},
+        search::{Clock, Limit, Settings},
     },
     games::gomoku::rules::Rule,
 };
@@ -81,13 +81,8 @@ impl ManagerInfo {
     /// For a player whose network has so many genes.
     pub(super) fn new(options: BrainOptions, usual: Settings, genes: usize) -> Self {
         // A player's own game clock serves until the manager gives one.
-        let (game_time, increment) = match options.limit {
-            Some(Limit::Clock {
-                remaining,
-                increment,
-            }) => (Some(remaining), increment),
-            _ => (None, Duration::ZERO),
-        };
+        let clock = options.limit.and_then(Limit::clock);
+        let game_time = clock.map(|clock| clock.remaining);
         Self {
             options,
             usual: usual.with_threads(options.threads),
@@ -95,7 +90,7 @@ impl ManagerInfo {
             turn_time: None,
             game_time,
             time_left: game_time,
-            increment,
+            increment: clock.map_or(Duration::ZERO, |clock| clock.increment),
             most_nodes: None,
             most_depth: None,
             ponders: false,
@@ -207,10 +202,11 @@ impl ManagerInfo {
             .into_iter()
             .chain(own_time);
         let turn = turn_times.min().map(|time| time.saturating_sub(spent));
-        let clock = self.time_left.map(|left| Limit::Clock {
+        let clock = self.time_left.map(|left| Clock {
             remaining: left.saturating_sub(spent + FIXED_MARGIN),
             increment: self.increment,
         });
+        let clock = clock.map(Limit::Clock);
         let share = clock.and_then(Limit::usual_time);
         let shortest = turn.into_iter().chain(share).min();
 

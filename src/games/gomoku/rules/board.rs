@@ -20,13 +20,6 @@ const ANTIDIAGONALS: usize = 79;
 /// The diagonal through a1, on which the column equals the row.
 const MAIN_DIAGONAL: usize = DIAGONALS + MAX_SIZE as usize - 1;
 
-/// For an antidiagonal of a board, the diagonal that crosses the same columns.
-#[inline(always)]
-pub(crate) fn mirrored_diagonal(line: usize, size: usize) -> Option<usize> {
-    let number = line.checked_sub(ANTIDIAGONALS)?;
-    Some(MAIN_DIAGONAL + 1 - size + number)
-}
-
 /// A place for a stone, and so a move.
 ///
 /// ```
@@ -136,14 +129,9 @@ impl fmt::Debug for Cell {
 #[derive(Clone)]
 pub(super) struct CellSet([u32; 32]);
 
-impl Default for CellSet {
-    #[inline(always)]
-    fn default() -> Self {
-        Self([0; 32])
-    }
-}
-
 impl CellSet {
+    pub(super) const EMPTY: Self = Self([0; 32]);
+
     /// Adds a cell and says whether it is new.
     #[inline(always)]
     pub(super) fn insert(&mut self, cell: Cell) -> bool {
@@ -177,24 +165,19 @@ impl CellSet {
 
 impl FromIterator<Cell> for CellSet {
     fn from_iter<I: IntoIterator<Item = Cell>>(cells: I) -> Self {
-        let mut set = Self::default();
+        let mut set = Self::EMPTY;
         cells.into_iter().for_each(|cell| _ = set.insert(cell));
         set
     }
 }
 
 /// A set of line numbers, which iterates in rising order.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct LineSet([u64; 2]);
 
-impl Default for LineSet {
-    #[inline(always)]
-    fn default() -> Self {
-        Self([0; 2])
-    }
-}
-
 impl LineSet {
+    pub(crate) const EMPTY: Self = Self([0; 2]);
+
     #[inline(always)]
     pub(crate) fn is_empty(self) -> bool {
         self.0[0] | self.0[1] == 0

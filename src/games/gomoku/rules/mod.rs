@@ -35,7 +35,7 @@ use serde::{Deserialize, Serialize};
 use std::fmt;
 
 pub use board::Cell;
-pub(crate) use board::{DIAGONALS, LINES, LineSet, MAX_SIZE, MIN_SIZE, mirrored_diagonal};
+pub(crate) use board::{DIAGONALS, LINES, LineSet, MAX_SIZE, MIN_SIZE};
 pub(crate) use line::Line;
 pub(crate) use notation::Point;
 pub use solver::{Finding, Goal, Win};

@@ -108,10 +108,7 @@ impl Game for Gomoku {
             return;
         }
         let first = moves.len();
-        simd::dispatch(
-            #[inline(always)]
-            || self.list_nearby(moves),
-        );
+        simd::dispatch!(self.list_nearby(moves));
         if self.rule.restricts(self.side_to_move) {
             retain_from(moves, first, |cell| self.allows(cell, self.side_to_move));
         }
@@ -178,7 +175,7 @@ impl Game for Gomoku {
     /// three.
     fn threats(&self, force: Force, moves: &mut Vec<Cell>) {
         let side = self.side_to_move();
-        let mut seen = CellSet::default();
+        let mut seen = CellSet::EMPTY;
         let mut add = |line, place| {
             let cell = Cell::on_line(line, place);
             if seen.insert(cell) && self.allows(cell, side) {
@@ -294,7 +291,7 @@ impl Gomoku {
         if lines.is_empty() {
             return ControlFlow::Continue(());
         }
-        let mut four_makers = CellSet::default();
+        let mut four_makers = CellSet::EMPTY;
         for line in lines {
             let windows = self.windows(line, side);
             let doubles = windows.double_makers();

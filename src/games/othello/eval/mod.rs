@@ -61,10 +61,7 @@ impl Evaluator<Othello> for HandWritten {
         let own = position.discs(side);
         let other = position.discs(!side);
         match self {
-            Self::Classic => simd::dispatch(
-                #[inline(always)]
-                || evaluate(own, other, position.playable()),
-            ),
+            Self::Classic => simd::dispatch!(evaluate(own, other, position.playable())),
             Self::Heuristic => total(own) - total(other),
         }
     }

@@ -4,9 +4,8 @@
 use crate::{
     Result,
     core::{
-        arena::Clock,
         engine::{Engine, Evaluation, Verdict},
-        search::{Limit, Settings},
+        search::{Clock, Limit, Settings},
     },
     games::othello::rules::{Move, Othello},
 };
@@ -69,8 +68,8 @@ impl Brain {
         }
         let own_time = self.limit.and_then(Limit::usual_time);
         match (clock, most.into_iter().chain(own_time).min()) {
-            (Some(clock), Some(most)) => with(clock.limit()).with_move_cap(most),
-            (Some(clock), None) => with(clock.limit()),
+            (Some(clock), Some(most)) => with(Limit::Clock(clock)).with_move_cap(most),
+            (Some(clock), None) => with(Limit::Clock(clock)),
             (None, most) => with(Limit::Time(most.unwrap_or(USUAL_TIME))),
         }
     }

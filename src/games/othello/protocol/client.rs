@@ -8,7 +8,7 @@ use crate::{
         engine::{Client, EngineOptions, MoveTimes, Program, Stopper, engine_clock},
         error::excerpt,
         game::{Game, Notation},
-        process::{EngineCommand, Fault, Process, ProcessPool},
+        process::{EngineCommand, Fault, Lease, Process, Protocol},
         record::Termination,
         search::Limit,
     },
@@ -22,49 +22,29 @@ use std::{
     time::Duration,
 };
 
-/// Starts the engine that a player names as `engine:COMMAND` once, so that one that cannot start is
-/// an error before any game.
+/// GTP has no `INFO`, so each `info:NAME=VALUE` becomes a command.
+static GTP: Protocol = Protocol {
+    farewell: "quit",
+    own_names: &COMMANDS,
+    objection: "this is one of GTP's own commands",
+};
+
 pub(crate) fn launch_engine(
     text: &str,
     _start: &Othello,
     options: &EngineOptions,
 ) -> Result<Arc<Program<Othello>>> {
-    let controller = Arc::new(Controller {
-        first_command: parse_command(text, options)?,
-        pool: ProcessPool::new("quit"),
-        has_warned: AtomicBool::new(false),
-    });
-    controller
-        .pool
-        .put(start_process(&controller.first_command)?);
-
-    let options = options.clone();
-    Ok(Arc::new(move |text| {
-        let command = parse_command(text, &options)?;
-        Ok(Box::new(GtpClient {
-            process: controller.pool.take(&command),
-            controller: controller.clone(),
-            command,
+    let has_warned = Arc::new(AtomicBool::new(false));
+    GTP.launch(text, options, Box::new(start_process), move |lease| {
+        Box::new(GtpClient {
+            lease,
+            has_warned: has_warned.clone(),
             board: None,
             times: MoveTimes::default(),
-        }))
-    }))
+        })
+    })
 }
 
-/// Reads a command line. GTP has no `INFO`, so each `info:NAME=VALUE` becomes a command, which must
-/// not be one that changes the game.
-fn parse_command(text: &str, options: &EngineOptions) -> Result<Arc<EngineCommand>> {
-    let command = EngineCommand::parse(text, options)?;
-    for (name, _) in &command.info {
-        if COMMANDS.iter().any(|own| own.eq_ignore_ascii_case(name)) {
-            let error = Error::argument("this is one of GTP's own commands");
-            return Err(error.fix("choose another name").at(format!("info:{name}")));
-        }
-    }
-    Ok(Arc::new(command))
-}
-
-/// Starts a process. A failure here is never a forfeit, since no game has been played.
 fn start_process(command: &Arc<EngineCommand>) -> Result<Process> {
     let process = Process::start(command)?;
     // An engine that knows only Othello may not know `set_game`.
@@ -96,20 +76,11 @@ fn read_reply(line: &str) -> Option<Result<String, String>> {
     }
 }
 
-/// What all the games of one engine share.
-struct Controller {
-    /// The command that launched it. Others differ in the values of its parameters.
-    first_command: Arc<EngineCommand>,
-    pool: ProcessPool,
-    /// Whether the user has been told that the engine's time was rounded up.
-    has_warned: AtomicBool,
-}
-
-/// One side of a game. It returns its process to the pool when it is dropped.
+/// One side of a game.
 struct GtpClient {
-    controller: Arc<Controller>,
-    command: Arc<EngineCommand>,
-    process: Option<Process>,
+    lease: Lease,
+    /// Whether the user has been told, in any game, that the engine's time was rounded up.
+    has_warned: Arc<AtomicBool>,
     /// The position on the process's board and the moves that led to it, once it is in this game.
     board: Option<(Othello, Vec<Move>)>,
     times: MoveTimes,
@@ -132,14 +103,9 @@ impl Client<Othello> for GtpClient {
         if let Some(pass) = position.implied_move("") {
             return Ok(pass);
         }
-        let Controller {
-            first_command,
-            pool,
-            ..
-        } = &*self.controller.clone();
-        let process = match self.process.take() {
+        let process = match self.lease.process.take() {
             Some(process) => process,
-            None => pool.start(&self.command, first_command, &start_process)?,
+            None => self.lease.start(None)?,
         };
         let answer = self
             .bring_up_to_date(&process, position, moves, limit)
@@ -148,18 +114,17 @@ impl Client<Othello> for GtpClient {
 
         match answer {
             Ok(Some(mv)) => {
-                pool.has_played.store(true, Relaxed);
                 let mut after = position.clone();
                 after.play_unchecked(mv);
                 self.board = Some((after, [moves, &[mv]].concat()));
-                self.process = Some(process);
+                self.lease.keep(process);
                 Ok(mv)
             }
             Ok(None) => {
-                self.process = Some(process);
+                self.lease.process = Some(process);
                 Err(Termination::Resignation.error())
             }
-            Err(fault) => Err(pool.blame(&self.command, &process.account_of(&fault)?, &fault)),
+            Err(fault) => Err(self.lease.blame(&process.account_of(&fault)?, &fault)),
         }
     }
 
@@ -171,7 +136,7 @@ impl Client<Othello> for GtpClient {
 impl GtpClient {
     /// Sends a command that needs no thought, and so is on no clock.
     fn tell(&self, process: &Process, line: &str) -> Result<(), Fault> {
-        ask(process, line, self.command.options.start_time).map(drop)
+        ask(process, line, self.lease.command.options.start_time).map(drop)
     }
 
     /// Like [`Self::tell`], for a command that an engine may refuse.
@@ -223,18 +188,18 @@ impl GtpClient {
     /// Clears the board, and sends the values and the time control of this game.
     fn begin_game(&self, process: &Process, limit: Limit) -> Result<(), Fault> {
         self.tell(process, "clear_board")?;
-        for (name, value) in &self.command.info {
+        for (name, value) in &self.lease.command.info {
             self.tell(process, &format!("{name} {value}"))?;
         }
 
         let time = engine_clock(limit);
         let seconds = whole_seconds(time).as_secs();
-        if matches!(limit, Limit::Clock { .. }) {
+        if matches!(limit, Limit::Clock(_)) {
             // GTP knows no increment. It reaches the engine as a part of the time left.
             return self.offer(process, &format!("time_settings {seconds} 0 0"));
         }
-        if time < whole_seconds(time) && !self.controller.has_warned.swap(true, Relaxed) {
-            let EngineCommand { name, options, .. } = &*self.command;
+        if time < whole_seconds(time) && !self.has_warned.swap(true, Relaxed) {
+            let EngineCommand { name, options, .. } = &*self.lease.command;
             (options.warn)(&format!(
                 "GTP counts whole seconds, so {name} may take {seconds}s a move instead of {time:?}"
             ));
@@ -251,7 +216,7 @@ impl GtpClient {
         limit: Limit,
     ) -> Result<Option<Move>, Fault> {
         let colour = COLOURS[position.side_to_move().index()];
-        let is_game_clock = matches!(limit, Limit::Clock { .. });
+        let is_game_clock = matches!(limit, Limit::Clock(_));
         let mut time = engine_clock(limit);
         if !is_game_clock {
             time = whole_seconds(time);
@@ -261,21 +226,13 @@ impl GtpClient {
         self.offer(process, &time_left)?;
 
         let stopwatch = Stopwatch::start();
-        let deadline = time.saturating_add(self.command.options.time_margin);
+        let deadline = time.saturating_add(self.lease.command.options.time_margin);
         let reply = ask(process, &format!("genmove {colour}"), deadline);
         if matches!(reply, Ok(_) | Err(Fault::TimedOut(..))) {
             let clock = (!is_game_clock).then_some(time);
             self.times.add_move(stopwatch.elapsed(), clock);
         }
         read_choice(position, &reply?)
-    }
-}
-
-impl Drop for GtpClient {
-    fn drop(&mut self) {
-        if let Some(process) = self.process.take() {
-            self.controller.pool.put(process);
-        }
     }
 }
 

@@ -11,12 +11,11 @@ use super::{
 use crate::{
     Error, Result,
     core::{
-        arena::Clock,
         connection::{Connection, Input, Interrupt, SILENCE},
         engine::{Engine, Variations},
         error::printable,
         game::{Game, Notation, Outcome, Side},
-        search::{Limit, Scale},
+        search::{Clock, Limit, Scale},
         text::TextLine,
     },
     games::othello::rules::{Move, Othello},

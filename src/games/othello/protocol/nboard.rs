@@ -11,12 +11,11 @@ use super::{
 use crate::{
     Error, Result,
     core::{
-        arena::Clock,
         connection::{Connection, Input, Interrupt},
         engine::{Engine, Variation, Variations},
         error::{excerpt, printable},
         game::{Game, Side},
-        search::{Limit, Scale, Settings},
+        search::{Clock, Limit, Scale, Settings},
         text::TextLine,
     },
     games::othello::{

@@ -185,18 +185,15 @@ impl Game for Othello {
             playable: self.playable,
         };
         let Undo { own, other, .. } = undo;
-        let (flipped, replies) = simd::dispatch(
-            #[inline(always)]
-            move || {
-                let flipped = if mv == Move::PASS {
-                    0
-                } else {
-                    flips(own, other, mv.0)
-                };
-                let replies = mobility(other ^ flipped, own ^ flipped ^ mv.placed());
-                (flipped, replies)
-            },
-        );
+        let (flipped, replies) = simd::dispatch!({
+            let flipped = if mv == Move::PASS {
+                0
+            } else {
+                flips(own, other, mv.0)
+            };
+            let replies = mobility(other ^ flipped, own ^ flipped ^ mv.placed());
+            (flipped, replies)
+        });
 
         // The sides change places, because `own` always belongs to the side to move.
         self.own = other ^ flipped;

@@ -181,21 +181,18 @@ impl LargeTupleEvaluator {
     /// The score of these pieces at this stage.
     #[inline(always)]
     pub(super) fn sum(&self, view: Pieces, stage: usize) -> Score {
-        simd::dispatch(
-            #[inline(always)]
-            || {
-                let entries = self.layout.entries(view);
-                let starts = &self.layout.starts[stage].weights;
-                let weights = &*self.weights;
-                let mut sum = self.hidden.score(view, stage);
-                let entries = &entries.0[..starts.len()];
-                for tuple in 0..starts.len() {
-                    let index = starts[tuple] as usize + usize::from(entries[tuple]);
-                    sum += Score::from(weights[index]);
-                }
-                sum
-            },
-        )
+        simd::dispatch!({
+            let entries = self.layout.entries(view);
+            let starts = &self.layout.starts[stage].weights;
+            let weights = &*self.weights;
+            let mut sum = self.hidden.score(view, stage);
+            let entries = &entries.0[..starts.len()];
+            for tuple in 0..starts.len() {
+                let index = starts[tuple] as usize + usize::from(entries[tuple]);
+                sum += Score::from(weights[index]);
+            }
+            sum
+        })
     }
 }
 

@@ -266,10 +266,7 @@ impl<G: TupleBoard> Gradient<G> for LargeTupleNetwork<G> {
         view.encode(features);
         features.push(G::stage(position) as u16);
 
-        let entries = simd::dispatch(
-            #[inline(always)]
-            || self.layout.entries(view),
-        );
+        let entries = simd::dispatch!(self.layout.entries(view));
         let mut rest = entries.0.as_slice();
         for (table, _) in &self.layout.tables {
             let (own, later) = rest.split_at(table.tuples.len());
@@ -283,14 +280,11 @@ impl<G: TupleBoard> Gradient<G> for LargeTupleNetwork<G> {
         let first_hidden = self.layout.table_genes;
         let mut hidden = HiddenPass::new(&self.layout.hidden, &genes[first_hidden..]);
         let mut total_loss = 0.0;
-        simd::dispatch(
-            #[inline(always)]
-            || {
-                for example in examples {
-                    total_loss += self.add_example(genes, example, &mut hidden, sums);
-                }
-            },
-        );
+        simd::dispatch!({
+            for example in examples {
+                total_loss += self.add_example(genes, example, &mut hidden, sums);
+            }
+        });
         for (gene, sum) in (first_hidden..).zip(hidden.sums) {
             if sum != 0.0 {
                 sums.add(gene, sum);

@@ -158,7 +158,7 @@ impl PlaneEvaluator {
 
         let weights = &*self.weights;
         let mut sums = [0; UNITS];
-        for (sum, row) in inlined::zip(sums.iter_mut(), &weights.units) {
+        for (sum, row) in inlined::zip(&mut sums, &weights.units) {
             *sum = self.times(row);
         }
         let scale = 1.0 / (PRODUCT_ONE as f32 * f32::from(ONE));
@@ -186,10 +186,7 @@ impl Evaluator<Draughts> for PlaneEvaluator {
     const RANK_IS_SCORE: bool = false;
 
     fn score(&mut self, position: &Draughts) -> Score {
-        simd::dispatch(
-            #[inline(always)]
-            || self.score_of(Pieces::of(position), position.side_to_move().index()),
-        )
+        simd::dispatch!(self.score_of(Pieces::of(position), position.side_to_move().index()))
     }
 
     /// The symmetric key covers just what the network reads: the board as the mover sees it.
@@ -211,18 +208,15 @@ impl Evaluator<Draughts> for PlaneEvaluator {
             }
             return;
         }
-        simd::dispatch(
-            #[inline(always)]
-            || {
-                let mover = position.side_to_move();
-                let view = View::of(Pieces::of(position));
-                self.read(view, mover.index());
-                for (&mv, rank) in inlined::zip(moves, ranks) {
-                    let row = &self.weights.ranks[view.step_kind(mover, mv)];
-                    *rank = self.times(row) / PRODUCT_ONE;
-                }
-            },
-        );
+        simd::dispatch!({
+            let mover = position.side_to_move();
+            let view = View::of(Pieces::of(position));
+            self.read(view, mover.index());
+            for (&mv, rank) in inlined::zip(moves, ranks) {
+                let row = &self.weights.ranks[view.step_kind(mover, mv)];
+                *rank = self.times(row) / PRODUCT_ONE;
+            }
+        });
     }
 
     fn unit(&self) -> f64 {

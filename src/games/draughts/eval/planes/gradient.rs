@@ -59,10 +59,7 @@ impl Gradient<Draughts> for PlaneNetwork {
         let mut loss = 0.0;
         for example in examples {
             if let Some((view, kinds)) = decode(example.features) {
-                loss += simd::dispatch_wide(
-                    #[inline(always)]
-                    || learner.learn(view, kinds, example.target),
-                );
+                loss += simd::dispatch_wide!(learner.learn(view, kinds, example.target));
             }
         }
         loss

@@ -62,17 +62,14 @@ impl Gradient<Gomoku> for FreeWindowNetwork {
         let mut scene = Scene::default();
         let mut slopes = FreeSlopes::default();
         let mut loss = 0.0;
-        simd::dispatch_wide(
-            #[inline(always)]
-            || {
-                for example in examples {
-                    if let Some((size, stones)) = decode(example.features) {
-                        scene.set(&tables, size, stones);
-                        loss += slopes.add(&weights, &tables, &scene, example.target);
-                    }
+        simd::dispatch_wide!({
+            for example in examples {
+                if let Some((size, stones)) = decode(example.features) {
+                    scene.set(&tables, size, stones);
+                    loss += slopes.add(&weights, &tables, &scene, example.target);
                 }
-            },
-        );
+            }
+        });
 
         let unshared_sums = sums.all().iter_mut().skip(self.shared_genes());
         for (sum, slope) in unshared_sums.zip(slopes.by_gene(&weights, &tables)) {

@@ -354,13 +354,10 @@ impl FreeEvaluator {
 
 impl Evaluator<Gomoku> for FreeEvaluator {
     fn score(&mut self, position: &Gomoku) -> Score {
-        simd::dispatch_wide(
-            #[inline(always)]
-            || {
-                let biases = self.look(position.size(), !position.side_to_move());
-                -(biases + self.tables.worth(&self.scene, None, round))
-            },
-        )
+        simd::dispatch_wide!({
+            let biases = self.look(position.size(), !position.side_to_move());
+            -(biases + self.tables.worth(&self.scene, None, round))
+        })
     }
 
     fn reset(&mut self, position: &Gomoku, _root: Side) {
@@ -381,17 +378,14 @@ impl Evaluator<Gomoku> for FreeEvaluator {
     }
 
     fn rank(&mut self, position: &mut Gomoku, cells: &[Cell], ranks: &mut [Score]) {
-        simd::dispatch_wide(
-            #[inline(always)]
-            || {
-                let biases =
-                    self.look(position.size(), position.side_to_move()) + self.per_stone[WAITING];
-                for (&cell, rank) in inlined::zip(cells, ranks) {
-                    let new = Some(Stone::new(cell, WAITING));
-                    *rank = biases + self.tables.worth(&self.scene, new, round);
-                }
-            },
-        );
+        simd::dispatch_wide!({
+            let biases =
+                self.look(position.size(), position.side_to_move()) + self.per_stone[WAITING];
+            for (&cell, rank) in inlined::zip(cells, ranks) {
+                let new = Some(Stone::new(cell, WAITING));
+                *rank = biases + self.tables.worth(&self.scene, new, round);
+            }
+        });
     }
 
     fn unit(&self) -> f64 {

@@ -74,10 +74,7 @@ impl<const C: usize, const H: usize> Accumulator<C, H> {
     const ZEROS: CellSums<C> = Aligned([[0; C]; 2]);
 
     pub(super) fn new(genes: &[f32]) -> Self {
-        let weights = simd::dispatch_wide(
-            #[inline(always)]
-            || Quantised::new(genes),
-        );
+        let weights = simd::dispatch_wide!(Quantised::new(genes));
         Self {
             weights: Arc::new(weights),
             cells: Vec::new(),
@@ -116,7 +113,7 @@ impl<const C: usize, const H: usize> Accumulator<C, H> {
         saved.change_count = placement.list_changes(patterns, &mut saved.changes);
 
         // The stone's own cell keeps its sums, which nothing reads until it is empty again.
-        for (pooled, sums) in inlined::zip(pooled.iter_mut(), &area[SPAN].0) {
+        for (pooled, sums) in inlined::zip(&mut pooled, &area[SPAN].0) {
             pool_cell(pooled, sums, -1);
         }
 
@@ -134,7 +131,7 @@ impl<const C: usize, const H: usize> Accumulator<C, H> {
                     saved_sums.0[index] = old_sums;
                 }
             }
-            for (pooled, growth) in inlined::zip(pooled.iter_mut(), &growth) {
+            for (pooled, growth) in inlined::zip(&mut pooled, &growth) {
                 add_growth(pooled, growth);
             }
         }
@@ -170,31 +167,25 @@ impl<const C: usize, const H: usize> Accumulator<C, H> {
         let weights = &*self.weights;
         self.history_length = 0;
         self.pooled.0 = [[0; C]; 2];
-        simd::dispatch_wide(
-            #[inline(always)]
-            || {
-                self.cells.resize(GRID_LENGTH, Self::ZEROS);
-                for row in 0..position.size() {
-                    for column in position.line(row).empties() {
-                        let cell = Cell::at(column, row);
-                        let sums = weights.sums_at(position, cell);
-                        self.cells[grid_index(cell)].0 = sums;
-                        for (pooled, sums) in inlined::zip(&mut self.pooled.0, &sums) {
-                            pool_cell(pooled, sums, 1);
-                        }
+        simd::dispatch_wide!({
+            self.cells.resize(GRID_LENGTH, Self::ZEROS);
+            for row in 0..position.size() {
+                for column in position.line(row).empties() {
+                    let cell = Cell::at(column, row);
+                    let sums = weights.sums_at(position, cell);
+                    self.cells[grid_index(cell)].0 = sums;
+                    for (pooled, sums) in inlined::zip(&mut self.pooled.0, &sums) {
+                        pool_cell(pooled, sums, 1);
                     }
                 }
-            },
-        );
+            }
+        });
     }
 
     /// Places a stone.
     #[inline(never)]
     pub(super) fn place(&mut self, placement: &Placement) {
-        simd::dispatch_wide(
-            #[inline(always)]
-            || self.update(placement),
-        );
+        simd::dispatch_wide!(self.update(placement));
     }
 
     /// Takes back the last stone placed.
@@ -204,18 +195,15 @@ impl<const C: usize, const H: usize> Accumulator<C, H> {
             return;
         };
         self.history_length = last;
-        simd::dispatch_wide(
-            #[inline(always)]
-            || {
-                let saved = &self.history[last];
-                let area = &mut self.cells[area_start(saved.cell)..][..AREA];
-                self.pooled.0 = saved.pooled;
-                let changes = &saved.changes[..saved.change_count];
-                for (change, sums) in inlined::zip(changes, &saved.neighbours) {
-                    area[usize::from(change.index)] = *sums;
-                }
-            },
-        );
+        simd::dispatch_wide!({
+            let saved = &self.history[last];
+            let area = &mut self.cells[area_start(saved.cell)..][..AREA];
+            self.pooled.0 = saved.pooled;
+            let changes = &saved.changes[..saved.change_count];
+            for (change, sums) in inlined::zip(changes, &saved.neighbours) {
+                area[usize::from(change.index)] = *sums;
+            }
+        });
     }
 
     /// Notes that none of the stones so far will be taken back.
@@ -226,34 +214,25 @@ impl<const C: usize, const H: usize> Accumulator<C, H> {
     /// The score for `side`, with it to move.
     #[inline(never)]
     pub(super) fn score(&self, side: Side) -> Score {
-        simd::dispatch_wide(
-            #[inline(always)]
-            || self.weights.score(&self.pooled.0[side.index()]),
-        )
+        simd::dispatch_wide!(self.weights.score(&self.pooled.0[side.index()]))
     }
 
     /// The score for the other side, were this stone placed.
     #[inline(never)]
     pub(super) fn score_after(&self, placement: &Placement) -> Score {
-        simd::dispatch_wide(
-            #[inline(always)]
-            || self.weights.score(&self.pooled_after(placement)),
-        )
+        simd::dispatch_wide!(self.weights.score(&self.pooled_after(placement)))
     }
 
     /// Ranks empty cells as moves of `side`.
     #[inline(never)]
     pub(super) fn rank(&self, side: Side, moves: &[Cell], ranks: &mut [Score]) {
-        simd::dispatch_wide(
-            #[inline(always)]
-            || {
-                let weights = &*self.weights;
-                let cells = self.cells.as_slice();
-                let view = side.index();
-                let sums = moves.iter().map(|&cell| &cells[grid_index(cell)].0[view]);
-                weights.rank(sums, ranks);
-            },
-        );
+        simd::dispatch_wide!({
+            let weights = &*self.weights;
+            let cells = self.cells.as_slice();
+            let view = side.index();
+            let sums = moves.iter().map(|&cell| &cells[grid_index(cell)].0[view]);
+            weights.rank(sums, ranks);
+        });
     }
 }
 

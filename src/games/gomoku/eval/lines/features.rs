@@ -93,10 +93,7 @@ impl CellVectors {
 
 /// Appends the features of a position in which the search chose `best`.
 pub(super) fn encode(position: &Gomoku, best: Cell, features: &mut Vec<u16>) {
-    let vectors = simd::dispatch(
-        #[inline(always)]
-        || CellVectors::of(position),
-    );
+    let vectors = simd::dispatch!(CellVectors::of(position));
 
     // Sort the cells into their groups, row by row.
     let first_groups = first_groups(position, best);

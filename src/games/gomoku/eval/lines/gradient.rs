@@ -98,20 +98,17 @@ fn learn_batch<const C: usize, const H: usize>(
     examples: &[Example<'_>],
     sums: &mut [f32],
 ) -> f32 {
-    simd::dispatch_wide(
-        #[inline(always)]
-        || {
-            let mut batch = LinesBatch::<C, H>::new(genes);
-            let mut loss = 0.0;
-            for example in examples {
-                if let Some(features) = Features::read(example.features) {
-                    loss += batch.learn(&features, example.target, sums);
-                }
+    simd::dispatch_wide!({
+        let mut batch = LinesBatch::<C, H>::new(genes);
+        let mut loss = 0.0;
+        for example in examples {
+            if let Some(features) = Features::read(example.features) {
+                loss += batch.learn(&features, example.target, sums);
             }
-            batch.finish(genes, sums);
-            loss
-        },
-    )
+        }
+        batch.finish(genes, sums);
+        loss
+    })
 }
 
 /// A vector's index, held in range with no branch. Only features of another network need that.

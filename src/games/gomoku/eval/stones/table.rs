@@ -226,23 +226,20 @@ fn add_units<const BOTH_WAYS: bool>(table: &mut Arc<StoneTable>, by_role: [UnitT
             bias,
             output,
         } = terms;
-        simd::dispatch(
-            #[inline(always)]
-            || {
-                let (rows, _) = entries.as_chunks_mut::<ROW>();
-                for (first, row) in rows.iter_mut().enumerate().take(HALVES) {
-                    for second in 0..ROW {
-                        let forwards = bias + (behind[first] + ahead[second]);
-                        let mut outputs = weighted_sigmoid(output, forwards);
-                        if BOTH_WAYS {
-                            let backwards = bias + (behind[second] + ahead[first]);
-                            outputs += weighted_sigmoid(output, backwards);
-                        }
-                        row[second] += round(outputs);
+        simd::dispatch!({
+            let (rows, _) = entries.as_chunks_mut::<ROW>();
+            for (first, row) in rows.iter_mut().enumerate().take(HALVES) {
+                for second in 0..ROW {
+                    let forwards = bias + (behind[first] + ahead[second]);
+                    let mut outputs = weighted_sigmoid(output, forwards);
+                    if BOTH_WAYS {
+                        let backwards = bias + (behind[second] + ahead[first]);
+                        outputs += weighted_sigmoid(output, backwards);
                     }
+                    row[second] += round(outputs);
                 }
-            },
-        );
+            }
+        });
     }
 }
 

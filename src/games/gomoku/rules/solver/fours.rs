@@ -128,7 +128,7 @@ impl Solver<'_> {
     fn list_fours(&mut self, side: Side) {
         let first = self.fours.len();
         let forced = self.position.five_maker(!side);
-        let mut seen = CellSet::default();
+        let mut seen = CellSet::EMPTY;
         for line in self.position.threat_lines.with_three[side.index()] {
             for place in self.position.windows(line, side).four_makers() {
                 let cell = Cell::on_line(line, place);
@@ -169,7 +169,7 @@ impl Solver<'_> {
     /// A stone can stop them in three ways. It takes a cell of the line. It gives the defender a
     /// four, at once or together with the blocks. Or, in renju, it changes what Black may play.
     pub(super) fn defence_zone(&mut self) -> CellSet {
-        let mut zone = CellSet::default();
+        let mut zone = CellSet::EMPTY;
         self.add_defences(0, &mut zone);
         zone
     }
@@ -203,7 +203,7 @@ impl Solver<'_> {
     /// Adds the defences against the four that ends the line.
     fn add_last_defences(&mut self, zone: &mut CellSet) {
         let (attacker, defender) = (self.attacker, !self.attacker);
-        let mut five_makers = CellSet::default();
+        let mut five_makers = CellSet::EMPTY;
         for line in self.position.threat_lines.with_four[attacker.index()] {
             let places = self.position.windows(line, attacker).five_makers();
             five_makers.insert_places(line, places);
@@ -230,7 +230,7 @@ impl Solver<'_> {
 
     /// The cells on which `side` would make a four, fouls included.
     pub(super) fn four_makers(&self, side: Side) -> CellSet {
-        let mut cells = CellSet::default();
+        let mut cells = CellSet::EMPTY;
         self.add_four_makers(side, &mut cells);
         cells
     }

@@ -30,29 +30,26 @@ pub(super) fn look_ahead(next: Board, depth: u32, nodes: &mut u64) -> i32 {
 
 fn alpha_beta(board: Board, depth: u32, mut alpha: i32, beta: i32, nodes: &mut u64) -> i32 {
     *nodes += 1;
-    simd::dispatch(
-        #[inline(always)]
-        || {
-            let moves = board.moves();
-            if moves == 0 && board.after_pass().moves() == 0 {
-                return DISC * board.final_margin();
+    simd::dispatch!({
+        let moves = board.moves();
+        if moves == 0 && board.after_pass().moves() == 0 {
+            return DISC * board.final_margin();
+        }
+        if moves == 0 {
+            return -alpha_beta(board.after_pass(), depth, -beta, -alpha, nodes);
+        }
+        if depth == 0 {
+            return estimate(board, moves);
+        }
+        for square in squares(moves & CORNERS).chain(squares(moves & !CORNERS)) {
+            let score = -alpha_beta(board.after(square), depth - 1, -beta, -alpha, nodes);
+            alpha = alpha.max(score);
+            if alpha >= beta {
+                break;
             }
-            if moves == 0 {
-                return -alpha_beta(board.after_pass(), depth, -beta, -alpha, nodes);
-            }
-            if depth == 0 {
-                return estimate(board, moves);
-            }
-            for square in squares(moves & CORNERS).chain(squares(moves & !CORNERS)) {
-                let score = -alpha_beta(board.after(square), depth - 1, -beta, -alpha, nodes);
-                alpha = alpha.max(score);
-                if alpha >= beta {
-                    break;
-                }
-            }
-            alpha
-        },
-    )
+        }
+        alpha
+    })
 }
 
 /// The margin that a position suggests. The weights are a least-squares fit to the exact margins of

@@ -134,10 +134,7 @@ impl<'a> Search<'a> {
 
     fn search(&mut self, board: Board, moves: u64, target: i32) -> Option<Bound> {
         self.check_effort()?;
-        simd::dispatch(
-            #[inline(always)]
-            || self.search_with_table(board, moves, target),
-        )
+        simd::dispatch!(self.search_with_table(board, moves, target))
     }
 
     #[inline(always)]

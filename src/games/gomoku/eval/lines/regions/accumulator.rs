@@ -136,10 +136,7 @@ pub(crate) struct RegionAccumulator {
 
 impl RegionAccumulator {
     pub(crate) fn new(genes: &[f32]) -> Self {
-        let weights = simd::dispatch(
-            #[inline(always)]
-            || Quantised::new(genes),
-        );
+        let weights = simd::dispatch!(Quantised::new(genes));
         Self {
             weights: Arc::new(weights),
             rule: Rule::default(),
@@ -181,25 +178,22 @@ impl RegionAccumulator {
         frame.first_layer = None;
 
         let biases = Side::BOTH.map(|mover| self.weights.cell_biases(self.rule, mover));
-        simd::dispatch(
-            #[inline(always)]
-            || {
-                for row in 0..position.size() {
-                    for column in position.line(row).empties() {
-                        let cell = Cell::at(column, row);
-                        let block = self.layout.of_cell(cell) as u8;
-                        let mut sums = biases;
-                        let vectors = &self.weights.pair_vectors.0;
-                        add_vectors(self.weights.patterns, vectors, position, cell, &mut sums);
-                        for (pools, sums) in inlined::zip(&mut frame.pools, &sums) {
-                            pools.pool_cell(block, sums, 1);
-                        }
-                        self.cells[grid_index(cell)].0 = sums;
-                        self.cell_blocks[grid_index(cell)] = block;
+        simd::dispatch!({
+            for row in 0..position.size() {
+                for column in position.line(row).empties() {
+                    let cell = Cell::at(column, row);
+                    let block = self.layout.of_cell(cell) as u8;
+                    let mut sums = biases;
+                    let vectors = &self.weights.pair_vectors.0;
+                    add_vectors(self.weights.patterns, vectors, position, cell, &mut sums);
+                    for (pools, sums) in inlined::zip(&mut frame.pools, &sums) {
+                        pools.pool_cell(block, sums, 1);
                     }
+                    self.cells[grid_index(cell)].0 = sums;
+                    self.cell_blocks[grid_index(cell)] = block;
                 }
-            },
-        );
+            }
+        });
     }
 
     /// Lists a stone's changes in the next frame.
@@ -269,17 +263,14 @@ impl RegionAccumulator {
     /// Places a stone.
     #[inline(never)]
     pub(crate) fn place(&mut self, placement: &Placement) {
-        simd::dispatch(
-            #[inline(always)]
-            || {
-                if self.scored.take() != Some(placement.cell) {
-                    self.prepare(placement);
-                }
-                for view in Side::BOTH {
-                    self.update::<true>(view);
-                }
-            },
-        );
+        simd::dispatch!({
+            if self.scored.take() != Some(placement.cell) {
+                self.prepare(placement);
+            }
+            for view in Side::BOTH {
+                self.update::<true>(view);
+            }
+        });
         self.top += 1;
     }
 
@@ -291,15 +282,12 @@ impl RegionAccumulator {
         };
         let frame = &self.frames[self.top];
         let area = &mut self.cells[area_start(frame.cell)..][..AREA];
-        simd::dispatch(
-            #[inline(always)]
-            || {
-                let changes = &frame.changes[..frame.change_count];
-                for (change, sums) in inlined::zip(changes, &frame.neighbours) {
-                    area[usize::from(change.index)] = *sums;
-                }
-            },
-        );
+        simd::dispatch!({
+            let changes = &frame.changes[..frame.change_count];
+            for (change, sums) in inlined::zip(changes, &frame.neighbours) {
+                area[usize::from(change.index)] = *sums;
+            }
+        });
         self.top = before;
         self.scored = None;
     }
@@ -318,10 +306,7 @@ impl RegionAccumulator {
         let frame = &mut self.frames[frame];
         let Pools { cells, blocks } = &frame.pools[mover.index()];
         let offsets = offset_set(self.rule, mover);
-        let pass = simd::dispatch_wide(
-            #[inline(always)]
-            || self.weights.forward(cells, blocks, self.layout, offsets),
-        );
+        let pass = simd::dispatch_wide!(self.weights.forward(cells, blocks, self.layout, offsets));
         frame.first_layer = Some(pass.first);
         pass
     }
@@ -334,13 +319,10 @@ impl RegionAccumulator {
     /// The score for the other side, were this stone placed.
     #[inline(never)]
     pub(crate) fn score_after(&mut self, placement: &Placement) -> Score {
-        simd::dispatch(
-            #[inline(always)]
-            || {
-                self.prepare(placement);
-                self.update::<false>(!placement.side);
-            },
-        );
+        simd::dispatch!({
+            self.prepare(placement);
+            self.update::<false>(!placement.side);
+        });
         self.scored = Some(placement.cell);
         to_score(self.forward(self.top + 1, !placement.side).value)
     }
@@ -350,14 +332,11 @@ impl RegionAccumulator {
     pub(crate) fn rank(&mut self, side: Side, moves: &[Cell], ranks: &mut [Score]) {
         let known = self.frames[self.top].first_layer;
         let first_layer = known.unwrap_or_else(|| self.forward(self.top, side).first);
-        simd::dispatch(
-            #[inline(always)]
-            || {
-                let cells = self.cells.as_slice();
-                let view = side.index();
-                let sums = moves.iter().map(|&cell| &cells[grid_index(cell)].0[view]);
-                self.weights.rank(&first_layer, sums, ranks);
-            },
-        );
+        simd::dispatch!({
+            let cells = self.cells.as_slice();
+            let view = side.index();
+            let sums = moves.iter().map(|&cell| &cells[grid_index(cell)].0[view]);
+            self.weights.rank(&first_layer, sums, ranks);
+        });
     }
 }

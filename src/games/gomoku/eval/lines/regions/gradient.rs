@@ -67,10 +67,7 @@ impl Gradient<Gomoku> for RegionNetwork {
         let mut loss = 0.0;
         for example in examples {
             if let Some((position, best)) = decode(example.features) {
-                loss += simd::dispatch_wide(
-                    #[inline(always)]
-                    || learner.learn(&position, best, example.target),
-                );
+                loss += simd::dispatch_wide!(learner.learn(&position, best, example.target));
             }
         }
         loss
@@ -311,7 +308,7 @@ impl Backpropagation<'_> {
                 errors[REGION_CHANNELS + channel] = -block[channel];
             }
             add_scaled(&mut errors, CELL_POOL_SCALE, pool_errors);
-            for (error, &sum) in inlined::zip(errors.iter_mut(), &cell.sums) {
+            for (error, &sum) in inlined::zip(&mut errors, &cell.sums) {
                 let slope = if sum < CEILING { relu(sum) } else { 0.0 };
                 *error *= slope;
             }

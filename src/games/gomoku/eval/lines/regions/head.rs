@@ -4,12 +4,14 @@
 //! both layers, and the context of the ranking is a linear function of the first layer.
 
 use super::{BIAS_SETS, CHANNELS, REGION_CHANNELS, add_to_biases, biases_with};
-use crate::core::eval::{
-    Tensors,
-    kernel::{add, add_scaled, array, dot, relu, whole},
-    tensor, vector,
+use crate::core::{
+    eval::{
+        Tensors,
+        kernel::{add, add_scaled, array, dot, relu, whole},
+        tensor, vector,
+    },
+    inlined,
 };
-use crate::core::inlined;
 
 /// The pooled cells, and then the pooled regions.
 pub(super) const INPUTS: usize = CHANNELS + REGION_CHANNELS;
@@ -68,8 +70,7 @@ impl Head<'_> {
     #[inline(always)]
     pub(super) fn context(self, first: &[f32; UNITS]) -> [f32; CHANNELS] {
         let mut context = array(&self.0[CONTEXT_BIASES..]);
-        for (&input, weights) in inlined::zip(first.iter(), self.0[CONTEXT_WEIGHTS..].as_chunks().0)
-        {
+        for (&input, weights) in inlined::zip(first, self.0[CONTEXT_WEIGHTS..].as_chunks().0) {
             add_scaled(&mut context, input, weights);
         }
         whole(context)
@@ -94,24 +95,18 @@ impl Head<'_> {
             self.back_from_output(INPUTS_TO_OUTPUT, &pass.inputs, value_error, sums);
 
         add_to_biases(&mut sums[CONTEXT_BIASES..], None, context_errors);
-        add(
-            &mut first_errors,
-            &self.back(CONTEXT_WEIGHTS, &pass.first, context_errors, sums),
-        );
+        let from_context = self.back(CONTEXT_WEIGHTS, &pass.first, context_errors, sums);
+        add(&mut first_errors, &from_context);
 
         keep_active(&mut second_errors, &pass.second);
         add_to_biases(&mut sums[SECOND_BIASES..], None, &second_errors);
-        add(
-            &mut first_errors,
-            &self.back(SECOND_WEIGHTS, &pass.first, &second_errors, sums),
-        );
+        let from_second = self.back(SECOND_WEIGHTS, &pass.first, &second_errors, sums);
+        add(&mut first_errors, &from_second);
 
         keep_active(&mut first_errors, &pass.first);
         add_to_biases(&mut sums[FIRST_BIASES..], pass.offsets, &first_errors);
-        add(
-            &mut input_errors,
-            &self.back(FIRST_WEIGHTS, &pass.inputs, &first_errors, sums),
-        );
+        let from_first = self.back(FIRST_WEIGHTS, &pass.inputs, &first_errors, sums);
+        add(&mut input_errors, &from_first);
         whole(input_errors)
     }
 
