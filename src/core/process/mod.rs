@@ -8,7 +8,7 @@ mod pool;
 
 pub(crate) use child::kill_engines;
 pub(crate) use command::EngineCommand;
-pub(crate) use pool::{Lease, Protocol};
+pub(crate) use pool::{EngineProtocol, Lease};
 
 use crate::{
     Error, Result,

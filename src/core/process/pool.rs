@@ -29,7 +29,7 @@ const SHORT_END_TIMEOUT: Duration = Duration::from_millis(500);
 const MAX_FORFEITS_WITHOUT_A_MOVE: u32 = 10;
 
 /// What the pool needs to know of a protocol.
-pub(crate) struct Protocol {
+pub(crate) struct EngineProtocol {
     /// The line that tells a process to exit.
     pub farewell: &'static str,
     /// The names that would change the terms of a game, so that `info:NAME=VALUE` may not use them.
@@ -38,7 +38,7 @@ pub(crate) struct Protocol {
     pub objection: &'static str,
 }
 
-impl Protocol {
+impl EngineProtocol {
     pub(crate) fn parse_command(
         &self,
         text: &str,

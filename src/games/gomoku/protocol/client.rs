@@ -10,7 +10,7 @@ use crate::{
         arena::Stopwatch,
         engine::{Client, EngineOptions, MoveTimes, Program, engine_clock},
         game::Game,
-        process::{EngineCommand, Fault, Lease, Process, Protocol},
+        process::{EngineCommand, EngineProtocol, Fault, Lease, Process},
         search::{Limit, Stopper},
     },
     games::gomoku::rules::{Cell, Gomoku, Point},
@@ -23,7 +23,7 @@ use std::{
     time::{Duration, Instant},
 };
 
-static GOMOCUP: Protocol = Protocol {
+static GOMOCUP: EngineProtocol = EngineProtocol {
     farewell: "END",
     own_names: &[
         "timeout_turn",

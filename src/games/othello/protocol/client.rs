@@ -8,7 +8,7 @@ use crate::{
         engine::{Client, EngineOptions, MoveTimes, Program, Stopper, engine_clock},
         error::excerpt,
         game::{Game, Notation},
-        process::{EngineCommand, Fault, Lease, Process, Protocol},
+        process::{EngineCommand, EngineProtocol, Fault, Lease, Process},
         record::Termination,
         search::Limit,
     },
@@ -23,7 +23,7 @@ use std::{
 };
 
 /// GTP has no `INFO`, so each `info:NAME=VALUE` becomes a command.
-static GTP: Protocol = Protocol {
+static GTP: EngineProtocol = EngineProtocol {
     farewell: "quit",
     own_names: &COMMANDS,
     objection: "this is one of GTP's own commands",

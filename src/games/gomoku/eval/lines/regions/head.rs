@@ -194,6 +194,7 @@ pub(super) fn initialise(genes: &mut [f32]) {
 }
 
 pub(super) fn tensors(genes: &[f32]) -> Tensors {
+    let between = |start: usize, end: usize| vector(&genes[start..end]);
     let matrix = |start: usize, rows: usize, columns: usize| {
         tensor([rows, columns], &|[row, column]| {
             genes[start + row * columns + column]
@@ -203,19 +204,10 @@ pub(super) fn tensors(genes: &[f32]) -> Tensors {
         ("first_weights", matrix(FIRST_WEIGHTS, INPUTS, UNITS)),
         ("first_biases", matrix(FIRST_BIASES, BIAS_SETS, UNITS)),
         ("second_weights", matrix(SECOND_WEIGHTS, UNITS, UNITS)),
-        (
-            "second_biases",
-            vector(&genes[SECOND_BIASES..CONTEXT_WEIGHTS]),
-        ),
+        ("second_biases", between(SECOND_BIASES, CONTEXT_WEIGHTS)),
         ("context_weights", matrix(CONTEXT_WEIGHTS, UNITS, CHANNELS)),
-        (
-            "context_biases",
-            vector(&genes[CONTEXT_BIASES..INPUTS_TO_OUTPUT]),
-        ),
-        (
-            "output_weights",
-            vector(&genes[INPUTS_TO_OUTPUT..OUTPUT_BIAS]),
-        ),
+        ("context_biases", between(CONTEXT_BIASES, INPUTS_TO_OUTPUT)),
+        ("output_weights", between(INPUTS_TO_OUTPUT, OUTPUT_BIAS)),
         ("output_bias", vector(&genes[OUTPUT_BIAS..])),
     ]
 }
