@@ -82,7 +82,9 @@ pub trait Gradient<G: Game>: Send + Sync + 'static {
 /// ```
 #[derive(Clone, Debug)]
 pub struct GradientSums {
-    pub(crate) values: Vec<f32>,
+    /// The sums begin at `first`, on a cache line. Vector writes that straddle two are slow.
+    pub(crate) padded: Vec<f32>,
+    pub(crate) first: usize,
     /// The genes given to `add`, each once.
     pub(crate) touched: Vec<u32>,
     pub(crate) is_touched: Vec<bool>,
@@ -93,8 +95,12 @@ pub struct GradientSums {
 impl GradientSums {
     /// Zeros for so many genes.
     pub fn new(gene_count: usize) -> Self {
+        let mut padded = vec![0.0; gene_count + 15];
+        let first = padded.as_ptr().align_offset(64).min(15);
+        padded.truncate(first + gene_count);
         Self {
-            values: vec![0.0; gene_count],
+            padded,
+            first,
             touched: Vec::new(),
             is_touched: vec![false; gene_count],
             is_dense: false,
@@ -110,24 +116,25 @@ impl GradientSums {
         if !std::mem::replace(is_touched, true) {
             self.touched.push(gene as u32);
         }
-        self.values[gene] += amount;
+        self.padded[self.first + gene] += amount;
     }
 
     /// Every gene's sum, to add to.
     #[inline(always)]
     pub fn all(&mut self) -> &mut [f32] {
         self.is_dense = true;
-        &mut self.values
+        &mut self.padded[self.first..]
     }
 
     /// Adds the sums of `other`, and leaves it with zeros.
     pub(crate) fn take_from(&mut self, other: &mut Self) {
+        let values = &mut other.padded[other.first..];
         for gene in other.touched.drain(..).map(|gene| gene as usize) {
             other.is_touched[gene] = false;
-            self.add(gene, std::mem::take(&mut other.values[gene]));
+            self.add(gene, std::mem::take(&mut values[gene]));
         }
         if std::mem::take(&mut other.is_dense) {
-            for (sum, value) in self.all().iter_mut().zip(&mut other.values) {
+            for (sum, value) in self.all().iter_mut().zip(values) {
                 *sum += std::mem::take(value);
             }
         }
@@ -135,7 +142,7 @@ impl GradientSums {
 
     /// Every gene's sum so far.
     pub fn values(&self) -> &[f32] {
-        &self.values
+        &self.padded[self.first..]
     }
 }
 

@@ -135,7 +135,7 @@ pub(crate) fn check_against_finite_differences<G: Game>(
     gradient.accumulate(genes, examples, &mut sums);
 
     let (used, unused): (Vec<usize>, Vec<usize>) =
-        range.partition(|&gene| sums.values[gene] != 0.0);
+        range.partition(|&gene| sums.values()[gene] != 0.0);
     assert!(!used.is_empty(), "the gradient is zero");
     let sample = |genes: Vec<usize>| {
         let stride = genes.len().div_ceil(SAMPLE).max(1);
@@ -153,7 +153,7 @@ pub(crate) fn check_against_finite_differences<G: Game>(
         let below = loss(&moved);
         moved[gene] = genes[gene];
         let difference = (above - below) / (2.0 * STEP);
-        squared_error += (difference - sums.values[gene]).powi(2);
+        squared_error += (difference - sums.values()[gene]).powi(2);
         squared_length += difference.powi(2);
     }
     let relative_error = (squared_error / squared_length).sqrt();

@@ -74,13 +74,14 @@ impl Adam {
         let rate = (rate * filled(SQUARE_DECAY).sqrt() / filled(MEAN_DECAY)) as f32;
         let scale = 1.0 / batch_size as f32;
 
+        let values = &mut sums.padded[sums.first..];
         if std::mem::take(&mut sums.is_dense) {
             for (run, factor) in &factors.runs {
                 let rate = rate * factor;
                 simd::dispatch!({
                     // Slices of one length need no bounds checks, which lets the loop vectorise.
                     let genes = &mut genes[run.clone()];
-                    let sums = &mut sums.values[run.clone()];
+                    let sums = &mut values[run.clone()];
                     let means = &mut self.means[run.clone()];
                     let mean_squares = &mut self.mean_squares[run.clone()];
                     for gene in 0..genes.len() {
@@ -93,7 +94,7 @@ impl Adam {
         } else {
             // Lazy Adam: a gene that the batch did not touch keeps its value and its means.
             for gene in sums.touched.iter().map(|&gene| gene as usize) {
-                let gradient = std::mem::take(&mut sums.values[gene]) * scale;
+                let gradient = std::mem::take(&mut values[gene]) * scale;
                 let (mean, mean_square) = (&mut self.means[gene], &mut self.mean_squares[gene]);
                 genes[gene] -= change(gradient, rate * factors.of(gene), mean, mean_square);
             }

@@ -174,7 +174,8 @@ impl Learner {
             let rate = self.rate_at(age) * child.settings.rate_factor();
             let lambda = child.settings.lambda(config.lambda) as f32;
             let optimiser = &mut child.optimiser;
-            let mut sums = vec![GradientSums::new(genes.len()); config.shards.min(config.batch)];
+            let shards = 0..config.shards.min(config.batch);
+            let mut sums = Vec::from_iter(shards.map(|_| GradientSums::new(genes.len())));
             let mut batch = Vec::with_capacity(config.batch);
             let mut loss = 0.0;
             for _ in 0..steps {
