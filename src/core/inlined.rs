@@ -1,7 +1,7 @@
 //! Versions of some standard functions that are certain to be inlined, for use in inner loops.
 //!
 //! A release build optimises each of its codegen units on its own (`lto = "off"`), which saves a
-//! quarter of its time. Only a function marked `#[inline]` is then copied into every unit that calls
+//! fifth of its time. Only a function marked `#[inline]` is then copied into every unit that calls
 //! it. The standard versions of these rest on functions without that mark. Each use would be a real
 //! call, and would hide an array's length from the vectoriser.
 //!
