@@ -2,6 +2,9 @@
 
 use crate::core::game::Game;
 
+/// The bytes that a processor moves to and from memory at a time.
+const CACHE_LINE: usize = 64;
+
 /// One position to learn from.
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
@@ -95,8 +98,9 @@ pub struct GradientSums {
 impl GradientSums {
     /// Zeros for so many genes.
     pub fn new(gene_count: usize) -> Self {
-        let mut padded = vec![0.0; gene_count + 15];
-        let first = padded.as_ptr().align_offset(64).min(15);
+        let most_padding = CACHE_LINE / size_of::<f32>() - 1;
+        let mut padded = vec![0.0; gene_count + most_padding];
+        let first = padded.as_ptr().align_offset(CACHE_LINE).min(most_padding);
         padded.truncate(first + gene_count);
         Self {
             padded,

@@ -123,6 +123,34 @@ pub(crate) fn add_scaled<const N: usize>(sums: &mut [f32; N], factor: f32, value
     *sums = result;
 }
 
+/// `inputs × weights + biases`, where each input has a row of weights. Their number must be even.
+#[inline(always)]
+pub(crate) fn layer<const I: usize, const N: usize>(
+    inputs: &[f32; I],
+    weights: &[[f32; N]],
+    biases: [f32; N],
+) -> [f32; N] {
+    let weights = &weights[..I];
+    // Even and odd inputs are summed apart, so that each addition need not wait for the last.
+    let mut sums = biases;
+    let mut odd_sums = [0.0; N];
+    for even in (0..I).step_by(2) {
+        add_scaled(&mut sums, inputs[even], &weights[even]);
+        add_scaled(&mut odd_sums, inputs[even + 1], &weights[even + 1]);
+    }
+    add(&mut sums, &odd_sums);
+    sums
+}
+
+/// The [`relu`] of each sum.
+#[inline(always)]
+pub(crate) fn rectified<const N: usize>(mut sums: [f32; N]) -> [f32; N] {
+    for sum in &mut sums {
+        *sum = relu(*sum);
+    }
+    whole(sums)
+}
+
 /// A dot product, by way of a partial sum for each lane.
 #[inline(always)]
 pub(crate) fn dot<const N: usize>(left: &[f32; N], right: &[f32; N]) -> f32 {

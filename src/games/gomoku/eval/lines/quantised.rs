@@ -9,11 +9,13 @@ use super::{
     pattern::{PAIR_SLOTS, PATTERNS, Patterns},
     vector_index,
 };
-use crate::core::inlined;
 use crate::{
-    core::eval::{
-        SCORE_LIMIT, Score,
-        kernel::{Aligned, ROUNDER, add, add_scaled, array, dot, relu, whole},
+    core::{
+        eval::{
+            SCORE_LIMIT, Score,
+            kernel::{Aligned, ROUNDER, add, add_scaled, array, dot, layer, rectified, whole},
+        },
+        inlined,
     },
     games::gomoku::rules::{Cell, Gomoku},
 };
@@ -246,19 +248,7 @@ impl<const C: usize, const H: usize> ValueHead<C, H> {
     /// The activations of the hidden units.
     #[inline(always)]
     pub(super) fn hidden(&self, inputs: &[f32; C]) -> [f32; H] {
-        // Even and odd channels are summed apart, so that each addition need not wait for the last.
-        let mut sums = self.hidden_biases;
-        let mut odd_sums = [0.0; H];
-        for even in (0..C).step_by(2) {
-            let odd = even + 1;
-            add_scaled(&mut sums, inputs[even], &self.hidden_weights[even]);
-            add_scaled(&mut odd_sums, inputs[odd], &self.hidden_weights[odd]);
-        }
-        add(&mut sums, &odd_sums);
-        for sum in &mut sums {
-            *sum = relu(*sum);
-        }
-        whole(sums)
+        rectified(layer(inputs, &self.hidden_weights, self.hidden_biases))
     }
 
     #[inline(always)]

@@ -16,14 +16,14 @@ use super::{
     REGION_CHANNELS, REGION_POOL_SCALE, REGION_SCALE, RegionNetwork, add_to_biases, biases_with,
     blocks::{Blocks, MOST_BLOCKS},
     constrain,
-    head::{self, Head, INPUTS, keep_active, rectified},
+    head::{self, Head, INPUTS, keep_active},
     offset_set,
 };
 use crate::{
     core::{
         eval::{
             Example, Gradient, GradientSums, cross_entropy,
-            kernel::{Aligned, add, add_scaled, array, dot, relu, softmax_loss, whole},
+            kernel::{Aligned, add, add_scaled, array, dot, rectified, relu, softmax_loss, whole},
         },
         game::{Game, Side},
         inlined, simd,

@@ -7,7 +7,7 @@ use super::{BIAS_SETS, CHANNELS, REGION_CHANNELS, add_to_biases, biases_with};
 use crate::core::{
     eval::{
         Tensors,
-        kernel::{add, add_scaled, array, dot, relu, whole},
+        kernel::{add, add_scaled, array, dot, layer, rectified, whole},
         tensor, vector,
     },
     inlined,
@@ -50,9 +50,11 @@ impl Head<'_> {
     pub(super) fn forward(self, inputs: [f32; INPUTS], offsets: Option<usize>) -> Pass {
         let genes = self.0;
         let first_biases = biases_with(&genes[FIRST_BIASES..], offsets);
-        let first = rectified(layer(&inputs, &genes[FIRST_WEIGHTS..], first_biases));
+        let first_weights = genes[FIRST_WEIGHTS..].as_chunks().0;
+        let first = rectified(layer(&inputs, first_weights, first_biases));
         let second_biases = array(&genes[SECOND_BIASES..]);
-        let second = rectified(layer(&first, &genes[SECOND_WEIGHTS..], second_biases));
+        let second_weights = genes[SECOND_WEIGHTS..].as_chunks().0;
+        let second = rectified(layer(&first, second_weights, second_biases));
         let value = dot(&inputs, &array(&genes[INPUTS_TO_OUTPUT..]))
             + dot(&first, &array(&genes[FIRST_TO_OUTPUT..]))
             + dot(&second, &array(&genes[SECOND_TO_OUTPUT..]))
@@ -143,29 +145,6 @@ impl Head<'_> {
         add_scaled(&mut input_errors, error, &array(&self.0[start..]));
         input_errors
     }
-}
-
-/// `inputs × weights + biases`
-#[inline(always)]
-fn layer<const I: usize>(inputs: &[f32; I], weights: &[f32], biases: [f32; UNITS]) -> [f32; UNITS] {
-    let weights = &weights.as_chunks().0[..I];
-    // Even and odd inputs are summed apart, so that each addition need not wait for the last.
-    let mut sums = biases;
-    let mut odd_sums = [0.0; UNITS];
-    for even in (0..I).step_by(2) {
-        add_scaled(&mut sums, inputs[even], &weights[even]);
-        add_scaled(&mut odd_sums, inputs[even + 1], &weights[even + 1]);
-    }
-    add(&mut sums, &odd_sums);
-    sums
-}
-
-#[inline(always)]
-pub(super) fn rectified<const N: usize>(mut sums: [f32; N]) -> [f32; N] {
-    for sum in &mut sums {
-        *sum = relu(*sum);
-    }
-    whole(sums)
 }
 
 /// Carries errors back through ReLU, which passes them only where its output is positive.
