@@ -29,8 +29,11 @@ pub(super) const ONE: i16 = 1024;
 /// The same for a product.
 const PRODUCT_ONE: i32 = 4096;
 /// The sums that are brought up to date at a time, which are as many as stay in registers.
-const CHUNK: usize = 128;
-const CACHE_SLOTS: usize = 1 << 16;
+const CHUNK: usize = 256;
+/// The products that fill the widest vector.
+const LANES: usize = 32;
+/// A larger cache would push the weights out of the processor's own, and be slower.
+const CACHE_SLOTS: usize = 1 << 13;
 
 type Sums = Aligned<[i16; SUMS]>;
 type Row = Aligned<[i16; PRODUCTS]>;
@@ -62,9 +65,8 @@ pub(crate) struct PlaneEvaluator {
     /// position that it has just scored.
     view: Option<View>,
     products: Row,
-    /// Working memory, for the inputs that have been set and those that have been cleared.
-    added: Vec<usize>,
-    removed: Vec<usize>,
+    /// Working memory: each input that has changed, with 1 if it was set and -1 if it was cleared.
+    changes: [(u16, i16); INPUTS],
     cache: ScoreCache<CACHE_SLOTS>,
 }
 
@@ -94,8 +96,7 @@ impl PlaneEvaluator {
             accumulators: [empty; 2],
             view: None,
             products: Aligned([0; PRODUCTS]),
-            added: Vec::new(),
-            removed: Vec::new(),
+            changes: [(0, 0); INPUTS],
             cache: ScoreCache::default(),
         }
     }
@@ -108,24 +109,21 @@ impl PlaneEvaluator {
         }
         let accumulator = &mut self.accumulators[side];
         let inputs = view.inputs();
-        inputs.list_without(accumulator.inputs, &mut self.added);
-        accumulator.inputs.list_without(inputs, &mut self.removed);
+        let mut count = 0;
+        inputs.visit_changes(accumulator.inputs, |input, is_set| {
+            self.changes[count] = (input as u16, if is_set { 1 } else { -1 });
+            count += 1;
+        });
         accumulator.inputs = inputs;
 
         let weights = &self.weights.inputs;
         let chunks = accumulator.sums.0.as_chunks_mut::<CHUNK>().0;
         for (chunk, kept) in chunks.iter_mut().enumerate() {
             let mut sums = *kept;
-            for &input in &self.added {
-                let row = &weights[input].0.as_chunks::<CHUNK>().0[chunk];
+            for &(input, sign) in &self.changes[..count] {
+                let row = &weights[usize::from(input)].0.as_chunks::<CHUNK>().0[chunk];
                 for index in 0..CHUNK {
-                    sums[index] = sums[index].wrapping_add(row[index]);
-                }
-            }
-            for &input in &self.removed {
-                let row = &weights[input].0.as_chunks::<CHUNK>().0[chunk];
-                for index in 0..CHUNK {
-                    sums[index] = sums[index].wrapping_sub(row[index]);
+                    sums[index] = sums[index].wrapping_add(row[index].wrapping_mul(sign));
                 }
             }
             *kept = sums;
@@ -144,8 +142,9 @@ impl PlaneEvaluator {
         // for each.
         let products = std::hint::black_box(&self.products.0);
         let mut sum = 0;
-        for (&product, &weight) in inlined::zip(products.iter(), &row.0) {
-            sum += i32::from(product) * i32::from(weight);
+        for pair in 0..PRODUCTS / (2 * LANES) {
+            let first = 2 * LANES * pair;
+            sum += lanes_dot(products, &row.0, first) + lanes_dot(products, &row.0, first + LANES);
         }
         sum
     }
@@ -173,6 +172,17 @@ impl PlaneEvaluator {
     }
 }
 
+/// The part of a dot product that is [`LANES`] long from `first`. The optimiser gives so short a loop
+/// whole vectors, where it would fill only half of each for one loop over all the products.
+#[inline(always)]
+fn lanes_dot(left: &[i16; PRODUCTS], right: &[i16; PRODUCTS], first: usize) -> i32 {
+    let mut sum = 0;
+    for lane in 0..LANES {
+        sum += i32::from(left[first + lane]) * i32::from(right[first + lane]);
+    }
+    sum
+}
+
 /// Two sums, each held between 0 and 1, multiplied. Taking the high half of a product is one
 /// instruction, and the factors of 16 make that half [`PRODUCT_ONE`].
 #[inline(always)]
@@ -186,7 +196,7 @@ impl Evaluator<Draughts> for PlaneEvaluator {
     const RANK_IS_SCORE: bool = false;
 
     fn score(&mut self, position: &Draughts) -> Score {
-        simd::dispatch!(self.score_of(Pieces::of(position), position.side_to_move().index()))
+        simd::dispatch_wide!(self.score_of(Pieces::of(position), position.side_to_move().index()))
     }
 
     /// The symmetric key covers just what the network reads: the board as the mover sees it.
@@ -208,7 +218,7 @@ impl Evaluator<Draughts> for PlaneEvaluator {
             }
             return;
         }
-        simd::dispatch!({
+        simd::dispatch_wide!({
             let mover = position.side_to_move();
             let view = View::of(Pieces::of(position));
             self.read(view, mover.index());

@@ -102,8 +102,9 @@ impl Backpropagation<'_> {
     /// Adds one position's gradient and returns its loss.
     #[inline(always)]
     fn learn(&mut self, view: View, kinds: &[u16], target: f32) -> f32 {
+        self.active.clear();
         view.inputs()
-            .list_without(InputSet::default(), &mut self.active);
+            .visit_changes(InputSet::default(), |input, _| self.active.push(input));
         // The biases are the row of an input that is always set.
         self.active.push(INPUTS);
 

@@ -24,14 +24,14 @@ const EVEN_BITS: u64 = 0x5555_5555_5555_5555;
 pub(super) struct InputSet([u64; WORDS]);
 
 impl InputSet {
-    /// Fills `list` with the numbers of its inputs that `other` does not have.
+    /// Visits each input in which it differs from `before`: its number, and whether it is now set.
     #[inline(always)]
-    pub(super) fn list_without(self, other: Self, list: &mut Vec<usize>) {
-        list.clear();
+    pub(super) fn visit_changes(self, before: Self, mut visit: impl FnMut(usize, bool)) {
         for word in 0..WORDS {
-            for bit in squares(self.0[word] & !other.0[word]) {
+            for bit in squares(self.0[word] ^ before.0[word]) {
                 let plane = 2 * word + usize::from(bit % 2);
-                list.push(plane * DARK_SQUARES + usize::from(bit / 2));
+                let input = plane * DARK_SQUARES + usize::from(bit / 2);
+                visit(input, self.0[word] >> bit & 1 == 1);
             }
         }
     }
