@@ -379,8 +379,8 @@ impl Registry {
             mutations,
         } = &self.operators;
         for stage in config.stages()? {
-            if stage.search.genes.len() > Tuning::GENES {
-                let problem = format!("the full search has only {} settings", Tuning::GENES);
+            if stage.search.genes.len() > Tuning::MOST_GENES {
+                let problem = format!("the full search has only {} settings", Tuning::MOST_GENES);
                 return Err(key_error("search.genes", problem, "shorten the list"));
             }
             self.strategies
@@ -397,6 +397,7 @@ impl SearchKeys {
     pub(crate) fn settings(&self) -> Settings {
         if self.nodes > 0 {
             return Settings::nodes(self.nodes)
+                .with_whole_iterations(self.whole_iterations)
                 .with_beam(self.beam)
                 .for_training();
         }

@@ -44,6 +44,8 @@ fn each_setting_has_an_effect() {
     for setting in [
         "search.nodes=200",
         "search.genes=[2,2,0,0,0,-2,-2]",
+        "search.whole_iterations=true",
+        "learning.cut_after=10",
         "learning.skip_forced=false",
         "learning.rank_noise=0",
     ] {
@@ -92,4 +94,23 @@ fn settings_that_cannot_work_are_refused() {
     ] {
         scratch.fails(2, &format!("train quick --set {setting}"), &words);
     }
+}
+
+#[test]
+fn large_planes_grows_from_planes_and_goes_on_learning_alone() {
+    let scratch = Scratch::new();
+    let short = "--generations 1 --set tournament.rounds=1";
+    scratch.run(&format!("train draughts-champion {short} --out small"));
+    let grow = "--from small --set network.kind=large-planes --set learning.rate=0";
+    scratch.run(&format!(
+        "train {grow} --set learning.final_rate=0 {short} --out large"
+    ));
+    let small = scratch.genes("small/best.genome");
+    assert!(scratch.genes("large/best.genome") == small.repeat(8));
+
+    let from_file = "train --from large/best.genome";
+    scratch.run(&format!("{from_file} {short} --out further"));
+    assert!(scratch.text("further/config.toml").contains("\nsize = 1\n"));
+    let shrink = format!("{from_file} --set network.kind=planes");
+    scratch.fails(2, &shrink, &["network differs"]);
 }

@@ -43,6 +43,28 @@ fn a_tuning_run_resumes_to_the_same_bytes_and_leaves_the_network_alone() {
 }
 
 #[test]
+fn tuning_keeps_a_players_tolls() {
+    let scratch = Scratch::new();
+    scratch.run("export champion-1 player.json");
+    let mut export: serde_json::Value = serde_json::from_str(&scratch.text("player.json")).unwrap();
+    let mut tuned_with = |run: &str, tolls: &[f64]| {
+        export["search_genes"] = [&[0.0; 23], tolls].concat().into();
+        scratch.write("player.json", export.to_string());
+        scratch.run("import player.json player.genome --force");
+        scratch.run(&format!(
+            "tune player.genome --nodes 200 --games 32 --set measure.games=0 --out {run}"
+        ));
+        scratch.json(&format!("inspect {run}/best.genome"))["evolved_search"].take()
+    };
+    let without = tuned_with("without", &[]);
+    let with = tuned_with("with", &[0.5, 0.0, 2.0]);
+    assert!(without["toll_by_moves"].is_null());
+    assert_eq!(with["toll_by_moves"], 2.0);
+    // The tolls changed the games by which the other settings were tuned.
+    assert_ne!(with["late_moves"], without["late_moves"]);
+}
+
+#[test]
 fn the_gomoku_champion_is_the_shipped_network_with_evolved_settings() {
     let scratch = Scratch::new();
     let shipped = in_repository("checkpoints/gomoku-regions-tuned.genome");

@@ -250,10 +250,19 @@ impl Conditions {
                 Ok(choice) => choice,
                 Err(error) => return game.lose(side, error),
             };
-            if self.keeps_games {
-                game.values.push(players[side.index()].value(score));
-            }
             game.play(players, mv);
+            if !self.keeps_games {
+                continue;
+            }
+            let value = players[side.index()].value(score);
+            if let Some(value) = value
+                && let Some(outcome) = self.cut_short(game.moves.len(), side, value, stream)
+            {
+                // A last move without a value keeps learning from taking this for a real result.
+                game.values.push(None);
+                return Ok(outcome);
+            }
+            game.values.push(value);
         }
     }
 }

@@ -134,6 +134,8 @@ tables! {
         /// In a run that learns or tunes, the nodes of the full search, which takes the plain one's
         /// place.
         nodes: u64 = 0, within 0..=1_000_000_000;
+        /// Whether that search finishes the iteration in which it reaches them.
+        whole_iterations: bool = false;
         /// The genes of the full search's settings, in place of those that the run inherits.
         #[serde(skip_serializing_if = "Vec::is_empty")]
         genes: Vec<f64> = Vec::new();
@@ -230,6 +232,8 @@ tables! {
         rank_noise: f64 = 1.0, within 0.0..=100.0;
         /// The deviation of the bonus for pieces that each player draws for a game.
         piece_noise: f64 = 0.0, within 0.0..=100.0;
+        /// The plies after which a game may be cut short, as may a decided one; 0 plays all to the end.
+        cut_after: usize = 0, within 0..=10_000;
     }
 
     /// The match that a candidate must win to become the run's best genome.

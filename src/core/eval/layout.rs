@@ -45,6 +45,11 @@ pub(crate) trait NetworkLayout: Send + Sync {
         self.plain_weights(genes)?.draw(board)
     }
 
+    /// Its genes that play just as these of a network of another `kind` do, if it has any.
+    fn genes_from(&self, _kind: &str, _genes: &[f32]) -> Option<Vec<f32>> {
+        None
+    }
+
     /// The stages in which evolution can free its weights, if it has any.
     fn sharing(&self) -> Option<Sharing> {
         None

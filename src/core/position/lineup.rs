@@ -202,7 +202,7 @@ impl<G: Notation> Lineup for TypedLineup<G> {
     fn set_tuned_player(&mut self, player: &Genome, settings: Settings) -> Result<()> {
         let network = self.spec.network_of(player, &self.offload.cpu.start)?;
         let evaluator = network.model.evaluator(&player.genes);
-        let model = DynModel::tuning(evaluator, player.gives_chance());
+        let model = DynModel::tuning(evaluator, player.tuning());
         self.offload.cpu.genomes = Some(Genomes::of_model(model, settings));
         Ok(())
     }

@@ -57,7 +57,9 @@ impl<G: Game, E: Evaluator<G>> Searcher<G, E> {
         on_depth: &mut Option<&mut OnDepth<'_, G::Move>>,
     ) -> Option<(Score, G::Move)> {
         // Two plies cost next to nothing, and give an answer however soon the budget ends.
-        let (mut best_score, mut best) = self.plain_root(FIRST_ITERATION)?;
+        // One is enough where the first iteration will be finished.
+        let is_whole = self.settings.ends_with_iteration;
+        let (mut best_score, mut best) = self.plain_root(FIRST_ITERATION - u8::from(is_whole))?;
         let mut moves = self.root_order(best);
         let is_open = self.position.tactics() == Tactics::Open;
         // An only move is searched for its score, unless time is better saved.
@@ -110,6 +112,9 @@ impl<G: Game, E: Evaluator<G>> Searcher<G, E> {
             let is_settled = score::is_decided(best_score) && !self.margins_count();
             let saw_every_ending = !self.is_cut_short || self.bare().is_past_the_end(depth);
             if self.budget.is_spent() || saw_every_ending || is_settled || moves.len() == 1 {
+                break;
+            }
+            if is_whole && self.nodes >= self.settings.expected_nodes() {
                 break;
             }
             if let Some(pace) = &mut pace {

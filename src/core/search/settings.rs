@@ -10,6 +10,8 @@ pub(super) const FIRST_ITERATION: u8 = 2;
 const LAST_ITERATION: u8 = 80;
 /// The full search's beam in a game with many moves.
 const USUAL_BEAM: usize = 8;
+/// A search that finishes its last iteration takes at most this many times its nodes.
+const MOST_OVERRUN: u64 = 20;
 const DEFAULT_TABLE_BYTES: usize = 16 << 20;
 /// A cautious speed, from which a clock's table and its share for threat search are sized.
 const NODES_PER_SECOND: f64 = 2e6;
@@ -105,6 +107,8 @@ pub struct Settings {
     pub(crate) move_cap: Option<Duration>,
     /// The deepest iteration of a full search, whatever its limit.
     pub(crate) depth_cap: u8,
+    /// Whether a search for a number of nodes ends with the iteration that reaches it.
+    pub(crate) ends_with_iteration: bool,
     /// Whether the search is one of training's, whose moves stored runs depend on. Its table then
     /// replaces entries blindly, and it asks nothing of a game's solver or tables.
     pub(crate) is_training: bool,
@@ -122,6 +126,7 @@ impl Settings {
             threads: 1,
             move_cap: None,
             depth_cap: LAST_ITERATION,
+            ends_with_iteration: false,
             is_training: false,
         }
     }
@@ -225,6 +230,26 @@ impl Settings {
         }
     }
 
+    /// Has a search for a number of nodes finish its last iteration. The score of one that is cut off
+    /// can be far too low: the old best move has just failed, and no other has been tried yet.
+    pub(crate) fn with_whole_iterations(self, ends_with_iteration: bool) -> Self {
+        Self {
+            ends_with_iteration,
+            ..self
+        }
+    }
+
+    /// The limit at which the search stops even within an iteration.
+    #[inline]
+    pub(super) fn hard_limit(&self) -> Limit {
+        match self.limit {
+            Limit::Nodes(nodes) if self.ends_with_iteration => {
+                Limit::Nodes(nodes.saturating_mul(MOST_OVERRUN))
+            }
+            limit => limit,
+        }
+    }
+
     /// Keeps an unoptimised test to the smallest endgame tables, as it would take a minute over more.
     #[cfg(test)]
     pub(crate) fn with_quick_tables(mut self) -> Self {
@@ -309,6 +334,9 @@ impl fmt::Display for Settings {
         match self.limit {
             Limit::Time(time) => write!(f, "{time:?} a move"),
             Limit::Clock(clock) => write!(f, "{clock} a game"),
+            Limit::Nodes(nodes) if self.ends_with_iteration => {
+                write!(f, "at least {nodes} nodes a move")
+            }
             Limit::Nodes(nodes) => write!(f, "{nodes} nodes a move"),
             Limit::Level(level) => level.fmt(f),
             Limit::Depth(depth) => {

@@ -155,7 +155,7 @@ impl<G: Game> BareSearcher<G> {
     pub(super) fn begin(&mut self, settings: Settings, is_proving: bool) {
         self.is_proving = is_proving;
         self.settings = settings.for_game(G::HAS_MANY_MOVES);
-        self.budget = Budget::new(settings.limit, self.stopper.clone());
+        self.budget = Budget::new(settings.hard_limit(), self.stopper.clone());
         self.root_moves.clear();
         self.killer = None;
         self.nodes = 0;

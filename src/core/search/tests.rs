@@ -302,7 +302,7 @@ pub(super) fn random_searcher<G: Game>(
     gives_chance: bool,
 ) -> Box<dyn DynSearcher<G>> {
     let gene = |index| draw(seed, index, 200 * spread) as f32 / 100.0 - spread as f32;
-    let genes: Vec<f32> = (0..Tuning::GENES as u64).map(gene).collect();
+    let genes: Vec<f32> = (0..Tuning::MOST_GENES as u64).map(gene).collect();
     let tuning = Tuning::from_genes(&genes, gives_chance);
     let evaluator = DynEvaluator::new(Scrambled).with_tuning(tuning);
     evaluator.searcher(position, position.side_to_move())
@@ -313,6 +313,22 @@ fn reckless_search<G: Game>(position: &G, nodes: u64, seed: u64) -> Decision<G::
     let mut searcher = random_searcher(position, seed, 3, true);
     let settings = Settings::nodes(nodes).with_beam(8);
     searcher.go(&settings, None, None).unwrap()
+}
+
+#[test]
+fn with_whole_iterations_a_search_gives_what_a_search_to_its_depth_does() {
+    let position = random_position(9, RULES[0], 6, 1);
+    let search = |settings: Settings| {
+        let mut searcher = random_searcher(&position, 1, 1, true);
+        let whole = settings.with_whole_iterations(true).for_training();
+        let found = searcher.go(&whole, None, None).unwrap();
+        (found.nodes, found.score, found.best)
+    };
+    let by_nodes = search(Settings::nodes(500));
+    assert!(by_nodes.0 > 500);
+    let by_depth = |depth| search(Settings::nodes(1024).with_depth_cap(depth));
+    let first_long_enough = (2..30).map(by_depth).find(|found| found.0 >= 500);
+    assert_eq!(Some(by_nodes), first_long_enough);
 }
 
 #[test]

@@ -43,14 +43,62 @@ pub(crate) struct Tuning {
     pub(super) proof_share: f32,
     pub(super) countermove_bonus: f32,
     pub(super) threat_plies: f32,
+    #[serde(flatten)]
+    pub(super) tolls: Option<Tolls>,
+}
+
+/// The settings of `full::tolls`, in plies. They are not evolved, and each is its own gene, so that
+/// a missing gene turns it off.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+pub(super) struct Tolls {
+    pub exchange_rebate: f32,
+    pub toll_of_new_node: f32,
+    pub toll_by_moves: f32,
+    pub toll_above_beta: f32,
+    pub toll_below_beta: f32,
+}
+
+impl Tolls {
+    const GENES: usize = 5;
+
+    fn from_genes(genes: &[f32]) -> Self {
+        let gene = |index: usize| {
+            genes
+                .get(index)
+                .map_or(0.0, |gene| gene.clamp(0.0, LARGEST_GENE))
+        };
+        Self {
+            exchange_rebate: gene(0),
+            toll_of_new_node: gene(1),
+            toll_by_moves: gene(2),
+            toll_above_beta: gene(3),
+            toll_below_beta: gene(4),
+        }
+    }
 }
 
 impl Tuning {
+    /// The genes that a tuning run evolves.
     pub(crate) const GENES: usize = 23;
+    /// Those of the tolls come after them.
+    pub(crate) const MOST_GENES: usize = Self::GENES + Tolls::GENES;
+
+    /// The tolls' genes among a genome's search genes.
+    pub(crate) fn toll_genes(genes: &[f32]) -> &[f32] {
+        genes.get(Self::GENES..).unwrap_or_default()
+    }
+
+    /// These settings with the tolls of `other`.
+    pub(super) fn with_tolls_of(self, other: Self) -> Self {
+        let tolls = other.tolls;
+        Self { tolls, ..self }
+    }
 
     /// Missing genes count as zero. Stored genomes depend on this order and these starting values,
     /// so a new setting goes at the end.
     pub(crate) fn from_genes(genes: &[f32], gives_chance: bool) -> Self {
+        let toll_genes = Self::toll_genes(genes);
+        let tolls = (!toll_genes.is_empty()).then(|| Tolls::from_genes(toll_genes));
         let mut genes = genes.iter();
         let mut from = |start: f32| match genes.next() {
             Some(gene) => start * libm::expf(gene.min(LARGEST_GENE)),
@@ -81,6 +129,7 @@ impl Tuning {
             proof_share: from(0.03),
             countermove_bonus: from(0.5),
             threat_plies: from(0.8),
+            tolls,
         }
     }
 }
@@ -98,11 +147,12 @@ mod tests {
 
     #[test]
     fn every_gene_has_a_setting_and_no_other_does() {
-        for index in 0..=Tuning::GENES {
-            let mut genes = [0.0; Tuning::GENES + 1];
+        for index in 0..=Tuning::MOST_GENES {
+            let mut genes = [0.0; Tuning::MOST_GENES + 1];
+            let before = Tuning::from_genes(&genes, false);
             genes[index] = 0.5;
-            let has_effect = Tuning::from_genes(&genes, false) != Tuning::default();
-            assert_eq!(has_effect, index < Tuning::GENES);
+            let has_effect = Tuning::from_genes(&genes, false) != before;
+            assert_eq!(has_effect, index < Tuning::MOST_GENES);
         }
     }
 }

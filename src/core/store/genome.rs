@@ -149,8 +149,11 @@ fn read_table(
 
 /// More genes than this release has settings come from a later one.
 pub(crate) fn check_search_genes(genes: &[f32]) -> Result<()> {
-    if genes.len() > Tuning::GENES {
-        return Err(unknown_part(&format!("search gene {}", Tuning::GENES + 1)));
+    if genes.len() > Tuning::MOST_GENES {
+        return Err(unknown_part(&format!(
+            "search gene {}",
+            Tuning::MOST_GENES + 1
+        )));
     }
     check_genes(genes)
 }

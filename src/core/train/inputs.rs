@@ -30,8 +30,9 @@ const TUNED: &str = "tuning.player";
 const MEASURED: &str = "measure.opponent";
 
 /// The beginnings of the keys that make up a way of learning.
-const LEARNING_KEYS: [&str; 9] = [
+const LEARNING_KEYS: [&str; 10] = [
     "search.nodes",
+    "search.whole_iterations",
     "learning.",
     "strategy.",
     "selection.",
@@ -127,10 +128,12 @@ fn adopt_learning(
     Ok(())
 }
 
-/// The first of the game's embedded configs in which this genome's kind of network learns, or else
-/// the game's defaults with learning turned on. A network with no gradient has none.
+/// The first of the game's embedded configs in which this genome's kind of network learns, or one
+/// that it grows from, or else the game's defaults with learning turned on. A network with no
+/// gradient has none.
 fn usual_way(registry: &Registry, genome: &Genome) -> Result<Option<Config>> {
-    if registry.network_of(genome)?.gradient.is_none() {
+    let network = registry.network_of(genome)?;
+    if network.gradient.is_none() {
         return Ok(None);
     }
     let game = registry.game(Some(&genome.setup.game))?;
@@ -138,8 +141,10 @@ fn usual_way(registry: &Registry, genome: &Genome) -> Result<Option<Config>> {
         let mut builder = ConfigBuilder::from_text(text, None)?;
         builder.adopt("game", game.name.as_str().into());
         let config = registry.resolve(&builder)?;
-        if config.learning.kind != LearningKind::None && config.network.kind == genome.network.kind
-        {
+        let kind = &config.network.kind;
+        let is_akin =
+            *kind == genome.network.kind || network.layout.genes_from(kind, &[]).is_some();
+        if config.learning.kind != LearningKind::None && is_akin {
             return Ok(Some(config));
         }
     }
@@ -203,18 +208,18 @@ pub(super) fn first_state(
 fn load_ancestors(registry: &Registry, config: &Config, start: &Position) -> Result<Vec<Genome>> {
     let mut families = Vec::new();
     for name in &config.population.start_from {
-        let genomes = match run_named(registry, name)? {
+        let mut genomes: Vec<Genome> = match run_named(registry, name)? {
             Some(run) => {
                 let all = iter::once(&run.incumbent.genes).chain(&run.strategy.population);
                 all.map(|genes| run.genome_with(genes.clone())).collect()
             }
             None => Vec::from_iter(registry.genome_in(config, name, start)?),
         };
-        let Some(first) = genomes.first() else {
+        if genomes.is_empty() {
             return Err(Error::argument(format!("`{name}` has no genes"))
                 .fix("name a genome file, a run folder or champion"));
-        };
-        check_network(first, config, start).map_err(|error| error.in_file(name))?;
+        }
+        fit_to_network(&mut genomes, config, start).map_err(|error| error.in_file(name))?;
         families.push(genomes.into_iter());
     }
     // A population takes the first ones, so each name gives its first before any gives its second.
@@ -234,18 +239,25 @@ fn run_named(registry: &Registry, name: &str) -> Result<Option<TrainingState>> {
     }
 }
 
-fn check_network(genome: &Genome, config: &Config, start: &Position) -> Result<()> {
-    let theirs = start.network_of(genome)?;
+/// Gives genomes of one network the genes for the config's, which is the same or can grow from it.
+fn fit_to_network(genomes: &mut [Genome], config: &Config, start: &Position) -> Result<()> {
+    let theirs = start.network_of(&genomes[0])?;
     let ours = start.network(&config.network)?;
-    let is_same = genome.network.kind == config.network.kind
+    let is_same = genomes[0].network.kind == config.network.kind
         && theirs.gene_count == ours.gene_count
         && theirs.layout.layers() == ours.layout.layers();
     if is_same {
         return Ok(());
     }
-    let keys = toml::to_string(&genome.network).unwrap_or_default();
-    let fix = format!("set [network] to {}", keys.trim().replace('\n', ", "));
-    Err(Error::argument("its network differs from the config's").fix(fix))
+    for genome in genomes {
+        let Some(genes) = ours.layout.genes_from(&genome.network.kind, &genome.genes) else {
+            let keys = toml::to_string(&genome.network).unwrap_or_default();
+            let fix = format!("set [network] to {}", keys.trim().replace('\n', ", "));
+            return Err(Error::argument("its network differs from the config's").fix(fix));
+        };
+        genome.genes = genes;
+    }
+    Ok(())
 }
 
 /// The genome that `tuning.player` stands for, if this is a tuning run. Its search settings, or an

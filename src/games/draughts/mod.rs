@@ -11,7 +11,10 @@ use crate::core::{
     },
     spec::{GameNetwork, GameSpec},
 };
-use eval::{Classic, planes::PlaneNetwork};
+use eval::{
+    Classic,
+    planes::{self, PlaneNetwork},
+};
 use rules::{Counting, Draughts};
 
 const CHAMPION: &[u8] = include_bytes!("../../../checkpoints/draughts-planes.genome");
@@ -29,7 +32,12 @@ pub(crate) fn spec() -> GameSpec<Draughts> {
         .network(large::KIND, |_, parameters| {
             LargeTupleNetwork::from_parameters(parameters).map(GameNetwork::with_layout)
         })
-        .network("planes", |_, _| Ok(GameNetwork::with_layout(PlaneNetwork)))
+        .network(planes::KIND, |_, _| {
+            Ok(GameNetwork::with_layout(PlaneNetwork::SMALL))
+        })
+        .network("large-planes", |_, _| {
+            Ok(GameNetwork::with_layout(PlaneNetwork::LARGE))
+        })
         .sigmoid_network("board")
         .hand_written("classic", || Classic)
         .champion("champion", CHAMPION)

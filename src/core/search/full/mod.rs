@@ -8,6 +8,7 @@
 //! for lost when all its candidates lose, and analysis only when all its legal moves do.
 
 mod selectivity;
+mod tolls;
 
 use super::{
     history::Tried,
@@ -89,6 +90,8 @@ pub(super) struct Reply {
     pub rank_gap: f32,
     /// Whether it answers a threat.
     pub is_defence: bool,
+    /// Its node's [toll](tolls).
+    pub toll: f32,
 }
 
 /// The moves of a node, which lie on the move stack from `first` on, and the best of them so far.
@@ -96,6 +99,7 @@ struct Replies<M> {
     first: usize,
     /// Whether they are the defences against a threat.
     is_threatened: bool,
+    toll: f32,
     tried: Tried,
     /// How many have had their turn, whether they were tried or put off.
     turns: usize,
@@ -112,13 +116,14 @@ impl<M> Replies<M> {
             order: self.turns - 1,
             rank_gap,
             is_defence: self.is_threatened,
+            toll: self.toll,
         }
     }
 }
 
 impl<G: Game, E: Evaluator<G>> Searcher<G, E> {
     /// The node's score, which means nothing if the budget is spent on return.
-    fn full(&mut self, node: FullNode) -> Score {
+    fn full(&mut self, mut node: FullNode) -> Score {
         self.nodes += 1;
         if let Some(outcome) = self.position.outcome() {
             return score::finished(&self.position, outcome, node.ply);
@@ -150,6 +155,10 @@ impl<G: Game, E: Evaluator<G>> Searcher<G, E> {
         });
         if let Some(score) = stored.and_then(|entry| self.transposition_cutoff(node, entry)) {
             return score;
+        }
+
+        if stored.is_none() {
+            node.depth = self.depth_of_new_node(node);
         }
 
         // The flag is cleared to learn whether this node's own search reaches every ending.
@@ -229,6 +238,7 @@ impl<G: Game, E: Evaluator<G>> Searcher<G, E> {
         let mut replies = Replies {
             first,
             is_threatened,
+            toll: self.toll(node, self.stack.moves.len() - first, stored),
             tried: Tried::NONE,
             turns: 0,
             score: if is_threatened { loss } else { -INFINITY },

@@ -62,7 +62,7 @@ impl<G: Game, E: Evaluator<G>> Searcher<G, E> {
     }
 
     /// The evaluator's score, moved to any bound that an earlier search has set on it.
-    fn estimate_with(&mut self, stored: Option<Entry>) -> Score {
+    pub(super) fn estimate_with(&mut self, stored: Option<Entry>) -> Score {
         let estimate = self.estimate();
         match stored {
             Some(entry) if entry.allows_cutoff(estimate, estimate) => {
@@ -126,7 +126,7 @@ impl<G: Game, E: Evaluator<G>> Searcher<G, E> {
         } else {
             1.0
         };
-        plies.max(LEAST_PLIES)
+        (plies + reply.toll).max(LEAST_PLIES)
     }
 
     fn is_threatened(&mut self) -> bool {

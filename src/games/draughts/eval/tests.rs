@@ -94,7 +94,7 @@ fn large_tuples_match_their_definition_and_their_gradient() {
 #[test]
 fn both_colours_are_scored_alike() {
     check_symmetry(Classic);
-    check_symmetry(with_random_genes(PlaneNetwork));
+    check_symmetry(with_random_genes(PlaneNetwork::LARGE));
     check_symmetry(with_random_genes(LargeTupleNetwork::<Draughts>::new(2, 16)));
     check_symmetry(with_random_genes(SigmoidNetwork::<Draughts>::new(4)));
     for (length, phases, tempo) in [(2, 3, false), (3, 1, true)] {

@@ -1,12 +1,12 @@
 //! The `planes` network in the form that plays: integers up to the second layer, and then floats.
 //!
 //! The positions that a search scores in turn have most of their inputs in common. So the first
-//! layer's sums are kept, one set for each side to move, and only the inputs that have changed are
-//! added or taken away. Wrapping integers make that exact, whatever was scored before.
+//! layer's sums are kept, one set for each bucket and side to move, and only the inputs that have
+//! changed are added or taken away. Wrapping integers make that exact, whatever was scored before.
 
 use super::{
-    INPUT_BIASES, INPUTS, LINEAR_WEIGHTS, PRODUCTS, RANK_WEIGHTS, STAGE_BIASES, STAGES, SUMS,
-    UNIT_BIASES, UNIT_WEIGHTS, UNITS,
+    GENES, INPUT_BIASES, INPUTS, LINEAR_WEIGHTS, PRODUCTS, RANK_WEIGHTS, STAGE_BIASES, STAGES,
+    SUMS, UNIT_BIASES, UNIT_WEIGHTS, UNITS,
     inputs::{InputSet, STEP_KINDS, View},
     output_weights, rows,
 };
@@ -38,7 +38,7 @@ const CACHE_SLOTS: usize = 1 << 13;
 type Sums = Aligned<[i16; SUMS]>;
 type Row = Aligned<[i16; PRODUCTS]>;
 
-/// One genome's weights, rounded.
+/// One bucket's weights, rounded.
 struct Weights {
     inputs: Vec<Sums>,
     units: Vec<Row>,
@@ -59,8 +59,9 @@ struct Accumulator {
 /// Scores positions with one genome's weights. Clones share them.
 #[derive(Clone)]
 pub(crate) struct PlaneEvaluator {
-    weights: Arc<Weights>,
-    accumulators: [Accumulator; 2],
+    /// Like the accumulators, these are by bucket.
+    weights: Arc<[Weights]>,
+    accumulators: Vec<[Accumulator; 2]>,
     /// The last board that was read, and its products. A search often ranks the moves of the
     /// position that it has just scored.
     view: Option<View>,
@@ -74,26 +75,31 @@ fn rounded<const N: usize>(genes: &[f32; N]) -> Aligned<[i16; N]> {
     Aligned(scaled(genes, ONE.into()))
 }
 
-impl PlaneEvaluator {
-    /// `genes` are a whole genome within its limit.
-    pub(super) fn new(genes: &[f32]) -> Self {
+impl Weights {
+    fn new(genes: &[f32]) -> Self {
         let matrix = |start, count| rows(genes, start)[..count].iter().map(rounded).collect();
         let output = |stage| (output_weights(genes, stage), genes[STAGE_BIASES + stage]);
-        let weights = Weights {
+        Self {
             inputs: rows(genes, 0)[..INPUTS].iter().map(rounded).collect(),
             units: matrix(UNIT_WEIGHTS, UNITS),
             linear: rounded(&array(&genes[LINEAR_WEIGHTS..])),
             ranks: matrix(RANK_WEIGHTS, STEP_KINDS),
             unit_biases: array(&genes[UNIT_BIASES..]),
             outputs: std::array::from_fn(output),
-        };
-        let empty = Accumulator {
+        }
+    }
+}
+
+impl PlaneEvaluator {
+    /// `genes` are a whole genome within its limit.
+    pub(super) fn new(genes: &[f32]) -> Self {
+        let empty = |genes: &[f32]| Accumulator {
             inputs: InputSet::default(),
             sums: rounded(&array(&genes[INPUT_BIASES..])),
         };
         Self {
-            weights: Arc::new(weights),
-            accumulators: [empty; 2],
+            weights: genes.chunks(GENES).map(Weights::new).collect(),
+            accumulators: genes.chunks(GENES).map(|genes| [empty(genes); 2]).collect(),
             view: None,
             products: Aligned([0; PRODUCTS]),
             changes: [(0, 0); INPUTS],
@@ -101,13 +107,14 @@ impl PlaneEvaluator {
         }
     }
 
-    /// Brings the products up to date, by way of one side's accumulator.
+    /// Brings the products up to date, by way of one side's accumulator. Returns the bucket.
     #[inline(always)]
-    fn read(&mut self, view: View, side: usize) {
+    fn read(&mut self, view: View, side: usize) -> usize {
+        let bucket = view.bucket(self.weights.len());
         if self.view.replace(view) == Some(view) {
-            return;
+            return bucket;
         }
-        let accumulator = &mut self.accumulators[side];
+        let accumulator = &mut self.accumulators[bucket][side];
         let inputs = view.inputs();
         let mut count = 0;
         inputs.visit_changes(accumulator.inputs, |input, is_set| {
@@ -116,7 +123,7 @@ impl PlaneEvaluator {
         });
         accumulator.inputs = inputs;
 
-        let weights = &self.weights.inputs;
+        let weights = &self.weights[bucket].inputs;
         let chunks = accumulator.sums.0.as_chunks_mut::<CHUNK>().0;
         for (chunk, kept) in chunks.iter_mut().enumerate() {
             let mut sums = *kept;
@@ -133,6 +140,7 @@ impl PlaneEvaluator {
         for index in 0..PRODUCTS {
             self.products.0[index] = product(sums[index], sums[PRODUCTS + index]);
         }
+        bucket
     }
 
     /// The dot product of the products and a row, with [`ONE`] × [`PRODUCT_ONE`] for 1.
@@ -153,9 +161,9 @@ impl PlaneEvaluator {
     #[inline(always)]
     pub(super) fn score_of(&mut self, pieces: Pieces, side: usize) -> Score {
         let view = View::of(pieces);
-        self.read(view, side);
+        let bucket = self.read(view, side);
 
-        let weights = &*self.weights;
+        let weights = &self.weights[bucket];
         let mut sums = [0; UNITS];
         for (sum, row) in inlined::zip(&mut sums, &weights.units) {
             *sum = self.times(row);
@@ -221,9 +229,9 @@ impl Evaluator<Draughts> for PlaneEvaluator {
         simd::dispatch_wide!({
             let mover = position.side_to_move();
             let view = View::of(Pieces::of(position));
-            self.read(view, mover.index());
+            let bucket = self.read(view, mover.index());
             for (&mv, rank) in inlined::zip(moves, ranks) {
-                let row = &self.weights.ranks[view.step_kind(mover, mv)];
+                let row = &self.weights[bucket].ranks[view.step_kind(mover, mv)];
                 *rank = self.times(row) / PRODUCT_ONE;
             }
         });

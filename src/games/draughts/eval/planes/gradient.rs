@@ -48,18 +48,24 @@ impl Gradient<Draughts> for PlaneNetwork {
     }
 
     fn accumulate(&self, genes: &[f32], examples: &[Example<'_>], sums: &mut GradientSums) -> f32 {
-        let (Some(genes), Some(sums)) = (genes.first_chunk(), sums.all().first_chunk_mut()) else {
-            return 0.0;
-        };
-        let mut learner = Backpropagation {
-            genes,
-            sums,
-            active: Vec::new(),
-        };
-        let mut loss = 0.0;
+        let mut by_bucket = vec![Vec::new(); self.buckets];
         for example in examples {
             if let Some((view, kinds)) = decode(example.features) {
-                loss += simd::dispatch_wide!(learner.learn(view, kinds, example.target));
+                by_bucket[view.bucket(self.buckets)].push((view, kinds, example.target));
+            }
+        }
+
+        // One bucket at a time, its weights stay in the processor's cache.
+        let buckets = genes.as_chunks().0.iter().zip(sums.all().as_chunks_mut().0);
+        let mut loss = 0.0;
+        for ((genes, sums), examples) in buckets.zip(by_bucket) {
+            let mut learner = Backpropagation {
+                genes,
+                sums,
+                active: Vec::new(),
+            };
+            for (view, kinds, target) in examples {
+                loss += simd::dispatch_wide!(learner.learn(view, kinds, target));
             }
         }
         loss
@@ -68,7 +74,7 @@ impl Gradient<Draughts> for PlaneNetwork {
     /// Every factor starts within the range where it has a slope.
     fn initialise(&self, genes: &mut [f32]) {
         for (gene, value) in genes.iter_mut().enumerate() {
-            *value = match gene {
+            *value = match gene % GENES {
                 ..INPUT_BIASES => *value * 0.1,
                 INPUT_BIASES..UNIT_WEIGHTS => 0.3,
                 UNIT_WEIGHTS..LINEAR_WEIGHTS => *value * 0.3,
@@ -91,7 +97,7 @@ fn decode(features: &[u16]) -> Option<(View, &[u16])> {
     is_sound.then_some((View::of(pieces), kinds))
 }
 
-/// The genes, the sums of their gradient, and the inputs that the present position sets.
+/// A bucket's genes, the sums of their gradient, and the inputs that the present position sets.
 struct Backpropagation<'a> {
     genes: &'a [f32; GENES],
     sums: &'a mut [f32; GENES],

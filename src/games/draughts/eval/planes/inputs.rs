@@ -16,6 +16,9 @@ pub(super) const PLANES: usize = 15;
 /// A man's step is known by its target and direction, and a king's by its target alone.
 pub(super) const STEP_KINDS: usize = 3 * DARK_SQUARES;
 
+/// The number of [buckets](View::bucket) in the large network.
+pub(super) const BUCKETS: usize = 8;
+
 const WORDS: usize = PLANES.div_ceil(2);
 const EVEN_BITS: u64 = 0x5555_5555_5555_5555;
 
@@ -68,6 +71,27 @@ impl View {
     #[inline(always)]
     pub(super) fn stage(self) -> usize {
         stage_of(self.own | self.other)
+    }
+
+    /// Its bucket, in a network that has one or [`BUCKETS`]. Kings and a lead in men each change
+    /// what a pattern is worth, and so does the stage of a level game.
+    #[inline(always)]
+    pub(super) fn bucket(self, buckets: usize) -> usize {
+        if buckets == 1 {
+            return 0;
+        }
+        let has_king = |pieces| self.kings & pieces != 0;
+        let (own, other) = (self.own.count_ones(), self.other.count_ones());
+        match (has_king(self.own), has_king(self.other)) {
+            (true, false) => 0,
+            (false, true) => 1,
+            (true, true) => 2,
+            _ if own > other => 3,
+            _ if own < other => 4,
+            _ if own <= 6 => 5,
+            _ if own <= 8 => 6,
+            _ => 7,
+        }
     }
 
     #[inline(always)]
