@@ -170,7 +170,7 @@ fn tensors_of_bucket(genes: &[f32]) -> Tensors {
         genes[(plane * DARK_SQUARES + square) * SUMS + sum]
     });
     let outputs = tensor([STAGES, UNITS], &|[stage, unit]| {
-        output_weights(&genes, stage)[unit]
+        output_weights(genes, stage)[unit]
     });
     vec![
         ("input_weights", inputs),
