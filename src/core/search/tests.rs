@@ -320,13 +320,14 @@ fn with_whole_iterations_a_search_gives_what_a_search_to_its_depth_does() {
     let position = random_position(9, RULES[0], 6, 1);
     let search = |settings: Settings| {
         let mut searcher = random_searcher(&position, 1, 1, true);
-        let whole = settings.with_whole_iterations(true).for_training();
-        let found = searcher.go(&whole, None, None).unwrap();
+        let found = searcher.go(&settings.for_training(), None, None).unwrap();
         (found.nodes, found.score, found.best)
     };
-    let by_nodes = search(Settings::nodes(500));
-    assert!(by_nodes.0 > 500);
-    let by_depth = |depth| search(Settings::nodes(1024).with_depth_cap(depth));
+    let whole = Settings::nodes(500).with_whole_iterations(true);
+    let by_nodes = search(whole);
+    assert!(by_nodes.0 > search(Settings::nodes(500)).0);
+    // The budget stays the same, as it also sizes the table and the share for proofs.
+    let by_depth = |depth| search(whole.with_depth_cap(depth));
     let first_long_enough = (2..30).map(by_depth).find(|found| found.0 >= 500);
     assert_eq!(Some(by_nodes), first_long_enough);
 }
