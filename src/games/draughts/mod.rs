@@ -17,7 +17,7 @@ use eval::{
 };
 use rules::{Counting, Draughts};
 
-const CHAMPION: &[u8] = include_bytes!("../../../checkpoints/draughts-planes.genome");
+const CHAMPION: &[u8] = include_bytes!("../../../checkpoints/draughts-large-planes.genome");
 const CHAMPION_2: &[u8] = include_bytes!("../../../checkpoints/draughts-large-tuples.genome");
 const CHAMPION_1: &[u8] = include_bytes!("../../../checkpoints/draughts-tuples.genome");
 
