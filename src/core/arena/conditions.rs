@@ -72,12 +72,17 @@ impl Conditions {
         value: f32,
         stream: &mut Stream,
     ) -> Option<Outcome> {
-        let outcome = match value {
-            _ if self.cut_after == 0 => return None,
-            DECIDED.. => Outcome::Win(mover),
-            _ if value <= -DECIDED => Outcome::Win(!mover),
-            _ if plies >= self.cut_after => Outcome::Draw,
-            _ => return None,
+        if self.cut_after == 0 {
+            return None;
+        }
+        let outcome = if value >= DECIDED {
+            Outcome::Win(mover)
+        } else if value <= -DECIDED {
+            Outcome::Win(!mover)
+        } else if plies >= self.cut_after {
+            Outcome::Draw
+        } else {
+            return None;
         };
         (stream.uniform() < CUT_CHANCE).then_some(outcome)
     }
