@@ -225,7 +225,8 @@ impl<G: Game, E: Evaluator<G>> Searcher<G, E> {
         stored: Option<Entry>,
     ) -> (Score, Option<usize>) {
         let is_threatened = self.position.defences(&mut self.stack.moves);
-        if let Some(score) = self.score_without_moves(node, is_threatened, stored) {
+        let estimate = self.estimate_for_pruning(node, stored);
+        if let Some(score) = self.score_without_moves(node, is_threatened, stored, estimate) {
             return (score, None);
         }
         // Against a threat only the defences are tried, as the rules say that the others lose.
@@ -238,7 +239,7 @@ impl<G: Game, E: Evaluator<G>> Searcher<G, E> {
         let mut replies = Replies {
             first,
             is_threatened,
-            toll: self.toll(node, self.stack.moves.len() - first, stored),
+            toll: self.toll(node, self.stack.moves.len() - first, estimate),
             tried: Tried::NONE,
             turns: 0,
             score: if is_threatened { loss } else { -INFINITY },

@@ -36,22 +36,35 @@ impl<G: Game, E: Evaluator<G>> Searcher<G, E> {
         }
     }
 
-    /// The node's score, if its estimate or a line of forcing moves settles it.
-    pub(super) fn score_without_moves(
+    /// The evaluator's score, for a node where it may decide what is pruned. It is moved to any
+    /// bound that an earlier search has set on it.
+    pub(super) fn estimate_for_pruning(
         &mut self,
         node: FullNode,
-        is_threatened: bool,
         stored: Option<Entry>,
     ) -> Option<Score> {
         let may_prune = self.tuning.gives_chance
             && !node.is_principal()
             && self.position.is_quiet()
             && !self.reaches_the_end(node);
-        if may_prune {
-            let estimate = self.estimate_with(stored);
-            if self.is_futile(node, estimate, is_threatened) {
-                return Some(estimate);
-            }
+        if !may_prune {
+            return None;
+        }
+        let estimate = self.estimate();
+        let bound = stored.filter(|entry| entry.allows_cutoff(estimate, estimate));
+        Some(bound.map_or(estimate, |entry| score::clamp_estimate(entry.score)))
+    }
+
+    /// The node's score, if its estimate or a line of forcing moves settles it.
+    pub(super) fn score_without_moves(
+        &mut self,
+        node: FullNode,
+        is_threatened: bool,
+        stored: Option<Entry>,
+        estimate: Option<Score>,
+    ) -> Option<Score> {
+        if estimate.is_some_and(|estimate| self.is_futile(node, estimate, is_threatened)) {
+            return estimate;
         }
 
         // A position in the table has been through the search by forcing moves before.
@@ -59,17 +72,6 @@ impl<G: Game, E: Evaluator<G>> Searcher<G, E> {
             return None;
         }
         self.bare().win_by_forcing(node.ply)
-    }
-
-    /// The evaluator's score, moved to any bound that an earlier search has set on it.
-    pub(super) fn estimate_with(&mut self, stored: Option<Entry>) -> Score {
-        let estimate = self.estimate();
-        match stored {
-            Some(entry) if entry.allows_cutoff(estimate, estimate) => {
-                score::clamp_estimate(entry.score)
-            }
-            _ => estimate,
-        }
     }
 
     /// Futility pruning assumes that a side so far above beta will not fall below it in the plies

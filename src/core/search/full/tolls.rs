@@ -6,9 +6,9 @@
 
 use super::FullNode;
 use crate::core::{
-    eval::Evaluator,
+    eval::{Evaluator, Score},
     game::Game,
-    search::{score, state::Searcher, table::Entry},
+    search::{score, state::Searcher},
 };
 
 /// A node with this many moves pays nothing for their number.
@@ -21,7 +21,7 @@ const PUT_OFF_FROM: f32 = 4.0;
 impl<G: Game, E: Evaluator<G>> Searcher<G, E> {
     /// The toll of a node with so many moves, in plies.
     #[inline(always)]
-    pub(super) fn toll(&mut self, node: FullNode, moves: usize, stored: Option<Entry>) -> f32 {
+    pub(super) fn toll(&self, node: FullNode, moves: usize, estimate: Option<Score>) -> f32 {
         let Some(tolls) = self.tuning.tolls else {
             return 0.0;
         };
@@ -32,8 +32,9 @@ impl<G: Game, E: Evaluator<G>> Searcher<G, E> {
 
         let mut toll = tolls.toll_by_moves * ((moves as f32 / USUAL_MOVES).sqrt() - 1.0);
         // The further the estimate is from beta, the less likely a search is to cross it.
-        if self.tuning.gives_chance && !node.is_principal() && !score::is_decided(node.beta) {
-            let estimate = self.estimate_with(stored);
+        if let Some(estimate) = estimate
+            && !score::is_decided(node.beta)
+        {
             let gap = self.rank_gap(estimate, node.beta);
             let rate = if gap > 0.0 {
                 tolls.toll_above_beta
