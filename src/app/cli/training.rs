@@ -115,7 +115,7 @@ pub(super) fn train(
 ) -> Result<Answer> {
     let started = Instant::now();
     let deadline = options.common.time.map(|time| started + time);
-    let mut reporter = Reporter::new(registry, &runs.path);
+    let mut reporter = Reporter::new(registry, &runs.path).with_progress();
     for folder in runs.folders.clone() {
         let mut run = ranks.distribute(match runs.first.take() {
             Some(first) => first,

@@ -3,7 +3,7 @@
 use crate::{
     Result,
     app::{
-        cli::interrupt,
+        cli::{interrupt, progress::Progress},
         report::{self, Effort},
     },
     core::{
@@ -32,6 +32,7 @@ pub(in crate::app::cli) struct Reporter {
     parent: Option<PathBuf>,
     /// When the report may next be rewritten.
     next_due: Instant,
+    shows_progress: bool,
     pub(super) is_failing: bool,
     pub(super) has_written: bool,
 }
@@ -48,8 +49,18 @@ impl Reporter {
             registry: registry.clone(),
             parent,
             next_due: Instant::now(),
+            shows_progress: false,
             is_failing: false,
             has_written: false,
+        }
+    }
+
+    /// Shows the progress of a closing report's games, which can take minutes. A sweep does without,
+    /// as its own bar is still up then.
+    pub(super) fn with_progress(self) -> Self {
+        Self {
+            shows_progress: true,
+            ..self
         }
     }
 
@@ -124,6 +135,11 @@ impl Reporter {
 
     fn page_of(&self, run: &Run, effort: Effort) -> Result<String> {
         let history = RunHistory::read(&self.registry, run.folder())?;
-        report::run_page(&history, effort, &mut |_, _| interrupt::control_flow())
+        if self.shows_progress {
+            let mut on_progress = Progress::follow("game", "past champions, for the report");
+            report::run_page(&history, effort, &mut on_progress)
+        } else {
+            report::run_page(&history, effort, &mut |_, _| interrupt::control_flow())
+        }
     }
 }
