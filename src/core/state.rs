@@ -302,8 +302,8 @@ impl TrainingState {
             && player.engine.is_none()
         {
             genome.search_genes = std::mem::replace(&mut genome.genes, player.genes.clone());
-            let tolls = Tuning::toll_genes(&player.search_genes);
-            genome.search_genes.extend(tolls);
+            let fixed = Tuning::fixed_genes(&player.search_genes);
+            genome.search_genes.extend(fixed);
             genome.network = player.network.clone();
             genome.method = player.method;
         }

@@ -33,6 +33,8 @@ pub(super) struct RootMove<M> {
     pub loss: Option<Score>,
     /// Whether it is searched only while every move before it loses.
     pub is_last_resort: bool,
+    /// What blending holds against it for its rank.
+    penalty: Score,
     reply: Reply,
 }
 
@@ -44,6 +46,7 @@ impl<M> RootMove<M> {
             is_waiting: false,
             loss: None,
             is_last_resort: false,
+            penalty: 0,
             reply: Reply::default(),
         }
     }
@@ -144,6 +147,7 @@ impl<G: Game, E: Evaluator<G>> Searcher<G, E> {
             let mut root = RootMove::new(mv);
             root.reply.rank_gap = self.rank_gap(ranked[0].1, rank);
             root.reply.is_defence = is_defence;
+            root.penalty = self.rank_penalty(root.reply.rank_gap);
             moves.insert(if mv == best { 0 } else { moves.len() }, root);
         }
         // A threat with no defence leaves no replies, but a move must still be played.
@@ -162,6 +166,7 @@ impl<G: Game, E: Evaluator<G>> Searcher<G, E> {
         depth: u8,
     ) -> Option<Score> {
         let mut best = -INFINITY;
+        let mut best_penalty = 0;
         moves.iter_mut().for_each(|root| root.is_waiting = true);
         while let Some(index) = self.bare().next_root_move(moves, depth) {
             let root = &mut moves[index];
@@ -170,9 +175,14 @@ impl<G: Game, E: Evaluator<G>> Searcher<G, E> {
                 continue;
             }
             root.reply.order = index;
+            let to_beat = if score::is_decided(best) {
+                best
+            } else {
+                score::clamp_estimate(best - best_penalty + root.penalty)
+            };
             let mut score = match root.loss {
                 Some(loss) => loss,
-                None => self.score_of(root.mv, FullNode::root(depth, best), root.reply),
+                None => self.score_of(root.mv, FullNode::root(depth, to_beat), root.reply),
             };
             if self.budget.is_spent() {
                 break;
@@ -180,7 +190,7 @@ impl<G: Game, E: Evaluator<G>> Searcher<G, E> {
 
             // Before a move becomes the best, the leader looks once for a forced win against it,
             // which may lie far beyond this depth.
-            if score > best
+            if score > to_beat
                 && depth >= CHECKED_FROM
                 && !root.is_checked
                 && !score::is_decided(score)
@@ -194,8 +204,9 @@ impl<G: Game, E: Evaluator<G>> Searcher<G, E> {
             let is_lost = score::is_loss(score) && !self.margins_count();
             root.loss = is_lost.then_some(score);
 
-            if score > best {
+            if score > to_beat {
                 best = score;
+                best_penalty = root.penalty;
                 // The search has now said more for it than its rank did.
                 root.reply.rank_gap = 0.0;
                 root.is_last_resort = false;

@@ -245,10 +245,10 @@ impl<G: Game> DynModel<G> {
     }
 
     /// The model of a tuning run: one evaluator, whose search settings are the genes. It keeps the
-    /// tolls of the settings at the `start`.
+    /// tolls and blending of the settings at the `start`.
     pub(crate) fn tuning(evaluator: DynEvaluator<G>, start: Tuning) -> Self {
         let compile = move |genes: &[f32]| {
-            let tuning = Tuning::from_genes(genes, start.gives_chance).with_tolls_of(start);
+            let tuning = Tuning::from_genes(genes, start.gives_chance).with_fixed_of(start);
             evaluator.clone().with_tuning(tuning)
         };
         Self {

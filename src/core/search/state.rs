@@ -170,9 +170,9 @@ impl<G: Game> BareSearcher<G> {
         }
 
         // A proving search must not believe a player's results. And an evaluator's scores for one
-        // root side say nothing of the other, unless they are chances of winning.
+        // root side say nothing of the other, unless they are chances of winning, and not blended.
         let is_side_blind = self.tuning.gives_chance || settings.is_training;
-        let side = if is_side_blind {
+        let side = if is_side_blind && self.blending().is_none() {
             0
         } else {
             self.position.side_to_move().index() as u64

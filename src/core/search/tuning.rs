@@ -7,6 +7,8 @@ use serde::Serialize;
 
 /// No gene counts for more than this, which keeps every margin finite.
 const LARGEST_GENE: f32 = 4.0;
+/// Blending leaves the search at least half the say.
+const LARGEST_SHARE: f32 = 0.5;
 
 /// Margins and gaps are in log-odds of winning, and depths and reductions in plies. A `growth` is
 /// what its setting gains with each ply of depth. The functions that read them say what they do.
@@ -45,6 +47,8 @@ pub(crate) struct Tuning {
     pub(super) threat_plies: f32,
     #[serde(flatten)]
     pub(super) tolls: Option<Tolls>,
+    #[serde(flatten)]
+    pub(super) blending: Option<Blending>,
 }
 
 /// The settings of `full::tolls`, in plies. They are not evolved, and each is its own gene, so that
@@ -61,44 +65,68 @@ pub(super) struct Tolls {
 impl Tolls {
     const GENES: usize = 5;
 
-    fn from_genes(genes: &[f32]) -> Self {
-        let gene = |index: usize| {
-            genes
-                .get(index)
-                .map_or(0.0, |gene| gene.clamp(0.0, LARGEST_GENE))
-        };
-        Self {
+    fn from_genes(genes: &[f32]) -> Option<Self> {
+        let gene = |index| own_gene(genes, index, LARGEST_GENE);
+        (!genes.is_empty()).then(|| Self {
             exchange_rebate: gene(0),
             toll_of_new_node: gene(1),
             toll_by_moves: gene(2),
             toll_above_beta: gene(3),
             toll_below_beta: gene(4),
-        }
+        })
     }
+}
+
+/// The settings of `full::blending`. Like the tolls, they are not evolved, and each is its own gene.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+pub(super) struct Blending {
+    pub estimate_share: f32,
+    pub rank_share: f32,
+}
+
+impl Blending {
+    const GENES: usize = 2;
+
+    fn from_genes(genes: &[f32]) -> Option<Self> {
+        let gene = |index| own_gene(genes, index, LARGEST_SHARE);
+        (!genes.is_empty()).then(|| Self {
+            estimate_share: gene(0),
+            rank_share: gene(1),
+        })
+    }
+}
+
+/// A setting that is its own gene, held from 0 to `most`.
+fn own_gene(genes: &[f32], index: usize, most: f32) -> f32 {
+    genes.get(index).map_or(0.0, |gene| gene.clamp(0.0, most))
 }
 
 impl Tuning {
     /// The genes that a tuning run evolves.
     pub(crate) const GENES: usize = 23;
-    /// Those of the tolls come after them.
-    pub(crate) const MOST_GENES: usize = Self::GENES + Tolls::GENES;
+    /// Those of the tolls come after them, and then those of blending.
+    pub(crate) const MOST_GENES: usize = Self::GENES + Tolls::GENES + Blending::GENES;
 
-    /// The tolls' genes among a genome's search genes.
-    pub(crate) fn toll_genes(genes: &[f32]) -> &[f32] {
+    /// Those of a genome's search genes that a tuning run leaves as they are.
+    pub(crate) fn fixed_genes(genes: &[f32]) -> &[f32] {
         genes.get(Self::GENES..).unwrap_or_default()
     }
 
-    /// These settings with the tolls of `other`.
-    pub(super) fn with_tolls_of(self, other: Self) -> Self {
-        let tolls = other.tolls;
-        Self { tolls, ..self }
+    /// These settings, with those of `other` that a tuning run leaves as they are.
+    pub(super) fn with_fixed_of(self, other: Self) -> Self {
+        Self {
+            tolls: other.tolls,
+            blending: other.blending,
+            ..self
+        }
     }
 
     /// Missing genes count as zero. Stored genomes depend on this order and these starting values,
     /// so a new setting goes at the end.
     pub(crate) fn from_genes(genes: &[f32], gives_chance: bool) -> Self {
-        let toll_genes = Self::toll_genes(genes);
-        let tolls = (!toll_genes.is_empty()).then(|| Tolls::from_genes(toll_genes));
+        let fixed = Self::fixed_genes(genes);
+        let tolls = Tolls::from_genes(fixed);
+        let blending = Blending::from_genes(fixed.get(Tolls::GENES..).unwrap_or_default());
         let mut genes = genes.iter();
         let mut from = |start: f32| match genes.next() {
             Some(gene) => start * libm::expf(gene.min(LARGEST_GENE)),
@@ -130,6 +158,7 @@ impl Tuning {
             countermove_bonus: from(0.5),
             threat_plies: from(0.8),
             tolls,
+            blending,
         }
     }
 }

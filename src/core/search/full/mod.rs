@@ -7,6 +7,7 @@
 //! returns an estimate, and no move is pruned while all those before it lose. A player takes a node
 //! for lost when all its candidates lose, and analysis only when all its legal moves do.
 
+mod blending;
 mod selectivity;
 mod tolls;
 
@@ -123,7 +124,7 @@ impl<M> Replies<M> {
 
 impl<G: Game, E: Evaluator<G>> Searcher<G, E> {
     /// The node's score, which means nothing if the budget is spent on return.
-    fn full(&mut self, mut node: FullNode) -> Score {
+    fn full(&mut self, node: FullNode) -> Score {
         self.nodes += 1;
         if let Some(outcome) = self.position.outcome() {
             return score::finished(&self.position, outcome, node.ply);
@@ -147,7 +148,11 @@ impl<G: Game, E: Evaluator<G>> Searcher<G, E> {
         if self.is_leaf(node) {
             return self.leaf(node);
         }
+        self.blended(node)
+    }
 
+    /// The score of a node that is no leaf, from the table or else from its moves.
+    fn interior(&mut self, mut node: FullNode) -> Score {
         let key = self.position.key();
         let stored = self.table.get(key).map(|entry| Entry {
             score: score::from_table(entry.score, node.ply),
