@@ -43,12 +43,12 @@ fn a_tuning_run_resumes_to_the_same_bytes_and_leaves_the_network_alone() {
 }
 
 #[test]
-fn tuning_keeps_a_players_tolls() {
+fn tuning_keeps_a_players_tolls_and_blending() {
     let scratch = Scratch::new();
     scratch.run("export champion-1 player.json");
     let mut export: serde_json::Value = serde_json::from_str(&scratch.text("player.json")).unwrap();
-    let mut tuned_with = |run: &str, tolls: &[f64]| {
-        export["search_genes"] = [&[0.0; 23], tolls].concat().into();
+    let mut tuned_with = |run: &str, fixed: &[f64]| {
+        export["search_genes"] = [&[0.0; 23], fixed].concat().into();
         scratch.write("player.json", export.to_string());
         scratch.run("import player.json player.genome --force");
         scratch.run(&format!(
@@ -57,9 +57,11 @@ fn tuning_keeps_a_players_tolls() {
         scratch.json(&format!("inspect {run}/best.genome"))["evolved_search"].take()
     };
     let without = tuned_with("without", &[]);
-    let with = tuned_with("with", &[0.5, 0.0, 2.0]);
+    let with = tuned_with("with", &[0.5, 0.0, 2.0, 0.0, 0.0, 0.25]);
     assert!(without["toll_by_moves"].is_null());
     assert_eq!(with["toll_by_moves"], 2.0);
+    assert!(without["estimate_share"].is_null());
+    assert_eq!(with["estimate_share"], 0.25);
     // The tolls changed the games by which the other settings were tuned.
     assert_ne!(with["late_moves"], without["late_moves"]);
 }

@@ -23,6 +23,8 @@
 // `state` holds what a search works on. `plain`, `full`, `deepening`, `variations`, `threats` and
 // `solver` each add one algorithm to it, and `dynamic` chooses among them. `knowledge` brings
 // proofs to the root of the full search, and `helpers` more threads.
+#[cfg(test)]
+mod blending_tests;
 mod budget;
 mod clock;
 mod deepening;

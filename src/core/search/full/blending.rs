@@ -4,7 +4,7 @@
 //! errs. The network learned from games with errors in them, so it knows where the chances lie. Its
 //! estimates along a line and its ranks at the root settle what the search leaves nearly level.
 //!
-//! A forced result is never blended, and analysis blends nothing.
+//! A forced result is never blended, and a proving search blends nothing.
 
 use super::FullNode;
 use crate::core::{
