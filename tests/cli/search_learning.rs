@@ -1,16 +1,19 @@
 //! Learning from the full search, by one genome on many threads.
 
-use crate::scratch::Scratch;
+use crate::scratch::{Scratch, succeed};
 
 const LONE_LEARNER: &str = "--set population.size=1 --set learning.kind=td \
     --set tournament.hall_of_fame=0 --set tournament.rounds=3 --set challenge.games=0 \
     --set measure.games=0 --set learning.batch=16 --set learning.shards=3 \
     --set learning.skip_forced=true --set search.nodes=100 --set learning.reuse=1";
 
-/// One has a gradient for every gene, and the other only for the entries that a batch reads.
-const NETWORKS: [&str; 2] = [
+/// The first has a gradient for every gene, and the second only for the entries that a batch reads.
+/// The third learns as the draughts `champion` did.
+const NETWORKS: [&str; 3] = [
     "quick --set network.kind=regions --set board.size=9",
     "draughts-strong --set network.phases=1",
+    "draughts-champion --set learning.whiten=true --set learning.weight_decay=0.1 \
+        --set learning.sampled_plies=20 --set learning.cut_after=30",
 ];
 
 #[test]
@@ -46,6 +49,8 @@ fn each_setting_has_an_effect() {
         "search.genes=[2,2,0,0,0,-2,-2]",
         "search.whole_iterations=true",
         "learning.cut_after=10",
+        "learning.sampled_plies=10",
+        "learning.weight_decay=0.1",
         "learning.skip_forced=false",
         "learning.rank_noise=0",
     ] {
@@ -62,6 +67,41 @@ fn each_setting_has_an_effect() {
     let is_close = |(one, other): &(&f32, &f32)| (*one - *other).abs() < 1e-3;
     let close = usual.iter().zip(&unsharded).filter(is_close).count();
     assert!(close > usual.len() * 999 / 1000, "{close}");
+}
+
+#[test]
+fn whitening_changes_the_genes_or_else_draws_a_warning() {
+    let scratch = Scratch::new();
+    let train = |network: &str, run: &str, whiten: bool| {
+        let flags = format!("--generations 1 --out {run} --set learning.whiten={whiten}");
+        let command = format!("train {network} {LONE_LEARNER} {flags}");
+        let notes = succeed(&mut scratch.command(&command)).stderr;
+        let is_warned = notes.contains("has no layer to whiten");
+        (scratch.genes(&format!("{run}/best.genome")), is_warned)
+    };
+    for (network, has_layer) in [("draughts-champion", true), ("draughts-strong", false)] {
+        let (plain, _) = train(network, &format!("{network}-plain"), false);
+        let (whitened, is_warned) = train(network, &format!("{network}-whitened"), true);
+        assert_eq!(whitened != plain, has_layer, "{network}");
+        assert_eq!(is_warned, !has_layer, "{network}");
+    }
+}
+
+#[test]
+fn sampled_moves_make_games_differ() {
+    let distinct_games = |sampled_plies: usize| {
+        let scratch = Scratch::new();
+        scratch.run(&format!(
+            "train draughts-champion {LONE_LEARNER} --generations 1 --out run \
+             --set tournament.opening_plies=0 --set learning.epsilon=0 --set learning.rank_noise=0 \
+             --set learning.sampled_plies={sampled_plies}"
+        ));
+        let metrics = scratch.text("run/metrics.csv");
+        let row = metrics.lines().nth(1).unwrap();
+        row.split(',').nth(2).unwrap().parse::<usize>().unwrap()
+    };
+    assert_eq!(distinct_games(0), 1);
+    assert_eq!(distinct_games(40), 6);
 }
 
 #[test]

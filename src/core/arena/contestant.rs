@@ -10,10 +10,13 @@ use crate::{
         game::{Game, Side},
         random::Stream,
         record::Termination,
-        search::{DynEvaluator, Limit, Noise, Settings, Verdict},
+        search::{DynEvaluator, Limit, Noise, Settings, Verdict, gumbel},
     },
 };
 use std::{sync::Arc, time::Duration};
+
+/// Ranks are divided by this before a move is sampled, so that the lower ones come up more often.
+const SAMPLING_TEMPERATURE: f64 = 1.5;
 
 /// Someone who can be entered in matches, any number at once.
 ///
@@ -132,6 +135,23 @@ impl<'a, G: Game> Competitor<'a, G> {
             self.charge(&timer, conditions.time_margin, choice.as_ref().err())?;
         }
         choice
+    }
+
+    /// A move that is drawn from the softmax of its ranks. One who does not explore chooses as usual.
+    pub(super) fn sample(
+        &mut self,
+        conditions: &Conditions,
+        stream: &mut Stream,
+    ) -> Result<Choice<G::Move>> {
+        if self.contestant.explores {
+            // The highest of ranks with Gumbel noise is a draw from their softmax.
+            let noisy = |(mv, rank)| (mv, rank + SAMPLING_TEMPERATURE * f64::from(gumbel(stream)));
+            let moves = self.engine.ranked_moves()?.into_iter().map(noisy);
+            if let Some((mv, _)) = moves.max_by(|one, other| one.1.total_cmp(&other.1)) {
+                return Ok(Choice { mv, score: None });
+            }
+        }
+        self.choose(conditions, stream)
     }
 
     /// The stones that it places at a turn of Swap2, which counts as one move.

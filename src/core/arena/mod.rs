@@ -14,6 +14,7 @@ pub(crate) mod compiled;
 mod conditions;
 mod contest;
 mod contestant;
+mod course;
 mod cross_table;
 mod opening;
 mod pair;

@@ -3,6 +3,7 @@
 use super::{
     conditions::Conditions,
     contestant::{Competitor, Contestant},
+    course::Course,
     opening::{Openings, after, most_level},
 };
 use crate::{
@@ -231,6 +232,7 @@ impl Conditions {
         interrupt: &AtomicBool,
     ) -> Result<Outcome> {
         let mut legal_moves = Vec::new();
+        let mut course = Course::draw(self, game.moves.len(), stream);
         loop {
             // Both engines follow the game, so either has its position.
             let position = players[0].engine.position();
@@ -241,7 +243,9 @@ impl Conditions {
             check_interrupt(interrupt)?;
 
             let side = position.side_to_move();
-            let choice = if self.is_noisy() && stream.uniform() < self.epsilon {
+            let choice = if game.moves.len() < course.sampled_until {
+                players[side.index()].sample(self, stream)
+            } else if self.is_noisy() && stream.uniform() < self.epsilon {
                 random_move(position, stream, &mut legal_moves).map(|mv| Choice { mv, score: None })
             } else {
                 players[side.index()].choose(self, stream)
@@ -255,8 +259,10 @@ impl Conditions {
                 continue;
             }
             let value = players[side.index()].value(score);
+            // A game that this move has ended has a real result.
             if let Some(value) = value
-                && let Some(outcome) = self.cut_short(game.moves.len(), side, value, stream)
+                && players[0].engine.position().outcome().is_none()
+                && let Some(outcome) = course.cut_short(game.moves.len(), side, value, stream)
             {
                 // A last move without a value keeps learning from taking this for a real result.
                 game.values.push(None);

@@ -218,6 +218,10 @@ tables! {
         rate: f64 = 0.01, within 0.0..=1000.0;
         final_rate: f64 = 0.0005, within 0.0..=1000.0;
         decay_generations: u32 = 300, within 0..=MAX_GENERATIONS;
+        /// The share of each gene that a step takes away, as a multiple of the rate.
+        weight_decay: f64 = 0.0, within 0.0..=100.0;
+        /// Whether the first layer's gradient is corrected for inputs that are set together.
+        whiten: bool = false;
         /// How much of a target comes from later in the game.
         lambda: f64 = 0.6, within 0.0..=1.0;
         /// The share of the old running mean in the new one.
@@ -232,6 +236,8 @@ tables! {
         rank_noise: f64 = 1.0, within 0.0..=100.0;
         /// The deviation of the bonus for pieces that each player draws for a game.
         piece_noise: f64 = 0.0, within 0.0..=100.0;
+        /// The most plies after the opening that are drawn from the ranking, with no search.
+        sampled_plies: usize = 0, within 0..=10_000;
         /// The plies after which a game may be cut short, as may a decided one; 0 plays all to the end.
         cut_after: usize = 0, within 0..=10_000;
     }

@@ -1,6 +1,7 @@
 //! The `Gradient` trait: what a network supplies so that its genomes can learn.
 
 use crate::core::game::Game;
+use std::ops::Range;
 
 /// The bytes that a processor moves to and from memory at a time.
 const CACHE_LINE: usize = 64;
@@ -70,6 +71,28 @@ pub trait Gradient<G: Game>: Send + Sync + 'static {
 
     /// Brings the genes back within any limits of the network's own, after a step.
     fn constrain(&self, _genes: &mut [f32]) {}
+
+    /// The dense first layers whose gradients `learning.whiten` corrects.
+    fn input_layers(&self) -> Vec<InputLayer> {
+        Vec::new()
+    }
+}
+
+/// Where a dense layer lies among the genes: a row of weights for each input, one after another.
+#[derive(Clone, Copy, Debug)]
+pub struct InputLayer {
+    /// The place of its first gene.
+    pub start: usize,
+    /// The number of rows.
+    pub inputs: usize,
+    /// The weights in a row.
+    pub width: usize,
+}
+
+impl InputLayer {
+    pub(crate) fn genes(self) -> Range<usize> {
+        self.start..self.start + self.inputs * self.width
+    }
 }
 
 /// The gradient of one batch: a sum for each gene.

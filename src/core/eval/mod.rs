@@ -40,6 +40,6 @@ pub(crate) mod tuples;
 pub(crate) use cache::ScoreCache;
 pub use evaluator::{Evaluator, Model, SCORE_LIMIT, Score};
 pub(crate) use evaluator::{GENE_LIMIT, GeneReader, sanitize_genes};
-pub use gradient::{Example, Gradient, GradientSums, cross_entropy};
+pub use gradient::{Example, Gradient, GradientSums, InputLayer, cross_entropy};
 pub(crate) use layout::{NetworkLayout, Sharing, SigmoidWeights, Tensors, tensor, vector};
 pub use sigmoid::{Inputs, SigmoidEvaluator, SigmoidNetwork};

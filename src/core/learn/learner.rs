@@ -3,6 +3,7 @@
 use super::{
     adam::{Adam, RateFactors},
     replay::{DynGradient, ReplayBuffer},
+    whitening::{Covariances, Whitening},
 };
 use crate::{
     Error, ErrorKind, Result,
@@ -27,6 +28,10 @@ use std::sync::{
 const LARGEST_LOSS: f64 = 100.0;
 /// No gene of the settings goes further from zero than this, a factor of 55 either way.
 const SETTING_LIMIT: f64 = 4.0;
+/// Weight decay takes a smaller gene to zero.
+const NEGLIGIBLE_GENE: f32 = 1e-9;
+/// The batches from which each generation measures its whitening.
+const WHITENING_BATCHES: usize = 6;
 
 /// How far one genome's learning settings lie from the config's. Zeros are the config's own. These
 /// genes have no gradient, so only selection can tune them.
@@ -176,16 +181,20 @@ impl Learner {
             let optimiser = &mut child.optimiser;
             let shards = 0..config.shards.min(config.batch);
             let mut sums = Vec::from_iter(shards.map(|_| GradientSums::new(genes.len())));
-            let mut batch = Vec::with_capacity(config.batch);
+            let mut draw_batch = || examples.draw(config.batch, lambda, &mut stream);
+            let whitening = self.whitening(genes, &mut draw_batch, &mut sums);
+            let kept = (1.0 - rate * config.weight_decay).max(0.0) as f32;
             let mut loss = 0.0;
             for _ in 0..steps {
                 if interrupt.load(Ordering::Relaxed) {
                     return Err(Error::interrupted());
                 }
-                batch.clear();
-                batch.extend((0..config.batch).map(|_| examples.draw(lambda, &mut stream)));
-                loss += self.accumulate(genes, &batch, &mut sums);
-                optimiser.step(genes, &mut sums[0], batch.len(), rate, &self.rate_factors);
+                loss += self.accumulate(genes, &draw_batch(), &mut sums);
+                whitening.apply(&mut sums[0]);
+                optimiser.step(genes, &mut sums[0], config.batch, rate, &self.rate_factors);
+                if kept < 1.0 {
+                    decay(genes, kept);
+                }
                 self.gradient.constrain(genes);
             }
             let mean_loss = loss / (steps * config.batch).max(1) as f64;
@@ -207,6 +216,26 @@ impl Learner {
             average: update.mean.clone(),
             buffer,
         })
+    }
+
+    /// Measures a genome's whitening on a few batches, unless the config wants none.
+    fn whitening<'a>(
+        &self,
+        genes: &[f32],
+        draw_batch: &mut impl FnMut() -> Vec<Example<'a>>,
+        sums: &mut [GradientSums],
+    ) -> Whitening {
+        let layers = self.gradient.input_layers();
+        if !self.config.whiten || layers.is_empty() {
+            return Whitening::default();
+        }
+        let mut covariances = Covariances::new(&layers);
+        for _ in 0..WHITENING_BATCHES {
+            self.accumulate(genes, &draw_batch(), sums);
+            covariances.add(&sums[0]);
+            sums[0].all().fill(0.0);
+        }
+        covariances.whitening()
     }
 
     /// Leaves a batch's gradient in the first of `sums`, and returns its loss.
@@ -236,6 +265,19 @@ impl Learner {
         }
         let progress = (f64::from(age) / f64::from(config.decay_generations)).min(1.0);
         config.rate + progress * (config.final_rate - config.rate)
+    }
+}
+
+/// Weight decay, apart from the optimiser's step (Loshchilov and Hutter, 2019). Without it the noise
+/// of the steps makes the weights grow, until most units are stuck at a limit and learn no more.
+fn decay(genes: &mut [f32], kept: f32) {
+    for gene in genes {
+        // An unused gene would fade into the subnormal floats, which are slow.
+        *gene = if gene.abs() < NEGLIGIBLE_GENE {
+            0.0
+        } else {
+            *gene * kept
+        };
     }
 }
 

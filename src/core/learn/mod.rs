@@ -6,13 +6,16 @@
 //! its optimiser's state. This is Lamarckian evolution, as in evolutionary TD learning (Krawiec and
 //! Szubert) and population-based training (Jaderberg and others).
 //!
-//! `replay` holds the games and makes examples of them, `adam` takes a step, and `learner` joins them.
+//! `replay` holds the games and makes examples of them, `whitening` corrects a gradient, `adam` takes
+//! a step, and `learner` joins them.
 
 mod adam;
 mod learner;
+mod matrix;
 mod replay;
 #[cfg(test)]
 mod tests;
+mod whitening;
 
 pub(crate) use adam::{Adam, RateFactors};
 pub(crate) use learner::{Inheritance, Learner, LearningState, SettingGenes};

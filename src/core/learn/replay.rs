@@ -2,12 +2,15 @@
 
 use crate::core::{
     arena::PlayedGame,
-    eval::{Example, Gradient, GradientSums},
+    eval::{Example, Gradient, GradientSums, InputLayer},
     game::{Game, MoveIndex, Side, Tactics},
     parallel,
     random::Stream,
 };
 use std::sync::{Arc, OnceLock};
+
+/// Looking an example up mostly waits for memory, so threads share a larger batch than this.
+const LOOK_UPS_PER_JOB: usize = 2048;
 
 /// A game to learn from. Every chance is that of winning, with a draw counting half.
 #[derive(Debug)]
@@ -149,9 +152,19 @@ impl<'a> Examples<'a> {
         self.starts[self.games.len()]
     }
 
-    /// Any one of them, with equal chance. There must be one.
-    pub(super) fn draw(&self, lambda: f32, stream: &mut Stream) -> Example<'a> {
-        let number = stream.below(self.len());
+    /// A batch, in which each has an equal chance of every place. There must be one to draw.
+    pub(super) fn draw(&self, size: usize, lambda: f32, stream: &mut Stream) -> Vec<Example<'a>> {
+        let numbers = Vec::from_iter((0..size).map(|_| stream.below(self.len())));
+        let look_up = |numbers: &[usize]| {
+            Vec::from_iter(numbers.iter().map(|&number| self.get(number, lambda)))
+        };
+        if size <= LOOK_UPS_PER_JOB {
+            return look_up(&numbers);
+        }
+        parallel::map(numbers.chunks(LOOK_UPS_PER_JOB), look_up).concat()
+    }
+
+    fn get(&self, number: usize, lambda: f32) -> Example<'a> {
         let index = self.starts.partition_point(|&start| start <= number) - 1;
         let (game, features) = self.games[index];
         let mut place = number - self.starts[index];
@@ -203,6 +216,7 @@ pub(crate) trait DynGradient: Send + Sync {
     fn initialise(&self, genes: &mut [f32]);
     fn rate_factor(&self, gene: usize) -> f32;
     fn constrain(&self, genes: &mut [f32]);
+    fn input_layers(&self) -> Vec<InputLayer>;
 }
 
 /// The gradient for games that begin at `start`.
@@ -263,5 +277,9 @@ impl<G: Game> DynGradient for TypedGradient<G> {
 
     fn constrain(&self, genes: &mut [f32]) {
         self.gradient.constrain(genes);
+    }
+
+    fn input_layers(&self) -> Vec<InputLayer> {
+        self.gradient.input_layers()
     }
 }

@@ -31,7 +31,7 @@ static GUMBEL: LazyLock<[f32; QUANTILES]> = LazyLock::new(|| {
 });
 
 #[inline]
-pub(super) fn gumbel(stream: &mut Stream) -> f32 {
+pub(crate) fn gumbel(stream: &mut Stream) -> f32 {
     GUMBEL[stream.next_u32() as usize % QUANTILES]
 }
 

@@ -53,7 +53,7 @@ mod variations;
 pub use budget::Stopper;
 pub(crate) use clock::{Clock, parse_duration, parse_margin};
 pub(crate) use dynamic::{Decision, DynEvaluator, DynModel, DynSearcher};
-pub(crate) use exploration::Noise;
+pub(crate) use exploration::{Noise, gumbel};
 pub(crate) use plain::{Step, UNSTOPPED_DEPTH};
 pub use score::{Evaluation, Variation, Variations, Verdict};
 pub(crate) use score::{OnDepth, Scale};

@@ -151,13 +151,18 @@ struct KeyChecker<'a> {
     config: &'a Config,
     settings: BTreeMap<String, Value>,
     keys: KeyUse,
+    /// Whether the network has a layer for `learning.whiten`.
+    can_whiten: bool,
 }
 
 impl<'a> KeyChecker<'a> {
     /// Builds the run's parts, to see what they read.
     fn new(registry: &Registry, config: &'a Config) -> Result<Self> {
         let start = registry.start(&config.setup())?;
-        let mut keys = start.network(&config.network)?.keys;
+        let network = start.network(&config.network)?;
+        let gradient = network.gradient;
+        let can_whiten = gradient.is_some_and(|gradient| !gradient.input_layers().is_empty());
+        let mut keys = network.keys;
         // A lone learner is never bred.
         if config.population.size > 1 {
             let genes = genes_of_run(&start, config)?;
@@ -173,6 +178,7 @@ impl<'a> KeyChecker<'a> {
             config,
             settings: config.settings(),
             keys,
+            can_whiten,
         })
     }
 
@@ -291,6 +297,10 @@ impl<'a> KeyChecker<'a> {
             "learning.piece_noise" if config.network.kind != large::KIND => {
                 "only `large-tuples` networks take a bonus for pieces"
             }
+            "learning.whiten" if !self.can_whiten => &format!(
+                "the `{}` network has no layer to whiten",
+                config.network.kind
+            ),
             "measure.opponent" | "measure.every" if measure.games == 0 => "measure.games is 0",
             _ => return None,
         };

@@ -85,6 +85,7 @@ pub(super) fn conditions(state: &TrainingState, participants: &[Participant<'_>]
         epsilon: conditions.epsilon.max(learning.epsilon),
         rank_noise: learning.rank_noise as f32,
         piece_noise: learning.piece_noise as f32,
+        sampled_plies: learning.sampled_plies,
         cut_after: learning.cut_after,
         keeps_games: true,
         ..conditions

@@ -5,14 +5,14 @@
 
 use super::{
     GENES, INPUT_BIASES, INPUTS, LINEAR_WEIGHTS, OUTPUT_WEIGHTS, PRODUCTS, PlaneNetwork,
-    RANK_WEIGHTS, STAGE_BIASES, STAGE_WEIGHTS, UNIT_BIASES, UNIT_WEIGHTS, UNITS, constrain,
+    RANK_WEIGHTS, STAGE_BIASES, STAGE_WEIGHTS, SUMS, UNIT_BIASES, UNIT_WEIGHTS, UNITS, constrain,
     inputs::{InputSet, STEP_KINDS, View},
     output_weights, rows,
 };
 use crate::{
     core::{
         eval::{
-            Example, Gradient, GradientSums, cross_entropy,
+            Example, Gradient, GradientSums, InputLayer, cross_entropy,
             kernel::{add, add_scaled, dot, relu, softmax_loss, whole},
             tuples::Pieces,
         },
@@ -86,6 +86,16 @@ impl Gradient<Draughts> for PlaneNetwork {
 
     fn constrain(&self, genes: &mut [f32]) {
         constrain(genes);
+    }
+
+    /// The biases count as the row of one more input.
+    fn input_layers(&self) -> Vec<InputLayer> {
+        let layer = |bucket| InputLayer {
+            start: bucket * GENES,
+            inputs: INPUTS + 1,
+            width: SUMS,
+        };
+        (0..self.buckets).map(layer).collect()
     }
 }
 
