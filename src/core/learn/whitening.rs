@@ -42,7 +42,7 @@ impl Covariances {
     }
 
     pub(super) fn whitening(self) -> Whitening {
-        Whitening(parallel::map(self.0.into_iter(), |(layer, covariance)| {
+        Whitening(parallel::map(self.0, |(layer, covariance)| {
             // A layer that no example has reached must not be divided by zero.
             let mean_variance = (covariance.trace() / layer.inputs as f32).max(f32::MIN_POSITIVE);
             let damped = covariance.scaled_and_shifted(1.0 / mean_variance, DAMPING);
