@@ -113,6 +113,13 @@ pub(crate) fn add<const N: usize>(sums: &mut [f32; N], values: &[f32; N]) {
     *sums = result;
 }
 
+/// The same for slices of any length.
+pub(crate) fn add_slice(sums: &mut [f32], values: &[f32]) {
+    for (sum, value) in sums.iter_mut().zip(values) {
+        *sum += value;
+    }
+}
+
 /// `sums += factor * values`
 #[inline(always)]
 pub(crate) fn add_scaled<const N: usize>(sums: &mut [f32; N], factor: f32, values: &[f32; N]) {

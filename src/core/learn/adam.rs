@@ -4,7 +4,10 @@
 //! `rate × mean / √(mean square)`. Every gene thus moves at about the same pace, whether its
 //! gradient is large or small, common or rare.
 
-use crate::core::{eval::GradientSums, simd};
+use crate::core::{
+    eval::{GradientSums, kernel::add_slice},
+    simd,
+};
 use bincode::{Decode, Encode};
 use std::ops::Range;
 
@@ -49,8 +52,8 @@ impl Adam {
         let mut child = first.clone();
         for parent in others {
             child.steps = child.steps.max(parent.steps);
-            add(&mut child.means, &parent.means);
-            add(&mut child.mean_squares, &parent.mean_squares);
+            add_slice(&mut child.means, &parent.means);
+            add_slice(&mut child.mean_squares, &parent.mean_squares);
         }
         let share = 1.0 / parents.len() as f32;
         for value in child.means.iter_mut().chain(&mut child.mean_squares) {
@@ -144,11 +147,5 @@ impl RateFactors {
             .runs
             .binary_search_by(|(genes, _)| genes.end.cmp(&(gene + 1)));
         self.runs.get(run).map_or(1.0, |&(_, factor)| factor)
-    }
-}
-
-fn add(sums: &mut [f32], values: &[f32]) {
-    for (sum, value) in sums.iter_mut().zip(values) {
-        *sum += value;
     }
 }

@@ -1,7 +1,10 @@
 //! The dense matrices of whitening. A linear algebra crate would fuse and reorder its sums to suit
 //! the processor, and these give the same bits on all.
 
-use crate::core::{eval::kernel::add_scaled, simd};
+use crate::core::{
+    eval::kernel::{add_scaled, add_slice},
+    simd,
+};
 
 /// A product is worked out for so many rows and columns at a time, as they stay in registers.
 const ROWS: usize = 4;
@@ -55,9 +58,7 @@ impl Matrix {
     }
 
     pub(super) fn add(&mut self, other: &Self) {
-        for (sum, value) in self.values.iter_mut().zip(&other.values) {
-            *sum += value;
-        }
+        add_slice(&mut self.values, &other.values);
     }
 
     /// The sum of a square matrix's diagonal.
