@@ -20,3 +20,4 @@ mod whitening;
 pub(crate) use adam::{Adam, RateFactors};
 pub(crate) use learner::{Inheritance, Learner, LearningState, SettingGenes};
 pub(crate) use replay::{DynGradient, ReplayBuffer, ReplayGame, erase_game};
+pub(crate) use whitening::whitening_bytes;

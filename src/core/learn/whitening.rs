@@ -23,6 +23,13 @@ pub(super) struct Covariances(Vec<(InputLayer, Matrix)>);
 #[derive(Default)]
 pub(super) struct Whitening(Vec<(InputLayer, Matrix)>);
 
+/// About the memory that one learner's whitening takes: for each layer a covariance, its inverse
+/// square root and a whitened gradient.
+pub(crate) fn whitening_bytes(layers: &[InputLayer]) -> usize {
+    let floats = |layer: &InputLayer| layer.inputs * (2 * layer.inputs + layer.width);
+    layers.iter().map(floats).sum::<usize>() * size_of::<f32>()
+}
+
 fn gradient_of(layer: InputLayer, sums: &[f32]) -> Matrix {
     Matrix::from_rows(&sums[layer.genes()], layer.width)
 }

@@ -15,7 +15,7 @@ use crate::{
     core::{
         arena::{Batch, Conditions, PairResult, Pairing, Participant, compiled},
         config::{Config, Format, MAX_GENERATIONS},
-        learn::DynGradient,
+        learn::{DynGradient, whitening_bytes},
         position::Position,
         random::{Purpose, Streams},
         registry::Registry,
@@ -113,11 +113,15 @@ impl Trainer {
         // A learner has two numbers of its optimiser for each gene.
         let mut population = size * genome;
         let (mut plies, mut feature_bytes) = (0.0, 0.0);
+        let mut whitening = 0;
         if let Some(gradient) = &network.gradient
             && config.learning.is_on_in(plan.generations)
         {
             population *= 3.0;
             (plies, feature_bytes) = self.sample_games(&start, &**gradient)?;
+            if config.learning.whiten {
+                whitening = whitening_bytes(&gradient.input_layers());
+            }
         }
         population += if config.sharing.is_on() {
             // In the last stage the memory holds a double for each gene of each genome, and each
@@ -147,7 +151,8 @@ impl Trainer {
             + batch.max(largest_match / 2.0) * PAIRING_BYTES as f64
             + 2.0 * batch * plies * MOVE_BYTES;
         // The old generation stays whole until the new one is complete.
-        let gradients = 2.0 * threads.min(size) * config.learning.shards as f64 * genome;
+        let learner = 2.0 * config.learning.shards as f64 * genome + whitening as f64;
+        let gradients = threads.min(size) * learner;
         let breeding = population + new_positions * position_bytes + gradients;
         let saving = COPIES_TO_SAVE * saved;
 
