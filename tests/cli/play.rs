@@ -142,7 +142,7 @@ fn each_level_beats_the_one_below() {
         "champion@level2 champion@level1",
         "champion@level3 champion@level2",
     ] {
-        let result = scratch.json(&format!("pit {pair} --game draughts --games 20"));
+        let result = scratch.json(&format!("pit {pair} --game draughts --games 200"));
         assert!(result["score"].as_f64() > Some(0.6), "{pair}");
     }
 }
