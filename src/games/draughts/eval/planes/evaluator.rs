@@ -28,8 +28,6 @@ use std::sync::Arc;
 pub(super) const ONE: i16 = 1024;
 /// The same for a product.
 const PRODUCT_ONE: i32 = 4096;
-/// The sums that are brought up to date at a time, which are as many as stay in registers.
-const CHUNK: usize = 256;
 /// The products that fill the widest vector.
 const LANES: usize = 32;
 /// A larger cache would push the weights out of the processor's own, and be slower.
@@ -66,8 +64,6 @@ pub(crate) struct PlaneEvaluator {
     /// position that it has just scored.
     view: Option<View>,
     products: Row,
-    /// Working memory: each input that has changed, with 1 if it was set and -1 if it was cleared.
-    changes: [(u16, i16); INPUTS],
     cache: ScoreCache<CACHE_SLOTS>,
 }
 
@@ -90,6 +86,30 @@ impl Weights {
     }
 }
 
+impl Accumulator {
+    /// Adds the row of each input that has been set, and takes away that of each one cleared.
+    ///
+    /// A row is read as soon as its change is found, so that the search for the next change goes on
+    /// while the row comes from memory.
+    #[inline(always)]
+    fn update(&mut self, inputs: InputSet, weights: &[Sums]) {
+        // A copy can stay in registers.
+        let mut sums = self.sums.0;
+        inputs.visit_changes(
+            self.inputs,
+            #[inline(always)]
+            |input, sign| {
+                let row = &weights[input].0;
+                for index in 0..SUMS {
+                    sums[index] = sums[index].wrapping_add(row[index].wrapping_mul(sign));
+                }
+            },
+        );
+        self.sums.0 = sums;
+        self.inputs = inputs;
+    }
+}
+
 impl PlaneEvaluator {
     /// `genes` are a whole genome within its limit.
     pub(super) fn new(genes: &[f32]) -> Self {
@@ -102,7 +122,6 @@ impl PlaneEvaluator {
             accumulators: genes.chunks(GENES).map(|genes| [empty(genes); 2]).collect(),
             view: None,
             products: Aligned([0; PRODUCTS]),
-            changes: [(0, 0); INPUTS],
             cache: ScoreCache::default(),
         }
     }
@@ -115,26 +134,7 @@ impl PlaneEvaluator {
             return bucket;
         }
         let accumulator = &mut self.accumulators[bucket][side];
-        let inputs = view.inputs();
-        let mut count = 0;
-        inputs.visit_changes(accumulator.inputs, |input, is_set| {
-            self.changes[count] = (input as u16, if is_set { 1 } else { -1 });
-            count += 1;
-        });
-        accumulator.inputs = inputs;
-
-        let weights = &self.weights[bucket].inputs;
-        let chunks = accumulator.sums.0.as_chunks_mut::<CHUNK>().0;
-        for (chunk, kept) in chunks.iter_mut().enumerate() {
-            let mut sums = *kept;
-            for &(input, sign) in &self.changes[..count] {
-                let row = &weights[usize::from(input)].0.as_chunks::<CHUNK>().0[chunk];
-                for index in 0..CHUNK {
-                    sums[index] = sums[index].wrapping_add(row[index].wrapping_mul(sign));
-                }
-            }
-            *kept = sums;
-        }
+        accumulator.update(view.inputs(), &self.weights[bucket].inputs);
 
         let sums = &accumulator.sums.0;
         for index in 0..PRODUCTS {
@@ -149,12 +149,16 @@ impl PlaneEvaluator {
         // Without this the optimiser widens the products once for all rows, and narrows them again
         // for each.
         let products = std::hint::black_box(&self.products.0);
-        let mut sum = 0;
-        for pair in 0..PRODUCTS / (2 * LANES) {
-            let first = 2 * LANES * pair;
-            sum += lanes_dot(products, &row.0, first) + lanes_dot(products, &row.0, first + LANES);
-        }
-        sum
+        // Only a sum that is written out adds whole vectors first, and their lanes once at the end.
+        const { assert!(PRODUCTS == 8 * LANES) };
+        lanes_dot(products, &row.0, 0)
+            + lanes_dot(products, &row.0, 1)
+            + lanes_dot(products, &row.0, 2)
+            + lanes_dot(products, &row.0, 3)
+            + lanes_dot(products, &row.0, 4)
+            + lanes_dot(products, &row.0, 5)
+            + lanes_dot(products, &row.0, 6)
+            + lanes_dot(products, &row.0, 7)
     }
 
     /// The score of these pieces. The side only chooses the accumulator.
@@ -180,10 +184,11 @@ impl PlaneEvaluator {
     }
 }
 
-/// The part of a dot product that is [`LANES`] long from `first`. The optimiser gives so short a loop
-/// whole vectors, where it would fill only half of each for one loop over all the products.
+/// One part of a dot product, [`LANES`] long. The optimiser gives so short a loop whole vectors, where
+/// it would fill only half of each for one loop over all the products.
 #[inline(always)]
-fn lanes_dot(left: &[i16; PRODUCTS], right: &[i16; PRODUCTS], first: usize) -> i32 {
+fn lanes_dot(left: &[i16; PRODUCTS], right: &[i16; PRODUCTS], part: usize) -> i32 {
+    let first = part * LANES;
     let mut sum = 0;
     for lane in 0..LANES {
         sum += i32::from(left[first + lane]) * i32::from(right[first + lane]);

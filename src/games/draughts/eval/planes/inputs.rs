@@ -27,14 +27,15 @@ const EVEN_BITS: u64 = 0x5555_5555_5555_5555;
 pub(super) struct InputSet([u64; WORDS]);
 
 impl InputSet {
-    /// Visits each input in which it differs from `before`: its number, and whether it is now set.
+    /// Visits each input in which it differs from `before`: its number, and 1 if it has been set
+    /// or -1 if it has been cleared. A sign can be multiplied by, where a `bool` would need a branch.
     #[inline(always)]
-    pub(super) fn visit_changes(self, before: Self, mut visit: impl FnMut(usize, bool)) {
+    pub(super) fn visit_changes(self, before: Self, mut visit: impl FnMut(usize, i16)) {
         for word in 0..WORDS {
             for bit in squares(self.0[word] ^ before.0[word]) {
                 let plane = 2 * word + usize::from(bit % 2);
                 let input = plane * DARK_SQUARES + usize::from(bit / 2);
-                visit(input, self.0[word] >> bit & 1 == 1);
+                visit(input, 2 * (self.0[word] >> bit & 1) as i16 - 1);
             }
         }
     }
