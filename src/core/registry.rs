@@ -398,6 +398,7 @@ impl SearchKeys {
         if self.nodes > 0 {
             return Settings::nodes(self.nodes)
                 .with_whole_iterations(self.whole_iterations)
+                .afresh(self.afresh)
                 .with_beam(self.beam)
                 .for_training();
         }

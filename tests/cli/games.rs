@@ -1,8 +1,6 @@
 //! Othello, draughts and tic-tac-toe on the one trainer and player.
 
 use crate::scratch::{Scratch, TINY, in_repository, succeed};
-use evoku::store::Genome;
-use std::fs;
 
 const GAMES: [&str; 3] = ["othello", "draughts", "tictactoe"];
 /// The opponent and conditions of the Othello League, in which a tenth of the moves are random.
@@ -134,53 +132,5 @@ fn the_shipped_genomes_keep_their_strength() {
         );
         let rivals = format!("champion-2 champion-1 --game {game} --depth 2 --games 200");
         assert!(score(&rivals) > 0.6, "{game}");
-    }
-}
-
-#[test]
-#[ignore = "trains for sixteen hours of CPU; use --release"]
-fn the_shipped_genomes_come_from_their_configs() {
-    let scratch = Scratch::new();
-    let shipped = |file: String| fs::read(in_repository(&file)).unwrap();
-    let train = |run: &str| {
-        scratch.write(&format!("{run}.toml"), shipped(format!("{run}.toml")));
-        scratch.run(&format!("train {run}.toml --out {run}"));
-        scratch.read(&format!("{run}/best.genome"))
-    };
-    train("checkpoints/draughts-tuples-step-1");
-    train("checkpoints/gomoku-lines");
-    train("checkpoints/gomoku-regions");
-    train("checkpoints/othello-full-search");
-
-    // A genome comes after any that its run starts from.
-    let names = [
-        "gomoku-stones",
-        "gomoku-window",
-        "gomoku-patterns",
-        "gomoku-lines-tuned",
-        "gomoku-regions-tuned",
-        "gomoku-regions-long-search",
-        "gomoku-standard",
-        "gomoku-renju",
-        "draughts-planes-step-1",
-        "draughts-planes",
-        "draughts-large-planes",
-        "othello-full-search-tuned",
-        "draughts-tuples",
-        "draughts-large-tuples",
-        "othello-patterns-step-1",
-        "othello-patterns-step-2",
-        "othello-patterns",
-        "othello-league",
-        "othello-large-tuples",
-        "tictactoe-board",
-    ];
-    for name in names {
-        let genome = train(&format!("checkpoints/{name}"));
-        // A file of an earlier format version is compared as it would be written today.
-        let expected = Genome::from_bytes(&shipped(format!("checkpoints/{name}.genome"))).unwrap();
-        assert!(genome == expected.to_bytes(), "{name}");
-
-        scratch.write(&format!("checkpoints/{name}.genome"), genome);
     }
 }

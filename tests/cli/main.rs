@@ -38,6 +38,7 @@ mod sameness;
 mod scratch;
 mod search_learning;
 mod settings;
+mod shipped;
 mod sweep;
 mod training;
 mod tune;

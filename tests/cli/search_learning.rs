@@ -48,6 +48,7 @@ fn each_setting_has_an_effect() {
         "search.nodes=200",
         "search.genes=[2,2,0,0,0,-2,-2]",
         "search.whole_iterations=true",
+        "search.afresh=true",
         "learning.cut_after=10",
         "learning.sampled_plies=10",
         "learning.weight_decay=0.1",

@@ -136,6 +136,8 @@ tables! {
         nodes: u64 = 0, within 0..=1_000_000_000;
         /// Whether that search finishes the iteration in which it reaches them.
         whole_iterations: bool = false;
+        /// Whether it forgets what the searches for earlier moves have found.
+        afresh: bool = false;
         /// The genes of the full search's settings, in place of those that the run inherits.
         #[serde(skip_serializing_if = "Vec::is_empty")]
         genes: Vec<f64> = Vec::new();

@@ -1,6 +1,6 @@
 //! What an engine with an evaluator can say of a position, besides its move.
 
-use super::Engine;
+use super::{Backend, Engine};
 use crate::{
     Error, Result,
     core::{
@@ -147,7 +147,11 @@ impl<G: Game> Engine<G> {
 
     /// What its scores mean, as verdicts and as chances of winning.
     pub(crate) fn scale(&mut self) -> Result<Scale> {
-        Ok(self.searcher()?.scale())
+        match &self.backend {
+            // Setting the search up for the side to move could make it forget what it has found.
+            Backend::Search(_, Some(searcher)) => Ok(searcher.scale()),
+            _ => Ok(self.searcher()?.scale()),
+        }
     }
 }
 

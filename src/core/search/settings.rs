@@ -109,6 +109,8 @@ pub struct Settings {
     pub(crate) depth_cap: u8,
     /// Whether a search for a number of nodes ends with the iteration that reaches it.
     pub(crate) ends_with_iteration: bool,
+    /// Whether each search begins with an empty table and no history of moves.
+    pub(crate) begins_afresh: bool,
     /// Whether the search is one of training's, whose moves stored runs depend on. Its table then
     /// replaces entries blindly, and it asks nothing of a game's solver or tables.
     pub(crate) is_training: bool,
@@ -127,6 +129,7 @@ impl Settings {
             move_cap: None,
             depth_cap: LAST_ITERATION,
             ends_with_iteration: false,
+            begins_afresh: false,
             is_training: false,
         }
     }
@@ -235,6 +238,14 @@ impl Settings {
     pub(crate) fn with_whole_iterations(self, ends_with_iteration: bool) -> Self {
         Self {
             ends_with_iteration,
+            ..self
+        }
+    }
+
+    /// Has each search forget the earlier ones, so that its result does not depend on them.
+    pub(crate) fn afresh(self, begins_afresh: bool) -> Self {
+        Self {
+            begins_afresh,
             ..self
         }
     }

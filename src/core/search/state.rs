@@ -146,6 +146,11 @@ impl<G: Game> BareSearcher<G> {
     /// Goes to a position that does not follow from the last.
     pub(super) fn leave_for(&mut self, position: &G, is_new_game: bool) {
         self.position.clone_from(position);
+        self.forget(is_new_game);
+    }
+
+    /// Keeps the next search from carrying on from the last.
+    fn forget(&mut self, is_new_game: bool) {
         self.failures.clear();
         self.history = MoveHistory::default();
         self.table.leave(is_new_game);
@@ -163,6 +168,9 @@ impl<G: Game> BareSearcher<G> {
             return;
         }
 
+        if settings.begins_afresh {
+            self.forget(false);
+        }
         self.budget.end_within(settings.move_cap);
         if is_proving {
             // Analysis has no move to be in doubt about.

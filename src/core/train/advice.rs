@@ -261,7 +261,9 @@ impl<'a> KeyChecker<'a> {
             "search.depth" | "search.threats" if config.search.nodes > 0 => {
                 "search.nodes chooses the full search"
             }
-            "search.whole_iterations" if config.search.nodes == 0 => "search.nodes is 0",
+            "search.whole_iterations" | "search.afresh" if config.search.nodes == 0 => {
+                "search.nodes is 0"
+            }
             "population.interleave" if config.population.start_from.len() < 2 => {
                 "the run does not start from several players"
             }

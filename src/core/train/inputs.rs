@@ -30,9 +30,10 @@ const TUNED: &str = "tuning.player";
 const MEASURED: &str = "measure.opponent";
 
 /// The beginnings of the keys that make up a way of learning.
-const LEARNING_KEYS: [&str; 10] = [
+const LEARNING_KEYS: [&str; 11] = [
     "search.nodes",
     "search.whole_iterations",
+    "search.afresh",
     "learning.",
     "strategy.",
     "selection.",
